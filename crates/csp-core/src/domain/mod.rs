@@ -1,0 +1,101 @@
+//! Sets of integers: the one that users write, and the two forms that large ones take in a search.
+
+pub(crate) mod bitmap;
+mod convert;
+pub(crate) mod runs;
+
+pub use convert::Integer;
+use runs::Run;
+use smallvec::SmallVec;
+
+/// The values that a variable may take: any finite set of `i64`.
+///
+/// Ranges, arrays, slices, vectors and iterators of any integer type convert to it. A range costs
+/// the same however wide it is.
+///
+/// ```
+/// use csp_core::{Domain, Model};
+///
+/// let mut model = Model::new();
+/// model.int("digit", 0..=9);
+/// model.int("prime", [2, 3, 5, 7]);
+/// model.int("even", Domain::from_iter((-10..10).step_by(2)));
+/// model.int("far", Domain::from(-5..0).union(1..10_i64.pow(15)));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Domain {
+    /// Ascending, with a hole between neighbours.
+    runs: SmallVec<[Run; 1]>,
+    /// A value was given that `i64` cannot hold. Conversions cannot fail, so the model reports it.
+    overflowed: bool,
+}
+
+impl Domain {
+    /// The values that are in either set.
+    #[must_use]
+    pub fn union(self, other: impl Into<Domain>) -> Self {
+        let other = other.into();
+        Self::from_ranges(
+            (self.runs.iter().chain(&other.runs)).map(|run| (run.first.into(), run.last.into())),
+            self.overflowed || other.overflowed,
+        )
+    }
+
+    /// The ranges include both ends, and may be empty, overlap or come in any order.
+    fn from_ranges(ranges: impl IntoIterator<Item = (i128, i128)>, mut overflowed: bool) -> Self {
+        let mut runs = SmallVec::<[Run; 1]>::new();
+        for (first, last) in ranges.into_iter().filter(|(first, last)| first <= last) {
+            match (i64::try_from(first), i64::try_from(last)) {
+                (Ok(first), Ok(last)) => runs.push(Run { first, last }),
+                _ => overflowed = true,
+            }
+        }
+        runs.sort_unstable_by_key(|run| run.first);
+        runs.dedup_by(|next, kept| {
+            let touches = next.first <= kept.last.saturating_add(1);
+            if touches {
+                kept.last = kept.last.max(next.last);
+            }
+            touches
+        });
+        Self { runs, overflowed }
+    }
+
+    pub(crate) fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub(crate) fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ends(domain: &Domain) -> Vec<(i64, i64)> {
+        domain.runs.iter().map(|run| (run.first, run.last)).collect()
+    }
+
+    #[test]
+    fn values_are_sorted_and_joined_into_runs() {
+        let domain = Domain::from([7, -1, 3, 0, 3, 2]);
+        assert_eq!(ends(&domain), [(-1, 0), (2, 3), (7, 7)]);
+        assert_eq!(ends(&domain.union(1..6)), [(-1, 5), (7, 7)]);
+    }
+
+    #[test]
+    fn the_ends_of_i64_are_ordinary_values() {
+        let everything = Domain::from(i64::MIN..=i64::MAX).union([i64::MAX]);
+        assert_eq!(ends(&everything), [(i64::MIN, i64::MAX)]);
+        assert_eq!(Domain::from(i64::MIN..i64::MIN), Domain::default());
+    }
+
+    #[test]
+    fn an_exhausted_range_is_empty() {
+        let mut range = 4..=4;
+        range.next();
+        assert_eq!(Domain::from(range), Domain::default());
+    }
+}

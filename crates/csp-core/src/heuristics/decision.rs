@@ -1,0 +1,65 @@
+//! What the search assumes about a variable, and later denies.
+
+use crate::store::{Domains, IntVar, Wipeout};
+
+/// What to try first for a variable. Its opposite is tried afterwards.
+///
+/// The two textbook [strengths](crate::Propagation) only ever try single values. They take the
+/// least value for `AtMost`, the greatest for `AtLeast`, and the least other one for `NotEqual`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Decision {
+    /// The variable takes this value.
+    Equal(i64),
+    /// It takes another value.
+    NotEqual(i64),
+    /// It takes this value or a smaller one.
+    AtMost(i64),
+    /// It takes this value or a greater one.
+    AtLeast(i64),
+}
+
+impl Decision {
+    /// This decision if it divides the domain in two, and otherwise one that does.
+    #[inline]
+    pub(crate) fn or_usable(self, var: IntVar, domains: &Domains) -> Self {
+        let divides = match self {
+            Self::Equal(value) | Self::NotEqual(value) => domains.contains(var, value),
+            Self::AtMost(bound) => domains.min(var) <= bound && bound < domains.max(var),
+            Self::AtLeast(bound) => domains.min(var) < bound && bound <= domains.max(var),
+        };
+        if divides { self } else { Self::Equal(domains.min(var)) }
+    }
+
+    /// The value of the domain that a usable decision leads to first.
+    #[inline]
+    pub(crate) fn first_value(self, var: IntVar, domains: &Domains) -> i64 {
+        match self {
+            Self::Equal(value) => value,
+            Self::NotEqual(value) => domains.values(var).find(|&it| it != value).unwrap_or(value),
+            Self::AtMost(_) => domains.min(var),
+            Self::AtLeast(_) => domains.max(var),
+        }
+    }
+
+    /// The opposite of a usable decision.
+    #[inline]
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Self::Equal(value) => Self::NotEqual(value),
+            Self::NotEqual(value) => Self::Equal(value),
+            Self::AtMost(bound) => Self::AtLeast(bound + 1),
+            Self::AtLeast(bound) => Self::AtMost(bound - 1),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn apply(self, var: IntVar, domains: &mut Domains) -> Result<(), Wipeout> {
+        match self {
+            Self::Equal(value) => domains.fix(var, value),
+            Self::NotEqual(value) => domains.remove(var, value),
+            Self::AtMost(bound) => domains.set_max(var, bound),
+            Self::AtLeast(bound) => domains.set_min(var, bound),
+        }
+    }
+}

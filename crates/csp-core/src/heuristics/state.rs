@@ -1,0 +1,43 @@
+//! What a heuristic sees.
+
+use std::ops::Deref;
+
+use super::ranking::SizeRanking;
+use crate::store::{Domains, IntVar};
+
+/// The search at the moment of a choice. It reads as the current [`Domains`].
+#[derive(Debug)]
+pub struct SearchState<'a> {
+    domains: &'a mut Domains,
+    ranking: &'a mut SizeRanking,
+}
+
+impl<'a> SearchState<'a> {
+    #[inline]
+    pub(crate) fn new(domains: &'a mut Domains, ranking: &'a mut SizeRanking) -> Self {
+        Self { domains, ranking }
+    }
+
+    /// The variables still to decide, in the order in which the model made them.
+    ///
+    /// At the two textbook [strengths](crate::Propagation), some may have only one value left.
+    #[inline]
+    pub fn undecided(&self) -> impl Iterator<Item = IntVar> {
+        self.domains.undecided().map(|index| self.domains.layouts.handle(index))
+    }
+
+    #[inline]
+    pub(super) fn smallest_undecided(&mut self) -> Option<IntVar> {
+        let index = self.ranking.smallest(self.domains)?;
+        Some(self.domains.layouts.handle(index))
+    }
+}
+
+impl Deref for SearchState<'_> {
+    type Target = Domains;
+
+    #[inline]
+    fn deref(&self) -> &Domains {
+        self.domains
+    }
+}

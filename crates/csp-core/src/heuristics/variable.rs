@@ -1,0 +1,55 @@
+//! Variable orders.
+
+use super::SearchState;
+use crate::store::IntVar;
+
+/// Chooses the variable to decide next. Each search has a clone of its own.
+///
+/// ```
+/// use csp_core::heuristics::{SearchState, VariableOrder};
+/// use csp_core::{IntVar, Model};
+///
+/// #[derive(Clone)]
+/// struct MostValues;
+///
+/// impl VariableOrder for MostValues {
+///     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+///         state.undecided().max_by_key(|&var| state.size(var))
+///     }
+/// }
+///
+/// let mut model = Model::new();
+/// let (x, y) = (model.int("x", 0..2), model.int("y", 0..5));
+/// model.require(x.not_equals(y));
+///
+/// let solver = model.solver()?.variable_order(MostValues);
+/// assert_eq!(solver.solutions().next().unwrap().values([x, y]), [1, 0]);
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub trait VariableOrder: Clone + Send + Sync + 'static {
+    /// Returns one of [`SearchState::undecided`], of which there is at least one, or a view of it.
+    ///
+    /// For `None` or a decided variable, the search takes the first undecided one instead. A
+    /// variable of another model makes it panic.
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar>;
+}
+
+/// The variables in the order in which the model made them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InputOrder;
+
+impl VariableOrder for InputOrder {
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+        state.undecided().next()
+    }
+}
+
+/// The variable with the fewest values left, and the earliest among equals. This is the default.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FirstFail;
+
+impl VariableOrder for FirstFail {
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+        state.smallest_undecided()
+    }
+}

@@ -1,0 +1,51 @@
+//! A constraint-satisfaction framework: state variables and constraints in a [`Model`], then ask
+//! its [`Solver`] for one solution, all of them, or their number.
+//!
+//! ```
+//! use csp_core::{Model, all_different};
+//!
+//! let n = 8;
+//! let mut model = Model::new();
+//! let column = model.ints("column", n, 0..n);
+//! model.require(all_different(&column));
+//! model.require(all_different(column.iter().zip(0..).map(|(&c, row)| c + row)));
+//! model.require(all_different(column.iter().zip(0..).map(|(&c, row)| c - row)));
+//!
+//! assert_eq!(model.solver()?.count().exact(), Some(92));
+//! # Ok::<(), csp_core::ModelError>(())
+//! ```
+//!
+//! | To change | See |
+//! |---|---|
+//! | How much is deduced after each decision | [`Propagation`] |
+//! | Which variable and value are tried first | [`heuristics`] |
+//! | Which constraints there are | [`propagation::Propagator`] |
+//!
+//! # Features
+//!
+//! - `parallel`: `Solver::threads`, to count on several cores.
+//! - `testing`: the `testing` module, which checks a constraint against brute force.
+
+// Each layer uses only those above it.
+mod domain;
+
+mod store;
+
+pub mod propagation;
+
+mod constraints;
+
+mod model;
+
+pub mod heuristics;
+
+mod search;
+
+#[cfg(feature = "testing")]
+pub mod testing;
+
+pub use domain::{Domain, Integer};
+pub use model::{Constraint, Model, ModelError, Required, all_different};
+pub use propagation::{limits::StopReason, strength::Propagation};
+pub use search::{Count, Outcome, Solution, Solutions, Solver, Statistics};
+pub use store::{Domains, IntVar};

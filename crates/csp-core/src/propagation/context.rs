@@ -1,0 +1,163 @@
+//! A running propagator's only way to the domains.
+
+use std::ops::Deref;
+
+use super::network::Network;
+use crate::store::{Domains, IntVar, Trail, Wipeout};
+
+/// Proof that a constraint cannot hold in the current domains. Only a [`Context`] makes one.
+#[derive(Debug)]
+pub struct Conflict(());
+
+/// An integer that backtracking restores, for a propagator's incremental state.
+///
+/// [`Setup::trailed`](super::Setup::trailed) makes one, and [`Context::get`] and [`Context::set`]
+/// use it. The default is a placeholder for a field that `setup` will fill in.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trailed {
+    /// The value's cell, with its stamp in the next. No such cell is 0, which variables own.
+    cell: usize,
+}
+
+impl Trailed {
+    pub(super) fn new(trail: &mut Trail, initial: i64) -> Self {
+        Self { cell: trail.allocate([initial as u64, 0]) }
+    }
+
+    #[inline]
+    fn cell(self) -> usize {
+        assert!(self.cell != 0, "a trailed cell was used that `Setup::trailed` did not make");
+        self.cell
+    }
+}
+
+/// What a running [`Propagator`](super::Propagator) sees and changes. It reads as [`Domains`].
+///
+/// # Panics
+///
+/// With debug assertions on, pruning a variable outside the declared scope panics.
+#[derive(Debug)]
+pub struct Context<'a> {
+    domains: &'a mut Domains,
+    network: &'a Network,
+    running: usize,
+    reach: Reach,
+    failed: bool,
+}
+
+/// Which variables pruning applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    All,
+    /// A decided variable has one value, so pruning it can only fail: nothing is ever removed.
+    Decided,
+}
+
+impl Reach {
+    #[inline]
+    pub(super) fn includes(self, domains: &Domains, index: usize) -> bool {
+        self == Self::All || domains.is_decided(index)
+    }
+}
+
+impl<'a> Context<'a> {
+    /// Calls into the propagator `running`. A conflict counts even if the propagator drops it.
+    #[inline]
+    pub(super) fn enter<T>(
+        domains: &'a mut Domains,
+        network: &'a Network,
+        running: usize,
+        reach: Reach,
+        call: impl FnOnce(&mut Self) -> Result<T, Conflict>,
+    ) -> Result<T, Wipeout> {
+        let mut context = Self { domains, network, running, reach, failed: false };
+        call(&mut context).ok().filter(|_| !context.failed).ok_or(Wipeout)
+    }
+
+    /// Removes `value` from the variable's domain, if it is there.
+    ///
+    /// # Errors
+    ///
+    /// If no other value is left.
+    #[inline]
+    pub fn remove(&mut self, var: IntVar, value: i64) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.remove(var, value))
+    }
+
+    /// Removes every value but `value`.
+    ///
+    /// # Errors
+    ///
+    /// If `value` is not in the domain.
+    #[inline]
+    pub fn fix(&mut self, var: IntVar, value: i64) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.fix(var, value))
+    }
+
+    /// Removes the values below `bound`.
+    ///
+    /// # Errors
+    ///
+    /// If that is all of them.
+    #[inline]
+    pub fn set_min(&mut self, var: IntVar, bound: i64) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.set_min(var, bound))
+    }
+
+    /// Removes the values above `bound`.
+    ///
+    /// # Errors
+    ///
+    /// If that is all of them.
+    #[inline]
+    pub fn set_max(&mut self, var: IntVar, bound: i64) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.set_max(var, bound))
+    }
+
+    /// Declares that the constraint cannot hold: `return Err(context.conflict())`.
+    #[inline]
+    pub fn conflict(&mut self) -> Conflict {
+        self.failed = true;
+        Conflict(())
+    }
+
+    /// Reads a trailed cell.
+    #[inline]
+    pub fn get(&self, cell: Trailed) -> i64 {
+        self.domains.trail.get(cell.cell()) as i64
+    }
+
+    /// Writes a trailed cell, until the search backtracks.
+    #[inline]
+    pub fn set(&mut self, cell: Trailed, value: i64) {
+        let cell = cell.cell();
+        self.domains.trail.save_once(cell + 1, [cell]);
+        self.domains.trail.overwrite(cell, value as u64);
+    }
+
+    #[inline]
+    fn prune(
+        &mut self,
+        var: IntVar,
+        change: impl FnOnce(&mut Domains) -> Result<(), Wipeout>,
+    ) -> Result<(), Conflict> {
+        let index = self.domains.layouts.index_of(var);
+        debug_assert!(
+            self.network.is_in_scope(self.running, index),
+            "a propagator pruned a variable outside the scope that it declared"
+        );
+        if !self.reach.includes(self.domains, index) {
+            return Ok(());
+        }
+        change(self.domains).map_err(|Wipeout| self.conflict())
+    }
+}
+
+impl Deref for Context<'_> {
+    type Target = Domains;
+
+    #[inline]
+    fn deref(&self) -> &Domains {
+        self.domains
+    }
+}

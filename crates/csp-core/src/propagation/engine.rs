@@ -1,0 +1,204 @@
+//! Runs the constraints after a decision, at each of the three strengths.
+
+use std::sync::Arc;
+
+use super::context::Reach;
+use super::limits::{StopReason, Watchdog};
+use super::network::{Network, NetworkBuilder};
+use super::propagator::BoxedPropagator;
+use super::queue::Queue;
+use super::strength::Propagation;
+use super::{Context, Status};
+use crate::store::{Domains, IntVar, Wipeout};
+
+/// Why propagation did not finish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Failed,
+    Stopped(StopReason),
+}
+
+impl From<Wipeout> for Halt {
+    fn from(_: Wipeout) -> Self {
+        Self::Failed
+    }
+}
+
+impl From<StopReason> for Halt {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Engine {
+    network: Arc<Network>,
+    pub(crate) domains: Domains,
+    propagators: Vec<BoxedPropagator>,
+    queue: Queue,
+}
+
+impl Engine {
+    pub(crate) fn new(builder: NetworkBuilder) -> Self {
+        let (network, domains, propagators) = builder.finish();
+        let queue = Queue::new(propagators.len());
+        Self { network: Arc::new(network), domains, propagators, queue }
+    }
+
+    /// What is deduced before any decision.
+    pub(crate) fn start(
+        &mut self,
+        strength: Propagation,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        if strength == Propagation::Full {
+            self.wake_all();
+            return self.reach_fixpoint(clock);
+        }
+        // No decision will ever wake a constraint on constants alone, so check those now.
+        self.react_to(IntVar::ZERO_INDEX, Reach::Decided, clock)?;
+        for propagator in 0..self.propagators.len() {
+            if self.is_scope_decided(propagator) {
+                self.run(propagator, clock)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What is deduced from a decision on `variable`, which has been applied to its domain.
+    #[inline]
+    pub(crate) fn follow_decision(
+        &mut self,
+        variable: usize,
+        strength: Propagation,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        match strength {
+            Propagation::Full => self.reach_fixpoint(clock),
+            Propagation::ForwardChecking => self.check_once(variable, Reach::All, clock),
+            Propagation::Backtracking => self.check_once(variable, Reach::Decided, clock),
+        }
+    }
+
+    /// The two textbook strengths: each constraint on the decided variable gets one turn.
+    fn check_once(
+        &mut self,
+        variable: usize,
+        reach: Reach,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        self.domains.mark_decided(variable);
+        self.react_to(variable, reach, clock)?;
+        for position in 0..self.network.involving.get(variable).len() {
+            let propagator = self.network.involving.get(variable)[position] as usize;
+            let prunes =
+                reach == Reach::All && !self.network.profiles[propagator].reacts_to_decisions;
+            if prunes || self.is_scope_decided(propagator) {
+                self.run(propagator, clock)?;
+            }
+        }
+        self.domains.changes.discard();
+        Ok(())
+    }
+
+    #[inline]
+    fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
+        loop {
+            while let Some(variable) = self.domains.changes.next_fixed() {
+                self.domains.mark_decided(variable);
+                self.react_to(variable, Reach::All, clock)?;
+            }
+            self.wake_watchers();
+            let Some(propagator) = self.queue.pop() else { return Ok(()) };
+            let status = self.run(propagator, clock);
+            if status == Ok(Status::AtFixpoint) {
+                // The queue still holds it, so its own changes wake only the others.
+                self.wake_watchers();
+            }
+            self.queue.release(propagator);
+            status?;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn undo_level(&mut self) {
+        self.queue.clear();
+        self.domains.undo_level();
+    }
+
+    fn wake_all(&mut self) {
+        for (propagator, profile) in self.network.profiles.iter().enumerate() {
+            self.queue.push(propagator, profile.cost);
+        }
+    }
+
+    #[inline]
+    fn wake_watchers(&mut self) {
+        while let Some((variable, event)) = self.domains.changes.next_event() {
+            for &propagator in self.network.woken_by(variable, event) {
+                let profile = &self.network.profiles[propagator as usize];
+                if self.domains.trail.get(profile.entailed_cell) == 0 {
+                    self.queue.push(propagator as usize, profile.cost);
+                }
+            }
+        }
+    }
+
+    /// Runs all that follows from one decided variable without the queue.
+    #[inline(always)]
+    fn react_to(
+        &mut self,
+        variable: usize,
+        reach: Reach,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        self.network.arcs.run(variable, &mut self.domains, reach)?;
+        if self.network.listeners.has_items() {
+            self.call_listeners(variable, reach, clock)?;
+        }
+        Ok(())
+    }
+
+    fn call_listeners(
+        &mut self,
+        variable: usize,
+        reach: Reach,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        for listener in self.network.listeners.get(variable) {
+            let id = listener.propagator;
+            if !self.is_entailed(id) {
+                clock.tick()?;
+                Context::enter(&mut self.domains, &self.network, id, reach, |context| {
+                    self.propagators[id].on_decided(listener.tag, context)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, id: usize, clock: &mut Watchdog) -> Result<Status, Halt> {
+        if self.is_entailed(id) {
+            return Ok(Status::Entailed);
+        }
+        clock.tick()?;
+        let status = Context::enter(&mut self.domains, &self.network, id, Reach::All, |context| {
+            self.propagators[id].propagate(context)
+        })?;
+        if status == Status::Entailed {
+            self.domains.trail.set(self.network.profiles[id].entailed_cell, 1);
+        }
+        Ok(status)
+    }
+
+    #[inline]
+    fn is_entailed(&self, propagator: usize) -> bool {
+        self.domains.trail.get(self.network.profiles[propagator].entailed_cell) != 0
+    }
+
+    fn is_scope_decided(&self, propagator: usize) -> bool {
+        // Later variables tend to be decided last, so this direction ends soonest.
+        let mut scope = self.network.scopes.get(propagator).iter().rev();
+        scope.all(|&variable| self.domains.is_decided(variable as usize))
+    }
+}

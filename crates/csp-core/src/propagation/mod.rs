@@ -1,0 +1,18 @@
+//! What it takes to write a constraint of your own: start at [`Propagator`].
+
+mod arcs;
+mod context;
+pub(crate) mod engine;
+pub(crate) mod limits;
+mod lists;
+pub(crate) mod network;
+pub(crate) mod propagator;
+mod queue;
+pub(crate) mod setup;
+pub(crate) mod strength;
+
+pub use crate::store::Event;
+pub use context::{Conflict, Context, Trailed};
+pub use propagator::{Propagator, Status};
+pub use queue::Cost;
+pub use setup::Setup;

@@ -1,0 +1,137 @@
+//! Which constraints concern which variables. Built once, and shared by all searches of a model.
+
+use super::arcs::{Arcs, ArcsBuilder};
+use super::lists::Lists;
+use super::propagator::BoxedPropagator;
+use super::setup::Declared;
+use super::{Cost, Event, Setup};
+use crate::store::{Domains, IntVar, Misuse};
+
+/// What the engine needs to know about one propagator.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Profile {
+    pub(super) cost: Cost,
+    /// The trail's cell that is nonzero while the propagator is entailed.
+    pub(super) entailed_cell: usize,
+    /// It prunes from single decisions, and that is all its forward checking.
+    pub(super) reacts_to_decisions: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Listener {
+    pub(super) propagator: usize,
+    pub(super) tag: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Network {
+    pub(super) arcs: Arcs,
+    pub(super) profiles: Vec<Profile>,
+    /// For each propagator, its variables, ascending.
+    pub(super) scopes: Lists<u32>,
+    /// For each variable, the propagators that have it in scope.
+    pub(super) involving: Lists<u32>,
+    pub(super) listeners: Lists<Listener>,
+    /// For each variable, a list for each kind of event.
+    watchers: Lists<u32>,
+}
+
+impl Network {
+    /// The propagators that an event wakes: those that watch its kind, or one that includes it.
+    #[inline]
+    pub(super) fn woken_by(&self, variable: usize, event: Event) -> &[u32] {
+        self.watchers.joined(watch_list(variable, event)..(variable + 1) * Event::KINDS)
+    }
+
+    pub(super) fn is_in_scope(&self, propagator: usize, variable: usize) -> bool {
+        self.scopes.get(propagator).binary_search(&(variable as u32)).is_ok()
+    }
+}
+
+#[inline]
+fn watch_list(variable: usize, event: Event) -> usize {
+    variable * Event::KINDS + event as usize
+}
+
+#[derive(Debug)]
+pub(crate) struct NetworkBuilder {
+    domains: Domains,
+    propagators: Vec<BoxedPropagator>,
+    declared: Declared,
+    arcs: ArcsBuilder,
+    profiles: Vec<Profile>,
+    scopes: Lists<u32>,
+    involving: Vec<(u32, u32)>,
+    listeners: Vec<(u32, Listener)>,
+    watchers: Vec<(u32, u32)>,
+}
+
+impl NetworkBuilder {
+    pub(crate) fn new(domains: Domains) -> Self {
+        Self {
+            domains,
+            propagators: Vec::new(),
+            declared: Declared::default(),
+            arcs: ArcsBuilder::default(),
+            profiles: Vec::new(),
+            scopes: Lists::new(),
+            involving: Vec::new(),
+            listeners: Vec::new(),
+            watchers: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, mut propagator: BoxedPropagator) -> Result<(), (IntVar, Misuse)> {
+        let declared = &mut self.declared;
+        declared.clear();
+        propagator.setup(&mut Setup { domains: &mut self.domains, declared });
+        declared.misuse.take().map_or(Ok(()), Err)?;
+
+        for &(x, y) in &declared.differs {
+            self.arcs.add(x, y, &self.domains.layouts);
+        }
+        let wants_calls = !declared.watches.is_empty() || !declared.listens.is_empty();
+        if wants_calls || declared.differs.is_empty() {
+            self.keep(propagator);
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, kept: BoxedPropagator) {
+        let (declared, propagator) = (&self.declared, self.propagators.len());
+        self.propagators.push(kept);
+        self.profiles.push(Profile {
+            cost: declared.cost,
+            entailed_cell: self.domains.trail.allocate([0]),
+            reacts_to_decisions: !declared.listens.is_empty() || !declared.differs.is_empty(),
+        });
+
+        let mut scope: Vec<u32> = declared.variables().map(|index| index as u32).collect();
+        scope.sort_unstable();
+        scope.dedup();
+        self.scopes.push(&scope);
+        self.involving.extend(scope.iter().map(|&index| (index, propagator as u32)));
+        for &(index, event) in &declared.watches {
+            self.watchers.push((watch_list(index, event) as u32, propagator as u32));
+        }
+        for &(index, tag) in &declared.listens {
+            self.listeners.push((index as u32, Listener { propagator, tag }));
+        }
+    }
+
+    pub(super) fn finish(mut self) -> (Network, Domains, Vec<BoxedPropagator>) {
+        let variables = self.domains.layouts.len();
+        if !self.watchers.is_empty() {
+            self.domains.changes.record_events();
+        }
+        let network = Network {
+            arcs: self.arcs.finish(variables),
+            profiles: self.profiles,
+            scopes: self.scopes,
+            involving: Lists::grouped(variables, &self.involving),
+            listeners: Lists::grouped(variables, &self.listeners),
+            watchers: Lists::grouped(variables * Event::KINDS, &self.watchers),
+        };
+        (network, self.domains, self.propagators)
+    }
+}

@@ -1,0 +1,95 @@
+//! How a propagator declares itself to the engine.
+
+use std::ops::Deref;
+
+use super::{Cost, Event, Trailed};
+use crate::store::{Domains, IntVar, Misuse};
+
+/// What one propagator has declared, with variables by index.
+#[derive(Debug, Default)]
+pub(super) struct Declared {
+    pub(super) watches: Vec<(usize, Event)>,
+    pub(super) listens: Vec<(usize, usize)>,
+    pub(super) differs: Vec<(IntVar, IntVar)>,
+    pub(super) cost: Cost,
+    pub(super) misuse: Option<(IntVar, Misuse)>,
+}
+
+impl Declared {
+    /// Makes way for the next propagator, and keeps the buffers.
+    pub(super) fn clear(&mut self) {
+        self.watches.clear();
+        self.listens.clear();
+        self.differs.clear();
+        self.cost = Cost::default();
+    }
+
+    /// The scope, with repeats.
+    pub(super) fn variables(&self) -> impl Iterator<Item = usize> {
+        (self.watches.iter().map(|&(index, _)| index))
+            .chain(self.listens.iter().map(|&(index, _)| index))
+            .chain(self.differs.iter().flat_map(|(x, y)| [x.index(), y.index()]))
+    }
+}
+
+/// Takes a [`Propagator`](super::Propagator)'s declarations. It reads as the declared [`Domains`].
+///
+/// Every variable passed to it joins the propagator's scope. One that belongs to another model, or
+/// whose values overflow, makes [`Model::solver`](crate::Model::solver) return an error.
+#[derive(Debug)]
+pub struct Setup<'a> {
+    pub(super) domains: &'a mut Domains,
+    pub(super) declared: &'a mut Declared,
+}
+
+impl Setup<'_> {
+    /// Queues [`propagate`](super::Propagator::propagate) whenever `var` has this event.
+    pub fn watch(&mut self, var: IntVar, event: Event) {
+        if self.accepts(var) {
+            self.declared.watches.push((var.index(), event));
+        }
+    }
+
+    /// Calls [`on_decided`](super::Propagator::on_decided) with `tag` when `var` is decided.
+    pub fn listen(&mut self, var: IntVar, tag: usize) {
+        if self.accepts(var) {
+            self.declared.listens.push((var.index(), tag));
+        }
+    }
+
+    /// Has the engine itself keep `x != y`, which is far faster than any call to a propagator.
+    ///
+    /// A propagator that declares nothing else is taken to mean just these disequalities, and is
+    /// never called again.
+    pub fn differ(&mut self, x: IntVar, y: IntVar) {
+        if self.accepts(x) && self.accepts(y) {
+            self.declared.differs.push((x, y));
+        }
+    }
+
+    /// Says how long a run takes, so that cheaper propagators go first.
+    pub fn cost(&mut self, cost: Cost) {
+        self.declared.cost = cost;
+    }
+
+    /// Makes a cell that backtracking restores.
+    pub fn trailed(&mut self, initial: i64) -> Trailed {
+        Trailed::new(&mut self.domains.trail, initial)
+    }
+
+    fn accepts(&mut self, var: IntVar) -> bool {
+        let checked = self.domains.layouts.check(var);
+        if let Err(misuse) = checked {
+            self.declared.misuse.get_or_insert((var, misuse));
+        }
+        checked.is_ok()
+    }
+}
+
+impl Deref for Setup<'_> {
+    type Target = Domains;
+
+    fn deref(&self) -> &Domains {
+        self.domains
+    }
+}

@@ -1,0 +1,36 @@
+//! How much is deduced after each decision.
+
+/// How much the search deduces after each decision. Every strength finds the same solutions.
+///
+/// The two weaker strengths are the textbook's. They try each remaining value of every variable in
+/// turn, a lone value too, and only such a decision wakes constraints: a variable that merely has
+/// one value left is not yet *decided*.
+///
+/// ```
+/// use csp_core::{Model, Propagation, all_different};
+///
+/// let mut model = Model::new();
+/// let seat = model.ints("seat", 3, 0..3);
+/// model.require(all_different(&seat));
+///
+/// let solver = model.solver()?;
+/// let decisions = |strength| solver.clone().propagation(strength).count().statistics().decisions;
+/// assert_eq!(decisions(Propagation::Backtracking), 30);
+/// assert_eq!(decisions(Propagation::ForwardChecking), 15);
+/// assert_eq!(decisions(Propagation::Full), 10);
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Propagation {
+    /// Nothing is pruned. `!=` and all-different compare the decided variables, and any other
+    /// constraint is checked once all its variables are decided.
+    Backtracking,
+    /// A decision prunes the undecided variables once, and an emptied domain fails at once. `!=`
+    /// and all-different prune from the decided variable alone; any other propagator runs once.
+    ForwardChecking,
+    /// Constraints prune until none can prune more. The search branches two ways, `x = v` and then
+    /// `x ≠ v`, and a variable with one value left counts as decided.
+    #[default]
+    Full,
+}

@@ -1,0 +1,54 @@
+//! The number of solutions.
+
+use std::fmt;
+
+use super::Statistics;
+use super::depth_first::DepthFirst;
+use crate::propagation::limits::StopReason;
+
+/// The number of solutions: exact if the search finished, and a lower bound if it was stopped.
+///
+/// It prints as `92` or as `at least 17`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Count {
+    pub(super) statistics: Statistics,
+    pub(super) stopped: Option<StopReason>,
+}
+
+impl Count {
+    /// Runs a search to its end.
+    pub(super) fn of(mut search: DepthFirst) -> Self {
+        while search.next_solution() {}
+        Self { statistics: search.statistics(), stopped: search.stopped() }
+    }
+
+    /// The number of solutions, unless the search was stopped.
+    pub fn exact(&self) -> Option<u64> {
+        self.stopped.is_none().then_some(self.at_least())
+    }
+
+    /// The number of solutions found, whether or not that is all of them.
+    pub fn at_least(&self) -> u64 {
+        self.statistics.solutions
+    }
+
+    /// Why the search ended early, if it did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.stopped
+    }
+
+    /// The work that the count took.
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.exact() {
+            Some(count) => count.fmt(f),
+            None => f.pad(&format!("at least {}", self.at_least())),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! An estimate of how much of the tree has been searched.
+//!
+//! The root has a whole share, each node divides its share among its branches, and each leaf
+//! hands in its own.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub(super) type Share = u32;
+pub(super) const WHOLE: Share = 1 << 24;
+const WORTH_REPORTING: Share = WHOLE >> 14;
+
+#[derive(Clone)]
+pub(super) struct Callback(pub(super) Arc<dyn Fn(f64) + Send + Sync>);
+
+impl fmt::Debug for Callback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Callback")
+    }
+}
+
+/// Clones add to one total, so that threads can share a tree.
+#[derive(Clone, Debug)]
+pub(super) struct Progress {
+    callback: Option<Callback>,
+    reported: Arc<Mutex<Share>>,
+    unreported: Share,
+}
+
+impl Progress {
+    pub(super) fn new(callback: Option<Callback>) -> Self {
+        Self { callback, reported: Arc::default(), unreported: 0 }
+    }
+
+    #[inline]
+    pub(super) fn finish(&mut self, share: Share) {
+        self.unreported += share;
+        if self.unreported >= WORTH_REPORTING {
+            self.report();
+        }
+    }
+
+    #[cold]
+    pub(super) fn report(&mut self) {
+        let share = std::mem::take(&mut self.unreported);
+        if let Some(Callback(callback)) = self.callback.as_ref().filter(|_| share > 0) {
+            // Held during the call, so that the fractions arrive in order.
+            let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+            *reported += share;
+            callback(f64::from(*reported) / f64::from(WHOLE));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The measure of a search.
+
+use std::time::Duration;
+
+/// How much work a search has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The nodes of the tree below its root: each value tried, and at full strength each opposite
+    /// branch too.
+    pub decisions: u64,
+    /// The nodes at which a constraint failed.
+    pub failures: u64,
+    /// The solutions found.
+    pub solutions: u64,
+    /// The greatest number of decisions that were waiting for their alternative at one time.
+    pub peak_depth: usize,
+    /// Wall-clock time from the start of the search.
+    pub elapsed: Duration,
+}

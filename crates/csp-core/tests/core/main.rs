@@ -1,0 +1,36 @@
+//! csp-core through its public API. One binary, because each takes a while to link.
+
+mod constraints;
+mod harness;
+mod heuristics;
+mod limits;
+mod misuse;
+mod propagators;
+mod random_models;
+mod search;
+
+use csp_core::{IntVar, Model, Propagation, all_different};
+
+const STRENGTHS: [Propagation; 3] =
+    [Propagation::Backtracking, Propagation::ForwardChecking, Propagation::Full];
+
+fn queens(n: usize) -> (Model, Vec<IntVar>) {
+    let mut model = Model::new();
+    let column = model.ints("column", n, 0..n);
+    for slope in [0, 1, -1] {
+        model.require(all_different(column.iter().zip(0..).map(|(&c, row)| c + slope * row)));
+    }
+    (model, column)
+}
+
+fn distinct(values: &[i64]) -> bool {
+    (0..values.len()).all(|i| !values[..i].contains(&values[i]))
+}
+
+/// The count, which every strength must agree on.
+#[track_caller]
+fn count(model: &Model) -> u64 {
+    let counts = STRENGTHS.map(|it| model.solver().unwrap().propagation(it).count().exact());
+    assert_eq!(counts, [counts[0]; 3]);
+    counts[0].unwrap()
+}

@@ -1,0 +1,36 @@
+//! N-Queens: state the model once, then swap heuristics and see what changes.
+//!
+//! `cargo run --release --example queens [N]`
+
+use std::error::Error;
+use std::time::Duration;
+
+use csp_core::heuristics::{FirstFail, InputOrder, MiddleOut};
+use csp_core::{Model, all_different};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let n: usize = std::env::args().nth(1).map_or(Ok(20), |n| n.parse())?;
+
+    let mut model = Model::new();
+    let column = model.ints("column", n, 0..n);
+    let by_row = || column.iter().zip(0..);
+    model.require(all_different(&column)).named("columns");
+    model.require(all_different(by_row().map(|(&c, row)| c + row))).named("rising diagonals");
+    model.require(all_different(by_row().map(|(&c, row)| c - row))).named("falling diagonals");
+
+    let solver = model.solver()?.time_limit(Duration::from_secs(10));
+    for (name, solver) in [
+        ("rows in order", solver.clone().variable_order(InputOrder)),
+        ("first-fail", solver.clone().variable_order(FirstFail)),
+        ("first-fail, middle-out", solver.variable_order(FirstFail).value_order(MiddleOut)),
+    ] {
+        let mut solutions = solver.solutions();
+        let answer = match (solutions.next(), solutions.stopped()) {
+            (Some(solution), _) => format!("{:?}", solution.values(&column)),
+            (None, Some(reason)) => reason.to_string(),
+            (None, None) => "no solution".to_string(),
+        };
+        println!("{name:<23}{:>9} decisions  {answer}", solutions.statistics().decisions);
+    }
+    Ok(())
+}
