@@ -1,0 +1,202 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use queens::Square;
+
+use crate::exit::Exit;
+use crate::render::Format;
+use crate::search::{Strength, ValueChoice, VariableChoice};
+use crate::values;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens 8                                 the number of solutions: 92
+  queens count 8 --place 3,1 --place 4,3   the ways to complete a board
+  queens solve 100 --format svg            one placement, as a picture
+  queens list 8 --unique                   the 12 that differ up to symmetry
+  queens solve 8 | queens check            test a placement
+
+Rows and columns count from 0.
+Exit status: 0 an answer, 1 no placement or a failed check, 2 bad input, 3 stopped.";
+
+/// Counts, solves, lists and checks N-Queens.
+#[derive(Debug, Parser)]
+#[command(name = "queens", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(crate) struct Arguments {
+    /// Print the number of solutions for this N. Without it, N is read from standard input
+    #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
+    pub(crate) size: Option<usize>,
+
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Print the number of solutions
+    Count(CountArguments),
+    /// Print one placement
+    Solve(PlacementArguments),
+    /// Print all placements, as they are found
+    List {
+        /// Stop after this many
+        #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
+        limit: Option<usize>,
+
+        /// Print one of each family of turned and reflected placements
+        #[arg(long)]
+        unique: bool,
+
+        #[command(flatten)]
+        placements: PlacementArguments,
+    },
+    /// Say whether a placement is a solution, and if not, why
+    Check {
+        /// A placement in any format but svg, or - for standard input
+        #[arg(default_value = "-")]
+        file: PathBuf,
+    },
+}
+
+#[derive(Debug, Default, Args)]
+pub(crate) struct CountArguments {
+    /// Count turned and reflected placements once
+    #[arg(long)]
+    pub(crate) unique: bool,
+
+    /// What counts [default: bits, unless the board or a search flag calls for csp]
+    #[arg(long, ignore_case = true)]
+    pub(crate) engine: Option<Engine>,
+
+    /// Threads to count on [default: one a core]
+    #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    pub(crate) threads: Option<usize>,
+
+    /// The bits engine's vector instructions
+    #[arg(long, ignore_case = true, value_enum, default_value_t)]
+    pub(crate) simd: Simd,
+
+    /// Print statistics on standard error
+    #[arg(long)]
+    pub(crate) stats: bool,
+
+    /// Print the count and the statistics as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    pub(crate) board: BoardArguments,
+
+    #[command(flatten)]
+    pub(crate) search: SearchArguments,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct PlacementArguments {
+    /// How to print a placement [default: board up to N=40, then columns]
+    #[arg(long, ignore_case = true)]
+    pub(crate) format: Option<Format>,
+
+    /// Print statistics on standard error
+    #[arg(long)]
+    pub(crate) stats: bool,
+
+    #[command(flatten)]
+    pub(crate) board: BoardArguments,
+
+    #[command(flatten)]
+    pub(crate) search: SearchArguments,
+}
+
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Board")]
+pub(crate) struct BoardArguments {
+    /// The number of rows, columns and queens. With --board it may be left out
+    #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
+    pub(crate) size: Option<usize>,
+
+    /// Give a queen. May be repeated
+    #[arg(long, value_name = "ROW,COL", value_parser = values::square, allow_hyphen_values = true)]
+    pub(crate) place: Vec<Square>,
+
+    /// Keep queens off a square. May be repeated
+    #[arg(long, value_name = "ROW,COL", value_parser = values::square, allow_hyphen_values = true)]
+    pub(crate) block: Vec<Square>,
+
+    /// Start from a grid: Q or 1 a queen, . or 0 free, x blocked. - is standard input
+    #[arg(long = "board", value_name = "FILE")]
+    pub(crate) file: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Search")]
+pub(crate) struct SearchArguments {
+    /// How much is deduced after each decision [default: full]
+    #[arg(long, value_name = "STRENGTH", ignore_case = true)]
+    pub(crate) propagation: Option<Strength>,
+
+    /// Which row to fill next [default: first-fail]
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    pub(crate) var: Option<VariableChoice>,
+
+    /// Which column to try first [default: min up to N=40, then middle]
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    pub(crate) value: Option<ValueChoice>,
+
+    /// Stop after this long, as in 500ms, 5s or 2h
+    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
+    pub(crate) time_limit: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Engine {
+    /// Meets in the middle, on bit masks
+    Bits,
+    /// The general constraint solver
+    Csp,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Simd {
+    #[default]
+    Auto,
+    Avx512,
+    Avx2,
+    Portable,
+}
+
+impl Arguments {
+    pub(crate) fn from_command_line() -> Result<Self, Exit> {
+        Self::try_parse().map_err(|error| match error.kind() {
+            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+                error.print().map_or_else(Exit::from, |()| Exit::Quietly)
+            }
+            _ => Exit::Error(one_line(&error)),
+        })
+    }
+}
+
+impl CountArguments {
+    pub(crate) fn plain(size: usize) -> Self {
+        let board = BoardArguments { size: Some(size), ..BoardArguments::default() };
+        Self { board, ..Self::default() }
+    }
+}
+
+/// The cause and any tips, without the usage that follows them.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let is_usage = |it: &&str| it.starts_with("Usage:") || it.starts_with("For more information");
+    let paragraphs =
+        text.trim_start_matches("error: ").split("\n\n").take_while(|it| !is_usage(it));
+    let mut parts: Vec<String> =
+        paragraphs.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    if matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict) {
+        parts.push("flags follow a command, and `queens --help` lists the commands".into());
+    }
+    parts.join("; ")
+}

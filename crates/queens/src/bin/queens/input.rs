@@ -1,0 +1,106 @@
+//! Reads files and standard input as text, however they were saved.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use queens::Board;
+
+use crate::args::BoardArguments;
+use crate::diagram::Diagram;
+use crate::exit::{self, Exit};
+use crate::values;
+
+const MOST_MEGABYTES: u64 = 32;
+
+/// A text, and the name of its source for messages.
+pub(crate) struct Input {
+    name: String,
+    pub(crate) text: String,
+}
+
+impl Input {
+    /// `-` is standard input. Lines end in `\n` afterwards, and comment lines are blank.
+    pub(crate) fn read(path: &Path) -> Result<Self, Exit> {
+        let (name, bytes) = if path == Path::new("-") {
+            ("standard input".to_string(), read_limited(io::stdin()))
+        } else {
+            (path.display().to_string(), File::open(path).and_then(read_limited))
+        };
+        let bytes = bytes.map_err(|error| Exit::Error(format!("cannot read {name}: {error}")))?;
+        let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let uncommented = |line| if str::trim_start(line).starts_with('#') { "\n" } else { line };
+        Ok(Self { name, text: text.split_inclusive('\n').map(uncommented).collect() })
+    }
+
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Exit {
+        Exit::Error(format!("{}: {cause}", self.name))
+    }
+}
+
+fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
+    let (mut bytes, limit) = (Vec::new(), MOST_MEGABYTES << 20);
+    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it is above the limit of {MOST_MEGABYTES} MB")));
+    }
+    Ok(bytes)
+}
+
+/// UTF-8, or the UTF-16 that PowerShell and spreadsheets write. Bytes that are neither become a
+/// character that no format has, so they are reported where they matter.
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, cut_off) = bytes.as_chunks::<2>();
+        let last = cut_off.first().map(|_| char::REPLACEMENT_CHARACTER as u16);
+        String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(last).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    // A byte-order mark may come first, and the end-of-file mark of DOS last.
+    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_string()
+}
+
+pub(crate) fn size_from_standard_input() -> Result<usize, Exit> {
+    let input = if io::stdin().is_terminal() {
+        exit::tell("Type N, the size of the board (`queens --help` tells what else there is):");
+        let line = io::stdin().lines().next().and_then(Result::ok);
+        Input { name: "standard input".into(), text: line.unwrap_or_default() }
+    } else {
+        Input::read(Path::new("-"))?
+    };
+    if values::tokens(&input.text).next().is_none() {
+        return Err(input.error("the input is empty, but should be N, the size of the board"));
+    }
+    let quoted = values::quoted(input.text.trim());
+    values::size(&input.text)
+        .map_err(|cause| input.error(format!("invalid value {quoted}: {cause}")))
+}
+
+/// The board that the flags describe. Solutions up to symmetry need an empty one.
+pub(crate) fn board(arguments: &BoardArguments, unique: bool) -> Result<Board, Exit> {
+    let mut board = match (&arguments.file, arguments.size) {
+        (Some(path), size) => board_from_file(path, size)?,
+        (None, Some(size)) => Board::new(size).map_err(Exit::error)?,
+        (None, None) => return Err(Exit::error("N is missing: give it, or give --board FILE")),
+    };
+    arguments.place.iter().try_for_each(|&square| board.place(square)).map_err(Exit::error)?;
+    arguments.block.iter().try_for_each(|&square| board.block(square)).map_err(Exit::error)?;
+    if unique && !board.is_empty() {
+        return Err(Exit::error(
+            "--unique needs an empty board: a partly filled one is not symmetric",
+        ));
+    }
+    Ok(board)
+}
+
+fn board_from_file(path: &Path, size: Option<usize>) -> Result<Board, Exit> {
+    let input = Input::read(path)?;
+    let diagram = Diagram::of_board(&input.text).map_err(|cause| input.error(cause))?;
+    if let Some(size) = size.filter(|&size| size != diagram.size) {
+        return Err(input.error(format!("the board is {0}x{0}, but N is {size}", diagram.size)));
+    }
+    diagram.to_board().map_err(|cause| input.error(cause))
+}

@@ -1,0 +1,41 @@
+//! The `queens` command.
+
+mod args;
+mod check;
+mod count;
+mod diagram;
+mod exit;
+mod input;
+mod placements;
+mod progress;
+mod render;
+mod report;
+mod search;
+mod signals;
+mod svg;
+mod values;
+
+use std::process::ExitCode;
+
+use args::{Arguments, Command, CountArguments};
+use exit::Ended;
+
+fn main() -> ExitCode {
+    exit::conclude(run())
+}
+
+fn run() -> Ended {
+    let arguments = Arguments::from_command_line()?;
+    match arguments.command {
+        None => {
+            let size = arguments.size.map_or_else(input::size_from_standard_input, Ok)?;
+            count::run(&CountArguments::plain(size))
+        }
+        Some(Command::Count(arguments)) => count::run(&arguments),
+        Some(Command::Solve(arguments)) => placements::print(&arguments, Some(1), false),
+        Some(Command::List { placements, limit, unique }) => {
+            placements::print(&placements, limit, unique)
+        }
+        Some(Command::Check { file }) => check::run(&file),
+    }
+}

@@ -1,0 +1,94 @@
+//! The progress bar. It appears on a terminal, once the work has proved to be long.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+const DELAY: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(200);
+const STEPS: u64 = 10_000;
+
+/// The bar is drawn by a thread of its own, so its clock runs even while nothing is reported.
+pub(crate) struct Progress {
+    /// The bits of an `f64` from 0 to 1.
+    done: Arc<AtomicU64>,
+    /// The thread ends when the sender is dropped.
+    painter: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    pub(crate) fn with_estimate() -> Self {
+        Self::start("{elapsed_precise} [{wide_bar}] {percent:>3}% {msg:28}")
+    }
+
+    pub(crate) fn without_estimate() -> Self {
+        Self::start("{elapsed_precise} searching")
+    }
+
+    fn start(template: &'static str) -> Self {
+        let done = Arc::new(AtomicU64::new(0));
+        let (keep_painting, signal) = mpsc::channel();
+        let shared = Arc::clone(&done);
+        let spawn = || thread::Builder::new().spawn(move || paint(template, &shared, &signal)).ok();
+        let painter = io::stderr().is_terminal().then(spawn).flatten();
+        Self { done, painter: painter.map(|painter| (keep_painting, painter)) }
+    }
+
+    pub(crate) fn reporter(&self) -> impl Fn(f64) + Send + Sync + 'static {
+        let done = Arc::clone(&self.done);
+        move |fraction| done.store(fraction.to_bits(), Ordering::Relaxed)
+    }
+
+    /// Clears the bar from the screen, for good.
+    pub(crate) fn hide(&mut self) {
+        if let Some((keep_painting, painter)) = self.painter.take() {
+            drop(keep_painting);
+            let _ = painter.join();
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.hide();
+    }
+}
+
+fn paint(template: &str, done: &AtomicU64, signal: &mpsc::Receiver<()>) {
+    let started = Instant::now();
+    let goes_on_for = |wait| signal.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+    if !goes_on_for(DELAY) {
+        return;
+    }
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_elapsed(DELAY);
+    while goes_on_for(REFRESH) {
+        let fraction = f64::from_bits(done.load(Ordering::Relaxed));
+        bar.set_position((fraction * STEPS as f64) as u64);
+        bar.set_message(estimate(started.elapsed(), fraction));
+    }
+    bar.finish_and_clear();
+}
+
+fn estimate(elapsed: Duration, done: f64) -> String {
+    match Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done) {
+        Ok(left) => format!("about {} left", HumanDuration(left)),
+        Err(_) => "no estimate yet".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_assumes_a_steady_pace() {
+        let minute = Duration::from_secs(60);
+        assert_eq!(estimate(minute, 0.25), "about 3 minutes left");
+        assert_eq!(estimate(minute, 0.0), "no estimate yet");
+    }
+}

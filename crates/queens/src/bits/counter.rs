@@ -1,0 +1,182 @@
+//! The engine's public face: its settings, and its answer.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use csp_core::StopReason;
+use fearless_simd::Level;
+
+use super::control::Control;
+use super::plan::{self, Case, Symmetry};
+use super::run::{self, Method, Tally};
+use super::{Vectors, encoding};
+use crate::Board;
+
+/// With more free columns than this, tables over all of them would outgrow the caches, and units
+/// are large enough to pay for their own.
+const WIDEST_SHARED: usize = 19;
+
+/// Why the bits engine cannot count as asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// N is above [`Counter::MAX_SIZE`].
+    #[error("N={0} is above the bits engine's limit of {limit}", limit = Counter::MAX_SIZE)]
+    TooLarge(usize),
+    /// The processor lacks the instructions asked for.
+    #[error("this processor lacks the instructions of the {0} path")]
+    Unavailable(Vectors),
+}
+
+/// Counts the solutions of one [`Board`].
+///
+/// ```
+/// use queens::Board;
+/// use queens::bits::{Counter, Vectors};
+///
+/// let counter = Counter::new(&Board::new(12)?)?.threads(2).vectors(Vectors::Portable)?;
+/// assert_eq!(counter.count().exact(), Some(14_200));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Counter {
+    cases: Vec<Case>,
+    pub(super) method: Method,
+    vectors: Vectors,
+    time_limit: Option<Duration>,
+    cancel: Option<Arc<AtomicBool>>,
+    on_progress: Option<Arc<dyn Fn(f64) + Send + Sync>>,
+}
+
+impl Counter {
+    /// The greatest N, which is also the greatest that anyone has counted.
+    pub const MAX_SIZE: usize = 27;
+
+    /// A counter that uses every core and the widest vectors.
+    ///
+    /// # Errors
+    ///
+    /// If the board is larger than [`MAX_SIZE`](Self::MAX_SIZE).
+    pub fn new(board: &Board) -> Result<Self, Error> {
+        if board.size() > Self::MAX_SIZE {
+            return Err(Error::TooLarge(board.size()));
+        }
+        let cases = plan::cases(board);
+        let method = Method {
+            level: Level::baseline(),
+            signature_bytes: cases.iter().map(encoding::bytes_needed).max().unwrap_or(4),
+            threads: 0,
+            shares_tables: cases.iter().all(|case| case.columns.len() <= WIDEST_SHARED),
+        };
+        let vectors = Vectors::Auto;
+        let (time_limit, cancel, on_progress) = (None, None, None);
+        Self { cases, method, vectors, time_limit, cancel, on_progress }.vectors(vectors)
+    }
+
+    /// Whether this engine is likely to count the board sooner than a search would.
+    ///
+    /// It visits every set of columns however few squares are open, so a search wins on a large
+    /// board with most of them closed.
+    pub fn suits(board: &Board) -> bool {
+        board.size() <= Self::MAX_SIZE && {
+            let case = Case::new(board, Symmetry::None);
+            let width = case.columns.len();
+            let open: u32 = case.halves.iter().flatten().map(|row| row.open.count_ones()).sum();
+            width <= WIDEST_SHARED || 2 * open as usize >= width * width
+        }
+    }
+
+    /// Sets the vector instructions.
+    ///
+    /// # Errors
+    ///
+    /// If this processor lacks them.
+    pub fn vectors(mut self, vectors: Vectors) -> Result<Self, Error> {
+        self.method.level = vectors.level().ok_or(Error::Unavailable(vectors))?;
+        self.vectors = vectors.resolved();
+        Ok(self)
+    }
+
+    /// Sets the number of threads, or 0 for one a core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.method.threads = threads;
+        self
+    }
+
+    /// Stops a count this long after it starts, by the wall clock.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.time_limit = Some(limit);
+        self
+    }
+
+    /// Stops a count once `flag` is true. Another thread or a signal handler may set it.
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Calls `report` with the part of the units that is finished, as that rises to 1.
+    pub fn on_progress(mut self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        self.on_progress = Some(Arc::new(report));
+        self
+    }
+
+    /// Counts.
+    pub fn count(&self) -> Count {
+        let control = Control {
+            deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            cancel: self.cancel.as_deref(),
+            on_progress: self.on_progress.as_deref(),
+        };
+        Count { tally: run::count(&self.cases, self.method, &control), vectors: self.vectors }
+    }
+}
+
+impl fmt::Debug for Counter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Counter").field("method", &self.method).finish_non_exhaustive()
+    }
+}
+
+/// The number of solutions: exact if the count finished, and a lower bound if it was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Count {
+    tally: Tally,
+    vectors: Vectors,
+}
+
+impl Count {
+    /// The number of solutions, unless the count was stopped.
+    pub fn exact(&self) -> Option<u64> {
+        self.stopped().is_none().then_some(self.at_least())
+    }
+
+    /// The solutions that the finished units stand for.
+    pub fn at_least(&self) -> u64 {
+        self.tally.solutions
+    }
+
+    /// Why the count ended early, if it did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.tally.stopped
+    }
+
+    /// The number of units that the work was divided into.
+    pub fn units(&self) -> u64 {
+        self.tally.units
+    }
+
+    /// How many of them were finished.
+    pub fn finished_units(&self) -> u64 {
+        self.tally.finished_units
+    }
+
+    /// The instructions that were used. It is never [`Vectors::Auto`].
+    pub fn vectors(&self) -> Vectors {
+        self.vectors
+    }
+}

@@ -1,0 +1,42 @@
+//! Counting by meeting in the middle, on bit masks.
+//!
+//! A solution's top half uses some set of columns, and its bottom half uses the rest. Each such
+//! set is an independent *unit* of work. Within a unit, a half is reduced to its *signature*: a bit
+//! for each diagonal that it occupies, among those that both halves can reach. A top and a bottom
+//! make a solution exactly when their signatures are disjoint.
+//!
+//! The source has a file for each step:
+//!
+//! | File | Step |
+//! |---|---|
+//! | `plan` | Use the board's symmetry, to cut the work to an eighth and divide it into units |
+//! | `encoding` | Give each diagonal a bit |
+//! | `band` | Tabulate the ways to fill a few rows |
+//! | `generate` | List a unit's halves, from two such tables each |
+//! | `sieve` | Keep apart the tops and bottoms that clash on a busy diagonal |
+//! | `block` | Match a bottom against hundreds of tops at once |
+//! | `unit`, `run` | Put those together for one unit, then share the units among threads |
+//!
+//! The symmetry of the long diagonals and the tables in `block` are Evgeny Kluev's ideas, from
+//! [N-Queens-Count-Sol](https://github.com/EvgenyKluev/N-Queens-Count-Sol).
+
+mod band;
+mod block;
+mod columns;
+mod control;
+mod counter;
+mod encoding;
+mod generate;
+mod lanes;
+mod plan;
+mod run;
+mod sieve;
+mod unit;
+mod vectors;
+
+pub(crate) use columns::members;
+pub use counter::{Count, Counter, Error};
+pub use vectors::Vectors;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,163 @@
+//! Divides a board's solutions into cases, and each case into weighted units.
+
+use super::columns::{self, Columns};
+use crate::{Board, Square};
+
+/// A row that has no queen yet.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub(super) number: usize,
+    /// Where its queen may stand, as positions in [`Case::columns`].
+    pub(super) open: Columns,
+}
+
+/// A family of solutions, told by where the queens may stand.
+#[derive(Clone, Debug)]
+pub(super) struct Case {
+    pub(super) size: usize,
+    /// The columns that have no queen yet.
+    pub(super) columns: Vec<usize>,
+    /// The free rows of the top and of the bottom half, each from the board's edge inwards.
+    pub(super) halves: [Vec<Row>; 2],
+    pub(super) symmetry: Symmetry,
+}
+
+pub(super) const TOP: usize = 0;
+pub(super) const BOTTOM: usize = 1;
+
+/// How a case's solutions stand for others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symmetry {
+    /// The board is partly filled, so each stands for itself.
+    None,
+    /// N is even, and the top half keeps off both long diagonals. Reflecting in one long diagonal
+    /// moves the other's queen to the opposite half, so a queen on either halves the work.
+    Even,
+    /// N is odd, the middle row's queen is left of the centre, and the middle column's is above
+    /// the centre and farther from it. That holds for just one of a solution's eight images.
+    OffCentre,
+    /// N is odd, and a queen stands on the centre.
+    Centre,
+}
+
+/// The solutions of a case whose top half uses these columns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unit {
+    pub(super) top_columns: Columns,
+    /// How many solutions one stands for, when it has a queen on 0, 1 or 2 long diagonals.
+    pub(super) weights: [u8; 3],
+}
+
+/// Cases that together count every solution of the board once.
+pub(super) fn cases(board: &Board) -> Vec<Case> {
+    let (size, middle) = (board.size(), board.size() / 2);
+    let cases = if !board.is_empty() {
+        vec![Case::new(board, Symmetry::None)]
+    } else if size.is_multiple_of(2) {
+        let on_long_diagonal = |it: Square| it.row == it.column || it.row + it.column == size - 1;
+        vec![Case::new(board, Symmetry::Even).ban(|it| it.row < middle && on_long_diagonal(it))]
+    } else {
+        (0..=middle).map(|column| odd_case(board, Square { row: middle, column })).collect()
+    };
+    cases.into_iter().flat_map(Case::split_on_edges).collect()
+}
+
+fn odd_case(empty: &Board, queen: Square) -> Case {
+    let mut board = empty.clone();
+    board.place(queen).expect("the board is empty");
+    if queen.column == queen.row {
+        return Case::new(&board, Symmetry::Centre);
+    }
+    Case::new(&board, Symmetry::OffCentre)
+        .ban(|it| it.column == queen.row && it.row >= queen.column)
+}
+
+impl Case {
+    /// Takes out the given queens' rows and columns, and halves the rows that are left.
+    pub(super) fn new(board: &Board, symmetry: Symmetry) -> Self {
+        let size = board.size();
+        let columns: Vec<usize> =
+            (0..size).filter(|&column| board.queens().all(|it| it.column != column)).collect();
+        let free_rows = (0..size).filter(|&row| board.queens().all(|it| it.row != row));
+        let mut top: Vec<Row> = free_rows
+            .map(|row| {
+                let safe = |&column: &usize| board.attack_on(Square { row, column }).is_none();
+                let open = board.candidates(row).filter(safe);
+                let positions = open.filter_map(|column| columns.binary_search(&column).ok());
+                Row { number: row, open: positions.map(|position| 1 << position).sum() }
+            })
+            .collect();
+        let bottom = top.drain(top.len() / 2..).rev().collect();
+        Self { size, columns, halves: [top, bottom], symmetry }
+    }
+
+    /// Where the row's queen may stand: each position, and its square.
+    pub(super) fn squares(&self, row: Row) -> impl Iterator<Item = (usize, Square)> {
+        columns::members(row.open).map(move |position| {
+            (position, Square { row: row.number, column: self.columns[position] })
+        })
+    }
+
+    fn ban(mut self, is_banned: impl Fn(Square) -> bool) -> Self {
+        self.halves = self.halves.each_ref().map(|rows| {
+            let narrowed = |&row: &Row| {
+                let open = self.squares(row).filter(|&(_, square)| !is_banned(square));
+                Row { open: open.map(|(position, _)| 1 << position).sum(), ..row }
+            };
+            rows.iter().map(narrowed).collect()
+        });
+        self
+    }
+
+    /// One case for each way to give the two edge columns to the halves. A half without an edge
+    /// column cannot reach the outermost shared diagonal there, so signatures are two bits shorter.
+    fn split_on_edges(self) -> Vec<Self> {
+        let all = columns::all(self.columns.len());
+        let edges = all & (1 | !(all >> 1));
+        let ways = (0..=2).flat_map(|count| columns::subsets(edges, count));
+        ways.map(|in_top| {
+            let mut case = self.clone();
+            case.halves[TOP].iter_mut().for_each(|row| row.open &= !(edges ^ in_top));
+            case.halves[BOTTOM].iter_mut().for_each(|row| row.open &= !in_top);
+            case
+        })
+        .collect()
+    }
+
+    /// The columns that a half can use.
+    pub(super) fn reach(&self, half: usize) -> Columns {
+        self.halves[half].iter().fold(0, |reach, row| reach | row.open)
+    }
+
+    pub(super) fn units(&self) -> impl Iterator<Item = Unit> {
+        let (top, bottom) = (self.reach(TOP), self.reach(BOTTOM));
+        let top_only = top & !bottom;
+        let covers_board = top | bottom == columns::all(self.columns.len());
+        let to_choose = self.halves[TOP].len().checked_sub(top_only.count_ones() as usize);
+        (to_choose.filter(|_| covers_board).into_iter())
+            .flat_map(move |count| columns::subsets(top & bottom, count))
+            .filter_map(move |chosen| self.unit(top_only | chosen))
+    }
+
+    /// `None` if another unit stands for this one.
+    fn unit(&self, top_columns: Columns) -> Option<Unit> {
+        let width = self.columns.len();
+        let mirror = columns::mirrored(top_columns, width);
+        // The top's columns after turning the board upside down, or its mirror image if less.
+        let flipped = columns::all(width) ^ top_columns.max(mirror);
+        let for_mirror = images(top_columns, mirror);
+        let for_both = for_mirror * images(top_columns, flipped);
+        let weights = match self.symmetry {
+            Symmetry::None => [1; 3],
+            Symmetry::Even => [for_both, 2 * for_mirror, 4 * for_mirror],
+            Symmetry::OffCentre => [8; 3],
+            Symmetry::Centre => [for_both; 3],
+        };
+        (weights != [0; 3]).then_some(Unit { top_columns, weights })
+    }
+}
+
+/// Of two sets that are images of each other, the lesser stands for both.
+fn images(set: Columns, image: Columns) -> u8 {
+    u8::from(set < image) + u8::from(set <= image)
+}

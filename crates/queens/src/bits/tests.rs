@@ -1,0 +1,191 @@
+//! Every way that the engine can compute a count, against the constraint model.
+
+use fastrand::Rng;
+use fearless_simd::Level;
+
+use super::columns::{self, Ranks};
+use super::encoding::{self, Encoding};
+use super::lanes::Word;
+use super::plan::Case;
+use super::run::Method;
+use super::{Counter, Error, Vectors, plan};
+use crate::{Board, QueensModel, Square};
+
+const PATHS: [Vectors; 3] = [Vectors::Avx512, Vectors::Avx2, Vectors::Portable];
+
+/// Each vector path of this processor, with each signature width that holds the board.
+fn every_method(board: &Board) -> Vec<Counter> {
+    let usual = Counter::new(board).unwrap();
+    let levels = PATHS.iter().filter_map(|path| path.level()).chain([Level::baseline()]);
+    let mut counters = Vec::new();
+    for level in levels {
+        for signature_bytes in usual.method.signature_bytes..=7 {
+            let turn = counters.len() + board.size();
+            let shares_tables = usual.method.shares_tables && !turn.is_multiple_of(3);
+            let mut counter = usual.clone();
+            counter.method =
+                Method { level, signature_bytes, shares_tables, threads: 1 + turn % 2 };
+            counters.push(counter);
+        }
+    }
+    counters.push(usual);
+    counters
+}
+
+#[track_caller]
+fn assert_engines_agree(board: &Board) -> u64 {
+    let expected = QueensModel::new(board).solver().count().exact();
+    for counter in every_method(board) {
+        assert_eq!(counter.count().exact(), expected, "{counter:?} on {board:?}");
+    }
+    expected.unwrap()
+}
+
+fn random_board(size: usize, queens: usize, blocks: usize, rng: &mut Rng) -> Board {
+    let mut board = Board::new(size).unwrap();
+    let mut square = || Square { row: rng.usize(..size), column: rng.usize(..size) };
+    for _ in 0..50 * queens {
+        if board.queens().count() < queens {
+            board.place(square()).ok();
+        }
+    }
+    for _ in 0..blocks {
+        board.block(square()).ok();
+    }
+    board
+}
+
+#[test]
+fn a_vector_path_counts_or_is_refused() {
+    for path in PATHS {
+        match Counter::new(&Board::new(9).unwrap()).unwrap().vectors(path) {
+            Ok(counter) => {
+                assert_eq!((counter.count().vectors(), counter.count().exact()), (path, Some(352)));
+            }
+            Err(error) => {
+                assert!(matches!(error, Error::Unavailable(missing) if missing == path));
+                // Straight to the stream, because the test runner hides what `eprintln!` prints.
+                let note =
+                    format!("note: the {path} path was not run, as this processor lacks it\n");
+                std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+            }
+        }
+    }
+    assert!(Vectors::Portable.is_available() && Vectors::Auto.is_available());
+}
+
+#[test]
+fn empty_boards() {
+    for size in 0..=13 {
+        assert_engines_agree(&Board::new(size).unwrap());
+    }
+}
+
+#[test]
+fn small_partly_filled_boards() {
+    let rng = &mut Rng::with_seed(1);
+    let solvable = (0..300).filter(|_| {
+        let size = rng.usize(1..=11);
+        let (queens, blocks) = (rng.usize(0..=size / 4), rng.usize(0..=2 * size));
+        assert_engines_agree(&random_board(size, queens, blocks, rng)) > 0
+    });
+    assert!(solvable.count() > 100);
+}
+
+#[test]
+fn large_boards_with_many_queens_given() {
+    let rng = &mut Rng::with_seed(2);
+    let solvable = (0..100).filter(|_| {
+        let size = rng.usize(16..=Counter::MAX_SIZE);
+        let (queens, blocks) = (size - rng.usize(9..=13), rng.usize(0..size));
+        assert_engines_agree(&random_board(size, queens, blocks, rng)) > 0
+    });
+    assert!(solvable.count() > 30);
+}
+
+#[test]
+fn each_prefix_of_a_solution_up_to_the_whole() {
+    let mut board = Board::new(Counter::MAX_SIZE).unwrap();
+    let model = QueensModel::new(&board);
+    let solution = model.placement(&model.solver().solutions().next().unwrap());
+    for queen in solution.queens() {
+        board.place(queen).unwrap();
+        if queen.row >= 13 {
+            assert!(assert_engines_agree(&board) > 0);
+        }
+    }
+}
+
+/// Masks must meet just when their squares share a diagonal. Across halves, only first words count.
+fn assert_encodes_exactly<W: Word>(case: &Case, bytes: usize) {
+    let encoding = Encoding::<W>::new(case, bytes);
+    let mut squares = Vec::new();
+    for (half, rows) in case.halves.iter().enumerate() {
+        for (&row, masks) in rows.iter().zip(&encoding.halves[half]) {
+            squares
+                .extend(case.squares(row).map(|(at, square)| (half, square, masks[at].unwrap())));
+        }
+    }
+    for &(half, square, mask) in &squares {
+        assert_eq!(mask.first & !(encoding.signature | encoding.tags), W::default());
+        for &(other_half, other, other_mask) in &squares {
+            let second =
+                if half == other_half { mask.second & other_mask.second } else { W::default() };
+            let meet = (mask.first & other_mask.first) | second != W::default();
+            assert_eq!(
+                meet,
+                square.row.abs_diff(other.row) == square.column.abs_diff(other.column)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_encoding_is_exact_on_boards_too_large_to_count() {
+    let mut boards: Vec<Board> = (18..=27).map(|size| Board::new(size).unwrap()).collect();
+    // With the bottom nearly closed, the top has more diagonals of its own than a word has bits.
+    for open_columns in 1..5 {
+        let mut board = Board::new(27).unwrap();
+        for (row, column) in (13..27).flat_map(|row| (open_columns..27).map(move |it| (row, it))) {
+            board.block(Square { row, column: (column + 13) % 27 }).unwrap();
+        }
+        boards.push(board.clone());
+        (13..26).for_each(|row| board.block(Square { row, column: 13 }).unwrap());
+        boards.push(board);
+    }
+    for case in boards.iter().flat_map(plan::cases) {
+        match encoding::bytes_needed(&case) {
+            4 => assert_encodes_exactly::<u32>(&case, 4),
+            bytes => assert_encodes_exactly::<u64>(&case, bytes),
+        }
+    }
+}
+
+/// Smaller boards have too few tops in a unit for the sieve to split them.
+#[test]
+fn boards_that_the_sieve_works_on() {
+    let empty = Board::new(16).unwrap();
+    for counter in every_method(&empty) {
+        assert_eq!(counter.count().exact(), Some(14_772_512), "{counter:?}");
+    }
+    assert_engines_agree(&random_board(15, 0, 12, &mut Rng::with_seed(4)));
+}
+
+#[test]
+fn the_widest_signatures_fit() {
+    let mut board = Board::new(Counter::MAX_SIZE).unwrap();
+    board.block(Square { row: 0, column: 5 }).unwrap();
+    assert_eq!(Counter::new(&board).unwrap().method.signature_bytes, 7);
+}
+
+#[test]
+fn subsets_are_complete_ascending_and_ranked() {
+    let ranks = Ranks::new(9);
+    for set in [0, 0b1, 0b1_0110_1101, columns::all(9)] {
+        for size in 0..=10 {
+            let fits = |it: &u32| it & !set == 0 && it.count_ones() as usize == size;
+            assert!(columns::subsets(set, size).eq((0..=set).filter(fits)));
+        }
+    }
+    assert!(columns::subsets(columns::all(9), 4).map(|it| ranks.of(it)).eq(0..126));
+}

@@ -1,0 +1,117 @@
+//! Counts one unit: generate its halves, sort the bottoms by weight, and match them.
+
+use csp_core::StopReason;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::block::Block;
+use super::columns::{self, Columns, Ranks};
+use super::control::Control;
+use super::encoding::Encoding;
+use super::generate::{HalfTables, Jobs};
+use super::lanes::{List, Word};
+use super::plan::{BOTTOM, TOP, Unit};
+use super::sieve::{Bottoms, Sieve};
+
+/// What all the units of a case share.
+pub(super) struct Prepared<'a, W: Word, S: Simd> {
+    pub(super) encoding: Encoding<W>,
+    pub(super) width: usize,
+    pub(super) ranks: &'a Ranks,
+    /// Tables over all columns. Without them, each unit builds small ones over its own.
+    pub(super) tables: Option<&'a [HalfTables<W, S>; 2]>,
+    pub(super) control: &'a Control<'a>,
+}
+
+/// One thread's memory, reused from unit to unit.
+pub(super) struct Worker<W: Word, S: Simd, const BYTES: usize> {
+    own_tables: HalfTables<W, S>,
+    jobs: Vec<Jobs>,
+    tops: List<W>,
+    scratch: List<W>,
+    levels: Vec<Bottoms<W>>,
+    block: Block<S, BYTES>,
+}
+
+impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
+    pub(super) fn new(simd: S) -> Self {
+        Self {
+            own_tables: HalfTables::new(),
+            jobs: Vec::new(),
+            tops: List::default(),
+            scratch: List::default(),
+            levels: vec![Bottoms::default(); 8 * BYTES + 1],
+            block: Block::new(simd),
+        }
+    }
+
+    /// The number of solutions that the unit stands for.
+    #[simd]
+    pub(super) fn count(
+        &mut self,
+        simd: S,
+        case: &Prepared<'_, W, S>,
+        unit: Unit,
+    ) -> Result<u64, StopReason> {
+        let Prepared { encoding, control, .. } = case;
+        self.generate(simd, case, TOP, unit.top_columns)?;
+        if self.scratch.is_empty() {
+            return Ok(0);
+        }
+        std::mem::swap(&mut self.tops, &mut self.scratch);
+        self.generate(simd, case, BOTTOM, columns::all(case.width) ^ unit.top_columns)?;
+        self.sort_bottoms(simd, encoding.tags, unit);
+
+        let diagonals = if self.tops.len >= Sieve::<W, S, BYTES>::FEWEST_TOPS {
+            encoding.busiest_first(unit.top_columns)
+        } else {
+            Vec::new()
+        };
+        let Self { block, tops, scratch, levels, .. } = self;
+        let signature = encoding.signature;
+        let sieve = Sieve { block, control, signature, tops, scratch, pairs: [0; 3] };
+        let pairs = sieve.run(simd, &diagonals, levels)?;
+        Ok(pairs.iter().zip(unit.weights).map(|(&pairs, weight)| pairs * u64::from(weight)).sum())
+    }
+
+    /// Lists one half's signatures on `set`, with their tags, in `scratch`.
+    #[inline(always)]
+    fn generate(
+        &mut self,
+        simd: S,
+        case: &Prepared<'_, W, S>,
+        half: usize,
+        set: Columns,
+    ) -> Result<(), StopReason> {
+        case.control.check()?;
+        let (tables, set) = match case.tables {
+            Some(tables) => (&tables[half], set),
+            None => {
+                let rows = case.encoding.restricted(half, set);
+                self.own_tables.build(simd, &rows, case.ranks);
+                (&self.own_tables, columns::all(rows.len()))
+            }
+        };
+        tables.generate(simd, set, case.ranks, &mut self.jobs, &mut self.scratch);
+        Ok(())
+    }
+
+    /// Moves the bottoms from `scratch` to the first level, less their tags and those of no weight.
+    #[inline(always)]
+    fn sort_bottoms(&mut self, simd: S, tags: W, unit: Unit) {
+        let lists = &mut self.levels[0];
+        lists.iter_mut().for_each(|list| list.len = 0);
+        let tag_bits: u64 = tags.into();
+        if tag_bits == 0 && unit.weights[0] != 0 {
+            return std::mem::swap(&mut lists[0], &mut self.scratch);
+        }
+        let subsets =
+            std::iter::successors(Some(tag_bits), |it| Some(it.checked_sub(1)? & tag_bits));
+        for used in subsets {
+            let class = used.count_ones() as usize;
+            if unit.weights[class] != 0 {
+                lists[class].extend_where(simd, &self.scratch, tags, W::truncate(used.into()));
+            }
+        }
+    }
+}

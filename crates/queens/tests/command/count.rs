@@ -1,0 +1,105 @@
+use serde_json::{Value, json};
+
+use crate::{run, run_on, spellings};
+
+fn report(arguments: &str) -> Value {
+    serde_json::from_str(&run(&format!("count {arguments} --json")).answer()).unwrap()
+}
+
+#[test]
+fn the_count_and_nothing_else() {
+    for (arguments, count) in [
+        ("0", 1),
+        ("1", 1),
+        ("3", 0),
+        ("8", 92),
+        ("count 8", 92),
+        ("count 8 --unique", 12),
+        ("count 8 --unique --engine csp --threads 3", 12),
+        ("count 0 --engine csp", 1),
+        ("count 9 --simd PORTABLE --threads 1 --time-limit 10m", 352),
+        ("count 8 --place 3,1 --place 4,3", 2),
+        ("count 8 --place 3;1 --place (4,3) --engine csp", 2),
+        ("count 8 --block 0,0", 88),
+        ("count 8 --propagation backtracking --value max", 92),
+    ] {
+        assert_eq!(run(arguments).answer(), format!("{count}\n"), "{arguments}");
+    }
+}
+
+#[test]
+fn n_comes_from_standard_input() {
+    for input in spellings(" 8\n") {
+        assert_eq!(run_on("", input).answer(), "92\n");
+    }
+}
+
+#[test]
+fn a_board_file_reads_however_it_was_saved() {
+    for text in [
+        ". Q . . .\n. . . . .\n. . . . .\nx . . . .\n. . . . .\n",
+        "01000\n00000\n00000\nx0000\n00000\n",
+    ] {
+        for input in spellings(text) {
+            assert_eq!(run_on("count --board -", input).answer(), "1\n");
+        }
+    }
+}
+
+#[test]
+fn a_board_file_combines_with_flags() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, ".Q...\n.....\n.....\n.....\n.....\n").unwrap();
+    let board = format!("--board {}", file.path().display());
+    assert_eq!(run(&format!("count 5 {board}")).answer(), "2\n");
+    assert_eq!(run(&format!("list {board} --block 1,3 --format columns")).answer(), "1 4 2 0 3\n");
+}
+
+#[test]
+fn json_has_the_figures_of_its_engine() {
+    let bits = report("8");
+    assert_eq!(
+        [&bits["n"], &bits["count"], &bits["complete"]],
+        [&json!(8), &json!(92), &json!(true)]
+    );
+    assert!(bits["seconds"].is_f64() && bits["engine"] == "bits" && bits["decisions"].is_null());
+
+    let csp = report("8 --propagation backtracking --var input");
+    assert_eq!(
+        [&csp["engine"], &csp["decisions"], &csp["failures"]],
+        [&json!("csp"), &json!(15_720), &json!(13_664)]
+    );
+    assert_eq!(report("8 --propagation forward --var input --threads 4")["decisions"], 1_724);
+}
+
+#[test]
+fn statistics_go_to_standard_error() {
+    let run = run("count 8 --stats --propagation forward --var input");
+    assert_eq!((run.status, run.out.as_str()), (0, "92\n"));
+    assert!(run.err.lines().any(|line| line == "decisions: 1724"), "{run:?}");
+}
+
+#[test]
+fn a_board_that_does_not_suit_bits_is_searched() {
+    for size in [24, 40] {
+        let columns = run(&format!("solve {size} --format columns")).answer();
+        let open = |column: &str| -> String {
+            (0..size)
+                .map(|it| if column == it.to_string() { '.' } else { 'x' })
+                .chain(['\n'])
+                .collect()
+        };
+        let board: String = columns.split_whitespace().map(open).collect();
+        let answer = run_on("count --board - --json", board).answer();
+        assert!(
+            answer.contains(r#""count":1,"#) && answer.contains(r#""engine":"csp""#),
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn help_and_version_are_answers() {
+    assert!(run("--help").answer().contains("Examples:"));
+    assert!(run("--version").answer().starts_with("queens "));
+}
