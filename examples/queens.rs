@@ -9,7 +9,8 @@ use csp_core::heuristics::{FirstFail, InputOrder, MiddleOut};
 use csp_core::{Model, all_different};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let n: usize = std::env::args().nth(1).map_or(Ok(20), |n| n.parse())?;
+    let n = std::env::args().nth(1).map_or(Ok(24), |n| n.parse::<u16>());
+    let n = usize::from(n.map_err(|error| format!("bad N: {error}"))?);
 
     let mut model = Model::new();
     let column = model.ints("column", n, 0..n);
