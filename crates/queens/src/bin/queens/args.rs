@@ -175,6 +175,9 @@ impl Arguments {
             ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
                 error.print().map_or_else(Exit::from, |()| Exit::Quietly)
             }
+            ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict if !starts_with_command() => {
+                Exit::error("give N alone, or start with a command: count, solve, list or check")
+            }
             _ => Exit::Error(one_line(&error)),
         })
     }
@@ -187,16 +190,16 @@ impl CountArguments {
     }
 }
 
+fn starts_with_command() -> bool {
+    std::env::args_os().nth(1).is_some_and(|it| it.to_str().is_some_and(Command::has_subcommand))
+}
+
 /// The cause and any tips, without the usage that follows them.
 fn one_line(error: &clap::Error) -> String {
     let text = error.to_string();
     let is_usage = |it: &&str| it.starts_with("Usage:") || it.starts_with("For more information");
     let paragraphs =
         text.trim_start_matches("error: ").split("\n\n").take_while(|it| !is_usage(it));
-    let mut parts: Vec<String> =
-        paragraphs.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-    if matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict) {
-        parts.push("flags follow a command, and `queens --help` lists the commands".into());
-    }
-    parts.join("; ")
+    let joined = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+    paragraphs.map(joined).collect::<Vec<_>>().join("; ")
 }

@@ -1,5 +1,7 @@
 //! Reads queens and blocked squares from a grid, a line of columns, or JSON.
 
+use std::borrow::Cow;
+
 use queens::{Board, BoardError, Placement, Square};
 use serde_json::Value;
 
@@ -48,7 +50,7 @@ impl Diagram {
 
     fn from_columns(words: impl Iterator<Item = impl AsRef<str>>) -> Result<Self, String> {
         let columns = words.enumerate().map(|(row, word)| {
-            values::coordinate(word.as_ref(), "a column")
+            values::coordinate(&without_point(word.as_ref()), "a column")
                 .map_err(|cause| format!("row {row} has {}, but {cause}", quoted(word.as_ref())))
         });
         let placement =
@@ -91,7 +93,7 @@ impl Diagram {
     /// Returns the row's number of squares. Each is one character, with or without separators.
     fn add_row(&mut self, text: &str) -> Result<usize, String> {
         let mut width = 0;
-        for symbol in tokens(text).flat_map(str::chars) {
+        for symbol in tokens(text).map(without_point).collect::<String>().chars() {
             if self.size == MOST_ROWS || width == MOST_ROWS {
                 return Err(format!("the grid is above the limit of {MOST_ROWS} rows and columns"));
             }
@@ -127,11 +129,22 @@ impl Diagram {
             Self::from_columns(list.iter().map(json_text))?
         };
         match json.get("n").map(json_text) {
-            Some(n) if n != diagram.size.to_string() => {
+            Some(n) if without_point(&n) != diagram.size.to_string() => {
                 Err(format!("\"n\" is {}, but there are {} rows", quoted(&n), diagram.size))
             }
             _ => Ok(diagram),
         }
+    }
+}
+
+/// Numerical programs save 1 as `1.0` or `1.00e+00`. Any other word is left alone.
+fn without_point(word: &str) -> Cow<'_, str> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let has_point =
+        word.split_once('.').is_some_and(|(a, b)| a.ends_with(is_digit) && b.starts_with(is_digit));
+    match has_point.then(|| word.parse::<f64>()) {
+        Some(Ok(number)) if number.fract() == 0.0 => number.to_string().into(),
+        _ => word.into(),
     }
 }
 

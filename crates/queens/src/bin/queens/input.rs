@@ -29,13 +29,23 @@ impl Input {
         };
         let bytes = bytes.map_err(|error| Exit::Error(format!("cannot read {name}: {error}")))?;
         let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let uncommented = |line| if str::trim_start(line).starts_with('#') { "\n" } else { line };
+        let uncommented = |line| if is_comment(line) { "\n" } else { line };
         Ok(Self { name, text: text.split_inclusive('\n').map(uncommented).collect() })
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Exit {
         Exit::Error(format!("{}: {cause}", self.name))
     }
+}
+
+/// Notes, the fences of a pasted block, and a spreadsheet's hint of its separator.
+fn is_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    // A row that draws blocked squares as `#` must get an error, and not vanish.
+    let symbols = || values::tokens(line).flat_map(str::chars).filter(|&c| c != '#');
+    let is_a_row = || symbols().next().is_some() && symbols().all(|c| "Qq1.0Xx".contains(c));
+    ["//", "```", "sep="].iter().any(|start| line.starts_with(start))
+        || (line.starts_with('#') && !is_a_row())
 }
 
 fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
