@@ -101,22 +101,25 @@ impl<W: Word> List<W> {
         self.len += store_chosen::<W, S>(words, chosen, live, &mut self.slots, self.len);
     }
 
-    /// Appends the words of `source` that have `wanted` in the bits `tested`, with those cleared.
+    /// Becomes the words of `source` that `choose` picks, as it rewrites them.
     #[inline(always)]
-    pub(super) fn extend_where<S: Simd>(&mut self, simd: S, source: &Self, tested: W, wanted: W) {
+    pub(super) fn select_from<S: Simd>(
+        &mut self,
+        simd: S,
+        source: &Self,
+        choose: impl Fn(Lanes<W, S>) -> (Lanes<W, S>, Verdicts<W, S>),
+    ) {
+        self.len = 0;
         self.reserve(source.len);
-        let (slots, mut len) = (self.slots.as_mut_slice(), self.len);
-        for (start, live) in vectors::<W, S>(0..source.len) {
-            let words = load(simd, &source.slots, start);
-            len += store_chosen::<W, S>(
-                words ^ wanted,
-                (words & tested).simd_eq(wanted),
-                live,
-                slots,
-                len,
-            );
+        let (slots, mut len) = (self.slots.as_mut_slice(), 0);
+        let mut whole = source.chunks_exact(Lanes::<W, S>::LEN);
+        for words in whole.by_ref() {
+            let (words, chosen) = choose(Lanes::<W, S>::from_slice(simd, words));
+            len += store_chosen::<W, S>(words, chosen, u64::MAX, slots, len);
         }
-        self.len = len;
+        let rest = whole.remainder().len();
+        let (words, chosen) = choose(load(simd, &source.slots, source.len - rest));
+        self.len = len + store_chosen::<W, S>(words, chosen, (1 << rest) - 1, slots, len);
     }
 }
 

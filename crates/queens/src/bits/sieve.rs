@@ -9,7 +9,7 @@ use super::block::Block;
 use super::control::Control;
 use super::lanes::{self, List, Word};
 
-/// Bottoms' signatures, by the number of long diagonals that they use.
+/// Bottoms' signatures, in a list for each weight.
 pub(super) type Bottoms<W> = [List<W>; 3];
 
 /// Later diagonals are less busy, so after this many with too few users the rest are not tried.
@@ -68,8 +68,12 @@ impl<W: Word, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
                 continue;
             }
             for (free, all) in deeper[0].iter_mut().zip(&*bottoms) {
-                free.len = 0;
-                free.extend_where(simd, all, diagonal, W::default());
+                free.select_from(
+                    simd,
+                    all,
+                    #[inline(always)]
+                    |it| (it, (it & diagonal).simd_eq(W::default())),
+                );
             }
             self.match_full_blocks(simd, users, &diagonals[turn + 1..], deeper)?;
         }

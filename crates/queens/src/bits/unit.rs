@@ -101,17 +101,27 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
     fn sort_bottoms(&mut self, simd: S, tags: W, unit: Unit) {
         let lists = &mut self.levels[0];
         lists.iter_mut().for_each(|list| list.len = 0);
-        let tag_bits: u64 = tags.into();
-        if tag_bits == 0 && unit.weights[0] != 0 {
+        if tags == W::default() {
             return std::mem::swap(&mut lists[0], &mut self.scratch);
         }
-        let subsets =
-            std::iter::successors(Some(tag_bits), |it| Some(it.checked_sub(1)? & tag_bits));
-        for used in subsets {
-            let class = used.count_ones() as usize;
-            if unit.weights[class] != 0 {
-                lists[class].extend_where(simd, &self.scratch, tags, W::truncate(used.into()));
+        // As a number, a bottom's tags grow with how many are set. So each class is a range, and
+        // neighbours of equal weight share a list.
+        let higher_tag = 1 << tags.into().ilog2();
+        let mut least = 0;
+        for (class, greatest) in [0, higher_tag, tags.into()].into_iter().enumerate() {
+            if unit.weights.get(class + 1) == Some(&unit.weights[class]) {
+                continue;
             }
+            if unit.weights[class] != 0 {
+                let [low, high] = [least, greatest].map(|it| W::truncate(it.into()));
+                lists[class].select_from(
+                    simd,
+                    &self.scratch,
+                    #[inline(always)]
+                    |it| (it & !tags, (it & tags).simd_ge(low) & (it & tags).simd_le(high)),
+                );
+            }
+            least = greatest + 1;
         }
     }
 }
