@@ -110,6 +110,14 @@ impl Board {
         columns.filter(move |column| !self.blocked[row].contains(column))
     }
 
+    /// Whether every square of some row or column is blocked.
+    pub(crate) fn has_a_blocked_line(&self) -> bool {
+        (0..self.size()).any(|line| {
+            self.blocked[line].len() == self.size()
+                || self.blocked.iter().all(|row| row.contains(&line))
+        })
+    }
+
     /// An attack on `square` by a given queen on another.
     pub(crate) fn attack_on(&self, square: Square) -> Option<Attack> {
         let mut others = self.queens().filter(|&queen| queen != square);

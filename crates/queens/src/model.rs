@@ -16,8 +16,13 @@ impl QueensModel {
     #[expect(clippy::missing_panics_doc, reason = "no board makes an invalid model")]
     pub fn new(board: &Board) -> Self {
         let mut model = Model::new();
+        let rows = 0..board.size();
         let column: Vec<IntVar> =
-            (0..board.size()).map(|row| declare(&mut model, board, row)).collect();
+            rows.map(|row| model.int(format!("row {row}"), domain(board, row))).collect();
+        // A search would take an age to find this out.
+        if board.has_a_blocked_line() {
+            model.require(false).named("a whole row or column is blocked");
+        }
 
         let by_row = || column.iter().zip(0..);
         model.require(all_different(&column)).named("columns");
@@ -42,13 +47,8 @@ impl QueensModel {
     }
 }
 
-fn declare(model: &mut Model, board: &Board, row: usize) -> IntVar {
-    let name = format!("row {row}");
-    if board.candidates(row).next().is_some() {
-        return model.int(name, Domain::from_iter(board.candidates(row)));
-    }
-    // An empty domain would be a mistake in the model, but this is just a board with no solution.
-    let var = model.int(name, [0]);
-    model.require(var.not_equals(0)).named(format!("row {row} is blocked"));
-    var
+/// An empty domain would be a mistake in the model, so a blocked row gets a placeholder.
+fn domain(board: &Board, row: usize) -> Domain {
+    let mut columns = board.candidates(row);
+    [columns.next().unwrap_or(0)].into_iter().chain(columns).collect()
 }

@@ -25,17 +25,21 @@ pub fn count_up_to_symmetry(size: usize, total: u64) -> u64 {
 }
 
 impl Placement {
-    /// Whether no turn or reflection of this solution has columns that sort before its own. Just
-    /// one solution of each family of symmetric ones is canonical.
-    pub fn is_canonical(&self) -> bool {
+    /// The eight turns and reflections of a solution, itself among them. Some may be equal.
+    ///
+    /// # Panics
+    ///
+    /// If two queens share a column, since a quarter turn would then leave a row empty.
+    pub fn images(&self) -> impl Iterator<Item = Placement> {
         let size = self.size();
-        let mut image = vec![0; size];
-        (0..4).all(|quarters| {
+        (0..4).flat_map(move |quarters| {
+            let mut columns = vec![size; size];
             for queen in self.queens().map(|queen| turned(queen, quarters, size)) {
-                image[queen.row] = queen.column;
+                columns[queen.row] = queen.column;
             }
-            let mirrored = image.iter().map(|column| size - 1 - column);
-            self.columns <= image && self.columns.iter().copied().le(mirrored)
+            assert!(!columns.contains(&size), "two queens share a column");
+            let mirrored = columns.iter().map(|column| size - 1 - column).collect();
+            [columns, mirrored].map(|columns| Placement { columns })
         })
     }
 }

@@ -60,12 +60,15 @@ fn burnside_gives_the_published_counts_up_to_symmetry() {
 }
 
 #[test]
-fn the_model_lists_each_solution_once_and_each_family_has_one_canonical() {
+fn the_model_lists_each_solution_once_and_their_images_make_the_families() {
     for (size, (all, unique)) in PUBLISHED.into_iter().enumerate().take(12) {
         let found = solutions(&Board::new(size).unwrap());
         assert!(found.iter().all(|it| it.size() == size && it.first_attack().is_none()));
         assert_eq!((found.len(), BTreeSet::from_iter(&found).len()), (all as usize, all as usize));
-        assert_eq!(found.iter().filter(|it| it.is_canonical()).count(), unique as usize);
+        assert_eq!(
+            BTreeSet::from_iter(found.iter().map(|it| it.images().min())).len(),
+            unique as usize
+        );
     }
 }
 
@@ -88,8 +91,8 @@ fn a_given_or_blocked_square_splits_the_solutions() {
 #[test]
 fn a_wholly_blocked_row_or_column_has_no_solution() {
     for line in [|it| at(2, it), |it| at(it, 0)] {
-        let mut board = Board::new(6).unwrap();
-        (0..6).for_each(|it| board.block(line(it)).unwrap());
+        let mut board = Board::new(22).unwrap();
+        (0..22).for_each(|it| board.block(line(it)).unwrap());
         assert!(solutions(&board).is_empty());
         assert_eq!(Counter::new(&board).unwrap().count().exact(), Some(0));
     }

@@ -58,8 +58,15 @@ impl Run<'_> {
     fn count<W: Word, S: Simd, const BYTES: usize>(&self, simd: S) -> Tally {
         let Self { cases, control, .. } = *self;
         let mut sizes = vec![0; cases.len()];
-        self.for_each(&mut sizes, |case, size| *size = cases[case].units().count() as u64);
-        let tally = Mutex::new(Tally { units: sizes.iter().sum(), ..Tally::default() });
+        // On the largest boards even this takes long enough to need a check.
+        self.for_each(&mut sizes, |case, size| {
+            *size = control.check().map_or(0, |()| cases[case].units().count() as u64);
+        });
+        let (units, stopped) = (sizes.iter().sum(), control.check().err());
+        if stopped.is_some() {
+            return Tally { units, stopped, ..Tally::default() };
+        }
+        let tally = Mutex::new(Tally { units, ..Tally::default() });
 
         let width = cases.first().map_or(0, |case| case.columns.len());
         let ranks = &Ranks::new(if self.shares_tables { width } else { width.div_ceil(2) });
@@ -76,12 +83,10 @@ impl Run<'_> {
             }
             let tables = self.shares_tables.then_some(&tables);
             let prepared = Prepared { encoding, width, ranks, tables, control };
-            let queue = Mutex::new(case.units());
-            // Units that share tables take microseconds, so a thread takes several at once.
-            let batch_size = if self.shares_tables { 16 } else { 1 };
-            let next_batch = || lock(&queue).by_ref().take(batch_size).collect::<Vec<Unit>>();
+            let (units, batch_size) = self.schedule(case);
+            let queue = Mutex::new(units.chunks(batch_size));
             self.for_each(&mut workers, |_, worker| {
-                for batch in std::iter::repeat_with(next_batch).take_while(|it| !it.is_empty()) {
+                for batch in std::iter::from_fn(|| lock(&queue).next()) {
                     let found = batch.iter().map(|&unit| worker.count(simd, &prepared, unit)).sum();
                     if !self.record(&mut lock(&tally), batch.len(), found) {
                         break;
@@ -93,6 +98,19 @@ impl Run<'_> {
             }
         }
         *lock(&tally)
+    }
+
+    /// The case's units in the order to take them, and how many a thread takes at once.
+    fn schedule(&self, case: &Case) -> (Vec<Unit>, usize) {
+        let mut units: Vec<Unit> = case.units().collect();
+        if self.shares_tables {
+            // These take microseconds, and neighbours read the same parts of the tables.
+            return (units, 16);
+        }
+        // The first sets of columns are by far the cheapest, which would mislead an estimate of
+        // the time left. Multiplying by the golden ratio scatters them.
+        units.sort_unstable_by_key(|unit| unit.top_columns.wrapping_mul(0x9e37_79b9));
+        (units, 1)
     }
 
     /// Adds a batch of units to the tally. Returns whether to go on.

@@ -62,6 +62,7 @@ fn bad_grids() {
         ("..\n.k", "line 2: 'k' is not a square"),
         ("..\n.\x1b", "'\\u{1b}' is not a square"),
         ("..\n#.", "line 2: '#' is not a square"),
+        ("[[0,10],[0,0,0],[0,0,0]]", "row 0: '10' stands where the others are single squares"),
         ("[[0,1],[0]]", "ragged: row 1 has 1 squares"),
         ("[[0,2],[0,0]]", "row 0: '2' is not a square"),
         ("[1,3,0", "bad JSON"),

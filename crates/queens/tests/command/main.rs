@@ -66,7 +66,7 @@ fn spellings(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r"),
         text.replace('\n', "  \n\n \t"),
         format!("\u{feff}{text}"),
-        format!("\n\n# a note\n{text}\u{1a}"),
+        format!("\n\n# 10x10\n####\n{text}\u{1a}"),
         text.to_lowercase(),
         text.to_uppercase(),
         text.replace(' ', "   "),

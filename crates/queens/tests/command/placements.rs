@@ -51,6 +51,8 @@ fn lists() {
     for (flags, lines) in [
         ("", 92),
         ("--unique", 12),
+        ("--unique --value max", 12),
+        ("--unique --value middle", 12),
         ("--limit 5", 5),
         ("--limit 0", 0),
         ("--unique --limit 7", 7),
@@ -63,6 +65,11 @@ fn lists() {
         );
     }
     assert!(run("list 8 --format columns --var input").answer().lines().is_sorted());
+}
+
+#[test]
+fn a_large_board_soon_lists_unique_placements() {
+    assert_eq!(run("list 100 --unique --limit 3").answer().lines().count(), 3);
 }
 
 #[test]

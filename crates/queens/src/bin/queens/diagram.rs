@@ -93,7 +93,8 @@ impl Diagram {
     /// Returns the row's number of squares. Each is one character, with or without separators.
     fn add_row(&mut self, text: &str) -> Result<usize, String> {
         let mut width = 0;
-        for symbol in tokens(text).map(without_point).collect::<String>().chars() {
+        let words = || tokens(text).map(without_point);
+        for symbol in words().collect::<String>().chars() {
             if self.size == MOST_ROWS || width == MOST_ROWS {
                 return Err(format!("the grid is above the limit of {MOST_ROWS} rows and columns"));
             }
@@ -105,6 +106,11 @@ impl Diagram {
                 _ => return Err(format!("{symbol:?} is not a square (Q or 1, . or 0, x)")),
             }
             width += 1;
+        }
+        // `0 10 0` is a mistake, and not four squares.
+        let longest = words().max_by_key(|word| word.len()).unwrap_or_default();
+        if longest.len() > 1 && words().any(|word| word.len() == 1) {
+            return Err(format!("{} stands where the others are single squares", quoted(&longest)));
         }
         self.size += 1;
         Ok(width)

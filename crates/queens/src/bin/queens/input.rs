@@ -41,9 +41,13 @@ impl Input {
 /// Notes, the fences of a pasted block, and a spreadsheet's hint of its separator.
 fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
-    // A row that draws blocked squares as `#` must get an error, and not vanish.
-    let symbols = || values::tokens(line).flat_map(str::chars).filter(|&c| c != '#');
-    let is_a_row = || symbols().next().is_some() && symbols().all(|c| "Qq1.0Xx".contains(c));
+    // A row that draws blocked squares as `#` among other squares must get an error, and not vanish.
+    let words = || values::tokens(line);
+    let is_a_row = || {
+        (words().count() == 1 || words().all(|word| word.len() == 1))
+            && words().flat_map(str::chars).all(|c| "#Qq1.0Xx".contains(c))
+            && words().flat_map(str::chars).any(|c| c != '#')
+    };
     ["//", "```", "sep="].iter().any(|start| line.starts_with(start))
         || (line.starts_with('#') && !is_a_row())
 }

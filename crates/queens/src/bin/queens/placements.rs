@@ -27,7 +27,7 @@ pub(crate) fn print(arguments: &PlacementArguments, limit: Option<usize>, unique
     let solver = arguments.search.configure(model.solver(), board.size());
     let mut solutions = solver.cancel_on(cancel).on_progress(progress.reporter()).solutions();
     let placements = (solutions.by_ref().map(|solution| model.placement(&solution)))
-        .filter(|placement| !unique || placement.is_canonical())
+        .filter(|placement| !unique || arguments.search.stands_for_its_family(placement))
         .take(limit.unwrap_or(usize::MAX));
 
     let printed = match format {

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use csp_core::heuristics::{FirstFail, InputOrder, MaxValue, MiddleOut, MinValue};
 use csp_core::{Propagation, Solver};
+use queens::Placement;
 
 use crate::args::SearchArguments;
 
@@ -55,16 +56,33 @@ impl SearchArguments {
             VariableChoice::Input => solver.variable_order(InputOrder),
             VariableChoice::FirstFail => solver.variable_order(FirstFail),
         };
-        let usual = if size <= LARGEST_FOR_MIN { ValueChoice::Min } else { ValueChoice::Middle };
-        let solver = match self.value.unwrap_or(usual) {
+        let solver = match self.value_order(size) {
             ValueChoice::Min => solver.value_order(MinValue),
             ValueChoice::Max => solver.value_order(MaxValue),
             ValueChoice::Middle => solver.value_order(MiddleOut),
         };
-        solver.time_limit(self.time_limit())
+        solver.time_limit(self.time_limit.unwrap_or(std::time::Duration::MAX))
     }
 
-    pub(crate) fn time_limit(&self) -> std::time::Duration {
-        self.time_limit.unwrap_or(std::time::Duration::MAX)
+    fn value_order(&self, size: usize) -> ValueChoice {
+        self.value.unwrap_or(if size <= LARGEST_FOR_MIN {
+            ValueChoice::Min
+        } else {
+            ValueChoice::Middle
+        })
+    }
+
+    /// Whether this is the one of its family that the value order likes best. With any other
+    /// choice, a search of a large board would pass over its first solutions for ages.
+    pub(crate) fn stands_for_its_family(&self, placement: &Placement) -> bool {
+        let size = placement.size();
+        let rank = |&column: &usize| match self.value_order(size) {
+            ValueChoice::Min => (0, column),
+            ValueChoice::Max => (size - column, column),
+            ValueChoice::Middle => ((2 * column + 1).abs_diff(size), column),
+        };
+        placement
+            .images()
+            .all(|image| placement.columns().iter().map(rank).le(image.columns().iter().map(rank)))
     }
 }
