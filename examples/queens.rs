@@ -6,12 +6,9 @@ use std::error::Error;
 use std::time::Duration;
 
 use csp_core::heuristics::{FirstFail, InputOrder, MiddleOut};
-use csp_core::{Model, all_different};
+use csp_core::{Model, ModelError, all_different};
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let n = std::env::args().nth(1).map_or(Ok(24), |n| n.parse::<u16>());
-    let n = usize::from(n.map_err(|error| format!("bad N: {error}"))?);
-
+fn compare_heuristics(n: usize) -> Result<Vec<String>, ModelError> {
     let mut model = Model::new();
     let column = model.ints("column", n, 0..n);
     let by_row = || column.iter().zip(0..);
@@ -20,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     model.require(all_different(by_row().map(|(&c, row)| c - row))).named("falling diagonals");
 
     let solver = model.solver()?.time_limit(Duration::from_secs(10));
+    let mut lines = Vec::new();
     for (name, solver) in [
         ("rows in order", solver.clone().variable_order(InputOrder)),
         ("first-fail", solver.clone().variable_order(FirstFail)),
@@ -31,7 +29,21 @@ fn main() -> Result<(), Box<dyn Error>> {
             (None, Some(reason)) => reason.to_string(),
             (None, None) => "no solution".to_string(),
         };
-        println!("{name:<23}{:>9} decisions  {answer}", solutions.statistics().decisions);
+        let decisions = solutions.statistics().decisions;
+        lines.push(format!("{name:<23}{decisions:>9} decisions  {answer}"));
     }
+    Ok(lines)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let n = std::env::args().nth(1).map_or(Ok(24), |n| n.parse::<u16>());
+    let n = n.map_err(|error| format!("bad N: {error}"))?;
+    println!("{}", compare_heuristics(n.into())?.join("\n"));
     Ok(())
+}
+
+#[test]
+fn every_heuristic_finds_a_solution() {
+    let is_solved = |line: &String| line.ends_with("[1, 3, 0, 2]");
+    assert_eq!(compare_heuristics(4).unwrap().into_iter().filter(is_solved).count(), 3);
 }

@@ -44,8 +44,17 @@ mod search;
 #[cfg(feature = "testing")]
 pub mod testing;
 
+pub use constraints::{Automaton, Consistency};
 pub use domain::{Domain, Integer};
-pub use model::{Constraint, Model, ModelError, Required, all_different};
+pub use model::{
+    BoolVar, Choice, Constraint, Expr, Grid, Model, ModelError, Occurrences, Required, Task, all,
+    all_different, all_different_except, all_different_with, any, circuit, count, cumulative,
+    disjunctive, element, global_cardinality, inverse, lex_at_most, lex_less_than, max, min,
+    predicate, regular, slice_predicate, sum, table, table_forbidding, weighted_sum,
+};
 pub use propagation::{limits::StopReason, strength::Propagation};
-pub use search::{Count, Outcome, Solution, Solutions, Solver, Statistics};
+pub use search::{
+    Conflicting, Count, Deduction, Explanation, Outcome, Readable, Solution, Solutions, Solver,
+    Statistics, Uniqueness,
+};
 pub use store::{Domains, IntVar};

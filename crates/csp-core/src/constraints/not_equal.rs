@@ -1,6 +1,6 @@
-//! `x != y`, domain consistent.
+//! `x != y` on two different variables, domain consistent.
 
-use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
@@ -8,26 +8,17 @@ pub(crate) struct NotEqual(pub(crate) IntVar, pub(crate) IntVar);
 
 impl Propagator for NotEqual {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        let Self(x, y) = *self;
-        if x.index() == y.index() {
-            setup.watch(x, Event::Fixed);
-            setup.watch(y, Event::Fixed);
-            setup.cost(Cost::Constant);
-        } else {
-            setup.differ(x, y);
-        }
+        setup.differ(self.0, self.1);
     }
 
-    /// Only two views of one variable get here, and one look settles them.
+    /// The engine runs this rule itself. It is here for [`Equal`](super::Equal), when that is false.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let Self(x, y) = *self;
-        if x == y {
-            return Err(context.conflict());
+        for (one, other) in [(self.0, self.1), (self.1, self.0)] {
+            if let Some(value) = context.value(one) {
+                context.remove(other, value)?;
+                return Ok(Status::Entailed);
+            }
         }
-        // `v + a` and `b - v` are equal halfway between `a` and `b`.
-        if x.is_negated() != y.is_negated() && x.offset().abs_diff(y.offset()).is_multiple_of(2) {
-            context.remove(x, x.offset().midpoint(y.offset()))?;
-        }
-        Ok(Status::Entailed)
+        Ok(Status::AtFixpoint)
     }
 }

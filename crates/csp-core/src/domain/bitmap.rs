@@ -49,6 +49,23 @@ pub(crate) fn at_or_below(words: &[u64], position: usize) -> usize {
     index * WORD_BITS + word.ilog2() as usize
 }
 
+/// The members in `first..=last`, at most 64 positions, as a word that starts at `first`.
+pub(crate) fn bits(words: &[u64], first: usize, last: usize) -> u64 {
+    let pair =
+        u128::from(words[last / WORD_BITS]) << WORD_BITS | u128::from(words[first / WORD_BITS]);
+    (pair >> (first % WORD_BITS)) as u64 & through_bit(last - first)
+}
+
+/// A word's bits moved up by any distance, or down by a negative one.
+#[inline]
+pub(crate) fn shifted(word: u64, distance: i128) -> u64 {
+    match distance {
+        0..64 => word << distance,
+        -63..0 => word >> -distance,
+        _ => 0,
+    }
+}
+
 /// The number of members in `first..=last`.
 pub(crate) fn count(words: &[u64], first: usize, last: usize) -> u64 {
     masks(first, last).map(|(index, mask)| u64::from((words[index] & mask).count_ones())).sum()
@@ -72,7 +89,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Each word that `first..=last` touches, with the bits that it covers there.
-fn masks(first: usize, last: usize) -> impl Iterator<Item = (usize, u64)> {
+pub(crate) fn masks(first: usize, last: usize) -> impl Iterator<Item = (usize, u64)> {
     (first / WORD_BITS..last / WORD_BITS + 1).map(move |index| {
         let start = index * WORD_BITS;
         let end = start + WORD_BITS - 1;

@@ -4,6 +4,8 @@ pub(crate) mod bitmap;
 mod convert;
 pub(crate) mod runs;
 
+use std::ops::RangeInclusive;
+
 pub use convert::Integer;
 use runs::Run;
 use smallvec::SmallVec;
@@ -42,7 +44,10 @@ impl Domain {
     }
 
     /// The ranges include both ends, and may be empty, overlap or come in any order.
-    fn from_ranges(ranges: impl IntoIterator<Item = (i128, i128)>, mut overflowed: bool) -> Self {
+    pub(crate) fn from_ranges(
+        ranges: impl IntoIterator<Item = (i128, i128)>,
+        mut overflowed: bool,
+    ) -> Self {
         let mut runs = SmallVec::<[Run; 1]>::new();
         for (first, last) in ranges.into_iter().filter(|(first, last)| first <= last) {
             match (i64::try_from(first), i64::try_from(last)) {
@@ -65,8 +70,48 @@ impl Domain {
         &self.runs
     }
 
+    pub(crate) fn ranges(&self) -> impl Iterator<Item = RangeInclusive<i64>> + Clone {
+        self.runs.iter().map(|run| run.first..=run.last)
+    }
+
+    /// The least and the greatest value. There must be some.
+    pub(crate) fn bounds(&self) -> (i64, i64) {
+        (self.runs[0].first, self.runs[self.runs.len() - 1].last)
+    }
+
+    /// The number of values, or `u64::MAX` if that is more.
+    pub(crate) fn size(&self) -> u64 {
+        let sizes = self.runs.iter().map(|run| run.last.abs_diff(run.first).saturating_add(1));
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    pub(crate) fn contains(&self, value: i64) -> bool {
+        runs::contains(&self.runs, value)
+    }
+
+    /// The rest of `i64`.
+    pub(crate) fn complement(&self) -> Self {
+        let starts = [i64::MIN.into()]
+            .into_iter()
+            .chain(self.runs.iter().map(|run| i128::from(run.last) + 1));
+        let ends = self.runs.iter().map(|run| i128::from(run.first) - 1).chain([i64::MAX.into()]);
+        Self::from_ranges(starts.zip(ends), false)
+    }
+
     pub(crate) fn overflowed(&self) -> bool {
         self.overflowed
+    }
+}
+
+/// As `{-3, 0..=9}`.
+impl std::fmt::Display for Domain {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let show = |run: &Run| match run.last.abs_diff(run.first) {
+            0 => run.first.to_string(),
+            1 => format!("{}, {}", run.first, run.last),
+            _ => format!("{}..={}", run.first, run.last),
+        };
+        write!(f, "{{{}}}", self.runs.iter().map(show).collect::<Vec<_>>().join(", "))
     }
 }
 

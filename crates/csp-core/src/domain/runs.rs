@@ -1,5 +1,7 @@
 //! A set of integers as an ascending list of runs: its cost follows its holes, not its span.
 
+use super::bitmap;
+
 /// Consecutive integers, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Run {
@@ -7,7 +9,7 @@ pub(crate) struct Run {
     pub(crate) last: i64,
 }
 
-/// What [`remove`] did to a list, and so how to undo it.
+/// What [`remove_some`] did to a list, and so how to undo it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edit {
     index: usize,
@@ -57,21 +59,34 @@ pub(crate) fn count(runs: &[Run], first: i64, last: i64) -> u64 {
         .sum()
 }
 
-/// Removes `value`, which must be a member.
-pub(crate) fn remove(runs: &mut Vec<Run>, value: i64) -> Edit {
-    let index = reaching(runs, value);
-    let before = runs[index];
-    let (keeps_below, keeps_above) = (before.first < value, value < before.last);
+/// The run that holds the member `value`.
+pub(crate) fn around(runs: &[Run], value: i64) -> Run {
+    runs[reaching(runs, value)]
+}
+
+/// The members in `first..=last`, at most 64 values, as a word that starts at `first`.
+pub(crate) fn bits(runs: &[Run], first: i64, last: i64) -> u64 {
+    let position = |value: i64| (value.clamp(first, last) - first) as usize;
+    (runs[reaching(runs, first)..].iter().take_while(|run| run.first <= last))
+        .map(|run| bitmap::from_bit(position(run.first)) & bitmap::through_bit(position(run.last)))
+        .sum()
+}
+
+/// Removes the part of `first..=last` that is in the lowest run with any, if there is one.
+pub(crate) fn remove_some(runs: &mut Vec<Run>, first: i64, last: i64) -> Option<Edit> {
+    let index = reaching(runs, first);
+    let before = *runs.get(index).filter(|run| run.first <= last)?;
+    let (keeps_below, keeps_above) = (before.first < first, last < before.last);
     match (keeps_below, keeps_above) {
         (false, false) => drop(runs.remove(index)),
-        (true, false) => runs[index].last = value - 1,
-        (false, true) => runs[index].first = value + 1,
+        (true, false) => runs[index].last = first - 1,
+        (false, true) => runs[index].first = last + 1,
         (true, true) => {
             runs.insert(index, before);
-            runs[index].last = value - 1;
-            runs[index + 1].first = value + 1;
+            runs[index].last = first - 1;
+            runs[index + 1].first = last + 1;
         }
     }
     let pieces = usize::from(keeps_below) + usize::from(keeps_above);
-    Edit { index, before, pieces }
+    Some(Edit { index, before, pieces })
 }

@@ -5,12 +5,17 @@ use crate::store::IntVar;
 
 pub(crate) trait AnyVariableOrder: Send + Sync {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar>;
+    fn on_failure(&mut self, var: IntVar);
     fn clone_boxed(&self) -> Box<dyn AnyVariableOrder>;
 }
 
 impl<O: VariableOrder> AnyVariableOrder for O {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         VariableOrder::select(self, state)
+    }
+
+    fn on_failure(&mut self, var: IntVar) {
+        VariableOrder::on_failure(self, var);
     }
 
     fn clone_boxed(&self) -> Box<dyn AnyVariableOrder> {

@@ -26,4 +26,4 @@ mod variable;
 pub use decision::Decision;
 pub use state::SearchState;
 pub use value::{MaxValue, MiddleOut, MinValue, ValueOrder};
-pub use variable::{FirstFail, InputOrder, VariableOrder};
+pub use variable::{FirstFail, InputOrder, RecentFailures, VariableOrder};

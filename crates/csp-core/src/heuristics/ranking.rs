@@ -20,7 +20,7 @@ impl SizeRanking {
     /// Ties go to the earlier variable.
     #[inline]
     pub(super) fn smallest(&mut self, domains: &mut Domains) -> Option<usize> {
-        let least = if domains.layouts.len() <= MOST_TO_SCAN {
+        let least = if domains.first_helper <= MOST_TO_SCAN {
             scan(domains)
         } else {
             self.refresh(domains);
@@ -30,7 +30,7 @@ impl SizeRanking {
     }
 
     fn refresh(&mut self, domains: &mut Domains) {
-        let leaves = domains.layouts.len();
+        let leaves = domains.first_helper;
         if self.tree.is_empty() {
             domains.changes.record_touched();
             self.tree = vec![DECIDED; leaves];
@@ -40,6 +40,9 @@ impl SizeRanking {
             }
         }
         while let Some(index) = domains.changes.next_touched() {
+            if index >= leaves {
+                continue;
+            }
             let (mut node, mut winner) = (leaves + index, entry(domains, index));
             while node > 0 && self.tree[node] != winner {
                 self.tree[node] = winner;
@@ -52,12 +55,12 @@ impl SizeRanking {
 
 #[inline]
 fn scan(domains: &Domains) -> Entry {
-    let mut undecided = domains.undecided().map(|index| (domains.size_at(index), index));
+    let mut undecided = domains.candidates().map(|index| (domains.size_at(index), index));
     let first = undecided.next().unwrap_or(DECIDED);
     undecided
         .fold(first, |least, next| std::hint::select_unpredictable(next.0 < least.0, next, least))
 }
 
 fn entry(domains: &Domains, index: usize) -> Entry {
-    if domains.is_decided(index) { DECIDED } else { (domains.size_at(index), index) }
+    if domains.is_candidate(index) { (domains.size_at(index), index) } else { DECIDED }
 }

@@ -21,9 +21,16 @@ impl<'a> SearchState<'a> {
     /// The variables still to decide, in the order in which the model made them.
     ///
     /// At the two textbook [strengths](crate::Propagation), some may have only one value left.
+    /// Under a [projection](crate::Solver::projected_on), its variables are offered first.
     #[inline]
     pub fn undecided(&self) -> impl Iterator<Item = IntVar> {
-        self.domains.undecided().map(|index| self.domains.layouts.handle(index))
+        self.domains.candidates().map(|index| self.domains.layouts.handle(index))
+    }
+
+    /// Whether the variable is among [`undecided`](Self::undecided).
+    #[inline]
+    pub fn is_undecided(&self, var: IntVar) -> bool {
+        self.domains.is_candidate(self.domains.layouts.index_of(var))
     }
 
     #[inline]

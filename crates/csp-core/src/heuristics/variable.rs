@@ -32,6 +32,11 @@ pub trait VariableOrder: Clone + Send + Sync + 'static {
     /// For `None` or a decided variable, the search takes the first undecided one instead. A
     /// variable of another model makes it panic.
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar>;
+
+    /// Tells that a decision on `var` has just failed.
+    fn on_failure(&mut self, var: IntVar) {
+        let _ = var;
+    }
 }
 
 /// The variables in the order in which the model made them.
@@ -51,5 +56,29 @@ pub struct FirstFail;
 impl VariableOrder for FirstFail {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         state.smallest_undecided()
+    }
+}
+
+/// The variable whose decision failed most recently, and otherwise [`FirstFail`]'s choice.
+///
+/// This is the conflict ordering of Gay, Hartert, Lecoutre and Schaus (2015). It moves to the hard
+/// part of a model and stays there, so it shows far sooner that there is no solution.
+#[derive(Clone, Debug, Default)]
+pub struct RecentFailures {
+    /// The most recent is last.
+    failed: Vec<IntVar>,
+}
+
+impl VariableOrder for RecentFailures {
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+        let recent = self.failed.iter().rev().copied().find(|&var| state.is_undecided(var));
+        recent.or_else(|| FirstFail.select(state))
+    }
+
+    fn on_failure(&mut self, var: IntVar) {
+        if let Some(position) = self.failed.iter().rposition(|&it| it == var) {
+            self.failed.remove(position);
+        }
+        self.failed.push(var);
     }
 }

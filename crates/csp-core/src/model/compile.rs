@@ -1,57 +1,95 @@
 //! Checks a model and turns it into an engine.
 
-use super::{Declaration, Model, ModelError};
+use std::borrow::Cow;
+
+use super::declaration::Declaration;
+use super::error::Fault;
+use super::lower::{Lowering, Variables};
+use super::{Constraint, Model, ModelError};
+use crate::domain::Domain;
 use crate::propagation::engine::Engine;
 use crate::propagation::network::NetworkBuilder;
-use crate::store::{Domains, IntVar, Misuse};
+use crate::store::IntVar;
+
+/// A variable or a view, and the values that it must keep to.
+pub(crate) type Restriction = (IntVar, Domain);
 
 impl Model {
-    pub(crate) fn compile(&self) -> Result<Engine, ModelError> {
-        self.declarations.iter().try_for_each(Declaration::check)?;
-        let variables = self.declarations.iter().flat_map(|declaration| {
-            declaration.indices.clone().map(|_| (declaration.owner, &declaration.domain))
-        });
-        let mut network = NetworkBuilder::new(Domains::new(variables));
-        for (position, constraint) in self.constraints.iter().enumerate() {
-            (network.add(constraint.propagator.clone()))
-                .map_err(|(var, misuse)| self.describe(position, var, misuse))?;
-        }
-        Ok(Engine::new(network))
+    /// An engine for the model's variables under these constraints, which need not be its own.
+    pub(crate) fn compile(&self, constraints: &[Constraint]) -> Result<Engine, ModelError> {
+        self.build(self.lower(constraints, None)?, constraints)
     }
 
-    fn describe(&self, position: usize, var: IntVar, misuse: Misuse) -> ModelError {
-        let name = self.constraints[position].name.as_deref();
-        let constraint = name.map_or_else(|| format!("#{}", position + 1), String::from);
-        let declaration = self.declarations.iter().find(|it| it.indices.contains(&var.index()));
-        match (misuse, declaration) {
-            (Misuse::Overflow, Some(declaration)) => {
-                ModelError::Overflow { constraint, variable: declaration.name_of(var.index()) }
-            }
-            (Misuse::Overflow, None) if var.index() == IntVar::ZERO_INDEX => {
-                ModelError::Overflow { constraint, variable: format!("{var:?}") }
-            }
-            _ => ModelError::ForeignVariable { constraint },
-        }
+    /// The constraints as restrictions, if each concerns single variables alone.
+    pub(crate) fn restrictions(
+        &self,
+        constraints: &[Constraint],
+    ) -> Result<Option<Vec<Restriction>>, ModelError> {
+        let lowering = self.lower(constraints, Some(Vec::new()))?;
+        Ok(lowering.restrictions.filter(|_| lowering.posted.is_empty()))
+    }
+
+    pub(crate) fn lower(
+        &self,
+        constraints: &[Constraint],
+        restrictions: Option<Vec<Restriction>>,
+    ) -> Result<Lowering<'_>, ModelError> {
+        self.declarations.iter().try_for_each(Declaration::check)?;
+        let variables = (self.declarations.iter())
+            .flat_map(|it| it.indices.clone().map(|_| (it.owner, Cow::Borrowed(&it.domain))));
+        let mut lowering = Lowering::new(Variables::new(variables));
+        lowering.restrictions = restrictions;
+        self.lower_each(&mut lowering, constraints, Some(true))?;
+        Ok(lowering)
+    }
+
+    /// Returns each constraint's literal.
+    pub(super) fn lower_each(
+        &self,
+        lowering: &mut Lowering<'_>,
+        constraints: &[Constraint],
+        wanted: Option<bool>,
+    ) -> Result<Vec<IntVar>, ModelError> {
+        let lower = |(position, constraint)| {
+            lowering.origin = position;
+            lowering
+                .constraint(constraint, wanted)
+                .map_err(|it| self.blame(it, constraints, position))
+        };
+        constraints.iter().enumerate().map(lower).collect()
+    }
+
+    pub(crate) fn build(
+        &self,
+        lowering: Lowering<'_>,
+        constraints: &[Constraint],
+    ) -> Result<Engine, ModelError> {
+        lowering.into_engine().map_err(|(fault, position)| self.blame(fault, constraints, position))
+    }
+
+    pub(super) fn blame(
+        &self,
+        fault: Fault,
+        constraints: &[Constraint],
+        position: usize,
+    ) -> ModelError {
+        let constraint = &constraints[position];
+        fault.in_constraint(match &constraint.name {
+            Some(name) => name.to_string(),
+            None => format!("#{}: {}", position + 1, self.text_of(constraint)),
+        })
     }
 }
 
-impl Declaration {
-    fn check(&self) -> Result<(), ModelError> {
-        let variable = || self.name_of(self.indices.start);
-        if self.domain.overflowed() {
-            Err(ModelError::ValueTooLarge { variable: variable() })
-        } else if self.domain.runs().is_empty() {
-            Err(ModelError::EmptyDomain { variable: variable() })
-        } else {
-            Ok(())
+impl Lowering<'_> {
+    /// A fault comes with the position of its constraint.
+    pub(super) fn into_engine(self) -> Result<Engine, (Fault, usize)> {
+        let mut network = NetworkBuilder::new(self.variables.domains());
+        for posted in self.posted {
+            network
+                .add(posted.propagator, posted.computes)
+                .map_err(|it| (it.into(), posted.origin))?;
         }
-    }
-
-    fn name_of(&self, index: usize) -> String {
-        if self.is_list {
-            format!("{}[{}]", self.name, index - self.indices.start)
-        } else {
-            self.name.clone()
-        }
+        Ok(Engine::new(network))
     }
 }

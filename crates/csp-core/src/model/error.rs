@@ -1,8 +1,13 @@
 //! Mistakes in a model.
 
+use crate::store::Misuse;
+
+/// How deep functions and logical operators may nest. It bounds the recursion over expressions.
+pub(super) const MOST_NESTING: u32 = 200;
+
 /// A mistake that keeps a [`Model`](crate::Model) from being solved.
 ///
-/// A constraint without a name is called by its position: `#1` is the first one required.
+/// A constraint without a name is called by its position, from `#1`, and by its text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ModelError {
@@ -27,13 +32,90 @@ pub enum ModelError {
         /// The constraint's name.
         constraint: String,
     },
-    /// A constraint uses a view, such as `x + k`, that can leave the range of `i64`.
-    #[error("the constraint `{constraint}` overflows 64 bits in its arithmetic on `{variable}`")]
+    /// A constraint's arithmetic can leave the range in which it is exact.
+    #[error("the constraint `{constraint}` has arithmetic that can overflow 64 bits")]
     #[non_exhaustive]
     Overflow {
         /// The constraint's name.
         constraint: String,
-        /// The name of the variable under the view.
+    },
+    /// A constraint is nested too deeply. Sums and chains of one operator, however long, are flat.
+    #[error("the constraint `{constraint}` is nested more than {MOST_NESTING} deep")]
+    #[non_exhaustive]
+    TooDeep {
+        /// The constraint's name.
+        constraint: String,
+    },
+    /// A constraint was given lists that should be of one length.
+    #[error("the constraint `{constraint}` has lists of unequal lengths, {} and {}", lengths[0], lengths[1])]
+    #[non_exhaustive]
+    UnequalLengths {
+        /// The constraint's name.
+        constraint: String,
+        /// Two lengths that differ.
+        lengths: [usize; 2],
+    },
+    /// A constraint was given something else that has no meaning.
+    #[error("the constraint `{constraint}` {problem}")]
+    #[non_exhaustive]
+    InvalidArgument {
+        /// The constraint's name.
+        constraint: String,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+    /// The rows of a [`Grid`](crate::Grid) are not of one length.
+    #[error("row {row} of a grid has {length} cells, but the rows above have {width}")]
+    #[non_exhaustive]
+    RaggedGrid {
+        /// The row, from 0.
+        row: usize,
+        /// Its length.
+        length: usize,
+        /// The length of the rows above.
+        width: usize,
+    },
+    /// An assignment to [check](crate::Model::check) does not give a variable just one value.
+    #[error("the assignment does not give `{variable}` just one value")]
+    #[non_exhaustive]
+    Unassigned {
+        /// The variable's name.
         variable: String,
     },
+}
+
+/// A mistake whose constraint is not yet known. Operators cannot return errors, so an expression
+/// carries one until it is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Foreign,
+    Overflow,
+    TooDeep,
+    UnequalLengths([usize; 2]),
+    Invalid(&'static str),
+}
+
+impl Fault {
+    pub(super) fn unless_equal(one: usize, other: usize) -> Result<(), Self> {
+        if one == other { Ok(()) } else { Err(Self::UnequalLengths([one, other])) }
+    }
+
+    pub(super) fn in_constraint(self, constraint: String) -> ModelError {
+        match self {
+            Self::Foreign => ModelError::ForeignVariable { constraint },
+            Self::Overflow => ModelError::Overflow { constraint },
+            Self::TooDeep => ModelError::TooDeep { constraint },
+            Self::UnequalLengths(lengths) => ModelError::UnequalLengths { constraint, lengths },
+            Self::Invalid(problem) => ModelError::InvalidArgument { constraint, problem },
+        }
+    }
+}
+
+impl From<Misuse> for Fault {
+    fn from(misuse: Misuse) -> Self {
+        match misuse {
+            Misuse::Foreign => Self::Foreign,
+            Misuse::Overflow => Self::Overflow,
+        }
+    }
 }

@@ -1,11 +1,32 @@
-//! What users write: named variables and constraints, which compile to an engine.
+//! What users write: named variables, expressions and constraints, which compile to an engine.
 
-mod compile;
-mod constraint;
+mod boolean;
+mod check;
+mod choice;
+mod comparisons;
+pub(crate) mod compile;
+mod declaration;
+mod display;
 mod error;
+mod expr;
+mod functions;
+mod globals;
+mod grid;
+mod logic;
+pub(crate) mod lower;
+mod operators;
 
-pub use constraint::{Constraint, Required, all_different};
+use std::sync::Arc;
+
+pub use boolean::BoolVar;
+pub use choice::Choice;
+use declaration::{Declaration, Kind, Shape};
 pub use error::ModelError;
+pub use expr::Expr;
+pub use functions::{count, element, max, min, sum, weighted_sum};
+pub use globals::*;
+pub use grid::Grid;
+pub use logic::{Constraint, all, any};
 
 use crate::domain::Domain;
 use crate::store::{IntVar, Owner};
@@ -13,90 +34,102 @@ use crate::store::{IntVar, Owner};
 /// Variables and the constraints on them.
 ///
 /// Building a model never fails: any mistake in it is reported by [`solver`](Self::solver).
-/// Solving does not change it, so it can be extended and solved again.
+/// Solving does not change it, so it can be extended and solved again. It prints as a listing.
 ///
 /// ```
-/// use csp_core::{Model, Outcome};
+/// use csp_core::Model;
 ///
 /// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 1..=2), model.int("y", [1]));
-/// model.require(x.not_equals(y)).named("x and y differ");
+/// let (x, y) = (model.int("x", 1..=9), model.int("y", 1..=9));
+/// model.require((x * y).equals(12) & x.less_than(y)).named("factors");
+/// model.require((x + y).at_most(7));
 ///
-/// let Outcome::Solved(solution) = model.solver()?.solve() else { unreachable!() };
-/// assert_eq!(solution.value(x), 2);
+/// let solution = model.solver()?.solutions().next().unwrap();
+/// assert_eq!(solution.values([x, y]), [3, 4]);
+/// assert!(model.to_string().contains("factors: x * y == 12 and x < y"));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
+///
+/// # Panics
+///
+/// Making more than 2²⁸ variables panics.
 #[derive(Debug)]
 pub struct Model {
     owner: Owner,
-    declarations: Vec<Declaration>,
-    constraints: Vec<Constraint>,
+    // Shared, so that a solver can keep the model without copying it.
+    declarations: Arc<Vec<Declaration>>,
+    pub(crate) constraints: Arc<Vec<Constraint>>,
 }
 
-/// One variable, or a list of them with one name and one domain.
-#[derive(Clone, Debug)]
-struct Declaration {
-    name: String,
-    is_list: bool,
-    indices: std::ops::Range<usize>,
-    domain: Domain,
-    owner: Owner,
+/// A constraint that has just been added to a model.
+#[derive(Debug)]
+pub struct Required<'a>(&'a mut Constraint);
+
+impl Required<'_> {
+    /// Gives the constraint the name that errors and explanations call it by.
+    pub fn named(self, name: impl Into<String>) {
+        self.0.name = Some(name.into().into());
+    }
 }
 
 impl Model {
     /// A model with no variables and no constraints.
     pub fn new() -> Self {
-        Self { owner: Owner::fresh(), declarations: Vec::new(), constraints: Vec::new() }
+        Self { owner: Owner::fresh(), declarations: Arc::default(), constraints: Arc::default() }
     }
 
     /// Adds a variable that takes one of the values in `domain`.
-    ///
-    /// # Panics
-    ///
-    /// If the model would have more than 2²⁸ variables.
     pub fn int(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> IntVar {
-        let indices = self.declare(name.into(), None, domain.into());
-        IntVar::new(indices.start, self.owner)
+        self.declare(name.into(), Shape::Single, Kind::Int, domain.into())[0]
     }
 
     /// Adds `count` variables with the same domain, named `name[0]`, `name[1]` and so on.
-    ///
-    /// # Panics
-    ///
-    /// If the model would have more than 2²⁸ variables.
     pub fn ints(
         &mut self,
         name: impl Into<String>,
         count: usize,
         domain: impl Into<Domain>,
     ) -> Vec<IntVar> {
-        let indices = self.declare(name.into(), Some(count), domain.into());
+        self.declare(name.into(), Shape::List(count), Kind::Int, domain.into())
+    }
+
+    /// Adds a grid of variables with the same domain, named `name[row, column]`.
+    pub fn int_grid(
+        &mut self,
+        name: impl Into<String>,
+        height: usize,
+        width: usize,
+        domain: impl Into<Domain>,
+    ) -> Grid<IntVar> {
+        let cells = self.declare(name.into(), Shape::Grid(height, width), Kind::Int, domain.into());
+        Grid::from_cells(height, width, cells)
+    }
+
+    /// Adds a constraint that every solution must satisfy: a comparison, a Boolean variable, a
+    /// global constraint, a [`Propagator`](crate::propagation::Propagator), or any mix of them.
+    pub fn require(&mut self, constraint: impl Into<Constraint>) -> Required<'_> {
+        let constraints = Arc::make_mut(&mut self.constraints);
+        let position = constraints.len();
+        constraints.push(constraint.into());
+        Required(&mut constraints[position])
+    }
+
+    fn declare(&mut self, name: String, shape: Shape, kind: Kind, domain: Domain) -> Vec<IntVar> {
+        let first = self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |it| it.indices.end);
+        let indices = first..first.saturating_add(shape.len());
+        assert!(indices.end - 1 <= IntVar::MAX_INDEX, "a model has at most 2^28 variables");
+        if !indices.is_empty() {
+            let (indices, owner) = (indices.clone(), self.owner);
+            let declaration = Declaration { name, shape, kind, indices, domain, owner };
+            Arc::make_mut(&mut self.declarations).push(declaration);
+        }
         indices.map(|index| IntVar::new(index, self.owner)).collect()
     }
 
-    /// Adds a constraint that every solution must satisfy: a built-in one, or any
-    /// [`Propagator`](crate::propagation::Propagator).
-    pub fn require(&mut self, constraint: impl Into<Constraint>) -> Required<'_> {
-        let position = self.constraints.len();
-        self.constraints.push(constraint.into());
-        Required(&mut self.constraints[position])
-    }
-
-    fn declare(
-        &mut self,
-        name: String,
-        list_length: Option<usize>,
-        domain: Domain,
-    ) -> std::ops::Range<usize> {
-        let first =
-            self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |last| last.indices.end);
-        let indices = first..first.saturating_add(list_length.unwrap_or(1));
-        assert!(indices.end - 1 <= IntVar::MAX_INDEX, "a model has at most 2^28 variables");
-        if !indices.is_empty() {
-            let (is_list, indices, owner) = (list_length.is_some(), indices.clone(), self.owner);
-            self.declarations.push(Declaration { name, is_list, indices, domain, owner });
-        }
-        indices
+    /// `None` for a constant, or a variable of another model.
+    fn declaration_of(&self, var: IntVar) -> Option<&Declaration> {
+        let position = self.declarations.partition_point(|it| it.indices.end <= var.index());
+        self.declarations.get(position).filter(|it| var.belongs_to(it.owner))
     }
 }
 
@@ -111,8 +144,8 @@ impl Clone for Model {
     fn clone(&self) -> Self {
         Self {
             owner: Owner::fresh(),
-            declarations: self.declarations.clone(),
-            constraints: self.constraints.clone(),
+            declarations: Arc::clone(&self.declarations),
+            constraints: Arc::clone(&self.constraints),
         }
     }
 }

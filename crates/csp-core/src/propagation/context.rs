@@ -1,8 +1,9 @@
 //! A running propagator's only way to the domains.
 
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
 
 use super::network::Network;
+use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Trail, Wipeout};
 
 /// Proof that a constraint cannot hold in the current domains. Only a [`Context`] makes one.
@@ -112,6 +113,73 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn set_max(&mut self, var: IntVar, bound: i64) -> Result<(), Conflict> {
         self.prune(var, |domains| domains.set_max(var, bound))
+    }
+
+    /// Removes every value in the range.
+    ///
+    /// # Errors
+    ///
+    /// If that is all of them.
+    pub fn remove_range(
+        &mut self,
+        var: IntVar,
+        range: RangeInclusive<i64>,
+    ) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.remove_range(var, range))
+    }
+
+    /// Removes every value that is in none of the ranges, which must ascend by their starts.
+    ///
+    /// # Errors
+    ///
+    /// If that is all of them.
+    pub fn keep_ranges(
+        &mut self,
+        var: IntVar,
+        ranges: impl IntoIterator<Item = RangeInclusive<i64>>,
+    ) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.keep_ranges(var, ranges))
+    }
+
+    /// Removes `first + i` for each bit `i` of the mask. It is the partner of [`Domains::bits`].
+    ///
+    /// # Errors
+    ///
+    /// If that is all of the values.
+    #[inline]
+    pub fn remove_bits(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Conflict> {
+        self.prune(var, |domains| domains.remove_bits(var, first, bits))
+    }
+
+    /// Removes each value that fails a test, which may read the domains. It tries every value.
+    ///
+    /// # Errors
+    ///
+    /// If all of them fail.
+    #[inline]
+    pub fn retain(
+        &mut self,
+        var: IntVar,
+        mut keeps: impl FnMut(&Domains, i64) -> bool,
+    ) -> Result<(), Conflict> {
+        let mut window = Some(self.min(var));
+        while let Some(first) = window {
+            let failing =
+                bitmap::ones(self.bits(var, first)).filter(|&bit| !keeps(self, first + bit as i64));
+            let failing = failing.map(bitmap::bit).sum();
+            self.remove_bits(var, first, failing)?;
+            window = first.checked_add(64).and_then(|next| self.at_or_above(var, next));
+        }
+        Ok(())
+    }
+
+    /// Whether `check` passes. Its conflict does not count, so it must be one that cannot prune.
+    pub(crate) fn passes<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Result<T, Conflict>,
+    ) -> bool {
+        let returned_ok = check(self).is_ok();
+        !std::mem::take(&mut self.failed) && returned_ok
     }
 
     /// Declares that the constraint cannot hold: `return Err(context.conflict())`.

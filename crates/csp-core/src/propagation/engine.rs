@@ -36,13 +36,15 @@ pub(crate) struct Engine {
     pub(crate) domains: Domains,
     propagators: Vec<BoxedPropagator>,
     queue: Queue,
+    /// At the textbook strengths: decided variables whose constraints have yet to get their turn.
+    newly_decided: Vec<usize>,
 }
 
 impl Engine {
     pub(crate) fn new(builder: NetworkBuilder) -> Self {
         let (network, domains, propagators) = builder.finish();
         let queue = Queue::new(propagators.len());
-        Self { network: Arc::new(network), domains, propagators, queue }
+        Self { network: Arc::new(network), domains, propagators, queue, newly_decided: Vec::new() }
     }
 
     /// What is deduced before any decision.
@@ -58,11 +60,9 @@ impl Engine {
         // No decision will ever wake a constraint on constants alone, so check those now.
         self.react_to(IntVar::ZERO_INDEX, Reach::Decided, clock)?;
         for propagator in 0..self.propagators.len() {
-            if self.is_scope_decided(propagator) {
-                self.run(propagator, clock)?;
-            }
+            self.take_turn(propagator, Reach::Decided, clock)?;
         }
-        Ok(())
+        self.check_newly_decided(Reach::Decided, clock)
     }
 
     /// What is deduced from a decision on `variable`, which has been applied to its domain.
@@ -73,31 +73,58 @@ impl Engine {
         strength: Propagation,
         clock: &mut Watchdog,
     ) -> Result<(), Halt> {
-        match strength {
-            Propagation::Full => self.reach_fixpoint(clock),
-            Propagation::ForwardChecking => self.check_once(variable, Reach::All, clock),
-            Propagation::Backtracking => self.check_once(variable, Reach::Decided, clock),
-        }
+        let reach = match strength {
+            Propagation::Full => return self.reach_fixpoint(clock),
+            Propagation::ForwardChecking => Reach::All,
+            Propagation::Backtracking => Reach::Decided,
+        };
+        self.newly_decided.clear();
+        self.decide(variable);
+        self.check_newly_decided(reach, clock)
     }
 
-    /// The two textbook strengths: each constraint on the decided variable gets one turn.
-    fn check_once(
-        &mut self,
-        variable: usize,
-        reach: Reach,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
+    fn decide(&mut self, variable: usize) {
         self.domains.mark_decided(variable);
-        self.react_to(variable, reach, clock)?;
-        for position in 0..self.network.involving.get(variable).len() {
-            let propagator = self.network.involving.get(variable)[position] as usize;
-            let prunes =
-                reach == Reach::All && !self.network.profiles[propagator].reacts_to_decisions;
-            if prunes || self.is_scope_decided(propagator) {
-                self.run(propagator, clock)?;
+        self.newly_decided.push(variable);
+    }
+
+    /// The two textbook strengths: each constraint on a decided variable gets one turn.
+    fn check_newly_decided(&mut self, reach: Reach, clock: &mut Watchdog) -> Result<(), Halt> {
+        while let Some(variable) = self.newly_decided.pop() {
+            self.react_to(variable, reach, clock)?;
+            for position in 0..self.network.involving.get(variable).len() {
+                self.take_turn(
+                    self.network.involving.get(variable)[position] as usize,
+                    reach,
+                    clock,
+                )?;
             }
         }
         self.domains.changes.discard();
+        Ok(())
+    }
+
+    /// A helper counts as decided as soon as all that it is computed from is.
+    fn take_turn(
+        &mut self,
+        propagator: usize,
+        reach: Reach,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        let profile = self.network.profiles[propagator];
+        // Later variables tend to be decided last, so this direction ends soonest.
+        let is_ready = (self.network.scopes.get(propagator).iter().rev())
+            .all(|&it| Some(it) == profile.computes || self.domains.is_decided(it as usize));
+        if is_ready || (reach == Reach::All && !profile.reacts_to_decisions) {
+            self.run(propagator, clock)?;
+        }
+        if let Some(helper) = profile.computes.map(|it| it as usize)
+            && is_ready
+            && !self.domains.is_decided(helper)
+        {
+            assert!(self.domains.size_at(helper) == 1, "a helper variable was not computed");
+            self.decide(helper);
+        }
         Ok(())
     }
 
@@ -105,13 +132,16 @@ impl Engine {
     fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
         loop {
             while let Some(variable) = self.domains.changes.next_fixed() {
-                self.domains.mark_decided(variable);
+                self.domains.withdraw(variable);
                 self.react_to(variable, Reach::All, clock)?;
+                if self.network.unwatching.has_items() {
+                    self.wake_for_last_check(variable);
+                }
             }
             self.wake_watchers();
             let Some(propagator) = self.queue.pop() else { return Ok(()) };
             let status = self.run(propagator, clock);
-            if status == Ok(Status::AtFixpoint) {
+            if status == Ok(Status::AtFixpoint) && !self.network.profiles[propagator].is_aliased {
                 // The queue still holds it, so its own changes wake only the others.
                 self.wake_watchers();
             }
@@ -140,6 +170,16 @@ impl Engine {
                 if self.domains.trail.get(profile.entailed_cell) == 0 {
                     self.queue.push(propagator as usize, profile.cost);
                 }
+            }
+        }
+    }
+
+    /// Every propagator gets to check its whole scope once that is fixed, whatever it watches.
+    fn wake_for_last_check(&mut self, variable: usize) {
+        for propagator in self.network.unwatching.get(variable).iter().map(|&it| it as usize) {
+            let mut scope = self.network.scopes.get(propagator).iter().rev();
+            if scope.all(|&it| self.domains.size_at(it as usize) == 1) {
+                self.queue.push(propagator, self.network.profiles[propagator].cost);
             }
         }
     }
@@ -194,11 +234,5 @@ impl Engine {
     #[inline]
     fn is_entailed(&self, propagator: usize) -> bool {
         self.domains.trail.get(self.network.profiles[propagator].entailed_cell) != 0
-    }
-
-    fn is_scope_decided(&self, propagator: usize) -> bool {
-        // Later variables tend to be decided last, so this direction ends soonest.
-        let mut scope = self.network.scopes.get(propagator).iter().rev();
-        scope.all(|&variable| self.domains.is_decided(variable as usize))
     }
 }

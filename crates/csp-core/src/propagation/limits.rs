@@ -42,7 +42,7 @@ pub(crate) struct Watchdog {
 }
 
 impl Watchdog {
-    const LONGEST_STRIDE: u32 = 128;
+    const LONGEST_STRIDE: u32 = 64;
     const QUICK_STRIDE: Duration = Duration::from_micros(500);
 
     pub(crate) fn start(limits: Limits) -> Self {

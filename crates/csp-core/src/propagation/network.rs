@@ -15,6 +15,10 @@ pub(super) struct Profile {
     pub(super) entailed_cell: usize,
     /// It prunes from single decisions, and that is all its forward checking.
     pub(super) reacts_to_decisions: bool,
+    /// It watches a variable twice, so it may be mistaken about its own fixpoint.
+    pub(super) is_aliased: bool,
+    /// The helper variable that it fixes once the rest of its scope is fixed.
+    pub(super) computes: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +36,8 @@ pub(crate) struct Network {
     /// For each variable, the propagators that have it in scope.
     pub(super) involving: Lists<u32>,
     pub(super) listeners: Lists<Listener>,
+    /// For each variable, the propagators that have it in scope but do not watch it.
+    pub(super) unwatching: Lists<u32>,
     /// For each variable, a list for each kind of event.
     watchers: Lists<u32>,
 }
@@ -63,6 +69,7 @@ pub(crate) struct NetworkBuilder {
     scopes: Lists<u32>,
     involving: Vec<(u32, u32)>,
     listeners: Vec<(u32, Listener)>,
+    unwatching: Vec<(u32, u32)>,
     watchers: Vec<(u32, u32)>,
 }
 
@@ -77,11 +84,16 @@ impl NetworkBuilder {
             scopes: Lists::new(),
             involving: Vec::new(),
             listeners: Vec::new(),
+            unwatching: Vec::new(),
             watchers: Vec::new(),
         }
     }
 
-    pub(crate) fn add(&mut self, mut propagator: BoxedPropagator) -> Result<(), (IntVar, Misuse)> {
+    pub(crate) fn add(
+        &mut self,
+        mut propagator: BoxedPropagator,
+        computes: Option<IntVar>,
+    ) -> Result<(), Misuse> {
         let declared = &mut self.declared;
         declared.clear();
         propagator.setup(&mut Setup { domains: &mut self.domains, declared });
@@ -90,20 +102,22 @@ impl NetworkBuilder {
         for &(x, y) in &declared.differs {
             self.arcs.add(x, y, &self.domains.layouts);
         }
-        let wants_calls = !declared.watches.is_empty() || !declared.listens.is_empty();
-        if wants_calls || declared.differs.is_empty() {
-            self.keep(propagator);
+        if !declared.is_just_differs() {
+            self.keep(propagator, computes);
         }
         Ok(())
     }
 
-    fn keep(&mut self, kept: BoxedPropagator) {
+    fn keep(&mut self, kept: BoxedPropagator, computes: Option<IntVar>) {
         let (declared, propagator) = (&self.declared, self.propagators.len());
+        let watched = declared.watched();
         self.propagators.push(kept);
         self.profiles.push(Profile {
             cost: declared.cost,
             entailed_cell: self.domains.trail.allocate([0]),
-            reacts_to_decisions: !declared.listens.is_empty() || !declared.differs.is_empty(),
+            reacts_to_decisions: declared.reacts_to_decisions(),
+            is_aliased: declared.is_aliased(),
+            computes: computes.map(|helper| helper.index() as u32),
         });
 
         let mut scope: Vec<u32> = declared.variables().map(|index| index as u32).collect();
@@ -111,7 +125,11 @@ impl NetworkBuilder {
         scope.dedup();
         self.scopes.push(&scope);
         self.involving.extend(scope.iter().map(|&index| (index, propagator as u32)));
-        for &(index, event) in &declared.watches {
+        let unwatched =
+            scope.iter().filter(|&&index| watched.binary_search(&(index as usize)).is_err());
+        self.unwatching.extend(unwatched.map(|&index| (index, propagator as u32)));
+        // Constants never change.
+        for &(index, event) in declared.watches.iter().filter(|it| it.0 != IntVar::ZERO_INDEX) {
             self.watchers.push((watch_list(index, event) as u32, propagator as u32));
         }
         for &(index, tag) in &declared.listens {
@@ -130,6 +148,7 @@ impl NetworkBuilder {
             scopes: self.scopes,
             involving: Lists::grouped(variables, &self.involving),
             listeners: Lists::grouped(variables, &self.listeners),
+            unwatching: Lists::grouped(variables, &self.unwatching),
             watchers: Lists::grouped(variables * Event::KINDS, &self.watchers),
         };
         (network, self.domains, self.propagators)

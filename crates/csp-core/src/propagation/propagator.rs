@@ -55,7 +55,7 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     ///
     /// | Strength | It runs |
     /// |---|---|
-    /// | Full | Before the search, then after the events that it [watches](Setup::watch) |
+    /// | Full | Before the search, after the events that it [watches](Setup::watch), and once its whole scope is fixed |
     /// | Forward checking | Once after each decision on its scope |
     /// | Backtracking | Once its whole scope is decided |
     ///
@@ -89,7 +89,8 @@ pub trait Propagator: Clone + Send + Sync + 'static {
 pub enum Status {
     /// It may have more to do, so its own changes wake it again. This is always a safe answer.
     Active,
-    /// Running it again at once would change nothing and would not fail.
+    /// Running it again at once would change nothing and would not fail. If it watches two views
+    /// of one variable, the engine takes this as `Active`, so the claim can ignore aliasing.
     AtFixpoint,
     /// The constraint holds whichever of the remaining values are chosen. It sleeps until the
     /// search backtracks.

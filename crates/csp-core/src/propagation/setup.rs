@@ -2,30 +2,53 @@
 
 use std::ops::Deref;
 
+use super::propagator::BoxedPropagator;
 use super::{Cost, Event, Trailed};
 use crate::store::{Domains, IntVar, Misuse};
 
 /// What one propagator has declared, with variables by index.
-#[derive(Debug, Default)]
-pub(super) struct Declared {
-    pub(super) watches: Vec<(usize, Event)>,
-    pub(super) listens: Vec<(usize, usize)>,
-    pub(super) differs: Vec<(IntVar, IntVar)>,
-    pub(super) cost: Cost,
-    pub(super) misuse: Option<(IntVar, Misuse)>,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Declared {
+    pub(crate) watches: Vec<(usize, Event)>,
+    pub(crate) listens: Vec<(usize, usize)>,
+    pub(crate) differs: Vec<(IntVar, IntVar)>,
+    pub(crate) cost: Cost,
+    pub(crate) misuse: Option<Misuse>,
 }
 
 impl Declared {
     /// Makes way for the next propagator, and keeps the buffers.
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.watches.clear();
         self.listens.clear();
         self.differs.clear();
         self.cost = Cost::default();
     }
 
+    /// Whether its disequalities are all that it means.
+    pub(crate) fn is_just_differs(&self) -> bool {
+        self.watches.is_empty() && self.listens.is_empty() && !self.differs.is_empty()
+    }
+
+    /// Whether it prunes from single decisions.
+    pub(crate) fn reacts_to_decisions(&self) -> bool {
+        !self.listens.is_empty() || !self.differs.is_empty()
+    }
+
+    /// The watched variables, ascending, with repeats.
+    pub(super) fn watched(&self) -> Vec<usize> {
+        let mut watched: Vec<usize> = self.watches.iter().map(|&(index, _)| index).collect();
+        watched.sort_unstable();
+        watched
+    }
+
+    /// Whether it watches a variable twice.
+    pub(crate) fn is_aliased(&self) -> bool {
+        self.watched().windows(2).any(|it| it[0] == it[1] && it[0] != IntVar::ZERO_INDEX)
+    }
+
     /// The scope, with repeats.
-    pub(super) fn variables(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         (self.watches.iter().map(|&(index, _)| index))
             .chain(self.listens.iter().map(|&(index, _)| index))
             .chain(self.differs.iter().flat_map(|(x, y)| [x.index(), y.index()]))
@@ -77,10 +100,28 @@ impl Setup<'_> {
         Trailed::new(&mut self.domains.trail, initial)
     }
 
+    /// Sets up a propagator that this one wraps, and returns its declarations without making them.
+    pub(crate) fn capture(&mut self, inner: &mut BoxedPropagator) -> Declared {
+        let mut declared = Declared::default();
+        inner.setup(&mut Setup { domains: self.domains, declared: &mut declared });
+        self.declared.misuse = self.declared.misuse.or(declared.misuse);
+        declared
+    }
+
+    /// Watches each of the variables for the same event.
+    pub fn watch_all(&mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>, event: Event) {
+        vars.into_iter().for_each(|var| self.watch(var.into(), event));
+    }
+
+    #[cfg(feature = "testing")]
+    pub(crate) fn declared(&self) -> &Declared {
+        self.declared
+    }
+
     fn accepts(&mut self, var: IntVar) -> bool {
         let checked = self.domains.layouts.check(var);
         if let Err(misuse) = checked {
-            self.declared.misuse.get_or_insert((var, misuse));
+            self.declared.misuse.get_or_insert(misuse);
         }
         checked.is_ok()
     }

@@ -1,8 +1,8 @@
 //! The search loop. Its stack is a vector, so depth costs memory and never the call stack.
 
-use super::Statistics;
+use super::plan::Plan;
 use super::progress::{Progress, Share, WHOLE};
-use crate::heuristics::boxed::Orders;
+use super::{Deduction, Statistics};
 use crate::heuristics::ranking::SizeRanking;
 use crate::heuristics::{Decision, SearchState};
 use crate::propagation::engine::{Engine, Halt};
@@ -24,6 +24,8 @@ enum Move {
     Start,
     Descend,
     Backtrack,
+    /// The same, but past any other ways to complete the projection.
+    LeaveSolution,
     End(Option<StopReason>),
 }
 
@@ -38,13 +40,14 @@ pub(super) enum Found {
 #[derive(Clone, Debug)]
 pub(super) struct DepthFirst {
     engine: Engine,
-    strength: Propagation,
-    orders: Orders,
+    plan: Plan,
     ranking: SizeRanking,
     clock: Watchdog,
     choices: Vec<Choice>,
     /// The choices above this search's root, which another search owns.
     inherited_depth: usize,
+    /// Under a projection: how many choices settled its variables, while the rest are being decided.
+    completing_from: Option<usize>,
     next_move: Move,
     /// The current node's share of the whole tree.
     share: Share,
@@ -53,21 +56,15 @@ pub(super) struct DepthFirst {
 }
 
 impl DepthFirst {
-    pub(super) fn new(
-        engine: Engine,
-        strength: Propagation,
-        orders: Orders,
-        clock: Watchdog,
-        progress: Progress,
-    ) -> Self {
+    pub(super) fn new(engine: Engine, plan: Plan, clock: Watchdog, progress: Progress) -> Self {
         Self {
             engine,
-            strength,
-            orders,
+            plan,
             ranking: SizeRanking::default(),
             clock,
             choices: Vec::new(),
             inherited_depth: 0,
+            completing_from: None,
             next_move: Move::Start,
             share: WHOLE,
             progress,
@@ -100,12 +97,18 @@ impl DepthFirst {
         loop {
             let entered = match self.next_move {
                 Move::Start => self.start(),
-                Move::Descend => match self.engine.domains.seek_undecided() {
-                    Some(_) if self.share < handover => return Some(self.pause(Found::Subtree)),
+                Move::Descend => match self.engine.domains.seek_candidate() {
+                    Some(_) if self.share < handover && self.completing_from.is_none() => {
+                        return Some(self.pause(Found::Subtree));
+                    }
                     Some(first_undecided) => self.descend(first_undecided),
+                    None if self.plan.projection.is_some() && self.completing_from.is_none() => {
+                        self.start_completing();
+                        continue;
+                    }
                     None => return Some(self.pause(Found::Solution)),
                 },
-                Move::Backtrack => match self.pop_choice() {
+                Move::Backtrack | Move::LeaveSolution => match self.pop_choice() {
                     Some(choice) => self.try_alternative(choice),
                     None => return self.end(None),
                 },
@@ -136,7 +139,31 @@ impl DepthFirst {
 
     fn start(&mut self) -> Result<(), Halt> {
         self.clock.tick()?;
-        self.engine.start(self.strength, &mut self.clock)
+        let domains = &mut self.engine.domains;
+        for (var, values) in self.plan.restrictions.iter() {
+            domains.keep_ranges(*var, values.ranges())?;
+        }
+        if let Some(is_shown) = &self.plan.projection {
+            domains.offer(|_, index| is_shown[index]);
+        }
+        self.engine.start(self.plan.strength, &mut self.clock)
+    }
+
+    /// Propagates at the root, and does not search.
+    pub(super) fn deduce(mut self) -> Deduction {
+        match self.start() {
+            Ok(()) => Deduction::Remaining(Box::new(self.engine.domains)),
+            Err(Halt::Failed) => Deduction::NoSolution,
+            Err(Halt::Stopped(reason)) => Deduction::Stopped(reason),
+        }
+    }
+
+    fn start_completing(&mut self) {
+        self.completing_from = Some(self.choices.len());
+        let is_full = self.plan.strength == Propagation::Full;
+        (self.engine.domains).offer(|domains, index| {
+            if is_full { domains.size_at(index) > 1 } else { !domains.is_decided(index) }
+        });
     }
 
     fn pause(&mut self, found: Found) -> Found {
@@ -144,7 +171,7 @@ impl DepthFirst {
             self.statistics.solutions += 1;
             self.progress.finish(self.share);
         }
-        self.next_move = Move::Backtrack;
+        self.next_move = Move::LeaveSolution;
         found
     }
 
@@ -158,8 +185,8 @@ impl DepthFirst {
     #[inline]
     fn descend(&mut self, first_undecided: usize) -> Result<(), Halt> {
         let mut state = SearchState::new(&mut self.engine.domains, &mut self.ranking);
-        let var = (self.orders.variable.select(&mut state))
-            .filter(|&var| !state.is_decided(state.layouts.index_of(var)))
+        let var = (self.plan.orders.variable.select(&mut state))
+            .filter(|&var| state.is_undecided(var))
             .unwrap_or_else(|| state.layouts.handle(first_undecided));
         self.branch_on(var)
     }
@@ -168,8 +195,8 @@ impl DepthFirst {
     #[inline]
     fn branch_on(&mut self, var: IntVar) -> Result<(), Halt> {
         let mut state = SearchState::new(&mut self.engine.domains, &mut self.ranking);
-        let mut decision = self.orders.value.decide(var, &mut state).or_usable(var, &state);
-        if self.strength != Propagation::Full {
+        let mut decision = self.plan.orders.value.decide(var, &mut state).or_usable(var, &state);
+        if self.plan.strength != Propagation::Full {
             decision = Decision::Equal(decision.first_value(var, &state));
         }
         let first_share = match decision {
@@ -193,8 +220,13 @@ impl DepthFirst {
         loop {
             let choice = self.choices.pop()?;
             self.engine.undo_level();
-            // The textbook strengths decide lone values too, and those have none.
-            if self.strength == Propagation::Full || !self.engine.domains.is_fixed(choice.var) {
+            self.completing_from = self.completing_from.filter(|&it| it <= self.choices.len());
+            if self.completing_from.is_some() && self.next_move == Move::LeaveSolution {
+                self.progress.finish(choice.alternative_share);
+            } else if self.plan.strength == Propagation::Full
+                || !self.engine.domains.is_fixed(choice.var)
+            {
+                // The textbook strengths decide lone values too, and those have no alternative.
                 return Some(choice);
             }
         }
@@ -204,7 +236,7 @@ impl DepthFirst {
     fn try_alternative(&mut self, choice: Choice) -> Result<(), Halt> {
         self.share = choice.alternative_share;
         let opposite = choice.decision.negated();
-        if self.strength == Propagation::Full {
+        if self.plan.strength == Propagation::Full {
             return self.enter(choice.var, opposite);
         }
         // Striking out the value just tried is no decision, and wakes nothing.
@@ -217,6 +249,11 @@ impl DepthFirst {
         self.clock.tick()?;
         self.statistics.decisions += 1;
         decision.apply(var, &mut self.engine.domains)?;
-        self.engine.follow_decision(var.index(), self.strength, &mut self.clock)
+        let followed =
+            self.engine.follow_decision(var.index(), self.plan.strength, &mut self.clock);
+        if followed == Err(Halt::Failed) {
+            self.plan.orders.variable.on_failure(var);
+        }
+        followed
     }
 }

@@ -1,15 +1,22 @@
 //! Depth-first search, and the questions that it answers.
 
 mod count;
+mod deduce;
 mod depth_first;
+mod explain;
 #[cfg(feature = "parallel")]
 mod parallel;
+mod plan;
 mod progress;
 mod solution;
+mod solutions;
 mod solver;
 mod statistics;
 
 pub use count::Count;
-pub use solution::{Outcome, Solution, Solutions};
+pub use deduce::Deduction;
+pub use explain::{Conflicting, Explanation};
+pub use solution::{Readable, Solution};
+pub use solutions::{Outcome, Solutions, Uniqueness};
 pub use solver::Solver;
 pub use statistics::Statistics;

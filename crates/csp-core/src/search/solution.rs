@@ -1,12 +1,9 @@
-//! Solutions, one at a time.
+//! Reading a solution, in the types that the model was written in.
 
 use std::fmt;
-use std::iter::FusedIterator;
 
-use super::Statistics;
-use super::depth_first::DepthFirst;
-use crate::propagation::limits::StopReason;
-use crate::store::{IntVar, Layouts};
+use crate::model::{BoolVar, Choice, Expr, Grid};
+use crate::store::{Domains, IntVar, Layouts};
 
 /// A value for every variable, such that every constraint holds.
 #[derive(Clone)]
@@ -16,13 +13,17 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The value of a variable or a view.
+    pub(super) fn of(domains: &Domains) -> Self {
+        Self { values: domains.minima().collect(), layouts: domains.layouts.clone() }
+    }
+
+    /// The value of a variable, or of anything else that is [`Readable`].
     ///
     /// # Panics
     ///
-    /// If the variable is of another model or newer than the solver, or the view overflows.
-    pub fn value(&self, var: IntVar) -> i64 {
-        var.show(self.values[self.layouts.index_of(var)])
+    /// If a variable is of another model or newer than the solver, or arithmetic on it overflows.
+    pub fn value<R: Readable>(&self, of: R) -> R::Value {
+        of.read(self)
     }
 
     /// The values of several.
@@ -30,8 +31,8 @@ impl Solution {
     /// # Panics
     ///
     /// As [`value`](Self::value) does.
-    pub fn values(&self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Vec<i64> {
-        vars.into_iter().map(|var| self.value(var.into())).collect()
+    pub fn values<R: Readable>(&self, of: impl IntoIterator<Item = R>) -> Vec<R::Value> {
+        of.into_iter().map(|it| it.read(self)).collect()
     }
 }
 
@@ -41,47 +42,78 @@ impl fmt::Debug for Solution {
     }
 }
 
-/// The answer of [`Solver::solve`](crate::Solver::solve).
-#[derive(Clone, Debug)]
-#[must_use]
-pub enum Outcome {
-    /// Here is a solution.
-    Solved(Solution),
-    /// There is none: the search was complete.
-    NoSolution,
-    /// The search ended before it could tell.
-    Stopped(StopReason),
-}
-
-/// The solutions of a model, each found when it is asked for.
+/// What a [`Solution`] gives a value to. A reference to any of these is one too.
 ///
-/// A limit ends the iterator too. If you set one, ask [`stopped`](Self::stopped) before you take
-/// the solutions to be all there are.
-#[derive(Debug)]
-#[must_use = "iterators are lazy, so nothing is searched until one is used"]
-pub struct Solutions(pub(super) DepthFirst);
+/// | Type | Value |
+/// |---|---|
+/// | [`IntVar`] | `i64` |
+/// | [`BoolVar`] | `bool` |
+/// | [`Choice<T>`] | `T` |
+/// | [`Grid`] of any of these | A grid of their values |
+/// | [`Expr`] | `Option<i64>`: `None` where it is undefined. This takes time linear in the model |
+pub trait Readable: sealed::Sealed {
+    /// The type of its value.
+    type Value;
 
-impl Solutions {
-    /// Why the search ended early, if it has.
-    pub fn stopped(&self) -> Option<StopReason> {
-        self.0.stopped()
-    }
+    #[doc(hidden)]
+    fn read(&self, solution: &Solution) -> Self::Value;
+}
 
-    /// The work done so far.
-    pub fn statistics(&self) -> Statistics {
-        self.0.statistics()
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::IntVar {}
+    impl Sealed for super::BoolVar {}
+    impl Sealed for super::Expr {}
+    impl<T> Sealed for super::Choice<T> {}
+    impl<T> Sealed for super::Grid<T> {}
+    impl<T: Sealed> Sealed for &T {}
+}
+
+impl Readable for IntVar {
+    type Value = i64;
+
+    fn read(&self, solution: &Solution) -> i64 {
+        self.show(solution.values[solution.layouts.index_of(*self)])
     }
 }
 
-impl Iterator for Solutions {
-    type Item = Solution;
+impl Readable for BoolVar {
+    type Value = bool;
 
-    fn next(&mut self) -> Option<Solution> {
-        self.0.next_solution().then(|| {
-            let domains = self.0.domains();
-            Solution { values: domains.minima().collect(), layouts: domains.layouts.clone() }
-        })
+    fn read(&self, solution: &Solution) -> bool {
+        IntVar::from(self).read(solution) == 1
     }
 }
 
-impl FusedIterator for Solutions {}
+impl<T: Clone> Readable for Choice<T> {
+    type Value = T;
+
+    fn read(&self, solution: &Solution) -> T {
+        self.options()[self.index().read(solution) as usize].clone()
+    }
+}
+
+impl<R: Readable> Readable for Grid<R> {
+    type Value = Grid<R::Value>;
+
+    fn read(&self, solution: &Solution) -> Self::Value {
+        self.map(|cell| cell.read(solution))
+    }
+}
+
+impl Readable for Expr {
+    type Value = Option<i64>;
+
+    fn read(&self, solution: &Solution) -> Option<i64> {
+        let values = solution.layouts.owners().zip(solution.values.iter().copied());
+        self.evaluate(values.skip(IntVar::ZERO_INDEX + 1)).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+impl<R: Readable> Readable for &R {
+    type Value = R::Value;
+
+    fn read(&self, solution: &Solution) -> R::Value {
+        (*self).read(solution)
+    }
+}

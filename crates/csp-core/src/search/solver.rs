@@ -5,14 +5,15 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::depth_first::DepthFirst;
+use super::plan::Plan;
 use super::progress::{Callback, Progress};
-use super::{Count, Outcome, Solutions};
-use crate::heuristics::boxed::Orders;
-use crate::heuristics::{FirstFail, MinValue, ValueOrder, VariableOrder};
-use crate::model::{Model, ModelError};
+use super::{Count, Outcome, Solutions, Uniqueness};
+use crate::heuristics::{FirstFail, ValueOrder, VariableOrder};
+use crate::model::{Constraint, Model, ModelError};
 use crate::propagation::engine::Engine;
 use crate::propagation::limits::{Limits, Watchdog};
 use crate::propagation::strength::Propagation;
+use crate::store::IntVar;
 
 impl Model {
     /// A solver for the model as it stands.
@@ -22,9 +23,10 @@ impl Model {
     /// The first mistake in the model, such as an empty domain.
     pub fn solver(&self) -> Result<Solver, ModelError> {
         Ok(Solver {
-            engine: Arc::new(self.compile()?),
-            strength: Propagation::default(),
-            orders: Orders { variable: Box::new(FirstFail), value: Box::new(MinValue) },
+            model: self.clone(),
+            assumptions: Vec::new(),
+            engine: Arc::new(self.compile(&self.constraints)?),
+            plan: Plan::new(FirstFail),
             limits: Limits::default(),
             on_progress: None,
             #[cfg(feature = "parallel")]
@@ -60,9 +62,11 @@ impl Model {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
-    engine: Arc<Engine>,
-    strength: Propagation,
-    orders: Orders,
+    pub(super) model: Model,
+    /// Each is either compiled into the engine, or among the plan's restrictions.
+    pub(super) assumptions: Vec<Constraint>,
+    pub(super) engine: Arc<Engine>,
+    pub(super) plan: Plan,
     limits: Limits,
     on_progress: Option<Callback>,
     #[cfg(feature = "parallel")]
@@ -72,19 +76,19 @@ pub struct Solver {
 impl Solver {
     /// Sets how much is deduced after each decision. The default is [`Propagation::Full`].
     pub fn propagation(mut self, strength: Propagation) -> Self {
-        self.strength = strength;
+        self.plan.strength = strength;
         self
     }
 
     /// Sets which variable is decided next. The default is [`FirstFail`].
     pub fn variable_order(mut self, order: impl VariableOrder) -> Self {
-        self.orders.variable = Box::new(order);
+        self.plan.orders.variable = Box::new(order);
         self
     }
 
-    /// Sets which value is tried first. The default is [`MinValue`].
+    /// Sets which value is tried first. The default is [`MinValue`](crate::heuristics::MinValue).
     pub fn value_order(mut self, order: impl ValueOrder) -> Self {
-        self.orders.value = Box::new(order);
+        self.plan.orders.value = Box::new(order);
         self
     }
 
@@ -115,12 +119,75 @@ impl Solver {
         self
     }
 
+    /// Treats solutions that agree on these variables as one, wherever solutions are listed,
+    /// counted or compared. Each still has a value for every variable.
+    ///
+    /// # Panics
+    ///
+    /// If a variable is of another model.
+    pub fn projected_on(mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Self {
+        let domains = &self.engine.domains;
+        let mut is_shown = vec![false; domains.first_helper];
+        vars.into_iter().for_each(|var| is_shown[domains.layouts.index_of(var.into())] = true);
+        self.plan.projection = Some(is_shown.into());
+        self
+    }
+
+    /// A solver that also requires these constraints. This one and the model stay as they are.
+    ///
+    /// Assumptions about single variables, such as `x.equals(3)`, need no compiling, so they suit
+    /// many quick questions about one model.
+    ///
+    /// ```
+    /// use csp_core::{Model, all_different};
+    ///
+    /// let mut model = Model::new();
+    /// let seat = model.ints("seat", 4, 0..4);
+    /// model.require(all_different(&seat));
+    ///
+    /// let solver = model.solver()?;
+    /// assert_eq!(solver.assuming([seat[0].equals(2)])?.count().exact(), Some(6));
+    /// assert_eq!(solver.assuming([seat[0].less_than(seat[1])])?.count().exact(), Some(12));
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in an assumption.
+    pub fn assuming(
+        &self,
+        assumptions: impl IntoIterator<Item = impl Into<Constraint>>,
+    ) -> Result<Self, ModelError> {
+        let mut solver = self.clone();
+        solver.assumptions.extend(assumptions.into_iter().map(Into::into));
+        let new = &solver.assumptions[self.assumptions.len()..];
+        match self.model.restrictions(new)? {
+            Some(new) => {
+                solver.plan.restrictions =
+                    self.plan.restrictions.iter().cloned().chain(new).collect()
+            }
+            None => solver.engine = Arc::new(self.model.compile(&solver.requirements())?),
+        }
+        Ok(solver)
+    }
+
     /// Finds one solution.
     pub fn solve(&self) -> Outcome {
         let mut solutions = self.solutions();
         match solutions.next() {
             Some(solution) => Outcome::Solved(solution),
             None => solutions.stopped().map_or(Outcome::NoSolution, Outcome::Stopped),
+        }
+    }
+
+    /// Whether there is just one solution.
+    pub fn uniqueness(&self) -> Uniqueness {
+        let mut solutions = self.solutions();
+        match (solutions.next(), solutions.next(), solutions.stopped()) {
+            (Some(first), Some(second), _) => Uniqueness::Several([first, second]),
+            (.., Some(reason)) => Uniqueness::Stopped(reason),
+            (Some(only), ..) => Uniqueness::Unique(only),
+            (None, ..) => Uniqueness::NoSolution,
         }
     }
 
@@ -138,10 +205,27 @@ impl Solver {
         Count::of(self.search())
     }
 
+    /// The model's constraints, then the assumptions.
+    pub(super) fn requirements(&self) -> Vec<Constraint> {
+        self.model.constraints.iter().chain(&self.assumptions).cloned().collect()
+    }
+
+    pub(super) fn start_clock(&self) -> Watchdog {
+        Watchdog::start(self.limits.clone())
+    }
+
     fn search(&self) -> DepthFirst {
-        let clock = Watchdog::start(self.limits.clone());
         let progress = Progress::new(self.on_progress.clone());
-        let engine = Engine::clone(&self.engine);
-        DepthFirst::new(engine, self.strength, self.orders.clone(), clock, progress)
+        DepthFirst::new(
+            Engine::clone(&self.engine),
+            self.plan.clone(),
+            self.start_clock(),
+            progress,
+        )
+    }
+
+    /// One of several searches that answer a question together, so it reports no progress.
+    pub(super) fn search_with(&self, plan: Plan, clock: Watchdog) -> DepthFirst {
+        DepthFirst::new(Engine::clone(&self.engine), plan, clock, Progress::new(None))
     }
 }

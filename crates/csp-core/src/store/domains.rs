@@ -1,6 +1,7 @@
 //! The current domains, and how to read them.
 
 use super::changes::Changes;
+use super::decided::Sets;
 use super::layout::{Form, Layout};
 use super::sparse::SparseSets;
 use super::{Event, IntVar, Layouts, Owner, Trail};
@@ -8,7 +9,8 @@ use crate::domain::{Domain, bitmap, runs};
 
 /// The values that each variable can still take, at one point of a search. None is ever empty.
 ///
-/// Propagators and heuristics read it through the context that they are given.
+/// Propagators and heuristics read it through the context that they are given, and
+/// [`Solver::deduce`](crate::Solver::deduce) returns one.
 ///
 /// # Panics
 ///
@@ -20,25 +22,28 @@ pub struct Domains {
     pub(crate) trail: Trail,
     pub(crate) changes: Changes,
     pub(super) sparse: SparseSets,
-    /// The first cell of the set of undecided variables.
-    pub(super) undecided: usize,
+    pub(super) sets: Sets,
+    /// The variables from this index on are helpers, which the user's determine.
+    pub(crate) first_helper: usize,
 }
 
 impl Domains {
-    /// The variable under all constants, then `variables`. No domain may be empty.
-    pub(crate) fn new<'a>(variables: impl Iterator<Item = (Owner, &'a Domain)> + Clone) -> Self {
-        let count = 1 + variables.clone().count();
+    /// The first variable is the one under all constants. No domain may be empty.
+    pub(crate) fn new<'a>(
+        variables: impl ExactSizeIterator<Item = (Owner, &'a Domain)>,
+        first_helper: usize,
+    ) -> Self {
+        let count = variables.len();
         let (mut trail, mut sparse) = (Trail::default(), SparseSets::default());
         trail.allocate(std::iter::repeat_n(0, count));
-        let zero = (Owner::EVERY_MODEL, &[runs::Run { first: 0, last: 0 }][..]);
-        let layouts = std::iter::once(zero)
-            .chain(variables.map(|(owner, domain)| (owner, domain.runs())))
-            .enumerate()
-            .map(|(index, (owner, runs))| Layout::new(index, owner, runs, &mut trail, &mut sparse))
+        let layouts = (variables.enumerate())
+            .map(|(index, (owner, it))| {
+                Layout::new(index, owner, it.runs(), &mut trail, &mut sparse)
+            })
             .collect();
-        let undecided = super::decided::allocate(&mut trail, count);
-        let changes = Changes::new(count);
-        let mut domains = Self { layouts: Layouts(layouts), trail, changes, sparse, undecided };
+        let sets = Sets::new(&mut trail, first_helper, count);
+        let (layouts, changes) = (Layouts(layouts), Changes::new(count));
+        let mut domains = Self { layouts, trail, changes, sparse, sets, first_helper };
         for index in 0..count {
             if domains.size_at(index) == 1 {
                 domains.changes.raise(index, Event::Fixed);
@@ -100,13 +105,6 @@ impl Domains {
             .then(|| self.nearest(var, bound.min(self.max(var)), var.is_negated()))
     }
 
-    /// The values left, ascending.
-    pub fn values(&self, var: IntVar) -> impl Iterator<Item = i64> {
-        std::iter::successors(Some(self.min(var)), move |value| {
-            self.at_or_above(var, value.checked_add(1)?)
-        })
-    }
-
     /// The least and the greatest value that the variable had before the search.
     pub fn declared_bounds(&self, var: IntVar) -> (i64, i64) {
         let layout = self.layouts.of(var);
@@ -144,9 +142,10 @@ impl Domains {
         }
     }
 
-    /// Each variable's least value: the solution, once all are fixed.
+    /// The least value of each of the user's variables: the solution, once all are fixed.
     pub(crate) fn minima(&self) -> impl Iterator<Item = i64> {
-        (self.layouts.0.iter().enumerate()).map(|(index, layout)| self.raw_min(index, layout))
+        (self.layouts.0[..self.first_helper].iter().enumerate())
+            .map(|(index, layout)| self.raw_min(index, layout))
     }
 
     #[inline]
@@ -202,7 +201,7 @@ impl Domains {
     }
 
     #[inline]
-    fn words(&self, index: usize, layout: &Layout) -> &[u64] {
+    pub(super) fn words(&self, index: usize, layout: &Layout) -> &[u64] {
         let first = if layout.form == Form::Word { index } else { layout.bitmap_cell() };
         &self.trail.cells[first..]
     }

@@ -146,6 +146,10 @@ impl Layouts {
         IntVar::new(index, self.0[index].owner)
     }
 
+    pub(crate) fn owners(&self) -> impl Iterator<Item = Owner> {
+        self.0.iter().map(|layout| layout.owner)
+    }
+
     /// Checks that `var` is this model's, and that all its values fit `i64`.
     pub(crate) fn check(&self, var: IntVar) -> Result<(), Misuse> {
         let layout = self.find(var).ok_or(var.misuse())?;

@@ -5,6 +5,7 @@ mod decided;
 mod domains;
 mod layout;
 mod narrow;
+mod sets;
 mod sparse;
 mod trail;
 mod var;

@@ -1,9 +1,11 @@
 //! Removing values from domains, and putting them back.
 
+use std::ops::RangeInclusive;
+
 use super::layout::{Form, Layout};
 use super::trail::Saved;
 use super::{Domains, Event, IntVar};
-use crate::domain::bitmap::{self, WORD_BITS};
+use crate::domain::bitmap;
 
 /// A change was refused, because it would have left a domain empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,74 @@ impl Domains {
             self.set_bounds(index, &layout, (raw, raw), 0);
         }
         Ok(())
+    }
+
+    /// Removes `first + i` for each bit `i`.
+    #[inline]
+    pub(crate) fn remove_bits(
+        &mut self,
+        var: IntVar,
+        first: i64,
+        bits: u64,
+    ) -> Result<(), Wipeout> {
+        let layout = self.layouts.of(var);
+        if layout.form == Form::Word {
+            let (lowest, orient) = var.raw_window(first);
+            let removed = bitmap::shifted(orient(bits), lowest - i128::from(layout.declared_min));
+            return self.keep_bits(var.index(), !removed);
+        }
+        bitmap::ones(bits & self.bits(var, first))
+            .try_for_each(|bit| self.remove(var, first + bit as i64))
+    }
+
+    pub(crate) fn remove_range(
+        &mut self,
+        var: IntVar,
+        range: RangeInclusive<i64>,
+    ) -> Result<(), Wipeout> {
+        let (low, high) = range.into_inner();
+        match (low <= self.min(var), high >= self.max(var)) {
+            _ if low > high => Ok(()),
+            (true, true) => Err(Wipeout),
+            (true, false) => self.set_min(var, high + 1),
+            (false, true) => self.set_max(var, low - 1),
+            (false, false) => {
+                let (layout, index) = (self.layouts.of(var), var.index());
+                let (one, other) = (var.raw(low) as i64, var.raw(high) as i64);
+                let (first, last) = (one.min(other), one.max(other));
+                if layout.form == Form::Word {
+                    let (from, through) = (layout.position(first), layout.position(last));
+                    return self.keep_bits(
+                        index,
+                        !(bitmap::from_bit(from) & bitmap::through_bit(through)),
+                    );
+                }
+                let lost = self.raw_count(index, &layout, first, last);
+                if lost > 0 {
+                    self.make_hole(index, &layout, (first, last), lost);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Removes all that is outside the ranges, which must ascend by their starts.
+    pub(crate) fn keep_ranges(
+        &mut self,
+        var: IntVar,
+        ranges: impl IntoIterator<Item = RangeInclusive<i64>>,
+    ) -> Result<(), Wipeout> {
+        let mut uncovered = i64::MIN;
+        for range in ranges.into_iter().filter(|range| !range.is_empty()) {
+            if *range.start() > uncovered {
+                self.remove_range(var, uncovered..=range.start() - 1)?;
+            }
+            if *range.end() >= self.max(var) {
+                return Ok(());
+            }
+            uncovered = uncovered.max(range.end() + 1);
+        }
+        self.remove_range(var, uncovered..=i64::MAX)
     }
 
     #[inline]
@@ -143,17 +213,24 @@ impl Domains {
             let max = self.raw_at_or_below(index, layout, raw - 1);
             self.set_bounds(index, layout, (min, max), others);
         } else {
-            if let Form::Sparse(set) = layout.form {
-                self.sparse.remove(set, raw, self.trail.depth());
-            } else {
-                let position = layout.position(raw);
-                let cell = layout.bitmap_cell() + position / WORD_BITS;
-                self.trail.set(cell, self.trail.get(cell) & !bitmap::bit(position));
-            }
-            self.set_size(index, layout, others);
-            self.changes.raise(index, Event::Any);
+            self.make_hole(index, layout, (raw, raw), 1);
         }
         Ok(())
+    }
+
+    /// Removes the `lost` values from `first` to `last`, which are strictly between the bounds.
+    #[inline]
+    fn make_hole(&mut self, index: usize, layout: &Layout, (first, last): (i64, i64), lost: u64) {
+        if let Form::Sparse(set) = layout.form {
+            self.sparse.remove(set, first, last, self.trail.depth());
+        } else {
+            for (word, mask) in bitmap::masks(layout.position(first), layout.position(last)) {
+                let cell = layout.bitmap_cell() + word;
+                self.trail.set(cell, self.trail.get(cell) & !mask);
+            }
+        }
+        self.set_size(index, layout, self.trail.get(index) - lost);
+        self.changes.raise(index, Event::Any);
     }
 
     /// `others` is the new number of values, less one.

@@ -25,14 +25,15 @@ impl SparseSets {
         &self.sets[set as usize]
     }
 
-    /// Removes a member, until the level at `depth` is undone.
-    pub(super) fn remove(&mut self, set: u32, value: i64, depth: usize) {
-        let edit = runs::remove(&mut self.sets[set as usize], value);
-        // A hole that widens value by value, as a search tries them, is logged once.
-        let covered = (self.log.last())
-            .is_some_and(|last| last.depth == depth && last.set == set && last.edit.covers(edit));
-        if depth > 0 && !covered {
-            self.log.push(Logged { depth, set, edit });
+    /// Removes `first..=last`, until the level at `depth` is undone.
+    pub(super) fn remove(&mut self, set: u32, first: i64, last: i64, depth: usize) {
+        while let Some(edit) = runs::remove_some(&mut self.sets[set as usize], first, last) {
+            // A hole that widens value by value, as a search tries them, is logged once.
+            let covered = (self.log.last())
+                .is_some_and(|it| it.depth == depth && it.set == set && it.edit.covers(edit));
+            if depth > 0 && !covered {
+                self.log.push(Logged { depth, set, edit });
+            }
         }
     }
 

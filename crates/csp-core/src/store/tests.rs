@@ -9,7 +9,11 @@ use crate::Domain;
 
 fn store(domain: &Domain) -> (Domains, IntVar) {
     let owner = Owner::fresh();
-    (Domains::new([(owner, domain)].into_iter()), IntVar::new(1, owner))
+    let zero = Domain::from([0]);
+    (
+        Domains::new([(Owner::EVERY_MODEL, &zero), (owner, domain)].into_iter(), 2),
+        IntVar::new(1, owner),
+    )
 }
 
 fn assert_same(domains: &Domains, view: IntVar, set: &BTreeSet<i64>, probe: i64) {
@@ -17,6 +21,9 @@ fn assert_same(domains: &Domains, view: IntVar, set: &BTreeSet<i64>, probe: i64)
     assert_eq!(domains.size(view), set.len() as u64);
     assert_eq!((Some(&domains.min(view)), Some(&domains.max(view))), (set.first(), set.last()));
     assert_eq!(domains.value(view), set.first().copied().filter(|_| set.len() == 1));
+    assert!(domains.ranges(view).eq(Domain::from_iter(set.iter().copied()).ranges()));
+    let has = |bit: &i64| probe.checked_add(*bit).is_some_and(|it| set.contains(&it));
+    assert_eq!(domains.bits(view, probe), (0..64).filter(has).map(|bit| 1 << bit).sum());
     assert_eq!(domains.contains(view, probe), set.contains(&probe));
     assert_eq!(domains.at_or_above(view, probe), set.range(probe..).next().copied());
     assert_eq!(domains.at_or_below(view, probe), set.range(..=probe).next_back().copied());
@@ -76,6 +83,10 @@ fn every_form_and_view_behaves_as_a_set() {
                 7 => (new.retain(|&it| it <= value), domains.set_max(view, value)).1,
                 8 if !saved.is_empty() => {
                     (new.retain(|&it| it == value), domains.fix(view, value)).1
+                }
+                9 | 10 => {
+                    let range = value..=value.saturating_add(1 << rng.u32(..13));
+                    (new.retain(|it| !range.contains(it)), domains.remove_range(view, range)).1
                 }
                 _ => (new.remove(&value), domains.remove(view, value)).1,
             };

@@ -38,10 +38,12 @@ impl Owner {
     pub(crate) const EVERY_MODEL: Self = Self(0);
     /// Operators cannot return errors, so a view whose offset overflowed is marked with this.
     const OVERFLOWED: Self = Self(1);
+    /// Helper variables belong to no model, so a user's handle is never taken for one.
+    pub(crate) const HELPERS: Self = Self(2);
 
     pub(crate) fn fresh() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
-        Self(2 + NEXT.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 1))
+        Self(3 + NEXT.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 2))
     }
 }
 
@@ -113,6 +115,25 @@ impl IntVar {
     pub(crate) fn raw(self, shown: i64) -> i128 {
         let difference = i128::from(shown) - i128::from(self.offset);
         if self.is_negated() { -difference } else { difference }
+    }
+
+    /// For the view's 64 values from `first` up: the least of the underlying ones, and a function
+    /// that turns a mask of either into a mask of the other.
+    #[inline]
+    pub(crate) fn raw_window(self, first: i64) -> (i128, impl Fn(u64) -> u64) {
+        let lowest = self.raw(first) - if self.is_negated() { 63 } else { 0 };
+        (lowest, move |bits: u64| if self.is_negated() { bits.reverse_bits() } else { bits })
+    }
+
+    /// The variable under the view.
+    #[inline]
+    pub(crate) fn underlying(self) -> Self {
+        Self::new(self.index(), self.owner)
+    }
+
+    #[inline]
+    pub(crate) fn is_constant(self) -> bool {
+        self.owner == Owner::EVERY_MODEL
     }
 
     #[inline]

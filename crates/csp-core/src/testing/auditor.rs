@@ -1,38 +1,64 @@
-//! Wraps a propagator, and tests each [`Status`] at the moment that it is claimed.
+//! Wraps each propagator of a case, and tests each [`Status`] at the moment that it is claimed.
 
 use std::sync::{Arc, OnceLock};
 
 use super::instance::{Instance, current};
+use crate::ModelError;
+use crate::propagation::engine::Engine;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 
+/// An engine for the case, which notes the first false claim.
+pub(super) fn audited(
+    instance: &Instance,
+    first_fault: &Arc<OnceLock<String>>,
+) -> Result<Engine, ModelError> {
+    let model = &instance.model;
+    let mut lowering = model.lower(&model.constraints, None)?;
+    let is_whole = lowering.posted.len() == 1 && !lowering.variables.has_helpers();
+    for posted in &mut lowering.posted {
+        posted.propagator = Box::new(Auditor {
+            audited: posted.propagator.clone(),
+            whole_of: is_whole.then(|| Arc::new(instance.clone())),
+            is_aliased: false,
+            first_fault: Arc::clone(first_fault),
+        });
+    }
+    model.build(lowering, &model.constraints)
+}
+
 #[derive(Clone)]
-pub(super) struct Auditor {
-    pub(super) audited: BoxedPropagator,
-    pub(super) instance: Arc<Instance>,
-    pub(super) first_fault: Arc<OnceLock<String>>,
+struct Auditor {
+    audited: BoxedPropagator,
+    /// The case, if this propagator is all of it. Only then are its own solutions known.
+    whole_of: Option<Arc<Instance>>,
+    is_aliased: bool,
+    first_fault: Arc<OnceLock<String>>,
 }
 
 impl Propagator for Auditor {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         self.audited.setup(setup);
+        self.is_aliased = setup.declared().is_aliased();
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let status = self.audited.propagate(context)?;
-        let left = current(&self.instance.variables, context);
-        let is_true = match status {
-            Status::Active => true,
-            Status::AtFixpoint => {
-                self.audited.propagate(context).is_ok()
-                    && current(&self.instance.variables, context) == left
+        let sizes =
+            |it: &Context<'_>| Vec::from_iter((0..it.layouts.len()).map(|index| it.size_at(index)));
+        let is_true = match (status, &self.whole_of) {
+            (Status::AtFixpoint, _) if !self.is_aliased => {
+                let before = sizes(context);
+                self.audited.propagate(context).is_ok() && sizes(context) == before
             }
-            Status::Entailed => {
-                self.instance.solutions_within(&left).count() == left.iter().map(Vec::len).product()
+            (Status::Entailed, Some(instance)) => {
+                let left = current(&instance.variables, context);
+                instance.solutions_within(&left).count() == left.iter().map(Vec::len).product()
             }
+            _ => true,
         };
         if !is_true {
-            self.first_fault.get_or_init(|| format!("a false claim of {status:?} in {left:?}"));
+            self.first_fault.get_or_init(|| format!("a false claim of {status:?}"));
         }
         Ok(status)
     }

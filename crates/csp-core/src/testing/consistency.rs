@@ -1,23 +1,11 @@
-//! Levels of consistency, and their definitions as checks.
+//! The definitions of the levels of consistency, as checks.
 
 use super::instance::{ValueSets, product};
 use super::{Checked, Holds};
+use crate::Consistency;
 
 /// The bounds check tries every tuple between the bounds, so it passes over wider nodes.
 const MOST_TUPLES: u64 = 2000;
-
-/// How much a propagator promises to prune at full strength.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Consistency {
-    /// A fixed variable's value is left in no other domain: the basic level of all-different.
-    Value,
-    /// Each variable's least and greatest values extend to a solution in which the others are
-    /// within their bounds, holes ignored.
-    Bounds,
-    /// Every value left is in a solution.
-    Domain,
-}
 
 impl Consistency {
     /// `sets` are the domains of the constraint's scope.

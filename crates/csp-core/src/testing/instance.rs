@@ -1,11 +1,9 @@
 //! One small random case, and its solutions by brute force.
 
-use std::fmt;
-
 use fastrand::Rng;
 
-use super::Holds;
-use crate::{Constraint, Domains, IntVar, Model};
+use super::Harness;
+use crate::{Constraint, Domain, Domains, IntVar, Model};
 
 const MOST_VARIABLES: usize = 5;
 const MOST_VALUES: usize = 4;
@@ -24,97 +22,124 @@ const EXTREMES: &[i64] = &[i64::MIN, i64::MIN + 1, -1, 0, 1, i64::MAX - 1, i64::
 /// A list of values for each of some variables.
 pub(super) type ValueSets = Vec<Vec<i64>>;
 
+/// Which values the cases have.
+#[derive(Clone, Debug)]
+pub(super) enum Palette {
+    Usual,
+    WithExtremes,
+    /// These are the views' values, whatever those of their variables then are.
+    Only(Vec<i64>),
+}
+
+/// Variables, before any constraint.
+#[derive(Clone, Debug, Default)]
+struct Draft {
+    model: Model,
+    variables: Vec<IntVar>,
+    declared: ValueSets,
+    is_aliased: bool,
+}
+
+impl Draft {
+    /// A new variable, an old one again, or a constant.
+    fn add_view(&mut self, values: &[i64], is_exact: bool, spread: i64, rng: &mut Rng) -> IntVar {
+        let (made, roll) = (self.variables.len(), rng.u8(..8));
+        let offset = if spread > 2 || rng.bool() { rng.i64(-spread..=spread) } else { 0 };
+        let is_negated = rng.u8(..4) == 0;
+        let view_of = |var: IntVar| if is_negated { offset - var } else { var + offset };
+        if roll == 0 || (is_exact && made == MOST_VARIABLES) {
+            return pick(values, rng).saturating_add(if is_exact { 0 } else { offset }).into();
+        }
+        let which = if made == MOST_VARIABLES || (roll == 1 && made > 0) {
+            self.is_aliased = true;
+            rng.usize(..made)
+        } else {
+            let under = |value| if is_exact { view_of(0.into()).raw(value) as i64 } else { value };
+            let draws = rng.usize(1..=MOST_VALUES + usize::from(is_exact));
+            let domain = Domain::from_iter((0..draws).map(|_| under(pick(values, rng))));
+            self.declared.push(domain.ranges().flatten().collect());
+            self.variables.push(self.model.int(format!("x{}", made + 1), domain));
+            made
+        };
+        let (var, view) = (self.variables[which], view_of(self.variables[which]));
+        let fits = self.declared[which].iter().all(|&value| view.try_show(value).is_some());
+        if fits { view } else { var }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Instance {
-    model: Model,
+    draft: Draft,
+    constraint: Constraint,
+    /// The draft with the constraint required.
+    pub(super) model: Model,
     pub(super) variables: Vec<IntVar>,
-    declared: ValueSets,
     /// What the constraint is posted on: views of `variables`, and constants.
     pub(super) scope: Vec<IntVar>,
-    pub(super) is_aliased: bool,
+    pub(super) promises_consistency: bool,
     /// The assignments to `variables` that satisfy the constraint, ascending.
     pub(super) solutions: Vec<Vec<i64>>,
 }
 
 impl Instance {
-    pub(super) fn random(arity: usize, extremes: bool, holds: &Holds<'_>, rng: &mut Rng) -> Self {
-        let is_extreme = extremes && rng.u8(..4) == 0;
-        let palette = if is_extreme { EXTREMES } else { PALETTES[rng.usize(..PALETTES.len())] };
-        // A long scope needs its views spread out, or it would seldom have distinct values.
-        let spread = if arity > MOST_VARIABLES { (arity * arity) as i64 } else { 2 };
-        let mut case = Self {
-            model: Model::new(),
-            variables: Vec::new(),
-            declared: Vec::new(),
-            scope: Vec::new(),
-            is_aliased: false,
-            solutions: Vec::new(),
+    pub(super) fn random(harness: &Harness<'_>, rng: &mut Rng) -> Self {
+        let arity = rng.usize(harness.arity.clone());
+        let (values, is_exact) = match &harness.palette {
+            Palette::Only(values) => (values.as_slice(), true),
+            Palette::WithExtremes if rng.u8(..4) == 0 => (EXTREMES, false),
+            _ => (pick(&PALETTES, rng), false),
         };
-        for _ in 0..arity {
-            let view = match case.pick_variable(palette, rng) {
-                Some(which) => case.random_view(which, spread, rng),
-                None => IntVar::from(pick(palette, rng).saturating_add(rng.i64(-spread..=spread))),
-            };
-            case.scope.push(view);
-        }
-        let solutions = product(&case.declared).into_iter().filter(|it| holds(&case.shown(it)));
-        case.solutions = solutions.collect();
-        case
+        // A long scope needs its views spread out, or it would seldom have distinct values.
+        let spread = if arity > 2 * MOST_VARIABLES { (arity * arity) as i64 } else { 2 };
+        let mut draft = Draft::default();
+        let scope: Vec<_> =
+            (0..arity).map(|_| draft.add_view(values, is_exact, spread, rng)).collect();
+
+        let holds = |assignment: &Vec<i64>| {
+            let raw =
+                |view: IntVar| view.index().checked_sub(1).map_or(0, |which| assignment[which]);
+            (harness.holds)(&Vec::from_iter(scope.iter().map(|&view| view.show(raw(view)))))
+        };
+        let solutions = product(&draft.declared).into_iter().filter(holds).collect();
+        let promises_consistency = !draft.is_aliased;
+        Self { promises_consistency, ..Self::new(draft, (harness.post)(&scope), scope, solutions) }
     }
 
-    /// A new variable, an old one again, or none for a constant.
-    fn pick_variable(&mut self, palette: &[i64], rng: &mut Rng) -> Option<usize> {
-        let made = self.variables.len();
-        let roll = rng.u8(..8);
-        if roll == 0 {
-            return None;
-        }
-        if made == MOST_VARIABLES || (roll == 1 && made > 0) {
-            self.is_aliased = true;
-            return Some(rng.usize(..made));
-        }
-        let draws = rng.usize(1..=MOST_VALUES);
-        let mut values: Vec<i64> = (0..draws).map(|_| pick(palette, rng)).collect();
-        values.sort_unstable();
-        values.dedup();
-        self.variables.push(self.model.int(format!("x{}", made + 1), values.as_slice()));
-        self.declared.push(values);
-        Some(made)
+    fn new(
+        draft: Draft,
+        constraint: Constraint,
+        scope: Vec<IntVar>,
+        solutions: Vec<Vec<i64>>,
+    ) -> Self {
+        let (mut model, variables) = (draft.model.clone(), draft.variables.clone());
+        model.require(&constraint);
+        Self { draft, constraint, model, variables, scope, promises_consistency: false, solutions }
     }
 
-    fn random_view(&self, which: usize, spread: i64, rng: &mut Rng) -> IntVar {
-        let var = self.variables[which];
-        let offset = if spread > 2 || rng.bool() { rng.i64(-spread..=spread) } else { 0 };
-        let view = if rng.u8(..4) == 0 { offset - var } else { var + offset };
-        let fits = self.declared[which].iter().all(|&value| view.try_show(value).is_some());
-        if fits { view } else { var }
+    /// Every assignment, with whether it is a solution.
+    fn verdicts(&self) -> impl Iterator<Item = (bool, Vec<i64>)> {
+        let assignments = product(&self.draft.declared).into_iter();
+        assignments.map(|it| (self.solutions.binary_search(&it).is_ok(), it))
     }
 
-    /// The scope's values under an assignment to the variables.
-    fn shown(&self, assignment: &[i64]) -> Vec<i64> {
-        let raw = |view: IntVar| view.index().checked_sub(1).map_or(0, |which| assignment[which]);
-        self.scope.iter().map(|&view| view.show(raw(view))).collect()
+    pub(super) fn negated(&self) -> Self {
+        let others = self.verdicts().filter(|(holds, _)| !holds).map(|(_, it)| it).collect();
+        Self::new(self.draft.clone(), !&self.constraint, self.scope.clone(), others)
     }
 
-    pub(super) fn model_with(&self, constraint: impl Into<Constraint>) -> Model {
-        let mut model = self.model.clone();
-        model.require(constraint);
-        model
+    pub(super) fn reified(&self) -> Self {
+        let mut draft = self.draft.clone();
+        let truth = draft.model.bool("truth");
+        draft.variables.push(truth.into());
+        let solutions =
+            self.verdicts().map(|(holds, it)| [it, vec![holds.into()]].concat()).collect();
+        Self::new(draft, truth.iff(&self.constraint), self.scope.clone(), solutions)
     }
 
     pub(super) fn solutions_within(&self, sets: &ValueSets) -> impl Iterator<Item = &Vec<i64>> {
         let fits =
             move |solution: &&Vec<i64>| solution.iter().zip(sets).all(|(v, set)| set.contains(v));
         self.solutions.iter().filter(fits)
-    }
-}
-
-impl fmt::Display for Instance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (var, values) in self.variables.iter().zip(&self.declared) {
-            writeln!(f, "  {var:?} in {values:?}")?;
-        }
-        write!(f, "  the constraint is on {:?}", self.scope)
     }
 }
 

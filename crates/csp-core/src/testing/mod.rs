@@ -1,7 +1,8 @@
 //! Checks a constraint against brute force. Every built-in constraint passes it; use it on yours.
 //!
 //! ```
-//! use csp_core::testing::{Consistency, Harness};
+//! use csp_core::Consistency;
+//! use csp_core::testing::Harness;
 //!
 //! Harness::new(2..=2, |values| values[0] != values[1], |vars| vars[0].not_equals(vars[1]))
 //!     .consistency(Consistency::Domain)
@@ -18,9 +19,8 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::{Constraint, IntVar, Propagation};
-pub use consistency::Consistency;
-use instance::Instance;
+use crate::{Consistency, Constraint, IntVar, ModelError, Propagation};
+use instance::{Instance, Palette};
 
 type Holds<'a> = dyn Fn(&[i64]) -> bool + 'a;
 type Post<'a> = dyn Fn(&[IntVar]) -> Constraint + 'a;
@@ -35,14 +35,17 @@ type Checked = Result<(), String>;
 /// - the search finds exactly the solutions that brute force finds, once each;
 /// - no value that is in a solution is ever pruned;
 /// - a claimed fixpoint, entailment or [`Consistency`] holds;
-/// - backtracking restores every domain and trailed cell.
+/// - backtracking restores every domain and trailed cell;
+/// - all that holds too for its negation, and for a Boolean variable that is tied to its truth.
+///
+/// A case that the model refuses for overflow is passed over, so long as most are not.
 #[must_use = "a harness checks nothing until it is run"]
 pub struct Harness<'a> {
     arity: RangeInclusive<usize>,
     holds: Box<Holds<'a>>,
     post: Box<Post<'a>>,
     consistency: Option<Consistency>,
-    extreme_values: bool,
+    palette: Palette,
     seeds: std::ops::Range<u64>,
 }
 
@@ -59,7 +62,7 @@ impl<'a> Harness<'a> {
             holds: Box::new(holds),
             post: Box::new(move |vars| post(vars).into()),
             consistency: None,
-            extreme_values: false,
+            palette: Palette::Usual,
             seeds: 0..1000,
         }
     }
@@ -72,7 +75,13 @@ impl<'a> Harness<'a> {
 
     /// Also tries values at both ends of `i64`. Otherwise they stay within ±2⁴¹.
     pub fn extreme_values(mut self) -> Self {
-        self.extreme_values = true;
+        self.palette = Palette::WithExtremes;
+        self
+    }
+
+    /// Tries only these values, for a constraint that others would hardly ever satisfy.
+    pub fn values(mut self, values: impl IntoIterator<Item = i64>) -> Self {
+        self.palette = Palette::Only(values.into_iter().collect());
         self
     }
 
@@ -89,21 +98,30 @@ impl<'a> Harness<'a> {
     /// At the first fault, with the seed, the case, and the decisions that led to it.
     #[track_caller]
     pub fn run(self) {
+        let mut refused = 0;
         for seed in self.seeds.clone() {
             let mut rng = Rng::with_seed(seed);
-            let arity = rng.usize(self.arity.clone());
-            let instance = Instance::random(arity, self.extreme_values, &self.holds, &mut rng);
-            let constraint = (self.post)(&instance.scope);
-            for strength in
-                [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking]
-            {
-                let checked = walk::check(&self, &instance, &constraint, strength, &mut rng)
-                    .and_then(|()| check_solutions(&instance, &constraint, strength));
-                if let Err(fault) = checked {
-                    panic!("{fault}\n  seed {seed}, strength {strength:?}\n{instance}");
+            let stated = Instance::random(&self, &mut rng);
+            for case in [stated.clone(), stated.negated(), stated.reified()] {
+                if let Err(ModelError::Overflow { .. }) = case.model.solver() {
+                    refused += 1;
+                    continue;
+                }
+                for strength in
+                    [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking]
+                {
+                    let checked = walk::check(&self, &case, strength, &mut rng)
+                        .and_then(|()| check_solutions(&case, strength));
+                    if let Err(fault) = checked {
+                        panic!(
+                            "{fault}\nseed {seed}, strength {strength:?}, on {:?} in\n{}",
+                            case.scope, case.model
+                        );
+                    }
                 }
             }
         }
+        assert!(2 * refused < 3 * self.seeds.count(), "most cases were refused for overflow");
     }
 }
 
@@ -113,8 +131,8 @@ impl fmt::Debug for Harness<'_> {
     }
 }
 
-fn check_solutions(instance: &Instance, constraint: &Constraint, strength: Propagation) -> Checked {
-    let solver = instance.model_with(constraint.clone()).solver().map_err(|e| e.to_string())?;
+fn check_solutions(instance: &Instance, strength: Propagation) -> Checked {
+    let solver = instance.model.solver().map_err(|error| error.to_string())?;
     let solutions = solver.propagation(strength).solutions();
     let mut found: Vec<_> = solutions.map(|it| it.values(&instance.variables)).collect();
     found.sort_unstable();

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 
-use super::auditor::Auditor;
+use super::auditor;
 use super::instance::{Instance, ValueSets, current, pick};
 use super::{Checked, Harness};
 use crate::heuristics::Decision;
 use crate::propagation::engine::{Engine, Halt};
 use crate::propagation::limits::{Limits, Watchdog};
-use crate::{Constraint, IntVar, Propagation};
+use crate::{IntVar, Propagation};
 
 const BRANCHES: usize = 2;
 /// Deeper nodes get one branch, which keeps the walk small.
@@ -30,17 +30,11 @@ struct Walk<'a> {
 pub(super) fn check(
     harness: &Harness<'_>,
     instance: &Instance,
-    constraint: &Constraint,
     strength: Propagation,
     rng: &mut Rng,
 ) -> Checked {
     let false_claim = Arc::default();
-    let auditor = Auditor {
-        audited: constraint.propagator.clone(),
-        instance: Arc::new(instance.clone()),
-        first_fault: Arc::clone(&false_claim),
-    };
-    let engine = instance.model_with(auditor).compile().map_err(|error| error.to_string())?;
+    let engine = auditor::audited(instance, &false_claim).map_err(|error| error.to_string())?;
     let (clock, path) = (Watchdog::start(Limits::default()), Vec::new());
     let mut walk = Walk { harness, instance, strength, rng, engine, clock, false_claim, path };
     (walk.visit(|engine, clock| engine.start(strength, clock)))
@@ -73,7 +67,7 @@ impl Walk<'_> {
         }
         if let Some(level) = self.harness.consistency
             && self.strength == Propagation::Full
-            && !self.instance.is_aliased
+            && self.instance.promises_consistency
         {
             level
                 .check(&current(&self.instance.scope, &self.engine.domains), &self.harness.holds)?;
@@ -104,7 +98,7 @@ impl Walk<'_> {
 
     fn random_decision(&mut self) -> Option<(IntVar, Decision)> {
         let domains = &self.engine.domains;
-        let undecided: Vec<usize> = domains.undecided().collect();
+        let undecided: Vec<usize> = domains.candidates().collect();
         let var = domains.layouts.handle(self.rng.choice(undecided)?);
         let value = pick(&Vec::from_iter(domains.values(var)), self.rng);
         let kinds = [Decision::Equal, Decision::NotEqual, Decision::AtMost, Decision::AtLeast];

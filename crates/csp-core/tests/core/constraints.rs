@@ -1,6 +1,7 @@
 //! The built-in constraints, exhaustively and on inputs that other solvers have got wrong.
 
-use csp_core::testing::{Consistency, Harness};
+use csp_core::Consistency;
+use csp_core::testing::Harness;
 use csp_core::{IntVar, Model, Outcome, all_different};
 
 use crate::{count, distinct};

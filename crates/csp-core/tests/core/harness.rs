@@ -1,7 +1,8 @@
 //! The harness passes correct propagators, and catches each kind of fault that it promises to.
 
-use csp_core::propagation::{Conflict, Context, Event, Status};
-use csp_core::testing::{Consistency, Harness};
+use csp_core::Consistency;
+use csp_core::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
+use csp_core::testing::Harness;
 use csp_core::{IntVar, all_different};
 
 use crate::propagators::{AtMost, Rule, Same, SomeIsOne};
@@ -45,6 +46,37 @@ fn a_conflict_counts_even_if_the_propagator_drops_it() {
 }
 
 #[test]
+fn a_claim_of_fixpoint_may_ignore_aliasing() {
+    at_most(Event::Bounds, |context, x, y| prune(context, x, y).map(|_| Status::AtFixpoint)).run();
+}
+
+/// It declares its variables without watching them, and only checks them.
+#[derive(Clone)]
+struct SumIsEven([IntVar; 3]);
+
+impl Propagator for SumIsEven {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.listen(self.0[0], 0);
+        setup.differ(self.0[1], self.0[2]);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let sum: Option<i64> = self.0.iter().map(|&var| context.value(var)).sum();
+        if sum.is_some_and(|sum| sum % 2 != 0) {
+            Err(context.conflict())
+        } else {
+            Ok(Status::Active)
+        }
+    }
+}
+
+#[test]
+fn a_propagator_that_watches_nothing_still_checks() {
+    let holds = |v: &[i64]| v[1] != v[2] && (v[0] + v[1] + v[2]) % 2 == 0;
+    Harness::new(3..=3, holds, |x| SumIsEven([x[0], x[1], x[2]])).run();
+}
+
+#[test]
 #[should_panic = "was lost in propagating"]
 fn pruning_too_much_is_caught() {
     at_most(Event::Bounds, |context, x, y| prune(context, x + 1, y)).run();
@@ -58,8 +90,14 @@ fn accepting_a_violation_is_caught() {
 
 #[test]
 #[should_panic = "a false claim of AtFixpoint"]
-fn a_fixpoint_that_aliasing_breaks_is_caught() {
-    at_most(Event::Bounds, |context, x, y| prune(context, x, y).map(|_| Status::AtFixpoint)).run();
+fn a_false_fixpoint_is_caught() {
+    let one_step = |context: &mut Context<'_>, x, y| {
+        if context.max(x) > context.max(y) {
+            context.remove(x, context.max(x))?;
+        }
+        Ok(Status::AtFixpoint)
+    };
+    at_most(Event::Bounds, one_step).run();
 }
 
 #[test]

@@ -1,11 +1,16 @@
 //! csp-core through its public API. One binary, because each takes a while to link.
 
 mod constraints;
+mod edge_cases;
+mod expressions;
+mod globals;
 mod harness;
 mod heuristics;
 mod limits;
 mod misuse;
+mod modelling;
 mod propagators;
+mod questions;
 mod random_models;
 mod search;
 

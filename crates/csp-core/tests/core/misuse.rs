@@ -1,7 +1,7 @@
 //! Mistakes get an error or a panic that names the cause, and never a value.
 
 use csp_core::propagation::{Event, Status, Trailed};
-use csp_core::{Domain, IntVar, Model, all_different};
+use csp_core::*;
 
 use crate::heuristics::Always;
 use crate::propagators::{AtMost, Rule};
@@ -38,11 +38,15 @@ fn a_foreign_variable_in_a_constraint_is_an_error() {
         all_different([foreign]),
         all_different([x, foreign + 1]),
         AtMost(x, foreign).into(),
+        !Constraint::from(AtMost(x, foreign)),
+        weighted_sum([0], [foreign]).equals(0),
+        x.equals(0) | (x / foreign).is_in(1..3),
     ] {
         let mut model = model.clone();
         model.require(x.not_equals(0));
         model.require(constraint);
-        assert_eq!(error(&model), "the constraint `#2` uses a variable of another model");
+        assert!(error(&model).starts_with("the constraint `#2: "));
+        assert!(error(&model).ends_with("` uses a variable of another model"));
     }
 }
 
@@ -58,19 +62,61 @@ fn clones_share_only_their_older_variables() {
 }
 
 #[test]
-fn an_overflowing_view_is_an_error() {
+fn arithmetic_that_cannot_be_exact_is_an_error() {
     let mut model = Model::new();
-    let x = model.ints("x", 2, -1..3)[1];
-    for view in [x + i64::MAX, x + i64::MIN, x + i64::MAX + 1 - i64::MAX, -(x + i64::MIN)] {
+    let (x, wide) = (model.int("x", -1..3), model.int("wide", i64::MIN..=i64::MAX));
+    for constraint in [
+        all_different([x + i64::MAX, x]),
+        AtMost(x + i64::MIN, x).into(),
+        (x + i64::MAX + 1 - i64::MAX).equals(0),
+        x.not_equals(IntVar::from(i64::MAX) + 1),
+        (Expr::from(x) + i64::MAX + 1).equals(0),
+        (x * i64::MAX * 2).equals(0),
+        (wide * wide).equals(0),
+        (wide / x).equals(0),
+        wide.abs().equals(0),
+        min([wide, x]).equals(0),
+        x.is_in([u64::MAX]),
+    ] {
         let mut model = model.clone();
-        model.require(view.not_equals(0)).named("far");
-        assert_eq!(
-            error(&model),
-            "the constraint `far` overflows 64 bits in its arithmetic on `x[1]`"
-        );
+        model.require(constraint).named("far");
+        assert_eq!(error(&model), "the constraint `far` has arithmetic that can overflow 64 bits");
     }
-    model.require(x.not_equals(IntVar::from(i64::MAX) + 1));
-    assert!(error(&model).ends_with("arithmetic on `9223372036854775807`"));
+}
+
+#[test]
+fn meaningless_arguments_are_named() {
+    let (model, x) = model_of_x();
+    let unequal = "has lists of unequal lengths, 2 and 1";
+    for (constraint, problem) in [
+        (weighted_sum([1, 2], [x]).equals(0), unequal),
+        (table([x, x], [vec![1, 2], vec![3]]), unequal),
+        (inverse([x, x], [x]), unequal),
+        (!lex_less_than([x, x], [x]), unequal),
+        (max(Vec::<Expr>::new()).equals(0) | true, "takes the extreme of an empty list"),
+        (global_cardinality([x], [(1, 1), (1, 0)]), "counts one value twice"),
+    ] {
+        let mut model = model.clone();
+        model.require(&constraint).named("rule");
+        assert_eq!(error(&model), format!("the constraint `rule` {problem}"));
+    }
+    let error = model.solver().unwrap().assuming([x.equals(model_of_x().1)]).unwrap_err();
+    assert_eq!(error.to_string(), "the constraint `#1: x == ?` uses a variable of another model");
+    let error = Grid::from_rows([vec![1, 2], vec![3]]).unwrap_err();
+    assert_eq!(error.to_string(), "row 1 of a grid has 1 cells, but the rows above have 2");
+}
+
+#[test]
+fn a_choice_needs_an_option() {
+    let mut model = Model::new();
+    model.choice_grid("shift", 2, 2, [""; 0]);
+    assert_eq!(error(&model), "the variable `shift[0, 0]` has an empty domain");
+}
+
+#[test]
+#[should_panic = "blocks of 2x3 do not tile a grid of 4x4"]
+fn blocks_must_tile_their_grid() {
+    let _ = Grid::from_fn(4, 4, |_, _| 0).blocks(2, 3);
 }
 
 #[test]

@@ -1,0 +1,114 @@
+//! All-different. A decided variable's value leaves the others at every level, and the two
+//! stronger levels then prune further from the queue.
+
+mod bounds;
+mod matching;
+mod one_word;
+
+use smallvec::SmallVec;
+
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+/// Up to this many variables, the engine's disequalities are worth their quadratic memory.
+const MOST_FOR_PAIRS: usize = 24;
+
+/// How much a constraint prunes at full strength. More pruning takes longer at each node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Consistency {
+    /// A fixed variable's value is left in no other domain: the basic level of all-different.
+    Value,
+    /// Each variable's least and greatest values extend to a solution of the constraint in which
+    /// the others are within their bounds, holes ignored.
+    Bounds,
+    /// Every value left is in a solution of the constraint.
+    Domain,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct AllDifferent {
+    vars: Vec<IntVar>,
+    /// A value that any number of them may take. Only the value level has one.
+    exception: Option<i64>,
+    repeated_views: SmallVec<[IntVar; 1]>,
+    level: Level,
+}
+
+/// A level, with the memory that it reuses.
+#[derive(Clone, Debug)]
+enum Level {
+    Value(Vec<i64>),
+    Bounds(Box<bounds::HallIntervals>),
+    Domain(Box<(one_word::Matching, matching::Matching)>),
+}
+
+impl AllDifferent {
+    pub(crate) fn new(vars: Vec<IntVar>, consistency: Consistency, exception: Option<i64>) -> Self {
+        let mut sorted: SmallVec<[IntVar; 16]> = vars.iter().copied().collect();
+        sorted.sort_unstable_by_key(|var| (var.index(), var.is_negated(), var.offset()));
+        let repeated_views =
+            sorted.windows(2).filter(|it| it[0] == it[1]).map(|it| it[0]).collect();
+        let level = match consistency {
+            Consistency::Value => Level::Value(Vec::new()),
+            Consistency::Bounds => Level::Bounds(Box::default()),
+            Consistency::Domain => Level::Domain(Box::default()),
+        };
+        Self { vars, exception, repeated_views, level }
+    }
+}
+
+impl Propagator for AllDifferent {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        let by_pairs = (2..=MOST_FOR_PAIRS).contains(&self.vars.len())
+            && self.repeated_views.is_empty()
+            && self.exception.is_none();
+        for (position, &var) in self.vars.iter().enumerate() {
+            if by_pairs {
+                self.vars[..position].iter().for_each(|&earlier| setup.differ(earlier, var));
+            } else {
+                setup.listen(var, position);
+            }
+        }
+        match self.level {
+            Level::Value(_) => {}
+            Level::Bounds(_) => setup.watch_all(&self.vars, Event::Bounds),
+            Level::Domain(_) => setup.watch_all(&self.vars, Event::Any),
+        }
+        setup.cost(Cost::High);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        for &var in &self.repeated_views {
+            context.keep_ranges(var, self.exception.map(|value| value..=value))?;
+        }
+        match &mut self.level {
+            Level::Value(values) => {
+                values.clear();
+                values.extend(self.vars.iter().filter_map(|&var| context.value(var)));
+                values.sort_unstable();
+                if values.windows(2).any(|it| it[0] == it[1] && Some(it[0]) != self.exception) {
+                    return Err(context.conflict());
+                }
+            }
+            Level::Bounds(intervals) => {
+                return intervals.prune(context, &self.vars).map(|()| Status::Active);
+            }
+            Level::Domain(matchings) => {
+                if !matchings.0.prune(context, &self.vars)? {
+                    matchings.1.prune(context, &self.vars)?;
+                }
+            }
+        }
+        Ok(Status::AtFixpoint)
+    }
+
+    fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let value = context.min(self.vars[position]);
+        if Some(value) == self.exception {
+            return Ok(());
+        }
+        let mut others = self.vars[..position].iter().chain(&self.vars[position + 1..]);
+        others.try_for_each(|&other| context.remove(other, value))
+    }
+}

@@ -1,0 +1,48 @@
+//! `x * y`.
+
+use super::{Operation, remove_up_to};
+use crate::constraints::interval::{Interval, ceiling_quotient, floor_quotient};
+use crate::propagation::{Conflict, Context};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Product;
+
+impl Operation for Product {
+    fn apply(x: i128, y: i128) -> Option<i128> {
+        Some(x * y)
+    }
+
+    fn range(x: Interval, y: Interval) -> Interval {
+        x.at_corners(y, |x, y| Interval::new(x * y, x * y))
+    }
+
+    fn narrow(
+        context: &mut Context<'_>,
+        x: IntVar,
+        y: IntVar,
+        result: Interval,
+    ) -> Result<(), Conflict> {
+        if x == y {
+            let largest = result.high.max(0).isqrt();
+            Interval::new(-largest, largest).confine(context, x)?;
+            return if result.low > 0 {
+                remove_up_to(context, x, (result.low - 1).isqrt())
+            } else {
+                Ok(())
+            };
+        }
+        let divide = |z, y| Interval::new(ceiling_quotient(z, y), floor_quotient(z, y));
+        for (factor, other) in [(x, y), (y, x)] {
+            if !result.contains(0) {
+                context.remove(other, 0)?;
+            }
+            if !context.contains(other, 0) {
+                let parts = Interval::of(context, other).without_zero();
+                let quotients = parts.map(|part| result.at_corners(part, divide));
+                quotients.fold(Interval::EMPTY, Interval::join).confine(context, factor)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! `x / y`, truncated toward zero. The divisor is never 0.
+
+use super::{Operation, Product, remove_up_to};
+use crate::constraints::interval::Interval;
+use crate::propagation::{Conflict, Context};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Quotient;
+
+impl Operation for Quotient {
+    fn apply(x: i128, y: i128) -> Option<i128> {
+        x.checked_div(y)
+    }
+
+    fn range(x: Interval, y: Interval) -> Interval {
+        let parts = y.without_zero().map(|y| x.at_corners(y, |x, y| Interval::new(x / y, x / y)));
+        parts.fold(Interval::EMPTY, Interval::join)
+    }
+
+    fn narrow(
+        context: &mut Context<'_>,
+        x: IntVar,
+        y: IntVar,
+        result: Interval,
+    ) -> Result<(), Conflict> {
+        let (dividend, quotient) = (Interval::of(context, x).magnitudes(), result.magnitudes());
+        remove_up_to(context, y, dividend.low / (quotient.high + 1))?;
+        if let Some(largest) = dividend.high.checked_div(quotient.low) {
+            Interval::new(-largest, largest).confine(context, y)?;
+        }
+
+        // The remainder takes `x` further from zero than `result * y`.
+        let divisor = Interval::of(context, y);
+        let Interval { low, high } = Product::range(result, divisor);
+        let remainder = divisor.magnitudes().high - 1;
+        let low = if low > 0 { low } else { low - remainder };
+        let high = if high < 0 { high } else { high + remainder };
+        Interval::new(low, high).confine(context, x)
+    }
+}

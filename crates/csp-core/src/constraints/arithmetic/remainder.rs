@@ -1,0 +1,55 @@
+//! `x % y`, which has the sign of `x`. The divisor is never 0.
+
+use super::{Operation, remove_up_to};
+use crate::constraints::interval::Interval;
+use crate::propagation::{Conflict, Context};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Remainder;
+
+impl Operation for Remainder {
+    fn apply(x: i128, y: i128) -> Option<i128> {
+        x.checked_rem(y)
+    }
+
+    fn range(x: Interval, y: Interval) -> Interval {
+        let largest = (y.magnitudes().high - 1).max(0);
+        Interval::new(x.low.clamp(-largest, 0), x.high.clamp(0, largest))
+    }
+
+    fn narrow(
+        context: &mut Context<'_>,
+        x: IntVar,
+        y: IntVar,
+        result: Interval,
+    ) -> Result<(), Conflict> {
+        remove_up_to(context, y, result.magnitudes().low)?;
+        let Interval { mut low, mut high } = Interval::of(context, x);
+        if result.low > 0 {
+            low = low.max(result.low);
+        }
+        if result.high < 0 {
+            high = high.min(result.high);
+        }
+        if let Some(divisor) = context.value(y) {
+            let modulus = i128::from(divisor).abs();
+            low = skip_ahead(low, modulus, result);
+            high = -skip_ahead(-high, modulus, result.times(-1));
+        }
+        Interval::new(low, high).confine(context, x)
+    }
+}
+
+/// Passes over values from `x` up whose remainder is not wanted.
+fn skip_ahead(x: i128, modulus: i128, wanted: Interval) -> i128 {
+    // Remainders rise by one with `x`, except where they wrap.
+    let remainder = x % modulus;
+    if remainder < wanted.low {
+        x + (wanted.low - remainder)
+    } else if remainder > wanted.high {
+        x - remainder + if x < 0 { 1 } else { modulus }
+    } else {
+        x
+    }
+}

@@ -1,0 +1,75 @@
+//! Intervals of 128-bit integers, in which products of two values cannot overflow.
+
+use crate::propagation::{Conflict, Context};
+use crate::store::{Domains, IntVar};
+
+/// Both ends are included. It is empty if `low > high`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Interval {
+    pub(crate) low: i128,
+    pub(crate) high: i128,
+}
+
+impl Interval {
+    pub(crate) const EMPTY: Self = Self { low: i128::MAX, high: i128::MIN };
+
+    pub(crate) fn new(low: impl Into<i128>, high: impl Into<i128>) -> Self {
+        Self { low: low.into(), high: high.into() }
+    }
+
+    pub(super) fn of(domains: &Domains, var: IntVar) -> Self {
+        Self::new(domains.min(var), domains.max(var))
+    }
+
+    pub(crate) fn join(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    pub(crate) fn contains(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// Itself for a sign of 1, and its mirror image for -1.
+    pub(crate) fn times(self, sign: i128) -> Self {
+        if sign < 0 { Self::new(-self.high, -self.low) } else { self }
+    }
+
+    /// The least and the greatest absolute value.
+    pub(crate) fn magnitudes(self) -> Self {
+        Self::new(self.low.max(-self.high).max(0), self.high.max(-self.low))
+    }
+
+    /// The negative part and the positive part, where they are not empty.
+    pub(super) fn without_zero(self) -> impl Iterator<Item = Self> {
+        let parts = [Self::new(self.low, self.high.min(-1)), Self::new(self.low.max(1), self.high)];
+        parts.into_iter().filter(|part| part.low <= part.high)
+    }
+
+    /// Joins what a function gives at the four corners, which is its range if it is monotonic.
+    pub(super) fn at_corners(self, other: Self, function: impl Fn(i128, i128) -> Self) -> Self {
+        let corners =
+            [self.low, self.high].map(|x| function(x, other.low).join(function(x, other.high)));
+        corners[0].join(corners[1])
+    }
+
+    /// Removes the variable's values outside the interval.
+    pub(super) fn confine(self, context: &mut Context<'_>, var: IntVar) -> Result<(), Conflict> {
+        let now = Self::of(context, var);
+        let (low, high) = (self.low.max(now.low), self.high.min(now.high));
+        if low > high {
+            return Err(context.conflict());
+        }
+        context.set_min(var, low as i64)?;
+        context.set_max(var, high as i64)
+    }
+}
+
+/// The greatest integer that is at most `x / y`.
+pub(crate) fn floor_quotient(x: i128, y: i128) -> i128 {
+    (x * y.signum()).div_euclid(y.abs())
+}
+
+/// The least integer that is at least `x / y`.
+pub(crate) fn ceiling_quotient(x: i128, y: i128) -> i128 {
+    -floor_quotient(-x, y)
+}

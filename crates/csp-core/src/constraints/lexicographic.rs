@@ -1,0 +1,46 @@
+//! One list comes before another of its length in dictionary order, domain consistent.
+
+use std::cmp::Ordering;
+
+use super::interval::Interval;
+use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Lexicographic {
+    pub(crate) pairs: Vec<(IntVar, IntVar)>,
+    pub(crate) is_strict: bool,
+}
+
+impl Propagator for Lexicographic {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.watch_all(self.pairs.iter().flat_map(|&(x, y)| [x, y]), Event::Bounds);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        // All the pairs before this one are equal, so it must be in order.
+        for (position, &(x, y)) in self.pairs.iter().enumerate() {
+            if are_same(context, x, y) {
+                continue;
+            }
+            // It must be strictly so if the rest cannot be in order, even at their best.
+            let rest = self.pairs[position + 1..].iter();
+            let at_best =
+                rest.map(|&(x, y)| context.min(x).cmp(&context.max(y))).find(|it| it.is_ne());
+            let gap = i128::from(at_best.map_or(self.is_strict, Ordering::is_gt));
+            Interval::new(i64::MIN, i128::from(context.max(y)) - gap).confine(context, x)?;
+            Interval::new(i128::from(context.min(x)) + gap, i64::MAX).confine(context, y)?;
+            if context.max(x) < context.min(y) {
+                return Ok(Status::Entailed);
+            }
+            if !are_same(context, x, y) {
+                return Ok(Status::AtFixpoint);
+            }
+        }
+        if self.is_strict { Err(context.conflict()) } else { Ok(Status::Entailed) }
+    }
+}
+
+fn are_same(context: &Context<'_>, x: IntVar, y: IntVar) -> bool {
+    x == y || context.value(x).is_some_and(|value| context.value(y) == Some(value))
+}

@@ -1,0 +1,34 @@
+//! `result` is the greatest of some variables, bounds consistent. Negated views give the least.
+
+use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Maximum {
+    pub(crate) vars: Vec<IntVar>,
+    pub(crate) result: IntVar,
+}
+
+impl Propagator for Maximum {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.watch_all(&self.vars, Event::Bounds);
+        setup.watch(self.result, Event::Bounds);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let (mut floor, mut ceiling) = (i64::MIN, i64::MIN);
+        for &var in &self.vars {
+            context.set_max(var, context.max(self.result))?;
+            (floor, ceiling) = (floor.max(context.min(var)), ceiling.max(context.max(var)));
+        }
+        context.set_min(self.result, floor)?;
+        context.set_max(self.result, ceiling)?;
+
+        let needed = context.min(self.result);
+        let mut able = self.vars.iter().filter(|&&var| context.max(var) >= needed);
+        if let (Some(&only), None) = (able.next(), able.next()) {
+            context.set_min(only, needed)?;
+        }
+        Ok(Status::Active)
+    }
+}

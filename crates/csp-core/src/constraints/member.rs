@@ -1,0 +1,44 @@
+//! A variable is in a set, domain consistent. Every comparison with a constant becomes this.
+
+use crate::domain::Domain;
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    var: IntVar,
+    truth: IntVar,
+    /// The values that make it false, and those that make it true.
+    sides: [Domain; 2],
+}
+
+impl Member {
+    pub(crate) fn new(var: IntVar, values: Domain, truth: IntVar) -> Self {
+        Self { var, truth, sides: [values.complement(), values] }
+    }
+}
+
+impl Propagator for Member {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        let is_a_bound = self.sides.iter().all(|side| side.runs().len() == 1);
+        setup.watch(self.var, if is_a_bound { Event::Bounds } else { Event::Any });
+        setup.watch(self.truth, Event::Fixed);
+        setup.cost(Cost::Constant);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        if let Some(truth) = context.value(self.truth) {
+            context.keep_ranges(self.var, self.sides[truth as usize].ranges())?;
+            return Ok(Status::Entailed);
+        }
+        for (side, opposite) in self.sides.iter().zip([1, 0]) {
+            let reaches =
+                |first, last| context.at_or_above(self.var, first).is_some_and(|it| it <= last);
+            if !side.runs().iter().any(|run| reaches(run.first, run.last)) {
+                context.fix(self.truth, opposite)?;
+                return Ok(Status::Entailed);
+            }
+        }
+        Ok(Status::AtFixpoint)
+    }
+}

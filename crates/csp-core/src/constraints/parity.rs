@@ -1,0 +1,33 @@
+//! An even number of some literals are true, domain consistent.
+
+use smallvec::SmallVec;
+
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parity(pub(crate) SmallVec<[IntVar; 3]>);
+
+impl Propagator for Parity {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.watch_all(&self.0, Event::Fixed);
+        setup.cost(Cost::Constant);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let (mut odd, mut open) = (0, None);
+        for &literal in &self.0 {
+            match context.value(literal) {
+                Some(value) => odd ^= value,
+                None if open.is_none() => open = Some(literal),
+                None => return Ok(Status::AtFixpoint),
+            }
+        }
+        match open {
+            Some(last) => context.fix(last, odd)?,
+            None if odd == 1 => return Err(context.conflict()),
+            None => {}
+        }
+        Ok(Status::Entailed)
+    }
+}

@@ -1,0 +1,83 @@
+//! A user's closure as a constraint: forward checking, and domain consistent once few tuples are left.
+
+use std::sync::Arc;
+
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+pub(crate) type Test = Arc<dyn Fn(&[i64]) -> bool + Send + Sync>;
+
+/// The most tuples that one run tries, with several variables open and with just one.
+const MOST_TUPLES: u64 = 256;
+const MOST_VALUES: u64 = 1 << 16;
+
+#[derive(Clone)]
+pub(crate) struct Predicate {
+    vars: Vec<IntVar>,
+    test: Test,
+    values: Vec<Vec<i64>>,
+    supported: Vec<Vec<i64>>,
+}
+
+impl Predicate {
+    pub(crate) fn new(vars: Vec<IntVar>, test: Test) -> Self {
+        let lists = vec![Vec::new(); vars.len()];
+        Self { vars, test, values: lists.clone(), supported: lists }
+    }
+}
+
+impl Propagator for Predicate {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.watch_all(&self.vars, Event::Any);
+        setup.cost(Cost::High);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let open = self.vars.iter().map(|&var| context.size(var)).filter(|&size| size > 1);
+        let most = if open.clone().count() == 1 { MOST_VALUES } else { MOST_TUPLES };
+        let tuples = open.fold(1, u64::saturating_mul);
+        if tuples > most {
+            return Ok(Status::AtFixpoint);
+        }
+        for ((values, supported), &var) in
+            self.values.iter_mut().zip(&mut self.supported).zip(&self.vars)
+        {
+            values.clear();
+            values.extend(context.values(var));
+            supported.clear();
+        }
+
+        let mut passing = 0;
+        for_each_tuple(&self.values, |tuple| {
+            if (self.test)(tuple) {
+                passing += 1;
+                self.supported.iter_mut().zip(tuple).for_each(|(list, &value)| list.push(value));
+            }
+        });
+        if passing == 0 {
+            return Err(context.conflict());
+        }
+        for (supported, &var) in self.supported.iter_mut().zip(&self.vars) {
+            supported.sort_unstable();
+            context.keep_ranges(var, supported.iter().map(|&value| value..=value))?;
+        }
+        Ok(if passing == tuples { Status::Entailed } else { Status::AtFixpoint })
+    }
+}
+
+/// Visits every way to take one value from each list, in order. No list may be empty.
+pub(crate) fn for_each_tuple(lists: &[Vec<i64>], mut visit: impl FnMut(&[i64])) {
+    let mut positions = smallvec::SmallVec::<[usize; 16]>::from_elem(0, lists.len());
+    let mut tuple: smallvec::SmallVec<[i64; 16]> = lists.iter().map(|list| list[0]).collect();
+    loop {
+        visit(&tuple);
+        let moved = (0..lists.len()).rev().any(|at| {
+            positions[at] = (positions[at] + 1) % lists[at].len();
+            tuple[at] = lists[at][positions[at]];
+            positions[at] != 0
+        });
+        if !moved {
+            return;
+        }
+    }
+}

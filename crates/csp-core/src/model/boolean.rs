@@ -1,0 +1,67 @@
+//! Boolean variables.
+
+use super::declaration::{Kind, Shape};
+use super::{Grid, Model};
+use crate::store::IntVar;
+
+/// A variable that is true or false. It is a constraint by itself, and counts as 1 or 0 in a sum.
+///
+/// ```
+/// use csp_core::{Model, sum};
+///
+/// let mut model = Model::new();
+/// let invited = model.bools("invited", 3);
+/// model.require(invited[0].implies(!invited[1]));
+/// model.require(sum(&invited).equals(2));
+/// assert_eq!(model.solver()?.count().exact(), Some(2));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BoolVar(IntVar);
+
+/// The same variable, as 1 for true and 0 for false.
+impl From<BoolVar> for IntVar {
+    fn from(var: BoolVar) -> Self {
+        var.0
+    }
+}
+
+impl From<&BoolVar> for IntVar {
+    fn from(var: &BoolVar) -> Self {
+        var.0
+    }
+}
+
+impl std::ops::Not for BoolVar {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(1 - self.0)
+    }
+}
+
+impl Model {
+    /// Adds a Boolean variable.
+    pub fn bool(&mut self, name: impl Into<String>) -> BoolVar {
+        self.declare_bools(name.into(), Shape::Single)[0]
+    }
+
+    /// Adds a list of Boolean variables.
+    pub fn bools(&mut self, name: impl Into<String>, count: usize) -> Vec<BoolVar> {
+        self.declare_bools(name.into(), Shape::List(count))
+    }
+
+    /// Adds a grid of Boolean variables.
+    pub fn bool_grid(
+        &mut self,
+        name: impl Into<String>,
+        height: usize,
+        width: usize,
+    ) -> Grid<BoolVar> {
+        Grid::from_cells(height, width, self.declare_bools(name.into(), Shape::Grid(height, width)))
+    }
+
+    fn declare_bools(&mut self, name: String, shape: Shape) -> Vec<BoolVar> {
+        self.declare(name, shape, Kind::Bool, (0..=1).into()).into_iter().map(BoolVar).collect()
+    }
+}

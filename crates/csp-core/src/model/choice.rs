@@ -1,0 +1,169 @@
+//! Variables over values of any type.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::declaration::{Kind, Shape};
+use super::{Constraint, Expr, Grid, Model, all_different, element};
+use crate::domain::Domain;
+use crate::store::{Domains, IntVar};
+
+/// A variable that takes one of a list of options of any type, such as an enum or strings.
+///
+/// Choices are compared by their options' values, so their lists need not be the same.
+///
+/// ```
+/// use csp_core::Model;
+///
+/// let mut model = Model::new();
+/// let main = model.choice("main", ["fish", "steak"]);
+/// let wine = model.choice("wine", ["red", "white"]);
+/// model.require(main.is("fish").iff(wine.is("white")));
+/// model.require(main.map(|dish| dish.len() as i64).at_most(4));
+///
+/// let solution = model.solver()?.solutions().next().unwrap();
+/// assert_eq!(solution.value(&wine), "white");
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Debug)]
+pub struct Choice<T> {
+    index: IntVar,
+    options: Arc<[T]>,
+}
+
+impl<T> Clone for Choice<T> {
+    fn clone(&self) -> Self {
+        Self { index: self.index, options: Arc::clone(&self.options) }
+    }
+}
+
+impl<T> Choice<T> {
+    /// The options, in the order given, each once.
+    pub fn options(&self) -> &[T] {
+        &self.options
+    }
+
+    /// The position of the chosen one among the [`options`](Self::options), for whatever takes
+    /// integers.
+    pub fn index(&self) -> IntVar {
+        self.index
+    }
+
+    /// The options that are left in `domains`.
+    pub fn options_in(&self, domains: &Domains) -> Vec<&T> {
+        domains.values(self.index).map(|position| &self.options[position as usize]).collect()
+    }
+
+    /// The number that a function gives for the chosen option, such as its price.
+    pub fn map(&self, number: impl FnMut(&T) -> i64) -> Expr {
+        element(self.options.iter().map(number), self.index)
+    }
+
+    /// The constraint that the chosen option passes a test.
+    pub fn satisfies(&self, mut test: impl FnMut(&T) -> bool) -> Constraint {
+        let positions = (0..self.options.len()).filter(|&position| test(&self.options[position]));
+        self.index.is_in(Domain::from_iter(positions))
+    }
+}
+
+impl<T: PartialEq> Choice<T> {
+    /// The constraint that this option is chosen. It is false if that is not one of the options.
+    pub fn is(&self, option: T) -> Constraint {
+        self.satisfies(|it| *it == option)
+    }
+
+    /// The constraint that both choose equal options.
+    pub fn equals(&self, other: &Self) -> Constraint {
+        let numbers = Self::numbered([self, other]);
+        numbers[0].equals(&numbers[1])
+    }
+
+    /// The constraint that they choose unequal options.
+    pub fn not_equals(&self, other: &Self) -> Constraint {
+        let numbers = Self::numbered([self, other]);
+        numbers[0].not_equals(&numbers[1])
+    }
+
+    /// The constraint that no two choose equal options.
+    pub fn all_different<'a>(choices: impl IntoIterator<Item = &'a Self>) -> Constraint
+    where
+        T: 'a,
+    {
+        all_different(Self::numbered(choices))
+    }
+
+    /// The chosen options as numbers that are equal just when the options are.
+    fn numbered<'a>(choices: impl IntoIterator<Item = &'a Self>) -> Vec<Expr>
+    where
+        T: 'a,
+    {
+        let mut first: Option<&Arc<[T]>> = None;
+        let mut known: Vec<&T> = Vec::new();
+        let number = |choice: &'a Self| {
+            let first = *first.get_or_insert(&choice.options);
+            if Arc::ptr_eq(first, &choice.options) || *first == choice.options {
+                return choice.index.into();
+            }
+            let position = |option| {
+                let seen = first.iter().chain(known.iter().copied()).position(|it| it == option);
+                seen.unwrap_or_else(|| {
+                    known.push(option);
+                    first.len() + known.len() - 1
+                }) as i64
+            };
+            element(choice.options.iter().map(position), choice.index)
+        };
+        choices.into_iter().map(number).collect()
+    }
+}
+
+impl Model {
+    /// Adds a variable that takes one of the options. An option given twice counts once.
+    pub fn choice<T: Debug + PartialEq>(
+        &mut self,
+        name: impl Into<String>,
+        options: impl IntoIterator<Item = T>,
+    ) -> Choice<T> {
+        self.declare_choices(name.into(), Shape::Single, options).remove(0)
+    }
+
+    /// Adds a list of choices with the same options.
+    pub fn choices<T: Debug + PartialEq>(
+        &mut self,
+        name: impl Into<String>,
+        count: usize,
+        options: impl IntoIterator<Item = T>,
+    ) -> Vec<Choice<T>> {
+        self.declare_choices(name.into(), Shape::List(count), options)
+    }
+
+    /// Adds a grid of choices with the same options.
+    pub fn choice_grid<T: Debug + PartialEq>(
+        &mut self,
+        name: impl Into<String>,
+        height: usize,
+        width: usize,
+        options: impl IntoIterator<Item = T>,
+    ) -> Grid<Choice<T>> {
+        let cells = self.declare_choices(name.into(), Shape::Grid(height, width), options);
+        Grid::from_cells(height, width, cells)
+    }
+
+    fn declare_choices<T: Debug + PartialEq>(
+        &mut self,
+        name: String,
+        shape: Shape,
+        given: impl IntoIterator<Item = T>,
+    ) -> Vec<Choice<T>> {
+        let mut options = Vec::new();
+        for option in given {
+            if !options.contains(&option) {
+                options.push(option);
+            }
+        }
+        let labels = options.iter().map(|option| format!("{option:?}")).collect();
+        let indices = self.declare(name, shape, Kind::Choice(labels), (0..options.len()).into());
+        let options: Arc<[T]> = options.into();
+        indices.into_iter().map(|index| Choice { index, options: Arc::clone(&options) }).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! Comparisons, which make constraints of expressions.
+
+use super::logic::{Comparison, Logic};
+use super::{Constraint, Expr};
+use crate::domain::Domain;
+use crate::store::IntVar;
+
+macro_rules! comparison {
+    ($method:ident, $comparison:ident, $symbol:literal) => {
+        #[doc = concat!("The constraint `self ", $symbol, " other`.")]
+        pub fn $method(&self, other: impl Into<Expr>) -> Constraint {
+            Constraint::new(Logic::Compare(self.into(), Comparison::$comparison, other.into()))
+        }
+    };
+}
+
+macro_rules! comparisons {
+    ($($type:ty),*) => {$(
+        impl $type {
+            comparison!(equals, Equal, "==");
+            comparison!(not_equals, NotEqual, "!=");
+            comparison!(less_than, Less, "<");
+            comparison!(at_most, AtMost, "<=");
+            comparison!(greater_than, Greater, ">");
+            comparison!(at_least, AtLeast, ">=");
+
+            /// The constraint that the value is in a range or a list.
+            pub fn is_in(&self, values: impl Into<Domain>) -> Constraint {
+                Constraint::new(Logic::Member(self.into(), values.into()))
+            }
+        }
+    )*};
+}
+comparisons!(IntVar, Expr);

@@ -1,0 +1,232 @@
+//! Prints models and constraints, with their variables' names.
+
+use std::fmt::{self, Write};
+
+use super::declaration::{Kind, Shape};
+use super::expr::{Atom, Call, Function};
+use super::logic::{Comparison, Connective, Logic};
+use super::{Constraint, Expr, Model};
+use crate::domain::Domain;
+use crate::store::IntVar;
+
+/// A constraint's text is cut here. With shared parts it could be longer than any memory.
+const MOST_BYTES: usize = 400;
+
+/// A line for each declaration, then one for each constraint.
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for declaration in self.declarations.iter() {
+            let shape = match declaration.shape {
+                Shape::Single => String::new(),
+                Shape::List(count) => format!("[0..{count}]"),
+                Shape::Grid(height, width) => format!("[0..{height}, 0..{width}]"),
+            };
+            writeln!(f, "{}{shape} in {}", declaration.name, declaration.values())?;
+        }
+        self.constraints.iter().try_for_each(|constraint| match &constraint.name {
+            Some(name) => writeln!(f, "{name}: {}", self.text_of(constraint)),
+            None => writeln!(f, "{}", self.text_of(constraint)),
+        })
+    }
+}
+
+impl Model {
+    /// Its name, or else its text.
+    pub(crate) fn name_of(&self, constraint: &Constraint) -> String {
+        constraint.name.as_deref().map_or_else(|| self.text_of(constraint), String::from)
+    }
+
+    pub(super) fn text_of(&self, constraint: &Constraint) -> String {
+        let mut printer = Printer { model: self, text: String::new() };
+        if printer.constraint(constraint).is_err() {
+            printer.text.push_str("...");
+        }
+        printer.text
+    }
+}
+
+struct Printer<'a> {
+    model: &'a Model,
+    text: String,
+}
+
+impl Write for Printer<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if self.text.len() >= MOST_BYTES {
+            return Err(fmt::Error);
+        }
+        self.text.write_str(text)
+    }
+}
+
+impl Printer<'_> {
+    fn separated<T>(
+        &mut self,
+        items: &[T],
+        separator: &str,
+        print: impl Fn(&mut Self, &T) -> fmt::Result,
+    ) -> fmt::Result {
+        items.iter().enumerate().try_for_each(|(position, item)| {
+            self.write_str(if position == 0 { "" } else { separator })?;
+            print(self, item)
+        })
+    }
+
+    fn enclosed(
+        &mut self,
+        [open, close]: [&str; 2],
+        print: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> fmt::Result {
+        self.write_str(open)?;
+        print(self)?;
+        self.write_str(close)
+    }
+
+    fn constraint(&mut self, constraint: &Constraint) -> fmt::Result {
+        match &*constraint.logic {
+            Logic::Faulty(_) => self.write_str("?"),
+            Logic::Literal(literal) if literal.is_constant() => {
+                write!(self, "{}", literal.offset() == 1)
+            }
+            Logic::Literal(literal) => {
+                self.write_str(if literal.is_negated() { "not " } else { "" })?;
+                self.variable(*literal)
+            }
+            Logic::Compare(left, comparison, right) => {
+                self.expression(left)?;
+                self.write_str(comparison.symbol())?;
+                self.expression(right)
+            }
+            Logic::Member(expr, values) => self.membership(expr, values),
+            Logic::Global(global) => {
+                self.write_str(global.name)?;
+                self.enclosed(["(", ")"], |it| {
+                    it.separated(&global.lists, ", ", |it, list| it.list(list))
+                })
+            }
+            Logic::Not(inner) => self.enclosed(["not (", ")"], |it| it.constraint(inner)),
+            Logic::Join(connective, parts) if parts.is_empty() => {
+                write!(self, "{}", *connective == Connective::And)
+            }
+            Logic::Join(Connective::And, parts) => self.separated(parts, " and ", Self::part),
+            Logic::Join(Connective::Or, parts) => self.separated(parts, " or ", Self::part),
+            Logic::Join(Connective::Xor, parts) => self.separated(parts, " xor ", Self::part),
+            Logic::Implies(parts) => self.separated(parts, " implies ", Self::part),
+            Logic::Iff(parts) => self.separated(parts, " iff ", Self::part),
+        }
+    }
+
+    fn part(&mut self, part: &Constraint) -> fmt::Result {
+        let is_compound =
+            matches!(*part.logic, Logic::Join(..) | Logic::Implies(_) | Logic::Iff(_));
+        self.enclosed(if is_compound { ["(", ")"] } else { ["", ""] }, |it| it.constraint(part))
+    }
+
+    /// A choice's options print as themselves.
+    fn membership(&mut self, expr: &Expr, values: &Domain) -> fmt::Result {
+        self.expression(expr)?;
+        if let ([(1, Atom::Var(var))], 0) = (&expr.terms[..], expr.constant)
+            && let Some(Kind::Choice(labels)) = self.model.declaration_of(*var).map(|it| &it.kind)
+        {
+            let chosen = labels.iter().zip(0..).filter(|&(_, position)| values.contains(position));
+            return match &chosen.map(|(label, _)| label.as_str()).collect::<Vec<_>>()[..] {
+                [only] => write!(self, " is {only}"),
+                labels => write!(self, " in {{{}}}", labels.join(", ")),
+            };
+        }
+        write!(self, " in {values}")
+    }
+
+    fn list(&mut self, items: &[Expr]) -> fmt::Result {
+        self.enclosed(["[", "]"], |it| it.separated(items, ", ", Self::expression))
+    }
+
+    fn expression(&mut self, expr: &Expr) -> fmt::Result {
+        for (position, (weight, atom)) in expr.terms.iter().enumerate() {
+            self.write_str(
+                [["", "-"], [" + ", " - "]][usize::from(position > 0)][usize::from(*weight < 0)],
+            )?;
+            let is_scaled = weight.unsigned_abs() != 1;
+            if is_scaled {
+                write!(self, "{} * ", weight.unsigned_abs())?;
+            }
+            match atom {
+                Atom::Var(var) => self.variable(*var)?,
+                Atom::Call(call) if is_scaled && is_infix(call) => {
+                    self.enclosed(["(", ")"], |it| it.call(call))?
+                }
+                Atom::Call(call) => self.call(call)?,
+            }
+        }
+        match expr.constant {
+            constant if expr.terms.is_empty() => write!(self, "{constant}"),
+            0 => Ok(()),
+            constant => write!(
+                self,
+                " {} {}",
+                if constant < 0 { '-' } else { '+' },
+                constant.unsigned_abs()
+            ),
+        }
+    }
+
+    fn operand(&mut self, expr: &Expr) -> fmt::Result {
+        let is_simple = match &expr.terms[..] {
+            [] => true,
+            [(1, atom)] => {
+                expr.constant == 0 && !matches!(atom, Atom::Call(call) if is_infix(call))
+            }
+            _ => false,
+        };
+        self.enclosed(if is_simple { ["", ""] } else { ["(", ")"] }, |it| it.expression(expr))
+    }
+
+    fn call(&mut self, Call { function, operands }: &Call) -> fmt::Result {
+        let arguments = |it: &mut Self| it.separated(operands, ", ", Self::expression);
+        match function {
+            Function::Product => self.separated(operands, " * ", Self::operand),
+            Function::Quotient => self.separated(operands, " / ", Self::operand),
+            Function::Remainder => self.separated(operands, " % ", Self::operand),
+            Function::Absolute => self.enclosed(["abs(", ")"], arguments),
+            Function::Maximum => self.enclosed(["max(", ")"], arguments),
+            Function::Minimum => self.enclosed(["min(", ")"], arguments),
+            Function::Element => self.list(&operands[1..]).and_then(|()| self.list(&operands[..1])),
+            Function::Cell { width } => {
+                let rows: Vec<&[Expr]> = operands[2..].chunks((*width).max(1)).collect();
+                self.enclosed(["[", "]"], |it| it.separated(&rows, ", ", |it, row| it.list(row)))?;
+                self.list(&operands[..2])
+            }
+            Function::Count(value) => {
+                self.enclosed(["count(", &format!(", {value})")], |it| it.list(operands))
+            }
+            Function::Truth(constraint) => {
+                self.enclosed(["(", ")"], |it| it.constraint(constraint))
+            }
+            Function::Faulty(_) => self.write_str("?"),
+        }
+    }
+
+    fn variable(&mut self, var: IntVar) -> fmt::Result {
+        match self.model.declaration_of(var) {
+            Some(declaration) => self.write_str(&declaration.name_of(var.index())),
+            None => self.write_str("?"),
+        }
+    }
+}
+
+fn is_infix(call: &Call) -> bool {
+    matches!(call.function, Function::Product | Function::Quotient | Function::Remainder)
+}
+
+impl Comparison {
+    fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => " == ",
+            Self::NotEqual => " != ",
+            Self::Less => " < ",
+            Self::AtMost => " <= ",
+            Self::Greater => " > ",
+            Self::AtLeast => " >= ",
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Functions of expressions.
+
+use super::Expr;
+use super::error::Fault;
+use super::expr::Function;
+use crate::store::IntVar;
+
+pub(super) fn listed(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Expr> {
+    items.into_iter().map(Into::into).collect()
+}
+
+/// The sum of any number of terms. Constraints count as 1 or 0.
+///
+/// ```
+/// use csp_core::{Model, sum};
+///
+/// let mut model = Model::new();
+/// let die = model.ints("die", 3, 1..=6);
+/// model.require(sum(&die).equals(16));
+/// model.require(sum(die.iter().map(|die| die.equals(6))).at_most(1));
+/// assert_eq!(model.solver()?.count().exact(), Some(3));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn sum(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
+    terms.into_iter().map(Into::into).fold(Expr::default(), Expr::plus)
+}
+
+/// The sum of each weight times its term. Lists of unequal length are an error in the model.
+pub fn weighted_sum(
+    weights: impl IntoIterator<Item = impl Into<Expr>>,
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Expr {
+    let (weights, terms) = (listed(weights), listed(terms));
+    match Fault::unless_equal(weights.len(), terms.len()) {
+        Ok(()) => sum(weights.into_iter().zip(terms).map(|(weight, term)| weight.times(term))),
+        Err(fault) => Expr::faulty(fault),
+    }
+}
+
+/// The greatest of the terms. Bounds consistent. An empty list is an error in the model.
+pub fn max(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
+    Expr::apply(Function::Maximum, listed(terms))
+}
+
+/// The least of the terms. Bounds consistent. An empty list is an error in the model.
+pub fn min(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
+    Expr::apply(Function::Minimum, listed(terms))
+}
+
+/// `items[index]`, counting from 0. Domain consistent. It is [undefined](Expr#undefined-values) if
+/// the index is out of range.
+///
+/// ```
+/// use csp_core::{Model, element};
+///
+/// let mut model = Model::new();
+/// let size = model.int("size", 0..10);
+/// model.require(element([250, 330, 500], size).at_least(300));
+/// assert_eq!(model.solver()?.count().exact(), Some(2));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn element(items: impl IntoIterator<Item = impl Into<Expr>>, index: impl Into<Expr>) -> Expr {
+    Expr::apply(Function::Element, [index.into()].into_iter().chain(listed(items)))
+}
+
+/// How many of the terms have this value. Domain consistent, but for holes in the count.
+pub fn count(terms: impl IntoIterator<Item = impl Into<Expr>>, value: i64) -> Expr {
+    Expr::apply(Function::Count(value), listed(terms))
+}
+
+macro_rules! methods {
+    ($($type:ty),*) => {$(
+        impl $type {
+            /// The absolute value. Domain consistent.
+            pub fn abs(self) -> Expr {
+                Expr::apply(Function::Absolute, [self.into()])
+            }
+
+            /// The greater of the two.
+            pub fn max(self, other: impl Into<Expr>) -> Expr {
+                Expr::from(self).extreme(Function::Maximum, other.into())
+            }
+
+            /// The lesser of the two.
+            pub fn min(self, other: impl Into<Expr>) -> Expr {
+                Expr::from(self).extreme(Function::Minimum, other.into())
+            }
+        }
+    )*};
+}
+methods!(IntVar, Expr);

@@ -1,0 +1,68 @@
+//! How often values occur.
+
+use std::ops::RangeInclusive;
+
+use super::just;
+use crate::constraints::{Cardinality, Quota};
+use crate::model::error::Fault;
+use crate::model::functions::listed;
+use crate::model::{Constraint, Expr};
+
+/// How often a value may occur in a [`global_cardinality`]: a range such as `2..=3`, or an exact
+/// number, variable or expression.
+#[derive(Clone, Debug)]
+pub struct Occurrences {
+    least: Expr,
+    /// `None` if it is exactly `least`.
+    most: Option<i64>,
+}
+
+impl From<RangeInclusive<i64>> for Occurrences {
+    fn from(range: RangeInclusive<i64>) -> Self {
+        Self { least: range.start().into(), most: Some(*range.end()) }
+    }
+}
+
+impl<T: Into<Expr>> From<T> for Occurrences {
+    fn from(exactly: T) -> Self {
+        Self { least: exactly.into(), most: None }
+    }
+}
+
+/// Each listed value occurs among the terms as often as is given. Other values are free.
+///
+/// Each count is domain consistent by itself, and together they must fit the number of terms. A
+/// value listed twice is an error in the model.
+///
+/// ```
+/// use csp_core::{Model, global_cardinality};
+///
+/// let mut model = Model::new();
+/// let shift = model.ints("shift", 4, 0..3);
+/// model.require(global_cardinality(&shift, [(1, 2..=3), (2, 1..=1)]));
+/// assert_eq!(model.solver()?.count().exact(), Some(16));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn global_cardinality(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    counts: impl IntoIterator<Item = (i64, impl Into<Occurrences>)>,
+) -> Constraint {
+    let split = |(value, Occurrences { least, most })| (value, least, most);
+    let counts = counts.into_iter().map(|(value, occurrences)| split((value, occurrences.into())));
+    let (values, leasts, mosts): (Vec<i64>, Vec<Expr>, Vec<Option<i64>>) = counts.collect();
+    let lists = [listed(terms), listed(&values), leasts];
+    Constraint::global("global_cardinality", lists, move |[vars, _, leasts], _| {
+        let mut quotas: Vec<Quota> = (values.iter().zip(leasts).zip(&mosts))
+            .map(|((&value, least), most)| Quota {
+                value,
+                least,
+                most: most.map_or(least, Into::into),
+            })
+            .collect();
+        quotas.sort_unstable_by_key(|quota| quota.value);
+        if quotas.windows(2).any(|pair| pair[0].value == pair[1].value) {
+            return Err(Fault::Invalid("counts one value twice"));
+        }
+        just(Cardinality { vars, quotas })
+    })
+}

@@ -1,0 +1,80 @@
+//! Constraints under which variables take different values.
+
+use super::just;
+use crate::constraints::{AllDifferent, Circuit, Consistency, Inverse};
+use crate::model::error::Fault;
+use crate::model::functions::listed;
+use crate::model::{Constraint, Expr};
+
+/// No two of the terms are equal.
+///
+/// Value consistent: once one is decided, its value is removed from the others. That is the
+/// fastest level for each node; [`all_different_with`] has stronger ones.
+///
+/// ```
+/// use csp_core::{Model, all_different};
+///
+/// let mut model = Model::new();
+/// let place = model.ints("place", 4, 1..=4);
+/// model.require(all_different(&place));
+/// assert_eq!(model.solver()?.count().exact(), Some(24));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
+    all_different_with(terms, Consistency::Value)
+}
+
+/// No two of the terms are equal, at a level of your choice.
+///
+/// The bounds level suits wide ranges, and the domain level tight puzzles such as Sudoku.
+pub fn all_different_with(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    level: Consistency,
+) -> Constraint {
+    Constraint::global("all_different", [listed(terms)], move |[vars], _| {
+        just(AllDifferent::new(vars, level, None))
+    })
+}
+
+/// No two of the terms are equal, unless to `exception`, which is often 0. Value consistent.
+pub fn all_different_except(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    exception: i64,
+) -> Constraint {
+    let lists = [listed(terms), listed([exception])];
+    Constraint::global("all_different_except", lists, move |[vars, _], _| {
+        just(AllDifferent::new(vars, Consistency::Value, Some(exception)))
+    })
+}
+
+/// The lists are permutations of `0..n` that undo each other: `forward[i] == j` exactly when
+/// `backward[j] == i`. Each such pair is domain consistent.
+pub fn inverse(
+    forward: impl IntoIterator<Item = impl Into<Expr>>,
+    backward: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Constraint {
+    Constraint::global("inverse", [listed(forward), listed(backward)], |[forward, backward], _| {
+        Fault::unless_equal(forward.len(), backward.len())?;
+        just(Inverse::new(forward, backward))
+    })
+}
+
+/// Going from each node `i` to `next[i]` makes one round of all the nodes `0..n`.
+///
+/// It is value consistent, forbids shorter rounds, and fails once some node cannot reach another.
+///
+/// ```
+/// use csp_core::{Model, circuit};
+///
+/// let mut model = Model::new();
+/// let next = model.ints("next", 5, 0..5);
+/// model.require(circuit(&next));
+/// assert_eq!(model.solver()?.count().exact(), Some(24));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
+    Constraint::global("circuit", [listed(next)], |[next], _| {
+        let distinct = AllDifferent::new(next.clone(), Consistency::Value, None);
+        Ok(vec![Box::new(distinct), Box::new(Circuit::new(next))])
+    })
+}

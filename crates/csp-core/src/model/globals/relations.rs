@@ -1,0 +1,106 @@
+//! Constraints given by their tuples: as rows, or as a closure.
+
+use std::sync::Arc;
+
+use super::just;
+use crate::constraints::{Predicate, Rows, Table, Test, for_each_tuple};
+use crate::model::error::Fault;
+use crate::model::functions::listed;
+use crate::model::logic::Built;
+use crate::model::lower::Variables;
+use crate::model::{Constraint, Expr};
+use crate::store::IntVar;
+
+/// A closure with up to this many tuples of arguments becomes a table.
+const MOST_TO_TABULATE: u64 = 10_000;
+
+/// The terms match one of the rows. Domain consistent.
+///
+/// ```
+/// use csp_core::{Model, table};
+///
+/// let mut model = Model::new();
+/// let (size, price) = (model.int("size", 0..5), model.int("price", 0..=40));
+/// model.require(table([size, price], [[1, 20], [2, 35], [3, 50]]));
+/// assert_eq!(model.solver()?.count().exact(), Some(2));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn table(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+) -> Constraint {
+    tabled("table", listed(terms), rows, true)
+}
+
+/// The terms match none of the rows. Domain consistent, which `!table(..)` is not.
+pub fn table_forbidding(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+) -> Constraint {
+    tabled("table_forbidding", listed(terms), rows, false)
+}
+
+fn tabled(
+    name: &'static str,
+    terms: Vec<Expr>,
+    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+    allows: bool,
+) -> Constraint {
+    let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
+    let checked = rows.iter().try_for_each(|row| Fault::unless_equal(terms.len(), row.len()));
+    let rows = checked.map(|()| Arc::new(Rows::new(terms.len(), rows)));
+    Constraint::global(name, [terms], move |[vars], _| {
+        just(Table::new(vars, rows.clone()?, allows))
+    })
+}
+
+/// A closure accepts the values of a few terms.
+///
+/// With up to 10,000 tuples of values it becomes a [`table`], and is domain consistent. With more,
+/// it prunes once 256 tuples are left, or once all terms but one are fixed and that one has at
+/// most 65,536 values.
+///
+/// The closure is called on any values of the terms' domains, also ones that other constraints
+/// rule out. It must always give the same answer for the same values.
+///
+/// ```
+/// use csp_core::{Model, predicate};
+///
+/// let mut model = Model::new();
+/// let (x, y) = (model.int("x", 1..20), model.int("y", 1..20));
+/// model.require(predicate([x, y], |[x, y]| x < y && (x * x + y * y) == 65));
+/// assert_eq!(model.solver()?.count().exact(), Some(2));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn predicate<const N: usize>(
+    terms: [impl Into<Expr>; N],
+    test: impl Fn([i64; N]) -> bool + Send + Sync + 'static,
+) -> Constraint {
+    slice_predicate(terms, move |values| test(std::array::from_fn(|position| values[position])))
+}
+
+/// A [`predicate`] over any number of terms.
+pub fn slice_predicate(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
+) -> Constraint {
+    let test: Test = Arc::new(test);
+    Constraint::global("predicate", [listed(terms)], move |[vars], variables| {
+        let tuples = vars.iter().map(|&var| variables.size(var)).fold(1, u64::saturating_mul);
+        if tuples > MOST_TO_TABULATE {
+            return just(Predicate::new(vars, Arc::clone(&test)));
+        }
+        tabulate(vars, &test, variables)
+    })
+}
+
+/// Keeps the rows that pass or those that fail, whichever are fewer.
+fn tabulate(vars: Vec<IntVar>, test: &Test, variables: &Variables<'_>) -> Built {
+    let values: Vec<Vec<i64>> = vars.iter().map(|&var| variables.values(var).collect()).collect();
+    let mut rows = [Vec::new(), Vec::new()];
+    for_each_tuple(&values, |tuple| rows[usize::from(test(tuple))].push(tuple.to_vec()));
+    let [failing, passing] = rows;
+    let allows = passing.len() <= failing.len();
+    let rows = Rows::new(vars.len(), if allows { passing } else { failing });
+    just(Table::new(vars, Arc::new(rows), allows))
+}

@@ -1,0 +1,56 @@
+//! Constraints on lists as words.
+
+use super::just;
+use crate::constraints::{Automaton, Lexicographic, Regular};
+use crate::model::error::Fault;
+use crate::model::functions::listed;
+use crate::model::{Constraint, Expr};
+
+/// `first` comes before `second` in dictionary order, or equals it. Domain consistent. The lists
+/// must be of one length.
+pub fn lex_at_most(
+    first: impl IntoIterator<Item = impl Into<Expr>>,
+    second: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Constraint {
+    ordered("lex_at_most", [listed(first), listed(second)], false)
+}
+
+/// `first` comes strictly before `second` in dictionary order. Domain consistent. The lists must
+/// be of one length.
+pub fn lex_less_than(
+    first: impl IntoIterator<Item = impl Into<Expr>>,
+    second: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Constraint {
+    ordered("lex_less_than", [listed(first), listed(second)], true)
+}
+
+fn ordered(name: &'static str, lists: [Vec<Expr>; 2], is_strict: bool) -> Constraint {
+    Constraint::global(name, lists, move |[first, second], _| {
+        Fault::unless_equal(first.len(), second.len())?;
+        just(Lexicographic { pairs: first.into_iter().zip(second).collect(), is_strict })
+    })
+}
+
+/// The terms spell a word that the automaton accepts. Domain consistent.
+///
+/// ```
+/// use csp_core::{Automaton, Model, regular};
+///
+/// let steps = [("rested", 0, "rested"), ("rested", 1, "tired"), ("tired", 0, "rested")];
+/// let never_twice = Automaton::new("rested", steps, ["rested", "tired"]);
+///
+/// let mut model = Model::new();
+/// let works = model.bools("works", 5);
+/// model.require(regular(&works, &never_twice));
+/// assert_eq!(model.solver()?.count().exact(), Some(13));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn regular(
+    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    automaton: &Automaton,
+) -> Constraint {
+    let automaton = automaton.clone();
+    Constraint::global("regular", [listed(terms)], move |[vars], _| {
+        just(Regular::new(vars, automaton.clone()))
+    })
+}

@@ -1,0 +1,199 @@
+//! Lowers weighted sums, each to the cheapest propagator that is exact for it.
+
+use smallvec::SmallVec;
+
+use super::{Guards, LONGEST, Lowered, Lowering, PIECE};
+use crate::constraints::interval::{Interval, floor_quotient};
+use crate::constraints::linear::{Linear, Relation};
+use crate::constraints::{Equal, NotEqual};
+use crate::domain::Domain;
+use crate::model::Expr;
+use crate::model::error::Fault;
+use crate::model::expr::Atom;
+use crate::store::IntVar;
+
+/// Sums may reach a quarter of their type's range, which leaves room for their differences.
+const HEADROOM: i128 = 4;
+
+#[derive(Clone, Debug)]
+pub(super) struct Sum {
+    /// No variable is a view or a constant.
+    terms: SmallVec<[(i128, IntVar); 3]>,
+    constant: i128,
+}
+
+impl Sum {
+    pub(super) fn constant(constant: i128) -> Self {
+        Self { terms: SmallVec::new(), constant }
+    }
+
+    pub(super) fn add(&mut self, weight: i128, view: IntVar) -> Lowered<()> {
+        let shift = weight.checked_mul(view.offset().into());
+        self.constant =
+            shift.and_then(|it| it.checked_add(self.constant)).ok_or(Fault::Overflow)?;
+        if !view.is_constant() {
+            self.terms.push((if view.is_negated() { -weight } else { weight }, view.underlying()));
+        }
+        Ok(())
+    }
+
+    /// Leaves each variable once, with a weight that is not 0.
+    fn merge(&mut self) {
+        self.terms.sort_by_key(|(_, var)| var.index());
+        self.terms.dedup_by(|next, kept| (next.1 == kept.1).then(|| kept.0 += next.0).is_some());
+        self.terms.retain(|(weight, _)| *weight != 0);
+    }
+
+    fn common_divisor(&self) -> i128 {
+        self.terms.iter().fold(0, |mut divisor, &(mut weight, _)| {
+            while weight != 0 && divisor != 1 {
+                (divisor, weight) = (weight.abs(), divisor % weight);
+            }
+            divisor
+        })
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn add_expression(
+        &mut self,
+        sum: &mut Sum,
+        sign: i128,
+        expr: &Expr,
+        guards: &mut Guards,
+    ) -> Lowered<()> {
+        for (weight, atom) in &expr.terms {
+            let var = match atom {
+                Atom::Var(var) => self.variables.checked(*var)?,
+                Atom::Call(call) => self.call(call, guards)?,
+            };
+            sum.add(sign * i128::from(*weight), var)?;
+        }
+        sum.add(sign, expr.constant.into())
+    }
+
+    /// A variable, a view or a constant that equals the expression.
+    pub(super) fn expression(&mut self, expr: &Expr, guards: &mut Guards) -> Lowered<IntVar> {
+        let mut sum = Sum::constant(0);
+        self.add_expression(&mut sum, 1, expr, guards)?;
+        self.variable_for(sum)
+    }
+
+    pub(super) fn expressions(
+        &mut self,
+        list: &[Expr],
+        guards: &mut Guards,
+    ) -> Lowered<Vec<IntVar>> {
+        list.iter().map(|expr| self.expression(expr, guards)).collect()
+    }
+
+    /// The expression's value, and its guards.
+    pub(in crate::model) fn value_of(&mut self, expr: &Expr) -> Lowered<(IntVar, Vec<IntVar>)> {
+        let mut guards = Some(Vec::new());
+        Ok((self.expression(expr, &mut guards)?, guards.unwrap_or_default()))
+    }
+
+    pub(super) fn variable_for(&mut self, mut sum: Sum) -> Lowered<IntVar> {
+        sum.merge();
+        if let Some(view) = self.view_for(&sum.terms, sum.constant) {
+            return Ok(view);
+        }
+        self.shorten(&mut sum)?;
+        let helper = self.helper(self.extent(&sum)?.0)?;
+        sum.add(-1, helper)?;
+        self.linear(&sum, Relation::Equal, 1.into(), helper)
+    }
+
+    fn view_for(&self, terms: &[(i128, IntVar)], constant: i128) -> Option<IntVar> {
+        let constant = i64::try_from(constant).ok()?;
+        let view = match *terms {
+            [] => constant.into(),
+            [(1, var)] => var + constant,
+            [(-1, var)] => constant - var,
+            _ => return None,
+        };
+        self.variables.checked(view).ok()
+    }
+
+    /// `sum <= 0` or `sum == 0`.
+    pub(super) fn against_zero(
+        &mut self,
+        mut sum: Sum,
+        relation: Relation,
+        wanted: Option<bool>,
+    ) -> Lowered<IntVar> {
+        sum.merge();
+        self.extent(&sum)?;
+        let divisor = sum.common_divisor();
+        match relation {
+            Relation::AtMost if divisor == 0 => return Ok(self.known(sum.constant <= 0, wanted)),
+            Relation::Equal if divisor == 0 || sum.constant % divisor != 0 => {
+                return Ok(self.known(sum.constant == 0, wanted));
+            }
+            _ => {}
+        }
+        sum.terms.iter_mut().for_each(|(weight, _)| *weight /= divisor);
+        sum.constant = -floor_quotient(-sum.constant, divisor);
+
+        if let [(sign, var)] = sum.terms[..] {
+            let high = -sum.constant;
+            let low = if relation == Relation::Equal { high } else { -i128::MAX };
+            let Interval { low, high } = Interval::new(low, high).times(sign);
+            let values = (low.max(i64::MIN.into()), high.min(i64::MAX.into()));
+            return Ok(self.member(var, Domain::from_ranges([values], false), wanted));
+        }
+        self.shorten(&mut sum)?;
+        let truth = self.truth(wanted);
+        if let ([(sign @ (1 | -1), x), (weight, y)], Relation::Equal) = (&sum.terms[..], relation)
+            && let Some(y) = self.view_for(&[(-sign * weight, *y)], -sign * sum.constant)
+        {
+            return Ok(match wanted {
+                Some(false) => self.post(NotEqual(*x, y), truth),
+                _ => self.post(Equal::new(*x, y, truth), truth),
+            });
+        }
+        self.linear(&sum, relation, truth, truth)
+    }
+
+    fn linear(
+        &mut self,
+        sum: &Sum,
+        relation: Relation,
+        truth: IntVar,
+        result: IntVar,
+    ) -> Lowered<IntVar> {
+        let (terms, constant) = (sum.terms.clone(), -sum.constant);
+        if self.extent(sum)?.1 > i128::from(i64::MAX) / HEADROOM {
+            return Ok(self.post(Linear { terms, relation, constant, truth }, result));
+        }
+        let terms = terms.into_iter().map(|(weight, var)| (weight as i64, var)).collect();
+        Ok(self.post(Linear { terms, relation, constant: constant as i64, truth }, result))
+    }
+
+    /// The sum's range, and a bound on the size of every weight and partial sum.
+    fn extent(&self, sum: &Sum) -> Lowered<(Interval, i128)> {
+        let mut range = Interval::new(sum.constant, sum.constant);
+        let mut size = sum.constant.checked_abs();
+        for &(weight, var) in &sum.terms {
+            let bounds = self.variables.bounds(var);
+            let term = weight.abs().checked_mul(bounds.magnitudes().high.max(1));
+            size = size.zip(term).and_then(|(size, term)| size.checked_add(term));
+            size.ok_or(Fault::Overflow)?;
+            let Interval { low, high } = bounds.times(weight.signum());
+            range = Interval::new(range.low + weight.abs() * low, range.high + weight.abs() * high);
+        }
+        size.filter(|&size| size <= i128::MAX / HEADROOM)
+            .map(|size| (range, size))
+            .ok_or(Fault::Overflow)
+    }
+
+    /// Replaces pieces of a very long sum with helpers, if those would fit.
+    fn shorten(&mut self, sum: &mut Sum) -> Lowered<()> {
+        while sum.terms.len() > LONGEST && self.extent(sum)?.1 <= i64::MAX.into() {
+            for piece in std::mem::take(&mut sum.terms).chunks(PIECE) {
+                sum.add(1, self.variable_for(Sum { terms: piece.into(), constant: 0 })?)?;
+            }
+        }
+        Ok(())
+    }
+}

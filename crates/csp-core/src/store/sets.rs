@@ -1,0 +1,87 @@
+//! Reading a domain as a set: a word of it at a time, value by value, or run by run.
+
+use std::ops::RangeInclusive;
+
+use super::layout::{Form, Layout};
+use super::{Domains, IntVar};
+use crate::domain::{bitmap, runs};
+
+impl Domains {
+    /// The 64 values from `first` up as a mask: bit `i` tells whether `first + i` is left.
+    #[inline]
+    pub fn bits(&self, var: IntVar, first: i64) -> u64 {
+        let (layout, index) = (self.layouts.of(var), var.index());
+        let (lowest, orient) = var.raw_window(first);
+        orient(match layout.form {
+            Form::Word => {
+                bitmap::shifted(self.trail.get(index), i128::from(layout.declared_min) - lowest)
+            }
+            _ => self.large_bits(index, &layout, lowest),
+        })
+    }
+
+    /// The values left, ascending.
+    #[inline]
+    pub fn values(&self, var: IntVar) -> impl Iterator<Item = i64> {
+        let mut first = self.min(var);
+        let mut bits = self.bits(var, first);
+        let is_one_word = self.layouts.of(var).form == Form::Word;
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                let next = first.checked_add(64).filter(|_| !is_one_word)?;
+                first = self.at_or_above(var, next)?;
+                bits = self.bits(var, first);
+            }
+            let lowest = bits.trailing_zeros();
+            bits &= bits - 1;
+            Some(first + i64::from(lowest))
+        })
+    }
+
+    /// The values left as runs of consecutive ones, ascending. A wide run costs no more than a
+    /// short one.
+    pub fn ranges(&self, var: IntVar) -> impl Iterator<Item = RangeInclusive<i64>> {
+        let run_from = move |first| first..=self.end_of_run(var, first);
+        std::iter::successors(Some(run_from(self.min(var))), move |run| {
+            self.at_or_above(var, run.end().checked_add(1)?).map(run_from)
+        })
+    }
+
+    /// `first` must be in the domain.
+    fn end_of_run(&self, var: IntVar, first: i64) -> i64 {
+        let layout = self.layouts.of(var);
+        if let Form::Sparse(set) = layout.form {
+            let run = runs::around(self.sparse.get(set), var.raw(first) as i64);
+            return var
+                .show(if var.is_negated() { run.first } else { run.last })
+                .min(self.max(var));
+        }
+        let mut last = first;
+        loop {
+            let length = self.bits(var, last).trailing_ones();
+            last += i64::from(length) - 1;
+            if length < u64::BITS {
+                return last;
+            }
+        }
+    }
+
+    /// The underlying variable's 64 values from `lowest` up.
+    fn large_bits(&self, index: usize, layout: &Layout, lowest: i128) -> u64 {
+        let first = lowest.max(self.raw_min(index, layout).into());
+        let last = (lowest + 63).min(self.raw_max(index, layout).into());
+        if first > last {
+            return 0;
+        }
+        let (skipped, first, last) = (first - lowest, first as i64, last as i64);
+        let bits = match layout.form {
+            Form::Sparse(set) => runs::bits(self.sparse.get(set), first, last),
+            _ => bitmap::bits(
+                self.words(index, layout),
+                layout.position(first),
+                layout.position(last),
+            ),
+        };
+        bits << skipped
+    }
+}

@@ -1,0 +1,121 @@
+//! Colours a graph with as few colours as possible, so that neighbours differ.
+//!
+//! `cargo run --release --example graph_coloring [FILE]` reads the DIMACS `.col` format, where `-`
+//! is standard input. It prints the number of colours, then each vertex with its colour.
+
+mod read;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::cmp::Reverse;
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+use csp_core::heuristics::RecentFailures;
+use csp_core::{Model, ModelError, Outcome};
+use read::Graph;
+
+const WHEEL_OF_FIVE: &str =
+    "p edge 6 10\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\ne 6 1\ne 6 2\ne 6 3\ne 6 4\ne 6 5";
+
+/// Each vertex's colour, from 1.
+fn colour(graph: &Graph) -> Result<Vec<i64>, ModelError> {
+    // A clique needs a colour for each member, and which gets which makes no difference.
+    let clique = large_clique(graph);
+    let mut colours = clique.len();
+    loop {
+        let mut model = Model::new();
+        let colour = model.ints("colour", graph.len(), 1..=colours);
+        for (vertex, neighbours) in graph.iter().enumerate() {
+            for &earlier in neighbours.range(..vertex) {
+                model.require(colour[vertex].not_equals(colour[earlier]));
+            }
+        }
+        for (&vertex, own) in clique.iter().zip(1..) {
+            model.require(colour[vertex].equals(own));
+        }
+
+        match model.solver()?.variable_order(RecentFailures::default()).solve() {
+            Outcome::Solved(solution) => return Ok(solution.values(&colour)),
+            _ => colours += 1,
+        }
+    }
+}
+
+/// Grows a clique greedily from each vertex, busiest neighbours first, and keeps the largest.
+fn large_clique(graph: &Graph) -> Vec<usize> {
+    let grow = |start: usize| {
+        let mut neighbours = Vec::from_iter(graph[start].iter().copied());
+        neighbours.sort_by_key(|&vertex| Reverse(graph[vertex].len()));
+        let mut clique = vec![start];
+        for vertex in neighbours {
+            if clique.iter().all(|member| graph[vertex].contains(member)) {
+                clique.push(vertex);
+            }
+        }
+        clique
+    };
+    (0..graph.len()).map(grow).max_by_key(Vec::len).unwrap_or_default()
+}
+
+fn answer(text: &str, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
+    let colours = colour(&read::dimacs(text)?)?;
+    let needed = colours.iter().max().unwrap_or(&0);
+    writeln!(out, "{needed} {}", if *needed == 1 { "colour" } else { "colours" })?;
+    for (vertex, colour) in (1..).zip(colours) {
+        writeln!(out, "{vertex} {colour}")?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let text = support::input_or(WHEEL_OF_FIVE).map_err(Into::into);
+    support::conclude(text.and_then(|text| answer(&text, &mut std::io::stdout().lock())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn output(text: &str) -> Result<String, String> {
+        let mut out = Vec::new();
+        answer(text, &mut out).map_err(|error| error.to_string())?;
+        Ok(String::from_utf8(out).unwrap())
+    }
+
+    #[test]
+    fn an_odd_wheel_needs_more_colours_than_its_cliques() {
+        let graph = read::dimacs(WHEEL_OF_FIVE).unwrap();
+        let colours = colour(&graph).unwrap();
+        assert!(
+            (0..6).all(|vertex| graph[vertex].iter().all(|&it| colours[it] != colours[vertex]))
+        );
+        assert!(output(WHEEL_OF_FIVE).unwrap().starts_with("4 colours\n1 "));
+    }
+
+    #[test]
+    fn repeats_and_a_wrong_count_are_ordinary() {
+        assert_eq!(
+            output("c two\n\nP COL 2 7\n e 1 2\ne\t2 1\n").unwrap(),
+            "2 colours\n1 2\n2 1\n"
+        );
+        assert_eq!(output("p edge 1 0").unwrap(), "1 colour\n1 1\n");
+        assert_eq!(output("p edge 0 0").unwrap(), "0 colours\n");
+    }
+
+    #[test]
+    fn bad_lines_are_named() {
+        for (text, error) in [
+            ("p edge 2 1\n\ne 2 2", "line 3: vertex 2 has a loop"),
+            ("p edge 2 1\ne 1 3", "line 2: unknown vertex \"3\""),
+            ("p edge 2 1\ne 0 1", "line 2: unknown vertex \"0\""),
+            ("p edge 2 1\ne 1", "line 2: expected"),
+            ("e 1 2", "line 1: an edge comes before"),
+            ("p edge 99999999999 1", "line 1: the number of vertices"),
+            ("", "there is no line"),
+        ] {
+            assert!(output(text).unwrap_err().starts_with(error), "{text}");
+        }
+    }
+}

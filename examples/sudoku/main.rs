@@ -1,0 +1,53 @@
+//! Solves Sudokus, and proves each solution unique.
+//!
+//! `cargo run --release --example sudoku [FILE]`, where `-` is standard input. On a terminal it
+//! draws the grids. Otherwise it prints a line for each puzzle: its 81 digits, `no solution` or
+//! `multiple solutions`.
+
+mod model;
+mod read;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(test)]
+mod tests;
+
+use std::error::Error;
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use model::{Digits, Verdict};
+
+const BUILT_IN: &str =
+    "6.41...3......7.5.3.....7.9....3.8.2.5.9........7.2.1...35....7..........8....5.1";
+
+fn draw(digits: &Digits) -> String {
+    let rule = "+-------+-------+-------+\n";
+    let line = |row: &Vec<i64>| {
+        let blocks: String =
+            row.chunks(3).map(|it| format!("| {} {} {} ", it[0], it[1], it[2])).collect();
+        blocks + "|\n"
+    };
+    let rows: Vec<Vec<i64>> = digits.rows().collect();
+    let bands: String =
+        rows.chunks(3).map(|band| band.iter().map(line).collect::<String>() + rule).collect();
+    format!("{rule}{bands}")
+}
+
+fn answer(text: &str, draws: bool, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
+    for clues in read::puzzles(text)? {
+        let line = match model::solve(&clues)? {
+            Verdict::Unique(digits) if draws => draw(&digits),
+            Verdict::Unique(digits) => digits.cells().iter().map(i64::to_string).collect(),
+            Verdict::NoSolution => "no solution".into(),
+            Verdict::Multiple => "multiple solutions".into(),
+        };
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let mut out = std::io::stdout().lock();
+    let text = support::input_or(BUILT_IN).map_err(Into::into);
+    support::conclude(text.and_then(|text| answer(&text, out.is_terminal(), &mut out)))
+}
