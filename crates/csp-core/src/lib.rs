@@ -57,4 +57,5 @@ pub use search::{
     Conflicting, Count, Deduction, Explanation, Outcome, Readable, Solution, Solutions, Solver,
     Statistics, Uniqueness,
 };
+pub use search::{compare, local, shards};
 pub use store::{Domains, IntVar};

@@ -1,13 +1,16 @@
 //! Depth-first search, and the questions that it answers.
 
+pub mod compare;
 mod count;
 mod deduce;
 mod depth_first;
 mod explain;
+pub mod local;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
 mod progress;
+pub mod shards;
 mod solution;
 mod solutions;
 mod solver;

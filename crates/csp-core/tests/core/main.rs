@@ -1,5 +1,6 @@
 //! csp-core through its public API. One binary, because each takes a while to link.
 
+mod compare;
 mod constraints;
 mod edge_cases;
 mod expressions;
@@ -7,12 +8,14 @@ mod globals;
 mod harness;
 mod heuristics;
 mod limits;
+mod local;
 mod misuse;
 mod modelling;
 mod propagators;
 mod questions;
 mod random_models;
 mod search;
+mod shards;
 
 use csp_core::{IntVar, Model, Propagation, all_different};
 

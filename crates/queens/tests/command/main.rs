@@ -5,6 +5,7 @@ mod check;
 mod count;
 mod placements;
 mod stopping;
+mod tree;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

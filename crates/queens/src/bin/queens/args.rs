@@ -60,6 +60,8 @@ pub(crate) enum Command {
         #[arg(default_value = "-")]
         file: PathBuf,
     },
+    /// Show the search as a tree
+    Tree(crate::tree::TreeArguments),
 }
 
 #[derive(Debug, Default, Args)]

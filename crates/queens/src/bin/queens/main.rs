@@ -13,6 +13,7 @@ mod report;
 mod search;
 mod signals;
 mod svg;
+mod tree;
 mod values;
 
 use std::process::ExitCode;
@@ -37,5 +38,6 @@ fn run() -> Ended {
             placements::print(&placements, limit, unique)
         }
         Some(Command::Check { file }) => check::run(&file),
+        Some(Command::Tree(arguments)) => tree::run(&arguments),
     }
 }

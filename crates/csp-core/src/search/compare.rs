@@ -1,0 +1,1 @@
+//! Compares settings of the search on one model.

@@ -1,0 +1,1 @@
+//! Min-conflicts local search.

@@ -1,0 +1,1 @@
+//! Divides a search into shards.

@@ -1,0 +1,1 @@
+//! `csp_core::shards`.

@@ -1,0 +1,1 @@
+//! The FlatZinc front end of csp-core, and its MiniZinc back end fzn-csp.

@@ -1,0 +1,3 @@
+//! Records a search as a tree.
+
+fn main() {}
