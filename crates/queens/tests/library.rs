@@ -94,7 +94,8 @@ fn a_wholly_blocked_row_or_column_has_no_solution() {
         let mut board = Board::new(22).unwrap();
         (0..22).for_each(|it| board.block(line(it)).unwrap());
         assert!(solutions(&board).is_empty());
-        assert_eq!(Counter::new(&board).unwrap().count().exact(), Some(0));
+        let count = Counter::new(&board).unwrap().count();
+        assert_eq!((count.exact(), count.units()), (Some(0), 0));
     }
 }
 
@@ -144,8 +145,8 @@ fn a_stopped_bits_count_is_not_exact() {
 fn bits_progress_rises_to_one() {
     let seen = Arc::new(Mutex::new(Vec::new()));
     let log = Arc::clone(&seen);
-    let _ = counter(13).threads(3).on_progress(move |done| log.lock().unwrap().push(done)).count();
+    let _ = counter(16).threads(3).on_progress(move |done| log.lock().unwrap().push(done)).count();
     let seen = seen.lock().unwrap();
-    assert!(seen.len() > 100 && seen.is_sorted());
+    assert!(seen.len() > 50 && seen.is_sorted());
     assert_eq!(seen.last(), Some(&1.0));
 }

@@ -42,6 +42,12 @@ pub(super) fn subsets(set: Columns, size: usize) -> impl Iterator<Item = Columns
     })
 }
 
+/// How many [`subsets`] there are.
+pub(super) fn subset_count(set: Columns, size: usize) -> u64 {
+    let members = u64::from(set.count_ones());
+    (0..size as u64).fold(1, |count, taken| count * members.saturating_sub(taken) / (taken + 1))
+}
+
 /// Numbers the sets of each size from 0, ascending, so that tables by set have no gaps.
 #[derive(Debug)]
 pub(super) struct Ranks(Vec<u16>);

@@ -1,16 +1,17 @@
 //! The engine's public face: its settings, and its answer.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use csp_core::StopReason;
+use csp_core::shards::{Shard, Tally};
 use fearless_simd::Level;
 
 use super::control::Control;
 use super::plan::{self, Case, Symmetry};
-use super::run::{self, Method, Tally};
+use super::run::{self, Method, lock};
 use super::{Vectors, encoding};
 use crate::Board;
 
@@ -44,6 +45,8 @@ pub enum Error {
 #[must_use]
 pub struct Counter {
     cases: Vec<Case>,
+    /// The number of units in each case.
+    sizes: Vec<u64>,
     pub(super) method: Method,
     vectors: Vectors,
     time_limit: Option<Duration>,
@@ -65,6 +68,7 @@ impl Counter {
             return Err(Error::TooLarge(board.size()));
         }
         let cases = plan::cases(board);
+        let sizes = cases.iter().map(Case::units).collect();
         let method = Method {
             level: Level::baseline(),
             signature_bytes: cases.iter().map(encoding::bytes_needed).max().unwrap_or(4),
@@ -73,7 +77,7 @@ impl Counter {
         };
         let vectors = Vectors::Auto;
         let (time_limit, cancel, on_progress) = (None, None, None);
-        Self { cases, method, vectors, time_limit, cancel, on_progress }.vectors(vectors)
+        Self { cases, sizes, method, vectors, time_limit, cancel, on_progress }.vectors(vectors)
     }
 
     /// Whether this engine is likely to count the board sooner than a search would.
@@ -124,14 +128,67 @@ impl Counter {
         self
     }
 
+    /// The number of units that the work is divided into. It depends on the board alone.
+    pub fn units(&self) -> u64 {
+        self.sizes.iter().sum()
+    }
+
     /// Counts.
     pub fn count(&self) -> Count {
+        let tally = Mutex::new(Tally::new(Shard::WHOLE, self.units()));
+        let stopped = self.resume(&tally).err();
+        let tally = lock(&tally);
+        Count {
+            solutions: tally.solutions(),
+            finished_units: tally.finished_rounds(),
+            units: tally.units(),
+            stopped,
+            vectors: self.vectors,
+        }
+    }
+
+    /// Counts the units that a shard's tally has pending, and records each in it. Meanwhile
+    /// another thread may lock the tally, to save it.
+    ///
+    /// A board's units and their numbers are the same for all settings, machines and releases.
+    ///
+    /// ```
+    /// use std::sync::Mutex;
+    /// use csp_core::shards::{Shard, Tally, merge};
+    /// use queens::{Board, bits::Counter};
+    ///
+    /// let counter = Counter::new(&Board::new(12)?)?;
+    /// let mut tallies = Vec::new();
+    /// for number in 1..=3 {
+    ///     let tally = Mutex::new(Tally::new(Shard::new(number, 3)?, counter.units()));
+    ///     assert_eq!(counter.resume(&tally), Ok(()));
+    ///     tallies.push(tally.into_inner()?);
+    /// }
+    /// assert_eq!(merge(&tallies)?, 14_200);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Why the count was stopped, if the tally is not complete.
+    ///
+    /// # Panics
+    ///
+    /// If the tally has another number of [`units`](Self::units), or if something else records
+    /// in it meanwhile.
+    pub fn resume(&self, tally: &Mutex<Tally>) -> Result<(), StopReason> {
+        assert_eq!(lock(tally).units(), self.units(), "the tally is of other work");
         let control = Control {
             deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
             cancel: self.cancel.as_deref(),
             on_progress: self.on_progress.as_deref(),
         };
-        Count { tally: run::count(&self.cases, self.method, &control), vectors: self.vectors }
+        run::count((&self.cases, &self.sizes), self.method, &control, tally)
+    }
+
+    /// The instructions that it counts with. It is never [`Vectors::Auto`].
+    pub fn chosen_vectors(&self) -> Vectors {
+        self.vectors
     }
 }
 
@@ -145,7 +202,10 @@ impl fmt::Debug for Counter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Count {
-    tally: Tally,
+    solutions: u64,
+    finished_units: u64,
+    units: u64,
+    stopped: Option<StopReason>,
     vectors: Vectors,
 }
 
@@ -157,22 +217,22 @@ impl Count {
 
     /// The solutions that the finished units stand for.
     pub fn at_least(&self) -> u64 {
-        self.tally.solutions
+        self.solutions
     }
 
     /// Why the count ended early, if it did.
     pub fn stopped(&self) -> Option<StopReason> {
-        self.tally.stopped
+        self.stopped
     }
 
     /// The number of units that the work was divided into.
     pub fn units(&self) -> u64 {
-        self.tally.units
+        self.units
     }
 
     /// How many of them were finished.
     pub fn finished_units(&self) -> u64 {
-        self.tally.finished_units
+        self.finished_units
     }
 
     /// The instructions that were used. It is never [`Vectors::Auto`].

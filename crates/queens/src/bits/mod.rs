@@ -1,9 +1,9 @@
 //! Counting by meeting in the middle, on bit masks.
 //!
 //! A solution's top half uses some set of columns, and its bottom half uses the rest. Each such
-//! set is an independent *unit* of work. Within a unit, a half is reduced to its *signature*: a bit
-//! for each diagonal that it occupies, among those that both halves can reach. A top and a bottom
-//! make a solution exactly when their signatures are disjoint.
+//! set is independent work, and one set or a run of small ones is a *unit*. Within a set, a half
+//! is reduced to its *signature*: a bit for each diagonal that it occupies, among those that both
+//! halves can reach. A top and a bottom make a solution exactly when their signatures are disjoint.
 //!
 //! The source has a file for each step:
 //!
@@ -12,10 +12,10 @@
 //! | `plan` | Use the board's symmetry, to cut the work to an eighth and divide it into units |
 //! | `encoding` | Give each diagonal a bit |
 //! | `band` | Tabulate the ways to fill a few rows |
-//! | `generate` | List a unit's halves, from two such tables each |
+//! | `generate` | List a set's halves, from two such tables each |
 //! | `sieve` | Keep apart the tops and bottoms that clash on a busy diagonal |
 //! | `block` | Match a bottom against hundreds of tops at once |
-//! | `unit`, `run` | Put those together for one unit, then share the units among threads |
+//! | `unit`, `run` | Put those together for one set, then share the units among threads |
 //!
 //! The symmetry of the long diagonals and the tables in `block` are Evgeny Kluev's ideas, from
 //! [N-Queens-Count-Sol](https://github.com/EvgenyKluev/N-Queens-Count-Sol).

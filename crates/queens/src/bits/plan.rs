@@ -1,7 +1,15 @@
-//! Divides a board's solutions into cases, and each case into weighted units.
+//! Divides a board's solutions into cases, and each case into units of weighted column sets.
+//!
+//! Checkpoints refer to units by number, so the cases, the sets, their order and their weights
+//! are fixed for good. `docs/clusters.md` specifies them. A better plan needs a new version there.
 
 use super::columns::{self, Columns};
 use crate::{Board, Square};
+
+/// With up to this many free columns, a set takes microseconds and reads the same parts of the
+/// tables as its neighbours, so a unit is a run of sets.
+const WIDEST_IN_RUNS: usize = 19;
+const SETS_IN_A_RUN: usize = 64;
 
 /// A row that has no queen yet.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +50,7 @@ pub(super) enum Symmetry {
 
 /// The solutions of a case whose top half uses these columns.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Unit {
+pub(super) struct ColumnSet {
     pub(super) top_columns: Columns,
     /// How many solutions one stands for, when it has a queen on 0, 1 or 2 long diagonals.
     pub(super) weights: [u8; 3],
@@ -129,18 +137,51 @@ impl Case {
         self.halves[half].iter().fold(0, |reach, row| reach | row.open)
     }
 
-    pub(super) fn units(&self) -> impl Iterator<Item = Unit> {
+    /// The columns that only the top can use, those that either half can, and how many of these
+    /// the top takes. `None` if some row or column can have no queen.
+    fn choice(&self) -> Option<(Columns, Columns, usize)> {
         let (top, bottom) = (self.reach(TOP), self.reach(BOTTOM));
-        let top_only = top & !bottom;
-        let covers_board = top | bottom == columns::all(self.columns.len());
-        let to_choose = self.halves[TOP].len().checked_sub(top_only.count_ones() as usize);
-        (to_choose.filter(|_| covers_board).into_iter())
-            .flat_map(move |count| columns::subsets(top & bottom, count))
-            .filter_map(move |chosen| self.unit(top_only | chosen))
+        let can_be_filled = top | bottom == columns::all(self.columns.len())
+            && self.halves.iter().flatten().all(|row| row.open != 0);
+        let to_choose = self.halves[TOP].len().checked_sub((top & !bottom).count_ones() as usize);
+        Some((top & !bottom, top & bottom, to_choose.filter(|_| can_be_filled)?))
     }
 
-    /// `None` if another unit stands for this one.
-    fn unit(&self, top_columns: Columns) -> Option<Unit> {
+    fn ascending_sets(&self) -> impl Iterator<Item = ColumnSet> {
+        self.choice().into_iter().flat_map(move |(top_only, either, count)| {
+            let chosen = columns::subsets(either, count);
+            chosen.filter_map(move |chosen| self.weighted(top_only | chosen))
+        })
+    }
+
+    /// The sets in their order. Each [`unit_len`](Self::unit_len) of them are a unit.
+    pub(super) fn sets(&self) -> Vec<ColumnSet> {
+        let mut sets: Vec<ColumnSet> = self.ascending_sets().collect();
+        if self.columns.len() > WIDEST_IN_RUNS {
+            // The first sets are by far the cheapest, which would mislead an estimate of the time
+            // left. Multiplying by the golden ratio scatters them.
+            sets.sort_unstable_by_key(|set| set.top_columns.wrapping_mul(0x9e37_79b9));
+        }
+        sets
+    }
+
+    pub(super) fn unit_len(&self) -> usize {
+        if self.columns.len() > WIDEST_IN_RUNS { 1 } else { SETS_IN_A_RUN }
+    }
+
+    pub(super) fn units(&self) -> u64 {
+        let sets = match (self.symmetry, self.choice()) {
+            // No set stands for another, and the largest boards have too many to visit for this.
+            (Symmetry::None | Symmetry::OffCentre, Some((_, either, count))) => {
+                columns::subset_count(either, count)
+            }
+            _ => self.ascending_sets().count() as u64,
+        };
+        sets.div_ceil(self.unit_len() as u64)
+    }
+
+    /// `None` if another set stands for this one.
+    fn weighted(&self, top_columns: Columns) -> Option<ColumnSet> {
         let width = self.columns.len();
         let mirror = columns::mirrored(top_columns, width);
         // The top's columns after turning the board upside down, or its mirror image if less.
@@ -153,7 +194,7 @@ impl Case {
             Symmetry::OffCentre => [8; 3],
             Symmetry::Centre => [for_both; 3],
         };
-        (weights != [0; 3]).then_some(Unit { top_columns, weights })
+        (weights != [0; 3]).then_some(ColumnSet { top_columns, weights })
     }
 }
 

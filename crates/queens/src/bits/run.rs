@@ -1,8 +1,10 @@
 //! Shares a board's units among threads, a case at a time.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use csp_core::StopReason;
+use csp_core::shards::Tally;
 use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -12,7 +14,7 @@ use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::HalfTables;
 use super::lanes::Word;
-use super::plan::{Case, Unit};
+use super::plan::Case;
 use super::unit::{Prepared, Worker};
 
 /// The choices that change how a count is computed, and never its result.
@@ -24,20 +26,18 @@ pub(super) struct Method {
     pub(super) shares_tables: bool,
 }
 
-/// What the finished units add up to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tally {
-    pub(super) solutions: u64,
-    pub(super) finished_units: u64,
-    pub(super) units: u64,
-    pub(super) stopped: Option<StopReason>,
-}
-
-pub(super) fn count(cases: &[Case], method: Method, control: &Control<'_>) -> Tally {
+/// Counts the tally's pending units. `sizes` holds each case's number of units.
+pub(super) fn count(
+    (cases, sizes): (&[Case], &[u64]),
+    method: Method,
+    control: &Control<'_>,
+    tally: &Mutex<Tally>,
+) -> Result<(), StopReason> {
     // If the system refuses the threads, the calling one does all the work.
     let pool = (method.threads != 1)
-        .then(|| ThreadPoolBuilder::new().num_threads(method.threads).build().ok());
-    let run = Run { cases, pool: pool.flatten(), shares_tables: method.shares_tables, control };
+        .then(|| ThreadPoolBuilder::new().num_threads(method.threads).build().ok())
+        .flatten();
+    let run = Run { cases, sizes, pool, shares_tables: method.shares_tables, control, tally };
     dispatch!(method.level, simd => match method.signature_bytes {
         4 => run.count::<u32, _, 4>(simd),
         5 => run.count::<u64, _, 5>(simd),
@@ -49,32 +49,32 @@ pub(super) fn count(cases: &[Case], method: Method, control: &Control<'_>) -> Ta
 
 struct Run<'a> {
     cases: &'a [Case],
+    sizes: &'a [u64],
     pool: Option<ThreadPool>,
     shares_tables: bool,
     control: &'a Control<'a>,
+    tally: &'a Mutex<Tally>,
 }
 
 impl Run<'_> {
-    fn count<W: Word, S: Simd, const BYTES: usize>(&self, simd: S) -> Tally {
+    fn count<W: Word, S: Simd, const BYTES: usize>(&self, simd: S) -> Result<(), StopReason> {
         let Self { cases, control, .. } = *self;
-        let mut sizes = vec![0; cases.len()];
-        // On the largest boards even this takes long enough to need a check.
-        self.for_each(&mut sizes, |case, size| {
-            *size = control.check().map_or(0, |()| cases[case].units().count() as u64);
-        });
-        let (units, stopped) = (sizes.iter().sum(), control.check().err());
-        if stopped.is_some() {
-            return Tally { units, stopped, ..Tally::default() };
-        }
-        let tally = Mutex::new(Tally { units, ..Tally::default() });
-
         let width = cases.first().map_or(0, |case| case.columns.len());
         let ranks = &Ranks::new(if self.shares_tables { width } else { width.div_ceil(2) });
         let mut tables = [HalfTables::<W, S>::new(), HalfTables::new()];
         let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
-        let mut workers: Vec<_> = (0..threads).map(|_| Worker::<W, S, BYTES>::new(simd)).collect();
+        let mut workers: Vec<_> =
+            (0..threads).map(|_| (Worker::<W, S, BYTES>::new(simd), Ok(()))).collect();
 
-        for (case, _) in cases.iter().zip(sizes).filter(|&(_, units)| units > 0) {
+        let (shard, mut end) = (lock(self.tally).shard(), 0);
+        for (case, size) in cases.iter().zip(self.sizes) {
+            let first = end;
+            end += size;
+            let mut pending = self.pending(shard.rounds(first)..shard.rounds(end)).peekable();
+            if pending.peek().is_none() {
+                continue;
+            }
+            control.check()?;
             let encoding = Encoding::new(case, BYTES);
             if self.shares_tables {
                 self.for_each(&mut tables, |half, it| {
@@ -83,49 +83,33 @@ impl Run<'_> {
             }
             let tables = self.shares_tables.then_some(&tables);
             let prepared = Prepared { encoding, width, ranks, tables, control };
-            let (units, batch_size) = self.schedule(case);
-            let queue = Mutex::new(units.chunks(batch_size));
-            self.for_each(&mut workers, |_, worker| {
-                for batch in std::iter::from_fn(|| lock(&queue).next()) {
-                    let found = batch.iter().map(|&unit| worker.count(simd, &prepared, unit)).sum();
-                    if !self.record(&mut lock(&tally), batch.len(), found) {
-                        break;
-                    }
-                }
+            let (sets, queue) = (case.sets(), Mutex::new(pending));
+            self.for_each(&mut workers, |_, (worker, outcome)| {
+                *outcome = std::iter::from_fn(|| lock(&queue).next()).try_for_each(|round| {
+                    let start = (shard.unit(round) - first) as usize * case.unit_len();
+                    let unit = sets[start..].iter().take(case.unit_len());
+                    let found: Result<u64, _> =
+                        unit.map(|&set| worker.count(simd, &prepared, set)).sum();
+                    found.map(|solutions| self.record(round, solutions))
+                });
             });
-            if lock(&tally).stopped.is_some() {
-                break;
-            }
+            workers.iter().try_for_each(|&(_, outcome)| outcome)?;
         }
-        *lock(&tally)
+        Ok(())
     }
 
-    /// The case's units in the order to take them, and how many a thread takes at once.
-    fn schedule(&self, case: &Case) -> (Vec<Unit>, usize) {
-        let mut units: Vec<Unit> = case.units().collect();
-        if self.shares_tables {
-            // These take microseconds, and neighbours read the same parts of the tables.
-            return (units, 16);
-        }
-        // The first sets of columns are by far the cheapest, which would mislead an estimate of
-        // the time left. Multiplying by the golden ratio scatters them.
-        units.sort_unstable_by_key(|unit| unit.top_columns.wrapping_mul(0x9e37_79b9));
-        (units, 1)
+    /// Those of these rounds that are not finished.
+    fn pending(&self, within: Range<u64>) -> impl Iterator<Item = u64> + Send {
+        let gaps = lock(self.tally).pending();
+        gaps.into_iter().flat_map(move |gap| gap.start.max(within.start)..gap.end.min(within.end))
     }
 
-    /// Adds a batch of units to the tally. Returns whether to go on.
-    fn record(&self, tally: &mut Tally, units: usize, found: Result<u64, StopReason>) -> bool {
-        match found {
-            Err(reason) => tally.stopped = Some(reason),
-            Ok(solutions) => {
-                tally.solutions += solutions;
-                tally.finished_units += units as u64;
-                if let Some(report) = self.control.on_progress {
-                    report(tally.finished_units as f64 / tally.units as f64);
-                }
-            }
+    fn record(&self, round: u64, solutions: u64) {
+        let mut tally = lock(self.tally);
+        tally.record(round..round + 1, solutions).expect("nothing else works on this tally");
+        if let Some(report) = self.control.on_progress {
+            report(tally.progress());
         }
-        tally.stopped.is_none()
     }
 
     fn for_each<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
@@ -140,6 +124,6 @@ impl Run<'_> {
 }
 
 /// A panic on one thread reaches the caller anyway, so poison has nothing to add.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -161,7 +161,7 @@ fn the_encoding_is_exact_on_boards_too_large_to_count() {
     }
 }
 
-/// Smaller boards have too few tops in a unit for the sieve to split them.
+/// Smaller boards have too few tops in a set for the sieve to split them.
 #[test]
 fn boards_that_the_sieve_works_on() {
     let empty = Board::new(16).unwrap();
@@ -185,6 +185,7 @@ fn subsets_are_complete_ascending_and_ranked() {
         for size in 0..=10 {
             let fits = |it: &u32| it & !set == 0 && it.count_ones() as usize == size;
             assert!(columns::subsets(set, size).eq((0..=set).filter(fits)));
+            assert_eq!(columns::subset_count(set, size), (0..=set).filter(fits).count() as u64);
         }
     }
     assert!(columns::subsets(columns::all(9), 4).map(|it| ranks.of(it)).eq(0..126));

@@ -1,4 +1,4 @@
-//! Counts one unit: generate its halves, sort the bottoms by weight, and match them.
+//! Counts one set of columns: generate its halves, sort the bottoms by weight, and match them.
 
 use csp_core::StopReason;
 use fearless_simd::prelude::*;
@@ -10,7 +10,7 @@ use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::{HalfTables, Jobs};
 use super::lanes::{List, Word};
-use super::plan::{BOTTOM, TOP, Unit};
+use super::plan::{BOTTOM, ColumnSet, TOP};
 use super::sieve::{Bottoms, Sieve};
 
 /// What all the units of a case share.
@@ -18,12 +18,12 @@ pub(super) struct Prepared<'a, W: Word, S: Simd> {
     pub(super) encoding: Encoding<W>,
     pub(super) width: usize,
     pub(super) ranks: &'a Ranks,
-    /// Tables over all columns. Without them, each unit builds small ones over its own.
+    /// Tables over all columns. Without them, each set builds small ones over its own.
     pub(super) tables: Option<&'a [HalfTables<W, S>; 2]>,
     pub(super) control: &'a Control<'a>,
 }
 
-/// One thread's memory, reused from unit to unit.
+/// One thread's memory, reused from set to set.
 pub(super) struct Worker<W: Word, S: Simd, const BYTES: usize> {
     own_tables: HalfTables<W, S>,
     jobs: Vec<Jobs>,
@@ -45,25 +45,25 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
         }
     }
 
-    /// The number of solutions that the unit stands for.
+    /// The number of solutions that the set stands for.
     #[simd]
     pub(super) fn count(
         &mut self,
         simd: S,
         case: &Prepared<'_, W, S>,
-        unit: Unit,
+        set: ColumnSet,
     ) -> Result<u64, StopReason> {
         let Prepared { encoding, control, .. } = case;
-        self.generate(simd, case, TOP, unit.top_columns)?;
+        self.generate(simd, case, TOP, set.top_columns)?;
         if self.scratch.is_empty() {
             return Ok(0);
         }
         std::mem::swap(&mut self.tops, &mut self.scratch);
-        self.generate(simd, case, BOTTOM, columns::all(case.width) ^ unit.top_columns)?;
-        self.sort_bottoms(simd, encoding.tags, unit);
+        self.generate(simd, case, BOTTOM, columns::all(case.width) ^ set.top_columns)?;
+        self.sort_bottoms(simd, encoding.tags, set);
 
         let diagonals = if self.tops.len >= Sieve::<W, S, BYTES>::FEWEST_TOPS {
-            encoding.busiest_first(unit.top_columns)
+            encoding.busiest_first(set.top_columns)
         } else {
             Vec::new()
         };
@@ -71,7 +71,7 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
         let signature = encoding.signature;
         let sieve = Sieve { block, control, signature, tops, scratch, pairs: [0; 3] };
         let pairs = sieve.run(simd, &diagonals, levels)?;
-        Ok(pairs.iter().zip(unit.weights).map(|(&pairs, weight)| pairs * u64::from(weight)).sum())
+        Ok(pairs.iter().zip(set.weights).map(|(&pairs, weight)| pairs * u64::from(weight)).sum())
     }
 
     /// Lists one half's signatures on `set`, with their tags, in `scratch`.
@@ -98,7 +98,7 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
 
     /// Moves the bottoms from `scratch` to the first level, less their tags and those of no weight.
     #[inline(always)]
-    fn sort_bottoms(&mut self, simd: S, tags: W, unit: Unit) {
+    fn sort_bottoms(&mut self, simd: S, tags: W, set: ColumnSet) {
         let lists = &mut self.levels[0];
         lists.iter_mut().for_each(|list| list.len = 0);
         if tags == W::default() {
@@ -109,10 +109,10 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
         let higher_tag = 1 << tags.into().ilog2();
         let mut least = 0;
         for (class, greatest) in [0, higher_tag, tags.into()].into_iter().enumerate() {
-            if unit.weights.get(class + 1) == Some(&unit.weights[class]) {
+            if set.weights.get(class + 1) == Some(&set.weights[class]) {
                 continue;
             }
-            if unit.weights[class] != 0 {
+            if set.weights[class] != 0 {
                 let [low, high] = [least, greatest].map(|it| W::truncate(it.into()));
                 lists[class].select_from(
                     simd,

@@ -1,1 +1,0 @@
-//! Divides a search into shards.
