@@ -23,7 +23,7 @@
 //!
 //! # Features
 //!
-//! - `parallel`: `Solver::threads`, to count on several cores.
+//! - `parallel`: `Solver::threads`, to search on several cores.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 
 // Each layer uses only those above it.
@@ -54,8 +54,8 @@ pub use model::{
 };
 pub use propagation::{limits::StopReason, strength::Propagation};
 pub use search::{
-    Conflicting, Count, Deduction, Explanation, Outcome, Readable, Solution, Solutions, Solver,
-    Statistics, Uniqueness,
+    Conflicting, Count, Deduction, Explanation, Improvements, Optimum, Outcome, ParseRestartsError,
+    Readable, Restarts, Solution, Solutions, Solver, Statistics, Uniqueness,
 };
-pub use search::{compare, local, shards};
+pub use search::{compare, local, observer, shards};
 pub use store::{Domains, IntVar};

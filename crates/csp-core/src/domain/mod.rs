@@ -70,7 +70,8 @@ impl Domain {
         &self.runs
     }
 
-    pub(crate) fn ranges(&self) -> impl Iterator<Item = RangeInclusive<i64>> + Clone {
+    /// The values as runs of consecutive ones, ascending.
+    pub fn ranges(&self) -> impl Iterator<Item = RangeInclusive<i64>> + Clone {
         self.runs.iter().map(|run| run.first..=run.last)
     }
 
@@ -80,12 +81,13 @@ impl Domain {
     }
 
     /// The number of values, or `u64::MAX` if that is more.
-    pub(crate) fn size(&self) -> u64 {
+    pub fn size(&self) -> u64 {
         let sizes = self.runs.iter().map(|run| run.last.abs_diff(run.first).saturating_add(1));
         sizes.fold(0, u64::saturating_add)
     }
 
-    pub(crate) fn contains(&self, value: i64) -> bool {
+    /// Whether the value is in the set.
+    pub fn contains(&self, value: i64) -> bool {
         runs::contains(&self.runs, value)
     }
 
@@ -96,6 +98,11 @@ impl Domain {
             .chain(self.runs.iter().map(|run| i128::from(run.last) + 1));
         let ends = self.runs.iter().map(|run| i128::from(run.first) - 1).chain([i64::MAX.into()]);
         Self::from_ranges(starts.zip(ends), false)
+    }
+
+    /// The values that the other set lacks.
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        self.complement().union(other.clone()).complement()
     }
 
     pub(crate) fn overflowed(&self) -> bool {

@@ -53,6 +53,17 @@ impl Decision {
         }
     }
 
+    /// Whether every value left agrees with it.
+    #[inline]
+    pub(crate) fn holds(self, var: IntVar, domains: &Domains) -> bool {
+        match self {
+            Self::Equal(value) => domains.value(var) == Some(value),
+            Self::NotEqual(value) => !domains.contains(var, value),
+            Self::AtMost(bound) => domains.max(var) <= bound,
+            Self::AtLeast(bound) => domains.min(var) >= bound,
+        }
+    }
+
     #[inline]
     pub(crate) fn apply(self, var: IntVar, domains: &mut Domains) -> Result<(), Wipeout> {
         match self {

@@ -16,14 +16,28 @@
 //! # Ok::<(), csp_core::ModelError>(())
 //! ```
 
+pub(crate) mod agenda;
 pub(crate) mod boxed;
 mod decision;
-pub(crate) mod ranking;
-mod state;
+mod failure;
+pub(crate) mod history;
+mod named;
+mod ranking;
+pub(crate) mod state;
+mod tournament;
 mod value;
 mod variable;
 
 pub use decision::Decision;
+pub use failure::Failure;
+pub use named::{NamedValueOrder, NamedVariableOrder, UnknownOrder};
+pub use ranking::{
+    Activity, AntiFirstFail, Degree, DomWdeg, FirstFail, FirstFailDegree, Largest, MaxRegret,
+    Random, Ranking, Smallest, by_key,
+};
 pub use state::SearchState;
-pub use value::{MaxValue, MiddleOut, MinValue, ValueOrder};
-pub use variable::{FirstFail, InputOrder, RecentFailures, VariableOrder};
+pub use value::{
+    LastSolution, LeastConstraining, MaxValue, Median, MiddleOut, MinValue, SplitHigh, SplitLow,
+    ValueOrder, value_by_key,
+};
+pub use variable::{InputOrder, LastConflict, RecentFailures, VariableOrder};

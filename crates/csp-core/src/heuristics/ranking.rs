@@ -1,66 +1,175 @@
-//! Finds the undecided variable with the fewest values, without a scan on large models.
+//! Variable orders that take the variable with the least key. They break one another's ties.
 
-use crate::store::Domains;
+use std::cmp::Reverse;
 
-/// Up to this many variables, a scan is cheaper than keeping a tree.
-const MOST_TO_SCAN: usize = 128;
+use super::{SearchState, VariableOrder};
+use crate::store::IntVar;
 
-/// A size and a variable's index, so that the least entry is the one wanted.
-type Entry = (u64, usize);
-const DECIDED: Entry = (u64::MAX, usize::MAX);
-
-/// A tournament, built when first asked: node `i` holds the lesser of nodes `2i` and `2i + 1`, and
-/// the leaves are the variables.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SizeRanking {
-    tree: Vec<Entry>,
-}
-
-impl SizeRanking {
-    /// Ties go to the earlier variable.
-    #[inline]
-    pub(super) fn smallest(&mut self, domains: &mut Domains) -> Option<usize> {
-        let least = if domains.first_helper <= MOST_TO_SCAN {
-            scan(domains)
-        } else {
-            self.refresh(domains);
-            self.tree[1]
-        };
-        (least != DECIDED).then_some(least.1)
-    }
-
-    fn refresh(&mut self, domains: &mut Domains) {
-        let leaves = domains.first_helper;
-        if self.tree.is_empty() {
-            domains.changes.record_touched();
-            self.tree = vec![DECIDED; leaves];
-            self.tree.extend((0..leaves).map(|index| entry(domains, index)));
-            for node in (1..leaves).rev() {
-                self.tree[node] = self.tree[2 * node].min(self.tree[2 * node + 1]);
-            }
-        }
-        while let Some(index) = domains.changes.next_touched() {
-            if index >= leaves {
-                continue;
-            }
-            let (mut node, mut winner) = (leaves + index, entry(domains, index));
-            while node > 0 && self.tree[node] != winner {
-                self.tree[node] = winner;
-                winner = winner.min(self.tree[node ^ 1]);
-                node /= 2;
-            }
-        }
+/// A [`VariableOrder`] that ranks the variables, and takes the earliest among equals.
+///
+/// ```
+/// use csp_core::Model;
+/// use csp_core::heuristics::{FirstFail, Largest, Ranking};
+///
+/// let mut model = Model::new();
+/// let (x, y) = (model.int("x", 0..2), model.int("y", 1..3));
+///
+/// let solver = model.solver()?.variable_order(FirstFail.then(Largest));
+/// assert_eq!(solver.solutions().nth(1).unwrap().values([x, y]), [1, 1]);
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub trait Ranking: VariableOrder + sealed::Keyed {
+    /// The same order, with its ties broken by another.
+    fn then(self, tie_break: impl Ranking) -> impl Ranking {
+        Then(self, tie_break)
     }
 }
 
-#[inline]
-fn scan(domains: &Domains) -> Entry {
-    let mut undecided = domains.candidates().map(|index| (domains.size_at(index), index));
-    let first = undecided.next().unwrap_or(DECIDED);
-    undecided
-        .fold(first, |least, next| std::hint::select_unpredictable(next.0 < least.0, next, least))
+impl<K: sealed::Keyed + VariableOrder> Ranking for K {}
+
+pub(super) mod sealed {
+    use super::{IntVar, SearchState};
+
+    pub trait Keyed {
+        type Key: Ord + Copy + Send + Sync + 'static;
+        /// A variable's key changes only when it is touched, so a tournament can keep up.
+        const IS_LOCAL: bool = true;
+
+        fn key(&self, state: &SearchState<'_>, var: IntVar) -> Self::Key;
+    }
+}
+use sealed::Keyed;
+
+/// Positive floats order as their bits do.
+fn ratio(size: u64, weight: f64) -> u64 {
+    (size as f64 / weight).to_bits()
 }
 
-fn entry(domains: &Domains, index: usize) -> Entry {
-    if domains.is_candidate(index) { (domains.size_at(index), index) } else { DECIDED }
+macro_rules! rankings {
+    ($($(#[$doc:meta])* $name:ident: $key:ty = |$state:ident, $var:ident| $body:expr;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $name;
+
+        impl Keyed for $name {
+            type Key = $key;
+
+            #[inline]
+            fn key(&self, $state: &SearchState<'_>, $var: IntVar) -> $key {
+                $body
+            }
+        }
+
+        impl VariableOrder for $name {
+            fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+                state.least(self)
+            }
+        }
+    )*};
+}
+
+rankings! {
+    /// The variable with the fewest values left.
+    FirstFail: u64 = |state, var| state.size_at(var.index());
+
+    /// The variable with the most values left.
+    AntiFirstFail: Reverse<u64> = |state, var| Reverse(state.size(var));
+
+    /// The variable that has the least value of all.
+    Smallest: i64 = |state, var| state.min(var);
+
+    /// The variable that has the greatest value of all.
+    Largest: Reverse<i64> = |state, var| Reverse(state.max(var));
+
+    /// The variable in the most [constraints](SearchState::degree).
+    Degree: Reverse<u64> = |state, var| Reverse(state.degree(var));
+
+    /// [`FirstFail`], with ties broken by [`Degree`].
+    FirstFailDegree: (u64, Reverse<u64>) = |state, var| (state.size(var), Degree.key(state, var));
+
+    /// The variable with the fewest values for its weight: its [degree](SearchState::degree) plus
+    /// its [failures](SearchState::failures). After Boussemart and others (2004).
+    DomWdeg: u64 = |state, var| {
+        ratio(state.size(var), (state.degree(var) + state.failures(var)) as f64)
+    };
+
+    /// The variable with the fewest values for how often recent decisions have narrowed it. After
+    /// Michel and Van Hentenryck (2012).
+    Activity: u64 = |state, var| {
+        ratio(state.size(var), state.0.history.activity(var.index(), &state.0.engine))
+    };
+
+    /// The variable with the widest gap between its two least values.
+    MaxRegret: Reverse<u64> = |state, var| {
+        let least = state.min(var);
+        Reverse(state.at_or_above(var, least.saturating_add(1)).map_or(0, |it| it.abs_diff(least)))
+    };
+
+    /// As a variable order, a shuffle that is made again at each restart. As a value order, any
+    /// value with equal chance. The [seed](crate::Solver::seed) determines both.
+    Random: u64 = |state, var| state.0.history.lot(var.index(), &state.0.engine);
+}
+
+#[derive(Clone, Debug)]
+struct Then<A, B>(A, B);
+
+impl<A: Ranking, B: Ranking> Keyed for Then<A, B> {
+    type Key = (A::Key, B::Key);
+    const IS_LOCAL: bool = A::IS_LOCAL && B::IS_LOCAL;
+
+    fn key(&self, state: &SearchState<'_>, var: IntVar) -> Self::Key {
+        (self.0.key(state, var), self.1.key(state, var))
+    }
+}
+
+impl<A: Ranking, B: Ranking> VariableOrder for Then<A, B> {
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+        state.least(self)
+    }
+}
+
+/// The variable for which a closure gives the least key. It is asked about every undecided
+/// variable at every choice.
+///
+/// ```
+/// use csp_core::Model;
+/// use csp_core::heuristics::by_key;
+///
+/// let mut model = Model::new();
+/// let (x, y) = (model.int("x", [0, 9]), model.int("y", 0..3));
+///
+/// let narrowest = by_key(|state, var| state.max(var) - state.min(var));
+/// let solver = model.solver()?.variable_order(narrowest);
+/// assert_eq!(solver.solutions().nth(1).unwrap().values([x, y]), [9, 0]);
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn by_key<K: Ord + Copy + Send + Sync + 'static>(
+    key: impl Fn(&SearchState<'_>, IntVar) -> K + Clone + Send + Sync + 'static,
+) -> impl Ranking {
+    ByKey(key)
+}
+
+#[derive(Clone)]
+struct ByKey<F>(F);
+
+impl<K, F> Keyed for ByKey<F>
+where
+    K: Ord + Copy + Send + Sync + 'static,
+    F: Fn(&SearchState<'_>, IntVar) -> K,
+{
+    type Key = K;
+    const IS_LOCAL: bool = false;
+
+    fn key(&self, state: &SearchState<'_>, var: IntVar) -> K {
+        self.0(state, var)
+    }
+}
+
+impl<F: Clone + Send + Sync + 'static> VariableOrder for ByKey<F>
+where
+    Self: Keyed,
+{
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+        state.least(self)
+    }
 }

@@ -1,7 +1,7 @@
 //! Value orders.
 
-use super::{Decision, SearchState};
-use crate::store::IntVar;
+use super::{Decision, Random, SearchState};
+use crate::store::{Domains, IntVar};
 
 /// Chooses what to try first for a variable. Each search has a clone of its own.
 ///
@@ -28,9 +28,17 @@ pub trait ValueOrder: Clone + Send + Sync + 'static {
     /// Returns a decision that divides the domain of `var`. For any other, such as a value that is
     /// not in the domain, the search tries the least value instead.
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision;
+
+    /// Tells that the search has found this solution.
+    fn on_solution(&mut self, solution: &Domains) {
+        let _ = solution;
+    }
+
+    /// Tells that the search has [restarted](crate::Restarts).
+    fn on_restart(&mut self) {}
 }
 
-/// The least value first. This is the default.
+/// The least value first.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MinValue;
 
@@ -67,5 +75,142 @@ impl ValueOrder for MiddleOut {
                 .flatten()
                 .min_by_key(|&value| (2 * i128::from(value) - twice_middle).abs());
         Decision::Equal(nearest.unwrap_or(middle))
+    }
+}
+
+/// The value with as many others left below it as above, and the lesser of two.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Median;
+
+impl ValueOrder for Median {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        Decision::Equal(state.nth(var, (state.size(var) - 1) / 2))
+    }
+}
+
+impl ValueOrder for Random {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        let position = state.random(state.size(var) - 1);
+        Decision::Equal(state.nth(var, position))
+    }
+}
+
+/// The last value of the lower half of the current bounds.
+fn halfway(var: IntVar, domains: &Domains) -> i64 {
+    let min = domains.min(var);
+    min.wrapping_add_unsigned(domains.max(var).abs_diff(min) / 2)
+}
+
+/// The lower half of the current bounds first. It suits wide domains.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SplitLow;
+
+impl ValueOrder for SplitLow {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        Decision::AtMost(halfway(var, state))
+    }
+}
+
+/// The upper half of the current bounds first.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SplitHigh;
+
+impl ValueOrder for SplitHigh {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        Decision::AtLeast(halfway(var, state).saturating_add(1))
+    }
+}
+
+/// The value that leaves the other variables the most values, and the least among equals.
+///
+/// It finds out by trying each value, or the least 256 of a larger domain. Under backtracking it
+/// asks what forward checking would leave.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LeastConstraining;
+
+impl ValueOrder for LeastConstraining {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        const MOST_TO_TRY: usize = 256;
+        let mut next = Some(state.min(var));
+        let mut best = (u64::MAX, state.min(var));
+        for _ in 0..MOST_TO_TRY {
+            let Some(value) = next else { break };
+            match state.losses_after(var, value) {
+                Ok(Some(lost)) => best = best.min((lost, value)),
+                Ok(None) => {}
+                Err(_) => break,
+            }
+            next = value.checked_add(1).and_then(|above| state.at_or_above(var, above));
+        }
+        Decision::Equal(best.1)
+    }
+}
+
+/// The value that the variable had in the last solution, if that is left, and otherwise another
+/// order's choice. With restarts, it makes optimisation search near its best solution.
+#[derive(Clone, Debug, Default)]
+pub struct LastSolution<O> {
+    otherwise: O,
+    /// By variable. Empty before the first solution.
+    values: Vec<i64>,
+}
+
+impl<O: ValueOrder> LastSolution<O> {
+    /// Wraps the order that chooses the rest of the time.
+    pub fn new(otherwise: O) -> Self {
+        Self { otherwise, values: Vec::new() }
+    }
+}
+
+impl<O: ValueOrder> ValueOrder for LastSolution<O> {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        match self.values.get(var.index()).map(|&raw| var.show(raw)) {
+            Some(value) if state.contains(var, value) => Decision::Equal(value),
+            _ => self.otherwise.decide(var, state),
+        }
+    }
+
+    fn on_solution(&mut self, solution: &Domains) {
+        self.values.clear();
+        self.values.extend(solution.minima());
+        self.otherwise.on_solution(solution);
+    }
+
+    fn on_restart(&mut self) {
+        self.otherwise.on_restart();
+    }
+}
+
+/// The value for which a closure gives the least key, and the least among equals. The closure is
+/// asked about each value left, or about the least 65,536 of a larger domain.
+///
+/// ```
+/// use csp_core::Model;
+/// use csp_core::heuristics::value_by_key;
+///
+/// let mut model = Model::new();
+/// let x = model.int("x", 0..5);
+///
+/// let solver = model.solver()?.value_order(value_by_key(|_, _, value| (value - 3).abs()));
+/// assert!(solver.solutions().map(|solution| solution.value(x)).eq([3, 2, 4, 1, 0]));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn value_by_key<K: Ord>(
+    key: impl Fn(&SearchState<'_>, IntVar, i64) -> K + Clone + Send + Sync + 'static,
+) -> impl ValueOrder {
+    ValueByKey(key)
+}
+
+#[derive(Clone)]
+struct ValueByKey<F>(F);
+
+impl<K: Ord, F> ValueOrder for ValueByKey<F>
+where
+    F: Fn(&SearchState<'_>, IntVar, i64) -> K + Clone + Send + Sync + 'static,
+{
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        const MOST_TO_ASK: usize = 1 << 16;
+        let best = state.values(var).take(MOST_TO_ASK).min_by_key(|&it| self.0(state, var, it));
+        Decision::Equal(best.unwrap_or_else(|| state.min(var)))
     }
 }

@@ -1,6 +1,6 @@
 //! Variable orders.
 
-use super::SearchState;
+use super::{Failure, FirstFail, SearchState};
 use crate::store::IntVar;
 
 /// Chooses the variable to decide next. Each search has a clone of its own.
@@ -33,13 +33,16 @@ pub trait VariableOrder: Clone + Send + Sync + 'static {
     /// variable of another model makes it panic.
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar>;
 
-    /// Tells that a decision on `var` has just failed.
-    fn on_failure(&mut self, var: IntVar) {
-        let _ = var;
+    /// Tells that a node has failed, in any phase.
+    fn on_failure(&mut self, failure: &Failure<'_>) {
+        let _ = failure;
     }
+
+    /// Tells that the search has [restarted](crate::Restarts).
+    fn on_restart(&mut self) {}
 }
 
-/// The variables in the order in which the model made them.
+/// The variables in the order in which the model made them, or in which their phase lists them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InputOrder;
 
@@ -49,13 +52,35 @@ impl VariableOrder for InputOrder {
     }
 }
 
-/// The variable with the fewest values left, and the earliest among equals. This is the default.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FirstFail;
+/// The variable whose decision failed last, for as long as it is undecided, and otherwise another
+/// order's choice. After Lecoutre and others (2009).
+#[derive(Clone, Debug, Default)]
+pub struct LastConflict<O> {
+    otherwise: O,
+    failed: Option<IntVar>,
+}
 
-impl VariableOrder for FirstFail {
+impl<O: VariableOrder> LastConflict<O> {
+    /// Wraps the order that chooses the rest of the time.
+    pub fn new(otherwise: O) -> Self {
+        Self { otherwise, failed: None }
+    }
+}
+
+impl<O: VariableOrder> VariableOrder for LastConflict<O> {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
-        state.smallest_undecided()
+        self.failed = self.failed.filter(|&var| state.is_undecided(var));
+        self.failed.or_else(|| self.otherwise.select(state))
+    }
+
+    fn on_failure(&mut self, failure: &Failure<'_>) {
+        self.failed = self.failed.or(failure.decided());
+        self.otherwise.on_failure(failure);
+    }
+
+    fn on_restart(&mut self) {
+        self.failed = None;
+        self.otherwise.on_restart();
     }
 }
 
@@ -69,14 +94,21 @@ pub struct RecentFailures {
     failed: Vec<IntVar>,
 }
 
+impl RecentFailures {
+    /// It forgets older failures, so that a choice takes bounded time.
+    const MEMORY: usize = 1024;
+}
+
 impl VariableOrder for RecentFailures {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         let recent = self.failed.iter().rev().copied().find(|&var| state.is_undecided(var));
         recent.or_else(|| FirstFail.select(state))
     }
 
-    fn on_failure(&mut self, var: IntVar) {
-        if let Some(position) = self.failed.iter().rposition(|&it| it == var) {
+    fn on_failure(&mut self, failure: &Failure<'_>) {
+        let Some(var) = failure.decided() else { return };
+        let oldest = (self.failed.len() == Self::MEMORY).then_some(0);
+        if let Some(position) = self.failed.iter().rposition(|&it| it == var).or(oldest) {
             self.failed.remove(position);
         }
         self.failed.push(var);

@@ -1,11 +1,12 @@
 //! Checks a model and turns it into an engine.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::declaration::Declaration;
 use super::error::Fault;
 use super::lower::{Lowering, Variables};
-use super::{Constraint, Model, ModelError};
+use super::{Constraint, Expr, Model, ModelError};
 use crate::domain::Domain;
 use crate::propagation::engine::Engine;
 use crate::propagation::network::NetworkBuilder;
@@ -14,10 +15,48 @@ use crate::store::IntVar;
 /// A variable or a view, and the values that it must keep to.
 pub(crate) type Restriction = (IntVar, Domain);
 
+/// What errors and failures call the constraint that computes the objective.
+pub(crate) const OBJECTIVE: &str = "the objective";
+
+/// An engine, with all that it was compiled from.
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub(crate) model: Model,
+    /// They need not be the model's own.
+    pub(crate) constraints: Arc<Vec<Constraint>>,
+    pub(crate) engine: Engine,
+}
+
 impl Model {
-    /// An engine for the model's variables under these constraints, which need not be its own.
-    pub(crate) fn compile(&self, constraints: &[Constraint]) -> Result<Engine, ModelError> {
-        self.build(self.lower(constraints, None)?, constraints)
+    /// An engine for the model's variables under these constraints.
+    pub(crate) fn compile(
+        &self,
+        constraints: Arc<Vec<Constraint>>,
+    ) -> Result<Compiled, ModelError> {
+        let engine = self.build(self.lower(&constraints, None)?, &constraints)?;
+        Ok(Compiled { model: self.clone(), constraints, engine })
+    }
+
+    /// The same, with a variable that equals the objective, which must then be defined.
+    pub(crate) fn compile_with_objective(
+        &self,
+        constraints: Arc<Vec<Constraint>>,
+        objective: &Expr,
+    ) -> Result<(Compiled, IntVar), ModelError> {
+        let mut lowering = self.lower(&constraints, None)?;
+        lowering.origin = constraints.len();
+        let var = (lowering.defined_value_of(objective))
+            .map_err(|fault| fault.in_constraint(OBJECTIVE.into()))?;
+        let engine = self.build(lowering, &constraints)?;
+        Ok((Compiled { model: self.clone(), constraints, engine }, var))
+    }
+
+    /// `None` unless the expression is just a variable, a view or a constant.
+    pub(crate) fn view_of(&self, expr: &Expr) -> Result<Option<IntVar>, ModelError> {
+        let mut lowering = self.lower(&[], None)?;
+        let var = (lowering.defined_value_of(expr))
+            .map_err(|fault| fault.in_constraint(OBJECTIVE.into()))?;
+        Ok(lowering.posted.is_empty().then_some(var))
     }
 
     /// The constraints as restrictions, if each concerns single variables alone.
@@ -73,7 +112,9 @@ impl Model {
         constraints: &[Constraint],
         position: usize,
     ) -> ModelError {
-        let constraint = &constraints[position];
+        let Some(constraint) = constraints.get(position) else {
+            return fault.in_constraint(OBJECTIVE.into());
+        };
         fault.in_constraint(match &constraint.name {
             Some(name) => name.to_string(),
             None => format!("#{}: {}", position + 1, self.text_of(constraint)),
@@ -87,7 +128,7 @@ impl Lowering<'_> {
         let mut network = NetworkBuilder::new(self.variables.domains());
         for posted in self.posted {
             network
-                .add(posted.propagator, posted.computes)
+                .add(posted.propagator, posted.computes, posted.origin as u32)
                 .map_err(|it| (it.into(), posted.origin))?;
         }
         Ok(Engine::new(network))

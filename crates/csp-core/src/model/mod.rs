@@ -12,6 +12,7 @@ mod expr;
 mod functions;
 mod globals;
 mod grid;
+mod inspect;
 mod logic;
 pub(crate) mod lower;
 mod operators;

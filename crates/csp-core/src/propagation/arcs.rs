@@ -2,6 +2,7 @@
 
 use super::context::Reach;
 use super::lists::Lists;
+use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Layouts, Wipeout};
 
 /// All disequalities from one one-word variable to another, merged. Each forbids the target's bit
@@ -35,25 +36,35 @@ impl MaskArc {
 struct ValueArc {
     source: IntVar,
     target: IntVar,
+    origin: u32,
+}
+
+/// One of the disequalities that a [`MaskArc`] merges.
+#[derive(Clone, Copy, Debug)]
+struct Unmerged {
+    target: u32,
+    distance: i8,
+    origin: u32,
 }
 
 /// Arcs, keyed by their source, before they are merged.
 #[derive(Debug, Default)]
 pub(super) struct ArcsBuilder {
-    distances: Vec<(u32, (u32, i8))>,
+    distances: Vec<(u32, Unmerged)>,
     by_value: Vec<(u32, ValueArc)>,
 }
 
 impl ArcsBuilder {
-    pub(super) fn add(&mut self, x: IntVar, y: IntVar, layouts: &Layouts) {
+    pub(super) fn add(&mut self, x: IntVar, y: IntVar, origin: u32, layouts: &Layouts) {
         for (source, target) in [(x, y), (y, x)] {
             let key = source.index() as u32;
             match bit_distance(source, target, layouts) {
                 Some(distance @ -63..=63) => {
-                    self.distances.push((key, (target.index() as u32, distance as i8)));
+                    let (target, distance) = (target.index() as u32, distance as i8);
+                    self.distances.push((key, Unmerged { target, distance, origin }));
                 }
                 Some(_) => {} // Too far apart ever to be equal.
-                None => self.by_value.push((key, ValueArc { source, target })),
+                None => self.by_value.push((key, ValueArc { source, target, origin })),
             }
         }
     }
@@ -65,7 +76,7 @@ impl ArcsBuilder {
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
             merged.clear();
-            for &(target, distance) in distances.get(source) {
+            for &Unmerged { target, distance, .. } in distances.get(source) {
                 let slot = &mut slot_of[target as usize];
                 if merged.get(*slot).is_none_or(|arc| arc.target != target) {
                     *slot = merged.len();
@@ -75,7 +86,7 @@ impl ArcsBuilder {
             }
             by_mask.push(&merged);
         }
-        Arcs { by_mask, by_value: Lists::grouped(variables, &self.by_value) }
+        Arcs { by_mask, by_value: Lists::grouped(variables, &self.by_value), unmerged: distances }
     }
 }
 
@@ -91,9 +102,43 @@ fn bit_distance(source: IntVar, target: IntVar, layouts: &Layouts) -> Option<i12
 pub(super) struct Arcs {
     by_mask: Lists<MaskArc>,
     by_value: Lists<ValueArc>,
+    /// Kept so that a merged arc can name its constraints.
+    unmerged: Lists<Unmerged>,
 }
 
 impl Arcs {
+    /// The constraints that the arcs from a variable come from, with repeats.
+    pub(super) fn origins(&self, source: usize) -> impl Iterator<Item = u32> {
+        (self.unmerged.get(source).iter().map(|arc| arc.origin))
+            .chain(self.by_value.get(source).iter().map(|arc| arc.origin))
+    }
+
+    /// The target that [`run`](Self::run) has just failed on.
+    pub(super) fn emptied(&self, source: usize, domains: &Domains, reach: Reach) -> Option<usize> {
+        let bit = domains.trail.get(source).trailing_zeros() % u64::BITS;
+        let by_mask = (self.by_mask.get(source).iter())
+            .filter(|arc| domains.trail.get(arc.target as usize) & !arc.forbidden(bit) == 0)
+            .map(|arc| arc.target as usize);
+        let by_value = self.broken_by_value(source, domains).map(|arc| arc.target.index());
+        by_mask.chain(by_value).find(|&target| reach.includes(domains, target))
+    }
+
+    /// A constraint that forbids one of the last values of that target.
+    pub(super) fn origin(&self, source: usize, target: usize, domains: &Domains) -> Option<u32> {
+        let hits = |arc: &&Unmerged| {
+            let forbidden = bitmap::shifted(domains.trail.get(source), arc.distance.into());
+            arc.target as usize == target && domains.trail.get(target) & forbidden != 0
+        };
+        let by_value = self.broken_by_value(source, domains).find(|it| it.target.index() == target);
+        (self.unmerged.get(source).iter().find(hits).map(|arc| arc.origin))
+            .or(by_value.map(|arc| arc.origin))
+    }
+
+    fn broken_by_value(&self, source: usize, domains: &Domains) -> impl Iterator<Item = &ValueArc> {
+        let arcs = self.by_value.get(source).iter();
+        arcs.filter(|arc| domains.value(arc.target) == Some(domains.min(arc.source)))
+    }
+
     /// Prunes the neighbours of the fixed variable `source`.
     #[inline]
     pub(super) fn run(

@@ -43,8 +43,12 @@ pub struct Context<'a> {
     network: &'a Network,
     running: usize,
     reach: Reach,
-    failed: bool,
+    failed: Option<Failed>,
 }
+
+/// A propagator failed, perhaps by emptying the domain of this variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Failed(pub(super) Option<u32>);
 
 /// Which variables pruning applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,9 +74,12 @@ impl<'a> Context<'a> {
         running: usize,
         reach: Reach,
         call: impl FnOnce(&mut Self) -> Result<T, Conflict>,
-    ) -> Result<T, Wipeout> {
-        let mut context = Self { domains, network, running, reach, failed: false };
-        call(&mut context).ok().filter(|_| !context.failed).ok_or(Wipeout)
+    ) -> Result<T, Failed> {
+        let mut context = Self { domains, network, running, reach, failed: None };
+        match (call(&mut context), context.failed) {
+            (Ok(returned), None) => Ok(returned),
+            (_, failed) => Err(failed.unwrap_or(Failed(None))),
+        }
     }
 
     /// Removes `value` from the variable's domain, if it is there.
@@ -179,13 +186,13 @@ impl<'a> Context<'a> {
         check: impl FnOnce(&mut Self) -> Result<T, Conflict>,
     ) -> bool {
         let returned_ok = check(self).is_ok();
-        !std::mem::take(&mut self.failed) && returned_ok
+        self.failed.take().is_none() && returned_ok
     }
 
     /// Declares that the constraint cannot hold: `return Err(context.conflict())`.
     #[inline]
     pub fn conflict(&mut self) -> Conflict {
-        self.failed = true;
+        self.failed = Some(Failed(None));
         Conflict(())
     }
 
@@ -217,7 +224,10 @@ impl<'a> Context<'a> {
         if !self.reach.includes(self.domains, index) {
             return Ok(());
         }
-        change(self.domains).map_err(|Wipeout| self.conflict())
+        change(self.domains).map_err(|Wipeout| {
+            self.failed = Some(Failed(Some(index as u32)));
+            Conflict(())
+        })
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::context::Reach;
+use super::blame::Culprit;
+use super::context::{Failed, Reach};
 use super::limits::{StopReason, Watchdog};
 use super::network::{Network, NetworkBuilder};
 use super::propagator::BoxedPropagator;
@@ -32,19 +33,39 @@ impl From<StopReason> for Halt {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
-    network: Arc<Network>,
+    pub(super) network: Arc<Network>,
     pub(crate) domains: Domains,
     propagators: Vec<BoxedPropagator>,
     queue: Queue,
     /// At the textbook strengths: decided variables whose constraints have yet to get their turn.
     newly_decided: Vec<usize>,
+    pub(super) culprit: Culprit,
+    /// Calls into propagators.
+    pub(crate) propagations: u64,
 }
 
 impl Engine {
     pub(crate) fn new(builder: NetworkBuilder) -> Self {
         let (network, domains, propagators) = builder.finish();
         let queue = Queue::new(propagators.len());
-        Self { network: Arc::new(network), domains, propagators, queue, newly_decided: Vec::new() }
+        Self {
+            network: Arc::new(network),
+            domains,
+            propagators,
+            queue,
+            newly_decided: Vec::new(),
+            culprit: Culprit::Search,
+            propagations: 0,
+        }
+    }
+
+    /// Whether the search still has to decide a variable.
+    #[inline]
+    pub(crate) fn is_undecided(&self, index: usize, strength: Propagation) -> bool {
+        match strength {
+            Propagation::Full => !self.domains.is_fixed_at(index),
+            _ => !self.domains.is_decided(index),
+        }
     }
 
     /// What is deduced before any decision.
@@ -81,6 +102,15 @@ impl Engine {
         self.newly_decided.clear();
         self.decide(variable);
         self.check_newly_decided(reach, clock)
+    }
+
+    /// What is deduced from changes that were no decision.
+    pub(crate) fn follow_changes(
+        &mut self,
+        strength: Propagation,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
+        if strength == Propagation::Full { self.reach_fixpoint(clock) } else { Ok(()) }
     }
 
     fn decide(&mut self, variable: usize) {
@@ -132,7 +162,6 @@ impl Engine {
     fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
         loop {
             while let Some(variable) = self.domains.changes.next_fixed() {
-                self.domains.withdraw(variable);
                 self.react_to(variable, Reach::All, clock)?;
                 if self.network.unwatching.has_items() {
                     self.wake_for_last_check(variable);
@@ -152,6 +181,7 @@ impl Engine {
 
     #[inline]
     pub(crate) fn undo_level(&mut self) {
+        self.culprit = Culprit::Search;
         self.queue.clear();
         self.domains.undo_level();
     }
@@ -192,7 +222,10 @@ impl Engine {
         reach: Reach,
         clock: &mut Watchdog,
     ) -> Result<(), Halt> {
-        self.network.arcs.run(variable, &mut self.domains, reach)?;
+        if self.network.arcs.run(variable, &mut self.domains, reach).is_err() {
+            self.culprit = Culprit::Arcs { source: variable as u32, reach };
+            return Err(Halt::Failed);
+        }
         if self.network.listeners.has_items() {
             self.call_listeners(variable, reach, clock)?;
         }
@@ -209,9 +242,11 @@ impl Engine {
             let id = listener.propagator;
             if !self.is_entailed(id) {
                 clock.tick()?;
+                self.propagations += 1;
                 Context::enter(&mut self.domains, &self.network, id, reach, |context| {
                     self.propagators[id].on_decided(listener.tag, context)
-                })?;
+                })
+                .map_err(|failed| blame(&mut self.culprit, id, failed))?;
             }
         }
         Ok(())
@@ -222,9 +257,11 @@ impl Engine {
             return Ok(Status::Entailed);
         }
         clock.tick()?;
+        self.propagations += 1;
         let status = Context::enter(&mut self.domains, &self.network, id, Reach::All, |context| {
             self.propagators[id].propagate(context)
-        })?;
+        })
+        .map_err(|failed| blame(&mut self.culprit, id, failed))?;
         if status == Status::Entailed {
             self.domains.trail.set(self.network.profiles[id].entailed_cell, 1);
         }
@@ -235,4 +272,9 @@ impl Engine {
     fn is_entailed(&self, propagator: usize) -> bool {
         self.domains.trail.get(self.network.profiles[propagator].entailed_cell) != 0
     }
+}
+
+fn blame(culprit: &mut Culprit, propagator: usize, Failed(emptied): Failed) -> Halt {
+    *culprit = Culprit::Propagator { id: propagator as u32, emptied };
+    Halt::Failed
 }

@@ -13,6 +13,10 @@ pub enum StopReason {
     TimeLimit,
     /// The [cancellation flag](crate::Solver::cancel_on) was set.
     Cancelled,
+    /// The [limit on decisions](crate::Solver::decision_limit) was reached.
+    DecisionLimit,
+    /// The [limit on solutions](crate::Solver::solution_limit) was reached.
+    SolutionLimit,
 }
 
 impl fmt::Display for StopReason {
@@ -20,6 +24,8 @@ impl fmt::Display for StopReason {
         f.write_str(match self {
             Self::TimeLimit => "the time limit was reached",
             Self::Cancelled => "the search was cancelled",
+            Self::DecisionLimit => "the limit on decisions was reached",
+            Self::SolutionLimit => "the limit on solutions was reached",
         })
     }
 }
@@ -35,6 +41,8 @@ pub(crate) struct Limits {
 #[derive(Clone, Debug)]
 pub(crate) struct Watchdog {
     limits: Limits,
+    /// A second flag, by which one thread of a search stops the others.
+    pub(crate) abort: Option<Arc<AtomicBool>>,
     started: Instant,
     last_check: Duration,
     stride: u32,
@@ -47,7 +55,7 @@ impl Watchdog {
 
     pub(crate) fn start(limits: Limits) -> Self {
         let started = Instant::now();
-        Self { limits, started, last_check: Duration::ZERO, stride: 1, countdown: 1 }
+        Self { limits, abort: None, started, last_check: Duration::ZERO, stride: 1, countdown: 1 }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -68,12 +76,20 @@ impl Watchdog {
         self.stride = if was_quick { (2 * self.stride).min(Self::LONGEST_STRIDE) } else { 1 };
         (self.last_check, self.countdown) = (now, self.stride);
 
-        if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        let verdict = if self
+            .limits
+            .cancel
+            .iter()
+            .chain(&self.abort)
+            .any(|flag| flag.load(Ordering::Relaxed))
+        {
             Err(StopReason::Cancelled)
         } else if self.limits.time.is_some_and(|limit| now >= limit) {
             Err(StopReason::TimeLimit)
         } else {
             Ok(())
-        }
+        };
+        // A heuristic cannot pass a stop on, so the very next step must meet it again.
+        verdict.inspect_err(|_| self.countdown = 1)
     }
 }

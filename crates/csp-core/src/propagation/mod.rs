@@ -1,6 +1,7 @@
 //! What it takes to write a constraint of your own: start at [`Propagator`].
 
 mod arcs;
+pub(crate) mod blame;
 mod context;
 pub(crate) mod engine;
 pub(crate) mod limits;

@@ -19,6 +19,8 @@ pub(super) struct Profile {
     pub(super) is_aliased: bool,
     /// The helper variable that it fixes once the rest of its scope is fixed.
     pub(super) computes: Option<u32>,
+    /// The position of the constraint that it comes from.
+    pub(super) origin: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +95,7 @@ impl NetworkBuilder {
         &mut self,
         mut propagator: BoxedPropagator,
         computes: Option<IntVar>,
+        origin: u32,
     ) -> Result<(), Misuse> {
         let declared = &mut self.declared;
         declared.clear();
@@ -100,15 +103,15 @@ impl NetworkBuilder {
         declared.misuse.take().map_or(Ok(()), Err)?;
 
         for &(x, y) in &declared.differs {
-            self.arcs.add(x, y, &self.domains.layouts);
+            self.arcs.add(x, y, origin, &self.domains.layouts);
         }
         if !declared.is_just_differs() {
-            self.keep(propagator, computes);
+            self.keep(propagator, computes, origin);
         }
         Ok(())
     }
 
-    fn keep(&mut self, kept: BoxedPropagator, computes: Option<IntVar>) {
+    fn keep(&mut self, kept: BoxedPropagator, computes: Option<IntVar>, origin: u32) {
         let (declared, propagator) = (&self.declared, self.propagators.len());
         let watched = declared.watched();
         self.propagators.push(kept);
@@ -118,6 +121,7 @@ impl NetworkBuilder {
             reacts_to_decisions: declared.reacts_to_decisions(),
             is_aliased: declared.is_aliased(),
             computes: computes.map(|helper| helper.index() as u32),
+            origin,
         });
 
         let mut scope: Vec<u32> = declared.variables().map(|index| index as u32).collect();

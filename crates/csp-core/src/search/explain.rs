@@ -83,8 +83,15 @@ impl Solver {
     /// ```
     pub fn explain(&self) -> Explanation {
         let all = self.requirements();
-        let mut shrinker =
-            Shrinker { model: &self.model, all: &all, clock: self.start_clock(), smallest: None };
+        let mut plan = Plan { decision_limit: self.plan.decision_limit, ..Plan::new() };
+        plan.own_orders().variable = Box::new(RecentFailures::default());
+        let mut shrinker = Shrinker {
+            model: self.model(),
+            all: &all,
+            plan,
+            clock: self.start_clock(),
+            smallest: None,
+        };
         let everything: Vec<usize> = (0..all.len()).collect();
         let stopped = match shrinker.solve(&everything) {
             Ok(Some(solution)) => return Explanation::Solved(solution),
@@ -100,7 +107,7 @@ impl Solver {
         let mut positions = shrinker.smallest.unwrap_or(everything);
         positions.sort_unstable();
         let names =
-            positions.into_iter().map(|position| self.model.name_of(&all[position])).collect();
+            positions.into_iter().map(|position| self.model().name_of(&all[position])).collect();
         Explanation::Conflicting(Conflicting { names, stopped })
     }
 }
@@ -109,6 +116,7 @@ impl Solver {
 struct Shrinker<'a> {
     model: &'a Model,
     all: &'a [Constraint],
+    plan: Plan,
     clock: Watchdog,
     /// The smallest set that is known to conflict.
     smallest: Option<Vec<usize>>,
@@ -118,9 +126,9 @@ impl Shrinker<'_> {
     fn solve(&mut self, positions: &[usize]) -> Result<Option<Solution>, StopReason> {
         let constraints: Vec<Constraint> =
             positions.iter().map(|&it| self.all[it].clone()).collect();
-        let engine = self.model.compile(&constraints).expect("these compiled as part of the whole");
-        let plan = Plan::new(RecentFailures::default());
-        let mut search = DepthFirst::new(engine, plan, self.clock.clone(), Progress::new(None));
+        let compiled = self.model.compile(constraints.into()).expect("they compiled with the rest");
+        let (plan, clock) = (self.plan.clone(), self.clock.clone());
+        let mut search = DepthFirst::new(compiled.into(), plan, clock, Progress::new(None));
         if search.next_solution() {
             return Ok(Some(Solution::of(search.domains())));
         }

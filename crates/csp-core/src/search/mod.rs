@@ -6,19 +6,28 @@ mod deduce;
 mod depth_first;
 mod explain;
 pub mod local;
+mod nogoods;
+mod objective;
+pub mod observer;
+mod optimize;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
 mod progress;
+mod restarts;
+mod settings;
 pub mod shards;
 mod solution;
 mod solutions;
 mod solver;
 mod statistics;
+mod tracer;
 
 pub use count::Count;
 pub use deduce::Deduction;
 pub use explain::{Conflicting, Explanation};
+pub use optimize::{Improvements, Optimum};
+pub use restarts::{ParseRestartsError, Restarts};
 pub use solution::{Readable, Solution};
 pub use solutions::{Outcome, Solutions, Uniqueness};
 pub use solver::Solver;

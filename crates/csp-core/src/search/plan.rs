@@ -1,29 +1,66 @@
-//! What a search is asked to do, apart from its model and its limits.
+//! What a search is asked to do, apart from its model and its clock.
 
 use std::sync::Arc;
 
+use super::Restarts;
+use super::objective::Objective;
+use super::tracer::SharedObserver;
 use crate::heuristics::boxed::Orders;
-use crate::heuristics::{MinValue, VariableOrder};
+use crate::heuristics::{FirstFail, MinValue};
 use crate::model::compile::Restriction;
 use crate::propagation::strength::Propagation;
+use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     pub(super) strength: Propagation,
-    pub(super) orders: Orders,
+    pub(super) phases: Vec<Arc<[IntVar]>>,
+    /// For each phase, and then for the variables that none names.
+    pub(super) orders: Vec<Orders>,
+    /// Whether the user has chosen any order.
+    pub(super) has_own_orders: bool,
+    pub(super) restarts: Option<Restarts>,
+    pub(super) seed: u64,
     /// Applied to the domains before anything else.
     pub(super) restrictions: Arc<[Restriction]>,
     /// For each of the user's variables, whether solutions must differ on it to count as two.
     pub(super) projection: Option<Arc<[bool]>>,
+    pub(super) objective: Option<Objective>,
+    pub(super) decision_limit: u64,
+    pub(super) solution_limit: u64,
+    pub(super) observer: Option<SharedObserver>,
 }
 
 impl Plan {
-    pub(super) fn new(variable_order: impl VariableOrder) -> Self {
+    pub(super) fn new() -> Self {
         Self {
             strength: Propagation::default(),
-            orders: Orders { variable: Box::new(variable_order), value: Box::new(MinValue) },
+            phases: Vec::new(),
+            orders: vec![Orders::new(FirstFail, MinValue)],
+            has_own_orders: false,
+            restarts: None,
+            seed: 0,
             restrictions: Arc::default(),
             projection: None,
+            objective: None,
+            decision_limit: u64::MAX,
+            solution_limit: u64::MAX,
+            observer: None,
         }
+    }
+
+    /// The orders of the variables that no phase names, for the user to change.
+    pub(super) fn own_orders(&mut self) -> &mut Orders {
+        self.has_own_orders = true;
+        &mut self.orders[self.phases.len()]
+    }
+
+    /// Whether the search is left to us. One that the user has shaped runs just as they say.
+    pub(super) fn is_free(&self) -> bool {
+        !self.has_own_orders && self.strength == Propagation::Full
+    }
+
+    pub(super) fn restarts(&self) -> Restarts {
+        self.restarts.unwrap_or(Restarts::NEVER)
     }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(super) type Share = u32;
-pub(super) const WHOLE: Share = 1 << 24;
+const WHOLE: Share = 1 << 24;
 const WORTH_REPORTING: Share = WHOLE >> 14;
 
 #[derive(Clone)]
@@ -30,6 +30,11 @@ pub(super) struct Progress {
 impl Progress {
     pub(super) fn new(callback: Option<Callback>) -> Self {
         Self { callback, reported: Arc::default(), unreported: 0 }
+    }
+
+    /// The root's share. With nobody to tell, there is nothing to divide.
+    pub(super) fn whole(&self) -> Share {
+        if self.callback.is_some() { WHOLE } else { 0 }
     }
 
     #[inline]

@@ -38,17 +38,32 @@ pub enum Uniqueness {
 /// the solutions to be all there are.
 #[derive(Debug)]
 #[must_use = "iterators are lazy, so nothing is searched until one is used"]
-pub struct Solutions(pub(super) DepthFirst);
+pub struct Solutions(pub(super) Source);
+
+#[derive(Debug)]
+pub(super) enum Source {
+    Alone(Box<DepthFirst>),
+    #[cfg(feature = "parallel")]
+    Threads(super::parallel::Stream),
+}
 
 impl Solutions {
     /// Why the search ended early, if it has.
     pub fn stopped(&self) -> Option<StopReason> {
-        self.0.stopped()
+        match &self.0 {
+            Source::Alone(search) => search.stopped(),
+            #[cfg(feature = "parallel")]
+            Source::Threads(stream) => stream.stopped(),
+        }
     }
 
-    /// The work done so far.
+    /// The work done so far. Until a search on several threads has ended, some may be missing.
     pub fn statistics(&self) -> Statistics {
-        self.0.statistics()
+        match &self.0 {
+            Source::Alone(search) => search.statistics(),
+            #[cfg(feature = "parallel")]
+            Source::Threads(stream) => stream.statistics(),
+        }
     }
 }
 
@@ -56,7 +71,11 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        self.0.next_solution().then(|| Solution::of(self.0.domains()))
+        match &mut self.0 {
+            Source::Alone(search) => search.next_solution().then(|| Solution::of(search.domains())),
+            #[cfg(feature = "parallel")]
+            Source::Threads(stream) => stream.next(),
+        }
     }
 }
 

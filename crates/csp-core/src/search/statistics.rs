@@ -13,6 +13,10 @@ pub struct Statistics {
     pub failures: u64,
     /// The solutions found.
     pub solutions: u64,
+    /// The times that the search [started again](crate::Restarts) from its root.
+    pub restarts: u64,
+    /// The calls to propagators. Disequalities that the engine runs itself are not among them.
+    pub propagations: u64,
     /// The greatest number of decisions that were waiting for their alternative at one time.
     pub peak_depth: usize,
     /// Wall-clock time from the start of the search.

@@ -81,7 +81,7 @@ impl Changes {
     }
 
     pub(crate) fn record_touched(&mut self) {
-        self.touched = Some(EventList::new(self.fixed.len()));
+        self.touched.get_or_insert_with(|| EventList::new(self.fixed.len()));
     }
 
     /// Whether anyone needs more than the queue of fixed variables.
@@ -108,7 +108,7 @@ impl Changes {
     }
 
     #[inline]
-    pub(super) fn touch(&mut self, index: usize) {
+    pub(crate) fn touch(&mut self, index: usize) {
         if let Some(touched) = &mut self.touched {
             touched.add(index, Event::Any);
         }

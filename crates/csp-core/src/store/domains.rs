@@ -1,7 +1,7 @@
 //! The current domains, and how to read them.
 
 use super::changes::Changes;
-use super::decided::Sets;
+use super::decided::Decided;
 use super::layout::{Form, Layout};
 use super::sparse::SparseSets;
 use super::{Event, IntVar, Layouts, Owner, Trail};
@@ -22,7 +22,7 @@ pub struct Domains {
     pub(crate) trail: Trail,
     pub(crate) changes: Changes,
     pub(super) sparse: SparseSets,
-    pub(super) sets: Sets,
+    pub(super) decided: Decided,
     /// The variables from this index on are helpers, which the user's determine.
     pub(crate) first_helper: usize,
 }
@@ -41,9 +41,9 @@ impl Domains {
                 Layout::new(index, owner, it.runs(), &mut trail, &mut sparse)
             })
             .collect();
-        let sets = Sets::new(&mut trail, first_helper, count);
+        let decided = Decided::new(&mut trail, count);
         let (layouts, changes) = (Layouts(layouts), Changes::new(count));
-        let mut domains = Self { layouts, trail, changes, sparse, sets, first_helper };
+        let mut domains = Self { layouts, trail, changes, sparse, decided, first_helper };
         for index in 0..count {
             if domains.size_at(index) == 1 {
                 domains.changes.raise(index, Event::Fixed);
@@ -73,11 +73,7 @@ impl Domains {
     /// Whether just one value is left.
     #[inline]
     pub fn is_fixed(&self, var: IntVar) -> bool {
-        let own_cell = self.trail.get(self.layouts.index_of(var));
-        match self.layouts.of(var).form {
-            Form::Word => own_cell & (own_cell - 1) == 0,
-            _ => own_cell == 0,
-        }
+        self.is_fixed_at(self.layouts.index_of(var))
     }
 
     /// The variable's value, if just one is left.
@@ -133,6 +129,15 @@ impl Domains {
 
 /// The same questions about underlying variables, by index.
 impl Domains {
+    #[inline]
+    pub(crate) fn is_fixed_at(&self, index: usize) -> bool {
+        let own_cell = self.trail.get(index);
+        match self.layouts.at(index).form {
+            Form::Word => own_cell & (own_cell - 1) == 0,
+            _ => own_cell == 0,
+        }
+    }
+
     #[inline]
     pub(crate) fn size_at(&self, index: usize) -> u64 {
         let own_cell = self.trail.get(index);

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::layout::{Form, Layout};
 use super::{Domains, IntVar};
-use crate::domain::{bitmap, runs};
+use crate::domain::{Domain, bitmap, runs};
 
 impl Domains {
     /// The 64 values from `first` up as a mask: bit `i` tells whether `first + i` is left.
@@ -45,6 +45,23 @@ impl Domains {
         std::iter::successors(Some(run_from(self.min(var))), move |run| {
             self.at_or_above(var, run.end().checked_add(1)?).map(run_from)
         })
+    }
+
+    /// The value that has `position` values below it, or the greatest if there are not so many.
+    pub(crate) fn nth(&self, var: IntVar, mut position: u64) -> i64 {
+        for range in self.ranges(var) {
+            match position.checked_sub(range.end().abs_diff(*range.start())) {
+                Some(beyond @ 1..) => position = beyond - 1,
+                _ => return range.start().wrapping_add_unsigned(position),
+            }
+        }
+        self.max(var)
+    }
+
+    /// The values left, as a set that outlives the search.
+    pub(crate) fn domain(&self, var: IntVar) -> Domain {
+        let ends = self.ranges(var).map(|it| ((*it.start()).into(), (*it.end()).into()));
+        Domain::from_ranges(ends, false)
     }
 
     /// `first` must be in the domain.

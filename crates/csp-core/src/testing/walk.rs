@@ -98,7 +98,8 @@ impl Walk<'_> {
 
     fn random_decision(&mut self) -> Option<(IntVar, Decision)> {
         let domains = &self.engine.domains;
-        let undecided: Vec<usize> = domains.candidates().collect();
+        let is_undecided = |&index: &usize| self.engine.is_undecided(index, self.strength);
+        let undecided: Vec<usize> = (0..domains.first_helper).filter(is_undecided).collect();
         let var = domains.layouts.handle(self.rng.choice(undecided)?);
         let value = pick(&Vec::from_iter(domains.values(var)), self.rng);
         let kinds = [Decision::Equal, Decision::NotEqual, Decision::AtMost, Decision::AtLeast];

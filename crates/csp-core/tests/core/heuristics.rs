@@ -1,7 +1,7 @@
 //! The built-in orders, and what the search does with a user's bad choices.
 
 use csp_core::heuristics::*;
-use csp_core::{Domain, IntVar, Model};
+use csp_core::{Domain, IntVar, Model, Restarts, all_different};
 
 use crate::propagators::AtMost;
 use crate::{STRENGTHS, queens};
@@ -54,14 +54,15 @@ fn value_orders() {
     assert_order([0, 1, 2, 7, 10], MiddleOut, &[7, 2, 1, 0, 10]);
     assert_order(i64::MIN..=i64::MAX, MiddleOut, &[-1, 0, -2, 1, -3, 2]);
     assert_order([i64::MAX], MiddleOut, &[i64::MAX]);
+    assert_order([0, 1, 2, 7, 9000], Median, &[2, 1, 7, 0, 9000]);
+    assert_order(i64::MIN..i64::MAX, Median, &[-1, -2, 0, -3, 1, -4]);
+    assert_order(i64::MIN..=i64::MAX, SplitHigh, &[0, 1, 2, 3, 4, 5].map(|it| i64::MAX - it));
 }
 
 #[test]
 fn splitting_gives_the_same_order_at_every_strength() {
-    let lower_half = Decide(|min, max| Decision::AtMost((min + max).div_euclid(2)));
-    let upper_half = Decide(|min, max| Decision::AtLeast((min + max).div_euclid(2) + 1));
-    assert_order(-2..3, lower_half, &[-2, -1, 0, 1, 2]);
-    assert_order(-2..3, upper_half, &[2, 1, 0, -1, -2]);
+    assert_order(-2..3, SplitLow, &[-2, -1, 0, 1, 2]);
+    assert_order(-2..3, SplitHigh, &[2, 1, 0, -1, -2]);
 }
 
 #[test]
@@ -74,9 +75,18 @@ fn first_fail_counts_values_and_not_width() {
 }
 
 #[test]
-fn first_fail_on_a_large_model_chooses_as_a_scan_does() {
-    let scan = Select(|state| state.undecided().min_by_key(|&var| state.size(var)));
-    for seed in 0..20 {
+fn on_a_large_model_each_ranking_chooses_as_a_scan_does() {
+    assert_as_a_scan(FirstFail, 0..8);
+    assert_as_a_scan(DomWdeg, 0..4);
+    assert_as_a_scan(Activity, 0..2);
+    assert_as_a_scan(FirstFail.then(Random), 0..2);
+    assert_as_a_scan(FirstFailDegree.then(MaxRegret).then(Smallest), 0..2);
+}
+
+fn assert_as_a_scan(order: impl Ranking, seeds: std::ops::Range<u64>) {
+    // A closure cannot be kept up with, so a tie-break by one forces a scan.
+    let scan = order.clone().then(by_key(|_, _| ()));
+    for seed in seeds {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut model = Model::new();
         let mut vars = Vec::new();
@@ -93,12 +103,13 @@ fn first_fail_on_a_large_model_chooses_as_a_scan_does() {
             }
         }
         for strength in &STRENGTHS[1..] {
-            let solver = model.solver().unwrap().propagation(*strength);
+            let solver = model.solver().unwrap().propagation(*strength).restarts(Restarts::luby(1));
+            let solver = solver.phase(&vars[..30], InputOrder, MinValue).decision_limit(3000);
             let first = |solver: csp_core::Solver| -> Vec<_> {
                 solver.solutions().take(300).map(|it| it.values(&vars)).collect()
             };
-            let ranked = first(solver.clone().variable_order(FirstFail));
-            assert_eq!(ranked.len(), 300);
+            let ranked = first(solver.clone().variable_order(order.clone()));
+            assert!(!ranked.is_empty());
             assert_eq!(ranked, first(solver.variable_order(scan.clone())), "seed {seed}");
         }
     }
@@ -125,5 +136,94 @@ fn unusable_choices_change_no_answer() {
                 assert_eq!(solver.count().exact(), Some(4));
             }
         }
+    }
+}
+
+/// The name of the variable that an order decides first.
+fn first_choice(model: &Model, order: impl VariableOrder) -> String {
+    #[derive(Default)]
+    struct First(Option<IntVar>);
+    impl csp_core::observer::Observer for First {
+        fn on_decision(&mut self, var: IntVar, _: Decision) {
+            self.0.get_or_insert(var);
+        }
+    }
+    let first = std::sync::Arc::new(std::sync::Mutex::new(First::default()));
+    let _ = model.solver().unwrap().variable_order(order).observed_by(first.clone()).solve();
+    model.name(first.lock().unwrap().0.unwrap())
+}
+
+#[test]
+fn variable_orders_by_name() {
+    let mut model = Model::new();
+    let input = model.int("input", 1..5);
+    model.int("first-fail", 1..3);
+    let most_values = model.int("anti-first-fail", 1..20);
+    let smallest = model.int("smallest", -3..9);
+    model.int("largest", [1, 2, 99]);
+    let degree = model.int("degree", 1..19);
+    let tied = model.int("first-fail-degree", 1..3);
+    let weighted = model.int("dom-wdeg", 1..4);
+    model.int("max-regret", [1, 40, 41]);
+    for other in [input, most_values, smallest] {
+        model.require(degree.not_equals(other));
+    }
+    model.require(all_different([weighted, degree, tied]));
+    model.require(weighted.not_equals(input));
+    for name in model.variables().map(|var| model.name(var)) {
+        let order: NamedVariableOrder = name.to_uppercase().replace('-', "_").parse().unwrap();
+        assert_eq!(first_choice(&model, order), name);
+    }
+    let error = "least".parse::<NamedValueOrder>().unwrap_err().to_string();
+    assert!(error.starts_with("there is no value order `least`; choose from min, max, "));
+}
+
+#[test]
+fn orders_that_learn_move_to_the_hard_part_of_a_model() {
+    let mut model = Model::new();
+    let easy = model.ints("easy", 16, 0..2);
+    for pair in easy.chunks(2) {
+        model.require((pair[0] + pair[1]).at_most(1));
+    }
+    let hole = model.ints("hole", 5, 0..4);
+    model.require(all_different(&hole));
+    let failures = |name: &str| {
+        let order: NamedVariableOrder = name.parse().unwrap();
+        let solver = model.solver().unwrap().variable_order(order).restarts(Restarts::luby(10));
+        solver.decision_limit(20_000).count().statistics().failures
+    };
+    assert!(failures("first-fail") > 5000);
+    for name in ["dom-wdeg", "activity", "last-conflict", "recent-failures"] {
+        assert!(failures(name) < 1000, "{name}");
+    }
+}
+
+#[test]
+fn least_constraining_leaves_the_others_most() {
+    let mut model = Model::new();
+    let (x, y) = (model.int("x", 0..4), model.int("y", 0..9));
+    model.require(y.at_most(csp_core::element([2, 1, 7, 5], x)));
+    let solver = model.solver().unwrap().variable_order(InputOrder).projected_on([x]);
+    let found = solver.value_order(LeastConstraining).solutions().map(|it| it.value(x));
+    assert_eq!(Vec::from_iter(found), [2, 3, 0, 1]);
+}
+
+#[test]
+fn last_solution_keeps_what_it_can() {
+    let mut model = Model::new();
+    let (x, y) = (model.int("x", 0..2), model.int("y", 0..3));
+    let solver = model.solver().unwrap().variable_order(InputOrder);
+    let found = solver.value_order(LastSolution::new(MinValue)).solutions().map(|it| it.value(y));
+    assert_eq!(Vec::from_iter(found), [0, 1, 2, 2, 0, 1], "{x:?}");
+}
+
+#[test]
+fn random_values_are_all_about_as_likely() {
+    let mut model = Model::new();
+    let x = model.int("x", [-7, 0, 1, 1_i64 << 40]);
+    let solver = model.solver().unwrap().value_order(Random);
+    let first = |seed| solver.clone().seed(seed).solutions().next().unwrap().value(x);
+    for value in [-7, 0, 1, 1 << 40] {
+        assert!((70..130).contains(&(0..400).filter(|&seed| first(seed) == value).count()));
     }
 }

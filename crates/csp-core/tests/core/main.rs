@@ -11,11 +11,15 @@ mod limits;
 mod local;
 mod misuse;
 mod modelling;
+mod observer;
+mod optimize;
 mod propagators;
 mod questions;
 mod random_models;
+mod restarts;
 mod search;
 mod shards;
+mod threads;
 
 use csp_core::{IntVar, Model, Propagation, all_different};
 

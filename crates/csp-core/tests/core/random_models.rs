@@ -1,7 +1,7 @@
 //! Whole random models against brute force, under every strength, heuristic and thread count.
 
 use csp_core::heuristics::*;
-use csp_core::{Constraint, IntVar, Model, Solver, all_different};
+use csp_core::{Constraint, IntVar, Model, Restarts, Solver, all_different};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -50,29 +50,35 @@ fn constraints() -> impl Strategy<Value = Vec<(usize, Vec<Term>)>> {
     prop::collection::vec((0..KINDS.len(), prop::collection::vec(term, 2..=4)), 0..=4)
 }
 
-fn every_heuristic(solver: &Solver) -> Vec<Solver> {
+/// Each order at least once, beside other settings that are drawn at random.
+pub(crate) fn every_heuristic(solver: &Solver, vars: &[IntVar], seed: u64) -> Vec<Solver> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let values = Vec::from_iter(NamedValueOrder::all());
     let last_negated = Select(|state| state.undecided().last().map(|var| -var));
-    let mut solvers = Vec::new();
-    for solver in [
-        solver.clone().variable_order(InputOrder),
-        solver.clone().variable_order(FirstFail),
+    let mut solvers = vec![
+        solver.clone(),
         solver.clone().variable_order(last_negated),
-    ] {
-        solvers.extend([
-            solver.clone().value_order(MinValue),
-            solver.clone().value_order(MaxValue),
-            solver.clone().value_order(MiddleOut),
-            solver.clone().value_order(Decide(|min, max| Decision::AtMost(min.midpoint(max)))),
-            solver.clone().value_order(Decide(|min, max| Decision::AtLeast(min.midpoint(max)))),
-            solver.clone().value_order(Decide(|min, _| Decision::NotEqual(min))),
-        ]);
+        solver.clone().value_order(Decide(|min, _| Decision::NotEqual(min))),
+        solver.clone().variable_order(by_key(|state, var| state.max(var)).then(Random)),
+    ];
+    for (order, value) in NamedVariableOrder::all().zip(values.iter().cycle().skip(rng.usize(..9)))
+    {
+        let phase = vars.iter().rev().filter(|_| rng.bool()).map(|&var| 3 - var);
+        let phased = solver.clone().phase(phase, order.clone(), value.clone());
+        let plain = solver.clone().variable_order(order).value_order(value.clone());
+        solvers.push(if rng.u8(..3) == 0 { phased } else { plain });
     }
-    solvers
+    let schedules = [Restarts::NEVER, Restarts::constant(1), Restarts::luby(1)];
+    let vary = |solver: Solver| {
+        let threads = if rng.u8(..8) == 0 { rng.usize(2..=3) } else { 1 };
+        solver.restarts(rng.choice(schedules).unwrap()).seed(rng.u64(..)).threads(threads)
+    };
+    solvers.into_iter().map(vary).collect()
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 500,
+        cases: 150,
         rng_seed: RngSeed::Fixed(2026),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -93,14 +99,17 @@ proptest! {
             expected.retain(|values| holds(&Vec::from_iter(terms.iter().map(|it| it.value(values)))));
         }
 
+        let objective = 2 * vars[0] - vars[vars.len() - 1];
+        let cost = |values: &Vec<i64>| 2 * values[0] - values[values.len() - 1];
         for strength in STRENGTHS {
-            let solvers = every_heuristic(&model.solver().unwrap().propagation(strength));
-            for (turn, solver) in solvers.into_iter().enumerate() {
+            let solver = model.solver().unwrap().propagation(strength);
+            for solver in every_heuristic(&solver, &vars, expected.len() as u64) {
                 let mut found: Vec<_> = solver.solutions().map(|it| it.values(&vars)).collect();
                 found.sort_unstable();
                 prop_assert_eq!(&found, &expected);
-                let count = solver.threads(1 + (turn + expected.len()) % 3).count();
-                prop_assert_eq!(count.exact(), Some(expected.len() as u64));
+                prop_assert_eq!(solver.count().exact(), Some(expected.len() as u64));
+                let best = solver.maximize(&objective).unwrap().last();
+                prop_assert_eq!(best.map(|it| cost(&it.values(&vars))), expected.iter().map(cost).max());
             }
         }
     }

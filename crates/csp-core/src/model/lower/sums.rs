@@ -93,6 +93,11 @@ impl Lowering<'_> {
         Ok((self.expression(expr, &mut guards)?, guards.unwrap_or_default()))
     }
 
+    /// The expression's value, which is required to be defined.
+    pub(in crate::model) fn defined_value_of(&mut self, expr: &Expr) -> Lowered<IntVar> {
+        self.expression(expr, &mut None)
+    }
+
     pub(super) fn variable_for(&mut self, mut sum: Sum) -> Lowered<IntVar> {
         sum.merge();
         if let Some(view) = self.view_for(&sum.terms, sum.constant) {

@@ -1,0 +1,68 @@
+//! What a model says about its variables, for tools that work on any model.
+
+use super::Model;
+use super::declaration::{Declaration, Kind};
+use crate::domain::Domain;
+use crate::store::IntVar;
+
+impl Model {
+    /// Every variable, in the order in which they were made. Booleans and choices appear as the
+    /// integers that stand for them.
+    pub fn variables(&self) -> impl Iterator<Item = IntVar> {
+        let of = |it: &Declaration| {
+            let owner = it.owner;
+            it.indices.clone().map(move |index| IntVar::new(index, owner))
+        };
+        self.declarations.iter().flat_map(of)
+    }
+
+    /// A variable's name, such as `cell[2, 3]`, or the text of a view or a constant.
+    ///
+    /// # Panics
+    ///
+    /// If the variable is of another model.
+    pub fn name(&self, var: IntVar) -> String {
+        let Some(declaration) = self.own_declaration(var) else { return var.offset().to_string() };
+        let (name, sign) =
+            (declaration.name_of(var.index()), if var.is_negated() { "-" } else { "" });
+        match var.offset() {
+            0 => format!("{sign}{name}"),
+            offset @ 1.. => format!("{sign}{name} + {offset}"),
+            offset => format!("{sign}{name} - {}", offset.unsigned_abs()),
+        }
+    }
+
+    /// The values that a variable or a view was declared with.
+    ///
+    /// # Panics
+    ///
+    /// If the variable is of another model, or a value of the view overflows.
+    pub fn domain(&self, var: IntVar) -> Domain {
+        let Some(declaration) = self.own_declaration(var) else { return [var.offset()].into() };
+        let ranges = declaration.domain.runs().iter().map(|run| {
+            let (one, other) = (var.show(run.first), var.show(run.last));
+            (one.min(other).into(), one.max(other).into())
+        });
+        Domain::from_ranges(ranges, false)
+    }
+
+    /// A value as the model prints it: a number, `true` or `false`, or an option of a choice.
+    ///
+    /// # Panics
+    ///
+    /// If the variable is of another model.
+    pub fn value_name(&self, var: IntVar, value: i64) -> String {
+        let declaration = self.own_declaration(var).filter(|_| var == var.underlying());
+        match (declaration.map(|it| &it.kind), usize::try_from(value)) {
+            (Some(Kind::Bool), Ok(0..=1)) => (value == 1).to_string(),
+            (Some(Kind::Choice(labels)), Ok(at)) if at < labels.len() => labels[at].clone(),
+            _ => value.to_string(),
+        }
+    }
+
+    /// `None` for a constant.
+    fn own_declaration(&self, var: IntVar) -> Option<&Declaration> {
+        let declaration = || self.declaration_of(var).unwrap_or_else(|| var.misuse().panic());
+        (!var.is_constant()).then(declaration)
+    }
+}

@@ -1,0 +1,109 @@
+//! Which constraint failed, and which variables it is about. The engine notes next to nothing at
+//! a failure, and the rest is worked out here for those who ask.
+
+use super::context::Reach;
+use super::engine::Engine;
+use crate::store::IntVar;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Culprit {
+    /// No constraint: an assumption, a nogood or the bound on the objective.
+    Search,
+    Arcs {
+        source: u32,
+        reach: Reach,
+    },
+    Propagator {
+        id: u32,
+        emptied: Option<u32>,
+    },
+}
+
+/// The variables of a failed constraint, in memory that is reused.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Suspects {
+    listed: Vec<u32>,
+    is_listed: Vec<bool>,
+}
+
+impl Suspects {
+    fn add(&mut self, index: u32) {
+        if !std::mem::replace(&mut self.is_listed[index as usize], true) {
+            self.listed.push(index);
+        }
+    }
+}
+
+/// All but `degree` are about the failure at the current node.
+impl Engine {
+    /// The variable that lost its last value.
+    pub(crate) fn emptied(&self) -> Option<usize> {
+        match self.culprit {
+            Culprit::Search => None,
+            Culprit::Arcs { source, reach } => {
+                self.network.arcs.emptied(source as usize, &self.domains, reach)
+            }
+            Culprit::Propagator { emptied, .. } => emptied.map(|it| it as usize),
+        }
+    }
+
+    /// The constraint's position.
+    pub(crate) fn failed_constraint(&self) -> Option<usize> {
+        let origin = match self.culprit {
+            Culprit::Search => return None,
+            Culprit::Arcs { source, .. } => {
+                self.network.arcs.origin(source as usize, self.emptied()?, &self.domains)?
+            }
+            Culprit::Propagator { id, .. } => self.network.profiles[id as usize].origin,
+        };
+        Some(origin as usize)
+    }
+
+    /// The user's variables in the scope that failed. A helper stands for those that it comes from.
+    pub(crate) fn suspects<'a>(
+        &self,
+        suspects: &'a mut Suspects,
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        suspects.is_listed.resize(self.domains.layouts.len(), false);
+        suspects.listed.drain(..).for_each(|index| suspects.is_listed[index as usize] = false);
+        let scope = |id: u32| self.network.scopes.get(id as usize).iter().copied();
+        match self.culprit {
+            Culprit::Search => {}
+            Culprit::Arcs { source, .. } => {
+                suspects.add(source);
+                self.emptied().into_iter().for_each(|target| suspects.add(target as u32));
+            }
+            Culprit::Propagator { id, .. } => scope(id).for_each(|index| suspects.add(index)),
+        }
+        let (users, mut visited) = (IntVar::ZERO_INDEX + 1..self.domains.first_helper, 0);
+        while let Some(&index) = suspects.listed.get(visited) {
+            visited += 1;
+            // A helper's first propagator is the one that computes it.
+            if index as usize >= users.end
+                && let Some(&id) = self.network.involving.get(index as usize).first()
+            {
+                scope(id).for_each(|index| suspects.add(index));
+            }
+        }
+        suspects.listed.iter().map(|&index| index as usize).filter(move |it| users.contains(it))
+    }
+
+    /// For each of the user's variables, how many constraints tie it to other variables.
+    pub(crate) fn degrees(&self) -> Vec<u32> {
+        let is_shared = |&&id: &&u32| {
+            let scope = self.network.scopes.get(id as usize).iter();
+            scope.filter(|&&index| index as usize != IntVar::ZERO_INDEX).nth(1).is_some()
+        };
+        let mut origins = Vec::new();
+        let degree = |index: usize| {
+            let propagators = self.network.involving.get(index).iter().filter(is_shared);
+            origins.clear();
+            origins.extend(propagators.map(|&id| self.network.profiles[id as usize].origin));
+            origins.extend(self.network.arcs.origins(index));
+            origins.sort_unstable();
+            origins.dedup();
+            origins.len() as u32
+        };
+        (0..self.domains.first_helper).map(degree).collect()
+    }
+}

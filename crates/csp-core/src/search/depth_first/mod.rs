@@ -1,0 +1,235 @@
+//! The search loop. Its stack is a vector, so depth costs memory and never the call stack.
+
+mod branching;
+mod restarting;
+#[cfg(feature = "parallel")]
+mod sharing;
+
+use std::sync::Arc;
+
+use restarting::Runs;
+
+use super::plan::Plan;
+use super::progress::{Progress, Share};
+use super::tracer::Tracer;
+use super::{Deduction, Statistics};
+use crate::heuristics::agenda::Agenda;
+use crate::heuristics::history::History;
+use crate::heuristics::state::Position;
+use crate::heuristics::{Decision, Failure};
+use crate::model::compile::Compiled;
+use crate::propagation::engine::Halt;
+use crate::propagation::limits::{StopReason, Watchdog};
+use crate::store::{Domains, IntVar};
+
+/// A decision whose alternative is still to be tried.
+#[derive(Clone, Copy, Debug)]
+struct Choice {
+    var: IntVar,
+    decision: Decision,
+    alternative_share: Share,
+    /// It comes after all of a projection, so one solution below it is enough.
+    is_completing: bool,
+}
+
+/// What the loop does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Move {
+    Start,
+    Descend,
+    Backtrack,
+    LeaveSolution,
+    End(Option<StopReason>),
+}
+
+/// Why the loop paused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pause {
+    Solution,
+    /// It has made all the decisions that it was allowed.
+    OutOfDecisions,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct DepthFirst {
+    compiled: Arc<Compiled>,
+    at: Position,
+    plan: Plan,
+    choices: Vec<Choice>,
+    /// This many choices are above this search's root. Other threads have their alternatives.
+    floor: usize,
+    /// The variable of the decision that led to the current node.
+    decided: Option<IntVar>,
+    next_move: Move,
+    runs: Runs,
+    /// The current node's share of the whole tree.
+    share: Share,
+    progress: Progress,
+    tracer: Option<Box<Tracer>>,
+    statistics: Statistics,
+}
+
+impl DepthFirst {
+    pub(super) fn new(
+        compiled: Arc<Compiled>,
+        plan: Plan,
+        clock: Watchdog,
+        progress: Progress,
+    ) -> Self {
+        let (engine, history) = (compiled.engine.clone(), History::new(plan.seed));
+        Self {
+            tracer: plan.observer.clone().map(|it| Box::new(Tracer::new(it, &engine.domains))),
+            at: Position { engine, agenda: Agenda::default(), history, clock },
+            runs: Runs::new(plan.restarts()),
+            compiled,
+            plan,
+            choices: Vec::new(),
+            floor: 0,
+            decided: None,
+            next_move: Move::Start,
+            share: progress.whole(),
+            progress,
+            statistics: Statistics::default(),
+        }
+    }
+
+    pub(super) fn domains(&self) -> &Domains {
+        &self.at.engine.domains
+    }
+
+    pub(super) fn stopped(&self) -> Option<StopReason> {
+        if let Move::End(reason) = self.next_move { reason } else { None }
+    }
+
+    pub(super) fn statistics(&self) -> Statistics {
+        let (elapsed, propagations) = (self.at.clock.elapsed(), self.at.engine.propagations);
+        match self.next_move {
+            Move::End(_) => self.statistics,
+            _ => Statistics { elapsed, propagations, ..self.statistics },
+        }
+    }
+
+    /// Runs until the domains hold the next solution. Returns whether there is one within the limits.
+    pub(super) fn next_solution(&mut self) -> bool {
+        let reason = match self.next_move {
+            Move::End(_) => return false,
+            _ if self.statistics.solutions >= self.plan.solution_limit => {
+                self.has_more().then_some(StopReason::SolutionLimit)
+            }
+            _ => match self.advance(self.plan.decision_limit) {
+                Some(Pause::OutOfDecisions) => Some(StopReason::DecisionLimit),
+                pause => return pause.is_some(),
+            },
+        };
+        self.end(reason).is_some()
+    }
+
+    /// Whether any of the tree is left, before the start or at a solution.
+    fn has_more(&self) -> bool {
+        self.next_move == Move::Start
+            || self.choices.get(self.floor).is_some_and(|choice| !choice.is_completing)
+    }
+
+    /// Runs to the next solution, or until the decisions made in all come to `most_decisions`.
+    pub(super) fn advance(&mut self, most_decisions: u64) -> Option<Pause> {
+        loop {
+            let may_decide = self.statistics.decisions < most_decisions;
+            let entered = match self.next_move {
+                Move::Start => self.start(),
+                Move::Descend => match self.at.agenda.seek(&mut self.at.engine) {
+                    None => return Some(self.note_solution()),
+                    Some(first_undecided) if may_decide => self.descend(first_undecided),
+                    Some(_) => return Some(Pause::OutOfDecisions),
+                },
+                Move::Backtrack if self.choices.len() > self.floor && !may_decide => {
+                    return Some(Pause::OutOfDecisions);
+                }
+                Move::Backtrack => match self.next_choice() {
+                    Some(_) if self.runs.is_over(self.statistics.failures) => self.restart(),
+                    Some(choice) => self.try_alternative(choice),
+                    None => return self.end(None),
+                },
+                Move::LeaveSolution => {
+                    self.drop_completions();
+                    self.next_move = Move::Backtrack;
+                    continue;
+                }
+                Move::End(_) => return None,
+            };
+            self.next_move = match entered {
+                Ok(()) => Move::Descend,
+                Err(Halt::Failed) => self.note_failure(),
+                Err(Halt::Stopped(reason)) => return self.end(Some(reason)),
+            };
+        }
+    }
+
+    fn start(&mut self) -> Result<(), Halt> {
+        let Self { at: Position { engine, clock, agenda, .. }, plan, .. } = self;
+        clock.tick()?;
+        let started = (plan.restrictions.iter())
+            .try_for_each(|(var, values)| engine.domains.keep_ranges(*var, values.ranges()))
+            .map_err(Halt::from)
+            .and_then(|()| engine.start(plan.strength, clock));
+        *agenda = Agenda::new(engine, plan.strength, &plan.phases, plan.projection.as_deref());
+        self.report_prunings();
+        started
+    }
+
+    /// Propagates at the root, and does not search.
+    pub(super) fn deduce(mut self) -> Deduction {
+        match self.start() {
+            Ok(()) => Deduction::Remaining(Box::new(self.at.engine.domains)),
+            Err(Halt::Failed) => Deduction::NoSolution,
+            Err(Halt::Stopped(reason)) => Deduction::Stopped(reason),
+        }
+    }
+
+    #[inline]
+    fn report_prunings(&mut self) {
+        if let Some(tracer) = &mut self.tracer {
+            tracer.report_prunings(&self.at.engine.domains);
+        }
+    }
+
+    #[inline]
+    fn note_failure(&mut self) -> Move {
+        self.statistics.failures += 1;
+        self.progress.finish(self.share);
+        self.at.history.note_failure(&mut self.at.engine);
+        let failure =
+            Failure { compiled: &self.compiled, engine: &self.at.engine, decided: self.decided };
+        self.plan.orders.iter_mut().for_each(|orders| orders.variable.on_failure(&failure));
+        if let Some(tracer) = &self.tracer {
+            tracer.fail(&failure);
+        }
+        Move::Backtrack
+    }
+
+    fn note_solution(&mut self) -> Pause {
+        let domains = &self.at.engine.domains;
+        self.statistics.solutions += 1;
+        self.progress.finish(self.share);
+        self.plan.orders.iter_mut().for_each(|orders| orders.value.on_solution(domains));
+        if let Some(tracer) = &self.tracer {
+            tracer.succeed(domains);
+        }
+        if let Some(objective) = &mut self.plan.objective {
+            objective.beat(objective.costs(domains).0);
+        }
+        self.runs.leap = None;
+        self.runs.note_solution(self.plan.objective.is_some());
+        self.next_move = Move::LeaveSolution;
+        Pause::Solution
+    }
+
+    pub(super) fn end(&mut self, reason: Option<StopReason>) -> Option<Pause> {
+        self.progress.report();
+        if let Some(tracer) = &mut self.tracer {
+            tracer.return_to(0);
+        }
+        self.statistics = self.statistics();
+        self.next_move = Move::End(reason);
+        None
+    }
+}

@@ -1,0 +1,61 @@
+//! Branch and bound: once there is a solution, the search looks only for better ones.
+
+use crate::heuristics::Decision;
+use crate::store::{Domains, IntVar, Wipeout};
+
+/// A value of the objective, turned so that less is better.
+pub(super) type Cost = i64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Objective {
+    var: IntVar,
+    is_maximized: bool,
+    best: Option<Cost>,
+    /// How much more than the least improvement the next run will try for first.
+    ambition: u64,
+}
+
+impl Objective {
+    pub(super) fn new(var: IntVar, is_maximized: bool) -> Self {
+        Self { var, is_maximized, best: None, ambition: 0 }
+    }
+
+    /// A value as a cost, or back. Complementing reverses the order and, unlike negating, fits.
+    fn turned(&self, value: i64) -> i64 {
+        if self.is_maximized { !value } else { value }
+    }
+
+    /// The least and the greatest cost that are left.
+    pub(super) fn costs(&self, domains: &Domains) -> (Cost, Cost) {
+        let (one, other) = (self.turned(domains.min(self.var)), self.turned(domains.max(self.var)));
+        (one.min(other), one.max(other))
+    }
+
+    fn at_most(&self, cost: Cost) -> Decision {
+        if self.is_maximized { Decision::AtLeast(!cost) } else { Decision::AtMost(cost) }
+    }
+
+    /// From now on, only a lower cost will do.
+    pub(super) fn beat(&mut self, cost: Cost) {
+        self.best = Some(self.best.map_or(cost, |best| best.min(cost)));
+    }
+
+    #[inline]
+    pub(super) fn enforce(&self, domains: &mut Domains) -> Result<(), Wipeout> {
+        let Some(best) = self.best else { return Ok(()) };
+        self.at_most(best.checked_sub(1).ok_or(Wipeout)?).apply(self.var, domains)
+    }
+
+    /// Doubles the ambition after a run that found a solution, and drops it after one that did not.
+    pub(super) fn note_run(&mut self, has_improved: bool) {
+        self.ambition = if has_improved { self.ambition.saturating_mul(2) | 1 } else { 0 };
+    }
+
+    /// A first decision that asks for a leap, of at most half the costs left. Without it, a wide
+    /// objective could take a solution for each of its values.
+    pub(super) fn leap(&self, domains: &Domains) -> Option<(IntVar, Decision)> {
+        let (least, greatest) = self.costs(domains);
+        let length = self.ambition.min(greatest.abs_diff(least).div_ceil(2));
+        (length > 0).then(|| (self.var, self.at_most(greatest.wrapping_sub_unsigned(length))))
+    }
+}

@@ -1,0 +1,191 @@
+//! One search on several threads. Whenever a thread is idle, a busy one gives it its oldest open
+//! branch, as a clone of itself. Together they cover the tree once.
+
+mod stream;
+
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub(super) use stream::Stream;
+
+use super::depth_first::{DepthFirst, Pause};
+use super::objective::Cost;
+use super::{Count, Solution, Statistics};
+use crate::propagation::limits::StopReason;
+
+/// A thread looks up from its search after this many decisions.
+const SLICE: u64 = 64;
+/// Once the work is spread, a search makes this many decisions between splits, to pay for them.
+const BETWEEN_SPLITS: u64 = 1024;
+const NO_COST: Cost = Cost::MAX;
+
+/// Takes a solution, and returns whether more are wanted.
+type Sink<'a> = &'a (dyn Fn(Solution) -> bool + Sync);
+
+/// What the threads of one search share.
+#[derive(Debug, Default)]
+struct Team {
+    abort: Arc<AtomicBool>,
+    idle: AtomicUsize,
+    splits: AtomicU64,
+    decisions_left: AtomicU64,
+    best: AtomicI64,
+    tally: Mutex<Tally>,
+    /// Held while a solution is handed on, so that better ones always come later. It has the number
+    /// handed on so far.
+    turn: Mutex<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    statistics: Statistics,
+    stopped: Option<StopReason>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn count(search: DepthFirst, threads: usize) -> Count {
+    let team = Team::default();
+    team.run(search, threads, None);
+    let Tally { statistics, stopped } = *locked(&team.tally);
+    Count { statistics, stopped }
+}
+
+impl Team {
+    /// A panic on any thread stops the others, and goes on from here.
+    fn run(&self, mut search: DepthFirst, threads: usize, sink: Option<Sink<'_>>) {
+        search.abort_on(Arc::clone(&self.abort));
+        self.decisions_left.store(search.quotas().0, Relaxed);
+        self.best.store(NO_COST, Relaxed);
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => {
+                self.idle.store(pool.current_num_threads() - 1, Relaxed);
+                pool.scope(|scope| self.work(search, sink, Some(scope)));
+            }
+            Err(_) => self.work(search, sink, None),
+        }
+    }
+
+    fn work<'a>(
+        &'a self,
+        mut search: DepthFirst,
+        sink: Option<Sink<'a>>,
+        scope: Option<&rayon::Scope<'a>>,
+    ) {
+        let _guard = AbortOnPanic(&self.abort);
+        let (mut reported, mut last_split) = (Statistics::default(), 0);
+        let (mut allowed, mut slice) = (0, 1);
+        let stopped = loop {
+            match search.advance(allowed) {
+                Some(Pause::Solution) => match self.hand_on(&search, sink) {
+                    Ok(true) => reported = self.report(&search, reported, sink.is_some()),
+                    Ok(false) => reported.solutions += 1,
+                    Err(reason) => {
+                        reported.solutions += 1;
+                        break Some(reason);
+                    }
+                },
+                Some(Pause::OutOfDecisions) => {
+                    let wait = self.splits.load(Relaxed).saturating_pow(2).min(BETWEEN_SPLITS);
+                    if let Some(scope) = scope.filter(|_| allowed - last_split >= wait)
+                        && let Some(other) = self.split_if_wanted(&mut search)
+                    {
+                        last_split = allowed;
+                        scope.spawn(move |scope| self.work(other, sink, Some(scope)));
+                    }
+                    match self.take_decisions(slice, search.quotas().0) {
+                        0 => break Some(StopReason::DecisionLimit),
+                        taken => (allowed, slice) = (allowed + taken, SLICE.min(slice + 1)),
+                    }
+                }
+                None => break search.stopped(),
+            }
+            let best = self.best.load(Relaxed);
+            if best != NO_COST {
+                search.beat(best);
+            }
+        };
+        if let Some(reason) = stopped {
+            locked(&self.tally).stopped.get_or_insert(reason);
+            self.abort.store(true, Relaxed);
+        }
+        search.end(stopped);
+        self.report(&search, reported, true);
+        if search.quotas().0 < u64::MAX {
+            self.decisions_left.fetch_add(allowed - search.decisions(), Relaxed);
+        }
+        self.idle.fetch_add(1, Relaxed);
+    }
+
+    fn split_if_wanted(&self, search: &mut DepthFirst) -> Option<DepthFirst> {
+        self.idle.fetch_update(Relaxed, Relaxed, |idle| idle.checked_sub(1)).ok()?;
+        let other = search.split();
+        self.splits.fetch_add(other.is_some().into(), Relaxed);
+        self.idle.fetch_add(other.is_none().into(), Relaxed);
+        other
+    }
+
+    fn take_decisions(&self, wanted: u64, limit: u64) -> u64 {
+        if limit == u64::MAX {
+            return wanted;
+        }
+        let take = |left: u64| Some(left.saturating_sub(wanted));
+        self.decisions_left.fetch_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(wanted))
+    }
+
+    /// Returns whether the solution counts: another thread may have just found a better one.
+    fn hand_on(&self, search: &DepthFirst, sink: Option<Sink<'_>>) -> Result<bool, StopReason> {
+        let limit = search.quotas().1;
+        if sink.is_none() && limit == u64::MAX {
+            return Ok(true);
+        }
+        let mut handed_on = locked(&self.turn);
+        if *handed_on == limit {
+            return Err(StopReason::SolutionLimit);
+        }
+        if let Some(cost) = search.cost()
+            && self.best.fetch_min(cost, Relaxed) <= cost
+            && *handed_on > 0
+        {
+            return Ok(false);
+        }
+        if sink.is_some_and(|sink| !sink(Solution::of(search.domains()))) {
+            return Err(StopReason::Cancelled);
+        }
+        *handed_on += 1;
+        if *handed_on == limit {
+            locked(&self.tally).stopped.get_or_insert(StopReason::SolutionLimit);
+            self.abort.store(true, Relaxed);
+        }
+        Ok(true)
+    }
+
+    /// Adds the work done since `before` to the tally, if that is due. Returns what is in it then.
+    fn report(&self, search: &DepthFirst, before: Statistics, is_due: bool) -> Statistics {
+        if !is_due {
+            return before;
+        }
+        let (now, total) = (search.statistics(), &mut locked(&self.tally).statistics);
+        total.decisions += now.decisions - before.decisions;
+        total.failures += now.failures - before.failures;
+        total.solutions += now.solutions - before.solutions;
+        total.restarts += now.restarts - before.restarts;
+        total.propagations += now.propagations - before.propagations;
+        total.peak_depth = total.peak_depth.max(now.peak_depth);
+        // Every part's clock started with the whole search.
+        total.elapsed = total.elapsed.max(now.elapsed);
+        now
+    }
+}
+
+struct AbortOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for AbortOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.store(true, Relaxed);
+        }
+    }
+}

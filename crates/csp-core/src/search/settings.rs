@@ -1,0 +1,145 @@
+//! How a solver's searches run. No setting changes the set of solutions.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::observer::Observer;
+use super::progress::Callback;
+use super::tracer::SharedObserver;
+use super::{Restarts, Solver};
+use crate::heuristics::boxed::Orders;
+use crate::heuristics::{ValueOrder, VariableOrder};
+use crate::propagation::strength::Propagation;
+use crate::store::IntVar;
+
+impl Solver {
+    /// Sets how much is deduced after each decision. The default is [`Propagation::Full`].
+    pub fn propagation(mut self, strength: Propagation) -> Self {
+        self.plan.strength = strength;
+        self
+    }
+
+    /// Sets which variable is decided next, of those that no [phase](Self::phase) names. The
+    /// [`heuristics`](crate::heuristics) module gives the default.
+    pub fn variable_order(mut self, order: impl VariableOrder) -> Self {
+        self.plan.own_orders().variable = Box::new(order);
+        self
+    }
+
+    /// Sets which value is tried first, for the variables that no [phase](Self::phase) names.
+    pub fn value_order(mut self, order: impl ValueOrder) -> Self {
+        self.plan.own_orders().value = Box::new(order);
+        self
+    }
+
+    /// Adds a phase: these variables are decided by these orders, after those of earlier phases and
+    /// before all others. Ties go to the one listed first. A variable that is listed twice keeps its
+    /// first place, and constants are passed over.
+    ///
+    /// ```
+    /// use csp_core::heuristics::{InputOrder, MaxValue};
+    /// use csp_core::{Model, all_different};
+    ///
+    /// let mut model = Model::new();
+    /// let place = model.ints("place", 4, 1..=4);
+    /// model.require(all_different(&place));
+    ///
+    /// let solver = model.solver()?.phase([place[2], place[1]], InputOrder, MaxValue);
+    /// assert_eq!(solver.solutions().next().unwrap().values(&place), [1, 3, 4, 2]);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a variable is of another model, or a value of a view overflows.
+    pub fn phase(
+        mut self,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+        variable_order: impl VariableOrder,
+        value_order: impl ValueOrder,
+    ) -> Self {
+        let vars: Arc<[IntVar]> = vars.into_iter().map(Into::into).collect();
+        let layouts = &self.compiled.engine.domains.layouts;
+        vars.iter().for_each(|&var| layouts.check(var).unwrap_or_else(|misuse| misuse.panic()));
+        self.plan.orders.insert(self.plan.phases.len(), Orders::new(variable_order, value_order));
+        self.plan.phases.push(vars);
+        self.plan.has_own_orders = true;
+        self
+    }
+
+    /// Sets when the search starts again from its root.
+    pub fn restarts(mut self, restarts: Restarts) -> Self {
+        self.plan.restarts = Some(restarts);
+        self
+    }
+
+    /// Seeds every random choice; the default is 0. On one thread, a seed gives the same search on
+    /// every platform. Another release may give another.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.plan.seed = seed;
+        self
+    }
+
+    /// Stops each search this long after it starts, by the wall clock.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Stops each search before it makes more [decisions](crate::Statistics::decisions) than this.
+    pub fn decision_limit(mut self, limit: u64) -> Self {
+        self.plan.decision_limit = limit;
+        self
+    }
+
+    /// Stops each search once it has found this many solutions.
+    pub fn solution_limit(mut self, limit: u64) -> Self {
+        self.plan.solution_limit = limit;
+        self
+    }
+
+    /// Stops each search once `flag` is true. Another thread or a signal handler may set it.
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.limits.cancel = Some(flag);
+        self
+    }
+
+    /// Calls `report` now and then with an estimate of the part of the tree searched so far. It
+    /// rises from 0, and reaches 1 when the search is complete.
+    pub fn on_progress(mut self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        self.on_progress = Some(Callback(Arc::new(report)));
+        self
+    }
+
+    /// Tells an observer of each step in solving, listing, counting and optimising. Such a search
+    /// runs on one thread, and each node costs a pass over the variables.
+    pub fn observed_by(mut self, observer: Arc<Mutex<impl Observer + Send + 'static>>) -> Self {
+        self.plan.observer = Some(SharedObserver(observer));
+        self
+    }
+
+    /// Sets the threads for solving, listing, counting and optimising: 1 by default, and 0 for one a
+    /// core. The set of solutions and the optimum do not depend on it, but their order does. A panic
+    /// on any of them reaches the caller.
+    #[cfg(feature = "parallel")]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Treats solutions that agree on these variables as one, wherever solutions are listed,
+    /// counted or compared. Each still has a value for every variable. These variables are decided
+    /// before all others, whatever their phases.
+    ///
+    /// # Panics
+    ///
+    /// If a variable is of another model.
+    pub fn projected_on(mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Self {
+        let domains = &self.compiled.engine.domains;
+        let mut is_shown = vec![false; domains.first_helper];
+        vars.into_iter().for_each(|var| is_shown[domains.layouts.index_of(var.into())] = true);
+        self.plan.projection = Some(is_shown.into());
+        self
+    }
+}

@@ -1,0 +1,98 @@
+//! Turns the moves of a search into calls to its observer. It finds the prunings by comparing each
+//! node's domains with its parent's, so the engine does nothing for it.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Solution;
+use super::observer::Observer;
+use crate::domain::Domain;
+use crate::heuristics::{Decision, Failure};
+use crate::store::{Domains, IntVar};
+
+#[derive(Clone)]
+pub(super) struct SharedObserver(pub(super) Arc<Mutex<dyn Observer + Send>>);
+
+impl SharedObserver {
+    fn lock(&self) -> MutexGuard<'_, dyn Observer + Send + 'static> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for SharedObserver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tracer {
+    observer: SharedObserver,
+    /// Each of the user's variables as the observer knows it, with its size.
+    known: Vec<(u64, Domain)>,
+    /// Earlier entries of `known`, and where each node on the path begins among them.
+    log: Vec<(usize, (u64, Domain))>,
+    path: Vec<usize>,
+    /// For each open choice, the length of the path to the node that it was made in.
+    choices: Vec<usize>,
+}
+
+impl Tracer {
+    pub(super) fn new(observer: SharedObserver, domains: &Domains) -> Self {
+        let known = (0..domains.first_helper).map(|index| entry(domains, index)).collect();
+        Self { observer, known, log: Vec::new(), path: Vec::new(), choices: Vec::new() }
+    }
+
+    pub(super) fn open_choice(&mut self) {
+        self.choices.push(self.path.len());
+    }
+
+    pub(super) fn close_choice(&mut self) {
+        let depth = self.choices.pop().unwrap_or(0);
+        self.return_to(depth);
+    }
+
+    pub(super) fn return_to(&mut self, depth: usize) {
+        for start in self.path.drain(depth..).rev() {
+            self.log.drain(start..).rev().for_each(|(index, old)| self.known[index] = old);
+            self.observer.lock().on_backtrack();
+        }
+    }
+
+    pub(super) fn enter(&mut self, var: IntVar, decision: Decision) {
+        self.path.push(self.log.len());
+        self.observer.lock().on_decision(var, decision);
+    }
+
+    pub(super) fn report_prunings(&mut self, domains: &Domains) {
+        for (index, known) in self.known.iter_mut().enumerate() {
+            // All of `i64` has the same size as all but one value.
+            if known.0 == domains.size_at(index) && known.0 < u64::MAX {
+                continue;
+            }
+            let old = std::mem::replace(known, entry(domains, index));
+            let removed = old.1.without(&known.1);
+            if removed.size() > 0 {
+                self.observer.lock().on_pruning(domains.layouts.handle(index), &removed);
+            }
+            self.log.push((index, old));
+        }
+    }
+
+    pub(super) fn fail(&self, failure: &Failure<'_>) {
+        self.observer.lock().on_failure(failure);
+    }
+
+    pub(super) fn succeed(&self, domains: &Domains) {
+        self.observer.lock().on_solution(&Solution::of(domains));
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.return_to(0);
+        self.observer.lock().on_restart();
+    }
+}
+
+fn entry(domains: &Domains, index: usize) -> (u64, Domain) {
+    (domains.size_at(index), domains.domain(domains.layouts.handle(index)))
+}
