@@ -8,19 +8,19 @@ use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Stat
 use crate::store::IntVar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Step {
-    value: i64,
-    from: usize,
-    to: usize,
+pub(crate) struct Step {
+    pub(crate) value: i64,
+    pub(crate) from: usize,
+    pub(crate) to: usize,
 }
 
 /// A finite automaton over integers, for [`regular`](crate::regular). It need not be deterministic.
 #[derive(Clone, Debug)]
 pub struct Automaton {
     /// For each state, whether it accepts. State 0 is the start.
-    accepting: Arc<[bool]>,
+    pub(crate) accepting: Arc<[bool]>,
     /// Ascending by value.
-    steps: Arc<[Step]>,
+    pub(crate) steps: Arc<[Step]>,
 }
 
 impl Automaton {

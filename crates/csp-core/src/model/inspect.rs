@@ -46,17 +46,17 @@ impl Model {
         Domain::from_ranges(ranges, false)
     }
 
-    /// A value as the model prints it: a number, `true` or `false`, or an option of a choice.
+    /// What the values from 0 up stand for, if the variable is a Boolean or a choice: `false` and
+    /// `true`, or the options as they print.
     ///
     /// # Panics
     ///
     /// If the variable is of another model.
-    pub fn value_name(&self, var: IntVar, value: i64) -> String {
-        let declaration = self.own_declaration(var).filter(|_| var == var.underlying());
-        match (declaration.map(|it| &it.kind), usize::try_from(value)) {
-            (Some(Kind::Bool), Ok(0..=1)) => (value == 1).to_string(),
-            (Some(Kind::Choice(labels)), Ok(at)) if at < labels.len() => labels[at].clone(),
-            _ => value.to_string(),
+    pub fn value_names(&self, var: IntVar) -> Option<Vec<&str>> {
+        match &self.own_declaration(var).filter(|_| var == var.underlying())?.kind {
+            Kind::Int => None,
+            Kind::Bool => Some(vec!["false", "true"]),
+            Kind::Choice(labels) => Some(labels.iter().map(String::as_str).collect()),
         }
     }
 

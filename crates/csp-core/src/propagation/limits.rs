@@ -17,6 +17,8 @@ pub enum StopReason {
     DecisionLimit,
     /// The [limit on solutions](crate::Solver::solution_limit) was reached.
     SolutionLimit,
+    /// A [local search](crate::local) made as many moves as it was allowed.
+    MoveLimit,
 }
 
 impl fmt::Display for StopReason {
@@ -26,6 +28,7 @@ impl fmt::Display for StopReason {
             Self::Cancelled => "the search was cancelled",
             Self::DecisionLimit => "the limit on decisions was reached",
             Self::SolutionLimit => "the limit on solutions was reached",
+            Self::MoveLimit => "the move limit was reached",
         })
     }
 }

@@ -34,3 +34,14 @@ pub enum Propagation {
     #[default]
     Full,
 }
+
+/// As `backtracking`, `forward checking` or `full`.
+impl std::fmt::Display for Propagation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Backtracking => "backtracking",
+            Self::ForwardChecking => "forward checking",
+            Self::Full => "full",
+        })
+    }
+}

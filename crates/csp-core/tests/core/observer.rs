@@ -116,6 +116,9 @@ fn a_model_tells_its_names_and_domains() {
         ["x[1]", "-x[0] + 3", "x[0] - 2", "5"]
     );
     assert_eq!(model.domain(3 - x[0]), Domain::from([-4, 1, 2]));
-    assert_eq!([x[0], flag.into()].map(|it| model.value_name(it, 1)), ["1", "true"]);
-    assert!(model.value_name(colour, 1).contains("blue"));
+    assert_eq!(
+        [x[0], flag.into()].map(|it| model.value_names(it)),
+        [None, Some(vec!["false", "true"])]
+    );
+    assert!(model.value_names(colour).unwrap()[1].contains("blue"));
 }
