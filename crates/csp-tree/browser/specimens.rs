@@ -1,0 +1,62 @@
+//! Writes the trees that the browser tests look at: `specimens KIND FILE [NAME...]`.
+
+use std::error::Error;
+use std::fs::File;
+
+use csp_core::heuristics::SplitLow;
+use csp_core::{Model, Propagation, Restarts, all_different, weighted_sum};
+use csp_tree::{DEFAULT_NODE_LIMIT, Format, Recorder, Tree};
+
+type Made = Result<Tree, Box<dyn Error>>;
+
+/// Each name is that of a variable, of a constraint that fails, and part of the title.
+fn named(names: &[String]) -> Made {
+    let mut model = Model::new();
+    let pick = model.int("pick", 0..=names.len());
+    for (name, position) in names.iter().zip(0..) {
+        let var = model.int(name, [0]);
+        model.require(pick.not_equals(var + position)).named(name);
+    }
+    model.choice("option", names.iter().map(String::as_str));
+    let solver = model.solver()?.propagation(Propagation::ForwardChecking);
+    let solver = solver.phase([pick], csp_core::heuristics::InputOrder, SplitLow);
+    Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT).titled(names.concat()))
+}
+
+/// Values that JavaScript's numbers cannot tell apart.
+fn wide() -> Made {
+    let mut model = Model::new();
+    model.int("high", i64::MAX - 1..=i64::MAX);
+    model.int("any", i64::MIN..=i64::MAX);
+    Ok(Tree::record(&model.solver()?.value_order(SplitLow), 200))
+}
+
+/// Many variables, and so a long path.
+fn deep() -> Made {
+    let mut model = Model::new();
+    model.bools("bit", 3000);
+    Ok(Tree::record(&model.solver()?.solution_limit(5), DEFAULT_NODE_LIMIT))
+}
+
+fn restarting() -> Made {
+    let mut model = Model::new();
+    let job = model.ints("job", 5, 0..5);
+    model.require(all_different(&job)).named("one job each");
+    let (solver, recorder) = Recorder::attach(model.solver()?.restarts(Restarts::constant(2)), 999);
+    let mut improvements = solver.minimize(weighted_sum([1, 2, 3, 4, 5], &job))?;
+    improvements.by_ref().for_each(drop);
+    Ok(recorder.finish(improvements.stopped()))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let [kind, file, names @ ..] = &arguments[..] else { return Err("give KIND and FILE".into()) };
+    let tree = match kind.as_str() {
+        "named" => named(names),
+        "wide" => wide(),
+        "deep" => deep(),
+        "restarting" => restarting(),
+        _ => Err("KIND is named, wide, deep or restarting".into()),
+    }?;
+    Ok(tree.write(Format::from_path(file)?, File::create(file)?)?)
+}

@@ -1,0 +1,165 @@
+//! One node of a tree.
+
+use std::fmt;
+use std::sync::Arc;
+
+use csp_core::IntVar;
+use csp_core::heuristics::Decision;
+
+use crate::Tree;
+
+/// How the search came to a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// It began here: this is the root.
+    Start,
+    /// It made a decision about a variable.
+    Decide(IntVar, Decision),
+    /// It began again. This is a child of the root, and the new attempt hangs below it.
+    Restart,
+}
+
+/// What the search found at a node. It prints as `open`, `failure` or `solution`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Nothing yet: more decisions were needed.
+    Open,
+    /// A constraint failed.
+    Failure,
+    /// A solution.
+    Solution,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Open => "open",
+            Self::Failure => "failure",
+            Self::Solution => "solution",
+        })
+    }
+}
+
+/// A run of values that a variable lost. Variables are numbered in the model's order.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Removal {
+    pub(crate) variable: usize,
+    pub(crate) first: i64,
+    pub(crate) last: i64,
+}
+
+/// What is kept of a node.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) parent: Option<usize>,
+    pub(crate) depth: usize,
+    pub(crate) step: Step,
+    pub(crate) outcome: Outcome,
+    pub(crate) is_unfinished: bool,
+    pub(crate) constraint: Option<Arc<str>>,
+    pub(crate) emptied: Option<IntVar>,
+    /// The runs of one variable are together, and ascending.
+    pub(crate) removals: Vec<Removal>,
+}
+
+impl Entry {
+    pub(crate) fn new(parent: Option<usize>, depth: usize, step: Step) -> Self {
+        Self {
+            parent,
+            depth,
+            step,
+            outcome: Outcome::Open,
+            is_unfinished: false,
+            constraint: None,
+            emptied: None,
+            removals: Vec::new(),
+        }
+    }
+}
+
+/// A node of a [`Tree`]. It prints as its step, such as `x = 3`.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(crate) tree: &'a Tree,
+    pub(crate) index: usize,
+}
+
+impl<'a> Node<'a> {
+    /// How the search came here.
+    pub fn step(self) -> Step {
+        self.entry().step
+    }
+
+    /// What it found here.
+    pub fn outcome(self) -> Outcome {
+        self.entry().outcome
+    }
+
+    /// The number of steps from the root.
+    pub fn depth(self) -> usize {
+        self.entry().depth
+    }
+
+    /// The node above, unless this is the root.
+    pub fn parent(self) -> Option<Self> {
+        self.entry().parent.map(|index| Self { index, ..self })
+    }
+
+    /// At a failure, the name or the text of the constraint at fault.
+    pub fn constraint(self) -> Option<&'a str> {
+        self.entry().constraint.as_deref()
+    }
+
+    /// At a failure, the variable that was left without a value, if one was. It is never one that a
+    /// decision has set.
+    pub fn emptied(self) -> Option<IntVar> {
+        self.entry().emptied
+    }
+
+    /// Whether branches below may be missing, because the tree was cut here, or the search stopped
+    /// or restarted.
+    pub fn is_unfinished(self) -> bool {
+        self.entry().is_unfinished
+    }
+
+    pub(crate) fn entry(self) -> &'a Entry {
+        &self.tree.entries[self.index]
+    }
+
+    /// The parts of the decision, if the step is one.
+    pub(crate) fn comparison(self) -> Option<(IntVar, &'static str, i64)> {
+        match self.step() {
+            Step::Start | Step::Restart => None,
+            Step::Decide(var, Decision::Equal(value)) => Some((var, "=", value)),
+            Step::Decide(var, Decision::NotEqual(value)) => Some((var, "!=", value)),
+            Step::Decide(var, Decision::AtMost(bound)) => Some((var, "<=", bound)),
+            Step::Decide(var, Decision::AtLeast(bound)) => Some((var, ">=", bound)),
+            Step::Decide(_, other) => unreachable!("csp-core makes no decision like {other:?}"),
+        }
+    }
+}
+
+impl fmt::Display for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let model = &self.tree.model;
+        match self.comparison() {
+            Some((var, relation, value)) => {
+                write!(f, "{} {relation} ", model.name(var))?;
+                match model.value_names(var).and_then(|names| names.get(value as usize).copied()) {
+                    Some(name) => f.write_str(name),
+                    None => write!(f, "{value}"),
+                }
+            }
+            None if self.step() == Step::Start => f.write_str("start"),
+            None => f.write_str("restart"),
+        }
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.entry().fmt(f)
+    }
+}

@@ -1,0 +1,158 @@
+// Which nodes are shown, and where. Each has a slot, which its children's slots divide.
+/* exported Layout */
+"use strict";
+
+/** @typedef {{text: string, width: number}} Label */
+
+/** The short texts in the drawing, measured once each. */
+class Labels {
+  static #LONGEST = 16;
+  /** @type {Record<string, string>} */
+  static #SIGNS = { "=": "", "!=": "≠", "<=": "≤", ">=": "≥" };
+  #ruler = document.createElement("canvas").getContext("2d");
+  /** @type {Map<string, Label>} */
+  #known = new Map();
+  /** @type {(Label | undefined)[]} */
+  #ofNodes;
+  #tree;
+
+  /** @param {SearchTree} tree */
+  constructor(tree) {
+    this.#tree = tree;
+    this.#ofNodes = new Array(tree.size).fill(undefined);
+    if (this.#ruler) this.#ruler.font = "14px system-ui, sans-serif";
+  }
+
+  /**
+   * What a node's box says: the value that was tried.
+   * @param {number} node
+   */
+  inside(node) {
+    return (this.#ofNodes[node] ??= this.#measured(this.#valueText(node)));
+  }
+
+  /**
+   * What stands on the way to a node's children: the variable that they decide.
+   * @param {number} node
+   */
+  below(node) {
+    return this.#measured(this.#tree.names[this.#tree.variable(node + 1)] ?? "");
+  }
+
+  /** @param {number} node */
+  #valueText(node) {
+    const tree = this.#tree;
+    const variable = tree.variable(node);
+    if (variable < 0) return tree.step(node);
+    return Labels.#SIGNS[tree.relation(node)] + tree.valueName(variable, tree.value(node));
+  }
+
+  /** @param {string} whole */
+  #measured(whole) {
+    let label = this.#known.get(whole);
+    if (!label) {
+      const letters = [...whole];
+      const isLong = letters.length > Labels.#LONGEST;
+      const text = isLong ? `${letters.slice(0, Labels.#LONGEST - 1).join("")}…` : whole;
+      label = { text, width: this.#ruler?.measureText(text).width ?? 8 * text.length };
+      this.#known.set(whole, label);
+    }
+    return label;
+  }
+}
+
+class Layout {
+  /** From one level to the next, at full size. */
+  static PITCH = 64;
+  static #GAP = 8;
+  /** The size of the small type, as a part of the usual. */
+  static SMALL = 11 / 14;
+
+  selected = 0;
+  foldsFailed = true;
+  hidesAhead = false;
+  /**
+   * The reader's own choices: whether a node is folded.
+   * @type {Map<number, boolean>}
+   */
+  choices = new Map();
+  levels = 0;
+
+  /** @param {SearchTree} tree */
+  constructor(tree) {
+    this.tree = tree;
+    this.labels = new Labels(tree);
+    this.left = new Float64Array(tree.size);
+    this.width = new Float64Array(tree.size);
+    /** The least slot that the node itself needs. */
+    this.ownWidth = new Float64Array(tree.size);
+    this.centre = new Float64Array(tree.size);
+    /** The last child shown, or 0. */
+    this.lastChild = new Int32Array(tree.size);
+    this.isShown = new Uint8Array(tree.size);
+  }
+
+  /** Nodes from this one on are hidden. */
+  get horizon() {
+    return this.hidesAhead ? this.selected + 1 : this.tree.size;
+  }
+
+  /**
+   * The way to the selected node is always open.
+   * @param {number} node
+   */
+  isFolded(node) {
+    const { tree, selected } = this;
+    if (node + 1 >= Math.min(tree.end[node], this.horizon)) return false;
+    if (tree.contains(node, selected)) return node === selected && this.choices.get(node) === true;
+    const hasFailed = tree.solutionsIn(node) === 0 && !tree.isUnfinished(node);
+    return this.choices.get(node) ?? (this.foldsFailed && hasFailed);
+  }
+
+  /** @param {number} node */
+  boxWidth(node) {
+    return Math.max(24, this.labels.inside(node).width + 12);
+  }
+
+  /** Takes time in proportion to the nodes shown. */
+  update() {
+    const { tree, horizon, left, width, centre, lastChild } = this;
+    const shown = [];
+    this.isShown.fill(0);
+    this.levels = 0;
+    for (let node = 0; node < horizon; node = this.isFolded(node) ? tree.end[node] : node + 1) {
+      shown.push(node);
+      this.isShown[node] = 1;
+      this.levels = Math.max(this.levels, tree.depth[node]);
+      width[node] = lastChild[node] = 0;
+      if (node > 0) lastChild[tree.parent[node]] = node;
+    }
+
+    // Upwards, with places counted from the left of each node's own slot.
+    for (const node of shown.toReversed()) {
+      const own = (this.ownWidth[node] = this.#widthNeeded(node));
+      const last = lastChild[node];
+      const spare = Math.max(0, own - width[node]);
+      let next = spare / 2;
+      for (let child = node + 1; child <= last; child = tree.end[child]) {
+        left[child] = next;
+        next += width[child];
+      }
+      width[node] += spare;
+      const ends = left[node + 1] + centre[node + 1] + left[last] + centre[last];
+      centre[node] = (last ? ends : own) / 2;
+      if (node > 0) width[tree.parent[node]] += width[node];
+    }
+    for (const node of shown) {
+      left[node] = node > 0 ? left[node] + left[tree.parent[node]] : 0;
+      centre[node] += left[node];
+    }
+  }
+
+  /** @param {number} node */
+  #widthNeeded(node) {
+    const countWidth = this.isFolded(node) ? 7 * String(this.tree.nodesBelow(node)).length : 0;
+    const below = this.lastChild[node] ? this.labels.below(node).width * Layout.SMALL : countWidth;
+    return Math.max(this.boxWidth(node), below) + Layout.#GAP;
+  }
+}

@@ -1,0 +1,182 @@
+// The selected node: where it is in the tree, and what is said of it.
+/* global Camera, DomainTable, Drawing, Layout, Replay, byId, clamp, grouped, html, part */
+/* exported Viewer, usePanel */
+"use strict";
+
+/** @typedef {(host: HTMLElement, settings: string) => (state: State) => void} PanelMaker */
+
+/** @type {PanelMaker | null} */
+let makePanel = null;
+
+/**
+ * Puts a puzzle's own panel in place of the table of domains.
+ * @param {PanelMaker} maker
+ */
+function usePanel(maker) {
+  makePanel = maker;
+}
+
+class Viewer {
+  static #READABLE_ZOOM = 0.7;
+  static #LONGEST_PATH = 40;
+
+  /** @type {Drawing | null} */
+  #drawing = null;
+  #isFrameAsked = false;
+  /** Until the reader moves the view, a step may zoom in. */
+  #mayZoomIn = true;
+  #replay;
+  #drawPanel;
+
+  /** @param {SearchTree} tree */
+  constructor(tree) {
+    this.tree = tree;
+    this.layout = new Layout(tree);
+    this.camera = new Camera(this.layout);
+    this.#replay = new Replay(tree);
+    if (makePanel) {
+      this.#drawPanel = makePanel(part("panel"), tree.recording.settings ?? "");
+    } else {
+      const table = new DomainTable(part("panel"), tree);
+      this.#drawPanel = table.draw.bind(table);
+    }
+    this.layout.update();
+    this.#describe();
+    this.resize();
+  }
+
+  get selected() {
+    return this.layout.selected;
+  }
+
+  resize() {
+    const { width, height } = byId("tree", SVGSVGElement).getBoundingClientRect();
+    Object.assign(this.camera, { width, height });
+    this.camera.update();
+    this.#redraw();
+  }
+
+  /**
+   * Selects a node, if there is one of this number, and brings it into view.
+   * @param {number} node
+   */
+  go(node) {
+    if (!(node >= 0 && node < this.tree.size) || node === this.selected) return;
+    this.rearrange(() => (this.layout.selected = node), node);
+    const { camera } = this;
+    if (this.#mayZoomIn && camera.zoom < Viewer.#READABLE_ZOOM) {
+      camera.zoomBy(1 / camera.zoom, camera.x(node), camera.y(node));
+    }
+    camera.reveal(node);
+  }
+
+  /**
+   * Changes what is selected or shown, while a node keeps its place on the screen.
+   * @param {() => void} change
+   */
+  rearrange(change, held = this.selected) {
+    this.camera.holding(held, change);
+    this.#describe();
+    this.#redraw();
+  }
+
+  /**
+   * Selects and unfolds a node, or folds it if it is selected and unfolded already.
+   * @param {number} node
+   */
+  toggle(node) {
+    const { layout } = this;
+    const isFolded = layout.isFolded(node);
+    this.rearrange(() => {
+      if (isFolded || node === layout.selected) layout.choices.set(node, !isFolded);
+      layout.selected = node;
+    }, node);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  nodeAt(x, y) {
+    return this.#drawing?.nodeAt(x, y) ?? -1;
+  }
+
+  /** @param {(camera: Camera) => void} move */
+  look(move) {
+    this.#mayZoomIn = false;
+    move(this.camera);
+    this.camera.update();
+    this.#redraw();
+  }
+
+  /**
+   * Zooms about the selected node, or the point of the screen that is nearest to it.
+   * @param {number} factor
+   */
+  zoom(factor) {
+    const { camera, selected } = this;
+    const [x, y] = [
+      clamp(camera.x(selected), 0, camera.width),
+      clamp(camera.y(selected), 0, camera.height),
+    ];
+    this.look(() => camera.zoomBy(factor, x, y));
+  }
+
+  #redraw() {
+    if (this.#isFrameAsked) return;
+    this.#isFrameAsked = true;
+    requestAnimationFrame(() => {
+      this.#isFrameAsked = false;
+      if (this.camera.glide()) this.#redraw();
+      this.#drawing = new Drawing(this.layout, this.camera);
+      byId("tree", SVGSVGElement).replaceChildren(...this.#drawing.elements());
+    });
+  }
+
+  #describe() {
+    const { tree, selected } = this;
+    const state = this.#replay.stateAt(selected);
+    for (const [name, before] of Object.entries(tree.before)) {
+      part(name).textContent = grouped(before[selected + 1]);
+      part(`all-${name}`).textContent = grouped(before[tree.size]);
+    }
+    part("step").textContent = tree.step(selected);
+    part("verdict").textContent = this.#verdict();
+    part("verdict").className = state.outcome;
+    byId("timeline", HTMLInputElement).value = String(selected);
+    const isSpent = {
+      start: selected === 0,
+      back: selected === 0,
+      forward: selected === tree.size - 1,
+      "next-solution": tree.before.solutions[selected + 1] === tree.before.solutions[tree.size],
+    };
+    for (const [id, is] of Object.entries(isSpent)) part(id).ariaDisabled = String(is);
+    this.#drawPanel(state);
+    this.#showPath();
+  }
+
+  #verdict() {
+    const { tree, selected } = this;
+    if (tree.outcome(selected) === "failure") return tree.failure(selected);
+    if (tree.outcome(selected) === "solution")
+      return `Solution ${grouped(tree.before.solutions[selected + 1])}`;
+    const next =
+      tree.nodesBelow(selected) > 0 ? tree.names[tree.variable(selected + 1)] : undefined;
+    if (next !== undefined) return `No failure so far. Next to decide: ${next}`;
+    return tree.isUnfinished(selected)
+      ? "Unfinished: nothing below this node was recorded"
+      : "No failure so far";
+  }
+
+  #showPath() {
+    const { tree } = this;
+    const buttons = [];
+    let node = tree.parent[this.selected];
+    for (; node >= 0 && buttons.length < Viewer.#LONGEST_PATH; node = tree.parent[node]) {
+      buttons.push(html("button", { value: node }, [tree.step(node)]));
+    }
+    const path = part("path");
+    path.replaceChildren(node >= 0 ? "…" : "", ...buttons.reverse());
+    path.scrollLeft = path.scrollWidth;
+  }
+}

@@ -1,0 +1,92 @@
+//! A puzzle's own words and pictures.
+
+use crate::Node;
+
+/// How a tree is worded in text, DOT and the page, and what the page draws beside it. JSON is
+/// always in the model's own terms.
+///
+/// ```
+/// use csp_core::Model;
+/// use csp_tree::{Format, Node, Presentation, Tree};
+///
+/// struct Shouting;
+///
+/// impl Presentation for Shouting {
+///     fn step(&self, node: Node) -> String {
+///         node.to_string().to_uppercase()
+///     }
+/// }
+///
+/// let mut model = Model::new();
+/// model.int("x", 1..=2);
+/// let mut text = Vec::new();
+/// Tree::record(&model.solver()?, 10).write_with(&Shouting, Format::Text, &mut text)?;
+/// assert!(text.starts_with(b"START\n  X = 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Presentation {
+    /// The step that led to a node, such as `x = 3`.
+    fn step(&self, node: Node) -> String {
+        node.to_string()
+    }
+
+    /// What went wrong at a node that failed.
+    fn failure(&self, node: Node) -> String {
+        let emptied =
+            node.emptied().map(|var| format!("no value left for {}", node.tree.model.name(var)));
+        match (node.constraint(), emptied) {
+            (Some(constraint), Some(emptied)) => format!("failure: {constraint} ({emptied})"),
+            (Some(constraint), None) => format!("failure: {constraint}"),
+            (None, Some(emptied)) => format!("failure: {emptied}"),
+            (None, None) => "failure".into(),
+        }
+    }
+
+    /// What the page shows in place of its table of domains.
+    fn panel(&self) -> Option<Panel> {
+        None
+    }
+}
+
+/// The model's own names, and the table of domains.
+pub(crate) struct Plain;
+
+impl Presentation for Plain {}
+
+/// A picture of the state at the selected node, for the page.
+///
+/// Its script calls `usePanel` once. That takes a function of the element to draw in and of the
+/// panel's settings, which returns the function that draws a state:
+///
+/// ```js
+/// usePanel((host, settings) => (state) => {
+///   host.textContent = `${settings}: ${state.domains.length} variables`;
+/// });
+/// ```
+///
+/// A state has these fields. A variable is its position in the model, and a set of values is an
+/// ascending list of `[first, last]` pairs of `BigInt`.
+///
+/// | Field | Holds |
+/// |---|---|
+/// | `initial` | For each variable, the values that the model gave it |
+/// | `domains` | For each variable, the values that are left |
+/// | `removed` | A `Map` from each variable that this step narrowed to the values that it lost |
+/// | `assigned` | A `Map` from each variable that a decision on the path has set to its value |
+/// | `variable` | The variable of this step's decision, or -1 |
+/// | `emptied` | The variable that has no value left, or -1 |
+/// | `outcome` | `"open"`, `"failure"` or `"solution"` |
+#[derive(Clone, Debug)]
+pub struct Panel {
+    pub(crate) script: &'static str,
+    pub(crate) style: &'static str,
+    pub(crate) settings: String,
+}
+
+impl Panel {
+    /// A panel of this JavaScript and CSS. `settings` is any text, and reaches the script as a
+    /// string, so that is where users' data goes.
+    pub fn new(script: &'static str, style: &'static str, settings: impl Into<String>) -> Self {
+        Self { script, style, settings: settings.into() }
+    }
+}

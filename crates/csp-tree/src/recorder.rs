@@ -1,0 +1,197 @@
+//! Grows a tree from what a search reports.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use csp_core::heuristics::Decision;
+use csp_core::observer::{Failure, Observer};
+use csp_core::{Domain, IntVar, Solution, Solver, StopReason};
+
+use crate::node::{Entry, Removal};
+use crate::tree::Cut;
+use crate::{Outcome, Step, Tree};
+
+/// A number of nodes that the page shows with ease.
+pub const DEFAULT_NODE_LIMIT: usize = 100_000;
+
+/// One node can narrow every variable, so the nodes alone do not bound the memory.
+const REMOVALS_PER_NODE: usize = 50;
+
+impl Tree {
+    /// Searches for all solutions, and records up to `node_limit` nodes below the root.
+    ///
+    /// The search ends where the tree is cut, so `node_limit` takes the place of any decision limit
+    /// that the solver has. Its other limits hold: a solution limit of 1 gives the tree up to the
+    /// first solution.
+    pub fn record(solver: &Solver, node_limit: usize) -> Self {
+        // One more shows whether anything was left out.
+        let solver = solver.clone().decision_limit((node_limit as u64).saturating_add(1));
+        let (solver, recorder) = Recorder::attach(solver, node_limit);
+        let mut solutions = solver.solutions();
+        solutions.by_ref().for_each(drop);
+        let mut tree = recorder.finish(solutions.stopped());
+        tree.stopped = tree.stopped.filter(|&reason| reason != StopReason::DecisionLimit);
+        tree
+    }
+}
+
+/// Records one search that you run yourself. A cut ends the recording, and the search goes on.
+///
+/// ```
+/// use csp_core::Model;
+/// use csp_tree::{Outcome, Recorder};
+///
+/// let mut model = Model::new();
+/// let x = model.int("x", 1..=3);
+///
+/// let (solver, recorder) = Recorder::attach(model.solver()?, 1000);
+/// let mut improvements = solver.maximize(x)?;
+/// let found = improvements.by_ref().count();
+/// let tree = recorder.finish(improvements.stopped());
+/// assert_eq!(tree.nodes().filter(|node| node.outcome() == Outcome::Solution).count(), found);
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Debug)]
+pub struct Recorder(Arc<Mutex<Recording>>);
+
+impl Recorder {
+    /// The solver, now observed, and the recorder of its next search.
+    ///
+    /// The tree is cut after `node_limit` nodes below the root. It is cut sooner if their removed
+    /// values make up more than 5 million runs, and more than 50 for each node of the limit.
+    pub fn attach(solver: Solver, node_limit: usize) -> (Solver, Self) {
+        let recording = Arc::new(Mutex::new(Recording {
+            tree: Tree::of_root(solver.model()),
+            current: Some(0),
+            node_limit,
+            room_for_removals: node_limit.max(DEFAULT_NODE_LIMIT).saturating_mul(REMOVALS_PER_NODE),
+            constraints: HashSet::new(),
+            assigned: HashSet::new(),
+            latest_restart: None,
+        }));
+        (solver.observed_by(Arc::clone(&recording)), Self(recording))
+    }
+
+    /// The tree. `stopped` is why the search ended early, if it did.
+    pub fn finish(self, stopped: Option<StopReason>) -> Tree {
+        let mut recording = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if recording.current.take().is_some() && stopped.is_some() {
+            recording.abandon_latest();
+        }
+        let mut entries = std::mem::take(&mut recording.tree.entries);
+        for entry in &mut entries {
+            entry.removals.sort_unstable_by_key(|run| (run.variable, run.first));
+        }
+        Tree { entries, stopped, ..recording.tree.clone() }
+    }
+}
+
+#[derive(Debug)]
+struct Recording {
+    tree: Tree,
+    /// Where the search is, until the recording ends.
+    current: Option<usize>,
+    node_limit: usize,
+    room_for_removals: usize,
+    /// A constraint's text can be long, so all its failures share one copy.
+    constraints: HashSet<Arc<str>>,
+    /// The variables that decisions on the current path have set.
+    assigned: HashSet<IntVar>,
+    latest_restart: Option<usize>,
+}
+
+impl Recording {
+    fn enter(&mut self, step: Step) {
+        let Some(parent) = self.current else { return };
+        let entries = &mut self.tree.entries;
+        if entries.len() > self.node_limit {
+            self.cut_at(parent, Cut::Nodes);
+        } else if self.room_for_removals == 0 {
+            self.cut_at(parent, Cut::Removals);
+        } else {
+            self.current = Some(entries.len());
+            entries.push(Entry::new(Some(parent), entries[parent].depth + 1, step));
+        }
+    }
+
+    fn cut_at(&mut self, index: usize, cut: Cut) {
+        self.abandon(index);
+        self.tree.cut = Some(cut);
+        self.current = None;
+    }
+
+    fn abandon_latest(&mut self) {
+        self.abandon(self.tree.entries.len() - 1);
+    }
+
+    /// Marks the path to a node as unfinished.
+    fn abandon(&mut self, index: usize) {
+        let mut next = Some(index);
+        while let Some(entry) = next.map(|index| &mut self.tree.entries[index]) {
+            entry.is_unfinished = entry.outcome == Outcome::Open;
+            next = entry.parent;
+        }
+    }
+}
+
+impl Observer for Recording {
+    fn on_decision(&mut self, var: IntVar, decision: Decision) {
+        self.enter(Step::Decide(var, decision));
+        if self.current.is_some() && matches!(decision, Decision::Equal(_)) {
+            self.assigned.insert(var);
+        }
+    }
+
+    fn on_pruning(&mut self, var: IntVar, removed: &Domain) {
+        let Some(current) = self.current else { return };
+        let variable = self.tree.numbers[&var];
+        for (first, last) in removed.ranges().map(|run| run.into_inner()) {
+            self.tree.entries[current].removals.push(Removal { variable, first, last });
+            self.room_for_removals = self.room_for_removals.saturating_sub(1);
+        }
+    }
+
+    fn on_failure(&mut self, failure: &Failure) {
+        let Some(current) = self.current else { return };
+        let entry = &mut self.tree.entries[current];
+        entry.outcome = Outcome::Failure;
+        // A clash with an earlier decision is a conflict: no one thinks of it as a wipeout.
+        entry.emptied = failure.emptied().filter(|var| !self.assigned.contains(var));
+        entry.constraint = failure.constraint().map(|text| {
+            let shared =
+                self.constraints.get(text.as_str()).cloned().unwrap_or_else(|| text.into());
+            self.constraints.insert(Arc::clone(&shared));
+            shared
+        });
+    }
+
+    fn on_solution(&mut self, _: &Solution) {
+        if let Some(current) = self.current {
+            self.tree.entries[current].outcome = Outcome::Solution;
+        }
+    }
+
+    fn on_backtrack(&mut self) {
+        let Some(entry) = self.current.map(|index| &self.tree.entries[index]) else { return };
+        if let Step::Decide(var, Decision::Equal(_)) = entry.step {
+            self.assigned.remove(&var);
+        }
+        self.current = entry.parent.or(self.current);
+    }
+
+    fn on_restart(&mut self) {
+        if self.current.is_none() {
+            return;
+        }
+        self.abandon_latest();
+        self.current = Some(0);
+        self.enter(Step::Restart);
+        // The search keeps what earlier restarts removed, but they are not on this node's path.
+        let earlier = std::mem::replace(&mut self.latest_restart, self.current);
+        if let (Some(earlier), Some(current)) = (earlier, self.current) {
+            let removals = self.tree.entries[earlier].removals.clone();
+            self.room_for_removals = self.room_for_removals.saturating_sub(removals.len());
+            self.tree.entries[current].removals = removals;
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A recorded search.
+
+use std::collections::HashMap;
+use std::io::{self, BufWriter, Write};
+
+use csp_core::{IntVar, Model, StopReason};
+
+use crate::node::Entry;
+use crate::presentation::Plain;
+use crate::{Format, Node, Outcome, Presentation, Step, write};
+
+/// The nodes that a search visited. Make one with [`record`](Self::record), or with a
+/// [`Recorder`](crate::Recorder).
+#[derive(Clone, Debug)]
+pub struct Tree {
+    pub(crate) model: Model,
+    pub(crate) title: String,
+    /// Each variable's position in the model.
+    pub(crate) numbers: HashMap<IntVar, usize>,
+    /// In the order of the search, so a node comes before all that is below it.
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) cut: Option<Cut>,
+    pub(crate) stopped: Option<StopReason>,
+}
+
+/// The limit that ended the recording.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cut {
+    Nodes,
+    Removals,
+}
+
+impl Tree {
+    pub(crate) fn of_root(model: &Model) -> Self {
+        Self {
+            model: model.clone(),
+            title: "Search tree".into(),
+            numbers: model.variables().zip(0..).collect(),
+            entries: vec![Entry::new(None, 0, Step::Start)],
+            cut: None,
+            stopped: None,
+        }
+    }
+
+    /// Sets the heading of the page and of the graph.
+    #[must_use]
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Every node in the order of the search: the root, then each child with all that is below it.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
+        (0..self.entries.len()).map(|index| Node { tree: self, index })
+    }
+
+    /// Whether the search went on past the nodes that were recorded.
+    pub fn is_cut(&self) -> bool {
+        self.cut.is_some()
+    }
+
+    /// Why the search ended early, if it did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.stopped
+    }
+
+    /// A sentence for the reader, if the tree was cut or the search ended early. Every format
+    /// includes it.
+    pub fn notice(&self) -> Option<String> {
+        let nodes = counted(self.entries.len() - 1, "node");
+        Some(match (self.cut, self.stopped) {
+            (Some(Cut::Nodes), _) => {
+                format!("The tree was cut at its limit of {nodes}: the search has more.")
+            }
+            (Some(Cut::Removals), _) => format!(
+                "The tree was cut at {nodes}, whose removed values fill the room that the node \
+                 limit allows: the search has more."
+            ),
+            (None, Some(reason)) => format!("The search stopped early: {reason}."),
+            (None, None) => return None,
+        })
+    }
+
+    /// Writes the tree. `out` needs no buffer.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
+    pub fn write(&self, format: Format, out: impl Write) -> io::Result<()> {
+        self.write_with(&Plain, format, out)
+    }
+
+    /// Writes the tree in a puzzle's own terms.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
+    pub fn write_with(
+        &self,
+        presentation: &dyn Presentation,
+        format: Format,
+        out: impl Write,
+    ) -> io::Result<()> {
+        let mut out = BufWriter::new(out);
+        match format {
+            Format::Text => write::text(self, presentation, &mut out),
+            Format::Json => write::json(self, &mut out),
+            Format::Dot => write::dot(self, presentation, &mut out),
+            Format::Html => write::html(self, presentation, &mut out),
+        }?;
+        out.flush()
+    }
+
+    /// The recorded decisions, failures and solutions.
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        let with = |outcome| self.nodes().filter(|node| node.outcome() == outcome).count();
+        let decisions = self.nodes().filter_map(Node::comparison).count();
+        [decisions, with(Outcome::Failure), with(Outcome::Solution)]
+    }
+
+    /// The counts in words, then any notice.
+    pub(crate) fn closing_lines(&self) -> impl Iterator<Item = String> {
+        let counts = self.counts().into_iter().zip(["decision", "failure", "solution"]);
+        let counts = Vec::from_iter(counts.map(|(count, noun)| counted(count, noun)));
+        [counts.join(", ")].into_iter().chain(self.notice())
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,83 @@
+//! One nested JSON object, with a line for each node.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::list;
+use crate::{Node, Outcome, Tree};
+
+pub(crate) fn write(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
+    let [decisions, failures, solutions] = tree.counts();
+    let (title, cut, notice) = (json!(tree.title), tree.is_cut(), json!(tree.notice()));
+    write!(out, r#"{{"title":{title},"cut":{cut},"notice":{notice},"decisions":{decisions},"#)?;
+    write!(out, r#""failures":{failures},"solutions":{solutions},"variables":"#)?;
+    list(out, tree.model.variables(), |out, var| {
+        write!(out, "\n{{\"name\":{},\"domain\":", json!(tree.model.name(var)))?;
+        list(out, tree.model.domain(var).ranges(), |out, run| {
+            write!(out, "[{},{}]", run.start(), run.end())
+        })?;
+        if let Some(names) = tree.model.value_names(var) {
+            write!(out, r#","value_names":{}"#, json!(names))?;
+        }
+        write!(out, "}}")
+    })?;
+    write!(out, ",\n\"root\":")?;
+    tree.write_nested(out, write_fields)?;
+    writeln!(out, "}}")
+}
+
+impl Tree {
+    /// Writes the root as a JSON object of your own design. For each node, `write_fields` writes
+    /// one or more members, such as `"depth":2`, and the member `children` is added after them.
+    ///
+    /// # Errors
+    ///
+    /// If `out` or `write_fields` fails.
+    pub fn write_nested<W: Write>(
+        &self,
+        out: &mut W,
+        mut write_fields: impl FnMut(Node, &mut W) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut open = 0;
+        for node in self.nodes() {
+            if open > node.depth() {
+                writeln!(out, "{},", "]}".repeat(open - node.depth()))?;
+            } else if open > 0 {
+                writeln!(out)?;
+            }
+            write!(out, "{{")?;
+            write_fields(node, out)?;
+            write!(out, r#","children":["#)?;
+            open = node.depth() + 1;
+        }
+        write!(out, "{}", "]}".repeat(open))
+    }
+}
+
+fn write_fields(node: Node, out: &mut impl Write) -> io::Result<()> {
+    let numbers = &node.tree.numbers;
+    write!(out, r#""step":{},"decision":"#, json!(node.to_string()))?;
+    match node.comparison() {
+        None => write!(out, "null"),
+        Some((var, relation, value)) => {
+            let variable = numbers[&var];
+            write!(out, r#"{{"variable":{variable},"relation":"{relation}","value":{value}}}"#)
+        }
+    }?;
+    write!(out, r#","outcome":"{}""#, node.outcome())?;
+    if node.outcome() == Outcome::Failure {
+        let emptied = json!(node.emptied().map(|var| numbers[&var]));
+        write!(out, r#","constraint":{},"emptied":{emptied}"#, json!(node.constraint()))?;
+    }
+    if node.is_unfinished() {
+        write!(out, r#","unfinished":true"#)?;
+    }
+    write!(out, r#","removed":"#)?;
+    let by_variable = node.entry().removals.chunk_by(|one, next| one.variable == next.variable);
+    list(out, by_variable, |out, runs| {
+        write!(out, r#"{{"variable":{},"values":"#, runs[0].variable)?;
+        list(out, runs, |out, run| write!(out, "[{},{}]", run.first, run.last))?;
+        write!(out, "}}")
+    })
+}

@@ -1,0 +1,53 @@
+//! One format a file. None of them recurses, so a tree may be of any depth.
+
+mod dot;
+mod html;
+mod json;
+mod text;
+
+use std::io::{self, Write};
+
+pub(crate) use dot::write as dot;
+pub(crate) use html::write as html;
+pub(crate) use json::write as json;
+pub(crate) use text::write as text;
+
+use crate::{Node, Outcome, Presentation};
+
+/// What is said of a node after its step.
+fn remark(node: Node, presentation: &dyn Presentation) -> Option<String> {
+    match node.outcome() {
+        Outcome::Open => node.is_unfinished().then(|| "unfinished".into()),
+        Outcome::Failure => Some(presentation.failure(node)),
+        Outcome::Solution => Some("solution".into()),
+    }
+}
+
+/// The text with escapes for whatever would break its line or command a terminal.
+fn on_one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}') {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}
+
+/// Writes a JSON array.
+fn list<W: Write, T>(
+    out: &mut W,
+    items: impl IntoIterator<Item = T>,
+    mut write_item: impl FnMut(&mut W, T) -> io::Result<()>,
+) -> io::Result<()> {
+    out.write_all(b"[")?;
+    for (position, item) in items.into_iter().enumerate() {
+        if position > 0 {
+            out.write_all(b",")?;
+        }
+        write_item(out, item)?;
+    }
+    out.write_all(b"]")
+}

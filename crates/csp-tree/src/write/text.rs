@@ -1,0 +1,28 @@
+//! Indented text.
+
+use std::io::{self, Write};
+
+use super::{on_one_line, remark};
+use crate::{Presentation, Tree};
+
+/// Deeper lines give their depth as a number, or a long path would take quadratic room.
+const DEEPEST_INDENT: usize = 100;
+
+pub(crate) fn write(
+    tree: &Tree,
+    presentation: &dyn Presentation,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    for node in tree.nodes() {
+        out.write_all("  ".repeat(node.depth().min(DEEPEST_INDENT)).as_bytes())?;
+        if node.depth() > DEEPEST_INDENT {
+            write!(out, "[depth {}] ", node.depth())?;
+        }
+        write!(out, "{}", on_one_line(&presentation.step(node)))?;
+        if let Some(remark) = remark(node, presentation) {
+            write!(out, "  {}", on_one_line(&remark))?;
+        }
+        writeln!(out)?;
+    }
+    tree.closing_lines().try_for_each(|line| writeln!(out, "{line}"))
+}
