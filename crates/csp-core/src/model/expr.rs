@@ -45,26 +45,26 @@ use crate::store::IntVar;
 #[must_use]
 pub struct Expr {
     /// Terms of weight 0 stay, because they may be undefined or faulty.
-    pub(super) terms: SmallVec<[(i64, Atom); 1]>,
-    pub(super) constant: i64,
+    pub(crate) terms: SmallVec<[(i64, Atom); 1]>,
+    pub(crate) constant: i64,
     pub(super) depth: u32,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Atom {
+pub(crate) enum Atom {
     /// Never a view.
     Var(IntVar),
     Call(Arc<Call>),
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Call {
-    pub(super) function: Function,
-    pub(super) operands: Vec<Expr>,
+pub(crate) struct Call {
+    pub(crate) function: Function,
+    pub(crate) operands: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Function {
+pub(crate) enum Function {
     Product,
     Quotient,
     Remainder,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::error::{Fault, MOST_NESTING};
 use super::lower::Variables;
-use super::{BoolVar, Expr};
+use super::{BoolVar, Expr, Meaning};
 use crate::domain::Domain;
 use crate::propagation::Propagator;
 use crate::propagation::propagator::BoxedPropagator;
@@ -33,13 +33,13 @@ use crate::store::IntVar;
 #[derive(Clone, Debug)]
 #[must_use = "a constraint does nothing until it is passed to `Model::require`"]
 pub struct Constraint {
-    pub(super) logic: Arc<Logic>,
+    pub(crate) logic: Arc<Logic>,
     pub(super) depth: u32,
     pub(super) name: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Logic {
+pub(crate) enum Logic {
     /// A variable, a view or a constant that is 0 or 1.
     Literal(IntVar),
     Compare(Expr, Comparison, Expr),
@@ -53,7 +53,7 @@ pub(super) enum Logic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Comparison {
+pub(crate) enum Comparison {
     Equal,
     NotEqual,
     Less,
@@ -63,7 +63,7 @@ pub(super) enum Comparison {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Connective {
+pub(crate) enum Connective {
     And,
     Or,
     Xor,
@@ -74,9 +74,10 @@ type Build = dyn Fn(Vec<Vec<IntVar>>, &Variables<'_>) -> Built + Send + Sync;
 
 /// A constraint that is one or more propagators.
 #[derive(Clone)]
-pub(super) struct Global {
+pub(crate) struct Global {
     pub(super) name: &'static str,
-    pub(super) lists: Vec<Vec<Expr>>,
+    pub(crate) meaning: Meaning,
+    pub(crate) lists: Vec<Vec<Expr>>,
     /// Makes the propagators, from a variable for each expression of the lists.
     pub(super) build: Arc<Build>,
 }
@@ -108,13 +109,14 @@ impl Constraint {
 
     pub(super) fn global<const N: usize>(
         name: &'static str,
+        meaning: Meaning,
         lists: [Vec<Expr>; N],
         build: impl Fn([Vec<IntVar>; N], &Variables<'_>) -> Built + Send + Sync + 'static,
     ) -> Self {
         let build = Arc::new(move |lists: Vec<Vec<IntVar>>, variables: &Variables<'_>| {
             build(lists.try_into().expect("each list is lowered"), variables)
         });
-        Self::new(Logic::Global(Global { name, lists: lists.into(), build }))
+        Self::new(Logic::Global(Global { name, meaning, lists: lists.into(), build }))
     }
 
     /// Gives it the name that errors and explanations call it by, when it is required or assumed.
@@ -162,7 +164,8 @@ impl<P: Propagator> From<P> for Constraint {
     fn from(propagator: P) -> Self {
         let path = std::any::type_name::<P>().split('<').next().unwrap_or_default();
         let name = path.rsplit("::").next().unwrap_or(path);
-        Self::global(name, [], move |[], _| Ok(vec![Box::new(propagator.clone())]))
+        let meaning = Meaning::Propagator(Box::new(propagator.clone()));
+        Self::global(name, meaning, [], move |[], _| Ok(vec![Box::new(propagator.clone())]))
     }
 }
 

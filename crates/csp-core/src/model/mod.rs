@@ -8,14 +8,15 @@ pub(crate) mod compile;
 mod declaration;
 mod display;
 mod error;
-mod expr;
+pub(crate) mod expr;
 mod functions;
 mod globals;
 mod grid;
 mod inspect;
-mod logic;
+pub(crate) mod logic;
 pub(crate) mod lower;
 mod operators;
+mod unpropagated;
 
 use std::sync::Arc;
 

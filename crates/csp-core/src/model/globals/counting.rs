@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::just;
+use super::{Meaning, just};
 use crate::constraints::{Cardinality, Quota};
 use crate::model::error::Fault;
 use crate::model::functions::listed;
@@ -51,7 +51,8 @@ pub fn global_cardinality(
     let counts = counts.into_iter().map(|(value, occurrences)| split((value, occurrences.into())));
     let (values, leasts, mosts): (Vec<i64>, Vec<Expr>, Vec<Option<i64>>) = counts.collect();
     let lists = [listed(terms), listed(&values), leasts];
-    Constraint::global("global_cardinality", lists, move |[vars, _, leasts], _| {
+    let meaning = Meaning::Cardinality(values.iter().copied().zip(mosts.clone()).collect());
+    Constraint::global("global_cardinality", meaning, lists, move |[vars, _, leasts], _| {
         let mut quotas: Vec<Quota> = (values.iter().zip(leasts).zip(&mosts))
             .map(|((&value, least), most)| Quota {
                 value,

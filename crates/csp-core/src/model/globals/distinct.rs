@@ -1,6 +1,6 @@
 //! Constraints under which variables take different values.
 
-use super::just;
+use super::{Meaning, just};
 use crate::constraints::{AllDifferent, Circuit, Consistency, Inverse};
 use crate::model::error::Fault;
 use crate::model::functions::listed;
@@ -31,9 +31,12 @@ pub fn all_different_with(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     level: Consistency,
 ) -> Constraint {
-    Constraint::global("all_different", [listed(terms)], move |[vars], _| {
-        just(AllDifferent::new(vars, level, None))
-    })
+    Constraint::global(
+        "all_different",
+        Meaning::Distinct(None),
+        [listed(terms)],
+        move |[vars], _| just(AllDifferent::new(vars, level, None)),
+    )
 }
 
 /// No two of the terms are equal, unless to `exception`, which is often 0. Value consistent.
@@ -42,9 +45,12 @@ pub fn all_different_except(
     exception: i64,
 ) -> Constraint {
     let lists = [listed(terms), listed([exception])];
-    Constraint::global("all_different_except", lists, move |[vars, _], _| {
-        just(AllDifferent::new(vars, Consistency::Value, Some(exception)))
-    })
+    Constraint::global(
+        "all_different_except",
+        Meaning::Distinct(Some(exception)),
+        lists,
+        move |[vars, _], _| just(AllDifferent::new(vars, Consistency::Value, Some(exception))),
+    )
 }
 
 /// The lists are permutations of `0..n` that undo each other: `forward[i] == j` exactly when
@@ -53,7 +59,8 @@ pub fn inverse(
     forward: impl IntoIterator<Item = impl Into<Expr>>,
     backward: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Constraint {
-    Constraint::global("inverse", [listed(forward), listed(backward)], |[forward, backward], _| {
+    let lists = [listed(forward), listed(backward)];
+    Constraint::global("inverse", Meaning::Inverse, lists, |[forward, backward], _| {
         Fault::unless_equal(forward.len(), backward.len())?;
         just(Inverse::new(forward, backward))
     })
@@ -73,7 +80,7 @@ pub fn inverse(
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
-    Constraint::global("circuit", [listed(next)], |[next], _| {
+    Constraint::global("circuit", Meaning::Circuit, [listed(next)], |[next], _| {
         let distinct = AllDifferent::new(next.clone(), Consistency::Value, None);
         Ok(vec![Box::new(distinct), Box::new(Circuit::new(next))])
     })

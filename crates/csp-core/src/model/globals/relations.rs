@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::just;
+use super::{Meaning, Tuples, just};
 use crate::constraints::{Predicate, Rows, Table, Test, for_each_tuple};
 use crate::model::error::Fault;
 use crate::model::functions::listed;
@@ -46,10 +46,11 @@ fn tabled(
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
     allows: bool,
 ) -> Constraint {
-    let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
+    let mut rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
     let checked = rows.iter().try_for_each(|row| Fault::unless_equal(terms.len(), row.len()));
+    let meaning = Meaning::Table { rows: Tuples::new(&mut rows), allows };
     let rows = checked.map(|()| Arc::new(Rows::new(terms.len(), rows)));
-    Constraint::global(name, [terms], move |[vars], _| {
+    Constraint::global(name, meaning, [terms], move |[vars], _| {
         just(Table::new(vars, rows.clone()?, allows))
     })
 }
@@ -85,7 +86,8 @@ pub fn slice_predicate(
     test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
 ) -> Constraint {
     let test: Test = Arc::new(test);
-    Constraint::global("predicate", [listed(terms)], move |[vars], variables| {
+    let meaning = Meaning::Predicate(Arc::clone(&test));
+    Constraint::global("predicate", meaning, [listed(terms)], move |[vars], variables| {
         let tuples = vars.iter().map(|&var| variables.size(var)).fold(1, u64::saturating_mul);
         if tuples > MOST_TO_TABULATE {
             return just(Predicate::new(vars, Arc::clone(&test)));

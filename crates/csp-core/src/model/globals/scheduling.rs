@@ -1,6 +1,6 @@
 //! Tasks that share a machine or a resource.
 
-use super::just;
+use super::{Meaning, just};
 use crate::constraints::scheduling::{self, Cumulative, Disjunctive};
 use crate::model::{Constraint, Expr};
 use crate::store::IntVar;
@@ -47,7 +47,8 @@ impl From<&Task> for Task {
 pub fn disjunctive(tasks: impl IntoIterator<Item = impl Into<Task>>) -> Constraint {
     let tasks = tasks.into_iter().map(Into::into);
     let (starts, durations) = tasks.map(|task: Task| (task.start, task.duration)).unzip();
-    Constraint::global("disjunctive", [starts, durations], |[starts, durations], _| {
+    let lists = [starts, durations];
+    Constraint::global("disjunctive", Meaning::Disjunctive, lists, |[starts, durations], _| {
         just(Disjunctive::new(zipped(starts, durations, std::iter::repeat(1.into()))))
     })
 }
@@ -72,7 +73,8 @@ pub fn cumulative(
     let (starts, durations, demands) =
         demands.into_iter().map(|(task, demand)| parts(task.into(), demand.into())).collect();
     let lists = [starts, durations, demands, vec![capacity.into()]];
-    Constraint::global("cumulative", lists, |[starts, durations, demands, capacity], _| {
+    let meaning = Meaning::Cumulative;
+    Constraint::global("cumulative", meaning, lists, |[starts, durations, demands, capacity], _| {
         just(Cumulative::new(zipped(starts, durations, demands), capacity[0]))
     })
 }

@@ -1,6 +1,6 @@
 //! Constraints on lists as words.
 
-use super::just;
+use super::{Meaning, just};
 use crate::constraints::{Automaton, Lexicographic, Regular};
 use crate::model::error::Fault;
 use crate::model::functions::listed;
@@ -25,10 +25,15 @@ pub fn lex_less_than(
 }
 
 fn ordered(name: &'static str, lists: [Vec<Expr>; 2], is_strict: bool) -> Constraint {
-    Constraint::global(name, lists, move |[first, second], _| {
-        Fault::unless_equal(first.len(), second.len())?;
-        just(Lexicographic { pairs: first.into_iter().zip(second).collect(), is_strict })
-    })
+    Constraint::global(
+        name,
+        Meaning::Lexicographic { is_strict },
+        lists,
+        move |[first, second], _| {
+            Fault::unless_equal(first.len(), second.len())?;
+            just(Lexicographic { pairs: first.into_iter().zip(second).collect(), is_strict })
+        },
+    )
 }
 
 /// The terms spell a word that the automaton accepts. Domain consistent.
@@ -50,7 +55,8 @@ pub fn regular(
     automaton: &Automaton,
 ) -> Constraint {
     let automaton = automaton.clone();
-    Constraint::global("regular", [listed(terms)], move |[vars], _| {
+    let meaning = Meaning::Regular(automaton.clone());
+    Constraint::global("regular", meaning, [listed(terms)], move |[vars], _| {
         just(Regular::new(vars, automaton.clone()))
     })
 }

@@ -1,1 +1,153 @@
-//! Min-conflicts local search.
+//! Min-conflicts local search: start at [`Model::local_search`].
+//!
+//! It gives every variable a value, and then changes one that is in a broken constraint, again and
+//! again. That can solve loose models far too large for a tree search, and can never show that a
+//! model has no solution.
+
+mod check;
+mod choices;
+mod compile;
+mod graph;
+mod measures;
+mod probes;
+mod random;
+mod rules;
+mod walk;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use choices::Choices;
+use probes::Probes;
+use walk::Walk;
+
+use super::Solution;
+use crate::model::compile::Restriction;
+use crate::model::{Model, ModelError};
+use crate::propagation::limits::{Limits, StopReason, Watchdog};
+
+impl Model {
+    /// A local search for the model as it stands.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in the model, just as from [`solver`](Self::solver).
+    pub fn local_search(&self) -> Result<LocalSearch, ModelError> {
+        Ok(LocalSearch {
+            restrictions: self.validate()?.into(),
+            probes: Probes::of(self)?,
+            model: self.clone(),
+            seed: 0,
+            limits: Limits::default(),
+            move_limit: u64::MAX,
+        })
+    }
+}
+
+/// Looks for one solution of a [`Model`], by repairing an assignment. A clone is cheap.
+///
+/// If there is no solution, only a limit ends the search.
+///
+/// ```
+/// use csp_core::{Model, all_different};
+///
+/// let n = 1000;
+/// let mut model = Model::new();
+/// let column = model.ints("column", n, 0..n);
+/// model.require(all_different(&column));
+/// model.require(all_different(column.iter().zip(0..).map(|(&c, row)| c + row)));
+/// model.require(all_different(column.iter().zip(0..).map(|(&c, row)| c - row)));
+///
+/// let attempt = model.local_search()?.seed(7).move_limit(100_000).solve();
+/// match attempt.result {
+///     Ok(solution) => println!("{:?}", solution.values(&column)),
+///     Err(reason) => panic!("{reason} after {} moves", attempt.moves),
+/// }
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LocalSearch {
+    model: Model,
+    restrictions: Arc<[Restriction]>,
+    probes: Probes,
+    seed: u64,
+    limits: Limits,
+    move_limit: u64,
+}
+
+/// The answer of [`LocalSearch::solve`].
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Attempt {
+    /// A solution, or why the search gave up, which says nothing about whether there is one.
+    pub result: Result<Solution, StopReason>,
+    /// The repairs that were tried after every variable had its first value.
+    pub moves: u64,
+    /// Wall-clock time from the start of the search.
+    pub elapsed: Duration,
+}
+
+impl LocalSearch {
+    /// Sets the seed, which is 0 by default. It gives the same search on every platform.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Stops each search this long after it starts, by the wall clock, its set-up included.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Stops each search after this many [moves](Attempt::moves).
+    pub fn move_limit(mut self, limit: u64) -> Self {
+        self.move_limit = limit;
+        self
+    }
+
+    /// Stops each search once `flag` is true. Another thread or a signal handler may set it.
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.limits.cancel = Some(flag);
+        self
+    }
+
+    /// Searches until it has a solution or reaches a limit. A solution is checked against the
+    /// model from scratch before it is returned.
+    ///
+    /// # Panics
+    ///
+    /// If that check fails, as it can when a closure or a propagator gives two answers for the
+    /// same values.
+    pub fn solve(&self) -> Attempt {
+        let (mut clock, mut moves) = (Watchdog::start(self.limits.clone()), 0);
+        let result = self.walk(&mut clock, &mut moves).map(|values| self.checked(&values));
+        Attempt { result, moves, elapsed: clock.elapsed() }
+    }
+
+    /// Returns each variable's value, by index.
+    fn walk(&self, clock: &mut Watchdog, moves: &mut u64) -> Result<Vec<i64>, StopReason> {
+        let choices = Choices::new(&self.model, &self.restrictions, clock)?;
+        let graph = compile::graph(&self.model, &choices, self.probes.clone(), clock)?;
+        let mut walk = Walk::start(graph, &choices, self.seed, clock)?;
+        while !walk.is_solved() {
+            if *moves == self.move_limit {
+                return Err(StopReason::MoveLimit);
+            }
+            *moves += 1;
+            walk.repair()?;
+        }
+        Ok(walk.values())
+    }
+
+    fn checked(&self, values: &[i64]) -> Solution {
+        assert!(
+            check::is_solution(&self.model, values, self.probes.clone()),
+            "a constraint gave two answers for the same values"
+        );
+        Solution::of(&self.model.fixed_to(values))
+    }
+}

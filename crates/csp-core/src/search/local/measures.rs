@@ -1,0 +1,160 @@
+//! How far some values are from satisfying a global constraint, computed from scratch.
+
+use crate::constraints::Automaton;
+use crate::model::{Meaning, Tuples};
+
+/// 0 if the constraint holds. `values` are those of its lists, end to end, and the positions of
+/// those that are to blame are added to `blamed`, where that can be told.
+pub(super) fn violation(meaning: &Meaning, values: &[i64], blamed: &mut Vec<usize>) -> i128 {
+    match meaning {
+        Meaning::Distinct(None) => repeats(values.to_vec()),
+        Meaning::Distinct(Some(exception)) => {
+            repeats(values.iter().copied().filter(|it| it != exception).collect())
+        }
+        Meaning::Inverse => unanswered(values, blamed),
+        Meaning::Circuit => short_rounds(values, blamed),
+        Meaning::Cardinality(quotas) => miscounts(quotas, values),
+        Meaning::Table { rows, allows } if rows.contains(values) => (!allows).into(),
+        Meaning::Table { rows, allows: true } => changes_to_a_row(rows, values),
+        Meaning::Table { .. } => 0,
+        Meaning::Predicate(test) => (!test(values)).into(),
+        Meaning::Lexicographic { is_strict } => disorder(values, *is_strict, blamed),
+        Meaning::Regular(automaton) => changes_to_a_word(automaton, values),
+        Meaning::Disjunctive => overload(values, values.len() / 2, blamed),
+        Meaning::Cumulative => overload(values, values.len() / 3, blamed),
+        Meaning::Propagator(_) => unreachable!("a user's propagator is probed"),
+    }
+}
+
+/// How far `value` is outside `least..=most`.
+pub(super) fn excess(value: i64, least: i64, most: i64) -> i128 {
+    let value = i128::from(value);
+    (i128::from(least) - value).max(0) + (value - i128::from(most)).max(0)
+}
+
+fn repeats(mut values: Vec<i64>) -> i128 {
+    values.sort_unstable();
+    values.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128
+}
+
+fn miscounts(quotas: &[(i64, Option<i64>)], values: &[i64]) -> i128 {
+    let mut terms = values[..values.len() - 2 * quotas.len()].to_vec();
+    terms.sort_unstable();
+    let leasts = &values[values.len() - quotas.len()..];
+    let miscount = |(&(value, most), &least): (&(i64, Option<i64>), &i64)| {
+        let count =
+            terms.partition_point(|&it| it <= value) - terms.partition_point(|&it| it < value);
+        excess(count as i64, least, most.unwrap_or(least))
+    };
+    quotas.iter().zip(leasts).map(miscount).sum()
+}
+
+/// The terms of either list that the other does not point back to.
+fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
+    let (length, mut total) = (values.len() / 2, 0);
+    for (position, &target) in values.iter().enumerate() {
+        let other = if position < length { &values[length..] } else { &values[..length] };
+        let outside = excess(target, 0, length as i64 - 1);
+        if outside > 0 || other[target as usize] != (position % length) as i64 {
+            total += 1 + outside;
+            blamed.push(position);
+        }
+    }
+    total
+}
+
+/// The rounds that miss some node, and the steps that lead to no node.
+fn short_rounds(next: &[i64], blamed: &mut Vec<usize>) -> i128 {
+    let (mut total, mut path) = (0, Vec::new());
+    let mut is_seen = vec![false; next.len()];
+    for mut node in 0..next.len() {
+        path.clear();
+        while !std::mem::replace(&mut is_seen[node], true) {
+            let outside = excess(next[node], 0, next.len() as i64 - 1);
+            if outside > 0 {
+                total += 1 + outside;
+                blamed.push(node);
+                break;
+            }
+            path.push(node);
+            node = next[node] as usize;
+        }
+        let round = path.iter().position(|&it| it == node).map(|start| &path[start..]);
+        if let Some(round) = round.filter(|it| it.len() < next.len()) {
+            total += 1;
+            blamed.extend(round);
+        }
+    }
+    total
+}
+
+/// The gap at the first place where the lists differ, if it is the wrong way round.
+fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
+    let (first, second) = values.split_at(values.len() / 2);
+    let Some(at) = first.iter().zip(second).position(|(a, b)| a != b) else {
+        return is_strict.into();
+    };
+    blamed.extend((0..=at).flat_map(|position| [position, first.len() + position]));
+    excess(first[at], i64::MIN, second[at])
+}
+
+/// The fewest values to change.
+fn changes_to_a_row(rows: &Tuples, values: &[i64]) -> i128 {
+    let changes = |row| rows.row(row).iter().zip(values).filter(|(a, b)| a != b).count();
+    (0..rows.len()).map(changes).min().unwrap_or(1) as i128
+}
+
+/// The fewest values to change, or more than all of them if no word of this length is accepted.
+fn changes_to_a_word(automaton: &Automaton, word: &[i64]) -> i128 {
+    let hopeless = word.len() + 1;
+    let mut changes = vec![hopeless; automaton.accepting.len()];
+    let mut after = changes.clone();
+    changes[0] = 0;
+    for &value in word {
+        after.fill(hopeless);
+        for step in automaton.steps.iter() {
+            let through = changes[step.from] + usize::from(step.value != value);
+            after[step.to] = after[step.to].min(through);
+        }
+        std::mem::swap(&mut changes, &mut after);
+    }
+    let accepted = changes.iter().zip(automaton.accepting.iter()).filter(|(_, accepts)| **accepts);
+    accepted.map(|(&changes, _)| changes).min().unwrap_or(hopeless) as i128
+}
+
+/// The area of the load above the capacity, and all that is negative and may not be. The values
+/// are starts and durations, then demands and a capacity unless those are all 1.
+fn overload(values: &[i64], tasks: usize, blamed: &mut Vec<usize>) -> i128 {
+    let at = |position: usize| i128::from(values.get(position).copied().unwrap_or(1));
+    let mut total = 0_i128;
+    for position in (tasks..values.len()).filter(|&it| values[it] < 0) {
+        total -= at(position);
+        blamed.push(position);
+    }
+
+    let span = |task| (at(task), at(task) + at(tasks + task));
+    let demand = |task| at(2 * tasks + task);
+    let running = || (0..tasks).filter(|&task| at(tasks + task) > 0 && demand(task) > 0);
+    let mut events: Vec<(i128, i128)> =
+        running().flat_map(|it| [(span(it).0, demand(it)), (span(it).1, -demand(it))]).collect();
+    events.sort_unstable();
+    let (mut above, mut overloaded) = (-at(3 * tasks), Vec::new());
+    for pair in events.windows(2) {
+        let (from, until) = (pair[0].0, pair[1].0);
+        above += pair[0].1;
+        if above > 0 && from < until {
+            total = total.saturating_add(above.saturating_mul(until - from));
+            overloaded.push((from, until));
+        }
+    }
+
+    for task in running() {
+        let (start, end) = span(task);
+        let next = overloaded.get(overloaded.partition_point(|&(_, until)| until <= start));
+        if next.is_some_and(|&(from, _)| from < end) {
+            let parts = [task, tasks + task, 2 * tasks + task, 3 * tasks];
+            blamed.extend(parts.into_iter().filter(|&it| it < values.len()));
+        }
+    }
+    total
+}

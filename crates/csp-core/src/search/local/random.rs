@@ -1,0 +1,59 @@
+//! Random picks that are the same on every platform, and a set to pick from.
+
+use fastrand::Rng;
+
+/// A position in a list that is not empty. `Rng::usize` depends on the width of a pointer.
+pub(super) fn below(length: usize, rng: &mut Rng) -> usize {
+    rng.u64(..length as u64) as usize
+}
+
+pub(super) fn one_of<T: Copy>(items: &[T], rng: &mut Rng) -> Option<T> {
+    (!items.is_empty()).then(|| items[below(items.len(), rng)])
+}
+
+/// The numbers below `limit`, in an arbitrary order that is always the same.
+pub(super) fn shuffled(limit: u32) -> Vec<u32> {
+    let (mut numbers, mut rng) = (Vec::from_iter(0..limit), Rng::with_seed(0));
+    (1..numbers.len()).for_each(|last| numbers.swap(last, below(last + 1, &mut rng)));
+    numbers
+}
+
+/// A set of small numbers, with every operation in constant time.
+#[derive(Debug, Default)]
+pub(super) struct Pool {
+    members: Vec<u32>,
+    /// Where each member is in the list.
+    places: Vec<u32>,
+}
+
+impl Pool {
+    /// An empty set, for numbers below `limit`.
+    pub(super) fn new(limit: usize) -> Self {
+        Self { members: Vec::new(), places: vec![0; limit] }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Adds or removes a number, given whether it was a member and whether it is to be one.
+    #[inline]
+    pub(super) fn change(&mut self, number: usize, was: bool, is: bool) {
+        if is && !was {
+            self.places[number] = self.members.len() as u32;
+            self.members.push(number as u32);
+        } else if was && !is {
+            let place = self.places[number];
+            self.places[self.members[self.members.len() - 1] as usize] = place;
+            self.members.swap_remove(place as usize);
+        }
+    }
+
+    pub(super) fn pick(&self, rng: &mut Rng) -> Option<usize> {
+        one_of(&self.members, rng).map(|it| it as usize)
+    }
+}

@@ -1,0 +1,65 @@
+//! Constraints that are scored afresh after each change.
+
+use fastrand::Rng;
+
+use super::{Inputs, Probes, Pull, Rule, score};
+use crate::model::Meaning;
+use crate::search::local::measures::violation;
+use crate::search::local::random::{below, one_of};
+
+pub(crate) struct Measured {
+    meaning: Meaning,
+    values: Vec<i64>,
+    blamed: Vec<usize>,
+}
+
+impl Measured {
+    pub(crate) fn new(meaning: Meaning) -> Self {
+        Self { meaning, values: Vec::new(), blamed: Vec::new() }
+    }
+}
+
+impl Rule for Measured {
+    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+        self.values.clear();
+        self.values.extend(inputs.values());
+        self.blamed.clear();
+        score(violation(&self.meaning, &self.values, &mut self.blamed))
+    }
+
+    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> (usize, Pull) {
+        (one_of(&self.blamed, rng).unwrap_or_else(|| inputs.any(rng)), Pull::Either)
+    }
+
+    fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
+        match &self.meaning {
+            Meaning::Table { rows, allows: true } if rows.len() > 0 => {
+                Some(rows.row(below(rows.len(), rng))[position])
+            }
+            Meaning::Regular(automaton) => one_of(&automaton.steps, rng).map(|step| step.value),
+            Meaning::Disjunctive => start_beside(position, inputs.len() / 2, inputs, rng),
+            Meaning::Cumulative => start_beside(position, inputs.len() / 3, inputs, rng),
+            _ => None,
+        }
+    }
+}
+
+/// A start that puts a task just before or just after another.
+fn start_beside(task: usize, tasks: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
+    let other = inputs.any(rng).checked_rem(tasks).filter(|_| task < tasks)?;
+    match rng.bool() {
+        true => inputs.at(other).checked_add(inputs.at(tasks + other)),
+        false => inputs.at(other).checked_sub(inputs.at(tasks + task)),
+    }
+}
+
+/// A user's propagator, which is either broken or not.
+#[derive(Debug)]
+pub(crate) struct Probed(pub(crate) usize);
+
+impl Rule for Probed {
+    fn value(&mut self, inputs: &Inputs<'_>, probes: &mut Probes) -> i64 {
+        let values: smallvec::SmallVec<[i64; 8]> = inputs.values().collect();
+        (!probes.accepts(self.0, &values)).into()
+    }
+}

@@ -1,0 +1,67 @@
+//! What the nodes of the [graph](super::graph) compute.
+//!
+//! Every function is total. Where the model's is undefined it gives any value, and arithmetic on
+//! that may wrap, but a guard then breaks the comparison around it.
+
+mod counting;
+mod distinct;
+mod functions;
+mod logic;
+mod measured;
+mod operand;
+mod sum;
+
+pub(super) use counting::{Count, Quotas};
+pub(super) use distinct::Distinct;
+use fastrand::Rng;
+pub(super) use functions::{Binary, Element, Maximum};
+pub(super) use logic::{Conjunction, Member, Truth};
+pub(super) use measured::{Measured, Probed};
+pub(super) use operand::{Inputs, Operand, Pull};
+pub(super) use sum::{Output, Sum};
+
+use super::probes::Probes;
+
+pub(super) trait Rule: 'static {
+    /// Takes note that an input has changed, or has got its first value.
+    fn update(&mut self, _position: usize, _old: Option<i64>, _new: i64) {}
+
+    /// The node's value, after all the updates.
+    fn value(&mut self, inputs: &Inputs<'_>, probes: &mut Probes) -> i64;
+
+    /// Whether it has a value while some inputs have none.
+    fn is_eager(&self) -> bool {
+        false
+    }
+
+    /// Limits on its value.
+    fn bounds(&self) -> (i64, i64) {
+        (i64::MIN, i64::MAX)
+    }
+
+    /// A random input that could move its value as wanted, and which way that must go.
+    fn culprit(&self, inputs: &Inputs<'_>, _wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
+        (inputs.any(rng), Pull::Either)
+    }
+
+    /// A value that is worth trying for an input.
+    fn hint(&self, _position: usize, _inputs: &Inputs<'_>, _rng: &mut Rng) -> Option<i64> {
+        None
+    }
+
+    /// Whether swapping two inputs' values is a good move.
+    fn trades(&self) -> bool {
+        false
+    }
+
+    /// If it trades, the only input with this value.
+    fn holder(&self, _value: i64) -> Option<usize> {
+        None
+    }
+}
+
+/// Cuts a score down so that its negation fits too.
+fn score(exact: i128) -> i64 {
+    const LARGEST: i128 = i64::MAX as i128 - 1;
+    exact.clamp(1 - LARGEST, LARGEST) as i64
+}

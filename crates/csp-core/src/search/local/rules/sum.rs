@@ -1,0 +1,62 @@
+//! A weighted sum, in constant time for each change.
+
+use fastrand::Rng;
+use smallvec::SmallVec;
+
+use super::{Inputs, Probes, Pull, Rule, score};
+use crate::search::local::random::one_of;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    Value,
+    /// The score of `sum <= 0`.
+    AtMostZero,
+    /// The score of `sum == 0`.
+    Zero,
+}
+
+#[derive(Debug)]
+pub(crate) struct Sum {
+    /// None is 0.
+    pub(crate) weights: SmallVec<[i128; 2]>,
+    /// The constant, and the terms that have values. It may wrap until they all do.
+    pub(crate) total: i128,
+    pub(crate) output: Output,
+}
+
+impl Rule for Sum {
+    fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
+        let change = i128::from(new) - i128::from(old.unwrap_or(0));
+        self.total = self.total.wrapping_add(self.weights[position].wrapping_mul(change));
+    }
+
+    fn value(&mut self, _: &Inputs<'_>, _: &mut Probes) -> i64 {
+        match self.output {
+            Output::Value => self.total as i64,
+            Output::AtMostZero => score(self.total),
+            Output::Zero => score(self.total.saturating_abs()),
+        }
+    }
+
+    fn culprit(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
+        let on_total = match self.output {
+            Output::Zero if self.total == 0 => Pull::Either,
+            // Overshooting with one term may be the only way to an exact sum.
+            Output::Zero if rng.u8(..16) == 0 => Pull::Either,
+            Output::Zero => wanted.reversed_if(self.total < 0),
+            _ => wanted,
+        };
+        let position = inputs.any(rng);
+        (position, on_total.reversed_if(self.weights[position] < 0))
+    }
+
+    /// What brings the sum to 0, or just to either side of it.
+    fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
+        if self.output == Output::Value {
+            return None;
+        }
+        let aside = one_of(&[0, 0, 1, -1], rng)?;
+        let step = self.total.checked_div(self.weights[position])?.checked_add(aside)?;
+        i128::from(inputs.at(position)).checked_sub(step)?.try_into().ok()
+    }
+}
