@@ -1,0 +1,5 @@
+include "natives.mzn";
+
+predicate fzn_count_leq(array[int] of var int: xs, var int: value, var int: limit) =
+  let { var 0..length(xs): times :: is_defined_var } in
+  csp_count(xs, value, times) /\ limit <= times;

@@ -1,0 +1,4 @@
+include "natives.mzn";
+
+predicate fzn_table_int(array[int] of var int: xs, array[int, int] of int: rows) =
+  if length(xs) = 0 then card(index_set_1of2(rows)) > 0 else csp_table(xs, array1d(rows)) endif;

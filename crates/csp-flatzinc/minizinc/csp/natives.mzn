@@ -1,0 +1,35 @@
+% The constraints that fzn-csp takes whole, beyond the builtins of FlatZinc.
+% FlatZinc loses index sets, so a list of indexes comes with the first of them, and a matrix comes
+% row by row.
+
+predicate csp_all_different(array[int] of var int: xs);
+predicate csp_all_different_except(array[int] of var int: xs, int: free);
+predicate csp_inverse(array[int] of var int: xs, int: first_of_xs,
+                      array[int] of var int: ys, int: first_of_ys);
+predicate csp_circuit(array[int] of var int: next, int: first);
+
+predicate csp_count(array[int] of var int: xs, var int: value, var int: times);
+predicate csp_cardinality(array[int] of var int: xs, array[int] of int: values,
+                          array[int] of var int: times);
+predicate csp_cardinality_between(array[int] of var int: xs, array[int] of int: values,
+                                  array[int] of int: least, array[int] of int: most);
+
+predicate csp_table(array[int] of var int: xs, array[int] of int: rows);
+predicate csp_table_imp(array[int] of var int: xs, array[int] of int: rows, var bool: b);
+predicate csp_table_forbidding_imp(array[int] of var int: xs, array[int] of int: rows, var bool: b);
+% The moves have a row for each state from 1, and a column for each symbol. State 0 is failure.
+predicate csp_regular(array[int] of var int: xs, array[int] of int: symbols,
+                      array[int] of int: moves, int: start, set of int: accepting);
+predicate csp_lex_less(array[int] of var int: xs, array[int] of var int: ys);
+predicate csp_lex_lesseq(array[int] of var int: xs, array[int] of var int: ys);
+
+% A task of duration 0 is never in the way.
+predicate csp_disjunctive(array[int] of var int: starts, array[int] of var int: durations);
+predicate csp_cumulative(array[int] of var int: starts, array[int] of var int: durations,
+                         array[int] of var int: demands, var int: capacity);
+
+% Rows and columns count from 1.
+predicate csp_int_element_2d(var int: row, var int: column, int: width,
+                             array[int] of var int: cells, var int: result);
+predicate csp_bool_element_2d(var int: row, var int: column, int: width,
+                              array[int] of var bool: cells, var bool: result);

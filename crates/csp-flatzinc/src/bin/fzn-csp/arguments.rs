@@ -1,0 +1,75 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Parser;
+use csp_flatzinc::Options;
+
+/// Solves a FlatZinc model.
+///
+/// MiniZinc runs this for you: after `fzn-csp --install`, use `minizinc --solver csp model.mzn`.
+#[derive(Debug, Parser)]
+#[command(name = "fzn-csp", version, arg_required_else_help = true, args_override_self = true)]
+pub(crate) struct Arguments {
+    /// The FlatZinc file, or - for standard input
+    #[arg(required_unless_present = "install")]
+    pub(crate) file: Option<PathBuf>,
+
+    /// Print every solution, or when optimising every improving one
+    #[arg(short, long)]
+    all_solutions: bool,
+
+    /// Print solutions as -a does, and stop after K; 0 is no limit
+    #[arg(short, long, value_name = "K")]
+    num_solutions: Option<u64>,
+
+    /// When optimising, print every improving solution
+    #[arg(short, long)]
+    intermediate: bool,
+
+    /// Ignore the search annotations, and use the default search
+    #[arg(short, long)]
+    free_search: bool,
+
+    /// Print statistics at the end
+    #[arg(short, long)]
+    statistics: bool,
+
+    /// Report progress on standard error
+    #[arg(short, long)]
+    pub(crate) verbose: bool,
+
+    /// Search on this many threads; 0 is one a core
+    #[arg(short, long, value_name = "THREADS", default_value_t = 1,
+          value_parser = clap::value_parser!(u16).range(..=1024))]
+    parallel: u16,
+
+    /// The seed of random choices
+    #[arg(short, long, value_name = "SEED", default_value_t = 0, allow_negative_numbers = true)]
+    random_seed: i128,
+
+    /// Stop after this long, loading included; 0 is no limit
+    #[arg(short, long, value_name = "MILLISECONDS")]
+    time_limit: Option<u64>,
+
+    /// Register this solver with MiniZinc, in DIR or else in your own solver folder
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    pub(crate) install: Option<Option<PathBuf>>,
+}
+
+impl Arguments {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        let time_limit = self.time_limit.filter(|&it| it > 0).map(Duration::from_millis);
+        options.deadline = time_limit.and_then(|limit| options.started.checked_add(limit));
+        options.all_solutions = self.all_solutions || self.num_solutions == Some(0);
+        options.solution_limit = self.num_solutions.filter(|&it| it > 0);
+        options.intermediate = self.intermediate;
+        options.free_search = self.free_search;
+        options.statistics = self.statistics;
+        options.threads = self.parallel.into();
+        options.seed = self.random_seed as u64;
+        options
+    }
+}

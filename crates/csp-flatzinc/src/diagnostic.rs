@@ -1,0 +1,57 @@
+//! Errors and warnings, with their place in the file.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+}
+
+impl Position {
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
+
+    #[cold]
+    pub(crate) fn says(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { at: self, message: message.into().into() }
+    }
+}
+
+/// An error or a warning about a FlatZinc file. It prints as `line:column: message`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}:{}: {message}", at.line, at.column)]
+pub struct Diagnostic {
+    at: Position,
+    message: Box<str>,
+}
+
+impl Diagnostic {
+    /// The line, from 1.
+    pub fn line(&self) -> u32 {
+        self.at.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> u32 {
+        self.at.column
+    }
+
+    /// What is the matter.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// A piece of the file in backquotes, short enough for a message and with no control character.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from('`');
+    for (count, character) in text.chars().enumerate().take(LONGEST + 1) {
+        match character {
+            _ if count == LONGEST => shown.push_str("..."),
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown + "`"
+}

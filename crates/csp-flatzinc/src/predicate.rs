@@ -1,0 +1,197 @@
+//! The constraints that a file may call, and their signatures.
+
+use crate::value::{Base, Type, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Equal,
+    NotEqual,
+    AtMost,
+    Less,
+    AtLeast,
+    Greater,
+}
+
+/// Booleans count as 0 and 1, so that most predicates serve both types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Predicate {
+    Compare(Relation),
+    Linear(Relation),
+    In,
+    Plus,
+    Times,
+    Div,
+    Mod,
+    Pow,
+    Abs,
+    Max,
+    Min,
+    ArrayMax,
+    ArrayMin,
+    Element,
+    Element2d,
+
+    CompareBools(Relation),
+    And,
+    Or,
+    ArrayXor,
+    Clause,
+
+    AllDifferent,
+    AllDifferentExcept,
+    Inverse,
+    Circuit,
+    Count,
+    Cardinality,
+    CardinalityBetween,
+    Table,
+    TableForbidding,
+    Regular,
+    LexLess,
+    LexAtMost,
+    Disjunctive,
+    Cumulative,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Plain,
+    /// A last argument is true exactly when the constraint holds.
+    Reified,
+    /// If a last argument is true, the constraint holds.
+    Implied,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Signature {
+    pub(crate) predicate: Predicate,
+    pub(crate) form: Form,
+    /// Without the last argument of a form that has one.
+    pub(crate) parameters: &'static [Type],
+    /// One more argument makes it reified, with no suffix.
+    pub(crate) may_take_result: bool,
+}
+
+const NUMBER: Type = Type::fixed(Base::Int);
+const NUMBERS: Type = NUMBER.array();
+const INT: Type = Type::variable(Base::Int);
+const INTS: Type = INT.array();
+const TRUTHS: Type = Type::fixed(Base::Bool).array();
+pub(crate) const BOOL: Type = Type::variable(Base::Bool);
+const BOOLS: Type = BOOL.array();
+const SET: Type = Type::fixed(Base::Set);
+
+impl Signature {
+    /// Every predicate also has the forms `_reif` and `_imp`.
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let (stem, form) = match (name.strip_suffix("_reif"), name.strip_suffix("_imp")) {
+            (Some(stem), _) => (stem, Form::Reified),
+            (_, Some(stem)) => (stem, Form::Implied),
+            _ => (name, Form::Plain),
+        };
+        let (predicate, parameters) = builtin(stem).or_else(|| global(stem))?;
+        let may_take_result = matches!(predicate, Predicate::And | Predicate::Or)
+            || matches!(stem, "bool_xor" | "array_bool_xor");
+        let may_take_result = may_take_result && form == Form::Plain;
+        Some(Self { predicate, form, parameters, may_take_result })
+    }
+}
+
+fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
+    use {Predicate::*, Relation::*};
+    Some(match name {
+        "int_eq" => (Compare(Equal), &[INT, INT]),
+        "int_ne" => (Compare(NotEqual), &[INT, INT]),
+        "int_le" => (Compare(AtMost), &[INT, INT]),
+        "int_lt" => (Compare(Less), &[INT, INT]),
+        "int_ge" => (Compare(AtLeast), &[INT, INT]),
+        "int_gt" => (Compare(Greater), &[INT, INT]),
+        "int_lin_eq" => (Linear(Equal), &[NUMBERS, INTS, NUMBER]),
+        "int_lin_ne" => (Linear(NotEqual), &[NUMBERS, INTS, NUMBER]),
+        "int_lin_le" => (Linear(AtMost), &[NUMBERS, INTS, NUMBER]),
+        "set_in" => (In, &[INT, SET]),
+        "int_plus" => (Plus, &[INT, INT, INT]),
+        "int_times" => (Times, &[INT, INT, INT]),
+        "int_div" => (Div, &[INT, INT, INT]),
+        "int_mod" => (Mod, &[INT, INT, INT]),
+        "int_pow" => (Pow, &[INT, INT, INT]),
+        "int_pow_fixed" => (Pow, &[INT, NUMBER, INT]),
+        "int_abs" => (Abs, &[INT, INT]),
+        "int_max" => (Max, &[INT, INT, INT]),
+        "int_min" => (Min, &[INT, INT, INT]),
+        "array_int_maximum" => (ArrayMax, &[INT, INTS]),
+        "array_int_minimum" => (ArrayMin, &[INT, INTS]),
+        "array_int_element" => (Element, &[INT, NUMBERS, INT]),
+        "array_var_int_element" => (Element, &[INT, INTS, INT]),
+        "array_bool_element" => (Element, &[INT, TRUTHS, BOOL]),
+        "array_var_bool_element" => (Element, &[INT, BOOLS, BOOL]),
+
+        "bool2int" => (Compare(Equal), &[BOOL, INT]),
+        "bool_eq" => (CompareBools(Equal), &[BOOL, BOOL]),
+        "bool_ne" | "bool_not" | "bool_xor" => (CompareBools(NotEqual), &[BOOL, BOOL]),
+        "bool_le" => (CompareBools(AtMost), &[BOOL, BOOL]),
+        "bool_lt" => (CompareBools(Less), &[BOOL, BOOL]),
+        "bool_lin_eq" => (Linear(Equal), &[NUMBERS, BOOLS, INT]),
+        "bool_lin_ne" => (Linear(NotEqual), &[NUMBERS, BOOLS, INT]),
+        "bool_lin_le" => (Linear(AtMost), &[NUMBERS, BOOLS, INT]),
+        "bool_and" => (And, &[BOOL, BOOL]),
+        "bool_or" => (Or, &[BOOL, BOOL]),
+        "array_bool_and" => (And, &[BOOLS]),
+        "array_bool_or" => (Or, &[BOOLS]),
+        "array_bool_xor" => (ArrayXor, &[BOOLS]),
+        "bool_clause" => (Clause, &[BOOLS, BOOLS]),
+        _ => return None,
+    })
+}
+
+/// `minizinc/csp/natives.mzn` declares and describes these.
+fn global(name: &str) -> Option<(Predicate, &'static [Type])> {
+    use Predicate::*;
+    Some(match name {
+        "csp_all_different" | "fzn_all_different_int" | "all_different_int" => {
+            (AllDifferent, &[INTS])
+        }
+        "csp_all_different_except" => (AllDifferentExcept, &[INTS, NUMBER]),
+        "csp_inverse" => (Inverse, &[INTS, NUMBER, INTS, NUMBER]),
+        "csp_circuit" => (Circuit, &[INTS, NUMBER]),
+        "csp_count" => (Count, &[INTS, INT, INT]),
+        "csp_cardinality" => (Cardinality, &[INTS, NUMBERS, INTS]),
+        "csp_cardinality_between" => (CardinalityBetween, &[INTS, NUMBERS, NUMBERS, NUMBERS]),
+        "csp_table" => (Table, &[INTS, NUMBERS]),
+        "csp_table_forbidding" => (TableForbidding, &[INTS, NUMBERS]),
+        "csp_regular" => (Regular, &[INTS, NUMBERS, NUMBERS, NUMBER, SET]),
+        "csp_lex_less" => (LexLess, &[INTS, INTS]),
+        "csp_lex_lesseq" => (LexAtMost, &[INTS, INTS]),
+        "csp_disjunctive" => (Disjunctive, &[INTS, INTS]),
+        "csp_cumulative" => (Cumulative, &[INTS, INTS, INTS, INT]),
+        "csp_int_element_2d" => (Element2d, &[INT, INT, NUMBER, INTS, INT]),
+        "csp_bool_element_2d" => (Element2d, &[INT, INT, NUMBER, BOOLS, BOOL]),
+        _ => return None,
+    })
+}
+
+impl Predicate {
+    /// What is wrong with the lengths of arguments whose types are right.
+    pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
+        let length = |position: usize| arguments[position].length();
+        let same = |one, other| match (length(one), length(other)) {
+            (one, other) if one == other => Ok(()),
+            (one, other) => Err(format!("has arrays of unequal lengths, {one} and {other}")),
+        };
+        let in_rows = |cells: usize, width: i64| match usize::try_from(width) {
+            Ok(width) if cells.checked_rem(width) == Some(0) => Ok(()),
+            _ => Err(format!("has {cells} values, which do not make rows of {width}")),
+        };
+        match self {
+            Self::Linear(_) | Self::Disjunctive => same(0, 1),
+            Self::Cumulative => same(0, 1).and(same(0, 2)),
+            Self::Cardinality => same(1, 2),
+            Self::CardinalityBetween => same(1, 2).and(same(1, 3)),
+            Self::Table | Self::TableForbidding => in_rows(length(1), length(0) as i64),
+            Self::Regular => in_rows(length(2), length(1) as i64),
+            Self::Element2d => in_rows(length(3), arguments[2].number()),
+            Self::ArrayMax | Self::ArrayMin if length(1) == 0 => Err("has an empty array".into()),
+            _ => Ok(()),
+        }
+    }
+}

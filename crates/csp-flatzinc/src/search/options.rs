@@ -1,0 +1,51 @@
+//! The standard flags of a FlatZinc solver.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+/// How to search, and what to print. Start from the default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// `-a`: print every solution, or when optimising every improving one.
+    pub all_solutions: bool,
+    /// `-i`: when optimising, print every improving solution.
+    pub intermediate: bool,
+    /// `-n`: print solutions as `-a` does, and stop after this many.
+    pub solution_limit: Option<u64>,
+    /// `-f`: ignore the search annotations.
+    pub free_search: bool,
+    /// `-s`: print statistics at the end.
+    pub statistics: bool,
+    /// `-p`: 1 by default, and 0 for one a core.
+    pub threads: usize,
+    /// `-r`: the seed of random choices.
+    pub seed: u64,
+    /// When loading began, for the statistics. By default, when these options were made.
+    pub started: Instant,
+    /// `-t`: when to stop.
+    pub deadline: Option<Instant>,
+    /// A flag that stops the search once it is true.
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// Give the model's variables and constraints their names, for an observer to show.
+    pub names: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            all_solutions: false,
+            intermediate: false,
+            solution_limit: None,
+            free_search: false,
+            statistics: false,
+            threads: 1,
+            seed: 0,
+            started: Instant::now(),
+            deadline: None,
+            cancel: None,
+            names: false,
+        }
+    }
+}

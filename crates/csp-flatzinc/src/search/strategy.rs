@@ -1,0 +1,134 @@
+//! What search annotations ask for, in terms of csp-core's heuristics.
+
+use csp_core::heuristics::{
+    Decision, MaxValue, Median, MinValue, NamedVariableOrder, Random, SearchState, SplitHigh,
+    SplitLow, ValueOrder,
+};
+use csp_core::{IntVar, Restarts};
+
+use crate::value::Value;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Strategy {
+    pub(crate) phases: Vec<Phase>,
+    pub(crate) restarts: Option<Restarts>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Phase {
+    pub(crate) variables: Vec<Value>,
+    pub(crate) selection: Selection,
+    pub(crate) choice: Choice,
+}
+
+/// A variable order, by its name in csp-core.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Selection(&'static str);
+
+impl Selection {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Some(Self(match name {
+            "input_order" => "input",
+            "first_fail" => "first-fail",
+            "anti_first_fail" => "anti-first-fail",
+            "smallest" => "smallest",
+            "largest" => "largest",
+            "occurrence" => "degree",
+            "most_constrained" => "first-fail-degree",
+            "max_regret" => "max-regret",
+            "dom_w_deg" => "dom-wdeg",
+            "random_order" => "random",
+            _ => return None,
+        }))
+    }
+
+    pub(super) fn order(self) -> NamedVariableOrder {
+        self.0.parse().expect("csp-core has each of these orders")
+    }
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self("first-fail")
+    }
+}
+
+/// A value order.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Choice {
+    #[default]
+    Min,
+    Max,
+    /// The nearest to the mean of the current bounds, and the lesser of two.
+    Middle,
+    Median,
+    Random,
+    Split,
+    ReverseSplit,
+    RandomSplit,
+    /// The first run of values, or the lower half if there is just one.
+    Interval,
+    NotMin,
+    NotMax,
+    NotMedian,
+    NotRandom,
+}
+
+impl Choice {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "indomain" | "indomain_min" => Self::Min,
+            "indomain_max" => Self::Max,
+            "indomain_middle" => Self::Middle,
+            "indomain_median" => Self::Median,
+            "indomain_random" => Self::Random,
+            "indomain_split" => Self::Split,
+            "indomain_reverse_split" => Self::ReverseSplit,
+            "indomain_split_random" => Self::RandomSplit,
+            "indomain_interval" => Self::Interval,
+            "outdomain_min" => Self::NotMin,
+            "outdomain_max" => Self::NotMax,
+            "outdomain_median" => Self::NotMedian,
+            "outdomain_random" => Self::NotRandom,
+            _ => return None,
+        })
+    }
+}
+
+impl ValueOrder for Choice {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        let excluding = |decision| match decision {
+            Decision::Equal(value) => Decision::NotEqual(value),
+            other => other,
+        };
+        match self {
+            Self::Min => MinValue.decide(var, state),
+            Self::Max => MaxValue.decide(var, state),
+            Self::Middle => Decision::Equal(middle(var, state)),
+            Self::Median => Median.decide(var, state),
+            Self::Random => Random.decide(var, state),
+            Self::Split => SplitLow.decide(var, state),
+            Self::ReverseSplit => SplitHigh.decide(var, state),
+            Self::RandomSplit if state.random(1) == 0 => SplitLow.decide(var, state),
+            Self::RandomSplit => SplitHigh.decide(var, state),
+            Self::Interval => {
+                let end = state.ranges(var).next().map(|run| *run.end());
+                let end = end.filter(|&end| end < state.max(var));
+                end.map_or_else(|| SplitLow.decide(var, state), Decision::AtMost)
+            }
+            Self::NotMin => Decision::NotEqual(state.min(var)),
+            Self::NotMax => Decision::NotEqual(state.max(var)),
+            Self::NotMedian => excluding(Median.decide(var, state)),
+            Self::NotRandom => excluding(Random.decide(var, state)),
+        }
+    }
+}
+
+fn middle(var: IntVar, state: &SearchState<'_>) -> i64 {
+    // Doubled, because the mean may fall between two integers.
+    let twice_mean = i128::from(state.min(var)) + i128::from(state.max(var));
+    let mean = twice_mean.div_euclid(2) as i64;
+    let nearest = [state.at_or_below(var, mean), state.at_or_above(var, mean.saturating_add(1))];
+    let distance = |&value: &i64| (2 * i128::from(value) - twice_mean).abs();
+    nearest.into_iter().flatten().min_by_key(distance).unwrap_or(mean)
+}

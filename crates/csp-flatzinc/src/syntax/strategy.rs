@@ -1,0 +1,101 @@
+//! The annotations of the solve item.
+
+use csp_core::Restarts;
+
+use super::Parser;
+use super::annotations::{Annotation, Term, is_for_the_compiler};
+use crate::diagnostic::{Position, Result};
+use crate::search::{Choice, Phase, Selection};
+use crate::value::{Base, Value};
+
+impl<'a> Parser<'a> {
+    /// Adds what the annotation asks for to the program's strategy.
+    pub(super) fn follow(&mut self, annotation: &Annotation<'a>) -> Result<()> {
+        let at = annotation.at;
+        let Term::Call(name, ref arguments) = annotation.term else {
+            return Err(at.says("expected a search annotation"));
+        };
+        let takes = |what| Err(at.says(format!("`{name}` takes {what}")));
+        match (name, &arguments[..]) {
+            ("seq_search", [Annotation { term: Term::List(parts), .. }]) => {
+                parts.iter().try_for_each(|part| self.follow(part))?;
+            }
+            ("seq_search", _) => return takes("a list of search annotations"),
+            ("int_search" | "bool_search", [vars, selection, choice] | [vars, selection, choice, _]) => {
+                let phase = Phase {
+                    variables: self.variables_of(vars)?,
+                    selection: self.keyword(selection, Selection::named)?,
+                    choice: self.keyword(choice, Choice::named)?,
+                };
+                if let Some(exploration) = arguments.get(3) {
+                    self.keyword(exploration, |it| (it == "complete").then_some(()))?;
+                }
+                self.program.strategy.phases.push(phase);
+            }
+            ("int_search" | "bool_search", _) => {
+                return takes("variables, a variable order and a value order");
+            }
+            _ if name.starts_with("restart_") => self.restarts(name, arguments, at)?,
+            _ if is_for_the_compiler(name) => {}
+            _ => self.ignore(name, at),
+        }
+        Ok(())
+    }
+
+    fn variables_of(&self, annotation: &Annotation<'_>) -> Result<Vec<Value>> {
+        let values = match &annotation.term {
+            Term::List(parts) => parts.iter().map(|it| self.value_of(it)).collect::<Result<_>>()?,
+            _ => self.program.items_of(&self.value_of(annotation)?).to_vec(),
+        };
+        let mut types = values.iter().map(|it| it.type_of());
+        match types.find(|it| it.is_array || !matches!(it.base, Base::Int | Base::Bool)) {
+            Some(found) => Err(annotation.at.says(format!("a search cannot branch on {found}"))),
+            None => Ok(values),
+        }
+    }
+
+    /// The default stands in for a name that is unknown.
+    fn keyword<T: Default>(
+        &mut self,
+        annotation: &Annotation<'a>,
+        named: impl Fn(&str) -> Option<T>,
+    ) -> Result<T> {
+        let Term::Call(name, _) = annotation.term else {
+            return Err(annotation.at.says("expected a name such as `first_fail` or `indomain_min`"));
+        };
+        Ok(named(name).unwrap_or_else(|| {
+            self.ignore(name, annotation.at);
+            T::default()
+        }))
+    }
+
+    fn restarts(&mut self, name: &'a str, arguments: &[Annotation<'_>], at: Position) -> Result<()> {
+        let scale = |argument| match self.value_of(argument)? {
+            Value::Int(scale @ 1..) => Ok(scale as u64),
+            _ => Err(argument.at.says("the scale of restarts must be a positive integer")),
+        };
+        let factor = |argument| match self.value_of(argument)? {
+            Value::Float(factor) if factor >= 1.0 && factor.is_finite() => Ok(factor),
+            Value::Int(factor @ 1..) => Ok(factor as f64),
+            _ => Err(argument.at.says("the base of restarts must be a number of at least 1")),
+        };
+        self.program.strategy.restarts = Some(match (name, arguments) {
+            ("restart_none", []) => Restarts::NEVER,
+            ("restart_constant", [it]) => Restarts::constant(scale(it)?),
+            ("restart_linear", [it]) => Restarts::linear(scale(it)?),
+            ("restart_luby", [it]) => Restarts::luby(scale(it)?),
+            ("restart_geometric", [base, it]) => Restarts::geometric(scale(it)?, factor(base)?),
+            ("restart_constant" | "restart_linear" | "restart_luby", _) => {
+                return Err(at.says(format!("`{name}` takes a scale")));
+            }
+            ("restart_geometric", _) => {
+                return Err(at.says("`restart_geometric` takes a base and a scale"));
+            }
+            _ => {
+                self.ignore(name, at);
+                return Ok(());
+            }
+        });
+        Ok(())
+    }
+}
