@@ -6,8 +6,8 @@ use std::borrow::Cow;
 /// U+FFFD, which does no harm in a comment.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match bytes {
-        [0xFF, 0xFE, ..] | [1.., 0, 1.., 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1.., 0, 1.., ..] => utf16(bytes, u16::from_be_bytes),
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
         // The strict check is several times as fast as the lossy one.
         _ => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed),
     }

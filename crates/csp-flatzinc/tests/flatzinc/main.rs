@@ -1,0 +1,68 @@
+//! The tests of csp-flatzinc, as one program so that they link once.
+
+mod command;
+mod driver;
+mod meanings;
+mod mutations;
+mod random_models;
+mod reading;
+mod refusals;
+mod search;
+mod unbounded;
+
+use csp_flatzinc::{Options, Program};
+
+const QUEENS: &str = include_str!("../files/queens.fzn");
+const EVERY_FORM: &str = include_str!("../files/every_form.fzn");
+const KNAPSACK: &str = include_str!("../files/knapsack.fzn");
+
+fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
+fn run_with(source: impl AsRef<[u8]>, options: &Options) -> String {
+    let text = || String::from_utf8_lossy(source.as_ref());
+    let search = Program::parse(&source).and_then(|program| program.compile(options));
+    let mut search = search.unwrap_or_else(|error| panic!("{error}\n{}", text()));
+    let mut printed = Vec::new();
+    search.run(&mut printed).unwrap();
+    String::from_utf8(printed).unwrap()
+}
+
+fn run(source: impl AsRef<[u8]>) -> String {
+    run_with(source, &Options::default())
+}
+
+fn run_all(source: impl AsRef<[u8]>) -> String {
+    run_with(source, &options(|it| it.all_solutions = true))
+}
+
+/// For each solution, the values of its single variables. Booleans are 0 and 1.
+fn solutions(printed: &str) -> Vec<Vec<i64>> {
+    let value = |line: &str| match line.split_once(" = ")?.1.trim_end_matches(';') {
+        "false" => Some(0),
+        "true" => Some(1),
+        number => number.parse().ok(),
+    };
+    let finished = printed.split_inclusive("----------\n").filter(|it| it.ends_with("----------\n"));
+    finished.map(|it| it.lines().filter_map(value).collect()).collect()
+}
+
+fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort();
+    items
+}
+
+/// Thirty pigeons in the fewest holes: a first answer comes at once, and its proof never.
+fn too_hard() -> String {
+    let mut text = String::from("var 1..40: most :: output_var;\n");
+    text.extend((0..30).map(|it| format!("var 1..40: x{it};\nconstraint int_le(x{it}, most);\n")));
+    for later in 0..30 {
+        text.extend((0..later).map(|it| format!("constraint int_ne(x{it}, x{later});\n")));
+    }
+    let pigeons: Vec<String> = (0..30).map(|it| format!("x{it}")).collect();
+    let search = format!("int_search([{}, most], input_order, indomain_min)", pigeons.join(", "));
+    text + &format!("solve :: {search} minimize most;\n")
+}

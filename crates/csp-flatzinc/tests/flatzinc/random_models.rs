@@ -1,0 +1,246 @@
+//! Seeded random files over every constraint and form, against brute force.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use crate::meanings::{MEANINGS, Meaning};
+use crate::{options, run_with, solutions, sorted};
+
+const INTS: usize = 3;
+const BOOLS: usize = 3;
+
+#[derive(Clone, Copy)]
+enum Operand {
+    Number(i64),
+    Truth(bool),
+    /// The integers come first.
+    Variable(usize),
+}
+
+impl Operand {
+    fn text(self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Truth(truth) => truth.to_string(),
+            Self::Variable(index) => format!("v{index}"),
+        }
+    }
+
+    fn value(self, assignment: &[i64]) -> i64 {
+        match self {
+            Self::Number(number) => number,
+            Self::Truth(truth) => truth.into(),
+            Self::Variable(index) => assignment[index],
+        }
+    }
+}
+
+type Test = Box<dyn Fn(&[i64]) -> bool>;
+
+struct Case {
+    rng: Rng,
+    /// Everything but the solve item.
+    text: String,
+    domains: Vec<Vec<i64>>,
+    tests: Vec<Test>,
+}
+
+fn listed(operands: &[Operand]) -> String {
+    operands.iter().map(|it| it.text()).collect::<Vec<_>>().join(",")
+}
+
+impl Case {
+    /// With `is_open`, the last integer is declared without bounds, and the others with.
+    fn new(seed: u64, is_open: bool) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let (mut text, mut domains) = (String::new(), Vec::new());
+        for index in 0..INTS {
+            let (low, keeps_all) = (rng.i64(-3..=1), rng.bool());
+            let values = (low..=low + rng.i64(0..=5)).filter(|&it| it == low || keeps_all || rng.bool());
+            let mut values: Vec<i64> = values.collect();
+            let mut domain = format!("{values:?}").replace('[', "{").replace(']', "}");
+            if is_open && index == INTS - 1 {
+                (values, domain) = ((-15..=15).collect(), "int".into());
+            }
+            text += &format!("var {domain}: v{index} :: output_var;\n");
+            domains.push(values);
+        }
+        text.extend((INTS..INTS + BOOLS).map(|it| format!("var bool: v{it} :: output_var;\n")));
+        domains.resize(INTS + BOOLS, vec![0, 1]);
+        Self { rng, text, domains, tests: Vec::new() }
+    }
+
+    fn operand(&mut self, kind: char) -> Operand {
+        let is_variable = self.rng.u8(..5) > 0;
+        match kind {
+            'i' | 'j' if is_variable => Operand::Variable(self.rng.usize(..INTS)),
+            'b' | 'c' if is_variable => Operand::Variable(INTS + self.rng.usize(..BOOLS)),
+            'b' | 'c' | 't' => Operand::Truth(self.rng.bool()),
+            'f' => Operand::Number(self.rng.i64(-1..=2)),
+            'm' | 'r' => Operand::Number(self.rng.i64(0..=2)),
+            _ if self.rng.bool() => Operand::Number(if self.rng.bool() { 1 } else { -1 }),
+            _ => Operand::Number(self.rng.i64(-3..=3)),
+        }
+    }
+
+    fn argument(&mut self, kind: char, length: usize) -> Vec<Operand> {
+        let count = match kind {
+            'w' => return vec![Operand::Number(if length % 2 == 0 { 2 } else { 1 })],
+            'Y' => return [0, 1].map(Operand::Number).into(),
+            's' | 'J' | 'C' => self.rng.usize(..4),
+            'R' => length * self.rng.usize(..5),
+            'M' => 4,
+            'A'..='Z' => length,
+            _ => 1,
+        };
+        (0..count).map(|_| self.operand(kind.to_ascii_lowercase())).collect()
+    }
+
+    fn require(&mut self, meaning: &'static Meaning, suffixes: &[&'static str]) {
+        let Meaning { name, parameters, holds } = *meaning;
+        let needs_items = name.contains("imum") || name.contains("table");
+        let length = self.rng.usize(usize::from(needs_items)..=4);
+        let arguments: Vec<_> = parameters.chars().map(|it| self.argument(it, length)).collect();
+        let mut texts: Vec<String> = (parameters.chars().zip(&arguments))
+            .map(|(kind, operands)| match kind {
+                's' => format!("{{{}}}", listed(operands)),
+                'A'..='Z' => format!("[{}]", listed(operands)),
+                _ => listed(operands),
+            })
+            .collect();
+
+        let (form, control) = (*self.rng.choice(suffixes).unwrap(), self.operand('b'));
+        texts.extend((!form.is_empty()).then(|| control.text()));
+        let takes_result = ["_and", "_or", "_xor"].iter().any(|it| name.ends_with(it));
+        let suffix = if form == "_reif" && takes_result && self.rng.bool() { "" } else { form };
+        let level = self.rng.choice(["", " :: domain", " :: bounds"]).unwrap();
+        self.text += &format!("constraint {name}{suffix}({}){level};\n", texts.join(", "));
+        self.tests.push(Box::new(move |assignment| {
+            let values = |list: &Vec<Operand>| list.iter().map(|it| it.value(assignment)).collect();
+            let holds = holds(&arguments.iter().map(values).collect::<Vec<_>>());
+            match (form, control.value(assignment) == 1) {
+                ("", _) | (_, true) => holds,
+                ("_imp", false) => true,
+                _ => !holds,
+            }
+        }));
+    }
+
+    fn brute_force(&self) -> Vec<Vec<i64>> {
+        let mut assignments = vec![Vec::new()];
+        for domain in &self.domains {
+            let extended = assignments.iter().flat_map(|start: &Vec<i64>| {
+                domain.iter().map(move |&value| [&start[..], &[value]].concat())
+            });
+            assignments = extended.collect();
+        }
+        assignments.retain(|it| self.tests.iter().all(|test| test(it)));
+        assignments
+    }
+
+    fn random_search(&mut self) -> String {
+        let selections = "input_order first_fail anti_first_fail smallest largest occurrence \
+                          most_constrained max_regret dom_w_deg";
+        let choices = "indomain indomain_max indomain_middle indomain_median indomain_random \
+                       indomain_split indomain_reverse_split indomain_split_random \
+                       indomain_interval outdomain_min outdomain_max outdomain_median outdomain_random";
+        let restarts = "restart_none restart_luby(1) restart_constant(1) restart_linear(1) \
+                        restart_geometric(1.5,1)";
+        let [selection, choice, restart] = [selections, choices, restarts]
+            .map(|names| self.rng.choice(names.split_whitespace().collect::<Vec<_>>()).unwrap());
+        let (ints, bools) = (listed(&self.argument('J', 0)), listed(&self.argument('C', 0)));
+        format!(
+            ":: seq_search([int_search([{ints}], {selection}, {choice}, complete), \
+             bool_search([{bools}], {selection}, {choice})]) :: {restart}"
+        )
+    }
+
+    /// Returns the number of solutions.
+    fn check(mut self) -> usize {
+        let expected = self.brute_force();
+        let verdict = if expected.is_empty() { "=====UNSATISFIABLE=====\n" } else { "==========\n" };
+        let search = self.random_search();
+        let options = options(|it| {
+            (it.all_solutions, it.free_search) = (true, self.rng.u8(..4) == 0);
+            it.threads = if self.rng.u8(..40) == 0 { 2 } else { 1 };
+        });
+        let text = format!("{}solve {search} satisfy;", self.text);
+        let printed = run_with(&text, &options);
+        assert_eq!(sorted(solutions(&printed)), expected, "\n{text}");
+        assert!(printed.ends_with(verdict), "{printed}\n{text}");
+
+        let (objective, sign) = (self.operand('i'), if self.rng.bool() { 1 } else { -1 });
+        let goal = if sign == 1 { "maximize" } else { "minimize" };
+        let text = format!("{}solve {search} {goal} {};", self.text, objective.text());
+        let printed = run_with(&text, &options);
+        let (found, merit) = (solutions(&printed), |it: &Vec<i64>| sign * objective.value(it));
+        assert!(found.iter().all(|it| expected.contains(it)), "{printed}\n{text}");
+        assert!(found.is_sorted_by(|one, next| merit(one) < merit(next)), "{printed}\n{text}");
+        assert_eq!(found.last().map(merit), expected.iter().map(merit).max(), "\n{text}");
+        assert!(printed.ends_with(verdict), "{printed}\n{text}");
+        expected.len()
+    }
+}
+
+const FORMS: &[&str] = &["", "", "_reif", "_imp"];
+
+/// `CSP_FLATZINC_ROUNDS=100` tries a hundred times as many.
+fn seeds(count: u64) -> RangeInclusive<u64> {
+    1..=count * std::env::var("CSP_FLATZINC_ROUNDS").map_or(1, |it| it.parse().unwrap())
+}
+
+#[test]
+fn each_constraint_alone_agrees_with_brute_force() {
+    for (meaning, position) in MEANINGS.iter().zip(0..) {
+        let counts = seeds(80).map(|seed| {
+            let mut case = Case::new(seed << 8 | position, false);
+            case.require(meaning, FORMS);
+            case.check()
+        });
+        assert!(counts.sum::<usize>() > 0, "{} was never satisfiable", meaning.name);
+    }
+}
+
+#[test]
+fn mixed_constraints_agree_with_brute_force() {
+    let satisfiable = seeds(2000).filter(|&seed| {
+        let mut case = Case::new(seed, false);
+        for _ in 0..case.rng.usize(2..=4) {
+            let meaning = case.rng.choice(MEANINGS).unwrap();
+            case.require(meaning, FORMS);
+        }
+        case.check() > 0
+    });
+    assert!(satisfiable.count() > 300);
+}
+
+#[test]
+fn chains_of_views_keep_every_domain() {
+    let names = ["int_eq", "int_lin_eq", "int_plus", "bool2int", "bool_eq", "bool_not"];
+    let ties: Vec<&Meaning> = MEANINGS.iter().filter(|it| names.contains(&it.name)).collect();
+    let satisfiable = seeds(2000).filter(|&seed| {
+        let mut case = Case::new(seed, false);
+        for _ in 0..case.rng.usize(1..=4) {
+            let tie = *case.rng.choice(&ties).unwrap();
+            case.require(tie, &[""]);
+        }
+        let other = case.rng.choice(MEANINGS).unwrap();
+        case.require(other, &["_reif", "_imp"]);
+        case.check() > 0
+    });
+    assert!(satisfiable.count() > 300);
+}
+
+/// A reified call is never looked into for bounds, so it keeps the search small and hides nothing.
+#[test]
+fn inferred_bounds_lose_no_solution() {
+    for (meaning, position) in MEANINGS.iter().zip(0..) {
+        for seed in seeds(15) {
+            let mut case = Case::new(seed << 8 | position, true);
+            case.text += &format!("constraint set_in_reif(v{}, -15..15, true);\n", INTS - 1);
+            case.require(meaning, &[""]);
+            case.check();
+        }
+    }
+}

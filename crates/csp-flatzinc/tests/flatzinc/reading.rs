@@ -1,0 +1,132 @@
+//! Valid files, however they are laid out or saved.
+
+use csp_flatzinc::Program;
+
+use crate::{EVERY_FORM, QUEENS, run, run_all, solutions, sorted};
+
+const QUEENS_SOLVED: &str = "column = array1d(1..4, [2, 4, 1, 3]);\n----------\n\
+                             column = array1d(1..4, [3, 1, 4, 2]);\n----------\n==========\n";
+
+#[test]
+fn every_form_is_read_and_printed() {
+    let expected = "\
+groups = array1d(1..3, [1..2, 1..0, {1,3,5}]);
+x = 3;
+alias = 3;
+fixed = -8;
+flag = true;
+'quoted name' = true;
+unlisted = array1d(0..1, [16, 9]);
+grid = array2d(1..2, 0..1, [3, 4, 9, -8]);
+flags = array1d(1..2, [true, false]);
+empty = array1d(1..0, []);
+----------
+==========
+";
+    assert_eq!(run_all(EVERY_FORM), expected);
+    assert_eq!(Program::parse(EVERY_FORM).unwrap().warnings(), []);
+}
+
+#[test]
+fn layout_does_not_matter() {
+    let variants = [
+        QUEENS.to_owned(),
+        QUEENS.replace('\n', "\r\n"),
+        QUEENS.replace('\n', "\r"),
+        QUEENS.replace(";\n", ";"),
+        QUEENS.replace(";\n", "; % a remark, naïve; with \"quotes\n\n"),
+        QUEENS.replace('(', "\n(/* ) \n */\t").replace("::", "\n::\n"),
+        QUEENS.replace(' ', "\t"),
+        QUEENS.replace(' ', "\u{A0}"),
+        QUEENS.replace(",d]", ",d,]"),
+        format!("\u{FEFF}{}", QUEENS.trim_end()),
+        format!("{QUEENS}% no line end"),
+        format!("{QUEENS}\u{1A}"),
+    ];
+    for text in variants {
+        assert_eq!(run_all(&text), QUEENS_SOLVED, "{text}");
+    }
+}
+
+#[test]
+fn encoding_does_not_matter() {
+    for (mark, bytes) in [("\u{FEFF}", u16::to_le_bytes as fn(_) -> _), ("", u16::to_be_bytes)] {
+        let saved: Vec<u8> = format!("{mark}{QUEENS}").encode_utf16().flat_map(bytes).collect();
+        assert_eq!(run_all(saved), QUEENS_SOLVED);
+    }
+    assert_eq!(run_all([b"% caf\xE9\n", QUEENS.as_bytes()].concat()), QUEENS_SOLVED);
+}
+
+#[test]
+fn a_model_with_nothing_has_one_solution() {
+    assert_eq!(run_all("solve satisfy;"), "----------\n==========\n");
+    assert_eq!(run("solve minimize 3;"), "----------\n==========\n");
+}
+
+#[test]
+fn an_impossible_declaration_is_unsatisfiable() {
+    let declarations = [
+        "var 1..0: x :: output_var;",
+        "var {}: x; var int: y;",
+        "var 1..3: x :: output_var = 4;",
+        "var 1..3: x; var 5..6: y :: output_var = x;",
+        "var 1..3: x; array [1..2] of var 4..5: a :: output_array([1..2]) = [4, x];",
+        "var bool: b :: output_var; var 2..3: x; constraint bool2int(b, x); constraint bool_or(b, b);",
+    ];
+    for it in declarations {
+        assert_eq!(run(format!("{it} solve satisfy;")), "=====UNSATISFIABLE=====\n", "{it}");
+    }
+}
+
+#[test]
+fn the_ends_of_64_bits_are_ordinary_values() {
+    let (min, max) = (i64::MIN, i64::MAX);
+    let text = format!(
+        "var {min}..{}: x :: output_var; var {}..{max}: y :: output_var;
+         var {min}..{max}: z :: output_var;
+         constraint int_plus(x, y, -1); constraint int_plus(y, 1, z); solve satisfy;",
+        min + 2,
+        max - 2,
+    );
+    let expected = [[min + 1, max - 1, max], [min + 2, max - 2, max - 1]];
+    assert_eq!(sorted(solutions(&run_all(text))), expected);
+}
+
+#[test]
+fn powers_are_exact_and_prune_wide_domains() {
+    let solve = |x: &str, y: &str, z: &str| {
+        sorted(solutions(&run_all(format!(
+            "var {x}: x :: output_var; var {y}: y :: output_var; var {z}: z :: output_var;
+             constraint int_pow(x, y, z); solve satisfy;"
+        ))))
+    };
+    let (wide, min) = ("-1000000000000..1000000000000", i64::MIN);
+    assert_eq!(solve(wide, "{3}", "-28..-26"), [[-3, 3, -27]]);
+    assert_eq!(solve("{2}", wide, "1000..2000"), [[2, 10, 1024]]);
+    assert_eq!(solve("{-2, 2}", "63..64", &format!("{min}..{}", i64::MAX)), [[-2, 63, min]]);
+    assert_eq!(solve("-1..2", "{-3}", wide), [[-1, -3, -1], [1, -3, 1], [2, -3, 0]]);
+}
+
+#[test]
+fn a_long_chain_of_views_needs_no_deep_stack() {
+    let length = 100_000;
+    let mut text: String = (0..length).map(|it| format!("var 0..{length}: x{it};")).collect();
+    text.extend((1..length).rev().map(|it| format!("constraint int_plus(x{}, 1, x{it});", it - 1)));
+    text += &format!("var int: last :: output_var = x{}; solve satisfy;", length - 1);
+    assert_eq!(sorted(solutions(&run_all(text))), [[length - 1], [length]]);
+}
+
+#[test]
+fn an_unknown_annotation_is_one_warning() {
+    let text = "var 1..2: x :: output_var :: shiny(1, [\"a\", {2}], 0.5);\n\
+                constraint int_ne(x, 1) :: shiny :: ctx_pos;\n\
+                solve :: int_search([x], impact, indomain_min, lds(3)) :: warm_start([x], [1]) satisfy;";
+    let program = Program::parse(text).unwrap();
+    let warnings: Vec<String> = program.warnings().iter().map(ToString::to_string).collect();
+    let expected = ["1:30 shiny", "3:26 impact", "3:48 lds", "3:59 warm_start"].map(|it| {
+        let (at, name) = it.split_once(' ').unwrap();
+        format!("{at}: the annotation `{name}` is not supported, and is ignored")
+    });
+    assert_eq!(warnings, expected);
+    assert_eq!(solutions(&run(text)), [[2]]);
+}

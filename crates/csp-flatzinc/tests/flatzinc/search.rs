@@ -1,0 +1,187 @@
+//! Flags, verdicts and search annotations.
+
+use std::time::{Duration, Instant};
+
+use crate::{KNAPSACK, QUEENS, options, run, run_all, run_with, solutions, sorted, too_hard};
+
+fn values_in_order(domain: &str, choice: &str) -> Vec<i64> {
+    let search = format!("int_search([x], input_order, {choice}, complete)");
+    solutions(&run_all(format!("var {domain}: x :: output_var; solve :: {search} satisfy;"))).concat()
+}
+
+#[test]
+fn each_value_order_is_followed() {
+    let orders = [
+        ("indomain", [-3, -2, 0, 1, 9]),
+        ("indomain_min", [-3, -2, 0, 1, 9]),
+        ("indomain_max", [9, 1, 0, -2, -3]),
+        ("indomain_middle", [1, 0, -2, -3, 9]),
+        ("indomain_median", [0, -2, 1, -3, 9]),
+        ("indomain_split", [-3, -2, 0, 1, 9]),
+        ("indomain_reverse_split", [9, 1, 0, -2, -3]),
+        ("indomain_interval", [-3, -2, 0, 1, 9]),
+        ("outdomain_min", [9, 1, 0, -2, -3]),
+        ("outdomain_max", [-3, -2, 0, 1, 9]),
+        ("outdomain_median", [9, -3, 1, -2, 0]),
+    ];
+    for (choice, expected) in orders {
+        assert_eq!(values_in_order("{-3, -2, 0, 1, 9}", choice), expected, "{choice}");
+    }
+}
+
+#[test]
+fn splitting_orders_divide_as_they_should() {
+    let depth_of_first = |choice: &str| {
+        let values: Vec<String> = (1..=64).filter(|&it| it != 3).map(|it| it.to_string()).collect();
+        let text = format!(
+            "var {{{}}}: x; solve :: int_search([x], input_order, {choice}) satisfy;",
+            values.join(",")
+        );
+        statistic(&run_with(text, &options(|it| it.statistics = true)), "peakDepth")
+    };
+    let choices = ["indomain_min", "indomain_interval", "indomain_reverse_split", "outdomain_max"];
+    assert_eq!(choices.map(depth_of_first), [1.0, 2.0, 6.0, 62.0]);
+}
+
+#[test]
+fn each_variable_order_is_followed() {
+    let domains = ["2..4", "3..4", "2..7", "1..4", "{5, 6, 8}", "{2, 6, 7}", "2..5"];
+    let mut text: String =
+        (0..7).map(|it| format!("var {}: x{it} :: output_var;\n", domains[it])).collect();
+    text += "var 0..9: y; var 0..9: z; constraint int_le(y, x6); constraint int_le(z, x6);";
+    let orders = [
+        ("input_order", 0),
+        ("first_fail", 1),
+        ("most_constrained", 1),
+        ("anti_first_fail", 2),
+        ("smallest", 3),
+        ("largest", 4),
+        ("max_regret", 5),
+        ("occurrence", 6),
+    ];
+    for (selection, expected) in orders {
+        let search = format!("int_search([x0, x1, x2, x3, x4, x5, x6], {selection}, indomain_min)");
+        let found = solutions(&run_all(format!("{text} solve :: {search} satisfy;")));
+        // The variable of the first decision is the last to leave its first value.
+        let first_change = |var: &usize| found.iter().position(|it| it[*var] != found[0][*var]);
+        assert_eq!((0..7).max_by_key(first_change), Some(expected), "{selection}");
+    }
+}
+
+#[test]
+fn a_view_is_searched_by_its_own_values() {
+    let text = "var 1..3: x; var int: y :: output_var; var bool: p; var bool: q :: output_var;
+                constraint int_plus(x, y, 10); constraint bool_not(p, q);
+                solve :: seq_search([bool_search([q, true], input_order, indomain_max),
+                                     int_search([5, y, x], input_order, indomain_min)]) satisfy;";
+    assert_eq!(solutions(&run_all(text)), [[7, 1], [8, 1], [9, 1], [7, 0], [8, 0], [9, 0]]);
+}
+
+#[test]
+fn free_search_ignores_the_annotation() {
+    let text = "var 1..9: x :: output_var; solve :: int_search([x], input_order, indomain_median) satisfy;";
+    assert_eq!(run(text), "x = 5;\n----------\n");
+    let free = run_with(text, &options(|it| it.free_search = true));
+    assert_eq!(free, run("var 1..9: x :: output_var; solve satisfy;"));
+    assert_ne!(free, run(text));
+}
+
+#[test]
+fn a_seed_decides_the_random_order() {
+    let text = "var 1..30: x :: output_var; solve :: int_search([x], input_order, indomain_random) satisfy;";
+    let order = |seed| run_with(text, &options(|it| (it.all_solutions, it.seed) = (true, seed)));
+    assert_eq!(order(1), order(1));
+    assert_ne!(order(1), order(2));
+}
+
+#[test]
+fn hidden_variables_are_completed_once_and_must_be_satisfiable() {
+    let text = "var 1..4: x :: output_var; var 1..4: a; var 1..4: b :: var_is_introduced; var 1..4: c;
+                constraint int_le(a, x); constraint int_le(b, x); constraint int_le(c, x);
+                constraint csp_all_different([a, b, c]); solve satisfy;";
+    assert_eq!(sorted(solutions(&run_all(text))), [[3], [4]]);
+}
+
+#[test]
+fn a_hidden_variable_keeps_its_place_in_the_annotation() {
+    let text = "var 1..3: x :: output_var; var 1..3: hidden; constraint int_le(hidden, x);
+                solve :: int_search([hidden, x], input_order, indomain_median) satisfy;";
+    assert_eq!(solutions(&run_all(text))[..3], [[2], [3], [2]]);
+}
+
+#[test]
+fn only_a_complete_search_says_so() {
+    let limited = |limit| run_with(QUEENS, &options(|it| it.solution_limit = Some(limit)));
+    assert_eq!(run(QUEENS), "column = array1d(1..4, [2, 4, 1, 3]);\n----------\n");
+    assert_eq!(limited(1), run(QUEENS));
+    assert_eq!(limited(3), run_all(QUEENS));
+    assert!(limited(3).ends_with("==========\n"));
+}
+
+#[test]
+fn optimisation_prints_its_best_or_each_improvement() {
+    let (first, best) = ([1, 0, 0, 9], [0, 1, 1, 11]);
+    assert_eq!(solutions(&run(KNAPSACK)), [best]);
+    assert!(run(KNAPSACK).ends_with("----------\n==========\n"));
+    assert_eq!(solutions(&run_all(KNAPSACK)), [first, best]);
+    assert_eq!(run_with(KNAPSACK, &options(|it| it.intermediate = true)), run_all(KNAPSACK));
+
+    let one = run_with(KNAPSACK, &options(|it| it.solution_limit = Some(1)));
+    assert_eq!(solutions(&one), [first]);
+    assert!(one.ends_with("----------\n"));
+}
+
+#[test]
+fn a_stopped_search_claims_nothing() {
+    let within = |time| run_with(too_hard(), &options(|it| it.deadline = Some(Instant::now() + time)));
+    assert_eq!(within(Duration::ZERO), "=====UNKNOWN=====\n");
+    assert_eq!(within(Duration::from_secs(1)), "most = 30;\n----------\n");
+}
+
+fn statistic(printed: &str, name: &str) -> f64 {
+    let prefix = format!("%%%mzn-stat: {name}=");
+    printed.lines().find_map(|it| it.strip_prefix(&prefix)).expect(name).parse().unwrap()
+}
+
+#[test]
+fn statistics_have_their_standard_names() {
+    let printed = run_with(KNAPSACK, &options(|it| it.statistics = true));
+    assert!(printed.starts_with(&run(KNAPSACK)) && printed.ends_with("\n%%%mzn-stat-end\n"));
+    assert_eq!(["solutions", "objective", "restarts"].map(|it| statistic(&printed, it)), [2.0, 11.0, 0.0]);
+    for name in ["nodes", "propagations", "peakDepth", "initTime", "solveTime"] {
+        assert!(statistic(&printed, name) > 0.0, "{name}");
+    }
+    assert!(statistic(&printed, "failures") <= statistic(&printed, "nodes"));
+}
+
+#[test]
+fn restarts_are_followed() {
+    let restarts = |annotation: &str| {
+        let text = format!(
+            "array [1..6] of var 1..5: x; constraint csp_all_different(x) :: value_propagation;
+             solve :: int_search(x, input_order, indomain_random) :: {annotation} satisfy;"
+        );
+        let printed = run_with(text, &options(|it| it.statistics = true));
+        assert!(printed.starts_with("=====UNSATISFIABLE====="), "{annotation}");
+        statistic(&printed, "restarts")
+    };
+    assert_eq!(restarts("restart_none"), 0.0);
+    for it in ["restart_luby(2)", "restart_linear(2)", "restart_geometric(2.0, 2)", "restart_constant(2)"] {
+        assert!(restarts(it) > 0.0, "{it}");
+    }
+}
+
+#[test]
+fn domain_annotations_prune_more() {
+    let nodes = |constraint: &str| {
+        let text = format!(
+            "var {{0, 2, 6}}: x; var {{0, 2, 6}}: y; var {{0, 2, 6}}: z; var {{0, 2, 6}}: w;
+             var {{1, 3, 5, 7}}: odd; constraint {constraint}; solve satisfy;"
+        );
+        statistic(&run_with(text, &options(|it| it.statistics = true)), "nodes")
+    };
+    for it in ["csp_all_different([x, y, z, w])", "int_lin_eq([1, 1, -1], [x, y, odd], 0)"] {
+        assert!(nodes(&format!("{it} :: bounds")) > 0.0, "{it}");
+        assert_eq!(nodes(&format!("{it} :: domain")), 0.0, "{it}");
+    }
+}
