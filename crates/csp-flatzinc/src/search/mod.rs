@@ -54,7 +54,20 @@ impl Search {
     /// # Errors
     ///
     /// If writing fails.
-    pub fn run(&mut self, mut out: impl Write) -> io::Result<Summary> {
+    pub fn run(&mut self, out: impl Write) -> io::Result<Summary> {
+        self.run_noting(out, |_| {})
+    }
+
+    /// As [`run`](Self::run), and tells `on_improvement` each better value of the objective.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn run_noting(
+        &mut self,
+        mut out: impl Write,
+        mut on_improvement: impl FnMut(i64),
+    ) -> io::Result<Summary> {
         let (options, loaded) = (&self.options, Instant::now());
         let mut solver = self.solver.clone();
         if let Some(deadline) = options.deadline {
@@ -85,7 +98,10 @@ impl Search {
                     _ => solver.maximize(objective),
                 };
                 let mut improvements = improvements.map_err(io::Error::other)?;
-                improvements.try_for_each(&mut report)?;
+                for solution in &mut improvements {
+                    on_improvement(solution.value(objective));
+                    report(solution)?;
+                }
                 (improvements.statistics(), improvements.stopped())
             }
         };

@@ -1,1 +1,173 @@
+//! The command `fzn-csp`, run as a process.
 
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::{KNAPSACK, QUEENS, run, run_all, too_hard};
+
+pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_fzn-csp");
+pub(crate) const MINIZINC_FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/minizinc");
+
+/// The exit status, the standard output and the standard error.
+pub(crate) fn finish(command: &mut Command) -> (i32, String, String) {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn on_file(name: &str, text: &str, flags: &[&str]) -> (i32, String, String) {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join(name), text).unwrap();
+    finish(Command::new(PROGRAM).args(flags).arg(name).current_dir(&folder))
+}
+
+fn start(flags: &[&str]) -> Child {
+    let mut command = Command::new(PROGRAM);
+    command.args(flags).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+fn start_on(text: &str, flags: &[&str]) -> Child {
+    let mut child = start(flags);
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    child
+}
+
+/// Returns what was read, which ends with the line that has `wanted`.
+pub(crate) fn read_up_to(wanted: &str, from: &mut impl BufRead) -> String {
+    let mut text = String::new();
+    while !text.contains(wanted) {
+        assert_ne!(from.read_line(&mut text).unwrap(), 0, "no {wanted} in {text}");
+    }
+    text
+}
+
+#[cfg(unix)]
+pub(crate) fn signal(name: &str, child: &Child) {
+    let command = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+}
+
+#[test]
+fn the_standard_flags_work() {
+    let printed = |text, flags: &[&str]| {
+        let (status, out, errors) = on_file("model.fzn", text, flags);
+        assert_eq!((status, errors.as_str()), (0, ""));
+        out
+    };
+    assert_eq!(printed(QUEENS, &[]), run(QUEENS));
+    assert_eq!(printed(QUEENS, &["-a", "-r", "-7", "-t", "0"]), run_all(QUEENS));
+    assert_eq!(printed(QUEENS, &["-n", "0", "-t", &u64::MAX.to_string()]), run_all(QUEENS));
+    assert_eq!(printed(QUEENS, &["-a", "-n", "1", "-a"]), run(QUEENS));
+    assert_eq!(printed(KNAPSACK, &["-i"]), run_all(KNAPSACK));
+    assert_eq!(printed(KNAPSACK, &["-f", "-p", "2"]), run(KNAPSACK));
+    assert!(printed(KNAPSACK, &["-s"]).ends_with("%%%mzn-stat-end\n"));
+    assert_eq!(printed(&too_hard(), &["-t", "1000"]), "most = 30;\n----------\n");
+}
+
+#[test]
+fn errors_and_warnings_name_the_file() {
+    let refused = on_file("bad.fzn", "var 1..3: x;\nconstraint int_eq(x, y);", &[]);
+    assert_eq!(refused, (1, String::new(), "bad.fzn:2:22: error: unknown identifier `y`\n".into()));
+
+    let text = "var int: x :: odd;\nconstraint int_ne_reif(x, x, true); solve satisfy;";
+    let (status, out, errors) = on_file("open.fzn", text, &[]);
+    assert!(status == 0 && out.ends_with("=====UNSATISFIABLE=====\n"));
+    assert!(errors.starts_with("open.fzn:1:15: warning: the annotation `odd`"), "{errors}");
+    assert!(errors.contains("\nopen.fzn:1:10: warning: `x` is unbounded"), "{errors}");
+}
+
+#[test]
+fn a_wrong_file_or_flag_is_explained() {
+    let (status, _, errors) = on_file("queens.MZN", "int: n;", &[]);
+    assert!(status == 1 && errors.contains("minizinc --solver csp queens.MZN\n"), "{errors}");
+    let (status, _, errors) = finish(Command::new(PROGRAM).arg("missing.fzn"));
+    assert!(status == 1 && errors.starts_with("error: cannot read missing.fzn: "), "{errors}");
+    let (status, _, errors) = on_file("model.fzn", QUEENS, &["-n", "many"]);
+    assert!(status == 2 && errors.contains("invalid value 'many'"), "{errors}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_past_the_limit_is_refused_unread() {
+    let sparse = tempfile::NamedTempFile::new().unwrap();
+    sparse.as_file().set_len(3 << 30).unwrap();
+    let (status, _, errors) = finish(Command::new(PROGRAM).arg(sparse.path()));
+    assert!(status == 1 && errors.contains("larger than 2 GiB"), "{errors}");
+}
+
+#[test]
+fn a_solution_is_shown_while_the_search_goes_on() {
+    let mut child = start_on(&too_hard(), &["-i"]);
+    let shown = read_up_to("----------", &mut BufReader::new(child.stdout.take().unwrap()));
+    let was_running = child.try_wait().unwrap().is_none();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!((shown.as_str(), was_running), ("most = 30;\n----------\n", true));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_optimisation_prints_its_best() {
+    for name in ["INT", "TERM"] {
+        let mut child = start_on(&too_hard(), &["-v"]);
+        read_up_to("objective 30", &mut BufReader::new(child.stderr.as_mut().unwrap()));
+        signal(name, &child);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), "most = 30;\n----------\n");
+        assert!(output.status.success());
+    }
+}
+
+#[test]
+fn the_time_limit_holds_while_loading() {
+    let mut child = start(&["-t", "30"]);
+    let _input_that_never_ends = child.stdin.take();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "=====UNKNOWN=====\n");
+    assert!(output.status.success());
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut child = start_on("var 0..999999999999: x :: output_var; solve satisfy;", &["-a"]);
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+fn files_in(folder: &Path) -> BTreeMap<std::ffi::OsString, String> {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    entries.map(|it| (it.file_name(), fs::read_to_string(it.path()).unwrap())).collect()
+}
+
+#[test]
+fn install_writes_the_whole_library_and_its_own_path() {
+    let json = |folder: &Path| -> serde_json::Value {
+        serde_json::from_slice(&fs::read(folder.join("csp.msc")).unwrap()).unwrap()
+    };
+    let (home, source) = (TempDir::new().unwrap(), Path::new(MINIZINC_FILES));
+    let own = home.path().join(if cfg!(windows) { "MiniZinc" } else { ".minizinc" }).join("solvers");
+    let named = home.path().join("new folder/solvers");
+    for (folder, argument) in [(&own, None), (&own, None), (&named, Some(&named))] {
+        let mut command = Command::new(PROGRAM);
+        command.env("HOME", home.path()).env("APPDATA", home.path()).arg("--install").args(argument);
+        let (status, out, _) = finish(&mut command);
+        assert!(status == 0 && out.contains(folder.to_str().unwrap()), "{out}");
+        assert_eq!(files_in(&folder.join("csp")), files_in(&source.join("csp")));
+
+        let mut installed = json(folder);
+        let executable = std::mem::replace(&mut installed["executable"], "fzn-csp".into());
+        assert_eq!(installed, json(source));
+        assert_eq!(installed["version"], env!("CARGO_PKG_VERSION"));
+        let real = |path: &str| fs::canonicalize(path).unwrap();
+        assert_eq!(real(executable.as_str().unwrap()), real(PROGRAM));
+    }
+
+    let (status, _, errors) = finish(Command::new(PROGRAM).arg("--install").arg(own.join("csp.msc")));
+    assert!(status == 1 && errors.starts_with("error: cannot install in "), "{errors}");
+}

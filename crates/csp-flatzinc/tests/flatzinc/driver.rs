@@ -1,1 +1,161 @@
+//! Through the real `minizinc`, beside Gecode. `.ci/minizinc` runs these.
+#![cfg(unix)]
 
+use std::fs;
+use std::io::{BufReader, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::command::{PROGRAM, finish, read_up_to, signal};
+use crate::{solutions, sorted};
+
+const RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/minizinc");
+
+/// A new home, in which `fzn-csp --install` has been run and Gecode has a working library.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Self {
+        let home = Self(TempDir::new().unwrap());
+        assert_eq!(finish(home.command(PROGRAM).arg("--install")).0, 0);
+
+        // That library prefixes Gecode's constraints, and this script takes the prefix off.
+        let script = home.0.path().join("gecode");
+        let text = "#!/bin/sh\nfor file; do :; done\n\
+                    sed -i -E 's/^(constraint|predicate) native_/\\1 /' \"$file\"\n\
+                    exec fzn-gecode \"$@\"\n";
+        fs::write(&script, text).unwrap();
+        fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
+        let configuration = fs::read(format!("{RACE}/gecode/gecode.msc")).unwrap();
+        let mut configuration: serde_json::Value = serde_json::from_slice(&configuration).unwrap();
+        configuration["executable"] = script.to_str().into();
+        configuration["mznlib"] = format!("{RACE}/gecode/lib").into();
+        fs::write(home.0.path().join("gecode.msc"), configuration.to_string()).unwrap();
+        home
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("HOME", self.0.path()).current_dir(&self.0);
+        command
+    }
+
+    fn minizinc(&self, solver: &str, model: &str) -> Command {
+        fs::write(self.0.path().join("model.mzn"), model).unwrap();
+        let mut command = self.command("minizinc");
+        command.args(["--solver", solver, "model.mzn"]);
+        command
+    }
+
+    /// Each solution as text, in order of their text, and then the verdict.
+    fn all_solutions(&self, solver: &str, model: &str) -> Vec<String> {
+        let mut command = self.minizinc(solver, model);
+        let (status, out, errors) = finish(command.args(["-a", "--non-unique", "--fzn", "model.fzn"]));
+        assert!(status == 0 && !errors.contains("not supported"), "{solver}: {model}\n{errors}");
+        let mut parts: Vec<String> = out.split("----------\n").map(Into::into).collect();
+        let verdict = parts.pop();
+        sorted(parts).into_iter().chain(verdict).collect()
+    }
+}
+
+/// The file's cases are lines of `what must be called | model`. See its head.
+fn agrees_with_gecode(cases: &str) {
+    let (home, mut faults) = (Home::new(), Vec::new());
+    let shapes = include_str!("../minizinc/shapes.mzn");
+    let cases = cases.replace("\n  ", " ");
+    for case in cases.lines().filter(|it| !it.is_empty() && !it.starts_with('%')) {
+        let (call, items) = case.split_once(" | ").unwrap();
+        let is_used = |line: &&str| {
+            let name = line.split(['=', ';']).next().unwrap().rsplit(": ").next().unwrap().trim();
+            items.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
+        };
+        let declarations: Vec<&str> = shapes.lines().filter(is_used).collect();
+        let model = format!("include \"globals.mzn\";\n{}\nconstraint {items};", declarations.join("\n"));
+
+        let ours = home.all_solutions("csp", &model);
+        let flat = fs::read_to_string(home.0.path().join("model.fzn")).unwrap();
+        if call != "-" && !flat.contains(&format!("constraint {call}(")) {
+            faults.push(format!("{items}: no call of {call}"));
+        }
+        let theirs = home.all_solutions("./gecode.msc", &model);
+        if ours != theirs || ours.len() < 2 {
+            faults.push(format!("{items}: {} solutions, Gecode {}", ours.len() - 1, theirs.len() - 1));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs MiniZinc and Gecode"]
+fn native_constraints_agree_with_gecode() {
+    agrees_with_gecode(include_str!("../minizinc/native.txt"));
+}
+
+#[test]
+#[ignore = "needs MiniZinc and Gecode"]
+fn decomposed_constraints_agree_with_gecode() {
+    agrees_with_gecode(include_str!("../minizinc/decomposed.txt"));
+}
+
+/// Gecode 6.2 is wrong or refuses on these, so brute force decides.
+#[test]
+#[ignore = "needs MiniZinc"]
+fn what_gecode_cannot_judge_agrees_with_brute_force() {
+    type Holds = fn(i64, i64) -> bool;
+    let cases: [(&str, Holds); 6] = [
+        ("x mod y = y", |x, y| x.checked_rem(y) == Some(y)),
+        ("x mod y = x", |x, y| x.checked_rem(y) == Some(x)),
+        ("x mod x = y", |x, y| x.checked_rem(x) == Some(y)),
+        ("y >= 0 /\\ pow(x, y) < 2", |x, y| y >= 0 && x.pow(y as u32) < 2),
+        ("all_different([x, y, x])", |_, _| false),
+        ("table([x, x], [| 0, 1 | 2, 2 |])", |x, _| x == 2),
+    ];
+    let home = Home::new();
+    for (constraint, holds) in cases {
+        let model = format!("include \"globals.mzn\"; var -3..3: x; var -3..3: y; constraint {constraint};");
+        let found = solutions(&home.all_solutions("csp", &model).join("----------\n"));
+        let pairs = (-3..=3).flat_map(|x| (-3..=3).map(move |y| vec![x, y]));
+        assert_eq!(sorted(found), pairs.filter(|it| holds(it[0], it[1])).collect::<Vec<_>>(), "{constraint}");
+    }
+}
+
+fn long_ruler() -> String {
+    fs::read_to_string(format!("{RACE}/models/golomb.mzn")).unwrap() + "n = 20;"
+}
+
+fn assert_is_one_unproven_ruler(out: &str) {
+    assert!(out.starts_with("objective = ") && out.ends_with(";\n----------\n"), "{out}");
+    assert_eq!(out.lines().count(), 2, "{out}");
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn a_time_limit_leaves_the_best_solution() {
+    let home = Home::new();
+    assert_is_one_unproven_ruler(&finish(home.minizinc("csp", &long_ruler()).args(["-t", "3000"])).1);
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn an_interrupt_leaves_the_best_solution() {
+    let home = Home::new();
+    let mut command = home.minizinc("csp", &long_ruler());
+    command.arg("--verbose-solving").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap());
+    read_up_to(" objective ", &mut log);
+    signal("INT", &child);
+    log.read_to_end(&mut Vec::new()).unwrap();
+    assert_is_one_unproven_ruler(&String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap());
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn floats_are_refused_by_name() {
+    let home = Home::new();
+    let model = "array [1..3] of var 0.0..1.0: f; constraint max(f) < sum(f);";
+    let (status, _, errors) = finish(&mut home.minizinc("csp", model));
+    assert!(status != 0 && errors.contains("float variables are not supported"), "{errors}");
+}

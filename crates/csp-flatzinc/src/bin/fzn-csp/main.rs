@@ -58,7 +58,8 @@ fn solve(path: &Path, arguments: &Arguments) -> Result<(), String> {
     log("built the solver");
     watchdog.loading_is_over();
 
-    let summary = match search.run(TimedOutput::start()) {
+    let on_improvement = |value| log(&format!("found a solution with objective {value}"));
+    let summary = match search.run_noting(TimedOutput::start(), on_improvement) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
         ended => ended.map_err(|it| format!("error: cannot write the solutions: {it}"))?,
     };

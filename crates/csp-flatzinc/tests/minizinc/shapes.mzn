@@ -1,0 +1,25 @@
+% The declarations that the cases may use, one a line. A case gets those that it names.
+array [1..3] of var 1..3: x;
+array [1..3] of var 1..3: y;
+array [1..2] of var 0..2: u;
+array [1..2] of var 0..2: v;
+array [-1..2] of var -1..2: shifted;
+array [1..4] of var 1..4: four;
+array [1..3] of var bool: p;
+array [1..2] of var bool: q;
+array [1..2, 1..3] of var 0..1: grid;
+array [0..1, 2..3] of var bool: flags;
+array [1..2] of var set of 1..3: sets;
+array [1..3] of var opt 1..3: maybe;
+array [1..4] of var bool: nodes;
+array [1..5] of var bool: edges;
+var -1..4: k;
+var 0..3: m;
+var 0..12: cost;
+var bool: b;
+var set of 1..3: s;
+var set of 1..3: t;
+array [int] of int: tails = [1, 1, 2, 3, 2];
+array [int] of int: heads = [2, 3, 3, 4, 4];
+array [int] of int: lengths = [1, 2, 3, 1, 2];
+array [int, int] of int: moves = [| 1, 2, 0 | 2, 0, 1 |];
