@@ -64,8 +64,10 @@ pub(crate) fn close(program: &mut Program) -> Option<Diagnostic> {
     let inferred = Inference::run(program);
     let mut assumed = Vec::new();
     for (index, (variable, bounds)) in program.variables.iter_mut().zip(inferred).enumerate() {
-        let low = if bounds.low == -OPEN { bounds.high.min(0) - i128::from(REACH) } else { bounds.low };
-        let high = if bounds.high == OPEN { bounds.low.max(0) + i128::from(REACH) } else { bounds.high };
+        let low =
+            if bounds.low == -OPEN { bounds.high.min(0) - i128::from(REACH) } else { bounds.low };
+        let high =
+            if bounds.high == OPEN { bounds.low.max(0) + i128::from(REACH) } else { bounds.high };
         variable.domain = variable.domain.intersection(&IntSet::between(low, high));
         if bounds.open_ends() > 0 {
             assumed.push((index, low, high));
@@ -104,11 +106,16 @@ impl<'a> Inference<'a> {
 
         let mut uses: Vec<(usize, usize)> = Vec::new();
         let mut queue = VecDeque::new();
-        for (index, call) in program.calls.iter().enumerate().filter(|(_, it)| it.form == Form::Plain) {
+        for (index, call) in
+            program.calls.iter().enumerate().filter(|(_, it)| it.form == Form::Plain)
+        {
             let arguments = program.arguments_of(call).iter().filter(|it| it.type_of().is_variable);
-            let variables = arguments.flat_map(|it| program.items_of(it)).filter_map(|it| it.variable());
+            let variables =
+                arguments.flat_map(|it| program.items_of(it)).filter_map(|it| it.variable());
             let before = uses.len();
-            uses.extend(variables.filter(|&it| !program.variables[it].has_domain).map(|it| (it, index)));
+            uses.extend(
+                variables.filter(|&it| !program.variables[it].has_domain).map(|it| (it, index)),
+            );
             queue.extend((uses.len() > before).then_some(index));
         }
         uses.sort_unstable();
@@ -168,7 +175,8 @@ impl<'a> Inference<'a> {
                 let product = self.of(z);
                 if x == y || product.low > 0 || product.high < 0 {
                     let magnitude = product.magnitude();
-                    let most = if x == y && magnitude < OPEN { magnitude.isqrt() } else { magnitude };
+                    let most =
+                        if x == y && magnitude < OPEN { magnitude.isqrt() } else { magnitude };
                     [x, y].into_iter().for_each(|it| self.keep(it, Bounds::within(most)));
                 }
             }
@@ -229,11 +237,13 @@ impl<'a> Inference<'a> {
 
     /// Each term is at most what the least of the others leave.
     fn at_most_zero(&mut self, sum: &Sum, sign: i128) -> Option<()> {
-        let least = |&(weight, variable): &(i128, usize)| self.bounds[variable].least_times(sign * weight);
+        let least =
+            |&(weight, variable): &(i128, usize)| self.bounds[variable].least_times(sign * weight);
         let leasts: Vec<Option<i128>> = sum.terms.iter().map(least).collect();
         let open = leasts.iter().filter(|it| it.is_none()).count();
         let constant = sum.constant.checked_mul(sign)?;
-        let total = leasts.iter().flatten().try_fold(constant, |total, &it| total.checked_add(it))?;
+        let total =
+            leasts.iter().flatten().try_fold(constant, |total, &it| total.checked_add(it))?;
         for (&(weight, variable), least) in sum.terms.iter().zip(leasts) {
             if open == usize::from(least.is_none()) {
                 let most = least.unwrap_or(0).checked_sub(total)?.div_euclid(weight.abs());

@@ -50,7 +50,8 @@ pub(crate) fn merge(program: &mut Program) -> (Vec<View>, Vec<bool>) {
         program.calls.iter().map(|call| forest.absorb(call, program).is_none()).collect();
     let views: Vec<View> = (0..forest.0.len()).map(|variable| forest.find(variable)).collect();
 
-    for (variable, view) in views.iter().enumerate().filter(|(it, view)| view.root as usize != *it) {
+    for (variable, view) in views.iter().enumerate().filter(|(it, view)| view.root as usize != *it)
+    {
         let (member, back) = (program.variables[variable].clone(), view.inverted(variable));
         let root = &mut program.variables[view.root as usize];
         root.domain = root.domain.intersection(&member.domain.image(|it| back.show(it)));
@@ -65,7 +66,8 @@ impl Forest {
     fn absorb(&mut self, call: &Call, program: &Program) -> Option<()> {
         let sum = Sum::of(call, program).filter(|sum| sum.is_equation)?;
         let [(a, x), (b, y)] = sum.terms[..] else { return None };
-        let offset = sum.constant.checked_div(-a).filter(|it| it.unsigned_abs() <= LARGEST_OFFSET)?;
+        let offset =
+            sum.constant.checked_div(-a).filter(|it| it.unsigned_abs() <= LARGEST_OFFSET)?;
         if a.abs() != b.abs() || sum.constant % a != 0 {
             return None;
         }

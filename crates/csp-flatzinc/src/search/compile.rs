@@ -16,6 +16,7 @@ impl Program {
     pub fn compile(mut self, options: &Options) -> Result<Search> {
         let assumption = bounds::close(&mut self);
         let translation = Translation::of(&mut self, options.names);
+        let assumption = assumption.filter(|_| !self.is_contradictory);
         let handles = &translation.handles;
         let printer = Printer::new(&self, handles);
         let goal = self.goal.map(|objective| handles.int(objective));
@@ -41,7 +42,8 @@ impl Program {
         if lists && matches!(goal, Goal::Satisfy) {
             // The annotated variables are among them, or the projection would change their order.
             let annotated = strategy.phases.iter().flat_map(|phase| &phase.variables);
-            solver = solver.projected_on(annotated.map(|&it| handles.int(it)).chain(printer.variables()));
+            solver = solver
+                .projected_on(annotated.map(|&it| handles.int(it)).chain(printer.variables()));
         }
         Ok(Search { solver, goal, printer, assumption, options: options.clone() })
     }

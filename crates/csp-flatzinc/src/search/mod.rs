@@ -117,7 +117,8 @@ impl Search {
         let summary = Summary { statistics, stopped, assumption, objective };
         let mut ending = summary.verdict(last.is_some());
         if options.statistics {
-            ending += &summary.statistics_lines(loaded.duration_since(options.started).as_secs_f64());
+            ending +=
+                &summary.statistics_lines(loaded.duration_since(options.started).as_secs_f64());
         }
         out.write_all(ending.as_bytes())?;
         out.flush().map(|()| summary)
@@ -148,7 +149,8 @@ impl Summary {
             ("propagations", it.propagations.to_string()),
             ("peakDepth", it.peak_depth.to_string()),
         ];
-        let figures = figures.into_iter().chain(self.objective.map(|it| ("objective", it.to_string())));
+        let figures =
+            figures.into_iter().chain(self.objective.map(|it| ("objective", it.to_string())));
         let lines = figures.map(|(name, figure)| format!("%%%mzn-stat: {name}={figure}\n"));
         lines.collect::<String>() + "%%%mzn-stat-end\n"
     }

@@ -32,7 +32,8 @@ impl Printer {
             this.text += &format!("{} = ", output.name);
             if is_array {
                 this.text += &format!("array{}d(", output.dimensions.len());
-                this.text.extend(output.dimensions.iter().map(|(low, high)| format!("{low}..{high}, ")));
+                this.text
+                    .extend(output.dimensions.iter().map(|(low, high)| format!("{low}..{high}, ")));
                 this.text += "[";
             }
             for (position, &item) in program.items_of(&output.value).iter().enumerate() {
@@ -50,7 +51,10 @@ impl Printer {
             self.text += &match program.set_of(value) {
                 IntSet::Range(low, high) => format!("{low}..{high}"),
                 IntSet::List(values) => {
-                    format!("{{{}}}", values.iter().map(i64::to_string).collect::<Vec<_>>().join(","))
+                    format!(
+                        "{{{}}}",
+                        values.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+                    )
                 }
             };
             return;
@@ -59,7 +63,11 @@ impl Printer {
         match handles.constant(value) {
             Some(constant) => self.text += spelled(constant, is_bool, &mut itoa::Buffer::new()),
             None => {
-                self.blanks.push(Blank { offset: self.text.len(), var: handles.int(value), is_bool });
+                self.blanks.push(Blank {
+                    offset: self.text.len(),
+                    var: handles.int(value),
+                    is_bool,
+                });
             }
         }
     }

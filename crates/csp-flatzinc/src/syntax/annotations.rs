@@ -72,7 +72,8 @@ impl<'a> Parser<'a> {
                 ("var_is_introduced" | "is_defined_var", _) => notes.is_auxiliary = true,
                 ("output_var", _) => notes.output = Some(Vec::new()),
                 ("output_array", _) => {
-                    let wrong = || at.says("`output_array` takes a list of ranges, as `[1..2, 1..3]`");
+                    let wrong =
+                        || at.says("`output_array` takes a list of ranges, as `[1..2, 1..3]`");
                     notes.output = Some(self.dimensions(&arguments).ok_or_else(wrong)?);
                 }
                 ("domain" | "domain_propagation", _) => notes.level = Some(Consistency::Domain),
@@ -113,7 +114,8 @@ impl<'a> Parser<'a> {
 
     pub(super) fn ignore(&mut self, name: &'a str, at: Position) {
         if self.ignored.insert(name) {
-            let message = format!("the annotation {} is not supported, and is ignored", quoted(name));
+            let message =
+                format!("the annotation {} is not supported, and is ignored", quoted(name));
             self.program.warnings.push(at.says(message));
         }
     }

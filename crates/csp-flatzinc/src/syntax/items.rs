@@ -78,7 +78,8 @@ impl Parser<'_> {
         let arguments = &self.program.arguments[start..];
         let count = arguments.len();
         if count < least || count > most {
-            let wanted = if least == most { least.to_string() } else { format!("{least} or {most}") };
+            let wanted =
+                if least == most { least.to_string() } else { format!("{least} or {most}") };
             let noun = if most == 1 { "argument" } else { "arguments" };
             return Err(at.says(format!("`{name}` takes {wanted} {noun}, but is given {count}")));
         }

@@ -127,7 +127,8 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest();
-        let length = rest.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'_').count();
+        let length =
+            rest.bytes().take_while(|&it| it.is_ascii_alphanumeric() || it == b'_').count();
         self.offset += length;
         &rest[..length]
     }

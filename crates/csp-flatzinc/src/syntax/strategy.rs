@@ -21,7 +21,10 @@ impl<'a> Parser<'a> {
                 parts.iter().try_for_each(|part| self.follow(part))?;
             }
             ("seq_search", _) => return takes("a list of search annotations"),
-            ("int_search" | "bool_search", [vars, selection, choice] | [vars, selection, choice, _]) => {
+            (
+                "int_search" | "bool_search",
+                [vars, selection, choice] | [vars, selection, choice, _],
+            ) => {
                 let phase = Phase {
                     variables: self.variables_of(vars)?,
                     selection: self.keyword(selection, Selection::named)?,
@@ -61,7 +64,9 @@ impl<'a> Parser<'a> {
         named: impl Fn(&str) -> Option<T>,
     ) -> Result<T> {
         let Term::Call(name, _) = annotation.term else {
-            return Err(annotation.at.says("expected a name such as `first_fail` or `indomain_min`"));
+            return Err(annotation
+                .at
+                .says("expected a name such as `first_fail` or `indomain_min`"));
         };
         Ok(named(name).unwrap_or_else(|| {
             self.ignore(name, annotation.at);
@@ -69,7 +74,12 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    fn restarts(&mut self, name: &'a str, arguments: &[Annotation<'_>], at: Position) -> Result<()> {
+    fn restarts(
+        &mut self,
+        name: &'a str,
+        arguments: &[Annotation<'_>],
+        at: Position,
+    ) -> Result<()> {
         let scale = |argument| match self.value_of(argument)? {
             Value::Int(scale @ 1..) => Ok(scale as u64),
             _ => Err(argument.at.says("the scale of restarts must be a positive integer")),

@@ -24,10 +24,16 @@ impl Translator<'_> {
             (Linear(relation), [weights, terms, total]) => {
                 let wants_table = (relation, call.form, call.level)
                     == (Relation::Equal, Form::Plain, Some(Consistency::Domain));
-                wants_table.then(|| self.tabulated(weights, terms, total)).flatten().unwrap_or_else(|| {
-                    let terms = self.numbers(weights).zip(self.ints(terms));
-                    compare(sum(terms.map(|(weight, term)| weight * term)), relation, int(total))
-                })
+                wants_table.then(|| self.tabulated(weights, terms, total)).flatten().unwrap_or_else(
+                    || {
+                        let terms = self.numbers(weights).zip(self.ints(terms));
+                        compare(
+                            sum(terms.map(|(weight, term)| weight * term)),
+                            relation,
+                            int(total),
+                        )
+                    },
+                )
             }
             (In, [x, set]) => int(x).is_in(self.program.set_of(*set)),
             (Plus, [x, y, z]) => (int(x) + int(y)).equals(int(z)),
@@ -40,7 +46,9 @@ impl Translator<'_> {
             (Min, [x, y, z]) => int(x).min(int(y)).equals(int(z)),
             (ArrayMax, [z, items]) => max(self.ints(items)).equals(int(z)),
             (ArrayMin, [z, items]) => min(self.ints(items)).equals(int(z)),
-            (Element, [index, items, z]) => element(self.ints(items), int(index) - 1).equals(int(z)),
+            (Element, [index, items, z]) => {
+                element(self.ints(items), int(index) - 1).equals(int(z))
+            }
             (Element2d, [_, _, _, cells, _]) if cells.length() == 0 => false.into(),
             (Element2d, [row, column, width, cells, z]) => {
                 let (cells, width) = (self.program.items_of(cells), width.number() as usize);
@@ -50,7 +58,8 @@ impl Translator<'_> {
             }
 
             (CompareBools(relation), &[a, b]) => {
-                let (a, not_a, b) = (self.literal(a), || self.handles.literal(a, false), self.literal(b));
+                let (a, not_a, b) =
+                    (self.literal(a), || self.handles.literal(a, false), self.literal(b));
                 match relation {
                     Relation::Equal => a.iff(b),
                     Relation::NotEqual => a ^ b,
@@ -73,7 +82,9 @@ impl Translator<'_> {
         let total = self.handles.constant(*total)?;
         let terms = self.numbers(weights).zip(self.program.items_of(terms));
         let mut terms: Vec<_> = (terms.filter(|&(weight, _)| weight != 0))
-            .map(|(weight, &it)| (i128::from(weight), self.int(&it), self.handles.domain(it, self.program)))
+            .map(|(weight, &it)| {
+                (i128::from(weight), self.int(&it), self.handles.domain(it, self.program))
+            })
             .collect();
         terms.sort_by_key(|(_, _, domain)| domain.size());
         let ((last_weight, _, last_domain), others) = terms.split_last()?;

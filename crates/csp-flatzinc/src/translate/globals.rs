@@ -70,7 +70,8 @@ impl Translator<'_> {
             }
             (LexLess | LexAtMost, [xs, ys]) => {
                 // A proper prefix is less, so the lengths settle a tie.
-                let allows_tie = xs.length() + usize::from(call.predicate == LexLess) <= ys.length();
+                let allows_tie =
+                    xs.length() + usize::from(call.predicate == LexLess) <= ys.length();
                 let (xs, ys) = (self.ints(xs).take(ys.length()), self.ints(ys).take(xs.length()));
                 if allows_tie { lex_at_most(xs, ys) } else { lex_less_than(xs, ys) }
             }
@@ -88,7 +89,13 @@ impl Translator<'_> {
     }
 
     /// `moves` has a row for each state from 1, and a column for each symbol. State 0 is failure.
-    fn automaton(&self, symbols: &Value, moves: &Value, start: i64, accepting: &IntSet) -> Automaton {
+    fn automaton(
+        &self,
+        symbols: &Value,
+        moves: &Value,
+        start: i64,
+        accepting: &IntSet,
+    ) -> Automaton {
         let states = 1..=(moves.length() / symbols.length()) as i64;
         let origins = states.clone().flat_map(|it| self.numbers(symbols).map(move |on| (it, on)));
         let steps = origins.zip(self.numbers(moves)).map(|((from, on), to)| (from, on, to));

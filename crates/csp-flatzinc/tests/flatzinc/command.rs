@@ -28,7 +28,12 @@ fn on_file(name: &str, text: &str, flags: &[&str]) -> (i32, String, String) {
 
 fn start(flags: &[&str]) -> Child {
     let mut command = Command::new(PROGRAM);
-    command.args(flags).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(flags)
+        .arg("-")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command.spawn().unwrap()
 }
 
@@ -151,11 +156,16 @@ fn install_writes_the_whole_library_and_its_own_path() {
         serde_json::from_slice(&fs::read(folder.join("csp.msc")).unwrap()).unwrap()
     };
     let (home, source) = (TempDir::new().unwrap(), Path::new(MINIZINC_FILES));
-    let own = home.path().join(if cfg!(windows) { "MiniZinc" } else { ".minizinc" }).join("solvers");
+    let own =
+        home.path().join(if cfg!(windows) { "MiniZinc" } else { ".minizinc" }).join("solvers");
     let named = home.path().join("new folder/solvers");
     for (folder, argument) in [(&own, None), (&own, None), (&named, Some(&named))] {
         let mut command = Command::new(PROGRAM);
-        command.env("HOME", home.path()).env("APPDATA", home.path()).arg("--install").args(argument);
+        command
+            .env("HOME", home.path())
+            .env("APPDATA", home.path())
+            .arg("--install")
+            .args(argument);
         let (status, out, _) = finish(&mut command);
         assert!(status == 0 && out.contains(folder.to_str().unwrap()), "{out}");
         assert_eq!(files_in(&folder.join("csp")), files_in(&source.join("csp")));
@@ -168,6 +178,7 @@ fn install_writes_the_whole_library_and_its_own_path() {
         assert_eq!(real(executable.as_str().unwrap()), real(PROGRAM));
     }
 
-    let (status, _, errors) = finish(Command::new(PROGRAM).arg("--install").arg(own.join("csp.msc")));
+    let (status, _, errors) =
+        finish(Command::new(PROGRAM).arg("--install").arg(own.join("csp.msc")));
     assert!(status == 1 && errors.starts_with("error: cannot install in "), "{errors}");
 }

@@ -52,7 +52,8 @@ impl Home {
     /// Each solution as text, in order of their text, and then the verdict.
     fn all_solutions(&self, solver: &str, model: &str) -> Vec<String> {
         let mut command = self.minizinc(solver, model);
-        let (status, out, errors) = finish(command.args(["-a", "--non-unique", "--fzn", "model.fzn"]));
+        let (status, out, errors) =
+            finish(command.args(["-a", "--non-unique", "--fzn", "model.fzn"]));
         assert!(status == 0 && !errors.contains("not supported"), "{solver}: {model}\n{errors}");
         let mut parts: Vec<String> = out.split("----------\n").map(Into::into).collect();
         let verdict = parts.pop();
@@ -72,7 +73,8 @@ fn agrees_with_gecode(cases: &str) {
             items.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
         };
         let declarations: Vec<&str> = shapes.lines().filter(is_used).collect();
-        let model = format!("include \"globals.mzn\";\n{}\nconstraint {items};", declarations.join("\n"));
+        let model =
+            format!("include \"globals.mzn\";\n{}\nconstraint {items};", declarations.join("\n"));
 
         let ours = home.all_solutions("csp", &model);
         let flat = fs::read_to_string(home.0.path().join("model.fzn")).unwrap();
@@ -81,7 +83,11 @@ fn agrees_with_gecode(cases: &str) {
         }
         let theirs = home.all_solutions("./gecode.msc", &model);
         if ours != theirs || ours.len() < 2 {
-            faults.push(format!("{items}: {} solutions, Gecode {}", ours.len() - 1, theirs.len() - 1));
+            faults.push(format!(
+                "{items}: {} solutions, Gecode {}",
+                ours.len() - 1,
+                theirs.len() - 1
+            ));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -114,10 +120,16 @@ fn what_gecode_cannot_judge_agrees_with_brute_force() {
     ];
     let home = Home::new();
     for (constraint, holds) in cases {
-        let model = format!("include \"globals.mzn\"; var -3..3: x; var -3..3: y; constraint {constraint};");
+        let model = format!(
+            "include \"globals.mzn\"; var -3..3: x; var -3..3: y; constraint {constraint};"
+        );
         let found = solutions(&home.all_solutions("csp", &model).join("----------\n"));
         let pairs = (-3..=3).flat_map(|x| (-3..=3).map(move |y| vec![x, y]));
-        assert_eq!(sorted(found), pairs.filter(|it| holds(it[0], it[1])).collect::<Vec<_>>(), "{constraint}");
+        assert_eq!(
+            sorted(found),
+            pairs.filter(|it| holds(it[0], it[1])).collect::<Vec<_>>(),
+            "{constraint}"
+        );
     }
 }
 
@@ -134,7 +146,9 @@ fn assert_is_one_unproven_ruler(out: &str) {
 #[ignore = "needs MiniZinc"]
 fn a_time_limit_leaves_the_best_solution() {
     let home = Home::new();
-    assert_is_one_unproven_ruler(&finish(home.minizinc("csp", &long_ruler()).args(["-t", "3000"])).1);
+    assert_is_one_unproven_ruler(
+        &finish(home.minizinc("csp", &long_ruler()).args(["-t", "3000"])).1,
+    );
 }
 
 #[test]
@@ -148,7 +162,9 @@ fn an_interrupt_leaves_the_best_solution() {
     read_up_to(" objective ", &mut log);
     signal("INT", &child);
     log.read_to_end(&mut Vec::new()).unwrap();
-    assert_is_one_unproven_ruler(&String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap());
+    assert_is_one_unproven_ruler(
+        &String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
+    );
 }
 
 #[test]

@@ -46,7 +46,8 @@ fn solutions(printed: &str) -> Vec<Vec<i64>> {
         "true" => Some(1),
         number => number.parse().ok(),
     };
-    let finished = printed.split_inclusive("----------\n").filter(|it| it.ends_with("----------\n"));
+    let finished =
+        printed.split_inclusive("----------\n").filter(|it| it.ends_with("----------\n"));
     finished.map(|it| it.lines().filter_map(value).collect()).collect()
 }
 

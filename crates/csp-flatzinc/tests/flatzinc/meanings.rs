@@ -13,7 +13,11 @@ pub(crate) struct Meaning {
     pub(crate) holds: fn(Arguments<'_>) -> bool,
 }
 
-const fn of(name: &'static str, parameters: &'static str, holds: fn(Arguments<'_>) -> bool) -> Meaning {
+const fn of(
+    name: &'static str,
+    parameters: &'static str,
+    holds: fn(Arguments<'_>) -> bool,
+) -> Meaning {
     Meaning { name, parameters, holds }
 }
 
@@ -60,7 +64,9 @@ pub(crate) const MEANINGS: &[Meaning] = &[
     of("array_bool_xor", "B", |a| times(&a[0], 1) % 2 == 1),
     of("bool_clause", "BC", |a| a[0].contains(&1) || a[1].contains(&0)),
     of("csp_all_different", "I", |a| a[0].iter().all(|&x| times(&a[0], x) == 1)),
-    of("csp_all_different_except", "In", |a| a[0].iter().all(|&x| x == a[1][0] || times(&a[0], x) == 1)),
+    of("csp_all_different_except", "In", |a| {
+        a[0].iter().all(|&x| x == a[1][0] || times(&a[0], x) == 1)
+    }),
     of("csp_inverse", "IfIf", is_inverse),
     of("csp_inverse", "IfJf", is_inverse),
     of("csp_circuit", "If", is_circuit),
@@ -129,7 +135,8 @@ fn is_accepted(a: Arguments<'_>) -> bool {
 
 fn fits(starts: &[i64], durations: &[i64], demands: &[i64], capacity: i64) -> bool {
     let load = |time: i64| -> i64 {
-        let running = (0..starts.len()).filter(|&it| (0..durations[it]).contains(&(time - starts[it])));
+        let running =
+            (0..starts.len()).filter(|&it| (0..durations[it]).contains(&(time - starts[it])));
         running.map(|it| demands[it]).sum()
     };
     durations.iter().chain(demands).chain([&capacity]).all(|&it| it >= 0)

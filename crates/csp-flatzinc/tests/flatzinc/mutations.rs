@@ -17,8 +17,9 @@ fn mutate(text: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut pieces: Vec<&[u8]> = text.chunk_by(|a, b| is_word(a) && is_word(b)).collect();
     let intruders: Vec<&[u8]> = INTRUDERS.split(' ').map(str::as_bytes).collect();
     let noise = [rng.u8(..)];
-    let numbers: Vec<usize> =
-        (0..pieces.len()).filter(|&it| pieces[it].iter().all(|it| b"-0123456789".contains(it))).collect();
+    let numbers: Vec<usize> = (0..pieces.len())
+        .filter(|&it| pieces[it].iter().all(|it| b"-0123456789".contains(it)))
+        .collect();
     for _ in 0..rng.usize(1..=2) {
         let (place, other) = (rng.usize(..pieces.len()), rng.usize(..pieces.len()));
         match rng.u8(..8) {

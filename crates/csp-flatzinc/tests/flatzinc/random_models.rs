@@ -57,7 +57,8 @@ impl Case {
         let (mut text, mut domains) = (String::new(), Vec::new());
         for index in 0..INTS {
             let (low, keeps_all) = (rng.i64(-3..=1), rng.bool());
-            let values = (low..=low + rng.i64(0..=5)).filter(|&it| it == low || keeps_all || rng.bool());
+            let values =
+                (low..=low + rng.i64(0..=5)).filter(|&it| it == low || keeps_all || rng.bool());
             let mut values: Vec<i64> = values.collect();
             let mut domain = format!("{values:?}").replace('[', "{").replace(']', "}");
             if is_open && index == INTS - 1 {
@@ -86,7 +87,7 @@ impl Case {
 
     fn argument(&mut self, kind: char, length: usize) -> Vec<Operand> {
         let count = match kind {
-            'w' => return vec![Operand::Number(if length % 2 == 0 { 2 } else { 1 })],
+            'w' => return vec![Operand::Number(if length.is_multiple_of(2) { 2 } else { 1 })],
             'Y' => return [0, 1].map(Operand::Number).into(),
             's' | 'J' | 'C' => self.rng.usize(..4),
             'R' => length * self.rng.usize(..5),
@@ -159,7 +160,8 @@ impl Case {
     /// Returns the number of solutions.
     fn check(mut self) -> usize {
         let expected = self.brute_force();
-        let verdict = if expected.is_empty() { "=====UNSATISFIABLE=====\n" } else { "==========\n" };
+        let verdict =
+            if expected.is_empty() { "=====UNSATISFIABLE=====\n" } else { "==========\n" };
         let search = self.random_search();
         let options = options(|it| {
             (it.all_solutions, it.free_search) = (true, self.rng.u8(..4) == 0);

@@ -11,7 +11,8 @@ fn refusal(source: impl AsRef<[u8]>) -> Diagnostic {
 /// Each item comes after two declarations, and `^` marks where its error must point.
 fn assert_refused(cases: &[(&str, &str)]) {
     for (item, cause) in cases {
-        let text = format!("var 1..3: x;\r\nvar bool: b;\n{}\nsolve satisfy;", item.replace('^', ""));
+        let text =
+            format!("var 1..3: x;\r\nvar bool: b;\n{}\nsolve satisfy;", item.replace('^', ""));
         let (error, column) = (refusal(text), item.chars().position(|it| it == '^').unwrap() + 1);
         assert!(error.message().contains(cause), "{item}: {error}");
         assert_eq!((error.line(), error.column() as usize), (3, column), "{item}: {error}");
@@ -51,8 +52,14 @@ fn unknown_and_repeated_names() {
 #[test]
 fn wrong_types_and_shapes() {
     assert_refused(&[
-        ("constraint int_eq(x, ^b);", "argument 2 of `int_eq` must be `var int`, but is `var bool`"),
-        ("constraint int_lin_eq(^[x], [x], 1);", "must be `array of int`, but is `array of var int`"),
+        (
+            "constraint int_eq(x, ^b);",
+            "argument 2 of `int_eq` must be `var int`, but is `var bool`",
+        ),
+        (
+            "constraint int_lin_eq(^[x], [x], 1);",
+            "must be `array of int`, but is `array of var int`",
+        ),
         ("constraint int_eq_reif(x, 1, ^x);", "argument 3 of `int_eq_reif` must be `var bool`"),
         ("constraint set_in(x, ^[1]);", "must be `set of int`"),
         ("constraint ^int_eq(x);", "takes 2 arguments, but is given 1"),

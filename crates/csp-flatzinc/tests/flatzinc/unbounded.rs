@@ -15,7 +15,9 @@ fn bounds_that_follow_from_the_constraints_need_no_caveat() {
     ];
     for (constraints, expected) in cases {
         let constraints = constraints.replace("; ", "; constraint ");
-        let text = format!("var int: x :: output_var; var 1..2: d; constraint {constraints}; solve satisfy;");
+        let text = format!(
+            "var int: x :: output_var; var 1..2: d; constraint {constraints}; solve satisfy;"
+        );
         let printed = run_all(text);
         assert_eq!(sorted(solutions(&printed).concat()), expected, "{constraints}");
         assert!(printed.ends_with("----------\n==========\n"), "{constraints}: {printed}");
@@ -40,7 +42,10 @@ fn a_verdict_that_rests_on_assumed_bounds_says_so() {
     };
     let best = run("var int: x :: output_var; constraint int_le(3, x);
                     solve :: int_search([x], input_order, indomain_max) maximize x;");
-    assert_eq!(best, format!("x = 2147483650;\n----------\n{}==========\n", caveat("3..2147483650")));
+    assert_eq!(
+        best,
+        format!("x = 2147483650;\n----------\n{}==========\n", caveat("3..2147483650"))
+    );
 
     let none = run("var int: x; constraint int_eq_reif(x, 5000000000, true); solve satisfy;");
     assert_eq!(none, caveat("-2147483647..2147483647") + "=====UNSATISFIABLE=====\n");

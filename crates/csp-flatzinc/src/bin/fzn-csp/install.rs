@@ -60,7 +60,8 @@ pub(crate) fn run(folder: Option<PathBuf>) -> Result<(), String> {
 }
 
 fn users_folder() -> Option<PathBuf> {
-    let (variable, below) = if cfg!(windows) { ("APPDATA", "MiniZinc") } else { ("HOME", ".minizinc") };
+    let (variable, below) =
+        if cfg!(windows) { ("APPDATA", "MiniZinc") } else { ("HOME", ".minizinc") };
     let home = env::var_os(variable).filter(|it| !it.is_empty())?;
     Some(Path::new(&home).join(below).join("solvers"))
 }
