@@ -1,11 +1,13 @@
 //! Turns a program into a solver that searches as its annotations say.
 
 use super::printer::Printer;
-use super::{Options, Search};
+use super::{Choice, Options, Phase, Search, Selection, Strategy};
 use crate::diagnostic::Result;
+use crate::predicate::Form;
 use crate::presolve::bounds;
 use crate::program::{Goal, Program};
-use crate::translate::Translation;
+use crate::translate::{Handles, Translation};
+use crate::value::Value;
 
 impl Program {
     /// Builds the model and its solver.
@@ -20,15 +22,15 @@ impl Program {
         let handles = &translation.handles;
         let printer = Printer::new(&self, handles);
         let goal = self.goal.map(|objective| handles.int(objective));
-        let mut strategy = std::mem::take(&mut self.strategy);
-        if options.free_search {
-            strategy = Default::default();
-        }
+        let strategy = std::mem::take(&mut self.strategy);
+        let strategy = if options.free_search { Strategy::default() } else { strategy };
+        let completion =
+            if strategy.phases.is_empty() { Vec::new() } else { self.completion(handles) };
         // Freed before the engine is built, which is when memory peaks.
         drop(self);
 
         let mut solver = translation.solver()?.seed(options.seed).threads(options.threads);
-        for phase in &strategy.phases {
+        for phase in strategy.phases.iter().chain(&completion) {
             let vars = phase.variables.iter().map(|&it| handles.int(it));
             solver = solver.phase(vars, phase.selection.order(), phase.choice);
         }
@@ -46,5 +48,29 @@ impl Program {
                 .projected_on(annotated.map(|&it| handles.int(it)).chain(printer.variables()));
         }
         Ok(Search { solver, goal, printer, assumption, options: options.clone() })
+    }
+
+    /// How to go on once the annotated variables are decided: first the model's own variables,
+    /// then the Booleans of half-reified constraints, which MiniZinc only ever wants true, and
+    /// then the objective from its good end.
+    fn completion(&self, handles: &Handles) -> Vec<Phase> {
+        let (objective, good_end) = match self.goal {
+            Goal::Satisfy => (Value::Int(0), Choice::Min),
+            Goal::Minimize(objective) => (objective, Choice::Min),
+            Goal::Maximize(objective) => (objective, Choice::Max),
+        };
+        let own = (self.variables.iter().zip(0..))
+            .filter_map(|(variable, index)| {
+                (!variable.is_auxiliary).then_some(Value::IntVar(index))
+            })
+            .filter(|&it| !handles.are_tied(it, objective));
+        let implied = self.calls.iter().filter(|call| call.form == Form::Implied);
+        let controls = implied.filter_map(|call| self.control_of(call));
+        let phase = |variables, selection, choice| Phase { variables, selection, choice };
+        vec![
+            phase(own.collect(), Selection::default(), Choice::Min),
+            phase(controls.collect(), Selection::INPUT_ORDER, Choice::Max),
+            phase(vec![objective], Selection::INPUT_ORDER, good_end),
+        ]
     }
 }

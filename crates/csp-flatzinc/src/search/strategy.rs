@@ -26,6 +26,8 @@ pub(crate) struct Phase {
 pub(crate) struct Selection(&'static str);
 
 impl Selection {
+    pub(super) const INPUT_ORDER: Self = Self("input");
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Some(Self(match name {
             "input_order" => "input",
@@ -49,7 +51,7 @@ impl Selection {
 
 impl Default for Selection {
     fn default() -> Self {
-        Self("first-fail")
+        Self("dom-wdeg")
     }
 }
 

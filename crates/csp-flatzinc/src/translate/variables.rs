@@ -66,6 +66,12 @@ impl Handles {
         if let Handle::Constant(constant) = self.handle(value) { Some(constant) } else { None }
     }
 
+    /// Whether both are views of one variable.
+    pub(crate) fn are_tied(&self, one: Value, other: Value) -> bool {
+        let root = |value: Value| value.variable().map(|index| self.views[index].root);
+        root(one).is_some() && root(one) == root(other)
+    }
+
     /// The constraint that a Boolean has this truth.
     pub(super) fn literal(&self, value: Value, truth: bool) -> Constraint {
         match self.handle(value) {

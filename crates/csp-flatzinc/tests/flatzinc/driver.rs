@@ -50,47 +50,47 @@ impl Home {
     }
 
     /// Each solution as text, in order of their text, and then the verdict.
-    fn all_solutions(&self, solver: &str, model: &str) -> Vec<String> {
+    fn all_solutions(&self, solver: &str, model: &str) -> Result<Vec<String>, String> {
         let mut command = self.minizinc(solver, model);
         let (status, out, errors) =
             finish(command.args(["-a", "--non-unique", "--fzn", "model.fzn"]));
-        assert!(status == 0 && !errors.contains("not supported"), "{solver}: {model}\n{errors}");
+        if status != 0 || errors.contains("not supported") {
+            return Err(format!("{solver}: {errors}"));
+        }
         let mut parts: Vec<String> = out.split("----------\n").map(Into::into).collect();
         let verdict = parts.pop();
-        sorted(parts).into_iter().chain(verdict).collect()
+        Ok(sorted(parts).into_iter().chain(verdict).collect())
     }
 }
 
-/// The file's cases are lines of `what must be called | model`. See its head.
-fn agrees_with_gecode(cases: &str) {
-    let (home, mut faults) = (Home::new(), Vec::new());
-    let shapes = include_str!("../minizinc/shapes.mzn");
-    let cases = cases.replace("\n  ", " ");
-    for case in cases.lines().filter(|it| !it.is_empty() && !it.starts_with('%')) {
-        let (call, items) = case.split_once(" | ").unwrap();
-        let is_used = |line: &&str| {
-            let name = line.split(['=', ';']).next().unwrap().rsplit(": ").next().unwrap().trim();
-            items.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
-        };
-        let declarations: Vec<&str> = shapes.lines().filter(is_used).collect();
-        let model =
-            format!("include \"globals.mzn\";\n{}\nconstraint {items};", declarations.join("\n"));
+/// A case is described at the head of `native.txt`.
+fn check(case: &str, home: &Home) -> Result<(), String> {
+    let (call, constraint) = case.split_once(" | ").unwrap();
+    let words: Vec<&str> =
+        constraint.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+    let name = |line: &'static str| line.split_once(": ")?.1.split([' ', ';']).next();
+    let shapes = include_str!("../minizinc/shapes.mzn").lines();
+    let used: String = shapes.filter(|it| name(it).is_some_and(|it| words.contains(&it))).collect();
+    let model = format!("include \"globals.mzn\"; {used} constraint {constraint};");
 
-        let ours = home.all_solutions("csp", &model);
-        let flat = fs::read_to_string(home.0.path().join("model.fzn")).unwrap();
-        if call != "-" && !flat.contains(&format!("constraint {call}(")) {
-            faults.push(format!("{items}: no call of {call}"));
-        }
-        let theirs = home.all_solutions("./gecode.msc", &model);
-        if ours != theirs || ours.len() < 2 {
-            faults.push(format!(
-                "{items}: {} solutions, Gecode {}",
-                ours.len() - 1,
-                theirs.len() - 1
-            ));
-        }
+    let ours = home.all_solutions("csp", &model)?;
+    let flat = fs::read_to_string(home.0.path().join("model.fzn")).unwrap();
+    let theirs = home.all_solutions("./gecode.msc", &model)?;
+    if ours != theirs || ours.len() < 2 {
+        Err(format!("{} solutions, and Gecode has {}", ours.len() - 1, theirs.len() - 1))
+    } else if call != "-" && !flat.contains(&format!("constraint {call}(")) {
+        Err(format!("the FlatZinc has no call of {call}"))
+    } else {
+        Ok(())
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn agrees_with_gecode(cases: &str) {
+    let (home, cases) = (Home::new(), cases.replace("\n  ", " "));
+    let cases = cases.lines().filter(|it| !it.is_empty() && !it.starts_with('%'));
+    let fault = |case| check(case, &home).err().map(|cause| format!("{case}\n    {cause}\n"));
+    let faults: String = cases.filter_map(fault).collect();
+    assert!(faults.is_empty(), "{faults}");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn what_gecode_cannot_judge_agrees_with_brute_force() {
         let model = format!(
             "include \"globals.mzn\"; var -3..3: x; var -3..3: y; constraint {constraint};"
         );
-        let found = solutions(&home.all_solutions("csp", &model).join("----------\n"));
+        let found = solutions(&home.all_solutions("csp", &model).unwrap().join("----------\n"));
         let pairs = (-3..=3).flat_map(|x| (-3..=3).map(move |y| vec![x, y]));
         assert_eq!(
             sorted(found),
@@ -133,36 +133,32 @@ fn what_gecode_cannot_judge_agrees_with_brute_force() {
     }
 }
 
-fn long_ruler() -> String {
-    fs::read_to_string(format!("{RACE}/models/golomb.mzn")).unwrap() + "n = 20;"
-}
-
-fn assert_is_one_unproven_ruler(out: &str) {
-    assert!(out.starts_with("objective = ") && out.ends_with(";\n----------\n"), "{out}");
-    assert_eq!(out.lines().count(), 2, "{out}");
-}
+/// A first answer comes at once, and its proof never.
+const PIGEONS: &str = "array [1..30] of var 1..40: x; var 1..40: most :: add_to_output;
+    constraint forall(i in 1..30)(x[i] <= most /\\ forall(j in 1..i - 1)(x[i] != x[j]));
+    solve :: int_search(x, input_order, indomain_min) minimize most;";
+const UNPROVEN_BEST: &str = "most = 30;\n----------\n";
 
 #[test]
 #[ignore = "needs MiniZinc"]
 fn a_time_limit_leaves_the_best_solution() {
     let home = Home::new();
-    assert_is_one_unproven_ruler(
-        &finish(home.minizinc("csp", &long_ruler()).args(["-t", "3000"])).1,
-    );
+    assert_eq!(UNPROVEN_BEST, &finish(home.minizinc("csp", PIGEONS).args(["-t", "3000"])).1,);
 }
 
 #[test]
 #[ignore = "needs MiniZinc"]
 fn an_interrupt_leaves_the_best_solution() {
     let home = Home::new();
-    let mut command = home.minizinc("csp", &long_ruler());
+    let mut command = home.minizinc("csp", PIGEONS);
     command.arg("--verbose-solving").stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap());
     read_up_to(" objective ", &mut log);
     signal("INT", &child);
     log.read_to_end(&mut Vec::new()).unwrap();
-    assert_is_one_unproven_ruler(
+    assert_eq!(
+        UNPROVEN_BEST,
         &String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
     );
 }

@@ -112,6 +112,17 @@ fn a_hidden_variable_keeps_its_place_in_the_annotation() {
 }
 
 #[test]
+fn what_the_annotation_leaves_open_is_completed_at_its_best() {
+    let text = "var 1..3: x; var bool: met :: var_is_introduced; var 0..9: slack;
+                var 0..1000: worth :: output_var;
+                constraint int_le_imp(slack, x, met);
+                var 0..1: bonus :: var_is_introduced; constraint bool2int(met, bonus);
+                constraint int_lin_le([1, -500, -10], [worth, bonus, x], 0);
+                solve :: int_search([x], input_order, indomain_min) maximize worth;";
+    assert_eq!(solutions(&run_all(text)), [[510], [520], [530]]);
+}
+
+#[test]
 fn only_a_complete_search_says_so() {
     let limited = |limit| run_with(QUEENS, &options(|it| it.solution_limit = Some(limit)));
     assert_eq!(run(QUEENS), "column = array1d(1..4, [2, 4, 1, 3]);\n----------\n");
@@ -150,10 +161,7 @@ fn statistic(printed: &str, name: &str) -> f64 {
 fn statistics_have_their_standard_names() {
     let printed = run_with(KNAPSACK, &options(|it| it.statistics = true));
     assert!(printed.starts_with(&run(KNAPSACK)) && printed.ends_with("\n%%%mzn-stat-end\n"));
-    assert_eq!(
-        ["solutions", "objective"].map(|it| statistic(&printed, it)),
-        [2.0, 11.0]
-    );
+    assert_eq!(["solutions", "objective"].map(|it| statistic(&printed, it)), [2.0, 11.0]);
     for name in ["nodes", "propagations", "peakDepth", "initTime", "solveTime"] {
         assert!(statistic(&printed, name) > 0.0, "{name}");
     }
