@@ -6,6 +6,8 @@
 mod model;
 #[path = "../examples/sudoku/read.rs"]
 mod read;
+#[path = "../examples/sudoku/spreadsheet.rs"]
+mod spreadsheet;
 
 use criterion::{Criterion, Throughput};
 use model::Verdict;

@@ -56,7 +56,8 @@ fn answer(text: &str) -> Result<String, Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    let text = Vec::from_iter(std::env::args().skip(1)).join(" ");
+    let text =
+        Vec::from_iter(std::env::args_os().skip(1).map(|it| it.display().to_string())).join(" ");
     match answer(if text.is_empty() { "SEND + MORE = MONEY" } else { &text }) {
         Ok(drawn) => println!("{drawn}"),
         Err(error) => {

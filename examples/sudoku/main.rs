@@ -4,8 +4,10 @@
 //! draws the grids. Otherwise it prints a line for each puzzle: its 81 digits, `no solution` or
 //! `multiple solutions`.
 
+mod draw;
 mod model;
 mod read;
+mod spreadsheet;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(test)]
@@ -15,23 +17,11 @@ use std::error::Error;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
-use model::{Digits, Verdict};
+use draw::draw;
+use model::Verdict;
 
 const BUILT_IN: &str =
     "6.41...3......7.5.3.....7.9....3.8.2.5.9........7.2.1...35....7..........8....5.1";
-
-fn draw(digits: &Digits) -> String {
-    let rule = "+-------+-------+-------+\n";
-    let line = |row: &Vec<i64>| {
-        let blocks: String =
-            row.chunks(3).map(|it| format!("| {} {} {} ", it[0], it[1], it[2])).collect();
-        blocks + "|\n"
-    };
-    let rows: Vec<Vec<i64>> = digits.rows().collect();
-    let bands: String =
-        rows.chunks(3).map(|band| band.iter().map(line).collect::<String>() + rule).collect();
-    format!("{rule}{bands}")
-}
 
 fn answer(text: &str, draws: bool, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     for clues in read::puzzles(text)? {

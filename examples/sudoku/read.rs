@@ -3,6 +3,7 @@
 use csp_core::Grid;
 
 use super::model::Digits;
+use super::spreadsheet::plain_lines;
 
 /// A longer stretch of cells with nothing between them can only be meant as a whole puzzle.
 const LONGEST_GROUP: usize = 27;
@@ -18,16 +19,10 @@ enum Line {
 
 /// Nothing is returned unless the whole text is sound, so a missing cell never shifts a grid.
 pub(crate) fn puzzles(text: &str) -> Result<Vec<Digits>, String> {
-    // A spreadsheet may leave empty cells blank. A missing cell looks the same, so that is only
-    // believed where none is written as 0 or a dot.
-    let writes_empty_cells =
-        text.lines().filter_map(fields).any(|it| it.contains(&"0") || it.contains(&"."));
     let mut puzzles = Vec::new();
     let mut grid = PartialGrid::default();
-    for (number, line) in (1..).zip(text.lines()) {
-        let cells = match classify(line, !writes_empty_cells)
-            .map_err(|it| format!("line {number}: {it}"))?
-        {
+    for (number, line) in (1..).zip(plain_lines(text)?) {
+        let cells = match classify(&line).map_err(|it| format!("line {number}: {it}"))? {
             Line::Spacer => {
                 grid.note_spacer();
                 continue;
@@ -93,20 +88,7 @@ fn digits(text: &str) -> impl Iterator<Item = i64> {
     text.chars().map(|symbol| symbol.to_digit(10).unwrap_or(0).into())
 }
 
-/// The line's fields, if it is a spreadsheet's row of nine cells or of 81.
-fn fields(line: &str) -> Option<Vec<&str>> {
-    let fields: Vec<&str> =
-        line.split([',', ';', '\t']).map(|it| it.trim().trim_matches('"')).collect();
-    let are_cells = fields.iter().all(|it| it.len() <= 1 && it.chars().all(is_cell));
-    (are_cells && [9, 81].contains(&fields.len())).then_some(fields)
-}
-
-fn classify(line: &str, reads_blanks: bool) -> Result<Line, String> {
-    let line =
-        ["#", "//", "%"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
-    if let Some(fields) = fields(line).filter(|_| reads_blanks) {
-        return Ok(Line::Cells(fields.iter().map(|it| digits(it).next().unwrap_or(0)).collect()));
-    }
+fn classify(line: &str) -> Result<Line, String> {
     if let Some(puzzle) = line.split(|it| !is_cell(it)).find(|it| it.len() > LONGEST_GROUP) {
         return match puzzle.len() {
             81 => Ok(Line::Cells(digits(puzzle).collect())),
@@ -126,6 +108,9 @@ fn classify(line: &str, reads_blanks: bool) -> Result<Line, String> {
     match (cells.len(), rest.chars().next()) {
         (0, None) => Ok(Line::Spacer),
         _ if is_rule => Ok(Line::Spacer),
+        (_, Some(symbol)) if symbol.is_numeric() && !rest.contains(char::is_alphabetic) => {
+            Err(format!("{symbol:?} is not a plain digit"))
+        }
         (9, _) => Ok(Line::Cells(cells)),
         (81, _) if is_even => Ok(Line::Cells(cells)),
         (..=LONGEST_NUMBER, _) if is_text && groups.len() <= 1 && !hides_a_puzzle(line) => {

@@ -49,6 +49,10 @@ fn ordinary_files_read_like_a_clean_one() {
         rows(";").join(";\n"),
         rows(",").join("\n").replace('.', "0") + "\n,,,,,,,,",
         rows(",").join("\n").replace('.', ""),
+        format!("Week 1,,,,,,,,\n,,,,,,,,\n{}\n,,,,,,,,", rows(",").join("\n").replace('.', "")),
+        rows(",").join(",\n").replace('.', "") + ",",
+        rows(".0,").join(".0\n").replace("..0", "") + ".0",
+        rows("|").join("\n").replace('.', "0").replace('|', ".000e+00 "),
         rows("").join(" "),
         rows(",").join(","),
         format!(".---.---.---.\n{}\n'---'---'---'", bands.join("\n---+---+---\n")),
@@ -74,10 +78,26 @@ fn a_missing_cell_or_row_is_an_error_with_its_line() {
         ),
         (format!("{grid}\n\n{short}\n\n{grid}"), "line 11: the grid that starts here has only 8"),
         (format!("{short}\nGrid 2\n{grid}"), "line 1: the grid that starts here has only 8"),
-        (format!("x{}", &grid[1..]), "line 1: 'x' is not a cell"),
+        (format!("x{}", &grid[1..]), "line 1: \"x\" is not a cell"),
+        (format!("x{}", &rows("").join("\n")[1..]), "line 1: 'x' is not a cell"),
+        (
+            format!("{}{}", ",,,,,,,,\n".repeat(2), "1,,,,,,,,\n".repeat(8) + ",,,,,,,,"),
+            "line 1: blank rows",
+        ),
+        (format!("NaN{}", &rows(",").join("\n")[1..]), "line 1: \"NaN\" is not a cell"),
+        (format!("#N/A{}", &rows(";").join("\n")[1..]), "line 1: \"#N/A\" is not a cell"),
+        (rows(",").join("\n").replace('.', "").replacen(',', ",,", 1), "line 1: a row has 9"),
         ("# nothing".into(), "there is no puzzle"),
     ] {
         let found = read::puzzles(&text).unwrap_err();
         assert!(found.starts_with(error), "{found}");
     }
+}
+
+#[test]
+fn blank_rows_between_a_spreadsheets_grids_shift_none_of_them() {
+    let grid = rows(",").join("\n").replace('.', "");
+    let ten = [grid.as_str(); 10].join("\n,,,,,,,,\n");
+    assert_eq!(read::puzzles(&ten), read::puzzles(&[BUILT_IN; 10].join("\n")));
+    assert_eq!(output(&",,,,,,,,\n".repeat(9), false), "multiple solutions\n");
 }

@@ -10,6 +10,9 @@ const MOST_MEGABYTES: u64 = 256;
 /// Whatever its encoding and line endings were, it comes back with lines that end in `\n`.
 pub(crate) fn input_or(built_in: &str) -> Result<String, String> {
     let Some(path) = std::env::args_os().nth(1) else { return Ok(built_in.into()) };
+    if std::env::args_os().len() > 2 {
+        return Err("give just one file, or - for standard input".into());
+    }
     let (mut bytes, limit) = (Vec::new(), MOST_MEGABYTES << 20);
     let read = if path == "-" {
         std::io::stdin().take(limit + 1).read_to_end(&mut bytes)
