@@ -1,0 +1,89 @@
+//! The built-in heuristics against each other, and how both kinds of search scale.
+
+use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use csp_core::heuristics::{FirstFail, NamedValueOrder, NamedVariableOrder};
+use csp_core::{Model, ModelError, Outcome, Solver, all_different, sum};
+
+fn queens(n: usize) -> Model {
+    let mut model = Model::new();
+    let column = model.ints("column", n, 0..n);
+    for slope in [0, 1, -1] {
+        model.require(all_different(column.iter().zip(0..).map(|(&c, row)| c + slope * row)));
+    }
+    model
+}
+
+/// With this corner, each order gets through the whole tree quickly.
+fn magic_square() -> Model {
+    let mut model = Model::new();
+    let cell = model.int_grid("cell", 4, 4, 1..=16);
+    let diagonals = [0, 3].map(|flip| Vec::from_iter((0..4).map(|at| cell[(at, at ^ flip)])));
+    model.require(all_different(cell.cells()));
+    for line in cell.rows().chain(cell.columns()).chain(diagonals) {
+        model.require(sum(line).equals(34));
+    }
+    model.require(cell[(0, 0)].equals(1) & cell[(0, 1)].equals(12));
+    model
+}
+
+fn chain(length: usize) -> Model {
+    let mut model = Model::new();
+    for pair in model.ints("x", length, 0..3).windows(2) {
+        model.require(pair[0].not_equals(pair[1]));
+    }
+    model
+}
+
+fn solve(solver: &Solver) {
+    assert!(matches!(solver.solve(), Outcome::Solved(_)));
+}
+
+/// Variable orders show in the size of a whole tree, and value orders in the way to one solution.
+fn orders(criterion: &mut Criterion) -> Result<(), ModelError> {
+    for (name, model) in [("9 queens", queens(9)), ("magic squares", magic_square())] {
+        let (mut group, solver) =
+            (criterion.benchmark_group(format!("count {name}")), model.solver()?);
+        let expected = solver.count().exact();
+        for order in NamedVariableOrder::all() {
+            let solver = solver.clone().variable_order(order.clone());
+            group.bench_function(order.name(), |it| {
+                it.iter(|| assert_eq!(solver.count().exact(), expected));
+            });
+        }
+    }
+
+    let mut group = criterion.benchmark_group("solve 60 queens");
+    let solver = queens(60).solver()?.variable_order(FirstFail);
+    for order in NamedValueOrder::all() {
+        let solver = solver.clone().value_order(order.clone());
+        group.bench_function(order.name(), |it| it.iter(|| solve(&solver)));
+    }
+    Ok(())
+}
+
+/// Building the model is timed too.
+fn scaling(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("scaling");
+    group.sampling_mode(SamplingMode::Flat);
+    for size in [100_000, 1_000_000] {
+        group.throughput(Throughput::Elements(size as u64));
+        group.bench_function(BenchmarkId::new("chain", size), |it| {
+            it.iter(|| solve(&chain(size).solver().expect("the model is sound")));
+        });
+        group.bench_function(BenchmarkId::new("queens by local search", size), |it| {
+            let search = || queens(size).local_search().expect("the model is sound");
+            it.iter(|| assert!(search().solve().result.is_ok()));
+        });
+    }
+}
+
+fn main() -> Result<(), ModelError> {
+    let second = std::time::Duration::from_secs(1);
+    let quick =
+        Criterion::default().sample_size(10).warm_up_time(second / 2).measurement_time(second);
+    let mut criterion = quick.configure_from_args();
+    orders(&mut criterion)?;
+    scaling(&mut criterion);
+    criterion.final_summary();
+    Ok(())
+}

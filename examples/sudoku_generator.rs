@@ -1,0 +1,54 @@
+//! Makes a Sudoku that has one solution, and would have more without any one of its clues.
+//!
+//! `cargo run --release --example sudoku_generator [SEED]`. The `sudoku` example reads its output.
+
+#[path = "sudoku/draw.rs"]
+mod draw;
+
+use std::error::Error;
+
+use csp_core::heuristics::Random;
+use csp_core::{Consistency, Grid, Model, Uniqueness, all_different_with};
+
+/// 0 is an empty cell.
+fn generate(seed: u64) -> Result<Grid<i64>, Box<dyn Error>> {
+    let mut model = Model::new();
+    let cell = model.int_grid("cell", 9, 9, 1..=9);
+    for group in cell.rows().chain(cell.columns()).chain(cell.blocks(3, 3)) {
+        model.require(all_different_with(group, Consistency::Domain));
+    }
+    let solver = model.solver()?;
+    let full = solver.clone().value_order(Random).seed(seed).solutions().next().ok_or("no grid")?;
+
+    let (mut clues, mut rng) = (cell.cells().to_vec(), fastrand::Rng::with_seed(seed));
+    clues.sort_by_cached_key(|_| rng.u64(..));
+    for spared in clues.clone() {
+        let others = clues.iter().filter(|&&it| it != spared).map(|it| it.equals(full.value(it)));
+        if let Uniqueness::Unique(_) = solver.assuming(others)?.uniqueness() {
+            clues.retain(|&it| it != spared);
+        }
+    }
+    Ok(cell.map(|it| if clues.contains(it) { full.value(it) } else { 0 }))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let seed = std::env::args().nth(1).map_or(Ok(0), |seed| seed.parse());
+    let seed = seed.map_err(|error| format!("bad SEED: {error}"))?;
+    print!("{}", draw::draw(&generate(seed)?));
+    Ok(())
+}
+
+#[cfg(test)]
+#[path = "sudoku/model.rs"]
+mod sudoku;
+
+#[test]
+fn a_seed_gives_one_puzzle_with_no_clue_to_spare() {
+    let puzzle = generate(1).unwrap();
+    assert!(puzzle == generate(1).unwrap() && puzzle != generate(2).unwrap());
+    assert!(matches!(sudoku::solve(&puzzle), Ok(sudoku::Verdict::Unique(_))));
+    for at in (0..81).map(|it| (it / 9, it % 9)).filter(|&at| puzzle[at] != 0) {
+        let less = Grid::from_fn(9, 9, |y, x| if (y, x) == at { 0 } else { puzzle[(y, x)] });
+        assert_eq!(sudoku::solve(&less), Ok(sudoku::Verdict::Multiple));
+    }
+}
