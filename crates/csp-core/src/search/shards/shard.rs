@@ -21,7 +21,7 @@ const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 /// use csp_core::shards::Shard;
 ///
 /// let shard: Shard = "2/3".parse()?;
-/// assert!(shard.units(10).eq([1, 5, 7]));
+/// assert!(shard.units(10).eq([1, 5, 7, 9]));
 /// # Ok::<(), csp_core::shards::ShardError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
