@@ -1,1 +1,96 @@
-//! `csp_core::compare`.
+//! Comparisons of strengths and heuristics.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use csp_core::compare::{Comparison, Row, TreeSize};
+use csp_core::heuristics::{MaxValue, NamedValueOrder, NamedVariableOrder};
+use csp_core::{Model, StopReason};
+
+use crate::{STRENGTHS, queens};
+
+fn textbook(n: usize) -> Comparison {
+    let (input, min) = ("input".parse().unwrap(), "min".parse().unwrap());
+    Comparison::new(&queens(n).0.solver().unwrap()).with_each(STRENGTHS, [input], [min])
+}
+
+#[test]
+fn the_rows_are_the_textbook_trees() {
+    let table = textbook(8).run();
+    let decisions = table.rows().iter().map(|row| row.statistics().decisions);
+    assert!(decisions.take(2).eq([15_720, 1_724]));
+    assert_eq!(table.unpruned().exact(), Some(19_173_960));
+}
+
+#[test]
+fn the_standard_rows_have_every_order_once_and_agree_on_the_count() {
+    let table = Comparison::standard(&queens(6).0.solver().unwrap()).run();
+    let mut names: Vec<String> = table.rows().iter().map(Row::name).collect();
+    for order in NamedVariableOrder::all() {
+        assert!(names.contains(&format!("full, {order}, min")));
+    }
+    for order in NamedValueOrder::all() {
+        assert!(names.contains(&format!("full, first-fail, {order}")));
+    }
+    names.sort();
+    names.dedup();
+    assert_eq!(names.len(), table.rows().len());
+    assert!(
+        table.rows().iter().all(|row| (row.statistics().solutions, row.stopped()) == (4, None))
+    );
+}
+
+#[test]
+fn a_first_solution_ends_a_row_and_so_does_having_none() {
+    for (n, solutions) in [(8, 1), (3, 0)] {
+        for row in textbook(n).first_solution().run().rows() {
+            assert_eq!((row.statistics().solutions, row.stopped()), (solutions, None));
+        }
+    }
+    // The textbook's 876 tries before the first solution.
+    assert_eq!(textbook(8).first_solution().run().rows()[0].statistics().decisions, 876);
+}
+
+#[test]
+fn a_limit_holds_for_each_row_and_a_cancellation_for_all() {
+    let solver = queens(8).0.solver().unwrap();
+    for row in Comparison::standard(&solver.clone().decision_limit(50)).run().rows() {
+        assert_eq!(
+            (row.statistics().decisions, row.stopped()),
+            (50, Some(StopReason::DecisionLimit))
+        );
+    }
+    let cancelled = solver.cancel_on(Arc::new(AtomicBool::new(true)));
+    assert_eq!(Comparison::standard(&cancelled).run().rows().len(), 1);
+}
+
+#[test]
+fn the_table_is_aligned_and_marks_what_was_stopped() {
+    let mine = queens(8).0.solver().unwrap().value_order(MaxValue).decision_limit(0);
+    let text = textbook(8).with_solver("my\nown", mine).run().to_string();
+    let without_seconds = text.lines().map(|line| line[..line.len().min(68)].trim_end());
+    assert!(
+        without_seconds.take(3).eq([
+            "propagation       variables  values  solutions   decisions  failures",
+            "no pruning                                      19,173,960",
+            "backtracking      input      min            92      15,720    13,664",
+        ]),
+        "{text}"
+    );
+    let last = text.lines().nth(5).unwrap();
+    assert!(last.starts_with("my own ") && last.contains("stopped: the limit on decisions"));
+}
+
+#[test]
+fn a_tree_too_large_for_a_number_is_rounded() {
+    let size = |domains: &[i64]| {
+        let mut model = Model::new();
+        domains.iter().for_each(|&size| _ = model.int("x", 0..size));
+        TreeSize::of(&model).to_string()
+    };
+    assert_eq!(size(&[]), "0");
+    assert_eq!(size(&[2, 1, 500]), "1,004");
+    assert_eq!(size(&[2; 100]), "2.5e30");
+    assert_eq!(size(&[1000; 1000]), "1.0e3000");
+    assert_eq!(size(&[999_999_999_999, 10_000_000_000]), "1.0e22");
+}

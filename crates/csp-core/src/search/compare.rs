@@ -1,1 +1,0 @@
-//! Compares settings of the search on one model.
