@@ -1,19 +1,20 @@
 //! The problem: a board, perhaps with given queens and blocked squares.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Attack, Square};
 
 /// An N×N board to be filled, perhaps with some queens given and some squares blocked.
 ///
 /// A blocked square takes no queen, but queens attack across it. Given queens never attack each
-/// other.
+/// other. Its memory grows with the squares that are given or blocked, and not with N.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    /// For each row, the column of its given queen.
-    given: Vec<Option<usize>>,
-    /// For each row, its blocked columns.
-    blocked: Vec<BTreeSet<usize>>,
+    size: usize,
+    /// The given queens, by the number of each of their [lines](Square::lines). Rows come first.
+    given: [BTreeMap<usize, Square>; 4],
+    /// The blocked columns of each row that has any.
+    blocked: BTreeMap<usize, BTreeSet<usize>>,
 }
 
 /// Why a [`Board`] cannot be set up as asked.
@@ -41,8 +42,8 @@ pub enum BoardError {
 }
 
 impl Board {
-    /// The greatest N. A search's memory grows with N², to about 250 MB here.
-    pub const MAX_SIZE: usize = 2000;
+    /// The greatest N. Only local search reaches it.
+    pub const MAX_SIZE: usize = 4_000_000;
 
     /// An empty board of `size` rows and columns.
     ///
@@ -53,24 +54,35 @@ impl Board {
         if size > Self::MAX_SIZE {
             return Err(BoardError::TooLarge(size));
         }
-        Ok(Self { given: vec![None; size], blocked: vec![BTreeSet::new(); size] })
+        Ok(Self { size, given: Default::default(), blocked: BTreeMap::new() })
     }
 
     /// N: the number of rows, of columns, and of queens in a solution.
     pub fn size(&self) -> usize {
-        self.given.len()
+        self.size
     }
 
     /// Whether no queen is given and no square is blocked.
     pub fn is_empty(&self) -> bool {
-        self.queens().next().is_none() && self.blocked.iter().all(BTreeSet::is_empty)
+        self.queens().next().is_none() && self.blocked.is_empty()
     }
 
     /// The given queens, from the top.
     pub fn queens(&self) -> impl Iterator<Item = Square> {
-        let in_row =
-            |(row, column): (usize, &Option<usize>)| Some(Square { row, column: (*column)? });
-        self.given.iter().enumerate().filter_map(in_row)
+        self.given[0].values().copied()
+    }
+
+    /// Whether queens are kept off the square.
+    pub fn is_blocked(&self, square: Square) -> bool {
+        self.blocked.get(&square.row).is_some_and(|columns| columns.contains(&square.column))
+    }
+
+    /// Whether every square of some row or column is blocked, which leaves no solution.
+    pub fn has_a_blocked_line(&self) -> bool {
+        let is_blocked_throughout =
+            |column| (0..self.size).all(|row| self.is_blocked(Square { row, column }));
+        self.blocked.values().any(|columns| columns.len() == self.size)
+            || self.blocked_in(0).any(is_blocked_throughout)
     }
 
     /// Gives a queen that every solution must have. Giving it again changes nothing.
@@ -80,13 +92,15 @@ impl Board {
     /// If the square is off the board, blocked, or attacked by a given queen.
     pub fn place(&mut self, square: Square) -> Result<(), BoardError> {
         self.check(square)?;
-        if self.blocked[square.row].contains(&square.column) {
+        if self.is_blocked(square) {
             return Err(BoardError::BlockedQueen(square));
         }
         if let Some(attack) = self.attack_on(square) {
             return Err(BoardError::Attack(attack));
         }
-        self.given[square.row] = Some(square.column);
+        for ((_, number), holders) in square.lines().into_iter().zip(&mut self.given) {
+            holders.insert(number, square);
+        }
         Ok(())
     }
 
@@ -97,33 +111,31 @@ impl Board {
     /// If the square is off the board, or has a given queen.
     pub fn block(&mut self, square: Square) -> Result<(), BoardError> {
         self.check(square)?;
-        if self.given[square.row] == Some(square.column) {
+        if self.given_in(square.row) == Some(square.column) {
             return Err(BoardError::BlockedQueen(square));
         }
-        self.blocked[square.row].insert(square.column);
+        self.blocked.entry(square.row).or_default().insert(square.column);
         Ok(())
     }
 
-    /// The columns that a row's queen may be tried in: the given one, or all that are not blocked.
-    pub(crate) fn candidates(&self, row: usize) -> impl Iterator<Item = usize> {
-        let columns = self.given[row].map_or(0..self.size(), |column| column..column + 1);
-        columns.filter(move |column| !self.blocked[row].contains(column))
+    /// The column of the row's given queen.
+    pub(crate) fn given_in(&self, row: usize) -> Option<usize> {
+        self.given[0].get(&row).map(|queen| queen.column)
     }
 
-    /// Whether every square of some row or column is blocked.
-    pub(crate) fn has_a_blocked_line(&self) -> bool {
-        (0..self.size()).any(|line| {
-            self.blocked[line].len() == self.size()
-                || self.blocked.iter().all(|row| row.contains(&line))
-        })
+    /// The row's blocked columns, ascending.
+    pub(crate) fn blocked_in(&self, row: usize) -> impl Iterator<Item = usize> {
+        self.blocked.get(&row).into_iter().flatten().copied()
     }
 
-    /// An attack on `square` by a given queen on another.
+    /// The attack on `square` by the highest given queen on another.
     pub(crate) fn attack_on(&self, square: Square) -> Option<Attack> {
-        let mut others = self.queens().filter(|&queen| queen != square);
-        others.find_map(|queen| {
-            Some(Attack { queens: [queen, square], line: queen.line_to(square)? })
-        })
+        let lines = square.lines().into_iter().zip(&self.given);
+        let attacks = lines.filter_map(|((line, number), holders)| {
+            let &queen = holders.get(&number).filter(|&&queen| queen != square)?;
+            Some(Attack { queens: [queen, square], line })
+        });
+        attacks.min_by_key(|attack| attack.queens[0])
     }
 
     fn check(&self, square: Square) -> Result<(), BoardError> {

@@ -8,12 +8,14 @@ use crate::{Board, Placement};
 #[derive(Clone, Debug)]
 pub struct QueensModel {
     column: Vec<IntVar>,
-    solver: Solver,
+    model: Model,
 }
 
 impl QueensModel {
-    /// States the board. Given queens and blocked squares only narrow the domains.
-    #[expect(clippy::missing_panics_doc, reason = "no board makes an invalid model")]
+    /// The greatest N that suits a [`solver`](Self::solver). A search's memory grows with N².
+    pub const LARGEST_FOR_SEARCH: usize = 2000;
+
+    /// States the board, in linear time. Given queens and blocked squares only narrow the domains.
     pub fn new(board: &Board) -> Self {
         let mut model = Model::new();
         let rows = 0..board.size();
@@ -28,16 +30,26 @@ impl QueensModel {
         model.require(all_different(&column)).named("columns");
         model.require(all_different(by_row().map(|(&c, row)| c + row))).named("rising diagonals");
         model.require(all_different(by_row().map(|(&c, row)| c - row))).named("falling diagonals");
+        Self { column, model }
+    }
 
-        Self { column, solver: model.solver().expect("no domain is empty or near overflow") }
+    /// The variables and the constraints.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Each row's variable, from the top.
+    pub fn rows(&self) -> &[IntVar] {
+        &self.column
     }
 
     /// A solver with the default settings.
+    #[expect(clippy::missing_panics_doc, reason = "no board makes an invalid model")]
     pub fn solver(&self) -> Solver {
-        self.solver.clone()
+        self.model.solver().expect("no domain is empty or near overflow")
     }
 
-    /// The queens of one of that solver's solutions.
+    /// The queens of one of the model's solutions.
     ///
     /// # Panics
     ///
@@ -47,8 +59,18 @@ impl QueensModel {
     }
 }
 
-/// An empty domain would be a mistake in the model, so a blocked row gets a placeholder.
 fn domain(board: &Board, row: usize) -> Domain {
-    let mut columns = board.candidates(row);
-    [columns.next().unwrap_or(0)].into_iter().chain(columns).collect()
+    let blocked: Vec<usize> = board.blocked_in(row).collect();
+    match board.given_in(row) {
+        Some(column) => [column].into(),
+        // An empty domain would be a mistake in the model, so a blocked row gets a placeholder.
+        None if blocked.len() == board.size() => [0].into(),
+        None => without(0..board.size(), &blocked),
+    }
+}
+
+/// Halves the ascending `holes`, so that neither a wide range nor many holes cost much.
+fn without(range: std::ops::Range<usize>, holes: &[usize]) -> Domain {
+    let (before, [hole, after @ ..]) = holes.split_at(holes.len() / 2) else { return range.into() };
+    without(range.start..*hole, before).union(without(hole + 1..range.end, after))
 }

@@ -36,8 +36,21 @@ impl Placement {
         self.columns.iter().enumerate().map(|(row, &column)| Square { row, column })
     }
 
-    /// Two queens that attack each other, or `None` for a solution.
+    /// Two queens that attack each other, or `None` for a solution. Takes linear time.
     pub fn first_attack(&self) -> Option<Attack> {
-        Attack::first_among(self.queens())
+        // A flag for each line is far smaller and quicker than a record of who holds it.
+        let size = self.size();
+        let mut is_held = [1, 2, 2].map(|lines| vec![false; lines * size]);
+        let attacker = self.queens().find(|&Square { row, column }| {
+            let lines = [column, row + column, size + row - column];
+            is_held
+                .iter_mut()
+                .zip(lines)
+                .any(|(held, line)| std::mem::replace(&mut held[line], true))
+        })?;
+        let shares_a_line = |queen: &Square| {
+            queen.lines().iter().zip(attacker.lines()).any(|(&own, others)| own == others)
+        };
+        Attack::first_among(self.queens().take(attacker.row + 1).filter(shares_a_line))
     }
 }

@@ -14,19 +14,13 @@ pub struct Square {
 
 impl Square {
     /// The four lines through the square, each with a number that only its own squares share.
-    fn lines(self) -> [(Line, usize); 4] {
+    pub(crate) fn lines(self) -> [(Line, usize); 4] {
         [
             (Line::Row, self.row),
             (Line::Column, self.column),
             (Line::Diagonal, self.row.wrapping_add(self.column)),
             (Line::Diagonal, self.row.wrapping_sub(self.column)),
         ]
-    }
-
-    /// The kind of line that joins two squares, if one does.
-    pub(crate) fn line_to(self, other: Square) -> Option<Line> {
-        let mut pairs = self.lines().into_iter().zip(other.lines());
-        pairs.find(|(own, others)| own == others).map(|((line, _), _)| line)
     }
 }
 

@@ -89,9 +89,11 @@ impl Case {
         let free_rows = (0..size).filter(|&row| board.queens().all(|it| it.row != row));
         let mut top: Vec<Row> = free_rows
             .map(|row| {
-                let safe = |&column: &usize| board.attack_on(Square { row, column }).is_none();
-                let open = board.candidates(row).filter(safe);
-                let positions = open.filter_map(|column| columns.binary_search(&column).ok());
+                let is_open = |&position: &usize| {
+                    let square = Square { row, column: columns[position] };
+                    !board.is_blocked(square) && board.attack_on(square).is_none()
+                };
+                let positions = (0..columns.len()).filter(is_open);
                 Row { number: row, open: positions.map(|position| 1 << position).sum() }
             })
             .collect();

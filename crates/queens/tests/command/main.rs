@@ -2,12 +2,17 @@
 
 mod bad_input;
 mod check;
+mod checkpoints;
+mod compare;
 mod count;
+mod methods;
 mod placements;
+mod shards;
 mod stopping;
 mod tree;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 #[derive(Debug)]
@@ -17,10 +22,14 @@ struct Run {
     err: String,
 }
 
-/// `arguments` are split at spaces.
 fn start(arguments: &str) -> Child {
+    start_in(Path::new("."), arguments)
+}
+
+/// `arguments` are split at spaces.
+fn start_in(folder: &Path, arguments: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_queens"));
-    command.args(arguments.split(' ').filter(|it| !it.is_empty()));
+    command.current_dir(folder).args(arguments.split(' ').filter(|it| !it.is_empty()));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 

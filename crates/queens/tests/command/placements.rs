@@ -69,7 +69,11 @@ fn lists() {
 
 #[test]
 fn a_large_board_soon_lists_unique_placements() {
-    assert_eq!(run("list 100 --unique --limit 3").answer().lines().count(), 3);
+    for flags in ["100", "30 --value max", "30 --seed 1", "30 --var input --value middle"] {
+        let listed = run(&format!("list {flags} --unique --limit 3 --format json --time-limit 1m"));
+        assert_eq!(listed.answer().lines().count(), 3);
+    }
+    assert_eq!(run("list 13 --unique --format json").answer().lines().count(), 9233);
 }
 
 #[test]

@@ -32,13 +32,13 @@ fn a_closed_pipe_ends_a_list_quietly() {
 }
 
 #[cfg(target_os = "linux")]
-mod on_linux {
+pub(crate) mod on_linux {
     use std::process::{Child, Command, Stdio};
 
     use super::*;
 
     /// Waits until the command catches SIGINT (2) and SIGTERM (15), then sends one.
-    fn signal(child: &Child, name: &str) {
+    pub(crate) fn signal(child: &Child, name: &str) {
         let is_ready = || {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
@@ -74,10 +74,11 @@ mod on_linux {
 
     #[test]
     fn a_full_disk_is_an_error() {
-        for command in ["count", "solve", "list"] {
+        for command in ["count 8", "solve 8", "solve 50", "list 8", "compare 4", "completions zsh"]
+        {
             let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
             let mut queens = Command::new(env!("CARGO_BIN_EXE_queens"));
-            let child = queens.args([command, "8"]).stdout(full).stderr(Stdio::piped()).spawn();
+            let child = queens.args(command.split(' ')).stdout(full).stderr(Stdio::piped()).spawn();
             finish(child.unwrap()).assert_refused("cannot write the output");
         }
     }

@@ -4,12 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use csp_core::Restarts;
+use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
+use csp_core::shards::Shard;
 use queens::Square;
 
 use crate::exit::Exit;
 use crate::render::Format;
-use crate::search::{Strength, ValueChoice, VariableChoice};
+use crate::search::Strength;
 use crate::values;
 
 const EXAMPLES: &str = "\
@@ -19,9 +22,15 @@ Examples:
   queens solve 100 --format svg            one placement, as a picture
   queens list 8 --unique                   the 12 that differ up to symmetry
   queens solve 8 | queens check            test a placement
+  queens solve 1000000                     a million queens, by local search
+  queens tree 4                            the search, step by step
+  queens compare 8                         what each strength and order saves
+  queens count 22 --checkpoint 22.json     a count that survives a crash
 
 Rows and columns count from 0.
 Exit status: 0 an answer, 1 no placement or a failed check, 2 bad input, 3 stopped.";
+
+const LONG_COUNTS: &str = "Long counts";
 
 /// Counts, solves, lists and checks N-Queens.
 #[derive(Debug, Parser)]
@@ -40,7 +49,7 @@ pub(crate) enum Command {
     /// Print the number of solutions
     Count(CountArguments),
     /// Print one placement
-    Solve(PlacementArguments),
+    Solve(SolveArguments),
     /// Print all placements, as they are found
     List {
         /// Stop after this many
@@ -62,6 +71,15 @@ pub(crate) enum Command {
     },
     /// Show the search as a tree
     Tree(crate::tree::TreeArguments),
+    /// Tabulate the work that each strength and order takes
+    Compare(crate::compare::CompareArguments),
+    /// Print the total of a count's shards, from their checkpoints
+    Merge(MergeArguments),
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Default, Args)]
@@ -90,6 +108,19 @@ pub(crate) struct CountArguments {
     #[arg(long)]
     pub(crate) json: bool,
 
+    /// Count just the I-th of K parts, with I from 1 to K
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true, help_heading = LONG_COUNTS)]
+    pub(crate) shard: Option<Shard>,
+
+    /// Save progress in this file, and resume from it
+    #[arg(long, value_name = "FILE", help_heading = LONG_COUNTS)]
+    pub(crate) checkpoint: Option<PathBuf>,
+
+    /// How often to save the checkpoint [default: 3s]
+    #[arg(long, value_name = "TIME", value_parser = values::interval, allow_hyphen_values = true)]
+    #[arg(requires = "checkpoint", help_heading = LONG_COUNTS)]
+    pub(crate) save_every: Option<Duration>,
+
     #[command(flatten)]
     pub(crate) board: BoardArguments,
 
@@ -98,10 +129,39 @@ pub(crate) struct CountArguments {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct MergeArguments {
+    /// The checkpoint of each shard. A folder stands for its .json files
+    #[arg(value_name = "FILE", required = true)]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// Count turned and reflected placements once, even if the shards were not asked to
+    #[arg(long)]
+    pub(crate) unique: bool,
+
+    /// Print the total as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SolveArguments {
+    /// How to look [default: search up to N=40, then local, with search to fall back on]
+    #[arg(long, ignore_case = true)]
+    pub(crate) method: Option<Method>,
+
+    #[command(flatten)]
+    pub(crate) placements: PlacementArguments,
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct PlacementArguments {
     /// How to print a placement [default: board up to N=40, then columns]
     #[arg(long, ignore_case = true)]
     pub(crate) format: Option<Format>,
+
+    /// Threads to search on. With several, what comes first varies [default: 1]
+    #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    pub(crate) threads: Option<usize>,
 
     /// Print statistics on standard error
     #[arg(long)]
@@ -142,12 +202,20 @@ pub(crate) struct SearchArguments {
     pub(crate) propagation: Option<Strength>,
 
     /// Which row to fill next [default: first-fail]
-    #[arg(long, value_name = "ORDER", ignore_case = true)]
-    pub(crate) var: Option<VariableChoice>,
+    #[arg(long, value_name = "ORDER", value_parser = values::variable_order())]
+    pub(crate) var: Option<NamedVariableOrder>,
 
     /// Which column to try first [default: min up to N=40, then middle]
-    #[arg(long, value_name = "ORDER", ignore_case = true)]
-    pub(crate) value: Option<ValueChoice>,
+    #[arg(long, value_name = "ORDER", value_parser = values::value_order())]
+    pub(crate) value: Option<NamedValueOrder>,
+
+    /// When to start again: never, constant, linear, luby or geometric, as in luby:100
+    #[arg(long, value_name = "SCHEDULE")]
+    pub(crate) restarts: Option<Restarts>,
+
+    /// Seeds what is random. Without --var or --value, it also means --value random
+    #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
+    pub(crate) seed: Option<u64>,
 
     /// Stop after this long, as in 500ms, 5s or 2h
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
@@ -160,6 +228,14 @@ pub(crate) enum Engine {
     Bits,
     /// The general constraint solver
     Csp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Method {
+    /// A tree search, which can also show that there is no placement. Up to N=2000
+    Search,
+    /// Moves attacked queens until none is left. For the largest boards
+    Local,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -178,10 +254,21 @@ impl Arguments {
                 error.print().map_or_else(Exit::from, |()| Exit::Quietly)
             }
             ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict if !starts_with_command() => {
-                Exit::error("give N alone, or start with a command: count, solve, list or check")
+                let command = Self::command();
+                let names: Vec<_> = command.get_subcommands().map(|it| it.get_name()).collect();
+                Exit::Error(format!("give N alone, or start with a command: {}", names.join(", ")))
             }
             _ => Exit::Error(one_line(&error)),
         })
+    }
+}
+
+impl Engine {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Bits => "bits",
+            Self::Csp => "csp",
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use queens::Attack;
+use queens::{Attack, Placement};
 
 use crate::diagram::Diagram;
 use crate::exit::{Ended, Exit};
@@ -21,11 +21,14 @@ pub(crate) fn run(path: &Path) -> Ended {
 }
 
 fn fault(diagram: &Diagram) -> Option<String> {
-    if let Some(attack) = Attack::first_among(diagram.queens.iter().copied()) {
-        return Some(attack.to_string());
-    }
-    // No row has two queens, so the first one out of step follows an empty row.
-    let empty =
-        (0..diagram.size).find(|&row| diagram.queens.get(row).is_none_or(|it| it.row != row));
-    empty.map(|row| format!("row {row} has no queen"))
+    let Diagram { size, queens, .. } = diagram;
+    // If no row has two queens, the first one out of step follows an empty row.
+    let out_of_step = (0..*size).find(|&row| queens.get(row).is_none_or(|it| it.row != row));
+    let attack = if out_of_step.is_none() && queens.len() == *size {
+        let columns = queens.iter().map(|queen| queen.column).collect();
+        Placement::new(columns).expect("a diagram's queens are on the board").first_attack()
+    } else {
+        Attack::first_among(queens.iter().copied())
+    };
+    attack.map(|it| it.to_string()).or(out_of_step.map(|row| format!("row {row} has no queen")))
 }

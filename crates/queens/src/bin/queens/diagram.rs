@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use queens::{Board, BoardError, Placement, Square};
+use queens::{Board, BoardError, Placement, QueensModel, Square};
 use serde_json::Value;
 
 use crate::values::{self, quoted, tokens};
 
-/// The largest grid, which keeps its lists of squares small.
-const MOST_ROWS: usize = Board::MAX_SIZE;
+/// A grid's text, and its lists of squares, grow with N².
+pub(crate) const LARGEST_GRID: usize = QueensModel::LARGEST_FOR_SEARCH;
 
 /// What a text shows, on the board but otherwise unchecked.
 #[derive(Debug, Default)]
@@ -95,8 +95,10 @@ impl Diagram {
         let mut width = 0;
         let words = || tokens(text).map(without_point);
         for symbol in words().collect::<String>().chars() {
-            if self.size == MOST_ROWS || width == MOST_ROWS {
-                return Err(format!("the grid is above the limit of {MOST_ROWS} rows and columns"));
+            if self.size == LARGEST_GRID || width == LARGEST_GRID {
+                return Err(format!(
+                    "the grid is above the limit of {LARGEST_GRID} rows and columns"
+                ));
             }
             let square = Square { row: self.size, column: width };
             match symbol {

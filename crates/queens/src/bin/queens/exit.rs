@@ -7,6 +7,9 @@ use csp_core::StopReason;
 
 pub(crate) const STOPPED: u8 = 3;
 
+const GAVE_UP: &str = "stopped: local search gave up, and cannot tell whether there is a placement \
+    (--time-limit sets how long it tries; --method search can tell, up to N=2000)";
+
 /// `Ok` is an answer.
 pub(crate) type Ended = Result<(), Exit>;
 
@@ -20,6 +23,8 @@ pub(crate) enum Exit {
     /// The input is bad, or a file cannot be read or written.
     Error(String),
     Stopped(StopReason),
+    /// Local search found no placement, which does not show that there is none.
+    GaveUp,
 }
 
 impl Exit {
@@ -46,6 +51,7 @@ pub(crate) fn conclude(ended: Ended) -> ExitCode {
         Err(Exit::Error(cause)) => (2, Some(format!("error: {cause}"))),
         Err(Exit::Stopped(StopReason::Cancelled)) => (STOPPED, Some("stopped by a signal".into())),
         Err(Exit::Stopped(reason)) => (STOPPED, Some(format!("stopped: {reason}"))),
+        Err(Exit::GaveUp) => (STOPPED, Some(GAVE_UP.into())),
     };
     if let Some(message) = message {
         tell(&message);

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use queens::Board;
+use queens::{Board, QueensModel};
 
 use crate::args::BoardArguments;
 use crate::diagram::Diagram;
@@ -12,6 +12,9 @@ use crate::exit::{self, Exit};
 use crate::values;
 
 const MOST_MEGABYTES: u64 = 32;
+
+pub(crate) const UNIQUE_NEEDS_AN_EMPTY_BOARD: &str =
+    "--unique needs an empty board: a partly filled one is not symmetric";
 
 /// A text, and the name of its source for messages.
 pub(crate) struct Input {
@@ -93,8 +96,30 @@ pub(crate) fn size_from_standard_input() -> Result<usize, Exit> {
         .map_err(|cause| input.error(format!("invalid value {quoted}: {cause}")))
 }
 
-/// The board that the flags describe. Solutions up to symmetry need an empty one.
+/// The board that the flags describe, if a search can take it. Solutions up to symmetry need an
+/// empty one.
 pub(crate) fn board(arguments: &BoardArguments, unique: bool) -> Result<Board, Exit> {
+    let board = board_of_any_size(arguments)?;
+    check_searchable(&board)?;
+    if unique && !board.is_empty() {
+        return Err(Exit::error(UNIQUE_NEEDS_AN_EMPTY_BOARD));
+    }
+    Ok(board)
+}
+
+pub(crate) fn check_searchable(board: &Board) -> Result<(), Exit> {
+    let (size, limit) = (board.size(), QueensModel::LARGEST_FOR_SEARCH);
+    if size <= limit {
+        return Ok(());
+    }
+    Err(Exit::Error(format!(
+        "N={size} is above the limit of {limit} for a search ({} for counting with the bits \
+         engine); only `queens solve --method local` goes further",
+        queens::bits::Counter::MAX_SIZE
+    )))
+}
+
+pub(crate) fn board_of_any_size(arguments: &BoardArguments) -> Result<Board, Exit> {
     let mut board = match (&arguments.file, arguments.size) {
         (Some(path), size) => board_from_file(path, size)?,
         (None, Some(size)) => Board::new(size).map_err(Exit::error)?,
@@ -102,11 +127,6 @@ pub(crate) fn board(arguments: &BoardArguments, unique: bool) -> Result<Board, E
     };
     arguments.place.iter().try_for_each(|&square| board.place(square)).map_err(Exit::error)?;
     arguments.block.iter().try_for_each(|&square| board.block(square)).map_err(Exit::error)?;
-    if unique && !board.is_empty() {
-        return Err(Exit::error(
-            "--unique needs an empty board: a partly filled one is not symmetric",
-        ));
-    }
     Ok(board)
 }
 

@@ -2,16 +2,21 @@
 
 mod args;
 mod check;
+mod checkpoint;
+mod compare;
+mod completions;
 mod count;
 mod diagram;
 mod exit;
 mod input;
+mod merge;
 mod placements;
 mod progress;
 mod render;
 mod report;
 mod search;
 mod signals;
+mod solve;
 mod svg;
 mod tree;
 mod values;
@@ -33,11 +38,14 @@ fn run() -> Ended {
             count::run(&CountArguments::plain(size))
         }
         Some(Command::Count(arguments)) => count::run(&arguments),
-        Some(Command::Solve(arguments)) => placements::print(&arguments, Some(1), false),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::List { placements, limit, unique }) => {
-            placements::print(&placements, limit, unique)
+            placements::list(&placements, limit, unique)
         }
         Some(Command::Check { file }) => check::run(&file),
         Some(Command::Tree(arguments)) => tree::run(&arguments),
+        Some(Command::Compare(arguments)) => compare::run(&arguments),
+        Some(Command::Merge(arguments)) => merge::run(&arguments),
+        Some(Command::Completions { shell }) => completions::run(shell),
     }
 }

@@ -1,8 +1,9 @@
-//! `queens solve` and `queens list`.
+//! Placements from a tree search: `queens list`, and the sure way to `queens solve`.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::time::Duration;
 
-use queens::{Placement, QueensModel};
+use queens::{Board, Placement, QueensModel};
 
 use crate::args::PlacementArguments;
 use crate::exit::{Ended, Exit};
@@ -14,20 +15,38 @@ use crate::{input, signals, svg};
 /// A picture's size depends on its boards, so they are all found before any is drawn.
 const MOST_IN_A_PICTURE: usize = 1000;
 
-pub(crate) fn print(arguments: &PlacementArguments, limit: Option<usize>, unique: bool) -> Ended {
-    let board = input::board(&arguments.board, unique)?;
-    let format = arguments.format.unwrap_or(Format::usual_for(board.size()));
+/// Up to this N a whole list takes a moment, whatever a search has to pass over.
+const LARGEST_QUICK_LIST: usize = 12;
+
+pub(crate) fn list(arguments: &PlacementArguments, limit: Option<usize>, unique: bool) -> Ended {
+    print(arguments, &input::board(&arguments.board, unique)?, limit, unique, Duration::ZERO)
+}
+
+/// `time_spent` is taken off the time limit.
+pub(crate) fn print(
+    arguments: &PlacementArguments,
+    board: &Board,
+    limit: Option<usize>,
+    unique: bool,
+    time_spent: Duration,
+) -> Ended {
+    let format = Format::for_board(arguments.format, board.size())?;
     let cancel = signals::watch();
-    let model = QueensModel::new(&board);
+    let model = QueensModel::new(board);
     let mut progress = match limit {
         None => Progress::with_estimate(),
         // The part of the tree searched says nothing of when enough will have been found.
         Some(_) => Progress::without_estimate(),
     };
-    let solver = arguments.search.configure(model.solver(), board.size());
-    let mut solutions = solver.cancel_on(cancel).on_progress(progress.reporter()).solutions();
+    let time_limit = arguments.search.time_limit.unwrap_or(Duration::MAX);
+    let mut solutions = (arguments.search.configure(model.solver(), board.size()))
+        .threads(arguments.threads.unwrap_or(1))
+        .time_limit(time_limit.saturating_sub(time_spent))
+        .cancel_on(cancel)
+        .on_progress(progress.reporter())
+        .solutions();
     let placements = (solutions.by_ref().map(|solution| model.placement(&solution)))
-        .filter(|placement| !unique || arguments.search.stands_for_its_family(placement))
+        .filter(|placement| !unique || stands_for_its_family(placement))
         .take(limit.unwrap_or(usize::MAX));
 
     let printed = match format {
@@ -38,14 +57,28 @@ pub(crate) fn print(arguments: &PlacementArguments, limit: Option<usize>, unique
     let printed = printed?;
     if arguments.stats {
         let statistics = solutions.statistics();
-        let report = Report::default().with("n", board.size()).with("placements", printed);
+        let report = Report::default().with("n", board.size()).with("method", "search");
+        let report = report.with("placements", printed);
         report.with_seconds(statistics.elapsed).with_search(statistics).tell();
     }
-    match solutions.stopped() {
+    // Another thread may have met a limit after enough were found.
+    match solutions.stopped().filter(|_| limit != Some(printed)) {
         Some(reason) => Err(Exit::Stopped(reason)),
         None if printed == 0 && limit != Some(0) => Err(Exit::NoPlacement),
         None => Ok(()),
     }
+}
+
+/// A search of a large board could go for ages without meeting the least of any family. The one
+/// with the least hash is every eighth placement or so, in any order.
+fn stands_for_its_family(placement: &Placement) -> bool {
+    let mix = |hash: u64, &column: &usize| {
+        (hash.rotate_left(32) ^ column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    let is_large = placement.size() > LARGEST_QUICK_LIST;
+    let hash = |it: &Placement| is_large.then(|| it.columns().iter().fold(0, mix));
+    let own = (hash(placement), placement);
+    placement.images().all(|image| own <= (hash(&image), &image))
 }
 
 /// Returns how many were printed.

@@ -12,10 +12,17 @@ const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(200);
 const STEPS: u64 = 10_000;
 
+/// Parts of the work, each as the bits of an `f64` from 0 to 1.
+#[derive(Default)]
+struct Done {
+    now: AtomicU64,
+    /// By earlier runs, which tell nothing of this one's pace.
+    at_start: AtomicU64,
+}
+
 /// The bar is drawn by a thread of its own, so its clock runs even while nothing is reported.
 pub(crate) struct Progress {
-    /// The bits of an `f64` from 0 to 1.
-    done: Arc<AtomicU64>,
+    done: Arc<Done>,
     /// The thread ends when the sender is dropped.
     painter: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
 }
@@ -30,7 +37,7 @@ impl Progress {
     }
 
     fn start(template: &'static str) -> Self {
-        let done = Arc::new(AtomicU64::new(0));
+        let done = Arc::<Done>::default();
         let (keep_painting, signal) = mpsc::channel();
         let shared = Arc::clone(&done);
         let spawn = || thread::Builder::new().spawn(move || paint(template, &shared, &signal)).ok();
@@ -40,7 +47,12 @@ impl Progress {
 
     pub(crate) fn reporter(&self) -> impl Fn(f64) + Send + Sync + 'static {
         let done = Arc::clone(&self.done);
-        move |fraction| done.store(fraction.to_bits(), Ordering::Relaxed)
+        move |fraction| done.now.store(fraction.to_bits(), Ordering::Relaxed)
+    }
+
+    pub(crate) fn resume_from(&self, fraction: f64) {
+        self.done.now.store(fraction.to_bits(), Ordering::Relaxed);
+        self.done.at_start.store(fraction.to_bits(), Ordering::Relaxed);
     }
 
     /// Clears the bar from the screen, for good.
@@ -58,7 +70,7 @@ impl Drop for Progress {
     }
 }
 
-fn paint(template: &str, done: &AtomicU64, signal: &mpsc::Receiver<()>) {
+fn paint(template: &str, done: &Done, signal: &mpsc::Receiver<()>) {
     let started = Instant::now();
     let goes_on_for = |wait| signal.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
     if !goes_on_for(DELAY) {
@@ -67,9 +79,10 @@ fn paint(template: &str, done: &AtomicU64, signal: &mpsc::Receiver<()>) {
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_elapsed(DELAY);
     while goes_on_for(REFRESH) {
-        let fraction = f64::from_bits(done.load(Ordering::Relaxed));
-        bar.set_position((fraction * STEPS as f64) as u64);
-        bar.set_message(estimate(started.elapsed(), fraction));
+        let [at_start, now] =
+            [&done.at_start, &done.now].map(|it| f64::from_bits(it.load(Ordering::Relaxed)));
+        bar.set_position((now * STEPS as f64) as u64);
+        bar.set_message(estimate(started.elapsed(), (now - at_start) / (1.0 - at_start)));
     }
     bar.finish_and_clear();
 }

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 use queens::Placement;
 
+use crate::diagram::LARGEST_GRID;
+use crate::exit::Exit;
+
 /// A larger board is wider than 80 characters.
 const LARGEST_DRAWN: usize = 40;
 
@@ -23,8 +26,15 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn usual_for(size: usize) -> Self {
-        if size <= LARGEST_DRAWN { Self::Board } else { Self::Columns }
+    /// The one that was asked for, or the usual one.
+    pub(crate) fn for_board(asked: Option<Self>, size: usize) -> Result<Self, Exit> {
+        match asked {
+            None => Ok(if size <= LARGEST_DRAWN { Self::Board } else { Self::Columns }),
+            Some(Self::Board | Self::Matrix) if size > LARGEST_GRID => Err(Exit::Error(format!(
+                "a grid is limited to N={LARGEST_GRID}: choose --format columns, json or svg"
+            ))),
+            Some(format) => Ok(format),
+        }
     }
 
     pub(crate) fn takes_several_lines(self) -> bool {

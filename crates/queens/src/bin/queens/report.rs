@@ -23,6 +23,7 @@ impl Report {
     pub(crate) fn with_search(self, statistics: Statistics) -> Self {
         self.with("decisions", statistics.decisions)
             .with("failures", statistics.failures)
+            .with("restarts", statistics.restarts)
             .with("peak_depth", statistics.peak_depth)
     }
 

@@ -1,14 +1,15 @@
 //! Turns the search flags into a solver.
 
+use std::time::Duration;
+
 use clap::ValueEnum;
-use csp_core::heuristics::{FirstFail, InputOrder, MaxValue, MiddleOut, MinValue};
-use csp_core::{Propagation, Solver};
-use queens::Placement;
+use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
+use csp_core::{IntVar, Propagation, Restarts, Solver};
 
 use crate::args::SearchArguments;
 
-/// Above this N, trying the least column first can take very long to reach any solution.
-const LARGEST_FOR_MIN: usize = 40;
+/// Above this N, the plain orders can take very long to reach any solution.
+pub(crate) const LARGEST_PLAIN: usize = 40;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Strength {
@@ -20,69 +21,52 @@ pub(crate) enum Strength {
     Full,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum VariableChoice {
-    /// From the top
-    Input,
-    /// The one with the fewest squares left
-    FirstFail,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum ValueChoice {
-    /// From the left
-    Min,
-    /// From the right
-    Max,
-    /// From the middle outwards
-    Middle,
+impl From<Strength> for Propagation {
+    fn from(strength: Strength) -> Self {
+        match strength {
+            Strength::Backtracking => Self::Backtracking,
+            Strength::Forward => Self::ForwardChecking,
+            Strength::Full => Self::Full,
+        }
+    }
 }
 
 impl SearchArguments {
-    /// The first flag given that only the csp engine has.
-    pub(crate) fn csp_flag(&self) -> Option<&'static str> {
+    /// The first flag given that only a tree search has.
+    pub(crate) fn search_flag(&self) -> Option<&'static str> {
         (self.propagation.map(|_| "--propagation"))
-            .or(self.var.map(|_| "--var"))
-            .or(self.value.map(|_| "--value"))
+            .or(self.var.as_ref().map(|_| "--var"))
+            .or(self.value.as_ref().map(|_| "--value"))
+            .or(self.restarts.map(|_| "--restarts"))
     }
 
+    /// Every setting is made here, so that no default of the library's shows through.
     pub(crate) fn configure(&self, solver: Solver, size: usize) -> Solver {
-        let solver = solver.propagation(match self.propagation.unwrap_or(Strength::Full) {
-            Strength::Backtracking => Propagation::Backtracking,
-            Strength::Forward => Propagation::ForwardChecking,
-            Strength::Full => Propagation::Full,
-        });
-        let solver = match self.var.unwrap_or(VariableChoice::FirstFail) {
-            VariableChoice::Input => solver.variable_order(InputOrder),
-            VariableChoice::FirstFail => solver.variable_order(FirstFail),
-        };
-        let solver = match self.value_order(size) {
-            ValueChoice::Min => solver.value_order(MinValue),
-            ValueChoice::Max => solver.value_order(MaxValue),
-            ValueChoice::Middle => solver.value_order(MiddleOut),
-        };
-        solver.time_limit(self.time_limit.unwrap_or(std::time::Duration::MAX))
+        let variable_order: NamedVariableOrder =
+            self.var.clone().unwrap_or_else(|| named("first-fail"));
+        let mut rows: Vec<IntVar> = solver.model().variables().collect();
+        if size > LARGEST_PLAIN && self.var.is_none() {
+            let mut by_centre: Vec<_> = rows.iter().copied().enumerate().collect();
+            by_centre.sort_by_key(|&(row, _)| (2 * row + 1).abs_diff(size));
+            rows = by_centre.into_iter().map(|(_, var)| var).collect();
+        }
+        (solver.phase(rows, variable_order, self.value_order(size)))
+            .propagation(self.propagation.unwrap_or(Strength::Full).into())
+            .restarts(self.restarts.unwrap_or(Restarts::NEVER))
+            .seed(self.seed.unwrap_or(0))
+            .time_limit(self.time_limit.unwrap_or(Duration::MAX))
     }
 
-    fn value_order(&self, size: usize) -> ValueChoice {
-        self.value.unwrap_or(if size <= LARGEST_FOR_MIN {
-            ValueChoice::Min
-        } else {
-            ValueChoice::Middle
+    fn value_order(&self, size: usize) -> NamedValueOrder {
+        let is_seed_alone = self.seed.is_some() && self.var.is_none();
+        self.value.clone().unwrap_or_else(|| match size {
+            _ if is_seed_alone => named("random"),
+            ..=LARGEST_PLAIN => named("min"),
+            _ => named("middle"),
         })
     }
+}
 
-    /// Whether this is the one of its family that the value order likes best. With any other
-    /// choice, a search of a large board would pass over its first solutions for ages.
-    pub(crate) fn stands_for_its_family(&self, placement: &Placement) -> bool {
-        let size = placement.size();
-        let rank = |&column: &usize| match self.value_order(size) {
-            ValueChoice::Min => (0, column),
-            ValueChoice::Max => (size - column, column),
-            ValueChoice::Middle => ((2 * column + 1).abs_diff(size), column),
-        };
-        placement
-            .images()
-            .all(|image| placement.columns().iter().map(rank).le(image.columns().iter().map(rank)))
-    }
+pub(crate) fn named<O: std::str::FromStr<Err: std::fmt::Debug>>(name: &str) -> O {
+    name.parse().expect("the order is built in")
 }

@@ -1,7 +1,7 @@
 //! Stopping on SIGINT and SIGTERM.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
@@ -14,6 +14,11 @@ const GRACE: Duration = Duration::from_secs(3);
 
 /// A flag that either signal sets, so that a search can stop and say how far it got.
 pub(crate) fn watch() -> Arc<AtomicBool> {
+    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(start_watching);
+    Arc::clone(&FLAG)
+}
+
+fn start_watching() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         // Without the handler the signal still ends the program, only less politely.

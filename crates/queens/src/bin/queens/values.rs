@@ -1,9 +1,13 @@
 //! Single values as users type them. An error is the reason alone, for the caller to give context.
 
+use std::ffi::OsStr;
 use std::num::IntErrorKind;
+use std::str::FromStr;
 use std::time::Duration;
 
-use queens::{Board, Square};
+use clap::builder::{PossibleValue, TypedValueParser};
+use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
+use queens::{Board, QueensModel, Square};
 
 const MOST_THREADS: usize = 1024;
 
@@ -53,8 +57,9 @@ pub(crate) fn size(text: &str) -> Result<usize, String> {
     match lone_number(text, "N")? {
         size @ ..=Board::MAX_SIZE => Ok(size),
         _ => Err(format!(
-            "N is above the limit of {} ({} for counting with the bits engine)",
+            "N is above the limit of {} ({} for a search, {} for counting with the bits engine)",
             Board::MAX_SIZE,
+            QueensModel::LARGEST_FOR_SEARCH,
             queens::bits::Counter::MAX_SIZE
         )),
     }
@@ -68,6 +73,41 @@ pub(crate) fn threads(text: &str) -> Result<usize, String> {
     match lone_number(text, "the number of threads")? {
         threads @ 1..=MOST_THREADS => Ok(threads),
         _ => Err(format!("the number of threads must be from 1 to {MOST_THREADS}")),
+    }
+}
+
+pub(crate) fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+pub(crate) fn variable_order() -> impl TypedValueParser<Value = NamedVariableOrder> {
+    let offer = |it: NamedVariableOrder| PossibleValue::new(it.name()).help(it.description());
+    Offering(NamedVariableOrder::from_str, NamedVariableOrder::all().map(offer).collect())
+}
+
+pub(crate) fn value_order() -> impl TypedValueParser<Value = NamedValueOrder> {
+    let offer = |it: NamedValueOrder| PossibleValue::new(it.name()).help(it.description());
+    Offering(NamedValueOrder::from_str, NamedValueOrder::all().map(offer).collect())
+}
+
+/// The library's own parser, with the names that help and completions show.
+#[derive(Clone)]
+struct Offering<P>(P, Vec<PossibleValue>);
+
+impl<P: TypedValueParser> TypedValueParser for Offering<P> {
+    type Value = P::Value;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<P::Value, clap::Error> {
+        self.0.parse_ref(command, flag, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.1.iter().cloned()))
     }
 }
 
@@ -89,5 +129,11 @@ pub(crate) fn duration(text: &str) -> Result<Duration, String> {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(&text).ok(),
     };
-    parsed.ok_or_else(|| "a time limit is a length of time, as in 500ms, 5s or 2h".into())
+    parsed.ok_or_else(|| "it must be a length of time, as in 500ms, 5s or 2h".into())
+}
+
+/// Saving with no pause would keep the disk busy for nothing.
+pub(crate) fn interval(text: &str) -> Result<Duration, String> {
+    let interval = Some(duration(text)?).filter(|it| it.as_millis() > 0);
+    interval.ok_or_else(|| "it must be at least 1ms".into())
 }

@@ -1,0 +1,98 @@
+//! The ways to look for placements: methods, orders, restarts, seeds and threads.
+
+use std::collections::BTreeSet;
+
+use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
+
+use crate::{run, run_on};
+
+/// Returns the method that was used.
+#[track_caller]
+fn assert_solved(size: usize, flags: &str) -> String {
+    let run = run(&format!("solve {size} --stats --time-limit 1m {flags}"));
+    assert_eq!(
+        run_on("check", &run.out).out,
+        format!("valid: a solution for N={size}\n"),
+        "{run:?}"
+    );
+    run.err.lines().find_map(|line| line.strip_prefix("method: ")).unwrap().into()
+}
+
+#[test]
+fn every_order_of_the_library_has_a_flag() {
+    let variable_flags = NamedVariableOrder::all().map(|order| format!("--var {order}"));
+    let value_flags = NamedValueOrder::all().map(|order| format!("--value {order}"));
+    let help = run("solve --help").answer();
+    for flag in variable_flags.chain(value_flags) {
+        assert!(help.contains(&format!("- {}:", flag.split_once(' ').unwrap().1)), "{flag}");
+        assert_eq!(run(&format!("count 8 {flag} --restarts luby:1")).answer(), "92\n");
+        let unique = run(&format!("list 8 --unique --format columns {flag}")).answer();
+        assert_eq!(unique.lines().count(), 12, "{flag}");
+    }
+}
+
+#[test]
+fn threads_list_every_placement_once() {
+    let listed = |flags| run(&format!("list 9 --format columns {flags}")).answer();
+    let (alone, shared) = (listed(""), listed("--threads 3 --restarts geometric:1 --seed 5"));
+    assert_eq!(shared.lines().count(), 352);
+    assert_eq!(BTreeSet::from_iter(alone.lines()), BTreeSet::from_iter(shared.lines()));
+    assert_eq!(listed("--threads 3 --limit 10").lines().count(), 10);
+    assert_solved(30, "--threads 3");
+}
+
+#[test]
+fn a_seed_chooses_the_placement() {
+    for method in ["search", "local"] {
+        let solve = |seed| run(&format!("solve 20 --method {method} --seed {seed}")).answer();
+        assert_eq!(solve(u64::MAX), solve(u64::MAX));
+        assert_eq!(BTreeSet::from([1, 2, 3].map(solve)).len(), 3);
+    }
+}
+
+#[test]
+fn the_method_suits_the_board_unless_a_flag_says() {
+    for (size, flags, method) in [
+        (40, "", "search"),
+        (41, "", "local"),
+        (41, "--value middle", "search"),
+        (8, "--method local", "local"),
+        (150, "--method search", "search"),
+        (100_000, "--place 7,7 --block 9,9", "local"),
+    ] {
+        assert_eq!(assert_solved(size, flags), method);
+    }
+}
+
+#[test]
+fn local_search_keeps_to_the_board() {
+    let blocks: String = (1..59).map(|column| format!(" --block 2,{column}")).collect();
+    let columns = run(&format!("solve 60 --method local --place 0,0{blocks}")).answer();
+    let columns: Vec<&str> = columns.split(' ').collect();
+    assert_eq!([columns[0], columns[2]], ["0", "59"]);
+}
+
+#[test]
+fn a_partly_filled_board_gets_a_sure_answer() {
+    // The given queen attacks the one square that is left in the next row.
+    let blocks: String = (1..60).map(|column| format!(" --block 1,{column}")).collect();
+    let hopeless = format!("solve 60 --place 0,1{blocks}");
+    let wholly_blocked: String = (0..2001).map(|row| format!(" --block {row},5")).collect();
+    for arguments in [hopeless.clone(), format!("solve 2001{wholly_blocked}")] {
+        let run = run(&arguments);
+        assert_eq!((run.status, &*run.out, &*run.err), (1, "", "no solution\n"));
+    }
+    for arguments in [format!("{hopeless} --method local"), "solve 3 --method local".into()] {
+        let run = run(&arguments);
+        assert!(run.status == 3 && run.out.is_empty() && run.err.contains("gave up"), "{run:?}");
+    }
+    assert!(run("solve 3 --method local --time-limit 5ms").err.contains("time limit"));
+}
+
+#[test]
+fn completions_know_the_commands_and_the_orders() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = run(&format!("completions {shell}")).answer();
+        assert!(["merge", "checkpoint", "dom-wdeg"].iter().all(|word| script.contains(word)));
+    }
+}
