@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fs::File;
 
-use csp_core::heuristics::SplitLow;
+use csp_core::heuristics::{InputOrder, SplitLow};
 use csp_core::{Model, Propagation, Restarts, all_different, weighted_sum};
 use csp_tree::{DEFAULT_NODE_LIMIT, Format, Recorder, Tree};
 
@@ -19,7 +19,7 @@ fn named(names: &[String]) -> Made {
     }
     model.choice("option", names.iter().map(String::as_str));
     let solver = model.solver()?.propagation(Propagation::ForwardChecking);
-    let solver = solver.phase([pick], csp_core::heuristics::InputOrder, SplitLow);
+    let solver = solver.phase([pick], InputOrder, SplitLow);
     Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT).titled(names.concat()))
 }
 
@@ -28,14 +28,17 @@ fn wide() -> Made {
     let mut model = Model::new();
     model.int("high", i64::MAX - 1..=i64::MAX);
     model.int("any", i64::MIN..=i64::MAX);
-    Ok(Tree::record(&model.solver()?.value_order(SplitLow), 200))
+    Ok(Tree::record(&model.solver()?.variable_order(InputOrder).value_order(SplitLow), 200))
 }
 
 /// Many variables, and so a long path.
 fn deep() -> Made {
     let mut model = Model::new();
     model.bools("bit", 3000);
-    Ok(Tree::record(&model.solver()?.solution_limit(5), DEFAULT_NODE_LIMIT))
+    Ok(Tree::record(
+        &model.solver()?.variable_order(InputOrder).solution_limit(5),
+        DEFAULT_NODE_LIMIT,
+    ))
 }
 
 fn restarting() -> Made {

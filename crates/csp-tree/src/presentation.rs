@@ -21,7 +21,7 @@ use crate::Node;
 /// model.int("x", 1..=2);
 /// let mut text = Vec::new();
 /// Tree::record(&model.solver()?, 10).write_with(&Shouting, Format::Text, &mut text)?;
-/// assert!(text.starts_with(b"START\n  X = 1"));
+/// assert!(text.starts_with(b"START\n  X "));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Presentation {

@@ -75,6 +75,13 @@ impl Tree {
                 "The tree was cut at {nodes}, whose removed values fill the room that the node \
                  limit allows: the search has more."
             ),
+            (None, Some(StopReason::SolutionLimit)) => {
+                let [.., solutions] = self.counts();
+                format!(
+                    "The search stopped early, as asked, after {}.",
+                    counted(solutions, "solution")
+                )
+            }
             (None, Some(reason)) => format!("The search stopped early: {reason}."),
             (None, None) => return None,
         })

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use csp_core::heuristics::{InputOrder, SplitHigh};
+use csp_core::heuristics::{FirstFail, InputOrder, SplitHigh};
 use csp_core::{Model, Propagation, Restarts, Solver, StopReason, all_different, sum};
 use csp_tree::{Format, Node, Outcome, Recorder, Step, Tree};
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ fn digits() -> Solver {
     let digit = model.ints("digit", 4, 1..=6);
     model.require(all_different(&digit)).named("different");
     model.require(sum(&digit).equals(12)).named("total");
-    model.solver().unwrap()
+    model.solver().unwrap().variable_order(InputOrder)
 }
 
 fn values(runs: &Value) -> BTreeSet<i64> {
@@ -184,7 +184,7 @@ fn values_keep_their_names_and_all_their_digits() {
     let mut model = Model::new();
     model.choice("size", [0, 10, 2]);
     model.int("far", [i64::MIN, i64::MAX]);
-    let json = parsed(&Tree::record(&model.solver().unwrap(), 1));
+    let json = parsed(&Tree::record(&model.solver().unwrap().variable_order(FirstFail), 1));
     assert_eq!(json["variables"][0]["value_names"], json!(["0", "10", "2"]));
     let far = &json["root"]["children"][0];
     assert_eq!(far["decision"], json!({"variable": 1, "relation": "=", "value": i64::MIN}));
@@ -195,7 +195,7 @@ fn values_keep_their_names_and_all_their_digits() {
 fn a_deep_tree_needs_no_stack_and_linear_room() {
     let mut model = Model::new();
     model.int("x", 0..100_000);
-    let tree = Tree::record(&model.solver().unwrap(), 60_000);
+    let tree = Tree::record(&model.solver().unwrap().variable_order(InputOrder), 60_000);
     assert_eq!(tree.nodes().map(Node::depth).max(), Some(30_000));
     assert!(FORMATS.iter().all(|&format| written(&tree, format).len() < 60_000 * 300));
     assert!(written(&tree, Format::Text).contains(" [depth 30000] x = 29999  solution\n"));

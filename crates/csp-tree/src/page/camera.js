@@ -159,13 +159,11 @@ class Camera {
     const middle = to - from < far - near ? (from + to) / 2 : from + 0.3 * this.width;
     const y = this.y(node);
     const lowest = this.height - Camera.#BELOW * this.nodeScale;
-    const highest = Math.min(
-      lowest,
-      Camera.#ABOVE * this.nodeScale + layout.tree.depth[node] * this.pitch,
-    );
+    const withRootInView = Camera.#ABOVE * this.nodeScale + y - this.top;
+    const highest = withRootInView <= lowest ? withRootInView : Math.min(lowest, this.height / 2);
     this.#drift = {
       x: isInView ? 0 : this.width / 2 - middle,
-      y: clamp(y, Math.min(highest, this.height / 2), lowest) - y,
+      y: clamp(y, highest, lowest) - y,
     };
     const isFar = Math.hypot(this.#drift.x, this.#drift.y) > this.width;
     if (isFar || matchMedia("(prefers-reduced-motion)").matches) {

@@ -8,7 +8,8 @@ class DomainTable {
   static #MOST_ROWS = 100;
   /** A larger domain is shown as runs. */
   static #MOST_VALUES = 24n;
-  static #MOST_RUNS = 40;
+  /** Of those left, and of those removed. */
+  static #MOST_RUNS = 24;
   static #KEY = {
     left: "left",
     chosen: "decided",
@@ -95,13 +96,14 @@ class DomainTable {
       earlier: isSmall ? without(without(initial, left), removed) : [],
     });
     const pieces = kinds.flatMap(([kind, runs]) =>
-      (isSmall ? DomainTable.#oneByOne(runs) : runs).map((run) => ({ kind, run })),
+      (isSmall ? DomainTable.#oneByOne(runs) : runs.slice(0, DomainTable.#MOST_RUNS)).map(
+        (run) => ({ kind, run }),
+      ),
     );
     pieces.sort((one, other) => (one.run[0] < other.run[0] ? -1 : 1));
 
-    const shown = pieces.slice(0, DomainTable.#MOST_RUNS);
     /** @type {HTMLElement[]} */
-    const cells = shown.map(({ kind, run: [first, last] }) => {
+    const cells = pieces.map(({ kind, run: [first, last] }) => {
       const ends = (first === last ? [first] : [first, last]).map((it) =>
         this.#tree.valueName(variable, it),
       );
@@ -111,8 +113,8 @@ class DomainTable {
         [ends.join("..")],
       );
     });
-    if (pieces.length > shown.length)
-      cells.push(html("span", {}, [`and ${grouped(pieces.length - shown.length)} more runs`]));
+    const more = left.length + removed.length - pieces.length;
+    if (more > 0) cells.push(html("span", {}, [`and ${grouped(more)} more runs`]));
     if (left.length === 0) cells.push(html("em", {}, ["none left"]));
 
     const row = html("tr", {}, [

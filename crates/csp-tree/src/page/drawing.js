@@ -8,6 +8,8 @@
 /** What is drawn of the nodes up to the selected one, or of those after it. */
 class Layer {
   edges = "";
+  /** Edges to dead ends that are too small for a box. */
+  twigs = "";
   dots = "";
   crosses = "";
   folds = "";
@@ -18,6 +20,7 @@ class Layer {
   /** @param {string} name */
   lines(name) {
     return svg("g", { class: name }, [
+      svg("path", { class: "twigs", d: this.twigs }),
       svg("path", { class: "edges", d: this.edges }),
       svg("path", { class: "dots", d: this.dots }),
       svg("path", { class: "crosses", d: this.crosses }),
@@ -31,6 +34,10 @@ class Layer {
 class Drawing {
   static #SMALLEST_BOX = 0.6;
   static #CELL = 3;
+  // The kinds of mark, a bit each.
+  static #OPEN = 1;
+  static #DEAD_END = 2;
+  static #FRUIT = 4;
   /** How far down to the next level the line that joins the children runs. */
   static #FORK = 0.62;
 
@@ -42,7 +49,7 @@ class Drawing {
   #layout;
   #camera;
   #columns;
-  /** For each cell, bit 0 if a node is drawn there, and bit 1 if a solution is. */
+  /** For each cell, the kinds of node that are drawn there. */
   #taken;
 
   /**
@@ -119,7 +126,9 @@ class Drawing {
 
     const layer = this.#layerOf(node);
     const rise = Math.max(camera.pitch * (1 - Drawing.#FORK), Drawing.#CELL);
-    if (node > 0) layer.edges += `M${x.toFixed(1)} ${y.toFixed(1)}v${-rise.toFixed(1)}`;
+    const isTwig = !isBox && this.#kindOf(node) === Drawing.#DEAD_END;
+    if (node > 0)
+      layer[isTwig ? "twigs" : "edges"] += `M${x.toFixed(1)} ${y.toFixed(1)}v${-rise.toFixed(1)}`;
     this.#targets.push({ node, x, y, reach: isBox ? scale : 0 });
     if (isBox) layer.boxes.push(this.#box(node, x, y, scale));
     else this.#addMark(node, x, y, Math.min(slot, camera.pitch));
@@ -135,17 +144,18 @@ class Drawing {
     const { width, height } = this.#camera;
     const column = Math.floor(clamp(x, 0, width) / Drawing.#CELL);
     const cell = Math.floor(clamp(y, 0, height) / Drawing.#CELL) * this.#columns + column;
-    const bit = this.#isFruitfulLeaf(node) ? 2 : 1;
+    const bit = this.#kindOf(node);
     const isFirst = (this.#taken[cell] & bit) === 0;
     this.#taken[cell] |= bit;
     return isFirst;
   }
 
   /** @param {number} node */
-  #isFruitfulLeaf(node) {
+  #kindOf(node) {
     const { tree, lastChild } = this.#layout;
-    if (lastChild[node] || tree.solutionsIn(node) === 0) return false;
-    return tree.outcome(node) === "solution" || this.#layout.isFolded(node);
+    const isEnd = tree.outcome(node) !== "open" || this.#layout.isFolded(node);
+    if (lastChild[node] || !isEnd) return Drawing.#OPEN;
+    return tree.solutionsIn(node) > 0 ? Drawing.#FRUIT : Drawing.#DEAD_END;
   }
 
   /**
@@ -199,7 +209,7 @@ class Drawing {
     const at = `M${x.toFixed(1)} ${y.toFixed(1)}`;
     if (node === layout.selected) {
       layer.boxes.push(svg("circle", { class: "ring", cx: x, cy: y, r: 5 }));
-    } else if (this.#isFruitfulLeaf(node)) {
+    } else if (this.#kindOf(node) === Drawing.#FRUIT) {
       layer.stars += `${at}m0-1l1.5 3.2 3.5.4-2.6 2.4.7 3.5-3.1-1.8-3.1 1.8.7-3.5-2.6-2.4 3.5-.4z`;
     } else if (room < 4) {
       return;

@@ -14,6 +14,8 @@ class Labels {
   #known = new Map();
   /** @type {(Label | undefined)[]} */
   #ofNodes;
+  /** @type {(Label | undefined)[]} */
+  #ofVariables = [];
   #tree;
 
   /** @param {SearchTree} tree */
@@ -32,11 +34,13 @@ class Labels {
   }
 
   /**
-   * What stands on the way to a node's children: the variable that they decide.
+   * The question that a node's children answer: the variable that they decide.
    * @param {number} node
    */
   below(node) {
-    return this.#measured(this.#tree.names[this.#tree.variable(node + 1)] ?? "");
+    const variable = this.#tree.variable(node + 1);
+    if (variable < 0) return this.#measured("");
+    return (this.#ofVariables[variable] ??= this.#measured(`${this.#tree.names[variable]}?`));
   }
 
   /** @param {number} node */
@@ -53,7 +57,8 @@ class Labels {
     if (!label) {
       const letters = [...whole];
       const isLong = letters.length > Labels.#LONGEST;
-      const text = isLong ? `${letters.slice(0, Labels.#LONGEST - 1).join("")}…` : whole;
+      // Names often differ only in an index at the end.
+      const text = isLong ? [...letters.slice(0, 8), "…", ...letters.slice(-7)].join("") : whole;
       label = { text, width: this.#ruler?.measureText(text).width ?? 8 * text.length };
       this.#known.set(whole, label);
     }
@@ -77,6 +82,7 @@ class Layout {
    */
   choices = new Map();
   levels = 0;
+  #shown;
 
   /** @param {SearchTree} tree */
   constructor(tree) {
@@ -90,6 +96,7 @@ class Layout {
     /** The last child shown, or 0. */
     this.lastChild = new Int32Array(tree.size);
     this.isShown = new Uint8Array(tree.size);
+    this.#shown = new Int32Array(tree.size);
   }
 
   /** Nodes from this one on are hidden. */
@@ -117,11 +124,12 @@ class Layout {
   /** Takes time in proportion to the nodes shown. */
   update() {
     const { tree, horizon, left, width, centre, lastChild } = this;
-    const shown = [];
+    const shown = this.#shown;
+    let count = 0;
     this.isShown.fill(0);
     this.levels = 0;
     for (let node = 0; node < horizon; node = this.isFolded(node) ? tree.end[node] : node + 1) {
-      shown.push(node);
+      shown[count++] = node;
       this.isShown[node] = 1;
       this.levels = Math.max(this.levels, tree.depth[node]);
       width[node] = lastChild[node] = 0;
@@ -129,7 +137,8 @@ class Layout {
     }
 
     // Upwards, with places counted from the left of each node's own slot.
-    for (const node of shown.toReversed()) {
+    for (let at = count - 1; at >= 0; at--) {
+      const node = shown[at];
       const own = (this.ownWidth[node] = this.#widthNeeded(node));
       const last = lastChild[node];
       const spare = Math.max(0, own - width[node]);
@@ -143,7 +152,8 @@ class Layout {
       centre[node] = (last ? ends : own) / 2;
       if (node > 0) width[tree.parent[node]] += width[node];
     }
-    for (const node of shown) {
+    for (let at = 0; at < count; at++) {
+      const node = shown[at];
       left[node] = node > 0 ? left[node] + left[tree.parent[node]] : 0;
       centre[node] += left[node];
     }

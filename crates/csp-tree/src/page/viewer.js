@@ -23,7 +23,7 @@ class Viewer {
   /** @type {Drawing | null} */
   #drawing = null;
   #isFrameAsked = false;
-  /** Until the reader moves the view, a step may zoom in. */
+  /** Until the reader moves the view, selecting a node may zoom in. */
   #mayZoomIn = true;
   #replay;
   #drawPanel;
@@ -63,11 +63,15 @@ class Viewer {
   go(node) {
     if (!(node >= 0 && node < this.tree.size) || node === this.selected) return;
     this.rearrange(() => (this.layout.selected = node), node);
-    const { camera } = this;
+    this.#approach();
+    this.camera.reveal(node);
+  }
+
+  #approach() {
+    const { camera, selected } = this;
     if (this.#mayZoomIn && camera.zoom < Viewer.#READABLE_ZOOM) {
-      camera.zoomBy(1 / camera.zoom, camera.x(node), camera.y(node));
+      camera.zoomBy(1 / camera.zoom, camera.x(selected), camera.y(selected));
     }
-    camera.reveal(node);
   }
 
   /**
@@ -91,6 +95,7 @@ class Viewer {
       if (isFolded || node === layout.selected) layout.choices.set(node, !isFolded);
       layout.selected = node;
     }, node);
+    this.#approach();
   }
 
   /**

@@ -43,7 +43,7 @@ fn run() -> Ended {
             placements::list(&placements, limit, unique)
         }
         Some(Command::Check { file }) => check::run(&file),
-        Some(Command::Tree(arguments)) => tree::run(&arguments),
+        Some(Command::Tree(arguments)) => tree::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
         Some(Command::Merge(arguments)) => merge::run(&arguments),
         Some(Command::Completions { shell }) => completions::run(shell),

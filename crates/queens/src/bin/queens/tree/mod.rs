@@ -1,10 +1,116 @@
 //! `queens tree`.
 
-use crate::exit::{Ended, Exit};
+mod chess;
+mod json;
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct TreeArguments {}
+use std::io::{self, BufWriter, Write};
 
-pub(crate) fn run(_: &TreeArguments) -> Ended {
-    Err(Exit::error("this command is not built yet"))
+use clap::{Args, ValueEnum};
+use csp_core::StopReason;
+use csp_tree::{DEFAULT_NODE_LIMIT, Tree};
+use queens::QueensModel;
+
+use crate::args::{BoardArguments, SearchArguments};
+use crate::exit::{self, Ended, Exit};
+use crate::search::{Strength, named};
+use crate::{input, signals, values};
+use chess::Chess;
+
+/// The whole tree is held in memory.
+const MOST_NODES: usize = 10_000_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  queens tree 4                                       indented text
+  queens tree 8 --format html > tree.html             a page that steps through the search
+  queens tree 8 --first --propagation backtracking    up to the first solution
+  queens tree 5 --format dot | dot -Tsvg > tree.svg   a picture, by Graphviz";
+
+#[derive(Debug, Args)]
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("propagation", |it| it.help("How much is deduced after each decision [default: forward]")),
+    mut_arg("var", |it| it.help("Which row to fill next [default: input]")),
+    mut_arg("value", |it| it.help("Which column to try first [default: min]")),
+)]
+pub(crate) struct TreeArguments {
+    /// How to print the tree
+    #[arg(long, ignore_case = true, value_enum, default_value_t)]
+    format: Format,
+
+    /// End at the first solution
+    #[arg(long)]
+    first: bool,
+
+    /// Cut the tree after this many nodes below the root
+    #[arg(long, value_name = "K", value_parser = node_limit, allow_negative_numbers = true)]
+    #[arg(default_value_t = DEFAULT_NODE_LIMIT)]
+    max_nodes: usize,
+
+    #[command(flatten)]
+    board: BoardArguments,
+
+    #[command(flatten)]
+    search: SearchArguments,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Format {
+    /// A line for each node, indented by its depth
+    #[default]
+    Text,
+    /// One nested object
+    Json,
+    /// A graph for Graphviz
+    Dot,
+    /// A page that steps through the search, beside the board
+    Html,
+}
+
+fn node_limit(text: &str) -> Result<usize, String> {
+    match values::limit(text)? {
+        limit @ ..=MOST_NODES => Ok(limit),
+        _ => Err(format!("a tree holds at most {MOST_NODES} nodes")),
+    }
+}
+
+pub(crate) fn run(arguments: TreeArguments) -> Ended {
+    let TreeArguments { format, first, max_nodes, board, mut search } = arguments;
+    let board = input::board(&board, false)?;
+    let strength = *search.propagation.get_or_insert(Strength::Forward);
+    let is_seed_alone = search.seed.is_some() && search.var.is_none();
+    search.value.get_or_insert_with(|| named(if is_seed_alone { "random" } else { "min" }));
+    search.var.get_or_insert_with(|| named("input"));
+
+    let solver = search.configure(QueensModel::new(&board).solver(), board.size());
+    let solver = if first { solver.solution_limit(1) } else { solver };
+    let solver = solver.cancel_on(signals::watch());
+    let tree = Tree::record(&solver, max_nodes).titled(title(board.size(), strength));
+
+    let chess = Chess::new(&board, solver.model(), strength);
+    let mut out = BufWriter::new(io::stdout().lock());
+    match format {
+        Format::Text => tree.write_with(&chess, csp_tree::Format::Text, &mut out),
+        Format::Json => json::write(&tree, &chess, &mut out),
+        Format::Dot => tree.write_with(&chess, csp_tree::Format::Dot, &mut out),
+        Format::Html => tree.write_with(&chess, csp_tree::Format::Html, &mut out),
+    }?;
+    out.flush()?;
+
+    if let Some(notice) = tree.notice().filter(|_| tree.is_cut()) {
+        exit::tell(&format!("{notice} --max-nodes sets the limit."));
+    }
+    match tree.stopped() {
+        None | Some(StopReason::SolutionLimit) => Ok(()),
+        Some(reason) => Err(Exit::Stopped(reason)),
+    }
+}
+
+fn title(size: usize, strength: Strength) -> String {
+    let method = match strength {
+        Strength::Backtracking => "backtracking",
+        Strength::Forward => "forward checking",
+        Strength::Full => "full propagation",
+    };
+    format!("{size}-Queens by {method}")
 }

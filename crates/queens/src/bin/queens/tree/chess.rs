@@ -1,0 +1,106 @@
+//! A tree's nodes in terms of squares and queens.
+
+use std::collections::HashMap;
+use std::iter::successors;
+
+use csp_core::heuristics::Decision;
+use csp_core::{IntVar, Model};
+use csp_tree::{Node, Outcome, Panel, Presentation, Step};
+use queens::{Attack, Board, Line, Square};
+use serde_json::json;
+
+use crate::search::Strength;
+
+pub(super) struct Chess<'a> {
+    board: &'a Board,
+    rows: HashMap<IntVar, usize>,
+    strength: Strength,
+}
+
+impl<'a> Chess<'a> {
+    pub(super) fn new(board: &'a Board, model: &Model, strength: Strength) -> Self {
+        Self { board, rows: model.variables().zip(0..).collect(), strength }
+    }
+
+    /// The square of a node's decision, and how the row's queen stands to its column.
+    pub(super) fn decision(&self, node: Node) -> Option<(Square, &'static str)> {
+        let Step::Decide(var, decision) = node.step() else { return None };
+        let (relation, column) = match decision {
+            Decision::Equal(column) => ("=", column),
+            Decision::NotEqual(column) => ("!=", column),
+            Decision::AtMost(column) => ("<=", column),
+            Decision::AtLeast(column) => (">=", column),
+            _ => return None,
+        };
+        Some((Square { row: self.rows[&var], column: column as usize }, relation))
+    }
+
+    pub(super) fn outcome(&self, node: Node) -> &'static str {
+        match node.outcome() {
+            Outcome::Solution => "solution",
+            Outcome::Failure if self.attack(node).is_some() => "conflict",
+            Outcome::Failure => "wipeout",
+            _ => "open",
+        }
+    }
+
+    /// The row that a wipeout left without a square.
+    pub(super) fn emptied_row(&self, node: Node) -> Option<usize> {
+        node.emptied().map(|var| self.rows[&var])
+    }
+
+    fn queen(&self, node: Node) -> Option<Square> {
+        self.decision(node).and_then(|(square, relation)| (relation == "=").then_some(square))
+    }
+
+    /// An attack on the node's queen by the latest queen that has one.
+    fn attack(&self, node: Node) -> Option<Attack> {
+        let queen = self.queen(node)?;
+        let earlier = successors(node.parent(), |it| it.parent()).filter_map(|it| self.queen(it));
+        let attacks = |other: &Square| {
+            let across = other.column.abs_diff(queen.column);
+            across == 0 || across == other.row.abs_diff(queen.row)
+        };
+        Attack::first_among(earlier.filter(attacks).take(1).chain([queen]))
+    }
+}
+
+impl Presentation for Chess<'_> {
+    fn step(&self, node: Node) -> String {
+        match self.decision(node) {
+            None => node.to_string(),
+            Some((square, "=")) => format!("queen at ({square})"),
+            Some((square, "!=")) => format!("no queen at ({square})"),
+            Some((Square { row, column }, relation)) => {
+                format!("row {row}: column {relation} {column}")
+            }
+        }
+    }
+
+    fn failure(&self, node: Node) -> String {
+        let cause = if let Some(row) = self.emptied_row(node) {
+            format!("row {row} has no square left")
+        } else if let Some(Attack { queens: [other, _], line, .. }) = self.attack(node) {
+            let line = if line == Line::Column { "column" } else { "diagonal" };
+            format!("attacked from ({other}) along a {line}")
+        } else {
+            node.constraint().unwrap_or("ruled out before a restart").into()
+        };
+        format!("{}: {cause}", self.outcome(node))
+    }
+
+    fn panel(&self) -> Option<Panel> {
+        let size = self.board.size();
+        let squares = (0..size).flat_map(|row| (0..size).map(move |column| Square { row, column }));
+        let blocked = squares.filter(|&square| self.board.is_blocked(square));
+        let pair = |square: Square| [square.row, square.column];
+        let settings = json!({
+            "size": size,
+            "given": Vec::from_iter(self.board.queens().map(pair)),
+            "blocked": Vec::from_iter(blocked.map(pair)),
+            "strikes": !matches!(self.strength, Strength::Backtracking),
+            "forces": matches!(self.strength, Strength::Full),
+        });
+        Some(Panel::new(include_str!("board.js"), include_str!("board.css"), settings.to_string()))
+    }
+}
