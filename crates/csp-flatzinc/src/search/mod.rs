@@ -41,10 +41,9 @@ pub struct Summary {
 }
 
 impl Search {
-    /// Changes the solver, for instance to attach an observer.
-    #[must_use]
-    pub fn map_solver(self, change: impl FnOnce(Solver) -> Solver) -> Self {
-        Self { solver: change(self.solver), ..self }
+    /// The solver, for instance to attach an observer.
+    pub fn solver_mut(&mut self) -> &mut Solver {
+        &mut self.solver
     }
 
     /// Prints the solutions, the verdict, and the statistics if they were asked for.

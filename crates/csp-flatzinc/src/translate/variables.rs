@@ -28,26 +28,27 @@ impl Handles {
         views: &[View],
         with_names: bool,
     ) -> Self {
-        let mut names = if with_names { names(program) } else { Vec::new() }.into_iter();
-        let mut list = Vec::with_capacity(views.len());
-        // For each root with a Boolean in its class: the Boolean that is true at its greater value.
-        let mut greater = vec![None; views.len()];
-        for (index, (variable, view)) in program.variables.iter().zip(views).enumerate() {
-            let (root, name) = (view.root as usize, names.next().unwrap_or_default());
-            let domain = &program.variables[root].domain;
-            let (low, high) = domain.bounds().unwrap_or_default();
+        let mut roots = declare_roots(model, program, views, with_names).into_iter();
+        let mut list: Vec<Handle> = Vec::with_capacity(views.len());
+        // For each root: the model's variable, which if Boolean is true at the root's greater value.
+        let mut declared = Vec::with_capacity(views.len());
+        for (index, view) in views.iter().enumerate() {
+            declared.push(has_own_variable(program, views, index).then(|| roots.next()).flatten());
+            let root = view.root as usize;
+            let (low, high) = program.variables[root].domain.bounds().unwrap_or_default();
             let least = view.show(low).min(view.show(high)) as i64;
-            list.push(if low == high || program.is_contradictory {
-                Handle::Constant(least)
-            } else if program.variables[root].is_bool {
-                let root = *greater[root].get_or_insert_with(|| model.bool(name));
-                let own = if view.is_negated { !root } else { root };
-                if least == 0 { Handle::Bool(own) } else { Handle::Int(IntVar::from(own) + least) }
-            } else if root == index {
-                Handle::Int(model.int(name, &variable.domain))
-            } else {
-                let root = IntVar::from(list[root]);
-                Handle::Int(if view.is_negated { view.offset - root } else { root + view.offset })
+            list.push(match declared[root] {
+                Some(Handle::Bool(root)) => {
+                    let own = if view.is_negated { !root } else { root };
+                    if least == 0 {
+                        Handle::Bool(own)
+                    } else {
+                        Handle::Int(IntVar::from(own) + least)
+                    }
+                }
+                Some(Handle::Int(root)) if view.is_negated => Handle::Int(view.offset - root),
+                Some(Handle::Int(root)) => Handle::Int(root + view.offset),
+                _ => Handle::Constant(least),
             });
         }
         Self { list, views: views.to_vec() }
@@ -98,6 +99,38 @@ impl From<Handle> for IntVar {
             Handle::Int(var) => var,
         }
     }
+}
+
+fn has_own_variable(program: &Program, views: &[View], index: usize) -> bool {
+    let is_root = views[index].root as usize == index;
+    is_root && program.variables[index].domain.size() > 1 && !program.is_contradictory
+}
+
+/// Without names, neighbours with one domain are declared together, which saves memory.
+fn declare_roots(
+    model: &mut Model,
+    program: &Program,
+    views: &[View],
+    with_names: bool,
+) -> Vec<Handle> {
+    let mut names = if with_names { names(program) } else { Vec::new() };
+    let roots: Vec<usize> =
+        (0..views.len()).filter(|&it| has_own_variable(program, views, it)).collect();
+    let kind = |&root: &usize| (program.variables[root].is_bool, &program.variables[root].domain);
+    let mut handles = Vec::with_capacity(roots.len());
+    for alike in roots.chunk_by(|one, next| !with_names && kind(one) == kind(next)) {
+        match (names.get_mut(alike[0]).map(std::mem::take), kind(&alike[0])) {
+            (Some(name), (true, _)) => handles.push(Handle::Bool(model.bool(name))),
+            (Some(name), (_, domain)) => handles.push(Handle::Int(model.int(name, domain))),
+            (None, (true, _)) => {
+                handles.extend(model.bools("", alike.len()).into_iter().map(Handle::Bool));
+            }
+            (None, (_, domain)) => {
+                handles.extend(model.ints("", alike.len(), domain).into_iter().map(Handle::Int));
+            }
+        }
+    }
+    handles
 }
 
 /// A variable is called as it is printed, such as `cell[2,3]`, or else as it is declared.

@@ -145,6 +145,41 @@ fn a_closed_pipe_ends_it_quietly() {
     assert!(output.status.success() && output.stderr.is_empty());
 }
 
+#[test]
+fn a_tree_calls_things_as_the_model_does() {
+    let folder = TempDir::new().unwrap();
+    let record = |name: &str, flags: &[&str]| {
+        let path = folder.path().join(name);
+        let flags = [&["-a", "--tree", path.to_str().unwrap()], flags].concat();
+        let (status, out, errors) = on_file("queens.fzn", QUEENS, &flags);
+        (status, out, errors, fs::read_to_string(path).unwrap_or_default())
+    };
+    let (status, out, errors, tree) = record("tree.txt", &[]);
+    assert_eq!((status, out, errors), (0, run_all(QUEENS), String::new()));
+    assert!(tree.contains("column[1] = 2"), "{tree}");
+    assert!(record("tree.dot", &[]).3.starts_with("digraph"));
+
+    let (status, out, errors, tree) = record("cut.json", &["--tree-nodes", "2"]);
+    assert!(status == 0 && out == run_all(QUEENS) && errors.contains("--tree-nodes"), "{errors}");
+    assert!(serde_json::from_str::<serde_json::Value>(&tree).is_ok());
+
+    let (status, out, errors, _) = record("tree.png", &[]);
+    assert!(status == 2 && out.is_empty() && errors.contains("html"), "{errors}");
+    let (status, out, errors, _) = record("missing/tree.txt", &[]);
+    assert!(status == 1 && out.is_empty() && errors.contains("cannot write"), "{errors}");
+}
+
+#[test]
+fn a_tree_blames_a_constraint_by_its_name() {
+    let tree = tempfile::Builder::new().suffix(".txt").tempfile().unwrap();
+    let text = r#"array [1..3] of var 1..2: x;
+        constraint csp_all_different(x) :: value_propagation :: mzn_constraint_name("one \"each\"");
+        solve satisfy;"#;
+    assert_eq!(on_file("pigeons.fzn", text, &["--tree", tree.path().to_str().unwrap()]).0, 0);
+    let tree = fs::read_to_string(tree).unwrap();
+    assert!(tree.contains("one \"each\""), "{tree}");
+}
+
 fn files_in(folder: &Path) -> BTreeMap<std::ffi::OsString, String> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
     entries.map(|it| (it.file_name(), fs::read_to_string(it.path()).unwrap())).collect()

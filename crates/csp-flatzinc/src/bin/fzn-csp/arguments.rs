@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use csp_flatzinc::Options;
+
+use crate::tree::TreeFile;
 
 /// Solves a FlatZinc model.
 ///
@@ -53,6 +56,14 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "MILLISECONDS")]
     time_limit: Option<u64>,
 
+    /// Write the search tree to this .html, .txt, .json or .dot file; uses one thread
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(TreeFile::new))]
+    pub(crate) tree: Option<TreeFile>,
+
+    /// The most nodes that the tree records
+    #[arg(long, value_name = "N", default_value_t = csp_tree::DEFAULT_NODE_LIMIT, requires = "tree")]
+    pub(crate) tree_nodes: usize,
+
     /// Register this solver with MiniZinc, in DIR or else in your own solver folder
     #[arg(long, value_name = "DIR", exclusive = true)]
     pub(crate) install: Option<Option<PathBuf>>,
@@ -70,6 +81,7 @@ impl Arguments {
         options.statistics = self.statistics;
         options.threads = self.parallel.into();
         options.seed = self.random_seed as u64;
+        options.names = self.tree.is_some();
         options
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod install;
 mod output;
+mod tree;
 mod watchdog;
 
 use std::fmt::Display;
@@ -57,6 +58,8 @@ fn solve(path: &Path, arguments: &Arguments) -> Result<(), String> {
     let mut search = program.compile(&options).map_err(|it| located("error", &it))?;
     log("built the solver");
     watchdog.loading_is_over();
+    let recording = arguments.tree.as_ref().map(|it| it.record(&mut search, arguments.tree_nodes));
+    let recording = recording.transpose()?;
 
     let on_improvement = |value| log(&format!("found a solution with objective {value}"));
     let summary = match search.run_noting(TimedOutput::start(), on_improvement) {
@@ -67,7 +70,7 @@ fn solve(path: &Path, arguments: &Arguments) -> Result<(), String> {
     log(&summary.stopped.map_or("the search is complete".into(), |it| it.to_string()));
     // Freeing a large model piece by piece takes long, and the process is about to end.
     std::mem::forget(search);
-    Ok(())
+    recording.map_or(Ok(()), |it| it.finish(&file, summary.stopped))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {
