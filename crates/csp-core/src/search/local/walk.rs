@@ -149,9 +149,9 @@ impl<'a> Walk<'a> {
 
     /// A value of a large domain: one that a constraint suggests, one near the present, or any.
     fn draw(&mut self, variable: usize, ranked: &Ranked, before: Option<i64>, turn: u64) -> i64 {
-        let target = match (before, turn % 4) {
-            (None, 0..3) | (_, 0) => self.graph.hint(variable, &mut self.rng),
-            (Some(before), 1) => {
+        let target = match (before, turn % 8) {
+            (None, 0..7) | (_, 0 | 4) => self.graph.hint(variable, &mut self.rng),
+            (Some(before), 1 | 5) => {
                 // Every order of magnitude is as likely, so steps can halve a gap of any size.
                 let bits = self.rng.u32(..=ranked.last_rank().ilog2().min(62));
                 let step = self.rng.i64(1..=1 << bits);

@@ -1,0 +1,45 @@
+//! Which way of searching suits a model? Try them all, and one of your own, on a magic square.
+
+use std::error::Error;
+use std::time::Duration;
+
+use csp_core::compare::{Comparison, Table};
+use csp_core::heuristics::{FirstFail, MiddleOut};
+use csp_core::{Grid, Model, all_different, sum};
+
+/// A magic square, and the work that each way takes to find one.
+fn compare(side: usize, limit: Duration) -> Result<(Grid<i64>, Table), Box<dyn Error>> {
+    let mut model = Model::new();
+    let cell = model.int_grid("cell", side, side, 1..=side * side);
+    let falling = Vec::from_iter((0..side).map(|at| cell[(at, at)]));
+    let rising = Vec::from_iter((0..side).map(|at| cell[(at, side - 1 - at)]));
+    let total = i64::try_from(side * (side * side + 1) / 2)?;
+    model.require(all_different(cell.cells()));
+    for line in cell.rows().chain(cell.columns()).chain([falling.clone(), rising.clone()]) {
+        model.require(sum(line).equals(total));
+    }
+
+    let solver = model.solver()?;
+    let own = solver.clone().phase([falling, rising].concat(), FirstFail, MiddleOut);
+    let square = own.solutions().next().ok_or("there is no magic square")?.value(&cell);
+    let comparison = Comparison::standard(&solver.time_limit(limit))
+        .with_solver("diagonals first", own.time_limit(limit));
+    Ok((square, comparison.first_solution().run()))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let (square, table) = compare(5, Duration::from_millis(200))?;
+    println!("{square}\n\n{table}");
+    Ok(())
+}
+
+#[test]
+fn every_way_finds_a_square_and_pruning_saves_decisions() {
+    let (square, table) = compare(3, Duration::MAX).unwrap();
+    assert!(square.rows().chain(square.columns()).all(|line| line.iter().sum::<i64>() == 15));
+    assert!(table.rows().iter().all(|row| row.statistics().solutions == 1));
+
+    let (backtracking, own) = (&table.rows()[0], table.rows().last().unwrap());
+    assert_eq!(own.name(), "diagonals first");
+    assert!(own.statistics().decisions < backtracking.statistics().decisions);
+}
