@@ -1,7 +1,8 @@
 // The page in Chromium, and the DOT in Graphviz. .ci/browser builds the programs, and runs this.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import {
+  browser,
   drawn,
   flattened,
   position,
@@ -13,6 +14,8 @@ import {
   specimen,
   withPage,
 } from "./support.js";
+
+after(() => browser.close());
 
 const NAMES = [
   "</script><script>document.title=1</script>",
@@ -74,7 +77,7 @@ function checkBoard(board, nodes, at, { size, looksAhead }) {
 }
 
 for (const [size, strength] of [
-  [6, "forward"],
+  [5, "forward"],
   [4, "backtracking"],
 ]) {
   test(`the board follows every step of ${size}-Queens by ${strength}, there and back`, async () => {

@@ -24,6 +24,12 @@ const built = join(metadata.target_directory, "debug");
 const scratch = mkdtempSync(join(tmpdir(), "csp-tree-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
+const executablePath = process.env.CHROMIUM ?? run("sh", ["-c", "command -v chromium"]).trim();
+export const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-gpu", "--disable-quic"],
+});
+
 /**
  * @param {string} flags
  * @param {string} format
@@ -66,13 +72,8 @@ export async function withPage(html, use, options = {}) {
   const file = join(scratch, "page.html");
   writeFileSync(file, html);
   const address = pathToFileURL(file).href;
-  const executablePath = process.env.CHROMIUM ?? run("sh", ["-c", "command -v chromium"]).trim();
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const page = await browser.newPage({ offline: true, reducedMotion: "reduce", ...options });
   try {
-    const page = await browser.newPage({ offline: true, reducedMotion: "reduce", ...options });
     const [requests, complaints] = [[], []];
     page.on("request", (request) => requests.push(request.url()));
     page.on("pageerror", (error) => complaints.push(error.stack));
@@ -83,7 +84,7 @@ export async function withPage(html, use, options = {}) {
     await use(page).finally(() => assert.deepEqual(complaints, []));
     assert.deepEqual(requests, [address]);
   } finally {
-    await browser.close();
+    await page.close();
   }
 }
 

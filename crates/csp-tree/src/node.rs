@@ -55,6 +55,7 @@ pub(crate) struct Removal {
 pub(crate) struct Entry {
     pub(crate) parent: Option<usize>,
     pub(crate) depth: usize,
+    pub(crate) children: usize,
     pub(crate) step: Step,
     pub(crate) outcome: Outcome,
     pub(crate) is_unfinished: bool,
@@ -69,6 +70,7 @@ impl Entry {
         Self {
             parent,
             depth,
+            children: 0,
             step,
             outcome: Outcome::Open,
             is_unfinished: false,

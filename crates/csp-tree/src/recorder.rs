@@ -110,6 +110,7 @@ impl Recording {
             self.cut_at(parent, Cut::Removals);
         } else {
             self.current = Some(entries.len());
+            entries[parent].children += 1;
             entries.push(Entry::new(Some(parent), entries[parent].depth + 1, step));
         }
     }
@@ -120,17 +121,39 @@ impl Recording {
         self.current = None;
     }
 
+    /// Marks what was left to try on the path to the latest node.
     fn abandon_latest(&mut self) {
-        self.abandon(self.tree.entries.len() - 1);
+        let entries = &self.tree.entries;
+        let mut index = entries.len() - 1;
+        let mut is_finished = entries[index].outcome != Outcome::Open;
+        while is_finished {
+            let Some(parent) = entries[index].parent else { return };
+            is_finished = self.has_tried_all(&entries[parent], &entries[index]);
+            index = parent;
+        }
+        self.abandon(index);
     }
 
     /// Marks the path to a node as unfinished.
     fn abandon(&mut self, index: usize) {
         let mut next = Some(index);
         while let Some(entry) = next.map(|index| &mut self.tree.entries[index]) {
-            entry.is_unfinished = entry.outcome == Outcome::Open;
+            entry.is_unfinished = true;
             next = entry.parent;
         }
+    }
+
+    /// Whether a node's children are a decision and its opposite, or all of a variable's values.
+    fn has_tried_all(&self, parent: &Entry, last_child: &Entry) -> bool {
+        let Step::Decide(var, decision) = last_child.step else { return true };
+        if !matches!(decision, Decision::Equal(_)) {
+            return parent.children == 2;
+        }
+        // The child removed all the other values.
+        let variable = self.tree.numbers[&var];
+        let others = last_child.removals.iter().filter(|run| run.variable == variable);
+        let others: u128 = others.map(|run| u128::from(run.last.abs_diff(run.first)) + 1).sum();
+        parent.children as u128 > others
     }
 }
 

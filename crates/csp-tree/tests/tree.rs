@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use csp_core::heuristics::{FirstFail, InputOrder, SplitHigh};
-use csp_core::{Model, Propagation, Restarts, Solver, StopReason, all_different, sum};
+use csp_core::{Domain, Model, Propagation, Restarts, Solver, StopReason, all_different, sum};
 use csp_tree::{Format, Node, Outcome, Recorder, Step, Tree};
 use serde_json::{Value, json};
 
@@ -129,6 +129,14 @@ fn a_tree_is_cut_just_when_a_node_is_left_out_and_every_format_says_so() {
 }
 
 #[test]
+fn removed_values_cannot_fill_the_memory() {
+    let mut model = Model::new();
+    model.int("even", Domain::from_iter((0..=100_000).step_by(2)));
+    let tree = Tree::record(&model.solver().unwrap().propagation(Propagation::Backtracking), 101);
+    assert!(tree.is_cut() && tree.notice().unwrap().contains("cut at 100 nodes, whose removed"));
+}
+
+#[test]
 fn a_cut_leaves_the_search_to_finish() {
     let (solver, recorder) = Recorder::attach(digits(), 3);
     assert_eq!(solver.count().exact(), Some(48));
@@ -146,6 +154,23 @@ fn a_stopped_search_is_not_shown_as_a_finished_one() {
     let first = Tree::record(&digits().solution_limit(1), 100);
     assert_eq!((count(&first, Outcome::Solution), first.is_cut()), (1, false));
     assert!(FORMATS.iter().all(|&it| written(&first, it).contains("The search stopped early")));
+}
+
+#[test]
+fn a_node_is_unfinished_just_when_the_whole_tree_has_more_below_it() {
+    for strength in STRENGTHS {
+        let solver = digits().propagation(strength);
+        let whole = Vec::from_iter(Tree::record(&solver, usize::MAX).nodes().map(Node::depth));
+        let stopped =
+            [1, 2, 17, 47].map(|it| Tree::record(&solver.clone().solution_limit(it), 9999));
+        for tree in stopped.into_iter().chain((0..40).map(|limit| Tree::record(&solver, limit))) {
+            let size = tree.nodes().len();
+            for (index, node) in tree.nodes().enumerate() {
+                let holds_the_next = whole[index + 1..=size].iter().all(|&it| it > node.depth());
+                assert_eq!(node.is_unfinished(), holds_the_next, "{strength}: {index} of {size}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -33,6 +33,7 @@ class Layer {
 /** One frame. */
 class Drawing {
   static #SMALLEST_BOX = 0.6;
+  static #SMALLEST_SELECTED = 0.8;
   static #CELL = 3;
   // The kinds of mark, a bit each.
   static #OPEN = 1;
@@ -118,9 +119,10 @@ class Drawing {
   #add(node, x, y) {
     const [layout, camera] = [this.#layout, this.#camera];
     const slot = layout.width[node] * camera.scale;
-    const scale = Math.min(camera.nodeScale, slot / layout.ownWidth[node]);
+    const room = Math.min(camera.nodeScale, slot / layout.ownWidth[node]);
+    const scale = node === layout.selected ? Math.max(room, Drawing.#SMALLEST_SELECTED) : room;
     const isBox = scale >= Drawing.#SMALLEST_BOX;
-    const isNew = this.#take(node, x, y) || isBox || node === layout.selected;
+    const isNew = this.#take(node, x, y) || isBox;
     if (layout.lastChild[node] && (isNew || slot > Drawing.#CELL)) this.#addFork(node, x, y);
     if (!isNew) return;
 
@@ -207,9 +209,7 @@ class Drawing {
     const layout = this.#layout;
     const layer = this.#layerOf(node);
     const at = `M${x.toFixed(1)} ${y.toFixed(1)}`;
-    if (node === layout.selected) {
-      layer.boxes.push(svg("circle", { class: "ring", cx: x, cy: y, r: 5 }));
-    } else if (this.#kindOf(node) === Drawing.#FRUIT) {
+    if (this.#kindOf(node) === Drawing.#FRUIT) {
       layer.stars += `${at}m0-1l1.5 3.2 3.5.4-2.6 2.4.7 3.5-3.1-1.8-3.1 1.8.7-3.5-2.6-2.4 3.5-.4z`;
     } else if (room < 4) {
       return;
