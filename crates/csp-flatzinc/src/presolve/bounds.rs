@@ -3,7 +3,7 @@
 //! A bound that the constraints imply loses no solution. Only where none follows is one assumed,
 //! and then a finished search proves nothing about the values beyond it.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 
 use super::Sum;
 use crate::diagnostic::{Diagnostic, quoted};
@@ -73,7 +73,9 @@ pub(crate) fn close(program: &mut Program) -> Option<Diagnostic> {
             assumed.push((index, low, high));
         }
     }
-    let &(first, low, high) = assumed.first()?;
+    // An assumed bound never crosses the other, so no assumption made a domain empty.
+    program.is_contradictory |= program.variables.iter().any(|it| it.domain.size() == 0);
+    let &(first, low, high) = assumed.first().filter(|_| !program.is_contradictory)?;
     let variable = &program.variables[first];
     let others = match assumed.len() - 1 {
         0 => String::new(),
@@ -104,33 +106,26 @@ impl<'a> Inference<'a> {
         });
         let mut this = Self { program, bounds: declared.collect(), closed: Vec::new() };
 
-        let mut uses: Vec<(usize, usize)> = Vec::new();
-        let mut queue = VecDeque::new();
-        for (index, call) in
-            program.calls.iter().enumerate().filter(|(_, it)| it.form == Form::Plain)
-        {
+        let variables_of = |call: &Call| {
             let arguments = program.arguments_of(call).iter().filter(|it| it.type_of().is_variable);
-            let variables =
-                arguments.flat_map(|it| program.items_of(it)).filter_map(|it| it.variable());
-            let before = uses.len();
-            uses.extend(
-                variables.filter(|&it| !program.variables[it].has_domain).map(|it| (it, index)),
-            );
-            queue.extend((uses.len() > before).then_some(index));
+            arguments.flat_map(|it| program.items_of(it)).filter_map(|it| it.variable())
+        };
+        // Short calls go first, or a long sum would be looked at again for each link of a chain.
+        let mut uses = Vec::new();
+        for (index, call) in program.calls.iter().enumerate().filter(|it| it.1.form == Form::Plain)
+        {
+            let turn = (variables_of(call).count(), index);
+            let open = variables_of(call).filter(|&it| !program.variables[it].has_domain);
+            uses.extend(open.map(|variable| (variable, turn)));
         }
         uses.sort_unstable();
 
-        let mut is_queued = vec![true; program.calls.len()];
-        while let Some(index) = queue.pop_front() {
-            is_queued[index] = false;
+        let mut queue: BTreeSet<_> = uses.iter().map(|&(_, turn)| turn).collect();
+        while let Some((_, index)) = queue.pop_first() {
             this.infer(&program.calls[index]);
             for variable in this.closed.drain(..) {
                 let own = &uses[uses.partition_point(|it| it.0 < variable)..];
-                for &(_, call) in own.iter().take_while(|it| it.0 == variable) {
-                    if !std::mem::replace(&mut is_queued[call], true) {
-                        queue.push_back(call);
-                    }
-                }
+                queue.extend(own.iter().take_while(|it| it.0 == variable).map(|&(_, turn)| turn));
             }
         }
         this.bounds

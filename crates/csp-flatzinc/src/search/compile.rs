@@ -18,7 +18,6 @@ impl Program {
     pub fn compile(mut self, options: &Options) -> Result<Search> {
         let assumption = bounds::close(&mut self);
         let translation = Translation::of(&mut self, options.names);
-        let assumption = assumption.filter(|_| !self.is_contradictory);
         let handles = &translation.handles;
         let printer = Printer::new(&self, handles);
         let goal = self.goal.map(|objective| handles.int(objective));

@@ -52,6 +52,13 @@ fn a_verdict_that_rests_on_assumed_bounds_says_so() {
 }
 
 #[test]
+fn views_whose_assumed_bounds_do_not_meet_say_so() {
+    let printed =
+        run("var int: x; var int: y; constraint int_plus(x, 4294967296, y); solve satisfy;");
+    assert!(printed.starts_with("% warning: `x` is unbounded"), "{printed}");
+}
+
+#[test]
 fn a_solution_needs_no_caveat() {
     let text = "var int: x :: output_var; constraint int_lt(5000000000, x); solve satisfy;";
     assert_eq!(run(text), "x = 5000000001;\n----------\n");
