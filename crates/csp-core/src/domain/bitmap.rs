@@ -50,6 +50,7 @@ pub(crate) fn at_or_below(words: &[u64], position: usize) -> usize {
 }
 
 /// The members in `first..=last`, at most 64 positions, as a word that starts at `first`.
+#[inline]
 pub(crate) fn bits(words: &[u64], first: usize, last: usize) -> u64 {
     let pair =
         u128::from(words[last / WORD_BITS]) << WORD_BITS | u128::from(words[first / WORD_BITS]);
@@ -59,11 +60,9 @@ pub(crate) fn bits(words: &[u64], first: usize, last: usize) -> u64 {
 /// A word's bits moved up by any distance, or down by a negative one.
 #[inline]
 pub(crate) fn shifted(word: u64, distance: i128) -> u64 {
-    match distance {
-        0..64 => word << distance,
-        -63..0 => word >> -distance,
-        _ => 0,
-    }
+    let near = distance as u32;
+    let moved = std::hint::select_unpredictable(distance < 0, word.wrapping_shr(near.wrapping_neg()), word.wrapping_shl(near));
+    std::hint::select_unpredictable(distance.unsigned_abs() < 64, moved, 0)
 }
 
 /// The number of members in `first..=last`.
@@ -89,6 +88,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Each word that `first..=last` touches, with the bits that it covers there.
+#[inline]
 pub(crate) fn masks(first: usize, last: usize) -> impl Iterator<Item = (usize, u64)> {
     (first / WORD_BITS..last / WORD_BITS + 1).map(move |index| {
         let start = index * WORD_BITS;

@@ -171,7 +171,7 @@ impl Agenda {
     /// Takes the next variable that has changed or been restored, and tells its tournament.
     #[inline]
     pub(crate) fn next_touched(&mut self, engine: &mut Engine) -> Option<usize> {
-        let index = engine.domains.changes.next_touched()?;
+        let index = engine.domains.next_touched()?;
         if let Some(&slot) = self.slot_of.get(index).filter(|&&slot| slot != NO_SLOT) {
             let group = self.group_of(slot as usize);
             self.tournaments.mark(group, slot as usize - self.groups[group].slots.start);

@@ -97,7 +97,7 @@ impl History {
         if let Some(failures) = self.failures.get_mut() {
             for index in engine.suspects(&mut self.suspects) {
                 failures[index] += 1;
-                engine.domains.changes.touch(index);
+                engine.domains.touch(index);
             }
         }
     }
@@ -111,5 +111,5 @@ impl History {
 }
 
 fn touch_all(engine: &mut Engine) {
-    (0..engine.domains.first_helper).for_each(|index| engine.domains.changes.touch(index));
+    (0..engine.domains.first_helper).for_each(|index| engine.domains.touch(index));
 }

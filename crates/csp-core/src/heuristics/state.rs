@@ -82,7 +82,7 @@ impl SearchState<'_> {
 
     fn winner<R: Ranking>(&mut self, ranking: &R) -> Option<IntVar> {
         let Position { engine, agenda, .. } = self.0;
-        engine.domains.changes.record_touched();
+        engine.domains.record_touched();
         while agenda.next_touched(engine).is_some() {}
         let (group, slots) = (agenda.current(), agenda.group().slots.clone());
         // Taken out for a moment, because keys read the whole state.

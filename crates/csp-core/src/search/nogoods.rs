@@ -44,7 +44,7 @@ impl Nogoods {
         refuted: impl Iterator<Item = (usize, Atom)>,
         domains: &mut Domains,
     ) -> Result<(), Wipeout> {
-        domains.changes.record_touched();
+        domains.record_touched();
         self.watchers.resize(domains.layouts.len(), Vec::new());
         let first = self.atoms.len();
         self.atoms.extend(taken);

@@ -18,6 +18,11 @@ impl Decided {
         trail.overwrite(first_cell, bitmap::bit(IntVar::ZERO_INDEX));
         Self { first_cell, words }
     }
+
+    /// Which word of the set a cell is, if any.
+    pub(super) fn word_in(&self, cell: usize) -> Option<usize> {
+        cell.checked_sub(self.first_cell).filter(|&word| word < self.words)
+    }
 }
 
 impl Domains {
@@ -31,27 +36,5 @@ impl Domains {
     pub(crate) fn mark_decided(&mut self, index: usize) {
         let cell = self.decided.first_cell + index / WORD_BITS;
         self.trail.set(cell, self.trail.get(cell) | bitmap::bit(index));
-        self.changes.touch(index);
-    }
-
-    /// The user's variables that the innermost level has changed, with repeats.
-    pub(crate) fn changed_in_level(&self) -> impl Iterator<Item = usize> {
-        let cells = self.trail.level_log().iter().map(|saved| saved.cell as usize);
-        cells.filter(|&cell| cell < self.first_helper)
-    }
-
-    /// Notes each variable that undoing the innermost level will widen or make undecided.
-    pub(super) fn touch_level(&mut self) {
-        for saved in self.trail.level_log() {
-            let cell = saved.cell as usize;
-            let word = cell.wrapping_sub(self.decided.first_cell);
-            if cell < self.first_helper {
-                self.changes.touch(cell);
-            } else if word < self.decided.words {
-                for bit in bitmap::ones(saved.old ^ self.trail.get(cell)) {
-                    self.changes.touch(word * WORD_BITS + bit);
-                }
-            }
-        }
     }
 }

@@ -1,11 +1,14 @@
 //! The current domains, and how to read them.
 
-use super::changes::Changes;
+use super::changes::{Change, Changes};
 use super::decided::Decided;
-use super::layout::{Form, Layout};
+use super::layout::Layout;
+use super::slot::{self, Form, SLOT_CELLS, Slot};
 use super::sparse::SparseSets;
-use super::{Event, IntVar, Layouts, Owner, Trail};
-use crate::domain::{Domain, bitmap, runs};
+use super::touched::Touched;
+use super::{IntVar, Layouts, Owner, Trail};
+use crate::domain::bitmap::{self, WORD_BITS};
+use crate::domain::{Domain, runs};
 
 /// The values that each variable can still take, at one point of a search. None is ever empty.
 ///
@@ -21,8 +24,12 @@ pub struct Domains {
     pub(crate) layouts: Layouts,
     pub(crate) trail: Trail,
     pub(crate) changes: Changes,
+    pub(super) touched: Option<Touched>,
+    /// For each variable, the first cell of its record of holes, or 0 until it needs one.
+    pub(super) records: Box<[u32]>,
     pub(super) sparse: SparseSets,
     pub(super) decided: Decided,
+    pub(super) variables: usize,
     /// The variables from this index on are helpers, which the user's determine.
     pub(crate) first_helper: usize,
 }
@@ -30,26 +37,43 @@ pub struct Domains {
 impl Domains {
     /// The first variable is the one under all constants. No domain may be empty.
     pub(crate) fn new<'a>(
-        variables: impl ExactSizeIterator<Item = (Owner, &'a Domain)>,
+        declared: impl Iterator<Item = (Owner, &'a Domain)> + Clone,
         first_helper: usize,
     ) -> Self {
-        let count = variables.len();
-        let (mut trail, mut sparse) = (Trail::default(), SparseSets::default());
-        trail.allocate(std::iter::repeat_n(0, count));
-        let layouts = (variables.enumerate())
-            .map(|(index, (owner, it))| {
-                Layout::new(index, owner, it.runs(), &mut trail, &mut sparse)
-            })
-            .collect();
-        let decided = Decided::new(&mut trail, count);
-        let (layouts, changes) = (Layouts(layouts), Changes::new(count));
-        let mut domains = Self { layouts, trail, changes, sparse, decided, first_helper };
-        for index in 0..count {
-            if domains.size_at(index) == 1 {
-                domains.changes.raise(index, Event::Fixed);
-            }
-        }
+        let layouts = Layouts(Iterator::collect(declared.clone().map(|(owner, domain)| {
+            let (declared_min, declared_max) = domain.bounds();
+            Layout { declared_min, declared_max, owner }
+        })));
+        let (variables, mut trail) = (layouts.len(), Trail::default());
+        trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables));
+        let mut domains = Self {
+            decided: Decided::new(&mut trail, variables),
+            layouts,
+            trail,
+            changes: Changes::new(variables),
+            touched: None,
+            records: vec![0; variables].into(),
+            sparse: SparseSets::default(),
+            variables,
+            first_helper,
+        };
+        declared.enumerate().for_each(|(index, (owner, it))| domains.lay_out(index, owner, it));
         domains
+    }
+
+    fn lay_out(&mut self, index: usize, owner: Owner, domain: &Domain) {
+        let (min, max) = domain.bounds();
+        let (bits, high, tag) = if max.abs_diff(min) < WORD_BITS as u64 {
+            (runs::bits(domain.runs(), min, max), min, slot::tag(owner, Form::Word, 0))
+        } else if domain.runs().len() == 1 {
+            (1, max, slot::tag(owner, Form::Interval, 0))
+        } else {
+            (1, max, self.add_record(index, domain.runs()))
+        };
+        self.trail.cells.as_chunks_mut().0[index] = [bits, min as u64, high as u64, tag];
+        if min == max {
+            self.changes.raise(index, Change::new(true, true, true));
+        }
     }
 
     /// The least value left.
@@ -67,26 +91,27 @@ impl Domains {
     /// The number of values left. All of `i64`, which has one more, counts as `u64::MAX`.
     #[inline]
     pub fn size(&self, var: IntVar) -> u64 {
-        self.size_at(self.layouts.index_of(var))
+        self.size_in(var.index(), self.slot_of(var))
     }
 
     /// Whether just one value is left.
     #[inline]
     pub fn is_fixed(&self, var: IntVar) -> bool {
-        self.is_fixed_at(self.layouts.index_of(var))
+        self.slot_of(var).is_fixed()
     }
 
     /// The variable's value, if just one is left.
     #[inline]
     pub fn value(&self, var: IntVar) -> Option<i64> {
-        self.is_fixed(var).then(|| self.end(var, false))
+        let slot = self.slot_of(var);
+        slot.is_fixed().then(|| var.show(slot.min()))
     }
 
     /// Whether `value` is left.
     #[inline]
     pub fn contains(&self, var: IntVar, value: i64) -> bool {
-        let layout = self.layouts.of(var);
-        layout.admit(var.raw(value)).is_some_and(|raw| self.has(var.index(), &layout, raw))
+        let slot = self.slot_of(var);
+        var.try_raw(value).is_some_and(|raw| self.has(var.index(), slot, raw))
     }
 
     /// The least value left that is `bound` or more.
@@ -111,103 +136,81 @@ impl Domains {
     /// The view's value at one end of the underlying domain.
     #[inline]
     fn end(&self, var: IntVar, upper: bool) -> i64 {
-        let (layout, index) = (self.layouts.of(var), var.index());
-        var.show(if upper { self.raw_max(index, &layout) } else { self.raw_min(index, &layout) })
+        let slot = self.slot_of(var);
+        var.show(if upper { slot.max() } else { slot.min() })
     }
 
     /// The view's nearest value to `shown`, which is within its bounds, in one direction of the
     /// underlying domain.
     fn nearest(&self, var: IntVar, shown: i64, upward: bool) -> i64 {
-        let (layout, index, raw) = (self.layouts.of(var), var.index(), var.raw(shown) as i64);
-        var.show(if upward {
-            self.raw_at_or_above(index, &layout, raw)
-        } else {
-            self.raw_at_or_below(index, &layout, raw)
+        let (slot, index, raw) = (self.slot_of(var), var.index(), var.raw(shown) as i64);
+        let (word, position) = ([slot.bits], raw.abs_diff(slot.low) as usize);
+        var.show(match (slot.form(), upward) {
+            (Form::Word, true) => slot.low + bitmap::at_or_above(&word, position) as i64,
+            (Form::Word, false) => slot.low + bitmap::at_or_below(&word, position) as i64,
+            (_, true) => self.members(index, slot).at_or_above(raw),
+            (_, false) => self.members(index, slot).at_or_below(raw),
         })
+    }
+
+    /// Panics if the variable is not this model's.
+    #[inline]
+    pub(super) fn slot_of(&self, var: IntVar) -> Slot {
+        match self.trail.cells.as_chunks().0.get(var.index()).map(Slot::of) {
+            Some(slot) if var.index() < self.variables && var.belongs_to(slot.owner()) => slot,
+            _ => var.misuse().panic(),
+        }
     }
 }
 
 /// The same questions about underlying variables, by index.
 impl Domains {
     #[inline]
+    pub(super) fn slot(&self, index: usize) -> Slot {
+        Slot::of(&self.trail.cells.as_chunks().0[index])
+    }
+
+    #[inline]
+    pub(crate) fn min_at(&self, index: usize) -> i64 {
+        self.slot(index).min()
+    }
+
+    #[inline]
+    pub(crate) fn max_at(&self, index: usize) -> i64 {
+        self.slot(index).max()
+    }
+
+    #[inline]
     pub(crate) fn is_fixed_at(&self, index: usize) -> bool {
-        let own_cell = self.trail.get(index);
-        match self.layouts.at(index).form {
-            Form::Word => own_cell & (own_cell - 1) == 0,
-            _ => own_cell == 0,
-        }
+        self.slot(index).is_fixed()
+    }
+
+    /// The domain of a variable that has a [word base](Layouts::word_base).
+    #[inline]
+    pub(crate) fn word_at(&self, index: usize) -> u64 {
+        self.trail.get(slot::cell(index, slot::BITS))
     }
 
     #[inline]
     pub(crate) fn size_at(&self, index: usize) -> u64 {
-        let own_cell = self.trail.get(index);
-        match self.layouts.at(index).form {
-            Form::Word => own_cell.count_ones().into(),
-            _ => own_cell.saturating_add(1),
-        }
+        self.size_in(index, self.slot(index))
+    }
+
+    #[inline]
+    fn size_in(&self, index: usize, slot: Slot) -> u64 {
+        if slot.is_word() { slot.bits.count_ones().into() } else { self.others(index, slot).saturating_add(1) }
     }
 
     /// The least value of each of the user's variables: the solution, once all are fixed.
     pub(crate) fn minima(&self) -> impl Iterator<Item = i64> {
-        (self.layouts.0[..self.first_helper].iter().enumerate())
-            .map(|(index, layout)| self.raw_min(index, layout))
+        self.trail.cells.as_chunks().0[..self.first_helper].iter().map(|it| Slot::of(it).min())
     }
 
     #[inline]
-    pub(super) fn raw_min(&self, index: usize, layout: &Layout) -> i64 {
-        match layout.form {
-            Form::Word => layout.value_at(self.trail.get(index).trailing_zeros() as usize),
-            _ => self.trail.get(layout.min_cell()) as i64,
+    pub(super) fn has(&self, index: usize, slot: Slot, raw: i64) -> bool {
+        if slot.is_word() {
+            return slot.bits & slot.bit_for(raw) != 0;
         }
-    }
-
-    #[inline]
-    pub(super) fn raw_max(&self, index: usize, layout: &Layout) -> i64 {
-        match layout.form {
-            Form::Word => layout.value_at(self.trail.get(index).ilog2() as usize),
-            _ => self.trail.get(layout.max_cell()) as i64,
-        }
-    }
-
-    /// `raw` must be within the declared bounds.
-    #[inline]
-    pub(super) fn has(&self, index: usize, layout: &Layout, raw: i64) -> bool {
-        let in_bounds = || self.raw_min(index, layout) <= raw && raw <= self.raw_max(index, layout);
-        let in_words = || bitmap::contains(self.words(index, layout), layout.position(raw));
-        match layout.form {
-            Form::Word => in_words(),
-            Form::Bitmap => in_words() && in_bounds(),
-            Form::Sparse(set) => in_bounds() && runs::contains(self.sparse.get(set), raw),
-        }
-    }
-
-    /// `raw` must be within the current bounds.
-    pub(super) fn raw_at_or_above(&self, index: usize, layout: &Layout, raw: i64) -> i64 {
-        if let Form::Sparse(set) = layout.form {
-            return runs::at_or_above(self.sparse.get(set), raw);
-        }
-        layout.value_at(bitmap::at_or_above(self.words(index, layout), layout.position(raw)))
-    }
-
-    /// `raw` must be within the current bounds.
-    pub(super) fn raw_at_or_below(&self, index: usize, layout: &Layout, raw: i64) -> i64 {
-        if let Form::Sparse(set) = layout.form {
-            return runs::at_or_below(self.sparse.get(set), raw);
-        }
-        layout.value_at(bitmap::at_or_below(self.words(index, layout), layout.position(raw)))
-    }
-
-    /// The number of values in `first..=last`, a proper part of the current bounds.
-    pub(super) fn raw_count(&self, index: usize, layout: &Layout, first: i64, last: i64) -> u64 {
-        if let Form::Sparse(set) = layout.form {
-            return runs::count(self.sparse.get(set), first, last);
-        }
-        bitmap::count(self.words(index, layout), layout.position(first), layout.position(last))
-    }
-
-    #[inline]
-    pub(super) fn words(&self, index: usize, layout: &Layout) -> &[u64] {
-        let first = if layout.form == Form::Word { index } else { layout.bitmap_cell() };
-        &self.trail.cells[first..]
+        slot.low <= raw && raw <= slot.high && self.members(index, slot).contains(raw)
     }
 }

@@ -3,13 +3,17 @@
 mod changes;
 mod decided;
 mod domains;
+mod holes;
 mod layout;
 mod narrow;
 mod sets;
+mod slot;
 mod sparse;
+mod touched;
 mod trail;
 mod var;
 
+pub(crate) use changes::Change;
 pub use changes::Event;
 pub use domains::Domains;
 pub(crate) use layout::Layouts;

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::layout::{Form, Layout};
+use super::changes::Change;
+use super::slot::{self, BITS, Form, HIGH, LOW};
 use super::trail::Saved;
-use super::{Domains, Event, IntVar};
+use super::{Domains, IntVar};
 use crate::domain::bitmap;
 
 /// A change was refused, because it would have left a domain empty.
@@ -14,47 +15,56 @@ pub(crate) struct Wipeout;
 impl Domains {
     #[inline]
     pub(crate) fn remove(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
-        let (layout, index) = (self.layouts.of(var), var.index());
-        let Some(raw) = layout.admit(var.raw(value)) else { return Ok(()) };
-        match layout.form {
-            Form::Word => self.keep_bits(index, !bitmap::bit(layout.position(raw))),
-            _ if self.has(index, &layout, raw) => self.remove_from_large(index, &layout, raw),
+        let (slot, index) = (self.slot_of(var), var.index());
+        match var.try_raw(value) {
+            Some(raw) if slot.is_word() => self.keep_bits(index, !slot.bit_for(raw)),
+            Some(raw) if self.has(index, slot, raw) => self.remove_from_wide(index, slot, raw),
             _ => Ok(()),
         }
     }
 
     #[inline]
     pub(crate) fn fix(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
-        let (layout, index) = (self.layouts.of(var), var.index());
-        let raw = layout.admit(var.raw(value)).ok_or(Wipeout)?;
-        if layout.form == Form::Word {
-            return self.keep_bits(index, bitmap::bit(layout.position(raw)));
-        }
-        if !self.has(index, &layout, raw) {
+        let (slot, index) = (self.slot_of(var), var.index());
+        let raw = var.try_raw(value).ok_or(Wipeout)?;
+        if slot.is_word() { self.keep_bits(index, slot.bit_for(raw)) } else { self.fix_wide(index, raw) }
+    }
+
+    fn fix_wide(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
+        let slot = self.slot(index);
+        if !self.has(index, slot, raw) {
             return Err(Wipeout);
         }
-        if !self.is_fixed(var) {
-            self.set_bounds(index, &layout, (raw, raw), 0);
+        if !slot.is_fixed() {
+            self.become_word(index, slot, raw, 1);
+            self.changes.raise(index, Change::new(true, true, true));
         }
         Ok(())
     }
 
     /// Removes `first + i` for each bit `i`.
     #[inline]
-    pub(crate) fn remove_bits(
-        &mut self,
-        var: IntVar,
-        first: i64,
-        bits: u64,
-    ) -> Result<(), Wipeout> {
-        let layout = self.layouts.of(var);
-        if layout.form == Form::Word {
-            let (lowest, orient) = var.raw_window(first);
-            let removed = bitmap::shifted(orient(bits), lowest - i128::from(layout.declared_min));
-            return self.keep_bits(var.index(), !removed);
+    pub(crate) fn remove_bits(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Wipeout> {
+        let slot = self.slot_of(var);
+        if !slot.is_word() {
+            return self.remove_bits_from_wide(var, first, bits);
         }
-        bitmap::ones(bits & self.bits(var, first))
-            .try_for_each(|bit| self.remove(var, first + bit as i64))
+        let (lowest, orient) = var.raw_window(first);
+        self.keep_bits(var.index(), !bitmap::shifted(orient(bits), lowest - i128::from(slot.low)))
+    }
+
+    fn remove_bits_from_wide(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Wipeout> {
+        let present = self.bits(var, first);
+        let mut doomed = bits & present;
+        while doomed != 0 {
+            // Up to the next value that stays, in one go.
+            let from = doomed.trailing_zeros() as usize;
+            let stay = present & !doomed & bitmap::from_bit(from);
+            let stretch = doomed & (stay.wrapping_sub(1) & !stay);
+            self.remove_range(var, first + from as i64..=first + i64::from(stretch.ilog2()))?;
+            doomed ^= stretch;
+        }
+        Ok(())
     }
 
     pub(crate) fn remove_range(
@@ -69,20 +79,13 @@ impl Domains {
             (true, false) => self.set_min(var, high + 1),
             (false, true) => self.set_max(var, low - 1),
             (false, false) => {
-                let (layout, index) = (self.layouts.of(var), var.index());
+                let (slot, index) = (self.slot_of(var), var.index());
                 let (one, other) = (var.raw(low) as i64, var.raw(high) as i64);
                 let (first, last) = (one.min(other), one.max(other));
-                if layout.form == Form::Word {
-                    let (from, through) = (layout.position(first), layout.position(last));
-                    return self.keep_bits(
-                        index,
-                        !(bitmap::from_bit(from) & bitmap::through_bit(through)),
-                    );
+                if slot.is_word() {
+                    return self.keep_bits(index, !(2 * slot.bit_for(last) - slot.bit_for(first)));
                 }
-                let lost = self.raw_count(index, &layout, first, last);
-                if lost > 0 {
-                    self.make_hole(index, &layout, (first, last), lost);
-                }
+                self.remove_within_wide(index, slot, first, last);
                 Ok(())
             }
         }
@@ -109,56 +112,65 @@ impl Domains {
 
     #[inline]
     pub(crate) fn set_min(&mut self, var: IntVar, bound: i64) -> Result<(), Wipeout> {
-        self.cut(var, var.raw(bound), !var.is_negated())
+        if bound > self.min(var) { self.cut(var, bound, !var.is_negated()) } else { Ok(()) }
     }
 
     #[inline]
     pub(crate) fn set_max(&mut self, var: IntVar, bound: i64) -> Result<(), Wipeout> {
-        self.cut(var, var.raw(bound), var.is_negated())
+        if bound < self.max(var) { self.cut(var, bound, var.is_negated()) } else { Ok(()) }
     }
 
-    /// Drops the underlying variable's values beyond `raw`, on one side.
+    /// Drops the underlying variable's values on one side of `bound`, where it has some.
     #[inline]
-    fn cut(&mut self, var: IntVar, raw: i128, below: bool) -> Result<(), Wipeout> {
-        let (layout, index) = (self.layouts.of(var), var.index());
-        let (min, max) = (self.raw_min(index, &layout), self.raw_max(index, &layout));
-        let (drops_nothing, drops_all) = if below {
-            (raw <= min.into(), raw > max.into())
-        } else {
-            (raw >= max.into(), raw < min.into())
-        };
-        if drops_nothing {
-            return Ok(());
+    fn cut(&mut self, var: IntVar, bound: i64, below: bool) -> Result<(), Wipeout> {
+        let raw = var.try_raw(bound).ok_or(Wipeout)?;
+        if below { self.raise_min(var.index(), raw) } else { self.lower_max(var.index(), raw) }
+    }
+
+    /// `raw` must be above the least value.
+    pub(crate) fn raise_min(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
+        let slot = self.slot(index);
+        match slot.form() {
+            Form::Word => return self.keep_bits(index, slot.bit_for(raw).wrapping_neg()),
+            _ if raw > slot.high => return Err(Wipeout),
+            Form::Interval => {
+                self.trail.set(slot::cell(index, LOW), raw as u64);
+                self.changes.raise(index, Change::new(true, false, raw == slot.high));
+            }
+            _ => self.cut_wide(index, slot, raw, slot.high),
         }
-        if drops_all {
-            return Err(Wipeout);
-        }
-        let raw = raw as i64;
-        if layout.form == Form::Word {
-            let kept = if below { bitmap::from_bit } else { bitmap::through_bit };
-            return self.keep_bits(index, kept(layout.position(raw)));
-        }
-        let (bounds, dropped) = if below {
-            ((self.raw_at_or_above(index, &layout, raw), max), (min, raw - 1))
-        } else {
-            ((min, self.raw_at_or_below(index, &layout, raw)), (raw + 1, max))
-        };
-        let lost = self.raw_count(index, &layout, dropped.0, dropped.1);
-        self.set_bounds(index, &layout, bounds, self.trail.get(index) - lost);
         Ok(())
     }
 
+    /// `raw` must be below the greatest value.
+    pub(crate) fn lower_max(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
+        let slot = self.slot(index);
+        match slot.form() {
+            _ if raw < slot.low => return Err(Wipeout),
+            Form::Word => return self.keep_bits(index, bitmap::through_bit((raw - slot.low) as usize)),
+            Form::Interval => {
+                self.trail.set(slot::cell(index, HIGH), raw as u64);
+                self.changes.raise(index, Change::new(false, true, raw == slot.low));
+            }
+            _ => self.cut_wide(index, slot, slot.low, raw),
+        }
+        Ok(())
+    }
+
+    /// The domain must be a word now.
     #[inline]
-    fn keep_bits(&mut self, index: usize, kept: u64) -> Result<(), Wipeout> {
-        let old = self.trail.get(index);
-        let new = old & kept;
+    pub(crate) fn keep_bits(&mut self, index: usize, kept: u64) -> Result<(), Wipeout> {
+        let old = self.word_at(index);
+        if old & !kept == 0 { Ok(()) } else { self.shrink_word(index, old, old & kept) }
+    }
+
+    #[inline]
+    fn shrink_word(&mut self, index: usize, old: u64, new: u64) -> Result<(), Wipeout> {
         if new == 0 {
             return Err(Wipeout);
         }
-        if new != old {
-            self.trail.set(index, new);
-            self.changes.raise(index, Event::between(old, new));
-        }
+        self.trail.set(slot::cell(index, BITS), new);
+        self.changes.raise(index, Change::between(old, new));
         Ok(())
     }
 
@@ -171,81 +183,31 @@ impl Domains {
     ) -> Result<(), Wipeout> {
         self.trail.reserve(removals.len());
         let (cells, log) = (self.trail.cells.as_mut_slice(), self.trail.log.as_mut_slice());
-        let fixed = self.changes.fixed.as_mut_slice();
+        let fixed = &mut *self.changes.fixed;
         let start = self.trail.top;
         let (mut top, mut fixed_tail) = (start, self.changes.fixed_tail);
         for (index, cleared) in removals {
-            let old = cells[index as usize];
+            let cell = slot::cell(index as usize, BITS);
+            let old = cells[cell];
             let new = old & !cleared;
             if new == 0 {
                 self.trail.top = top;
                 return Err(Wipeout);
             }
-            cells[index as usize] = new;
-            log[top] = Saved { cell: index, old };
+            cells[cell] = new;
+            log[top] = Saved { cell: cell as u32, old };
             top += usize::from(new != old);
             fixed[fixed_tail] = index;
             fixed_tail += usize::from((new != old) & (new & (new - 1) == 0));
         }
         (self.trail.top, self.changes.fixed_tail) = (top, fixed_tail);
-        if self.changes.is_recording() {
+        if self.changes.is_watched {
             for saved in &log[start..top] {
-                let index = saved.cell as usize;
-                self.changes.record(index, Event::between(saved.old, cells[index]));
+                let cell = saved.cell as usize;
+                self.changes.record(cell / slot::SLOT_CELLS, Change::between(saved.old, cells[cell]));
             }
         }
         Ok(())
-    }
-
-    /// `raw` must be in the domain.
-    fn remove_from_large(
-        &mut self,
-        index: usize,
-        layout: &Layout,
-        raw: i64,
-    ) -> Result<(), Wipeout> {
-        let (min, max) = (self.raw_min(index, layout), self.raw_max(index, layout));
-        let others = self.trail.get(index).checked_sub(1).ok_or(Wipeout)?;
-        if raw == min {
-            let min = self.raw_at_or_above(index, layout, raw + 1);
-            self.set_bounds(index, layout, (min, max), others);
-        } else if raw == max {
-            let max = self.raw_at_or_below(index, layout, raw - 1);
-            self.set_bounds(index, layout, (min, max), others);
-        } else {
-            self.make_hole(index, layout, (raw, raw), 1);
-        }
-        Ok(())
-    }
-
-    /// Removes the `lost` values from `first` to `last`, which are strictly between the bounds.
-    #[inline]
-    fn make_hole(&mut self, index: usize, layout: &Layout, (first, last): (i64, i64), lost: u64) {
-        if let Form::Sparse(set) = layout.form {
-            self.sparse.remove(set, first, last, self.trail.depth());
-        } else {
-            for (word, mask) in bitmap::masks(layout.position(first), layout.position(last)) {
-                let cell = layout.bitmap_cell() + word;
-                self.trail.set(cell, self.trail.get(cell) & !mask);
-            }
-        }
-        self.set_size(index, layout, self.trail.get(index) - lost);
-        self.changes.raise(index, Event::Any);
-    }
-
-    /// `others` is the new number of values, less one.
-    fn set_bounds(&mut self, index: usize, layout: &Layout, (min, max): (i64, i64), others: u64) {
-        self.set_size(index, layout, others);
-        self.trail.overwrite(layout.min_cell(), min as u64);
-        self.trail.overwrite(layout.max_cell(), max as u64);
-        self.changes.raise(index, if others == 0 { Event::Fixed } else { Event::Bounds });
-    }
-
-    /// Bounds can creep a billion times in one level, so the header is logged once a level.
-    #[inline]
-    fn set_size(&mut self, index: usize, layout: &Layout, others: u64) {
-        self.trail.save_once(layout.stamp_cell(), [index, layout.min_cell(), layout.max_cell()]);
-        self.trail.overwrite(index, others);
     }
 
     /// Starts a level: what follows can be undone together.
@@ -256,8 +218,8 @@ impl Domains {
 
     #[inline]
     pub(crate) fn undo_level(&mut self) {
-        if self.changes.touched.is_some() {
-            self.touch_level();
+        if self.touched.is_some() {
+            self.read_log(true);
         }
         self.sparse.undo_level(self.trail.depth());
         self.trail.undo_level();

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::layout::{Form, Layout};
+use super::holes::Members;
+use super::slot::Slot;
 use super::{Domains, IntVar};
 use crate::domain::{Domain, bitmap, runs};
 
@@ -10,13 +11,11 @@ impl Domains {
     /// The 64 values from `first` up as a mask: bit `i` tells whether `first + i` is left.
     #[inline]
     pub fn bits(&self, var: IntVar, first: i64) -> u64 {
-        let (layout, index) = (self.layouts.of(var), var.index());
-        let (lowest, orient) = var.raw_window(first);
-        orient(match layout.form {
-            Form::Word => {
-                bitmap::shifted(self.trail.get(index), i128::from(layout.declared_min) - lowest)
-            }
-            _ => self.large_bits(index, &layout, lowest),
+        let (slot, (lowest, orient)) = (self.slot_of(var), var.raw_window(first));
+        orient(if slot.is_word() {
+            bitmap::shifted(slot.bits, i128::from(slot.low) - lowest)
+        } else {
+            self.wide_bits(var.index(), slot, lowest)
         })
     }
 
@@ -25,7 +24,7 @@ impl Domains {
     pub fn values(&self, var: IntVar) -> impl Iterator<Item = i64> {
         let mut first = self.min(var);
         let mut bits = self.bits(var, first);
-        let is_one_word = self.layouts.of(var).form == Form::Word;
+        let is_one_word = self.slot_of(var).is_word();
         std::iter::from_fn(move || {
             if bits == 0 {
                 let next = first.checked_add(64).filter(|_| !is_one_word)?;
@@ -66,12 +65,14 @@ impl Domains {
 
     /// `first` must be in the domain.
     fn end_of_run(&self, var: IntVar, first: i64) -> i64 {
-        let layout = self.layouts.of(var);
-        if let Form::Sparse(set) = layout.form {
-            let run = runs::around(self.sparse.get(set), var.raw(first) as i64);
-            return var
-                .show(if var.is_negated() { run.first } else { run.last })
-                .min(self.max(var));
+        let slot = self.slot_of(var);
+        match self.members(var.index(), slot) {
+            Members::All if !slot.is_word() => return self.max(var),
+            Members::Runs(list) => {
+                let run = runs::around(list, var.raw(first) as i64);
+                return var.show(if var.is_negated() { run.first } else { run.last }).min(self.max(var));
+            }
+            _ => {}
         }
         let mut last = first;
         loop {
@@ -84,21 +85,11 @@ impl Domains {
     }
 
     /// The underlying variable's 64 values from `lowest` up.
-    fn large_bits(&self, index: usize, layout: &Layout, lowest: i128) -> u64 {
-        let first = lowest.max(self.raw_min(index, layout).into());
-        let last = (lowest + 63).min(self.raw_max(index, layout).into());
+    fn wide_bits(&self, index: usize, slot: Slot, lowest: i128) -> u64 {
+        let (first, last) = (lowest.max(slot.low.into()), (lowest + 63).min(slot.high.into()));
         if first > last {
             return 0;
         }
-        let (skipped, first, last) = (first - lowest, first as i64, last as i64);
-        let bits = match layout.form {
-            Form::Sparse(set) => runs::bits(self.sparse.get(set), first, last),
-            _ => bitmap::bits(
-                self.words(index, layout),
-                layout.position(first),
-                layout.position(last),
-            ),
-        };
-        bits << skipped
+        self.members(index, slot).bits(first as i64, last as i64) << (first - lowest)
     }
 }

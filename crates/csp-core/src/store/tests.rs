@@ -7,6 +7,8 @@ use fastrand::Rng;
 use super::*;
 use crate::Domain;
 
+const EVENTS: [Event; 5] = [Event::Fixed, Event::Min, Event::Bounds, Event::Any, Event::Max];
+
 fn store(domain: &Domain) -> (Domains, IntVar) {
     let owner = Owner::fresh();
     let zero = Domain::from([0]);
@@ -29,19 +31,20 @@ fn assert_same(domains: &Domains, view: IntVar, set: &BTreeSet<i64>, probe: i64)
     assert_eq!(domains.at_or_below(view, probe), set.range(..=probe).next_back().copied());
 }
 
-fn expected_event(old: &BTreeSet<i64>, new: &BTreeSet<i64>) -> Option<Event> {
-    match new.len() {
-        size if size == old.len() => None,
-        1 => Some(Event::Fixed),
-        _ if (old.first(), old.last()) != (new.first(), new.last()) => Some(Event::Bounds),
-        _ => Some(Event::Any),
-    }
+fn expected_events(old: &BTreeSet<i64>, new: &BTreeSet<i64>) -> Vec<Event> {
+    let (min_rose, max_fell) = (old.first() != new.first(), old.last() != new.last());
+    let happened = [false, min_rose, min_rose || max_fell, true, max_fell];
+    let events = EVENTS.into_iter().zip(happened).filter(|it| it.1 || new.len() == 1);
+    events.map(|it| it.0).filter(|_| old != new).collect()
 }
 
 /// Clusters of values at both ends of a span, which may touch an end of `i64`.
 fn random_values(rng: &mut Rng) -> Vec<i64> {
     let span = rng.choice([5, 63, 64, 130, 4095, 4096, 1 << 50]).unwrap();
     let low = rng.choice([0, -7, i64::MIN, i64::MAX - span]).unwrap();
+    if span < 200 && rng.bool() {
+        return (low..=low + span).collect();
+    }
     let mut values = vec![low, low + span];
     for _ in 0..40 {
         let inset = rng.i64(0..=span.min(12));
@@ -88,12 +91,24 @@ fn every_form_and_view_behaves_as_a_set() {
                     let range = value..=value.saturating_add(1 << rng.u32(..13));
                     (new.retain(|it| !range.contains(it)), domains.remove_range(view, range)).1
                 }
+                11 if value < i64::MAX - 64 => {
+                    let bits = rng.u64(..);
+                    new.retain(|&it| it < value || it >= value + 64 || bits >> (it - value) & 1 == 0);
+                    if new.is_empty() {
+                        continue;
+                    }
+                    domains.remove_bits(view, value, bits)
+                }
                 _ => (new.remove(&value), domains.remove(view, value)).1,
             };
             assert_eq!(result.is_err(), new.is_empty(), "seed {seed}");
             if result.is_ok() {
-                let event = domains.changes.next_event().map(|(_, event)| event);
-                assert_eq!(event, expected_event(&set, &new), "seed {seed}");
+                let raised = domains.changes.next_change().map_or(0..0, |it| it.1.events());
+                let is_raised = |&event: &Event| {
+                    raised.contains(&(if view.is_negated() { event.mirrored() } else { event } as usize))
+                };
+                let events = Vec::from_iter(EVENTS.into_iter().filter(is_raised));
+                assert_eq!(events, expected_events(&set, &new), "seed {seed}");
                 set = new;
             }
             assert_same(&domains, view, &set, value);
@@ -116,10 +131,27 @@ fn all_of_i64_is_a_domain() {
 fn creeping_bounds_do_not_grow_the_trail() {
     let (mut domains, var) = store(&Domain::from(0..1_000_000_000));
     domains.open_level();
-    for bound in 1..10_000 {
+    for bound in 1..100_000 {
         domains.set_min(var, bound).unwrap();
     }
-    assert_eq!(domains.trail.level_log().len(), 4);
+    assert!(domains.trail.log.len() < 10_000);
     domains.undo_level();
     assert_eq!((domains.min(var), domains.size(var)), (0, 1_000_000_000));
+}
+
+#[test]
+fn compacting_the_log_loses_no_level_and_no_touched_variable() {
+    let (mut domains, var) = store(&Domain::from(0..1_000_000_000));
+    domains.record_touched();
+    for level in 0..5 {
+        (1..=10_000).for_each(|step| domains.set_min(var, level * 10_000 + step).unwrap());
+        domains.open_level();
+    }
+    assert!(domains.trail.compactions > 0);
+    domains.undo_level();
+    for level in (1..5).rev() {
+        assert!(Vec::from_iter(std::iter::from_fn(|| domains.next_touched())).contains(&1));
+        domains.undo_level();
+        assert_eq!(domains.min(var), level * 10_000);
+    }
 }

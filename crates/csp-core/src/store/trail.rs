@@ -1,4 +1,7 @@
 //! Memory that backtracking restores: one flat array of cells, and a log of their old contents.
+//!
+//! Every write is logged, which is quicker than asking whether it needs to be. When the log has
+//! grown far beyond the cells, its needless entries are dropped in one pass.
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Saved {
@@ -14,6 +17,10 @@ pub(crate) struct Trail {
     pub(super) top: usize,
     /// Where each open level begins in the log.
     levels: Vec<usize>,
+    /// How often the log has been compacted, which moves its entries.
+    pub(super) compactions: u64,
+    /// Scratch for compacting: for each cell, the last level that has kept an entry for it.
+    kept_in: Vec<u32>,
 }
 
 impl Trail {
@@ -35,47 +42,72 @@ impl Trail {
         &self.cells
     }
 
-    /// Logs every time, so it suits cells that can change only a few times in a level.
     #[inline]
     pub(crate) fn set(&mut self, cell: usize, content: u64) {
-        self.save(cell);
-        self.cells[cell] = content;
+        let old = std::mem::replace(&mut self.cells[cell], content);
+        self.log_old(cell, old);
     }
 
-    /// Logs `cells`, unless `stamp` shows that this level has logged them already. They may then
-    /// be [overwritten](Self::overwrite) any number of times, and the log does not grow.
-    #[inline]
-    pub(crate) fn save_once<const N: usize>(&mut self, stamp: usize, cells: [usize; N]) {
-        let depth = self.depth() as u64;
-        if self.cells[stamp] != depth {
-            self.set(stamp, depth);
-            cells.into_iter().for_each(|cell| self.save(cell));
-        }
-    }
-
+    /// A write that backtracking does not undo.
     #[inline]
     pub(crate) fn overwrite(&mut self, cell: usize, content: u64) {
         self.cells[cell] = content;
     }
 
+    /// Has backtracking put `old` in the cell.
     #[inline]
-    fn save(&mut self, cell: usize) {
-        self.reserve(1);
-        self.log[self.top] = Saved { cell: cell as u32, old: self.cells[cell] };
+    pub(crate) fn log_old(&mut self, cell: usize, old: u64) {
+        let saved = Saved { cell: cell as u32, old };
+        match self.log.get_mut(self.top) {
+            Some(entry) => {
+                *entry = saved;
+                self.top += 1;
+            }
+            None => self.grow_and_log(saved),
+        }
+    }
+
+    #[cold]
+    fn grow_and_log(&mut self, saved: Saved) {
+        self.make_room(1);
+        self.log[self.top] = saved;
         self.top += 1;
     }
 
     #[inline]
     pub(super) fn reserve(&mut self, entries: usize) {
         if self.top + entries > self.log.len() {
-            self.grow(entries);
+            self.make_room(entries);
         }
     }
 
     #[cold]
-    fn grow(&mut self, entries: usize) {
+    fn make_room(&mut self, entries: usize) {
         const SPARE: usize = 256;
-        self.log.resize(self.top + entries + SPARE, Saved::default());
+        const TOO_SHORT_TO_COMPACT: usize = 4096;
+        if self.top > TOO_SHORT_TO_COMPACT.max(self.cells.len()) {
+            self.compact();
+        }
+        // Room in proportion, so that compacting takes constant time for each entry.
+        let wanted = self.top + self.top / 2 + entries + SPARE;
+        self.log.resize(wanted.max(self.log.len()), Saved::default());
+    }
+
+    /// Keeps each level's first entry for each cell, and none from before the first level.
+    fn compact(&mut self) {
+        self.kept_in.clear();
+        self.kept_in.resize(self.cells.len(), 0);
+        let mut kept = 0;
+        for level in 0..self.levels.len() {
+            let end = self.levels.get(level + 1).copied().unwrap_or(self.top);
+            for position in std::mem::replace(&mut self.levels[level], kept)..end {
+                let (saved, mark) = (self.log[position], level as u32 + 1);
+                self.log[kept] = saved;
+                kept += usize::from(std::mem::replace(&mut self.kept_in[saved.cell as usize], mark) != mark);
+            }
+        }
+        self.top = kept;
+        self.compactions += 1;
     }
 
     #[inline]
@@ -88,9 +120,10 @@ impl Trail {
         self.levels.push(self.top);
     }
 
-    /// What the innermost level has logged.
-    pub(super) fn level_log(&self) -> &[Saved] {
-        &self.log[self.levels.last().copied().unwrap_or(0)..self.top]
+    /// Where the innermost level begins in the log.
+    #[inline]
+    pub(super) fn level_start(&self) -> usize {
+        self.levels.last().copied().unwrap_or(0)
     }
 
     #[inline]

@@ -31,7 +31,7 @@ pub struct IntVar {
 
 /// Tells one model's variables from another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Owner(u32);
+pub(crate) struct Owner(pub(super) u32);
 
 impl Owner {
     /// Constants belong to every model.
@@ -115,6 +115,12 @@ impl IntVar {
     pub(crate) fn raw(self, shown: i64) -> i128 {
         let difference = i128::from(shown) - i128::from(self.offset);
         if self.is_negated() { -difference } else { difference }
+    }
+
+    /// The same, if it fits.
+    #[inline]
+    pub(crate) fn try_raw(self, shown: i64) -> Option<i64> {
+        if self.is_negated() { self.offset.checked_sub(shown) } else { shown.checked_sub(self.offset) }
     }
 
     /// For the view's 64 values from `first` up: the least of the underlying ones, and a function

@@ -1,0 +1,84 @@
+//! The variables that have changed or been restored since the search last asked.
+//!
+//! They are read off the trail's log, so propagation does nothing for this, and what a failed node
+//! has changed and undone is never looked at.
+
+use super::Domains;
+use super::slot::SLOT_CELLS;
+use crate::domain::bitmap::{self, WORD_BITS};
+
+#[derive(Clone, Debug)]
+pub(super) struct Touched {
+    listed: Vec<u32>,
+    is_listed: Vec<bool>,
+    /// The log has been read up to here, as it was after this many compactions.
+    read_to: usize,
+    compactions: u64,
+}
+
+impl Touched {
+    #[inline]
+    fn add(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.is_listed[index], true) {
+            self.listed.push(index as u32);
+        }
+    }
+}
+
+impl Domains {
+    /// Starts to keep them, unless that has been done.
+    pub(crate) fn record_touched(&mut self) {
+        self.touched.get_or_insert_with(|| Touched {
+            listed: Vec::new(),
+            is_listed: vec![false; self.variables],
+            read_to: self.trail.top,
+            compactions: self.trail.compactions,
+        });
+    }
+
+    /// Lists a variable whose domain may be the same.
+    #[inline]
+    pub(crate) fn touch(&mut self, index: usize) {
+        if let Some(touched) = &mut self.touched {
+            touched.add(index);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn next_touched(&mut self) -> Option<usize> {
+        if self.touched.as_ref()?.listed.is_empty() {
+            self.read_log(false);
+        }
+        let touched = self.touched.as_mut()?;
+        let index = touched.listed.pop()? as usize;
+        touched.is_listed[index] = false;
+        Some(index)
+    }
+
+    /// Lists what has been logged since the last reading. Before an undo, lists instead what has
+    /// been read of the innermost level.
+    pub(super) fn read_log(&mut self, is_undoing: bool) {
+        let Self { touched: Some(touched), trail, .. } = self else { return };
+        if touched.compactions != trail.compactions {
+            (0..self.variables).for_each(|index| touched.add(index));
+            (touched.read_to, touched.compactions) = (trail.top, trail.compactions);
+        }
+        let target = if is_undoing { trail.level_start().min(touched.read_to) } else { trail.top };
+        let from = std::mem::replace(&mut touched.read_to, target);
+        for saved in &trail.log[from.min(target)..from.max(target)] {
+            let cell = saved.cell as usize;
+            if cell < SLOT_CELLS * self.variables {
+                touched.add(cell / SLOT_CELLS);
+            } else if let Some(word) = self.decided.word_in(cell) {
+                let flipped = bitmap::ones(saved.old ^ trail.get(cell));
+                flipped.for_each(|bit| touched.add(word * WORD_BITS + bit));
+            }
+        }
+    }
+
+    /// The user's variables that the innermost level has changed, with repeats.
+    pub(crate) fn changed_in_level(&self) -> impl Iterator<Item = usize> {
+        let log = &self.trail.log[self.trail.level_start()..self.trail.top];
+        log.iter().map(|it| it.cell as usize / SLOT_CELLS).filter(|&it| it < self.first_helper)
+    }
+}
