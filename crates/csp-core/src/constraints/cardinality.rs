@@ -3,8 +3,9 @@
 //! Each value's count is domain consistent by itself, and the counts must also fit the number of
 //! variables together.
 
-use smallvec::SmallVec;
+use std::sync::Arc;
 
+use super::windows::Window;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -18,38 +19,43 @@ pub(crate) struct Quota {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cardinality {
-    pub(crate) vars: Vec<IntVar>,
-    /// Ascending by value, with no value twice.
-    pub(crate) quotas: Vec<Quota>,
+    vars: Vec<IntVar>,
+    quotas: Vec<Quota>,
+    windows: Arc<[Window]>,
+    /// Scratch: for each quota, how many variables are fixed to its value, and how many have it.
+    tallies: Vec<(i64, i64)>,
+    /// Scratch: the open variables that have a counted value.
+    open: Vec<IntVar>,
 }
 
 impl Cardinality {
-    /// Returns the least and the greatest number of times that the value can occur.
-    fn enforce(&self, context: &mut Context<'_>, quota: Quota) -> Result<(i64, i64), Conflict> {
-        // Listed first, because pruning one view of a variable can change another.
-        let (mut sure, mut open) = (0, SmallVec::<[IntVar; 32]>::new());
-        for &var in self.vars.iter().filter(|&&var| context.contains(var, quota.value)) {
-            if context.is_fixed(var) { sure += 1 } else { open.push(var) }
-        }
-        let possible = sure + open.len() as i64;
-        context.set_max(quota.least, possible)?;
-        context.set_min(quota.most, sure)?;
-        let (least, most) =
-            (context.min(quota.least).max(sure), context.max(quota.most).min(possible));
-        if least > most {
-            return Err(context.conflict());
-        }
-        if most == sure {
-            open.into_iter().try_for_each(|var| context.remove(var, quota.value))?;
-        } else if least == possible {
-            open.into_iter().try_for_each(|var| context.fix(var, quota.value))?;
-        }
-        Ok((least, most))
+    /// The quotas must ascend by value, with no value twice.
+    pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<Quota>) -> Self {
+        let windows = Window::over(quotas.iter().map(|quota| quota.value)).into();
+        Self { tallies: vec![(0, 0); quotas.len()], open: Vec::new(), vars, quotas, windows }
     }
 
-    /// How many of the variable's values have a quota.
-    fn counted_values(&self, context: &Context<'_>, var: IntVar) -> u64 {
-        self.quotas.iter().filter(|quota| context.contains(var, quota.value)).count() as u64
+    /// Returns how many variables can take a counted value, and how many must.
+    fn tally(&mut self, context: &Context<'_>) -> (i64, i64) {
+        self.tallies.fill((0, 0));
+        self.open.clear();
+        let (mut able, mut bound) = (0, 0);
+        for &var in &self.vars {
+            let (is_fixed, mut counted) = (context.is_fixed(var), 0);
+            for window in self.windows.iter() {
+                for position in window.positions(context.bits(var, window.first) & window.mask) {
+                    let (sure, possible) = &mut self.tallies[position];
+                    (*sure, *possible, counted) =
+                        (*sure + i64::from(is_fixed), *possible + 1, counted + 1);
+                }
+            }
+            able += i64::from(counted > 0);
+            bound += i64::from(counted == context.size(var));
+            if counted > 0 && !is_fixed {
+                self.open.push(var);
+            }
+        }
+        (able, bound)
     }
 }
 
@@ -62,29 +68,37 @@ impl Propagator for Cardinality {
         );
     }
 
+    /// Each rule holds of the tallies, however stale the rules before it have made them.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let (able, bound) = self.tally(context);
         let (mut needed, mut room) = (0, 0);
-        for &quota in &self.quotas {
-            let (least, most) = self.enforce(context, quota)?;
+        for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.tallies) {
+            context.set_max(quota.least, possible)?;
+            context.set_min(quota.most, sure)?;
+            let (least, most) =
+                (context.min(quota.least).max(sure), context.max(quota.most).min(possible));
+            if least > most {
+                return Err(context.conflict());
+            }
+            if sure < possible && most == sure {
+                self.open.iter().try_for_each(|&var| context.remove(var, quota.value))?;
+            } else if sure < possible && least == possible {
+                for &var in &self.open {
+                    if context.contains(var, quota.value) {
+                        context.fix(var, quota.value)?;
+                    }
+                }
+            }
             (needed, room) = (needed + least, room + most);
-        }
-
-        let (mut able, mut bound) = (0, 0);
-        for &var in &self.vars {
-            let counted = self.counted_values(context, var);
-            able += i64::from(counted > 0);
-            bound += i64::from(counted == context.size(var));
         }
         if needed > able || room < bound {
             return Err(context.conflict());
         }
         if needed == able && bound < able {
-            for &var in &self.vars {
-                if self.counted_values(context, var) > 0 {
-                    context.keep_ranges(var, self.quotas.iter().map(|it| it.value..=it.value))?;
-                }
+            for &var in &self.open {
+                context.keep_ranges(var, self.quotas.iter().map(|it| it.value..=it.value))?;
             }
         }
-        Ok(Status::Active)
+        Ok(if self.open.is_empty() { Status::Entailed } else { Status::Active })
     }
 }

@@ -4,12 +4,14 @@
 //! can reach every other. An all-different is posted beside it.
 
 use super::graph::Graph;
-use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::domain::bitmap::{WORD_BITS, bit, ones};
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Circuit {
     next: Vec<IntVar>,
+    has_run: Trailed,
     graph: Graph,
     /// For each node, how many can come before it, and the last of those.
     before: Vec<(usize, usize)>,
@@ -17,7 +19,12 @@ pub(crate) struct Circuit {
 
 impl Circuit {
     pub(crate) fn new(next: Vec<IntVar>) -> Self {
-        Self { before: vec![(0, 0); next.len()], next, graph: Graph::default() }
+        Self {
+            before: vec![(0, 0); next.len()],
+            next,
+            has_run: Trailed::default(),
+            graph: Graph::default(),
+        }
     }
 
     /// Keeps the chain of fixed steps from `start` from closing before it has every node.
@@ -36,18 +43,61 @@ impl Circuit {
 impl Propagator for Circuit {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.next, Event::Any);
+        self.has_run = setup.trailed(0);
         setup.cost(Cost::High);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let nodes = self.next.len();
+        if context.word(self.has_run) == 0 {
+            context.set_word(self.has_run, 1);
+            for (&var, node) in self.next.iter().zip(0..) {
+                context.keep_ranges(var, [0..=nodes as i64 - 1])?;
+                if nodes > 1 {
+                    context.remove(var, node)?;
+                }
+            }
+        }
+        if (1..=WORD_BITS).contains(&nodes) {
+            self.prune_by_words(context)
+        } else {
+            self.prune_by_lists(context)
+        }?;
+        Ok(Status::Active)
+    }
+}
+
+impl Circuit {
+    fn prune_by_words(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let (mut targets, mut reached, mut reached_twice, mut settled) = ([0; WORD_BITS], 0, 0, 0);
+        for (&var, own) in self.next.iter().zip(&mut targets) {
+            *own = context.bits(var, 0);
+            reached_twice |= reached & *own;
+            reached |= *own;
+            settled |= if own.is_power_of_two() { *own } else { 0 };
+        }
+        let mut visited = 0;
+        if search_from(0, &targets, &mut visited).is_none()
+            || visited.count_ones() as usize != self.next.len()
+        {
+            return Err(context.conflict());
+        }
+        let has_one_way = reached & !reached_twice & !settled;
+        if has_one_way != 0 {
+            for (&var, own) in self.next.iter().zip(targets) {
+                ones(own & has_one_way).try_for_each(|node| context.fix(var, node as i64))?;
+            }
+        }
+        ones(reached & !settled).try_for_each(|start| {
+            let is_alone = !targets[start].is_power_of_two();
+            if is_alone { Ok(()) } else { self.keep_open(context, start) }
+        })
+    }
+
+    fn prune_by_lists(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         self.graph.clear();
         self.before.fill((0, 0));
         for (node, &var) in self.next.iter().enumerate() {
-            context.keep_ranges(var, [0..=nodes as i64 - 1])?;
-            if nodes > 1 {
-                context.remove(var, node as i64)?;
-            }
             self.graph.push(context.values(var).map(|next| next as usize));
             for &next in self.graph.targets(node) {
                 self.before[next] = (self.before[next].0 + 1, node);
@@ -64,6 +114,17 @@ impl Propagator for Circuit {
                 self.keep_open(context, node)?;
             }
         }
-        Ok(Status::Active)
+        Ok(())
     }
+}
+
+/// Goes depth first, and returns every target that it has seen. `None` if the nodes found from some
+/// node but the first have no way back to those found before it.
+fn search_from(node: usize, targets: &[u64; WORD_BITS], visited: &mut u64) -> Option<u64> {
+    let (before, mut seen) = (*visited, targets[node % WORD_BITS]);
+    *visited |= bit(node);
+    while let Some(next) = ones(targets[node % WORD_BITS] & !*visited).next() {
+        seen |= search_from(next, targets, visited)?;
+    }
+    (before == 0 || seen & before != 0).then_some(seen)
 }

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use smallvec::SmallVec;
 
-use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 /// What the sums are computed in. Posting proves that twice the largest of them fits.
@@ -37,31 +37,86 @@ pub(crate) enum Relation {
     Equal,
 }
 
+/// From this many terms up, it pays to set aside those that are fixed.
+const FEWEST_TO_SET_ASIDE: usize = 8;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Linear<N> {
-    /// No weight is 0.
-    pub(crate) terms: SmallVec<[(N, IntVar); 3]>,
-    pub(crate) relation: Relation,
-    pub(crate) constant: N,
-    pub(crate) truth: IntVar,
+    /// Weights, none of them 0, with variables by index. The open ones come first.
+    terms: SmallVec<[(N, u32); 4]>,
+    relation: Relation,
+    constant: N,
+    truth: IntVar,
+    /// If it sets terms aside: how many are open, then the sum of the others.
+    aside: Option<Trailed>,
+}
+
+impl<N: Number> Linear<N> {
+    /// No variable is a view.
+    pub(crate) fn new(
+        terms: impl Iterator<Item = (N, IntVar)>,
+        relation: Relation,
+        constant: N,
+        truth: IntVar,
+    ) -> Self {
+        let terms = terms.map(|(weight, var)| (weight, var.index() as u32)).collect();
+        Self { terms, relation, constant, truth, aside: None }
+    }
+
+    /// Moves the newly fixed terms behind the open ones. Backtracking need not move them back.
+    /// Returns how many are open, and what those must be compared with.
+    #[inline]
+    fn set_aside(&mut self, context: &mut Context<'_>) -> (usize, N) {
+        let Some(cells) = self.aside else { return (self.terms.len(), self.constant) };
+        let (before, mut fixed) =
+            (context.word(cells) as usize, N::from(context.word(cells.nth(1)) as i64));
+        let (terms, mut open) = (&mut self.terms[..before], before);
+        for position in (0..before).rev() {
+            let (weight, index) = terms[position];
+            if context.is_fixed_at(index as usize) {
+                fixed = fixed + weight * N::from(context.min_at(index as usize));
+                open -= 1;
+                terms.swap(position, open);
+            }
+        }
+        if open < before {
+            context.set_word(cells, open as u64);
+            context.set_word(cells.nth(1), fixed.into() as u64);
+        }
+        (open, self.constant - fixed)
+    }
 }
 
 impl<N: Number> Propagator for Linear<N> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        let is_disequality = self.relation == Relation::Equal && self.truth == IntVar::from(0);
-        let event = if is_disequality { Event::Fixed } else { Event::Bounds };
-        setup.watch_all(self.terms.iter().map(|&(_, var)| var), event);
+        let stated = self.truth.is_constant().then(|| self.truth.offset() == 1);
+        for &(weight, index) in &self.terms {
+            let event = match (self.relation, stated) {
+                (Relation::Equal, Some(false)) => Event::Fixed,
+                (Relation::AtMost, Some(holds)) if holds == (weight > N::default()) => Event::Min,
+                (Relation::AtMost, Some(_)) => Event::Max,
+                _ => Event::Bounds,
+            };
+            setup.watch(setup.layouts.handle(index as usize), event);
+        }
         setup.watch(self.truth, Event::Fixed);
         setup.cost(if self.terms.len() <= 3 { Cost::Constant } else { Cost::Linear });
+        // A cell holds only a sum of 64 bits.
+        if self.terms.len() >= FEWEST_TO_SET_ASIDE && size_of::<N>() == size_of::<i64>() {
+            self.aside = Some(setup.trailed_list([self.terms.len() as u64, 0]));
+        }
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let (zero, one) = (N::default(), N::from(1));
-        let (mut least, mut greatest) = (-self.constant, -self.constant);
-        for &(weight, var) in &self.terms {
-            let ends = [context.min(var), context.max(var)].map(|end| weight * N::from(end));
-            least = least + ends[0].min(ends[1]);
-            greatest = greatest + ends[0].max(ends[1]);
+        let (open, constant) = self.set_aside(context);
+        let terms = &self.terms[..open];
+        let (mut least, mut greatest, mut widest) = (-constant, -constant, zero);
+        for &(weight, index) in terms {
+            let ends = [context.min_at(index as usize), context.max_at(index as usize)];
+            let [one_end, other_end] = ends.map(|end| weight * N::from(end));
+            let (low, high) = (one_end.min(other_end), one_end.max(other_end));
+            (least, greatest, widest) = (least + low, greatest + high, widest.max(high - low));
         }
 
         let (must_hold, cannot_hold) = match self.relation {
@@ -72,53 +127,62 @@ impl<N: Number> Propagator for Linear<N> {
             context.fix(self.truth, must_hold.into())?;
             return Ok(Status::Entailed);
         }
-        let width = greatest - least;
-        match (context.value(self.truth), self.relation) {
-            (None, _) => {}
-            (Some(0), Relation::Equal) => return self.avoid_constant(context),
-            (Some(0), Relation::AtMost) => self.narrow(context, width, greatest - one)?,
-            (Some(_), Relation::AtMost) => self.narrow(context, -least, width)?,
-            (Some(_), Relation::Equal) => {
-                self.narrow(context, -least, greatest)?;
-                return Ok(Status::Active);
-            }
+        let (rise, fall) = match (context.value(self.truth), self.relation) {
+            (None, _) => return Ok(Status::AtFixpoint),
+            (Some(0), Relation::Equal) => return avoid(context, terms, constant),
+            (Some(0), Relation::AtMost) => (widest, greatest - one),
+            (Some(_), Relation::AtMost) => (-least, widest),
+            (Some(_), Relation::Equal) => (-least, greatest),
+        };
+        if widest <= rise.min(fall) {
+            return Ok(Status::AtFixpoint);
         }
-        Ok(Status::AtFixpoint)
+        narrow(context, terms, rise, fall)?;
+        // An equation may converge slowly, and only the engine watches the clock.
+        Ok(if self.relation == Relation::Equal { Status::Active } else { Status::AtFixpoint })
     }
 }
 
-impl<N: Number> Linear<N> {
-    /// No term may exceed its least value by more than `rise`, nor miss its greatest by more than
-    /// `fall`.
-    fn narrow(&self, context: &mut Context<'_>, rise: N, fall: N) -> Result<(), Conflict> {
-        for &(weight, var) in &self.terms {
-            let (min, max) = (N::from(context.min(var)), N::from(context.max(var)));
-            let (size, up, down) =
-                if weight > N::default() { (weight, rise, fall) } else { (-weight, fall, rise) };
-            let width = size * (max - min);
-            if width > up {
-                context.set_max(var, (min + up / size).into() as i64)?;
-            }
-            if width > down {
-                context.set_min(var, (max - down / size).into() as i64)?;
-            }
+/// No term may exceed its least value by more than `rise`, nor miss its greatest by more than `fall`.
+fn narrow<N: Number>(
+    context: &mut Context<'_>,
+    terms: &[(N, u32)],
+    rise: N,
+    fall: N,
+) -> Result<(), Conflict> {
+    for &(weight, index) in terms {
+        let index = index as usize;
+        let (min, max) = (N::from(context.min_at(index)), N::from(context.max_at(index)));
+        let (size, up, down) =
+            if weight > N::default() { (weight, rise, fall) } else { (-weight, fall, rise) };
+        let width = size * (max - min);
+        let steps = |room: N| if size == N::from(1) { room } else { room / size };
+        if width > up {
+            context.lower_max(index, (min + steps(up)).into() as i64)?;
         }
-        Ok(())
+        if width > down {
+            context.raise_min(index, (max - steps(down)).into() as i64)?;
+        }
     }
+    Ok(())
+}
 
-    fn avoid_constant(&self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let (mut rest, mut open) = (self.constant, None);
-        for &(weight, var) in &self.terms {
-            match context.value(var) {
-                Some(value) => rest = rest - weight * N::from(value),
-                None if open.is_none() => open = Some((weight, var)),
-                None => return Ok(Status::AtFixpoint),
-            }
+/// The sum is not `rest`, which is within its bounds.
+fn avoid<N: Number>(
+    context: &mut Context<'_>,
+    terms: &[(N, u32)],
+    mut rest: N,
+) -> Result<Status, Conflict> {
+    let mut open = None;
+    for &(weight, index) in terms {
+        if context.is_fixed_at(index as usize) {
+            rest = rest - weight * N::from(context.min_at(index as usize));
+        } else if open.replace((weight, index as usize)).is_some() {
+            return Ok(Status::AtFixpoint);
         }
-        // The constant is within the sum's bounds, so the quotient is within the variable's.
-        if let Some((weight, var)) = open.filter(|&(weight, _)| rest % weight == N::default()) {
-            context.remove(var, (rest / weight).into() as i64)?;
-        }
-        Ok(Status::Entailed)
     }
+    if let Some((weight, index)) = open.filter(|&(weight, _)| rest % weight == N::default()) {
+        context.remove(context.layouts.handle(index), (rest / weight).into() as i64)?;
+    }
+    Ok(Status::Entailed)
 }

@@ -5,8 +5,10 @@
 //!
 //! [`Propagator`]: crate::propagation::Propagator
 
+mod addition;
 mod all_different;
 pub(crate) mod arithmetic;
+mod boolean_sum;
 mod cardinality;
 mod circuit;
 mod clause;
@@ -17,18 +19,25 @@ pub(crate) mod interval;
 mod inverse;
 mod lexicographic;
 pub(crate) mod linear;
+mod literal;
+mod lookup;
 mod maximum;
 mod member;
+mod merged;
 mod not_equal;
 mod parity;
 mod predicate;
 mod regular;
 mod reified;
 pub(crate) mod scheduling;
+mod signed;
 mod table;
+mod windows;
 
+pub(crate) use addition::Addition;
 pub(crate) use all_different::AllDifferent;
 pub use all_different::Consistency;
+pub(crate) use boolean_sum::BooleanSum;
 pub(crate) use cardinality::{Cardinality, Quota};
 pub(crate) use circuit::Circuit;
 pub(crate) use clause::Clause;
@@ -36,12 +45,16 @@ pub(crate) use element::Element;
 pub(crate) use equal::Equal;
 pub(crate) use inverse::Inverse;
 pub(crate) use lexicographic::Lexicographic;
+pub(crate) use literal::Literal;
+pub(crate) use lookup::Lookup;
 pub(crate) use maximum::Maximum;
 pub(crate) use member::Member;
+pub(crate) use merged::Merger;
 pub(crate) use not_equal::NotEqual;
 pub(crate) use parity::Parity;
 pub(crate) use predicate::{Predicate, Test, for_each_tuple};
 pub use regular::Automaton;
 pub(crate) use regular::Regular;
 pub(crate) use reified::Reified;
-pub(crate) use table::{Rows, Table};
+pub(crate) use signed::Signed;
+pub(crate) use table::Table;

@@ -61,7 +61,11 @@ pub(crate) fn bits(words: &[u64], first: usize, last: usize) -> u64 {
 #[inline]
 pub(crate) fn shifted(word: u64, distance: i128) -> u64 {
     let near = distance as u32;
-    let moved = std::hint::select_unpredictable(distance < 0, word.wrapping_shr(near.wrapping_neg()), word.wrapping_shl(near));
+    let moved = std::hint::select_unpredictable(
+        distance < 0,
+        word.wrapping_shr(near.wrapping_neg()),
+        word.wrapping_shl(near),
+    );
     std::hint::select_unpredictable(distance.unsigned_abs() < 64, moved, 0)
 }
 

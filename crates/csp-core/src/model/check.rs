@@ -74,7 +74,7 @@ impl Model {
             return Err(self.blame(
                 Fault::Invalid("does not give a variable a value"),
                 assignment,
-                posted.origin,
+                posted.source.position(),
             ));
         }
         let mut given = vec![None; self.declarations.last().map_or(0, |it| it.indices.end)];

@@ -1,15 +1,18 @@
 //! Checks a model and turns it into an engine.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::declaration::Declaration;
 use super::error::Fault;
-use super::lower::{Lowering, Variables};
+use super::lower::{Lowering, Posted, Variables};
 use super::{Constraint, Expr, Model, ModelError};
+use crate::constraints::Merger;
 use crate::domain::Domain;
 use crate::propagation::engine::Engine;
 use crate::propagation::network::NetworkBuilder;
+use crate::propagation::pieces::{Pieces, Source};
+use crate::propagation::strength::Propagation;
 use crate::store::IntVar;
 
 /// A variable or a view, and the values that it must keep to.
@@ -25,6 +28,20 @@ pub(crate) struct Compiled {
     /// They need not be the model's own.
     pub(crate) constraints: Arc<Vec<Constraint>>,
     pub(crate) engine: Engine,
+    /// There if the engine is *tuned*: it merges and specialises constraints in ways that only full
+    /// propagation can run. This is then the plain one, compiled when it is first needed.
+    textbook: Option<OnceLock<Arc<Compiled>>>,
+}
+
+impl Compiled {
+    pub(crate) fn at(self: &Arc<Self>, strength: Propagation) -> Arc<Self> {
+        let compile = || {
+            let compiled = self.model.compile(Arc::clone(&self.constraints), strength);
+            Arc::new(compiled.expect("every strength finds the same mistakes"))
+        };
+        let textbook = self.textbook.as_ref().filter(|_| strength != Propagation::Full);
+        Arc::clone(textbook.map_or(self, |it| it.get_or_init(compile)))
+    }
 }
 
 impl Model {
@@ -32,23 +49,26 @@ impl Model {
     pub(crate) fn compile(
         &self,
         constraints: Arc<Vec<Constraint>>,
+        strength: Propagation,
     ) -> Result<Compiled, ModelError> {
-        let engine = self.build(self.lower(&constraints, None)?, &constraints)?;
-        Ok(Compiled { model: self.clone(), constraints, engine })
+        Ok(self.compile_with_objective(constraints, strength, &0.into())?.0)
     }
 
-    /// The same, with a variable that equals the objective, which must then be defined.
+    /// The same, with a variable that equals the objective, which must then be defined. That
+    /// variable is good for this strength alone.
     pub(crate) fn compile_with_objective(
         &self,
         constraints: Arc<Vec<Constraint>>,
+        strength: Propagation,
         objective: &Expr,
     ) -> Result<(Compiled, IntVar), ModelError> {
-        let mut lowering = self.lower(&constraints, None)?;
+        let mut lowering = self.lower_for(&constraints, strength)?;
         lowering.origin = constraints.len();
         let var = (lowering.defined_value_of(objective))
             .map_err(|fault| fault.in_constraint(OBJECTIVE.into()))?;
+        let textbook = lowering.merger.is_some().then(OnceLock::new);
         let engine = self.build(lowering, &constraints)?;
-        Ok((Compiled { model: self.clone(), constraints, engine }, var))
+        Ok((Compiled { model: self.clone(), constraints, engine, textbook }, var))
     }
 
     /// `None` unless the expression is just a variable, a view or a constant.
@@ -68,18 +88,34 @@ impl Model {
         Ok(lowering.restrictions.filter(|_| lowering.posted.is_empty()))
     }
 
+    /// Lowers them plainly.
     pub(crate) fn lower(
         &self,
         constraints: &[Constraint],
         restrictions: Option<Vec<Restriction>>,
     ) -> Result<Lowering<'_>, ModelError> {
-        self.declarations.iter().try_for_each(Declaration::check)?;
-        let variables = (self.declarations.iter())
-            .flat_map(|it| it.indices.clone().map(|_| (it.owner, Cow::Borrowed(&it.domain))));
-        let mut lowering = Lowering::new(Variables::new(variables));
+        let mut lowering = self.lowering()?;
         lowering.restrictions = restrictions;
         self.lower_each(&mut lowering, constraints, Some(true))?;
         Ok(lowering)
+    }
+
+    pub(crate) fn lower_for(
+        &self,
+        constraints: &[Constraint],
+        strength: Propagation,
+    ) -> Result<Lowering<'_>, ModelError> {
+        let mut lowering = self.lowering()?;
+        lowering.merger = (strength == Propagation::Full).then(Merger::new);
+        self.lower_each(&mut lowering, constraints, Some(true))?;
+        Ok(lowering)
+    }
+
+    fn lowering(&self) -> Result<Lowering<'_>, ModelError> {
+        self.declarations.iter().try_for_each(Declaration::check)?;
+        let variables = (self.declarations.iter())
+            .flat_map(|it| it.indices.clone().map(|_| (it.owner, Cow::Borrowed(&it.domain))));
+        Ok(Lowering::new(Variables::new(variables)))
     }
 
     /// Returns each constraint's literal.
@@ -92,7 +128,7 @@ impl Model {
         let lower = |(position, constraint)| {
             lowering.origin = position;
             lowering
-                .constraint(constraint, wanted)
+                .constraint(constraint, wanted.map(|it| i64::from(it).into()))
                 .map_err(|it| self.blame(it, constraints, position))
         };
         constraints.iter().enumerate().map(lower).collect()
@@ -125,11 +161,17 @@ impl Model {
 impl Lowering<'_> {
     /// A fault comes with the position of its constraint.
     pub(super) fn into_engine(self) -> Result<Engine, (Fault, usize)> {
-        let mut network = NetworkBuilder::new(self.variables.domains());
-        for posted in self.posted {
-            network
-                .add(posted.propagator, posted.computes, posted.origin as u32)
-                .map_err(|it| (it.into(), posted.origin))?;
+        let (domains, is_tuned) = (self.variables.domains(), self.merger.is_some());
+        drop(self.variables);
+        let (pieces, merged) = (self.merger)
+            .map_or_else(|| (Pieces::new(), Vec::new()), |it| it.finish(domains.layouts.len()));
+        let mut network = NetworkBuilder::new(domains, pieces, is_tuned);
+        for propagator in merged {
+            let added = network.add(propagator, Source { origin: None, computes: None });
+            added.expect("lowering has checked its variables");
+        }
+        for Posted { propagator, source } in self.posted {
+            network.add(propagator, source).map_err(|it| (it.into(), source.position()))?;
         }
         Ok(Engine::new(network))
     }

@@ -115,9 +115,9 @@ impl Arcs {
 
     /// The target that [`run`](Self::run) has just failed on.
     pub(super) fn emptied(&self, source: usize, domains: &Domains, reach: Reach) -> Option<usize> {
-        let bit = domains.trail.get(source).trailing_zeros() % u64::BITS;
+        let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
         let by_mask = (self.by_mask.get(source).iter())
-            .filter(|arc| domains.trail.get(arc.target as usize) & !arc.forbidden(bit) == 0)
+            .filter(|arc| domains.word_at(arc.target as usize) & !arc.forbidden(bit) == 0)
             .map(|arc| arc.target as usize);
         let by_value = self.broken_by_value(source, domains).map(|arc| arc.target.index());
         by_mask.chain(by_value).find(|&target| reach.includes(domains, target))
@@ -126,8 +126,8 @@ impl Arcs {
     /// A constraint that forbids one of the last values of that target.
     pub(super) fn origin(&self, source: usize, target: usize, domains: &Domains) -> Option<u32> {
         let hits = |arc: &&Unmerged| {
-            let forbidden = bitmap::shifted(domains.trail.get(source), arc.distance.into());
-            arc.target as usize == target && domains.trail.get(target) & forbidden != 0
+            let forbidden = bitmap::shifted(domains.word_at(source), arc.distance.into());
+            arc.target as usize == target && domains.word_at(target) & forbidden != 0
         };
         let by_value = self.broken_by_value(source, domains).find(|it| it.target.index() == target);
         (self.unmerged.get(source).iter().find(hits).map(|arc| arc.origin))
@@ -140,7 +140,7 @@ impl Arcs {
     }
 
     /// Prunes the neighbours of the fixed variable `source`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(
         &self,
         source: usize,
@@ -149,12 +149,12 @@ impl Arcs {
     ) -> Result<(), Wipeout> {
         let masks = self.by_mask.get(source);
         if !masks.is_empty() {
-            let bit = domains.trail.get(source).trailing_zeros() % u64::BITS;
+            let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
             if reach == Reach::All {
                 domains.clear_bits(masks.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
             } else if masks.iter().any(|arc| {
                 let target = arc.target as usize;
-                domains.trail.get(target) & arc.forbidden(bit) != 0 && domains.is_decided(target)
+                domains.word_at(target) & arc.forbidden(bit) != 0 && domains.is_decided(target)
             }) {
                 return Err(Wipeout);
             }

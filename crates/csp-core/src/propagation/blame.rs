@@ -3,6 +3,8 @@
 
 use super::context::Reach;
 use super::engine::Engine;
+use super::lists::Lists;
+use super::pieces::Piece;
 use crate::store::IntVar;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,10 +15,7 @@ pub(super) enum Culprit {
         source: u32,
         reach: Reach,
     },
-    Propagator {
-        id: u32,
-        emptied: Option<u32>,
-    },
+    Propagator(usize),
 }
 
 /// The variables of a failed constraint, in memory that is reused.
@@ -43,8 +42,12 @@ impl Engine {
             Culprit::Arcs { source, reach } => {
                 self.network.arcs.emptied(source as usize, &self.domains, reach)
             }
-            Culprit::Propagator { emptied, .. } => emptied.map(|it| it as usize),
+            Culprit::Propagator(_) => self.failure.emptied.map(|it| it as usize),
         }
+    }
+
+    fn failed_piece(&self, propagator: usize) -> Piece {
+        self.failure.piece.unwrap_or(self.network.profiles[propagator].piece)
     }
 
     /// The constraint's position.
@@ -54,7 +57,9 @@ impl Engine {
             Culprit::Arcs { source, .. } => {
                 self.network.arcs.origin(source as usize, self.emptied()?, &self.domains)?
             }
-            Culprit::Propagator { id, .. } => self.network.profiles[id as usize].origin,
+            Culprit::Propagator(propagator) => {
+                self.network.pieces.origin(self.failed_piece(propagator))?
+            }
         };
         Some(origin as usize)
     }
@@ -66,23 +71,22 @@ impl Engine {
     ) -> impl Iterator<Item = usize> + use<'a> {
         suspects.is_listed.resize(self.domains.layouts.len(), false);
         suspects.listed.drain(..).for_each(|index| suspects.is_listed[index as usize] = false);
-        let scope = |id: u32| self.network.scopes.get(id as usize).iter().copied();
+        let scope = |piece| self.network.pieces.scope(piece).iter().copied();
         match self.culprit {
             Culprit::Search => {}
             Culprit::Arcs { source, .. } => {
                 suspects.add(source);
                 self.emptied().into_iter().for_each(|target| suspects.add(target as u32));
             }
-            Culprit::Propagator { id, .. } => scope(id).for_each(|index| suspects.add(index)),
+            Culprit::Propagator(propagator) => {
+                scope(self.failed_piece(propagator)).for_each(|index| suspects.add(index));
+            }
         }
         let (users, mut visited) = (IntVar::ZERO_INDEX + 1..self.domains.first_helper, 0);
         while let Some(&index) = suspects.listed.get(visited) {
             visited += 1;
-            // A helper's first propagator is the one that computes it.
-            if index as usize >= users.end
-                && let Some(&id) = self.network.involving.get(index as usize).first()
-            {
-                scope(id).for_each(|index| suspects.add(index));
+            if let Some(piece) = self.network.pieces.definition(index as usize) {
+                scope(piece).for_each(|index| suspects.add(index));
             }
         }
         suspects.listed.iter().map(|&index| index as usize).filter(move |it| users.contains(it))
@@ -90,20 +94,22 @@ impl Engine {
 
     /// For each of the user's variables, how many constraints tie it to other variables.
     pub(crate) fn degrees(&self) -> Vec<u32> {
-        let is_shared = |&&id: &&u32| {
-            let scope = self.network.scopes.get(id as usize).iter();
-            scope.filter(|&&index| index as usize != IntVar::ZERO_INDEX).nth(1).is_some()
-        };
-        let mut origins = Vec::new();
+        let (pieces, users) = (&self.network.pieces, self.domains.first_helper);
+        let mut ties = Vec::new();
+        for piece in pieces.all() {
+            let scope = pieces.scope(piece).iter().filter(|&&it| it as usize != IntVar::ZERO_INDEX);
+            if let Some(origin) = pieces.origin(piece).filter(|_| scope.clone().count() > 1) {
+                ties.extend(scope.filter(|&&it| (it as usize) < users).map(|&it| (it, origin)));
+            }
+        }
+        let (ties, mut origins) = (Lists::grouped(users, &ties), Vec::new());
         let degree = |index: usize| {
-            let propagators = self.network.involving.get(index).iter().filter(is_shared);
             origins.clear();
-            origins.extend(propagators.map(|&id| self.network.profiles[id as usize].origin));
-            origins.extend(self.network.arcs.origins(index));
+            origins.extend(ties.get(index).iter().copied().chain(self.network.arcs.origins(index)));
             origins.sort_unstable();
             origins.dedup();
             origins.len() as u32
         };
-        (0..self.domains.first_helper).map(degree).collect()
+        (0..users).map(degree).collect()
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::{Deref, RangeInclusive};
 
 use super::network::Network;
+use super::pieces::Piece;
 use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Trail, Wipeout};
 
@@ -16,19 +17,29 @@ pub struct Conflict(());
 /// use it. The default is a placeholder for a field that `setup` will fill in.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Trailed {
-    /// The value's cell, with its stamp in the next. No such cell is 0, which variables own.
-    cell: usize,
+    /// No such cell is 0, which a variable owns.
+    cell: u32,
 }
 
 impl Trailed {
     pub(super) fn new(trail: &mut Trail, initial: i64) -> Self {
-        Self { cell: trail.allocate([initial as u64, 0]) }
+        Self::list(trail, [initial as u64])
+    }
+
+    pub(super) fn list(trail: &mut Trail, initial: impl IntoIterator<Item = u64>) -> Self {
+        Self { cell: trail.allocate(initial) as u32 }
+    }
+
+    /// A later cell of a list that starts with this one.
+    #[inline]
+    pub(crate) fn nth(self, position: usize) -> Self {
+        Self { cell: self.cell + position as u32 }
     }
 
     #[inline]
     fn cell(self) -> usize {
         assert!(self.cell != 0, "a trailed cell was used that `Setup::trailed` did not make");
-        self.cell
+        self.cell as usize
     }
 }
 
@@ -43,12 +54,17 @@ pub struct Context<'a> {
     network: &'a Network,
     running: usize,
     reach: Reach,
-    failed: Option<Failed>,
+    has_failed: bool,
+    failure: &'a mut Failed,
 }
 
-/// A propagator failed, perhaps by emptying the domain of this variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Failed(pub(super) Option<u32>);
+/// How a propagator failed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Failed {
+    pub(super) emptied: Option<u32>,
+    /// Which of the pieces that it merges.
+    pub(super) piece: Option<Piece>,
+}
 
 /// Which variables pruning applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,20 +82,18 @@ impl Reach {
 }
 
 impl<'a> Context<'a> {
-    /// Calls into the propagator `running`. A conflict counts even if the propagator drops it.
+    /// Calls into the propagator `running`. A conflict counts even if the propagator drops it, and
+    /// gives `None`.
     #[inline]
     pub(super) fn enter<T>(
-        domains: &'a mut Domains,
+        (domains, failure): (&'a mut Domains, &'a mut Failed),
         network: &'a Network,
         running: usize,
         reach: Reach,
         call: impl FnOnce(&mut Self) -> Result<T, Conflict>,
-    ) -> Result<T, Failed> {
-        let mut context = Self { domains, network, running, reach, failed: None };
-        match (call(&mut context), context.failed) {
-            (Ok(returned), None) => Ok(returned),
-            (_, failed) => Err(failed.unwrap_or(Failed(None))),
-        }
+    ) -> Option<T> {
+        let mut context = Self { domains, network, running, reach, has_failed: false, failure };
+        call(&mut context).ok().filter(|_| !context.has_failed)
     }
 
     /// Removes `value` from the variable's domain, if it is there.
@@ -186,14 +200,26 @@ impl<'a> Context<'a> {
         check: impl FnOnce(&mut Self) -> Result<T, Conflict>,
     ) -> bool {
         let returned_ok = check(self).is_ok();
-        self.failed.take().is_none() && returned_ok
+        !std::mem::take(&mut self.has_failed) && returned_ok
     }
 
     /// Declares that the constraint cannot hold: `return Err(context.conflict())`.
     #[inline]
     pub fn conflict(&mut self) -> Conflict {
-        self.failed = Some(Failed(None));
+        self.fail(None)
+    }
+
+    #[inline]
+    fn fail(&mut self, emptied: Option<u32>) -> Conflict {
+        (self.has_failed, *self.failure) = (true, Failed { emptied, piece: None });
         Conflict(())
+    }
+
+    /// Lays a conflict on one of the pieces that the running propagator merges.
+    #[inline]
+    pub(crate) fn blame(&mut self, piece: Piece, conflict: Conflict) -> Conflict {
+        self.failure.piece = Some(piece);
+        conflict
     }
 
     /// Reads a trailed cell.
@@ -205,29 +231,75 @@ impl<'a> Context<'a> {
     /// Writes a trailed cell, until the search backtracks.
     #[inline]
     pub fn set(&mut self, cell: Trailed, value: i64) {
-        let cell = cell.cell();
-        self.domains.trail.save_once(cell + 1, [cell]);
-        self.domains.trail.overwrite(cell, value as u64);
+        self.domains.trail.set(cell.cell(), value as u64);
     }
 
-    #[inline]
+    #[inline(always)]
     fn prune(
         &mut self,
         var: IntVar,
         change: impl FnOnce(&mut Domains) -> Result<(), Wipeout>,
     ) -> Result<(), Conflict> {
-        let index = self.domains.layouts.index_of(var);
-        debug_assert!(
-            self.network.is_in_scope(self.running, index),
-            "a propagator pruned a variable outside the scope that it declared"
-        );
-        if !self.reach.includes(self.domains, index) {
+        if (cfg!(debug_assertions) || self.reach != Reach::All) && !self.may_prune(var) {
             return Ok(());
         }
-        change(self.domains).map_err(|Wipeout| {
-            self.failed = Some(Failed(Some(index as u32)));
-            Conflict(())
-        })
+        change(self.domains).map_err(|Wipeout| self.fail(Some(var.index() as u32)))
+    }
+
+    #[cold]
+    fn may_prune(&self, var: IntVar) -> bool {
+        let index = self.domains.layouts.index_of(var);
+        self.assert_in_scope(index);
+        self.reach.includes(self.domains, index)
+    }
+
+    #[inline]
+    fn assert_in_scope(&self, index: usize) {
+        debug_assert!(
+            self.network.scope(self.running).binary_search(&(index as u32)).is_ok(),
+            "a propagator pruned a variable outside the scope that it declared"
+        );
+    }
+}
+
+/// For the built-in propagators, which know their variables by index, and their cells as words.
+/// `on_decided` may prune this way only if it is [tuned](super::Setup::is_tuned).
+impl Context<'_> {
+    /// `raw` must be above the least value.
+    #[inline]
+    pub(crate) fn raise_min(&mut self, index: usize, raw: i64) -> Result<(), Conflict> {
+        self.assert_in_scope(index);
+        self.domains.raise_min(index, raw).map_err(|Wipeout| self.fail(Some(index as u32)))
+    }
+
+    /// `raw` must be below the greatest value.
+    #[inline]
+    pub(crate) fn lower_max(&mut self, index: usize, raw: i64) -> Result<(), Conflict> {
+        self.assert_in_scope(index);
+        self.domains.lower_max(index, raw).map_err(|Wipeout| self.fail(Some(index as u32)))
+    }
+
+    /// The variable must have been declared within one word.
+    #[inline]
+    pub(crate) fn keep_bits(&mut self, index: usize, kept: u64) -> Result<(), Conflict> {
+        self.assert_in_scope(index);
+        self.domains.keep_bits(index, kept).map_err(|Wipeout| self.fail(Some(index as u32)))
+    }
+
+    #[inline]
+    pub(crate) fn word(&self, cell: Trailed) -> u64 {
+        self.domains.trail.get(cell.cell as usize)
+    }
+
+    /// The first `length` cells of a list.
+    #[inline]
+    pub(crate) fn words(&self, first: Trailed, length: usize) -> &[u64] {
+        &self.domains.trail.contents()[first.cell as usize..][..length]
+    }
+
+    #[inline]
+    pub(crate) fn set_word(&mut self, cell: Trailed, word: u64) {
+        self.domains.trail.set(cell.cell as usize, word);
     }
 }
 

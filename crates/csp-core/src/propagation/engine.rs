@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::blame::Culprit;
 use super::context::{Failed, Reach};
 use super::limits::{StopReason, Watchdog};
-use super::network::{Network, NetworkBuilder};
+use super::network::{Listener, Network, NetworkBuilder};
 use super::propagator::BoxedPropagator;
 use super::queue::Queue;
 use super::strength::Propagation;
@@ -40,21 +40,22 @@ pub(crate) struct Engine {
     /// At the textbook strengths: decided variables whose constraints have yet to get their turn.
     newly_decided: Vec<usize>,
     pub(super) culprit: Culprit,
+    pub(super) failure: Failed,
     /// Calls into propagators.
     pub(crate) propagations: u64,
 }
 
 impl Engine {
     pub(crate) fn new(builder: NetworkBuilder) -> Self {
-        let (network, domains, propagators) = builder.finish();
-        let queue = Queue::new(propagators.len());
+        let (network, mut domains, propagators) = builder.finish();
         Self {
             network: Arc::new(network),
+            queue: Queue::new(propagators.len(), &mut domains.trail),
             domains,
             propagators,
-            queue,
             newly_decided: Vec::new(),
             culprit: Culprit::Search,
+            failure: Failed::default(),
             propagations: 0,
         }
     }
@@ -143,22 +144,24 @@ impl Engine {
     ) -> Result<(), Halt> {
         let profile = self.network.profiles[propagator];
         // Later variables tend to be decided last, so this direction ends soonest.
-        let is_ready = (self.network.scopes.get(propagator).iter().rev())
+        let is_ready = (self.network.scope(propagator).iter().rev())
             .all(|&it| Some(it) == profile.computes || self.domains.is_decided(it as usize));
-        if is_ready || (reach == Reach::All && !profile.reacts_to_decisions) {
-            self.run(propagator, clock)?;
+        if (is_ready || (reach == Reach::All && !profile.reacts_to_decisions))
+            && !self.queue.is_retired(propagator, &self.domains.trail)
+            && self.run(propagator, clock)? == Status::Entailed
+        {
+            self.queue.retire(propagator, &mut self.domains.trail);
         }
         if let Some(helper) = profile.computes.map(|it| it as usize)
             && is_ready
             && !self.domains.is_decided(helper)
         {
-            assert!(self.domains.size_at(helper) == 1, "a helper variable was not computed");
+            assert!(self.domains.is_fixed_at(helper), "a helper variable was not computed");
             self.decide(helper);
         }
         Ok(())
     }
 
-    #[inline]
     fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
         loop {
             while let Some(variable) = self.domains.changes.next_fixed() {
@@ -168,13 +171,17 @@ impl Engine {
                 }
             }
             self.wake_watchers();
-            let Some(propagator) = self.queue.pop() else { return Ok(()) };
-            let status = self.run(propagator, clock);
-            if status == Ok(Status::AtFixpoint) && !self.network.profiles[propagator].is_aliased {
+            let Some(ticket) = self.queue.pop() else { return Ok(()) };
+            let status = self.run(ticket.propagator(), clock);
+            if status == Ok(Status::Entailed) {
+                self.queue.retire(ticket.propagator(), &mut self.domains.trail);
+                continue;
+            }
+            if status == Ok(Status::AtFixpoint) && !ticket.is_aliased() {
                 // The queue still holds it, so its own changes wake only the others.
                 self.wake_watchers();
             }
-            self.queue.release(propagator);
+            self.queue.release(ticket.propagator(), &mut self.domains.trail);
             status?;
         }
     }
@@ -182,34 +189,31 @@ impl Engine {
     #[inline]
     pub(crate) fn undo_level(&mut self) {
         self.culprit = Culprit::Search;
-        self.queue.clear();
+        self.queue.clear(&mut self.domains.trail);
         self.domains.undo_level();
     }
 
     fn wake_all(&mut self) {
-        for (propagator, profile) in self.network.profiles.iter().enumerate() {
-            self.queue.push(propagator, profile.cost);
+        for profile in &self.network.profiles {
+            self.queue.push(profile.ticket, &mut self.domains.trail);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn wake_watchers(&mut self) {
-        while let Some((variable, event)) = self.domains.changes.next_event() {
-            for &propagator in self.network.woken_by(variable, event) {
-                let profile = &self.network.profiles[propagator as usize];
-                if self.domains.trail.get(profile.entailed_cell) == 0 {
-                    self.queue.push(propagator as usize, profile.cost);
-                }
+        while let Some((variable, change)) = self.domains.changes.next_change() {
+            for &ticket in self.network.woken_by(variable, change) {
+                self.queue.push(ticket, &mut self.domains.trail);
             }
         }
     }
 
-    /// Every propagator gets to check its whole scope once that is fixed, whatever it watches.
+    /// A propagator gets to check its whole scope once that is fixed, whatever it watches.
     fn wake_for_last_check(&mut self, variable: usize) {
         for propagator in self.network.unwatching.get(variable).iter().map(|&it| it as usize) {
-            let mut scope = self.network.scopes.get(propagator).iter().rev();
-            if scope.all(|&it| self.domains.size_at(it as usize) == 1) {
-                self.queue.push(propagator, self.network.profiles[propagator].cost);
+            let mut scope = self.network.scope(propagator).iter().rev();
+            if scope.all(|&it| self.domains.is_fixed_at(it as usize)) {
+                self.queue.push(self.network.profiles[propagator].ticket, &mut self.domains.trail);
             }
         }
     }
@@ -232,49 +236,39 @@ impl Engine {
         Ok(())
     }
 
+    #[inline]
     fn call_listeners(
         &mut self,
         variable: usize,
         reach: Reach,
         clock: &mut Watchdog,
     ) -> Result<(), Halt> {
-        for listener in self.network.listeners.get(variable) {
-            let id = listener.propagator;
-            if !self.is_entailed(id) {
-                clock.tick()?;
-                self.propagations += 1;
-                Context::enter(&mut self.domains, &self.network, id, reach, |context| {
-                    self.propagators[id].on_decided(listener.tag, context)
-                })
-                .map_err(|failed| blame(&mut self.culprit, id, failed))?;
+        for &Listener { propagator, tag } in self.network.listeners.get(variable) {
+            if self.queue.is_retired(propagator, &self.domains.trail) {
+                continue;
+            }
+            clock.tick()?;
+            self.propagations += 1;
+            let state = (&mut self.domains, &mut self.failure);
+            let call =
+                |context: &mut Context<'_>| self.propagators[propagator].on_decided(tag, context);
+            if Context::enter(state, &self.network, propagator, reach, call).is_none() {
+                self.culprit = Culprit::Propagator(propagator);
+                return Err(Halt::Failed);
             }
         }
         Ok(())
     }
 
-    fn run(&mut self, id: usize, clock: &mut Watchdog) -> Result<Status, Halt> {
-        if self.is_entailed(id) {
-            return Ok(Status::Entailed);
-        }
+    #[inline(always)]
+    fn run(&mut self, propagator: usize, clock: &mut Watchdog) -> Result<Status, Halt> {
         clock.tick()?;
         self.propagations += 1;
-        let status = Context::enter(&mut self.domains, &self.network, id, Reach::All, |context| {
-            self.propagators[id].propagate(context)
+        let state = (&mut self.domains, &mut self.failure);
+        let call = |context: &mut Context<'_>| self.propagators[propagator].propagate(context);
+        Context::enter(state, &self.network, propagator, Reach::All, call).ok_or_else(|| {
+            self.culprit = Culprit::Propagator(propagator);
+            Halt::Failed
         })
-        .map_err(|failed| blame(&mut self.culprit, id, failed))?;
-        if status == Status::Entailed {
-            self.domains.trail.set(self.network.profiles[id].entailed_cell, 1);
-        }
-        Ok(status)
     }
-
-    #[inline]
-    fn is_entailed(&self, propagator: usize) -> bool {
-        self.domains.trail.get(self.network.profiles[propagator].entailed_cell) != 0
-    }
-}
-
-fn blame(culprit: &mut Culprit, propagator: usize, Failed(emptied): Failed) -> Halt {
-    *culprit = Culprit::Propagator { id: propagator as u32, emptied };
-    Halt::Failed
 }

@@ -2,21 +2,24 @@
 
 use std::ops::Range;
 
+const TOO_LARGE: &str = "the constraints mention variables over 4 billion times";
+
 #[derive(Debug)]
-pub(super) struct Lists<T> {
+pub(crate) struct Lists<T> {
     /// List `i` is `items[starts[i]..starts[i + 1]]`.
-    starts: Vec<usize>,
+    starts: Vec<u32>,
     items: Vec<T>,
 }
 
 impl<T: Copy> Lists<T> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { starts: vec![0], items: Vec::new() }
     }
 
     /// Sorts items into `lists` lists by their keys, keeping their order.
-    pub(super) fn grouped(lists: usize, keyed: &[(u32, T)]) -> Self {
-        let mut starts = vec![0; lists + 1];
+    pub(crate) fn grouped(lists: usize, keyed: &[(u32, T)]) -> Self {
+        assert!(u32::try_from(keyed.len()).is_ok(), "{TOO_LARGE}");
+        let mut starts = vec![0_u32; lists + 1];
         for &(key, _) in keyed {
             starts[key as usize] += 1;
         }
@@ -27,29 +30,33 @@ impl<T: Copy> Lists<T> {
         let mut items: Vec<T> = keyed.iter().map(|&(_, item)| item).collect();
         for &(key, item) in keyed.iter().rev() {
             starts[key as usize] -= 1;
-            items[starts[key as usize]] = item;
+            items[starts[key as usize] as usize] = item;
         }
         Self { starts, items }
     }
 
-    pub(super) fn push(&mut self, list: &[T]) {
+    pub(crate) fn push(&mut self, list: &[T]) {
         self.items.extend_from_slice(list);
-        self.starts.push(self.items.len());
+        self.starts.push(self.items.len().try_into().expect(TOO_LARGE));
     }
 
     #[inline]
-    pub(super) fn get(&self, list: usize) -> &[T] {
+    pub(crate) fn get(&self, list: usize) -> &[T] {
         self.joined(list..list + 1)
     }
 
     /// Neighbouring lists, end to end.
     #[inline]
-    pub(super) fn joined(&self, lists: Range<usize>) -> &[T] {
-        &self.items[self.starts[lists.start]..self.starts[lists.end]]
+    pub(crate) fn joined(&self, lists: Range<usize>) -> &[T] {
+        &self.items[self.starts[lists.start] as usize..self.starts[lists.end] as usize]
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
     }
 
     #[inline]
-    pub(super) fn has_items(&self) -> bool {
+    pub(crate) fn has_items(&self) -> bool {
         !self.items.is_empty()
     }
 }

@@ -2,25 +2,22 @@
 
 use super::arcs::{Arcs, ArcsBuilder};
 use super::lists::Lists;
+use super::pieces::{Piece, Pieces, Source};
 use super::propagator::BoxedPropagator;
+use super::queue::Ticket;
 use super::setup::Declared;
-use super::{Cost, Event, Setup};
-use crate::store::{Domains, IntVar, Misuse};
+use super::{Event, Setup};
+use crate::store::{Change, Domains, IntVar, Misuse};
 
 /// What the engine needs to know about one propagator.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Profile {
-    pub(super) cost: Cost,
-    /// The trail's cell that is nonzero while the propagator is entailed.
-    pub(super) entailed_cell: usize,
+    pub(super) ticket: Ticket,
+    pub(super) piece: Piece,
     /// It prunes from single decisions, and that is all its forward checking.
     pub(super) reacts_to_decisions: bool,
-    /// It watches a variable twice, so it may be mistaken about its own fixpoint.
-    pub(super) is_aliased: bool,
     /// The helper variable that it fixes once the rest of its scope is fixed.
     pub(super) computes: Option<u32>,
-    /// The position of the constraint that it comes from.
-    pub(super) origin: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,108 +30,107 @@ pub(super) struct Listener {
 pub(crate) struct Network {
     pub(super) arcs: Arcs,
     pub(super) profiles: Vec<Profile>,
-    /// For each propagator, its variables, ascending.
-    pub(super) scopes: Lists<u32>,
-    /// For each variable, the propagators that have it in scope.
+    pub(super) pieces: Pieces,
+    /// For each variable, the propagators that have it in scope. Empty in a tuned network.
     pub(super) involving: Lists<u32>,
     pub(super) listeners: Lists<Listener>,
-    /// For each variable, the propagators that have it in scope but do not watch it.
+    /// For each variable, the propagators that need a last check but do not watch it.
     pub(super) unwatching: Lists<u32>,
     /// For each variable, a list for each kind of event.
-    watchers: Lists<u32>,
+    watchers: Lists<Ticket>,
 }
 
 impl Network {
-    /// The propagators that an event wakes: those that watch its kind, or one that includes it.
     #[inline]
-    pub(super) fn woken_by(&self, variable: usize, event: Event) -> &[u32] {
-        self.watchers.joined(watch_list(variable, event)..(variable + 1) * Event::KINDS)
+    pub(super) fn woken_by(&self, variable: usize, change: Change) -> &[Ticket] {
+        let (first, events) = (variable * Event::KINDS, change.events());
+        self.watchers.joined(first + events.start..first + events.end)
     }
 
-    pub(super) fn is_in_scope(&self, propagator: usize, variable: usize) -> bool {
-        self.scopes.get(propagator).binary_search(&(variable as u32)).is_ok()
+    /// Its variables, ascending.
+    pub(super) fn scope(&self, propagator: usize) -> &[u32] {
+        self.pieces.scope(self.profiles[propagator].piece)
     }
-}
-
-#[inline]
-fn watch_list(variable: usize, event: Event) -> usize {
-    variable * Event::KINDS + event as usize
 }
 
 #[derive(Debug)]
 pub(crate) struct NetworkBuilder {
     domains: Domains,
+    is_tuned: bool,
     propagators: Vec<BoxedPropagator>,
     declared: Declared,
     arcs: ArcsBuilder,
     profiles: Vec<Profile>,
-    scopes: Lists<u32>,
+    pieces: Pieces,
     involving: Vec<(u32, u32)>,
     listeners: Vec<(u32, Listener)>,
     unwatching: Vec<(u32, u32)>,
-    watchers: Vec<(u32, u32)>,
+    watchers: Vec<(u32, Ticket)>,
+    watched: Vec<usize>,
 }
 
 impl NetworkBuilder {
-    pub(crate) fn new(domains: Domains) -> Self {
+    /// A *tuned* network runs at full strength alone.
+    pub(crate) fn new(domains: Domains, pieces: Pieces, is_tuned: bool) -> Self {
         Self {
             domains,
+            is_tuned,
             propagators: Vec::new(),
             declared: Declared::default(),
             arcs: ArcsBuilder::default(),
             profiles: Vec::new(),
-            scopes: Lists::new(),
+            pieces,
             involving: Vec::new(),
             listeners: Vec::new(),
             unwatching: Vec::new(),
             watchers: Vec::new(),
+            watched: Vec::new(),
         }
     }
 
     pub(crate) fn add(
         &mut self,
         mut propagator: BoxedPropagator,
-        computes: Option<IntVar>,
-        origin: u32,
+        source: Source,
     ) -> Result<(), Misuse> {
-        let declared = &mut self.declared;
+        let (declared, is_tuned) = (&mut self.declared, self.is_tuned);
         declared.clear();
-        propagator.setup(&mut Setup { domains: &mut self.domains, declared });
+        propagator.setup(&mut Setup { domains: &mut self.domains, declared, is_tuned });
         declared.misuse.take().map_or(Ok(()), Err)?;
 
         for &(x, y) in &declared.differs {
-            self.arcs.add(x, y, origin, &self.domains.layouts);
+            self.arcs.add(x, y, source.origin.unwrap_or_default(), &self.domains.layouts);
         }
         if !declared.is_just_differs() {
-            self.keep(propagator, computes, origin);
+            self.keep(propagator, source);
         }
         Ok(())
     }
 
-    fn keep(&mut self, kept: BoxedPropagator, computes: Option<IntVar>, origin: u32) {
+    fn keep(&mut self, kept: BoxedPropagator, source: Source) {
         let (declared, propagator) = (&self.declared, self.propagators.len());
-        let watched = declared.watched();
+        let is_aliased = declared.list_watched(&mut self.watched);
+        let ticket = Ticket::new(propagator, declared.cost, is_aliased);
+        let piece = self.pieces.add(declared.variables(), source);
         self.propagators.push(kept);
         self.profiles.push(Profile {
-            cost: declared.cost,
-            entailed_cell: self.domains.trail.allocate([0]),
+            ticket,
+            piece,
             reacts_to_decisions: declared.reacts_to_decisions(),
-            is_aliased: declared.is_aliased(),
-            computes: computes.map(|helper| helper.index() as u32),
-            origin,
+            computes: source.computes.map(|helper| helper.index() as u32),
         });
 
-        let mut scope: Vec<u32> = declared.variables().map(|index| index as u32).collect();
-        scope.sort_unstable();
-        scope.dedup();
-        self.scopes.push(&scope);
-        self.involving.extend(scope.iter().map(|&index| (index, propagator as u32)));
-        let unwatched =
-            scope.iter().filter(|&&index| watched.binary_search(&(index as usize)).is_err());
-        self.unwatching.extend(unwatched.map(|&index| (index, propagator as u32)));
+        let scope = self.pieces.scope(piece).iter().map(|&index| (index, propagator as u32));
+        if !self.is_tuned {
+            self.involving.extend(scope.clone());
+        }
+        if !declared.needs_no_last_check {
+            let is_watched = |index: u32| self.watched.binary_search(&(index as usize)).is_ok();
+            self.unwatching.extend(scope.filter(|&(index, _)| !is_watched(index)));
+        }
         // Constants never change.
         for &(index, event) in declared.watches.iter().filter(|it| it.0 != IntVar::ZERO_INDEX) {
-            self.watchers.push((watch_list(index, event) as u32, propagator as u32));
+            self.watchers.push(((index * Event::KINDS + event as usize) as u32, ticket));
         }
         for &(index, tag) in &declared.listens {
             self.listeners.push((index as u32, Listener { propagator, tag }));
@@ -149,7 +145,7 @@ impl NetworkBuilder {
         let network = Network {
             arcs: self.arcs.finish(variables),
             profiles: self.profiles,
-            scopes: self.scopes,
+            pieces: self.pieces,
             involving: Lists::grouped(variables, &self.involving),
             listeners: Lists::grouped(variables, &self.listeners),
             unwatching: Lists::grouped(variables, &self.unwatching),

@@ -1,6 +1,6 @@
 //! The propagators that are waiting to run: cheapest first, and first come first among equals.
 
-use std::collections::VecDeque;
+use crate::store::Trail;
 
 /// How long one run of a propagator takes, roughly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,43 +15,102 @@ pub enum Cost {
     High,
 }
 
+/// A propagator's number, with all that the queue needs to know about it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ticket(u32);
+
+impl Ticket {
+    pub(super) fn new(propagator: usize, cost: Cost, is_aliased: bool) -> Self {
+        let shifted = u32::try_from(propagator << 3).expect("there are under 2^29 propagators");
+        Self(shifted | u32::from(is_aliased) << 2 | cost as u32)
+    }
+
+    #[inline]
+    pub(super) fn propagator(self) -> usize {
+        (self.0 >> 3) as usize
+    }
+
+    /// It watches a variable twice, so it may be mistaken about its own fixpoint.
+    #[inline]
+    pub(super) fn is_aliased(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    #[inline]
+    fn cost(self) -> usize {
+        (self.0 & 3) as usize
+    }
+}
+
+/// A propagator's state is a cell of the trail. Only an idle one can be queued.
+const IDLE: u64 = 0;
+/// Waiting, or running.
+const HELD: u64 = 1;
+const ENTAILED: u64 = 3;
+
 #[derive(Clone, Debug)]
 pub(super) struct Queue {
-    by_cost: [VecDeque<u32>; 3],
-    is_held: Vec<bool>,
-    waiting: usize,
+    /// A ring for each cost, end to end. Each has room for every propagator, and a spare slot.
+    rings: Box<[Ticket]>,
+    /// A power of two.
+    ring_length: usize,
+    heads: [usize; 4],
+    tails: [usize; 4],
+    first_state: usize,
 }
 
 impl Queue {
-    pub(super) fn new(propagators: usize) -> Self {
-        Self { by_cost: Default::default(), is_held: vec![false; propagators], waiting: 0 }
-    }
-
-    /// Does nothing if the propagator is held: waiting, or popped and not yet released.
-    #[inline]
-    pub(super) fn push(&mut self, propagator: usize, cost: Cost) {
-        if !std::mem::replace(&mut self.is_held[propagator], true) {
-            self.by_cost[cost as usize].push_back(propagator as u32);
-            self.waiting += 1;
-        }
+    pub(super) fn new(propagators: usize, trail: &mut Trail) -> Self {
+        let ring_length = (propagators + 1).next_power_of_two();
+        let rings = vec![Ticket::default(); 3 * ring_length].into();
+        let first_state = trail.allocate(std::iter::repeat_n(IDLE, propagators));
+        Self { rings, ring_length, heads: [0; 4], tails: [0; 4], first_state }
     }
 
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<usize> {
-        self.waiting = self.waiting.checked_sub(1)?;
-        self.by_cost.iter_mut().find_map(VecDeque::pop_front).map(|next| next as usize)
+    fn slot(&self, cost: usize, position: usize) -> usize {
+        cost * self.ring_length + (position & (self.ring_length - 1))
     }
 
-    /// Lets a popped propagator be queued again.
+    /// Does nothing unless the propagator is idle. That is unpredictable, so it takes no branch.
     #[inline]
-    pub(super) fn release(&mut self, propagator: usize) {
-        self.is_held[propagator] = false;
+    pub(super) fn push(&mut self, ticket: Ticket, trail: &mut Trail) {
+        let (cell, cost) = (self.first_state + ticket.propagator(), ticket.cost());
+        let state = trail.get(cell);
+        trail.overwrite(cell, state | HELD);
+        self.rings[self.slot(cost, self.tails[cost])] = ticket;
+        self.tails[cost] += usize::from(state == IDLE);
+    }
+
+    /// The propagator stays held until it is released or retired.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Ticket> {
+        let cost = (0..3).find(|&cost| self.heads[cost] != self.tails[cost])?;
+        self.heads[cost] += 1;
+        Some(self.rings[self.slot(cost, self.heads[cost] - 1)])
     }
 
     #[inline]
-    pub(super) fn clear(&mut self) {
-        while let Some(propagator) = self.pop() {
-            self.release(propagator);
+    pub(super) fn release(&self, propagator: usize, trail: &mut Trail) {
+        trail.overwrite(self.first_state + propagator, IDLE);
+    }
+
+    /// Keeps an entailed propagator out of the queue, until the search backtracks.
+    #[inline]
+    pub(super) fn retire(&self, propagator: usize, trail: &mut Trail) {
+        trail.log_old(self.first_state + propagator, IDLE);
+        trail.overwrite(self.first_state + propagator, ENTAILED);
+    }
+
+    #[inline]
+    pub(super) fn is_retired(&self, propagator: usize, trail: &Trail) -> bool {
+        trail.get(self.first_state + propagator) == ENTAILED
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self, trail: &mut Trail) {
+        while let Some(ticket) = self.pop() {
+            self.release(ticket.propagator(), trail);
         }
     }
 }

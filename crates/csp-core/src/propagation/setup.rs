@@ -12,7 +12,10 @@ pub(crate) struct Declared {
     pub(crate) watches: Vec<(usize, Event)>,
     pub(crate) listens: Vec<(usize, usize)>,
     pub(crate) differs: Vec<(IntVar, IntVar)>,
+    /// Variables that are in its scope, and never wake it.
+    reads: Vec<usize>,
     pub(crate) cost: Cost,
+    pub(super) needs_no_last_check: bool,
     pub(crate) misuse: Option<Misuse>,
 }
 
@@ -22,7 +25,8 @@ impl Declared {
         self.watches.clear();
         self.listens.clear();
         self.differs.clear();
-        self.cost = Cost::default();
+        self.reads.clear();
+        (self.cost, self.needs_no_last_check) = (Cost::default(), false);
     }
 
     /// Whether its disequalities are all that it means.
@@ -35,16 +39,12 @@ impl Declared {
         !self.listens.is_empty() || !self.differs.is_empty()
     }
 
-    /// The watched variables, ascending, with repeats.
-    pub(super) fn watched(&self) -> Vec<usize> {
-        let mut watched: Vec<usize> = self.watches.iter().map(|&(index, _)| index).collect();
+    /// Lists the watched variables, ascending. Returns whether it watches one twice.
+    pub(crate) fn list_watched(&self, watched: &mut Vec<usize>) -> bool {
+        watched.clear();
+        watched.extend(self.watches.iter().map(|&(index, _)| index));
         watched.sort_unstable();
-        watched
-    }
-
-    /// Whether it watches a variable twice.
-    pub(crate) fn is_aliased(&self) -> bool {
-        self.watched().windows(2).any(|it| it[0] == it[1] && it[0] != IntVar::ZERO_INDEX)
+        watched.windows(2).any(|it| it[0] == it[1] && it[0] != IntVar::ZERO_INDEX)
     }
 
     /// The scope, with repeats.
@@ -52,6 +52,7 @@ impl Declared {
         (self.watches.iter().map(|&(index, _)| index))
             .chain(self.listens.iter().map(|&(index, _)| index))
             .chain(self.differs.iter().flat_map(|(x, y)| [x.index(), y.index()]))
+            .chain(self.reads.iter().copied())
     }
 }
 
@@ -63,12 +64,14 @@ impl Declared {
 pub struct Setup<'a> {
     pub(super) domains: &'a mut Domains,
     pub(super) declared: &'a mut Declared,
+    pub(super) is_tuned: bool,
 }
 
 impl Setup<'_> {
     /// Queues [`propagate`](super::Propagator::propagate) whenever `var` has this event.
     pub fn watch(&mut self, var: IntVar, event: Event) {
         if self.accepts(var) {
+            let event = if var.is_negated() { event.mirrored() } else { event };
             self.declared.watches.push((var.index(), event));
         }
     }
@@ -100,10 +103,36 @@ impl Setup<'_> {
         Trailed::new(&mut self.domains.trail, initial)
     }
 
+    /// Makes neighbouring cells, which [`Trailed::nth`] finds from the first.
+    pub(crate) fn trailed_list(&mut self, initial: impl IntoIterator<Item = u64>) -> Trailed {
+        Trailed::list(&mut self.domains.trail, initial)
+    }
+
+    /// Whether the propagator runs at full strength alone, straight from the engine. It then hears
+    /// of every variable that it listens to, once each and as soon as that is fixed.
+    pub(crate) fn is_tuned(&self) -> bool {
+        self.is_tuned
+    }
+
+    /// Whether it has watched some variable twice.
+    pub(crate) fn is_aliased(&self) -> bool {
+        self.declared.list_watched(&mut Vec::new())
+    }
+
+    /// Adds a variable to the scope, with no call when it changes.
+    pub(crate) fn read(&mut self, index: usize) {
+        self.declared.reads.push(index);
+    }
+
+    /// Promises that what it watches and listens to is enough to catch every violation.
+    pub(crate) fn skip_last_check(&mut self) {
+        self.declared.needs_no_last_check = true;
+    }
+
     /// Sets up a propagator that this one wraps, and returns its declarations without making them.
     pub(crate) fn capture(&mut self, inner: &mut BoxedPropagator) -> Declared {
         let mut declared = Declared::default();
-        inner.setup(&mut Setup { domains: self.domains, declared: &mut declared });
+        inner.setup(&mut Setup { domains: self.domains, declared: &mut declared, is_tuned: false });
         self.declared.misuse = self.declared.misuse.or(declared.misuse);
         declared
     }
@@ -111,11 +140,6 @@ impl Setup<'_> {
     /// Watches each of the variables for the same event.
     pub fn watch_all(&mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>, event: Event) {
         vars.into_iter().for_each(|var| self.watch(var.into(), event));
-    }
-
-    #[cfg(feature = "testing")]
-    pub(crate) fn declared(&self) -> &Declared {
-        self.declared
     }
 
     fn accepts(&mut self, var: IntVar) -> bool {

@@ -126,7 +126,10 @@ impl Shrinker<'_> {
     fn solve(&mut self, positions: &[usize]) -> Result<Option<Solution>, StopReason> {
         let constraints: Vec<Constraint> =
             positions.iter().map(|&it| self.all[it].clone()).collect();
-        let compiled = self.model.compile(constraints.into()).expect("they compiled with the rest");
+        let compiled = self
+            .model
+            .compile(constraints.into(), self.plan.strength)
+            .expect("they compiled with the rest");
         let (plan, clock) = (self.plan.clone(), self.clock.clone());
         let mut search = DepthFirst::new(compiled.into(), plan, clock, Progress::new(None));
         if search.next_solution() {

@@ -106,8 +106,11 @@ impl Solver {
             Some(view) => view,
             None => {
                 let constraints = Arc::clone(&self.compiled.constraints);
-                let (compiled, var) =
-                    self.model().compile_with_objective(constraints, objective)?;
+                let (compiled, var) = self.model().compile_with_objective(
+                    constraints,
+                    self.plan.strength,
+                    objective,
+                )?;
                 solver.compiled = Arc::new(compiled);
                 var
             }

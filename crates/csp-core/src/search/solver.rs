@@ -10,6 +10,7 @@ use super::{Count, Outcome, Solutions, Uniqueness};
 use crate::model::compile::Compiled;
 use crate::model::{Constraint, Model, ModelError};
 use crate::propagation::limits::{Limits, Watchdog};
+use crate::propagation::strength::Propagation;
 
 impl Model {
     /// A solver for the model as it stands.
@@ -20,7 +21,7 @@ impl Model {
     pub fn solver(&self) -> Result<Solver, ModelError> {
         Ok(Solver {
             assumptions: Vec::new(),
-            compiled: Arc::new(self.compile(Arc::clone(&self.constraints))?),
+            compiled: Arc::new(self.compile(Arc::clone(&self.constraints), Propagation::Full)?),
             plan: Plan::new(),
             limits: Limits::default(),
             on_progress: None,
@@ -106,7 +107,10 @@ impl Solver {
                 solver.plan.restrictions =
                     self.plan.restrictions.iter().cloned().chain(new).collect()
             }
-            None => solver.compiled = Arc::new(self.model().compile(solver.requirements().into())?),
+            None => {
+                solver.compiled =
+                    Arc::new(self.model().compile(solver.requirements().into(), Propagation::Full)?)
+            }
         }
         Ok(solver)
     }

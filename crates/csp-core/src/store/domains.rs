@@ -198,7 +198,11 @@ impl Domains {
 
     #[inline]
     fn size_in(&self, index: usize, slot: Slot) -> u64 {
-        if slot.is_word() { slot.bits.count_ones().into() } else { self.others(index, slot).saturating_add(1) }
+        if slot.is_word() {
+            slot.bits.count_ones().into()
+        } else {
+            self.others(index, slot).saturating_add(1)
+        }
     }
 
     /// The least value of each of the user's variables: the solution, once all are fixed.

@@ -36,7 +36,9 @@ impl Members<'_> {
     pub(super) fn at_or_above(self, raw: i64) -> i64 {
         match self {
             Self::All => raw,
-            Self::Bitmap { base, words } => base + bitmap::at_or_above(words, (raw - base) as usize) as i64,
+            Self::Bitmap { base, words } => {
+                base + bitmap::at_or_above(words, (raw - base) as usize) as i64
+            }
             Self::Runs(list) => runs::at_or_above(list, raw),
         }
     }
@@ -45,7 +47,9 @@ impl Members<'_> {
     pub(super) fn at_or_below(self, raw: i64) -> i64 {
         match self {
             Self::All => raw,
-            Self::Bitmap { base, words } => base + bitmap::at_or_below(words, (raw - base) as usize) as i64,
+            Self::Bitmap { base, words } => {
+                base + bitmap::at_or_below(words, (raw - base) as usize) as i64
+            }
             Self::Runs(list) => runs::at_or_below(list, raw),
         }
     }
@@ -55,7 +59,9 @@ impl Members<'_> {
     fn count(self, first: i64, last: i64) -> u64 {
         match self {
             Self::All => last.abs_diff(first) + 1,
-            Self::Bitmap { base, words } => bitmap::count(words, (first - base) as usize, (last - base) as usize),
+            Self::Bitmap { base, words } => {
+                bitmap::count(words, (first - base) as usize, (last - base) as usize)
+            }
             Self::Runs(list) => runs::count(list, first, last),
         }
     }
@@ -65,7 +71,9 @@ impl Members<'_> {
     pub(super) fn bits(self, first: i64, last: i64) -> u64 {
         match self {
             Self::All => bitmap::through_bit((last - first) as usize),
-            Self::Bitmap { base, words } => bitmap::bits(words, (first - base) as usize, (last - base) as usize),
+            Self::Bitmap { base, words } => {
+                bitmap::bits(words, (first - base) as usize, (last - base) as usize)
+            }
             Self::Runs(list) => runs::bits(list, first, last),
         }
     }
@@ -102,11 +110,13 @@ impl Domains {
         let widths: u64 = declared.iter().map(|run| run.last.abs_diff(run.first)).sum();
         let others = widths + (declared.len() as u64 - 1);
         if form == Form::Sparse {
-            self.records[index] = self.trail.allocate([others, self.sparse.add(declared).into()]) as u32;
+            self.records[index] =
+                self.trail.allocate([others, self.sparse.add(declared).into()]) as u32;
             return slot::tag(layout.owner, form, 0);
         }
         self.records[index] = self.trail.allocate([layout.declared_min as u64]) as u32;
-        let words = self.trail.allocate(std::iter::repeat_n(0, layout.width() as usize / WORD_BITS + 1));
+        let words =
+            self.trail.allocate(std::iter::repeat_n(0, layout.width() as usize / WORD_BITS + 1));
         let position = |raw: i64| raw.abs_diff(layout.declared_min) as usize;
         for run in declared {
             bitmap::fill(&mut self.trail.cells[words..], position(run.first), position(run.last));
@@ -117,7 +127,11 @@ impl Domains {
     /// Keeps just the values in `first..=last`, a proper part of the bounds that includes one of them.
     pub(super) fn cut_wide(&mut self, index: usize, slot: Slot, first: i64, last: i64) {
         let members = self.members(index, slot);
-        let (low, high) = if first > slot.low { (members.at_or_above(first), last) } else { (first, members.at_or_below(last)) };
+        let (low, high) = if first > slot.low {
+            (members.at_or_above(first), last)
+        } else {
+            (first, members.at_or_below(last))
+        };
         if high.abs_diff(low) < WORD_BITS as u64 {
             self.become_word(index, slot, low, members.bits(low, high));
         } else {
@@ -135,7 +149,8 @@ impl Domains {
     #[inline]
     pub(super) fn become_word(&mut self, index: usize, slot: Slot, base: i64, bits: u64) {
         let tag = slot::tag(slot.owner(), Form::Word, 0);
-        for (field, content) in [(BITS, bits), (LOW, base as u64), (HIGH, base as u64), (TAG, tag)] {
+        for (field, content) in [(BITS, bits), (LOW, base as u64), (HIGH, base as u64), (TAG, tag)]
+        {
             self.trail.set(slot::cell(index, field), content);
         }
     }
@@ -151,7 +166,12 @@ impl Domains {
     }
 
     /// `raw` must be in the domain.
-    pub(super) fn remove_from_wide(&mut self, index: usize, slot: Slot, raw: i64) -> Result<(), Wipeout> {
+    pub(super) fn remove_from_wide(
+        &mut self,
+        index: usize,
+        slot: Slot,
+        raw: i64,
+    ) -> Result<(), Wipeout> {
         match (raw == slot.low, raw == slot.high) {
             (true, true) => Err(Wipeout),
             (true, false) => self.raise_min(index, raw + 1),
@@ -183,7 +203,10 @@ impl Domains {
             form = self.form_with_holes(index);
             if self.records[index] == 0 {
                 let layout = self.layouts.at(index);
-                self.add_record(index, &[Run { first: layout.declared_min, last: layout.declared_max }]);
+                self.add_record(
+                    index,
+                    &[Run { first: layout.declared_min, last: layout.declared_max }],
+                );
             }
         }
         let record = self.records[index] as usize;

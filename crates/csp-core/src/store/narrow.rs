@@ -27,7 +27,11 @@ impl Domains {
     pub(crate) fn fix(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
         let (slot, index) = (self.slot_of(var), var.index());
         let raw = var.try_raw(value).ok_or(Wipeout)?;
-        if slot.is_word() { self.keep_bits(index, slot.bit_for(raw)) } else { self.fix_wide(index, raw) }
+        if slot.is_word() {
+            self.keep_bits(index, slot.bit_for(raw))
+        } else {
+            self.fix_wide(index, raw)
+        }
     }
 
     fn fix_wide(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
@@ -44,7 +48,12 @@ impl Domains {
 
     /// Removes `first + i` for each bit `i`.
     #[inline]
-    pub(crate) fn remove_bits(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Wipeout> {
+    pub(crate) fn remove_bits(
+        &mut self,
+        var: IntVar,
+        first: i64,
+        bits: u64,
+    ) -> Result<(), Wipeout> {
         let slot = self.slot_of(var);
         if !slot.is_word() {
             return self.remove_bits_from_wide(var, first, bits);
@@ -147,7 +156,9 @@ impl Domains {
         let slot = self.slot(index);
         match slot.form() {
             _ if raw < slot.low => return Err(Wipeout),
-            Form::Word => return self.keep_bits(index, bitmap::through_bit((raw - slot.low) as usize)),
+            Form::Word => {
+                return self.keep_bits(index, bitmap::through_bit((raw - slot.low) as usize));
+            }
             Form::Interval => {
                 self.trail.set(slot::cell(index, HIGH), raw as u64);
                 self.changes.raise(index, Change::new(false, true, raw == slot.low));
@@ -204,7 +215,8 @@ impl Domains {
         if self.changes.is_watched {
             for saved in &log[start..top] {
                 let cell = saved.cell as usize;
-                self.changes.record(cell / slot::SLOT_CELLS, Change::between(saved.old, cells[cell]));
+                self.changes
+                    .record(cell / slot::SLOT_CELLS, Change::between(saved.old, cells[cell]));
             }
         }
         Ok(())

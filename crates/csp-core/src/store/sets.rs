@@ -70,7 +70,9 @@ impl Domains {
             Members::All if !slot.is_word() => return self.max(var),
             Members::Runs(list) => {
                 let run = runs::around(list, var.raw(first) as i64);
-                return var.show(if var.is_negated() { run.first } else { run.last }).min(self.max(var));
+                return var
+                    .show(if var.is_negated() { run.first } else { run.last })
+                    .min(self.max(var));
             }
             _ => {}
         }

@@ -93,7 +93,9 @@ fn every_form_and_view_behaves_as_a_set() {
                 }
                 11 if value < i64::MAX - 64 => {
                     let bits = rng.u64(..);
-                    new.retain(|&it| it < value || it >= value + 64 || bits >> (it - value) & 1 == 0);
+                    new.retain(|&it| {
+                        it < value || it >= value + 64 || bits >> (it - value) & 1 == 0
+                    });
                     if new.is_empty() {
                         continue;
                     }
@@ -105,7 +107,9 @@ fn every_form_and_view_behaves_as_a_set() {
             if result.is_ok() {
                 let raised = domains.changes.next_change().map_or(0..0, |it| it.1.events());
                 let is_raised = |&event: &Event| {
-                    raised.contains(&(if view.is_negated() { event.mirrored() } else { event } as usize))
+                    raised.contains(
+                        &(if view.is_negated() { event.mirrored() } else { event } as usize),
+                    )
                 };
                 let events = Vec::from_iter(EVENTS.into_iter().filter(is_raised));
                 assert_eq!(events, expected_events(&set, &new), "seed {seed}");

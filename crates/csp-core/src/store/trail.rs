@@ -37,7 +37,7 @@ impl Trail {
         self.cells[cell]
     }
 
-    #[cfg(feature = "testing")]
+    #[inline]
     pub(crate) fn contents(&self) -> &[u64] {
         &self.cells
     }
@@ -103,7 +103,9 @@ impl Trail {
             for position in std::mem::replace(&mut self.levels[level], kept)..end {
                 let (saved, mark) = (self.log[position], level as u32 + 1);
                 self.log[kept] = saved;
-                kept += usize::from(std::mem::replace(&mut self.kept_in[saved.cell as usize], mark) != mark);
+                kept += usize::from(
+                    std::mem::replace(&mut self.kept_in[saved.cell as usize], mark) != mark,
+                );
             }
         }
         self.top = kept;

@@ -120,7 +120,11 @@ impl IntVar {
     /// The same, if it fits.
     #[inline]
     pub(crate) fn try_raw(self, shown: i64) -> Option<i64> {
-        if self.is_negated() { self.offset.checked_sub(shown) } else { shown.checked_sub(self.offset) }
+        if self.is_negated() {
+            self.offset.checked_sub(shown)
+        } else {
+            shown.checked_sub(self.offset)
+        }
     }
 
     /// For the view's 64 values from `first` up: the least of the underlying ones, and a function

@@ -3,19 +3,20 @@
 use std::sync::{Arc, OnceLock};
 
 use super::instance::{Instance, current};
-use crate::ModelError;
 use crate::propagation::engine::Engine;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
+use crate::{ModelError, Propagation};
 
 /// An engine for the case, which notes the first false claim.
 pub(super) fn audited(
     instance: &Instance,
+    strength: Propagation,
     first_fault: &Arc<OnceLock<String>>,
 ) -> Result<Engine, ModelError> {
     let model = &instance.model;
-    let mut lowering = model.lower(&model.constraints, None)?;
-    let is_whole = lowering.posted.len() == 1 && !lowering.variables.has_helpers();
+    let mut lowering = model.lower_for(&model.constraints, strength)?;
+    let is_whole = lowering.is_one_propagator();
     for posted in &mut lowering.posted {
         posted.propagator = Box::new(Auditor {
             audited: posted.propagator.clone(),
@@ -39,7 +40,7 @@ struct Auditor {
 impl Propagator for Auditor {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         self.audited.setup(setup);
-        self.is_aliased = setup.declared().is_aliased();
+        self.is_aliased = setup.is_aliased();
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {

@@ -34,7 +34,8 @@ pub(super) fn check(
     rng: &mut Rng,
 ) -> Checked {
     let false_claim = Arc::default();
-    let engine = auditor::audited(instance, &false_claim).map_err(|error| error.to_string())?;
+    let engine =
+        auditor::audited(instance, strength, &false_claim).map_err(|error| error.to_string())?;
     let (clock, path) = (Watchdog::start(Limits::default()), Vec::new());
     let mut walk = Walk { harness, instance, strength, rng, engine, clock, false_claim, path };
     (walk.visit(|engine, clock| engine.start(strength, clock)))
@@ -89,7 +90,9 @@ impl Walk<'_> {
         self.visit(|engine, clock| engine.follow_decision(var.index(), strength, clock))?;
         self.engine.undo_level();
 
-        if snapshot(self) != before {
+        // A variable's first hole may have added cells.
+        let (domains, cells) = snapshot(self);
+        if domains != before.0 || !cells.starts_with(&before.1) {
             return Err("undoing the last decision did not restore everything".into());
         }
         self.path.pop();

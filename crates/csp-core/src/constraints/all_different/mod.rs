@@ -7,7 +7,7 @@ mod one_word;
 
 use smallvec::SmallVec;
 
-use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 /// Up to this many variables, the engine's disequalities are worth their quadratic memory.
@@ -33,6 +33,11 @@ pub(crate) struct AllDifferent {
     exception: Option<i64>,
     repeated_views: SmallVec<[IntVar; 1]>,
     level: Level,
+    /// The positions of the variables, with the undecided ones first, and where each stands there.
+    order: Vec<u32>,
+    places: Vec<u32>,
+    /// How many are undecided, if a tuned engine lets it keep track.
+    undecided: Option<Trailed>,
 }
 
 /// A level, with the memory that it reuses.
@@ -40,7 +45,9 @@ pub(crate) struct AllDifferent {
 enum Level {
     Value(Vec<i64>),
     Bounds(Box<bounds::HallIntervals>),
-    Domain(Box<(one_word::Matching, matching::Matching)>),
+    /// The domain level, if all values are among the 64 from this one.
+    OneWord(i64, Box<one_word::Matching>),
+    Domain(Box<matching::Matching>),
 }
 
 impl AllDifferent {
@@ -54,7 +61,16 @@ impl AllDifferent {
             Consistency::Bounds => Level::Bounds(Box::default()),
             Consistency::Domain => Level::Domain(Box::default()),
         };
-        Self { vars, exception, repeated_views, level }
+        let order: Vec<u32> = (0..vars.len() as u32).collect();
+        Self {
+            vars,
+            exception,
+            repeated_views,
+            level,
+            places: order.clone(),
+            order,
+            undecided: None,
+        }
     }
 }
 
@@ -63,6 +79,16 @@ impl Propagator for AllDifferent {
         let by_pairs = (2..=MOST_FOR_PAIRS).contains(&self.vars.len())
             && self.repeated_views.is_empty()
             && self.exception.is_none();
+        if !by_pairs && setup.is_tuned() {
+            self.undecided = Some(setup.trailed(self.vars.len() as i64));
+            setup.skip_last_check();
+        }
+        let first = self.vars.iter().map(|&var| setup.min(var)).min().unwrap_or(0);
+        if matches!(self.level, Level::Domain(_))
+            && self.vars.iter().all(|&var| setup.max(var).abs_diff(first) < 64)
+        {
+            self.level = Level::OneWord(first, Box::new(one_word::Matching::new(self.vars.len())));
+        }
         for (position, &var) in self.vars.iter().enumerate() {
             if by_pairs {
                 self.vars[..position].iter().for_each(|&earlier| setup.differ(earlier, var));
@@ -73,7 +99,7 @@ impl Propagator for AllDifferent {
         match self.level {
             Level::Value(_) => {}
             Level::Bounds(_) => setup.watch_all(&self.vars, Event::Bounds),
-            Level::Domain(_) => setup.watch_all(&self.vars, Event::Any),
+            Level::OneWord(..) | Level::Domain(_) => setup.watch_all(&self.vars, Event::Any),
         }
         setup.cost(Cost::High);
     }
@@ -94,21 +120,31 @@ impl Propagator for AllDifferent {
             Level::Bounds(intervals) => {
                 return intervals.prune(context, &self.vars).map(|()| Status::Active);
             }
-            Level::Domain(matchings) => {
-                if !matchings.0.prune(context, &self.vars)? {
-                    matchings.1.prune(context, &self.vars)?;
-                }
+            Level::OneWord(first, matching) => {
+                let undecided =
+                    self.undecided.map_or(self.vars.len(), |it| context.word(it) as usize);
+                matching.prune(context, &self.vars, &self.order[..undecided], *first)?;
             }
+            Level::Domain(matching) => matching.prune(context, &self.vars)?,
         }
         Ok(Status::AtFixpoint)
     }
 
     fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
+        // It goes behind the undecided ones, or behind all.
+        let others = self.undecided.map_or(self.vars.len(), |it| context.word(it) as usize) - 1;
+        let (place, displaced) = (self.places[position] as usize, self.order[others] as usize);
+        self.order.swap(place, others);
+        self.places.swap(position, displaced);
+        if let Some(undecided) = self.undecided {
+            context.set_word(undecided, others as u64);
+        }
         let value = context.min(self.vars[position]);
         if Some(value) == self.exception {
             return Ok(());
         }
-        let mut others = self.vars[..position].iter().chain(&self.vars[position + 1..]);
-        others.try_for_each(|&other| context.remove(other, value))
+        self.order[..others]
+            .iter()
+            .try_for_each(|&other| context.remove(self.vars[other as usize], value))
     }
 }

@@ -4,81 +4,107 @@ use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Matching {
-    /// The variables that are not fixed, each with its values.
-    open: Vec<(IntVar, u64)>,
-    /// For each value in `matched`, its variable's position in `open`.
-    holder: Vec<usize>,
+    /// For each variable, the bit that it was last matched to. It is only a hint.
+    hints: Vec<u8>,
+    /// For each value in `matched`: its variable's position, and all that variable's values.
+    holders: [(u32, u64); WORD_BITS],
     matched: u64,
-    /// For each value in `matched`, the values that can be freed for its holder to move to.
-    reach: Vec<u64>,
+    /// The variables that have no value yet, likewise.
+    unmatched: Vec<(u32, u64)>,
+    /// In the search for components: the values met, and those whose component is not yet known.
+    visited: u64,
+    open: u64,
+    /// For each value in `matched`, the values that its holder may keep.
+    component: [u64; WORD_BITS],
 }
 
 impl Matching {
-    /// Returns false, and does nothing, if the values do not fit a word.
+    pub(super) fn new(variables: usize) -> Self {
+        let (holders, component) = ([(0, 0); WORD_BITS], [0; WORD_BITS]);
+        Self {
+            hints: vec![0; variables],
+            holders,
+            matched: 0,
+            unmatched: Vec::new(),
+            visited: 0,
+            open: 0,
+            component,
+        }
+    }
+
+    /// Takes the variables at some positions, which have no value outside the 64 from `first`.
     pub(super) fn prune(
         &mut self,
         context: &mut Context<'_>,
         vars: &[IntVar],
-    ) -> Result<bool, Conflict> {
-        let (first, last) = (vars.iter()).fold((i64::MAX, i64::MIN), |(min, max), &var| {
-            (min.min(context.min(var)), max.max(context.max(var)))
-        });
-        if last.abs_diff(first) >= WORD_BITS as u64 {
-            return Ok(false);
-        }
-        self.open.clear();
-        let mut taken = 0;
-        for &var in vars {
-            match context.bits(var, first) {
-                values if !values.is_power_of_two() => self.open.push((var, values)),
-                value if taken & value == 0 => taken |= value,
-                _ => return Err(context.conflict()),
-            }
-        }
-
-        self.holder.resize(WORD_BITS, 0);
-        self.reach.resize(WORD_BITS, 0);
+        positions: &[u32],
+        first: i64,
+    ) -> Result<(), Conflict> {
         self.matched = 0;
-        if !(0..self.open.len()).all(|position| self.augment(position, &mut taken.clone())) {
-            return Err(context.conflict());
+        self.unmatched.clear();
+        for &position in positions {
+            let (values, hint) = (
+                context.bits(vars[position as usize], first),
+                usize::from(self.hints[position as usize]),
+            );
+            if values & !self.matched & bit(hint) != 0 {
+                self.holders[hint % WORD_BITS] = (position, values);
+                self.matched |= bit(hint);
+            } else {
+                self.unmatched.push((position, values));
+            }
+        }
+        while let Some(variable) = self.unmatched.pop() {
+            if !self.augment(variable, &mut 0) {
+                return Err(context.conflict());
+            }
         }
 
+        // A value from which a free one can be reached stays open to the end.
+        (self.visited, self.open) = (!self.matched, !self.matched);
+        while let Some(value) = ones(!self.visited).next() {
+            self.visit(value);
+        }
         for value in ones(self.matched) {
-            self.reach[value] = self.open[self.holder[value]].1 & !taken;
-        }
-        for via in ones(self.matched) {
-            let onward = self.reach[via];
-            for value in ones(self.matched) {
-                self.reach[value] |= onward * (self.reach[value] >> via & 1);
+            let (position, values) = self.holders[value];
+            let kept = if self.open & bit(value) != 0 { self.open } else { self.component[value] };
+            if values & !kept != 0 {
+                context.remove_bits(vars[position as usize], first, !kept)?;
             }
         }
-        for own in ones(self.matched) {
-            let (var, values) = self.open[self.holder[own]];
-            let freed = !self.matched | bit(own);
-            let stuck: u64 = ones(values & self.matched)
-                .map(|it| u64::from(self.reach[it] & freed == 0) << it)
-                .sum();
-            if (stuck | taken) & values != 0 {
-                context.remove_bits(var, first, stuck | taken)?;
-            }
-        }
-        Ok(true)
+        Ok(())
     }
 
     /// Finds the variable a value, moving others if need be. It recurses at most 64 deep.
-    fn augment(&mut self, position: usize, tried: &mut u64) -> bool {
-        let values = self.open[position].1 & !*tried;
+    fn augment(&mut self, variable: (u32, u64), tried: &mut u64) -> bool {
+        let values = variable.1 & !*tried;
         *tried |= values;
         let free = ones(values & !self.matched).next();
         let Some(value) =
-            free.or_else(|| ones(values).find(|&it| self.augment(self.holder[it], tried)))
+            free.or_else(|| ones(values).find(|&it| self.augment(self.holders[it], tried)))
         else {
             return false;
         };
-        self.holder[value] = position;
+        (self.holders[value], self.hints[variable.0 as usize]) = (variable, value as u8);
         self.matched |= bit(value);
         true
+    }
+
+    /// Goes depth first from a value to those that its holder could move to, and returns all that
+    /// it has seen. If none of those was open before, what has been opened since is a component.
+    fn visit(&mut self, value: usize) -> u64 {
+        let (open_before, moves) = (self.open, self.holders[value % WORD_BITS].1);
+        (self.visited, self.open) = (self.visited | bit(value), self.open | bit(value));
+        let mut seen = moves;
+        while let Some(next) = ones(moves & !self.visited).next() {
+            seen |= self.visit(next);
+        }
+        if seen & open_before == 0 {
+            let component = std::mem::replace(&mut self.open, open_before) & !open_before;
+            ones(component).for_each(|member| self.component[member] = component);
+        }
+        seen
     }
 }

@@ -64,6 +64,6 @@ pub fn global_cardinality(
         if quotas.windows(2).any(|pair| pair[0].value == pair[1].value) {
             return Err(Fault::Invalid("counts one value twice"));
         }
-        just(Cardinality { vars, quotas })
+        just(Cardinality::new(vars, quotas))
     })
 }

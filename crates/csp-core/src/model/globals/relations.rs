@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Meaning, Tuples, just};
-use crate::constraints::{Predicate, Rows, Table, Test, for_each_tuple};
+use crate::constraints::{Predicate, Table, Test, for_each_tuple};
 use crate::model::error::Fault;
 use crate::model::functions::listed;
 use crate::model::logic::Built;
@@ -49,10 +49,8 @@ fn tabled(
     let mut rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
     let checked = rows.iter().try_for_each(|row| Fault::unless_equal(terms.len(), row.len()));
     let meaning = Meaning::Table { rows: Tuples::new(&mut rows), allows };
-    let rows = checked.map(|()| Arc::new(Rows::new(terms.len(), rows)));
-    Constraint::global(name, meaning, [terms], move |[vars], _| {
-        just(Table::new(vars, rows.clone()?, allows))
-    })
+    let table = checked.map(|()| Table::new(terms.len(), rows, allows));
+    Constraint::global(name, meaning, [terms], move |[vars], _| Ok(vec![table.clone()?.on(vars)]))
 }
 
 /// A closure accepts the values of a few terms.
@@ -96,13 +94,12 @@ pub fn slice_predicate(
     })
 }
 
-/// Keeps the rows that pass or those that fail, whichever are fewer.
 fn tabulate(vars: Vec<IntVar>, test: &Test, variables: &Variables<'_>) -> Built {
     let values: Vec<Vec<i64>> = vars.iter().map(|&var| variables.values(var).collect()).collect();
     let mut rows = [Vec::new(), Vec::new()];
     for_each_tuple(&values, |tuple| rows[usize::from(test(tuple))].push(tuple.to_vec()));
     let [failing, passing] = rows;
-    let allows = passing.len() <= failing.len();
-    let rows = Rows::new(vars.len(), if allows { passing } else { failing });
-    just(Table::new(vars, Arc::new(rows), allows))
+    // Allowed rows propagate faster, so they are kept unless they are far more.
+    let allows = passing.len() <= 16 * failing.len();
+    Ok(vec![Table::new(vars.len(), if allows { passing } else { failing }, allows).on(vars)])
 }

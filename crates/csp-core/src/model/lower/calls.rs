@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::sums::Sum;
-use super::{Guards, Lowered, Lowering};
+use super::{Guards, Lowered, Lowering, stated};
 use crate::constraints::arithmetic::{
     Absolute, Arithmetic, Operation, Product, Quotient, Remainder,
 };
 use crate::constraints::interval::Interval;
-use crate::constraints::{Cardinality, Element, Maximum, Quota, Rows, Table};
+use crate::constraints::{Cardinality, Element, Lookup, Maximum, Quota, Table};
 use crate::domain::Domain;
+use crate::model::Expr;
 use crate::model::error::Fault;
-use crate::model::expr::{Call, Function};
+use crate::model::expr::{Atom, Call, Function};
 use crate::store::IntVar;
 
 impl Lowering<'_> {
@@ -22,7 +23,7 @@ impl Lowering<'_> {
             None => {
                 let mut own_guards = guards.is_some().then(Vec::new);
                 let operands = self.expressions(&call.operands, &mut own_guards)?;
-                let result = self.function(&call.function, operands, &mut own_guards)?;
+                let result = self.function(&call.function, operands, &mut own_guards, None)?;
                 let mut own_guards = own_guards.unwrap_or_default();
                 own_guards.sort_by_key(|guard| guard.index());
                 own_guards.dedup();
@@ -38,11 +39,42 @@ impl Lowering<'_> {
         Ok(result)
     }
 
+    /// Requires a function to equal a variable, by making that its result. Returns false, with
+    /// nothing done, unless the expressions are just those.
+    pub(super) fn call_equals(&mut self, function: &Expr, variable: &Expr) -> Lowered<bool> {
+        let ([(1, Atom::Call(call))], 0) = (&function.terms[..], function.constant) else {
+            return Ok(false);
+        };
+        let target = match variable.terms[..] {
+            [] => self.view_for(&[], variable.constant.into()),
+            [(weight, Atom::Var(var))] => {
+                self.view_for(&[(weight.into(), var)], variable.constant.into())
+            }
+            _ => None,
+        };
+        // A minimum negates it.
+        let target = target.filter(|&it| self.variables.checked(-it).is_ok());
+        let key = (Arc::as_ptr(call), false);
+        if target.is_none()
+            || matches!(call.function, Function::Truth(_))
+            || self.calls.contains_key(&key)
+        {
+            return Ok(false);
+        }
+        let operands = self.expressions(&call.operands, &mut None)?;
+        let result = self.function(&call.function, operands, &mut None, target)?;
+        if Arc::strong_count(call) > 1 {
+            self.calls.insert(key, (result, Vec::new()));
+        }
+        Ok(true)
+    }
+
     fn function(
         &mut self,
         function: &Function,
         operands: Vec<IntVar>,
         guards: &mut Guards,
+        target: Option<IntVar>,
     ) -> Lowered<IntVar> {
         match *function {
             Function::Faulty(fault) => Err(fault),
@@ -53,60 +85,66 @@ impl Lowering<'_> {
                 if x == y {
                     range.low = range.low.max(0);
                 }
-                self.arithmetic::<Product>(x, y, range)
+                self.arithmetic::<Product>([x, y], range, target)
             }
-            Function::Quotient => self.division::<Quotient>(operands[0], operands[1], guards),
-            Function::Remainder => self.division::<Remainder>(operands[0], operands[1], guards),
+            Function::Quotient => {
+                self.division::<Quotient>([operands[0], operands[1]], guards, target)
+            }
+            Function::Remainder => {
+                self.division::<Remainder>([operands[0], operands[1]], guards, target)
+            }
             Function::Absolute => {
-                let result = self.helper(self.variables.bounds(operands[0]).magnitudes())?;
+                let result =
+                    self.result(self.variables.bounds(operands[0]).magnitudes(), target)?;
                 Ok(self.post(Absolute::new(operands[0], result), result))
             }
-            Function::Maximum => self.maximum(operands),
+            Function::Maximum => self.maximum(operands, target),
             Function::Minimum => {
                 let negated = operands.into_iter().map(|var| self.variables.checked(-var));
-                let greatest = self.maximum(negated.collect::<Lowered<_>>()?)?;
-                Ok(-greatest)
+                Ok(-self.maximum(negated.collect::<Lowered<_>>()?, target.map(|it| -it))?)
             }
             Function::Element if operands.len() == 1 => Ok(self.undefined(guards)),
             Function::Cell { .. } if operands.len() == 2 => Ok(self.undefined(guards)),
             Function::Element => {
                 let index = self.safe_index(operands[0], operands.len() - 1, guards)?;
-                Ok(self.element(&operands[1..], index))
+                Ok(self.element(&operands[1..], index, target))
             }
             Function::Cell { width } => {
-                self.cell(&operands[2..], width, [operands[0], operands[1]], guards)
+                let row = self.safe_index(operands[0], (operands.len() - 2) / width, guards)?;
+                let column = self.safe_index(operands[1], width, guards)?;
+                Ok(self.cell(&operands[2..], width, [row, column], target))
             }
             Function::Count(value) => {
-                let result = self.variables.helper((0..=operands.len()).into());
+                let result = self.result(Interval::new(0, operands.len() as i128), target)?;
                 let quotas = vec![Quota { value, least: result, most: result }];
-                Ok(self.post(Cardinality { vars: operands, quotas }, result))
+                Ok(self.post(Cardinality::new(operands, quotas), result))
             }
         }
     }
 
     /// A placeholder for a look-up in an empty list.
     fn undefined(&mut self, guards: &mut Guards) -> IntVar {
-        let is_defined = self.known(false, guards.is_none().then_some(true));
+        let is_defined = self.known(false, stated(true).filter(|_| guards.is_none()));
         guards.iter_mut().for_each(|guards| guards.push(is_defined));
         0.into()
     }
 
     fn arithmetic<O: Operation>(
         &mut self,
-        x: IntVar,
-        y: IntVar,
+        [x, y]: [IntVar; 2],
         range: Interval,
+        target: Option<IntVar>,
     ) -> Lowered<IntVar> {
-        let result = self.helper(range)?;
+        let result = self.result(range, target)?;
         Ok(self.post(Arithmetic::<O>::new(x, y, result), result))
     }
 
     /// Under a guard, a divisor of 0 is replaced with 1.
     fn division<O: Operation>(
         &mut self,
-        x: IntVar,
-        mut y: IntVar,
+        [x, mut y]: [IntVar; 2],
         guards: &mut Guards,
+        target: Option<IntVar>,
     ) -> Lowered<IntVar> {
         if let Some(guards) = guards.as_mut().filter(|_| self.variables.contains(y, 0)) {
             let is_zero = self.member(y, [0].into(), None);
@@ -116,14 +154,18 @@ impl Lowering<'_> {
             safe.add(1, is_zero)?;
             y = self.variable_for(safe)?;
         }
-        self.arithmetic::<O>(x, y, O::range(self.variables.bounds(x), self.variables.bounds(y)))
+        self.arithmetic::<O>(
+            [x, y],
+            O::range(self.variables.bounds(x), self.variables.bounds(y)),
+            target,
+        )
     }
 
-    fn maximum(&mut self, vars: Vec<IntVar>) -> Lowered<IntVar> {
+    fn maximum(&mut self, vars: Vec<IntVar>, target: Option<IntVar>) -> Lowered<IntVar> {
         let bounds = vars.iter().map(|&var| self.variables.bounds(var));
         let range = bounds.reduce(|a, b| Interval::new(a.low.max(b.low), a.high.max(b.high)));
-        let result =
-            self.helper(range.ok_or(Fault::Invalid("takes the extreme of an empty list"))?)?;
+        let result = self
+            .result(range.ok_or(Fault::Invalid("takes the extreme of an empty list"))?, target)?;
         Ok(self.post(Maximum { vars, result }, result))
     }
 
@@ -135,33 +177,46 @@ impl Lowering<'_> {
         };
         let is_valid = self.member(index, (0..length).into(), None);
         guards.push(is_valid);
-        self.arithmetic::<Product>(index, is_valid, valid)
+        self.arithmetic::<Product>([index, is_valid], valid, None)
     }
 
-    fn element(&mut self, items: &[IntVar], index: IntVar) -> IntVar {
-        let bounds = items.iter().map(|&item| self.variables.bounds(item));
-        let result =
-            self.variables.helper(Domain::from_ranges(bounds.map(|it| (it.low, it.high)), false));
-        self.post(Element::new(items.to_vec(), index, result), result)
+    /// The target, or a new helper that can equal any of the items.
+    fn one_of(&mut self, items: &[IntVar], target: Option<IntVar>) -> IntVar {
+        target.unwrap_or_else(|| {
+            let bounds = items.iter().map(|&item| self.variables.bounds(item));
+            self.variables.helper(Domain::from_ranges(bounds.map(|it| (it.low, it.high)), false))
+        })
     }
 
+    fn element(&mut self, items: &[IntVar], index: IntVar, target: Option<IntVar>) -> IntVar {
+        let result = self.one_of(items, target);
+        match constants(items) {
+            Some(items) => self.post(Lookup::new(items, index, result), result),
+            None => self.post(Element::new(items.to_vec(), index, result), result),
+        }
+    }
+
+    /// By a table, because `row * width + column` would pass on only the bounds of a large grid.
     fn cell(
         &mut self,
         cells: &[IntVar],
         width: usize,
         [row, column]: [IntVar; 2],
-        guards: &mut Guards,
-    ) -> Lowered<IntVar> {
-        let row = self.safe_index(row, cells.len() / width, guards)?;
-        let column = self.safe_index(column, width, guards)?;
-        // A table, because `row * width + column` would pass on only the bounds.
-        let index = self.variables.helper((0..cells.len()).into());
+        target: Option<IntVar>,
+    ) -> IntVar {
+        let values = constants(cells);
+        let third = match values {
+            Some(_) => self.one_of(cells, target),
+            None => self.variables.helper((0..cells.len()).into()),
+        };
+        let entry = |at: usize| values.as_ref().map_or(at as i64, |values| values[at]);
         let rows =
-            (0..cells.len()).map(|at| [at / width, at % width, at].map(|it| it as i64).to_vec());
-        self.post(
-            Table::new(vec![row, column, index], Arc::new(Rows::new(3, rows.collect())), true),
-            index,
-        );
-        Ok(self.element(cells, index))
+            (0..cells.len()).map(|at| vec![(at / width) as i64, (at % width) as i64, entry(at)]);
+        self.post_boxed(Table::new(3, rows.collect(), true).on(vec![row, column, third]), third);
+        if values.is_some() { third } else { self.element(cells, third, target) }
     }
+}
+
+fn constants(items: &[IntVar]) -> Option<Vec<i64>> {
+    items.iter().map(|item| item.is_constant().then(|| item.offset())).collect()
 }

@@ -5,8 +5,11 @@
 //! when it is defined.
 
 mod calls;
+mod clauses;
 mod logic;
 mod sums;
+mod tuned;
+mod unary;
 mod variables;
 
 use std::collections::HashMap;
@@ -16,9 +19,11 @@ pub(crate) use variables::Variables;
 use super::error::Fault;
 use super::expr::Call;
 use super::logic::Logic;
+use crate::constraints::Merger;
 use crate::constraints::interval::Interval;
 use crate::domain::Domain;
 use crate::propagation::Propagator;
+use crate::propagation::pieces::Source;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::store::IntVar;
 
@@ -31,9 +36,7 @@ const PIECE: usize = 128;
 #[derive(Debug)]
 pub(crate) struct Posted {
     pub(crate) propagator: BoxedPropagator,
-    pub(super) computes: Option<IntVar>,
-    /// The position of the constraint that it comes from.
-    pub(super) origin: usize,
+    pub(super) source: Source,
 }
 
 #[derive(Debug)]
@@ -42,10 +45,25 @@ pub(crate) struct Lowering<'a> {
     pub(crate) posted: Vec<Posted>,
     /// If it is there, what is required of a single variable goes here and is not posted.
     pub(super) restrictions: Option<Vec<(IntVar, Domain)>>,
+    /// It is there when the engine is to be tuned for full propagation.
+    pub(super) merger: Option<Merger>,
+    /// The position of the constraint that is being lowered.
     pub(super) origin: usize,
     // Shared parts are lowered once. Their addresses are stable while the constraints are borrowed.
     calls: HashMap<(*const Call, bool), (IntVar, Vec<IntVar>)>,
-    truths: HashMap<(*const Logic, Option<bool>), IntVar>,
+    truths: HashMap<(*const Logic, Wanted), IntVar>,
+}
+
+/// The literal that a constraint's truth must equal: a constant, or one of the user's Booleans.
+/// With `None`, it gets a literal of its own.
+type Wanted = Option<IntVar>;
+
+fn stated(truth: bool) -> Wanted {
+    Some(i64::from(truth).into())
+}
+
+fn opposite(wanted: Wanted) -> Wanted {
+    wanted.map(|literal| 1 - literal)
 }
 
 /// The guards of the comparison being lowered. `None` if it must be true, and so must be defined.
@@ -54,30 +72,53 @@ type Guards = Option<Vec<IntVar>>;
 impl<'a> Lowering<'a> {
     pub(super) fn new(variables: Variables<'a>) -> Self {
         let (calls, truths) = (HashMap::new(), HashMap::new());
-        Self { variables, posted: Vec::new(), restrictions: None, origin: 0, calls, truths }
+        Self {
+            variables,
+            posted: Vec::new(),
+            restrictions: None,
+            merger: None,
+            origin: 0,
+            calls,
+            truths,
+        }
     }
 
-    /// `result` is a constant, or a new helper that the propagator computes.
+    #[cfg(feature = "testing")]
+    pub(crate) fn is_one_propagator(&self) -> bool {
+        self.posted.len() == 1
+            && !self.variables.has_helpers()
+            && self.merger.as_ref().is_none_or(Merger::is_empty)
+    }
+
+    /// If `result` is a helper, it is a new one, and the propagator computes it.
     fn post(&mut self, propagator: impl Propagator, result: IntVar) -> IntVar {
         self.post_boxed(Box::new(propagator), result)
     }
 
     fn post_boxed(&mut self, propagator: BoxedPropagator, result: IntVar) -> IntVar {
-        let computes = Some(result).filter(|it| !it.is_constant());
-        self.posted.push(Posted { propagator, computes, origin: self.origin });
+        self.posted.push(Posted { propagator, source: self.source(result) });
         result
     }
 
-    /// The constant that is wanted, or else a new helper.
-    fn truth(&mut self, wanted: Option<bool>) -> IntVar {
-        wanted.map_or_else(|| self.variables.helper((0..=1).into()), |it| i64::from(it).into())
+    fn source(&self, result: IntVar) -> Source {
+        let computes = Some(result).filter(|&it| self.variables.is_helper(it));
+        Source { origin: Some(self.origin as u32), computes }
     }
 
-    /// A helper for a function's values. One with none is never defined, and gets a placeholder.
-    fn helper(&mut self, range: Interval) -> Lowered<IntVar> {
+    /// The literal that is wanted, or else a new helper.
+    fn truth(&mut self, wanted: Wanted) -> IntVar {
+        wanted.unwrap_or_else(|| self.variables.helper((0..=1).into()))
+    }
+
+    /// The variable that a function must equal, or else a new helper for its values. One with none
+    /// is never defined, and gets a placeholder.
+    fn result(&mut self, range: Interval, target: Option<IntVar>) -> Lowered<IntVar> {
         let Interval { low, high } =
             if range.low <= range.high { range } else { Interval::new(0, 0) };
         let domain = Domain::from_ranges([(low, high)], false);
-        if domain.overflowed() { Err(Fault::Overflow) } else { Ok(self.variables.helper(domain)) }
+        if domain.overflowed() {
+            return Err(Fault::Overflow);
+        }
+        Ok(target.unwrap_or_else(|| self.variables.helper(domain)))
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Guards, LONGEST, Lowered, Lowering, PIECE};
+use super::{Guards, LONGEST, Lowered, Lowering, PIECE, Wanted, stated};
 use crate::constraints::interval::{Interval, floor_quotient};
 use crate::constraints::linear::{Linear, Relation};
 use crate::constraints::{Equal, NotEqual};
@@ -18,8 +18,8 @@ const HEADROOM: i128 = 4;
 #[derive(Clone, Debug)]
 pub(super) struct Sum {
     /// No variable is a view or a constant.
-    terms: SmallVec<[(i128, IntVar); 3]>,
-    constant: i128,
+    pub(super) terms: SmallVec<[(i128, IntVar); 3]>,
+    pub(super) constant: i128,
 }
 
 impl Sum {
@@ -38,7 +38,7 @@ impl Sum {
     }
 
     /// Leaves each variable once, with a weight that is not 0.
-    fn merge(&mut self) {
+    pub(super) fn merge(&mut self) {
         self.terms.sort_by_key(|(_, var)| var.index());
         self.terms.dedup_by(|next, kept| (next.1 == kept.1).then(|| kept.0 += next.0).is_some());
         self.terms.retain(|(weight, _)| *weight != 0);
@@ -103,13 +103,15 @@ impl Lowering<'_> {
         if let Some(view) = self.view_for(&sum.terms, sum.constant) {
             return Ok(view);
         }
-        self.shorten(&mut sum)?;
-        let helper = self.helper(self.extent(&sum)?.0)?;
+        if !self.is_boolean_sum(&sum, 0) {
+            self.shorten(&mut sum)?;
+        }
+        let helper = self.result(self.extent(&sum)?.0, None)?;
         sum.add(-1, helper)?;
         self.linear(&sum, Relation::Equal, 1.into(), helper)
     }
 
-    fn view_for(&self, terms: &[(i128, IntVar)], constant: i128) -> Option<IntVar> {
+    pub(super) fn view_for(&self, terms: &[(i128, IntVar)], constant: i128) -> Option<IntVar> {
         let constant = i64::try_from(constant).ok()?;
         let view = match *terms {
             [] => constant.into(),
@@ -125,7 +127,7 @@ impl Lowering<'_> {
         &mut self,
         mut sum: Sum,
         relation: Relation,
-        wanted: Option<bool>,
+        wanted: Wanted,
     ) -> Lowered<IntVar> {
         sum.merge();
         self.extent(&sum)?;
@@ -147,14 +149,26 @@ impl Lowering<'_> {
             let values = (low.max(i64::MIN.into()), high.min(i64::MAX.into()));
             return Ok(self.member(var, Domain::from_ranges([values], false), wanted));
         }
-        self.shorten(&mut sum)?;
+        if (relation, wanted) == (Relation::AtMost, stated(false)) {
+            sum.terms.iter_mut().for_each(|(weight, _)| *weight = -*weight);
+            sum.constant = 1 - sum.constant;
+            return Ok(1 - self.against_zero(sum, relation, stated(true))?);
+        }
+        if relation == Relation::AtMost
+            && let Some(truth) = self.precedence(&sum, wanted)
+        {
+            return Ok(truth);
+        }
+        if wanted != stated(true) || !self.is_boolean_sum(&sum, 1) {
+            self.shorten(&mut sum)?;
+        }
         let truth = self.truth(wanted);
         if let ([(sign @ (1 | -1), x), (weight, y)], Relation::Equal) = (&sum.terms[..], relation)
             && let Some(y) = self.view_for(&[(-sign * weight, *y)], -sign * sum.constant)
         {
-            return Ok(match wanted {
-                Some(false) => self.post(NotEqual(*x, y), truth),
-                _ => self.post(Equal::new(*x, y, truth), truth),
+            return Ok(match wanted == stated(false) {
+                true => self.post(NotEqual(*x, y), truth),
+                false => self.post(Equal::new(*x, y, truth), truth),
             });
         }
         self.linear(&sum, relation, truth, truth)
@@ -167,12 +181,25 @@ impl Lowering<'_> {
         truth: IntVar,
         result: IntVar,
     ) -> Lowered<IntVar> {
-        let (terms, constant) = (sum.terms.clone(), -sum.constant);
-        if self.extent(sum)?.1 > i128::from(i64::MAX) / HEADROOM {
-            return Ok(self.post(Linear { terms, relation, constant, truth }, result));
+        if Some(truth) == stated(true) {
+            let is_equation = relation == Relation::Equal;
+            let tuned = (self.boolean_sum(sum, relation, result))
+                .or_else(|| is_equation.then(|| self.addition(sum, result))?);
+            if let Some(result) = tuned {
+                return Ok(result);
+            }
         }
-        let terms = terms.into_iter().map(|(weight, var)| (weight as i64, var)).collect();
-        Ok(self.post(Linear { terms, relation, constant: constant as i64, truth }, result))
+        self.extent(sum)?;
+        let (terms, constant) = (sum.terms.iter().copied(), -sum.constant);
+        if !self.fits_64_bits(sum) {
+            return Ok(self.post(Linear::new(terms, relation, constant, truth), result));
+        }
+        let terms = terms.map(|(weight, var)| (weight as i64, var));
+        Ok(self.post(Linear::new(terms, relation, constant as i64, truth), result))
+    }
+
+    pub(super) fn fits_64_bits(&self, sum: &Sum) -> bool {
+        self.extent(sum).is_ok_and(|(_, size)| size <= i128::from(i64::MAX) / HEADROOM)
     }
 
     /// The sum's range, and a bound on the size of every weight and partial sum.
@@ -194,6 +221,7 @@ impl Lowering<'_> {
 
     /// Replaces pieces of a very long sum with helpers, if those would fit.
     fn shorten(&mut self, sum: &mut Sum) -> Lowered<()> {
+        self.gather_booleans(sum)?;
         while sum.terms.len() > LONGEST && self.extent(sum)?.1 <= i64::MAX.into() {
             for piece in std::mem::take(&mut sum.terms).chunks(PIECE) {
                 sum.add(1, self.variable_for(Sum { terms: piece.into(), constant: 0 })?)?;

@@ -22,8 +22,18 @@ impl<'a> Variables<'a> {
     }
 
     #[cfg(feature = "testing")]
-    pub(crate) fn has_helpers(&self) -> bool {
+    pub(super) fn has_helpers(&self) -> bool {
         self.first_helper < self.list.len()
+    }
+
+    pub(super) fn is_helper(&self, var: IntVar) -> bool {
+        var.index() >= self.first_helper
+    }
+
+    /// Whether it has just two values, which are neighbours.
+    pub(super) fn is_two_valued(&self, var: IntVar) -> bool {
+        let (min, max) = self.domain(var).bounds();
+        max.abs_diff(min) == 1
     }
 
     pub(super) fn helper(&mut self, domain: Domain) -> IntVar {

@@ -76,6 +76,7 @@ impl DepthFirst {
         clock: Watchdog,
         progress: Progress,
     ) -> Self {
+        let compiled = compiled.at(plan.strength);
         let (engine, history) = (compiled.engine.clone(), History::new(plan.seed));
         Self {
             tracer: plan.observer.clone().map(|it| Box::new(Tracer::new(it, &engine.domains))),

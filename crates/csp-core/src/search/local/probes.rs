@@ -48,8 +48,9 @@ impl Probes {
         let scopes = Arc::clone(&probes.scopes);
         let switch = Switch { propagators: found.propagators, asked, scopes };
         // Compiling the model itself names the constraint at fault.
-        let Compiled { mut engine, .. } = (extended.compile(Arc::new(vec![switch.into()])))
-            .map_err(|error| model.solver().err().unwrap_or(error))?;
+        let Compiled { mut engine, .. } = (extended
+            .compile(Arc::new(vec![switch.into()]), Propagation::Full))
+        .map_err(|error| model.solver().err().unwrap_or(error))?;
         let mut never = Watchdog::start(Limits::default());
         let started = engine.start(Propagation::Full, &mut never);
         assert!(started.is_ok(), "nothing runs until it is asked");

@@ -1,8 +1,5 @@
-//! The variables match one of some rows, or none of them. Both are domain consistent.
-//!
-//! This is compact-table (Demeulenaere and others, 2016): a bit for each row that the domains
-//! still allow, and for each value a mask of its rows. Masks keep only their nonzero words, so
-//! memory is linear in the table.
+//! Forbidden rows, and allowed ones with so many values that whole masks would be mostly zeros.
+//! Masks keep only their nonzero words, so memory is linear in the table.
 
 use std::sync::Arc;
 
@@ -19,15 +16,13 @@ struct Entry {
 
 /// Distinct rows of one length, by column.
 #[derive(Debug)]
-pub(crate) struct Rows {
+pub(super) struct Rows {
     count: usize,
     columns: Vec<Vec<Entry>>,
 }
 
 impl Rows {
-    pub(crate) fn new(width: usize, mut rows: Vec<Vec<i64>>) -> Self {
-        rows.sort_unstable();
-        rows.dedup();
+    pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Self {
         let column = |position: usize| {
             let mut cells: Vec<(i64, usize)> =
                 rows.iter().map(|row| row[position]).zip(0..).collect();
@@ -45,7 +40,7 @@ impl Rows {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Table {
+pub(super) struct SparseTable {
     vars: Vec<IntVar>,
     rows: Arc<Rows>,
     allows: bool,
@@ -55,8 +50,8 @@ pub(crate) struct Table {
     mask: Vec<u64>,
 }
 
-impl Table {
-    pub(crate) fn new(vars: Vec<IntVar>, rows: Arc<Rows>, allows: bool) -> Self {
+impl SparseTable {
+    pub(super) fn new(vars: Vec<IntVar>, rows: Arc<Rows>, allows: bool) -> Self {
         let mask = vec![0; rows.count.div_ceil(WORD_BITS)];
         Self { vars, rows, allows, live: Vec::new(), sizes: Vec::new(), mask }
     }
@@ -104,7 +99,7 @@ impl Table {
     }
 }
 
-impl Propagator for Table {
+impl Propagator for SparseTable {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
         self.sizes = self.vars.iter().map(|_| setup.trailed(0)).collect();

@@ -1,0 +1,101 @@
+//! A weighted sum of literals is at most, or equal to, a variable or a constant. Bounds consistent
+//! over the reals, at constant time for each literal that is fixed. For tuned engines only.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::Literal;
+use super::linear::Relation;
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
+use crate::store::IntVar;
+
+#[derive(Clone, Debug)]
+pub(crate) struct BooleanSum {
+    /// Of different variables. The weights are positive, and descend.
+    terms: Arc<[(i64, Literal)]>,
+    relation: Relation,
+    total: IntVar,
+    /// The weight of the literals that it has heard to be false, then of those heard to be true.
+    settled: Trailed,
+    whole: i64,
+    /// All the terms before this one are fixed.
+    first_open: Trailed,
+}
+
+impl BooleanSum {
+    /// Sums and differences of the weights and the total must fit 64 bits.
+    pub(crate) fn new(mut terms: Vec<(i64, Literal)>, relation: Relation, total: IntVar) -> Self {
+        terms.sort_by_key(|&(weight, _)| Reverse(weight));
+        let (whole, unset) = (terms.iter().map(|term| term.0).sum(), Trailed::default());
+        Self { terms: terms.into(), relation, total, settled: unset, whole, first_open: unset }
+    }
+
+    /// A literal that is fixed but not yet heard of only makes this prune less, until it is.
+    #[inline]
+    fn enforce(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let least = context.word(self.settled.nth(1)) as i64;
+        let greatest = self.whole - context.word(self.settled) as i64;
+        let is_equation = self.relation == Relation::Equal;
+        let (low, high) = if self.total.is_constant() {
+            (self.total.offset(), self.total.offset())
+        } else {
+            context.set_min(self.total, least)?;
+            if is_equation {
+                context.set_max(self.total, greatest)?;
+            }
+            (context.min(self.total), context.max(self.total))
+        };
+        let rise = high - least;
+        let slack = if is_equation { rise.min(greatest - low) } else { rise };
+        let first = context.word(self.first_open) as usize;
+        match self.terms.get(first) {
+            _ if slack < 0 => Err(context.conflict()),
+            Some(&(weight, _)) if weight > slack => self.fix_heavy(context, first, slack, rise),
+            _ => Ok(()),
+        }
+    }
+
+    fn fix_heavy(
+        &self,
+        context: &mut Context<'_>,
+        mut next: usize,
+        slack: i64,
+        rise: i64,
+    ) -> Result<(), Conflict> {
+        while let Some(&(weight, literal)) = self.terms.get(next).filter(|term| term.0 > slack) {
+            if literal.is_open(context) {
+                std::hint::select_unpredictable(weight > rise, !literal, literal)
+                    .assert(context)?;
+            }
+            next += 1;
+        }
+        context.set_word(self.first_open, next as u64);
+        Ok(())
+    }
+}
+
+impl Propagator for BooleanSum {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        for (position, (_, literal)) in self.terms.iter().enumerate() {
+            setup.listen(setup.layouts.handle(literal.index()), position);
+        }
+        setup.watch(
+            self.total,
+            if self.relation == Relation::Equal { Event::Bounds } else { Event::Max },
+        );
+        (self.settled, self.first_open) = (setup.trailed_list([0, 0]), setup.trailed(0));
+        setup.cost(Cost::Constant);
+        setup.skip_last_check();
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        self.enforce(context).map(|()| Status::AtFixpoint)
+    }
+
+    fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let (weight, literal) = self.terms[position];
+        let side = self.settled.nth(literal.is_true(context).into());
+        context.set_word(side, context.word(side) + weight as u64);
+        self.enforce(context)
+    }
+}

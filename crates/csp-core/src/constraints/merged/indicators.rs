@@ -1,0 +1,97 @@
+//! All the literals that say which value one variable takes. Domain consistent.
+
+use std::sync::Arc;
+
+use crate::constraints::Literal;
+use crate::constraints::windows::Window;
+use crate::propagation::pieces::Piece;
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
+use crate::store::IntVar;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Indicator {
+    pub(super) value: i64,
+    pub(super) truth: Literal,
+    pub(super) piece: Piece,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Indicators {
+    var: IntVar,
+    /// Ascending by value. Several may have the same.
+    list: Arc<[Indicator]>,
+    /// Over the different values, with where each one's indicators start, and then the end.
+    windows: Arc<[Window]>,
+    starts: Arc<[u32]>,
+    /// For each window, the values that the variable had at the last run.
+    seen: Trailed,
+}
+
+impl Indicators {
+    pub(super) fn new(var: IntVar, list: impl Iterator<Item = Indicator>) -> Self {
+        let list: Arc<[Indicator]> = list.collect();
+        let by_value = || list.chunk_by(|a, b| a.value == b.value);
+        let ends = by_value().scan(0, |end, same| Some((*end += same.len() as u32, *end).1));
+        let starts = [0].into_iter().chain(ends).collect();
+        let windows = Window::over(by_value().map(|same| same[0].value)).into();
+        Self { var, list, windows, starts, seen: Trailed::default() }
+    }
+
+    /// Settles the indicators of the values that some bits of a window stand for.
+    #[inline]
+    fn settle(
+        &self,
+        context: &mut Context<'_>,
+        window: &Window,
+        bits: u64,
+        truth: bool,
+    ) -> Result<(), Conflict> {
+        for position in window.positions(bits) {
+            for it in &self.list[self.starts[position] as usize..self.starts[position + 1] as usize]
+            {
+                let literal = if truth { it.truth } else { !it.truth };
+                literal.assert(context).map_err(|conflict| context.blame(it.piece, conflict))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Propagator for Indicators {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.watch(self.var, Event::Any);
+        for (position, indicator) in self.list.iter().enumerate() {
+            setup.listen(setup.layouts.handle(indicator.truth.index()), position);
+        }
+        self.seen = setup.trailed_list(self.windows.iter().map(|window| window.mask));
+        setup.cost(Cost::Constant);
+        setup.skip_last_check();
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let is_fixed = context.is_fixed(self.var);
+        for (position, window) in self.windows.iter().enumerate() {
+            let (seen, left) =
+                (context.word(self.seen.nth(position)), context.bits(self.var, window.first));
+            if seen & !left != 0 {
+                context.set_word(self.seen.nth(position), seen & left);
+                self.settle(context, window, seen & !left, false)?;
+            }
+            if is_fixed {
+                self.settle(context, window, seen & left, true)?;
+            }
+        }
+        // Once it is fixed, every literal is settled and needs no listening to.
+        Ok(if is_fixed { Status::Entailed } else { Status::Active })
+    }
+
+    fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let Indicator { value, truth, piece } = self.list[position];
+        let pruned = if truth.is_true(context) {
+            context.fix(self.var, value)
+        } else {
+            context.remove(self.var, value)
+        };
+        pruned.map_err(|conflict| context.blame(piece, conflict))
+    }
+}

@@ -1,0 +1,79 @@
+//! All that follows from the least value of one variable, or of its negation, by constraints of
+//! the form `condition implies from + to <= limit`. Bounds consistent.
+
+use std::sync::Arc;
+
+use crate::constraints::{Literal, Signed};
+use crate::propagation::pieces::Piece;
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) to: Signed,
+    pub(super) limit: i64,
+    pub(super) condition: Literal,
+    pub(super) piece: Piece,
+    /// Each constraint is an edge at both its ends, and one of them hears of the condition.
+    pub(super) listens: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Precedences {
+    from: Signed,
+    edges: Arc<[Edge]>,
+}
+
+impl Precedences {
+    pub(super) fn new(from: Signed, edges: impl Iterator<Item = Edge>) -> Self {
+        Self { from, edges: edges.collect() }
+    }
+}
+
+impl Edge {
+    #[inline(always)]
+    fn follow(
+        &self,
+        context: &mut Context<'_>,
+        least_from: i64,
+        to: Signed,
+    ) -> Result<(), Conflict> {
+        let (room, (least, greatest)) = (self.limit - least_from, to.bounds(context));
+        let is_due = (room < greatest) & self.condition.is_true(context);
+        let pruned = match is_due | ((room < least) & self.condition.is_open(context)) {
+            false => return Ok(()),
+            true if is_due => to.lower_max(context, room),
+            true => (!self.condition).assert(context),
+        };
+        pruned.map_err(|conflict| context.blame(self.piece, conflict))
+    }
+}
+
+impl Propagator for Precedences {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.watch(self.from.view(setup), Event::Min);
+        for (position, edge) in self.edges.iter().enumerate() {
+            setup.read(edge.to.index());
+            setup.read(edge.condition.index());
+            if edge.listens && edge.condition != Literal::TRUE {
+                setup.listen(setup.layouts.handle(edge.condition.index()), position);
+            }
+        }
+        setup.cost(Cost::Constant);
+        setup.skip_last_check();
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let least = self.from.bounds(context).0;
+        self.edges.iter().try_for_each(|edge| edge.follow(context, least, edge.to))?;
+        Ok(Status::Active)
+    }
+
+    fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let edge = &self.edges[position];
+        if edge.condition.is_true(context) {
+            edge.follow(context, self.from.bounds(context).0, edge.to)?;
+            edge.follow(context, edge.to.bounds(context).0, self.from)?;
+        }
+        Ok(())
+    }
+}

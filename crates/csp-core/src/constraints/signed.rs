@@ -1,0 +1,55 @@
+//! A variable or its negation, by index: the quickest way to its bounds.
+
+use crate::propagation::{Conflict, Context};
+use crate::store::{Domains, IntVar};
+
+/// Its values must stay well within `i64`, which whoever posts a constraint on it proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Signed(u32);
+
+impl Signed {
+    /// `var` is no view.
+    pub(crate) fn new(var: IntVar, is_negated: bool) -> Self {
+        Self(2 * var.index() as u32 + u32::from(is_negated))
+    }
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        (self.0 / 2) as usize
+    }
+
+    #[inline]
+    fn is_negated(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    pub(super) fn view(self, domains: &Domains) -> IntVar {
+        let var = domains.layouts.handle(self.index());
+        if self.is_negated() { -var } else { var }
+    }
+
+    /// The least and the greatest value.
+    #[inline]
+    pub(super) fn bounds(self, domains: &Domains) -> (i64, i64) {
+        let (min, max) = (domains.min_at(self.index()), domains.max_at(self.index()));
+        std::hint::select_unpredictable(self.is_negated(), (-max, -min), (min, max))
+    }
+
+    /// `bound` must be below the greatest value.
+    #[inline]
+    pub(super) fn lower_max(self, context: &mut Context<'_>, bound: i64) -> Result<(), Conflict> {
+        if self.is_negated() {
+            context.raise_min(self.index(), -bound)
+        } else {
+            context.lower_max(self.index(), bound)
+        }
+    }
+}
+
+impl std::ops::Neg for Signed {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
