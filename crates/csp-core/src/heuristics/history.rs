@@ -18,6 +18,7 @@ pub(crate) struct History {
     /// Each with the credit that it last got. The credit grows, in place of all else fading.
     activities: OnceLock<Vec<(f64, f64)>>,
     credit: f64,
+    credited: Vec<usize>,
     /// Drawn again at each restart.
     lots: OnceLock<Vec<u64>>,
     lots_seed: u64,
@@ -35,6 +36,7 @@ impl History {
             failures: OnceLock::new(),
             activities: OnceLock::new(),
             credit: 1.0,
+            credited: Vec::new(),
             lots: OnceLock::new(),
             lots_seed: rng.u64(..),
             rng,
@@ -75,7 +77,6 @@ impl History {
         }
     }
 
-    /// The variables that get credit have changed, so their tournament looks at them anyway.
     fn credit_changes(&mut self, engine: &mut Engine) {
         let Some(activities) = self.activities.get_mut() else { return };
         self.credit /= FADING;
@@ -83,8 +84,10 @@ impl History {
             let (activity, last_credit) = &mut activities[index];
             if std::mem::replace(last_credit, self.credit) != self.credit {
                 *activity += self.credit;
+                self.credited.push(index);
             }
         }
+        self.credited.drain(..).for_each(|index| engine.domains.touch(index));
         if self.credit > RESCALE_AT {
             self.credit /= RESCALE_AT;
             activities.iter_mut().for_each(|it| *it = (it.0 / RESCALE_AT, 0.0));

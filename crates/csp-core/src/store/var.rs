@@ -146,9 +146,10 @@ impl IntVar {
         self.owner == Owner::EVERY_MODEL
     }
 
+    /// A constant has no sign, so that equal constants are equal handles.
     #[inline]
     fn with_other_sign(self) -> Self {
-        Self { code: self.code ^ 1, ..self }
+        Self { code: self.code ^ u32::from(!self.is_constant()), ..self }
     }
 
     #[inline]
