@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Literal;
 use super::linear::Relation;
+use crate::propagation::tallies::Tally;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
@@ -15,7 +16,7 @@ pub(crate) struct BooleanSum {
     terms: Arc<[(i64, Literal)]>,
     relation: Relation,
     total: IntVar,
-    /// The weight of the literals that it has heard to be false, then of those heard to be true.
+    /// The weight of the false literals, then of the true ones. The engine keeps both.
     settled: Trailed,
     whole: i64,
     /// All the terms before this one are fixed.
@@ -29,10 +30,30 @@ impl BooleanSum {
         let (whole, unset) = (terms.iter().map(|term| term.0).sum(), Trailed::default());
         Self { terms: terms.into(), relation, total, settled: unset, whole, first_open: unset }
     }
+}
 
-    /// A literal that is fixed but not yet heard of only makes this prune less, until it is.
-    #[inline]
-    fn enforce(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
+impl Propagator for BooleanSum {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        let is_equation = self.relation == Relation::Equal;
+        setup.watch(self.total, if is_equation { Event::Bounds } else { Event::Max });
+        (self.settled, self.first_open) = (setup.trailed_list([0, 0]), setup.trailed(0));
+        // While a constant total leaves room for the heaviest term, nothing follows.
+        let (heaviest, rooms) =
+            (self.terms[0].0, [self.whole - self.total.offset(), self.total.offset()]);
+        for &(amount, literal) in self.terms.iter() {
+            setup.read(literal.index());
+            for (side, literal) in
+                [!literal, literal].into_iter().enumerate().skip((!is_equation).into())
+            {
+                let mark = if self.total.is_constant() { rooms[side] - heaviest } else { -1 };
+                setup.tally(literal.key(), Tally { total: self.settled.nth(side), amount, mark });
+            }
+        }
+        setup.cost(Cost::Constant);
+        setup.skip_last_check();
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let least = context.word(self.settled.nth(1)) as i64;
         let greatest = self.whole - context.word(self.settled) as i64;
         let is_equation = self.relation == Relation::Equal;
@@ -47,21 +68,12 @@ impl BooleanSum {
         };
         let rise = high - least;
         let slack = if is_equation { rise.min(greatest - low) } else { rise };
-        let first = context.word(self.first_open) as usize;
-        match self.terms.get(first) {
-            _ if slack < 0 => Err(context.conflict()),
-            Some(&(weight, _)) if weight > slack => self.fix_heavy(context, first, slack, rise),
-            _ => Ok(()),
+        if slack < 0 {
+            return Err(context.conflict());
         }
-    }
 
-    fn fix_heavy(
-        &self,
-        context: &mut Context<'_>,
-        mut next: usize,
-        slack: i64,
-        rise: i64,
-    ) -> Result<(), Conflict> {
+        let first = context.word(self.first_open) as usize;
+        let mut next = first;
         while let Some(&(weight, literal)) = self.terms.get(next).filter(|term| term.0 > slack) {
             if literal.is_open(context) {
                 std::hint::select_unpredictable(weight > rise, !literal, literal)
@@ -69,33 +81,9 @@ impl BooleanSum {
             }
             next += 1;
         }
-        context.set_word(self.first_open, next as u64);
-        Ok(())
-    }
-}
-
-impl Propagator for BooleanSum {
-    fn setup(&mut self, setup: &mut Setup<'_>) {
-        for (position, (_, literal)) in self.terms.iter().enumerate() {
-            setup.listen(setup.layouts.handle(literal.index()), position);
+        if next > first {
+            context.set_word(self.first_open, next as u64);
         }
-        setup.watch(
-            self.total,
-            if self.relation == Relation::Equal { Event::Bounds } else { Event::Max },
-        );
-        (self.settled, self.first_open) = (setup.trailed_list([0, 0]), setup.trailed(0));
-        setup.cost(Cost::Constant);
-        setup.skip_last_check();
-    }
-
-    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        self.enforce(context).map(|()| Status::AtFixpoint)
-    }
-
-    fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
-        let (weight, literal) = self.terms[position];
-        let side = self.settled.nth(literal.is_true(context).into());
-        context.set_word(side, context.word(side) + weight as u64);
-        self.enforce(context)
+        Ok(Status::AtFixpoint)
     }
 }

@@ -4,6 +4,7 @@
 //! can reach every other. An all-different is posted beside it.
 
 use super::graph::Graph;
+use super::lens::Lens;
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
@@ -11,6 +12,8 @@ use crate::store::IntVar;
 #[derive(Clone, Debug)]
 pub(crate) struct Circuit {
     next: Vec<IntVar>,
+    /// If the nodes fit a word.
+    lenses: Vec<Lens>,
     has_run: Trailed,
     graph: Graph,
     /// For each node, how many can come before it, and the last of those.
@@ -22,6 +25,7 @@ impl Circuit {
         Self {
             before: vec![(0, 0); next.len()],
             next,
+            lenses: Vec::new(),
             has_run: Trailed::default(),
             graph: Graph::default(),
         }
@@ -43,6 +47,9 @@ impl Circuit {
 impl Propagator for Circuit {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.next, Event::Any);
+        if self.next.len() <= WORD_BITS {
+            self.lenses = Lens::tiling(&self.next, self.next.len(), setup);
+        }
         self.has_run = setup.trailed(0);
         setup.cost(Cost::High);
     }
@@ -58,7 +65,7 @@ impl Propagator for Circuit {
                 }
             }
         }
-        if (1..=WORD_BITS).contains(&nodes) {
+        if !self.lenses.is_empty() {
             self.prune_by_words(context)
         } else {
             self.prune_by_lists(context)
@@ -70,8 +77,8 @@ impl Propagator for Circuit {
 impl Circuit {
     fn prune_by_words(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let (mut targets, mut reached, mut reached_twice, mut settled) = ([0; WORD_BITS], 0, 0, 0);
-        for (&var, own) in self.next.iter().zip(&mut targets) {
-            *own = context.bits(var, 0);
+        for (lens, own) in self.lenses.iter().zip(&mut targets) {
+            *own = lens.bits(context);
             reached_twice |= reached & *own;
             reached |= *own;
             settled |= if own.is_power_of_two() { *own } else { 0 };

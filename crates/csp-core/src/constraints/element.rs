@@ -28,23 +28,32 @@ impl Propagator for Element {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let Self { ref items, index, result, ref mut scratch } = *self;
-        context.keep_ranges(index, [0..=items.len() as i64 - 1])?;
-        context.retain(index, |domains, at| overlap(domains, items[at as usize], result))?;
-
+        context.set_min(index, 0)?;
+        context.set_max(index, items.len() as i64 - 1)?;
         let first = context.min(result);
-        let possible = context.values(index).map(|at| items[at as usize]);
         if context.max(result).abs_diff(first) < 64 {
-            let supported = possible.fold(0, |bits, item| bits | context.bits(item, first));
+            let (wanted, mut supported) = (context.bits(result, first), 0);
+            context.retain(index, |domains, at| {
+                let common = domains.bits(items[at as usize], first) & wanted;
+                supported |= common;
+                common != 0
+            })?;
             context.remove_bits(result, first, !supported)?;
         } else {
+            context.retain(index, |domains, at| overlap(domains, items[at as usize], result))?;
             scratch.clear();
-            scratch.extend(possible.flat_map(|item| context.ranges(item)));
+            scratch.extend(context.values(index).flat_map(|at| context.ranges(items[at as usize])));
             scratch.sort_unstable_by_key(|range| *range.start());
             context.keep_ranges(result, scratch.drain(..))?;
         }
 
         if let Some(at) = context.value(index) {
             keep_within(context, items[at as usize], result, scratch)?;
+            // Aliasing may have fixed the two apart.
+            if context.value(result).is_some_and(|it| context.value(items[at as usize]) == Some(it))
+            {
+                return Ok(Status::Entailed);
+            }
         }
         Ok(Status::AtFixpoint)
     }

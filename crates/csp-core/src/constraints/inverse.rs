@@ -1,5 +1,6 @@
 //! `forward[i] == j` exactly when `backward[j] == i`. Each such pair is domain consistent.
 
+use super::lens::Lens;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
@@ -8,6 +9,8 @@ use crate::store::IntVar;
 pub(crate) struct Inverse {
     /// The two lists, end to end.
     vars: Vec<IntVar>,
+    /// For each word of each variable.
+    lenses: Vec<Lens>,
     /// Their positions, with those not yet seen to be fixed first. Their number is negative before
     /// the first run.
     order: Vec<usize>,
@@ -19,28 +22,37 @@ pub(crate) struct Inverse {
 impl Inverse {
     pub(crate) fn new(forward: Vec<IntVar>, backward: Vec<IntVar>) -> Self {
         let (vars, unset) = ([forward, backward].concat(), Trailed::default());
-        Self { order: (0..vars.len()).collect(), vars, open: unset, seen: unset }
+        Self {
+            order: (0..vars.len()).collect(),
+            vars,
+            lenses: Vec::new(),
+            open: unset,
+            seen: unset,
+        }
     }
 
     /// Passes on what one variable has lost. Returns whether it is fixed.
     #[inline]
     fn pass_on(&self, context: &mut Context<'_>, position: usize) -> Result<bool, Conflict> {
-        let (length, var) = (self.vars.len() / 2, self.vars[position]);
-        let (own, others) = match position.checked_sub(length) {
-            Some(own) => (own as i64, &self.vars[..length]),
-            None => (position as i64, &self.vars[length..]),
-        };
-        let (words, value) = (length.div_ceil(WORD_BITS), context.value(var));
+        let length = self.vars.len() / 2;
+        let (own, others) = position.checked_sub(length).map_or((position, length), |own| (own, 0));
+        let (words, mut has_lost) = (length.div_ceil(WORD_BITS), false);
         for word in 0..words {
-            let cell = self.seen.nth(position * words + word);
-            let lost = context.word(cell) & !context.bits(var, (word * WORD_BITS) as i64);
-            if lost != 0 {
-                context.set_word(cell, context.word(cell) ^ lost);
-                bitmap::ones(lost)
-                    .try_for_each(|bit| context.remove(others[word * WORD_BITS + bit], own))?;
+            let at = position * words + word;
+            let (seen, left) = (context.word(self.seen.nth(at)), self.lenses[at].bits(context));
+            if seen != left {
+                context.set_word(self.seen.nth(at), left);
+                has_lost = true;
+                for other in bitmap::ones(seen ^ left).map(|bit| others + word * WORD_BITS + bit) {
+                    self.lenses[other * words + own / WORD_BITS]
+                        .remove(context, bitmap::bit(own))?;
+                }
             }
         }
-        value.map_or(Ok(false), |value| context.fix(others[value as usize], own).map(|()| true))
+        let value = has_lost.then(|| context.value(self.vars[position])).flatten();
+        value.map_or(Ok(false), |value| {
+            context.fix(self.vars[others + value as usize], own as i64).map(|()| true)
+        })
     }
 }
 
@@ -49,6 +61,7 @@ impl Propagator for Inverse {
         setup.watch_all(&self.vars, Event::Any);
         let all_values = |_| bitmap::masks(0, self.vars.len() / 2 - 1).map(|(_, bits)| bits);
         self.seen = setup.trailed_list(self.vars.iter().flat_map(all_values));
+        self.lenses = Lens::tiling(&self.vars, self.vars.len() / 2, setup);
         self.open = setup.trailed(-1);
     }
 

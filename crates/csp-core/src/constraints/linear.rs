@@ -26,10 +26,27 @@ pub(crate) trait Number:
     + Rem<Output = Self>
     + Neg<Output = Self>
 {
+    /// For results that may pass the greatest `i128`. Those in `i64` are known not to.
+    fn capped_sum(self, other: Self) -> Self {
+        self + other
+    }
+
+    fn capped_product(self, other: Self) -> Self {
+        self * other
+    }
 }
 
 impl Number for i64 {}
-impl Number for i128 {}
+
+impl Number for i128 {
+    fn capped_sum(self, other: Self) -> Self {
+        self.saturating_add(other)
+    }
+
+    fn capped_product(self, other: Self) -> Self {
+        self.saturating_mul(other)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {

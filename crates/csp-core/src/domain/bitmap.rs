@@ -59,7 +59,7 @@ pub(crate) fn bits(words: &[u64], first: usize, last: usize) -> u64 {
 
 /// A word's bits moved up by any distance, or down by a negative one.
 #[inline]
-pub(crate) fn shifted(word: u64, distance: i128) -> u64 {
+pub(crate) fn shifted(word: u64, distance: i64) -> u64 {
     let near = distance as u32;
     let moved = std::hint::select_unpredictable(
         distance < 0,

@@ -37,7 +37,7 @@ impl Trailed {
     }
 
     #[inline]
-    fn cell(self) -> usize {
+    pub(super) fn cell(self) -> usize {
         assert!(self.cell != 0, "a trailed cell was used that `Setup::trailed` did not make");
         self.cell as usize
     }
@@ -185,10 +185,10 @@ impl<'a> Context<'a> {
     ) -> Result<(), Conflict> {
         let mut window = Some(self.min(var));
         while let Some(first) = window {
-            let failing =
-                bitmap::ones(self.bits(var, first)).filter(|&bit| !keeps(self, first + bit as i64));
-            let failing = failing.map(bitmap::bit).sum();
-            self.remove_bits(var, first, failing)?;
+            let fails = |bit: usize| u64::from(!keeps(self, first + bit as i64)) << bit;
+            if let failing @ 1.. = bitmap::ones(self.bits(var, first)).map(fails).sum() {
+                self.remove_bits(var, first, failing)?;
+            }
             window = first.checked_add(64).and_then(|next| self.at_or_above(var, next));
         }
         Ok(())

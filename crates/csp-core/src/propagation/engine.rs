@@ -9,7 +9,7 @@ use super::network::{Listener, Network, NetworkBuilder};
 use super::propagator::BoxedPropagator;
 use super::queue::Queue;
 use super::strength::Propagation;
-use super::{Context, Status};
+use super::{Context, Status, tallies};
 use crate::store::{Domains, IntVar, Wipeout};
 
 /// Why propagation did not finish.
@@ -166,6 +166,11 @@ impl Engine {
         loop {
             while let Some(variable) = self.domains.changes.next_fixed() {
                 self.react_to(variable, Reach::All, clock)?;
+                if self.network.tallies.has_items() {
+                    let key = 2 * variable + usize::from(self.domains.word_at(variable) != 1);
+                    let trail = &mut self.domains.trail;
+                    tallies::add_up(self.network.tallies.get(key), trail, &mut self.queue);
+                }
                 if self.network.unwatching.has_items() {
                     self.wake_for_last_check(variable);
                 }
@@ -195,16 +200,14 @@ impl Engine {
 
     fn wake_all(&mut self) {
         for profile in &self.network.profiles {
-            self.queue.push(profile.ticket, &mut self.domains.trail);
+            self.queue.push(&[profile.ticket], &mut self.domains.trail);
         }
     }
 
     #[inline(always)]
     fn wake_watchers(&mut self) {
         while let Some((variable, change)) = self.domains.changes.next_change() {
-            for &ticket in self.network.woken_by(variable, change) {
-                self.queue.push(ticket, &mut self.domains.trail);
-            }
+            self.queue.push(self.network.woken_by(variable, change), &mut self.domains.trail);
         }
     }
 
@@ -213,7 +216,8 @@ impl Engine {
         for propagator in self.network.unwatching.get(variable).iter().map(|&it| it as usize) {
             let mut scope = self.network.scope(propagator).iter().rev();
             if scope.all(|&it| self.domains.is_fixed_at(it as usize)) {
-                self.queue.push(self.network.profiles[propagator].ticket, &mut self.domains.trail);
+                self.queue
+                    .push(&[self.network.profiles[propagator].ticket], &mut self.domains.trail);
             }
         }
     }
@@ -236,7 +240,7 @@ impl Engine {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_listeners(
         &mut self,
         variable: usize,

@@ -12,6 +12,7 @@ pub(crate) mod propagator;
 mod queue;
 pub(crate) mod setup;
 pub(crate) mod strength;
+pub(crate) mod tallies;
 
 pub use crate::store::Event;
 pub use context::{Conflict, Context, Trailed};

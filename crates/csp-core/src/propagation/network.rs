@@ -6,6 +6,7 @@ use super::pieces::{Piece, Pieces, Source};
 use super::propagator::BoxedPropagator;
 use super::queue::Ticket;
 use super::setup::Declared;
+use super::tallies::Tally;
 use super::{Event, Setup};
 use crate::store::{Change, Domains, IntVar, Misuse};
 
@@ -34,6 +35,8 @@ pub(crate) struct Network {
     /// For each variable, the propagators that have it in scope. Empty in a tuned network.
     pub(super) involving: Lists<u32>,
     pub(super) listeners: Lists<Listener>,
+    /// For each value of each two-valued variable.
+    pub(super) tallies: Lists<(Tally, Ticket)>,
     /// For each variable, the propagators that need a last check but do not watch it.
     pub(super) unwatching: Lists<u32>,
     /// For each variable, a list for each kind of event.
@@ -64,6 +67,7 @@ pub(crate) struct NetworkBuilder {
     pieces: Pieces,
     involving: Vec<(u32, u32)>,
     listeners: Vec<(u32, Listener)>,
+    tallies: Vec<(u32, (Tally, Ticket))>,
     unwatching: Vec<(u32, u32)>,
     watchers: Vec<(u32, Ticket)>,
     watched: Vec<usize>,
@@ -82,6 +86,7 @@ impl NetworkBuilder {
             pieces,
             involving: Vec::new(),
             listeners: Vec::new(),
+            tallies: Vec::new(),
             unwatching: Vec::new(),
             watchers: Vec::new(),
             watched: Vec::new(),
@@ -132,6 +137,7 @@ impl NetworkBuilder {
         for &(index, event) in declared.watches.iter().filter(|it| it.0 != IntVar::ZERO_INDEX) {
             self.watchers.push(((index * Event::KINDS + event as usize) as u32, ticket));
         }
+        self.tallies.extend(declared.tallies.iter().map(|&(key, tally)| (key, (tally, ticket))));
         for &(index, tag) in &declared.listens {
             self.listeners.push((index as u32, Listener { propagator, tag }));
         }
@@ -148,6 +154,7 @@ impl NetworkBuilder {
             pieces: self.pieces,
             involving: Lists::grouped(variables, &self.involving),
             listeners: Lists::grouped(variables, &self.listeners),
+            tallies: Lists::grouped(2 * variables, &self.tallies),
             unwatching: Lists::grouped(variables, &self.unwatching),
             watchers: Lists::grouped(variables * Event::KINDS, &self.watchers),
         };

@@ -72,14 +72,17 @@ impl Queue {
         cost * self.ring_length + (position & (self.ring_length - 1))
     }
 
-    /// Does nothing unless the propagator is idle. That is unpredictable, so it takes no branch.
-    #[inline]
-    pub(super) fn push(&mut self, ticket: Ticket, trail: &mut Trail) {
-        let (cell, cost) = (self.first_state + ticket.propagator(), ticket.cost());
-        let state = trail.get(cell);
-        trail.overwrite(cell, state | HELD);
-        self.rings[self.slot(cost, self.tails[cost])] = ticket;
-        self.tails[cost] += usize::from(state == IDLE);
+    /// Queues those that are idle. That is unpredictable, so it takes no branch.
+    #[inline(always)]
+    pub(super) fn push(&mut self, tickets: &[Ticket], trail: &mut Trail) {
+        let (states, rings) = (trail.untrailed(self.first_state), &mut *self.rings);
+        let length = self.ring_length;
+        for &ticket in tickets {
+            let (state, tail) = (&mut states[ticket.propagator()], &mut self.tails[ticket.cost()]);
+            rings[ticket.cost() * length + (*tail & (length - 1))] = ticket;
+            *tail += usize::from(*state == IDLE);
+            *state |= HELD;
+        }
     }
 
     /// The propagator stays held until it is released or retired.

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::propagator::BoxedPropagator;
+use super::tallies::{Key, Tally};
 use super::{Cost, Event, Trailed};
 use crate::store::{Domains, IntVar, Misuse};
 
@@ -12,6 +13,7 @@ pub(crate) struct Declared {
     pub(crate) watches: Vec<(usize, Event)>,
     pub(crate) listens: Vec<(usize, usize)>,
     pub(crate) differs: Vec<(IntVar, IntVar)>,
+    pub(super) tallies: Vec<(Key, Tally)>,
     /// Variables that are in its scope, and never wake it.
     reads: Vec<usize>,
     pub(crate) cost: Cost,
@@ -25,6 +27,7 @@ impl Declared {
         self.watches.clear();
         self.listens.clear();
         self.differs.clear();
+        self.tallies.clear();
         self.reads.clear();
         (self.cost, self.needs_no_last_check) = (Cost::default(), false);
     }
@@ -122,6 +125,11 @@ impl Setup<'_> {
     /// Adds a variable to the scope, with no call when it changes.
     pub(crate) fn read(&mut self, index: usize) {
         self.declared.reads.push(index);
+    }
+
+    /// Has a tuned engine keep a total. The variable must be in the scope.
+    pub(crate) fn tally(&mut self, key: Key, tally: Tally) {
+        self.declared.tallies.push((key, tally));
     }
 
     /// Promises that what it watches and listens to is enough to catch every violation.

@@ -215,6 +215,10 @@ impl Domains {
         if slot.is_word() {
             return slot.bits & slot.bit_for(raw) != 0;
         }
-        slot.low <= raw && raw <= slot.high && self.members(index, slot).contains(raw)
+        slot.low <= raw && raw <= slot.high && self.wide_has(index, raw)
+    }
+
+    fn wide_has(&self, index: usize, raw: i64) -> bool {
+        self.members(index, self.slot(index)).contains(raw)
     }
 }

@@ -125,7 +125,8 @@ impl Domains {
     }
 
     /// Keeps just the values in `first..=last`, a proper part of the bounds that includes one of them.
-    pub(super) fn cut_wide(&mut self, index: usize, slot: Slot, first: i64, last: i64) {
+    pub(super) fn cut_wide(&mut self, index: usize, first: i64, last: i64) {
+        let slot = self.slot(index);
         let members = self.members(index, slot);
         let (low, high) = if first > slot.low {
             (members.at_or_above(first), last)
@@ -165,19 +166,17 @@ impl Domains {
         self.trail.set(slot::cell(index, TAG), slot::tag(slot.owner(), form, size));
     }
 
-    /// `raw` must be in the domain.
-    pub(super) fn remove_from_wide(
-        &mut self,
-        index: usize,
-        slot: Slot,
-        raw: i64,
-    ) -> Result<(), Wipeout> {
+    /// `raw` must be between the bounds.
+    pub(super) fn remove_from_wide(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
+        let slot = self.slot(index);
         match (raw == slot.low, raw == slot.high) {
             (true, true) => Err(Wipeout),
             (true, false) => self.raise_min(index, raw + 1),
             (false, true) => self.lower_max(index, raw - 1),
             (false, false) => {
-                self.make_hole(index, slot, (raw, raw), 1);
+                if self.members(index, slot).contains(raw) {
+                    self.make_hole(index, slot, (raw, raw), 1);
+                }
                 Ok(())
             }
         }

@@ -13,12 +13,12 @@ use crate::domain::bitmap;
 pub(crate) struct Wipeout;
 
 impl Domains {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
         let (slot, index) = (self.slot_of(var), var.index());
         match var.try_raw(value) {
             Some(raw) if slot.is_word() => self.keep_bits(index, !slot.bit_for(raw)),
-            Some(raw) if self.has(index, slot, raw) => self.remove_from_wide(index, slot, raw),
+            Some(raw) if slot.low <= raw && raw <= slot.high => self.remove_from_wide(index, raw),
             _ => Ok(()),
         }
     }
@@ -55,14 +55,19 @@ impl Domains {
         bits: u64,
     ) -> Result<(), Wipeout> {
         let slot = self.slot_of(var);
-        if !slot.is_word() {
-            return self.remove_bits_from_wide(var, first, bits);
+        if !slot.is_word() || var.is_negated() {
+            return self.remove_other_bits(var, first, bits);
         }
-        let (lowest, orient) = var.raw_window(first);
-        self.keep_bits(var.index(), !bitmap::shifted(orient(bits), lowest - i128::from(slot.low)))
+        let distance = first.saturating_sub(var.show(slot.low));
+        self.keep_bits(var.index(), !bitmap::shifted(bits, distance))
     }
 
-    fn remove_bits_from_wide(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Wipeout> {
+    fn remove_other_bits(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Wipeout> {
+        let (slot, (lowest, orient)) = (self.slot(var.index()), var.raw_window(first));
+        if slot.is_word() {
+            let distance = (lowest - i128::from(slot.low)).clamp(-64, 64) as i64;
+            return self.keep_bits(var.index(), !bitmap::shifted(orient(bits), distance));
+        }
         let present = self.bits(var, first);
         let mut doomed = bits & present;
         while doomed != 0 {
@@ -146,7 +151,7 @@ impl Domains {
                 self.trail.set(slot::cell(index, LOW), raw as u64);
                 self.changes.raise(index, Change::new(true, false, raw == slot.high));
             }
-            _ => self.cut_wide(index, slot, raw, slot.high),
+            _ => self.cut_wide(index, raw, slot.high),
         }
         Ok(())
     }
@@ -163,19 +168,19 @@ impl Domains {
                 self.trail.set(slot::cell(index, HIGH), raw as u64);
                 self.changes.raise(index, Change::new(false, true, raw == slot.low));
             }
-            _ => self.cut_wide(index, slot, slot.low, raw),
+            _ => self.cut_wide(index, slot.low, raw),
         }
         Ok(())
     }
 
     /// The domain must be a word now.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn keep_bits(&mut self, index: usize, kept: u64) -> Result<(), Wipeout> {
         let old = self.word_at(index);
         if old & !kept == 0 { Ok(()) } else { self.shrink_word(index, old, old & kept) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn shrink_word(&mut self, index: usize, old: u64, new: u64) -> Result<(), Wipeout> {
         if new == 0 {
             return Err(Wipeout);

@@ -11,9 +11,17 @@ impl Domains {
     /// The 64 values from `first` up as a mask: bit `i` tells whether `first + i` is left.
     #[inline]
     pub fn bits(&self, var: IntVar, first: i64) -> u64 {
-        let (slot, (lowest, orient)) = (self.slot_of(var), var.raw_window(first));
+        let slot = self.slot_of(var);
+        if slot.is_word() && !var.is_negated() {
+            return bitmap::shifted(slot.bits, var.show(slot.low).saturating_sub(first));
+        }
+        self.other_bits(var, first)
+    }
+
+    fn other_bits(&self, var: IntVar, first: i64) -> u64 {
+        let (slot, (lowest, orient)) = (self.slot(var.index()), var.raw_window(first));
         orient(if slot.is_word() {
-            bitmap::shifted(slot.bits, i128::from(slot.low) - lowest)
+            bitmap::shifted(slot.bits, (i128::from(slot.low) - lowest).clamp(-64, 64) as i64)
         } else {
             self.wide_bits(var.index(), slot, lowest)
         })

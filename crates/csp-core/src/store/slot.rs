@@ -72,7 +72,7 @@ impl Slot {
 
     #[inline]
     pub(super) fn min(self) -> i64 {
-        self.low + i64::from(self.bits.trailing_zeros())
+        self.low + i64::from((self.bits | 1 << 63).trailing_zeros())
     }
 
     #[inline]

@@ -54,6 +54,12 @@ impl Trail {
         self.cells[cell] = content;
     }
 
+    /// The cells from one on, for such writes.
+    #[inline]
+    pub(crate) fn untrailed(&mut self, first: usize) -> &mut [u64] {
+        &mut self.cells[first..]
+    }
+
     /// Has backtracking put `old` in the cell.
     #[inline]
     pub(crate) fn log_old(&mut self, cell: usize, old: u64) {

@@ -4,9 +4,11 @@
 mod bounds;
 mod matching;
 mod one_word;
+mod permutation;
 
 use smallvec::SmallVec;
 
+use super::lens::Lens;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
@@ -33,6 +35,8 @@ pub(crate) struct AllDifferent {
     exception: Option<i64>,
     repeated_views: SmallVec<[IntVar; 1]>,
     level: Level,
+    /// No level was asked for, so it may do more than the value level where that is cheap.
+    is_free: bool,
     /// The positions of the variables, with the undecided ones first, and where each stands there.
     order: Vec<u32>,
     places: Vec<u32>,
@@ -45,18 +49,24 @@ pub(crate) struct AllDifferent {
 enum Level {
     Value(Vec<i64>),
     Bounds(Box<bounds::HallIntervals>),
-    /// The domain level, if all values are among the 64 from this one.
-    OneWord(i64, Box<one_word::Matching>),
+    /// The value level, and more where there is no spare value.
+    Permutation(permutation::Permutation),
+    /// The domain level, if all values fit one word.
+    OneWord(Box<one_word::Matching>),
     Domain(Box<matching::Matching>),
 }
 
 impl AllDifferent {
-    pub(crate) fn new(vars: Vec<IntVar>, consistency: Consistency, exception: Option<i64>) -> Self {
+    pub(crate) fn new(
+        vars: Vec<IntVar>,
+        consistency: Option<Consistency>,
+        exception: Option<i64>,
+    ) -> Self {
         let mut sorted: SmallVec<[IntVar; 16]> = vars.iter().copied().collect();
         sorted.sort_unstable_by_key(|var| (var.index(), var.is_negated(), var.offset()));
         let repeated_views =
             sorted.windows(2).filter(|it| it[0] == it[1]).map(|it| it[0]).collect();
-        let level = match consistency {
+        let level = match consistency.unwrap_or(Consistency::Value) {
             Consistency::Value => Level::Value(Vec::new()),
             Consistency::Bounds => Level::Bounds(Box::default()),
             Consistency::Domain => Level::Domain(Box::default()),
@@ -67,6 +77,7 @@ impl AllDifferent {
             exception,
             repeated_views,
             level,
+            is_free: consistency.is_none(),
             places: order.clone(),
             order,
             undecided: None,
@@ -87,7 +98,14 @@ impl Propagator for AllDifferent {
         if matches!(self.level, Level::Domain(_))
             && self.vars.iter().all(|&var| setup.max(var).abs_diff(first) < 64)
         {
-            self.level = Level::OneWord(first, Box::new(one_word::Matching::new(self.vars.len())));
+            let lenses = self.vars.iter().map(|&var| Lens::new(var, first, setup)).collect();
+            self.level = Level::OneWord(Box::new(one_word::Matching::new(lenses)));
+        }
+        if self.is_free
+            && setup.is_tuned()
+            && let Some(permutation) = permutation::Permutation::of(&self.vars, setup)
+        {
+            self.level = Level::Permutation(permutation);
         }
         for (position, &var) in self.vars.iter().enumerate() {
             if by_pairs {
@@ -99,7 +117,7 @@ impl Propagator for AllDifferent {
         match self.level {
             Level::Value(_) => {}
             Level::Bounds(_) => setup.watch_all(&self.vars, Event::Bounds),
-            Level::OneWord(..) | Level::Domain(_) => setup.watch_all(&self.vars, Event::Any),
+            _ => setup.watch_all(&self.vars, Event::Any),
         }
         setup.cost(Cost::High);
     }
@@ -120,10 +138,13 @@ impl Propagator for AllDifferent {
             Level::Bounds(intervals) => {
                 return intervals.prune(context, &self.vars).map(|()| Status::Active);
             }
-            Level::OneWord(first, matching) => {
+            Level::Permutation(permutation) => {
+                return permutation.prune(context, &self.vars).map(|()| Status::Active);
+            }
+            Level::OneWord(matching) => {
                 let undecided =
                     self.undecided.map_or(self.vars.len(), |it| context.word(it) as usize);
-                matching.prune(context, &self.vars, &self.order[..undecided], *first)?;
+                matching.prune(context, &self.order[..undecided])?;
             }
             Level::Domain(matching) => matching.prune(context, &self.vars)?,
         }

@@ -1,11 +1,12 @@
 //! The domain level on masks, for variables whose values all fit one word. See `matching`.
 
+use crate::constraints::lens::Lens;
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context};
-use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 pub(super) struct Matching {
+    lenses: Vec<Lens>,
     /// For each variable, the bit that it was last matched to. It is only a hint.
     hints: Vec<u8>,
     /// For each value in `matched`: its variable's position, and all that variable's values.
@@ -21,10 +22,12 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    pub(super) fn new(variables: usize) -> Self {
+    /// Each lens shows all of its variable's values, and all start from the same one.
+    pub(super) fn new(lenses: Vec<Lens>) -> Self {
         let (holders, component) = ([(0, 0); WORD_BITS], [0; WORD_BITS]);
         Self {
-            hints: vec![0; variables],
+            hints: vec![0; lenses.len()],
+            lenses,
             holders,
             matched: 0,
             unmatched: Vec::new(),
@@ -34,19 +37,17 @@ impl Matching {
         }
     }
 
-    /// Takes the variables at some positions, which have no value outside the 64 from `first`.
+    /// Takes the variables at some positions. The others' values must have been removed from them.
     pub(super) fn prune(
         &mut self,
         context: &mut Context<'_>,
-        vars: &[IntVar],
         positions: &[u32],
-        first: i64,
     ) -> Result<(), Conflict> {
         self.matched = 0;
         self.unmatched.clear();
         for &position in positions {
             let (values, hint) = (
-                context.bits(vars[position as usize], first),
+                self.lenses[position as usize].bits(context),
                 usize::from(self.hints[position as usize]),
             );
             if values & !self.matched & bit(hint) != 0 {
@@ -71,7 +72,7 @@ impl Matching {
             let (position, values) = self.holders[value];
             let kept = if self.open & bit(value) != 0 { self.open } else { self.component[value] };
             if values & !kept != 0 {
-                context.remove_bits(vars[position as usize], first, !kept)?;
+                self.lenses[position as usize].remove(context, !kept)?;
             }
         }
         Ok(())

@@ -1,8 +1,9 @@
-//! `result == |x|`, domain consistent. `x` is never `i64::MIN`, and `result` is never negative.
+//! `result == |x|`, domain consistent. `x` is never `i64::MIN`.
 
 use std::ops::RangeInclusive;
 
 use crate::constraints::interval::Interval;
+use crate::constraints::lens::Lens;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -10,12 +11,14 @@ use crate::store::IntVar;
 pub(crate) struct Absolute {
     x: IntVar,
     result: IntVar,
+    /// If the values fit words: `x` up to 0, `x` from 0, and the result.
+    lenses: Option<Box<[Lens; 3]>>,
     scratch: Vec<RangeInclusive<i64>>,
 }
 
 impl Absolute {
     pub(crate) fn new(x: IntVar, result: IntVar) -> Self {
-        Self { x, result, scratch: Vec::new() }
+        Self { x, result, lenses: None, scratch: Vec::new() }
     }
 
     fn keep_scratch(&mut self, context: &mut Context<'_>, var: IntVar) -> Result<(), Conflict> {
@@ -27,10 +30,25 @@ impl Absolute {
 impl Propagator for Absolute {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all([self.x, self.result], Event::Any);
+        let (x, result) = (Interval::of(setup, self.x), Interval::of(setup, self.result));
+        if x.magnitudes().high < 64 && 0 <= result.low && result.high < 64 {
+            let lenses = [(self.x, -63), (self.x, 0), (self.result, 0)];
+            self.lenses = Some(Box::new(lenses.map(|(var, first)| Lens::new(var, first, setup))));
+        }
         setup.cost(Cost::Constant);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        if let Some([below, above, result]) = self.lenses.as_deref() {
+            let magnitudes = above.bits(context) | below.bits(context).reverse_bits();
+            let kept = magnitudes & result.bits(context);
+            result.remove(context, !kept)?;
+            if kept != magnitudes {
+                above.remove(context, !kept)?;
+                below.remove(context, !kept.reverse_bits())?;
+            }
+            return Ok(Status::AtFixpoint);
+        }
         self.scratch.clear();
         for range in context.ranges(self.x) {
             let Interval { low, high } = Interval::new(*range.start(), *range.end()).magnitudes();

@@ -1,6 +1,7 @@
 //! `result == x ∘ y`: domain consistent when few pairs are left, and on bounds until then.
 
 mod absolute;
+mod natural_product;
 mod product;
 mod quotient;
 mod remainder;
@@ -8,11 +9,13 @@ mod remainder;
 use smallvec::SmallVec;
 
 pub(crate) use absolute::Absolute;
+pub(crate) use natural_product::NaturalProduct;
 pub(crate) use product::Product;
 pub(crate) use quotient::Quotient;
 pub(crate) use remainder::Remainder;
 
 use super::interval::Interval;
+use crate::domain::bitmap;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -57,8 +60,17 @@ impl<O: Operation> Arithmetic<O> {
             }
         }
         for (position, &var) in self.vars.iter().enumerate() {
-            supports.sort_unstable_by_key(|support| support[position]);
-            context.keep_ranges(var, supports.iter().map(|it| it[position]..=it[position]))?;
+            let first = context.min(var);
+            if context.max(var).abs_diff(first) < 64 {
+                // Aliasing may have moved the bounds past some.
+                let bits = supports
+                    .iter()
+                    .map(|it| bitmap::shifted(1, it[position].saturating_sub(first)));
+                context.remove_bits(var, first, !bits.fold(0, |all, bit| all | bit))?;
+            } else {
+                supports.sort_unstable_by_key(|support| support[position]);
+                context.keep_ranges(var, supports.iter().map(|it| it[position]..=it[position]))?;
+            }
         }
         Ok(())
     }

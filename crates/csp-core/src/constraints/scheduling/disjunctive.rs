@@ -1,6 +1,8 @@
 //! No two tasks overlap: pairwise ordering, and edge finding in quadratic time (Nuijten, 1994).
+//!
+//! Each rule is written for earliest starts, and run again on the mirrored timeline for latest ends.
 
-use super::{Task, Window};
+use super::Task;
 use crate::constraints::interval::Interval;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 
@@ -65,10 +67,7 @@ impl Disjunctive {
 
 impl Propagator for Disjunctive {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch_all(
-            self.tasks.iter().flat_map(|it| [it.start, it.duration, it.demand]),
-            Event::Bounds,
-        );
+        setup.watch_all(self.tasks.iter().flat_map(|it| [it.start, it.duration]), Event::Bounds);
         setup.cost(Cost::High);
     }
 
@@ -81,5 +80,61 @@ impl Propagator for Disjunctive {
             }
         }
         Ok(Status::Active)
+    }
+}
+
+/// A task at its least duration. Whatever rules that out rules out a longer task too.
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    task: Task,
+    /// 1, or -1 on the mirrored timeline.
+    sign: i128,
+    earliest_start: i128,
+    latest_end: i128,
+    length: i128,
+}
+
+impl Window {
+    /// Lists the tasks that surely take time, by their earliest starts.
+    fn list(
+        context: &mut Context<'_>,
+        tasks: &[Task],
+        sign: i128,
+        windows: &mut Vec<Self>,
+    ) -> Result<(), Conflict> {
+        windows.clear();
+        for &task in tasks {
+            context.set_min(task.duration, 0)?;
+            let length = context.min(task.duration).into();
+            let start = Interval::of(context, task.start);
+            let span = Interval::new(start.low, start.high + length).times(sign);
+            if length > 0 {
+                windows.push(Self {
+                    task,
+                    sign,
+                    earliest_start: span.low,
+                    latest_end: span.high,
+                    length,
+                });
+            }
+        }
+        windows.sort_unstable_by_key(|window| window.earliest_start);
+        Ok(())
+    }
+
+    fn earliest_end(&self) -> i128 {
+        self.earliest_start + self.length
+    }
+
+    fn latest_start(&self) -> i128 {
+        self.latest_end - self.length
+    }
+
+    fn start_no_earlier(&self, context: &mut Context<'_>, time: i128) -> Result<(), Conflict> {
+        if time <= self.earliest_start {
+            return Ok(());
+        }
+        let span = Interval::new(time, self.latest_end).times(self.sign);
+        Interval::new(span.low, span.high - self.length).confine(context, self.task.start)
     }
 }

@@ -8,8 +8,9 @@ use crate::model::{Constraint, Expr};
 
 /// No two of the terms are equal.
 ///
-/// Value consistent: once one is decided, its value is removed from the others. That is the
-/// fastest level for each node; [`all_different_with`] has stronger ones.
+/// Once one is decided, its value is removed from the others. Where up to 256 terms have no value
+/// to spare, full propagation also gives a value to the only term that can still take it.
+/// [`all_different_with`] has other levels.
 ///
 /// ```
 /// use csp_core::{Model, all_different};
@@ -21,7 +22,7 @@ use crate::model::{Constraint, Expr};
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
-    all_different_with(terms, Consistency::Value)
+    distinct(listed(terms), None)
 }
 
 /// No two of the terms are equal, at a level of your choice.
@@ -31,12 +32,13 @@ pub fn all_different_with(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     level: Consistency,
 ) -> Constraint {
-    Constraint::global(
-        "all_different",
-        Meaning::Distinct(None),
-        [listed(terms)],
-        move |[vars], _| just(AllDifferent::new(vars, level, None)),
-    )
+    distinct(listed(terms), Some(level))
+}
+
+fn distinct(terms: Vec<Expr>, level: Option<Consistency>) -> Constraint {
+    Constraint::global("all_different", Meaning::Distinct(None), [terms], move |[vars], _| {
+        just(AllDifferent::new(vars, level, None))
+    })
 }
 
 /// No two of the terms are equal, unless to `exception`, which is often 0. Value consistent.
@@ -49,7 +51,9 @@ pub fn all_different_except(
         "all_different_except",
         Meaning::Distinct(Some(exception)),
         lists,
-        move |[vars, _], _| just(AllDifferent::new(vars, Consistency::Value, Some(exception))),
+        move |[vars, _], _| {
+            just(AllDifferent::new(vars, Some(Consistency::Value), Some(exception)))
+        },
     )
 }
 
@@ -81,7 +85,7 @@ pub fn inverse(
 /// ```
 pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
     Constraint::global("circuit", Meaning::Circuit, [listed(next)], |[next], _| {
-        let distinct = AllDifferent::new(next.clone(), Consistency::Value, None);
+        let distinct = AllDifferent::new(next.clone(), Some(Consistency::Value), None);
         Ok(vec![Box::new(distinct), Box::new(Circuit::new(next))])
     })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::sums::Sum;
 use super::{Guards, Lowered, Lowering, stated};
 use crate::constraints::arithmetic::{
-    Absolute, Arithmetic, Operation, Product, Quotient, Remainder,
+    Absolute, Arithmetic, NaturalProduct, Operation, Product, Quotient, Remainder,
 };
 use crate::constraints::interval::Interval;
 use crate::constraints::{Cardinality, Element, Lookup, Maximum, Quota, Table};
@@ -14,6 +14,9 @@ use crate::model::Expr;
 use crate::model::error::Fault;
 use crate::model::expr::{Atom, Call, Function};
 use crate::store::IntVar;
+
+/// Products with a wider range than this have too few values in it to be worth listing.
+const WIDEST_BY_PAIRS: i128 = 256;
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, call: &Arc<Call>, guards: &mut Guards) -> Lowered<IntVar> {
@@ -84,6 +87,11 @@ impl Lowering<'_> {
                 let mut range = Product::range(self.variables.bounds(x), self.variables.bounds(y));
                 if x == y {
                     range.low = range.low.max(0);
+                }
+                let is_natural = [x, y].iter().all(|&it| self.variables.bounds(it).low >= 0);
+                if is_natural && range.high - range.low >= WIDEST_BY_PAIRS {
+                    let result = self.result(range, target)?;
+                    return Ok(self.post(NaturalProduct([x, y, result]), result));
                 }
                 self.arithmetic::<Product>([x, y], range, target)
             }

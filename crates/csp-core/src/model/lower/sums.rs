@@ -184,7 +184,8 @@ impl Lowering<'_> {
         if Some(truth) == stated(true) {
             let is_equation = relation == Relation::Equal;
             let tuned = (self.boolean_sum(sum, relation, result))
-                .or_else(|| is_equation.then(|| self.addition(sum, result))?);
+                .or_else(|| is_equation.then(|| self.addition(sum, result))?)
+                .or_else(|| self.short_sum(sum, relation, result));
             if let Some(result) = tuned {
                 return Ok(result);
             }

@@ -4,7 +4,7 @@
 use super::sums::Sum;
 use super::{Lowered, Lowering, Wanted};
 use crate::constraints::linear::Relation;
-use crate::constraints::{Addition, BooleanSum, Literal, Signed};
+use crate::constraints::{Addition, BooleanSum, Literal, ShortSum, Signed};
 use crate::model::expr::Atom;
 use crate::model::logic::{Comparison, Logic};
 use crate::model::{Constraint, Expr};
@@ -78,9 +78,13 @@ impl Lowering<'_> {
         Ok(true)
     }
 
-    /// Requires `sum == 0`, for two or three variables of which at most one has a weight.
+    /// Requires `sum == 0`, for two or three narrow variables of which at most one has a weight.
     pub(super) fn addition(&mut self, sum: &Sum, result: IntVar) -> Option<IntVar> {
-        if !(2..=3).contains(&sum.terms.len()) || !self.can_tune(sum) {
+        let is_narrow = |&(_, var): &(i128, IntVar)| self.variables.is_one_word(var);
+        if !(2..=3).contains(&sum.terms.len())
+            || !sum.terms.iter().all(is_narrow)
+            || !self.can_tune(sum)
+        {
             return None;
         }
         let mut terms = sum.terms.clone();
@@ -93,6 +97,25 @@ impl Lowering<'_> {
         let y = self.view_for(&terms[1..last], sign * sum.constant)?;
         let z = self.view_for(&[(-terms[last].0, terms[last].1)], 0)?;
         Some(self.post(Addition::new(terms[0].0 as i64, terms[0].1, y, z), result))
+    }
+
+    /// Requires `sum <= 0` or `sum == 0`, for a few variables.
+    pub(super) fn short_sum(
+        &mut self,
+        sum: &Sum,
+        relation: Relation,
+        result: IntVar,
+    ) -> Option<IntVar> {
+        let constant = self.can_tune(sum).then_some(-sum.constant as i64)?;
+        Some(match sum.terms[..] {
+            [a, b] => self.post(ShortSum::new([a, b], relation, constant), result),
+            [a, b, c] => self.post(ShortSum::new([a, b, c], relation, constant), result),
+            [a, b, c, d] => self.post(ShortSum::new([a, b, c, d], relation, constant), result),
+            [a, b, c, d, e] => {
+                self.post(ShortSum::new([a, b, c, d, e], relation, constant), result)
+            }
+            _ => return None,
+        })
     }
 
     /// The terms that are not two-valued.

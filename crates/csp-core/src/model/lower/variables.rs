@@ -30,6 +30,11 @@ impl<'a> Variables<'a> {
         var.index() >= self.first_helper
     }
 
+    pub(super) fn is_one_word(&self, var: IntVar) -> bool {
+        let (min, max) = self.domain(var).bounds();
+        max.abs_diff(min) < u64::BITS.into()
+    }
+
     /// Whether it has just two values, which are neighbours.
     pub(super) fn is_two_valued(&self, var: IntVar) -> bool {
         let (min, max) = self.domain(var).bounds();

@@ -1,0 +1,94 @@
+//! A sum of a few terms is at most, or equal to, a constant. It is [`Linear`](super::linear::Linear)
+//! with its loops unrolled, and with no truth to look at.
+
+use super::linear::Relation;
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::store::IntVar;
+
+/// After this many passes it goes back to the engine, which watches the clock.
+const MOST_PASSES: usize = 4;
+
+/// Sums and differences of its terms must fit 64 bits.
+#[derive(Clone, Debug)]
+pub(crate) struct ShortSum<const N: usize> {
+    /// Weights, with different variables by index.
+    terms: [(i64, u32); N],
+    relation: Relation,
+    constant: i64,
+}
+
+impl<const N: usize> ShortSum<N> {
+    /// No variable is a view.
+    pub(crate) fn new(terms: [(i128, IntVar); N], relation: Relation, constant: i64) -> Self {
+        Self {
+            terms: terms.map(|(weight, var)| (weight as i64, var.index() as u32)),
+            relation,
+            constant,
+        }
+    }
+
+    /// Returns whether the bounds have landed exactly where the sum needs them, so that a second
+    /// pass would find nothing.
+    #[inline(always)]
+    fn narrow(
+        &self,
+        context: &mut Context<'_>,
+        bounds: &[(i64, i64); N],
+        rise: i64,
+        fall: i64,
+    ) -> Result<bool, Conflict> {
+        let mut is_exact = true;
+        for (&(weight, index), &(min, max)) in self.terms.iter().zip(bounds) {
+            let (index, size) = (index as usize, weight.abs());
+            let (up, down) = if weight > 0 { (rise, fall) } else { (fall, rise) };
+            let steps = |room: i64| if size == 1 { room } else { room / size };
+            if size * (max - min) > up {
+                context.lower_max(index, min + steps(up))?;
+                is_exact &= size * (context.max_at(index) - min) == up;
+            }
+            if size * (max - min) > down {
+                context.raise_min(index, max - steps(down))?;
+                is_exact &= size * (max - context.min_at(index)) == down;
+            }
+        }
+        Ok(is_exact)
+    }
+}
+
+impl<const N: usize> Propagator for ShortSum<N> {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        for &(weight, index) in &self.terms {
+            let event = match self.relation {
+                Relation::Equal => Event::Bounds,
+                Relation::AtMost if weight > 0 => Event::Min,
+                Relation::AtMost => Event::Max,
+            };
+            setup.watch(setup.layouts.handle(index as usize), event);
+        }
+        setup.cost(Cost::Constant);
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let is_equation = self.relation == Relation::Equal;
+        for _ in 0..MOST_PASSES {
+            let (mut bounds, mut rise, mut width, mut widest) = ([(0, 0); N], self.constant, 0, 0);
+            for (&(weight, index), bounds) in self.terms.iter().zip(&mut bounds) {
+                *bounds = (context.min_at(index as usize), context.max_at(index as usize));
+                let (one, other) = (weight * bounds.0, weight * bounds.1);
+                let (low, high) = (one.min(other), one.max(other));
+                (rise, width, widest) = (rise - low, width + (high - low), widest.max(high - low));
+            }
+            let fall = if is_equation { width - rise } else { width };
+            if widest <= rise.min(fall) {
+                return Ok(if width <= rise { Status::Entailed } else { Status::AtFixpoint });
+            }
+            if rise.min(fall) < 0 {
+                return Err(context.conflict());
+            }
+            if self.narrow(context, &bounds, rise, fall)? || !is_equation {
+                return Ok(Status::AtFixpoint);
+            }
+        }
+        Ok(Status::Active)
+    }
+}

@@ -1,0 +1,27 @@
+//! Running totals that the engine adds to when a two-valued variable is fixed. Their propagator is
+//! woken only once a total has passed its mark, and then once for many additions.
+
+use super::Trailed;
+use super::queue::{Queue, Ticket};
+use crate::store::Trail;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tally {
+    pub(crate) total: Trailed,
+    pub(crate) amount: i64,
+    pub(crate) mark: i64,
+}
+
+/// A variable's index, doubled, plus the bit of the value that it is fixed to.
+pub(crate) type Key = u32;
+
+#[inline]
+pub(super) fn add_up(tallies: &[(Tally, Ticket)], trail: &mut Trail, queue: &mut Queue) {
+    for &(Tally { total, amount, mark }, ticket) in tallies {
+        let sum = trail.get(total.cell()) as i64 + amount;
+        trail.set(total.cell(), sum as u64);
+        if sum > mark {
+            queue.push(&[ticket], trail);
+        }
+    }
+}
