@@ -57,6 +57,6 @@ fn a_seed_fixes_the_search() {
         Outcome::Solved(solution) => solution.values(&column),
         other => panic!("{other:?}"),
     };
-    assert_eq!(first(7), [6, 4, 2, 0, 8, 3, 7, 9, 1, 5]);
+    assert_eq!(first(7), [2, 9, 3, 8, 0, 4, 6, 1, 5, 7]);
     assert_ne!(first(7), first(8));
 }

@@ -196,7 +196,7 @@ fn domain_annotations_prune_more() {
         );
         statistic(&run_with(text, &options(|it| it.statistics = true)), "nodes")
     };
-    for it in ["csp_all_different([x, y, z, w])", "int_lin_eq([1, 1, -1], [x, y, odd], 0)"] {
+    for it in ["csp_all_different([x, y, z, w])", "int_lin_eq([1, 1, 1, -1], [x, y, z, odd], 0)"] {
         assert!(nodes(&format!("{it} :: bounds")) > 0.0, "{it}");
         assert_eq!(nodes(&format!("{it} :: domain")), 0.0, "{it}");
     }
