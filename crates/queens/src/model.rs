@@ -18,9 +18,7 @@ impl QueensModel {
     /// States the board, in linear time. Given queens and blocked squares only narrow the domains.
     pub fn new(board: &Board) -> Self {
         let mut model = Model::new();
-        let rows = 0..board.size();
-        let column: Vec<IntVar> =
-            rows.map(|row| model.int(format!("row {row}"), domain(board, row))).collect();
+        let column = declare_rows(&mut model, board);
         // A search would take an age to find this out.
         if board.has_a_blocked_line() {
             model.require(false).named("a whole row or column is blocked");
@@ -57,6 +55,21 @@ impl QueensModel {
     pub fn placement(&self, solution: &Solution) -> Placement {
         Placement { columns: self.column.iter().map(|&var| solution.value(var) as usize).collect() }
     }
+}
+
+fn declare_rows(model: &mut Model, board: &Board) -> Vec<IntVar> {
+    let size = board.size();
+    if size <= QueensModel::LARGEST_FOR_SEARCH {
+        return (0..size).map(|row| model.int(format!("row {row}"), domain(board, row))).collect();
+    }
+    // A name and a domain for each of millions of rows would take more memory than solving does.
+    let column = model.ints("row", size, 0..size);
+    let is_narrowed =
+        |&row: &usize| board.given_in(row).is_some() || board.blocked_in(row).next().is_some();
+    for row in (0..size).filter(is_narrowed) {
+        model.require(column[row].is_in(domain(board, row)));
+    }
+    column
 }
 
 fn domain(board: &Board, row: usize) -> Domain {

@@ -65,11 +65,22 @@ fn the_method_suits_the_board_unless_a_flag_says() {
 }
 
 #[test]
+fn the_usual_search_stalls_on_no_size() {
+    for size in 4..=120 {
+        let run = run(&format!("solve {size} --method search --stats --time-limit 1m"));
+        let failures = run.err.lines().find_map(|line| line.strip_prefix("failures: ")).unwrap();
+        assert!(run.status == 0 && failures.parse::<u64>().unwrap() < 2000, "{run:?}");
+    }
+}
+
+#[test]
 fn local_search_keeps_to_the_board() {
-    let blocks: String = (1..59).map(|column| format!(" --block 2,{column}")).collect();
-    let columns = run(&format!("solve 60 --method local --place 0,0{blocks}")).answer();
-    let columns: Vec<&str> = columns.split(' ').collect();
-    assert_eq!([columns[0], columns[2]], ["0", "59"]);
+    for size in [60, 2001] {
+        let blocks: String = (1..size - 1).map(|column| format!(" --block 2,{column}")).collect();
+        let columns = run(&format!("solve {size} --method local --place 0,0{blocks}")).answer();
+        let columns: Vec<usize> = columns.split_whitespace().flat_map(str::parse).collect();
+        assert_eq!([columns[0], columns[2]], [0, size - 1]);
+    }
 }
 
 #[test]

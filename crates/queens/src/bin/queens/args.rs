@@ -205,11 +205,12 @@ pub(crate) struct SearchArguments {
     #[arg(long, value_name = "ORDER", value_parser = values::variable_order())]
     pub(crate) var: Option<NamedVariableOrder>,
 
-    /// Which column to try first [default: min up to N=40, then middle]
+    /// Which column to try first [default: min up to N=40, then random]
     #[arg(long, value_name = "ORDER", value_parser = values::value_order())]
     pub(crate) value: Option<NamedValueOrder>,
 
     /// When to start again: never, constant, linear, luby or geometric, as in luby:100
+    /// [default: luby:50 where the columns are random by default, and otherwise never]
     #[arg(long, value_name = "SCHEDULE")]
     pub(crate) restarts: Option<Restarts>,
 

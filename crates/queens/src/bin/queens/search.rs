@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use clap::ValueEnum;
-use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
-use csp_core::{IntVar, Propagation, Restarts, Solver};
+use csp_core::{Propagation, Restarts, Solver};
 
 use crate::args::SearchArguments;
 
-/// Above this N, the plain orders can take very long to reach any solution.
+/// Above this N, every fixed order of columns stalls on some board. A random one seldom does, and
+/// a restart ends the stall.
 pub(crate) const LARGEST_PLAIN: usize = 40;
+const FAILURES_IN_A_SHORT_RUN: u64 = 50;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Strength {
@@ -42,28 +43,21 @@ impl SearchArguments {
 
     /// Every setting is made here, so that no default of the library's shows through.
     pub(crate) fn configure(&self, solver: Solver, size: usize) -> Solver {
-        let variable_order: NamedVariableOrder =
-            self.var.clone().unwrap_or_else(|| named("first-fail"));
-        let mut rows: Vec<IntVar> = solver.model().variables().collect();
-        if size > LARGEST_PLAIN && self.var.is_none() {
-            let mut by_centre: Vec<_> = rows.iter().copied().enumerate().collect();
-            by_centre.sort_by_key(|&(row, _)| (2 * row + 1).abs_diff(size));
-            rows = by_centre.into_iter().map(|(_, var)| var).collect();
-        }
-        (solver.phase(rows, variable_order, self.value_order(size)))
-            .propagation(self.propagation.unwrap_or(Strength::Full).into())
-            .restarts(self.restarts.unwrap_or(Restarts::NEVER))
+        let propagation = self.propagation.unwrap_or(Strength::Full).into();
+        let is_seed_alone = self.seed.is_some() && self.var.is_none();
+        let is_random = self.value.is_none() && (size > LARGEST_PLAIN || is_seed_alone);
+        let restarts = if is_random && propagation == Propagation::Full {
+            Restarts::luby(FAILURES_IN_A_SHORT_RUN)
+        } else {
+            Restarts::NEVER
+        };
+        let usual_value = if is_random { "random" } else { "min" };
+        (solver.propagation(propagation))
+            .variable_order(self.var.clone().unwrap_or_else(|| named("first-fail")))
+            .value_order(self.value.clone().unwrap_or_else(|| named(usual_value)))
+            .restarts(self.restarts.unwrap_or(restarts))
             .seed(self.seed.unwrap_or(0))
             .time_limit(self.time_limit.unwrap_or(Duration::MAX))
-    }
-
-    fn value_order(&self, size: usize) -> NamedValueOrder {
-        let is_seed_alone = self.seed.is_some() && self.var.is_none();
-        self.value.clone().unwrap_or_else(|| match size {
-            _ if is_seed_alone => named("random"),
-            ..=LARGEST_PLAIN => named("min"),
-            _ => named("middle"),
-        })
     }
 }
 
