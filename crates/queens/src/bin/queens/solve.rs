@@ -15,9 +15,9 @@ use crate::search::LARGEST_PLAIN;
 use crate::{input, placements, render, signals};
 
 /// Local search cannot tell that a board has no solution, so it needs a point at which to give up:
-/// this many moves, and as many again for each thousand rows.
+/// this many moves, and one more for each row.
 const PATIENCE: u64 = 200_000;
-/// The same, if a tree search can take over.
+/// The moves that it gets if a tree search can take over.
 const PATIENCE_BEFORE_A_SEARCH: u64 = 10_000;
 
 pub(crate) fn run(SolveArguments { method, placements: arguments }: &SolveArguments) -> Ended {
@@ -44,7 +44,7 @@ pub(crate) fn run(SolveArguments { method, placements: arguments }: &SolveArgume
             }
         }
         (None | Some(Method::Local), _) => {
-            let patience = PATIENCE * (1 + board.size() as u64 / 1000);
+            let patience = PATIENCE + board.size() as u64;
             let move_limit = arguments.search.time_limit.map_or(patience, |_| u64::MAX);
             repair(arguments, &board, move_limit)
         }
