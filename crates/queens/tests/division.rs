@@ -108,7 +108,9 @@ fn units(case: &Case, board: &Board, solutions: &[Placement]) -> Vec<u64> {
             sets.sort_by_key(|set| set.wrapping_mul(0x9e37_79b9));
         }
         let worth = |unit: &[u32]| unit.iter().filter_map(|set| found.get(set)).sum::<u64>();
-        units.extend(sets.chunks(if width > 19 { 1 } else { 64 }).map(worth));
+        units.extend(
+            sets.chunks(if width > 19 { 1 } else { 1 << width.saturating_sub(10) }).map(worth),
+        );
     }
     units
 }

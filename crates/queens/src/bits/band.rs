@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::columns::{self, Ranks};
+use super::columns::{self, Columns, Ranks};
 use super::encoding::RowMasks;
 use super::lanes::{self, Lanes, List, Mask, Word};
 
@@ -63,10 +63,12 @@ pub(super) struct Draft<W: Word> {
 pub(super) struct BandBuilder<W: Word>([Draft<W>; 2]);
 
 impl<W: Word> BandBuilder<W> {
+    /// A set that is not within one of `wanted` gets an empty list.
     pub(super) fn build<S: Simd>(
         &mut self,
         simd: S,
         rows: &[RowMasks<W>],
+        wanted: &[Columns],
         ranks: &Ranks,
     ) -> &Draft<W> {
         let [draft, before] = &mut self.0;
@@ -77,7 +79,7 @@ impl<W: Word> BandBuilder<W> {
         draft.starts.push(1);
         for row in rows {
             std::mem::swap(draft, before);
-            draft.add_row(simd, before, row, ranks);
+            draft.add_row(simd, before, row, wanted, ranks);
         }
         draft
     }
@@ -91,11 +93,19 @@ impl<W: Word> Draft<W> {
     }
 
     #[simd]
-    fn add_row<S: Simd>(&mut self, simd: S, before: &Self, row: &RowMasks<W>, ranks: &Ranks) {
+    fn add_row<S: Simd>(
+        &mut self,
+        simd: S,
+        before: &Self,
+        row: &RowMasks<W>,
+        wanted: &[Columns],
+        ranks: &Ranks,
+    ) {
         self.clear(before.rows + 1);
         let Mask { first, second } = &mut self.words;
         for set in columns::subsets(columns::all(row.len()), self.rows) {
-            for column in columns::members(set) {
+            let is_wanted = wanted.iter().any(|within| set & !within == 0);
+            for column in columns::members(if is_wanted { set } else { 0 }) {
                 let Some(queen) = row[column] else { continue };
                 let others = list(&before.starts, ranks.of(set ^ 1 << column));
                 first.reserve(others.len());

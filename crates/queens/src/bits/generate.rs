@@ -27,13 +27,20 @@ impl<W: Word, S: Simd> HalfTables<W, S> {
         Self { thin: Band::new(), thick: Band::new(), builder: BandBuilder::default() }
     }
 
-    /// Builds the tables for these rows, in the memory of the last ones.
-    pub(super) fn build(&mut self, simd: S, rows: &[RowMasks<W>], ranks: &Ranks) {
+    /// Builds the tables for these rows, in the memory of the last ones. They serve just the sets
+    /// that are within one of `wanted`.
+    pub(super) fn build(
+        &mut self,
+        simd: S,
+        rows: &[RowMasks<W>],
+        wanted: &[Columns],
+        ranks: &Ranks,
+    ) {
         // The thin band needs a queen, to clash with the lanes that pad the thick one.
         let thick_rows = (rows.len() / 2 + 1).min(rows.len().saturating_sub(1));
         let (thick, thin) = rows.split_at(thick_rows);
-        self.builder.build(simd, thin, ranks).copy_singly(&mut self.thin);
-        self.builder.build(simd, thick, ranks).copy_as_vectors(simd, &mut self.thick);
+        self.builder.build(simd, thin, wanted, ranks).copy_singly(&mut self.thin);
+        self.builder.build(simd, thick, wanted, ranks).copy_as_vectors(simd, &mut self.thick);
     }
 
     /// Fills `halves` with the first word of every placement that uses the columns `set`.

@@ -15,12 +15,13 @@
 //! | `generate` | List a set's halves, from two such tables each |
 //! | `sieve` | Keep apart the tops and bottoms that clash on a busy diagonal |
 //! | `block` | Match a bottom against hundreds of tops at once |
-//! | `unit`, `run` | Put those together for one set, then share the units among threads |
+//! | `unit`, `batch`, `run` | Put those together for one set, then share the units among threads |
 //!
 //! The symmetry of the long diagonals and the tables in `block` are Evgeny Kluev's ideas, from
 //! [N-Queens-Count-Sol](https://github.com/EvgenyKluev/N-Queens-Count-Sol).
 
 mod band;
+mod batch;
 mod block;
 mod columns;
 mod control;

@@ -9,7 +9,8 @@ use crate::{Board, Square};
 /// With up to this many free columns, a set takes microseconds and reads the same parts of the
 /// tables as its neighbours, so a unit is a run of sets.
 const WIDEST_IN_RUNS: usize = 19;
-const SETS_IN_A_RUN: usize = 64;
+/// Each free column above this many doubles the sets, and so the length of a run.
+const WIDEST_IN_RUNS_OF_ONE: usize = 10;
 
 /// A row that has no queen yet.
 #[derive(Clone, Copy, Debug)]
@@ -168,7 +169,8 @@ impl Case {
     }
 
     pub(super) fn unit_len(&self) -> usize {
-        if self.columns.len() > WIDEST_IN_RUNS { 1 } else { SETS_IN_A_RUN }
+        let width = self.columns.len();
+        if width > WIDEST_IN_RUNS { 1 } else { 1 << width.saturating_sub(WIDEST_IN_RUNS_OF_ONE) }
     }
 
     pub(super) fn units(&self) -> u64 {

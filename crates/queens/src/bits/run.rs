@@ -9,13 +9,17 @@ use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::columns::Ranks;
+use super::batch::Batch;
+use super::columns::{Columns, Ranks};
 use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::HalfTables;
 use super::lanes::Word;
-use super::plan::Case;
+use super::plan::{Case, ColumnSet, TOP};
 use super::unit::{Prepared, Worker};
+
+/// More units than this need nearly all of the tables.
+const MOST_WANTED: usize = 6;
 
 /// The choices that change how a count is computed, and never its result.
 #[derive(Clone, Copy, Debug)]
@@ -70,27 +74,30 @@ impl Run<'_> {
         for (case, size) in cases.iter().zip(self.sizes) {
             let first = end;
             end += size;
-            let mut pending = self.pending(shard.rounds(first)..shard.rounds(end)).peekable();
-            if pending.peek().is_none() {
+            let rounds = shard.rounds(first)..shard.rounds(end);
+            if self.pending(rounds.clone()).next().is_none() {
                 continue;
             }
             control.check()?;
-            let encoding = Encoding::new(case, BYTES);
+            let (encoding, sets) = (Encoding::new(case, BYTES), case.sets());
+            let unit = |round| {
+                let from = &sets[(shard.unit(round) - first) as usize * case.unit_len()..];
+                (round, &from[..from.len().min(case.unit_len())])
+            };
+            let units = || self.pending(rounds.clone()).map(unit);
             if self.shares_tables {
                 self.for_each(&mut tables, |half, it| {
-                    it.build(simd, &encoding.halves[half], ranks);
+                    it.build(simd, &encoding.halves[half], &wanted(units(), half), ranks);
                 });
             }
             let tables = self.shares_tables.then_some(&tables);
             let prepared = Prepared { encoding, width, ranks, tables, control };
-            let (sets, queue) = (case.sets(), Mutex::new(pending));
+            let queue = Mutex::new(units().flat_map(|(round, sets)| Batch::of_unit(round, sets)));
             self.for_each(&mut workers, |_, (worker, outcome)| {
-                *outcome = std::iter::from_fn(|| lock(&queue).next()).try_for_each(|round| {
-                    let start = (shard.unit(round) - first) as usize * case.unit_len();
-                    let unit = sets[start..].iter().take(case.unit_len());
+                *outcome = std::iter::from_fn(|| lock(&queue).next()).try_for_each(|batch| {
                     let found: Result<u64, _> =
-                        unit.map(|&set| worker.count(simd, &prepared, set)).sum();
-                    found.map(|solutions| self.record(round, solutions))
+                        batch.sets.iter().map(|&set| worker.count(simd, &prepared, set)).sum();
+                    found.map(|solutions| self.record(batch, solutions))
                 });
             });
             workers.iter().try_for_each(|&(_, outcome)| outcome)?;
@@ -104,7 +111,9 @@ impl Run<'_> {
         gaps.into_iter().flat_map(move |gap| gap.start.max(within.start)..gap.end.min(within.end))
     }
 
-    fn record(&self, round: u64, solutions: u64) {
+    /// Only a whole unit goes into the tally.
+    fn record(&self, batch: Batch<'_>, solutions: u64) {
+        let Some((round, solutions)) = batch.finish(solutions) else { return };
         let mut tally = lock(self.tally);
         tally.record(round..round + 1, solutions).expect("nothing else works on this tally");
         if let Some(report) = self.control.on_progress {
@@ -121,6 +130,15 @@ impl Run<'_> {
             None => items.iter_mut().enumerate().for_each(work),
         }
     }
+}
+
+/// Sets of columns that between them hold every set that a half needs for these units. A shard has
+/// only a few units of each case, and whole tables would cost it a tenth of its time.
+fn wanted<'a>(units: impl Iterator<Item = (u64, &'a [ColumnSet])>, half: usize) -> Vec<Columns> {
+    let used = |set: &ColumnSet| if half == TOP { set.top_columns } else { !set.top_columns };
+    let unions = units.map(|(_, sets)| sets.iter().fold(0, |union, set| union | used(set)));
+    let unions: Vec<Columns> = unions.take(MOST_WANTED + 1).collect();
+    if unions.len() > MOST_WANTED { vec![Columns::MAX] } else { unions }
 }
 
 /// A panic on one thread reaches the caller anyway, so poison has nothing to add.

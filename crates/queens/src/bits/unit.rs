@@ -88,7 +88,7 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
             Some(tables) => (&tables[half], set),
             None => {
                 let rows = case.encoding.restricted(half, set);
-                self.own_tables.build(simd, &rows, case.ranks);
+                self.own_tables.build(simd, &rows, &[Columns::MAX], case.ranks);
                 (&self.own_tables, columns::all(rows.len()))
             }
         };
