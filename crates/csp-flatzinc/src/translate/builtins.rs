@@ -57,16 +57,12 @@ impl Translator<'_> {
                 grid.at(int(row) - 1, int(column) - 1).equals(int(z))
             }
 
-            (CompareBools(relation), &[a, b]) => {
-                let (a, not_a, b) =
-                    (self.literal(a), || self.handles.literal(a, false), self.literal(b));
-                match relation {
-                    Relation::Equal => a.iff(b),
-                    Relation::NotEqual => a ^ b,
-                    Relation::AtMost => a.implies(b),
-                    _ => not_a() & b,
-                }
-            }
+            (CompareBools(relation), &[a, b]) => match relation {
+                Relation::Equal => self.literal(a).iff(self.literal(b)),
+                Relation::NotEqual => self.literal(a) ^ self.literal(b),
+                Relation::AtMost => self.literal(a).implies(self.literal(b)),
+                _ => self.has_truth(a, false) & self.literal(b),
+            },
             (And, _) => all(arguments.iter().flat_map(|it| self.literals(it, true))),
             (Or, _) => any(arguments.iter().flat_map(|it| self.literals(it, true))),
             (Clause, [yes, no]) => any(self.literals(yes, true).chain(self.literals(no, false))),

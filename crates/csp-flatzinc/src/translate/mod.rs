@@ -5,7 +5,10 @@ mod globals;
 mod power;
 mod variables;
 
-use csp_core::{Constraint, IntVar, Model, ModelError, Solver};
+use std::cell::RefCell;
+
+use csp_core::{BoolVar, Constraint, IntVar, Model, ModelError, Solver};
+use foldhash::HashMap;
 pub(crate) use variables::Handles;
 
 use crate::diagnostic::{Diagnostic, Position, Result};
@@ -37,7 +40,7 @@ impl Translation {
             return Self { model, handles, positions, names };
         }
 
-        let translator = Translator { program, handles: &handles };
+        let translator = Translator { program, handles: &handles, literals: RefCell::default() };
         let mut given = program.call_names.iter().filter(|_| with_names).peekable();
         for (index, call) in program.calls.iter().enumerate() {
             let name = given.next_if(|(named, _)| *named == index);
@@ -75,6 +78,8 @@ impl Translation {
 struct Translator<'a> {
     program: &'a Program,
     handles: &'a Handles,
+    /// Shared, because a clone of a constraint takes far less memory than a new one.
+    literals: RefCell<HashMap<BoolVar, Constraint>>,
 }
 
 impl Translator<'_> {
@@ -96,7 +101,14 @@ impl Translator<'_> {
     }
 
     fn literal(&self, value: Value) -> Constraint {
-        self.handles.literal(value, true)
+        self.has_truth(value, true)
+    }
+
+    fn has_truth(&self, value: Value, truth: bool) -> Constraint {
+        let Some(var) = self.handles.bool(value).map(|it| if truth { it } else { !it }) else {
+            return (self.handles.constant(value) == Some(truth.into())).into();
+        };
+        self.literals.borrow_mut().entry(var).or_insert_with(|| var.into()).clone()
     }
 
     fn ints<'v>(&'v self, array: &'v Value) -> impl ExactSizeIterator<Item = IntVar> + Clone + 'v {
@@ -109,6 +121,6 @@ impl Translator<'_> {
 
     /// An array's Booleans, or a single one, each as the constraint that it has this truth.
     fn literals<'v>(&'v self, of: &'v Value, truth: bool) -> impl Iterator<Item = Constraint> + 'v {
-        self.program.items_of(of).iter().map(move |&it| self.handles.literal(it, truth))
+        self.program.items_of(of).iter().map(move |&it| self.has_truth(it, truth))
     }
 }

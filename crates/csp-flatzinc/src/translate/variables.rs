@@ -1,6 +1,6 @@
 //! Makes one variable of the model for each class of views that has more than one value.
 
-use csp_core::{BoolVar, Constraint, IntVar, Model};
+use csp_core::{BoolVar, IntVar, Model};
 
 use crate::int_set::IntSet;
 use crate::presolve::views::View;
@@ -73,13 +73,9 @@ impl Handles {
         root(one).is_some() && root(one) == root(other)
     }
 
-    /// The constraint that a Boolean has this truth.
-    pub(super) fn literal(&self, value: Value, truth: bool) -> Constraint {
-        match self.handle(value) {
-            Handle::Constant(constant) => (constant == i64::from(truth)).into(),
-            Handle::Bool(var) => if truth { var } else { !var }.into(),
-            Handle::Int(_) => unreachable!("the parser checks types"),
-        }
+    /// `None` if it is fixed.
+    pub(super) fn bool(&self, value: Value) -> Option<BoolVar> {
+        if let Handle::Bool(var) = self.handle(value) { Some(var) } else { None }
     }
 
     /// The values that its class leaves to it.
