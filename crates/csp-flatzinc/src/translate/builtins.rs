@@ -63,8 +63,10 @@ impl Translator<'_> {
                 Relation::AtMost => self.literal(a).implies(self.literal(b)),
                 _ => self.has_truth(a, false) & self.literal(b),
             },
-            (And, _) => all(arguments.iter().flat_map(|it| self.literals(it, true))),
-            (Or, _) => any(arguments.iter().flat_map(|it| self.literals(it, true))),
+            (And, &[a, b]) => self.literal(a) & self.literal(b),
+            (And, [items]) => all(self.literals(items, true)),
+            (Or, &[a, b]) => self.literal(a) | self.literal(b),
+            (Or, [items]) => any(self.literals(items, true)),
             (Clause, [yes, no]) => any(self.literals(yes, true).chain(self.literals(no, false))),
             (ArrayXor, [items]) => {
                 self.literals(items, true).reduce(|odd, it| odd ^ it).unwrap_or(false.into())

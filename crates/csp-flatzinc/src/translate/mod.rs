@@ -119,7 +119,7 @@ impl Translator<'_> {
         self.program.items_of(array).iter().map(|it| it.number())
     }
 
-    /// An array's Booleans, or a single one, each as the constraint that it has this truth.
+    /// An array's Booleans, each as the constraint that it has this truth.
     fn literals<'v>(&'v self, of: &'v Value, truth: bool) -> impl Iterator<Item = Constraint> + 'v {
         self.program.items_of(of).iter().map(move |&it| self.has_truth(it, truth))
     }
