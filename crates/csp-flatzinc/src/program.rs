@@ -26,8 +26,8 @@ pub struct Program {
 
     /// The variables' names, end to end.
     pub(crate) names: String,
-    /// The names that constraints were given, by the position of the call.
-    pub(crate) call_names: Vec<(usize, String)>,
+    /// The names that constraints were given, by where the call is.
+    pub(crate) call_names: Vec<(Position, String)>,
     pub(crate) arguments: Vec<Value>,
     pub(crate) items: Vec<Value>,
     pub(crate) sets: Vec<IntSet>,

@@ -6,32 +6,31 @@ use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
+/// The items with their positions, ascending. Any number of look-ups can share them.
+#[derive(Clone, Debug)]
+pub(crate) struct SortedItems(Arc<[(i64, i64)]>);
+
+impl SortedItems {
+    /// There must be some.
+    pub(crate) fn new(items: &[i64]) -> Self {
+        let mut items: Vec<(i64, i64)> = items.iter().copied().zip(0..).collect();
+        items.sort_unstable();
+        Self(items.into())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Lookup {
-    /// The items with their positions, ascending.
     items: Arc<[(i64, i64)]>,
     index: IntVar,
     result: IntVar,
-    /// A bit for each of those that is still possible, and then a word that is 0 before the first run.
+    /// A bit for each item that is still possible, and then a word that is 0 before the first run.
     live: Trailed,
-    /// Scratch: the values that are still possible, ascending, and those that have lost a position.
-    kept: Vec<i64>,
-    doubted: Vec<i64>,
 }
 
 impl Lookup {
-    /// There must be some items.
-    pub(crate) fn new(items: Vec<i64>, index: IntVar, result: IntVar) -> Self {
-        let mut items: Vec<(i64, i64)> = items.into_iter().zip(0..).collect();
-        items.sort_unstable();
-        Self {
-            items: items.into(),
-            index,
-            result,
-            live: Trailed::default(),
-            kept: Vec::new(),
-            doubted: Vec::new(),
-        }
+    pub(crate) fn new(SortedItems(items): SortedItems, index: IntVar, result: IntVar) -> Self {
+        Self { items, index, result, live: Trailed::default() }
     }
 }
 
@@ -43,26 +42,30 @@ impl Propagator for Lookup {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let Self { ref items, index, result, live, ref mut kept, ref mut doubted } = *self;
+        let Self { ref items, index, result, live } = *self;
         let words = items.len().div_ceil(WORD_BITS);
         if context.word(live.nth(words)) == 0 {
             context.set_word(live.nth(words), 1);
             context.keep_ranges(index, [0..=items.len() as i64 - 1])?;
             context.keep_ranges(result, items.iter().map(|&(value, _)| value..=value))?;
         }
-        kept.clear();
-        doubted.clear();
+        // The least and the latest value that is still possible, and whether the result may have
+        // one beyond that which has lost its position.
+        let (mut kept, mut is_doubted) = (None::<(i64, i64)>, false);
         for word in 0..words {
             let (before, mut lost) = (context.word(live.nth(word)), 0);
             for bit in bitmap::ones(before) {
                 let (value, position) = items[word * WORD_BITS + bit];
                 match (context.contains(index, position), context.contains(result, value)) {
                     (true, true) => {
-                        kept.push(value);
+                        if let Some((_, latest)) = kept.filter(|it| is_doubted && it.1 < value) {
+                            context.remove_range(result, latest + 1..=value - 1)?;
+                        }
+                        (kept, is_doubted) = (Some((kept.map_or(value, |it| it.0), value)), false);
                         continue;
                     }
                     (true, false) => context.remove(index, position)?,
-                    (false, _) => doubted.push(value),
+                    (false, _) => is_doubted = true,
                 }
                 lost |= bitmap::bit(bit);
             }
@@ -70,16 +73,11 @@ impl Propagator for Lookup {
                 context.set_word(live.nth(word), before ^ lost);
             }
         }
-        let (Some(&least), Some(&greatest)) = (kept.first(), kept.last()) else {
+        let Some((least, greatest)) = kept else {
             return Err(context.conflict());
         };
         context.set_min(result, least)?;
         context.set_max(result, greatest)?;
-        for &value in doubted.iter().filter(|&&value| least < value && value < greatest) {
-            if kept.binary_search(&value).is_err() {
-                context.remove(result, value)?;
-            }
-        }
         Ok(Status::AtFixpoint)
     }
 }

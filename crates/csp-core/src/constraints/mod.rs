@@ -48,7 +48,7 @@ pub(crate) use equal::Equal;
 pub(crate) use inverse::Inverse;
 pub(crate) use lexicographic::Lexicographic;
 pub(crate) use literal::Literal;
-pub(crate) use lookup::Lookup;
+pub(crate) use lookup::{Lookup, SortedItems};
 pub(crate) use maximum::Maximum;
 pub(crate) use member::Member;
 pub(crate) use merged::Merger;

@@ -1,8 +1,9 @@
 //! Checks a model and turns it into an engine.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::sync::{Arc, OnceLock};
 
+use super::constraints::Constraints;
 use super::declaration::Declaration;
 use super::error::Fault;
 use super::lower::{Lowering, Posted, Variables};
@@ -26,7 +27,7 @@ pub(crate) const OBJECTIVE: &str = "the objective";
 pub(crate) struct Compiled {
     pub(crate) model: Model,
     /// They need not be the model's own.
-    pub(crate) constraints: Arc<Vec<Constraint>>,
+    pub(crate) constraints: Arc<Constraints>,
     pub(crate) engine: Engine,
     /// There if the engine is *tuned*: it merges and specialises constraints in ways that only full
     /// propagation can run. This is then the plain one, compiled when it is first needed.
@@ -48,7 +49,7 @@ impl Model {
     /// An engine for the model's variables under these constraints.
     pub(crate) fn compile(
         &self,
-        constraints: Arc<Vec<Constraint>>,
+        constraints: Arc<Constraints>,
         strength: Propagation,
     ) -> Result<Compiled, ModelError> {
         Ok(self.compile_with_objective(constraints, strength, &0.into())?.0)
@@ -58,7 +59,7 @@ impl Model {
     /// variable is good for this strength alone.
     pub(crate) fn compile_with_objective(
         &self,
-        constraints: Arc<Vec<Constraint>>,
+        constraints: Arc<Constraints>,
         strength: Propagation,
         objective: &Expr,
     ) -> Result<(Compiled, IntVar), ModelError> {
@@ -96,18 +97,18 @@ impl Model {
     ) -> Result<Lowering<'_>, ModelError> {
         let mut lowering = self.lowering()?;
         lowering.restrictions = restrictions;
-        self.lower_each(&mut lowering, constraints, Some(true))?;
+        self.require_all(&mut lowering, constraints)?;
         Ok(lowering)
     }
 
     pub(crate) fn lower_for(
         &self,
-        constraints: &[Constraint],
+        constraints: &Constraints,
         strength: Propagation,
     ) -> Result<Lowering<'_>, ModelError> {
         let mut lowering = self.lowering()?;
         lowering.merger = (strength == Propagation::Full).then(Merger::new);
-        self.lower_each(&mut lowering, constraints, Some(true))?;
+        self.require_all(&mut lowering, constraints.one_by_one())?;
         Ok(lowering)
     }
 
@@ -118,37 +119,37 @@ impl Model {
         Ok(Lowering::new(Variables::new(variables)))
     }
 
-    /// Returns each constraint's literal.
-    pub(super) fn lower_each(
+    fn require_all(
         &self,
         lowering: &mut Lowering<'_>,
-        constraints: &[Constraint],
-        wanted: Option<bool>,
-    ) -> Result<Vec<IntVar>, ModelError> {
-        let lower = |(position, constraint)| {
+        constraints: impl IntoIterator<Item = impl Borrow<Constraint>>,
+    ) -> Result<(), ModelError> {
+        for (position, constraint) in constraints.into_iter().enumerate() {
             lowering.origin = position;
-            lowering
-                .constraint(constraint, wanted.map(|it| i64::from(it).into()))
-                .map_err(|it| self.blame(it, constraints, position))
-        };
-        constraints.iter().enumerate().map(lower).collect()
+            let lowered = lowering.constraint(constraint.borrow(), Some(1.into()));
+            lowered.map_err(|it| self.blame(it, Some(constraint.borrow()), position))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn build(
         &self,
         lowering: Lowering<'_>,
-        constraints: &[Constraint],
+        constraints: &Constraints,
     ) -> Result<Engine, ModelError> {
-        lowering.into_engine().map_err(|(fault, position)| self.blame(fault, constraints, position))
+        let blame =
+            |(fault, position)| self.blame(fault, constraints.at(position).as_deref(), position);
+        lowering.into_engine().map_err(blame)
     }
 
+    /// A position with no constraint is the objective's.
     pub(super) fn blame(
         &self,
         fault: Fault,
-        constraints: &[Constraint],
+        constraint: Option<&Constraint>,
         position: usize,
     ) -> ModelError {
-        let Some(constraint) = constraints.get(position) else {
+        let Some(constraint) = constraint else {
             return fault.in_constraint(OBJECTIVE.into());
         };
         fault.in_constraint(match &constraint.name {

@@ -1,10 +1,11 @@
 //! What users write: named variables, expressions and constraints, which compile to an engine.
 
+mod assignment;
 mod boolean;
-mod check;
 mod choice;
 mod comparisons;
 pub(crate) mod compile;
+pub(crate) mod constraints;
 mod declaration;
 mod display;
 mod error;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub use boolean::BoolVar;
 pub use choice::Choice;
+use constraints::Constraints;
 use declaration::{Declaration, Kind, Shape};
 pub use error::ModelError;
 pub use expr::Expr;
@@ -60,7 +62,7 @@ pub struct Model {
     owner: Owner,
     // Shared, so that a solver can keep the model without copying it.
     declarations: Arc<Vec<Declaration>>,
-    pub(crate) constraints: Arc<Vec<Constraint>>,
+    pub(crate) constraints: Arc<Constraints>,
 }
 
 /// A constraint that has just been added to a model.
@@ -110,10 +112,35 @@ impl Model {
     /// Adds a constraint that every solution must satisfy: a comparison, a Boolean variable, a
     /// global constraint, a [`Propagator`](crate::propagation::Propagator), or any mix of them.
     pub fn require(&mut self, constraint: impl Into<Constraint>) -> Required<'_> {
-        let constraints = Arc::make_mut(&mut self.constraints);
-        let position = constraints.len();
-        constraints.push(constraint.into());
-        Required(&mut constraints[position])
+        Required(Arc::make_mut(&mut self.constraints).push(constraint.into()))
+    }
+
+    /// Requires `make(0)`, `make(1)` and so on, `count` in all, and stores only the closure.
+    ///
+    /// A solver makes each constraint, compiles it and drops it, which saves much of the memory of
+    /// a very large model. Explanations, assumptions on several variables, observers and local
+    /// search make them again, so `make` must always give the same constraint for a number.
+    ///
+    /// ```
+    /// use csp_core::Model;
+    ///
+    /// let mut model = Model::new();
+    /// let x = model.ints("x", 1000, 0..1000);
+    /// model.require_each(999, move |at| x[at].less_than(x[at + 1]));
+    /// assert_eq!(model.solver()?.count().exact(), Some(1));
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If that makes 2³² constraints or more.
+    pub fn require_each<C: Into<Constraint>>(
+        &mut self,
+        count: usize,
+        make: impl Fn(usize) -> C + Send + Sync + 'static,
+    ) {
+        let make = Arc::new(move |number| make(number).into());
+        Arc::make_mut(&mut self.constraints).push_series(count, make);
     }
 
     fn declare(&mut self, name: String, shape: Shape, kind: Kind, domain: Domain) -> Vec<IntVar> {

@@ -1,6 +1,7 @@
 //! Why there is no solution: a minimal set of constraints that conflict.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::depth_first::DepthFirst;
 use super::plan::Plan;
@@ -128,7 +129,7 @@ impl Shrinker<'_> {
             positions.iter().map(|&it| self.all[it].clone()).collect();
         let compiled = self
             .model
-            .compile(constraints.into(), self.plan.strength)
+            .compile(Arc::new(constraints.into()), self.plan.strength)
             .expect("they compiled with the rest");
         let (plan, clock) = (self.plan.clone(), self.clock.clone());
         let mut search = DepthFirst::new(compiled.into(), plan, clock, Progress::new(None));

@@ -108,8 +108,8 @@ impl Solver {
                     self.plan.restrictions.iter().cloned().chain(new).collect()
             }
             None => {
-                solver.compiled =
-                    Arc::new(self.model().compile(solver.requirements().into(), Propagation::Full)?)
+                let constraints = Arc::new(solver.requirements().into());
+                solver.compiled = Arc::new(self.model().compile(constraints, Propagation::Full)?);
             }
         }
         Ok(solver)

@@ -18,6 +18,7 @@ mod questions;
 mod random_models;
 mod restarts;
 mod search;
+mod series;
 mod shards;
 mod threads;
 

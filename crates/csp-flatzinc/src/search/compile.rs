@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::predicate::Form;
 use crate::presolve::bounds;
 use crate::program::{Goal, Program};
-use crate::translate::{Handles, Translation};
+use crate::translate::{Handles, Translator};
 use crate::value::Value;
 
 impl Program {
@@ -17,18 +17,17 @@ impl Program {
     /// If a constraint's arithmetic can overflow 64 bits.
     pub fn compile(mut self, options: &Options) -> Result<Search> {
         let assumption = bounds::close(&mut self);
-        let translation = Translation::of(&mut self, options.names);
-        let handles = &translation.handles;
-        let printer = Printer::new(&self, handles);
-        let goal = self.goal.map(|objective| handles.int(objective));
         let strategy = std::mem::take(&mut self.strategy);
         let strategy = if options.free_search { Strategy::default() } else { strategy };
-        let completion =
-            if strategy.phases.is_empty() { Vec::new() } else { self.completion(handles) };
-        // Freed before the engine is built, which is when memory peaks.
-        drop(self);
+        let (translator, model) = Translator::start(self, options.names);
+        let Translator { program, handles } = &*translator;
+        let solver = model.solver().map_err(|error| translator.locate(&error))?;
 
-        let mut solver = translation.solver()?.seed(options.seed).threads(options.threads);
+        let printer = Printer::new(program, handles);
+        let goal = program.goal.map(|objective| handles.int(objective));
+        let completion =
+            if strategy.phases.is_empty() { Vec::new() } else { program.completion(handles) };
+        let mut solver = solver.seed(options.seed).threads(options.threads);
         for phase in strategy.phases.iter().chain(&completion) {
             let vars = phase.variables.iter().map(|&it| handles.int(it));
             solver = solver.phase(vars, phase.selection.order(), phase.choice);

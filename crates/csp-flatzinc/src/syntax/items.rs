@@ -88,7 +88,7 @@ impl Parser<'_> {
         let notes = self.notes()?;
         let form = if count > least { Form::Reified } else { signature.form };
         let arguments = start as u32..(start + parameters.len()) as u32;
-        self.program.call_names.extend(notes.name.map(|it| (self.program.calls.len(), it)));
+        self.program.call_names.extend(notes.name.map(|it| (at, it)));
         self.program.calls.push(Call { predicate, form, level: notes.level, arguments, at });
         Ok(())
     }

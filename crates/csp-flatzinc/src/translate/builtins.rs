@@ -13,7 +13,7 @@ use crate::value::Value;
 /// An equation marked `domain` becomes a table if that takes no more trials than this.
 const MOST_TO_TABULATE: u64 = 10_000;
 
-impl Translator<'_> {
+impl Translator {
     /// `None` for a global constraint.
     pub(super) fn builtin(&self, call: &Call) -> Option<Constraint> {
         use Predicate::*;
@@ -81,7 +81,7 @@ impl Translator<'_> {
         let terms = self.numbers(weights).zip(self.program.items_of(terms));
         let mut terms: Vec<_> = (terms.filter(|&(weight, _)| weight != 0))
             .map(|(weight, &it)| {
-                (i128::from(weight), self.int(&it), self.handles.domain(it, self.program))
+                (i128::from(weight), self.int(&it), self.handles.domain(it, &self.program))
             })
             .collect();
         terms.sort_by_key(|(_, _, domain)| domain.size());

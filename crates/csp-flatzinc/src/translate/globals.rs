@@ -12,7 +12,7 @@ use crate::predicate::Predicate;
 use crate::program::Call;
 use crate::value::Value;
 
-impl Translator<'_> {
+impl Translator {
     pub(super) fn global(&self, call: &Call) -> Constraint {
         use Predicate::*;
         let from_zero = |xs, first: &Value| {

@@ -8,7 +8,7 @@ use crate::constraints::arithmetic::{
     Absolute, Arithmetic, NaturalProduct, Operation, Product, Quotient, Remainder,
 };
 use crate::constraints::interval::Interval;
-use crate::constraints::{Cardinality, Element, Lookup, Maximum, Quota, Table};
+use crate::constraints::{Cardinality, Element, Lookup, Maximum, Quota, SortedItems, Table};
 use crate::domain::Domain;
 use crate::model::Expr;
 use crate::model::error::Fault;
@@ -32,6 +32,7 @@ impl Lowering<'_> {
                 own_guards.dedup();
                 if Arc::strong_count(call) > 1 {
                     self.calls.insert(key, (result, own_guards.clone()));
+                    self.shared.push(call.clone());
                 }
                 (result, own_guards)
             }
@@ -68,6 +69,7 @@ impl Lowering<'_> {
         let result = self.function(&call.function, operands, &mut None, target)?;
         if Arc::strong_count(call) > 1 {
             self.calls.insert(key, (result, Vec::new()));
+            self.shared.push(call.clone());
         }
         Ok(true)
     }
@@ -199,7 +201,11 @@ impl Lowering<'_> {
     fn element(&mut self, items: &[IntVar], index: IntVar, target: Option<IntVar>) -> IntVar {
         let result = self.one_of(items, target);
         match constants(items) {
-            Some(items) => self.post(Lookup::new(items, index, result), result),
+            Some(items) => {
+                let items = self.lookups.entry(items).or_insert_with_key(|it| SortedItems::new(it));
+                let lookup = Lookup::new(items.clone(), index, result);
+                self.post(lookup, result)
+            }
             None => self.post(Element::new(items.to_vec(), index, result), result),
         }
     }
@@ -213,15 +219,19 @@ impl Lowering<'_> {
         target: Option<IntVar>,
     ) -> IntVar {
         let values = constants(cells);
+        let is_constant = values.is_some();
         let third = match values {
             Some(_) => self.one_of(cells, target),
             None => self.variables.helper((0..cells.len()).into()),
         };
-        let entry = |at: usize| values.as_ref().map_or(at as i64, |values| values[at]);
-        let rows =
-            (0..cells.len()).map(|at| vec![(at / width) as i64, (at % width) as i64, entry(at)]);
-        self.post_boxed(Table::new(3, rows.collect(), true).on(vec![row, column, third]), third);
-        if values.is_some() { third } else { self.element(cells, third, target) }
+        let entries = values.unwrap_or_else(|| (0..cells.len() as i64).collect());
+        let table = self.grids.entry((width, entries)).or_insert_with_key(|(_, entries)| {
+            let row = |(at, &entry)| vec![(at / width) as i64, (at % width) as i64, entry];
+            Table::new(3, entries.iter().enumerate().map(row).collect(), true)
+        });
+        let propagator = table.on(vec![row, column, third]);
+        self.post_boxed(propagator, third);
+        if is_constant { third } else { self.element(cells, third, target) }
     }
 }
 

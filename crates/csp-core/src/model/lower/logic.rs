@@ -36,6 +36,7 @@ impl Lowering<'_> {
         let literal = self.logic(&constraint.logic, wanted)?;
         if Arc::strong_count(&constraint.logic) > 1 {
             self.truths.insert(key, literal);
+            self.shared.push(constraint.logic.clone());
         }
         Ok(literal)
     }

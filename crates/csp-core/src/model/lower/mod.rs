@@ -12,15 +12,17 @@ mod tuned;
 mod unary;
 mod variables;
 
+use std::any::Any;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub(crate) use variables::Variables;
 
 use super::error::Fault;
 use super::expr::Call;
 use super::logic::Logic;
-use crate::constraints::Merger;
 use crate::constraints::interval::Interval;
+use crate::constraints::{Merger, SortedItems, Table};
 use crate::domain::Domain;
 use crate::propagation::Propagator;
 use crate::propagation::pieces::Source;
@@ -39,7 +41,6 @@ pub(crate) struct Posted {
     pub(super) source: Source,
 }
 
-#[derive(Debug)]
 pub(crate) struct Lowering<'a> {
     pub(crate) variables: Variables<'a>,
     pub(crate) posted: Vec<Posted>,
@@ -49,9 +50,14 @@ pub(crate) struct Lowering<'a> {
     pub(super) merger: Option<Merger>,
     /// The position of the constraint that is being lowered.
     pub(super) origin: usize,
-    // Shared parts are lowered once. Their addresses are stable while the constraints are borrowed.
+    // Shared parts are lowered once, and are known by their addresses.
     calls: HashMap<(*const Call, bool), (IntVar, Vec<IntVar>)>,
     truths: HashMap<(*const Logic, Wanted), IntVar>,
+    /// Those parts, kept so that no later one takes the address of one that was dropped.
+    shared: Vec<Arc<dyn Any>>,
+    // What is prepared from equal lists of constants is prepared once.
+    lookups: HashMap<Vec<i64>, SortedItems>,
+    grids: HashMap<(usize, Vec<i64>), Table>,
 }
 
 /// The literal that a constraint's truth must equal: a constant, or one of the user's Booleans.
@@ -80,6 +86,9 @@ impl<'a> Lowering<'a> {
             origin: 0,
             calls,
             truths,
+            shared: Vec::new(),
+            lookups: HashMap::new(),
+            grids: HashMap::new(),
         }
     }
 

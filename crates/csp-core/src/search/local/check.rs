@@ -1,6 +1,4 @@
-//! Checks an answer against the model as it was written, with none of the search's state.
-//!
-//! [`Model::check`] propagates, which takes quadratic time on a long all-different.
+//! Checks an assignment against the model as it was written, with none of a search's state.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,12 +7,50 @@ use super::measures::violation;
 use super::probes::Probes;
 use crate::model::expr::{Atom, Call, Function};
 use crate::model::logic::{Comparison, Connective, Global, Logic};
-use crate::model::{Constraint, Expr, Meaning, Model};
+use crate::model::{Constraint, Expr, Meaning, Model, ModelError};
 use crate::store::IntVar;
+
+impl Model {
+    /// The names of the constraints that an assignment breaks: none if it is a solution.
+    ///
+    /// The assignment gives each variable one value, as in `x.equals(3)`, `!flag` or
+    /// `colour.is(Red)`. If any values are outside their domains, just those are reported.
+    ///
+    /// ```
+    /// use csp_core::Model;
+    ///
+    /// let mut model = Model::new();
+    /// let (x, y) = (model.int("x", 0..5), model.int("y", 0..5));
+    /// model.require(x.less_than(y)).named("in order");
+    /// model.require((x + y).equals(4));
+    ///
+    /// assert_eq!(model.check([x.equals(3), y.equals(2)])?, ["in order", "x + y == 4"]);
+    /// assert!(model.check([x.equals(1), y.equals(3)])?.is_empty());
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the model has a mistake, or the assignment does not give each variable just one value.
+    pub fn check(
+        &self,
+        assignment: impl IntoIterator<Item = impl Into<Constraint>>,
+    ) -> Result<Vec<String>, ModelError> {
+        let assignment: Vec<Constraint> = assignment.into_iter().map(Into::into).collect();
+        let (values, outside) = self.assigned(&assignment)?;
+        if !outside.is_empty() {
+            return Ok(outside);
+        }
+        self.validate()?;
+        let mut check = Check::new(&values, Probes::of(self)?);
+        let broken = self.constraints.iter().filter(|it| !check.holds(it));
+        Ok(broken.map(|it| self.name_of(it)).collect())
+    }
+}
 
 /// `values` has each variable's at its index. The model must have no mistake.
 pub(super) fn is_solution(model: &Model, values: &[i64], probes: Probes) -> bool {
-    let mut check = Check { values, probes, truths: HashMap::new(), results: HashMap::new() };
+    let mut check = Check::new(values, probes);
     model.declared().all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it)))
         && model.constraints.iter().all(|it| check.holds(it))
 }
@@ -28,7 +64,11 @@ struct Check<'a> {
     results: HashMap<*const Call, Option<i64>>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    fn new(values: &'a [i64], probes: Probes) -> Self {
+        Self { values, probes, truths: HashMap::new(), results: HashMap::new() }
+    }
+
     fn holds(&mut self, constraint: &Constraint) -> bool {
         let address = Arc::as_ptr(&constraint.logic);
         if let Some(&truth) = self.truths.get(&address) {

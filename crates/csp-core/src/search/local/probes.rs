@@ -49,7 +49,7 @@ impl Probes {
         let switch = Switch { propagators: found.propagators, asked, scopes };
         // Compiling the model itself names the constraint at fault.
         let Compiled { mut engine, .. } = (extended
-            .compile(Arc::new(vec![switch.into()]), Propagation::Full))
+            .compile(Arc::new(vec![switch.into()].into()), Propagation::Full))
         .map_err(|error| model.solver().err().unwrap_or(error))?;
         let mut never = Watchdog::start(Limits::default());
         let started = engine.start(Propagation::Full, &mut never);

@@ -1,7 +1,7 @@
-//! What constraints and expressions come to under a whole assignment.
+//! Whole assignments: reading one, and what an expression comes to under one.
 //!
-//! Both are lowered as usual over variables that have one value each, and propagation then
-//! computes every helper. So there is no second evaluator to disagree with the solver.
+//! The expression is lowered as usual over variables that have one value each, and propagation
+//! then computes every helper.
 
 use std::borrow::Cow;
 
@@ -14,57 +14,25 @@ use crate::propagation::strength::Propagation;
 use crate::store::{Domains, Owner};
 
 impl Model {
-    /// The names of the constraints that an assignment breaks: none if it is a solution.
-    ///
-    /// The assignment gives each variable one value, as in `x.equals(3)`, `!flag` or
-    /// `colour.is(Red)`. If any values are outside their domains, just those are reported.
-    ///
-    /// ```
-    /// use csp_core::Model;
-    ///
-    /// let mut model = Model::new();
-    /// let (x, y) = (model.int("x", 0..5), model.int("y", 0..5));
-    /// model.require(x.less_than(y)).named("in order");
-    /// model.require((x + y).equals(4));
-    ///
-    /// assert_eq!(model.check([x.equals(3), y.equals(2)])?, ["in order", "x + y == 4"]);
-    /// assert!(model.check([x.equals(1), y.equals(3)])?.is_empty());
-    /// # Ok::<(), csp_core::ModelError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the model has a mistake, or the assignment does not give each variable just one value.
-    pub fn check(
+    /// Each variable's value by its index, and a statement of each domain that its value is outside.
+    pub(crate) fn assigned(
         &self,
-        assignment: impl IntoIterator<Item = impl Into<Constraint>>,
-    ) -> Result<Vec<String>, ModelError> {
-        let assignment: Vec<Constraint> = assignment.into_iter().map(Into::into).collect();
-        let given = self.values_given(&assignment)?;
-        let (mut values, mut outside) = (Vec::new(), Vec::new());
+        assignment: &[Constraint],
+    ) -> Result<(Vec<i64>, Vec<String>), ModelError> {
+        let given = self.values_given(assignment)?;
+        let (mut values, mut outside) = (vec![0; given.len().max(1)], Vec::new());
         for declaration in self.declarations.iter() {
             for index in declaration.indices.clone() {
                 let variable = || declaration.name_of(index);
                 let value =
                     given[index].ok_or_else(|| ModelError::Unassigned { variable: variable() })?;
                 match i64::try_from(value) {
-                    Ok(value) if declaration.domain.contains(value) => {
-                        values.push((declaration.owner, value))
-                    }
+                    Ok(value) if declaration.domain.contains(value) => values[index] = value,
                     _ => outside.push(format!("{} in {}", variable(), declaration.values())),
                 }
             }
         }
-        if !outside.is_empty() {
-            return Ok(outside);
-        }
-
-        let mut lowering = with_values(values.into_iter());
-        let literals = self.lower_each(&mut lowering, &self.constraints, None)?;
-        let domains = computed(self.build(lowering, &self.constraints)?);
-        let broken =
-            self.constraints.iter().zip(literals).filter(|&(_, it)| domains.value(it) != Some(1));
-        Ok(broken.map(|(constraint, _)| self.name_of(constraint)).collect())
+        Ok((values, outside))
     }
 
     /// For each variable by index, its value if it is given just one.
@@ -73,7 +41,7 @@ impl Model {
         if let Some(posted) = lowering.posted.first() {
             return Err(self.blame(
                 Fault::Invalid("does not give a variable a value"),
-                assignment,
+                assignment.get(posted.source.position()),
                 posted.source.position(),
             ));
         }
