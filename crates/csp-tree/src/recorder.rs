@@ -158,6 +158,10 @@ impl Recording {
 }
 
 impl Observer for Recording {
+    fn is_done(&self) -> bool {
+        self.current.is_none()
+    }
+
     fn on_decision(&mut self, var: IntVar, decision: Decision) {
         self.enter(Step::Decide(var, decision));
         if self.current.is_some() && matches!(decision, Decision::Equal(_)) {

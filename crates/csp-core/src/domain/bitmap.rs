@@ -69,6 +69,24 @@ pub(crate) fn shifted(word: u64, distance: i64) -> u64 {
     std::hint::select_unpredictable(distance.unsigned_abs() < 64, moved, 0)
 }
 
+/// The number of a word's set bits. A portable build has no instruction for that, and for the
+/// commonest domains a table beats the arithmetic that stands in for it.
+#[inline(always)]
+pub(crate) fn size(word: u64) -> u64 {
+    static OF_BYTE: [u8; 256] = {
+        let (mut sizes, mut byte) = ([0; 256], 0);
+        while byte < sizes.len() {
+            sizes[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        sizes
+    };
+    match u16::try_from(word).map(u16::to_le_bytes) {
+        Ok([low, high]) => u64::from(OF_BYTE[usize::from(low)]) + u64::from(OF_BYTE[usize::from(high)]),
+        Err(_) => word.count_ones().into(),
+    }
+}
+
 /// The number of members in `first..=last`.
 pub(crate) fn count(words: &[u64], first: usize, last: usize) -> u64 {
     masks(first, last).map(|(index, mask)| u64::from((words[index] & mask).count_ones())).sum()

@@ -102,7 +102,19 @@ impl Domain {
 
     /// The values that the other set lacks.
     pub(crate) fn without(&self, other: &Self) -> Self {
-        self.complement().union(other.clone()).complement()
+        let (mut kept, mut others) = (SmallVec::new(), other.runs.iter().peekable());
+        for &Run { first, last } in &self.runs {
+            let mut next = Some(first);
+            while let Some(first) = next.filter(|&first| first <= last) {
+                while others.next_if(|run| run.last < first).is_some() {}
+                let cut = others.peek().filter(|run| run.first <= last);
+                if cut.is_none_or(|run| run.first > first) {
+                    kept.push(Run { first, last: cut.map_or(last, |run| run.first - 1) });
+                }
+                next = cut.and_then(|run| run.last.checked_add(1));
+            }
+        }
+        Self { runs: kept, overflowed: self.overflowed }
     }
 
     pub(crate) fn overflowed(&self) -> bool {

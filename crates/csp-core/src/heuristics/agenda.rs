@@ -15,8 +15,8 @@ use crate::store::IntVar;
 const NO_SLOT: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
-pub(super) struct Group {
-    pub(super) slots: Range<usize>,
+struct Group {
+    slots: Range<usize>,
     /// The last phase is that of the variables which no other names.
     phase: usize,
 }
@@ -26,8 +26,13 @@ pub(crate) struct Agenda {
     pub(super) views: Vec<IntVar>,
     slot_of: Vec<u32>,
     groups: Vec<Group>,
-    /// The group of the first undecided variable.
+    /// The slot of the first undecided variable, its group, and that group's slots.
+    pub(super) first: usize,
     current: usize,
+    pub(super) slots: Range<usize>,
+    /// For each word of slots whose variables follow one another, the first one's index. The
+    /// engine's own set of decided variables then serves for the whole word.
+    runs: Vec<Option<u32>>,
     /// How many groups are inside the projection.
     shown_groups: usize,
     /// The trail's first cell of a bit for each slot. A decided variable's bit is cleared only when
@@ -36,11 +41,12 @@ pub(crate) struct Agenda {
     /// The trail's cell that holds a word of those bits, before which all are empty.
     cursor: usize,
     pub(super) strength: Propagation,
+    /// The last choice of a built-in order, which needs no checking.
+    pub(super) vouched: Option<IntVar>,
     pub(super) tournaments: Tournaments,
 }
 
 impl Agenda {
-    /// Lists the variables that are undecided now. The search must never undo what came before.
     pub(crate) fn new(
         engine: &mut Engine,
         strength: Propagation,
@@ -51,8 +57,7 @@ impl Agenda {
         let mut agenda = Self { slot_of: vec![NO_SLOT; users], strength, ..Self::default() };
         for is_shown in [true, false] {
             let is_due = |var: &IntVar| {
-                projection.is_none_or(|it| it[var.index()]) == is_shown
-                    && engine.is_undecided(var.index(), strength)
+                projection.is_none_or(|it| it[var.index()]) == is_shown && !var.is_constant()
             };
             for (phase, vars) in phases.iter().enumerate() {
                 agenda.add_group(phase, vars.iter().copied().filter(is_due));
@@ -63,6 +68,15 @@ impl Agenda {
                 agenda.shown_groups = agenda.groups.len();
             }
         }
+        let run = |views: &[IntVar]| {
+            let start = views[0].index();
+            views
+                .iter()
+                .map(|var| var.index())
+                .eq(start..start + views.len())
+                .then_some(start as u32)
+        };
+        agenda.runs = agenda.views.chunks(WORD_BITS).map(run).collect();
         let (trail, slots) = (&mut engine.domains.trail, agenda.views.len());
         agenda.cursor = trail.allocate([0]);
         let words = slots.checked_sub(1).into_iter().flat_map(|last| bitmap::masks(0, last));
@@ -83,37 +97,52 @@ impl Agenda {
         }
     }
 
-    /// The first undecided variable, whose group becomes the current one.
-    #[inline]
-    pub(crate) fn seek(&mut self, engine: &mut Engine) -> Option<IntVar> {
+    /// Finds the first undecided variable, if there is any. Its group becomes the current one.
+    #[inline(always)]
+    pub(crate) fn seek(&mut self, engine: &mut Engine) -> bool {
         let cursor = engine.domains.trail.get(self.cursor) as usize;
         for word in cursor..self.views.len().div_ceil(WORD_BITS) {
-            let listed = engine.domains.trail.get(self.pending + word);
-            let is_first = |&bit: &usize| self.is_undecided(word * WORD_BITS + bit, engine);
-            let Some(bit) = bitmap::ones(listed).find(is_first) else { continue };
-            if word != cursor {
-                engine.domains.trail.set(self.cursor, word as u64);
+            let left = self.sweep(word, engine);
+            if left != 0 {
+                if word != cursor {
+                    engine.domains.trail.set(self.cursor, word as u64);
+                }
+                (self.first, self.vouched) =
+                    (word * WORD_BITS + left.trailing_zeros() as usize, None);
+                if !self.slots.contains(&self.first) {
+                    self.current = self.group_of(self.first);
+                    self.slots = self.groups[self.current].slots.clone();
+                }
+                return true;
             }
-            if listed & !bitmap::from_bit(bit) != 0 {
-                engine.domains.trail.set(self.pending + word, listed & bitmap::from_bit(bit));
-            }
-            let slot = word * WORD_BITS + bit;
-            if !self.group().slots.contains(&slot) {
-                self.current = self.group_of(slot);
-            }
-            return Some(self.views[slot]);
         }
-        None
+        false
+    }
+
+    #[inline]
+    pub(crate) fn first(&self) -> IntVar {
+        self.views[self.first]
+    }
+
+    /// The undecided slots of one word, up to the first at least.
+    #[inline(always)]
+    fn sweep(&self, word: usize, engine: &mut Engine) -> u64 {
+        let listed = engine.domains.trail.get(self.pending + word);
+        if let Some(start) = self.runs[word] {
+            return listed & !decided_from(start as usize, engine);
+        }
+        let is_first = |&bit: &usize| self.is_undecided(word * WORD_BITS + bit, engine);
+        let left =
+            bitmap::ones(listed).find(is_first).map_or(0, |bit| listed & bitmap::from_bit(bit));
+        if left != listed && left != 0 {
+            engine.domains.trail.set(self.pending + word, left);
+        }
+        left
     }
 
     #[inline]
     pub(super) fn is_undecided(&self, slot: usize, engine: &Engine) -> bool {
-        engine.is_undecided(self.views[slot].index(), self.strength)
-    }
-
-    #[inline]
-    pub(super) fn group(&self) -> &Group {
-        &self.groups[self.current]
+        !engine.domains.is_decided(self.views[slot].index())
     }
 
     fn group_of(&self, slot: usize) -> usize {
@@ -122,7 +151,7 @@ impl Agenda {
 
     #[inline]
     pub(crate) fn phase(&self) -> usize {
-        self.group().phase
+        self.groups[self.current].phase
     }
 
     /// Whether the variables of the projection are all decided.
@@ -134,38 +163,36 @@ impl Agenda {
     /// Whether a variable, by index, is in the current group.
     #[inline]
     pub(super) fn is_current(&self, index: usize) -> bool {
-        self.slot_of.get(index).is_some_and(|&slot| self.group().slots.contains(&(slot as usize)))
+        self.slot_of.get(index).is_some_and(|&slot| self.slots.contains(&(slot as usize)))
     }
 
-    /// The words of the current group's bits from the cursor on, each with the bits that are its.
-    #[inline]
-    fn words(&self, engine: &Engine) -> impl Iterator<Item = (usize, u64)> + use<> {
-        let (slots, cursor) = (&self.group().slots, engine.domains.trail.get(self.cursor) as usize);
-        bitmap::masks(slots.start.max(cursor * WORD_BITS), slots.end - 1)
+    /// The words that the current group's undecided variables are in.
+    #[inline(always)]
+    pub(super) fn words(&self) -> Range<usize> {
+        self.first / WORD_BITS..self.slots.end.div_ceil(WORD_BITS)
+    }
+
+    /// The slots in one of those words that are undecided, and in the current group.
+    #[inline(always)]
+    pub(super) fn undecided_in(&self, word: usize, engine: &Engine) -> u64 {
+        let in_group = self.slots.end.saturating_sub(word * WORD_BITS).clamp(1, WORD_BITS);
+        let listed =
+            engine.domains.trail.get(self.pending + word) & bitmap::through_bit(in_group - 1);
+        match self.runs[word] {
+            Some(start) => listed & !decided_from(start as usize, engine),
+            None => bitmap::ones(listed)
+                .map(|bit| u64::from(self.is_undecided(word * WORD_BITS + bit, engine)) << bit)
+                .sum(),
+        }
     }
 
     /// The undecided variables of the current group.
     #[inline]
     pub(super) fn undecided(&self, engine: &Engine) -> impl Iterator<Item = IntVar> {
-        let slots = self.words(engine).flat_map(|(word, mask)| {
-            let listed = engine.domains.trail.get(self.pending + word) & mask;
-            bitmap::ones(listed).map(move |bit| word * WORD_BITS + bit)
-        });
-        slots.filter(|&slot| self.is_undecided(slot, engine)).map(|slot| self.views[slot])
-    }
-
-    /// Clears the bits of the current group's decided variables, so that a scan meets none.
-    #[inline]
-    pub(super) fn sweep(&self, engine: &mut Engine) {
-        for (word, mask) in self.words(engine) {
-            let listed = engine.domains.trail.get(self.pending + word);
-            let decided: u64 = bitmap::ones(listed & mask)
-                .map(|bit| u64::from(!self.is_undecided(word * WORD_BITS + bit, engine)) << bit)
-                .sum();
-            if decided != 0 {
-                engine.domains.trail.set(self.pending + word, listed & !decided);
-            }
-        }
+        self.words().flat_map(move |word| {
+            bitmap::ones(self.undecided_in(word, engine))
+                .map(move |bit| self.views[word * WORD_BITS + bit])
+        })
     }
 
     /// Takes the next variable that has changed or been restored, and tells its tournament.
@@ -183,4 +210,11 @@ impl Agenda {
     pub(super) fn current(&self) -> usize {
         self.current
     }
+}
+
+/// A bit for each of the 64 variables from `start` on that is decided.
+#[inline(always)]
+fn decided_from(start: usize, engine: &Engine) -> u64 {
+    let [low, high] = [0, 1].map(|next| engine.domains.decided_word(start / WORD_BITS + next));
+    ((u128::from(high) << WORD_BITS | u128::from(low)) >> (start % WORD_BITS)) as u64
 }

@@ -16,6 +16,9 @@ impl<O: VariableOrder> AnyVariableOrder for O {
     fn select(&mut self, position: &mut Position) -> Option<IntVar> {
         let mut state = SearchState(position);
         let chosen = VariableOrder::select(self, &mut state);
+        if chosen == state.0.agenda.vouched {
+            return chosen;
+        }
         let fits = |var: IntVar| var == var.underlying() || state.layouts.check(var).is_ok();
         chosen.filter(|&var| state.is_undecided(var) && fits(var))
     }

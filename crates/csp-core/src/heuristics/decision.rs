@@ -21,7 +21,7 @@ pub enum Decision {
 
 impl Decision {
     /// This decision if it divides the domain in two, and otherwise one that does.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn or_usable(self, var: IntVar, domains: &Domains) -> Self {
         let divides = match self {
             Self::Equal(value) | Self::NotEqual(value) => domains.contains(var, value),
@@ -64,7 +64,7 @@ impl Decision {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(self, var: IntVar, domains: &mut Domains) -> Result<(), Wipeout> {
         match self {
             Self::Equal(value) => domains.fix(var, value),

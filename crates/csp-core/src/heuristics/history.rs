@@ -70,7 +70,7 @@ impl History {
     }
 
     /// After the first branch of a choice has been propagated, whether or not it failed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_branch(&mut self, engine: &mut Engine) {
         if self.activities.get_mut().is_some() {
             self.credit_changes(engine);

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use super::Ranking;
 use super::agenda::Agenda;
 use super::history::History;
+use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::engine::{Engine, Halt};
 use crate::propagation::limits::{StopReason, Watchdog};
 use crate::propagation::strength::Propagation;
@@ -45,7 +46,7 @@ impl SearchState<'_> {
     #[inline]
     pub fn is_undecided(&self, var: IntVar) -> bool {
         let (agenda, index) = (&self.0.agenda, self.layouts.index_of(var));
-        agenda.is_current(index) && self.0.engine.is_undecided(index, agenda.strength)
+        agenda.is_current(index) && !self.is_decided(index)
     }
 
     /// How many of the model's constraints tie the variable to others.
@@ -68,23 +69,35 @@ impl SearchState<'_> {
     /// The undecided variable with the least key, and the earliest among equals.
     #[inline]
     pub(super) fn least<R: Ranking>(&mut self, ranking: &R) -> Option<IntVar> {
-        if R::IS_LOCAL && self.0.agenda.group().slots.len() > MOST_TO_SCAN {
+        if R::IS_LOCAL && self.0.agenda.slots.len() > MOST_TO_SCAN {
             return self.winner(ranking);
         }
-        self.0.agenda.sweep(&mut self.0.engine);
-        let mut keyed = self.undecided().map(|var| (ranking.key(self, var), var));
-        let first = keyed.next()?;
-        let lesser = |least: (R::Key, IntVar), next: (R::Key, IntVar)| {
-            std::hint::select_unpredictable(next.0 < least.0, next, least)
-        };
-        Some(keyed.fold(first, lesser).1)
+        let (agenda, first) = (&self.0.agenda, self.0.agenda.first);
+        let mut least = (ranking.key(self, agenda.first()), first);
+        let mut but_first = !bitmap::bit(first);
+        for word in agenda.words() {
+            let others = agenda.undecided_in(word, &self.0.engine) & std::mem::replace(&mut but_first, u64::MAX);
+            for slot in bitmap::ones(others).map(|bit| word * WORD_BITS + bit) {
+                let key = ranking.key(self, agenda.views[slot]);
+                least = std::hint::select_unpredictable(key < least.0, (key, slot), least);
+            }
+        }
+        self.vouch_for(least.1)
     }
 
+    /// The variable of an undecided slot of the current group.
+    #[inline]
+    pub(super) fn vouch_for(&mut self, slot: usize) -> Option<IntVar> {
+        self.0.agenda.vouched = Some(self.0.agenda.views[slot]);
+        self.0.agenda.vouched
+    }
+
+    #[inline(never)]
     fn winner<R: Ranking>(&mut self, ranking: &R) -> Option<IntVar> {
         let Position { engine, agenda, .. } = self.0;
         engine.domains.record_touched();
         while agenda.next_touched(engine).is_some() {}
-        let (group, slots) = (agenda.current(), agenda.group().slots.clone());
+        let (group, slots) = (agenda.current(), agenda.slots.clone());
         // Taken out for a moment, because keys read the whole state.
         let mut standing = std::mem::take(agenda.tournaments.of(group));
         let winner = standing.winner::<R, R::Key>(slots.len(), |position| {
@@ -92,7 +105,7 @@ impl SearchState<'_> {
             agenda.is_undecided(slot, &self.0.engine).then(|| ranking.key(self, agenda.views[slot]))
         });
         *self.0.agenda.tournaments.of(group) = standing;
-        Some(self.0.agenda.views[slots.start + winner?])
+        self.vouch_for(slots.start + winner?)
     }
 
     /// Tries a value and takes it back. Returns how many values the user's variables lost, or `None`

@@ -48,7 +48,7 @@ pub struct InputOrder;
 
 impl VariableOrder for InputOrder {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
-        state.undecided().next()
+        state.vouch_for(state.0.agenda.first)
     }
 }
 

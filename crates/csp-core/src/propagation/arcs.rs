@@ -1,15 +1,16 @@
 //! Disequalities, run straight from the fixing of a variable: no queue and no dynamic dispatch.
 
 use super::context::Reach;
+use super::fans::Fans;
 use super::lists::Lists;
-use crate::domain::bitmap;
+use crate::domain::bitmap::{self, WORD_BITS};
 use crate::store::{Domains, IntVar, Layouts, Wipeout};
 
 /// All disequalities from one one-word variable to another, merged. Each forbids the target's bit
 /// at some distance from the bit that the source is fixed to.
 #[derive(Clone, Copy, Debug)]
-struct MaskArc {
-    target: u32,
+pub(super) struct MaskArc {
+    pub(super) target: u32,
     /// Bit `d` forbids the bit `d` places higher.
     above: u64,
     /// Bit `63 - d` forbids the bit `d` places lower.
@@ -23,6 +24,14 @@ impl MaskArc {
         } else {
             self.below |= 1 << (63 + distance);
         }
+    }
+
+    /// Both masks in one, to be rotated, if the domains are narrow enough that whatever wraps
+    /// around falls outside the target's.
+    pub(super) fn as_ring(&self, source: usize, layouts: &Layouts) -> Option<u64> {
+        let [own, other] = [source, self.target as usize].map(|index| layouts.width(index) as usize);
+        let (above, below) = (self.above & bitmap::through_bit(other), self.below & bitmap::from_bit(63 - own));
+        (own + other < WORD_BITS).then(|| above | below << 1)
     }
 
     #[inline]
@@ -69,9 +78,10 @@ impl ArcsBuilder {
         }
     }
 
-    pub(super) fn finish(self, variables: usize) -> Arcs {
+    pub(super) fn finish(self, layouts: &Layouts) -> Arcs {
+        let variables = layouts.len();
         let distances = Lists::grouped(variables, &self.distances);
-        let mut by_mask = Lists::new();
+        let (mut by_mask, mut fans) = (Lists::new(), Fans::new());
         let mut merged: Vec<MaskArc> = Vec::new();
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
@@ -84,9 +94,14 @@ impl ArcsBuilder {
                 }
                 merged[*slot].forbid(distance);
             }
+            fans.take_from(source, &mut merged, layouts);
             by_mask.push(&merged);
         }
-        Arcs { by_mask, by_value: Lists::grouped(variables, &self.by_value), unmerged: distances }
+        Arcs {
+            fans, by_mask,
+            by_value: Lists::grouped(variables, &self.by_value),
+            unmerged: distances,
+        }
     }
 }
 
@@ -100,6 +115,8 @@ fn bit_distance(source: IntVar, target: IntVar, layouts: &Layouts) -> Option<i12
 
 #[derive(Debug)]
 pub(super) struct Arcs {
+    fans: Fans,
+    /// The merged arcs that are in no fan.
     by_mask: Lists<MaskArc>,
     by_value: Lists<ValueArc>,
     /// Kept so that a merged arc can name its constraints.
@@ -113,12 +130,17 @@ impl Arcs {
             .chain(self.by_value.get(source).iter().map(|arc| arc.origin))
     }
 
+    /// Each one-word target of a fixed variable, with the bits that are forbidden to it.
+    fn removals(&self, source: usize, bit: u32) -> impl Iterator<Item = (usize, u64)> {
+        let loose = self.by_mask.get(source).iter().map(move |arc| (arc.target as usize, arc.forbidden(bit)));
+        self.fans.removals(source, bit).chain(loose)
+    }
+
     /// The target that [`run`](Self::run) has just failed on.
     pub(super) fn emptied(&self, source: usize, domains: &Domains, reach: Reach) -> Option<usize> {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-        let by_mask = (self.by_mask.get(source).iter())
-            .filter(|arc| domains.word_at(arc.target as usize) & !arc.forbidden(bit) == 0)
-            .map(|arc| arc.target as usize);
+        let by_mask = (self.removals(source, bit))
+            .filter_map(|(target, forbidden)| (domains.word_at(target) & !forbidden == 0).then_some(target));
         let by_value = self.broken_by_value(source, domains).map(|arc| arc.target.index());
         by_mask.chain(by_value).find(|&target| reach.includes(domains, target))
     }
@@ -139,24 +161,32 @@ impl Arcs {
         arcs.filter(|arc| domains.value(arc.target) == Some(domains.min(arc.source)))
     }
 
+    /// Checks the source against its decided neighbours.
+    fn compare(&self, source: usize, bit: u32, domains: &Domains) -> Result<(), Wipeout> {
+        let clashes = |(target, forbidden): (usize, u64)| {
+            domains.word_at(target) & forbidden != 0 && domains.is_decided(target)
+        };
+        if self.removals(source, bit).any(clashes) { Err(Wipeout) } else { Ok(()) }
+    }
+
     /// Prunes the neighbours of the fixed variable `source`.
     #[inline(always)]
-    pub(super) fn run(
+    pub(super) fn run<const IS_FULL: bool>(
         &self,
         source: usize,
         domains: &mut Domains,
         reach: Reach,
     ) -> Result<(), Wipeout> {
-        let masks = self.by_mask.get(source);
-        if !masks.is_empty() {
-            let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-            if reach == Reach::All {
-                domains.clear_bits(masks.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
-            } else if masks.iter().any(|arc| {
-                let target = arc.target as usize;
-                domains.word_at(target) & arc.forbidden(bit) != 0 && domains.is_decided(target)
-            }) {
-                return Err(Wipeout);
+        let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
+        if reach == Reach::Decided {
+            self.compare(source, bit, domains)?;
+        } else {
+            self.fans.run::<IS_FULL>(source, bit, domains)?;
+            if self.by_mask.has_items() {
+                let arcs = self.by_mask.get(source);
+                domains.clear_bits(
+                    arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))),
+                )?;
             }
         }
         if self.by_value.has_items() {

@@ -60,15 +60,6 @@ impl Engine {
         }
     }
 
-    /// Whether the search still has to decide a variable.
-    #[inline]
-    pub(crate) fn is_undecided(&self, index: usize, strength: Propagation) -> bool {
-        match strength {
-            Propagation::Full => !self.domains.is_fixed_at(index),
-            _ => !self.domains.is_decided(index),
-        }
-    }
-
     /// What is deduced before any decision.
     pub(crate) fn start(
         &mut self,
@@ -80,7 +71,7 @@ impl Engine {
             return self.reach_fixpoint(clock);
         }
         // No decision will ever wake a constraint on constants alone, so check those now.
-        self.react_to(IntVar::ZERO_INDEX, Reach::Decided, clock)?;
+        self.react_to::<false>(IntVar::ZERO_INDEX, Reach::Decided, clock)?;
         for propagator in 0..self.propagators.len() {
             self.take_turn(propagator, Reach::Decided, clock)?;
         }
@@ -88,7 +79,7 @@ impl Engine {
     }
 
     /// What is deduced from a decision on `variable`, which has been applied to its domain.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn follow_decision(
         &mut self,
         variable: usize,
@@ -100,6 +91,11 @@ impl Engine {
             Propagation::ForwardChecking => Reach::All,
             Propagation::Backtracking => Reach::Decided,
         };
+        self.follow_textbook_decision(variable, reach, clock)
+    }
+
+    #[inline(never)]
+    fn follow_textbook_decision(&mut self, variable: usize, reach: Reach, clock: &mut Watchdog) -> Result<(), Halt> {
         self.newly_decided.clear();
         self.decide(variable);
         self.check_newly_decided(reach, clock)
@@ -122,7 +118,7 @@ impl Engine {
     /// The two textbook strengths: each constraint on a decided variable gets one turn.
     fn check_newly_decided(&mut self, reach: Reach, clock: &mut Watchdog) -> Result<(), Halt> {
         while let Some(variable) = self.newly_decided.pop() {
-            self.react_to(variable, reach, clock)?;
+            self.react_to::<false>(variable, reach, clock)?;
             for position in 0..self.network.involving.get(variable).len() {
                 self.take_turn(
                     self.network.involving.get(variable)[position] as usize,
@@ -165,7 +161,8 @@ impl Engine {
     fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
         loop {
             while let Some(variable) = self.domains.changes.next_fixed() {
-                self.react_to(variable, Reach::All, clock)?;
+                self.domains.mark_decided(variable);
+                self.react_to::<true>(variable, Reach::All, clock)?;
                 if self.network.tallies.has_items() {
                     let key = 2 * variable + usize::from(self.domains.word_at(variable) != 1);
                     let trail = &mut self.domains.trail;
@@ -174,6 +171,9 @@ impl Engine {
                 if self.network.unwatching.has_items() {
                     self.wake_for_last_check(variable);
                 }
+            }
+            if self.propagators.is_empty() {
+                return Ok(());
             }
             self.wake_watchers();
             let Some(ticket) = self.queue.pop() else { return Ok(()) };
@@ -191,10 +191,12 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn undo_level(&mut self) {
         self.culprit = Culprit::Search;
-        self.queue.clear(&mut self.domains.trail);
+        if !self.propagators.is_empty() {
+            self.queue.clear(&mut self.domains.trail);
+        }
         self.domains.undo_level();
     }
 
@@ -224,13 +226,13 @@ impl Engine {
 
     /// Runs all that follows from one decided variable without the queue.
     #[inline(always)]
-    fn react_to(
+    fn react_to<const IS_FULL: bool>(
         &mut self,
         variable: usize,
         reach: Reach,
         clock: &mut Watchdog,
     ) -> Result<(), Halt> {
-        if self.network.arcs.run(variable, &mut self.domains, reach).is_err() {
+        if self.network.arcs.run::<IS_FULL>(variable, &mut self.domains, reach).is_err() {
             self.culprit = Culprit::Arcs { source: variable as u32, reach };
             return Err(Halt::Failed);
         }

@@ -4,6 +4,7 @@ mod arcs;
 pub(crate) mod blame;
 mod context;
 pub(crate) mod engine;
+mod fans;
 pub(crate) mod limits;
 pub(crate) mod lists;
 pub(crate) mod network;

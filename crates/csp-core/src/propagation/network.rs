@@ -149,7 +149,7 @@ impl NetworkBuilder {
             self.domains.changes.record_events();
         }
         let network = Network {
-            arcs: self.arcs.finish(variables),
+            arcs: self.arcs.finish(&self.domains.layouts),
             profiles: self.profiles,
             pieces: self.pieces,
             involving: Lists::grouped(variables, &self.involving),

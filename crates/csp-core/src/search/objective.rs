@@ -40,7 +40,7 @@ impl Objective {
         self.best = Some(self.best.map_or(cost, |best| best.min(cost)));
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn enforce(&self, domains: &mut Domains) -> Result<(), Wipeout> {
         let Some(best) = self.best else { return Ok(()) };
         self.at_most(best.checked_sub(1).ok_or(Wipeout)?).apply(self.var, domains)

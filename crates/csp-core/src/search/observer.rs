@@ -62,4 +62,9 @@ pub trait Observer {
 
     /// The search has backtracked to its root, and starts again. The root may now lose more values.
     fn on_restart(&mut self) {}
+
+    /// Asked after each decision. Once it is true, the search goes on unobserved, at full speed.
+    fn is_done(&self) -> bool {
+        false
+    }
 }

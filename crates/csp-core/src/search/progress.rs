@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub(super) type Share = u32;
 const WHOLE: Share = 1 << 24;
+/// Such a share goes whole to the last branch.
+pub(super) const TOO_SMALL_TO_DIVIDE: Share = 1 << 10;
 const WORTH_REPORTING: Share = WHOLE >> 14;
 
 #[derive(Clone)]

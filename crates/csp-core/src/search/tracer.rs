@@ -30,8 +30,8 @@ pub(super) struct Tracer {
     observer: SharedObserver,
     /// Each of the user's variables as the observer knows it, with its size.
     known: Vec<(u64, Domain)>,
-    /// Earlier entries of `known`, and where each node on the path begins among them.
-    log: Vec<(usize, (u64, Domain))>,
+    /// What variables have lost on the path, and where each node on it begins among that.
+    log: Vec<(usize, Domain)>,
     path: Vec<usize>,
     /// For each open choice, the length of the path to the node that it was made in.
     choices: Vec<usize>,
@@ -41,6 +41,10 @@ impl Tracer {
     pub(super) fn new(observer: SharedObserver, domains: &Domains) -> Self {
         let known = (0..domains.first_helper).map(|index| entry(domains, index)).collect();
         Self { observer, known, log: Vec::new(), path: Vec::new(), choices: Vec::new() }
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.observer.lock().is_done()
     }
 
     pub(super) fn open_choice(&mut self) {
@@ -54,7 +58,10 @@ impl Tracer {
 
     pub(super) fn return_to(&mut self, depth: usize) {
         for start in self.path.drain(depth..).rev() {
-            self.log.drain(start..).rev().for_each(|(index, old)| self.known[index] = old);
+            for (index, removed) in self.log.drain(start..) {
+                let domain = std::mem::take(&mut self.known[index].1).union(removed);
+                self.known[index] = (domain.size(), domain);
+            }
             self.observer.lock().on_backtrack();
         }
     }
@@ -74,8 +81,8 @@ impl Tracer {
             let removed = old.1.without(&known.1);
             if removed.size() > 0 {
                 self.observer.lock().on_pruning(domains.layouts.handle(index), &removed);
+                self.log.push((index, removed));
             }
-            self.log.push((index, old));
         }
     }
 

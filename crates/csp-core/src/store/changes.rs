@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::domain::bitmap::WORD_BITS;
+
 /// A kind of change to a domain. A variable that becomes fixed has them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,7 +62,7 @@ impl Change {
     }
 }
 
-/// Each list has a slot for every variable, and a spare one that saves hot loops a branch.
+/// Each list has a slot for every variable, and spare ones that save hot loops a branch.
 #[derive(Clone, Debug)]
 pub(crate) struct Changes {
     /// A queue of newly fixed variables, live in `fixed_head..fixed_tail`. A variable is fixed
@@ -79,7 +81,7 @@ pub(crate) struct Changes {
 impl Changes {
     pub(super) fn new(variables: usize) -> Self {
         Self {
-            fixed: vec![0; variables + 1].into(),
+            fixed: vec![0; variables + WORD_BITS].into(),
             fixed_head: 0,
             fixed_tail: 0,
             is_watched: false,

@@ -1,4 +1,5 @@
-//! Which variables the search has decided. At full strength those are simply the fixed ones.
+//! Which variables the search has decided. At full strength those are the fixed ones that the
+//! engine has reacted to.
 
 use super::{Domains, IntVar, Trail};
 use crate::domain::bitmap::{self, WORD_BITS};
@@ -13,7 +14,8 @@ pub(super) struct Decided {
 impl Decided {
     /// Constants count as decided from the start.
     pub(super) fn new(trail: &mut Trail, variables: usize) -> Self {
-        let words = variables.div_ceil(WORD_BITS);
+        // A spare word lets any 64 in a row be read.
+        let words = variables.div_ceil(WORD_BITS) + 1;
         let first_cell = trail.allocate(std::iter::repeat_n(0, words));
         trail.overwrite(first_cell, bitmap::bit(IntVar::ZERO_INDEX));
         Self { first_cell, words }
@@ -26,10 +28,15 @@ impl Decided {
 }
 
 impl Domains {
-    /// Only the two textbook strengths keep this.
     #[inline]
     pub(crate) fn is_decided(&self, index: usize) -> bool {
-        bitmap::contains(&self.trail.cells[self.decided.first_cell..], index)
+        self.decided_word(index / WORD_BITS) & bitmap::bit(index) != 0
+    }
+
+    /// A bit for each of 64 variables.
+    #[inline]
+    pub(crate) fn decided_word(&self, word: usize) -> u64 {
+        self.trail.get(self.decided.first_cell + word)
     }
 
     #[inline]

@@ -45,7 +45,7 @@ impl Domains {
             Layout { declared_min, declared_max, owner }
         })));
         let (variables, mut trail) = (layouts.len(), Trail::default());
-        trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables));
+        trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables.next_multiple_of(WORD_BITS)));
         let mut domains = Self {
             decided: Decided::new(&mut trail, variables),
             layouts,
@@ -199,7 +199,7 @@ impl Domains {
     #[inline]
     fn size_in(&self, index: usize, slot: Slot) -> u64 {
         if slot.is_word() {
-            slot.bits.count_ones().into()
+            bitmap::size(slot.bits)
         } else {
             self.others(index, slot).saturating_add(1)
         }

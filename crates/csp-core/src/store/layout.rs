@@ -71,6 +71,11 @@ impl Layouts {
         }
     }
 
+    /// The distance between a variable's declared bounds.
+    pub(crate) fn width(&self, index: usize) -> u64 {
+        self.at(index).width()
+    }
+
     /// The value of bit 0, if the variable's domain is one word throughout.
     pub(crate) fn word_base(&self, index: usize) -> Option<i64> {
         let layout = self.at(index);

@@ -1,5 +1,6 @@
 //! The current domains, the trail that undoes changes, and the events that changes raise.
 
+mod bulk;
 mod changes;
 mod decided;
 mod domains;

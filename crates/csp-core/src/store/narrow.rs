@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::changes::Change;
 use super::slot::{self, BITS, Form, HIGH, LOW};
-use super::trail::Saved;
 use super::{Domains, IntVar};
 use crate::domain::bitmap;
 
@@ -23,7 +22,7 @@ impl Domains {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fix(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
         let (slot, index) = (self.slot_of(var), var.index());
         let raw = var.try_raw(value).ok_or(Wipeout)?;
@@ -190,50 +189,13 @@ impl Domains {
         Ok(())
     }
 
-    /// Clears bits from many one-word domains, given by index. This is the engine's hottest loop:
-    /// whether a domain changes is unpredictable, so it logs and queues without branching on that.
-    #[inline]
-    pub(crate) fn clear_bits(
-        &mut self,
-        removals: impl ExactSizeIterator<Item = (u32, u64)>,
-    ) -> Result<(), Wipeout> {
-        self.trail.reserve(removals.len());
-        let (cells, log) = (self.trail.cells.as_mut_slice(), self.trail.log.as_mut_slice());
-        let fixed = &mut *self.changes.fixed;
-        let start = self.trail.top;
-        let (mut top, mut fixed_tail) = (start, self.changes.fixed_tail);
-        for (index, cleared) in removals {
-            let cell = slot::cell(index as usize, BITS);
-            let old = cells[cell];
-            let new = old & !cleared;
-            if new == 0 {
-                self.trail.top = top;
-                return Err(Wipeout);
-            }
-            cells[cell] = new;
-            log[top] = Saved { cell: cell as u32, old };
-            top += usize::from(new != old);
-            fixed[fixed_tail] = index;
-            fixed_tail += usize::from((new != old) & (new & (new - 1) == 0));
-        }
-        (self.trail.top, self.changes.fixed_tail) = (top, fixed_tail);
-        if self.changes.is_watched {
-            for saved in &log[start..top] {
-                let cell = saved.cell as usize;
-                self.changes
-                    .record(cell / slot::SLOT_CELLS, Change::between(saved.old, cells[cell]));
-            }
-        }
-        Ok(())
-    }
-
     /// Starts a level: what follows can be undone together.
     #[inline]
     pub(crate) fn open_level(&mut self) {
         self.trail.open_level();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn undo_level(&mut self) {
         if self.touched.is_some() {
             self.read_log(true);

@@ -37,8 +37,14 @@ impl SparseSets {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn undo_level(&mut self, depth: usize) {
+        if !self.log.is_empty() {
+            self.undo_edits(depth);
+        }
+    }
+
+    fn undo_edits(&mut self, depth: usize) {
         while let Some(logged) = self.log.pop_if(|logged| logged.depth == depth) {
             logged.edit.undo(&mut self.sets[logged.set as usize]);
         }

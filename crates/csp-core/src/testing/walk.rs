@@ -101,7 +101,7 @@ impl Walk<'_> {
 
     fn random_decision(&mut self) -> Option<(IntVar, Decision)> {
         let domains = &self.engine.domains;
-        let is_undecided = |&index: &usize| self.engine.is_undecided(index, self.strength);
+        let is_undecided = |&index: &usize| !domains.is_decided(index);
         let undecided: Vec<usize> = (0..domains.first_helper).filter(is_undecided).collect();
         let var = domains.layouts.handle(self.rng.choice(undecided)?);
         let value = pick(&Vec::from_iter(domains.values(var)), self.rng);

@@ -5,21 +5,26 @@ use crate::heuristics::Decision;
 use crate::heuristics::state::Position;
 use crate::propagation::engine::Halt;
 use crate::propagation::strength::Propagation;
-use crate::search::progress::Share;
+use crate::search::progress::{Share, TOO_SMALL_TO_DIVIDE};
 use crate::store::{IntVar, Wipeout};
 
 impl DepthFirst {
-    #[inline]
-    pub(super) fn descend(&mut self, first_undecided: IntVar) -> Result<(), Halt> {
-        if let Some((objective, leap)) = self.runs.leap.take() {
-            return self.choose(objective, leap);
+    #[inline(always)]
+    pub(super) fn descend(&mut self) -> Result<(), Halt> {
+        if self.runs.leap.is_some() {
+            return self.leap();
         }
         let orders = &mut self.plan.orders[self.at.agenda.phase()];
-        let var = orders.variable.select(&mut self.at).unwrap_or(first_undecided);
+        let var = orders.variable.select(&mut self.at).unwrap_or_else(|| self.at.agenda.first());
         self.branch_on(var)
     }
 
-    #[inline]
+    #[cold]
+    fn leap(&mut self) -> Result<(), Halt> {
+        self.runs.leap.take().map_or(Ok(()), |(objective, leap)| self.choose(objective, leap))
+    }
+
+    #[inline(always)]
     fn branch_on(&mut self, var: IntVar) -> Result<(), Halt> {
         let mut decision = self.plan.orders[self.at.agenda.phase()].value.decide(var, &mut self.at);
         if self.plan.strength != Propagation::Full {
@@ -29,10 +34,10 @@ impl DepthFirst {
     }
 
     /// Enters the first branch, and remembers the other.
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
         let first_share = match decision {
-            _ if self.share == 0 => 0,
+            _ if self.share < TOO_SMALL_TO_DIVIDE => 0,
             Decision::Equal(_) => {
                 Share::try_from(self.domains().size(var)).map_or(0, |size| self.share / size)
             }
@@ -53,7 +58,7 @@ impl DepthFirst {
     }
 
     /// Undoes the latest choice.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop_choice(&mut self) -> Option<Choice> {
         if self.choices.len() == self.floor {
             return None;
@@ -75,7 +80,7 @@ impl DepthFirst {
     }
 
     /// Undoes choices up to the latest that has an alternative.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_choice(&mut self) -> Option<Choice> {
         loop {
             let choice = self.pop_choice()?;
@@ -94,34 +99,40 @@ impl DepthFirst {
         self.demand_better()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn demand_better(&mut self) -> Result<(), Wipeout> {
         self.plan.objective.as_ref().map_or(Ok(()), |it| it.enforce(&mut self.at.engine.domains))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_alternative(&mut self, choice: Choice) -> Result<(), Halt> {
         if self.plan.strength == Propagation::Full {
             return self.enter(choice.var, choice.decision.negated());
         }
-        self.at.agenda.seek(&mut self.at.engine);
-        self.branch_on(choice.var)
+        self.try_next_value(choice.var)
     }
 
-    #[inline]
+    #[inline(never)]
+    fn try_next_value(&mut self, var: IntVar) -> Result<(), Halt> {
+        self.at.agenda.seek(&mut self.at.engine);
+        self.branch_on(var)
+    }
+
+    #[inline(always)]
     fn enter(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
         self.at.clock.tick()?;
         self.statistics.decisions += 1;
         self.decided = Some(var);
         if let Some(tracer) = &mut self.tracer {
             tracer.enter(var, decision);
+            self.tracer.take_if(|tracer| tracer.is_done());
         }
         let followed = self.follow(var, decision);
         self.report_prunings();
         followed
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
         decision.apply(var, &mut self.at.engine.domains)?;
         self.demand_better()?;

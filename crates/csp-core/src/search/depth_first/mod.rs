@@ -137,11 +137,11 @@ impl DepthFirst {
             let may_decide = self.statistics.decisions < most_decisions;
             let entered = match self.next_move {
                 Move::Start => self.start(),
-                Move::Descend => match self.at.agenda.seek(&mut self.at.engine) {
-                    None => return Some(self.note_solution()),
-                    Some(first_undecided) if may_decide => self.descend(first_undecided),
-                    Some(_) => return Some(Pause::OutOfDecisions),
-                },
+                Move::Descend if !self.at.agenda.seek(&mut self.at.engine) => {
+                    return Some(self.note_solution());
+                }
+                Move::Descend if may_decide => self.descend(),
+                Move::Descend => return Some(Pause::OutOfDecisions),
                 Move::Backtrack if self.choices.len() > self.floor && !may_decide => {
                     return Some(Pause::OutOfDecisions);
                 }
@@ -165,6 +165,7 @@ impl DepthFirst {
         }
     }
 
+    #[inline(never)]
     fn start(&mut self) -> Result<(), Halt> {
         let Self { at: Position { engine, clock, agenda, .. }, plan, .. } = self;
         clock.tick()?;
@@ -186,14 +187,14 @@ impl DepthFirst {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn report_prunings(&mut self) {
         if let Some(tracer) = &mut self.tracer {
             tracer.report_prunings(&self.at.engine.domains);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_failure(&mut self) -> Move {
         self.statistics.failures += 1;
         self.progress.finish(self.share);
