@@ -82,7 +82,9 @@ pub(crate) fn size(word: u64) -> u64 {
         sizes
     };
     match u16::try_from(word).map(u16::to_le_bytes) {
-        Ok([low, high]) => u64::from(OF_BYTE[usize::from(low)]) + u64::from(OF_BYTE[usize::from(high)]),
+        Ok([low, high]) => {
+            u64::from(OF_BYTE[usize::from(low)]) + u64::from(OF_BYTE[usize::from(high)])
+        }
         Err(_) => word.count_ones().into(),
     }
 }

@@ -37,7 +37,7 @@ pub use ranking::{
 };
 pub use state::SearchState;
 pub use value::{
-    LastSolution, LeastConstraining, MaxValue, Median, MiddleOut, MinValue, SplitHigh, SplitLow,
-    ValueOrder, value_by_key,
+    LastSolution, LeastConstraining, MaxValue, Median, MiddleOut, MinThenSplit, MinValue,
+    SplitHigh, SplitLow, ValueOrder, value_by_key,
 };
 pub use variable::{InputOrder, LastConflict, RecentFailures, VariableOrder};

@@ -50,8 +50,11 @@ const VALUE_ORDERS: &[Entry<dyn AnyValueOrder>] = &[
     ("least-constraining", "The one that leaves the others most", || Box::new(LeastConstraining)),
     ("split-low", "The lower half", || Box::new(SplitLow)),
     ("split-high", "The upper half", || Box::new(SplitHigh)),
-    ("last-solution", "As in the last solution, or else min", || {
-        Box::new(LastSolution::new(MinValue))
+    ("min-then-split", "The least at first, and later the lower half", || {
+        Box::new(MinThenSplit::default())
+    }),
+    ("last-solution", "As in the last solution, or else min-then-split", || {
+        Box::new(LastSolution::new(MinThenSplit::default()))
     }),
 ];
 

@@ -76,7 +76,8 @@ impl SearchState<'_> {
         let mut least = (ranking.key(self, agenda.first()), first);
         let mut but_first = !bitmap::bit(first);
         for word in agenda.words() {
-            let others = agenda.undecided_in(word, &self.0.engine) & std::mem::replace(&mut but_first, u64::MAX);
+            let others = agenda.undecided_in(word, &self.0.engine)
+                & std::mem::replace(&mut but_first, u64::MAX);
             for slot in bitmap::ones(others).map(|bit| word * WORD_BITS + bit) {
                 let key = ranking.key(self, agenda.views[slot]);
                 least = std::hint::select_unpredictable(key < least.0, (key, slot), least);

@@ -121,6 +121,28 @@ impl ValueOrder for SplitHigh {
     }
 }
 
+/// The least value the first time that a variable comes up. From then on, while it has more than 16
+/// values, their lower half. So an easy model takes one decision a variable, and a hard one never
+/// walks through a wide domain value by value.
+#[derive(Clone, Debug, Default)]
+pub struct MinThenSplit {
+    /// By variable.
+    has_come_up: Vec<bool>,
+}
+
+impl ValueOrder for MinThenSplit {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        const MOST_TO_WALK: u64 = 16;
+        if state.size(var) > MOST_TO_WALK {
+            self.has_come_up.resize(state.first_helper, false);
+            if std::mem::replace(&mut self.has_come_up[var.index()], true) {
+                return SplitLow.decide(var, state);
+            }
+        }
+        MinValue.decide(var, state)
+    }
+}
+
 /// The value that leaves the other variables the most values, and the least among equals.
 ///
 /// It finds out by trying each value, or the least 256 of a larger domain. Under backtracking it

@@ -29,8 +29,10 @@ impl MaskArc {
     /// Both masks in one, to be rotated, if the domains are narrow enough that whatever wraps
     /// around falls outside the target's.
     pub(super) fn as_ring(&self, source: usize, layouts: &Layouts) -> Option<u64> {
-        let [own, other] = [source, self.target as usize].map(|index| layouts.width(index) as usize);
-        let (above, below) = (self.above & bitmap::through_bit(other), self.below & bitmap::from_bit(63 - own));
+        let [own, other] =
+            [source, self.target as usize].map(|index| layouts.width(index) as usize);
+        let (above, below) =
+            (self.above & bitmap::through_bit(other), self.below & bitmap::from_bit(63 - own));
         (own + other < WORD_BITS).then(|| above | below << 1)
     }
 
@@ -98,7 +100,8 @@ impl ArcsBuilder {
             by_mask.push(&merged);
         }
         Arcs {
-            fans, by_mask,
+            fans,
+            by_mask,
             by_value: Lists::grouped(variables, &self.by_value),
             unmerged: distances,
         }
@@ -132,15 +135,20 @@ impl Arcs {
 
     /// Each one-word target of a fixed variable, with the bits that are forbidden to it.
     fn removals(&self, source: usize, bit: u32) -> impl Iterator<Item = (usize, u64)> {
-        let loose = self.by_mask.get(source).iter().map(move |arc| (arc.target as usize, arc.forbidden(bit)));
+        let loose = self
+            .by_mask
+            .get(source)
+            .iter()
+            .map(move |arc| (arc.target as usize, arc.forbidden(bit)));
         self.fans.removals(source, bit).chain(loose)
     }
 
     /// The target that [`run`](Self::run) has just failed on.
     pub(super) fn emptied(&self, source: usize, domains: &Domains, reach: Reach) -> Option<usize> {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-        let by_mask = (self.removals(source, bit))
-            .filter_map(|(target, forbidden)| (domains.word_at(target) & !forbidden == 0).then_some(target));
+        let by_mask = (self.removals(source, bit)).filter_map(|(target, forbidden)| {
+            (domains.word_at(target) & !forbidden == 0).then_some(target)
+        });
         let by_value = self.broken_by_value(source, domains).map(|arc| arc.target.index());
         by_mask.chain(by_value).find(|&target| reach.includes(domains, target))
     }
@@ -184,9 +192,7 @@ impl Arcs {
             self.fans.run::<IS_FULL>(source, bit, domains)?;
             if self.by_mask.has_items() {
                 let arcs = self.by_mask.get(source);
-                domains.clear_bits(
-                    arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))),
-                )?;
+                domains.clear_bits(arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
             }
         }
         if self.by_value.has_items() {

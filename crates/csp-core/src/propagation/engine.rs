@@ -95,7 +95,12 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn follow_textbook_decision(&mut self, variable: usize, reach: Reach, clock: &mut Watchdog) -> Result<(), Halt> {
+    fn follow_textbook_decision(
+        &mut self,
+        variable: usize,
+        reach: Reach,
+        clock: &mut Watchdog,
+    ) -> Result<(), Halt> {
         self.newly_decided.clear();
         self.decide(variable);
         self.check_newly_decided(reach, clock)

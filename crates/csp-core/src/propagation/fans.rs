@@ -42,13 +42,17 @@ impl Fans {
         }
         // The source is decided when its arcs run, so a fan would pass over an arc to itself.
         let others = arcs.iter().filter(|arc| arc.target as usize != source);
-        let mut rings: Vec<(usize, u64)> = others.filter_map(|arc| Some((arc.target as usize, arc.as_ring(source, layouts)?))).collect();
+        let mut rings: Vec<(usize, u64)> = others
+            .filter_map(|arc| Some((arc.target as usize, arc.as_ring(source, layouts)?)))
+            .collect();
         rings.sort_unstable();
         let by_word = rings.chunk_by(|a, b| a.0 / WORD_BITS == b.0 / WORD_BITS);
         let fans: Vec<Fan> = by_word.filter_map(|rings| self.lay_out(rings)).collect();
         arcs.retain(|arc| {
             let (word, bit) = (arc.target as usize / WORD_BITS, bitmap::bit(arc.target as usize));
-            !fans.binary_search_by_key(&word, |fan| fan.word).is_ok_and(|at| fans[at].targets & bit != 0)
+            !fans
+                .binary_search_by_key(&word, |fan| fan.word)
+                .is_ok_and(|at| fans[at].targets & bit != 0)
         });
         self.by_source.push(&fans);
     }
@@ -63,19 +67,30 @@ impl Fans {
         self.end = start + last % WORD_BITS + 1;
         self.rings.resize(self.rings.len().max(start + WORD_BITS), 0);
         rings.iter().for_each(|&(target, ring)| self.rings[start + target % WORD_BITS] = ring);
-        Some(Fan { word: first / WORD_BITS, targets: rings.iter().map(|it| bitmap::bit(it.0)).sum(), start })
+        Some(Fan {
+            word: first / WORD_BITS,
+            targets: rings.iter().map(|it| bitmap::bit(it.0)).sum(),
+            start,
+        })
     }
 
     /// Each target, with the bits that are forbidden to it when the source has this one.
     pub(super) fn removals(&self, source: usize, bit: u32) -> impl Iterator<Item = (usize, u64)> {
         self.by_source.get(source).iter().flat_map(move |fan| {
-            let removal = move |at| (fan.word * WORD_BITS + at, u64::rotate_left(self.rings[fan.start + at], bit));
+            let removal = move |at| {
+                (fan.word * WORD_BITS + at, u64::rotate_left(self.rings[fan.start + at], bit))
+            };
             bitmap::ones(fan.targets).map(removal)
         })
     }
 
     #[inline(always)]
-    pub(super) fn run<const IS_FULL: bool>(&self, source: usize, bit: u32, domains: &mut Domains) -> Result<(), Wipeout> {
+    pub(super) fn run<const IS_FULL: bool>(
+        &self,
+        source: usize,
+        bit: u32,
+        domains: &mut Domains,
+    ) -> Result<(), Wipeout> {
         if !self.by_source.has_items() {
             return Ok(());
         }

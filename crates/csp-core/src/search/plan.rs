@@ -55,12 +55,15 @@ impl Plan {
         &mut self.orders[self.phases.len()]
     }
 
-    /// Whether the search is left to us. One that the user has shaped runs just as they say.
-    pub(super) fn is_free(&self) -> bool {
-        !self.has_own_orders && self.strength == Propagation::Full
+    /// Whether a run may start with a decision on the objective. Phases say what comes first, and an
+    /// observer could not name a helper.
+    pub(super) fn may_leap(&self) -> bool {
+        self.strength == Propagation::Full && self.phases.is_empty() && self.observer.is_none()
     }
 
+    /// A search that the user has shaped runs just as they say.
     pub(super) fn restarts(&self) -> Restarts {
-        self.restarts.unwrap_or(Restarts::NEVER)
+        let is_free = !self.has_own_orders && self.strength == Propagation::Full;
+        self.restarts.unwrap_or(if is_free { Restarts::NEVER } else { Restarts::NEVER })
     }
 }

@@ -10,7 +10,10 @@ use crate::domain::bitmap::{self, WORD_BITS};
 impl Domains {
     /// Each removal is a variable's index, and the bits that it loses.
     #[inline(always)]
-    pub(crate) fn clear_bits(&mut self, removals: impl ExactSizeIterator<Item = (u32, u64)>) -> Result<(), Wipeout> {
+    pub(crate) fn clear_bits(
+        &mut self,
+        removals: impl ExactSizeIterator<Item = (u32, u64)>,
+    ) -> Result<(), Wipeout> {
         self.trail.reserve(removals.len());
         let (cells, log) = (self.trail.cells.as_mut_slice(), self.trail.log.as_mut_slice());
         let fixed = &mut *self.changes.fixed;
@@ -37,11 +40,20 @@ impl Domains {
     /// Of the 64 variables in one word, each target loses its ring, rotated by `turn`. Every array
     /// here has 64 items, so the loop checks no index.
     #[inline(always)]
-    pub(crate) fn clear_rings(&mut self, word: usize, targets: u64, rings: &[u64; WORD_BITS], turn: u32) -> Result<(), Wipeout> {
+    pub(crate) fn clear_rings(
+        &mut self,
+        word: usize,
+        targets: u64,
+        rings: &[u64; WORD_BITS],
+        turn: u32,
+    ) -> Result<(), Wipeout> {
         self.trail.reserve(WORD_BITS);
         let (first, start) = (word * WORD_BITS, self.trail.top);
         let slots = chunk(self.trail.cells.as_chunks_mut::<SLOT_CELLS>().0, first);
-        let (log, fixed) = (chunk(&mut self.trail.log, start), chunk(&mut self.changes.fixed, self.changes.fixed_tail));
+        let (log, fixed) = (
+            chunk(&mut self.trail.log, start),
+            chunk(&mut self.changes.fixed, self.changes.fixed_tail),
+        );
         let (mut logged, mut queued) = (0, 0);
         for bit in bitmap::ones(targets).map(|bit| bit % WORD_BITS) {
             let (old, index) = (slots[bit][BITS], first + bit);
@@ -68,7 +80,8 @@ impl Domains {
         if self.changes.is_watched {
             for saved in &self.trail.log[start..self.trail.top] {
                 let cell = saved.cell as usize;
-                self.changes.record(cell / SLOT_CELLS, Change::between(saved.old, self.trail.cells[cell]));
+                self.changes
+                    .record(cell / SLOT_CELLS, Change::between(saved.old, self.trail.cells[cell]));
             }
         }
     }

@@ -61,6 +61,7 @@ fn value_orders() {
 
 #[test]
 fn splitting_gives_the_same_order_at_every_strength() {
+    assert_order(0..1000, MinThenSplit::default(), &[0, 1, 2, 3, 4, 5]);
     assert_order(-2..3, SplitLow, &[-2, -1, 0, 1, 2]);
     assert_order(-2..3, SplitHigh, &[2, 1, 0, -1, -2]);
 }

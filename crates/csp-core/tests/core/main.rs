@@ -21,6 +21,7 @@ mod search;
 mod series;
 mod shards;
 mod threads;
+mod tuned;
 
 use csp_core::{IntVar, Model, Propagation, all_different};
 

@@ -61,7 +61,8 @@ pub(crate) fn every_heuristic(solver: &Solver, vars: &[IntVar], seed: u64) -> Ve
         solver.clone().value_order(Decide(|min, _| Decision::NotEqual(min))),
         solver.clone().variable_order(by_key(|state, var| state.max(var)).then(Random)),
     ];
-    for (order, value) in NamedVariableOrder::all().zip(values.iter().cycle().skip(rng.usize(..9)))
+    for (order, value) in
+        NamedVariableOrder::all().zip(values.iter().cycle().skip(rng.usize(..values.len())))
     {
         let phase = vars.iter().rev().filter(|_| rng.bool()).map(|&var| 3 - var);
         let phased = solver.clone().phase(phase, order.clone(), value.clone());

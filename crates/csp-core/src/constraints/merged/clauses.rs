@@ -36,7 +36,7 @@ impl Gathered {
         let mut list = |under: Literal, rest| self.short.push((under.key(), Rest(rest, piece)));
         match *literals {
             [] => list(Literal::FALSE, [Literal::FALSE; 2]),
-            [only] => return self.add(&[only, Literal::FALSE], piece),
+            [only] => self.add(&[only, Literal::FALSE], piece),
             [a, b] => [(a, b), (b, a)].into_iter().for_each(|(x, y)| list(x, [y, Literal::FALSE])),
             [a, b, c] => [(a, [b, c]), (b, [a, c]), (c, [a, b])]
                 .into_iter()

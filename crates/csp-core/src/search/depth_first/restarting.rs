@@ -90,8 +90,7 @@ impl DepthFirst {
         let followed = self.follow_restart(&taken);
         self.report_prunings();
 
-        // An observer could not name the objective's variable.
-        let may_leap = self.plan.is_free() && self.plan.observer.is_none() && followed.is_ok();
+        let may_leap = self.plan.may_leap() && followed.is_ok();
         if let Some(objective) = self.plan.objective.as_mut().filter(|_| may_leap) {
             objective.note_run(has_improved);
             self.runs.leap = objective.leap(&self.at.engine.domains);

@@ -1,0 +1,62 @@
+//! Once a search is warm, its decisions allocate nothing. It is a binary of its own, because it
+//! replaces the allocator.
+
+use csp_core::heuristics::{DomWdeg, FirstFail, InputOrder};
+use csp_core::*;
+
+/// A model with a large tree, and every kind of built-in constraint.
+fn model() -> Model {
+    let mut model = Model::new();
+    let (x, y) = (model.ints("x", 9, 0..9), model.ints("y", 9, 0..9));
+    let (wide, flag) = (model.ints("wide", 3, 0..100_000), model.bools("flag", 9));
+    let steps = (0..9).flat_map(|it| [(0, it, it % 2), (1, it, 0)]);
+    let pairs = || (0..81).filter(|it| it % 7 != 0).map(|it| [it / 9, it % 9]);
+    let tasks = || x.iter().map(|start| Task::new(start, 1));
+    for constraint in [
+        all_different(&x),
+        all_different_with(&y, Consistency::Domain),
+        all_different_with(&wide, Consistency::Bounds),
+        circuit(&x),
+        inverse(&x, &y),
+        table([x[0], x[1]], pairs()),
+        table_forbidding([x[2], x[3]], pairs().step_by(9)),
+        regular(&x, &Automaton::new(0, steps, [0, 1])),
+        global_cardinality(&y, [(1, 1..=2), (4, 0..=1)]),
+        lex_at_most(&x[..3], &y[..3]),
+        disjunctive(tasks()),
+        cumulative(tasks().map(|task| (task, 2)), 3),
+        all(flag.iter().zip(&x).map(|(flag, x)| flag.iff(x.at_least(4) | x.equals(1)))),
+        any(&flag[..5]) & sum(&flag[2..]).at_least(4),
+        (x[0] + x[1]).not_equals(x[2]) & (x[3] - x[4]).abs().at_least(2),
+        weighted_sum([900, 90, 9, 1, 2, 3, 4, 5], &x[..8]).equals(wide[0]),
+        (wide[0] * x[5] + wide[0] % 7).equals(wide[1]),
+        (element([5, 70_000, 9, 1, 300, 2, 8, 8, 0], x[6]) + element(&y, x[7])).equals(wide[2]),
+        max(&x[..4]).at_least(5) & predicate([wide[0], x[8]], |[a, b]| a % 11 != b),
+    ] {
+        model.require(constraint);
+    }
+    model
+}
+
+#[test]
+fn ten_times_the_decisions_take_no_more_allocations() {
+    let solver = model().solver().unwrap();
+    for solver in [
+        solver.clone().variable_order(FirstFail),
+        solver.clone().variable_order(DomWdeg),
+        solver.variable_order(InputOrder).propagation(Propagation::ForwardChecking),
+    ] {
+        let allocations = |decisions| {
+            let solver = solver.clone().decision_limit(decisions);
+            let count = || assert_eq!(solver.count().statistics().decisions, decisions);
+            allocation_counter::measure(count).count_total
+        };
+        // The first search at a textbook strength compiles its engine.
+        allocations(1);
+        let (warm, later) = (allocations(1000), allocations(10_000));
+        assert!(warm > 0 && later <= warm + GROWTH, "{warm}, then {later}");
+    }
+}
+
+/// A buffer may yet meet a deeper node or a longer list than any before.
+const GROWTH: u64 = 8;
