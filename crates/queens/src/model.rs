@@ -1,6 +1,8 @@
 //! N-Queens as a constraint model.
 
-use csp_core::{Domain, IntVar, Model, Solution, Solver, all_different};
+use csp_core::{
+    Consistency, Domain, IntVar, Model, Solution, Solver, all_different, all_different_with,
+};
 
 use crate::{Board, Placement};
 
@@ -25,7 +27,8 @@ impl QueensModel {
         }
 
         let by_row = || column.iter().zip(0..);
-        model.require(all_different(&column)).named("columns");
+        // Reasoning about a permutation would cost a count more time than it saves.
+        model.require(all_different_with(&column, Consistency::Value)).named("columns");
         model.require(all_different(by_row().map(|(&c, row)| c + row))).named("rising diagonals");
         model.require(all_different(by_row().map(|(&c, row)| c - row))).named("falling diagonals");
         Self { column, model }

@@ -7,8 +7,7 @@ use csp_core::{Propagation, Restarts, Solver};
 
 use crate::args::SearchArguments;
 
-/// Above this N, every fixed order of columns stalls on some board. A random one seldom does, and
-/// a restart ends the stall.
+/// Above this N, a fixed order of columns can stall. A random one can too, but a restart ends that.
 pub(crate) const LARGEST_PLAIN: usize = 40;
 const FAILURES_IN_A_SHORT_RUN: u64 = 50;
 
