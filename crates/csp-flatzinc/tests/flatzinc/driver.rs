@@ -2,9 +2,10 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -155,8 +156,11 @@ fn an_interrupt_leaves_the_best_solution() {
     let mut child = command.spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap());
     read_up_to(" objective ", &mut log);
-    signal("INT", &child);
-    log.read_to_end(&mut Vec::new()).unwrap();
+    // MiniZinc misses a signal that comes while it is passing a line on, so this may take two.
+    while child.try_wait().unwrap().is_none() {
+        signal("INT", &child);
+        std::thread::sleep(Duration::from_secs(2));
+    }
     assert_eq!(
         UNPROVEN_BEST,
         &String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
