@@ -1,4 +1,6 @@
-//! The built-in heuristics against each other, and how both kinds of search scale.
+//! The built-in heuristics against each other, how both kinds of search scale, and how soon they stop.
+
+use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 use csp_core::heuristics::{FirstFail, NamedValueOrder, NamedVariableOrder};
@@ -30,6 +32,18 @@ fn chain(length: usize) -> Model {
     let mut model = Model::new();
     for pair in model.ints("x", length, 0..3).windows(2) {
         model.require(pair[0].not_equals(pair[1]));
+    }
+    model
+}
+
+/// Each link has a sum, a clause, a precedence, a disequality and three truths.
+fn mixed_chain(length: usize) -> Model {
+    let mut model = Model::new();
+    let (x, time) = (model.ints("x", length, 0..9), model.ints("time", length, 0..i32::MAX));
+    for (x, time) in x.windows(3).zip(time.windows(2)) {
+        model.require((x[0] + x[1] + x[2]).at_least(4) & x[0].not_equals(x[2]));
+        model.require(x[0].equals(0) | x[1].at_most(5) | time[0].less_than(time[1]));
+        model.require(time[0].at_most(time[1] + 3));
     }
     model
 }
@@ -70,6 +84,9 @@ fn scaling(criterion: &mut Criterion) {
         group.bench_function(BenchmarkId::new("chain", size), |it| {
             it.iter(|| solve(&chain(size).solver().expect("the model is sound")));
         });
+        group.bench_function(BenchmarkId::new("mixed chain", size / 10), |it| {
+            it.iter(|| solve(&mixed_chain(size / 10).solver().expect("the model is sound")));
+        });
         group.bench_function(BenchmarkId::new("queens by local search", size), |it| {
             let search = || queens(size).local_search().expect("the model is sound");
             it.iter(|| assert!(search().solve().result.is_ok()));
@@ -77,13 +94,33 @@ fn scaling(criterion: &mut Criterion) {
     }
 }
 
+/// How long a search takes to return under a limit of 100 ms, in search and inside propagation.
+fn time_limit(criterion: &mut Criterion) -> Result<(), ModelError> {
+    let mut creeping = Model::new();
+    let x = creeping.ints("x", 2, 0..=1_000_000_000);
+    creeping.require(x[0].less_than(x[1]) & x[1].less_than(x[0]));
+
+    let mut group = criterion.benchmark_group("limit of 100 ms");
+    group.sampling_mode(SamplingMode::Flat);
+    for (name, model) in [("14 queens", queens(14)), ("x < y < x", creeping)] {
+        for threads in [1, 2] {
+            let solver = model.solver()?.time_limit(Duration::from_millis(100)).threads(threads);
+            group.bench_function(BenchmarkId::new(name, threads), |it| {
+                it.iter(|| assert!(solver.count().stopped().is_some()));
+            });
+        }
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), ModelError> {
-    let second = std::time::Duration::from_secs(1);
+    let second = Duration::from_secs(1);
     let quick =
         Criterion::default().sample_size(10).warm_up_time(second / 2).measurement_time(second);
     let mut criterion = quick.configure_from_args();
     orders(&mut criterion)?;
     scaling(&mut criterion);
+    time_limit(&mut criterion)?;
     criterion.final_summary();
     Ok(())
 }

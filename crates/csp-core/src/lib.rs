@@ -15,11 +15,16 @@
 //! # Ok::<(), csp_core::ModelError>(())
 //! ```
 //!
-//! | To change | See |
+//! | To | See |
 //! |---|---|
-//! | How much is deduced after each decision | [`Propagation`] |
-//! | Which variable and value are tried first | [`heuristics`] |
-//! | Which constraints there are | [`propagation::Propagator`] |
+//! | State a problem | [`Model`], [`Expr`], [`Constraint`], and the functions below |
+//! | Ask for solutions, the best one, or why there is none | [`Solver`] |
+//! | Change how much is deduced after each decision | [`Propagation`] |
+//! | Change which variable and value are tried first | [`heuristics`], [`Restarts`], [`compare`] |
+//! | Write a constraint of your own | [`predicate`], [`propagation::Propagator`] |
+//! | Watch a search | [`observer`] |
+//! | Solve a huge, loose problem | [`local`] |
+//! | Spread a count over machines | [`shards`] |
 //!
 //! # Features
 //!
