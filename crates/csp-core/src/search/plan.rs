@@ -6,7 +6,7 @@ use super::Restarts;
 use super::objective::Objective;
 use super::tracer::SharedObserver;
 use crate::heuristics::boxed::Orders;
-use crate::heuristics::{FirstFail, MinValue};
+use crate::heuristics::{DomWdeg, FirstFail, LastSolution, MinThenSplit, MinValue};
 use crate::model::compile::Restriction;
 use crate::propagation::strength::Propagation;
 use crate::store::IntVar;
@@ -61,9 +61,20 @@ impl Plan {
         self.strength == Propagation::Full && self.phases.is_empty() && self.observer.is_none()
     }
 
-    /// A search that the user has shaped runs just as they say.
+    /// Whether the search is left to us. One that the user has shaped runs just as they say.
+    fn is_free(&self) -> bool {
+        !self.has_own_orders && self.strength == Propagation::Full
+    }
+
     pub(super) fn restarts(&self) -> Restarts {
-        let is_free = !self.has_own_orders && self.strength == Propagation::Full;
-        self.restarts.unwrap_or(if is_free { Restarts::NEVER } else { Restarts::NEVER })
+        let default = if self.is_free() { Restarts::geometric(100, 1.5) } else { Restarts::NEVER };
+        self.restarts.unwrap_or(default)
+    }
+
+    /// Puts in the orders of a free search. `benches/defaults.rs` has the measurements behind them.
+    pub(super) fn settle_orders(&mut self) {
+        if self.is_free() {
+            self.orders = vec![Orders::new(DomWdeg, LastSolution::new(MinThenSplit::default()))];
+        }
     }
 }

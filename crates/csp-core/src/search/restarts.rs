@@ -9,7 +9,8 @@ use std::str::FromStr;
 /// What each run has ruled out is kept as *nogoods*, so no schedule makes the search incomplete.
 /// When those grow to thousands they are dropped, and all later runs are twice as long.
 /// Listing and counting stop restarting at their first solution. Optimisation also restarts after
-/// each one.
+/// each one. At full strength and without phases, it then first tries for a gain that doubles with
+/// each success.
 ///
 /// It parses from, and prints as, `never`, `constant:100`, `linear:100`, `luby:100` or
 /// `geometric:100:1.5`. The numbers may be left out, and are then these.

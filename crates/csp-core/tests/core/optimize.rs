@@ -64,7 +64,7 @@ fn a_wide_objective_takes_few_solutions_when_the_search_is_free() {
     let mut model = Model::new();
     let [x, y] = ["x", "y"].map(|name| model.int(name, 0..=1_000_000_000_000_i64));
     model.require((x + 2 * y).at_most(1_500_000_000_001));
-    let solver = model.solver().unwrap().restarts(Restarts::luby(100)).solution_limit(200);
+    let solver = model.solver().unwrap().solution_limit(200);
     assert_eq!(proved(solver.maximize(x + y).unwrap()).value(x + y), Some(1_250_000_000_000));
 }
 

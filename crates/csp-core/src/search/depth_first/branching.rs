@@ -43,8 +43,10 @@ impl DepthFirst {
             }
             _ => self.share / 2,
         };
-        let (alternative_share, is_completing) =
-            (self.share - first_share, self.at.agenda.is_completing());
+        let (alternative_share, is_completing) = (
+            self.share - first_share,
+            self.at.agenda.is_completing() && self.plan.objective.is_none(),
+        );
         self.choices.push(Choice { var, decision, alternative_share, is_completing });
         self.share = first_share;
         self.statistics.peak_depth = self.statistics.peak_depth.max(self.choices.len());

@@ -169,6 +169,7 @@ impl DepthFirst {
     fn start(&mut self) -> Result<(), Halt> {
         let Self { at: Position { engine, clock, agenda, .. }, plan, .. } = self;
         clock.tick()?;
+        plan.settle_orders();
         let started = (plan.restrictions.iter())
             .try_for_each(|(var, values)| engine.domains.keep_ranges(*var, values.ranges()))
             .map_err(Halt::from)
