@@ -68,8 +68,8 @@ impl FusedIterator for Improvements {}
 impl Solver {
     /// Looks for the solution in which an expression is least, by branch and bound.
     ///
-    /// Solutions in which it is [undefined](Expr#undefined-values) do not count. A projection has
-    /// no effect here.
+    /// Solutions in which it is [undefined](Expr#undefined-values) do not count. A projection only
+    /// has its variables decided first.
     ///
     /// ```
     /// use csp_core::{Model, Optimum};
@@ -116,7 +116,6 @@ impl Solver {
             }
         };
         solver.plan.objective = Some(Objective::new(var, is_maximized));
-        solver.plan.projection = None;
         Ok(Improvements { solutions: solver.solutions(), last: None })
     }
 }

@@ -116,3 +116,11 @@ fn slow_convergence_is_refuted_or_stopped() {
     let solver = model.solver().unwrap().time_limit(std::time::Duration::from_millis(100));
     assert!(matches!(solver.solve(), Outcome::NoSolution | Outcome::Stopped(_)));
 }
+
+#[test]
+fn a_truth_that_the_bounds_settle_has_the_same_range_at_every_strength() {
+    let never = |[x, y]: [IntVar; 2]| (x.at_least(100) * i64::MAX + y).abs().at_most(5);
+    assert_eq!(solutions([(0, 9); 2], never).len(), 60);
+    let cancelled = |[b, y]: [IntVar; 2]| ((b.equals(1) - b) * i64::MAX + y).abs().at_most(5);
+    assert_eq!(solutions([(0, 1), (0, 9)], cancelled).len(), 12);
+}

@@ -107,7 +107,7 @@ fn solutions_are_lazy_even_on_a_wide_domain() {
     let mut model = Model::new();
     let x = model.ints("x", 2, 0..10_i64.pow(18));
     model.require(x[0].not_equals(x[1] - 1));
-    let mut solutions = model.solver().unwrap().solutions();
+    let mut solutions = model.solver().unwrap().variable_order(InputOrder).solutions();
     assert_eq!(solutions.statistics().decisions, 0);
     assert_eq!(solutions.nth(1).unwrap().values(&x), [0, 2]);
     assert_eq!(solutions.statistics().decisions, 4);
@@ -133,7 +133,7 @@ fn depth_needs_no_stack() {
 #[test]
 fn threads_visit_the_same_tree() {
     for strength in STRENGTHS {
-        let solver = queens(9).0.solver().unwrap().propagation(strength);
+        let solver = queens(9).0.solver().unwrap().propagation(strength).variable_order(InputOrder);
         let tree = |threads| {
             let it = solver.clone().threads(threads).count().statistics();
             (it.solutions, it.decisions, it.failures, it.peak_depth)

@@ -17,9 +17,9 @@ impl Lowering<'_> {
                 list.push((var, if wanted == stated(true) { values } else { values.complement() }));
                 return truth;
             }
-            (None, _) if self.merger.is_some() => {
-                let merged = (self.merge_run(var, &values, wanted)).or_else(|| {
-                    Some(1 - self.merge_run(var, &values.complement(), opposite(wanted))?)
+            (None, _) => {
+                let merged = (self.one_run(var, &values, wanted)).or_else(|| {
+                    Some(1 - self.one_run(var, &values.complement(), opposite(wanted))?)
                 });
                 if let Some(truth) = merged {
                     return truth;
@@ -32,8 +32,9 @@ impl Lowering<'_> {
     }
 
     /// `None`, with nothing done, unless the values within the variable's bounds are one value, or
-    /// all those on one side.
-    fn merge_run(&mut self, var: IntVar, values: &Domain, wanted: Wanted) -> Option<IntVar> {
+    /// all those on one side. What needs no helper gets none in either engine, so that both give an
+    /// expression the same range, and find the same overflows.
+    fn one_run(&mut self, var: IntVar, values: &Domain, wanted: Wanted) -> Option<IntVar> {
         let bounds = self.variables.bounds(var);
         let clipped = values.ranges().map(|run| {
             Interval::new(
@@ -56,7 +57,7 @@ impl Lowering<'_> {
             self.variables.checked(1 - literal.ok()?).ok()?;
             return Some(self.literal(literal.ok()?, wanted));
         }
-        if low == high {
+        if low == high && self.merger.is_some() {
             let (truth, raw) = (self.truth(wanted), var.raw(low as i64) as i64);
             let source = self.source(truth);
             self.merger.as_mut()?.add_indicator(var.underlying(), raw, Literal::of(truth), source);
