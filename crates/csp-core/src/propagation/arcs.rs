@@ -33,7 +33,7 @@ impl MaskArc {
             [source, self.target as usize].map(|index| layouts.width(index) as usize);
         let (above, below) =
             (self.above & bitmap::through_bit(other), self.below & bitmap::from_bit(63 - own));
-        (own + other < WORD_BITS).then(|| above | below << 1)
+        (own + other < WORD_BITS).then_some(above | below << 1)
     }
 
     #[inline]

@@ -262,8 +262,8 @@ impl<'a> Context<'a> {
     }
 }
 
-/// For the built-in propagators, which know their variables by index, and their cells as words.
-/// `on_decided` may prune this way only if it is [tuned](super::Setup::is_tuned).
+// For the built-in propagators, which know their variables by index, and their cells as words.
+// `on_decided` may prune this way only in a tuned engine.
 impl Context<'_> {
     /// `raw` must be above the least value.
     #[inline]

@@ -5,12 +5,14 @@ use csp_core::heuristics::Random;
 use csp_core::*;
 use fastrand::Rng;
 
+type Test = Box<dyn Fn(&[i64]) -> bool>;
+
 /// A model, built beside the plain test that it stands for.
 struct Case {
     model: Model,
     vars: Vec<IntVar>,
     planted: Vec<i64>,
-    tests: Vec<Box<dyn Fn(&[i64]) -> bool>>,
+    tests: Vec<Test>,
 }
 
 impl Case {

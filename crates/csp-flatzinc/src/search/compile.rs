@@ -44,8 +44,18 @@ impl Program {
             let annotated = strategy.phases.iter().flat_map(|phase| &phase.variables);
             solver = solver
                 .projected_on(annotated.map(|&it| handles.int(it)).chain(printer.variables()));
+        } else if strategy.phases.is_empty() {
+            // A free search does far better if the variables that MiniZinc introduced come last.
+            solver = solver.projected_on(program.own_variables().map(|it| handles.int(it)));
         }
         Ok(Search { solver, goal, printer, assumption, options: options.clone() })
+    }
+
+    fn own_variables(&self) -> impl Iterator<Item = Value> {
+        let variables = self.variables.iter().zip(0..);
+        variables.filter_map(|(variable, index)| {
+            (!variable.is_auxiliary).then_some(Value::IntVar(index))
+        })
     }
 
     /// How to go on once the annotated variables are decided: first the model's own variables,
@@ -57,11 +67,7 @@ impl Program {
             Goal::Minimize(objective) => (objective, Choice::Min),
             Goal::Maximize(objective) => (objective, Choice::Max),
         };
-        let own = (self.variables.iter().zip(0..))
-            .filter_map(|(variable, index)| {
-                (!variable.is_auxiliary).then_some(Value::IntVar(index))
-            })
-            .filter(|&it| !handles.are_tied(it, objective));
+        let own = self.own_variables().filter(|&it| !handles.are_tied(it, objective));
         let implied = self.calls.iter().filter(|call| call.form == Form::Implied);
         let controls = implied.filter_map(|call| self.control_of(call));
         let phase = |variables, selection, choice| Phase { variables, selection, choice };
