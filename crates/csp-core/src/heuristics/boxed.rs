@@ -1,7 +1,9 @@
 //! The two traits, in forms that can be boxed and that overrule an unusable choice.
 
 use super::state::Position;
-use super::{Decision, Failure, SearchState, ValueOrder, VariableOrder};
+use super::{
+    Decision, Failure, NamedValueOrder, NamedVariableOrder, SearchState, ValueOrder, VariableOrder,
+};
 use crate::store::{Domains, IntVar};
 
 pub(crate) trait AnyVariableOrder: Send + Sync {
@@ -70,7 +72,10 @@ pub(crate) struct Orders {
 
 impl Orders {
     pub(crate) fn new(variable: impl VariableOrder, value: impl ValueOrder) -> Self {
-        Self { variable: Box::new(variable), value: Box::new(value) }
+        Self {
+            variable: NamedVariableOrder::unwrapped(variable),
+            value: NamedValueOrder::unwrapped(value),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The built-in orders by name, for a command line or a settings file.
 
+use std::any::Any;
 use std::fmt;
 use std::str::FromStr;
 
@@ -72,6 +73,14 @@ macro_rules! named {
             /// Every one that has a name. Later releases may add more.
             pub fn all() -> impl Iterator<Item = Self> {
                 (0..$entries.len()).map(|position| Self { position, order: $entries[position].2() })
+            }
+
+            /// Boxes any order, and one of these without a second call through it.
+            pub(crate) fn unwrapped(order: impl $any + 'static) -> Box<dyn $any> {
+                match (&order as &dyn Any).downcast_ref::<Self>() {
+                    Some(named) => named.order.clone_boxed(),
+                    None => Box::new(order),
+                }
             }
 
             /// What it prints as, and is parsed from.

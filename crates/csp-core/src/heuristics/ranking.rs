@@ -35,6 +35,9 @@ pub(super) mod sealed {
         /// A variable's key changes only when it is touched, so a tournament can keep up.
         const IS_LOCAL: bool = true;
 
+        /// At full strength no undecided variable has a lesser key, so a scan can end there.
+        const UNBEATABLE: Option<Self::Key> = None;
+
         fn key(&self, state: &SearchState<'_>, var: IntVar) -> Self::Key;
     }
 }
@@ -46,13 +49,14 @@ fn ratio(size: u64, weight: f64) -> u64 {
 }
 
 macro_rules! rankings {
-    ($($(#[$doc:meta])* $name:ident: $key:ty = |$state:ident, $var:ident| $body:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $key:ty $([$unbeatable:expr])? = |$state:ident, $var:ident| $body:expr;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $name;
 
         impl Keyed for $name {
             type Key = $key;
+            $(const UNBEATABLE: Option<$key> = Some($unbeatable);)?
 
             #[inline]
             fn key(&self, $state: &SearchState<'_>, $var: IntVar) -> $key {
@@ -70,7 +74,7 @@ macro_rules! rankings {
 
 rankings! {
     /// The variable with the fewest values left.
-    FirstFail: u64 = |state, var| state.size_at(var.index());
+    FirstFail: u64 [2] = |state, var| state.size_at(var.index());
 
     /// The variable with the most values left.
     AntiFirstFail: Reverse<u64> = |state, var| Reverse(state.size(var));

@@ -74,11 +74,15 @@ impl SearchState<'_> {
         }
         let (agenda, first) = (&self.0.agenda, self.0.agenda.first);
         let mut least = (ranking.key(self, agenda.first()), first);
+        let unbeatable = R::UNBEATABLE.filter(|_| agenda.strength == Propagation::Full);
         let mut but_first = !bitmap::bit(first);
         for word in agenda.words() {
             let others = agenda.undecided_in(word, &self.0.engine)
                 & std::mem::replace(&mut but_first, u64::MAX);
             for slot in bitmap::ones(others).map(|bit| word * WORD_BITS + bit) {
+                if Some(least.0) == unbeatable {
+                    return self.vouch_for(least.1);
+                }
                 let key = ranking.key(self, agenda.views[slot]);
                 least = std::hint::select_unpredictable(key < least.0, (key, slot), least);
             }

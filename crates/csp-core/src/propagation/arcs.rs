@@ -3,8 +3,9 @@
 use super::context::Reach;
 use super::fans::Fans;
 use super::lists::Lists;
+use super::square::Square;
 use crate::domain::bitmap::{self, WORD_BITS};
-use crate::store::{Domains, IntVar, Layouts, Wipeout};
+use crate::store::{Domains, IntVar, Layouts, Rings, Wipeout};
 
 /// All disequalities from one one-word variable to another, merged. Each forbids the target's bit
 /// at some distance from the bit that the source is fixed to.
@@ -80,10 +81,12 @@ impl ArcsBuilder {
         }
     }
 
-    pub(super) fn finish(self, layouts: &Layouts) -> Arcs {
+    /// With the same arcs as a [`Square`], if they all fit one.
+    pub(super) fn finish(self, layouts: &Layouts) -> (Arcs, Option<Vec<Rings>>) {
         let variables = layouts.len();
         let distances = Lists::grouped(variables, &self.distances);
         let (mut by_mask, mut fans) = (Lists::new(), Fans::new());
+        let mut square = Square::new(variables);
         let mut merged: Vec<MaskArc> = Vec::new();
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
@@ -96,15 +99,13 @@ impl ArcsBuilder {
                 }
                 merged[*slot].forbid(distance);
             }
+            square.push(source, &merged, layouts);
             fans.take_from(source, &mut merged, layouts);
             by_mask.push(&merged);
         }
-        Arcs {
-            fans,
-            by_mask,
-            by_value: Lists::grouped(variables, &self.by_value),
-            unmerged: distances,
-        }
+        let by_value = Lists::grouped(variables, &self.by_value);
+        let square = square.finish().filter(|_| !by_value.has_items());
+        (Arcs { fans, by_mask, by_value, unmerged: distances }, square)
     }
 }
 

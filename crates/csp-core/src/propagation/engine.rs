@@ -10,6 +10,7 @@ use super::propagator::BoxedPropagator;
 use super::queue::Queue;
 use super::strength::Propagation;
 use super::{Context, Status, tallies};
+use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Wipeout};
 
 /// Why propagation did not finish.
@@ -87,6 +88,9 @@ impl Engine {
         clock: &mut Watchdog,
     ) -> Result<(), Halt> {
         let reach = match strength {
+            Propagation::Full if self.propagators.is_empty() && self.network.square.is_some() => {
+                return self.run_square();
+            }
             Propagation::Full => return self.reach_fixpoint(clock),
             Propagation::ForwardChecking => Reach::All,
             Propagation::Backtracking => Reach::Decided,
@@ -165,6 +169,7 @@ impl Engine {
 
     fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
         loop {
+            self.run_square()?;
             while let Some(variable) = self.domains.changes.next_fixed() {
                 self.domains.mark_decided(variable);
                 self.react_to::<true>(variable, Reach::All, clock)?;
@@ -194,6 +199,21 @@ impl Engine {
             self.queue.release(ticket.propagator(), &mut self.domains.trail);
             status?;
         }
+    }
+
+    /// If there is a square, this leaves no fixed variable to react to.
+    #[inline(always)]
+    fn run_square(&mut self) -> Result<(), Halt> {
+        let Some(square) = &self.network.square else { return Ok(()) };
+        let fixed = std::iter::from_fn(|| self.domains.changes.next_fixed())
+            .fold(0, |all, it| all | bitmap::bit(it));
+        if fixed == 0 {
+            return Ok(());
+        }
+        self.domains.clear_in_chain(fixed, square).map_err(|source| {
+            self.culprit = Culprit::Arcs { source, reach: Reach::All };
+            Halt::Failed
+        })
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ pub(crate) mod pieces;
 pub(crate) mod propagator;
 mod queue;
 pub(crate) mod setup;
+mod square;
 pub(crate) mod strength;
 pub(crate) mod tallies;
 

@@ -8,7 +8,7 @@ use super::queue::Ticket;
 use super::setup::Declared;
 use super::tallies::Tally;
 use super::{Event, Setup};
-use crate::store::{Change, Domains, IntVar, Misuse};
+use crate::store::{Change, Domains, IntVar, Misuse, Rings};
 
 /// What the engine needs to know about one propagator.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,8 @@ pub(super) struct Listener {
 #[derive(Debug)]
 pub(crate) struct Network {
     pub(super) arcs: Arcs,
+    /// The arcs again, if they fit a square and nothing else follows straight from a fixed variable.
+    pub(super) square: Option<Vec<Rings>>,
     pub(super) profiles: Vec<Profile>,
     pub(super) pieces: Pieces,
     /// For each variable, the propagators that have it in scope. Empty in a tuned network.
@@ -148,8 +150,12 @@ impl NetworkBuilder {
         if !self.watchers.is_empty() {
             self.domains.changes.record_events();
         }
+        let (arcs, square) = self.arcs.finish(&self.domains.layouts);
+        let has_only_arcs =
+            self.listeners.is_empty() && self.tallies.is_empty() && self.unwatching.is_empty();
         let network = Network {
-            arcs: self.arcs.finish(&self.domains.layouts),
+            arcs,
+            square: square.filter(|_| has_only_arcs),
             profiles: self.profiles,
             pieces: self.pieces,
             involving: Lists::grouped(variables, &self.involving),

@@ -9,7 +9,7 @@ use super::progress::Callback;
 use super::tracer::SharedObserver;
 use super::{Restarts, Solver};
 use crate::heuristics::boxed::Orders;
-use crate::heuristics::{ValueOrder, VariableOrder};
+use crate::heuristics::{NamedValueOrder, NamedVariableOrder, ValueOrder, VariableOrder};
 use crate::propagation::strength::Propagation;
 use crate::store::IntVar;
 
@@ -23,13 +23,13 @@ impl Solver {
     /// Sets which variable is decided next, of those that no [phase](Self::phase) names. The
     /// [`heuristics`](crate::heuristics) module gives the default.
     pub fn variable_order(mut self, order: impl VariableOrder) -> Self {
-        self.plan.own_orders().variable = Box::new(order);
+        self.plan.own_orders().variable = NamedVariableOrder::unwrapped(order);
         self
     }
 
     /// Sets which value is tried first, for the variables that no [phase](Self::phase) names.
     pub fn value_order(mut self, order: impl ValueOrder) -> Self {
-        self.plan.own_orders().value = Box::new(order);
+        self.plan.own_orders().value = NamedValueOrder::unwrapped(order);
         self
     }
 

@@ -7,6 +7,13 @@ use super::trail::Saved;
 use super::{Domains, Wipeout};
 use crate::domain::bitmap::{self, WORD_BITS};
 
+/// What one fixed variable takes from some of the first 64: a ring each, rotated by its own bit.
+#[derive(Debug)]
+pub(crate) struct Rings {
+    pub(crate) targets: u64,
+    pub(crate) rings: [u64; WORD_BITS],
+}
+
 impl Domains {
     /// Each removal is a variable's index, and the bits that it loses.
     #[inline(always)]
@@ -71,6 +78,42 @@ impl Domains {
         self.trail.top += logged;
         self.changes.fixed_tail += queued;
         self.record_since(start);
+        Ok(())
+    }
+
+    /// Decides the `fixed` ones of the first 64 variables, clears their rings from the undecided,
+    /// and goes on from all that this fixes. An error has the one whose ring emptied a domain.
+    #[inline(never)]
+    pub(crate) fn clear_in_chain(&mut self, mut fixed: u64, square: &[Rings]) -> Result<(), u32> {
+        let mut undecided = !self.decided_word(0);
+        self.trail.reserve(square.len() * square.len());
+        let (start, mut top) = (self.trail.top, self.trail.top);
+        let (slots, log) = (
+            chunk(self.trail.cells.as_chunks_mut::<SLOT_CELLS>().0, 0),
+            self.trail.log.as_mut_slice(),
+        );
+        while fixed != 0 {
+            let source = fixed.trailing_zeros() as usize;
+            undecided &= !bitmap::bit(source);
+            let (Rings { targets, rings }, turn) =
+                (&square[source], slots[source][BITS].trailing_zeros());
+            for target in bitmap::ones(targets & undecided) {
+                let old = slots[target][BITS];
+                let new = old & !rings[target].rotate_left(turn);
+                if new == 0 {
+                    self.trail.top = top;
+                    return Err(source as u32);
+                }
+                slots[target][BITS] = new;
+                log[top] = Saved { cell: slot::cell(target, BITS) as u32, old };
+                top += usize::from(new != old);
+                fixed |= u64::from(new & (new - 1) == 0) << target;
+            }
+            fixed &= undecided;
+        }
+        self.trail.top = top;
+        self.record_since(start);
+        self.set_decided_word(0, !undecided);
         Ok(())
     }
 

@@ -41,7 +41,12 @@ impl Domains {
 
     #[inline]
     pub(crate) fn mark_decided(&mut self, index: usize) {
-        let cell = self.decided.first_cell + index / WORD_BITS;
-        self.trail.set(cell, self.trail.get(cell) | bitmap::bit(index));
+        let word = index / WORD_BITS;
+        self.set_decided_word(word, self.decided_word(word) | bitmap::bit(index));
+    }
+
+    #[inline]
+    pub(super) fn set_decided_word(&mut self, word: usize, bits: u64) {
+        self.trail.set(self.decided.first_cell + word, bits);
     }
 }

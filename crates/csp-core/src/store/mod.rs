@@ -14,6 +14,7 @@ mod touched;
 mod trail;
 mod var;
 
+pub(crate) use bulk::Rings;
 pub(crate) use changes::Change;
 pub use changes::Event;
 pub use domains::Domains;
