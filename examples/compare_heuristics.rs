@@ -1,6 +1,10 @@
 //! Which way of searching suits a model? Try them all, and one of your own, on a magic square.
 
+mod support;
+
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use csp_core::compare::{Comparison, Table};
@@ -27,10 +31,12 @@ fn compare(side: usize, limit: Duration) -> Result<(Grid<i64>, Table), Box<dyn E
     Ok((square, comparison.first_solution().run()))
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let (square, table) = compare(5, Duration::from_millis(200))?;
-    println!("{square}\n\n{table}");
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| {
+        let (square, table) = compare(5, Duration::from_millis(200))?;
+        writeln!(out, "{square}\n\n{table}")?;
+        Ok(())
+    })
 }
 
 #[test]

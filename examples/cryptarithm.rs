@@ -2,8 +2,11 @@
 //!
 //! `cargo run --release --example cryptarithm ["TWO + TWO = FOUR"]`
 
+mod support;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
+use std::io::Write;
 use std::process::ExitCode;
 
 use csp_core::{Expr, Model, ModelError, all_different, sum};
@@ -56,16 +59,10 @@ fn answer(text: &str) -> Result<String, Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    let text =
-        Vec::from_iter(std::env::args_os().skip(1).map(|it| it.display().to_string())).join(" ");
-    match answer(if text.is_empty() { "SEND + MORE = MONEY" } else { &text }) {
-        Ok(drawn) => println!("{drawn}"),
-        Err(error) => {
-            eprintln!("error: {error}");
-            return ExitCode::from(2);
-        }
-    }
-    ExitCode::SUCCESS
+    // The shell splits a sum that has no quotes around it.
+    let words = Vec::from_iter(std::env::args_os().skip(1).map(|it| it.display().to_string()));
+    let text = if words.is_empty() { "SEND + MORE = MONEY".into() } else { words.join(" ") };
+    support::conclude(|out| Ok(writeln!(out, "{}", answer(&text)?)?))
 }
 
 #[test]

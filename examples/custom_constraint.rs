@@ -3,6 +3,11 @@
 //! It breaks the symmetry between the names of groups: a group may only be used once all those
 //! before it have been. Then each way to divide five friends is found once.
 
+mod support;
+
+use std::io::Write;
+use std::process::ExitCode;
+
 use csp_core::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use csp_core::{IntVar, Model, ModelError};
 
@@ -56,9 +61,8 @@ fn divisions() -> Result<Vec<String>, ModelError> {
     Ok(model.solver()?.solutions().map(|solution| draw(solution.values(&group))).collect())
 }
 
-fn main() -> Result<(), ModelError> {
-    println!("{}", divisions()?.join("\n"));
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| Ok(writeln!(out, "{}", divisions()?.join("\n"))?))
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Heuristics of your own, as a closure and as a type, that pack parcels into crates.
 
+mod support;
+
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::heuristics::{Failure, InputOrder, SearchState, VariableOrder, variable_by_key};
 use csp_core::{IntVar, Model, Restarts, weighted_sum};
@@ -65,12 +69,16 @@ fn draw(places: &[i64], number: i64) -> String {
     inside.map(|(&weight, _)| format!("[{weight:^0$}]", weight as usize - 2)).collect()
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    for (name, decisions, places) in packings()? {
-        println!("{name}: {decisions} decisions");
-        (0..CRATES).for_each(|number| println!("  {}", draw(&places, number)));
-    }
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| {
+        for (name, decisions, places) in packings()? {
+            writeln!(out, "{name}: {decisions} decisions")?;
+            for number in 0..CRATES {
+                writeln!(out, "  {}", draw(&places, number))?;
+            }
+        }
+        Ok(())
+    })
 }
 
 #[test]

@@ -2,7 +2,10 @@
 //!
 //! `cargo run --release --example golomb_ruler [MARKS]` draws each better ruler as it is found.
 
-use std::error::Error;
+mod support;
+
+use std::io::Write;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use csp_core::heuristics::{InputOrder, MinValue};
@@ -30,19 +33,21 @@ fn draw(marks: &[i64]) -> String {
     format!("|{}  {marks:?}", String::from_iter(gaps))
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let marks = std::env::args().nth(1).map_or(Some(8), |it| it.parse().ok());
-    let marks =
-        marks.filter(|it| MARKS.contains(it)).ok_or(format!("MARKS must be in {MARKS:?}"))?;
-    let (mark, mut rulers) = shorter_and_shorter(marks)?;
-    for ruler in &mut rulers {
-        println!("{}", draw(&ruler.values(&mark)));
-    }
-    match rulers.stopped() {
-        None => println!("No ruler with {marks} marks is shorter."),
-        Some(reason) => println!("There may be a shorter one: {reason}."),
-    }
-    Ok(())
+fn main() -> ExitCode {
+    support::run_with_argument(|marks, out| {
+        let marks = marks.map_or(Some(8), |it| it.to_str()?.parse().ok());
+        let marks =
+            marks.filter(|it| MARKS.contains(it)).ok_or(format!("MARKS must be in {MARKS:?}"))?;
+        let (mark, mut rulers) = shorter_and_shorter(marks)?;
+        for ruler in &mut rulers {
+            writeln!(out, "{}", draw(&ruler.values(&mark)))?;
+        }
+        match rulers.stopped() {
+            None => writeln!(out, "No ruler with {marks} marks is shorter.")?,
+            Some(reason) => writeln!(out, "There may be a shorter one: {reason}.")?,
+        }
+        Ok(())
+    })
 }
 
 #[test]

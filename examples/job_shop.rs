@@ -1,6 +1,10 @@
 //! The quickest schedule for jobs that each visit some machines in their own order.
 
+mod support;
+
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::heuristics::{RecentFailures, SplitLow};
 use csp_core::{Grid, Model, Optimum, Task, disjunctive};
@@ -54,13 +58,15 @@ fn chart(jobs: &[Job], starts: &Grid<i64>, finish: i64) -> [String; 4] {
     lines.map(String::from_iter)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let (starts, finish) = schedule(&JOBS)?;
-    for (machine, line) in MACHINES.iter().zip(chart(&JOBS, &starts, finish)) {
-        println!("{machine:<6}{line}");
-    }
-    println!("{finish} hours, and no schedule is quicker.");
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| {
+        let (starts, finish) = schedule(&JOBS)?;
+        for (machine, line) in MACHINES.iter().zip(chart(&JOBS, &starts, finish)) {
+            writeln!(out, "{machine:<6}{line}")?;
+        }
+        writeln!(out, "{finish} hours, and no schedule is quicker.")?;
+        Ok(())
+    })
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! A knight visits every square of a chessboard once, and ends a move away from its start.
 
+mod support;
+
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::{Domain, Grid, Model, circuit};
 
@@ -25,11 +29,14 @@ fn tour() -> Result<Vec<usize>, Box<dyn Error>> {
     Ok(std::iter::successors(Some(0), step).take(squares.len()).collect())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let tour = tour()?;
-    let visit = |row, column| 1 + tour.iter().take_while(|&&it| it != row * SIDE + column).count();
-    println!("{}", Grid::from_fn(SIDE, SIDE, visit));
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| {
+        let tour = tour()?;
+        let visit =
+            |row, column| 1 + tour.iter().take_while(|&&it| it != row * SIDE + column).count();
+        writeln!(out, "{}", Grid::from_fn(SIDE, SIDE, visit))?;
+        Ok(())
+    })
 }
 
 #[test]

@@ -1,7 +1,11 @@
 //! Colours the map of Australia with values of an enum, so that neighbours differ.
 
+mod support;
+
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::Model;
 
@@ -46,15 +50,22 @@ fn colourings() -> Result<Vec<BTreeMap<&'static str, Colour>>, Box<dyn Error>> {
     Ok(solutions.map(|it| REGIONS.map(|name| (name, it.value(&region[name]))).into()).collect())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let colourings = colourings()?;
+fn draw(colouring: &BTreeMap<&str, Colour>) -> String {
     let mut map = MAP.to_string();
-    for (name, colour) in &colourings[0] {
+    for (name, colour) in colouring {
         let label = format!("{name}:{}", &format!("{colour:?}")[..1]);
         map = map.replace(&format!("<{name}>"), &label);
     }
-    println!("One of {} colourings in Red, Green and Blue:{map}", colourings.len());
-    Ok(())
+    map
+}
+
+fn main() -> ExitCode {
+    support::run(|out| {
+        let colourings = colourings()?;
+        let (count, map) = (colourings.len(), draw(&colourings[0]));
+        writeln!(out, "One of {count} colourings in Red, Green and Blue:{map}")?;
+        Ok(())
+    })
 }
 
 #[test]
@@ -62,5 +73,5 @@ fn there_are_eighteen_colourings() {
     let colourings = colourings().unwrap();
     assert_eq!(colourings.len(), 18);
     assert!(colourings.iter().all(|it| BORDERS.iter().all(|(one, other)| it[one] != it[other])));
-    main().unwrap();
+    assert!(!draw(&colourings[0]).contains('<'), "every region is labelled");
 }

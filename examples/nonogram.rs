@@ -1,6 +1,10 @@
 //! A nonogram: each row and column has blocks of ink of the given lengths, with gaps between.
 
+mod support;
+
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::{Automaton, Grid, Model, Uniqueness, regular};
 
@@ -33,9 +37,8 @@ fn picture() -> Result<Grid<char>, Box<dyn Error>> {
     }
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    println!("{}", picture()?);
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| Ok(writeln!(out, "{}", picture()?)?))
 }
 
 #[test]

@@ -2,7 +2,10 @@
 //!
 //! `cargo run --release --example queens [N]`
 
-use std::error::Error;
+mod support;
+
+use std::io::Write;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use csp_core::heuristics::{FirstFail, InputOrder, MiddleOut};
@@ -34,11 +37,13 @@ fn compare_heuristics(n: usize) -> Result<Vec<String>, ModelError> {
     Ok(lines)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let n = std::env::args().nth(1).map_or(Ok(24), |n| n.parse::<u16>());
-    let n = n.map_err(|error| format!("bad N: {error}"))?;
-    println!("{}", compare_heuristics(n.into())?.join("\n"));
-    Ok(())
+fn main() -> ExitCode {
+    support::run_with_argument(|n, out| {
+        let n = n.map_or(Ok(24), |it| it.to_string_lossy().parse::<u16>());
+        let n = n.map_err(|error| format!("bad N: {error}"))?;
+        writeln!(out, "{}", compare_heuristics(n.into())?.join("\n"))?;
+        Ok(())
+    })
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! A week of shifts for a ward, and why a week with too many days off asked for has none.
 
+mod support;
+
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::{Choice, Grid, Model, Outcome};
 
@@ -64,9 +68,12 @@ fn plan(days_off: &[(usize, usize)]) -> Result<String, Box<dyn Error>> {
 const ORDINARY: [(usize, usize); 4] = [(0, 0), (1, 5), (2, 5), (3, 2)];
 const OVERBOOKED: [(usize, usize); 5] = [(0, 0), (1, 5), (2, 5), (3, 2), (4, 5)];
 
-fn main() -> Result<(), Box<dyn Error>> {
-    println!("{}\n\nThen E asks for Saturday off too.\n{}", plan(&ORDINARY)?, plan(&OVERBOOKED)?);
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| {
+        writeln!(out, "{}\n", plan(&ORDINARY)?)?;
+        writeln!(out, "Then E asks for Saturday off too.\n{}", plan(&OVERBOOKED)?)?;
+        Ok(())
+    })
 }
 
 #[test]

@@ -4,8 +4,11 @@
 
 #[path = "sudoku/draw.rs"]
 mod draw;
+mod support;
 
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::heuristics::Random;
 use csp_core::{Consistency, Grid, Model, Uniqueness, all_different_with};
@@ -31,11 +34,13 @@ fn generate(seed: u64) -> Result<Grid<i64>, Box<dyn Error>> {
     Ok(cell.map(|it| if clues.contains(it) { full.value(it) } else { 0 }))
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let seed = std::env::args().nth(1).map_or(Ok(0), |seed| seed.parse());
-    let seed = seed.map_err(|error| format!("bad SEED: {error}"))?;
-    print!("{}", draw::draw(&generate(seed)?));
-    Ok(())
+fn main() -> ExitCode {
+    support::run_with_argument(|seed, out| {
+        let seed = seed.map_or(Ok(0), |it| it.to_string_lossy().parse());
+        let seed = seed.map_err(|error| format!("bad SEED: {error}"))?;
+        write!(out, "{}", draw::draw(&generate(seed)?))?;
+        Ok(())
+    })
 }
 
 #[cfg(test)]

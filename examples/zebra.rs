@@ -1,7 +1,11 @@
 //! The zebra puzzle (Life International, 1962): five houses in a row, and fourteen clues.
 
+mod support;
+
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
 
 use csp_core::{Grid, Model, Uniqueness, all_different};
 
@@ -48,9 +52,8 @@ fn street() -> Result<Grid<&'static str>, Box<dyn Error>> {
     }))?)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    println!("{}", street()?);
-    Ok(())
+fn main() -> ExitCode {
+    support::run(|out| Ok(writeln!(out, "{}", street()?)?))
 }
 
 #[test]

@@ -3,6 +3,8 @@
 //! `cargo run --release --example graph_coloring [FILE]` reads the DIMACS `.col` format, where `-`
 //! is standard input. It prints the number of colours, then each vertex with its colour.
 
+#[path = "../support/input.rs"]
+mod input;
 mod read;
 #[path = "../support/mod.rs"]
 mod support;
@@ -70,8 +72,7 @@ fn answer(text: &str, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    let text = support::input_or(WHEEL_OF_FIVE).map_err(Into::into);
-    support::conclude(text.and_then(|text| answer(&text, &mut std::io::stdout().lock())))
+    support::run_with_argument(|file, out| answer(&input::text_or(file, WHEEL_OF_FIVE)?, out))
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@
 //! `multiple solutions`.
 
 mod draw;
+#[path = "../support/input.rs"]
+mod input;
 mod model;
 mod read;
 mod spreadsheet;
@@ -37,7 +39,7 @@ fn answer(text: &str, draws: bool, out: &mut impl Write) -> Result<(), Box<dyn E
 }
 
 fn main() -> ExitCode {
-    let mut out = std::io::stdout().lock();
-    let text = support::input_or(BUILT_IN).map_err(Into::into);
-    support::conclude(text.and_then(|text| answer(&text, out.is_terminal(), &mut out)))
+    support::run_with_argument(|file, out| {
+        answer(&input::text_or(file, BUILT_IN)?, out.is_terminal(), out)
+    })
 }
