@@ -9,29 +9,22 @@ pub(crate) struct Run {
     pub(crate) last: i64,
 }
 
-/// What [`remove_some`] did to a list, and so how to undo it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Edit {
-    index: usize,
-    before: Run,
-    /// How many runs stand where `before` stood: none, one or two.
-    pieces: usize,
-}
-
-impl Edit {
-    pub(crate) fn undo(self, runs: &mut Vec<Run>) {
-        runs.drain(self.index..self.index + self.pieces);
-        runs.insert(self.index, self.before);
+impl Run {
+    /// The number of its values, which must not be all of `i64`.
+    pub(crate) fn size(self) -> u64 {
+        self.last.abs_diff(self.first) + 1
     }
 
-    /// Whether undoing `self` also undoes `later`, which came straight after it.
-    pub(crate) fn covers(self, later: Edit) -> bool {
-        later.pieces == 1 && (self.index..self.index + self.pieces).contains(&later.index)
+    /// Both as one, if one ends just before the other.
+    pub(crate) fn joined(self, other: Self) -> Option<Self> {
+        let (lower, upper) = if self.first < other.first { (self, other) } else { (other, self) };
+        (lower.last.checked_add(1) == Some(upper.first))
+            .then_some(Self { last: upper.last, ..lower })
     }
 }
 
 /// The index of the first run that is not wholly below `value`.
-fn reaching(runs: &[Run], value: i64) -> usize {
+pub(super) fn reaching(runs: &[Run], value: i64) -> usize {
     runs.partition_point(|run| run.last < value)
 }
 
@@ -50,43 +43,10 @@ pub(crate) fn at_or_below(runs: &[Run], value: i64) -> i64 {
     runs[after - 1].last.min(value)
 }
 
-/// The number of members in `first..=last`, which must not be all of `i64`.
-pub(crate) fn count(runs: &[Run], first: i64, last: i64) -> u64 {
-    runs[reaching(runs, first)..]
-        .iter()
-        .take_while(|run| run.first <= last)
-        .map(|run| run.last.min(last).abs_diff(run.first.max(first)) + 1)
+/// Runs within the 64 values from `first` up, as a word that starts there.
+#[inline]
+pub(crate) fn bits(runs: impl Iterator<Item = Run>, first: i64) -> u64 {
+    let position = |value: i64| (value - first) as usize;
+    runs.map(|run| bitmap::from_bit(position(run.first)) & bitmap::through_bit(position(run.last)))
         .sum()
-}
-
-/// The run that holds the member `value`.
-pub(crate) fn around(runs: &[Run], value: i64) -> Run {
-    runs[reaching(runs, value)]
-}
-
-/// The members in `first..=last`, at most 64 values, as a word that starts at `first`.
-pub(crate) fn bits(runs: &[Run], first: i64, last: i64) -> u64 {
-    let position = |value: i64| (value.clamp(first, last) - first) as usize;
-    (runs[reaching(runs, first)..].iter().take_while(|run| run.first <= last))
-        .map(|run| bitmap::from_bit(position(run.first)) & bitmap::through_bit(position(run.last)))
-        .sum()
-}
-
-/// Removes the part of `first..=last` that is in the lowest run with any, if there is one.
-pub(crate) fn remove_some(runs: &mut Vec<Run>, first: i64, last: i64) -> Option<Edit> {
-    let index = reaching(runs, first);
-    let before = *runs.get(index).filter(|run| run.first <= last)?;
-    let (keeps_below, keeps_above) = (before.first < first, last < before.last);
-    match (keeps_below, keeps_above) {
-        (false, false) => drop(runs.remove(index)),
-        (true, false) => runs[index].last = first - 1,
-        (false, true) => runs[index].first = last + 1,
-        (true, true) => {
-            runs.insert(index, before);
-            runs[index].last = first - 1;
-            runs[index + 1].first = last + 1;
-        }
-    }
-    let pieces = usize::from(keeps_below) + usize::from(keeps_above);
-    Some(Edit { index, before, pieces })
 }

@@ -2,6 +2,7 @@
 
 use super::changes::{Change, Changes};
 use super::decided::Decided;
+use super::holes::Records;
 use super::layout::Layout;
 use super::slot::{self, Form, SLOT_CELLS, Slot};
 use super::sparse::SparseSets;
@@ -38,8 +39,7 @@ pub struct Domains {
     pub(crate) trail: Trail,
     pub(crate) changes: Changes,
     pub(super) touched: Option<Touched>,
-    /// For each variable, the first cell of its record of holes, or 0 until it needs one.
-    pub(super) records: Box<[u32]>,
+    pub(super) records: Box<[Records]>,
     pub(super) sparse: SparseSets,
     pub(super) decided: Decided,
     pub(super) variables: usize,
@@ -65,7 +65,7 @@ impl Domains {
             trail,
             changes: Changes::new(variables),
             touched: None,
-            records: vec![0; variables].into(),
+            records: vec![Records::default(); variables].into(),
             sparse: SparseSets::default(),
             variables,
             first_helper,
@@ -77,11 +77,11 @@ impl Domains {
     fn lay_out(&mut self, index: usize, owner: Owner, domain: &Domain) {
         let (min, max) = domain.bounds();
         let (bits, high, tag) = if max.abs_diff(min) < WORD_BITS as u64 {
-            (runs::bits(domain.runs(), min, max), min, slot::tag(owner, Form::Word, 0))
+            (runs::bits(domain.runs().iter().copied(), min), min, slot::tag(owner, Form::Word, 0))
         } else if domain.runs().len() == 1 {
             (1, max, slot::tag(owner, Form::Interval, 0))
         } else {
-            (1, max, self.add_record(index, domain.runs()))
+            (1, max, self.declare_holes(index, domain.runs()))
         };
         self.trail.cells.as_chunks_mut().0[index] = [bits, min as u64, high as u64, tag];
         if min == max {

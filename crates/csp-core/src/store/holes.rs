@@ -1,5 +1,5 @@
 //! Domains that are wider than a word. One has no *record* until it gets a hole: then a bitmap or,
-//! if it was declared very wide, a list of runs.
+//! if it was declared very wide, a list of runs. A list gives way to a bitmap that would be smaller.
 //!
 //! A record is only read between the bounds, so moving a bound never rewrites it. A bitmap's cells
 //! are the value of its first bit, then its words. A list's are the number of values less one (so
@@ -9,17 +9,27 @@ use super::changes::Change;
 use super::slot::{self, BITS, Form, HIGH, LOW, Slot, TAG};
 use super::{Domains, Wipeout};
 use crate::domain::bitmap::{self, WORD_BITS};
+use crate::domain::run_list::RunList;
 use crate::domain::runs::{self, Run};
 
-/// The widest span that gets a bitmap: 512 bytes a variable.
-const BITMAP_SPAN: u64 = 4096;
+/// A span below this gets a bitmap at its first hole: 512 bytes at most.
+const SMALL_SPAN: u64 = 4096;
+/// A span from this up never gets one, since moving a bound would pass too many words.
+const HUGE_SPAN: u64 = 1 << 17;
+
+/// The first cell of each of a variable's records, or 0 until it needs that one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Records {
+    bitmap: u32,
+    list: u32,
+}
 
 /// Which values between a wide domain's bounds are in it. Every argument must be between them.
 #[derive(Clone, Copy)]
 pub(super) enum Members<'a> {
     All,
     Bitmap { base: i64, words: &'a [u64] },
-    Runs(&'a [Run]),
+    Runs(&'a RunList),
 }
 
 impl Members<'_> {
@@ -28,7 +38,7 @@ impl Members<'_> {
         match self {
             Self::All => true,
             Self::Bitmap { base, words } => bitmap::contains(words, (raw - base) as usize),
-            Self::Runs(list) => runs::contains(list, raw),
+            Self::Runs(list) => list.run_from(raw).is_some_and(|run| run.first <= raw),
         }
     }
 
@@ -39,7 +49,7 @@ impl Members<'_> {
             Self::Bitmap { base, words } => {
                 base + bitmap::at_or_above(words, (raw - base) as usize) as i64
             }
-            Self::Runs(list) => runs::at_or_above(list, raw),
+            Self::Runs(list) => list.run_from(raw).map_or(raw, |run| run.first.max(raw)),
         }
     }
 
@@ -50,7 +60,7 @@ impl Members<'_> {
             Self::Bitmap { base, words } => {
                 base + bitmap::at_or_below(words, (raw - base) as usize) as i64
             }
-            Self::Runs(list) => runs::at_or_below(list, raw),
+            Self::Runs(list) => list.at_or_below(raw),
         }
     }
 
@@ -62,7 +72,7 @@ impl Members<'_> {
             Self::Bitmap { base, words } => {
                 bitmap::count(words, (first - base) as usize, (last - base) as usize)
             }
-            Self::Runs(list) => runs::count(list, first, last),
+            Self::Runs(list) => list.within(first, last).map(Run::size).sum(),
         }
     }
 
@@ -74,7 +84,7 @@ impl Members<'_> {
             Self::Bitmap { base, words } => {
                 bitmap::bits(words, (first - base) as usize, (last - base) as usize)
             }
-            Self::Runs(list) => runs::bits(list, first, last),
+            Self::Runs(list) => runs::bits(list.within(first, last), first),
         }
     }
 }
@@ -82,12 +92,19 @@ impl Members<'_> {
 impl Domains {
     #[inline]
     pub(super) fn members(&self, index: usize, slot: Slot) -> Members<'_> {
-        let record = || &self.trail.cells[self.records[index] as usize..];
         match slot.form() {
             Form::Word | Form::Interval => Members::All,
-            Form::Bitmap => Members::Bitmap { base: record()[0] as i64, words: &record()[1..] },
-            Form::Sparse => Members::Runs(self.sparse.get(record()[1] as u32)),
+            Form::Bitmap => {
+                let record = &self.trail.cells[self.records[index].bitmap as usize..];
+                Members::Bitmap { base: record[0] as i64, words: &record[1..] }
+            }
+            Form::Sparse => Members::Runs(self.sparse.get(self.sparse_set(index))),
         }
+    }
+
+    #[inline]
+    fn sparse_set(&self, index: usize) -> u32 {
+        self.trail.get(self.records[index].list as usize + 1) as u32
     }
 
     /// The number of values less one.
@@ -96,32 +113,47 @@ impl Domains {
         match slot.form() {
             Form::Word | Form::Interval => slot.high.abs_diff(slot.low),
             Form::Bitmap => slot.bitmap_size() - 1,
-            Form::Sparse => self.trail.get(self.records[index] as usize),
+            Form::Sparse => self.trail.get(self.records[index].list as usize),
         }
     }
 
-    fn form_with_holes(&self, index: usize) -> Form {
-        if self.layouts.at(index).width() < BITMAP_SPAN { Form::Bitmap } else { Form::Sparse }
+    fn form_with(&self, index: usize, runs: usize) -> Form {
+        let width = self.layouts.at(index).width();
+        let is_smaller = width < HUGE_SPAN && width / 8 < (runs * size_of::<Run>()) as u64;
+        if width < SMALL_SPAN || is_smaller { Form::Bitmap } else { Form::Sparse }
     }
 
     /// Makes the record of a variable that was declared with these runs, and returns its tag.
-    pub(super) fn add_record(&mut self, index: usize, declared: &[Run]) -> u64 {
-        let (layout, form) = (self.layouts.at(index), self.form_with_holes(index));
+    pub(super) fn declare_holes(&mut self, index: usize, declared: &[Run]) -> u64 {
+        let (owner, form) = (self.layouts.at(index).owner, self.form_with(index, declared.len()));
         let widths: u64 = declared.iter().map(|run| run.last.abs_diff(run.first)).sum();
         let others = widths + (declared.len() as u64 - 1);
         if form == Form::Sparse {
-            self.records[index] =
-                self.trail.allocate([others, self.sparse.add(declared).into()]) as u32;
-            return slot::tag(layout.owner, form, 0);
+            self.add_list(index, declared, others);
+            return slot::tag(owner, form, 0);
         }
-        self.records[index] = self.trail.allocate([layout.declared_min as u64]) as u32;
-        let words =
-            self.trail.allocate(std::iter::repeat_n(0, layout.width() as usize / WORD_BITS + 1));
+        self.draw_bitmap(index, declared);
+        slot::tag(owner, form, others + 1)
+    }
+
+    fn add_list(&mut self, index: usize, runs: &[Run], others: u64) {
+        let cells = [others, self.sparse.add(runs).into()];
+        self.records[index].list = self.trail.allocate(cells) as u32;
+    }
+
+    /// The bitmap must not be in use, so backtracking has nothing to restore in it.
+    fn draw_bitmap(&mut self, index: usize, runs: &[Run]) {
+        let layout = self.layouts.at(index);
+        let length = layout.width() as usize / WORD_BITS + 1;
+        if self.records[index].bitmap == 0 {
+            let cells =
+                [layout.declared_min as u64].into_iter().chain(std::iter::repeat_n(0, length));
+            self.records[index].bitmap = self.trail.allocate(cells) as u32;
+        }
+        let words = &mut self.trail.untrailed(self.records[index].bitmap as usize + 1)[..length];
         let position = |raw: i64| raw.abs_diff(layout.declared_min) as usize;
-        for run in declared {
-            bitmap::fill(&mut self.trail.cells[words..], position(run.first), position(run.last));
-        }
-        slot::tag(layout.owner, form, others + 1)
+        words.fill(0);
+        runs.iter().for_each(|run| bitmap::fill(words, position(run.first), position(run.last)));
     }
 
     /// Keeps just the values in `first..=last`, a proper part of the bounds that includes one of them.
@@ -159,7 +191,7 @@ impl Domains {
     #[inline]
     fn set_others(&mut self, index: usize, slot: Slot, form: Form, others: u64) {
         if form == Form::Sparse {
-            self.trail.set(self.records[index] as usize, others);
+            self.trail.set(self.records[index].list as usize, others);
         }
         // Logged even if it stays the same, so that every change shows in the slot.
         let size = if form == Form::Bitmap { others + 1 } else { 0 };
@@ -189,35 +221,89 @@ impl Domains {
         }
     }
 
+    /// Removes `lowest + i` for each bit `i`, all of which the bitmap has between its bounds.
+    pub(super) fn remove_from_bitmap(
+        &mut self,
+        index: usize,
+        lowest: i128,
+        doomed: u64,
+    ) -> Result<(), Wipeout> {
+        let first = (lowest + i128::from(doomed.trailing_zeros())) as i64;
+        let (slot, doomed) = (self.slot(index), doomed >> doomed.trailing_zeros());
+        let bit_of = |raw: i64| bitmap::shifted(1, raw - first) & doomed;
+        let inner = doomed & !bit_of(slot.low) & !bit_of(slot.high);
+        if inner != 0 {
+            let record = self.records[index].bitmap as usize;
+            let position = (first - self.trail.get(record) as i64) as usize;
+            let pair = u128::from(inner) << (position % WORD_BITS);
+            for (word, mask) in [(0, pair as u64), (1, (pair >> WORD_BITS) as u64)] {
+                if mask != 0 {
+                    self.clear_cell(record + 1 + position / WORD_BITS + word, mask);
+                }
+            }
+            let others = self.others(index, slot) - u64::from(inner.count_ones());
+            self.set_others(index, slot, Form::Bitmap, others);
+            self.changes.raise(index, Change::HOLE);
+        }
+        if bit_of(slot.low) != 0 {
+            self.raise_min(index, slot.low + 1)?;
+        }
+        if bit_of(slot.high) != 0 {
+            self.lower_max(index, slot.high - 1)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn clear_cell(&mut self, cell: usize, mask: u64) {
+        self.trail.set(cell, self.trail.get(cell) & !mask);
+    }
+
     #[inline]
     fn make_hole(&mut self, index: usize, slot: Slot, (first, last): (i64, i64), lost: u64) {
         self.changes.raise(index, Change::HOLE);
-        let mut form = slot.form();
-        if form == Form::Interval {
-            if slot.high.abs_diff(slot.low) < WORD_BITS as u64 {
-                let hole = Members::All.bits(first, last) << (first - slot.low);
-                let bits = Members::All.bits(slot.low, slot.high) & !hole;
-                return self.become_word(index, slot, slot.low, bits);
-            }
-            form = self.form_with_holes(index);
-            if self.records[index] == 0 {
-                let layout = self.layouts.at(index);
-                self.add_record(
-                    index,
-                    &[Run { first: layout.declared_min, last: layout.declared_max }],
-                );
-            }
+        if slot.form() == Form::Interval && slot.high.abs_diff(slot.low) < WORD_BITS as u64 {
+            let hole = Members::All.bits(first, last) << (first - slot.low);
+            let bits = Members::All.bits(slot.low, slot.high) & !hole;
+            return self.become_word(index, slot, slot.low, bits);
         }
-        let record = self.records[index] as usize;
+        let form = self.ready_record(index, slot);
         if form == Form::Sparse {
-            self.sparse.remove(self.trail.get(record + 1) as u32, first, last, self.trail.depth());
+            self.sparse.remove(self.sparse_set(index), first, last, self.trail.depth());
         } else {
+            let record = self.records[index].bitmap as usize;
             let base = self.trail.get(record) as i64;
             for (word, mask) in bitmap::masks((first - base) as usize, (last - base) as usize) {
-                let cell = record + 1 + word;
-                self.trail.set(cell, self.trail.get(cell) & !mask);
+                self.clear_cell(record + 1 + word, mask);
             }
         }
         self.set_others(index, slot, form, self.others(index, slot) - lost);
+    }
+
+    /// Has a record hold the variable's values, and returns its form.
+    #[inline]
+    fn ready_record(&mut self, index: usize, slot: Slot) -> Form {
+        match self.members(index, slot) {
+            Members::Bitmap { .. } => Form::Bitmap,
+            Members::Runs(list) => {
+                let form = self.form_with(index, list.len());
+                if form == Form::Bitmap {
+                    let runs: Vec<Run> = list.within(slot.low, slot.high).collect();
+                    self.draw_bitmap(index, &runs);
+                }
+                form
+            }
+            Members::All => {
+                // Backtracking has left any record that it had as it was made: full.
+                let (layout, form) = (self.layouts.at(index), self.form_with(index, 1));
+                let all = [Run { first: layout.declared_min, last: layout.declared_max }];
+                match (form, self.records[index]) {
+                    (Form::Bitmap, Records { bitmap: 0, .. }) => self.draw_bitmap(index, &all),
+                    (Form::Sparse, Records { list: 0, .. }) => self.add_list(index, &all, 0),
+                    _ => {}
+                }
+                form
+            }
+        }
     }
 }

@@ -69,6 +69,9 @@ impl Domains {
         }
         let present = self.bits(var, first);
         let mut doomed = bits & present;
+        if slot.form() == Form::Bitmap && doomed != 0 {
+            return self.remove_from_bitmap(var.index(), lowest, orient(doomed));
+        }
         while doomed != 0 {
             // Up to the next value that stays, in one go.
             let from = doomed.trailing_zeros() as usize;
@@ -187,21 +190,5 @@ impl Domains {
         self.trail.set(slot::cell(index, BITS), new);
         self.changes.raise(index, Change::between(old, new));
         Ok(())
-    }
-
-    /// Starts a level: what follows can be undone together.
-    #[inline]
-    pub(crate) fn open_level(&mut self) {
-        self.trail.open_level();
-    }
-
-    #[inline(always)]
-    pub(crate) fn undo_level(&mut self) {
-        if self.touched.is_some() {
-            self.read_log(true);
-        }
-        self.sparse.undo_level(self.trail.depth());
-        self.trail.undo_level();
-        self.changes.discard();
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::holes::Members;
-use super::slot::Slot;
+use super::slot::{Form, Slot};
 use super::{Domains, IntVar};
-use crate::domain::{Domain, bitmap, runs};
+use crate::domain::{Domain, bitmap};
 
 impl Domains {
     /// The 64 values from `first` up as a mask: bit `i` tells whether `first + i` is left.
@@ -48,9 +48,23 @@ impl Domains {
     /// The values left as runs of consecutive ones, ascending. A wide run costs no more than a
     /// short one.
     pub fn ranges(&self, var: IntVar) -> impl Iterator<Item = RangeInclusive<i64>> {
-        let run_from = move |first| first..=self.end_of_run(var, first);
-        std::iter::successors(Some(run_from(self.min(var))), move |run| {
-            self.at_or_above(var, run.end().checked_add(1)?).map(run_from)
+        let has_bits = matches!(self.slot_of(var).form(), Form::Word | Form::Bitmap);
+        let (mut rest, max) = (Some(self.min(var)), self.max(var));
+        // What is left of the 64 values from `window` up.
+        let (mut window, mut bits) = (0, 0_u64);
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                window = self.at_or_above(var, rest?)?;
+                bits = if has_bits { self.bits(var, window) } else { 1 };
+            }
+            let (from, until) = (bits.trailing_zeros(), (bits | (bits - 1)).trailing_ones());
+            bits &= u64::MAX.unbounded_shl(until);
+            let (first, mut last) = (window + i64::from(from), window + i64::from(until - 1));
+            if !has_bits || until == u64::BITS {
+                last = self.end_of_run(var, last);
+            }
+            rest = (last < max).then(|| last + 1);
+            Some(first..=last)
         })
     }
 
@@ -77,7 +91,7 @@ impl Domains {
         match self.members(var.index(), slot) {
             Members::All if !slot.is_word() => return self.max(var),
             Members::Runs(list) => {
-                let run = runs::around(list, var.raw(first) as i64);
+                let run = list.run_from(var.raw(first) as i64).expect("it is in the domain");
                 return var
                     .show(if var.is_negated() { run.first } else { run.last })
                     .min(self.max(var));

@@ -1,52 +1,91 @@
 //! The holes of wide domains, with an undo log of their own because they do not fit in cells.
 
-use crate::domain::runs::{self, Edit, Run};
+use crate::domain::run_list::RunList;
+use crate::domain::runs::Run;
 
+/// Values that each of some neighbouring sets has lost.
 #[derive(Clone, Copy, Debug)]
-struct Logged {
-    depth: usize,
-    set: u32,
-    edit: Edit,
+struct Loss {
+    values: Run,
+    first_set: u32,
+    sets: u32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SparseSets {
-    sets: Vec<Vec<Run>>,
-    log: Vec<Logged>,
+    sets: Vec<RunList>,
+    log: Vec<Loss>,
+    /// For each level that has losses, its depth and where it begins in the log.
+    levels: Vec<(usize, usize)>,
 }
 
 impl SparseSets {
     pub(super) fn add(&mut self, runs: &[Run]) -> u32 {
-        self.sets.push(runs.to_vec());
+        self.sets.push(RunList::new(runs));
         self.sets.len() as u32 - 1
     }
 
-    pub(super) fn get(&self, set: u32) -> &[Run] {
+    pub(super) fn get(&self, set: u32) -> &RunList {
         &self.sets[set as usize]
     }
 
     /// Removes `first..=last`, until the level at `depth` is undone.
     pub(super) fn remove(&mut self, set: u32, first: i64, last: i64, depth: usize) {
-        while let Some(edit) = runs::remove_some(&mut self.sets[set as usize], first, last) {
-            // A hole that widens value by value, as a search tries them, is logged once.
-            let covered = (self.log.last())
-                .is_some_and(|it| it.depth == depth && it.set == set && it.edit.covers(edit));
-            if depth > 0 && !covered {
-                self.log.push(Logged { depth, set, edit });
+        while let Some(values) = self.sets[set as usize].remove_some(first, last) {
+            if depth > 0 {
+                self.note(Loss { values, first_set: set, sets: 1 }, depth);
+            }
+            if values.last == last {
+                return;
             }
         }
     }
 
+    fn note(&mut self, loss: Loss, depth: usize) {
+        if self.start_of(depth).is_none() {
+            self.levels.push((depth, self.log.len()));
+        } else if let Some(latest) = self.log.last_mut()
+            && (latest.first_set, latest.sets) == (loss.first_set, loss.sets)
+            && let Some(joined) = latest.values.joined(loss.values)
+        {
+            // A hole that widens value by value, as a search tries them, is logged once.
+            latest.values = joined;
+            return;
+        }
+        self.log.push(loss);
+    }
+
+    #[inline(always)]
+    fn start_of(&self, depth: usize) -> Option<usize> {
+        self.levels.last().filter(|level| level.0 == depth).map(|level| level.1)
+    }
+
+    /// Leaves the level at `depth` one entry for values that neighbouring sets have all lost.
+    pub(super) fn pack_level(&mut self, depth: usize) {
+        let Some(start) = self.start_of(depth) else { return };
+        let mut losses = self.log.split_off(start);
+        losses.sort_by_key(|loss| (loss.values.first, loss.values.last, loss.first_set));
+        losses.dedup_by(|next, kept| {
+            let follows =
+                next.values == kept.values && next.first_set == kept.first_set + kept.sets;
+            kept.sets += if follows { next.sets } else { 0 };
+            follows
+        });
+        self.log.append(&mut losses);
+    }
+
     #[inline(always)]
     pub(super) fn undo_level(&mut self, depth: usize) {
-        if !self.log.is_empty() {
-            self.undo_edits(depth);
+        if let Some(start) = self.start_of(depth) {
+            self.undo_from(start);
         }
     }
 
-    fn undo_edits(&mut self, depth: usize) {
-        while let Some(logged) = self.log.pop_if(|logged| logged.depth == depth) {
-            logged.edit.undo(&mut self.sets[logged.set as usize]);
+    fn undo_from(&mut self, start: usize) {
+        self.levels.pop();
+        for Loss { values, first_set, sets } in self.log.drain(start..).rev() {
+            let sets = &mut self.sets[first_set as usize..][..sets as usize];
+            sets.iter_mut().for_each(|set| set.restore(values));
         }
     }
 }

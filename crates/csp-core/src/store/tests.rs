@@ -159,3 +159,58 @@ fn compacting_the_log_loses_no_level_and_no_touched_variable() {
         assert_eq!(domains.min(var), level * 10_000);
     }
 }
+
+/// Each level changes most of the variables, some of them twice, as under a large all-different.
+#[test]
+fn packed_levels_are_undone_exactly_and_touch_their_variables() {
+    const COUNT: usize = 2000;
+    let (rng, owner) = (&mut Rng::with_seed(0), Owner::fresh());
+    let spans = [1, 60, 500, 5000, 1_i64 << 40].map(|span| Domain::from(0..span));
+    let declared = (0..=COUNT).map(|index| (owner, &spans[index.min(1 + index / 501)]));
+    let mut domains = Domains::new(declared, COUNT + 1);
+    let vars = Vec::from_iter((1..=COUNT).map(|index| IntVar::new(index, owner)));
+    let all = |domains: &Domains| Vec::from_iter(vars.iter().map(|&var| domains.domain(var)));
+    domains.record_touched();
+    let (mut saved, mut most_packed) = (Vec::new(), 0);
+    for step in 0.. {
+        if step < 180 && (saved.is_empty() || rng.u8(..8) > 0) {
+            saved.push(all(&domains));
+            domains.open_level();
+        } else {
+            let Some(expected) = saved.pop() else { break };
+            let before = all(&domains);
+            while domains.next_touched().is_some() {}
+            domains.undo_level();
+            assert!(all(&domains) == expected, "step {step}");
+            let touched = BTreeSet::from_iter(std::iter::from_fn(|| domains.next_touched()));
+            assert!((0..COUNT).all(|at| before[at] == expected[at] || touched.contains(&(at + 1))));
+        }
+        let (value, skipped) = (rng.i64(0..500), rng.choice([0, 5]).unwrap());
+        for &var in vars.iter().filter(|_| step < 180) {
+            if rng.u8(..10) >= skipped && domains.size(var) > 2 {
+                domains.remove(var, value).unwrap();
+                domains.remove(var, domains.max(var)).unwrap();
+            }
+        }
+        domains.changes.discard();
+        most_packed = most_packed.max(domains.trail.packed.bytes());
+    }
+    assert!(most_packed > 0);
+}
+
+#[test]
+fn a_list_of_runs_gives_way_to_a_bitmap_and_comes_back() {
+    let (mut domains, var) = store(&Domain::from(0..5000));
+    for first in [1, 2] {
+        domains.open_level();
+        let mut set = BTreeSet::from_iter(0..5000);
+        for hole in (first..5000).step_by(50) {
+            set.remove(&hole);
+            domains.remove(var, hole).unwrap();
+            assert_same(&domains, var, &set, hole - 5);
+        }
+        assert_eq!(domains.slot_of(var).form(), slot::Form::Bitmap);
+        domains.undo_level();
+        assert_same(&domains, var, &BTreeSet::from_iter(0..5000), 0);
+    }
+}

@@ -16,6 +16,10 @@ pub(super) struct Touched {
     compactions: u64,
 }
 
+/// A point in the log, as two words that a propagator can keep in its cells. No moment is zeros.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment(pub(crate) [u64; 2]);
+
 impl Touched {
     #[inline]
     fn add(&mut self, index: usize) {
@@ -74,6 +78,30 @@ impl Domains {
                 flipped.for_each(|bit| touched.add(word * WORD_BITS + bit));
             }
         }
+    }
+
+    /// Takes the log as read.
+    pub(super) fn skip_log(&mut self) {
+        if let Some(touched) = &mut self.touched {
+            touched.read_to = self.trail.top;
+        }
+    }
+
+    pub(crate) fn now(&self) -> Moment {
+        Moment([self.trail.top as u64, 1 + self.trail.compactions + self.trail.packings])
+    }
+
+    /// The variables that have changed since an earlier moment of this branch, with repeats. `None`
+    /// if the log cannot tell, or it would take reading more than `most` entries.
+    pub(crate) fn changed_since(
+        &self,
+        Moment([top, era]): Moment,
+        most: usize,
+    ) -> Option<impl Iterator<Item = usize>> {
+        let log =
+            (era == self.now().0[1]).then(|| &self.trail.log[top as usize..self.trail.top])?;
+        let indices = log.iter().map(|it| it.cell as usize / SLOT_CELLS);
+        (log.len() <= most).then(|| indices.filter(|&it| it < self.variables))
     }
 
     /// The user's variables that the innermost level has changed, with repeats.

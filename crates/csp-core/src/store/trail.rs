@@ -1,7 +1,10 @@
 //! Memory that backtracking restores: one flat array of cells, and a log of their old contents.
 //!
 //! Every write is logged, which is quicker than asking whether it needs to be. When the log has
-//! grown far beyond the cells, its needless entries are dropped in one pass.
+//! grown far beyond the cells, its needless entries are dropped in one pass. If it is long all the
+//! same, its levels are [packed](super::packed).
+
+use super::packed::PackedLevels;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Saved {
@@ -21,6 +24,9 @@ pub(crate) struct Trail {
     pub(super) compactions: u64,
     /// Scratch for compacting: for each cell, the last level that has kept an entry for it.
     kept_in: Vec<u32>,
+    pub(super) packed: PackedLevels,
+    /// How often a level has been packed or unpacked, which moves its entries.
+    pub(super) packings: u64,
 }
 
 impl Trail {
@@ -121,6 +127,42 @@ impl Trail {
     #[inline]
     pub(super) fn depth(&self) -> usize {
         self.levels.len()
+    }
+
+    #[inline]
+    pub(super) fn is_long(&self) -> bool {
+        self.top > 1 << 18
+    }
+
+    /// Whether the log outweighs the cells, and the innermost level is a long one.
+    pub(super) fn is_worth_packing(&self) -> bool {
+        const FEWEST_ENTRIES: usize = 64;
+        self.top > self.cells.len()
+            && self.levels.last().is_some_and(|start| self.top - start >= FEWEST_ENTRIES)
+    }
+
+    pub(super) fn pack_level(&mut self) {
+        let start = self.level_start();
+        self.packed.pack(self.depth(), &self.log[start..self.top], &self.cells);
+        self.top = start;
+        self.packings += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_level_packed(&self) -> bool {
+        self.packed.has(self.depth())
+    }
+
+    /// Undoes the innermost level's entries, and puts its packed ones in their place.
+    pub(super) fn unpack_level(&mut self) {
+        self.undo_level();
+        self.open_level();
+        let entries = self.packed.unpack(&self.cells);
+        let end = self.top + entries.len();
+        self.log.resize(self.log.len().max(end), Saved::default());
+        self.log[self.top..end].copy_from_slice(&entries);
+        self.top = end;
+        self.packings += 1;
     }
 
     #[inline]

@@ -1,0 +1,194 @@
+//! Runs that can be removed and restored. They are kept in pages, so an edit moves few of them.
+
+use smallvec::SmallVec;
+
+use super::runs::{self, Run};
+
+/// A page with more runs than this is split in two.
+const PAGE: usize = 256;
+
+#[derive(Clone, Debug)]
+struct Page {
+    /// Its greatest value.
+    last: i64,
+    runs: Vec<Run>,
+}
+
+impl Page {
+    fn of(runs: Vec<Run>) -> Self {
+        Self { last: runs[runs.len() - 1].last, runs }
+    }
+}
+
+/// Where a run is.
+#[derive(Clone, Copy)]
+struct Place {
+    page: usize,
+    position: usize,
+}
+
+/// A set of integers that is never empty.
+#[derive(Clone, Debug)]
+pub(crate) struct RunList {
+    /// Ascending, and none is empty.
+    pages: SmallVec<[Page; 1]>,
+    runs: usize,
+}
+
+impl RunList {
+    pub(crate) fn new(runs: &[Run]) -> Self {
+        let pages = runs.chunks(PAGE).map(|it| Page::of(it.to_vec())).collect();
+        Self { pages, runs: runs.len() }
+    }
+
+    /// The number of runs.
+    pub(crate) fn len(&self) -> usize {
+        self.runs
+    }
+
+    /// The first run that is not wholly below `value`.
+    #[inline]
+    fn reaching(&self, value: i64) -> Option<Place> {
+        let page = self.pages.partition_point(|page| page.last < value);
+        Some(Place { page, position: runs::reaching(&self.pages.get(page)?.runs, value) })
+    }
+
+    #[inline]
+    fn at(&self, place: Place) -> Run {
+        self.pages[place.page].runs[place.position]
+    }
+
+    fn place_of(&self, value: i64) -> Option<Place> {
+        self.reaching(value).filter(|&place| self.at(place).first <= value)
+    }
+
+    /// The run that holds `value`, or else the next above it.
+    #[inline]
+    pub(crate) fn run_from(&self, value: i64) -> Option<Run> {
+        self.reaching(value).map(|place| self.at(place))
+    }
+
+    /// The greatest member at or below `value`. There must be one.
+    pub(crate) fn at_or_below(&self, value: i64) -> i64 {
+        let page = self.pages.partition_point(|page| page.last < value);
+        match self.pages.get(page) {
+            Some(page) if page.runs[0].first <= value => runs::at_or_below(&page.runs, value),
+            _ => self.pages[page - 1].last,
+        }
+    }
+
+    /// The parts of its runs that are in `first..=last`.
+    #[inline]
+    pub(crate) fn within(&self, first: i64, last: i64) -> impl Iterator<Item = Run> {
+        let (near, beyond): (&[Run], &[Page]) = match self.reaching(first) {
+            Some(Place { page, position }) => {
+                (&self.pages[page].runs[position..], &self.pages[page + 1..])
+            }
+            None => (&[], &[]),
+        };
+        (near.iter().chain(beyond.iter().flat_map(|page| &page.runs)))
+            .take_while(move |run| run.first <= last)
+            .map(move |run| Run { first: run.first.max(first), last: run.last.min(last) })
+    }
+
+    /// Removes the part of `first..=last` that is in the lowest run with any, and returns it.
+    pub(crate) fn remove_some(&mut self, first: i64, last: i64) -> Option<Run> {
+        let place = self.reaching(first).filter(|&place| self.at(place).first <= last)?;
+        let run = self.at(place);
+        let below = (run.first < first).then(|| Run { last: first - 1, ..run });
+        let above = (last < run.last).then(|| Run { first: last + 1, ..run });
+        match (below, above) {
+            (None, None) => self.delete(place),
+            (Some(left), None) | (None, Some(left)) => self.replace(place, left),
+            (Some(below), Some(above)) => {
+                self.replace(place, above);
+                self.insert(place, below);
+            }
+        }
+        Some(Run { first: run.first.max(first), last: run.last.min(last) })
+    }
+
+    /// Adds a run of which it has no value.
+    pub(crate) fn restore(&mut self, run: Run) {
+        let below = run.first.checked_sub(1).and_then(|value| self.place_of(value));
+        let next = self.reaching(run.last);
+        match (below, next.filter(|&place| self.at(place).first - 1 == run.last)) {
+            (Some(below), Some(above)) => {
+                self.replace(above, Run { first: self.at(below).first, ..self.at(above) });
+                self.delete(below);
+            }
+            (Some(below), None) => self.replace(below, Run { last: run.last, ..self.at(below) }),
+            (None, Some(above)) => self.replace(above, Run { first: run.first, ..self.at(above) }),
+            (None, None) => {
+                let page = self.pages.len() - 1;
+                let end = Place { page, position: self.pages[page].runs.len() };
+                self.insert(next.unwrap_or(end), run);
+            }
+        }
+    }
+
+    fn replace(&mut self, place: Place, run: Run) {
+        self.pages[place.page].runs[place.position] = run;
+        self.mend(place.page);
+    }
+
+    fn insert(&mut self, place: Place, run: Run) {
+        self.pages[place.page].runs.insert(place.position, run);
+        self.runs += 1;
+        self.mend(place.page);
+    }
+
+    fn delete(&mut self, place: Place) {
+        self.pages[place.page].runs.remove(place.position);
+        self.runs -= 1;
+        self.mend(place.page);
+    }
+
+    /// After an edit: drops a page that is empty, and splits one that is too long.
+    fn mend(&mut self, number: usize) {
+        let page = &mut self.pages[number];
+        let upper_half = (page.runs.len() > PAGE).then(|| page.runs.split_off(PAGE / 2));
+        match page.runs.last() {
+            Some(run) => page.last = run.last,
+            None => drop(self.pages.remove(number)),
+        }
+        if let Some(runs) = upper_half {
+            self.pages.insert(number + 1, Page::of(runs));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Domain;
+
+    #[test]
+    fn many_pages_behave_as_one_list() {
+        let rng = &mut fastrand::Rng::with_seed(0);
+        let mut plain = Domain::from(-1..=20_000);
+        let (mut list, mut removed) = (RunList::new(plain.runs()), Vec::new());
+        let mut most_pages = 0;
+        for step in 0..6000 {
+            let first = rng.i64(0..20_000);
+            if (step < 3000) != (rng.u8(..8) == 0) || removed.is_empty() {
+                let last = first + if rng.u8(..200) == 0 { 1500 } else { rng.i64(0..3) };
+                removed.extend(std::iter::from_fn(|| list.remove_some(first, last)));
+                plain = plain.difference(first..=last);
+            } else {
+                let run = removed.swap_remove(rng.usize(..removed.len()));
+                list.restore(run);
+                plain = plain.union(run.first..=run.last);
+            }
+            assert!(list.within(i64::MIN, i64::MAX).eq(plain.runs().iter().copied()));
+            assert_eq!(list.len(), plain.runs().len());
+            assert_eq!(list.at_or_below(first), runs::at_or_below(plain.runs(), first));
+            assert_eq!(
+                list.run_from(first),
+                plain.runs().iter().find(|it| it.last >= first).copied()
+            );
+            most_pages = most_pages.max(list.pages.len());
+        }
+        assert!(most_pages > 3);
+    }
+}

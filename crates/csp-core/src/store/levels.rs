@@ -1,0 +1,45 @@
+//! Levels: the changes that are undone together.
+
+use super::Domains;
+
+impl Domains {
+    /// Starts a level.
+    #[inline]
+    pub(crate) fn open_level(&mut self) {
+        if self.trail.is_long() {
+            self.pack_level();
+        }
+        self.trail.open_level();
+    }
+
+    #[cold]
+    fn pack_level(&mut self) {
+        if self.trail.is_worth_packing() {
+            self.sparse.pack_level(self.trail.depth());
+            self.read_log(false);
+            self.trail.pack_level();
+            self.skip_log();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn undo_level(&mut self) {
+        if self.trail.is_level_packed() {
+            self.unpack_level();
+        }
+        if self.touched.is_some() {
+            self.read_log(true);
+        }
+        self.sparse.undo_level(self.trail.depth());
+        self.trail.undo_level();
+        self.changes.discard();
+    }
+
+    /// Undoes the level back to its packed part, and puts that in the log again.
+    #[cold]
+    fn unpack_level(&mut self) {
+        self.read_log(true);
+        self.trail.unpack_level();
+        self.skip_log();
+    }
+}
