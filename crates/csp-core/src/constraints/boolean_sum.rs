@@ -82,6 +82,7 @@ impl Propagator for BooleanSum {
             next += 1;
         }
         if next > first {
+            context.spend(next - first)?;
             context.set_word(self.first_open, next as u64);
         }
         Ok(Status::AtFixpoint)

@@ -36,7 +36,7 @@ impl Cardinality {
     }
 
     /// Returns how many variables can take a counted value, and how many must.
-    fn tally(&mut self, context: &Context<'_>) -> (i64, i64) {
+    fn tally(&mut self, context: &mut Context<'_>) -> Result<(i64, i64), Conflict> {
         self.tallies.fill((0, 0));
         self.open.clear();
         let (mut able, mut bound) = (0, 0);
@@ -49,13 +49,14 @@ impl Cardinality {
                         (*sure + i64::from(is_fixed), *possible + 1, counted + 1);
                 }
             }
+            context.spend(self.windows.len() + counted as usize)?;
             able += i64::from(counted > 0);
             bound += i64::from(counted == context.size(var));
             if counted > 0 && !is_fixed {
                 self.open.push(var);
             }
         }
-        (able, bound)
+        Ok((able, bound))
     }
 }
 
@@ -70,7 +71,7 @@ impl Propagator for Cardinality {
 
     /// Each rule holds of the tallies, however stale the rules before it have made them.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let (able, bound) = self.tally(context);
+        let (able, bound) = self.tally(context)?;
         let (mut needed, mut room) = (0, 0);
         for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.tallies) {
             context.set_max(quota.least, possible)?;
@@ -80,6 +81,7 @@ impl Propagator for Cardinality {
             if least > most {
                 return Err(context.conflict());
             }
+            context.spend(self.open.len())?;
             if sure < possible && most == sure {
                 self.open.iter().try_for_each(|&var| context.remove(var, quota.value))?;
             } else if sure < possible && least == possible {

@@ -16,14 +16,31 @@ pub(crate) struct Circuit {
     lenses: Vec<Lens>,
     has_run: Trailed,
     graph: Graph,
-    /// For each node, how many can come before it, and the last of those.
-    before: Vec<(usize, usize)>,
+    /// Scratch: for each node, whether a fixed step leads to it.
+    is_reached: Vec<bool>,
+    /// Scratch: how the ways into each node differ from those into the node below it.
+    changes: Vec<Ways>,
+}
+
+/// How many nodes can come before a node, and the sum of their numbers.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ways {
+    count: i64,
+    sum: i64,
+}
+
+impl Ways {
+    fn add(&mut self, count: i64, sum: i64) {
+        self.count += count;
+        self.sum += sum;
+    }
 }
 
 impl Circuit {
     pub(crate) fn new(next: Vec<IntVar>) -> Self {
         Self {
-            before: vec![(0, 0); next.len()],
+            is_reached: Vec::new(),
+            changes: Vec::new(),
             next,
             lenses: Vec::new(),
             has_run: Trailed::default(),
@@ -39,6 +56,7 @@ impl Circuit {
                 Some(next) if next != start as i64 => end = next as usize,
                 _ => return context.remove(self.next[end], start as i64),
             }
+            context.spend(1)?;
         }
         Ok(())
     }
@@ -65,12 +83,10 @@ impl Propagator for Circuit {
                 }
             }
         }
-        if !self.lenses.is_empty() {
-            self.prune_by_words(context)
-        } else {
-            self.prune_by_lists(context)
-        }?;
-        Ok(Status::Active)
+        if self.lenses.is_empty() {
+            return self.prune_by_ranges(context);
+        }
+        self.prune_by_words(context).map(|()| Status::Active)
     }
 }
 
@@ -101,24 +117,54 @@ impl Circuit {
         })
     }
 
-    fn prune_by_lists(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
-        self.graph.clear();
-        self.before.fill((0, 0));
-        for (node, &var) in self.next.iter().enumerate() {
-            self.graph.push(context.values(var).map(|next| next as usize));
-            for &next in self.graph.targets(node) {
-                self.before[next] = (self.before[next].0 + 1, node);
+    fn prune_by_ranges(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let nodes = self.next.len();
+        self.is_reached.clear();
+        self.is_reached.resize(nodes, false);
+        let fixed_steps = |it: &Context<'_>, next: &[IntVar]| {
+            next.iter().filter(|&&var| it.is_fixed(var)).count()
+        };
+        let fixed_before = fixed_steps(context, &self.next);
+        for next in self.next.iter().filter_map(|&var| context.value(var)) {
+            self.is_reached[next as usize] = true;
+        }
+        for start in 0..nodes {
+            if !self.is_reached[start] && context.is_fixed(self.next[start]) {
+                self.keep_open(context, start)?;
             }
         }
+
+        self.list_steps(context)?;
+        self.graph.find_components(context)?;
         if self.graph.components().windows(2).any(|pair| pair[0] != pair[1]) {
             return Err(context.conflict());
         }
+        let mut ways = Ways::default();
+        for (change, node) in self.changes[..nodes].iter().zip(0..) {
+            ways.add(change.count, change.sum);
+            if ways.count == 1 {
+                context.fix(self.next[ways.sum as usize], node)?;
+            }
+        }
+        let is_settled = fixed_steps(context, &self.next) == fixed_before;
+        Ok(if is_settled { Status::AtFixpoint } else { Status::Active })
+    }
 
-        for (node, &(ways, before)) in self.before.iter().enumerate() {
-            if ways == 1 {
-                context.fix(self.next[before], node as i64)?;
-            } else {
-                self.keep_open(context, node)?;
+    fn list_steps(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        self.graph.clear();
+        self.changes.clear();
+        self.changes.resize(self.next.len() + 1, Ways::default());
+        for (node, &var) in self.next.iter().enumerate() {
+            match context.value(var) {
+                Some(next) => self.graph.push(std::iter::once(next as u32..next as u32 + 1)),
+                None => self
+                    .graph
+                    .push(context.ranges(var).map(|it| *it.start() as u32..*it.end() as u32 + 1)),
+            }
+            for targets in self.graph.targets(node) {
+                self.changes[targets.start as usize].add(1, node as i64);
+                self.changes[targets.end as usize].add(-1, -(node as i64));
+                context.spend(8)?;
             }
         }
         Ok(())

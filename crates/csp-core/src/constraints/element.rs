@@ -28,6 +28,7 @@ impl Propagator for Element {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let Self { ref items, index, result, ref mut scratch } = *self;
+        context.spend(items.len())?;
         context.set_min(index, 0)?;
         context.set_max(index, items.len() as i64 - 1)?;
         let first = context.min(result);

@@ -1,18 +1,42 @@
 //! A directed graph and its strongly connected components, in memory that is reused.
+//!
+//! Edges are given a range of targets at a time, and a wide range costs about as much as one edge.
 
-const NONE: usize = usize::MAX;
+use std::ops::Range;
+
+use crate::propagation::{Conflict, Context};
+
+/// When a node was entered, in the upper half, and the node in the lower.
+type Stamp = u64;
+
+const UNVISITED: u32 = 0;
+/// The stamp of a node whose component is known.
+const CLOSED: Stamp = u64::MAX;
+
+fn time_of(stamp: Stamp) -> u32 {
+    (stamp >> 32) as u32
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    node: u32,
+    entered: u32,
+    /// The earliest open node that it is known to reach.
+    reaches: u32,
+    next_range: usize,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Graph {
-    /// Where each node's edges end.
+    /// Where each node's ranges end.
     ends: Vec<usize>,
-    targets: Vec<usize>,
-    component: Vec<usize>,
-    /// When each node was first visited, and the earliest open node that it is known to reach.
-    times: Vec<(usize, usize)>,
-    open: Vec<usize>,
-    /// The nodes being visited, each with its next edge.
-    path: Vec<(usize, usize)>,
+    targets: Vec<Range<u32>>,
+    component: Vec<u32>,
+    /// The nodes' stamps are the leaves, and entry `i` is the lesser of `2i` and `2i + 1`.
+    stamps: Vec<Stamp>,
+    open: Vec<u32>,
+    path: Vec<Visit>,
+    time: u32,
 }
 
 impl Graph {
@@ -22,66 +46,112 @@ impl Graph {
     }
 
     /// Adds the next node, with the nodes that it points to.
-    pub(super) fn push(&mut self, targets: impl IntoIterator<Item = usize>) {
+    pub(super) fn push(&mut self, targets: impl IntoIterator<Item = Range<u32>>) {
         self.targets.extend(targets);
         self.ends.push(self.targets.len());
     }
 
-    fn first_edge(&self, node: usize) -> usize {
+    pub(super) fn extend_last(&mut self, targets: Range<u32>) {
+        self.ends.pop();
+        self.push([targets]);
+    }
+
+    fn first_range(&self, node: usize) -> usize {
         node.checked_sub(1).map_or(0, |before| self.ends[before])
     }
 
-    pub(super) fn targets(&self, node: usize) -> &[usize] {
-        &self.targets[self.first_edge(node)..self.ends[node]]
+    pub(super) fn targets(&self, node: usize) -> &[Range<u32>] {
+        &self.targets[self.first_range(node)..self.ends[node]]
     }
 
-    /// A number for each node, which two share exactly when each reaches the other. This is
-    /// Tarjan's method, without recursion.
-    pub(super) fn components(&mut self) -> &[usize] {
-        let nodes = self.ends.len();
-        self.component.clear();
-        self.component.resize(nodes, NONE);
-        self.times.clear();
-        self.times.resize(nodes, (NONE, NONE));
-        let mut clock = 0;
-        for root in 0..nodes {
-            if self.times[root].0 == NONE {
-                self.enter(root, &mut clock);
-            }
-            while let Some(&mut (node, ref mut edge)) = self.path.last_mut() {
-                if *edge == self.ends[node] {
-                    self.leave(node);
-                    continue;
-                }
-                let target = self.targets[*edge];
-                if self.times[target].0 == NONE {
-                    // The edge is looked at again when the target has been left.
-                    self.enter(target, &mut clock);
-                    continue;
-                }
-                *edge += 1;
-                if self.component[target] == NONE {
-                    self.times[node].1 = self.times[node].1.min(self.times[target].1);
-                }
-            }
-        }
+    /// A number for each node, which two share exactly when each reaches the other.
+    pub(super) fn components(&self) -> &[u32] {
         &self.component
     }
 
-    fn enter(&mut self, node: usize, clock: &mut usize) {
-        self.times[node] = (*clock, *clock);
-        *clock += 1;
-        self.open.push(node);
-        self.path.push((node, self.first_edge(node)));
+    /// Tarjan's method, without recursion. The least stamp in a range is an unvisited target if
+    /// there is one, and otherwise the earliest open one.
+    pub(super) fn find_components(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        self.reset();
+        while let Some(&root) = self.stamps.get(1).filter(|&&it| it != CLOSED) {
+            self.enter(root as u32);
+            while let Some(&visit) = self.path.last() {
+                context.spend(8)?;
+                let has_nothing_to_learn = visit.reaches == time_of(self.stamps[1]);
+                if has_nothing_to_learn || visit.next_range == self.ends[visit.node as usize] {
+                    self.leave(visit);
+                    continue;
+                }
+                let least = self.least_stamp(&self.targets[visit.next_range]);
+                if time_of(least) == UNVISITED {
+                    // The range is looked at again when this target has been left.
+                    self.enter(least as u32);
+                } else if let Some(visit) = self.path.last_mut() {
+                    visit.reaches = visit.reaches.min(time_of(least));
+                    visit.next_range += 1;
+                }
+            }
+        }
+        Ok(())
     }
 
-    fn leave(&mut self, node: usize) {
-        self.path.pop();
-        let (visited, earliest) = self.times[node];
-        while let Some(member) =
-            self.open.pop_if(|&mut it| earliest == visited && self.times[it].0 >= visited)
-        {
-            self.component[member] = node;
+    fn reset(&mut self) {
+        let nodes = self.ends.len();
+        self.component.resize(nodes, 0);
+        self.stamps.clear();
+        self.stamps.resize(nodes, CLOSED);
+        self.stamps.extend(0..nodes as Stamp);
+        for at in (1..nodes).rev() {
+            self.stamps[at] = self.stamps[2 * at].min(self.stamps[2 * at + 1]);
         }
+        self.open.clear();
+        self.path.clear();
+        self.time = UNVISITED;
+    }
+
+    fn enter(&mut self, node: u32) {
+        self.time += 1;
+        self.set_stamp(node, u64::from(self.time) << 32 | u64::from(node));
+        self.open.push(node);
+        let next_range = self.first_range(node as usize);
+        self.path.push(Visit { node, entered: self.time, reaches: self.time, next_range });
+    }
+
+    fn leave(&mut self, visit: Visit) {
+        self.path.pop();
+        if let Some(parent) = self.path.last_mut() {
+            parent.reaches = parent.reaches.min(visit.reaches);
+        }
+        while visit.reaches == visit.entered
+            && let Some(member) = self.open.pop()
+        {
+            self.component[member as usize] = visit.node;
+            self.set_stamp(member, CLOSED);
+            if member == visit.node {
+                return;
+            }
+        }
+    }
+
+    fn set_stamp(&mut self, node: u32, mut least: Stamp) {
+        let mut at = self.ends.len() + node as usize;
+        while at > 0 && self.stamps[at] != least {
+            self.stamps[at] = least;
+            least = least.min(self.stamps[at ^ 1]);
+            at /= 2;
+        }
+    }
+
+    fn least_stamp(&self, nodes: &Range<u32>) -> Stamp {
+        if nodes.contains(&(self.stamps[1] as u32)) {
+            return self.stamps[1];
+        }
+        let leaf = |node: u32| self.ends.len() + node as usize;
+        let (mut from, mut until, mut least) = (leaf(nodes.start), leaf(nodes.end), CLOSED);
+        while from < until {
+            least = least.min(self.stamps[from]).min(self.stamps[until - 1]);
+            (from, until) = (from.div_ceil(2), until / 2);
+        }
+        least
     }
 }

@@ -18,12 +18,14 @@ impl Propagator for Lexicographic {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        context.spend(self.pairs.len())?;
         // All the pairs before this one are equal, so it must be in order.
         for (position, &(x, y)) in self.pairs.iter().enumerate() {
             if are_same(context, x, y) {
                 continue;
             }
             // It must be strictly so if the rest cannot be in order, even at their best.
+            context.spend(self.pairs.len() - position)?;
             let rest = self.pairs[position + 1..].iter();
             let at_best =
                 rest.map(|&(x, y)| context.min(x).cmp(&context.max(y))).find(|it| it.is_ne());

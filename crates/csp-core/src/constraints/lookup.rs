@@ -6,6 +6,9 @@ use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
+/// With more items, positions are removed in their order, which makes the fewest holes on the way.
+const MOST_IN_ANY_ORDER: usize = 1024;
+
 /// The items with their positions, ascending. Any number of look-ups can share them.
 #[derive(Clone, Debug)]
 pub(crate) struct SortedItems(Arc<[(i64, i64)]>);
@@ -26,11 +29,13 @@ pub(crate) struct Lookup {
     result: IntVar,
     /// A bit for each item that is still possible, and then a word that is 0 before the first run.
     live: Trailed,
+    /// Scratch: the positions that the index loses.
+    doomed: Vec<i64>,
 }
 
 impl Lookup {
     pub(crate) fn new(SortedItems(items): SortedItems, index: IntVar, result: IntVar) -> Self {
-        Self { items, index, result, live: Trailed::default() }
+        Self { items, index, result, live: Trailed::default(), doomed: Vec::new() }
     }
 }
 
@@ -42,7 +47,7 @@ impl Propagator for Lookup {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let Self { ref items, index, result, live } = *self;
+        let Self { ref items, index, result, live, ref mut doomed } = *self;
         let words = items.len().div_ceil(WORD_BITS);
         if context.word(live.nth(words)) == 0 {
             context.set_word(live.nth(words), 1);
@@ -52,8 +57,14 @@ impl Propagator for Lookup {
         // The least and the latest value that is still possible, and whether the result may have
         // one beyond that which has lost its position.
         let (mut kept, mut is_doubted) = (None::<(i64, i64)>, false);
+        doomed.clear();
+        context.spend(words)?;
         for word in 0..words {
             let (before, mut lost) = (context.word(live.nth(word)), 0);
+            if before == 0 {
+                continue;
+            }
+            context.spend(WORD_BITS)?;
             for bit in bitmap::ones(before) {
                 let (value, position) = items[word * WORD_BITS + bit];
                 match (context.contains(index, position), context.contains(result, value)) {
@@ -64,6 +75,7 @@ impl Propagator for Lookup {
                         (kept, is_doubted) = (Some((kept.map_or(value, |it| it.0), value)), false);
                         continue;
                     }
+                    (true, false) if items.len() > MOST_IN_ANY_ORDER => doomed.push(position),
                     (true, false) => context.remove(index, position)?,
                     (false, _) => is_doubted = true,
                 }
@@ -76,6 +88,11 @@ impl Propagator for Lookup {
         let Some((least, greatest)) = kept else {
             return Err(context.conflict());
         };
+        doomed.sort_unstable();
+        for stretch in doomed.chunk_by(|a, b| a + 1 == *b) {
+            context.spend(8)?;
+            context.remove_range(index, stretch[0]..=stretch[stretch.len() - 1])?;
+        }
         context.set_min(result, least)?;
         context.set_max(result, greatest)?;
         Ok(Status::AtFixpoint)

@@ -16,6 +16,7 @@ impl Propagator for Maximum {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        context.spend(self.vars.len())?;
         let (mut floor, mut ceiling) = (i64::MIN, i64::MIN);
         for &var in &self.vars {
             context.set_max(var, context.max(self.result))?;

@@ -20,10 +20,15 @@ impl Member {
 
 impl Propagator for Member {
     fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.cost(Cost::Constant);
+        if self.truth.is_constant() && setup.is_tuned() {
+            // Its first run is its last, so waking it would only slow the others on this variable.
+            setup.read(self.var.index());
+            return setup.skip_last_check();
+        }
         let is_a_bound = self.sides.iter().all(|side| side.runs().len() == 1);
         setup.watch(self.var, if is_a_bound { Event::Bounds } else { Event::Any });
         setup.watch(self.truth, Event::Fixed);
-        setup.cost(Cost::Constant);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
@@ -31,6 +36,7 @@ impl Propagator for Member {
             context.keep_ranges(self.var, self.sides[truth as usize].ranges())?;
             return Ok(Status::Entailed);
         }
+        context.spend(8 * self.sides[0].runs().len())?;
         for (side, opposite) in self.sides.iter().zip([1, 0]) {
             let reaches =
                 |first, last| context.at_or_above(self.var, first).is_some_and(|it| it <= last);

@@ -45,7 +45,7 @@ pub(crate) use circuit::Circuit;
 pub(crate) use clause::Clause;
 pub(crate) use element::Element;
 pub(crate) use equal::Equal;
-pub(crate) use inverse::Inverse;
+pub(crate) use inverse::inverse;
 pub(crate) use lexicographic::Lexicographic;
 pub(crate) use literal::Literal;
 pub(crate) use lookup::{Lookup, SortedItems};

@@ -48,12 +48,14 @@ impl Propagator for Predicate {
         }
 
         let mut passing = 0;
+        context.expect_slow_steps();
         for_each_tuple(&self.values, |tuple| {
             if (self.test)(tuple) {
                 passing += 1;
                 self.supported.iter_mut().zip(tuple).for_each(|(list, &value)| list.push(value));
             }
-        });
+            context.tick()
+        })?;
         if passing == 0 {
             return Err(context.conflict());
         }
@@ -66,18 +68,21 @@ impl Propagator for Predicate {
 }
 
 /// Visits every way to take one value from each list, in order. No list may be empty.
-pub(crate) fn for_each_tuple(lists: &[Vec<i64>], mut visit: impl FnMut(&[i64])) {
+pub(crate) fn for_each_tuple<E>(
+    lists: &[Vec<i64>],
+    mut visit: impl FnMut(&[i64]) -> Result<(), E>,
+) -> Result<(), E> {
     let mut positions = smallvec::SmallVec::<[usize; 16]>::from_elem(0, lists.len());
     let mut tuple: smallvec::SmallVec<[i64; 16]> = lists.iter().map(|list| list[0]).collect();
     loop {
-        visit(&tuple);
+        visit(&tuple)?;
         let moved = (0..lists.len()).rev().any(|at| {
             positions[at] = (positions[at] + 1) % lists[at].len();
             tuple[at] = lists[at][positions[at]];
             positions[at] != 0
         });
         if !moved {
-            return;
+            return Ok(());
         }
     }
 }

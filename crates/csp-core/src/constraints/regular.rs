@@ -94,6 +94,7 @@ impl Regular {
     fn revise(&mut self, context: &mut Context<'_>, layer: usize) -> Result<[bool; 2], Conflict> {
         let (var, words) = (self.vars[layer], self.state_words);
         let states = self.states.nth(layer * words);
+        context.spend(self.automaton.steps.len())?;
         self.ends.fill(0);
         self.values.clear();
         for word in 0..self.step_words {
@@ -139,13 +140,17 @@ impl Regular {
 impl Propagator for Regular {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let (Automaton { accepting, steps }, layers) = (&self.automaton, self.vars.len());
+        if !setup.has_room_for(layers.saturating_mul(self.state_words + self.step_words)) {
+            return;
+        }
         let mut states = vec![0; (layers + 1) * self.state_words];
         for (layer, words) in states.chunks_mut(self.state_words).enumerate() {
-            let is_possible =
-                |&state: &usize| (layer > 0 || state == 0) && (layer < layers || accepting[state]);
-            (0..accepting.len())
-                .filter(is_possible)
-                .for_each(|state| bitmap::fill(words, state, state));
+            let last = if layer == 0 { 0 } else { accepting.len() - 1 };
+            if layer < layers {
+                bitmap::fill(words, 0, last);
+            } else {
+                (0..=last).filter(|&it| accepting[it]).for_each(|it| bitmap::fill(words, it, it));
+            }
         }
         let all_steps =
             |_| steps.len().checked_sub(1).into_iter().flat_map(|last| bitmap::masks(0, last));
@@ -161,6 +166,7 @@ impl Propagator for Regular {
         if self.vars.is_empty() && !self.automaton.accepting[0] {
             return Err(context.conflict());
         }
+        context.spend(self.vars.len())?;
         let mut is_due = false;
         self.backlog.clear();
         for layer in 0..self.vars.len() {

@@ -25,6 +25,7 @@ impl Reified {
 
     /// Does all that the engine would have done for the inner propagator.
     fn enforce(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        context.spend(self.declared.differs.len() + self.declared.listens.len())?;
         for &(x, y) in &self.declared.differs {
             super::NotEqual(x, y).propagate(context)?;
         }
@@ -65,10 +66,11 @@ impl Propagator for Reified {
         if context.value(self.truth) == Some(1) {
             return self.enforce(context);
         }
+        context.spend(self.scope.len())?;
         if !self.scope.iter().all(|&var| context.is_fixed(var)) {
             return Ok(Status::AtFixpoint);
         }
-        let holds = context.passes(|context| self.enforce(context));
+        let holds = context.passes(|context| self.enforce(context))?;
         context.fix(self.truth, holds.into())?;
         Ok(Status::Entailed)
     }

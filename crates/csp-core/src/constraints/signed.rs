@@ -18,6 +18,11 @@ impl Signed {
         (self.0 / 2) as usize
     }
 
+    /// A number of its own, below twice the number of variables.
+    pub(super) fn key(self) -> usize {
+        self.0 as usize
+    }
+
     #[inline]
     fn is_negated(self) -> bool {
         self.0 % 2 == 1

@@ -16,13 +16,12 @@ fn lesser<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
 }
 
 impl<K: Ord + Copy> Tournament<K> {
-    fn new(leaves: usize, key: impl Fn(usize) -> Option<K>) -> Self {
-        let mut tree = vec![None; leaves];
-        tree.extend((0..leaves).map(|position| Some((key(position)?, position as u32))));
+    fn play(&mut self, leaves: usize, key: impl Fn(usize) -> Option<K>) {
+        self.tree.resize(leaves, None);
+        self.tree.extend((0..leaves).map(|position| Some((key(position)?, position as u32))));
         for node in (1..leaves).rev() {
-            tree[node] = lesser(tree[2 * node], tree[2 * node + 1]);
+            self.tree[node] = lesser(self.tree[2 * node], self.tree[2 * node + 1]);
         }
-        Self { tree }
     }
 
     fn update(&mut self, position: usize, key: Option<K>) {
@@ -54,11 +53,17 @@ impl Standing {
     ) -> Option<usize> {
         type Marked<O, K> = (Tournament<K>, std::marker::PhantomData<fn() -> O>);
         if !self.tournament.as_ref().is_some_and(|it| it.is::<Marked<O, K>>()) {
-            let marked: Marked<O, K> = (Tournament::new(leaves, &key), Default::default());
+            let marked: Marked<O, K> = (Tournament { tree: Vec::new() }, Default::default());
             self.tournament = Some(Box::new(marked));
-            self.is_stale.resize(leaves, false);
         }
         let (tournament, _) = self.tournament.as_mut()?.downcast_mut::<Marked<O, K>>()?;
+        // When many keys have changed, playing it all again is quicker than each one's way up.
+        if tournament.tree.is_empty() || 4 * self.stale.len() > leaves {
+            tournament.play(leaves, &key);
+            self.stale.clear();
+            self.is_stale.clear();
+            self.is_stale.resize(leaves, false);
+        }
         for position in self.stale.drain(..).map(|it| it as usize) {
             self.is_stale[position] = false;
             tournament.update(position, key(position));

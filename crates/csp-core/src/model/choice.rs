@@ -5,6 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::declaration::{Kind, Shape};
+use super::error::Fault;
+use super::logic::Logic;
 use super::{Constraint, Expr, Grid, Model, all_different, element, sum};
 use crate::domain::Domain;
 use crate::store::{Domains, IntVar};
@@ -89,25 +91,38 @@ impl<T> Choice<T> {
         self.index.is_in(Domain::from_iter(positions))
     }
 
-    /// The constraint that this option is chosen. If it is none of the options, the constraint is
-    /// false, and an explanation says why.
+    /// The constraint that this option is chosen. One that the choice does not have is an error in
+    /// the model. Where that should just be false, use [`satisfies`](Self::satisfies).
     pub fn is<Q: Debug>(&self, option: Q) -> Constraint
     where
         T: PartialEq<Q>,
     {
-        if self.options.iter().any(|it| *it == option) {
-            return self.satisfies(|it| *it == option);
-        }
-        self.satisfies(|_| false).named(format!("{option:?}, which is not an option, is chosen"))
+        if self.offers(&option) { self.satisfies(|it| *it == option) } else { unknown(&option) }
     }
 
-    /// How many of the choices take this option.
-    pub fn count<'a, Q>(choices: impl IntoIterator<Item = &'a Self>, option: Q) -> Expr
+    /// How many of the choices take this option. If there are some and none has it, that is an
+    /// error in the model.
+    pub fn count<'a, Q: Debug>(choices: impl IntoIterator<Item = &'a Self>, option: Q) -> Expr
     where
         T: PartialEq<Q> + 'a,
     {
+        let choices = Vec::from_iter(choices);
+        if !choices.is_empty() && !choices.iter().any(|choice| choice.offers(&option)) {
+            return unknown(&option).into();
+        }
         sum(choices.into_iter().map(|choice| choice.satisfies(|it| *it == option)))
     }
+
+    fn offers<Q>(&self, option: &Q) -> bool
+    where
+        T: PartialEq<Q>,
+    {
+        self.options.iter().any(|it| it == option)
+    }
+}
+
+fn unknown(option: &impl Debug) -> Constraint {
+    Constraint::new(Logic::Faulty(Fault::UnknownOption(format!("{option:?}").into())))
 }
 
 impl<T: PartialEq> Choice<T> {

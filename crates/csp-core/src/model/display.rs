@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::declaration::{Kind, Shape};
+use super::error::Fault;
 use super::expr::{Atom, Call, Function};
 use super::logic::{Comparison, Connective, Logic};
 use super::{Constraint, Expr, Model};
@@ -84,6 +85,7 @@ impl Printer<'_> {
 
     fn constraint(&mut self, constraint: &Constraint) -> fmt::Result {
         match &*constraint.logic {
+            Logic::Faulty(Fault::UnknownOption(option)) => self.write_str(option),
             Logic::Faulty(_) => self.write_str("?"),
             Logic::Literal(literal) if literal.is_constant() => {
                 write!(self, "{}", literal.offset() == 1)

@@ -1,5 +1,8 @@
 //! Mistakes in a model.
 
+use std::sync::Arc;
+
+use crate::propagation::setup::Refusal;
 use crate::store::Misuse;
 
 /// How deep functions and logical operators may nest. It bounds the recursion over expressions.
@@ -64,6 +67,22 @@ pub enum ModelError {
         /// What is wrong with it.
         problem: &'static str,
     },
+    /// A constraint names an option that its [`Choice`](crate::Choice) does not have.
+    #[error("the constraint `{constraint}` names {option}, which is not an option")]
+    #[non_exhaustive]
+    UnknownOption {
+        /// The constraint's name.
+        constraint: String,
+        /// The option, as `Debug` prints it.
+        option: String,
+    },
+    /// A constraint would take the state of a search past its limit.
+    #[error("the constraint `{constraint}` takes the state of a search past 8 GiB, the limit")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The constraint's name.
+        constraint: String,
+    },
     /// The rows of a [`Grid`](crate::Grid) are not of one length.
     #[error("row {row} of a grid has {length} cells, but the rows above have {width}")]
     #[non_exhaustive]
@@ -86,13 +105,15 @@ pub enum ModelError {
 
 /// A mistake whose constraint is not yet known. Operators cannot return errors, so an expression
 /// carries one until it is compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     Foreign,
     Overflow,
     TooDeep,
     UnequalLengths([usize; 2]),
     Invalid(&'static str),
+    UnknownOption(Arc<str>),
+    TooLarge,
 }
 
 impl Fault {
@@ -109,6 +130,10 @@ impl Fault {
             Self::TooDeep => ModelError::TooDeep { constraint },
             Self::UnequalLengths(lengths) => ModelError::UnequalLengths { constraint, lengths },
             Self::Invalid(problem) => ModelError::InvalidArgument { constraint, problem },
+            Self::UnknownOption(option) => {
+                ModelError::UnknownOption { constraint, option: option.to_string() }
+            }
+            Self::TooLarge => ModelError::TooLarge { constraint },
         }
     }
 }
@@ -118,6 +143,15 @@ impl From<Misuse> for Fault {
         match misuse {
             Misuse::Foreign => Self::Foreign,
             Misuse::Overflow => Self::Overflow,
+        }
+    }
+}
+
+impl From<Refusal> for Fault {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Misuse(misuse) => misuse.into(),
+            Refusal::TooLarge => Self::TooLarge,
         }
     }
 }

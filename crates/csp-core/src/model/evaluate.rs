@@ -87,7 +87,7 @@ impl<V: Valuation> Evaluator<V> {
 
     fn truth(&mut self, constraint: &Constraint) -> Result<bool, NoValue> {
         Ok(match &*constraint.logic {
-            Logic::Faulty(fault) => return Err((*fault).into()),
+            Logic::Faulty(fault) => return Err(fault.clone().into()),
             Logic::Literal(literal) => self.valuation.read(*literal) == 1,
             Logic::Compare(left, comparison, right) => {
                 let order = self.sum(left)?.cmp(&self.sum(right)?);
@@ -170,7 +170,7 @@ impl<V: Valuation> Evaluator<V> {
         let wide = |position: usize| i128::from(operands[position]);
         let index = |position: usize| usize::try_from(operands[position]).ok();
         let result = match *function {
-            Function::Faulty(fault) => return Err(fault.into()),
+            Function::Faulty(ref fault) => return Err(fault.clone().into()),
             Function::Truth(ref constraint) => Some(self.holds(constraint)?.into()),
             Function::Product => Some(wide(0) * wide(1)),
             Function::Quotient => wide(0).checked_div(wide(1)),

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, RangeInclusive};
 
+use super::limits::Watchdog;
 use super::network::Network;
 use super::pieces::Piece;
 use super::reach::Reach;
@@ -9,7 +10,8 @@ use super::trailed::Trailed;
 use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Wipeout};
 
-/// Proof that a constraint cannot hold in the current domains. Only a [`Context`] makes one.
+/// Ends a propagator's run: the constraint cannot hold in the current domains, or the search has
+/// met a limit. Only a [`Context`] makes one, and it knows which.
 #[derive(Debug)]
 pub struct Conflict(());
 
@@ -26,6 +28,7 @@ pub struct Context<'a> {
     reach: Reach,
     has_failed: bool,
     failure: &'a mut Failed,
+    clock: &'a mut Watchdog,
 }
 
 /// How a propagator failed.
@@ -41,13 +44,14 @@ impl<'a> Context<'a> {
     /// gives `None`.
     #[inline]
     pub(super) fn enter<T>(
-        (domains, failure): (&'a mut Domains, &'a mut Failed),
+        (domains, failure, clock): (&'a mut Domains, &'a mut Failed, &'a mut Watchdog),
         network: &'a Network,
         running: usize,
         reach: Reach,
         call: impl FnOnce(&mut Self) -> Result<T, Conflict>,
     ) -> Option<T> {
-        let mut context = Self { domains, network, running, reach, has_failed: false, failure };
+        let mut context =
+            Self { domains, network, running, reach, has_failed: false, failure, clock };
         call(&mut context).ok().filter(|_| !context.has_failed)
     }
 
@@ -114,7 +118,9 @@ impl<'a> Context<'a> {
         var: IntVar,
         ranges: impl IntoIterator<Item = RangeInclusive<i64>>,
     ) -> Result<(), Conflict> {
-        self.prune(var, |domains| domains.keep_ranges(var, ranges))
+        let mut count = 0;
+        self.prune(var, |it| it.keep_ranges(var, ranges.into_iter().inspect(|_| count += 1)))?;
+        self.spend(8 * count)
     }
 
     /// Removes `first + i` for each bit `i` of the mask. It is the partner of [`Domains::bits`].
@@ -145,6 +151,9 @@ impl<'a> Context<'a> {
                 self.remove_bits(var, first, failing)?;
             }
             window = first.checked_add(64).and_then(|next| self.at_or_above(var, next));
+            if window.is_some() {
+                self.tick()?;
+            }
         }
         Ok(())
     }
@@ -153,9 +162,33 @@ impl<'a> Context<'a> {
     pub(crate) fn passes<T>(
         &mut self,
         check: impl FnOnce(&mut Self) -> Result<T, Conflict>,
-    ) -> bool {
+    ) -> Result<bool, Conflict> {
         let returned_ok = check(self).is_ok();
-        !std::mem::take(&mut self.has_failed) && returned_ok
+        if self.clock.interruption.is_some() {
+            return Err(Conflict(()));
+        }
+        Ok(!std::mem::take(&mut self.has_failed) && returned_ok)
+    }
+
+    /// Counts operations of a few nanoseconds each, and ends the run if a limit has been met. Any
+    /// loop whose length has no small bound calls it.
+    #[inline]
+    pub(crate) fn spend(&mut self, operations: usize) -> Result<(), Conflict> {
+        self.clock.spend(operations).map_err(|reason| {
+            self.clock.interruption = Some(reason);
+            self.fail(None)
+        })
+    }
+
+    /// The same for a step of unknown length.
+    #[inline]
+    pub(crate) fn tick(&mut self) -> Result<(), Conflict> {
+        self.spend(Watchdog::STEP)
+    }
+
+    /// Before steps that call a user's code, which may take any time.
+    pub(crate) fn expect_slow_steps(&mut self) {
+        self.clock.shorten_stride();
     }
 
     /// Declares that the constraint cannot hold: `return Err(context.conflict())`.

@@ -32,6 +32,13 @@ pub(crate) enum Halt {
     Stopped(StopReason),
 }
 
+impl Halt {
+    #[inline]
+    fn of_propagator(clock: &mut Watchdog) -> Self {
+        clock.interruption.take().map_or(Self::Failed, Self::Stopped)
+    }
+}
+
 impl From<Wipeout> for Halt {
     fn from(_: Wipeout) -> Self {
         Self::Failed
@@ -80,8 +87,7 @@ impl Engine {
         clock: &mut Watchdog,
     ) -> Result<(), Halt> {
         if strength == Propagation::Full {
-            self.wake_all();
-            return self.reach_fixpoint(clock);
+            return self.reach_first_fixpoint(clock);
         }
         // No decision will ever wake a constraint on constants alone, so check those now.
         self.react_to::<false>(IntVar::ZERO_INDEX, Reach::Decided, clock)?;
@@ -179,7 +185,33 @@ impl Engine {
         Ok(())
     }
 
+    /// A chain that is run against its direction moves each bound one link a pass. So propagation
+    /// that takes long starts again from the other end, and is given longer each time.
+    fn reach_first_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
+        let (mut most_runs, mut is_backward) = (4 * self.propagators.len() as u64 + 1000, false);
+        loop {
+            self.wake_all(is_backward);
+            let last_run = self.propagations + most_runs;
+            self.propagate_while(clock, |runs| runs < last_run)?;
+            if self.queue.is_empty() {
+                return Ok(());
+            }
+            self.queue.clear(&mut self.domains.trail);
+            (most_runs, is_backward) = (2 * most_runs, !is_backward);
+        }
+    }
+
     fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
+        self.propagate_while(clock, |_| true)
+    }
+
+    /// Runs the queue until it is empty, or until `goes_on` refuses the count of runs.
+    #[inline(always)]
+    fn propagate_while(
+        &mut self,
+        clock: &mut Watchdog,
+        goes_on: impl Fn(u64) -> bool,
+    ) -> Result<(), Halt> {
         loop {
             self.run_square()?;
             while let Some(variable) = self.domains.changes.next_fixed() {
@@ -198,6 +230,9 @@ impl Engine {
                 return Ok(());
             }
             self.wake_watchers();
+            if !goes_on(self.propagations) {
+                return Ok(());
+            }
             let Some(ticket) = self.queue.pop() else { return Ok(()) };
             let status = self.run(ticket.propagator(), clock);
             if status == Ok(Status::Entailed) {
@@ -237,8 +272,9 @@ impl Engine {
         self.domains.undo_level();
     }
 
-    fn wake_all(&mut self) {
-        for profile in &self.network.profiles {
+    fn wake_all(&mut self, is_backward: bool) {
+        let mut profiles = self.network.profiles.iter();
+        while let Some(profile) = if is_backward { profiles.next_back() } else { profiles.next() } {
             self.queue.push(&[profile.ticket], &mut self.domains.trail);
         }
     }
@@ -292,12 +328,12 @@ impl Engine {
             }
             clock.tick()?;
             self.propagations += 1;
-            let state = (&mut self.domains, &mut self.failure);
+            let state = (&mut self.domains, &mut self.failure, &mut *clock);
             let call =
                 |context: &mut Context<'_>| self.propagators[propagator].on_decided(tag, context);
             if Context::enter(state, &self.network, propagator, reach, call).is_none() {
                 self.culprit = Culprit::Propagator(propagator);
-                return Err(Halt::Failed);
+                return Err(Halt::of_propagator(clock));
             }
         }
         Ok(())
@@ -307,11 +343,11 @@ impl Engine {
     fn run(&mut self, propagator: usize, clock: &mut Watchdog) -> Result<Status, Halt> {
         clock.tick()?;
         self.propagations += 1;
-        let state = (&mut self.domains, &mut self.failure);
+        let state = (&mut self.domains, &mut self.failure, &mut *clock);
         let call = |context: &mut Context<'_>| self.propagators[propagator].propagate(context);
         Context::enter(state, &self.network, propagator, Reach::All, call).ok_or_else(|| {
             self.culprit = Culprit::Propagator(propagator);
-            Halt::Failed
+            Halt::of_propagator(clock)
         })
     }
 }

@@ -48,19 +48,31 @@ pub(crate) struct Watchdog {
     limits: Limits,
     /// A second flag, by which one thread of a search stops the others.
     pub(crate) abort: Option<Arc<AtomicBool>>,
+    /// What stopped a propagator in the middle of its run, until the engine hears of it.
+    pub(super) interruption: Option<StopReason>,
     started: Instant,
     last_check: Duration,
-    stride: u32,
-    countdown: u32,
+    /// The steps from one check to the next, and the operations that are left of those.
+    stride: usize,
+    countdown: usize,
 }
 
 impl Watchdog {
-    const LONGEST_STRIDE: u32 = 64;
+    /// The operations that a step of unknown length counts as.
+    pub(super) const STEP: usize = 1024;
+    const LONGEST_STRIDE: usize = 64;
     const QUICK_STRIDE: Duration = Duration::from_micros(500);
 
     pub(crate) fn start(limits: Limits) -> Self {
-        let started = Instant::now();
-        Self { limits, abort: None, started, last_check: Duration::ZERO, stride: 1, countdown: 1 }
+        Self {
+            limits,
+            abort: None,
+            interruption: None,
+            started: Instant::now(),
+            last_check: Duration::ZERO,
+            stride: 1,
+            countdown: 0,
+        }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -70,31 +82,43 @@ impl Watchdog {
     /// Counts one step of work.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<(), StopReason> {
-        self.countdown -= 1;
-        if self.countdown == 0 { self.check() } else { Ok(()) }
+        self.spend(Self::STEP)
+    }
+
+    /// Counts some operations of a few nanoseconds each.
+    #[inline]
+    pub(crate) fn spend(&mut self, operations: usize) -> Result<(), StopReason> {
+        if operations >= self.countdown {
+            return self.check();
+        }
+        self.countdown -= operations;
+        Ok(())
+    }
+
+    /// For steps that may be far slower than those before them.
+    pub(super) fn shorten_stride(&mut self) {
+        (self.stride, self.countdown) = (1, self.countdown.min(Self::STEP));
     }
 
     #[cold]
     fn check(&mut self) -> Result<(), StopReason> {
+        let mut flags = self.limits.cancel.iter().chain(&self.abort).peekable();
+        if flags.peek().is_none() && self.limits.time.is_none() {
+            self.countdown = Self::LONGEST_STRIDE * Self::STEP;
+            return Ok(());
+        }
+        // A heuristic cannot pass a stop on, so the very next step must meet it again.
+        self.countdown = 0;
+        if flags.any(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(StopReason::Cancelled);
+        }
         let now = self.elapsed();
+        if self.limits.time.is_some_and(|limit| now >= limit) {
+            return Err(StopReason::TimeLimit);
+        }
         let was_quick = now.saturating_sub(self.last_check) < Self::QUICK_STRIDE;
         self.stride = if was_quick { (2 * self.stride).min(Self::LONGEST_STRIDE) } else { 1 };
-        (self.last_check, self.countdown) = (now, self.stride);
-
-        let verdict = if self
-            .limits
-            .cancel
-            .iter()
-            .chain(&self.abort)
-            .any(|flag| flag.load(Ordering::Relaxed))
-        {
-            Err(StopReason::Cancelled)
-        } else if self.limits.time.is_some_and(|limit| now >= limit) {
-            Err(StopReason::TimeLimit)
-        } else {
-            Ok(())
-        };
-        // A heuristic cannot pass a stop on, so the very next step must meet it again.
-        verdict.inspect_err(|_| self.countdown = 1)
+        (self.last_check, self.countdown) = (now, self.stride * Self::STEP);
+        Ok(())
     }
 }

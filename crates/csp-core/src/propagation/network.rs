@@ -5,10 +5,10 @@ use super::lists::Lists;
 use super::pieces::{Piece, Pieces, Source};
 use super::propagator::BoxedPropagator;
 use super::queue::Ticket;
-use super::setup::Declared;
+use super::setup::{Declared, Refusal};
 use super::tallies::Tally;
 use super::{Event, Setup};
-use crate::store::{Change, Domains, IntVar, Misuse, Rings};
+use crate::store::{Change, Domains, IntVar, Rings};
 
 /// What the engine needs to know about one propagator.
 #[derive(Clone, Copy, Debug)]
@@ -99,11 +99,11 @@ impl NetworkBuilder {
         &mut self,
         mut propagator: BoxedPropagator,
         source: Source,
-    ) -> Result<(), Misuse> {
+    ) -> Result<(), Refusal> {
         let (declared, is_tuned) = (&mut self.declared, self.is_tuned);
         declared.clear();
         propagator.setup(&mut Setup { domains: &mut self.domains, declared, is_tuned });
-        declared.misuse.take().map_or(Ok(()), Err)?;
+        declared.refusal.take().map_or(Ok(()), Err)?;
 
         for &(x, y) in &declared.differs {
             self.arcs.add(x, y, source.origin.unwrap_or_default(), &self.domains.layouts);

@@ -85,6 +85,10 @@ impl Queue {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.heads == self.tails
+    }
+
     /// The propagator stays held until it is released or retired.
     #[inline]
     pub(super) fn pop(&mut self) -> Option<Ticket> {

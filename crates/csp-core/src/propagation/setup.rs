@@ -7,6 +7,16 @@ use super::tallies::{Key, Tally};
 use super::{Cost, Event, Trailed};
 use crate::store::{Domains, IntVar, Misuse};
 
+/// The most cells that propagators may keep in all: 8 GiB, of which each search has a copy.
+const MOST_CELLS: usize = 1 << 30;
+
+/// Why a propagator cannot join a network.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Refusal {
+    Misuse(Misuse),
+    TooLarge,
+}
+
 /// What one propagator has declared, with variables by index.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
@@ -18,7 +28,7 @@ pub(crate) struct Declared {
     reads: Vec<usize>,
     pub(crate) cost: Cost,
     pub(super) needs_no_last_check: bool,
-    pub(crate) misuse: Option<Misuse>,
+    pub(crate) refusal: Option<Refusal>,
 }
 
 impl Declared {
@@ -106,6 +116,16 @@ impl Setup<'_> {
         Trailed::new(&mut self.domains.trail, initial)
     }
 
+    /// To be asked before making more cells than the constraint has terms and constants. If there
+    /// is no room, the model is refused.
+    pub(crate) fn has_room_for(&mut self, cells: usize) -> bool {
+        let has_room = cells <= MOST_CELLS.saturating_sub(self.domains.trail.contents().len());
+        if !has_room {
+            self.declared.refusal.get_or_insert(Refusal::TooLarge);
+        }
+        has_room
+    }
+
     /// Makes neighbouring cells, which [`Trailed::nth`] finds from the first.
     pub(crate) fn trailed_list(&mut self, initial: impl IntoIterator<Item = u64>) -> Trailed {
         Trailed::list(&mut self.domains.trail, initial)
@@ -141,7 +161,7 @@ impl Setup<'_> {
     pub(crate) fn capture(&mut self, inner: &mut BoxedPropagator) -> Declared {
         let mut declared = Declared::default();
         inner.setup(&mut Setup { domains: self.domains, declared: &mut declared, is_tuned: false });
-        self.declared.misuse = self.declared.misuse.or(declared.misuse);
+        self.declared.refusal = self.declared.refusal.or(declared.refusal);
         declared
     }
 
@@ -153,7 +173,7 @@ impl Setup<'_> {
     fn accepts(&mut self, var: IntVar) -> bool {
         let checked = self.domains.layouts.check(var);
         if let Err(misuse) = checked {
-            self.declared.misuse.get_or_insert(misuse);
+            self.declared.refusal.get_or_insert(Refusal::Misuse(misuse));
         }
         checked.is_ok()
     }

@@ -89,10 +89,34 @@ fn choices_are_counted_ordered_and_matched_by_text() {
 
     let solver = model.solver().unwrap().phase(&seat, InputOrder, MaxValue);
     assert_eq!(solver.solve().into_result().unwrap().values(&seat), ["garden", "garden", "head"]);
-    assert_eq!(
-        solver.assuming([seat[0].is("gardn")]).unwrap().explain().to_string(),
-        "These cannot all hold:\n- \"gardn\", which is not an option, is chosen"
-    );
+}
+
+#[test]
+fn a_mistyped_option_is_an_error_wherever_it_stands() {
+    let mut model = Model::new();
+    let (pet, fish) = (model.choice("pet", ["cat", "dog"]), model.choice("fish", ["cod", "eel"]));
+    let both = [&pet, &fish];
+    for clue in [
+        pet.is("dgo"),
+        !pet.is("dgo"),
+        Constraint::constant(true) | pet.is("dgo"),
+        (0 * pet.is("dgo")).equals(0),
+        Choice::count(both, "dgo").at_most(1),
+    ] {
+        let assumed = model.solver().unwrap().assuming([clue.clone().named("clue")]);
+        let mut model = model.clone();
+        model.require(clue).named("clue");
+        let checked = model.check([pet.is("cat"), fish.is("cod")]);
+        for error in
+            [assumed.err(), model.solver().err(), model.local_search().err(), checked.err()]
+        {
+            let expected = "the constraint `clue` names \"dgo\", which is not an option";
+            assert_eq!(error.unwrap().to_string(), expected);
+        }
+    }
+    // An option of some of the choices is no mistake, and `satisfies` makes no such demand.
+    model.require(Choice::count(both, "dog").equals(1) & !pet.satisfies(|it| *it == "eel"));
+    assert_eq!(model.solver().unwrap().count().exact(), Some(2));
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! A stopped search says so, wherever it was stopped.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use csp_core::{Model, Outcome, StopReason};
+use csp_core::propagation::{Conflict, Context, Cost, Propagator, Setup, Status};
+use csp_core::*;
 
 use crate::propagators::AtMost;
 use crate::{STRENGTHS, queens};
@@ -50,4 +51,80 @@ fn a_cancelled_iterator_ends_for_good() {
     flag.store(false, Ordering::Relaxed);
     assert!(solutions.next().is_none());
     assert_eq!(solutions.stopped(), Some(StopReason::Cancelled));
+}
+
+/// Sets a flag when it runs.
+#[derive(Clone)]
+struct Alarm(Arc<AtomicBool>);
+
+impl Propagator for Alarm {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        setup.cost(Cost::Constant);
+    }
+
+    fn propagate(&mut self, _: &mut Context<'_>) -> Result<Status, Conflict> {
+        self.0.store(true, Ordering::Relaxed);
+        Ok(Status::Entailed)
+    }
+}
+
+/// After many quick runs the flag is read seldom, and the constraint has only a run or two.
+#[test]
+fn one_long_run_of_a_built_in_propagator_is_interrupted() {
+    const N: i64 = 70_000;
+    fn tasks(starts: impl IntoIterator<Item = impl Into<Expr>>) -> impl Iterator<Item = Task> {
+        starts.into_iter().map(|start| Task::new(start, 1))
+    }
+    let constraints: [fn(&[IntVar]) -> Constraint; 15] = [
+        |x| disjunctive(tasks(x)),
+        |_| !disjunctive(tasks(0..N)),
+        |x| cumulative(tasks(x).map(|task| (task, 1)), 2),
+        |x| all_different_with(x, Consistency::Domain),
+        |x| all_different_with(x, Consistency::Bounds),
+        |x| circuit(x),
+        |x| inverse(x, x),
+        |x| element(0..N, x[0]).equals(x[1]),
+        |x| element(&x[2..], x[0]).equals(x[1]),
+        |x| table(&x[..2], (0..N).map(|it| [it, it])),
+        |x| table_forbidding(&x[..2], (0..N).map(|it| [it, it])),
+        |x| regular(&x[..9], &Automaton::new(0, (0..N).map(|it| (0, it, 0)), [0])),
+        |x| global_cardinality(x, [(1, 0..=1)]),
+        |x| max(&x[1..]).equals(x[0]),
+        |x| lex_at_most(x, x.iter().rev()),
+    ];
+    for (number, constraint) in constraints.into_iter().enumerate() {
+        let (mut model, flag) = (Model::new(), Arc::new(AtomicBool::new(false)));
+        let x = model.ints("x", N as usize, 0..N);
+        model.require(all((0..200).map(|_| Alarm(Arc::default()))) & Alarm(flag.clone()));
+        model.require(constraint(&x));
+        let left = model.solver().unwrap().cancel_on(flag).deduce();
+        assert!(matches!(left, Deduction::Stopped(StopReason::Cancelled)), "constraint {number}");
+    }
+}
+
+#[test]
+fn a_closure_is_not_called_on_and_on_after_a_stop() {
+    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
+    let (alarm, counter) = (flag.clone(), calls.clone());
+    let mut model = Model::new();
+    let x = model.int("x", 0..60_000);
+    model.require(predicate([x], move |_| {
+        alarm.store(true, Ordering::Relaxed);
+        counter.fetch_add(1, Ordering::Relaxed) == usize::MAX
+    }));
+    let outcome = model.solver().unwrap().cancel_on(flag).solve();
+    assert_eq!(
+        (outcome, calls.load(Ordering::Relaxed)),
+        (Outcome::Stopped(StopReason::Cancelled), 1)
+    );
+}
+
+#[test]
+fn a_constraint_with_too_much_state_is_refused() {
+    let mut model = Model::new();
+    let x = model.ints("x", 300_000, 0..2);
+    let counter = Automaton::new(0, (0..300_000).map(|it| (it, 1, it + 1)), [5]);
+    model.require(regular(&x, &counter)).named("count");
+    let expected = "the constraint `count` takes the state of a search past 8 GiB, the limit";
+    assert_eq!(model.solver().unwrap_err().to_string(), expected);
 }

@@ -8,6 +8,7 @@ mod expressions;
 mod globals;
 mod harness;
 mod heuristics;
+mod large;
 mod limits;
 mod local;
 mod misuse;

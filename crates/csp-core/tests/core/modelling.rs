@@ -33,7 +33,7 @@ fn choices_compare_by_value_across_different_lists() {
         found(Choice::all_different([&a, &b, &c])),
         [[Red, Blue, Green], [Red, Green, Blue], [Green, Blue, Red]]
     );
-    assert!(found(a.is(Blue)).is_empty());
+    assert!(found(a.satisfies(|it| *it == Blue)).is_empty());
 
     let Deduction::Remaining(left) =
         model.solver().unwrap().assuming([!c.is(Blue)]).unwrap().deduce()

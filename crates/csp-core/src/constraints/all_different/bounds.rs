@@ -40,6 +40,7 @@ impl HallIntervals {
             {
                 Interval::new(full.high + 1, high).times(sign).confine(context, var)?;
             }
+            context.spend(16 + self.taken.len() / 4)?;
             let block = take_least_from(&mut self.taken, low);
             if block.high > high {
                 return Err(context.conflict());

@@ -1,110 +1,180 @@
 //! The domain level, after Régin (1994).
 //!
 //! Match each variable to a value of its own. A variable can take another's value just when a
-//! chain of moves then frees its old one or ends on a free value.
+//! chain of moves then frees its old one or ends on a free value. Domains are read as ranges, so
+//! time and memory follow their holes and not their sizes.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::constraints::graph::Graph;
+use crate::domain::run_list::RunList;
+use crate::domain::runs::Run;
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
-const NONE: usize = usize::MAX;
+/// A variable that the search for a free value has met.
+#[derive(Clone, Copy, Debug)]
+struct Mover {
+    position: usize,
+    /// Which earlier mover wants its value.
+    wanted_by: usize,
+}
 
-#[derive(Clone, Debug, Default)]
+/// Backtracking only adds values, so the matching stays from run to run.
+#[derive(Clone, Debug)]
 pub(super) struct Matching {
-    /// The values of the narrow variables, ascending. Elsewhere a value is its position here.
+    held: Vec<Option<i64>>,
+    holders: BTreeMap<i64, usize>,
+    free: RunList,
+    unmatched: Vec<usize>,
+    movers: Vec<Mover>,
+    /// The values held, ascending, are the nodes. Each points to those that its holder could move
+    /// to, and a last node stands for all free values.
     values: Vec<i64>,
-    /// For each variable, its values. A wide one has none: it always finds a free value.
-    options: Graph,
-    holder: Vec<usize>,
-    held: Vec<usize>,
-    /// For each value that the current augmenting search has met, the variable that wants it.
-    wanted_by: Vec<usize>,
-    frontier: Vec<usize>,
-    /// From each variable to the holders of its values. The last node stands for free values.
     moves: Graph,
+    /// For each node, where the consecutive values of its component end.
+    block_ends: Vec<usize>,
 }
 
 impl Matching {
+    pub(super) fn new() -> Self {
+        Self {
+            held: Vec::new(),
+            holders: BTreeMap::new(),
+            free: RunList::new(&[Run { first: i64::MIN, last: i64::MAX }]),
+            unmatched: Vec::new(),
+            movers: Vec::new(),
+            values: Vec::new(),
+            moves: Graph::default(),
+            block_ends: Vec::new(),
+        }
+    }
+
     pub(super) fn prune(
         &mut self,
         context: &mut Context<'_>,
         vars: &[IntVar],
     ) -> Result<(), Conflict> {
-        let count = vars.len();
-        self.list_options(context, vars);
-        if !(0..count).all(|var| self.options.targets(var).is_empty() || self.augment(var)) {
-            return Err(context.conflict());
+        self.release_lost_values(context, vars);
+        while let Some(position) = self.unmatched.pop() {
+            self.augment(context, vars, position)?;
         }
+        self.list_moves(context, vars)?;
+        self.moves.find_components(context)?;
+        self.remove_moves_between_components(context, vars)
+    }
 
-        self.moves.clear();
-        for var in 0..count {
-            let values = self.options.targets(var);
-            let holders = values.iter().map(|&value| self.holder[value].min(count));
-            self.moves.push(holders.chain(values.is_empty().then_some(count)));
-        }
-        self.moves.push(0..count);
-        let component = self.moves.components();
-
-        for holder in (0..count).filter(|&var| component[var] != component[count]) {
-            let value = self.values[self.held[holder]];
-            for (&var, _) in vars.iter().zip(component).filter(|&(_, &it)| it != component[holder])
-            {
-                context.remove(var, value)?;
+    fn release_lost_values(&mut self, context: &Context<'_>, vars: &[IntVar]) {
+        self.held.resize(vars.len(), None);
+        for (held, &var) in self.held.iter_mut().zip(vars) {
+            if let Some(value) = held.take_if(|value| !context.contains(var, *value)) {
+                self.holders.remove(&value);
+                self.free.restore(Run { first: value, last: value });
             }
         }
+        self.unmatched.clear();
+        self.unmatched.extend((0..vars.len()).filter(|&position| self.held[position].is_none()));
+        // With the earliest deadline taken first, intervals need no moves at all.
+        self.unmatched.sort_unstable_by_key(|&position| Reverse(context.max(vars[position])));
+    }
+
+    /// Finds a variable a value, by the shortest chain of moves.
+    fn augment(
+        &mut self,
+        context: &mut Context<'_>,
+        vars: &[IntVar],
+        position: usize,
+    ) -> Result<(), Conflict> {
+        self.movers.clear();
+        self.movers.push(Mover { position, wanted_by: 0 });
+        let found = self.find_free_value(context, vars);
+        if let Ok((mut mover, mut value)) = found {
+            self.free.remove_some(value, value);
+            while let Some(left) = self.held[self.movers[mover].position].replace(value) {
+                (mover, value) = (self.movers[mover].wanted_by, left);
+            }
+        }
+        let held = self.movers.iter().filter_map(|it| Some((self.held[it.position]?, it.position)));
+        self.holders.extend(held);
+        found.map(drop)
+    }
+
+    /// Returns a mover, and a free value for it. Movers leave `holders`, so each is met once.
+    fn find_free_value(
+        &mut self,
+        context: &mut Context<'_>,
+        vars: &[IntVar],
+    ) -> Result<(usize, i64), Conflict> {
+        let mut mover = 0;
+        while let Some(var) = self.movers.get(mover).map(|it| vars[it.position]) {
+            let mut ranges = 0;
+            for range in context.ranges(var) {
+                if let Some(free) = self.free.within(*range.start(), *range.end()).next() {
+                    return Ok((mover, free.first));
+                }
+                ranges += 1;
+            }
+            for range in context.ranges(var) {
+                while let Some((&value, &position)) = self.holders.range(range.clone()).next() {
+                    self.holders.remove(&value);
+                    self.movers.push(Mover { position, wanted_by: mover });
+                }
+            }
+            context.spend(64 * ranges)?;
+            mover += 1;
+        }
+        Err(context.conflict())
+    }
+
+    fn list_moves(&mut self, context: &mut Context<'_>, vars: &[IntVar]) -> Result<(), Conflict> {
+        self.values.clear();
+        self.values.extend(self.holders.keys());
+        self.moves.clear();
+        let free_node = vars.len() as u32;
+        for (node, &position) in self.holders.values().enumerate() {
+            let held = context.ranges(vars[position]).map(|range| {
+                let from = self.values.partition_point(|value| value < range.start());
+                from as u32..self.values.partition_point(|value| value <= range.end()) as u32
+            });
+            self.moves.push(held.filter(|nodes| !nodes.is_empty()));
+            let targets = self.moves.targets(node);
+            context.spend(16 * targets.len())?;
+            let count: u64 = targets.iter().map(|nodes| nodes.len() as u64).sum();
+            if count < context.size(vars[position]) {
+                self.moves.extend_last(free_node..free_node + 1);
+            }
+        }
+        self.moves.push(std::iter::once(0..free_node));
         Ok(())
     }
 
-    fn list_options(&mut self, context: &Context<'_>, vars: &[IntVar]) {
-        let narrow_values = |&var: &IntVar| {
-            (context.size(var) <= vars.len() as u64)
-                .then(|| context.values(var))
-                .into_iter()
-                .flatten()
-        };
-        self.values.clear();
-        self.values.extend(vars.iter().flat_map(narrow_values));
-        self.values.sort_unstable();
-        self.values.dedup();
-        self.options.clear();
-        for var in vars {
-            self.options.push(
-                narrow_values(var).map(|value| self.values.partition_point(|&it| it < value)),
-            );
-        }
-        for (list, length) in [(&mut self.holder, self.values.len()), (&mut self.held, vars.len())]
-        {
-            list.clear();
-            list.resize(length, NONE);
-        }
-    }
-
-    /// Finds the variable a value by the shortest chain of moves.
-    fn augment(&mut self, start: usize) -> bool {
-        self.wanted_by.clear();
-        self.wanted_by.resize(self.values.len(), NONE);
-        self.frontier.clear();
-        self.frontier.push(start);
-        let mut visited = 0;
-        while let Some(&var) = self.frontier.get(visited) {
-            visited += 1;
-            for &value in self.options.targets(var) {
-                if self.wanted_by[value] != NONE {
-                    continue;
-                }
-                self.wanted_by[value] = var;
-                if self.holder[value] != NONE {
-                    self.frontier.push(self.holder[value]);
-                    continue;
-                }
-                let mut freed = value;
-                while freed != NONE {
-                    self.holder[freed] = self.wanted_by[freed];
-                    freed = std::mem::replace(&mut self.held[self.wanted_by[freed]], freed);
-                }
-                return true;
+    fn remove_moves_between_components(
+        &mut self,
+        context: &mut Context<'_>,
+        vars: &[IntVar],
+    ) -> Result<(), Conflict> {
+        let (component, values) = (self.moves.components(), &self.values);
+        self.block_ends.clear();
+        self.block_ends.extend(1..=component.len());
+        for next in (1..values.len()).rev() {
+            if component[next - 1] == component[next] && values[next - 1] + 1 == values[next] {
+                self.block_ends[next - 1] = self.block_ends[next];
             }
         }
-        false
+        for (node, &position) in self.holders.values().enumerate() {
+            for targets in self.moves.targets(node) {
+                let mut from = targets.start as usize;
+                while from < targets.end as usize {
+                    let until = self.block_ends[from].min(targets.end as usize);
+                    if component[from] != component[node] {
+                        context.remove_range(vars[position], values[from]..=values[until - 1])?;
+                    }
+                    context.spend(4)?;
+                    from = until;
+                }
+            }
+        }
+        Ok(())
     }
 }

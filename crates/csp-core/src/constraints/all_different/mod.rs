@@ -5,6 +5,9 @@ mod bounds;
 mod matching;
 mod one_word;
 mod permutation;
+mod takers;
+
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -42,6 +45,7 @@ pub(crate) struct AllDifferent {
     places: Vec<u32>,
     /// How many are undecided, if a tuned engine lets it keep track.
     undecided: Option<Trailed>,
+    takers: Option<Arc<takers::Takers>>,
 }
 
 /// A level, with the memory that it reuses.
@@ -69,7 +73,7 @@ impl AllDifferent {
         let level = match consistency.unwrap_or(Consistency::Value) {
             Consistency::Value => Level::Value(Vec::new()),
             Consistency::Bounds => Level::Bounds(Box::default()),
-            Consistency::Domain => Level::Domain(Box::default()),
+            Consistency::Domain => Level::Domain(Box::new(matching::Matching::new())),
         };
         let order: Vec<u32> = (0..vars.len() as u32).collect();
         Self {
@@ -81,6 +85,7 @@ impl AllDifferent {
             places: order.clone(),
             order,
             undecided: None,
+            takers: None,
         }
     }
 }
@@ -107,6 +112,7 @@ impl Propagator for AllDifferent {
         {
             self.level = Level::Permutation(permutation);
         }
+        self.takers = takers::Takers::of(&self.vars, setup).map(Arc::new);
         for (position, &var) in self.vars.iter().enumerate() {
             if by_pairs {
                 self.vars[..position].iter().for_each(|&earlier| setup.differ(earlier, var));
@@ -123,6 +129,7 @@ impl Propagator for AllDifferent {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        context.spend(self.vars.len())?;
         for &var in &self.repeated_views {
             context.keep_ranges(var, self.exception.map(|value| value..=value))?;
         }
@@ -164,6 +171,15 @@ impl Propagator for AllDifferent {
         if Some(value) == self.exception {
             return Ok(());
         }
+        if let Some(takers) = &self.takers {
+            return takers.of_value(value).filter(|&other| other != position).try_for_each(
+                |other| {
+                    context.spend(4)?;
+                    context.remove(self.vars[other], value)
+                },
+            );
+        }
+        context.spend(4 * others)?;
         self.order[..others]
             .iter()
             .try_for_each(|&other| context.remove(self.vars[other as usize], value))

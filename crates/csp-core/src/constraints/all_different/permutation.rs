@@ -38,6 +38,7 @@ impl Permutation {
 
     pub(super) fn prune(&self, context: &mut Context<'_>, vars: &[IntVar]) -> Result<(), Conflict> {
         for (window, lenses) in self.windows.iter().zip(self.lenses.chunks(vars.len())) {
+            context.spend(lenses.len())?;
             let (mut once, mut twice, mut alone) = (0, 0, 0);
             for lens in lenses {
                 let values = lens.bits(context);

@@ -70,6 +70,7 @@ impl Propagator for Indicators {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let is_fixed = context.is_fixed(self.var);
+        context.spend(self.windows.len())?;
         for (position, window) in self.windows.iter().enumerate() {
             let (seen, left) =
                 (context.word(self.seen.nth(position)), context.bits(self.var, window.first));

@@ -79,8 +79,10 @@ impl Merger {
             propagators.push(Box::new(Indicators::new(group[0].0, group.iter().map(|it| it.1))));
         }
         self.precedences.sort_by_key(|&(from, _)| from);
-        for group in self.precedences.chunk_by(|a, b| a.0 == b.0) {
-            propagators.push(Box::new(Precedences::new(group[0].0, group.iter().map(|it| it.1))));
+        let by_source = self.precedences.chunk_by(|a, b| a.0 == b.0);
+        let groups = by_source.map(|it| Precedences::new(it[0].0, it.iter().map(|it| it.1)));
+        for group in precedences::upstream_first(groups.collect(), variables) {
+            propagators.push(Box::new(group));
         }
         (self.pieces, propagators)
     }

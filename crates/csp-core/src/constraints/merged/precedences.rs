@@ -29,6 +29,33 @@ impl Precedences {
     }
 }
 
+/// Puts each before those that it pushes, cycles apart, so that one pass settles a chain.
+pub(super) fn upstream_first(all: Vec<Precedences>, variables: usize) -> Vec<Precedences> {
+    if all.is_empty() {
+        return all;
+    }
+    let sources: Vec<Signed> = all.iter().map(|it| it.from).collect();
+    let mut unvisited = vec![None; 2 * variables];
+    all.into_iter().for_each(|it| drop(unvisited[it.from.key()].replace(it)));
+    // Depth first. Each on the path comes with its next edge.
+    let (mut path, mut finished) = (Vec::<(Precedences, usize)>::new(), Vec::new());
+    for source in sources.into_iter().rev() {
+        path.extend(unvisited[source.key()].take().map(|it| (it, 0)));
+        while let Some((last, next)) = path.last_mut() {
+            let Some(edge) = last.edges.get(*next).copied() else {
+                finished.extend(path.pop().map(|it| it.0));
+                continue;
+            };
+            *next += 1;
+            if edge.condition == Literal::TRUE {
+                path.extend(unvisited[(-edge.to).key()].take().map(|it| (it, 0)));
+            }
+        }
+    }
+    finished.reverse();
+    finished
+}
+
 impl Edge {
     #[inline(always)]
     fn follow(
@@ -63,6 +90,7 @@ impl Propagator for Precedences {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        context.spend(self.edges.len())?;
         let least = self.from.bounds(context).0;
         self.edges.iter().try_for_each(|edge| edge.follow(context, least, edge.to))?;
         Ok(Status::Active)

@@ -1,9 +1,10 @@
 //! The tasks running at any time need at most the capacity: a timetable, and a check of energy.
 
-use super::Task;
+use super::theta_tree::{Load, ThetaTree};
+use super::{SMALL, Task, are_small, magnitude};
 use crate::constraints::linear::Number;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
-use crate::store::{Domains, IntVar};
+use crate::store::IntVar;
 
 /// A task at its least duration and demand. Whatever rules that out rules out a larger task too.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,11 +31,13 @@ struct Timetable<N> {
     changes: Vec<(N, N)>,
     /// Ascending, and only those in which something is in use.
     profile: Vec<Stretch<N>>,
+    /// The spans' latest ends, ascending, with their positions.
+    deadlines: Vec<(N, usize)>,
+    tree: ThetaTree<N>,
 }
 
 #[derive(Clone, Debug)]
 enum Width {
-    /// No time or demand exceeds 2³⁰, nor does a sum of durations or of demands.
     Small(Timetable<i64>),
     Large(Timetable<i128>),
 }
@@ -50,17 +53,6 @@ impl Cumulative {
     pub(crate) fn new(tasks: Vec<Task>, capacity: IntVar) -> Self {
         Self { timetable: Width::Large(Timetable::new(tasks.len())), tasks, capacity }
     }
-
-    fn is_small(&self, domains: &Domains) -> bool {
-        let size = |var| domains.min(var).unsigned_abs().max(domains.max(var).unsigned_abs());
-        let total = |part: fn(&Task) -> IntVar| {
-            self.tasks.iter().map(part).map(size).fold(0, u64::saturating_add)
-        };
-        let starts = self.tasks.iter().map(|task| size(task.start));
-        starts
-            .chain([total(|it| it.duration), total(|it| it.demand), size(self.capacity)])
-            .all(|it| it <= 1 << 30)
-    }
 }
 
 impl Propagator for Cumulative {
@@ -70,7 +62,7 @@ impl Propagator for Cumulative {
             .watch_all(self.tasks.iter().flat_map(|task| [task.duration, task.demand]), Event::Min);
         setup.watch(self.capacity, Event::Max);
         setup.cost(Cost::High);
-        if self.is_small(setup) {
+        if are_small(&self.tasks, setup) && magnitude(self.capacity, setup) <= SMALL {
             self.timetable = Width::Small(Timetable::new(self.tasks.len()));
         }
     }
@@ -108,6 +100,7 @@ impl<N: Number> Timetable<N> {
             (span.earliest_start, span.latest_start) =
                 (context.min(start).into(), context.max(start).into());
         }
+        context.spend(32 * tasks.len())?;
         let (peak, room) = (self.build_profile(), N::from(context.max(capacity)));
         if peak > room {
             return Err(context.conflict());
@@ -117,7 +110,7 @@ impl<N: Number> Timetable<N> {
             // A task that has moved brings another run, and the last is time enough for energy.
             needs_energy &= !self.fit(context, span, tasks[span.task], room)?;
         }
-        if needs_energy && self.is_overloaded(room) {
+        if needs_energy && self.is_overloaded(context, room)? {
             Err(context.conflict())
         } else {
             Ok(Status::Active)
@@ -157,26 +150,32 @@ impl<N: Number> Timetable<N> {
         let is_own = |it: &Stretch<N>| {
             (span.latest_start <= it.from) & (it.until <= span.earliest_start + span.length)
         };
+        let after = |time: N| &self.profile[self.profile.partition_point(|it| it.until <= time)..];
         if !task.demand.is_constant() || span.demand > room {
-            let others =
-                self.profile.iter().filter(|it| is_own(it)).map(|it| it.used - span.demand);
-            context
-                .set_max(task.demand, (room - others.max().unwrap_or_default()).into() as i64)?;
+            let own = after(span.latest_start).iter().take_while(|it| is_own(it));
+            context.spend(self.profile.len())?;
+            let others = own.map(|it| it.used - span.demand).max().unwrap_or_default();
+            context.set_max(task.demand, (room - others).into() as i64)?;
         }
         if span.earliest_start == span.latest_start {
             return Ok(false);
         }
-        let blocks = |it: &Stretch<N>, start: N| {
-            (it.used + span.demand > room)
-                & (start < it.until)
-                & (it.from < start + span.length)
-                & !is_own(it)
-        };
-        let later = |start, it: &Stretch<N>| if blocks(it, start) { it.until } else { start };
-        let earlier =
-            |start, it: &Stretch<N>| if blocks(it, start) { it.from - span.length } else { start };
-        let earliest = self.profile.iter().fold(span.earliest_start, later);
-        let latest = self.profile.iter().rev().fold(span.latest_start, earlier);
+        context.spend(self.profile.len())?;
+        let blocks = |it: &Stretch<N>| (it.used + span.demand > room) & !is_own(it);
+        let (mut earliest, mut latest) = (span.earliest_start, span.latest_start);
+        for stretch in after(earliest) {
+            if stretch.from >= earliest + span.length {
+                break;
+            }
+            earliest = if blocks(stretch) { stretch.until } else { earliest };
+        }
+        let begun = self.profile.partition_point(|it| it.from < latest + span.length);
+        for stretch in self.profile[..begun].iter().rev() {
+            if stretch.until <= latest {
+                break;
+            }
+            latest = if blocks(stretch) { stretch.from - span.length } else { latest };
+        }
         if earliest > latest {
             return Err(context.conflict());
         }
@@ -185,22 +184,29 @@ impl<N: Number> Timetable<N> {
         Ok((earliest, latest) != (span.earliest_start, span.latest_start))
     }
 
-    /// Whether the tasks within some span of time need more than it holds.
-    fn is_overloaded(&mut self, room: N) -> bool {
+    /// Whether the tasks within some span of time need more than it holds. Time is counted from the first start, in units of which `room` pass at once.
+    fn is_overloaded(&mut self, context: &mut Context<'_>, room: N) -> Result<bool, Conflict> {
         self.spans.sort_unstable_by_key(|span| span.earliest_start);
-        let end = |span: &Span<N>| span.latest_start + span.length;
-        // A span that ends with a fixed task seldom shows more than the timetable has.
-        self.spans.iter().filter(|last| last.earliest_start < last.latest_start).any(|last| {
-            let (deadline, mut energy, mut is_over) = (end(last), N::default(), false);
-            for span in self.spans.iter().rev().skip_while(|it| it.earliest_start >= deadline) {
-                energy = energy.capped_sum(if end(span) <= deadline {
-                    span.length * span.demand
-                } else {
-                    N::default()
-                });
-                is_over |= energy > room.capped_product(deadline - span.earliest_start);
+        let Some(dawn) = self.spans.first().map(|span| span.earliest_start) else {
+            return Ok(false);
+        };
+        context.spend(16 * self.spans.len())?;
+        self.deadlines.clear();
+        self.deadlines.extend(self.spans.iter().map(|it| it.latest_start + it.length).zip(0..));
+        self.deadlines.sort_unstable_by_key(|it| it.0);
+        self.tree.reset(self.spans.len(), N::default());
+        for &(deadline, position) in &self.deadlines {
+            let span = &self.spans[position];
+            let (work, before) = (span.length * span.demand, span.earliest_start - dawn);
+            self.tree.insert(
+                position,
+                Load { work, done: room.capped_product(before).capped_sum(work) },
+            );
+            if self.tree.done() > room.capped_product(deadline - dawn) {
+                return Ok(true);
             }
-            is_over
-        })
+            context.spend(16)?;
+        }
+        Ok(false)
     }
 }

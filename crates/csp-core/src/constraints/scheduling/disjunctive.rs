@@ -1,67 +1,31 @@
-//! No two tasks overlap: pairwise ordering, and edge finding in quadratic time (Nuijten, 1994).
+//! No two tasks overlap. Both rules take n log n time:
 //!
-//! Each rule is written for earliest starts, and run again on the mirrored timeline for latest ends.
+//! 1. A task that cannot end before another must start follows it.
+//! 2. Edge finding: a task that cannot fit with a set of tasks by their deadline follows them all.
+//!
+//! Each is written for earliest starts, and run again on the mirrored timeline for latest ends.
 
-use super::Task;
+use super::theta_tree::{Load, ThetaLambdaTree};
+use super::{Task, are_small};
 use crate::constraints::interval::Interval;
+use crate::constraints::linear::Number;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Disjunctive {
     tasks: Vec<Task>,
-    windows: Vec<Window>,
-    /// For each window, the earliest that the chosen ones from it on can all be done.
-    completions: Vec<i128>,
+    timeline: Width,
+}
+
+#[derive(Clone, Debug)]
+enum Width {
+    Small(Timeline<i64>),
+    Large(Timeline<i128>),
 }
 
 impl Disjunctive {
     pub(crate) fn new(tasks: Vec<Task>) -> Self {
-        Self { tasks, windows: Vec::new(), completions: Vec::new() }
-    }
-
-    /// A task that cannot end before another must start has to follow it.
-    fn order_pairs(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
-        for (position, later) in self.windows.iter().enumerate() {
-            for (other, earlier) in self.windows.iter().enumerate() {
-                if other != position && later.earliest_end() > earlier.latest_start() {
-                    later.start_no_earlier(context, earlier.earliest_end())?;
-                    if later.sign > 0 {
-                        let room = later.latest_start() - earlier.earliest_start;
-                        Interval::new(0, room).confine(context, earlier.task.duration)?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Chooses the tasks due by `deadline`. Another that cannot also fit by then follows them.
-    fn find_edges(&mut self, context: &mut Context<'_>, deadline: i128) -> Result<(), Conflict> {
-        let (mut work, mut completion) = (0, i128::MIN);
-        self.completions.resize(self.windows.len(), 0);
-        for (window, from_here) in self.windows.iter().zip(&mut self.completions).rev() {
-            if window.latest_end <= deadline {
-                work += window.length;
-                completion = completion.max(window.earliest_start + work);
-            }
-            *from_here = completion;
-        }
-        if completion > deadline {
-            return Err(context.conflict());
-        }
-
-        let mut from_earlier = i128::MIN;
-        for (window, &from_here) in self.windows.iter().zip(&self.completions) {
-            if window.latest_end <= deadline {
-                from_earlier = from_earlier.max(window.earliest_start + work);
-                work -= window.length;
-            } else if from_earlier + window.length > deadline {
-                window.start_no_earlier(context, completion)?;
-            } else if window.earliest_end() + work > deadline {
-                window.start_no_earlier(context, from_here)?;
-            }
-        }
-        Ok(())
+        Self { tasks, timeline: Width::Large(Timeline::default()) }
     }
 }
 
@@ -69,15 +33,17 @@ impl Propagator for Disjunctive {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(self.tasks.iter().flat_map(|it| [it.start, it.duration]), Event::Bounds);
         setup.cost(Cost::High);
+        if are_small(&self.tasks, setup) {
+            self.timeline = Width::Small(Timeline::default());
+        }
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        for sign in [1, -1] {
-            Window::list(context, &self.tasks, sign, &mut self.windows)?;
-            self.order_pairs(context)?;
-            for position in 0..self.windows.len() {
-                self.find_edges(context, self.windows[position].latest_end)?;
-            }
+        for is_mirrored in [false, true] {
+            match &mut self.timeline {
+                Width::Small(timeline) => timeline.prune(context, &self.tasks, is_mirrored),
+                Width::Large(timeline) => timeline.prune(context, &self.tasks, is_mirrored),
+            }?;
         }
         Ok(Status::Active)
     }
@@ -85,56 +51,138 @@ impl Propagator for Disjunctive {
 
 /// A task at its least duration. Whatever rules that out rules out a longer task too.
 #[derive(Clone, Copy, Debug)]
-struct Window {
-    task: Task,
-    /// 1, or -1 on the mirrored timeline.
-    sign: i128,
-    earliest_start: i128,
-    latest_end: i128,
-    length: i128,
+struct Window<N> {
+    task: usize,
+    earliest_start: N,
+    latest_end: N,
+    length: N,
 }
 
-impl Window {
-    /// Lists the tasks that surely take time, by their earliest starts.
-    fn list(
-        context: &mut Context<'_>,
-        tasks: &[Task],
-        sign: i128,
-        windows: &mut Vec<Self>,
-    ) -> Result<(), Conflict> {
-        windows.clear();
-        for &task in tasks {
-            context.set_min(task.duration, 0)?;
-            let length = context.min(task.duration).into();
-            let start = Interval::of(context, task.start);
-            let span = Interval::new(start.low, start.high + length).times(sign);
-            if length > 0 {
-                windows.push(Self {
-                    task,
-                    sign,
-                    earliest_start: span.low,
-                    latest_end: span.high,
-                    length,
-                });
-            }
-        }
-        windows.sort_unstable_by_key(|window| window.earliest_start);
-        Ok(())
-    }
-
-    fn earliest_end(&self) -> i128 {
+impl<N: Number> Window<N> {
+    fn earliest_end(&self) -> N {
         self.earliest_start + self.length
     }
 
-    fn latest_start(&self) -> i128 {
+    fn latest_start(&self) -> N {
         self.latest_end - self.length
     }
+}
 
-    fn start_no_earlier(&self, context: &mut Context<'_>, time: i128) -> Result<(), Conflict> {
-        if time <= self.earliest_start {
+#[derive(Clone, Debug, Default)]
+struct Timeline<N> {
+    is_mirrored: bool,
+    /// The tasks that surely take time.
+    windows: Vec<Window<N>>,
+    /// Their positions, ascending by some time of theirs.
+    sorted: Vec<(N, usize)>,
+    tree: ThetaLambdaTree<N>,
+}
+
+impl<N: Number> Timeline<N> {
+    fn prune(
+        &mut self,
+        context: &mut Context<'_>,
+        tasks: &[Task],
+        is_mirrored: bool,
+    ) -> Result<(), Conflict> {
+        self.is_mirrored = is_mirrored;
+        self.windows.clear();
+        for (task, &Task { start, duration, .. }) in tasks.iter().enumerate() {
+            context.set_min(duration, 0)?;
+            let length = N::from(context.min(duration));
+            let (from, until) = (N::from(context.min(start)), N::from(context.max(start)) + length);
+            let (earliest_start, latest_end) =
+                if is_mirrored { (-until, -from) } else { (from, until) };
+            if length > N::default() {
+                self.windows.push(Window { task, earliest_start, latest_end, length });
+            }
+        }
+        self.order_pairs(context, tasks)?;
+        self.find_edges(context, tasks)
+    }
+
+    fn sort(
+        &mut self,
+        context: &mut Context<'_>,
+        windows_by: impl Fn(&Window<N>) -> N,
+        positions_by: impl Fn(&Window<N>) -> N,
+    ) -> Result<(), Conflict> {
+        context.spend(16 * self.windows.len())?;
+        self.windows.sort_unstable_by_key(windows_by);
+        context.spend(16 * self.windows.len())?;
+        self.sorted.clear();
+        self.sorted.extend(self.windows.iter().map(positions_by).zip(0..));
+        self.sorted.sort_unstable_by_key(|it| it.0);
+        Ok(())
+    }
+
+    /// Rule 1. As the tasks end later, more must start before that end, and the last to end counts.
+    fn order_pairs(&mut self, context: &mut Context<'_>, tasks: &[Task]) -> Result<(), Conflict> {
+        self.sort(context, Window::earliest_end, Window::latest_start)?;
+        let mut others = self.sorted.iter().peekable();
+        // The two of those that end last, since a task does not follow itself.
+        let (mut last, mut runner_up) = (None, None);
+        for (position, window) in self.windows.iter().enumerate() {
+            while let Some(&(_, other)) = others.next_if(|it| it.0 < window.earliest_end()) {
+                (last, runner_up) = (last.max(Some(other)), runner_up.max(last.min(Some(other))));
+            }
+            let Some(earlier) = (if last == Some(position) { runner_up } else { last }) else {
+                continue;
+            };
+            let time = self.windows[earlier].earliest_end();
+            self.start_no_earlier(context, tasks, window, time)?;
+            let duration = tasks[window.task].duration;
+            if self.is_mirrored && !duration.is_constant() {
+                Interval::new(0, window.latest_end - time).confine(context, duration)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rule 2. The chosen tasks are those due by a deadline, which falls.
+    fn find_edges(&mut self, context: &mut Context<'_>, tasks: &[Task]) -> Result<(), Conflict> {
+        // Rule 1 has checked the fixed tasks, and those outside all the open ones add nothing.
+        let open = self.windows.iter().filter(|it| it.earliest_end() < it.latest_end);
+        let hull = open.map(|it| (it.earliest_start, it.latest_end));
+        let Some((from, until)) = hull.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+            return Ok(());
+        };
+        self.windows.retain(|it| from < it.latest_end && it.earliest_start < until);
+        self.sort(context, |it| it.earliest_start, |it| it.latest_end)?;
+        let loads = self.windows.iter().map(|it| Load { work: it.length, done: it.earliest_end() });
+        self.tree.reset(loads, self.windows[0].earliest_start);
+        for &(deadline, position) in self.sorted.iter().rev() {
+            if self.tree.done() > deadline {
+                return Err(context.conflict());
+            }
+            while self.tree.done_with_one() > deadline {
+                let window = &self.windows[self.tree.take_worst()];
+                self.start_no_earlier(context, tasks, window, self.tree.done())?;
+                context.spend(32)?;
+            }
+            if self.tree.done_with_one() <= self.sorted[0].0 {
+                break;
+            }
+            self.tree.make_candidate(position);
+            context.spend(32)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn start_no_earlier(
+        &self,
+        context: &mut Context<'_>,
+        tasks: &[Task],
+        window: &Window<N>,
+        time: N,
+    ) -> Result<(), Conflict> {
+        if time <= window.earliest_start {
             return Ok(());
         }
-        let span = Interval::new(time, self.latest_end).times(self.sign);
-        Interval::new(span.low, span.high - self.length).confine(context, self.task.start)
+        let span =
+            Interval::new(time, window.latest_end).times(if self.is_mirrored { -1 } else { 1 });
+        let starts = Interval::new(span.low, span.high - window.length.into());
+        starts.confine(context, tasks[window.task].start)
     }
 }

@@ -3,9 +3,10 @@
 //! This is compact-table (Demeulenaere and others, 2016): a bit for each row that the domains
 //! still allow, and for each value a mask of its rows.
 
-mod dense;
+mod forbidden;
+mod large;
+mod masks;
 mod small;
-mod sparse;
 
 use std::sync::Arc;
 
@@ -21,27 +22,23 @@ impl Table {
     pub(crate) fn new(width: usize, mut rows: Vec<Vec<i64>>, allows: bool) -> Self {
         rows.sort_unstable();
         rows.dedup();
-        let allowed = || {
-            (Self::small::<1>(width, &rows).or_else(|| Self::small::<2>(width, &rows)))
-                .or_else(|| {
-                    Self::small::<4>(width, &rows).or_else(|| Self::small::<8>(width, &rows))
-                })
-                .or_else(|| Self::dense(width, &rows))
-        };
-        allows.then(allowed).flatten().unwrap_or_else(|| {
-            let rows = Arc::new(sparse::Rows::new(width, &rows));
-            Self::making(move |vars| sparse::SparseTable::new(vars, Arc::clone(&rows), allows))
+        if !allows {
+            let rows = Arc::new(forbidden::Rows::new(width, &rows));
+            return Self::making(move |vars| {
+                forbidden::ForbiddenTable::new(vars, Arc::clone(&rows))
+            });
+        }
+        let mut small =
+            [Self::small::<1>, Self::small::<2>, Self::small::<4>, Self::small::<8>].into_iter();
+        small.find_map(|make| make(width, &rows)).unwrap_or_else(|| {
+            let columns = Arc::new(large::Columns::new(width, &rows));
+            Self::making(move |vars| large::LargeTable::new(vars, Arc::clone(&columns)))
         })
     }
 
     fn small<const W: usize>(width: usize, rows: &[Vec<i64>]) -> Option<Self> {
         small::SmallTable::<W>::new(width, rows)
             .map(|table| Self::making(move |vars| table.on(vars)))
-    }
-
-    fn dense(width: usize, rows: &[Vec<i64>]) -> Option<Self> {
-        let masks = Arc::new(dense::Masks::new(width, rows)?);
-        Some(Self::making(move |vars| dense::DenseTable::new(vars, Arc::clone(&masks))))
     }
 
     fn making<P: Propagator>(make: impl Fn(Vec<IntVar>) -> P + Send + Sync + 'static) -> Self {

@@ -1,7 +1,7 @@
 //! Constraints under which variables take different values.
 
 use super::{Meaning, just};
-use crate::constraints::{AllDifferent, Circuit, Consistency, Inverse};
+use crate::constraints::{self, AllDifferent, Circuit, Consistency};
 use crate::model::error::Fault;
 use crate::model::functions::listed;
 use crate::model::{Constraint, Expr};
@@ -99,7 +99,7 @@ pub fn inverse(
     let lists = [listed(forward), listed(backward)];
     Constraint::global("inverse", Meaning::Inverse, lists, |[forward, backward], _| {
         Fault::unless_equal(forward.len(), backward.len())?;
-        just(Inverse::new(forward, backward))
+        Ok(vec![constraints::inverse(forward, backward)])
     })
 }
 

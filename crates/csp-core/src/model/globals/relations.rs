@@ -1,5 +1,6 @@
 //! Constraints given by their tuples: as rows, or as a closure.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::{Meaning, Tuples, just};
@@ -117,7 +118,10 @@ pub fn slice_predicate(
 fn tabulate(vars: Vec<IntVar>, test: &Test, variables: &Variables<'_>) -> Built {
     let values: Vec<Vec<i64>> = vars.iter().map(|&var| variables.values(var).collect()).collect();
     let mut rows = [Vec::new(), Vec::new()];
-    for_each_tuple(&values, |tuple| rows[usize::from(test(tuple))].push(tuple.to_vec()));
+    let Ok(()) = for_each_tuple::<Infallible>(&values, |tuple| {
+        rows[usize::from(test(tuple))].push(tuple.to_vec());
+        Ok(())
+    });
     let [failing, passing] = rows;
     // Allowed rows propagate faster, so they are kept unless they are far more.
     let allows = passing.len() <= 16 * failing.len();

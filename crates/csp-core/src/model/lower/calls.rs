@@ -74,7 +74,7 @@ impl Lowering<'_> {
         target: Option<IntVar>,
     ) -> Lowered<IntVar> {
         match *function {
-            Function::Faulty(fault) => Err(fault),
+            Function::Faulty(ref fault) => Err(fault.clone()),
             Function::Truth(ref constraint) => self.constraint(constraint, None),
             Function::Product => {
                 let (x, y) = (operands[0], operands[1]);

@@ -43,7 +43,7 @@ impl Lowering<'_> {
 
     fn logic(&mut self, logic: &Logic, wanted: Wanted) -> Lowered<IntVar> {
         match logic {
-            Logic::Faulty(fault) => Err(*fault),
+            Logic::Faulty(fault) => Err(fault.clone()),
             Logic::Literal(literal) => Ok(self.literal(self.variables.checked(*literal)?, wanted)),
             Logic::Not(inner) => Ok(1 - self.constraint(inner, opposite(wanted))?),
             Logic::Compare(left, comparison, right) => {

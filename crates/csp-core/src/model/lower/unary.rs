@@ -51,11 +51,11 @@ impl Lowering<'_> {
         };
         if self.variables.is_two_valued(var) {
             let is_greater = self.variables.checked(var - bounds.low as i64).ok()?;
-            let literal =
-                self.variables.checked(if low == bounds.low { 1 - is_greater } else { is_greater });
+            let literal = if low == bounds.low { 1 - is_greater } else { is_greater };
+            self.variables.checked(literal).ok()?;
             // Its negation must be a sound view too.
-            self.variables.checked(1 - literal.ok()?).ok()?;
-            return Some(self.literal(literal.ok()?, wanted));
+            self.variables.checked(1 - literal).ok()?;
+            return Some(self.literal(literal, wanted));
         }
         if low == high && self.merger.is_some() {
             let (truth, raw) = (self.truth(wanted), var.raw(low as i64) as i64);

@@ -1,12 +1,12 @@
-//! `forward[i] == j` exactly when `backward[j] == i`. Each such pair is domain consistent.
+//! Short lists, with a bit for each value that each variable had when it was last looked at.
 
-use super::lens::Lens;
+use crate::constraints::lens::Lens;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Inverse {
+pub(super) struct ShortInverse {
     /// The two lists, end to end.
     vars: Vec<IntVar>,
     /// For each word of each variable.
@@ -19,9 +19,9 @@ pub(crate) struct Inverse {
     seen: Trailed,
 }
 
-impl Inverse {
-    pub(crate) fn new(forward: Vec<IntVar>, backward: Vec<IntVar>) -> Self {
-        let (vars, unset) = ([forward, backward].concat(), Trailed::default());
+impl ShortInverse {
+    pub(super) fn new(vars: Vec<IntVar>) -> Self {
+        let unset = Trailed::default();
         Self {
             order: (0..vars.len()).collect(),
             vars,
@@ -56,7 +56,7 @@ impl Inverse {
     }
 }
 
-impl Propagator for Inverse {
+impl Propagator for ShortInverse {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
         let all_values = |_| bitmap::masks(0, self.vars.len() / 2 - 1).map(|(_, bits)| bits);

@@ -1,0 +1,283 @@
+//! Any number of allowed rows. A run takes time by the words that still have a live row.
+
+use std::sync::Arc;
+
+use super::masks::{self, Word};
+use crate::constraints::windows::Window;
+use crate::domain::bitmap::{self, WORD_BITS};
+use crate::propagation::lists::Lists;
+use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::store::IntVar;
+
+/// With more values in a column, whole masks would take many times the memory of its cells.
+const MOST_VALUES: usize = 256;
+
+/// A mask for each of a column's values, which are its *entries*.
+#[derive(Debug)]
+enum Masks {
+    /// All their words, end to end.
+    Whole(Vec<u64>),
+    Nonzero(Lists<Word>),
+}
+
+#[derive(Debug)]
+struct Column {
+    windows: Vec<Window>,
+    masks: Masks,
+    entries: usize,
+    /// How many windows and entries the columns before it have.
+    first_window: usize,
+    first_entry: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Columns {
+    rows: usize,
+    words: usize,
+    list: Vec<Column>,
+}
+
+impl Columns {
+    pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Self {
+        let (words, mut list) = (rows.len().div_ceil(WORD_BITS), Vec::<Column>::new());
+        for position in 0..width {
+            let (values, nonzero) = masks::of_column(rows, position);
+            let entries = values.len();
+            let masks = if entries > MOST_VALUES {
+                Masks::Nonzero(nonzero)
+            } else {
+                let mut whole = vec![0; entries * words];
+                for (entry, mask) in whole.chunks_mut(words.max(1)).enumerate() {
+                    nonzero.get(entry).iter().for_each(|it| mask[it.number as usize] = it.rows);
+                }
+                Masks::Whole(whole)
+            };
+            let first_window = list.last().map_or(0, |it| it.first_window + it.windows.len());
+            let first_entry = list.last().map_or(0, |it| it.first_entry + it.entries);
+            list.push(Column {
+                windows: Window::over(values),
+                masks,
+                entries,
+                first_window,
+                first_entry,
+            });
+        }
+        Self { rows: rows.len(), words, list }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct LargeTable {
+    vars: Vec<IntVar>,
+    is_aliased: bool,
+    columns: Arc<Columns>,
+    live: Trailed,
+    /// The words of `live`, with the nonzero ones first. Their number is 0 before the first run.
+    words: Vec<u32>,
+    nonzero: Trailed,
+    /// For each window, the values that `live` has taken account of; and for each column, how many.
+    seen: Trailed,
+    sizes: Trailed,
+    /// For each entry, which word of its mask last had a live row.
+    residues: Vec<u32>,
+    /// Scratch: the entries whose rows go, or stay, and those rows.
+    entries: Vec<usize>,
+    rows: Vec<u64>,
+}
+
+impl LargeTable {
+    pub(super) fn new(vars: Vec<IntVar>, columns: Arc<Columns>) -> Self {
+        let unset = Trailed::default();
+        Self {
+            vars,
+            is_aliased: false,
+            columns,
+            live: unset,
+            words: Vec::new(),
+            nonzero: unset,
+            seen: unset,
+            sizes: unset,
+            residues: Vec::new(),
+            entries: Vec::new(),
+            rows: Vec::new(),
+        }
+    }
+
+    /// Strikes out the rows that have lost their value in one column. Returns whether any had.
+    #[inline]
+    fn update(
+        &mut self,
+        context: &mut Context<'_>,
+        position: usize,
+        nonzero: &mut usize,
+    ) -> Result<bool, Conflict> {
+        let (var, column) = (self.vars[position], &self.columns.list[position]);
+        let (size, before) = (context.size(var), context.word(self.sizes.nth(position)));
+        if size == before {
+            return Ok(false);
+        }
+        context.set_word(self.sizes.nth(position), size);
+        // A few values are quicker to keep than many are to strike out.
+        let keeps = 2 * size < before;
+        self.entries.clear();
+        for (window, number) in column.windows.iter().zip(column.first_window..) {
+            let seen = context.word(self.seen.nth(number));
+            let left = if seen == 0 { 0 } else { seen & context.bits(var, window.first) };
+            if left != seen {
+                context.set_word(self.seen.nth(number), left);
+            }
+            self.entries.extend(window.positions(if keeps { left } else { seen ^ left }));
+        }
+        context.spend(column.windows.len() + self.entries.len() * *nonzero)?;
+
+        let (words, length) = (&mut self.words, self.columns.words);
+        let flip = if keeps { 0 } else { u64::MAX };
+        match &column.masks {
+            Masks::Whole(masks) => keep_rows(context, self.live, words, nonzero, |word| {
+                flip ^ self
+                    .entries
+                    .iter()
+                    .fold(0, |rows, entry| rows | masks[entry * length + word])
+            }),
+            Masks::Nonzero(masks) => {
+                self.rows.resize(length, 0);
+                words[..*nonzero].iter().for_each(|&word| self.rows[word as usize] = 0);
+                for word in self.entries.iter().flat_map(|&entry| masks.get(entry)) {
+                    self.rows[word.number as usize] |= word.rows;
+                }
+                keep_rows(context, self.live, words, nonzero, |word| flip ^ self.rows[word]);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Removes the values of one column that have no live row.
+    #[inline]
+    fn filter(
+        &mut self,
+        context: &mut Context<'_>,
+        position: usize,
+        nonzero: usize,
+    ) -> Result<(), Conflict> {
+        let (column, length) = (&self.columns.list[position], self.columns.words);
+        let mut removed = 0;
+        for (window, number) in column.windows.iter().zip(column.first_window..) {
+            let seen = context.word(self.seen.nth(number));
+            let (live, mut unsupported) = (context.words(self.live, length), 0);
+            for bit in bitmap::ones(seen) {
+                let entry = window.position(bit);
+                let residue = &mut self.residues[column.first_entry + entry];
+                let is_supported = match &column.masks {
+                    Masks::Whole(masks) => {
+                        let (rows, words) =
+                            (&masks[entry * length..][..length], &self.words[..nonzero]);
+                        find_support(residue, words.iter().copied(), |at| rows[at] & live[at])
+                    }
+                    Masks::Nonzero(masks) => {
+                        let words = masks.get(entry);
+                        let live_rows =
+                            |at: usize| words[at].rows & live[words[at].number as usize];
+                        find_support(residue, 0..words.len() as u32, live_rows)
+                    }
+                };
+                unsupported |= u64::from(!is_supported) << bit;
+            }
+            if unsupported != 0 {
+                removed += bitmap::size(unsupported);
+                context.set_word(self.seen.nth(number), seen ^ unsupported);
+                context.remove_bits(self.vars[position], window.first, unsupported)?;
+                context.spend(WORD_BITS * nonzero)?;
+            }
+        }
+        if removed > 0 {
+            let size = self.sizes.nth(position);
+            context.set_word(size, context.word(size) - removed);
+        }
+        context.spend(column.entries)
+    }
+
+    fn keep_listed_values(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        self.vars.iter().zip(&self.columns.list).try_for_each(|(&var, column)| {
+            let values = column.windows.iter().flat_map(Window::values);
+            context.keep_ranges(var, values.map(|value| value..=value))
+        })
+    }
+}
+
+/// Keeps some of the live rows of each nonzero word.
+#[inline]
+fn keep_rows(
+    context: &mut Context<'_>,
+    live: Trailed,
+    words: &mut [u32],
+    nonzero: &mut usize,
+    kept: impl Fn(usize) -> u64,
+) {
+    for at in (0..*nonzero).rev() {
+        let word = words[at] as usize;
+        let left = context.word(live.nth(word)) & kept(word);
+        context.set_word(live.nth(word), left);
+        *nonzero -= usize::from(left == 0);
+        words.swap(at, if left == 0 { *nonzero } else { at });
+    }
+}
+
+/// Whether the residue, or else one of the words, has a live row. That word is the next residue.
+#[inline]
+fn find_support(
+    residue: &mut u32,
+    mut words: impl Iterator<Item = u32>,
+    live_rows: impl Fn(usize) -> u64,
+) -> bool {
+    live_rows(*residue as usize) != 0
+        || words.find(|&at| live_rows(at as usize) != 0).map(|at| *residue = at).is_some()
+}
+
+impl Propagator for LargeTable {
+    fn setup(&mut self, setup: &mut Setup<'_>) {
+        let Columns { rows, words, list } = &*self.columns;
+        let entries = list.iter().map(|column| column.entries);
+        if !setup.has_room_for(words + entries.clone().sum::<usize>()) {
+            return;
+        }
+        setup.watch_all(&self.vars, Event::Any);
+        self.words = (0..*words as u32).collect();
+        self.residues = vec![0; entries.clone().sum()];
+        self.live = setup.trailed_list(masks::all_of(*rows));
+        self.seen = setup.trailed_list(list.iter().flat_map(|it| &it.windows).map(|it| it.mask));
+        self.sizes = setup.trailed_list(entries.map(|it| it as u64));
+        (self.nonzero, self.is_aliased) = (setup.trailed(0), setup.is_aliased());
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let before = context.word(self.nonzero) as usize;
+        let mut nonzero = before;
+        if before == 0 {
+            self.keep_listed_values(context)?;
+            nonzero = self.columns.words;
+        }
+        let (mut changed, mut last_changed) = (0, 0);
+        for position in 0..self.vars.len() {
+            if self.update(context, position, &mut nonzero)? {
+                (changed, last_changed) = (changed + 1, position);
+            }
+        }
+        if nonzero == 0 {
+            return Err(context.conflict());
+        }
+        if nonzero != before {
+            context.set_word(self.nonzero, nonzero as u64);
+        }
+        let mut open = 0;
+        for position in 0..self.vars.len() {
+            let is_open = !context.is_fixed(self.vars[position]);
+            open += usize::from(is_open);
+            // If just one column has lost values, each of its others has kept all its rows.
+            if is_open && (changed, last_changed) != (1, position) && changed > 0 {
+                self.filter(context, position, nonzero)?;
+            }
+        }
+        // Filtering one view of a variable can fix another, which must then be looked at again.
+        Ok(if open <= 1 && !self.is_aliased { Status::Entailed } else { Status::AtFixpoint })
+    }
+}
