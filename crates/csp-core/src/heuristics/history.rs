@@ -1,11 +1,12 @@
 //! What a search has learnt about each variable. A measure is kept only once someone has read it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 
 use crate::propagation::blame::Suspects;
 use crate::propagation::engine::Engine;
+use crate::propagation::scopes::Scopes;
 
 /// At each decision, all earlier activity fades by this factor.
 const FADING: f64 = 0.999;
@@ -14,6 +15,7 @@ const RESCALE_AT: f64 = 1e100;
 #[derive(Clone, Debug)]
 pub(crate) struct History {
     degrees: OnceLock<Vec<u32>>,
+    scopes: OnceLock<Arc<Scopes>>,
     failures: OnceLock<Vec<u64>>,
     /// Each with the credit that it last got. The credit grows, in place of all else fading.
     activities: OnceLock<Vec<(f64, f64)>>,
@@ -33,6 +35,7 @@ impl History {
         let mut rng = Rng::with_seed(seed);
         Self {
             degrees: OnceLock::new(),
+            scopes: OnceLock::new(),
             failures: OnceLock::new(),
             activities: OnceLock::new(),
             credit: 1.0,
@@ -48,6 +51,10 @@ impl History {
     #[inline]
     pub(super) fn degree(&self, index: usize, engine: &Engine) -> u32 {
         self.degrees.get_or_init(|| engine.degrees())[index]
+    }
+
+    pub(super) fn scopes(&self, engine: &Engine) -> &Scopes {
+        self.scopes.get_or_init(|| Arc::new(Scopes::of(engine)))
     }
 
     #[inline]

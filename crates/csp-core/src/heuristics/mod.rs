@@ -25,6 +25,7 @@ pub(crate) mod agenda;
 mod boxed;
 mod conflicts;
 mod decision;
+mod dynamic_degree;
 mod failure;
 pub(crate) mod history;
 mod named;
@@ -37,6 +38,7 @@ mod variable;
 
 pub use conflicts::{LastConflict, RecentFailures};
 pub use decision::Decision;
+pub use dynamic_degree::DynamicDegree;
 pub use failure::Failure;
 pub use named::{NamedValueOrder, NamedVariableOrder, ParseOrderError};
 pub use ranking::{

@@ -27,6 +27,7 @@ const VARIABLE_ORDERS: &[Entry<dyn AnyVariableOrder>] = &[
     ("smallest", "The least value of all", || Box::new(Smallest)),
     ("largest", "The greatest value of all", || Box::new(Largest)),
     ("degree", "The most constraints", || Box::new(Degree)),
+    ("dynamic-degree", "The most constraints on undecided variables", || Box::new(DynamicDegree)),
     ("first-fail-degree", "The fewest values, then the most constraints", || {
         Box::new(FirstFail.then(Degree))
     }),

@@ -86,7 +86,8 @@ rankings! {
     /// The variable that has the greatest value of all.
     Largest: Reverse<i64> = |state, var| Reverse(state.max(var));
 
-    /// The variable in the most [constraints](SearchState::degree).
+    /// The variable in the most [constraints](SearchState::degree), whether or not their other
+    /// variables are decided. The textbook's heuristic is [`DynamicDegree`](super::DynamicDegree).
     Degree: Reverse<u64> = |state, var| Reverse(state.degree(var));
 
     /// The variable with the fewest values for its weight: its [degree](SearchState::degree) plus

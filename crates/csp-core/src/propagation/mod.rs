@@ -13,6 +13,7 @@ pub(crate) mod pieces;
 pub(crate) mod propagator;
 mod queue;
 mod reach;
+pub(crate) mod scopes;
 pub(crate) mod setup;
 mod square;
 pub(crate) mod strength;

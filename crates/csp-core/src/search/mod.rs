@@ -13,6 +13,7 @@ mod optimize;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
+mod possible;
 mod progress;
 mod restarts;
 mod settings;

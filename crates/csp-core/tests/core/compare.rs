@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use csp_core::compare::{Comparison, Row};
-use csp_core::heuristics::{MaxValue, NamedValueOrder, NamedVariableOrder};
+use csp_core::heuristics::{InputOrder, MaxValue, NamedValueOrder, NamedVariableOrder};
 use csp_core::{Model, StopReason};
 
 use crate::{STRENGTHS, queens};
@@ -93,4 +93,16 @@ fn a_tree_too_large_for_a_number_is_rounded() {
     assert_eq!(size(&[2; 100]), "2.5e30");
     assert_eq!(size(&[1000; 1000]), "1.0e3000");
     assert_eq!(size(&[999_999_999_999, 10_000_000_000]), "1.0e22");
+}
+
+#[test]
+fn a_row_runs_the_orders_that_it_names_in_every_phase() {
+    let (model, column) = queens(8);
+    let plain = model.solver().unwrap();
+    let phased = plain.clone().phase(&column, InputOrder, MaxValue);
+    let [plain, phased] = [plain, phased].map(|solver| {
+        let table = Comparison::standard(&solver).run();
+        Vec::from_iter(table.rows().iter().map(|row| (row.name(), row.statistics().decisions)))
+    });
+    assert_eq!(plain, phased);
 }

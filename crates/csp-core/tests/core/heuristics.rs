@@ -228,3 +228,40 @@ fn random_values_are_all_about_as_likely() {
         assert!((70..130).contains(&(0..400).filter(|&seed| first(seed) == value).count()));
     }
 }
+
+#[test]
+fn only_the_dynamic_degree_forgets_decided_neighbours() {
+    #[derive(Default)]
+    struct Decided(Vec<IntVar>);
+
+    impl csp_core::Observer for Decided {
+        fn on_decision(&mut self, var: IntVar, _: Decision) {
+            self.0.push(var);
+        }
+    }
+
+    fn first_two(solver: csp_core::Solver) -> Vec<IntVar> {
+        let decided = std::sync::Arc::new(std::sync::Mutex::new(Decided::default()));
+        solver.observed_by(decided.clone()).solve().into_result().unwrap();
+        decided.lock().unwrap().0[..2].to_vec()
+    }
+
+    let forms: [fn(IntVar, IntVar) -> csp_core::Constraint; 3] = [
+        |x, y| x.not_equals(y),
+        |x, y| (x - y).abs().at_least(1),
+        |x, y| x.less_than(y) | y.less_than(x),
+    ];
+    for (differ, strength) in
+        forms.into_iter().flat_map(|it| STRENGTHS.map(|strength| (it, strength)))
+    {
+        let mut model = Model::new();
+        let [h, b, c, p, q, r, s] =
+            ["H", "B", "C", "p", "q", "r", "s"].map(|it| model.int(it, 0..4));
+        for (x, y) in [(h, b), (h, p), (h, q), (b, p), (c, r), (c, s)] {
+            model.require(differ(x, y));
+        }
+        let solver = model.solver().unwrap().propagation(strength);
+        assert_eq!(first_two(solver.clone().variable_order(Degree)), [h, b]);
+        assert_eq!(first_two(solver.variable_order(DynamicDegree)), [h, c]);
+    }
+}

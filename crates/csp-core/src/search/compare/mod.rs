@@ -32,14 +32,16 @@ use std::sync::Arc;
 
 use super::progress::Callback;
 use super::{Solver, Statistics};
+use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::propagation::limits::StopReason;
 use crate::propagation::strength::Propagation;
 
 /// A list of ways to search a model. Each is a row of the [`Table`].
 ///
-/// A row changes the strength and the orders of the solver that the comparison was made from, and
-/// keeps the rest: its limits, which each row has to itself, and its phases, restarts and seed.
+/// A row changes the strength and the orders of the solver that the comparison was made from, those
+/// of its phases too. It keeps the rest: its limits, which each row has to itself, which variables
+/// each phase has, and its restarts and seed.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Comparison {
@@ -151,9 +153,10 @@ impl Comparison {
     }
 
     fn add(&mut self, setting: Setting) {
-        let solver = (self.solver.clone().propagation(setting.propagation))
-            .variable_order(setting.variable_order.clone())
-            .value_order(setting.value_order.clone());
+        let mut solver = self.solver.clone().propagation(setting.propagation);
+        let orders = Orders::new(setting.variable_order.clone(), setting.value_order.clone());
+        solver.plan.orders.fill(orders);
+        solver.plan.has_own_orders = true;
         let label = Label::Setting(setting);
         if self.entries.iter().all(|(known, _)| *known != label) {
             self.entries.push((label, solver));
