@@ -62,7 +62,11 @@ fn large_clique(graph: &Graph) -> Vec<usize> {
 }
 
 fn answer(text: &str, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
-    let colours = colour(&read::dimacs(text)?)?;
+    let (graph, warnings) = read::dimacs(text)?;
+    for warning in warnings {
+        writeln!(std::io::stderr(), "warning: {warning}")?;
+    }
+    let colours = colour(&graph)?;
     let needed = colours.iter().max().unwrap_or(&0);
     writeln!(out, "{needed} {}", if *needed == 1 { "colour" } else { "colours" })?;
     for (vertex, colour) in (1..).zip(colours) {
@@ -87,7 +91,7 @@ mod tests {
 
     #[test]
     fn an_odd_wheel_needs_more_colours_than_its_cliques() {
-        let graph = read::dimacs(WHEEL_OF_FIVE).unwrap();
+        let (graph, _) = read::dimacs(WHEEL_OF_FIVE).unwrap();
         let colours = colour(&graph).unwrap();
         assert!(
             (0..6).all(|vertex| graph[vertex].iter().all(|&it| colours[it] != colours[vertex]))
@@ -96,19 +100,34 @@ mod tests {
     }
 
     #[test]
-    fn repeats_and_a_wrong_count_are_ordinary() {
+    fn repeats_and_descriptors_are_ordinary() {
         assert_eq!(
-            output("c two\n\nP COL 2 7\n e 1 2\ne\t2 1\n").unwrap(),
+            output("c two\n\nP COL 2 1\n e 1 2\ne\t2 1\n").unwrap(),
             "2 colours\n1 2\n2 1\n"
         );
+        let described = "p edge 2 1\nd 2 L2\nv 0 0\nv 1 0\nx MAXLENGTH 1\nn 1 5\ne 1 2 # the edge";
+        assert!(output(described).unwrap().starts_with("2 colours"));
         assert_eq!(output("p edge 1 0").unwrap(), "1 colour\n1 1\n");
         assert_eq!(output("p edge 0 0").unwrap(), "0 colours\n");
     }
 
     #[test]
+    fn a_loop_or_a_missing_edge_gets_a_warning() {
+        let (edge, none) = read::dimacs("p edge 2 2\ne 1 2").unwrap();
+        assert!(none.is_empty());
+        for (text, warning) in [
+            ("p edge 2 3\ne 1 2\ne 2 2\ne 2 2", "the loops at vertices {2} are left out"),
+            ("p edge 2 3\ne 1 2", "the file lists 1 of its 3 edges"),
+        ] {
+            let (graph, warnings) = read::dimacs(text).unwrap();
+            assert!(graph == edge && warnings.len() == 1 && warnings[0].starts_with(warning));
+        }
+    }
+
+    #[test]
     fn bad_lines_are_named() {
         for (text, error) in [
-            ("p edge 2 1\n\ne 2 2", "line 3: vertex 2 has a loop"),
+            ("\np 2 1\ne 1 2", "line 2: expected"),
             ("p edge 2 1\ne 1 3", "line 2: unknown vertex \"3\""),
             ("p edge 2 1\ne 0 1", "line 2: unknown vertex \"0\""),
             ("p edge 2 1\ne 1", "line 2: expected"),

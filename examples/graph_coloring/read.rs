@@ -7,51 +7,81 @@ const MOST_VERTICES: usize = 1_000_000;
 /// For each vertex, its neighbours. They count from 0 here, and from 1 in the file.
 pub(crate) type Graph = Vec<BTreeSet<usize>>;
 
-/// The header's count of edges is ignored: files often list each edge twice, and count either way.
-pub(crate) fn dimacs(text: &str) -> Result<Graph, String> {
-    let mut graph = None;
+/// Also returns warnings.
+pub(crate) fn dimacs(text: &str) -> Result<(Graph, Vec<String>), String> {
+    let mut reader = Reader::default();
     for (number, line) in (1..).zip(text.lines()) {
-        read_line(&line.to_lowercase(), &mut graph)
-            .map_err(|cause| format!("line {number}: {cause}"))?;
+        reader.line(&line.to_lowercase()).map_err(|cause| format!("line {number}: {cause}"))?;
     }
-    graph.ok_or_else(|| "there is no line `p edge VERTICES EDGES`".into())
+    let Reader { graph, loops, promised, listed } = reader;
+    let graph = graph.ok_or("there is no line `p edge VERTICES EDGES`")?;
+
+    let mut warnings = Vec::new();
+    if !loops.is_empty() {
+        warnings
+            .push(format!("the loops at vertices {loops:?} are left out: no colouring has one"));
+    }
+    // Some files list each edge once, and count it from both ends.
+    if listed < promised && 2 * listed != promised {
+        warnings.push(format!("the file lists {listed} of its {promised} edges: is it cut off?"));
+    }
+    Ok((graph, warnings))
 }
 
-fn read_line(line: &str, graph: &mut Option<Graph>) -> Result<(), String> {
-    let words = line.split(|it: char| it.is_whitespace() || it == ',' || it == ';');
-    match (&words.filter(|it| !it.is_empty()).collect::<Vec<_>>()[..], graph) {
-        (["p", ..], Some(_)) => Err("this is a second `p` line".into()),
-        (["p", _format, vertices, ..], graph) => match vertices.parse() {
-            Ok(count @ ..=MOST_VERTICES) => {
-                *graph = Some(vec![BTreeSet::new(); count]);
-                Ok(())
+#[derive(Default)]
+struct Reader {
+    graph: Option<Graph>,
+    /// The vertices with an edge to themselves, numbered as in the file.
+    loops: BTreeSet<usize>,
+    /// The edges that the header counts, and the lines that give one.
+    promised: usize,
+    listed: usize,
+}
+
+impl Reader {
+    fn line(&mut self, line: &str) -> Result<(), String> {
+        let uncommented = line.split(['#', '%']).next().unwrap_or_default();
+        let words = uncommented.split(|it: char| it.is_whitespace() || ",;\"".contains(it));
+        match words.filter(|it| !it.is_empty()).collect::<Vec<_>>()[..] {
+            ["p", ..] if self.graph.is_some() => Err("this is a second `p` line".into()),
+            ["p", format, vertices, ref edges @ ..] if format.starts_with(char::is_alphabetic) => {
+                self.promised = edges.first().and_then(|it| it.parse().ok()).unwrap_or(0);
+                self.start(vertices)
             }
-            _ => Err(format!(
-                "the number of vertices must be from 0 to {MOST_VERTICES}, not {vertices:?}"
-            )),
-        },
-        (["e", ..], None) => Err("an edge comes before the line `p edge VERTICES EDGES`".into()),
-        // A third number is a weight.
-        (["e", one, other] | ["e", one, other, _], Some(graph)) => add_edge(graph, one, other),
-        // `n` gives a vertex a weight, which colouring has no use for.
-        ([] | ["n", ..], _) => Ok(()),
-        ([first, ..], _) if first.starts_with(['c', '#', '%']) => Ok(()),
-        _ => {
-            Err("expected `p edge VERTICES EDGES`, `e VERTEX VERTEX` or a comment after `c`".into())
+            // A third number is a weight.
+            ["e", one, other] | ["e", one, other, _] => self.add_edge(one, other),
+            // Weights of vertices, their places, and how the graph was made: no use in colouring.
+            [] | ["n" | "d" | "v" | "x", ..] => Ok(()),
+            [first, ..] if first.starts_with('c') => Ok(()),
+            _ => Err("expected `p edge VERTICES EDGES`, `e VERTEX VERTEX` or `c COMMENT`".into()),
         }
     }
-}
 
-fn add_edge(graph: &mut Graph, one: &str, other: &str) -> Result<(), String> {
-    let vertex = |word: &str| match word.parse::<usize>() {
-        Ok(vertex) if (1..=graph.len()).contains(&vertex) => Ok(vertex - 1),
-        _ => Err(format!("unknown vertex {word:?}: they go from 1 to {}", graph.len())),
-    };
-    let (one, other) = (vertex(one)?, vertex(other)?);
-    if one == other {
-        return Err(format!("vertex {} has a loop to itself, so no colouring exists", one + 1));
+    fn start(&mut self, vertices: &str) -> Result<(), String> {
+        let Ok(count @ ..=MOST_VERTICES) = vertices.parse() else {
+            return Err(format!(
+                "the number of vertices must be from 0 to {MOST_VERTICES}, not {vertices:?}"
+            ));
+        };
+        self.graph = Some(vec![BTreeSet::new(); count]);
+        Ok(())
     }
-    graph[one].insert(other);
-    graph[other].insert(one);
-    Ok(())
+
+    fn add_edge(&mut self, one: &str, other: &str) -> Result<(), String> {
+        let graph = self.graph.as_mut();
+        let graph = graph.ok_or("an edge comes before the line `p edge VERTICES EDGES`")?;
+        let vertex = |word: &str| match word.parse::<usize>() {
+            Ok(vertex) if (1..=graph.len()).contains(&vertex) => Ok(vertex - 1),
+            _ => Err(format!("unknown vertex {word:?}: they go from 1 to {}", graph.len())),
+        };
+        let (one, other) = (vertex(one)?, vertex(other)?);
+        self.listed += 1;
+        if one == other {
+            self.loops.insert(one + 1);
+        } else {
+            graph[one].insert(other);
+            graph[other].insert(one);
+        }
+        Ok(())
+    }
 }

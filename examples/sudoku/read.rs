@@ -1,130 +1,160 @@
 //! Reads puzzles as people keep them: one a line, or as grids of nine lines.
+//!
+//! A line is cells if it has 9 or 81 of them between its words. Other text is skipped only while it
+//! has too few digits to be a puzzle.
 
 use csp_core::Grid;
 
 use super::model::Digits;
-use super::spreadsheet::plain_lines;
+use super::spreadsheet::{cell, plain_lines};
 
-/// A longer stretch of cells with nothing between them can only be meant as a whole puzzle.
-const LONGEST_GROUP: usize = 27;
-/// A title may start with a number of up to this many digits.
-const LONGEST_NUMBER: usize = 4;
+/// The marks of an empty cell, besides 0.
+const BLANKS: &str = ".xX?·_-–*";
+/// The blanks that also draw the rules between blocks.
+const STROKES: &str = "_-–*";
+/// No Sudoku with one solution has fewer.
+const FEWEST_CLUES: usize = 17;
+const TOO_MANY_DIGITS: &str = "the text up to here has the digits of a puzzle, but not in lines of \
+    just 9 or 81 cells: put # before each line that is a note";
 
 enum Line {
+    Cells(Vec<char>),
     /// Blank, a comment, or a rule between blocks.
-    Spacer,
-    Title,
-    Cells(Vec<i64>),
+    Gap,
+    /// Text, with its number of digits that could be clues.
+    Title(usize),
 }
 
 /// Nothing is returned unless the whole text is sound, so a missing cell never shifts a grid.
 pub(crate) fn puzzles(text: &str) -> Result<Vec<Digits>, String> {
-    let mut puzzles = Vec::new();
-    let mut grid = PartialGrid::default();
+    let lines = classify_all(text)?;
+    let is_row = |(_, line): &(_, Line)| matches!(line, Line::Cells(cells) if cells.len() == 9);
+    // The line that the last grid starts on, and its rows so far.
+    let (mut start, mut rows) = (0, 0_usize);
+    let mut cells: Vec<char> = Vec::new();
+    for run in lines.chunk_by(|one, next| is_row(one) && is_row(next)) {
+        if is_row(&run[0]) {
+            start = if rows == 0 { run[0].0 } else { start };
+            // Rows may run on into the next grid only in whole bands.
+            match (rows, rows + run.len()) {
+                (7.., 10..) => return Err(bad_height(start, rows)),
+                (_, all @ 10..) if all % 3 != 0 => return Err(bad_height(start, all)),
+                (_, all) => rows = all % 9,
+            }
+        } else if rows > 0 && !matches!(run[0].1, Line::Gap) {
+            return Err(bad_height(start, rows));
+        }
+        for (_, line) in run {
+            if let Line::Cells(more) = line {
+                cells.extend(more);
+            }
+        }
+    }
+    let digit = |symbol: char| symbol.to_digit(10).unwrap_or(0).into();
+    let grid = |cells: &[char]| Grid::from_fn(9, 9, |row, column| digit(cells[9 * row + column]));
+    match (rows, cells.len()) {
+        (1.., _) => Err(bad_height(start, rows)),
+        (_, 0) => Err("there is no puzzle in the input".into()),
+        _ => Ok(cells.chunks(81).map(grid).collect()),
+    }
+}
+
+fn bad_height(start: usize, rows: usize) -> String {
+    format!("line {start}: a grid has 9 rows, but the one that starts here has {rows}")
+}
+
+/// Each line, with its number.
+fn classify_all(text: &str) -> Result<Vec<(usize, Line)>, String> {
+    let (mut lines, mut skipped_clues, mut unused) = (Vec::new(), 0, STROKES.to_string());
     for (number, line) in (1..).zip(plain_lines(text)?) {
-        let cells = match classify(&line).map_err(|it| format!("line {number}: {it}"))? {
-            Line::Spacer => {
-                grid.note_spacer();
-                continue;
+        let line = classify(&line).map_err(|cause| format!("line {number}: {cause}"))?;
+        match &line {
+            Line::Title(clues) => skipped_clues += clues,
+            Line::Cells(cells) if cells.iter().any(char::is_ascii_digit) => {
+                skipped_clues = 0;
+                unused.retain(|it| !cells.contains(&it));
             }
-            Line::Title => {
-                grid.expect_none()?;
-                continue;
-            }
-            Line::Cells(row) if row.len() == 9 => grid.add(number, row),
-            Line::Cells(puzzle) => grid.expect_none().map(|()| Some(puzzle))?,
-        };
-        puzzles
-            .extend(cells.map(|cells| Grid::from_fn(9, 9, |row, column| cells[9 * row + column])));
-    }
-    grid.expect_none()?;
-    if puzzles.is_empty() { Err("there is no puzzle in the input".into()) } else { Ok(puzzles) }
-}
-
-#[derive(Default)]
-struct PartialGrid {
-    first_line: usize,
-    cells: Vec<i64>,
-    /// The first grid with a gap in an odd place, and its rows before that. If rows are left over
-    /// in the end, that is most likely the one that lacks some.
-    suspect: Option<(usize, usize)>,
-}
-
-impl PartialGrid {
-    /// Returns the cells when the grid is whole.
-    fn add(&mut self, line: usize, row: Vec<i64>) -> Option<Vec<i64>> {
-        if self.cells.is_empty() {
-            self.first_line = line;
+            _ => {}
         }
-        self.cells.extend(row);
-        (self.cells.len() == 81).then(|| std::mem::take(&mut self.cells))
+        if skipped_clues >= FEWEST_CLUES {
+            return Err(format!("line {number}: {TOO_MANY_DIGITS}"));
+        }
+        lines.push((number, line));
     }
-
-    fn note_spacer(&mut self) {
-        let rows = self.cells.len() / 9;
-        if rows > 6 {
-            self.suspect.get_or_insert((self.first_line, rows));
+    // `---------` is an empty row only in a text that has that blank beside its clues.
+    for (_, line) in &mut lines {
+        if matches!(line, Line::Cells(cells) if cells.iter().all(|&it| unused.contains(it))) {
+            *line = Line::Gap;
         }
     }
-
-    fn expect_none(&mut self) -> Result<(), String> {
-        let (line, rows) = self.suspect.take().unwrap_or((self.first_line, self.cells.len() / 9));
-        if self.cells.is_empty() {
-            return Ok(());
-        }
-        Err(format!("line {line}: the grid that starts here has only {rows} of its 9 rows"))
-    }
-}
-
-fn is_cell(symbol: char) -> bool {
-    symbol.is_ascii_digit() || symbol == '.'
-}
-
-fn is_separator(symbol: char) -> bool {
-    symbol.is_whitespace() || ",;|:!+\"'[]".contains(symbol) || ('─'..='╿').contains(&symbol)
-}
-
-fn digits(text: &str) -> impl Iterator<Item = i64> {
-    text.chars().map(|symbol| symbol.to_digit(10).unwrap_or(0).into())
+    Ok(lines)
 }
 
 fn classify(line: &str) -> Result<Line, String> {
-    if let Some(puzzle) = line.split(|it| !is_cell(it)).find(|it| it.len() > LONGEST_GROUP) {
-        return match puzzle.len() {
-            81 => Ok(Line::Cells(digits(puzzle).collect())),
-            cells => Err(format!("a puzzle has 81 cells, but this has {cells}")),
-        };
+    let is_separator = |it: char| {
+        it.is_whitespace() || ",;:|!=\"'[](){}".contains(it) || ('─'..='╿').contains(&it)
+    };
+    let fields = line.split(is_separator).filter(|it| !it.is_empty());
+    let fields = Vec::from_iter(fields.map(|it| cell(it).unwrap_or(it)));
+    if is_drawing(&fields.concat()) {
+        let row = cells(&fields).ok().filter(|row| row.iter().all(|&it| it == row[0]));
+        return Ok(row.map_or(Line::Gap, Line::Cells));
     }
-    let is_rule =
-        (line.contains("--") || line.contains("==")) && !line.contains(char::is_alphanumeric);
-    let (start, rest) =
-        line.split_at(line.find(|it| !is_cell(it) && !is_separator(it)).unwrap_or(line.len()));
-    let groups: Vec<&str> = start.split(is_separator).filter(|it| !it.is_empty()).collect();
-    let cells: Vec<i64> = groups.iter().flat_map(|it| digits(it)).collect();
-    // Groups of one size leave no room for a trailing field to make up for a missing cell.
-    let is_even = groups.iter().all(|it| it.len() == groups[0].len());
-    let is_text =
-        rest.contains(char::is_alphabetic) || line.chars().filter(|&it| is_cell(it)).count() < 8;
-    match (cells.len(), rest.chars().next()) {
-        (0, None) => Ok(Line::Spacer),
-        _ if is_rule => Ok(Line::Spacer),
-        (_, Some(symbol)) if symbol.is_numeric() && !rest.contains(char::is_alphabetic) => {
-            Err(format!("{symbol:?} is not a plain digit"))
-        }
-        (9, _) => Ok(Line::Cells(cells)),
-        (81, _) if is_even => Ok(Line::Cells(cells)),
-        (..=LONGEST_NUMBER, _) if is_text && groups.len() <= 1 && !hides_a_puzzle(line) => {
-            Ok(Line::Title)
-        }
-        (..81, Some(symbol)) => {
-            Err(format!("{symbol:?} is not a cell (1 to 9, or 0 or . for an empty one)"))
-        }
-        (count, _) => Err(format!("a row has 9 cells and a puzzle 81, but this line has {count}")),
+
+    // Beside a whole puzzle, the other fields are notes, and a full grid is its solution.
+    let whole = fields.iter().filter(|it| length(it) > 27 && !is_word(it) && !is_drawing(it));
+    let mut whole = whole.map(|it| cells(&[it])).collect::<Result<Vec<_>, _>>()?;
+    if let Some(first) = whole.first().cloned() {
+        whole.retain(|cells| !cells.iter().copied().all(is_clue));
+        return Ok(Line::Cells(if whole.is_empty() { first } else { whole.concat() }));
+    }
+
+    let groups = fields.split(|it| is_word(it)).max_by_key(|it| length(&it.concat()));
+    let groups = groups.unwrap_or_default();
+    let is_text = 7 * fields.iter().filter(|it| is_word(it)).count() >= fields.len()
+        || matches!(fields[..], [label] if length(label) <= 4)
+        || (is_word(&fields.concat()) && !line.contains(char::is_numeric));
+    match cells(groups) {
+        Ok(cells) if !is_drawing(&groups.concat()) => Ok(Line::Cells(cells)),
+        _ if is_text => Ok(Line::Title(line.matches(is_clue).count())),
+        _ => cells(if fields.len() % 9 == 0 { &fields } else { groups }).map(Line::Cells),
     }
 }
 
-/// Whether a line that starts like a title is mostly cells.
-fn hides_a_puzzle(line: &str) -> bool {
-    let cells = line.chars().filter(|&it| is_cell(it)).count();
-    cells >= 8 && cells > 3 * line.chars().filter(|it| it.is_alphabetic()).count()
+/// Those of a row, or of whole puzzles.
+fn cells(groups: &[&str]) -> Result<Vec<char>, String> {
+    let is_cell = |it: char| it.is_ascii_digit() || BLANKS.contains(it);
+    let cells = Vec::from_iter(groups.concat().chars());
+    if let Some(odd) = groups.iter().find(|it| !it.chars().all(is_cell)) {
+        let odd = if is_word(odd) { odd } else { odd.matches(|it| !is_cell(it)).next().unwrap() };
+        Err(format!("{odd:?} is not a cell: 1 to 9, or one of 0{BLANKS} for an empty one"))
+    } else if cells.len() != 9 && (cells.is_empty() || cells.len() % 81 != 0) {
+        Err(format!("a row has 9 cells and a puzzle 81, but this has {}", cells.len()))
+    } else if groups.iter().any(|it| length(it) != length(groups[0])) {
+        // A number at the end could otherwise make up for a missing cell.
+        Err("the cells are in groups of different sizes".into())
+    } else {
+        Ok(cells)
+    }
+}
+
+fn is_clue(symbol: char) -> bool {
+    ('1'..='9').contains(&symbol)
+}
+
+/// Two different letters make a word, unless it is nearly as long as a puzzle, and no URL.
+fn is_word(field: &str) -> bool {
+    let mut letters = field.chars().filter(|&it| it.is_alphabetic() && !BLANKS.contains(it));
+    let has_two = letters.next().is_some_and(|first| letters.any(|it| it != first));
+    has_two && (length(field) < 72 || field.starts_with("//"))
+}
+
+/// Whether it has no clue or letter, and has a stroke or some other mark that is no blank.
+fn is_drawing(text: &str) -> bool {
+    let is_plain_blank = |it| BLANKS.contains(it) && !STROKES.contains(it);
+    !text.contains(char::is_alphanumeric) && (text.is_empty() || !text.chars().all(is_plain_blank))
+}
+
+fn length(text: &str) -> usize {
+    text.chars().count()
 }

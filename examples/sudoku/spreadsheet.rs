@@ -1,38 +1,65 @@
-//! Rewrites the rows that spreadsheets and numerical programs save as plain rows of digits.
+//! Rewrites the rows that spreadsheets and numerical programs save as plain rows of cells.
 
-/// A row with a field for each cell. `None` is a blank field.
-type Row = Vec<Option<u8>>;
+/// The fields of a line. A line that is no row of a table has none.
+type Row<'a> = Vec<&'a str>;
 
 /// One line for each line of the text, without its comment.
 pub(crate) fn plain_lines(text: &str) -> Result<Vec<String>, String> {
-    let numbered = |(line, number)| row(line).map_err(|it| format!("line {number}: {it}"));
-    let mut rows = text.lines().zip(1..).map(numbered).collect::<Result<Vec<_>, _>>()?;
-    // A separator at the end looks like a blank cell too many, unless every row has one.
-    if rows.iter().flatten().all(|row| row.len() % 9 == 1 && row.last() == Some(&None)) {
-        rows.iter_mut().flatten().for_each(|row| row.truncate(row.len() - 1));
+    let lines = Vec::from_iter(text.lines().map(without_comment));
+    let mut rows = Vec::from_iter(lines.iter().map(|line| row(line)));
+    let is_in_a_table = Vec::from_iter(rows.iter().map(|row| !row.is_empty()));
+    // A separator at the end looks like a blank cell too many, unless every row has one, or no
+    // other cell of its row is blank.
+    let has_a_spare = |row: &Row<'_>| row.len() % 9 == 1 && row.last() == Some(&"");
+    let all_have = rows.iter().all(|row| row.is_empty() || has_a_spare(row));
+    for row in rows.iter_mut().filter(|row| has_a_spare(row)) {
+        if all_have || !row[..row.len() - 1].contains(&"") {
+            row.pop();
+        }
     }
-    // A blank looks like a missing cell, so it is only believed where none is written as 0.
-    let reads_blanks = !rows.iter().flatten().flatten().any(|&cell| cell == Some(0));
+    drop_headings(&mut rows);
     let mut line = 1;
-    for run in rows.split_mut(|row| !reads_blanks || row.as_ref().is_none_or(|it| it.len() != 9)) {
+    for run in rows.split_mut(|row| row.len() != 9) {
         drop_separators(run, line)?;
         line += run.len() + 1;
     }
 
-    let plain = |(line, row): (&str, Option<Row>)| match row {
-        None => without_comment(line).into(),
-        Some(row) => {
-            let cells = row.into_iter().filter_map(|it| it.or(reads_blanks.then_some(0)));
-            cells.map(|digit| format!("{digit} ")).collect()
-        }
+    let plain = |(at, row): (usize, &Row<'_>)| match is_in_a_table[at] {
+        true => row
+            .iter()
+            .map(|it| if it.is_empty() { ". ".into() } else { format!("{it} ") })
+            .collect(),
+        // A program's empty string is an empty cell.
+        false if lines[at].contains('[') => lines[at].replace("''", ".").replace("\"\"", "."),
+        false => lines[at].into(),
     };
-    Ok(text.lines().zip(rows).map(plain).collect())
+    Ok(rows.iter().enumerate().map(plain).collect())
+}
+
+/// Empties a row that numbers or letters the columns of a grid, and takes out the rows' numbers.
+fn drop_headings(rows: &mut [Row<'_>]) {
+    let counts_up = |row: &[&str]| {
+        let ends = String::from_iter(row.iter().filter_map(|it| it.chars().last()));
+        ["012345678", "123456789", "ABCDEFGHI"].contains(&&*ends.to_uppercase())
+    };
+    for table in rows.split_mut(Vec::is_empty) {
+        let [heading, below @ ..] = table else { continue };
+        let has_corner = heading.len() == 10 && heading[0].is_empty();
+        // Nine digits could be a grid's own first row, unless they are a row too many.
+        let is_spare = below.len() % 9 == 0 || heading.iter().any(|it| cell(it).is_none());
+        if counts_up(heading) && is_spare && !below.is_empty() {
+            heading.clear();
+            if has_corner || below.iter().all(|row| row.len() == 10) {
+                below.iter_mut().for_each(|row| row.drain(..1).for_each(drop));
+            }
+        }
+    }
 }
 
 /// Empties the blank rows that stand before, between and after the grids, and belong to none.
-fn drop_separators(rows: &mut [Option<Row>], first_line: usize) -> Result<(), String> {
+fn drop_separators(rows: &mut [Row<'_>], first_line: usize) -> Result<(), String> {
     const WIDEST_GAP: usize = 3;
-    let is_blank = Vec::from_iter(rows.iter().flatten().map(|it| it.iter().all(Option::is_none)));
+    let is_blank = Vec::from_iter(rows.iter().map(|row| row.iter().all(|it| it.is_empty())));
     let Some(last) = is_blank.iter().rposition(|it| !it) else { return Ok(()) };
     // Which rows are in grids, if the first starts here and the rest follow at even gaps.
     let layout = |start: usize, gap: usize| {
@@ -52,47 +79,49 @@ fn drop_separators(rows: &mut [Option<Row>], first_line: usize) -> Result<(), St
             "line {first_line}: blank rows make it unclear where a grid starts: write its empty cells as 0"
         ));
     }
-    for (row, is_in) in rows.iter_mut().flatten().zip(layouts.concat()) {
+    for (row, is_in) in rows.iter_mut().zip(layouts.concat()) {
         row.retain(|_| is_in);
     }
     Ok(())
 }
 
+/// A comment starts at a word that begins with `#`, `%` or `//`, unless such marks stand for cells.
 fn without_comment(line: &str) -> &str {
-    ["#", "//", "%"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line))
+    let is_mark = |at: usize| ["#", "%", "//"].iter().any(|mark| line[at..].starts_with(mark));
+    let starts_a_word = |at: usize| line[..at].chars().last().is_none_or(char::is_whitespace);
+    let mut marks = line.match_indices(['#', '%', '/']).map(|(at, _)| at);
+    let Some(start) = marks.find(|&at| is_mark(at) && starts_a_word(at)) else { return line };
+
+    let groups = Vec::from_iter(line.split([' ', '\t', ',', ';', '|']).filter(|it| !it.is_empty()));
+    let is_shaped_like_cells = matches!(groups.len() * groups[0].len(), 9 | 81)
+        && groups.iter().all(|it| it.len() == groups[0].len())
+        && line.contains(char::is_numeric)
+        && !line.contains(char::is_alphabetic);
+    let is_an_error_code =
+        ["#N/A", "#DIV/0!", "#VALUE!", "#REF!"].iter().any(|it| line[start..].starts_with(it));
+    if is_shaped_like_cells || is_an_error_code { line } else { &line[..start] }
 }
 
-/// The line's cells, if it has nine fields or 81, and perhaps a separator after them.
-fn row(line: &str) -> Result<Option<Row>, String> {
-    let has_an_error_code =
-        ["#N/A", "#DIV/0!", "#VALUE!", "#REF!"].iter().any(|it| line.contains(it));
-    let line = if has_an_error_code { line } else { without_comment(line) };
-    let fields: Vec<&str> = match line.contains([',', ';', '\t']) {
+/// The line's fields, if there are as many as a row or a puzzle has cells, or one more.
+fn row(line: &str) -> Row<'_> {
+    let fields: Row<'_> = match line.contains([',', ';', '\t']) {
         true => line.split([',', ';', '\t']).map(|it| it.trim().trim_matches('"')).collect(),
         false => line.split_whitespace().collect(),
     };
-    if !matches!((fields.len(), fields.last()), (9 | 81, _) | (10 | 82, Some(&""))) {
-        return Ok(None);
-    }
-    let odd = Vec::from_iter(fields.iter().filter(|it| !it.is_empty() && digit(it).is_none()));
-    let digits = fields.iter().filter_map(|it| digit(it)).count();
-    match odd[..] {
-        [] => Ok(Some(fields.into_iter().map(digit).collect())),
-        // It would otherwise pass for a title.
-        [word] if digits >= 2 && *word == fields[0] && word.contains(char::is_alphabetic) => {
-            Err(format!("{word:?} is not a cell (1 to 9, or 0 or . for an empty one)"))
-        }
-        _ => Ok(None),
-    }
+    let is_short =
+        |it: &&str| cell(it).is_some() || (it.len() < 5 && it.chars().all(char::is_alphanumeric));
+    let is_a_row = matches!(fields.len(), 9 | 10 | 81 | 82) && fields.iter().all(is_short);
+    if is_a_row { fields } else { Vec::new() }
 }
 
-/// From `6`, `6.0` or `6.00e+00`. A dot is 0.
-fn digit(field: &str) -> Option<u8> {
+/// A field that is one cell, as one symbol. Programs write 6 as `6.`, `6.0` or `6.00e+00`, and have
+/// words for no value.
+pub(crate) fn cell(field: &str) -> Option<&str> {
     match field.as_bytes() {
-        b"." => Some(0),
-        [digit @ b'0'..=b'9'] => Some(digit - b'0'),
-        [digit @ b'0'..=b'9', b'.', b'0', ..] | [digit @ b'0'..=b'9', b'e' | b'E', ..] => {
-            Some(digit - b'0').filter(|&it| field.parse() == Ok(f64::from(it)))
+        b"" | b"." | b"NaN" | b"nan" | b"NA" | b"None" | b"null" => Some("."),
+        [b'0'..=b'9'] | [b'0'..=b'9', b'.'] => Some(&field[..1]),
+        [digit @ b'0'..=b'9', b'.' | b'e' | b'E', b'0' | b'+', ..] => {
+            (field.parse() == Ok(f64::from(digit - b'0'))).then(|| &field[..1])
         }
         _ => None,
     }

@@ -40,6 +40,10 @@ fn ordinary_files_read_like_a_clean_one() {
     let bands = Vec::from_iter(
         rows("").chunks(3).map(|it| Vec::from_iter(it.iter().map(banded)).join("\n")),
     );
+    let numbered = |between| {
+        let line = |(number, row)| format!("{number}{between}{row}\n");
+        String::from_iter(rows(between).iter().enumerate().map(line))
+    };
     for text in [
         format!("# hard ones\n\n  {BUILT_IN}  rated 9.3"),
         format!("id,puzzle,solution\n17,\"{zeros}\",{}", "1".repeat(81)),
@@ -55,6 +59,21 @@ fn ordinary_files_read_like_a_clean_one() {
         rows("|").join("\n").replace('.', "0").replace('|', ".000e+00 "),
         rows("").join(" "),
         rows(",").join(","),
+        format!("+–––––––––+\n{}\n+–––––––––+", bands.join("\n+–––+–––+–––+\n")),
+        format!("---------\n{}\n*********", bands.join("\n---|---|---\n")),
+        format!("--- Puzzle 1 ---\n{}", bands.join("\n===========\n")),
+        format!("--------- No. 1 of 3\n{}", bands.join("\n---+---+---\n").replace('.', "-")),
+        format!("board = [[{}]]", rows(", ").join("],\n [").replace('.', "0")),
+        format!("board = [\n [{}],\n]", rows(", ").join("],\n [").replace('.', "None")),
+        format!("[['{}']]", rows("', '").join("'],\n ['").replace('.', "")),
+        format!("int[][] grid = {{{{{}}}}};", rows(",").join("},\n{").replace('.', "0")),
+        format!("[[{} ]]", rows(" ").join(" ]\n [").replace('.', "0").replace("0 ", "0. ")),
+        format!("{{\"puzzle\": \"{zeros}\", \"rating\": 3}}"),
+        format!("0,1,2,3,4,5,6,7,8\n{}", rows(",").join("\n").replace('.', "0")),
+        format!("0,1,2,3,4,5,6,7,8\n{}", rows(",").join("\n").replace('.', "")),
+        format!("V1,V2,V3,V4,V5,V6,V7,V8,V9\n{}", rows(",").join("\n").replace('.', "NA")),
+        format!(",0,1,2,3,4,5,6,7,8\n{}", numbered(",").replace('.', "")),
+        format!("  0 1 2 3 4 5 6 7 8\n{}", numbered(" ").replace('.', "NaN")),
         format!(".---.---.---.\n{}\n'---'---'---'", bands.join("\n---+---+---\n")),
     ] {
         assert_eq!(read::puzzles(&text), read::puzzles(BUILT_IN), "{text}");
@@ -62,36 +81,66 @@ fn ordinary_files_read_like_a_clean_one() {
     assert_eq!(read::puzzles(&[rows(""), rows(" ")].concat().join("\n")).unwrap().len(), 2);
 }
 
+/// The built-in puzzle in each layout, with this for its blanks, between two clean ones.
+fn among_others(blank: &str) -> [String; 6] {
+    let [packed, spaced, commas] = ["", " ", ","].map(|it| rows(it).join("\n"));
+    // The second starts with a blank.
+    let turned = String::from_iter(BUILT_IN[..80].chars().rev()) + ".";
+    [BUILT_IN.into(), turned, format!("Puzzle 2: {BUILT_IN}"), packed, spaced, commas]
+        .map(|puzzle| format!("{BUILT_IN}\n{}\n{BUILT_IN}", puzzle.replace('.', blank)))
+}
+
+#[test]
+fn every_usual_blank_reads_like_a_dot() {
+    for blank in ["0", "x", "X", "_", "-", "*", "?", "·"] {
+        for (text, clean) in among_others(blank).iter().zip(among_others(".")) {
+            assert_eq!(read::puzzles(text).unwrap(), read::puzzles(&clean).unwrap(), "{text}");
+            assert_eq!(read::puzzles(text).unwrap().len(), 3, "{text}");
+        }
+    }
+    let in_a_list = format!("[\"{BUILT_IN}\", \"{BUILT_IN}\"]");
+    assert_eq!(read::puzzles(&in_a_list).unwrap().len(), 2);
+}
+
+#[test]
+fn no_other_blank_lets_a_puzzle_pass_for_a_title() {
+    for blank in ["o", "N", "#", "%", "@", "~", "□", "+", "=", " ", "/", "#N/A", "empty"] {
+        // A word needs separators around it, which the last two layouts have.
+        let first = if blank.chars().count() > 1 { 4 } else { 0 };
+        for (text, clean) in among_others(blank).iter().zip(among_others(".")).skip(first) {
+            match read::puzzles(text) {
+                Err(error) => assert!(error.starts_with("line "), "{text}: {error}"),
+                read => assert_eq!(read, read::puzzles(&clean), "{text}"),
+            }
+        }
+    }
+}
+
 #[test]
 fn a_missing_cell_or_row_is_an_error_with_its_line() {
     let (grid, short) = (rows(" ").join("\n"), rows(" ")[1..].join("\n"));
-    for (text, error) in [
-        (
-            format!("{BUILT_IN}\n{} 1", &BUILT_IN[1..]),
-            "line 2: a puzzle has 81 cells, but this has 80",
-        ),
-        (format!("{BUILT_IN}5"), "line 1: a puzzle has 81 cells, but this has 82"),
-        (format!("{} 1", &rows("").join(" ")[1..]), "line 1: a row has 9 cells"),
-        (
-            format!("title\n{}\n{grid}", &grid[2..]),
-            "line 2: a row has 9 cells and a puzzle 81, but this line has 8",
-        ),
-        (format!("{grid}\n\n{short}\n\n{grid}"), "line 11: the grid that starts here has only 8"),
-        (format!("{short}\nGrid 2\n{grid}"), "line 1: the grid that starts here has only 8"),
-        (format!("x{}", &grid[1..]), "line 1: \"x\" is not a cell"),
-        (format!("x{}", &rows("").join("\n")[1..]), "line 1: 'x' is not a cell"),
-        (
-            format!("{}{}", ",,,,,,,,\n".repeat(2), "1,,,,,,,,\n".repeat(8) + ",,,,,,,,"),
-            "line 1: blank rows",
-        ),
-        (format!("NaN{}", &rows(",").join("\n")[1..]), "line 1: \"NaN\" is not a cell"),
-        (format!("#N/A{}", &rows(";").join("\n")[1..]), "line 1: \"#N/A\" is not a cell"),
-        (rows(",").join("\n").replace('.', "").replacen(',', ",,", 1), "line 1: a row has 9"),
-        ("# nothing".into(), "there is no puzzle"),
+    let (width, height) = ("a row has 9 cells and a puzzle 81, but this has", "starts here has");
+    for (text, line, cause) in [
+        (format!("{BUILT_IN}\n{} 1", &BUILT_IN[1..]), 2, format!("{width} 80")),
+        (format!("{BUILT_IN}5"), 1, format!("{width} 82")),
+        (format!("{} 1", &rows("").join(" ")[1..]), 1, "groups of different sizes".into()),
+        (format!("title\n{}\n{grid}", &grid[2..]), 2, format!("{width} 8")),
+        (format!("{grid}\n\n{short}\n\n{grid}"), 11, format!("{height} 8")),
+        (format!("{short}\n\n").repeat(9), 1, format!("{height} 8")),
+        (format!("{short}\nGrid 2\n{grid}"), 1, format!("{height} 8")),
+        (format!("{grid}\n{}\n\n{short}", rows(" ")[0]), 1, format!("{height} 10")),
+        (format!("board = [[{}]]", rows(", ").join("],\n [")[6..].trim()), 1, format!("{width} 7")),
+        (format!("#DIV/0!{}", &rows(",").join(",")[1..]), 1, "is not a cell".into()),
+        (format!("{BUILT_IN}\n{}", rows("\n").join("\n")), 54, "the digits of a puzzle".into()),
+        (format!("o{}", &grid[1..]), 1, "\"o\" is not a cell".into()),
+        (format!("none{}", &rows(";").join("\n")[1..]), 1, "\"none\" is not a cell".into()),
+        (",,,,,,,,\n".repeat(2) + &"1,,,,,,,,\n".repeat(8) + ",,,,,,,,", 1, "blank rows".into()),
+        (rows(",").join("\n").replace('.', "").replacen(',', ",,", 1), 1, format!("{width} 10")),
     ] {
         let found = read::puzzles(&text).unwrap_err();
-        assert!(found.starts_with(error), "{found}");
+        assert!(found.starts_with(&format!("line {line}: ")) && found.contains(&cause), "{found}");
     }
+    assert_eq!(read::puzzles("# nothing").unwrap_err(), "there is no puzzle in the input");
 }
 
 #[test]
