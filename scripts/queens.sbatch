@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Counts one shard in each task of a Slurm job array:
+# Counts the shards of a count in a Slurm job array:
 #
 #   sbatch --array=1-K scripts/queens.sbatch N K FOLDER [FLAG...]
 #   queens merge FOLDER
@@ -10,6 +10,9 @@
 # A task may be requeued, preempted or submitted again at any time: it goes on from its checkpoint.
 # Shortly before its time limit, it saves and requeues itself. K is an argument, and not the size of
 # the array, so that `--array=3,7-9` can repeat just those shards.
+#
+# If K is above the greatest index M that the cluster allows, 1000 by default, submit `--array=1-M`.
+# Task I then counts the shards I, I + M, I + 2M and so on.
 #
 #SBATCH --job-name=queens
 #SBATCH --output=queens-%A_%a.out
@@ -26,20 +29,35 @@ size=$1 shards=$2 folder=$3 shard=$SLURM_ARRAY_TASK_ID
 shift 3
 mkdir -p -- "$folder"
 
-"${QUEENS:-queens}" count "$size" --shard "$shard/$shards" --checkpoint="$folder/$shard.json" \
-  --threads "${SLURM_CPUS_PER_TASK:-1}" "$@" &
-count=$!
+array_size=$(scontrol show config 2>/dev/null | awk '$1 == "MaxArraySize" { print $3 }') || true
+stride=$((${array_size:-1001} - 1))
+is_last() { ((shard + stride > 10#$shards)); }
+
+flags=("$@")
+if [[ " $* " != *\ --threads[\ =]* ]]; then
+  flags+=(--threads "${SLURM_CPUS_PER_TASK:-1}")
+fi
 
 # A signal cuts `wait` short, so the trap waits again, for the last save.
 stop() {
-  kill -TERM "$count" 2>/dev/null || true
+  kill -TERM $! 2>/dev/null || true
   local status=0
-  wait "$count" || status=$?
+  wait $! || status=$?
+  if [[ $status -eq 0 ]] && ! is_last; then
+    status=3
+  fi
   if [[ $1 == requeue && $status -ne 0 && $status -ne 2 ]]; then
-    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$shard"
+    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
   fi
   exit "$status"
 }
-trap 'stop requeue' USR1
-trap 'stop for-good' TERM
-wait "$count"
+
+while true; do
+  "${QUEENS:-queens}" count "$size" --shard "$shard/$shards" --checkpoint="$folder/$shard.json" \
+    "${flags[@]}" &
+  trap 'stop requeue' USR1
+  trap 'stop for-good' TERM
+  wait $!
+  is_last && break
+  shard=$((shard + stride))
+done
