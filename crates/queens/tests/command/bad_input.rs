@@ -78,6 +78,13 @@ fn bad_grids() {
         ("", "the input is empty"),
         ("...\n\n..\n...", "ragged: line 3 has 2 squares, but line 1 has 3"),
         ("...\n...", "not square: it is 2 high and 3 wide"),
+        (",,,Q\n", "1 high and 4 wide (each cell is a square, even an empty one"),
+        (",Q,\n,,\n,,\n,,\n", "4 high and 3 wide"),
+        ("Q,,\n,\n,,\n", "ragged: line 2 has 2 squares"),
+        (" Q  \n    \n    \n    \n", "write free squares as . or 0"),
+        ("Q\0\n\0", "UTF-16 with no byte-order mark"),
+        ("[0 1 0 0; 0 0 0 1; 1 0 0 0; 0 0 1 0]", "a whole matrix in one row"),
+        ("[1,3,,0,2]", "bad JSON"),
         ("..\n.k", "line 2: 'k' is not a square"),
         ("..\n.\x1b", "'\\u{1b}' is not a square"),
         ("..\n#.", "line 2: '#' is not a square"),
@@ -105,6 +112,9 @@ fn bad_columns() {
         ("2 4 1 3", "(1,4) is off the 4x4 board (rows and columns count from 0)"),
         ("1 -3 0 2", "row 1 has '-3', but a column cannot be negative"),
         ("[1,3,0.5,2]", "row 2 has '0.5', but a column must be a whole number"),
+        ("1\n3\n0\n2\n#N/A", "row 4 has '#N/A'"),
+        ("1,3,,0,2", "row 2 has an empty cell"),
+        ("1,0;3,0;0,0;2,0", "both commas and semicolons"),
         ("1 3 zero 2", "row 2 has 'zero'"),
     ] {
         run_on("check", text).assert_refused(cause);

@@ -13,6 +13,21 @@ fn a_solution_reads_however_it_was_saved() {
         "1E+00 3e0 0E+00 20e-1\n",
         "```\n1.0 3.0 0.0 2.0\n```\n",
         "[1,3,0,2]\n",
+        "(1,3,0,2)\n",
+        "[1 3 0 2]\n",
+        "[1. 3.\n 0. 2.]\n",
+        "1\n3\n0\n2\n",
+        "1.0\n3.0\n0.0\n2.0\n",
+        "1,\n3,\n0,\n2\n",
+        "0. 1. 0. 0.\n0. 0. 0. 1.\n1. 0. 0. 0.\n0. 0. 1. 0.\n",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n",
+        "[0,1,0,0]\n[0,0,0,1]\n[1,0,0,0]\n[0,0,1,0]\n",
+        "['.Q..','...Q','Q...','..Q.',]\n",
+        "[['','Q','',''],[None,None,None,'Q'],[1,0,0,0],[False,False,True,False]]\n",
+        "01.0\n0.01\n1.00\n0.10\n",
+        ",1,,\n,,,1\n1,,,\n,,1,\n",
+        "0,1,2,3\n0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0\n",
+        ",0,1,2,3\n0,,Q,,\n1,,,,Q\n2,Q,,,\n3,,,Q,\n",
         "{\"n\":4,\n\"columns\":[1,3,0,2]}\n",
         "[[0,1,0,0],\n[0,0,0,1],\n[1,0,0,0],\n[0,0,1,0]]\n",
         "[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"]\n",
@@ -20,6 +35,13 @@ fn a_solution_reads_however_it_was_saved() {
         for input in spellings(text) {
             assert_eq!(run_on("check", input).answer(), "valid: a solution for N=4\n", "{text}");
         }
+    }
+}
+
+#[test]
+fn a_list_reads_as_a_program_prints_or_states_it() {
+    for text in ["(1, 3, 0, 2)", "array([1, 3, 0, 2])", "columns = [1, 3, 0, 2];"] {
+        assert_eq!(run_on("check", text).answer(), "valid: a solution for N=4\n", "{text}");
     }
 }
 

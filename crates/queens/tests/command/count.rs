@@ -47,6 +47,29 @@ fn a_board_file_reads_however_it_was_saved() {
 }
 
 #[test]
+fn an_empty_cell_is_a_free_square() {
+    let text = ",,,Q,,,,\n".to_string() + &",,,,,,,\n".repeat(7);
+    let others = [
+        text.replace(',', "\t"),
+        text.replace(',', "\"\",").replace("\"\",Q", ",Q").replace("Q\"\"", "Q"),
+        text.replace("Q,", "1.0,0"),
+        format!("0,1,2,3,4,5,6,7\n{text}"),
+    ];
+    for input in spellings(&text).into_iter().chain(others.map(String::into_bytes)) {
+        assert_eq!(run_on("count --board -", input).answer(), "18\n");
+    }
+    assert_eq!(run_on("count --board -", ",,,\n".repeat(4)).answer(), "2\n");
+}
+
+#[test]
+fn empty_cells_around_a_whole_board_are_a_margin() {
+    let rows = |before, after| format!("{before}0,0,0,0{after}\n").repeat(4);
+    for text in [rows("", ","), rows("", "") + ",,,\n", format!(",,,,\n{}", rows(",", ""))] {
+        assert_eq!(run_on("count --board -", &text).answer(), "2\n", "{text}");
+    }
+}
+
+#[test]
 fn a_board_file_combines_with_flags() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, ".Q...\n.....\n.....\n.....\n.....\n").unwrap();

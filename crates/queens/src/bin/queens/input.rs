@@ -23,8 +23,8 @@ impl Input {
         } else {
             (path.display().to_string(), File::open(path).and_then(read_limited))
         };
-        let bytes = bytes.map_err(|error| Exit::Error(format!("cannot read {name}: {error}")))?;
-        let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = (bytes.and_then(|bytes| decode(&bytes)))
+            .map_err(|error| Exit::Error(format!("cannot read {name}: {error}")))?;
         let uncommented = |line| if is_comment(line) { "\n" } else { line };
         Ok(Self { name, text: text.split_inclusive('\n').map(uncommented).collect() })
     }
@@ -44,8 +44,10 @@ fn is_comment(line: &str) -> bool {
             && words().flat_map(str::chars).all(|c| "#Qq1.0Xx".contains(c))
             && words().flat_map(str::chars).any(|c| c != '#')
     };
+    let is_an_error_code =
+        ["#N/A", "#DIV/0!", "#VALUE!", "#REF!"].iter().any(|it| line.starts_with(it));
     ["//", "```", "sep="].iter().any(|start| line.starts_with(start))
-        || (line.starts_with('#') && !is_a_row())
+        || (line.starts_with('#') && !is_a_row() && !is_an_error_code)
 }
 
 fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
@@ -56,21 +58,16 @@ fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, or the UTF-16 that PowerShell and spreadsheets write. Bytes that are neither become a
-/// character that no format has, so they are reported where they matter.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, cut_off) = bytes.as_chunks::<2>();
-        let last = cut_off.first().map(|_| char::REPLACEMENT_CHARACTER as u16);
-        String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(last).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    // A byte-order mark may come first, and the end-of-file mark of DOS last.
-    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_string()
+/// UTF-8, or UTF-16 after a byte-order mark. Bytes that are neither become a character that no
+/// format has, so they are reported where they matter.
+fn decode(bytes: &[u8]) -> io::Result<String> {
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        let cause = "it is not text, or is UTF-16 with no byte-order mark: save it as UTF-8";
+        return Err(io::Error::other(cause));
+    }
+    // DOS ends a file with a mark of its own.
+    Ok(text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub(crate) fn size_from_standard_input() -> Result<usize, Exit> {
