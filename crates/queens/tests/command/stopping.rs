@@ -1,8 +1,9 @@
 //! Time limits, signals, and outputs that fail.
 
 use std::io::{BufRead, BufReader};
+use std::process::Child;
 
-use crate::{finish, run, start};
+use crate::{Run, finish, run, start};
 
 #[test]
 fn a_time_limit_never_leaves_a_bare_count() {
@@ -23,6 +24,28 @@ fn a_stopped_search_is_not_called_unsolvable() {
     }
 }
 
+/// The input stays open, so only the limit or a signal can end the command.
+fn finish_while_reading(mut child: Child) -> Run {
+    let _open = child.stdin.take();
+    finish(child)
+}
+
+#[test]
+fn a_time_limit_holds_while_reading() {
+    for (command, out) in [("count", "at least 0\n"), ("solve", ""), ("list", ""), ("tree", "")] {
+        let run = finish_while_reading(start(&format!("{command} --board - --time-limit 30ms")));
+        let expected = (3, out, "stopped: the time limit was reached\n");
+        assert_eq!((run.status, &*run.out, &*run.err), expected);
+    }
+}
+
+#[test]
+fn a_time_limit_holds_while_the_largest_model_is_built() {
+    let run = run("solve 4000000 --time-limit 1ms --stats");
+    assert!(run.status == 3 && run.out.is_empty(), "{}", run.err);
+    assert!(run.err.ends_with("moves: 0\nstopped: the time limit was reached\n"), "{}", run.err);
+}
+
 #[test]
 fn a_closed_pipe_ends_a_list_quietly() {
     let mut child = start("list 22 --format columns");
@@ -33,7 +56,7 @@ fn a_closed_pipe_ends_a_list_quietly() {
 
 #[cfg(target_os = "linux")]
 pub(crate) mod on_linux {
-    use std::process::{Child, Command, Stdio};
+    use std::process::{Command, Stdio};
 
     use super::*;
 
@@ -59,6 +82,20 @@ pub(crate) mod on_linux {
             let run = finish(child);
             assert!(run.status == 3 && run.out.starts_with("at least "), "{run:?}");
             assert_eq!(run.err, "stopped by a signal\n");
+        }
+    }
+
+    #[test]
+    fn a_signal_stops_every_command_before_its_search_begins() {
+        let readers =
+            ["count", "solve", "list", "tree", "compare"].map(|it| format!("{it} --board -"));
+        for arguments in
+            readers.iter().map(|it| &**it).chain(["", "check", "merge -", "solve 4000000"])
+        {
+            let child = start(arguments);
+            signal(&child, "INT");
+            let run = finish_while_reading(child);
+            assert_eq!((run.status, &*run.err), (3, "stopped by a signal\n"), "{arguments}");
         }
     }
 

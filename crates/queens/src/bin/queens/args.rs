@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use csp_core::shards::Shard;
 
 use crate::board::BoardArguments;
@@ -25,6 +25,10 @@ pub(crate) struct Arguments {
 
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
+
+    /// That of whichever command has one.
+    #[arg(skip)]
+    pub(crate) time_limit: Option<Duration>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -192,7 +196,12 @@ pub(crate) enum Simd {
 
 impl Arguments {
     pub(crate) fn from_command_line() -> Result<Self, Exit> {
-        Self::try_parse().map_err(|error| match error.kind() {
+        let parsed = Self::command().try_get_matches().and_then(|matches| {
+            let command = matches.subcommand().map(|(_, it)| it);
+            let time_limit = command.and_then(|it| it.try_get_one("time_limit").ok()?).copied();
+            Ok(Self { time_limit, ..Self::from_arg_matches(&matches)? })
+        });
+        parsed.map_err(|error| match error.kind() {
             ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
                 error.print().map_or_else(Exit::from, |()| Exit::Quietly)
             }

@@ -1,6 +1,7 @@
 //! The board flags, and the board that they describe.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use queens::{Board, QueensModel, Square};
@@ -8,7 +9,7 @@ use queens::{Board, QueensModel, Square};
 use crate::diagram::Diagram;
 use crate::exit::Exit;
 use crate::input::Input;
-use crate::values;
+use crate::{deadline, values};
 
 pub(crate) const UNIQUE_NEEDS_AN_EMPTY_BOARD: &str =
     "--unique needs an empty board: a partly filled one is not symmetric";
@@ -35,7 +36,7 @@ pub(crate) struct BoardArguments {
 
 /// The board that the flags describe, if a search can take it. Solutions up to symmetry need an
 /// empty one.
-pub(crate) fn searchable(arguments: &BoardArguments, unique: bool) -> Result<Board, Exit> {
+pub(crate) fn searchable(arguments: &BoardArguments, unique: bool) -> Result<Arc<Board>, Exit> {
     let board = of_any_size(arguments)?;
     check_searchable(&board)?;
     if unique && !board.is_empty() {
@@ -56,15 +57,15 @@ pub(crate) fn check_searchable(board: &Board) -> Result<(), Exit> {
     )))
 }
 
-pub(crate) fn of_any_size(arguments: &BoardArguments) -> Result<Board, Exit> {
-    let mut board = match (&arguments.file, arguments.size) {
-        (Some(path), size) => from_file(path, size)?,
+pub(crate) fn of_any_size(arguments: &BoardArguments) -> Result<Arc<Board>, Exit> {
+    let mut board = match (arguments.file.clone(), arguments.size) {
+        (Some(path), size) => deadline::within(move || from_file(&path, size))??,
         (None, Some(size)) => Board::new(size).map_err(Exit::error)?,
         (None, None) => return Err(Exit::error("N is missing: give it, or give --board FILE")),
     };
     arguments.place.iter().try_for_each(|&square| board.place(square)).map_err(Exit::error)?;
     arguments.block.iter().try_for_each(|&square| board.block(square)).map_err(Exit::error)?;
-    Ok(board)
+    Ok(board.into())
 }
 
 fn from_file(path: &Path, size: Option<usize>) -> Result<Board, Exit> {

@@ -7,14 +7,13 @@ use clap::ValueEnum;
 use csp_core::compare::{Comparison, Row, Table};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
 use csp_core::{Restarts, Solver, StopReason};
-use queens::QueensModel;
 
 use crate::board::BoardArguments;
 use crate::exit::{Ended, Exit};
 use crate::progress::Progress;
 use crate::report::Report;
 use crate::search::{self, Strength};
-use crate::{board, signals, values};
+use crate::{board, values};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CompareArguments {
@@ -23,9 +22,9 @@ pub(crate) struct CompareArguments {
     first: bool,
 
     /// Stop each row after this long
-    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
-    #[arg(default_value = "2s")]
-    time_limit: Duration,
+    #[arg(long = "time-limit", value_name = "TIME", value_parser = values::duration)]
+    #[arg(default_value = "2s", allow_hyphen_values = true)]
+    row_time_limit: Duration,
 
     /// Stop each row after this many decisions
     #[arg(long, value_name = "K", value_parser = values::limit, allow_negative_numbers = true)]
@@ -69,9 +68,9 @@ struct RowArguments {
 
 pub(crate) fn run(arguments: &CompareArguments) -> Ended {
     let board = board::searchable(&arguments.board, false)?;
-    let (cancel, mut progress) = (signals::watch(), Progress::with_estimate());
-    let solver = (QueensModel::new(&board).solver().cancel_on(cancel))
-        .time_limit(arguments.time_limit)
+    let mut progress = Progress::with_estimate();
+    let solver = (search::compile(&board)?.1)
+        .time_limit(arguments.row_time_limit)
         .decision_limit(arguments.decision_limit.map_or(u64::MAX, |limit| limit as u64));
     let comparison = arguments.rows.comparison(solver);
     let comparison = if arguments.first { comparison.first_solution() } else { comparison };

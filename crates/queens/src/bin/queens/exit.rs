@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use csp_core::StopReason;
 
 pub(crate) const STOPPED: u8 = 3;
+pub(crate) const SIGNALLED: &str = "stopped by a signal";
 
 const GAVE_UP: &str = "stopped: local search gave up, and cannot tell whether there is a placement \
     (--time-limit sets how long it tries; --method search can tell, up to N=2000)";
@@ -33,6 +34,12 @@ impl Exit {
     }
 }
 
+impl From<StopReason> for Exit {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
 /// Reading reports its own errors, with the file's name, so this one is from writing.
 impl From<io::Error> for Exit {
     fn from(error: io::Error) -> Self {
@@ -49,7 +56,7 @@ pub(crate) fn conclude(ended: Ended) -> ExitCode {
         Err(Exit::NoPlacement) => (1, Some("no solution".to_string())),
         Err(Exit::FailedCheck) => (1, None),
         Err(Exit::Error(cause)) => (2, Some(format!("error: {cause}"))),
-        Err(Exit::Stopped(StopReason::Cancelled)) => (STOPPED, Some("stopped by a signal".into())),
+        Err(Exit::Stopped(StopReason::Cancelled)) => (STOPPED, Some(SIGNALLED.into())),
         Err(Exit::Stopped(reason)) => (STOPPED, Some(format!("stopped: {reason}"))),
         Err(Exit::GaveUp) => (STOPPED, Some(GAVE_UP.into())),
     };

@@ -7,11 +7,13 @@ mod checkpoint;
 mod compare;
 mod completions;
 mod count;
+mod deadline;
 mod diagram;
 mod examples;
 mod exit;
 mod input;
 mod merge;
+mod output;
 mod placements;
 mod progress;
 mod render;
@@ -34,9 +36,14 @@ fn main() -> ExitCode {
 
 fn run() -> Ended {
     let arguments = Arguments::from_command_line()?;
+    deadline::set(arguments.time_limit);
+    signals::watch();
     match arguments.command {
         None => {
-            let size = arguments.size.map_or_else(input::size_from_standard_input, Ok)?;
+            let size = match arguments.size {
+                Some(size) => size,
+                None => deadline::within(input::size_from_standard_input)??,
+            };
             count::run(&CountArguments::plain(size))
         }
         Some(Command::Count(arguments)) => count::run(&arguments),
@@ -44,10 +51,10 @@ fn run() -> Ended {
         Some(Command::List { placements, limit, unique }) => {
             placements::list(&placements, limit, unique)
         }
-        Some(Command::Check { file }) => check::run(&file),
+        Some(Command::Check { file }) => deadline::within(move || check::run(&file))?,
         Some(Command::Tree(arguments)) => tree::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),
-        Some(Command::Merge(arguments)) => merge::run(&arguments),
+        Some(Command::Merge(arguments)) => deadline::within(move || merge::run(&arguments))?,
         Some(Command::Completions { shell }) => completions::run(shell),
     }
 }

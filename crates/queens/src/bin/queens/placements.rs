@@ -1,16 +1,16 @@
 //! Placements from a tree search: `queens list`, and the sure way to `queens solve`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::time::Duration;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
-use queens::{Board, Placement, QueensModel};
+use queens::{Board, Placement};
 
 use crate::args::PlacementArguments;
 use crate::exit::{Ended, Exit};
 use crate::progress::Progress;
 use crate::render::{self, Format};
 use crate::report::Report;
-use crate::{board, signals, svg};
+use crate::{board, output, search, svg};
 
 /// A picture's size depends on its boards, so they are all found before any is drawn.
 const MOST_IN_A_PICTURE: usize = 1000;
@@ -19,30 +19,24 @@ const MOST_IN_A_PICTURE: usize = 1000;
 const LARGEST_QUICK_LIST: usize = 12;
 
 pub(crate) fn list(arguments: &PlacementArguments, limit: Option<usize>, unique: bool) -> Ended {
-    print(arguments, &board::searchable(&arguments.board, unique)?, limit, unique, Duration::ZERO)
+    print(arguments, &board::searchable(&arguments.board, unique)?, limit, unique)
 }
 
-/// `time_spent` is taken off the time limit.
 pub(crate) fn print(
     arguments: &PlacementArguments,
-    board: &Board,
+    board: &Arc<Board>,
     limit: Option<usize>,
     unique: bool,
-    time_spent: Duration,
 ) -> Ended {
     let format = Format::for_board(arguments.format, board.size())?;
-    let cancel = signals::watch();
-    let model = QueensModel::new(board);
+    let (model, solver) = search::compile(board)?;
     let mut progress = match limit {
         None => Progress::with_estimate(),
         // The part of the tree searched says nothing of when enough will have been found.
         Some(_) => Progress::without_estimate(),
     };
-    let time_limit = arguments.search.time_limit.unwrap_or(Duration::MAX);
-    let mut solutions = (arguments.search.configure(model.solver(), board.size()))
+    let mut solutions = (arguments.search.configure(solver, board.size()))
         .threads(arguments.threads.unwrap_or(1))
-        .time_limit(time_limit.saturating_sub(time_spent))
-        .cancel_on(cancel)
         .on_progress(progress.reporter())
         .solutions();
     let placements = (solutions.by_ref().map(|solution| model.placement(&solution)))
@@ -88,7 +82,7 @@ fn stream(
     progress: &mut Progress,
 ) -> Result<usize, Exit> {
     let shares_screen = io::stdout().is_terminal();
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = output::buffered();
     let mut printed = 0;
     for placement in placements {
         if shares_screen {
@@ -118,7 +112,7 @@ fn draw(
         )));
     }
     if !placements.is_empty() {
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = output::buffered();
         svg::write(&mut out, &placements)?;
         out.flush()?;
     }

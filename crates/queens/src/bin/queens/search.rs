@@ -1,12 +1,14 @@
 //! The search flags, and the solver that they set up.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
-use csp_core::{Propagation, Restarts, Solver};
+use csp_core::{Propagation, Restarts, Solver, StopReason};
+use queens::{Board, QueensModel};
 
-use crate::values;
+use crate::{deadline, signals, values};
 
 /// Above this N, a fixed order of columns can stall. A random one can too, but a restart ends that.
 pub(crate) const LARGEST_PLAIN: usize = 40;
@@ -36,7 +38,7 @@ pub(crate) struct SearchArguments {
     #[arg(long, value_name = "S", value_parser = values::seed, allow_negative_numbers = true)]
     pub(crate) seed: Option<u64>,
 
-    /// Stop after this long, as in 500ms, 5s or 2h
+    /// Stop this long after the start, as in 500ms, 5s or 2h
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
     pub(crate) time_limit: Option<Duration>,
 }
@@ -86,8 +88,19 @@ impl SearchArguments {
             .value_order(self.value.clone().unwrap_or_else(|| named(usual_value)))
             .restarts(self.restarts.unwrap_or(restarts))
             .seed(self.seed.unwrap_or(0))
-            .time_limit(self.time_limit.unwrap_or(Duration::MAX))
+            .time_limit(deadline::time_left())
     }
+}
+
+/// The board's model, and a solver that stops at a signal.
+pub(crate) fn compile(board: &Arc<Board>) -> Result<(QueensModel, Solver), StopReason> {
+    let (size, board) = (board.size(), Arc::clone(board));
+    let compile = move || {
+        let model = QueensModel::new(&board);
+        let solver = model.solver().cancel_on(signals::watch());
+        (model, solver)
+    };
+    if size <= LARGEST_PLAIN { Ok(compile()) } else { deadline::within(compile) }
 }
 
 pub(crate) fn named<O: std::str::FromStr<Err: std::fmt::Debug>>(name: &str) -> O {

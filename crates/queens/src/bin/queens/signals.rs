@@ -3,14 +3,16 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::exit;
+use crate::{exit, output};
 
-const POLL: Duration = Duration::from_millis(100);
-const GRACE: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(20);
+/// A write that takes this long has a reader who is not reading.
+const STUCK: Duration = Duration::from_millis(150);
+const LAST_RESORT: Duration = Duration::from_secs(3);
 
 /// A flag that either signal sets, so that a search can stop and say how far it got.
 pub(crate) fn watch() -> Arc<AtomicBool> {
@@ -24,14 +26,31 @@ fn start_watching() -> Arc<AtomicBool> {
         // Without the handler the signal still ends the program, only less politely.
         let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
     }
-    // The main thread may be stuck writing to a full pipe, where it cannot look at the flag.
     let signalled = Arc::clone(&flag);
     let _ = thread::Builder::new().spawn(move || {
         while !signalled.load(Ordering::Relaxed) {
             thread::sleep(POLL);
         }
-        thread::sleep(GRACE);
-        signal_hook::low_level::exit(exit::STOPPED.into());
+        // A file is always finished.
+        if !std::fs::metadata("/dev/stdout").is_ok_and(|it| it.is_file()) {
+            leave_a_full_pipe();
+        }
     });
     flag
+}
+
+/// The main thread may be stuck writing, where it cannot look at the flag.
+fn leave_a_full_pipe() {
+    let started = Instant::now();
+    while started.elapsed() < LAST_RESORT {
+        let write = output::write_under_way();
+        thread::sleep(if write.is_some() { STUCK } else { POLL });
+        if write.is_some() && write == output::write_under_way() {
+            break;
+        }
+    }
+    // Standard error may go to the same pipe.
+    let _ = thread::Builder::new().spawn(|| exit::tell(exit::SIGNALLED));
+    thread::sleep(POLL);
+    signal_hook::low_level::exit(exit::STOPPED.into());
 }

@@ -1,7 +1,7 @@
 //! Resumes a count from its file, and saves it there while it runs.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ pub(crate) fn keep<T>(
     file: &CheckpointFile,
     fresh: &Checkpoint,
     interval: Duration,
-    work: impl FnOnce(&Mutex<Tally>) -> T,
+    work: impl FnOnce(&Arc<Mutex<Tally>>) -> T,
 ) -> Result<Kept<T>, Exit> {
     // Looking before locking leaves nothing beside a file that is refused or finished.
     let mut found = load(file, fresh)?;
@@ -33,7 +33,7 @@ pub(crate) fn keep<T>(
         found = load(file, fresh)?;
     }
     let is_finished = found.as_ref().is_some_and(Tally::is_complete);
-    let tally = Mutex::new(found.unwrap_or_else(|| fresh.tally.clone()));
+    let tally = Arc::new(Mutex::new(found.unwrap_or_else(|| fresh.tally.clone())));
     let Some(writer) = writer.filter(|_| !is_finished) else {
         return Ok(Kept { outcome: work(&tally), tally: copy(&tally), saved: Ok(()) });
     };
@@ -49,10 +49,12 @@ pub(crate) fn keep<T>(
     });
     let outcome = outcome.map_err(|error| file.unwritable(error))?;
     let saved = keeper.save().map_err(|error| file.unwritable(error));
-    if keeper.on_disk.is_some_and(|it| it.is_complete()) {
+    if keeper.on_disk.as_ref().is_some_and(Tally::is_complete) {
         keeper.writer.retire();
     }
-    Ok(Kept { outcome, tally: copy(&tally), saved })
+    // Work that was left running may have added to the tally since.
+    let tally = keeper.on_disk.filter(|_| saved.is_ok()).unwrap_or_else(|| copy(&tally));
+    Ok(Kept { outcome, tally, saved })
 }
 
 fn load(file: &CheckpointFile, wanted: &Checkpoint) -> Result<Option<Tally>, Exit> {

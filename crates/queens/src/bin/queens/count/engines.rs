@@ -1,7 +1,7 @@
 //! Which engine counts, and how each divides its work into units.
 
 use std::num::NonZero;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use csp_core::shards::{Division, Tally};
 use csp_core::{Solver, StopReason};
@@ -12,7 +12,7 @@ use crate::args::{CountArguments, Engine, Simd};
 use crate::exit::Exit;
 use crate::progress::Progress;
 use crate::report::Report;
-use crate::signals;
+use crate::{deadline, search, signals};
 
 /// Part of the division `row-assignments`, so fixed for good.
 const MOST_UNITS: u64 = 1 << 24;
@@ -49,12 +49,12 @@ pub(super) fn threads(arguments: &CountArguments) -> usize {
 
 pub(super) fn solver(
     arguments: &CountArguments,
-    board: &Board,
+    board: &Arc<Board>,
     progress: &Progress,
-) -> (QueensModel, Solver) {
-    let (cancel, model) = (signals::watch(), QueensModel::new(board));
-    let solver = arguments.search.configure(model.solver(), board.size());
-    (model, solver.threads(threads(arguments)).cancel_on(cancel).on_progress(progress.reporter()))
+) -> Result<(QueensModel, Solver), StopReason> {
+    let (model, solver) = search::compile(board)?;
+    let solver = arguments.search.configure(solver, board.size());
+    Ok((model, solver.threads(threads(arguments)).on_progress(progress.reporter())))
 }
 
 /// An engine that is ready to count any of a board's units.
@@ -67,13 +67,13 @@ impl Work {
     pub(super) fn new(
         engine: Engine,
         arguments: &CountArguments,
-        board: &Board,
+        board: &Arc<Board>,
         progress: &Progress,
     ) -> Result<Self, Exit> {
         Ok(match engine {
             Engine::Bits => Self::Bits(counter(arguments, board)?.on_progress(progress.reporter())),
             Engine::Csp => {
-                let (model, solver) = solver(arguments, board, progress);
+                let (model, solver) = solver(arguments, board, progress)?;
                 Self::Csp(solver.into(), by_rows(board, &model))
             }
         })
@@ -87,14 +87,19 @@ impl Work {
     }
 
     /// Returns why it stopped early, if it did, and the engine's own figures.
-    pub(super) fn resume(&self, tally: &Mutex<Tally>) -> (Option<StopReason>, Report) {
+    pub(super) fn resume(&self, tally: &Arc<Mutex<Tally>>) -> (Option<StopReason>, Report) {
         match self {
             Self::Bits(counter) => {
                 let simd = counter.chosen_simd().to_string();
-                (counter.resume(tally).err(), Report::default().with("simd", simd))
+                // On a large board, a step can take seconds. The tally has all that was counted.
+                let (counter, tally) =
+                    (counter.clone().time_limit(deadline::time_left()), Arc::clone(tally));
+                let stopped = deadline::within(move || counter.resume(&tally)).flatten().err();
+                (stopped, Report::default().with("simd", simd))
             }
             Self::Csp(solver, division) => {
-                let effort = division.resume(solver, tally);
+                let effort =
+                    division.resume(&solver.clone().time_limit(deadline::time_left()), tally);
                 (effort.stopped(), Report::default().with_search(effort.statistics()))
             }
         }
@@ -108,10 +113,7 @@ fn counter(arguments: &CountArguments, board: &Board) -> Result<Counter, Exit> {
         Simd::Avx2 => bits::Simd::Avx2,
         Simd::Portable => bits::Simd::Portable,
     };
-    let mut counter = Counter::new(board).and_then(|it| it.simd(simd)).map_err(Exit::error)?;
-    if let Some(limit) = arguments.search.time_limit {
-        counter = counter.time_limit(limit);
-    }
+    let counter = Counter::new(board).and_then(|it| it.simd(simd)).map_err(Exit::error)?;
     Ok(counter.threads(threads(arguments)).cancel_on(signals::watch()))
 }
 

@@ -3,7 +3,7 @@
 mod engines;
 
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use csp_core::StopReason;
@@ -12,39 +12,51 @@ use queens::Board;
 use queens::bits::Counter;
 
 use crate::args::{CountArguments, Engine};
-use crate::board;
 use crate::checkpoint::{self, Checkpoint, CheckpointFile, Problem};
 use crate::exit::{Ended, Exit};
 use crate::progress::Progress;
 use crate::report::Report;
+use crate::{board, deadline};
 use engines::Work;
 
 const SAVE_EVERY: Duration = Duration::from_secs(3);
 
-/// What either engine found, with no regard to symmetry.
+/// Up to this N, the solutions that a turn leaves unchanged take a moment to count.
+const LARGEST_QUICK_SYMMETRY: usize = 18;
+
+/// What either engine found.
 struct Counted {
     at_least: u64,
     stopped: Option<StopReason>,
     details: Report,
+    /// Whether the last save, if there is a file, succeeded.
+    saved: Ended,
 }
 
 pub(crate) fn run(arguments: &CountArguments) -> Ended {
-    let board = board::searchable(&arguments.board, arguments.unique)?;
-    let file = arguments.checkpoint.as_deref().map(CheckpointFile::at).transpose()?;
-    let saved = file.as_ref().map(CheckpointFile::read).transpose()?.flatten();
-    let engine = engines::choose(arguments, &board, saved.map(|it| it.engine))?;
-
-    let started = Instant::now();
-    let (Counted { at_least, stopped, details }, saved) =
-        count(arguments, &board, engine, file.as_ref())?;
-    let found = match (arguments.unique && arguments.shard.is_none(), stopped) {
-        (false, _) => at_least,
-        (true, None) => up_to_symmetry(board.size(), at_least)?,
-        // No family has more than eight members.
-        (true, Some(_)) => at_least.div_ceil(8),
+    let (mut size, mut engine, mut started) = (arguments.board.size, None, Instant::now());
+    let counted = board::searchable(&arguments.board, arguments.unique).and_then(|board| {
+        let file = arguments.checkpoint.as_deref().map(CheckpointFile::at).transpose()?;
+        let saved = file.as_ref().map(CheckpointFile::read).transpose()?.flatten();
+        let chosen = engines::choose(arguments, &board, saved.map(|it| it.engine))?;
+        size = Some(board.size());
+        engine = Some(chosen.name());
+        started = Instant::now();
+        let all = count(arguments, &board, chosen, file.as_ref())?;
+        let is_unique = arguments.unique && arguments.shard.is_none();
+        if is_unique { families(board.size(), all) } else { Ok(all) }
+    });
+    let Counted { at_least: found, stopped, details, saved } = match counted {
+        Err(Exit::Stopped(reason)) => Counted {
+            at_least: 0,
+            stopped: Some(reason),
+            details: Report::default(),
+            saved: Ok(()),
+        },
+        counted => counted?,
     };
 
-    let report = Report::default().with("n", board.size());
+    let report = Report::default().with("n", size);
     let report = match arguments.shard {
         None => report.with("count", found),
         Some(shard) => report.with("shard", shard.to_string()).with("part", found),
@@ -53,7 +65,7 @@ pub(crate) fn run(arguments: &CountArguments) -> Ended {
         .with_seconds(started.elapsed())
         .with("unique", arguments.unique)
         .with("threads", engines::threads(arguments))
-        .with("engine", engine.name())
+        .with("engine", engine)
         .and(details);
     let at_least = if stopped.is_some() { "at least " } else { "" };
     let written = match arguments.shard {
@@ -70,26 +82,29 @@ pub(crate) fn run(arguments: &CountArguments) -> Ended {
     stopped.map_or(Ok(written?), |reason| Err(Exit::Stopped(reason)))
 }
 
-/// Also returns whether the last save, if there is a file, succeeded.
+/// With no regard to symmetry.
 fn count(
     arguments: &CountArguments,
-    board: &Board,
+    board: &Arc<Board>,
     engine: Engine,
     file: Option<&CheckpointFile>,
-) -> Result<(Counted, Ended), Exit> {
+) -> Result<Counted, Exit> {
     let progress = Progress::with_estimate();
     if engine == Engine::Csp && arguments.shard.is_none() && file.is_none() {
-        let count = engines::solver(arguments, board, &progress).1.count();
+        let count = engines::solver(arguments, board, &progress)?.1.count();
         let details = Report::default().with_search(count.statistics());
-        return Ok((
-            Counted { at_least: count.at_least(), stopped: count.stopped(), details },
-            Ok(()),
-        ));
+        return Ok(Counted {
+            at_least: count.at_least(),
+            stopped: count.stopped(),
+            details,
+            saved: Ok(()),
+        });
     }
 
     let work = Work::new(engine, arguments, board, &progress)?;
-    let resume = |tally: &Mutex<Tally>| {
-        progress.resume_from(tally.lock().unwrap_or_else(PoisonError::into_inner).progress());
+    let copy = |tally: &Mutex<Tally>| tally.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let resume = |tally: &Arc<Mutex<Tally>>| {
+        progress.resume_from(copy(tally).progress());
         work.resume(tally)
     };
     let tally = Tally::new(arguments.shard.unwrap_or(Shard::WHOLE), work.units());
@@ -102,13 +117,29 @@ fn count(
             (kept.outcome, kept.tally, kept.saved)
         }
         None => {
-            let tally = Mutex::new(tally);
-            (resume(&tally), tally.into_inner().unwrap_or_else(PoisonError::into_inner), Ok(()))
+            let tally = Arc::new(Mutex::new(tally));
+            (resume(&tally), copy(&tally), Ok(()))
         }
     };
     let details =
         details.with("units", tally.rounds()).with("finished_units", tally.finished_rounds());
-    Ok((Counted { at_least: tally.solutions(), stopped, details }, saved))
+    let stopped = stopped.filter(|_| !tally.is_complete());
+    Ok(Counted { at_least: tally.solutions(), stopped, details, saved })
+}
+
+/// Counts turned and reflected placements once.
+fn families(size: usize, all: Counted) -> Result<Counted, Exit> {
+    let exactly = move || up_to_symmetry(size, all.at_least);
+    let exact = match all.stopped {
+        Some(reason) => Err(reason),
+        None if size <= LARGEST_QUICK_SYMMETRY => Ok(exactly()),
+        None => deadline::within(exactly),
+    };
+    Ok(match exact {
+        Ok(exact) => Counted { at_least: exact?, ..all },
+        // No family has more than eight members.
+        Err(reason) => Counted { at_least: all.at_least.div_ceil(8), stopped: Some(reason), ..all },
+    })
 }
 
 /// From the number of all solutions on an empty board.

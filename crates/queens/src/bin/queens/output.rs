@@ -1,0 +1,35 @@
+//! Standard output, in a form that tells another thread when its reader has stopped reading.
+
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// Goes up before and after each write, so it is odd during one.
+static STEPS: AtomicU32 = AtomicU32::new(0);
+
+pub(crate) fn buffered() -> BufWriter<impl Write> {
+    BufWriter::new(Watched(io::stdout().lock()))
+}
+
+/// A number for the write that is under way, if one is.
+pub(crate) fn write_under_way() -> Option<u32> {
+    Some(STEPS.load(Ordering::Relaxed)).filter(|it| it % 2 == 1)
+}
+
+struct Watched(StdoutLock<'static>);
+
+impl Write for Watched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        counted(|| self.0.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        counted(|| self.0.flush())
+    }
+}
+
+fn counted<T>(write: impl FnOnce() -> T) -> T {
+    STEPS.fetch_add(1, Ordering::Relaxed);
+    let result = write();
+    STEPS.fetch_add(1, Ordering::Relaxed);
+    result
+}
