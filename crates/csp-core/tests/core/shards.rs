@@ -1,11 +1,12 @@
 //! Shards are disjoint, complete and stable, and their tallies never give a wrong total.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use csp_core::heuristics::{MaxValue, Random};
+use csp_core::propagation::{Conflict, Context, Propagator, Setup, Status};
 use csp_core::shards::{Division, MergeError, Shard, ShardError, Tally, TallyError, merge};
 use csp_core::{Domain, Model, StopReason, predicate, sum};
 use fastrand::Rng;
@@ -150,6 +151,43 @@ fn progress_is_that_of_the_shard() {
     division.count(&solver.threads(2), Shard::new(2, 3).unwrap());
     let seen = seen.lock().unwrap();
     assert!(seen.len() > 10 && seen.is_sorted() && seen.last() == Some(&1.0));
+}
+
+/// Calls a function, and prunes nothing.
+#[derive(Clone)]
+struct AtTheRoot(Arc<dyn Fn() + Send + Sync>);
+
+impl Propagator for AtTheRoot {
+    fn setup(&mut self, _: &mut Setup<'_>) {}
+
+    fn propagate(&mut self, _: &mut Context<'_>) -> Result<Status, Conflict> {
+        self.0();
+        Ok(Status::AtFixpoint)
+    }
+}
+
+#[test]
+fn no_thread_starts_more_work_once_a_root_propagation_has_used_up_a_limit() {
+    const LIMIT: Duration = Duration::from_millis(50);
+    for reason in [StopReason::TimeLimit, StopReason::Cancelled] {
+        let (runs, cancel) = (Arc::new(AtomicU32::new(0)), Arc::new(AtomicBool::new(false)));
+        let (counter, flag) = (Arc::clone(&runs), Arc::clone(&cancel));
+        let (mut model, column) = queens(8);
+        model.require(AtTheRoot(Arc::new(move || {
+            counter.fetch_add(1, Ordering::Relaxed);
+            std::thread::sleep(LIMIT);
+            flag.store(true, Ordering::Relaxed);
+        })));
+        let solver = model.solver().unwrap().threads(4);
+        let solver = match reason {
+            StopReason::TimeLimit => solver.time_limit(LIMIT),
+            _ => solver.cancel_on(cancel),
+        };
+        let division = Division::new(&model, &column[..3]).unwrap();
+        let tally = Mutex::new(Tally::new(Shard::WHOLE, division.units()));
+        assert_eq!(division.resume(&solver, &tally).stopped(), Some(reason));
+        assert!(runs.load(Ordering::Relaxed) <= 1);
+    }
 }
 
 #[test]

@@ -17,6 +17,9 @@ pub(super) enum Deal {
     Refuted(Range<u64>),
 }
 
+/// Gives a solver with a unit's first so many values, and with what is left of the limits.
+pub(super) type Narrow<'a> = &'a dyn Fn(u64, usize) -> Result<Solver, StopReason>;
+
 pub(super) struct Dealer<'a> {
     division: &'a Division,
     shard: Shard,
@@ -33,10 +36,10 @@ impl<'a> Dealer<'a> {
     }
 
     /// `None` once all are dealt.
-    pub(super) fn deal(&mut self, solver: &Solver) -> Result<Option<Deal>, StopReason> {
+    pub(super) fn deal(&mut self, narrow: Narrow<'_>) -> Result<Option<Deal>, StopReason> {
         let Some(Range { start, end }) = self.pending.last().cloned() else { return Ok(None) };
         let unit = self.shard.unit(start);
-        let hopeful = self.refute_from(unit, solver)?;
+        let hopeful = self.refute_from(unit, narrow)?;
         let next = self.shard.rounds(hopeful).clamp(start + 1, end);
         self.pending.pop();
         self.pending.extend((next < end).then_some(next..end));
@@ -44,11 +47,11 @@ impl<'a> Dealer<'a> {
     }
 
     /// The end of a range of refuted units that starts at `unit`, and may be empty.
-    fn refute_from(&mut self, unit: u64, solver: &Solver) -> Result<u64, StopReason> {
+    fn refute_from(&mut self, unit: u64, narrow: Narrow<'_>) -> Result<u64, StopReason> {
         for (depth, digit) in self.division.digits.iter().enumerate() {
             let first = unit - unit % digit.cycle();
             if self.path.get(depth).is_none_or(|&(known, _)| known != first) {
-                let left = match self.division.narrowed(solver, unit, depth).deduce() {
+                let left = match narrow(unit, depth)?.deduce() {
                     Deduction::Remaining(left) => Some(left),
                     Deduction::NoSolution => None,
                     Deduction::Stopped(reason) => return Err(reason),

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::dealer::{Deal, Dealer};
 use super::{Division, Shard, Tally};
-use crate::propagation::limits::StopReason;
+use crate::propagation::limits::{Limits, StopReason, Watchdog};
 use crate::search::progress::Callback;
 use crate::search::{Count, Solver, Statistics};
 
@@ -123,14 +123,12 @@ impl Run<'_> {
     fn count_units(&self) -> Result<(), StopReason> {
         let shard = lock(self.tally).shard();
         loop {
-            let solver = self.within_what_is_left()?;
-            let deal = lock(&self.dealer).deal(&solver)?;
-            match deal {
+            match self.deal()? {
                 None => return Ok(()),
                 Some(Deal::Refuted(rounds)) => self.record(rounds, 0),
                 Some(Deal::Open(round)) => {
                     let depth = self.division.digits.len();
-                    let count = self.division.narrowed(&solver, shard.unit(round), depth).count();
+                    let count = self.narrowed(shard.unit(round), depth)?.count();
                     self.spend(count)?;
                     self.record(round..round + 1, count.at_least());
                 }
@@ -138,23 +136,35 @@ impl Run<'_> {
         }
     }
 
-    /// A solver for one more piece of the work.
-    fn within_what_is_left(&self) -> Result<Solver, StopReason> {
-        let Effort { statistics: spent, stopped } = *lock(&self.effort);
-        stopped.map_or(Ok(()), Err)?;
-        let mut solver = self.solver.clone();
+    fn deal(&self) -> Result<Option<Deal>, StopReason> {
+        // Whoever holds the lock stops at the limits, so the wait for it ends with them too.
+        let mut dealer = lock(&self.dealer);
+        lock(&self.effort).stopped.map_or(Ok(()), Err)?;
+        // A unit may be too small for its search ever to look at the clock.
+        Watchdog::start(self.limits_left()).tick()?;
+        dealer.deal(&|unit, depth| self.narrowed(unit, depth))
+    }
+
+    /// A solver for one more piece of the work, which must start at once.
+    fn narrowed(&self, unit: u64, depth: usize) -> Result<Solver, StopReason> {
+        let mut solver = self.division.narrowed(self.solver, unit, depth);
         solver.on_progress = None;
         #[cfg(feature = "parallel")]
         {
             solver.threads = 1;
         }
-        let (limits, plan) = (&mut solver.limits, &mut solver.plan);
-        limits.time = limits.time.map(|limit| limit.saturating_sub(self.started.elapsed()));
+        let (spent, plan) = (lock(&self.effort).statistics, &mut solver.plan);
         plan.decision_limit = plan.decision_limit.saturating_sub(spent.decisions);
         plan.solution_limit = plan.solution_limit.saturating_sub(spent.solutions);
-        // A unit may be too small for its search ever to look at the clock.
+        solver.limits = self.limits_left();
         solver.start_clock().tick()?;
         Ok(solver)
+    }
+
+    fn limits_left(&self) -> Limits {
+        let mut limits = self.solver.limits.clone();
+        limits.time = limits.time.map(|limit| limit.saturating_sub(self.started.elapsed()));
+        limits
     }
 
     fn spend(&self, count: Count) -> Result<(), StopReason> {
