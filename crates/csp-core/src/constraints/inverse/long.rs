@@ -20,7 +20,8 @@ pub(super) struct LongInverse {
     positions: Arc<HashMap<usize, Vec<usize>>>,
     /// Each variable's ranges after the first run.
     initial: Arc<Lists<(u32, u32)>>,
-    /// Each variable's size when all its losses had been passed on.
+    /// Each variable's size when all its losses had been passed on. It is 1 only once the
+    /// variable has fixed its partner.
     sizes: Trailed,
     /// A bit for each variable that has not yet fixed its partner.
     open: Trailed,
@@ -65,18 +66,12 @@ impl LongInverse {
             ranges.extend(context.ranges(var).map(|it| (*it.start() as u32, *it.end() as u32)));
             initial.push(&ranges);
             context.spend(8 * ranges.len())?;
-            self.note_size(context, position);
+            if !context.is_fixed(var) {
+                context.set_word(self.sizes.nth(position), context.size(var));
+            }
         }
         self.initial = Arc::new(initial);
         Ok(())
-    }
-
-    /// A fixed variable keeps its old size, since it has yet to fix its partner.
-    #[inline]
-    fn note_size(&self, context: &mut Context<'_>, position: usize) {
-        if let size @ 2.. = context.size(self.vars[position]) {
-            context.set_word(self.sizes.nth(position), size);
-        }
     }
 
     fn pass_on(&mut self, context: &mut Context<'_>, position: usize) -> Result<(), Conflict> {
@@ -123,14 +118,14 @@ impl LongInverse {
         value: i64,
     ) -> Result<(), Conflict> {
         let var = self.vars[position];
-        if context.contains(var, value) {
-            let was_up_to_date = context.size(var) == context.word(self.sizes.nth(position));
-            context.remove(var, value)?;
-            if was_up_to_date {
-                self.note_size(context, position);
-            }
+        if !context.contains(var, value) {
+            return Ok(());
         }
-        Ok(())
+        let (cell, size) = (self.sizes.nth(position), context.size(var));
+        if size > 2 && size == context.word(cell) {
+            context.set_word(cell, size - 1);
+        }
+        context.remove(var, value)
     }
 }
 
