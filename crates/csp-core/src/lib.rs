@@ -59,7 +59,7 @@ pub use model::{
 };
 pub use propagation::{limits::StopReason, strength::Propagation};
 pub use search::{
-    ConflictSet, Count, Deduction, Explanation, Improvements, Observer, Optimum, Outcome,
+    ConflictSet, Count, Deduction, Explanation, Goal, Improvements, Observer, Optimum, Outcome,
     ParseRestartsError, Readable, Restarts, Solution, Solutions, SolveError, Solver, Statistics,
     Uniqueness,
 };

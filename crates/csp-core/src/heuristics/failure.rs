@@ -5,12 +5,31 @@ use crate::propagation::blame::Suspects;
 use crate::propagation::engine::Engine;
 use crate::store::IntVar;
 
+/// The kind of demand that a failed node could not meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A [constraint](Failure::constraint).
+    Constraint,
+    /// The objective's expression is undefined, or cannot take a value that the search allows it.
+    Objective,
+    /// No value that the objective has left is better than the best so far.
+    Bound,
+    /// A nogood: the search ruled this out before a restart.
+    Nogood,
+    /// An [assumption](crate::Solver::assuming) leaves this variable no value. It is a constant if
+    /// the assumption is false whatever the values.
+    Assumption(IntVar),
+}
+
 /// Why a node of the search has no solution. Each detail is worked out only if it is asked for.
 #[derive(Debug)]
 pub struct Failure<'a> {
     pub(crate) compiled: &'a Compiled,
     pub(crate) engine: &'a Engine,
     pub(crate) decided: Option<IntVar>,
+    /// The cause, unless the engine blames a constraint.
+    pub(crate) unmet: &'a Cause,
 }
 
 impl Failure<'_> {
@@ -19,8 +38,17 @@ impl Failure<'_> {
         self.decided.filter(|var| var.index() < self.engine.domains.first_helper)
     }
 
-    /// The name, or else the text, of the constraint that failed. `None` if it was an assumption
-    /// about a single variable, a nogood from a restart, or the need for a better solution.
+    /// What kind of demand failed.
+    pub fn cause(&self) -> Cause {
+        match self.engine.failed_constraint() {
+            Some(position) if position < self.compiled.constraints.len() => Cause::Constraint,
+            Some(_) => Cause::Objective,
+            None => *self.unmet,
+        }
+    }
+
+    /// The name, or else the text, of the constraint that failed. `None` if the
+    /// [cause](Self::cause) is the bound, a nogood or an assumption.
     pub fn constraint(&self) -> Option<String> {
         let constraint = self.compiled.constraints.get(self.engine.failed_constraint()?);
         Some(constraint.map_or_else(|| OBJECTIVE.into(), |it| self.compiled.model.name_of(it)))

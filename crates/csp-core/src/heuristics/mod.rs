@@ -39,7 +39,7 @@ mod variable;
 pub use conflicts::{LastConflict, RecentFailures};
 pub use decision::Decision;
 pub use dynamic_degree::DynamicDegree;
-pub use failure::Failure;
+pub use failure::{Cause, Failure};
 pub use named::{NamedValueOrder, NamedVariableOrder, ParseOrderError};
 pub use ranking::{
     Activity, AntiFirstFail, Degree, DomWdeg, FirstFail, Largest, MaxRegret, Random, Ranking,

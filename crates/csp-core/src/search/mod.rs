@@ -27,7 +27,7 @@ mod tracer;
 pub use count::Count;
 pub use deduce::Deduction;
 pub use explain::{ConflictSet, Explanation};
-pub use observer::Observer;
+pub use observer::{Goal, Observer};
 pub use optimize::{Improvements, Optimum};
 pub use restarts::{ParseRestartsError, Restarts};
 pub use solution::{Readable, Solution};

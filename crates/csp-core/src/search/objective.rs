@@ -1,6 +1,9 @@
 //! Branch and bound: once there is a solution, the search looks only for better ones.
 
+use super::Goal;
 use crate::heuristics::Decision;
+use crate::model::Model;
+use crate::model::compile::OBJECTIVE;
 use crate::store::{Domains, IntVar, Wipeout};
 
 /// A value of the objective, turned so that less is better.
@@ -18,6 +21,20 @@ pub(super) struct Objective {
 impl Objective {
     pub(super) fn new(var: IntVar, is_maximized: bool) -> Self {
         Self { var, is_maximized, best: None, ambition: 0 }
+    }
+
+    pub(super) fn goal(&self, model: &Model, domains: &Domains) -> Goal {
+        let is_users = !self.var.is_constant() && self.var.index() < domains.first_helper;
+        Goal {
+            name: if is_users { model.name(self.var) } else { OBJECTIVE.into() },
+            variable: is_users.then(|| self.var.underlying()),
+            is_maximized: self.is_maximized,
+        }
+    }
+
+    /// Its value in a solution.
+    pub(super) fn value(&self, domains: &Domains) -> i64 {
+        domains.min(self.var)
     }
 
     /// A value as a cost, or back. Complementing reverses the order and, unlike negating, fits.

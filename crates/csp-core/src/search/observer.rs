@@ -3,13 +3,15 @@
 use super::Solution;
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
+use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
 
 /// Is told of each step of a search that is [observed](crate::Solver::observed_by).
 ///
 /// The *current node* is the root at first. At full strength `x = v` and `x ≠ v` are siblings, and at
 /// the textbook strengths all the values of one variable are. A search that ends by itself, or at a
-/// limit, backtracks to its root first. Helper variables never appear.
+/// limit, backtracks to its root first. Helper variables never appear. The search is just the one
+/// that a single thread makes unobserved.
 ///
 /// ```
 /// use std::sync::{Arc, Mutex};
@@ -35,9 +37,28 @@ use crate::store::IntVar;
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub trait Observer {
-    /// The search enters a new child of the current node.
+    /// A search begins. It has a goal if it optimises.
+    fn on_start(&mut self, goal: Option<&Goal>) {
+        let _ = goal;
+    }
+
+    /// The search enters a new child of the current node. A decision on a view, such as `3 - x`, is
+    /// told in terms of its variable.
     fn on_decision(&mut self, var: IntVar, decision: Decision) {
         let _ = (var, decision);
+    }
+
+    /// The search enters a new child by a decision on an objective that is no variable of the
+    /// model: it *probes* for a large gain, or tries the opposite.
+    ///
+    /// By default this is passed to [`on_decision`](Self::on_decision), with a constant in the
+    /// objective's place, so that each backtrack still has its decision.
+    fn on_probe(&mut self, decision: Decision) {
+        let (Decision::Equal(value)
+        | Decision::NotEqual(value)
+        | Decision::AtMost(value)
+        | Decision::AtLeast(value)) = decision;
+        self.on_decision(value.into(), decision);
     }
 
     /// At the current node a variable has lost these values, by the decision or by propagation. In
@@ -56,14 +77,51 @@ pub trait Observer {
         let _ = solution;
     }
 
+    /// The objective has this value in the solution just found. From now on it must be better.
+    fn on_improvement(&mut self, value: i64) {
+        let _ = value;
+    }
+
     /// The search returns to the current node's parent.
     fn on_backtrack(&mut self) {}
 
     /// The search has backtracked to its root, and starts again. The root may now lose more values.
     fn on_restart(&mut self) {}
 
-    /// Asked after each decision. Once it is true, the search goes on unobserved, at full speed.
+    /// The search is over: complete, or else stopped for this reason. It is not called for a search
+    /// that is left paused at a solution, as [`solve`](crate::Solver::solve) leaves it.
+    fn on_end(&mut self, stopped: Option<StopReason>) {
+        let _ = stopped;
+    }
+
+    /// Asked after each decision. Once it is true, the search goes on at full speed, and tells only
+    /// of its [improvements](Self::on_improvement) and its [end](Self::on_end).
     fn is_done(&self) -> bool {
         false
+    }
+}
+
+/// What an observed search optimises.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub(super) name: String,
+    pub(super) variable: Option<IntVar>,
+    pub(super) is_maximized: bool,
+}
+
+impl Goal {
+    /// The name of the objective if it is a variable or a view, and otherwise `the objective`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The variable that the objective is, or is a view of.
+    pub fn variable(&self) -> Option<IntVar> {
+        self.variable
+    }
+
+    /// Whether greater is better.
+    pub fn is_maximized(&self) -> bool {
+        self.is_maximized
     }
 }

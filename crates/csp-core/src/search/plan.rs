@@ -55,10 +55,9 @@ impl Plan {
         &mut self.orders[self.phases.len()]
     }
 
-    /// Whether a run may start with a decision on the objective. Phases say what comes first, and an
-    /// observer could not name a helper.
+    /// Whether a run may start with a decision on the objective. Phases say what comes first.
     pub(super) fn may_leap(&self) -> bool {
-        self.strength == Propagation::Full && self.phases.is_empty() && self.observer.is_none()
+        self.strength == Propagation::Full && self.phases.is_empty()
     }
 
     /// Whether the search is left to us. One that the user has shaped runs just as they say.

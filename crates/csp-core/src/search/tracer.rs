@@ -14,7 +14,7 @@ use crate::store::{Domains, IntVar};
 pub(super) struct SharedObserver(pub(super) Arc<Mutex<dyn Observer + Send>>);
 
 impl SharedObserver {
-    fn lock(&self) -> MutexGuard<'_, dyn Observer + Send + 'static> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, dyn Observer + Send + 'static> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -43,10 +43,6 @@ impl Tracer {
         Self { observer, known, log: Vec::new(), path: Vec::new(), choices: Vec::new() }
     }
 
-    pub(super) fn is_done(&self) -> bool {
-        self.observer.lock().is_done()
-    }
-
     pub(super) fn open_choice(&mut self) {
         self.choices.push(self.path.len());
     }
@@ -66,9 +62,18 @@ impl Tracer {
         }
     }
 
-    pub(super) fn enter(&mut self, var: IntVar, decision: Decision) {
+    /// Returns whether the observer wants more.
+    #[cold]
+    pub(super) fn enter(&mut self, var: IntVar, decision: Decision) -> bool {
         self.path.push(self.log.len());
-        self.observer.lock().on_decision(var, decision);
+        let mut observer = self.observer.lock();
+        // The objective is the only helper that is ever decided.
+        if var.index() < self.known.len() {
+            observer.on_decision(var.underlying(), beneath_view(var, decision));
+        } else {
+            observer.on_probe(decision);
+        }
+        !observer.is_done()
     }
 
     pub(super) fn report_prunings(&mut self, domains: &Domains) {
@@ -97,6 +102,22 @@ impl Tracer {
     pub(super) fn restart(&mut self) {
         self.return_to(0);
         self.observer.lock().on_restart();
+    }
+}
+
+/// What a decision on a view says of its variable. A decision's value lies within the view's bounds,
+/// so the variable's fits.
+fn beneath_view(view: IntVar, decision: Decision) -> Decision {
+    let raw = |value| view.raw(value) as i64;
+    match (decision, view.is_negated()) {
+        (Decision::Equal(value), _) => Decision::Equal(raw(value)),
+        (Decision::NotEqual(value), _) => Decision::NotEqual(raw(value)),
+        (Decision::AtMost(bound), false) | (Decision::AtLeast(bound), true) => {
+            Decision::AtMost(raw(bound))
+        }
+        (Decision::AtLeast(bound), false) | (Decision::AtMost(bound), true) => {
+            Decision::AtLeast(raw(bound))
+        }
     }
 }
 

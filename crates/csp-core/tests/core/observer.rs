@@ -1,6 +1,8 @@
 //! What an observer is told.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use csp_core::Observer;
 use csp_core::heuristics::*;
@@ -10,15 +12,19 @@ use crate::random_models::every_heuristic;
 use crate::{STRENGTHS, queens};
 
 /// Rebuilds each node's domains from the prunings alone.
+#[derive(Default)]
 struct Replay {
     vars: Vec<IntVar>,
     path: Vec<Vec<Vec<i64>>>,
     counted: Statistics,
     failures: Vec<(Option<String>, Option<IntVar>)>,
+    causes: Vec<Cause>,
+    decisions: Vec<(IntVar, Decision)>,
 }
 
 impl Observer for Replay {
-    fn on_decision(&mut self, _: IntVar, _: Decision) {
+    fn on_decision(&mut self, var: IntVar, decision: Decision) {
+        self.decisions.push((var, decision));
         self.counted.decisions += 1;
         self.path.push(self.path[self.path.len() - 1].clone());
     }
@@ -34,6 +40,7 @@ impl Observer for Replay {
     fn on_failure(&mut self, failure: &Failure<'_>) {
         self.counted.failures += 1;
         self.failures.push((failure.constraint(), failure.emptied()));
+        self.causes.push(failure.cause());
     }
 
     fn on_solution(&mut self, solution: &Solution) {
@@ -52,10 +59,10 @@ impl Observer for Replay {
 }
 
 fn replay(solver: Solver, ask: impl Fn(Solver) -> Statistics) -> Replay {
-    let (model, counted) = (solver.model(), Statistics::default());
+    let model = solver.model();
     let vars: Vec<IntVar> = model.variables().collect();
     let root = vars.iter().map(|&var| model.domain(var).ranges().flatten().collect()).collect();
-    let replay = Arc::new(Mutex::new(Replay { vars, path: vec![root], counted, failures: vec![] }));
+    let replay = Arc::new(Mutex::new(Replay { vars, path: vec![root], ..Replay::default() }));
     let statistics = ask(solver.observed_by(replay.clone()));
     let replay = Arc::into_inner(replay).unwrap().into_inner().unwrap();
     let figures = |it: Statistics| [it.decisions, it.failures, it.solutions, it.restarts];
@@ -77,6 +84,132 @@ fn the_calls_add_up_to_the_search() {
             });
         }
     }
+}
+
+fn maximized(solver: &Solver, objective: impl Into<Expr>) -> Statistics {
+    let mut improvements = solver.maximize(objective).unwrap();
+    improvements.by_ref().for_each(drop);
+    improvements.statistics()
+}
+
+#[test]
+fn observing_does_not_change_the_search() {
+    let (model, column) = queens(6);
+    let timeless = |mut statistics: Statistics| {
+        statistics.elapsed = Duration::ZERO;
+        statistics
+    };
+    let objectives = [column[3].into(), (9 - column[3]).into(), column[0] * column[1] * 100];
+    for strength in STRENGTHS {
+        let solver = model.solver().unwrap().propagation(strength);
+        for solver in every_heuristic(&solver, &column, 6).into_iter().chain([solver]) {
+            let solver = solver.threads(1);
+            for objective in &objectives {
+                replay(solver.clone(), |observed| {
+                    let statistics = maximized(&observed, objective);
+                    assert_eq!(timeless(statistics), timeless(maximized(&solver, objective)));
+                    statistics
+                });
+            }
+        }
+    }
+}
+
+/// All that is told of an optimisation as a whole.
+#[derive(Default)]
+struct Story {
+    is_done: bool,
+    goal: Option<Goal>,
+    probes: Vec<Decision>,
+    values: Vec<i64>,
+    ends: Vec<Option<StopReason>>,
+}
+
+impl Observer for Story {
+    fn on_start(&mut self, goal: Option<&Goal>) {
+        self.goal = goal.cloned();
+    }
+
+    fn on_probe(&mut self, decision: Decision) {
+        self.probes.push(decision);
+    }
+
+    fn on_improvement(&mut self, value: i64) {
+        self.values.push(value);
+    }
+
+    fn on_end(&mut self, stopped: Option<StopReason>) {
+        self.ends.push(stopped);
+    }
+
+    fn is_done(&self) -> bool {
+        self.is_done
+    }
+}
+
+#[test]
+fn an_optimisation_tells_its_goal_its_values_and_its_end_even_to_an_observer_that_is_done() {
+    let mut model = Model::new();
+    let [x, y] = ["x", "y"].map(|name| model.int(name, 0..=1_000_000));
+    model.require((x + 2 * y).at_most(1_500_001));
+    let cases = [
+        (x + y, false, u64::MAX, ("the objective", None), None),
+        (x + y, true, u64::MAX, ("the objective", None), None),
+        ((y + 1).into(), true, 3, ("y + 1", Some(y)), Some(StopReason::SolutionLimit)),
+    ];
+    for (objective, is_done, limit, names, stopped) in cases {
+        let story = Arc::new(Mutex::new(Story { is_done, ..Story::default() }));
+        let solver = model.solver().unwrap().solution_limit(limit).observed_by(story.clone());
+        let improvements = solver.maximize(&objective).unwrap();
+        let values = Vec::from_iter(improvements.map(|it| it.value(&objective)));
+
+        let story = story.lock().unwrap();
+        let goal = story.goal.as_ref().unwrap();
+        assert_eq!(((goal.name(), goal.variable()), goal.is_maximized()), (names, true));
+        assert_eq!((&story.values, &story.ends[..]), (&values, &[stopped][..]));
+        assert!(values.len() < 100);
+        assert_eq!(matches!(story.probes[..], [Decision::AtLeast(_), ..]), !is_done);
+    }
+}
+
+#[test]
+fn a_decision_on_a_view_is_told_in_terms_of_its_variable() {
+    let mut model = Model::new();
+    let x = model.int("x", 1..=4);
+    let solver = model.solver().unwrap().phase([10 - x], InputOrder, SplitLow).solution_limit(2);
+    let decisions = replay(solver, |it| it.count().statistics()).decisions;
+    assert_eq!(
+        decisions,
+        [Decision::AtLeast(3), Decision::AtLeast(4), Decision::AtMost(3)].map(|it| (x, it))
+    );
+}
+
+#[test]
+fn every_failure_has_its_cause() {
+    let (model, column) = queens(7);
+    let causes = |replay: Replay| {
+        for (cause, (constraint, _)) in replay.causes.iter().zip(&replay.failures) {
+            assert_eq!(matches!(cause, Cause::Constraint | Cause::Objective), constraint.is_some());
+        }
+        HashSet::<Cause>::from_iter(replay.causes)
+    };
+    let counting = |solver| causes(replay(solver, |it| it.count().statistics()));
+    let maximizing =
+        |solver, objective: Expr| causes(replay(solver, |it| maximized(&it, &objective)));
+    let solver = model.solver().unwrap().variable_order(InputOrder);
+
+    for strength in STRENGTHS {
+        assert_eq!(counting(solver.clone().propagation(strength)), [Cause::Constraint].into());
+    }
+    let bounded = maximizing(solver.clone(), column[0].into());
+    assert_eq!(bounded, [Cause::Constraint, Cause::Bound].into());
+    assert!(maximizing(solver.clone(), sum(&column[2..])).contains(&Cause::Objective));
+    let restarting = queens(6).0.solver().unwrap().propagation(Propagation::ForwardChecking);
+    let restarting = restarting.restarts(Restarts::constant(1)).variable_order(Random);
+    let met = HashSet::from_iter((0..9).flat_map(|seed| counting(restarting.clone().seed(seed))));
+    assert_eq!(met, HashSet::from([Cause::Constraint, Cause::Nogood]));
+    let assuming = solver.assuming([(column[2] + 1).equals(3), column[2].equals(3)]).unwrap();
+    assert_eq!(counting(assuming), [Cause::Assumption(column[2])].into());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Making a choice, taking it back, and trying its alternative.
 
 use super::{Choice, DepthFirst};
-use crate::heuristics::Decision;
 use crate::heuristics::state::Position;
+use crate::heuristics::{Cause, Decision};
 use crate::propagation::engine::Halt;
 use crate::propagation::strength::Propagation;
 use crate::search::progress::{Share, TOO_SMALL_TO_DIVIDE};
@@ -103,7 +103,8 @@ impl DepthFirst {
 
     #[inline(always)]
     pub(super) fn demand_better(&mut self) -> Result<(), Wipeout> {
-        self.plan.objective.as_ref().map_or(Ok(()), |it| it.enforce(&mut self.at.engine.domains))
+        let Some(objective) = &self.plan.objective else { return Ok(()) };
+        objective.enforce(&mut self.at.engine.domains).inspect_err(|_| self.unmet = Cause::Bound)
     }
 
     #[inline(always)]
@@ -125,9 +126,10 @@ impl DepthFirst {
         self.at.clock.tick()?;
         self.statistics.decisions += 1;
         self.decided = Some(var);
-        if let Some(tracer) = &mut self.tracer {
-            tracer.enter(var, decision);
-            self.tracer.take_if(|tracer| tracer.is_done());
+        if let Some(tracer) = &mut self.tracer
+            && !tracer.enter(var, decision)
+        {
+            self.tracer = None;
         }
         let followed = self.follow(var, decision);
         self.report_prunings();

@@ -16,7 +16,7 @@ use super::{Solution, Statistics};
 use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
 use crate::heuristics::state::Position;
-use crate::heuristics::{Decision, Failure};
+use crate::heuristics::{Cause, Decision, Failure};
 use crate::model::compile::Compiled;
 use crate::propagation::engine::Halt;
 use crate::propagation::limits::{StopReason, Watchdog};
@@ -60,6 +60,8 @@ pub(super) struct DepthFirst {
     floor: usize,
     /// The variable of the decision that led to the current node.
     decided: Option<IntVar>,
+    /// The latest of the search's own demands to fail. The engine knows only of constraints.
+    unmet: Cause,
     next_move: Move,
     runs: Runs,
     /// The current node's share of the whole tree.
@@ -78,6 +80,10 @@ impl DepthFirst {
     ) -> Self {
         let compiled = compiled.at(plan.strength);
         let (engine, history) = (compiled.engine.clone(), History::new(plan.seed));
+        if let Some(observer) = &plan.observer {
+            let goal = plan.objective.map(|it| it.goal(&compiled.model, &engine.domains));
+            observer.lock().on_start(goal.as_ref());
+        }
         Self {
             tracer: plan.observer.clone().map(|it| Box::new(Tracer::new(it, &engine.domains))),
             at: Position { engine, agenda: Agenda::default(), history, clock },
@@ -87,6 +93,7 @@ impl DepthFirst {
             choices: Vec::new(),
             floor: 0,
             decided: None,
+            unmet: Cause::Constraint,
             next_move: Move::Start,
             share: progress.whole(),
             progress,
@@ -172,11 +179,14 @@ impl DepthFirst {
 
     #[inline(never)]
     fn start(&mut self) -> Result<(), Halt> {
-        let Self { at: Position { engine, clock, agenda, .. }, plan, .. } = self;
+        let Self { at: Position { engine, clock, agenda, .. }, plan, unmet, .. } = self;
         clock.tick()?;
         plan.settle_orders();
         let started = (plan.restrictions.iter())
-            .try_for_each(|(var, values)| engine.domains.keep_ranges(*var, values.ranges()))
+            .try_for_each(|(var, values)| {
+                let kept = engine.domains.keep_ranges(*var, values.ranges());
+                kept.inspect_err(|_| *unmet = Cause::Assumption(var.underlying()))
+            })
             .map_err(Halt::from)
             .and_then(|()| engine.start(plan.strength, clock));
         *agenda = Agenda::new(engine, plan.strength, &plan.phases, plan.projection.as_deref());
@@ -201,8 +211,12 @@ impl DepthFirst {
         self.statistics.failures += 1;
         self.progress.finish(self.share);
         self.at.history.note_failure(&mut self.at.engine);
-        let failure =
-            Failure { compiled: &self.compiled, engine: &self.at.engine, decided: self.decided };
+        let failure = Failure {
+            compiled: &self.compiled,
+            engine: &self.at.engine,
+            decided: self.decided,
+            unmet: &self.unmet,
+        };
         self.plan.orders.iter_mut().for_each(|orders| orders.variable.on_failure(&failure));
         if let Some(tracer) = &self.tracer {
             tracer.fail(&failure);
@@ -220,6 +234,9 @@ impl DepthFirst {
         }
         if let Some(objective) = &mut self.plan.objective {
             objective.beat(objective.costs(domains).0);
+            if let Some(observer) = &self.plan.observer {
+                observer.lock().on_improvement(objective.value(domains));
+            }
         }
         self.runs.leap = None;
         self.runs.note_solution(self.plan.objective.is_some());
@@ -231,6 +248,9 @@ impl DepthFirst {
         self.progress.report();
         if let Some(tracer) = &mut self.tracer {
             tracer.return_to(0);
+        }
+        if let Some(observer) = &self.plan.observer {
+            observer.lock().on_end(reason);
         }
         self.statistics = self.statistics();
         self.next_move = Move::End(reason);

@@ -1,6 +1,7 @@
 //! Cutting a run off, and starting the next from the root with what this one has ruled out.
 
 use super::DepthFirst;
+use crate::heuristics::Cause;
 use crate::heuristics::state::Position;
 use crate::propagation::engine::Halt;
 use crate::search::Restarts;
@@ -103,7 +104,8 @@ impl DepthFirst {
         // Those above the floor hold at the root already.
         let below_floor = (refuted.drain(..))
             .filter_map(|(depth, atom)| Some((depth.checked_sub(self.floor)?, atom)));
-        nogoods.record(taken, below_floor, &mut self.at.engine.domains)?;
+        let recorded = nogoods.record(taken, below_floor, &mut self.at.engine.domains);
+        recorded.inspect_err(|_| self.unmet = Cause::Nogood)?;
         self.demand_better()?;
         self.at.engine.follow_changes(self.plan.strength, &mut self.at.clock)?;
         self.follow_nogoods()
@@ -113,7 +115,8 @@ impl DepthFirst {
     pub(super) fn follow_nogoods(&mut self) -> Result<(), Halt> {
         let Position { engine, agenda, clock, .. } = &mut self.at;
         while let Some(index) = agenda.next_touched(engine) {
-            if self.runs.nogoods.revisit(index, &mut engine.domains)? {
+            let has_pruned = self.runs.nogoods.revisit(index, &mut engine.domains);
+            if has_pruned.inspect_err(|_| self.unmet = Cause::Nogood)? {
                 engine.follow_changes(self.plan.strength, clock)?;
             }
         }
