@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use csp_core::IntVar;
-use csp_core::heuristics::Decision;
+use csp_core::heuristics::{Cause, Decision};
 
 /// How the search came to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,8 @@ pub enum Step {
     Start,
     /// It made a decision about a variable.
     Decide(IntVar, Decision),
+    /// It made a decision about an objective that is no variable of the model.
+    Probe(Decision),
     /// It began again. This is a child of the root, and the new attempt hangs below it.
     Restart,
 }
@@ -24,7 +26,7 @@ pub enum Step {
 pub enum NodeOutcome {
     /// Nothing yet: more decisions were needed.
     Open,
-    /// A constraint failed.
+    /// It cannot lead to a solution, for some [cause](crate::Node::cause).
     Failure,
     /// A solution.
     Solution,
@@ -48,6 +50,16 @@ pub(crate) struct Removal {
     pub(crate) last: i64,
 }
 
+/// What is kept of a failure.
+#[derive(Clone, Debug)]
+pub(crate) struct DeadEnd {
+    pub(crate) cause: Cause,
+    pub(crate) constraint: Option<Arc<str>>,
+    pub(crate) emptied: Option<IntVar>,
+    /// The probe on the path to it.
+    pub(crate) probe: Option<Decision>,
+}
+
 /// What is kept of a node.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -57,8 +69,7 @@ pub(crate) struct Entry {
     pub(crate) step: Step,
     pub(crate) outcome: NodeOutcome,
     pub(crate) is_unfinished: bool,
-    pub(crate) constraint: Option<Arc<str>>,
-    pub(crate) emptied: Option<IntVar>,
+    pub(crate) dead_end: Option<Box<DeadEnd>>,
     /// The runs of one variable are together, and ascending.
     pub(crate) removals: Vec<Removal>,
 }
@@ -72,8 +83,7 @@ impl Entry {
             step,
             outcome: NodeOutcome::Open,
             is_unfinished: false,
-            constraint: None,
-            emptied: None,
+            dead_end: None,
             removals: Vec::new(),
         }
     }

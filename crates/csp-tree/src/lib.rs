@@ -35,6 +35,7 @@
 mod entry;
 mod format;
 mod node;
+mod optimization;
 mod presentation;
 mod recorder;
 mod tree;

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use csp_core::IntVar;
-use csp_core::heuristics::Decision;
+use csp_core::heuristics::{Cause, Decision};
+use csp_core::{Goal, IntVar};
 
-use crate::entry::Entry;
+use crate::entry::{DeadEnd, Entry};
 use crate::{NodeOutcome, Step, Tree};
 
 /// A node of a [`Tree`]. It prints as its step, such as `x = 3`.
@@ -55,15 +55,31 @@ impl<'a> Node<'a> {
         self.entry().parent.map(|index| Self { index, ..self })
     }
 
+    /// In an optimisation, the objective's best value so far. At a solution, that is its own.
+    pub fn best(self) -> Option<i64> {
+        self.tree.optimization.as_ref()?.best_at(self.index)
+    }
+
+    /// At a failure, what the [best](Self::best) value demanded, such as `cost must be below 55`.
+    pub fn bound(self) -> Option<String> {
+        let best = self.dead_end().and(self.best())?;
+        Some(self.tree.optimization.as_ref()?.bound(best))
+    }
+
+    /// At a failure, what kind of demand failed.
+    pub fn cause(self) -> Option<Cause> {
+        Some(self.dead_end()?.cause)
+    }
+
     /// At a failure, the name or the text of the constraint at fault.
     pub fn constraint(self) -> Option<&'a str> {
-        self.entry().constraint.as_deref()
+        self.dead_end()?.constraint.as_deref()
     }
 
     /// At a failure, the variable that was left without a value, if one was. It is never one that a
     /// decision has set.
     pub fn emptied(self) -> Option<IntVar> {
-        self.entry().emptied
+        self.dead_end()?.emptied
     }
 
     /// Whether branches below may be missing, because the tree was cut here, or the search stopped
@@ -76,32 +92,42 @@ impl<'a> Node<'a> {
         &self.tree.entries[self.index]
     }
 
-    /// The parts of the decision, if the step is one.
-    pub(crate) fn comparison(self) -> Option<(IntVar, &'static str, i64)> {
-        match self.step() {
-            Step::Start | Step::Restart => None,
-            Step::Decide(var, Decision::Equal(value)) => Some((var, "=", value)),
-            Step::Decide(var, Decision::NotEqual(value)) => Some((var, "!=", value)),
-            Step::Decide(var, Decision::AtMost(bound)) => Some((var, "<=", bound)),
-            Step::Decide(var, Decision::AtLeast(bound)) => Some((var, ">=", bound)),
-            Step::Decide(_, other) => unreachable!("csp-core makes no decision like {other:?}"),
-        }
+    pub(crate) fn dead_end(self) -> Option<&'a DeadEnd> {
+        self.entry().dead_end.as_deref()
+    }
+
+    /// The position in the model of the variable that the step decides.
+    pub(crate) fn variable(self) -> Option<usize> {
+        let Step::Decide(var, _) = self.step() else { return None };
+        Some(self.tree.numbers[&var])
+    }
+
+    /// The relation and the value of the decision, if the step is one.
+    pub(crate) fn comparison(self) -> Option<(&'static str, i64)> {
+        let (Step::Decide(_, decision) | Step::Probe(decision)) = self.step() else { return None };
+        Some(match decision {
+            Decision::Equal(value) => ("=", value),
+            Decision::NotEqual(value) => ("!=", value),
+            Decision::AtMost(bound) => ("<=", bound),
+            Decision::AtLeast(bound) => (">=", bound),
+            other => unreachable!("csp-core makes no decision like {other:?}"),
+        })
     }
 }
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((relation, value)) = self.comparison() else {
+            return f.write_str(if self.step() == Step::Start { "start" } else { "restart" });
+        };
+        let Step::Decide(var, _) = self.step() else {
+            return write!(f, "{} {relation} {value}", self.tree.goal().map_or("", Goal::name));
+        };
         let model = &self.tree.model;
-        match self.comparison() {
-            Some((var, relation, value)) => {
-                write!(f, "{} {relation} ", model.name(var))?;
-                match model.value_names(var).and_then(|names| names.get(value as usize).copied()) {
-                    Some(name) => f.write_str(name),
-                    None => write!(f, "{value}"),
-                }
-            }
-            None if self.step() == Step::Start => f.write_str("start"),
-            None => f.write_str("restart"),
+        write!(f, "{} {relation} ", model.name(var))?;
+        match model.value_names(var).and_then(|names| names.get(value as usize).copied()) {
+            Some(name) => f.write_str(name),
+            None => write!(f, "{value}"),
         }
     }
 }

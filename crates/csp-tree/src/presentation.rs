@@ -1,6 +1,9 @@
 //! A puzzle's own words and pictures.
 
+use csp_core::heuristics::Cause;
+
 use crate::Node;
+use crate::optimization::narrowing;
 
 /// How a tree is worded in text, DOT and the page, and what the page draws beside it. JSON is
 /// always in the model's own terms.
@@ -30,15 +33,21 @@ pub trait Presentation {
         node.to_string()
     }
 
-    /// What went wrong at a node that failed.
+    /// What went wrong at a node that failed. Its [bound](Node::bound) is added, unless this has it.
     fn failure(&self, node: Node) -> String {
-        let emptied =
-            node.emptied().map(|var| format!("no value left for {}", node.tree.model.name(var)));
-        match (node.constraint(), emptied) {
-            (Some(constraint), Some(emptied)) => format!("failure: {constraint} ({emptied})"),
-            (Some(constraint), None) => format!("failure: {constraint}"),
-            (None, Some(emptied)) => format!("failure: {emptied}"),
-            (None, None) => "failure".into(),
+        let cause = match (node.cause(), node.bound()) {
+            (Some(Cause::Bound), Some(bound)) => return format!("failure: {bound}"),
+            (Some(Cause::Objective), Some(bound)) => {
+                bound + &narrowing(node.dead_end().and_then(|it| it.probe))
+            }
+            (Some(Cause::Objective), None) => "the objective has no value".into(),
+            (Some(Cause::Nogood), _) => "a nogood, ruled out before a restart".into(),
+            (Some(Cause::Assumption(_)), _) => "an assumption".into(),
+            _ => node.constraint().unwrap_or("a constraint").into(),
+        };
+        match node.emptied().map(|var| node.tree.model.name(var)) {
+            Some(emptied) => format!("failure: {cause} (no value left for {emptied})"),
+            None => format!("failure: {cause}"),
         }
     }
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use csp_core::heuristics::{Decision, Failure};
-use csp_core::{Domain, IntVar, Observer, Solution, Solver, StopReason};
+use csp_core::heuristics::{Cause, Decision, Failure};
+use csp_core::{Domain, Goal, IntVar, Observer, Solution, Solver, StopReason};
 
-use crate::entry::{Entry, Removal};
+use crate::entry::{DeadEnd, Entry, Removal};
+use crate::optimization::Optimization;
 use crate::tree::Cut;
 use crate::{NodeOutcome, Step, Tree};
 
@@ -34,7 +35,8 @@ impl Tree {
     }
 }
 
-/// Records one search that you run yourself. A cut ends the recording, and the search goes on.
+/// Records one search that you run yourself. A cut ends the recording of nodes, and the search
+/// goes on: the tree still tells how it ended, and the best value that it found.
 ///
 /// ```
 /// use csp_core::Model;
@@ -48,6 +50,7 @@ impl Tree {
 /// let found = improvements.by_ref().count();
 /// let tree = recorder.finish(improvements.stopped());
 /// assert_eq!(tree.nodes().filter(|node| node.outcome() == NodeOutcome::Solution).count(), found);
+/// assert_eq!((tree.best(), tree.is_proved_optimal()), (Some(3), true));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 #[derive(Debug)]
@@ -67,21 +70,33 @@ impl Recorder {
             constraints: HashSet::new(),
             assigned: HashSet::new(),
             latest_restart: None,
+            probe: None,
+            has_started: false,
         }));
         (solver.observed_by(Arc::clone(&recording)), Self(recording))
     }
 
-    /// The tree. `stopped` is why the search ended early, if it did.
+    /// The tree. `stopped` is why the search ended early. The recorder hears that from the search
+    /// too, so it is needed only if you broke the search off yourself.
     pub fn finish(self, stopped: Option<StopReason>) -> Tree {
         let mut recording = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if recording.current.take().is_some() && stopped.is_some() {
-            recording.abandon_latest();
+        recording.current = None;
+        recording.tree.stopped = stopped.or(recording.tree.stopped);
+        if !recording.tree.is_cut() {
+            if recording.tree.is_complete() {
+                // Later attempts have covered what a restart left.
+                recording.tree.entries[0].is_unfinished = false;
+            } else {
+                recording.abandon_latest();
+            }
         }
-        let mut entries = std::mem::take(&mut recording.tree.entries);
-        for entry in &mut entries {
+        let entries = std::mem::take(&mut recording.tree.entries);
+        let mut tree = recording.tree.clone();
+        tree.entries = entries;
+        for entry in &mut tree.entries {
             entry.removals.sort_unstable_by_key(|run| (run.variable, run.first));
         }
-        Tree { entries, stopped, ..recording.tree.clone() }
+        tree
     }
 }
 
@@ -97,6 +112,9 @@ struct Recording {
     /// The variables that decisions on the current path have set.
     assigned: HashSet<IntVar>,
     latest_restart: Option<usize>,
+    /// A probe is the first decision of its attempt, so it lasts until the next probe or restart.
+    probe: Option<Decision>,
+    has_started: bool,
 }
 
 impl Recording {
@@ -144,15 +162,22 @@ impl Recording {
 
     /// Whether a node's children are a decision and its opposite, or all of a variable's values.
     fn has_tried_all(&self, parent: &Entry, last_child: &Entry) -> bool {
-        let Step::Decide(var, decision) = last_child.step else { return true };
-        if !matches!(decision, Decision::Equal(_)) {
-            return parent.children == 2;
-        }
+        let var = match last_child.step {
+            Step::Start | Step::Restart => return true,
+            Step::Decide(var, Decision::Equal(_)) => var,
+            Step::Decide(..) | Step::Probe(_) => return parent.children == 2,
+        };
         // The child removed all the other values.
         let variable = self.tree.numbers[&var];
         let others = last_child.removals.iter().filter(|run| run.variable == variable);
         let others: u128 = others.map(|run| u128::from(run.last.abs_diff(run.first)) + 1).sum();
         parent.children as u128 > others
+    }
+
+    fn shared(&mut self, text: String) -> Arc<str> {
+        let shared = self.constraints.get(text.as_str()).cloned().unwrap_or_else(|| text.into());
+        self.constraints.insert(Arc::clone(&shared));
+        shared
     }
 }
 
@@ -161,11 +186,26 @@ impl Observer for Recording {
         self.current.is_none()
     }
 
+    fn on_start(&mut self, goal: Option<&Goal>) {
+        if self.has_started {
+            self.tree.has_later_search = true;
+            self.current = None;
+        } else {
+            self.has_started = true;
+            self.tree.optimization = goal.cloned().map(Optimization::new);
+        }
+    }
+
     fn on_decision(&mut self, var: IntVar, decision: Decision) {
         self.enter(Step::Decide(var, decision));
         if self.current.is_some() && matches!(decision, Decision::Equal(_)) {
             self.assigned.insert(var);
         }
+    }
+
+    fn on_probe(&mut self, decision: Decision) {
+        self.enter(Step::Probe(decision));
+        self.probe = Some(decision);
     }
 
     fn on_pruning(&mut self, var: IntVar, removed: &Domain) {
@@ -179,21 +219,39 @@ impl Observer for Recording {
 
     fn on_failure(&mut self, failure: &Failure) {
         let Some(current) = self.current else { return };
+        let cause = failure.cause();
+        let emptied = match cause {
+            Cause::Bound => self.tree.goal().and_then(Goal::variable),
+            Cause::Assumption(var) => self.tree.numbers.contains_key(&var).then_some(var),
+            _ => failure.emptied(),
+        };
+        // A clash with an earlier decision is a conflict: no one thinks of it as a wipeout.
+        let emptied = emptied.filter(|var| !self.assigned.contains(var));
+        let constraint = failure.constraint().map(|text| self.shared(text));
         let entry = &mut self.tree.entries[current];
         entry.outcome = NodeOutcome::Failure;
-        // A clash with an earlier decision is a conflict: no one thinks of it as a wipeout.
-        entry.emptied = failure.emptied().filter(|var| !self.assigned.contains(var));
-        entry.constraint = failure.constraint().map(|text| {
-            let shared =
-                self.constraints.get(text.as_str()).cloned().unwrap_or_else(|| text.into());
-            self.constraints.insert(Arc::clone(&shared));
-            shared
-        });
+        entry.dead_end = Some(Box::new(DeadEnd { cause, constraint, emptied, probe: self.probe }));
     }
 
     fn on_solution(&mut self, _: &Solution) {
         if let Some(current) = self.current {
             self.tree.entries[current].outcome = NodeOutcome::Solution;
+        }
+    }
+
+    fn on_improvement(&mut self, value: i64) {
+        if !self.tree.has_later_search
+            && let Some(optimization) = &mut self.tree.optimization
+        {
+            optimization.best = Some(value);
+            optimization.improvements.extend(self.current.map(|index| (index, value)));
+        }
+    }
+
+    fn on_end(&mut self, stopped: Option<StopReason>) {
+        if !self.tree.has_later_search {
+            self.tree.has_ended = true;
+            self.tree.stopped = stopped;
         }
     }
 
@@ -211,6 +269,7 @@ impl Observer for Recording {
         }
         self.abandon_latest();
         self.current = Some(0);
+        self.probe = None;
         self.enter(Step::Restart);
         // The search keeps what earlier restarts removed, but they are not on this node's path.
         let earlier = std::mem::replace(&mut self.latest_restart, self.current);

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use csp_core::{IntVar, Model, StopReason};
+use csp_core::{Goal, IntVar, Model, StopReason};
 
 use crate::entry::{Entry, NodeOutcome, Step};
+use crate::optimization::Optimization;
 
 /// The nodes that a search visited. Make one with [`record`](Self::record), or with a
 /// [`Recorder`](crate::Recorder).
@@ -18,6 +19,12 @@ pub struct Tree {
     pub(crate) entries: Vec<Entry>,
     pub(crate) cut: Option<Cut>,
     pub(crate) stopped: Option<StopReason>,
+    /// False for a search that was left paused at a solution.
+    pub(crate) has_ended: bool,
+    /// Why the search proves nothing, in the caller's words.
+    doubt: Option<String>,
+    pub(crate) has_later_search: bool,
+    pub(crate) optimization: Option<Optimization>,
 }
 
 /// The limit that ended the recording.
@@ -36,6 +43,10 @@ impl Tree {
             entries: vec![Entry::new(None, 0, Step::Start)],
             cut: None,
             stopped: None,
+            has_ended: false,
+            doubt: None,
+            has_later_search: false,
+            optimization: None,
         }
     }
 
@@ -43,6 +54,27 @@ impl Tree {
     #[must_use]
     pub fn titled(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    /// Says that the search proves nothing even if it ran to its end, as when the model was only a
+    /// part of the problem. `why` is a sentence, and joins the [notice](Self::notice).
+    ///
+    /// ```
+    /// use csp_tree::Recorder;
+    ///
+    /// let mut model = csp_core::Model::new();
+    /// let x = model.int("x", 0..=100);
+    /// let (solver, recorder) = Recorder::attach(model.solver()?, 1000);
+    /// solver.maximize(x)?.for_each(drop);
+    ///
+    /// let tree = recorder.finish(None);
+    /// assert!(tree.is_proved_optimal());
+    /// assert!(!tree.inconclusive("Only values up to 100 were tried.").is_proved_optimal());
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    #[must_use]
+    pub fn inconclusive(self, why: impl Into<String>) -> Self {
+        Self { doubt: Some(why.into()), ..self }
     }
 
     /// Whether the search went on past the nodes that were recorded.
@@ -55,43 +87,74 @@ impl Tree {
         self.stopped
     }
 
-    /// A sentence for the reader, if the tree was cut or the search ended early. Every format
-    /// includes it.
+    /// In an optimisation, the objective's best value, even if it was found after the cut.
+    pub fn best(&self) -> Option<i64> {
+        self.optimization.as_ref()?.best
+    }
+
+    /// Whether the search proved that nothing beats [`best`](Self::best), even if after the cut.
+    pub fn is_proved_optimal(&self) -> bool {
+        self.best().is_some() && self.is_complete()
+    }
+
+    /// A few words for the reader, if the tree was cut, or the search ended early or proves nothing.
+    /// Every format includes them.
     pub fn notice(&self) -> Option<String> {
+        let later = self.has_later_search.then(|| "Only the first search was recorded.".into());
+        let sentences = [self.cut_notice(), self.stop_notice(), self.doubt.clone(), later];
+        sentences.into_iter().flatten().reduce(|all, next| all + " " + &next)
+    }
+
+    fn cut_notice(&self) -> Option<String> {
         let nodes = counted(self.entries.len() - 1, "node");
-        Some(match (self.cut, self.stopped) {
-            (Some(Cut::Nodes), _) => {
-                format!("The tree was cut at its limit of {nodes}: the search has more.")
-            }
-            (Some(Cut::Removals), _) => format!(
+        Some(match self.cut? {
+            Cut::Nodes => format!("The tree was cut at its limit of {nodes}: the search has more."),
+            Cut::Removals => format!(
                 "The tree was cut at {nodes}, whose removed values fill the room that the node \
                  limit allows: the search has more."
             ),
-            (None, Some(StopReason::SolutionLimit)) => {
-                let [.., solutions] = self.counts();
-                format!(
-                    "The search stopped early, as asked, after {}.",
-                    counted(solutions, "solution")
-                )
-            }
-            (None, Some(reason)) => format!("The search stopped early: {reason}."),
-            (None, None) => return None,
         })
+    }
+
+    fn stop_notice(&self) -> Option<String> {
+        match self.stopped {
+            Some(StopReason::SolutionLimit) if !self.is_cut() => {
+                let [.., solutions] = self.counts();
+                let solutions = counted(solutions, "solution");
+                Some(format!("The search stopped early, as asked, after {solutions}."))
+            }
+            Some(reason) => Some(format!("The search stopped early: {reason}.")),
+            None => (!self.has_ended).then(|| "The search was not run to its end.".into()),
+        }
+    }
+
+    /// Whether the search covered the whole problem.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.has_ended && self.stopped.is_none() && self.doubt.is_none()
+    }
+
+    pub(crate) fn goal(&self) -> Option<&Goal> {
+        Some(&self.optimization.as_ref()?.goal)
+    }
+
+    /// How an optimisation came out.
+    pub(crate) fn conclusion(&self) -> Option<String> {
+        Some(self.optimization.as_ref()?.conclusion(self.is_complete(), self.is_cut()))
     }
 
     /// The recorded decisions, failures and solutions.
     pub(crate) fn counts(&self) -> [usize; 3] {
         let with = |outcome| self.entries.iter().filter(|it| it.outcome == outcome).count();
-        let decisions =
-            self.entries.iter().filter(|it| matches!(it.step, Step::Decide(..))).count();
+        let is_decision = |it: &&Entry| matches!(it.step, Step::Decide(..) | Step::Probe(_));
+        let decisions = self.entries.iter().filter(is_decision).count();
         [decisions, with(NodeOutcome::Failure), with(NodeOutcome::Solution)]
     }
 
-    /// The counts in words, then any notice.
+    /// The counts in words, then any notice and conclusion.
     pub(crate) fn closing_lines(&self) -> impl Iterator<Item = String> {
         let counts = self.counts().into_iter().zip(["decision", "failure", "solution"]);
         let counts = Vec::from_iter(counts.map(|(count, noun)| counted(count, noun)));
-        [counts.join(", ")].into_iter().chain(self.notice())
+        [counts.join(", ")].into_iter().chain(self.notice()).chain(self.conclusion())
     }
 }
 

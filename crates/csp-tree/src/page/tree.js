@@ -53,7 +53,7 @@ class SearchTree {
     }
     /** How many of each there are before a node. */
     this.before = {
-      decisions: this.#tally((node) => this.variable(node) >= 0),
+      decisions: this.#tally((node) => this.relation(node) !== ""),
       failures: this.#tally((node) => this.outcome(node) === "failure"),
       solutions: this.#tally((node) => this.outcome(node) === "solution"),
     };

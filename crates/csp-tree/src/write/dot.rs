@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{on_one_line, remark};
+use super::{on_one_line, remarks};
 use crate::{NodeOutcome, Presentation, Tree};
 
-/// Graphviz refuses very long strings, and a constraint's text has no bound.
 const LONGEST_LINE: usize = 160;
+/// Graphviz refuses very long strings, and a name has no bound.
+const MOST_LINES: usize = 4;
 
 const DEFAULTS: &str = r##"  graph [rankdir=LR, ordering=out, labelloc=t, nodesep=0.1, fontname=Helvetica];
   node [shape=box, style=rounded, height=0.3, fontname=Helvetica, fontsize=11];
@@ -20,7 +21,7 @@ pub(super) fn write(
     let heading = label([tree.title.clone()].into_iter().chain(tree.closing_lines()));
     writeln!(out, "digraph search {{\n{DEFAULTS}\n  label={heading};")?;
     for node in tree.nodes() {
-        let label = label([presentation.step(node)].into_iter().chain(remark(node, presentation)));
+        let label = label([presentation.step(node)].into_iter().chain(remarks(node, presentation)));
         let look = match node.outcome() {
             NodeOutcome::Open if node.is_unfinished() => r#", style="rounded,dashed""#,
             NodeOutcome::Open => "",
@@ -37,13 +38,27 @@ pub(super) fn write(
     writeln!(out, "}}")
 }
 
-fn label(lines: impl Iterator<Item = String>) -> String {
-    let escaped = lines.map(|mut line| {
-        if let Some((end, _)) = line.char_indices().nth(LONGEST_LINE) {
-            line.replace_range(end.., "...");
-        }
-        // Graphviz reads HTML's entities even in a plain string.
+fn label(texts: impl Iterator<Item = String>) -> String {
+    // Graphviz reads HTML's entities even in a plain string.
+    let escaped = |line: String| {
         on_one_line(&line).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
-    });
-    format!("\"{}\"", Vec::from_iter(escaped).join(r"\n"))
+    };
+    let lines = Vec::from_iter(texts.flat_map(|text| wrapped(&text)).map(escaped));
+    format!("\"{}\"", lines.join(r"\n"))
+}
+
+/// The text in lines, which break after a space where there is one.
+fn wrapped(mut text: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    while let Some((limit, _)) = text.char_indices().nth(LONGEST_LINE) {
+        if lines.len() + 1 == MOST_LINES {
+            lines.push(format!("{}...", &text[..limit]));
+            return lines;
+        }
+        let (line, rest) = text.split_at(text[..limit].rfind(' ').map_or(limit, |space| space + 1));
+        lines.push(line.into());
+        text = rest;
+    }
+    lines.push(text.into());
+    lines
 }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::{self, Write};
 
-use csp_core::IntVar;
 use serde_json::{Value, json};
 
-use super::list;
+use super::{list, objective_json, remarks};
 use crate::{Node, NodeOutcome, Panel, Presentation, Tree};
 
 const PAGE: &str = include_str!("../page/page.html");
@@ -61,7 +60,10 @@ fn write_recording(
     let (mut texts, mut name_lists) = (Table::default(), Table::default());
     write!(out, r#"{{"title":{},"#, inert(json!(tree.title)))?;
     write!(out, r#""notice":{},"#, inert(json!(tree.notice())))?;
-    write!(out, r#""settings":{},"variables":"#, inert(json!(panel.map(|it| &it.settings))))?;
+    write!(out, r#""objective":{},"values":"#, inert(objective_json(tree, exact)))?;
+    let improvements = tree.optimization.iter().flat_map(|it| &it.improvements);
+    list(out, improvements, |out, &(_, value)| write!(out, "{}", exact(value)))?;
+    write!(out, r#","settings":{},"variables":"#, inert(json!(panel.map(|it| &it.settings))))?;
     list(out, tree.model.variables(), |out, var| {
         let domain = tree.model.domain(var);
         let runs = Vec::from_iter(domain.ranges().map(|run| [*run.start(), *run.end()].map(exact)));
@@ -81,18 +83,17 @@ fn write_node(
     texts: &mut Table<String>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let number = |var: Option<IntVar>| var.map_or(-1, |var| node.tree.numbers[&var] as i64);
+    let number = |position: Option<usize>| position.map_or(-1, |it| it as i64);
     let (kind, failure) = match node.outcome() {
         NodeOutcome::Open => (u8::from(node.is_unfinished()), String::new()),
-        NodeOutcome::Failure => (2, presentation.failure(node)),
+        NodeOutcome::Failure => (2, remarks(node, presentation).join(", ")),
         NodeOutcome::Solution => (3, String::new()),
     };
-    let (var, relation, value) = node
-        .comparison()
-        .map_or((None, "", 0), |(var, relation, value)| (Some(var), relation, value));
+    let (relation, value) = node.comparison().unwrap_or(("", 0));
     let [step, relation, failure] =
         [presentation.step(node), relation.into(), failure].map(|text| texts.position(text));
-    let (variable, value, emptied) = (number(var), exact(value), number(node.emptied()));
+    let (variable, value) = (number(node.variable()), exact(value));
+    let emptied = number(node.emptied().map(|var| node.tree.numbers[&var]));
 
     write!(out, "\n[{},{kind},{step},{failure},", node.depth())?;
     write!(out, "{variable},{relation},{value},{emptied}")?;

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
+use csp_core::heuristics::Cause;
+use serde_json::{Value, json};
 
-use super::list;
+use super::{list, objective_json};
 use crate::{Node, NodeOutcome, Tree};
 
 pub(super) fn write(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
     let [decisions, failures, solutions] = tree.counts();
     let (title, cut, notice) = (json!(tree.title), tree.is_cut(), json!(tree.notice()));
     write!(out, r#"{{"title":{title},"cut":{cut},"notice":{notice},"decisions":{decisions},"#)?;
-    write!(out, r#""failures":{failures},"solutions":{solutions},"variables":"#)?;
+    write!(out, r#""failures":{failures},"solutions":{solutions},"#)?;
+    write!(out, r#""objective":{},"variables":"#, objective_json(tree, Value::from))?;
     list(out, tree.model.variables(), |out, var| {
         write!(out, "\n{{\"name\":{},\"domain\":", json!(tree.model.name(var)))?;
         list(out, tree.model.domain(var).ranges(), |out, run| {
@@ -55,20 +57,42 @@ impl Tree {
     }
 }
 
+fn name_of(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Objective => "objective",
+        Cause::Bound => "bound",
+        Cause::Nogood => "nogood",
+        Cause::Assumption(_) => "assumption",
+        _ => "constraint",
+    }
+}
+
 fn write_fields(node: Node, out: &mut impl Write) -> io::Result<()> {
     let numbers = &node.tree.numbers;
     write!(out, r#""step":{},"decision":"#, json!(node.to_string()))?;
-    match node.comparison() {
-        None => write!(out, "null"),
-        Some((var, relation, value)) => {
-            let variable = numbers[&var];
+    match (node.variable(), node.comparison()) {
+        (_, None) => write!(out, "null"),
+        (Some(variable), Some((relation, value))) => {
             write!(out, r#"{{"variable":{variable},"relation":"{relation}","value":{value}}}"#)
+        }
+        (None, Some((relation, value))) => {
+            write!(out, r#"null,"probe":{{"relation":"{relation}","value":{value}}}"#)
         }
     }?;
     write!(out, r#","outcome":"{}""#, node.outcome())?;
-    if node.outcome() == NodeOutcome::Failure {
+    if let Some(cause) = node.cause() {
+        write!(out, r#","cause":"{}""#, name_of(cause))?;
         let emptied = json!(node.emptied().map(|var| numbers[&var]));
         write!(out, r#","constraint":{},"emptied":{emptied}"#, json!(node.constraint()))?;
+    }
+    if let Some(bound) = node.bound() {
+        write!(out, r#","bound":{}"#, json!(bound))?;
+    }
+    if let Some(best) = node.best() {
+        write!(out, r#","best":{best}"#)?;
+        if node.outcome() == NodeOutcome::Solution {
+            write!(out, r#","objective":{best}"#)?;
+        }
     }
     if node.is_unfinished() {
         write!(out, r#","unfinished":true"#)?;

@@ -7,6 +7,8 @@ mod text;
 
 use std::io::{self, BufWriter, Write};
 
+use serde_json::{Value, json};
+
 use crate::presentation::Plain;
 use crate::{Format, Node, NodeOutcome, Presentation, Tree};
 
@@ -43,12 +45,35 @@ impl Tree {
 }
 
 /// What is said of a node after its step.
-fn remark(node: Node, presentation: &dyn Presentation) -> Option<String> {
+fn remarks(node: Node, presentation: &dyn Presentation) -> Vec<String> {
+    let valued = node.tree.goal().zip(node.best());
     match node.outcome() {
-        NodeOutcome::Open => node.is_unfinished().then(|| "unfinished".into()),
-        NodeOutcome::Failure => Some(presentation.failure(node)),
-        NodeOutcome::Solution => Some("solution".into()),
+        NodeOutcome::Open => {
+            let best = node.best().map(|best| format!("best so far {best}"));
+            node.is_unfinished().then(|| "unfinished".into()).into_iter().chain(best).collect()
+        }
+        NodeOutcome::Failure => {
+            let failure = presentation.failure(node);
+            let bound = node.bound().filter(|bound| !failure.contains(bound));
+            [failure].into_iter().chain(bound.map(|bound| format!("while {bound}"))).collect()
+        }
+        NodeOutcome::Solution => vec![match valued {
+            Some((goal, value)) => format!("solution: {} = {value}", goal.name()),
+            None => "solution".into(),
+        }],
     }
+}
+
+/// How JSON, and the page, tell of an optimisation as a whole. `value` writes the objective's.
+fn objective_json(tree: &Tree, value: fn(i64) -> Value) -> Value {
+    json!(tree.goal().map(|goal| json!({
+        "name": goal.name(),
+        "variable": goal.variable().map(|var| tree.numbers[&var]),
+        "sense": if goal.is_maximized() { "maximize" } else { "minimize" },
+        "best": tree.best().map(value),
+        "proved": tree.is_proved_optimal(),
+        "conclusion": tree.conclusion(),
+    })))
 }
 
 /// The text with escapes for whatever would break its line or command a terminal.

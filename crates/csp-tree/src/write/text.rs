@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{on_one_line, remark};
+use super::{on_one_line, remarks};
 use crate::{Presentation, Tree};
 
 /// Deeper lines give their depth as a number, or a long path would take quadratic room.
@@ -19,10 +19,11 @@ pub(super) fn write(
             write!(out, "[depth {}] ", node.depth())?;
         }
         write!(out, "{}", on_one_line(&presentation.step(node)))?;
-        if let Some(remark) = remark(node, presentation) {
-            write!(out, "  {}", on_one_line(&remark))?;
+        let remarks = remarks(node, presentation);
+        if !remarks.is_empty() {
+            write!(out, "  {}", on_one_line(&remarks.join(", ")))?;
         }
         writeln!(out)?;
     }
-    tree.closing_lines().try_for_each(|line| writeln!(out, "{line}"))
+    tree.closing_lines().try_for_each(|line| writeln!(out, "{}", on_one_line(&line)))
 }

@@ -1,10 +1,12 @@
 //! Recording and writing, through the public API.
 
+mod optimization;
+
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use csp_core::heuristics::{FirstFail, InputOrder, SplitHigh};
+use csp_core::heuristics::{Cause, FirstFail, InputOrder, Random, SplitHigh};
 use csp_core::{Domain, Model, Propagation, Restarts, Solver, StopReason, all_different, sum};
 use csp_tree::{Format, Node, NodeOutcome, Recorder, Step, Tree};
 use serde_json::{Value, json};
@@ -65,7 +67,9 @@ fn the_tree_is_the_search() {
     for strength in STRENGTHS {
         let plain = digits().propagation(strength);
         let restarting = plain.clone().restarts(Restarts::constant(1));
-        for solver in [plain.clone().value_order(SplitHigh), restarting, plain] {
+        let views = plain.model().variables().map(|var| 9 - var);
+        let by_views = plain.clone().phase(views, InputOrder, SplitHigh);
+        for solver in [plain.clone().value_order(SplitHigh), restarting, by_views, plain] {
             let vars = Vec::from_iter(solver.model().variables());
             let mut search = solver.solutions();
             let solutions = Vec::from_iter(search.by_ref().map(|it| it.values(&vars)));
@@ -76,6 +80,7 @@ fn the_tree_is_the_search() {
             assert_eq!(count(&tree, NodeOutcome::Failure), statistics.failures);
             assert_eq!(parsed(&tree)["decisions"], statistics.decisions);
             assert_eq!(tree.notice(), None);
+            assert!(written(&tree, Format::Text).starts_with("start\n"));
         }
     }
 }
@@ -154,6 +159,52 @@ fn a_stopped_search_is_not_shown_as_a_finished_one() {
     let first = Tree::record(&digits().solution_limit(1), 100);
     assert_eq!((count(&first, NodeOutcome::Solution), first.is_cut()), (1, false));
     assert!(FORMATS.iter().all(|&it| written(&first, it).contains("The search stopped early")));
+}
+
+#[test]
+fn a_search_that_was_left_at_a_solution_is_unfinished_and_later_ones_are_not_mixed_in() {
+    let (solver, recorder) = Recorder::attach(digits(), 999);
+    solver.solve().into_result().unwrap();
+    assert_eq!(solver.count().exact(), Some(48));
+    let tree = recorder.finish(None);
+    let notice = "The search was not run to its end. Only the first search was recorded.";
+    assert_eq!((tree.notice().unwrap(), count(&tree, NodeOutcome::Solution)), (notice.into(), 1));
+    assert!(tree.nodes().next().unwrap().is_unfinished());
+}
+
+#[test]
+fn nogoods_and_assumptions_are_named() {
+    let mut model = Model::new();
+    let column = model.ints("column", 6, 0..6);
+    for slope in [0, 1, -1] {
+        model.require(all_different(column.iter().zip(0..).map(|(c, row)| c + slope * row)));
+    }
+    let solver = model.solver().unwrap().propagation(Propagation::ForwardChecking);
+    let restarting = solver.clone().variable_order(Random).restarts(Restarts::constant(1));
+    let mut trees = (0..99).map(|seed| Tree::record(&restarting.clone().seed(seed), 9999));
+    let by_nogood = trees.find(|tree| tree.nodes().any(|it| it.cause() == Some(Cause::Nogood)));
+    let by_assumption = Tree::record(&solver.assuming([column[0].equals(7)]).unwrap(), 9);
+    for (tree, cause, words) in [
+        (by_nogood.unwrap(), "nogood", "failure: a nogood, ruled out before a restart"),
+        (by_assumption, "assumption", "failure: an assumption (no value left for column[0])"),
+    ] {
+        assert!(written(&tree, Format::Json).contains(&format!(r#""cause":"{cause}""#)));
+        for format in [Format::Text, Format::Dot, Format::Html] {
+            assert!(written(&tree, format).contains(words), "{cause} in {format:?}");
+        }
+    }
+}
+
+#[test]
+fn graphviz_gets_a_long_constraint_in_lines() {
+    let mut model = Model::new();
+    let terms = model.ints("a_rather_long_name", 12, [1]);
+    model.require(sum(&terms).at_most(11));
+    let tree = Tree::record(&model.solver().unwrap(), 9).titled("x".repeat(99_999));
+    let dot = written(&tree, Format::Dot);
+    let whole = tree.nodes().next().unwrap().constraint().unwrap();
+    assert!(whole.ends_with("<= 11") && !dot.contains(whole));
+    assert!(dot.replace(r"\n", "").contains(whole) && dot.len() < 2000, "{dot}");
 }
 
 #[test]
