@@ -3,9 +3,10 @@
 //! With no argument it prints text. Given a file, it writes the format that the extension names:
 //! `cargo run --example search_tree -- exams.html`.
 
+mod support;
+
 use std::error::Error;
 use std::fs::File;
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use csp_core::heuristics::InputOrder;
@@ -42,25 +43,14 @@ fn search() -> Result<Tree, Box<dyn Error>> {
         .titled("Five exams in four days"))
 }
 
-fn show() -> Result<(), Box<dyn Error>> {
-    let tree = search()?;
-    let written = match std::env::args_os().nth(1) {
-        None => tree.write(Format::Text, io::stdout()),
-        Some(path) => {
-            let format = Format::from_path(&path)?;
-            File::create(path).and_then(|file| tree.write(format, file))
-        }
-    };
-    match written {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the tree: {error}").into())
-        }
-        _ => Ok(()),
-    }
-}
-
 fn main() -> ExitCode {
-    show().inspect_err(|error| eprintln!("error: {error}")).map_or(2, |()| 0).into()
+    support::run_with_argument(|path, out| {
+        let tree = search()?;
+        let Some(path) = path else { return Ok(tree.write(Format::Text, out)?) };
+        let format = Format::from_path(&path)?;
+        let written = File::create(&path).and_then(|file| tree.write(format, file));
+        Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
+    })
 }
 
 #[test]
