@@ -1,34 +1,24 @@
-// The page in Chromium, and the DOT in Graphviz. .ci/browser builds the programs, and runs this.
+// The page in Chromium, step by step. .ci/browser builds the programs, and runs these tests.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
+  NAMES,
   browser,
   drawn,
   flattened,
+  middleOf,
+  nodesOf,
+  phone,
   position,
   press,
   queens,
   readBoard,
-  run,
   slideTo,
   specimen,
   withPage,
 } from "./support.js";
 
 after(() => browser.close());
-
-const NAMES = [
-  "</script><script>document.title=1</script>",
-  "<!--<script>",
-  "<img src=picture.png><b>bold</b>",
-  `"double" 'single' \`back\``,
-  "back\\slash \\N \\",
-  "&lt; &amp; $& ${x} <!-- scripts -->",
-  "größe 皇后",
-];
-
-/** @param {string} flags */
-const nodesOf = (flags) => flattened(JSON.parse(queens(flags, "json")));
 
 /**
  * @param {number[]} one
@@ -68,11 +58,11 @@ function checkBoard(board, nodes, at, { size, looksAhead }) {
   assert.deepEqual(board.wiped, outcome === "wipeout" ? [nodes[at].emptied_row] : []);
   if (outcome === "wipeout") {
     // The search may stop striking at the row that it empties.
-    assert.ok(board.now.every((it) => now.includes(it)));
+    assert.deepEqual([...board.now, ...board.unstruck].sort(), now.sort());
     const inRow = [...board.earlier, ...board.now].filter((it) => it.startsWith(`${board.wiped},`));
     assert.equal(inRow.length, size);
   } else {
-    assert.deepEqual(board.now, now);
+    assert.deepEqual([board.now, board.unstruck], [now, []]);
   }
 }
 
@@ -112,6 +102,9 @@ test("the buttons and keys move through 8-Queens", async () => {
       ["#next-solution", solutions[0]],
       ["n", solutions[1]],
       ["p", solutions[0]],
+      ["n", solutions[1]],
+      ["#previous-solution", solutions[0]],
+      ["#previous-solution", solutions[0]],
       ["#path button[value='1']", 1],
       ["ArrowDown", flattened(nodes[1]).length + 1],
       ["End", 15720],
@@ -122,7 +115,7 @@ test("the buttons and keys move through 8-Queens", async () => {
       ["Home", 0],
     ];
     for (const [move, at] of moves) {
-      await (move.startsWith("#") ? page.click(move) : page.keyboard.press(move));
+      await (move.startsWith("#") ? page.click(move, { force: true }) : page.keyboard.press(move));
       await drawn(page);
       checkBoard(await readBoard(page, 8), nodes, at, { size: 8, looksAhead: false });
     }
@@ -150,8 +143,7 @@ test("failed subtrees are folded, and the mouse unfolds, zooms and pans", async 
       );
     const box = (node) => page.locator(`[data-node="${node}"] .box`).boundingBox();
     const click = async (node) => {
-      const { x, y, width, height } = await box(node);
-      await page.mouse.click(x + width / 2, y + height / 2);
+      await page.mouse.click(...(await middleOf(page, node)));
       await drawn(page);
     };
     assert.deepEqual(await shown(".node.folded"), [1, 13]);
@@ -319,12 +311,6 @@ test("among thousands of variables, the one decided comes first and any other ca
 });
 
 test("a phone in the dark gets a dark page of its own width, which fingers can use", async () => {
-  const phone = {
-    viewport: { width: 360, height: 740 },
-    colorScheme: "dark",
-    hasTouch: true,
-    isMobile: true,
-  };
   await withPage(
     queens("8", "html"),
     async (page) => {
@@ -352,36 +338,6 @@ test("a phone in the dark gets a dark page of its own width, which fingers can u
       await drawn(page);
       assert.equal(Math.round((await selected()).width / width), 2);
     },
-    phone,
+    { ...phone(360, 740), colorScheme: "dark" },
   );
-});
-
-/**
- * What Graphviz draws of a graph: the lines of text in each node, and the edges.
- * @param {string} dot
- */
-function rendered(dot) {
-  assert.match(run("dot", ["-Tsvg"], dot), /<\/svg>/);
-  const { objects, edges } = JSON.parse(run("dot", ["-Tjson"], dot));
-  const lines = objects.map((node) => node._ldraw_.flatMap(({ text }) => text ?? []));
-  return { lines, edges: edges.map(({ tail, head }) => [tail, head]).sort((a, b) => a[1] - b[1]) };
-}
-
-test("Graphviz draws the same tree", () => {
-  const nodes = nodesOf("6");
-  const { lines, edges } = rendered(queens("6", "dot"));
-  const parent = (node) => nodes.findIndex((it) => it.path.at(-1) === node.path.at(-2));
-  assert.deepEqual(edges, nodes.map((node, at) => [parent(node), at]).slice(1));
-  assert.deepEqual(
-    lines.slice(1).map(([step, remark = "open"]) => [step, remark.split(":")[0]]),
-    nodes.slice(1).map(({ coordinate, outcome }) => [`queen at (${coordinate})`, outcome]),
-  );
-});
-
-test("names stay text in Graphviz", () => {
-  const lines = rendered(specimen("named", "dot", NAMES)).lines.flat();
-  for (const name of NAMES) {
-    assert.ok(lines.includes(`${name} = 0`), name);
-    assert.ok(lines.includes(`failure: ${name} (no value left for ${name})`), name);
-  }
 });

@@ -51,6 +51,21 @@ fn restarting() -> Made {
     Ok(recorder.finish(improvements.stopped()))
 }
 
+/// An optimisation with names as MiniZinc makes them, whose failures are long sums.
+fn knapsack(limit: u64) -> Made {
+    let mut model = Model::new();
+    let take =
+        Vec::from_iter((1016..1028).map(|it| model.int(format!("X_INTRODUCED_{it}_"), 0..=1)));
+    let profit = model.int("profit", 0..=999);
+    let [weights, gains] = [7, 11].map(|step| (1..=12).map(move |it| 10 + it * step % 23));
+    model.require(weighted_sum(weights, &take).equals(101));
+    model.require(profit.equals(weighted_sum(gains, &take))).named("the takings");
+    let solver = model.solver()?.variable_order(InputOrder).solution_limit(limit);
+    let (solver, recorder) = Recorder::attach(solver, DEFAULT_NODE_LIMIT);
+    solver.maximize(profit)?.for_each(drop);
+    Ok(recorder.finish(None).titled("Knapsack"))
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let [kind, file, names @ ..] = &arguments[..] else { return Err("give KIND and FILE".into()) };
@@ -59,7 +74,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         "wide" => wide(),
         "deep" => deep(),
         "restarting" => restarting(),
-        _ => Err("KIND is named, wide, deep or restarting".into()),
+        "knapsack" => knapsack(u64::MAX),
+        "stopped" => knapsack(2),
+        _ => Err("KIND is named, wide, deep, restarting, knapsack or stopped".into()),
     }?;
     Ok(tree.write(Format::from_path(file)?, File::create(file)?)?)
 }

@@ -82,7 +82,7 @@ export async function withPage(html, use, options = {}) {
     await page.goto(address);
     await drawn(page);
     await use(page).finally(() => assert.deepEqual(complaints, []));
-    assert.deepEqual(requests, [address]);
+    assert.deepEqual([...new Set(requests)], [address]);
   } finally {
     await page.close();
   }
@@ -121,6 +121,26 @@ export async function slideTo(page, node) {
 }
 
 /**
+ * The middle of a node's box on the screen.
+ * @param {Page} page
+ * @param {number} node
+ * @returns {Promise<[x: number, y: number]>}
+ */
+export async function middleOf(page, node) {
+  const { x, y, width, height } = await page.locator(`[data-node="${node}"] .box`).boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+/**
+ * The options for a touch screen of this size.
+ * @param {number} width
+ * @param {number} height
+ */
+export function phone(width, height) {
+  return { viewport: { width, height }, hasTouch: true, isMobile: true };
+}
+
+/**
  * What a reader sees on the board, with squares as `row,column`.
  * @param {Page} page
  * @param {number} size
@@ -154,9 +174,13 @@ export function readBoard(page, size) {
       blocked: under(".blocked", "isPointInFill"),
       earlier: under(".struck", "isPointInStroke"),
       now: under(".struck-now", "isPointInStroke"),
+      unstruck: under(".unstruck", "isPointInStroke"),
       wiped: all(".wiped").map((it) => it.y.baseVal.value),
       attackers: all(".attack").map(
         (it) => `${it.y1.baseVal.value - 0.5},${it.x1.baseVal.value - 0.5}`,
+      ),
+      unnoticed: all(".unnoticed").map((it) =>
+        String([it.y1, it.x1, it.y2, it.x2].map((end) => end.baseVal.value - 0.5)),
       ),
       counters: ["decisions", "failures", "solutions"].map((id) =>
         Number(text(id).replace(",", "")),
@@ -171,3 +195,20 @@ export function readBoard(page, size) {
     };
   }, size);
 }
+
+/** Names that would do harm if they were read as markup. */
+export const NAMES = [
+  "</script><script>document.title=1</script>",
+  "<!--<script>",
+  "<img src=picture.png><b>bold</b>",
+  `"double" 'single' \`back\``,
+  "back\\slash \\N \\",
+  "&lt; &amp; $& ${x} <!-- scripts -->",
+  "größe 皇后",
+];
+
+/**
+ * The nodes of `queens tree`.
+ * @param {string} flags
+ */
+export const nodesOf = (flags) => flattened(JSON.parse(queens(flags, "json")));

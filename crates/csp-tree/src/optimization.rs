@@ -36,7 +36,7 @@ impl Optimization {
         let when = if is_cut { " after the cut" } else { "" };
         let result = match (self.best, is_complete) {
             (Some(best), true) => format!("the best is {best}{found}, proved optimal{when}"),
-            (Some(best), false) => format!("the best so far is {best}{found}, not proved optimal"),
+            (Some(best), false) => format!("the best found is {best}{found}, not proved optimal"),
             (None, true) => "there is no solution".into(),
             (None, false) => "no solution was found".into(),
         };

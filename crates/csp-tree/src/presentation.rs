@@ -85,6 +85,9 @@ impl Presentation for Plain {}
 /// | `variable` | The variable of this step's decision, or -1 |
 /// | `emptied` | The variable that has no value left, or -1 |
 /// | `outcome` | `"open"`, `"failure"` or `"solution"` |
+///
+/// The function that draws may return `{ caution: "..." }`, for trouble that the picture shows and
+/// the search has yet to notice. At an open node, the page says that in place of "No failure so far".
 #[derive(Clone, Debug)]
 pub struct Panel {
     pub(crate) script: &'static str,

@@ -1,5 +1,5 @@
 // The panel for any model: each variable's values, and what the selected step removed.
-/* global grouped, html, without */
+/* global breakable, grouped, html, without */
 /* exported DomainTable */
 "use strict";
 
@@ -76,7 +76,9 @@ class DomainTable {
     const { names } = this.#tree;
     if (this.#filter.hidden) return [...names.keys()];
     const wanted = this.#filter.value.trim().toLowerCase();
-    const all = new Set([state.variable, state.emptied, ...state.removed.keys(), ...names.keys()]);
+    const objective = this.#tree.recording.objective?.variable ?? -1;
+    const first = [state.variable, state.emptied, objective, ...state.removed.keys()];
+    const all = new Set([...first, ...names.keys()]);
     return [...all].filter((variable) => names[variable]?.toLowerCase().includes(wanted));
   }
 
@@ -110,7 +112,7 @@ class DomainTable {
       return html(
         kind === "removed" || kind === "earlier" ? "del" : "span",
         { class: `value ${kind}` },
-        [ends.join("..")],
+        ends.flatMap((end, at) => [...(at ? ["..", html("wbr")] : []), ...breakable(end)]),
       );
     });
     const more = left.length + removed.length - pieces.length;
@@ -118,7 +120,7 @@ class DomainTable {
     if (left.length === 0) cells.push(html("em", {}, ["none left"]));
 
     const row = html("tr", {}, [
-      html("th", { scope: "row" }, [this.#tree.names[variable]]),
+      html("th", { scope: "row" }, breakable(this.#tree.names[variable])),
       html("td", {}, cells),
     ]);
     row.classList.toggle("decided", variable === state.variable);

@@ -279,16 +279,17 @@ class Drawing {
         svg("text", { class: "small", y: 25 }, [label.text]),
       ];
     }
+    const footnote = svg("text", { class: "small footnote", y: 41 }, [layout.footnote(node)]);
     if (layout.isFolded(node)) {
       return [
         svg("path", { class: "fold", d: "M0 10l12 22h-24z" }),
         ...(tree.solutionsIn(node)
           ? [svg("use", { href: "#star", transform: "translate(0 26) scale(.6)" })]
           : []),
-        svg("text", { class: "small", y: 41 }, [String(tree.nodesBelow(node))]),
+        footnote,
       ];
     }
     const sign = { open: null, failure: "#cross", solution: "#star" }[tree.outcome(node)];
-    return sign ? [svg("use", { href: sign, y: 26 })] : [];
+    return sign ? [svg("use", { href: sign, y: 26 }), footnote] : [];
   }
 }

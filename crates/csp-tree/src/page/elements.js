@@ -1,5 +1,5 @@
 // Making and finding elements. Strings only ever become text nodes and attribute values.
-/* exported byId, part, html, svg, grouped */
+/* exported byId, part, html, svg, breakable, grouped */
 "use strict";
 
 /** @typedef {Record<string, string | number>} Attributes */
@@ -50,6 +50,20 @@ function html(tag, attributes = {}, children = []) {
  */
 function svg(tag, attributes = {}, children = []) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * A text, with places at which its very long words may break: after a comma or a bracket if
+ * possible, and never inside a number.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+function breakable(text) {
+  return text.split(/(\S{25,})/u).flatMap((piece, position) => {
+    if (position % 2 === 0) return [piece];
+    const chunks = piece.match(/.{1,23}[,([/]|.{1,24}(?:(?<=\d)\d{1,20})?\p{M}*/gu) ?? [];
+    return chunks.flatMap((chunk, at) => (at ? [html("wbr"), chunk] : [chunk]));
+  });
 }
 
 /** A count with commas. */

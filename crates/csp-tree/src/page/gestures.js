@@ -13,7 +13,7 @@
  * }} on
  */
 function watchGestures(element, on) {
-  const LONGEST_TAP = 5;
+  const [LONGEST_CLICK, LONGEST_TAP] = [5, 10];
   /** @type {Map<number, {x: number, y: number}>} */
   const pointers = new Map();
   let isTap = false;
@@ -31,7 +31,8 @@ function watchGestures(element, on) {
   });
   element.addEventListener("pointermove", (event) => {
     const [from, to] = [pointers.get(event.pointerId), place(event)];
-    if (!from || (isTap && Math.hypot(to.x - from.x, to.y - from.y) < LONGEST_TAP)) return;
+    const longest = event.pointerType === "mouse" ? LONGEST_CLICK : LONGEST_TAP;
+    if (!from || (isTap && Math.hypot(to.x - from.x, to.y - from.y) < longest)) return;
     isTap = false;
     pointers.set(event.pointerId, to);
     const other = [...pointers.values()].find((point) => point !== to);
@@ -44,10 +45,12 @@ function watchGestures(element, on) {
       on.pan(to.x - from.x, to.y - from.y);
     }
   });
-  element.addEventListener("pointerup", (event) => {
+  element.addEventListener("click", (event) => {
     const { x, y } = place(event);
-    if (pointers.delete(event.pointerId) && isTap) on.tap(x, y);
+    // A double click counts once, or its second half would undo its first.
+    if (isTap && event.detail < 2) on.tap(x, y);
   });
+  element.addEventListener("pointerup", (event) => pointers.delete(event.pointerId));
   element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   element.addEventListener(
     "wheel",

@@ -6,7 +6,9 @@
 
 /** The short texts in the drawing, measured once each. */
 class Labels {
-  static #LONGEST = 16;
+  static #LONGEST = 18;
+  /** Room for any number of 64 bits. */
+  static #LONGEST_TAIL = 26;
   /** @type {Record<string, string>} */
   static #SIGNS = { "=": "", "!=": "≠", "<=": "≤", ">=": "≥" };
   #ruler = document.createElement("canvas").getContext("2d");
@@ -14,8 +16,8 @@ class Labels {
   #known = new Map();
   /** @type {(Label | undefined)[]} */
   #ofNodes;
-  /** @type {(Label | undefined)[]} */
-  #ofVariables = [];
+  /** @type {Map<string, Label>} */
+  #ofSubjects = new Map();
   #tree;
 
   /** @param {SearchTree} tree */
@@ -34,35 +36,50 @@ class Labels {
   }
 
   /**
-   * The question that a node's children answer: the variable that they decide.
+   * The question that a node's children answer: what they decide.
    * @param {number} node
    */
   below(node) {
-    const variable = this.#tree.variable(node + 1);
-    if (variable < 0) return this.#measured("");
-    return (this.#ofVariables[variable] ??= this.#measured(`${this.#tree.names[variable]}?`));
+    const subject = this.#tree.subject(node + 1);
+    const label = this.#ofSubjects.get(subject) ?? this.#measured(subject && `${subject}?`);
+    this.#ofSubjects.set(subject, label);
+    return label;
   }
 
   /** @param {number} node */
   #valueText(node) {
     const tree = this.#tree;
-    const variable = tree.variable(node);
-    if (variable < 0) return tree.step(node);
-    return Labels.#SIGNS[tree.relation(node)] + tree.valueName(variable, tree.value(node));
+    const relation = tree.relation(node);
+    if (relation === "") return tree.step(node);
+    return Labels.#SIGNS[relation] + tree.valueName(tree.variable(node), tree.value(node));
   }
 
   /** @param {string} whole */
   #measured(whole) {
     let label = this.#known.get(whole);
     if (!label) {
-      const letters = [...whole];
-      const isLong = letters.length > Labels.#LONGEST;
-      // Names often differ only in an index at the end.
-      const text = isLong ? [...letters.slice(0, 8), "…", ...letters.slice(-7)].join("") : whole;
+      const text = Labels.#shortened(whole);
       label = { text, width: this.#ruler?.measureText(text).width ?? 8 * text.length };
       this.#known.set(whole, label);
     }
     return label;
+  }
+
+  /**
+   * Names often differ only in an index at the end, so the middle goes, but no part of a number.
+   * @param {string} whole
+   */
+  static #shortened(whole) {
+    const letters = [...whole];
+    if (letters.length <= Labels.#LONGEST) return whole;
+    /** @param {number} at */
+    const splitsNumber = (at) => /^\d\d$/.test(letters[at - 1] + letters[at]);
+    let [headEnd, tailStart] = [8, letters.length - 7];
+    while (splitsNumber(headEnd)) headEnd--;
+    while (splitsNumber(tailStart) && letters.length - tailStart < Labels.#LONGEST_TAIL)
+      tailStart--;
+    if (tailStart - headEnd < 2) return whole;
+    return [...letters.slice(0, headEnd), "…", ...letters.slice(tailStart)].join("");
   }
 }
 
@@ -121,6 +138,15 @@ class Layout {
     return Math.max(24, this.labels.inside(node).width + 12);
   }
 
+  /**
+   * The number under a node that shows no children: the size of a fold, or a solution's value.
+   * @param {number} node
+   */
+  footnote(node) {
+    if (this.isFolded(node)) return String(this.tree.nodesBelow(node));
+    return this.tree.outcome(node) === "solution" ? this.tree.best(node) : "";
+  }
+
   /** Takes time in proportion to the nodes shown. */
   update() {
     const { tree, horizon, left, width, centre, lastChild } = this;
@@ -161,8 +187,9 @@ class Layout {
 
   /** @param {number} node */
   #widthNeeded(node) {
-    const countWidth = this.isFolded(node) ? 7 * String(this.tree.nodesBelow(node)).length : 0;
-    const below = this.lastChild[node] ? this.labels.below(node).width * Layout.SMALL : countWidth;
+    const below = this.lastChild[node]
+      ? this.labels.below(node).width * Layout.SMALL
+      : 7 * this.footnote(node).length;
     return Math.max(this.boxWidth(node), below) + Layout.#GAP;
   }
 }

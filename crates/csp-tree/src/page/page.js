@@ -1,5 +1,5 @@
 // The controls, and what they do.
-/* global SearchTree, Viewer, byId, part, watchGestures */
+/* global SearchTree, Viewer, breakable, byId, part, remember, watchGestures, watchKeys */
 "use strict";
 
 /** Steps by the clock. */
@@ -70,12 +70,14 @@ function commands(viewer, player, go) {
    * @param {number} y
    */
   const pan = (x, y) => () => viewer.look((camera) => camera.panBy(80 * x, 80 * y));
+  /** @param {1 | -1} direction */
+  const toSolution = (direction) => () => go(tree.solutionFrom(viewer.selected, direction));
   return [
     { button: "forward", keys: ["arrowright", "pagedown"], act: () => go(viewer.selected + 1) },
     { button: "back", keys: ["arrowleft", "pageup"], act: () => go(viewer.selected - 1) },
     { button: "play", keys: [" "], act: () => player.toggle() },
-    { button: "next-solution", keys: ["n"], act: () => go(tree.solutionFrom(viewer.selected, 1)) },
-    { keys: ["p"], act: () => go(tree.solutionFrom(viewer.selected, -1)) },
+    { button: "next-solution", keys: ["n"], act: toSolution(1) },
+    { button: "previous-solution", keys: ["p"], act: toSolution(-1) },
     { keys: ["arrowup"], act: () => go(tree.parent[viewer.selected]) },
     { keys: ["arrowdown"], act: () => go(tree.end[viewer.selected]) },
     { button: "start", keys: ["home"], act: () => go(0) },
@@ -93,20 +95,6 @@ function commands(viewer, player, go) {
   ];
 }
 
-/**
- * The key's name, unless it belongs to the browser or to the control that has the focus.
- * @param {KeyboardEvent} event
- */
-function freeKey(event) {
-  const key = event.key.toLowerCase();
-  const owners = ["dialog", "select", "[type=search]"];
-  if (key === " " || key === "enter") owners.push("button", "[type=checkbox]");
-  if (key === "arrowup" || key === "arrowdown") owners.push(".domains");
-  const isOwned = event.target instanceof Element && event.target.closest(owners.join());
-  if (isOwned || event.ctrlKey || event.metaKey || event.altKey) return "";
-  return event.shiftKey && key.startsWith("arrow") ? `shift ${key}` : key;
-}
-
 /** @param {Viewer} viewer */
 function connect(viewer) {
   const { layout } = viewer;
@@ -119,19 +107,7 @@ function connect(viewer) {
 
   const all = commands(viewer, player, go);
   for (const { button, act } of all) if (button) part(button).addEventListener("click", act);
-  document.addEventListener("keydown", (event) => {
-    const command = all.find(({ keys }) => keys.includes(freeKey(event)));
-    if (command) event.preventDefault();
-    command?.act();
-  });
-  // Otherwise Space would press the last button again, and not play.
-  document.addEventListener("click", ({ detail, target }) => {
-    const control = target instanceof Element && target.closest("button, label");
-    if (detail > 0 && control && document.activeElement instanceof HTMLElement) {
-      const focused = document.activeElement;
-      if (!focused.closest("dialog")) focused.blur();
-    }
-  });
+  watchKeys((key) => all.find(({ keys }) => keys.includes(key))?.act);
   part("path").addEventListener("click", ({ target }) => {
     if (target instanceof HTMLButtonElement) go(Number(target.value));
   });
@@ -160,7 +136,9 @@ function connect(viewer) {
 
   const followAddress = () => /^#\d+$/.test(location.hash) && go(Number(location.hash.slice(1)));
   addEventListener("hashchange", followAddress);
-  followAddress();
+  if (!remember(viewer)) followAddress();
+  foldFailed.checked = layout.foldsFailed;
+  grow.checked = layout.hidesAhead;
 }
 
 // By then a panel's script has run.
@@ -168,9 +146,14 @@ addEventListener("DOMContentLoaded", () => {
   /** @type {Recording} */
   const recording = JSON.parse(byId("recording", HTMLScriptElement).text);
   const tree = new SearchTree(recording);
-  document.title = part("title").textContent = recording.title;
-  part("notice").textContent = recording.notice;
-  part("notice").hidden = recording.notice === null;
-  part("unfinished-key").hidden = !tree.isUnfinished(0);
+  const { title, notice, objective } = recording;
+  document.title = part("title").title = title;
+  part("title").replaceChildren(...breakable(title));
+  part("notice").textContent = notice;
+  part("notice").hidden = notice === null;
+  part("conclusion").replaceChildren(...breakable(objective?.conclusion ?? ""));
+  part("conclusion").classList.toggle("proved", objective?.proved === true);
+  part("conclusion").hidden = part("best-counter").hidden = objective === null;
+  part("unfinished-key").hidden = !recording.nodes.some((_, node) => tree.isUnfinished(node));
   connect(new Viewer(tree));
 });

@@ -14,9 +14,19 @@
  */
 
 /**
+ * @typedef {object} Objective
+ * @property {string} name
+ * @property {number | null} variable
+ * @property {boolean} proved
+ * @property {string} conclusion
+ */
+
+/**
  * @typedef {object} Recording
  * @property {string} title
  * @property {string | null} notice
+ * @property {Objective | null} objective
+ * @property {Value[]} values The objective's, at each solution.
  * @property {string | null} settings The panel's.
  * @property {[name: string, domain: [Value, Value][], valueNames: number | null][]} variables
  * @property {RecordedNode[]} nodes
@@ -109,6 +119,23 @@ class SearchTree {
   }
 
   /**
+   * The name of what a node decides: a variable, or the objective. Empty if it decides nothing.
+   * @param {number} node
+   */
+  subject(node) {
+    if (this.relation(node) === "") return "";
+    return this.names[this.variable(node)] ?? this.recording.objective?.name;
+  }
+
+  /**
+   * The objective's best value up to a node and at it. Empty if there is none.
+   * @param {number} node
+   */
+  best(node) {
+    return String(this.recording.values[this.before.solutions[node + 1] - 1] ?? "");
+  }
+
+  /**
    * What each variable lost at a node, but for the last values of one that was emptied.
    * @param {number} node
    */
@@ -130,7 +157,7 @@ class SearchTree {
    * @param {Value | bigint} value
    */
   valueName(variable, value) {
-    const list = this.recording.variables[variable][2];
+    const list = this.recording.variables[variable]?.[2] ?? null;
     return (list === null ? null : this.recording.valueNames[list][Number(value)]) ?? String(value);
   }
 

@@ -1,9 +1,17 @@
 // The selected node: where it is in the tree, and what is said of it.
-/* global Camera, DomainTable, Drawing, Layout, Replay, byId, clamp, grouped, html, part */
+/* global Camera, DomainTable, Drawing, Layout, Replay, breakable, byId, clamp, grouped, html, part */
 /* exported Viewer, usePanel */
 "use strict";
 
-/** @typedef {(host: HTMLElement, settings: string) => (state: State) => void} PanelMaker */
+/** @typedef {(state: State) => {caution?: string} | void} DrawPanel */
+/** @typedef {(host: HTMLElement, settings: string) => DrawPanel} PanelMaker */
+
+/**
+ * @typedef {object} View All that the reader has chosen to see.
+ * @property {Pick<Layout, "selected" | "foldsFailed" | "hidesAhead">} layout
+ * @property {[node: number, isFolded: boolean][]} choices
+ * @property {Pick<Camera, "isFitted" | "zoom" | "left" | "top">} camera
+ */
 
 /** @type {PanelMaker | null} */
 let makePanel = null;
@@ -19,6 +27,8 @@ function usePanel(maker) {
 class Viewer {
   static #READABLE_ZOOM = 0.7;
   static #LONGEST_PATH = 40;
+  /** A longer verdict is set in plain, small type. */
+  static #LONGEST_HEADLINE = 120;
 
   /** @type {Drawing | null} */
   #drawing = null;
@@ -26,6 +36,7 @@ class Viewer {
   /** Until the reader moves the view, selecting a node may zoom in. */
   #mayZoomIn = true;
   #replay;
+  /** @type {DrawPanel} */
   #drawPanel;
 
   /** @param {SearchTree} tree */
@@ -49,10 +60,31 @@ class Viewer {
     return this.layout.selected;
   }
 
+  /** @returns {View} */
+  get view() {
+    const { selected, foldsFailed, hidesAhead, choices } = this.layout;
+    const { isFitted, zoom, left, top } = this.camera;
+    return {
+      layout: { selected, foldsFailed, hidesAhead },
+      choices: [...choices],
+      camera: { isFitted, zoom, left, top },
+    };
+  }
+
+  set view({ layout, choices, camera }) {
+    this.rearrange(() => Object.assign(this.layout, layout, { choices: new Map(choices) }));
+    Object.assign(this.camera, camera);
+    this.camera.update();
+    this.camera.reveal(this.selected);
+  }
+
   resize() {
     const { width, height } = byId("tree", SVGSVGElement).getBoundingClientRect();
+    if (width === this.camera.width && height === this.camera.height) return;
     Object.assign(this.camera, { width, height });
     this.camera.update();
+    this.camera.reveal(this.selected);
+    this.#describe();
     this.#redraw();
   }
 
@@ -145,29 +177,43 @@ class Viewer {
       part(name).textContent = grouped(before[selected + 1]);
       part(`all-${name}`).textContent = grouped(before[tree.size]);
     }
-    part("step").textContent = tree.step(selected);
-    part("verdict").textContent = this.#verdict();
-    part("verdict").className = state.outcome;
+    part("best").textContent = tree.best(selected) || "none";
+    part("step").replaceChildren(...breakable(tree.step(selected)));
+    // The verdict comes first, since the panel gets the room that it leaves.
+    this.#showVerdict(this.#verdict(), state.outcome);
+    const caution = this.#drawPanel(state)?.caution;
+    if (caution && state.outcome === "open") this.#showVerdict(caution, "caution");
     byId("timeline", HTMLInputElement).value = String(selected);
     const isSpent = {
       start: selected === 0,
       back: selected === 0,
       forward: selected === tree.size - 1,
+      "previous-solution": tree.before.solutions[selected] === 0,
       "next-solution": tree.before.solutions[selected + 1] === tree.before.solutions[tree.size],
     };
     for (const [id, is] of Object.entries(isSpent)) part(id).ariaDisabled = String(is);
-    this.#drawPanel(state);
     this.#showPath();
+  }
+
+  /**
+   * @param {string} text
+   * @param {Outcome | "caution"} kind
+   */
+  #showVerdict(text, kind) {
+    part("verdict").replaceChildren(...breakable(text));
+    part("verdict").className = text.length > Viewer.#LONGEST_HEADLINE ? `${kind} long` : kind;
   }
 
   #verdict() {
     const { tree, selected } = this;
     if (tree.outcome(selected) === "failure") return tree.failure(selected);
-    if (tree.outcome(selected) === "solution")
-      return `Solution ${grouped(tree.before.solutions[selected + 1])}`;
-    const next =
-      tree.nodesBelow(selected) > 0 ? tree.names[tree.variable(selected + 1)] : undefined;
-    if (next !== undefined) return `No failure so far. Next to decide: ${next}`;
+    if (tree.outcome(selected) === "solution") {
+      const { objective } = tree.recording;
+      const value = objective ? `: ${objective.name} = ${tree.best(selected)}` : "";
+      return `Solution ${grouped(tree.before.solutions[selected + 1])}${value}`;
+    }
+    const next = tree.nodesBelow(selected) > 0 ? tree.subject(selected + 1) : "";
+    if (next) return `No failure so far. Next to decide: ${next}`;
     return tree.isUnfinished(selected)
       ? "Unfinished: nothing below this node was recorded"
       : "No failure so far";

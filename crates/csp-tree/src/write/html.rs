@@ -10,7 +10,7 @@ use super::{list, objective_json, remarks};
 use crate::{Node, NodeOutcome, Panel, Presentation, Tree};
 
 const PAGE: &str = include_str!("../page/page.html");
-const STYLE: &str = include_str!("../page/page.css");
+const STYLES: [&str; 2] = [include_str!("../page/page.css"), include_str!("../page/screens.css")];
 /// They share one scope, and each uses only those before it.
 const SCRIPTS: &[&str] = &[
     include_str!("../page/elements.js"),
@@ -22,6 +22,8 @@ const SCRIPTS: &[&str] = &[
     include_str!("../page/domains.js"),
     include_str!("../page/viewer.js"),
     include_str!("../page/gestures.js"),
+    include_str!("../page/keyboard.js"),
+    include_str!("../page/memory.js"),
     include_str!("../page/page.js"),
 ];
 
@@ -35,7 +37,7 @@ pub(super) fn write(
     let (body, end) = rest.split_once("<!-- scripts -->").expect("the page has this mark");
 
     out.write_all(head.as_bytes())?;
-    for style in [STYLE].into_iter().chain(panel.as_ref().map(|it| it.style)) {
+    for style in STYLES.into_iter().chain(panel.as_ref().map(|it| it.style)) {
         write_code(out, "style", style)?;
     }
     write!(out, r#"{body}<script id="recording" type="application/json">"#)?;

@@ -154,7 +154,7 @@ fn only_a_complete_search_proves_its_best() {
     assert_concludes(&doubted, "Only some costs were tried.");
 
     for (tree, best) in [(limited, 40), (left, 40), (doubted, 20)] {
-        assert_concludes(&tree, &format!("the best so far is {best}, not proved optimal."));
+        assert_concludes(&tree, &format!("the best found is {best}, not proved optimal."));
         assert_eq!((tree.best(), tree.is_proved_optimal()), (Some(best), false));
         assert_eq!(parsed(&tree)["objective"]["proved"], false);
     }

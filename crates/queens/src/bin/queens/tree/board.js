@@ -13,6 +13,63 @@
  * @property {boolean} forces Whether it goes on from rows that have one square left.
  */
 
+/** @typedef {[square: Square, kind: "given" | "placed" | "forced"]} Queen */
+
+/** The columns and diagonals that queens stand on. */
+class Lines {
+  #size;
+  /** @type {(Square | undefined)[]} */
+  #holders;
+
+  /** @param {number} size */
+  constructor(size) {
+    this.#size = size;
+    this.#holders = new Array(5 * size).fill(undefined);
+  }
+
+  /** @param {Square} square */
+  add(square) {
+    for (const line of this.#through(...square)) this.#holders[line] = square;
+  }
+
+  /**
+   * A queen on each line through a square that has any.
+   * @param {Square} square
+   */
+  attackers(square) {
+    return this.#through(...square)
+      .map((line) => this.#holders[line])
+      .filter((queen) => queen !== undefined);
+  }
+
+  /**
+   * The columns among these that are attacked in a row.
+   * @param {number} row
+   * @param {Runs} columns
+   */
+  attackedAmong(row, columns) {
+    /** @type {[number, number][]} */
+    const attacked = [];
+    for (const [first, last] of columns.map((run) => run.map(Number))) {
+      for (let column = first; column <= last; column++) {
+        if (!this.#through(row, column).some((line) => this.#holders[line])) continue;
+        const latest = attacked.at(-1);
+        if (latest?.[1] === column - 1) latest[1] = column;
+        else attacked.push([column, column]);
+      }
+    }
+    return attacked;
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} column
+   */
+  #through(row, column) {
+    return [column, this.#size + row + column, 4 * this.#size + row - column];
+  }
+}
+
 class BoardPanel {
   /** On a larger board the squares are too small for crosses, so runs of them are bars. */
   static #LARGEST_IN_DETAIL = 40;
@@ -63,6 +120,7 @@ class BoardPanel {
     const marks = [
       svg("path", { class: "struck", d: earlier }),
       svg("path", { class: "struck-now", d: now }),
+      svg("path", { class: "unstruck", d: this.#unstruck(state, queens) }),
     ];
     const row = state.variable;
     const column = Number(state.assigned.get(row));
@@ -74,9 +132,10 @@ class BoardPanel {
       return otherRow !== row && (across === 0 || across === Math.abs(otherRow - row));
     });
     for (const [otherRow, other] of attackers) {
-      const [x1, y1, x2, y2] = [Number(other), otherRow, column, row].map((it) => it + 0.5);
-      marks.push(svg("line", { class: "attack", x1, y1, x2, y2 }));
+      marks.push(BoardPanel.#line("attack", [otherRow, Number(other)], [row, column]));
     }
+    const unnoticed = this.#unnoticedAttacks(state, queens);
+    for (const [from, to] of unnoticed) marks.push(BoardPanel.#line("unnoticed", from, to));
     if (column >= 0)
       marks.push(svg("rect", { class: "tried", x: column, y: row, width: 1, height: 1 }));
     for (const [square, kind] of queens) {
@@ -86,11 +145,51 @@ class BoardPanel {
     this.#marks.replaceChildren(...marks);
     const squares = queens.map(([square]) => `(${square})`).join(", ");
     this.#board.ariaLabel = squares ? `A board with queens at ${squares}` : "A board with no queen";
+
+    if (unnoticed.length === 0) return {};
+    const [[from, to]] = unnoticed;
+    return { caution: `Doomed: (${from}) attacks the given (${to}), unnoticed until row ${to[0]}` };
+  }
+
+  /**
+   * Attacks on queens that no decision has placed yet, which the search may not have looked at.
+   * @param {State} state
+   * @param {Queen[]} queens
+   */
+  #unnoticedAttacks(state, queens) {
+    const lines = new Lines(this.#settings.size);
+    const squares = queens.map(([square]) => square);
+    for (const square of squares) if (state.assigned.has(square[0])) lines.add(square);
+    /** @type {[Square, Square][]} */
+    const attacks = [];
+    for (const square of squares.filter(([row]) => !state.assigned.has(row))) {
+      for (const attacker of lines.attackers(square)) attacks.push([attacker, square]);
+      lines.add(square);
+    }
+    return attacks;
+  }
+
+  /**
+   * A path for the attacked squares that are left. Striking stops at a failure, and starts for a
+   * given queen only when the search comes to its row.
+   * @param {State} state
+   * @param {Queen[]} queens
+   */
+  #unstruck(state, queens) {
+    const { size, strikes, given } = this.#settings;
+    if (!strikes || (state.outcome !== "failure" && given.length === 0)) return "";
+    const lines = new Lines(size);
+    for (const [square] of queens) lines.add(square);
+    const taken = new Set(queens.map(([[row]]) => row));
+    const paths = state.domains.map((left, row) =>
+      taken.has(row) ? "" : this.#strokes(row, lines.attackedAmong(row, left), 0.16),
+    );
+    return paths.join("");
   }
 
   /**
    * @param {State} state
-   * @returns {[Square, string][]}
+   * @returns {Queen[]}
    */
   #queens(state) {
     const given = new Map(this.#settings.given);
@@ -120,7 +219,7 @@ class BoardPanel {
 
   /**
    * @param {number} row
-   * @param {Runs} runs
+   * @param {(bigint | number)[][]} runs
    * @param {number} arm Half the width of a cross.
    */
   #strokes(row, runs, arm) {
@@ -181,8 +280,14 @@ class BoardPanel {
     const entries = [
       [strikes, "struck out earlier", svg("path", { class: "struck", d: cross(0.2) })],
       [strikes, "by this step", svg("path", { class: "struck-now", d: cross(0.26) })],
+      [strikes, "attacked, not yet struck", svg("path", { class: "unstruck", d: cross(0.2) })],
       [strikes, "row wiped out", svg("rect", { class: "wiped", y: 0.2, width: 1, height: 0.6 })],
       [!strikes, "attack", svg("path", { class: "attack", d: "M0 0l1 1" })],
+      [
+        forces || given.length > 0,
+        "attack on a later queen",
+        svg("path", { class: "unnoticed", d: "M0 0l1 1" }),
+      ],
       [forces, "forced", this.#queen([0, 0], "forced")],
       [given.length > 0, "given", this.#queen([0, 0], "given")],
       [
@@ -199,6 +304,16 @@ class BoardPanel {
         return html("li", {}, [svg("svg", attributes, [square, mark]), meaning]);
       });
     return html("ul", { class: "legend" }, items);
+  }
+
+  /**
+   * @param {string} kind
+   * @param {Square} from
+   * @param {Square} to
+   */
+  static #line(kind, from, to) {
+    const [y1, x1, y2, x2] = [...from, ...to].map((it) => it + 0.5);
+    return svg("line", { class: kind, x1, y1, x2, y2 });
   }
 
   /** @param {number[][]} squares */
