@@ -289,6 +289,45 @@ fn cancelling_interrupts_the_greedy_start() {
     assert!(calls.load(Ordering::Relaxed) < 500);
 }
 
+/// Requires a thousand closures of one variable, which cancel the search at their call of this
+/// number. Returns the result, and all their calls.
+fn cancelled_at(call: u32) -> (Result<Solution, StopReason>, u32) {
+    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU32::new(0)));
+    let mut model = Model::new();
+    let x = model.int("x", 0..1_000_000);
+    for _ in 0..1000 {
+        let (flag, calls) = (Arc::clone(&flag), Arc::clone(&calls));
+        model.require(predicate([x], move |_| {
+            flag.store(calls.fetch_add(1, Ordering::Relaxed) + 1 >= call, Ordering::Relaxed);
+            true
+        }));
+    }
+    let attempt = model.local_search().unwrap().cancel_on(flag).solve();
+    (attempt.result, calls.load(Ordering::Relaxed))
+}
+
+#[test]
+fn cancelling_interrupts_one_change_and_the_final_check() {
+    let (result, all) = cancelled_at(u32::MAX);
+    assert!(result.is_ok());
+    for call in [500, all - 500] {
+        let (result, calls) = cancelled_at(call);
+        assert_eq!((result.err(), calls), (Some(StopReason::Cancelled), call));
+    }
+}
+
+#[test]
+fn a_time_limit_interrupts_one_long_measure() {
+    // Measuring this word once takes 10¹¹ steps.
+    let (length, states) = (400_000, 250_000);
+    let mut model = Model::new();
+    let word = model.ints("word", length, [0]);
+    let round = (0..states).map(|state| (state, 0, (state + 1) % states));
+    model.require(regular(&word, &Automaton::new(0, round, [length % states])));
+    let attempt = model.local_search().unwrap().time_limit(Duration::from_millis(500)).solve();
+    assert_eq!(attempt.result.err(), Some(StopReason::TimeLimit));
+}
+
 #[test]
 fn mistakes_are_reported_as_by_the_solver() {
     let (mut model, foreign) = (Model::new(), Model::new().int("foreign", 0..3));

@@ -1,11 +1,15 @@
 //! Checks an assignment against the model as it was written, with none of a search's state.
 
+use std::cell::Cell;
+
 use super::measures::violation;
+use super::pace::USERS_CODE;
 use super::probes::Probes;
 use crate::model::error::Fault;
 use crate::model::evaluate::{Evaluator, Valuation};
 use crate::model::logic::Global;
 use crate::model::{Constraint, Model, ModelError};
+use crate::propagation::limits::{Limits, StopReason, Watchdog};
 use crate::store::IntVar;
 
 impl Model {
@@ -40,28 +44,54 @@ impl Model {
             return Ok(outside);
         }
         self.validate()?;
-        let mut holds = judge(&values, Probes::of(self)?);
+        let (never, stopped) = (&mut Watchdog::start(Limits::default()), &Cell::new(None));
+        let mut holds =
+            judge(Assigned { values: &values, probes: Probes::of(self)?, clock: never, stopped });
         let broken = self.constraints.iter().filter(|it| !holds(it));
         Ok(broken.map(|it| self.name_of(it)).collect())
     }
 }
 
 /// `values` has each variable's at its index. The model must have no mistake.
-pub(super) fn is_solution(model: &Model, values: &[i64], probes: Probes) -> bool {
-    let mut holds = judge(values, probes);
-    model.declared().all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it)))
-        && model.constraints.iter().all(&mut holds)
+pub(super) fn is_solution(
+    model: &Model,
+    values: &[i64],
+    probes: Probes,
+    clock: &mut Watchdog,
+) -> Result<bool, StopReason> {
+    let stopped = &Cell::new(None);
+    let mut inner_clock = clock.clone();
+    let mut holds = judge(Assigned { values, probes, clock: &mut inner_clock, stopped });
+    for constraint in model.constraints.iter() {
+        clock.tick()?;
+        let verdict = holds(constraint);
+        if !stopped.get().map_or(Ok(verdict), Err)? {
+            return Ok(false);
+        }
+    }
+    Ok(model
+        .declared()
+        .all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it))))
 }
 
 /// Tells whether each constraint holds. The model must have no mistake.
-fn judge(values: &[i64], probes: Probes) -> impl FnMut(&Constraint) -> bool {
-    let mut evaluator = Evaluator::new(Assigned { values, probes });
+fn judge(assigned: Assigned<'_>) -> impl FnMut(&Constraint) -> bool {
+    let mut evaluator = Evaluator::new(assigned);
     move |constraint| evaluator.holds(constraint).expect("the model has no mistake")
 }
 
 struct Assigned<'a> {
     values: &'a [i64],
     probes: Probes,
+    clock: &'a mut Watchdog,
+    /// An evaluator cannot pass a stop on. Once this is set, its verdicts mean nothing.
+    stopped: &'a Cell<Option<StopReason>>,
+}
+
+impl Assigned<'_> {
+    fn unless_stopped(&self, verdict: Result<bool, StopReason>) -> bool {
+        verdict.inspect_err(|&reason| self.stopped.set(Some(reason))).unwrap_or(false)
+    }
 }
 
 impl Valuation for Assigned<'_> {
@@ -70,13 +100,15 @@ impl Valuation for Assigned<'_> {
     }
 
     fn satisfies(&mut self, global: &Global, operands: &[i64]) -> Result<bool, Fault> {
-        Ok(violation(&global.meaning, operands, &mut Vec::new()) == 0)
+        let violation = violation(&global.meaning, operands, &mut Vec::new(), self.clock);
+        Ok(self.unless_stopped(violation.map(|it| it == 0)))
     }
 
     fn accepts(&mut self, propagator: &Constraint) -> Result<bool, Fault> {
         let number = self.probes.number(&propagator.logic);
         let scope = self.probes.scope(number).iter();
         let values: Vec<i64> = scope.map(|&var| self.read(var)).collect();
-        Ok(self.probes.accepts(number, &values))
+        let verdict = self.clock.spend(USERS_CODE).map(|()| self.probes.accepts(number, &values));
+        Ok(self.unless_stopped(verdict))
     }
 }

@@ -58,7 +58,7 @@ impl Choices {
     ) -> Result<Self, StopReason> {
         let (mut domains, mut places) = (vec![Ranked::new([0].into())], vec![0]);
         for (indices, domain) in model.declared() {
-            clock.tick()?;
+            clock.spend(domain.runs().len() + indices.len())?;
             places.resize(indices.end, domains.len() as u32);
             domains.push(Ranked::new(domain.clone()));
         }
@@ -66,7 +66,7 @@ impl Choices {
         let mut forbidden = BTreeMap::<usize, Vec<(i128, i128)>>::new();
         // The others are on helpers, which only an engine has.
         for (view, allowed) in restrictions.iter().filter(|it| it.0.index() < places.len()) {
-            clock.tick()?;
+            clock.spend(1 + allowed.runs().len())?;
             let outside = allowed.complement();
             forbidden.entry(view.index()).or_default().extend(outside.runs().iter().map(|run| {
                 let (one, other) = (view.raw(run.first), view.raw(run.last));
@@ -74,8 +74,8 @@ impl Choices {
             }));
         }
         for (index, ranges) in forbidden {
-            clock.tick()?;
             let undeclared = domains[places[index] as usize].domain.complement();
+            clock.spend(undeclared.runs().len() + ranges.len())?;
             let left = undeclared.union(Domain::from_ranges(ranges, false)).complement();
             if !left.runs().is_empty() {
                 places[index] = domains.len() as u32;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::choices::Choices;
 use super::graph::Graph;
+use super::pace::sort_by_key;
 use super::probes::Probes;
 use super::rules::*;
 use crate::domain::Domain;
@@ -95,7 +96,7 @@ impl Compiler<'_> {
             Logic::Global(Global { meaning: Meaning::Propagator(_), .. }) => {
                 let number = self.graph.probes.number(logic);
                 let scope = self.graph.probes.scope(number).iter().map(|&var| self.view(var));
-                self.add(Probed(number), &scope.collect::<Vec<_>>())?
+                self.add(Probed::new(number), &scope.collect::<Vec<_>>())?
             }
             Logic::Global(global) => self.global(global, &mut scores)?,
             Logic::Join(Connective::And, parts) => return self.scores_of(parts),
@@ -126,7 +127,7 @@ impl Compiler<'_> {
     }
 
     fn all(&mut self, mut scores: Scores) -> Built {
-        scores.sort_unstable();
+        sort_by_key(&mut scores, |&it| it, self.clock)?;
         scores.dedup();
         match scores[..] {
             [only] => Ok(only),
@@ -139,6 +140,7 @@ impl Compiler<'_> {
     }
 
     fn member(&mut self, value: Operand, set: Domain) -> Built {
+        self.clock.spend(set.runs().len())?;
         self.add(Member::new(set), &[value])
     }
 
@@ -194,7 +196,8 @@ impl Compiler<'_> {
             [term.show(least), term.show(greatest)]
         });
         let expected = ends.fold((i64::MAX, i64::MIN), |(a, b), end| (a.min(end), b.max(end)));
-        self.add(Distinct::new(terms.len(), expected, exception), terms)
+        let rule = Distinct::new(terms.len(), expected, exception, self.clock)?;
+        self.add(rule, terms)
     }
 }
 
@@ -244,7 +247,7 @@ impl Compiler<'_> {
     }
 
     fn sum(&mut self, mut terms: Terms, mut total: i128, output: Output) -> Built {
-        terms.sort_unstable_by_key(|&(_, operand)| operand);
+        sort_by_key(&mut terms, |&(_, operand)| operand, self.clock)?;
         terms.dedup_by(|next, kept| (next.1 == kept.1).then(|| kept.0 += next.0).is_some());
         terms.retain(|&mut (weight, operand)| {
             if operand.is_constant() {

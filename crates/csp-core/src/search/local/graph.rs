@@ -52,11 +52,25 @@ pub(super) struct Graph {
     cost: i128,
 }
 
+/// Freeing millions of nodes one by one would keep a stopped search from returning.
+impl Drop for Graph {
+    fn drop(&mut self) {
+        const MOST_TO_FREE_HERE: usize = 1 << 18;
+        if self.nodes.len() > MOST_TO_FREE_HERE {
+            let nodes = std::mem::take(&mut self.nodes);
+            // If the system refuses the thread, they are freed here after all.
+            let _ = std::thread::Builder::new().spawn(move || drop(nodes));
+        }
+    }
+}
+
 /// Building.
 impl Graph {
     pub(super) fn new(choices: &Choices, probes: Probes) -> Self {
-        let cells = (0..choices.variables()).map(|variable| choices.only(variable)).collect();
-        Self { cells, probes, ..Self::default() }
+        let mut graph = Self::default();
+        graph.cells.extend((0..choices.variables()).map(|variable| choices.only(variable)));
+        graph.probes = probes;
+        graph
     }
 
     /// Adds a node, and returns its value.
@@ -75,8 +89,8 @@ impl Graph {
             }
         }
         let is_ready = missing == 0 || rule.is_eager();
-        let value =
-            is_ready.then(|| rule.value(&Inputs::new(inputs, &self.cells), &mut self.probes));
+        let evaluate = || rule.evaluate(&Inputs::new(inputs, &self.cells), &mut self.probes, clock);
+        let value = is_ready.then(evaluate).transpose()?;
         if let (Some(constant), 0) = (value, missing)
             && inputs.iter().all(|it| it.is_constant())
         {
@@ -113,7 +127,10 @@ impl Graph {
         };
         // Filling a cell's list moves the entry after its own from that list's start to its end.
         let mut starts = vec![0; self.cells.len() + 2];
-        all_uses().for_each(|(operand, _)| starts[operand.cell() + 2] += 1);
+        all_uses().try_for_each(|(operand, _)| {
+            starts[operand.cell() + 2] += 1;
+            clock.spend(1)
+        })?;
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
         let mut uses = vec![Use::default(); starts[starts.len() - 1] as usize];
         all_uses().try_for_each(|(operand, place)| {
@@ -135,23 +152,32 @@ impl Graph {
 
 /// Changing.
 impl Graph {
-    pub(super) fn assign(&mut self, variable: usize, value: i64) {
-        self.write(variable, value);
+    /// After a stop, the graph is of no more use.
+    pub(super) fn assign(
+        &mut self,
+        variable: usize,
+        value: i64,
+        clock: &mut Watchdog,
+    ) -> Result<(), StopReason> {
+        self.write(variable, value, clock)?;
         while let Some(Reverse(number)) = self.stale.pop() {
             let node = &mut self.nodes[number as usize];
             node.is_stale = false;
             let operands = &self.operands[node.inputs.start as usize..node.inputs.end as usize];
-            let value = node.rule.value(&Inputs::new(operands, &self.cells), &mut self.probes);
-            self.write(self.variables() + number as usize, value);
+            let inputs = Inputs::new(operands, &self.cells);
+            let value = node.rule.evaluate(&inputs, &mut self.probes, clock)?;
+            self.write(self.variables() + number as usize, value, clock)?;
         }
+        Ok(())
     }
 
-    fn write(&mut self, cell: usize, value: i64) {
+    fn write(&mut self, cell: usize, value: i64, clock: &mut Watchdog) -> Result<(), StopReason> {
         let before = self.cells[cell].replace(value);
         if before == Some(value) {
-            return;
+            return clock.spend(1);
         }
         for place in self.starts[cell]..self.starts[cell + 1] {
+            clock.spend(1)?;
             let place = self.uses[place as usize];
             let (operand, position) = (self.operand_at(place), place.position as usize);
             let (old, new) = (before.map(|it| operand.show(it)), operand.show(value));
@@ -166,6 +192,7 @@ impl Graph {
                 self.stale.push(Reverse(place.node));
             }
         }
+        Ok(())
     }
 
     fn rescore(&mut self, number: usize, old: Option<i64>, new: i64) {
@@ -205,18 +232,29 @@ impl Graph {
     }
 
     /// A variable that has a part in breaking a requirement. It may not find one.
-    pub(super) fn culprit(&self, broken: usize, choices: &Choices, rng: &mut Rng) -> Option<usize> {
+    pub(super) fn culprit(
+        &self,
+        broken: usize,
+        choices: &Choices,
+        rng: &mut Rng,
+        clock: &mut Watchdog,
+    ) -> Result<Option<usize>, StopReason> {
         const TRIES: usize = 32;
         let (mut operand, mut pull) = (self.required[broken].0, Pull::Down);
-        while let Some(node) = self.node_behind(operand) {
+        'down: while let Some(node) = self.node_behind(operand) {
             let (inputs, wanted) = (self.inputs_of(node), operand.pass(pull));
-            (operand, pull) = (0..TRIES).find_map(|_| {
-                let (position, pull) = node.rule.culprit(&inputs, wanted, rng);
+            for _ in 0..TRIES {
+                clock.spend(node.inputs.len())?;
+                let (position, on_input) = node.rule.culprit(&inputs, wanted, rng);
                 let input = self.operands_of(node)[position];
-                self.can_follow(input, pull, choices).then_some((input, pull))
-            })?;
+                if self.can_follow(input, on_input, choices) {
+                    (operand, pull) = (input, on_input);
+                    continue 'down;
+                }
+            }
+            return Ok(None);
         }
-        Some(operand.cell()).filter(|_| !operand.is_constant())
+        Ok(Some(operand.cell()).filter(|_| !operand.is_constant()))
     }
 
     fn can_follow(&self, operand: Operand, pull: Pull, choices: &Choices) -> bool {

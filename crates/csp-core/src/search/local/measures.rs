@@ -1,29 +1,38 @@
 //! How far some values are from satisfying a global constraint, computed from scratch.
 
+use super::pace::{USERS_CODE, sort_by_key};
 use crate::constraints::Automaton;
 use crate::model::{Meaning, Tuples};
+use crate::propagation::limits::{StopReason, Watchdog};
+
+type Measure = Result<i128, StopReason>;
 
 /// 0 if the constraint holds. `values` are those of its lists, end to end, and the positions of
 /// those that are to blame are added to `blamed`, where that can be told.
-pub(super) fn violation(meaning: &Meaning, values: &[i64], blamed: &mut Vec<usize>) -> i128 {
-    match meaning {
-        Meaning::Distinct(None) => repeats(values.to_vec()),
-        Meaning::Distinct(Some(exception)) => {
-            repeats(values.iter().copied().filter(|it| it != exception).collect())
+pub(super) fn violation(
+    meaning: &Meaning,
+    values: &[i64],
+    blamed: &mut Vec<usize>,
+    clock: &mut Watchdog,
+) -> Measure {
+    clock.spend(if let Meaning::Predicate(_) = meaning { USERS_CODE } else { values.len() })?;
+    Ok(match meaning {
+        Meaning::Distinct(exception) => {
+            repeats(values.iter().copied().filter(|&it| Some(it) != *exception).collect(), clock)?
         }
         Meaning::Inverse => unanswered(values, blamed),
-        Meaning::Circuit => short_rounds(values, blamed),
-        Meaning::Cardinality(quotas) => miscounts(quotas, values),
+        Meaning::Circuit => short_rounds(values, blamed, clock)?,
+        Meaning::Cardinality(quotas) => miscounts(quotas, values, clock)?,
         Meaning::Table { rows, allows } if rows.contains(values) => (!allows).into(),
-        Meaning::Table { rows, allows: true } => changes_to_a_row(rows, values),
+        Meaning::Table { rows, allows: true } => changes_to_a_row(rows, values, clock)?,
         Meaning::Table { .. } => 0,
         Meaning::Predicate(test) => (!test(values)).into(),
         Meaning::Lexicographic { is_strict } => disorder(values, *is_strict, blamed),
-        Meaning::Regular(automaton) => changes_to_a_word(automaton, values),
-        Meaning::Disjunctive => overload(values, values.len() / 2, blamed),
-        Meaning::Cumulative => overload(values, values.len() / 3, blamed),
+        Meaning::Regular(automaton) => changes_to_a_word(automaton, values, clock)?,
+        Meaning::Disjunctive => overload(values, values.len() / 2, blamed, clock)?,
+        Meaning::Cumulative => overload(values, values.len() / 3, blamed, clock)?,
         Meaning::Propagator(_) => unreachable!("a user's propagator is probed"),
-    }
+    })
 }
 
 /// How far `value` is outside `least..=most`.
@@ -32,19 +41,19 @@ pub(super) fn excess(value: i64, least: i64, most: i64) -> i128 {
     (i128::from(least) - value).max(0) + (value - i128::from(most)).max(0)
 }
 
-fn repeats(mut values: Vec<i64>) -> i128 {
-    values.sort_unstable();
-    values.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128
+fn repeats(mut values: Vec<i64>, clock: &mut Watchdog) -> Measure {
+    sort_by_key(&mut values, |&it| it, clock)?;
+    Ok(values.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
 }
 
-fn miscounts(quotas: &[(i64, Option<i64>)], values: &[i64]) -> i128 {
+fn miscounts(quotas: &[(i64, Option<i64>)], values: &[i64], clock: &mut Watchdog) -> Measure {
     let mut terms = values[..values.len() - 2 * quotas.len()].to_vec();
-    terms.sort_unstable();
+    sort_by_key(&mut terms, |&it| it, clock)?;
     let leasts = &values[values.len() - quotas.len()..];
     let miscount = |(&(value, most), &least): (&(i64, Option<i64>), &i64)| {
         let count =
             terms.partition_point(|&it| it <= value) - terms.partition_point(|&it| it < value);
-        excess(count as i64, least, most.unwrap_or(least))
+        clock.spend(1).map(|()| excess(count as i64, least, most.unwrap_or(least)))
     };
     quotas.iter().zip(leasts).map(miscount).sum()
 }
@@ -64,12 +73,13 @@ fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
 }
 
 /// The rounds that miss some node, and the steps that lead to no node.
-fn short_rounds(next: &[i64], blamed: &mut Vec<usize>) -> i128 {
+fn short_rounds(next: &[i64], blamed: &mut Vec<usize>, clock: &mut Watchdog) -> Measure {
     let (mut total, mut path) = (0, Vec::new());
     let mut is_seen = vec![false; next.len()];
     for mut node in 0..next.len() {
         path.clear();
         while !std::mem::replace(&mut is_seen[node], true) {
+            clock.spend(1)?;
             let outside = excess(next[node], 0, next.len() as i64 - 1);
             if outside > 0 {
                 total += 1 + outside;
@@ -85,7 +95,7 @@ fn short_rounds(next: &[i64], blamed: &mut Vec<usize>) -> i128 {
             blamed.extend(round);
         }
     }
-    total
+    Ok(total)
 }
 
 /// The gap at the first place where the lists differ, if it is the wrong way round.
@@ -99,18 +109,24 @@ fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
 }
 
 /// The fewest values to change.
-fn changes_to_a_row(rows: &Tuples, values: &[i64]) -> i128 {
+fn changes_to_a_row(rows: &Tuples, values: &[i64], clock: &mut Watchdog) -> Measure {
     let changes = |row| rows.row(row).iter().zip(values).filter(|(a, b)| a != b).count();
-    (0..rows.len()).map(changes).min().unwrap_or(1) as i128
+    let mut fewest = values.len().max(1);
+    for row in 0..rows.len() {
+        clock.spend(values.len())?;
+        fewest = fewest.min(changes(row));
+    }
+    Ok(if rows.len() == 0 { 1 } else { fewest as i128 })
 }
 
 /// The fewest values to change, or more than all of them if no word of this length is accepted.
-fn changes_to_a_word(automaton: &Automaton, word: &[i64]) -> i128 {
+fn changes_to_a_word(automaton: &Automaton, word: &[i64], clock: &mut Watchdog) -> Measure {
     let hopeless = word.len() + 1;
     let mut changes = vec![hopeless; automaton.accepting.len()];
     let mut after = changes.clone();
     changes[0] = 0;
     for &value in word {
+        clock.spend(after.len() + automaton.steps.len())?;
         after.fill(hopeless);
         for step in automaton.steps.iter() {
             let through = changes[step.from] + usize::from(step.value != value);
@@ -119,12 +135,17 @@ fn changes_to_a_word(automaton: &Automaton, word: &[i64]) -> i128 {
         std::mem::swap(&mut changes, &mut after);
     }
     let accepted = changes.iter().zip(automaton.accepting.iter()).filter(|(_, accepts)| **accepts);
-    accepted.map(|(&changes, _)| changes).min().unwrap_or(hopeless) as i128
+    Ok(accepted.map(|(&changes, _)| changes).min().unwrap_or(hopeless) as i128)
 }
 
 /// The area of the load above the capacity, and all that is negative and may not be. The values
 /// are starts and durations, then demands and a capacity unless those are all 1.
-fn overload(values: &[i64], tasks: usize, blamed: &mut Vec<usize>) -> i128 {
+fn overload(
+    values: &[i64],
+    tasks: usize,
+    blamed: &mut Vec<usize>,
+    clock: &mut Watchdog,
+) -> Measure {
     let at = |position: usize| i128::from(values.get(position).copied().unwrap_or(1));
     let mut total = 0_i128;
     for position in (tasks..values.len()).filter(|&it| values[it] < 0) {
@@ -137,7 +158,7 @@ fn overload(values: &[i64], tasks: usize, blamed: &mut Vec<usize>) -> i128 {
     let running = || (0..tasks).filter(|&task| at(tasks + task) > 0 && demand(task) > 0);
     let mut events: Vec<(i128, i128)> =
         running().flat_map(|it| [(span(it).0, demand(it)), (span(it).1, -demand(it))]).collect();
-    events.sort_unstable();
+    sort_by_key(&mut events, |&it| it, clock)?;
     let (mut above, mut overloaded) = (-at(3 * tasks), Vec::new());
     for pair in events.windows(2) {
         let (from, until) = (pair[0].0, pair[1].0);
@@ -149,6 +170,7 @@ fn overload(values: &[i64], tasks: usize, blamed: &mut Vec<usize>) -> i128 {
     }
 
     for task in running() {
+        clock.spend(1)?;
         let (start, end) = span(task);
         let next = overloaded.get(overloaded.partition_point(|&(_, until)| until <= start));
         if next.is_some_and(|&(from, _)| from < end) {
@@ -156,5 +178,5 @@ fn overload(values: &[i64], tasks: usize, blamed: &mut Vec<usize>) -> i128 {
             blamed.extend(parts.into_iter().filter(|&it| it < values.len()));
         }
     }
-    total
+    Ok(total)
 }

@@ -9,6 +9,7 @@ mod choices;
 mod compile;
 mod graph;
 mod measures;
+mod pace;
 mod probes;
 mod random;
 mod rules;
@@ -124,7 +125,7 @@ impl LocalSearch {
     /// same values.
     pub fn solve(&self) -> Attempt {
         let (mut clock, mut moves) = (Watchdog::start(self.limits.clone()), 0);
-        let result = self.walk(&mut clock, &mut moves).map(|values| self.checked(&values));
+        let result = self.walk(&mut clock, &mut moves).and_then(|it| self.checked(&it, &mut clock));
         Attempt { result, moves, elapsed: clock.elapsed() }
     }
 
@@ -143,11 +144,11 @@ impl LocalSearch {
         Ok(walk.values())
     }
 
-    fn checked(&self, values: &[i64]) -> Solution {
+    fn checked(&self, values: &[i64], clock: &mut Watchdog) -> Result<Solution, StopReason> {
         assert!(
-            check::is_solution(&self.model, values, self.probes.clone()),
+            check::is_solution(&self.model, values, self.probes.clone(), clock)?,
             "a constraint gave two answers for the same values"
         );
-        Solution::of(&self.model, &self.model.fixed_to(values))
+        Ok(Solution::of(&self.model, &self.model.fixed_to(values)))
     }
 }

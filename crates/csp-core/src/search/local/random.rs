@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use crate::propagation::limits::{StopReason, Watchdog};
+
 /// A position in a list that is not empty. `Rng::usize` depends on the width of a pointer.
 pub(super) fn below(length: usize, rng: &mut Rng) -> usize {
     rng.u64(..length as u64) as usize
@@ -12,10 +14,13 @@ pub(super) fn one_of<T: Copy>(items: &[T], rng: &mut Rng) -> Option<T> {
 }
 
 /// The numbers below `limit`, in an arbitrary order that is always the same.
-pub(super) fn shuffled(limit: u32) -> Vec<u32> {
+pub(super) fn shuffled(limit: u32, clock: &mut Watchdog) -> Result<Vec<u32>, StopReason> {
     let (mut numbers, mut rng) = (Vec::from_iter(0..limit), Rng::with_seed(0));
-    (1..numbers.len()).for_each(|last| numbers.swap(last, below(last + 1, &mut rng)));
-    numbers
+    for last in 1..numbers.len() {
+        clock.spend(1)?;
+        numbers.swap(last, below(last + 1, &mut rng));
+    }
+    Ok(numbers)
 }
 
 /// A set of small numbers, with every operation in constant time.

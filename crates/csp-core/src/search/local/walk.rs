@@ -70,7 +70,7 @@ impl<'a> Walk<'a> {
             if choices.only(variable).is_none() {
                 let harmless = walk.graph.cost();
                 let best = walk.best_move(variable, harmless)?;
-                walk.apply(best.expect("a variable with no value tries some"));
+                walk.apply(best.expect("a variable with no value tries some"))?;
             }
         }
         Ok(walk)
@@ -92,23 +92,22 @@ impl<'a> Walk<'a> {
         let is_forced = self.has_lost_patience();
         let mut culprits = SmallVec::<[usize; BLAMINGS]>::new();
         for _ in 0..if is_forced { 1 } else { BLAMINGS } {
-            let culprit = self.graph.culprit(broken, self.choices, &mut self.rng);
+            let culprit = self.graph.culprit(broken, self.choices, &mut self.rng, self.clock)?;
             culprits.extend(culprit.filter(|it| !culprits.contains(it)));
         }
         if is_forced && self.rng.u8(..8) == 0 {
-            self.stumble(culprits.pop());
-            return Ok(());
+            return self.stumble(culprits.pop());
         }
 
         let (cost, mut best) = (self.graph.cost(), None);
         for variable in culprits {
             let before = self.value(variable);
             best = better(best, self.best_move(variable, cost - 1)?);
-            self.graph.assign(variable, before);
+            self.assign(variable, before)?;
         }
         let Some(best) = best else { return Ok(()) };
         if best.cost < cost || is_forced || (best.cost == cost && self.rng.u8(..4) > 0) {
-            self.apply(best);
+            self.apply(best)?;
         }
         if best.cost >= cost {
             self.add_weight(broken);
@@ -133,9 +132,10 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let trade = market.and_then(|(market, from)| self.graph.trade(market, from, value));
-            self.graph.assign(variable, value);
+            self.assign(variable, value)?;
             let mut tried = Move { variable, value, trade: None, cost: self.graph.cost() };
-            if let Some(cost) = trade.and_then(|it| self.cost_of(it)).filter(|&it| it <= tried.cost)
+            if let Some(other) = trade
+                && let Some(cost) = self.cost_of(other)?.filter(|&it| it <= tried.cost)
             {
                 tried = Move { variable, value, trade, cost };
             }
@@ -164,29 +164,33 @@ impl<'a> Walk<'a> {
     }
 
     /// The cost if the variable had the value, which must be in its domain.
-    fn cost_of(&mut self, (variable, value): (usize, i64)) -> Option<i128> {
-        self.choices.of(variable).domain.contains(value).then(|| {
-            let before = self.value(variable);
-            self.graph.assign(variable, value);
-            let cost = self.graph.cost();
-            self.graph.assign(variable, before);
-            cost
-        })
+    fn cost_of(&mut self, (variable, value): (usize, i64)) -> Result<Option<i128>, StopReason> {
+        if !self.choices.of(variable).domain.contains(value) {
+            return Ok(None);
+        }
+        let before = self.value(variable);
+        self.assign(variable, value)?;
+        let cost = self.graph.cost();
+        self.assign(variable, before)?;
+        Ok(Some(cost))
     }
 
-    fn apply(&mut self, chosen: Move) {
-        self.graph.assign(chosen.variable, chosen.value);
-        if let Some((other, value)) = chosen.trade {
-            self.graph.assign(other, value);
-        }
+    fn apply(&mut self, chosen: Move) -> Result<(), StopReason> {
+        self.assign(chosen.variable, chosen.value)?;
+        chosen.trade.map_or(Ok(()), |(other, value)| self.assign(other, value))
+    }
+
+    fn assign(&mut self, variable: usize, value: i64) -> Result<(), StopReason> {
+        self.graph.assign(variable, value, self.clock)
     }
 
     /// Gives the culprit, or now and then any variable, any value. So nothing is out of reach.
-    fn stumble(&mut self, culprit: Option<usize>) {
+    fn stumble(&mut self, culprit: Option<usize>) -> Result<(), StopReason> {
         let any = below(self.choices.variables(), &mut self.rng);
         let variable = culprit.filter(|_| self.rng.bool()).unwrap_or(any);
         let ranked = self.choices.of(variable);
-        self.graph.assign(variable, ranked.at(self.rng.u64(..=ranked.last_rank())));
+        let value = ranked.at(self.rng.u64(..=ranked.last_rank()));
+        self.assign(variable, value)
     }
 
     /// No one spell suits every model, so each length gets an equal share of the time.

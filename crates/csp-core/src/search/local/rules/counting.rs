@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Inputs, Probes, Pull, Rule, score};
+use super::{Inputs, Pull, Rule, score};
 use crate::search::local::measures::excess;
 use crate::search::local::random::Pool;
 
@@ -23,7 +23,7 @@ impl Rule for Count {
         self.holders.change(position, old == Some(self.value), new == self.value);
     }
 
-    fn value(&mut self, _: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, _: &Inputs<'_>) -> i64 {
         self.holders.len() as i64
     }
 
@@ -101,7 +101,7 @@ impl Rule for Quotas {
         self.count(new, 1);
     }
 
-    fn value(&mut self, _: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, _: &Inputs<'_>) -> i64 {
         score(self.violation)
     }
 

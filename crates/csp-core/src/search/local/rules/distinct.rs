@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::{Inputs, Probes, Pull, Rule};
+use super::{Inputs, Pull, Rule};
+use crate::propagation::limits::{StopReason, Watchdog};
 use crate::search::local::random::{Pool, one_of, shuffled};
 
 /// The terms that have one value.
@@ -32,17 +33,23 @@ pub(crate) struct Distinct {
 
 impl Distinct {
     /// The terms are expected to keep to `first..=last`, though they need not.
-    pub(crate) fn new(terms: usize, (first, last): (i64, i64), exception: Option<i64>) -> Self {
+    pub(crate) fn new(
+        terms: usize,
+        (first, last): (i64, i64),
+        exception: Option<i64>,
+        clock: &mut Watchdog,
+    ) -> Result<Self, StopReason> {
         let span = last.abs_diff(first).saturating_add(1);
         let length = if span <= 16 * terms as u64 + 64 { span as u32 } else { 0 };
         let is_tight = span <= terms as u64 * 3 / 2;
         let mut window = vec![Slot::default(); length as usize];
-        let free = is_tight.then(|| shuffled(length));
+        let free = is_tight.then(|| shuffled(length, clock)).transpose()?;
         for (&place, link) in free.iter().flatten().zip(0..) {
+            clock.spend(1)?;
             window[place as usize].link = link;
         }
         let (elsewhere, crowded) = (HashMap::new(), Pool::new(terms));
-        Self { exception, first, window, elsewhere, free, repeats: 0, crowded }
+        Ok(Self { exception, first, window, elsewhere, free, repeats: 0, crowded })
     }
 
     fn place(&self, value: i64) -> Option<usize> {
@@ -101,7 +108,7 @@ impl Rule for Distinct {
         }
     }
 
-    fn value(&mut self, _: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, _: &Inputs<'_>) -> i64 {
         self.repeats
     }
 

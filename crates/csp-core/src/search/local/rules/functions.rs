@@ -3,12 +3,13 @@
 use fastrand::Rng;
 
 use super::{Inputs, Probes, Pull, Rule};
+use crate::propagation::limits::{StopReason, Watchdog};
 
 #[derive(Debug)]
 pub(crate) struct Binary(pub(crate) fn(i64, i64) -> i64);
 
 impl Rule for Binary {
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
         self.0(inputs.at(0), inputs.at(1))
     }
 }
@@ -17,7 +18,16 @@ impl Rule for Binary {
 pub(crate) struct Maximum;
 
 impl Rule for Maximum {
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn rescan(
+        &mut self,
+        inputs: &Inputs<'_>,
+        _: &mut Probes,
+        clock: &mut Watchdog,
+    ) -> Result<(), StopReason> {
+        clock.spend(inputs.len())
+    }
+
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
         inputs.values().max().unwrap_or(0)
     }
 
@@ -41,7 +51,7 @@ impl Element {
 }
 
 impl Rule for Element {
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
         Self::chosen(inputs).map_or(0, |position| inputs.at(position))
     }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Inputs, Probes, Pull, Rule, score};
+use super::{Inputs, Pull, Rule, score};
 use crate::domain::Domain;
 use crate::search::local::choices::nearest;
 use crate::search::local::random::Pool;
@@ -30,7 +30,7 @@ impl Rule for Conjunction {
         self.broken.change(position, old > 0, new > 0);
     }
 
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
         if self.violation > 0 || inputs.len() > Self::MOST_TO_SCAN {
             return score(self.violation);
         }
@@ -47,7 +47,7 @@ impl Rule for Conjunction {
 pub(crate) struct Truth;
 
 impl Rule for Truth {
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
         (inputs.at(0) <= 0).into()
     }
 
@@ -78,7 +78,7 @@ impl Member {
 }
 
 impl Rule for Member {
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
         let value = inputs.at(0);
         let distance = self.across(value).map_or(1, |it| i128::from(it.abs_diff(value)));
         score(if self.inside.contains(value) { 1 - distance } else { distance })

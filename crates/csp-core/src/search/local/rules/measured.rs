@@ -4,27 +4,40 @@ use fastrand::Rng;
 
 use super::{Inputs, Probes, Pull, Rule, score};
 use crate::model::Meaning;
+use crate::propagation::limits::{StopReason, Watchdog};
 use crate::search::local::measures::violation;
+use crate::search::local::pace::USERS_CODE;
 use crate::search::local::random::{below, one_of};
 
 pub(crate) struct Measured {
     meaning: Meaning,
     values: Vec<i64>,
     blamed: Vec<usize>,
+    score: i64,
 }
 
 impl Measured {
     pub(crate) fn new(meaning: Meaning) -> Self {
-        Self { meaning, values: Vec::new(), blamed: Vec::new() }
+        Self { meaning, values: Vec::new(), blamed: Vec::new(), score: 0 }
     }
 }
 
 impl Rule for Measured {
-    fn value(&mut self, inputs: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn rescan(
+        &mut self,
+        inputs: &Inputs<'_>,
+        _: &mut Probes,
+        clock: &mut Watchdog,
+    ) -> Result<(), StopReason> {
         self.values.clear();
         self.values.extend(inputs.values());
         self.blamed.clear();
-        score(violation(&self.meaning, &self.values, &mut self.blamed))
+        self.score = score(violation(&self.meaning, &self.values, &mut self.blamed, clock)?);
+        Ok(())
+    }
+
+    fn value(&self, _: &Inputs<'_>) -> i64 {
+        self.score
     }
 
     fn culprit(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> (usize, Pull) {
@@ -55,11 +68,31 @@ fn start_beside(task: usize, tasks: usize, inputs: &Inputs<'_>, rng: &mut Rng) -
 
 /// A user's propagator, which is either broken or not.
 #[derive(Debug)]
-pub(crate) struct Probed(pub(crate) usize);
+pub(crate) struct Probed {
+    number: usize,
+    holds: bool,
+}
+
+impl Probed {
+    pub(crate) fn new(number: usize) -> Self {
+        Self { number, holds: false }
+    }
+}
 
 impl Rule for Probed {
-    fn value(&mut self, inputs: &Inputs<'_>, probes: &mut Probes) -> i64 {
+    fn rescan(
+        &mut self,
+        inputs: &Inputs<'_>,
+        probes: &mut Probes,
+        clock: &mut Watchdog,
+    ) -> Result<(), StopReason> {
+        clock.spend(USERS_CODE)?;
         let values: smallvec::SmallVec<[i64; 8]> = inputs.values().collect();
-        (!probes.accepts(self.0, &values)).into()
+        self.holds = probes.accepts(self.number, &values);
+        Ok(())
+    }
+
+    fn value(&self, _: &Inputs<'_>) -> i64 {
+        (!self.holds).into()
     }
 }

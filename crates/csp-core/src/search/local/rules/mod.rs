@@ -21,13 +21,35 @@ pub(super) use operand::{Inputs, Operand, Pull};
 pub(super) use sum::{Output, Sum};
 
 use super::probes::Probes;
+use crate::propagation::limits::{StopReason, Watchdog};
 
-pub(super) trait Rule: 'static {
+pub(super) trait Rule: Send + 'static {
     /// Takes note that an input has changed, or has got its first value.
     fn update(&mut self, _position: usize, _old: Option<i64>, _new: i64) {}
 
-    /// The node's value, after all the updates.
-    fn value(&mut self, inputs: &Inputs<'_>, probes: &mut Probes) -> i64;
+    /// Does the part of finding its value that can take long, after all the updates.
+    fn rescan(
+        &mut self,
+        _: &Inputs<'_>,
+        _: &mut Probes,
+        _: &mut Watchdog,
+    ) -> Result<(), StopReason> {
+        Ok(())
+    }
+
+    /// The node's value, after that.
+    fn value(&self, inputs: &Inputs<'_>) -> i64;
+
+    /// Both, in one dynamic call.
+    fn evaluate(
+        &mut self,
+        inputs: &Inputs<'_>,
+        probes: &mut Probes,
+        clock: &mut Watchdog,
+    ) -> Result<i64, StopReason> {
+        self.rescan(inputs, probes, clock)?;
+        Ok(self.value(inputs))
+    }
 
     /// Whether it has a value while some inputs have none.
     fn is_eager(&self) -> bool {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use super::{Inputs, Probes, Pull, Rule, score};
+use super::{Inputs, Pull, Rule, score};
 use crate::search::local::random::one_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Rule for Sum {
         self.total = self.total.wrapping_add(self.weights[position].wrapping_mul(change));
     }
 
-    fn value(&mut self, _: &Inputs<'_>, _: &mut Probes) -> i64 {
+    fn value(&self, _: &Inputs<'_>) -> i64 {
         match self.output {
             Output::Value => self.total as i64,
             Output::AtMostZero => score(self.total),

@@ -13,17 +13,18 @@ pub(super) fn are_in(text: &str) -> bool {
     let is_no_column =
         |word: &str| word.contains(['.', 'x', 'X']) || (word.len() > 1 && word.starts_with('0'));
     let could_be_a_row = |word: &str| word.len() > 1 && word.chars().all(|c| c == '0' || c == '1');
-    let is_one_to_a_line = || {
-        lines(text).all(|(_, line)| tokens(line).nth(1).is_none())
-            && !words().any(|word| is_no_column(&word))
-            && !words().all(|word| could_be_a_row(&word))
-            // A lone 1 in each row of a table is a queen among empty cells.
-            && !(text.contains([',', ';', '\t']) && words().all(|word| word == "1"))
+    // A lone 1 in each row of a table is a queen among empty cells.
+    let is_a_table = || text.contains([',', ';', '\t']) && words().all(|word| word == "1");
+    let is_a_grid = || {
+        lines(text).any(|(_, line)| tokens(line).nth(1).is_some())
+            || words().any(|word| is_no_column(&word))
+            || words().all(|word| could_be_a_row(&word))
+            || is_a_table()
     };
     tokens(text).next().is_some_and(|first| first.starts_with(starts_a_number))
         // A lone 1 is off the board as a column, and is the matrix for N=1.
         && !words().eq(["1"])
-        && (lines(text).nth(1).is_none() || is_one_to_a_line())
+        && (lines(text).nth(1).is_none() || !is_a_grid())
 }
 
 pub(super) fn read(text: &str) -> Result<Diagram, String> {
