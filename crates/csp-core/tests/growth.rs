@@ -118,3 +118,16 @@ fn one_solution_shows_new_values_of_all_free_variables() {
     // One for each value, and a propagation before and after.
     assert_eq!(searches.load(Ordering::Relaxed), 12);
 }
+
+#[test]
+fn running_totals_and_their_windows() {
+    assert_linear_memory(3000, |model, n| {
+        let mut totals = vec![Expr::from(0)];
+        for (at, x) in model.ints("x", n, -1..=1).into_iter().enumerate() {
+            totals.push(&totals[at] + x);
+            model.require(totals[at + 1].at_least(0));
+            model.require((&totals[at + 1] - &totals[at.saturating_sub(7)]).at_most(3));
+        }
+        deduce(model);
+    });
+}

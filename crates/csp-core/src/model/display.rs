@@ -127,7 +127,7 @@ impl Printer<'_> {
     /// A choice's options print as themselves.
     fn membership(&mut self, expr: &Expr, values: &Domain) -> fmt::Result {
         self.expression(expr)?;
-        if let ([(1, Atom::Var(var))], 0) = (&expr.terms[..], expr.constant)
+        if let (Some((1, Atom::Var(var))), 0) = (expr.terms.only(), expr.constant)
             && let Some(Kind::Choice(labels)) = self.model.declaration_of(*var).map(|it| &it.kind)
         {
             let chosen = labels.iter().zip(0..).filter(|&(_, position)| values.contains(position));
@@ -146,7 +146,7 @@ impl Printer<'_> {
     fn expression(&mut self, expr: &Expr) -> fmt::Result {
         for (position, (weight, atom)) in expr.terms.iter().enumerate() {
             self.write_str(
-                [["", "-"], [" + ", " - "]][usize::from(position > 0)][usize::from(*weight < 0)],
+                [["", "-"], [" + ", " - "]][usize::from(position > 0)][usize::from(weight < 0)],
             )?;
             let is_scaled = weight.unsigned_abs() != 1;
             if is_scaled {
@@ -173,12 +173,11 @@ impl Printer<'_> {
     }
 
     fn operand(&mut self, expr: &Expr) -> fmt::Result {
-        let is_simple = match &expr.terms[..] {
-            [] => true,
-            [(1, atom)] => {
+        let is_simple = match expr.terms.only() {
+            Some((1, atom)) => {
                 expr.constant == 0 && !matches!(atom, Atom::Call(call) if is_infix(call))
             }
-            _ => false,
+            _ => expr.terms.is_empty(),
         };
         self.enclosed(if is_simple { ["", ""] } else { ["(", ")"] }, |it| it.expression(expr))
     }

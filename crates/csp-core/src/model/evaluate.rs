@@ -136,7 +136,7 @@ impl<V: Valuation> Evaluator<V> {
                 Atom::Var(var) => self.valuation.read(*var),
                 Atom::Call(call) => self.call(call)?.ok_or(NoValue::Undefined)?,
             };
-            Ok(total.plus(i128::from(*weight) * i128::from(value)))
+            Ok(total.plus(i128::from(weight) * i128::from(value)))
         })
     }
 

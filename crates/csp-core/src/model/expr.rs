@@ -3,9 +3,8 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
-
 use super::error::{Fault, MOST_NESTING};
+use super::terms::Terms;
 use super::{BoolVar, Constraint};
 use crate::domain::Integer;
 use crate::store::IntVar;
@@ -50,9 +49,11 @@ use crate::store::IntVar;
 #[must_use]
 pub struct Expr {
     /// Terms of weight 0 stay, because they may be undefined or faulty.
-    pub(crate) terms: SmallVec<[(i64, Atom); 1]>,
+    pub(crate) terms: Terms,
     pub(crate) constant: i64,
     pub(super) depth: u32,
+    /// How often the terms may have doubled since equal ones were merged.
+    doublings: u8,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +101,7 @@ impl Expr {
             return Self::faulty(Fault::TooDeep);
         }
         let atom = Atom::Call(Arc::new(Call { function, operands }));
-        Self { terms: smallvec![(1, atom)], constant: 0, depth: below + 1 }
+        Self { terms: Terms::one(1, atom), depth: below + 1, ..Self::default() }
     }
 
     pub(super) fn faulty(fault: Fault) -> Self {
@@ -110,7 +111,10 @@ impl Expr {
     /// Takes linear time over a chain of additions, whichever way it leans.
     pub(super) fn plus(mut self, mut other: Self) -> Self {
         const WORTH_REORDERING: usize = 16;
-        if other.terms.len() > self.terms.len() + WORTH_REORDERING {
+        const MOST_DOUBLINGS: u8 = 2;
+        if other.terms.len() > WORTH_REORDERING
+            && other.terms.len() > self.terms.len() + WORTH_REORDERING
+        {
             std::mem::swap(&mut self, &mut other);
         }
         let Some(constant) = self.constant.checked_add(other.constant) else {
@@ -119,9 +123,13 @@ impl Expr {
         // Adding an expression to itself again and again would double its terms each time.
         let may_double =
             other.terms.len() > WORTH_REORDERING && 2 * other.terms.len() >= self.terms.len();
-        self.terms.append(&mut other.terms);
-        let sum = Self { constant, depth: self.depth.max(other.depth), ..self };
-        if may_double { sum.merged().unwrap_or_else(|| Self::faulty(Fault::Overflow)) } else { sum }
+        let doublings = self.doublings.max(other.doublings) + u8::from(may_double);
+        self.terms.append(other.terms);
+        let sum = Self { constant, depth: self.depth.max(other.depth), doublings, ..self };
+        if doublings <= MOST_DOUBLINGS {
+            return sum;
+        }
+        sum.merged().unwrap_or_else(|| Self::faulty(Fault::Overflow))
     }
 
     pub(super) fn times(self, other: Self) -> Self {
@@ -132,16 +140,17 @@ impl Expr {
         }
     }
 
-    pub(super) fn scaled(mut self, factor: i64) -> Self {
-        let fits = (self.terms.iter_mut().map(|(weight, _)| weight).chain([&mut self.constant]))
-            .all(|number| number.checked_mul(factor).map(|it| *number = it).is_some());
-        if fits { self } else { Self::faulty(Fault::Overflow) }
+    pub(super) fn scaled(self, factor: i64) -> Self {
+        match (self.terms.scaled(factor), self.constant.checked_mul(factor)) {
+            (Some(terms), Some(constant)) => Self { terms, constant, ..self },
+            _ => Self::faulty(Fault::Overflow),
+        }
     }
 
     /// The greatest or the least of two. A chain of these becomes one call.
     pub(super) fn extreme(mut self, function: Function, mut other: Self) -> Self {
         for _ in 0..2 {
-            if let ([(1, Atom::Call(call))], 0) = (self.terms.as_mut_slice(), self.constant)
+            if let (Some((1, Atom::Call(call))), 0) = (self.terms.only_mut(), self.constant)
                 && std::mem::discriminant(&call.function) == std::mem::discriminant(&function)
                 && other.depth < self.depth
             {
@@ -156,16 +165,16 @@ impl Expr {
     /// With each variable or shared call once. `None` on overflow.
     fn merged(self) -> Option<Self> {
         let mut positions = HashMap::new();
-        let mut terms = SmallVec::<[(i64, Atom); 1]>::new();
-        for (weight, atom) in self.terms {
-            let identity = match &atom {
+        let mut terms = Vec::<(i64, Atom)>::new();
+        for (weight, atom) in self.terms.iter() {
+            let identity = match atom {
                 Atom::Var(var) => (Some(*var), std::ptr::null()),
                 Atom::Call(call) => (None, Arc::as_ptr(call)),
             };
             match positions.entry(identity) {
                 Entry::Vacant(entry) => {
                     entry.insert(terms.len());
-                    terms.push((weight, atom));
+                    terms.push((weight, atom.clone()));
                 }
                 Entry::Occupied(entry) => {
                     let total = &mut terms[*entry.get()].0;
@@ -173,7 +182,7 @@ impl Expr {
                 }
             }
         }
-        Some(Self { terms, ..self })
+        Some(Self { terms: terms.into_iter().collect(), doublings: 0, ..self })
     }
 }
 
@@ -190,7 +199,8 @@ impl From<IntVar> for Expr {
     fn from(var: IntVar) -> Self {
         let mut expr = Self::from(var.offset());
         if !var.is_constant() {
-            expr.terms.push((if var.is_negated() { -1 } else { 1 }, Atom::Var(var.underlying())));
+            let sign = if var.is_negated() { -1 } else { 1 };
+            expr.terms = Terms::one(sign, Atom::Var(var.underlying()));
         }
         expr
     }

@@ -20,6 +20,7 @@ pub(crate) mod lower;
 pub(crate) mod names;
 mod operators;
 mod solved;
+pub(crate) mod terms;
 mod unpropagated;
 
 use std::sync::Arc;

@@ -11,6 +11,7 @@ mod heuristics;
 mod large;
 mod limits;
 mod local;
+mod long_sums;
 mod misuse;
 mod modelling;
 mod observer;

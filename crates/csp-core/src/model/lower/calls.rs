@@ -46,12 +46,12 @@ impl Lowering<'_> {
     /// Requires a function to equal a variable, by making that its result. Returns false, with
     /// nothing done, unless the expressions are just those.
     pub(super) fn call_equals(&mut self, function: &Expr, variable: &Expr) -> Lowered<bool> {
-        let ([(1, Atom::Call(call))], 0) = (&function.terms[..], function.constant) else {
+        let (Some((1, Atom::Call(call))), 0) = (function.terms.only(), function.constant) else {
             return Ok(false);
         };
-        let target = match variable.terms[..] {
-            [] => self.view_for(&[], variable.constant.into()),
-            [(weight, Atom::Var(var))] => {
+        let target = match variable.terms.only() {
+            None if variable.terms.is_empty() => self.view_for(&[], variable.constant.into()),
+            Some((weight, &Atom::Var(var))) => {
                 self.view_for(&[(weight.into(), var)], variable.constant.into())
             }
             _ => None,

@@ -122,8 +122,7 @@ impl Lowering<'_> {
     ) -> Lowered<Sum> {
         let (sign, gap, _) = against_zero(comparison);
         let mut sum = Sum::constant(gap);
-        self.add_expression(&mut sum, sign, left, guards)?;
-        self.add_expression(&mut sum, -sign, right, guards).map(|()| sum)
+        self.add_expressions(&mut sum, &[(sign, left), (-sign, right)], guards).map(|()| sum)
     }
 
     fn global(&mut self, global: &Global, wanted: Wanted) -> Lowered<IntVar> {

@@ -7,6 +7,7 @@
 mod calls;
 mod clauses;
 mod logic;
+mod stems;
 mod sums;
 mod tuned;
 mod unary;
@@ -16,6 +17,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use stems::SharedStems;
 pub(crate) use variables::Variables;
 
 use super::error::Fault;
@@ -55,6 +57,7 @@ pub(crate) struct Lowering<'a> {
     truths: HashMap<(*const Logic, Wanted), IntVar>,
     /// Those parts, kept so that no later one takes the address of one that was dropped.
     shared: Vec<Arc<dyn Any>>,
+    stems: SharedStems,
     // What is prepared from equal lists of constants is prepared once.
     lookups: HashMap<Vec<i64>, SortedItems>,
     grids: HashMap<(usize, Vec<i64>), Table>,
@@ -87,6 +90,7 @@ impl<'a> Lowering<'a> {
             calls,
             truths,
             shared: Vec::new(),
+            stems: SharedStems::default(),
             lookups: HashMap::new(),
             grids: HashMap::new(),
         }

@@ -9,7 +9,6 @@ use crate::constraints::{Equal, NotEqual};
 use crate::domain::Domain;
 use crate::model::Expr;
 use crate::model::error::Fault;
-use crate::model::expr::Atom;
 use crate::store::IntVar;
 
 /// Sums may reach a quarter of their type's range, which leaves room for their differences.
@@ -55,27 +54,10 @@ impl Sum {
 }
 
 impl Lowering<'_> {
-    pub(super) fn add_expression(
-        &mut self,
-        sum: &mut Sum,
-        sign: i128,
-        expr: &Expr,
-        guards: &mut Guards,
-    ) -> Lowered<()> {
-        for (weight, atom) in &expr.terms {
-            let var = match atom {
-                Atom::Var(var) => self.variables.checked(*var)?,
-                Atom::Call(call) => self.call(call, guards)?,
-            };
-            sum.add(sign * i128::from(*weight), var)?;
-        }
-        sum.add(sign, expr.constant.into())
-    }
-
     /// A variable, a view or a constant that equals the expression.
     pub(super) fn expression(&mut self, expr: &Expr, guards: &mut Guards) -> Lowered<IntVar> {
         let mut sum = Sum::constant(0);
-        self.add_expression(&mut sum, 1, expr, guards)?;
+        self.add_expressions(&mut sum, &[(1, expr)], guards)?;
         self.variable_for(sum)
     }
 

@@ -235,13 +235,13 @@ impl Compiler<'_> {
 
     fn terms(&mut self, expr: &Expr, sign: i128, guards: &mut Scores) -> Built<Terms> {
         let mut terms = Terms::new();
-        for (weight, atom) in &expr.terms {
+        for (weight, atom) in expr.terms.iter() {
             self.clock.tick()?;
             let operand = match atom {
                 Atom::Var(var) => self.view(*var),
                 Atom::Call(call) => self.call(call, guards)?,
             };
-            terms.push((sign * i128::from(*weight), operand));
+            terms.push((sign * i128::from(weight), operand));
         }
         Ok(terms)
     }

@@ -152,7 +152,7 @@ impl Found {
     }
 
     fn in_expressions<'a>(&mut self, expressions: impl IntoIterator<Item = &'a Expr>) {
-        for (_, atom) in expressions.into_iter().flat_map(|it| &it.terms) {
+        for (_, atom) in expressions.into_iter().flat_map(|it| it.terms.iter()) {
             if let Atom::Call(call) = atom
                 && self.is_new(call)
             {
