@@ -19,6 +19,7 @@
 
 mod diagnostic;
 mod int_set;
+mod interval;
 mod predicate;
 mod presolve;
 mod program;

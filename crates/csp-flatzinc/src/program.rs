@@ -6,6 +6,7 @@ use csp_core::Consistency;
 
 use crate::diagnostic::{Diagnostic, Position};
 use crate::int_set::IntSet;
+use crate::interval::Interval;
 use crate::predicate::{Form, Predicate};
 use crate::strategy::Strategy;
 use crate::value::Value;
@@ -17,7 +18,9 @@ use crate::value::Value;
 pub struct Program {
     pub(crate) variables: Vec<Variable>,
     pub(crate) calls: Vec<Call>,
-    pub(crate) outputs: Vec<Output>,
+    pub(crate) outputs: Vec<Label>,
+    /// The other declarations that give variables a name from the model.
+    pub(crate) aliases: Vec<Label>,
     pub(crate) goal: Goal,
     pub(crate) strategy: Strategy,
     /// A declaration gave a name a value outside its domain.
@@ -37,9 +40,9 @@ pub struct Program {
 pub(crate) struct Variable {
     pub(crate) name: Range<u32>,
     pub(crate) at: Position,
-    /// An end at the limit of `i64` is open, unless the variable `has_domain`.
+    /// An end at the limit of `i64` is open, unless the variable `is_bounded`.
     pub(crate) domain: IntSet,
-    pub(crate) has_domain: bool,
+    pub(crate) is_bounded: bool,
     pub(crate) is_bool: bool,
     /// MiniZinc made it up, or a constraint computes it.
     pub(crate) is_auxiliary: bool,
@@ -56,8 +59,9 @@ pub(crate) struct Call {
     pub(crate) at: Position,
 }
 
+/// A name for a value or an array.
 #[derive(Clone, Debug)]
-pub(crate) struct Output {
+pub(crate) struct Label {
     pub(crate) name: String,
     pub(crate) value: Value,
     /// An array's index sets.
@@ -72,7 +76,19 @@ pub(crate) enum Goal<T = Value> {
     Maximize(T),
 }
 
+/// Whether MiniZinc invented the name.
+pub(crate) fn is_made_up(name: &str) -> bool {
+    name.starts_with("X_INTRODUCED_")
+}
+
 impl<T> Goal<T> {
+    pub(crate) fn objective(self) -> Option<T> {
+        match self {
+            Self::Satisfy => None,
+            Self::Minimize(objective) | Self::Maximize(objective) => Some(objective),
+        }
+    }
+
     pub(crate) fn map<U>(self, function: impl FnOnce(T) -> U) -> Goal<U> {
         match self {
             Self::Satisfy => Goal::Satisfy,
@@ -88,6 +104,40 @@ impl Program {
         &self.warnings
     }
 
+    /// A heading for a model whose file has no telling name.
+    ///
+    /// ```
+    /// use csp_flatzinc::Program;
+    ///
+    /// let program = Program::parse("var 1..9: x :: output_var; var 1..9: y; solve maximize y;")?;
+    /// assert_eq!(program.title(), "Maximise y over x");
+    /// # Ok::<(), csp_flatzinc::Diagnostic>(())
+    /// ```
+    pub fn title(&self) -> String {
+        const MOST_NAMES: usize = 4;
+        let objective = self.goal.objective().and_then(Value::variable);
+        let objective = objective.map(|it| self.name_of(&self.variables[it]));
+        let objective = objective.filter(|it| !is_made_up(it)).unwrap_or("the objective");
+        let names = self.outputs.iter().map(|it| it.name.as_str());
+        let mut names: Vec<&str> = names.filter(|&it| !is_made_up(it) && it != objective).collect();
+        if names.len() > MOST_NAMES {
+            names.splice(MOST_NAMES.., ["…"]);
+        }
+        let (aim, link) = match self.goal {
+            Goal::Satisfy => ("Solve".into(), "for"),
+            Goal::Minimize(_) => (format!("Minimise {objective}"), "over"),
+            Goal::Maximize(_) => (format!("Maximise {objective}"), "over"),
+        };
+        if names.is_empty() { aim } else { format!("{aim} {link} {}", names.join(", ")) }
+    }
+
+    /// Narrows each variable to its range.
+    pub(crate) fn confine(&mut self, ranges: &[Interval]) {
+        for (variable, &range) in self.variables.iter_mut().zip(ranges) {
+            variable.domain = variable.domain.intersection(&range.into());
+        }
+    }
+
     pub(crate) fn name_of(&self, variable: &Variable) -> &str {
         &self.names[variable.name.start as usize..variable.name.end as usize]
     }
@@ -99,6 +149,13 @@ impl Program {
     /// The Boolean of a reified or half-reified call.
     pub(crate) fn control_of(&self, call: &Call) -> Option<Value> {
         (call.form != Form::Plain).then(|| self.arguments[call.arguments.end as usize])
+    }
+
+    /// The positions of a call's variables, its control included.
+    pub(crate) fn variables_of(&self, call: &Call) -> impl Iterator<Item = usize> {
+        let arguments = self.arguments_of(call).iter().filter(|it| it.type_of().is_variable);
+        let items = arguments.flat_map(|it| self.items_of(it)).copied();
+        items.chain(self.control_of(call)).filter_map(Value::variable)
     }
 
     /// An array's items, or else the value alone.

@@ -1,3 +1,3 @@
 include "natives.mzn";
 
-predicate fzn_alldifferent_except_0(array[int] of var int: xs) = csp_all_different_except(xs, 0);
+predicate fzn_alldifferent_except_0(array[int] of var int: vs) = csp_all_different_except(vs, 0);

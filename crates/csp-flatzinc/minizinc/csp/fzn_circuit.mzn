@@ -1,4 +1,4 @@
 include "natives.mzn";
 
-predicate fzn_circuit(array[int] of var int: next) =
-  if length(next) = 0 then true else csp_circuit(next, min(index_set(next))) endif;
+predicate fzn_circuit(array[int] of var int: xs) =
+  if length(xs) = 0 then true else csp_circuit(xs, min(index_set(xs))) endif;

@@ -1,5 +1,5 @@
 include "natives.mzn";
 
-predicate fzn_cumulative(array[int] of var int: starts, array[int] of var int: durations,
-                         array[int] of var int: demands, var int: capacity) =
-  csp_cumulative(starts, durations, demands, capacity);
+predicate fzn_cumulative(array[int] of var int: start, array[int] of var int: duration,
+                         array[int] of var int: resource, var int: capacity) =
+  csp_cumulative(start, duration, resource, capacity);

@@ -1,4 +1,4 @@
 include "natives.mzn";
 
-predicate fzn_disjunctive(array[int] of var int: starts, array[int] of var int: durations) =
-  csp_disjunctive(starts, durations);
+predicate fzn_disjunctive(array[int] of var int: start, array[int] of var int: duration) =
+  csp_disjunctive(start, duration);

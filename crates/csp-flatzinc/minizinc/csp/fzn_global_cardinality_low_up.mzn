@@ -1,5 +1,6 @@
 include "natives.mzn";
 
-predicate fzn_global_cardinality_low_up(array[int] of var int: xs, array[int] of int: values,
-                                        array[int] of int: least, array[int] of int: most) =
-  csp_cardinality_between(xs, values, least, most);
+predicate fzn_global_cardinality_low_up(array[int] of var int: xs, array[int] of int: cover,
+                                        array[int] of int: lower_bound,
+                                        array[int] of int: upper_bound) =
+  csp_cardinality_between(xs, cover, lower_bound, upper_bound);

@@ -1,6 +1,6 @@
 include "natives.mzn";
 
-predicate fzn_inverse(array[int] of var int: xs, array[int] of var int: ys) =
-  if length(xs) = 0 \/ length(ys) = 0 then length(xs) = length(ys)
-  else csp_inverse(xs, min(index_set(xs)), ys, min(index_set(ys)))
+predicate fzn_inverse(array[int] of var int: f, array[int] of var int: invf) =
+  if length(f) = 0 \/ length(invf) = 0 then length(f) = length(invf)
+  else csp_inverse(f, min(index_set(f)), invf, min(index_set(invf)))
   endif;

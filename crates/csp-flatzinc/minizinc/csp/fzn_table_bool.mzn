@@ -1,4 +1,4 @@
 include "fzn_table_int.mzn";
 
-predicate fzn_table_bool(array[int] of var bool: xs, array[int, int] of bool: rows) =
-  fzn_table_int([bool2int(x) | x in xs], arrayXd(rows, [bool2int(cell) | cell in rows]));
+predicate fzn_table_bool(array[int] of var bool: xs, array[int, int] of bool: tuples) =
+  fzn_table_int([bool2int(x) | x in xs], arrayXd(tuples, [bool2int(cell) | cell in tuples]));

@@ -1,12 +1,14 @@
 % The constraints that fzn-csp takes whole, beyond the builtins of FlatZinc.
 % FlatZinc loses index sets, so a list of indexes comes with the first of them, and a matrix comes
 % row by row.
+% Elsewhere in this library, parameters have the names that MiniZinc gives them, as it requires.
 
 predicate csp_all_different(array[int] of var int: xs);
 predicate csp_all_different_except(array[int] of var int: xs, int: free);
 predicate csp_inverse(array[int] of var int: xs, int: first_of_xs,
                       array[int] of var int: ys, int: first_of_ys);
 predicate csp_circuit(array[int] of var int: next, int: first);
+predicate csp_circuit_reif(array[int] of var int: next, int: first, var bool: b);
 
 predicate csp_count(array[int] of var int: xs, var int: value, var int: times);
 predicate csp_cardinality(array[int] of var int: xs, array[int] of int: values,

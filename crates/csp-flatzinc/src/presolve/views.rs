@@ -1,7 +1,8 @@
 //! Merges variables that are tied by `y = x + k` or `y = k - x`, which covers `bool2int`,
 //! `bool_not` and plain equality. Each class becomes one variable, and the constraints go.
 
-use super::Sum;
+use super::sum::{Sense, Sum};
+use crate::predicate::Form;
 use crate::program::{Call, Program};
 
 /// Larger offsets stay constraints, so that no chain of views can overflow.
@@ -18,6 +19,10 @@ pub(crate) struct View {
 impl View {
     fn of_itself(root: usize) -> Self {
         Self { root: root as u32, is_negated: false, offset: 0 }
+    }
+
+    pub(crate) fn is_identity(self) -> bool {
+        !self.is_negated && self.offset == 0
     }
 
     /// The view's value, given the root's.
@@ -64,7 +69,8 @@ pub(crate) fn merge(program: &mut Program) -> (Vec<View>, Vec<bool>) {
 impl Forest {
     /// `None` if the call must stay.
     fn absorb(&mut self, call: &Call, program: &Program) -> Option<()> {
-        let sum = Sum::of(call, program).filter(|sum| sum.is_equation)?;
+        let sum = (call.form == Form::Plain).then(|| Sum::of(call, program))?;
+        let sum = sum.filter(|sum| sum.sense == Sense::Equal)?;
         let [(a, x), (b, y)] = sum.terms[..] else { return None };
         let offset =
             sum.constant.checked_div(-a).filter(|it| it.unsigned_abs() <= LARGEST_OFFSET)?;

@@ -1,55 +1,83 @@
 //! Turns a program into a solver that searches as its annotations say.
 
-use super::printer::Printer;
-use super::{Options, Search};
+use std::sync::Arc;
+
+use csp_core::{IntVar, Model, Solver};
+
+use super::Options;
 use crate::diagnostic::Result;
 use crate::predicate::Form;
-use crate::presolve::bounds;
 use crate::program::{Goal, Program};
-use crate::strategy::{Choice, Phase, Selection, Strategy};
+use crate::strategy::{Choice, Phase, Selection};
 use crate::translate::{Handles, Translator};
 use crate::value::Value;
 
-impl Program {
-    /// Builds the model and its solver.
-    ///
-    /// # Errors
-    ///
-    /// If a constraint's arithmetic can overflow 64 bits.
-    pub fn compile(mut self, options: &Options) -> Result<Search> {
-        let assumption = bounds::close(&mut self);
-        let strategy = std::mem::take(&mut self.strategy);
-        let strategy = if options.free_search { Strategy::default() } else { strategy };
-        let (translator, model) = Translator::start(self, options.names);
+/// The solver of a program whose domains are all closed.
+#[derive(Clone, Debug)]
+pub(super) struct Compiled {
+    pub(super) solver: Solver,
+    pub(super) translator: Arc<Translator>,
+    /// Whether a search that ends has seen every solution that prints differently.
+    pub(super) tells_outputs_apart: bool,
+}
+
+impl Compiled {
+    pub(super) fn new(program: Program, options: &Options) -> Result<Self> {
+        let (translator, model) = Translator::start(program, options.names);
+        Self::of(translator, &model, options)
+    }
+
+    pub(super) fn of(
+        translator: Arc<Translator>,
+        model: &Model,
+        options: &Options,
+    ) -> Result<Self> {
         let Translator { program, handles } = &*translator;
         let solver = model.solver().map_err(|error| translator.locate(&error))?;
-
-        let printer = Printer::new(program, handles);
-        let goal = program.goal.map(|objective| handles.int(objective));
-        let completion =
-            if strategy.phases.is_empty() { Vec::new() } else { program.completion(handles) };
         let mut solver = solver.seed(options.seed).threads(options.threads);
-        for phase in strategy.phases.iter().chain(&completion) {
+
+        let phases = &program.strategy.phases;
+        let completion = if phases.is_empty() { Vec::new() } else { program.completion(handles) };
+        for phase in phases.iter().chain(&completion) {
             let vars = phase.variables.iter().map(|&it| handles.int(it));
             solver = solver.phase(vars, phase.selection.order(), phase.choice);
         }
-        if let Some(restarts) = strategy.restarts {
+        if let Some(restarts) = program.strategy.restarts {
             solver = solver.restarts(restarts);
         }
         if let Some(flag) = &options.cancel {
             solver = solver.cancel_on(flag.clone());
         }
-        let lists = options.all_solutions || options.solution_limit.is_some_and(|it| it > 1);
-        if lists && matches!(goal, Goal::Satisfy) {
-            // The annotated variables are among them, or the projection would change their order.
-            let annotated = strategy.phases.iter().flat_map(|phase| &phase.variables);
-            solver = solver
-                .projected_on(annotated.map(|&it| handles.int(it)).chain(printer.variables()));
-        } else if strategy.phases.is_empty() {
+
+        let mut tells_outputs_apart = true;
+        if options.lists(program.goal) {
+            solver = solver.projected_on(program.distinguishing().map(|it| handles.int(it)));
+        } else if phases.is_empty() {
             // A free search does far better if the variables that MiniZinc introduced come last.
             solver = solver.projected_on(program.own_variables().map(|it| handles.int(it)));
+            let mut printed = program.distinguishing().filter_map(Value::variable);
+            tells_outputs_apart = !printed.any(|it| program.variables[it].is_auxiliary);
         }
-        Ok(Search { solver, goal, printer, assumption, options: options.clone() })
+        Ok(Self { solver, translator, tells_outputs_apart })
+    }
+
+    /// What stands for the program's variable at this position.
+    pub(super) fn var(&self, variable: usize) -> IntVar {
+        self.translator.handles.int(Value::IntVar(variable as u32))
+    }
+
+    pub(super) fn goal(&self) -> Goal<IntVar> {
+        self.translator.program.goal.map(|it| self.translator.handles.int(it))
+    }
+}
+
+impl Program {
+    /// The variables by which listed solutions differ. The annotated ones are among them, or the
+    /// projection would change their order.
+    pub(super) fn distinguishing(&self) -> impl Iterator<Item = Value> {
+        let annotated = self.strategy.phases.iter().flat_map(|phase| &phase.variables);
+        let printed = self.outputs.iter().flat_map(|output| self.items_of(&output.value));
+        annotated.chain(printed).copied().filter(|it| it.variable().is_some())
     }
 
     fn own_variables(&self) -> impl Iterator<Item = Value> {

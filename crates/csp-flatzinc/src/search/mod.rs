@@ -3,28 +3,37 @@
 mod compile;
 mod options;
 mod printer;
+mod progress;
+mod proof;
+mod widening;
 
 use std::io::{self, Write};
 use std::time::Instant;
 
-use csp_core::{IntVar, Solution, Solver, Statistics, StopReason};
+use compile::Compiled;
+use csp_core::{Solver, Statistics, StopReason};
 pub use options::Options;
 use printer::Printer;
+use progress::{End, Next, Progress};
+use widening::Widening;
 
-use crate::diagnostic::Diagnostic;
-use crate::program::Goal;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::interval::all_closed;
+use crate::presolve::bounds::OpenProgram;
+use crate::program::{Goal, Program};
+use crate::strategy::Strategy;
 
-/// A compiled [`Program`](crate::Program), ready to run.
+/// A compiled [`Program`], ready to run.
 #[derive(Debug)]
 pub struct Search {
-    solver: Solver,
-    goal: Goal<IntVar>,
+    compiled: Compiled,
+    /// There if some variable has no bounds that can be inferred.
+    widening: Option<Widening>,
     printer: Printer,
-    assumption: Option<Diagnostic>,
     options: Options,
 }
 
-/// How a search ended.
+/// How a search ended. It was complete if there is neither a `stopped` nor an `assumption`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
@@ -32,16 +41,48 @@ pub struct Summary {
     pub statistics: Statistics,
     /// Why it ended before it had covered the whole tree, if it did.
     pub stopped: Option<StopReason>,
-    /// The bounds that were assumed for unbounded variables, if it covered the tree within them.
+    /// The bounds that were assumed for an unbounded variable, if it covered the tree within them
+    /// and proved nothing of values beyond.
     pub assumption: Option<Diagnostic>,
     /// The best value found, when optimising.
     pub objective: Option<i64>,
 }
 
+impl Program {
+    /// Builds the model and its solver.
+    ///
+    /// # Errors
+    ///
+    /// If a constraint's arithmetic can overflow 64 bits.
+    pub fn compile(mut self, options: &Options) -> Result<Search> {
+        if options.free_search {
+            self.strategy = Strategy::default();
+        }
+        let ready = |compiled: Compiled, widening| {
+            let printer = Printer::new(&compiled.translator.program, &compiled.translator.handles);
+            Search { compiled, widening, printer, options: options.clone() }
+        };
+        if self.variables.iter().any(|it| !it.is_bounded) {
+            let mut source = OpenProgram::new(self);
+            match source.bounds() {
+                Ok(bounds) if !all_closed(&bounds) => {
+                    let (compiled, widening) = Widening::compile(source, bounds, options)?;
+                    return Ok(ready(compiled, Some(widening)));
+                }
+                Ok(bounds) => source.program.confine(&bounds),
+                Err(_) => source.program.is_contradictory = true,
+            }
+            self = source.program;
+        }
+        Ok(ready(Compiled::new(self, options)?, None))
+    }
+}
+
 impl Search {
-    /// The solver, for instance to attach an observer.
+    /// The solver, for instance to attach an observer. With unbounded variables it may search
+    /// several times, over ranges that widen.
     pub fn solver_mut(&mut self) -> &mut Solver {
-        &mut self.solver
+        &mut self.compiled.solver
     }
 
     /// Prints the solutions, the verdict, and the statistics if they were asked for.
@@ -62,55 +103,53 @@ impl Search {
     /// If writing fails.
     pub fn run_with(
         &mut self,
+        out: impl Write,
+        on_improvement: impl FnMut(i64),
+    ) -> io::Result<Summary> {
+        self.run_observed(out, on_improvement, |solver| solver)
+    }
+
+    /// As [`run_with`](Self::run_with), and passes the solver of each search through `on_search`,
+    /// which can attach a new observer. With [`names`](Options::names), each search includes the
+    /// best solution of those before it.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn run_observed(
+        &mut self,
         mut out: impl Write,
         mut on_improvement: impl FnMut(i64),
+        mut on_search: impl FnMut(Solver) -> Solver,
     ) -> io::Result<Summary> {
-        let (options, loaded) = (&self.options, Instant::now());
-        let mut solver = self.solver.clone();
-        if let Some(limit) = options.time_limit {
-            solver = solver.time_limit(limit.saturating_sub(options.started.elapsed()));
-        }
+        let (options, goal, loaded) = (&self.options, self.compiled.goal(), Instant::now());
         let wants_each = options.all_solutions || options.solution_limit.is_some();
-        let is_satisfaction = matches!(self.goal, Goal::Satisfy);
-        let prints_each = wants_each || options.intermediate || is_satisfaction;
-        let limit = options.solution_limit.or((is_satisfaction && !wants_each).then_some(1));
-        if let Some(limit) = limit {
-            solver = solver.solution_limit(limit);
-        }
+        let mut progress = Progress {
+            goal,
+            printer: &mut self.printer,
+            out: &mut out,
+            on_improvement: &mut on_improvement,
+            on_search: &mut on_search,
+            prints_each: wants_each || options.intermediate || goal.objective().is_none(),
+            last: None,
+            statistics: Statistics::default(),
+        };
+        let end = match &self.widening {
+            Some(widening) => widening.run(&self.compiled.solver, &mut progress)?,
+            None => search_once(&self.compiled, options, &mut progress)?,
+        };
 
-        let mut last = None;
-        let mut report = |solution: Solution| {
-            let solution = last.insert(solution);
-            if prints_each { self.printer.print(solution, &mut out) } else { Ok(()) }
-        };
-        let (statistics, stopped) = match self.goal {
-            Goal::Satisfy => {
-                let mut solutions = solver.solutions();
-                solutions.try_for_each(&mut report)?;
-                (solutions.statistics(), solutions.stopped())
-            }
-            Goal::Minimize(objective) | Goal::Maximize(objective) => {
-                let improvements = match self.goal {
-                    Goal::Minimize(_) => solver.minimize(objective),
-                    _ => solver.maximize(objective),
-                };
-                let mut improvements = improvements.map_err(io::Error::other)?;
-                for solution in &mut improvements {
-                    on_improvement(solution.value(objective));
-                    report(solution)?;
-                }
-                (improvements.statistics(), improvements.stopped())
-            }
-        };
+        let objective = progress.best();
+        let Progress { last, prints_each, mut statistics, .. } = progress;
+        statistics.elapsed = loaded.elapsed();
         if let Some(best) = last.as_ref().filter(|_| !prints_each) {
             self.printer.print(best, &mut out)?;
         }
-
-        let objective = match self.goal {
-            Goal::Satisfy => None,
-            Goal::Minimize(it) | Goal::Maximize(it) => last.as_ref().map(|best| best.value(it)),
+        let (stopped, assumption) = match end {
+            End::Complete => (None, None),
+            End::Stopped(reason) => (Some(reason), None),
+            End::Unproved(assumption) => (None, Some(assumption)),
         };
-        let assumption = self.assumption.clone().filter(|_| stopped.is_none());
         let summary = Summary { statistics, stopped, assumption, objective };
         let mut ending = summary.verdict(last.is_some());
         if options.statistics {
@@ -122,15 +161,34 @@ impl Search {
     }
 }
 
+fn search_once(
+    compiled: &Compiled,
+    options: &Options,
+    progress: &mut Progress<'_>,
+) -> io::Result<End> {
+    let mut solver = options.timed(compiled.solver.clone());
+    if let Some(limit) = options.most_solutions(progress.goal) {
+        solver = solver.solution_limit(limit);
+    }
+    let stopped =
+        progress.search(solver, |progress, it| progress.accept(it).map(Next::Continue))?;
+    let may_have_more = matches!(progress.goal, Goal::Satisfy)
+        && progress.last.is_some()
+        && !compiled.tells_outputs_apart;
+    Ok(stopped
+        .or(may_have_more.then_some(StopReason::SolutionLimit))
+        .map_or(End::Complete, End::Stopped))
+}
+
 impl Summary {
     fn verdict(&self, has_solution: bool) -> String {
         let caveat = self.assumption.as_ref().map(|it| format!("% warning: {}\n", it.message()));
         caveat.unwrap_or_default()
-            + match (self.stopped, has_solution) {
-                (None, true) => "==========\n",
-                (None, false) => "=====UNSATISFIABLE=====\n",
-                (Some(_), true) => "",
-                (Some(_), false) => "=====UNKNOWN=====\n",
+            + match (self.stopped.is_none() && self.assumption.is_none(), has_solution) {
+                (true, true) => "==========\n",
+                (true, false) => "=====UNSATISFIABLE=====\n",
+                (false, true) => "",
+                (false, false) => "=====UNKNOWN=====\n",
             }
     }
 

@@ -1,8 +1,12 @@
 //! The standard flags of a FlatZinc solver.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+
+use csp_core::{Solver, StopReason};
+
+use crate::program::Goal;
 
 /// How to search, and what to print. Start from the default and set fields.
 ///
@@ -43,6 +47,34 @@ pub struct Options {
     pub cancel: Option<Arc<AtomicBool>>,
     /// Give the model's variables and constraints their names, for an observer to show.
     pub names: bool,
+}
+
+impl Options {
+    /// Whether several solutions are wanted, with no objective to tell them apart.
+    pub(super) fn lists<T>(&self, goal: Goal<T>) -> bool {
+        let wants_several = self.all_solutions || self.solution_limit.is_some_and(|it| it > 1);
+        wants_several && matches!(goal, Goal::Satisfy)
+    }
+
+    pub(super) fn most_solutions<T>(&self, goal: Goal<T>) -> Option<u64> {
+        let wants_one = matches!(goal, Goal::Satisfy) && !self.all_solutions;
+        self.solution_limit.or(wants_one.then_some(1))
+    }
+
+    /// The solver, limited to the time that is left.
+    pub(super) fn timed(&self, solver: Solver) -> Solver {
+        match self.time_limit {
+            Some(limit) => solver.time_limit(limit.saturating_sub(self.started.elapsed())),
+            None => solver,
+        }
+    }
+
+    pub(super) fn stop_reason(&self) -> Option<StopReason> {
+        if self.cancel.as_ref().is_some_and(|it| it.load(Ordering::Relaxed)) {
+            return Some(StopReason::Cancelled);
+        }
+        self.time_limit.filter(|&it| self.started.elapsed() >= it).map(|_| StopReason::TimeLimit)
+    }
 }
 
 impl Default for Options {

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use csp_core::{IntVar, Solution};
 
-use crate::int_set::IntSet;
 use crate::program::Program;
 use crate::translate::Handles;
 use crate::value::Value;
@@ -48,15 +47,7 @@ impl Printer {
 
     fn add(&mut self, value: Value, program: &Program, handles: &Handles) {
         if let Value::Set(_) = value {
-            self.text += &match program.set_of(value) {
-                IntSet::Range(low, high) => format!("{low}..{high}"),
-                IntSet::List(values) => {
-                    format!(
-                        "{{{}}}",
-                        values.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
-                    )
-                }
-            };
+            self.text += &program.set_of(value).to_string();
             return;
         }
         let is_bool = matches!(value, Value::Bool(_) | Value::BoolVar(_));
@@ -70,10 +61,6 @@ impl Printer {
                 });
             }
         }
-    }
-
-    pub(super) fn variables(&self) -> impl Iterator<Item = IntVar> {
-        self.blanks.iter().map(|blank| blank.var)
     }
 
     /// With one write, so that no solution is ever half printed.

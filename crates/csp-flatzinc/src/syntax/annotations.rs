@@ -18,7 +18,7 @@ pub(super) struct Annotation<'a> {
 
 #[derive(Debug)]
 pub(super) enum Term<'a> {
-    /// A name, with its arguments if it has any. A bare name may be that of a declaration.
+    /// A name, with its arguments if they are of use. A bare name may be that of a declaration.
     Call(&'a str, Vec<Annotation<'a>>),
     List(Vec<Annotation<'a>>),
     Value(Value),
@@ -49,7 +49,15 @@ impl<'a> Parser<'a> {
         };
         let term = match self.token {
             Token::Word(name) => match self.advance().map(|()| self.token)? {
-                Token::Symbol(b'(') => Term::Call(name, parts(self, b')')?),
+                Token::Symbol(b'(') if has_arguments_to_read(name) => {
+                    Term::Call(name, parts(self, b')')?)
+                }
+                Token::Symbol(b'(') => {
+                    self.advance()?;
+                    self.skip()?;
+                    self.expect(Token::Symbol(b')'))?;
+                    Term::Call(name, Vec::new())
+                }
                 Token::Symbol(b'[') => Term::Value(self.named(name, at)?),
                 _ => Term::Call(name, Vec::new()),
             },
@@ -94,7 +102,7 @@ impl<'a> Parser<'a> {
         let ends = |range: &Annotation<'_>| match self.value_of(range).ok()? {
             set @ Value::Set(_) => match *self.program.set_of(set) {
                 IntSet::Range(low, high) => Some((low, high)),
-                IntSet::List(_) => None,
+                IntSet::Runs(_) => None,
             },
             _ => None,
         };
@@ -119,6 +127,23 @@ impl<'a> Parser<'a> {
             self.program.warnings.push(at.says(message));
         }
     }
+}
+
+/// The arguments of all others are passed over, since they may be any values of MiniZinc.
+fn has_arguments_to_read(name: &str) -> bool {
+    matches!(
+        name,
+        "output_array"
+            | "mzn_constraint_name"
+            | "seq_search"
+            | "warm_start_array"
+            | "int_search"
+            | "bool_search"
+            | "restart_constant"
+            | "restart_linear"
+            | "restart_luby"
+            | "restart_geometric"
+    )
 }
 
 /// MiniZinc's own bookkeeping, which asks nothing of a solver.

@@ -4,7 +4,7 @@ use super::annotations::Notes;
 use super::{Parser, Token};
 use crate::diagnostic::{Position, Result, quoted};
 use crate::int_set::IntSet;
-use crate::program::{Output, Variable};
+use crate::program::{Label, Variable, is_made_up};
 use crate::value::{Array, Base, Type, Value};
 
 /// An array may leave its variables unlisted, so a few bytes could ask for any amount of memory.
@@ -18,20 +18,25 @@ struct Declaration<'a> {
     /// For an array.
     length: Option<u64>,
     domain: Option<IntSet>,
+    /// It has a domain, with no infinite end.
+    is_bounded: bool,
     notes: Notes,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn declaration(&mut self) -> Result<()> {
         let length = self.eat(Token::Word("array"))?.then(|| self.index_set()).transpose()?;
-        let (item, domain) = self.item_type()?;
+        self.has_met_infinity = false;
+        let Some((item, domain)) = self.item_type(length == Some(0))? else { return self.skip() };
+        let is_bounded = domain.is_some() && !self.has_met_infinity;
         let declared = Type { is_array: length.is_some(), ..item };
         self.expect(Token::Symbol(b':'))?;
         let (at, name) = (self.at, self.word("a name")?);
         if matches!(name, "true" | "false") {
             return Err(at.says(format!("`{name}` cannot be a name")));
         }
-        let declaration = Declaration { name, at, declared, length, domain, notes: self.notes()? };
+        let notes = self.notes()?;
+        let declaration = Declaration { name, at, declared, length, domain, is_bounded, notes };
 
         let value = if self.eat(Token::Symbol(b'='))? {
             self.assigned_value(&declaration)?
@@ -45,7 +50,7 @@ impl<'a> Parser<'a> {
         if self.symbols.insert(name, value).is_some() {
             return Err(at.says(format!("{} is declared twice", quoted(name))));
         }
-        self.file_output(declaration, value)
+        self.file_label(declaration, value)
     }
 
     /// Returns the length.
@@ -62,9 +67,17 @@ impl<'a> Parser<'a> {
         Ok(last.max(0) as u64)
     }
 
-    fn item_type(&mut self) -> Result<(Type, Option<IntSet>)> {
+    /// `None` for a parameter that only an unknown annotation can use, such as a string. An array
+    /// with no items may be of any type.
+    fn item_type(&mut self, has_no_items: bool) -> Result<Option<(Type, Option<IntSet>)>> {
         let at = self.at;
         let is_variable = self.eat(Token::Word("var"))?;
+        if is_variable && has_no_items {
+            while !matches!(self.token, Token::Symbol(b':' | b';') | Token::End) {
+                self.advance()?;
+            }
+            return Ok(Some((Type::variable(Base::Int), None)));
+        }
         let is_set = self.eat(Token::Word("set"))?;
         if is_set && is_variable {
             return Err(at.says(
@@ -81,18 +94,21 @@ impl<'a> Parser<'a> {
             Token::Word("int") => (Base::Int, None),
             Token::Word("bool") if !is_set => (Base::Bool, None),
             Token::Word("float") if !is_set => (Base::Float, None),
-            Token::Int(_) | Token::Symbol(b'{') => (Base::Int, Some(self.set()?)),
+            Token::Word("bool" | "float" | "string" | "ann") if !is_variable => return Ok(None),
+            Token::Int(_) | Token::Word("-infinity") | Token::Symbol(b'{') => {
+                (Base::Int, Some(self.set()?))
+            }
             _ => return Err(self.expected("a type")),
         };
         if domain.is_none() {
             self.advance()?;
         }
         let base = if is_set { Base::Set } else { base };
-        Ok((Type { base, is_variable, is_array: false }, domain.filter(|_| !is_set)))
+        Ok(Some((Type { base, is_variable, is_array: false }, domain.filter(|_| !is_set))))
     }
 
     fn assigned_value(&mut self, declaration: &Declaration<'_>) -> Result<Value> {
-        let Declaration { name, declared, length, ref domain, .. } = *declaration;
+        let Declaration { name, declared, length, ref domain, is_bounded, .. } = *declaration;
         let (at, value) = (self.at, self.expression()?);
         if !declared.accepts(value) {
             let (name, found) = (quoted(name), value.type_of());
@@ -105,26 +121,29 @@ impl<'a> Parser<'a> {
         match (domain, value) {
             (None, _) => {}
             (Some(domain), Value::Array(array)) => {
-                array.range().for_each(|index| self.restrict(self.program.items[index], domain));
+                array
+                    .range()
+                    .for_each(|it| self.restrict(self.program.items[it], domain, is_bounded));
             }
-            (Some(domain), _) => self.restrict(value, domain),
+            (Some(domain), _) => self.restrict(value, domain, is_bounded),
         }
         Ok(value)
     }
 
-    fn restrict(&mut self, value: Value, domain: &IntSet) {
+    fn restrict(&mut self, value: Value, domain: &IntSet, is_bounded: bool) {
         match value.variable() {
             Some(index) => {
                 let variable = &mut self.program.variables[index];
                 variable.domain = variable.domain.intersection(domain);
-                variable.has_domain = true;
+                variable.is_bounded |= is_bounded;
             }
             None => self.program.is_contradictory |= !domain.contains(value.number()),
         }
     }
 
     fn new_variables(&mut self, declaration: &Declaration<'_>) -> Result<Value> {
-        let Declaration { name, at, declared, length, ref domain, ref notes } = *declaration;
+        let Declaration { name, at, declared, length, ref domain, is_bounded, ref notes } =
+            *declaration;
         let is_bool = declared.base == Base::Bool;
         let domain = if is_bool { Some(IntSet::Range(0, 1)) } else { domain.clone() };
         let name_start = self.program.names.len() as u32;
@@ -132,7 +151,7 @@ impl<'a> Parser<'a> {
         let variable = Variable {
             name: name_start..self.program.names.len() as u32,
             at,
-            has_domain: domain.is_some(),
+            is_bounded: is_bounded || is_bool,
             domain: domain.unwrap_or(IntSet::EVERYTHING),
             is_bool,
             is_auxiliary: notes.is_auxiliary,
@@ -157,20 +176,30 @@ impl<'a> Parser<'a> {
         Ok(Value::Array(Array { start, length, base: declared.base, has_variables: true }))
     }
 
-    fn file_output(&mut self, declaration: Declaration<'_>, value: Value) -> Result<()> {
+    fn file_label(&mut self, declaration: Declaration<'_>, value: Value) -> Result<()> {
         let Declaration { name, at, declared, length, notes, .. } = declaration;
-        let Some(dimensions) = notes.output else { return Ok(()) };
+        let Some(dimensions) = notes.output else {
+            let is_own_name =
+                value.variable().is_some_and(|it| self.program.variables[it].at == at);
+            if value.type_of().is_variable && !is_own_name && !is_made_up(name) {
+                let dimensions = Vec::from_iter(length.map(|it| (1, it as i64)));
+                self.program.aliases.push(Label { name: name.into(), value, dimensions });
+            }
+            return Ok(());
+        };
         let sizes = dimensions.iter().map(|&(low, high)| IntSet::Range(low, high).size());
         let cells = (!dimensions.is_empty()).then(|| sizes.fold(1, u64::saturating_mul));
         let problem = match (length, cells) {
-            _ if declared.base == Base::Float => "is a float, which cannot be output".into(),
+            _ if declared.base == Base::Float && length != Some(0) => {
+                "is a float, which cannot be output".into()
+            }
             (Some(_), None) => "is an array, so it takes `output_array([...])`".into(),
             (None, Some(_)) => "is not an array, so it takes `output_var`".into(),
             (Some(length), Some(cells)) if length != cells => {
                 format!("has {length} items, but its `output_array` has room for {cells}")
             }
             _ => {
-                self.program.outputs.push(Output { name: name.into(), value, dimensions });
+                self.program.outputs.push(Label { name: name.into(), value, dimensions });
                 return Ok(());
             }
         };

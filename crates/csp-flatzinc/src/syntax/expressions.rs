@@ -14,14 +14,15 @@ impl Parser<'_> {
     pub(super) fn basic_expression(&mut self) -> Result<Value> {
         let at = self.at;
         match self.token {
+            Token::Word("-infinity") => self.set().map(|set| self.keep_set(set)),
             Token::Word(name) => self.advance().and_then(|()| self.named(name, at)),
             Token::Int(number) => {
                 self.advance()?;
-                if !self.eat(Token::DotDot)? {
+                if self.token != Token::DotDot {
                     return Ok(Value::Int(number));
                 }
-                let range = IntSet::Range(number, self.integer()?);
-                Ok(self.keep_set(range))
+                let range = self.range_from(number)?;
+                self.union_with(range).map(|set| self.keep_set(set))
             }
             Token::Float(number) => {
                 self.advance()?;
@@ -35,16 +36,46 @@ impl Parser<'_> {
         }
     }
 
-    /// `1..5` or `{1, 3, 5}`.
+    /// `1..5`, `{1, 3, 5}`, or several of those, as in `-infinity..0 union 5..infinity`.
     pub(super) fn set(&mut self) -> Result<IntSet> {
+        let first = self.simple_set()?;
+        self.union_with(first)
+    }
+
+    fn union_with(&mut self, first: IntSet) -> Result<IntSet> {
+        if self.token != Token::Word("union") {
+            return Ok(first);
+        }
+        let mut runs = Vec::from_iter(first.runs());
+        while self.eat(Token::Word("union"))? {
+            runs.extend(self.simple_set()?.runs());
+        }
+        Ok(IntSet::union(runs))
+    }
+
+    fn simple_set(&mut self) -> Result<IntSet> {
         if self.eat(Token::Symbol(b'{'))? {
             let mut values = Vec::new();
             self.list(b'}', |this| this.integer().map(|it| values.push(it)))?;
             return Ok(IntSet::of(values));
         }
-        let low = self.integer()?;
+        let low = if self.eat_infinity(&["-infinity"])? { i64::MIN } else { self.integer()? };
+        self.range_from(low)
+    }
+
+    fn range_from(&mut self, low: i64) -> Result<IntSet> {
         self.expect(Token::DotDot)?;
-        Ok(IntSet::Range(low, self.integer()?))
+        let is_infinite = self.eat_infinity(&["infinity", "+infinity"])?;
+        Ok(IntSet::Range(low, if is_infinite { i64::MAX } else { self.integer()? }))
+    }
+
+    fn eat_infinity(&mut self, spellings: &[&str]) -> Result<bool> {
+        let is_next = matches!(self.token, Token::Word(word) if spellings.contains(&word));
+        self.has_met_infinity |= is_next;
+        if is_next {
+            self.advance()?;
+        }
+        Ok(is_next)
     }
 
     fn keep_set(&mut self, set: IntSet) -> Value {

@@ -12,7 +12,9 @@ impl Parser<'_> {
         while self.token != Token::End {
             match self.token {
                 Token::Word("constraint") => self.constraint()?,
-                Token::Word("var" | "array" | "int" | "bool" | "float" | "set") => {
+                Token::Word(
+                    "var" | "array" | "int" | "bool" | "float" | "set" | "string" | "ann",
+                ) => {
                     self.declaration()?;
                 }
                 Token::Word("predicate") => self.skip_predicate()?,
@@ -46,9 +48,7 @@ impl Parser<'_> {
         self.advance()?;
         self.word("a name")?;
         self.expect(Token::Symbol(b'('))?;
-        while !matches!(self.token, Token::Symbol(b')' | b';') | Token::End) {
-            self.advance()?;
-        }
+        self.skip()?;
         self.expect(Token::Symbol(b')'))
     }
 

@@ -6,7 +6,7 @@ use crate::diagnostic::{Position, Result, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
-    /// An identifier or a keyword.
+    /// An identifier or a keyword, which `-infinity` and the absent value `<>` count as.
     Word(&'a str),
     Int(i64),
     Float(f64),
@@ -54,6 +54,10 @@ impl<'a> Lexer<'a> {
         let (token, length) = match (self.byte(0), self.byte(1)) {
             (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => return Ok((Token::Word(self.word()), at)),
             (b'0'..=b'9', _) | (b'-' | b'+', b'0'..=b'9') => return Ok((self.number(at)?, at)),
+            (b'-' | b'+', b'i') if self.rest()[1..].starts_with("infinity") => {
+                (Token::Word(&self.rest()[.."-infinity".len()]), "-infinity".len())
+            }
+            (b'<', b'>') => (Token::Word("<>"), 2),
             (b'"', _) => return Ok((Token::Text(self.within_quotes(at)?), at)),
             (b'\'', _) => return Ok((Token::Word(self.quoted_name(at)?), at)),
             (b':', b':') => (Token::DoubleColon, 2),

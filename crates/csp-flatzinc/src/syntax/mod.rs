@@ -45,6 +45,8 @@ struct Parser<'a> {
     ignored: HashSet<&'a str>,
     /// The variables made by arrays that list none.
     unlisted_variables: usize,
+    /// Whether a set has had an infinite end, since this was last cleared.
+    has_met_infinity: bool,
     program: Program,
 }
 
@@ -53,7 +55,16 @@ impl<'a> Parser<'a> {
         let mut lexer = Lexer::new(text);
         let (token, at) = lexer.next()?;
         let (symbols, ignored, program) = Default::default();
-        Ok(Self { lexer, token, at, symbols, ignored, unlisted_variables: 0, program })
+        Ok(Self {
+            lexer,
+            token,
+            at,
+            symbols,
+            ignored,
+            unlisted_variables: 0,
+            has_met_infinity: false,
+            program,
+        })
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -94,6 +105,21 @@ impl<'a> Parser<'a> {
         let Token::Int(number) = self.token else { return Err(self.expected("an integer")) };
         self.advance()?;
         Ok(number)
+    }
+
+    /// Passes all up to the next `;`, or up to a closing bracket that was opened before.
+    fn skip(&mut self) -> Result<()> {
+        let mut depth = 0_usize;
+        loop {
+            match self.token {
+                Token::Symbol(b')' | b']' | b'}') if depth == 0 => return Ok(()),
+                Token::Symbol(b';') | Token::End => return Ok(()),
+                Token::Symbol(b')' | b']' | b'}') => depth -= 1,
+                Token::Symbol(b'(' | b'[' | b'{') => depth += 1,
+                _ => {}
+            }
+            self.advance()?;
+        }
     }
 
     /// Reads items and the commas between them, up to and including the symbol `close`.

@@ -17,10 +17,10 @@ impl<'a> Parser<'a> {
         };
         let takes = |what| Err(at.says(format!("`{name}` takes {what}")));
         match (name, &arguments[..]) {
-            ("seq_search", [Annotation { term: Term::List(parts), .. }]) => {
+            ("seq_search" | "warm_start_array", [Annotation { term: Term::List(parts), .. }]) => {
                 parts.iter().try_for_each(|part| self.follow(part))?;
             }
-            ("seq_search", _) => return takes("a list of search annotations"),
+            ("seq_search" | "warm_start_array", _) => return takes("a list of search annotations"),
             (
                 "int_search" | "bool_search",
                 [vars, selection, choice] | [vars, selection, choice, _],
@@ -81,20 +81,22 @@ impl<'a> Parser<'a> {
         at: Position,
     ) -> Result<()> {
         let scale = |argument| match self.value_of(argument)? {
-            Value::Int(scale @ 1..) => Ok(scale as u64),
-            _ => Err(argument.at.says("the scale of restarts must be a positive integer")),
+            Value::Int(scale) => Ok(u64::try_from(scale).ok().filter(|&it| it > 0)),
+            _ => Err(argument.at.says("the scale of restarts must be an integer")),
         };
-        let factor = |argument| match self.value_of(argument)? {
-            Value::Float(factor) if factor >= 1.0 && factor.is_finite() => Ok(factor),
-            Value::Int(factor @ 1..) => Ok(factor as f64),
-            _ => Err(argument.at.says("the base of restarts must be a number of at least 1")),
+        let base = |argument: &Annotation<'_>| match self.value_of(argument) {
+            Ok(Value::Float(base)) => Some(base).filter(|it| it.is_finite() && *it >= 1.0),
+            Ok(Value::Int(base @ 1..)) => Some(base as f64),
+            _ => None,
         };
-        self.program.strategy.restarts = Some(match (name, arguments) {
-            ("restart_none", []) => Restarts::NEVER,
-            ("restart_constant", [it]) => Restarts::constant(scale(it)?),
-            ("restart_linear", [it]) => Restarts::linear(scale(it)?),
-            ("restart_luby", [it]) => Restarts::luby(scale(it)?),
-            ("restart_geometric", [base, it]) => Restarts::geometric(scale(it)?, factor(base)?),
+        let restarts = match (name, arguments) {
+            ("restart_none", _) => Some(Restarts::NEVER),
+            ("restart_constant", [it]) => scale(it)?.map(Restarts::constant),
+            ("restart_linear", [it]) => scale(it)?.map(Restarts::linear),
+            ("restart_luby", [it]) => scale(it)?.map(Restarts::luby),
+            ("restart_geometric", [factor, it]) => {
+                scale(it)?.zip(base(factor)).map(|(scale, base)| Restarts::geometric(scale, base))
+            }
             ("restart_constant" | "restart_linear" | "restart_luby", _) => {
                 return Err(at.says(format!("`{name}` takes a scale")));
             }
@@ -105,7 +107,14 @@ impl<'a> Parser<'a> {
                 self.ignore(name, at);
                 return Ok(());
             }
-        });
+        };
+        if restarts.is_some() {
+            self.program.strategy.restarts = restarts;
+        } else {
+            let numbers = if arguments.len() == 2 { "base and scale" } else { "scale" };
+            let message = format!("`{name}` is ignored: its {numbers} must be at least 1");
+            self.program.warnings.push(at.says(message));
+        }
         Ok(())
     }
 }

@@ -6,6 +6,8 @@ use csp_core::{
 
 use super::Translator;
 use super::power::Power;
+use super::wide_product::WideProduct;
+use crate::interval::Interval;
 use crate::predicate::{Form, Predicate, Relation};
 use crate::program::Call;
 use crate::value::Value;
@@ -37,6 +39,9 @@ impl Translator {
             }
             (In, [x, set]) => int(x).is_in(self.program.set_of(*set)),
             (Plus, [x, y, z]) => (int(x) + int(y)).equals(int(z)),
+            (Times, [x, y, z]) if self.may_overflow(*x, *y) => {
+                WideProduct([x, y, z].map(int)).into()
+            }
             (Times, [x, y, z]) => (int(x) * int(y)).equals(int(z)),
             (Div, [x, y, z]) => (int(x) / int(y)).equals(int(z)),
             (Mod, [x, y, z]) => (int(x) % int(y)).equals(int(z)),
@@ -74,6 +79,14 @@ impl Translator {
                 .unwrap_or_else(|| Constraint::constant(false)),
             _ => return None,
         })
+    }
+
+    fn may_overflow(&self, factor: Value, other: Value) -> bool {
+        let [xs, ys] = [factor, other].map(|it| {
+            let (low, high) = self.handles.domain(it, &self.program).bounds().unwrap_or_default();
+            Interval::new(low, high)
+        });
+        xs.times(ys).is_open()
     }
 
     /// The solutions of a small equation, so that it prunes inside its domains too.

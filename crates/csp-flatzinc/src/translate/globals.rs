@@ -83,7 +83,7 @@ impl Translator {
     }
 
     fn has_repeats(&self, values: &Value) -> bool {
-        IntSet::of(self.numbers(values).collect()).size() < values.length() as u64
+        IntSet::of(self.numbers(values)).size() < values.length() as u64
     }
 
     /// `moves` has a row for each state from 1, and a column for each symbol. State 0 is failure.

@@ -2,13 +2,16 @@
 
 mod builtins;
 mod globals;
+mod names;
 mod power;
 mod variables;
+mod wide_product;
 
 use std::sync::Arc;
 
 use csp_core::{Constraint, IntVar, Model, ModelError};
 pub(crate) use variables::Handles;
+pub(crate) use wide_product::{bounds_in, confine};
 
 use crate::diagnostic::{Diagnostic, Position};
 use crate::predicate::Form;

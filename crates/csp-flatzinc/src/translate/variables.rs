@@ -2,6 +2,7 @@
 
 use csp_core::{BoolVar, IntVar, Model};
 
+use super::names::names;
 use crate::int_set::IntSet;
 use crate::presolve::views::View;
 use crate::program::Program;
@@ -109,7 +110,7 @@ fn declare_roots(
     views: &[View],
     with_names: bool,
 ) -> Vec<Handle> {
-    let mut names = if with_names { names(program) } else { Vec::new() };
+    let mut names = if with_names { names(program, views) } else { Vec::new() };
     let roots: Vec<usize> =
         (0..views.len()).filter(|&it| has_own_variable(program, views, it)).collect();
     let kind = |&root: &usize| (program.variables[root].is_bool, &program.variables[root].domain);
@@ -127,26 +128,4 @@ fn declare_roots(
         }
     }
     handles
-}
-
-/// A variable is called as it is printed, such as `cell[2,3]`, or else as it is declared.
-fn names(program: &Program) -> Vec<String> {
-    let mut names: Vec<String> =
-        program.variables.iter().map(|it| program.name_of(it).to_owned()).collect();
-    for output in program.outputs.iter().rev() {
-        for (position, item) in program.items_of(&output.value).iter().enumerate() {
-            let Some(variable) = item.variable() else { continue };
-            let (mut indexes, mut rest) = (Vec::new(), position as i64);
-            for &(low, high) in output.dimensions.iter().rev() {
-                indexes.push((low + rest % (high - low + 1)).to_string());
-                rest /= high - low + 1;
-            }
-            indexes.reverse();
-            names[variable] = match indexes[..] {
-                [] => output.name.clone(),
-                _ => format!("{}[{}]", output.name, indexes.join(",")),
-            };
-        }
-    }
-    names
 }

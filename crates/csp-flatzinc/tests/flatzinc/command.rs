@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -26,7 +26,7 @@ fn on_file(name: &str, text: &str, flags: &[&str]) -> (i32, String, String) {
     finish(Command::new(PROGRAM).args(flags).arg(name).current_dir(&folder))
 }
 
-fn start(flags: &[&str]) -> Child {
+pub(crate) fn start(flags: &[&str]) -> Child {
     let mut command = Command::new(PROGRAM);
     command
         .args(flags)
@@ -37,7 +37,7 @@ fn start(flags: &[&str]) -> Child {
     command.spawn().unwrap()
 }
 
-fn start_on(text: &str, flags: &[&str]) -> Child {
+pub(crate) fn start_on(text: &str, flags: &[&str]) -> Child {
     let mut child = start(flags);
     child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     child
@@ -71,6 +71,7 @@ fn the_standard_flags_work() {
     assert_eq!(printed(QUEENS, &["-a", "-n", "1", "-a"]), run(QUEENS));
     assert_eq!(printed(KNAPSACK, &["-i"]), run_all(KNAPSACK));
     assert_eq!(printed(KNAPSACK, &["-f", "-p", "2"]), run(KNAPSACK));
+    assert_eq!(printed(QUEENS, &["-t", "-265"]), "=====UNKNOWN=====\n");
     assert!(printed(KNAPSACK, &["-s"]).ends_with("%%%mzn-stat-end\n"));
     assert_eq!(printed(&too_hard(), &["-t", "1000"]), "most = 30;\n----------\n");
 }
@@ -80,11 +81,11 @@ fn errors_and_warnings_name_the_file() {
     let refused = on_file("bad.fzn", "var 1..3: x;\nconstraint int_eq(x, y);", &[]);
     assert_eq!(refused, (1, String::new(), "bad.fzn:2:22: error: unknown identifier `y`\n".into()));
 
-    let text = "var int: x :: odd;\nconstraint int_ne_reif(x, x, true); solve satisfy;";
+    let text = "var int: x :: odd;\nconstraint csp_all_different([x, x]); solve satisfy;";
     let (status, out, errors) = on_file("open.fzn", text, &[]);
-    assert!(status == 0 && out.ends_with("=====UNSATISFIABLE=====\n"));
+    assert!(status == 0 && out.ends_with("=====UNKNOWN=====\n"));
     assert!(errors.starts_with("open.fzn:1:15: warning: the annotation `odd`"), "{errors}");
-    assert!(errors.contains("\nopen.fzn:1:10: warning: `x` is unbounded"), "{errors}");
+    assert!(errors.contains("\nopen.fzn:1:10: warning: `x` was searched in"), "{errors}");
 }
 
 #[test]
@@ -107,45 +108,6 @@ fn a_file_past_the_limit_is_refused_unread() {
 }
 
 #[test]
-fn a_solution_is_shown_while_the_search_goes_on() {
-    let mut child = start_on(&too_hard(), &["-i"]);
-    let shown = read_up_to("----------", &mut BufReader::new(child.stdout.take().unwrap()));
-    let was_running = child.try_wait().unwrap().is_none();
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert_eq!((shown.as_str(), was_running), ("most = 30;\n----------\n", true));
-}
-
-#[test]
-#[cfg(unix)]
-fn an_interrupted_optimisation_prints_its_best() {
-    for name in ["INT", "TERM"] {
-        let mut child = start_on(&too_hard(), &["-v"]);
-        read_up_to("objective 30", &mut BufReader::new(child.stderr.as_mut().unwrap()));
-        signal(name, &child);
-        let output = child.wait_with_output().unwrap();
-        assert_eq!(String::from_utf8(output.stdout).unwrap(), "most = 30;\n----------\n");
-        assert!(output.status.success());
-    }
-}
-
-#[test]
-fn the_time_limit_holds_while_loading() {
-    let mut child = start(&["-t", "30"]);
-    let _input_that_never_ends = child.stdin.take();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap(), "=====UNKNOWN=====\n");
-    assert!(output.status.success());
-}
-
-#[test]
-fn a_closed_pipe_ends_it_quietly() {
-    let mut child = start_on("var 0..999999999999: x :: output_var; solve satisfy;", &["-a"]);
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
-}
-
-#[test]
 fn a_tree_calls_things_as_the_model_does() {
     let folder = TempDir::new().unwrap();
     let record = |name: &str, flags: &[&str]| {
@@ -161,7 +123,8 @@ fn a_tree_calls_things_as_the_model_does() {
 
     let (status, out, errors, tree) = record("cut.json", &["--tree-nodes", "2"]);
     assert!(status == 0 && out == run_all(QUEENS) && errors.contains("--tree-nodes"), "{errors}");
-    assert!(serde_json::from_str::<serde_json::Value>(&tree).is_ok());
+    let tree: serde_json::Value = serde_json::from_str(&tree).unwrap();
+    assert_eq!((&tree["title"], &tree["decisions"]), (&"queens.fzn".into(), &2.into()));
 
     let (status, out, errors, _) = record("tree.png", &[]);
     assert!(status == 2 && out.is_empty() && errors.contains("html"), "{errors}");
@@ -178,6 +141,28 @@ fn a_tree_blames_a_constraint_by_its_name() {
     assert_eq!(on_file("pigeons.fzn", text, &["--tree", tree.path().to_str().unwrap()]).0, 0);
     let tree = fs::read_to_string(tree).unwrap();
     assert!(tree.contains("one \"each\""), "{tree}");
+}
+
+/// The JSON tree of a model that comes on standard input.
+fn tree_of(text: &str) -> serde_json::Value {
+    let file = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
+    let child = start_on(text, &["--tree", file.path().to_str().unwrap()]);
+    assert!(child.wait_with_output().unwrap().status.success());
+    serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
+}
+
+#[test]
+fn a_tree_prefers_the_models_names_to_those_that_minizinc_made_up() {
+    let text =
+        "var 1..2: X_0; var 1..2: X_1; var 1..2: X_2 :: output_var; var 1..2: X_3; var 1..2: X_4;
+                var 1..2: X_5; var 1..2: twin; constraint int_eq(X_3, twin);
+                array [1..2] of var int: row = [X_0, X_1]; var int: alias = X_2;
+                var 1..2: shown :: output_var; solve minimize X_4;";
+    let tree = tree_of(&text.replace("X_", "X_INTRODUCED_"));
+    let names = tree["variables"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap());
+    let expected = ["row[1]", "row[2]", "alias", "twin", "objective", "X_INTRODUCED_5", "shown"];
+    assert_eq!(Vec::from_iter(names), expected);
+    assert_eq!(tree["title"], "Minimise the objective over shown");
 }
 
 fn files_in(folder: &Path) -> BTreeMap<std::ffi::OsString, String> {

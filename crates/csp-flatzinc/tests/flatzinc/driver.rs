@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::cases::{Case, HEAD, cases};
 use crate::command::{PROGRAM, finish, read_up_to, signal};
 use crate::{solutions, sorted};
 
@@ -53,8 +54,7 @@ impl Home {
     /// Each solution as text, in order of their text, and then the verdict.
     fn all_solutions(&self, solver: &str, model: &str) -> Result<Vec<String>, String> {
         let mut command = self.minizinc(solver, model);
-        let (status, out, errors) =
-            finish(command.args(["-a", "--non-unique", "--fzn", "model.fzn"]));
+        let (status, out, errors) = finish(command.args(["-a", "--non-unique"]));
         if status != 0 || errors.contains("not supported") {
             return Err(format!("{solver}: {errors}"));
         }
@@ -64,46 +64,40 @@ impl Home {
     }
 }
 
-/// A case is described at the head of `native.txt`.
-fn check(case: &str, home: &Home) -> Result<(), String> {
-    let (call, constraint) = case.split_once(" | ").unwrap();
-    let words: Vec<&str> =
-        constraint.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-    let name = |line: &'static str| line.split_once(": ")?.1.split([' ', ';']).next();
-    let shapes = include_str!("../minizinc/shapes.mzn").lines();
-    let used: String = shapes.filter(|it| name(it).is_some_and(|it| words.contains(&it))).collect();
-    let model = format!("include \"globals.mzn\"; {used} constraint {constraint};");
+fn check(case: &Case, home: &Home) -> Result<(), String> {
+    let (declarations, constraint) = (case.declarations(), &case.constraint);
+    let model = format!("{HEAD} {declarations} constraint {constraint};");
 
     let ours = home.all_solutions("csp", &model)?;
-    let flat = fs::read_to_string(home.0.path().join("model.fzn")).unwrap();
     let theirs = home.all_solutions("./gecode.msc", &model)?;
     if ours != theirs || ours.len() < 2 {
         Err(format!("{} solutions, and Gecode has {}", ours.len() - 1, theirs.len() - 1))
-    } else if call != "-" && !flat.contains(&format!("constraint {call}(")) {
-        Err(format!("the FlatZinc has no call of {call}"))
     } else {
         Ok(())
     }
 }
 
-fn agrees_with_gecode(cases: &str) {
-    let (home, cases) = (Home::new(), cases.replace("\n  ", " "));
-    let cases = cases.lines().filter(|it| !it.is_empty() && !it.starts_with('%'));
-    let fault = |case| check(case, &home).err().map(|cause| format!("{case}\n    {cause}\n"));
-    let faults: String = cases.filter_map(fault).collect();
+#[test]
+#[ignore = "needs MiniZinc and Gecode"]
+fn decomposed_constraints_agree_with_gecode() {
+    let home = Home::new();
+    let fault =
+        |case: &Case| Some(format!("{}\n    {}\n", case.constraint, check(case, &home).err()?));
+    let faults: String = cases("decomposed.txt").iter().filter_map(fault).collect();
     assert!(faults.is_empty(), "{faults}");
 }
 
 #[test]
-#[ignore = "needs MiniZinc and Gecode"]
-fn native_constraints_agree_with_gecode() {
-    agrees_with_gecode(include_str!("../minizinc/native.txt"));
-}
-
-#[test]
-#[ignore = "needs MiniZinc and Gecode"]
-fn decomposed_constraints_agree_with_gecode() {
-    agrees_with_gecode(include_str!("../minizinc/decomposed.txt"));
+#[ignore = "needs MiniZinc"]
+fn native_constraints_stay_whole() {
+    let home = Home::new();
+    for case in cases("native.txt") {
+        let Some(call) = &case.call else { continue };
+        let model = format!("{HEAD} {} constraint {};", case.declarations(), case.constraint);
+        let flatzinc =
+            finish(home.minizinc("csp", &model).args(["-c", "--output-fzn-to-stdout"])).1;
+        assert!(flatzinc.contains(&format!("constraint {call}(")), "{model}\n{flatzinc}");
+    }
 }
 
 /// Gecode 6.2 is wrong or refuses on these, so brute force decides.
@@ -165,6 +159,19 @@ fn an_interrupt_leaves_the_best_solution() {
         UNPROVEN_BEST,
         &String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
     );
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn a_tree_has_the_models_own_words() {
+    let home = Home::new();
+    let model = "array [1..2] of var 1..3: x; var 1..2: pick; constraint x[pick] > 1;
+                 solve maximize 2 * x[1] - x[2]; output [show(pick)];";
+    assert_eq!(finish(home.minizinc("csp", model).args(["--tree", "tree.json"])).0, 0);
+    let tree = fs::read_to_string(home.0.path().join("tree.json")).unwrap();
+    for words in ["Maximise the objective over pick", "x[2]", "objective"] {
+        assert!(tree.contains(&format!("\"{words}\"")), "{words} in {tree}");
+    }
 }
 
 #[test]

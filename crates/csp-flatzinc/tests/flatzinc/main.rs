@@ -1,6 +1,8 @@
 //! The tests of csp-flatzinc, as one program so that they link once.
 
+mod cases;
 mod command;
+mod compilers;
 mod driver;
 mod meanings;
 mod mutations;
@@ -8,6 +10,7 @@ mod random_models;
 mod reading;
 mod refusals;
 mod search;
+mod stopping;
 mod unbounded;
 
 use csp_flatzinc::{Options, Program};

@@ -1,6 +1,8 @@
 //! Seeded random files over every constraint and form, against brute force.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -51,8 +53,8 @@ fn listed(operands: &[Operand]) -> String {
 }
 
 impl Case {
-    /// With `is_open`, the last integer is declared without bounds, and the others with.
-    fn new(seed: u64, is_open: bool) -> Self {
+    /// The last `open` integers are declared without bounds, and brute force tries them near 0.
+    fn new(seed: u64, open: usize) -> Self {
         let mut rng = Rng::with_seed(seed);
         let (mut text, mut domains) = (String::new(), Vec::new());
         for index in 0..INTS {
@@ -61,8 +63,9 @@ impl Case {
                 (low..=low + rng.i64(0..=5)).filter(|&it| it == low || keeps_all || rng.bool());
             let mut values: Vec<i64> = values.collect();
             let mut domain = format!("{values:?}").replace('[', "{").replace(']', "}");
-            if is_open && index == INTS - 1 {
-                (values, domain) = ((-15..=15).collect(), "int".into());
+            if index + open >= INTS {
+                let reach = 15 / open as i64;
+                (values, domain) = ((-reach..=reach).collect(), "int".into());
             }
             text += &format!("var {domain}: v{index} :: output_var;\n");
             domains.push(values);
@@ -136,8 +139,12 @@ impl Case {
             });
             assignments = extended.collect();
         }
-        assignments.retain(|it| self.tests.iter().all(|test| test(it)));
+        assignments.retain(|it| self.holds(it));
         assignments
+    }
+
+    fn holds(&self, assignment: &[i64]) -> bool {
+        self.tests.iter().all(|test| test(assignment))
     }
 
     fn random_search(&mut self) -> String {
@@ -183,6 +190,41 @@ impl Case {
         assert!(printed.ends_with(verdict), "{printed}\n{text}");
         expected.len()
     }
+
+    /// Brute force sees only some of the solutions, and each claim must hold for those. Returns how
+    /// many of the two searches gave a verdict.
+    fn check_claims(mut self) -> usize {
+        let known = self.brute_force();
+        let (objective, is_maximized) = (self.rng.usize(..INTS), self.rng.bool());
+        // Wide ranges can take for ever, and the meanings' own arithmetic needs small values.
+        let search = |goal: &str, limit| {
+            let options = options(|it| {
+                (it.solution_limit, it.time_limit) = (Some(limit), Some(Duration::from_millis(50)));
+            });
+            let text = format!("{}solve {goal};", self.text);
+            let printed = run_with(&text, &options);
+            let found = solutions(&printed);
+            let mut small =
+                found.iter().filter(|it| it.iter().all(|it| it.unsigned_abs() < 1 << 28));
+            assert!(small.all(|it| self.holds(it)), "{printed}\n{text}");
+            let has_verdict =
+                printed.ends_with("==========\n") || printed.contains("UNSATISFIABLE");
+            (found, has_verdict, text)
+        };
+
+        let (found, is_complete, text) = search("satisfy", 600);
+        let distinct = BTreeSet::from_iter(&found);
+        assert_eq!(distinct.len(), found.len(), "\n{text}");
+        assert!(!is_complete || known.iter().all(|it| distinct.contains(it)), "\n{text}");
+
+        let goal = if is_maximized { "maximize" } else { "minimize" };
+        let (better, is_proved, text) = search(&format!("{goal} v{objective}"), 100);
+        let merit = |it: &Vec<i64>| if is_maximized { it[objective] } else { !it[objective] };
+        assert!(better.is_sorted_by(|one, next| merit(one) < merit(next)), "\n{text}");
+        let best_known = known.iter().chain(&found).map(merit).max();
+        assert!(!is_proved || better.last().map(merit) >= best_known, "\n{text}");
+        usize::from(is_complete) + usize::from(is_proved)
+    }
 }
 
 const FORMS: &[&str] = &["", "", "_reif", "_imp"];
@@ -196,7 +238,7 @@ fn seeds(count: u64) -> RangeInclusive<u64> {
 fn each_constraint_alone_agrees_with_brute_force() {
     for (meaning, position) in MEANINGS.iter().zip(0..) {
         let counts = seeds(80).map(|seed| {
-            let mut case = Case::new(seed << 8 | position, false);
+            let mut case = Case::new(seed << 8 | position, 0);
             case.require(meaning, FORMS);
             case.check()
         });
@@ -207,7 +249,7 @@ fn each_constraint_alone_agrees_with_brute_force() {
 #[test]
 fn mixed_constraints_agree_with_brute_force() {
     let satisfiable = seeds(2000).filter(|&seed| {
-        let mut case = Case::new(seed, false);
+        let mut case = Case::new(seed, 0);
         for _ in 0..case.rng.usize(2..=4) {
             let meaning = case.rng.choice(MEANINGS).unwrap();
             case.require(meaning, FORMS);
@@ -222,7 +264,7 @@ fn chains_of_views_keep_every_domain() {
     let names = ["int_eq", "int_lin_eq", "int_plus", "bool2int", "bool_eq", "bool_not"];
     let ties: Vec<&Meaning> = MEANINGS.iter().filter(|it| names.contains(&it.name)).collect();
     let satisfiable = seeds(2000).filter(|&seed| {
-        let mut case = Case::new(seed, false);
+        let mut case = Case::new(seed, 0);
         for _ in 0..case.rng.usize(1..=4) {
             let tie = *case.rng.choice(&ties).unwrap();
             case.require(tie, &[""]);
@@ -234,15 +276,30 @@ fn chains_of_views_keep_every_domain() {
     assert!(satisfiable.count() > 300);
 }
 
-/// A reified call is never looked into for bounds, so it keeps the search small and hides nothing.
 #[test]
 fn inferred_bounds_lose_no_solution() {
     for (meaning, position) in MEANINGS.iter().zip(0..) {
         for seed in seeds(15) {
-            let mut case = Case::new(seed << 8 | position, true);
-            case.text += &format!("constraint set_in_reif(v{}, -15..15, true);\n", INTS - 1);
-            case.require(meaning, &[""]);
+            let mut case = Case::new(seed << 8 | position, 1);
+            case.text += &format!("constraint set_in(v{}, -15..15);\n", INTS - 1);
+            case.require(meaning, FORMS);
             case.check();
         }
     }
+}
+
+#[test]
+fn what_is_claimed_of_unbounded_variables_agrees_with_brute_force() {
+    let arithmetic: Vec<&Meaning> = MEANINGS.iter().filter(|it| it.name.contains("int_")).collect();
+    let verdicts = seeds(600).map(|seed| {
+        let mut case = Case::new(seed, 1 + seed as usize % INTS);
+        for _ in 0..case.rng.usize(2..=5) {
+            let any = case.rng.choice(MEANINGS).unwrap();
+            let meaning =
+                if case.rng.u8(..4) == 0 { any } else { case.rng.choice(&arithmetic).unwrap() };
+            case.require(meaning, FORMS);
+        }
+        case.check_claims()
+    });
+    assert!(verdicts.sum::<usize>() > 400);
 }

@@ -130,3 +130,66 @@ fn an_unknown_annotation_is_one_warning() {
     assert_eq!(warnings, expected);
     assert_eq!(solutions(&run(text)), [[2]]);
 }
+
+#[test]
+fn an_unknown_annotation_may_hold_any_value() {
+    let text = r#"array [1..1] of string: words = ["a;"]; set of float: part = 1.0..2.0;
+        array [1..2] of set of float: parts = [{0.5}, 1..0]; set of bool: truths = {true};
+        var 1..2: x :: output_var :: odd(-infinity..1.0 union 2.0..3.0, 1e-07, "a\"b)", <>, words,
+                                          {true}, undeclared, [(1, {1.5})]);
+        solve satisfy;"#;
+    assert_eq!(Program::parse(text).unwrap().warnings().len(), 1);
+    assert_eq!(sorted(solutions(&run_all(text))), [[1], [2]]);
+}
+
+#[test]
+fn impossible_restarts_are_a_warning() {
+    let annotations = "restart_luby(0) restart_constant(-5) restart_linear(0) restart_geometric(0.9,100) \
+                       restart_geometric(2.0,0) restart_geometric(infinity,1)";
+    for annotation in annotations.split_whitespace() {
+        let text = format!("var 1..2: x :: output_var; solve :: {annotation} satisfy;");
+        let program = Program::parse(&text).unwrap();
+        assert!(program.warnings()[0].message().ends_with("must be at least 1"), "{annotation}");
+        assert_eq!(sorted(solutions(&run_all(text))), [[1], [2]]);
+    }
+}
+
+#[test]
+fn an_empty_array_may_be_of_any_type() {
+    for item in ["set of int", "set of 1..3", "float", "0.5..1.5", "bool"] {
+        let text =
+            format!("array [1..0] of var {item}: s :: output_array([1..0]) = []; solve satisfy;");
+        assert_eq!(run_all(text), "s = array1d(1..0, []);\n----------\n==========\n");
+    }
+}
+
+#[test]
+fn sets_may_be_infinite_and_joined() {
+    let members = |set: &str| {
+        let text =
+            format!("var -3..3: x :: output_var; constraint set_in(x, {set}); solve satisfy;");
+        sorted(solutions(&run_all(text)).concat())
+    };
+    assert_eq!(members("1..infinity"), [1, 2, 3]);
+    assert_eq!(members("-infinity..-2 union {} union {0} union 3..+infinity"), [-3, -2, 0, 3]);
+    assert_eq!(members("{2, -1} union 1..2 union 9..4000000000"), [-1, 1, 2]);
+}
+
+#[test]
+fn a_product_may_leave_64_bits_where_its_result_cannot() {
+    let solve = |x: &str, other: &str, z: &str| {
+        sorted(
+            solutions(&run_all(format!(
+                "var {x}: x :: output_var; var {x}: y; var {z}: z;
+             constraint int_times(x, {other}, z); solve satisfy;"
+            )))
+            .concat(),
+        )
+    };
+    let (wide, max) = ("-9000000000000..9000000000000", i64::MAX);
+    assert_eq!(solve(wide, "y", "{9}"), [-9, -3, -1, 1, 3, 9]);
+    assert_eq!(solve(wide, "x", "24..36"), [-6, -5, 5, 6]);
+    assert_eq!(solve(wide, "4000000000000", "0..9000000000000"), [0, 1, 2]);
+    assert_eq!(solve("4000000000..4000000002", "y", &format!("0..{max}")), [0; 0]);
+    assert_eq!(solve("3037000499..3037000502", "x", &format!("0..{max}")), [3_037_000_499]);
+}

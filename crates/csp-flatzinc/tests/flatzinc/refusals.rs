@@ -77,8 +77,8 @@ fn wrong_types_and_shapes() {
         ("array [1..1] of var int: ^a :: output_array([1..2]) = [x];", "has room for 2"),
         ("solve minimize ^1..2;", "the objective must be `var int`"),
         ("solve :: ^int_search([x]) satisfy;", "takes variables, a variable order and"),
-        ("solve :: restart_luby(^0) satisfy;", "must be a positive integer"),
-        ("solve :: restart_geometric(^0.5, 9) satisfy;", "at least 1"),
+        ("solve :: restart_luby(^x) satisfy;", "must be an integer"),
+        ("solve :: odd(1, [2) ^;", "expected `)`"),
     ]);
 }
 
@@ -87,7 +87,7 @@ fn floats_and_set_variables() {
     assert_refused(&[
         ("^var float: f;", "float variables are not supported"),
         ("^var 0.0..1.5: f;", "float variables are not supported"),
-        ("array [1..0] of ^var float: f = [];", "float variables are not supported"),
+        ("array [1..1] of ^var float: f = [0.5];", "float variables are not supported"),
         ("constraint ^float_eq(1.0, 1.0);", "floats are not supported"),
         ("constraint int_eq(x, ^1.0);", "but is `float`"),
         ("^var set of 1..3: s;", "set variables"),
@@ -96,7 +96,7 @@ fn floats_and_set_variables() {
 
 #[test]
 fn whatever_is_too_large() {
-    let nested = format!("solve :: a({}^{}", "[".repeat(100), "[".repeat(1_000_000));
+    let nested = format!("solve :: seq_search({}^{}", "[".repeat(100), "[".repeat(1_000_000));
     assert_refused(&[
         ("int: n = ^9223372036854775808;", "`9223372036854775808` is too large"),
         ("var ^-9223372036854775809..0: y;", "too large"),

@@ -132,6 +132,22 @@ fn only_a_complete_search_says_so() {
 }
 
 #[test]
+fn one_solution_is_not_all_if_an_introduced_variable_is_printed() {
+    for notes in [":: var_is_introduced", ":: is_defined_var"] {
+        let text = format!("var bool: b {notes} :: output_var; solve satisfy;");
+        assert_eq!(run(&text), "b = false;\n----------\n");
+        assert_eq!(sorted(solutions(&run_all(text))), [[0], [1]]);
+    }
+}
+
+#[test]
+fn a_search_among_warm_starts_is_followed() {
+    let text = "var 1..3: x :: output_var; solve :: warm_start_array([warm_start([x], [2]),
+                warm_start_array([int_search([x], input_order, indomain_max)])]) satisfy;";
+    assert_eq!(solutions(&run_all(text)), [[3], [2], [1]]);
+}
+
+#[test]
 fn optimisation_prints_its_best_or_each_improvement() {
     let (first, best) = ([1, 0, 0, 9], [0, 1, 1, 11]);
     assert_eq!(solutions(&run(KNAPSACK)), [best]);

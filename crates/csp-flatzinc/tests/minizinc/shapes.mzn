@@ -23,3 +23,8 @@ array [int] of int: tails = [1, 1, 2, 3, 2];
 array [int] of int: heads = [2, 3, 3, 4, 4];
 array [int] of int: lengths = [1, 2, 3, 1, 2];
 array [int, int] of int: moves = [| 1, 2, 0 | 2, 0, 1 |];
+array [1..0] of var 1..3: none;
+array [1..0] of var bool: no_flags;
+array [1..2] of var opt 1..3: perhaps;
+array [Hue] of var Hue: hues;
+array [1..2] of var {-7, 1, 2, 40}: sparse;

@@ -17,7 +17,7 @@ Examples:
   fzn-csp --tree tree.html model.fzn   a page that steps through the search
   fzn-csp --install                    register with MiniZinc
 
-Exit status: 0 for any verdict, 1 for a bad file, 2 for a bad flag.";
+Exit status: 0 for any verdict or stop, 1 for a bad file, 2 for a bad flag.";
 
 /// Solves a FlatZinc model.
 ///
@@ -63,9 +63,9 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "SEED", default_value_t = 0, allow_negative_numbers = true)]
     random_seed: i128,
 
-    /// Stop after this long, loading included; 0 is no limit
-    #[arg(short, long, value_name = "MILLISECONDS")]
-    time_limit: Option<u64>,
+    /// Stop after this long, loading included; 0 is no limit, and less has run out already
+    #[arg(short, long, value_name = "MILLISECONDS", allow_negative_numbers = true)]
+    time_limit: Option<i128>,
 
     /// Write the search tree to this .html, .txt, .json or .dot file; uses one thread
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(TreeFile::new))]
@@ -83,7 +83,10 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        options.time_limit = self.time_limit.filter(|&it| it > 0).map(Duration::from_millis);
+        // MiniZinc passes on what compiling left of its own limit, which may be less than nothing.
+        let milliseconds =
+            self.time_limit.filter(|&it| it != 0).map(|it| it.clamp(0, u64::MAX.into()));
+        options.time_limit = milliseconds.map(|it| Duration::from_millis(it as u64));
         options.all_solutions = self.all_solutions || self.num_solutions == Some(0);
         options.solution_limit = self.num_solutions.filter(|&it| it > 0);
         options.intermediate = self.intermediate;

@@ -1,6 +1,7 @@
 //! `fzn-csp`: the FlatZinc solver that MiniZinc runs.
 
 mod arguments;
+mod ending;
 mod install;
 mod output;
 mod tree;
@@ -11,20 +12,22 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
 
 use arguments::Arguments;
 use clap::Parser;
-use csp_flatzinc::{Diagnostic, Program};
-use output::TimedOutput;
-use watchdog::Watchdog;
+use csp_core::StopReason;
+use csp_flatzinc::{Diagnostic, Options, Program, Search};
+use ending::Ending;
+use output::Output;
+use tree::Recording;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let done = match &arguments.file {
-        Some(path) => solve(path, &arguments),
-        None => install::run(arguments.install.flatten()),
-    };
-    match done {
+    if let Some(path) = &arguments.file {
+        solve(path, &arguments);
+    }
+    match install::run(arguments.install.flatten()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             tell(message);
@@ -38,40 +41,80 @@ fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-fn solve(path: &Path, arguments: &Arguments) -> Result<(), String> {
-    let mut options = arguments.options();
-    let watchdog =
-        Watchdog::start(options.time_limit.and_then(|it| options.started.checked_add(it)));
-    options.cancel = Some(watchdog.signalled.clone());
-    let file = if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
-    let located = |kind, it: &Diagnostic| {
-        format!("{file}:{}:{}: {kind}: {}", it.line(), it.column(), it.message())
-    };
+fn solve(path: &Path, arguments: &Arguments) -> ! {
+    let (mut options, signalled) = (arguments.options(), watchdog::signal_flag());
+    let prints_each =
+        options.all_solutions || options.intermediate || options.solution_limit.is_some();
+    let ending = Arc::new(Ending {
+        output: Output::start(prints_each),
+        recording: arguments.tree.clone().map(|it| Recording::new(it, arguments.tree_nodes)),
+        signalled: Arc::clone(&signalled),
+        turn: Mutex::default(),
+    });
+    // The output gets every solution, so that the watchdog can print the best.
+    options.intermediate = true;
+    options.cancel = Some(Arc::clone(&signalled));
+    let deadline = options.time_limit.and_then(|it| options.started.checked_add(it));
+    let shared = Arc::clone(&ending);
+    watchdog::watch(signalled, deadline, move |reason| shared.finish(Some(reason), Ok(())));
+
     let log = |step: &str| {
         if arguments.verbose {
             tell(format!("% {:8.3} s  {step}", options.started.elapsed().as_secs_f64()));
         }
     };
+    let recording = ending.recording.as_ref();
+    let mut search = load(path, &options, recording, log).unwrap_or_else(|it| ending.refuse(it));
+    let summary = search.run_observed(
+        ending.output.clone(),
+        |value| log(&format!("found a solution with objective {value}")),
+        |solver| match recording {
+            Some(recording) => recording.attach(solver),
+            None => solver,
+        },
+    );
+    let summary = summary.unwrap_or_else(|it| ending.finish(Some(StopReason::Cancelled), Err(it)));
+    match (&summary.assumption, summary.stopped) {
+        (Some(assumption), _) => {
+            tell(located(path, "warning", assumption));
+            recording.inspect(|it| it.doubt(format!("{}.", assumption.message())));
+        }
+        (None, Some(reason)) => log(&reason.to_string()),
+        (None, None) => log("the search is complete"),
+    }
+    ending.finish(summary.stopped, Ok(()))
+}
 
-    let program = Program::parse(read(path)?).map_err(|it| located("error", &it))?;
-    program.warnings().iter().for_each(|it| tell(located("warning", it)));
+fn load(
+    path: &Path,
+    options: &Options,
+    recording: Option<&Recording>,
+    log: impl Fn(&str),
+) -> Result<Search, String> {
+    let program = Program::parse(read(path)?).map_err(|it| located(path, "error", &it))?;
+    program.warnings().iter().for_each(|it| tell(located(path, "warning", it)));
     log("read the file");
-    let mut search = program.compile(&options).map_err(|it| located("error", &it))?;
+    if let Some(recording) = recording {
+        recording.set_title(if is_nameless(path) {
+            program.title()
+        } else {
+            path.display().to_string()
+        });
+    }
+    let search = program.compile(options).map_err(|it| located(path, "error", &it))?;
     log("built the solver");
-    watchdog.loading_is_over();
-    let recording = arguments.tree.as_ref().map(|it| it.record(&mut search, arguments.tree_nodes));
-    let recording = recording.transpose()?;
+    recording.map_or(Ok(()), Recording::open).map(|()| search)
+}
 
-    let on_improvement = |value| log(&format!("found a solution with objective {value}"));
-    let summary = match search.run_with(TimedOutput::start(), on_improvement) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
-        ended => ended.map_err(|it| format!("error: cannot write the solutions: {it}"))?,
-    };
-    summary.assumption.iter().for_each(|it| tell(located("warning", it)));
-    log(&summary.stopped.map_or("the search is complete".into(), |it| it.to_string()));
-    // Freeing a large model piece by piece takes long, and the process is about to end.
-    std::mem::forget(search);
-    recording.map_or(Ok(()), |it| it.finish(&file, summary.stopped))
+/// Standard input, or the temporary file in which MiniZinc hands a model over.
+fn is_nameless(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path == Path::new("-") || name.starts_with("mznfile") || name.ends_with(".tmp.fzn")
+}
+
+fn located(path: &Path, kind: &str, it: &Diagnostic) -> String {
+    let file = if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
+    format!("{file}:{}:{}: {kind}: {}", it.line(), it.column(), it.message())
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {

@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use csp_core::StopReason;
-use csp_flatzinc::Search;
+use csp_core::{Model, Solver, StopReason};
 use csp_tree::{Format, Recorder};
 
 /// A file whose extension names a format.
@@ -15,44 +15,87 @@ pub(crate) struct TreeFile {
     format: Format,
 }
 
-#[derive(Debug)]
-pub(crate) struct Recording<'a> {
-    target: &'a TreeFile,
-    file: File,
-    recorder: Recorder,
-}
-
 impl TreeFile {
     pub(crate) fn new(path: PathBuf) -> Result<Self, csp_tree::UnknownFormatError> {
         Ok(Self { format: Format::from_path(&path)?, path })
     }
 
-    /// Creates the file at once, so that a long search is not lost to a wrong path.
-    pub(crate) fn record(
-        &self,
-        search: &mut Search,
-        nodes: usize,
-    ) -> Result<Recording<'_>, String> {
-        let file = File::create(&self.path).map_err(|it| cannot_write(&self.path, &it))?;
-        let (solver, recorder) = Recorder::attach(search.solver_mut().clone(), nodes);
-        *search.solver_mut() = solver;
-        Ok(Recording { target: self, file, recorder })
+    fn create(&self) -> Result<File, String> {
+        File::create(&self.path).map_err(|it| self.cannot_write(&it))
+    }
+
+    fn cannot_write(&self, error: &io::Error) -> String {
+        format!("error: cannot write {}: {error}", self.path.display())
     }
 }
 
-impl Recording<'_> {
-    pub(crate) fn finish(self, title: &str, stopped: Option<StopReason>) -> Result<(), String> {
-        let TreeFile { path, format } = self.target;
-        let tree = self.recorder.finish(stopped).titled(title);
-        tree.write(*format, self.file).map_err(|it| cannot_write(path, &it))?;
-        if tree.is_cut() {
-            let notice = tree.notice().unwrap_or_default();
-            crate::tell(format!("{}: {notice} --tree-nodes raises the limit.", path.display()));
+/// Any thread can finish it, at any moment.
+#[derive(Debug)]
+pub(crate) struct Recording {
+    target: TreeFile,
+    node_limit: usize,
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    title: Option<String>,
+    doubt: Option<String>,
+    file: Option<File>,
+    recorder: Option<Recorder>,
+}
+
+impl Recording {
+    pub(crate) fn new(target: TreeFile, node_limit: usize) -> Self {
+        Self { target, node_limit, state: Mutex::default() }
+    }
+
+    pub(crate) fn set_title(&self, title: String) {
+        self.state().title = Some(title);
+    }
+
+    /// Says why the search proves nothing, though it is complete.
+    pub(crate) fn doubt(&self, why: String) {
+        self.state().doubt = Some(why);
+    }
+
+    /// Creates the file before the search, so that a long one is not lost to a wrong path.
+    pub(crate) fn open(&self) -> Result<(), String> {
+        let mut state = self.state();
+        self.target.create().map(|file| state.file = Some(file))
+    }
+
+    /// Records this solver's search, in place of any earlier one.
+    pub(crate) fn attach(&self, solver: Solver) -> Solver {
+        let (solver, recorder) = Recorder::attach(solver, self.node_limit);
+        self.state().recorder = Some(recorder);
+        solver
+    }
+
+    /// If no search has begun, the tree is a bare root.
+    pub(crate) fn finish(&self, stopped: Option<StopReason>) -> Result<(), String> {
+        let mut state = self.state();
+        let State { title, doubt, file, recorder } = std::mem::take(&mut *state);
+        let nothing = || Recorder::attach(Model::new().solver().expect("it has no mistake"), 0).1;
+        let mut tree = recorder.unwrap_or_else(nothing).finish(stopped);
+        if let Some(title) = title {
+            tree = tree.titled(title);
         }
+        if let Some(doubt) = doubt {
+            tree = tree.inconclusive(doubt);
+        }
+        let file = file.map_or_else(|| self.target.create(), Ok)?;
+        tree.write(self.target.format, file).map_err(|it| self.target.cannot_write(&it))?;
+        if tree.is_cut() {
+            let (path, notice) = (self.target.path.display(), tree.notice().unwrap_or_default());
+            crate::tell(format!("{path}: {notice} --tree-nodes raises the limit."));
+        }
+        // The program is about to end, and must not open the file again or spend time on freeing.
+        std::mem::forget((state, tree));
         Ok(())
     }
-}
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("error: cannot write {}: {error}", path.display())
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

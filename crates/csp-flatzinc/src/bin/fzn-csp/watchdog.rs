@@ -1,55 +1,44 @@
-//! Ends the program on time where the search cannot: while loading, and when stuck on a full pipe.
+//! Ends the program on time where the search cannot, as while it is loading or compiling.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use csp_core::StopReason;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-const POLL: Duration = Duration::from_millis(20);
-const GRACE: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Watchdog {
-    /// Set by an interrupt or a request to terminate.
-    pub(crate) signalled: Arc<AtomicBool>,
-    /// Set by whichever thread gives the verdict.
-    is_claimed: Arc<AtomicBool>,
+/// How long the search has to stop by itself, which also gives its statistics.
+const GRACE: Duration = Duration::from_millis(100);
+
+/// A flag that is set by an interrupt or a request to terminate.
+pub(crate) fn signal_flag() -> Arc<AtomicBool> {
+    let flag = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        // Without the handler the signal still ends the program, only less politely.
+        let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
+    }
+    flag
 }
 
-impl Watchdog {
-    pub(crate) fn start(deadline: Option<Instant>) -> Self {
-        let watchdog = Self::default();
-        for signal in [SIGINT, SIGTERM] {
-            // Without the handler the signal still ends the program, only less politely.
-            let _ = signal_hook::flag::register(signal, Arc::clone(&watchdog.signalled));
-        }
-        let shared = watchdog.clone();
-        let _ = thread::Builder::new().spawn(move || shared.watch(deadline));
-        watchdog
-    }
-
-    /// From here on the search watches the limits, and the caller gives the verdict.
-    pub(crate) fn loading_is_over(&self) {
-        while self.is_claimed.swap(true, Ordering::Relaxed) {
-            thread::park();
-        }
-    }
-
-    fn watch(&self, deadline: Option<Instant>) {
-        loop {
-            thread::sleep(POLL);
-            let is_signalled = self.signalled.load(Ordering::Relaxed);
-            let is_over = is_signalled || deadline.is_some_and(|it| Instant::now() >= it);
-            if is_over && !self.is_claimed.swap(true, Ordering::Relaxed) {
-                let written = writeln!(io::stdout(), "=====UNKNOWN=====");
-                signal_hook::low_level::exit(written.is_err().into());
-            } else if is_signalled {
-                thread::sleep(GRACE);
-                signal_hook::low_level::exit(1);
+/// Calls `end` on another thread, if the program still runs a little after a signal or the deadline.
+pub(crate) fn watch(
+    signalled: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    end: impl FnOnce(StopReason) + Send + 'static,
+) {
+    let _ = thread::Builder::new().spawn(move || {
+        let reason = loop {
+            if signalled.load(Ordering::Relaxed) {
+                break StopReason::Cancelled;
+            } else if deadline.is_some_and(|it| Instant::now() >= it) {
+                break StopReason::TimeLimit;
             }
-        }
-    }
+            thread::sleep(POLL);
+        };
+        thread::sleep(GRACE);
+        end(reason);
+    });
 }

@@ -1,0 +1,89 @@
+//! What a run has found so far, over one search or several.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use csp_core::{IntVar, Solution, Solver, Statistics, StopReason};
+
+use super::printer::Printer;
+use crate::diagnostic::Diagnostic;
+use crate::program::Goal;
+
+/// Whether a search goes on after a solution, or why not.
+pub(super) type Next = ControlFlow<StopReason>;
+
+/// How a run ended.
+#[derive(Debug)]
+pub(super) enum End {
+    Complete,
+    Stopped(StopReason),
+    /// The widest ranges have been searched, and nothing is known beyond them.
+    Unproved(Diagnostic),
+}
+
+pub(super) struct Progress<'a> {
+    pub(super) goal: Goal<IntVar>,
+    pub(super) printer: &'a mut Printer,
+    pub(super) out: &'a mut dyn Write,
+    pub(super) on_improvement: &'a mut dyn FnMut(i64),
+    pub(super) on_search: &'a mut dyn FnMut(Solver) -> Solver,
+    /// Otherwise only the last is printed, at the end.
+    pub(super) prints_each: bool,
+    pub(super) last: Option<Solution>,
+    pub(super) statistics: Statistics,
+}
+
+impl Progress<'_> {
+    /// Hands each solution to `visit`. Returns why the search ended early, if it did.
+    pub(super) fn search(
+        &mut self,
+        solver: Solver,
+        mut visit: impl FnMut(&mut Self, Solution) -> io::Result<Next>,
+    ) -> io::Result<Option<StopReason>> {
+        let (solver, goal) = ((self.on_search)(solver), self.goal);
+        let mut drain = |solutions: &mut dyn Iterator<Item = Solution>| {
+            for solution in solutions {
+                if let Next::Break(reason) = visit(self, solution)? {
+                    return Ok(Some(reason));
+                }
+            }
+            io::Result::Ok(None)
+        };
+        let (stopped, work) = match goal {
+            Goal::Satisfy => {
+                let mut solutions = solver.solutions();
+                (drain(&mut solutions)?.or(solutions.stopped()), solutions.statistics())
+            }
+            Goal::Minimize(objective) | Goal::Maximize(objective) => {
+                let improvements = match goal {
+                    Goal::Minimize(_) => solver.minimize(objective),
+                    _ => solver.maximize(objective),
+                };
+                let mut improvements = improvements.map_err(io::Error::other)?;
+                (drain(&mut improvements)?.or(improvements.stopped()), improvements.statistics())
+            }
+        };
+        let total = &mut self.statistics;
+        total.decisions += work.decisions;
+        total.failures += work.failures;
+        total.restarts += work.restarts;
+        total.propagations += work.propagations;
+        total.peak_depth = total.peak_depth.max(work.peak_depth);
+        Ok(stopped)
+    }
+
+    /// Takes a solution that is new, and when optimising better than the last.
+    pub(super) fn accept(&mut self, solution: Solution) -> io::Result<()> {
+        self.statistics.solutions += 1;
+        if let Some(objective) = self.goal.objective() {
+            (self.on_improvement)(solution.value(objective));
+        }
+        let solution = self.last.insert(solution);
+        if self.prints_each { self.printer.print(solution, &mut self.out) } else { Ok(()) }
+    }
+
+    /// The objective's best value.
+    pub(super) fn best(&self) -> Option<i64> {
+        Some(self.last.as_ref()?.value(self.goal.objective()?))
+    }
+}
