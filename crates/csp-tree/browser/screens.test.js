@@ -56,7 +56,7 @@ function brokenNumbers(page) {
           const range = new Range();
           range.setStart(node, at);
           range.setEnd(node, at + 1);
-          return /\d/.test(letter) ? [...range.getClientRects()].at(-1).top : null;
+          return /\d/.test(letter) ? [...range.getClientRects()].at(-1)?.top : null;
         }),
       );
       const isBroken = digits.some((top, at) => top && digits[at + 1] && top !== digits[at + 1]);
