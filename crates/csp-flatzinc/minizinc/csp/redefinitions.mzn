@@ -19,3 +19,6 @@ predicate bool_or_imp(var bool: x, var bool: y, var bool: b);
 predicate array_bool_and_imp(array[int] of var bool: xs, var bool: b);
 predicate array_bool_or_imp(array[int] of var bool: xs, var bool: b);
 predicate bool_clause_imp(array[int] of var bool: xs, array[int] of var bool: ys, var bool: b);
+
+% The standard library has no reified form of this.
+predicate array_bool_xor_reif(array[int] of var bool: as, var bool: b);

@@ -54,21 +54,27 @@ fn by_current(models: &[String]) -> Vec<Compiled> {
 
 type Rows = BTreeSet<Vec<i64>>;
 
-/// The one array of each solution of a complete search.
+/// The one array of each solution of a complete search, without its mark.
 fn rows(printed: &str) -> Rows {
     assert!(printed.ends_with("==========\n") || printed.ends_with("UNSATISFIABLE=====\n"));
     let lists = printed.lines().filter_map(|it| it.split_once('[')?.1.strip_suffix("]);"));
-    lists.map(|list| list.split(", ").map(|it| it.parse().unwrap()).collect()).collect()
+    lists.map(|list| list.split(", ").skip(1).map(|it| it.parse().unwrap()).collect()).collect()
 }
 
-/// An array `shown_NUMBER` of the case's variables under a constraint, and then of a Boolean `holds`.
-/// Their names are local, so one model can have many of these.
+/// The current MiniZinc renames the array of a piece, so that is known by its first item.
+fn mark(number: usize) -> usize {
+    1_000_000 + number
+}
+
+/// An array of a mark, the case's variables under a constraint, and a Boolean `holds`. Their names
+/// are local, so one model can have many of these.
 fn piece(number: usize, case: &Case, constraint: &str) -> String {
     let (declarations, shown) = (case.declarations(), case.as_integers().join(" ++ "));
     format!(
         "array[int] of var int: shown_{number} :: add_to_output = let {{
            {declarations} var bool: holds; var 0..1: free; constraint {constraint};
-         }} in {shown} ++ [free, bool2int(holds)];\n"
+         }} in [{}] ++ {shown} ++ [free, bool2int(holds)];\n",
+        mark(number)
     )
 }
 
@@ -85,8 +91,9 @@ fn split(flatzinc: &str, count: usize) -> Vec<String> {
     let mentions: Vec<Vec<&str>> =
         lines.iter().map(|line| names_in(line).filter(|it| names.contains(it)).collect()).collect();
     let part = |number| {
-        let shown = format!("shown_{number}");
-        let mut reached = HashSet::from([shown.as_str()]);
+        let start = format!("= [{},", mark(number));
+        let shown = lines.iter().position(|it| it.contains(&start) && it.contains("output_array"));
+        let mut reached = HashSet::<&str>::from_iter(mentions[shown.unwrap()].iter().copied());
         let mut size = 0;
         while std::mem::replace(&mut size, reached.len()) < reached.len() {
             for mentioned in &mentions {
