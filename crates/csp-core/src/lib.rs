@@ -38,30 +38,38 @@ mod store;
 
 pub mod propagation;
 
-mod constraints;
+mod flat;
+
+mod propagators;
 
 mod model;
+
+mod flatten;
+
+mod compile;
 
 pub mod heuristics;
 
 mod search;
 
+mod questions;
+
 #[cfg(feature = "testing")]
 pub mod testing;
 
-pub use constraints::{Automaton, Consistency};
 pub use domain::{Domain, Integer};
+pub use flat::{automaton::Automaton, global::Consistency};
+pub use model::globals::*;
 pub use model::{
-    BoolVar, Choice, Constraint, Expr, Grid, Model, ModelError, Occurrences, Required, Task, all,
-    all_different, all_different_except, all_different_with, any, circuit, count, cumulative,
-    disjunctive, element, global_cardinality, inverse, lex_at_most, lex_less_than, max, min,
-    predicate, regular, slice_predicate, sum, table, table_forbidding, weighted_sum,
+    BoolVar, Choice, Constraint, Expr, Grid, Model, ModelError, Required, all, any, count, element,
+    max, min, sum, weighted_sum,
 };
 pub use propagation::{limits::StopReason, strength::Propagation};
-pub use search::{
-    ConflictSet, Count, Deduction, Explanation, Goal, Improvements, Observer, Optimum, Outcome,
-    ParseRestartsError, Readable, Restarts, Solution, Solutions, SolveError, Solver, Statistics,
-    Uniqueness,
+pub use questions::{
+    ConflictSet, Count, Deduction, Explanation, Improvements, Optimum, Outcome, Solutions,
+    SolveError, Solver, Uniqueness, compare, shards,
 };
-pub use search::{compare, local, shards};
+pub use search::{
+    Goal, Observer, ParseRestartsError, Readable, Restarts, Solution, Statistics, local,
+};
 pub use store::{Domains, IntVar};

@@ -50,7 +50,8 @@ fn a_branch_on_which_each_decision_changes_every_variable() {
 
 #[test]
 fn globals_on_full_domains() {
-    let constraints: [fn(&[IntVar], &[IntVar]) -> Constraint; 3] = [
+    type OnTwoLists = fn(&[IntVar], &[IntVar]) -> Constraint;
+    let constraints: [OnTwoLists; 3] = [
         |x, _| circuit(x),
         |x, _| all_different_with(x, Consistency::Domain),
         |x, y| inverse(x, y),

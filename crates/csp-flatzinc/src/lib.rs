@@ -20,6 +20,7 @@
 mod diagnostic;
 mod int_set;
 mod interval;
+mod natives;
 mod predicate;
 mod presolve;
 mod program;

@@ -1,6 +1,7 @@
 //! The constraints that a file may call, and their signatures.
 
-use crate::value::{Base, Type, Value};
+use crate::natives::Native;
+use crate::value::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -37,20 +38,7 @@ pub(crate) enum Predicate {
     ArrayXor,
     Clause,
 
-    AllDifferent,
-    AllDifferentExcept,
-    Inverse,
-    Circuit,
-    Count,
-    Cardinality,
-    CardinalityBetween,
-    Table,
-    TableForbidding,
-    Regular,
-    LexLess,
-    LexAtMost,
-    Disjunctive,
-    Cumulative,
+    Native(Native),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,15 +60,6 @@ pub(crate) struct Signature {
     pub(crate) may_take_result: bool,
 }
 
-const NUMBER: Type = Type::fixed(Base::Int);
-const NUMBERS: Type = NUMBER.array();
-const INT: Type = Type::variable(Base::Int);
-const INTS: Type = INT.array();
-const TRUTHS: Type = Type::fixed(Base::Bool).array();
-pub(crate) const BOOL: Type = Type::variable(Base::Bool);
-const BOOLS: Type = BOOL.array();
-const SET: Type = Type::fixed(Base::Set);
-
 impl Signature {
     /// Every predicate also has the forms `_reif` and `_imp`.
     pub(crate) fn of(name: &str) -> Option<Self> {
@@ -89,7 +68,9 @@ impl Signature {
             (_, Some(stem)) => (stem, Form::Implied),
             _ => (name, Form::Plain),
         };
-        let (predicate, parameters) = builtin(stem).or_else(|| global(stem))?;
+        let (predicate, parameters) = builtin(stem).or_else(|| {
+            Native::named(stem).map(|(it, parameters)| (Predicate::Native(it), parameters))
+        })?;
         let may_take_result = matches!(predicate, Predicate::And | Predicate::Or)
             || matches!(stem, "bool_xor" | "array_bool_xor");
         let may_take_result = may_take_result && form == Form::Plain;
@@ -125,6 +106,8 @@ fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
         "array_var_int_element" => (Element, &[INT, INTS, INT]),
         "array_bool_element" => (Element, &[INT, TRUTHS, BOOL]),
         "array_var_bool_element" => (Element, &[INT, BOOLS, BOOL]),
+        "csp_int_element_2d" => (Element2d, &[INT, INT, NUMBER, INTS, INT]),
+        "csp_bool_element_2d" => (Element2d, &[INT, INT, NUMBER, BOOLS, BOOL]),
 
         "bool2int" => (Compare(Equal), &[BOOL, INT]),
         "bool_eq" => (CompareBools(Equal), &[BOOL, BOOL]),
@@ -144,53 +127,16 @@ fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
     })
 }
 
-/// `minizinc/csp/natives.mzn` declares and describes these.
-fn global(name: &str) -> Option<(Predicate, &'static [Type])> {
-    use Predicate::*;
-    Some(match name {
-        "csp_all_different" | "fzn_all_different_int" | "all_different_int" => {
-            (AllDifferent, &[INTS])
-        }
-        "csp_all_different_except" => (AllDifferentExcept, &[INTS, NUMBER]),
-        "csp_inverse" => (Inverse, &[INTS, NUMBER, INTS, NUMBER]),
-        "csp_circuit" => (Circuit, &[INTS, NUMBER]),
-        "csp_count" => (Count, &[INTS, INT, INT]),
-        "csp_cardinality" => (Cardinality, &[INTS, NUMBERS, INTS]),
-        "csp_cardinality_between" => (CardinalityBetween, &[INTS, NUMBERS, NUMBERS, NUMBERS]),
-        "csp_table" => (Table, &[INTS, NUMBERS]),
-        "csp_table_forbidding" => (TableForbidding, &[INTS, NUMBERS]),
-        "csp_regular" => (Regular, &[INTS, NUMBERS, NUMBERS, NUMBER, SET]),
-        "csp_lex_less" => (LexLess, &[INTS, INTS]),
-        "csp_lex_lesseq" => (LexAtMost, &[INTS, INTS]),
-        "csp_disjunctive" => (Disjunctive, &[INTS, INTS]),
-        "csp_cumulative" => (Cumulative, &[INTS, INTS, INTS, INT]),
-        "csp_int_element_2d" => (Element2d, &[INT, INT, NUMBER, INTS, INT]),
-        "csp_bool_element_2d" => (Element2d, &[INT, INT, NUMBER, BOOLS, BOOL]),
-        _ => return None,
-    })
-}
-
 impl Predicate {
     /// What is wrong with the lengths of arguments whose types are right.
     pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
-        let length = |position: usize| arguments[position].length();
-        let same = |one, other| match (length(one), length(other)) {
-            (one, other) if one == other => Ok(()),
-            (one, other) => Err(format!("has arrays of unequal lengths, {one} and {other}")),
-        };
-        let in_rows = |cells: usize, width: i64| match usize::try_from(width) {
-            Ok(width) if cells.checked_rem(width) == Some(0) => Ok(()),
-            _ => Err(format!("has {cells} values, which do not make rows of {width}")),
-        };
         match self {
-            Self::Linear(_) | Self::Disjunctive => same(0, 1),
-            Self::Cumulative => same(0, 1).and(same(0, 2)),
-            Self::Cardinality => same(1, 2),
-            Self::CardinalityBetween => same(1, 2).and(same(1, 3)),
-            Self::Table | Self::TableForbidding => in_rows(length(1), length(0) as i64),
-            Self::Regular => in_rows(length(2), length(1) as i64),
-            Self::Element2d => in_rows(length(3), arguments[2].number()),
-            Self::ArrayMax | Self::ArrayMin if length(1) == 0 => Err("has an empty array".into()),
+            Self::Native(native) => native.check_shape(arguments),
+            Self::Linear(_) => same_lengths(&arguments[..2]),
+            Self::Element2d => in_rows(&arguments[3], arguments[2].number()),
+            Self::ArrayMax | Self::ArrayMin if arguments[1].length() == 0 => {
+                Err("has an empty array".into())
+            }
             _ => Ok(()),
         }
     }

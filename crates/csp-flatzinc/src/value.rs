@@ -125,3 +125,27 @@ impl Value {
         if let Self::Array(array) = self { array.length as usize } else { 0 }
     }
 }
+
+// The types of parameters.
+pub(crate) const NUMBER: Type = Type::fixed(Base::Int);
+pub(crate) const NUMBERS: Type = NUMBER.array();
+pub(crate) const INT: Type = Type::variable(Base::Int);
+pub(crate) const INTS: Type = INT.array();
+pub(crate) const TRUTHS: Type = Type::fixed(Base::Bool).array();
+pub(crate) const BOOL: Type = Type::variable(Base::Bool);
+pub(crate) const BOOLS: Type = BOOL.array();
+pub(crate) const SET: Type = Type::fixed(Base::Set);
+
+pub(crate) fn same_lengths(arrays: &[Value]) -> Result<(), String> {
+    match arrays.windows(2).map(|it| (it[0].length(), it[1].length())).find(|it| it.0 != it.1) {
+        Some((one, other)) => Err(format!("has arrays of unequal lengths, {one} and {other}")),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn in_rows(cells: &Value, width: i64) -> Result<(), String> {
+    match usize::try_from(width) {
+        Ok(width) if cells.length().checked_rem(width) == Some(0) => Ok(()),
+        _ => Err(format!("has {} values, which do not make rows of {width}", cells.length())),
+    }
+}

@@ -1,8 +1,5 @@
 //! Intervals of 128-bit integers, in which products of two values cannot overflow.
 
-use crate::propagation::{Conflict, Context};
-use crate::store::{Domains, IntVar};
-
 /// Both ends are included. It is empty if `low > high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
@@ -11,18 +8,19 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    pub(crate) const EVERYTHING: Self = Self { low: i128::MIN, high: i128::MAX };
     pub(crate) const EMPTY: Self = Self { low: i128::MAX, high: i128::MIN };
 
     pub(crate) fn new(low: impl Into<i128>, high: impl Into<i128>) -> Self {
         Self { low: low.into(), high: high.into() }
     }
 
-    pub(super) fn of(domains: &Domains, var: IntVar) -> Self {
-        Self::new(domains.min(var), domains.max(var))
-    }
-
     pub(crate) fn join(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    pub(crate) fn meet(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
     }
 
     pub(crate) fn contains(self, value: i128) -> bool {
@@ -40,27 +38,33 @@ impl Interval {
     }
 
     /// The negative part and the positive part, where they are not empty.
-    pub(super) fn without_zero(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn without_zero(self) -> impl Iterator<Item = Self> {
         let parts = [Self::new(self.low, self.high.min(-1)), Self::new(self.low.max(1), self.high)];
         parts.into_iter().filter(|part| part.low <= part.high)
     }
 
     /// Joins what a function gives at the four corners, which is its range if it is monotonic.
-    pub(super) fn at_corners(self, other: Self, function: impl Fn(i128, i128) -> Self) -> Self {
+    pub(crate) fn at_corners(self, other: Self, function: impl Fn(i128, i128) -> Self) -> Self {
         let corners =
             [self.low, self.high].map(|x| function(x, other.low).join(function(x, other.high)));
         corners[0].join(corners[1])
     }
 
-    /// Removes the variable's values outside the interval.
-    pub(super) fn confine(self, context: &mut Context<'_>, var: IntVar) -> Result<(), Conflict> {
-        let now = Self::of(context, var);
-        let (low, high) = (self.low.max(now.low), self.high.min(now.high));
-        if low > high {
-            return Err(context.conflict());
-        }
-        context.set_min(var, low as i64)?;
-        context.set_max(var, high as i64)
+    /// What `x * y` can be.
+    pub(crate) fn product(self, y: Self) -> Self {
+        self.at_corners(y, |x, y| Self::new(x * y, x * y))
+    }
+
+    /// What `x / y` can be.
+    pub(crate) fn quotient(self, y: Self) -> Self {
+        let parts = y.without_zero().map(|y| self.at_corners(y, |x, y| Self::new(x / y, x / y)));
+        parts.fold(Self::EMPTY, Self::join)
+    }
+
+    /// What `x % y` can be.
+    pub(crate) fn remainder(self, y: Self) -> Self {
+        let largest = (y.magnitudes().high - 1).max(0);
+        Self::new(self.low.clamp(-largest, 0), self.high.clamp(0, largest))
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod bitmap;
 mod convert;
+pub(crate) mod interval;
 pub(crate) mod run_list;
 pub(crate) mod runs;
 

@@ -1,65 +1,99 @@
-//! What each global constraint says, for local search, which has no use for its propagators.
+//! The global constraints, and what each means. This is their one evaluator.
 
+use std::fmt;
 use std::sync::Arc;
 
-use crate::constraints::{Automaton, Test};
-use crate::propagation::propagator::BoxedPropagator;
+use super::automaton::Automaton;
+use super::measures::{self, Measure};
+use super::tuples::Tuples;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::pace::USERS_CODE;
 
-#[derive(Clone)]
-pub(crate) enum Meaning {
-    /// The first list has no value twice, apart from this one.
-    Distinct(Option<i64>),
-    Inverse,
-    Circuit,
-    /// Each counted value, and the most times that it may occur unless its count is exact.
-    Cardinality(Arc<[(i64, Option<i64>)]>),
-    Table {
-        rows: Tuples,
-        allows: bool,
-    },
-    Predicate(Test),
-    Lexicographic {
-        is_strict: bool,
-    },
-    Regular(Automaton),
-    Disjunctive,
-    Cumulative,
-    /// A user's own, which can only be asked.
-    Propagator(BoxedPropagator),
-}
-
-/// Rows of one length, in order, end to end.
+/// Each comes with lists of terms, which are named here.
 #[derive(Clone, Debug)]
-pub(crate) struct Tuples {
-    cells: Arc<[i64]>,
-    count: usize,
+pub(crate) enum Global {
+    /// The terms; and the exception, if there is one. With no level, the compiler chooses.
+    AllDifferent { level: Option<Consistency>, exception: Option<i64> },
+    /// Forward, backward.
+    Inverse,
+    /// The successors.
+    Circuit,
+    /// The terms, the counted values, their least counts. Here is each value again, with the most
+    /// times that it may occur unless its count is exact.
+    Cardinality(Arc<[(i64, Option<i64>)]>),
+    /// The terms.
+    Table { rows: Tuples, allows: bool },
+    /// The terms.
+    Predicate(Test),
+    /// First, second.
+    Lexicographic { is_strict: bool },
+    /// The word.
+    Regular(Automaton),
+    /// Starts, durations.
+    Disjunctive,
+    /// Starts, durations, demands, the capacity.
+    Cumulative,
 }
 
-impl Tuples {
-    pub(super) fn new(rows: &mut [Vec<i64>]) -> Self {
-        rows.sort_unstable();
-        Self { cells: rows.concat().into(), count: rows.len() }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.count
-    }
-
-    pub(crate) fn row(&self, number: usize) -> &[i64] {
-        let width = self.cells.len() / self.count;
-        &self.cells[number * width..][..width]
-    }
-
-    pub(crate) fn contains(&self, tuple: &[i64]) -> bool {
-        let (mut low, mut high) = (0, self.count);
-        while low < high {
-            let middle = low.midpoint(high);
-            match self.row(middle).cmp(tuple) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Equal => return true,
-                std::cmp::Ordering::Greater => high = middle,
+impl Global {
+    /// 0 if it holds, and otherwise how far it is from that. `values` are those of its lists, end to
+    /// end. The positions of those that are to blame are added to `blamed`, where that can be told.
+    pub(crate) fn violation(
+        &self,
+        values: &[i64],
+        blamed: &mut Vec<usize>,
+        clock: &mut Clock,
+    ) -> Measure {
+        clock.spend(if let Self::Predicate(_) = self { USERS_CODE } else { values.len() })?;
+        Ok(match self {
+            Self::AllDifferent { exception, .. } => {
+                let counted = values.iter().copied().filter(|&it| Some(it) != *exception);
+                measures::repeats(counted.collect(), clock)?
             }
-        }
-        false
+            Self::Inverse => measures::unanswered(values, blamed),
+            Self::Circuit => measures::short_rounds(values, blamed, clock)?,
+            Self::Cardinality(quotas) => measures::miscounts(quotas, values, clock)?,
+            Self::Table { rows, allows } if rows.contains(values) => (!allows).into(),
+            Self::Table { rows, allows: true } => measures::changes_to_a_row(rows, values, clock)?,
+            Self::Table { .. } => 0,
+            Self::Predicate(test) => (!test.0(values)).into(),
+            Self::Lexicographic { is_strict } => measures::disorder(values, *is_strict, blamed),
+            Self::Regular(automaton) => measures::changes_to_a_word(automaton, values, clock)?,
+            Self::Disjunctive => measures::overload(values, values.len() / 2, blamed, clock)?,
+            Self::Cumulative => measures::overload(values, values.len() / 3, blamed, clock)?,
+        })
     }
+
+    pub(crate) fn holds(&self, values: &[i64], clock: &mut Clock) -> Result<bool, StopReason> {
+        match self {
+            // The distance to the nearest row would take a pass over them all.
+            Self::Table { rows, allows } => Ok(rows.contains(values) == *allows),
+            _ => self.violation(values, &mut Vec::new(), clock).map(|it| it == 0),
+        }
+    }
+}
+
+/// A user's closure.
+#[derive(Clone)]
+pub(crate) struct Test(pub(crate) Arc<Accepts>);
+
+type Accepts = dyn Fn(&[i64]) -> bool + Send + Sync;
+
+impl fmt::Debug for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Test")
+    }
+}
+
+/// How much a constraint prunes at full strength. More pruning takes longer at each node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Consistency {
+    /// A fixed variable's value is left in no other domain: the basic level of all-different.
+    Value,
+    /// Each variable's least and greatest values extend to a solution of the constraint in which
+    /// the others are within their bounds, holes ignored.
+    Bounds,
+    /// Every value left is in a solution of the constraint.
+    Domain,
 }

@@ -1,52 +1,28 @@
-//! How far some values are from satisfying a global constraint, computed from scratch.
+//! How far some values are from satisfying each global constraint, computed from scratch.
 
-use super::pace::{USERS_CODE, sort_by_key};
-use crate::constraints::Automaton;
-use crate::model::{Meaning, Tuples};
-use crate::propagation::limits::{StopReason, Watchdog};
+use super::Tuples;
+use super::automaton::Automaton;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::pace::sort_by_key;
 
-type Measure = Result<i128, StopReason>;
-
-/// 0 if the constraint holds. `values` are those of its lists, end to end, and the positions of
-/// those that are to blame are added to `blamed`, where that can be told.
-pub(super) fn violation(
-    meaning: &Meaning,
-    values: &[i64],
-    blamed: &mut Vec<usize>,
-    clock: &mut Watchdog,
-) -> Measure {
-    clock.spend(if let Meaning::Predicate(_) = meaning { USERS_CODE } else { values.len() })?;
-    Ok(match meaning {
-        Meaning::Distinct(exception) => {
-            repeats(values.iter().copied().filter(|&it| Some(it) != *exception).collect(), clock)?
-        }
-        Meaning::Inverse => unanswered(values, blamed),
-        Meaning::Circuit => short_rounds(values, blamed, clock)?,
-        Meaning::Cardinality(quotas) => miscounts(quotas, values, clock)?,
-        Meaning::Table { rows, allows } if rows.contains(values) => (!allows).into(),
-        Meaning::Table { rows, allows: true } => changes_to_a_row(rows, values, clock)?,
-        Meaning::Table { .. } => 0,
-        Meaning::Predicate(test) => (!test(values)).into(),
-        Meaning::Lexicographic { is_strict } => disorder(values, *is_strict, blamed),
-        Meaning::Regular(automaton) => changes_to_a_word(automaton, values, clock)?,
-        Meaning::Disjunctive => overload(values, values.len() / 2, blamed, clock)?,
-        Meaning::Cumulative => overload(values, values.len() / 3, blamed, clock)?,
-        Meaning::Propagator(_) => unreachable!("a user's propagator is probed"),
-    })
-}
+pub(super) type Measure = Result<i128, StopReason>;
 
 /// How far `value` is outside `least..=most`.
-pub(super) fn excess(value: i64, least: i64, most: i64) -> i128 {
+pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
     let value = i128::from(value);
     (i128::from(least) - value).max(0) + (value - i128::from(most)).max(0)
 }
 
-fn repeats(mut values: Vec<i64>, clock: &mut Watchdog) -> Measure {
+pub(super) fn repeats(mut values: Vec<i64>, clock: &mut Clock) -> Measure {
     sort_by_key(&mut values, |&it| it, clock)?;
     Ok(values.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
 }
 
-fn miscounts(quotas: &[(i64, Option<i64>)], values: &[i64], clock: &mut Watchdog) -> Measure {
+pub(super) fn miscounts(
+    quotas: &[(i64, Option<i64>)],
+    values: &[i64],
+    clock: &mut Clock,
+) -> Measure {
     let mut terms = values[..values.len() - 2 * quotas.len()].to_vec();
     sort_by_key(&mut terms, |&it| it, clock)?;
     let leasts = &values[values.len() - quotas.len()..];
@@ -59,7 +35,7 @@ fn miscounts(quotas: &[(i64, Option<i64>)], values: &[i64], clock: &mut Watchdog
 }
 
 /// The terms of either list that the other does not point back to.
-fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
+pub(super) fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
     let (length, mut total) = (values.len() / 2, 0);
     for (position, &target) in values.iter().enumerate() {
         let other = if position < length { &values[length..] } else { &values[..length] };
@@ -73,7 +49,7 @@ fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
 }
 
 /// The rounds that miss some node, and the steps that lead to no node.
-fn short_rounds(next: &[i64], blamed: &mut Vec<usize>, clock: &mut Watchdog) -> Measure {
+pub(super) fn short_rounds(next: &[i64], blamed: &mut Vec<usize>, clock: &mut Clock) -> Measure {
     let (mut total, mut path) = (0, Vec::new());
     let mut is_seen = vec![false; next.len()];
     for mut node in 0..next.len() {
@@ -99,7 +75,7 @@ fn short_rounds(next: &[i64], blamed: &mut Vec<usize>, clock: &mut Watchdog) -> 
 }
 
 /// The gap at the first place where the lists differ, if it is the wrong way round.
-fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
+pub(super) fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
     let (first, second) = values.split_at(values.len() / 2);
     let Some(at) = first.iter().zip(second).position(|(a, b)| a != b) else {
         return is_strict.into();
@@ -109,7 +85,7 @@ fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
 }
 
 /// The fewest values to change.
-fn changes_to_a_row(rows: &Tuples, values: &[i64], clock: &mut Watchdog) -> Measure {
+pub(super) fn changes_to_a_row(rows: &Tuples, values: &[i64], clock: &mut Clock) -> Measure {
     let changes = |row| rows.row(row).iter().zip(values).filter(|(a, b)| a != b).count();
     let mut fewest = values.len().max(1);
     for row in 0..rows.len() {
@@ -120,7 +96,7 @@ fn changes_to_a_row(rows: &Tuples, values: &[i64], clock: &mut Watchdog) -> Meas
 }
 
 /// The fewest values to change, or more than all of them if no word of this length is accepted.
-fn changes_to_a_word(automaton: &Automaton, word: &[i64], clock: &mut Watchdog) -> Measure {
+pub(super) fn changes_to_a_word(automaton: &Automaton, word: &[i64], clock: &mut Clock) -> Measure {
     let hopeless = word.len() + 1;
     let mut changes = vec![hopeless; automaton.accepting.len()];
     let mut after = changes.clone();
@@ -140,11 +116,11 @@ fn changes_to_a_word(automaton: &Automaton, word: &[i64], clock: &mut Watchdog) 
 
 /// The area of the load above the capacity, and all that is negative and may not be. The values
 /// are starts and durations, then demands and a capacity unless those are all 1.
-fn overload(
+pub(super) fn overload(
     values: &[i64],
     tasks: usize,
     blamed: &mut Vec<usize>,
-    clock: &mut Watchdog,
+    clock: &mut Clock,
 ) -> Measure {
     let at = |position: usize| i128::from(values.get(position).copied().unwrap_or(1));
     let mut total = 0_i128;

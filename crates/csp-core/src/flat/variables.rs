@@ -1,81 +1,145 @@
-//! The variables that a model compiles to, and their declared domains.
+//! The variables of the flat form, and what their declared domains say of expressions.
 
-use std::borrow::Cow;
-
-use crate::constraints::interval::Interval;
+use super::fault::Fault;
+use super::sum::Sum;
 use crate::domain::Domain;
-use crate::model::error::Fault;
-use crate::store::{Domains, IntVar, Owner};
+use crate::domain::interval::Interval;
+use crate::store::{Domains, IntVar, Layouts, Owner};
+
+/// Sums may reach a quarter of their type's range, which leaves room for their differences.
+const HEADROOM: i128 = 4;
 
 #[derive(Debug)]
-pub(crate) struct Variables<'a> {
-    /// The one under all constants, then the user's, then the helpers. No domain is empty.
-    list: Vec<(Owner, Cow<'a, Domain>)>,
-    first_helper: usize,
+pub(crate) struct Variables {
+    /// The one under all constants, then the user's, then the auxiliary ones. Each has its owner
+    /// and the position of its domain.
+    list: Vec<(Owner, u32)>,
+    /// None is empty.
+    domains: Vec<Domain>,
+    first_auxiliary: usize,
 }
 
-impl<'a> Variables<'a> {
-    pub(in crate::model) fn new(users: impl Iterator<Item = (Owner, Cow<'a, Domain>)>) -> Self {
-        let zero = (Owner::EVERY_MODEL, Cow::Owned([0].into()));
-        let list: Vec<_> = [zero].into_iter().chain(users).collect();
-        Self { first_helper: list.len(), list }
+impl Variables {
+    /// The user's come in groups that share a domain, each with its number.
+    pub(crate) fn new(groups: impl Iterator<Item = (Owner, Domain, usize)>) -> Self {
+        let (mut list, mut domains) = (Vec::new(), Vec::new());
+        for (owner, domain, count) in
+            [(Owner::EVERY_MODEL, [0].into(), 1)].into_iter().chain(groups)
+        {
+            list.resize(list.len() + count, (owner, domains.len() as u32));
+            domains.push(domain);
+        }
+        Self { first_auxiliary: list.len(), list, domains }
     }
 
-    #[cfg(feature = "testing")]
-    pub(super) fn has_helpers(&self) -> bool {
-        self.first_helper < self.list.len()
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
     }
 
-    pub(super) fn is_helper(&self, var: IntVar) -> bool {
-        var.index() >= self.first_helper
+    pub(crate) fn first_auxiliary(&self) -> usize {
+        self.first_auxiliary
     }
 
-    pub(super) fn is_one_word(&self, var: IntVar) -> bool {
-        let (min, max) = self.domain(var).bounds();
-        max.abs_diff(min) < u64::BITS.into()
+    pub(crate) fn add_auxiliary(&mut self, domain: Domain) -> IntVar {
+        self.list.push((Owner::AUXILIARY, self.domains.len() as u32));
+        self.domains.push(domain);
+        IntVar::new(self.list.len() - 1, Owner::AUXILIARY)
     }
 
-    /// Whether it has just two values, which are neighbours.
-    pub(super) fn is_two_valued(&self, var: IntVar) -> bool {
-        let (min, max) = self.domain(var).bounds();
-        max.abs_diff(min) == 1
-    }
-
-    pub(super) fn helper(&mut self, domain: Domain) -> IntVar {
-        self.list.push((Owner::HELPERS, Cow::Owned(domain)));
-        IntVar::new(self.list.len() - 1, Owner::HELPERS)
+    pub(crate) fn forget_auxiliaries(&mut self) {
+        self.domains.truncate(self.domains.len() - (self.list.len() - self.first_auxiliary));
+        self.list.truncate(self.first_auxiliary);
     }
 
     /// The view itself, if it is this model's and its values fit. The other methods need that.
-    pub(super) fn checked(&self, var: IntVar) -> Result<IntVar, Fault> {
-        let entry = self.list.get(var.index()).filter(|(owner, _)| var.belongs_to(*owner));
-        let (min, max) = entry.ok_or(var.misuse())?.1.bounds();
+    #[inline]
+    pub(crate) fn checked(&self, var: IntVar) -> Result<IntVar, Fault> {
+        self.list
+            .get(var.index())
+            .filter(|(owner, _)| var.belongs_to(*owner))
+            .ok_or(var.misuse())?;
+        if var == var.underlying() {
+            return Ok(var);
+        }
+        let (min, max) = self.declared(var.index()).bounds();
         var.try_show(min).and(var.try_show(max)).map(|_| var).ok_or(Fault::Overflow)
     }
 
-    fn domain(&self, var: IntVar) -> &Domain {
-        &self.list[var.index()].1
+    #[inline]
+    pub(crate) fn declared(&self, index: usize) -> &Domain {
+        &self.domains[self.list[index].1 as usize]
     }
 
-    pub(super) fn bounds(&self, var: IntVar) -> Interval {
-        let (min, max) = self.domain(var).bounds();
+    #[inline]
+    pub(crate) fn bounds(&self, var: IntVar) -> Interval {
+        let (min, max) = self.declared(var.index()).bounds();
         let (one, other) = (var.show(min), var.show(max));
         Interval::new(one.min(other), one.max(other))
     }
 
-    pub(super) fn contains(&self, var: IntVar, value: i64) -> bool {
-        i64::try_from(var.raw(value)).is_ok_and(|raw| self.domain(var).contains(raw))
+    /// Its greatest value less its least.
+    pub(crate) fn width(&self, var: IntVar) -> u64 {
+        let (min, max) = self.declared(var.index()).bounds();
+        max.abs_diff(min)
     }
 
-    pub(in crate::model) fn size(&self, var: IntVar) -> u64 {
-        self.domain(var).size()
+    pub(crate) fn contains(&self, var: IntVar, value: i64) -> bool {
+        var.try_raw(value).is_some_and(|raw| self.declared(var.index()).contains(raw))
     }
 
-    pub(in crate::model) fn values(&self, var: IntVar) -> impl Iterator<Item = i64> {
-        self.domain(var).values().map(move |raw| var.show(raw))
+    /// The first of the runs that a set has within a variable's bounds, and whether it has more.
+    pub(crate) fn first_run(&self, var: IntVar, set: &Domain) -> Option<(Interval, bool)> {
+        let bounds = self.bounds(var);
+        let clipped = set.runs().iter().map(|run| bounds.meet(Interval::new(run.first, run.last)));
+        let mut runs = clipped.filter(|run| run.low <= run.high);
+        Some((runs.next()?, runs.next().is_some()))
     }
 
-    pub(in crate::model) fn domains(&self) -> Domains {
-        Domains::new(self.list.iter().map(|(owner, domain)| (*owner, &**domain)), self.first_helper)
+    /// The sum as a variable, a view or a constant, if it is one.
+    pub(crate) fn view_for(&self, terms: &[(i128, IntVar)], constant: i128) -> Option<IntVar> {
+        let constant = i64::try_from(constant).ok()?;
+        let view = match *terms {
+            [] => constant.into(),
+            [(1, var)] => var + constant,
+            [(-1, var)] => constant - var,
+            _ => return None,
+        };
+        self.checked(view).ok()
+    }
+
+    /// A bound on the size of every weight and partial sum, if that leaves room in 128 bits.
+    pub(crate) fn magnitude(&self, sum: &Sum) -> Result<i128, Fault> {
+        let size =
+            sum.terms.iter().try_fold(sum.constant.unsigned_abs(), |size, &(weight, var)| {
+                let (min, max) = self.declared(var.index()).bounds();
+                let largest = min.unsigned_abs().max(max.unsigned_abs()).max(1);
+                size.checked_add(weight.unsigned_abs().checked_mul(largest.into())?)
+            });
+        let size = size.and_then(|it| i128::try_from(it).ok());
+        size.filter(|&it| it <= i128::MAX / HEADROOM).ok_or(Fault::Overflow)
+    }
+
+    pub(crate) fn fits_64_bits(&self, sum: &Sum) -> bool {
+        self.magnitude(sum).is_ok_and(|size| size <= i128::from(i64::MAX) / HEADROOM)
+    }
+
+    /// The sum must have a magnitude.
+    pub(crate) fn range(&self, sum: &Sum) -> Interval {
+        sum.terms.iter().fold(Interval::new(sum.constant, sum.constant), |range, &(weight, var)| {
+            let Interval { low, high } = self.bounds(var).times(weight.signum());
+            Interval::new(range.low + weight.abs() * low, range.high + weight.abs() * high)
+        })
+    }
+
+    fn each(&self) -> impl Iterator<Item = (Owner, &Domain)> + Clone {
+        self.list.iter().map(|&(owner, position)| (owner, &self.domains[position as usize]))
+    }
+
+    pub(crate) fn layouts(&self) -> Layouts {
+        Layouts::new(self.each())
+    }
+
+    pub(crate) fn domains(&self) -> Domains {
+        Domains::new(self.each(), self.first_auxiliary)
     }
 }

@@ -1,178 +1,165 @@
-//! Lowers constraints. Each must equal a literal that is *wanted*, or gets one of its own.
+//! Flattens constraints. Each returns its truth, which is the one that was given if there is one.
 
 use std::sync::Arc;
 
-use super::sums::Sum;
-use super::{Guards, Lowered, Lowering, Wanted, opposite, stated};
-use crate::constraints::Reified;
-use crate::constraints::linear::Relation;
-use crate::model::error::Fault;
-use crate::model::logic::{Comparison, Connective, Global, Logic};
-use crate::model::{Constraint, Expr};
+use smallvec::smallvec;
+
+use super::flattener::{Flattened, Flattener, Guards, Truth, opposite, stated};
+use crate::flat::fault::Fault;
+use crate::flat::{Reification, Statement};
+use crate::model::Constraint;
+use crate::model::syntax::{Comparison, Connective, GlobalCall, Logic};
 use crate::store::IntVar;
 
-/// A comparison as `sign * (left - right) + gap` against 0.
-fn against_zero(comparison: Comparison) -> (i128, i128, Relation) {
-    match comparison {
-        Comparison::Equal | Comparison::NotEqual => (1, 0, Relation::Equal),
-        Comparison::AtMost => (1, 0, Relation::AtMost),
-        Comparison::Less => (1, 1, Relation::AtMost),
-        Comparison::AtLeast => (-1, 0, Relation::AtMost),
-        Comparison::Greater => (-1, 1, Relation::AtMost),
-    }
-}
-
-impl Lowering<'_> {
-    /// Returns the constraint's literal, which is the one wanted if there is one.
-    pub(in crate::model) fn constraint(
+impl Flattener {
+    pub(super) fn constraint(
         &mut self,
         constraint: &Constraint,
-        wanted: Wanted,
-    ) -> Lowered<IntVar> {
-        let key = (Arc::as_ptr(&constraint.logic), wanted);
-        if let Some(&literal) = self.truths.get(&key) {
+        truth: Truth,
+    ) -> Flattened<IntVar> {
+        let key = (Arc::as_ptr(&constraint.logic).addr(), truth);
+        if let Some(&literal) = self.memo.truths.get(&key) {
             return Ok(literal);
         }
-        let literal = self.logic(&constraint.logic, wanted)?;
-        if Arc::strong_count(&constraint.logic) > 1 {
-            self.truths.insert(key, literal);
-            self.shared.push(constraint.logic.clone());
-        }
-        Ok(literal)
+        self.inside(&constraint.logic, |this, is_shared| {
+            let literal = this.logic(&constraint.logic, truth)?;
+            if is_shared {
+                this.memo.truths.insert(key, literal);
+                this.memo.parts.push(constraint.logic.clone());
+            }
+            Ok(literal)
+        })
     }
 
-    fn logic(&mut self, logic: &Logic, wanted: Wanted) -> Lowered<IntVar> {
+    fn logic(&mut self, logic: &Logic, truth: Truth) -> Flattened<IntVar> {
+        let is_required = truth == stated(true);
         match logic {
-            Logic::Faulty(fault) => Err(fault.clone()),
-            Logic::Literal(literal) => Ok(self.literal(self.variables.checked(*literal)?, wanted)),
-            Logic::Not(inner) => Ok(1 - self.constraint(inner, opposite(wanted))?),
-            Logic::Compare(left, comparison, right) => {
-                self.comparison(left, *comparison, right, wanted)
-            }
-            Logic::Member(_, values) if values.overflowed() => Err(Fault::Overflow),
-            Logic::Member(expr, values) => self.guarded(
-                wanted,
-                |this, guards| this.expression(expr, guards),
-                |this, var, wanted| Ok(this.member(var, values.clone(), wanted)),
-            ),
-            Logic::Global(global) => self.global(global, wanted),
+            Logic::Literal(literal) => self.mention(*literal).map(|it| self.literal(it, truth)),
+            Logic::Not(inner) => Ok(1 - self.constraint(inner, opposite(truth))?),
             Logic::Join(Connective::Or, parts) => {
-                self.disjunction(parts.iter().map(|it| (it, true)), wanted)
+                self.disjunction(parts.iter().map(|it| (it, true)), truth)
             }
             Logic::Join(Connective::And, parts) => {
-                Ok(1 - self.disjunction(parts.iter().map(|it| (it, false)), opposite(wanted))?)
+                Ok(1 - self.disjunction(parts.iter().map(|it| (it, false)), opposite(truth))?)
             }
-            Logic::Implies([one, other])
-                if wanted == stated(true) && self.conditional_precedence(one, other)? =>
+            Logic::Implies([one, other]) if is_required => {
+                let condition = self.constraint(one, None)?;
+                self.inside(&other.logic, |this, _| this.imply(condition, other)).map(|()| 1.into())
+            }
+            Logic::Implies([one, other]) => {
+                self.disjunction([(one, false), (other, true)].into_iter(), truth)
+            }
+            Logic::Join(Connective::Xor, parts) => self.odd_number_of(parts, truth),
+            Logic::Iff(parts) => Ok(1 - self.odd_number_of(parts, opposite(truth))?),
+            Logic::Compare(left, Comparison::Equal, right)
+                if is_required
+                    && (self.call_equals(left, right)? || self.call_equals(right, left)?) =>
             {
                 Ok(1.into())
             }
-            Logic::Implies([one, other]) => {
-                self.disjunction([(one, false), (other, true)].into_iter(), wanted)
+            _ => {
+                let mut guards = (!is_required).then(Vec::new);
+                let statement = self.statement(logic, &mut guards)?;
+                let Some(mut literals) = guards.filter(|it| !it.is_empty()) else {
+                    return Ok(self.state(statement, truth));
+                };
+                literals.push(self.state(statement, None));
+                Ok(self.conjunction(literals, truth))
             }
-            Logic::Join(Connective::Xor, parts) => self.odd_number_of(parts, wanted),
-            Logic::Iff(parts) => Ok(1 - self.odd_number_of(parts, opposite(wanted))?),
         }
     }
 
-    /// Lowers the operands, then what is said of them. The whole is false if a guard is.
-    fn guarded<T>(
-        &mut self,
-        wanted: Wanted,
-        operands: impl FnOnce(&mut Self, &mut Guards) -> Lowered<T>,
-        statement: impl FnOnce(&mut Self, T, Wanted) -> Lowered<IntVar>,
-    ) -> Lowered<IntVar> {
-        let mut guards = (wanted != stated(true)).then(Vec::new);
-        let operands = operands(self, &mut guards)?;
-        let Some(mut literals) = guards.filter(|it| !it.is_empty()) else {
-            return statement(self, operands, wanted);
-        };
-        literals.push(statement(self, operands, None)?);
-        Ok(self.conjunction(literals, wanted))
-    }
-
-    fn comparison(
-        &mut self,
-        left: &Expr,
-        comparison: Comparison,
-        right: &Expr,
-        wanted: Wanted,
-    ) -> Lowered<IntVar> {
-        if (comparison, wanted) == (Comparison::Equal, stated(true))
-            && (self.call_equals(left, right)? || self.call_equals(right, left)?)
-        {
-            return Ok(1.into());
+    /// Flattens the operands of what is no connective. It is false if a guard is.
+    fn statement(&mut self, logic: &Logic, guards: &mut Guards) -> Flattened<Statement> {
+        match logic {
+            Logic::Compare(left, comparison, right) => {
+                self.comparison([left, right], *comparison, guards)
+            }
+            Logic::Member(_, values) if values.overflowed() => Err(Fault::Overflow),
+            Logic::Member(expr, values) => {
+                Ok(Statement::Member(self.expression(expr, guards)?, values.clone()))
+            }
+            Logic::Faulty(fault) | Logic::Global(GlobalCall { mistake: Some(fault), .. }) => {
+                Err(fault.clone())
+            }
+            Logic::Global(GlobalCall { global, lists, .. }) => {
+                let lists = lists.iter().map(|list| self.expressions(list, guards));
+                Ok(Statement::Global(global.clone(), lists.collect::<Flattened<_>>()?))
+            }
+            Logic::Propagator(_, propagator) => Ok(Statement::Propagator(propagator.clone())),
+            _ => unreachable!("connectives are taken apart first"),
         }
-        let relation = against_zero(comparison).2;
-        let difference =
-            |this: &mut Self, guards: &mut Guards| this.difference(left, comparison, right, guards);
-        self.guarded(wanted, difference, |this, sum, wanted| match comparison {
-            Comparison::NotEqual => Ok(1 - this.against_zero(sum, relation, opposite(wanted))?),
-            _ => this.against_zero(sum, relation, wanted),
-        })
     }
 
-    /// The sum that a comparison compares with 0.
-    pub(super) fn difference(
-        &mut self,
-        left: &Expr,
-        comparison: Comparison,
-        right: &Expr,
-        guards: &mut Guards,
-    ) -> Lowered<Sum> {
-        let (sign, gap, _) = against_zero(comparison);
-        let mut sum = Sum::constant(gap);
-        self.add_expressions(&mut sum, &[(sign, left), (-sign, right)], guards).map(|()| sum)
+    fn state(&mut self, statement: Statement, truth: Truth) -> IntVar {
+        match statement {
+            Statement::Clause(literals) => self.clause(literals, truth),
+            Statement::Member(var, values) => self.member(var, values, truth),
+            Statement::Linear(sum, relation) if truth == stated(false) => {
+                let (sum, relation) = sum.opposite(relation);
+                1 - self.reify(Statement::Linear(sum, relation), stated(true))
+            }
+            _ => self.reify(statement, truth),
+        }
     }
 
-    fn global(&mut self, global: &Global, wanted: Wanted) -> Lowered<IntVar> {
-        let lists = |this: &mut Self, guards: &mut Guards| {
-            global.lists.iter().map(|list| this.expressions(list, guards)).collect()
-        };
-        self.guarded(wanted, lists, |this, lists, wanted| {
-            let mut literals = Vec::new();
-            for propagator in (global.build)(lists, &this.variables)? {
-                if wanted == stated(true) {
-                    this.post_boxed(propagator, 1.into());
-                } else {
-                    let truth = this.truth(None);
-                    literals.push(this.post(Reified::new(propagator, truth), truth));
+    /// Requires the part if the condition is true. A comparison is half-reified, and needs no truth.
+    fn imply(&mut self, condition: IntVar, part: &Constraint) -> Flattened<()> {
+        let mut needed = Some(Vec::new());
+        let literal = match &*part.logic {
+            logic @ (Logic::Compare(..) | Logic::Member(..)) => {
+                match self.statement(logic, &mut needed)? {
+                    Statement::Member(var, values)
+                        if self.member_as_literal(var, &values).is_some() =>
+                    {
+                        Some(self.member(var, values, None))
+                    }
+                    Statement::Clause(plain) => Some(self.clause(plain, None)),
+                    statement => {
+                        self.emit(statement, Reification::Implied(condition), None);
+                        None
+                    }
                 }
             }
-            Ok(this.conjunction(literals, wanted))
-        })
+            _ => Some(self.constraint(part, None)?),
+        };
+        for literal in needed.into_iter().flatten().chain(literal) {
+            self.clause(smallvec![1 - condition, literal], stated(true));
+        }
+        Ok(())
     }
 
     /// At least one part has the truth that is given beside it.
     fn disjunction<'c>(
         &mut self,
         parts: impl ExactSizeIterator<Item = (&'c Constraint, bool)>,
-        wanted: Wanted,
-    ) -> Lowered<IntVar> {
-        let of_each = wanted.filter(|_| wanted == stated(false) || parts.len() == 1);
+        truth: Truth,
+    ) -> Flattened<IntVar> {
+        let of_each = truth.filter(|_| truth == stated(false) || parts.len() == 1);
         let literal = |(part, sign): (&Constraint, bool)| match sign {
             true => self.constraint(part, of_each),
             false => Ok(1 - self.constraint(part, opposite(of_each))?),
         };
-        let literals = parts.map(literal).collect::<Lowered<_>>()?;
-        Ok(self.clause(literals, wanted))
+        let literals = parts.map(literal).collect::<Flattened<_>>()?;
+        Ok(of_each.unwrap_or_else(|| self.clause(literals, truth)))
     }
 
-    fn odd_number_of(&mut self, parts: &[Constraint], wanted: Wanted) -> Lowered<IntVar> {
-        if let ([one, other], Some(truth)) = (parts, wanted.filter(|it| it.is_constant())) {
-            // One of the user's Booleans can itself be the other part's literal.
+    fn odd_number_of(&mut self, parts: &[Constraint], truth: Truth) -> Flattened<IntVar> {
+        if let ([one, other], Some(constant)) = (parts, truth.filter(|it| it.is_constant())) {
+            // One of the user's Booleans can itself be the other part's truth.
             for (one, other) in [(one, other), (other, one)] {
                 if let Logic::Literal(literal) = *one.logic {
-                    let same = Some(self.variables.checked(literal)?);
+                    let same = Some(self.mention(literal)?);
                     self.constraint(
                         other,
-                        if wanted == stated(true) { opposite(same) } else { same },
+                        if truth == stated(true) { opposite(same) } else { same },
                     )?;
-                    return Ok(truth);
+                    return Ok(constant);
                 }
             }
         }
-        let literals = parts.iter().map(|it| self.constraint(it, None)).collect::<Lowered<_>>()?;
-        Ok(self.parity(literals, wanted))
+        let literals =
+            parts.iter().map(|it| self.constraint(it, None)).collect::<Flattened<_>>()?;
+        Ok(self.reify(Statement::Parity(literals), truth))
     }
 }

@@ -8,9 +8,7 @@ use std::sync::Arc;
 
 use super::tournament::Tournaments;
 use crate::domain::bitmap::{self, WORD_BITS};
-use crate::propagation::engine::Engine;
-use crate::propagation::strength::Propagation;
-use crate::store::IntVar;
+use crate::store::{Domains, IntVar};
 
 const NO_SLOT: u32 = u32::MAX;
 
@@ -31,7 +29,7 @@ pub(crate) struct Agenda {
     current: usize,
     pub(super) slots: Range<usize>,
     /// For each word of slots whose variables follow one another, the first one's index. The
-    /// engine's own set of decided variables then serves for the whole word.
+    /// domains' own set of decided variables then serves for the whole word.
     runs: Vec<Option<u32>>,
     /// How many groups are inside the projection.
     shown_groups: usize,
@@ -40,7 +38,8 @@ pub(crate) struct Agenda {
     pending: usize,
     /// The trail's cell that holds a word of those bits, before which all are empty.
     cursor: usize,
-    pub(super) strength: Propagation,
+    /// Whether a variable with one value left may still be undecided, as in the textbook.
+    pub(super) has_lone_values: bool,
     /// The last choice of a built-in order, which needs no checking.
     pub(super) vouched: Option<IntVar>,
     pub(super) tournaments: Tournaments,
@@ -48,13 +47,13 @@ pub(crate) struct Agenda {
 
 impl Agenda {
     pub(crate) fn new(
-        engine: &mut Engine,
-        strength: Propagation,
+        domains: &mut Domains,
+        has_lone_values: bool,
         phases: &[Arc<[IntVar]>],
         projection: Option<&[bool]>,
     ) -> Self {
-        let users = engine.domains.first_helper;
-        let mut agenda = Self { slot_of: vec![NO_SLOT; users], strength, ..Self::default() };
+        let users = domains.first_auxiliary;
+        let mut agenda = Self { slot_of: vec![NO_SLOT; users], has_lone_values, ..Self::default() };
         for is_shown in [true, false] {
             let is_due = |var: &IntVar| {
                 projection.is_none_or(|it| it[var.index()]) == is_shown && !var.is_constant()
@@ -62,7 +61,7 @@ impl Agenda {
             for (phase, vars) in phases.iter().enumerate() {
                 agenda.add_group(phase, vars.iter().copied().filter(is_due));
             }
-            let all = (0..users).map(|index| engine.domains.layouts.handle(index));
+            let all = (0..users).map(|index| domains.layouts.handle(index));
             agenda.add_group(phases.len(), all.filter(is_due));
             if is_shown {
                 agenda.shown_groups = agenda.groups.len();
@@ -77,7 +76,7 @@ impl Agenda {
                 .then_some(start as u32)
         };
         agenda.runs = agenda.views.chunks(WORD_BITS).map(run).collect();
-        let (trail, slots) = (&mut engine.domains.trail, agenda.views.len());
+        let (trail, slots) = (&mut domains.trail, agenda.views.len());
         agenda.cursor = trail.allocate([0]);
         let words = slots.checked_sub(1).into_iter().flat_map(|last| bitmap::masks(0, last));
         agenda.pending = trail.allocate(words.map(|(_, bits)| bits));
@@ -99,13 +98,13 @@ impl Agenda {
 
     /// Finds the first undecided variable, if there is any. Its group becomes the current one.
     #[inline(always)]
-    pub(crate) fn seek(&mut self, engine: &mut Engine) -> bool {
-        let cursor = engine.domains.trail.get(self.cursor) as usize;
+    pub(crate) fn seek(&mut self, domains: &mut Domains) -> bool {
+        let cursor = domains.trail.get(self.cursor) as usize;
         for word in cursor..self.views.len().div_ceil(WORD_BITS) {
-            let left = self.sweep(word, engine);
+            let left = self.sweep(word, domains);
             if left != 0 {
                 if word != cursor {
-                    engine.domains.trail.set(self.cursor, word as u64);
+                    domains.trail.set(self.cursor, word as u64);
                 }
                 (self.first, self.vouched) =
                     (word * WORD_BITS + left.trailing_zeros() as usize, None);
@@ -126,23 +125,23 @@ impl Agenda {
 
     /// The undecided slots of one word, up to the first at least.
     #[inline(always)]
-    fn sweep(&self, word: usize, engine: &mut Engine) -> u64 {
-        let listed = engine.domains.trail.get(self.pending + word);
+    fn sweep(&self, word: usize, domains: &mut Domains) -> u64 {
+        let listed = domains.trail.get(self.pending + word);
         if let Some(start) = self.runs[word] {
-            return listed & !decided_from(start as usize, engine);
+            return listed & !decided_from(start as usize, domains);
         }
-        let is_first = |&bit: &usize| self.is_undecided(word * WORD_BITS + bit, engine);
+        let is_first = |&bit: &usize| self.is_undecided(word * WORD_BITS + bit, domains);
         let left =
             bitmap::ones(listed).find(is_first).map_or(0, |bit| listed & bitmap::from_bit(bit));
         if left != listed && left != 0 {
-            engine.domains.trail.set(self.pending + word, left);
+            domains.trail.set(self.pending + word, left);
         }
         left
     }
 
     #[inline]
-    pub(super) fn is_undecided(&self, slot: usize, engine: &Engine) -> bool {
-        !engine.domains.is_decided(self.views[slot].index())
+    pub(super) fn is_undecided(&self, slot: usize, domains: &Domains) -> bool {
+        !domains.is_decided(self.views[slot].index())
     }
 
     fn group_of(&self, slot: usize) -> usize {
@@ -174,36 +173,35 @@ impl Agenda {
 
     /// The slots in one of those words that are undecided, and in the current group.
     #[inline(always)]
-    pub(super) fn undecided_in(&self, word: usize, engine: &Engine) -> u64 {
+    pub(super) fn undecided_in(&self, word: usize, domains: &Domains) -> u64 {
         let in_group = self.slots.end.saturating_sub(word * WORD_BITS).clamp(1, WORD_BITS);
-        let listed =
-            engine.domains.trail.get(self.pending + word) & bitmap::through_bit(in_group - 1);
+        let listed = domains.trail.get(self.pending + word) & bitmap::through_bit(in_group - 1);
         match self.runs[word] {
-            Some(start) => listed & !decided_from(start as usize, engine),
+            Some(start) => listed & !decided_from(start as usize, domains),
             None => bitmap::ones(listed)
-                .map(|bit| u64::from(self.is_undecided(word * WORD_BITS + bit, engine)) << bit)
+                .map(|bit| u64::from(self.is_undecided(word * WORD_BITS + bit, domains)) << bit)
                 .sum(),
         }
     }
 
     /// The undecided variables of the current group.
     #[inline]
-    pub(super) fn undecided(&self, engine: &Engine) -> impl Iterator<Item = IntVar> {
+    pub(super) fn undecided(&self, domains: &Domains) -> impl Iterator<Item = IntVar> {
         self.words().flat_map(move |word| {
-            bitmap::ones(self.undecided_in(word, engine))
+            bitmap::ones(self.undecided_in(word, domains))
                 .map(move |bit| self.views[word * WORD_BITS + bit])
         })
     }
 
-    /// Takes the next variable that has changed or been restored, and tells its tournament.
+    /// Tells its tournament that a variable's domain or score may have changed.
     #[inline]
-    pub(crate) fn next_touched(&mut self, engine: &mut Engine) -> Option<usize> {
-        let index = engine.domains.next_touched()?;
-        if let Some(&slot) = self.slot_of.get(index).filter(|&&slot| slot != NO_SLOT) {
+    pub(crate) fn note_change(&mut self, index: usize) {
+        if self.tournaments.has_any()
+            && let Some(&slot) = self.slot_of.get(index).filter(|&&slot| slot != NO_SLOT)
+        {
             let group = self.group_of(slot as usize);
             self.tournaments.mark(group, slot as usize - self.groups[group].slots.start);
         }
-        Some(index)
     }
 
     #[inline]
@@ -214,7 +212,7 @@ impl Agenda {
 
 /// A bit for each of the 64 variables from `start` on that is decided.
 #[inline(always)]
-fn decided_from(start: usize, engine: &Engine) -> u64 {
-    let [low, high] = [0, 1].map(|next| engine.domains.decided_word(start / WORD_BITS + next));
+fn decided_from(start: usize, domains: &Domains) -> u64 {
+    let [low, high] = [0, 1].map(|next| domains.decided_word(start / WORD_BITS + next));
     ((u128::from(high) << WORD_BITS | u128::from(low)) >> (start % WORD_BITS)) as u64
 }

@@ -1,22 +1,21 @@
 //! The two traits, in forms that can be boxed and that overrule an unusable choice.
 
-use super::state::Position;
+use dyn_clone::DynClone;
+
 use super::{Decision, Failure, SearchState, ValueOrder, VariableOrder};
 use crate::store::{Domains, IntVar};
 
-pub(crate) trait AnyVariableOrder: Send + Sync {
+pub(crate) trait AnyVariableOrder: DynClone + Send + Sync {
     /// The order's choice if it is usable.
-    fn select(&mut self, position: &mut Position) -> Option<IntVar>;
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar>;
     fn on_failure(&mut self, failure: &Failure<'_>);
     fn on_restart(&mut self);
-    fn clone_boxed(&self) -> Box<dyn AnyVariableOrder>;
 }
 
 impl<O: VariableOrder> AnyVariableOrder for O {
-    fn select(&mut self, position: &mut Position) -> Option<IntVar> {
-        let mut state = SearchState(position);
-        let chosen = VariableOrder::select(self, &mut state);
-        if chosen == state.0.agenda.vouched {
+    fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
+        let chosen = VariableOrder::select(self, state);
+        if chosen == state.at.agenda.vouched {
             return chosen;
         }
         let fits = |var: IntVar| var == var.underlying() || state.layouts.check(var).is_ok();
@@ -30,24 +29,18 @@ impl<O: VariableOrder> AnyVariableOrder for O {
     fn on_restart(&mut self) {
         VariableOrder::on_restart(self);
     }
-
-    fn clone_boxed(&self) -> Box<dyn AnyVariableOrder> {
-        Box::new(self.clone())
-    }
 }
 
-pub(crate) trait AnyValueOrder: Send + Sync {
+pub(crate) trait AnyValueOrder: DynClone + Send + Sync {
     /// The order's decision if it is usable, and otherwise the least value.
-    fn decide(&mut self, var: IntVar, position: &mut Position) -> Decision;
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision;
     fn on_solution(&mut self, solution: &Domains);
     fn on_restart(&mut self);
-    fn clone_boxed(&self) -> Box<dyn AnyValueOrder>;
 }
 
 impl<O: ValueOrder> AnyValueOrder for O {
-    fn decide(&mut self, var: IntVar, position: &mut Position) -> Decision {
-        let mut state = SearchState(position);
-        ValueOrder::decide(self, var, &mut state).or_usable(var, &state)
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        ValueOrder::decide(self, var, state).or_usable(var, state)
     }
 
     fn on_solution(&mut self, solution: &Domains) {
@@ -57,8 +50,7 @@ impl<O: ValueOrder> AnyValueOrder for O {
     fn on_restart(&mut self) {
         ValueOrder::on_restart(self);
     }
-
-    fn clone_boxed(&self) -> Box<dyn AnyValueOrder> {
-        Box::new(self.clone())
-    }
 }
+
+dyn_clone::clone_trait_object!(AnyVariableOrder);
+dyn_clone::clone_trait_object!(AnyValueOrder);

@@ -1,8 +1,7 @@
 //! What heuristics and observers are told about a dead end.
 
-use crate::model::compile::{Compiled, OBJECTIVE};
-use crate::propagation::blame::Suspects;
-use crate::propagation::engine::Engine;
+use std::fmt::Debug;
+
 use crate::store::IntVar;
 
 /// The kind of demand that a failed node could not meet.
@@ -25,45 +24,42 @@ pub enum Cause {
 /// Why a node of the search has no solution. Each detail is worked out only if it is asked for.
 #[derive(Debug)]
 pub struct Failure<'a> {
-    pub(crate) compiled: &'a Compiled,
-    pub(crate) engine: &'a Engine,
     pub(crate) decided: Option<IntVar>,
-    /// The cause, unless the engine blames a constraint.
-    pub(crate) unmet: &'a Cause,
+    pub(crate) blame: &'a dyn Blame,
+}
+
+/// Works out the details of a [`Failure`].
+pub(crate) trait Blame: Debug + Sync {
+    fn cause(&self) -> Cause;
+    fn constraint(&self) -> Option<String>;
+    fn emptied(&self) -> Option<IntVar>;
+    fn variables(&self) -> Vec<IntVar>;
 }
 
 impl Failure<'_> {
     /// The variable of the decision that led here. `None` at the root.
     pub fn decided(&self) -> Option<IntVar> {
-        self.decided.filter(|var| var.index() < self.engine.domains.first_helper)
+        self.decided
     }
 
     /// What kind of demand failed.
     pub fn cause(&self) -> Cause {
-        match self.engine.failed_constraint() {
-            Some(position) if position < self.compiled.constraints.len() => Cause::Constraint,
-            Some(_) => Cause::Objective,
-            None => *self.unmet,
-        }
+        self.blame.cause()
     }
 
     /// The name, or else the text, of the constraint that failed. `None` if the
     /// [cause](Self::cause) is the bound, a nogood or an assumption.
     pub fn constraint(&self) -> Option<String> {
-        let constraint = self.compiled.constraints.get(self.engine.failed_constraint()?);
-        Some(constraint.map_or_else(|| OBJECTIVE.into(), |it| self.compiled.model.name_of(it)))
+        self.blame.constraint()
     }
 
     /// The variable that lost its last value, if that is how the constraint failed.
     pub fn emptied(&self) -> Option<IntVar> {
-        let domains = &self.engine.domains;
-        let users = IntVar::ZERO_INDEX + 1..domains.first_helper;
-        self.engine.emptied().filter(|it| users.contains(it)).map(|it| domains.layouts.handle(it))
+        self.blame.emptied()
     }
 
     /// The variables of the part of the constraint that failed.
     pub fn variables(&self) -> Vec<IntVar> {
-        let handle = |index| self.engine.domains.layouts.handle(index);
-        self.engine.suspects(&mut Suspects::default()).map(handle).collect()
+        self.blame.variables()
     }
 }

@@ -65,6 +65,7 @@ macro_rules! named {
         $(#[$doc])*
         ///
         /// Parsing ignores letter case, and takes `_` for `-`.
+        #[derive(Clone)]
         pub struct $name {
             position: usize,
             order: Box<dyn $any>,
@@ -79,7 +80,7 @@ macro_rules! named {
             /// Boxes any order, and one of these without a second call through it.
             pub(crate) fn unwrapped(order: impl $any + 'static) -> Box<dyn $any> {
                 match (&order as &dyn Any).downcast_ref::<Self>() {
-                    Some(named) => named.order.clone_boxed(),
+                    Some(named) => named.order.clone(),
                     None => Box::new(order),
                 }
             }
@@ -105,12 +106,6 @@ macro_rules! named {
                     name: name.into(),
                     known: $entries.iter().map(|entry| entry.0).collect(),
                 })
-            }
-        }
-
-        impl Clone for $name {
-            fn clone(&self) -> Self {
-                Self { position: self.position, order: self.order.clone_boxed() }
             }
         }
 
@@ -158,7 +153,7 @@ named! {
 
 impl VariableOrder for NamedVariableOrder {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
-        self.order.select(state.0)
+        self.order.select(state)
     }
 
     fn on_failure(&mut self, failure: &Failure<'_>) {
@@ -172,7 +167,7 @@ impl VariableOrder for NamedVariableOrder {
 
 impl ValueOrder for NamedValueOrder {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        self.order.decide(var, state.0)
+        self.order.decide(var, state)
     }
 
     fn on_solution(&mut self, solution: &Domains) {

@@ -3,6 +3,7 @@
 use super::boxed::{AnyValueOrder, AnyVariableOrder};
 use super::{NamedValueOrder, NamedVariableOrder, ValueOrder, VariableOrder};
 
+#[derive(Clone)]
 pub(crate) struct Orders {
     pub(crate) variable: Box<dyn AnyVariableOrder>,
     pub(crate) value: Box<dyn AnyValueOrder>,
@@ -14,12 +15,6 @@ impl Orders {
             variable: NamedVariableOrder::unwrapped(variable),
             value: NamedValueOrder::unwrapped(value),
         }
-    }
-}
-
-impl Clone for Orders {
-    fn clone(&self) -> Self {
-        Self { variable: self.variable.clone_boxed(), value: self.value.clone_boxed() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::state::sealed::Keyed;
 use super::{SearchState, VariableOrder};
 use crate::store::IntVar;
 
@@ -18,31 +19,14 @@ use crate::store::IntVar;
 /// assert_eq!(solver.solutions().nth(1).unwrap().values([x, y]), [1, 1]);
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub trait Ranking: VariableOrder + sealed::Keyed {
+pub trait Ranking: VariableOrder + Keyed {
     /// The same order, with its ties broken by another.
     fn then(self, tie_break: impl Ranking) -> impl Ranking {
         Then(self, tie_break)
     }
 }
 
-impl<K: sealed::Keyed + VariableOrder> Ranking for K {}
-
-pub(super) mod sealed {
-    use super::{IntVar, SearchState};
-
-    #[doc(hidden)]
-    pub trait Keyed {
-        type Key: Ord + Copy + Send + Sync + 'static;
-        /// A variable's key changes only when it is touched, so a tournament can keep up.
-        const IS_LOCAL: bool = true;
-
-        /// At full strength no undecided variable has a lesser key, so a scan can end there.
-        const UNBEATABLE: Option<Self::Key> = None;
-
-        fn key(&self, state: &SearchState<'_>, var: IntVar) -> Self::Key;
-    }
-}
-use sealed::Keyed;
+impl<K: Keyed + VariableOrder> Ranking for K {}
 
 /// Positive floats order as their bits do.
 fn ratio(size: u64, weight: f64) -> u64 {
@@ -99,7 +83,7 @@ rankings! {
     /// The variable with the fewest values for how often recent decisions have narrowed it. After
     /// Michel and Van Hentenryck (2012).
     Activity: u64 = |state, var| {
-        ratio(state.size(var), state.0.history.activity(var.index(), &state.0.engine))
+        ratio(state.size(var), state.at.history.activity(var.index()))
     };
 
     /// The variable with the widest gap between its two least values.
@@ -110,7 +94,7 @@ rankings! {
 
     /// As a variable order, a shuffle that is made again at each restart. As a value order, any
     /// value with equal chance. The [seed](crate::Solver::seed) determines both.
-    Random: u64 = |state, var| state.0.history.lot(var.index(), &state.0.engine);
+    Random: u64 = |state, var| state.at.history.lot(var.index());
 }
 
 #[derive(Clone, Debug)]

@@ -77,6 +77,11 @@ impl Standing {
 pub(super) struct Tournaments(Vec<Standing>);
 
 impl Tournaments {
+    #[inline]
+    pub(super) fn has_any(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     pub(super) fn of(&mut self, group: usize) -> &mut Standing {
         if self.0.len() <= group {
             self.0.resize_with(group + 1, Standing::default);

@@ -134,7 +134,7 @@ impl ValueOrder for MinThenSplit {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
         const MOST_TO_WALK: u64 = 16;
         if state.size(var) > MOST_TO_WALK {
-            self.has_come_up.resize(state.first_helper, false);
+            self.has_come_up.resize(state.first_auxiliary, false);
             if std::mem::replace(&mut self.has_come_up[var.index()], true) {
                 return SplitLow.decide(var, state);
             }

@@ -48,6 +48,6 @@ pub struct InputOrder;
 
 impl VariableOrder for InputOrder {
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
-        state.vouch_for(state.0.agenda.first)
+        state.vouch_for(state.at.agenda.first)
     }
 }

@@ -5,10 +5,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::declaration::{Kind, Shape};
-use super::error::Fault;
-use super::logic::Logic;
-use super::{Constraint, Expr, Grid, Model, all_different, element, sum};
+use super::globals::all_different;
+use super::syntax::Logic;
+use super::{Constraint, Expr, Grid, Model, element, sum};
 use crate::domain::Domain;
+use crate::flat::fault::Fault;
 use crate::store::{Domains, IntVar};
 
 /// A variable that takes one of a list of options of any type, such as an enum or strings.

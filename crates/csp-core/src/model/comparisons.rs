@@ -1,6 +1,6 @@
 //! Comparisons, which make constraints of expressions.
 
-use super::logic::{Comparison, Logic};
+use super::syntax::{Comparison, Logic};
 use super::{Constraint, Expr};
 use crate::domain::Domain;
 use crate::store::IntVar;

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::{Deref, Range};
-use std::sync::{Arc, OnceLock};
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::Constraint;
+use super::syntax::Constraint;
 
 type Make = Arc<dyn Fn(usize) -> Constraint + Send + Sync>;
 
@@ -17,12 +17,10 @@ struct Series {
     make: Make,
 }
 
-/// It also reads as a slice, but that makes and keeps every series.
 #[derive(Clone, Default)]
 pub(crate) struct Constraints {
     stored: Vec<Constraint>,
     series: Vec<Series>,
-    all: OnceLock<Vec<Constraint>>,
 }
 
 impl Constraints {
@@ -31,15 +29,13 @@ impl Constraints {
         self.stored.len() + made
     }
 
-    pub(super) fn push(&mut self, constraint: Constraint) -> &mut Constraint {
-        self.all.take();
+    pub(crate) fn push(&mut self, constraint: Constraint) -> &mut Constraint {
         let position = self.stored.len();
         self.stored.push(constraint);
         &mut self.stored[position]
     }
 
     pub(super) fn push_series(&mut self, count: usize, make: Make) {
-        self.all.take();
         let positions = self.len()..self.len().saturating_add(count);
         assert!(u32::try_from(positions.end).is_ok(), "a model has under 2^32 constraints");
         self.series.push(Series { positions, stored_before: self.stored.len(), make });
@@ -58,7 +54,7 @@ impl Constraints {
     }
 
     /// Keeps none of those that it makes.
-    pub(crate) fn one_by_one(&self) -> impl Iterator<Item = Cow<'_, Constraint>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Cow<'_, Constraint>> {
         (0..).map_while(|position| self.at(position))
     }
 }
@@ -69,19 +65,8 @@ impl From<Vec<Constraint>> for Constraints {
     }
 }
 
-impl Deref for Constraints {
-    type Target = [Constraint];
-
-    fn deref(&self) -> &[Constraint] {
-        if self.series.is_empty() {
-            return &self.stored;
-        }
-        self.all.get_or_init(|| self.one_by_one().map(Cow::into_owned).collect())
-    }
-}
-
 impl fmt::Debug for Constraints {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.one_by_one()).finish()
+        f.debug_list().entries(self.iter()).finish()
     }
 }

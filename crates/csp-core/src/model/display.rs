@@ -3,11 +3,11 @@
 use std::fmt::{self, Write};
 
 use super::declaration::{Kind, Shape};
-use super::error::Fault;
-use super::expr::{Atom, Call, Function};
-use super::logic::{Comparison, Connective, Logic};
-use super::{Constraint, Expr, Model};
+use super::syntax::{Call, Comparison, Connective, Leaf, Logic};
+use super::{Constraint, Expr, Model, ModelError};
 use crate::domain::Domain;
+use crate::flat::Function;
+use crate::flat::fault::Fault;
 use crate::store::IntVar;
 
 /// A constraint's text is cut here. With shared parts it could be longer than any memory.
@@ -25,8 +25,8 @@ impl fmt::Display for Model {
             writeln!(f, "{}{shape} in {}", declaration.name, declaration.values())?;
         }
         self.constraints.iter().try_for_each(|constraint| match &constraint.name {
-            Some(name) => writeln!(f, "{name}: {}", self.text_of(constraint)),
-            None => writeln!(f, "{}", self.text_of(constraint)),
+            Some(name) => writeln!(f, "{name}: {}", self.text_of(&constraint)),
+            None => writeln!(f, "{}", self.text_of(&constraint)),
         })
     }
 }
@@ -37,7 +37,21 @@ impl Model {
         constraint.name.as_deref().map_or_else(|| self.text_of(constraint), String::from)
     }
 
-    pub(super) fn text_of(&self, constraint: &Constraint) -> String {
+    /// The error for a mistake in the constraint at this position.
+    pub(crate) fn blame(
+        &self,
+        fault: Fault,
+        constraint: &Constraint,
+        position: usize,
+    ) -> ModelError {
+        let name = match &constraint.name {
+            Some(name) => name.to_string(),
+            None => format!("#{}: {}", position + 1, self.text_of(constraint)),
+        };
+        fault.in_constraint(name, Some(position))
+    }
+
+    fn text_of(&self, constraint: &Constraint) -> String {
         let mut printer = Printer { model: self, text: String::new() };
         if printer.constraint(constraint).is_err() {
             printer.text.push_str("...");
@@ -106,6 +120,7 @@ impl Printer<'_> {
                     it.separated(&global.lists, ", ", |it, list| it.list(list))
                 })
             }
+            Logic::Propagator(name, _) => write!(self, "{name}()"),
             Logic::Not(inner) => self.enclosed(["not (", ")"], |it| it.constraint(inner)),
             Logic::Join(connective, parts) if parts.is_empty() => {
                 write!(self, "{}", *connective == Connective::And)
@@ -127,7 +142,7 @@ impl Printer<'_> {
     /// A choice's options print as themselves.
     fn membership(&mut self, expr: &Expr, values: &Domain) -> fmt::Result {
         self.expression(expr)?;
-        if let (Some((1, Atom::Var(var))), 0) = (expr.terms.only(), expr.constant)
+        if let (Some((1, Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant)
             && let Some(Kind::Choice(labels)) = self.model.declaration_of(*var).map(|it| &it.kind)
         {
             let chosen = labels.iter().zip(0..).filter(|&(_, position)| values.contains(position));
@@ -144,7 +159,7 @@ impl Printer<'_> {
     }
 
     fn expression(&mut self, expr: &Expr) -> fmt::Result {
-        for (position, (weight, atom)) in expr.terms.iter().enumerate() {
+        for (position, (weight, leaf)) in expr.terms.iter().enumerate() {
             self.write_str(
                 [["", "-"], [" + ", " - "]][usize::from(position > 0)][usize::from(weight < 0)],
             )?;
@@ -152,12 +167,12 @@ impl Printer<'_> {
             if is_scaled {
                 write!(self, "{} * ", weight.unsigned_abs())?;
             }
-            match atom {
-                Atom::Var(var) => self.variable(*var)?,
-                Atom::Call(call) if is_scaled && is_infix(call) => {
+            match leaf {
+                Leaf::Var(var) => self.variable(*var)?,
+                Leaf::Call(call) if is_scaled && is_infix(call) => {
                     self.enclosed(["(", ")"], |it| it.call(call))?
                 }
-                Atom::Call(call) => self.call(call)?,
+                Leaf::Call(call) => self.call(call)?,
             }
         }
         match expr.constant {
@@ -174,15 +189,23 @@ impl Printer<'_> {
 
     fn operand(&mut self, expr: &Expr) -> fmt::Result {
         let is_simple = match expr.terms.only() {
-            Some((1, atom)) => {
-                expr.constant == 0 && !matches!(atom, Atom::Call(call) if is_infix(call))
+            Some((1, leaf)) => {
+                expr.constant == 0 && !matches!(leaf, Leaf::Call(call) if is_infix(call))
             }
             _ => expr.terms.is_empty(),
         };
         self.enclosed(if is_simple { ["", ""] } else { ["(", ")"] }, |it| it.expression(expr))
     }
 
-    fn call(&mut self, Call { function, operands }: &Call) -> fmt::Result {
+    fn call(&mut self, call: &Call) -> fmt::Result {
+        match call {
+            Call::Function(function, operands) => self.function(function, operands),
+            Call::Truth(constraint) => self.enclosed(["(", ")"], |it| it.constraint(constraint)),
+            Call::Faulty(_) => self.write_str("?"),
+        }
+    }
+
+    fn function(&mut self, function: &Function, operands: &[Expr]) -> fmt::Result {
         let arguments = |it: &mut Self| it.separated(operands, ", ", Self::expression);
         match function {
             Function::Product => self.separated(operands, " * ", Self::operand),
@@ -200,10 +223,6 @@ impl Printer<'_> {
             Function::Count(value) => {
                 self.enclosed(["count(", &format!(", {value})")], |it| it.list(operands))
             }
-            Function::Truth(constraint) => {
-                self.enclosed(["(", ")"], |it| it.constraint(constraint))
-            }
-            Function::Faulty(_) => self.write_str("?"),
         }
     }
 
@@ -216,7 +235,7 @@ impl Printer<'_> {
 }
 
 fn is_infix(call: &Call) -> bool {
-    matches!(call.function, Function::Product | Function::Quotient | Function::Remainder)
+    matches!(call, Call::Function(Function::Product | Function::Quotient | Function::Remainder, _))
 }
 
 impl Comparison {

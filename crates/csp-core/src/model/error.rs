@@ -1,9 +1,6 @@
 //! Mistakes in a model.
 
-use std::sync::Arc;
-
-use crate::propagation::setup::Refusal;
-use crate::store::Misuse;
+use crate::flat::fault::Fault;
 
 /// How deep functions and logical operators may nest. It bounds the recursion over expressions.
 pub(super) const MOST_NESTING: u32 = 200;
@@ -41,6 +38,9 @@ pub enum ModelError {
     Overflow {
         /// The constraint's name.
         constraint: String,
+        /// Its position from 0, among the model's constraints or the assumptions. `None` for an
+        /// objective.
+        position: Option<usize>,
     },
     /// A constraint is nested too deeply. Sums and chains of one operator, however long, are flat.
     #[error("the constraint `{constraint}` is nested more than {MOST_NESTING} deep")]
@@ -103,30 +103,11 @@ pub enum ModelError {
     },
 }
 
-/// A mistake whose constraint is not yet known. Operators cannot return errors, so an expression
-/// carries one until it is compiled.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    Foreign,
-    Overflow,
-    TooDeep,
-    UnequalLengths([usize; 2]),
-    Invalid(&'static str),
-    UnknownOption(Arc<str>),
-    TooLarge,
-}
-
 impl Fault {
-    pub(super) const NO_EXTREME: Self = Self::Invalid("takes the extreme of an empty list");
-
-    pub(super) fn unless_equal(one: usize, other: usize) -> Result<(), Self> {
-        if one == other { Ok(()) } else { Err(Self::UnequalLengths([one, other])) }
-    }
-
-    pub(super) fn in_constraint(self, constraint: String) -> ModelError {
+    pub(crate) fn in_constraint(self, constraint: String, position: Option<usize>) -> ModelError {
         match self {
             Self::Foreign => ModelError::ForeignVariable { constraint },
-            Self::Overflow => ModelError::Overflow { constraint },
+            Self::Overflow => ModelError::Overflow { constraint, position },
             Self::TooDeep => ModelError::TooDeep { constraint },
             Self::UnequalLengths(lengths) => ModelError::UnequalLengths { constraint, lengths },
             Self::Invalid(problem) => ModelError::InvalidArgument { constraint, problem },
@@ -134,24 +115,6 @@ impl Fault {
                 ModelError::UnknownOption { constraint, option: option.to_string() }
             }
             Self::TooLarge => ModelError::TooLarge { constraint },
-        }
-    }
-}
-
-impl From<Misuse> for Fault {
-    fn from(misuse: Misuse) -> Self {
-        match misuse {
-            Misuse::Foreign => Self::Foreign,
-            Misuse::Overflow => Self::Overflow,
-        }
-    }
-}
-
-impl From<Refusal> for Fault {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Misuse(misuse) => misuse.into(),
-            Refusal::TooLarge => Self::TooLarge,
         }
     }
 }

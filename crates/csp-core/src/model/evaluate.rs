@@ -1,30 +1,28 @@
 //! What expressions and constraints come to once every variable has a value.
 //!
-//! It computes with the values themselves, so it finds an overflow only where there is one.
+//! It reads the model as it was written, so it is a check on flattening too. It computes with the
+//! values themselves, so it finds an overflow only where there is one.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::error::Fault;
-use super::expr::{Atom, Call, Function};
-use super::logic::{Comparison, Connective, Global, Logic};
-use super::{Constraint, Expr, Meaning};
-use crate::store::IntVar;
+use super::syntax::{Call, Comparison, Connective, Constraint, Expr, GlobalCall, Leaf, Logic};
+use crate::domain::Domain;
+use crate::flat::Function;
+use crate::flat::fault::Fault;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::pace::USERS_CODE;
+use crate::propagation::propagator::SharedPropagator;
+use crate::propagation::verifier::Verifier;
+use crate::store::{Domains, IntVar, Layouts};
 
-/// A value for every variable, and a way to judge what is not arithmetic or logic.
-pub(crate) trait Valuation {
-    fn read(&self, var: IntVar) -> i64;
-
-    /// Whether a built-in holds for the values of its lists, end to end.
-    fn satisfies(&mut self, global: &Global, operands: &[i64]) -> Result<bool, Fault>;
-
-    /// Whether a user's propagator holds.
-    fn accepts(&mut self, propagator: &Constraint) -> Result<bool, Fault>;
-}
-
-enum NoValue {
+/// Why there is no value.
+#[derive(Debug)]
+pub(crate) enum NoValue {
     Undefined,
     Faulty(Fault),
+    Stopped(StopReason),
 }
 
 impl From<Fault> for NoValue {
@@ -33,13 +31,15 @@ impl From<Fault> for NoValue {
     }
 }
 
-/// `None` for what is undefined.
-fn defined<T>(result: Result<T, NoValue>) -> Result<Option<T>, Fault> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(NoValue::Undefined) => Ok(None),
-        Err(NoValue::Faulty(fault)) => Err(fault),
+impl From<StopReason> for NoValue {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
     }
+}
+
+/// `None` for what is undefined.
+fn defined<T>(result: Result<T, NoValue>) -> Result<Option<T>, NoValue> {
+    if let Err(NoValue::Undefined) = result { Ok(None) } else { result.map(Some) }
 }
 
 /// An exact sum of any number of products: `carries` times 2¹²⁸, plus `rest`.
@@ -56,39 +56,53 @@ impl Total {
     }
 }
 
-pub(crate) struct Evaluator<V> {
-    valuation: V,
-    // Shared parts are computed once.
-    truths: HashMap<*const Logic, bool>,
-    results: HashMap<*const Call, Option<i64>>,
+pub(crate) struct Evaluator<'a> {
+    layouts: &'a Layouts,
+    /// Each variable's, at its index.
+    values: &'a [i64],
+    clock: &'a mut Clock,
+    verifier: Verifier,
+    /// Shared parts are computed once. Each is kept, so that no later one takes its address.
+    known: HashMap<usize, (Option<i64>, Arc<dyn Any>)>,
 }
 
-impl<V: Valuation> Evaluator<V> {
-    pub(crate) fn new(valuation: V) -> Self {
-        Self { valuation, truths: HashMap::new(), results: HashMap::new() }
+impl<'a> Evaluator<'a> {
+    pub(crate) fn new(layouts: &'a Layouts, values: &'a [i64], clock: &'a mut Clock) -> Self {
+        Self { layouts, values, clock, verifier: Verifier::default(), known: HashMap::new() }
     }
 
-    /// `None` if it is undefined.
-    pub(crate) fn value_of(&mut self, expr: &Expr) -> Result<Option<i64>, Fault> {
-        defined(self.value(expr))
+    /// It is never undefined.
+    pub(crate) fn holds(&mut self, constraint: &Constraint) -> Result<bool, NoValue> {
+        let truth = self.once(&constraint.logic, false, |it| it.truth(constraint).map(i64::from));
+        Ok(defined(truth)? == Some(1))
     }
 
-    pub(crate) fn holds(&mut self, constraint: &Constraint) -> Result<bool, Fault> {
-        let address = Arc::as_ptr(&constraint.logic);
-        if let Some(&truth) = self.truths.get(&address) {
-            return Ok(truth);
+    fn once(
+        &mut self,
+        part: &Arc<impl Any>,
+        is_in_stem: bool,
+        compute: impl FnOnce(&mut Self) -> Result<i64, NoValue>,
+    ) -> Result<i64, NoValue> {
+        self.clock.spend(16)?;
+        if Arc::strong_count(part) == 1 && !is_in_stem {
+            return compute(self);
         }
-        let truth = defined(self.truth(constraint))?.unwrap_or(false);
-        if Arc::strong_count(&constraint.logic) > 1 {
-            self.truths.insert(address, truth);
+        let address = Arc::as_ptr(part).addr();
+        if !self.known.contains_key(&address) {
+            let value = defined(compute(self))?;
+            self.known.insert(address, (value, part.clone()));
         }
-        Ok(truth)
+        self.known[&address].0.ok_or(NoValue::Undefined)
+    }
+
+    fn read(&self, var: IntVar) -> i64 {
+        var.show(self.values[self.layouts.index_of(var)])
     }
 
     fn truth(&mut self, constraint: &Constraint) -> Result<bool, NoValue> {
         Ok(match &*constraint.logic {
             Logic::Faulty(fault) => return Err(fault.clone().into()),
-            Logic::Literal(literal) => self.valuation.read(*literal) == 1,
+            Logic::Literal(literal) => self.read(*literal) == 1,
             Logic::Compare(left, comparison, right) => {
                 let order = self.sum(left)?.cmp(&self.sum(right)?);
                 match comparison {
@@ -102,13 +116,13 @@ impl<V: Valuation> Evaluator<V> {
             }
             Logic::Member(_, set) if set.overflowed() => return Err(Fault::Overflow.into()),
             Logic::Member(expr, set) => set.contains(self.value(expr)?),
-            Logic::Global(Global { meaning: Meaning::Propagator(_), .. }) => {
-                self.valuation.accepts(constraint)?
+            Logic::Global(GlobalCall { mistake: Some(fault), .. }) => {
+                return Err(fault.clone().into());
             }
-            Logic::Global(global) => {
-                let operands = self.values(global.lists.iter().flatten())?;
-                self.valuation.satisfies(global, &operands)?
+            Logic::Global(GlobalCall { global, lists, .. }) => {
+                global.holds(&self.values(lists.iter().flatten())?, self.clock)?
             }
+            Logic::Propagator(_, propagator) => self.accepts(propagator)?,
             Logic::Not(inner) => !self.holds(inner)?,
             Logic::Join(Connective::And, parts) => !self.any_is(false, parts)?,
             Logic::Join(Connective::Or, parts) => self.any_is(true, parts)?,
@@ -120,7 +134,7 @@ impl<V: Valuation> Evaluator<V> {
         })
     }
 
-    fn any_is(&mut self, truth: bool, parts: &[Constraint]) -> Result<bool, Fault> {
+    fn any_is(&mut self, truth: bool, parts: &[Constraint]) -> Result<bool, NoValue> {
         for part in parts {
             if self.holds(part)? == truth {
                 return Ok(true);
@@ -131,16 +145,18 @@ impl<V: Valuation> Evaluator<V> {
 
     fn sum(&mut self, expr: &Expr) -> Result<Total, NoValue> {
         let constant = Total { carries: 0, rest: expr.constant.into() };
-        expr.terms.iter().try_fold(constant, |total, (weight, atom)| {
-            let value = match atom {
-                Atom::Var(var) => self.valuation.read(*var),
-                Atom::Call(call) => self.call(call)?.ok_or(NoValue::Undefined)?,
+        let has_stem = expr.terms.has_stem();
+        self.clock.spend(expr.terms.len())?;
+        expr.terms.iter().try_fold(constant, |total, (weight, leaf)| {
+            let value = match leaf {
+                Leaf::Var(var) => self.read(*var),
+                Leaf::Call(call) => self.once(call, has_stem, |it| it.call(call))?,
             };
             Ok(total.plus(i128::from(weight) * i128::from(value)))
         })
     }
 
-    fn value(&mut self, expr: &Expr) -> Result<i64, NoValue> {
+    pub(crate) fn value(&mut self, expr: &Expr) -> Result<i64, NoValue> {
         match self.sum(expr)? {
             Total { carries: 0, rest } => narrow(rest),
             _ => Err(Fault::Overflow.into()),
@@ -154,40 +170,27 @@ impl<V: Valuation> Evaluator<V> {
         list.into_iter().map(|it| self.value(it)).collect()
     }
 
-    fn call(&mut self, call: &Arc<Call>) -> Result<Option<i64>, Fault> {
-        if let Some(&result) = self.results.get(&Arc::as_ptr(call)) {
-            return Ok(result);
+    fn call(&mut self, call: &Call) -> Result<i64, NoValue> {
+        match call {
+            Call::Faulty(fault) => Err(fault.clone().into()),
+            Call::Truth(constraint) => self.holds(constraint).map(i64::from),
+            Call::Function(Function::Maximum | Function::Minimum, none) if none.is_empty() => {
+                Err(Fault::NO_EXTREME.into())
+            }
+            Call::Function(function, operands) => {
+                narrow(function.apply(&self.values(operands)?).ok_or(NoValue::Undefined)?)
+            }
         }
-        let operands = self.values(&call.operands);
-        let result = defined(operands.and_then(|it| self.apply(&call.function, &it)))?;
-        if Arc::strong_count(call) > 1 {
-            self.results.insert(Arc::as_ptr(call), result);
-        }
-        Ok(result)
     }
 
-    fn apply(&mut self, function: &Function, operands: &[i64]) -> Result<i64, NoValue> {
-        let wide = |position: usize| i128::from(operands[position]);
-        let index = |position: usize| usize::try_from(operands[position]).ok();
-        let result = match *function {
-            Function::Faulty(ref fault) => return Err(fault.clone().into()),
-            Function::Truth(ref constraint) => Some(self.holds(constraint)?.into()),
-            Function::Product => Some(wide(0) * wide(1)),
-            Function::Quotient => wide(0).checked_div(wide(1)),
-            Function::Remainder => wide(0).checked_rem(wide(1)),
-            Function::Absolute => Some(wide(0).abs()),
-            Function::Maximum => return Ok(*operands.iter().max().ok_or(Fault::NO_EXTREME)?),
-            Function::Minimum => return Ok(*operands.iter().min().ok_or(Fault::NO_EXTREME)?),
-            Function::Element => index(0).and_then(|at| operands[1..].get(at)).map(|&it| it.into()),
-            Function::Cell { width } => {
-                let row = index(0).and_then(|at| operands[2..].chunks(width.max(1)).nth(at));
-                row.zip(index(1)).and_then(|(row, at)| row.get(at)).map(|&it| it.into())
-            }
-            Function::Count(value) => {
-                Some(operands.iter().filter(|&&it| it == value).count() as i128)
-            }
+    fn accepts(&mut self, propagator: &SharedPropagator) -> Result<bool, NoValue> {
+        self.clock.spend(USERS_CODE)?;
+        let fixed = || {
+            let domains = Vec::from_iter(self.values.iter().map(|&value| Domain::from([value])));
+            Domains::new(self.layouts.owners().zip(&domains), domains.len())
         };
-        narrow(result.ok_or(NoValue::Undefined)?)
+        let number = self.verifier.prepare(propagator, fixed).map_err(Fault::from)?;
+        Ok(self.verifier.accepts(number, |_, var| self.values[var.index()]))
     }
 }
 

@@ -3,109 +3,32 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use super::error::{Fault, MOST_NESTING};
+use super::boolean::BoolVar;
+use super::error::MOST_NESTING;
+use super::syntax::{Call, Constraint, Expr, Leaf};
 use super::terms::Terms;
-use super::{BoolVar, Constraint};
 use crate::domain::Integer;
+use crate::flat::Function;
+use crate::flat::fault::Fault;
 use crate::store::IntVar;
-
-/// An integer computed from variables.
-///
-/// `+ - * / %` and negation make one from variables, `i64` constants and other expressions. A
-/// [`BoolVar`] or a [`Constraint`] counts as 1 or 0. Division truncates toward zero and a remainder
-/// has the dividend's sign, as in Rust. Borrow an expression to use it twice, as in `&total * 2`,
-/// or clone it for `abs`, `min` and `max`.
-///
-/// A function or a comparison takes constants of any [integer type](Integer), as in
-/// `x.at_most(list.len())`. A literal there is an `i32`, so a larger one needs a suffix.
-///
-/// ```
-/// use csp_core::Model;
-///
-/// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 0..10), model.int("y", 0..10));
-/// let number = 10 * x + y;
-/// model.require((&number % 7).equals(0));
-/// model.require((x.at_least(5) + y.at_least(5) + (x - y).abs()).equals(2));
-///
-/// let solution = model.solver()?.solutions().last().unwrap();
-/// assert_eq!(solution.value(&number), 77);
-/// # Ok::<(), csp_core::ModelError>(())
-/// ```
-///
-/// # Undefined values
-///
-/// A division by zero and an index out of range have no value, and nor has any expression that
-/// contains one. That makes the *nearest comparison or global constraint around it* false, and
-/// nothing more. So for `y = 0`, both `(6 / y).equals(3)` and `(6 / y).not_equals(3)` are false,
-/// `!(6 / y).equals(3)` is true, and so is `y.equals(0) | (6 / y).equals(3)`.
-///
-/// # Overflow
-///
-/// Arithmetic is exact or refused. A comparison of sums is computed in 128 bits where it needs
-/// them. Each weight and constant, and every value that a function or its argument can take, must
-/// fit 64 bits, or [`Model::solver`](crate::Model::solver) returns an error.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Expr {
-    /// Terms of weight 0 stay, because they may be undefined or faulty.
-    pub(crate) terms: Terms,
-    pub(crate) constant: i64,
-    pub(super) depth: u32,
-    /// How often the terms may have doubled since equal ones were merged.
-    doublings: u8,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Atom {
-    /// Never a view.
-    Var(IntVar),
-    Call(Arc<Call>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Call {
-    pub(crate) function: Function,
-    pub(crate) operands: Vec<Expr>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Function {
-    Product,
-    Quotient,
-    Remainder,
-    Absolute,
-    Maximum,
-    Minimum,
-    /// An index, then the items.
-    Element,
-    /// A row, a column, then the cells.
-    Cell {
-        width: usize,
-    },
-    /// How many operands have this value.
-    Count(i64),
-    /// 1 or 0. It has no operands.
-    Truth(Constraint),
-    Faulty(Fault),
-}
 
 impl Expr {
     pub(super) fn apply(function: Function, operands: impl IntoIterator<Item = Expr>) -> Self {
         let operands: Vec<Expr> = operands.into_iter().collect();
-        let below = match &function {
-            Function::Truth(constraint) => constraint.depth,
-            _ => operands.iter().map(|operand| operand.depth).max().unwrap_or(0),
-        };
+        let below = operands.iter().map(|operand| operand.depth).max().unwrap_or(0);
+        Self::of_call(Call::Function(function, operands), below)
+    }
+
+    fn of_call(call: Call, below: u32) -> Self {
         if below >= MOST_NESTING {
             return Self::faulty(Fault::TooDeep);
         }
-        let atom = Atom::Call(Arc::new(Call { function, operands }));
-        Self { terms: Terms::one(1, atom), depth: below + 1, ..Self::default() }
+        let leaf = Leaf::Call(Arc::new(call));
+        Self { terms: Terms::one(1, leaf), depth: below + 1, ..Self::default() }
     }
 
     pub(super) fn faulty(fault: Fault) -> Self {
-        Self::apply(Function::Faulty(fault), [])
+        Self::of_call(Call::Faulty(fault), 0)
     }
 
     /// Takes linear time over a chain of additions, whichever way it leans.
@@ -150,11 +73,12 @@ impl Expr {
     /// The greatest or the least of two. A chain of these becomes one call.
     pub(super) fn extreme(mut self, function: Function, mut other: Self) -> Self {
         for _ in 0..2 {
-            if let (Some((1, Atom::Call(call))), 0) = (self.terms.only_mut(), self.constant)
-                && std::mem::discriminant(&call.function) == std::mem::discriminant(&function)
+            if let (Some((1, Leaf::Call(call))), 0) = (self.terms.only_mut(), self.constant)
+                && matches!(**call, Call::Function(own, _) if own == function)
                 && other.depth < self.depth
+                && let Call::Function(_, operands) = Arc::make_mut(call)
             {
-                Arc::make_mut(call).operands.push(other);
+                operands.push(other);
                 return self;
             }
             std::mem::swap(&mut self, &mut other);
@@ -165,16 +89,16 @@ impl Expr {
     /// With each variable or shared call once. `None` on overflow.
     fn merged(self) -> Option<Self> {
         let mut positions = HashMap::new();
-        let mut terms = Vec::<(i64, Atom)>::new();
-        for (weight, atom) in self.terms.iter() {
-            let identity = match atom {
-                Atom::Var(var) => (Some(*var), std::ptr::null()),
-                Atom::Call(call) => (None, Arc::as_ptr(call)),
+        let mut terms = Vec::<(i64, Leaf)>::new();
+        for (weight, leaf) in self.terms.iter() {
+            let identity = match leaf {
+                Leaf::Var(var) => (Some(*var), std::ptr::null()),
+                Leaf::Call(call) => (None, Arc::as_ptr(call)),
             };
             match positions.entry(identity) {
                 Entry::Vacant(entry) => {
                     entry.insert(terms.len());
-                    terms.push((weight, atom.clone()));
+                    terms.push((weight, leaf.clone()));
                 }
                 Entry::Occupied(entry) => {
                     let total = &mut terms[*entry.get()].0;
@@ -200,7 +124,7 @@ impl From<IntVar> for Expr {
         let mut expr = Self::from(var.offset());
         if !var.is_constant() {
             let sign = if var.is_negated() { -1 } else { 1 };
-            expr.terms = Terms::one(sign, Atom::Var(var.underlying()));
+            expr.terms = Terms::one(sign, Leaf::Var(var.underlying()));
         }
         expr
     }
@@ -214,7 +138,8 @@ impl From<BoolVar> for Expr {
 
 impl From<Constraint> for Expr {
     fn from(constraint: Constraint) -> Self {
-        Self::apply(Function::Truth(constraint), [])
+        let below = constraint.depth;
+        Self::of_call(Call::Truth(constraint), below)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Functions of expressions.
 
 use super::Expr;
-use super::error::Fault;
-use super::expr::Function;
+use crate::flat::Function;
+use crate::flat::fault::Fault;
 use crate::store::IntVar;
 
 pub(super) fn listed(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Expr> {

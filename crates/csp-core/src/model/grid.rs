@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use super::expr::Function;
 use super::{Expr, ModelError};
+use crate::flat::Function;
 
 /// A rectangle of cells, indexed by `(row, column)` from 0. It iterates row by row, and prints in
 /// aligned columns.

@@ -1,97 +1,19 @@
 //! Constraints, and the logic that combines them.
 
-use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 use std::sync::Arc;
 
-use super::error::{Fault, MOST_NESTING};
-use super::lower::Variables;
-use super::{BoolVar, Expr, Meaning};
-use crate::domain::Domain;
+use super::boolean::BoolVar;
+use super::error::MOST_NESTING;
+use super::syntax::{Connective, Constraint, Expr, GlobalCall, Logic};
+use crate::flat::Global;
+use crate::flat::fault::Fault;
 use crate::propagation::Propagator;
-use crate::propagation::propagator::BoxedPropagator;
-use crate::store::IntVar;
-
-/// A statement about variables, which each assignment makes true or false.
-///
-/// Any of them, global constraints and your own propagators too, combine with `&`, `|`, `^`, `!`,
-/// [`implies`](Self::implies) and [`iff`](Self::iff), and count as 1 or 0 in an [`Expr`]. A clone
-/// is cheap.
-///
-/// ```
-/// use csp_core::{Model, all_different};
-///
-/// let mut model = Model::new();
-/// let x = model.ints("x", 3, 0..3);
-/// model.require(all_different(&x) | (x[0].equals(x[1]) & !x[2].is_in([0, 1])));
-/// assert_eq!(model.solver()?.count().exact(), Some(9));
-/// # Ok::<(), csp_core::ModelError>(())
-/// ```
-///
-/// A global constraint or a propagator prunes while it must be true. While it may be false, it is
-/// only checked, once its variables are fixed.
-#[derive(Clone, Debug)]
-#[must_use = "a constraint does nothing until it is passed to `Model::require`"]
-pub struct Constraint {
-    pub(crate) logic: Arc<Logic>,
-    pub(super) depth: u32,
-    pub(super) name: Option<Arc<str>>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Logic {
-    /// A variable, a view or a constant that is 0 or 1.
-    Literal(IntVar),
-    Compare(Expr, Comparison, Expr),
-    Member(Expr, Domain),
-    Global(Global),
-    Not(Constraint),
-    Join(Connective, Vec<Constraint>),
-    Implies([Constraint; 2]),
-    Iff([Constraint; 2]),
-    Faulty(Fault),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Connective {
-    And,
-    Or,
-    Xor,
-}
-
-pub(super) type Built = Result<Vec<BoxedPropagator>, Fault>;
-type Build = dyn Fn(Vec<Vec<IntVar>>, &Variables<'_>) -> Built + Send + Sync;
-
-/// A constraint that is one or more propagators.
-#[derive(Clone)]
-pub(crate) struct Global {
-    pub(super) name: &'static str,
-    pub(crate) meaning: Meaning,
-    pub(crate) lists: Vec<Vec<Expr>>,
-    /// Makes the propagators, from a variable for each expression of the lists.
-    pub(super) build: Arc<Build>,
-}
-
-impl fmt::Debug for Global {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple(self.name).field(&self.lists).finish()
-    }
-}
 
 impl Constraint {
     pub(super) fn new(logic: Logic) -> Self {
         let below = match &logic {
-            Logic::Literal(_) | Logic::Faulty(_) => None,
+            Logic::Literal(_) | Logic::Propagator(..) | Logic::Faulty(_) => None,
             Logic::Compare(left, _, right) => Some(left.depth.max(right.depth)),
             Logic::Member(expr, _) => Some(expr.depth),
             Logic::Global(global) => global.lists.iter().flatten().map(|it| it.depth).max(),
@@ -109,14 +31,25 @@ impl Constraint {
 
     pub(super) fn global<const N: usize>(
         name: &'static str,
-        meaning: Meaning,
+        global: Global,
         lists: [Vec<Expr>; N],
-        build: impl Fn([Vec<IntVar>; N], &Variables<'_>) -> Built + Send + Sync + 'static,
     ) -> Self {
-        let build = Arc::new(move |lists: Vec<Vec<IntVar>>, variables: &Variables<'_>| {
-            build(lists.try_into().expect("each list is lowered"), variables)
-        });
-        Self::new(Logic::Global(Global { name, meaning, lists: lists.into(), build }))
+        Self::checked_global(name, global, lists, Ok(()))
+    }
+
+    /// For one whose arguments may have no meaning.
+    pub(super) fn checked_global<const N: usize>(
+        name: &'static str,
+        global: Global,
+        lists: [Vec<Expr>; N],
+        check: Result<(), Fault>,
+    ) -> Self {
+        Self::new(Logic::Global(GlobalCall {
+            name,
+            global,
+            lists: lists.into(),
+            mistake: check.err(),
+        }))
     }
 
     /// The constraint that always holds, or that never does.
@@ -200,8 +133,7 @@ impl<P: Propagator> From<P> for Constraint {
     fn from(propagator: P) -> Self {
         let path = std::any::type_name::<P>().split('<').next().unwrap_or_default();
         let name = path.rsplit("::").next().unwrap_or(path);
-        let meaning = Meaning::Propagator(Box::new(propagator.clone()));
-        Self::global(name, meaning, [], move |[], _| Ok(vec![Box::new(propagator.clone())]))
+        Self::new(Logic::Propagator(name, Arc::new(propagator)))
     }
 }
 

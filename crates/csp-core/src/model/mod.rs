@@ -1,28 +1,26 @@
-//! What users write: named variables, expressions and constraints, which compile to an engine.
+//! What users write: named variables, expressions and constraints.
 
 mod assignment;
 mod boolean;
 mod choice;
 mod comparisons;
-pub(crate) mod compile;
 pub(crate) mod constraints;
 mod declaration;
 mod display;
 pub(crate) mod error;
 pub(crate) mod evaluate;
-pub(crate) mod expr;
+mod expr;
 mod functions;
-mod globals;
+pub(crate) mod globals;
 mod grid;
 mod inspect;
-pub(crate) mod logic;
-pub(crate) mod lower;
+mod logic;
 pub(crate) mod names;
 mod operators;
-mod solved;
+pub(crate) mod syntax;
 pub(crate) mod terms;
-mod unpropagated;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use boolean::BoolVar;
@@ -30,14 +28,14 @@ pub use choice::Choice;
 use constraints::Constraints;
 use declaration::{Declaration, Kind, Shape};
 pub use error::ModelError;
-pub use expr::Expr;
 pub use functions::{count, element, max, min, sum, weighted_sum};
-pub use globals::*;
 pub use grid::Grid;
-pub use logic::{Constraint, all, any};
+pub use logic::{all, any};
+pub use syntax::{Constraint, Expr};
 
 use crate::domain::Domain;
-use crate::store::{IntVar, Owner};
+use crate::flat::Variables;
+use crate::store::{IntVar, Misuse, Owner};
 
 /// Variables and the constraints on them.
 ///
@@ -121,9 +119,9 @@ impl Model {
 
     /// Requires `make(0)`, `make(1)` and so on, `count` in all, and stores only the closure.
     ///
-    /// A solver makes each constraint, compiles it and drops it, which saves much of the memory of
-    /// a very large model. Explanations, assumptions on several variables, observers and local
-    /// search make them again, so `make` must always give the same constraint for a number.
+    /// A solver makes each constraint whenever it needs it, and drops it again. That saves much of
+    /// the memory of a very large model. It makes one several times,
+    /// so `make` must always give the same constraint for a number.
     ///
     /// ```
     /// use csp_core::Model;
@@ -148,7 +146,7 @@ impl Model {
     }
 
     fn declare(&mut self, name: String, shape: Shape, kind: Kind, domain: Domain) -> Vec<IntVar> {
-        let first = self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |it| it.indices.end);
+        let first = self.next_index();
         let indices = first..first.saturating_add(shape.len());
         assert!(indices.end - 1 <= IntVar::MAX_INDEX, "a model has at most 2^28 variables");
         if !indices.is_empty() {
@@ -157,6 +155,33 @@ impl Model {
             Arc::make_mut(&mut self.declarations).push(declaration);
         }
         indices.map(|index| IntVar::new(index, self.owner)).collect()
+    }
+
+    /// The variables for flattening to start from, unless one has a mistake.
+    pub(crate) fn flat_variables(&self) -> Result<Variables, ModelError> {
+        self.declarations.iter().try_for_each(Declaration::check)?;
+        let groups =
+            self.declarations.iter().map(|it| (it.owner, it.domain.clone(), it.indices.len()));
+        Ok(Variables::new(groups))
+    }
+
+    /// The indices of the variables, a group at a time, with the domain that they share.
+    pub(crate) fn declared(&self) -> impl Iterator<Item = (Range<usize>, &Domain)> {
+        self.declarations.iter().map(|it| (it.indices.clone(), &it.domain))
+    }
+
+    /// One more than the last index of a variable.
+    pub(crate) fn next_index(&self) -> usize {
+        self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |it| it.indices.end)
+    }
+
+    /// Panics on a variable of another model, or a view that overflows.
+    pub(crate) fn assert_owns(&self, var: IntVar) {
+        if !var.is_constant() {
+            let declaration = self.declaration_of(var).unwrap_or_else(|| var.misuse().panic());
+            let (min, max) = declaration.domain.bounds();
+            var.try_show(min).and(var.try_show(max)).unwrap_or_else(|| Misuse::Overflow.panic());
+        }
     }
 
     /// `None` for a constant, or a variable of another model.

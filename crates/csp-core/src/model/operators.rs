@@ -6,8 +6,8 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Rem, Sub, SubAssign};
 
-use super::expr::Function;
 use super::{BoolVar, Constraint, Expr};
+use crate::flat::Function;
 use crate::store::IntVar;
 
 mod sealed {

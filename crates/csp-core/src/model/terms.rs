@@ -8,64 +8,71 @@ use std::{fmt, mem, slice};
 
 use smallvec::{SmallVec, smallvec};
 
-use super::expr::{Atom, Call};
-
 /// A list with more parts than this becomes one stem.
 const MOST_PARTS: usize = 32;
 
-#[derive(Clone, Default)]
-pub(crate) struct Terms(SmallVec<[(i64, Part); 1]>);
+#[derive(Clone)]
+pub(crate) struct Terms<L>(SmallVec<[(i64, Part<L>); 1]>);
 
 #[derive(Clone)]
-pub(super) enum Part {
-    Atom(Atom),
-    Stem(Arc<Stem>),
+pub(crate) enum Part<L> {
+    Leaf(L),
+    Stem(Arc<Stem<L>>),
 }
 
 /// Parts that no longer change. The weight of a stem multiplies theirs.
-pub(super) struct Stem {
-    pub(super) parts: Terms,
-    pub(super) length: usize,
+pub(crate) struct Stem<L> {
+    pub(crate) parts: Terms<L>,
+    pub(crate) length: usize,
     /// The least and the greatest weight of a term.
     weights: [i64; 2],
-    /// A second handle, since a call with only one is taken to be used just once.
-    _calls: Vec<Arc<Call>>,
 }
 
-impl Terms {
-    pub(super) fn one(weight: i64, atom: Atom) -> Self {
-        Self(smallvec![(weight, Part::Atom(atom))])
+impl<L> Default for Terms<L> {
+    fn default() -> Self {
+        Self(SmallVec::new())
+    }
+}
+
+impl<L> Terms<L> {
+    pub(crate) fn one(weight: i64, leaf: L) -> Self {
+        Self(smallvec![(weight, Part::Leaf(leaf))])
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|(_, part)| if let Part::Stem(it) = part { it.length } else { 1 }).sum()
     }
 
-    pub(super) fn parts(&self) -> &[(i64, Part)] {
+    /// Whether other sums may have the same terms, though no leaf shows it.
+    pub(crate) fn has_stem(&self) -> bool {
+        self.0.iter().any(|(_, part)| matches!(part, Part::Stem(_)))
+    }
+
+    pub(crate) fn parts(&self) -> &[(i64, Part<L>)] {
         &self.0
     }
 
     /// The term, if there is exactly one.
-    pub(super) fn only(&self) -> Option<(i64, &Atom)> {
-        if let [(weight, Part::Atom(atom))] = &self.0[..] { Some((*weight, atom)) } else { None }
+    pub(crate) fn only(&self) -> Option<(i64, &L)> {
+        if let [(weight, Part::Leaf(leaf))] = &self.0[..] { Some((*weight, leaf)) } else { None }
     }
 
-    pub(super) fn only_mut(&mut self) -> Option<(i64, &mut Atom)> {
+    pub(crate) fn only_mut(&mut self) -> Option<(i64, &mut L)> {
         match &mut self.0[..] {
-            [(weight, Part::Atom(atom))] => Some((*weight, atom)),
+            [(weight, Part::Leaf(leaf))] => Some((*weight, leaf)),
             _ => None,
         }
     }
 
-    pub(crate) fn iter(&self) -> Iter<'_> {
+    pub(crate) fn iter(&self) -> Iter<'_, L> {
         Iter { current: (1, self.0.iter()), above: Vec::new() }
     }
 
-    pub(super) fn append(&mut self, mut other: Self) {
+    pub(crate) fn append(&mut self, mut other: Self) {
         self.0.append(&mut other.0);
         if self.0.len() > MOST_PARTS {
             self.0.shrink_to_fit();
@@ -74,7 +81,7 @@ impl Terms {
     }
 
     /// `None` if a weight overflows.
-    pub(super) fn scaled(mut self, factor: i64) -> Option<Self> {
+    pub(crate) fn scaled(mut self, factor: i64) -> Option<Self> {
         for (weight, part) in &mut self.0 {
             for extreme in part.weights(*weight) {
                 extreme.checked_mul(factor)?;
@@ -85,30 +92,26 @@ impl Terms {
     }
 }
 
-impl Part {
+impl<L> Part<L> {
     /// The extreme weights of its terms, in either order.
     fn weights(&self, own: i64) -> [i64; 2] {
         match self {
-            Self::Atom(_) => [own; 2],
+            Self::Leaf(_) => [own; 2],
             Self::Stem(stem) => stem.weights.map(|it| it * own),
         }
     }
 }
 
-impl Stem {
-    fn new(parts: Terms) -> Self {
+impl<L> Stem<L> {
+    fn new(parts: Terms<L>) -> Self {
         let weights = (parts.0.iter().flat_map(|(weight, part)| part.weights(*weight)))
             .fold([i64::MAX, i64::MIN], |[least, most], it| [least.min(it), most.max(it)]);
-        let calls = parts.0.iter().filter_map(|(_, part)| match part {
-            Part::Atom(Atom::Call(call)) => Some(Arc::clone(call)),
-            _ => None,
-        });
-        Self { length: parts.len(), weights, _calls: calls.collect(), parts }
+        Self { length: parts.len(), weights, parts }
     }
 }
 
 /// Stems nest too deep for recursion.
-impl Drop for Stem {
+impl<L> Drop for Stem<L> {
     fn drop(&mut self) {
         let mut parts = mem::take(&mut self.parts.0);
         while let Some((_, part)) = parts.pop() {
@@ -121,30 +124,30 @@ impl Drop for Stem {
     }
 }
 
-impl FromIterator<(i64, Atom)> for Terms {
-    fn from_iter<I: IntoIterator<Item = (i64, Atom)>>(terms: I) -> Self {
+impl<L> FromIterator<(i64, L)> for Terms<L> {
+    fn from_iter<I: IntoIterator<Item = (i64, L)>>(terms: I) -> Self {
         let mut all = Self::default();
-        terms.into_iter().for_each(|(weight, atom)| all.append(Self::one(weight, atom)));
+        terms.into_iter().for_each(|(weight, leaf)| all.append(Self::one(weight, leaf)));
         all
     }
 }
 
-impl fmt::Debug for Terms {
+impl<L: fmt::Debug> fmt::Debug for Terms<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
     }
 }
 
 /// The parts that are left of one list, and the factor of their weights.
-type Rest<'a> = (i64, slice::Iter<'a, (i64, Part)>);
+type Rest<'a, L> = (i64, slice::Iter<'a, (i64, Part<L>)>);
 
-pub(crate) struct Iter<'a> {
-    current: Rest<'a>,
-    above: Vec<Rest<'a>>,
+pub(crate) struct Iter<'a, L> {
+    current: Rest<'a, L>,
+    above: Vec<Rest<'a, L>>,
 }
 
-impl<'a> Iterator for Iter<'a> {
-    type Item = (i64, &'a Atom);
+impl<'a, L> Iterator for Iter<'a, L> {
+    type Item = (i64, &'a L);
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -155,7 +158,7 @@ impl<'a> Iterator for Iter<'a> {
             // It may wrap at a stem, but the weight of each term fits, and so comes out right.
             let weight = weight.wrapping_mul(self.current.0);
             match part {
-                Part::Atom(atom) => return Some((weight, atom)),
+                Part::Leaf(leaf) => return Some((weight, leaf)),
                 Part::Stem(stem) => {
                     self.above.push(mem::replace(&mut self.current, (weight, stem.parts.0.iter())));
                 }

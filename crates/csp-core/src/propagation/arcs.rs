@@ -1,9 +1,9 @@
 //! Disequalities, run straight from the fixing of a variable: no queue and no dynamic dispatch.
 
+use super::context::Reach;
 use super::fans::Fans;
 use super::lists::Lists;
 use super::mask_arc::MaskArc;
-use super::reach::Reach;
 use super::square::Square;
 use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Layouts, Rings, Wipeout};
@@ -135,37 +135,38 @@ impl Arcs {
         arcs.filter(|arc| domains.value(arc.target) == Some(domains.min(arc.source)))
     }
 
-    /// Checks the source against its decided neighbours.
-    fn compare(&self, source: usize, bit: u32, domains: &Domains) -> Result<(), Wipeout> {
-        let clashes = |(target, forbidden): (usize, u64)| {
-            domains.word_at(target) & forbidden != 0 && domains.is_decided(target)
-        };
-        if self.removals(source, bit).any(clashes) { Err(Wipeout) } else { Ok(()) }
-    }
-
-    /// Prunes the neighbours of the fixed variable `source`.
+    /// Prunes the neighbours of the fixed variable `source`, in the search for a fixpoint.
     #[inline(always)]
-    pub(super) fn run<const IS_FULL: bool>(
-        &self,
-        source: usize,
-        domains: &mut Domains,
-        reach: Reach,
-    ) -> Result<(), Wipeout> {
+    pub(super) fn run(&self, source: usize, domains: &mut Domains) -> Result<(), Wipeout> {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-        if reach == Reach::Decided {
-            self.compare(source, bit, domains)?;
-        } else {
-            self.fans.run::<IS_FULL>(source, bit, domains)?;
-            if self.by_mask.has_items() {
-                let arcs = self.by_mask.get(source);
-                domains.clear_bits(arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
-            }
+        self.fans.run(source, bit, domains)?;
+        if self.by_mask.has_items() {
+            let arcs = self.by_mask.get(source);
+            domains.clear_bits(arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
         }
         if self.by_value.has_items() {
             for arc in self.by_value.get(source) {
-                if reach.includes(domains, arc.target.index()) {
-                    domains.remove(arc.target, domains.min(arc.source))?;
-                }
+                domains.remove(arc.target, domains.min(arc.source))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same for just the neighbours in reach, whatever they have run themselves.
+    pub(super) fn run_one_by_one(
+        &self,
+        source: usize,
+        reach: Reach,
+        domains: &mut Domains,
+    ) -> Result<(), Wipeout> {
+        let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
+        self.removals(source, bit).try_for_each(|(target, forbidden)| {
+            let forbidden = if reach.includes(domains, target) { forbidden } else { 0 };
+            domains.clear_bits([(target as u32, forbidden)].into_iter())
+        })?;
+        for arc in self.by_value.get(source) {
+            if reach.includes(domains, arc.target.index()) {
+                domains.remove(arc.target, domains.min(arc.source))?;
             }
         }
         Ok(())

@@ -2,10 +2,8 @@
 
 use std::ops::{Deref, RangeInclusive};
 
-use super::limits::Watchdog;
-use super::network::Network;
-use super::pieces::Piece;
-use super::reach::Reach;
+use super::limits::{Clock, StopReason};
+use super::provenance::ConstraintId;
 use super::trailed::Trailed;
 use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Wipeout};
@@ -23,36 +21,57 @@ pub struct Conflict(());
 #[derive(Debug)]
 pub struct Context<'a> {
     domains: &'a mut Domains,
-    network: &'a Network,
-    running: usize,
+    /// What the propagator has declared, if that is to be asserted.
+    scope: Option<&'a [u32]>,
     reach: Reach,
     has_failed: bool,
     failure: &'a mut Failed,
-    clock: &'a mut Watchdog,
+    clock: &'a mut Clock,
+}
+
+/// Which variables pruning applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    All,
+    /// A decided variable has one value, so pruning it can only fail: nothing is ever removed.
+    Decided,
+}
+
+impl Reach {
+    #[inline]
+    pub(super) fn includes(self, domains: &Domains, index: usize) -> bool {
+        self == Self::All || domains.is_decided(index)
+    }
 }
 
 /// How a propagator failed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Failed {
     pub(super) emptied: Option<u32>,
-    /// Which of the pieces that it merges.
-    pub(super) piece: Option<Piece>,
+    /// Which of the constraints that it merges.
+    pub(super) id: Option<ConstraintId>,
 }
 
 impl<'a> Context<'a> {
-    /// Calls into the propagator `running`. A conflict counts even if the propagator drops it, and
-    /// gives `None`.
     #[inline]
-    pub(super) fn enter<T>(
-        (domains, failure, clock): (&'a mut Domains, &'a mut Failed, &'a mut Watchdog),
-        network: &'a Network,
-        running: usize,
+    pub(super) fn new(
+        domains: &'a mut Domains,
         reach: Reach,
-        call: impl FnOnce(&mut Self) -> Result<T, Conflict>,
-    ) -> Option<T> {
-        let mut context =
-            Self { domains, network, running, reach, has_failed: false, failure, clock };
-        call(&mut context).ok().filter(|_| !context.has_failed)
+        failure: &'a mut Failed,
+        clock: &'a mut Clock,
+    ) -> Self {
+        Self { domains, scope: None, reach, has_failed: false, failure, clock }
+    }
+
+    #[inline]
+    pub(super) fn confine_to(&mut self, scope: impl FnOnce() -> &'a [u32]) {
+        self.scope = cfg!(debug_assertions).then(scope);
+    }
+
+    /// `None` after a conflict, which counts even if the propagator has dropped it.
+    #[inline]
+    pub(super) fn outcome<T>(self, result: Result<T, Conflict>) -> Option<T> {
+        result.ok().filter(|_| !self.has_failed)
     }
 
     /// Removes `value` from the variable's domain, if it is there.
@@ -174,7 +193,16 @@ impl<'a> Context<'a> {
     /// loop whose length has no small bound calls it.
     #[inline]
     pub(crate) fn spend(&mut self, operations: usize) -> Result<(), Conflict> {
-        self.clock.spend(operations).map_err(|reason| {
+        self.timed(|clock| clock.spend(operations))
+    }
+
+    /// The same for work that reads the clock itself.
+    #[inline]
+    pub(crate) fn timed<T>(
+        &mut self,
+        work: impl FnOnce(&mut Clock) -> Result<T, StopReason>,
+    ) -> Result<T, Conflict> {
+        work(self.clock).map_err(|reason| {
             self.clock.interruption = Some(reason);
             self.fail(None)
         })
@@ -183,7 +211,7 @@ impl<'a> Context<'a> {
     /// The same for a step of unknown length.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<(), Conflict> {
-        self.spend(Watchdog::STEP)
+        self.spend(Clock::STEP)
     }
 
     /// Before steps that call a user's code, which may take any time.
@@ -199,14 +227,14 @@ impl<'a> Context<'a> {
 
     #[inline]
     fn fail(&mut self, emptied: Option<u32>) -> Conflict {
-        (self.has_failed, *self.failure) = (true, Failed { emptied, piece: None });
+        (self.has_failed, *self.failure) = (true, Failed { emptied, id: None });
         Conflict(())
     }
 
-    /// Lays a conflict on one of the pieces that the running propagator merges.
+    /// Lays a conflict on one of the constraints that the running propagator merges.
     #[inline]
-    pub(crate) fn blame(&mut self, piece: Piece, conflict: Conflict) -> Conflict {
-        self.failure.piece = Some(piece);
+    pub(crate) fn blame(&mut self, id: ConstraintId, conflict: Conflict) -> Conflict {
+        self.failure.id = Some(id);
         conflict
     }
 
@@ -235,7 +263,7 @@ impl<'a> Context<'a> {
     }
 
     #[cold]
-    fn may_prune(&self, var: IntVar) -> bool {
+    pub(crate) fn may_prune(&self, var: IntVar) -> bool {
         let index = self.domains.layouts.index_of(var);
         self.assert_in_scope(index);
         self.reach.includes(self.domains, index)
@@ -244,7 +272,7 @@ impl<'a> Context<'a> {
     #[inline]
     fn assert_in_scope(&self, index: usize) {
         debug_assert!(
-            self.network.scope(self.running).binary_search(&(index as u32)).is_ok(),
+            self.scope.is_none_or(|scope| scope.binary_search(&(index as u32)).is_ok()),
             "a propagator pruned a variable outside the scope that it declared"
         );
     }

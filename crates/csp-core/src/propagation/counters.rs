@@ -2,11 +2,11 @@
 //! woken only once a total has passed its mark, and then once for many additions.
 
 use super::Trailed;
-use super::queue::{Queue, Ticket};
+use super::queue::{Queue, QueueEntry};
 use crate::store::Trail;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tally {
+pub(crate) struct Counter {
     pub(crate) total: Trailed,
     pub(crate) amount: i64,
     pub(crate) mark: i64,
@@ -16,12 +16,12 @@ pub(crate) struct Tally {
 pub(crate) type Key = u32;
 
 #[inline]
-pub(super) fn add_up(tallies: &[(Tally, Ticket)], trail: &mut Trail, queue: &mut Queue) {
-    for &(Tally { total, amount, mark }, ticket) in tallies {
+pub(super) fn add_up(counters: &[(Counter, QueueEntry)], trail: &mut Trail, queue: &mut Queue) {
+    for &(Counter { total, amount, mark }, entry) in counters {
         let sum = trail.get(total.cell()) as i64 + amount;
         trail.set(total.cell(), sum as u64);
         if sum > mark {
-            queue.push(&[ticket], trail);
+            queue.push(&[entry], trail);
         }
     }
 }

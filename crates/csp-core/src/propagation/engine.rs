@@ -1,27 +1,23 @@
-//! Runs the constraints after a decision, at each of the three strengths.
+//! Runs the constraints after a change, until none can prune more.
 
 use std::sync::Arc;
 
-use super::context::Failed;
-use super::limits::{StopReason, Watchdog};
-use super::network::{Listener, Network, NetworkBuilder};
+use super::context::{Failed, Reach};
+use super::limits::{Clock, StopReason};
+use super::network::{Advisor, Network, NetworkBuilder};
 use super::propagator::BoxedPropagator;
 use super::queue::Queue;
-use super::reach::Reach;
-use super::strength::Propagation;
-use super::{Context, Status, tallies};
+use super::{Context, Status, counters};
 use crate::domain::bitmap;
-use crate::store::{Domains, IntVar, Wipeout};
+use crate::store::{Domains, Wipeout};
 
 /// What failed last.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Culprit {
+pub(super) enum ConflictSource {
     /// No constraint: an assumption, a nogood or the bound on the objective.
     Search,
-    Arcs {
-        source: u32,
-        reach: Reach,
-    },
+    /// An arc from this variable.
+    Arcs(u32, Reach),
     Propagator(usize),
 }
 
@@ -30,13 +26,6 @@ pub(super) enum Culprit {
 pub(crate) enum Halt {
     Failed,
     Stopped(StopReason),
-}
-
-impl Halt {
-    #[inline]
-    fn of_propagator(clock: &mut Watchdog) -> Self {
-        clock.interruption.take().map_or(Self::Failed, Self::Stopped)
-    }
 }
 
 impl From<Wipeout> for Halt {
@@ -51,303 +40,201 @@ impl From<StopReason> for Halt {
     }
 }
 
+pub(crate) type Propagated<T = ()> = Result<T, Halt>;
+
+/// The propagators of one search. It works on the domains that were made with it.
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
-    pub(super) network: Arc<Network>,
-    pub(crate) domains: Domains,
-    propagators: Vec<BoxedPropagator>,
-    queue: Queue,
-    /// At the textbook strengths: decided variables whose constraints have yet to get their turn.
-    newly_decided: Vec<usize>,
-    pub(super) culprit: Culprit,
+    pub(crate) network: Arc<Network>,
+    pub(super) propagators: Vec<BoxedPropagator>,
+    pub(super) queue: Queue,
+    pub(super) conflict_source: ConflictSource,
     pub(super) failure: Failed,
+    pub(crate) clock: Clock,
     /// Calls into propagators.
     pub(crate) propagations: u64,
 }
 
 impl Engine {
-    pub(crate) fn new(builder: NetworkBuilder) -> Self {
+    pub(crate) fn new(builder: NetworkBuilder) -> (Self, Domains) {
         let (network, mut domains, propagators) = builder.finish();
-        Self {
+        let engine = Self {
             network: Arc::new(network),
             queue: Queue::new(propagators.len(), &mut domains.trail),
-            domains,
             propagators,
-            newly_decided: Vec::new(),
-            culprit: Culprit::Search,
+            conflict_source: ConflictSource::Search,
             failure: Failed::default(),
+            clock: Clock::unlimited(),
             propagations: 0,
-        }
-    }
-
-    /// What is deduced before any decision.
-    pub(crate) fn start(
-        &mut self,
-        strength: Propagation,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        if strength == Propagation::Full {
-            return self.reach_first_fixpoint(clock);
-        }
-        // No decision will ever wake a constraint on constants alone, so check those now.
-        self.react_to::<false>(IntVar::ZERO_INDEX, Reach::Decided, clock)?;
-        for propagator in 0..self.propagators.len() {
-            self.take_turn(propagator, Reach::Decided, clock)?;
-        }
-        self.check_newly_decided(Reach::Decided, clock)
-    }
-
-    /// What is deduced from a decision on `variable`, which has been applied to its domain.
-    #[inline(always)]
-    pub(crate) fn follow_decision(
-        &mut self,
-        variable: usize,
-        strength: Propagation,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        let reach = match strength {
-            Propagation::Full if self.propagators.is_empty() && self.network.square.is_some() => {
-                return self.run_square();
-            }
-            Propagation::Full => return self.reach_fixpoint(clock),
-            Propagation::ForwardChecking => Reach::All,
-            Propagation::Backtracking => Reach::Decided,
         };
-        self.follow_textbook_decision(variable, reach, clock)
+        (engine, domains)
     }
 
-    #[inline(never)]
-    fn follow_textbook_decision(
-        &mut self,
-        variable: usize,
-        reach: Reach,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        self.newly_decided.clear();
-        self.decide(variable);
-        self.check_newly_decided(reach, clock)
-    }
-
-    /// What is deduced from changes that were no decision.
-    pub(crate) fn follow_changes(
-        &mut self,
-        strength: Propagation,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        if strength == Propagation::Full { self.reach_fixpoint(clock) } else { Ok(()) }
-    }
-
-    fn decide(&mut self, variable: usize) {
-        self.domains.mark_decided(variable);
-        self.newly_decided.push(variable);
-    }
-
-    /// The two textbook strengths: each constraint on a decided variable gets one turn.
-    fn check_newly_decided(&mut self, reach: Reach, clock: &mut Watchdog) -> Result<(), Halt> {
-        while let Some(variable) = self.newly_decided.pop() {
-            self.react_to::<false>(variable, reach, clock)?;
-            for position in 0..self.network.involving.get(variable).len() {
-                self.take_turn(
-                    self.network.involving.get(variable)[position] as usize,
-                    reach,
-                    clock,
-                )?;
-            }
-        }
-        self.domains.changes.discard();
-        Ok(())
-    }
-
-    /// A helper counts as decided as soon as all that it is computed from is.
-    fn take_turn(
-        &mut self,
-        propagator: usize,
-        reach: Reach,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        let profile = self.network.profiles[propagator];
-        // Later variables tend to be decided last, so this direction ends soonest.
-        let is_ready = (self.network.scope(propagator).iter().rev())
-            .all(|&it| Some(it) == profile.computes || self.domains.is_decided(it as usize));
-        if (is_ready || (reach == Reach::All && !profile.reacts_to_decisions))
-            && !self.queue.is_retired(propagator, &self.domains.trail)
-            && self.run(propagator, clock)? == Status::Entailed
-        {
-            self.queue.retire(propagator, &mut self.domains.trail);
-        }
-        if let Some(helper) = profile.computes.map(|it| it as usize)
-            && is_ready
-            && !self.domains.is_decided(helper)
-        {
-            assert!(self.domains.is_fixed_at(helper), "a helper variable was not computed");
-            self.decide(helper);
-        }
-        Ok(())
-    }
-
+    /// Runs every propagator, and all that follows.
+    ///
     /// A chain that is run against its direction moves each bound one link a pass. So propagation
     /// that takes long starts again from the other end, and is given longer each time.
-    fn reach_first_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
-        let (mut most_runs, mut is_backward) = (4 * self.propagators.len() as u64 + 1000, false);
+    pub(crate) fn reach_first_fixpoint(&mut self, domains: &mut Domains) -> Propagated {
+        let mut most_runs = 4 * self.propagators.len() as u64 + 1000;
+        let mut entries = Vec::from_iter(self.network.profiles.iter().map(|it| it.entry));
         loop {
-            self.wake_all(is_backward);
+            self.queue.push(&entries, &mut domains.trail);
             let last_run = self.propagations + most_runs;
-            self.propagate_while(clock, |runs| runs < last_run)?;
+            self.propagate_while(domains, |runs| runs < last_run)?;
             if self.queue.is_empty() {
                 return Ok(());
             }
-            self.queue.clear(&mut self.domains.trail);
-            (most_runs, is_backward) = (2 * most_runs, !is_backward);
+            self.queue.clear(&mut domains.trail);
+            entries.reverse();
+            most_runs *= 2;
         }
     }
 
-    fn reach_fixpoint(&mut self, clock: &mut Watchdog) -> Result<(), Halt> {
-        self.propagate_while(clock, |_| true)
+    /// Runs all that follows from the changes since the last fixpoint.
+    #[inline(always)]
+    pub(crate) fn reach_fixpoint(&mut self, domains: &mut Domains) -> Propagated {
+        if self.propagators.is_empty() && self.network.square.is_some() {
+            return self.run_square(domains);
+        }
+        self.empty_queue(domains)
+    }
+
+    fn empty_queue(&mut self, domains: &mut Domains) -> Propagated {
+        self.propagate_while(domains, |_| true)
     }
 
     /// Runs the queue until it is empty, or until `goes_on` refuses the count of runs.
     #[inline(always)]
     fn propagate_while(
         &mut self,
-        clock: &mut Watchdog,
+        domains: &mut Domains,
         goes_on: impl Fn(u64) -> bool,
-    ) -> Result<(), Halt> {
+    ) -> Propagated {
         loop {
-            self.run_square()?;
-            while let Some(variable) = self.domains.changes.next_fixed() {
-                self.domains.mark_decided(variable);
-                self.react_to::<true>(variable, Reach::All, clock)?;
-                if self.network.tallies.has_items() {
-                    let key = 2 * variable + usize::from(self.domains.word_at(variable) != 1);
-                    let trail = &mut self.domains.trail;
-                    tallies::add_up(self.network.tallies.get(key), trail, &mut self.queue);
-                }
-                if self.network.unwatching.has_items() {
-                    self.wake_for_last_check(variable);
-                }
+            self.run_square(domains)?;
+            while let Some(variable) = domains.changes.next_fixed() {
+                self.react_to_fixing(variable, domains)?;
             }
             if self.propagators.is_empty() {
                 return Ok(());
             }
-            self.wake_watchers();
+            self.wake_watchers(domains);
             if !goes_on(self.propagations) {
                 return Ok(());
             }
-            let Some(ticket) = self.queue.pop() else { return Ok(()) };
-            let status = self.run(ticket.propagator(), clock);
+            let Some(entry) = self.queue.pop() else { return Ok(()) };
+            let status = self.run(entry.propagator(), domains);
             if status == Ok(Status::Entailed) {
-                self.queue.retire(ticket.propagator(), &mut self.domains.trail);
+                self.queue.retire(entry.propagator(), &mut domains.trail);
                 continue;
             }
-            if status == Ok(Status::AtFixpoint) && !ticket.is_aliased() {
+            if status == Ok(Status::AtFixpoint) && !entry.is_aliased() {
                 // The queue still holds it, so its own changes wake only the others.
-                self.wake_watchers();
+                self.wake_watchers(domains);
             }
-            self.queue.release(ticket.propagator(), &mut self.domains.trail);
+            self.queue.release(entry.propagator(), &mut domains.trail);
             status?;
         }
     }
 
     /// If there is a square, this leaves no fixed variable to react to.
     #[inline(always)]
-    fn run_square(&mut self) -> Result<(), Halt> {
+    fn run_square(&mut self, domains: &mut Domains) -> Propagated {
         let Some(square) = &self.network.square else { return Ok(()) };
-        let fixed = std::iter::from_fn(|| self.domains.changes.next_fixed())
+        let fixed = std::iter::from_fn(|| domains.changes.next_fixed())
             .fold(0, |all, it| all | bitmap::bit(it));
         if fixed == 0 {
             return Ok(());
         }
-        self.domains.clear_in_chain(fixed, square).map_err(|source| {
-            self.culprit = Culprit::Arcs { source, reach: Reach::All };
+        domains.clear_in_chain(fixed, square).map_err(|source| {
+            self.conflict_source = ConflictSource::Arcs(source, Reach::All);
             Halt::Failed
         })
     }
 
+    /// Runs all that follows from one fixed variable without the queue.
     #[inline(always)]
-    pub(crate) fn undo_level(&mut self) {
-        self.culprit = Culprit::Search;
+    fn react_to_fixing(&mut self, variable: usize, domains: &mut Domains) -> Propagated {
+        domains.mark_decided(variable);
+        if self.network.arcs.run(variable, domains).is_err() {
+            self.conflict_source = ConflictSource::Arcs(variable as u32, Reach::All);
+            return Err(Halt::Failed);
+        }
+        if self.network.advisors.has_items() {
+            self.call_advisors(variable, Reach::All, domains)?;
+        }
+        if self.network.counters.has_items() {
+            let key = 2 * variable + usize::from(domains.word_at(variable) != 1);
+            counters::add_up(self.network.counters.get(key), &mut domains.trail, &mut self.queue);
+        }
+        if self.network.unwatching.has_items() {
+            self.wake_for_last_check(variable, domains);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn undo_level(&mut self, domains: &mut Domains) {
+        self.conflict_source = ConflictSource::Search;
         if !self.propagators.is_empty() {
-            self.queue.clear(&mut self.domains.trail);
+            self.queue.clear(&mut domains.trail);
         }
-        self.domains.undo_level();
-    }
-
-    fn wake_all(&mut self, is_backward: bool) {
-        let mut profiles = self.network.profiles.iter();
-        while let Some(profile) = if is_backward { profiles.next_back() } else { profiles.next() } {
-            self.queue.push(&[profile.ticket], &mut self.domains.trail);
-        }
+        domains.undo_level();
     }
 
     #[inline(always)]
-    fn wake_watchers(&mut self) {
-        while let Some((variable, change)) = self.domains.changes.next_change() {
-            self.queue.push(self.network.woken_by(variable, change), &mut self.domains.trail);
+    fn wake_watchers(&mut self, domains: &mut Domains) {
+        while let Some((variable, change)) = domains.changes.next_change() {
+            self.queue.push(self.network.woken_by(variable, change), &mut domains.trail);
         }
     }
 
     /// A propagator gets to check its whole scope once that is fixed, whatever it watches.
-    fn wake_for_last_check(&mut self, variable: usize) {
+    fn wake_for_last_check(&mut self, variable: usize, domains: &mut Domains) {
         for propagator in self.network.unwatching.get(variable).iter().map(|&it| it as usize) {
             let mut scope = self.network.scope(propagator).iter().rev();
-            if scope.all(|&it| self.domains.is_fixed_at(it as usize)) {
-                self.queue
-                    .push(&[self.network.profiles[propagator].ticket], &mut self.domains.trail);
+            if scope.all(|&it| domains.is_fixed_at(it as usize)) {
+                self.queue.push(&[self.network.profiles[propagator].entry], &mut domains.trail);
             }
         }
     }
 
-    /// Runs all that follows from one decided variable without the queue.
     #[inline(always)]
-    fn react_to<const IS_FULL: bool>(
+    pub(super) fn call_advisors(
         &mut self,
         variable: usize,
         reach: Reach,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        if self.network.arcs.run::<IS_FULL>(variable, &mut self.domains, reach).is_err() {
-            self.culprit = Culprit::Arcs { source: variable as u32, reach };
-            return Err(Halt::Failed);
-        }
-        if self.network.listeners.has_items() {
-            self.call_listeners(variable, reach, clock)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn call_listeners(
-        &mut self,
-        variable: usize,
-        reach: Reach,
-        clock: &mut Watchdog,
-    ) -> Result<(), Halt> {
-        for &Listener { propagator, tag } in self.network.listeners.get(variable) {
-            if self.queue.is_retired(propagator, &self.domains.trail) {
+        domains: &mut Domains,
+    ) -> Propagated {
+        for &Advisor { propagator, tag } in self.network.advisors.get(variable) {
+            if self.queue.is_retired(propagator, &domains.trail) {
                 continue;
             }
-            clock.tick()?;
+            self.clock.tick()?;
             self.propagations += 1;
-            let state = (&mut self.domains, &mut self.failure, &mut *clock);
-            let call =
-                |context: &mut Context<'_>| self.propagators[propagator].on_decided(tag, context);
-            if Context::enter(state, &self.network, propagator, reach, call).is_none() {
-                self.culprit = Culprit::Propagator(propagator);
-                return Err(Halt::of_propagator(clock));
+            let mut context = Context::new(domains, reach, &mut self.failure, &mut self.clock);
+            context.confine_to(|| self.network.scope(propagator));
+            let result = self.propagators[propagator].on_decided(tag, &mut context);
+            if context.outcome(result).is_none() {
+                return Err(self.halt_by(propagator));
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn run(&mut self, propagator: usize, clock: &mut Watchdog) -> Result<Status, Halt> {
-        clock.tick()?;
+    pub(super) fn run(&mut self, propagator: usize, domains: &mut Domains) -> Propagated<Status> {
+        self.clock.tick()?;
         self.propagations += 1;
-        let state = (&mut self.domains, &mut self.failure, &mut *clock);
-        let call = |context: &mut Context<'_>| self.propagators[propagator].propagate(context);
-        Context::enter(state, &self.network, propagator, Reach::All, call).ok_or_else(|| {
-            self.culprit = Culprit::Propagator(propagator);
-            Halt::of_propagator(clock)
-        })
+        let mut context = Context::new(domains, Reach::All, &mut self.failure, &mut self.clock);
+        context.confine_to(|| self.network.scope(propagator));
+        let result = self.propagators[propagator].propagate(&mut context);
+        context.outcome(result).ok_or_else(|| self.halt_by(propagator))
+    }
+
+    #[inline]
+    fn halt_by(&mut self, propagator: usize) -> Halt {
+        self.conflict_source = ConflictSource::Propagator(propagator);
+        self.clock.interruption.take().map_or(Halt::Failed, Halt::Stopped)
     }
 }

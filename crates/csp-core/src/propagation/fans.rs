@@ -1,6 +1,6 @@
 //! The arcs of a dense graph. A *fan* has those from one variable to many of some 64 others.
 //!
-//! At full strength its decided targets are passed over a word at a time: each has run its own arc
+//! Its decided targets are passed over a word at a time: each has run its own arc
 //! back, so it has nothing to lose.
 
 use super::lists::Lists;
@@ -85,7 +85,7 @@ impl Fans {
     }
 
     #[inline(always)]
-    pub(super) fn run<const IS_FULL: bool>(
+    pub(super) fn run(
         &self,
         source: usize,
         bit: u32,
@@ -95,7 +95,7 @@ impl Fans {
             return Ok(());
         }
         for fan in self.by_source.get(source) {
-            let passed = if IS_FULL { domains.decided_word(fan.word) } else { 0 };
+            let passed = domains.decided_word(fan.word);
             let rings = self.rings[fan.start..].first_chunk().expect("every fan has 64 rings");
             domains.clear_rings(fan.word, fan.targets & !passed, rings, bit)?;
         }

@@ -1,8 +1,29 @@
 //! The constraint graph as the user wrote it: whole constraints, on the user's variables alone.
 
-use super::engine::Engine;
 use super::lists::Lists;
-use crate::store::IntVar;
+use super::network::Network;
+use crate::store::{Domains, IntVar};
+
+/// For each of the user's variables, how many constraints tie it to other variables.
+pub(crate) fn degrees(network: &Network, domains: &Domains) -> Vec<u32> {
+    let (provenance, users) = (&network.provenance, domains.first_auxiliary);
+    let mut ties = Vec::new();
+    for id in provenance.all() {
+        let scope = provenance.scope(id).iter().filter(|&&it| it as usize != IntVar::ZERO_INDEX);
+        if let Some(origin) = provenance.origin(id).filter(|_| scope.clone().count() > 1) {
+            ties.extend(scope.filter(|&&it| (it as usize) < users).map(|&it| (it, origin)));
+        }
+    }
+    let (ties, mut origins) = (Lists::grouped(users, &ties), Vec::new());
+    let degree = |index: usize| {
+        origins.clear();
+        origins.extend(ties.get(index).iter().copied().chain(network.arcs.origins(index)));
+        origins.sort_unstable();
+        origins.dedup();
+        origins.len() as u32
+    };
+    (0..users).map(degree).collect()
+}
 
 #[derive(Debug)]
 pub(crate) struct Scopes {
@@ -12,12 +33,12 @@ pub(crate) struct Scopes {
 }
 
 impl Scopes {
-    pub(crate) fn of(engine: &Engine) -> Self {
-        let (network, all) = (&engine.network, engine.domains.layouts.len());
+    pub(crate) fn of(network: &Network, domains: &Domains) -> Self {
+        let all = domains.layouts.len();
         let mut mentions = Vec::new();
-        for piece in network.pieces.all() {
-            if let Some(origin) = network.pieces.origin(piece) {
-                mentions.extend(network.pieces.scope(piece).iter().map(|&index| (origin, index)));
+        for id in network.provenance.all() {
+            if let Some(origin) = network.provenance.origin(id) {
+                mentions.extend(network.provenance.scope(id).iter().map(|&index| (origin, index)));
             }
         }
         for index in 0..all {
@@ -37,10 +58,10 @@ impl Scopes {
                 {
                     continue;
                 }
-                // A helper stands for the variables that it comes from.
-                match network.pieces.definition(index) {
-                    Some(piece) => pending.extend(network.pieces.scope(piece)),
-                    None if index < engine.domains.first_helper => scope.push(index as u32),
+                // An auxiliary stands for the variables that it comes from.
+                match network.provenance.definition(index) {
+                    Some(id) => pending.extend(network.provenance.scope(id)),
+                    None if index < domains.first_auxiliary => scope.push(index as u32),
                     None => {}
                 }
             }
@@ -48,7 +69,7 @@ impl Scopes {
             variables.push(&scope);
             memberships.extend(scope.iter().map(|&index| (index, constraint)));
         }
-        Self { variables, constraints: Lists::grouped(engine.domains.first_helper, &memberships) }
+        Self { variables, constraints: Lists::grouped(domains.first_auxiliary, &memberships) }
     }
 
     /// The variables of each constraint on a variable.

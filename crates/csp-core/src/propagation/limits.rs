@@ -44,31 +44,36 @@ pub(crate) struct Limits {
 /// Checks the limits of one search: at each step while steps are slow, and rarely while they are
 /// quicker than reading the clock.
 #[derive(Clone, Debug)]
-pub(crate) struct Watchdog {
+pub(crate) struct Clock {
     limits: Limits,
     /// A second flag, by which one thread of a search stops the others.
     pub(crate) abort: Option<Arc<AtomicBool>>,
     /// What stopped a propagator in the middle of its run, until the engine hears of it.
     pub(super) interruption: Option<StopReason>,
-    started: Instant,
+    /// `None` if nobody will ask for the time.
+    started: Option<Instant>,
     last_check: Duration,
     /// The steps from one check to the next, and the operations that are left of those.
     stride: usize,
     countdown: usize,
 }
 
-impl Watchdog {
+impl Clock {
     /// The operations that a step of unknown length counts as.
     pub(super) const STEP: usize = 1024;
     const LONGEST_STRIDE: usize = 64;
     const QUICK_STRIDE: Duration = Duration::from_micros(500);
 
     pub(crate) fn start(limits: Limits) -> Self {
+        Self { limits, started: Some(Instant::now()), ..Self::unlimited() }
+    }
+
+    pub(crate) fn unlimited() -> Self {
         Self {
-            limits,
+            limits: Limits::default(),
             abort: None,
             interruption: None,
-            started: Instant::now(),
+            started: None,
             last_check: Duration::ZERO,
             stride: 1,
             countdown: 0,
@@ -76,7 +81,7 @@ impl Watchdog {
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.started.map_or(Duration::ZERO, |it| it.elapsed())
     }
 
     /// Counts one step of work.
@@ -96,8 +101,9 @@ impl Watchdog {
     }
 
     /// For steps that may be far slower than those before them.
-    pub(super) fn shorten_stride(&mut self) {
-        (self.stride, self.countdown) = (1, self.countdown.min(Self::STEP));
+    pub(crate) fn shorten_stride(&mut self) {
+        self.stride = 1;
+        self.countdown = self.countdown.min(Self::STEP);
     }
 
     #[cold]
@@ -118,7 +124,8 @@ impl Watchdog {
         }
         let was_quick = now.saturating_sub(self.last_check) < Self::QUICK_STRIDE;
         self.stride = if was_quick { (2 * self.stride).min(Self::LONGEST_STRIDE) } else { 1 };
-        (self.last_check, self.countdown) = (now, self.stride * Self::STEP);
+        self.last_check = now;
+        self.countdown = self.stride * Self::STEP;
         Ok(())
     }
 }

@@ -3,22 +3,24 @@
 mod arcs;
 pub(crate) mod blame;
 mod context;
+pub(crate) mod counters;
 pub(crate) mod engine;
 mod fans;
+pub(crate) mod graph;
 pub(crate) mod limits;
 pub(crate) mod lists;
 mod mask_arc;
 pub(crate) mod network;
-pub(crate) mod pieces;
+pub(crate) mod pace;
 pub(crate) mod propagator;
+pub(crate) mod provenance;
 mod queue;
-mod reach;
-pub(crate) mod scopes;
 pub(crate) mod setup;
 mod square;
 pub(crate) mod strength;
-pub(crate) mod tallies;
+pub(crate) mod textbook;
 mod trailed;
+pub(crate) mod verifier;
 
 pub use crate::store::Event;
 pub use context::{Conflict, Context};

@@ -1,15 +1,15 @@
 //! What keeps long steps within the limits.
 
-use crate::propagation::limits::{StopReason, Watchdog};
+use super::limits::{Clock, StopReason};
 
 /// What a call of a closure or a propagator costs. It may take any time, so the clock is read.
-pub(super) const USERS_CODE: usize = usize::MAX;
+pub(crate) const USERS_CODE: usize = usize::MAX;
 
 /// An unstable sort that meets the limits. Each of its steps takes linear time.
-pub(super) fn sort_by_key<T, K: Ord>(
+pub(crate) fn sort_by_key<T, K: Ord>(
     items: &mut [T],
     key: impl Fn(&T) -> K + Copy,
-    clock: &mut Watchdog,
+    clock: &mut Clock,
 ) -> Result<(), StopReason> {
     const LONGEST_IN_ONE_STEP: usize = 1 << 18;
     clock.spend(items.len())?;
@@ -29,6 +29,6 @@ fn a_long_list_is_sorted_in_steps() {
     let mut items = Vec::from_iter((0..600_000).map(|_| rng.u32(..100_000)));
     let mut expected = items.clone();
     expected.sort_unstable();
-    sort_by_key(&mut items, |&it| it, &mut Watchdog::start(Default::default())).unwrap();
+    sort_by_key(&mut items, |&it| it, &mut Clock::unlimited()).unwrap();
     assert!(items == expected);
 }

@@ -1,6 +1,9 @@
 //! The trait that every constraint implements.
 
 use std::fmt;
+use std::sync::Arc;
+
+use dyn_clone::DynClone;
 
 use super::{Conflict, Context, Setup};
 
@@ -51,7 +54,8 @@ use super::{Conflict, Context, Setup};
     note = "a comparison such as `x.equals(y)` is a constraint, but `x == y` is a plain `bool`"
 )]
 pub trait Propagator: Clone + Send + Sync + 'static {
-    /// Declares the scope and what wakes the propagator. Runs once, when a solver is built.
+    /// Declares the scope and what wakes the propagator. It runs once on each clone that
+    /// is compiled or checked, first in [`Model::solver`](crate::Model::solver).
     fn setup(&mut self, setup: &mut Setup<'_>);
 
     /// Prunes the domains. When it runs depends on the [strength](crate::Propagation):
@@ -101,14 +105,16 @@ pub enum Status {
 }
 
 /// [`Propagator`], in a form that can be boxed.
-pub(crate) trait AnyPropagator: Send + Sync {
+pub(crate) trait AnyPropagator: DynClone + Send + Sync {
     fn setup(&mut self, setup: &mut Setup<'_>);
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict>;
     fn on_decided(&mut self, tag: usize, context: &mut Context<'_>) -> Result<(), Conflict>;
-    fn clone_boxed(&self) -> BoxedPropagator;
 }
 
 pub(crate) type BoxedPropagator = Box<dyn AnyPropagator>;
+
+/// A user's, as it was given. Each search sets up a clone.
+pub(crate) type SharedPropagator = Arc<dyn AnyPropagator>;
 
 impl<P: Propagator> AnyPropagator for P {
     fn setup(&mut self, setup: &mut Setup<'_>) {
@@ -122,17 +128,9 @@ impl<P: Propagator> AnyPropagator for P {
     fn on_decided(&mut self, tag: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
         Propagator::on_decided(self, tag, context)
     }
-
-    fn clone_boxed(&self) -> BoxedPropagator {
-        Box::new(self.clone())
-    }
 }
 
-impl Clone for BoxedPropagator {
-    fn clone(&self) -> Self {
-        self.as_ref().clone_boxed()
-    }
-}
+dyn_clone::clone_trait_object!(AnyPropagator);
 
 impl fmt::Debug for dyn AnyPropagator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -17,9 +17,9 @@ pub enum Cost {
 
 /// A propagator's number, with all that the queue needs to know about it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ticket(u32);
+pub(super) struct QueueEntry(u32);
 
-impl Ticket {
+impl QueueEntry {
     pub(super) fn new(propagator: usize, cost: Cost, is_aliased: bool) -> Self {
         let shifted = u32::try_from(propagator << 3).expect("there are under 2^29 propagators");
         Self(shifted | u32::from(is_aliased) << 2 | cost as u32)
@@ -51,7 +51,7 @@ const ENTAILED: u64 = 3;
 #[derive(Clone, Debug)]
 pub(super) struct Queue {
     /// A ring for each cost, end to end. Each has room for every propagator, and a spare slot.
-    rings: Box<[Ticket]>,
+    rings: Box<[QueueEntry]>,
     /// A power of two.
     ring_length: usize,
     heads: [usize; 4],
@@ -62,7 +62,7 @@ pub(super) struct Queue {
 impl Queue {
     pub(super) fn new(propagators: usize, trail: &mut Trail) -> Self {
         let ring_length = (propagators + 1).next_power_of_two();
-        let rings = vec![Ticket::default(); 3 * ring_length].into();
+        let rings = vec![QueueEntry::default(); 3 * ring_length].into();
         let first_state = trail.allocate(std::iter::repeat_n(IDLE, propagators));
         Self { rings, ring_length, heads: [0; 4], tails: [0; 4], first_state }
     }
@@ -74,12 +74,12 @@ impl Queue {
 
     /// Queues those that are idle. That is unpredictable, so it takes no branch.
     #[inline(always)]
-    pub(super) fn push(&mut self, tickets: &[Ticket], trail: &mut Trail) {
+    pub(super) fn push(&mut self, entries: &[QueueEntry], trail: &mut Trail) {
         let (states, rings) = (trail.untrailed(self.first_state), &mut *self.rings);
         let length = self.ring_length;
-        for &ticket in tickets {
-            let (state, tail) = (&mut states[ticket.propagator()], &mut self.tails[ticket.cost()]);
-            rings[ticket.cost() * length + (*tail & (length - 1))] = ticket;
+        for &entry in entries {
+            let (state, tail) = (&mut states[entry.propagator()], &mut self.tails[entry.cost()]);
+            rings[entry.cost() * length + (*tail & (length - 1))] = entry;
             *tail += usize::from(*state == IDLE);
             *state |= HELD;
         }
@@ -91,7 +91,7 @@ impl Queue {
 
     /// The propagator stays held until it is released or retired.
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<Ticket> {
+    pub(super) fn pop(&mut self) -> Option<QueueEntry> {
         let cost = (0..3).find(|&cost| self.heads[cost] != self.tails[cost])?;
         self.heads[cost] += 1;
         Some(self.rings[self.slot(cost, self.heads[cost] - 1)])
@@ -116,8 +116,8 @@ impl Queue {
 
     #[inline]
     pub(super) fn clear(&mut self, trail: &mut Trail) {
-        while let Some(ticket) = self.pop() {
-            self.release(ticket.propagator(), trail);
+        while let Some(entry) = self.pop() {
+            self.release(entry.propagator(), trail);
         }
     }
 }

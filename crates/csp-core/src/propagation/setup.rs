@@ -2,20 +2,9 @@
 
 use std::ops::Deref;
 
-use super::propagator::BoxedPropagator;
-use super::tallies::{Key, Tally};
+use super::counters::{Counter, Key};
 use super::{Cost, Event, Trailed};
-use crate::store::{Domains, IntVar, Misuse};
-
-/// The most cells that propagators may keep in all: 8 GiB, of which each search has a copy.
-const MOST_CELLS: usize = 1 << 30;
-
-/// Why a propagator cannot join a network.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Refusal {
-    Misuse(Misuse),
-    TooLarge,
-}
+use crate::store::{Domains, IntVar, Layouts, Misuse};
 
 /// What one propagator has declared, with variables by index.
 #[derive(Clone, Debug, Default)]
@@ -23,12 +12,12 @@ pub(crate) struct Declared {
     pub(crate) watches: Vec<(usize, Event)>,
     pub(crate) listens: Vec<(usize, usize)>,
     pub(crate) differs: Vec<(IntVar, IntVar)>,
-    pub(super) tallies: Vec<(Key, Tally)>,
+    pub(super) counters: Vec<(Key, Counter)>,
     /// Variables that are in its scope, and never wake it.
     reads: Vec<usize>,
     pub(crate) cost: Cost,
     pub(super) needs_no_last_check: bool,
-    pub(crate) refusal: Option<Refusal>,
+    pub(crate) misuse: Option<Misuse>,
 }
 
 impl Declared {
@@ -37,9 +26,10 @@ impl Declared {
         self.watches.clear();
         self.listens.clear();
         self.differs.clear();
-        self.tallies.clear();
+        self.counters.clear();
         self.reads.clear();
-        (self.cost, self.needs_no_last_check) = (Cost::default(), false);
+        self.cost = Cost::default();
+        self.needs_no_last_check = false;
     }
 
     /// Whether its disequalities are all that it means.
@@ -60,6 +50,14 @@ impl Declared {
         watched.windows(2).any(|it| it[0] == it[1] && it[0] != IntVar::ZERO_INDEX)
     }
 
+    /// Each variable once, ascending.
+    pub(crate) fn scope(&self, layouts: &Layouts) -> Vec<IntVar> {
+        let mut indices: Vec<usize> = self.variables().collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| layouts.handle(index)).collect()
+    }
+
     /// The scope, with repeats.
     pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         (self.watches.iter().map(|&(index, _)| index))
@@ -77,7 +75,6 @@ impl Declared {
 pub struct Setup<'a> {
     pub(super) domains: &'a mut Domains,
     pub(super) declared: &'a mut Declared,
-    pub(super) is_tuned: bool,
 }
 
 impl Setup<'_> {
@@ -116,25 +113,9 @@ impl Setup<'_> {
         Trailed::new(&mut self.domains.trail, initial)
     }
 
-    /// To be asked before making more cells than the constraint has terms and constants. If there
-    /// is no room, the model is refused.
-    pub(crate) fn has_room_for(&mut self, cells: usize) -> bool {
-        let has_room = cells <= MOST_CELLS.saturating_sub(self.domains.trail.contents().len());
-        if !has_room {
-            self.declared.refusal.get_or_insert(Refusal::TooLarge);
-        }
-        has_room
-    }
-
     /// Makes neighbouring cells, which [`Trailed::nth`] finds from the first.
     pub(crate) fn trailed_list(&mut self, initial: impl IntoIterator<Item = u64>) -> Trailed {
         Trailed::list(&mut self.domains.trail, initial)
-    }
-
-    /// Whether the propagator runs at full strength alone, straight from the engine. It then hears
-    /// of every variable that it listens to, once each and as soon as that is fixed.
-    pub(crate) fn is_tuned(&self) -> bool {
-        self.is_tuned
     }
 
     /// Whether it has watched some variable twice.
@@ -147,9 +128,9 @@ impl Setup<'_> {
         self.declared.reads.push(index);
     }
 
-    /// Has a tuned engine keep a total. The variable must be in the scope.
-    pub(crate) fn tally(&mut self, key: Key, tally: Tally) {
-        self.declared.tallies.push((key, tally));
+    /// Has the engine keep a total. The variable must be in the scope.
+    pub(crate) fn counter(&mut self, key: Key, counter: Counter) {
+        self.declared.counters.push((key, counter));
     }
 
     /// Promises that what it watches and listens to is enough to catch every violation.
@@ -158,10 +139,10 @@ impl Setup<'_> {
     }
 
     /// Sets up a propagator that this one wraps, and returns its declarations without making them.
-    pub(crate) fn capture(&mut self, inner: &mut BoxedPropagator) -> Declared {
+    pub(crate) fn capture(&mut self, set_up: impl FnOnce(&mut Setup<'_>)) -> Declared {
         let mut declared = Declared::default();
-        inner.setup(&mut Setup { domains: self.domains, declared: &mut declared, is_tuned: false });
-        self.declared.refusal = self.declared.refusal.or(declared.refusal);
+        set_up(&mut Setup { domains: self.domains, declared: &mut declared });
+        self.declared.misuse = self.declared.misuse.or(declared.misuse);
         declared
     }
 
@@ -173,7 +154,7 @@ impl Setup<'_> {
     fn accepts(&mut self, var: IntVar) -> bool {
         let checked = self.domains.layouts.check(var);
         if let Err(misuse) = checked {
-            self.declared.refusal.get_or_insert(Refusal::Misuse(misuse));
+            self.declared.misuse.get_or_insert(misuse);
         }
         checked.is_ok()
     }

@@ -4,7 +4,10 @@
 ///
 /// The two weaker strengths are the textbook's. They try each remaining value of every variable in
 /// turn, a lone value too, and only such a decision wakes constraints: a variable that merely has
-/// one value left is not yet *decided*.
+/// one value left is not yet *decided*. How a constraint is written makes no difference to them,
+/// except that `&` and [`all`](crate::all) are lists of constraints, and all-different is one for
+/// each pair. A propagator of your own, or another global constraint that is no table, runs once
+/// after each decision on its variables under forward checking.
 ///
 /// ```
 /// use csp_core::{Model, Propagation, all_different};
@@ -23,11 +26,10 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Propagation {
-    /// Nothing is pruned. `!=` and all-different compare the decided variables, and any other
-    /// constraint is checked once all its variables are decided.
+    /// Nothing is pruned. A constraint is checked once all its variables are decided.
     Backtracking,
-    /// A decision prunes the undecided variables once, and an emptied domain fails at once. `!=`
-    /// and all-different prune from the decided variable alone; any other propagator runs once.
+    /// Each constraint on the decided variable that has one undecided variable left removes the
+    /// values of that one which would break it. An emptied domain fails at once.
     ForwardChecking,
     /// Constraints prune until none can prune more. The search branches two ways, `x = v` and then
     /// `x ≠ v`, and a variable with one value left counts as decided.

@@ -1,6 +1,6 @@
 //! `weight * x + y == z`, on different variables that each span under 64 values. Domain consistent.
 
-use super::lens::Lens;
+use super::bit_view::BitView;
 use crate::domain::bitmap;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
@@ -10,14 +10,14 @@ use crate::store::IntVar;
 pub(crate) struct Addition {
     weight: i64,
     vars: [IntVar; 3],
-    lenses: Option<[Lens; 3]>,
+    bit_views: Option<[BitView; 3]>,
     /// How far a bit of `y` is below the bit of `z` that it gives, at the first bit of `x`.
     least_distance: i64,
 }
 
 impl Addition {
     pub(crate) fn new(weight: i64, x: IntVar, y: IntVar, z: IntVar) -> Self {
-        Self { weight, vars: [x, y, z], lenses: None, least_distance: 0 }
+        Self { weight, vars: [x, y, z], bit_views: None, least_distance: 0 }
     }
 }
 
@@ -25,14 +25,14 @@ impl Propagator for Addition {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let [x, y, z] = self.vars.map(|var| setup.min(var));
         self.least_distance = self.weight * x + y - z;
-        self.lenses = Some(self.vars.map(|var| Lens::new(var, setup.min(var), setup)));
+        self.bit_views = Some(self.vars.map(|var| BitView::new(var, setup.min(var), setup)));
         setup.watch_all(self.vars, Event::Any);
         setup.cost(Cost::Constant);
     }
 
     /// Slides `y`'s word along `z`'s, to each value of `x`.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let [x, y, z] = self.lenses.as_ref().expect("it is set up");
+        let [x, y, z] = self.bit_views.as_ref().expect("it is set up");
         let (xs, ys, zs) = (x.bits(context), y.bits(context), z.bits(context));
         let (mut kept_xs, mut kept_ys, mut kept_zs) = (0, 0, 0);
         for bit in bitmap::ones(xs) {

@@ -5,7 +5,7 @@ use crate::propagation::{Conflict, Context};
 use crate::store::{Domains, IntVar};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lens {
+pub(super) struct BitView {
     var: IntVar,
     first: i64,
     /// If the variable is one word throughout: how far to turn it, and the bits that are then
@@ -14,7 +14,7 @@ pub(super) struct Lens {
     mask: u64,
 }
 
-impl Lens {
+impl BitView {
     pub(super) fn new(var: IntVar, first: i64, domains: &Domains) -> Self {
         let base = domains.layouts.word_base(var.index()).filter(|_| !var.is_negated());
         let distance = base.map_or(i64::MAX, |base| var.show(base).saturating_sub(first));

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Literal;
-use super::linear::Relation;
-use crate::propagation::tallies::Tally;
+use crate::flat::Relation;
+use crate::propagation::counters::Counter;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
@@ -46,7 +46,10 @@ impl Propagator for BooleanSum {
                 [!literal, literal].into_iter().enumerate().skip((!is_equation).into())
             {
                 let mark = if self.total.is_constant() { rooms[side] - heaviest } else { -1 };
-                setup.tally(literal.key(), Tally { total: self.settled.nth(side), amount, mark });
+                setup.counter(
+                    literal.key(),
+                    Counter { total: self.settled.nth(side), amount, mark },
+                );
             }
         }
         setup.cost(Cost::Constant);

@@ -17,13 +17,27 @@ pub(crate) struct Quota {
     pub(crate) most: IntVar,
 }
 
+impl Quota {
+    /// In the order of their values. One with no most has its least as its exact count.
+    pub(super) fn list(counted: &[(i64, Option<i64>)], leasts: Vec<IntVar>) -> Vec<Self> {
+        let quota = |(&(value, most), least): (&(i64, Option<i64>), IntVar)| Self {
+            value,
+            least,
+            most: most.map_or(least, Into::into),
+        };
+        let mut quotas = Vec::from_iter(counted.iter().zip(leasts).map(quota));
+        quotas.sort_unstable_by_key(|quota| quota.value);
+        quotas
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Cardinality {
     vars: Vec<IntVar>,
     quotas: Vec<Quota>,
     windows: Arc<[Window]>,
     /// Scratch: for each quota, how many variables are fixed to its value, and how many have it.
-    tallies: Vec<(i64, i64)>,
+    counters: Vec<(i64, i64)>,
     /// Scratch: the open variables that have a counted value.
     open: Vec<IntVar>,
 }
@@ -32,19 +46,19 @@ impl Cardinality {
     /// The quotas must ascend by value, with no value twice.
     pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<Quota>) -> Self {
         let windows = Window::over(quotas.iter().map(|quota| quota.value)).into();
-        Self { tallies: vec![(0, 0); quotas.len()], open: Vec::new(), vars, quotas, windows }
+        Self { counters: vec![(0, 0); quotas.len()], open: Vec::new(), vars, quotas, windows }
     }
 
     /// Returns how many variables can take a counted value, and how many must.
-    fn tally(&mut self, context: &mut Context<'_>) -> Result<(i64, i64), Conflict> {
-        self.tallies.fill((0, 0));
+    fn counter(&mut self, context: &mut Context<'_>) -> Result<(i64, i64), Conflict> {
+        self.counters.fill((0, 0));
         self.open.clear();
         let (mut able, mut bound) = (0, 0);
         for &var in &self.vars {
             let (is_fixed, mut counted) = (context.is_fixed(var), 0);
             for window in self.windows.iter() {
                 for position in window.positions(context.bits(var, window.first) & window.mask) {
-                    let (sure, possible) = &mut self.tallies[position];
+                    let (sure, possible) = &mut self.counters[position];
                     (*sure, *possible, counted) =
                         (*sure + i64::from(is_fixed), *possible + 1, counted + 1);
                 }
@@ -69,11 +83,11 @@ impl Propagator for Cardinality {
         );
     }
 
-    /// Each rule holds of the tallies, however stale the rules before it have made them.
+    /// Each rule holds of the counters, however stale the rules before it have made them.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let (able, bound) = self.tally(context)?;
+        let (able, bound) = self.counter(context)?;
         let (mut needed, mut room) = (0, 0);
-        for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.tallies) {
+        for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.counters) {
             context.set_max(quota.least, possible)?;
             context.set_min(quota.most, sure)?;
             let (least, most) =

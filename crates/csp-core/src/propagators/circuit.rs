@@ -3,8 +3,8 @@
 //! It forbids short cycles, fixes a node's only possible predecessor, and fails unless every node
 //! can reach every other. An all-different is posted beside it.
 
+use super::bit_view::BitView;
 use super::graph::Graph;
-use super::lens::Lens;
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
@@ -13,7 +13,7 @@ use crate::store::IntVar;
 pub(crate) struct Circuit {
     next: Vec<IntVar>,
     /// If the nodes fit a word.
-    lenses: Vec<Lens>,
+    bit_views: Vec<BitView>,
     has_run: Trailed,
     graph: Graph,
     /// Scratch: for each node, whether a fixed step leads to it.
@@ -42,7 +42,7 @@ impl Circuit {
             is_reached: Vec::new(),
             changes: Vec::new(),
             next,
-            lenses: Vec::new(),
+            bit_views: Vec::new(),
             has_run: Trailed::default(),
             graph: Graph::default(),
         }
@@ -66,7 +66,7 @@ impl Propagator for Circuit {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.next, Event::Any);
         if self.next.len() <= WORD_BITS {
-            self.lenses = Lens::tiling(&self.next, self.next.len(), setup);
+            self.bit_views = BitView::tiling(&self.next, self.next.len(), setup);
         }
         self.has_run = setup.trailed(0);
         setup.cost(Cost::High);
@@ -83,7 +83,7 @@ impl Propagator for Circuit {
                 }
             }
         }
-        if self.lenses.is_empty() {
+        if self.bit_views.is_empty() {
             return self.prune_by_ranges(context);
         }
         self.prune_by_words(context).map(|()| Status::Active)
@@ -93,8 +93,8 @@ impl Propagator for Circuit {
 impl Circuit {
     fn prune_by_words(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let (mut targets, mut reached, mut reached_twice, mut settled) = ([0; WORD_BITS], 0, 0, 0);
-        for (lens, own) in self.lenses.iter().zip(&mut targets) {
-            *own = lens.bits(context);
+        for (bit_view, own) in self.bit_views.iter().zip(&mut targets) {
+            *own = bit_view.bits(context);
             reached_twice |= reached & *own;
             reached |= *own;
             settled |= if own.is_power_of_two() { *own } else { 0 };

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::interval::Interval;
+use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 

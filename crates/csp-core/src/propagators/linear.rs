@@ -6,6 +6,7 @@ use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use smallvec::SmallVec;
 
+use crate::flat::Relation;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
@@ -48,12 +49,6 @@ impl Number for i128 {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Relation {
-    AtMost,
-    Equal,
-}
-
 /// From this many terms up, it pays to set aside those that are fixed.
 const FEWEST_TO_SET_ASIDE: usize = 8;
 
@@ -69,7 +64,7 @@ pub(crate) struct Linear<N> {
 }
 
 impl<N: Number> Linear<N> {
-    /// No variable is a view.
+    /// No variable is a view. A disequality is an equation whose truth is negated.
     pub(crate) fn new(
         terms: impl Iterator<Item = (N, IntVar)>,
         relation: Relation,
@@ -109,9 +104,9 @@ impl<N: Number> Propagator for Linear<N> {
         let stated = self.truth.is_constant().then(|| self.truth.offset() == 1);
         for &(weight, index) in &self.terms {
             let event = match (self.relation, stated) {
-                (Relation::Equal, Some(false)) => Event::Fixed,
                 (Relation::AtMost, Some(holds)) if holds == (weight > N::default()) => Event::Min,
                 (Relation::AtMost, Some(_)) => Event::Max,
+                (_, Some(false)) => Event::Fixed,
                 _ => Event::Bounds,
             };
             setup.watch(setup.layouts.handle(index as usize), event);
@@ -138,7 +133,7 @@ impl<N: Number> Propagator for Linear<N> {
 
         let (must_hold, cannot_hold) = match self.relation {
             Relation::AtMost => (greatest <= zero, least > zero),
-            Relation::Equal => (least == zero && greatest == zero, least > zero || greatest < zero),
+            _ => (least == zero && greatest == zero, least > zero || greatest < zero),
         };
         if must_hold || cannot_hold {
             context.fix(self.truth, must_hold.into())?;
@@ -146,10 +141,10 @@ impl<N: Number> Propagator for Linear<N> {
         }
         let (rise, fall) = match (context.value(self.truth), self.relation) {
             (None, _) => return Ok(Status::AtFixpoint),
-            (Some(0), Relation::Equal) => return avoid(context, terms, constant),
             (Some(0), Relation::AtMost) => (widest, greatest - one),
             (Some(_), Relation::AtMost) => (-least, widest),
-            (Some(_), Relation::Equal) => (-least, greatest),
+            (Some(0), _) => return avoid(context, terms, constant),
+            (Some(_), _) => (-least, greatest),
         };
         if widest <= rise.min(fall) {
             return Ok(Status::AtFixpoint);

@@ -21,7 +21,7 @@ impl Member {
 impl Propagator for Member {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.cost(Cost::Constant);
-        if self.truth.is_constant() && setup.is_tuned() {
+        if self.truth.is_constant() {
             // Its first run is its last, so waking it would only slow the others on this variable.
             setup.read(self.var.index());
             return setup.skip_last_check();

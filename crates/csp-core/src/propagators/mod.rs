@@ -1,4 +1,5 @@
-//! The built-in constraints, one a file. Each is an ordinary [`Propagator`].
+//! The built-in propagators, one a file. Each is an ordinary [`Propagator`], and its file opens with
+//! the rules that it applies.
 //!
 //! A *literal* is a variable or a view whose values are 0 and 1. Where a propagator has one called
 //! `truth`, it is 1 exactly when the constraint holds; a constant there states or denies it.
@@ -8,18 +9,18 @@
 mod addition;
 mod all_different;
 pub(crate) mod arithmetic;
+mod bit_view;
 mod boolean_sum;
 mod cardinality;
+pub(crate) mod checks;
 mod circuit;
-mod clause;
 mod element;
 mod equal;
 mod graph;
-pub(crate) mod interval;
+mod interval;
 mod inverse;
-mod lens;
 mod lexicographic;
-pub(crate) mod linear;
+mod linear;
 mod literal;
 mod lookup;
 mod maximum;
@@ -30,23 +31,19 @@ mod parity;
 mod predicate;
 mod regular;
 mod reified;
-pub(crate) mod scheduling;
+mod scheduling;
 mod short_sum;
 mod signed;
 mod table;
 mod windows;
 
 pub(crate) use addition::Addition;
-pub(crate) use all_different::AllDifferent;
-pub use all_different::Consistency;
+use all_different::AllDifferent;
 pub(crate) use boolean_sum::BooleanSum;
 pub(crate) use cardinality::{Cardinality, Quota};
-pub(crate) use circuit::Circuit;
-pub(crate) use clause::Clause;
 pub(crate) use element::Element;
 pub(crate) use equal::Equal;
-pub(crate) use inverse::inverse;
-pub(crate) use lexicographic::Lexicographic;
+pub(crate) use linear::Linear;
 pub(crate) use literal::Literal;
 pub(crate) use lookup::{Lookup, SortedItems};
 pub(crate) use maximum::Maximum;
@@ -54,10 +51,59 @@ pub(crate) use member::Member;
 pub(crate) use merged::Merger;
 pub(crate) use not_equal::NotEqual;
 pub(crate) use parity::Parity;
-pub(crate) use predicate::{Predicate, Test, for_each_tuple};
-pub use regular::Automaton;
-pub(crate) use regular::Regular;
+pub(crate) use predicate::for_each_tuple;
 pub(crate) use reified::Reified;
 pub(crate) use short_sum::ShortSum;
 pub(crate) use signed::Signed;
-pub(crate) use table::Table;
+pub(crate) use table::PreparedTable;
+
+use crate::flat::Global;
+use crate::flat::global::Consistency;
+use crate::propagation::propagator::BoxedPropagator;
+use crate::store::IntVar;
+
+/// The propagators that together enforce a global constraint. They are not run to a fixpoint by
+/// the engine itself inside [`Reified`], or at the textbook strengths.
+pub(crate) fn of_global(
+    global: Global,
+    lists: Vec<Vec<IntVar>>,
+    is_run_to_fixpoint: bool,
+) -> Vec<BoxedPropagator> {
+    let mut lists = lists.into_iter();
+    let [first, second, third, fourth] = [(); 4].map(|()| lists.next().unwrap_or_default());
+    let propagator: BoxedPropagator = match global {
+        Global::AllDifferent { level, exception } => {
+            Box::new(AllDifferent::new(first, level, exception, is_run_to_fixpoint))
+        }
+        Global::Inverse => inverse::inverse(first, second),
+        Global::Circuit => {
+            let distinct = AllDifferent::new(
+                first.clone(),
+                Some(Consistency::Value),
+                None,
+                is_run_to_fixpoint,
+            );
+            return vec![Box::new(distinct), Box::new(circuit::Circuit::new(first))];
+        }
+        Global::Cardinality(counted) => {
+            Box::new(Cardinality::new(first, Quota::list(&counted, third)))
+        }
+        Global::Table { rows, allows } => {
+            PreparedTable::new(first.len(), rows.rows(), allows).on(first)
+        }
+        Global::Predicate(test) => Box::new(predicate::Predicate::new(first, test)),
+        Global::Lexicographic { is_strict } => {
+            let pairs = first.into_iter().zip(second).collect();
+            Box::new(lexicographic::Lexicographic { pairs, is_strict })
+        }
+        Global::Regular(automaton) => Box::new(regular::Regular::new(first, automaton)),
+        Global::Disjunctive => {
+            Box::new(scheduling::Disjunctive::new(scheduling::tasks(first, second, third)))
+        }
+        Global::Cumulative => Box::new(scheduling::Cumulative::new(
+            scheduling::tasks(first, second, third),
+            fourth[0],
+        )),
+    };
+    vec![propagator]
+}

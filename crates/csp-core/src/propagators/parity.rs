@@ -1,12 +1,10 @@
 //! An even number of some literals are true, domain consistent.
 
-use smallvec::SmallVec;
-
+use crate::flat::Literals;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
-use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Parity(pub(crate) SmallVec<[IntVar; 3]>);
+pub(crate) struct Parity(pub(crate) Literals);
 
 impl Propagator for Parity {
     fn setup(&mut self, setup: &mut Setup<'_>) {

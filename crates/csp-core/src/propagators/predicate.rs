@@ -1,11 +1,9 @@
-//! A user's closure as a constraint: forward checking, and domain consistent once few tuples are left.
+//! A user's closure as a constraint. Once few tuples are left, it tries them all, and removes the
+//! values that are in none that passes.
 
-use std::sync::Arc;
-
+use crate::flat::global::Test;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
-
-pub(crate) type Test = Arc<dyn Fn(&[i64]) -> bool + Send + Sync>;
 
 /// The most tuples that one run tries, with several variables open and with just one.
 const MOST_TUPLES: u64 = 256;
@@ -50,7 +48,7 @@ impl Propagator for Predicate {
         let mut passing = 0;
         context.expect_slow_steps();
         for_each_tuple(&self.values, |tuple| {
-            if (self.test)(tuple) {
+            if self.test.0(tuple) {
                 passing += 1;
                 self.supported.iter_mut().zip(tuple).for_each(|(list, &value)| list.push(value));
             }

@@ -2,53 +2,10 @@
 //!
 //! As in Pesant (2004), a value stays if it is on a path through the automaton unrolled over the list.
 
-use std::sync::Arc;
-
 use crate::domain::bitmap::{self, WORD_BITS};
+use crate::flat::automaton::{Automaton, Step};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Step {
-    pub(crate) value: i64,
-    pub(crate) from: usize,
-    pub(crate) to: usize,
-}
-
-/// A finite automaton over integers, for [`regular`](crate::regular). It need not be deterministic.
-#[derive(Clone, Debug)]
-pub struct Automaton {
-    /// For each state, whether it accepts. State 0 is the start.
-    pub(crate) accepting: Arc<[bool]>,
-    /// Ascending by value.
-    pub(crate) steps: Arc<[Step]>,
-}
-
-impl Automaton {
-    /// Each step is a state, a value, and the state that it leads to. States are of any ordered
-    /// type, and a value with no step from a state is forbidden there.
-    pub fn new<S: Ord>(
-        start: S,
-        steps: impl IntoIterator<Item = (S, i64, S)>,
-        accepting: impl IntoIterator<Item = S>,
-    ) -> Self {
-        let mut numbers = std::collections::BTreeMap::from([(start, 0)]);
-        let mut number = |state| {
-            let next = numbers.len();
-            *numbers.entry(state).or_insert(next)
-        };
-        let mut steps: Vec<Step> = steps
-            .into_iter()
-            .map(|(from, value, to)| Step { value, from: number(from), to: number(to) })
-            .collect();
-        steps.sort_unstable();
-        let mut accepts = vec![false; numbers.len()];
-        for state in accepting.into_iter().filter_map(|state| numbers.get(&state)) {
-            accepts[*state] = true;
-        }
-        Self { accepting: accepts.into(), steps: steps.into() }
-    }
-}
 
 /// A *layer* is a variable with the steps that it can still take, between two sets of states.
 #[derive(Clone, Debug)]
@@ -140,9 +97,6 @@ impl Regular {
 impl Propagator for Regular {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let (Automaton { accepting, steps }, layers) = (&self.automaton, self.vars.len());
-        if !setup.has_room_for(layers.saturating_mul(self.state_words + self.step_words)) {
-            return;
-        }
         let mut states = vec![0; (layers + 1) * self.state_words];
         for (layer, words) in states.chunks_mut(self.state_words).enumerate() {
             let last = if layer == 0 { 0 } else { accepting.len() - 1 };

@@ -45,12 +45,9 @@ impl Reified {
 
 impl Propagator for Reified {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        self.declared = setup.capture(&mut self.inner);
+        self.declared = setup.capture(|it| self.inner.setup(it));
         self.told = self.declared.listens.iter().map(|_| setup.trailed(0)).collect();
-        let mut indices: Vec<usize> = self.declared.variables().collect();
-        indices.sort_unstable();
-        indices.dedup();
-        self.scope = indices.into_iter().map(|index| setup.layouts.handle(index)).collect();
+        self.scope = self.declared.scope(&setup.layouts);
 
         for &(index, event) in &self.declared.watches {
             setup.watch(setup.layouts.handle(index), event);

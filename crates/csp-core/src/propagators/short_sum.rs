@@ -1,7 +1,7 @@
 //! A sum of a few terms is at most, or equal to, a constant. It is [`Linear`](super::linear::Linear)
 //! with its loops unrolled, and with no truth to look at.
 
-use super::linear::Relation;
+use crate::flat::Relation;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -59,9 +59,9 @@ impl<const N: usize> Propagator for ShortSum<N> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         for &(weight, index) in &self.terms {
             let event = match self.relation {
-                Relation::Equal => Event::Bounds,
                 Relation::AtMost if weight > 0 => Event::Min,
                 Relation::AtMost => Event::Max,
+                _ => Event::Bounds,
             };
             setup.watch(setup.layouts.handle(index as usize), event);
         }

@@ -1,16 +1,10 @@
-//! Checks an assignment against the model as it was written, with none of a search's state.
+//! Whether a given assignment is a solution.
 
-use std::cell::Cell;
-
-use super::measures::violation;
-use super::pace::USERS_CODE;
-use super::probes::Probes;
-use crate::model::error::Fault;
-use crate::model::evaluate::{Evaluator, Valuation};
-use crate::model::logic::Global;
+use crate::flat::fault::Fault;
+use crate::model::constraints::Constraints;
+use crate::model::evaluate::Evaluator;
 use crate::model::{Constraint, Model, ModelError};
-use crate::propagation::limits::{Limits, StopReason, Watchdog};
-use crate::store::IntVar;
+use crate::propagation::limits::Clock;
 
 impl Model {
     /// The names of the constraints that an assignment breaks: none if it is a solution.
@@ -38,77 +32,34 @@ impl Model {
         &self,
         assignment: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<Vec<String>, ModelError> {
-        let assignment: Vec<Constraint> = assignment.into_iter().map(Into::into).collect();
-        let (values, outside) = self.assigned(&assignment)?;
+        let assignment = Vec::from_iter(assignment.into_iter().map(Into::into));
+        let (values, outside) = self.assigned(&self.values_given(&assignment.into())?)?;
         if !outside.is_empty() {
             return Ok(outside);
         }
-        self.validate()?;
-        let (never, stopped) = (&mut Watchdog::start(Limits::default()), &Cell::new(None));
-        let mut holds =
-            judge(Assigned { values: &values, probes: Probes::of(self)?, clock: never, stopped });
-        let broken = self.constraints.iter().filter(|it| !holds(it));
-        Ok(broken.map(|it| self.name_of(it)).collect())
+        let layouts = self.flatten(&self.constraints, Vec::clear)?.variables.layouts();
+        let mut unlimited = Clock::unlimited();
+        let mut evaluator = Evaluator::new(&layouts, &values, &mut unlimited);
+        let broken = self.constraints.iter().filter(|it| !matches!(evaluator.holds(it), Ok(true)));
+        Ok(broken.map(|it| self.name_of(&it)).collect())
     }
-}
 
-/// `values` has each variable's at its index. The model must have no mistake.
-pub(super) fn is_solution(
-    model: &Model,
-    values: &[i64],
-    probes: Probes,
-    clock: &mut Watchdog,
-) -> Result<bool, StopReason> {
-    let stopped = &Cell::new(None);
-    let mut inner_clock = clock.clone();
-    let mut holds = judge(Assigned { values, probes, clock: &mut inner_clock, stopped });
-    for constraint in model.constraints.iter() {
-        clock.tick()?;
-        let verdict = holds(constraint);
-        if !stopped.get().map_or(Ok(verdict), Err)? {
-            return Ok(false);
+    /// For each variable by index, its value if it is given just one.
+    fn values_given(&self, assignment: &Constraints) -> Result<Vec<Option<i128>>, ModelError> {
+        let (restrictions, first_other) = self.restrictions(assignment)?;
+        if let Some((position, other)) = first_other.and_then(|it| Some((it, assignment.at(it)?))) {
+            return Err(self.blame(
+                Fault::Invalid("does not give a variable a value"),
+                &other,
+                position,
+            ));
         }
-    }
-    Ok(model
-        .declared()
-        .all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it))))
-}
-
-/// Tells whether each constraint holds. The model must have no mistake.
-fn judge(assigned: Assigned<'_>) -> impl FnMut(&Constraint) -> bool {
-    let mut evaluator = Evaluator::new(assigned);
-    move |constraint| evaluator.holds(constraint).expect("the model has no mistake")
-}
-
-struct Assigned<'a> {
-    values: &'a [i64],
-    probes: Probes,
-    clock: &'a mut Watchdog,
-    /// An evaluator cannot pass a stop on. Once this is set, its verdicts mean nothing.
-    stopped: &'a Cell<Option<StopReason>>,
-}
-
-impl Assigned<'_> {
-    fn unless_stopped(&self, verdict: Result<bool, StopReason>) -> bool {
-        verdict.inspect_err(|&reason| self.stopped.set(Some(reason))).unwrap_or(false)
-    }
-}
-
-impl Valuation for Assigned<'_> {
-    fn read(&self, var: IntVar) -> i64 {
-        var.show(self.values[var.index()])
-    }
-
-    fn satisfies(&mut self, global: &Global, operands: &[i64]) -> Result<bool, Fault> {
-        let violation = violation(&global.meaning, operands, &mut Vec::new(), self.clock);
-        Ok(self.unless_stopped(violation.map(|it| it == 0)))
-    }
-
-    fn accepts(&mut self, propagator: &Constraint) -> Result<bool, Fault> {
-        let number = self.probes.number(&propagator.logic);
-        let scope = self.probes.scope(number).iter();
-        let values: Vec<i64> = scope.map(|&var| self.read(var)).collect();
-        let verdict = self.clock.spend(USERS_CODE).map(|()| self.probes.accepts(number, &values));
-        Ok(self.unless_stopped(verdict))
+        let mut given = vec![None; self.next_index()];
+        for (var, values) in restrictions {
+            let value = (values.size() == 1).then(|| var.raw(values.bounds().0));
+            let entry = given[var.index()].get_or_insert(value);
+            *entry = entry.filter(|_| *entry == value);
+        }
+        Ok(given.into_iter().map(Option::flatten).collect())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Statistics;
-use super::depth_first::DepthFirst;
+use super::Solver;
 use crate::propagation::limits::StopReason;
+use crate::search::Statistics;
 
 /// The number of solutions: exact if the search finished, and a lower bound if it was stopped.
 ///
@@ -24,17 +24,12 @@ use crate::propagation::limits::StopReason;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Count {
-    pub(super) statistics: Statistics,
-    pub(super) stopped: Option<StopReason>,
+    statistics: Statistics,
+    stopped: Option<StopReason>,
 }
 
 impl Count {
     /// Runs a search to its end.
-    pub(super) fn of(mut search: DepthFirst) -> Self {
-        while search.next_solution() {}
-        Self { statistics: search.statistics(), stopped: search.stopped() }
-    }
-
     /// The number of solutions, unless the search was stopped.
     pub fn exact(&self) -> Option<u64> {
         self.stopped.is_none().then_some(self.at_least())
@@ -62,5 +57,23 @@ impl fmt::Display for Count {
             Some(count) => count.fmt(f),
             None => f.pad(&format!("at least {}", self.at_least())),
         }
+    }
+}
+
+impl Solver {
+    /// Counts the solutions, and stores none of them.
+    pub fn count(&self) -> Count {
+        let (statistics, stopped) = match self.search() {
+            #[cfg(feature = "parallel")]
+            Ok(search) if self.is_parallel() => {
+                crate::search::parallel::count(search, self.threads)
+            }
+            Ok(mut search) => {
+                while search.next_solution() {}
+                (search.statistics(), search.stopped())
+            }
+            Err((reason, statistics)) => (statistics, Some(reason)),
+        };
+        Count { statistics, stopped }
     }
 }

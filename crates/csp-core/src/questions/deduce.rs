@@ -1,11 +1,10 @@
 //! Which values propagation alone leaves.
 
 use super::Solver;
-use super::depth_first::DepthFirst;
-use super::plan::Plan;
 use crate::propagation::engine::Halt;
 use crate::propagation::limits::StopReason;
-use crate::propagation::strength::Propagation;
+use crate::search::depth_first::DepthFirst;
+use crate::search::plan::Plan;
 use crate::store::Domains;
 
 /// The answer of [`Solver::deduce`] and [`Solver::possible_values`].
@@ -22,8 +21,8 @@ pub enum Deduction {
 }
 
 impl Deduction {
-    pub(super) fn of(search: DepthFirst) -> Self {
-        match search.into_root() {
+    pub(super) fn of(search: Result<DepthFirst, StopReason>) -> Self {
+        match search.map_err(Halt::from).and_then(DepthFirst::into_root) {
             Ok(domains) => Self::Remaining(domains),
             Err(Halt::Failed) => Self::NoSolution,
             Err(Halt::Stopped(reason)) => Self::Stopped(reason),
@@ -47,7 +46,7 @@ impl Solver {
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn deduce(&self) -> Deduction {
-        let plan = Plan { strength: Propagation::Full, ..self.plan.clone() };
+        let plan = Plan { textbook: None, ..self.plan.clone() };
         Deduction::of(self.search_with(plan, self.start_clock()))
     }
 }

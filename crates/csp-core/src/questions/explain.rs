@@ -1,15 +1,18 @@
 //! Why there is no solution: a minimal set of constraints that conflict.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::depth_first::DepthFirst;
-use super::plan::Plan;
-use super::progress::Progress;
-use super::{Solution, Solver};
+use super::Solver;
+use crate::compile::Problem;
 use crate::heuristics::RecentFailures;
 use crate::model::{Constraint, Model};
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::search::Solution;
+use crate::search::depth_first::DepthFirst;
+use crate::search::plan::Plan;
+use crate::search::progress::Progress;
 
 /// The answer of [`Solver::explain`]. It prints as a sentence and a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +86,7 @@ impl Solver {
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn explain(&self) -> Explanation {
-        let all = self.requirements();
+        let all = Vec::from_iter(self.requirements().iter().map(Cow::into_owned));
         let mut plan = Plan { decision_limit: self.plan.decision_limit, ..Plan::new() };
         plan.own_orders().variable = Box::new(RecentFailures::default());
         let mut shrinker = Shrinker {
@@ -118,7 +121,7 @@ struct Shrinker<'a> {
     model: &'a Model,
     all: &'a [Constraint],
     plan: Plan,
-    clock: Watchdog,
+    clock: Clock,
     /// The smallest set that is known to conflict.
     smallest: Option<Vec<usize>>,
 }
@@ -127,12 +130,10 @@ impl Shrinker<'_> {
     fn solve(&mut self, positions: &[usize]) -> Result<Option<Solution>, StopReason> {
         let constraints: Vec<Constraint> =
             positions.iter().map(|&it| self.all[it].clone()).collect();
-        let compiled = self
-            .model
-            .compile(Arc::new(constraints.into()), self.plan.strength)
-            .expect("they compiled with the rest");
+        let problem = Arc::new(Problem::trusted(self.model, Arc::new(constraints.into())));
         let (plan, clock) = (self.plan.clone(), self.clock.clone());
-        let mut search = DepthFirst::new(compiled.into(), plan, clock, Progress::new(None));
+        let mut search =
+            DepthFirst::new(&problem, plan, clock, Progress::new(None)).map_err(|it| it.0)?;
         if search.next_solution() {
             return Ok(Some(search.solution()));
         }

@@ -3,10 +3,11 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::objective::Objective;
-use super::{Solution, Solutions, Solver, Statistics};
+use super::{Solutions, Solver};
 use crate::model::{Expr, ModelError};
 use crate::propagation::limits::StopReason;
+use crate::search::objective::Objective;
+use crate::search::{Solution, Statistics};
 
 /// The answer of [`Improvements::best`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,20 +117,11 @@ impl Solver {
 
     fn optimize(&self, objective: &Expr, is_maximized: bool) -> Result<Improvements, ModelError> {
         let mut solver = self.clone();
-        let var = match self.model().view_of(objective)? {
-            Some(view) => view,
-            None => {
-                let constraints = Arc::clone(&self.compiled.constraints);
-                let (compiled, var) = self.model().compile_with_objective(
-                    constraints,
-                    self.plan.strength,
-                    objective,
-                )?;
-                solver.compiled = Arc::new(compiled);
-                var
-            }
-        };
-        solver.plan.objective = Some(Objective::new(var, is_maximized));
+        let view = self.model().view_of(objective)?;
+        if view.is_none() {
+            solver.problem = Arc::new(self.problem.with_objective(objective.clone()));
+        }
+        solver.plan.objective = Some(Objective::new(view.unwrap_or(0.into()), is_maximized));
         Ok(Improvements { solutions: solver.solutions(), last: None })
     }
 }

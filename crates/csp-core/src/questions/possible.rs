@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::depth_first::DepthFirst;
-use super::plan::Plan;
 use super::{Deduction, Solver};
 use crate::domain::Domain;
+use crate::flatten::Restriction;
 use crate::heuristics::{Decision, SearchState, ValueOrder};
-use crate::model::compile::Restriction;
-use crate::propagation::limits::{StopReason, Watchdog};
-use crate::propagation::strength::Propagation;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::search::depth_first::DepthFirst;
+use crate::search::plan::Plan;
 use crate::store::IntVar;
 
 impl Solver {
@@ -36,10 +35,10 @@ impl Solver {
     ///
     /// If a variable is of another model.
     pub fn possible_values(&self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Deduction {
-        let layouts = &self.compiled.engine.domains.layouts;
         // A constant has its value in some solution just if there is one.
         let vars = vars.into_iter().map(Into::into).chain([0.into()]);
-        let vars: Vec<IntVar> = vars.map(|var| layouts.handle(layouts.index_of(var))).collect();
+        let vars: Vec<IntVar> = vars.map(IntVar::underlying).collect();
+        vars.iter().for_each(|&var| self.model().assert_owns(var));
         let mut survey = Survey {
             solver: self,
             clock: self.start_clock(),
@@ -75,7 +74,7 @@ impl ValueOrder for Unseen {
 
 struct Survey<'a> {
     solver: &'a Solver,
-    clock: Watchdog,
+    clock: Clock,
     /// The solver's own, and then those against values that are in no solution.
     restrictions: Vec<Restriction>,
     unseen: Unseen,
@@ -88,7 +87,7 @@ impl Survey<'_> {
     }
 
     fn deduce(&self) -> Deduction {
-        let plan = Plan { strength: Propagation::Full, ..self.plan(None) };
+        let plan = Plan { textbook: None, ..self.plan(None) };
         Deduction::of(self.solver.search_with(plan, self.clock.clone()))
     }
 
@@ -117,11 +116,11 @@ impl Survey<'_> {
         greedy.settle_orders();
         greedy.has_own_orders = true;
         greedy.orders.iter_mut().for_each(|it| it.value = Box::new(self.unseen.clone()));
-        let variables = self.solver.compiled.engine.domains.first_helper as u64;
+        let variables = self.solver.model().next_index() as u64;
         greedy.decision_limit = own.decision_limit.min(2 * variables + 16);
-        match first_solution(self.solver.search_with(greedy, self.clock.clone())) {
+        match first_solution(self.solver.search_with(greedy, self.clock.clone())?) {
             Err(StopReason::DecisionLimit) => {
-                first_solution(self.solver.search_with(own, self.clock.clone()))
+                first_solution(self.solver.search_with(own, self.clock.clone())?)
             }
             settled => settled,
         }

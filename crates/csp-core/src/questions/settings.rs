@@ -4,19 +4,21 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::observer::Observer;
-use super::progress::Callback;
-use super::tracer::SharedObserver;
-use super::{Restarts, Solver};
+use super::Solver;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder, ValueOrder, VariableOrder};
 use crate::propagation::strength::Propagation;
+use crate::propagation::textbook::Textbook;
+use crate::search::Restarts;
+use crate::search::observer::Observer;
+use crate::search::observer::SharedObserver;
+use crate::search::progress::Callback;
 use crate::store::IntVar;
 
 impl Solver {
     /// Sets how much is deduced after each decision. The default is [`Propagation::Full`].
     pub fn propagation(mut self, strength: Propagation) -> Self {
-        self.plan.strength = strength;
+        self.plan.textbook = Textbook::of(strength);
         self
     }
 
@@ -60,8 +62,7 @@ impl Solver {
         value_order: impl ValueOrder,
     ) -> Self {
         let vars: Arc<[IntVar]> = vars.into_iter().map(Into::into).collect();
-        let layouts = &self.compiled.engine.domains.layouts;
-        vars.iter().for_each(|&var| layouts.check(var).unwrap_or_else(|misuse| misuse.panic()));
+        vars.iter().for_each(|&var| self.model().assert_owns(var));
         self.plan.orders.insert(self.plan.phases.len(), Orders::new(variable_order, value_order));
         self.plan.phases.push(vars);
         self.plan.has_own_orders = true;
@@ -81,7 +82,7 @@ impl Solver {
         self
     }
 
-    /// Stops each search this long after it starts, by the wall clock.
+    /// Stops each search this long after it starts, by the wall clock. Compiling the model counts.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.limits.time = Some(limit);
         self
@@ -146,9 +147,11 @@ impl Solver {
     ///
     /// If a variable is of another model.
     pub fn projected_on(mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Self {
-        let domains = &self.compiled.engine.domains;
-        let mut is_shown = vec![false; domains.first_helper];
-        vars.into_iter().for_each(|var| is_shown[domains.layouts.index_of(var.into())] = true);
+        let mut is_shown = vec![false; self.model().next_index()];
+        for var in vars.into_iter().map(|it| it.into().underlying()) {
+            self.model().assert_owns(var);
+            is_shown[var.index()] = true;
+        }
         self.plan.projection = Some(is_shown.into());
         self
     }

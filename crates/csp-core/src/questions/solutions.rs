@@ -2,9 +2,10 @@
 
 use std::iter::FusedIterator;
 
-use super::depth_first::DepthFirst;
-use super::{Solution, Statistics};
+use super::Solver;
 use crate::propagation::limits::StopReason;
+use crate::search::depth_first::DepthFirst;
+use crate::search::{Solution, Statistics};
 
 /// The answer of [`Solver::solve`](crate::Solver::solve).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,13 +66,15 @@ pub enum Uniqueness {
 /// the solutions to be all there are.
 #[derive(Debug)]
 #[must_use = "iterators are lazy, so nothing is searched until one is used"]
-pub struct Solutions(pub(super) Source);
+pub struct Solutions(Producer);
 
 #[derive(Debug)]
-pub(super) enum Source {
+enum Producer {
+    /// A limit was met while the model was being compiled.
+    Uncompiled(StopReason, Statistics),
     Alone(Box<DepthFirst>),
     #[cfg(feature = "parallel")]
-    Threads(super::parallel::Stream),
+    Threads(crate::search::parallel::Stream),
 }
 
 impl Solutions {
@@ -100,18 +103,20 @@ impl Solutions {
     /// Why the search ended early, if it has.
     pub fn stopped(&self) -> Option<StopReason> {
         match &self.0 {
-            Source::Alone(search) => search.stopped(),
+            Producer::Uncompiled(reason, _) => Some(*reason),
+            Producer::Alone(search) => search.stopped(),
             #[cfg(feature = "parallel")]
-            Source::Threads(stream) => stream.stopped(),
+            Producer::Threads(stream) => stream.stopped(),
         }
     }
 
     /// The work done so far. Until a search on several threads has ended, some may be missing.
     pub fn statistics(&self) -> Statistics {
         match &self.0 {
-            Source::Alone(search) => search.statistics(),
+            Producer::Uncompiled(_, statistics) => *statistics,
+            Producer::Alone(search) => search.statistics(),
             #[cfg(feature = "parallel")]
-            Source::Threads(stream) => stream.statistics(),
+            Producer::Threads(stream) => stream.statistics(),
         }
     }
 }
@@ -121,11 +126,54 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Solution> {
         match &mut self.0 {
-            Source::Alone(search) => search.next_solution().then(|| search.solution()),
+            Producer::Uncompiled(..) => None,
+            Producer::Alone(search) => search.next_solution().then(|| search.solution()),
             #[cfg(feature = "parallel")]
-            Source::Threads(stream) => stream.next(),
+            Producer::Threads(stream) => stream.next(),
         }
     }
 }
 
 impl FusedIterator for Solutions {}
+
+impl Solver {
+    /// Finds one solution. [`Solutions::next_outcome`] does the same, and keeps the statistics.
+    pub fn solve(&self) -> Outcome {
+        self.solutions().next_outcome()
+    }
+
+    /// Whether there is just one solution.
+    ///
+    /// ```
+    /// use csp_core::{Model, Uniqueness};
+    ///
+    /// let mut model = Model::new();
+    /// let side = model.int("side", 0..10);
+    /// model.require((side * side).equals(49));
+    ///
+    /// let Uniqueness::Unique(solution) = model.solver()?.uniqueness() else { unreachable!() };
+    /// assert_eq!(solution.value(side), 7);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn uniqueness(&self) -> Uniqueness {
+        let mut solutions = self.solutions();
+        match (solutions.next(), solutions.next(), solutions.stopped()) {
+            (Some(first), Some(second), _) => Uniqueness::Several([first, second]),
+            (.., Some(reason)) => Uniqueness::Stopped(reason),
+            (Some(only), ..) => Uniqueness::Unique(only),
+            (None, ..) => Uniqueness::NoSolution,
+        }
+    }
+
+    /// Every solution, once each, lazily.
+    pub fn solutions(&self) -> Solutions {
+        Solutions(match self.search() {
+            #[cfg(feature = "parallel")]
+            Ok(search) if self.is_parallel() => {
+                Producer::Threads(crate::search::parallel::Stream::new(search, self.threads))
+            }
+            Ok(search) => Producer::Alone(Box::new(search)),
+            Err((reason, statistics)) => Producer::Uncompiled(reason, statistics),
+        })
+    }
+}

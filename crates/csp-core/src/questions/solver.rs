@@ -1,19 +1,19 @@
-//! A compiled model, and the first questions to ask of it.
+//! A model that has been checked, with the settings of its searches.
 
 use std::sync::Arc;
 
-use super::depth_first::DepthFirst;
-use super::plan::Plan;
-use super::progress::{Callback, Progress};
-use super::solutions::Source;
-use super::{Count, Outcome, Solutions, Uniqueness};
-use crate::model::compile::Compiled;
+use crate::compile::Problem;
+use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Model, ModelError};
-use crate::propagation::limits::{Limits, Watchdog};
-use crate::propagation::strength::Propagation;
+use crate::propagation::limits::{Clock, Limits, StopReason};
+use crate::search::Statistics;
+use crate::search::depth_first::DepthFirst;
+use crate::search::plan::Plan;
+use crate::search::progress::{Callback, Progress};
 
 impl Model {
-    /// A solver for the model as it stands.
+    /// A solver for the model as it stands. It finds every mistake now, and compiles the model when
+    /// a search first needs that.
     ///
     /// # Errors
     ///
@@ -21,7 +21,7 @@ impl Model {
     pub fn solver(&self) -> Result<Solver, ModelError> {
         Ok(Solver {
             assumptions: Vec::new(),
-            compiled: Arc::new(self.compile(Arc::clone(&self.constraints), Propagation::Full)?),
+            problem: Arc::new(Problem::new(self, Arc::clone(&self.constraints))?),
             plan: Plan::new(),
             limits: Limits::default(),
             on_progress: None,
@@ -58,9 +58,9 @@ impl Model {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
-    /// Each is either compiled into the engine, or among the plan's restrictions.
+    /// Each is either a constraint of the problem, or among the plan's restrictions.
     pub(super) assumptions: Vec<Constraint>,
-    pub(super) compiled: Arc<Compiled>,
+    pub(super) problem: Arc<Problem>,
     pub(super) plan: Plan,
     pub(super) limits: Limits,
     pub(super) on_progress: Option<Callback>,
@@ -71,7 +71,7 @@ pub struct Solver {
 impl Solver {
     /// The model as it stood when this solver was made.
     pub fn model(&self) -> &Model {
-        &self.compiled.model
+        &self.problem.model
     }
 
     /// A solver that also requires these constraints. This one and the model stay as they are.
@@ -101,91 +101,39 @@ impl Solver {
     ) -> Result<Self, ModelError> {
         let mut solver = self.clone();
         solver.assumptions.extend(assumptions.into_iter().map(Into::into));
-        let new = &solver.assumptions[self.assumptions.len()..];
-        match self.model().restrictions(new)? {
-            Some(new) => {
-                solver.plan.restrictions =
-                    self.plan.restrictions.iter().cloned().chain(new).collect()
-            }
-            None => {
-                let constraints = Arc::new(solver.requirements().into());
-                solver.compiled = Arc::new(self.model().compile(constraints, Propagation::Full)?);
-            }
+        let new = solver.assumptions[self.assumptions.len()..].to_vec();
+        if let (new, None) = self.model().restrictions(&new.into())? {
+            solver.plan.restrictions = self.plan.restrictions.iter().cloned().chain(new).collect();
+        } else {
+            solver.problem = Arc::new(Problem::new(self.model(), solver.requirements().into())?);
         }
         Ok(solver)
     }
 
-    /// Finds one solution. [`Solutions::next_outcome`] does the same, and keeps the statistics.
-    pub fn solve(&self) -> Outcome {
-        self.solutions().next_outcome()
-    }
-
-    /// Whether there is just one solution.
-    ///
-    /// ```
-    /// use csp_core::{Model, Uniqueness};
-    ///
-    /// let mut model = Model::new();
-    /// let side = model.int("side", 0..10);
-    /// model.require((side * side).equals(49));
-    ///
-    /// let Uniqueness::Unique(solution) = model.solver()?.uniqueness() else { unreachable!() };
-    /// assert_eq!(solution.value(side), 7);
-    /// # Ok::<(), csp_core::ModelError>(())
-    /// ```
-    pub fn uniqueness(&self) -> Uniqueness {
-        let mut solutions = self.solutions();
-        match (solutions.next(), solutions.next(), solutions.stopped()) {
-            (Some(first), Some(second), _) => Uniqueness::Several([first, second]),
-            (.., Some(reason)) => Uniqueness::Stopped(reason),
-            (Some(only), ..) => Uniqueness::Unique(only),
-            (None, ..) => Uniqueness::NoSolution,
-        }
-    }
-
-    /// Every solution, once each, lazily.
-    pub fn solutions(&self) -> Solutions {
-        #[cfg(feature = "parallel")]
-        if self.is_parallel() {
-            return Solutions(Source::Threads(super::parallel::Stream::new(
-                self.search(),
-                self.threads,
-            )));
-        }
-        Solutions(Source::Alone(Box::new(self.search())))
-    }
-
-    /// Counts the solutions, and stores none of them.
-    pub fn count(&self) -> Count {
-        #[cfg(feature = "parallel")]
-        if self.is_parallel() {
-            return super::parallel::count(self.search(), self.threads);
-        }
-        Count::of(self.search())
-    }
-
     /// The model's constraints, then the assumptions.
-    pub(super) fn requirements(&self) -> Vec<Constraint> {
-        self.model().constraints.iter().chain(&self.assumptions).cloned().collect()
+    pub(super) fn requirements(&self) -> Constraints {
+        let mut all = Constraints::clone(&self.model().constraints);
+        self.assumptions.iter().for_each(|it| _ = all.push(it.clone()));
+        all
     }
 
-    pub(super) fn start_clock(&self) -> Watchdog {
-        Watchdog::start(self.limits.clone())
+    pub(super) fn start_clock(&self) -> Clock {
+        Clock::start(self.limits.clone())
     }
 
     #[cfg(feature = "parallel")]
-    fn is_parallel(&self) -> bool {
+    pub(super) fn is_parallel(&self) -> bool {
         self.threads != 1 && self.plan.observer.is_none()
     }
 
-    fn search(&self) -> DepthFirst {
-        let (clock, progress) = (self.start_clock(), Progress::new(self.on_progress.clone()));
-        DepthFirst::new(Arc::clone(&self.compiled), self.plan.clone(), clock, progress)
+    pub(super) fn search(&self) -> Result<DepthFirst, (StopReason, Statistics)> {
+        let progress = Progress::new(self.on_progress.clone());
+        DepthFirst::new(&self.problem, self.plan.clone(), self.start_clock(), progress)
     }
 
     /// One of several searches that answer a question together, so nobody is told of its steps.
-    pub(super) fn search_with(&self, plan: Plan, clock: Watchdog) -> DepthFirst {
+    pub(super) fn search_with(&self, plan: Plan, clock: Clock) -> Result<DepthFirst, StopReason> {
         let plan = Plan { observer: None, ..plan };
-        DepthFirst::new(Arc::clone(&self.compiled), plan, clock, Progress::new(None))
+        DepthFirst::new(&self.problem, plan, clock, Progress::new(None)).map_err(|it| it.0)
     }
 }

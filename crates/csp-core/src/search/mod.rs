@@ -1,36 +1,18 @@
-//! Depth-first search, and the questions that it answers.
+//! The searches, and what they are told and tell. The questions choose among them.
 
-pub mod compare;
-mod count;
-mod deduce;
-mod depth_first;
-mod explain;
+pub(crate) mod depth_first;
 pub mod local;
-mod nogoods;
-mod objective;
-mod observer;
-mod optimize;
+pub(crate) mod objective;
+pub(crate) mod observer;
 #[cfg(feature = "parallel")]
-mod parallel;
-mod plan;
-mod possible;
-mod progress;
+pub(crate) mod parallel;
+pub(crate) mod plan;
+pub(crate) mod progress;
 mod restarts;
-mod settings;
-pub mod shards;
 mod solution;
-mod solutions;
-mod solver;
 mod statistics;
-mod tracer;
 
-pub use count::Count;
-pub use deduce::Deduction;
-pub use explain::{ConflictSet, Explanation};
 pub use observer::{Goal, Observer};
-pub use optimize::{Improvements, Optimum};
 pub use restarts::{ParseRestartsError, Restarts};
 pub use solution::{Readable, Solution};
-pub use solutions::{Outcome, Solutions, SolveError, Uniqueness};
-pub use solver::Solver;
 pub use statistics::Statistics;

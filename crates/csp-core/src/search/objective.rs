@@ -1,30 +1,35 @@
 //! Branch and bound: once there is a solution, the search looks only for better ones.
 
 use super::Goal;
+use crate::flatten::OBJECTIVE;
 use crate::heuristics::Decision;
 use crate::model::Model;
-use crate::model::compile::OBJECTIVE;
 use crate::store::{Domains, IntVar, Wipeout};
 
 /// A value of the objective, turned so that less is better.
-pub(super) type Cost = i64;
+pub(crate) type Minimand = i64;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Objective {
+pub(crate) struct Objective {
     var: IntVar,
     is_maximized: bool,
-    best: Option<Cost>,
+    best: Option<Minimand>,
     /// How much more than the least improvement the next run will try for first.
-    ambition: u64,
+    probe_step: u64,
 }
 
 impl Objective {
-    pub(super) fn new(var: IntVar, is_maximized: bool) -> Self {
-        Self { var, is_maximized, best: None, ambition: 0 }
+    pub(crate) fn new(var: IntVar, is_maximized: bool) -> Self {
+        Self { var, is_maximized, best: None, probe_step: 0 }
     }
 
-    pub(super) fn goal(&self, model: &Model, domains: &Domains) -> Goal {
-        let is_users = !self.var.is_constant() && self.var.index() < domains.first_helper;
+    /// An objective that is no variable of the model gets one when it is compiled.
+    pub(crate) fn on(self, compiled: Option<IntVar>) -> Self {
+        Self { var: compiled.unwrap_or(self.var), ..self }
+    }
+
+    pub(crate) fn goal(&self, model: &Model) -> Goal {
+        let is_users = !self.var.is_constant() && self.var.index() < model.next_index();
         Goal {
             name: if is_users { model.name(self.var) } else { OBJECTIVE.into() },
             variable: is_users.then(|| self.var.underlying()),
@@ -33,7 +38,7 @@ impl Objective {
     }
 
     /// Its value in a solution.
-    pub(super) fn value(&self, domains: &Domains) -> i64 {
+    pub(crate) fn value(&self, domains: &Domains) -> i64 {
         domains.min(self.var)
     }
 
@@ -43,36 +48,36 @@ impl Objective {
     }
 
     /// The least and the greatest cost that are left.
-    pub(super) fn costs(&self, domains: &Domains) -> (Cost, Cost) {
+    pub(crate) fn costs(&self, domains: &Domains) -> (Minimand, Minimand) {
         let (one, other) = (self.turned(domains.min(self.var)), self.turned(domains.max(self.var)));
         (one.min(other), one.max(other))
     }
 
-    fn at_most(&self, cost: Cost) -> Decision {
+    fn at_most(&self, cost: Minimand) -> Decision {
         if self.is_maximized { Decision::AtLeast(!cost) } else { Decision::AtMost(cost) }
     }
 
     /// From now on, only a lower cost will do.
-    pub(super) fn beat(&mut self, cost: Cost) {
+    pub(crate) fn beat(&mut self, cost: Minimand) {
         self.best = Some(self.best.map_or(cost, |best| best.min(cost)));
     }
 
     #[inline(never)]
-    pub(super) fn enforce(&self, domains: &mut Domains) -> Result<(), Wipeout> {
+    pub(crate) fn enforce(&self, domains: &mut Domains) -> Result<(), Wipeout> {
         let Some(best) = self.best else { return Ok(()) };
         self.at_most(best.checked_sub(1).ok_or(Wipeout)?).apply(self.var, domains)
     }
 
-    /// Doubles the ambition after a run that found a solution, and drops it after one that did not.
-    pub(super) fn note_run(&mut self, has_improved: bool) {
-        self.ambition = if has_improved { self.ambition.saturating_mul(2) | 1 } else { 0 };
+    /// Doubles the step after a run that found a solution, and drops it after one that did not.
+    pub(crate) fn note_run(&mut self, has_improved: bool) {
+        self.probe_step = if has_improved { self.probe_step.saturating_mul(2) | 1 } else { 0 };
     }
 
-    /// A first decision that asks for a leap, of at most half the costs left. Without it, a wide
+    /// A first decision that probes for a gain of at most half the costs left. Without it, a wide
     /// objective could take a solution for each of its values.
-    pub(super) fn leap(&self, domains: &Domains) -> Option<(IntVar, Decision)> {
+    pub(crate) fn probe(&self, domains: &Domains) -> Option<(IntVar, Decision)> {
         let (least, greatest) = self.costs(domains);
-        let length = self.ambition.min(greatest.abs_diff(least).div_ceil(2));
+        let length = self.probe_step.min(greatest.abs_diff(least).div_ceil(2));
         (length > 0).then(|| (self.var, self.at_most(greatest.wrapping_sub_unsigned(length))))
     }
 }

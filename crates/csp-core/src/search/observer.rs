@@ -1,5 +1,8 @@
 //! Watching a search, node by node.
 
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use super::Solution;
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
@@ -123,5 +126,20 @@ impl Goal {
     /// Whether greater is better.
     pub fn is_maximized(&self) -> bool {
         self.is_maximized
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct SharedObserver(pub(crate) Arc<Mutex<dyn Observer + Send>>);
+
+impl SharedObserver {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, dyn Observer + Send + 'static> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for SharedObserver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
     }
 }

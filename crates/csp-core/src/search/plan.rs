@@ -4,37 +4,38 @@ use std::sync::Arc;
 
 use super::Restarts;
 use super::objective::Objective;
-use super::tracer::SharedObserver;
+use super::observer::SharedObserver;
+use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{DomWdeg, FirstFail, LastSolution, MinThenSplit, MinValue};
-use crate::model::compile::Restriction;
-use crate::propagation::strength::Propagation;
+use crate::propagation::textbook::Textbook;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
-    pub(super) strength: Propagation,
-    pub(super) phases: Vec<Arc<[IntVar]>>,
+pub(crate) struct Plan {
+    /// `None` for full propagation.
+    pub(crate) textbook: Option<Textbook>,
+    pub(crate) phases: Vec<Arc<[IntVar]>>,
     /// For each phase, and then for the variables that none names.
-    pub(super) orders: Vec<Orders>,
+    pub(crate) orders: Vec<Orders>,
     /// Whether the user has chosen any order.
-    pub(super) has_own_orders: bool,
-    pub(super) restarts: Option<Restarts>,
-    pub(super) seed: u64,
+    pub(crate) has_own_orders: bool,
+    pub(crate) restarts: Option<Restarts>,
+    pub(crate) seed: u64,
     /// Applied to the domains before anything else.
-    pub(super) restrictions: Arc<[Restriction]>,
+    pub(crate) restrictions: Arc<[Restriction]>,
     /// For each of the user's variables, whether solutions must differ on it to count as two.
-    pub(super) projection: Option<Arc<[bool]>>,
-    pub(super) objective: Option<Objective>,
-    pub(super) decision_limit: u64,
-    pub(super) solution_limit: u64,
-    pub(super) observer: Option<SharedObserver>,
+    pub(crate) projection: Option<Arc<[bool]>>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) decision_limit: u64,
+    pub(crate) solution_limit: u64,
+    pub(crate) observer: Option<SharedObserver>,
 }
 
 impl Plan {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
-            strength: Propagation::default(),
+            textbook: None,
             phases: Vec::new(),
             orders: vec![Orders::new(FirstFail, MinValue)],
             has_own_orders: false,
@@ -50,28 +51,28 @@ impl Plan {
     }
 
     /// The orders of the variables that no phase names, for the user to change.
-    pub(super) fn own_orders(&mut self) -> &mut Orders {
+    pub(crate) fn own_orders(&mut self) -> &mut Orders {
         self.has_own_orders = true;
         &mut self.orders[self.phases.len()]
     }
 
     /// Whether a run may start with a decision on the objective. Phases say what comes first.
-    pub(super) fn may_leap(&self) -> bool {
-        self.strength == Propagation::Full && self.phases.is_empty()
+    pub(crate) fn may_probe(&self) -> bool {
+        self.textbook.is_none() && self.phases.is_empty()
     }
 
     /// Whether the search is left to us. One that the user has shaped runs just as they say.
     fn is_free(&self) -> bool {
-        !self.has_own_orders && self.strength == Propagation::Full
+        !self.has_own_orders && self.textbook.is_none()
     }
 
-    pub(super) fn restarts(&self) -> Restarts {
+    pub(crate) fn restarts(&self) -> Restarts {
         let default = if self.is_free() { Restarts::geometric(100, 1.5) } else { Restarts::NEVER };
         self.restarts.unwrap_or(default)
     }
 
     /// Puts in the orders of a free search. `benches/defaults.rs` has the measurements behind them.
-    pub(super) fn settle_orders(&mut self) {
+    pub(crate) fn settle_orders(&mut self) {
         if self.is_free() {
             self.orders = vec![Orders::new(DomWdeg, LastSolution::new(MinThenSplit::default()))];
         }

@@ -6,14 +6,14 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub(super) type Share = u32;
+pub(crate) type Share = u32;
 const WHOLE: Share = 1 << 24;
 /// Such a share goes whole to the last branch.
-pub(super) const TOO_SMALL_TO_DIVIDE: Share = 1 << 10;
+pub(crate) const TOO_SMALL_TO_DIVIDE: Share = 1 << 10;
 const WORTH_REPORTING: Share = WHOLE >> 14;
 
 #[derive(Clone)]
-pub(super) struct Callback(pub(super) Arc<dyn Fn(f64) + Send + Sync>);
+pub(crate) struct Callback(pub(crate) Arc<dyn Fn(f64) + Send + Sync>);
 
 impl fmt::Debug for Callback {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -23,24 +23,24 @@ impl fmt::Debug for Callback {
 
 /// Clones add to one total, so that threads can share a tree.
 #[derive(Clone, Debug)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     callback: Option<Callback>,
     reported: Arc<Mutex<Share>>,
     unreported: Share,
 }
 
 impl Progress {
-    pub(super) fn new(callback: Option<Callback>) -> Self {
+    pub(crate) fn new(callback: Option<Callback>) -> Self {
         Self { callback, reported: Arc::default(), unreported: 0 }
     }
 
     /// The root's share. With nobody to tell, there is nothing to divide.
-    pub(super) fn whole(&self) -> Share {
+    pub(crate) fn whole(&self) -> Share {
         if self.callback.is_some() { WHOLE } else { 0 }
     }
 
     #[inline]
-    pub(super) fn finish(&mut self, share: Share) {
+    pub(crate) fn finish(&mut self, share: Share) {
         self.unreported += share;
         if self.unreported >= WORTH_REPORTING {
             self.report();
@@ -48,7 +48,7 @@ impl Progress {
     }
 
     #[cold]
-    pub(super) fn report(&mut self) {
+    pub(crate) fn report(&mut self) {
         let share = std::mem::take(&mut self.unreported);
         if let Some(Callback(callback)) = self.callback.as_ref().filter(|_| share > 0) {
             // Held during the call, so that the fractions arrive in order.

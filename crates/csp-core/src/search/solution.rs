@@ -3,8 +3,10 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::names::Names;
 use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
+use crate::propagation::limits::Clock;
 use crate::store::{Domains, IntVar, Layouts};
 
 /// A value for every variable, such that every constraint holds.
@@ -34,9 +36,13 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// `values` has each variable's at its index.
+    pub(super) fn new(model: &Model, layouts: Layouts, values: Box<[i64]>) -> Self {
+        Self { values, layouts, names: model.names() }
+    }
+
     pub(super) fn of(model: &Model, domains: &Domains) -> Self {
-        let (layouts, names) = (domains.layouts.clone(), model.names());
-        Self { values: domains.minima().collect(), layouts, names }
+        Self::new(model, domains.layouts.clone(), domains.minima().collect())
     }
 
     /// The value of a variable, or of anything else that is [`Readable`].
@@ -56,7 +62,13 @@ impl Solution {
     ///
     /// If a variable is of another model or newer than the solver, or the expression overflows.
     pub fn checked_value(&self, of: impl Into<Expr>) -> Option<i64> {
-        of.into().evaluate(&self.layouts, &self.values).unwrap_or_else(|error| panic!("{error}"))
+        match Evaluator::new(&self.layouts, &self.values, &mut Clock::unlimited()).value(&of.into())
+        {
+            Err(NoValue::Faulty(fault)) => {
+                panic!("{}", fault.in_constraint("to look up".into(), None))
+            }
+            value => value.ok(),
+        }
     }
 
     /// The values of several.

@@ -2,8 +2,8 @@
 //! a domain changes is unpredictable, so they log and queue without branching on that.
 
 use super::changes::Change;
+use super::packed::Saved;
 use super::slot::{self, BITS, SLOT_CELLS};
-use super::trail::Saved;
 use super::{Domains, Wipeout};
 use crate::domain::bitmap::{self, WORD_BITS};
 

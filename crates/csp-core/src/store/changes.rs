@@ -134,3 +134,22 @@ impl Changes {
         while self.next_change().is_some() {}
     }
 }
+
+/// The variables that have changed or been restored since the search last asked.
+#[derive(Clone, Debug)]
+pub(super) struct Touched {
+    pub(super) listed: Vec<u32>,
+    pub(super) is_listed: Vec<bool>,
+    /// The log has been read up to here, as it was after this many compactions.
+    pub(super) read_to: usize,
+    pub(super) compactions: u64,
+}
+
+impl Touched {
+    #[inline]
+    pub(super) fn add(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.is_listed[index], true) {
+            self.listed.push(index as u32);
+        }
+    }
+}

@@ -1,15 +1,9 @@
 //! Which variables the search has decided. At full strength those are the fixed ones that the
 //! engine has reacted to.
 
+use super::slot::Decided;
 use super::{Domains, IntVar, Trail};
 use crate::domain::bitmap::{self, WORD_BITS};
-
-/// Where the set is among the trail's cells.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Decided {
-    first_cell: usize,
-    words: usize,
-}
 
 impl Decided {
     /// Constants count as decided from the start.

@@ -1,12 +1,8 @@
 //! The current domains, and how to read them.
 
-use super::changes::{Change, Changes};
-use super::decided::Decided;
-use super::holes::Records;
-use super::layout::Layout;
-use super::slot::{self, Form, SLOT_CELLS, Slot};
+use super::changes::{Change, Changes, Touched};
+use super::slot::{self, Decided, Form, Records, SLOT_CELLS, Slot};
 use super::sparse::SparseSets;
-use super::touched::Touched;
 use super::{IntVar, Layouts, Owner, Trail};
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::domain::{Domain, runs};
@@ -43,20 +39,17 @@ pub struct Domains {
     pub(super) sparse: SparseSets,
     pub(super) decided: Decided,
     pub(super) variables: usize,
-    /// The variables from this index on are helpers, which the user's determine.
-    pub(crate) first_helper: usize,
+    /// The variables from this index on are auxiliaries, which the user's determine.
+    pub(crate) first_auxiliary: usize,
 }
 
 impl Domains {
     /// The first variable is the one under all constants. No domain may be empty.
     pub(crate) fn new<'a>(
         declared: impl Iterator<Item = (Owner, &'a Domain)> + Clone,
-        first_helper: usize,
+        first_auxiliary: usize,
     ) -> Self {
-        let layouts = Layouts(Iterator::collect(declared.clone().map(|(owner, domain)| {
-            let (declared_min, declared_max) = domain.bounds();
-            Layout { declared_min, declared_max, owner }
-        })));
+        let layouts = Layouts::new(declared.clone());
         let (variables, mut trail) = (layouts.len(), Trail::default());
         trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables.next_multiple_of(WORD_BITS)));
         let mut domains = Self {
@@ -68,7 +61,7 @@ impl Domains {
             records: vec![Records::default(); variables].into(),
             sparse: SparseSets::default(),
             variables,
-            first_helper,
+            first_auxiliary,
         };
         declared.enumerate().for_each(|(index, (owner, it))| domains.lay_out(index, owner, it));
         domains
@@ -220,7 +213,7 @@ impl Domains {
 
     /// The least value of each of the user's variables: the solution, once all are fixed.
     pub(crate) fn minima(&self) -> impl Iterator<Item = i64> {
-        self.trail.cells.as_chunks().0[..self.first_helper].iter().map(|it| Slot::of(it).min())
+        self.trail.cells.as_chunks().0[..self.first_auxiliary].iter().map(|it| Slot::of(it).min())
     }
 
     #[inline]

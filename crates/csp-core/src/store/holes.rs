@@ -6,7 +6,7 @@
 //! that all of `i64` fits), then which of the [`SparseSets`](super::sparse::SparseSets) it is.
 
 use super::changes::Change;
-use super::slot::{self, BITS, Form, HIGH, LOW, Slot, TAG};
+use super::slot::{self, BITS, Form, HIGH, LOW, Records, Slot, TAG};
 use super::{Domains, Wipeout};
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::domain::run_list::RunList;
@@ -16,13 +16,6 @@ use crate::domain::runs::{self, Run};
 const SMALL_SPAN: u64 = 4096;
 /// A span from this up never gets one, since moving a bound would pass too many words.
 const HUGE_SPAN: u64 = 1 << 17;
-
-/// The first cell of each of a variable's records, or 0 until it needs that one.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Records {
-    bitmap: u32,
-    list: u32,
-}
 
 /// Which values between a wide domain's bounds are in it. Every argument must be between them.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{IntVar, Misuse, Owner};
+use crate::domain::Domain;
 use crate::domain::bitmap::WORD_BITS;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,14 @@ impl Layout {
 pub(crate) struct Layouts(pub(super) Arc<[Layout]>);
 
 impl Layouts {
+    pub(crate) fn new<'a>(declared: impl Iterator<Item = (Owner, &'a Domain)>) -> Self {
+        let layout = |(owner, domain): (Owner, &Domain)| {
+            let (declared_min, declared_max) = domain.bounds();
+            Layout { declared_min, declared_max, owner }
+        };
+        Self(declared.map(layout).collect())
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.0.len()
@@ -56,7 +65,7 @@ impl Layouts {
         IntVar::new(index, self.0[index].owner)
     }
 
-    pub(crate) fn owners(&self) -> impl Iterator<Item = Owner> {
+    pub(crate) fn owners(&self) -> impl Iterator<Item = Owner> + Clone {
         self.0.iter().map(|layout| layout.owner)
     }
 

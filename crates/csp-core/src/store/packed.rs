@@ -5,8 +5,14 @@
 //! *stretches*: evenly spaced cells that all changed by one amount, in a few bytes together.
 
 use super::slot::SLOT_CELLS;
-use super::trail::Saved;
 use crate::domain::bitmap::{self, WORD_BITS};
+
+/// An entry of the log.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Saved {
+    pub(super) cell: u32,
+    pub(super) old: u64,
+}
 
 /// `cells` cells, each `spacing` after the one before, whose old contents are `change` more.
 #[derive(Clone, Copy, Default)]

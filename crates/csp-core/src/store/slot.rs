@@ -97,3 +97,17 @@ impl Slot {
 pub(super) fn tag(owner: Owner, form: Form, bitmap_size: u64) -> u64 {
     u64::from(owner.0) | (form as u64) << 32 | bitmap_size << 40
 }
+
+/// Where the set of decided variables is among the trail's cells.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Decided {
+    pub(super) first_cell: usize,
+    pub(super) words: usize,
+}
+
+/// The first cell of each of a variable's records, or 0 until it needs that one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Records {
+    pub(super) bitmap: u32,
+    pub(super) list: u32,
+}

@@ -4,30 +4,13 @@
 //! has changed and undone is never looked at.
 
 use super::Domains;
+use super::changes::Touched;
 use super::slot::SLOT_CELLS;
 use crate::domain::bitmap::{self, WORD_BITS};
-
-#[derive(Clone, Debug)]
-pub(super) struct Touched {
-    listed: Vec<u32>,
-    is_listed: Vec<bool>,
-    /// The log has been read up to here, as it was after this many compactions.
-    read_to: usize,
-    compactions: u64,
-}
 
 /// A point in the log, as two words that a propagator can keep in its cells. No moment is zeros.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment(pub(crate) [u64; 2]);
-
-impl Touched {
-    #[inline]
-    fn add(&mut self, index: usize) {
-        if !std::mem::replace(&mut self.is_listed[index], true) {
-            self.listed.push(index as u32);
-        }
-    }
-}
 
 impl Domains {
     /// Starts to keep them, unless that has been done.
@@ -38,14 +21,6 @@ impl Domains {
             read_to: self.trail.top,
             compactions: self.trail.compactions,
         });
-    }
-
-    /// Lists a variable whose domain may be the same.
-    #[inline]
-    pub(crate) fn touch(&mut self, index: usize) {
-        if let Some(touched) = &mut self.touched {
-            touched.add(index);
-        }
     }
 
     #[inline]
@@ -107,6 +82,6 @@ impl Domains {
     /// The user's variables that the innermost level has changed, with repeats.
     pub(crate) fn changed_in_level(&self) -> impl Iterator<Item = usize> {
         let log = &self.trail.log[self.trail.level_start()..self.trail.top];
-        log.iter().map(|it| it.cell as usize / SLOT_CELLS).filter(|&it| it < self.first_helper)
+        log.iter().map(|it| it.cell as usize / SLOT_CELLS).filter(|&it| it < self.first_auxiliary)
     }
 }

@@ -4,13 +4,7 @@
 //! grown far beyond the cells, its needless entries are dropped in one pass. If it is long all the
 //! same, its levels are [packed](super::packed).
 
-use super::packed::PackedLevels;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Saved {
-    pub(super) cell: u32,
-    pub(super) old: u64,
-}
+use super::packed::{PackedLevels, Saved};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trail {

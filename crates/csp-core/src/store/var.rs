@@ -40,7 +40,7 @@ impl Owner {
     /// Operators cannot return errors, so a view whose offset overflowed is marked with this.
     const OVERFLOWED: Self = Self(1);
     /// Helper variables belong to no model, so a user's handle is never taken for one.
-    pub(crate) const HELPERS: Self = Self(2);
+    pub(crate) const AUXILIARY: Self = Self(2);
 
     pub(crate) fn fresh() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);

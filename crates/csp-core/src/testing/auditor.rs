@@ -3,29 +3,34 @@
 use std::sync::{Arc, OnceLock};
 
 use super::instance::{Instance, current};
-use crate::propagation::engine::Engine;
+use crate::ModelError;
+use crate::compile::{Blueprint, Compiled, Problem};
+use crate::propagation::limits::Clock;
 use crate::propagation::propagator::BoxedPropagator;
+use crate::propagation::textbook::Textbook;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
-use crate::{ModelError, Propagation};
 
 /// An engine for the case, which notes the first false claim.
 pub(super) fn audited(
     instance: &Instance,
-    strength: Propagation,
+    textbook: Option<Textbook>,
     first_fault: &Arc<OnceLock<String>>,
-) -> Result<Engine, ModelError> {
-    let model = &instance.model;
-    let mut lowering = model.lower_for(&model.constraints, strength)?;
-    let is_whole = lowering.is_one_propagator();
-    for posted in &mut lowering.posted {
-        posted.propagator = Box::new(Auditor {
-            audited: posted.propagator.clone(),
+) -> Result<Compiled, ModelError> {
+    const UNLIMITED: &str = "there is no limit to meet";
+    let (model, clock) = (&instance.model, &mut Clock::unlimited());
+    let problem = Problem::new(model, Arc::clone(&model.constraints))?;
+    let mut blueprint = problem.blueprint(textbook, clock).expect(UNLIMITED);
+    let Blueprint { variables, propagators, .. } = &mut blueprint;
+    let is_whole = propagators.len() == 1 && variables.len() == variables.first_auxiliary();
+    for (propagator, _) in propagators {
+        *propagator = Box::new(Auditor {
+            audited: propagator.clone(),
             whole_of: is_whole.then(|| Arc::new(instance.clone())),
             is_aliased: false,
             first_fault: Arc::clone(first_fault),
         });
     }
-    model.build(lowering, &model.constraints)
+    Ok(blueprint.build(clock).expect(UNLIMITED))
 }
 
 #[derive(Clone)]

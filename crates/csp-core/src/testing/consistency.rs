@@ -1,7 +1,6 @@
 //! The definitions of the levels of consistency, as checks.
 
-use super::instance::{ValueSets, product};
-use super::{Checked, Holds};
+use super::instance::{Checked, Holds, ValueSets, product};
 use crate::Consistency;
 
 /// The bounds check tries every tuple between the bounds, so it passes over wider nodes.

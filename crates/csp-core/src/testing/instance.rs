@@ -1,9 +1,10 @@
 //! One small random case, and its solutions by brute force.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 
-use super::Harness;
-use crate::{Constraint, Domain, Domains, IntVar, Model};
+use crate::{Consistency, Constraint, Domain, Domains, IntVar, Model};
 
 const MOST_VARIABLES: usize = 5;
 const MOST_VALUES: usize = 4;
@@ -18,6 +19,20 @@ const PALETTES: [&[i64]; 6] = [
     &[-FAR, -1, 0, 1, 2, FAR],
 ];
 const EXTREMES: &[i64] = &[i64::MIN, i64::MIN + 1, -1, 0, 1, i64::MAX - 1, i64::MAX];
+
+pub(super) type Holds<'a> = dyn Fn(&[i64]) -> bool + 'a;
+pub(super) type Post<'a> = dyn Fn(&[IntVar]) -> Constraint + 'a;
+/// What went wrong, in words.
+pub(super) type Checked = Result<(), String>;
+
+/// The constraint under test.
+pub(super) struct Subject<'a> {
+    pub(super) arity: RangeInclusive<usize>,
+    pub(super) holds: Box<Holds<'a>>,
+    pub(super) post: Box<Post<'a>>,
+    pub(super) consistency: Option<Consistency>,
+    pub(super) palette: Palette,
+}
 
 /// A list of values for each of some variables.
 pub(super) type ValueSets = Vec<Vec<i64>>;
@@ -82,9 +97,9 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub(super) fn random(harness: &Harness<'_>, rng: &mut Rng) -> Self {
-        let arity = rng.usize(harness.arity.clone());
-        let (values, is_exact) = match &harness.palette {
+    pub(super) fn random(subject: &Subject<'_>, rng: &mut Rng) -> Self {
+        let arity = rng.usize(subject.arity.clone());
+        let (values, is_exact) = match &subject.palette {
             Palette::Only(values) => (values.as_slice(), true),
             Palette::WithExtremes if rng.u8(..4) == 0 => (EXTREMES, false),
             _ => (pick(&PALETTES, rng), false),
@@ -98,11 +113,11 @@ impl Instance {
         let holds = |assignment: &Vec<i64>| {
             let raw =
                 |view: IntVar| view.index().checked_sub(1).map_or(0, |which| assignment[which]);
-            (harness.holds)(&Vec::from_iter(scope.iter().map(|&view| view.show(raw(view)))))
+            (subject.holds)(&Vec::from_iter(scope.iter().map(|&view| view.show(raw(view)))))
         };
         let solutions = product(&draft.declared).into_iter().filter(holds).collect();
         let promises_consistency = !draft.is_aliased;
-        Self { promises_consistency, ..Self::new(draft, (harness.post)(&scope), scope, solutions) }
+        Self { promises_consistency, ..Self::new(draft, (subject.post)(&scope), scope, solutions) }
     }
 
     fn new(

@@ -20,12 +20,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 
 use crate::{Consistency, Constraint, IntVar, ModelError, Propagation};
-use instance::{Instance, Palette};
-
-type Holds<'a> = dyn Fn(&[i64]) -> bool + 'a;
-type Post<'a> = dyn Fn(&[IntVar]) -> Constraint + 'a;
-/// What went wrong, in words.
-type Checked = Result<(), String>;
+use instance::{Checked, Instance, Palette, Subject};
 
 /// Tries a constraint on many small seeded cases, at each [strength](Propagation).
 ///
@@ -33,6 +28,7 @@ type Checked = Result<(), String>;
 /// views, constants, and one variable in several places. In each, the harness checks that:
 ///
 /// - the search finds exactly the solutions that brute force finds, once each;
+/// - [`Model::check`](crate::Model::check), and so local search, accepts just those;
 /// - no value that is in a solution is ever pruned;
 /// - a claimed fixpoint, entailment or [`Consistency`] holds;
 /// - backtracking restores every domain and trailed cell;
@@ -41,11 +37,7 @@ type Checked = Result<(), String>;
 /// A case that the model refuses for overflow is passed over, so long as most are not.
 #[must_use = "a harness checks nothing until it is run"]
 pub struct Harness<'a> {
-    arity: RangeInclusive<usize>,
-    holds: Box<Holds<'a>>,
-    post: Box<Post<'a>>,
-    consistency: Option<Consistency>,
-    palette: Palette,
+    subject: Subject<'a>,
     seeds: std::ops::Range<u64>,
 }
 
@@ -57,31 +49,32 @@ impl<'a> Harness<'a> {
         holds: impl Fn(&[i64]) -> bool + 'a,
         post: impl Fn(&[IntVar]) -> C + 'a,
     ) -> Self {
-        Self {
+        let post = Box::new(move |vars: &[IntVar]| post(vars).into());
+        let subject = Subject {
             arity,
             holds: Box::new(holds),
-            post: Box::new(move |vars| post(vars).into()),
+            post,
             consistency: None,
             palette: Palette::Usual,
-            seeds: 0..1000,
-        }
+        };
+        Self { subject, seeds: 0..1000 }
     }
 
     /// Also checks this level at full strength, in the cases where no variable occurs twice.
     pub fn consistency(mut self, level: Consistency) -> Self {
-        self.consistency = Some(level);
+        self.subject.consistency = Some(level);
         self
     }
 
     /// Also tries values at both ends of `i64`. Otherwise they stay within ±2⁴¹.
     pub fn extreme_values(mut self) -> Self {
-        self.palette = Palette::WithExtremes;
+        self.subject.palette = Palette::WithExtremes;
         self
     }
 
     /// Tries only these values, for a constraint that others would hardly ever satisfy.
     pub fn values(mut self, values: impl IntoIterator<Item = i64>) -> Self {
-        self.palette = Palette::Only(values.into_iter().collect());
+        self.subject.palette = Palette::Only(values.into_iter().collect());
         self
     }
 
@@ -101,7 +94,7 @@ impl<'a> Harness<'a> {
         let mut refused = 0;
         for seed in self.seeds.clone() {
             let mut rng = Rng::with_seed(seed);
-            let stated = Instance::random(&self, &mut rng);
+            let stated = Instance::random(&self.subject, &mut rng);
             for case in [stated.clone(), stated.negated(), stated.reified()] {
                 if let Err(ModelError::Overflow { .. }) = case.model.solver() {
                     refused += 1;
@@ -110,8 +103,15 @@ impl<'a> Harness<'a> {
                 for strength in
                     [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking]
                 {
-                    let checked = walk::check(&self, &case, strength, &mut rng)
-                        .and_then(|()| check_solutions(&case, strength));
+                    let checked = walk::check(&self.subject, &case, strength, &mut rng)
+                        .and_then(|()| check_solutions(&case, strength))
+                        .and_then(|()| {
+                            if strength == Propagation::Full {
+                                check_meaning(&case, &mut rng)
+                            } else {
+                                Ok(())
+                            }
+                        });
                     if let Err(fault) = checked {
                         panic!(
                             "{fault}\nseed {seed}, strength {strength:?}, on {:?} in\n{}",
@@ -127,7 +127,7 @@ impl<'a> Harness<'a> {
 
 impl fmt::Debug for Harness<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Harness").field("arity", &self.arity).finish_non_exhaustive()
+        f.debug_struct("Harness").field("arity", &self.subject.arity).finish_non_exhaustive()
     }
 }
 
@@ -140,4 +140,22 @@ fn check_solutions(instance: &Instance, strength: Propagation) -> Checked {
         return Ok(());
     }
     Err(format!("the search found {found:?}, but the solutions are {:?}", instance.solutions))
+}
+
+/// Evaluates the constraint on a solution, and on any assignment.
+fn check_meaning(instance: &Instance, rng: &mut Rng) -> Checked {
+    let any = instance
+        .variables
+        .iter()
+        .filter_map(|&var| rng.choice(Vec::from_iter(instance.model.domain(var).values())));
+    let any = Vec::from_iter(any);
+    for values in rng.choice(&instance.solutions).into_iter().chain([&any]) {
+        let assignment =
+            instance.variables.iter().zip(values).map(|(var, &value)| var.equals(value));
+        let holds = instance.model.check(assignment).map_err(|error| error.to_string())?.is_empty();
+        if holds != instance.solutions.binary_search(values).is_ok() {
+            return Err(format!("the constraint evaluates to {holds} for {values:?}"));
+        }
+    }
+    Ok(())
 }

@@ -5,54 +5,55 @@ use std::sync::{Arc, OnceLock};
 use fastrand::Rng;
 
 use super::auditor;
-use super::instance::{Instance, ValueSets, current, pick};
-use super::{Checked, Harness};
+use super::instance::{Checked, Instance, Subject, ValueSets, current, pick};
+use crate::compile::Compiled;
 use crate::heuristics::Decision;
-use crate::propagation::engine::{Engine, Halt};
-use crate::propagation::limits::{Limits, Watchdog};
-use crate::{IntVar, Propagation};
+use crate::propagation::engine::Propagated;
+use crate::propagation::textbook::Textbook;
+use crate::search::depth_first::inference::Inference;
+use crate::{Domains, IntVar, Propagation};
 
 const BRANCHES: usize = 2;
 /// Deeper nodes get one branch, which keeps the walk small.
 const BRANCHING_DEPTH: usize = 4;
 
 struct Walk<'a> {
-    harness: &'a Harness<'a>,
+    subject: &'a Subject<'a>,
     instance: &'a Instance,
-    strength: Propagation,
     rng: &'a mut Rng,
-    engine: Engine,
-    clock: Watchdog,
+    inference: Inference,
+    domains: Domains,
     false_claim: Arc<OnceLock<String>>,
     path: Vec<(IntVar, Decision)>,
 }
 
 pub(super) fn check(
-    harness: &Harness<'_>,
+    subject: &Subject<'_>,
     instance: &Instance,
     strength: Propagation,
     rng: &mut Rng,
 ) -> Checked {
-    let false_claim = Arc::default();
-    let engine =
-        auditor::audited(instance, strength, &false_claim).map_err(|error| error.to_string())?;
-    let (clock, path) = (Watchdog::start(Limits::default()), Vec::new());
-    let mut walk = Walk { harness, instance, strength, rng, engine, clock, false_claim, path };
-    (walk.visit(|engine, clock| engine.start(strength, clock)))
+    let (false_claim, textbook) = (Arc::default(), Textbook::of(strength));
+    let Compiled { engine, domains, .. } =
+        auditor::audited(instance, textbook, &false_claim).map_err(|error| error.to_string())?;
+    let inference = Inference::new(engine, textbook);
+    let mut walk =
+        Walk { subject, instance, rng, inference, domains, false_claim, path: Vec::new() };
+    (walk.visit(Inference::start))
         .map_err(|fault| format!("{fault}\n  after the decisions {:?}", walk.path))
 }
 
 impl Walk<'_> {
     fn domains(&self) -> ValueSets {
-        current(&self.instance.variables, &self.engine.domains)
+        current(&self.instance.variables, &self.domains)
     }
 
     fn visit(
         &mut self,
-        propagate: impl FnOnce(&mut Engine, &mut Watchdog) -> Result<(), Halt>,
+        propagate: impl FnOnce(&mut Inference, &mut Domains) -> Propagated,
     ) -> Checked {
         let before = self.domains();
-        let failed = propagate(&mut self.engine, &mut self.clock).is_err();
+        let failed = propagate(&mut self.inference, &mut self.domains).is_err();
         let after = self.domains();
         self.false_claim.get().cloned().map_or(Ok(()), Err)?;
 
@@ -63,15 +64,14 @@ impl Walk<'_> {
         if failed {
             return Ok(());
         }
-        if self.strength == Propagation::Backtracking && before != after {
+        if self.inference.textbook == Some(Textbook::Backtracking) && before != after {
             return Err(format!("backtracking pruned {before:?} to {after:?}"));
         }
-        if let Some(level) = self.harness.consistency
-            && self.strength == Propagation::Full
+        if let Some(level) = self.subject.consistency
+            && self.inference.textbook.is_none()
             && self.instance.promises_consistency
         {
-            level
-                .check(&current(&self.instance.scope, &self.engine.domains), &self.harness.holds)?;
+            level.check(&current(&self.instance.scope, &self.domains), &self.subject.holds)?;
         }
         let branches = if self.path.len() < BRANCHING_DEPTH { BRANCHES } else { 1 };
         (0..branches).try_for_each(|_| self.branch())
@@ -79,16 +79,14 @@ impl Walk<'_> {
 
     fn branch(&mut self) -> Checked {
         let Some((var, decision)) = self.random_decision() else { return Ok(()) };
-        let snapshot =
-            |walk: &Self| (walk.domains(), walk.engine.domains.trail.contents().to_vec());
+        let snapshot = |walk: &Self| (walk.domains(), walk.domains.trail.contents().to_vec());
         let before = snapshot(self);
 
         self.path.push((var, decision));
-        self.engine.domains.open_level();
-        decision.apply(var, &mut self.engine.domains).map_err(|_| "a decision was refused")?;
-        let strength = self.strength;
-        self.visit(|engine, clock| engine.follow_decision(var.index(), strength, clock))?;
-        self.engine.undo_level();
+        self.domains.open_level();
+        decision.apply(var, &mut self.domains).map_err(|_| "a decision was refused")?;
+        self.visit(|inference, domains| inference.follow_decision(var, domains))?;
+        self.inference.engine.undo_level(&mut self.domains);
 
         // A variable's first hole may have added cells.
         let (domains, cells) = snapshot(self);
@@ -100,14 +98,14 @@ impl Walk<'_> {
     }
 
     fn random_decision(&mut self) -> Option<(IntVar, Decision)> {
-        let domains = &self.engine.domains;
+        let domains = &self.domains;
         let is_undecided = |&index: &usize| !domains.is_decided(index);
-        let undecided: Vec<usize> = (0..domains.first_helper).filter(is_undecided).collect();
+        let undecided: Vec<usize> = (0..domains.first_auxiliary).filter(is_undecided).collect();
         let var = domains.layouts.handle(self.rng.choice(undecided)?);
         let value = pick(&Vec::from_iter(domains.values(var)), self.rng);
         let kinds = [Decision::Equal, Decision::NotEqual, Decision::AtMost, Decision::AtLeast];
         let kind =
-            if self.strength == Propagation::Full { pick(&kinds, self.rng) } else { kinds[0] };
+            if self.inference.textbook.is_none() { pick(&kinds, self.rng) } else { kinds[0] };
         Some((var, kind(value).or_usable(var, domains)))
     }
 }

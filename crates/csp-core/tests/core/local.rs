@@ -318,8 +318,8 @@ fn cancelling_interrupts_one_change_and_the_final_check() {
 
 #[test]
 fn a_time_limit_interrupts_one_long_measure() {
-    // Measuring this word once takes 10¹¹ steps.
-    let (length, states) = (400_000, 250_000);
+    // Measuring this word once takes over 10¹⁰ steps.
+    let (length, states) = (150_000, 100_000);
     let mut model = Model::new();
     let word = model.ints("word", length, [0]);
     let round = (0..states).map(|state| (state, 0, (state + 1) % states));

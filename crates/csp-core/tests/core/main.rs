@@ -1,6 +1,7 @@
 //! csp-core through its public API. One binary, because each takes a while to link.
 
 mod compare;
+mod compiling;
 mod constraints;
 mod conveniences;
 mod edge_cases;
@@ -18,11 +19,13 @@ mod observer;
 mod optimize;
 mod propagators;
 mod questions;
+mod random_expressions;
 mod random_models;
 mod restarts;
 mod search;
 mod series;
 mod shards;
+mod textbook;
 mod threads;
 mod tuned;
 

@@ -2,9 +2,9 @@
 
 use super::{Parser, Token};
 use crate::diagnostic::{Diagnostic, Position, Result, quoted};
-use crate::predicate::{BOOL, Form, Signature};
+use crate::predicate::{Form, Signature};
 use crate::program::{Call, Goal, Program};
-use crate::value::{Base, Type};
+use crate::value::{BOOL, Base, Type};
 
 impl Parser<'_> {
     pub(super) fn file(mut self) -> Result<Program> {

@@ -2,7 +2,6 @@
 
 mod annotations;
 mod declarations;
-mod encoding;
 mod expressions;
 mod items;
 mod lexer;
@@ -21,7 +20,7 @@ impl Program {
     /// The size of the largest file that is read: 2 GiB.
     pub const MAX_BYTES: usize = 1 << 31;
 
-    /// Reads the contents of a FlatZinc file, in UTF-8 or UTF-16.
+    /// Reads the contents of a FlatZinc file, in UTF-8, or UTF-16 with a byte-order mark.
     ///
     /// # Errors
     ///
@@ -29,8 +28,16 @@ impl Program {
     pub fn parse(source: impl AsRef<[u8]>) -> Result<Self> {
         let too_large = || Position::START.says("the file is larger than 2 GiB, the limit");
         let source = Some(source.as_ref()).filter(|it| it.len() <= Self::MAX_BYTES);
-        let text = source.map(encoding::decode).filter(|it| it.len() <= Self::MAX_BYTES);
-        Parser::new(&text.ok_or_else(too_large)?)?.file()
+        let text = source.map(|it| encoding_rs::UTF_8.decode(it).0);
+        let text = text.filter(|it| it.len() <= Self::MAX_BYTES).ok_or_else(too_large)?;
+        Parser::new(&text).and_then(Parser::file).map_err(|error| {
+            match text.bytes().take(2).any(|it| it == 0) {
+                true => Position::START.says(
+                    "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8",
+                ),
+                false => error,
+            }
+        })
     }
 }
 

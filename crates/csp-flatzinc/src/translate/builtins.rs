@@ -8,6 +8,7 @@ use super::Translator;
 use super::power::Power;
 use super::wide_product::WideProduct;
 use crate::interval::Interval;
+use crate::natives::Operands;
 use crate::predicate::{Form, Predicate, Relation};
 use crate::program::Call;
 use crate::value::Value;
@@ -16,12 +17,13 @@ use crate::value::Value;
 const MOST_TO_TABULATE: u64 = 10_000;
 
 impl Translator {
-    /// `None` for a global constraint.
-    pub(super) fn builtin(&self, call: &Call) -> Option<Constraint> {
+    /// What a call says, whatever its form.
+    pub(super) fn statement(&self, call: &Call) -> Constraint {
         use Predicate::*;
         let int = |value| self.int(value);
         let arguments = self.program.arguments_of(call);
-        Some(match (call.predicate, arguments) {
+        match (call.predicate, arguments) {
+            (Native(native), _) => native.state(arguments, call.level, self),
             (Compare(relation), [x, y]) => compare(int(x).into(), relation, int(y)),
             (Linear(relation), [weights, terms, total]) => {
                 let wants_table = (relation, call.form, call.level)
@@ -77,8 +79,8 @@ impl Translator {
                 .literals(items, true)
                 .reduce(|odd, it| odd ^ it)
                 .unwrap_or_else(|| Constraint::constant(false)),
-            _ => return None,
-        })
+            _ => unreachable!("the parser checks the number of arguments"),
+        }
     }
 
     fn may_overflow(&self, factor: Value, other: Value) -> bool {

@@ -1,7 +1,6 @@
 //! States a program as a model of csp-core.
 
 mod builtins;
-mod globals;
 mod names;
 mod power;
 mod variables;
@@ -14,6 +13,8 @@ pub(crate) use variables::Handles;
 pub(crate) use wide_product::{bounds_in, confine};
 
 use crate::diagnostic::{Diagnostic, Position};
+use crate::int_set::IntSet;
+use crate::natives::Operands;
 use crate::predicate::Form;
 use crate::presolve::views;
 use crate::program::{Call, Program};
@@ -49,14 +50,10 @@ impl Translator {
 
     /// Says where in the file the model's mistake is.
     pub(crate) fn locate(&self, error: &ModelError) -> Diagnostic {
-        let ModelError::Overflow { constraint, .. } = error else {
+        let ModelError::Overflow { position, .. } = error else {
             return Position::START.says(error.to_string());
         };
-        // csp-core calls a constraint by its name, or else by its number as in `#12: x < y`.
-        let named = self.program.call_names.iter().find(|(_, name)| name == constraint);
-        let number = constraint.split(['#', ':']).nth(1).and_then(|it| it.parse::<usize>().ok());
-        let numbered = || Some(self.program.calls.get(number?.checked_sub(1)?)?.at);
-        named.map(|&(at, _)| at).or_else(numbered).unwrap_or(Position::START).says(
+        position.and_then(|it| self.program.calls.get(it)).map_or(Position::START, |it| it.at).says(
             "this constraint's arithmetic can overflow 64 bits; give its variables smaller domains",
         )
     }
@@ -70,7 +67,7 @@ impl Translator {
     }
 
     fn call(&self, call: &Call) -> Constraint {
-        let statement = || self.builtin(call).unwrap_or_else(|| self.global(call));
+        let statement = || self.statement(call);
         let Some(control) = self.program.control_of(call) else { return statement() };
         match (self.handles.constant(control), call.form) {
             (Some(0), Form::Implied) => Constraint::constant(true),
@@ -79,10 +76,6 @@ impl Translator {
             (None, Form::Implied) => self.literal(control).implies(statement()),
             (None, _) => self.literal(control).iff(statement()),
         }
-    }
-
-    fn int(&self, value: &Value) -> IntVar {
-        self.handles.int(*value)
     }
 
     fn literal(&self, value: Value) -> Constraint {
@@ -96,16 +89,22 @@ impl Translator {
         }
     }
 
-    fn ints<'v>(&'v self, array: &'v Value) -> impl ExactSizeIterator<Item = IntVar> + Clone + 'v {
-        self.program.items_of(array).iter().map(|it| self.int(it))
-    }
-
-    fn numbers<'v>(&'v self, array: &'v Value) -> impl ExactSizeIterator<Item = i64> + Clone + 'v {
-        self.program.items_of(array).iter().map(|it| it.number())
-    }
-
     /// An array's Booleans, each as the constraint that it has this truth.
     fn literals<'v>(&'v self, of: &'v Value, truth: bool) -> impl Iterator<Item = Constraint> + 'v {
         self.program.items_of(of).iter().map(move |&it| self.has_truth(it, truth))
+    }
+}
+
+impl Operands for Translator {
+    fn int(&self, value: &Value) -> IntVar {
+        self.handles.int(*value)
+    }
+
+    fn items<'v>(&'v self, array: &'v Value) -> &'v [Value] {
+        self.program.items_of(array)
+    }
+
+    fn set(&self, set: &Value) -> &IntSet {
+        self.program.set_of(*set)
     }
 }

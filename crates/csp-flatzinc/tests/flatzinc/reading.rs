@@ -50,9 +50,11 @@ fn layout_does_not_matter() {
 
 #[test]
 fn encoding_does_not_matter() {
-    for (mark, bytes) in [("\u{FEFF}", u16::to_le_bytes as fn(_) -> _), ("", u16::to_be_bytes)] {
-        let saved: Vec<u8> = format!("{mark}{QUEENS}").encode_utf16().flat_map(bytes).collect();
-        assert_eq!(run_all(saved), QUEENS_SOLVED);
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved: Vec<u8> = format!("\u{FEFF}{QUEENS}").encode_utf16().flat_map(bytes).collect();
+        assert_eq!(run_all(&saved), QUEENS_SOLVED);
+        let unmarked = csp_flatzinc::Program::parse(&saved[2..]).unwrap_err();
+        assert!(unmarked.message().contains("UTF-16 with no byte-order mark"), "{unmarked}");
     }
     assert_eq!(run_all([b"% caf\xE9\n", QUEENS.as_bytes()].concat()), QUEENS_SOLVED);
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{on_one_line, remarks};
+use super::parts::{on_one_line, remarks};
 use crate::{NodeOutcome, Presentation, Tree};
 
 const LONGEST_LINE: usize = 160;

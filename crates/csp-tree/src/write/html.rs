@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{list, objective_json, remarks};
+use super::parts::{list, objective_json, remarks};
 use crate::{Node, NodeOutcome, Panel, Presentation, Tree};
 
 const PAGE: &str = include_str!("../page/page.html");

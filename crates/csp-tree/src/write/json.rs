@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use csp_core::heuristics::Cause;
 use serde_json::{Value, json};
 
-use super::{list, objective_json};
+use super::parts::{list, objective_json};
 use crate::{Node, NodeOutcome, Tree};
 
 pub(super) fn write(tree: &Tree, out: &mut impl Write) -> io::Result<()> {

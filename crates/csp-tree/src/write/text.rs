@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{on_one_line, remarks};
+use super::parts::{on_one_line, remarks};
 use crate::{Presentation, Tree};
 
 /// Deeper lines give their depth as a number, or a long path would take quadratic room.

@@ -2,10 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Meaning, just};
-use crate::constraints::{Cardinality, Quota};
-use crate::domain::Integer;
-use crate::model::error::Fault;
+use crate::domain::{Domain, Integer};
+use crate::flat::Global;
+use crate::flat::fault::Fault;
 use crate::model::functions::listed;
 use crate::model::{Constraint, Expr};
 
@@ -65,19 +64,10 @@ pub fn global_cardinality(
     let counts = counts.into_iter().map(|(value, occurrences)| split((value, occurrences.into())));
     let (values, leasts, mosts): (Vec<i64>, Vec<Expr>, Vec<Option<i64>>) = counts.collect();
     let lists = [listed(terms), listed(&values), leasts];
-    let meaning = Meaning::Cardinality(values.iter().copied().zip(mosts.clone()).collect());
-    Constraint::global("global_cardinality", meaning, lists, move |[vars, _, leasts], _| {
-        let mut quotas: Vec<Quota> = (values.iter().zip(leasts).zip(&mosts))
-            .map(|((&value, least), most)| Quota {
-                value,
-                least,
-                most: most.map_or(least, Into::into),
-            })
-            .collect();
-        quotas.sort_unstable_by_key(|quota| quota.value);
-        if quotas.windows(2).any(|pair| pair[0].value == pair[1].value) {
-            return Err(Fault::Invalid("counts one value twice"));
-        }
-        just(Cardinality::new(vars, quotas))
-    })
+    let check = match Domain::from_iter(values.iter().copied()).size() < values.len() as u64 {
+        true => Err(Fault::Invalid("counts one value twice")),
+        false => Ok(()),
+    };
+    let global = Global::Cardinality(values.into_iter().zip(mosts).collect());
+    Constraint::checked_global("global_cardinality", global, lists, check)
 }

@@ -1,8 +1,8 @@
 //! Constraints under which variables take different values.
 
-use super::{Meaning, just};
-use crate::constraints::{self, AllDifferent, Circuit, Consistency};
-use crate::model::error::Fault;
+use crate::flat::Global;
+use crate::flat::fault::Fault;
+use crate::flat::global::Consistency;
 use crate::model::functions::listed;
 use crate::model::{Constraint, Expr};
 
@@ -48,9 +48,7 @@ pub fn all_different_with(
 }
 
 fn distinct(terms: Vec<Expr>, level: Option<Consistency>) -> Constraint {
-    Constraint::global("all_different", Meaning::Distinct(None), [terms], move |[vars], _| {
-        just(AllDifferent::new(vars, level, None))
-    })
+    Constraint::global("all_different", Global::AllDifferent { level, exception: None }, [terms])
 }
 
 /// No two of the terms are equal, unless to `exception`, which is often 0. Value consistent.
@@ -68,15 +66,9 @@ pub fn all_different_except(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     exception: i64,
 ) -> Constraint {
-    let lists = [listed(terms), listed([exception])];
-    Constraint::global(
-        "all_different_except",
-        Meaning::Distinct(Some(exception)),
-        lists,
-        move |[vars, _], _| {
-            just(AllDifferent::new(vars, Some(Consistency::Value), Some(exception)))
-        },
-    )
+    let global =
+        Global::AllDifferent { level: Some(Consistency::Value), exception: Some(exception) };
+    Constraint::global("all_different_except", global, [listed(terms), listed([exception])])
 }
 
 /// The lists are permutations of `0..n` that undo each other: `forward[i] == j` exactly when
@@ -97,10 +89,8 @@ pub fn inverse(
     backward: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Constraint {
     let lists = [listed(forward), listed(backward)];
-    Constraint::global("inverse", Meaning::Inverse, lists, |[forward, backward], _| {
-        Fault::unless_equal(forward.len(), backward.len())?;
-        Ok(vec![constraints::inverse(forward, backward)])
-    })
+    let check = Fault::unless_equal(lists[0].len(), lists[1].len());
+    Constraint::checked_global("inverse", Global::Inverse, lists, check)
 }
 
 /// Going from each node `i` to `next[i]` makes one round of all the nodes `0..n`.
@@ -117,8 +107,5 @@ pub fn inverse(
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
-    Constraint::global("circuit", Meaning::Circuit, [listed(next)], |[next], _| {
-        let distinct = AllDifferent::new(next.clone(), Some(Consistency::Value), None);
-        Ok(vec![Box::new(distinct), Box::new(Circuit::new(next))])
-    })
+    Constraint::global("circuit", Global::Circuit, [listed(next)])
 }

@@ -1,19 +1,12 @@
 //! Constraints given by their tuples: as rows, or as a closure.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
-use super::{Meaning, Tuples, just};
-use crate::constraints::{Predicate, Table, Test, for_each_tuple};
-use crate::model::error::Fault;
+use crate::flat::fault::Fault;
+use crate::flat::global::Test;
+use crate::flat::{Global, Tuples};
 use crate::model::functions::listed;
-use crate::model::logic::Built;
-use crate::model::lower::Variables;
 use crate::model::{Constraint, Expr};
-use crate::store::IntVar;
-
-/// A closure with up to this many tuples of arguments becomes a table.
-const MOST_TO_TABULATE: u64 = 10_000;
 
 /// The terms match one of the rows. Domain consistent.
 ///
@@ -57,11 +50,14 @@ fn tabled(
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
     allows: bool,
 ) -> Constraint {
-    let mut rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
-    let checked = rows.iter().try_for_each(|row| Fault::unless_equal(terms.len(), row.len()));
-    let meaning = Meaning::Table { rows: Tuples::new(&mut rows), allows };
-    let table = checked.map(|()| Table::new(terms.len(), rows, allows));
-    Constraint::global(name, meaning, [terms], move |[vars], _| Ok(vec![table.clone()?.on(vars)]))
+    let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
+    let check = rows.iter().try_for_each(|row| Fault::unless_equal(terms.len(), row.len()));
+    Constraint::checked_global(
+        name,
+        Global::Table { rows: Tuples::new(rows), allows },
+        [terms],
+        check,
+    )
 }
 
 /// A closure accepts the values of a few terms.
@@ -104,26 +100,5 @@ pub fn slice_predicate(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    let test: Test = Arc::new(test);
-    let meaning = Meaning::Predicate(Arc::clone(&test));
-    Constraint::global("predicate", meaning, [listed(terms)], move |[vars], variables| {
-        let tuples = vars.iter().map(|&var| variables.size(var)).fold(1, u64::saturating_mul);
-        if tuples > MOST_TO_TABULATE {
-            return just(Predicate::new(vars, Arc::clone(&test)));
-        }
-        tabulate(vars, &test, variables)
-    })
-}
-
-fn tabulate(vars: Vec<IntVar>, test: &Test, variables: &Variables<'_>) -> Built {
-    let values: Vec<Vec<i64>> = vars.iter().map(|&var| variables.values(var).collect()).collect();
-    let mut rows = [Vec::new(), Vec::new()];
-    let Ok(()) = for_each_tuple::<Infallible>(&values, |tuple| {
-        rows[usize::from(test(tuple))].push(tuple.to_vec());
-        Ok(())
-    });
-    let [failing, passing] = rows;
-    // Allowed rows propagate faster, so they are kept unless they are far more.
-    let allows = passing.len() <= 16 * failing.len();
-    Ok(vec![Table::new(vars.len(), if allows { passing } else { failing }, allows).on(vars)])
+    Constraint::global("predicate", Global::Predicate(Test(Arc::new(test))), [listed(terms)])
 }

@@ -1,9 +1,7 @@
 //! Tasks that share a machine or a resource.
 
-use super::{Meaning, just};
-use crate::constraints::scheduling::{self, Cumulative, Disjunctive};
+use crate::flat::Global;
 use crate::model::{Constraint, Expr};
-use crate::store::IntVar;
 
 /// Something that runs from its start until just before its start plus its duration.
 ///
@@ -47,10 +45,7 @@ impl From<&Task> for Task {
 pub fn disjunctive(tasks: impl IntoIterator<Item = impl Into<Task>>) -> Constraint {
     let tasks = tasks.into_iter().map(Into::into);
     let (starts, durations) = tasks.map(|task: Task| (task.start, task.duration)).unzip();
-    let lists = [starts, durations];
-    Constraint::global("disjunctive", Meaning::Disjunctive, lists, |[starts, durations], _| {
-        just(Disjunctive::new(zipped(starts, durations, std::iter::repeat(1.into()))))
-    })
+    Constraint::global("disjunctive", Global::Disjunctive, [starts, durations])
 }
 
 /// Each task comes with its demand, and those running at any time need at most the capacity,
@@ -73,17 +68,5 @@ pub fn cumulative(
     let (starts, durations, demands) =
         demands.into_iter().map(|(task, demand)| parts(task.into(), demand.into())).collect();
     let lists = [starts, durations, demands, vec![capacity.into()]];
-    let meaning = Meaning::Cumulative;
-    Constraint::global("cumulative", meaning, lists, |[starts, durations, demands, capacity], _| {
-        just(Cumulative::new(zipped(starts, durations, demands), capacity[0]))
-    })
-}
-
-fn zipped(
-    starts: Vec<IntVar>,
-    durations: Vec<IntVar>,
-    demands: impl IntoIterator<Item = IntVar>,
-) -> Vec<scheduling::Task> {
-    let parts = starts.into_iter().zip(durations).zip(demands);
-    parts.map(|((start, duration), demand)| scheduling::Task { start, duration, demand }).collect()
+    Constraint::global("cumulative", Global::Cumulative, lists)
 }

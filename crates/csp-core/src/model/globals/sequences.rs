@@ -1,8 +1,8 @@
 //! Constraints on lists as words.
 
-use super::{Meaning, just};
-use crate::constraints::{Automaton, Lexicographic, Regular};
-use crate::model::error::Fault;
+use crate::flat::Global;
+use crate::flat::automaton::Automaton;
+use crate::flat::fault::Fault;
 use crate::model::functions::listed;
 use crate::model::{Constraint, Expr};
 
@@ -35,15 +35,8 @@ pub fn lex_less_than(
 }
 
 fn ordered(name: &'static str, lists: [Vec<Expr>; 2], is_strict: bool) -> Constraint {
-    Constraint::global(
-        name,
-        Meaning::Lexicographic { is_strict },
-        lists,
-        move |[first, second], _| {
-            Fault::unless_equal(first.len(), second.len())?;
-            just(Lexicographic { pairs: first.into_iter().zip(second).collect(), is_strict })
-        },
-    )
+    let check = Fault::unless_equal(lists[0].len(), lists[1].len());
+    Constraint::checked_global(name, Global::Lexicographic { is_strict }, lists, check)
 }
 
 /// The terms spell a word that the automaton accepts. Domain consistent.
@@ -64,9 +57,5 @@ pub fn regular(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     automaton: &Automaton,
 ) -> Constraint {
-    let automaton = automaton.clone();
-    let meaning = Meaning::Regular(automaton.clone());
-    Constraint::global("regular", meaning, [listed(terms)], move |[vars], _| {
-        just(Regular::new(vars, automaton.clone()))
-    })
+    Constraint::global("regular", Global::Regular(automaton.clone()), [listed(terms)])
 }

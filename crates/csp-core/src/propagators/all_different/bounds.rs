@@ -1,7 +1,7 @@
 //! The bounds level. A *Hall interval* holds as many variables as it has values, so any other
 //! variable's bounds must leave it.
 
-use crate::constraints::interval::Interval;
+use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 

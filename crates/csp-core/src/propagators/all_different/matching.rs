@@ -7,10 +7,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::constraints::graph::Graph;
 use crate::domain::run_list::RunList;
 use crate::domain::runs::Run;
 use crate::propagation::{Conflict, Context};
+use crate::propagators::graph::Graph;
 use crate::store::IntVar;
 
 /// A variable that the search for a free value has met.

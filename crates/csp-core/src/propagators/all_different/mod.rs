@@ -11,25 +11,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::lens::Lens;
+use super::bit_view::BitView;
+use crate::flat::global::Consistency;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 /// Up to this many variables, the engine's disequalities are worth their quadratic memory.
 const MOST_FOR_PAIRS: usize = 24;
-
-/// How much a constraint prunes at full strength. More pruning takes longer at each node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Consistency {
-    /// A fixed variable's value is left in no other domain: the basic level of all-different.
-    Value,
-    /// Each variable's least and greatest values extend to a solution of the constraint in which
-    /// the others are within their bounds, holes ignored.
-    Bounds,
-    /// Every value left is in a solution of the constraint.
-    Domain,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct AllDifferent {
@@ -40,10 +28,13 @@ pub(crate) struct AllDifferent {
     level: Level,
     /// No level was asked for, so it may do more than the value level where that is cheap.
     is_free: bool,
+    /// The engine itself runs it, at full strength. It then hears of each variable once, as soon as
+    /// that is fixed.
+    is_run_to_fixpoint: bool,
     /// The positions of the variables, with the undecided ones first, and where each stands there.
     order: Vec<u32>,
     places: Vec<u32>,
-    /// How many are undecided, if a tuned engine lets it keep track.
+    /// How many are undecided, if it can keep track.
     undecided: Option<Trailed>,
     takers: Option<Arc<takers::Takers>>,
 }
@@ -65,6 +56,7 @@ impl AllDifferent {
         vars: Vec<IntVar>,
         consistency: Option<Consistency>,
         exception: Option<i64>,
+        is_run_to_fixpoint: bool,
     ) -> Self {
         let mut sorted: SmallVec<[IntVar; 16]> = vars.iter().copied().collect();
         sorted.sort_unstable_by_key(|var| (var.index(), var.is_negated(), var.offset()));
@@ -82,6 +74,7 @@ impl AllDifferent {
             repeated_views,
             level,
             is_free: consistency.is_none(),
+            is_run_to_fixpoint,
             places: order.clone(),
             order,
             undecided: None,
@@ -95,7 +88,7 @@ impl Propagator for AllDifferent {
         let by_pairs = (2..=MOST_FOR_PAIRS).contains(&self.vars.len())
             && self.repeated_views.is_empty()
             && self.exception.is_none();
-        if !by_pairs && setup.is_tuned() {
+        if !by_pairs && self.is_run_to_fixpoint {
             self.undecided = Some(setup.trailed(self.vars.len() as i64));
             setup.skip_last_check();
         }
@@ -103,11 +96,11 @@ impl Propagator for AllDifferent {
         if matches!(self.level, Level::Domain(_))
             && self.vars.iter().all(|&var| setup.max(var).abs_diff(first) < 64)
         {
-            let lenses = self.vars.iter().map(|&var| Lens::new(var, first, setup)).collect();
-            self.level = Level::OneWord(Box::new(one_word::Matching::new(lenses)));
+            let bit_views = self.vars.iter().map(|&var| BitView::new(var, first, setup)).collect();
+            self.level = Level::OneWord(Box::new(one_word::Matching::new(bit_views)));
         }
         if self.is_free
-            && setup.is_tuned()
+            && self.is_run_to_fixpoint
             && let Some(permutation) = permutation::Permutation::of(&self.vars, setup)
         {
             self.level = Level::Permutation(permutation);

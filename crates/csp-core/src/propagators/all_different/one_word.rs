@@ -1,12 +1,12 @@
 //! The domain level on masks, for variables whose values all fit one word. See `matching`.
 
-use crate::constraints::lens::Lens;
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context};
+use crate::propagators::bit_view::BitView;
 
 #[derive(Clone, Debug)]
 pub(super) struct Matching {
-    lenses: Vec<Lens>,
+    bit_views: Vec<BitView>,
     /// For each variable, the bit that it was last matched to. It is only a hint.
     hints: Vec<u8>,
     /// For each value in `matched`: its variable's position, and all that variable's values.
@@ -22,12 +22,12 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    /// Each lens shows all of its variable's values, and all start from the same one.
-    pub(super) fn new(lenses: Vec<Lens>) -> Self {
+    /// Each bit_view shows all of its variable's values, and all start from the same one.
+    pub(super) fn new(bit_views: Vec<BitView>) -> Self {
         let (holders, component) = ([(0, 0); WORD_BITS], [0; WORD_BITS]);
         Self {
-            hints: vec![0; lenses.len()],
-            lenses,
+            hints: vec![0; bit_views.len()],
+            bit_views,
             holders,
             matched: 0,
             unmatched: Vec::new(),
@@ -47,7 +47,7 @@ impl Matching {
         self.unmatched.clear();
         for &position in positions {
             let (values, hint) = (
-                self.lenses[position as usize].bits(context),
+                self.bit_views[position as usize].bits(context),
                 usize::from(self.hints[position as usize]),
             );
             if values & !self.matched & bit(hint) != 0 {
@@ -72,7 +72,7 @@ impl Matching {
             let (position, values) = self.holders[value];
             let kept = if self.open & bit(value) != 0 { self.open } else { self.component[value] };
             if values & !kept != 0 {
-                self.lenses[position as usize].remove(context, !kept)?;
+                self.bit_views[position as usize].remove(context, !kept)?;
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! With just as many values as variables, every value must be taken. So a value that only one
 //! variable still has is that variable's.
 
-use crate::constraints::lens::Lens;
-use crate::constraints::windows::Window;
 use crate::domain::bitmap;
 use crate::propagation::{Conflict, Context};
+use crate::propagators::bit_view::BitView;
+use crate::propagators::windows::Window;
 use crate::store::{Domains, IntVar};
 
 /// A run takes time by the square of the variables, which beyond this outweighs what it finds.
@@ -14,7 +14,7 @@ const MOST_VARIABLES: usize = 256;
 pub(super) struct Permutation {
     windows: Vec<Window>,
     /// For each window, one for each variable.
-    lenses: Vec<Lens>,
+    bit_views: Vec<BitView>,
 }
 
 impl Permutation {
@@ -30,18 +30,18 @@ impl Permutation {
         values.sort_unstable();
         values.dedup();
         let windows = (values.len() <= count).then(|| Window::over(values))?;
-        let lenses = windows
+        let bit_views = windows
             .iter()
-            .flat_map(|window| vars.iter().map(|&var| Lens::new(var, window.first, domains)));
-        Some(Self { lenses: lenses.collect(), windows })
+            .flat_map(|window| vars.iter().map(|&var| BitView::new(var, window.first, domains)));
+        Some(Self { bit_views: bit_views.collect(), windows })
     }
 
     pub(super) fn prune(&self, context: &mut Context<'_>, vars: &[IntVar]) -> Result<(), Conflict> {
-        for (window, lenses) in self.windows.iter().zip(self.lenses.chunks(vars.len())) {
-            context.spend(lenses.len())?;
+        for (window, bit_views) in self.windows.iter().zip(self.bit_views.chunks(vars.len())) {
+            context.spend(bit_views.len())?;
             let (mut once, mut twice, mut alone) = (0, 0, 0);
-            for lens in lenses {
-                let values = lens.bits(context);
+            for bit_view in bit_views {
+                let values = bit_view.bits(context);
                 (once, twice) = (once | values, twice | (once & values));
                 alone |= if values & values.wrapping_sub(1) == 0 { values } else { 0 };
             }
@@ -51,8 +51,8 @@ impl Permutation {
             // With one window, a value that is alone in it belongs to a fixed variable.
             let needed = once & !twice & if self.windows.len() == 1 { !alone } else { u64::MAX };
             if needed != 0 {
-                for (lens, &var) in lenses.iter().zip(vars) {
-                    let mut own = bitmap::ones(lens.bits(context) & needed);
+                for (bit_view, &var) in bit_views.iter().zip(vars) {
+                    let mut own = bitmap::ones(bit_view.bits(context) & needed);
                     own.try_for_each(|bit| context.fix(var, window.first + bit as i64))?;
                 }
             }

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::constraints::interval::Interval;
-use crate::constraints::lens::Lens;
+use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagators::bit_view::BitView;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
@@ -12,13 +12,13 @@ pub(crate) struct Absolute {
     x: IntVar,
     result: IntVar,
     /// If the values fit words: `x` up to 0, `x` from 0, and the result.
-    lenses: Option<Box<[Lens; 3]>>,
+    bit_views: Option<Box<[BitView; 3]>>,
     scratch: Vec<RangeInclusive<i64>>,
 }
 
 impl Absolute {
     pub(crate) fn new(x: IntVar, result: IntVar) -> Self {
-        Self { x, result, lenses: None, scratch: Vec::new() }
+        Self { x, result, bit_views: None, scratch: Vec::new() }
     }
 
     fn keep_scratch(&mut self, context: &mut Context<'_>, var: IntVar) -> Result<(), Conflict> {
@@ -32,14 +32,15 @@ impl Propagator for Absolute {
         setup.watch_all([self.x, self.result], Event::Any);
         let (x, result) = (Interval::of(setup, self.x), Interval::of(setup, self.result));
         if x.magnitudes().high < 64 && 0 <= result.low && result.high < 64 {
-            let lenses = [(self.x, -63), (self.x, 0), (self.result, 0)];
-            self.lenses = Some(Box::new(lenses.map(|(var, first)| Lens::new(var, first, setup))));
+            let bit_views = [(self.x, -63), (self.x, 0), (self.result, 0)];
+            self.bit_views =
+                Some(Box::new(bit_views.map(|(var, first)| BitView::new(var, first, setup))));
         }
         setup.cost(Cost::Constant);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        if let Some([below, above, result]) = self.lenses.as_deref() {
+        if let Some([below, above, result]) = self.bit_views.as_deref() {
             let magnitudes = above.bits(context) | below.bits(context).reverse_bits();
             let kept = magnitudes & result.bits(context);
             result.remove(context, !kept)?;

@@ -14,16 +14,16 @@ pub(crate) use product::Product;
 pub(crate) use quotient::Quotient;
 pub(crate) use remainder::Remainder;
 
-use super::interval::Interval;
 use crate::domain::bitmap;
+use crate::domain::interval::Interval;
+use crate::flat::Function;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 const MOST_PAIRS: usize = 64;
 
 pub(crate) trait Operation: Clone + Send + Sync + 'static {
-    /// `None` where it is undefined.
-    fn apply(x: i128, y: i128) -> Option<i128>;
+    const FUNCTION: Function;
 
     /// An interval that holds every result.
     fn range(x: Interval, y: Interval) -> Interval;
@@ -53,7 +53,7 @@ impl<O: Operation> Arithmetic<O> {
         let mut supports = SmallVec::<[[i64; 3]; MOST_PAIRS]>::new();
         for a in context.values(x) {
             for b in context.values(y) {
-                let outcome = O::apply(a.into(), b.into()).and_then(|it| i64::try_from(it).ok());
+                let outcome = O::FUNCTION.apply(&[a, b]).and_then(|it| i64::try_from(it).ok());
                 supports.extend(
                     outcome.filter(|&it| context.contains(result, it)).map(|it| [a, b, it]),
                 );

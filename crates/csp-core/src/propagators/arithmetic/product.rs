@@ -1,7 +1,8 @@
 //! `x * y`.
 
 use super::{Operation, remove_up_to};
-use crate::constraints::interval::{Interval, ceiling_quotient, floor_quotient};
+use crate::domain::interval::{Interval, ceiling_quotient, floor_quotient};
+use crate::flat::Function;
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
@@ -9,12 +10,10 @@ use crate::store::IntVar;
 pub(crate) struct Product;
 
 impl Operation for Product {
-    fn apply(x: i128, y: i128) -> Option<i128> {
-        Some(x * y)
-    }
+    const FUNCTION: Function = Function::Product;
 
     fn range(x: Interval, y: Interval) -> Interval {
-        x.at_corners(y, |x, y| Interval::new(x * y, x * y))
+        x.product(y)
     }
 
     fn narrow(

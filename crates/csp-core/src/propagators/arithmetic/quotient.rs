@@ -1,7 +1,8 @@
 //! `x / y`, truncated toward zero. The divisor is never 0.
 
-use super::{Operation, Product, remove_up_to};
-use crate::constraints::interval::Interval;
+use super::{Operation, remove_up_to};
+use crate::domain::interval::Interval;
+use crate::flat::Function;
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
@@ -9,13 +10,10 @@ use crate::store::IntVar;
 pub(crate) struct Quotient;
 
 impl Operation for Quotient {
-    fn apply(x: i128, y: i128) -> Option<i128> {
-        x.checked_div(y)
-    }
+    const FUNCTION: Function = Function::Quotient;
 
     fn range(x: Interval, y: Interval) -> Interval {
-        let parts = y.without_zero().map(|y| x.at_corners(y, |x, y| Interval::new(x / y, x / y)));
-        parts.fold(Interval::EMPTY, Interval::join)
+        x.quotient(y)
     }
 
     fn narrow(
@@ -32,7 +30,7 @@ impl Operation for Quotient {
 
         // The remainder takes `x` further from zero than `result * y`.
         let divisor = Interval::of(context, y);
-        let Interval { low, high } = Product::range(result, divisor);
+        let Interval { low, high } = result.product(divisor);
         let remainder = divisor.magnitudes().high - 1;
         let low = if low > 0 { low } else { low - remainder };
         let high = if high < 0 { high } else { high + remainder };

@@ -1,7 +1,8 @@
 //! `x % y`, which has the sign of `x`. The divisor is never 0.
 
 use super::{Operation, remove_up_to};
-use crate::constraints::interval::Interval;
+use crate::domain::interval::Interval;
+use crate::flat::Function;
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
@@ -9,13 +10,10 @@ use crate::store::IntVar;
 pub(crate) struct Remainder;
 
 impl Operation for Remainder {
-    fn apply(x: i128, y: i128) -> Option<i128> {
-        x.checked_rem(y)
-    }
+    const FUNCTION: Function = Function::Remainder;
 
     fn range(x: Interval, y: Interval) -> Interval {
-        let largest = (y.magnitudes().high - 1).max(0);
-        Interval::new(x.low.clamp(-largest, 0), x.high.clamp(0, largest))
+        x.remainder(y)
     }
 
     fn narrow(

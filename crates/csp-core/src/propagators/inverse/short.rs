@@ -1,8 +1,8 @@
 //! Short lists, with a bit for each value that each variable had when it was last looked at.
 
-use crate::constraints::lens::Lens;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::bit_view::BitView;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
@@ -10,7 +10,7 @@ pub(super) struct ShortInverse {
     /// The two lists, end to end.
     vars: Vec<IntVar>,
     /// For each word of each variable.
-    lenses: Vec<Lens>,
+    bit_views: Vec<BitView>,
     /// Their positions, with those not yet seen to be fixed first. Their number is negative before
     /// the first run.
     order: Vec<usize>,
@@ -25,7 +25,7 @@ impl ShortInverse {
         Self {
             order: (0..vars.len()).collect(),
             vars,
-            lenses: Vec::new(),
+            bit_views: Vec::new(),
             open: unset,
             seen: unset,
         }
@@ -39,12 +39,12 @@ impl ShortInverse {
         let (words, mut has_lost) = (length.div_ceil(WORD_BITS), false);
         for word in 0..words {
             let at = position * words + word;
-            let (seen, left) = (context.word(self.seen.nth(at)), self.lenses[at].bits(context));
+            let (seen, left) = (context.word(self.seen.nth(at)), self.bit_views[at].bits(context));
             if seen != left {
                 context.set_word(self.seen.nth(at), left);
                 has_lost = true;
                 for other in bitmap::ones(seen ^ left).map(|bit| others + word * WORD_BITS + bit) {
-                    self.lenses[other * words + own / WORD_BITS]
+                    self.bit_views[other * words + own / WORD_BITS]
                         .remove(context, bitmap::bit(own))?;
                 }
             }
@@ -61,7 +61,7 @@ impl Propagator for ShortInverse {
         setup.watch_all(&self.vars, Event::Any);
         let all_values = |_| bitmap::masks(0, self.vars.len() / 2 - 1).map(|(_, bits)| bits);
         self.seen = setup.trailed_list(self.vars.iter().flat_map(all_values));
-        self.lenses = Lens::tiling(&self.vars, self.vars.len() / 2, setup);
+        self.bit_views = BitView::tiling(&self.vars, self.vars.len() / 2, setup);
         self.open = setup.trailed(-1);
     }
 

@@ -5,23 +5,23 @@
 
 use std::sync::Arc;
 
-use crate::constraints::Literal;
 use crate::propagation::lists::Lists;
-use crate::propagation::pieces::Piece;
+use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
+use crate::propagators::Literal;
 
 const END: u32 = u32::MAX;
 
 /// What is left of a short clause once one literal is false. A shorter one is padded.
 #[derive(Clone, Copy, Debug)]
-struct Rest([Literal; 2], Piece);
+struct Rest([Literal; 2], ConstraintId);
 
 #[derive(Clone, Copy, Debug)]
 struct Long {
     /// Its literals, of which the first two are watched.
     start: u32,
     end: u32,
-    piece: Piece,
+    id: ConstraintId,
 }
 
 #[derive(Debug, Default)]
@@ -32,11 +32,11 @@ pub(super) struct Gathered {
 }
 
 impl Gathered {
-    pub(super) fn add(&mut self, literals: &[Literal], piece: Piece) {
-        let mut list = |under: Literal, rest| self.short.push((under.key(), Rest(rest, piece)));
+    pub(super) fn add(&mut self, literals: &[Literal], id: ConstraintId) {
+        let mut list = |under: Literal, rest| self.short.push((under.key(), Rest(rest, id)));
         match *literals {
             [] => list(Literal::FALSE, [Literal::FALSE; 2]),
-            [only] => self.add(&[only, Literal::FALSE], piece),
+            [only] => self.add(&[only, Literal::FALSE], id),
             [a, b] => [(a, b), (b, a)].into_iter().for_each(|(x, y)| list(x, [y, Literal::FALSE])),
             [a, b, c] => [(a, [b, c]), (b, [a, c]), (c, [a, b])]
                 .into_iter()
@@ -44,7 +44,7 @@ impl Gathered {
             _ => {
                 let start = self.literals.len() as u32;
                 self.literals.extend(literals);
-                self.long.push(Long { start, end: self.literals.len() as u32, piece });
+                self.long.push(Long { start, end: self.literals.len() as u32, id });
             }
         }
     }
@@ -100,7 +100,7 @@ impl Clauses {
                     _ => self.next_watch[kept as usize] = next,
                 }
             } else {
-                other.assert(context).map_err(|it| context.blame(clause.piece, it))?;
+                other.assert(context).map_err(|it| context.blame(clause.id, it))?;
                 kept = watch;
             }
             watch = next;
@@ -128,12 +128,12 @@ impl Propagator for Clauses {
 
     fn on_decided(&mut self, index: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
         let falsified = !Literal::holding_for(index, context);
-        for &Rest([one, other], piece) in self.short.get(falsified.key() as usize) {
+        for &Rest([one, other], id) in self.short.get(falsified.key() as usize) {
             // With no short cuts, there is one unpredictable branch rather than three.
             let needs_one = other.is_false(context) & !one.is_true(context);
             if needs_one | (one.is_false(context) & !other.is_true(context)) {
                 let needed = std::hint::select_unpredictable(needs_one, one, other);
-                needed.assert(context).map_err(|it| context.blame(piece, it))?;
+                needed.assert(context).map_err(|it| context.blame(id, it))?;
             }
         }
         self.move_watches(falsified, context)

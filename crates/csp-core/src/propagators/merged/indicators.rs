@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::constraints::Literal;
-use crate::constraints::windows::Window;
-use crate::propagation::pieces::Piece;
+use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::Literal;
+use crate::propagators::windows::Window;
 use crate::store::IntVar;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Indicator {
     pub(super) value: i64,
     pub(super) truth: Literal,
-    pub(super) piece: Piece,
+    pub(super) id: ConstraintId,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ impl Indicators {
             for it in &self.list[self.starts[position] as usize..self.starts[position + 1] as usize]
             {
                 let literal = if truth { it.truth } else { !it.truth };
-                literal.assert(context).map_err(|conflict| context.blame(it.piece, conflict))?;
+                literal.assert(context).map_err(|conflict| context.blame(it.id, conflict))?;
             }
         }
         Ok(())
@@ -87,12 +87,12 @@ impl Propagator for Indicators {
     }
 
     fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
-        let Indicator { value, truth, piece } = self.list[position];
+        let Indicator { value, truth, id } = self.list[position];
         let pruned = if truth.is_true(context) {
             context.fix(self.var, value)
         } else {
             context.remove(self.var, value)
         };
-        pruned.map_err(|conflict| context.blame(piece, conflict))
+        pruned.map_err(|conflict| context.blame(id, conflict))
     }
 }

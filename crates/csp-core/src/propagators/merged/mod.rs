@@ -12,13 +12,13 @@ use indicators::{Indicator, Indicators};
 use precedences::{Edge, Precedences};
 
 use super::{Literal, Signed};
-use crate::propagation::pieces::{Pieces, Source};
 use crate::propagation::propagator::BoxedPropagator;
+use crate::propagation::provenance::{Origin, Provenance};
 use crate::store::IntVar;
 
 #[derive(Debug)]
 pub(crate) struct Merger {
-    pieces: Pieces,
+    provenance: Provenance,
     clauses: clauses::Gathered,
     indicators: Vec<(IntVar, Indicator)>,
     precedences: Vec<(Signed, Edge)>,
@@ -27,18 +27,18 @@ pub(crate) struct Merger {
 impl Merger {
     pub(crate) fn new() -> Self {
         let clauses = clauses::Gathered::default();
-        Self { pieces: Pieces::new(), clauses, indicators: Vec::new(), precedences: Vec::new() }
-    }
-
-    #[cfg(feature = "testing")]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.pieces.all().next().is_none()
+        Self {
+            provenance: Provenance::new(),
+            clauses,
+            indicators: Vec::new(),
+            precedences: Vec::new(),
+        }
     }
 
     /// At least one of the literals is true. They are of different variables.
-    pub(crate) fn add_clause(&mut self, literals: &[Literal], source: Source) {
-        let piece = self.pieces.add(literals.iter().map(|literal| literal.index()), source);
-        self.clauses.add(literals, piece);
+    pub(crate) fn add_clause(&mut self, literals: &[Literal], origin: Origin) {
+        let id = self.provenance.add(literals.iter().map(|literal| literal.index()), origin);
+        self.clauses.add(literals, id);
     }
 
     /// `truth` holds exactly when `var`, which is no view, takes the value.
@@ -47,10 +47,10 @@ impl Merger {
         var: IntVar,
         value: i64,
         truth: Literal,
-        source: Source,
+        origin: Origin,
     ) {
-        let piece = self.pieces.add([var.index(), truth.index()].into_iter(), source);
-        self.indicators.push((var, Indicator { value, truth, piece }));
+        let id = self.provenance.add([var.index(), truth.index()].into_iter(), origin);
+        self.indicators.push((var, Indicator { value, truth, id }));
     }
 
     /// If `condition` holds, two different variables add up to at most `limit`. Sums and
@@ -60,16 +60,20 @@ impl Merger {
         condition: Literal,
         [one, other]: [Signed; 2],
         limit: i64,
-        source: Source,
+        origin: Origin,
     ) {
-        let piece =
-            self.pieces.add([condition.index(), one.index(), other.index()].into_iter(), source);
+        if condition == Literal::FALSE {
+            return;
+        }
+        let id = self
+            .provenance
+            .add([condition.index(), one.index(), other.index()].into_iter(), origin);
         for (from, to, listens) in [(one, other, true), (other, one, false)] {
-            self.precedences.push((from, Edge { to, limit, condition, piece, listens }));
+            self.precedences.push((from, Edge { to, limit, condition, id, listens }));
         }
     }
 
-    pub(crate) fn finish(mut self, variables: usize) -> (Pieces, Vec<BoxedPropagator>) {
+    pub(crate) fn finish(mut self, variables: usize) -> (Provenance, Vec<BoxedPropagator>) {
         let mut propagators: Vec<BoxedPropagator> = Vec::new();
         if let Some(clauses) = Clauses::new(self.clauses, variables) {
             propagators.push(Box::new(clauses));
@@ -84,6 +88,6 @@ impl Merger {
         for group in precedences::upstream_first(groups.collect(), variables) {
             propagators.push(Box::new(group));
         }
-        (self.pieces, propagators)
+        (self.provenance, propagators)
     }
 }

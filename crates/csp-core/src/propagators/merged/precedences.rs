@@ -3,16 +3,16 @@
 
 use std::sync::Arc;
 
-use crate::constraints::{Literal, Signed};
-use crate::propagation::pieces::Piece;
+use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagators::{Literal, Signed};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub(super) to: Signed,
     pub(super) limit: i64,
     pub(super) condition: Literal,
-    pub(super) piece: Piece,
+    pub(super) id: ConstraintId,
     /// Each constraint is an edge at both its ends, and one of them hears of the condition.
     pub(super) listens: bool,
 }
@@ -71,7 +71,7 @@ impl Edge {
             true if is_due => to.lower_max(context, room),
             true => (!self.condition).assert(context),
         };
-        pruned.map_err(|conflict| context.blame(self.piece, conflict))
+        pruned.map_err(|conflict| context.blame(self.id, conflict))
     }
 }
 

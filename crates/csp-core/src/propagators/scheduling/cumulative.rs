@@ -1,9 +1,9 @@
 //! The tasks running at any time need at most the capacity: a timetable, and a check of energy.
 
 use super::theta_tree::{Load, ThetaTree};
-use super::{SMALL, Task, are_small, magnitude};
-use crate::constraints::linear::Number;
+use super::{SMALL, TaskVars, are_small, magnitude};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagators::linear::Number;
 use crate::store::IntVar;
 
 /// A task at its least duration and demand. Whatever rules that out rules out a larger task too.
@@ -44,13 +44,13 @@ enum Width {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cumulative {
-    tasks: Vec<Task>,
+    tasks: Vec<TaskVars>,
     capacity: IntVar,
     timetable: Width,
 }
 
 impl Cumulative {
-    pub(crate) fn new(tasks: Vec<Task>, capacity: IntVar) -> Self {
+    pub(crate) fn new(tasks: Vec<TaskVars>, capacity: IntVar) -> Self {
         Self { timetable: Width::Large(Timetable::new(tasks.len())), tasks, capacity }
     }
 }
@@ -86,12 +86,12 @@ impl<N: Number> Timetable<N> {
     fn prune(
         &mut self,
         context: &mut Context<'_>,
-        tasks: &[Task],
+        tasks: &[TaskVars],
         capacity: IntVar,
     ) -> Result<Status, Conflict> {
         let mut needs_energy = true;
         for span in &mut self.spans {
-            let Task { start, duration, demand } = tasks[span.task];
+            let TaskVars { start, duration, demand } = tasks[span.task];
             let mut least = |var: IntVar| match var.is_constant() && var.offset() >= 0 {
                 true => Ok(N::from(var.offset())),
                 false => context.set_min(var, 0).map(|()| N::from(context.min(var))),
@@ -144,7 +144,7 @@ impl<N: Number> Timetable<N> {
         &self,
         context: &mut Context<'_>,
         span: &Span<N>,
-        task: Task,
+        task: TaskVars,
         room: N,
     ) -> Result<bool, Conflict> {
         let is_own = |it: &Stretch<N>| {

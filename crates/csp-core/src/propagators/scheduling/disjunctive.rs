@@ -6,14 +6,14 @@
 //! Each is written for earliest starts, and run again on the mirrored timeline for latest ends.
 
 use super::theta_tree::{Load, ThetaLambdaTree};
-use super::{Task, are_small};
-use crate::constraints::interval::Interval;
-use crate::constraints::linear::Number;
+use super::{TaskVars, are_small};
+use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagators::linear::Number;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Disjunctive {
-    tasks: Vec<Task>,
+    tasks: Vec<TaskVars>,
     timeline: Width,
 }
 
@@ -24,7 +24,7 @@ enum Width {
 }
 
 impl Disjunctive {
-    pub(crate) fn new(tasks: Vec<Task>) -> Self {
+    pub(crate) fn new(tasks: Vec<TaskVars>) -> Self {
         Self { tasks, timeline: Width::Large(Timeline::default()) }
     }
 }
@@ -82,12 +82,12 @@ impl<N: Number> Timeline<N> {
     fn prune(
         &mut self,
         context: &mut Context<'_>,
-        tasks: &[Task],
+        tasks: &[TaskVars],
         is_mirrored: bool,
     ) -> Result<(), Conflict> {
         self.is_mirrored = is_mirrored;
         self.windows.clear();
-        for (task, &Task { start, duration, .. }) in tasks.iter().enumerate() {
+        for (task, &TaskVars { start, duration, .. }) in tasks.iter().enumerate() {
             context.set_min(duration, 0)?;
             let length = N::from(context.min(duration));
             let (from, until) = (N::from(context.min(start)), N::from(context.max(start)) + length);
@@ -117,7 +117,11 @@ impl<N: Number> Timeline<N> {
     }
 
     /// Rule 1. As the tasks end later, more must start before that end, and the last to end counts.
-    fn order_pairs(&mut self, context: &mut Context<'_>, tasks: &[Task]) -> Result<(), Conflict> {
+    fn order_pairs(
+        &mut self,
+        context: &mut Context<'_>,
+        tasks: &[TaskVars],
+    ) -> Result<(), Conflict> {
         self.sort(context, Window::earliest_end, Window::latest_start)?;
         let mut others = self.sorted.iter().peekable();
         // The two of those that end last, since a task does not follow itself.
@@ -140,7 +144,11 @@ impl<N: Number> Timeline<N> {
     }
 
     /// Rule 2. The chosen tasks are those due by a deadline, which falls.
-    fn find_edges(&mut self, context: &mut Context<'_>, tasks: &[Task]) -> Result<(), Conflict> {
+    fn find_edges(
+        &mut self,
+        context: &mut Context<'_>,
+        tasks: &[TaskVars],
+    ) -> Result<(), Conflict> {
         // Rule 1 has checked the fixed tasks, and those outside all the open ones add nothing.
         let open = self.windows.iter().filter(|it| it.earliest_end() < it.latest_end);
         let hull = open.map(|it| (it.earliest_start, it.latest_end));
@@ -173,7 +181,7 @@ impl<N: Number> Timeline<N> {
     fn start_no_earlier(
         &self,
         context: &mut Context<'_>,
-        tasks: &[Task],
+        tasks: &[TaskVars],
         window: &Window<N>,
         time: N,
     ) -> Result<(), Conflict> {

@@ -10,7 +10,7 @@ pub(crate) use disjunctive::Disjunctive;
 use crate::store::{Domains, IntVar};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Task {
+pub(crate) struct TaskVars {
     pub(crate) start: IntVar,
     pub(crate) duration: IntVar,
     pub(crate) demand: IntVar,
@@ -24,10 +24,21 @@ fn magnitude(var: IntVar, domains: &Domains) -> u64 {
 }
 
 /// Whether every start is small, and so are the sums of the durations and of the demands.
-fn are_small(tasks: &[Task], domains: &Domains) -> bool {
-    let total = |part: fn(&Task) -> IntVar| {
+fn are_small(tasks: &[TaskVars], domains: &Domains) -> bool {
+    let total = |part: fn(&TaskVars) -> IntVar| {
         tasks.iter().map(|it| magnitude(part(it), domains)).fold(0, u64::saturating_add)
     };
     let starts = tasks.iter().map(|task| magnitude(task.start, domains));
     starts.chain([total(|it| it.duration), total(|it| it.demand)]).all(|it| it <= SMALL)
+}
+
+/// Demands that are left out are 1.
+pub(super) fn tasks(
+    starts: Vec<IntVar>,
+    durations: Vec<IntVar>,
+    demands: Vec<IntVar>,
+) -> Vec<TaskVars> {
+    let demands = demands.into_iter().chain(std::iter::repeat(1.into()));
+    let parts = starts.into_iter().zip(durations).zip(demands);
+    parts.map(|((start, duration), demand)| TaskVars { start, duration, demand }).collect()
 }

@@ -1,7 +1,7 @@
 //! The earliest that a changing set of tasks can all be done, in logarithmic time for each change.
 //! These are the Θ-tree and the Θ-Λ-tree of Vilím (2004).
 
-use crate::constraints::linear::Number;
+use crate::propagators::linear::Number;
 
 /// Tasks that are neighbours by earliest start: their work, and the earliest that it can be done.
 #[derive(Clone, Copy, Debug, Default)]

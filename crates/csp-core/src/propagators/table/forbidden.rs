@@ -86,9 +86,7 @@ impl Propagator for ForbiddenTable {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
         self.sizes = setup.trailed_list(self.vars.iter().map(|_| 0));
-        if setup.has_room_for(self.rows.count / WORD_BITS) {
-            self.live = setup.trailed_list(masks::all_of(self.rows.count));
-        }
+        self.live = setup.trailed_list(masks::all_of(self.rows.count));
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {

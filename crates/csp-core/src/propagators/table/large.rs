@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::masks::{self, Word};
-use crate::constraints::windows::Window;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::windows::Window;
 use crate::store::IntVar;
 
 /// With more values in a column, whole masks would take many times the memory of its cells.
@@ -237,9 +237,6 @@ impl Propagator for LargeTable {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let Columns { rows, words, list } = &*self.columns;
         let entries = list.iter().map(|column| column.entries);
-        if !setup.has_room_for(words + entries.clone().sum::<usize>()) {
-            return;
-        }
         setup.watch_all(&self.vars, Event::Any);
         self.words = (0..*words as u32).collect();
         self.residues = vec![0; entries.clone().sum()];

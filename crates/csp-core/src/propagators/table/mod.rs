@@ -16,9 +16,9 @@ use crate::store::IntVar;
 
 /// Rows, prepared for any number of propagators.
 #[derive(Clone)]
-pub(crate) struct Table(Arc<dyn Fn(Vec<IntVar>) -> BoxedPropagator + Send + Sync>);
+pub(crate) struct PreparedTable(Arc<dyn Fn(Vec<IntVar>) -> BoxedPropagator + Send + Sync>);
 
-impl Table {
+impl PreparedTable {
     pub(crate) fn new(width: usize, mut rows: Vec<Vec<i64>>, allows: bool) -> Self {
         rows.sort_unstable();
         rows.dedup();

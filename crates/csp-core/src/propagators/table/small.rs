@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use crate::constraints::lens::Lens;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::bit_view::BitView;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ struct Column<const W: usize> {
 pub(super) struct SmallTable<const W: usize> {
     columns: Arc<[Column<W>]>,
     vars: Vec<IntVar>,
-    lenses: Vec<Lens>,
+    bit_views: Vec<BitView>,
     is_aliased: bool,
     /// For each column, the values that the live rows have taken account of.
     seen: Trailed,
@@ -47,7 +47,7 @@ impl<const W: usize> SmallTable<W> {
         Some(Self {
             columns,
             vars: Vec::new(),
-            lenses: Vec::new(),
+            bit_views: Vec::new(),
             is_aliased: false,
             seen: unset,
             live: unset,
@@ -62,8 +62,9 @@ impl<const W: usize> SmallTable<W> {
 impl<const W: usize> Propagator for SmallTable<W> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
-        let lens = |(&var, column): (&IntVar, &Column<W>)| Lens::new(var, column.first, setup);
-        self.lenses = self.vars.iter().zip(self.columns.iter()).map(lens).collect();
+        let bit_view =
+            |(&var, column): (&IntVar, &Column<W>)| BitView::new(var, column.first, setup);
+        self.bit_views = self.vars.iter().zip(self.columns.iter()).map(bit_view).collect();
         self.is_aliased = setup.is_aliased();
         self.seen = setup.trailed_list(vec![0; self.vars.len()]);
         self.live = setup.trailed_list([0; W]);
@@ -81,8 +82,10 @@ impl<const W: usize> Propagator for SmallTable<W> {
             }
             (live, changed) = ([u64::MAX; W], 2);
         }
-        for (position, (lens, column)) in self.lenses.iter().zip(self.columns.iter()).enumerate() {
-            let left = lens.bits(context);
+        for (position, (bit_view, column)) in
+            self.bit_views.iter().zip(self.columns.iter()).enumerate()
+        {
+            let left = bit_view.bits(context);
             if left != context.word(self.seen.nth(position)) {
                 context.set_word(self.seen.nth(position), left);
                 let add = |rows: [u64; W], bit: usize| {
@@ -104,7 +107,9 @@ impl<const W: usize> Propagator for SmallTable<W> {
             .for_each(|(word, rows)| context.set_word(self.live.nth(word), rows));
 
         let mut open = 0;
-        for (position, (lens, column)) in self.lenses.iter().zip(self.columns.iter()).enumerate() {
+        for (position, (bit_view, column)) in
+            self.bit_views.iter().zip(self.columns.iter()).enumerate()
+        {
             let seen = context.word(self.seen.nth(position));
             let is_open = seen & (seen - 1) != 0;
             open += usize::from(is_open);
@@ -117,7 +122,7 @@ impl<const W: usize> Propagator for SmallTable<W> {
                     bitmap::ones(seen).map(|bit| u64::from(has_no_row(bit)) << bit).sum();
                 if unsupported != 0 {
                     context.set_word(self.seen.nth(position), seen ^ unsupported);
-                    lens.remove(context, unsupported)?;
+                    bit_view.remove(context, unsupported)?;
                 }
             }
         }

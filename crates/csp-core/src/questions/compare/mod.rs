@@ -30,12 +30,13 @@ pub use tree_size::TreeSize;
 
 use std::sync::Arc;
 
-use super::progress::Callback;
-use super::{Solver, Statistics};
+use super::Solver;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::propagation::limits::StopReason;
 use crate::propagation::strength::Propagation;
+use crate::search::Statistics;
+use crate::search::progress::Callback;
 
 /// A list of ways to search a model. Each is a row of the [`Table`].
 ///

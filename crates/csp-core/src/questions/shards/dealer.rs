@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{Division, Shard, Tally};
 use crate::propagation::limits::StopReason;
-use crate::search::{Deduction, Solver};
+use crate::questions::{Deduction, Solver};
 use crate::store::Domains;
 
 pub(super) enum Deal {

@@ -3,7 +3,7 @@
 use super::Shard;
 use crate::domain::Domain;
 use crate::model::Model;
-use crate::search::Solver;
+use crate::questions::Solver;
 use crate::store::IntVar;
 
 /// Cuts a search into units: one for each assignment to some variables, over their declared

@@ -6,9 +6,10 @@ use std::time::Instant;
 
 use super::dealer::{Deal, Dealer};
 use super::{Division, Shard, Tally};
-use crate::propagation::limits::{Limits, StopReason, Watchdog};
+use crate::propagation::limits::{Clock, Limits, StopReason};
+use crate::questions::{Count, Solver};
+use crate::search::Statistics;
 use crate::search::progress::Callback;
-use crate::search::{Count, Solver, Statistics};
 
 /// What one call of [`Division::resume`] did. The solutions that count are in the tally.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,7 +75,7 @@ impl Division {
         self.assert_fits(solver);
         assert_eq!(lock(tally).units(), self.units(), "the tally is of other work");
         let dealer = Dealer::new(self, &lock(tally));
-        let run = Run {
+        let job = Job {
             division: self,
             solver,
             tally,
@@ -82,15 +83,15 @@ impl Division {
             dealer: Mutex::new(dealer),
             effort: Mutex::default(),
         };
-        run.on_each_thread();
-        let mut effort = *lock(&run.effort);
-        effort.statistics.elapsed = run.started.elapsed();
+        job.on_each_thread();
+        let mut effort = *lock(&job.effort);
+        effort.statistics.elapsed = job.started.elapsed();
         effort.stopped.take_if(|_| lock(tally).is_complete());
         effort
     }
 }
 
-struct Run<'a> {
+struct Job<'a> {
     division: &'a Division,
     solver: &'a Solver,
     tally: &'a Mutex<Tally>,
@@ -99,7 +100,7 @@ struct Run<'a> {
     effort: Mutex<Effort>,
 }
 
-impl Run<'_> {
+impl Job<'_> {
     fn on_each_thread(&self) {
         #[cfg(feature = "parallel")]
         if self.solver.threads != 1
@@ -141,7 +142,7 @@ impl Run<'_> {
         let mut dealer = lock(&self.dealer);
         lock(&self.effort).stopped.map_or(Ok(()), Err)?;
         // A unit may be too small for its search ever to look at the clock.
-        Watchdog::start(self.limits_left()).tick()?;
+        Clock::start(self.limits_left()).tick()?;
         dealer.deal(&|unit, depth| self.narrowed(unit, depth))
     }
 

@@ -1,33 +1,43 @@
 //! Making a choice, taking it back, and trying its alternative.
 
-use super::{Choice, DepthFirst};
-use crate::heuristics::state::Position;
-use crate::heuristics::{Cause, Decision};
+use super::{ChoicePoint, DepthFirst};
+use crate::heuristics::{Cause, Decision, SearchState};
 use crate::propagation::engine::Halt;
-use crate::propagation::strength::Propagation;
 use crate::search::progress::{Share, TOO_SMALL_TO_DIVIDE};
 use crate::store::{IntVar, Wipeout};
 
 impl DepthFirst {
+    /// The textbook has a branch for each value. Full propagation has a decision and its opposite.
+    #[inline(always)]
+    fn tries_each_value(&self) -> bool {
+        self.inference.textbook.is_some()
+    }
+
     #[inline(always)]
     pub(super) fn descend(&mut self) -> Result<(), Halt> {
-        if self.runs.leap.is_some() {
-            return self.leap();
+        if self.restarter.probe.is_some() {
+            return self.probe();
         }
         let orders = &mut self.plan.orders[self.at.agenda.phase()];
-        let var = orders.variable.select(&mut self.at).unwrap_or_else(|| self.at.agenda.first());
+        let state = &mut SearchState { at: &mut self.at, lookahead: &mut self.inference };
+        let var = orders.variable.select(state).unwrap_or_else(|| self.at.agenda.first());
         self.branch_on(var)
     }
 
     #[cold]
-    fn leap(&mut self) -> Result<(), Halt> {
-        self.runs.leap.take().map_or(Ok(()), |(objective, leap)| self.choose(objective, leap))
+    fn probe(&mut self) -> Result<(), Halt> {
+        self.restarter
+            .probe
+            .take()
+            .map_or(Ok(()), |(objective, probe)| self.choose(objective, probe))
     }
 
     #[inline(always)]
     fn branch_on(&mut self, var: IntVar) -> Result<(), Halt> {
-        let mut decision = self.plan.orders[self.at.agenda.phase()].value.decide(var, &mut self.at);
-        if self.plan.strength != Propagation::Full {
+        let orders = &mut self.plan.orders[self.at.agenda.phase()];
+        let state = &mut SearchState { at: &mut self.at, lookahead: &mut self.inference };
+        let mut decision = orders.value.decide(var, state);
+        if self.tries_each_value() {
             decision = Decision::Equal(decision.first_value(var, self.domains()));
         }
         self.choose(var, decision)
@@ -47,25 +57,25 @@ impl DepthFirst {
             self.share - first_share,
             self.at.agenda.is_completing() && self.plan.objective.is_none(),
         );
-        self.choices.push(Choice { var, decision, alternative_share, is_completing });
+        self.choices.push(ChoicePoint { var, decision, alternative_share, is_completing });
         self.share = first_share;
         self.statistics.peak_depth = self.statistics.peak_depth.max(self.choices.len());
         if let Some(tracer) = &mut self.tracer {
             tracer.open_choice();
         }
-        self.at.engine.domains.open_level();
+        self.at.domains.open_level();
         let entered = self.enter(var, decision);
-        self.at.history.note_branch(&mut self.at.engine);
+        self.at.history.note_branch(&self.at.domains, &mut self.at.agenda);
         entered
     }
 
     /// Undoes the latest choice.
     #[inline(always)]
-    pub(super) fn pop_choice(&mut self) -> Option<Choice> {
+    pub(super) fn pop_choice(&mut self) -> Option<ChoicePoint> {
         if self.choices.len() == self.floor {
             return None;
         }
-        self.at.engine.undo_level();
+        self.inference.engine.undo_level(&mut self.at.domains);
         if let Some(tracer) = &mut self.tracer {
             tracer.close_choice();
         }
@@ -83,12 +93,12 @@ impl DepthFirst {
 
     /// Undoes choices up to the latest that has an alternative.
     #[inline(always)]
-    pub(super) fn next_choice(&mut self) -> Option<Choice> {
+    pub(super) fn next_choice(&mut self) -> Option<ChoicePoint> {
         loop {
             let choice = self.pop_choice()?;
             self.share = choice.alternative_share;
-            if self.plan.strength == Propagation::Full || self.strike_out(choice).is_ok() {
-                self.runs.note_refuted(self.choices.len(), (choice.var, choice.decision));
+            if !self.tries_each_value() || self.strike_out(choice).is_ok() {
+                self.restarter.note_refuted(self.choices.len(), (choice.var, choice.decision));
                 return Some(choice);
             }
             self.progress.finish(self.share);
@@ -96,20 +106,20 @@ impl DepthFirst {
     }
 
     /// At the textbook strengths, removing the value just tried is no decision, and wakes nothing.
-    fn strike_out(&mut self, choice: Choice) -> Result<(), Wipeout> {
-        choice.decision.negated().apply(choice.var, &mut self.at.engine.domains)?;
+    fn strike_out(&mut self, choice: ChoicePoint) -> Result<(), Wipeout> {
+        choice.decision.negated().apply(choice.var, &mut self.at.domains)?;
         self.demand_better()
     }
 
     #[inline(always)]
     pub(super) fn demand_better(&mut self) -> Result<(), Wipeout> {
         let Some(objective) = &self.plan.objective else { return Ok(()) };
-        objective.enforce(&mut self.at.engine.domains).inspect_err(|_| self.unmet = Cause::Bound)
+        objective.enforce(&mut self.at.domains).inspect_err(|_| self.unmet = Cause::Bound)
     }
 
     #[inline(always)]
-    pub(super) fn try_alternative(&mut self, choice: Choice) -> Result<(), Halt> {
-        if self.plan.strength == Propagation::Full {
+    pub(super) fn try_alternative(&mut self, choice: ChoicePoint) -> Result<(), Halt> {
+        if !self.tries_each_value() {
             return self.enter(choice.var, choice.decision.negated());
         }
         self.try_next_value(choice.var)
@@ -117,13 +127,13 @@ impl DepthFirst {
 
     #[inline(never)]
     fn try_next_value(&mut self, var: IntVar) -> Result<(), Halt> {
-        self.at.agenda.seek(&mut self.at.engine);
+        self.at.agenda.seek(&mut self.at.domains);
         self.branch_on(var)
     }
 
     #[inline(always)]
     fn enter(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
-        self.at.clock.tick()?;
+        self.inference.engine.clock.tick()?;
         self.statistics.decisions += 1;
         self.decided = Some(var);
         if let Some(tracer) = &mut self.tracer
@@ -138,10 +148,9 @@ impl DepthFirst {
 
     #[inline(always)]
     fn follow(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
-        decision.apply(var, &mut self.at.engine.domains)?;
+        decision.apply(var, &mut self.at.domains)?;
         self.demand_better()?;
-        let Position { engine, clock, .. } = &mut self.at;
-        engine.follow_decision(var.index(), self.plan.strength, clock)?;
-        if self.runs.nogoods.is_empty() { Ok(()) } else { self.follow_nogoods() }
+        self.inference.follow_decision(var, &mut self.at.domains)?;
+        if self.restarter.nogoods.is_empty() { Ok(()) } else { self.follow_nogoods() }
     }
 }

@@ -1,30 +1,36 @@
 //! The search loop. Its stack is a vector, so depth costs memory and never the call stack.
 
 mod branching;
+pub(crate) mod inference;
+mod nogoods;
+mod restarter;
 mod restarting;
 #[cfg(feature = "parallel")]
 mod sharing;
+mod tracer;
 
 use std::sync::Arc;
 
-use restarting::Runs;
+use inference::{DeadEnd, Inference};
+use restarter::Restarter;
+use tracer::Tracer;
 
 use super::plan::Plan;
 use super::progress::{Progress, Share};
-use super::tracer::Tracer;
 use super::{Solution, Statistics};
+use crate::compile::{Compiled, Problem};
 use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
 use crate::heuristics::state::Position;
 use crate::heuristics::{Cause, Decision, Failure};
-use crate::model::compile::Compiled;
+use crate::propagation::blame::Suspects;
 use crate::propagation::engine::Halt;
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
 use crate::store::{Domains, IntVar};
 
 /// A decision whose alternative is still to be tried.
 #[derive(Clone, Copy, Debug)]
-struct Choice {
+struct ChoicePoint {
     var: IntVar,
     decision: Decision,
     alternative_share: Share,
@@ -44,18 +50,20 @@ enum Move {
 
 /// Why the loop paused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pause {
+pub(crate) enum Pause {
     Solution,
     /// It has made all the decisions that it was allowed.
     OutOfDecisions,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct DepthFirst {
-    compiled: Arc<Compiled>,
+pub(crate) struct DepthFirst {
+    problem: Arc<Problem>,
     at: Position,
+    inference: Inference,
+    suspects: Suspects,
     plan: Plan,
-    choices: Vec<Choice>,
+    choices: Vec<ChoicePoint>,
     /// This many choices are above this search's root. Other threads have their alternatives.
     floor: usize,
     /// The variable of the decision that led to the current node.
@@ -63,7 +71,7 @@ pub(super) struct DepthFirst {
     /// The latest of the search's own demands to fail. The engine knows only of constraints.
     unmet: Cause,
     next_move: Move,
-    runs: Runs,
+    restarter: Restarter,
     /// The current node's share of the whole tree.
     share: Share,
     progress: Progress,
@@ -72,23 +80,34 @@ pub(super) struct DepthFirst {
 }
 
 impl DepthFirst {
-    pub(super) fn new(
-        compiled: Arc<Compiled>,
-        plan: Plan,
-        clock: Watchdog,
+    /// It compiles the problem unless that has been done, which a limit can stop.
+    pub(crate) fn new(
+        problem: &Arc<Problem>,
+        mut plan: Plan,
+        mut clock: Clock,
         progress: Progress,
-    ) -> Self {
-        let compiled = compiled.at(plan.strength);
-        let (engine, history) = (compiled.engine.clone(), History::new(plan.seed));
+    ) -> Result<Self, (StopReason, Statistics)> {
+        let compiled = problem.compiled(plan.textbook, &mut clock);
+        let objective = compiled.as_ref().ok().and_then(|it| it.objective);
+        plan.objective = plan.objective.map(|it| it.on(objective));
         if let Some(observer) = &plan.observer {
-            let goal = plan.objective.map(|it| it.goal(&compiled.model, &engine.domains));
-            observer.lock().on_start(goal.as_ref());
+            observer.lock().on_start(plan.objective.map(|it| it.goal(&problem.model)).as_ref());
         }
-        Self {
-            tracer: plan.observer.clone().map(|it| Box::new(Tracer::new(it, &engine.domains))),
-            at: Position { engine, agenda: Agenda::default(), history, clock },
-            runs: Runs::new(plan.restarts()),
-            compiled,
+        let compiled = compiled.map_err(|reason| {
+            plan.observer.iter().for_each(|it| it.lock().on_end(Some(reason)));
+            (reason, Statistics { elapsed: clock.elapsed(), ..Statistics::default() })
+        })?;
+
+        let Compiled { mut engine, domains, .. } = Compiled::clone(&compiled);
+        engine.clock = clock;
+        let history = History::new(plan.seed, domains.first_auxiliary);
+        Ok(Self {
+            problem: Arc::clone(problem),
+            tracer: plan.observer.clone().map(|it| Box::new(Tracer::new(it, &domains))),
+            at: Position { domains, agenda: Agenda::default(), history },
+            inference: Inference::new(engine, plan.textbook),
+            suspects: Suspects::default(),
+            restarter: Restarter::new(plan.restarts()),
             plan,
             choices: Vec::new(),
             floor: 0,
@@ -98,24 +117,25 @@ impl DepthFirst {
             share: progress.whole(),
             progress,
             statistics: Statistics::default(),
-        }
+        })
     }
 
-    pub(super) fn domains(&self) -> &Domains {
-        &self.at.engine.domains
+    pub(crate) fn domains(&self) -> &Domains {
+        &self.at.domains
     }
 
     /// The solution that the search has paused at.
-    pub(super) fn solution(&self) -> Solution {
-        Solution::of(&self.compiled.model, self.domains())
+    pub(crate) fn solution(&self) -> Solution {
+        Solution::of(&self.problem.model, self.domains())
     }
 
-    pub(super) fn stopped(&self) -> Option<StopReason> {
+    pub(crate) fn stopped(&self) -> Option<StopReason> {
         if let Move::End(reason) = self.next_move { reason } else { None }
     }
 
-    pub(super) fn statistics(&self) -> Statistics {
-        let (elapsed, propagations) = (self.at.clock.elapsed(), self.at.engine.propagations);
+    pub(crate) fn statistics(&self) -> Statistics {
+        let engine = &self.inference.engine;
+        let (elapsed, propagations) = (engine.clock.elapsed(), engine.propagations);
         match self.next_move {
             Move::End(_) => self.statistics,
             _ => Statistics { elapsed, propagations, ..self.statistics },
@@ -123,7 +143,7 @@ impl DepthFirst {
     }
 
     /// Runs until the domains hold the next solution. Returns whether there is one within the limits.
-    pub(super) fn next_solution(&mut self) -> bool {
+    pub(crate) fn next_solution(&mut self) -> bool {
         let reason = match self.next_move {
             Move::End(_) => return false,
             _ if self.statistics.solutions >= self.plan.solution_limit => {
@@ -144,12 +164,12 @@ impl DepthFirst {
     }
 
     /// Runs to the next solution, or until the decisions made in all come to `most_decisions`.
-    pub(super) fn advance(&mut self, most_decisions: u64) -> Option<Pause> {
+    pub(crate) fn advance(&mut self, most_decisions: u64) -> Option<Pause> {
         loop {
             let may_decide = self.statistics.decisions < most_decisions;
             let entered = match self.next_move {
                 Move::Start => self.start(),
-                Move::Descend if !self.at.agenda.seek(&mut self.at.engine) => {
+                Move::Descend if !self.at.agenda.seek(&mut self.at.domains) => {
                     return Some(self.note_solution());
                 }
                 Move::Descend if may_decide => self.descend(),
@@ -158,7 +178,7 @@ impl DepthFirst {
                     return Some(Pause::OutOfDecisions);
                 }
                 Move::Backtrack => match self.next_choice() {
-                    Some(_) if self.runs.is_over(self.statistics.failures) => self.restart(),
+                    Some(_) if self.restarter.is_over(self.statistics.failures) => self.restart(),
                     Some(choice) => self.try_alternative(choice),
                     None => return self.end(None),
                 },
@@ -179,30 +199,31 @@ impl DepthFirst {
 
     #[inline(never)]
     fn start(&mut self) -> Result<(), Halt> {
-        let Self { at: Position { engine, clock, agenda, .. }, plan, unmet, .. } = self;
-        clock.tick()?;
+        let Self { at: Position { domains, agenda, .. }, inference, plan, unmet, .. } = self;
+        inference.engine.clock.tick()?;
         plan.settle_orders();
         let started = (plan.restrictions.iter())
             .try_for_each(|(var, values)| {
-                let kept = engine.domains.keep_ranges(*var, values.ranges());
+                let kept = domains.keep_ranges(*var, values.ranges());
                 kept.inspect_err(|_| *unmet = Cause::Assumption(var.underlying()))
             })
             .map_err(Halt::from)
-            .and_then(|()| engine.start(plan.strength, clock));
-        *agenda = Agenda::new(engine, plan.strength, &plan.phases, plan.projection.as_deref());
+            .and_then(|()| inference.start(domains));
+        *agenda =
+            Agenda::new(domains, plan.textbook.is_some(), &plan.phases, plan.projection.as_deref());
         self.report_prunings();
         started
     }
 
     /// Propagates at the root, and does not search.
-    pub(super) fn into_root(mut self) -> Result<Domains, Halt> {
-        self.start().map(|()| self.at.engine.domains)
+    pub(crate) fn into_root(mut self) -> Result<Domains, Halt> {
+        self.start().map(|()| self.at.domains)
     }
 
     #[inline(always)]
     fn report_prunings(&mut self) {
         if let Some(tracer) = &mut self.tracer {
-            tracer.report_prunings(&self.at.engine.domains);
+            tracer.report_prunings(&self.at.domains);
         }
     }
 
@@ -210,12 +231,12 @@ impl DepthFirst {
     fn note_failure(&mut self) -> Move {
         self.statistics.failures += 1;
         self.progress.finish(self.share);
-        self.at.history.note_failure(&mut self.at.engine);
+        let (Position { domains, agenda, history }, engine) =
+            (&mut self.at, &self.inference.engine);
+        history.note_failure(|| engine.suspects(domains, &mut self.suspects), agenda);
         let failure = Failure {
-            compiled: &self.compiled,
-            engine: &self.at.engine,
-            decided: self.decided,
-            unmet: &self.unmet,
+            decided: self.decided.filter(|var| var.index() < domains.first_auxiliary),
+            blame: &DeadEnd { problem: &self.problem, engine, domains, unmet: &self.unmet },
         };
         self.plan.orders.iter_mut().for_each(|orders| orders.variable.on_failure(&failure));
         if let Some(tracer) = &self.tracer {
@@ -225,12 +246,12 @@ impl DepthFirst {
     }
 
     fn note_solution(&mut self) -> Pause {
-        let domains = &self.at.engine.domains;
+        let domains = &self.at.domains;
         self.statistics.solutions += 1;
         self.progress.finish(self.share);
         self.plan.orders.iter_mut().for_each(|orders| orders.value.on_solution(domains));
         if let Some(tracer) = &self.tracer {
-            tracer.succeed(&Solution::of(&self.compiled.model, domains));
+            tracer.succeed(&Solution::of(&self.problem.model, domains));
         }
         if let Some(objective) = &mut self.plan.objective {
             objective.beat(objective.costs(domains).0);
@@ -238,13 +259,13 @@ impl DepthFirst {
                 observer.lock().on_improvement(objective.value(domains));
             }
         }
-        self.runs.leap = None;
-        self.runs.note_solution(self.plan.objective.is_some());
+        self.restarter.probe = None;
+        self.restarter.note_solution(self.plan.objective.is_some());
         self.next_move = Move::LeaveSolution;
         Pause::Solution
     }
 
-    pub(super) fn end(&mut self, reason: Option<StopReason>) -> Option<Pause> {
+    pub(crate) fn end(&mut self, reason: Option<StopReason>) -> Option<Pause> {
         self.progress.report();
         if let Some(tracer) = &mut self.tracer {
             tracer.return_to(0);

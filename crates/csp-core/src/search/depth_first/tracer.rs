@@ -1,29 +1,11 @@
 //! Turns the moves of a search into calls to its observer. It finds the prunings by comparing each
 //! node's domains with its parent's, so the engine does nothing for it.
 
-use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use super::Solution;
-use super::observer::Observer;
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
+use crate::search::Solution;
+use crate::search::observer::SharedObserver;
 use crate::store::{Domains, IntVar};
-
-#[derive(Clone)]
-pub(super) struct SharedObserver(pub(super) Arc<Mutex<dyn Observer + Send>>);
-
-impl SharedObserver {
-    pub(super) fn lock(&self) -> MutexGuard<'_, dyn Observer + Send + 'static> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl fmt::Debug for SharedObserver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Observer")
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Tracer {
@@ -39,7 +21,7 @@ pub(super) struct Tracer {
 
 impl Tracer {
     pub(super) fn new(observer: SharedObserver, domains: &Domains) -> Self {
-        let known = (0..domains.first_helper).map(|index| entry(domains, index)).collect();
+        let known = (0..domains.first_auxiliary).map(|index| entry(domains, index)).collect();
         Self { observer, known, log: Vec::new(), path: Vec::new(), choices: Vec::new() }
     }
 
@@ -67,7 +49,7 @@ impl Tracer {
     pub(super) fn enter(&mut self, var: IntVar, decision: Decision) -> bool {
         self.path.push(self.log.len());
         let mut observer = self.observer.lock();
-        // The objective is the only helper that is ever decided.
+        // The objective is the only auxiliary that is ever decided.
         if var.index() < self.known.len() {
             observer.on_decision(var.underlying(), beneath_view(var, decision));
         } else {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::domain::{Domain, runs};
+use crate::flatten::Restriction;
 use crate::model::Model;
-use crate::model::compile::Restriction;
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
 
 /// A domain whose values are ranked from 0.
 #[derive(Debug)]
@@ -43,18 +43,18 @@ pub(super) fn nearest(set: &Domain, target: i64) -> Option<i64> {
 }
 
 #[derive(Debug)]
-pub(super) struct Choices {
+pub(super) struct Candidates {
     domains: Vec<Ranked>,
     /// For each variable, its place in `domains`. The first is the one under all constants.
     places: Vec<u32>,
 }
 
-impl Choices {
+impl Candidates {
     /// Restrictions that leave a variable no value are ignored here, and stay broken constraints.
     pub(super) fn new(
         model: &Model,
         restrictions: &[Restriction],
-        clock: &mut Watchdog,
+        clock: &mut Clock,
     ) -> Result<Self, StopReason> {
         let (mut domains, mut places) = (vec![Ranked::new([0].into())], vec![0]);
         for (indices, domain) in model.declared() {
@@ -64,7 +64,7 @@ impl Choices {
         }
 
         let mut forbidden = BTreeMap::<usize, Vec<(i128, i128)>>::new();
-        // The others are on helpers, which only an engine has.
+        // The others are on auxiliaries, whose values follow from the rest.
         for (view, allowed) in restrictions.iter().filter(|it| it.0.index() < places.len()) {
             clock.spend(1 + allowed.runs().len())?;
             let outside = allowed.complement();

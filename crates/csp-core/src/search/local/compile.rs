@@ -1,318 +1,282 @@
-//! Turns a model that has no mistake into a [graph](super::graph).
-
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+//! Turns the flat form into a [graph](super::graph). Each auxiliary variable becomes a node, so the
+//! search moves only the user's.
 
 use smallvec::SmallVec;
 
-use super::choices::Choices;
+use super::candidates::Candidates;
 use super::graph::Graph;
-use super::pace::sort_by_key;
-use super::probes::Probes;
 use super::rules::*;
 use crate::domain::Domain;
-use crate::model::expr::{Atom, Call, Function};
-use crate::model::logic::{Comparison, Connective, Global, Logic};
-use crate::model::{Constraint, Expr, Meaning, Model};
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::flat::{self, Flat, Function, Global, Reification, Relation, Statement};
+use crate::flatten::Flattener;
+use crate::model::Model;
+use crate::propagation::limits::{Clock, StopReason};
 use crate::store::IntVar;
 
 type Built<T = Operand> = Result<T, StopReason>;
 
-/// Scores that must all hold. The guards of functions that can be undefined are among them.
-type Scores = Vec<Operand>;
-
-pub(super) fn graph(
-    model: &Model,
-    choices: &Choices,
-    probes: Probes,
-    clock: &mut Watchdog,
-) -> Built<Graph> {
-    let graph = Graph::new(choices, probes);
-    let (calls, scores, required) = Default::default();
-    let mut compiler = Compiler { graph, choices, clock, calls, scores, required };
-    model.constraints.iter().try_for_each(|it| compiler.require(it, true))?;
+/// The model must have no mistake.
+pub(super) fn graph(model: &Model, candidates: &Candidates, clock: &mut Clock) -> Built<Graph> {
+    const CHECKED: &str = "the model has been checked";
+    let flattener = Flattener::new(model.flat_variables().expect(CHECKED));
+    let (graph, auxiliaries) = (Graph::new(candidates), Vec::new());
+    let mut compiler = Compiler { flattener, graph, candidates, clock, auxiliaries };
+    let mut flats = Vec::new();
+    for (position, constraint) in model.constraints.iter().enumerate() {
+        compiler.flattener.require(&constraint, position).expect(CHECKED);
+        compiler.flattener.prepare(0, &mut compiler.graph.verifier).expect(CHECKED);
+        std::mem::swap(&mut flats, &mut compiler.flattener.flats);
+        flats.drain(..).try_for_each(|flat| compiler.take(flat))?;
+    }
     compiler.graph.finish(compiler.clock)
 }
 
-struct Compiler<'a> {
-    graph: Graph,
-    choices: &'a Choices,
-    clock: &'a mut Watchdog,
-    // Shared parts are built once. A call has a value and perhaps a guard.
-    calls: HashMap<*const Call, (Operand, Option<Operand>)>,
-    scores: HashMap<*const Logic, Operand>,
-    required: HashSet<(*const Logic, bool)>,
+#[derive(Clone, Copy)]
+enum Auxiliary {
+    Value(Operand),
+    /// A truth keeps its score, which has degrees. Its value is made if something needs it.
+    Truth {
+        score: Operand,
+        value: Option<Operand>,
+    },
 }
 
-/// Constraints.
+struct Compiler<'a> {
+    flattener: Flattener,
+    graph: Graph,
+    candidates: &'a Candidates,
+    clock: &'a mut Clock,
+    /// They are defined in the order of their indices.
+    auxiliaries: Vec<Auxiliary>,
+}
+
 impl Compiler<'_> {
-    /// Splits it as far as it can, so that each part gets a weight of its own.
-    fn require(&mut self, constraint: &Constraint, truth: bool) -> Built<()> {
-        let logic = &constraint.logic;
-        if Arc::strong_count(logic) > 1 && !self.required.insert((Arc::as_ptr(logic), truth)) {
-            return Ok(());
-        }
-        let scores = match (&**logic, truth) {
-            (Logic::Not(inner), _) => return self.require(inner, !truth),
-            (Logic::Join(Connective::And, parts), true)
-            | (Logic::Join(Connective::Or, parts), false) => {
-                return parts.iter().try_for_each(|it| self.require(it, truth));
+    fn take(&mut self, Flat { statement, reification, defines, .. }: Flat) -> Built<()> {
+        self.clock.tick()?;
+        let auxiliary = match (statement, reification, defines) {
+            (Statement::Function { function, operands, .. }, _, Some(_)) => {
+                Auxiliary::Value(self.function(function, &operands)?)
             }
-            (_, true) => self.parts(logic)?,
-            (_, false) => vec![self.score(constraint)?.opposite()],
+            (Statement::Linear(mut sum, _), Reification::Required, Some(_)) => {
+                sum.terms.pop();
+                Auxiliary::Value(self.linear(&sum, Output::Value)?)
+            }
+            (statement, _, Some(_)) => {
+                Auxiliary::Truth { score: self.score(statement)?, value: None }
+            }
+            (statement, _, None) => return self.require(statement, reification),
+        };
+        self.auxiliaries.push(auxiliary);
+        Ok(())
+    }
+
+    /// It is split as far as it can be, so that each part gets a weight of its own.
+    fn require(&mut self, statement: Statement, reification: Reification) -> Built<()> {
+        let scores = match reification {
+            Reification::Required => self.parts(statement)?,
+            Reification::Reified(truth) if truth.is_constant() => {
+                vec![self.score(statement)?.opposite()]
+            }
+            Reification::Implied(condition) => {
+                let either = vec![self.literal(1 - condition)?, self.score(statement)?];
+                vec![self.any(either)?]
+            }
+            Reification::Reified(truth) => {
+                let (truth, score) = (self.literal(truth)?, self.score(statement)?);
+                self.equivalence(truth, score)?
+            }
         };
         scores.into_iter().for_each(|score| self.graph.require(score));
         Ok(())
     }
 
-    fn score(&mut self, constraint: &Constraint) -> Built {
-        let address = Arc::as_ptr(&constraint.logic);
-        if let Some(&score) = self.scores.get(&address) {
-            return Ok(score);
-        }
-        let parts = self.parts(&constraint.logic)?;
-        let score = self.all(parts)?;
-        if Arc::strong_count(&constraint.logic) > 1 {
-            self.scores.insert(address, score);
-        }
-        Ok(score)
+    fn score(&mut self, statement: Statement) -> Built {
+        let parts = self.parts(statement)?;
+        self.all(parts)
     }
 
-    fn parts(&mut self, logic: &Logic) -> Built<Scores> {
-        self.clock.tick()?;
-        let mut scores = Scores::new();
-        let last = match logic {
-            Logic::Faulty(_) => unreachable!("the model has no mistake"),
-            Logic::Literal(literal) => self.view(*literal).opposite(),
-            Logic::Not(inner) => self.score(inner)?.opposite(),
-            Logic::Compare(left, comparison, right) => {
-                self.comparison(left, *comparison, right, &mut scores)?
+    /// Scores that all hold exactly when the statement does.
+    fn parts(&mut self, statement: Statement) -> Built<Vec<Operand>> {
+        let score = match statement {
+            Statement::Clause(literals) => {
+                let scores = literals.iter().map(|&it| self.literal(it)).collect::<Built<_>>()?;
+                self.any(scores)?
             }
-            Logic::Member(expr, set) => {
-                let value = self.expression(expr, &mut scores)?;
-                self.member(value, set.clone())?
-            }
-            Logic::Global(Global { meaning: Meaning::Propagator(_), .. }) => {
-                let number = self.graph.probes.number(logic);
-                let scope = self.graph.probes.scope(number).iter().map(|&var| self.view(var));
-                self.add(Probed::new(number), &scope.collect::<Vec<_>>())?
-            }
-            Logic::Global(global) => self.global(global, &mut scores)?,
-            Logic::Join(Connective::And, parts) => return self.scores_of(parts),
-            Logic::Join(Connective::Or, parts) => {
-                let parts = self.scores_of(parts)?;
-                self.any(parts)?
-            }
-            Logic::Join(Connective::Xor, parts) => {
-                let truths = parts.iter().map(|part| Ok((1, self.truth(part)?)));
-                let truths = truths.collect::<Built<_>>()?;
-                let total = self.sum(truths, 0, Output::Value)?;
-                self.add(Binary(|x, y| x % y), &[total, Operand::constant(2)])?.opposite()
-            }
-            Logic::Implies([one, other]) | Logic::Iff([one, other]) => {
-                let (one, other) = (self.score(one)?, self.score(other)?);
-                if matches!(logic, Logic::Iff(_)) {
-                    scores.push(self.any(vec![one, other.opposite()])?);
+            Statement::Parity(literals) => match literals[..] {
+                [only] => self.literal(only)?,
+                [one, other] => {
+                    let (one, other) = (self.literal(one)?, self.literal(1 - other)?);
+                    return self.equivalence(one, other);
                 }
-                self.any(vec![one.opposite(), other])?
+                _ => {
+                    let terms =
+                        Vec::from_iter(self.values(&literals)?.into_iter().map(|it| (1, it)));
+                    let total = self.sum(&terms, 0, Output::Value)?;
+                    self.add(Binary(Function::Remainder), &[total, Operand::constant(2)])?
+                        .opposite()
+                }
+            },
+            Statement::Linear(sum, Relation::AtMost) => self.linear(&sum, Output::AtMostZero)?,
+            Statement::Linear(sum, Relation::Equal) => self.linear(&sum, Output::Zero)?,
+            Statement::Linear(sum, Relation::NotEqual) => {
+                self.linear(&sum, Output::Zero)?.opposite()
+            }
+            Statement::Member(var, values) => self.member(var, values)?,
+            Statement::Function { function, operands, result } => {
+                let terms = [(1, self.function(function, &operands)?), (-1, self.value(result)?)];
+                self.sum(&terms, 0, Output::Zero)?
+            }
+            Statement::Global(global, lists) => return self.global(global, &lists),
+            Statement::Propagator(propagator) => {
+                let number =
+                    self.graph.verifier.number_of(&propagator).expect("it has been prepared");
+                let scope = self.graph.verifier.scope(number).to_vec();
+                let inputs = self.values(&scope)?;
+                self.add(Verified::new(number), &inputs)?
             }
         };
-        scores.push(last);
-        Ok(scores)
+        Ok(vec![score])
     }
 
-    fn scores_of(&mut self, constraints: &[Constraint]) -> Built<Scores> {
-        constraints.iter().map(|it| self.score(it)).collect()
+    fn equivalence(&mut self, one: Operand, other: Operand) -> Built<Vec<Operand>> {
+        Ok(vec![self.any(vec![one, other.opposite()])?, self.any(vec![one.opposite(), other])?])
     }
 
-    fn all(&mut self, mut scores: Scores) -> Built {
-        sort_by_key(&mut scores, |&it| it, self.clock)?;
-        scores.dedup();
+    fn all(&mut self, scores: Vec<Operand>) -> Built {
         match scores[..] {
             [only] => Ok(only),
             _ => self.add(Conjunction::new(scores.len()), &scores),
         }
     }
 
-    fn any(&mut self, scores: Scores) -> Built {
+    fn any(&mut self, scores: Vec<Operand>) -> Built {
         Ok(self.all(scores.into_iter().map(Operand::opposite).collect())?.opposite())
     }
 
-    fn member(&mut self, value: Operand, set: Domain) -> Built {
+    fn member(&mut self, var: IntVar, set: Domain) -> Built {
         self.clock.spend(set.runs().len())?;
+        let value = self.value(var)?;
         self.add(Member::new(set), &[value])
     }
 
-    fn comparison(
-        &mut self,
-        left: &Expr,
-        comparison: Comparison,
-        right: &Expr,
-        guards: &mut Scores,
-    ) -> Built {
-        let (output, gap, is_negated) = match comparison {
-            Comparison::Equal => (Output::Zero, 0, false),
-            Comparison::NotEqual => (Output::Zero, 0, true),
-            Comparison::AtMost => (Output::AtMostZero, 0, false),
-            Comparison::Greater => (Output::AtMostZero, 0, true),
-            Comparison::Less => (Output::AtMostZero, 1, false),
-            Comparison::AtLeast => (Output::AtMostZero, 1, true),
-        };
-        let mut terms = self.terms(left, 1, guards)?;
-        terms.extend(self.terms(right, -1, guards)?);
-        let constant = i128::from(left.constant) - i128::from(right.constant) + gap;
-        let score = self.sum(terms, constant, output)?;
-        Ok(if is_negated { score.opposite() } else { score })
-    }
-
-    fn global(&mut self, global: &Global, scores: &mut Scores) -> Built {
-        let inputs = self.expressions(global.lists.iter().flatten(), scores)?;
-        let first = global.lists[0].len();
-        match &global.meaning {
-            Meaning::Distinct(exception) => return self.distinct(&inputs[..first], *exception),
-            Meaning::Cardinality(counted) => {
-                let inputs = [&inputs[..first], &inputs[first + counted.len()..]].concat();
-                return self.add(Quotas::new(first, counted), &inputs);
+    fn global(&mut self, global: Global, lists: &[Vec<IntVar>]) -> Built<Vec<Operand>> {
+        let mut scores = Vec::new();
+        match &global {
+            Global::AllDifferent { exception, .. } => {
+                return Ok(vec![self.distinct(&lists[0], *exception)?]);
+            }
+            Global::Cardinality(counted) => {
+                let inputs = self.values(lists[0].iter().chain(&lists[2]))?;
+                return Ok(vec![self.add(Quotas::new(lists[0].len(), counted), &inputs)?]);
             }
             // Implied, but they guide the start and bring swaps.
-            Meaning::Circuit | Meaning::Inverse => {
-                for list in inputs.chunks(first.max(1)) {
-                    scores.push(self.distinct(list, None)?);
-                }
+            Global::Circuit | Global::Inverse => {
+                scores =
+                    lists.iter().map(|list| self.distinct(list, None)).collect::<Built<_>>()?;
             }
             _ => {}
         }
-        self.add(Measured::new(global.meaning.clone()), &inputs)
+        let inputs = self.values(lists.iter().flatten())?;
+        scores.push(self.add(Measured::new(global), &inputs)?);
+        Ok(scores)
     }
 
-    fn distinct(&mut self, terms: &[Operand], exception: Option<i64>) -> Built {
-        let guess = 4 * terms.len() as i64;
-        let ends = terms.iter().flat_map(|term| {
-            if term.cell() >= self.choices.variables() {
-                return [-guess, guess];
-            }
-            let (least, greatest) = self.choices.of(term.cell()).domain.bounds();
+    fn distinct(&mut self, terms: &[IntVar], exception: Option<i64>) -> Built {
+        let inputs = self.values(terms)?;
+        let ends = terms.iter().flat_map(|&term| {
+            let (least, greatest) = match term.index() < self.candidates.variables() {
+                true => self.candidates.of(term.index()).domain.bounds(),
+                false => self.flattener.variables.declared(term.index()).bounds(),
+            };
             [term.show(least), term.show(greatest)]
         });
-        let expected = ends.fold((i64::MAX, i64::MIN), |(a, b), end| (a.min(end), b.max(end)));
-        let rule = Distinct::new(terms.len(), expected, exception, self.clock)?;
-        self.add(rule, terms)
-    }
-}
-
-type Terms = SmallVec<[(i128, Operand); 2]>;
-
-/// Expressions.
-impl Compiler<'_> {
-    fn add(&mut self, rule: impl Rule, inputs: &[Operand]) -> Built {
-        self.graph.add(rule, inputs, self.clock)
+        let range = ends.fold((i64::MAX, i64::MIN), |(a, b), end| (a.min(end), b.max(end)));
+        let rule = Distinct::new(terms.len(), range, exception, self.clock)?;
+        self.add(rule, &inputs)
     }
 
-    fn view(&self, var: IntVar) -> Operand {
-        let plain = (self.choices.only(var.index()))
-            .map_or(Operand::of_cell(var.index()), Operand::constant);
-        if var.is_negated() { plain.negated() } else { plain }.plus(var.offset())
+    fn linear(&mut self, sum: &flat::Sum, output: Output) -> Built {
+        let terms = sum.terms.iter().map(|&(weight, var)| Ok((weight, self.value(var)?)));
+        let terms: SmallVec<[_; 4]> = terms.collect::<Built<_>>()?;
+        self.sum(&terms, sum.constant, output)
     }
 
-    fn expressions<'e>(
-        &mut self,
-        list: impl IntoIterator<Item = &'e Expr>,
-        guards: &mut Scores,
-    ) -> Built<Vec<Operand>> {
-        list.into_iter().map(|it| self.expression(it, guards)).collect()
-    }
-
-    fn expression(&mut self, expr: &Expr, guards: &mut Scores) -> Built {
-        let terms = self.terms(expr, 1, guards)?;
-        match terms[..] {
-            [] => Ok(Operand::constant(expr.constant)),
-            [(1, only)] => Ok(only.plus(expr.constant)),
-            [(-1, only)] => Ok(only.negated().plus(expr.constant)),
-            _ => self.sum(terms, expr.constant.into(), Output::Value),
-        }
-    }
-
-    fn terms(&mut self, expr: &Expr, sign: i128, guards: &mut Scores) -> Built<Terms> {
-        let mut terms = Terms::new();
-        for (weight, atom) in expr.terms.iter() {
-            self.clock.tick()?;
-            let operand = match atom {
-                Atom::Var(var) => self.view(*var),
-                Atom::Call(call) => self.call(call, guards)?,
-            };
-            terms.push((sign * i128::from(weight), operand));
-        }
-        Ok(terms)
-    }
-
-    fn sum(&mut self, mut terms: Terms, mut total: i128, output: Output) -> Built {
-        sort_by_key(&mut terms, |&(_, operand)| operand, self.clock)?;
-        terms.dedup_by(|next, kept| (next.1 == kept.1).then(|| kept.0 += next.0).is_some());
-        terms.retain(|&mut (weight, operand)| {
-            if operand.is_constant() {
-                total = total.wrapping_add(weight.wrapping_mul(operand.show(0).into()));
-            }
-            weight != 0 && !operand.is_constant()
-        });
-        let (weights, inputs): (_, SmallVec<[Operand; 2]>) = terms.into_iter().unzip();
+    fn sum(&mut self, terms: &[(i128, Operand)], total: i128, output: Output) -> Built {
+        let (weights, inputs): (_, SmallVec<[Operand; 4]>) = terms.iter().copied().unzip();
         self.add(Sum { weights, total, output }, &inputs)
     }
 
-    fn truth(&mut self, constraint: &Constraint) -> Built {
-        let score = self.score(constraint)?;
-        self.add(Truth, &[score])
-    }
-
-    fn call(&mut self, call: &Arc<Call>, guards: &mut Scores) -> Built {
-        let (value, guard) = match self.calls.get(&Arc::as_ptr(call)) {
-            Some(&built) => built,
-            None => {
-                let mut own = Scores::new();
-                let operands = self.expressions(&call.operands, &mut own)?;
-                let value = self.function(&call.function, &operands, &mut own)?;
-                own.retain(|guard| !guard.is_constant() || guard.show(0) > 0);
-                (value, if own.is_empty() { None } else { Some(self.all(own)?) })
+    /// It also requires the function to be defined.
+    fn function(&mut self, function: Function, operands: &[IntVar]) -> Built {
+        let inputs = self.values(operands)?;
+        match function {
+            Function::Product => self.add(Binary(function), &inputs),
+            Function::Quotient | Function::Remainder => {
+                self.require_within(operands[1], Domain::from([0]).complement())?;
+                self.add(Binary(function), &inputs)
             }
-        };
-        if Arc::strong_count(call) > 1 {
-            self.calls.insert(Arc::as_ptr(call), (value, guard));
-        }
-        guards.extend(guard);
-        Ok(value)
-    }
-
-    fn function(&mut self, function: &Function, inputs: &[Operand], guards: &mut Scores) -> Built {
-        if matches!(function, Function::Quotient | Function::Remainder) {
-            guards.push(self.member(inputs[1], [0].into())?.opposite());
-        }
-        match *function {
-            Function::Faulty(_) => unreachable!("the model has no mistake"),
-            Function::Truth(ref constraint) => self.truth(constraint),
-            Function::Product => self.add(Binary(i64::wrapping_mul), inputs),
-            Function::Quotient => self.add(Binary(|x, y| x.checked_div(y).unwrap_or(0)), inputs),
-            Function::Remainder => self.add(Binary(|x, y| x.checked_rem(y).unwrap_or(0)), inputs),
             Function::Absolute => self.add(Maximum, &[inputs[0], inputs[0].negated()]),
-            Function::Maximum => self.add(Maximum, inputs),
+            Function::Maximum => self.add(Maximum, &inputs),
             Function::Minimum => {
                 // Unlike negation, this reverses the order of all of `i64`.
                 let mirror = |it: Operand| it.negated().plus(-1);
-                let mirrored: Vec<Operand> = inputs.iter().copied().map(mirror).collect();
-                self.add(Maximum, &mirrored).map(mirror)
+                self.add(Maximum, &Vec::from_iter(inputs.into_iter().map(mirror))).map(mirror)
             }
-            Function::Count(value) => self.add(Count::new(value, inputs.len()), inputs),
+            Function::Count(value) => self.add(Count::new(value, inputs.len()), &inputs),
             Function::Element => {
-                guards.push(self.member(inputs[0], (0..inputs.len() - 1).into())?);
-                self.add(Element, inputs)
+                self.require_within(operands[0], (0..inputs.len() - 1).into())?;
+                self.add(Element, &inputs)
             }
             Function::Cell { width } => {
-                let (row, column, cells) = (inputs[0], inputs[1], &inputs[2..]);
-                guards.push(self.member(row, (0..cells.len() / width.max(1)).into())?);
-                guards.push(self.member(column, (0..width).into())?);
+                self.require_within(operands[0], (0..(inputs.len() - 2) / width).into())?;
+                self.require_within(operands[1], (0..width).into())?;
                 let index =
-                    self.sum([(width as i128, row), (1, column)].into(), 0, Output::Value)?;
-                self.add(Element, &[&[index], cells].concat())
+                    self.sum(&[(width as i128, inputs[0]), (1, inputs[1])], 0, Output::Value)?;
+                self.add(Element, &[&[index], &inputs[2..]].concat())
             }
         }
+    }
+
+    fn require_within(&mut self, var: IntVar, values: Domain) -> Built<()> {
+        let variables = &self.flattener.variables;
+        if variables.first_run(var, &values).is_none_or(|(run, _)| run != variables.bounds(var)) {
+            let score = self.member(var, values)?;
+            self.graph.require(score);
+        }
+        Ok(())
+    }
+
+    /// The score of a literal.
+    fn literal(&mut self, literal: IntVar) -> Built {
+        let position = literal.index().checked_sub(self.candidates.variables());
+        match position.map(|it| self.auxiliaries[it]) {
+            Some(Auxiliary::Truth { score, .. }) if literal.is_negated() => Ok(score.opposite()),
+            Some(Auxiliary::Truth { score, .. }) => Ok(score),
+            _ => self.value(literal).map(Operand::opposite),
+        }
+    }
+
+    fn value(&mut self, var: IntVar) -> Built {
+        let index = var.index();
+        let plain = match index.checked_sub(self.candidates.variables()) {
+            None => self.candidates.only(index).map_or(Operand::of_cell(index), Operand::constant),
+            Some(position) => match self.auxiliaries[position] {
+                Auxiliary::Value(value) | Auxiliary::Truth { value: Some(value), .. } => value,
+                Auxiliary::Truth { score, value: None } => {
+                    let value = self.add(Truth, &[score])?;
+                    self.auxiliaries[position] = Auxiliary::Truth { score, value: Some(value) };
+                    value
+                }
+            },
+        };
+        Ok(if var.is_negated() { plain.negated() } else { plain }.plus(var.offset()))
+    }
+
+    fn values<'v>(&mut self, vars: impl IntoIterator<Item = &'v IntVar>) -> Built<Vec<Operand>> {
+        vars.into_iter().map(|&var| self.value(var)).collect()
+    }
+
+    fn add(&mut self, rule: impl Rule, inputs: &[Operand]) -> Built {
+        self.graph.add(rule, inputs, self.clock)
     }
 }

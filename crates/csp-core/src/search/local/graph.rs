@@ -10,11 +10,11 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::choices::Choices;
-use super::probes::Probes;
+use super::candidates::Candidates;
 use super::random::{Pool, below};
 use super::rules::{Inputs, Operand, Pull, Rule};
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::verifier::Verifier;
 
 struct Node {
     rule: Box<dyn Rule>,
@@ -39,7 +39,7 @@ pub(super) struct Graph {
     cells: Vec<Option<i64>>,
     nodes: Vec<Node>,
     operands: Vec<Operand>,
-    pub(super) probes: Probes,
+    pub(super) verifier: Verifier,
     /// The uses of cell `i` are `uses[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
     uses: Vec<Use>,
@@ -66,10 +66,9 @@ impl Drop for Graph {
 
 /// Building.
 impl Graph {
-    pub(super) fn new(choices: &Choices, probes: Probes) -> Self {
+    pub(super) fn new(candidates: &Candidates) -> Self {
         let mut graph = Self::default();
-        graph.cells.extend((0..choices.variables()).map(|variable| choices.only(variable)));
-        graph.probes = probes;
+        graph.cells.extend((0..candidates.variables()).map(|variable| candidates.only(variable)));
         graph
     }
 
@@ -78,7 +77,7 @@ impl Graph {
         &mut self,
         mut rule: impl Rule,
         inputs: &[Operand],
-        clock: &mut Watchdog,
+        clock: &mut Clock,
     ) -> Result<Operand, StopReason> {
         let mut missing = 0;
         for (position, input) in inputs.iter().enumerate() {
@@ -89,7 +88,8 @@ impl Graph {
             }
         }
         let is_ready = missing == 0 || rule.is_eager();
-        let evaluate = || rule.evaluate(&Inputs::new(inputs, &self.cells), &mut self.probes, clock);
+        let evaluate =
+            || rule.evaluate(&Inputs::new(inputs, &self.cells), &mut self.verifier, clock);
         let value = is_ready.then(evaluate).transpose()?;
         if let (Some(constant), 0) = (value, missing)
             && inputs.iter().all(|it| it.is_constant())
@@ -115,7 +115,7 @@ impl Graph {
     }
 
     /// Links each cell to its uses, once all the nodes are there.
-    pub(super) fn finish(mut self, clock: &mut Watchdog) -> Result<Self, StopReason> {
+    pub(super) fn finish(mut self, clock: &mut Clock) -> Result<Self, StopReason> {
         let all_uses = || {
             let of_nodes = self.nodes.iter().zip(0..).flat_map(|(it, node)| {
                 let inputs = self.operands_of(it).iter().zip(0..);
@@ -157,7 +157,7 @@ impl Graph {
         &mut self,
         variable: usize,
         value: i64,
-        clock: &mut Watchdog,
+        clock: &mut Clock,
     ) -> Result<(), StopReason> {
         self.write(variable, value, clock)?;
         while let Some(Reverse(number)) = self.stale.pop() {
@@ -165,13 +165,13 @@ impl Graph {
             node.is_stale = false;
             let operands = &self.operands[node.inputs.start as usize..node.inputs.end as usize];
             let inputs = Inputs::new(operands, &self.cells);
-            let value = node.rule.evaluate(&inputs, &mut self.probes, clock)?;
+            let value = node.rule.evaluate(&inputs, &mut self.verifier, clock)?;
             self.write(self.variables() + number as usize, value, clock)?;
         }
         Ok(())
     }
 
-    fn write(&mut self, cell: usize, value: i64, clock: &mut Watchdog) -> Result<(), StopReason> {
+    fn write(&mut self, cell: usize, value: i64, clock: &mut Clock) -> Result<(), StopReason> {
         let before = self.cells[cell].replace(value);
         if before == Some(value) {
             return clock.spend(1);
@@ -235,9 +235,9 @@ impl Graph {
     pub(super) fn culprit(
         &self,
         broken: usize,
-        choices: &Choices,
+        candidates: &Candidates,
         rng: &mut Rng,
-        clock: &mut Watchdog,
+        clock: &mut Clock,
     ) -> Result<Option<usize>, StopReason> {
         const TRIES: usize = 32;
         let (mut operand, mut pull) = (self.required[broken].0, Pull::Down);
@@ -247,7 +247,7 @@ impl Graph {
                 clock.spend(node.inputs.len())?;
                 let (position, on_input) = node.rule.culprit(&inputs, wanted, rng);
                 let input = self.operands_of(node)[position];
-                if self.can_follow(input, on_input, choices) {
+                if self.can_follow(input, on_input, candidates) {
                     (operand, pull) = (input, on_input);
                     continue 'down;
                 }
@@ -257,10 +257,10 @@ impl Graph {
         Ok(Some(operand.cell()).filter(|_| !operand.is_constant()))
     }
 
-    fn can_follow(&self, operand: Operand, pull: Pull, choices: &Choices) -> bool {
+    fn can_follow(&self, operand: Operand, pull: Pull, candidates: &Candidates) -> bool {
         let (least, greatest) = match self.node_behind(operand) {
             Some(node) => node.rule.bounds(),
-            None => choices.of(operand.cell()).domain.bounds(),
+            None => candidates.of(operand.cell()).domain.bounds(),
         };
         match operand.pass(pull) {
             Pull::Down => self.cells[operand.cell()] != Some(least),

@@ -4,13 +4,9 @@
 //! again. That can solve loose models far too large for a tree search, and can never show that a
 //! model has no solution.
 
-mod check;
-mod choices;
+mod candidates;
 mod compile;
 mod graph;
-mod measures;
-mod pace;
-mod probes;
 mod random;
 mod rules;
 mod walk;
@@ -19,14 +15,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use choices::Choices;
-use probes::Probes;
+use candidates::Candidates;
 use walk::Walk;
 
 use super::Solution;
-use crate::model::compile::Restriction;
+use crate::flatten::Restriction;
+use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::{Model, ModelError};
-use crate::propagation::limits::{Limits, StopReason, Watchdog};
+use crate::propagation::limits::{Clock, Limits, StopReason};
 
 impl Model {
     /// A local search for the model as it stands.
@@ -36,8 +32,7 @@ impl Model {
     /// The first mistake in the model, just as from [`solver`](Self::solver).
     pub fn local_search(&self) -> Result<LocalSearch, ModelError> {
         Ok(LocalSearch {
-            restrictions: self.validate()?.into(),
-            probes: Probes::of(self)?,
+            restrictions: self.restrictions(&self.constraints)?.0.into(),
             model: self.clone(),
             seed: 0,
             limits: Limits::default(),
@@ -72,7 +67,6 @@ impl Model {
 pub struct LocalSearch {
     model: Model,
     restrictions: Arc<[Restriction]>,
-    probes: Probes,
     seed: u64,
     limits: Limits,
     move_limit: u64,
@@ -124,16 +118,16 @@ impl LocalSearch {
     /// If that check fails, as it can when a closure or a propagator gives two answers for the
     /// same values.
     pub fn solve(&self) -> Attempt {
-        let (mut clock, mut moves) = (Watchdog::start(self.limits.clone()), 0);
-        let result = self.walk(&mut clock, &mut moves).and_then(|it| self.checked(&it, &mut clock));
+        let (mut clock, mut moves) = (Clock::start(self.limits.clone()), 0);
+        let result = self.walk(&mut clock, &mut moves).and_then(|it| self.checked(it, &mut clock));
         Attempt { result, moves, elapsed: clock.elapsed() }
     }
 
     /// Returns each variable's value, by index.
-    fn walk(&self, clock: &mut Watchdog, moves: &mut u64) -> Result<Vec<i64>, StopReason> {
-        let choices = Choices::new(&self.model, &self.restrictions, clock)?;
-        let graph = compile::graph(&self.model, &choices, self.probes.clone(), clock)?;
-        let mut walk = Walk::start(graph, &choices, self.seed, clock)?;
+    fn walk(&self, clock: &mut Clock, moves: &mut u64) -> Result<Vec<i64>, StopReason> {
+        let candidates = Candidates::new(&self.model, &self.restrictions, clock)?;
+        let graph = compile::graph(&self.model, &candidates, clock)?;
+        let mut walk = Walk::start(graph, &candidates, self.seed, clock)?;
         while !walk.is_solved() {
             if *moves == self.move_limit {
                 return Err(StopReason::MoveLimit);
@@ -144,11 +138,22 @@ impl LocalSearch {
         Ok(walk.values())
     }
 
-    fn checked(&self, values: &[i64], clock: &mut Watchdog) -> Result<Solution, StopReason> {
+    fn checked(&self, values: Vec<i64>, clock: &mut Clock) -> Result<Solution, StopReason> {
+        let layouts = self.model.flat_variables().expect("the model has been checked").layouts();
+        let mut evaluator = Evaluator::new(&layouts, &values, clock);
+        for constraint in self.model.constraints.iter() {
+            match evaluator.holds(&constraint) {
+                Err(NoValue::Stopped(reason)) => return Err(reason),
+                holds => assert!(
+                    matches!(holds, Ok(true)),
+                    "a constraint gave two answers for the same values"
+                ),
+            }
+        }
+        let mut groups = self.model.declared();
         assert!(
-            check::is_solution(&self.model, values, self.probes.clone(), clock)?,
-            "a constraint gave two answers for the same values"
+            groups.all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it)))
         );
-        Ok(Solution::of(&self.model, &self.model.fixed_to(values)))
+        Ok(Solution::new(&self.model, layouts, values.into()))
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
 
 /// A position in a list that is not empty. `Rng::usize` depends on the width of a pointer.
 pub(super) fn below(length: usize, rng: &mut Rng) -> usize {
@@ -14,7 +14,7 @@ pub(super) fn one_of<T: Copy>(items: &[T], rng: &mut Rng) -> Option<T> {
 }
 
 /// The numbers below `limit`, in an arbitrary order that is always the same.
-pub(super) fn shuffled(limit: u32, clock: &mut Watchdog) -> Result<Vec<u32>, StopReason> {
+pub(super) fn shuffled(limit: u32, clock: &mut Clock) -> Result<Vec<u32>, StopReason> {
     let (mut numbers, mut rng) = (Vec::from_iter(0..limit), Rng::with_seed(0));
     for last in 1..numbers.len() {
         clock.spend(1)?;

@@ -6,10 +6,10 @@
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use super::choices::{Choices, Ranked, nearest};
+use super::candidates::{Candidates, Ranked, nearest};
 use super::graph::Graph;
 use super::random::below;
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
 
 /// A domain of up to this many values is tried in full. From a larger one, this many are drawn.
 const MOST_CANDIDATES: u64 = 64;
@@ -34,8 +34,8 @@ fn better(first: Option<Move>, second: Option<Move>) -> Option<Move> {
 
 pub(super) struct Walk<'a> {
     graph: Graph,
-    choices: &'a Choices,
-    clock: &'a mut Watchdog,
+    candidates: &'a Candidates,
+    clock: &'a mut Clock,
     rng: Rng,
     /// The requirements whose weight is above 1, and the gains since weights were last cut.
     heavy: Vec<usize>,
@@ -50,14 +50,14 @@ impl<'a> Walk<'a> {
     /// Gives each variable in turn the value that breaks least of what has values so far.
     pub(super) fn start(
         graph: Graph,
-        choices: &'a Choices,
+        candidates: &'a Candidates,
         seed: u64,
-        clock: &'a mut Watchdog,
+        clock: &'a mut Clock,
     ) -> Result<Self, StopReason> {
         let (rng, heavy) = (Rng::with_seed(seed), Vec::new());
         let mut walk = Self {
             graph,
-            choices,
+            candidates,
             clock,
             rng,
             heavy,
@@ -66,8 +66,8 @@ impl<'a> Walk<'a> {
             patience: 0,
             forced: 0,
         };
-        for variable in 0..choices.variables() {
-            if choices.only(variable).is_none() {
+        for variable in 0..candidates.variables() {
+            if candidates.only(variable).is_none() {
                 let harmless = walk.graph.cost();
                 let best = walk.best_move(variable, harmless)?;
                 walk.apply(best.expect("a variable with no value tries some"))?;
@@ -82,7 +82,7 @@ impl<'a> Walk<'a> {
 
     /// Each variable's value, by index.
     pub(super) fn values(&self) -> Vec<i64> {
-        (0..self.choices.variables()).map(|it| self.value(it)).collect()
+        (0..self.candidates.variables()).map(|it| self.value(it)).collect()
     }
 
     /// Makes the best change that it finds to a variable of one broken constraint.
@@ -92,7 +92,7 @@ impl<'a> Walk<'a> {
         let is_forced = self.has_lost_patience();
         let mut culprits = SmallVec::<[usize; BLAMINGS]>::new();
         for _ in 0..if is_forced { 1 } else { BLAMINGS } {
-            let culprit = self.graph.culprit(broken, self.choices, &mut self.rng, self.clock)?;
+            let culprit = self.graph.culprit(broken, self.candidates, &mut self.rng, self.clock)?;
             culprits.extend(culprit.filter(|it| !culprits.contains(it)));
         }
         if is_forced && self.rng.u8(..8) == 0 {
@@ -118,7 +118,7 @@ impl<'a> Walk<'a> {
     /// The best of the candidates, which leaves the variable at the last one tried. A sample, or
     /// the search for a first value, ends at one that costs at most `enough`.
     fn best_move(&mut self, variable: usize, enough: i128) -> Result<Option<Move>, StopReason> {
-        let (ranked, before) = (self.choices.of(variable), self.graph.value(variable));
+        let (ranked, before) = (self.candidates.of(variable), self.graph.value(variable));
         let market = before.and_then(|it| Some((self.graph.market(variable, &mut self.rng)?, it)));
         let (last, mut best) = (ranked.last_rank(), None::<Move>);
         let start = self.rng.u64(..=last);
@@ -165,7 +165,7 @@ impl<'a> Walk<'a> {
 
     /// The cost if the variable had the value, which must be in its domain.
     fn cost_of(&mut self, (variable, value): (usize, i64)) -> Result<Option<i128>, StopReason> {
-        if !self.choices.of(variable).domain.contains(value) {
+        if !self.candidates.of(variable).domain.contains(value) {
             return Ok(None);
         }
         let before = self.value(variable);
@@ -186,9 +186,9 @@ impl<'a> Walk<'a> {
 
     /// Gives the culprit, or now and then any variable, any value. So nothing is out of reach.
     fn stumble(&mut self, culprit: Option<usize>) -> Result<(), StopReason> {
-        let any = below(self.choices.variables(), &mut self.rng);
+        let any = below(self.candidates.variables(), &mut self.rng);
         let variable = culprit.filter(|_| self.rng.bool()).unwrap_or(any);
-        let ranked = self.choices.of(variable);
+        let ranked = self.candidates.of(variable);
         let value = ranked.at(self.rng.u64(..=ranked.last_rank()));
         self.assign(variable, value)
     }

@@ -6,18 +6,18 @@ mod stream;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(super) use stream::Stream;
+pub(crate) use stream::Stream;
 
 use super::depth_first::{DepthFirst, Pause};
-use super::objective::Cost;
-use super::{Count, Solution, Statistics};
+use super::objective::Minimand;
+use super::{Solution, Statistics};
 use crate::propagation::limits::StopReason;
 
 /// A thread looks up from its search after this many decisions.
 const SLICE: u64 = 64;
 /// Once the work is spread, a search makes this many decisions between splits, to pay for them.
 const BETWEEN_SPLITS: u64 = 1024;
-const NO_COST: Cost = Cost::MAX;
+const NO_COST: Minimand = Minimand::MAX;
 
 /// Takes a solution, and returns whether more are wanted.
 type Sink<'a> = &'a (dyn Fn(Solution) -> bool + Sync);
@@ -30,14 +30,14 @@ struct Team {
     splits: AtomicU64,
     decisions_left: AtomicU64,
     best: AtomicI64,
-    tally: Mutex<Tally>,
+    totals: Mutex<Totals>,
     /// Held while a solution is handed on, so that better ones always come later. It has the number
     /// handed on so far.
     turn: Mutex<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Tally {
+struct Totals {
     statistics: Statistics,
     stopped: Option<StopReason>,
 }
@@ -46,11 +46,11 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn count(search: DepthFirst, threads: usize) -> Count {
+pub(crate) fn count(search: DepthFirst, threads: usize) -> (Statistics, Option<StopReason>) {
     let team = Team::default();
     team.run(search, threads, None);
-    let Tally { statistics, stopped } = *locked(&team.tally);
-    Count { statistics, stopped }
+    let Totals { statistics, stopped } = *locked(&team.totals);
+    (statistics, stopped)
 }
 
 impl Team {
@@ -108,7 +108,7 @@ impl Team {
             }
         };
         if let Some(reason) = stopped {
-            locked(&self.tally).stopped.get_or_insert(reason);
+            locked(&self.totals).stopped.get_or_insert(reason);
             self.abort.store(true, Relaxed);
         }
         search.end(stopped);
@@ -156,18 +156,18 @@ impl Team {
         }
         *handed_on += 1;
         if *handed_on == limit {
-            locked(&self.tally).stopped.get_or_insert(StopReason::SolutionLimit);
+            locked(&self.totals).stopped.get_or_insert(StopReason::SolutionLimit);
             self.abort.store(true, Relaxed);
         }
         Ok(true)
     }
 
-    /// Adds the work done since `before` to the tally, if that is due. Returns what is in it then.
+    /// Adds the work done since `before` to the totals, if that is due. Returns what is in it then.
     fn report(&self, search: &DepthFirst, before: Statistics, is_due: bool) -> Statistics {
         if !is_due {
             return before;
         }
-        let (now, total) = (search.statistics(), &mut locked(&self.tally).statistics);
+        let (now, total) = (search.statistics(), &mut locked(&self.totals).statistics);
         total.decisions += now.decisions - before.decisions;
         total.failures += now.failures - before.failures;
         total.solutions += now.solutions - before.solutions;

@@ -14,7 +14,7 @@ use crate::search::{Solution, Statistics};
 const MOST_AHEAD: usize = 256;
 
 #[derive(Debug)]
-pub(in crate::search) struct Stream {
+pub(crate) struct Stream {
     team: Arc<Team>,
     /// With its number of threads, until the first solution is asked for.
     unstarted: Option<(Box<DepthFirst>, usize)>,
@@ -24,12 +24,12 @@ pub(in crate::search) struct Stream {
 }
 
 impl Stream {
-    pub(in crate::search) fn new(search: DepthFirst, threads: usize) -> Self {
+    pub(crate) fn new(search: DepthFirst, threads: usize) -> Self {
         let unstarted = Some((Box::new(search), threads));
         Self { team: Arc::default(), unstarted, running: None, delivered: 0 }
     }
 
-    pub(in crate::search) fn next(&mut self) -> Option<Solution> {
+    pub(crate) fn next(&mut self) -> Option<Solution> {
         if let Some((search, threads)) = self.unstarted.take() {
             let ((sender, receiver), team) = (sync_channel(MOST_AHEAD), Arc::clone(&self.team));
             let run = move || team.run(*search, threads, Some(&|it| sender.send(it).is_ok()));
@@ -55,12 +55,12 @@ impl Stream {
         }
     }
 
-    pub(in crate::search) fn stopped(&self) -> Option<StopReason> {
-        locked(&self.team.tally).stopped.filter(|_| self.running.is_none())
+    pub(crate) fn stopped(&self) -> Option<StopReason> {
+        locked(&self.team.totals).stopped.filter(|_| self.running.is_none())
     }
 
-    pub(in crate::search) fn statistics(&self) -> Statistics {
-        Statistics { solutions: self.delivered, ..locked(&self.team.tally).statistics }
+    pub(crate) fn statistics(&self) -> Statistics {
+        Statistics { solutions: self.delivered, ..locked(&self.team.totals).statistics }
     }
 }
 

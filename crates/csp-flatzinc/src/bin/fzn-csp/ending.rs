@@ -9,7 +9,7 @@ use std::{io, process, thread};
 
 use csp_core::StopReason;
 
-use crate::output::Output;
+use crate::output::{Output, tell};
 use crate::tree::Recording;
 
 /// After a signal, how long it waits for a reader that takes no more output.
@@ -58,6 +58,6 @@ impl Ending {
 
 /// It frees nothing, since that takes long for a large model.
 fn exit(errors: impl IntoIterator<Item = String>) -> ! {
-    let failures = errors.into_iter().inspect(|it| crate::tell(it)).count();
+    let failures = errors.into_iter().inspect(|it| tell(it)).count();
     process::exit((failures > 0).into())
 }

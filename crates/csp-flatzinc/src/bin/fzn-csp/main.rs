@@ -7,9 +7,8 @@ mod output;
 mod tree;
 mod watchdog;
 
-use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
@@ -19,7 +18,7 @@ use clap::Parser;
 use csp_core::StopReason;
 use csp_flatzinc::{Diagnostic, Options, Program, Search};
 use ending::Ending;
-use output::Output;
+use output::{Output, tell};
 use tree::Recording;
 
 fn main() -> ExitCode {
@@ -34,11 +33,6 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// Unlike `eprintln!`, it does not panic when nobody listens.
-fn tell(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }
 
 fn solve(path: &Path, arguments: &Arguments) -> ! {

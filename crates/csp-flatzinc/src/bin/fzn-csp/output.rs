@@ -89,3 +89,8 @@ impl Write for Output {
         self.state().buffer.flush()
     }
 }
+
+/// Unlike `eprintln!`, it does not panic when nobody listens.
+pub(crate) fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -88,7 +88,7 @@ impl Recording {
         tree.write(self.target.format, file).map_err(|it| self.target.cannot_write(&it))?;
         if tree.is_cut() {
             let (path, notice) = (self.target.path.display(), tree.notice().unwrap_or_default());
-            crate::tell(format!("{path}: {notice} --tree-nodes raises the limit."));
+            crate::output::tell(format!("{path}: {notice} --tree-nodes raises the limit."));
         }
         // The program is about to end, and must not open the file again or spend time on freeing.
         std::mem::forget((state, tree));

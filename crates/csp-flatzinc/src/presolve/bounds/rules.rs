@@ -2,6 +2,7 @@
 
 use super::{Contradiction, Inference, Inferred};
 use crate::interval::{Interval, OPEN};
+use crate::natives::Native;
 use crate::predicate::{Form, Predicate};
 use crate::program::Call;
 use crate::value::Value;
@@ -81,6 +82,14 @@ impl Inference<'_> {
                 self.one_of(&Vec::from_iter(rows.flat_map(|it| &it[columns.clone()]).copied()), z)
             }
 
+            (Native(native), arguments) => self.enforce_native(native, arguments),
+            _ => Ok(()),
+        }
+    }
+
+    fn enforce_native(&mut self, native: Native, arguments: &[Value]) -> Inferred {
+        use Native::*;
+        match (native, arguments) {
             (Count | Cardinality, [xs, _, counts]) => {
                 self.keep(counts, Interval::new(0, xs.length() as i128))
             }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Inputs, Pull, Rule, score};
-use crate::search::local::measures::excess;
+use crate::flat::measures::excess;
 use crate::search::local::random::Pool;
 
 #[derive(Debug)]

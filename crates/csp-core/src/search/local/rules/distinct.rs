@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::{Inputs, Pull, Rule};
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
 use crate::search::local::random::{Pool, one_of, shuffled};
 
 /// The terms that have one value.
@@ -37,7 +37,7 @@ impl Distinct {
         terms: usize,
         (first, last): (i64, i64),
         exception: Option<i64>,
-        clock: &mut Watchdog,
+        clock: &mut Clock,
     ) -> Result<Self, StopReason> {
         let span = last.abs_diff(first).saturating_add(1);
         let length = if span <= 16 * terms as u64 + 64 { span as u32 } else { 0 };

@@ -2,15 +2,16 @@
 
 use fastrand::Rng;
 
-use super::{Inputs, Probes, Pull, Rule};
-use crate::propagation::limits::{StopReason, Watchdog};
+use super::{Inputs, Pull, Rule, Verifier};
+use crate::flat::Function;
+use crate::propagation::limits::{Clock, StopReason};
 
 #[derive(Debug)]
-pub(crate) struct Binary(pub(crate) fn(i64, i64) -> i64);
+pub(crate) struct Binary(pub(crate) Function);
 
 impl Rule for Binary {
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
-        self.0(inputs.at(0), inputs.at(1))
+        self.0.apply(&[inputs.at(0), inputs.at(1)]).unwrap_or(0) as i64
     }
 }
 
@@ -21,8 +22,8 @@ impl Rule for Maximum {
     fn rescan(
         &mut self,
         inputs: &Inputs<'_>,
-        _: &mut Probes,
-        clock: &mut Watchdog,
+        _: &mut Verifier,
+        clock: &mut Clock,
     ) -> Result<(), StopReason> {
         clock.spend(inputs.len())
     }

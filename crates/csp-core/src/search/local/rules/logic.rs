@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{Inputs, Pull, Rule, score};
 use crate::domain::Domain;
-use crate::search::local::choices::nearest;
+use crate::search::local::candidates::nearest;
 use crate::search::local::random::Pool;
 
 /// The sum of its parts' violations.
@@ -82,6 +82,13 @@ impl Rule for Member {
         let value = inputs.at(0);
         let distance = self.across(value).map_or(1, |it| i128::from(it.abs_diff(value)));
         score(if self.inside.contains(value) { 1 - distance } else { distance })
+    }
+
+    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> (usize, Pull) {
+        // Towards the only edge, if the set has just one.
+        let has_one_edge = self.inside.runs().len() + self.outside.runs().len() == 2;
+        let edge = self.across(inputs.at(0)).filter(|_| has_one_edge);
+        (0, edge.map_or(Pull::Either, |it| Pull::Up.reversed_if(it < inputs.at(0))))
     }
 
     fn hint(&self, _: usize, inputs: &Inputs<'_>, _: &mut Rng) -> Option<i64> {

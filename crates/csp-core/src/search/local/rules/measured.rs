@@ -2,23 +2,22 @@
 
 use fastrand::Rng;
 
-use super::{Inputs, Probes, Pull, Rule, score};
-use crate::model::Meaning;
-use crate::propagation::limits::{StopReason, Watchdog};
-use crate::search::local::measures::violation;
-use crate::search::local::pace::USERS_CODE;
+use super::{Inputs, Pull, Rule, Verifier, score};
+use crate::flat::Global;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::pace::USERS_CODE;
 use crate::search::local::random::{below, one_of};
 
 pub(crate) struct Measured {
-    meaning: Meaning,
+    global: Global,
     values: Vec<i64>,
     blamed: Vec<usize>,
     score: i64,
 }
 
 impl Measured {
-    pub(crate) fn new(meaning: Meaning) -> Self {
-        Self { meaning, values: Vec::new(), blamed: Vec::new(), score: 0 }
+    pub(crate) fn new(global: Global) -> Self {
+        Self { global, values: Vec::new(), blamed: Vec::new(), score: 0 }
     }
 }
 
@@ -26,13 +25,13 @@ impl Rule for Measured {
     fn rescan(
         &mut self,
         inputs: &Inputs<'_>,
-        _: &mut Probes,
-        clock: &mut Watchdog,
+        _: &mut Verifier,
+        clock: &mut Clock,
     ) -> Result<(), StopReason> {
         self.values.clear();
         self.values.extend(inputs.values());
         self.blamed.clear();
-        self.score = score(violation(&self.meaning, &self.values, &mut self.blamed, clock)?);
+        self.score = score(self.global.violation(&self.values, &mut self.blamed, clock)?);
         Ok(())
     }
 
@@ -45,13 +44,13 @@ impl Rule for Measured {
     }
 
     fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
-        match &self.meaning {
-            Meaning::Table { rows, allows: true } if rows.len() > 0 => {
+        match &self.global {
+            Global::Table { rows, allows: true } if rows.len() > 0 => {
                 Some(rows.row(below(rows.len(), rng))[position])
             }
-            Meaning::Regular(automaton) => one_of(&automaton.steps, rng).map(|step| step.value),
-            Meaning::Disjunctive => start_beside(position, inputs.len() / 2, inputs, rng),
-            Meaning::Cumulative => start_beside(position, inputs.len() / 3, inputs, rng),
+            Global::Regular(automaton) => one_of(&automaton.steps, rng).map(|step| step.value),
+            Global::Disjunctive => start_beside(position, inputs.len() / 2, inputs, rng),
+            Global::Cumulative => start_beside(position, inputs.len() / 3, inputs, rng),
             _ => None,
         }
     }
@@ -68,27 +67,26 @@ fn start_beside(task: usize, tasks: usize, inputs: &Inputs<'_>, rng: &mut Rng) -
 
 /// A user's propagator, which is either broken or not.
 #[derive(Debug)]
-pub(crate) struct Probed {
+pub(crate) struct Verified {
     number: usize,
     holds: bool,
 }
 
-impl Probed {
+impl Verified {
     pub(crate) fn new(number: usize) -> Self {
         Self { number, holds: false }
     }
 }
 
-impl Rule for Probed {
+impl Rule for Verified {
     fn rescan(
         &mut self,
         inputs: &Inputs<'_>,
-        probes: &mut Probes,
-        clock: &mut Watchdog,
+        verifier: &mut Verifier,
+        clock: &mut Clock,
     ) -> Result<(), StopReason> {
         clock.spend(USERS_CODE)?;
-        let values: smallvec::SmallVec<[i64; 8]> = inputs.values().collect();
-        self.holds = probes.accepts(self.number, &values);
+        self.holds = verifier.accepts(self.number, |position, _| inputs.at(position));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! What the nodes of the [graph](super::graph) compute.
 //!
 //! Every function is total. Where the model's is undefined it gives any value, and arithmetic on
-//! that may wrap, but a guard then breaks the comparison around it.
+//! that may wrap, but the requirement that it be defined is then broken.
 
 mod counting;
 mod distinct;
@@ -16,12 +16,12 @@ pub(super) use distinct::Distinct;
 use fastrand::Rng;
 pub(super) use functions::{Binary, Element, Maximum};
 pub(super) use logic::{Conjunction, Member, Truth};
-pub(super) use measured::{Measured, Probed};
+pub(super) use measured::{Measured, Verified};
 pub(super) use operand::{Inputs, Operand, Pull};
 pub(super) use sum::{Output, Sum};
 
-use super::probes::Probes;
-use crate::propagation::limits::{StopReason, Watchdog};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::verifier::Verifier;
 
 pub(super) trait Rule: Send + 'static {
     /// Takes note that an input has changed, or has got its first value.
@@ -31,8 +31,8 @@ pub(super) trait Rule: Send + 'static {
     fn rescan(
         &mut self,
         _: &Inputs<'_>,
-        _: &mut Probes,
-        _: &mut Watchdog,
+        _: &mut Verifier,
+        _: &mut Clock,
     ) -> Result<(), StopReason> {
         Ok(())
     }
@@ -44,10 +44,10 @@ pub(super) trait Rule: Send + 'static {
     fn evaluate(
         &mut self,
         inputs: &Inputs<'_>,
-        probes: &mut Probes,
-        clock: &mut Watchdog,
+        verifier: &mut Verifier,
+        clock: &mut Clock,
     ) -> Result<i64, StopReason> {
-        self.rescan(inputs, probes, clock)?;
+        self.rescan(inputs, verifier, clock)?;
         Ok(self.value(inputs))
     }
 

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Diagram, as_integer, columns, grid};
+use super::parts::{Diagram, as_integer};
+use super::{columns, grid};
 use crate::values::quoted;
 
 /// The part in brackets, if the text is that, perhaps after `name =` or inside `array(…)`.

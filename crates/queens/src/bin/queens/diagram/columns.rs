@@ -2,7 +2,7 @@
 
 use queens::Placement;
 
-use super::{Diagram, as_integer, lines};
+use super::parts::{Diagram, as_integer, lines};
 use crate::values::{self, quoted, tokens};
 
 /// Whether the text is columns, rather than a grid.

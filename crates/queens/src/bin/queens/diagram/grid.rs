@@ -2,7 +2,8 @@
 
 use queens::Square;
 
-use super::{Diagram, LARGEST_GRID, as_integer, lines, table};
+use super::parts::{Diagram, LARGEST_GRID, as_integer, lines};
+use super::table;
 use crate::values::{quoted, tokens};
 
 pub(super) fn read(text: &str) -> Result<Diagram, String> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{LARGEST_GRID, as_integer, lines};
+use super::parts::{LARGEST_GRID, as_integer, lines};
 use crate::values::tokens;
 
 const EMPTY: u8 = b' ';

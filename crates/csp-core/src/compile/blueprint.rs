@@ -1,0 +1,44 @@
+//! What either compiler makes, and the engine that is built from it.
+
+use crate::flat::Variables;
+use crate::propagation::engine::Engine;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::network::NetworkBuilder;
+use crate::propagation::propagator::BoxedPropagator;
+use crate::propagation::provenance::{Origin, Provenance};
+use crate::store::{Domains, IntVar};
+
+/// Why flattening cannot fail in a compiler.
+pub(super) const CHECKED: &str =
+    "a constraint has a mistake that it did not have when it was first made";
+
+#[derive(Debug)]
+pub(crate) struct Blueprint {
+    pub(crate) variables: Variables,
+    /// Of the constraints that have no propagator of their own.
+    pub(crate) provenance: Provenance,
+    pub(crate) propagators: Vec<(BoxedPropagator, Origin)>,
+    pub(crate) objective: Option<IntVar>,
+}
+
+/// Each search starts from a clone.
+#[derive(Clone, Debug)]
+pub(crate) struct Compiled {
+    pub(crate) engine: Engine,
+    pub(crate) domains: Domains,
+    /// What equals the objective, if one was compiled.
+    pub(crate) objective: Option<IntVar>,
+}
+
+impl Blueprint {
+    pub(crate) fn build(self, clock: &mut Clock) -> Result<Compiled, StopReason> {
+        let mut network = NetworkBuilder::new(self.variables.domains(), self.provenance);
+        drop(self.variables);
+        for (propagator, origin) in self.propagators {
+            clock.tick()?;
+            network.add(propagator, origin).expect(CHECKED);
+        }
+        let (engine, domains) = Engine::new(network);
+        Ok(Compiled { engine, domains, objective: self.objective })
+    }
+}

@@ -1,0 +1,88 @@
+//! Constraints that are known to have no mistake, and the engines that have been built for them.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::blueprint::{Blueprint, Compiled};
+use super::{textbook, tuned};
+use crate::flatten::Flattener;
+use crate::model::constraints::Constraints;
+use crate::model::{Expr, Model, ModelError};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::textbook::Textbook;
+
+/// Up to this many flat constraints are kept from the search for mistakes. A larger model is
+/// flattened again, which saves the memory.
+const MOST_TO_KEEP: usize = 1 << 14;
+
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub(crate) model: Model,
+    /// They need not be the model's own.
+    pub(crate) constraints: Arc<Constraints>,
+    objective: Option<Expr>,
+    /// The flat form of all the constraints, until a compiler takes it.
+    kept: Mutex<Option<Flattener>>,
+    tuned: Mutex<Option<Arc<Compiled>>>,
+    textbook: Mutex<Option<Arc<Compiled>>>,
+}
+
+impl Problem {
+    pub(crate) fn new(model: &Model, constraints: Arc<Constraints>) -> Result<Self, ModelError> {
+        let mut is_whole = true;
+        let flattener = model.flatten(&constraints, |flats| {
+            is_whole &= flats.len() <= MOST_TO_KEEP;
+            if !is_whole {
+                flats.clear();
+            }
+        })?;
+        Ok(Self {
+            kept: Mutex::new(is_whole.then_some(flattener)),
+            ..Self::trusted(model, constraints)
+        })
+    }
+
+    /// For constraints that are among those of another problem.
+    pub(crate) fn trusted(model: &Model, constraints: Arc<Constraints>) -> Self {
+        let (kept, tuned, textbook) = Default::default();
+        Self { model: model.clone(), constraints, objective: None, kept, tuned, textbook }
+    }
+
+    /// The same with a variable that equals the objective, which must have no mistake.
+    pub(crate) fn with_objective(&self, objective: Expr) -> Self {
+        let (objective, kept) = (Some(objective), Mutex::new(locked(&self.kept).take()));
+        Self { objective, kept, ..Self::trusted(&self.model, Arc::clone(&self.constraints)) }
+    }
+
+    /// It is built for the first search that needs it. Others wait for that one.
+    pub(crate) fn compiled(
+        &self,
+        textbook: Option<Textbook>,
+        clock: &mut Clock,
+    ) -> Result<Arc<Compiled>, StopReason> {
+        let mut slot = locked(if textbook.is_some() { &self.textbook } else { &self.tuned });
+        let compiled = match slot.take() {
+            Some(compiled) => compiled,
+            None => Arc::new(self.blueprint(textbook, clock)?.build(clock)?),
+        };
+        Ok(Arc::clone(slot.insert(compiled)))
+    }
+
+    pub(crate) fn blueprint(
+        &self,
+        textbook: Option<Textbook>,
+        clock: &mut Clock,
+    ) -> Result<Blueprint, StopReason> {
+        let fresh = || Flattener::new(self.model.flat_variables().expect("they have been checked"));
+        let (constraints, objective) = (&*self.constraints, self.objective.as_ref());
+        if textbook.is_some() {
+            return textbook::compile(fresh(), constraints, objective, clock);
+        }
+        let kept = locked(&self.kept).take();
+        let first_to_flatten = if kept.is_some() { constraints.len() } else { 0 };
+        tuned::compile(kept.unwrap_or_else(fresh), constraints, first_to_flatten, objective, clock)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

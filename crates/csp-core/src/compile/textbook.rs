@@ -1,0 +1,168 @@
+//! Compiles for backtracking and forward checking, where a constraint acts on the user's variables
+//! however it is written. So the flat form of each is evaluated as one, and never propagated.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::blueprint::{Blueprint, CHECKED};
+use crate::flat::evaluate::Assignment;
+use crate::flat::global::Consistency;
+use crate::flat::{Flat, Global, Reification, Statement};
+use crate::flatten::Flattener;
+use crate::model::constraints::Constraints;
+use crate::model::syntax::{Connective, GlobalCall, Logic};
+use crate::model::{Constraint, Expr, globals};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::propagator::BoxedPropagator;
+use crate::propagation::provenance::{Origin, Provenance};
+use crate::propagators;
+use crate::propagators::checks::{Check, Checks};
+use crate::store::IntVar;
+
+/// An all-different of up to this many computed terms has a check for each pair.
+const MOST_FOR_PAIRS: usize = 500;
+
+struct Compiler<'a> {
+    flattener: Flattener,
+    clock: &'a mut Clock,
+    provenance: Provenance,
+    propagators: Vec<(BoxedPropagator, Origin)>,
+    checks: Vec<Check>,
+    assignment: Assignment,
+}
+
+pub(super) fn compile(
+    flattener: Flattener,
+    constraints: &Constraints,
+    objective: Option<&Expr>,
+    clock: &mut Clock,
+) -> Result<Blueprint, StopReason> {
+    let (propagators, checks, assignment) = Default::default();
+    let mut compiler = Compiler {
+        flattener,
+        clock,
+        provenance: Provenance::new(),
+        propagators,
+        checks,
+        assignment,
+    };
+    for (position, constraint) in constraints.iter().enumerate() {
+        compiler.split(&constraint, position, &mut HashSet::new())?;
+    }
+    let objective = objective.map(|it| compiler.objective(it, constraints.len()));
+
+    let Compiler { flattener, provenance, mut propagators, checks, assignment, .. } = compiler;
+    if !checks.is_empty() {
+        propagators.push((Box::new(Checks::new(checks, assignment)), Origin::default()));
+    }
+    Ok(Blueprint { variables: flattener.variables, provenance, propagators, objective })
+}
+
+impl Compiler<'_> {
+    /// A conjunction is a list of constraints. `seen` has the addresses of its parts so far.
+    fn split(
+        &mut self,
+        constraint: &Constraint,
+        position: usize,
+        seen: &mut HashSet<usize>,
+    ) -> Result<(), StopReason> {
+        let Logic::Join(Connective::And, parts) = &*constraint.logic else {
+            return self.require(constraint, position);
+        };
+        parts.iter().try_for_each(|part| match seen.insert(Arc::as_ptr(&part.logic).addr()) {
+            true => self.split(part, position, seen),
+            false => Ok(()),
+        })
+    }
+
+    fn require(&mut self, constraint: &Constraint, position: usize) -> Result<(), StopReason> {
+        self.clock.tick()?;
+        self.flattener.require(constraint, position).expect(CHECKED);
+        if let Some(own) = own_propagators(&self.flattener.flats) {
+            let origin = Origin { position: Some(position as u32), defines: None };
+            self.propagators.extend(own.into_iter().map(|it| (it, origin)));
+            self.flattener.flats.clear();
+            self.flattener.start_afresh();
+            return Ok(());
+        }
+        self.add_check(position, None);
+        let Logic::Global(GlobalCall { global, lists, .. }) = &*constraint.logic else {
+            return Ok(());
+        };
+        match *global {
+            Global::AllDifferent { exception, .. } if lists[0].len() <= MOST_FOR_PAIRS => {
+                pairs(&lists[0], exception).try_for_each(|pair| self.require(&pair, position))
+            }
+            Global::Circuit | Global::Inverse => lists
+                .iter()
+                .try_for_each(|list| self.require(&globals::all_different(list), position)),
+            _ => Ok(()),
+        }
+    }
+
+    fn objective(&mut self, objective: &Expr, position: usize) -> IntVar {
+        let value = self.flattener.objective(objective, position).expect(CHECKED);
+        self.add_check(position, Some(value)).expect("it has an objective")
+    }
+
+    /// Makes a check of what has just been flattened. Returns the engine's variable for the objective.
+    fn add_check(&mut self, position: usize, objective: Option<IntVar>) -> Option<IntVar> {
+        let (flattener, Assignment { values, verifier, .. }) =
+            (&mut self.flattener, &mut self.assignment);
+        flattener.prepare(0, verifier).expect(CHECKED);
+        values.resize(values.len().max(flattener.variables.len()), 0);
+        let (flats, mut scope) =
+            (Vec::from_iter(flattener.flats.drain(..)), flattener.mentions.clone());
+        for flat in &flats {
+            if let Statement::Propagator(propagator) = &flat.statement {
+                let own =
+                    verifier.scope(verifier.number_of(propagator).expect("it has been prepared"));
+                scope.extend(own.iter().map(|var| var.index() as u32));
+            }
+        }
+        scope.retain(|&index| index as usize != IntVar::ZERO_INDEX);
+        scope.sort_unstable();
+        scope.dedup();
+        scope.resize(scope.len().max(1), IntVar::ZERO_INDEX as u32);
+
+        let range = objective.map(|it| flattener.variables.bounds(it));
+        flattener.start_afresh();
+        let defines = range
+            .map(|it| flattener.variables.add_auxiliary((it.low as i64..=it.high as i64).into()));
+        let indices = scope.iter().map(|&index| index as usize).chain(defines.map(IntVar::index));
+        let id = self.provenance.add(indices, Origin { position: Some(position as u32), defines });
+        self.checks.push(Check {
+            scope,
+            flats,
+            objective: objective.zip(defines).map(Into::into),
+            id,
+        });
+        defines
+    }
+}
+
+/// Those that run as they are, once after each decision: a user's, and a global constraint's on
+/// plain variables. A table or a closure is only another way to write a constraint, and gets a check.
+fn own_propagators(flats: &[Flat]) -> Option<Vec<BoxedPropagator>> {
+    let [Flat { statement, reification: Reification::Required, .. }] = flats else { return None };
+    let (global, lists) = match statement.clone() {
+        Statement::Propagator(propagator) => return Some(vec![dyn_clone::clone_box(&*propagator)]),
+        Statement::Global(Global::Table { .. } | Global::Predicate(_), _) => return None,
+        // This level does just what a check for each pair would.
+        Statement::Global(Global::AllDifferent { exception, .. }, lists) => {
+            (Global::AllDifferent { level: Some(Consistency::Value), exception }, lists)
+        }
+        Statement::Global(global, lists) => (global, lists),
+        _ => return None,
+    };
+    Some(propagators::of_global(global, lists, false))
+}
+
+fn pairs(terms: &[Expr], exception: Option<i64>) -> impl Iterator<Item = Constraint> {
+    terms.iter().enumerate().flat_map(move |(position, term)| {
+        terms[..position].iter().map(move |earlier| match exception {
+            Some(value) => earlier.not_equals(term) | term.equals(value),
+            None => earlier.not_equals(term),
+        })
+    })
+}

@@ -1,0 +1,111 @@
+//! The state of the tuned compiler, and where it sends each flat constraint.
+
+use std::collections::HashMap;
+
+use crate::compile::blueprint::Blueprint;
+use crate::flat::{Flat, Reification, Statement, Variables};
+use crate::flatten::Flattener;
+use crate::propagation::Propagator;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::propagator::BoxedPropagator;
+use crate::propagation::provenance::Origin;
+use crate::propagators::{Merger, PreparedTable, SortedItems};
+use crate::store::IntVar;
+
+/// Longer sums and parities become trees of shorter ones, so that a change costs little.
+pub(super) const LONGEST: usize = 1024;
+pub(super) const BRANCHING: usize = 128;
+
+pub(super) struct Compiler<'a> {
+    pub(super) flattener: Flattener,
+    pub(super) clock: &'a mut Clock,
+    pub(super) merger: Merger,
+    /// That of what is posted next.
+    pub(super) origin: Origin,
+    posted: Vec<(BoxedPropagator, Origin)>,
+    // What is prepared from equal lists of constants is prepared once.
+    pub(super) lookups: HashMap<Vec<i64>, SortedItems>,
+    pub(super) grids: HashMap<(usize, Vec<i64>), PreparedTable>,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn new(flattener: Flattener, clock: &'a mut Clock) -> Self {
+        let (origin, posted, lookups, grids) = Default::default();
+        Self { flattener, clock, merger: Merger::new(), origin, posted, lookups, grids }
+    }
+
+    pub(super) fn take_flats(&mut self) -> Result<(), StopReason> {
+        let mut flats = std::mem::take(&mut self.flattener.flats);
+        for Flat { statement, reification, origin, defines } in flats.drain(..) {
+            self.clock.tick()?;
+            self.origin = Origin { position: Some(origin), defines };
+            match reification {
+                Reification::Required => self.reified(statement, 1.into())?,
+                Reification::Reified(truth) => self.reified(statement, truth)?,
+                Reification::Implied(condition) => self.implied(statement, condition)?,
+            }
+        }
+        self.flattener.flats = flats;
+        Ok(())
+    }
+
+    fn reified(&mut self, statement: Statement, truth: IntVar) -> Result<(), StopReason> {
+        match statement {
+            Statement::Clause(literals) => self.clause(&literals, truth),
+            Statement::Parity(literals) => self.parity(literals, truth),
+            Statement::Linear(sum, relation) => self.linear(sum, relation, truth),
+            Statement::Member(var, values) => self.member(var, values, truth),
+            Statement::Function { function, operands, result } => {
+                self.function(function, operands, result)
+            }
+            Statement::Global(global, lists) => self.global(global, lists, truth)?,
+            Statement::Propagator(own) => self.all_of(vec![dyn_clone::clone_box(&*own)], truth),
+        }
+        Ok(())
+    }
+
+    /// Counting needs every auxiliary determined, so what is no precedence is reified in full.
+    fn implied(&mut self, statement: Statement, condition: IntVar) -> Result<(), StopReason> {
+        if !self.implied_precedence(&statement, condition) {
+            let truth = self.add_literal();
+            self.defining(truth, |this| this.reified(statement, truth))?;
+            self.clause(&[1 - condition, truth], 1.into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn variables(&self) -> &Variables {
+        &self.flattener.variables
+    }
+
+    pub(super) fn add_literal(&mut self) -> IntVar {
+        self.flattener.variables.add_auxiliary((0..=1).into())
+    }
+
+    /// What `post` posts determines an auxiliary of the compiler's own.
+    pub(super) fn defining<T>(
+        &mut self,
+        auxiliary: IntVar,
+        post: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.origin.defines.replace(auxiliary);
+        let result = post(self);
+        self.origin.defines = outer;
+        result
+    }
+
+    pub(super) fn post(&mut self, propagator: impl Propagator) {
+        self.post_boxed(Box::new(propagator));
+    }
+
+    pub(super) fn post_boxed(&mut self, propagator: BoxedPropagator) {
+        self.posted.push((propagator, self.origin));
+    }
+
+    pub(super) fn finish(self, objective: Option<IntVar>) -> Blueprint {
+        let (variables, mut propagators) = (self.flattener.variables, self.posted);
+        let (provenance, merged) = self.merger.finish(variables.len());
+        propagators.splice(..0, merged.into_iter().map(|it| (it, Origin::default())));
+        Blueprint { variables, provenance, propagators, objective }
+    }
+}

@@ -1,0 +1,81 @@
+//! Clauses, parities and memberships. Most are merged.
+
+use smallvec::SmallVec;
+
+use super::compiler::{BRANCHING, Compiler, LONGEST};
+use crate::domain::Domain;
+use crate::flat::{Literals, Sum};
+use crate::propagation::provenance::Origin;
+use crate::propagators::{Literal, Member, Parity};
+use crate::store::IntVar;
+
+impl Compiler<'_> {
+    pub(super) fn clause(&mut self, literals: &[IntVar], truth: IntVar) {
+        if truth != 1.into() {
+            let origin = Origin { defines: None, ..self.origin };
+            literals.iter().for_each(|&literal| self.merge_clause([1 - literal, truth], origin));
+        }
+        self.merge_clause(literals.iter().copied().chain([1 - truth]), self.origin);
+    }
+
+    fn merge_clause(&mut self, literals: impl IntoIterator<Item = IntVar>, origin: Origin) {
+        let mut clause: SmallVec<[Literal; 8]> = literals.into_iter().map(Literal::of).collect();
+        clause.sort_unstable();
+        clause.dedup();
+        clause.retain(|literal| *literal != Literal::FALSE);
+        if !clause.contains(&Literal::TRUE) && !clause.windows(2).any(|it| it[0] == !it[1]) {
+            self.merger.add_clause(&clause, origin);
+        }
+    }
+
+    pub(super) fn parity(&mut self, mut literals: Literals, truth: IntVar) {
+        while literals.len() > LONGEST {
+            let mut parity_of = |part: &[IntVar]| {
+                let own = self.add_literal();
+                self.defining(own, |this| this.parity(part.into(), own));
+                own
+            };
+            literals = literals.chunks(BRANCHING).map(&mut parity_of).collect();
+        }
+        literals.push(truth);
+        if literals.len() > 3 {
+            return self.post(Parity(literals));
+        }
+        // A clause against each assignment with an odd number true.
+        for odd in (0..1_u32 << literals.len()).filter(|it| it.count_ones() % 2 == 1) {
+            let differs = |(&literal, at): (&IntVar, u32)| {
+                if odd >> at & 1 == 1 { 1 - literal } else { literal }
+            };
+            self.merge_clause(literals.iter().zip(0..).map(differs), self.origin);
+        }
+    }
+
+    pub(super) fn member(&mut self, var: IntVar, values: Domain, truth: IntVar) {
+        let is_merged = !truth.is_constant()
+            && (self.one_run(var, &values, truth)
+                || self.one_run(var, &values.complement(), 1 - truth));
+        if !is_merged {
+            self.post(Member::new(var, values, truth));
+        }
+    }
+
+    /// Merges it if the values within the variable's bounds are one value, or all the low ones.
+    fn one_run(&mut self, var: IntVar, values: &Domain, truth: IntVar) -> bool {
+        if let Some((run, false)) = self.variables().first_run(var, values)
+            && run.low == run.high
+        {
+            let raw = var.raw(run.low as i64) as i64;
+            self.merger.add_indicator(var.underlying(), raw, Literal::of(truth), self.origin);
+            return true;
+        }
+        self.as_upper_bound(var, values).is_some_and(|sum| self.precedence(&sum, truth))
+    }
+
+    /// The membership as `sum <= 0`, if it keeps just the variable's low values.
+    pub(super) fn as_upper_bound(&self, var: IntVar, values: &Domain) -> Option<Sum> {
+        let (run, has_more) = self.variables().first_run(var, values)?;
+        let mut sum = Sum::constant(-run.high);
+        sum.add(1, var).ok()?;
+        (!has_more && run.low == self.variables().bounds(var).low).then_some(sum)
+    }
+}

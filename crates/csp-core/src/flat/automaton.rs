@@ -1,0 +1,45 @@
+//! The automaton of a `regular` constraint.
+
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Step {
+    pub(crate) value: i64,
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+}
+
+/// A finite automaton over integers, for [`regular`](crate::regular). It need not be deterministic.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    /// For each state, whether it accepts. State 0 is the start.
+    pub(crate) accepting: Arc<[bool]>,
+    /// Ascending by value.
+    pub(crate) steps: Arc<[Step]>,
+}
+
+impl Automaton {
+    /// Each step is a state, a value, and the state that it leads to. States are of any ordered
+    /// type, and a value with no step from a state is forbidden there.
+    pub fn new<S: Ord>(
+        start: S,
+        steps: impl IntoIterator<Item = (S, i64, S)>,
+        accepting: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let mut numbers = std::collections::BTreeMap::from([(start, 0)]);
+        let mut number = |state| {
+            let next = numbers.len();
+            *numbers.entry(state).or_insert(next)
+        };
+        let mut steps: Vec<Step> = steps
+            .into_iter()
+            .map(|(from, value, to)| Step { value, from: number(from), to: number(to) })
+            .collect();
+        steps.sort_unstable();
+        let mut accepts = vec![false; numbers.len()];
+        for state in accepting.into_iter().filter_map(|state| numbers.get(&state)) {
+            accepts[*state] = true;
+        }
+        Self { accepting: accepts.into(), steps: steps.into() }
+    }
+}

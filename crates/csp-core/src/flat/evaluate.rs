@@ -1,0 +1,111 @@
+//! What flat constraints come to once the user's variables have values.
+
+use super::{Flat, Reification, Statement, Sum};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::pace::USERS_CODE;
+use crate::propagation::verifier::Verifier;
+use crate::store::IntVar;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assignment {
+    /// Each variable's, at its index.
+    pub(crate) values: Vec<i64>,
+    /// It has every user's propagator that is asked about.
+    pub(crate) verifier: Verifier,
+    operands: Vec<i64>,
+}
+
+impl Assignment {
+    pub(crate) fn read(&self, var: IntVar) -> i64 {
+        var.show(self.values[var.index()])
+    }
+
+    pub(crate) fn total(&self, sum: &Sum) -> i128 {
+        let terms = sum.terms.iter().map(|&(weight, var)| weight * i128::from(self.read(var)));
+        sum.constant + terms.sum::<i128>()
+    }
+
+    /// Computes the auxiliary variables in turn, and returns whether all else holds.
+    pub(crate) fn satisfies(
+        &mut self,
+        flats: &[Flat],
+        clock: &mut Clock,
+    ) -> Result<bool, StopReason> {
+        for flat in flats {
+            clock.spend(8)?;
+            let is_met = match flat.defines {
+                Some(auxiliary) => self.define(auxiliary, flat, clock)?,
+                None => {
+                    let holds = self.holds(&flat.statement, clock)?;
+                    match flat.reification {
+                        Reification::Required => holds,
+                        Reification::Implied(condition) => holds || self.read(condition) == 0,
+                        Reification::Reified(truth) => holds == (self.read(truth) == 1),
+                    }
+                }
+            };
+            if !is_met {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Returns whether it has a value.
+    fn define(
+        &mut self,
+        auxiliary: IntVar,
+        flat: &Flat,
+        clock: &mut Clock,
+    ) -> Result<bool, StopReason> {
+        let value = match (&flat.statement, flat.reification) {
+            (Statement::Function { function, operands, .. }, _) => {
+                function.apply(self.read_all(operands, clock)?)
+            }
+            (Statement::Linear(sum, _), Reification::Required) => {
+                clock.spend(sum.terms.len())?;
+                self.values[auxiliary.index()] = 0;
+                Some(self.total(sum))
+            }
+            (statement, _) => Some(self.holds(statement, clock)?.into()),
+        };
+        self.values[auxiliary.index()] = value.unwrap_or(0) as i64;
+        Ok(value.is_some())
+    }
+
+    fn holds(&mut self, statement: &Statement, clock: &mut Clock) -> Result<bool, StopReason> {
+        Ok(match statement {
+            Statement::Clause(literals) => self.read_all(literals, clock)?.contains(&1),
+            Statement::Parity(literals) => {
+                self.read_all(literals, clock)?.iter().sum::<i64>() % 2 == 1
+            }
+            Statement::Linear(sum, relation) => {
+                clock.spend(sum.terms.len())?;
+                relation.holds_for(self.total(sum))
+            }
+            Statement::Member(var, values) => values.contains(self.read(*var)),
+            Statement::Function { function, operands, result } => {
+                let result = self.read(*result);
+                function.apply(self.read_all(operands, clock)?) == Some(result.into())
+            }
+            Statement::Global(global, lists) => {
+                global.holds(self.read_all(lists.iter().flatten(), clock)?, clock)?
+            }
+            Statement::Propagator(propagator) => {
+                clock.spend(USERS_CODE)?;
+                let number = self.verifier.number_of(propagator).expect("it has been prepared");
+                self.verifier.accepts(number, |_, var| self.values[var.index()])
+            }
+        })
+    }
+
+    pub(crate) fn read_all<'v>(
+        &mut self,
+        vars: impl IntoIterator<Item = &'v IntVar>,
+        clock: &mut Clock,
+    ) -> Result<&[i64], StopReason> {
+        self.operands.clear();
+        self.operands.extend(vars.into_iter().map(|var| var.show(self.values[var.index()])));
+        clock.spend(self.operands.len()).map(|()| &self.operands[..])
+    }
+}

@@ -1,0 +1,22 @@
+//! The flat form: what a model means, as plain data.
+//!
+//! It stands between the model and all that solves one. Nothing in it is nested, no value in it can
+//! overflow, and nothing in it says how a constraint is propagated.
+
+pub(crate) mod automaton;
+pub(crate) mod evaluate;
+pub(crate) mod fault;
+mod function;
+pub(crate) mod global;
+pub(crate) mod measures;
+mod statement;
+mod sum;
+mod tuples;
+mod variables;
+
+pub(crate) use function::Function;
+pub(crate) use global::Global;
+pub(crate) use statement::{Flat, Literals, Reification, Statement};
+pub(crate) use sum::{Relation, Sum};
+pub(crate) use tuples::Tuples;
+pub(crate) use variables::Variables;

@@ -1,0 +1,71 @@
+//! One constraint of the flat form.
+
+use smallvec::SmallVec;
+
+use super::{Function, Global, Relation, Sum};
+use crate::domain::Domain;
+use crate::propagation::propagator::SharedPropagator;
+use crate::store::IntVar;
+
+/// Each is a variable, a view or a constant that is 0 or 1. Its negation is `1 - literal`.
+pub(crate) type Literals = SmallVec<[IntVar; 4]>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Flat {
+    pub(crate) statement: Statement,
+    pub(crate) reification: Reification,
+    /// The position of the user's constraint that it comes from.
+    pub(crate) origin: u32,
+    /// The auxiliary variable that it determines from earlier ones: its truth, a function's result,
+    /// or the last term of an equation, whose weight is -1.
+    pub(crate) defines: Option<IntVar>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    /// At least one is true.
+    Clause(Literals),
+    /// An odd number are true.
+    Parity(Literals),
+    /// It compares a sum with 0. There are at least two terms.
+    Linear(Sum, Relation),
+    Member(IntVar, Domain),
+    /// The function of the operands is defined, and equals the result. It is always required.
+    Function {
+        function: Function,
+        operands: Vec<IntVar>,
+        result: IntVar,
+    },
+    Global(Global, Vec<Vec<IntVar>>),
+    Propagator(SharedPropagator),
+}
+
+/// The reification context: what is asked of a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reification {
+    Required,
+    /// It holds if the literal is true.
+    Implied(IntVar),
+    /// It holds exactly when the literal is true. The constant 0 denies it.
+    Reified(IntVar),
+}
+
+impl Flat {
+    /// Whether it reads a variable. A user's propagator may read any.
+    pub(crate) fn may_read(&self, index: usize) -> bool {
+        let is_it = |var: &IntVar| var.index() == index;
+        matches!(&self.reification, Reification::Implied(it) | Reification::Reified(it) if is_it(it))
+            || match &self.statement {
+                Statement::Clause(literals) | Statement::Parity(literals) => {
+                    literals.iter().any(is_it)
+                }
+                Statement::Linear(sum, _) => sum.terms.iter().any(|(_, var)| is_it(var)),
+                Statement::Member(var, _) => is_it(var),
+                Statement::Function { operands, result, .. } => {
+                    operands.iter().chain([result]).any(is_it)
+                }
+                Statement::Global(_, lists) => lists.iter().flatten().any(is_it),
+                Statement::Propagator(_) => true,
+            }
+    }
+}

@@ -1,0 +1,94 @@
+//! Flattens sums, and comparisons of them.
+
+use smallvec::smallvec;
+
+use super::flattener::{Flattened, Flattener, Guards, domain_for};
+use crate::domain::interval::{Interval, floor_quotient};
+use crate::flat::{Reification, Relation, Statement, Sum};
+use crate::model::Expr;
+use crate::model::syntax::Comparison;
+use crate::store::IntVar;
+
+impl Flattener {
+    /// A variable, a view or a constant that equals the expression.
+    pub(super) fn expression(&mut self, expr: &Expr, guards: &mut Guards) -> Flattened<IntVar> {
+        let mut sum = Sum::default();
+        self.add_expressions(&mut sum, &[(1, expr)], guards)?;
+        self.variable_for(sum, Interval::EVERYTHING)
+    }
+
+    pub(super) fn expressions(
+        &mut self,
+        list: &[Expr],
+        guards: &mut Guards,
+    ) -> Flattened<Vec<IntVar>> {
+        let mut vars = Vec::with_capacity(list.len());
+        for expr in list {
+            vars.push(self.expression(expr, guards)?);
+        }
+        Ok(vars)
+    }
+
+    /// The sum is `known` to stay in a range, though its terms' bounds may not show it.
+    pub(super) fn variable_for(&mut self, mut sum: Sum, known: Interval) -> Flattened<IntVar> {
+        sum.merge();
+        if let Some(view) = self.variables.view_for(&sum.terms, sum.constant) {
+            return Ok(view);
+        }
+        self.variables.magnitude(&sum)?;
+        let domain = domain_for(self.variables.range(&sum).meet(known))?;
+        let auxiliary = self.variables.add_auxiliary(domain);
+        sum.add(-1, auxiliary)?;
+        self.variables.magnitude(&sum)?;
+        self.emit(Statement::Linear(sum, Relation::Equal), Reification::Required, Some(auxiliary));
+        Ok(auxiliary)
+    }
+
+    /// With one variable it is a membership, and with none a clause that is plainly true or false.
+    pub(super) fn comparison(
+        &mut self,
+        [left, right]: [&Expr; 2],
+        comparison: Comparison,
+        guards: &mut Guards,
+    ) -> Flattened<Statement> {
+        let (sign, gap, relation) = match comparison {
+            Comparison::Equal => (1, 0, Relation::Equal),
+            Comparison::NotEqual => (1, 0, Relation::NotEqual),
+            Comparison::AtMost => (1, 0, Relation::AtMost),
+            Comparison::Less => (1, 1, Relation::AtMost),
+            Comparison::AtLeast => (-1, 0, Relation::AtMost),
+            Comparison::Greater => (-1, 1, Relation::AtMost),
+        };
+        let mut sum = Sum::constant(gap);
+        self.add_expressions(&mut sum, &[(sign, left), (-sign, right)], guards)?;
+        sum.merge();
+        self.variables.magnitude(&sum)?;
+
+        let plainly = |holds: bool| Ok(Statement::Clause(smallvec![i64::from(holds).into()]));
+        match common_divisor(&sum) {
+            0 => return plainly(relation.holds_for(sum.constant)),
+            1 => {}
+            divisor if relation != Relation::AtMost && sum.constant % divisor != 0 => {
+                return plainly(relation == Relation::NotEqual);
+            }
+            divisor => {
+                sum.terms.iter_mut().for_each(|(weight, _)| *weight /= divisor);
+                sum.constant = -floor_quotient(-sum.constant, divisor);
+            }
+        }
+        Ok(match sum.terms[..] {
+            [(weight, var)] => Statement::Member(var, relation.solutions(weight, sum.constant)),
+            _ => Statement::Linear(sum, relation),
+        })
+    }
+}
+
+/// That of the weights, or 0 if there are none.
+fn common_divisor(sum: &Sum) -> i128 {
+    sum.terms.iter().fold(0, |mut divisor, &(mut weight, _)| {
+        while weight != 0 && divisor != 1 {
+            (divisor, weight) = (weight.abs(), if divisor == 0 { 0 } else { divisor % weight });
+        }
+        divisor
+    })
+}

@@ -1,0 +1,130 @@
+//! The state of flattening, and how it puts out flat constraints.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::memo::Memo;
+use crate::domain::Domain;
+use crate::domain::bitmap::WORD_BITS;
+use crate::domain::interval::Interval;
+use crate::flat::fault::Fault;
+use crate::flat::{Flat, Function, Global, Reification, Statement, Variables};
+use crate::store::IntVar;
+
+/// The most words that propagators may keep in all: 8 GiB, of which each search has a copy.
+const MOST_STATE: usize = 1 << 30;
+
+pub(super) type Flattened<T> = Result<T, Fault>;
+
+/// The literal that a constraint's truth must equal: a constant, or one of the user's Booleans.
+/// With `None`, it gets an auxiliary.
+pub(super) type Truth = Option<IntVar>;
+
+pub(super) fn stated(truth: bool) -> Truth {
+    Some(i64::from(truth).into())
+}
+
+pub(super) fn opposite(truth: Truth) -> Truth {
+    truth.map(|literal| 1 - literal)
+}
+
+/// The guards of the comparison being flattened. `None` if it must be true, and so must be defined.
+pub(super) type Guards = Option<Vec<IntVar>>;
+
+/// Whoever reads its output empties the two lists, so a large model is never all in them.
+pub(crate) struct Flattener {
+    pub(crate) variables: Variables,
+    pub(crate) flats: Vec<Flat>,
+    /// The user's variables that the latest constraint names, by index and with repeats. Some may
+    /// have dropped out of its flat form, as in `x - x`.
+    pub(crate) mentions: Vec<u32>,
+    pub(super) origin: u32,
+    pub(super) memo: Memo,
+    state_words: usize,
+}
+
+impl Flattener {
+    pub(crate) fn new(variables: Variables) -> Self {
+        let (flats, mentions, memo) = Default::default();
+        Self { variables, flats, mentions, origin: 0, memo, state_words: 0 }
+    }
+
+    /// What is flattened next shares no auxiliary with what came before.
+    pub(crate) fn start_afresh(&mut self) {
+        self.variables.forget_auxiliaries();
+        (self.memo, self.state_words) = Default::default();
+    }
+
+    pub(super) fn mention(&mut self, var: IntVar) -> Flattened<IntVar> {
+        self.mentions.push(var.index() as u32);
+        self.variables.checked(var)
+    }
+
+    /// Runs `flatten` inside a part, and tells it whether that may be met again.
+    pub(super) fn inside<P, T>(
+        &mut self,
+        part: &Arc<P>,
+        flatten: impl FnOnce(&mut Self, bool) -> T,
+    ) -> T {
+        let was_shared = self.memo.is_in_shared_part;
+        self.memo.is_in_shared_part |= Arc::strong_count(part) > 1;
+        let result = flatten(self, self.memo.is_in_shared_part);
+        self.memo.is_in_shared_part = was_shared;
+        result
+    }
+
+    pub(super) fn emit(
+        &mut self,
+        statement: Statement,
+        reification: Reification,
+        defines: Option<IntVar>,
+    ) {
+        self.state_words = self.state_words.saturating_add(state_words(&statement));
+        self.flats.push(Flat { statement, reification, origin: self.origin, defines });
+    }
+
+    pub(super) fn check_size(&self) -> Flattened<()> {
+        if self.state_words > MOST_STATE { Err(Fault::TooLarge) } else { Ok(()) }
+    }
+
+    /// Ties a statement to its truth, and returns that.
+    pub(super) fn reify(&mut self, statement: Statement, truth: Truth) -> IntVar {
+        let literal = truth.unwrap_or_else(|| self.variables.add_auxiliary((0..=1).into()));
+        let reification = if truth == stated(true) {
+            Reification::Required
+        } else {
+            Reification::Reified(literal)
+        };
+        self.emit(statement, reification, truth.is_none().then_some(literal));
+        literal
+    }
+}
+
+/// The domain of an auxiliary for a range. One with no values is never defined, and gets a placeholder.
+pub(super) fn domain_for(range: Interval) -> Flattened<Domain> {
+    let Interval { low, high } = if range.low <= range.high { range } else { Interval::new(0, 0) };
+    Some(Domain::from_ranges([(low, high)], false))
+        .filter(|it| !it.overflowed())
+        .ok_or(Fault::Overflow)
+}
+
+/// What a search must keep for a statement, where that can far exceed its own size.
+fn state_words(statement: &Statement) -> usize {
+    match statement {
+        Statement::Global(Global::Regular(automaton), lists) => {
+            let bits = automaton.accepting.len() + automaton.steps.len();
+            lists[0].len().saturating_mul(bits.div_ceil(WORD_BITS))
+        }
+        Statement::Global(Global::Table { rows, .. }, _) => rows.len() / WORD_BITS,
+        Statement::Function { function: Function::Cell { .. }, operands, .. } => {
+            operands.len() / WORD_BITS
+        }
+        _ => 0,
+    }
+}
+
+impl fmt::Debug for Flattener {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.flats).finish()
+    }
+}

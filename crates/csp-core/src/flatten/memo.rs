@@ -1,0 +1,33 @@
+//! What the parts that constraints share have been flattened to, so that each is flattened once.
+//!
+//! Parts are known by their addresses. One that has a single handle, inside others that have too,
+//! cannot be met again, so it is not noted. The result is as if every part were.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::model::syntax::Leaf;
+use crate::store::IntVar;
+
+pub(super) type Stem = crate::model::terms::Stem<Leaf>;
+
+/// A variable, and its guards.
+pub(super) type Guarded = (IntVar, Vec<IntVar>);
+
+/// What equals a stem. `None` if that would not fit 64 bits.
+pub(super) type Total = Option<Guarded>;
+
+#[derive(Default)]
+pub(super) struct Memo {
+    pub(super) is_in_shared_part: bool,
+    /// Each with the truth that it was given, if any.
+    pub(super) truths: HashMap<(usize, Option<IntVar>), IntVar>,
+    // These two are kept with guards, and without.
+    pub(super) calls: HashMap<(usize, bool), Guarded>,
+    pub(super) totals: HashMap<(usize, bool), Total>,
+    pub(super) repeated_terms: usize,
+    // The handles keep later parts from taking the addresses.
+    pub(super) stems: HashMap<usize, Arc<Stem>>,
+    pub(super) parts: Vec<Arc<dyn Any + Send + Sync>>,
+}

@@ -1,0 +1,96 @@
+//! Flattens what a user states: a constraint, an objective, a model or some assumptions.
+
+use super::flattener::{Flattener, stated};
+use crate::domain::Domain;
+use crate::flat::fault::Fault;
+use crate::flat::{Flat, Reification, Statement};
+use crate::model::constraints::Constraints;
+use crate::model::{Constraint, Expr, Model, ModelError};
+use crate::propagation::verifier::Verifier;
+use crate::store::IntVar;
+
+/// What errors and failures call the constraint that computes the objective.
+pub(crate) const OBJECTIVE: &str = "the objective";
+
+/// A variable or a view, and the values that it must keep to.
+pub(crate) type Restriction = (IntVar, Domain);
+
+impl Flattener {
+    pub(crate) fn require(
+        &mut self,
+        constraint: &Constraint,
+        position: usize,
+    ) -> Result<(), Fault> {
+        self.origin = position as u32;
+        self.mentions.clear();
+        self.constraint(constraint, stated(true))?;
+        self.check_size()
+    }
+
+    /// What equals the objective, which is required to be defined.
+    pub(crate) fn objective(&mut self, objective: &Expr, position: usize) -> Result<IntVar, Fault> {
+        self.origin = position as u32;
+        self.mentions.clear();
+        let value = self.expression(objective, &mut None)?;
+        self.check_size().map(|()| value)
+    }
+
+    /// Sets up the users' propagators among the flat constraints from this one on.
+    pub(crate) fn prepare(&self, first: usize, verifier: &mut Verifier) -> Result<(), Fault> {
+        for flat in &self.flats[first..] {
+            if let Statement::Propagator(propagator) = &flat.statement {
+                verifier.prepare(propagator, || self.variables.domains())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Model {
+    /// Flattens constraints on the model's variables, up to their first mistake. After each, `take`
+    /// may empty the list of flat ones.
+    pub(crate) fn flatten(
+        &self,
+        constraints: &Constraints,
+        mut take: impl FnMut(&mut Vec<Flat>),
+    ) -> Result<Flattener, ModelError> {
+        let (mut flattener, mut verifier) =
+            (Flattener::new(self.flat_variables()?), Verifier::default());
+        for (position, constraint) in constraints.iter().enumerate() {
+            let first = flattener.flats.len();
+            (flattener.require(&constraint, position))
+                .and_then(|()| flattener.prepare(first, &mut verifier))
+                .map_err(|fault| self.blame(fault, &constraint, position))?;
+            take(&mut flattener.flats);
+        }
+        Ok(flattener)
+    }
+
+    /// What the constraints require of single variables, and the position of the first that says more.
+    pub(crate) fn restrictions(
+        &self,
+        constraints: &Constraints,
+    ) -> Result<(Vec<Restriction>, Option<usize>), ModelError> {
+        let (mut restrictions, mut first_other) = (Vec::new(), None);
+        self.flatten(constraints, |flats| {
+            for flat in flats.drain(..) {
+                match (flat.statement, flat.reification) {
+                    (Statement::Member(var, values), Reification::Required) => {
+                        restrictions.push((var, values))
+                    }
+                    _ => first_other = first_other.or(Some(flat.origin as usize)),
+                }
+            }
+        })?;
+        Ok((restrictions, first_other))
+    }
+
+    /// Finds an objective's mistakes. Returns it if it is just a variable, a view or a constant.
+    pub(crate) fn view_of(&self, objective: &Expr) -> Result<Option<IntVar>, ModelError> {
+        let mut flattener = Flattener::new(self.flat_variables()?);
+        let value = (flattener.objective(objective, 0))
+            .and_then(|value| flattener.prepare(0, &mut Verifier::default()).map(|()| value))
+            .map_err(|fault| fault.in_constraint(OBJECTIVE.into(), None))?;
+        Ok(flattener.flats.is_empty().then_some(value))
+    }
+}

@@ -1,0 +1,87 @@
+//! Asks users' propagators whether they accept some values, with no engine around them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::context::{Failed, Reach};
+use super::limits::Clock;
+use super::propagator::{BoxedPropagator, SharedPropagator};
+use super::setup::Declared;
+use super::{Context, Setup};
+use crate::store::{Domains, IntVar, Misuse};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Verifier {
+    /// Made for the first propagator, since most models have none.
+    domains: Option<Domains>,
+    prepared: Vec<Prepared>,
+    /// Positions in that list, by the address of the original.
+    numbers: HashMap<usize, usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Prepared {
+    /// Kept so that no other takes its address.
+    _original: SharedPropagator,
+    propagator: BoxedPropagator,
+    declared: Declared,
+    scope: Vec<IntVar>,
+}
+
+impl Verifier {
+    /// Sets a propagator up unless that has been done, and returns its number.
+    pub(crate) fn prepare(
+        &mut self,
+        original: &SharedPropagator,
+        declared_domains: impl FnOnce() -> Domains,
+    ) -> Result<usize, Misuse> {
+        if let Some(number) = self.number_of(original) {
+            return Ok(number);
+        }
+        let domains = self.domains.get_or_insert_with(declared_domains);
+        let mut propagator = dyn_clone::clone_box(&**original);
+        let mut declared = Declared::default();
+        propagator.setup(&mut Setup { domains, declared: &mut declared });
+        declared.misuse.map_or(Ok(()), Err)?;
+        let scope = declared.scope(&domains.layouts);
+        self.numbers.insert(Arc::as_ptr(original).addr(), self.prepared.len());
+        self.prepared.push(Prepared { _original: original.clone(), propagator, declared, scope });
+        Ok(self.prepared.len() - 1)
+    }
+
+    pub(crate) fn number_of(&self, original: &SharedPropagator) -> Option<usize> {
+        self.numbers.get(&Arc::as_ptr(original).addr()).copied()
+    }
+
+    pub(crate) fn scope(&self, number: usize) -> &[IntVar] {
+        &self.prepared[number].scope
+    }
+
+    /// `value_of` takes a position in the scope, and the variable there.
+    pub(crate) fn accepts(
+        &mut self,
+        number: usize,
+        value_of: impl Fn(usize, IntVar) -> i64,
+    ) -> bool {
+        let Prepared { propagator, declared, scope, .. } = &mut self.prepared[number];
+        let domains = self.domains.as_mut().expect("preparing has made them");
+        domains.open_level();
+        let mut variables = scope.iter().copied().enumerate();
+        let is_possible = variables.all(|(at, var)| domains.fix(var, value_of(at, var)).is_ok())
+            && declared.differs.iter().all(|&(x, y)| domains.min(x) != domains.min(y));
+        let accepts =
+            is_possible && (declared.is_just_differs() || passes(propagator, declared, domains));
+        domains.undo_level();
+        accepts
+    }
+}
+
+/// Makes the calls that an engine would, on a scope that is fixed.
+fn passes(propagator: &mut BoxedPropagator, declared: &Declared, domains: &mut Domains) -> bool {
+    let (mut failure, mut unlimited) = (Failed::default(), Clock::unlimited());
+    let mut context = Context::new(domains, Reach::All, &mut failure, &mut unlimited);
+    let mut tags = declared.listens.iter().map(|&(_, tag)| tag);
+    let result = (tags.try_for_each(|tag| propagator.on_decided(tag, &mut context)))
+        .and_then(|()| propagator.propagate(&mut context));
+    context.outcome(result).is_some()
+}

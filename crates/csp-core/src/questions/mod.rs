@@ -1,0 +1,20 @@
+//! What users ask of a model. Each question chooses its searches, and reads their answers.
+
+mod check;
+pub mod compare;
+mod count;
+mod deduce;
+mod explain;
+mod optimize;
+mod possible;
+mod settings;
+pub mod shards;
+mod solutions;
+mod solver;
+
+pub use count::Count;
+pub use deduce::Deduction;
+pub use explain::{ConflictSet, Explanation};
+pub use optimize::{Improvements, Optimum};
+pub use solutions::{Outcome, Solutions, SolveError, Uniqueness};
+pub use solver::Solver;

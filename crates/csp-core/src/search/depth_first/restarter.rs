@@ -1,0 +1,54 @@
+//! When a run of the search is over, and what it has ruled out.
+
+use super::nogoods::{Atom, Nogoods};
+use crate::search::restarts::{Cutoffs, Restarts};
+
+const NEVER: u64 = u64::MAX;
+
+#[derive(Clone, Debug)]
+pub(super) struct Restarter {
+    pub(super) cutoffs: Cutoffs,
+    /// The search's count of failures at which this run is over.
+    pub(super) ends_at: u64,
+    pub(super) has_improved: bool,
+    /// The decisions refuted on the current branch, each with the number of choices above it.
+    pub(super) refuted: Vec<(usize, Atom)>,
+    pub(super) nogoods: Nogoods,
+    /// The first decision of this run, until it is made.
+    pub(super) probe: Option<Atom>,
+}
+
+impl Restarter {
+    pub(super) fn new(restarts: Restarts) -> Self {
+        let cutoffs = restarts.cutoffs();
+        let (ends_at, nogoods) = (cutoffs.current(), Nogoods::default());
+        Self { cutoffs, ends_at, has_improved: false, refuted: Vec::new(), nogoods, probe: None }
+    }
+
+    #[inline]
+    pub(super) fn is_over(&self, failures: u64) -> bool {
+        failures >= self.ends_at
+    }
+
+    #[inline]
+    pub(super) fn note_refuted(&mut self, depth: usize, atom: Atom) {
+        if self.ends_at != NEVER {
+            // Whatever was refuted below it is implied now.
+            while self.refuted.pop_if(|(deeper, _)| *deeper > depth).is_some() {}
+            self.refuted.push((depth, atom));
+        }
+    }
+
+    pub(super) fn note_solution(&mut self, is_optimizing: bool) {
+        self.has_improved = true;
+        self.ends_at = if is_optimizing && self.ends_at != NEVER { 0 } else { NEVER };
+    }
+
+    /// For a search whose count of failures starts again from 0.
+    #[cfg(feature = "parallel")]
+    pub(super) fn forget_failures(&mut self, failures: u64) {
+        if self.ends_at != NEVER {
+            self.ends_at = self.ends_at.saturating_sub(failures);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Backtracking and forward checking against a naive reference, decision for decision.
+
+use std::sync::{Arc, Mutex};
+
+use csp_core::heuristics::{Decision, FirstFail, InputOrder};
+use csp_core::*;
+use fastrand::Rng;
+
+use crate::random_expressions::{Both, random_constraint};
+
+type Holds = Box<dyn Fn(&[i64]) -> bool>;
+
+/// The algorithms as a textbook has them.
+struct Naive {
+    constraints: Vec<(Vec<usize>, Holds)>,
+    looks_ahead: bool,
+    fails_first: bool,
+    values: Vec<i64>,
+    decisions: Vec<(usize, i64)>,
+}
+
+impl Naive {
+    fn search(&mut self, undecided: &[usize], domains: &[Vec<i64>]) {
+        let size = |&&var: &&usize| if self.fails_first { domains[var].len() } else { 0 };
+        let Some(&var) = undecided.iter().min_by_key(size) else { return };
+        let rest = Vec::from_iter(undecided.iter().copied().filter(|&it| it != var));
+        for &value in &domains[var] {
+            self.decisions.push((var, value));
+            self.values[var] = value;
+            if let Some(left) = self.check(var, &rest, domains.to_vec()) {
+                self.search(&rest, &left);
+            }
+        }
+    }
+
+    fn check(
+        &mut self,
+        var: usize,
+        undecided: &[usize],
+        mut domains: Vec<Vec<i64>>,
+    ) -> Option<Vec<Vec<i64>>> {
+        for (scope, holds) in self.constraints.iter().filter(|it| it.0.contains(&var)) {
+            match Vec::from_iter(scope.iter().filter(|it| undecided.contains(it)))[..] {
+                [] if !holds(&self.values) => return None,
+                [&last] if self.looks_ahead => domains[last].retain(|&value| {
+                    self.values[last] = value;
+                    holds(&self.values)
+                }),
+                _ => {}
+            }
+        }
+        domains.iter().all(|it| !it.is_empty()).then_some(domains)
+    }
+}
+
+#[derive(Default)]
+struct Decisions(Vec<(IntVar, Decision)>);
+
+impl Observer for Decisions {
+    fn on_decision(&mut self, var: IntVar, decision: Decision) {
+        self.0.push((var, decision));
+    }
+}
+
+fn decisions(solver: Solver) -> Vec<(IntVar, Decision)> {
+    let observer = Arc::new(Mutex::new(Decisions::default()));
+    assert!(solver.observed_by(observer.clone()).count().exact().is_some());
+    std::mem::take(&mut observer.lock().unwrap().0)
+}
+
+/// A constraint as the only one of a model prints.
+fn text(variables: &Model, constraint: &Constraint) -> String {
+    let mut model = variables.clone();
+    model.require(constraint);
+    model.to_string().lines().last().unwrap().into()
+}
+
+#[test]
+fn random_expressions_grow_the_naive_tree() {
+    let mut compared = 0;
+    for seed in 0..1500 {
+        let (rng, mut variables) = (&mut Rng::with_seed(seed), Model::new());
+        let domains =
+            [(); 4].map(|()| Vec::from_iter((-2..=3).filter(|&it| it == 1 || rng.bool())));
+        let vars = [0, 1, 2, 3].map(|at| variables.int(format!("v{at}"), &domains[at][..]));
+        let (mut model, mut constraints) = (variables.clone(), Vec::new());
+        for _ in 0..3 {
+            let Both { compute, state } = random_constraint(rng.u32(..3), rng);
+            let picks = [(); 3].map(|()| rng.usize(..4));
+            let stated = state(&picks.map(|it| vars[it]));
+            let text = text(&variables, &stated);
+            let scope = Vec::from_iter((0..4).filter(|at| text.contains(&format!("v{at}"))));
+            if !text.ends_with("...") && !scope.is_empty() {
+                // Otherwise these two would each be several constraints.
+                let is_list = text.contains(" and ") || text.starts_with("all_different");
+                model.require(if is_list { stated | Constraint::constant(false) } else { stated });
+                let holds: Holds = Box::new(move |values| compute(&picks.map(|it| values[it])));
+                constraints.push((scope, holds));
+            }
+        }
+        let mut naive = Naive {
+            constraints,
+            looks_ahead: false,
+            fails_first: false,
+            values: vec![0; 4],
+            decisions: Vec::new(),
+        };
+        for (looks_ahead, fails_first) in [(false, false), (true, false), (true, true)] {
+            (naive.looks_ahead, naive.fails_first) = (looks_ahead, fails_first);
+            naive.search(&[0, 1, 2, 3], &domains);
+            let expected =
+                naive.decisions.drain(..).map(|(at, it)| (vars[at], Decision::Equal(it)));
+            let strength =
+                if looks_ahead { Propagation::ForwardChecking } else { Propagation::Backtracking };
+            let solver = model.solver().unwrap().propagation(strength);
+            let solver = if fails_first {
+                solver.variable_order(FirstFail)
+            } else {
+                solver.variable_order(InputOrder)
+            };
+            let found = decisions(solver);
+            compared += found.len();
+            assert_eq!(found, Vec::from_iter(expected), "seed {seed}, {strength}, in\n{model}");
+        }
+    }
+    assert!(compared > 100_000, "{compared}");
+}
+
+#[test]
+fn eight_queens_grow_one_tree_however_they_are_written() {
+    type Rule = fn(IntVar, IntVar, i64) -> Constraint;
+    let rules: [Rule; 5] = [
+        |x, y, gap| x.not_equals(y) & (x - y).abs().not_equals(gap),
+        |x, y, gap| !(x.equals(y) | ((x - y) * (x - y)).equals(gap * gap)),
+        |x, y, gap| ((x - y) % gap).equals(0).implies((x - y).abs().greater_than(gap)),
+        |x, y, gap| all_different([x - y, 0.into(), gap.into(), (-gap).into()]),
+        |x, y, gap| predicate([x, y], move |[x, y]| x != y && (x - y).abs() != gap),
+    ];
+    for rule in rules {
+        let mut model = Model::new();
+        let q = model.ints("q", 8, 0..8);
+        let pairs = (0..8).flat_map(|i| (i + 1..8).map(move |j| (i, j)));
+        model.require(all(pairs.map(|(i, j)| rule(q[i], q[j], (j - i) as i64))));
+        let size = |solver: Solver| solver.count().statistics().decisions;
+        let solver = model.solver().unwrap().variable_order(InputOrder);
+        assert_eq!(size(solver.clone().propagation(Propagation::Backtracking)), 15_720);
+        let solver = solver.propagation(Propagation::ForwardChecking);
+        assert_eq!([size(solver.clone()), size(solver.variable_order(FirstFail))], [1_724, 1_360]);
+    }
+}
+
+#[test]
+fn an_all_different_of_computed_terms_is_a_constraint_for_each_pair() {
+    let mut model = Model::new();
+    let x = model.ints("x", 5, -2..=2);
+    let terms = [x[0].abs(), x[1] + x[2], 2 * x[3], x[4] * x[0]];
+    let (mut whole, mut pairs) = (model.clone(), model);
+    whole.require(all_different(&terms));
+    pairs.require(all((0..4)
+        .flat_map(|i| terms[..i].iter().map(|it| it.not_equals(&terms[i])).collect::<Vec<_>>())));
+    for strength in [Propagation::Backtracking, Propagation::ForwardChecking] {
+        let [whole, pairs] =
+            [&whole, &pairs].map(|it| decisions(it.solver().unwrap().propagation(strength)));
+        assert_eq!(whole, pairs);
+    }
+}
+
+#[test]
+fn a_wide_term_is_solved_for() {
+    let mut model = Model::new();
+    let (x, wide) = (model.int("x", 1..=3), model.ints("wide", 2, 0..1_i64 << 50));
+    model.require((x * x).equals(wide[0] - 1_000_000_000));
+    model.require((3 * wide[1]).at_most(x.abs() + 2));
+    let solver = model.solver().unwrap().propagation(Propagation::ForwardChecking);
+    assert_eq!(solver.decision_limit(20).count().exact(), Some(6));
+}
