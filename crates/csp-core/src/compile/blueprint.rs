@@ -32,7 +32,8 @@ pub(crate) struct Compiled {
 
 impl Blueprint {
     pub(crate) fn build(self, clock: &mut Clock) -> Result<Compiled, StopReason> {
-        let mut network = NetworkBuilder::new(self.variables.domains(), self.provenance);
+        let mut network =
+            NetworkBuilder::new(self.variables.domains(), self.provenance, self.propagators.len());
         drop(self.variables);
         for (propagator, origin) in self.propagators {
             clock.tick()?;

@@ -9,11 +9,19 @@ use crate::store::{Domains, IntVar, Layouts, Owner};
 /// Sums may reach a quarter of their type's range, which leaves room for their differences.
 const HEADROOM: i128 = 4;
 
+/// All that most constraints ask about, in one place.
+#[derive(Clone, Copy, Debug)]
+struct Variable {
+    owner: Owner,
+    /// The position of its domain.
+    domain: u32,
+    bounds: (i64, i64),
+}
+
 #[derive(Debug)]
 pub(crate) struct Variables {
-    /// The one under all constants, then the user's, then the auxiliary ones. Each has its owner
-    /// and the position of its domain.
-    list: Vec<(Owner, u32)>,
+    /// The one under all constants, then the user's, then the auxiliary ones.
+    list: Vec<Variable>,
     /// None is empty.
     domains: Vec<Domain>,
     first_auxiliary: usize,
@@ -22,11 +30,14 @@ pub(crate) struct Variables {
 impl Variables {
     /// The user's come in groups that share a domain, each with its number.
     pub(crate) fn new(groups: impl Iterator<Item = (Owner, Domain, usize)>) -> Self {
-        let (mut list, mut domains) = (Vec::new(), Vec::new());
+        let (mut list, mut domains) = (Vec::with_capacity(16), Vec::with_capacity(16));
         for (owner, domain, count) in
             [(Owner::EVERY_MODEL, [0].into(), 1)].into_iter().chain(groups)
         {
-            list.resize(list.len() + count, (owner, domains.len() as u32));
+            list.resize(
+                list.len() + count,
+                Variable { owner, domain: domains.len() as u32, bounds: domain.bounds() },
+            );
             domains.push(domain);
         }
         Self { first_auxiliary: list.len(), list, domains }
@@ -41,7 +52,11 @@ impl Variables {
     }
 
     pub(crate) fn add_auxiliary(&mut self, domain: Domain) -> IntVar {
-        self.list.push((Owner::AUXILIARY, self.domains.len() as u32));
+        self.list.push(Variable {
+            owner: Owner::AUXILIARY,
+            domain: self.domains.len() as u32,
+            bounds: domain.bounds(),
+        });
         self.domains.push(domain);
         IntVar::new(self.list.len() - 1, Owner::AUXILIARY)
     }
@@ -54,32 +69,29 @@ impl Variables {
     /// The view itself, if it is this model's and its values fit. The other methods need that.
     #[inline]
     pub(crate) fn checked(&self, var: IntVar) -> Result<IntVar, Fault> {
-        self.list
-            .get(var.index())
-            .filter(|(owner, _)| var.belongs_to(*owner))
-            .ok_or(var.misuse())?;
+        self.list.get(var.index()).filter(|it| var.belongs_to(it.owner)).ok_or(var.misuse())?;
         if var == var.underlying() {
             return Ok(var);
         }
-        let (min, max) = self.declared(var.index()).bounds();
+        let (min, max) = self.list[var.index()].bounds;
         var.try_show(min).and(var.try_show(max)).map(|_| var).ok_or(Fault::Overflow)
     }
 
     #[inline]
     pub(crate) fn declared(&self, index: usize) -> &Domain {
-        &self.domains[self.list[index].1 as usize]
+        &self.domains[self.list[index].domain as usize]
     }
 
     #[inline]
     pub(crate) fn bounds(&self, var: IntVar) -> Interval {
-        let (min, max) = self.declared(var.index()).bounds();
+        let (min, max) = self.list[var.index()].bounds;
         let (one, other) = (var.show(min), var.show(max));
         Interval::new(one.min(other), one.max(other))
     }
 
     /// Its greatest value less its least.
     pub(crate) fn width(&self, var: IntVar) -> u64 {
-        let (min, max) = self.declared(var.index()).bounds();
+        let (min, max) = self.list[var.index()].bounds;
         max.abs_diff(min)
     }
 
@@ -111,7 +123,7 @@ impl Variables {
     pub(crate) fn magnitude(&self, sum: &Sum) -> Result<i128, Fault> {
         let size =
             sum.terms.iter().try_fold(sum.constant.unsigned_abs(), |size, &(weight, var)| {
-                let (min, max) = self.declared(var.index()).bounds();
+                let (min, max) = self.list[var.index()].bounds;
                 let largest = min.unsigned_abs().max(max.unsigned_abs()).max(1);
                 size.checked_add(weight.unsigned_abs().checked_mul(largest.into())?)
             });
@@ -132,7 +144,7 @@ impl Variables {
     }
 
     fn each(&self) -> impl Iterator<Item = (Owner, &Domain)> + Clone {
-        self.list.iter().map(|&(owner, position)| (owner, &self.domains[position as usize]))
+        self.list.iter().map(|it| (it.owner, &self.domains[it.domain as usize]))
     }
 
     pub(crate) fn layouts(&self) -> Layouts {

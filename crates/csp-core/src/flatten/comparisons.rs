@@ -6,12 +6,17 @@ use super::flattener::{Flattened, Flattener, Guards, domain_for};
 use crate::domain::interval::{Interval, floor_quotient};
 use crate::flat::{Reification, Relation, Statement, Sum};
 use crate::model::Expr;
-use crate::model::syntax::Comparison;
+use crate::model::syntax::{Comparison, Leaf};
 use crate::store::IntVar;
 
 impl Flattener {
     /// A variable, a view or a constant that equals the expression.
     pub(super) fn expression(&mut self, expr: &Expr, guards: &mut Guards) -> Flattened<IntVar> {
+        if expr.terms.is_empty() {
+            return Ok(expr.constant.into());
+        } else if let (Some((1, &Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant) {
+            return self.mention(var);
+        }
         let mut sum = Sum::default();
         self.add_expressions(&mut sum, &[(1, expr)], guards)?;
         self.variable_for(sum, Interval::EVERYTHING)

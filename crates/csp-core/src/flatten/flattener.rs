@@ -45,7 +45,7 @@ pub(crate) struct Flattener {
 
 impl Flattener {
     pub(crate) fn new(variables: Variables) -> Self {
-        let (flats, mentions, memo) = Default::default();
+        let (flats, mentions, memo) = (Vec::new(), Vec::with_capacity(16), Memo::default());
         Self { variables, flats, mentions, origin: 0, memo, state_words: 0 }
     }
 

@@ -64,6 +64,9 @@ impl Expr {
     }
 
     pub(super) fn scaled(self, factor: i64) -> Self {
+        if factor == 1 {
+            return self;
+        }
         match (self.terms.scaled(factor), self.constant.checked_mul(factor)) {
             (Some(terms), Some(constant)) => Self { terms, constant, ..self },
             _ => Self::faulty(Fault::Overflow),

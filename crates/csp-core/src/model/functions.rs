@@ -80,7 +80,10 @@ pub fn min(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn element(items: impl IntoIterator<Item = impl Into<Expr>>, index: impl Into<Expr>) -> Expr {
-    Expr::apply(Function::Element, [index.into()].into_iter().chain(listed(items)))
+    Expr::apply(
+        Function::Element,
+        [index.into()].into_iter().chain(items.into_iter().map(Into::into)),
+    )
 }
 
 /// How many of the terms have this value. For a constant, it is domain consistent but for holes in

@@ -72,8 +72,13 @@ impl<L> Terms<L> {
         Iter { current: (1, self.0.iter()), above: Vec::new() }
     }
 
+    #[inline]
     pub(crate) fn append(&mut self, mut other: Self) {
-        self.0.append(&mut other.0);
+        match other.0.len() {
+            0 => {}
+            1 => self.0.push(other.0.swap_remove(0)),
+            _ => self.0.append(&mut other.0),
+        }
         if self.0.len() > MOST_PARTS {
             self.0.shrink_to_fit();
             self.0 = smallvec![(1, Part::Stem(Arc::new(Stem::new(mem::take(self)))))];

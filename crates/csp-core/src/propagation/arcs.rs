@@ -1,11 +1,9 @@
 //! Disequalities, run straight from the fixing of a variable: no queue and no dynamic dispatch.
 
 use super::context::Reach;
-use super::fans::Fans;
 use super::lists::Lists;
 use super::mask_arc::MaskArc;
-use super::square::Square;
-use crate::domain::bitmap;
+use crate::domain::bitmap::{self, WORD_BITS};
 use crate::store::{Domains, IntVar, Layouts, Rings, Wipeout};
 
 /// One direction of any other disequality.
@@ -46,13 +44,9 @@ impl ArcsBuilder {
         }
     }
 
-    /// With the same arcs as a [`Square`], if they all fit one.
-    pub(super) fn finish(self, layouts: &Layouts) -> (Arcs, Option<Vec<Rings>>) {
-        let variables = layouts.len();
+    pub(super) fn finish(self, variables: usize) -> Arcs {
         let distances = Lists::grouped(variables, &self.distances);
-        let (mut by_mask, mut fans) = (Lists::new(), Fans::new());
-        let mut square = Square::new(variables);
-        let mut merged: Vec<MaskArc> = Vec::new();
+        let (mut by_mask, mut merged) = (Lists::new(), Vec::<MaskArc>::new());
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
             merged.clear();
@@ -64,13 +58,9 @@ impl ArcsBuilder {
                 }
                 merged[*slot].forbid(distance);
             }
-            square.push(source, &merged, layouts);
-            fans.take_from(source, &mut merged, layouts);
             by_mask.push(&merged);
         }
-        let by_value = Lists::grouped(variables, &self.by_value);
-        let square = square.finish().filter(|_| !by_value.has_items());
-        (Arcs { fans, by_mask, by_value, unmerged: distances }, square)
+        Arcs { by_mask, by_value: Lists::grouped(variables, &self.by_value), unmerged: distances }
     }
 }
 
@@ -84,8 +74,6 @@ fn bit_distance(source: IntVar, target: IntVar, layouts: &Layouts) -> Option<i12
 
 #[derive(Debug)]
 pub(super) struct Arcs {
-    fans: Fans,
-    /// The merged arcs that are in no fan.
     by_mask: Lists<MaskArc>,
     by_value: Lists<ValueArc>,
     /// Kept so that a merged arc can name its constraints.
@@ -93,6 +81,23 @@ pub(super) struct Arcs {
 }
 
 impl Arcs {
+    /// All the arcs of up to 64 narrow variables, with which a whole chain of forced values runs in
+    /// one loop. Counting N-Queens takes a fifth to a third longer without it.
+    pub(super) fn as_square(&self, layouts: &Layouts) -> Option<Vec<Rings>> {
+        let row = |source: usize| {
+            let mut row = Rings { targets: 0, rings: [0; WORD_BITS] };
+            for arc in self.by_mask.get(source) {
+                let target = Some(arc.target as usize).filter(|&target| target != source)?;
+                row.targets |= bitmap::bit(target);
+                row.rings[target] = arc.as_ring(source, layouts)?;
+            }
+            Some(row)
+        };
+        let fits =
+            layouts.len() <= WORD_BITS && self.by_mask.has_items() && !self.by_value.has_items();
+        fits.then(|| (0..layouts.len()).map(row).collect())?
+    }
+
     /// The constraints that the arcs from a variable come from, with repeats.
     pub(super) fn origins(&self, source: usize) -> impl Iterator<Item = u32> {
         (self.unmerged.get(source).iter().map(|arc| arc.origin))
@@ -101,12 +106,7 @@ impl Arcs {
 
     /// Each one-word target of a fixed variable, with the bits that are forbidden to it.
     fn removals(&self, source: usize, bit: u32) -> impl Iterator<Item = (usize, u64)> {
-        let loose = self
-            .by_mask
-            .get(source)
-            .iter()
-            .map(move |arc| (arc.target as usize, arc.forbidden(bit)));
-        self.fans.removals(source, bit).chain(loose)
+        self.by_mask.get(source).iter().map(move |arc| (arc.target as usize, arc.forbidden(bit)))
     }
 
     /// The target that [`run`](Self::run) has just failed on.
@@ -139,7 +139,6 @@ impl Arcs {
     #[inline(always)]
     pub(super) fn run(&self, source: usize, domains: &mut Domains) -> Result<(), Wipeout> {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-        self.fans.run(source, bit, domains)?;
         if self.by_mask.has_items() {
             let arcs = self.by_mask.get(source);
             domains.clear_bits(arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;

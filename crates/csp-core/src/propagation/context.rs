@@ -279,7 +279,7 @@ impl<'a> Context<'a> {
 }
 
 // For the built-in propagators, which know their variables by index, and their cells as words.
-// `on_decided` may prune this way only in a tuned engine.
+// `on_decided` may prune this way only at full strength.
 impl Context<'_> {
     /// `raw` must be above the least value.
     #[inline]

@@ -1,5 +1,7 @@
 //! Running totals that the engine adds to when a two-valued variable is fixed. Their propagator is
 //! woken only once a total has passed its mark, and then once for many additions.
+//!
+//! `magic_sequence` takes three times as long without them, and `market_split` nearly twice.
 
 use super::Trailed;
 use super::queue::{Queue, QueueEntry};

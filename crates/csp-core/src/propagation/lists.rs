@@ -13,7 +13,10 @@ pub(crate) struct Lists<T> {
 
 impl<T: Copy> Lists<T> {
     pub(crate) fn new() -> Self {
-        Self { starts: vec![0], items: Vec::new() }
+        // Room for a small model, which would otherwise spend much of its time on growing these.
+        let mut starts = Vec::with_capacity(32);
+        starts.push(0);
+        Self { starts, items: Vec::with_capacity(32) }
     }
 
     /// Sorts items into `lists` lists by their keys, keeping their order.

@@ -86,18 +86,18 @@ pub(crate) struct NetworkBuilder {
 }
 
 impl NetworkBuilder {
-    pub(crate) fn new(domains: Domains, provenance: Provenance) -> Self {
+    pub(crate) fn new(domains: Domains, provenance: Provenance, propagators: usize) -> Self {
         Self {
             domains,
-            propagators: Vec::new(),
+            propagators: Vec::with_capacity(propagators),
             declared: Declared::default(),
             arcs: ArcsBuilder::default(),
-            profiles: Vec::new(),
+            profiles: Vec::with_capacity(propagators),
             provenance,
             advisors: Vec::new(),
             counters: Vec::new(),
             unwatching: Vec::new(),
-            watchers: Vec::new(),
+            watchers: Vec::with_capacity(32),
             watched: Vec::new(),
         }
     }
@@ -155,12 +155,16 @@ impl NetworkBuilder {
         if !self.watchers.is_empty() {
             self.domains.changes.record_events();
         }
-        let (arcs, square) = self.arcs.finish(&self.domains.layouts);
+        let arcs = self.arcs.finish(variables);
         let has_only_arcs =
             self.advisors.is_empty() && self.counters.is_empty() && self.unwatching.is_empty();
+        let square = has_only_arcs.then(|| arcs.as_square(&self.domains.layouts)).flatten();
+        if square.is_some() {
+            self.domains.pad_for_chains();
+        }
         let network = Network {
             arcs,
-            square: square.filter(|_| has_only_arcs),
+            square,
             profiles: self.profiles,
             provenance: self.provenance,
             involving: OnceLock::new(),

@@ -1,4 +1,7 @@
 //! `weight * x + y == z`, on different variables that each span under 64 values. Domain consistent.
+//!
+//! 1. For each value of `x`, the word of `y` is shifted onto that of `z`. A value stays if it is in
+//!    some overlap.
 
 use super::bit_view::BitView;
 use crate::domain::bitmap;

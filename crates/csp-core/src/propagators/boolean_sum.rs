@@ -1,5 +1,10 @@
 //! A weighted sum of literals is at most, or equal to, a variable or a constant. Bounds consistent
-//! over the reals, at constant time for each literal that is fixed. For tuned engines only.
+//! over the reals, at constant time for each literal that is fixed. For full propagation only.
+//!
+//! 1. The total is at least the weight of the true literals. In an equation it is also at most that
+//!    of those that are not false.
+//! 2. A literal that would take the sum past the total is false.
+//! 3. In an equation, one without which the sum would fall short is true.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

@@ -1,5 +1,11 @@
 //! How often each of some values occurs among some variables.
 //!
+//! 1. A count is at least the variables that are fixed to its value, and at most those that have
+//!    it.
+//! 2. A value that has reached its most leaves the other variables.
+//! 3. A value that needs every variable that has it is given to them.
+//! 4. If the least counts need every variable that can be counted, those take only counted values.
+//!
 //! Each value's count is domain consistent by itself, and the counts must also fit the number of
 //! variables together.
 
@@ -37,7 +43,7 @@ pub(crate) struct Cardinality {
     quotas: Vec<Quota>,
     windows: Arc<[Window]>,
     /// Scratch: for each quota, how many variables are fixed to its value, and how many have it.
-    counters: Vec<(i64, i64)>,
+    counts: Vec<(i64, i64)>,
     /// Scratch: the open variables that have a counted value.
     open: Vec<IntVar>,
 }
@@ -50,15 +56,15 @@ impl Cardinality {
     }
 
     /// Returns how many variables can take a counted value, and how many must.
-    fn counter(&mut self, context: &mut Context<'_>) -> Result<(i64, i64), Conflict> {
-        self.counters.fill((0, 0));
+    fn recount(&mut self, context: &mut Context<'_>) -> Result<(i64, i64), Conflict> {
+        self.counts.fill((0, 0));
         self.open.clear();
         let (mut able, mut bound) = (0, 0);
         for &var in &self.vars {
             let (is_fixed, mut counted) = (context.is_fixed(var), 0);
             for window in self.windows.iter() {
                 for position in window.positions(context.bits(var, window.first) & window.mask) {
-                    let (sure, possible) = &mut self.counters[position];
+                    let (sure, possible) = &mut self.counts[position];
                     (*sure, *possible, counted) =
                         (*sure + i64::from(is_fixed), *possible + 1, counted + 1);
                 }
@@ -85,9 +91,9 @@ impl Propagator for Cardinality {
 
     /// Each rule holds of the counters, however stale the rules before it have made them.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let (able, bound) = self.counter(context)?;
+        let (able, bound) = self.recount(context)?;
         let (mut needed, mut room) = (0, 0);
-        for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.counters) {
+        for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.counts) {
             context.set_max(quota.least, possible)?;
             context.set_min(quota.most, sure)?;
             let (least, most) =

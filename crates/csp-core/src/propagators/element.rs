@@ -1,4 +1,8 @@
 //! `result == items[index]`, domain consistent. The index counts from 0.
+//!
+//! 1. The index keeps the positions whose item has a value in common with the result.
+//! 2. The result keeps the values that those items have.
+//! 3. Once the index is fixed, its item keeps the values that the result has.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,8 @@
 //! `x == y` on two different variables, domain consistent.
+//!
+//! 1. If it must hold, each keeps the values that the other has.
+//! 2. If it must fail, a fixed one's value leaves the other.
+//! 3. It is false once they have no value in common, and true once both are fixed to one.
 
 use std::ops::RangeInclusive;
 
@@ -65,11 +69,35 @@ pub(super) fn keep_within(
     other: IntVar,
     scratch: &mut Vec<RangeInclusive<i64>>,
 ) -> Result<(), Conflict> {
-    let first = context.min(var);
-    if context.max(var).abs_diff(first) < 64 {
-        return context.remove_bits(var, first, !context.bits(other, first));
+    if keep_by_words(context, var, other, |domains, first| domains.bits(other, first))? {
+        return Ok(());
     }
     scratch.clear();
     scratch.extend(context.ranges(other));
     context.keep_ranges(var, scratch.drain(..))
+}
+
+/// Keeps the bits that `allowed` gives for each word of a variable, which it reads from `source`.
+/// Returns false, with nothing done, where going by the source's runs is likely to be quicker.
+#[inline]
+pub(super) fn keep_by_words(
+    context: &mut Context<'_>,
+    var: IntVar,
+    source: IntVar,
+    allowed: impl Fn(&Domains, i64) -> u64,
+) -> Result<bool, Conflict> {
+    let width = |var| context.max(var).abs_diff(context.min(var));
+    if width(var) >= 64 {
+        let size = context.size(source);
+        let most_runs = size.min(width(source) - (size - 1));
+        if context.size(var).min(width(var) / 64) > most_runs.saturating_mul(4).min(1024) {
+            return Ok(false);
+        }
+    }
+    let mut word = Some(context.min(var));
+    while let Some(first) = word {
+        context.remove_bits(var, first, !allowed(context, first))?;
+        word = first.checked_add(64).and_then(|next| context.at_or_above(var, next));
+    }
+    Ok(true)
 }

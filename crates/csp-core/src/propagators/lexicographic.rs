@@ -1,4 +1,7 @@
 //! One list comes before another of its length in dictionary order, domain consistent.
+//!
+//! 1. The first pair that is not fixed and equal must be in order.
+//! 2. It must be strictly so if the pairs after it cannot be in order, even at their best.
 
 use std::cmp::Ordering;
 

@@ -1,5 +1,10 @@
 //! A weighted sum of different variables is at most, or equal to, a constant.
 //!
+//! 1. Its truth is settled once the bounds of the sum settle it.
+//! 2. No term may exceed its least value by more than the others' least values leave room for. In
+//!    an equation, the same holds from above.
+//! 3. In a disequality, the last open variable loses the value that would make the sum equal.
+//!
 //! `<=` is bounds consistent and `!=` domain consistent. `==` is bounds consistent over the reals.
 
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
@@ -10,7 +15,7 @@ use crate::flat::Relation;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
-/// What the sums are computed in. Posting proves that twice the largest of them fits.
+/// What the sums are computed in. Flattening proves that twice the largest of them fits.
 pub(crate) trait Number:
     Copy
     + Ord

@@ -1,4 +1,7 @@
 //! `result == items[index]` for constant items, domain consistent. The index counts from 0.
+//!
+//! 1. The index keeps the positions whose item the result has.
+//! 2. The result keeps the items at those positions.
 
 use std::sync::Arc;
 

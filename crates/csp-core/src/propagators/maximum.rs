@@ -1,4 +1,8 @@
 //! `result` is the greatest of some variables, bounds consistent. Mirrored views give the least.
+//!
+//! 1. No variable is above the result.
+//! 2. The result lies between the greatest of the least values and the greatest of the greatest.
+//! 3. If only one variable can reach the result's least value, it does.
 
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;

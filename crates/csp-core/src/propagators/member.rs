@@ -1,4 +1,7 @@
 //! A variable is in a set, domain consistent. Every comparison with a constant becomes this.
+//!
+//! 1. Once the truth is fixed, the variable keeps to the set, or to its outside.
+//! 2. The truth is fixed once the variable has values on just one side.
 
 use crate::domain::Domain;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};

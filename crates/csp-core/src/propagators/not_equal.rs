@@ -1,4 +1,6 @@
 //! `x != y` on two different variables, domain consistent.
+//!
+//! 1. A fixed one's value leaves the other.
 
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 use crate::store::IntVar;

@@ -1,4 +1,6 @@
 //! An even number of some literals are true, domain consistent.
+//!
+//! 1. Once all but one are fixed, the last makes the number even.
 
 use crate::flat::Literals;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};

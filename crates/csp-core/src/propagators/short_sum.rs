@@ -1,5 +1,10 @@
 //! A sum of a few terms is at most, or equal to, a constant. It is [`Linear`](super::linear::Linear)
 //! with its loops unrolled, and with no truth to look at.
+//!
+//! 1. No term may exceed its least value by more than the others' least values leave room for. In
+//!    an equation, the same holds from above.
+//!
+//! `golomb` takes a third longer with the general sum in its place, and `magic_square` a fifth.
 
 use crate::flat::Relation;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};

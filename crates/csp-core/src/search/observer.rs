@@ -13,7 +13,7 @@ use crate::store::IntVar;
 ///
 /// The *current node* is the root at first. At full strength `x = v` and `x ≠ v` are siblings, and at
 /// the textbook strengths all the values of one variable are. A search that ends by itself, or at a
-/// limit, backtracks to its root first. Helper variables never appear. The search is just the one
+/// limit, backtracks to its root first. Auxiliary variables never appear. The search is just the one
 /// that a single thread makes unobserved.
 ///
 /// ```

@@ -44,41 +44,10 @@ impl Domains {
         Ok(())
     }
 
-    /// Of the 64 variables in one word, each target loses its ring, rotated by `turn`. Every array
-    /// here has 64 items, so the loop checks no index.
-    #[inline(always)]
-    pub(crate) fn clear_rings(
-        &mut self,
-        word: usize,
-        targets: u64,
-        rings: &[u64; WORD_BITS],
-        turn: u32,
-    ) -> Result<(), Wipeout> {
-        self.trail.reserve(WORD_BITS);
-        let (first, start) = (word * WORD_BITS, self.trail.top);
-        let slots = chunk(self.trail.cells.as_chunks_mut::<SLOT_CELLS>().0, first);
-        let (log, fixed) = (
-            chunk(&mut self.trail.log, start),
-            chunk(&mut self.changes.fixed, self.changes.fixed_tail),
-        );
-        let (mut logged, mut queued) = (0, 0);
-        for bit in bitmap::ones(targets).map(|bit| bit % WORD_BITS) {
-            let (old, index) = (slots[bit][BITS], first + bit);
-            let new = old & !rings[bit].rotate_left(turn);
-            if new == 0 {
-                self.trail.top += logged;
-                return Err(Wipeout);
-            }
-            slots[bit][BITS] = new;
-            log[logged % WORD_BITS] = Saved { cell: slot::cell(index, BITS) as u32, old };
-            logged += usize::from(new != old);
-            fixed[queued % WORD_BITS] = index as u32;
-            queued += usize::from((new != old) & (new & (new - 1) == 0));
-        }
-        self.trail.top += logged;
-        self.changes.fixed_tail += queued;
-        self.record_since(start);
-        Ok(())
+    /// Lets the loop below take the trail's first cells for 64 slots, and so check no index.
+    pub(crate) fn pad_for_chains(&mut self) {
+        let missing = (SLOT_CELLS * WORD_BITS).saturating_sub(self.trail.cells.len());
+        self.trail.allocate(std::iter::repeat_n(0, missing));
     }
 
     /// Decides the `fixed` ones of the first 64 variables, clears their rings from the undecided,
@@ -89,7 +58,12 @@ impl Domains {
         self.trail.reserve(square.len() * square.len());
         let (start, mut top) = (self.trail.top, self.trail.top);
         let (slots, log) = (
-            chunk(self.trail.cells.as_chunks_mut::<SLOT_CELLS>().0, 0),
+            self.trail
+                .cells
+                .as_chunks_mut::<SLOT_CELLS>()
+                .0
+                .first_chunk_mut::<WORD_BITS>()
+                .expect("the trail is padded"),
             self.trail.log.as_mut_slice(),
         );
         while fixed != 0 {
@@ -128,9 +102,4 @@ impl Domains {
             }
         }
     }
-}
-
-#[inline(always)]
-fn chunk<T>(items: &mut [T], first: usize) -> &mut [T; WORD_BITS] {
-    items[first..].first_chunk_mut().expect("the store has room to spare")
 }

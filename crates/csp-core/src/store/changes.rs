@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::domain::bitmap::WORD_BITS;
-
 /// A kind of change to a domain. A variable that becomes fixed has them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -81,7 +79,7 @@ pub(crate) struct Changes {
 impl Changes {
     pub(super) fn new(variables: usize) -> Self {
         Self {
-            fixed: vec![0; variables + WORD_BITS].into(),
+            fixed: vec![0; variables + 1].into(),
             fixed_head: 0,
             fixed_tail: 0,
             is_watched: false,

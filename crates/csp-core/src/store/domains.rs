@@ -51,7 +51,8 @@ impl Domains {
     ) -> Self {
         let layouts = Layouts::new(declared.clone());
         let (variables, mut trail) = (layouts.len(), Trail::default());
-        trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables.next_multiple_of(WORD_BITS)));
+        trail.cells.reserve(SLOT_CELLS * variables + 32);
+        trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables));
         let mut domains = Self {
             decided: Decided::new(&mut trail, variables),
             layouts,

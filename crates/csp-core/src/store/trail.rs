@@ -89,7 +89,7 @@ impl Trail {
 
     #[cold]
     fn make_room(&mut self, entries: usize) {
-        const SPARE: usize = 256;
+        const SPARE: usize = 56;
         const TOO_SHORT_TO_COMPACT: usize = 4096;
         if self.top > TOO_SHORT_TO_COMPACT.max(self.cells.len()) {
             self.compact();

@@ -39,7 +39,7 @@ impl Owner {
     pub(crate) const EVERY_MODEL: Self = Self(0);
     /// Operators cannot return errors, so a view whose offset overflowed is marked with this.
     const OVERFLOWED: Self = Self(1);
-    /// Helper variables belong to no model, so a user's handle is never taken for one.
+    /// Auxiliary variables belong to no model, so a user's handle is never taken for one.
     pub(crate) const AUXILIARY: Self = Self(2);
 
     pub(crate) fn fresh() -> Self {

@@ -80,7 +80,7 @@ fn closures() {
         .consistency(Consistency::Domain)
         .run();
     Harness::new(2..=2, test, move |x| predicate([x[0], x[1]], move |v| test(&v))).run();
-    // The helpers' ranges are too wide to tabulate.
+    // The auxiliaries' ranges are too wide to tabulate.
     let scaled = move |v: &[i64]| test(&Vec::from_iter(v.iter().map(|it| it * 50)));
     Harness::new(1..=4, scaled, move |x| slice_predicate(x.iter().map(|x| x * 50), test))
         .values(-3..3)

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 /// All but a few steps are fixed, so brute force can count the walks.
 #[test]
-fn running_totals_mean_the_same_once_helpers_compute_them() {
+fn running_totals_mean_the_same_once_auxiliaries_compute_them() {
     const FREE: usize = 5;
     for seed in 0..12 {
         let (mut rng, mut model) = (Rng::with_seed(seed), Model::new());

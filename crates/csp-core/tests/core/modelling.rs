@@ -71,7 +71,7 @@ fn a_model_prints_like_its_rules() {
 }
 
 #[test]
-fn helpers_are_never_decisions() {
+fn auxiliaries_are_never_decisions() {
     let mut model = Model::new();
     let column = model.ints("column", 6, 0..6);
     for (row, earlier) in (0..6).flat_map(|row| (0..row).map(move |earlier| (row, earlier))) {

@@ -88,7 +88,7 @@ impl Parser<'_> {
         match name {
             "true" => Ok(Value::Bool(true)),
             "false" => Ok(Value::Bool(false)),
-            _ => self.symbols.get(name).copied().ok_or_else(unknown),
+            _ => self.symbols.get(name).ok_or_else(unknown),
         }
     }
 

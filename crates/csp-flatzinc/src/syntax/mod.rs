@@ -6,15 +6,16 @@ mod expressions;
 mod items;
 mod lexer;
 mod strategy;
+mod symbols;
 
 use std::fmt::Display;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use lexer::{Lexer, Token};
+use symbols::Symbols;
 
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::program::Program;
-use crate::value::Value;
 
 impl Program {
     /// The size of the largest file that is read: 2 GiB.
@@ -47,7 +48,7 @@ struct Parser<'a> {
     /// The next token, and where it is.
     token: Token<'a>,
     at: Position,
-    symbols: HashMap<&'a str, Value>,
+    symbols: Symbols<'a>,
     /// The annotations that have had their warning.
     ignored: HashSet<&'a str>,
     /// The variables made by arrays that list none.
@@ -80,7 +81,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes the token, if it is next.
-    #[inline]
+    #[inline(always)]
     fn eat(&mut self, token: Token<'_>) -> Result<bool> {
         let is_next = self.token == token;
         if is_next {

@@ -195,3 +195,21 @@ fn a_product_may_leave_64_bits_where_its_result_cannot() {
     assert_eq!(solve("4000000000..4000000002", "y", &format!("0..{max}")), [0; 0]);
     assert_eq!(solve("3037000499..3037000502", "x", &format!("0..{max}")), [3_037_000_499]);
 }
+
+#[test]
+fn introduced_names_differ_by_every_character() {
+    let names = ["7_", "07_", "7", "0_", "00_", "99999999999_", "70000_"]
+        .map(|it| format!("X_INTRODUCED_{it}"));
+    let declared = String::from_iter(
+        names.iter().zip(1..).map(|(name, value)| format!("var {value}..{value}: {name};")),
+    );
+    let list =
+        format!("array [1..7] of var int: all :: output_array([1..7]) = [{}];", names.join(","));
+    assert!(run(format!("{declared}{list} solve satisfy;")).contains("[1, 2, 3, 4, 5, 6, 7]"));
+    for name in &names {
+        assert!(
+            csp_flatzinc::Program::parse(format!("{declared} var 1..2: {name}; solve satisfy;"))
+                .is_err()
+        );
+    }
+}

@@ -1,11 +1,15 @@
 //! `result == |x|`, domain consistent. `x` is never `i64::MIN`.
+//!
+//! 1. The result keeps the magnitudes of the values of `x`.
+//! 2. `x` keeps the values whose magnitudes the result has.
 
 use std::ops::RangeInclusive;
 
 use crate::domain::interval::Interval;
-use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::propagators::bit_view::BitView;
-use crate::store::IntVar;
+use crate::propagators::equal::keep_by_words;
+use crate::store::{Domains, IntVar};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Absolute {
@@ -13,12 +17,43 @@ pub(crate) struct Absolute {
     result: IntVar,
     /// If the values fit words: `x` up to 0, `x` from 0, and the result.
     bit_views: Option<Box<[BitView; 3]>>,
+    /// Otherwise the sizes of both after the last run.
+    sizes: Trailed,
     scratch: Vec<RangeInclusive<i64>>,
 }
 
 impl Absolute {
     pub(crate) fn new(x: IntVar, result: IntVar) -> Self {
-        Self { x, result, bit_views: None, scratch: Vec::new() }
+        Self { x, result, bit_views: None, sizes: Trailed::default(), scratch: Vec::new() }
+    }
+
+    fn prune_result(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let Self { x, result, .. } = *self;
+        if keep_by_words(context, result, x, |it, first| {
+            it.bits(x, first) | mirrored_bits(it, x, first)
+        })? {
+            return Ok(());
+        }
+        self.scratch.clear();
+        for range in context.ranges(x) {
+            let Interval { low, high } = Interval::new(*range.start(), *range.end()).magnitudes();
+            self.scratch.push(low as i64..=high as i64);
+        }
+        self.keep_scratch(context, result)
+    }
+
+    fn prune_x(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let Self { x, result, .. } = *self;
+        if keep_by_words(context, x, result, |it, first| {
+            it.bits(result, first) | mirrored_bits(it, result, first)
+        })? {
+            return Ok(());
+        }
+        self.scratch.clear();
+        for range in context.ranges(result) {
+            self.scratch.extend([-range.end()..=-range.start(), range]);
+        }
+        self.keep_scratch(context, x)
     }
 
     fn keep_scratch(&mut self, context: &mut Context<'_>, var: IntVar) -> Result<(), Conflict> {
@@ -35,6 +70,8 @@ impl Propagator for Absolute {
             let bit_views = [(self.x, -63), (self.x, 0), (self.result, 0)];
             self.bit_views =
                 Some(Box::new(bit_views.map(|(var, first)| BitView::new(var, first, setup))));
+        } else {
+            self.sizes = setup.trailed_list([0, 0]);
         }
         setup.cost(Cost::Constant);
     }
@@ -50,17 +87,28 @@ impl Propagator for Absolute {
             }
             return Ok(Status::AtFixpoint);
         }
-        self.scratch.clear();
-        for range in context.ranges(self.x) {
-            let Interval { low, high } = Interval::new(*range.start(), *range.end()).magnitudes();
-            self.scratch.push(low as i64..=high as i64);
+        // What has not changed since the last run has nothing new to pass on.
+        let has_changed =
+            |var, cell| context.size(var) != context.word(cell) || context.size(var) == u64::MAX;
+        let is_x_new = has_changed(self.x, self.sizes);
+        if has_changed(self.result, self.sizes.nth(1)) {
+            context.set_min(self.result, 0)?;
+            self.prune_x(context)?;
         }
-        self.keep_scratch(context, self.result)?;
-
-        for range in context.ranges(self.result) {
-            self.scratch.extend([-range.end()..=-range.start(), range]);
+        if is_x_new {
+            self.prune_result(context)?;
         }
-        self.keep_scratch(context, self.x)?;
+        if self.x.index() != self.result.index() {
+            context.set_word(self.sizes, context.size(self.x));
+            context.set_word(self.sizes.nth(1), context.size(self.result));
+        }
         Ok(Status::AtFixpoint)
     }
+}
+
+/// Bit `i` says whether the variable has `-(first + i)`.
+fn mirrored_bits(domains: &Domains, var: IntVar, first: i64) -> u64 {
+    // No value is `i64::MIN`, so a word that would start below it can start there.
+    let past_the_end = first.saturating_sub(i64::MAX - 62).max(0);
+    (domains.bits(var, -(first - past_the_end) - 63).reverse_bits()) >> past_the_end
 }

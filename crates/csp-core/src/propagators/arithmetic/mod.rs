@@ -1,4 +1,8 @@
 //! `result == x ∘ y`: domain consistent when few pairs are left, and on bounds until then.
+//!
+//! 1. With up to 64 pairs left, each variable keeps the values that are in a pair that fits.
+//! 2. Otherwise the result keeps to the range of the operation, and the operation's own rules
+//!    narrow `x` and `y`.
 
 mod absolute;
 mod natural_product;

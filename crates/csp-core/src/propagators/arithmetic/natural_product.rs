@@ -1,5 +1,9 @@
 //! `x * y == z` for factors that are never negative, bounds consistent over the reals. It needs no
-//! cases for signs, and no more than 64 bits, since posting proves that every product fits.
+//! cases for signs, and no more than 64 bits, since flattening proves that every product fits.
+//!
+//! 1. `z` lies between the product of the least values and that of the greatest.
+//! 2. A factor lies between the least `z` over the other's greatest value, and the greatest `z`
+//!    over the other's least.
 
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;

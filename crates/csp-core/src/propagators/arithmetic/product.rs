@@ -1,4 +1,8 @@
 //! `x * y`.
+//!
+//! 1. If the result cannot be 0, nor can a factor.
+//! 2. If one factor cannot be 0, the other lies within the result's bounds divided by it.
+//! 3. The base of a square lies within the roots of the result.
 
 use super::{Operation, remove_up_to};
 use crate::domain::interval::{Interval, ceiling_quotient, floor_quotient};

@@ -1,4 +1,7 @@
 //! `x / y`, truncated toward zero. The divisor is never 0.
+//!
+//! 1. The magnitude of `y` lies between what the magnitudes of `x` and the result allow.
+//! 2. `x` is `result * y`, or further from 0 by less than `y`.
 
 use super::{Operation, remove_up_to};
 use crate::domain::interval::Interval;

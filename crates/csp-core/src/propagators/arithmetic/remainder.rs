@@ -1,4 +1,8 @@
 //! `x % y`, which has the sign of `x`. The divisor is never 0.
+//!
+//! 1. The magnitude of `y` is above that of the result.
+//! 2. `x` is at least as far from 0 as the result, on the same side.
+//! 3. Once `y` is fixed, the bounds of `x` pass over values with the wrong remainder.
 
 use super::{Operation, remove_up_to};
 use crate::domain::interval::Interval;

@@ -1,5 +1,7 @@
 //! All of a model's clauses, run straight from the fixing of a variable.
 //!
+//! 1. When all but one of the literals of a clause are false, that one is true.
+//!
 //! One of two or three literals is listed under each of them. A longer one watches two that are
 //! not false, as in Chaff (Moskewicz and others, 2001), and backtracking leaves its watches alone.
 

@@ -1,4 +1,7 @@
 //! All the literals that say which value one variable takes. Domain consistent.
+//!
+//! 1. A literal is false once its value is gone, and true once the variable is fixed to it.
+//! 2. A true literal fixes the variable, and a false one removes its value.
 
 use std::sync::Arc;
 

@@ -1,5 +1,8 @@
 //! All that follows from the least value of one variable, or of its negation, by constraints of
 //! the form `condition implies from + to <= limit`. Bounds consistent.
+//!
+//! 1. If the condition holds, `to` is at most the limit less the least `from`.
+//! 2. If the least values already pass the limit, the condition is false.
 
 use std::sync::Arc;
 

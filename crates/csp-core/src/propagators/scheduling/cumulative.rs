@@ -1,4 +1,9 @@
 //! The tasks running at any time need at most the capacity: a timetable, and a check of energy.
+//!
+//! 1. A task surely runs from its latest start to its earliest end. The capacity is at least the
+//!    peak of that timetable.
+//! 2. A task moves past each stretch of the timetable that has no room for it.
+//! 3. It fails if the tasks within some span of time need more energy than that holds.
 
 use super::theta_tree::{Load, ThetaTree};
 use super::{SMALL, TaskVars, are_small, magnitude};

@@ -1,5 +1,9 @@
 //! The variables match one of some rows, or none of them. Both are domain consistent.
 //!
+//! 1. A row is live while every variable has its value.
+//! 2. A value stays if some live row has it. With forbidden rows, it stays if some tuple with it is
+//!    no live row.
+//!
 //! This is compact-table (Demeulenaere and others, 2016): a bit for each row that the domains
 //! still allow, and for each value a mask of its rows.
 
