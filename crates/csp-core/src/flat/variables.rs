@@ -47,10 +47,6 @@ impl Variables {
         self.list.len()
     }
 
-    pub(crate) fn first_auxiliary(&self) -> usize {
-        self.first_auxiliary
-    }
-
     pub(crate) fn add_auxiliary(&mut self, domain: Domain) -> IntVar {
         self.list.push(Variable {
             owner: Owner::AUXILIARY,

@@ -106,8 +106,8 @@ impl Agenda {
                 if word != cursor {
                     domains.trail.set(self.cursor, word as u64);
                 }
-                (self.first, self.vouched) =
-                    (word * WORD_BITS + left.trailing_zeros() as usize, None);
+                self.first = word * WORD_BITS + left.trailing_zeros() as usize;
+                self.vouched = None;
                 if !self.slots.contains(&self.first) {
                     self.current = self.group_of(self.first);
                     self.slots = self.groups[self.current].slots.clone();

@@ -54,7 +54,8 @@ impl<T> Grid<T> {
             if row > 0 && length != grid.width {
                 return Err(ModelError::RaggedGrid { row, length, width: grid.width });
             }
-            (grid.height, grid.width) = (row + 1, length);
+            grid.height = row + 1;
+            grid.width = length;
         }
         Ok(grid)
     }

@@ -227,7 +227,8 @@ impl<'a> Context<'a> {
 
     #[inline]
     fn fail(&mut self, emptied: Option<u32>) -> Conflict {
-        (self.has_failed, *self.failure) = (true, Failed { emptied, id: None });
+        self.has_failed = true;
+        *self.failure = Failed { emptied, id: None };
         Conflict(())
     }
 

@@ -41,7 +41,8 @@ impl Propagator for BooleanSum {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let is_equation = self.relation == Relation::Equal;
         setup.watch(self.total, if is_equation { Event::Bounds } else { Event::Max });
-        (self.settled, self.first_open) = (setup.trailed_list([0, 0]), setup.trailed(0));
+        self.settled = setup.trailed_list([0, 0]);
+        self.first_open = setup.trailed(0);
         // While a constant total leaves room for the heaviest term, nothing follows.
         let (heaviest, rooms) =
             (self.terms[0].0, [self.whole - self.total.offset(), self.total.offset()]);

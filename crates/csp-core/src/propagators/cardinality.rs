@@ -52,7 +52,7 @@ impl Cardinality {
     /// The quotas must ascend by value, with no value twice.
     pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<Quota>) -> Self {
         let windows = Window::over(quotas.iter().map(|quota| quota.value)).into();
-        Self { counters: vec![(0, 0); quotas.len()], open: Vec::new(), vars, quotas, windows }
+        Self { counts: vec![(0, 0); quotas.len()], open: Vec::new(), vars, quotas, windows }
     }
 
     /// Returns how many variables can take a counted value, and how many must.
@@ -65,8 +65,9 @@ impl Cardinality {
             for window in self.windows.iter() {
                 for position in window.positions(context.bits(var, window.first) & window.mask) {
                     let (sure, possible) = &mut self.counts[position];
-                    (*sure, *possible, counted) =
-                        (*sure + i64::from(is_fixed), *possible + 1, counted + 1);
+                    *sure += i64::from(is_fixed);
+                    *possible += 1;
+                    counted += 1;
                 }
             }
             context.spend(self.windows.len() + counted as usize)?;
@@ -111,7 +112,8 @@ impl Propagator for Cardinality {
                     }
                 }
             }
-            (needed, room) = (needed + least, room + most);
+            needed += least;
+            room += most;
         }
         if needed > able || room < bound {
             return Err(context.conflict());

@@ -150,7 +150,8 @@ impl Graph {
         let (mut from, mut until, mut least) = (leaf(nodes.start), leaf(nodes.end), CLOSED);
         while from < until {
             least = least.min(self.stamps[from]).min(self.stamps[until - 1]);
-            (from, until) = (from.div_ceil(2), until / 2);
+            from = from.div_ceil(2);
+            until /= 2;
         }
         least
     }

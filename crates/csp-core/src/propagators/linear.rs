@@ -133,7 +133,9 @@ impl<N: Number> Propagator for Linear<N> {
             let ends = [context.min_at(index as usize), context.max_at(index as usize)];
             let [one_end, other_end] = ends.map(|end| weight * N::from(end));
             let (low, high) = (one_end.min(other_end), one_end.max(other_end));
-            (least, greatest, widest) = (least + low, greatest + high, widest.max(high - low));
+            least = least + low;
+            greatest = greatest + high;
+            widest = widest.max(high - low);
         }
 
         let (must_hold, cannot_hold) = match self.relation {

@@ -24,7 +24,8 @@ impl Propagator for Maximum {
         let (mut floor, mut ceiling) = (i64::MIN, i64::MIN);
         for &var in &self.vars {
             context.set_max(var, context.max(self.result))?;
-            (floor, ceiling) = (floor.max(context.min(var)), ceiling.max(context.max(var)));
+            floor = floor.max(context.min(var));
+            ceiling = ceiling.max(context.max(var));
         }
         context.set_min(self.result, floor)?;
         context.set_max(self.result, ceiling)?;

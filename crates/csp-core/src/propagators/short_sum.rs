@@ -81,7 +81,9 @@ impl<const N: usize> Propagator for ShortSum<N> {
                 *bounds = (context.min_at(index as usize), context.max_at(index as usize));
                 let (one, other) = (weight * bounds.0, weight * bounds.1);
                 let (low, high) = (one.min(other), one.max(other));
-                (rise, width, widest) = (rise - low, width + (high - low), widest.max(high - low));
+                rise -= low;
+                width += high - low;
+                widest = widest.max(high - low);
             }
             let fall = if is_equation { width - rise } else { width };
             if widest <= rise.min(fall) {

@@ -39,7 +39,8 @@ impl Domains {
             fixed[fixed_tail] = index;
             fixed_tail += usize::from((new != old) & (new & (new - 1) == 0));
         }
-        (self.trail.top, self.changes.fixed_tail) = (top, fixed_tail);
+        self.trail.top = top;
+        self.changes.fixed_tail = fixed_tail;
         self.record_since(start);
         Ok(())
     }

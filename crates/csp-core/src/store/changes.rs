@@ -128,7 +128,8 @@ impl Changes {
     /// Forgets whatever propagation has not reacted to.
     #[inline]
     pub(crate) fn discard(&mut self) {
-        (self.fixed_head, self.fixed_tail) = (0, 0);
+        self.fixed_head = 0;
+        self.fixed_tail = 0;
         while self.next_change().is_some() {}
     }
 }

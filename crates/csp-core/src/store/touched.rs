@@ -40,7 +40,8 @@ impl Domains {
         let Self { touched: Some(touched), trail, .. } = self else { return };
         if touched.compactions != trail.compactions {
             (0..self.variables).for_each(|index| touched.add(index));
-            (touched.read_to, touched.compactions) = (trail.top, trail.compactions);
+            touched.read_to = trail.top;
+            touched.compactions = trail.compactions;
         }
         let target = if is_undoing { trail.level_start().min(touched.read_to) } else { trail.top };
         let from = std::mem::replace(&mut touched.read_to, target);

@@ -21,7 +21,7 @@ pub(super) fn audited(
     let problem = Problem::new(model, Arc::clone(&model.constraints))?;
     let mut blueprint = problem.blueprint(textbook, clock).expect(UNLIMITED);
     let Blueprint { variables, propagators, .. } = &mut blueprint;
-    let is_whole = propagators.len() == 1 && variables.len() == variables.first_auxiliary();
+    let is_whole = propagators.len() == 1 && variables.len() == model.next_index();
     for (propagator, _) in propagators {
         *propagator = Box::new(Auditor {
             audited: propagator.clone(),

@@ -92,7 +92,8 @@ impl Matching {
         if let Ok((mut mover, mut value)) = found {
             self.free.remove_some(value, value);
             while let Some(left) = self.held[self.movers[mover].position].replace(value) {
-                (mover, value) = (self.movers[mover].wanted_by, left);
+                mover = self.movers[mover].wanted_by;
+                value = left;
             }
         }
         let held = self.movers.iter().filter_map(|it| Some((self.held[it.position]?, it.position)));

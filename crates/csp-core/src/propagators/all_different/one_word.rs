@@ -64,7 +64,8 @@ impl Matching {
         }
 
         // A value from which a free one can be reached stays open to the end.
-        (self.visited, self.open) = (!self.matched, !self.matched);
+        self.visited = !self.matched;
+        self.open = !self.matched;
         while let Some(value) = ones(!self.visited).next() {
             self.visit(value);
         }
@@ -97,7 +98,8 @@ impl Matching {
     /// it has seen. If none of those was open before, what has been opened since is a component.
     fn visit(&mut self, value: usize) -> u64 {
         let (open_before, moves) = (self.open, self.holders[value % WORD_BITS].1);
-        (self.visited, self.open) = (self.visited | bit(value), self.open | bit(value));
+        self.visited |= bit(value);
+        self.open |= bit(value);
         let mut seen = moves;
         while let Some(next) = ones(moves & !self.visited).next() {
             seen |= self.visit(next);

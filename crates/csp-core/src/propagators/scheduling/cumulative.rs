@@ -101,9 +101,10 @@ impl<N: Number> Timetable<N> {
                 true => Ok(N::from(var.offset())),
                 false => context.set_min(var, 0).map(|()| N::from(context.min(var))),
             };
-            (span.length, span.demand) = (least(duration)?, least(demand)?);
-            (span.earliest_start, span.latest_start) =
-                (context.min(start).into(), context.max(start).into());
+            span.length = least(duration)?;
+            span.demand = least(demand)?;
+            span.earliest_start = context.min(start).into();
+            span.latest_start = context.max(start).into();
         }
         context.spend(32 * tasks.len())?;
         let (peak, room) = (self.build_profile(), N::from(context.max(capacity)));

@@ -243,7 +243,8 @@ impl Propagator for LargeTable {
         self.live = setup.trailed_list(masks::all_of(*rows));
         self.seen = setup.trailed_list(list.iter().flat_map(|it| &it.windows).map(|it| it.mask));
         self.sizes = setup.trailed_list(entries.map(|it| it as u64));
-        (self.nonzero, self.is_aliased) = (setup.trailed(0), setup.is_aliased());
+        self.nonzero = setup.trailed(0);
+        self.is_aliased = setup.is_aliased();
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
@@ -256,7 +257,8 @@ impl Propagator for LargeTable {
         let (mut changed, mut last_changed) = (0, 0);
         for position in 0..self.vars.len() {
             if self.update(context, position, &mut nonzero)? {
-                (changed, last_changed) = (changed + 1, position);
+                changed += 1;
+                last_changed = position;
             }
         }
         if nonzero == 0 {

@@ -93,7 +93,8 @@ impl<const W: usize> Propagator for SmallTable<W> {
                 };
                 let rows = bitmap::ones(left).fold([0; W], add);
                 live = std::array::from_fn(|word| live[word] & rows[word]);
-                (changed, last_changed) = (changed + 1, position);
+                changed += 1;
+                last_changed = position;
             }
         }
         if live == [0; W] {

@@ -165,6 +165,12 @@ impl Comparison {
     }
 
     fn search(&self, solver: &Solver) -> (Statistics, Option<StopReason>) {
+        // The rows share their engines, so the first should not be the one to pay for them.
+        if let Err(reason) =
+            solver.problem.compiled(solver.plan.textbook, &mut solver.start_clock())
+        {
+            return (Statistics::default(), Some(reason));
+        }
         if self.first_only {
             let mut solutions = solver.solutions();
             let found = solutions.next();

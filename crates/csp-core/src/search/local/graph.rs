@@ -140,7 +140,9 @@ impl Graph {
             clock.tick()
         })?;
 
-        (self.starts, self.uses, self.broken) = (starts, uses, Pool::new(self.required.len()));
+        self.starts = starts;
+        self.uses = uses;
+        self.broken = Pool::new(self.required.len());
         for number in 0..self.required.len() {
             if let Some(score) = self.required[number].0.read(&self.cells) {
                 self.rescore(number, None, score);
@@ -248,7 +250,8 @@ impl Graph {
                 let (position, on_input) = node.rule.culprit(&inputs, wanted, rng);
                 let input = self.operands_of(node)[position];
                 if self.can_follow(input, on_input, candidates) {
-                    (operand, pull) = (input, on_input);
+                    operand = input;
+                    pull = on_input;
                     continue 'down;
                 }
             }

@@ -197,7 +197,8 @@ impl<'a> Walk<'a> {
     fn has_lost_patience(&mut self) -> bool {
         let has_lost = self.patience == 0 && self.graph.violation() >= self.record;
         if has_lost {
-            (self.forced, self.record) = (self.forced + 1, i128::MAX);
+            self.forced += 1;
+            self.record = i128::MAX;
         } else if self.graph.violation() < self.record {
             self.record = self.graph.violation();
             self.patience = PATIENCE << (self.forced + 1).trailing_zeros();
