@@ -31,6 +31,8 @@
 //! - `parallel`: `Solver::threads`, to search on several cores.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 
+#[macro_use]
+mod tune;
 // Each layer uses only those above it.
 mod domain;
 
@@ -41,6 +43,8 @@ pub mod propagation;
 mod flat;
 
 mod propagators;
+
+mod learning;
 
 mod model;
 
@@ -70,6 +74,7 @@ pub use questions::{
     SolveError, Solver, Uniqueness, compare, shards,
 };
 pub use search::{
-    Goal, Observer, ParseRestartsError, Readable, Restarts, Solution, Statistics, local,
+    Goal, Learning, Observer, ParseLearningError, ParseRestartsError, Readable, Restarts, Solution,
+    Statistics, local,
 };
 pub use store::{Domains, IntVar};

@@ -1,7 +1,8 @@
-//! Turns the flat form into propagators. The tuned compiler serves full propagation, and the
-//! textbook compiler backtracking and forward checking.
+//! Turns the flat form into an engine. The tuned compiler serves full propagation, the textbook
+//! compiler backtracking and forward checking, and the learning compiler the engine that learns.
 
 mod blueprint;
+pub(crate) mod learning;
 mod problem;
 mod textbook;
 mod tuned;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::blueprint::{Blueprint, Compiled};
+use super::learning::{self, Encoded, Request};
 use super::{textbook, tuned};
 use crate::flatten::Flattener;
 use crate::model::constraints::Constraints;
@@ -65,6 +66,16 @@ impl Problem {
             None => Arc::new(self.blueprint(textbook, clock)?.build(clock)?),
         };
         Ok(Arc::clone(slot.insert(compiled)))
+    }
+
+    /// Each search that learns has an engine of its own.
+    pub(crate) fn encode(
+        &self,
+        request: &Request<'_>,
+        clock: Clock,
+    ) -> Result<Encoded, StopReason> {
+        let variables = self.model.flat_variables().expect("they have been checked");
+        learning::compile(variables, &self.constraints, self.objective.as_ref(), request, clock)
     }
 
     pub(crate) fn blueprint(

@@ -4,6 +4,7 @@ use super::fault::Fault;
 use super::sum::Sum;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
+use crate::domain::runs::Run;
 use crate::store::{Domains, IntVar, Layouts, Owner};
 
 /// Sums may reach a quarter of their type's range, which leaves room for their differences.
@@ -57,6 +58,24 @@ impl Variables {
         IntVar::new(self.list.len() - 1, Owner::AUXILIARY)
     }
 
+    /// Keeps a view to some values. Returns false, with nothing changed, if it has none of them.
+    pub(crate) fn narrow(&mut self, view: IntVar, values: &Domain) -> bool {
+        let raw = |run: &Run| [view.raw(run.first), view.raw(run.last)];
+        let fitting = |[one, other]: [i128; 2]| {
+            (one.min(other).max(i64::MIN.into()), one.max(other).min(i64::MAX.into()))
+        };
+        let allowed = Domain::from_ranges(values.runs().iter().map(raw).map(fitting), false);
+        let left = self.declared(view.index()).without(&allowed.complement());
+        let is_possible = !left.is_empty();
+        if is_possible && left != *self.declared(view.index()) {
+            let variable = &mut self.list[view.index()];
+            (variable.domain, variable.bounds) = (self.domains.len() as u32, left.bounds());
+            self.domains.push(left);
+        }
+        is_possible
+    }
+
+    /// No variable may have been narrowed.
     pub(crate) fn forget_auxiliaries(&mut self) {
         self.domains.truncate(self.domains.len() - (self.list.len() - self.first_auxiliary));
         self.list.truncate(self.first_auxiliary);

@@ -49,9 +49,14 @@ impl Flattener {
         Self { variables, flats, mentions, origin: 0, memo, state_words: 0 }
     }
 
-    /// What is flattened next shares no auxiliary with what came before.
+    /// Also forgets the auxiliaries themselves.
     pub(crate) fn start_afresh(&mut self) {
         self.variables.forget_auxiliaries();
+        self.stop_sharing();
+    }
+
+    /// What is flattened next shares no auxiliary with what came before.
+    pub(crate) fn stop_sharing(&mut self) {
         (self.memo, self.state_words) = Default::default();
     }
 

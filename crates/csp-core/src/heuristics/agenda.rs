@@ -153,6 +153,10 @@ impl Agenda {
         self.groups[self.current].phase
     }
 
+    pub(crate) fn group_size(&self) -> usize {
+        self.slots.len()
+    }
+
     /// Whether the variables of the projection are all decided.
     #[inline]
     pub(crate) fn is_completing(&self) -> bool {

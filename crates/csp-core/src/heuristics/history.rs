@@ -10,6 +10,8 @@ use crate::store::Domains;
 
 /// At each decision, all earlier activity fades by this factor.
 const FADING: f64 = 0.999;
+/// At each failure, all earlier ones fade by this.
+const CONFLICT_FADING: f64 = 0.95;
 const RESCALE_AT: f64 = 1e100;
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,9 @@ pub(crate) struct History {
     /// Each with the credit that it last got. The credit grows, in place of all else fading.
     activities: OnceLock<Vec<(f64, f64)>>,
     credit: f64,
+    /// The same for the failures that each has taken part in.
+    conflicts: OnceLock<Vec<f64>>,
+    conflict_credit: f64,
     /// Drawn again at each restart.
     lots: OnceLock<Vec<u64>>,
     lots_seed: u64,
@@ -30,13 +35,15 @@ pub(crate) struct History {
 impl History {
     pub(crate) fn new(seed: u64, variables: usize) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let (degrees, scopes, failures, activities, lots) = Default::default();
+        let (degrees, scopes, failures, activities, conflicts, lots) = Default::default();
         Self {
             degrees,
             scopes,
             failures,
             activities,
             credit: 1.0,
+            conflicts,
+            conflict_credit: 1.0,
             lots,
             lots_seed: rng.u64(..),
             rng,
@@ -53,6 +60,11 @@ impl History {
     #[inline]
     pub(super) fn activity(&self, index: usize) -> f64 {
         self.activities.get_or_init(|| vec![(1.0, 0.0); self.variables])[index].0
+    }
+
+    #[inline]
+    pub(super) fn conflict_activity(&self, index: usize) -> f64 {
+        self.conflicts.get_or_init(|| vec![0.0; self.variables])[index]
     }
 
     pub(super) fn lot(&self, index: usize) -> u64 {
@@ -95,11 +107,21 @@ impl History {
         suspects: impl FnOnce() -> S,
         agenda: &mut Agenda,
     ) {
-        if let Some(failures) = self.failures.get_mut() {
-            for index in suspects() {
-                failures[index] += 1;
-                agenda.note_change(index);
-            }
+        let (mut failures, mut conflicts) = (self.failures.get_mut(), self.conflicts.get_mut());
+        if failures.is_none() && conflicts.is_none() {
+            return;
+        }
+        for index in suspects() {
+            failures.iter_mut().for_each(|it| it[index] += 1);
+            conflicts.iter_mut().for_each(|it| it[index] += self.conflict_credit);
+            agenda.note_change(index);
+        }
+        let Some(conflicts) = conflicts else { return };
+        self.conflict_credit /= CONFLICT_FADING;
+        if self.conflict_credit > RESCALE_AT {
+            self.conflict_credit /= RESCALE_AT;
+            conflicts.iter_mut().for_each(|it| *it /= RESCALE_AT);
+            (0..self.variables).for_each(|index| agenda.note_change(index));
         }
     }
 

@@ -27,7 +27,6 @@
 pub(crate) mod agenda;
 mod boxed;
 mod conflicts;
-mod decision;
 mod dynamic_degree;
 pub(crate) mod failure;
 pub(crate) mod history;
@@ -40,14 +39,14 @@ mod tournament;
 mod value;
 mod variable;
 
+pub use crate::store::Decision;
 pub use conflicts::{LastConflict, RecentFailures};
-pub use decision::Decision;
 pub use dynamic_degree::DynamicDegree;
 pub use failure::{Cause, Failure};
 pub use named::{NamedValueOrder, NamedVariableOrder, ParseOrderError};
 pub use ranking::{
     Activity, AntiFirstFail, Degree, DomWdeg, FirstFail, Largest, MaxRegret, Random, Ranking,
-    Smallest, variable_by_key,
+    Smallest, Vsids, variable_by_key,
 };
 pub use state::SearchState;
 pub use value::{

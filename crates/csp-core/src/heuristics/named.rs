@@ -33,6 +33,7 @@ const VARIABLE_ORDERS: &[Entry<dyn AnyVariableOrder>] = &[
     }),
     ("dom-wdeg", "The fewest values for its failures", || Box::new(DomWdeg)),
     ("activity", "The fewest values for its recent changes", || Box::new(Activity)),
+    ("vsids", "The most part in recent failures", || Box::new(Vsids)),
     ("max-regret", "The widest gap between its two least values", || Box::new(MaxRegret)),
     ("random", "In a shuffled order", || Box::new(Random)),
     ("last-conflict", "The one that failed last, or else dom-wdeg", || {

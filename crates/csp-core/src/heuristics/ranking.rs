@@ -86,6 +86,11 @@ rankings! {
         ratio(state.size(var), state.at.history.activity(var.index()))
     };
 
+    /// The variable that has taken most part in recent failures, as in a SAT solver (Moskewicz and
+    /// others, 2001). In a search that [learns](crate::Learning), that is every variable on the way
+    /// from a conflict to its clause.
+    Vsids: Reverse<u64> = |state, var| Reverse(state.at.history.conflict_activity(var.index()).to_bits());
+
     /// The variable with the widest gap between its two least values.
     MaxRegret: Reverse<u64> = |state, var| {
         let least = state.min(var);

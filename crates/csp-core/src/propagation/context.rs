@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, RangeInclusive};
 
+use super::atom::{Atom, Journal};
 use super::limits::{Clock, StopReason};
 use super::provenance::ConstraintId;
 use super::trailed::Trailed;
@@ -27,6 +28,8 @@ pub struct Context<'a> {
     has_failed: bool,
     failure: &'a mut Failed,
     clock: &'a mut Clock,
+    /// It is there in a search that learns.
+    pub(super) journal: Option<&'a mut Journal>,
 }
 
 /// Which variables pruning applies to.
@@ -60,7 +63,7 @@ impl<'a> Context<'a> {
         failure: &'a mut Failed,
         clock: &'a mut Clock,
     ) -> Self {
-        Self { domains, scope: None, reach, has_failed: false, failure, clock }
+        Self { domains, scope: None, reach, has_failed: false, failure, clock, journal: None }
     }
 
     #[inline]
@@ -175,6 +178,87 @@ impl<'a> Context<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Makes the conclusion true, as the other methods would, and tells a search that
+    /// [learns](crate::Learning) why. Only such a search calls `because`.
+    ///
+    /// The premises must be true now, and with the constraint they must imply the conclusion in any
+    /// domains. The fewer and weaker they are, the more the search learns. For a pruning with no
+    /// reason, it blames all that is known of the scope.
+    ///
+    /// ```
+    /// use csp_core::propagation::{Atom, Conflict, Context, Event, Propagator, Setup, Status};
+    /// use csp_core::{IntVar, Learning, Model};
+    ///
+    /// #[derive(Clone)]
+    /// struct AtMost(IntVar, IntVar);
+    ///
+    /// impl Propagator for AtMost {
+    ///     fn setup(&mut self, setup: &mut Setup<'_>) {
+    ///         setup.watch_all([self.0, self.1], Event::Bounds);
+    ///     }
+    ///
+    ///     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+    ///         let (least, greatest) = (context.min(self.0), context.max(self.1));
+    ///         context.infer(Atom::at_least(self.1, least), |_| [Atom::at_least(self.0, least)])?;
+    ///         context.infer(Atom::at_most(self.0, greatest), |_| [Atom::at_most(self.1, greatest)])?;
+    ///         Ok(Status::Active)
+    ///     }
+    /// }
+    ///
+    /// let mut model = Model::new();
+    /// let (x, y) = (model.int("x", 0..4), model.int("y", 0..4));
+    /// model.require(AtMost(x + 1, y));
+    /// assert_eq!(model.solver()?.learning(Learning::Always).count().exact(), Some(6));
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the conclusion leaves no value.
+    ///
+    /// # Panics
+    ///
+    /// In a search that learns, if a premise is not true.
+    #[inline]
+    pub fn infer<P: IntoIterator<Item = Atom>>(
+        &mut self,
+        conclusion: Atom,
+        because: impl FnOnce(&Domains) -> P,
+    ) -> Result<(), Conflict> {
+        let Atom { var, decision } = conclusion;
+        if self.journal.is_some() && !decision.holds(var, self) {
+            self.note_reason(Some(conclusion), because);
+        }
+        self.prune(var, |domains| decision.apply(var, domains))
+    }
+
+    /// A [`conflict`](Self::conflict) with its reason: premises that cannot all hold with the
+    /// constraint, as for [`infer`](Self::infer).
+    ///
+    /// # Panics
+    ///
+    /// In a search that learns, if a premise is not true.
+    pub fn conflict_because<P: IntoIterator<Item = Atom>>(
+        &mut self,
+        because: impl FnOnce(&Domains) -> P,
+    ) -> Conflict {
+        self.note_reason(None, because);
+        self.fail(None)
+    }
+
+    fn note_reason<P: IntoIterator<Item = Atom>>(
+        &mut self,
+        conclusion: Option<Atom>,
+        because: impl FnOnce(&Domains) -> P,
+    ) {
+        let Some(journal) = &mut self.journal else { return };
+        let premises = Vec::from_iter(because(self.domains));
+        if let Some(untrue) = premises.iter().find(|it| !it.decision.holds(it.var, self.domains)) {
+            panic!("a propagator gave a premise that is not true yet: {untrue:?}");
+        }
+        journal.inferences.push((conclusion, premises));
     }
 
     /// Whether `check` passes. Its conflict does not count, so it must be one that cannot prune.

@@ -28,6 +28,12 @@ pub(crate) enum Halt {
     Stopped(StopReason),
 }
 
+impl Halt {
+    pub(crate) fn stop_reason(self) -> Option<StopReason> {
+        if let Self::Stopped(reason) = self { Some(reason) } else { None }
+    }
+}
+
 impl From<Wipeout> for Halt {
     fn from(_: Wipeout) -> Self {
         Self::Failed

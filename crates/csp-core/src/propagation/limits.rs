@@ -56,11 +56,15 @@ pub(crate) struct Clock {
     /// The steps from one check to the next, and the operations that are left of those.
     stride: usize,
     countdown: usize,
+    /// The operations that will have been counted when the countdown ends.
+    spent_by_next_check: u64,
+    /// It stops as for a limit on decisions, once it has counted this many.
+    allowance: u64,
 }
 
 impl Clock {
     /// The operations that a step of unknown length counts as.
-    pub(super) const STEP: usize = 1024;
+    pub(crate) const STEP: usize = 1024;
     const LONGEST_STRIDE: usize = 64;
     const QUICK_STRIDE: Duration = Duration::from_micros(500);
 
@@ -77,6 +81,8 @@ impl Clock {
             last_check: Duration::ZERO,
             stride: 1,
             countdown: 0,
+            spent_by_next_check: 0,
+            allowance: u64::MAX,
         }
     }
 
@@ -94,7 +100,7 @@ impl Clock {
     #[inline]
     pub(crate) fn spend(&mut self, operations: usize) -> Result<(), StopReason> {
         if operations >= self.countdown {
-            return self.check();
+            return self.check(operations);
         }
         self.countdown -= operations;
         Ok(())
@@ -103,18 +109,40 @@ impl Clock {
     /// For steps that may be far slower than those before them.
     pub(crate) fn shorten_stride(&mut self) {
         self.stride = 1;
-        self.countdown = self.countdown.min(Self::STEP);
+        self.set_countdown(self.countdown.min(Self::STEP));
+    }
+
+    /// The operations counted so far. It does not depend on the time.
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent_by_next_check - self.countdown as u64
+    }
+
+    /// Allows just so many more operations.
+    pub(crate) fn allow(&mut self, operations: u64) {
+        self.allowance = self.spent().saturating_add(operations);
+        self.set_countdown(self.countdown);
+    }
+
+    fn set_countdown(&mut self, operations: usize) {
+        let spent = self.spent();
+        self.countdown = self.allowance.saturating_sub(spent).min(operations as u64) as usize;
+        self.spent_by_next_check = spent + self.countdown as u64;
     }
 
     #[cold]
-    fn check(&mut self) -> Result<(), StopReason> {
+    fn check(&mut self, operations: usize) -> Result<(), StopReason> {
+        // A heuristic cannot pass a stop on, so the very next step must meet it again.
+        self.spent_by_next_check =
+            self.spent() + operations.min(Self::LONGEST_STRIDE * Self::STEP) as u64;
+        self.countdown = 0;
+        if self.spent() >= self.allowance {
+            return Err(StopReason::DecisionLimit);
+        }
         let mut flags = self.limits.cancel.iter().chain(&self.abort).peekable();
         if flags.peek().is_none() && self.limits.time.is_none() {
-            self.countdown = Self::LONGEST_STRIDE * Self::STEP;
+            self.set_countdown(Self::LONGEST_STRIDE * Self::STEP);
             return Ok(());
         }
-        // A heuristic cannot pass a stop on, so the very next step must meet it again.
-        self.countdown = 0;
         if flags.any(|flag| flag.load(Ordering::Relaxed)) {
             return Err(StopReason::Cancelled);
         }
@@ -125,7 +153,7 @@ impl Clock {
         let was_quick = now.saturating_sub(self.last_check) < Self::QUICK_STRIDE;
         self.stride = if was_quick { (2 * self.stride).min(Self::LONGEST_STRIDE) } else { 1 };
         self.last_check = now;
-        self.countdown = self.stride * Self::STEP;
+        self.set_countdown(self.stride * Self::STEP);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! What it takes to write a constraint of your own: start at [`Propagator`].
 
 mod arcs;
+pub(crate) mod atom;
 pub(crate) mod blame;
 mod context;
 pub(crate) mod counters;
@@ -14,6 +15,7 @@ pub(crate) mod pace;
 pub(crate) mod propagator;
 pub(crate) mod provenance;
 mod queue;
+pub(crate) mod sandbox;
 pub(crate) mod setup;
 pub(crate) mod strength;
 pub(crate) mod textbook;
@@ -21,6 +23,7 @@ mod trailed;
 pub(crate) mod verifier;
 
 pub use crate::store::Event;
+pub use atom::Atom;
 pub use context::{Conflict, Context};
 pub use propagator::{Propagator, Status};
 pub use queue::Cost;

@@ -39,28 +39,56 @@ mod windows;
 
 pub(crate) use addition::Addition;
 use all_different::AllDifferent;
+pub(crate) use all_different::{Finding, HallIntervals};
 pub(crate) use boolean_sum::BooleanSum;
-pub(crate) use cardinality::{Cardinality, Quota};
-pub(crate) use element::Element;
+use cardinality::{Cardinality, Quota};
 pub(crate) use equal::Equal;
 pub(crate) use linear::Linear;
 pub(crate) use literal::Literal;
 pub(crate) use lookup::{Lookup, SortedItems};
-pub(crate) use maximum::Maximum;
 pub(crate) use member::Member;
 pub(crate) use merged::Merger;
 pub(crate) use not_equal::NotEqual;
 pub(crate) use parity::Parity;
-pub(crate) use predicate::for_each_tuple;
+pub(crate) use predicate::tabulate;
 pub(crate) use reified::Reified;
 pub(crate) use short_sum::ShortSum;
 pub(crate) use signed::Signed;
 pub(crate) use table::PreparedTable;
 
-use crate::flat::Global;
 use crate::flat::global::Consistency;
+use crate::flat::{Function, Global};
 use crate::propagation::propagator::BoxedPropagator;
 use crate::store::IntVar;
+
+/// The propagator that serves a function whatever its operands are. A grid has none.
+pub(crate) fn of_function(
+    function: Function,
+    operands: Vec<IntVar>,
+    result: IntVar,
+) -> BoxedPropagator {
+    use arithmetic::{Absolute, Arithmetic, Product, Quotient, Remainder};
+    // Unlike negation, this reverses the order of all of `i64`.
+    let mirror = |var: IntVar| -1 - var;
+    match (function, &operands[..]) {
+        (Function::Product, &[x, y]) => Box::new(Arithmetic::<Product>::new(x, y, result)),
+        (Function::Quotient, &[x, y]) => Box::new(Arithmetic::<Quotient>::new(x, y, result)),
+        (Function::Remainder, &[x, y]) => Box::new(Arithmetic::<Remainder>::new(x, y, result)),
+        (Function::Absolute, &[x]) => Box::new(Absolute::new(x, result)),
+        (Function::Maximum, _) => Box::new(maximum::Maximum { vars: operands, result }),
+        (Function::Minimum, _) => Box::new(maximum::Maximum {
+            vars: operands.into_iter().map(mirror).collect(),
+            result: mirror(result),
+        }),
+        (Function::Element, [index, items @ ..]) => {
+            Box::new(element::Element::new(items.to_vec(), *index, result))
+        }
+        (Function::Count(value), _) => {
+            Box::new(Cardinality::new(operands, vec![Quota { value, least: result, most: result }]))
+        }
+        _ => unreachable!("the compilers turn a grid into a list"),
+    }
+}
 
 /// The propagators that together enforce a global constraint. They are not run to a fixpoint by
 /// the engine itself inside [`Reified`], or at the textbook strengths.

@@ -1,13 +1,16 @@
 //! A user's closure as a constraint. Once few tuples are left, it tries them all, and removes the
 //! values that are in none that passes.
 
+use crate::flat::Variables;
 use crate::flat::global::Test;
+use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 /// The most tuples that one run tries, with several variables open and with just one.
 const MOST_TUPLES: u64 = 256;
 const MOST_VALUES: u64 = 1 << 16;
+const MOST_TO_TABULATE: u64 = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Predicate {
@@ -65,8 +68,34 @@ impl Propagator for Predicate {
     }
 }
 
+/// A list of rows, and whether they are those that are allowed.
+type Table = (Vec<Vec<i64>>, bool);
+
+/// The closure as a table, if its variables have few enough tuples.
+pub(crate) fn tabulate(
+    test: &Test,
+    vars: &[IntVar],
+    variables: &Variables,
+    clock: &mut Clock,
+) -> Result<Option<Table>, StopReason> {
+    let declared = vars.iter().map(|var| (var, variables.declared(var.index())));
+    if declared.clone().map(|it| it.1.size()).fold(1, u64::saturating_mul) > MOST_TO_TABULATE {
+        return Ok(None);
+    }
+    let values = declared.map(|(var, it)| Vec::from_iter(it.values().map(|raw| var.show(raw))));
+    let (mut passing, mut failing) = (Vec::new(), Vec::new());
+    clock.shorten_stride();
+    for_each_tuple(&Vec::from_iter(values), |tuple| {
+        if test.0(tuple) { &mut passing } else { &mut failing }.push(tuple.to_vec());
+        clock.tick()
+    })?;
+    // Allowed rows propagate faster, so they are kept unless they are far more.
+    let allows = passing.len() <= 16 * failing.len();
+    Ok(Some((if allows { passing } else { failing }, allows)))
+}
+
 /// Visits every way to take one value from each list, in order. No list may be empty.
-pub(crate) fn for_each_tuple<E>(
+fn for_each_tuple<E>(
     lists: &[Vec<i64>],
     mut visit: impl FnMut(&[i64]) -> Result<(), E>,
 ) -> Result<(), E> {

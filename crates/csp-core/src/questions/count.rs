@@ -29,7 +29,6 @@ pub struct Count {
 }
 
 impl Count {
-    /// Runs a search to its end.
     /// The number of solutions, unless the search was stopped.
     pub fn exact(&self) -> Option<u64> {
         self.stopped.is_none().then_some(self.at_least())
@@ -63,6 +62,11 @@ impl fmt::Display for Count {
 impl Solver {
     /// Counts the solutions, and stores none of them.
     pub fn count(&self) -> Count {
+        if self.plan.only_learns() {
+            let mut solutions = self.solutions();
+            solutions.by_ref().for_each(drop);
+            return Count { statistics: solutions.statistics(), stopped: solutions.stopped() };
+        }
         let (statistics, stopped) = match self.search() {
             #[cfg(feature = "parallel")]
             Ok(search) if self.is_parallel() => {

@@ -1,18 +1,12 @@
 //! Why there is no solution: a minimal set of constraints that conflict.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use super::Solver;
-use crate::compile::Problem;
-use crate::heuristics::RecentFailures;
-use crate::model::{Constraint, Model};
-use crate::propagation::limits::{Clock, StopReason};
+use super::oracle::{Answer, Oracle};
+use crate::propagation::limits::StopReason;
 use crate::search::Solution;
-use crate::search::depth_first::DepthFirst;
-use crate::search::plan::Plan;
-use crate::search::progress::Progress;
 
 /// The answer of [`Solver::explain`]. It prints as a sentence and a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,9 +62,9 @@ impl fmt::Display for Explanation {
 impl Solver {
     /// Finds a minimal set of constraints and assumptions that leave no solution.
     ///
-    /// Of several such sets, it prefers the one whose constraints came earlier. The time limit is
-    /// for all of its searches together. They use full propagation and [`RecentFailures`],
-    /// whatever else is set.
+    /// Of several such sets, it prefers the one whose constraints came earlier, unless finding that
+    /// one is far harder. The time limit is for all of its searches together. They use full
+    /// propagation and orders of their own, and [learn](crate::Learning) unless that is `Never`.
     ///
     /// ```
     /// use csp_core::Model;
@@ -86,91 +80,41 @@ impl Solver {
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn explain(&self) -> Explanation {
-        let all = Vec::from_iter(self.requirements().iter().map(Cow::into_owned));
-        let mut plan = Plan { decision_limit: self.plan.decision_limit, ..Plan::new() };
-        plan.own_orders().variable = Box::new(RecentFailures::default());
-        let mut shrinker = Shrinker {
-            model: self.model(),
-            all: &all,
-            plan,
-            clock: self.start_clock(),
-            smallest: None,
-        };
-        let everything: Vec<usize> = (0..all.len()).collect();
-        let stopped = match shrinker.solve(&everything) {
-            Ok(Some(solution)) => return Explanation::Solved(solution),
+        let all = Arc::new(self.requirements());
+        let everything = Vec::from_iter(0..all.len());
+        let asked =
+            Oracle::new(self, &all).and_then(|mut it| Ok((it.ask(&everything, false)?, it)));
+        let (mut conflicting, mut oracle) = match asked {
+            Ok((Answer::Conflict(core), oracle)) => (core, oracle),
+            Ok((Answer::Solved(solution), _)) => return Explanation::Solved(solution),
+            Ok((Answer::Unknown, _)) => unreachable!("only an impatient search gives up"),
             Err(reason) => return Explanation::Stopped(reason),
-            Ok(None) => match shrinker.needed(&mut Vec::new(), &everything) {
-                Ok(minimal) => {
-                    shrinker.smallest = Some(minimal);
-                    None
-                }
-                Err(reason) => Some(reason),
-            },
         };
-        let mut positions = shrinker.smallest.unwrap_or(everything);
-        positions.sort_unstable();
-        let names =
-            positions.into_iter().map(|position| self.model().name_of(&all[position])).collect();
+        let stopped = shrink(&mut oracle, everything, &mut conflicting).err();
+        let constraints = conflicting.into_iter().filter_map(|position| all.at(position));
+        let names = constraints.map(|it| self.model().name_of(&it)).collect();
         Explanation::NoSolution(ConflictSet { names, stopped })
     }
 }
 
-/// Junker's QuickXplain (2004), over positions in `all`.
-struct Shrinker<'a> {
-    model: &'a Model,
-    all: &'a [Constraint],
-    plan: Plan,
-    clock: Clock,
-    /// The smallest set that is known to conflict.
-    smallest: Option<Vec<usize>>,
-}
-
-impl Shrinker<'_> {
-    fn solve(&mut self, positions: &[usize]) -> Result<Option<Solution>, StopReason> {
-        let constraints: Vec<Constraint> =
-            positions.iter().map(|&it| self.all[it].clone()).collect();
-        let problem = Arc::new(Problem::trusted(self.model, Arc::new(constraints.into())));
-        let (plan, clock) = (self.plan.clone(), self.clock.clone());
-        let mut search =
-            DepthFirst::new(&problem, plan, clock, Progress::new(None)).map_err(|it| it.0)?;
-        if search.next_solution() {
-            return Ok(Some(search.solution()));
+/// Makes a conflicting set minimal. It tries to do without the last of it that is not known to be
+/// needed, with any earlier suspect in its place. Both lists ascend.
+fn shrink(
+    oracle: &mut Oracle<'_>,
+    mut suspects: Vec<usize>,
+    conflicting: &mut Vec<usize>,
+) -> Result<(), StopReason> {
+    let (mut needed, mut stride) = (Vec::new(), 1);
+    while let Some(&last) = conflicting.iter().rev().nth(needed.len()) {
+        suspects.truncate(suspects.partition_point(|&it| it <= last));
+        let has_others = suspects.len() + needed.len() > conflicting.len();
+        let kept = &suspects[..suspects.len().saturating_sub(stride)];
+        match oracle.ask(&[kept, &needed].concat(), has_others || stride > 1)? {
+            Answer::Conflict(core) => (*conflicting, stride) = (core, 2 * stride),
+            _ if stride > 1 => stride = 1,
+            Answer::Solved(_) => needed.insert(0, last),
+            Answer::Unknown => suspects.clone_from(conflicting),
         }
-        search.stopped().map_or(Ok(()), Err)?;
-        if self.smallest.as_ref().is_none_or(|smallest| positions.len() < smallest.len()) {
-            self.smallest = Some(positions.to_vec());
-        }
-        Ok(None)
     }
-
-    /// A minimal part of `suspects` that conflicts together with `kept`. All of them do, and
-    /// `kept` alone does not.
-    fn needed(
-        &mut self,
-        kept: &mut Vec<usize>,
-        suspects: &[usize],
-    ) -> Result<Vec<usize>, StopReason> {
-        if suspects.len() <= 1 {
-            return Ok(suspects.to_vec());
-        }
-        let (earlier, later) = suspects.split_at(suspects.len() / 2);
-        let from_later = self.needed_beside(kept, earlier, later)?;
-        let from_earlier = self.needed_beside(kept, &from_later, earlier)?;
-        Ok([from_earlier, from_later].concat())
-    }
-
-    /// The same with `added` kept too, which may leave no suspect needed.
-    fn needed_beside(
-        &mut self,
-        kept: &mut Vec<usize>,
-        added: &[usize],
-        suspects: &[usize],
-    ) -> Result<Vec<usize>, StopReason> {
-        kept.extend(added);
-        let conflicts = !added.is_empty() && self.solve(kept)?.is_none();
-        let needed = if conflicts { Vec::new() } else { self.needed(kept, suspects)? };
-        kept.truncate(kept.len() - added.len());
-        Ok(needed)
-    }
+    Ok(())
 }

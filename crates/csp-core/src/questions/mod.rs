@@ -6,6 +6,7 @@ mod count;
 mod deduce;
 mod explain;
 mod optimize;
+mod oracle;
 mod possible;
 mod settings;
 pub mod shards;

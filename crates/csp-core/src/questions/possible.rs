@@ -4,20 +4,26 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Deduction, Solver};
+use crate::compile::learning::Request;
 use crate::domain::Domain;
+use crate::domain::runs::Run;
 use crate::flatten::Restriction;
 use crate::heuristics::{Decision, SearchState, ValueOrder};
 use crate::propagation::limits::{Clock, StopReason};
-use crate::search::depth_first::DepthFirst;
+use crate::search::conflict_driven::{ConflictDriven, Verdict};
 use crate::search::plan::Plan;
 use crate::store::IntVar;
+
+/// Depth-first search leaves a question to the learner after so many more decisions than there are
+/// variables.
+const PATIENCE: u64 = 2000;
 
 impl Solver {
     /// Leaves these variables just the values that they have in some solution. The others keep
     /// what propagation then leaves them.
     ///
-    /// Each search looks for a solution with new values for as many of them as it can. There is
-    /// one more for each variable that propagation leaves a value of no solution.
+    /// Each search looks for a solution with new values for as many of them as it can. Hard ones go
+    /// to one [learner](crate::Learning), which keeps what it learns from each.
     ///
     /// ```
     /// use csp_core::{Deduction, Model};
@@ -44,6 +50,7 @@ impl Solver {
             clock: self.start_clock(),
             restrictions: self.plan.restrictions.to_vec(),
             unseen: Unseen::default(),
+            learner: None,
         };
         let root = match survey.deduce() {
             Deduction::Remaining(root) => root,
@@ -78,6 +85,8 @@ struct Survey<'a> {
     /// The solver's own, and then those against values that are in no solution.
     restrictions: Vec<Restriction>,
     unseen: Unseen,
+    /// It is built once depth-first search finds a question hard, and then answers all the rest.
+    learner: Option<ConflictDriven>,
 }
 
 impl Survey<'_> {
@@ -94,10 +103,14 @@ impl Survey<'_> {
     /// Finds a solution for each of a variable's unseen values that has one, and rules out the rest.
     fn settle(&mut self, var: IntVar) -> Result<(), StopReason> {
         while !self.unseen.0[&var].is_empty() {
-            let Some(values) = self.solve_with_unseen(var)? else {
-                let impossible = Arc::make_mut(&mut self.unseen.0).insert(var, Domain::default());
-                self.restrictions.extend(impossible.map(|it| (var, it.complement())));
-                break;
+            let values = match self.solve_with_unseen(var)? {
+                Ok(values) => values,
+                Err(impossible) => {
+                    let unseen = Arc::make_mut(&mut self.unseen.0).entry(var).or_default();
+                    *unseen = unseen.without(&impossible);
+                    self.restrictions.push((var, impossible.complement()));
+                    continue;
+                }
             };
             for (var, unseen) in Arc::make_mut(&mut self.unseen.0) {
                 if unseen.contains(values[var.index()]) {
@@ -108,28 +121,58 @@ impl Survey<'_> {
         Ok(())
     }
 
-    /// A solution in which the variable has an unseen value. Asking for unseen values everywhere
-    /// can lead a search astray, so that gets few decisions, and then the solver's own orders run.
-    fn solve_with_unseen(&self, var: IntVar) -> Result<Option<Vec<i64>>, StopReason> {
-        let own = self.plan(Some((var, self.unseen.0[&var].clone())));
+    /// Asking for unseen values everywhere can lead a search astray, so that gets few decisions, and
+    /// then the solver's own orders run.
+    fn solve_with_unseen(&mut self, var: IntVar) -> Result<Found, StopReason> {
+        let mut own = self.plan(Some((var, self.unseen.0[&var].clone())));
+        let (limit, variables) = (own.decision_limit, self.solver.model().next_index() as u64);
         let mut greedy = own.clone();
         greedy.settle_orders();
         greedy.has_own_orders = true;
         greedy.orders.iter_mut().for_each(|it| it.value = Box::new(self.unseen.clone()));
-        let variables = self.solver.model().next_index() as u64;
-        greedy.decision_limit = own.decision_limit.min(2 * variables + 16);
-        match first_solution(self.solver.search_with(greedy, self.clock.clone())?) {
-            Err(StopReason::DecisionLimit) => {
-                first_solution(self.solver.search_with(own, self.clock.clone())?)
+        greedy.decision_limit = limit.min(2 * variables + 16);
+        let (may_learn, only_learns) = (own.may_learn(), own.only_learns());
+        own.decision_limit = if may_learn { limit.min(variables + PATIENCE) } else { limit };
+
+        for plan in [greedy, own].into_iter().filter(|_| self.learner.is_none() && !only_learns) {
+            let mut search = self.solver.search_with(plan, self.clock.clone())?;
+            match (search.next_solution(), search.stopped()) {
+                (true, _) => return Ok(Ok(search.domains().minima().collect())),
+                (false, None) => return Ok(Err(self.unseen.0[&var].clone())),
+                (false, Some(StopReason::DecisionLimit)) => {}
+                (false, Some(reason)) => return Err(reason),
             }
-            settled => settled,
         }
+        if may_learn { self.ask_learner(var) } else { Err(StopReason::DecisionLimit) }
+    }
+
+    /// It assumes that the variable is in the first run of its unseen values.
+    fn ask_learner(&mut self, var: IntVar) -> Result<Found, StopReason> {
+        let learner = match self.learner.take() {
+            Some(learner) => learner,
+            None => {
+                let plan = Plan { observer: None, ..self.plan(None) };
+                ConflictDriven::new(
+                    &self.solver.problem,
+                    &plan,
+                    Request::default(),
+                    self.clock.clone(),
+                )?
+            }
+        };
+        let (learner, Run { first, last }) =
+            (self.learner.insert(learner), self.unseen.0[&var].runs()[0]);
+        let own = learner.variables[var.index()];
+        learner.assume(vec![own.at_least(first.into()), own.at_most(last.into())]);
+        learner.decision_limit =
+            learner.statistics().decisions.saturating_add(self.solver.plan.decision_limit);
+        Ok(match learner.advance(u64::MAX)? {
+            Verdict::Solution => Ok(learner.values()),
+            _ => Err((first..=last).into()),
+        })
     }
 }
 
-fn first_solution(mut search: DepthFirst) -> Result<Option<Vec<i64>>, StopReason> {
-    if search.next_solution() {
-        return Ok(Some(search.domains().minima().collect()));
-    }
-    search.stopped().map_or(Ok(None), Err)
-}
+/// Each variable's value in a solution where one has an unseen value, or else some of its unseen
+/// values that are in no solution.
+type Found = Result<Box<[i64]>, Domain>;

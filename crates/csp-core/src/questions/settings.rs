@@ -9,10 +9,10 @@ use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder, ValueOrder, VariableOrder};
 use crate::propagation::strength::Propagation;
 use crate::propagation::textbook::Textbook;
-use crate::search::Restarts;
 use crate::search::observer::Observer;
 use crate::search::observer::SharedObserver;
 use crate::search::progress::Callback;
+use crate::search::{Learning, Restarts};
 use crate::store::IntVar;
 
 impl Solver {
@@ -61,11 +61,58 @@ impl Solver {
         variable_order: impl VariableOrder,
         value_order: impl ValueOrder,
     ) -> Self {
+        self.add_phase(self.plan.binding_phases, vars, Orders::new(variable_order, value_order));
+        self.plan.binding_phases += 1;
+        self
+    }
+
+    /// Suggests a [phase](Self::phase), which comes after any binding ones. The search stays free: it
+    /// tries the suggestions first, and then takes turns between them and orders of its own.
+    ///
+    /// ```
+    /// use csp_core::heuristics::{MinValue, Smallest};
+    /// use csp_core::{Model, Optimum, Task, disjunctive, max};
+    ///
+    /// let mut model = Model::new();
+    /// let start = model.ints("start", 4, 0..100);
+    /// let tasks = Vec::from_iter(start.iter().zip([5, 3, 8, 2]).map(|(at, hours)| Task::new(at, hours)));
+    /// model.require(disjunctive(&tasks));
+    /// let finish = max(tasks.iter().map(Task::end));
+    ///
+    /// let solver = model.solver()?.suggest(&start, Smallest, MinValue);
+    /// let Optimum::Proved(best) = solver.minimize(&finish)?.best() else { panic!() };
+    /// assert_eq!(best.value(&finish), 18);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As `phase` does.
+    pub fn suggest(
+        mut self,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+        variable_order: impl VariableOrder,
+        value_order: impl ValueOrder,
+    ) -> Self {
+        self.add_phase(self.plan.phases.len(), vars, Orders::new(variable_order, value_order));
+        self
+    }
+
+    fn add_phase(
+        &mut self,
+        place: usize,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+        orders: Orders,
+    ) {
         let vars: Arc<[IntVar]> = vars.into_iter().map(Into::into).collect();
         vars.iter().for_each(|&var| self.model().assert_owns(var));
-        self.plan.orders.insert(self.plan.phases.len(), Orders::new(variable_order, value_order));
-        self.plan.phases.push(vars);
-        self.plan.has_own_orders = true;
+        self.plan.orders.insert(place, orders);
+        self.plan.phases.insert(place, vars);
+    }
+
+    /// Sets whether searches learn from their failures. The default is [`Learning::Auto`].
+    pub fn learning(mut self, learning: Learning) -> Self {
+        self.plan.learning = learning;
         self
     }
 

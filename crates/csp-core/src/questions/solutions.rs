@@ -5,6 +5,7 @@ use std::iter::FusedIterator;
 use super::Solver;
 use crate::propagation::limits::StopReason;
 use crate::search::depth_first::DepthFirst;
+use crate::search::portfolio::Portfolio;
 use crate::search::{Solution, Statistics};
 
 /// The answer of [`Solver::solve`](crate::Solver::solve).
@@ -73,6 +74,7 @@ enum Producer {
     /// A limit was met while the model was being compiled.
     Uncompiled(StopReason, Statistics),
     Alone(Box<DepthFirst>),
+    InTurns(Box<Portfolio>),
     #[cfg(feature = "parallel")]
     Threads(crate::search::parallel::Stream),
 }
@@ -105,6 +107,7 @@ impl Solutions {
         match &self.0 {
             Producer::Uncompiled(reason, _) => Some(*reason),
             Producer::Alone(search) => search.stopped(),
+            Producer::InTurns(searches) => searches.stopped(),
             #[cfg(feature = "parallel")]
             Producer::Threads(stream) => stream.stopped(),
         }
@@ -115,6 +118,7 @@ impl Solutions {
         match &self.0 {
             Producer::Uncompiled(_, statistics) => *statistics,
             Producer::Alone(search) => search.statistics(),
+            Producer::InTurns(searches) => searches.statistics(),
             #[cfg(feature = "parallel")]
             Producer::Threads(stream) => stream.statistics(),
         }
@@ -128,6 +132,7 @@ impl Iterator for Solutions {
         match &mut self.0 {
             Producer::Uncompiled(..) => None,
             Producer::Alone(search) => search.next_solution().then(|| search.solution()),
+            Producer::InTurns(searches) => searches.next_solution(),
             #[cfg(feature = "parallel")]
             Producer::Threads(stream) => stream.next(),
         }
@@ -156,7 +161,7 @@ impl Solver {
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn uniqueness(&self) -> Uniqueness {
-        let mut solutions = self.solutions();
+        let mut solutions = self.list(2);
         match (solutions.next(), solutions.next(), solutions.stopped()) {
             (Some(first), Some(second), _) => Uniqueness::Several([first, second]),
             (.., Some(reason)) => Uniqueness::Stopped(reason),
@@ -167,10 +172,25 @@ impl Solver {
 
     /// Every solution, once each, lazily.
     pub fn solutions(&self) -> Solutions {
+        self.list(1)
+    }
+
+    /// `learnt_solutions` is how many the learner may look for, unless it is forced or optimising.
+    fn list(&self, learnt_solutions: u64) -> Solutions {
+        if self.plan.only_learns() || (self.plan.may_learn() && !self.is_parallel()) {
+            return Solutions(Producer::InTurns(Box::new(self.portfolio(learnt_solutions))));
+        }
         Solutions(match self.search() {
             #[cfg(feature = "parallel")]
-            Ok(search) if self.is_parallel() => {
-                Producer::Threads(crate::search::parallel::Stream::new(search, self.threads))
+            Ok(mut search) if self.is_parallel() => {
+                use crate::search::parallel::{Learner, Stream};
+                let (problem, plan) = (self.problem.clone(), self.plan.clone());
+                let learner = plan.may_learn().then(|| Learner {
+                    problem,
+                    plan,
+                    clock: search.clock().clone(),
+                });
+                Producer::Threads(Stream::new(search, self.threads, learner))
             }
             Ok(search) => Producer::Alone(Box::new(search)),
             Err((reason, statistics)) => Producer::Uncompiled(reason, statistics),

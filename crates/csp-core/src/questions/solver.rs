@@ -9,6 +9,7 @@ use crate::propagation::limits::{Clock, Limits, StopReason};
 use crate::search::Statistics;
 use crate::search::depth_first::DepthFirst;
 use crate::search::plan::Plan;
+use crate::search::portfolio::Portfolio;
 use crate::search::progress::{Callback, Progress};
 
 impl Model {
@@ -25,7 +26,6 @@ impl Model {
             plan: Plan::new(),
             limits: Limits::default(),
             on_progress: None,
-            #[cfg(feature = "parallel")]
             threads: 1,
         })
     }
@@ -64,7 +64,6 @@ pub struct Solver {
     pub(super) plan: Plan,
     pub(super) limits: Limits,
     pub(super) on_progress: Option<Callback>,
-    #[cfg(feature = "parallel")]
     pub(super) threads: usize,
 }
 
@@ -121,7 +120,6 @@ impl Solver {
         Clock::start(self.limits.clone())
     }
 
-    #[cfg(feature = "parallel")]
     pub(super) fn is_parallel(&self) -> bool {
         self.threads != 1 && self.plan.observer.is_none()
     }
@@ -129,6 +127,18 @@ impl Solver {
     pub(super) fn search(&self) -> Result<DepthFirst, (StopReason, Statistics)> {
         let progress = Progress::new(self.on_progress.clone());
         DepthFirst::new(&self.problem, self.plan.clone(), self.start_clock(), progress)
+    }
+
+    /// `learnt_solutions` is how many of a list the learner may look for.
+    pub(super) fn portfolio(&self, learnt_solutions: u64) -> Portfolio {
+        let progress = Progress::new(self.on_progress.clone());
+        Portfolio::new(
+            &self.problem,
+            self.plan.clone(),
+            self.start_clock(),
+            progress,
+            learnt_solutions,
+        )
     }
 
     /// One of several searches that answer a question together, so nobody is told of its steps.

@@ -1,17 +1,22 @@
 //! The searches, and what they are told and tell. The questions choose among them.
 
+pub(crate) mod conflict_driven;
 pub(crate) mod depth_first;
+mod learning;
 pub mod local;
 pub(crate) mod objective;
 pub(crate) mod observer;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;
 pub(crate) mod plan;
+pub(crate) mod portfolio;
 pub(crate) mod progress;
 mod restarts;
 mod solution;
 mod statistics;
+mod tracer;
 
+pub use learning::{Learning, ParseLearningError};
 pub use observer::{Goal, Observer};
 pub use restarts::{ParseRestartsError, Restarts};
 pub use solution::{Readable, Solution};

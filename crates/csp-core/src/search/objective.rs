@@ -11,8 +11,8 @@ pub(crate) type Minimand = i64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Objective {
-    var: IntVar,
-    is_maximized: bool,
+    pub(super) var: IntVar,
+    pub(super) is_maximized: bool,
     best: Option<Minimand>,
     /// How much more than the least improvement the next run will try for first.
     probe_step: u64,
@@ -43,17 +43,21 @@ impl Objective {
     }
 
     /// A value as a cost, or back. Complementing reverses the order and, unlike negating, fits.
-    fn turned(&self, value: i64) -> i64 {
+    pub(super) fn turned(&self, value: i64) -> i64 {
         if self.is_maximized { !value } else { value }
     }
 
     /// The least and the greatest cost that are left.
     pub(crate) fn costs(&self, domains: &Domains) -> (Minimand, Minimand) {
-        let (one, other) = (self.turned(domains.min(self.var)), self.turned(domains.max(self.var)));
+        self.costs_between((domains.min(self.var), domains.max(self.var)))
+    }
+
+    pub(super) fn costs_between(&self, ends: (i64, i64)) -> (Minimand, Minimand) {
+        let (one, other) = (self.turned(ends.0), self.turned(ends.1));
         (one.min(other), one.max(other))
     }
 
-    fn at_most(&self, cost: Minimand) -> Decision {
+    pub(super) fn at_most(&self, cost: Minimand) -> Decision {
         if self.is_maximized { Decision::AtLeast(!cost) } else { Decision::AtMost(cost) }
     }
 
@@ -75,8 +79,10 @@ impl Objective {
 
     /// A first decision that probes for a gain of at most half the costs left. Without it, a wide
     /// objective could take a solution for each of its values.
-    pub(crate) fn probe(&self, domains: &Domains) -> Option<(IntVar, Decision)> {
-        let (least, greatest) = self.costs(domains);
+    pub(crate) fn probe(
+        &self,
+        (least, greatest): (Minimand, Minimand),
+    ) -> Option<(IntVar, Decision)> {
         let length = self.probe_step.min(greatest.abs_diff(least).div_ceil(2));
         (length > 0).then(|| (self.var, self.at_most(greatest.wrapping_sub_unsigned(length))))
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Restarts;
 use super::objective::Objective;
 use super::observer::SharedObserver;
+use super::{Learning, Restarts};
 use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{DomWdeg, FirstFail, LastSolution, MinThenSplit, MinValue};
@@ -15,10 +15,13 @@ use crate::store::IntVar;
 pub(crate) struct Plan {
     /// `None` for full propagation.
     pub(crate) textbook: Option<Textbook>,
+    pub(crate) learning: Learning,
+    /// The binding ones, and then those that are only suggested.
     pub(crate) phases: Vec<Arc<[IntVar]>>,
+    pub(crate) binding_phases: usize,
     /// For each phase, and then for the variables that none names.
     pub(crate) orders: Vec<Orders>,
-    /// Whether the user has chosen any order.
+    /// Whether the user has chosen an order for the variables that no phase names.
     pub(crate) has_own_orders: bool,
     pub(crate) restarts: Option<Restarts>,
     pub(crate) seed: u64,
@@ -36,7 +39,9 @@ impl Plan {
     pub(crate) fn new() -> Self {
         Self {
             textbook: None,
+            learning: Learning::Auto,
             phases: Vec::new(),
+            binding_phases: 0,
             orders: vec![Orders::new(FirstFail, MinValue)],
             has_own_orders: false,
             restarts: None,
@@ -58,12 +63,27 @@ impl Plan {
 
     /// Whether a run may start with a decision on the objective. Phases say what comes first.
     pub(crate) fn may_probe(&self) -> bool {
-        self.textbook.is_none() && self.phases.is_empty()
+        self.textbook.is_none() && self.binding_phases == 0
     }
 
     /// Whether the search is left to us. One that the user has shaped runs just as they say.
-    fn is_free(&self) -> bool {
-        !self.has_own_orders && self.textbook.is_none()
+    pub(super) fn is_free(&self) -> bool {
+        !self.has_own_orders && self.binding_phases == 0 && self.textbook.is_none()
+    }
+
+    /// Whether the learner does all the work.
+    pub(crate) fn only_learns(&self) -> bool {
+        self.learning == Learning::Always && self.textbook.is_none()
+    }
+
+    /// Whether the learner may work at all, on a question that is not a count or a list.
+    pub(crate) fn may_learn(&self) -> bool {
+        let is_unwatched = self.observer.is_none() && self.textbook.is_none();
+        match self.learning {
+            Learning::Auto => is_unwatched && self.is_free() && self.restarts.is_none(),
+            Learning::InTurns => is_unwatched,
+            Learning::Always | Learning::Never => self.only_learns(),
+        }
     }
 
     pub(crate) fn restarts(&self) -> Restarts {
@@ -74,7 +94,8 @@ impl Plan {
     /// Puts in the orders of a free search. `benches/defaults.rs` has the measurements behind them.
     pub(crate) fn settle_orders(&mut self) {
         if self.is_free() {
-            self.orders = vec![Orders::new(DomWdeg, LastSolution::new(MinThenSplit::default()))];
+            self.orders[self.phases.len()] =
+                Orders::new(DomWdeg, LastSolution::new(MinThenSplit::default()));
         }
     }
 }

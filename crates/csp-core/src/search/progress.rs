@@ -47,6 +47,13 @@ impl Progress {
         }
     }
 
+    /// Hands in all that is left.
+    pub(crate) fn complete(&mut self) {
+        self.unreported =
+            self.whole() - *self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+        self.report();
+    }
+
     #[cold]
     pub(crate) fn report(&mut self) {
         let share = std::mem::take(&mut self.unreported);

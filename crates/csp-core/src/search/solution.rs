@@ -30,7 +30,7 @@ use crate::store::{Domains, IntVar, Layouts};
 /// ```
 #[derive(Clone)]
 pub struct Solution {
-    values: Box<[i64]>,
+    pub(super) values: Box<[i64]>,
     layouts: Layouts,
     names: Names,
 }
@@ -43,6 +43,14 @@ impl Solution {
 
     pub(super) fn of(model: &Model, domains: &Domains) -> Self {
         Self::new(model, domains.layouts.clone(), domains.minima().collect())
+    }
+
+    /// Whether they count as one solution. A projection says for each variable whether it matters.
+    pub(super) fn agrees_with(&self, other: &Self, projection: Option<&[bool]>) -> bool {
+        let matters = |&index: &usize| projection.is_none_or(|it| it[index]);
+        (0..self.values.len())
+            .filter(matters)
+            .all(|index| self.values[index] == other.values[index])
     }
 
     /// The value of a variable, or of anything else that is [`Readable`].

@@ -16,6 +16,12 @@ pub struct Statistics {
     pub solutions: u64,
     /// The times that the search [started again](crate::Restarts) from its root.
     pub restarts: u64,
+    /// The failures that were the [learner](crate::Learning)'s.
+    pub conflicts: u64,
+    /// The clauses that it learnt from those. It keeps only the most useful.
+    pub learnt_clauses: u64,
+    /// The times that a clause took it back over more than one decision.
+    pub backjumps: u64,
     /// The calls to propagators. Disequalities that the engine runs itself are not among them.
     pub propagations: u64,
     /// The greatest number of decisions that were waiting for their alternative at one time.
@@ -24,10 +30,30 @@ pub struct Statistics {
     pub elapsed: Duration,
 }
 
+impl Statistics {
+    /// Adds the work of another search of the same question, but not its solutions or its time.
+    pub fn add_work(&mut self, other: &Self) {
+        self.decisions += other.decisions;
+        self.failures += other.failures;
+        self.restarts += other.restarts;
+        self.conflicts += other.conflicts;
+        self.learnt_clauses += other.learnt_clauses;
+        self.backjumps += other.backjumps;
+        self.propagations += other.propagations;
+        self.peak_depth = self.peak_depth.max(other.peak_depth);
+    }
+}
+
 impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { solutions, decisions, failures, restarts, elapsed, .. } = self;
         write!(f, "solutions: {solutions}, decisions: {decisions}, failures: {failures}, ")?;
+        if let Self { conflicts: conflicts @ 1.., learnt_clauses, backjumps, .. } = self {
+            write!(
+                f,
+                "conflicts: {conflicts}, learnt clauses: {learnt_clauses}, backjumps: {backjumps}, "
+            )?;
+        }
         write!(f, "restarts: {restarts}, time: {elapsed:.1?}")
     }
 }

@@ -35,6 +35,20 @@ impl Domains {
         self.changes.discard();
     }
 
+    /// Has the innermost level undone, and returns how many values the user's variables had lost in it.
+    pub(crate) fn undo_counting_losses(
+        &mut self,
+        scratch: &mut Vec<(usize, u64)>,
+        undo: impl FnOnce(&mut Self),
+    ) -> u64 {
+        scratch.clear();
+        scratch.extend(self.changed_in_level().map(|it| (it, self.size_at(it))));
+        undo(self);
+        scratch.sort_unstable();
+        scratch.dedup();
+        scratch.iter().map(|&(index, size)| self.size_at(index) - size).fold(0, u64::saturating_add)
+    }
+
     /// Undoes the level back to its packed part, and puts that in the log again.
     #[cold]
     fn unpack_level(&mut self) {

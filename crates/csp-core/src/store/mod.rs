@@ -3,6 +3,7 @@
 mod bulk;
 mod changes;
 mod decided;
+mod decision;
 mod domains;
 mod holes;
 mod layout;
@@ -19,6 +20,7 @@ mod var;
 pub(crate) use bulk::Rings;
 pub(crate) use changes::Change;
 pub use changes::Event;
+pub use decision::Decision;
 pub use domains::Domains;
 pub(crate) use layout::Layouts;
 pub(crate) use narrow::Wipeout;

@@ -12,6 +12,7 @@
 mod auditor;
 mod consistency;
 mod instance;
+mod reasons;
 mod walk;
 
 use std::fmt;
@@ -19,7 +20,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::{Consistency, Constraint, IntVar, ModelError, Propagation};
+use crate::{Consistency, Constraint, IntVar, Learning, ModelError, Propagation, Solver};
 use instance::{Checked, Instance, Palette, Subject};
 
 /// Tries a constraint on many small seeded cases, at each [strength](Propagation).
@@ -32,6 +33,8 @@ use instance::{Checked, Instance, Palette, Subject};
 /// - no value that is in a solution is ever pruned;
 /// - a claimed fixpoint, entailment or [`Consistency`] holds;
 /// - backtracking restores every domain and trailed cell;
+/// - a search that [learns](Learning) finds those solutions too. Each reason that it could use has
+///   premises that were true before its conclusion, and no solution meets those and breaks that;
 /// - all that holds too for its negation, and for a Boolean variable that is tied to its truth.
 ///
 /// A case that the model refuses for overflow is passed over, so long as most are not.
@@ -100,24 +103,11 @@ impl<'a> Harness<'a> {
                     refused += 1;
                     continue;
                 }
-                for strength in
-                    [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking]
-                {
-                    let checked = walk::check(&self.subject, &case, strength, &mut rng)
-                        .and_then(|()| check_solutions(&case, strength))
-                        .and_then(|()| {
-                            if strength == Propagation::Full {
-                                check_meaning(&case, &mut rng)
-                            } else {
-                                Ok(())
-                            }
-                        });
-                    if let Err(fault) = checked {
-                        panic!(
-                            "{fault}\nseed {seed}, strength {strength:?}, on {:?} in\n{}",
-                            case.scope, case.model
-                        );
-                    }
+                if let Err((fault, search)) = check_case(&self.subject, &case, &mut rng) {
+                    panic!(
+                        "{fault}\nseed {seed}, {search}, on {:?} in\n{}",
+                        case.scope, case.model
+                    );
                 }
             }
         }
@@ -131,9 +121,28 @@ impl fmt::Debug for Harness<'_> {
     }
 }
 
-fn check_solutions(instance: &Instance, strength: Propagation) -> Checked {
+/// A fault comes with the search that it showed in.
+fn check_case(
+    subject: &Subject<'_>,
+    case: &Instance,
+    rng: &mut Rng,
+) -> Result<(), (String, String)> {
+    for strength in [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking] {
+        walk::check(subject, case, strength, rng)
+            .and_then(|()| check_solutions(case, |it| it.propagation(strength)))
+            .and_then(
+                |()| if strength == Propagation::Full { check_meaning(case, rng) } else { Ok(()) },
+            )
+            .map_err(|fault| (fault, format!("strength {strength:?}")))?;
+    }
+    reasons::check(case, rng)
+        .and_then(|()| check_solutions(case, |it| it.learning(Learning::Always)))
+        .map_err(|fault| (fault, "learning".into()))
+}
+
+fn check_solutions(instance: &Instance, set: impl FnOnce(Solver) -> Solver) -> Checked {
     let solver = instance.model.solver().map_err(|error| error.to_string())?;
-    let solutions = solver.propagation(strength).solutions();
+    let solutions = set(solver).solutions();
     let mut found: Vec<_> = solutions.map(|it| it.values(&instance.variables)).collect();
     found.sort_unstable();
     if found == instance.solutions {

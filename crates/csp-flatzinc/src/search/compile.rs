@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use csp_core::{IntVar, Model, Solver};
+use csp_core::{IntVar, Learning, Model, Solver};
 
 use super::Options;
 use crate::diagnostic::Result;
@@ -37,11 +37,20 @@ impl Compiled {
         let mut solver = solver.seed(options.seed).threads(options.threads);
 
         let phases = &program.strategy.phases;
-        let completion = if phases.is_empty() { Vec::new() } else { program.completion(handles) };
-        for phase in phases.iter().chain(&completion) {
+        let is_free = phases.is_empty() || options.free_search;
+        let completion = if is_free { Vec::new() } else { program.completion(handles) };
+        for (phase, number) in phases.iter().chain(&completion).zip(0..) {
             let vars = phase.variables.iter().map(|&it| handles.int(it));
-            solver = solver.phase(vars, phase.selection.order(), phase.choice);
+            solver = match number < phases.len() && !options.free_search {
+                true => solver.phase(vars, phase.selection.order(), phase.choice),
+                false => solver.suggest(vars, phase.selection.order(), phase.choice),
+            };
         }
+        solver = solver.learning(match options.learning {
+            Learning::Auto if options.lists(program.goal) => Learning::Never,
+            Learning::Auto => Learning::InTurns,
+            chosen => chosen,
+        });
         if let Some(restarts) = program.strategy.restarts {
             solver = solver.restarts(restarts);
         }
@@ -52,9 +61,11 @@ impl Compiled {
         let mut tells_outputs_apart = true;
         if options.lists(program.goal) {
             solver = solver.projected_on(program.distinguishing().map(|it| handles.int(it)));
-        } else if phases.is_empty() {
+        } else if is_free {
             // A free search does far better if the variables that MiniZinc introduced come last.
-            solver = solver.projected_on(program.own_variables().map(|it| handles.int(it)));
+            let annotated = phases.iter().flat_map(|phase| phase.variables.iter().copied());
+            solver = solver
+                .projected_on(annotated.chain(program.own_variables()).map(|it| handles.int(it)));
             let mut printed = program.distinguishing().filter_map(Value::variable);
             tells_outputs_apart = !printed.any(|it| program.variables[it].is_auxiliary);
         }

@@ -21,7 +21,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::interval::all_closed;
 use crate::presolve::bounds::OpenProgram;
 use crate::program::{Goal, Program};
-use crate::strategy::Strategy;
 
 /// A compiled [`Program`], ready to run.
 #[derive(Debug)]
@@ -56,7 +55,8 @@ impl Program {
     /// If a constraint's arithmetic can overflow 64 bits.
     pub fn compile(mut self, options: &Options) -> Result<Search> {
         if options.free_search {
-            self.strategy = Strategy::default();
+            self.strategy.restarts = None;
+            self.strategy.phases.retain(|_| !options.lists(self.goal));
         }
         let ready = |compiled: Compiled, widening| {
             let printer = Printer::new(&compiled.translator.program, &compiled.translator.handles);
@@ -201,6 +201,9 @@ impl Summary {
             ("nodes", it.decisions.to_string()),
             ("failures", it.failures.to_string()),
             ("restarts", it.restarts.to_string()),
+            ("conflicts", it.conflicts.to_string()),
+            ("nogoods", it.learnt_clauses.to_string()),
+            ("backjumps", it.backjumps.to_string()),
             ("propagations", it.propagations.to_string()),
             ("peakDepth", it.peak_depth.to_string()),
         ];

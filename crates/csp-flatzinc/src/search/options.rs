@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use csp_core::{Solver, StopReason};
+use csp_core::{Learning, Solver, StopReason};
 
 use crate::program::Goal;
 
@@ -30,8 +30,11 @@ pub struct Options {
     pub intermediate: bool,
     /// `-n`: print solutions as `-a` does, and stop after this many.
     pub solution_limit: Option<u64>,
-    /// `-f`: ignore the search annotations.
+    /// `-f`: take the search annotations as suggestions.
     pub free_search: bool,
+    /// `--learning`: whether the search learns from its failures. By default it does so in turns,
+    /// unless it is listing solutions.
+    pub learning: Learning,
     /// `-s`: print statistics at the end.
     pub statistics: bool,
     /// `-p`: 1 by default, and 0 for one a core.
@@ -84,6 +87,7 @@ impl Default for Options {
             intermediate: false,
             solution_limit: None,
             free_search: false,
+            learning: Learning::Auto,
             statistics: false,
             threads: 1,
             seed: 0,

@@ -63,12 +63,7 @@ impl Progress<'_> {
                 (drain(&mut improvements)?.or(improvements.stopped()), improvements.statistics())
             }
         };
-        let total = &mut self.statistics;
-        total.decisions += work.decisions;
-        total.failures += work.failures;
-        total.restarts += work.restarts;
-        total.propagations += work.propagations;
-        total.peak_depth = total.peak_depth.max(work.peak_depth);
+        self.statistics.add_work(&work);
         Ok(stopped)
     }
 

@@ -3,12 +3,8 @@
 use super::compiler::Compiler;
 use crate::domain::interval::Interval;
 use crate::flat::Function;
-use crate::propagators::arithmetic::{
-    Absolute, Arithmetic, NaturalProduct, Product, Quotient, Remainder,
-};
-use crate::propagators::{
-    Cardinality, Element, Lookup, Maximum, PreparedTable, Quota, SortedItems,
-};
+use crate::propagators::arithmetic::NaturalProduct;
+use crate::propagators::{self, Lookup, PreparedTable, SortedItems};
 use crate::store::IntVar;
 
 /// Products with a wider range than this have too few values in it to be worth listing.
@@ -16,49 +12,28 @@ const WIDEST_BY_PAIRS: i128 = 256;
 
 impl Compiler<'_> {
     pub(super) fn function(&mut self, function: Function, operands: Vec<IntVar>, result: IntVar) {
-        match function {
-            Function::Product => self.product(operands[0], operands[1], result),
-            Function::Quotient => {
-                self.post(Arithmetic::<Quotient>::new(operands[0], operands[1], result))
+        match (function, &operands[..]) {
+            (Function::Product, &[x, y]) if self.is_wide_and_natural(x, y) => {
+                self.post(NaturalProduct([x, y, result]))
             }
-            Function::Remainder => {
-                self.post(Arithmetic::<Remainder>::new(operands[0], operands[1], result))
+            (Function::Element, [index, items @ ..]) => self.element(items, *index, result),
+            (Function::Cell { width }, [row, column, cells @ ..]) => {
+                self.cell(cells, width, [*row, *column], result)
             }
-            Function::Absolute => self.post(Absolute::new(operands[0], result)),
-            Function::Maximum => self.post(Maximum { vars: operands, result }),
-            Function::Minimum => {
-                // Unlike negation, this reverses the order of all of `i64`.
-                let mirror = |var: IntVar| -1 - var;
-                self.post(Maximum {
-                    vars: operands.into_iter().map(mirror).collect(),
-                    result: mirror(result),
-                });
-            }
-            Function::Element => self.element(&operands[1..], operands[0], result),
-            Function::Cell { width } => {
-                self.cell(&operands[2..], width, [operands[0], operands[1]], result)
-            }
-            Function::Count(value) => {
-                self.post(Cardinality::new(
-                    operands,
-                    vec![Quota { value, least: result, most: result }],
-                ));
-            }
+            _ => self.post_boxed(propagators::of_function(function, operands, result)),
         }
     }
 
-    fn product(&mut self, x: IntVar, y: IntVar, result: IntVar) {
+    fn is_wide_and_natural(&self, x: IntVar, y: IntVar) -> bool {
         let [xs, ys] = [x, y].map(|it| self.variables().bounds(it));
         let Interval { low, high } = xs.product(ys);
-        if xs.low >= 0 && ys.low >= 0 && high - low >= WIDEST_BY_PAIRS {
-            return self.post(NaturalProduct([x, y, result]));
-        }
-        self.post(Arithmetic::<Product>::new(x, y, result));
+        xs.low >= 0 && ys.low >= 0 && high - low >= WIDEST_BY_PAIRS
     }
 
     fn element(&mut self, items: &[IntVar], index: IntVar, result: IntVar) {
         let Some(constants) = constants(items) else {
-            return self.post(Element::new(items.to_vec(), index, result));
+            let operands = [&[index], items].concat();
+            return self.post_boxed(propagators::of_function(Function::Element, operands, result));
         };
         let sorted =
             self.lookups.entry(constants).or_insert_with_key(|it| SortedItems::new(it)).clone();

@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+pub(crate) use bounds::{Finding, HallIntervals};
+
 use super::bit_view::BitView;
 use crate::flat::global::Consistency;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
@@ -43,7 +45,7 @@ pub(crate) struct AllDifferent {
 #[derive(Clone, Debug)]
 enum Level {
     Value(Vec<i64>),
-    Bounds(Box<bounds::HallIntervals>),
+    Bounds(Box<HallIntervals>),
     /// The value level, and more where there is no spare value.
     Permutation(permutation::Permutation),
     /// The domain level, if all values fit one word.

@@ -170,12 +170,8 @@ impl Job<'_> {
 
     fn spend(&self, count: Count) -> Result<(), StopReason> {
         let (total, part) = (&mut lock(&self.effort).statistics, count.statistics());
-        total.decisions += part.decisions;
-        total.failures += part.failures;
+        total.add_work(&part);
         total.solutions += part.solutions;
-        total.restarts += part.restarts;
-        total.propagations += part.propagations;
-        total.peak_depth = total.peak_depth.max(part.peak_depth);
         count.stopped().map_or(Ok(()), Err)
     }
 

@@ -72,17 +72,8 @@ impl Lookahead for Inference {
             // Backtracking would remove nothing.
             Some(_) => Textbook::ForwardChecking.follow_decision(var.index(), engine, domains),
         });
-        sizes_left.clear();
-        sizes_left.extend(domains.changed_in_level().map(|it| (it, domains.size_at(it))));
-        engine.undo_level(domains);
-        sizes_left.sort_unstable();
-        sizes_left.dedup();
-        let lost = sizes_left.iter().map(|&(index, size)| domains.size_at(index) - size);
-        match followed {
-            Ok(()) => Ok(Some(lost.fold(0, u64::saturating_add))),
-            Err(Halt::Failed) => Ok(None),
-            Err(Halt::Stopped(reason)) => Err(reason),
-        }
+        let lost = domains.undo_counting_losses(sizes_left, |domains| engine.undo_level(domains));
+        followed.map(|()| Some(lost)).or_else(|halt| halt.stop_reason().map_or(Ok(None), Err))
     }
 }
 

@@ -7,16 +7,16 @@ mod restarter;
 mod restarting;
 #[cfg(feature = "parallel")]
 mod sharing;
-mod tracer;
+mod turns;
 
 use std::sync::Arc;
 
 use inference::{DeadEnd, Inference};
 use restarter::Restarter;
-use tracer::Tracer;
 
 use super::plan::Plan;
 use super::progress::{Progress, Share};
+use super::tracer::Tracer;
 use super::{Solution, Statistics};
 use crate::compile::{Compiled, Problem};
 use crate::heuristics::agenda::Agenda;
@@ -158,7 +158,7 @@ impl DepthFirst {
     }
 
     /// Whether any of the tree is left, before the start or at a solution.
-    fn has_more(&self) -> bool {
+    pub(super) fn has_more(&self) -> bool {
         self.next_move == Move::Start
             || self.choices.get(self.floor).is_some_and(|choice| !choice.is_completing)
     }

@@ -44,7 +44,7 @@ impl DepthFirst {
         let may_probe = self.plan.may_probe() && followed.is_ok();
         if let Some(objective) = self.plan.objective.as_mut().filter(|_| may_probe) {
             objective.note_run(has_improved);
-            self.restarter.probe = objective.probe(&self.at.domains);
+            self.restarter.probe = objective.probe(objective.costs(&self.at.domains));
         }
         followed
     }

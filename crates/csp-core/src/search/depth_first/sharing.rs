@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{DepthFirst, Move};
 use crate::search::Statistics;
-use crate::search::objective::Minimand;
+use crate::search::progress::Progress;
 
 impl DepthFirst {
     /// Gives away the alternative of the oldest choice, the largest piece of work that this search
@@ -29,18 +29,8 @@ impl DepthFirst {
         self.inference.engine.clock.abort = Some(flag);
     }
 
-    pub(crate) fn decisions(&self) -> u64 {
-        self.statistics.decisions
-    }
-
-    /// The cost of the solution at which it has paused, if it is optimising.
-    pub(crate) fn cost(&self) -> Option<Minimand> {
-        Some(self.plan.objective.as_ref()?.costs(self.domains()).0)
-    }
-
-    /// Tells it of another thread's solution.
-    pub(crate) fn beat(&mut self, cost: Minimand) {
-        self.plan.objective.iter_mut().for_each(|objective| objective.beat(cost));
+    pub(crate) fn progress(&self) -> Progress {
+        self.progress.clone()
     }
 
     /// The limits on decisions and on solutions.

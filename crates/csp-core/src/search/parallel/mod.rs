@@ -1,11 +1,14 @@
 //! One search on several threads. Whenever a thread is idle, a busy one gives it its oldest open
-//! branch, as a clone of itself. Together they cover the tree once.
+//! branch, as a clone of itself. Together they cover the tree once. The learner may have a thread
+//! beside them.
 
+mod learner;
 mod stream;
 
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use learner::Learner;
 pub(crate) use stream::Stream;
 
 use super::depth_first::{DepthFirst, Pause};
@@ -31,9 +34,17 @@ struct Team {
     decisions_left: AtomicU64,
     best: AtomicI64,
     totals: Mutex<Totals>,
-    /// Held while a solution is handed on, so that better ones always come later. It has the number
-    /// handed on so far.
-    turn: Mutex<u64>,
+    /// Held while a solution is handed on, so that better ones always come later.
+    turn: Mutex<Handed>,
+    /// Stops the learner, which is of no use once a list has its first solution.
+    dismissal: Arc<AtomicBool>,
+}
+
+#[derive(Debug, Default)]
+struct Handed {
+    count: u64,
+    /// The first of a list if the learner found it, and the projection that tells others from it.
+    learnt: Option<(Solution, Option<Arc<[bool]>>)>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,18 +58,20 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub(crate) fn count(search: DepthFirst, threads: usize) -> (Statistics, Option<StopReason>) {
-    let team = Team::default();
+    let team = Team::new(&search);
     team.run(search, threads, None);
     let Totals { statistics, stopped } = *locked(&team.totals);
     (statistics, stopped)
 }
 
 impl Team {
+    fn new(search: &DepthFirst) -> Self {
+        Self { decisions_left: search.quotas().0.into(), best: NO_COST.into(), ..Self::default() }
+    }
+
     /// A panic on any thread stops the others, and goes on from here.
     fn run(&self, mut search: DepthFirst, threads: usize, sink: Option<Sink<'_>>) {
         search.abort_on(Arc::clone(&self.abort));
-        self.decisions_left.store(search.quotas().0, Relaxed);
-        self.best.store(NO_COST, Relaxed);
         match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
             Ok(pool) => {
                 self.idle.store(pool.current_num_threads() - 1, Relaxed);
@@ -141,21 +154,40 @@ impl Team {
         if sink.is_none() && limit == u64::MAX {
             return Ok(true);
         }
-        let mut handed_on = locked(&self.turn);
-        if *handed_on == limit {
-            return Err(StopReason::SolutionLimit);
-        }
-        if let Some(cost) = search.cost()
-            && self.best.fetch_min(cost, Relaxed) <= cost
-            && *handed_on > 0
+        let mut handed = locked(&self.turn);
+        if let Some((learnt, projection)) = &handed.learnt
+            && learnt.agrees_with(&search.solution(), projection.as_deref())
         {
             return Ok(false);
         }
-        if sink.is_some_and(|sink| !sink(search.solution())) {
+        self.deliver(&mut handed, search.cost(), limit, || {
+            sink.is_none_or(|it| it(search.solution()))
+        })
+    }
+
+    /// `send` returns whether more are wanted.
+    fn deliver(
+        &self,
+        handed: &mut Handed,
+        cost: Option<Minimand>,
+        limit: u64,
+        send: impl FnOnce() -> bool,
+    ) -> Result<bool, StopReason> {
+        if handed.count == limit {
+            return Err(StopReason::SolutionLimit);
+        }
+        match cost {
+            Some(cost) if self.best.fetch_min(cost, Relaxed) <= cost && handed.count > 0 => {
+                return Ok(false);
+            }
+            Some(_) => {}
+            None => self.dismissal.store(true, Relaxed),
+        }
+        if !send() {
             return Err(StopReason::Cancelled);
         }
-        *handed_on += 1;
-        if *handed_on == limit {
+        handed.count += 1;
+        if handed.count == limit {
             locked(&self.totals).stopped.get_or_insert(StopReason::SolutionLimit);
             self.abort.store(true, Relaxed);
         }

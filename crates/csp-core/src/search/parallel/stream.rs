@@ -5,6 +5,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
+use super::learner::Learner;
 use super::{Team, locked};
 use crate::propagation::limits::StopReason;
 use crate::search::depth_first::DepthFirst;
@@ -16,23 +17,30 @@ const MOST_AHEAD: usize = 256;
 #[derive(Debug)]
 pub(crate) struct Stream {
     team: Arc<Team>,
-    /// With its number of threads, until the first solution is asked for.
-    unstarted: Option<(Box<DepthFirst>, usize)>,
+    /// With its number of threads and any learner, until the first solution is asked for.
+    unstarted: Option<Box<(DepthFirst, usize, Option<Learner>)>>,
     /// The lock only makes it `Sync`.
     running: Option<(Mutex<Receiver<Solution>>, JoinHandle<()>)>,
     delivered: u64,
 }
 
 impl Stream {
-    pub(crate) fn new(search: DepthFirst, threads: usize) -> Self {
-        let unstarted = Some((Box::new(search), threads));
-        Self { team: Arc::default(), unstarted, running: None, delivered: 0 }
+    pub(crate) fn new(search: DepthFirst, threads: usize, learner: Option<Learner>) -> Self {
+        let (team, unstarted) =
+            (Arc::new(Team::new(&search)), Some(Box::new((search, threads, learner))));
+        Self { team, unstarted, running: None, delivered: 0 }
     }
 
     pub(crate) fn next(&mut self) -> Option<Solution> {
-        if let Some((search, threads)) = self.unstarted.take() {
+        if let Some((search, threads, learner)) = self.unstarted.take().map(|it| *it) {
             let ((sender, receiver), team) = (sync_channel(MOST_AHEAD), Arc::clone(&self.team));
-            let run = move || team.run(*search, threads, Some(&|it| sender.send(it).is_ok()));
+            let run = move || {
+                let sink = &|it| sender.send(it).is_ok();
+                match learner {
+                    Some(learner) => team.run_beside(learner, search, threads, sink),
+                    None => team.run(search, threads, Some(sink)),
+                }
+            };
             self.running = Some((Mutex::new(receiver), std::thread::spawn(run)));
         }
         let solution = locked(&self.running.as_ref()?.0).recv().ok();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use csp_core::Learning;
 use csp_flatzinc::Options;
 
 use crate::tree::TreeFile;
@@ -13,7 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   fzn-csp model.fzn                    one solution, or the best
   fzn-csp -a -s model.fzn              every solution, and statistics
-  fzn-csp -f -p 2 -t 5000 model.fzn    the default search, on two threads, for up to 5 seconds
+  fzn-csp -f -p 2 -t 5000 model.fzn    a free search, on two threads, for up to 5 seconds
   fzn-csp --tree tree.html model.fzn   a page that steps through the search
   fzn-csp --install                    register with MiniZinc
 
@@ -42,9 +43,13 @@ pub(crate) struct Arguments {
     #[arg(short, long)]
     intermediate: bool,
 
-    /// Ignore the search annotations, and use the default search
+    /// Take the search annotations as one search among several
     #[arg(short, long)]
     free_search: bool,
+
+    /// Learn from failures: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value_t = Learning::Auto)]
+    learning: Learning,
 
     /// Print statistics at the end
     #[arg(short, long)]
@@ -91,6 +96,7 @@ impl Arguments {
         options.solution_limit = self.num_solutions.filter(|&it| it > 0);
         options.intermediate = self.intermediate;
         options.free_search = self.free_search;
+        options.learning = self.learning;
         options.statistics = self.statistics;
         options.threads = self.parallel.into();
         options.seed = self.random_seed as u64;

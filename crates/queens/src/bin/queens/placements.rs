@@ -28,6 +28,7 @@ pub(crate) fn print(
     limit: Option<usize>,
     unique: bool,
 ) -> Ended {
+    arguments.search.check()?;
     let format = Format::for_board(arguments.format, board.size())?;
     let (model, solver) = search::compile(board)?;
     let mut progress = match limit {

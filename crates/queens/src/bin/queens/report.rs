@@ -21,10 +21,16 @@ impl Report {
     }
 
     pub(crate) fn with_search(self, statistics: Statistics) -> Self {
-        self.with("decisions", statistics.decisions)
+        let report = (self.with("decisions", statistics.decisions))
             .with("failures", statistics.failures)
             .with("restarts", statistics.restarts)
-            .with("peak_depth", statistics.peak_depth)
+            .with("peak_depth", statistics.peak_depth);
+        if statistics.conflicts == 0 {
+            return report;
+        }
+        (report.with("conflicts", statistics.conflicts))
+            .with("learnt_clauses", statistics.learnt_clauses)
+            .with("backjumps", statistics.backjumps)
     }
 
     pub(crate) fn and(mut self, other: Self) -> Self {

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
-use csp_core::{Propagation, Restarts, Solver, StopReason};
+use csp_core::{Learning, Propagation, Restarts, Solver, StopReason};
 use queens::{Board, QueensModel};
 
+use crate::exit::Exit;
 use crate::{deadline, signals, values};
 
 /// Above this N, a fixed order of columns can stall. A random one can too, but a restart ends that.
@@ -20,6 +21,10 @@ pub(crate) struct SearchArguments {
     /// How much is deduced after each decision [default: full]
     #[arg(long, value_name = "STRENGTH", ignore_case = true)]
     pub(crate) propagation: Option<Strength>,
+
+    /// Learn from failures: always, or never, as auto also means for N-Queens [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    pub(crate) learning: Option<Learning>,
 
     /// Which row to fill next [default: first-fail]
     #[arg(long, value_name = "ORDER", value_parser = values::variable_order())]
@@ -64,9 +69,23 @@ impl From<Strength> for Propagation {
 }
 
 impl SearchArguments {
+    pub(crate) fn learns(&self) -> bool {
+        matches!(self.learning, Some(Learning::Always | Learning::InTurns))
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Exit> {
+        match self.propagation {
+            Some(Strength::Backtracking | Strength::Forward) if self.learns() => {
+                Err(Exit::Error("--learning needs --propagation full".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The first flag given that only a tree search has.
     pub(crate) fn search_flag(&self) -> Option<&'static str> {
         (self.propagation.map(|_| "--propagation"))
+            .or(self.learning.map(|_| "--learning"))
             .or(self.var.as_ref().map(|_| "--var"))
             .or(self.value.as_ref().map(|_| "--value"))
             .or(self.restarts.map(|_| "--restarts"))
@@ -87,6 +106,7 @@ impl SearchArguments {
             .variable_order(self.var.clone().unwrap_or_else(|| named("first-fail")))
             .value_order(self.value.clone().unwrap_or_else(|| named(usual_value)))
             .restarts(self.restarts.unwrap_or(restarts))
+            .learning(self.learning.unwrap_or_default())
             .seed(self.seed.unwrap_or(0))
             .time_limit(deadline::time_left())
     }

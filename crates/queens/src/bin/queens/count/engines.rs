@@ -23,6 +23,7 @@ pub(super) fn choose(
     board: &Board,
     begun_by: Option<Engine>,
 ) -> Result<Engine, Exit> {
+    arguments.search.check()?;
     let asks_for = |engine, flag| (arguments.engine == Some(engine)).then_some(flag);
     let for_csp = asks_for(Engine::Csp, "--engine csp")
         .or(arguments.search.search_flag())

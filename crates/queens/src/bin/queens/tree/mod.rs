@@ -69,7 +69,9 @@ fn node_limit(text: &str) -> Result<usize, String> {
 pub(crate) fn run(arguments: TreeArguments) -> Ended {
     let TreeArguments { format, first, max_nodes, board, mut search } = arguments;
     let board = board::searchable(&board, false)?;
-    let strength = *search.propagation.get_or_insert(Strength::Forward);
+    search.check()?;
+    let usual = if search.learns() { Strength::Full } else { Strength::Forward };
+    let strength = *search.propagation.get_or_insert(usual);
     let is_seed_alone = search.seed.is_some() && search.var.is_none();
     search.value.get_or_insert_with(|| named(if is_seed_alone { "random" } else { "min" }));
     search.var.get_or_insert_with(|| named("input"));

@@ -1,10 +1,10 @@
 //! Turns the moves of a search into calls to its observer. It finds the prunings by comparing each
 //! node's domains with its parent's, so the engine does nothing for it.
 
+use super::Solution;
+use super::observer::SharedObserver;
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
-use crate::search::Solution;
-use crate::search::observer::SharedObserver;
 use crate::store::{Domains, IntVar};
 
 #[derive(Clone, Debug)]
@@ -51,7 +51,10 @@ impl Tracer {
         let mut observer = self.observer.lock();
         // The objective is the only auxiliary that is ever decided.
         if var.index() < self.known.len() {
-            observer.on_decision(var.underlying(), beneath_view(var, decision));
+            observer.on_decision(
+                var.underlying(),
+                decision.beneath(var).expect("its value is within the bounds"),
+            );
         } else {
             observer.on_probe(decision);
         }
@@ -84,22 +87,6 @@ impl Tracer {
     pub(super) fn restart(&mut self) {
         self.return_to(0);
         self.observer.lock().on_restart();
-    }
-}
-
-/// What a decision on a view says of its variable. A decision's value lies within the view's bounds,
-/// so the variable's fits.
-fn beneath_view(view: IntVar, decision: Decision) -> Decision {
-    let raw = |value| view.raw(value) as i64;
-    match (decision, view.is_negated()) {
-        (Decision::Equal(value), _) => Decision::Equal(raw(value)),
-        (Decision::NotEqual(value), _) => Decision::NotEqual(raw(value)),
-        (Decision::AtMost(bound), false) | (Decision::AtLeast(bound), true) => {
-            Decision::AtMost(raw(bound))
-        }
-        (Decision::AtLeast(bound), false) | (Decision::AtMost(bound), true) => {
-            Decision::AtLeast(raw(bound))
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the search assumes about a variable, and later denies.
 
-use crate::store::{Domains, IntVar, Wipeout};
+use super::{Domains, IntVar, Wipeout};
 
 /// What to try first for a variable. Its opposite is tried afterwards.
 ///
@@ -51,6 +51,20 @@ impl Decision {
             Self::AtMost(bound) => Self::AtLeast(bound + 1),
             Self::AtLeast(bound) => Self::AtMost(bound - 1),
         }
+    }
+
+    /// What a decision on a view says of its variable, if that fits 64 bits.
+    pub(crate) fn beneath(self, view: IntVar) -> Option<Self> {
+        Some(match (self, view.is_negated()) {
+            (Self::Equal(value), _) => Self::Equal(view.try_raw(value)?),
+            (Self::NotEqual(value), _) => Self::NotEqual(view.try_raw(value)?),
+            (Self::AtMost(bound), false) | (Self::AtLeast(bound), true) => {
+                Self::AtMost(view.try_raw(bound)?)
+            }
+            (Self::AtLeast(bound), false) | (Self::AtMost(bound), true) => {
+                Self::AtLeast(view.try_raw(bound)?)
+            }
+        })
     }
 
     /// Whether every value left agrees with it.

@@ -1,0 +1,72 @@
+//! What is left to the propagators of the other engine: users' own, and any constraint that is too
+//! large for clauses or too near the ends of 64 bits.
+
+use super::encoder::{Adapted, Encoder};
+use crate::domain::interval::Interval;
+use crate::flat::Function;
+use crate::learning::Lit;
+use crate::learning::explained::Adapter;
+use crate::propagation::limits::StopReason;
+use crate::propagation::propagator::BoxedPropagator;
+use crate::propagation::sandbox;
+use crate::propagators::{self, Reified};
+use crate::store::IntVar;
+
+/// A variable with up to this many values gets literals for them, so that its holes are kept.
+const MOST_VALUES: u64 = 256;
+
+impl Encoder {
+    /// `truth` is 1 just when all the propagators' constraints hold.
+    pub(super) fn adapt(&mut self, on: Lit, propagators: Vec<BoxedPropagator>, truth: IntVar) {
+        let (origin, is_shared) = (self.engine.origin, propagators.len() == 1 || truth == 1.into());
+        let (whole, mut broken) = (self.literal(truth), Vec::new());
+        for propagator in propagators {
+            let truth = if is_shared { truth } else { self.add_variable(Interval::new(0, 1)) };
+            let holds = self.literal(truth);
+            self.clause(on, [!whole, holds]);
+            broken.push(!holds);
+            self.adapted.push(Adapted { on, propagator, truth, origin });
+        }
+        self.clause(on, broken.into_iter().chain([whole]));
+    }
+
+    pub(super) fn adapt_function(
+        &mut self,
+        on: Lit,
+        function: Function,
+        operands: Vec<IntVar>,
+        result: IntVar,
+    ) {
+        self.adapt(on, vec![propagators::of_function(function, operands, result)], 1.into());
+    }
+
+    pub(super) fn finish_adapters(&mut self) -> Result<(), StopReason> {
+        if self.adapted.is_empty() {
+            return Ok(());
+        }
+        let (mut domains, mut ready) = (self.variables.domains(), Vec::new());
+        for Adapted { on, propagator, truth, origin } in std::mem::take(&mut self.adapted) {
+            let mut propagator = Reified::new(propagator, truth);
+            let scope = sandbox::set_up(&mut propagator, &mut domains);
+            for &var in &scope {
+                self.spend(256)?;
+                if self.size(var) <= MOST_VALUES && self.affords_values(&[var], 1) {
+                    self.encode(var);
+                }
+            }
+            ready.push((on, propagator, scope, self.literal(truth), origin));
+        }
+        // By now there are all the values that one may have to hear of.
+        for (on, propagator, scope, truth, origin) in ready {
+            let scope =
+                scope.into_iter().map(|var| (var, self.representation(var.index()))).collect();
+            self.engine.origin = origin;
+            self.engine.add_propagator(
+                on,
+                Adapter::new(propagator, scope, truth.into(), &self.engine.values),
+            );
+        }
+        self.engine.set_sandbox(domains);
+        Ok(())
+    }
+}

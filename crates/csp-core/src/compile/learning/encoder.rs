@@ -1,0 +1,239 @@
+//! The state of the learning compiler, and what stands for each variable, bound and value.
+
+use std::collections::HashMap;
+
+use smallvec::SmallVec;
+
+use crate::domain::Domain;
+use crate::domain::interval::Interval;
+use crate::flat::Variables;
+use crate::learning::{Engine, Lit, Representation, View};
+use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::propagator::BoxedPropagator;
+use crate::store::IntVar;
+
+/// No variable gets a literal for each of more values than this.
+const MOST_VALUES: u64 = 1 << 14;
+
+/// A propagator of the other engine. It is set up once there are no more variables to come.
+pub(super) struct Adapted {
+    pub(super) on: Lit,
+    pub(super) propagator: BoxedPropagator,
+    pub(super) truth: IntVar,
+    pub(super) origin: u32,
+}
+
+/// Two variables that are equal, or differ. How that is stated depends on whether other constraints
+/// speak of their values, so it waits for those.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub(super) on: Lit,
+    pub(super) vars: [IntVar; 2],
+    pub(super) origin: u32,
+}
+
+/// The terms and the constant of a short sum.
+pub(super) type SumKey = (SmallVec<[(i128, IntVar); 3]>, i128);
+
+pub(super) struct Encoder {
+    pub(super) engine: Engine,
+    pub(super) variables: Variables,
+    /// By index. Each is made when it is first needed.
+    pub(super) representations: Vec<Option<Representation>>,
+    /// The integers that propagators know Booleans by.
+    pub(super) integers: HashMap<usize, View>,
+    /// The truths of `sum <= 0`, for sums of two variables.
+    pub(super) comparisons: HashMap<SumKey, Lit>,
+    pub(super) equal: Vec<Pair>,
+    /// Each with whether it holds just when its literal is true.
+    pub(super) different: Vec<(Pair, bool)>,
+    pub(super) adapted: Vec<Adapted>,
+    room: usize,
+    /// Once a limit has been met, nothing more is made, so that a long constraint ends soon.
+    stopped: Option<StopReason>,
+}
+
+impl Encoder {
+    pub(super) fn new(variables: Variables, room: usize, clock: Clock) -> Self {
+        let (integers, comparisons, equal, different, adapted) = Default::default();
+        let (engine, representations) = (Engine::new(clock), vec![None; variables.len()]);
+        Self {
+            engine,
+            variables,
+            representations,
+            integers,
+            comparisons,
+            equal,
+            different,
+            adapted,
+            room,
+            stopped: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, operations: usize) -> Result<(), StopReason> {
+        self.stopped = self.stopped.or_else(|| self.engine.clock.spend(operations).err());
+        self.stopped.map_or(Ok(()), Err)
+    }
+
+    /// Takes room for so many literals, if there is that much left.
+    pub(super) fn affords(&mut self, literals: usize) -> bool {
+        self.room.checked_sub(literals).map(|left| self.room = left).is_some()
+    }
+
+    pub(super) fn add_variable(&mut self, range: Interval) -> IntVar {
+        self.representations.push(None);
+        self.variables.add_auxiliary(Domain::from_ranges([(range.low, range.high)], false))
+    }
+
+    pub(super) fn representation(&mut self, index: usize) -> Representation {
+        *self.representations[index].get_or_insert_with(|| {
+            let domain = self.variables.declared(index);
+            match domain.bounds() {
+                (low, high) if low == high => Representation::Boolean { lit: Lit::FALSE, low },
+                (low, high) if low + 1 == high => {
+                    Representation::Boolean { lit: self.engine.trail.add_boolean(), low }
+                }
+                _ => Representation::Integer(self.engine.add_integer(domain)),
+            }
+        })
+    }
+
+    /// As far as they have been narrowed by now.
+    pub(super) fn bounds(&self, var: IntVar) -> Interval {
+        let Some(representation) = self.representations[var.index()] else {
+            return self.variables.bounds(var);
+        };
+        let (low, high) = representation.bounds(&self.engine.trail);
+        let (one, other) = (var.show(low), var.show(high));
+        Interval::new(one.min(other), one.max(other))
+    }
+
+    pub(super) fn value(&self, var: IntVar) -> Option<i64> {
+        let Interval { low, high } = self.bounds(var);
+        (low == high).then_some(low as i64)
+    }
+
+    pub(super) fn may_be(&self, var: IntVar, value: i64) -> bool {
+        self.bounds(var).contains(value.into()) && self.variables.contains(var, value)
+    }
+
+    /// At least the number of its values.
+    pub(super) fn size(&self, var: IntVar) -> u64 {
+        let Interval { low, high } = self.bounds(var);
+        i128::from(self.variables.declared(var.index()).size()).min(high - low + 1) as u64
+    }
+
+    /// Ascending. There must be few.
+    pub(super) fn values(&self, var: IntVar) -> Vec<i64> {
+        let Interval { low, high } = self.bounds(var.underlying());
+        let runs = self.variables.declared(var.index()).runs().iter();
+        let raws = runs.flat_map(|run| run.first.max(low as i64)..=run.last.min(high as i64));
+        let mut values = Vec::from_iter(raws.map(|raw| var.show(raw)));
+        if var.is_negated() {
+            values.reverse();
+        }
+        values
+    }
+
+    /// Whether the variables are within some distance of 0, and so are their views' offsets.
+    pub(super) fn are_within<'v>(
+        &self,
+        limit: i128,
+        vars: impl IntoIterator<Item = &'v IntVar>,
+    ) -> bool {
+        let size = |var: IntVar| {
+            self.variables.bounds(var).magnitudes().high.max(i128::from(var.offset()).abs())
+        };
+        vars.into_iter().all(|&var| size(var) <= limit)
+    }
+
+    /// The variable must be far from the ends of `i64`.
+    pub(super) fn view(&mut self, var: IntVar) -> View {
+        let plain = match self.representation(var.index()) {
+            Representation::Integer(side) => View { side, offset: 0 },
+            Representation::Boolean { lit, low } => self.integer_for(lit) + low,
+        };
+        (if var.is_negated() { -plain } else { plain }) + var.offset()
+    }
+
+    fn integer_for(&mut self, lit: Lit) -> View {
+        if !self.engine.trail.is_open(lit) {
+            return View::constant(self.engine.trail.is_true(lit).into());
+        } else if !lit.is_positive() {
+            return -self.integer_for(!lit) + 1;
+        }
+        *self.integers.entry(lit.boolean()).or_insert_with(|| {
+            let side = self.engine.add_integer(&(0..=1).into());
+            if !self.engine.trail.adopt(lit, side, 1) {
+                let own = self.engine.trail.literal_for(side.at_least(1));
+                self.engine.add_clause([!lit, own]);
+                self.engine.add_clause([lit, !own]);
+            }
+            View { side, offset: 0 }
+        })
+    }
+
+    pub(super) fn at_least(&mut self, var: IntVar, bound: impl Into<i128>) -> Lit {
+        let fact = self.representation(var.index()).view_at_least(var, bound.into());
+        self.engine.trail.literal_for(fact)
+    }
+
+    pub(super) fn at_most(&mut self, var: IntVar, bound: impl Into<i128>) -> Lit {
+        !self.at_least(var, bound.into() + 1)
+    }
+
+    /// The variable is 0 or 1.
+    pub(super) fn literal(&mut self, var: IntVar) -> Lit {
+        self.at_least(var, 1)
+    }
+
+    pub(super) fn equals(&mut self, var: IntVar, value: i64) -> Lit {
+        self.equals_or_is(var, value, None)
+    }
+
+    /// An `offered` literal must be true just when the variable has the value. It may be returned.
+    pub(super) fn equals_or_is(&mut self, var: IntVar, value: i64, offered: Option<Lit>) -> Lit {
+        match (self.representation(var.index()), var.try_raw(value)) {
+            _ if self.spend(32).is_err() => Lit::FALSE,
+            (Representation::Integer(side), Some(raw)) => {
+                self.engine.value_literal(side, raw, offered)
+            }
+            (boolean, raw) => {
+                raw.and_then(|it| boolean.literal(it, &self.engine.values)).unwrap_or(Lit::FALSE)
+            }
+        }
+    }
+
+    /// How many of its values have no literal yet.
+    pub(super) fn unencoded(&self, var: IntVar) -> u64 {
+        let known = match self.representations[var.index()] {
+            Some(Representation::Integer(side)) => self.engine.values.from(side, i64::MIN).len(),
+            _ => 2,
+        };
+        self.size(var).saturating_sub(known as u64)
+    }
+
+    /// Whether there is room for a literal of each value of each variable, and `uses` of each.
+    pub(super) fn affords_values(&mut self, vars: &[IntVar], uses: u64) -> bool {
+        // A new one is put in its place among the others.
+        let cost = |&var: &IntVar| {
+            self.size(var) * uses + self.unencoded(var) * (4 + self.size(var) / 256)
+        };
+        vars.iter().all(|&var| self.size(var) <= MOST_VALUES)
+            && self.affords(vars.iter().map(cost).sum::<u64>() as usize)
+    }
+
+    /// Each value with its literal, ascending. There must be few.
+    pub(super) fn encode(&mut self, var: IntVar) -> Vec<(i64, Lit)> {
+        self.values(var).into_iter().map(|value| (value, self.equals(var, value))).collect()
+    }
+
+    /// If `on` is true, so is one of the literals.
+    pub(super) fn clause(&mut self, on: Lit, literals: impl IntoIterator<Item = Lit>) {
+        if self.spend(32).is_ok() {
+            self.engine.add_clause(literals.into_iter().chain([!on]));
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Where each flat constraint is sent, and in which order.
+
+use super::encoder::Encoder;
+use crate::domain::Domain;
+use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum};
+use crate::learning::Lit;
+use crate::propagation::limits::StopReason;
+use crate::propagators::{self, tabulate};
+use crate::store::IntVar;
+
+/// The explained propagators compute in 64 bits, so they take no values beyond this. Tasks are added
+/// up, so theirs are smaller.
+const TAME: i128 = 1 << 58;
+const TAME_FOR_TASKS: i128 = 1 << 36;
+
+impl Encoder {
+    /// If there are selectors, each flat constraint is posted on that of its origin.
+    pub(super) fn post_all(
+        &mut self,
+        mut flats: Vec<Flat>,
+        selectors: &[Lit],
+    ) -> Result<(), StopReason> {
+        let selector = |flat: &Flat| match (flat.defines, flat.reification) {
+            (Some(_), Reification::Reified(_)) => Lit::TRUE,
+            _ => selectors.get(flat.origin as usize).copied().unwrap_or(Lit::TRUE),
+        };
+        for pass in [Self::narrow_by, Self::tie_by] {
+            flats.retain(|flat| {
+                self.engine.origin = flat.origin;
+                self.spend(64).is_err() || selector(flat) != Lit::TRUE || !pass(self, flat)
+            });
+        }
+        for flat in flats {
+            self.spend(256)?;
+            self.engine.origin = flat.origin;
+            self.post(selector(&flat), flat)?;
+        }
+        self.finish_pairs()?;
+        self.finish_adapters()?;
+        self.spend(0)
+    }
+
+    /// Narrows a variable before anything stands for it. Returns whether that is all that it says.
+    fn narrow_by(&mut self, flat: &Flat) -> bool {
+        match (&flat.statement, flat.reification) {
+            (Statement::Member(var, values), Reification::Required) => {
+                self.engine.is_refuted |= !self.variables.narrow(*var, values);
+                return true;
+            }
+            (Statement::Function { function: Function::Element, operands, result }, _) => {
+                if let Some(items) =
+                    operands[1..].iter().map(|&it| self.value(it)).collect::<Option<Domain>>()
+                {
+                    self.engine.is_refuted |= !self.variables.narrow(*result, &items);
+                }
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Lets a truth be the very literal that it stands for. Returns whether it could.
+    fn tie_by(&mut self, flat: &Flat) -> bool {
+        let (truth, lit) = match (&flat.statement, flat.reification) {
+            (Statement::Member(var, values), Reification::Reified(truth)) => {
+                (truth, self.member_literal(*var, values))
+            }
+            (Statement::Parity(only), Reification::Reified(truth)) if only.len() == 1 => {
+                let (truth, other) =
+                    if self.is_untied(truth) { (truth, only[0]) } else { (only[0], truth) };
+                (truth, Some(self.literal(other)))
+            }
+            _ => return false,
+        };
+        lit.map(|lit| self.tie(truth, lit)).is_some()
+    }
+
+    fn post(
+        &mut self,
+        selector: Lit,
+        Flat { statement, reification, .. }: Flat,
+    ) -> Result<(), StopReason> {
+        let (on, truth) = match reification {
+            Reification::Required => (selector, 1.into()),
+            Reification::Reified(truth) => (selector, truth),
+            Reification::Implied(condition) => {
+                let condition = self.literal(condition);
+                (self.both(selector, condition), 1.into())
+            }
+        };
+        match statement {
+            _ if self.engine.trail.is_false(on) || self.engine.is_refuted => {}
+            Statement::Clause(vars) => {
+                let (literals, truth) = (self.literals(&vars), self.literal(truth));
+                literals
+                    .iter()
+                    .filter(|_| truth != Lit::TRUE)
+                    .for_each(|&lit| self.clause(on, [!lit, truth]));
+                self.clause(on, literals.into_iter().chain([!truth]));
+            }
+            Statement::Parity(vars) => {
+                let mut literals = self.literals(&vars);
+                literals.extend(Some(!self.literal(truth)).filter(|&it| it != Lit::FALSE));
+                self.parity(on, literals);
+            }
+            Statement::Linear(sum, relation) => self.linear(on, sum, relation, truth),
+            Statement::Member(var, values) => {
+                let [holds, fails] = self.branches(on, truth);
+                for (on, values) in [(fails, values.complement()), (holds, values)] {
+                    if !self.engine.trail.is_false(on) {
+                        self.member(on, var, &values);
+                    }
+                }
+            }
+            Statement::Function { function, operands, result } => {
+                self.function(on, function, operands, result)
+            }
+            Statement::Global(global, lists) => {
+                let [holds, fails] = self.branches(on, truth);
+                let is_whole = (self.engine.trail.is_false(holds)
+                    || self.global(holds, &global, &lists, true)?)
+                    && (self.engine.trail.is_false(fails)
+                        || self.global(fails, &global, &lists, false)?);
+                if !is_whole {
+                    self.adapt(on, propagators::of_global(global, lists, false), truth);
+                }
+            }
+            Statement::Propagator(own) => self.adapt(on, vec![dyn_clone::clone_box(&*own)], truth),
+        }
+        Ok(())
+    }
+
+    fn literals(&mut self, vars: &[IntVar]) -> Vec<Lit> {
+        vars.iter().map(|&var| self.literal(var)).collect()
+    }
+
+    /// The literals on which a reified statement holds, and on which its opposite does.
+    fn branches(&mut self, on: Lit, truth: IntVar) -> [Lit; 2] {
+        let truth = self.literal(truth);
+        [truth, !truth].map(|it| self.both(on, it))
+    }
+
+    fn linear(&mut self, on: Lit, sum: Sum, relation: Relation, truth: IntVar) {
+        if relation == Relation::AtMost && on == Lit::TRUE && self.value(truth).is_none() {
+            let offered = (!self.is_untied(truth)).then(|| self.literal(truth));
+            let lit = self.comparison(sum, offered);
+            return self.tie(truth, lit);
+        }
+        let ([holds, fails], is_exact) = (self.branches(on, truth), on == Lit::TRUE);
+        for (on, (sum, relation)) in
+            [(fails, sum.clone().opposite(relation)), (holds, (sum, relation))]
+        {
+            match relation {
+                _ if self.engine.trail.is_false(on) => {}
+                Relation::AtMost => self.at_most_zero(on, &sum),
+                Relation::Equal => self.is_zero(on, sum),
+                Relation::NotEqual => self.is_not_zero(on, sum, is_exact),
+            }
+        }
+    }
+
+    fn function(&mut self, on: Lit, function: Function, operands: Vec<IntVar>, result: IntVar) {
+        let is_tame = self.are_within(TAME, operands.iter().chain([&result]));
+        match (function, &operands[..]) {
+            (Function::Count(value), _) => self.occurrences(on, &operands, value, [result; 2]),
+            (Function::Element, [index, items @ ..]) => {
+                self.element(on, *index, items, result, is_tame)
+            }
+            (Function::Cell { width }, [row, column, cells @ ..]) => {
+                self.cell(on, [*row, *column], (cells, width), result, is_tame)
+            }
+            (Function::Maximum, _) if is_tame => self.maximum(on, &operands, result),
+            (Function::Minimum, _) if is_tame => {
+                self.maximum(on, &Vec::from_iter(operands.iter().map(|it| -it)), -result)
+            }
+            (Function::Absolute, &[x]) if is_tame => self.absolute(on, x, result),
+            (Function::Product, &[x, y]) if is_tame => self.product(on, x, y, result),
+            (Function::Quotient | Function::Remainder, &[x, y]) if is_tame => {
+                self.division(on, function, [x, y], result)
+            }
+            _ => self.adapt_function(on, function, operands, result),
+        }
+    }
+
+    /// States a global constraint or denies it. Returns false if that is left to an adapter, as any
+    /// that is not named here is.
+    fn global(
+        &mut self,
+        on: Lit,
+        global: &Global,
+        lists: &[Vec<IntVar>],
+        holds: bool,
+    ) -> Result<bool, StopReason> {
+        let [first, second, third, fourth] =
+            [0, 1, 2, 3].map(|at| lists.get(at).map_or(&[][..], |it| it));
+        let are_within = |limit| self.are_within(limit, lists.iter().flatten());
+        Ok(match global {
+            Global::Table { rows, allows } => {
+                self.table(on, first, (0..rows.len()).map(|it| rows.row(it)), *allows == holds)
+            }
+            Global::Predicate(test) => {
+                let table = tabulate(test, first, &self.variables, &mut self.engine.clock)?;
+                table.is_some_and(|(rows, allows)| {
+                    self.table(on, first, rows.iter().map(|it| &it[..]), allows == holds)
+                })
+            }
+            &Global::Lexicographic { is_strict } => {
+                let (first, second) = if holds { (first, second) } else { (second, first) };
+                self.lexicographic(on, first, second, is_strict == holds);
+                true
+            }
+            _ if !holds => false,
+            Global::Regular(automaton) => self.regular(on, first, automaton),
+            Global::Inverse => self.inverse(on, first, second),
+            Global::Circuit => self.circuit(on, first),
+            Global::Cardinality(counted) => {
+                let quota = |(&(value, most), &least): (&(i64, Option<i64>), &IntVar)| {
+                    (value, least, most.map_or(least, IntVar::from))
+                };
+                self.cardinality(on, first, &Vec::from_iter(counted.iter().zip(third).map(quota)))
+            }
+            &Global::AllDifferent { level, exception } if are_within(TAME) => {
+                self.all_different(on, first, level, exception)
+            }
+            Global::Disjunctive | Global::Cumulative if are_within(TAME_FOR_TASKS) => {
+                self.cumulative(
+                    on,
+                    [first, second, third],
+                    fourth.first().copied().unwrap_or(1.into()),
+                );
+                true
+            }
+            _ => false,
+        })
+    }
+}

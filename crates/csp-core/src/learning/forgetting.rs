@@ -1,0 +1,125 @@
+//! Deletes the learnt clauses that have been of least use, which keeps propagation quick and
+//! memory bounded. The literals of bounds that only they needed go with them.
+
+use std::cmp::Reverse;
+
+use super::clauses::{Clauses, GLUE, HEADER, PERMANENT, USE};
+use super::engine::Engine;
+use super::fact::Lit;
+use super::trail::Reason;
+
+/// At each conflict, the activity of every clause fades by this factor.
+const FADING: f32 = 0.999;
+/// A clause that spanned no more levels than this counts as far more active than it is.
+const CLOSE_GLUE: u32 = 3;
+/// The limit on learnt clauses grows by this at each deletion, up to the most.
+const GROWTH: usize = 300;
+const MOST_CLAUSES: usize = 40_000;
+const MOST_LITERALS: usize = 1 << 22;
+
+#[derive(Debug)]
+pub(crate) struct Forgetting {
+    /// What a use adds to a clause's activity. It grows, in place of all else fading.
+    credit: f32,
+    clauses: usize,
+    literals: usize,
+    pub(crate) limit: usize,
+    /// The Booleans before this one are the constraints' own.
+    pub(crate) first_learnt_boolean: usize,
+}
+
+impl Default for Forgetting {
+    fn default() -> Self {
+        Self { credit: 1.0, clauses: 0, literals: 0, limit: 2000, first_learnt_boolean: 0 }
+    }
+}
+
+impl Forgetting {
+    /// Returns the bits of its first activity.
+    pub(super) fn note_clause(&mut self, length: usize) -> u32 {
+        self.clauses += 1;
+        self.literals += length;
+        self.credit /= FADING;
+        self.credit.to_bits()
+    }
+
+    #[inline]
+    pub(super) fn note_use(&self, reason: Reason, engine: &mut Engine) {
+        if let Reason::Clause(clause) = reason {
+            let header = &mut engine.clauses.arena[clause as usize..];
+            if header[GLUE] != PERMANENT {
+                header[USE] = (f32::from_bits(header[USE]) + self.credit).to_bits();
+            }
+        }
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        self.clauses >= self.limit || self.literals >= MOST_LITERALS
+    }
+
+    /// At the root, once all has been propagated: keeps the better half of the learnt clauses, and
+    /// takes out of every clause what the root has settled.
+    pub(crate) fn forget(&mut self, engine: &mut Engine) {
+        let old =
+            Clauses { arena: std::mem::take(&mut engine.clauses.arena), ..Clauses::default() };
+        let kept = self.choose(&old);
+        engine.work += 4 * old.arena.len() as u64;
+        engine.clauses.watches.iter_mut().for_each(|it| {
+            it.shrink_to(2 * it.len());
+            it.clear()
+        });
+        engine.clauses.arena.reserve(old.arena.len());
+
+        let mut is_needed = vec![false; engine.trail.booleans()];
+        is_needed[..self.first_learnt_boolean].fill(true);
+        let mut open: Vec<Lit> = Vec::new();
+        (self.clauses, self.literals) = (0, 0);
+        for clause in kept {
+            if old.literals(clause).any(|lit| engine.trail.is_true(lit)) {
+                continue;
+            }
+            open.clear();
+            open.extend(old.literals(clause).filter(|&lit| engine.trail.is_open(lit)));
+            open.iter().for_each(|lit| is_needed[lit.boolean()] = true);
+            let (glue, mut used) =
+                (old.arena[clause as usize + GLUE], old.arena[clause as usize + USE]);
+            if glue != PERMANENT {
+                used = (f32::from_bits(used) / self.credit).to_bits();
+                self.clauses += 1;
+                self.literals += open.len();
+            }
+            engine.clauses.add(&open, glue, used);
+        }
+        engine.trail.drop_rungs(|boolean| is_needed[boolean]);
+        engine.trail.literals.clear();
+        (engine.heard, engine.clauses.followed, engine.trail.unread.1) = (0, 0, 0);
+        self.credit = 1.0;
+        self.limit = (self.limit + GROWTH.min(self.limit.div_ceil(8))).min(MOST_CLAUSES);
+    }
+
+    /// The clauses to keep, with the short ones first so that their watches are.
+    fn choose(&self, clauses: &Clauses) -> Vec<u32> {
+        let next = |&clause: &u32| Some(clause + (HEADER + clauses.literals(clause).len()) as u32);
+        let within = |clause: &u32| (*clause as usize) < clauses.arena.len();
+        let all = std::iter::successors(Some(0).filter(within), |it| next(it).filter(within));
+        let word = |clause: u32, offset: usize| clauses.arena[clause as usize + offset];
+        let (mut kept, mut learnt): (Vec<u32>, Vec<u32>) =
+            all.partition(|&it| word(it, GLUE) == PERMANENT);
+
+        // Positive floats order as their bits do.
+        learnt.sort_by_key(|&it| Reverse(word(it, USE)));
+        let mut close = self.limit / 4;
+        learnt.sort_by_cached_key(|&it| {
+            let is_favoured = word(it, GLUE) <= CLOSE_GLUE && close > 0;
+            close -= usize::from(is_favoured);
+            !is_favoured
+        });
+        let mut literals = 0;
+        kept.extend(learnt.iter().take(self.limit / 2).take_while(|&&it| {
+            literals += clauses.literals(it).len();
+            literals <= MOST_LITERALS / 2
+        }));
+        kept.sort_by_key(|&it| clauses.literals(it).len() > 2);
+        kept
+    }
+}

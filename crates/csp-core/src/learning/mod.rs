@@ -1,0 +1,32 @@
+//! The engine that learns from failure: lazy clause generation, after Ohrimenko, Stuckey and Codish
+//! (2009).
+//!
+//! It keeps Booleans and the bounds of integers on a trail of *facts*, each with the *reason* that
+//! it was deduced. A reason is a small tag, which is expanded into its *premises* only if a conflict
+//! leads back to it. Analysis then makes a clause of the facts that were to blame.
+
+mod analysis;
+mod at_most_one;
+mod clauses;
+mod differences;
+mod engine;
+pub(crate) mod explained;
+mod fact;
+mod forgetting;
+mod minimization;
+mod posting;
+mod reasons;
+mod representation;
+mod subscribers;
+mod sums;
+mod trail;
+mod values;
+
+pub(crate) use analysis::Analysis;
+pub(crate) use engine::Engine;
+pub(crate) use fact::{Fact, Lit, Side, View};
+pub(crate) use representation::Representation;
+pub(crate) use sums::Inequality;
+#[cfg(feature = "testing")]
+pub(crate) use trail::Reason;
+pub(crate) use trail::Trail;

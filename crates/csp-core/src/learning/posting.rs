@@ -1,0 +1,72 @@
+//! Adding variables and constraints to the engine. That is done at the root.
+
+use super::at_most_one::AtMostOne;
+use super::clauses::PERMANENT;
+use super::engine::Engine;
+use super::explained::Explained;
+use super::fact::{Fact, Lit, Side, View};
+use super::subscribers::Subscriber;
+use super::sums::Inequality;
+use super::trail::Reason;
+use crate::domain::Domain;
+use crate::store::Domains;
+
+impl Engine {
+    pub(crate) fn add_integer(&mut self, domain: &Domain) -> Side {
+        let (min, max) = domain.bounds();
+        self.values.add_integer(domain);
+        self.trail.add_integer(min, max)
+    }
+
+    pub(crate) fn add_fact(&mut self, fact: Fact) {
+        self.is_refuted |= self.trail.deduce(fact, Reason::Decision).is_err();
+    }
+
+    pub(crate) fn add_clause(&mut self, literals: impl IntoIterator<Item = Lit>) {
+        let not_false = literals.into_iter().filter(|&lit| !self.trail.is_false(lit));
+        let mut clause = smallvec::SmallVec::<[Lit; 8]>::from_iter(not_false);
+        clause.sort_unstable();
+        clause.dedup();
+        match clause[..] {
+            [] => self.is_refuted = true,
+            [only] => self.add_fact(only.into()),
+            _ if clause.iter().any(|&lit| self.trail.is_true(lit)) => {}
+            _ if clause.windows(2).any(|it| it[0] == !it[1]) => {}
+            _ => _ = self.clauses.add(&clause, PERMANENT, self.origin),
+        }
+    }
+
+    /// The literal of `side == value`. If it has none, an open literal that is `offered` becomes it
+    /// where that can be, and otherwise one is made.
+    pub(crate) fn value_literal(&mut self, side: Side, value: i64, offered: Option<Lit>) -> Lit {
+        self.values.add_literal((side, value), offered, &mut self.trail, &mut self.subscribers)
+    }
+
+    /// The literals are open, and of different Booleans.
+    pub(crate) fn add_at_most_one(&mut self, literals: Vec<Lit>) {
+        let subscriber = Subscriber::AtMostOne(self.groups.len() as u32);
+        literals.iter().for_each(|&lit| self.subscribers.add_to_literal(lit, subscriber));
+        self.groups.push(AtMostOne { literals: literals.into(), origin: self.origin });
+    }
+
+    /// If the condition is true, `earlier <= later`. They are views of different integers.
+    pub(crate) fn add_difference(&mut self, condition: Lit, earlier: View, later: View) {
+        let Self { differences, trail, subscribers, origin, .. } = self;
+        let added = differences.add((condition, *origin), [earlier, later], trail, subscribers);
+        self.is_refuted |= added.is_err();
+    }
+
+    pub(crate) fn add_sum(&mut self, condition: Lit, inequality: Inequality) {
+        self.sums.add((condition, self.origin), inequality, &self.trail, &mut self.subscribers);
+    }
+
+    /// Its constraint holds if the guard is true.
+    pub(crate) fn add_propagator(&mut self, guard: Lit, propagator: impl Explained + 'static) {
+        self.propagators.add((guard, self.origin), Box::new(propagator), &mut self.subscribers);
+    }
+
+    /// Gives it the domains that the adapters' propagators were set up on.
+    pub(crate) fn set_sandbox(&mut self, domains: Domains) {
+        self.propagators.sandbox = Some(domains);
+    }
+}

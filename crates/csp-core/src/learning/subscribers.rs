@@ -1,0 +1,61 @@
+//! Who is told when a literal becomes true, or a bound rises.
+
+use super::fact::{Lit, Side};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Subscriber {
+    /// The literal says that the side has this value.
+    Takes(Side, i64),
+    /// It says that the side lacks this value.
+    Loses(Side, i64),
+    AtMostOne(u32),
+    /// It is the condition of an edge.
+    Edge {
+        from: Side,
+        slot: u32,
+    },
+    /// It is a term of a sum, or with the weight 0 its condition.
+    Sum {
+        sum: u32,
+        weight: i64,
+    },
+    Propagator(u32),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Subscribers {
+    by_literal: Vec<Vec<Subscriber>>,
+    by_side: Vec<Vec<Subscriber>>,
+}
+
+impl Subscribers {
+    pub(super) fn add_to_literal(&mut self, lit: Lit, subscriber: Subscriber) {
+        if lit.boolean() != Lit::TRUE.boolean() {
+            grown(&mut self.by_literal, lit.index()).push(subscriber);
+        }
+    }
+
+    pub(super) fn add_to_side(&mut self, side: Side, subscriber: Subscriber) {
+        if side.integer() != Side::ZERO.integer() {
+            grown(&mut self.by_side, side.index()).push(subscriber);
+        }
+    }
+
+    #[inline]
+    pub(super) fn of_literal(&self, lit: Lit) -> &[Subscriber] {
+        self.by_literal.get(lit.index()).map_or(&[], |it| it)
+    }
+
+    #[inline]
+    pub(super) fn of_side(&self, side: Side) -> &[Subscriber] {
+        self.by_side.get(side.index()).map_or(&[], |it| it)
+    }
+}
+
+/// An item of a list that grows to have it.
+pub(super) fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if list.len() <= index {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
+}

@@ -1,0 +1,32 @@
+//! Sets up and runs a propagator with no engine around it.
+
+use super::atom::Journal;
+use super::context::{Failed, Reach};
+use super::limits::{Clock, StopReason};
+use super::setup::Declared;
+use super::{Context, Propagator, Setup};
+use crate::store::{Domains, IntVar};
+
+/// Returns its scope, ascending. It is known to have no mistake.
+pub(crate) fn set_up(propagator: &mut impl Propagator, domains: &mut Domains) -> Vec<IntVar> {
+    let mut declared = Declared::default();
+    propagator.setup(&mut Setup { domains, declared: &mut declared });
+    declared.scope(&domains.layouts)
+}
+
+/// Returns whether it did not fail. The journal is left with the reasons that it gave.
+pub(crate) fn run(
+    propagator: &mut impl Propagator,
+    domains: &mut Domains,
+    clock: &mut Clock,
+    journal: &mut Journal,
+) -> Result<bool, StopReason> {
+    clock.tick()?;
+    journal.inferences.clear();
+    let mut failure = Failed::default();
+    let mut context = Context::new(domains, Reach::All, &mut failure, clock);
+    context.journal = Some(journal);
+    let result = propagator.propagate(&mut context);
+    let holds = context.outcome(result).is_some();
+    clock.interruption.take().map_or(Ok(holds), Err)
+}

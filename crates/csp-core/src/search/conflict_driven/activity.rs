@@ -1,0 +1,186 @@
+//! Branching on the Boolean that has taken most part in recent conflicts: VSIDS (Moskewicz and
+//! others, 2001), over every literal of the engine. It gets the value that it has in the best
+//! solution, or else the one that it last had.
+
+use crate::learning::{Fact, Lit, Side, Trail};
+
+const RESCALE_AT: f64 = 1e100;
+const ABSENT: u32 = u32::MAX;
+/// An integer with more values than this is halved, once trying its least has failed.
+const MOST_TO_TRY: u64 = 16;
+
+/// All that the engine knew in a solution.
+#[derive(Debug)]
+struct Best {
+    booleans: Vec<bool>,
+    integers: Vec<i64>,
+}
+
+impl Best {
+    /// An integer that is newer than the solution counts as low.
+    fn value(&self, side: Side) -> i64 {
+        let value = self.integers.get(side.integer()).copied().unwrap_or(i64::MIN);
+        if side.is_mirrored() { !value } else { value }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Activity {
+    /// By Boolean.
+    scores: Vec<f64>,
+    last_values: Vec<bool>,
+    /// What a conflict adds to a score. It grows, in place of all else fading.
+    credit: f64,
+    /// A binary heap that has every open Boolean, and the place of each in it.
+    heap: Vec<u32>,
+    places: Vec<u32>,
+    best: Option<Best>,
+    /// The integers before this one are fixed.
+    first_open_integer: usize,
+    has_failed: Vec<bool>,
+}
+
+impl Activity {
+    pub(super) fn new(trail: &Trail) -> Self {
+        let booleans = trail.booleans();
+        Self {
+            scores: vec![0.0; booleans],
+            last_values: vec![false; booleans],
+            credit: 1.0,
+            heap: (0..booleans as u32).collect(),
+            places: (0..booleans as u32).collect(),
+            best: None,
+            first_open_integer: 0,
+            has_failed: Vec::new(),
+        }
+    }
+
+    fn make_room(&mut self, boolean: usize) {
+        if boolean >= self.scores.len() {
+            self.scores.resize(boolean + 1, 0.0);
+            self.last_values.resize(boolean + 1, false);
+            self.places.resize(boolean + 1, ABSENT);
+        }
+    }
+
+    /// The literal was true, and has been undone.
+    #[inline]
+    pub(super) fn note_open(&mut self, lit: Lit) {
+        let boolean = lit.boolean();
+        self.make_room(boolean);
+        self.last_values[boolean] = lit.is_positive();
+        if self.places[boolean] == ABSENT {
+            self.heap.push(boolean as u32);
+            self.sift_up(self.heap.len() - 1);
+        }
+    }
+
+    pub(super) fn note_backjump(&mut self) {
+        self.first_open_integer = 0;
+    }
+
+    #[inline]
+    pub(super) fn reward(&mut self, lit: Lit) {
+        let boolean = lit.boolean();
+        self.make_room(boolean);
+        self.scores[boolean] += self.credit;
+        if self.places[boolean] != ABSENT {
+            self.sift_up(self.places[boolean] as usize);
+        }
+    }
+
+    /// After a conflict that followed this decision.
+    pub(super) fn fade(&mut self, factor: f64, decision: Fact) {
+        if let Fact::AtLeast(side, _) = decision {
+            self.has_failed.resize(self.has_failed.len().max(side.integer() + 1), false);
+            self.has_failed[side.integer()] = true;
+        }
+        self.credit /= factor;
+        if self.credit > RESCALE_AT {
+            self.credit /= RESCALE_AT;
+            self.scores.iter_mut().for_each(|it| *it /= RESCALE_AT);
+        }
+    }
+
+    pub(super) fn note_solution(&mut self, trail: &Trail) {
+        self.best = Some(Best {
+            booleans: (0..trail.booleans()).map(|it| trail.is_true(Lit::new(it, true))).collect(),
+            integers: (0..trail.integers()).map(|it| trail.low(Side::of(it))).collect(),
+        });
+    }
+
+    /// `None` if no Boolean is open.
+    pub(super) fn choose_literal(&mut self, trail: &Trail, follows_best: bool) -> Option<Lit> {
+        let boolean = loop {
+            let top = *self.heap.first()? as usize;
+            if trail.is_open(Lit::new(top, true)) {
+                break top;
+            }
+            self.places[top] = ABSENT;
+            self.heap.swap_remove(0);
+            self.sift_down();
+        };
+        let is_true = match (
+            self.best.as_ref().filter(|_| follows_best),
+            trail.meaning(Lit::new(boolean, true)),
+        ) {
+            (None, _) => self.last_values[boolean],
+            (Some(best), Fact::AtLeast(side, bound)) => best.value(side) >= bound,
+            (Some(best), Fact::True(_)) => best.booleans[boolean],
+        };
+        Some(Lit::new(boolean, is_true))
+    }
+
+    /// A bound of the first integer that is not fixed, if there is any.
+    pub(super) fn choose_bound(&mut self, trail: &Trail) -> Option<Fact> {
+        let is_open =
+            |&integer: &usize| trail.low(Side::of(integer)) < trail.high(Side::of(integer));
+        self.first_open_integer = (self.first_open_integer..trail.integers()).find(is_open)?;
+        let side = Side::of(self.first_open_integer);
+        Some(match self.best.as_ref().map(|best| best.value(side)) {
+            Some(value) if value >= trail.high(side) => self.towards_least(!side, trail),
+            Some(value) if value > trail.low(side) => side.at_least(value),
+            _ => self.towards_least(side, trail),
+        })
+    }
+
+    /// The side is not fixed.
+    pub(super) fn towards_least(&self, side: Side, trail: &Trail) -> Fact {
+        let (low, width) = (trail.low(side), trail.high(side).abs_diff(trail.low(side)));
+        let is_halved = width >= MOST_TO_TRY && self.has_failed.get(side.integer()) == Some(&true);
+        side.at_most(if is_halved { low.wrapping_add_unsigned(width / 2) } else { low })
+    }
+
+    #[inline]
+    fn sift_up(&mut self, mut place: usize) {
+        let boolean = self.heap[place];
+        let score = self.scores[boolean as usize];
+        while place > 0 && self.scores[self.heap[(place - 1) / 2] as usize] < score {
+            self.put(place, self.heap[(place - 1) / 2]);
+            place = (place - 1) / 2;
+        }
+        self.put(place, boolean);
+    }
+
+    fn sift_down(&mut self) {
+        let Some(&boolean) = self.heap.first() else { return };
+        let (score, mut place) = (self.scores[boolean as usize], 0);
+        while let Some(&left) = self.heap.get(2 * place + 1) {
+            let right = self.heap.get(2 * place + 2).copied().unwrap_or(left);
+            let is_right = self.scores[right as usize] > self.scores[left as usize];
+            let child = if is_right { right } else { left };
+            if self.scores[child as usize] <= score {
+                break;
+            }
+            self.put(place, child);
+            place = 2 * place + 1 + usize::from(is_right);
+        }
+        self.put(place, boolean);
+    }
+
+    #[inline]
+    fn put(&mut self, place: usize, boolean: u32) {
+        self.heap[place] = boolean;
+        self.places[boolean as usize] = place as u32;
+    }
+}

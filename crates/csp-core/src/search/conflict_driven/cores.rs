@@ -1,0 +1,218 @@
+//! Core-guided search, for an objective that is a sum: after Andres and others (2012), and Gange,
+//! Berg, Demirović and Stuckey (2020).
+//!
+//! It assumes that every term is at its least. If that is refuted, some *core* of them cannot all be,
+//! so their total is at least one more. A new integer for that total takes over part of their
+//! weights. The sum of what is then left is again the objective, and its least value has risen.
+
+use super::{ConflictDriven, Verdict};
+use crate::learning::{Engine, Fact, Inequality, Lit, Side, Trail};
+use crate::propagation::limits::StopReason;
+
+/// A core of up to so many terms is tried without each, for so many conflicts.
+const MOST_TO_SHRINK: usize = 40;
+const CONFLICTS_TO_SHRINK: u64 = 30;
+
+#[derive(Clone, Copy, Debug)]
+enum Amount {
+    Literal(Lit),
+    Side(Side),
+}
+
+impl Amount {
+    /// The engine must be at the root.
+    fn bounds(self, trail: &Trail) -> (i64, i64) {
+        match self {
+            Self::Literal(lit) => (trail.is_true(lit).into(), (!trail.is_false(lit)).into()),
+            Self::Side(side) => (trail.low(side), trail.high(side)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Term {
+    weight: i64,
+    amount: Amount,
+    /// A new total waits until the other terms give no more cores, which keeps cores small.
+    is_waiting: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Cores {
+    /// With the opposite side of the cost, they add up to at most the limit.
+    terms: Vec<Term>,
+    cost: Side,
+    limit: i64,
+    /// Only terms of at least this weight are assumed. It falls when they can all be least.
+    stratum: i64,
+    has_unstated_cores: bool,
+    pub(crate) found: u64,
+}
+
+impl Cores {
+    /// `None` if the objective has too few terms.
+    pub(super) fn new(
+        Inequality { sides, literals, limit }: Inequality,
+        cost: Side,
+    ) -> Option<Self> {
+        sides.contains(&(1, !cost)).then_some(())?;
+        let sides = sides
+            .into_iter()
+            .filter(|it| it.1 != !cost)
+            .map(|(weight, it)| (weight, Amount::Side(it)));
+        let amounts =
+            sides.chain(literals.into_iter().map(|(weight, it)| (weight, Amount::Literal(it))));
+        let terms = Vec::from_iter(amounts.map(|(weight, amount)| Term {
+            weight,
+            amount,
+            is_waiting: false,
+        }));
+        let stratum = terms.iter().map(|it| it.weight).max()? / 2 + 1;
+        (terms.len() >= 3).then_some(Self {
+            terms,
+            cost,
+            limit,
+            stratum,
+            has_unstated_cores: false,
+            found: 0,
+        })
+    }
+
+    /// As the learner's own [`advance`](ConflictDriven::advance), and it leaves no assumption.
+    pub(crate) fn advance(
+        &mut self,
+        learner: &mut ConflictDriven,
+        until: u64,
+    ) -> Result<Verdict, StopReason> {
+        loop {
+            learner.backjump(0);
+            let assumed = self.assumptions(&learner.engine.trail);
+            learner.engine.work += 8 * self.terms.len() as u64;
+            learner.assume(assumed.iter().map(|it| it.0).collect());
+            match learner.advance(until)? {
+                Verdict::Refuted if !learner.engine.is_refuted => {}
+                verdict => {
+                    if verdict == Verdict::Solution {
+                        self.widen();
+                    }
+                    learner.drop_assumptions(verdict);
+                    return Ok(verdict);
+                }
+            }
+            let core = Self::shrink(learner)?;
+            learner.assume(Vec::new());
+            // An assumption that failed outright is there only as strongly as it had to be.
+            let is_in_core = |it: &&(Fact, usize)| {
+                let assumed = learner.engine.trail.meaning_of(it.0);
+                core.iter().any(|&fact| assumed.implies(fact))
+            };
+            let core = Vec::from_iter(assumed.iter().filter(is_in_core).copied());
+            self.relax(&core, &mut learner.engine);
+            if learner.engine.work >= until {
+                return Ok(Verdict::OutOfWork);
+            }
+        }
+    }
+
+    /// That each term of the stratum is least, with its position. The heaviest come first.
+    fn assumptions(&mut self, trail: &Trail) -> Vec<(Fact, usize)> {
+        self.terms.sort_by_key(|it| std::cmp::Reverse(it.weight));
+        self.terms.truncate(self.terms.partition_point(|it| it.weight > 0));
+        loop {
+            let heavy = self
+                .terms
+                .iter()
+                .zip(0..)
+                .filter(|it| it.0.weight >= self.stratum && !it.0.is_waiting);
+            let assumed = Vec::from_iter(heavy.filter_map(|(term, at)| {
+                match (term.amount, term.amount.bounds(trail)) {
+                    (_, (low, high)) if low == high => None,
+                    (Amount::Literal(lit), _) => Some(((!lit).into(), at)),
+                    (Amount::Side(side), (low, _)) => Some((side.at_most(low), at)),
+                }
+            }));
+            if !assumed.is_empty() || !self.widen() {
+                return assumed;
+            }
+        }
+    }
+
+    /// Assumes more terms from now on. Returns whether there were any more.
+    fn widen(&mut self) -> bool {
+        let had_waiting = self
+            .terms
+            .iter_mut()
+            .map(|it| std::mem::take(&mut it.is_waiting))
+            .fold(false, |a, b| a | b);
+        let next =
+            self.terms.iter().map(|it| it.weight).filter(|&it| 0 < it && it < self.stratum).max();
+        if let Some(next) = next.filter(|_| !had_waiting) {
+            self.stratum = next / 2 + 1;
+        }
+        had_waiting || next.is_some()
+    }
+
+    /// The core of the last refutation, less the assumptions that it is quickly seen not to need.
+    fn shrink(learner: &mut ConflictDriven) -> Result<Vec<Fact>, StopReason> {
+        let meanings = |learner: &ConflictDriven| {
+            Vec::from_iter(learner.core().iter().map(|&it| learner.engine.trail.meaning_of(it)))
+        };
+        let mut core = meanings(learner);
+        let suspects = if core.len() <= MOST_TO_SHRINK { core.clone() } else { Vec::new() };
+        for suspect in suspects.into_iter().rev() {
+            let others = Vec::from_iter(core.iter().copied().filter(|&it| it != suspect));
+            if !others.is_empty()
+                && others.len() < core.len()
+                && learner.try_briefly(others, CONFLICTS_TO_SHRINK)? == Verdict::Refuted
+            {
+                core = meanings(learner);
+            }
+        }
+        Ok(core)
+    }
+
+    /// These assumptions, each on the term at a position, cannot all hold.
+    fn relax(&mut self, core: &[(Fact, usize)], engine: &mut Engine) {
+        self.found += 1;
+        self.has_unstated_cores = true;
+        // The root may have changed while the core was found.
+        let open = Vec::from_iter(core.iter().filter(|it| !engine.trail.holds(it.0)));
+        match open[..] {
+            _ if open.iter().any(|it| engine.trail.holds(!it.0)) => return,
+            [] => return engine.add_fact(Fact::NEVER),
+            [only] => return engine.add_fact(!only.0),
+            _ => {}
+        }
+        let amounts = Vec::from_iter(open.iter().map(|it| (1, self.terms[it.1].amount)));
+        let bounds = amounts.iter().map(|it| it.1.bounds(&engine.trail));
+        let (low, high) = bounds.fold((0, 0), |total, it| (total.0 + it.0, total.1 + it.1));
+        let total = engine.add_integer(&(low + 1..=high).into());
+        state(amounts.into_iter(), total, -1, engine);
+        let weight = open.iter().map(|it| self.terms[it.1].weight).min().unwrap_or(0);
+        open.iter().for_each(|it| self.terms[it.1].weight -= weight);
+        self.terms.push(Term { weight, amount: Amount::Side(total), is_waiting: true });
+    }
+
+    /// Tells the engine what the objective has come to, which bounds it and prunes from the best.
+    pub(crate) fn state_objective(&mut self, learner: &mut ConflictDriven) {
+        if std::mem::take(&mut self.has_unstated_cores) {
+            learner.backjump(0);
+            let terms =
+                self.terms.iter().filter(|it| it.weight > 0).map(|it| (it.weight, it.amount));
+            state(terms, self.cost, self.limit, &mut learner.engine);
+        }
+    }
+}
+
+/// Adds `terms + !total <= limit`.
+fn state(terms: impl Iterator<Item = (i64, Amount)>, total: Side, limit: i64, engine: &mut Engine) {
+    let mut inequality = Inequality { sides: vec![(1, !total)], literals: Vec::new(), limit };
+    for (weight, amount) in terms {
+        match (amount, amount.bounds(&engine.trail)) {
+            (_, (low, high)) if low == high => inequality.limit -= weight * low,
+            (Amount::Literal(lit), _) => inequality.literals.push((weight, lit)),
+            (Amount::Side(side), _) => inequality.sides.push((weight, side)),
+        }
+    }
+    engine.add_sum(Lit::TRUE, inequality);
+}

@@ -1,0 +1,235 @@
+//! Lets the user's orders make the learner's decisions, and an observer watch it.
+
+use std::sync::Arc;
+
+use super::answers::{Conflicted, Trial};
+use super::mirror::Mirror;
+use crate::compile::Problem;
+use crate::compile::learning::Encoded;
+use crate::heuristics::agenda::Agenda;
+use crate::heuristics::history::History;
+use crate::heuristics::orders::Orders;
+use crate::heuristics::state::Position;
+use crate::heuristics::{Decision, Failure, LastSolution, MinThenSplit, SearchState, Vsids};
+use crate::learning::{Analysis, Engine, Fact, Representation};
+use crate::search::Solution;
+use crate::search::plan::Plan;
+use crate::search::tracer::Tracer;
+use crate::store::IntVar;
+
+#[derive(Debug)]
+pub(super) struct Guide {
+    problem: Arc<Problem>,
+    at: Position,
+    mirror: Mirror,
+    /// How many of the engine's levels the domains have.
+    level: usize,
+    orders: Vec<Orders>,
+    /// How many phases are followed in every run, and how many in a run that takes suggestions. The
+    /// variables that none names count as a last one.
+    binding: usize,
+    suggested: usize,
+    /// The level at which this run's phases were found to be all decided.
+    finished_at: Option<usize>,
+    /// The decision that opens the next level, and the second half of one that takes two.
+    entering: Option<(IntVar, Decision)>,
+    rest: Option<(IntVar, i64)>,
+    decided: Option<IntVar>,
+    tracer: Option<Tracer>,
+}
+
+impl Guide {
+    /// `None` if the plan leaves all to the learner.
+    pub(super) fn new(problem: &Arc<Problem>, plan: &Plan, encoded: &Encoded) -> Option<Self> {
+        let is_projected = plan.projection.is_some() && plan.binding_phases > 0;
+        let orders_all = plan.has_own_orders || plan.observer.is_some() || is_projected;
+        if !orders_all && plan.phases.is_empty() {
+            return None;
+        }
+        let mut orders = plan.orders.clone();
+        if plan.is_free() {
+            orders[plan.phases.len()] =
+                Orders::new(Vsids, LastSolution::new(MinThenSplit::default()));
+        }
+        let mut domains = problem.model.flat_variables().expect("they have been checked").domains();
+        let tracer = plan.observer.clone().map(|it| Tracer::new(it, &domains));
+        for index in 0..domains.first_auxiliary {
+            let values = encoded.narrowed.declared(index).ranges();
+            domains
+                .keep_ranges(domains.layouts.handle(index), values)
+                .expect("it has some of them");
+        }
+        let projection = plan.projection.as_deref().filter(|_| orders_all);
+        let agenda = Agenda::new(&mut domains, false, &plan.phases, projection);
+        Some(Self {
+            problem: Arc::clone(problem),
+            tracer,
+            at: Position {
+                history: History::new(plan.seed, domains.first_auxiliary),
+                domains,
+                agenda,
+            },
+            mirror: Mirror::new(&encoded.variables, &encoded.engine),
+            level: 0,
+            binding: if orders_all { orders.len() } else { plan.binding_phases },
+            suggested: if orders_all { orders.len() } else { plan.phases.len() },
+            orders,
+            finished_at: None,
+            entering: None,
+            rest: None,
+            decided: None,
+        })
+    }
+
+    pub(super) fn is_binding(&self) -> bool {
+        self.binding > 0
+    }
+
+    pub(super) fn has_suggestions(&self) -> bool {
+        self.suggested > self.binding
+    }
+
+    fn catch_up(&mut self, engine: &mut Engine) {
+        let Position { domains, agenda, history } = &mut self.at;
+        loop {
+            self.mirror.copy_level(self.level, engine, domains);
+            self.tracer.iter_mut().for_each(|it| it.report_prunings(domains));
+            if self.level == engine.trail.level() {
+                break;
+            }
+            self.level += 1;
+            domains.open_level();
+            self.tracer.iter_mut().for_each(Tracer::open_choice);
+            if let Some((var, decision)) = self.entering.take() {
+                self.mirror.copy_level(self.level, engine, domains);
+                history.note_branch(domains, agenda);
+                self.tracer.take_if(|it| !it.enter(var, decision));
+            }
+        }
+    }
+
+    /// The next decision, unless the phases that this run follows are all decided.
+    pub(super) fn decide(
+        &mut self,
+        engine: &mut Engine,
+        variables: &[Representation],
+        takes_suggestions: bool,
+    ) -> Option<Fact> {
+        let phases = if takes_suggestions { self.suggested } else { self.binding };
+        if phases == 0 || self.finished_at.is_some() {
+            return None;
+        }
+        self.catch_up(engine);
+        if !self.at.agenda.seek(&mut self.at.domains) || self.at.agenda.phase() >= phases {
+            self.finished_at = Some(self.level);
+            return None;
+        }
+        engine.work += 40 + self.at.agenda.group_size().min(128) as u64;
+        let rest = self.rest.take().filter(|&(var, value)| {
+            !self.at.domains.is_fixed(var) && self.at.domains.contains(var, value)
+        });
+        let (var, decision) = rest.map_or_else(
+            || self.ask_orders(engine, variables),
+            |(var, value)| (var, Decision::Equal(value)),
+        );
+        let (own, domains) = (variables[var.index()], &self.at.domains);
+        let has_literal = |value| own.literal(var.raw(value) as i64, &engine.values).is_some();
+        // A value with no literal is reached by its bounds.
+        let decision = match decision {
+            Decision::Equal(value) if !has_literal(value) && value == domains.min(var) => {
+                Decision::AtMost(value)
+            }
+            Decision::Equal(value) if !has_literal(value) => {
+                self.rest = Some((var, value));
+                Decision::AtLeast(value)
+            }
+            Decision::NotEqual(value) if !has_literal(value) && value == domains.min(var) => {
+                Decision::AtLeast(value + 1)
+            }
+            Decision::NotEqual(value) if !has_literal(value) => Decision::AtMost(value - 1),
+            _ => decision,
+        };
+        self.note_decision(var, decision);
+        Some(own.facts(decision.beneath(var)?, &engine.values)?[0])
+    }
+
+    fn ask_orders(
+        &mut self,
+        engine: &mut Engine,
+        variables: &[Representation],
+    ) -> (IntVar, Decision) {
+        let orders = &mut self.orders[self.at.agenda.phase()];
+        let lookahead =
+            &mut Trial { problem: &self.problem, engine, variables, mirror: &mut self.mirror };
+        let state = &mut SearchState { at: &mut self.at, lookahead };
+        let var = orders.variable.select(state).unwrap_or_else(|| state.at.agenda.first());
+        (var, orders.value.decide(var, state))
+    }
+
+    /// It opens the next level. The domains must have all before that.
+    pub(super) fn note_decision(&mut self, var: IntVar, decision: Decision) {
+        self.entering = Some((var, decision));
+        self.decided = Some(var).filter(|it| it.index() < self.at.domains.first_auxiliary);
+    }
+
+    /// After the analysis of a conflict, and before the jump.
+    pub(super) fn note_conflict(
+        &mut self,
+        engine: &mut Engine,
+        analysis: &Analysis,
+        takes_suggestions: bool,
+    ) {
+        if !self.is_binding() && !takes_suggestions {
+            return;
+        }
+        if self.tracer.is_some() {
+            self.catch_up(engine);
+        }
+        let blame = Conflicted {
+            problem: &self.problem,
+            engine,
+            analysis,
+            mirror: &self.mirror,
+            layouts: &self.at.domains.layouts,
+        };
+        self.at.history.note_failure(|| blame.suspects(), &mut self.at.agenda);
+        let failure =
+            Failure { decided: self.decided.filter(|_| engine.trail.level() > 0), blame: &blame };
+        self.orders.iter_mut().for_each(|it| it.variable.on_failure(&failure));
+        self.tracer.iter().for_each(|it| it.fail(&failure));
+    }
+
+    pub(super) fn note_solution(&mut self, engine: &mut Engine) {
+        self.catch_up(engine);
+        self.orders.iter_mut().for_each(|it| it.value.on_solution(&self.at.domains));
+        self.tracer
+            .iter()
+            .for_each(|it| it.succeed(&Solution::of(&self.problem.model, &self.at.domains)));
+    }
+
+    /// The engine has gone back to this level.
+    pub(super) fn note_backjump(&mut self, level: usize) {
+        (self.entering, self.rest) = (None, None);
+        self.finished_at.take_if(|it| *it > level);
+        while self.level > level {
+            self.level -= 1;
+            self.at.domains.undo_level();
+            self.tracer.iter_mut().for_each(Tracer::close_choice);
+        }
+    }
+
+    /// The phases that are followed may have changed.
+    pub(super) fn start_over(&mut self) {
+        self.finished_at = None;
+    }
+
+    pub(super) fn note_restart(&mut self) {
+        self.start_over();
+        self.at.history.note_restart(&mut self.at.agenda);
+        for orders in &mut self.orders {
+            orders.variable.on_restart();
+            orders.value.on_restart();
+        }
+        self.tracer.iter_mut().for_each(Tracer::restart);
+    }
+}

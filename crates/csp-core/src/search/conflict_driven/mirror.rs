@@ -1,0 +1,112 @@
+//! Keeps the user's variables as [`Domains`], which is what orders and observers read. It is brought
+//! up to date only when one of them is about to look.
+
+use crate::learning::{Engine, Fact, Lit, Representation, Side};
+use crate::propagation::lists::Lists;
+use crate::store::Domains;
+
+#[derive(Debug)]
+pub(super) struct Mirror {
+    /// For each literal, the values that are gone once it is true: a variable's index, and its value.
+    losses: Lists<(u32, i64)>,
+    /// For each integer, the index of the user's variable that it is.
+    variables: Vec<Option<u32>>,
+    /// How many facts the engine had found at the root, when that was last copied.
+    root_facts: Option<u64>,
+}
+
+impl Mirror {
+    pub(super) fn new(representations: &[Representation], engine: &Engine) -> Self {
+        let (mut losses, mut variables) = (Vec::new(), vec![None; engine.trail.integers()]);
+        for (&representation, index) in representations.iter().zip(0..) {
+            let mut lose = |lit: Lit, value: i64| losses.push((lit.index() as u32, (index, value)));
+            match representation {
+                Representation::Boolean { lit, low } => {
+                    lose(lit, low);
+                    low.checked_add(1).into_iter().for_each(|high| lose(!lit, high));
+                }
+                Representation::Integer(side) => {
+                    variables[side.integer()] = Some(index);
+                    engine
+                        .values
+                        .from(side, i64::MIN)
+                        .iter()
+                        .for_each(|&(value, lit)| lose(!lit, value));
+                }
+            }
+        }
+        Self {
+            losses: Lists::grouped(2 * engine.trail.booleans(), &losses),
+            variables,
+            root_facts: None,
+        }
+    }
+
+    /// The indices of the user's variables that a fact is about.
+    pub(super) fn variables_of(&self, fact: Fact) -> impl Iterator<Item = usize> {
+        let (losses, integer) = match fact {
+            Fact::True(lit) => ([self.losses_of(lit), self.losses_of(!lit)], None),
+            Fact::AtLeast(side, _) => ([&[][..]; 2], self.variable_of(side)),
+        };
+        losses[usize::from(losses[0].is_empty())]
+            .iter()
+            .map(|it| it.0)
+            .chain(integer)
+            .map(|it| it as usize)
+    }
+
+    fn variable_of(&self, side: Side) -> Option<u32> {
+        *self.variables.get(side.integer())?
+    }
+
+    fn losses_of(&self, lit: Lit) -> &[(u32, i64)] {
+        if lit.index() < self.losses.len() { self.losses.get(lit.index()) } else { &[] }
+    }
+
+    /// Copies what is new in one level of the engine, which is the innermost of the domains. After a
+    /// conflict a domain may be empty, and then keeps its last values.
+    pub(super) fn copy_level(&mut self, level: usize, engine: &mut Engine, domains: &mut Domains) {
+        let trail = &mut engine.trail;
+        if level > 0 {
+            let [entries, literals] = trail.read_level(level);
+            engine.work += 4 * (entries.len() + literals.len()) as u64;
+            for entry in &trail.entries[entries] {
+                if let Fact::AtLeast(side, bound) = entry.fact {
+                    self.raise(side, bound, domains);
+                }
+            }
+            trail.literals[literals].iter().for_each(|&lit| self.lose(lit, domains));
+        } else if self.root_facts.replace(trail.root_facts) != Some(trail.root_facts) {
+            engine.work += (self.losses.len() + 4 * self.variables.len()) as u64;
+            for side in (0..self.variables.len()).map(Side::of).flat_map(|it| [it, !it]) {
+                self.raise(side, trail.root_low(side), domains);
+            }
+            let literals = (0..self.losses.len()).map(|it| Lit::new(it / 2, it % 2 == 0));
+            literals
+                .filter(|&lit| trail.at_root().is_true(lit))
+                .for_each(|lit| self.lose(lit, domains));
+        }
+        while let Some(index) = domains.changes.next_fixed() {
+            domains.mark_decided(index);
+        }
+    }
+
+    #[inline]
+    fn raise(&self, side: Side, bound: i64, domains: &mut Domains) {
+        if let Some(index) = self.variable_of(side) {
+            let var = domains.layouts.handle(index as usize);
+            _ = if side.is_mirrored() {
+                domains.set_max(var, !bound)
+            } else {
+                domains.set_min(var, bound)
+            };
+        }
+    }
+
+    #[inline]
+    fn lose(&self, lit: Lit, domains: &mut Domains) {
+        for &(index, value) in self.losses_of(lit) {
+            _ = domains.remove(domains.layouts.handle(index as usize), value);
+        }
+    }
+}

@@ -1,0 +1,383 @@
+//! The learner's search loop: decide, propagate, and at a conflict learn a clause and jump back.
+
+mod activity;
+mod answers;
+mod cores;
+mod guide;
+mod mirror;
+mod neighbourhoods;
+mod optimizer;
+mod runs;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use activity::Activity;
+use guide::Guide;
+pub(crate) use optimizer::Optimizer;
+use runs::{Runs, Style};
+
+use super::objective::{Minimand, Objective};
+use super::plan::Plan;
+use super::{Restarts, Solution, Statistics};
+use crate::compile::Problem;
+use crate::compile::learning::{Encoded, Request};
+use crate::heuristics::Decision;
+use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Representation, Side};
+use crate::propagation::engine::Halt;
+use crate::propagation::limits::{Clock, StopReason};
+use crate::store::{IntVar, Layouts};
+
+/// Why the loop paused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Solution,
+    /// No solution is left under the assumptions.
+    Refuted,
+    OutOfWork,
+}
+
+#[derive(Debug)]
+pub(crate) struct ConflictDriven {
+    problem: Arc<Problem>,
+    layouts: Layouts,
+    pub(crate) engine: Engine,
+    pub(crate) analysis: Analysis,
+    /// Each of the user's variables, at its index.
+    pub(crate) variables: Vec<Representation>,
+    /// One for each constraint, if they were asked for.
+    pub(crate) selectors: Vec<Lit>,
+    objective: Option<(Objective, Representation)>,
+    cost_terms: Option<Inequality>,
+    /// They are the decisions of the first level. If they are soft, those that are false by their turn
+    /// are passed over.
+    assumptions: Vec<Fact>,
+    are_assumptions_soft: bool,
+    /// It pauses, as if out of work, when it has had this many conflicts in all.
+    conflict_limit: u64,
+    activity: Activity,
+    guide: Option<Guide>,
+    runs: Runs,
+    may_probe: bool,
+    /// Whether a run has found a solution since the last probe, and whether it is time for the next.
+    has_improved: bool,
+    is_probe_due: bool,
+    pub(crate) decision_limit: u64,
+    statistics: Statistics,
+    pub(crate) irrelevant: f64,
+}
+
+impl ConflictDriven {
+    pub(crate) fn new(
+        problem: &Arc<Problem>,
+        plan: &Plan,
+        request: Request<'_>,
+        clock: Clock,
+    ) -> Result<Self, StopReason> {
+        let goal = plan.objective.map(|it| (it.var, it.is_maximized));
+        let request = Request { restrictions: &plan.restrictions, goal, ..request };
+        let encoded = problem.encode(&request, clock)?;
+        let guide = Guide::new(problem, plan, &encoded);
+        let Encoded { engine, variables, objective, cost_terms, selectors, .. } = encoded;
+        let objective = plan.objective.map(|it| match objective {
+            Some((var, representation)) => (it.on(Some(var)), representation),
+            None => (it, variables[it.var.index()]),
+        });
+        let is_shaped = !plan.is_free() && guide.as_ref().is_some_and(Guide::is_binding);
+        let restarts = plan.restarts.or(is_shaped.then_some(Restarts::NEVER));
+        let mut analysis = Analysis::default();
+        analysis.forgetting.first_learnt_boolean = engine.trail.booleans();
+        Ok(Self {
+            problem: Arc::clone(problem),
+            layouts: problem.model.flat_variables().expect("they have been checked").layouts(),
+            activity: Activity::new(&engine.trail),
+            runs: Runs::new(guide.as_ref().is_some_and(Guide::has_suggestions), restarts),
+            may_probe: plan.may_probe() && !is_shaped && plan.observer.is_none(),
+            engine,
+            analysis,
+            variables,
+            selectors,
+            objective,
+            cost_terms,
+            assumptions: Vec::new(),
+            are_assumptions_soft: false,
+            conflict_limit: u64::MAX,
+            guide,
+            has_improved: false,
+            is_probe_due: false,
+            decision_limit: plan.decision_limit,
+            statistics: Statistics::default(),
+            irrelevant: 0.0,
+        })
+    }
+
+    pub(crate) fn statistics(&self) -> Statistics {
+        Statistics { propagations: self.engine.propagations, ..self.statistics }
+    }
+
+    /// Each of the user's variables' values, in the solution at which it has paused.
+    pub(crate) fn values(&self) -> Box<[i64]> {
+        self.variables.iter().map(|it| it.bounds(&self.engine.trail).0).collect()
+    }
+
+    pub(crate) fn solution(&self) -> Solution {
+        Solution::new(&self.problem.model, self.layouts.clone(), self.values())
+    }
+
+    /// The least and the greatest cost that are left, if it is optimising.
+    pub(crate) fn costs(&self) -> Option<(Minimand, Minimand)> {
+        let (objective, representation) = self.objective?;
+        let (low, high) = representation.bounds(&self.engine.trail);
+        Some(objective.costs_between((objective.var.show(low), objective.var.show(high))))
+    }
+
+    /// What a bound of the objective says in the engine.
+    fn fact_for(&self, (var, decision): (IntVar, Decision)) -> Fact {
+        match (self.objective, decision) {
+            (Some((_, own)), Decision::AtLeast(bound)) => own.view_at_least(var, bound.into()),
+            (Some((_, own)), Decision::AtMost(bound)) => {
+                !own.view_at_least(var, i128::from(bound) + 1)
+            }
+            _ => unreachable!("an objective is only ever bounded"),
+        }
+    }
+
+    /// From now on, only a lower cost will do.
+    pub(crate) fn beat(&mut self, cost: Minimand) {
+        let Some((objective, _)) = self.objective else { return };
+        self.backjump(0);
+        self.restart();
+        let better = cost.checked_sub(1).map(|it| (objective.var, objective.at_most(it)));
+        self.engine.add_fact(better.map_or(Fact::NEVER, |it| self.fact_for(it)));
+    }
+
+    /// Rules out the solutions that have these values of the projection's variables.
+    pub(crate) fn exclude(&mut self, values: &[i64], projection: Option<&[bool]>) {
+        let shown = (0..values.len()).filter(|&index| projection.is_none_or(|it| it[index]));
+        let facts = shown.flat_map(|it| {
+            self.variables[it].facts(Decision::Equal(values[it]), &self.engine.values)
+        });
+        let facts = Vec::from_iter(facts.flatten());
+        if facts.iter().all(|&it| self.engine.trail.holds(it)) {
+            self.analysis.forbid(&mut self.engine, facts, |lit| self.activity.note_open(lit));
+            return self.note_backjump();
+        }
+        self.backjump(0);
+        let literals =
+            Vec::from_iter(facts.into_iter().map(|it| !self.engine.trail.literal_for(it)));
+        literals.iter().for_each(|&lit| self.activity.note_open(lit));
+        self.engine.add_clause(literals);
+    }
+
+    /// Replaces the assumptions. All that has been learnt stays, since no clause rests on any.
+    pub(crate) fn assume(&mut self, assumptions: Vec<Fact>) {
+        self.backjump(0);
+        self.assumptions = assumptions;
+        self.guide.iter_mut().for_each(Guide::start_over);
+    }
+
+    /// Keeps the solution at which it may have paused. It must jump to the root before it goes on.
+    fn drop_assumptions(&mut self, verdict: Verdict) {
+        self.assumptions.clear();
+        if verdict != Verdict::Solution {
+            self.backjump(0);
+        }
+    }
+
+    /// Searches for a few conflicts, with as many of the facts as can be assumed.
+    fn try_keeping(&mut self, facts: Vec<Fact>, conflicts: u64) -> Result<Verdict, StopReason> {
+        self.are_assumptions_soft = true;
+        let verdict = self.try_briefly(facts, conflicts);
+        self.are_assumptions_soft = false;
+        verdict
+    }
+
+    fn try_briefly(
+        &mut self,
+        assumptions: Vec<Fact>,
+        conflicts: u64,
+    ) -> Result<Verdict, StopReason> {
+        self.assume(assumptions);
+        self.conflict_limit = self.statistics.conflicts + conflicts;
+        let verdict = self.advance(u64::MAX);
+        self.conflict_limit = u64::MAX;
+        self.drop_assumptions(verdict.unwrap_or(Verdict::OutOfWork));
+        verdict
+    }
+
+    /// After a refutation, assumptions that are enough for it.
+    pub(crate) fn core(&self) -> &[Fact] {
+        if self.engine.is_refuted { &[] } else { &self.analysis.nogood }
+    }
+
+    /// Runs to a verdict, or until the engine's work has reached `until`. It cannot go on after a
+    /// limit other than that on decisions.
+    pub(crate) fn advance(&mut self, until: u64) -> Result<Verdict, StopReason> {
+        loop {
+            let followed = self.engine.propagate().and_then(|()| self.make_assumptions());
+            if let Err(halt) = followed {
+                halt.stop_reason().map_or(Ok(()), Err)?;
+                if !self.learn() {
+                    return Ok(Verdict::Refuted);
+                }
+            } else if self.analysis.forgetting.is_due() {
+                self.forget();
+            } else if self.runs.is_over() {
+                self.restart();
+            } else if self.engine.work >= until || self.statistics.conflicts >= self.conflict_limit
+            {
+                return Ok(Verdict::OutOfWork);
+            } else if let Some(decision) = self.choose() {
+                if self.statistics.decisions >= self.decision_limit {
+                    self.note_backjump();
+                    return Err(StopReason::DecisionLimit);
+                }
+                self.statistics.decisions += 1;
+                debug_assert!(
+                    !self.engine.trail.holds(decision) && !self.engine.trail.holds(!decision)
+                );
+                self.engine.open_level();
+                self.engine.decide(decision);
+                self.engine.work += 24;
+                self.statistics.peak_depth =
+                    self.statistics.peak_depth.max(self.engine.trail.level());
+            } else {
+                self.note_solution();
+                return Ok(Verdict::Solution);
+            }
+        }
+    }
+
+    fn style(&self) -> Style {
+        if self.assumptions.is_empty() { self.runs.style() } else { Style::Stable }
+    }
+
+    /// The side of the objective in which less is better, if it is an integer.
+    fn cost_side(&self) -> Option<Side> {
+        let (objective, Representation::Integer(side)) = self.objective? else { return None };
+        Some(if objective.var.is_negated() == objective.is_maximized { side } else { !side })
+    }
+
+    fn floor(&self) -> usize {
+        usize::from(!self.assumptions.is_empty())
+    }
+
+    fn make_assumptions(&mut self) -> Result<(), Halt> {
+        if self.engine.trail.level() >= self.floor() || self.analysis.forgetting.is_due() {
+            return Ok(());
+        }
+        self.engine.open_level();
+        self.assumptions.iter().try_for_each(|&fact| match self.engine.decide(fact) {
+            true => self.engine.propagate(),
+            false if self.are_assumptions_soft => Ok(()),
+            false => Err(Halt::Failed),
+        })
+    }
+
+    /// `None` if all is fixed.
+    fn choose(&mut self) -> Option<Fact> {
+        if self.assumptions.is_empty()
+            && std::mem::take(&mut self.is_probe_due)
+            && let Some(probe) = self.objective.and_then(|it| it.0.probe(self.costs()?))
+        {
+            return Some(self.fact_for(probe));
+        }
+        let style = self.style();
+        let guided = self
+            .guide
+            .as_mut()
+            .and_then(|it| it.decide(&mut self.engine, &self.variables, style == Style::Suggested));
+        let trail = &self.engine.trail;
+        let follows_best = tune!("BEST", 3) as u32 >> u32::from(style == Style::Focused) & 1 == 1;
+        guided
+            .or_else(|| self.activity.choose_literal(trail, follows_best).map(Fact::from))
+            .or_else(|| {
+                let cost = self.cost_side().filter(|&it| trail.low(it) < trail.high(it))?;
+                Some(self.activity.towards_least(cost, trail))
+            })
+            .or_else(|| self.activity.choose_bound(trail))
+    }
+
+    /// After a conflict. Returns false if that needs no decision but the assumptions.
+    fn learn(&mut self) -> bool {
+        let (level, floor) = (self.engine.trail.level(), self.floor());
+        self.statistics.failures += 1;
+        self.statistics.conflicts += 1;
+        let has_clause = self.analysis.analyze(&mut self.engine, floor);
+        let takes_suggestions = self.style() == Style::Suggested;
+        if let Some(guide) = &mut self.guide {
+            guide.note_conflict(&mut self.engine, &self.analysis, takes_suggestions);
+        }
+        if !has_clause {
+            self.backjump(0);
+            self.engine.is_refuted |= self.analysis.nogood.is_empty();
+            return false;
+        }
+        let decision = self.engine.trail.entries[self.engine.trail.start_of(level)].fact;
+        let bumps_bounds = tune!("BUMPB", 1) as u32;
+        for &fact in &self.analysis.met {
+            if let Fact::True(lit) = fact
+                && (bumps_bounds > 0
+                    || self.engine.trail.meaning(lit) == fact
+                    || lit.boolean() < self.analysis.forgetting.first_learnt_boolean)
+            {
+                self.activity.reward(lit);
+            }
+        }
+        self.analysis.learn(&mut self.engine, |lit| self.activity.note_open(lit));
+        for (&lit, fact) in self.analysis.clause.iter().zip(&self.analysis.nogood) {
+            if matches!(fact, Fact::AtLeast(..))
+                && (bumps_bounds > 0
+                    || lit.boolean() < self.analysis.forgetting.first_learnt_boolean)
+            {
+                self.activity.reward(lit);
+            }
+        }
+        self.activity.fade(tune!("DECAY", 0.95), decision);
+        self.runs.note_conflict(self.analysis.glue);
+        self.statistics.learnt_clauses += 1;
+        self.irrelevant += (level as f64 - self.analysis.glue as f64).min(20.0);
+        self.statistics.backjumps += u64::from(self.engine.trail.level() + 1 < level);
+        self.note_backjump();
+        true
+    }
+
+    fn note_solution(&mut self) {
+        self.statistics.solutions += 1;
+        self.has_improved = true;
+        if self.objective.is_some() {
+            self.activity.note_solution(&self.engine.trail);
+        }
+        self.guide.iter_mut().for_each(|it| it.note_solution(&mut self.engine));
+    }
+
+    fn forget(&mut self) {
+        if self.engine.trail.level() > 0 {
+            self.backjump(0);
+        } else {
+            self.analysis.forgetting.forget(&mut self.engine);
+        }
+    }
+
+    fn restart(&mut self) {
+        self.backjump(self.floor());
+        self.statistics.restarts += 1;
+        self.runs.advance(self.engine.work);
+        self.guide.iter_mut().for_each(Guide::note_restart);
+        if let Some((objective, _)) = &mut self.objective {
+            objective.note_run(std::mem::take(&mut self.has_improved));
+            self.is_probe_due = self.may_probe;
+        }
+    }
+
+    pub(crate) fn backjump(&mut self, level: usize) {
+        self.engine.backjump(level, |lit| self.activity.note_open(lit));
+        self.note_backjump();
+    }
+
+    fn note_backjump(&mut self) {
+        self.activity.note_backjump();
+        self.guide.iter_mut().for_each(|it| it.note_backjump(self.engine.trail.level()));
+    }
+}

@@ -1,0 +1,140 @@
+//! The learner on whole random models, with restarts, deletion and forgotten reasons at every chance.
+//! `CASES=1000000` tries that many small ones.
+
+mod models;
+
+use std::sync::Arc;
+
+use models::Draft;
+
+use super::{ConflictDriven, Verdict};
+use crate::compile::Problem;
+use crate::compile::learning::Request;
+use crate::heuristics::orders::Orders;
+use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
+use crate::propagation::limits::Clock;
+use crate::search::plan::Plan;
+use crate::{Learning, Optimum, Restarts, any};
+
+fn stressed(draft: &mut Draft) -> ConflictDriven {
+    let (model, rng, mut plan) = (&draft.model, &mut draft.rng, Plan::new());
+    let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
+    plan.restarts = rng.bool().then_some(Restarts::luby(1));
+    if rng.u8(..4) == 0 {
+        let variable = rng.choice(Vec::from_iter(NamedVariableOrder::all())).unwrap();
+        let value = rng.choice(Vec::from_iter(NamedValueOrder::all())).unwrap();
+        plan.orders.insert(0, Orders::new(variable, value));
+        plan.phases.push(draft.vars.iter().copied().filter(|_| rng.bool()).collect());
+        plan.binding_phases = rng.usize(..2);
+    }
+    let request = Request {
+        room: rng.choice([0, 60, usize::MAX, usize::MAX]).unwrap(),
+        ..Request::default()
+    };
+    let mut search = ConflictDriven::new(&problem, &plan, request, Clock::unlimited()).unwrap();
+    search.analysis.forgetting.limit = 2;
+    if rng.u8(..4) == 0 {
+        search.engine.largest_level = 0;
+    }
+    search
+}
+
+#[test]
+fn small_models_agree_with_brute_force() {
+    let cases = std::env::var("CASES").map_or(3000, |it| it.parse().unwrap());
+    let (mut solvable, mut conflicts) = (0, 0);
+    for seed in 0..cases {
+        let mut draft = Draft::new(seed, 3 + seed as usize % 3, 4, 5);
+        let mut expected = draft.every_assignment();
+        for _ in 0..draft.rng.usize(1..6) {
+            let constraint = draft.constraint(2);
+            let left = draft.satisfying(&constraint, expected.clone());
+            // Most would have no solution otherwise.
+            if (!left.is_empty() || draft.rng.u8(..8) == 0) && draft.require(&constraint) {
+                expected = left;
+            }
+        }
+        let (mut search, mut found) = (stressed(&mut draft), Vec::new());
+        while search.advance(u64::MAX) == Ok(Verdict::Solution) {
+            found.push(search.values().to_vec());
+            search.exclude(&search.values(), None);
+        }
+        found.sort_unstable();
+        assert_eq!(found, expected, "seed {seed}:\n{}", draft.model);
+        solvable += u64::from(!found.is_empty());
+        conflicts += search.statistics().conflicts;
+
+        let [x, y] = [1, 2].map(|at| draft.vars[at]);
+        let solver = draft.model.solver().unwrap().learning(Learning::Always);
+        let best = match solver.maximize(2 * x - y).unwrap().best() {
+            Optimum::Proved(best) => Some(best.value(2 * x - y)),
+            _ => None,
+        };
+        assert_eq!(best, expected.iter().map(|it| 2 * it[2] - it[3]).max(), "seed {seed}");
+    }
+    assert!(2 * solvable > cases && conflicts > cases, "{solvable}, {conflicts}");
+}
+
+/// A hard model that has this solution, or with `flaws` may have none.
+fn planted(seed: u64, variables: usize, flaws: usize) -> (Draft, Vec<i64>) {
+    let mut draft = Draft::new(seed, variables, 6, 8);
+    let domains = Vec::from_iter(
+        draft.vars.iter().map(|&it| Vec::from_iter(draft.model.domain(it).values())),
+    );
+    let values = domains.into_iter().map(|it| draft.rng.choice(it).unwrap());
+    let solution = Vec::from_iter([0].into_iter().chain(values));
+    while draft.model.constraints.len() < 9 * variables {
+        let constraint = any([1, 1, 0].map(|depth| draft.constraint(depth)));
+        let is_flaw = draft.model.constraints.len() < flaws;
+        if is_flaw == draft.satisfying(&constraint, vec![solution.clone()]).is_empty() {
+            draft.require(&constraint);
+        }
+    }
+    (draft, solution)
+}
+
+#[test]
+fn no_clause_cuts_off_a_planted_solution() {
+    let mut conflicts = 0;
+    for seed in 0..12 {
+        let (mut draft, solution) = planted(seed, 40, 0);
+        let mut search = stressed(&mut draft);
+        let each = search.variables.iter().zip(&solution);
+        let facts =
+            Vec::from_iter(each.flat_map(|(it, &v)| [it.at_least(v.into()), it.at_most(v.into())]));
+        for turn in 0..60 {
+            // Another value for one variable keeps it from just finding that solution again.
+            let (own, value) = (search.variables[1 + turn % 40], solution[1 + turn % 40]);
+            search.assume(vec![if turn % 2 == 0 {
+                !own.at_most(value.into())
+            } else {
+                !own.at_least(value.into())
+            }]);
+            search.advance(search.engine.work + 100_000).unwrap();
+            search.assume(facts.clone());
+            assert_eq!(search.advance(u64::MAX), Ok(Verdict::Solution), "seed {seed}, turn {turn}");
+        }
+        conflicts += search.statistics().conflicts;
+    }
+    assert!(conflicts > 2000, "{conflicts}");
+}
+
+#[test]
+fn larger_models_agree_with_depth_first_search() {
+    let mut conflicts = 0;
+    for seed in 0..40 {
+        let (mut draft, _) = planted(seed, 12, seed as usize % 3);
+        let solver = draft.model.solver().unwrap().learning(Learning::Never);
+        let mut expected = Vec::from_iter(solver.solutions().map(|it| it.values));
+        let (mut search, mut found) = (stressed(&mut draft), Vec::new());
+        while search.advance(u64::MAX) == Ok(Verdict::Solution) {
+            found.push(search.values());
+            search.exclude(&search.values(), None);
+        }
+        found.sort_unstable();
+        expected.sort_unstable();
+        assert!(found == expected, "seed {seed}");
+        conflicts += search.statistics().conflicts;
+    }
+    assert!(conflicts > 2000, "{conflicts}");
+}
