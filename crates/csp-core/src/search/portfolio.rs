@@ -237,8 +237,16 @@ impl Portfolio {
     fn pass_turn(&mut self) {
         let learnt = self.learner.as_ref().map_or(0, |it| it.learner.engine.work);
         let searched = self.depth_first.as_ref().map_or(0, DepthFirst::work);
-        let length = SHORTEST_TURN.max((learnt + searched) / 32);
-        let share = tune!("SHARE", 0.9);
+        let length = SHORTEST_TURN.max((learnt + searched) / 64);
+        let (bystanders, is_free) =
+            (self.learner.as_ref().map(|it| it.learner.bystanders), self.plan.is_free());
+        // The learner's share of the work. Where it is free, it has more than its jumps to offer.
+        let share = match bystanders {
+            Some(..1.0) if is_free => 0.75,
+            Some(..1.0) => 0.03,
+            Some(..2.0) if !is_free => 0.5,
+            _ => 0.94,
+        };
         self.is_learners_turn =
             self.has_crept || (learnt as f64) < share * (learnt + searched) as f64;
         self.turn_ends_at = match self.is_learners_turn {
@@ -254,19 +262,6 @@ impl Portfolio {
     }
 
     fn end(&mut self, stopped: Option<StopReason>) -> Option<Solution> {
-        if tune!("DEBUG", 0) > 0.0
-            && let Some(l) = self.learner.as_ref().map(|it| &it.learner)
-        {
-            eprintln!(
-                "dfswork {} work {} booleans {} ints {} irrelevant {:.1} {}",
-                self.depth_first.as_ref().map_or(0, DepthFirst::work) / 1000000,
-                l.engine.work / 1000000,
-                l.engine.trail.booleans(),
-                l.engine.trail.integers(),
-                l.irrelevant / l.statistics().conflicts as f64,
-                l.statistics()
-            );
-        }
         self.statistics = self.statistics();
         self.ended = Some(stopped);
         self.learner.iter_mut().for_each(|it| it.learner.backjump(0));

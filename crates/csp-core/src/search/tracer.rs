@@ -61,6 +61,24 @@ impl Tracer {
         !observer.is_done()
     }
 
+    /// After a jump, what the learnt clause prunes belongs to a new branch, since the earlier branches
+    /// of this node did not know it. That is named for what happened to `first`, or to another variable.
+    pub(super) fn enter_learnt(&mut self, domains: &Domains, first: Option<IntVar>) -> bool {
+        let mut indices = first.map(IntVar::index).into_iter().chain(0..self.known.len());
+        let Some(index) = indices.find(|&it| self.known[it].0 != domains.size_at(it)) else {
+            return true;
+        };
+        let (var, old) = (domains.layouts.handle(index), &self.known[index].1);
+        let lost = old.clone().without(&domains.domain(var));
+        let least = lost.values().next().expect("its size has changed");
+        let decision = match (domains.min(var), domains.max(var)) {
+            (min, _) if lost.size() > 1 && least < min => Decision::AtLeast(min),
+            (_, max) if lost.size() > 1 && least > max => Decision::AtMost(max),
+            _ => Decision::NotEqual(least),
+        };
+        self.enter(var, decision)
+    }
+
     pub(super) fn report_prunings(&mut self, domains: &Domains) {
         for (index, known) in self.known.iter_mut().enumerate() {
             // All of `i64` has the same size as all but one value.

@@ -1,7 +1,7 @@
 //! The harness passes correct propagators, and catches each kind of fault that it promises to.
 
 use csp_core::Consistency;
-use csp_core::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
+use csp_core::propagation::{Atom, Conflict, Context, Event, Propagator, Setup, Status};
 use csp_core::testing::Harness;
 use csp_core::{IntVar, all_different};
 
@@ -130,4 +130,39 @@ fn a_checker_is_not_value_consistent() {
     Harness::new(2..=2, crate::distinct, |x| Rule { vars: [x[0], x[1]], event: Event::Any, run })
         .consistency(Consistency::Value)
         .run();
+}
+
+/// `x <= y`, where a rise of `y` is put down to `x` being at least its least value, less `slack`.
+fn explained(
+    context: &mut Context<'_>,
+    x: IntVar,
+    y: IntVar,
+    slack: i64,
+) -> Result<Status, Conflict> {
+    let (least, greatest) = (context.min(x), context.max(y));
+    if least > greatest {
+        return Err(
+            context.conflict_because(|_| [Atom::at_least(x, least), Atom::at_most(y, greatest)])
+        );
+    }
+    context.infer(Atom::at_least(y, least), |_| [Atom::at_least(x, least - slack)])?;
+    context.infer(Atom::at_most(x, greatest), |_| [Atom::at_most(y, greatest)])?;
+    Ok(Status::Active)
+}
+
+#[test]
+fn right_reasons_pass() {
+    at_most(Event::Bounds, |context, x, y| explained(context, x, y, 0)).run();
+}
+
+#[test]
+#[should_panic(expected = "a reason is not valid")]
+fn a_reason_that_is_too_weak_is_caught() {
+    at_most(Event::Bounds, |context, x, y| explained(context, x, y, 1)).run();
+}
+
+#[test]
+#[should_panic(expected = "premise")]
+fn a_premise_that_is_not_true_is_caught() {
+    at_most(Event::Bounds, |context, x, y| explained(context, x, y, -1)).run();
 }

@@ -10,6 +10,7 @@ mod globals;
 mod harness;
 mod heuristics;
 mod large;
+mod learning;
 mod limits;
 mod local;
 mod long_sums;

@@ -63,8 +63,13 @@ fn replay(solver: Solver, ask: impl Fn(Solver) -> Statistics) -> Replay {
     let vars: Vec<IntVar> = model.variables().collect();
     let root = vars.iter().map(|&var| model.domain(var).ranges().flatten().collect()).collect();
     let replay = Arc::new(Mutex::new(Replay { vars, path: vec![root], ..Replay::default() }));
-    let statistics = ask(solver.observed_by(replay.clone()));
+    let mut statistics = ask(solver.observed_by(replay.clone()));
     let replay = Arc::into_inner(replay).unwrap().into_inner().unwrap();
+    if statistics.conflicts > 0 {
+        // What a learnt clause prunes is a branch, though no decision.
+        assert!(replay.counted.decisions > statistics.decisions);
+        statistics.decisions = replay.counted.decisions;
+    }
     let figures = |it: Statistics| [it.decisions, it.failures, it.solutions, it.restarts];
     assert_eq!((figures(replay.counted), replay.path.len()), (figures(statistics), 1));
     replay
@@ -254,4 +259,19 @@ fn a_model_tells_its_names_and_domains() {
         [None, Some(vec!["false", "true"])]
     );
     assert!(model.value_names(colour).unwrap()[1].contains("blue"));
+}
+
+#[test]
+fn the_calls_add_up_to_a_search_that_learns() {
+    let (model, column) = queens(7);
+    let solver = model.solver().unwrap().learning(Learning::Always);
+    for solver in [solver.clone(), solver.variable_order(InputOrder).restarts(Restarts::luby(2))] {
+        let counted = replay(solver.clone(), |it| it.count().statistics()).counted;
+        assert!(counted.solutions == 40 && counted.failures > 0);
+        replay(solver, |it| {
+            let mut search = it.maximize(column[3]).unwrap();
+            assert_eq!(search.by_ref().last().unwrap().value(column[3]), 6);
+            search.statistics()
+        });
+    }
 }

@@ -159,7 +159,8 @@ fn a_stopped_explanation_says_so() {
     model.require(x.equals(1));
     model.require(x.equals(2));
 
-    let explanation = model.solver().unwrap().cancel_on(flag).explain();
+    let solver = model.solver().unwrap().learning(Learning::Never);
+    let explanation = solver.cancel_on(flag).explain();
     let Explanation::NoSolution(conflict) = &explanation else { panic!("{explanation}") };
     assert_eq!((conflict.names().len(), conflict.stopped()), (3, Some(StopReason::Cancelled)));
     assert!(explanation.to_string().contains("perhaps fewer"));

@@ -71,6 +71,9 @@ fn the_standard_flags_work() {
     assert_eq!(printed(QUEENS, &["-a", "-n", "1", "-a"]), run(QUEENS));
     assert_eq!(printed(KNAPSACK, &["-i"]), run_all(KNAPSACK));
     assert_eq!(printed(KNAPSACK, &["-f", "-p", "2"]), run(KNAPSACK));
+    assert_eq!(printed(KNAPSACK, &["--learning", "always"]), run(KNAPSACK));
+    assert!(printed(QUEENS, &["-s", "--learning", "never"]).contains(" conflicts=0\n"));
+    assert!(!printed(QUEENS, &["-s", "-a", "--learning=always"]).contains(" conflicts=0\n"));
     assert_eq!(printed(QUEENS, &["-t", "-265"]), "=====UNKNOWN=====\n");
     assert!(printed(KNAPSACK, &["-s"]).ends_with("%%%mzn-stat-end\n"));
     assert_eq!(printed(&too_hard(), &["-t", "1000"]), "most = 30;\n----------\n");

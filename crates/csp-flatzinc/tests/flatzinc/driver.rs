@@ -136,6 +136,27 @@ const UNPROVEN_BEST: &str = "most = 30;\n----------\n";
 
 #[test]
 #[ignore = "needs MiniZinc"]
+fn learning_ends_searches_that_depth_first_search_does_not() {
+    let machines = "include \"globals.mzn\";
+        array[1..3, 1..3] of int: hours = [|22, 31, 32|16, 20, 10|13, 16, 23|];
+        array[1..3] of var 0..300: start; array[1..3] of var 0..40: took;
+        array[1..3, 1..3] of var opt 0..300: on; var 0..300: finish;
+        constraint forall(t in 1..3)(alternative(start[t], took[t], on[t, ..], hours[t, ..]));
+        constraint forall(m in 1..3)(disjunctive(on[.., m], hours[.., m]));
+        constraint forall(t in 1..3)(start[t] + took[t] <= finish);
+        solve minimize finish; output [show(finish)];";
+    let tank = "include \"globals.mzn\";
+        array[1..8] of int: change = [6, 6, 6, -4, -4, -4, -4, -2]; array[1..8] of var 0..100: at;
+        constraint all_different(at);
+        constraint forall(i in 1..8)(sum(j in 1..8)(change[j] * (at[j] <= at[i])) in 0..7);";
+    let home = Home::new();
+    let printed = |model| finish(home.minizinc("csp", model).args(["-t", "60000"])).1;
+    assert_eq!(printed(machines), "22\n----------\n==========\n");
+    assert_eq!(printed(tank), "=====UNSATISFIABLE=====\n");
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
 fn a_time_limit_leaves_the_best_solution() {
     let home = Home::new();
     assert_eq!(UNPROVEN_BEST, &finish(home.minizinc("csp", PIGEONS).args(["-t", "3000"])).1,);

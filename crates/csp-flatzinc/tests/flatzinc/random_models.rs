@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use csp_core::Learning;
 use fastrand::Rng;
 
 use crate::meanings::{MEANINGS, Meaning};
@@ -173,6 +174,7 @@ impl Case {
         let options = options(|it| {
             (it.all_solutions, it.free_search) = (true, self.rng.u8(..4) == 0);
             it.threads = if self.rng.u8(..40) == 0 { 2 } else { 1 };
+            it.learning = if self.rng.bool() { Learning::Always } else { Learning::Auto };
         });
         let text = format!("{}solve {search} satisfy;", self.text);
         let printed = run_with(&text, &options);

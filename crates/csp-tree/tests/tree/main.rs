@@ -86,6 +86,21 @@ fn the_tree_is_the_search() {
 }
 
 #[test]
+fn the_tree_of_a_search_that_learns_has_its_solutions() {
+    let plain = digits().learning(csp_core::Learning::Always);
+    for solver in
+        [plain.clone().restarts(Restarts::luby(1)), plain.clone().value_order(SplitHigh), plain]
+    {
+        let vars = Vec::from_iter(solver.model().variables());
+        let solutions = Vec::from_iter(solver.solutions().map(|it| it.values(&vars)));
+        assert_eq!(
+            (solutions.len(), replayed(&Tree::record(&solver, usize::MAX))),
+            (48, solutions)
+        );
+    }
+}
+
+#[test]
 fn each_restart_of_an_optimisation_starts_from_what_the_last_one_knew() {
     let solver = digits().restarts(Restarts::constant(1));
     let vars = Vec::from_iter(solver.model().variables());

@@ -107,3 +107,12 @@ fn completions_know_the_commands_and_the_orders() {
         assert!(["merge", "checkpoint", "dom-wdeg"].iter().all(|word| script.contains(word)));
     }
 }
+
+#[test]
+fn the_learner_counts_lists_and_solves() {
+    assert_eq!(run("count 8 --learning always --var vsids").answer(), "92\n");
+    assert_eq!(run("list 7 --learning always --format columns").answer().lines().count(), 40);
+    assert_solved(30, "--learning always");
+    run("solve 8 --learning always --propagation forward").assert_refused("--propagation full");
+    run("solve 8 --learning often").assert_refused("always");
+}

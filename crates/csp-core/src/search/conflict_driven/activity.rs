@@ -4,6 +4,8 @@
 
 use crate::learning::{Fact, Lit, Side, Trail};
 
+/// At each conflict, every score fades by this factor.
+const FADING: f64 = 0.95;
 const RESCALE_AT: f64 = 1e100;
 const ABSENT: u32 = u32::MAX;
 /// An integer with more values than this is halved, once trying its least has failed.
@@ -55,12 +57,18 @@ impl Activity {
         }
     }
 
+    #[inline]
     fn make_room(&mut self, boolean: usize) {
-        if boolean >= self.scores.len() {
-            self.scores.resize(boolean + 1, 0.0);
-            self.last_values.resize(boolean + 1, false);
-            self.places.resize(boolean + 1, ABSENT);
+        if boolean >= self.places.len() {
+            self.grow(boolean + 1);
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, booleans: usize) {
+        self.scores.resize(booleans, 0.0);
+        self.last_values.resize(booleans, false);
+        self.places.resize(booleans, ABSENT);
     }
 
     /// The literal was true, and has been undone.
@@ -90,12 +98,12 @@ impl Activity {
     }
 
     /// After a conflict that followed this decision.
-    pub(super) fn fade(&mut self, factor: f64, decision: Fact) {
+    pub(super) fn fade(&mut self, decision: Fact) {
         if let Fact::AtLeast(side, _) = decision {
             self.has_failed.resize(self.has_failed.len().max(side.integer() + 1), false);
             self.has_failed[side.integer()] = true;
         }
-        self.credit /= factor;
+        self.credit /= FADING;
         if self.credit > RESCALE_AT {
             self.credit /= RESCALE_AT;
             self.scores.iter_mut().for_each(|it| *it /= RESCALE_AT);

@@ -9,9 +9,14 @@ use super::{ConflictDriven, Verdict};
 use crate::learning::{Engine, Fact, Inequality, Lit, Side, Trail};
 use crate::propagation::limits::StopReason;
 
+/// After so many conflicts, it assumes more terms, which makes a core easier to find.
+const CONFLICTS_FOR_A_CORE: u64 = 200;
 /// A core of up to so many terms is tried without each, for so many conflicts.
 const MOST_TO_SHRINK: usize = 40;
 const CONFLICTS_TO_SHRINK: u64 = 30;
+/// The most terms that are tried against each other at the start, and the most work for that.
+const MOST_RIVALS: usize = 1000;
+const WORK_FOR_RIVALS: u64 = 20_000_000;
 
 #[derive(Clone, Copy, Debug)]
 enum Amount {
@@ -45,8 +50,8 @@ pub(crate) struct Cores {
     limit: i64,
     /// Only terms of at least this weight are assumed. It falls when they can all be least.
     stratum: i64,
+    has_begun: bool,
     has_unstated_cores: bool,
-    pub(crate) found: u64,
 }
 
 impl Cores {
@@ -73,8 +78,8 @@ impl Cores {
             cost,
             limit,
             stratum,
+            has_begun: false,
             has_unstated_cores: false,
-            found: 0,
         })
     }
 
@@ -84,30 +89,36 @@ impl Cores {
         learner: &mut ConflictDriven,
         until: u64,
     ) -> Result<Verdict, StopReason> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            learner.backjump(0);
+            self.relax_rivals(learner)?;
+        }
         loop {
             learner.backjump(0);
             let assumed = self.assumptions(&learner.engine.trail);
             learner.engine.work += 8 * self.terms.len() as u64;
-            learner.assume(assumed.iter().map(|it| it.0).collect());
-            match learner.advance(until)? {
+            match learner
+                .try_briefly(assumed.iter().map(|it| it.0).collect(), CONFLICTS_FOR_A_CORE)?
+            {
                 Verdict::Refuted if !learner.engine.is_refuted => {}
+                // Few assumptions may be as hard to refute as the best solution is to prove.
                 verdict => {
-                    if verdict == Verdict::Solution {
-                        self.widen();
+                    self.widen();
+                    if verdict == Verdict::OutOfWork && learner.engine.work < until {
+                        continue;
                     }
-                    learner.drop_assumptions(verdict);
                     return Ok(verdict);
                 }
             }
             let core = Self::shrink(learner)?;
-            learner.assume(Vec::new());
+            learner.backjump(0);
             // An assumption that failed outright is there only as strongly as it had to be.
             let is_in_core = |it: &&(Fact, usize)| {
                 let assumed = learner.engine.trail.meaning_of(it.0);
                 core.iter().any(|&fact| assumed.implies(fact))
             };
             let core = Vec::from_iter(assumed.iter().filter(is_in_core).copied());
-            self.relax(&core, &mut learner.engine);
+            self.relax(&core, 1, &mut learner.engine);
             if learner.engine.work >= until {
                 return Ok(Verdict::OutOfWork);
             }
@@ -171,22 +182,59 @@ impl Cores {
         Ok(core)
     }
 
-    /// These assumptions, each on the term at a position, cannot all hold.
-    fn relax(&mut self, core: &[(Fact, usize)], engine: &mut Engine) {
-        self.found += 1;
+    /// Relaxes the groups of terms of which propagation alone lets just one be least. As cores, they
+    /// would come a pair at a time (Ignatiev, Morgado and Marques-Silva, 2019).
+    fn relax_rivals(&mut self, learner: &mut ConflictDriven) -> Result<(), StopReason> {
+        let stratum = std::mem::replace(&mut self.stratum, 1);
+        let mut assumed = self.assumptions(&learner.engine.trail);
+        self.stratum = stratum;
+        assumed.truncate(MOST_RIVALS);
+        let mut are_rivals = vec![vec![false; assumed.len()]; assumed.len()];
+        let until = learner.engine.work + WORK_FOR_RIVALS;
+        for (one, &(fact, _)) in assumed.iter().enumerate() {
+            learner.engine.work += assumed.len() as u64;
+            if learner.engine.work < until && learner.probe(fact)? {
+                for other in
+                    (0..assumed.len()).filter(|&it| learner.engine.trail.holds(!assumed[it].0))
+                {
+                    (are_rivals[one][other], are_rivals[other][one]) = (true, true);
+                }
+            }
+        }
+        learner.backjump(0);
+        let mut order = Vec::from_iter(0..assumed.len());
+        order.sort_by_cached_key(|&it| are_rivals[it].iter().filter(|&&is| is).count());
+        for &first in &order {
+            let mut group = vec![first];
+            for &next in order.iter().filter(|&&it| self.terms[assumed[it].1].weight > 0) {
+                if group.iter().all(|&it| are_rivals[it][next]) {
+                    group.push(next);
+                }
+            }
+            if group.len() > 2 && self.terms[assumed[first].1].weight > 0 {
+                let group = Vec::from_iter(group.into_iter().map(|it| assumed[it]));
+                self.relax(&group, group.len() - 1, &mut learner.engine);
+            }
+        }
+        self.terms.iter_mut().for_each(|it| it.is_waiting = false);
+        Ok(())
+    }
+
+    /// At least so many of these assumptions, each on the term at a position, are false.
+    fn relax(&mut self, core: &[(Fact, usize)], broken: usize, engine: &mut Engine) {
         self.has_unstated_cores = true;
         // The root may have changed while the core was found.
         let open = Vec::from_iter(core.iter().filter(|it| !engine.trail.holds(it.0)));
         match open[..] {
             _ if open.iter().any(|it| engine.trail.holds(!it.0)) => return,
-            [] => return engine.add_fact(Fact::NEVER),
-            [only] => return engine.add_fact(!only.0),
+            _ if open.len() < broken => return engine.add_fact(Fact::NEVER),
+            _ if open.len() == broken => return open.iter().for_each(|it| engine.add_fact(!it.0)),
             _ => {}
         }
         let amounts = Vec::from_iter(open.iter().map(|it| (1, self.terms[it.1].amount)));
         let bounds = amounts.iter().map(|it| it.1.bounds(&engine.trail));
         let (low, high) = bounds.fold((0, 0), |total, it| (total.0 + it.0, total.1 + it.1));
-        let total = engine.add_integer(&(low + 1..=high).into());
+        let total = engine.add_integer(&(low + broken as i64..=high).into());
         state(amounts.into_iter(), total, -1, engine);
         let weight = open.iter().map(|it| self.terms[it.1].weight).min().unwrap_or(0);
         open.iter().for_each(|it| self.terms[it.1].weight -= weight);
@@ -199,7 +247,12 @@ impl Cores {
             learner.backjump(0);
             let terms =
                 self.terms.iter().filter(|it| it.weight > 0).map(|it| (it.weight, it.amount));
+            let least = terms
+                .clone()
+                .map(|(weight, it)| weight * it.bounds(&learner.engine.trail).0)
+                .sum::<i64>();
             state(terms, self.cost, self.limit, &mut learner.engine);
+            learner.engine.add_fact(self.cost.at_least(least - 1 - self.limit));
         }
     }
 }

@@ -35,6 +35,7 @@ pub(super) struct Guide {
     entering: Option<(IntVar, Decision)>,
     rest: Option<(IntVar, i64)>,
     decided: Option<IntVar>,
+    has_jumped: bool,
     tracer: Option<Tracer>,
 }
 
@@ -78,6 +79,7 @@ impl Guide {
             entering: None,
             rest: None,
             decided: None,
+            has_jumped: false,
         })
     }
 
@@ -93,6 +95,9 @@ impl Guide {
         let Position { domains, agenda, history } = &mut self.at;
         loop {
             self.mirror.copy_level(self.level, engine, domains);
+            if std::mem::take(&mut self.has_jumped) {
+                self.tracer.take_if(|it| !it.enter_learnt(domains, self.decided));
+            }
             self.tracer.iter_mut().for_each(|it| it.report_prunings(domains));
             if self.level == engine.trail.level() {
                 break;
@@ -212,7 +217,7 @@ impl Guide {
         (self.entering, self.rest) = (None, None);
         self.finished_at.take_if(|it| *it > level);
         while self.level > level {
-            self.level -= 1;
+            (self.level, self.has_jumped) = (self.level - 1, true);
             self.at.domains.undo_level();
             self.tracer.iter_mut().for_each(Tracer::close_choice);
         }
@@ -225,6 +230,7 @@ impl Guide {
 
     pub(super) fn note_restart(&mut self) {
         self.start_over();
+        self.has_jumped = false;
         self.at.history.note_restart(&mut self.at.agenda);
         for orders in &mut self.orders {
             orders.variable.on_restart();

@@ -2,6 +2,7 @@
 
 mod activity;
 mod answers;
+mod assumptions;
 mod cores;
 mod guide;
 mod mirror;
@@ -25,9 +26,11 @@ use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::heuristics::Decision;
 use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Representation, Side};
-use crate::propagation::engine::Halt;
 use crate::propagation::limits::{Clock, StopReason};
 use crate::store::{IntVar, Layouts};
+
+/// So that a few long jumps do not hide that most are short.
+const MOST_BYSTANDERS: usize = 10;
 
 /// Why the loop paused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +68,9 @@ pub(crate) struct ConflictDriven {
     is_probe_due: bool,
     pub(crate) decision_limit: u64,
     statistics: Statistics,
-    pub(crate) irrelevant: f64,
+    /// How many decisions, on average, had no part in recent conflicts. Each is one that depth-first
+    /// search would have tried again for nothing.
+    pub(crate) bystanders: f64,
 }
 
 impl ConflictDriven {
@@ -108,7 +113,7 @@ impl ConflictDriven {
             is_probe_due: false,
             decision_limit: plan.decision_limit,
             statistics: Statistics::default(),
-            irrelevant: 0.0,
+            bystanders: 0.0,
         })
     }
 
@@ -170,47 +175,6 @@ impl ConflictDriven {
         self.engine.add_clause(literals);
     }
 
-    /// Replaces the assumptions. All that has been learnt stays, since no clause rests on any.
-    pub(crate) fn assume(&mut self, assumptions: Vec<Fact>) {
-        self.backjump(0);
-        self.assumptions = assumptions;
-        self.guide.iter_mut().for_each(Guide::start_over);
-    }
-
-    /// Keeps the solution at which it may have paused. It must jump to the root before it goes on.
-    fn drop_assumptions(&mut self, verdict: Verdict) {
-        self.assumptions.clear();
-        if verdict != Verdict::Solution {
-            self.backjump(0);
-        }
-    }
-
-    /// Searches for a few conflicts, with as many of the facts as can be assumed.
-    fn try_keeping(&mut self, facts: Vec<Fact>, conflicts: u64) -> Result<Verdict, StopReason> {
-        self.are_assumptions_soft = true;
-        let verdict = self.try_briefly(facts, conflicts);
-        self.are_assumptions_soft = false;
-        verdict
-    }
-
-    fn try_briefly(
-        &mut self,
-        assumptions: Vec<Fact>,
-        conflicts: u64,
-    ) -> Result<Verdict, StopReason> {
-        self.assume(assumptions);
-        self.conflict_limit = self.statistics.conflicts + conflicts;
-        let verdict = self.advance(u64::MAX);
-        self.conflict_limit = u64::MAX;
-        self.drop_assumptions(verdict.unwrap_or(Verdict::OutOfWork));
-        verdict
-    }
-
-    /// After a refutation, assumptions that are enough for it.
-    pub(crate) fn core(&self) -> &[Fact] {
-        if self.engine.is_refuted { &[] } else { &self.analysis.nogood }
-    }
-
     /// Runs to a verdict, or until the engine's work has reached `until`. It cannot go on after a
     /// limit other than that on decisions.
     pub(crate) fn advance(&mut self, until: u64) -> Result<Verdict, StopReason> {
@@ -259,22 +223,6 @@ impl ConflictDriven {
         Some(if objective.var.is_negated() == objective.is_maximized { side } else { !side })
     }
 
-    fn floor(&self) -> usize {
-        usize::from(!self.assumptions.is_empty())
-    }
-
-    fn make_assumptions(&mut self) -> Result<(), Halt> {
-        if self.engine.trail.level() >= self.floor() || self.analysis.forgetting.is_due() {
-            return Ok(());
-        }
-        self.engine.open_level();
-        self.assumptions.iter().try_for_each(|&fact| match self.engine.decide(fact) {
-            true => self.engine.propagate(),
-            false if self.are_assumptions_soft => Ok(()),
-            false => Err(Halt::Failed),
-        })
-    }
-
     /// `None` if all is fixed.
     fn choose(&mut self) -> Option<Fact> {
         if self.assumptions.is_empty()
@@ -289,7 +237,7 @@ impl ConflictDriven {
             .as_mut()
             .and_then(|it| it.decide(&mut self.engine, &self.variables, style == Style::Suggested));
         let trail = &self.engine.trail;
-        let follows_best = tune!("BEST", 3) as u32 >> u32::from(style == Style::Focused) & 1 == 1;
+        let follows_best = style != Style::Focused;
         guided
             .or_else(|| self.activity.choose_literal(trail, follows_best).map(Fact::from))
             .or_else(|| {
@@ -315,29 +263,29 @@ impl ConflictDriven {
             return false;
         }
         let decision = self.engine.trail.entries[self.engine.trail.start_of(level)].fact;
-        let bumps_bounds = tune!("BUMPB", 1) as u32;
+
         for &fact in &self.analysis.met {
-            if let Fact::True(lit) = fact
-                && (bumps_bounds > 0
-                    || self.engine.trail.meaning(lit) == fact
-                    || lit.boolean() < self.analysis.forgetting.first_learnt_boolean)
-            {
+            if let Fact::True(lit) = fact {
                 self.activity.reward(lit);
             }
         }
+        // One level of assumptions stands for many decisions.
+        let glue = self.analysis.glue;
+        self.analysis.glue += 4 * floor as u32;
         self.analysis.learn(&mut self.engine, |lit| self.activity.note_open(lit));
         for (&lit, fact) in self.analysis.clause.iter().zip(&self.analysis.nogood) {
-            if matches!(fact, Fact::AtLeast(..))
-                && (bumps_bounds > 0
-                    || lit.boolean() < self.analysis.forgetting.first_learnt_boolean)
-            {
+            if matches!(fact, Fact::AtLeast(..)) {
                 self.activity.reward(lit);
             }
         }
-        self.activity.fade(tune!("DECAY", 0.95), decision);
-        self.runs.note_conflict(self.analysis.glue);
+        self.activity.fade(decision);
+        self.runs.note_conflict(glue);
         self.statistics.learnt_clauses += 1;
-        self.irrelevant += (level as f64 - self.analysis.glue as f64).min(20.0);
+        if self.assumptions.is_empty() {
+            let bystanders = (level - glue as usize).min(MOST_BYSTANDERS) as f64;
+            self.bystanders +=
+                (bystanders - self.bystanders) / self.statistics.learnt_clauses.min(1000) as f64;
+        }
         self.statistics.backjumps += u64::from(self.engine.trail.level() + 1 < level);
         self.note_backjump();
         true
@@ -363,12 +311,13 @@ impl ConflictDriven {
     fn restart(&mut self) {
         self.backjump(self.floor());
         self.statistics.restarts += 1;
-        self.runs.advance(self.engine.work);
+        self.runs.advance(self.engine.work, self.has_improved);
         self.guide.iter_mut().for_each(Guide::note_restart);
         if let Some((objective, _)) = &mut self.objective {
-            objective.note_run(std::mem::take(&mut self.has_improved));
+            objective.note_run(self.has_improved);
             self.is_probe_due = self.may_probe;
         }
+        self.has_improved = false;
     }
 
     pub(crate) fn backjump(&mut self, level: usize) {

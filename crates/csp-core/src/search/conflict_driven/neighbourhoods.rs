@@ -12,6 +12,7 @@ use crate::store::Decision;
 
 /// The share that is freed grows by this when a neighbourhood is refuted, and otherwise shrinks.
 const GROWTH: f64 = 1.1;
+const CONFLICTS_FOR_EACH: u64 = 100;
 
 /// Which variables are freed together.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +61,7 @@ impl Neighbourhoods {
             learner.backjump(0);
             let kept = self.keep(learner, freed, best);
             learner.engine.work += 16 * (kept.len() + self.variables.len()) as u64;
-            let verdict = learner.try_keeping(kept, tune!("LNSC", 100) as u64)?;
+            let verdict = learner.try_keeping(kept, CONFLICTS_FOR_EACH)?;
             let share = &mut self.kinds[at].1;
             match verdict {
                 Verdict::Refuted if !learner.engine.is_refuted => {

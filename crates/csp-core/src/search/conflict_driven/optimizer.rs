@@ -12,6 +12,10 @@ use crate::store::Decision;
 
 const SHORTEST_TURN: u64 = 1_000_000;
 const CONFLICTS_TO_ADOPT: u64 = 10;
+const LEAST_WEIGHT: f64 = 0.1;
+const MOST_WEIGHT: f64 = 2.0;
+/// A rise of the bound has paid if, at that rate, so many turns would close the gap.
+const FAIR_TURNS: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Member {
@@ -41,16 +45,14 @@ pub(crate) struct Optimizer {
     current: usize,
     turn: (u64, u64),
     has_paid: bool,
+    /// The bound on the cost, after the last turn of the cores.
+    least: Minimand,
 }
 
 impl Optimizer {
     pub(crate) fn new(mut learner: ConflictDriven, plan: &Plan) -> Self {
         let is_free = plan.may_probe() && learner.may_probe && plan.objective.is_some();
-        let cores = learner
-            .cost_terms
-            .take()
-            .zip(learner.cost_side())
-            .filter(|_| is_free && tune!("CORES", 1) > 0.0);
+        let cores = learner.cost_terms.take().zip(learner.cost_side()).filter(|_| is_free);
         let cores = cores.and_then(|(terms, cost)| Cores::new(terms, cost));
         let suggested =
             Vec::from_iter(plan.phases.iter().flat_map(|it| it.iter()).map(|it| it.index()));
@@ -61,8 +63,7 @@ impl Optimizer {
             let (low, high) = learner.variables[index].bounds(&learner.engine.trail);
             low < high && learner.objective.is_some_and(|it| it.0.var.index() != index)
         });
-        let neighbourhoods =
-            Neighbourhoods::new(decided, plan.seed).filter(|_| is_free && tune!("LNS", 1) > 0.0);
+        let neighbourhoods = Neighbourhoods::new(decided, plan.seed).filter(|_| is_free);
         let members = [
             (Member::BranchAndBound, true),
             (Member::Cores, cores.is_some()),
@@ -79,6 +80,7 @@ impl Optimizer {
             current: 0,
             turn: (0, SHORTEST_TURN),
             has_paid: false,
+            least: Minimand::MIN,
         }
     }
 
@@ -116,12 +118,7 @@ impl Optimizer {
                 &mut self.neighbourhoods,
                 &self.best,
             ) {
-                (Member::Cores, Some(cores), ..) => {
-                    let found = cores.found;
-                    let verdict = cores.advance(learner, end)?;
-                    self.has_paid |= cores.found > found;
-                    verdict
-                }
+                (Member::Cores, Some(cores), ..) => cores.advance(learner, end)?,
                 (Member::Neighbourhoods, _, Some(it), Some(best)) => {
                     it.advance(learner, best, end)?
                 }
@@ -139,18 +136,31 @@ impl Optimizer {
         }
     }
 
+    /// Gives a member, by its place among those that apply, a long first turn.
+    #[cfg(test)]
+    pub(super) fn start_with(&mut self, member: usize) {
+        (self.current, self.turn.1) = (member % self.standings.len(), 20 * SHORTEST_TURN);
+    }
+
     fn pass_turn(&mut self) {
+        if let Some(cores) =
+            self.cores.as_mut().filter(|_| self.standings[self.current].member == Member::Cores)
+        {
+            cores.state_objective(&mut self.learner);
+            let (least, greatest) = self.learner.costs().unwrap_or_default();
+            let rise = least.abs_diff(std::mem::replace(&mut self.least, least));
+
+            self.has_paid |= rise.saturating_mul(FAIR_TURNS) >= greatest.abs_diff(least);
+        }
         let (work, standing) = (self.learner.engine.work, &mut self.standings[self.current]);
         standing.used += (work - self.turn.0) as f64 / standing.weight;
         if standing.member != Member::BranchAndBound {
-            let (most, least) = (tune!("WMOST", 2), tune!("WLEAST", 0.1));
             standing.weight = if self.has_paid {
-                (2.0 * standing.weight).min(most)
+                (2.0 * standing.weight).min(MOST_WEIGHT)
             } else {
-                (standing.weight * 0.6).max(least)
+                (standing.weight * 0.6).max(LEAST_WEIGHT)
             };
         }
-        self.cores.iter_mut().for_each(|it| it.state_objective(&mut self.learner));
         let neediest = (0..self.standings.len())
             .min_by(|&a, &b| self.standings[a].used.total_cmp(&self.standings[b].used));
         (self.current, self.has_paid) = (neediest.unwrap_or(0), false);

@@ -3,6 +3,14 @@
 use crate::search::Restarts;
 use crate::search::restarts::Cutoffs;
 
+/// The conflicts of a focused run.
+const SHORTEST_FOCUS: u64 = 20;
+const LONGEST_FOCUS: u64 = 1000;
+/// The weight of suggestions fades to this, while they find nothing better.
+const LEAST_WEIGHT: f64 = 0.2;
+/// A style goes on until it has had this many times its due, so spells grow.
+const SPELL: f64 = 1.2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
     /// The suggested phases come first.
@@ -46,11 +54,11 @@ impl Runs {
             cutoffs: restarts.cutoffs(),
         };
         let mut shares = vec![
-            share(Style::Suggested, tune!("WG", 1), Restarts::luby(tune!("LG", 100) as u64)),
-            share(Style::Focused, tune!("WF", 1), Restarts::NEVER),
-            share(Style::Stable, tune!("WS", 1), Restarts::luby(tune!("LS", 100) as u64)),
+            share(Style::Suggested, 1.0, Restarts::luby(100)),
+            share(Style::Focused, 1.0, Restarts::NEVER),
+            share(Style::Stable, 0.6, Restarts::luby(100)),
         ];
-        shares.retain(|it| it.weight > 0.0 && (has_suggestions || it.style != Style::Suggested));
+        shares.retain(|it| has_suggestions || it.style != Style::Suggested);
         let fixed = fixed.map(Restarts::cutoffs);
         Self {
             shares,
@@ -78,9 +86,8 @@ impl Runs {
     pub(super) fn is_over(&self) -> bool {
         match (&self.fixed, &self.shares[self.current]) {
             (None, Share { style: Style::Focused, .. }) => {
-                self.conflicts >= 1000
-                    || (self.conflicts >= tune!("MINR", 20) as u64
-                        && self.recent_glue > tune!("MARGIN", 1.1) * self.usual_glue)
+                let is_worse = self.recent_glue > 1.1 * self.usual_glue;
+                self.conflicts >= if is_worse { SHORTEST_FOCUS } else { LONGEST_FOCUS }
             }
             (Some(cutoffs), _) | (None, Share { cutoffs, .. }) => {
                 self.conflicts >= cutoffs.current()
@@ -89,17 +96,20 @@ impl Runs {
     }
 
     /// Ends a run when the engine has done so much work, and chooses the style of the next.
-    pub(super) fn advance(&mut self, work: u64) {
+    pub(super) fn advance(&mut self, work: u64, has_improved: bool) {
         if self.is_over() {
             self.fixed.as_mut().unwrap_or(&mut self.shares[self.current].cutoffs).advance();
         }
         let share = &mut self.shares[self.current];
         share.used += (work - std::mem::replace(&mut self.began_at, work)) as f64 / share.weight;
+        if share.style == Style::Suggested {
+            share.weight = if has_improved { 1.0 } else { (share.weight * 0.9).max(LEAST_WEIGHT) };
+        }
         self.conflicts = 0;
         let used = share.used;
         let (neediest, least) = (self.shares.iter().map(|it| it.used).enumerate())
             .fold((self.current, used), |a, b| if b.1 < a.1 { b } else { a });
-        if used > tune!("SPELL", 1.2) * least {
+        if used > SPELL * least {
             self.current = neediest;
         }
     }

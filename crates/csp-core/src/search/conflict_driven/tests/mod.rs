@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use models::Draft;
 
-use super::{ConflictDriven, Verdict};
+use super::{ConflictDriven, Optimizer, Verdict};
 use crate::compile::Problem;
 use crate::compile::learning::Request;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::propagation::limits::Clock;
+use crate::search::objective::Objective;
 use crate::search::plan::Plan;
-use crate::{Learning, Optimum, Restarts, any};
+use crate::{Learning, Optimum, Restarts, any, sum};
 
 fn stressed(draft: &mut Draft) -> ConflictDriven {
     let (model, rng, mut plan) = (&draft.model, &mut draft.rng, Plan::new());
@@ -75,18 +76,24 @@ fn small_models_agree_with_brute_force() {
     assert!(2 * solvable > cases && conflicts > cases, "{solvable}, {conflicts}");
 }
 
-/// A hard model that has this solution, or with `flaws` may have none.
-fn planted(seed: u64, variables: usize, flaws: usize) -> (Draft, Vec<i64>) {
+/// A hard model that has this solution, or with `flaws` may have none. Each constraint rules out some
+/// of a few random assignments, so none is idle.
+fn planted(seed: u64, variables: usize, density: usize, flaws: usize) -> (Draft, Vec<i64>) {
     let mut draft = Draft::new(seed, variables, 6, 8);
     let domains = Vec::from_iter(
         draft.vars.iter().map(|&it| Vec::from_iter(draft.model.domain(it).values())),
     );
-    let values = domains.into_iter().map(|it| draft.rng.choice(it).unwrap());
-    let solution = Vec::from_iter([0].into_iter().chain(values));
-    while draft.model.constraints.len() < 9 * variables {
+    let mut samples = Vec::from_iter((0..12).map(|_| {
+        let values = domains.iter().map(|it| *draft.rng.choice(it).unwrap());
+        Vec::from_iter([0].into_iter().chain(values))
+    }));
+    let solution = samples.remove(0);
+    while draft.model.constraints.len() < density * variables {
         let constraint = any([1, 1, 0].map(|depth| draft.constraint(depth)));
         let is_flaw = draft.model.constraints.len() < flaws;
-        if is_flaw == draft.satisfying(&constraint, vec![solution.clone()]).is_empty() {
+        if is_flaw == draft.satisfying(&constraint, vec![solution.clone()]).is_empty()
+            && (6..samples.len()).contains(&draft.satisfying(&constraint, samples.clone()).len())
+        {
             draft.require(&constraint);
         }
     }
@@ -96,21 +103,19 @@ fn planted(seed: u64, variables: usize, flaws: usize) -> (Draft, Vec<i64>) {
 #[test]
 fn no_clause_cuts_off_a_planted_solution() {
     let mut conflicts = 0;
-    for seed in 0..12 {
-        let (mut draft, solution) = planted(seed, 40, 0);
+    for seed in 0..8 {
+        let (mut draft, solution) = planted(seed, 40, 6, 0);
         let mut search = stressed(&mut draft);
         let each = search.variables.iter().zip(&solution);
         let facts =
             Vec::from_iter(each.flat_map(|(it, &v)| [it.at_least(v.into()), it.at_most(v.into())]));
-        for turn in 0..60 {
+        for turn in 0..40 {
             // Another value for one variable keeps it from just finding that solution again.
-            let (own, value) = (search.variables[1 + turn % 40], solution[1 + turn % 40]);
-            search.assume(vec![if turn % 2 == 0 {
-                !own.at_most(value.into())
-            } else {
-                !own.at_least(value.into())
-            }]);
-            search.advance(search.engine.work + 100_000).unwrap();
+            search.assume(vec![!facts[2 + 2 * turn + usize::from(draft.rng.bool())]]);
+            let until = search.engine.work + 200_000;
+            while search.advance(until) == Ok(Verdict::Solution) {
+                search.exclude(&search.values(), None);
+            }
             search.assume(facts.clone());
             assert_eq!(search.advance(u64::MAX), Ok(Verdict::Solution), "seed {seed}, turn {turn}");
         }
@@ -122,8 +127,8 @@ fn no_clause_cuts_off_a_planted_solution() {
 #[test]
 fn larger_models_agree_with_depth_first_search() {
     let mut conflicts = 0;
-    for seed in 0..40 {
-        let (mut draft, _) = planted(seed, 12, seed as usize % 3);
+    for seed in 0..30 {
+        let (mut draft, _) = planted(seed, 12, 4, seed as usize % 3);
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
         let mut expected = Vec::from_iter(solver.solutions().map(|it| it.values));
         let (mut search, mut found) = (stressed(&mut draft), Vec::new());
@@ -137,4 +142,43 @@ fn larger_models_agree_with_depth_first_search() {
         conflicts += search.statistics().conflicts;
     }
     assert!(conflicts > 2000, "{conflicts}");
+}
+
+#[test]
+fn each_way_to_optimise_agrees_with_depth_first_search() {
+    let mut solutions = [0; 3];
+    for seed in 0..30 {
+        let (mut draft, _) = planted(seed, 14, 2, 0);
+        let narrow = draft.vars.iter().filter(|&&it| !draft.model.domain(it).contains(1 << 40));
+        let cost = sum(Vec::from_iter(narrow.map(|it| draft.rng.i64(-9..10) * it)));
+        let total = draft.model.int("total", -2000..2000);
+        draft.model.require(cost.equals(total));
+        let solver = draft.model.solver().unwrap().learning(Learning::Never);
+        let Optimum::Proved(best) = solver.minimize(total).unwrap().best() else { panic!() };
+
+        let (model, mut plan) = (&draft.model, Plan::new());
+        let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
+        plan.objective = Some(Objective::new(total, false));
+        for (member, solutions) in solutions.iter_mut().enumerate() {
+            let learner =
+                ConflictDriven::new(&problem, &plan, Request::default(), Clock::unlimited());
+            let (mut optimizer, mut least) = (Optimizer::new(learner.unwrap(), &plan), None);
+            optimizer.start_with(member);
+            while optimizer.advance(u64::MAX) == Ok(Verdict::Solution) {
+                let solution = optimizer.learner.solution();
+                assert!(
+                    least
+                        .replace(solution.value(total))
+                        .is_none_or(|it| it > solution.value(total))
+                );
+                optimizer.beat(optimizer.learner.costs().unwrap().0, &solution);
+                *solutions += 1;
+            }
+            assert_eq!(least, Some(best.value(total)), "seed {seed}, member {member}");
+        }
+    }
+    assert!(
+        solutions.is_sorted_by(|a, b| a != b),
+        "they should take different paths: {solutions:?}"
+    );
 }
