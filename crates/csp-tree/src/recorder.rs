@@ -218,7 +218,9 @@ impl Observer for Recording {
     }
 
     fn on_failure(&mut self, failure: &Failure) {
-        let Some(current) = self.current else { return };
+        // The learner's last solution may be at its root, which then fails for having no other.
+        let is_open = |&it: &usize| self.tree.entries[it].outcome != NodeOutcome::Solution;
+        let Some(current) = self.current.filter(is_open) else { return };
         let cause = failure.cause();
         let emptied = match cause {
             Cause::Bound => self.tree.goal().and_then(Goal::variable),

@@ -264,7 +264,7 @@ impl Portfolio {
     fn end(&mut self, stopped: Option<StopReason>) -> Option<Solution> {
         self.statistics = self.statistics();
         self.ended = Some(stopped);
-        self.learner.iter_mut().for_each(|it| it.learner.backjump(0));
+        self.learner.iter_mut().for_each(|it| it.learner.end());
         self.depth_first.iter_mut().for_each(|it| _ = it.end(stopped));
         if stopped.is_none() {
             self.progress.complete();

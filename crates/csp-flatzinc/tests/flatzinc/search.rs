@@ -79,12 +79,16 @@ fn a_view_is_searched_by_its_own_values() {
 }
 
 #[test]
-fn free_search_ignores_the_annotation() {
+fn free_search_starts_with_the_annotation_and_is_not_held_to_it() {
+    let free =
+        options(|it| (it.free_search, it.time_limit) = (true, Some(Duration::from_secs(60))));
     let text = "var 1..9: x :: output_var; solve :: int_search([x], input_order, indomain_median) satisfy;";
-    assert_eq!(run(text), "x = 5;\n----------\n");
-    let free = run_with(text, &options(|it| it.free_search = true));
-    assert_eq!(free, run("var 1..9: x :: output_var; solve satisfy;"));
-    assert_ne!(free, run(text));
+    assert_eq!(run_with(text, &free), "x = 5;\n----------\n");
+
+    // Held to it, the search would find each of a trillion improvements.
+    let text = "var 1..1000000000000: x :: output_var;
+        solve :: int_search([x], input_order, indomain_min) maximize x;";
+    assert_eq!(run_with(text, &free), "x = 1000000000000;\n----------\n==========\n");
 }
 
 #[test]

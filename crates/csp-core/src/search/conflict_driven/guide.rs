@@ -223,6 +223,10 @@ impl Guide {
         }
     }
 
+    pub(super) fn note_end(&mut self) {
+        self.tracer.iter_mut().for_each(|it| it.return_to(0));
+    }
+
     /// The phases that are followed may have changed.
     pub(super) fn start_over(&mut self) {
         self.finished_at = None;

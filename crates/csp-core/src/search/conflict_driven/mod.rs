@@ -325,6 +325,11 @@ impl ConflictDriven {
         self.note_backjump();
     }
 
+    pub(crate) fn end(&mut self) {
+        self.backjump(0);
+        self.guide.iter_mut().for_each(Guide::note_end);
+    }
+
     fn note_backjump(&mut self) {
         self.activity.note_backjump();
         self.guide.iter_mut().for_each(|it| it.note_backjump(self.engine.trail.level()));

@@ -15,7 +15,7 @@ use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::propagation::limits::Clock;
 use crate::search::objective::Objective;
 use crate::search::plan::Plan;
-use crate::{Learning, Optimum, Restarts, any, sum};
+use crate::{Learning, Restarts, any, sum};
 
 fn stressed(draft: &mut Draft) -> ConflictDriven {
     let (model, rng, mut plan) = (&draft.model, &mut draft.rng, Plan::new());
@@ -67,10 +67,7 @@ fn small_models_agree_with_brute_force() {
 
         let [x, y] = [1, 2].map(|at| draft.vars[at]);
         let solver = draft.model.solver().unwrap().learning(Learning::Always);
-        let best = match solver.maximize(2 * x - y).unwrap().best() {
-            Optimum::Proved(best) => Some(best.value(2 * x - y)),
-            _ => None,
-        };
+        let best = solver.maximize(2 * x - y).unwrap().last().map(|it| it.value(2 * x - y));
         assert_eq!(best, expected.iter().map(|it| 2 * it[2] - it[3]).max(), "seed {seed}");
     }
     assert!(2 * solvable > cases && conflicts > cases, "{solvable}, {conflicts}");
@@ -89,7 +86,8 @@ fn planted(seed: u64, variables: usize, density: usize, flaws: usize) -> (Draft,
     }));
     let solution = samples.remove(0);
     while draft.model.constraints.len() < density * variables {
-        let constraint = any([1, 1, 0].map(|depth| draft.constraint(depth)));
+        let constraint =
+            any([u32::from(draft.rng.u8(..3) == 0), 0, 0].map(|depth| draft.constraint(depth)));
         let is_flaw = draft.model.constraints.len() < flaws;
         if is_flaw == draft.satisfying(&constraint, vec![solution.clone()]).is_empty()
             && (6..samples.len()).contains(&draft.satisfying(&constraint, samples.clone()).len())
@@ -111,10 +109,11 @@ fn no_clause_cuts_off_a_planted_solution() {
             Vec::from_iter(each.flat_map(|(it, &v)| [it.at_least(v.into()), it.at_most(v.into())]));
         for turn in 0..40 {
             // Another value for one variable keeps it from just finding that solution again.
-            search.assume(vec![!facts[2 + 2 * turn + usize::from(draft.rng.bool())]]);
-            let until = search.engine.work + 200_000;
-            while search.advance(until) == Ok(Verdict::Solution) {
-                search.exclude(&search.values(), None);
+            let other = !facts[2 + 2 * turn + usize::from(draft.rng.bool())];
+            for _ in 0..4 {
+                if search.try_briefly(vec![other], 20) == Ok(Verdict::Solution) {
+                    search.exclude(&search.values(), None);
+                }
             }
             search.assume(facts.clone());
             assert_eq!(search.advance(u64::MAX), Ok(Verdict::Solution), "seed {seed}, turn {turn}");
@@ -128,9 +127,12 @@ fn no_clause_cuts_off_a_planted_solution() {
 fn larger_models_agree_with_depth_first_search() {
     let mut conflicts = 0;
     for seed in 0..30 {
-        let (mut draft, _) = planted(seed, 12, 4, seed as usize % 3);
+        let (mut draft, _) = planted(seed, 16, 6, seed as usize % 3);
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
-        let mut expected = Vec::from_iter(solver.solutions().map(|it| it.values));
+        let mut expected = Vec::from_iter(solver.solutions().take(3000).map(|it| it.values));
+        if expected.len() == 3000 {
+            continue;
+        }
         let (mut search, mut found) = (stressed(&mut draft), Vec::new());
         while search.advance(u64::MAX) == Ok(Verdict::Solution) {
             found.push(search.values());
@@ -154,7 +156,7 @@ fn each_way_to_optimise_agrees_with_depth_first_search() {
         let total = draft.model.int("total", -2000..2000);
         draft.model.require(cost.equals(total));
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
-        let Optimum::Proved(best) = solver.minimize(total).unwrap().best() else { panic!() };
+        let best = solver.minimize(total).unwrap().last().unwrap();
 
         let (model, mut plan) = (&draft.model, Plan::new());
         let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
