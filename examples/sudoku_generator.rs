@@ -11,27 +11,25 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use csp_core::heuristics::Random;
-use csp_core::{Consistency, Grid, Model, Uniqueness, all_different_with};
+use csp_core::{Consistency, Grid, MinimalClues, Model, all_different_with};
 
 /// 0 is an empty cell.
 fn generate(seed: u64) -> Result<Grid<i64>, Box<dyn Error>> {
     let mut model = Model::new();
     let cell = model.int_grid("cell", 9, 9, 1..=9);
-    for group in cell.rows().chain(cell.columns()).chain(cell.blocks(3, 3)) {
+    for group in cell.lines().chain(cell.blocks(3, 3)) {
         model.require(all_different_with(group, Consistency::Domain));
     }
     let solver = model.solver()?;
     let full = solver.clone().value_order(Random).seed(seed).solve().into_result()?;
 
-    let (mut clues, mut rng) = (Vec::from_iter(cell.clone()), fastrand::Rng::with_seed(seed));
-    clues.sort_by_cached_key(|_| rng.u64(..));
-    for spared in clues.clone() {
-        let others = clues.iter().filter(|&&it| it != spared).map(|it| it.equals(full.value(it)));
-        if let Uniqueness::Unique(_) = solver.assuming(others)?.uniqueness() {
-            clues.retain(|&it| it != spared);
-        }
-    }
-    Ok(cell.map(|it| if clues.contains(it) { full.value(it) } else { 0 }))
+    let (mut cells, mut rng) = (Vec::from_iter(&cell), fastrand::Rng::with_seed(seed));
+    cells.sort_by_cached_key(|_| rng.u64(..));
+    let clues = cells.iter().map(|&it| it.equals(full.value(it)));
+    let MinimalClues::Kept(kept) = solver.minimal_clues(clues)? else {
+        unreachable!("a full grid has one solution")
+    };
+    Ok(cell.map(|it| if kept.iter().any(|&at| cells[at] == it) { full.value(it) } else { 0 }))
 }
 
 fn main() -> ExitCode {

@@ -63,16 +63,16 @@ pub use domain::{Domain, Integer};
 pub use flat::{automaton::Automaton, global::Consistency};
 pub use model::globals::*;
 pub use model::{
-    BoolVar, Choice, Constraint, Expr, Grid, Model, ModelError, Required, all, any, count, element,
-    max, min, sum, weighted_sum,
+    BoolVar, Choice, Chosen, Constraint, Edge, Expr, Grid, Model, ModelError, Required, Term,
+    Tuple, all, any, count, element, max, min, sum, weighted_sum,
 };
-pub use propagation::{limits::StopReason, strength::Propagation};
+pub use propagation::{limits::StopReason, strength::ParsePropagationError, strength::Propagation};
 pub use questions::{
-    ConflictSet, Count, Deduction, Explanation, Improvements, Optimum, Outcome, Solutions,
-    SolveError, Solver, Uniqueness, compare, shards,
+    ConflictSet, Count, Deduction, Explanation, Improvements, MinimalClues, Optimum, Outcome,
+    Solutions, SolveError, Solver, Uniqueness, Walkthrough, compare, shards,
 };
 pub use search::{
-    Goal, Learning, Observer, ParseLearningError, ParseRestartsError, Readable, Restarts, Solution,
-    Statistics, local,
+    Goal, Learning, Observer, ParseLearningError, ParseRestartsError, ParseTraversalError,
+    Readable, Restarts, Solution, Statistics, Traversal, local,
 };
 pub use store::{Domains, IntVar};

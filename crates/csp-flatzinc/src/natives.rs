@@ -1,9 +1,10 @@
 //! The global constraints that the MiniZinc library keeps whole.
 
 use csp_core::{
-    Automaton, Consistency, Constraint, IntVar, Task, all, all_different, all_different_except,
-    all_different_with, circuit, count, cumulative, disjunctive, global_cardinality, inverse,
-    lex_at_most, lex_less_than, regular, table, table_forbidding,
+    Automaton, Consistency, Constraint, Graph, IntVar, Task, all, all_different,
+    all_different_except, all_different_with, circuit, count, cumulative, disjunctive,
+    global_cardinality, inverse, lex_at_most, lex_less_than, regular, subcircuit, table,
+    table_forbidding,
 };
 
 use crate::int_set::IntSet;
@@ -15,6 +16,9 @@ pub(crate) enum Native {
     AllDifferentExcept,
     Inverse,
     Circuit,
+    Subcircuit,
+    Connected,
+    Tree,
     Count,
     Cardinality,
     CardinalityBetween,
@@ -53,6 +57,9 @@ impl Native {
             "csp_all_different_except" => (AllDifferentExcept, &[INTS, NUMBER]),
             "csp_inverse" => (Inverse, &[INTS, NUMBER, INTS, NUMBER]),
             "csp_circuit" => (Circuit, &[INTS, NUMBER]),
+            "csp_subcircuit" => (Subcircuit, &[INTS, NUMBER]),
+            "csp_connected" => (Connected, &[NUMBERS, NUMBERS, NUMBER, BOOLS, BOOLS]),
+            "csp_tree" => (Tree, &[NUMBERS, NUMBERS, NUMBER, BOOLS, BOOLS]),
             "csp_count" => (Count, &[INTS, INT, INT]),
             "csp_cardinality" => (Cardinality, &[INTS, NUMBERS, INTS]),
             "csp_cardinality_between" => (CardinalityBetween, &[INTS, NUMBERS, NUMBERS, NUMBERS]),
@@ -72,6 +79,7 @@ impl Native {
         match self {
             Self::Disjunctive => same_lengths(&arguments[..2]),
             Self::Cumulative => same_lengths(&arguments[..3]),
+            Self::Connected | Self::Tree => same_lengths(&[0, 1, 4].map(|it| arguments[it])),
             Self::Cardinality => same_lengths(&arguments[1..3]),
             Self::CardinalityBetween => same_lengths(&arguments[1..4]),
             Self::Table | Self::TableForbidding => {
@@ -109,6 +117,9 @@ impl Native {
             // MiniZinc lets no node follow itself, even the only one.
             (Circuit, [next, _]) if next.length() == 1 => Constraint::constant(false),
             (Circuit, [next, first]) => circuit(from_zero(next, first)),
+            (Subcircuit, [next, first]) => subcircuit(from_zero(next, first)),
+            (Connected, _) => graph(arguments, of).is_connected(),
+            (Tree, _) => graph(arguments, of).is_tree(),
 
             (Count, [xs, value, times]) => count(of.ints(xs), of.int(value)).equals(of.int(times)),
             (Cardinality, [xs, values, times]) => {
@@ -152,6 +163,15 @@ impl Native {
             _ => unreachable!("the parser checks the number of arguments"),
         }
     }
+}
+
+/// From the two ends of each edge, the first node, and whether each node and each edge is chosen.
+fn graph(arguments: &[Value], of: &impl Operands) -> Graph<i128> {
+    let chosen = |at: usize| of.ints(&arguments[at]).map(|it| it.equals(1));
+    let ends = of.numbers(&arguments[0]).zip(of.numbers(&arguments[1]));
+    let edges =
+        ends.zip(chosen(4)).map(|((one, other), chosen)| (one.into(), other.into(), chosen));
+    Graph::new((i128::from(arguments[2].number())..).zip(chosen(3)), edges)
 }
 
 fn has_repeats(values: &Value, of: &impl Operands) -> bool {

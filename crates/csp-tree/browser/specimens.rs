@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fs::File;
 
 use csp_core::heuristics::{InputOrder, SplitLow};
-use csp_core::{Model, Propagation, Restarts, all_different, weighted_sum};
+use csp_core::{Learning, Model, Propagation, Restarts, all_different, sum, weighted_sum};
 use csp_tree::{DEFAULT_NODE_LIMIT, Format, Recorder, Tree};
 
 type Made = Result<Tree, Box<dyn Error>>;
@@ -21,6 +21,19 @@ fn named(names: &[String]) -> Made {
     let solver = model.solver()?.propagation(Propagation::ForwardChecking);
     let solver = solver.phase([pick], InputOrder, SplitLow);
     Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT).titled(names.concat()))
+}
+
+/// Each name is that of a variable that has a part in a failure, after a decision that has none.
+fn learning(names: &[String]) -> Made {
+    let mut model = Model::new();
+    let causes = Vec::from_iter(names.iter().map(|name| model.int(name, 0..2)));
+    model.bool("idle");
+    let hole = model.ints("hole", 3, 0..2);
+    for (one, other) in [(0, 1), (1, 2), (2, 0)] {
+        model.require(sum(&causes).at_least(1) | hole[one].not_equals(hole[other])).named("apart");
+    }
+    let solver = model.solver()?.variable_order(InputOrder).learning(Learning::Always);
+    Ok(Tree::record(&solver.solution_limit(1), DEFAULT_NODE_LIMIT))
 }
 
 /// Values that JavaScript's numbers cannot tell apart.
@@ -71,12 +84,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [kind, file, names @ ..] = &arguments[..] else { return Err("give KIND and FILE".into()) };
     let tree = match kind.as_str() {
         "named" => named(names),
+        "learning" => learning(names),
         "wide" => wide(),
         "deep" => deep(),
         "restarting" => restarting(),
         "knapsack" => knapsack(u64::MAX),
         "stopped" => knapsack(2),
-        _ => Err("KIND is named, wide, deep, restarting, knapsack or stopped".into()),
+        _ => Err("KIND is named, learning, wide, deep, restarting, knapsack or stopped".into()),
     }?;
     Ok(tree.write(Format::from_path(file)?, File::create(file)?)?)
 }

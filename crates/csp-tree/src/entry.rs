@@ -58,6 +58,9 @@ pub(crate) struct DeadEnd {
     pub(crate) emptied: Option<IntVar>,
     /// The probe on the path to it.
     pub(crate) probe: Option<Decision>,
+    pub(crate) learnt: Option<Vec<(IntVar, Decision)>>,
+    /// The node that the search came to next, if it jumped there.
+    pub(crate) jump: Option<usize>,
 }
 
 /// What is kept of a node.

@@ -82,6 +82,19 @@ impl<'a> Node<'a> {
         self.dead_end()?.emptied
     }
 
+    /// At a failure of a search that learns, its clause in the model's names, as in `x != 1 or y >= 3`.
+    pub fn learnt(self) -> Option<String> {
+        let parts =
+            self.dead_end()?.learnt.iter().flatten().map(|&(var, it)| self.tree.text_of(var, it));
+        Some(Vec::from_iter(parts).join(" or ")).filter(|it| !it.is_empty())
+    }
+
+    /// At a failure from which the search jumped back over decisions that had no part in it, the node that
+    /// it came to.
+    pub fn jump(self) -> Option<Self> {
+        self.dead_end()?.jump.map(|index| Self { index, ..self })
+    }
+
     /// Whether branches below may be missing, because the tree was cut here, or the search stopped
     /// or restarted.
     pub fn is_unfinished(self) -> bool {
@@ -105,29 +118,42 @@ impl<'a> Node<'a> {
     /// The relation and the value of the decision, if the step is one.
     pub(crate) fn comparison(self) -> Option<(&'static str, i64)> {
         let (Step::Decide(_, decision) | Step::Probe(decision)) = self.step() else { return None };
-        Some(match decision {
-            Decision::Equal(value) => ("=", value),
-            Decision::NotEqual(value) => ("!=", value),
-            Decision::AtMost(bound) => ("<=", bound),
-            Decision::AtLeast(bound) => (">=", bound),
-            other => unreachable!("csp-core makes no decision like {other:?}"),
-        })
+        Some(parts_of(decision))
+    }
+}
+
+fn parts_of(decision: Decision) -> (&'static str, i64) {
+    match decision {
+        Decision::Equal(value) => ("=", value),
+        Decision::NotEqual(value) => ("!=", value),
+        Decision::AtMost(bound) => ("<=", bound),
+        Decision::AtLeast(bound) => (">=", bound),
+        other => unreachable!("csp-core makes no decision like {other:?}"),
+    }
+}
+
+impl Tree {
+    fn text_of(&self, var: IntVar, decision: Decision) -> String {
+        let (relation, value) = parts_of(decision);
+        let name = self.model.value_names(var).and_then(|names| names.get(value as usize).copied());
+        format!(
+            "{} {relation} {}",
+            self.model.name(var),
+            name.map_or_else(|| value.to_string(), String::from)
+        )
     }
 }
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((relation, value)) = self.comparison() else {
-            return f.write_str(if self.step() == Step::Start { "start" } else { "restart" });
-        };
-        let Step::Decide(var, _) = self.step() else {
-            return write!(f, "{} {relation} {value}", self.tree.goal().map_or("", Goal::name));
-        };
-        let model = &self.tree.model;
-        write!(f, "{} {relation} ", model.name(var))?;
-        match model.value_names(var).and_then(|names| names.get(value as usize).copied()) {
-            Some(name) => f.write_str(name),
-            None => write!(f, "{value}"),
+        match self.step() {
+            Step::Start => f.write_str("start"),
+            Step::Restart => f.write_str("restart"),
+            Step::Decide(var, decision) => f.write_str(&self.tree.text_of(var, decision)),
+            Step::Probe(decision) => {
+                let (relation, value) = parts_of(decision);
+                write!(f, "{} {relation} {value}", self.tree.goal().map_or("", Goal::name))
+            }
         }
     }
 }

@@ -72,6 +72,7 @@ impl Recorder {
             latest_restart: None,
             probe: None,
             has_started: false,
+            failed: None,
         }));
         (solver.observed_by(Arc::clone(&recording)), Self(recording))
     }
@@ -115,6 +116,8 @@ struct Recording {
     /// A probe is the first decision of its attempt, so it lasts until the next probe or restart.
     probe: Option<Decision>,
     has_started: bool,
+    /// The latest failure, and whether the search is jumping from it.
+    failed: Option<(usize, bool)>,
 }
 
 impl Recording {
@@ -127,6 +130,9 @@ impl Recording {
             self.cut_at(parent, Cut::Removals);
         } else {
             self.current = Some(entries.len());
+            if let Some((failed, true)) = self.failed.take().filter(|_| step != Step::Restart) {
+                entries[failed].dead_end.iter_mut().for_each(|it| it.jump = self.current);
+            }
             entries[parent].children += 1;
             entries.push(Entry::new(Some(parent), entries[parent].depth + 1, step));
         }
@@ -230,9 +236,30 @@ impl Observer for Recording {
         // A clash with an earlier decision is a conflict: no one thinks of it as a wipeout.
         let emptied = emptied.filter(|var| !self.assigned.contains(var));
         let constraint = failure.constraint().map(|text| self.shared(text));
+        self.failed = Some((current, false));
         let entry = &mut self.tree.entries[current];
         entry.outcome = NodeOutcome::Failure;
-        entry.dead_end = Some(Box::new(DeadEnd { cause, constraint, emptied, probe: self.probe }));
+        entry.dead_end = Some(Box::new(DeadEnd {
+            cause,
+            constraint,
+            emptied,
+            probe: self.probe,
+            learnt: None,
+            jump: None,
+        }));
+    }
+
+    fn on_clause(&mut self, clause: &[(IntVar, Decision)]) {
+        let Some(current) = self.current else { return };
+        self.room_for_removals = self.room_for_removals.saturating_sub(clause.len());
+        self.tree.entries[current]
+            .dead_end
+            .iter_mut()
+            .for_each(|it| it.learnt = Some(clause.into()));
+    }
+
+    fn on_jump(&mut self) {
+        self.failed.iter_mut().for_each(|(_, is_jumping)| *is_jumping = true);
     }
 
     fn on_solution(&mut self, _: &Solution) {

@@ -1,5 +1,8 @@
 //! What either compiler makes, and the engine that is built from it.
 
+use std::sync::Arc;
+
+use super::cover::Item;
 use crate::flat::Variables;
 use crate::propagation::engine::Engine;
 use crate::propagation::limits::{Clock, StopReason};
@@ -19,6 +22,7 @@ pub(crate) struct Blueprint {
     pub(crate) provenance: Provenance,
     pub(crate) propagators: Vec<(BoxedPropagator, Origin)>,
     pub(crate) objective: Option<IntVar>,
+    pub(crate) items: Option<Vec<Item>>,
 }
 
 /// Each search starts from a clone.
@@ -28,6 +32,8 @@ pub(crate) struct Compiled {
     pub(crate) domains: Domains,
     /// What equals the objective, if one was compiled.
     pub(crate) objective: Option<IntVar>,
+    /// If the constraints are those of an exact cover, and no others.
+    pub(crate) items: Option<Arc<[Item]>>,
 }
 
 impl Blueprint {
@@ -40,6 +46,11 @@ impl Blueprint {
             network.add(propagator, origin).expect(CHECKED);
         }
         let (engine, domains) = Engine::new(network);
-        Ok(Compiled { engine, domains, objective: self.objective })
+        Ok(Compiled {
+            engine,
+            domains,
+            objective: self.objective,
+            items: self.items.map(Into::into),
+        })
     }
 }

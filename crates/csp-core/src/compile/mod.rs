@@ -2,6 +2,7 @@
 //! compiler backtracking and forward checking, and the learning compiler the engine that learns.
 
 mod blueprint;
+pub(crate) mod cover;
 pub(crate) mod learning;
 mod problem;
 mod textbook;

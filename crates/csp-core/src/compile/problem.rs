@@ -4,12 +4,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::blueprint::{Blueprint, Compiled};
 use super::learning::{self, Encoded, Request};
+use super::tuned::tabulation::Tabulator;
 use super::{textbook, tuned};
 use crate::flatten::Flattener;
 use crate::model::constraints::Constraints;
 use crate::model::{Expr, Model, ModelError};
 use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::textbook::Textbook;
+use crate::propagators::checks::Checks;
 
 /// Up to this many flat constraints are kept from the search for mistakes. A larger model is
 /// flattened again, which saves the memory.
@@ -78,19 +80,34 @@ impl Problem {
         learning::compile(variables, &self.constraints, self.objective.as_ref(), request, clock)
     }
 
+    /// Each constraint as a test of its variables' values.
+    pub(crate) fn checks(&self, clock: &mut Clock) -> Result<Checks, StopReason> {
+        textbook::checks(self.fresh(), &self.constraints, clock)
+    }
+
+    fn fresh(&self) -> Flattener {
+        Flattener::new(self.model.flat_variables().expect("they have been checked"))
+    }
+
     pub(crate) fn blueprint(
         &self,
         textbook: Option<Textbook>,
         clock: &mut Clock,
     ) -> Result<Blueprint, StopReason> {
-        let fresh = || Flattener::new(self.model.flat_variables().expect("they have been checked"));
         let (constraints, objective) = (&*self.constraints, self.objective.as_ref());
         if textbook.is_some() {
-            return textbook::compile(fresh(), constraints, objective, clock);
+            return textbook::compile(self.fresh(), constraints, objective, clock);
         }
-        let kept = locked(&self.kept).take();
+        let is_as_written = |it: &Flattener| !Tabulator::rewrites_any(constraints, &it.variables);
+        let kept = locked(&self.kept).take().filter(is_as_written);
         let first_to_flatten = if kept.is_some() { constraints.len() } else { 0 };
-        tuned::compile(kept.unwrap_or_else(fresh), constraints, first_to_flatten, objective, clock)
+        tuned::compile(
+            kept.unwrap_or_else(|| self.fresh()),
+            constraints,
+            first_to_flatten,
+            objective,
+            clock,
+        )
     }
 }
 

@@ -29,6 +29,7 @@ struct Compiler<'a> {
     propagators: Vec<(BoxedPropagator, Origin)>,
     checks: Vec<Check>,
     assignment: Assignment,
+    may_propagate: bool,
 }
 
 pub(super) fn compile(
@@ -37,28 +38,50 @@ pub(super) fn compile(
     objective: Option<&Expr>,
     clock: &mut Clock,
 ) -> Result<Blueprint, StopReason> {
-    let (propagators, checks, assignment) = Default::default();
-    let mut compiler = Compiler {
-        flattener,
-        clock,
-        provenance: Provenance::new(),
-        propagators,
-        checks,
-        assignment,
-    };
-    for (position, constraint) in constraints.iter().enumerate() {
-        compiler.split(&constraint, position, &mut HashSet::new())?;
-    }
+    let mut compiler = Compiler::run(flattener, constraints, true, clock)?;
     let objective = objective.map(|it| compiler.objective(it, constraints.len()));
 
     let Compiler { flattener, provenance, mut propagators, checks, assignment, .. } = compiler;
     if !checks.is_empty() {
         propagators.push((Box::new(Checks::new(checks, assignment)), Origin::default()));
     }
-    Ok(Blueprint { variables: flattener.variables, provenance, propagators, objective })
+    Ok(Blueprint {
+        variables: flattener.variables,
+        provenance,
+        propagators,
+        objective,
+        items: None,
+    })
 }
 
-impl Compiler<'_> {
+/// Every constraint as a check, also those that have a propagator of their own.
+pub(super) fn checks(
+    flattener: Flattener,
+    constraints: &Constraints,
+    clock: &mut Clock,
+) -> Result<Checks, StopReason> {
+    let Compiler { checks, assignment, .. } = Compiler::run(flattener, constraints, false, clock)?;
+    Ok(Checks::new(checks, assignment))
+}
+
+impl<'a> Compiler<'a> {
+    fn run(
+        flattener: Flattener,
+        constraints: &Constraints,
+        may_propagate: bool,
+        clock: &'a mut Clock,
+    ) -> Result<Self, StopReason> {
+        let (propagators, checks, mut assignment): (_, _, Assignment) = Default::default();
+        assignment.values.resize(flattener.variables.len(), 0);
+        let provenance = Provenance::new();
+        let mut compiler =
+            Self { flattener, clock, provenance, propagators, checks, assignment, may_propagate };
+        for (position, constraint) in constraints.iter().enumerate() {
+            compiler.split(&constraint, position, &mut HashSet::new())?;
+        }
+        Ok(compiler)
+    }
+
     /// A conjunction is a list of constraints. `seen` has the addresses of its parts so far.
     fn split(
         &mut self,
@@ -78,7 +101,9 @@ impl Compiler<'_> {
     fn require(&mut self, constraint: &Constraint, position: usize) -> Result<(), StopReason> {
         self.clock.tick()?;
         self.flattener.require(constraint, position).expect(CHECKED);
-        if let Some(own) = own_propagators(&self.flattener.flats) {
+        if let Some(own) =
+            self.may_propagate.then(|| own_propagators(&self.flattener.flats)).flatten()
+        {
             let origin = Origin { position: Some(position as u32), defines: None };
             self.propagators.extend(own.into_iter().map(|it| (it, origin)));
             self.flattener.flats.clear();
@@ -91,9 +116,15 @@ impl Compiler<'_> {
         };
         match *global {
             Global::AllDifferent { exception, .. } if lists[0].len() <= MOST_FOR_PAIRS => {
+                // The pairs say all that the whole does, but that its terms are defined.
+                self.checks.pop_if(|it| {
+                    it.flats.len() == 1
+                        && it.flats[0].defines.is_none()
+                        && matches!(it.flats[0].statement, Statement::Global(..))
+                });
                 pairs(&lists[0], exception).try_for_each(|pair| self.require(&pair, position))
             }
-            Global::Circuit | Global::Inverse => lists
+            Global::Circuit | Global::Subcircuit | Global::Inverse => lists
                 .iter()
                 .try_for_each(|list| self.require(&globals::all_different(list), position)),
             _ => Ok(()),

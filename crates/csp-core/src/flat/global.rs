@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::automaton::Automaton;
 use super::measures::{self, Measure};
+use super::topology::Topology;
 use super::tuples::Tuples;
 use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::pace::USERS_CODE;
@@ -18,6 +19,10 @@ pub(crate) enum Global {
     Inverse,
     /// The successors.
     Circuit,
+    /// The successors. A node that is its own is left out.
+    Subcircuit,
+    /// A literal for each node, and one for each edge.
+    Connected(Arc<Topology>),
     /// The terms, the counted values, their least counts. Here is each value again, with the most
     /// times that it may occur unless its count is exact.
     Cardinality(Arc<[(i64, Option<i64>)]>),
@@ -51,7 +56,9 @@ impl Global {
                 measures::repeats(counted.collect(), clock)?
             }
             Self::Inverse => measures::unanswered(values, blamed),
-            Self::Circuit => measures::short_rounds(values, blamed, clock)?,
+            Self::Circuit => measures::short_rounds(values, false, blamed, clock)?,
+            Self::Subcircuit => measures::short_rounds(values, true, blamed, clock)?,
+            Self::Connected(topology) => topology.violation(values),
             Self::Cardinality(quotas) => measures::miscounts(quotas, values, clock)?,
             Self::Table { rows, allows } if rows.contains(values) => (!allows).into(),
             Self::Table { rows, allows: true } => measures::changes_to_a_row(rows, values, clock)?,

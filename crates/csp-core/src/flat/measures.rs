@@ -48,11 +48,19 @@ pub(super) fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
     total
 }
 
-/// The rounds that miss some node, and the steps that lead to no node.
-pub(super) fn short_rounds(next: &[i64], blamed: &mut Vec<usize>, clock: &mut Clock) -> Measure {
+/// The rounds that miss some node, and the steps that lead to no node. If nodes `may_stay`, those
+/// that do need no round.
+pub(super) fn short_rounds(
+    next: &[i64],
+    may_stay: bool,
+    blamed: &mut Vec<usize>,
+    clock: &mut Clock,
+) -> Measure {
+    let stays = |node: usize| may_stay && next[node] == node as i64;
+    let moving = (0..next.len()).filter(|&it| !stays(it)).count();
     let (mut total, mut path) = (0, Vec::new());
     let mut is_seen = vec![false; next.len()];
-    for mut node in 0..next.len() {
+    for mut node in (0..next.len()).filter(|&it| !stays(it)) {
         path.clear();
         while !std::mem::replace(&mut is_seen[node], true) {
             clock.spend(1)?;
@@ -66,7 +74,7 @@ pub(super) fn short_rounds(next: &[i64], blamed: &mut Vec<usize>, clock: &mut Cl
             node = next[node] as usize;
         }
         let round = path.iter().position(|&it| it == node).map(|start| &path[start..]);
-        if let Some(round) = round.filter(|it| it.len() < next.len()) {
+        if let Some(round) = round.filter(|it| it.len() < moving || stays(node)) {
             total += 1;
             blamed.extend(round);
         }

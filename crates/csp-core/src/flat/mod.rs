@@ -11,6 +11,7 @@ pub(crate) mod global;
 pub(crate) mod measures;
 mod statement;
 mod sum;
+pub(crate) mod topology;
 mod tuples;
 mod variables;
 

@@ -85,6 +85,18 @@ impl Model {
         Ok((restrictions, first_other))
     }
 
+    /// The same, where a constraint that says more is a mistake.
+    pub(crate) fn on_single_variables(
+        &self,
+        constraints: Vec<Constraint>,
+    ) -> Result<Vec<Restriction>, ModelError> {
+        let (restrictions, other) = self.restrictions(&constraints.clone().into())?;
+        let fault = Fault::Invalid("must be about one variable, as `x.equals(3)` is");
+        other.map_or(Ok(restrictions), |at| {
+            Err(fault.in_constraint(self.name_of(&constraints[at]), None))
+        })
+    }
+
     /// Finds an objective's mistakes. Returns it if it is just a variable, a view or a constant.
     pub(crate) fn view_of(&self, objective: &Expr) -> Result<Option<IntVar>, ModelError> {
         let mut flattener = Flattener::new(self.flat_variables()?);

@@ -21,8 +21,7 @@ impl Keyed for DynamicDegree {
     fn key(&self, state: &SearchState<'_>, var: IntVar) -> Reverse<usize> {
         let is_open =
             |&other: &u32| other as usize != var.index() && !state.is_decided(other as usize);
-        let scopes = state.at.history.scopes.get_or_init(|| state.lookahead.scopes(state).into());
-        let scopes = scopes.around(var.index());
+        let scopes = state.scopes().around(var.index());
         // Later variables tend to be decided last, so this direction ends soonest.
         Reverse(scopes.filter(|scope| scope.iter().rev().any(is_open)).count())
     }

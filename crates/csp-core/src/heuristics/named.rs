@@ -22,7 +22,7 @@ type Entry<O> = (&'static str, &'static str, fn() -> Box<O>);
 
 const VARIABLE_ORDERS: &[Entry<dyn AnyVariableOrder>] = &[
     ("input", "In the order given", || Box::new(InputOrder)),
-    ("first-fail", "The fewest values", || Box::new(FirstFail)),
+    ("first-fail", "The fewest values (or mrv)", || Box::new(FirstFail)),
     ("anti-first-fail", "The most values", || Box::new(AntiFirstFail)),
     ("smallest", "The least value of all", || Box::new(Smallest)),
     ("largest", "The greatest value of all", || Box::new(Largest)),
@@ -30,6 +30,9 @@ const VARIABLE_ORDERS: &[Entry<dyn AnyVariableOrder>] = &[
     ("dynamic-degree", "The most constraints on undecided variables", || Box::new(DynamicDegree)),
     ("first-fail-degree", "The fewest values, then the most constraints", || {
         Box::new(FirstFail.then(Degree))
+    }),
+    ("first-fail-dynamic-degree", "The fewest values, then dynamic-degree (or mrv-degree)", || {
+        Box::new(FirstFail.then(DynamicDegree))
     }),
     ("dom-wdeg", "The fewest values for its failures", || Box::new(DomWdeg)),
     ("activity", "The fewest values for its recent changes", || Box::new(Activity)),
@@ -50,7 +53,9 @@ const VALUE_ORDERS: &[Entry<dyn AnyValueOrder>] = &[
     ("middle", "From the middle outwards", || Box::new(MiddleOut)),
     ("median", "The middle one of those left", || Box::new(Median)),
     ("random", "Any, by chance", || Box::new(Random)),
-    ("least-constraining", "The one that leaves the others most", || Box::new(LeastConstraining)),
+    ("least-constraining", "The one that leaves the others most (or lcv)", || {
+        Box::new(LeastConstraining)
+    }),
     ("split-low", "The lower half", || Box::new(SplitLow)),
     ("split-high", "The upper half", || Box::new(SplitHigh)),
     ("min-then-split", "The least at first, and later the lower half", || {
@@ -61,11 +66,18 @@ const VALUE_ORDERS: &[Entry<dyn AnyValueOrder>] = &[
     }),
 ];
 
+/// The textbook's words, each with our name.
+const ALIASES: [(&str, &str); 3] = [
+    ("mrv", "first-fail"),
+    ("mrv-degree", "first-fail-dynamic-degree"),
+    ("lcv", "least-constraining"),
+];
+
 macro_rules! named {
     ($(#[$doc:meta])* $name:ident, $any:ident, $entries:ident, $kind:literal) => {
         $(#[$doc])*
         ///
-        /// Parsing ignores letter case, and takes `_` for `-`.
+        /// Parsing ignores letter case, and takes `_` for `-`. It also takes `mrv`, `mrv-degree` and `lcv`.
         #[derive(Clone)]
         pub struct $name {
             position: usize,
@@ -102,6 +114,7 @@ macro_rules! named {
 
             fn from_str(name: &str) -> Result<Self, ParseOrderError> {
                 let wanted = name.trim().to_ascii_lowercase().replace('_', "-");
+                let wanted = ALIASES.iter().find(|it| it.0 == wanted).map_or(&*wanted, |it| it.1);
                 Self::all().find(|order| order.name() == wanted).ok_or_else(|| ParseOrderError {
                     kind: $kind,
                     name: name.into(),

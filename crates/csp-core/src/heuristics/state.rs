@@ -6,6 +6,7 @@ use super::agenda::Agenda;
 use super::history::History;
 use super::lookahead::Lookahead;
 use crate::domain::bitmap::{self, WORD_BITS};
+use crate::propagation::graph::Scopes;
 use crate::propagation::limits::StopReason;
 use crate::store::{Domains, IntVar};
 
@@ -57,6 +58,21 @@ impl SearchState<'_> {
         self.at.history.degrees.get_or_init(|| self.lookahead.degrees(self))
             [self.layouts.index_of(var)]
         .into()
+    }
+
+    /// The other variables that share a constraint with it, decided or not, in the order in which the
+    /// model made them.
+    pub fn neighbours(&self, var: IntVar) -> Vec<IntVar> {
+        let own = self.layouts.index_of(var);
+        let mut indices =
+            Vec::from_iter(self.scopes().around(own).flatten().map(|&it| it as usize));
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().filter(|&it| it != own).map(|it| self.layouts.handle(it)).collect()
+    }
+
+    pub(super) fn scopes(&self) -> &Scopes {
+        self.at.history.scopes.get_or_init(|| self.lookahead.scopes(self).into())
     }
 
     /// How often a constraint on the variable has failed, since this search first asked.

@@ -5,11 +5,11 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::declaration::{Kind, Shape};
-use super::globals::all_different;
 use super::syntax::Logic;
-use super::{Constraint, Expr, Grid, Model, element, sum};
+use super::{Constraint, Expr, Grid, Model};
 use crate::domain::Domain;
 use crate::flat::fault::Fault;
+use crate::flat::{Function, Global};
 use crate::store::{Domains, IntVar};
 
 /// A variable that takes one of a list of options of any type, such as an enum or strings.
@@ -83,13 +83,20 @@ impl<T> Choice<T> {
 
     /// The number that a function gives for the chosen option, such as its price.
     pub fn map(&self, number: impl FnMut(&T) -> i64) -> Expr {
-        element(self.options.iter().map(number), self.index)
+        self.look_up(self.options.iter().map(number))
+    }
+
+    /// There is a number for each option.
+    fn look_up(&self, numbers: impl Iterator<Item = i64>) -> Expr {
+        Expr::apply(
+            Function::Element,
+            [self.index.into()].into_iter().chain(numbers.map(Expr::from)),
+        )
     }
 
     /// The constraint that the chosen option passes a test.
-    pub fn satisfies(&self, mut test: impl FnMut(&T) -> bool) -> Constraint {
-        let positions = (0..self.options.len()).filter(|&position| test(&self.options[position]));
-        self.index.is_in(Domain::from_iter(positions))
+    pub fn satisfies(&self, test: impl FnMut(&T) -> bool) -> Constraint {
+        Options { number: self.index.into(), list: &self.options }.passing(test)
     }
 
     /// The constraint that this option is chosen. One that the choice does not have is an error in
@@ -98,7 +105,16 @@ impl<T> Choice<T> {
     where
         T: PartialEq<Q>,
     {
-        if self.offers(&option) { self.satisfies(|it| *it == option) } else { unknown(&option) }
+        self.is_in([option])
+    }
+
+    /// The constraint that one of these options is chosen. As for [`is`](Self::is), the choice must have
+    /// them all.
+    pub fn is_in<Q: Debug>(&self, options: impl IntoIterator<Item = Q>) -> Constraint
+    where
+        T: PartialEq<Q>,
+    {
+        Options { number: self.index.into(), list: &self.options }.among(options)
     }
 
     /// How many of the choices take this option. If there are some and none has it, that is an
@@ -108,34 +124,53 @@ impl<T> Choice<T> {
         T: PartialEq<Q> + 'a,
     {
         let choices = Vec::from_iter(choices);
-        if !choices.is_empty() && !choices.iter().any(|choice| choice.offers(&option)) {
-            return unknown(&option).into();
+        if !choices.is_empty()
+            && !choices.iter().any(|choice| choice.options.iter().any(|it| *it == option))
+        {
+            return Constraint::new(Logic::Faulty(unknown_option(&option))).into();
         }
-        sum(choices.into_iter().map(|choice| choice.satisfies(|it| *it == option)))
-    }
-
-    fn offers<Q>(&self, option: &Q) -> bool
-    where
-        T: PartialEq<Q>,
-    {
-        self.options.iter().any(|it| it == option)
+        choices.into_iter().map(|choice| choice.satisfies(|it| *it == option)).sum()
     }
 }
 
-fn unknown(option: &impl Debug) -> Constraint {
-    Constraint::new(Logic::Faulty(Fault::UnknownOption(format!("{option:?}").into())))
+/// A list of options, and a number that is the position of one.
+pub(super) struct Options<'a, T> {
+    pub(super) number: Expr,
+    pub(super) list: &'a [T],
+}
+
+impl<T> Options<'_, T> {
+    pub(super) fn passing(self, mut test: impl FnMut(&T) -> bool) -> Constraint {
+        let positions = (0..self.list.len()).filter(|&position| test(&self.list[position]));
+        Constraint::new(Logic::Member(self.number, Domain::from_iter(positions)))
+    }
+
+    pub(super) fn among<Q: Debug>(self, wanted: impl IntoIterator<Item = Q>) -> Constraint
+    where
+        T: PartialEq<Q>,
+    {
+        let wanted = Vec::from_iter(wanted);
+        match wanted.iter().find(|&option| !self.list.iter().any(|it| it == option)) {
+            Some(unknown) => Constraint::new(Logic::Faulty(unknown_option(unknown))),
+            None => self.passing(|it| wanted.iter().any(|option| it == option)),
+        }
+    }
+}
+
+pub(super) fn unknown_option(option: &impl Debug) -> Fault {
+    Fault::UnknownOption(format!("{option:?}").into())
 }
 
 impl<T: PartialEq> Choice<T> {
     /// The constraint that both choose equal options. For one option, use [`is`](Self::is).
     pub fn equals(&self, other: &Self) -> Constraint {
-        let numbers = Self::numbered([self, other]);
+        let (numbers, _) = Self::numbered([self, other]);
         numbers[0].equals(&numbers[1])
     }
 
     /// The constraint that they choose unequal options.
     pub fn not_equals(&self, other: &Self) -> Constraint {
-        let numbers = Self::numbered([self, other]);
+        let (numbers, _) = Self::numbered([self, other]);
         numbers[0].not_equals(&numbers[1])
     }
 
@@ -144,31 +179,36 @@ impl<T: PartialEq> Choice<T> {
     where
         T: 'a,
     {
-        all_different(Self::numbered(choices))
+        let global = Global::AllDifferent { level: None, exception: None };
+        Constraint::global("all_different", global, [Self::numbered(choices).0])
     }
 
-    /// The chosen options as numbers that are equal just when the options are.
-    fn numbered<'a>(choices: impl IntoIterator<Item = &'a Self>) -> Vec<Expr>
+    /// The chosen options as positions in one list, and that list.
+    pub(super) fn numbered<'a>(
+        choices: impl IntoIterator<Item = &'a Self>,
+    ) -> (Vec<Expr>, Vec<&'a T>)
     where
         T: 'a,
     {
         let mut first: Option<&Arc<[T]>> = None;
         let mut known: Vec<&T> = Vec::new();
         let number = |choice: &'a Self| {
-            let first = *first.get_or_insert(&choice.options);
+            let first = *first.get_or_insert_with(|| {
+                known.extend(choice.options.iter());
+                &choice.options
+            });
             if Arc::ptr_eq(first, &choice.options) || *first == choice.options {
                 return choice.index.into();
             }
             let position = |option| {
-                let seen = first.iter().chain(known.iter().copied()).position(|it| it == option);
-                seen.unwrap_or_else(|| {
+                known.iter().position(|&it| it == option).unwrap_or_else(|| {
                     known.push(option);
-                    first.len() + known.len() - 1
+                    known.len() - 1
                 }) as i64
             };
-            element(choice.options.iter().map(position), choice.index)
+            choice.look_up(choice.options.iter().map(position))
         };
-        choices.into_iter().map(number).collect()
+        (choices.into_iter().map(number).collect(), known)
     }
 }
 

@@ -32,3 +32,32 @@ macro_rules! comparisons {
     )*};
 }
 comparisons!(IntVar, Expr);
+
+mod sealed {
+    /// Nothing has this, so an operator that needs it shows the message.
+    #[diagnostic::on_unimplemented(
+        message = "Rust's comparison operators give a `bool`, so they cannot make a constraint",
+        label = "compared here",
+        note = "write `x.equals(y)`, `not_equals`, `less_than`, `at_most`, `greater_than` or `at_least`"
+    )]
+    pub trait Compared {}
+}
+
+macro_rules! no_operators {
+    ($($type:ty),*) => {$(
+        #[doc(hidden)]
+        impl<T: sealed::Compared> PartialEq<T> for $type {
+            fn eq(&self, _: &T) -> bool {
+                false
+            }
+        }
+
+        #[doc(hidden)]
+        impl<T: sealed::Compared> PartialOrd<T> for $type {
+            fn partial_cmp(&self, _: &T) -> Option<std::cmp::Ordering> {
+                None
+            }
+        }
+    )*};
+}
+no_operators!(IntVar, Expr);

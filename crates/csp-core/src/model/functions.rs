@@ -9,6 +9,10 @@ pub(super) fn listed(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Ex
     items.into_iter().map(Into::into).collect()
 }
 
+pub(super) fn item_at(items: Vec<Expr>, index: Expr) -> Expr {
+    Expr::apply(Function::Element, [index].into_iter().chain(items))
+}
+
 /// The sum of any number of terms. Constraints count as 1 or 0.
 ///
 /// ```
@@ -65,25 +69,6 @@ pub fn max(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 /// The least of the terms. Bounds consistent. An empty list is an error in the model.
 pub fn min(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
     Expr::apply(Function::Minimum, listed(terms))
-}
-
-/// `items[index]`, counting from 0. Domain consistent. It is [undefined](Expr#undefined-values) if
-/// the index is out of range.
-///
-/// ```
-/// use csp_core::{Model, element};
-///
-/// let mut model = Model::new();
-/// let size = model.int("size", 0..10);
-/// model.require(element([250, 330, 500], size).at_least(300));
-/// assert_eq!(model.solver()?.count().exact(), Some(2));
-/// # Ok::<(), csp_core::ModelError>(())
-/// ```
-pub fn element(items: impl IntoIterator<Item = impl Into<Expr>>, index: impl Into<Expr>) -> Expr {
-    Expr::apply(
-        Function::Element,
-        [index.into()].into_iter().chain(items.into_iter().map(Into::into)),
-    )
 }
 
 /// How many of the terms have this value. For a constant, it is domain consistent but for holes in

@@ -63,6 +63,12 @@ impl Model {
         }
     }
 
+    /// An option or a truth as it prints, or else the number.
+    pub(crate) fn name_of_value(&self, var: IntVar, value: i64) -> String {
+        self.value_names(var)
+            .map_or_else(|| value.to_string(), |names| names[value as usize].into())
+    }
+
     /// `None` for a constant.
     fn own_declaration(&self, var: IntVar) -> Option<&Declaration> {
         let declaration = || self.declaration_of(var).unwrap_or_else(|| var.misuse().panic());

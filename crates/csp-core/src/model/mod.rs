@@ -3,6 +3,7 @@
 mod assignment;
 mod boolean;
 mod choice;
+mod chosen;
 mod comparisons;
 pub(crate) mod constraints;
 mod declaration;
@@ -11,6 +12,7 @@ pub(crate) mod error;
 pub(crate) mod evaluate;
 mod expr;
 mod functions;
+mod geometry;
 pub(crate) mod globals;
 mod grid;
 mod inspect;
@@ -18,6 +20,7 @@ mod logic;
 pub(crate) mod names;
 mod operators;
 pub(crate) mod syntax;
+mod term;
 pub(crate) mod terms;
 
 use std::ops::Range;
@@ -25,13 +28,16 @@ use std::sync::Arc;
 
 pub use boolean::BoolVar;
 pub use choice::Choice;
+pub use chosen::Chosen;
 use constraints::Constraints;
 use declaration::{Declaration, Kind, Shape};
 pub use error::ModelError;
-pub use functions::{count, element, max, min, sum, weighted_sum};
+pub use functions::{count, max, min, sum, weighted_sum};
+pub use geometry::Edge;
 pub use grid::Grid;
 pub use logic::{all, any};
 pub use syntax::{Constraint, Expr};
+pub use term::{Term, Tuple, element};
 
 use crate::domain::Domain;
 use crate::flat::Variables;

@@ -12,6 +12,11 @@ use crate::store::IntVar;
 
 mod sealed {
     /// What can stand beside an operator, besides a constant.
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be an operand of a variable or an expression",
+        note = "operators take constants as `i64`, so convert another integer with `as i64`",
+        note = "for a number from a choice, write `choice.map(|option| …)`"
+    )]
     pub trait Operand: Into<crate::Expr> {}
 }
 use sealed::Operand;

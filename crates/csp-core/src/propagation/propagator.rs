@@ -51,7 +51,9 @@ use super::{Conflict, Context, Setup};
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 #[diagnostic::on_unimplemented(
-    note = "a comparison such as `x.equals(y)` is a constraint, but `x == y` is a plain `bool`"
+    message = "`{Self}` is not a constraint",
+    note = "write `x.equals(y)` or `x.not_equals(y)`: `x == y` compares two handles, and is a plain `bool`",
+    note = "for a truth that is known already, write `Constraint::constant(truth)`"
 )]
 pub trait Propagator: Clone + Send + Sync + 'static {
     /// Declares the scope and what wakes the propagator. It runs once on each clone that

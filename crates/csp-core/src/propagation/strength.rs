@@ -47,3 +47,22 @@ impl std::fmt::Display for Propagation {
         })
     }
 }
+
+/// The text is not a [`Propagation`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a strength; write backtracking, forward or full")]
+pub struct ParsePropagationError(String);
+
+/// From `backtracking`, `forward` or `full`, from what it prints as, or from `bt`, `fc` or `mac`.
+impl std::str::FromStr for Propagation {
+    type Err = ParsePropagationError;
+
+    fn from_str(text: &str) -> Result<Self, ParsePropagationError> {
+        match &*text.trim().to_ascii_lowercase().replace(['_', '-'], " ") {
+            "backtracking" | "bt" => Ok(Self::Backtracking),
+            "forward" | "forward checking" | "fc" => Ok(Self::ForwardChecking),
+            "full" | "mac" => Ok(Self::Full),
+            _ => Err(ParsePropagationError(text.into())),
+        }
+    }
+}

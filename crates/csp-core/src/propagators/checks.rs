@@ -10,13 +10,14 @@ use std::sync::Arc;
 use crate::domain::Domain;
 use crate::flat::evaluate::Assignment;
 use crate::flat::{Flat, Reification, Statement};
+use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::lists::Lists;
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 /// No more values than this are tried in turn.
-const MOST_TO_TRY: u64 = 1 << 16;
+pub(crate) const MOST_TO_TRY: u64 = 1 << 16;
 
 /// One constraint.
 #[derive(Debug)]
@@ -46,6 +47,25 @@ impl Checks {
             .flat_map(|(check, position)| check.scope.iter().map(move |&index| (index, position)));
         let around = Lists::grouped(assignment.values.len(), &Vec::from_iter(mentions));
         Self { checks: checks.into(), around: Arc::new(around), assignment, kept: Vec::new() }
+    }
+
+    /// Each check's position and scope.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (usize, &[u32])> {
+        self.checks.iter().map(|it| &it.scope[..]).enumerate()
+    }
+
+    /// The same, of those on a variable.
+    pub(crate) fn around(&self, index: usize) -> impl Iterator<Item = (usize, &[u32])> {
+        self.around.get(index).iter().map(|&it| (it as usize, &self.checks[it as usize].scope[..]))
+    }
+
+    pub(crate) fn assign(&mut self, index: usize, value: i64) {
+        self.assignment.values[index] = value;
+    }
+
+    /// Under the values that have been assigned.
+    pub(crate) fn holds(&mut self, position: usize, clock: &mut Clock) -> Result<bool, StopReason> {
+        self.assignment.satisfies(&self.checks[position].flats, clock)
     }
 }
 

@@ -14,6 +14,7 @@ mod boolean_sum;
 mod cardinality;
 pub(crate) mod checks;
 mod circuit;
+mod connectivity;
 mod element;
 mod equal;
 mod graph;
@@ -34,6 +35,7 @@ mod reified;
 mod scheduling;
 mod short_sum;
 mod signed;
+mod subcircuit;
 mod table;
 mod windows;
 
@@ -42,6 +44,7 @@ use all_different::AllDifferent;
 pub(crate) use all_different::{Finding, HallIntervals};
 pub(crate) use boolean_sum::BooleanSum;
 use cardinality::{Cardinality, Quota};
+pub(crate) use connectivity::Connectivity;
 pub(crate) use equal::Equal;
 pub(crate) use linear::Linear;
 pub(crate) use literal::Literal;
@@ -104,15 +107,23 @@ pub(crate) fn of_global(
             Box::new(AllDifferent::new(first, level, exception, is_run_to_fixpoint))
         }
         Global::Inverse => inverse::inverse(first, second),
-        Global::Circuit => {
+        Global::Circuit | Global::Subcircuit => {
             let distinct = AllDifferent::new(
                 first.clone(),
                 Some(Consistency::Value),
                 None,
                 is_run_to_fixpoint,
             );
-            return vec![Box::new(distinct), Box::new(circuit::Circuit::new(first))];
+            let round: BoxedPropagator = match global {
+                Global::Circuit => Box::new(circuit::Circuit::new(first)),
+                _ => Box::new(subcircuit::Subcircuit::new(first)),
+            };
+            return vec![Box::new(distinct), round];
         }
+        Global::Connected(topology) => Box::new(connectivity::Connected {
+            literals: [first, second].concat(),
+            rules: Connectivity::new(topology),
+        }),
         Global::Cardinality(counted) => {
             Box::new(Cardinality::new(first, Quota::list(&counted, third)))
         }

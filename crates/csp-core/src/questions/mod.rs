@@ -1,6 +1,8 @@
 //! What users ask of a model. Each question chooses its searches, and reads their answers.
 
 mod check;
+mod clues;
+mod columns;
 pub mod compare;
 mod count;
 mod deduce;
@@ -12,10 +14,13 @@ mod settings;
 pub mod shards;
 mod solutions;
 mod solver;
+mod walkthrough;
 
+pub use clues::MinimalClues;
 pub use count::Count;
 pub use deduce::Deduction;
 pub use explain::{ConflictSet, Explanation};
 pub use optimize::{Improvements, Optimum};
 pub use solutions::{Outcome, Solutions, SolveError, Uniqueness};
 pub use solver::Solver;
+pub use walkthrough::Walkthrough;

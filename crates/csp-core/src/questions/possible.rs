@@ -137,7 +137,7 @@ impl Survey<'_> {
         for plan in [greedy, own].into_iter().filter(|_| self.learner.is_none() && !only_learns) {
             let mut search = self.solver.search_with(plan, self.clock.clone())?;
             match (search.next_solution(), search.stopped()) {
-                (true, _) => return Ok(Ok(search.domains().minima().collect())),
+                (true, _) => return Ok(Ok(search.solution().values)),
                 (false, None) => return Ok(Err(self.unseen.0[&var].clone())),
                 (false, Some(StopReason::DecisionLimit)) => {}
                 (false, Some(reason)) => return Err(reason),

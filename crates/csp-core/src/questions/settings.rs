@@ -12,7 +12,7 @@ use crate::propagation::textbook::Textbook;
 use crate::search::observer::Observer;
 use crate::search::observer::SharedObserver;
 use crate::search::progress::Callback;
-use crate::search::{Learning, Restarts};
+use crate::search::{Learning, Restarts, Traversal};
 use crate::store::IntVar;
 
 impl Solver {
@@ -113,6 +113,12 @@ impl Solver {
     /// Sets whether searches learn from their failures. The default is [`Learning::Auto`].
     pub fn learning(mut self, learning: Learning) -> Self {
         self.plan.learning = learning;
+        self
+    }
+
+    /// Sets where the search goes from a dead end. The default is [`Traversal::DepthFirst`].
+    pub fn traversal(mut self, traversal: Traversal) -> Self {
+        self.plan.traversal = traversal;
         self
     }
 

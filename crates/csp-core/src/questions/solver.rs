@@ -6,11 +6,11 @@ use crate::compile::Problem;
 use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Model, ModelError};
 use crate::propagation::limits::{Clock, Limits, StopReason};
-use crate::search::Statistics;
 use crate::search::depth_first::DepthFirst;
 use crate::search::plan::Plan;
 use crate::search::portfolio::Portfolio;
 use crate::search::progress::{Callback, Progress};
+use crate::search::{Statistics, Traversal};
 
 impl Model {
     /// A solver for the model as it stands. It finds every mistake now, and compiles the model when
@@ -121,7 +121,9 @@ impl Solver {
     }
 
     pub(super) fn is_parallel(&self) -> bool {
-        self.threads != 1 && self.plan.observer.is_none()
+        self.threads != 1
+            && self.plan.observer.is_none()
+            && self.plan.traversal == Traversal::DepthFirst
     }
 
     pub(super) fn search(&self) -> Result<DepthFirst, (StopReason, Statistics)> {

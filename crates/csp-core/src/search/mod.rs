@@ -1,6 +1,7 @@
 //! The searches, and what they are told and tell. The questions choose among them.
 
 pub(crate) mod conflict_driven;
+mod cover;
 pub(crate) mod depth_first;
 mod learning;
 pub mod local;
@@ -15,9 +16,11 @@ mod restarts;
 mod solution;
 mod statistics;
 mod tracer;
+mod traversal;
 
 pub use learning::{Learning, ParseLearningError};
 pub use observer::{Goal, Observer};
 pub use restarts::{ParseRestartsError, Restarts};
 pub use solution::{Readable, Solution};
 pub use statistics::Statistics;
+pub use traversal::{ParseTraversalError, Traversal};

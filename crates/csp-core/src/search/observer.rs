@@ -75,6 +75,16 @@ pub trait Observer {
         let _ = failure;
     }
 
+    /// From the failure just told, the search has [learnt](crate::Learning) that one of these must hold.
+    /// Where its own clause speaks of auxiliary variables, this has what those followed from.
+    fn on_clause(&mut self, clause: &[(IntVar, Decision)]) {
+        let _ = clause;
+    }
+
+    /// The backtracks that come next pass over decisions that had no part in the dead end, and whose
+    /// alternatives are not tried.
+    fn on_jump(&mut self) {}
+
     /// The current node is a solution.
     fn on_solution(&mut self, solution: &Solution) {
         let _ = solution;

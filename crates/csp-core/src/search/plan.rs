@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::objective::Objective;
 use super::observer::SharedObserver;
-use super::{Learning, Restarts};
+use super::{Learning, Restarts, Traversal};
 use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{DomWdeg, FirstFail, LastSolution, MinThenSplit, MinValue};
@@ -16,6 +16,7 @@ pub(crate) struct Plan {
     /// `None` for full propagation.
     pub(crate) textbook: Option<Textbook>,
     pub(crate) learning: Learning,
+    pub(crate) traversal: Traversal,
     /// The binding ones, and then those that are only suggested.
     pub(crate) phases: Vec<Arc<[IntVar]>>,
     pub(crate) binding_phases: usize,
@@ -40,6 +41,7 @@ impl Plan {
         Self {
             textbook: None,
             learning: Learning::Auto,
+            traversal: Traversal::DepthFirst,
             phases: Vec::new(),
             binding_phases: 0,
             orders: vec![Orders::new(FirstFail, MinValue)],
@@ -68,18 +70,31 @@ impl Plan {
 
     /// Whether the search is left to us. One that the user has shaped runs just as they say.
     pub(super) fn is_free(&self) -> bool {
-        !self.has_own_orders && self.binding_phases == 0 && self.textbook.is_none()
+        let is_plain = self.textbook.is_none() && self.traversal == Traversal::DepthFirst;
+        is_plain && !self.has_own_orders && self.binding_phases == 0
+    }
+
+    /// Whether an exact cover may get a search of its own, which has no orders and tells no observer.
+    pub(super) fn may_cover(&self) -> bool {
+        let is_unshaped = self.is_free() && self.phases.is_empty() && self.restarts.is_none();
+        is_unshaped && self.objective.is_none() && self.observer.is_none()
     }
 
     /// Whether the learner does all the work.
     pub(crate) fn only_learns(&self) -> bool {
-        self.learning == Learning::Always && self.textbook.is_none()
+        self.textbook.is_none()
+            && match self.traversal {
+                Traversal::DepthFirst => self.learning == Learning::Always,
+                Traversal::Backjumping => self.learning != Learning::Never,
+                Traversal::LimitedDiscrepancy => false,
+            }
     }
 
     /// Whether the learner may work at all, on a question that is not a count or a list.
     pub(crate) fn may_learn(&self) -> bool {
         let is_unwatched = self.observer.is_none() && self.textbook.is_none();
         match self.learning {
+            _ if self.traversal != Traversal::DepthFirst => self.only_learns(),
             Learning::Auto => is_unwatched && self.is_free() && self.restarts.is_none(),
             Learning::InTurns => is_unwatched,
             Learning::Always | Learning::Never => self.only_learns(),
@@ -88,7 +103,7 @@ impl Plan {
 
     pub(crate) fn restarts(&self) -> Restarts {
         let default = if self.is_free() { Restarts::geometric(100, 1.5) } else { Restarts::NEVER };
-        self.restarts.unwrap_or(default)
+        self.restarts.filter(|_| self.traversal == Traversal::DepthFirst).unwrap_or(default)
     }
 
     /// Puts in the orders of a free search. `benches/defaults.rs` has the measurements behind them.

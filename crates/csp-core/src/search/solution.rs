@@ -30,7 +30,7 @@ use crate::store::{Domains, IntVar, Layouts};
 /// ```
 #[derive(Clone)]
 pub struct Solution {
-    pub(super) values: Box<[i64]>,
+    pub(crate) values: Box<[i64]>,
     layouts: Layouts,
     names: Names,
 }

@@ -98,6 +98,14 @@ impl Tracer {
         self.observer.lock().on_failure(failure);
     }
 
+    pub(super) fn learn(&self, clause: &[(IntVar, Decision)]) {
+        self.observer.lock().on_clause(clause);
+    }
+
+    pub(super) fn jump(&self) {
+        self.observer.lock().on_jump();
+    }
+
     pub(super) fn succeed(&self, solution: &Solution) {
         self.observer.lock().on_solution(solution);
     }

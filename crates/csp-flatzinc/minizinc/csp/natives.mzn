@@ -9,6 +9,13 @@ predicate csp_inverse(array[int] of var int: xs, int: first_of_xs,
                       array[int] of var int: ys, int: first_of_ys);
 predicate csp_circuit(array[int] of var int: next, int: first);
 predicate csp_circuit_reif(array[int] of var int: next, int: first, var bool: b);
+predicate csp_subcircuit(array[int] of var int: next, int: first);
+
+% The graph is undirected, and a chosen edge has chosen ends. With no node it is connected, but no tree.
+predicate csp_connected(array[int] of int: from, array[int] of int: to, int: first,
+                        array[int] of var bool: nodes, array[int] of var bool: edges);
+predicate csp_tree(array[int] of int: from, array[int] of int: to, int: first,
+                   array[int] of var bool: nodes, array[int] of var bool: edges);
 
 predicate csp_count(array[int] of var int: xs, var int: value, var int: times);
 predicate csp_cardinality(array[int] of var int: xs, array[int] of int: values,

@@ -1,5 +1,6 @@
 //! Runs a search, and prints what it finds as MiniZinc expects.
 
+mod compare;
 mod compile;
 mod options;
 mod printer;

@@ -80,6 +80,38 @@ fn the_standard_flags_work() {
 }
 
 #[test]
+fn a_comparison_does_the_programs_own_task_in_each_way() {
+    let rows = |text, flags: &[&str]| -> serde_json::Value {
+        let lists = [
+            "--compare=json",
+            "--var=mrv,input",
+            "--propagation=fc,mac",
+            "--seeds=2",
+            "-t",
+            "60000",
+        ];
+        serde_json::from_str(&on_file("model.fzn", text, &[&lists, flags].concat()).1).unwrap()
+    };
+    let solutions = run_all(QUEENS).matches("----------").count();
+    for (text, flags, member, value) in [
+        (QUEENS, &[][..], "solutions", 1),
+        (QUEENS, &["-a"], "solutions", solutions),
+        ("var 1..9: x; constraint int_ne(x, 9); solve maximize x;", &[], "objective", 8),
+    ] {
+        let rows = rows(text, flags);
+        let runs = Vec::from_iter(
+            rows.as_array().unwrap().iter().flat_map(|it| it["runs"].as_array().unwrap()),
+        );
+        assert!(runs.len() == 8 && runs.iter().all(|it| it[member] == value), "{rows}");
+    }
+    assert!(on_file("model.fzn", QUEENS, &["--compare"]).1.contains("forward checking  input"));
+    assert!(on_file("model.fzn", QUEENS, &["--compare=svg"]).1.starts_with("<svg"));
+    let (status, _, errors) = on_file("model.fzn", "var int: x; solve satisfy;", &["--compare"]);
+    assert!(status == 1 && errors.contains("needs bounds"), "{errors}");
+    assert_eq!(on_file("model.fzn", QUEENS, &["--var", "mrv"]).0, 2);
+}
+
+#[test]
 fn errors_and_warnings_name_the_file() {
     let refused = on_file("bad.fzn", "var 1..3: x;\nconstraint int_eq(x, y);", &[]);
     assert_eq!(refused, (1, String::new(), "bad.fzn:2:22: error: unknown identifier `y`\n".into()));

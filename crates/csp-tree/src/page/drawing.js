@@ -10,6 +10,7 @@ class Layer {
   edges = "";
   /** Edges to dead ends that are too small for a box. */
   twigs = "";
+  jumps = "";
   dots = "";
   crosses = "";
   folds = "";
@@ -22,6 +23,7 @@ class Layer {
     return svg("g", { class: name }, [
       svg("path", { class: "twigs", d: this.twigs }),
       svg("path", { class: "edges", d: this.edges }),
+      svg("path", { class: "jumps", d: this.jumps }),
       svg("path", { class: "dots", d: this.dots }),
       svg("path", { class: "crosses", d: this.crosses }),
       svg("path", { class: "fold", d: this.folds }),
@@ -134,6 +136,20 @@ class Drawing {
     this.#targets.push({ node, x, y, reach: isBox ? scale : 0 });
     if (isBox) layer.boxes.push(this.#box(node, x, y, scale));
     else this.#addMark(node, x, y, Math.min(slot, camera.pitch));
+    if (isBox) this.#addJump(node, x, y);
+  }
+
+  /**
+   * A curve to where the search jumps from a node, if it does.
+   * @param {number} node
+   * @param {number} x
+   * @param {number} y
+   */
+  #addJump(node, x, y) {
+    const next = this.#layout.tree.jump(node);
+    if (next < 0 || next >= this.#layout.horizon) return;
+    const [across, up] = [this.#camera.x(next), this.#camera.y(next)];
+    this.#layerOf(next).jumps += `M${x} ${y}Q${across} ${y} ${across} ${up}`;
   }
 
   /**

@@ -7,8 +7,9 @@
 /** @typedef {"open" | "failure" | "solution"} Outcome */
 
 /**
- * `kind` is 0 open, 1 unfinished, 2 failure or 3 solution. `step`, `failure` and `relation` are
- * positions in the texts. The removals come in threes: a variable, and the ends of a run.
+ * `kind` is 0 open, 1 unfinished, 2 failure, 3 solution, or 4 a failure from which the search
+ * jumps. `step`, `failure` and `relation` are positions in the texts. The removals come in threes:
+ * a variable, and the ends of a run.
  * @typedef {[depth: number, kind: number, step: number, failure: number, variable: number,
  *   relation: number, value: Value, emptied: number, ...removals: Value[]]} RecordedNode
  */
@@ -36,7 +37,7 @@
 
 class SearchTree {
   /** @type {Outcome[]} */
-  static #OUTCOMES = ["open", "open", "failure", "solution"];
+  static #OUTCOMES = ["open", "open", "failure", "solution", "failure"];
   static #FIRST_REMOVAL = 8;
 
   /** @param {Recording} recording */
@@ -86,6 +87,14 @@ class SearchTree {
   /** @param {number} node */
   isUnfinished(node) {
     return this.recording.nodes[node][1] === 1;
+  }
+
+  /**
+   * The node that the search jumps back to from this one, or -1.
+   * @param {number} node
+   */
+  jump(node) {
+    return this.recording.nodes[node][1] === 4 ? this.end[node] : -1;
   }
 
   /** @param {number} node */

@@ -35,6 +35,11 @@ pub(super) fn write(
             writeln!(out, "  n{} -> n{};", parent.index, node.index)?;
         }
     }
+    // Last, so that each node's children keep their order.
+    for (node, next) in tree.nodes().filter_map(|node| Some((node, node.jump()?))) {
+        let look = r##"style=dashed, arrowhead=normal, color="#b42318", constraint=false"##;
+        writeln!(out, "  n{} -> n{} [{look}];", node.index, next.index)?;
+    }
     writeln!(out, "}}")
 }
 

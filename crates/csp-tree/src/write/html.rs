@@ -88,7 +88,9 @@ fn write_node(
     let number = |position: Option<usize>| position.map_or(-1, |it| it as i64);
     let (kind, failure) = match node.outcome() {
         NodeOutcome::Open => (u8::from(node.is_unfinished()), String::new()),
-        NodeOutcome::Failure => (2, remarks(node, presentation).join(", ")),
+        NodeOutcome::Failure => {
+            (if node.jump().is_some() { 4 } else { 2 }, remarks(node, presentation).join(", "))
+        }
         NodeOutcome::Solution => (3, String::new()),
     };
     let (relation, value) = node.comparison().unwrap_or(("", 0));

@@ -88,6 +88,12 @@ fn write_fields(node: Node, out: &mut impl Write) -> io::Result<()> {
     if let Some(bound) = node.bound() {
         write!(out, r#","bound":{}"#, json!(bound))?;
     }
+    if let Some(clause) = node.learnt() {
+        write!(out, r#","learnt":{}"#, json!(clause))?;
+    }
+    if let Some(next) = node.jump() {
+        write!(out, r#","jump":{}"#, next.depth())?;
+    }
     if let Some(best) = node.best() {
         write!(out, r#","best":{best}"#)?;
         if node.outcome() == NodeOutcome::Solution {

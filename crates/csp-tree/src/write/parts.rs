@@ -17,7 +17,12 @@ pub(super) fn remarks(node: Node, presentation: &dyn Presentation) -> Vec<String
         NodeOutcome::Failure => {
             let failure = presentation.failure(node);
             let bound = node.bound().filter(|bound| !failure.contains(bound));
-            [failure].into_iter().chain(bound.map(|bound| format!("while {bound}"))).collect()
+            let more = [
+                bound.map(|bound| format!("while {bound}")),
+                node.learnt().map(|clause| format!("learns {clause}")),
+                node.jump().map(|next| format!("jumps back to {}", presentation.step(next))),
+            ];
+            [failure].into_iter().chain(more.into_iter().flatten()).collect()
         }
         NodeOutcome::Solution => vec![match valued {
             Some((goal, value)) => format!("solution: {} = {value}", goal.name()),

@@ -60,3 +60,21 @@ fn a_row_that_reaches_its_limit_is_marked() {
         assert!(run(&format!("compare 30 --var input {limit}")).answer().contains("stopped: "));
     }
 }
+
+#[test]
+fn the_courses_words_choose_rows_for_each_size_and_seed() {
+    let flags = "--propagation fc,mac --var mrv --value lcv,random --traversal cbj,lds --seeds 3";
+    let rows = rows(&format!("6 --from 4 {flags} --time-limit 1h"));
+    assert_eq!(rows.len(), 3 * 8);
+    for row in &rows {
+        assert_eq!(row["solutions"], [2, 10, 4][row["n"].as_u64().unwrap() as usize - 4]);
+        assert_eq!(
+            (&row["var"], row["decisions_by_seed"].as_array().unwrap().len()),
+            (&json!("first-fail"), 3)
+        );
+    }
+    let plot = run(&format!("compare 6 --from 4 {flags} --svg")).answer();
+    assert_eq!(plot.matches("<circle").count(), rows.len());
+    assert!(plot.contains(">forward checking + backjumping, first-fail, random</text>"));
+    run("compare 4 --from 6").assert_refused("at most N");
+}

@@ -116,3 +116,16 @@ fn the_learner_counts_lists_and_solves() {
     run("solve 8 --learning always --propagation forward").assert_refused("--propagation full");
     run("solve 8 --learning often").assert_refused("always");
 }
+
+#[test]
+fn every_traversal_counts_alike() {
+    for traversal in ["depth-first", "backjumping", "discrepancy"] {
+        for strength in ["bt", "fc", "mac"] {
+            let flags = format!("--traversal {traversal} --propagation {strength}");
+            assert_eq!(run(&format!("count 7 {flags}")).answer(), "40\n");
+            assert_solved(8, &flags);
+        }
+    }
+    assert!(run("tree 6 --traversal cbj --propagation bt").answer().contains("jumps back to"));
+    run("solve 8 --traversal lds --restarts luby:5").assert_refused("--restarts needs");
+}

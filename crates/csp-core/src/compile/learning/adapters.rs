@@ -18,7 +18,8 @@ const MOST_VALUES: u64 = 256;
 impl Encoder {
     /// `truth` is 1 just when all the propagators' constraints hold.
     pub(super) fn adapt(&mut self, on: Lit, propagators: Vec<BoxedPropagator>, truth: IntVar) {
-        let (origin, is_shared) = (self.engine.origin, propagators.len() == 1 || truth == 1.into());
+        let (origin, is_shared) =
+            (self.engine.origin, propagators.len() == 1 || truth == IntVar::from(1));
         let (whole, mut broken) = (self.literal(truth), Vec::new());
         for propagator in propagators {
             let truth = if is_shared { truth } else { self.add_variable(Interval::new(0, 1)) };

@@ -72,22 +72,23 @@ impl Encoder {
         true
     }
 
-    pub(super) fn circuit(&mut self, on: Lit, next: &[IntVar]) -> bool {
+    pub(super) fn circuit(&mut self, on: Lit, next: &[IntVar], may_stay: bool) -> bool {
         next.iter().for_each(|&var| self.member(on, var, &(0..next.len()).into()));
         if !self.affords_values(next, 4) {
             return false;
         }
         self.distinct_values(on, next, None);
-        let mut outgoing = Vec::new();
+        let (mut outgoing, mut stays) = (Vec::new(), Vec::new());
         for (&var, node) in next.iter().zip(0..) {
-            let stays = self.equals(var, node);
-            self.clause(on, [!stays, Lit::constant(next.len() == 1)]);
-            let arcs =
-                self.encode(var).into_iter().filter(|it| (0..next.len() as i64).contains(&it.0));
+            let own = self.equals(var, node);
+            self.clause(on, [!own, Lit::constant(may_stay || next.len() == 1)]);
+            stays.push(if may_stay { own } else { Lit::FALSE });
+            let is_other = |it: &(i64, Lit)| it.0 != node && (0..next.len() as i64).contains(&it.0);
+            let arcs = self.encode(var).into_iter().filter(is_other);
             outgoing.push(Vec::from_iter(arcs.map(|(to, lit)| (to as usize, lit))));
         }
-        if next.len() > 2 && outgoing.iter().all(|it| !it.is_empty()) {
-            self.engine.add_propagator(on, Circuit::new(outgoing));
+        if next.len() > 2 {
+            self.engine.add_propagator(on, Circuit::new(outgoing, stays));
         }
         true
     }

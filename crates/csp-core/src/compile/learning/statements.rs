@@ -4,8 +4,9 @@ use super::encoder::Encoder;
 use crate::domain::Domain;
 use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum};
 use crate::learning::Lit;
+use crate::learning::explained::Connected;
 use crate::propagation::limits::StopReason;
-use crate::propagators::{self, tabulate};
+use crate::propagators::{self, Connectivity, tabulate};
 use crate::store::IntVar;
 
 /// The explained propagators compute in 64 bits, so they take no values beyond this. Tasks are added
@@ -212,7 +213,14 @@ impl Encoder {
             _ if !holds => false,
             Global::Regular(automaton) => self.regular(on, first, automaton),
             Global::Inverse => self.inverse(on, first, second),
-            Global::Circuit => self.circuit(on, first),
+            Global::Circuit => self.circuit(on, first, false),
+            Global::Subcircuit => self.circuit(on, first, true),
+            Global::Connected(topology) => {
+                let (literals, rules) =
+                    (self.literals(&lists.concat()), Connectivity::new(topology.clone()));
+                self.engine.add_propagator(on, Connected { literals, rules });
+                true
+            }
             Global::Cardinality(counted) => {
                 let quota = |(&(value, most), &least): (&(i64, Option<i64>), &IntVar)| {
                     (value, least, most.map_or(least, IntVar::from))

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::compile::blueprint::Blueprint;
+use crate::compile::cover::{self, Item};
 use crate::flat::{Flat, Reification, Statement, Variables};
 use crate::flatten::Flattener;
 use crate::propagation::Propagator;
@@ -23,6 +24,8 @@ pub(super) struct Compiler<'a> {
     /// That of what is posted next.
     pub(super) origin: Origin,
     posted: Vec<(BoxedPropagator, Origin)>,
+    /// For as long as the model is an exact cover.
+    items: Option<Vec<Item>>,
     // What is prepared from equal lists of constants is prepared once.
     pub(super) lookups: HashMap<Vec<i64>, SortedItems>,
     pub(super) grids: HashMap<(usize, Vec<i64>), PreparedTable>,
@@ -31,12 +34,24 @@ pub(super) struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub(super) fn new(flattener: Flattener, clock: &'a mut Clock) -> Self {
         let (origin, posted, lookups, grids) = Default::default();
-        Self { flattener, clock, merger: Merger::new(), origin, posted, lookups, grids }
+        Self {
+            flattener,
+            clock,
+            merger: Merger::new(),
+            origin,
+            posted,
+            items: Some(Vec::new()),
+            lookups,
+            grids,
+        }
     }
 
     pub(super) fn take_flats(&mut self) -> Result<(), StopReason> {
         let mut flats = std::mem::take(&mut self.flattener.flats);
-        for Flat { statement, reification, origin, defines } in flats.drain(..) {
+        for flat in flats.drain(..) {
+            self.items
+                .take_if(|it| cover::add_item(it, &flat, &self.flattener.variables).is_none());
+            let Flat { statement, reification, origin, defines } = flat;
             self.clock.tick()?;
             self.origin = Origin { position: Some(origin), defines };
             match reification {
@@ -106,6 +121,7 @@ impl<'a> Compiler<'a> {
         let (variables, mut propagators) = (self.flattener.variables, self.posted);
         let (provenance, merged) = self.merger.finish(variables.len());
         propagators.splice(..0, merged.into_iter().map(|it| (it, Origin::default())));
-        Blueprint { variables, provenance, propagators, objective }
+        let items = self.items.filter(|it| it.iter().any(|item| item.is_required));
+        Blueprint { variables, provenance, propagators, objective, items }
     }
 }

@@ -24,7 +24,7 @@ impl Compiler<'_> {
             Some((rows, allows)) => {
                 vec![PreparedTable::new(lists[0].len(), rows, allows).on(lists[0].clone())]
             }
-            None => propagators::of_global(global, lists, truth == 1.into()),
+            None => propagators::of_global(global, lists, truth == IntVar::from(1)),
         };
         self.all_of(propagators, truth);
         Ok(())
@@ -32,7 +32,7 @@ impl Compiler<'_> {
 
     /// `truth` holds exactly when they all do.
     pub(super) fn all_of(&mut self, propagators: Vec<BoxedPropagator>, truth: IntVar) {
-        if truth == 1.into() {
+        if truth == IntVar::from(1) {
             return propagators.into_iter().for_each(|it| self.post_boxed(it));
         }
         let mut broken = Vec::new();

@@ -11,7 +11,7 @@ use crate::store::IntVar;
 
 impl Compiler<'_> {
     pub(super) fn clause(&mut self, literals: &[IntVar], truth: IntVar) {
-        if truth != 1.into() {
+        if truth != IntVar::from(1) {
             let origin = Origin { defines: None, ..self.origin };
             literals.iter().for_each(|&literal| self.merge_clause([1 - literal, truth], origin));
         }

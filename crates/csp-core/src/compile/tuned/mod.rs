@@ -6,6 +6,7 @@ mod functions;
 mod globals;
 mod literals;
 mod sums;
+pub(super) mod tabulation;
 
 use super::blueprint::{Blueprint, CHECKED};
 use crate::flatten::Flattener;
@@ -23,9 +24,12 @@ pub(super) fn compile(
     clock: &mut Clock,
 ) -> Result<Blueprint, StopReason> {
     let mut compiler = Compiler::new(flattener, clock);
+    let mut tabulator = tabulation::Tabulator::new();
     for position in first_to_flatten..constraints.len() {
         let constraint = constraints.at(position).expect("the position is in the list");
-        compiler.flattener.require(&constraint, position).expect(CHECKED);
+        let table =
+            tabulator.rewrite(&constraint, &compiler.flattener.variables, compiler.clock)?;
+        compiler.flattener.require(table.as_ref().unwrap_or(&constraint), position).expect(CHECKED);
         compiler.take_flats()?;
     }
     let objective =

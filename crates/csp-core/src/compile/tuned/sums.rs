@@ -21,18 +21,18 @@ impl Compiler<'_> {
             Relation::AtMost if self.precedence(&sum, truth) => return,
             _ => {}
         }
-        if truth == 1.into() && self.origin.defines.is_some() {
+        if truth == IntVar::from(1) && self.origin.defines.is_some() {
             let (_, auxiliary) = sum.terms.pop().expect("it is the last term");
             return self.define(auxiliary, sum);
         }
-        if truth != 1.into() || !self.is_boolean_sum(&sum, 1) {
+        if truth != IntVar::from(1) || !self.is_boolean_sum(&sum, 1) {
             self.shorten(&mut sum);
         }
         if let ([(sign @ (1 | -1), x), (weight, y)], Relation::Equal) = (&sum.terms[..], relation)
             && let Some(y) =
                 self.variables().view_for(&[(-sign * weight, *y)], -sign * sum.constant)
         {
-            return match truth == 0.into() {
+            return match truth == IntVar::from(0) {
                 true => self.post(NotEqual(*x, y)),
                 false => self.post(Equal::new(*x, y, truth)),
             };
@@ -53,7 +53,7 @@ impl Compiler<'_> {
         if !self.variables().fits_64_bits(sum) {
             return self.post(Linear::new(terms, relation, -sum.constant, truth));
         }
-        let is_special = truth == 1.into()
+        let is_special = truth == IntVar::from(1)
             && (self.boolean_sum(sum, relation)
                 || (relation == Relation::Equal && self.addition(sum))
                 || self.short_sum(sum, relation));

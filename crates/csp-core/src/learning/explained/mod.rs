@@ -3,6 +3,7 @@
 
 mod adapter;
 mod circuit;
+mod connected;
 mod cumulative;
 mod envelope;
 mod hall;
@@ -14,6 +15,7 @@ use std::ops::Deref;
 
 pub(crate) use adapter::Adapter;
 pub(crate) use circuit::Circuit;
+pub(crate) use connected::Connected;
 pub(crate) use cumulative::{Cumulative, Task};
 pub(crate) use envelope::Envelope;
 pub(crate) use hall::Hall;
@@ -35,7 +37,7 @@ pub(crate) trait Explained: Debug + Send + Sync {
     /// Its own deductions wake it again. It must fail if all is fixed and its constraint is broken.
     fn propagate(&mut self, context: &mut Deducer<'_>) -> Deduced;
 
-    /// Adds the premises of a bound that it [deduced lazily](Deducer::deduce_lazily), of which only
+    /// Adds the premises of a fact that it [deduced lazily](Deducer::deduce_lazily). Of a bound, only
     /// as much as `needed` is to be explained.
     fn explain(&self, _note: u32, _needed: i64, _past: Past<'_>, _premises: &mut Vec<Fact>) {
         unreachable!("it stores all its reasons")
@@ -76,6 +78,20 @@ impl Deducer<'_> {
         self.trail.deduce(fact, reason)
     }
 
+    /// The same for several literals, with one reason.
+    fn deduce_all(
+        &mut self,
+        literals: impl Iterator<Item = Lit>,
+        write: impl FnOnce(&Trail, &mut Vec<Fact>),
+    ) -> Deduced {
+        let new = Vec::from_iter(literals.filter(|&it| !self.is_true(it)));
+        if new.is_empty() {
+            return Ok(());
+        }
+        let reason = self.store(write);
+        new.into_iter().try_for_each(|lit| self.trail.deduce(lit, reason))
+    }
+
     #[inline]
     fn store(&mut self, write: impl FnOnce(&Trail, &mut Vec<Fact>)) -> Reason {
         self.trail.store(self.profile.origin, |trail, premises| {
@@ -84,10 +100,10 @@ impl Deducer<'_> {
         })
     }
 
-    /// The premises of this bound are asked for only if they are needed, with the same note.
+    /// The premises of this fact are asked for only if they are needed, with the same note.
     #[inline]
-    fn deduce_lazily(&mut self, bound: Fact, note: u32) -> Deduced {
-        self.trail.deduce(bound, Reason::Lazy { propagator: self.profile.number, note })
+    fn deduce_lazily(&mut self, fact: Fact, note: u32) -> Deduced {
+        self.trail.deduce(fact, Reason::Lazy { propagator: self.profile.number, note })
     }
 
     /// Counts steps of a few nanoseconds each, and ends the run if a limit has been met.

@@ -4,7 +4,7 @@ use crate::flat::Global;
 use crate::flat::fault::Fault;
 use crate::flat::global::Consistency;
 use crate::model::functions::listed;
-use crate::model::{Constraint, Expr};
+use crate::model::{Constraint, Expr, Term};
 
 /// No two of the terms are equal.
 ///
@@ -21,8 +21,8 @@ use crate::model::{Constraint, Expr};
 /// assert_eq!(model.solver()?.count().exact(), Some(24));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
-    distinct(listed(terms), None)
+pub fn all_different(terms: impl IntoIterator<Item = impl Term>) -> Constraint {
+    distinct(terms, None)
 }
 
 /// No two of the terms are equal, at a level of your choice.
@@ -41,13 +41,14 @@ pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constr
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn all_different_with(
-    terms: impl IntoIterator<Item = impl Into<Expr>>,
+    terms: impl IntoIterator<Item = impl Term>,
     level: Consistency,
 ) -> Constraint {
-    distinct(listed(terms), Some(level))
+    distinct(terms, Some(level))
 }
 
-fn distinct(terms: Vec<Expr>, level: Option<Consistency>) -> Constraint {
+fn distinct<A: Term>(terms: impl IntoIterator<Item = A>, level: Option<Consistency>) -> Constraint {
+    let (terms, _) = A::numbered(terms.into_iter().collect());
     Constraint::global("all_different", Global::AllDifferent { level, exception: None }, [terms])
 }
 
@@ -108,4 +109,20 @@ pub fn inverse(
 /// ```
 pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
     Constraint::global("circuit", Global::Circuit, [listed(next)])
+}
+
+/// The nodes `i` whose `next[i]` is not `i` itself make one round. There may be none.
+///
+/// ```
+/// use csp_core::{Model, subcircuit};
+///
+/// let mut model = Model::new();
+/// let next = model.ints("next", 3, 0..3);
+/// model.require(subcircuit(&next));
+/// // No round, three of two nodes, and two of all three.
+/// assert_eq!(model.solver()?.count().exact(), Some(6));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+pub fn subcircuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
+    Constraint::global("subcircuit", Global::Subcircuit, [listed(next)])
 }

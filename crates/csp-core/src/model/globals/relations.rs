@@ -6,9 +6,10 @@ use crate::flat::fault::Fault;
 use crate::flat::global::Test;
 use crate::flat::{Global, Tuples};
 use crate::model::functions::listed;
-use crate::model::{Constraint, Expr};
+use crate::model::{Constraint, Expr, Term, Tuple};
 
-/// The terms match one of the rows. Domain consistent.
+/// The terms match one of the rows. Domain consistent. They may be [choices](Term), and then an option
+/// that none of them has is an error in the model.
 ///
 /// ```
 /// use csp_core::{Model, table};
@@ -19,11 +20,11 @@ use crate::model::{Constraint, Expr};
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub fn table(
-    terms: impl IntoIterator<Item = impl Into<Expr>>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+pub fn table<A: Term>(
+    terms: impl IntoIterator<Item = A>,
+    rows: impl IntoIterator<Item = impl AsRef<[A::Value]>>,
 ) -> Constraint {
-    tabled("table", listed(terms), rows, true)
+    tabled("table", terms, rows, true)
 }
 
 /// The terms match none of the rows. Domain consistent, which `!table(..)` is not.
@@ -37,21 +38,25 @@ pub fn table(
 /// assert_eq!(model.solver()?.count().exact(), Some(7));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub fn table_forbidding(
-    terms: impl IntoIterator<Item = impl Into<Expr>>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+pub fn table_forbidding<A: Term>(
+    terms: impl IntoIterator<Item = A>,
+    rows: impl IntoIterator<Item = impl AsRef<[A::Value]>>,
 ) -> Constraint {
-    tabled("table_forbidding", listed(terms), rows, false)
+    tabled("table_forbidding", terms, rows, false)
 }
 
-fn tabled(
+fn tabled<A: Term>(
     name: &'static str,
-    terms: Vec<Expr>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
+    terms: impl IntoIterator<Item = A>,
+    given: impl IntoIterator<Item = impl AsRef<[A::Value]>>,
     allows: bool,
 ) -> Constraint {
-    let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
-    let check = rows.iter().try_for_each(|row| Fault::unless_equal(terms.len(), row.len()));
+    let ((terms, numbering), mut rows) = (A::numbered(terms.into_iter().collect()), Vec::new());
+    let check = given.into_iter().try_for_each(|row| {
+        Fault::unless_equal(terms.len(), row.as_ref().len())?;
+        rows.push(row.as_ref().iter().map(&numbering.number_of).collect::<Result<_, _>>()?);
+        Ok(())
+    });
     Constraint::checked_global(
         name,
         Global::Table { rows: Tuples::new(rows), allows },
@@ -60,7 +65,7 @@ fn tabled(
     )
 }
 
-/// A closure accepts the values of a few terms.
+/// A closure accepts the values of a few terms, which may be [choices](Term) too.
 ///
 /// With up to 10,000 tuples of values it becomes a [`table`], and is domain consistent. With more,
 /// it prunes once 256 tuples are left, or once all terms but one are fixed and that one has at
@@ -78,14 +83,15 @@ fn tabled(
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub fn predicate<const N: usize>(
-    terms: [impl Into<Expr>; N],
-    test: impl Fn([i64; N]) -> bool + Send + Sync + 'static,
+pub fn predicate<A: Tuple>(
+    terms: A,
+    test: impl Fn(A::Values) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    slice_predicate(terms, move |values| test(std::array::from_fn(|position| values[position])))
+    let (terms, values_of) = terms.numbered();
+    slice_predicate(terms, move |numbers| test(values_of(numbers)))
 }
 
-/// A [`predicate`] over any number of terms.
+/// A [`predicate`] over any number of integer terms.
 ///
 /// ```
 /// use csp_core::{Model, slice_predicate};

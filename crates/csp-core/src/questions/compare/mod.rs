@@ -22,9 +22,12 @@
 //! # Ok::<(), csp_core::ModelError>(())
 //! ```
 
+mod json;
+mod plot;
 mod table;
 mod tree_size;
 
+pub use plot::Plot;
 pub use table::Table;
 pub use tree_size::TreeSize;
 
@@ -33,10 +36,11 @@ use std::sync::Arc;
 use super::Solver;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
+use crate::model::{Expr, ModelError};
 use crate::propagation::limits::StopReason;
 use crate::propagation::strength::Propagation;
-use crate::search::Statistics;
 use crate::search::progress::Callback;
+use crate::search::{Statistics, Traversal};
 
 /// A list of ways to search a model. Each is a row of the [`Table`].
 ///
@@ -48,11 +52,21 @@ use crate::search::progress::Callback;
 pub struct Comparison {
     solver: Solver,
     entries: Vec<(Label, Solver)>,
-    first_only: bool,
+    task: Task,
+    /// Each row runs once for each, or else with its solver's own.
+    seeds: Vec<u64>,
     on_progress: Option<Callback>,
 }
 
-/// A strength and two built-in orders.
+/// What each row does.
+#[derive(Clone, Debug)]
+enum Task {
+    Count,
+    FirstSolution,
+    Optimize { objective: Expr, is_maximized: bool },
+}
+
+/// A strength, two built-in orders and a traversal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setting {
@@ -62,6 +76,8 @@ pub struct Setting {
     pub variable_order: NamedVariableOrder,
     /// Which value is first.
     pub value_order: NamedValueOrder,
+    /// Where it goes from a dead end.
+    pub traversal: Traversal,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,14 +90,34 @@ enum Label {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
     label: Label,
-    statistics: Statistics,
-    stopped: Option<StopReason>,
+    /// There is at least one.
+    runs: Vec<Run>,
+}
+
+/// One search of a [`Row`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// Its seed.
+    pub seed: u64,
+    /// The work done.
+    pub statistics: Statistics,
+    /// Why it ended before it had its answer, if it did.
+    pub stopped: Option<StopReason>,
+    /// The best value that it found, if it was optimising.
+    pub objective: Option<i64>,
 }
 
 impl Comparison {
     /// No rows yet.
     pub fn new(solver: &Solver) -> Self {
-        Self { solver: solver.clone(), entries: Vec::new(), first_only: false, on_progress: None }
+        Self {
+            solver: solver.clone(),
+            entries: Vec::new(),
+            task: Task::Count,
+            seeds: Vec::new(),
+            on_progress: None,
+        }
     }
 
     /// Rows that change one thing at a time: each strength, with `input` and with `first-fail`;
@@ -99,6 +135,31 @@ impl Comparison {
             .with_each([Full], [first_fail], NamedValueOrder::all())
     }
 
+    /// A row for each combination of what a user has chosen, as on a command line. An empty list stands
+    /// for `full`, `first-fail`, `min` or `depth-first`. If all are empty, it is [`standard`](Self::standard).
+    pub fn of_choices(
+        solver: &Solver,
+        strengths: &[Propagation],
+        variable_orders: &[NamedVariableOrder],
+        value_orders: &[NamedValueOrder],
+        traversals: &[Traversal],
+    ) -> Self {
+        fn or<T: Clone + std::str::FromStr>(given: &[T], usual: &str) -> Vec<T> {
+            if given.is_empty() { Vec::from_iter(usual.parse()) } else { given.into() }
+        }
+        if strengths.len() + variable_orders.len() + value_orders.len() + traversals.len() == 0 {
+            return Self::standard(solver);
+        }
+        or(traversals, "depth-first").into_iter().fold(Self::new(solver), |mut all, traversal| {
+            all.solver.plan.traversal = traversal;
+            all.with_each(
+                or(strengths, "full"),
+                or(variable_orders, "first-fail"),
+                or(value_orders, "min"),
+            )
+        })
+    }
+
     /// Adds a row for each combination that has none yet.
     pub fn with_each(
         mut self,
@@ -112,7 +173,8 @@ impl Comparison {
             for variable_order in &variable_orders {
                 for value_order in value_orders.iter().cloned() {
                     let variable_order = variable_order.clone();
-                    self.add(Setting { propagation, variable_order, value_order });
+                    let traversal = self.solver.plan.traversal;
+                    self.add(Setting { propagation, variable_order, value_order, traversal });
                 }
             }
         }
@@ -127,7 +189,36 @@ impl Comparison {
 
     /// Has each row stop at its first solution. Otherwise each counts them all.
     pub fn first_solution(mut self) -> Self {
-        self.first_only = true;
+        self.task = Task::FirstSolution;
+        self
+    }
+
+    /// Has each row look for the least value of an objective.
+    ///
+    /// # Errors
+    ///
+    /// If the objective has a mistake.
+    pub fn minimizing(self, objective: impl Into<Expr>) -> Result<Self, ModelError> {
+        self.optimizing(objective.into(), false)
+    }
+
+    /// Has each row look for the greatest value of an objective.
+    ///
+    /// # Errors
+    ///
+    /// If the objective has a mistake.
+    pub fn maximizing(self, objective: impl Into<Expr>) -> Result<Self, ModelError> {
+        self.optimizing(objective.into(), true)
+    }
+
+    fn optimizing(self, objective: Expr, is_maximized: bool) -> Result<Self, ModelError> {
+        self.solver.model().view_of(&objective)?;
+        Ok(Self { task: Task::Optimize { objective, is_maximized }, ..self })
+    }
+
+    /// Runs each row once for each seed, to show how much of its effort is luck.
+    pub fn seeds(mut self, seeds: impl IntoIterator<Item = u64>) -> Self {
+        self.seeds = seeds.into_iter().collect();
         self
     }
 
@@ -138,15 +229,24 @@ impl Comparison {
     }
 
     /// Runs the rows in turn.
+    ///
+    /// # Panics
+    ///
+    /// If it is optimising, and a solver of your own lacks the objective's variables.
     pub fn run(&self) -> Table {
         let mut rows = Vec::new();
         for (label, solver) in &self.entries {
-            let (statistics, stopped) = self.search(solver);
-            rows.push(Row { label: label.clone(), statistics, stopped });
+            let (mut runs, own) = (Vec::new(), [solver.plan.seed]);
+            let is_cancelled =
+                (if self.seeds.is_empty() { &own[..] } else { &self.seeds }).iter().any(|&seed| {
+                    runs.push(self.search(&solver.clone().seed(seed)));
+                    runs[runs.len() - 1].stopped == Some(StopReason::Cancelled)
+                });
+            rows.push(Row { label: label.clone(), runs });
             if let Some(Callback(report)) = &self.on_progress {
                 report(rows.len() as f64 / self.entries.len() as f64);
             }
-            if stopped == Some(StopReason::Cancelled) {
+            if is_cancelled {
                 break;
             }
         }
@@ -164,20 +264,39 @@ impl Comparison {
         }
     }
 
-    fn search(&self, solver: &Solver) -> (Statistics, Option<StopReason>) {
+    fn search(&self, solver: &Solver) -> Run {
+        let run = |statistics, stopped, objective| Run {
+            seed: solver.plan.seed,
+            statistics,
+            stopped,
+            objective,
+        };
         // The rows share their engines, so the first should not be the one to pay for them.
         if let Err(reason) =
             solver.problem.compiled(solver.plan.textbook, &mut solver.start_clock())
         {
-            return (Statistics::default(), Some(reason));
+            return run(Statistics::default(), Some(reason), None);
         }
-        if self.first_only {
-            let mut solutions = solver.solutions();
-            let found = solutions.next();
-            (solutions.statistics(), solutions.stopped().filter(|_| found.is_none()))
-        } else {
-            let count = solver.count();
-            (count.statistics(), count.stopped())
+        match &self.task {
+            Task::Count => {
+                let count = solver.count();
+                run(count.statistics(), count.stopped(), None)
+            }
+            Task::FirstSolution => {
+                let mut solutions = solver.solutions();
+                let found = solutions.next();
+                run(solutions.statistics(), solutions.stopped().filter(|_| found.is_none()), None)
+            }
+            Task::Optimize { objective, is_maximized } => {
+                let search = if *is_maximized {
+                    solver.maximize(objective)
+                } else {
+                    solver.minimize(objective)
+                };
+                let mut search = search.unwrap_or_else(|error| panic!("{error}"));
+                let best = search.by_ref().last().map(|it| it.value(objective));
+                run(search.statistics(), search.stopped(), best)
+            }
         }
     }
 }
@@ -196,20 +315,37 @@ impl Row {
         }
     }
 
-    /// The work done. It is only part of the whole, if the row was [stopped](Self::stopped).
+    /// The work done, by the run with the median number of decisions. It is only part of the whole, if
+    /// that was [stopped](Self::stopped).
     pub fn statistics(&self) -> Statistics {
-        self.statistics
+        self.ranked()[1].statistics
     }
 
-    /// Why the search ended before it had its answer, if it did.
+    /// Why a run ended before it had its answer, if any did.
     pub fn stopped(&self) -> Option<StopReason> {
-        self.stopped
+        self.runs.iter().rev().find_map(|it| it.stopped)
+    }
+
+    /// One for each [seed](Comparison::seeds).
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// The runs with the fewest decisions, the median and the most.
+    fn ranked(&self) -> [Run; 3] {
+        let mut runs = self.runs.clone();
+        runs.sort_by_key(|it| it.statistics.decisions);
+        [0, runs.len() / 2, runs.len() - 1].map(|at| runs[at])
     }
 
     fn cells(&self) -> Vec<String> {
         match &self.label {
-            Label::Setting(Setting { propagation, variable_order, value_order }) => {
-                vec![propagation.to_string(), variable_order.to_string(), value_order.to_string()]
+            Label::Setting(Setting { propagation, variable_order, value_order, traversal }) => {
+                let strength = match traversal {
+                    Traversal::DepthFirst => propagation.to_string(),
+                    _ => format!("{propagation} + {traversal}"),
+                };
+                vec![strength, variable_order.to_string(), value_order.to_string()]
             }
             Label::Name(name) => vec![name.clone()],
         }

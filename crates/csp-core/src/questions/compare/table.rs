@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::Row;
 use super::tree_size::{TreeSize, grouped};
+use crate::questions::columns::{GAP, on_one_line, widest};
 
 const SETTINGS: [&str; 3] = ["propagation", "variables", "values"];
 const FIGURES: [&str; 4] = ["solutions", "decisions", "failures", "seconds"];
-const GAP: &str = "  ";
 
 /// The answer of [`Comparison::run`](super::Comparison::run). It prints as aligned columns.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,13 +34,19 @@ struct Line(Vec<String>, [String; 4], String);
 
 impl Line {
     fn of(row: &Row) -> Self {
-        let it = row.statistics;
+        let [fewest, median, most] = row.ranked();
+        let it = median.statistics;
         let [solutions, decisions, failures] =
             [it.solutions, it.decisions, it.failures].map(grouped);
         let seconds = format!("{:.4}", it.elapsed.as_secs_f64());
-        // A name with a line break in it must not pass for two rows.
-        let cells = row.cells().iter().map(|cell| cell.replace(char::is_control, " ")).collect();
-        let remark = row.stopped.map(|reason| format!("stopped: {reason}")).unwrap_or_default();
+        let cells = row.cells().iter().map(|cell| on_one_line(cell)).collect();
+        let [fewest, most] = [fewest, most].map(|it| grouped(it.statistics.decisions));
+        let remarks = [
+            median.objective.map(|best| format!("best {best}")),
+            (row.runs.len() > 1).then(|| format!("{fewest} to {most} decisions")),
+            row.stopped().map(|reason| format!("stopped: {reason}")),
+        ];
+        let remark = Vec::from_iter(remarks.into_iter().flatten()).join("; ");
         Self(cells, [solutions, decisions, failures, seconds], remark)
     }
 }
@@ -79,9 +85,4 @@ impl fmt::Display for Table {
         });
         f.write_str(&text.collect::<Vec<_>>().join("\n"))
     }
-}
-
-/// Formatting cannot pad to any width, and a name this long is best left sticking out.
-fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
-    texts.map(|text| text.chars().count()).max().unwrap_or(0).min(200)
 }

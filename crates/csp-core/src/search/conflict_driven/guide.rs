@@ -12,9 +12,9 @@ use crate::heuristics::orders::Orders;
 use crate::heuristics::state::Position;
 use crate::heuristics::{Decision, Failure, LastSolution, MinThenSplit, SearchState, Vsids};
 use crate::learning::{Analysis, Engine, Fact, Representation};
-use crate::search::Solution;
 use crate::search::plan::Plan;
 use crate::search::tracer::Tracer;
+use crate::search::{Solution, Traversal};
 use crate::store::IntVar;
 
 #[derive(Debug)]
@@ -43,7 +43,10 @@ impl Guide {
     /// `None` if the plan leaves all to the learner.
     pub(super) fn new(problem: &Arc<Problem>, plan: &Plan, encoded: &Encoded) -> Option<Self> {
         let is_projected = plan.projection.is_some() && plan.binding_phases > 0;
-        let orders_all = plan.has_own_orders || plan.observer.is_some() || is_projected;
+        let orders_all = plan.has_own_orders
+            || plan.traversal != Traversal::DepthFirst
+            || plan.observer.is_some()
+            || is_projected;
         if !orders_all && plan.phases.is_empty() {
             return None;
         }
@@ -202,6 +205,16 @@ impl Guide {
             Failure { decided: self.decided.filter(|_| engine.trail.level() > 0), blame: &blame };
         self.orders.iter_mut().for_each(|it| it.variable.on_failure(&failure));
         self.tracer.iter().for_each(|it| it.fail(&failure));
+    }
+
+    /// After the analysis of a conflict that has a clause, and before the jump.
+    pub(super) fn note_clause(&self, engine: &Engine, nogood: &[Fact]) {
+        let Some(tracer) = &self.tracer else { return };
+        tracer.learn(&self.mirror.clause_against(nogood, engine, &self.at.domains));
+        let level_of = |&fact: &Fact| engine.trail.level_of(engine.trail.locate(fact).0);
+        if nogood[1..].iter().map(level_of).max().unwrap_or(0) + 1 < engine.trail.level() {
+            tracer.jump();
+        }
     }
 
     pub(super) fn note_solution(&mut self, engine: &mut Engine) {

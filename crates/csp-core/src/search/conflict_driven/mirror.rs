@@ -1,9 +1,11 @@
 //! Keeps the user's variables as [`Domains`], which is what orders and observers read. It is brought
 //! up to date only when one of them is about to look.
 
+use std::collections::BTreeSet;
+
 use crate::learning::{Engine, Fact, Lit, Representation, Side};
 use crate::propagation::lists::Lists;
-use crate::store::Domains;
+use crate::store::{Decision, Domains, IntVar};
 
 #[derive(Debug)]
 pub(super) struct Mirror {
@@ -53,6 +55,52 @@ impl Mirror {
             .map(|it| it.0)
             .chain(integer)
             .map(|it| it as usize)
+    }
+
+    /// The clause that denies some true facts, on the user's variables alone. A fact about none of them
+    /// gives way to its premises.
+    pub(super) fn clause_against(
+        &self,
+        facts: &[Fact],
+        engine: &Engine,
+        domains: &Domains,
+    ) -> Vec<(IntVar, Decision)> {
+        let (mut waiting, mut seen, mut clause) = (facts.to_vec(), BTreeSet::new(), Vec::new());
+        let handle = |index: u32| domains.layouts.handle(index as usize);
+        while let Some(fact) = waiting.pop() {
+            let (position, meaning) = engine.trail.locate(fact);
+            let denial = match (fact, meaning) {
+                _ if engine.trail.level_of(position) == 0 => continue,
+                (Fact::True(lit), _) if !self.losses_of(lit).is_empty() => {
+                    let (index, value) = self.losses_of(lit)[0];
+                    Some((handle(index), Decision::Equal(value)))
+                }
+                (Fact::True(lit), _) if !self.losses_of(!lit).is_empty() => {
+                    let (index, value) = self.losses_of(!lit)[0];
+                    Some((handle(index), Decision::NotEqual(value)))
+                }
+                (_, Fact::AtLeast(side, bound)) => self.variable_of(side).map(|index| {
+                    let denial = if side.is_mirrored() {
+                        Decision::AtLeast(!bound + 1)
+                    } else {
+                        Decision::AtMost(bound - 1)
+                    };
+                    (handle(index), denial)
+                }),
+                _ => None,
+            };
+            match denial {
+                Some(denial) => clause.extend(Some(denial).filter(|it| !clause.contains(it))),
+                None if seen.insert(position) => engine.explain(
+                    position,
+                    engine.trail.entries[position as usize].fact,
+                    &mut waiting,
+                ),
+                None => {}
+            }
+        }
+        clause.sort_by_key(|it| it.0.index());
+        clause
     }
 
     fn variable_of(&self, side: Side) -> Option<u32> {

@@ -21,7 +21,7 @@ use runs::{Runs, Style};
 
 use super::objective::{Minimand, Objective};
 use super::plan::Plan;
-use super::{Restarts, Solution, Statistics};
+use super::{Solution, Statistics};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::heuristics::Decision;
@@ -90,7 +90,7 @@ impl ConflictDriven {
             None => (it, variables[it.var.index()]),
         });
         let is_shaped = !plan.is_free() && guide.as_ref().is_some_and(Guide::is_binding);
-        let restarts = plan.restarts.or(is_shaped.then_some(Restarts::NEVER));
+        let restarts = (is_shaped || plan.restarts.is_some()).then(|| plan.restarts());
         let mut analysis = Analysis::default();
         analysis.forgetting.first_learnt_boolean = engine.trail.booleans();
         Ok(Self {
@@ -262,6 +262,7 @@ impl ConflictDriven {
             self.engine.is_refuted |= self.analysis.nogood.is_empty();
             return false;
         }
+        self.guide.iter().for_each(|it| it.note_clause(&self.engine, &self.analysis.nogood));
         let decision = self.engine.trail.entries[self.engine.trail.start_of(level)].fact;
 
         for &fact in &self.analysis.met {

@@ -106,7 +106,7 @@ impl DepthFirst {
     }
 
     /// At the textbook strengths, removing the value just tried is no decision, and wakes nothing.
-    fn strike_out(&mut self, choice: ChoicePoint) -> Result<(), Wipeout> {
+    pub(super) fn strike_out(&mut self, choice: ChoicePoint) -> Result<(), Wipeout> {
         choice.decision.negated().apply(choice.var, &mut self.at.domains)?;
         self.demand_better()
     }

@@ -44,7 +44,7 @@ impl Inference {
     }
 
     /// What is deduced from changes that were no decision.
-    pub(super) fn follow_changes(&mut self, domains: &mut Domains) -> Propagated {
+    pub(crate) fn follow_changes(&mut self, domains: &mut Domains) -> Propagated {
         if self.textbook.is_none() { self.engine.reach_fixpoint(domains) } else { Ok(()) }
     }
 }

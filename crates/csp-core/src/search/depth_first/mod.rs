@@ -1,6 +1,9 @@
 //! The search loop. Its stack is a vector, so depth costs memory and never the call stack.
 
+mod backjumping;
 mod branching;
+mod covering;
+mod discrepancies;
 pub(crate) mod inference;
 mod nogoods;
 mod restarter;
@@ -14,10 +17,12 @@ use std::sync::Arc;
 use inference::{DeadEnd, Inference};
 use restarter::Restarter;
 
+use super::cover::Cover;
 use super::plan::Plan;
 use super::progress::{Progress, Share};
 use super::tracer::Tracer;
-use super::{Solution, Statistics};
+use super::{Solution, Statistics, Traversal};
+use crate::compile::cover::Item;
 use crate::compile::{Compiled, Problem};
 use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
@@ -38,6 +43,14 @@ struct ChoicePoint {
     is_completing: bool,
 }
 
+/// What takes the place of going back to the latest choice.
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "it is boxed as a whole")]
+enum Detour {
+    Backjumping(backjumping::Backjumper),
+    Discrepancies(discrepancies::Rounds),
+}
+
 /// What the loop does next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Move {
@@ -45,6 +58,8 @@ enum Move {
     Descend,
     Backtrack,
     LeaveSolution,
+    /// All below the root is left to the search for an exact cover.
+    Cover,
     End(Option<StopReason>),
 }
 
@@ -72,6 +87,9 @@ pub(crate) struct DepthFirst {
     unmet: Cause,
     next_move: Move,
     restarter: Restarter,
+    detour: Option<Box<Detour>>,
+    items: Option<Arc<[Item]>>,
+    cover: Option<Box<dyn Cover>>,
     /// The current node's share of the whole tree.
     share: Share,
     progress: Progress,
@@ -98,7 +116,7 @@ impl DepthFirst {
             (reason, Statistics { elapsed: clock.elapsed(), ..Statistics::default() })
         })?;
 
-        let Compiled { mut engine, domains, .. } = Compiled::clone(&compiled);
+        let Compiled { mut engine, domains, items, .. } = Compiled::clone(&compiled);
         engine.clock = clock;
         let history = History::new(plan.seed, domains.first_auxiliary);
         Ok(Self {
@@ -109,6 +127,9 @@ impl DepthFirst {
             suspects: Suspects::default(),
             restarter: Restarter::new(plan.restarts()),
             plan,
+            detour: None,
+            items,
+            cover: None,
             choices: Vec::new(),
             floor: 0,
             decided: None,
@@ -120,13 +141,16 @@ impl DepthFirst {
         })
     }
 
-    pub(crate) fn domains(&self) -> &Domains {
+    fn domains(&self) -> &Domains {
         &self.at.domains
     }
 
     /// The solution that the search has paused at.
     pub(crate) fn solution(&self) -> Solution {
-        Solution::of(&self.problem.model, self.domains())
+        match &self.cover {
+            Some(cover) => self.solution_of(&**cover),
+            None => Solution::of(&self.problem.model, self.domains()),
+        }
     }
 
     pub(crate) fn stopped(&self) -> Option<StopReason> {
@@ -160,6 +184,8 @@ impl DepthFirst {
     /// Whether any of the tree is left, before the start or at a solution.
     pub(super) fn has_more(&self) -> bool {
         self.next_move == Move::Start
+            || self.cover.as_ref().is_some_and(|it| it.has_more())
+            || matches!(self.detour.as_deref(), Some(Detour::Discrepancies(it)) if it.has_left_out)
             || self.choices.get(self.floor).is_some_and(|choice| !choice.is_completing)
     }
 
@@ -168,8 +194,15 @@ impl DepthFirst {
         loop {
             let may_decide = self.statistics.decisions < most_decisions;
             let entered = match self.next_move {
-                Move::Start => self.start(),
+                Move::Start => match self.start().and_then(|()| self.choose_traversal()) {
+                    Ok(()) if self.next_move == Move::Cover => continue,
+                    started => started,
+                },
+                Move::Cover => return self.advance_cover(most_decisions),
                 Move::Descend if !self.at.agenda.seek(&mut self.at.domains) => {
+                    if self.detour.is_some() && self.passes_over_repeat() {
+                        continue;
+                    }
                     return Some(self.note_solution());
                 }
                 Move::Descend if may_decide => self.descend(),
@@ -177,6 +210,10 @@ impl DepthFirst {
                 Move::Backtrack if self.choices.len() > self.floor && !may_decide => {
                     return Some(Pause::OutOfDecisions);
                 }
+                Move::Backtrack if self.detour.is_some() => match self.take_detour() {
+                    Some(entered) => entered,
+                    None => return self.end(None),
+                },
                 Move::Backtrack => match self.next_choice() {
                     Some(_) if self.restarter.is_over(self.statistics.failures) => self.restart(),
                     Some(choice) => self.try_alternative(choice),
@@ -213,6 +250,51 @@ impl DepthFirst {
             Agenda::new(domains, plan.textbook.is_some(), &plan.phases, plan.projection.as_deref());
         self.report_prunings();
         started
+    }
+
+    /// After the root has been propagated.
+    #[inline(never)]
+    fn choose_traversal(&mut self) -> Result<(), Halt> {
+        match self.plan.traversal {
+            Traversal::Backjumping if self.plan.textbook.is_some() => {
+                let checks = self.problem.checks(&mut self.inference.engine.clock)?;
+                let jumper = backjumping::Backjumper::new(checks, self.at.domains.clone());
+                self.detour = Some(Box::new(Detour::Backjumping(jumper)));
+            }
+            Traversal::LimitedDiscrepancy => {
+                // Each round would hand in the same shares again.
+                self.share = 0;
+                self.at.domains.open_level();
+                self.detour = Some(Box::new(Detour::Discrepancies(Default::default())));
+            }
+            _ => {
+                self.cover = self.find_cover();
+                self.cover.iter().for_each(|_| self.next_move = Move::Cover);
+            }
+        }
+        Ok(())
+    }
+
+    /// Enters the next node after a dead end or a solution. `None` if there is none.
+    #[inline(never)]
+    fn take_detour(&mut self) -> Option<Result<(), Halt>> {
+        let mut detour = self.detour.take()?;
+        let entered = match &mut *detour {
+            Detour::Backjumping(jumper) => match self.jump(jumper) {
+                Ok(choice) => choice.map(|it| self.try_alternative(it)),
+                Err(reason) => Some(Err(reason.into())),
+            },
+            Detour::Discrepancies(rounds) => match self.next_allowed(rounds) {
+                Some(choice) => Some(self.try_alternative(choice)),
+                None if rounds.has_left_out => Some(self.next_round(rounds)),
+                None => {
+                    self.progress.complete();
+                    None
+                }
+            },
+        };
+        self.detour = Some(detour);
+        entered
     }
 
     /// Propagates at the root, and does not search.

@@ -16,16 +16,7 @@ impl DepthFirst {
         while let Some(choice) = self.pop_choice() {
             self.share += choice.alternative_share;
         }
-        self.decided = None;
-        self.statistics.restarts += 1;
-        self.at.history.note_restart(&mut self.at.agenda);
-        for orders in &mut self.plan.orders {
-            orders.variable.on_restart();
-            orders.value.on_restart();
-        }
-        if let Some(tracer) = &mut self.tracer {
-            tracer.restart();
-        }
+        self.note_restart();
 
         let has_improved = std::mem::take(&mut self.restarter.has_improved);
         if !has_improved {
@@ -47,6 +38,19 @@ impl DepthFirst {
             self.restarter.probe = objective.probe(objective.costs(&self.at.domains));
         }
         followed
+    }
+
+    pub(super) fn note_restart(&mut self) {
+        self.decided = None;
+        self.statistics.restarts += 1;
+        self.at.history.note_restart(&mut self.at.agenda);
+        for orders in &mut self.plan.orders {
+            orders.variable.on_restart();
+            orders.value.on_restart();
+        }
+        if let Some(tracer) = &mut self.tracer {
+            tracer.restart();
+        }
     }
 
     fn follow_restart(&mut self, taken: &[Atom]) -> Result<(), Halt> {

@@ -11,14 +11,19 @@ impl DepthFirst {
     /// Gives away the alternative of the oldest choice, the largest piece of work that this search
     /// has, as a search of its own.
     pub(crate) fn split(&mut self) -> Option<Self> {
-        self.choices.get(self.floor).filter(|choice| !choice.is_completing)?;
-        self.progress.report();
-        let mut other = self.clone();
-        self.floor += 1;
-        while other.choices.len() > self.floor {
-            other.pop_choice();
+        let cover = self.cover.as_mut().and_then(|it| it.split());
+        if cover.is_none() {
+            self.choices.get(self.floor).filter(|choice| !choice.is_completing)?;
         }
-        other.next_move = Move::Backtrack;
+        self.progress.report();
+        let mut other = Self { cover, ..self.clone() };
+        if other.cover.is_none() {
+            self.floor += 1;
+            while other.choices.len() > self.floor {
+                other.pop_choice();
+            }
+            other.next_move = Move::Backtrack;
+        }
         other.restarter.forget_failures(self.statistics.failures);
         other.statistics = Statistics::default();
         other.inference.engine.propagations = 0;

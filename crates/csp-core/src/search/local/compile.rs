@@ -170,7 +170,7 @@ impl Compiler<'_> {
                 return Ok(vec![self.add(Quotas::new(lists[0].len(), counted), &inputs)?]);
             }
             // Implied, but they guide the start and bring swaps.
-            Global::Circuit | Global::Inverse => {
+            Global::Circuit | Global::Subcircuit | Global::Inverse => {
                 scores =
                     lists.iter().map(|list| self.distinct(list, None)).collect::<Built<_>>()?;
             }

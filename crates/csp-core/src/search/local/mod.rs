@@ -9,6 +9,7 @@ mod compile;
 mod graph;
 mod random;
 mod rules;
+mod steps;
 mod walk;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use candidates::Candidates;
+pub use steps::{Move, Moves};
 use walk::Walk;
 
 use super::Solution;

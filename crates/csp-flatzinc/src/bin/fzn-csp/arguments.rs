@@ -8,6 +8,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use csp_core::Learning;
 use csp_flatzinc::Options;
 
+use crate::compare::CompareArguments;
 use crate::tree::TreeFile;
 
 const EXAMPLES: &str = "\
@@ -16,6 +17,7 @@ Examples:
   fzn-csp -a -s model.fzn              every solution, and statistics
   fzn-csp -f -p 2 -t 5000 model.fzn    a free search, on two threads, for up to 5 seconds
   fzn-csp --tree tree.html model.fzn   a page that steps through the search
+  fzn-csp --compare model.fzn          what each strength and order saves
   fzn-csp --install                    register with MiniZinc
 
 Exit status: 0 for any verdict or stop, 1 for a bad file, 2 for a bad flag.";
@@ -83,6 +85,9 @@ pub(crate) struct Arguments {
     /// Register this solver with MiniZinc, in DIR or else in your own solver folder
     #[arg(long, value_name = "DIR", exclusive = true)]
     pub(crate) install: Option<Option<PathBuf>>,
+
+    #[command(flatten)]
+    pub(crate) comparing: CompareArguments,
 }
 
 impl Arguments {

@@ -1,6 +1,7 @@
 //! `fzn-csp`: the FlatZinc solver that MiniZinc runs.
 
 mod arguments;
+mod compare;
 mod ending;
 mod install;
 mod output;
@@ -8,7 +9,7 @@ mod tree;
 mod watchdog;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
@@ -23,15 +24,30 @@ use tree::Recording;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    if let Some(path) = &arguments.file {
-        solve(path, &arguments);
-    }
-    match install::run(arguments.install.flatten()) {
+    let done = match (&arguments.file, arguments.comparing.compare) {
+        (Some(path), Some(format)) => compare(path, format, &arguments),
+        (Some(path), None) => solve(path, &arguments),
+        (None, _) => install::run(arguments.install.flatten()),
+    };
+    match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             tell(message);
             ExitCode::FAILURE
         }
+    }
+}
+
+/// A signal ends the row that is running, and the rows so far are printed.
+fn compare(path: &Path, format: compare::Format, arguments: &Arguments) -> Result<(), String> {
+    let options = arguments.options();
+    let mut search = load(path, &options, None, |_| {})?;
+    *search.solver_mut() = search.solver_mut().clone().cancel_on(watchdog::signal_flag());
+    match writeln!(io::stdout(), "{}", arguments.comparing.run(format, &search, &options)?) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("error: cannot write the output: {error}"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -59,4 +59,5 @@ Examples:
 pub(crate) const COMPARE: &str = "\
 Examples:
   queens compare 8                                   one change at a time
+  queens compare 10 --from 4 --var input,mrv --svg   a plot of effort against N
   queens compare 20 --first --var input,first-fail   two orders, up to the first solution";

@@ -25,12 +25,13 @@ impl Report {
             .with("failures", statistics.failures)
             .with("restarts", statistics.restarts)
             .with("peak_depth", statistics.peak_depth);
-        if statistics.conflicts == 0 {
-            return report;
-        }
-        (report.with("conflicts", statistics.conflicts))
-            .with("learnt_clauses", statistics.learnt_clauses)
-            .with("backjumps", statistics.backjumps)
+        let of_some_searches = [
+            ("conflicts", statistics.conflicts),
+            ("learnt_clauses", statistics.learnt_clauses),
+            ("backjumps", statistics.backjumps),
+        ];
+        let present = of_some_searches.into_iter().filter(|it| it.1 > 0);
+        present.fold(report, |report, (name, figure)| report.with(name, figure))
     }
 
     pub(crate) fn and(mut self, other: Self) -> Self {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
-use csp_core::{Learning, Propagation, Restarts, Solver, StopReason};
+use csp_core::{Learning, Propagation, Restarts, Solver, StopReason, Traversal};
 use queens::{Board, QueensModel};
 
 use crate::exit::Exit;
@@ -25,6 +25,11 @@ pub(crate) struct SearchArguments {
     /// Learn from failures: always, or never, as auto also means for N-Queens [default: auto]
     #[arg(long, value_name = "WHEN")]
     pub(crate) learning: Option<Learning>,
+
+    /// Where to go from a dead end: depth-first, backjumping (or cbj), or discrepancy (or lds)
+    /// [default: depth-first]
+    #[arg(long, value_name = "WAY")]
+    pub(crate) traversal: Option<Traversal>,
 
     /// Which row to fill next [default: first-fail]
     #[arg(long, value_name = "ORDER", value_parser = values::variable_order())]
@@ -50,11 +55,14 @@ pub(crate) struct SearchArguments {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Strength {
-    /// Try a square, and check it against the queens so far
+    /// Try a square, and check it against the queens so far (or bt)
+    #[value(alias = "bt")]
     Backtracking,
-    /// Strike out the squares that a new queen attacks
+    /// Strike out the squares that a new queen attacks (or fc)
+    #[value(alias = "fc", alias = "forward-checking")]
     Forward,
-    /// Go on from rows that have one square left, too
+    /// Go on from rows that have one square left, too (or mac)
+    #[value(alias = "mac")]
     Full,
 }
 
@@ -74,18 +82,25 @@ impl SearchArguments {
     }
 
     pub(crate) fn check(&self) -> Result<(), Exit> {
-        match self.propagation {
-            Some(Strength::Backtracking | Strength::Forward) if self.learns() => {
-                Err(Exit::Error("--learning needs --propagation full".into()))
+        let is_full = matches!(self.propagation, None | Some(Strength::Full));
+        let clash = match self.traversal.unwrap_or_default() {
+            _ if self.learns() && !is_full => "--learning needs --propagation full",
+            Traversal::DepthFirst => return Ok(()),
+            _ if self.restarts.is_some() => "--restarts needs --traversal depth-first",
+            Traversal::LimitedDiscrepancy if self.learns() => "a discrepancy search cannot learn",
+            Traversal::Backjumping if is_full && self.learning == Some(Learning::Never) => {
+                "backjumping needs --propagation backtracking or forward, or else learning"
             }
-            _ => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        Err(Exit::error(clash))
     }
 
     /// The first flag given that only a tree search has.
     pub(crate) fn search_flag(&self) -> Option<&'static str> {
         (self.propagation.map(|_| "--propagation"))
             .or(self.learning.map(|_| "--learning"))
+            .or(self.traversal.map(|_| "--traversal"))
             .or(self.var.as_ref().map(|_| "--var"))
             .or(self.value.as_ref().map(|_| "--value"))
             .or(self.restarts.map(|_| "--restarts"))
@@ -107,6 +122,7 @@ impl SearchArguments {
             .value_order(self.value.clone().unwrap_or_else(|| named(usual_value)))
             .restarts(self.restarts.unwrap_or(restarts))
             .learning(self.learning.unwrap_or_default())
+            .traversal(self.traversal.unwrap_or_default())
             .seed(self.seed.unwrap_or(0))
             .time_limit(deadline::time_left())
     }

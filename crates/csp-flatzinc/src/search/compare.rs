@@ -1,0 +1,26 @@
+//! Several ways to search one program, side by side.
+
+use csp_core::Solver;
+use csp_core::compare::Comparison;
+
+use super::Search;
+use crate::program::Goal;
+
+impl Search {
+    /// A comparison whose rows do what [`run`](Self::run) would: find the best solution, or one, or count
+    /// them all. `rows` makes it from the solver, and sets the limit of each. Their orders replace those of
+    /// the search annotation, whose variables are still decided first.
+    ///
+    /// `None` if some variable has no bounds, since that takes several searches.
+    pub fn comparison(&self, rows: impl FnOnce(Solver) -> Comparison) -> Option<Comparison> {
+        let (goal, solver) = (self.compiled.goal(), self.compiled.solver.clone());
+        let solver = solver.solution_limit(self.options.solution_limit.unwrap_or(u64::MAX));
+        let comparison = self.widening.is_none().then(|| rows(solver))?;
+        match goal {
+            Goal::Satisfy if self.options.lists(goal) => Some(comparison),
+            Goal::Satisfy => Some(comparison.first_solution()),
+            Goal::Minimize(objective) => comparison.minimizing(objective).ok(),
+            Goal::Maximize(objective) => comparison.maximizing(objective).ok(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Fills a crossword's grid from a list of words, and uses none twice.
+//!
+//! `cargo run --release --example crossword [WORDS]`, where the file has a word on each line.
+
+#[path = "support/input.rs"]
+mod input;
+mod support;
+
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+use csp_core::{Expr, Grid, Model, all_different, table};
+
+const PATTERN: [&str; 5] = [".....", ".#.#.", ".....", ".#.#.", "....."];
+const WORDS: &str =
+    "abbot above apple brave cabin crane dense eagle enter grape house lemon north ocean
+other plant raise reign river robin scalp sheep smart stone table theme tiger trend water
+ashes atone hotel spare steel study train treat";
+
+fn fill(pattern: &Grid<char>, words: &str) -> Result<Grid<char>, Box<dyn Error>> {
+    let words = BTreeSet::from_iter(words.split_whitespace().map(str::to_uppercase));
+    // A word is its letters and then its number, which keeps it from being used twice.
+    let code = |(word, number): (&String, i64)| {
+        Vec::from_iter(word.chars().map(|it| it as i64).chain([number]))
+    };
+    let rows = Vec::from_iter(words.iter().zip(0..).map(code));
+    let alphabet = BTreeSet::from_iter(words.iter().flat_map(|it| it.chars()).map(u32::from));
+
+    let mut model = Model::new();
+    let letter = pattern.positions().map(|&at| {
+        (pattern[at] != '#').then(|| model.int(format!("{at:?}"), Vec::from_iter(alphabet.clone())))
+    });
+    let mut used = Vec::new();
+    for line in letter.lines() {
+        for slot in line.split(Option::is_none).filter(|it| it.len() > 1) {
+            let word = model.int("word", 0..rows.len());
+            let terms = slot.iter().flatten().chain([&word]).map(Expr::from);
+            model.require(table(terms, rows.iter().filter(|it| it.len() == slot.len() + 1)));
+            used.push(word);
+        }
+    }
+    model.require(all_different(used));
+
+    let solution = model.solver()?.solve().into_result()?;
+    Ok(solution.value(&letter).map(|it| it.and_then(|it| char::from_u32(it as u32)).unwrap_or('#')))
+}
+
+fn main() -> ExitCode {
+    support::run_with_argument(|file, out| {
+        let words = input::text_or(file, WORDS)?;
+        if words.trim().is_empty() {
+            return Err("the list has no word".into());
+        }
+        Ok(writeln!(out, "{}", fill(&Grid::from_rows(PATTERN.map(str::chars))?, &words)?)?)
+    })
+}
+
+#[test]
+fn each_slot_has_its_own_word() {
+    let filled = fill(&Grid::from_rows(PATTERN.map(str::chars)).unwrap(), WORDS).unwrap();
+    let words =
+        BTreeSet::from_iter(filled.lines().filter(|it| !it.contains(&'#')).map(String::from_iter));
+    assert!(
+        words.len() == 6 && words.iter().all(|it| WORDS.contains(&it.to_lowercase())),
+        "{filled}"
+    );
+}

@@ -1,0 +1,95 @@
+//! Numberlink: join each two equal numbers by a path. The paths never meet, and together fill the grid.
+//!
+//! `cargo run --release --example numberlink [FILE] [--unique]`
+
+#[path = "support/input.rs"]
+mod input;
+#[path = "support/puzzle.rs"]
+mod puzzle;
+mod support;
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+
+use csp_core::{BoolVar, Choice, Graph, Grid, Model, Solution};
+
+type Clues = Grid<Option<usize>>;
+type Position = (usize, usize);
+
+const SMALL: &str = "6 6
+1 - - - - -
+2 - - - 2 -
+3 - - - 3 -
+4 - - 4 5 -
+5 - - - - -
+1 - - - - -";
+
+struct Links {
+    number: Grid<Choice<usize>>,
+    joins: Vec<(Position, Position, BoolVar)>,
+}
+
+fn model(clues: &Clues) -> Result<(Model, Links), String> {
+    let mut ends = BTreeMap::<usize, Vec<Position>>::new();
+    clues
+        .indexed()
+        .for_each(|(at, clue)| clue.iter().for_each(|&it| ends.entry(it).or_default().push(at)));
+    let mut model = Model::new();
+    let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().copied());
+    let joins = Vec::from_iter(
+        clues.adjacent_pairs().map(|(a, b)| (a, b, model.bool(format!("{a:?} to {b:?}")))),
+    );
+    for (one, other, is_joined) in &joins {
+        model.require(is_joined.implies(number[*one].equals(&number[*other])));
+    }
+    for (own, ends) in ends {
+        let [from, to] = ends[..] else {
+            return Err(format!(
+                "each number must be there twice, but {own} is there {} times",
+                ends.len()
+            ));
+        };
+        let cells = number.map(|it| it.is(own));
+        let steps =
+            joins.iter().map(|&(one, other, is_joined)| (one, other, is_joined & &cells[one]));
+        model.require(Graph::new(cells.indexed(), steps).is_path(from, to));
+    }
+    Ok((model, Links { number, joins }))
+}
+
+fn draw(Links { number, joins }: &Links, solution: &Solution) -> String {
+    let sign = |y: usize, x: usize| {
+        if y % 2 + x % 2 == 0 {
+            solution.value(&number[(y / 2, x / 2)]).to_string()
+        } else {
+            String::new()
+        }
+    };
+    let mut picture = Grid::from_fn(2 * number.height() - 1, 2 * number.width() - 1, sign);
+    for (one, other, _) in joins.iter().filter(|it| solution.value(it.2)) {
+        picture[(one.0 + other.0, one.1 + other.1)] =
+            if one.0 == other.0 { "─" } else { "│" }.into();
+    }
+    picture.to_string()
+}
+
+fn main() -> ExitCode {
+    support::conclude(|out| {
+        let arguments = puzzle::Arguments::read()?;
+        let (model, links) =
+            model(&puzzle::read(&input::text_or(arguments.file.clone(), SMALL)?, 1..=99)?)?;
+        arguments.answer(&model, out, |solution| draw(&links, solution))
+    })
+}
+
+#[test]
+fn paths_fill_the_grid() {
+    let read = |text| model(&puzzle::read(text, 1..=99).unwrap());
+    let (model, links) = read("2 3\n1 - 1\n2 - 2").unwrap();
+    assert_eq!(draw(&links, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
+    // The ways through all of a 5 x 5 grid between opposite corners: A001184 in the OEIS.
+    let corners = read("5 5\n1 - - - -\n- - - - -\n- - - - -\n- - - - -\n- - - - 1").unwrap().0;
+    assert_eq!(corners.solver().unwrap().count().exact(), Some(104));
+    assert!(read(SMALL).unwrap().0.solver().unwrap().solve().into_result().is_ok());
+    assert!(read("1 2\n1 -").err().unwrap().contains("twice"));
+}
