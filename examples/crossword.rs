@@ -15,7 +15,7 @@ use csp_core::{Expr, Grid, Model, all_different, table};
 
 const PATTERN: [&str; 5] = [".....", ".#.#.", ".....", ".#.#.", "....."];
 const WORDS: &str =
-    "abbot above apple brave cabin crane dense eagle enter grape house lemon north ocean
+    "abbot above apple brave cabin crane dense eagle enter event grape house lemon north ocean
 other plant raise reign river robin scalp sheep smart stone table theme tiger trend water
 ashes atone hotel spare steel study train treat";
 

@@ -16,13 +16,13 @@ use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
 type Clues = Grid<Option<usize>>;
 
 const SMALL: &str = "7 7
-2 - 3 - - - 3
+1 - 4 - - - 3
 - - - - - - -
+3 - 4 - 1 - -
+- - - - - - 3
 - - 4 - 2 - -
-3 - - - - - 4
-- - 3 - 3 - -
-- 1 - - - - 3
-3 - - 4 - 2 -";
+2 - - 1 - - 2
+- - 2 - - - -";
 
 /// The cells from one island to the next, and how many bridges they have.
 type Span = (Vec<(usize, usize)>, IntVar);

@@ -17,12 +17,12 @@ type Clues = Grid<Option<usize>>;
 type Position = (usize, usize);
 
 const SMALL: &str = "6 6
-1 - - - - -
-2 - - - 2 -
-3 - - - 3 -
-4 - - 4 5 -
-5 - - - - -
-1 - - - - -";
+3 - - - - 1
+4 - - 4 - -
+3 - - - - -
+- - - - - -
+- 2 - - - 2
+- - - - - 1";
 
 struct Links {
     number: Grid<Choice<usize>>,
@@ -90,6 +90,6 @@ fn paths_fill_the_grid() {
     // The ways through all of a 5 x 5 grid between opposite corners: A001184 in the OEIS.
     let corners = read("5 5\n1 - - - -\n- - - - -\n- - - - -\n- - - - -\n- - - - 1").unwrap().0;
     assert_eq!(corners.solver().unwrap().count().exact(), Some(104));
-    assert!(read(SMALL).unwrap().0.solver().unwrap().solve().into_result().is_ok());
+    puzzle::only_solution(&read(SMALL).unwrap().0);
     assert!(read("1 2\n1 -").err().unwrap().contains("twice"));
 }

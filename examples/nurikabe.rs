@@ -12,17 +12,18 @@ mod support;
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
-use csp_core::{BoolVar, Expr, Graph, Grid, Model, all, any, sum};
+use csp_core::{BoolVar, Expr, Graph, Grid, Model, all, any};
 
 type Clues = Grid<Option<usize>>;
 type Position = (usize, usize);
 
-const SMALL: &str = "5 5
-2 - - - 3
-- - - - -
-- - - - -
-- - - - -
-4 - - - 1";
+const SMALL: &str = "6 6
+1 - - - - 4
+- - - - - -
+- - 4 - - -
+- - - - 4 -
+- - - - - -
+- - - - - -";
 
 /// The cells that an island can reach without touching another clue.
 fn reach(clues: &Clues, home: Position, size: usize) -> Vec<Position> {
@@ -61,8 +62,7 @@ fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
                 pairs.extend((at < next && island.contains_key(&next)).then_some((at, next)));
             }
         }
-        model.require(island[&home] & sum(island.values()).equals(size));
-        model.require(Graph::of_nodes(island, pairs).is_connected());
+        model.require(island[&home] & Graph::of_nodes(island, pairs).is_region(size));
     }
     owners.into_iter().for_each(|it| _ = model.require(it.equals(1)));
     (model, sea)

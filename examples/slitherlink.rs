@@ -22,11 +22,11 @@ use csp_core::{
 type Clues = Grid<Option<usize>>;
 
 const SMALL: &str = "5 5
-- - - - -
-- - - - -
-- - - - -
-- - - - -
-- - - - -";
+- - - - 1
+2 - - - -
+0 - 2 2 2
+- - - 1 -
+- 0 - - 3";
 
 /// Whether each cell is inside the loop, and how many of its sides that takes.
 fn rules(model: &mut Model, height: usize, width: usize) -> (Grid<BoolVar>, Grid<Expr>) {

@@ -9,15 +9,22 @@ pub(crate) struct Topology {
     pub(crate) ends: Vec<[usize; 2]>,
     /// For each node, each edge at it as a part, with the node at its other end.
     around: Lists<(usize, usize)>,
-    /// Whether the chosen parts may not make a cycle.
-    pub(crate) is_acyclic: bool,
+    pub(crate) limit: Limit,
+}
+
+/// What else is asked of the chosen parts, beside being connected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    None,
+    NoCycle,
+    MostNodes(usize),
 }
 
 impl Topology {
-    pub(crate) fn new(nodes: usize, ends: Vec<[usize; 2]>, is_acyclic: bool) -> Self {
+    pub(crate) fn new(nodes: usize, ends: Vec<[usize; 2]>, limit: Limit) -> Self {
         let both_ways = (ends.iter().zip(nodes..))
             .flat_map(|(&[a, b], edge)| [(a as u32, (edge, b)), (b as u32, (edge, a))]);
-        Self { nodes, around: Lists::grouped(nodes, &Vec::from_iter(both_ways)), ends, is_acyclic }
+        Self { nodes, around: Lists::grouped(nodes, &Vec::from_iter(both_ways)), ends, limit }
     }
 
     pub(crate) fn parts(&self) -> usize {
@@ -29,19 +36,23 @@ impl Topology {
         self.around.get(node)
     }
 
-    /// The components beyond the first, and the edges that close a forbidden cycle. An edge counts only
+    /// The components beyond the first, and the nodes or the cycles beyond the limit. An edge counts only
     /// if its ends are chosen too.
     pub(super) fn violation(&self, is_chosen: &[i64]) -> i128 {
         let mut sets = DisjointSets::new(self.nodes);
-        let (mut components, mut cycles) = (is_chosen[..self.nodes].iter().sum::<i64>(), 0);
+        let mut components: i64 = is_chosen[..self.nodes].iter().sum();
+        let mut excess = match self.limit {
+            Limit::MostNodes(most) => (components as usize).saturating_sub(most) as i64,
+            _ => 0,
+        };
         for (&[a, b], edge) in self.ends.iter().zip(self.nodes..) {
             match [a, b, edge].iter().all(|&it| is_chosen[it] == 1) {
                 true if sets.join(a, b) => components -= 1,
-                true => cycles += i64::from(self.is_acyclic),
+                true => excess += i64::from(self.limit == Limit::NoCycle),
                 false => {}
             }
         }
-        ((components - 1).max(0) + cycles).into()
+        ((components - 1).max(0) + excess).into()
     }
 }
 

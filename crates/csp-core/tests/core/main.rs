@@ -1,12 +1,15 @@
 //! csp-core through its public API. One binary, because each takes a while to link.
 
+mod choices;
 mod compare;
 mod compiling;
 mod constraints;
 mod conveniences;
+mod covers;
 mod edge_cases;
 mod expressions;
 mod globals;
+mod graphs;
 mod harness;
 mod heuristics;
 mod large;
@@ -26,8 +29,10 @@ mod restarts;
 mod search;
 mod series;
 mod shards;
+mod teaching;
 mod textbook;
 mod threads;
+mod traversals;
 mod tuned;
 
 use csp_core::{IntVar, Model, Propagation, all_different};

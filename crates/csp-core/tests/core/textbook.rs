@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use crate::random_expressions::{Both, random_constraint};
 
-type Holds = Box<dyn Fn(&[i64]) -> bool>;
+pub(crate) type Holds = Box<dyn Fn(&[i64]) -> bool>;
 
 /// The algorithms as a textbook has them.
 struct Naive {
@@ -62,7 +62,7 @@ impl Observer for Decisions {
     }
 }
 
-fn decisions(solver: Solver) -> Vec<(IntVar, Decision)> {
+pub(crate) fn decisions(solver: Solver) -> Vec<(IntVar, Decision)> {
     let observer = Arc::new(Mutex::new(Decisions::default()));
     assert!(solver.observed_by(observer.clone()).count().exact().is_some());
     std::mem::take(&mut observer.lock().unwrap().0)
@@ -75,21 +75,27 @@ fn text(variables: &Model, constraint: &Constraint) -> String {
     model.to_string().lines().last().unwrap().into()
 }
 
-#[test]
-fn random_expressions_grow_the_naive_tree() {
-    let mut compared = 0;
-    for seed in 0..1500 {
+/// A random model, and the same for a reference to read.
+pub(crate) struct Case<const N: usize> {
+    pub(crate) model: Model,
+    pub(crate) vars: [IntVar; N],
+    pub(crate) domains: [Vec<i64>; N],
+    pub(crate) constraints: Vec<(Vec<usize>, Holds)>,
+}
+
+impl<const N: usize> Case<N> {
+    pub(crate) fn new(seed: u64, count: usize) -> Self {
         let (rng, mut variables) = (&mut Rng::with_seed(seed), Model::new());
         let domains =
-            [(); 4].map(|()| Vec::from_iter((-2..=3).filter(|&it| it == 1 || rng.bool())));
-        let vars = [0, 1, 2, 3].map(|at| variables.int(format!("v{at}"), &domains[at][..]));
+            [(); N].map(|()| Vec::from_iter((-2..=3).filter(|&it| it == 1 || rng.bool())));
+        let vars = std::array::from_fn(|at| variables.int(format!("v{at}"), &domains[at][..]));
         let (mut model, mut constraints) = (variables.clone(), Vec::new());
-        for _ in 0..3 {
+        for _ in 0..count {
             let Both { compute, state } = random_constraint(rng.u32(..3), rng);
-            let picks = [(); 3].map(|()| rng.usize(..4));
+            let picks = [(); 3].map(|()| rng.usize(..N));
             let stated = state(&picks.map(|it| vars[it]));
             let text = text(&variables, &stated);
-            let scope = Vec::from_iter((0..4).filter(|at| text.contains(&format!("v{at}"))));
+            let scope = Vec::from_iter((0..N).filter(|at| text.contains(&format!("v{at}"))));
             if !text.ends_with("...") && !scope.is_empty() {
                 // Otherwise these two would each be several constraints.
                 let is_list = text.contains(" and ") || text.starts_with("all_different");
@@ -98,6 +104,15 @@ fn random_expressions_grow_the_naive_tree() {
                 constraints.push((scope, holds));
             }
         }
+        Self { model, vars, domains, constraints }
+    }
+}
+
+#[test]
+fn random_expressions_grow_the_naive_tree() {
+    let mut compared = 0;
+    for seed in 0..1500 {
+        let Case { model, vars, domains, constraints } = Case::<4>::new(seed, 3);
         let mut naive = Naive {
             constraints,
             looks_ahead: false,

@@ -91,7 +91,7 @@ fn decomposed_constraints_agree_with_gecode() {
 #[ignore = "needs MiniZinc"]
 fn native_constraints_stay_whole() {
     let home = Home::new();
-    for case in cases("native.txt") {
+    for case in [cases("native.txt"), cases("decomposed.txt")].concat() {
         let Some(call) = &case.call else { continue };
         let model = format!("{HEAD} {} constraint {};", case.declarations(), case.constraint);
         let flatzinc =

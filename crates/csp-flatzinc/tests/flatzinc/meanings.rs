@@ -70,6 +70,7 @@ pub(crate) const MEANINGS: &[Meaning] = &[
     of("csp_inverse", "IfIf", is_inverse),
     of("csp_inverse", "IfJf", is_inverse),
     of("csp_circuit", "If", is_circuit),
+    of("csp_subcircuit", "If", is_subcircuit),
     of("csp_count", "Iii", |a| times(&a[0], a[1][0]) == a[2][0]),
     of("csp_cardinality", "JNI", |a| a[1].iter().zip(&a[2]).all(|(&v, &k)| times(&a[0], v) == k)),
     of("csp_cardinality_between", "JNNN", |a| {
@@ -124,6 +125,14 @@ fn is_circuit(a: Arguments<'_>) -> bool {
     let walk = std::iter::successors(Some(first), |&node| at(next, first, node));
     let home = walk.skip(1).take(next.len()).position(|node| node == first);
     next.is_empty() || (next.len() > 1 && home == Some(next.len() - 1))
+}
+
+fn is_subcircuit(a: Arguments<'_>) -> bool {
+    let (next, first) = (&a[0], a[1][0]);
+    let moving = Vec::from_iter((first..).zip(next).filter(|it| it.0 != *it.1).map(|it| it.0));
+    let walk = std::iter::successors(moving.first().copied(), |&node| at(next, first, node));
+    let home = walk.skip(1).take(next.len()).position(|node| node == moving[0]);
+    home == moving.len().checked_sub(1)
 }
 
 fn is_accepted(a: Arguments<'_>) -> bool {

@@ -218,7 +218,7 @@ impl Encoder {
             Global::Connected(topology) => {
                 let (literals, rules) =
                     (self.literals(&lists.concat()), Connectivity::new(topology.clone()));
-                self.engine.add_propagator(on, Connected { literals, rules });
+                self.engine.add_propagator(on, Connected::new(literals, rules));
                 true
             }
             Global::Cardinality(counted) => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::flat::Global;
 use crate::flat::fault::Fault;
-use crate::flat::topology::Topology;
+use crate::flat::topology::{Limit, Topology};
 use crate::model::functions::listed;
 use crate::model::syntax::Logic;
 use crate::model::{Constraint, Grid, all, any, sum};
@@ -104,18 +104,28 @@ impl<N: Eq + Hash> Graph<N> {
 
     /// The chosen edges lead from each chosen node to every other. It holds if none is chosen.
     pub fn is_connected(&self) -> Constraint {
-        self.connecting(&self.nodes, false, [])
+        self.connecting(&self.nodes, Limit::None, [])
+    }
+
+    /// The chosen part is connected, and has just so many nodes. Unlike a separate count, this rules out
+    /// the nodes that are too far away.
+    pub fn is_region(&self, size: usize) -> Constraint {
+        self.connecting(&self.nodes, Limit::MostNodes(size), [sum(&self.nodes).equals(size)])
     }
 
     /// The chosen part is connected, and has a node but no cycle.
     pub fn is_tree(&self) -> Constraint {
-        self.connecting(&self.nodes, true, [sum(&self.nodes).equals(sum(self.chosen_edges()) + 1)])
+        self.connecting(
+            &self.nodes,
+            Limit::NoCycle,
+            [sum(&self.nodes).equals(sum(self.chosen_edges()) + 1)],
+        )
     }
 
     /// The chosen part is one loop, which never touches itself. It need not have every node.
     pub fn is_loop(&self) -> Constraint {
         let degrees = self.degrees(&self.nodes, &[]);
-        self.connecting(&self.nodes, false, degrees.into_iter().chain([any(&self.nodes)]))
+        self.connecting(&self.nodes, Limit::None, degrees.into_iter().chain([any(&self.nodes)]))
     }
 
     /// The chosen part is one path between two nodes, which never touches itself. From a node to itself,
@@ -129,22 +139,26 @@ impl<N: Eq + Hash> Graph<N> {
             [from, to].into_iter().for_each(|it| nodes[it] = Constraint::constant(true));
         }
         let ends = [from, to].map(|it| nodes[it].clone());
-        self.connecting(&nodes, true, self.degrees(&nodes, &[from, to]).into_iter().chain(ends))
+        self.connecting(
+            &nodes,
+            Limit::NoCycle,
+            self.degrees(&nodes, &[from, to]).into_iter().chain(ends),
+        )
     }
 
     /// The global constraint passes over an edge with an unchosen end, so it needs only those given.
     fn connecting(
         &self,
         nodes: &[Constraint],
-        is_acyclic: bool,
+        limit: Limit,
         rest: impl IntoIterator<Item = Constraint>,
     ) -> Constraint {
         if let Some(mistake) = self.mistake {
             return faulty(mistake);
         }
         let global =
-            Global::Connected(Arc::new(Topology::new(nodes.len(), self.ends.clone(), is_acyclic)));
-        let name = if is_acyclic { "connected_without_cycles" } else { "connected" };
+            Global::Connected(Arc::new(Topology::new(nodes.len(), self.ends.clone(), limit)));
+        let name = if limit == Limit::NoCycle { "connected_without_cycles" } else { "connected" };
         let whole = Constraint::global(name, global, [listed(nodes), listed(&self.edges)]);
         let given = self.edges.iter().zip(&self.ends).filter(|_| self.given == Given::Both);
         let has_ends = given.flat_map(|(edge, ends)| ends.map(|it| edge.implies(&nodes[it])));
