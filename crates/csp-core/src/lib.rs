@@ -63,8 +63,8 @@ pub use domain::{Domain, Integer};
 pub use flat::{automaton::Automaton, global::Consistency};
 pub use model::globals::*;
 pub use model::{
-    BoolVar, Choice, Chosen, Constraint, Edge, Expr, Grid, Model, ModelError, Required, Term,
-    Tuple, all, any, count, element, max, min, sum, weighted_sum,
+    BoolVar, Choice, Chosen, Constraint, Edge, Expr, Grid, Model, ModelError, Required,
+    Requirement, Term, Tuple, all, any, count, element, max, min, sum, weighted_sum,
 };
 pub use propagation::{limits::StopReason, strength::ParsePropagationError, strength::Propagation};
 pub use questions::{

@@ -31,13 +31,16 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(crate) fn new(model: &Model, constraints: Arc<Constraints>) -> Result<Self, ModelError> {
-        let mut is_whole = true;
-        let flattener = model.flatten(&constraints, |flats| {
-            is_whole &= flats.len() <= MOST_TO_KEEP;
-            if !is_whole {
-                flats.clear();
-            }
-        })?;
+        let (mut is_whole, mut tabulator) = (true, Tabulator::new());
+        let flattener =
+            model.flatten(&constraints, |constraint, Flattener { flats, variables, .. }| {
+                is_whole = is_whole
+                    && flats.len() <= MOST_TO_KEEP
+                    && !tabulator.may_rewrite(constraint, variables);
+                if !is_whole {
+                    flats.clear();
+                }
+            })?;
         Ok(Self {
             kept: Mutex::new(is_whole.then_some(flattener)),
             ..Self::trusted(model, constraints)
@@ -98,8 +101,8 @@ impl Problem {
         if textbook.is_some() {
             return textbook::compile(self.fresh(), constraints, objective, clock);
         }
-        let is_as_written = |it: &Flattener| !Tabulator::rewrites_any(constraints, &it.variables);
-        let kept = locked(&self.kept).take().filter(is_as_written);
+
+        let kept = locked(&self.kept).take();
         let first_to_flatten = if kept.is_some() { constraints.len() } else { 0 };
         tuned::compile(
             kept.unwrap_or_else(|| self.fresh()),

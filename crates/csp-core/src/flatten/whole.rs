@@ -3,7 +3,7 @@
 use super::flattener::{Flattener, stated};
 use crate::domain::Domain;
 use crate::flat::fault::Fault;
-use crate::flat::{Flat, Reification, Statement};
+use crate::flat::{Reification, Statement};
 use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Expr, Model, ModelError};
 use crate::propagation::verifier::Verifier;
@@ -52,7 +52,7 @@ impl Model {
     pub(crate) fn flatten(
         &self,
         constraints: &Constraints,
-        mut take: impl FnMut(&mut Vec<Flat>),
+        mut take: impl FnMut(&Constraint, &mut Flattener),
     ) -> Result<Flattener, ModelError> {
         let (mut flattener, mut verifier) =
             (Flattener::new(self.flat_variables()?), Verifier::default());
@@ -61,7 +61,7 @@ impl Model {
             (flattener.require(&constraint, position))
                 .and_then(|()| flattener.prepare(first, &mut verifier))
                 .map_err(|fault| self.blame(fault, &constraint, position))?;
-            take(&mut flattener.flats);
+            take(&constraint, &mut flattener);
         }
         Ok(flattener)
     }
@@ -72,8 +72,8 @@ impl Model {
         constraints: &Constraints,
     ) -> Result<(Vec<Restriction>, Option<usize>), ModelError> {
         let (mut restrictions, mut first_other) = (Vec::new(), None);
-        self.flatten(constraints, |flats| {
-            for flat in flats.drain(..) {
+        self.flatten(constraints, |_, flattener| {
+            for flat in flattener.flats.drain(..) {
                 match (flat.statement, flat.reification) {
                     (Statement::Member(var, values), Reification::Required) => {
                         restrictions.push((var, values))

@@ -73,6 +73,17 @@ pub struct Model {
     pub(crate) constraints: Arc<Constraints>,
 }
 
+/// Whatever converts into a [`Constraint`]. It is a trait of its own for the sake of the compiler's message.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a constraint",
+    note = "write `x.equals(y)` or `x.not_equals(y)`: `x == y` compares two handles, and is a plain `bool`",
+    note = "for a truth that is known already, write `Constraint::constant(truth)`"
+)]
+pub trait Requirement: Into<Constraint> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Constraint>> Requirement for T {}
+
 /// A constraint that has just been added to a model, for [naming](Self::named).
 #[derive(Debug)]
 pub struct Required<'a>(&'a mut Constraint);
@@ -119,7 +130,7 @@ impl Model {
 
     /// Adds a constraint that every solution must satisfy: a comparison, a Boolean variable, a
     /// global constraint, a [`Propagator`](crate::propagation::Propagator), or any mix of them.
-    pub fn require(&mut self, constraint: impl Into<Constraint>) -> Required<'_> {
+    pub fn require(&mut self, constraint: impl Requirement) -> Required<'_> {
         Required(Arc::make_mut(&mut self.constraints).push(constraint.into()))
     }
 

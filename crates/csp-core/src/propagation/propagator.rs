@@ -50,11 +50,6 @@ use super::{Conflict, Context, Setup};
 /// assert_eq!(model.solver()?.count().exact(), Some(6));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a constraint",
-    note = "write `x.equals(y)` or `x.not_equals(y)`: `x == y` compares two handles, and is a plain `bool`",
-    note = "for a truth that is known already, write `Constraint::constant(truth)`"
-)]
 pub trait Propagator: Clone + Send + Sync + 'static {
     /// Declares the scope and what wakes the propagator. It runs once on each clone that
     /// is compiled or checked, first in [`Model::solver`](crate::Model::solver).

@@ -54,7 +54,7 @@ impl Solver {
         clues: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<MinimalClues, ModelError> {
         let clues = Vec::from_iter(clues.into_iter().map(Into::into));
-        self.model().flatten(&clues.clone().into(), Vec::clear)?;
+        self.model().flatten(&clues.clone().into(), |_, it| it.flats.clear())?;
         let (mut model, mut constraints) = (self.model().clone(), self.requirements());
         let switches = model.bools("is given", clues.len());
         switches

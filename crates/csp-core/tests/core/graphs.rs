@@ -84,7 +84,7 @@ fn check(
 fn graphs_of_chosen_nodes() {
     for (edges, shape, ends, seed) in cases(6, 8) {
         let holds = |values: &[i64]| {
-            let between = edges.iter().copied().filter(|&(a, b)| values[a] + values[b] == 2);
+            let between = edges.iter().copied().filter(|&(a, b)| [values[a], values[b]] == [1, 1]);
             Part(ones(values).collect(), between.collect()).is(shape, ends)
         };
         check(6, seed, holds, |it| {

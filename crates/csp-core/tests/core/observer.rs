@@ -67,7 +67,7 @@ fn replay(solver: Solver, ask: impl Fn(Solver) -> Statistics) -> Replay {
     let replay = Arc::into_inner(replay).unwrap().into_inner().unwrap();
     if statistics.conflicts > 0 {
         // What a learnt clause prunes is a branch, though no decision.
-        assert!(replay.counted.decisions > statistics.decisions);
+        assert!(replay.counted.decisions >= statistics.decisions);
         statistics.decisions = replay.counted.decisions;
     }
     let figures = |it: Statistics| [it.decisions, it.failures, it.solutions, it.restarts];

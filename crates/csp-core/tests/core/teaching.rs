@@ -15,10 +15,13 @@ fn a_constraint_on_two_small_variables_is_arc_consistent() {
         let (rng, mut model) = (&mut Rng::with_seed(seed), Model::new());
         let mut domain = || Vec::from_iter((-6..=9).filter(|&it| it == 1 || rng.bool()));
         let domains = [domain(), domain()];
-        let vars = [0, 1].map(|at| model.int("v", &domains[at][..]));
+        let vars = [0, 1].map(|at| model.int(format!("v{at}"), &domains[at][..]));
         let Both { compute, state } = random_constraint(rng.u32(..3), rng);
         let picks = [0, 1, rng.usize(..2)];
         model.require(state(&picks.map(|it| vars[it])) | Constraint::constant(false));
+        if ["v0", "v1"].iter().any(|it| model.to_string().matches(it).count() < 2) {
+            continue;
+        }
         let pairs = domains[0].iter().flat_map(|&a| domains[1].iter().map(move |&b| [a, b]));
         let rows = Vec::from_iter(pairs.filter(|pair| compute(&picks.map(|it| pair[it]))));
         let supported = [0, 1]

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::compile::blueprint::CHECKED;
 use crate::flat::{Function, Global, Variables};
-use crate::model::constraints::Constraints;
+
 use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::syntax::{Call, Comparison, Connective, Leaf, Logic};
 use crate::model::{Constraint, Expr, all, globals};
@@ -25,23 +25,20 @@ pub(crate) struct Tabulator {
 }
 
 impl Tabulator {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { room: MOST_IN_ALL, scratch: None }
     }
 
-    pub(crate) fn rewrites_any(constraints: &Constraints, variables: &Variables) -> bool {
-        fn has_pair(constraint: &Constraint, variables: &Variables, room: &mut u64) -> bool {
-            *room = room.saturating_sub(1);
-            match &*constraint.logic {
-                _ if *room == 0 => false,
-                Logic::Join(Connective::And, parts) => {
-                    parts.iter().any(|it| has_pair(it, variables, room))
-                }
-                _ => Survey::pair_to_tabulate(constraint, variables).is_some(),
+    /// Whether it might [`rewrite`](Self::rewrite) a constraint. It takes of the room for looking.
+    pub(crate) fn may_rewrite(&mut self, constraint: &Constraint, variables: &Variables) -> bool {
+        self.room = self.room.saturating_sub(1);
+        match &*constraint.logic {
+            _ if self.room == 0 => false,
+            Logic::Join(Connective::And, parts) => {
+                parts.iter().any(|it| self.may_rewrite(it, variables))
             }
+            _ => Survey::pair_to_tabulate(constraint, variables).is_some(),
         }
-        let mut room = MOST_IN_ALL;
-        constraints.iter().any(|it| has_pair(&it, variables, &mut room))
     }
 
     /// `None` if it stays as it is. The parts of `&` are separate constraints.
@@ -126,15 +123,13 @@ impl<'a> Survey<'a> {
             Logic::Global(call) => {
                 let is_strong =
                     matches!(call.global, Global::Table { .. } | Global::AllDifferent { .. });
-                self.is_weak |= !is_strong;
+                // One that may be false is only checked.
+                self.is_weak |= !is_strong || self.symbols > 1;
                 let is_built_in = !matches!(call.global, Global::Predicate(_));
                 is_built_in
                     .then(|| call.lists.iter().flatten().try_for_each(|it| self.operand(it)))?
             }
-            Logic::Not(inner) => {
-                self.is_weak |= matches!(*inner.logic, Logic::Global(_));
-                self.constraint(inner)
-            }
+            Logic::Not(inner) => self.constraint(inner),
             Logic::Join(_, parts) => parts.iter().try_for_each(|it| self.constraint(it)),
             Logic::Implies(parts) | Logic::Iff(parts) => {
                 parts.iter().try_for_each(|it| self.constraint(it))

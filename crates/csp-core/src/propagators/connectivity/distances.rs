@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Choices;
-use crate::flat::topology::{Limit, Topology};
+use crate::flat::topology::{Choices, Limit, Topology};
 
 const UNREACHED: usize = usize::MAX / 4;
 
@@ -66,9 +65,9 @@ pub(super) fn why_too_far(topology: &Topology, far: usize, is_chosen: impl Choic
         if there[far] > spare {
             // A short enough way would have a first unchosen part.
             let onward = tolls(topology, far, |_| true, |it| is_counted[it]);
-            for node in 0..topology.nodes {
+            for (node, so_far) in there.into_iter().enumerate() {
                 let steps =
-                    topology.around(node).iter().filter(|it| there[node] + onward[it.1] <= spare);
+                    topology.around(node).iter().filter(|it| so_far + onward[it.1] <= spare);
                 counted.extend(
                     steps.filter_map(|&(edge, next)| {
                         [next, edge].into_iter().find(|&it| !is_open(it))

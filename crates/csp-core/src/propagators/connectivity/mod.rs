@@ -14,13 +14,9 @@ mod premises;
 
 use std::sync::Arc;
 
-use crate::flat::topology::{DisjointSets, Limit, Topology};
+use crate::flat::topology::{Choices, DisjointSets, Limit, Topology};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
-
-/// Whether each part is chosen, as far as that is known.
-pub(crate) trait Choices: Fn(usize) -> Option<bool> {}
-impl<F: Fn(usize) -> Option<bool>> Choices for F {}
 
 /// A node on the path of a depth-first search.
 #[derive(Clone, Copy, Debug)]

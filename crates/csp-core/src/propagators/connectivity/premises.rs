@@ -1,6 +1,7 @@
 //! Why a part of a graph was settled.
 
-use super::{Choices, Connectivity, distances};
+use super::{Connectivity, distances};
+use crate::flat::topology::Choices;
 
 impl Connectivity {
     /// The other parts whose being chosen or not settled this one.
@@ -11,7 +12,7 @@ impl Connectivity {
                 self.path_beside(edge, |it| it != part && known(it) == Some(true))
             }
             None if !truth => self
-                .cut_around(part, &is_chosen)
+                .cut_around(part, is_chosen)
                 .unwrap_or_else(|| distances::why_too_far(&self.topology, part, is_chosen)),
             _ => {
                 let root = (0..self.topology.nodes).find(|&it| is_chosen(it) == Some(true));

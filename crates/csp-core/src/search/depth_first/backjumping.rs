@@ -4,38 +4,12 @@
 //! reasons, so they are worked out here: a value is put down to the constraint that ruled it out soonest.
 //! Whatever no one constraint accounts for, such as the bound on the objective, blames every decision.
 
-use std::collections::BTreeSet;
-
+use super::detour::{Backjumper, ConflictSet, Frame};
 use super::{ChoicePoint, DepthFirst};
 use crate::domain::Domain;
 use crate::propagation::limits::StopReason;
-use crate::propagators::checks::{Checks, MOST_TO_TRY};
-use crate::store::{Domains, IntVar};
-
-type ConflictSet = BTreeSet<usize>;
-
-#[derive(Clone, Debug)]
-pub(super) struct Backjumper {
-    checks: Checks,
-    root: Domains,
-    /// For each depth whose variable has had a value refuted.
-    frames: Vec<Option<Frame>>,
-    /// Each of the user's variables' depth, if it is decided.
-    depths: Vec<Option<usize>>,
-}
-
-#[derive(Clone, Debug)]
-struct Frame {
-    /// The values that the variable had left, and who is to blame for those that it has tried.
-    offered: Domain,
-    blamed: ConflictSet,
-}
-
-impl Backjumper {
-    pub(super) fn new(checks: Checks, root: Domains) -> Self {
-        Self { checks, depths: vec![None; root.first_auxiliary], root, frames: Vec::new() }
-    }
-}
+use crate::propagators::checks::MOST_TO_TRY;
+use crate::store::IntVar;
 
 impl DepthFirst {
     /// Undoes choices up to the latest that is to blame for the dead end, and has an alternative.

@@ -4,21 +4,10 @@
 //! An order that learns or draws lots grows another tree in each round. So no round relies on those before
 //! it, and the last is one that leaves nothing out.
 
-use std::collections::HashSet;
-
-use super::{ChoicePoint, DepthFirst, Detour, Move};
+use super::detour::{Detour, Rounds};
+use super::{ChoicePoint, DepthFirst, Move};
 use crate::heuristics::Cause;
 use crate::propagation::engine::Halt;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Rounds {
-    most: usize,
-    /// The depth of each discrepancy on the path, ascending.
-    taken: Vec<usize>,
-    pub(super) has_left_out: bool,
-    /// What tells each solution so far from the others.
-    found: HashSet<Vec<i64>>,
-}
 
 impl DepthFirst {
     /// Undoes choices up to the latest whose alternative this round allows.

@@ -3,6 +3,7 @@
 mod backjumping;
 mod branching;
 mod covering;
+mod detour;
 mod discrepancies;
 pub(crate) mod inference;
 mod nogoods;
@@ -14,6 +15,7 @@ mod turns;
 
 use std::sync::Arc;
 
+use detour::{Backjumper, Detour};
 use inference::{DeadEnd, Inference};
 use restarter::Restarter;
 
@@ -41,14 +43,6 @@ struct ChoicePoint {
     alternative_share: Share,
     /// It comes after all of a projection, so one solution below it is enough.
     is_completing: bool,
-}
-
-/// What takes the place of going back to the latest choice.
-#[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "it is boxed as a whole")]
-enum Detour {
-    Backjumping(backjumping::Backjumper),
-    Discrepancies(discrepancies::Rounds),
 }
 
 /// What the loop does next.
@@ -258,7 +252,7 @@ impl DepthFirst {
         match self.plan.traversal {
             Traversal::Backjumping if self.plan.textbook.is_some() => {
                 let checks = self.problem.checks(&mut self.inference.engine.clock)?;
-                let jumper = backjumping::Backjumper::new(checks, self.at.domains.clone());
+                let jumper = Backjumper::new(checks, self.at.domains.clone());
                 self.detour = Some(Box::new(Detour::Backjumping(jumper)));
             }
             Traversal::LimitedDiscrepancy => {

@@ -141,7 +141,8 @@ impl Draft {
 
     /// Requires it, unless it can overflow. Returns whether it did.
     pub(super) fn require(&mut self, constraint: &Constraint) -> bool {
-        let is_sound = self.model.flatten(&vec![constraint.clone()].into(), Vec::clear).is_ok();
+        let is_sound =
+            self.model.flatten(&vec![constraint.clone()].into(), |_, it| it.flats.clear()).is_ok();
         if is_sound {
             self.model.require(constraint);
         }
