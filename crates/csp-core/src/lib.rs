@@ -31,6 +31,8 @@
 //! - `parallel`: `Solver::threads`, to search on several cores.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 
+#[macro_use]
+mod tune;
 // Each layer uses only those above it.
 mod domain;
 
@@ -72,7 +74,7 @@ pub use questions::{
     Solutions, SolveError, Solver, Uniqueness, Walkthrough, compare, shards,
 };
 pub use search::{
-    Goal, Learning, Observer, ParseLearningError, ParseRestartsError, ParseTraversalError,
-    Readable, Restarts, Solution, Statistics, Traversal, local,
+    Goal, Improvement, Learning, Observer, ParseLearningError, ParseRestartsError,
+    ParseTraversalError, Readable, Restarts, Solution, Statistics, Traversal, local,
 };
 pub use store::{Domains, IntVar};

@@ -12,6 +12,8 @@ use crate::value::Value;
 pub(crate) struct Strategy {
     pub(crate) phases: Vec<Phase>,
     pub(crate) restarts: Option<Restarts>,
+    /// The variables of the warm starts, each with its value.
+    pub(crate) hint: Vec<(Value, i64)>,
 }
 
 #[derive(Clone, Debug)]

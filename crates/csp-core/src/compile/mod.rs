@@ -4,6 +4,7 @@
 mod blueprint;
 pub(crate) mod cover;
 pub(crate) mod learning;
+mod presolve;
 mod problem;
 mod textbook;
 mod tuned;

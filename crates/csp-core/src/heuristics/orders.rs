@@ -1,7 +1,12 @@
 //! The two orders of one phase.
 
+use std::sync::Arc;
+
 use super::boxed::{AnyValueOrder, AnyVariableOrder};
-use super::{NamedValueOrder, NamedVariableOrder, ValueOrder, VariableOrder};
+use super::{
+    Decision, NamedValueOrder, NamedVariableOrder, SearchState, ValueOrder, VariableOrder,
+};
+use crate::store::{Domains, IntVar};
 
 #[derive(Clone)]
 pub(crate) struct Orders {
@@ -15,6 +20,37 @@ impl Orders {
             variable: NamedVariableOrder::unwrapped(variable),
             value: NamedValueOrder::unwrapped(value),
         }
+    }
+
+    /// Up to the first solution, each variable is first given its value here, if it has one.
+    pub(crate) fn start_from(&mut self, values: Arc<[Option<i64>]>) {
+        self.value = Box::new(Hinted { values: Some(values), otherwise: self.value.clone() });
+    }
+}
+
+#[derive(Clone)]
+struct Hinted {
+    values: Option<Arc<[Option<i64>]>>,
+    otherwise: Box<dyn AnyValueOrder>,
+}
+
+impl ValueOrder for Hinted {
+    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        let raw = self
+            .values
+            .as_ref()
+            .and_then(|it| it[var.index()])
+            .filter(|&it| state.contains(var.underlying(), it));
+        raw.map_or_else(|| self.otherwise.decide(var, state), |it| Decision::Equal(var.show(it)))
+    }
+
+    fn on_solution(&mut self, solution: &Domains) {
+        self.values = None;
+        self.otherwise.on_solution(solution);
+    }
+
+    fn on_restart(&mut self) {
+        self.otherwise.on_restart();
     }
 }
 

@@ -144,6 +144,21 @@ impl Analysis {
         self.assert(engine, self.glue, activity, on_open);
     }
 
+    /// At the root, keeps a nogood that another search has learnt.
+    pub(crate) fn import(&mut self, engine: &mut Engine, nogood: &[Fact]) {
+        if nogood.iter().any(|&it| engine.trail.holds(!it)) {
+            return;
+        }
+        let open = Vec::from_iter(nogood.iter().filter(|&&it| !engine.trail.holds(it)));
+        let mut clause = Vec::from_iter(open.into_iter().map(|&it| !engine.trail.literal_for(it)));
+        clause.sort_unstable();
+        clause.dedup();
+        if clause.len() <= 2 {
+            return engine.add_clause(clause);
+        }
+        engine.clauses.add(&clause, clause.len() as u32, self.forgetting.note_clause(clause.len()));
+    }
+
     /// Forbids for good that some true facts all hold, and jumps back to where they do not.
     pub(crate) fn forbid(
         &mut self,

@@ -16,6 +16,7 @@ mod forgetting;
 mod minimization;
 mod posting;
 mod reasons;
+mod relaxation;
 mod representation;
 mod subscribers;
 mod sums;
@@ -25,6 +26,7 @@ mod values;
 pub(crate) use analysis::Analysis;
 pub(crate) use engine::Engine;
 pub(crate) use fact::{Fact, Lit, Side, View};
+pub(crate) use relaxation::Relaxation;
 pub(crate) use representation::Representation;
 pub(crate) use sums::Inequality;
 #[cfg(feature = "testing")]

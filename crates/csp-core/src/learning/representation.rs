@@ -26,6 +26,16 @@ impl Representation {
         }
     }
 
+    pub(crate) fn root_bounds(self, trail: &Trail) -> (i64, i64) {
+        let root = trail.at_root();
+        match self {
+            Self::Boolean { lit, low } => {
+                (low + i64::from(root.is_true(lit)), low + i64::from(!root.is_true(!lit)))
+            }
+            Self::Integer(side) => (trail.root_low(side), !trail.root_low(!side)),
+        }
+    }
+
     pub(crate) fn at_least(self, bound: i128) -> Fact {
         match (self, i64::try_from(bound)) {
             (Self::Boolean { lit, low }, _) if bound == i128::from(low) + 1 => lit.into(),

@@ -73,6 +73,20 @@ impl Sums {
         self.sums[sum as usize].origin
     }
 
+    /// Each one's condition, sides, literals and limit.
+    pub(super) fn all(
+        &self,
+    ) -> impl Iterator<Item = (Lit, impl Iterator<Item = (i64, Side)>, &[(i64, Lit)], i64)> {
+        self.sums.iter().zip(&self.counters).map(|(sum, counter)| {
+            (
+                counter.condition,
+                sum.sides.iter().map(|it| (it.weight, it.side)),
+                &*sum.literals,
+                sum.limit,
+            )
+        })
+    }
+
     pub(super) fn open_level(&mut self) {
         self.levels.push(self.saved.len());
     }

@@ -62,6 +62,19 @@ impl Values {
         next.or_else(|| self.by_side[side.index()].gap_at(value).map(|_| Lit::FALSE))
     }
 
+    /// Whether each value between a side's bounds has a literal, or was never there.
+    pub(super) fn has_all(&self, side: Side, trail: &Trail) -> bool {
+        let (own, mut value) = (&self.by_side[side.index()], trail.low(side));
+        while self.literal(side, value).is_some() {
+            value = own.gap_at(value).map_or(value, |it| it.1);
+            if value >= trail.high(side) {
+                return true;
+            }
+            value += 1;
+        }
+        false
+    }
+
     pub(super) fn value_in(&self, side: Side, slot: u32) -> i64 {
         self.by_side[side.index()].literals[slot as usize].0
     }

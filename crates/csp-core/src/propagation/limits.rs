@@ -19,6 +19,8 @@ pub enum StopReason {
     SolutionLimit,
     /// A [local search](crate::local) made as many moves as it was allowed.
     MoveLimit,
+    /// The best solution came within the [given gap](crate::Solver::gap_limit) of the bound.
+    GapLimit,
 }
 
 impl fmt::Display for StopReason {
@@ -29,6 +31,7 @@ impl fmt::Display for StopReason {
             Self::DecisionLimit => "the limit on decisions was reached",
             Self::SolutionLimit => "the limit on solutions was reached",
             Self::MoveLimit => "the limit on moves was reached",
+            Self::GapLimit => "the gap was small enough",
         })
     }
 }

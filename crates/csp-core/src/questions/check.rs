@@ -37,7 +37,8 @@ impl Model {
         if !outside.is_empty() {
             return Ok(outside);
         }
-        let layouts = self.flatten(&self.constraints, Vec::clear)?.variables.layouts();
+        let layouts =
+            self.flatten(&self.constraints, |_, it| it.flats.clear())?.variables.layouts();
         let mut unlimited = Clock::unlimited();
         let mut evaluator = Evaluator::new(&layouts, &values, &mut unlimited);
         let broken = self.constraints.iter().filter(|it| !matches!(evaluator.holds(it), Ok(true)));

@@ -7,6 +7,7 @@ pub mod compare;
 mod count;
 mod deduce;
 mod explain;
+mod guidance;
 mod optimize;
 mod oracle;
 mod possible;

@@ -9,7 +9,7 @@ use crate::heuristics::RecentFailures;
 use crate::learning::Fact;
 use crate::model::constraints::Constraints;
 use crate::propagation::limits::{Clock, StopReason};
-use crate::search::conflict_driven::{ConflictDriven, Verdict};
+use crate::search::conflict_driven::{ConflictDriven, Optimizer, Verdict};
 use crate::search::depth_first::DepthFirst;
 use crate::search::plan::Plan;
 use crate::search::progress::Progress;
@@ -30,7 +30,7 @@ pub(super) struct Oracle<'a> {
     all: &'a Constraints,
     clock: Clock,
     /// It has a selector for each constraint, and keeps what it learns from one question to the next.
-    learner: Option<ConflictDriven>,
+    learner: Option<Optimizer>,
 }
 
 impl<'a> Oracle<'a> {
@@ -38,8 +38,10 @@ impl<'a> Oracle<'a> {
         let (clock, problem) =
             (solver.start_clock(), Arc::new(Problem::trusted(solver.model(), Arc::clone(all))));
         let request = Request { has_selectors: true, ..Request::default() };
-        let learner = (solver.plan.learning != Learning::Never)
-            .then(|| ConflictDriven::new(&problem, &Plan::new(), request, clock.clone()));
+        let learner = (solver.plan.learning != Learning::Never).then(|| {
+            ConflictDriven::new(&problem, &Plan::new(), request, clock.clone())
+                .map(|it| Optimizer::new(it, &Plan::new()))
+        });
         Ok(Self { solver, all, learner: learner.transpose()?, clock })
     }
 
@@ -49,7 +51,8 @@ impl<'a> Oracle<'a> {
         positions: &[usize],
         is_impatient: bool,
     ) -> Result<Answer, StopReason> {
-        let Some(learner) = &mut self.learner else { return self.search_afresh(positions) };
+        let Some(optimizer) = &mut self.learner else { return self.search_afresh(positions) };
+        let learner = &mut optimizer.learner;
         let (selectors, work) = (&learner.selectors, learner.engine.work);
         let others = (0..selectors.len()).filter(|it| positions.binary_search(it).is_err());
         let assumed =
@@ -57,25 +60,22 @@ impl<'a> Oracle<'a> {
         learner.assume(assumed.map(Fact::from).collect());
         learner.decision_limit =
             learner.statistics().decisions.saturating_add(self.solver.plan.decision_limit);
-        Ok(
-            match learner.advance(if is_impatient {
-                work + work.max(PATIENCE)
-            } else {
-                u64::MAX
-            })? {
-                Verdict::Solution => Answer::Solved(learner.solution()),
-                Verdict::OutOfWork => Answer::Unknown,
-                Verdict::Refuted => {
-                    let position = |fact: &Fact| match fact {
-                        Fact::True(lit) => learner.selectors.binary_search(lit).ok(),
-                        Fact::AtLeast(..) => None,
-                    };
-                    let mut core = Vec::from_iter(learner.core().iter().filter_map(position));
-                    core.sort_unstable();
-                    Answer::Conflict(core)
-                }
-            },
-        )
+        let verdict =
+            optimizer.advance(if is_impatient { work + work.max(PATIENCE) } else { u64::MAX })?;
+        let learner = &optimizer.learner;
+        Ok(match verdict {
+            Verdict::Solution => Answer::Solved(learner.solution()),
+            Verdict::OutOfWork => Answer::Unknown,
+            Verdict::Refuted => {
+                let position = |fact: &Fact| match fact {
+                    Fact::True(lit) => learner.selectors.binary_search(lit).ok(),
+                    Fact::AtLeast(..) => None,
+                };
+                let mut core = Vec::from_iter(learner.core().iter().filter_map(position));
+                core.sort_unstable();
+                Answer::Conflict(core)
+            }
+        })
     }
 
     fn search_afresh(&self, positions: &[usize]) -> Result<Answer, StopReason> {

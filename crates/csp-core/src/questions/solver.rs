@@ -10,6 +10,7 @@ use crate::search::depth_first::DepthFirst;
 use crate::search::plan::Plan;
 use crate::search::portfolio::Portfolio;
 use crate::search::progress::{Callback, Progress};
+use crate::search::scoreboard::Log;
 use crate::search::{Statistics, Traversal};
 
 impl Model {
@@ -26,6 +27,8 @@ impl Model {
             plan: Plan::new(),
             limits: Limits::default(),
             on_progress: None,
+            log: None,
+            gap_limit: 0.0,
             threads: 1,
         })
     }
@@ -64,6 +67,8 @@ pub struct Solver {
     pub(super) plan: Plan,
     pub(super) limits: Limits,
     pub(super) on_progress: Option<Callback>,
+    pub(super) log: Option<Log>,
+    pub(super) gap_limit: f64,
     pub(super) threads: usize,
 }
 

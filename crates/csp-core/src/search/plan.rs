@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::objective::Objective;
 use super::observer::SharedObserver;
-use super::{Learning, Restarts, Traversal};
+use super::scoreboard::Scoreboard;
+use super::{Learning, Restarts, Solution, Traversal};
 use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{DomWdeg, FirstFail, LastSolution, MinThenSplit, MinValue};
@@ -34,6 +35,22 @@ pub(crate) struct Plan {
     pub(crate) decision_limit: u64,
     pub(crate) solution_limit: u64,
     pub(crate) observer: Option<SharedObserver>,
+    /// Each variable's value to start from, at its index.
+    pub(crate) hint: Option<Arc<[Option<i64>]>>,
+    pub(crate) neighbourhoods: Vec<Neighbourhood>,
+    pub(crate) scoreboard: Option<Arc<Scoreboard>>,
+}
+
+/// A user's choice of the variables to free, from the best solution and a random number.
+#[derive(Clone)]
+pub(crate) struct Neighbourhood(pub(crate) Arc<Frees>);
+
+type Frees = dyn Fn(&Solution, u64) -> Vec<IntVar> + Send + Sync;
+
+impl std::fmt::Debug for Neighbourhood {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Neighbourhood")
+    }
 }
 
 impl Plan {
@@ -54,6 +71,9 @@ impl Plan {
             decision_limit: u64::MAX,
             solution_limit: u64::MAX,
             observer: None,
+            hint: None,
+            neighbourhoods: Vec::new(),
+            scoreboard: None,
         }
     }
 
@@ -111,6 +131,9 @@ impl Plan {
         if self.is_free() {
             self.orders[self.phases.len()] =
                 Orders::new(DomWdeg, LastSolution::new(MinThenSplit::default()));
+        }
+        if let Some(hint) = self.hint.take() {
+            self.orders.iter_mut().for_each(|it| it.start_from(Arc::clone(&hint)));
         }
     }
 }

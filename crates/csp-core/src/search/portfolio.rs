@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::conflict_driven::{ConflictDriven, Optimizer, Verdict};
 use super::depth_first::{DepthFirst, Pause};
+use super::exchange::{Seat, Traded};
 use super::objective::Minimand;
 use super::plan::Plan;
 use super::progress::Progress;
@@ -24,6 +25,12 @@ const SHORTEST_TURN: u64 = 500_000;
 /// constraint, beyond the first million. Then its bounds are creeping.
 const SLICE: u64 = 32;
 const MOST_CALLS_FOR_EACH: u64 = 1000;
+/// Checking a solution takes about this much work for each constraint. In a model with more than a few, a
+/// better solution waits until the search has done as much, since the next may make that needless.
+const WORK_TO_CHECK: u64 = 1500;
+const FEW_CONSTRAINTS: usize = 500;
+/// Searches on several threads trade after this much work.
+const BETWEEN_TRADES: u64 = 1_000_000;
 
 #[derive(Debug)]
 pub(crate) struct Portfolio {
@@ -41,6 +48,12 @@ pub(crate) struct Portfolio {
     best: Option<(Minimand, Solution)>,
     /// The learner has still to hear of it.
     is_best_new: bool,
+    /// A solution that has not been handed on, and the work at which the last one was.
+    waiting: Option<(Option<Minimand>, Solution)>,
+    handed_at: Option<u64>,
+    cost_handed: Option<Minimand>,
+    seat: Option<Seat>,
+    has_depth_first: bool,
     is_learners_turn: bool,
     /// The work of the search whose turn it is, at which that is over.
     turn_ends_at: u64,
@@ -57,14 +70,15 @@ impl Portfolio {
         progress: Progress,
         learnt_solutions: u64,
     ) -> Self {
-        let is_learners_turn = plan.only_learns();
+        let is_learners_turn = plan.only_learns() || (plan.hint.is_some() && learnt_solutions > 0);
         if let Some(observer) = &plan.observer {
             observer.lock().on_start(plan.objective.map(|it| it.goal(&problem.model)).as_ref());
         }
         let head_start = HEAD_START + HEAD_START_FOR_EACH * problem.constraints.len() as u64;
         Self {
             problem: Arc::clone(problem),
-            learnt_solutions: if is_learners_turn || plan.objective.is_some() {
+            has_depth_first: !plan.only_learns(),
+            learnt_solutions: if plan.only_learns() || plan.objective.is_some() {
                 u64::MAX
             } else {
                 learnt_solutions
@@ -78,11 +92,31 @@ impl Portfolio {
             found: Vec::new(),
             best: None,
             is_best_new: false,
+            waiting: None,
+            handed_at: None,
+            cost_handed: None,
+            seat: None,
             is_learners_turn,
-            turn_ends_at: if is_learners_turn { u64::MAX } else { head_start },
+            turn_ends_at: head_start,
             statistics: Statistics::default(),
             ended: None,
         }
+    }
+
+    /// As one of several searches. It leaves depth-first search to the first of them, if that `is_wanted`.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn seated(mut self, seat: Seat, is_wanted: bool) -> Self {
+        if seat.number > 0 || !is_wanted {
+            (self.has_depth_first, self.is_learners_turn) = (false, true);
+        }
+        self.plan.seed = self.plan.seed.wrapping_add(seat.number as u64);
+        Self { seat: Some(seat), ..self }
+    }
+
+    /// The cost of the last solution that it has handed on.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn cost_handed(&self) -> Option<Minimand> {
+        self.cost_handed
     }
 
     pub(crate) fn stopped(&self) -> Option<StopReason> {
@@ -120,17 +154,75 @@ impl Portfolio {
             (self.is_learners_turn, self.turn_ends_at) = (false, u64::MAX);
         }
         loop {
-            let turn =
-                if self.is_learners_turn { self.run_learner() } else { self.run_depth_first() };
+            let is_close = self.plan.scoreboard.as_ref().is_some_and(|it| it.is_close());
+            let turn = match self.is_learners_turn {
+                _ if is_close => Err(Some(StopReason::GapLimit)),
+                true => self.run_learner(),
+                false => self.run_depth_first(),
+            };
             match turn {
                 Ok(Some(solution)) => {
-                    self.statistics.solutions += 1;
-                    return Some(solution);
+                    self.waiting = Some((self.best.as_ref().map(|it| it.0), solution))
                 }
                 Ok(None) => self.pass_turn(),
-                Err(stopped) => return self.end(stopped),
+                Err(stopped) => {
+                    let last = self.hand_on();
+                    return self.end(stopped).or(last);
+                }
+            }
+            let constraints = self.problem.constraints.len();
+            let is_due = self
+                .handed_at
+                .is_none_or(|it| self.work() - it >= WORK_TO_CHECK * constraints as u64);
+            if self.waiting.is_some()
+                && (is_due || constraints <= FEW_CONSTRAINTS || self.best.is_none())
+            {
+                return self.hand_on();
             }
         }
+    }
+
+    fn work(&self) -> u64 {
+        let learnt = self.learner.as_ref().map_or(0, |it| it.learner.engine.work);
+        (learnt + self.depth_first.as_ref().map_or(0, DepthFirst::work))
+            .max(self.handed_at.unwrap_or(0))
+    }
+
+    /// The solution that waits. It is checked first, unless depth-first search alone is listing.
+    fn hand_on(&mut self) -> Option<Solution> {
+        let (cost, solution) = self.waiting.take()?;
+        if cost.is_some() || self.learner.is_some() {
+            let holds = solution.satisfies(&self.problem.constraints, &mut Clock::unlimited());
+            assert!(
+                holds == Ok(true),
+                "a solution breaks the model: does a closure give two answers for the same values?"
+            );
+        }
+        (self.handed_at, self.cost_handed) = (Some(self.work()), cost);
+        self.statistics.solutions += 1;
+        Some(solution)
+    }
+
+    fn note_best(&mut self, cost: Minimand, solution: &Solution) {
+        self.best = Some((cost, solution.clone()));
+        self.seat.iter().for_each(|it| it.offer(cost, solution));
+    }
+
+    /// Tells the searches on other threads what it has learnt, and hears from them.
+    fn trade(&mut self) -> Result<(), StopReason> {
+        let (Some(seat), Some(optimizer)) = (&mut self.seat, &mut self.learner) else {
+            return Ok(());
+        };
+        let Traded { nogoods, best } =
+            seat.trade(optimizer.export(), self.best.as_ref().map(|it| it.0));
+        // The nogoods may rule it out, so it comes first.
+        if let Some((cost, solution)) = best {
+            optimizer.adopt(cost, &solution)?;
+            self.depth_first.iter_mut().for_each(|it| it.beat(cost));
+            (self.best, self.is_best_new) = (Some((cost, solution)), false);
+        }
+        optimizer.import(&nogoods);
+        Ok(())
     }
 
     /// A solution, or `None` at the end of the turn. The error is how the whole search has ended.
@@ -159,7 +251,7 @@ impl Portfolio {
                     let solution = search.solution();
                     let projection = self.plan.projection.as_deref();
                     if let Some(cost) = search.cost() {
-                        self.best = Some((cost, solution.clone()));
+                        self.note_best(cost, &solution);
                         self.is_best_new = true;
                     } else if self.found.iter().any(|it| it.agrees_with(&solution, projection)) {
                         continue;
@@ -197,20 +289,29 @@ impl Portfolio {
         {
             optimizer.adopt(*cost, solution)?;
         }
-        match optimizer.advance(self.turn_ends_at)? {
-            Verdict::OutOfWork => Ok(None),
+        let pause_at = if self.seat.is_some() {
+            optimizer.learner.engine.work + BETWEEN_TRADES
+        } else {
+            u64::MAX
+        };
+        match optimizer.advance(self.turn_ends_at.min(pause_at))? {
+            Verdict::OutOfWork => Ok(self.trade().map(|()| None)?),
             Verdict::Refuted => Err(None),
             Verdict::Solution => {
                 let learner = &mut optimizer.learner;
                 let solution = learner.solution();
                 if let Some(((cost, _), objective)) = learner.costs().zip(self.plan.objective) {
-                    self.best = Some((cost, solution.clone()));
+                    self.plan
+                        .scoreboard
+                        .iter()
+                        .for_each(|it| it.note_solution(cost, optimizer.finder));
                     self.plan
                         .observer
                         .iter()
                         .for_each(|it| it.lock().on_improvement(objective.turned(cost)));
                     self.depth_first.iter_mut().for_each(|it| it.beat(cost));
                     optimizer.beat(cost, &solution);
+                    self.note_best(cost, &solution);
                 } else {
                     learner.exclude(&solution.values, self.plan.projection.as_deref());
                     self.found.extend((!self.plan.only_learns()).then(|| solution.clone()));
@@ -221,7 +322,8 @@ impl Portfolio {
     }
 
     fn new_learner(&mut self) -> Result<Box<Optimizer>, StopReason> {
-        let root = self.depth_first.as_ref().map(DepthFirst::root);
+        // Searches that trade nogoods must be compiled alike.
+        let root = self.depth_first.as_ref().filter(|_| self.seat.is_none()).map(DepthFirst::root);
         if let Some(crept) = self.depth_first.take_if(|_| self.has_crept) {
             self.statistics.add_work(&crept.statistics());
         }
@@ -231,7 +333,9 @@ impl Portfolio {
         self.found
             .iter()
             .for_each(|it| learner.exclude(&it.values, self.plan.projection.as_deref()));
-        Ok(Box::new(Optimizer::new(learner, &self.plan)))
+        let mut optimizer = Box::new(Optimizer::new(learner, &self.plan));
+        self.seat.iter().filter(|it| it.seats > 1).for_each(|it| optimizer.take_seat(it.number));
+        Ok(optimizer)
     }
 
     fn pass_turn(&mut self) {
@@ -247,10 +351,10 @@ impl Portfolio {
             Some(..2.0) if !is_free => 0.5,
             _ => 0.94,
         };
-        self.is_learners_turn =
-            self.has_crept || (learnt as f64) < share * (learnt + searched) as f64;
+        self.is_learners_turn = self.has_crept
+            || !self.has_depth_first
+            || (learnt as f64) < share * (learnt + searched) as f64;
         self.turn_ends_at = match self.is_learners_turn {
-            true if self.has_crept => u64::MAX,
             true => learnt + length,
             false => searched + length / 4,
         };
@@ -262,6 +366,16 @@ impl Portfolio {
     }
 
     fn end(&mut self, stopped: Option<StopReason>) -> Option<Solution> {
+        if tune!("DEBUG", 0) > 0.0
+            && let Some(l) = &self.learner
+        {
+            eprintln!(
+                "work {} {} conflicts {}",
+                l.learner.engine.work / 1000000,
+                l.debug(),
+                l.learner.statistics().conflicts
+            );
+        }
         self.statistics = self.statistics();
         self.ended = Some(stopped);
         self.learner.iter_mut().for_each(|it| it.learner.end());

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use crate::model::constraints::Constraints;
 use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::names::Names;
 use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
-use crate::propagation::limits::Clock;
+use crate::propagation::limits::{Clock, StopReason};
 use crate::store::{Domains, IntVar, Layouts};
 
 /// A value for every variable, such that every constraint holds.
@@ -43,6 +44,27 @@ impl Solution {
 
     pub(super) fn of(model: &Model, domains: &Domains) -> Self {
         Self::new(model, domains.layouts.clone(), domains.minima().collect())
+    }
+
+    pub(crate) fn has(&self, var: IntVar) -> bool {
+        var.index() < self.values.len() && self.layouts.check(var).is_ok()
+    }
+
+    /// Evaluates the constraints as they were written, which no search has a part in.
+    pub(super) fn satisfies(
+        &self,
+        constraints: &Constraints,
+        clock: &mut Clock,
+    ) -> Result<bool, StopReason> {
+        let mut evaluator = Evaluator::new(&self.layouts, &self.values, clock);
+        for constraint in constraints.iter() {
+            match evaluator.holds(&constraint) {
+                Ok(true) => {}
+                Err(NoValue::Stopped(reason)) => return Err(reason),
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 
     /// Whether they count as one solution. A projection says for each variable whether it matters.

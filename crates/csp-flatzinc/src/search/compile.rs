@@ -34,7 +34,8 @@ impl Compiled {
     ) -> Result<Self> {
         let Translator { program, handles } = &*translator;
         let solver = model.solver().map_err(|error| translator.locate(&error))?;
-        let mut solver = solver.seed(options.seed).threads(options.threads);
+        let mut solver =
+            solver.seed(options.seed).threads(options.threads).gap_limit(options.gap_limit);
 
         let phases = &program.strategy.phases;
         let is_free = phases.is_empty() || options.free_search;
@@ -51,6 +52,11 @@ impl Compiled {
             Learning::Auto => Learning::InTurns,
             chosen => chosen,
         });
+        if !program.strategy.hint.is_empty() {
+            let values =
+                program.strategy.hint.iter().map(|&(var, value)| handles.int(var).equals(value));
+            solver = solver.hint(values).map_err(|error| translator.locate(&error))?;
+        }
         if let Some(restarts) = program.strategy.restarts {
             solver = solver.restarts(restarts);
         }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod compile;
+mod log;
 mod options;
 mod printer;
 mod progress;
@@ -9,10 +10,12 @@ mod proof;
 mod widening;
 
 use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use compile::Compiled;
-use csp_core::{Solver, Statistics, StopReason};
+use csp_core::{Improvement, Solver, Statistics, StopReason};
+use log::{Listener, logged};
 pub use options::Options;
 use printer::Printer;
 use progress::{End, Next, Progress};
@@ -31,6 +34,7 @@ pub struct Search {
     widening: Option<Widening>,
     printer: Printer,
     options: Options,
+    listener: Option<Listener>,
 }
 
 /// How a search ended. It was complete if there is neither a `stopped` nor an `assumption`.
@@ -46,6 +50,8 @@ pub struct Summary {
     pub assumption: Option<Diagnostic>,
     /// The best value found, when optimising.
     pub objective: Option<i64>,
+    /// What no solution can beat, as far as that has been proved.
+    pub bound: Option<i64>,
 }
 
 impl Program {
@@ -61,7 +67,7 @@ impl Program {
         }
         let ready = |compiled: Compiled, widening| {
             let printer = Printer::new(&compiled.translator.program, &compiled.translator.handles);
-            Search { compiled, widening, printer, options: options.clone() }
+            Search { compiled, widening, printer, options: options.clone(), listener: None }
         };
         if self.variables.iter().any(|it| !it.is_bounded) {
             let mut source = OpenProgram::new(self);
@@ -84,6 +90,11 @@ impl Search {
     /// several times, over ranges that widen.
     pub fn solver_mut(&mut self) -> &mut Solver {
         &mut self.compiled.solver
+    }
+
+    /// Calls `log` with each better solution or bound of an optimisation, as soon as it is found.
+    pub fn on_improvement(&mut self, log: impl Fn(&Improvement) + Send + Sync + 'static) {
+        self.listener = Some(Listener(Arc::new(log)));
     }
 
     /// Prints the solutions, the verdict, and the statistics if they were asked for.
@@ -124,6 +135,10 @@ impl Search {
         mut on_search: impl FnMut(Solver) -> Solver,
     ) -> io::Result<Summary> {
         let (options, goal, loaded) = (&self.options, self.compiled.goal(), Instant::now());
+        let (log, listener) = (Arc::new(Mutex::new(Vec::new())), self.listener.clone());
+        let mut on_search = |solver: Solver| {
+            on_search(logged(solver, Arc::clone(&log), listener.clone(), self.widening.is_none()))
+        };
         let wants_each = options.all_solutions || options.solution_limit.is_some();
         let mut progress = Progress {
             goal,
@@ -134,6 +149,7 @@ impl Search {
             prints_each: wants_each || options.intermediate || goal.objective().is_none(),
             last: None,
             statistics: Statistics::default(),
+            bound: None,
         };
         let end = match &self.widening {
             Some(widening) => widening.run(&self.compiled.solver, &mut progress)?,
@@ -141,7 +157,7 @@ impl Search {
         };
 
         let objective = progress.best();
-        let Progress { last, prints_each, mut statistics, .. } = progress;
+        let Progress { last, prints_each, mut statistics, bound, .. } = progress;
         statistics.elapsed = loaded.elapsed();
         if let Some(best) = last.as_ref().filter(|_| !prints_each) {
             self.printer.print(best, &mut out)?;
@@ -151,11 +167,16 @@ impl Search {
             End::Stopped(reason) => (Some(reason), None),
             End::Unproved(assumption) => (None, Some(assumption)),
         };
-        let summary = Summary { statistics, stopped, assumption, objective };
+        // A search of assumed ranges bounds nothing beyond them.
+        let is_complete = stopped.is_none() && assumption.is_none();
+        let bound = if is_complete { objective } else { bound.filter(|_| self.widening.is_none()) };
+        let summary = Summary { statistics, stopped, assumption, objective, bound };
         let mut ending = summary.verdict(last.is_some());
         if options.statistics {
-            ending +=
-                &summary.statistics_lines(loaded.duration_since(options.started).as_secs_f64());
+            ending += &summary.statistics_lines(
+                loaded.duration_since(options.started).as_secs_f64(),
+                &log.lock().unwrap_or_else(PoisonError::into_inner),
+            );
         }
         out.write_all(ending.as_bytes())?;
         out.flush().map(|()| summary)
@@ -193,7 +214,8 @@ impl Summary {
             }
     }
 
-    fn statistics_lines(&self, seconds_to_load: f64) -> String {
+    fn statistics_lines(&self, seconds_to_load: f64, log: &[Improvement]) -> String {
+        let shown = |value: Option<i64>| value.map_or("-".into(), |it| it.to_string());
         let it = &self.statistics;
         let figures = [
             ("initTime", format!("{seconds_to_load:.6}")),
@@ -208,8 +230,22 @@ impl Summary {
             ("propagations", it.propagations.to_string()),
             ("peakDepth", it.peak_depth.to_string()),
         ];
-        let figures =
-            figures.into_iter().chain(self.objective.map(|it| ("objective", it.to_string())));
+        let of_optimization = [("objective", self.objective), ("objectiveBound", self.bound)];
+        let figures = figures.into_iter().chain(
+            of_optimization.into_iter().filter_map(|(name, it)| Some((name, it?.to_string()))),
+        );
+        let entries = log.iter().map(|it| {
+            format!(
+                "{:.3} {} {} {}",
+                it.elapsed.as_secs_f64(),
+                shown(it.best),
+                shown(it.bound),
+                it.finder
+            )
+        });
+        let figures = figures.chain(
+            (!log.is_empty()).then(|| ("log", format!("{:?}", Vec::from_iter(entries).join("; ")))),
+        );
         let lines = figures.map(|(name, figure)| format!("%%%mzn-stat: {name}={figure}\n"));
         lines.collect::<String>() + "%%%mzn-stat-end\n"
     }

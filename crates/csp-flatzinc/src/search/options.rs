@@ -46,6 +46,8 @@ pub struct Options {
     pub started: Instant,
     /// `-t`: stop this long after [`started`](Self::started).
     pub time_limit: Option<Duration>,
+    /// `--gap`: stop an optimisation once its best value is within this part of the bound.
+    pub gap_limit: f64,
     /// A flag that stops the search once it is true.
     pub cancel: Option<Arc<AtomicBool>>,
     /// Give the model's variables and constraints their names, for an observer to show.
@@ -93,6 +95,7 @@ impl Default for Options {
             seed: 0,
             started: Instant::now(),
             time_limit: None,
+            gap_limit: 0.0,
             cancel: None,
             names: false,
         }

@@ -31,6 +31,8 @@ pub(super) struct Progress<'a> {
     pub(super) prints_each: bool,
     pub(super) last: Option<Solution>,
     pub(super) statistics: Statistics,
+    /// That of the last search.
+    pub(super) bound: Option<i64>,
 }
 
 impl Progress<'_> {
@@ -60,7 +62,9 @@ impl Progress<'_> {
                     _ => solver.maximize(objective),
                 };
                 let mut improvements = improvements.map_err(io::Error::other)?;
-                (drain(&mut improvements)?.or(improvements.stopped()), improvements.statistics())
+                let stopped = drain(&mut improvements)?.or(improvements.stopped());
+                self.bound = improvements.bound();
+                (stopped, improvements.statistics())
             }
         };
         self.statistics.add_work(&work);

@@ -136,6 +136,7 @@ fn has_arguments_to_read(name: &str) -> bool {
         "output_array"
             | "mzn_constraint_name"
             | "seq_search"
+            | "warm_start"
             | "warm_start_array"
             | "int_search"
             | "bool_search"

@@ -38,6 +38,18 @@ impl<'a> Parser<'a> {
             ("int_search" | "bool_search", _) => {
                 return takes("variables, a variable order and a value order");
             }
+            ("warm_start", [vars, values]) => {
+                match (self.variables_of(vars), self.variables_of(values)) {
+                    (Ok(vars), Ok(values)) if vars.len() == values.len() => {
+                        let given = vars
+                            .into_iter()
+                            .zip(values)
+                            .filter_map(|(var, it)| Some((var, it.constant()?)));
+                        self.program.strategy.hint.extend(given);
+                    }
+                    _ => self.ignore(name, at),
+                }
+            }
             _ if name.starts_with("restart_") => self.restarts(name, arguments, at)?,
             _ if is_for_the_compiler(name) => {}
             _ => self.ignore(name, at),

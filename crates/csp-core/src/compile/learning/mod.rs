@@ -19,6 +19,7 @@ mod sums;
 mod tables;
 
 use super::blueprint::CHECKED;
+use super::presolve::implied_parities;
 use crate::flat::Variables;
 use crate::flatten::{Flattener, Restriction};
 use crate::learning::{Engine, Inequality, Lit, Representation};
@@ -36,13 +37,21 @@ pub(crate) struct Request<'a> {
     pub(crate) goal: Option<(IntVar, bool)>,
     /// Whether each constraint holds only if its selector is true.
     pub(crate) has_selectors: bool,
+    pub(crate) presolves: bool,
     /// How many literals it may spend on clauses where there is a smaller and weaker way.
     pub(crate) room: usize,
 }
 
 impl Default for Request<'_> {
     fn default() -> Self {
-        Self { restrictions: &[], root: None, goal: None, has_selectors: false, room: 1 << 24 }
+        Self {
+            restrictions: &[],
+            root: None,
+            goal: None,
+            has_selectors: false,
+            presolves: true,
+            room: 1 << 24,
+        }
     }
 }
 
@@ -92,6 +101,10 @@ pub(super) fn compile(
     }
     let objective = objective.map(|it| flattener.objective(it, constraints.len()).expect(CHECKED));
 
+    if request.presolves && !request.has_selectors {
+        let implied = implied_parities(&flattener.flats, &flattener.variables, Engine::NO_ORIGIN);
+        flattener.flats.extend(implied);
+    }
     let mut encoder = encoder::Encoder::new(flattener.variables, request.room, clock);
     encoder.engine.is_refuted = !is_possible;
     let count = if request.has_selectors { constraints.len() } else { 0 };

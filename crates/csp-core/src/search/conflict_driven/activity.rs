@@ -97,6 +97,17 @@ impl Activity {
         }
     }
 
+    /// In units of what the next conflict will add.
+    pub(super) fn score(&self, lit: Lit) -> f64 {
+        self.scores.get(lit.boolean()).map_or(0.0, |it| it / self.credit)
+    }
+
+    /// The value that a Boolean is given first.
+    pub(super) fn prefer(&mut self, lit: Lit) {
+        self.make_room(lit.boolean());
+        self.last_values[lit.boolean()] = lit.is_positive();
+    }
+
     /// After a conflict that followed this decision.
     pub(super) fn fade(&mut self, decision: Fact) {
         if let Fact::AtLeast(side, _) = decision {

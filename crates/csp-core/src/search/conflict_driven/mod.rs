@@ -5,10 +5,13 @@ mod answers;
 mod assumptions;
 mod cores;
 mod guide;
+mod hints;
 mod mirror;
 mod neighbourhoods;
 mod optimizer;
+mod relaxing;
 mod runs;
+mod sharing;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +21,7 @@ use activity::Activity;
 use guide::Guide;
 pub(crate) use optimizer::Optimizer;
 use runs::{Runs, Style};
+use sharing::Outbox;
 
 use super::objective::{Minimand, Objective};
 use super::plan::Plan;
@@ -25,7 +29,7 @@ use super::{Solution, Statistics};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::heuristics::Decision;
-use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Representation, Side};
+use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Relaxation, Representation, Side};
 use crate::propagation::limits::{Clock, StopReason};
 use crate::store::{IntVar, Layouts};
 
@@ -59,6 +63,10 @@ pub(crate) struct ConflictDriven {
     are_assumptions_soft: bool,
     /// It pauses, as if out of work, when it has had this many conflicts in all.
     conflict_limit: u64,
+    /// There while the search consults it at each node.
+    relaxation: Option<Box<Relaxation>>,
+    /// There if other searches want its nogoods.
+    outbox: Option<Outbox>,
     activity: Activity,
     guide: Option<Guide>,
     runs: Runs,
@@ -108,6 +116,8 @@ impl ConflictDriven {
             assumptions: Vec::new(),
             are_assumptions_soft: false,
             conflict_limit: u64::MAX,
+            relaxation: None,
+            outbox: None,
             guide,
             has_improved: false,
             is_probe_due: false,
@@ -134,6 +144,13 @@ impl ConflictDriven {
     pub(crate) fn costs(&self) -> Option<(Minimand, Minimand)> {
         let (objective, representation) = self.objective?;
         let (low, high) = representation.bounds(&self.engine.trail);
+        Some(objective.costs_between((objective.var.show(low), objective.var.show(high))))
+    }
+
+    /// The same at the root, wherever the search is.
+    fn root_costs(&self) -> Option<(Minimand, Minimand)> {
+        let (objective, representation) = self.objective?;
+        let (low, high) = representation.root_bounds(&self.engine.trail);
         Some(objective.costs_between((objective.var.show(low), objective.var.show(high))))
     }
 
@@ -179,7 +196,11 @@ impl ConflictDriven {
     /// limit other than that on decisions.
     pub(crate) fn advance(&mut self, until: u64) -> Result<Verdict, StopReason> {
         loop {
-            let followed = self.engine.propagate().and_then(|()| self.make_assumptions());
+            let followed = self
+                .engine
+                .propagate()
+                .and_then(|()| self.make_assumptions())
+                .and_then(|()| self.relax(until));
             if let Err(halt) = followed {
                 halt.stop_reason().map_or(Ok(()), Err)?;
                 if !self.learn() {
@@ -231,6 +252,9 @@ impl ConflictDriven {
         {
             return Some(self.fact_for(probe));
         }
+        if let Some(decision) = self.follow_relaxation() {
+            return Some(decision);
+        }
         let style = self.style();
         let guided = self
             .guide
@@ -270,6 +294,7 @@ impl ConflictDriven {
                 self.activity.reward(lit);
             }
         }
+        self.outbox.iter_mut().for_each(|it| it.consider(&self.analysis, floor, &self.engine));
         // One level of assumptions stands for many decisions.
         let glue = self.analysis.glue;
         self.analysis.glue += 4 * floor as u32;

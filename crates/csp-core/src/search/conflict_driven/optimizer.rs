@@ -1,58 +1,101 @@
-//! The learner as an optimiser: branch and bound, cores and neighbourhoods take turns on one engine,
-//! so each has the others' clauses. Turns go to whichever has lately paid.
+//! The learner as a portfolio: its *members* take turns on one engine, so each has the others' clauses.
+//! Turns go to whichever has lately paid.
+
+use std::sync::Arc;
 
 use super::cores::Cores;
 use super::neighbourhoods::Neighbourhoods;
+use super::sharing::Outbox;
 use super::{ConflictDriven, Verdict};
+use crate::learning::{Fact, Lit, Relaxation};
 use crate::propagation::limits::StopReason;
 use crate::search::Solution;
 use crate::search::objective::Minimand;
 use crate::search::plan::Plan;
+use crate::search::scoreboard::Scoreboard;
 use crate::store::Decision;
 
 const SHORTEST_TURN: u64 = 1_000_000;
 const CONFLICTS_TO_ADOPT: u64 = 10;
-const LEAST_WEIGHT: f64 = 0.1;
-const MOST_WEIGHT: f64 = 2.0;
 /// A rise of the bound has paid if, at that rate, so many turns would close the gap.
 const FAIR_TURNS: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Member {
-    BranchAndBound,
+pub(super) enum Member {
+    Activity,
     Cores,
     Neighbourhoods,
+    Relaxation,
+}
+
+impl Member {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Activity => "activity",
+            Self::Cores => "cores",
+            Self::Neighbourhoods => "neighbourhoods",
+            Self::Relaxation => "relaxation",
+        }
+    }
+
+    /// Its least weight, its first and its greatest.
+    fn weights(self) -> [f64; 3] {
+        match self {
+            Self::Activity => [1.0; 3],
+            Self::Cores => [0.1, 1.0, 2.0],
+            Self::Neighbourhoods => [tune!("NL", 0.1), 1.0, tune!("NM", 2)],
+            Self::Relaxation => [tune!("LL", 0.03), tune!("LF", 0.5), tune!("LM", 4)],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Standing {
     member: Member,
-    /// It gets work in proportion to this. That of branch and bound is always 1.
+    /// It gets work in proportion to this.
     weight: f64,
     /// The work that it has had, each turn over the weight that it had then.
     used: f64,
 }
 
-/// With no objective, or where the user has shaped the search, it is just the learner.
+/// How things stood when a turn began.
+#[derive(Clone, Copy, Debug, Default)]
+struct Turn {
+    began_at: u64,
+    ends_at: u64,
+    conflicts: u64,
+    least: Option<Minimand>,
+    has_solution: bool,
+}
+
+/// Where the user has shaped the search, it is just the learner.
 #[derive(Debug)]
 pub(crate) struct Optimizer {
     pub(crate) learner: ConflictDriven,
     cores: Option<Cores>,
     neighbourhoods: Option<Neighbourhoods>,
-    best: Option<Box<[i64]>>,
+    /// It is built for its first turn.
+    relaxation: Option<Box<Relaxation>>,
+    best: Option<Solution>,
+    /// With the seed, until it has been tried.
+    hint: Option<(Arc<[Option<i64>]>, u64)>,
+    scoreboard: Option<Arc<Scoreboard>>,
     standings: Vec<Standing>,
-    /// Whose turn it is, the work at which that began and ends, and whether it has paid.
     current: usize,
-    turn: (u64, u64),
-    has_paid: bool,
-    /// The bound on the cost, after the last turn of the cores.
-    least: Minimand,
+    turn: Turn,
+    /// Who found the latest solution.
+    pub(crate) finder: &'static str,
 }
 
 impl Optimizer {
     pub(crate) fn new(mut learner: ConflictDriven, plan: &Plan) -> Self {
-        let is_free = plan.may_probe() && learner.may_probe && plan.objective.is_some();
-        let cores = learner.cost_terms.take().zip(learner.cost_side()).filter(|_| is_free);
+        let is_free = plan.may_probe() && learner.may_probe;
+        let optimizes = is_free && plan.objective.is_some();
+        let cores = learner
+            .cost_terms
+            .take()
+            .zip(learner.cost_side())
+            .filter(|_| optimizes && tune!("CORES", 1) > 0.0);
         let cores = cores.and_then(|(terms, cost)| Cores::new(terms, cost));
         let suggested =
             Vec::from_iter(plan.phases.iter().flat_map(|it| it.iter()).map(|it| it.index()));
@@ -63,35 +106,79 @@ impl Optimizer {
             let (low, high) = learner.variables[index].bounds(&learner.engine.trail);
             low < high && learner.objective.is_some_and(|it| it.0.var.index() != index)
         });
-        let neighbourhoods = Neighbourhoods::new(decided, plan.seed).filter(|_| is_free);
+        let neighbourhoods =
+            Neighbourhoods::new(decided, plan).filter(|_| optimizes && tune!("LNS", 1) > 0.0);
         let members = [
-            (Member::BranchAndBound, true),
+            (Member::Activity, true),
+            (Member::Relaxation, is_free && tune!("LP", 1) > 0.0),
             (Member::Cores, cores.is_some()),
             (Member::Neighbourhoods, neighbourhoods.is_some()),
         ];
-        let standing = |(member, _)| Standing { member, weight: 1.0, used: 0.0 };
-        let standings = members.into_iter().filter(|it| it.1).map(standing).collect();
+        let standing =
+            |(member, _): (Member, _)| Standing { member, weight: member.weights()[1], used: 0.0 };
         Self {
             learner,
             cores,
             neighbourhoods,
+            relaxation: None,
             best: None,
-            standings,
+            hint: plan.hint.clone().map(|it| (it, plan.seed)).filter(|_| plan.observer.is_none()),
+            scoreboard: plan.scoreboard.clone(),
+            standings: members.into_iter().filter(|it| it.1).map(standing).collect(),
             current: 0,
-            turn: (0, SHORTEST_TURN),
-            has_paid: false,
-            least: Minimand::MIN,
+            turn: Turn { ends_at: SHORTEST_TURN, ..Turn::default() },
+            finder: Member::Activity.name(),
         }
+    }
+
+    /// As one of several on as many threads, it leaves some members to the others, and starts elsewhere.
+    pub(crate) fn take_seat(&mut self, number: usize) {
+        let left_out: &[Member] = if number.is_multiple_of(2) {
+            &[Member::Neighbourhoods]
+        } else {
+            &[Member::Cores, Member::Relaxation]
+        };
+        self.standings.retain(|it| !left_out.contains(&it.member));
+        self.learner.outbox = Some(Outbox::new(&self.learner.engine));
+        self.learner.runs.take_seat(number);
+        let mut rng = fastrand::Rng::with_seed(number as u64);
+        for boolean in (0..self.learner.engine.trail.booleans()).filter(|_| number > 1) {
+            self.learner.activity.prefer(Lit::new(boolean, rng.u8(..8) == 0));
+        }
+    }
+
+    /// Its new nogoods, for the others.
+    pub(crate) fn export(&mut self) -> Vec<Box<[Fact]>> {
+        self.learner.outbox.as_mut().map_or_else(Vec::new, |it| it.empty(&self.learner.engine))
+    }
+
+    pub(crate) fn import(&mut self, nogoods: &[Box<[Fact]>]) {
+        for nogood in nogoods {
+            self.learner.backjump(0);
+            self.learner.analysis.import(&mut self.learner.engine, nogood);
+        }
+    }
+
+    fn least_cost(&self) -> Option<Minimand> {
+        self.learner.root_costs().map(|it| it.0)
+    }
+
+    fn member(&self) -> Member {
+        self.standings[self.current].member
     }
 
     /// From now on, only a lower cost than this solution's will do.
     pub(crate) fn beat(&mut self, cost: Minimand, solution: &Solution) {
         self.learner.beat(cost);
-        self.best = Some(solution.values.clone());
-        self.cores
-            .iter_mut()
-            .filter(|_| self.standings[self.current].member == Member::Cores)
-            .for_each(|it| it.state_objective(&mut self.learner));
+        self.best = Some(solution.clone());
+        self.state_cores();
+    }
+
+    fn state_cores(&mut self) {
+        if let (Member::Cores, Some(cores)) = (self.standings[self.current].member, &mut self.cores)
+        {
+            cores.state_objective(&mut self.learner);
+        }
     }
 
     /// The same for another search's solution. It first finds that for itself, to be guided by it.
@@ -107,27 +194,20 @@ impl Optimizer {
 
     /// As the learner's own [`advance`](ConflictDriven::advance).
     pub(crate) fn advance(&mut self, until: u64) -> Result<Verdict, StopReason> {
-        if self.standings.len() == 1 {
-            return self.learner.advance(until);
+        if let Some((hint, seed)) = self.hint.take()
+            && let verdict @ (Verdict::Solution | Verdict::Refuted) =
+                self.learner.repair(&hint, seed)?
+        {
+            self.finder = "the hint";
+            return Ok(verdict);
         }
         loop {
-            let (learner, end) = (&mut self.learner, self.turn.1);
-            let verdict = match (
-                self.standings[self.current].member,
-                &mut self.cores,
-                &mut self.neighbourhoods,
-                &self.best,
-            ) {
-                (Member::Cores, Some(cores), ..) => cores.advance(learner, end)?,
-                (Member::Neighbourhoods, _, Some(it), Some(best)) => {
-                    it.advance(learner, best, end)?
-                }
-                _ => learner.advance(end.min(until))?,
-            };
-            self.has_paid |= verdict == Verdict::Solution;
+            self.finder = self.member().name();
+            let verdict = self.run_member(until)?;
+            self.turn.has_solution |= verdict == Verdict::Solution;
             if verdict != Verdict::OutOfWork {
                 return Ok(verdict);
-            } else if self.learner.engine.work >= end {
+            } else if self.learner.engine.work >= self.turn.ends_at {
                 self.pass_turn();
             }
             if self.learner.engine.work >= until {
@@ -136,34 +216,86 @@ impl Optimizer {
         }
     }
 
-    /// Gives a member, by its place among those that apply, a long first turn.
+    fn run_member(&mut self, until: u64) -> Result<Verdict, StopReason> {
+        let (member, learner, end) = (self.member(), &mut self.learner, self.turn.ends_at);
+        match (member, &mut self.cores, &mut self.neighbourhoods, &self.best) {
+            (Member::Cores, Some(cores), ..) => cores.advance(learner, end),
+            (Member::Neighbourhoods, _, Some(it), Some(best)) => it.advance(learner, best, end),
+            (Member::Relaxation, ..) => {
+                learner.relaxation = self.relaxation.take();
+                let verdict = learner.advance(end.min(until));
+                self.relaxation = learner.relaxation.take();
+                verdict
+            }
+            _ => learner.advance(end.min(until)),
+        }
+    }
+
+    /// Gives a member a long first turn, if it is one of them.
     #[cfg(test)]
-    pub(super) fn start_with(&mut self, member: usize) {
-        (self.current, self.turn.1) = (member % self.standings.len(), 20 * SHORTEST_TURN);
+    pub(super) fn start_with(&mut self, member: Member) {
+        self.current = self.standings.iter().position(|it| it.member == member).unwrap_or(0);
+        self.begin_turn();
+        self.turn.ends_at += 20 * SHORTEST_TURN;
+    }
+
+    fn has_paid(&mut self) -> bool {
+        let (least, conflicts) =
+            (self.least_cost(), self.learner.statistics.conflicts - self.turn.conflicts);
+        let rise = least.zip(self.turn.least).map_or(0, |(now, before)| now.abs_diff(before));
+        let gap = self.learner.root_costs().map_or(u64::MAX, |(least, most)| most.abs_diff(least));
+        let is_closing = rise > 0 && rise.saturating_mul(FAIR_TURNS) >= gap;
+        let own_conflicts =
+            self.relaxation.as_mut().map_or(0, |it| std::mem::take(&mut it.conflicts));
+        self.turn.has_solution
+            || is_closing
+            || own_conflicts as f64 > tune!("LC", 0.5) * conflicts as f64 + tune!("LC0", 2)
     }
 
     fn pass_turn(&mut self) {
-        if let Some(cores) =
-            self.cores.as_mut().filter(|_| self.standings[self.current].member == Member::Cores)
-        {
-            cores.state_objective(&mut self.learner);
-            let (least, greatest) = self.learner.costs().unwrap_or_default();
-            let rise = least.abs_diff(std::mem::replace(&mut self.least, least));
+        self.state_cores();
+        if let Some((scoreboard, least)) = self.scoreboard.as_ref().zip(self.least_cost()) {
+            scoreboard.note_bound(least, self.member().name());
+        }
+        let has_paid = self.has_paid();
+        let standing = &mut self.standings[self.current];
+        standing.used += (self.learner.engine.work - self.turn.began_at) as f64 / standing.weight;
+        let [least, _, most] = standing.member.weights();
+        standing.weight = (standing.weight * if has_paid { 2.0 } else { 0.6 }).clamp(least, most);
+        let used = |it: &usize| self.standings[*it].used;
+        self.current =
+            (0..self.standings.len()).min_by(|a, b| used(a).total_cmp(&used(b))).unwrap_or(0);
+        self.begin_turn();
+    }
 
-            self.has_paid |= rise.saturating_mul(FAIR_TURNS) >= greatest.abs_diff(least);
+    pub(crate) fn debug(&self) -> String {
+        format!(
+            "bound {:?} {:?}",
+            self.least_cost(),
+            Vec::from_iter(self.standings.iter().map(|it| format!(
+                "{} {:.2}",
+                &it.member.name()[..1],
+                it.weight
+            )))
+            .join(" ")
+        )
+    }
+
+    fn begin_turn(&mut self) {
+        let began_at = self.learner.engine.work;
+        if self.member() == Member::Relaxation {
+            self.learner.backjump(0);
+            if self.relaxation.is_none() {
+                let cost = self.learner.cost_side();
+                self.relaxation = Relaxation::of(&mut self.learner.engine, cost).map(Box::new);
+            }
+            if self.relaxation.is_none() {
+                self.standings.remove(std::mem::take(&mut self.current));
+            }
         }
-        let (work, standing) = (self.learner.engine.work, &mut self.standings[self.current]);
-        standing.used += (work - self.turn.0) as f64 / standing.weight;
-        if standing.member != Member::BranchAndBound {
-            standing.weight = if self.has_paid {
-                (2.0 * standing.weight).min(MOST_WEIGHT)
-            } else {
-                (standing.weight * 0.6).max(LEAST_WEIGHT)
-            };
-        }
-        let neediest = (0..self.standings.len())
-            .min_by(|&a, &b| self.standings[a].used.total_cmp(&self.standings[b].used));
-        (self.current, self.has_paid) = (neediest.unwrap_or(0), false);
-        self.turn = (work, work + SHORTEST_TURN.max(work / 24));
+        let (work, conflicts) = (self.learner.engine.work, self.learner.statistics.conflicts);
+        let ends_at = work + SHORTEST_TURN.max(work / 24);
+        self.turn =
+            Turn { began_at, ends_at, conflicts, least: self.least_cost(), has_solution: false };
     }
 }

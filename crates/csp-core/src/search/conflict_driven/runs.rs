@@ -72,6 +72,14 @@ impl Runs {
         }
     }
 
+    /// Of searches on several threads, every other one leaves the suggestions to the rest.
+    pub(super) fn take_seat(&mut self, number: usize) {
+        if number % 2 == 1 {
+            self.shares.retain(|it| it.style != Style::Suggested);
+            self.current = self.shares.len() - 1;
+        }
+    }
+
     pub(super) fn style(&self) -> Style {
         self.shares[self.current].style
     }

@@ -35,6 +35,9 @@ use crate::propagation::engine::Halt;
 use crate::propagation::limits::{Clock, StopReason};
 use crate::store::{Domains, IntVar};
 
+/// What a log calls it.
+const NAME: &str = "depth-first";
+
 /// A decision whose alternative is still to be tried.
 #[derive(Clone, Copy, Debug)]
 struct ChoicePoint {
@@ -243,6 +246,12 @@ impl DepthFirst {
         *agenda =
             Agenda::new(domains, plan.textbook.is_some(), &plan.phases, plan.projection.as_deref());
         self.report_prunings();
+        if let Some((scoreboard, objective)) =
+            self.plan.scoreboard.as_ref().zip(self.plan.objective)
+            && started.is_ok()
+        {
+            scoreboard.note_bound(objective.costs(&self.at.domains).0, NAME);
+        }
         started
     }
 
@@ -331,6 +340,10 @@ impl DepthFirst {
         }
         if let Some(objective) = &mut self.plan.objective {
             objective.beat(objective.costs(domains).0);
+            self.plan
+                .scoreboard
+                .iter()
+                .for_each(|it| it.note_solution(objective.costs(domains).0, NAME));
             if let Some(observer) = &self.plan.observer {
                 observer.lock().on_improvement(objective.value(domains));
             }

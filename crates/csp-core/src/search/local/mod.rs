@@ -22,7 +22,6 @@ use walk::Walk;
 
 use super::Solution;
 use crate::flatten::Restriction;
-use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::{Model, ModelError};
 use crate::propagation::limits::{Clock, Limits, StopReason};
 
@@ -142,20 +141,15 @@ impl LocalSearch {
 
     fn checked(&self, values: Vec<i64>, clock: &mut Clock) -> Result<Solution, StopReason> {
         let layouts = self.model.flat_variables().expect("the model has been checked").layouts();
-        let mut evaluator = Evaluator::new(&layouts, &values, clock);
-        for constraint in self.model.constraints.iter() {
-            match evaluator.holds(&constraint) {
-                Err(NoValue::Stopped(reason)) => return Err(reason),
-                holds => assert!(
-                    matches!(holds, Ok(true)),
-                    "a constraint gave two answers for the same values"
-                ),
-            }
-        }
         let mut groups = self.model.declared();
         assert!(
             groups.all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it)))
         );
-        Ok(Solution::new(&self.model, layouts, values.into()))
+        let solution = Solution::new(&self.model, layouts, values.into());
+        assert!(
+            solution.satisfies(&self.model.constraints, clock)?,
+            "a constraint gave two answers for the same values"
+        );
+        Ok(solution)
     }
 }

@@ -1,20 +1,18 @@
-//! The learner, on a thread beside those of depth-first search.
+//! Searches that learn, each on a thread of its own. They trade solutions and nogoods.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{AbortOnPanic, NO_COST, SLICE, Sink, Team, locked};
+use super::{AbortOnPanic, Sink, Team, locked};
 use crate::compile::Problem;
-use crate::compile::learning::Request;
 use crate::propagation::limits::{Clock, StopReason};
-use crate::search::conflict_driven::{ConflictDriven, Optimizer, Verdict};
 use crate::search::depth_first::DepthFirst;
+use crate::search::exchange::Seat;
 use crate::search::plan::Plan;
+use crate::search::portfolio::Portfolio;
+use crate::search::progress::Progress;
 
-/// It looks for the others' solutions after this much work.
-const STRETCH: u64 = 100_000;
-
-/// What it is built from, on its own thread.
+/// What each is built from, on its own thread.
 #[derive(Debug)]
 pub(crate) struct Learner {
     pub(crate) problem: Arc<Problem>,
@@ -23,7 +21,9 @@ pub(crate) struct Learner {
 }
 
 impl Team {
-    /// In an optimisation it takes one of the threads. A list needs it only for the first solution.
+    /// A free search gives the learners every thread, and depth-first search takes turns with the first of
+    /// them. They leave a list to its threads after the first solution. Any other search has one learner beside
+    /// those.
     pub(super) fn run_beside(
         &self,
         learner: Learner,
@@ -32,69 +32,80 @@ impl Team {
         sink: Sink<'_>,
     ) {
         let threads = if threads == 0 { rayon::current_num_threads() } else { threads };
-        let others = (threads - usize::from(learner.plan.objective.is_some())).max(1);
-        let mut progress = search.progress();
-        let is_proved = std::thread::scope(|scope| {
-            let learning = scope.spawn(|| self.learn(learner, sink));
-            let dismissal = Dismissal(self);
-            self.run(search, others, Some(sink));
-            drop(dismissal);
-            learning.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let (is_free, is_list) = (learner.plan.is_free(), learner.plan.objective.is_none());
+        let (mut progress, learners) = (search.progress(), if is_free { threads } else { 1 });
+        let mut search = Some(search);
+        let endings = std::thread::scope(|scope| {
+            let share = learner.plan.decision_limit / threads as u64;
+            let start = |seat| {
+                let (learner, decisions) =
+                    (&learner, self.take_decisions(share, learner.plan.decision_limit));
+                scope.spawn(move || self.learn(learner, seat, decisions, sink))
+            };
+            let running = Vec::from_iter(Seat::all(learners).map(start));
+            if let Some(search) = search.take_if(|_| !is_free) {
+                let _dismissal = Dismissal(self);
+                self.run(search, (threads - usize::from(!is_list)).max(1), Some(sink));
+            }
+            let join = |it: std::thread::ScopedJoinHandle<'_, _>| {
+                it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            Vec::from_iter(running.into_iter().map(join))
         });
-        if is_proved {
-            locked(&self.totals).stopped = None;
+        let has_first = is_list && locked(&self.turn).count > 0;
+        if endings.contains(&None) && !has_first {
+            locked(&self.totals).stopped.take_if(|it| *it != StopReason::SolutionLimit);
             progress.complete();
+        } else if let Some(search) = search.take_if(|_| has_first && !self.abort.load(Relaxed)) {
+            self.run(search, threads, Some(sink));
+        } else if is_free || endings.contains(&Some(StopReason::GapLimit)) {
+            // The first to stop dismisses the others.
+            let reason =
+                endings.into_iter().flatten().min_by_key(|&it| it == StopReason::Cancelled);
+            let stopped = &mut locked(&self.totals).stopped;
+            *stopped = stopped.filter(|&it| it != StopReason::Cancelled).or(reason);
         }
     }
 
-    /// Returns whether it has shown that no solution is left. It leaves limits to the others.
-    fn learn(&self, Learner { problem, plan, mut clock }: Learner, sink: Sink<'_>) -> bool {
-        let _guard = AbortOnPanic(&self.abort);
+    /// Returns why it has stopped, unless it has shown that no solution is left.
+    fn learn(
+        &self,
+        learner: &Learner,
+        seat: Seat,
+        decisions: u64,
+        sink: Sink<'_>,
+    ) -> Option<StopReason> {
+        let _guards = [AbortOnPanic(&self.abort), AbortOnPanic(&self.dismissal)];
+        let (Learner { problem, plan, clock }, limit) = (learner, learner.plan.solution_limit);
+        let (mut clock, own) = (
+            clock.clone(),
+            Plan { decision_limit: decisions, solution_limit: u64::MAX, ..plan.clone() },
+        );
         clock.abort = Some(Arc::clone(&self.dismissal));
-        let Ok(search) = ConflictDriven::new(&problem, &plan, Request::default(), clock) else {
-            return false;
+        let mut search = Portfolio::new(problem, own, clock, Progress::new(None), 1)
+            .seated(seat, plan.is_free());
+        let stopped = loop {
+            let Some(solution) = search.next_solution() else { break search.stopped() };
+            let (mut handed, cost) = (locked(&self.turn), search.cost_handed());
+            if cost.is_none() && handed.count > 0 {
+                break Some(StopReason::Cancelled);
+            }
+            handed.learnt = cost.is_none().then(|| (solution.clone(), plan.projection.clone()));
+            match self.deliver(&mut handed, cost, limit, || sink(solution)) {
+                Ok(_) if cost.is_some() && handed.count < limit => {}
+                ended => break Some(ended.err().unwrap_or(StopReason::Cancelled)),
+            }
         };
-        let (mut optimizer, mut beaten) = (Optimizer::new(search, &plan), NO_COST);
+        // One that has used up its share of the decisions leaves the others theirs.
+        self.dismissal.fetch_or(stopped != Some(StopReason::DecisionLimit), Relaxed);
+        self.abort.fetch_or(matches!(stopped, None | Some(StopReason::GapLimit)), Relaxed);
+        let (work, total) = (search.statistics(), &mut locked(&self.totals).statistics);
+        total.add_work(&work);
+        total.elapsed = total.elapsed.max(work.elapsed);
         if plan.decision_limit < u64::MAX {
-            optimizer.learner.decision_limit = 0;
+            self.decisions_left.fetch_add(decisions - work.decisions, Relaxed);
         }
-        let is_proved = loop {
-            match optimizer.advance(optimizer.learner.engine.work + STRETCH) {
-                Ok(Verdict::Refuted) => break true,
-                Ok(Verdict::OutOfWork) => {}
-                Ok(Verdict::Solution) => {
-                    let search = &optimizer.learner;
-                    let (mut handed, cost) = (locked(&self.turn), search.costs().map(|it| it.0));
-                    if cost.is_none() && handed.count > 0 {
-                        break false;
-                    }
-                    let delivered = self.deliver(&mut handed, cost, plan.solution_limit, || {
-                        sink(search.solution())
-                    });
-                    handed.learnt =
-                        cost.is_none().then(|| (search.solution(), plan.projection.clone()));
-                    let Some(cost) = cost.filter(|_| delivered.is_ok()) else { break false };
-                    optimizer.beat(cost, &search.solution());
-                    beaten = beaten.min(cost);
-                }
-                Err(StopReason::DecisionLimit) => {
-                    match self.take_decisions(SLICE, plan.decision_limit) {
-                        0 => break false,
-                        taken => optimizer.learner.decision_limit += taken,
-                    }
-                }
-                Err(_) => break false,
-            }
-            if let best = self.best.load(Relaxed)
-                && best < beaten
-            {
-                beaten = best;
-                optimizer.learner.beat(best);
-            }
-        };
-        self.abort.fetch_or(is_proved, Relaxed);
-        locked(&self.totals).statistics.add_work(&optimizer.learner.statistics());
-        is_proved
+        stopped
     }
 }
 

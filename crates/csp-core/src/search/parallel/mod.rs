@@ -1,6 +1,6 @@
 //! One search on several threads. Whenever a thread is idle, a busy one gives it its oldest open
-//! branch, as a clone of itself. Together they cover the tree once. The learner may have a thread
-//! beside them.
+//! branch, as a clone of itself. Together they cover the tree once. Learners may have threads beside
+//! them, or before them.
 
 mod learner;
 mod stream;
@@ -36,7 +36,7 @@ struct Team {
     totals: Mutex<Totals>,
     /// Held while a solution is handed on, so that better ones always come later.
     turn: Mutex<Handed>,
-    /// Stops the learner, which is of no use once a list has its first solution.
+    /// Stops the learners, which are of no use once a list has its first solution.
     dismissal: Arc<AtomicBool>,
 }
 

@@ -55,6 +55,7 @@ impl Stream {
     fn finish(&mut self) {
         let Some((receiver, leader)) = self.running.take() else { return };
         self.team.abort.store(true, Relaxed);
+        self.team.dismissal.store(true, Relaxed);
         drop(receiver);
         if let Err(panic) = leader.join()
             && !std::thread::panicking()

@@ -74,6 +74,10 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "MILLISECONDS", allow_negative_numbers = true)]
     time_limit: Option<i128>,
 
+    /// Stop an optimisation once its best value is within this part of the bound, as in 0.01
+    #[arg(long, value_name = "PART", default_value_t = 0.0, value_parser = part, hide_default_value = true)]
+    gap: f64,
+
     /// Write the search tree to this .html, .txt, .json or .dot file; uses one thread
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(TreeFile::new))]
     pub(crate) tree: Option<TreeFile>,
@@ -88,6 +92,10 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     pub(crate) comparing: CompareArguments,
+}
+
+fn part(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it| *it >= 0.0).ok_or("it must be a number that is not negative")
 }
 
 impl Arguments {
@@ -105,6 +113,7 @@ impl Arguments {
         options.statistics = self.statistics;
         options.threads = self.parallel.into();
         options.seed = self.random_seed as u64;
+        options.gap_limit = self.gap;
         options.names = self.tree.is_some();
         options
     }

@@ -75,9 +75,12 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
     };
     let recording = ending.recording.as_ref();
     let mut search = load(path, &options, recording, log).unwrap_or_else(|it| ending.refuse(it));
+    if arguments.verbose {
+        search.on_improvement(|it| tell(format!("% {it}")));
+    }
     let summary = search.run_observed(
         ending.output.clone(),
-        |value| log(&format!("found a solution with objective {value}")),
+        |_| {},
         |solver| match recording {
             Some(recording) => recording.attach(solver),
             None => solver,

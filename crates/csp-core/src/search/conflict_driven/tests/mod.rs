@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use models::Draft;
 
+use super::optimizer::Member;
 use super::{ConflictDriven, Optimizer, Verdict};
 use crate::compile::Problem;
 use crate::compile::learning::Request;
@@ -148,7 +149,8 @@ fn larger_models_agree_with_depth_first_search() {
 
 #[test]
 fn each_way_to_optimise_agrees_with_depth_first_search() {
-    let mut solutions = [0; 3];
+    let members = [Member::Activity, Member::Cores, Member::Neighbourhoods, Member::Relaxation];
+    let mut solutions = [0; 4];
     for seed in 0..30 {
         let (mut draft, _) = planted(seed, 14, 2, 0);
         let narrow = draft.vars.iter().filter(|&&it| !draft.model.domain(it).contains(1 << 40));
@@ -161,7 +163,7 @@ fn each_way_to_optimise_agrees_with_depth_first_search() {
         let (model, mut plan) = (&draft.model, Plan::new());
         let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
         plan.objective = Some(Objective::new(total, false));
-        for (member, solutions) in solutions.iter_mut().enumerate() {
+        for (member, solutions) in members.into_iter().zip(&mut solutions) {
             let learner =
                 ConflictDriven::new(&problem, &plan, Request::default(), Clock::unlimited());
             let (mut optimizer, mut least) = (Optimizer::new(learner.unwrap(), &plan), None);
@@ -176,7 +178,7 @@ fn each_way_to_optimise_agrees_with_depth_first_search() {
                 optimizer.beat(optimizer.learner.costs().unwrap().0, &solution);
                 *solutions += 1;
             }
-            assert_eq!(least, Some(best.value(total)), "seed {seed}, member {member}");
+            assert_eq!(least, Some(best.value(total)), "seed {seed}, {member:?}");
         }
     }
     assert!(

@@ -1,0 +1,147 @@
+//! The linear relaxation, in which floats guide and integers prove.
+//!
+//! The simplex method gives multipliers of the rows. Those are rounded, and the rows are added up exactly.
+//! The sum holds whatever the floats did, and is propagated as any other. That gives the bound on the cost,
+//! infeasibility, and fixing by reduced costs alike.
+
+mod cliques;
+mod linking;
+mod proof;
+mod rows;
+
+use csp_simplex::{Program, Status};
+
+use super::engine::Engine;
+use super::fact::{Fact, Side};
+use super::representation::Representation;
+use crate::propagation::engine::{Halt, Propagated};
+use rows::{Row, Rows};
+
+/// The clock is read after this much work.
+const STRETCH: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub(crate) struct Relaxation {
+    program: Program,
+    columns: Vec<Representation>,
+    rows: Vec<Row>,
+    /// The column of the cost, and its side in which less is better.
+    cost: Option<(usize, Side)>,
+    /// Whether the values are those of the current node.
+    is_solved: bool,
+    /// Scratch: the weights of the sum of the rows.
+    weights: Vec<i128>,
+    pub(crate) conflicts: u64,
+}
+
+impl Relaxation {
+    /// Of the engine's constraints, at the root. `None` if there is nothing to gain from one.
+    pub(crate) fn of(engine: &mut Engine, cost: Option<Side>) -> Option<Self> {
+        let Rows { columns, rows, .. } = Rows::of(engine)?;
+        engine.work += 40 * rows.iter().map(|it| it.terms.len() as u64).sum::<u64>();
+        let column_of = |side: Side| {
+            columns.iter().position(|&it| it == Representation::Integer(Side::of(side.integer())))
+        };
+        let cost = cost.and_then(|side| Some((column_of(side)?, side)));
+        // Small costs on all else break the ties that would make the method stall.
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut costs = Vec::from_iter(columns.iter().map(|it| {
+            let (low, high) = it.bounds(&engine.trail);
+            1e-6 * (1.0 + rng.f64()) / (high - low).max(1) as f64
+        }));
+        cost.iter().for_each(|&(column, side)| {
+            costs[column] = if side.is_mirrored() { -1.0 } else { 1.0 }
+        });
+        let mut program = Program::new(costs);
+        for Row { terms, limit } in &rows {
+            program.add_row(
+                terms.iter().map(|&(column, weight)| (column, weight as f64)),
+                *limit as f64,
+            );
+        }
+        if let Some((column, _)) = cost {
+            // At a bound of its own, the cost would tell nothing of the others.
+            let (low, high) = columns[column].bounds(&engine.trail);
+            let width = (high - low + 1) as f64;
+            program.set_bounds(column, low as f64 - width, high as f64 + width);
+        }
+        let weights = vec![0; columns.len()];
+        Some(Self { program, columns, rows, cost, is_solved: false, weights, conflicts: 0 })
+    }
+
+    /// Solves it for the current bounds, or until the engine's work has reached `until`, and propagates
+    /// what follows.
+    pub(crate) fn propagate(&mut self, engine: &mut Engine, until: u64) -> Propagated {
+        for (column, own) in
+            self.columns.iter().enumerate().filter(|it| self.cost.is_none_or(|cost| cost.0 != it.0))
+        {
+            let (low, high) = own.bounds(&engine.trail);
+            self.program.set_bounds(column, low as f64, high as f64);
+        }
+        let status = loop {
+            let before = self.program.work();
+            let status = self
+                .program
+                .solve(self.cutoff(engine), STRETCH.min(until.saturating_sub(engine.work)));
+            let work = self.program.work() - before + self.columns.len() as u64;
+            engine.work += work;
+            engine.clock.spend(work as usize)?;
+            if status != Status::Unfinished || engine.work >= until {
+                break status;
+            }
+        };
+        self.is_solved = status == Status::Optimal;
+        if status == Status::TooLarge {
+            engine.work = engine.work.max(until.min(engine.work + STRETCH));
+        }
+        if (self.cost.is_some() || status == Status::Infeasible) && self.deduce(engine).is_err() {
+            self.conflicts += 1;
+            engine.is_refuted = engine.trail.level() == 0;
+            return Err(Halt::Failed);
+        }
+        engine.propagate()
+    }
+
+    /// With a margin for the small costs.
+    fn cutoff(&self, engine: &Engine) -> f64 {
+        let most =
+            |side: Side| engine.trail.high(side) as f64 + f64::from(u8::from(side.is_mirrored()));
+        self.cost
+            .map_or(f64::INFINITY, |(_, side)| most(side) + 0.5 + 2e-6 * self.columns.len() as f64)
+    }
+
+    /// For each column whose value is a fraction, the decision that rounds it, and how far that moves it.
+    pub(crate) fn roundings<'a>(&'a self, engine: &'a Engine) -> impl Iterator<Item = (Fact, f64)> {
+        let basic = self
+            .program
+            .basic_columns()
+            .iter()
+            .filter(|&&it| self.is_solved && self.cost.is_none_or(|cost| cost.0 != it));
+        basic.filter_map(|&column| {
+            let value = self.program.values()[column];
+            let above = self.columns[column].at_least(value.ceil() as i128);
+            let distance = (value - value.round()).abs();
+            let is_open =
+                distance > 1e-4 && !engine.trail.holds(above) && !engine.trail.holds(!above);
+            is_open.then_some((if value.round() > value { above } else { !above }, distance))
+        })
+    }
+
+    /// A decision towards its solution, if that has a value that the engine has not fixed.
+    pub(crate) fn next_value(&self, engine: &Engine) -> Option<Fact> {
+        let each = self.columns.iter().zip(self.program.values()).enumerate();
+        let wanted = each
+            .filter(|it| self.is_solved && self.cost.is_none_or(|cost| cost.0 != it.0))
+            .flat_map(|(_, (own, value))| {
+                [own.at_least(value.round() as i128), own.at_most(value.round() as i128)]
+            });
+        let mut open = wanted.filter(|&it| !engine.trail.holds(it) && !engine.trail.holds(!it));
+        // A true literal settles much, and a false one little.
+        let first = open.next()?;
+        [first]
+            .into_iter()
+            .chain(open)
+            .find(|it| matches!(it, Fact::True(lit) if lit.is_positive()))
+            .or(Some(first))
+    }
+}

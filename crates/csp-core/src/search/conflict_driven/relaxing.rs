@@ -1,0 +1,28 @@
+//! Searching with the linear relaxation: it is solved at each node, and its solution is the guide.
+
+use super::ConflictDriven;
+use crate::learning::Fact;
+use crate::propagation::engine::Propagated;
+
+impl ConflictDriven {
+    pub(super) fn relax(&mut self, until: u64) -> Propagated {
+        self.relaxation.as_mut().map_or(Ok(()), |it| it.propagate(&mut self.engine, until))
+    }
+
+    /// Rounds the fraction that has taken most part in recent conflicts, or else takes one of its values.
+    pub(super) fn follow_relaxation(&mut self) -> Option<Fact> {
+        let relaxation = self.relaxation.as_ref().filter(|_| tune!("LPB", 1) > 0.0)?;
+        let merit = |&(fact, distance): &(Fact, f64)| match fact {
+            Fact::True(lit) => {
+                (self.activity.score(lit) + 1e-9)
+                    * if tune!("LPD", 1) > 0.0 { distance } else { 1.0 }
+            }
+            Fact::AtLeast(..) => 1e-10 * distance,
+        };
+        let best = relaxation
+            .roundings(&self.engine)
+            .max_by(|one, other| merit(one).total_cmp(&merit(other)));
+        best.map(|it| it.0)
+            .or_else(|| relaxation.next_value(&self.engine).filter(|_| tune!("LPV", 1) > 0.0))
+    }
+}
