@@ -1,6 +1,7 @@
 //! The arguments of an example that optimises: `[FILE] [--seconds 10] [--threads 1]`.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use csp_core::Solver;
@@ -17,8 +18,13 @@ impl Limits {
     #[cfg(test)]
     pub(crate) const NONE: Self = Self { time: Duration::MAX, threads: 1 };
 
+    /// At a terminal, it also logs each improvement.
     pub(crate) fn on(self, solver: Solver) -> Solver {
-        solver.time_limit(self.time).threads(self.threads)
+        let solver = solver.time_limit(self.time).threads(self.threads);
+        match io::stderr().is_terminal() {
+            true => solver.on_improvement(|it| _ = writeln!(io::stderr(), "{it}")),
+            false => solver,
+        }
     }
 }
 

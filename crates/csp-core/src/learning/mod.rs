@@ -26,7 +26,7 @@ mod values;
 pub(crate) use analysis::Analysis;
 pub(crate) use engine::Engine;
 pub(crate) use fact::{Fact, Lit, Side, View};
-pub(crate) use relaxation::Relaxation;
+pub(crate) use relaxation::{Extent, Relaxation};
 pub(crate) use representation::Representation;
 pub(crate) use sums::Inequality;
 #[cfg(feature = "testing")]

@@ -73,16 +73,13 @@ impl Sums {
         self.sums[sum as usize].origin
     }
 
-    /// Each one's condition, sides, literals and limit.
-    pub(super) fn all(
-        &self,
-    ) -> impl Iterator<Item = (Lit, impl Iterator<Item = (i64, Side)>, &[(i64, Lit)], i64)> {
+    /// Each one with its condition.
+    pub(super) fn all(&self) -> impl Iterator<Item = (Lit, Inequality)> {
         self.sums.iter().zip(&self.counters).map(|(sum, counter)| {
+            let sides = sum.sides.iter().map(|it| (it.weight, it.side)).collect();
             (
                 counter.condition,
-                sum.sides.iter().map(|it| (it.weight, it.side)),
-                &*sum.literals,
-                sum.limit,
+                Inequality { sides, literals: sum.literals.to_vec(), limit: sum.limit },
             )
         })
     }

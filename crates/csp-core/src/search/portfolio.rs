@@ -366,16 +366,6 @@ impl Portfolio {
     }
 
     fn end(&mut self, stopped: Option<StopReason>) -> Option<Solution> {
-        if tune!("DEBUG", 0) > 0.0
-            && let Some(l) = &self.learner
-        {
-            eprintln!(
-                "work {} {} conflicts {}",
-                l.learner.engine.work / 1000000,
-                l.debug(),
-                l.learner.statistics().conflicts
-            );
-        }
         self.statistics = self.statistics();
         self.ended = Some(stopped);
         self.learner.iter_mut().for_each(|it| it.learner.end());

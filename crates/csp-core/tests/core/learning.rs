@@ -40,7 +40,7 @@ fn pigeons(holes: usize) -> Model {
 }
 
 /// Random jobs that each visit every machine, and when the last ends.
-fn job_shop(size: usize, seed: u64) -> (Model, Expr) {
+pub(crate) fn job_shop(size: usize, seed: u64) -> (Model, Expr) {
     let (mut model, mut rng) = (Model::new(), Rng::with_seed(seed));
     let (mut machines, mut ends) = (vec![Vec::new(); size], Vec::new());
     for job in 0..size {

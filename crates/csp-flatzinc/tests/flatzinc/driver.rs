@@ -170,7 +170,7 @@ fn an_interrupt_leaves_the_best_solution() {
     command.arg("--verbose-solving").stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap());
-    read_up_to(" objective ", &mut log);
+    read_up_to("solution by", &mut log);
     // MiniZinc misses a signal that comes while it is passing a line on, so this may take two.
     while child.try_wait().unwrap().is_none() {
         signal("INT", &child);

@@ -122,13 +122,14 @@ fn a_long_chain_of_views_needs_no_deep_stack() {
 fn an_unknown_annotation_is_one_warning() {
     let text = "var 1..2: x :: output_var :: shiny(1, [\"a\", {2}], 0.5);\n\
                 constraint int_ne(x, 1) :: shiny :: ctx_pos;\n\
-                solve :: int_search([x], impact, indomain_min, lds(3)) :: warm_start([x], [1]) satisfy;";
+                solve :: int_search([x], impact, indomain_min, lds(3)) :: relax_and_reconstruct([x], 5) satisfy;";
     let program = Program::parse(text).unwrap();
     let warnings: Vec<String> = program.warnings().iter().map(ToString::to_string).collect();
-    let expected = ["1:30 shiny", "3:26 impact", "3:48 lds", "3:59 warm_start"].map(|it| {
-        let (at, name) = it.split_once(' ').unwrap();
-        format!("{at}: the annotation `{name}` is not supported, and is ignored")
-    });
+    let expected =
+        ["1:30 shiny", "3:26 impact", "3:48 lds", "3:59 relax_and_reconstruct"].map(|it| {
+            let (at, name) = it.split_once(' ').unwrap();
+            format!("{at}: the annotation `{name}` is not supported, and is ignored")
+        });
     assert_eq!(warnings, expected);
     assert_eq!(solutions(&run(text)), [[2]]);
 }

@@ -27,7 +27,7 @@ fn a_solution_is_shown_while_the_search_goes_on() {
 fn an_interrupted_optimisation_prints_its_best() {
     for name in ["INT", "TERM"] {
         let mut child = start_on(&too_hard(), &["-v"]);
-        read_up_to("objective 30", &mut BufReader::new(child.stderr.as_mut().unwrap()));
+        read_up_to("best        30", &mut BufReader::new(child.stderr.as_mut().unwrap()));
         signal(name, &child);
         let output = child.wait_with_output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap(), "most = 30;\n----------\n");

@@ -15,6 +15,7 @@ use super::engine::Engine;
 use super::fact::{Fact, Side};
 use super::representation::Representation;
 use crate::propagation::engine::{Halt, Propagated};
+pub(crate) use rows::Extent;
 use rows::{Row, Rows};
 
 /// The clock is read after this much work.
@@ -29,15 +30,23 @@ pub(crate) struct Relaxation {
     cost: Option<(usize, Side)>,
     /// Whether the values are those of the current node.
     is_solved: bool,
+    pub(crate) extent: Extent,
     /// Scratch: the weights of the sum of the rows.
     weights: Vec<i128>,
+    pub(crate) account: Account,
+}
+
+/// What it has cost, and what it has found.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Account {
+    pub(crate) work: u64,
     pub(crate) conflicts: u64,
 }
 
 impl Relaxation {
     /// Of the engine's constraints, at the root. `None` if there is nothing to gain from one.
-    pub(crate) fn of(engine: &mut Engine, cost: Option<Side>) -> Option<Self> {
-        let Rows { columns, rows, .. } = Rows::of(engine)?;
+    pub(crate) fn of(engine: &mut Engine, cost: Option<Side>, extent: Extent) -> Option<Self> {
+        let Rows { columns, rows, .. } = Rows::of(engine, extent)?;
         engine.work += 40 * rows.iter().map(|it| it.terms.len() as u64).sum::<u64>();
         let column_of = |side: Side| {
             columns.iter().position(|&it| it == Representation::Integer(Side::of(side.integer())))
@@ -66,7 +75,16 @@ impl Relaxation {
             program.set_bounds(column, low as f64 - width, high as f64 + width);
         }
         let weights = vec![0; columns.len()];
-        Some(Self { program, columns, rows, cost, is_solved: false, weights, conflicts: 0 })
+        Some(Self {
+            program,
+            columns,
+            rows,
+            cost,
+            is_solved: false,
+            extent,
+            weights,
+            account: Account::default(),
+        })
     }
 
     /// Solves it for the current bounds, or until the engine's work has reached `until`, and propagates
@@ -85,6 +103,7 @@ impl Relaxation {
                 .solve(self.cutoff(engine), STRETCH.min(until.saturating_sub(engine.work)));
             let work = self.program.work() - before + self.columns.len() as u64;
             engine.work += work;
+            self.account.work += work;
             engine.clock.spend(work as usize)?;
             if status != Status::Unfinished || engine.work >= until {
                 break status;
@@ -95,7 +114,7 @@ impl Relaxation {
             engine.work = engine.work.max(until.min(engine.work + STRETCH));
         }
         if (self.cost.is_some() || status == Status::Infeasible) && self.deduce(engine).is_err() {
-            self.conflicts += 1;
+            self.account.conflicts += 1;
             engine.is_refuted = engine.trail.level() == 0;
             return Err(Halt::Failed);
         }

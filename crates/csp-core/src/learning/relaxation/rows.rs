@@ -6,12 +6,21 @@ use crate::learning::clauses::{GLUE, HEADER, LENGTH, PERMANENT};
 use crate::learning::engine::Engine;
 use crate::learning::fact::{Lit, Side};
 use crate::learning::representation::Representation;
+use crate::learning::sums::Inequality;
 use crate::learning::trail::Trail;
 
 /// No weight or bound is larger than this, and no row's limit than its square.
 const LARGEST: i64 = 1 << 32;
 /// Rows beyond so many terms in all are left out.
 const MOST_TERMS: usize = 1 << 21;
+
+/// Which constraints are relaxed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// Only those that are linear as they stand. It is quick, and sees what several sums say together.
+    Sums,
+    Everything,
+}
 
 /// `terms <= limit`, by columns.
 #[derive(Debug)]
@@ -38,7 +47,7 @@ pub(super) struct Rows {
 
 impl Rows {
     /// `None` if no sum is long enough for the rows to say more than their constraints.
-    pub(super) fn of(engine: &Engine) -> Option<Self> {
+    pub(super) fn of(engine: &Engine, extent: Extent) -> Option<Self> {
         let mut this = Self {
             columns: Vec::new(),
             rows: Vec::new(),
@@ -46,8 +55,11 @@ impl Rows {
             room: MOST_TERMS,
         };
         let trail = &engine.trail;
-        for (condition, sides, literals, limit) in engine.sums.all() {
-            let sides = sides.map(|(weight, it)| (weight, Amount::Side(it)));
+        let is_wanted = |condition: Lit| extent == Extent::Everything || trail.is_true(condition);
+        for (condition, Inequality { sides, literals, limit }) in
+            engine.sums.all().filter(|it| is_wanted(it.0))
+        {
+            let sides = sides.into_iter().map(|(weight, it)| (weight, Amount::Side(it)));
             let terms =
                 sides.chain(literals.iter().map(|&(weight, it)| (weight, Amount::Literal(it))));
             this.add_if(condition, terms.collect(), limit, trail);
@@ -58,7 +70,7 @@ impl Rows {
         for from in (0..trail.integers()).map(Side::of).flat_map(|it| [it, !it]) {
             // Each difference is there twice.
             for (condition, to, weight) in
-                engine.differences.leaving(from).filter(|it| from < !it.1)
+                engine.differences.leaving(from).filter(|it| from < !it.1 && is_wanted(it.0))
             {
                 this.add_if(
                     condition,
@@ -67,6 +79,9 @@ impl Rows {
                     trail,
                 );
             }
+        }
+        if extent == Extent::Sums {
+            return Some(this);
         }
         let mut groups = Vec::from_iter(engine.groups.iter().map(|it| it.literals.to_vec()));
         let (arena, mut clause, mut pairs) = (&engine.clauses.arena, 0, Vec::new());

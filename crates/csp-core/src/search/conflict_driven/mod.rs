@@ -9,6 +9,7 @@ mod hints;
 mod mirror;
 mod neighbourhoods;
 mod optimizer;
+mod probing;
 mod relaxing;
 mod runs;
 mod sharing;

@@ -50,9 +50,7 @@ pub(crate) struct Neighbourhoods {
 impl Neighbourhoods {
     /// `None` if there are too few variables.
     pub(super) fn new(variables: Vec<usize>, plan: &Plan) -> Option<Self> {
-        let usual = [Kind::Scattered, Kind::Adjacent, Kind::Alike, Kind::Related]
-            .into_iter()
-            .take(tune!("KINDS", 4) as usize);
+        let usual = [Kind::Scattered, Kind::Adjacent, Kind::Alike, Kind::Related].into_iter();
         let kinds = usual
             .chain((0..plan.neighbourhoods.len()).map(Kind::Own))
             .map(|it| (it, 0.15))

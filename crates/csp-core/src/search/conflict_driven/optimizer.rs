@@ -7,7 +7,7 @@ use super::cores::Cores;
 use super::neighbourhoods::Neighbourhoods;
 use super::sharing::Outbox;
 use super::{ConflictDriven, Verdict};
-use crate::learning::{Fact, Lit, Relaxation};
+use crate::learning::{Extent, Fact, Lit, Relaxation};
 use crate::propagation::limits::StopReason;
 use crate::search::Solution;
 use crate::search::objective::Minimand;
@@ -23,18 +23,21 @@ const FAIR_TURNS: u64 = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Member {
     Activity,
+    Probing,
     Cores,
     Neighbourhoods,
-    Relaxation,
+    Relaxation(Extent),
 }
 
 impl Member {
     fn name(self) -> &'static str {
         match self {
             Self::Activity => "activity",
+            Self::Probing => "probing",
             Self::Cores => "cores",
             Self::Neighbourhoods => "neighbourhoods",
-            Self::Relaxation => "relaxation",
+            Self::Relaxation(Extent::Sums) => "sums",
+            Self::Relaxation(Extent::Everything) => "relaxation",
         }
     }
 
@@ -42,9 +45,9 @@ impl Member {
     fn weights(self) -> [f64; 3] {
         match self {
             Self::Activity => [1.0; 3],
-            Self::Cores => [0.1, 1.0, 2.0],
-            Self::Neighbourhoods => [tune!("NL", 0.1), 1.0, tune!("NM", 2)],
-            Self::Relaxation => [tune!("LL", 0.03), tune!("LF", 0.5), tune!("LM", 4)],
+            Self::Probing => [0.1, 0.5, 1.0],
+            Self::Cores | Self::Neighbourhoods => [0.1, 1.0, 2.0],
+            Self::Relaxation(_) => [0.03, 0.5, 4.0],
         }
     }
 }
@@ -74,8 +77,10 @@ pub(crate) struct Optimizer {
     pub(crate) learner: ConflictDriven,
     cores: Option<Cores>,
     neighbourhoods: Option<Neighbourhoods>,
-    /// It is built for its first turn.
-    relaxation: Option<Box<Relaxation>>,
+    /// One of each extent, built for its first turn.
+    relaxations: [Option<Box<Relaxation>>; 2],
+    /// The next Boolean to probe.
+    probed: usize,
     best: Option<Solution>,
     /// With the seed, until it has been tried.
     hint: Option<(Arc<[Option<i64>]>, u64)>,
@@ -91,11 +96,7 @@ impl Optimizer {
     pub(crate) fn new(mut learner: ConflictDriven, plan: &Plan) -> Self {
         let is_free = plan.may_probe() && learner.may_probe;
         let optimizes = is_free && plan.objective.is_some();
-        let cores = learner
-            .cost_terms
-            .take()
-            .zip(learner.cost_side())
-            .filter(|_| optimizes && tune!("CORES", 1) > 0.0);
+        let cores = learner.cost_terms.take().zip(learner.cost_side()).filter(|_| optimizes);
         let cores = cores.and_then(|(terms, cost)| Cores::new(terms, cost));
         let suggested =
             Vec::from_iter(plan.phases.iter().flat_map(|it| it.iter()).map(|it| it.index()));
@@ -106,11 +107,12 @@ impl Optimizer {
             let (low, high) = learner.variables[index].bounds(&learner.engine.trail);
             low < high && learner.objective.is_some_and(|it| it.0.var.index() != index)
         });
-        let neighbourhoods =
-            Neighbourhoods::new(decided, plan).filter(|_| optimizes && tune!("LNS", 1) > 0.0);
+        let neighbourhoods = Neighbourhoods::new(decided, plan).filter(|_| optimizes);
         let members = [
             (Member::Activity, true),
-            (Member::Relaxation, is_free && tune!("LP", 1) > 0.0),
+            (Member::Relaxation(Extent::Sums), is_free),
+            (Member::Relaxation(Extent::Everything), is_free),
+            (Member::Probing, is_free),
             (Member::Cores, cores.is_some()),
             (Member::Neighbourhoods, neighbourhoods.is_some()),
         ];
@@ -120,7 +122,8 @@ impl Optimizer {
             learner,
             cores,
             neighbourhoods,
-            relaxation: None,
+            relaxations: [None, None],
+            probed: 0,
             best: None,
             hint: plan.hint.clone().map(|it| (it, plan.seed)).filter(|_| plan.observer.is_none()),
             scoreboard: plan.scoreboard.clone(),
@@ -136,7 +139,11 @@ impl Optimizer {
         let left_out: &[Member] = if number.is_multiple_of(2) {
             &[Member::Neighbourhoods]
         } else {
-            &[Member::Cores, Member::Relaxation]
+            &[
+                Member::Cores,
+                Member::Relaxation(Extent::Sums),
+                Member::Relaxation(Extent::Everything),
+            ]
         };
         self.standings.retain(|it| !left_out.contains(&it.member));
         self.learner.outbox = Some(Outbox::new(&self.learner.engine));
@@ -207,7 +214,9 @@ impl Optimizer {
             self.turn.has_solution |= verdict == Verdict::Solution;
             if verdict != Verdict::OutOfWork {
                 return Ok(verdict);
-            } else if self.learner.engine.work >= self.turn.ends_at {
+            } else if self.learner.engine.work >= self.turn.ends_at
+                || self.member() == Member::Probing
+            {
                 self.pass_turn();
             }
             if self.learner.engine.work >= until {
@@ -219,12 +228,13 @@ impl Optimizer {
     fn run_member(&mut self, until: u64) -> Result<Verdict, StopReason> {
         let (member, learner, end) = (self.member(), &mut self.learner, self.turn.ends_at);
         match (member, &mut self.cores, &mut self.neighbourhoods, &self.best) {
+            (Member::Probing, ..) => learner.probe_booleans(&mut self.probed, end),
             (Member::Cores, Some(cores), ..) => cores.advance(learner, end),
             (Member::Neighbourhoods, _, Some(it), Some(best)) => it.advance(learner, best, end),
-            (Member::Relaxation, ..) => {
-                learner.relaxation = self.relaxation.take();
+            (Member::Relaxation(extent), ..) => {
+                learner.relaxation = self.relaxations[extent as usize].take();
                 let verdict = learner.advance(end.min(until));
-                self.relaxation = learner.relaxation.take();
+                self.relaxations[extent as usize] = learner.relaxation.take();
                 verdict
             }
             _ => learner.advance(end.min(until)),
@@ -245,11 +255,15 @@ impl Optimizer {
         let rise = least.zip(self.turn.least).map_or(0, |(now, before)| now.abs_diff(before));
         let gap = self.learner.root_costs().map_or(u64::MAX, |(least, most)| most.abs_diff(least));
         let is_closing = rise > 0 && rise.saturating_mul(FAIR_TURNS) >= gap;
-        let own_conflicts =
-            self.relaxation.as_mut().map_or(0, |it| std::mem::take(&mut it.conflicts));
-        self.turn.has_solution
-            || is_closing
-            || own_conflicts as f64 > tune!("LC", 0.5) * conflicts as f64 + tune!("LC0", 2)
+        // A relaxation pays if it finds half as large a share of the conflicts as it takes of the work.
+        let work = self.learner.engine.work - self.turn.began_at;
+        let mut accounts =
+            self.relaxations.iter_mut().flatten().map(|it| std::mem::take(&mut it.account));
+        let is_earning = accounts.any(|it| {
+            let due = 0.5 * it.work as f64 / work.max(1) as f64 + 0.03;
+            it.conflicts as f64 > due * conflicts as f64 + 2.0
+        });
+        self.turn.has_solution || is_closing || is_earning
     }
 
     fn pass_turn(&mut self) {
@@ -262,34 +276,24 @@ impl Optimizer {
         standing.used += (self.learner.engine.work - self.turn.began_at) as f64 / standing.weight;
         let [least, _, most] = standing.member.weights();
         standing.weight = (standing.weight * if has_paid { 2.0 } else { 0.6 }).clamp(least, most);
+        if self.probed >= self.learner.analysis.forgetting.first_learnt_boolean {
+            self.standings.retain(|it| it.member != Member::Probing);
+        }
         let used = |it: &usize| self.standings[*it].used;
         self.current =
             (0..self.standings.len()).min_by(|a, b| used(a).total_cmp(&used(b))).unwrap_or(0);
         self.begin_turn();
     }
 
-    pub(crate) fn debug(&self) -> String {
-        format!(
-            "bound {:?} {:?}",
-            self.least_cost(),
-            Vec::from_iter(self.standings.iter().map(|it| format!(
-                "{} {:.2}",
-                &it.member.name()[..1],
-                it.weight
-            )))
-            .join(" ")
-        )
-    }
-
     fn begin_turn(&mut self) {
         let began_at = self.learner.engine.work;
-        if self.member() == Member::Relaxation {
+        if let Member::Relaxation(extent) = self.member() {
             self.learner.backjump(0);
-            if self.relaxation.is_none() {
-                let cost = self.learner.cost_side();
-                self.relaxation = Relaxation::of(&mut self.learner.engine, cost).map(Box::new);
-            }
-            if self.relaxation.is_none() {
+            let (own, cost) = (&mut self.relaxations[extent as usize], self.learner.cost_side());
+            *own = own
+                .take()
+                .or_else(|| Relaxation::of(&mut self.learner.engine, cost, extent).map(Box::new));
+            if own.is_none() {
                 self.standings.remove(std::mem::take(&mut self.current));
             }
         }

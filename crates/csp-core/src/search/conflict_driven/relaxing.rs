@@ -1,7 +1,7 @@
 //! Searching with the linear relaxation: it is solved at each node, and its solution is the guide.
 
 use super::ConflictDriven;
-use crate::learning::Fact;
+use crate::learning::{Extent, Fact};
 use crate::propagation::engine::Propagated;
 
 impl ConflictDriven {
@@ -10,19 +10,16 @@ impl ConflictDriven {
     }
 
     /// Rounds the fraction that has taken most part in recent conflicts, or else takes one of its values.
+    /// The sums alone know too little to be followed.
     pub(super) fn follow_relaxation(&mut self) -> Option<Fact> {
-        let relaxation = self.relaxation.as_ref().filter(|_| tune!("LPB", 1) > 0.0)?;
+        let relaxation = self.relaxation.as_ref().filter(|it| it.extent == Extent::Everything)?;
         let merit = |&(fact, distance): &(Fact, f64)| match fact {
-            Fact::True(lit) => {
-                (self.activity.score(lit) + 1e-9)
-                    * if tune!("LPD", 1) > 0.0 { distance } else { 1.0 }
-            }
+            Fact::True(lit) => (self.activity.score(lit) + 1e-9) * distance,
             Fact::AtLeast(..) => 1e-10 * distance,
         };
         let best = relaxation
             .roundings(&self.engine)
             .max_by(|one, other| merit(one).total_cmp(&merit(other)));
-        best.map(|it| it.0)
-            .or_else(|| relaxation.next_value(&self.engine).filter(|_| tune!("LPV", 1) > 0.0))
+        best.map(|it| it.0).or_else(|| relaxation.next_value(&self.engine))
     }
 }

@@ -29,9 +29,7 @@ impl Outbox {
         floor: usize,
         engine: &Engine,
     ) {
-        if (*glue <= tune!("SG", 4) as u32 && floor == 0 && nogood.len() <= LONGEST)
-            || nogood.len() <= 3
-        {
+        if (*glue <= MOST_GLUE && floor == 0 && nogood.len() <= LONGEST) || nogood.len() <= 3 {
             let common = |&fact: &Fact| {
                 Some(engine.trail.meaning_of(fact)).filter(|it| match it {
                     Fact::True(lit) => lit.boolean() < self.is_told.len(),

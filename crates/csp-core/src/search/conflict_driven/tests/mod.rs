@@ -13,10 +13,11 @@ use crate::compile::Problem;
 use crate::compile::learning::Request;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
+use crate::learning::Extent;
 use crate::propagation::limits::Clock;
 use crate::search::objective::Objective;
 use crate::search::plan::Plan;
-use crate::{Learning, Restarts, any, sum};
+use crate::{IntVar, Learning, Model, Restarts, any, weighted_sum};
 
 fn stressed(draft: &mut Draft) -> ConflictDriven {
     let (model, rng, mut plan) = (&draft.model, &mut draft.rng, Plan::new());
@@ -41,21 +42,27 @@ fn stressed(draft: &mut Draft) -> ConflictDriven {
     search
 }
 
+/// With all its solutions.
+fn small(seed: u64) -> (Draft, Vec<Vec<i64>>) {
+    let mut draft = Draft::new(seed, 3 + seed as usize % 3, 4, 5);
+    let mut expected = draft.every_assignment();
+    for _ in 0..draft.rng.usize(1..6) {
+        let constraint = draft.constraint(2);
+        let left = draft.satisfying(&constraint, expected.clone());
+        // Most would have no solution otherwise.
+        if (!left.is_empty() || draft.rng.u8(..8) == 0) && draft.require(&constraint) {
+            expected = left;
+        }
+    }
+    (draft, expected)
+}
+
 #[test]
 fn small_models_agree_with_brute_force() {
     let cases = std::env::var("CASES").map_or(3000, |it| it.parse().unwrap());
     let (mut solvable, mut conflicts) = (0, 0);
     for seed in 0..cases {
-        let mut draft = Draft::new(seed, 3 + seed as usize % 3, 4, 5);
-        let mut expected = draft.every_assignment();
-        for _ in 0..draft.rng.usize(1..6) {
-            let constraint = draft.constraint(2);
-            let left = draft.satisfying(&constraint, expected.clone());
-            // Most would have no solution otherwise.
-            if (!left.is_empty() || draft.rng.u8(..8) == 0) && draft.require(&constraint) {
-                expected = left;
-            }
-        }
+        let (mut draft, expected) = small(seed);
         let (mut search, mut found) = (stressed(&mut draft), Vec::new());
         while search.advance(u64::MAX) == Ok(Verdict::Solution) {
             found.push(search.values().to_vec());
@@ -147,38 +154,80 @@ fn larger_models_agree_with_depth_first_search() {
     assert!(conflicts > 2000, "{conflicts}");
 }
 
+const MEMBERS: [Member; 6] = [
+    Member::Activity,
+    Member::Probing,
+    Member::Cores,
+    Member::Neighbourhoods,
+    Member::Relaxation(Extent::Sums),
+    Member::Relaxation(Extent::Everything),
+];
+
+/// A variable for a random sum of the narrow ones, and the weight of each.
+fn total(draft: &mut Draft) -> (IntVar, Vec<i64>) {
+    let is_narrow = |&var: &IntVar| draft.model.domain(var).values().all(|it| it.abs() < 1000);
+    let weights = Vec::from_iter(
+        draft.vars.iter().map(|it| i64::from(is_narrow(it)) * draft.rng.i64(-9..10)),
+    );
+    let total = draft.model.int("total", -200_000..200_000);
+    draft.model.require(weighted_sum(weights.clone(), &draft.vars).equals(total));
+    (total, weights)
+}
+
+/// Checks that a search that starts with the member ends at this value, and claims no bound that it beats.
+/// Returns how many solutions it took.
+#[track_caller]
+fn check_optimum(
+    model: &Model,
+    total: IntVar,
+    (member, presolves): (Member, bool),
+    best: Option<i64>,
+) -> u64 {
+    let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
+    let plan = Plan { objective: Some(Objective::new(total, false)), ..Plan::new() };
+    let request = Request { presolves, ..Request::default() };
+    let learner = ConflictDriven::new(&problem, &plan, request, Clock::unlimited()).unwrap();
+    let (mut optimizer, mut found) = (Optimizer::new(learner, &plan), Vec::new());
+    optimizer.start_with(member);
+    while optimizer.advance(u64::MAX) == Ok(Verdict::Solution) {
+        let solution = optimizer.learner.solution();
+        assert!(Some(optimizer.learner.root_costs().unwrap().0) <= best, "{member:?}:\n{model}");
+        found.push(solution.value(total));
+        optimizer.beat(optimizer.learner.costs().unwrap().0, &solution);
+    }
+    assert!(
+        found.is_sorted_by(|a, b| a > b) && found.last() == best.as_ref(),
+        "{member:?}, {found:?}:\n{model}"
+    );
+    found.len() as u64
+}
+
 #[test]
-fn each_way_to_optimise_agrees_with_depth_first_search() {
-    let members = [Member::Activity, Member::Cores, Member::Neighbourhoods, Member::Relaxation];
-    let mut solutions = [0; 4];
+fn each_member_agrees_with_brute_force() {
+    let cases = std::env::var("CASES").map_or(1200, |it| it.parse().unwrap());
+    let mut solutions = 0;
+    for seed in 0..cases {
+        let (mut draft, expected) = small(seed);
+        let (total, weights) = total(&mut draft);
+        let costs = expected
+            .iter()
+            .map(|values| weights.iter().zip(&values[1..]).map(|(weight, it)| weight * it).sum());
+        let way = (MEMBERS[seed as usize / 3 % 6], seed / 18 % 2 == 0);
+        solutions += check_optimum(&draft.model, total, way, costs.min());
+    }
+    assert!(solutions > cases / 2, "{solutions}");
+}
+
+#[test]
+fn each_member_agrees_with_depth_first_search() {
+    let mut solutions = [0; 6];
     for seed in 0..30 {
         let (mut draft, _) = planted(seed, 14, 2, 0);
-        let narrow = draft.vars.iter().filter(|&&it| !draft.model.domain(it).contains(1 << 40));
-        let cost = sum(Vec::from_iter(narrow.map(|it| draft.rng.i64(-9..10) * it)));
-        let total = draft.model.int("total", -2000..2000);
-        draft.model.require(cost.equals(total));
+        let (total, _) = total(&mut draft);
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
-        let best = solver.minimize(total).unwrap().last().unwrap();
-
-        let (model, mut plan) = (&draft.model, Plan::new());
-        let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
-        plan.objective = Some(Objective::new(total, false));
-        for (member, solutions) in members.into_iter().zip(&mut solutions) {
-            let learner =
-                ConflictDriven::new(&problem, &plan, Request::default(), Clock::unlimited());
-            let (mut optimizer, mut least) = (Optimizer::new(learner.unwrap(), &plan), None);
-            optimizer.start_with(member);
-            while optimizer.advance(u64::MAX) == Ok(Verdict::Solution) {
-                let solution = optimizer.learner.solution();
-                assert!(
-                    least
-                        .replace(solution.value(total))
-                        .is_none_or(|it| it > solution.value(total))
-                );
-                optimizer.beat(optimizer.learner.costs().unwrap().0, &solution);
-                *solutions += 1;
-            }
-            assert_eq!(least, Some(best.value(total)), "seed {seed}, {member:?}");
+        let best = solver.minimize(total).unwrap().last().map(|it| it.value(total));
+        for (member, solutions) in MEMBERS.into_iter().zip(&mut solutions) {
+            *solutions += check_optimum(&draft.model, total, (member, true), best);
         }
     }
     assert!(
