@@ -96,6 +96,16 @@ fn parities(flats: &[Flat], variables: &Variables) -> Vec<Parity> {
             {
                 rows.push(Parity::of(literals.iter().copied().chain([1 - truth])))
             }
+            (Statement::Member(var, values), Reification::Required)
+                if variables.width(*var) == 1 =>
+            {
+                let (low, high) = variables.declared(var.index()).bounds();
+                let [may_be_low, is_odd] = [low, high].map(|it| values.contains(var.show(it)));
+                rows.extend(
+                    (may_be_low != is_odd)
+                        .then(|| Parity { variables: [var.index()].into(), is_odd }),
+                )
+            }
             (Statement::Clause(literals), Reification::Required)
                 if (3..=MOST_BY_CLAUSES).contains(&literals.len()) =>
             {

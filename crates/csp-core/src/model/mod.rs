@@ -77,6 +77,7 @@ pub struct Model {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a constraint",
     note = "write `x.equals(y)` or `x.not_equals(y)`: `x == y` compares two handles, and is a plain `bool`",
+    note = "for an order, write `less_than`, `at_most`, `greater_than` or `at_least`",
     note = "for a truth that is known already, write `Constraint::constant(truth)`"
 )]
 pub trait Requirement: Into<Constraint> {}

@@ -181,7 +181,7 @@ fn a_ring_of_precedences_fails_at_once() {
 fn an_explanation_takes_an_easy_conflict_over_a_hard_one() {
     let mut model = Model::new();
     let (x, y) = (model.ints("x", 20, 0..4), model.int("y", 0..10));
-    (1..=3).for_each(|value| _ = model.require(count(&x, value).at_least(7)));
+    model.require(slice_predicate(&x, |_| false));
     model.require(y.at_least(5));
     model.require(y.at_most(3));
     let Explanation::NoSolution(conflict) = model.solver().unwrap().explain() else { panic!() };

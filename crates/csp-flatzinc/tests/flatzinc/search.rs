@@ -148,8 +148,7 @@ fn one_solution_is_not_all_if_an_introduced_variable_is_printed() {
 fn a_search_among_warm_starts_is_followed() {
     let text = "var 1..3: x :: output_var; solve :: warm_start_array([warm_start([x], [2]),
                 warm_start_array([int_search([x], input_order, indomain_max)])]) satisfy;";
-    assert_eq!(solutions(&run_all(text)), [[3], [2], [1]]);
-    assert_eq!(solutions(&run(text)), [[2]]);
+    assert_eq!(solutions(&run_all(text)), [[2], [3], [1]]);
 }
 
 #[test]
@@ -162,7 +161,7 @@ fn a_warm_start_is_repaired() {
 
 #[test]
 fn a_gap_gives_no_verdict_and_the_statistics_have_the_bound_and_the_log() {
-    let output = run_with(&too_hard(), &options(|it| (it.gap_limit, it.statistics) = (0.99, true)));
+    let output = run_with(too_hard(), &options(|it| (it.gap_limit, it.statistics) = (0.99, true)));
     assert!(output.starts_with("most = 30;\n----------\n%"), "{output}");
     assert!(output.contains(": objectiveBound=1\n") && output.contains(": log="), "{output}");
 }

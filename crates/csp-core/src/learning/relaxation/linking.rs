@@ -49,7 +49,12 @@ impl Rows {
         let trail = &engine.trail;
         let open = |side| {
             Vec::from_iter(
-                engine.values.from(side, i64::MIN).iter().copied().filter(|it| trail.is_open(it.1)),
+                engine
+                    .values
+                    .from(side, i64::MIN)
+                    .iter()
+                    .copied()
+                    .filter(|it| !trail.is_false(it.1)),
             )
         };
         let values = open(side);

@@ -14,6 +14,15 @@ impl ConflictDriven {
         self.guide.iter_mut().for_each(Guide::start_over);
     }
 
+    /// Goes back to the root and propagates there. Returns false if no solution is left.
+    pub(super) fn settle_root(&mut self) -> Result<bool, StopReason> {
+        self.backjump(0);
+        self.engine
+            .propagate()
+            .map(|()| true)
+            .or_else(|halt| halt.stop_reason().map_or(Ok(false), Err))
+    }
+
     /// Decides just one fact, and returns whether propagation lets that stand.
     pub(super) fn probe(&mut self, fact: Fact) -> Result<bool, StopReason> {
         self.backjump(0);

@@ -69,6 +69,8 @@ struct Turn {
     conflicts: u64,
     least: Option<Minimand>,
     has_solution: bool,
+    /// The member has nothing more to do.
+    is_last: bool,
 }
 
 /// Where the user has shaped the search, it is just the learner.
@@ -214,9 +216,7 @@ impl Optimizer {
             self.turn.has_solution |= verdict == Verdict::Solution;
             if verdict != Verdict::OutOfWork {
                 return Ok(verdict);
-            } else if self.learner.engine.work >= self.turn.ends_at
-                || self.member() == Member::Probing
-            {
+            } else if self.learner.engine.work >= self.turn.ends_at || self.turn.is_last {
                 self.pass_turn();
             }
             if self.learner.engine.work >= until {
@@ -228,13 +228,17 @@ impl Optimizer {
     fn run_member(&mut self, until: u64) -> Result<Verdict, StopReason> {
         let (member, learner, end) = (self.member(), &mut self.learner, self.turn.ends_at);
         match (member, &mut self.cores, &mut self.neighbourhoods, &self.best) {
-            (Member::Probing, ..) => learner.probe_booleans(&mut self.probed, end),
+            (Member::Probing, ..) => {
+                let verdict = learner.probe_booleans(&mut self.probed, end);
+                self.turn.is_last = learner.engine.work < end;
+                verdict
+            }
             (Member::Cores, Some(cores), ..) => cores.advance(learner, end),
             (Member::Neighbourhoods, _, Some(it), Some(best)) => it.advance(learner, best, end),
             (Member::Relaxation(extent), ..) => {
-                learner.relaxation = self.relaxations[extent as usize].take();
-                let verdict = learner.advance(end.min(until));
-                self.relaxations[extent as usize] = learner.relaxation.take();
+                let own = &mut self.relaxations[extent as usize];
+                let verdict = learner.advance_relaxing(own, extent, end.min(until));
+                self.turn.is_last = own.is_none();
                 verdict
             }
             _ => learner.advance(end.min(until)),
@@ -276,8 +280,8 @@ impl Optimizer {
         standing.used += (self.learner.engine.work - self.turn.began_at) as f64 / standing.weight;
         let [least, _, most] = standing.member.weights();
         standing.weight = (standing.weight * if has_paid { 2.0 } else { 0.6 }).clamp(least, most);
-        if self.probed >= self.learner.analysis.forgetting.first_learnt_boolean {
-            self.standings.retain(|it| it.member != Member::Probing);
+        if self.turn.is_last {
+            self.standings.remove(self.current);
         }
         let used = |it: &usize| self.standings[*it].used;
         self.current =
@@ -286,20 +290,9 @@ impl Optimizer {
     }
 
     fn begin_turn(&mut self) {
-        let began_at = self.learner.engine.work;
-        if let Member::Relaxation(extent) = self.member() {
-            self.learner.backjump(0);
-            let (own, cost) = (&mut self.relaxations[extent as usize], self.learner.cost_side());
-            *own = own
-                .take()
-                .or_else(|| Relaxation::of(&mut self.learner.engine, cost, extent).map(Box::new));
-            if own.is_none() {
-                self.standings.remove(std::mem::take(&mut self.current));
-            }
-        }
-        let (work, conflicts) = (self.learner.engine.work, self.learner.statistics.conflicts);
-        let ends_at = work + SHORTEST_TURN.max(work / 24);
+        let (began_at, conflicts) = (self.learner.engine.work, self.learner.statistics.conflicts);
+        let ends_at = began_at + SHORTEST_TURN.max(began_at / 24);
         self.turn =
-            Turn { began_at, ends_at, conflicts, least: self.least_cost(), has_solution: false };
+            Turn { began_at, ends_at, conflicts, least: self.least_cost(), ..Turn::default() };
     }
 }

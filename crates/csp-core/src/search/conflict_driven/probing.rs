@@ -35,10 +35,7 @@ impl ConflictDriven {
                 self.backjump(0);
                 facts.into_iter().for_each(|it| self.engine.add_fact(it));
             }
-            self.backjump(0);
-            if let Err(halt) = self.engine.propagate() {
-                halt.stop_reason().map_or(Ok(()), Err)?;
-                self.engine.is_refuted = true;
+            if !self.settle_root()? {
                 return Ok(Verdict::Refuted);
             }
         }
