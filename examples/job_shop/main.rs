@@ -1,23 +1,27 @@
 //! The quickest schedule for jobs that each visit some machines in their own order.
 //!
-//! `cargo run --release --example job_shop [FILE] [--seconds 10] [--threads 1]` reads the JSPLIB
-//! format, where `-` is standard input. It prints the time at which the last job ends, with `optimal`
+//! `cargo run --release --example job_shop [FILE] [--seconds 10] [--threads 1] [--svg CHART]` reads the
+//! JSPLIB format, where `-` is standard input. It prints the time at which the last job ends, with `optimal`
 //! if no schedule is quicker, and then for each job when its steps start.
 
+#[path = "../support/gantt.rs"]
+mod gantt;
 #[path = "../support/input.rs"]
 mod input;
 #[path = "../support/limits.rs"]
 mod limits;
+#[path = "../support/numbers.rs"]
+mod numbers;
 mod read;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use csp_core::{Model, Optimum, Task, disjunctive};
-use limits::Limits;
+use csp_core::{Model, Task, disjunctive};
+use gantt::Step;
+use limits::{Answer, Arguments, Limits};
 use read::Shop;
 
 const WORKSHOP: &str = "7 4
@@ -29,14 +33,8 @@ const WORKSHOP: &str = "7 4
 1 3 2 2 0 9 3 7
 0 6 1 8 3 3 2 4";
 
-struct Schedule {
-    finish: i64,
-    is_optimal: bool,
-    /// For each step of each job.
-    starts: Vec<Vec<i64>>,
-}
-
-fn schedule(shop: &Shop, limits: Limits) -> Result<Schedule, Box<dyn Error>> {
+/// Each job's steps.
+fn schedule(shop: &Shop, limits: Limits) -> Answer<Vec<Vec<Step>>> {
     let horizon: i64 = shop.jobs.iter().flatten().map(|&(_, duration)| duration).sum();
     let mut model = Model::new();
     let finish = model.int("finish", 0..=horizon);
@@ -53,44 +51,33 @@ fn schedule(shop: &Shop, limits: Limits) -> Result<Schedule, Box<dyn Error>> {
         model.require(disjunctive(tasks));
     }
 
-    let (best, is_optimal) = match limits.on(model.solver()?).minimize(finish)?.best() {
-        Optimum::Proved(best) => (best, true),
-        Optimum::Unproved(best, _) => (best, false),
-        Optimum::Stopped(reason) => {
-            return Err(format!("no schedule was found before {reason}").into());
-        }
-        Optimum::NoSolution => unreachable!("the steps fit one after another"),
-    };
-    let starts = starts.iter().map(|job| best.values(job)).collect();
-    Ok(Schedule { finish: best.value(finish), is_optimal, starts })
+    let search = limits.on(model.solver()?).minimize(finish)?;
+    let (best, verdict) = limits::best_of(search)?.expect("the steps fit one after another");
+    let step = |(&(machine, duration), start)| Step { machine, start: best.value(start), duration };
+    let steps = shop
+        .jobs
+        .iter()
+        .zip(starts)
+        .map(|(job, starts)| job.iter().zip(starts).map(step).collect());
+    Ok((format!("{}{verdict}", best.value(finish)), steps.collect()))
 }
 
 fn main() -> ExitCode {
     support::conclude(|out| {
-        let (file, limits) = limits::file_and_limits(std::env::args_os().skip(1))?;
-        let schedule = schedule(&read::jsplib(&input::text_or(file, WORKSHOP)?)?, limits)?;
-        writeln!(out, "{}{}", schedule.finish, if schedule.is_optimal { " optimal" } else { "" })?;
-        for starts in schedule.starts {
-            writeln!(out, "{}", Vec::from_iter(starts.iter().map(i64::to_string)).join(" "))?;
+        let arguments = Arguments::read(std::env::args_os().skip(1), &["--svg CHART"])?;
+        let shop = read::jsplib(&input::text_or(arguments.file.clone(), WORKSHOP)?)?;
+        let (headline, jobs) = schedule(&shop, arguments.limits)?;
+        let drawn = arguments.draw(|| gantt::chart(&jobs));
+        writeln!(out, "{headline}")?;
+        for steps in jobs {
+            writeln!(
+                out,
+                "{}",
+                Vec::from_iter(steps.iter().map(|it| it.start.to_string())).join(" ")
+            )?;
         }
-        Ok(())
+        Ok(drawn?)
     })
-}
-
-#[test]
-fn steps_keep_their_order_and_never_share_a_machine() {
-    let shop = read::jsplib(WORKSHOP).unwrap();
-    let Schedule { finish, is_optimal, starts } = schedule(&shop, Limits::NONE).unwrap();
-    let mut busy = std::collections::HashSet::new();
-    for (job, starts) in shop.jobs.iter().zip(starts) {
-        let mut ready = 0;
-        for (&(machine, duration), start) in job.iter().zip(starts) {
-            assert!(ready <= start && start + duration <= finish);
-            ready = start + duration;
-            assert!((start..ready).all(|hour| busy.insert((machine, hour))));
-        }
-    }
-    assert!(is_optimal);
 }
 
 #[test]
@@ -106,8 +93,12 @@ fn no_order_of_three_jobs_steps_is_quicker() {
     }
     let mut shop = read::jsplib(WORKSHOP).unwrap();
     shop.jobs.truncate(3);
-    let finish = schedule(&shop, Limits::NONE).unwrap().finish;
-    assert_eq!(finish, quickest(&shop.jobs, [0; 3], [0; 3], [0; 4]));
+    let ((headline, steps), least) =
+        (schedule(&shop, Limits::NONE).unwrap(), quickest(&shop.jobs, [0; 3], [0; 3], [0; 4]));
+    assert_eq!(
+        (headline, gantt::checked_finish(&steps)),
+        (format!("{least} optimal"), Some(least))
+    );
 }
 
 #[test]

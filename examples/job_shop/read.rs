@@ -1,8 +1,9 @@
 //! Reads a job shop in the JSPLIB format: the numbers of jobs and of machines, then a line for each
 //! job, with the machine and the duration of each step. Machines count from 0, and `#` starts a comment.
 
+use crate::numbers;
+
 const MOST_MACHINES: i64 = 1_000_000;
-const LONGEST_STEP: i64 = 1_000_000_000;
 
 /// Each step is a machine and how long it takes there.
 pub(crate) type Job = Vec<(usize, i64)>;
@@ -15,7 +16,7 @@ pub(crate) struct Shop {
 pub(crate) fn jsplib(text: &str) -> Result<Shop, String> {
     let mut rows = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
-        let row = numbers(line).map_err(|cause| format!("line {number}: {cause}"))?;
+        let row = numbers::in_line(line).map_err(|cause| format!("line {number}: {cause}"))?;
         rows.extend((!row.is_empty()).then_some((number, row)));
     }
     let ((number, size), rows) = rows.split_first().ok_or("there is no line `JOBS MACHINES`")?;
@@ -44,16 +45,6 @@ pub(crate) fn jsplib(text: &str) -> Result<Shop, String> {
         }
         _ => Ok(Shop { machines: machines as usize, jobs }),
     }
-}
-
-fn numbers(line: &str) -> Result<Vec<i64>, String> {
-    let uncommented = line.split('#').next().unwrap_or_default();
-    let words = uncommented.split(|it: char| it.is_whitespace() || ",;\"".contains(it));
-    let number = |word: &str| match word.parse() {
-        Ok(number @ 0..=LONGEST_STEP) => Ok(number),
-        _ => Err(format!("expected a whole number from 0 to {LONGEST_STEP}, not {word:?}")),
-    };
-    words.filter(|it| !it.is_empty()).map(number).collect()
 }
 
 fn steps(row: &[i64], machines: i64) -> Result<Job, String> {

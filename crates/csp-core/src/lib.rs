@@ -31,6 +31,8 @@
 //! - `parallel`: `Solver::threads`, to search on several cores.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 
+#[macro_use]
+mod tune;
 // Each layer uses only those above it.
 mod domain;
 

@@ -1,10 +1,10 @@
 //! The global constraints that the MiniZinc library keeps whole.
 
 use csp_core::{
-    Automaton, Consistency, Constraint, Graph, IntVar, Task, all, all_different,
-    all_different_except, all_different_with, circuit, count, cumulative, disjunctive,
-    global_cardinality, inverse, lex_at_most, lex_less_than, regular, subcircuit, table,
-    table_forbidding,
+    Automaton, Consistency, Constraint, Graph, IntVar, Rectangle, Task, all, all_different,
+    all_different_except, all_different_with, bin_packing, circuit, count, cumulative, disjunctive,
+    global_cardinality, inverse, lex_at_most, lex_less_than, no_overlap, regular, subcircuit,
+    table, table_forbidding, value_precedence,
 };
 
 use crate::int_set::IntSet;
@@ -29,6 +29,9 @@ pub(crate) enum Native {
     LexAtMost,
     Disjunctive,
     Cumulative,
+    NoOverlap,
+    BinPacking,
+    ValuePrecedence,
 }
 
 /// What a call's arguments stand for in the model.
@@ -70,6 +73,9 @@ impl Native {
             "csp_lex_lesseq" => (LexAtMost, &[INTS, INTS]),
             "csp_disjunctive" => (Disjunctive, &[INTS, INTS]),
             "csp_cumulative" => (Cumulative, &[INTS, INTS, INTS, INT]),
+            "csp_no_overlap" => (NoOverlap, &[INTS, INTS, INTS, INTS]),
+            "csp_bin_packing" => (BinPacking, &[INTS, NUMBERS, INTS, NUMBER]),
+            "csp_value_precedence" => (ValuePrecedence, &[INTS, NUMBERS]),
             _ => return None,
         })
     }
@@ -77,7 +83,8 @@ impl Native {
     /// What is wrong with the lengths of arguments whose types are right.
     pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
         match self {
-            Self::Disjunctive => same_lengths(&arguments[..2]),
+            Self::Disjunctive | Self::BinPacking => same_lengths(&arguments[..2]),
+            Self::NoOverlap => same_lengths(arguments),
             Self::Cumulative => same_lengths(&arguments[..3]),
             Self::Connected | Self::Tree => same_lengths(&[0, 1, 4].map(|it| arguments[it])),
             Self::Cardinality => same_lengths(&arguments[1..3]),
@@ -160,6 +167,24 @@ impl Native {
             (Cumulative, [starts, durations, demands, capacity]) => {
                 cumulative(tasks(starts, durations).zip(of.ints(demands)), of.int(capacity))
             }
+            (NoOverlap, [xs, ys, widths, heights]) => {
+                let sides = of.ints(xs).zip(of.ints(ys)).zip(of.ints(widths).zip(of.ints(heights)));
+                no_overlap(
+                    sides.map(|((x, y), (width, height))| Rectangle::new(x, y, width, height)),
+                )
+            }
+            (BinPacking, [bins, sizes, loads, first]) => {
+                bin_packing(from_zero(bins, first).zip(of.numbers(sizes)), of.ints(loads))
+            }
+            (ValuePrecedence, [xs, values]) if has_repeats(values, of) => {
+                // A value can come before itself only if it never occurs.
+                let values = Vec::from_iter(of.numbers(values));
+                all(values.windows(2).map(|pair| match pair[0] == pair[1] {
+                    true => count(of.ints(xs), pair[0]).equals(0),
+                    false => value_precedence(of.ints(xs), pair.iter().copied()),
+                }))
+            }
+            (ValuePrecedence, [xs, values]) => value_precedence(of.ints(xs), of.numbers(values)),
             _ => unreachable!("the parser checks the number of arguments"),
         }
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::automaton::Automaton;
+use super::fleet::Fleet;
 use super::measures::{self, Measure};
 use super::topology::Topology;
 use super::tuples::Tuples;
@@ -21,6 +22,8 @@ pub(crate) enum Global {
     Circuit,
     /// The successors. A node that is its own is left out.
     Subcircuit,
+    /// The place after each stop, and whether each is a first.
+    Routes(Arc<Fleet>),
     /// A literal for each node, and one for each edge.
     Connected(Arc<Topology>),
     /// The terms, the counted values, their least counts. Here is each value again, with the most
@@ -58,6 +61,7 @@ impl Global {
             Self::Inverse => measures::unanswered(values, blamed),
             Self::Circuit => measures::short_rounds(values, false, blamed, clock)?,
             Self::Subcircuit => measures::short_rounds(values, true, blamed, clock)?,
+            Self::Routes(fleet) => fleet.violation(values),
             Self::Connected(topology) => topology.violation(values),
             Self::Cardinality(quotas) => measures::miscounts(quotas, values, clock)?,
             Self::Table { rows, allows } if rows.contains(values) => (!allows).into(),

@@ -6,6 +6,7 @@
 pub(crate) mod automaton;
 pub(crate) mod evaluate;
 pub(crate) mod fault;
+mod fleet;
 mod function;
 pub(crate) mod global;
 pub(crate) mod measures;
@@ -15,6 +16,7 @@ pub(crate) mod topology;
 mod tuples;
 mod variables;
 
+pub(crate) use fleet::Fleet;
 pub(crate) use function::Function;
 pub(crate) use global::Global;
 pub(crate) use statement::{Flat, Literals, Reification, Statement};

@@ -97,6 +97,23 @@ impl Model {
         })
     }
 
+    pub(crate) fn check_preferences(&self) -> Result<(), ModelError> {
+        if self.preferences().is_empty() {
+            return Ok(());
+        }
+        let mut flattener = Flattener::new(self.flat_variables()?);
+        for preference in self.preferences() {
+            let checked = match preference.weight {
+                ..0 => Err(Fault::Invalid("has a negative weight")),
+                weight => flattener.objective(&(weight * &preference.breaches), 0),
+            };
+            (checked.and_then(|_| flattener.prepare(0, &mut Verifier::default())))
+                .map_err(|fault| fault.in_constraint(self.name_of(&preference.wish), None))?;
+            flattener.flats.clear();
+        }
+        Ok(())
+    }
+
     /// Finds an objective's mistakes. Returns it if it is just a variable, a view or a constant.
     pub(crate) fn view_of(&self, objective: &Expr) -> Result<Option<IntVar>, ModelError> {
         let mut flattener = Flattener::new(self.flat_variables()?);

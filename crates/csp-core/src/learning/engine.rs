@@ -5,8 +5,9 @@ use super::clauses::Clauses;
 use super::differences::Differences;
 use super::explained::Propagators;
 use super::fact::{Fact, Lit, Side};
+use super::network::Network;
 use super::subscribers::{Subscriber, Subscribers};
-use super::sums::Sums;
+use super::sums::{Inequality, Sums};
 use super::trail::{Conflict, Deduced, Reason, Trail};
 use super::values::Values;
 use crate::propagation::engine::{Halt, Propagated};
@@ -25,6 +26,9 @@ pub(crate) struct Engine {
     pub(super) sums: Sums,
     pub(super) propagators: Propagators,
     pub(super) subscribers: Subscribers,
+    /// What follows from the constraints, and is of use only to a linear relaxation.
+    pub(crate) implied: Vec<Inequality>,
+    pub(crate) networks: Vec<Network>,
     /// How many of the trail's literals the subscribers have heard of.
     pub(super) heard: usize,
     /// The position of the user's constraint that is being added.
@@ -56,6 +60,8 @@ impl Engine {
             sums: Sums::default(),
             propagators: Propagators::default(),
             subscribers: Subscribers::default(),
+            implied: Vec::new(),
+            networks: Vec::new(),
             heard: 0,
             origin: Self::NO_ORIGIN,
             is_refuted: false,

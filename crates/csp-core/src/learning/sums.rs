@@ -20,7 +20,7 @@ const CONDITION: u32 = u32::MAX;
 
 /// The weights are positive, the literals are open, no Boolean or integer is there twice, and twice
 /// any partial sum fits.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Inequality {
     pub(crate) sides: Vec<(i64, Side)>,
     pub(crate) literals: Vec<(i64, Lit)>,

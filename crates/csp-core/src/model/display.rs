@@ -24,10 +24,14 @@ impl fmt::Display for Model {
             };
             writeln!(f, "{}{shape} in {}", declaration.name, declaration.values())?;
         }
-        self.constraints.iter().try_for_each(|constraint| match &constraint.name {
-            Some(name) => writeln!(f, "{name}: {}", self.text_of(&constraint)),
-            None => writeln!(f, "{}", self.text_of(&constraint)),
-        })
+        let line = |constraint: &Constraint| match &constraint.name {
+            Some(name) => format!("{name}: {}", self.text_of(constraint)),
+            None => self.text_of(constraint),
+        };
+        self.constraints.iter().try_for_each(|it| writeln!(f, "{}", line(&it)))?;
+        self.preferences()
+            .iter()
+            .try_for_each(|it| writeln!(f, "{}, or pay {}", line(&it.wish), it.weight))
     }
 }
 

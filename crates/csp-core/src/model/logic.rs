@@ -52,6 +52,11 @@ impl Constraint {
         }))
     }
 
+    /// One whose arguments have no meaning, which is an error in the model.
+    pub(super) fn faulty(problem: &'static str) -> Self {
+        Self::new(Logic::Faulty(Fault::Invalid(problem)))
+    }
+
     /// The constraint that always holds, or that never does.
     ///
     /// A `bool` is no constraint by itself, or `model.require(x == y)` would compile, and compare

@@ -19,6 +19,7 @@ mod inspect;
 mod logic;
 pub(crate) mod names;
 mod operators;
+pub(crate) mod preferences;
 pub(crate) mod syntax;
 mod term;
 pub(crate) mod terms;
@@ -36,6 +37,7 @@ pub use functions::{count, max, min, sum, weighted_sum};
 pub use geometry::Edge;
 pub use grid::Grid;
 pub use logic::{all, any};
+use preferences::Preference;
 pub use syntax::{Constraint, Expr};
 pub use term::{Term, Tuple, element};
 
@@ -71,6 +73,7 @@ pub struct Model {
     // Shared, so that a solver can keep the model without copying it.
     declarations: Arc<Vec<Declaration>>,
     pub(crate) constraints: Arc<Constraints>,
+    preferences: Option<Arc<Vec<Preference>>>,
 }
 
 /// Whatever converts into a [`Constraint`]. It is a trait of its own for the sake of the compiler's message.
@@ -85,7 +88,7 @@ pub trait Requirement: Into<Constraint> {}
 #[diagnostic::do_not_recommend]
 impl<T: Into<Constraint>> Requirement for T {}
 
-/// A constraint that has just been added to a model, for [naming](Self::named).
+/// A constraint or a preference that has just been added to a model, for [naming](Self::named).
 #[derive(Debug)]
 pub struct Required<'a>(&'a mut Constraint);
 
@@ -99,7 +102,12 @@ impl Required<'_> {
 impl Model {
     /// A model with no variables and no constraints.
     pub fn new() -> Self {
-        Self { owner: Owner::fresh(), declarations: Arc::default(), constraints: Arc::default() }
+        Self {
+            owner: Owner::fresh(),
+            declarations: Arc::default(),
+            constraints: Arc::default(),
+            preferences: None,
+        }
     }
 
     /// Adds a variable that takes one of the values in `domain`.
@@ -222,6 +230,7 @@ impl Clone for Model {
             owner: Owner::fresh(),
             declarations: Arc::clone(&self.declarations),
             constraints: Arc::clone(&self.constraints),
+            preferences: self.preferences.clone(),
         }
     }
 }

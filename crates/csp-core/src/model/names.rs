@@ -4,18 +4,24 @@ use std::sync::Arc;
 
 use super::Model;
 use super::declaration::{Declaration, Kind, Shape};
+use super::preferences::Preference;
 
 /// As much of a model as its solutions need in order to print.
 #[derive(Clone)]
-pub(crate) struct Names(Arc<Vec<Declaration>>);
+pub(crate) struct Names(Arc<Vec<Declaration>>, Option<Arc<Vec<Preference>>>);
 
 impl Model {
     pub(crate) fn names(&self) -> Names {
-        Names(Arc::clone(&self.declarations))
+        Names(Arc::clone(&self.declarations), self.preferences.clone())
     }
 }
 
 impl Names {
+    /// The model without its constraints.
+    pub(crate) fn model(&self) -> Model {
+        Model { declarations: Arc::clone(&self.0), preferences: self.1.clone(), ..Model::new() }
+    }
+
     /// Each declaration's name, and the text of its values. `values` has each at its index.
     pub(crate) fn with(&self, values: &[i64]) -> impl Iterator<Item = (&str, String)> {
         self.0.iter().map(|declaration| {

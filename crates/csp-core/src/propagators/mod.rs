@@ -32,6 +32,7 @@ mod parity;
 mod predicate;
 mod regular;
 mod reified;
+mod routes;
 mod scheduling;
 mod short_sum;
 mod signed;
@@ -119,6 +120,10 @@ pub(crate) fn of_global(
                 _ => Box::new(subcircuit::Subcircuit::new(first)),
             };
             return vec![Box::new(distinct), round];
+        }
+        Global::Routes(fleet) => {
+            let distinct = AllDifferent::new(first.clone(), None, Some(0), is_run_to_fixpoint);
+            return vec![Box::new(distinct), Box::new(routes::Routes::new(first, second, fleet))];
         }
         Global::Connected(topology) => Box::new(connectivity::Connected {
             literals: [first, second].concat(),

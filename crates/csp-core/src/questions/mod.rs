@@ -4,6 +4,7 @@ mod check;
 mod clues;
 mod columns;
 pub mod compare;
+mod compromise;
 mod count;
 mod deduce;
 mod explain;

@@ -21,6 +21,7 @@ impl Model {
     ///
     /// The first mistake in the model, such as an empty domain.
     pub fn solver(&self) -> Result<Solver, ModelError> {
+        self.check_preferences()?;
         Ok(Solver {
             assumptions: Vec::new(),
             problem: Arc::new(Problem::new(self, Arc::clone(&self.constraints))?),

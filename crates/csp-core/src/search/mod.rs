@@ -17,6 +17,7 @@ mod restarts;
 pub(crate) mod scoreboard;
 mod solution;
 mod statistics;
+mod tours;
 mod tracer;
 mod traversal;
 

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::model::constraints::Constraints;
 use crate::model::evaluate::{Evaluator, NoValue};
+use crate::model::globals::Routes;
 use crate::model::names::Names;
 use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
 use crate::propagation::limits::{Clock, StopReason};
@@ -101,6 +102,17 @@ impl Solution {
         }
     }
 
+    /// The name or else the text of each [preference](Model::prefer) that it breaks, in order, with what that costs.
+    ///
+    /// # Panics
+    ///
+    /// If a cost overflows, or is undefined.
+    pub fn broken_preferences(&self) -> Vec<(String, i64)> {
+        let model = self.names.model();
+        let broken = model.preferences().iter().filter(|it| !self.value(&it.wish));
+        broken.map(|it| (model.name_of(&it.wish), self.value(it.weight * &it.breaches))).collect()
+    }
+
     /// The values of several.
     ///
     /// # Panics
@@ -149,6 +161,7 @@ impl fmt::Display for Solution {
 /// | [`IntVar`], [`Expr`] | `i64` |
 /// | [`BoolVar`], [`Constraint`] | `bool` |
 /// | [`Choice<T>`] | `T` |
+/// | [`Routes`] | `Vec<Vec<usize>>` |
 /// | A [`Grid`], a `Vec`, an array or an `Option` of any of these | The same, of their values |
 pub trait Readable: sealed::Sealed {
     /// The type of its value.
@@ -166,6 +179,7 @@ mod sealed {
     impl<T> Sealed for super::Choice<T> {}
     impl<T> Sealed for super::Grid<T> {}
     impl Sealed for super::Constraint {}
+    impl Sealed for super::Routes {}
     impl<T> Sealed for Option<T> {}
     impl<T> Sealed for Vec<T> {}
     impl<T, const N: usize> Sealed for [T; N] {}
@@ -201,6 +215,14 @@ impl<R: Readable> Readable for Grid<R> {
 
     fn read(&self, solution: &Solution) -> Self::Value {
         self.map(|cell| cell.read(solution))
+    }
+}
+
+impl Readable for Routes {
+    type Value = Vec<Vec<usize>>;
+
+    fn read(&self, solution: &Solution) -> Self::Value {
+        self.read_by(|var| var.read(solution))
     }
 }
 

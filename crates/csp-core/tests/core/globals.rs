@@ -225,7 +225,7 @@ fn automata() {
 }
 
 /// Each task is a start, a duration and a demand.
-fn fits(tasks: &[[i64; 3]], capacity: i64) -> bool {
+pub(crate) fn fits(tasks: &[[i64; 3]], capacity: i64) -> bool {
     let load = |time| {
         tasks
             .iter()

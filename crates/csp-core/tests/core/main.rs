@@ -21,6 +21,7 @@ mod misuse;
 mod modelling;
 mod observer;
 mod optimize;
+mod planning;
 mod portfolio;
 mod propagators;
 mod questions;

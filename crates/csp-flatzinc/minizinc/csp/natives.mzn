@@ -37,6 +37,13 @@ predicate csp_disjunctive(array[int] of var int: starts, array[int] of var int: 
 predicate csp_cumulative(array[int] of var int: starts, array[int] of var int: durations,
                          array[int] of var int: demands, var int: capacity);
 
+% A rectangle with no area is never in the way, and no side is negative.
+predicate csp_no_overlap(array[int] of var int: xs, array[int] of var int: ys,
+                         array[int] of var int: widths, array[int] of var int: heights);
+predicate csp_bin_packing(array[int] of var int: bins, array[int] of int: sizes,
+                          array[int] of var int: loads, int: first);
+predicate csp_value_precedence(array[int] of var int: xs, array[int] of int: values);
+
 % Rows and columns count from 1.
 predicate csp_int_element_2d(var int: row, var int: column, int: width,
                              array[int] of var int: cells, var int: result);

@@ -83,6 +83,14 @@ pub(crate) const MEANINGS: &[Meaning] = &[
     of("csp_lex_lesseq", "IJ", |a| a[0] <= a[1]),
     of("csp_disjunctive", "II", |a| fits(&a[0], &a[1], &vec![1; a[0].len()], 1)),
     of("csp_cumulative", "IIIi", |a| fits(&a[0], &a[1], &a[2], a[3][0])),
+    of("csp_no_overlap", "IIII", are_apart),
+    of("csp_bin_packing", "INJf", is_packed),
+    of("csp_value_precedence", "JN", |a| {
+        let first = |value: i64| a[0].iter().position(|&it| it == value);
+        a[1].windows(2).all(|pair| {
+            first(pair[1]).is_none_or(|later| first(pair[0]).is_some_and(|it| it < later))
+        })
+    }),
     of("csp_int_element_2d", "iiwIi", is_cell),
     of("csp_bool_element_2d", "iiwBb", is_cell),
 ];
@@ -133,6 +141,21 @@ fn is_subcircuit(a: Arguments<'_>) -> bool {
     let walk = std::iter::successors(moving.first().copied(), |&node| at(next, first, node));
     let home = walk.skip(1).take(next.len()).position(|node| node == moving[0]);
     home == moving.len().checked_sub(1)
+}
+
+fn are_apart(a: Arguments<'_>) -> bool {
+    let meet = |axis: usize, i: usize, j: usize| {
+        a[axis][i].max(a[axis][j]) < (a[axis][i] + a[axis + 2][i]).min(a[axis][j] + a[axis + 2][j])
+    };
+    a[2..].concat().iter().all(|&it| it >= 0)
+        && (0..a[0].len()).all(|i| (0..i).all(|j| !(meet(0, i, j) && meet(1, i, j))))
+}
+
+fn is_packed(a: Arguments<'_>) -> bool {
+    let load =
+        |bin: i64| a[0].iter().zip(&a[1]).filter(|it| *it.0 == bin).map(|it| it.1).sum::<i64>();
+    a[0].iter().all(|&it| at(&a[2], a[3][0], it).is_some())
+        && (a[3][0]..).zip(&a[2]).all(|(bin, &it)| load(bin) == it)
 }
 
 fn is_accepted(a: Arguments<'_>) -> bool {

@@ -48,6 +48,8 @@ pub(super) struct Encoder {
     /// Each with whether it holds just when its literal is true.
     pub(super) different: Vec<(Pair, bool)>,
     pub(super) adapted: Vec<Adapted>,
+    /// What a variable, by index, adds to the cost if it has a value.
+    pub(super) prices: HashMap<(usize, i64), i64>,
     room: usize,
     /// Once a limit has been met, nothing more is made, so that a long constraint ends soon.
     stopped: Option<StopReason>,
@@ -66,6 +68,7 @@ impl Encoder {
             equal,
             different,
             adapted,
+            prices: HashMap::new(),
             room,
             stopped: None,
         }

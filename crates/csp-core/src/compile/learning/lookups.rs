@@ -10,6 +10,8 @@ use crate::flat::Function;
 use crate::learning::Lit;
 use crate::store::IntVar;
 
+const SMALL: i128 = 1 << 32;
+
 impl Encoder {
     pub(super) fn element(
         &mut self,
@@ -89,7 +91,21 @@ impl Encoder {
 
     fn select_constant(&mut self, on: Lit, options: Vec<(Lit, i64)>, result: IntVar) {
         let mut by_value = BTreeMap::<i64, Vec<Lit>>::new();
-        options.into_iter().for_each(|(lit, value)| by_value.entry(value).or_default().push(lit));
+        options.iter().for_each(|&(lit, value)| by_value.entry(value).or_default().push(lit));
+        // The clauses of a value that several options have say little of fractions.
+        let is_small = self.are_within(SMALL, [&result])
+            && by_value.keys().all(|&it| i128::from(it).abs() <= SMALL);
+        if on == Lit::TRUE
+            && by_value.len() < options.len()
+            && is_small
+            && self.affords(2 * options.len())
+        {
+            for sign in [1, -1] {
+                let terms = options.iter().map(|&(lit, value)| (sign * value, lit)).collect();
+                let row = self.normalize(&sum_of([((-sign).into(), result)], 0), terms);
+                self.engine.implied.push(row);
+            }
+        }
         self.member(on, result, &Domain::from_iter(by_value.keys().copied()));
         for (value, literals) in by_value {
             let offered = (literals.len() == 1 && on == Lit::TRUE).then_some(literals[0]);

@@ -12,6 +12,7 @@ mod equalities;
 mod logic;
 mod lookups;
 mod objective;
+mod routes;
 mod scheduling;
 mod sequences;
 mod statements;
@@ -114,6 +115,7 @@ pub(super) fn compile(
         if var.is_negated() == is_maximized { var.underlying() } else { -var.underlying() }
     });
     let cost_terms = cost.and_then(|it| encoder.terms_of_cost(&flattener.flats, it));
+    cost_terms.iter().for_each(|it| encoder.note_prices(&flattener.flats, it));
     encoder.post_all(flattener.flats, &selectors)?;
     let cost_terms = cost_terms.map(|it| encoder.normalize(&it, Vec::new()));
     let variables = (0..users).map(|index| encoder.representation(index)).collect();

@@ -5,7 +5,7 @@ use super::encoder::Encoder;
 use super::sums::sum_of;
 use crate::domain::interval::Interval;
 use crate::learning::Lit;
-use crate::learning::explained::{self, Cumulative};
+use crate::learning::explained::{self, Cumulative, EdgeFinding};
 use crate::store::IntVar;
 
 /// The most tasks of one resource whose pairs are ordered.
@@ -47,6 +47,11 @@ impl Encoder {
             };
             let timetable = Cumulative::new(tasks.iter().map(views).collect(), self.view(capacity));
             self.engine.add_propagator(on, timetable);
+        } else if tasks.len() > 2 && tune!("EF", 1) > 0.0 {
+            let needy = Vec::from_iter(tasks.iter().filter(|it| self.bounds(it.demand).low > 0));
+            let views =
+                needy.iter().map(|it| [it.start, it.duration].map(|var| self.view(var))).collect();
+            self.engine.add_propagator(on, EdgeFinding::new(views));
         }
     }
 
@@ -83,15 +88,19 @@ impl Encoder {
             self.in_order(is_second, other.1, 0, one.0.start);
             self.clause(on, excuses.into_iter().flatten().chain([is_first, is_second]));
             self.clause(is_first, [!is_second]);
+            for excuse in excuses.into_iter().flatten() {
+                [is_first, is_second].into_iter().for_each(|it| self.clause(excuse, [!it]));
+            }
         }
         clashing.len() == pairs.count()
     }
 
+    /// If it takes any time.
     fn end_of(&mut self, on: Lit, Task { start, duration, .. }: Task) -> IntVar {
-        if let Some(length) = self.value(duration) {
-            return start + length;
-        }
         let (starts, lengths) = (self.bounds(start), self.bounds(duration));
+        if self.size(duration) == 1 + u64::from(lengths.low == 0) {
+            return start + lengths.high as i64;
+        }
         let end =
             self.add_variable(Interval::new(starts.low + lengths.low, starts.high + lengths.high));
         self.is_zero(on, sum_of([(1, start), (1, duration), (-1, end)], 0));

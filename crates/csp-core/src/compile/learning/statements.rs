@@ -215,6 +215,7 @@ impl Encoder {
             Global::Inverse => self.inverse(on, first, second),
             Global::Circuit => self.circuit(on, first, false),
             Global::Subcircuit => self.circuit(on, first, true),
+            Global::Routes(fleet) => self.routes(on, first, second, fleet),
             Global::Connected(topology) => {
                 let (literals, rules) =
                     (self.literals(&lists.concat()), Connectivity::new(topology.clone()));

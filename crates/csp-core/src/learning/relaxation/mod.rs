@@ -5,6 +5,7 @@
 //! infeasibility, and fixing by reduced costs alike.
 
 mod cliques;
+mod cuts;
 mod linking;
 mod proof;
 mod rows;
@@ -15,17 +16,22 @@ use super::engine::Engine;
 use super::fact::{Fact, Side};
 use super::representation::Representation;
 use crate::propagation::engine::{Halt, Propagated};
+use cuts::Cutter;
 pub(crate) use rows::Extent;
 use rows::{Row, Rows};
 
 /// The clock is read after this much work.
 const STRETCH: u64 = 1 << 20;
+const ROOM_FOR_CUTS: usize = 1 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Relaxation {
     program: Program,
     columns: Vec<Representation>,
     rows: Vec<Row>,
+    cutters: Vec<Cutter>,
+    /// How many more terms the cuts may have.
+    room: usize,
     /// The column of the cost, and its side in which less is better.
     cost: Option<(usize, Side)>,
     /// Whether the values are those of the current node.
@@ -46,7 +52,7 @@ pub(crate) struct Account {
 impl Relaxation {
     /// Of the engine's constraints, at the root. `None` if there is nothing to gain from one.
     pub(crate) fn of(engine: &mut Engine, cost: Option<Side>, extent: Extent) -> Option<Self> {
-        let Rows { columns, rows, .. } = Rows::of(engine, extent)?;
+        let Rows { columns, rows, numbers, .. } = Rows::of(engine, extent)?;
         engine.work += 40 * rows.iter().map(|it| it.terms.len() as u64).sum::<u64>();
         let column_of = |side: Side| {
             columns.iter().position(|&it| it == Representation::Integer(Side::of(side.integer())))
@@ -62,23 +68,22 @@ impl Relaxation {
             costs[column] = if side.is_mirrored() { -1.0 } else { 1.0 }
         });
         let mut program = Program::new(costs);
-        for Row { terms, limit } in &rows {
-            program.add_row(
-                terms.iter().map(|&(column, weight)| (column, weight as f64)),
-                *limit as f64,
-            );
-        }
+        rows.iter().for_each(|it| it.add_to(&mut program));
         if let Some((column, _)) = cost {
             // At a bound of its own, the cost would tell nothing of the others.
             let (low, high) = columns[column].bounds(&engine.trail);
             let width = (high - low + 1) as f64;
             program.set_bounds(column, low as f64 - width, high as f64 + width);
         }
+        let networks = if extent == Extent::Everything { &engine.networks[..] } else { &[] };
+        let cutters = Cutter::all(networks, &numbers);
         let weights = vec![0; columns.len()];
         Some(Self {
             program,
             columns,
             rows,
+            cutters,
+            room: ROOM_FOR_CUTS,
             cost,
             is_solved: false,
             extent,
@@ -105,7 +110,10 @@ impl Relaxation {
             engine.work += work;
             self.account.work += work;
             engine.clock.spend(work as usize)?;
-            if status != Status::Unfinished || engine.work >= until {
+            if engine.work >= until
+                || !(status == Status::Unfinished
+                    || (status == Status::Optimal && self.cut(engine)))
+            {
                 break status;
             }
         };
@@ -119,6 +127,23 @@ impl Relaxation {
             return Err(Halt::Failed);
         }
         engine.propagate()
+    }
+
+    /// Returns whether it has added any.
+    fn cut(&mut self, engine: &mut Engine) -> bool {
+        let before = self.rows.len();
+        for cutter in self.cutters.iter().filter(|_| self.room > 0) {
+            self.rows.extend(cutter.cuts(
+                &engine.networks,
+                self.program.values(),
+                &mut engine.work,
+            ));
+        }
+        for row in &self.rows[before..] {
+            self.room = self.room.saturating_sub(row.terms.len());
+            row.add_to(&mut self.program);
+        }
+        self.rows.len() > before
     }
 
     /// With a margin for the small costs.

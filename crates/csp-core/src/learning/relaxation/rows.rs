@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use csp_simplex::Program;
+
 use crate::learning::clauses::{GLUE, HEADER, LENGTH, PERMANENT};
 use crate::learning::engine::Engine;
 use crate::learning::fact::{Lit, Side};
@@ -27,6 +29,15 @@ pub(crate) enum Extent {
 pub(super) struct Row {
     pub(super) terms: Vec<(usize, i64)>,
     pub(super) limit: i64,
+}
+
+impl Row {
+    pub(super) fn add_to(&self, program: &mut Program) {
+        program.add_row(
+            self.terms.iter().map(|&(column, weight)| (column, weight as f64)),
+            self.limit as f64,
+        );
+    }
 }
 
 /// What a row may have a weight on.
@@ -55,9 +66,14 @@ impl Rows {
             room: MOST_TERMS,
         };
         let trail = &engine.trail;
+        let implied = engine
+            .implied
+            .iter()
+            .filter(|_| extent == Extent::Everything)
+            .map(|it| (Lit::TRUE, it.clone()));
         let is_wanted = |condition: Lit| extent == Extent::Everything || trail.is_true(condition);
         for (condition, Inequality { sides, literals, limit }) in
-            engine.sums.all().filter(|it| is_wanted(it.0))
+            engine.sums.all().filter(|it| is_wanted(it.0)).chain(implied)
         {
             let sides = sides.into_iter().map(|(weight, it)| (weight, Amount::Side(it)));
             let terms =

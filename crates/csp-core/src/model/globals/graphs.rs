@@ -5,10 +5,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use crate::flat::Global;
-use crate::flat::fault::Fault;
 use crate::flat::topology::{Limit, Topology};
 use crate::model::functions::listed;
-use crate::model::syntax::Logic;
 use crate::model::{Constraint, Grid, all, any, sum};
 
 /// An undirected graph of which a solution chooses a part. Its methods are constraints on that part.
@@ -132,7 +130,7 @@ impl<N: Eq + Hash> Graph<N> {
     /// that is just the node. One that the graph lacks is an error in the model.
     pub fn is_path(&self, from: N, to: N) -> Constraint {
         let [Some(&from), Some(&to)] = [from, to].map(|it| self.numbers.get(&it)) else {
-            return faulty("has a path to a node that its graph does not list");
+            return Constraint::faulty("has a path to a node that its graph does not list");
         };
         let mut nodes = self.nodes.clone();
         if self.given == Given::Edges {
@@ -154,7 +152,7 @@ impl<N: Eq + Hash> Graph<N> {
         rest: impl IntoIterator<Item = Constraint>,
     ) -> Constraint {
         if let Some(mistake) = self.mistake {
-            return faulty(mistake);
+            return Constraint::faulty(mistake);
         }
         let global =
             Global::Connected(Arc::new(Topology::new(nodes.len(), self.ends.clone(), limit)));
@@ -189,10 +187,6 @@ impl<N: Eq + Hash> Graph<N> {
         }
         lists
     }
-}
-
-fn faulty(problem: &'static str) -> Constraint {
-    Constraint::new(Logic::Faulty(Fault::Invalid(problem)))
 }
 
 impl<T: Clone + Into<Constraint>> Grid<T> {

@@ -3,13 +3,17 @@
 mod counting;
 mod distinct;
 mod graphs;
+mod packing;
 mod relations;
+mod routes;
 mod scheduling;
 mod sequences;
 
 pub use counting::*;
 pub use distinct::*;
 pub use graphs::*;
+pub use packing::*;
 pub use relations::*;
+pub use routes::*;
 pub use scheduling::*;
 pub use sequences::*;

@@ -1,7 +1,10 @@
 //! Tasks that share a machine or a resource.
 
+use std::fmt::Debug;
+
 use crate::flat::Global;
-use crate::model::{Constraint, Expr};
+use crate::model::functions::item_at;
+use crate::model::{Choice, Constraint, Expr, Model};
 
 /// Something that runs from its start until just before its start plus its duration.
 ///
@@ -9,14 +12,25 @@ use crate::model::{Constraint, Expr};
 /// demand is false.
 #[derive(Clone, Debug)]
 pub struct Task {
-    start: Expr,
-    duration: Expr,
+    pub(super) start: Expr,
+    pub(super) duration: Expr,
 }
 
 impl Task {
     /// Either may be a constant, a variable or an expression.
     pub fn new(start: impl Into<Expr>, duration: impl Into<Expr>) -> Self {
         Self { start: start.into(), duration: duration.into() }
+    }
+
+    /// An optional task: it takes place only if the condition holds, and otherwise its duration is 0.
+    #[must_use]
+    pub fn only_if(self, condition: impl Into<Constraint>) -> Self {
+        Self { duration: item_at(vec![0.into(), self.duration], condition.into().into()), ..self }
+    }
+
+    /// When it starts.
+    pub fn start(&self) -> Expr {
+        self.start.clone()
     }
 
     /// The start plus the duration.
@@ -28,6 +42,66 @@ impl Task {
 impl From<&Task> for Task {
     fn from(task: &Task) -> Self {
         task.clone()
+    }
+}
+
+/// A task that any one of several machines can do, each in its own time.
+///
+/// ```
+/// use csp_core::{Model, disjunctive, max};
+///
+/// let mut model = Model::new();
+/// let start = model.ints("start", 3, 0..=20);
+/// let tasks = Vec::from_iter(start.iter().map(|it| model.flexible_task("oven", it, [("gas", 4), ("wood", 7)])));
+/// for oven in ["gas", "wood"] {
+///     model.require(disjunctive(tasks.iter().filter_map(|it| it.on(&oven))));
+/// }
+/// let finish = max(tasks.iter().map(|it| it.task().end()));
+/// assert_eq!(model.solver()?.minimize(&finish)?.last().unwrap().value(&finish), 8);
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FlexibleTask<M> {
+    machine: Choice<M>,
+    task: Task,
+    /// One for each of the machine's options.
+    ways: Vec<Task>,
+}
+
+impl Model {
+    /// Adds a choice among machines, each given with the task's duration there. Of a machine that is given twice, the first
+    /// duration counts.
+    pub fn flexible_task<M: Clone + Debug + PartialEq>(
+        &mut self,
+        name: impl Into<String>,
+        start: impl Into<Expr>,
+        durations: impl IntoIterator<Item = (M, i64)>,
+    ) -> FlexibleTask<M> {
+        let (start, given): (Expr, _) = (start.into(), Vec::from_iter(durations));
+        let machine = self.choice(name, given.iter().map(|it| it.0.clone()));
+        let duration = |own: &M| given.iter().find(|it| it.0 == *own).map_or(0, |it| it.1);
+        let way = |own: &M| {
+            Task::new(&start, machine.map(|it| if it == own { duration(own) } else { 0 }))
+        };
+        let ways = machine.options().iter().map(way).collect();
+        FlexibleTask { task: Task::new(&start, machine.map(duration)), ways, machine }
+    }
+}
+
+impl<M: PartialEq> FlexibleTask<M> {
+    /// Which machine does it.
+    pub fn machine(&self) -> &Choice<M> {
+        &self.machine
+    }
+
+    /// The task, wherever it is done.
+    pub fn task(&self) -> &Task {
+        &self.task
+    }
+
+    /// The task as an [optional](Task::only_if) one of a machine, if that can do it.
+    pub fn on(&self, machine: &M) -> Option<&Task> {
+        self.machine.options().iter().position(|it| it == machine).map(|it| &self.ways[it])
     }
 }
 

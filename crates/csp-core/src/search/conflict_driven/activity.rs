@@ -128,6 +128,11 @@ impl Activity {
         });
     }
 
+    /// Which of the compiled literals are true in the best solution, if there is one.
+    pub(super) fn truths_in_best(&self) -> Option<impl Fn(Lit) -> bool> {
+        self.best.as_ref().map(|best| |lit: Lit| best.booleans[lit.boolean()] == lit.is_positive())
+    }
+
     /// `None` if no Boolean is open.
     pub(super) fn choose_literal(&mut self, trail: &Trail, follows_best: bool) -> Option<Lit> {
         let boolean = loop {

@@ -11,6 +11,7 @@ mod neighbourhoods;
 mod optimizer;
 mod probing;
 mod relaxing;
+mod rerouting;
 mod runs;
 mod sharing;
 #[cfg(test)]

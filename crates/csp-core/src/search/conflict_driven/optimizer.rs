@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::cores::Cores;
 use super::neighbourhoods::Neighbourhoods;
+use super::rerouting::Rerouting;
 use super::sharing::Outbox;
 use super::{ConflictDriven, Verdict};
 use crate::learning::{Extent, Fact, Lit, Relaxation};
@@ -26,6 +27,7 @@ pub(super) enum Member {
     Probing,
     Cores,
     Neighbourhoods,
+    Routes,
     Relaxation(Extent),
 }
 
@@ -33,6 +35,7 @@ impl Member {
     fn name(self) -> &'static str {
         match self {
             Self::Activity => "activity",
+            Self::Routes => "routes",
             Self::Probing => "probing",
             Self::Cores => "cores",
             Self::Neighbourhoods => "neighbourhoods",
@@ -45,6 +48,7 @@ impl Member {
     fn weights(self) -> [f64; 3] {
         match self {
             Self::Activity => [1.0; 3],
+            Self::Routes => [0.1, 2.0, 8.0],
             Self::Probing => [0.1, 0.5, 1.0],
             Self::Cores | Self::Neighbourhoods => [0.1, 1.0, 2.0],
             Self::Relaxation(_) => [0.03, 0.5, 4.0],
@@ -79,6 +83,7 @@ pub(crate) struct Optimizer {
     pub(crate) learner: ConflictDriven,
     cores: Option<Cores>,
     neighbourhoods: Option<Neighbourhoods>,
+    rerouting: Option<Rerouting>,
     /// One of each extent, built for its first turn.
     relaxations: [Option<Box<Relaxation>>; 2],
     /// The next Boolean to probe.
@@ -110,8 +115,10 @@ impl Optimizer {
             low < high && learner.objective.is_some_and(|it| it.0.var.index() != index)
         });
         let neighbourhoods = Neighbourhoods::new(decided, plan).filter(|_| optimizes);
+        let rerouting = optimizes.then(|| Rerouting::new(&learner, plan.seed)).flatten();
         let members = [
             (Member::Activity, true),
+            (Member::Routes, rerouting.is_some()),
             (Member::Relaxation(Extent::Sums), is_free),
             (Member::Relaxation(Extent::Everything), is_free),
             (Member::Probing, is_free),
@@ -124,6 +131,7 @@ impl Optimizer {
             learner,
             cores,
             neighbourhoods,
+            rerouting,
             relaxations: [None, None],
             probed: 0,
             best: None,
@@ -233,6 +241,10 @@ impl Optimizer {
                 self.turn.is_last = learner.engine.work < end;
                 verdict
             }
+            (Member::Routes, ..) => self
+                .rerouting
+                .as_mut()
+                .map_or(Ok(Verdict::OutOfWork), |it| it.advance(learner, end)),
             (Member::Cores, Some(cores), ..) => cores.advance(learner, end),
             (Member::Neighbourhoods, _, Some(it), Some(best)) => it.advance(learner, best, end),
             (Member::Relaxation(extent), ..) => {
@@ -267,7 +279,9 @@ impl Optimizer {
             let due = 0.5 * it.work as f64 / work.max(1) as f64 + 0.03;
             it.conflicts as f64 > due * conflicts as f64 + 2.0
         });
-        self.turn.has_solution || is_closing || is_earning
+        let is_promising = self.member() == Member::Routes
+            && self.rerouting.as_ref().is_some_and(Rerouting::is_promising);
+        self.turn.has_solution || is_closing || is_earning || is_promising
     }
 
     fn pass_turn(&mut self) {

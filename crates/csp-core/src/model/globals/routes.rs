@@ -1,0 +1,119 @@
+//! Vehicles that leave a depot, serve some stops and come back.
+
+use std::sync::Arc;
+
+use crate::flat::fault::Fault;
+use crate::flat::{Fleet, Global};
+use crate::model::functions::{item_at, listed};
+use crate::model::{BoolVar, Constraint, Expr, Model, sum};
+use crate::store::IntVar;
+
+/// Round trips that together visit each stop once. The *depot* is place 0, and the stops are the places from 1.
+/// Vehicles are alike, so routes have no order. A solution's [`value`](crate::Solution::value) of it is each
+/// route's stops.
+///
+/// ```
+/// use csp_core::Model;
+///
+/// let milestone: [i64; 5] = [0, 2, 9, -4, 8];
+/// let mut model = Model::new();
+/// let routes = model.routes("route", 4);
+/// model.require(routes.are_served(2, 10, [5, 4, 3, 6]));
+///
+/// let length = routes.length(|from, to| (milestone[from] - milestone[to]).abs());
+/// let best = model.solver()?.minimize(&length)?.last().unwrap();
+/// assert_eq!((best.value(&length), best.value(&routes).len()), (30, 2));
+/// # Ok::<(), csp_core::ModelError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Routes {
+    next: Vec<IntVar>,
+    is_first: Vec<BoolVar>,
+}
+
+impl Model {
+    /// Adds the variables for routes through so many stops. They mean nothing until [`Routes::are_served`] holds.
+    pub fn routes(&mut self, name: impl Into<String>, stops: usize) -> Routes {
+        let name = name.into();
+        let next =
+            (1..=stops).map(|stop| self.int(format!("{name}.next[{stop}]"), 0..=stops)).collect();
+        let is_first =
+            (1..=stops).map(|stop| self.bool(format!("{name}.is_first[{stop}]"))).collect();
+        Routes { next, is_first }
+    }
+}
+
+impl Routes {
+    /// The constraint that each stop is on just one of at most so many routes, and that the demands on none come to
+    /// more than the capacity. There is a demand for each stop, and none is negative.
+    pub fn are_served(
+        &self,
+        vehicles: usize,
+        capacity: i64,
+        demands: impl IntoIterator<Item = i64>,
+    ) -> Constraint {
+        routes(&self.next, &self.is_first, vehicles, capacity, demands)
+    }
+
+    /// The place that comes after a stop.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such stop.
+    pub fn next(&self, stop: usize) -> IntVar {
+        self.next[stop - 1]
+    }
+
+    /// Whether a vehicle comes to a stop straight from the depot.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such stop.
+    pub fn is_first(&self, stop: usize) -> BoolVar {
+        self.is_first[stop - 1]
+    }
+
+    /// How many routes there are.
+    pub fn count(&self) -> Expr {
+        sum(&self.is_first)
+    }
+
+    /// The total of a distance, or any other cost, from each place on a route to the next.
+    pub fn length(&self, mut distance: impl FnMut(usize, usize) -> i64) -> Expr {
+        let stops = self.next.len();
+        sum((1..=stops).map(|from| {
+            let onward = (0..=stops).map(|to| if to == from { 0 } else { distance(from, to) });
+            item_at(listed(onward), self.next(from).into())
+                + distance(0, from) * self.is_first(from)
+        }))
+    }
+
+    /// Each route, given the variables' values. One that never gets home is cut off.
+    pub(crate) fn read_by(&self, value: impl Fn(IntVar) -> i64) -> Vec<Vec<usize>> {
+        let after = |&stop: &usize| Some(value(self.next(stop)) as usize).filter(|&it| it > 0);
+        let firsts = (1..=self.next.len()).filter(|&it| value(self.is_first(it).into()) == 1);
+        firsts
+            .map(|it| std::iter::successors(Some(it), after).take(self.next.len()).collect())
+            .collect()
+    }
+}
+
+/// As [`Routes::are_served`], on terms of your own. For each stop from 1 on, there is the place after it, whether it
+/// is the first of a route, and its demand.
+pub fn routes(
+    next: impl IntoIterator<Item = impl Into<Expr>>,
+    is_first: impl IntoIterator<Item = impl Into<Expr>>,
+    vehicles: usize,
+    capacity: i64,
+    demands: impl IntoIterator<Item = i64>,
+) -> Constraint {
+    let (lists, demands) =
+        ([listed(next), listed(is_first)], Vec::from_iter([0].into_iter().chain(demands)));
+    if demands.iter().any(|&it| it < 0) {
+        return Constraint::faulty("has a negative demand");
+    }
+    let check = Fault::unless_equal(lists[0].len(), lists[1].len())
+        .and(Fault::unless_equal(lists[0].len(), demands.len() - 1));
+    let fleet = Fleet { vehicles: vehicles.min(demands.len()), capacity, demands };
+    Constraint::checked_global("routes", Global::Routes(Arc::new(fleet)), lists, check)
+}

@@ -1,0 +1,64 @@
+//! Constraints that may be broken at a cost.
+
+use std::sync::Arc;
+
+use super::{Constraint, Expr, Model, Required, Requirement, sum};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Preference {
+    pub(crate) wish: Constraint,
+    pub(crate) weight: i64,
+    /// How often the weight is paid.
+    pub(crate) breaches: Expr,
+}
+
+impl Model {
+    /// Adds a wish: a constraint that a solution may break, which adds its weight to the [`penalty`](Self::penalty).
+    /// It rules out no solution and adds no variable. A negative weight is an error in the model.
+    ///
+    /// ```
+    /// use csp_core::Model;
+    ///
+    /// let mut model = Model::new();
+    /// let hour = model.int("hour", 9..=17);
+    /// model.prefer(hour.at_most(11), 5).named("before lunch");
+    /// model.prefer(hour.at_least(14), 2).named("after the train");
+    ///
+    /// let best = model.solver()?.minimize(model.penalty())?.last().unwrap();
+    /// assert_eq!(best.broken_preferences(), [("after the train".into(), 2)]);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn prefer(&mut self, wish: impl Requirement, weight: i64) -> Required<'_> {
+        let wish: Constraint = wish.into();
+        self.add_preference(Preference { breaches: (!&wish).into(), wish, weight })
+    }
+
+    /// Adds a wish that an expression be at most 0. Each unit above that adds the weight to the
+    /// [`penalty`](Self::penalty), as each nurse too few does in `penalize(needed - at_work, 100)`. The expression
+    /// must be [defined](Expr#undefined-values) wherever the penalty is.
+    pub fn penalize(&mut self, excess: impl Into<Expr>, weight: i64) -> Required<'_> {
+        let excess: Expr = excess.into();
+        self.add_preference(Preference { wish: excess.at_most(0), weight, breaches: excess.max(0) })
+    }
+
+    /// The cost of the preferences so far that are broken, to [`minimize`](crate::Solver::minimize).
+    pub fn penalty(&self) -> Expr {
+        sum(self.preferences().iter().map(|it| it.weight * &it.breaches))
+    }
+
+    pub(crate) fn preferences(&self) -> &[Preference] {
+        self.preferences.as_deref().map_or(&[], |it| it)
+    }
+
+    fn add_preference(&mut self, preference: Preference) -> Required<'_> {
+        let list = Arc::make_mut(self.preferences.get_or_insert_default());
+        let position = list.len();
+        list.push(preference);
+        Required(&mut list[position].wish)
+    }
+
+    /// The same variables, with no constraint and no preference.
+    pub(crate) fn unconstrained(&self) -> Self {
+        Self { constraints: Arc::default(), preferences: None, ..self.clone() }
+    }
+}

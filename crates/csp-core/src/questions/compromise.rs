@@ -1,0 +1,96 @@
+//! What to give up when not all can be had, and how little to change.
+
+use std::sync::Arc;
+
+use super::{Improvements, Solver};
+use crate::compile::Problem;
+use crate::model::Expr;
+use crate::model::{ModelError, sum};
+use crate::search::Solution;
+use crate::store::IntVar;
+
+impl Solution {
+    /// How many of the variables or choices have another value than they have here.
+    ///
+    /// # Panics
+    ///
+    /// If one is of another model, or newer than the solution.
+    pub fn changes_in(&self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Expr {
+        sum(vars.into_iter().map(Into::into).map(|it: IntVar| it.not_equals(self.value(it))))
+    }
+}
+
+impl Solver {
+    /// Looks for the solution that [changes](Solution::changes_in) fewest of the variables from an earlier one, which may
+    /// be of this model before it grew, or of one that this is a clone of.
+    ///
+    /// ```
+    /// use csp_core::{Model, all_different};
+    ///
+    /// let mut model = Model::new();
+    /// let desk = model.ints("desk", 9, 0..9);
+    /// model.require(all_different(&desk));
+    /// let before = model.solver()?.solve().into_result()?;
+    ///
+    /// model.require(desk[4].not_equals(before.value(desk[4])));
+    /// let after = model.solver()?.nearest_to(&before, &desk)?.last().unwrap();
+    /// assert_eq!(after.value(before.changes_in(&desk)), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a variable is not this model's.
+    ///
+    /// # Panics
+    ///
+    /// If the earlier solution lacks one of the variables.
+    pub fn nearest_to(
+        &self,
+        earlier: &Solution,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    ) -> Result<Improvements, ModelError> {
+        self.clone().hint_from(earlier).minimize(earlier.changes_in(vars))
+    }
+
+    /// Looks for the cheapest constraints and assumptions to do without, so that the rest have a solution. From the name
+    /// of each, or else its text, `price` says what it costs to give that up, if it may be. The
+    /// [`broken_preferences`](Solution::broken_preferences) of each solution are those that it gives up. The model's own
+    /// preferences play no part.
+    ///
+    /// ```
+    /// use csp_core::Model;
+    ///
+    /// let mut model = Model::new();
+    /// let hour = model.int("hour", 9..=17);
+    /// model.require(hour.at_most(11)).named("the room");
+    /// model.require(hour.at_least(13)).named("one guest");
+    /// model.require(hour.at_least(15)).named("another guest");
+    ///
+    /// let price = |name: &str| Some(if name == "the room" { 3 } else { 2 });
+    /// let best = model.solver()?.cheapest_to_give_up(price)?.last().unwrap();
+    /// assert_eq!(best.broken_preferences(), [("the room".into(), 3)]);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a price is negative, or their total overflows.
+    pub fn cheapest_to_give_up(
+        &self,
+        mut price: impl FnMut(&str) -> Option<i64>,
+    ) -> Result<Improvements, ModelError> {
+        let mut model = self.model().unconstrained();
+        for constraint in self.requirements().iter() {
+            match price(&self.model().name_of(&constraint)) {
+                Some(price) => model.prefer(&*constraint, price),
+                None => model.require(&*constraint),
+            };
+        }
+        let problem = Arc::new(Problem::new(&model, Arc::clone(&model.constraints))?);
+        let mut solver = Self { assumptions: Vec::new(), problem, ..self.clone() };
+        solver.plan.restrictions = Default::default();
+        model.check_preferences()?;
+        solver.minimize(model.penalty())
+    }
+}
