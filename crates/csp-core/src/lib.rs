@@ -19,6 +19,7 @@
 //! |---|---|
 //! | State a problem | [`Model`], [`Expr`], [`Constraint`], and the functions below |
 //! | Ask for solutions, the best one, or why there is none | [`Solver`] |
+//! | Plan rosters, schedules and routes | [`Model::prefer`], [`Solver::nearest_to`], [`Task`], [`Routes`] |
 //! | Change how much is deduced after each decision | [`Propagation`] |
 //! | Change which variable and value are tried first | [`heuristics`], [`Restarts`], [`compare`] |
 //! | Write a constraint of your own | [`predicate`], [`propagation::Propagator`] |
@@ -31,8 +32,6 @@
 //! - `parallel`: `Solver::threads`, to search on several cores.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 
-#[macro_use]
-mod tune;
 // Each layer uses only those above it.
 mod domain;
 

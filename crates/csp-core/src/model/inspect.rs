@@ -1,7 +1,7 @@
 //! What a model says about its variables, for tools that work on any model.
 
 use super::Model;
-use super::declaration::{Declaration, Kind};
+use super::declaration::{Declaration, Kind, Shape};
 use crate::domain::Domain;
 use crate::store::IntVar;
 
@@ -61,6 +61,15 @@ impl Model {
             Kind::Bool => Some(vec!["false", "true"]),
             Kind::Choice(labels) => Some(labels.iter().map(String::as_str).collect()),
         }
+    }
+
+    /// Of the variable with this index, if it is in a grid.
+    pub(crate) fn column_of(&self, index: usize) -> Option<usize> {
+        let declaration = self
+            .declarations
+            .get(self.declarations.partition_point(|it| it.indices.end <= index))?;
+        let Shape::Grid(_, width) = declaration.shape else { return None };
+        Some(index.checked_sub(declaration.indices.start)? % width)
     }
 
     /// An option or a truth as it prints, or else the number.

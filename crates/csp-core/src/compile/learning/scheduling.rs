@@ -47,7 +47,7 @@ impl Encoder {
             };
             let timetable = Cumulative::new(tasks.iter().map(views).collect(), self.view(capacity));
             self.engine.add_propagator(on, timetable);
-        } else if tasks.len() > 2 && tune!("EF", 1) > 0.0 {
+        } else if tasks.len() > 2 {
             let needy = Vec::from_iter(tasks.iter().filter(|it| self.bounds(it.demand).low > 0));
             let views =
                 needy.iter().map(|it| [it.start, it.duration].map(|var| self.view(var))).collect();

@@ -130,11 +130,8 @@ impl Explained for EdgeFinding {
                 has_found |= self.prune_by(context, self.windows[at].latest_end)?;
             }
         }
-        self.last_rest = if has_found {
-            last_rest / 2
-        } else {
-            (2 * last_rest + 1).min(tune!("REST", LONGEST_REST) as u32)
-        };
+        self.last_rest =
+            if has_found { last_rest / 2 } else { (2 * last_rest + 1).min(LONGEST_REST) };
         self.rest = self.last_rest;
         Ok(())
     }

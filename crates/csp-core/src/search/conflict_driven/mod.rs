@@ -4,6 +4,8 @@ mod activity;
 mod answers;
 mod assumptions;
 mod cores;
+mod freeing;
+mod greed;
 mod guide;
 mod hints;
 mod mirror;
@@ -20,6 +22,7 @@ mod tests;
 use std::sync::Arc;
 
 use activity::Activity;
+use greed::Greed;
 use guide::Guide;
 pub(crate) use optimizer::Optimizer;
 use runs::{Runs, Style};
@@ -67,6 +70,8 @@ pub(crate) struct ConflictDriven {
     conflict_limit: u64,
     /// There while the search consults it at each node.
     relaxation: Option<Box<Relaxation>>,
+    /// There while it decides the terms of the cost first.
+    greed: Option<Greed>,
     /// There if other searches want its nogoods.
     outbox: Option<Outbox>,
     activity: Activity,
@@ -119,6 +124,7 @@ impl ConflictDriven {
             are_assumptions_soft: false,
             conflict_limit: u64::MAX,
             relaxation: None,
+            greed: None,
             outbox: None,
             guide,
             has_improved: false,
@@ -257,6 +263,9 @@ impl ConflictDriven {
         if let Some(decision) = self.follow_relaxation() {
             return Some(decision);
         }
+        if let Some(decision) = self.greed.as_mut().and_then(|it| it.choose(&self.engine.trail)) {
+            return Some(decision);
+        }
         let style = self.style();
         let guided = self
             .guide
@@ -360,6 +369,7 @@ impl ConflictDriven {
 
     fn note_backjump(&mut self) {
         self.activity.note_backjump();
+        self.greed.iter_mut().for_each(Greed::note_backjump);
         self.guide.iter_mut().for_each(|it| it.note_backjump(self.engine.trail.level()));
     }
 }

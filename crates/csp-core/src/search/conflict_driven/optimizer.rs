@@ -50,7 +50,8 @@ impl Member {
             Self::Activity => [1.0; 3],
             Self::Routes => [0.1, 2.0, 8.0],
             Self::Probing => [0.1, 0.5, 1.0],
-            Self::Cores | Self::Neighbourhoods => [0.1, 1.0, 2.0],
+            Self::Cores => [0.1, 1.0, 2.0],
+            Self::Neighbourhoods => [0.3, 1.0, 6.0],
             Self::Relaxation(_) => [0.03, 0.5, 4.0],
         }
     }
@@ -100,10 +101,10 @@ pub(crate) struct Optimizer {
 }
 
 impl Optimizer {
-    pub(crate) fn new(mut learner: ConflictDriven, plan: &Plan) -> Self {
+    pub(crate) fn new(learner: ConflictDriven, plan: &Plan) -> Self {
         let is_free = plan.may_probe() && learner.may_probe;
         let optimizes = is_free && plan.objective.is_some();
-        let cores = learner.cost_terms.take().zip(learner.cost_side()).filter(|_| optimizes);
+        let cores = learner.cost_terms.clone().zip(learner.cost_side()).filter(|_| optimizes);
         let cores = cores.and_then(|(terms, cost)| Cores::new(terms, cost));
         let suggested =
             Vec::from_iter(plan.phases.iter().flat_map(|it| it.iter()).map(|it| it.index()));
@@ -114,7 +115,8 @@ impl Optimizer {
             let (low, high) = learner.variables[index].bounds(&learner.engine.trail);
             low < high && learner.objective.is_some_and(|it| it.0.var.index() != index)
         });
-        let neighbourhoods = Neighbourhoods::new(decided, plan).filter(|_| optimizes);
+        let neighbourhoods =
+            optimizes.then(|| Neighbourhoods::new(decided, &learner, plan)).flatten();
         let rerouting = optimizes.then(|| Rerouting::new(&learner, plan.seed)).flatten();
         let members = [
             (Member::Activity, true),
@@ -304,6 +306,10 @@ impl Optimizer {
     }
 
     fn begin_turn(&mut self) {
+        if let Member::Relaxation(_) = self.member() {
+            self.learner.backjump(0);
+        }
+
         let (began_at, conflicts) = (self.learner.engine.work, self.learner.statistics.conflicts);
         let ends_at = began_at + SHORTEST_TURN.max(began_at / 24);
         self.turn =
