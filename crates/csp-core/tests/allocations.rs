@@ -31,7 +31,7 @@ fn model() -> Model {
         weighted_sum([900, 90, 9, 1, 2, 3, 4, 5], &x[..8]).equals(wide[0]),
         (wide[0] * x[5] + wide[0] % 7).equals(wide[1]),
         (element([5, 70_000, 9, 1, 300, 2, 8, 8, 0], x[6]) + element(&y, x[7])).equals(wide[2]),
-        max(&x[..4]).at_least(5) & predicate([wide[0], x[8]], |[a, b]| a % 11 != b),
+        max(&x[..4]).at_least(5) & predicate([wide[0], x[8]], |[a, b]| a / 1000 != b),
     ] {
         model.require(constraint);
     }

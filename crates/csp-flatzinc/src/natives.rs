@@ -84,7 +84,7 @@ impl Native {
     pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
         match self {
             Self::Disjunctive | Self::BinPacking => same_lengths(&arguments[..2]),
-            Self::NoOverlap => same_lengths(arguments),
+            Self::NoOverlap => same_lengths(&arguments[..4]),
             Self::Cumulative => same_lengths(&arguments[..3]),
             Self::Connected | Self::Tree => same_lengths(&[0, 1, 4].map(|it| arguments[it])),
             Self::Cardinality => same_lengths(&arguments[1..3]),

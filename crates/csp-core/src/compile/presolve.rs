@@ -20,16 +20,12 @@ struct Parity {
 
 impl Parity {
     /// That an odd number of the literals are true.
-    fn of(literals: impl IntoIterator<Item = IntVar>) -> Self {
+    fn of(literals: impl IntoIterator<Item = IntVar>, variables: &Variables) -> Option<Self> {
         let mut parity = Self { is_odd: true, ..Self::default() };
-        for literal in literals {
-            parity.is_odd ^=
-                if literal.is_constant() { literal.offset() == 1 } else { literal.is_negated() };
-            if !literal.is_constant() {
-                parity.toggle(literal.index());
-            }
-        }
-        parity
+        literals
+            .into_iter()
+            .try_for_each(|it| add_term(&mut parity, it, variables))
+            .map(|()| parity)
     }
 
     fn toggle(&mut self, index: usize) {
@@ -81,20 +77,15 @@ pub(super) fn implied_parities(flats: &[Flat], variables: &Variables, origin: u3
 
 /// Those that are stated: as such, as all their clauses, or as the remainder of a sum of Booleans.
 fn parities(flats: &[Flat], variables: &Variables) -> Vec<Parity> {
-    let is_two_valued = |var: &IntVar| var.is_constant() || variables.width(*var) == 1;
     let (mut rows, mut patterns) = (Vec::new(), BTreeMap::<Vec<usize>, u32>::new());
     let (mut totals, mut remainders) = (BTreeMap::new(), Vec::new());
     for flat in flats {
         match (&flat.statement, flat.reification) {
-            (Statement::Parity(literals), Reification::Required)
-                if literals.iter().all(is_two_valued) =>
-            {
-                rows.push(Parity::of(literals.iter().copied()))
+            (Statement::Parity(literals), Reification::Required) => {
+                rows.extend(Parity::of(literals.iter().copied(), variables))
             }
-            (Statement::Parity(literals), Reification::Reified(truth))
-                if literals.iter().chain([&truth]).all(is_two_valued) =>
-            {
-                rows.push(Parity::of(literals.iter().copied().chain([1 - truth])))
+            (Statement::Parity(literals), Reification::Reified(truth)) => {
+                rows.extend(Parity::of(literals.iter().copied().chain([1 - truth]), variables))
             }
             (Statement::Member(var, values), Reification::Required)
                 if variables.width(*var) == 1 =>

@@ -19,7 +19,7 @@ mod inspect;
 mod logic;
 pub(crate) mod names;
 mod operators;
-pub(crate) mod preferences;
+mod preferences;
 pub(crate) mod syntax;
 mod term;
 pub(crate) mod terms;
@@ -37,7 +37,7 @@ pub use functions::{count, max, min, sum, weighted_sum};
 pub use geometry::Edge;
 pub use grid::Grid;
 pub use logic::{all, any};
-use preferences::Preference;
+use syntax::Preference;
 pub use syntax::{Constraint, Expr};
 pub use term::{Term, Tuple, element};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Model;
 use super::declaration::{Declaration, Kind, Shape};
-use super::preferences::Preference;
+use super::syntax::Preference;
 
 /// As much of a model as its solutions need in order to print.
 #[derive(Clone)]

@@ -2,15 +2,8 @@
 
 use std::sync::Arc;
 
+use super::syntax::Preference;
 use super::{Constraint, Expr, Model, Required, Requirement, sum};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Preference {
-    pub(crate) wish: Constraint,
-    pub(crate) weight: i64,
-    /// How often the weight is paid.
-    pub(crate) breaches: Expr,
-}
 
 impl Model {
     /// Adds a wish: a constraint that a solution may break, which adds its weight to the [`penalty`](Self::penalty).

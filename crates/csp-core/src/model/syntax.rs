@@ -98,6 +98,14 @@ pub struct Constraint {
 }
 
 #[derive(Clone, Debug)]
+pub(crate) struct Preference {
+    pub(crate) wish: Constraint,
+    pub(crate) weight: i64,
+    /// How often the weight is paid.
+    pub(crate) breaches: Expr,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) enum Logic {
     /// A variable, a view or a constant that is 0 or 1.
     Literal(IntVar),

@@ -122,7 +122,12 @@ pub(crate) fn of_global(
             return vec![Box::new(distinct), round];
         }
         Global::Routes(fleet) => {
-            let distinct = AllDifferent::new(first.clone(), None, Some(0), is_run_to_fixpoint);
+            let distinct = AllDifferent::new(
+                first.clone(),
+                Some(Consistency::Value),
+                Some(0),
+                is_run_to_fixpoint,
+            );
             return vec![Box::new(distinct), Box::new(routes::Routes::new(first, second, fleet))];
         }
         Global::Connected(topology) => Box::new(connectivity::Connected {
