@@ -1,3 +1,4 @@
 include "natives.mzn";
 
-predicate fzn_value_precede_int(int: s, int: t, array[int] of var int: x) = csp_value_precedence(x, [s, t]);
+predicate fzn_value_precede_int(int: before, int: after, array[int] of var int: xs) =
+  csp_value_precedence(xs, [before, after]);
