@@ -106,7 +106,7 @@ impl Annealer {
         }
         self.trial.routes.clone_from(&self.current.routes);
         let removed = if self.best.is_some() { self.ruin() } else { Vec::from_iter(1..=stops) };
-        let work = 100 + (stops * (6 + removed.len())) as u64;
+        let work = 50 + (stops * (6 + removed.len())) as u64 / 4;
         if self.recreate(removed).is_none() {
             return work;
         }
