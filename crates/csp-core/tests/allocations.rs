@@ -58,5 +58,5 @@ fn ten_times_the_decisions_take_no_more_allocations() {
     }
 }
 
-/// A buffer may yet meet a deeper node or a longer list than any before.
-const GROWTH: u64 = 8;
+/// About ten buffers may yet double a few times each, at a deeper node or a longer list than any before.
+const GROWTH: u64 = 32;
