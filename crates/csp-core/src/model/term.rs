@@ -11,7 +11,7 @@ use crate::domain::Integer;
 use crate::flat::fault::Fault;
 
 /// An integer expression, or a [`Choice`]. [`all_different`](crate::all_different),
-/// [`table`](crate::table), [`predicate`](crate::predicate) and [`element`](crate::element) take either,
+/// [`table`](crate::table), [`predicate`](crate::predicate) and [`element`] take either,
 /// and speak of a choice by its options.
 ///
 /// ```
