@@ -49,7 +49,7 @@ impl Trail {
                 Fact::AtLeast(side, _) => {
                     let bound = self.bound_from(side, previous);
                     let state = &mut self.sides[side.index()];
-                    (state.latest, state.heard) = (previous, bound);
+                    (state.latest, state.heard, state.streak) = (previous, bound, 0);
                     self.bounds[side.index()] = bound;
                     self.descend(side, bound, &mut on_open);
                 }

@@ -15,6 +15,8 @@ pub(super) use past::Past;
 pub(crate) type Position = u32;
 /// The place of every fact that holds at the root.
 pub(crate) const ROOT: Position = 0;
+/// A bound that has risen more often than this is creeping, and its entries get shortcuts.
+const LONGEST_WALK: u32 = 64;
 
 /// Why a fact holds. `reasons.rs` expands each into its premises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +75,9 @@ pub(crate) struct Entry {
     pub(crate) fact: Fact,
     pub(crate) reason: Reason,
     pub(crate) level: u32,
-    /// For a bound, the entry of the one before it.
+    /// For a bound, the entry of the one before it, and of that or an earlier one.
     previous: Position,
+    shortcut: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +101,8 @@ struct SideState {
     root: i64,
     heard: i64,
     latest: Position,
+    /// How often it has risen since a rise was undone.
+    streak: u32,
     /// The literals of its bounds, ascending, and how many of them are true.
     ladder: Vec<(i64, Lit)>,
     climbed: u32,
@@ -147,7 +152,13 @@ pub(crate) struct Trail {
 
 impl Trail {
     pub(super) fn new() -> Self {
-        let root = Entry { fact: Fact::ALWAYS, reason: Reason::Decision, level: 0, previous: ROOT };
+        let root = Entry {
+            fact: Fact::ALWAYS,
+            reason: Reason::Decision,
+            level: 0,
+            previous: ROOT,
+            shortcut: ROOT,
+        };
         let mut trail = Self {
             truths: Vec::new(),
             booleans: Vec::new(),
@@ -180,7 +191,14 @@ impl Trail {
         for root in [min, !max] {
             self.bounds.push(root);
             let ladder = Vec::new();
-            self.sides.push(SideState { root, heard: root, latest: ROOT, ladder, climbed: 0 });
+            self.sides.push(SideState {
+                root,
+                heard: root,
+                latest: ROOT,
+                streak: 0,
+                ladder,
+                climbed: 0,
+            });
         }
         Side::of(self.integers() - 1)
     }
@@ -290,6 +308,11 @@ impl Trail {
         state.latest = position;
         if position == ROOT {
             state.root = bound;
+        } else {
+            state.streak = state.streak.wrapping_add(1);
+            if state.streak > LONGEST_WALK {
+                self.add_shortcut(side);
+            }
         }
         self.climb(side, bound, position);
     }
@@ -300,7 +323,13 @@ impl Trail {
             self.root_facts += 1;
             return ROOT;
         }
-        self.entries.push(Entry { fact, reason, level: self.levels.len() as u32, previous });
+        self.entries.push(Entry {
+            fact,
+            reason,
+            level: self.levels.len() as u32,
+            previous,
+            shortcut: previous,
+        });
         self.entries.len() as Position - 1
     }
 

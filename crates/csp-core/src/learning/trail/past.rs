@@ -1,6 +1,6 @@
 //! When each fact became true, and what was known before then.
 
-use super::{Position, ROOT, Trail};
+use super::{Entry, Position, ROOT, SideState, Trail};
 use crate::learning::fact::{Fact, Lit, Side, View};
 
 impl Trail {
@@ -20,13 +20,31 @@ impl Trail {
         if bound <= state.root {
             return ROOT;
         }
-        let mut position = state.latest;
+        self.earliest(
+            state.latest,
+            |it| matches!(self.entries[it as usize].fact, Fact::AtLeast(_, own) if own >= bound),
+        )
+    }
+
+    /// The earliest of a side's entries that is late enough, given one that is.
+    #[inline]
+    fn earliest(&self, mut position: Position, is_late: impl Fn(Position) -> bool) -> Position {
         loop {
-            let previous = self.entries[position as usize].previous;
-            match self.entries[previous as usize].fact {
-                Fact::AtLeast(_, earlier) if earlier >= bound => position = previous,
-                _ => return position,
+            let Entry { previous, shortcut, .. } = self.entries[position as usize];
+            if !is_late(previous) {
+                return position;
             }
+            position = if shortcut != previous && is_late(shortcut) { shortcut } else { previous };
+        }
+    }
+
+    /// For a side's latest entry. They are spaced as in a Fenwick tree, so a walk takes log² n steps.
+    #[cold]
+    pub(super) fn add_shortcut(&mut self, side: Side) {
+        let SideState { latest, streak, .. } = self.sides[side.index()];
+        for _ in 0..streak.trailing_zeros() {
+            let reached = self.entries[latest as usize].shortcut;
+            self.entries[latest as usize].shortcut = self.entries[reached as usize].shortcut;
         }
     }
 
@@ -74,14 +92,12 @@ impl Past<'_> {
 
     #[inline]
     pub(crate) fn low(self, side: Side) -> i64 {
-        let mut position = self.trail.sides[side.index()].latest;
-        if position < self.position {
+        let latest = self.trail.sides[side.index()].latest;
+        if latest < self.position {
             return self.trail.low(side);
         }
-        while position >= self.position {
-            position = self.trail.entries[position as usize].previous;
-        }
-        self.trail.bound_from(side, position)
+        let first_unknown = self.trail.earliest(latest, |it| it >= self.position);
+        self.trail.bound_from(side, self.trail.entries[first_unknown as usize].previous)
     }
 
     #[inline]
@@ -92,5 +108,20 @@ impl Past<'_> {
     #[inline]
     pub(crate) fn max(self, view: View) -> i64 {
         self.high(view.side) + view.offset
+    }
+}
+
+#[test]
+fn a_creeping_bound_is_looked_up_in_few_steps() {
+    let mut trail = Trail::new();
+    let side = trail.add_integer(0, 1 << 20);
+    trail.open_level();
+    (1..=100_000).for_each(|it| trail.deduce(side.at_least(it), super::Reason::Decision).unwrap());
+    for wanted in (1..=100_000).step_by(997) {
+        let steps = std::cell::Cell::new(0);
+        let is_late = |position| steps.replace(steps.get() + 1) < 400 && position >= wanted;
+        assert_eq!(trail.earliest(100_000, is_late), wanted);
+        assert_eq!(trail.first_to_reach(side, wanted.into()), wanted);
+        assert_eq!(trail.before(wanted).low(side), i64::from(wanted) - 1);
     }
 }
