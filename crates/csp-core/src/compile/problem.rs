@@ -2,16 +2,18 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::blueprint::{Blueprint, Compiled};
+use super::blueprint::{Blueprint, CHECKED, Compiled};
 use super::learning::{self, Encoded, Request};
 use super::tuned::tabulation::Tabulator;
 use super::{textbook, tuned};
-use crate::flatten::Flattener;
+use crate::flat::{Flat, Variables};
+use crate::flatten::{Flattener, Restriction};
 use crate::model::constraints::Constraints;
 use crate::model::{Expr, Model, ModelError};
 use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::textbook::Textbook;
 use crate::propagators::checks::Checks;
+use crate::store::IntVar;
 
 /// Up to this many flat constraints are kept from the search for mistakes. A larger model is
 /// flattened again, which saves the memory.
@@ -22,7 +24,7 @@ pub(crate) struct Problem {
     pub(crate) model: Model,
     /// They need not be the model's own.
     pub(crate) constraints: Arc<Constraints>,
-    objective: Option<Expr>,
+    pub(crate) objective: Option<Expr>,
     /// The flat form of all the constraints, until a compiler takes it.
     kept: Mutex<Option<Flattener>>,
     tuned: Mutex<Option<Arc<Compiled>>>,
@@ -81,6 +83,40 @@ impl Problem {
     ) -> Result<Encoded, StopReason> {
         let variables = self.model.flat_variables().expect("they have been checked");
         learning::compile(variables, &self.constraints, self.objective.as_ref(), request, clock)
+    }
+
+    /// The user's variables. `None` if one has no value left.
+    pub(crate) fn variables_within(&self, restrictions: &[Restriction]) -> Option<Variables> {
+        let mut variables = self.fresh().variables;
+        restrictions.iter().all(|(var, values)| variables.narrow(*var, values)).then_some(variables)
+    }
+
+    /// Hands over the flat constraints, until `read` gives up. Returns the variables, and what equals a compiled objective.
+    pub(super) fn read_flats(
+        &self,
+        variables: Variables,
+        clock: &mut Clock,
+        mut read: impl FnMut(Flat, &Variables) -> Option<()>,
+    ) -> Result<Option<(Variables, Option<IntVar>)>, StopReason> {
+        let (mut flattener, mut objective) = (Flattener::new(variables), None);
+        for position in 0..=self.constraints.len() {
+            match self.constraints.at(position) {
+                Some(constraint) => flattener.require(&constraint, position).expect(CHECKED),
+                None => {
+                    objective = self
+                        .objective
+                        .as_ref()
+                        .map(|it| flattener.objective(it, position).expect(CHECKED))
+                }
+            }
+            for flat in flattener.flats.drain(..) {
+                clock.spend(64 * flat.size())?;
+                if read(flat, &flattener.variables).is_none() {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some((flattener.variables, objective)))
     }
 
     /// Each constraint as a test of its variables' values.

@@ -77,3 +77,13 @@ pub(crate) fn floor_quotient(x: i128, y: i128) -> i128 {
 pub(crate) fn ceiling_quotient(x: i128, y: i128) -> i128 {
     -floor_quotient(-x, y)
 }
+
+/// The greatest, or 0 if there are no numbers.
+pub(crate) fn common_divisor(numbers: impl Iterator<Item = i128>) -> i128 {
+    numbers.fold(0, |mut divisor, mut number| {
+        while number != 0 && divisor != 1 {
+            (divisor, number) = (number.abs(), if divisor == 0 { 0 } else { divisor % number });
+        }
+        divisor
+    })
+}

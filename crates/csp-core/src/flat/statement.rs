@@ -51,6 +51,17 @@ pub(crate) enum Reification {
 }
 
 impl Flat {
+    /// About how many variables it names.
+    pub(crate) fn size(&self) -> usize {
+        1 + match &self.statement {
+            Statement::Clause(literals) | Statement::Parity(literals) => literals.len(),
+            Statement::Linear(sum, _) => sum.terms.len(),
+            Statement::Function { operands, .. } => operands.len(),
+            Statement::Global(_, lists) => lists.iter().map(Vec::len).sum(),
+            Statement::Member(..) | Statement::Propagator(_) => 1,
+        }
+    }
+
     /// Whether it reads a variable. A user's propagator may read any.
     pub(crate) fn may_read(&self, index: usize) -> bool {
         let is_it = |var: &IntVar| var.index() == index;

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::flattener::{Flattened, Flattener, Guards, domain_for};
-use crate::domain::interval::{Interval, floor_quotient};
+use crate::domain::interval::{Interval, common_divisor, floor_quotient};
 use crate::flat::{Reification, Relation, Statement, Sum};
 use crate::model::Expr;
 use crate::model::syntax::{Comparison, Leaf};
@@ -70,7 +70,7 @@ impl Flattener {
         self.variables.magnitude(&sum)?;
 
         let plainly = |holds: bool| Ok(Statement::Clause(smallvec![i64::from(holds).into()]));
-        match common_divisor(&sum) {
+        match common_divisor(sum.terms.iter().map(|it| it.0)) {
             0 => return plainly(relation.holds_for(sum.constant)),
             1 => {}
             divisor if relation != Relation::AtMost && sum.constant % divisor != 0 => {
@@ -86,14 +86,4 @@ impl Flattener {
             _ => Statement::Linear(sum, relation),
         })
     }
-}
-
-/// That of the weights, or 0 if there are none.
-fn common_divisor(sum: &Sum) -> i128 {
-    sum.terms.iter().fold(0, |mut divisor, &(mut weight, _)| {
-        while weight != 0 && divisor != 1 {
-            (divisor, weight) = (weight.abs(), if divisor == 0 { 0 } else { divisor % weight });
-        }
-        divisor
-    })
 }

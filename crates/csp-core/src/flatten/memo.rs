@@ -4,8 +4,9 @@
 //! cannot be met again, so it is not noted. The result is as if every part were.
 
 use std::any::Any;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::syntax::Leaf;
 use crate::store::IntVar;
@@ -22,12 +23,12 @@ pub(super) type Total = Option<Guarded>;
 pub(super) struct Memo {
     pub(super) is_in_shared_part: bool,
     /// Each with the truth that it was given, if any.
-    pub(super) truths: HashMap<(usize, Option<IntVar>), IntVar>,
+    pub(super) truths: FxHashMap<(usize, Option<IntVar>), IntVar>,
     // These two are kept with guards, and without.
-    pub(super) calls: HashMap<(usize, bool), Guarded>,
-    pub(super) totals: HashMap<(usize, bool), Total>,
+    pub(super) calls: FxHashMap<(usize, bool), Guarded>,
+    pub(super) totals: FxHashMap<(usize, bool), Total>,
     pub(super) repeated_terms: usize,
     // The handles keep later parts from taking the addresses.
-    pub(super) stems: HashMap<usize, Arc<Stem>>,
+    pub(super) stems: FxHashMap<usize, Arc<Stem>>,
     pub(super) parts: Vec<Arc<dyn Any + Send + Sync>>,
 }

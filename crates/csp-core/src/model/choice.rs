@@ -124,10 +124,19 @@ impl<T> Choice<T> {
         T: PartialEq<Q> + 'a,
     {
         let choices = Vec::from_iter(choices);
-        if !choices.is_empty()
-            && !choices.iter().any(|choice| choice.options.iter().any(|it| *it == option))
-        {
+        let positions = |choice: &'a Self| {
+            (0..).zip(&*choice.options).filter(|it| *it.1 == option).map(|it| it.0)
+        };
+        if !choices.is_empty() && choices.iter().all(|it| positions(it).next().is_none()) {
             return Constraint::new(Logic::Faulty(unknown_option(&option))).into();
+        } else if choices.is_sorted_by(|one, next| Arc::ptr_eq(&one.options, &next.options))
+            && let [position] =
+                Vec::from_iter(choices.iter().take(1).flat_map(|it| positions(it)))[..]
+        {
+            return Expr::apply(
+                Function::Count(position),
+                choices.iter().map(|it| it.index.into()),
+            );
         }
         choices.into_iter().map(|choice| choice.satisfies(|it| *it == option)).sum()
     }

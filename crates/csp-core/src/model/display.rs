@@ -1,6 +1,7 @@
 //! Prints models and constraints, with their variables' names.
 
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use super::declaration::{Kind, Shape};
 use super::syntax::{Call, Comparison, Connective, Leaf, Logic};
@@ -144,11 +145,18 @@ impl Printer<'_> {
     }
 
     /// A choice's options print as themselves.
+    /// How they print, if the expression is just a choice.
+    fn options_of(&self, expr: &Expr) -> Option<Arc<[String]>> {
+        let (Some((1, Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant) else {
+            return None;
+        };
+        let Kind::Choice(labels) = &self.model.declaration_of(*var)?.kind else { return None };
+        Some(Arc::clone(labels))
+    }
+
     fn membership(&mut self, expr: &Expr, values: &Domain) -> fmt::Result {
         self.expression(expr)?;
-        if let (Some((1, Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant)
-            && let Some(Kind::Choice(labels)) = self.model.declaration_of(*var).map(|it| &it.kind)
-        {
+        if let Some(labels) = self.options_of(expr) {
             let chosen = labels.iter().zip(0..).filter(|&(_, position)| values.contains(position));
             return match &chosen.map(|(label, _)| label.as_str()).collect::<Vec<_>>()[..] {
                 [only] => write!(self, " is {only}"),
@@ -225,6 +233,14 @@ impl Printer<'_> {
                 self.list(&operands[..2])
             }
             Function::Count(value) => {
+                let label = |it| self.options_of(it)?.get(usize::try_from(*value).ok()?).cloned();
+                let is_shared =
+                    |own: &String| operands.iter().all(|it| label(it).as_ref() == Some(own));
+                let value = operands
+                    .first()
+                    .and_then(label)
+                    .filter(is_shared)
+                    .unwrap_or_else(|| value.to_string());
                 self.enclosed(["count(", &format!(", {value})")], |it| it.list(operands))
             }
         }

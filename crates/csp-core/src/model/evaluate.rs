@@ -4,8 +4,10 @@
 //! values themselves, so it finds an overflow only where there is one.
 
 use std::any::Any;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::syntax::{Call, Comparison, Connective, Constraint, Expr, GlobalCall, Leaf, Logic};
 use crate::domain::Domain;
@@ -63,12 +65,12 @@ pub(crate) struct Evaluator<'a> {
     clock: &'a mut Clock,
     verifier: Verifier,
     /// Shared parts are computed once. Each is kept, so that no later one takes its address.
-    known: HashMap<usize, (Option<i64>, Arc<dyn Any>)>,
+    known: FxHashMap<usize, (Option<i64>, Arc<dyn Any>)>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(layouts: &'a Layouts, values: &'a [i64], clock: &'a mut Clock) -> Self {
-        Self { layouts, values, clock, verifier: Verifier::default(), known: HashMap::new() }
+        Self { layouts, values, clock, verifier: Verifier::default(), known: FxHashMap::default() }
     }
 
     /// It is never undefined.
@@ -166,7 +168,7 @@ impl<'a> Evaluator<'a> {
     fn values<'e>(
         &mut self,
         list: impl IntoIterator<Item = &'e Expr>,
-    ) -> Result<Vec<i64>, NoValue> {
+    ) -> Result<SmallVec<[i64; 4]>, NoValue> {
         list.into_iter().map(|it| self.value(it)).collect()
     }
 

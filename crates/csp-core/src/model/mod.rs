@@ -196,6 +196,14 @@ impl Model {
         self.declarations.iter().map(|it| (it.indices.clone(), &it.domain))
     }
 
+    /// Each declaration's first index, with its height and width.
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
+        self.declarations.iter().map(|it| match it.shape {
+            Shape::Grid(height, width) => (it.indices.start, [height, width]),
+            _ => (it.indices.start, [1, it.indices.len()]),
+        })
+    }
+
     /// One more than the last index of a variable.
     pub(crate) fn next_index(&self) -> usize {
         self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |it| it.indices.end)

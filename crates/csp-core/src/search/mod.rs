@@ -16,6 +16,7 @@ pub(crate) mod progress;
 mod restarts;
 pub(crate) mod scoreboard;
 mod solution;
+mod specialists;
 mod statistics;
 mod tours;
 mod tracer;

@@ -1,5 +1,6 @@
 //! Depth-first search and the learner, in turns on one thread. Each is complete, so the first to
-//! finish has the answer, and each hears of the other's solutions.
+//! finish has the answer, and each hears of the other's solutions. A specialist joins them in an optimisation
+//! whose structure it knows.
 //!
 //! Turns are measured in work and never by the clock, so a seed repeats the search.
 
@@ -11,6 +12,7 @@ use super::exchange::{Seat, Traded};
 use super::objective::Minimand;
 use super::plan::Plan;
 use super::progress::Progress;
+use super::specialists::Specialist;
 use super::{Solution, Statistics};
 use crate::compile::Problem;
 use crate::compile::learning::Request;
@@ -29,6 +31,8 @@ const MOST_CALLS_FOR_EACH: u64 = 1000;
 /// better solution waits until the search has done as much, since the next may make that needless.
 const WORK_TO_CHECK: u64 = 1500;
 const FEW_CONSTRAINTS: usize = 500;
+/// With this many variables, a specialist goes first, since building an engine may take too long.
+const MANY_VARIABLES: usize = 2000;
 /// Searches on several threads trade after this much work.
 const BETWEEN_TRADES: u64 = 1_000_000;
 
@@ -41,6 +45,8 @@ pub(crate) struct Portfolio {
     /// Each is there from its first turn, for as long as it is of use.
     depth_first: Option<DepthFirst>,
     learner: Option<Box<Optimizer>>,
+    specialist: Option<Box<Specialist>>,
+    is_specialist_wanted: bool,
     has_crept: bool,
     /// How many solutions of a list the learner may look for, and those of them that have been found.
     learnt_solutions: u64,
@@ -52,6 +58,8 @@ pub(crate) struct Portfolio {
     waiting: Option<(Option<Minimand>, Solution)>,
     handed_at: Option<u64>,
     cost_handed: Option<Minimand>,
+    /// That of the specialist's latest solution, which needs no second check.
+    cost_checked: Option<Minimand>,
     seat: Option<Seat>,
     has_depth_first: bool,
     is_learners_turn: bool,
@@ -83,11 +91,13 @@ impl Portfolio {
             } else {
                 learnt_solutions
             },
+            is_specialist_wanted: plan.objective.is_some() && plan.is_free() && !plan.only_learns(),
             plan,
             clock,
             progress,
             depth_first: None,
             learner: None,
+            specialist: None,
             has_crept: false,
             found: Vec::new(),
             best: None,
@@ -95,6 +105,7 @@ impl Portfolio {
             waiting: None,
             handed_at: None,
             cost_handed: None,
+            cost_checked: None,
             seat: None,
             is_learners_turn,
             turn_ends_at: head_start,
@@ -109,6 +120,7 @@ impl Portfolio {
         if seat.number > 0 || !is_wanted {
             (self.has_depth_first, self.is_learners_turn) = (false, true);
         }
+        self.is_specialist_wanted &= seat.number + 1 == seat.seats;
         self.plan.seed = self.plan.seed.wrapping_add(seat.number as u64);
         Self { seat: Some(seat), ..self }
     }
@@ -155,8 +167,10 @@ impl Portfolio {
         }
         loop {
             let is_close = self.plan.scoreboard.as_ref().is_some_and(|it| it.is_close());
+            let is_specialists_turn = self.is_specialists_turn();
             let turn = match self.is_learners_turn {
                 _ if is_close => Err(Some(StopReason::GapLimit)),
+                _ if is_specialists_turn => self.run_specialist(),
                 true => self.run_learner(),
                 false => self.run_depth_first(),
             };
@@ -164,6 +178,7 @@ impl Portfolio {
                 Ok(Some(solution)) => {
                     self.waiting = Some((self.best.as_ref().map(|it| it.0), solution))
                 }
+                Ok(None) if is_specialists_turn => {}
                 Ok(None) => self.pass_turn(),
                 Err(stopped) => {
                     let last = self.hand_on();
@@ -184,14 +199,15 @@ impl Portfolio {
 
     fn work(&self) -> u64 {
         let learnt = self.learner.as_ref().map_or(0, |it| it.learner.engine.work);
-        (learnt + self.depth_first.as_ref().map_or(0, DepthFirst::work))
+        let special = self.specialist.as_ref().map_or(0, |it| it.work());
+        (learnt + special + self.depth_first.as_ref().map_or(0, DepthFirst::work))
             .max(self.handed_at.unwrap_or(0))
     }
 
     /// The solution that waits. It is checked first, unless depth-first search alone is listing.
     fn hand_on(&mut self) -> Option<Solution> {
         let (cost, solution) = self.waiting.take()?;
-        if cost.is_some() || self.learner.is_some() {
+        if cost.map_or(self.learner.is_some(), |it| Some(it) != self.cost_checked) {
             let holds = solution.satisfies(&self.problem.constraints, &mut Clock::unlimited());
             assert!(
                 holds == Ok(true),
@@ -218,11 +234,45 @@ impl Portfolio {
         // The nogoods may rule it out, so it comes first.
         if let Some((cost, solution)) = best {
             optimizer.adopt(cost, &solution)?;
-            self.depth_first.iter_mut().for_each(|it| it.beat(cost));
             (self.best, self.is_best_new) = (Some((cost, solution)), false);
         }
         optimizer.import(&nogoods);
         Ok(())
+    }
+
+    /// Easy problems are solved in the first turn of another search.
+    fn is_specialists_turn(&self) -> bool {
+        let learnt = self.learner.as_ref().map_or(0, |it| it.learner.engine.work);
+        let others = learnt + self.depth_first.as_ref().map_or(0, DepthFirst::work);
+        let is_late = others >= HEAD_START
+            || self.has_crept
+            || self.problem.model.next_index() > MANY_VARIABLES;
+        self.specialist
+            .as_ref()
+            .map_or(self.is_specialist_wanted && is_late, |it| it.is_due(others))
+    }
+
+    fn run_specialist(&mut self) -> Result<Option<Solution>, Option<StopReason>> {
+        if std::mem::take(&mut self.is_specialist_wanted) {
+            self.specialist =
+                Specialist::new(&self.problem, &self.plan, self.clock.clone())?.map(Box::new);
+        }
+        let Some(specialist) = &mut self.specialist else { return Ok(None) };
+        let length = SHORTEST_TURN
+            .max(specialist.work() / 64)
+            .max(WORK_TO_CHECK * self.problem.constraints.len() as u64);
+        let found = specialist.advance(self.best.as_ref(), length)?;
+        let (name, bound) = (specialist.name(), specialist.bound());
+        self.plan.scoreboard.iter().zip(bound).for_each(|(it, least)| it.note_bound(least, name));
+        let Some((cost, solution)) = found else {
+            let is_proved =
+                self.best.as_ref().zip(bound).is_some_and(|(best, least)| best.0 <= least);
+            return if is_proved { Err(None) } else { Ok(None) };
+        };
+        self.plan.scoreboard.iter().for_each(|it| it.note_solution(cost, name));
+        self.note_best(cost, &solution);
+        (self.is_best_new, self.cost_checked) = (true, Some(cost));
+        Ok(Some(solution))
     }
 
     /// A solution, or `None` at the end of the turn. The error is how the whole search has ended.
@@ -242,6 +292,7 @@ impl Portfolio {
                 .map_err(|it| it.0)?,
             ),
         };
+        self.best.iter().for_each(|it| search.beat(it.0));
         let last_decision = search.decisions() + decisions_left;
         while search.work() < self.turn_ends_at {
             search.clock().allow(if is_alone { u64::MAX } else { calls * Clock::STEP as u64 });
@@ -309,7 +360,6 @@ impl Portfolio {
                         .observer
                         .iter()
                         .for_each(|it| it.lock().on_improvement(objective.turned(cost)));
-                    self.depth_first.iter_mut().for_each(|it| it.beat(cost));
                     optimizer.beat(cost, &solution);
                     self.note_best(cost, &solution);
                 } else {

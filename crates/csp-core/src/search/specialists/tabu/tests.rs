@@ -1,0 +1,88 @@
+//! Random shops. `CASES=100000` tries that many.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use crate::compile::Problem;
+use crate::propagation::limits::Clock;
+use crate::search::objective::Objective;
+use crate::search::plan::Plan;
+use crate::search::specialists::Specialist;
+use crate::*;
+
+/// With releases, pauses, operations of no length, and some that wait for several others.
+fn shop(rng: &mut Rng, operations: usize, machines: usize) -> (Model, Expr) {
+    let mut model = Model::new();
+    let (starts, mut queues, mut ends) = (
+        model.ints("start", operations, 0..50_000),
+        vec![Vec::new(); machines],
+        Vec::<Expr>::new(),
+    );
+    for start in starts {
+        let ways =
+            Vec::from_iter((0..rng.usize(1..4)).map(|_| (rng.usize(..machines), rng.i64(0..9))));
+        let it = model.flexible_task("machine", start, ways);
+        (0..machines).for_each(|machine| queues[machine].extend(it.on(&machine).cloned()));
+        for _ in 0..rng.usize(..3).min(ends.len()) {
+            model.require((&ends[rng.usize(..ends.len())] + rng.i64(0..2)).at_most(start));
+        }
+        model.require(start.at_least(rng.i64(-9..5)));
+        ends.push(it.task().end());
+    }
+    queues.into_iter().for_each(|it| _ = model.require(disjunctive(it)));
+    if rng.bool() {
+        return (model, max(ends) + 3);
+    }
+    let finish = model.int("finish", 0..50_000);
+    model.require(all(ends.iter().map(|it| it.at_most(finish))));
+    (model, finish.into())
+}
+
+#[test]
+fn tabu_search_finds_the_best_schedule_of_small_shops() {
+    let cases = std::env::var("CASES").map_or(200, |it| it.parse().unwrap());
+    let mut solved = 0;
+    for seed in 0..cases {
+        let (model, finish) =
+            shop(&mut Rng::with_seed(seed), 4 + seed as usize % 9, 1 + seed as usize % 3);
+        let problem = Problem::new(&model, Arc::clone(&model.constraints))
+            .unwrap()
+            .with_objective(finish.clone());
+        let plan = Plan { objective: Some(Objective::new(0.into(), false)), seed, ..Plan::new() };
+        let mut specialist =
+            Specialist::new(&Arc::new(problem), &plan, Clock::unlimited()).unwrap().unwrap();
+        let greedy = specialist.advance(None, 0).unwrap().expect("each proposal keeps the rules");
+        let solver = model.solver().unwrap().learning(Learning::Always);
+        let found =
+            Vec::from_iter(solver.minimize(&finish).unwrap().map(|it| (it.value(&finish), it)));
+        let start = if found[0].0 < greedy.0 { &found[0] } else { &greedy };
+        let (reached, least) = (
+            specialist.advance(Some(start), 100_000).unwrap().map_or(start.0, |it| it.0),
+            found[found.len() - 1].0,
+        );
+        assert!(reached >= least, "seed {seed}:\n{model}");
+        solved += u64::from(reached == least);
+    }
+    assert!(100 * solved >= 97 * cases, "{solved}");
+}
+
+#[test]
+fn a_large_shop_needs_no_engine() {
+    let (model, finish) = shop(&mut Rng::with_seed(1), 3000, 10);
+    let mut search = model.solver().unwrap().minimize(finish).unwrap();
+    assert!(search.next().is_some() && search.statistics().decisions == 0);
+}
+
+#[test]
+fn a_deadline_that_it_ignores_is_still_kept() {
+    let mut model = Model::new();
+    let start = model.ints("start", 2001, 0..9000);
+    for pair in start.chunks(3) {
+        model.require(disjunctive(pair.iter().map(|it| Task::new(it, 2))));
+    }
+    let solver =
+        model.solver().unwrap().assuming([start[2].at_most(0), start[3].not_equals(0)]).unwrap();
+    let first = solver.minimize(max(start.iter().map(|it| it + 2))).unwrap().next().unwrap();
+    assert!(first.value(start[2]) == 0 && first.value(start[3]) > 0);
+}
