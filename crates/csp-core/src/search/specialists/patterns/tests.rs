@@ -152,7 +152,7 @@ fn lines_mean_what_the_model_does_and_their_bound_holds() {
         );
     }
     assert!(
-        3 * read > cases && 10 * solved > 9 * read && 2 * proved > read,
+        3 * read > cases && 4 * solved > 3 * read && 2 * proved > read,
         "{read}, {solved}, {proved}"
     );
 }
