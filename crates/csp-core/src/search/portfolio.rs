@@ -302,6 +302,10 @@ impl Portfolio {
                     let solution = search.solution();
                     let projection = self.plan.projection.as_deref();
                     if let Some(cost) = search.cost() {
+                        // It demands a better cost only when it branches.
+                        if self.best.as_ref().is_some_and(|it| it.0 <= cost) {
+                            continue;
+                        }
                         self.note_best(cost, &solution);
                         self.is_best_new = true;
                     } else if self.found.iter().any(|it| it.agrees_with(&solution, projection)) {

@@ -1,7 +1,7 @@
 //! Each line's own rules as a diagram, and the *ties*: the sums that span lines, or that a diagram has no room for.
 
 use super::diagram::Diagram;
-use super::form::Form;
+use super::form::Outsiders;
 use super::outline::{Excess, Mark, Outline, Place, Rules, Step, Test};
 use super::unrolling::Unroller;
 use crate::propagation::limits::{Clock, StopReason};
@@ -51,13 +51,17 @@ pub(crate) struct Decomposition {
     /// The heaviest weight in the cost.
     pub(crate) scale: i64,
     pub(crate) may_overcharge: bool,
-    outsiders: Vec<(usize, Form)>,
+    outsiders: Outsiders,
     pub(crate) effort: usize,
 }
 
 impl Decomposition {
     /// `None` if it would be too large, or if some line has no pattern.
-    pub(super) fn of(outline: Outline, clock: &mut Clock) -> Result<Option<Self>, StopReason> {
+    pub(super) fn of(
+        outline: Outline,
+        outsiders: Outsiders,
+        clock: &mut Clock,
+    ) -> Result<Option<Self>, StopReason> {
         let Outline {
             places,
             values,
@@ -67,7 +71,6 @@ impl Decomposition {
             costs: terms,
             constant,
             may_overcharge,
-            outsiders,
             effort,
         } = outline;
         let (count, spanning) = (steps.len(), given.len());

@@ -23,10 +23,6 @@ pub(crate) struct Form {
     pub(super) kinks: Vec<Kink>,
 }
 
-pub(super) fn negated(terms: &[(Mark, i32)]) -> Terms {
-    terms.iter().map(|&(mark, weight)| (mark, -weight)).collect()
-}
-
 /// A weight whose negation fits too.
 pub(super) fn weight(number: impl Into<i128>) -> Option<i32> {
     i32::try_from(number.into()).ok().filter(|&it| it > i32::MIN)
@@ -85,3 +81,6 @@ impl Form {
         (i128::from(self.constant) + total(&self.terms) + kinks.sum::<i128>()).try_into().ok()
     }
 }
+
+/// The user's variables that are in no line, by index.
+pub(super) type Outsiders = Vec<(usize, Form)>;

@@ -33,8 +33,8 @@ pub(crate) fn decompose(
             .read_flats(variables, clock, |flat, variables| reader.read(&flat, variables))?;
         let outline = read
             .and_then(|(_, compiled)| reader.finish(compiled.unwrap_or(objective), is_maximized));
-        if let Some(outline) = outline.filter(|it| it.is_mostly_within_lines()) {
-            return Decomposition::of(outline, clock);
+        if let Some((outline, outsiders)) = outline.filter(|it| it.0.is_mostly_within_lines()) {
+            return Decomposition::of(outline, outsiders, clock);
         }
     }
     Ok(None)

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::form::{Form, negated};
 use crate::domain::interval::common_divisor;
 
 pub(crate) type Mark = u32;
 
 /// A weighted count of marks. None is there twice.
 pub(crate) type Terms = Vec<(Mark, i32)>;
+
+pub(super) fn negated(terms: &[(Mark, i32)]) -> Terms {
+    terms.iter().map(|&(mark, weight)| (mark, -weight)).collect()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
@@ -59,7 +62,7 @@ pub(super) struct Excess {
     pub(super) fine: Option<i64>,
 }
 
-/// It has all the rules of the model, but for some on the outsiders' domains.
+/// It has all the rules of the model, but for some on the domains of variables that are in no line.
 #[derive(Debug, Default)]
 pub(super) struct Outline {
     /// By mark.
@@ -74,8 +77,6 @@ pub(super) struct Outline {
     pub(super) constant: i64,
     /// Some fine may be more than the model's, so the cost gives no bound.
     pub(super) may_overcharge: bool,
-    /// The user's variables that are in no line, by index.
-    pub(super) outsiders: Vec<(usize, Form)>,
     /// The size of the flat form.
     pub(super) effort: usize,
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::decomposition::SHORT;
-use super::form::{FAR, Form, Kink, negated, weight};
+use super::form::{FAR, Form, Kink, Outsiders, weight};
 use super::layout::Layout;
-use super::outline::{Excess, Mark, Outline};
+use super::outline::{Excess, Mark, Outline, negated};
 use crate::flat::{Flat, Function, Reification, Relation, Statement, Variables};
 use crate::store::IntVar;
 
@@ -80,11 +80,15 @@ impl Reader {
     }
 
     /// Takes the objective as the cost, in which each kink becomes a tie with a fine.
-    pub(super) fn finish(mut self, objective: IntVar, is_maximized: bool) -> Option<Outline> {
+    pub(super) fn finish(
+        mut self,
+        objective: IntVar,
+        is_maximized: bool,
+    ) -> Option<(Outline, Outsiders)> {
         let cost =
             self.sum([(if is_maximized { -1 } else { 1 }, objective)], -i128::from(is_maximized))?;
         let outside = self.marks.iter().enumerate().filter(|it| it.1.is_empty());
-        self.outline.outsiders = outside
+        let outsiders = outside
             .map(|(index, _)| Some((index, self.forms[index].take()?)))
             .collect::<Option<_>>()?;
         let mut outline = self.outline;
@@ -98,7 +102,7 @@ impl Reader {
             outline.may_overcharge |= is_step && outline.most(&terms) > limit + 1;
             outline.ties.push(Excess { terms, limit, fine: Some(weight.abs().into()) });
         }
-        Some(outline)
+        Some((outline, outsiders))
     }
 
     fn add(&self, form: &mut Form, factor: i128, view: IntVar) -> Option<()> {

@@ -1,9 +1,9 @@
 //! Searches for models of one structure, which need no engine. They only propose: each proposal is checked on the model.
 
+mod method;
 mod patterns;
 mod tabu;
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::Solution;
@@ -12,46 +12,13 @@ use super::plan::Plan;
 use crate::compile::{Problem, lines, shop};
 use crate::flat::Variables;
 use crate::propagation::limits::{Clock, StopReason};
+use method::{Meter, Method};
 use patterns::Patterns;
 use tabu::Tabu;
 
 /// It is promising for so much work, and until it has had this many times the work at which it last paid.
 const FIRST_WORK: u64 = 20_000_000;
 const PATIENCE: u64 = 6;
-
-trait Method: Debug + Send + Sync {
-    fn name(&self) -> &'static str;
-
-    /// About the work of building the engines.
-    fn head_start(&self) -> u64;
-
-    fn step(&mut self, meter: &mut Meter) -> Result<(), StopReason>;
-
-    /// Its best values for some variables, by index, if they are better than when it was last asked.
-    fn propose(&mut self) -> Option<Vec<(usize, i64)>>;
-
-    /// Takes up the values of a better solution.
-    fn go_on_from(&mut self, values: &[i64], meter: &mut Meter) -> Result<(), StopReason>;
-
-    /// What no solution can beat.
-    fn bound(&self) -> Option<Minimand> {
-        None
-    }
-}
-
-/// Counts work in the units of the engines.
-#[derive(Debug)]
-struct Meter {
-    clock: Clock,
-    work: u64,
-}
-
-impl Meter {
-    fn spend(&mut self, work: usize) -> Result<(), StopReason> {
-        self.work += work as u64;
-        self.clock.spend(work)
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Specialist {

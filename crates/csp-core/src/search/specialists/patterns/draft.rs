@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::mixture::UNITS;
 use crate::compile::lines::{Decomposition, Mark};
 use crate::propagation::limits::StopReason;
-use crate::search::specialists::Meter;
+use crate::search::specialists::method::Meter;
 
 /// A line has so many tries to keep its own ties.
 const MOST_TRIES: usize = 200;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use crate::compile::lines::{DEAREST, Decomposition, Mark};
 use crate::propagation::limits::StopReason;
-use crate::search::specialists::Meter;
+use crate::search::specialists::method::Meter;
 
 /// Prices are in units of which so many make 1 of the cost.
 pub(super) const UNITS: i64 = 1 << 12;

@@ -8,7 +8,7 @@ mod tests;
 
 use fastrand::Rng;
 
-use super::{Meter, Method};
+use super::method::{Meter, Method};
 use crate::compile::lines::Decomposition;
 use crate::propagation::limits::StopReason;
 use crate::search::objective::Minimand;

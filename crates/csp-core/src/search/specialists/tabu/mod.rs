@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use super::{Meter, Method};
+use super::method::{Meter, Method};
 use crate::compile::shop::Shop;
 use crate::propagation::limits::StopReason;
 use moves::Move;

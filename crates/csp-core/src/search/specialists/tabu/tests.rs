@@ -86,3 +86,12 @@ fn a_deadline_that_it_ignores_is_still_kept() {
     let first = solver.minimize(max(start.iter().map(|it| it + 2))).unwrap().next().unwrap();
     assert!(first.value(start[2]) == 0 && first.value(start[3]) > 0);
 }
+
+#[test]
+fn a_schedule_that_needs_no_search_is_given_once() {
+    let mut model = Model::new();
+    let start = model.ints("start", 2001, 0..=2000);
+    model.require(all(start.windows(2).map(|it| it[0].less_than(it[1]))));
+    model.require(disjunctive(start[..2].iter().map(|it| Task::new(it, 1))));
+    assert_eq!(model.solver().unwrap().minimize(start[2000]).unwrap().count(), 1);
+}
