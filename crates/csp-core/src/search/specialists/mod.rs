@@ -3,6 +3,8 @@
 mod method;
 mod patterns;
 mod tabu;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -2,8 +2,6 @@
 
 mod moves;
 mod schedule;
-#[cfg(test)]
-mod tests;
 
 use std::ops::RangeInclusive;
 

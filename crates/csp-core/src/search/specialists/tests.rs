@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::Specialist;
 use crate::compile::Problem;
 use crate::propagation::limits::Clock;
 use crate::search::objective::Objective;
 use crate::search::plan::Plan;
-use crate::search::specialists::Specialist;
 use crate::*;
 
 /// With releases, pauses, operations of no length, and some that wait for several others.
