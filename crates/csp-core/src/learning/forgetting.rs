@@ -12,8 +12,10 @@ use super::trail::Reason;
 const FADING: f32 = 0.999;
 /// A clause that spanned no more levels than this counts as far more active than it is.
 const CLOSE_GLUE: u32 = 3;
-/// The limit on learnt clauses grows by this at each deletion, up to the most.
+/// The limit on learnt clauses grows by this at each deletion, up to the most. Past many it grows ever less, so that ten
+/// times the conflicts take under twice the memory.
 const GROWTH: usize = 300;
+const MANY_CLAUSES: usize = 8000;
 const MOST_CLAUSES: usize = 40_000;
 const MOST_LITERALS: usize = 1 << 22;
 
@@ -94,7 +96,8 @@ impl Forgetting {
         engine.trail.literals.clear();
         (engine.heard, engine.clauses.followed, engine.trail.unread.1) = (0, 0, 0);
         self.credit = 1.0;
-        self.limit = (self.limit + GROWTH.min(self.limit.div_ceil(8))).min(MOST_CLAUSES);
+        let growth = (0..3).fold(GROWTH, |it, _| it * MANY_CLAUSES / self.limit.max(MANY_CLAUSES));
+        self.limit = (self.limit + growth.min(self.limit.div_ceil(8))).min(MOST_CLAUSES);
     }
 
     /// The clauses to keep, with the short ones first so that their watches are.
