@@ -14,8 +14,10 @@ const ROOM: usize = 1 << 26;
 /// Longer tests go into a diagram while it has room of these: its own, and its share of all lines'.
 const ROOM_FOR_ONE: usize = 1 << 18;
 const ROOM_FOR_ALL: usize = 1 << 23;
-/// A required tie counts as one whose fine is this many times the heaviest weight in the cost.
-const STRICTNESS: i64 = 16;
+/// A required tie counts as one whose fine is this many times the heaviest weight in the cost. To keep one across lines
+/// may take a long chain of changes.
+const STRICTNESS_WITHIN: i64 = 16;
+const STRICTNESS_ACROSS: i64 = 256;
 /// No line's marks may come to a greater price.
 pub(crate) const DEAREST: i64 = 1 << 36;
 
@@ -96,7 +98,9 @@ impl Decomposition {
             .fold(1, i64::max);
         let tie = |(number, it): (usize, &Excess)| Tie {
             limit: it.limit,
-            fine: it.fine.unwrap_or(STRICTNESS.saturating_mul(scale)),
+            fine: it.fine.unwrap_or(
+                scale * if number < spanning { STRICTNESS_ACROSS } else { STRICTNESS_WITHIN },
+            ),
             is_required: it.fine.is_none(),
             is_within_line: number >= spanning,
             largest_weight: it.terms.iter().map(|it| i64::from(it.1).abs()).fold(1, i64::max),

@@ -29,7 +29,7 @@ pub(super) struct Specialist {
     variables: Variables,
     objective: Objective,
     meter: Meter,
-    /// The best cost that it knows of, and its work when it last lowered that.
+    /// The best cost that it knows of, and its work when it last lowered that or raised its bound.
     known: Option<Minimand>,
     paid_at: u64,
 }
@@ -103,9 +103,12 @@ impl Specialist {
             self.known = Some(*cost);
             self.method.go_on_from(&solution.values, &mut self.meter)?;
         }
-        let until = self.work() + work;
+        let (until, bound) = (self.work() + work, self.bound());
         while self.work() < until {
             self.method.step(&mut self.meter)?;
+        }
+        if self.bound() > bound {
+            self.paid_at = self.work();
         }
         let Some(proposal) = self.method.propose() else { return Ok(None) };
         let mut values = Box::from_iter(

@@ -73,7 +73,7 @@ impl Patterns {
         let length = (freed * steps as f64) as usize;
         // The ends would seldom be free otherwise.
         let first = rng.usize(..steps + length / 2).saturating_sub(length / 2).min(steps - length);
-        if let Some(best) = self.best.as_ref().filter(|_| rng.u8(..10) < 7) {
+        if let Some(best) = self.best.as_ref().filter(|it| it.breaches == 0 && rng.u8(..10) < 7) {
             for (line, pattern) in best.patterns.iter().enumerate() {
                 let is_line_kept = rng.f64() > freed;
                 let is_kept = |step| {
