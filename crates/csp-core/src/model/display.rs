@@ -144,8 +144,7 @@ impl Printer<'_> {
         self.enclosed(if is_compound { ["(", ")"] } else { ["", ""] }, |it| it.constraint(part))
     }
 
-    /// A choice's options print as themselves.
-    /// How they print, if the expression is just a choice.
+    /// How its options print, if the expression is just a choice.
     fn options_of(&self, expr: &Expr) -> Option<Arc<[String]>> {
         let (Some((1, Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant) else {
             return None;
@@ -154,6 +153,7 @@ impl Printer<'_> {
         Some(Arc::clone(labels))
     }
 
+    /// A choice's options print as themselves.
     fn membership(&mut self, expr: &Expr, values: &Domain) -> fmt::Result {
         self.expression(expr)?;
         if let Some(labels) = self.options_of(expr) {

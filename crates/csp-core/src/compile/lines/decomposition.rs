@@ -155,6 +155,15 @@ impl Decomposition {
         self.lines.iter().flat_map(|it| &it.steps).map(value).chain(outside).collect()
     }
 
+    /// `None` for the truth of a test.
+    pub(crate) fn step_decided_by(&self, mark: Mark) -> Option<usize> {
+        let Place { line, step } = self.places[mark as usize];
+        self.lines[line as usize].steps[step as usize]
+            .marks
+            .contains(&mark)
+            .then_some(step as usize)
+    }
+
     pub(crate) fn weights_of(&self, mark: Mark) -> impl Iterator<Item = (usize, i64)> {
         self.weights.get(mark as usize).iter().map(|it| (it.0 as usize, it.1.into()))
     }

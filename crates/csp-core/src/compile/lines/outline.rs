@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::domain::interval::common_divisor;
+use crate::domain::interval::{ceiling_quotient, common_divisor, floor_quotient};
 
 pub(crate) type Mark = u32;
 
@@ -139,7 +139,8 @@ impl Outline {
             return (low <= 0 && 0 <= high).then_some(());
         }
         terms.iter_mut().for_each(|it| it.1 /= divisor);
-        let (low, high) = (-(-low).div_euclid(divisor.into()), high.div_euclid(divisor.into()));
+        let low = ceiling_quotient(low.into(), divisor.into()) as i64;
+        let high = floor_quotient(high.into(), divisor.into()) as i64;
         if self.span(&terms).is_some() {
             let line = self.place(terms[0].0).line as usize;
             self.rules[line].tests.push(Test { terms, low, high, truth: None });

@@ -7,6 +7,7 @@
 use fastrand::Rng;
 
 use crate::compile::lines::{DEAREST, Decomposition, Mark};
+use crate::domain::interval::ceiling_quotient;
 use crate::propagation::limits::StopReason;
 use crate::search::specialists::method::Meter;
 
@@ -39,6 +40,12 @@ struct Tension {
     anchor: f64,
     stiffness: f64,
     fine: f64,
+}
+
+impl Tension {
+    fn multiplier(&self, factor: f64) -> f64 {
+        (self.anchor + factor * self.stiffness * self.excess).max(0.0).min(self.fine)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -100,8 +107,7 @@ impl Mixture {
         for &(tie, weight) in &pattern.weights {
             let it = &mut self.tensions[tie as usize];
             it.excess += share * f64::from(weight);
-            self.multipliers[tie as usize] =
-                (it.anchor + self.stiffness * it.stiffness * it.excess).max(0.0).min(it.fine);
+            self.multipliers[tie as usize] = it.multiplier(self.stiffness);
         }
     }
 
@@ -145,8 +151,7 @@ impl Mixture {
             }
             for (it, multiplier) in self.tensions.iter_mut().zip(&mut self.multipliers) {
                 it.anchor += DRIFT * (*multiplier - it.anchor);
-                *multiplier =
-                    (it.anchor + self.stiffness * it.stiffness * it.excess).max(0.0).min(it.fine);
+                *multiplier = it.multiplier(self.stiffness);
             }
         }
         Ok(())
@@ -186,7 +191,7 @@ impl Mixture {
             total += least;
             self.add(whole, line, marks);
         }
-        Ok(-(-total).div_euclid(UNITS))
+        Ok(ceiling_quotient(total.into(), UNITS.into()) as i64)
     }
 
     /// Requires a line to have the marks that a pattern has at some steps.
@@ -197,11 +202,8 @@ impl Mixture {
         pattern: &[Mark],
         is_kept: impl Fn(usize) -> bool,
     ) {
-        let steps = &whole.lines[line].steps;
-        let values = pattern
-            .iter()
-            .filter(|&it| steps[whole.places[*it as usize].step as usize].marks.contains(it));
-        let kept = Vec::from_iter(values.copied().enumerate().filter(|it| is_kept(it.0)));
+        let values = pattern.iter().filter_map(|&mark| Some((whole.step_decided_by(mark)?, mark)));
+        let kept = Vec::from_iter(values.filter(|it| is_kept(it.0)));
         if !kept.is_empty() {
             let place = self.add(whole, line, pattern.to_vec());
             self.give(line, place, 1e-3);
@@ -247,8 +249,7 @@ impl Mixture {
             shares.sort_unstable_by_key(|it| it.0);
             shares.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
             for (mark, share) in shares.into_iter().filter(|it| it.1 < 0.9999) {
-                let step = whole.places[mark as usize].step as usize;
-                if whole.lines[line].steps[step].marks.contains(&mark) {
+                if let Some(step) = whole.step_decided_by(mark) {
                     candidates.push((share + NOISE * rng.f64(), 1.0 - share, line, step, mark));
                 }
             }
