@@ -70,7 +70,7 @@ pub use model::{
 pub use propagation::{limits::StopReason, strength::ParsePropagationError, strength::Propagation};
 pub use questions::{
     ConflictSet, Count, Deduction, Explanation, Improvements, MinimalClues, Optimum, Outcome,
-    Solutions, SolveError, Solver, Uniqueness, Walkthrough, compare, shards,
+    SettingsError, Solutions, SolveError, Solver, Uniqueness, Walkthrough, compare, shards,
 };
 pub use search::{
     Goal, Improvement, Learning, Observer, ParseLearningError, ParseRestartsError,

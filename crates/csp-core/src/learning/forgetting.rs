@@ -26,13 +26,11 @@ pub(crate) struct Forgetting {
     clauses: usize,
     literals: usize,
     pub(crate) limit: usize,
-    /// The Booleans before this one are the constraints' own.
-    pub(crate) first_learnt_boolean: usize,
 }
 
 impl Default for Forgetting {
     fn default() -> Self {
-        Self { credit: 1.0, clauses: 0, literals: 0, limit: 2000, first_learnt_boolean: 0 }
+        Self { credit: 1.0, clauses: 0, literals: 0, limit: 2000 }
     }
 }
 
@@ -73,7 +71,7 @@ impl Forgetting {
         engine.clauses.arena.reserve(old.arena.len());
 
         let mut is_needed = vec![false; engine.trail.booleans()];
-        is_needed[..self.first_learnt_boolean].fill(true);
+        is_needed[..engine.trail.compiled_booleans()].fill(true);
         let mut open: Vec<Lit> = Vec::new();
         (self.clauses, self.literals) = (0, 0);
         for clause in kept {

@@ -28,7 +28,7 @@ impl Engine {
         clause.sort_unstable();
         clause.dedup();
         match clause[..] {
-            [] => self.is_refuted = true,
+            [] => self.add_fact(Fact::NEVER),
             [only] => self.add_fact(only.into()),
             _ if clause.iter().any(|&lit| self.trail.is_true(lit)) => {}
             _ if clause.windows(2).any(|it| it[0] == !it[1]) => {}

@@ -62,16 +62,20 @@ impl fmt::Display for Count {
 impl Solver {
     /// Counts the solutions, and stores none of them.
     pub fn count(&self) -> Count {
+        #[cfg(feature = "parallel")]
+        if self.is_parallel() {
+            let (statistics, stopped) = match self.job() {
+                Ok(job) => job.count(&self.plan, self.threads),
+                Err((reason, statistics)) => (statistics, Some(reason)),
+            };
+            return Count { statistics, stopped };
+        }
         if self.plan.only_learns() {
             let mut solutions = self.solutions();
             solutions.by_ref().for_each(drop);
             return Count { statistics: solutions.statistics(), stopped: solutions.stopped() };
         }
         let (statistics, stopped) = match self.search() {
-            #[cfg(feature = "parallel")]
-            Ok(search) if self.is_parallel() => {
-                crate::search::parallel::count(search, self.threads)
-            }
             Ok(mut search) => {
                 while search.next_solution() {}
                 (search.statistics(), search.stopped())

@@ -1,6 +1,7 @@
 //! What users ask of a model. Each question chooses its searches, and reads their answers.
 
 mod check;
+mod clashes;
 mod clues;
 mod columns;
 pub mod compare;
@@ -18,6 +19,7 @@ mod solutions;
 mod solver;
 mod walkthrough;
 
+pub use clashes::SettingsError;
 pub use clues::MinimalClues;
 pub use count::Count;
 pub use deduce::Deduction;

@@ -5,6 +5,8 @@ use std::iter::FusedIterator;
 use super::Solver;
 use crate::propagation::limits::StopReason;
 use crate::search::depth_first::DepthFirst;
+#[cfg(feature = "parallel")]
+use crate::search::parallel::Stream;
 use crate::search::portfolio::Portfolio;
 use crate::search::{Solution, Statistics};
 
@@ -76,7 +78,7 @@ enum Producer {
     Alone(Box<DepthFirst>),
     InTurns(Box<Portfolio>),
     #[cfg(feature = "parallel")]
-    Threads(crate::search::parallel::Stream),
+    Threads(Stream),
 }
 
 impl Solutions {
@@ -131,7 +133,7 @@ impl Iterator for Solutions {
     fn next(&mut self) -> Option<Solution> {
         match &mut self.0 {
             Producer::Uncompiled(..) => None,
-            Producer::Alone(search) => search.next_solution().then(|| search.solution()),
+            Producer::Alone(search) => search.next_solution().then(|| search.checked_solution()),
             Producer::InTurns(searches) => searches.next_solution(),
             #[cfg(feature = "parallel")]
             Producer::Threads(stream) => stream.next(),
@@ -177,23 +179,15 @@ impl Solver {
 
     /// `learnt_solutions` is how many the learner may look for, unless it is forced or optimising.
     fn list(&self, learnt_solutions: u64) -> Solutions {
-        if self.plan.only_learns() || (self.plan.may_learn() && !self.is_parallel()) {
+        let uncompiled = |(reason, statistics)| Producer::Uncompiled(reason, statistics);
+        #[cfg(feature = "parallel")]
+        if self.is_parallel() {
+            let stream = |job| Producer::Threads(Stream::new(job, &self.plan, self.threads));
+            return Solutions(self.job().map_or_else(uncompiled, stream));
+        }
+        if self.plan.may_learn() {
             return Solutions(Producer::InTurns(Box::new(self.portfolio(learnt_solutions))));
         }
-        Solutions(match self.search() {
-            #[cfg(feature = "parallel")]
-            Ok(mut search) if self.is_parallel() => {
-                use crate::search::parallel::{Learner, Stream};
-                let (problem, plan) = (self.problem.clone(), self.plan.clone());
-                let learner = plan.may_learn().then(|| Learner {
-                    problem,
-                    plan,
-                    clock: search.clock().clone(),
-                });
-                Producer::Threads(Stream::new(search, self.threads, learner))
-            }
-            Ok(search) => Producer::Alone(Box::new(search)),
-            Err((reason, statistics)) => Producer::Uncompiled(reason, statistics),
-        })
+        Solutions(self.search().map_or_else(uncompiled, |search| Producer::Alone(Box::new(search))))
     }
 }

@@ -6,12 +6,14 @@ use crate::compile::Problem;
 use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Model, ModelError};
 use crate::propagation::limits::{Clock, Limits, StopReason};
+use crate::search::Statistics;
 use crate::search::depth_first::DepthFirst;
+#[cfg(feature = "parallel")]
+use crate::search::parallel::{Job, Learner};
 use crate::search::plan::Plan;
 use crate::search::portfolio::Portfolio;
 use crate::search::progress::{Callback, Progress};
 use crate::search::scoreboard::Log;
-use crate::search::{Statistics, Traversal};
 
 impl Model {
     /// A solver for the model as it stands. It finds every mistake now, and compiles the model when
@@ -126,15 +128,33 @@ impl Solver {
         Clock::start(self.limits.clone())
     }
 
+    #[cfg(feature = "parallel")]
     pub(super) fn is_parallel(&self) -> bool {
         self.threads != 1
             && self.plan.observer.is_none()
-            && self.plan.traversal == Traversal::DepthFirst
+            && self.plan.traversal == crate::search::Traversal::DepthFirst
     }
 
     pub(super) fn search(&self) -> Result<DepthFirst, (StopReason, Statistics)> {
         let progress = Progress::new(self.on_progress.clone());
         DepthFirst::new(&self.problem, self.plan.clone(), self.start_clock(), progress)
+    }
+
+    /// What several threads are to run.
+    #[cfg(feature = "parallel")]
+    pub(super) fn job(&self) -> Result<Job, (StopReason, Statistics)> {
+        let learner = Learner {
+            problem: Arc::clone(&self.problem),
+            plan: self.plan.clone(),
+            clock: self.start_clock(),
+            progress: Progress::new(self.on_progress.clone()),
+        };
+        if self.plan.only_learns() {
+            return Ok(Job::Learners(learner));
+        }
+        let Learner { problem, plan, clock, progress } = &learner;
+        let search = DepthFirst::new(problem, plan.clone(), clock.clone(), progress.clone())?;
+        Ok(if plan.may_learn() { Job::Both(search, learner) } else { Job::DepthFirst(search) })
     }
 
     /// `learnt_solutions` is how many of a list the learner may look for.

@@ -1,5 +1,6 @@
 //! The searches, and what they are told and tell. The questions choose among them.
 
+mod check;
 pub(crate) mod conflict_driven;
 mod cover;
 pub(crate) mod depth_first;

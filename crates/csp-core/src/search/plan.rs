@@ -89,7 +89,7 @@ impl Plan {
     }
 
     /// Whether the search is left to us. One that the user has shaped runs just as they say.
-    pub(super) fn is_free(&self) -> bool {
+    pub(crate) fn is_free(&self) -> bool {
         let is_plain = self.textbook.is_none() && self.traversal == Traversal::DepthFirst;
         is_plain && !self.has_own_orders && self.binding_phases == 0
     }

@@ -208,11 +208,7 @@ impl Portfolio {
     fn hand_on(&mut self) -> Option<Solution> {
         let (cost, solution) = self.waiting.take()?;
         if cost.map_or(self.learner.is_some(), |it| Some(it) != self.cost_checked) {
-            let holds = solution.satisfies(&self.problem.constraints, &mut Clock::unlimited());
-            assert!(
-                holds == Ok(true),
-                "a solution breaks the model: does a closure give two answers for the same values?"
-            );
+            solution.check(&self.problem, &self.plan, cost);
         }
         (self.handed_at, self.cost_handed) = (Some(self.work()), cost);
         self.statistics.solutions += 1;

@@ -113,7 +113,7 @@ fn the_learner_counts_lists_and_solves() {
     assert_eq!(run("count 8 --learning always --var vsids").answer(), "92\n");
     assert_eq!(run("list 7 --learning always --format columns").answer().lines().count(), 40);
     assert_solved(30, "--learning always");
-    run("solve 8 --learning always --propagation forward").assert_refused("--propagation full");
+    run("solve 8 --learning always --propagation forward").assert_refused("needs full propagation");
     run("solve 8 --learning often").assert_refused("always");
 }
 

@@ -121,6 +121,7 @@ pub(super) fn compile(
     let variables = (0..users).map(|index| encoder.representation(index)).collect();
     let objective = objective.map(|var| (var, encoder.representation(var.index())));
     encoder.engine.origin = Engine::NO_ORIGIN;
+    encoder.engine.trail.end_compiling();
     Ok(Encoded {
         engine: encoder.engine,
         variables,

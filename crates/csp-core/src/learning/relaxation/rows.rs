@@ -110,8 +110,10 @@ impl Rows {
                     .filter(|&it| !trail.is_true(it)),
             );
             match denied[..] {
-                _ if arena[clause + GLUE] != PERMANENT
-                    || denied.iter().any(|&it| trail.is_false(it)) => {}
+                _ if arena[clause + GLUE] != PERMANENT => {}
+                _ if denied.iter().any(|&lit| trail.is_false(lit)) => {}
+                // A column would outlive the meaning of such a literal.
+                _ if denied.iter().any(|&lit| trail.is_transient(lit)) => {}
                 [one, other] => pairs.push([one, other]),
                 _ => this.at_most(&denied, denied.len() as i64 - 1, trail),
             }
@@ -156,6 +158,7 @@ impl Rows {
             // The other side of `x` is `-1 - x`, and the negation of `b` is `1 - b`.
             let (key, own, offset) = match amount {
                 Amount::Literal(lit) => {
+                    assert!(!trail.is_transient(lit), "a column must keep its meaning");
                     let own =
                         Representation::Boolean { lit: Lit::new(lit.boolean(), true), low: 0 };
                     ((false, lit.boolean()), own, (!lit.is_positive()).then_some(1))

@@ -2,6 +2,9 @@
 //!
 //! Those of a side stand in order on its *ladder*. They have no entries or reasons of their own:
 //! they are true just while the bound is at or above them.
+//!
+//! One that is made during the search is *transient*: once no clause has it, its Boolean is reused for
+//! another bound. So only clauses may keep such a literal. All else keeps its meaning, or leaves it out.
 
 use super::{Boolean, Position, ROOT, Trail, Truth};
 use crate::learning::fact::{Fact, Lit, Side};
@@ -20,6 +23,20 @@ impl Trail {
 
     pub(crate) fn meaning_of(&self, fact: Fact) -> Fact {
         if let Fact::True(lit) = fact { self.meaning(lit) } else { fact }
+    }
+
+    /// After compiling. Every Boolean that is made from now on is transient.
+    pub(crate) fn end_compiling(&mut self) {
+        self.first_transient = self.booleans();
+    }
+
+    /// How many Booleans were compiled. They come first, and never change their meaning.
+    pub(crate) fn compiled_booleans(&self) -> usize {
+        self.first_transient.min(self.booleans())
+    }
+
+    pub(crate) fn is_transient(&self, lit: Lit) -> bool {
+        lit.boolean() >= self.first_transient
     }
 
     /// The literal of a fact, which is made if there is none.

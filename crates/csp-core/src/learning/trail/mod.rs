@@ -148,6 +148,8 @@ pub(crate) struct Trail {
     pub(super) unread: (usize, usize),
     /// Booleans of bounds that are out of use.
     spare: Vec<u32>,
+    /// The Booleans from this one on were made for bounds during the search.
+    first_transient: usize,
 }
 
 impl Trail {
@@ -174,6 +176,7 @@ impl Trail {
             root_facts: 0,
             unread: (0, 0),
             spare: Vec::new(),
+            first_transient: usize::MAX,
         };
         let always = trail.add_boolean();
         trail.set_true(always, ROOT);

@@ -11,6 +11,8 @@ mod hints;
 mod mirror;
 mod neighbourhoods;
 mod optimizer;
+#[cfg(feature = "parallel")]
+mod parts;
 mod probing;
 mod relaxing;
 mod rerouting;
@@ -25,6 +27,8 @@ use activity::Activity;
 use greed::Greed;
 use guide::Guide;
 pub(crate) use optimizer::Optimizer;
+#[cfg(feature = "parallel")]
+pub(crate) use parts::Part;
 use runs::{Runs, Style};
 use sharing::Outbox;
 
@@ -106,8 +110,6 @@ impl ConflictDriven {
         });
         let is_shaped = !plan.is_free() && guide.as_ref().is_some_and(Guide::is_binding);
         let restarts = (is_shaped || plan.restarts.is_some()).then(|| plan.restarts());
-        let mut analysis = Analysis::default();
-        analysis.forgetting.first_learnt_boolean = engine.trail.booleans();
         Ok(Self {
             problem: Arc::clone(problem),
             layouts: problem.model.flat_variables().expect("they have been checked").layouts(),
@@ -115,7 +117,7 @@ impl ConflictDriven {
             runs: Runs::new(guide.as_ref().is_some_and(Guide::has_suggestions), restarts),
             may_probe: plan.may_probe() && !is_shaped && plan.observer.is_none(),
             engine,
-            analysis,
+            analysis: Analysis::default(),
             variables,
             selectors,
             objective,
@@ -294,7 +296,10 @@ impl ConflictDriven {
         }
         if !has_clause {
             self.backjump(0);
-            self.engine.is_refuted |= self.analysis.nogood.is_empty();
+            if self.analysis.nogood.is_empty() {
+                // This also replaces the conflict, whose reason is gone with its level.
+                self.engine.add_fact(Fact::NEVER);
+            }
             return false;
         }
         self.guide.iter().for_each(|it| it.note_clause(&self.engine, &self.analysis.nogood));

@@ -12,7 +12,7 @@ impl ConflictDriven {
         next: &mut usize,
         until: u64,
     ) -> Result<Verdict, StopReason> {
-        while *next < self.analysis.forgetting.first_learnt_boolean && self.engine.work < until {
+        while *next < self.engine.trail.compiled_booleans() && self.engine.work < until {
             let lit = Lit::new(*next, true);
             *next += 1;
             let mut common: Option<Vec<Fact>> = None;

@@ -19,7 +19,8 @@ impl Outbox {
     pub(super) fn new(engine: &Engine) -> Self {
         let sides = (0..engine.trail.integers()).map(Side::of).flat_map(|it| [it, !it]);
         let lows = sides.map(|it| engine.trail.low(it)).collect();
-        Self { nogoods: Vec::new(), is_told: vec![false; engine.trail.booleans()], lows }
+        let is_told = vec![false; engine.trail.compiled_booleans()];
+        Self { nogoods: Vec::new(), is_told, lows }
     }
 
     /// After the analysis of a conflict, in which `floor` levels were of assumptions.

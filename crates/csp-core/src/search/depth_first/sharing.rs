@@ -5,7 +5,6 @@ use std::sync::atomic::AtomicBool;
 
 use super::{DepthFirst, Move};
 use crate::search::Statistics;
-use crate::search::progress::Progress;
 
 impl DepthFirst {
     /// Gives away the alternative of the oldest choice, the largest piece of work that this search
@@ -32,14 +31,5 @@ impl DepthFirst {
 
     pub(crate) fn abort_on(&mut self, flag: Arc<AtomicBool>) {
         self.inference.engine.clock.abort = Some(flag);
-    }
-
-    pub(crate) fn progress(&self) -> Progress {
-        self.progress.clone()
-    }
-
-    /// The limits on decisions and on solutions.
-    pub(crate) fn quotas(&self) -> (u64, u64) {
-        (self.plan.decision_limit, self.plan.solution_limit)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::DepthFirst;
 use crate::propagation::limits::Clock;
+use crate::search::Solution;
 use crate::search::objective::Minimand;
 use crate::store::Domains;
 
@@ -13,6 +14,15 @@ impl DepthFirst {
     /// The cost of the solution at which it has paused, if it is optimising.
     pub(crate) fn cost(&self) -> Option<Minimand> {
         Some(self.plan.objective.as_ref()?.costs(self.domains()).0)
+    }
+
+    /// The solution at which it has paused. That of an optimisation is checked on the model.
+    pub(crate) fn checked_solution(&self) -> Solution {
+        let solution = self.solution();
+        if self.plan.objective.is_some() {
+            solution.check(&self.problem, &self.plan, self.cost());
+        }
+        solution
     }
 
     /// Tells it of another search's solution.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{AbortOnPanic, Sink, Team, locked};
+use super::team::{AbortOnPanic, Sink, Team, join, locked};
 use crate::compile::Problem;
 use crate::propagation::limits::{Clock, StopReason};
 use crate::search::depth_first::DepthFirst;
@@ -18,52 +18,52 @@ pub(crate) struct Learner {
     pub(crate) problem: Arc<Problem>,
     pub(crate) plan: Plan,
     pub(crate) clock: Clock,
+    pub(crate) progress: Progress,
 }
 
 impl Team {
     /// A free search gives the learners every thread, and depth-first search takes turns with the first of
     /// them. They leave a list to its threads after the first solution. Any other search has one learner beside
     /// those.
-    pub(super) fn run_beside(
+    ///
+    /// Without a depth-first `search`, the learners have every thread, and take a list in parts.
+    pub(super) fn race(
         &self,
-        learner: Learner,
-        search: DepthFirst,
+        learner: &Learner,
+        mut search: Option<DepthFirst>,
         threads: usize,
         sink: Sink<'_>,
     ) {
-        let threads = if threads == 0 { rayon::current_num_threads() } else { threads };
-        let (is_free, is_list) = (learner.plan.is_free(), learner.plan.objective.is_none());
-        let (mut progress, learners) = (search.progress(), if is_free { threads } else { 1 });
-        let mut search = Some(search);
+        let is_list = learner.plan.objective.is_none();
+        let has_every_thread = learner.plan.is_free() || search.is_none();
         let endings = std::thread::scope(|scope| {
-            let share = learner.plan.decision_limit / threads as u64;
             let start = |seat| {
-                let (learner, decisions) =
-                    (&learner, self.take_decisions(share, learner.plan.decision_limit));
+                let decisions = self.take_decisions(self.decision_limit / threads as u64);
                 scope.spawn(move || self.learn(learner, seat, decisions, sink))
             };
+            let learners = if has_every_thread { threads } else { 1 };
             let running = Vec::from_iter(Seat::all(learners).map(start));
-            if let Some(search) = search.take_if(|_| !is_free) {
+            if let Some(search) = search.take_if(|_| !has_every_thread) {
                 let _dismissal = Dismissal(self);
                 self.run(search, (threads - usize::from(!is_list)).max(1), Some(sink));
             }
-            let join = |it: std::thread::ScopedJoinHandle<'_, _>| {
-                it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
             Vec::from_iter(running.into_iter().map(join))
         });
         let has_first = is_list && locked(&self.turn).count > 0;
         if endings.contains(&None) && !has_first {
-            locked(&self.totals).stopped.take_if(|it| *it != StopReason::SolutionLimit);
-            progress.complete();
-        } else if let Some(search) = search.take_if(|_| has_first && !self.abort.load(Relaxed)) {
-            self.run(search, threads, Some(sink));
-        } else if is_free || endings.contains(&Some(StopReason::GapLimit)) {
+            locked(&self.totals).stopped.take_if(|reason| *reason != StopReason::SolutionLimit);
+            learner.progress.clone().complete();
+        } else if has_first && has_every_thread && !self.abort.load(Relaxed) {
+            match search {
+                Some(search) => self.run(search, threads, Some(sink)),
+                None => self.list_in_parts(learner, threads, Some(sink)),
+            }
+        } else if has_every_thread || endings.contains(&Some(StopReason::GapLimit)) {
             // The first to stop dismisses the others.
-            let reason =
-                endings.into_iter().flatten().min_by_key(|&it| it == StopReason::Cancelled);
+            let reasons = endings.into_iter().flatten();
+            let reason = reasons.min_by_key(|&reason| reason == StopReason::Cancelled);
             let stopped = &mut locked(&self.totals).stopped;
-            *stopped = stopped.filter(|&it| it != StopReason::Cancelled).or(reason);
+            *stopped = stopped.filter(|&reason| reason != StopReason::Cancelled).or(reason);
         }
     }
 
@@ -76,11 +76,9 @@ impl Team {
         sink: Sink<'_>,
     ) -> Option<StopReason> {
         let _guards = [AbortOnPanic(&self.abort), AbortOnPanic(&self.dismissal)];
-        let (Learner { problem, plan, clock }, limit) = (learner, learner.plan.solution_limit);
-        let (mut clock, own) = (
-            clock.clone(),
-            Plan { decision_limit: decisions, solution_limit: u64::MAX, ..plan.clone() },
-        );
+        let Learner { problem, plan, clock, .. } = learner;
+        let own = Plan { decision_limit: decisions, solution_limit: u64::MAX, ..plan.clone() };
+        let mut clock = clock.clone();
         clock.abort = Some(Arc::clone(&self.dismissal));
         let mut search = Portfolio::new(problem, own, clock, Progress::new(None), 1)
             .seated(seat, plan.is_free());
@@ -91,8 +89,8 @@ impl Team {
                 break Some(StopReason::Cancelled);
             }
             handed.learnt = cost.is_none().then(|| (solution.clone(), plan.projection.clone()));
-            match self.deliver(&mut handed, cost, limit, || sink(solution)) {
-                Ok(_) if cost.is_some() && handed.count < limit => {}
+            match self.deliver(&mut handed, cost, || sink(solution)) {
+                Ok(_) if cost.is_some() && handed.count < self.solution_limit => {}
                 ended => break Some(ended.err().unwrap_or(StopReason::Cancelled)),
             }
         };

@@ -6,41 +6,76 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use super::learner::Learner;
-use super::{Team, locked};
+use super::team::{Sink, Team, Totals, locked};
 use crate::propagation::limits::StopReason;
 use crate::search::depth_first::DepthFirst;
+use crate::search::plan::Plan;
 use crate::search::{Solution, Statistics};
 
 /// The threads wait once they are this many solutions ahead of the reader.
 const MOST_AHEAD: usize = 256;
 
+/// The searches that the threads run.
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "there is one for a whole search")]
+pub(crate) enum Job {
+    DepthFirst(DepthFirst),
+    Both(DepthFirst, Learner),
+    Learners(Learner),
+}
+
+impl Job {
+    /// Counts the solutions, and returns why it has stopped early, if it has.
+    pub(crate) fn count(self, plan: &Plan, threads: usize) -> (Statistics, Option<StopReason>) {
+        let team = Team::new(plan);
+        self.run(&team, threads, None);
+        let Totals { statistics, stopped } = *locked(&team.totals);
+        (statistics, stopped)
+    }
+
+    fn run(self, team: &Team, threads: usize, sink: Option<Sink<'_>>) {
+        let threads = if threads == 0 { rayon::current_num_threads() } else { threads };
+        match (self, sink) {
+            (Self::Both(search, learner), Some(sink)) => {
+                team.race(&learner, Some(search), threads, sink);
+            }
+            (Self::DepthFirst(search) | Self::Both(search, _), _) => {
+                team.run(search, threads, sink)
+            }
+            // Learners that all follow the user's orders would race for the same first solution.
+            (Self::Learners(learner), Some(sink))
+                if learner.plan.is_free() || learner.plan.objective.is_some() =>
+            {
+                team.race(&learner, None, threads, sink);
+            }
+            (Self::Learners(learner), _) => team.list_in_parts(&learner, threads, sink),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Stream {
     team: Arc<Team>,
-    /// With its number of threads and any learner, until the first solution is asked for.
-    unstarted: Option<Box<(DepthFirst, usize, Option<Learner>)>>,
+    threads: usize,
+    /// It is there until the first solution is asked for.
+    unstarted: Option<Box<Job>>,
     /// The lock only makes it `Sync`.
     running: Option<(Mutex<Receiver<Solution>>, JoinHandle<()>)>,
     delivered: u64,
 }
 
 impl Stream {
-    pub(crate) fn new(search: DepthFirst, threads: usize, learner: Option<Learner>) -> Self {
-        let (team, unstarted) =
-            (Arc::new(Team::new(&search)), Some(Box::new((search, threads, learner))));
-        Self { team, unstarted, running: None, delivered: 0 }
+    pub(crate) fn new(job: Job, plan: &Plan, threads: usize) -> Self {
+        let team = Arc::new(Team::new(plan));
+        Self { team, threads, unstarted: Some(Box::new(job)), running: None, delivered: 0 }
     }
 
     pub(crate) fn next(&mut self) -> Option<Solution> {
-        if let Some((search, threads, learner)) = self.unstarted.take().map(|it| *it) {
-            let ((sender, receiver), team) = (sync_channel(MOST_AHEAD), Arc::clone(&self.team));
-            let run = move || {
-                let sink = &|it| sender.send(it).is_ok();
-                match learner {
-                    Some(learner) => team.run_beside(learner, search, threads, sink),
-                    None => team.run(search, threads, Some(sink)),
-                }
-            };
+        if let Some(job) = self.unstarted.take() {
+            let (sender, receiver) = sync_channel(MOST_AHEAD);
+            let team = Arc::clone(&self.team);
+            let threads = self.threads;
+            let run = move || job.run(&team, threads, Some(&|found| sender.send(found).is_ok()));
             self.running = Some((Mutex::new(receiver), std::thread::spawn(run)));
         }
         let solution = locked(&self.running.as_ref()?.0).recv().ok();

@@ -121,13 +121,8 @@ impl Specialist {
             values[index] = value;
         }
         let solution = Solution::new(&self.problem.model, self.variables.layouts(), values);
-        let value = self.problem.objective.as_ref().map_or_else(
-            || Some(solution.value(self.objective.var)),
-            |it| solution.checked_value(it),
-        );
-        let cost = value
-            .map(|it| self.objective.turned(it))
-            .filter(|&it| self.known.is_none_or(|known| it < known));
+        let cost = solution.cost(&self.problem, self.objective);
+        let cost = cost.filter(|&cost| self.known.is_none_or(|known| cost < known));
         if cost.is_none()
             || !solution.satisfies(&self.problem.constraints, &mut self.meter.clock)?
         {

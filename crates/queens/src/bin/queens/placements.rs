@@ -28,7 +28,8 @@ pub(crate) fn print(
     limit: Option<usize>,
     unique: bool,
 ) -> Ended {
-    arguments.search.check()?;
+    let threads = arguments.threads.unwrap_or(1);
+    arguments.search.check_on_threads(threads)?;
     let format = Format::for_board(arguments.format, board.size())?;
     let (model, solver) = search::compile(board)?;
     let mut progress = match limit {
@@ -37,7 +38,7 @@ pub(crate) fn print(
         Some(_) => Progress::without_estimate(),
     };
     let mut solutions = (arguments.search.configure(solver, board.size()))
-        .threads(arguments.threads.unwrap_or(1))
+        .threads(threads)
         .on_progress(progress.reporter())
         .solutions();
     let placements = (solutions.by_ref().map(|solution| model.placement(&solution)))

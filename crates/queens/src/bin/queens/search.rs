@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
-use csp_core::{Learning, Propagation, Restarts, Solver, StopReason, Traversal};
+use csp_core::{Learning, Model, Propagation, Restarts, Solver, StopReason, Traversal};
 use queens::{Board, QueensModel};
 
 use crate::exit::Exit;
@@ -81,19 +81,29 @@ impl SearchArguments {
         matches!(self.learning, Some(Learning::Always | Learning::InTurns))
     }
 
+    /// Refuses a flag that the others would leave with no effect, in a search on one thread.
     pub(crate) fn check(&self) -> Result<(), Exit> {
-        let is_full = matches!(self.propagation, None | Some(Strength::Full));
-        let clash = match self.traversal.unwrap_or_default() {
-            _ if self.learns() && !is_full => "--learning needs --propagation full",
-            Traversal::DepthFirst => return Ok(()),
-            _ if self.restarts.is_some() => "--restarts needs --traversal depth-first",
-            Traversal::LimitedDiscrepancy if self.learns() => "a discrepancy search cannot learn",
-            Traversal::Backjumping if is_full && self.learning == Some(Learning::Never) => {
-                "backjumping needs --propagation backtracking or forward, or else learning"
-            }
-            _ => return Ok(()),
-        };
-        Err(Exit::error(clash))
+        self.check_on_threads(1)
+    }
+
+    pub(crate) fn check_on_threads(&self, threads: usize) -> Result<(), Exit> {
+        let blank = Model::new().solver().expect("an empty model has no mistake");
+        let solver = self.configure(blank, 0).threads(threads);
+        // The message starts with the setting, which its flag is named after.
+        solver.check_settings().map_err(|clash| Exit::Error(format!("--{clash}")))
+    }
+
+    /// For a count or a tree, in which a learner that takes turns would never get one.
+    pub(crate) fn refuse_turns(&self, task: &str) -> Result<(), Exit> {
+        if self.learning == Some(Learning::InTurns) {
+            let cause = format!("{task} is never made in turns: use --learning always or never");
+            return Err(Exit::Error(cause));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_depth_first(&self) -> bool {
+        self.traversal.unwrap_or_default() == Traversal::DepthFirst
     }
 
     /// The first flag given that only a tree search has.
@@ -111,7 +121,7 @@ impl SearchArguments {
         let propagation = self.propagation.unwrap_or(Strength::Full).into();
         let is_seed_alone = self.seed.is_some() && self.var.is_none();
         let is_random = self.value.is_none() && (size > LARGEST_PLAIN || is_seed_alone);
-        let restarts = if is_random && propagation == Propagation::Full {
+        let restarts = if is_random && propagation == Propagation::Full && self.is_depth_first() {
             Restarts::luby(FAILURES_IN_A_SHORT_RUN)
         } else {
             Restarts::NEVER

@@ -23,7 +23,9 @@ pub(super) fn choose(
     board: &Board,
     begun_by: Option<Engine>,
 ) -> Result<Engine, Exit> {
-    arguments.search.check()?;
+    arguments.search.refuse_turns("a count")?;
+    let threads_of_a_search = if counts_in_units(arguments) { 1 } else { threads(arguments) };
+    arguments.search.check_on_threads(threads_of_a_search)?;
     let asks_for = |engine, flag| (arguments.engine == Some(engine)).then_some(flag);
     let for_csp = asks_for(Engine::Csp, "--engine csp")
         .or(arguments.search.search_flag())
@@ -43,9 +45,20 @@ pub(super) fn choose(
     }
 }
 
+/// The threads then share the units, and each unit is a search on one thread.
+pub(super) fn counts_in_units(arguments: &CountArguments) -> bool {
+    arguments.shard.is_some() || arguments.checkpoint.is_some()
+}
+
+/// Unless it is told otherwise, it takes every core that the search can use.
 pub(super) fn threads(arguments: &CountArguments) -> usize {
-    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    arguments.threads.unwrap_or_else(cores)
+    match arguments.threads {
+        Some(threads) => threads,
+        None if arguments.search.is_depth_first() || counts_in_units(arguments) => {
+            std::thread::available_parallelism().map_or(1, NonZero::get)
+        }
+        None => 1,
+    }
 }
 
 pub(super) fn solver(

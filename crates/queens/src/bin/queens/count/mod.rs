@@ -90,7 +90,7 @@ fn count(
     file: Option<&CheckpointFile>,
 ) -> Result<Counted, Exit> {
     let progress = Progress::with_estimate();
-    if engine == Engine::Csp && arguments.shard.is_none() && file.is_none() {
+    if engine == Engine::Csp && !engines::counts_in_units(arguments) {
         let count = engines::solver(arguments, board, &progress)?.1.count();
         let details = Report::default().with_search(count.statistics());
         return Ok(Counted {
