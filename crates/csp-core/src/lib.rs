@@ -33,6 +33,9 @@
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 
 // Each layer uses only those above it.
+#[cfg(test)]
+mod watch;
+
 mod domain;
 
 mod store;
@@ -59,6 +62,9 @@ mod questions;
 
 #[cfg(feature = "testing")]
 pub mod testing;
+
+#[cfg(test)]
+mod long_searches;
 
 pub use domain::{Domain, Integer};
 pub use flat::{automaton::Automaton, global::Consistency};

@@ -132,3 +132,17 @@ fn running_totals_and_their_windows() {
         deduce(model);
     });
 }
+
+#[test]
+fn a_domain_keeps_memory_for_its_runs_and_not_for_the_values_that_it_was_given() {
+    let makers: [fn() -> Domain; 3] = [
+        || Domain::from_iter(0..60_000),
+        || Domain::from(shuffled(60_000)).union([100_000]),
+        || Domain::from_iter((0..60_000).step_by(2)).union(0..60_000),
+    ];
+    for make in makers {
+        let mut kept = None;
+        let bytes = allocation_counter::measure(|| kept = Some(make())).bytes_current;
+        assert!(bytes <= 32 && kept.is_some_and(|domain| domain.size() >= 60_000), "{bytes}");
+    }
+}

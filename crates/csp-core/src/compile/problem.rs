@@ -85,6 +85,16 @@ impl Problem {
         learning::compile(variables, &self.constraints, self.objective.as_ref(), request, clock)
     }
 
+    /// A length of a turn, a run or the life of a clause. A test may shorten them all, so that a small
+    /// model meets what otherwise only a long search does.
+    pub(crate) fn paced(&self, length: u64) -> u64 {
+        #[cfg(test)]
+        if let Some(watch) = &self.model.watch {
+            return length.div_ceil(watch.haste);
+        }
+        length
+    }
+
     /// The user's variables. `None` if one has no value left.
     pub(crate) fn variables_within(&self, restrictions: &[Restriction]) -> Option<Variables> {
         let mut variables = self.fresh().variables;

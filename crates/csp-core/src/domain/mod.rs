@@ -75,6 +75,8 @@ impl Domain {
             }
             touches
         });
+        // A long list of values may have come to a few runs, which a model keeps for good.
+        runs.shrink_to_fit();
         Self { runs, overflowed }
     }
 

@@ -146,6 +146,8 @@ impl Analysis {
 
     /// At the root, keeps a nogood that another search has learnt.
     pub(crate) fn import(&mut self, engine: &mut Engine, nogood: &[Fact]) {
+        #[cfg(test)]
+        engine.watch_import(nogood);
         if nogood.iter().any(|&it| engine.trail.holds(!it)) {
             return;
         }
@@ -166,6 +168,8 @@ impl Analysis {
         facts: Vec<Fact>,
         on_open: impl FnMut(Lit),
     ) {
+        #[cfg(test)]
+        engine.watch_nogood(crate::watch::Sight::AddedConstraint, &facts);
         let position = |fact: &Fact| engine.trail.locate(*fact).0;
         self.nogood = facts;
         self.nogood.retain(|it| position(it) != ROOT);

@@ -42,6 +42,8 @@ pub(crate) struct Engine {
     pub(crate) work: u64,
     /// Runs of sums and propagators.
     pub(crate) propagations: u64,
+    #[cfg(test)]
+    pub(crate) witness: Option<super::witness::Witness>,
 }
 
 impl Engine {
@@ -69,6 +71,8 @@ impl Engine {
             clock,
             work: 0,
             propagations: 0,
+            #[cfg(test)]
+            witness: None,
         }
     }
 
@@ -113,7 +117,11 @@ impl Engine {
             }
             self.clock.spend((self.work - before) as usize + 1)?;
             match is_done {
-                Ok(true) => return Ok(()),
+                Ok(true) => {
+                    #[cfg(test)]
+                    self.watch_root();
+                    return Ok(());
+                }
                 Ok(false) if self.trail.level_size() <= self.largest_level => {}
                 Ok(false) => {
                     self.trail.forget_reasons();
@@ -121,6 +129,8 @@ impl Engine {
                 }
                 Err(Conflict) => {
                     self.is_refuted = self.trail.level() == 0;
+                    #[cfg(test)]
+                    self.watch_conflict();
                     return Err(Halt::Failed);
                 }
             }

@@ -91,6 +91,8 @@ impl Forgetting {
             engine.clauses.add(&open, glue, used);
         }
         engine.trail.drop_rungs(|boolean| is_needed[boolean]);
+        #[cfg(test)]
+        engine.watch_deletion();
         engine.trail.literals.clear();
         (engine.heard, engine.clauses.followed, engine.trail.unread.1) = (0, 0, 0);
         self.credit = 1.0;

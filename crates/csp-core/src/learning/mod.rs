@@ -23,6 +23,10 @@ mod subscribers;
 mod sums;
 mod trail;
 mod values;
+#[cfg(test)]
+mod watching;
+#[cfg(test)]
+mod witness;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use engine::Engine;
@@ -34,3 +38,5 @@ pub(crate) use sums::Inequality;
 #[cfg(feature = "testing")]
 pub(crate) use trail::Reason;
 pub(crate) use trail::Trail;
+#[cfg(test)]
+pub(crate) use witness::Witness;

@@ -19,6 +19,8 @@ impl Engine {
     }
 
     pub(crate) fn add_fact(&mut self, fact: Fact) {
+        #[cfg(test)]
+        self.watch_nogood(crate::watch::Sight::RootFact, &[!fact]);
         self.is_refuted |= self.trail.deduce(fact, Reason::Decision).is_err();
     }
 
@@ -27,6 +29,8 @@ impl Engine {
         let mut clause = smallvec::SmallVec::<[Lit; 8]>::from_iter(not_false);
         clause.sort_unstable();
         clause.dedup();
+        #[cfg(test)]
+        self.watch_clause(&clause);
         match clause[..] {
             [] => self.add_fact(Fact::NEVER),
             [only] => self.add_fact(only.into()),
@@ -57,6 +61,8 @@ impl Engine {
     }
 
     pub(crate) fn add_sum(&mut self, condition: Lit, inequality: Inequality) {
+        #[cfg(test)]
+        self.watch_sum(condition, &inequality);
         self.sums.add((condition, self.origin), inequality, &self.trail, &mut self.subscribers);
     }
 

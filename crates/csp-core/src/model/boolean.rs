@@ -66,7 +66,11 @@ impl Model {
         height: usize,
         width: usize,
     ) -> Grid<BoolVar> {
-        Grid::from_cells(height, width, self.declare_bools(name.into(), Shape::Grid(height, width)))
+        Grid::of_declared(
+            height,
+            width,
+            self.declare_bools(name.into(), Shape::Grid(height, width)),
+        )
     }
 
     fn declare_bools(&mut self, name: String, shape: Shape) -> Vec<BoolVar> {

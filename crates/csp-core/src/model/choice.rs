@@ -250,7 +250,7 @@ impl Model {
         options: impl IntoIterator<Item = T>,
     ) -> Grid<Choice<T>> {
         let cells = self.declare_choices(name.into(), Shape::Grid(height, width), options);
-        Grid::from_cells(height, width, cells)
+        Grid::of_declared(height, width, cells)
     }
 
     fn declare_choices<T: Debug + PartialEq>(

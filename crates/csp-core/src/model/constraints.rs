@@ -36,8 +36,7 @@ impl Constraints {
     }
 
     pub(super) fn push_series(&mut self, count: usize, make: Make) {
-        let positions = self.len()..self.len().saturating_add(count);
-        assert!(u32::try_from(positions.end).is_ok(), "a model has under 2^32 constraints");
+        let positions = self.len()..self.len() + count;
         self.series.push(Series { positions, stored_before: self.stored.len(), make });
     }
 

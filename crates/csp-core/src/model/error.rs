@@ -83,6 +83,20 @@ pub enum ModelError {
         /// The constraint's name.
         constraint: String,
     },
+    /// A declaration would take the model past 2²⁸ variables, so it has made none.
+    #[error("the declaration of `{variable}` takes the model past 2^28 variables, the limit")]
+    #[non_exhaustive]
+    TooManyVariables {
+        /// The name that it was given.
+        variable: String,
+    },
+    /// [`require_lazily`](crate::Model::require_lazily) would take the model to 2³² constraints.
+    #[error("{count} more constraints take the model to 2^32 or more, which is past the limit")]
+    #[non_exhaustive]
+    TooManyConstraints {
+        /// How many it was asked for.
+        count: usize,
+    },
     /// The rows of a [`Grid`](crate::Grid) are not of one length.
     #[error("row {row} of a grid has {length} cells, but the rows above have {width}")]
     #[non_exhaustive]

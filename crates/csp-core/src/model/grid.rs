@@ -33,6 +33,15 @@ impl<T> Grid<T> {
         Self { height, width, cells }
     }
 
+    /// It is empty if the model had no room for the variables.
+    pub(super) fn of_declared(height: usize, width: usize, cells: Vec<T>) -> Self {
+        if height.checked_mul(width) == Some(cells.len()) {
+            Self::from_cells(height, width, cells)
+        } else {
+            Self::from_cells(0, 0, cells)
+        }
+    }
+
     /// From a function of the row and the column.
     pub fn from_fn(height: usize, width: usize, mut cell: impl FnMut(usize, usize) -> T) -> Self {
         let positions = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));

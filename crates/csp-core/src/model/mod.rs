@@ -64,9 +64,8 @@ use crate::store::{IntVar, Misuse, Owner};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// # Panics
-///
-/// Making more than 2²⁸ variables panics.
+/// A model has at most 2²⁸ variables. A list or a grid that would exceed that comes back empty, and
+/// `solver` reports [`ModelError::TooManyVariables`].
 #[derive(Debug)]
 pub struct Model {
     owner: Owner,
@@ -74,6 +73,10 @@ pub struct Model {
     declarations: Arc<Vec<Declaration>>,
     pub(crate) constraints: Arc<Constraints>,
     preferences: Option<Arc<Vec<Preference>>>,
+    /// The first thing that was left out, since it was past a limit.
+    excess: Option<Arc<ModelError>>,
+    #[cfg(test)]
+    pub(crate) watch: Option<Arc<crate::watch::Watch>>,
 }
 
 /// Whatever converts into a [`Constraint`]. It is a trait of its own for the sake of the compiler's message.
@@ -107,6 +110,9 @@ impl Model {
             declarations: Arc::default(),
             constraints: Arc::default(),
             preferences: None,
+            excess: None,
+            #[cfg(test)]
+            watch: None,
         }
     }
 
@@ -134,7 +140,7 @@ impl Model {
         domain: impl Into<Domain>,
     ) -> Grid<IntVar> {
         let cells = self.declare(name.into(), Shape::Grid(height, width), Kind::Int, domain.into());
-        Grid::from_cells(height, width, cells)
+        Grid::of_declared(height, width, cells)
     }
 
     /// Adds a constraint that every solution must satisfy: a comparison, a Boolean variable, a
@@ -159,14 +165,15 @@ impl Model {
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     ///
-    /// # Panics
-    ///
-    /// If that makes 2³² constraints or more.
+    /// A model has fewer than 2³² constraints, or `solver` reports [`ModelError::TooManyConstraints`].
     pub fn require_lazily<C: Into<Constraint>>(
         &mut self,
         count: usize,
         make: impl Fn(usize) -> C + Send + Sync + 'static,
     ) {
+        if u32::try_from(self.constraints.len().saturating_add(count)).is_err() {
+            return self.note_excess(ModelError::TooManyConstraints { count });
+        }
         let make = Arc::new(move |number| make(number).into());
         Arc::make_mut(&mut self.constraints).push_series(count, make);
     }
@@ -174,7 +181,11 @@ impl Model {
     fn declare(&mut self, name: String, shape: Shape, kind: Kind, domain: Domain) -> Vec<IntVar> {
         let first = self.next_index();
         let indices = first..first.saturating_add(shape.len());
-        assert!(indices.end - 1 <= IntVar::MAX_INDEX, "a model has at most 2^28 variables");
+        if indices.end - 1 > IntVar::MAX_INDEX {
+            self.note_excess(ModelError::TooManyVariables { variable: name });
+            // A list may be too long to make at all. For a single variable, a constant stands in.
+            return if matches!(shape, Shape::Single) { vec![0.into()] } else { Vec::new() };
+        }
         if !indices.is_empty() {
             let (indices, owner) = (indices.clone(), self.owner);
             let declaration = Declaration { name, shape, kind, indices, domain, owner };
@@ -183,8 +194,15 @@ impl Model {
         indices.map(|index| IntVar::new(index, self.owner)).collect()
     }
 
-    /// The variables for flattening to start from, unless one has a mistake.
+    fn note_excess(&mut self, error: ModelError) {
+        self.excess.get_or_insert_with(|| Arc::new(error));
+    }
+
+    /// The variables for flattening to start from, unless one has a mistake or the model is too large.
     pub(crate) fn flat_variables(&self) -> Result<Variables, ModelError> {
+        if let Some(excess) = &self.excess {
+            return Err(ModelError::clone(excess));
+        }
         self.declarations.iter().try_for_each(Declaration::check)?;
         let groups =
             self.declarations.iter().map(|it| (it.owner, it.domain.clone(), it.indices.len()));
@@ -239,6 +257,9 @@ impl Clone for Model {
             declarations: Arc::clone(&self.declarations),
             constraints: Arc::clone(&self.constraints),
             preferences: self.preferences.clone(),
+            excess: self.excess.clone(),
+            #[cfg(test)]
+            watch: self.watch.clone(),
         }
     }
 }

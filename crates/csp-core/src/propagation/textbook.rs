@@ -22,13 +22,22 @@ impl Textbook {
         }
     }
 
-    /// No decision will ever wake a constraint on constants alone, so this checks those.
+    /// Checks the constraints on constants alone, which no decision will ever wake, and applies those on
+    /// one variable. That is the textbook's node consistency, and is the same at both strengths.
     pub(crate) fn start(engine: &mut Engine, domains: &mut Domains) -> Propagated {
         // The objective is never branched on, but backtracking too must be able to fix it.
-        (domains.first_auxiliary..domains.layouts.len()).for_each(|it| domains.mark_decided(it));
-        Self::Backtracking.follow_decision(IntVar::ZERO_INDEX, engine, domains)?;
-        (0..engine.propagators.len())
-            .try_for_each(|propagator| Self::Backtracking.give_turn(propagator, engine, domains))
+        for auxiliary in domains.first_auxiliary..domains.layouts.len() {
+            domains.mark_decided(auxiliary);
+        }
+        announce_decision(IntVar::ZERO_INDEX, Reach::All, engine, domains)?;
+        for propagator in 0..engine.propagators.len() {
+            let scope = engine.network.scope(propagator).iter();
+            let is_unary = scope.filter(|&&index| !domains.is_decided(index as usize)).count() == 1;
+            let strength = if is_unary { Self::ForwardChecking } else { Self::Backtracking };
+            strength.give_turn(propagator, engine, domains)?;
+        }
+        domains.changes.discard();
+        Ok(())
     }
 
     /// The decision has been applied to the variable's domain.
@@ -43,12 +52,7 @@ impl Textbook {
             Self::Backtracking => Reach::Decided,
             Self::ForwardChecking => Reach::All,
         };
-        domains.mark_decided(variable);
-        if engine.network.arcs.run_one_by_one(variable, reach, domains).is_err() {
-            engine.conflict_source = ConflictSource::Arcs(variable as u32, reach);
-            return Err(Halt::Failed);
-        }
-        engine.call_advisors(variable, reach, domains)?;
+        announce_decision(variable, reach, engine, domains)?;
         for position in 0..engine.network.involving(variable).len() {
             self.give_turn(engine.network.involving(variable)[position] as usize, engine, domains)?;
         }
@@ -74,4 +78,20 @@ impl Textbook {
         }
         Ok(())
     }
+}
+
+/// Runs the disequalities and the advisors of a variable.
+#[inline(always)]
+fn announce_decision(
+    variable: usize,
+    reach: Reach,
+    engine: &mut Engine,
+    domains: &mut Domains,
+) -> Propagated {
+    domains.mark_decided(variable);
+    if engine.network.arcs.run_one_by_one(variable, reach, domains).is_err() {
+        engine.conflict_source = ConflictSource::Arcs(variable as u32, reach);
+        return Err(Halt::Failed);
+    }
+    engine.call_advisors(variable, reach, domains)
 }

@@ -3,7 +3,8 @@
 //! 1. A constraint whose variables are all decided must hold.
 //! 2. One that has a single undecided variable removes the values of it that would break it.
 //!
-//! Backtracking cannot prune an undecided variable, which leaves it the first rule.
+//! Backtracking cannot prune an undecided variable, which leaves it the first rule. But at both strengths a
+//! constraint on one variable prunes before the search.
 
 use std::sync::Arc;
 
@@ -43,9 +44,15 @@ pub(crate) struct Checks {
 impl Checks {
     /// The assignment has room for every check's auxiliaries.
     pub(crate) fn new(checks: Vec<Check>, assignment: Assignment) -> Self {
-        let mentions = (checks.iter().zip(0..))
-            .flat_map(|(check, position)| check.scope.iter().map(move |&index| (index, position)));
-        let around = Lists::grouped(assignment.values.len(), &Vec::from_iter(mentions));
+        let mut mentions = Vec::new();
+        for (check, position) in checks.iter().zip(0..) {
+            mentions.extend(check.scope.iter().map(|&index| (index, position)));
+            // The variable under all constants is decided before the search, and so wakes it then.
+            if matches!(check.scope[..], [only] if only as usize != IntVar::ZERO_INDEX) {
+                mentions.push((IntVar::ZERO_INDEX as u32, position));
+            }
+        }
+        let around = Lists::grouped(assignment.values.len(), &mentions);
         Self { checks: checks.into(), around: Arc::new(around), assignment, kept: Vec::new() }
     }
 
@@ -90,7 +97,7 @@ impl Check {
             None => {
                 self.objective.map_or(Ok(()), |[own, var]| context.fix(var, assignment.read(own)))
             }
-            Some(last) if context.size(last) > MOST_TO_TRY => {
+            Some(last) if context.size(last) > MOST_TO_TRY || self.is_membership_of(last) => {
                 self.solve_for(last, assignment, context)
             }
             Some(last) => {
@@ -113,6 +120,17 @@ impl Check {
                 context.keep_ranges(last, kept[..count].iter().map(|&value| value..=value))
             }
         }
+    }
+
+    /// Such as a clue, `x == 3`. Trying each value would only be slower.
+    fn is_membership_of(&self, var: IntVar) -> bool {
+        let [Flat { statement: Statement::Member(view, _), reification, .. }] = &self.flats[..]
+        else {
+            return false;
+        };
+        view.index() == var.index()
+            && *reification == Reification::Required
+            && self.objective.is_none()
     }
 
     fn holds(
@@ -155,6 +173,7 @@ impl Check {
                     function.apply(context.timed(|clock| assignment.read_all(operands, clock))?);
                 (*result, Domain::from_iter(value.map(|it| it as i64)))
             }
+            Statement::Member(view, values) if is_var(view) => (*view, values.clone()),
             _ => return Ok(()),
         };
         context.keep_ranges(view, values.ranges())

@@ -58,6 +58,8 @@ impl Solver {
     /// [`broken_preferences`](Solution::broken_preferences) of each solution are those that it gives up. The model's own
     /// preferences play no part.
     ///
+    /// If some have a price of 0, a second [stage](Improvements::stage) then gives up as few of those as it can.
+    ///
     /// ```
     /// use csp_core::Model;
     ///
@@ -81,16 +83,24 @@ impl Solver {
         mut price: impl FnMut(&str) -> Option<i64>,
     ) -> Result<Improvements, ModelError> {
         let mut model = self.model().unconstrained();
+        let mut lost_for_nothing = Vec::new();
         for constraint in self.requirements().iter() {
-            match price(&self.model().name_of(&constraint)) {
-                Some(price) => model.prefer(&*constraint, price),
-                None => model.require(&*constraint),
+            let Some(price) = price(&self.model().name_of(&constraint)) else {
+                model.require(&*constraint);
+                continue;
             };
+            model.prefer(&*constraint, price);
+            if price == 0 {
+                lost_for_nothing.push(!&*constraint);
+            }
         }
         let problem = Arc::new(Problem::new(&model, Arc::clone(&model.constraints))?);
         let mut solver = Self { assumptions: Vec::new(), problem, ..self.clone() };
         solver.plan.restrictions = Default::default();
         model.check_preferences()?;
-        solver.minimize(model.penalty())
+        if lost_for_nothing.is_empty() {
+            return solver.minimize(model.penalty());
+        }
+        solver.minimize_in_order([model.penalty(), sum(lost_for_nothing)])
     }
 }

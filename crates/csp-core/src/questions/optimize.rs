@@ -242,6 +242,8 @@ impl Solver {
         let scoreboard = Arc::new(Scoreboard::new(goal, self.log.clone(), self.gap_limit));
         (solver.plan.objective, solver.plan.scoreboard) =
             (Some(goal), Some(Arc::clone(&scoreboard)));
+        #[cfg(test)]
+        crate::search::watched::Watched::watch_bounds(&solver.problem, &solver.plan);
         Ok(Improvements {
             solutions: solver.solutions(),
             last: None,

@@ -60,8 +60,9 @@ impl<'a> Oracle<'a> {
         learner.assume(assumed.map(Fact::from).collect());
         learner.decision_limit =
             learner.statistics().decisions.saturating_add(self.solver.plan.decision_limit);
+        let patience = self.solver.problem.paced(PATIENCE);
         let verdict =
-            optimizer.advance(if is_impatient { work + work.max(PATIENCE) } else { u64::MAX })?;
+            optimizer.advance(if is_impatient { work + work.max(patience) } else { u64::MAX })?;
         let learner = &optimizer.learner;
         Ok(match verdict {
             Verdict::Solution => Answer::Solved(learner.solution()),

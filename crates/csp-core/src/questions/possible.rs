@@ -132,7 +132,8 @@ impl Survey<'_> {
         greedy.orders.iter_mut().for_each(|it| it.value = Box::new(self.unseen.clone()));
         greedy.decision_limit = limit.min(2 * variables + 16);
         let (may_learn, only_learns) = (own.may_learn(), own.only_learns());
-        own.decision_limit = if may_learn { limit.min(variables + PATIENCE) } else { limit };
+        let patience = self.solver.problem.paced(PATIENCE);
+        own.decision_limit = if may_learn { limit.min(variables + patience) } else { limit };
 
         for plan in [greedy, own].into_iter().filter(|_| self.learner.is_none() && !only_learns) {
             let mut search = self.solver.search_with(plan, self.clock.clone())?;

@@ -22,6 +22,8 @@ mod statistics;
 mod tours;
 mod tracer;
 mod traversal;
+#[cfg(test)]
+pub(crate) mod watched;
 
 pub use learning::{Learning, ParseLearningError};
 pub use observer::{Goal, Observer};

@@ -82,7 +82,8 @@ impl Portfolio {
         if let Some(observer) = &plan.observer {
             observer.lock().on_start(plan.objective.map(|it| it.goal(&problem.model)).as_ref());
         }
-        let head_start = HEAD_START + HEAD_START_FOR_EACH * problem.constraints.len() as u64;
+        let head_start =
+            problem.paced(HEAD_START + HEAD_START_FOR_EACH * problem.constraints.len() as u64);
         Self {
             problem: Arc::clone(problem),
             has_depth_first: !plan.only_learns(),
@@ -240,7 +241,7 @@ impl Portfolio {
     fn is_specialists_turn(&self) -> bool {
         let learnt = self.learner.as_ref().map_or(0, |it| it.learner.engine.work);
         let others = learnt + self.depth_first.as_ref().map_or(0, DepthFirst::work);
-        let is_late = others >= HEAD_START
+        let is_late = others >= self.problem.paced(HEAD_START)
             || self.has_crept
             || self.problem.model.next_index() > MANY_VARIABLES;
         self.specialist
@@ -254,7 +255,9 @@ impl Portfolio {
                 Specialist::new(&self.problem, &self.plan, self.clock.clone())?.map(Box::new);
         }
         let Some(specialist) = &mut self.specialist else { return Ok(None) };
-        let length = SHORTEST_TURN
+        let length = self
+            .problem
+            .paced(SHORTEST_TURN)
             .max(specialist.work() / 64)
             .max(WORK_TO_CHECK * self.problem.constraints.len() as u64);
         let found = specialist.advance(self.best.as_ref(), length)?;
@@ -341,7 +344,7 @@ impl Portfolio {
             optimizer.adopt(*cost, solution)?;
         }
         let pause_at = if self.seat.is_some() {
-            optimizer.learner.engine.work + BETWEEN_TRADES
+            optimizer.learner.engine.work + self.problem.paced(BETWEEN_TRADES)
         } else {
             u64::MAX
         };
@@ -391,7 +394,7 @@ impl Portfolio {
     fn pass_turn(&mut self) {
         let learnt = self.learner.as_ref().map_or(0, |it| it.learner.engine.work);
         let searched = self.depth_first.as_ref().map_or(0, DepthFirst::work);
-        let length = SHORTEST_TURN.max((learnt + searched) / 64);
+        let length = self.problem.paced(SHORTEST_TURN).max((learnt + searched) / 64);
         let (bystanders, is_free) =
             (self.learner.as_ref().map(|it| it.learner.bystanders), self.plan.is_free());
         // The learner's share of the work. Where it is free, it has more than its jumps to offer.

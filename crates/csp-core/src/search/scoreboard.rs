@@ -63,11 +63,22 @@ pub(crate) struct Scoreboard {
     started: Instant,
     /// The best cost, and the least that is possible.
     costs: Mutex<[Option<Minimand>; 2]>,
+    /// With the cost of its solution.
+    #[cfg(test)]
+    pub(super) watched: std::sync::OnceLock<(Arc<crate::watch::Watch>, Minimand)>,
 }
 
 impl Scoreboard {
     pub(crate) fn new(objective: Objective, log: Option<Log>, gap_limit: f64) -> Self {
-        Self { objective, log, gap_limit, started: Instant::now(), costs: Mutex::default() }
+        Self {
+            objective,
+            log,
+            gap_limit,
+            started: Instant::now(),
+            costs: Mutex::default(),
+            #[cfg(test)]
+            watched: Default::default(),
+        }
     }
 
     fn costs(&self) -> MutexGuard<'_, [Option<Minimand>; 2]> {
@@ -105,10 +116,20 @@ impl Scoreboard {
     /// No solution costs less than this, unless one that has been noted does.
     pub(crate) fn note_bound(&self, least: Minimand, finder: &'static str) {
         let mut costs = self.costs();
-        let least = Some(costs[0].map_or(least, |best| best.min(least)));
-        if least > costs[1] {
-            costs[1] = least;
+        let least = costs[0].map_or(least, |best| best.min(least));
+        #[cfg(test)]
+        self.watch_bound(least, finder);
+        if Some(least) > costs[1] {
+            costs[1] = Some(least);
             self.log.iter().for_each(|it| it.0(&self.tell(*costs, false, finder)));
+        }
+    }
+
+    #[cfg(test)]
+    fn watch_bound(&self, least: Minimand, finder: &str) {
+        if let Some((watch, cost)) = self.watched.get() {
+            let describe = || format!("a cost of at least {least}, by {finder}");
+            watch.check(crate::watch::Sight::Bound, least <= *cost, describe);
         }
     }
 

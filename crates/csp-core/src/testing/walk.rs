@@ -64,7 +64,10 @@ impl Walk<'_> {
         if failed {
             return Ok(());
         }
-        if self.inference.textbook == Some(Textbook::Backtracking) && before != after {
+        // Before the first decision, constraints on one variable prune at any strength.
+        let may_prune =
+            self.inference.textbook != Some(Textbook::Backtracking) || self.path.is_empty();
+        if !may_prune && before != after {
             return Err(format!("backtracking pruned {before:?} to {after:?}"));
         }
         if let Some(level) = self.subject.consistency

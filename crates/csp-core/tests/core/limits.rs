@@ -128,3 +128,27 @@ fn a_constraint_with_too_much_state_is_refused() {
     let expected = "the constraint `count` takes the state of a search past 8 GiB, the limit";
     assert_eq!(model.solver().unwrap_err().to_string(), expected);
 }
+
+#[test]
+fn too_many_variables_or_constraints_are_an_error() {
+    let declarations: [fn(&mut Model); 6] = [
+        |model| _ = model.ints("many", (1 << 28) + 1, 0..9),
+        |model| _ = model.bools("many", usize::MAX),
+        |model| _ = model.choices("many", 1 << 29, ['a', 'b']),
+        |model| _ = model.int_grid("many", 1 << 15, 1 << 15, 0..9).rows().count(),
+        |model| _ = model.bool_grid("many", usize::MAX, 2),
+        |model| _ = model.choice_grid("many", 1 << 28, 2, ['a', 'b']),
+    ];
+    for declare in declarations {
+        let mut model = Model::new();
+        declare(&mut model);
+        model.int("later", 0..9);
+        let expected = "the declaration of `many` takes the model past 2^28 variables, the limit";
+        assert_eq!(model.clone().solver().unwrap_err().to_string(), expected);
+        assert_eq!(model.local_search().unwrap_err().to_string(), expected);
+    }
+
+    let mut model = Model::new();
+    model.require_lazily(usize::MAX, |_| Constraint::constant(true));
+    assert!(matches!(model.solver(), Err(ModelError::TooManyConstraints { .. })));
+}

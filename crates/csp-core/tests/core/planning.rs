@@ -280,3 +280,24 @@ fn the_shortest_routes_agree_with_dynamic_programming() {
         assert_eq!(Some(&best.value(&length)), least.last(), "seed {seed}");
     }
 }
+
+#[test]
+fn nothing_is_given_up_needlessly_even_if_it_is_free() {
+    let mut model = Model::new();
+    let x = model.ints("x", 3, 0..3);
+    model.require(x[0].at_least(1)).named("a");
+    model.require(x[0].at_most(0)).named("b");
+    model.require(x[1].at_least(1)).named("harmless");
+    model.require(x[2].at_least(2)).named("harmless too");
+    let given_up = |price: fn(&str) -> i64| {
+        let search = model.solver().unwrap().cheapest_to_give_up(|name| Some(price(name)));
+        let Optimum::Proved(best) = search.unwrap().best() else { panic!() };
+        best.broken_preferences()
+    };
+    assert_eq!(
+        given_up(|name| i64::from(name == "b") + i64::from(name.len() == 1)),
+        [("a".into(), 1)]
+    );
+    assert_eq!(given_up(|name| i64::from(name == "a")), [("b".into(), 0)]);
+    assert_eq!(given_up(|_| 0).len(), 1);
+}

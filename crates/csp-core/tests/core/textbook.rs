@@ -64,7 +64,8 @@ impl Observer for Decisions {
 
 pub(crate) fn decisions(solver: Solver) -> Vec<(IntVar, Decision)> {
     let observer = Arc::new(Mutex::new(Decisions::default()));
-    assert!(solver.observed_by(observer.clone()).count().exact().is_some());
+    let stopped = solver.observed_by(observer.clone()).count().stopped();
+    assert!(matches!(stopped, None | Some(StopReason::SolutionLimit)));
     std::mem::take(&mut observer.lock().unwrap().0)
 }
 
@@ -79,6 +80,7 @@ fn text(variables: &Model, constraint: &Constraint) -> String {
 pub(crate) struct Case<const N: usize> {
     pub(crate) model: Model,
     pub(crate) vars: [IntVar; N],
+    /// What the constraints on one variable leave. If they leave one no value, they leave none any.
     pub(crate) domains: [Vec<i64>; N],
     pub(crate) constraints: Vec<(Vec<usize>, Holds)>,
 }
@@ -86,7 +88,7 @@ pub(crate) struct Case<const N: usize> {
 impl<const N: usize> Case<N> {
     pub(crate) fn new(seed: u64, count: usize) -> Self {
         let (rng, mut variables) = (&mut Rng::with_seed(seed), Model::new());
-        let domains =
+        let mut domains =
             [(); N].map(|()| Vec::from_iter((-2..=3).filter(|&it| it == 1 || rng.bool())));
         let vars = std::array::from_fn(|at| variables.int(format!("v{at}"), &domains[at][..]));
         let (mut model, mut constraints) = (variables.clone(), Vec::new());
@@ -104,6 +106,14 @@ impl<const N: usize> Case<N> {
                 constraints.push((scope, holds));
             }
         }
+        for (scope, holds) in &constraints {
+            if let [only] = scope[..] {
+                domains[only].retain(|&value| holds(&[value; N]));
+            }
+        }
+        if domains.iter().any(Vec::is_empty) {
+            domains.fill(Vec::new());
+        }
         Self { model, vars, domains, constraints }
     }
 }
@@ -111,7 +121,7 @@ impl<const N: usize> Case<N> {
 #[test]
 fn random_expressions_grow_the_naive_tree() {
     let mut compared = 0;
-    for seed in 0..1500 {
+    for seed in 0..2500 {
         let Case { model, vars, domains, constraints } = Case::<4>::new(seed, 3);
         let mut naive = Naive {
             constraints,
@@ -188,4 +198,58 @@ fn a_wide_term_is_solved_for() {
     model.require((3 * wide[1]).at_most(x.abs() + 2));
     let solver = model.solver().unwrap().propagation(Propagation::ForwardChecking);
     assert_eq!(solver.decision_limit(20).count().exact(), Some(6));
+}
+
+#[test]
+fn clues_grow_one_tree_however_they_are_stated() {
+    const PUZZLE: &[u8; 81] =
+        b"..3.2.6..9..3.5..1..18.64....81.29..7.......8..67.82....26.95..8..2.3..9..5.1.3..";
+    let given =
+        Grid::from_fn(9, 9, |row, column| char::from(PUZZLE[9 * row + column]).to_digit(10));
+    let mut blank = Model::new();
+    let cell = blank.int_grid("cell", 9, 9, 1..=9);
+    for unit in cell.lines().chain(cell.blocks(3, 3)) {
+        blank.require(all_different(unit));
+    }
+    let clues = Vec::from_iter(given.indexed().filter_map(|(at, &digit)| Some((cell[at], digit?))));
+
+    let spellings: [fn(IntVar, u32) -> Constraint; 5] = [
+        |cell, digit| cell.equals(digit),
+        |cell, digit| (cell * cell).equals(digit * digit),
+        |cell, digit| table([cell], [[i64::from(digit)]]),
+        |cell, digit| global_cardinality([cell], [(i64::from(digit), 1..=1)]),
+        |cell, digit| {
+            let others = (1..=9).filter(|&other| other != digit).map(Expr::from);
+            all_different(others.chain([cell.into()]))
+        },
+    ];
+    let first_solution = |solver: Solver, strength| {
+        decisions(solver.propagation(strength).variable_order(FirstFail).solution_limit(1))
+    };
+    for strength in [Propagation::Backtracking, Propagation::ForwardChecking] {
+        let equations = clues.iter().map(|&(cell, digit)| cell.equals(digit));
+        let as_domains = blank.solver().unwrap().assuming(equations).unwrap();
+        let expected = first_solution(as_domains, strength);
+        assert!(strength == Propagation::Backtracking || expected.len() == 81);
+        for (number, spelling) in spellings.into_iter().enumerate() {
+            let mut model = blank.clone();
+            for &(cell, digit) in &clues {
+                model.require(spelling(cell, digit));
+            }
+            let found = first_solution(model.solver().unwrap(), strength);
+            assert!(found == expected, "spelling {number} under {strength}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_variable_loses_the_values_that_its_own_constraints_forbid() {
+    let mut model = Model::new();
+    let wide = model.ints("wide", 2, 0..1_i64 << 50);
+    model.require(wide[0].is_in([7, 1_i64 << 40]));
+    model.require((3 * wide[1]).at_most(8));
+    for strength in [Propagation::Backtracking, Propagation::ForwardChecking] {
+        let count = model.solver().unwrap().propagation(strength).decision_limit(20).count();
+        assert_eq!(count.exact(), Some(6));
+    }
 }

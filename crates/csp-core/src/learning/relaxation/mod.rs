@@ -9,6 +9,8 @@ mod cuts;
 mod linking;
 mod proof;
 mod rows;
+#[cfg(test)]
+mod watching;
 
 use csp_simplex::{Program, Status};
 
@@ -95,6 +97,8 @@ impl Relaxation {
     /// Solves it for the current bounds, or until the engine's work has reached `until`, and propagates
     /// what follows.
     pub(crate) fn propagate(&mut self, engine: &mut Engine, until: u64) -> Propagated {
+        #[cfg(test)]
+        self.watch_rows(engine);
         for (column, own) in
             self.columns.iter().enumerate().filter(|it| self.cost.is_none_or(|cost| cost.0 != it.0))
         {
@@ -139,6 +143,8 @@ impl Relaxation {
                 &mut engine.work,
             ));
         }
+        #[cfg(test)]
+        self.watch_cuts(before, engine);
         for row in &self.rows[before..] {
             self.room = self.room.saturating_sub(row.terms.len());
             row.add_to(&mut self.program);

@@ -81,6 +81,8 @@ impl Relaxation {
             limit += i128::from(times) * i128::from(row.limit);
             engine.work += 4 + row.terms.len() as u64;
         }
+        #[cfg(test)]
+        self.watch_sum(limit, engine);
         engine.work += 12 * touched.len() as u64;
         let term = |column: usize| {
             let (weight, own) = (std::mem::take(&mut self.weights[column]), self.columns[column]);

@@ -36,7 +36,16 @@ impl Trail {
     }
 
     pub(crate) fn is_transient(&self, lit: Lit) -> bool {
+        #[cfg(test)]
+        if self.hides_transients {
+            return false;
+        }
         lit.boolean() >= self.first_transient
+    }
+
+    #[cfg(test)]
+    pub(in crate::learning) fn has_spare_booleans(&self) -> bool {
+        !self.spare.is_empty()
     }
 
     /// The literal of a fact, which is made if there is none.

@@ -150,6 +150,9 @@ pub(crate) struct Trail {
     spare: Vec<u32>,
     /// The Booleans from this one on were made for bounds during the search.
     first_transient: usize,
+    /// A [fault](crate::watch::Fault) for the watch to catch.
+    #[cfg(test)]
+    pub(crate) hides_transients: bool,
 }
 
 impl Trail {
@@ -177,6 +180,8 @@ impl Trail {
             unread: (0, 0),
             spare: Vec::new(),
             first_transient: usize::MAX,
+            #[cfg(test)]
+            hides_transients: false,
         };
         let always = trail.add_boolean();
         trail.set_true(always, ROOT);

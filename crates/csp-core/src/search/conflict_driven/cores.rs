@@ -235,6 +235,8 @@ impl Cores {
         let bounds = amounts.iter().map(|it| it.1.bounds(&engine.trail));
         let (low, high) = bounds.fold((0, 0), |total, it| (total.0 + it.0, total.1 + it.1));
         let total = engine.add_integer(&(low + broken as i64..=high).into());
+        #[cfg(test)]
+        watch_total(&amounts, engine);
         state(amounts.into_iter(), total, -1, engine);
         let weight = open.iter().map(|it| self.terms[it.1].weight).min().unwrap_or(0);
         open.iter().for_each(|it| self.terms[it.1].weight -= weight);
@@ -268,4 +270,16 @@ fn state(terms: impl Iterator<Item = (i64, Amount)>, total: Side, limit: i64, en
         }
     }
     engine.add_sum(Lit::TRUE, inequality);
+}
+
+/// Gives the newest integer the value that the watched solution has for the total of these amounts.
+#[cfg(test)]
+fn watch_total(amounts: &[(i64, Amount)], engine: &mut Engine) {
+    let Some(witness) = &mut engine.witness else { return };
+    let values = amounts.iter().map(|&(_, amount)| match amount {
+        Amount::Literal(lit) => witness.satisfies(lit.into(), &engine.trail).into(),
+        Amount::Side(side) => witness.value_of_side(side),
+    });
+    let total = values.sum();
+    witness.add_integer(total, &engine.trail);
 }

@@ -19,7 +19,9 @@ mod rerouting;
 mod runs;
 mod sharing;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+#[cfg(test)]
+mod watching;
 
 use std::sync::Arc;
 
@@ -90,10 +92,24 @@ pub(crate) struct ConflictDriven {
     /// How many decisions, on average, had no part in recent conflicts. Each is one that depth-first
     /// search would have tried again for nothing.
     pub(crate) bystanders: f64,
+    #[cfg(test)]
+    watched: Option<super::watched::Watched>,
 }
 
 impl ConflictDriven {
     pub(crate) fn new(
+        problem: &Arc<Problem>,
+        plan: &Plan,
+        request: Request<'_>,
+        clock: Clock,
+    ) -> Result<Self, StopReason> {
+        let learner = Self::compile(problem, plan, request, clock)?;
+        #[cfg(test)]
+        let learner = learner.watching(plan, request);
+        Ok(learner)
+    }
+
+    fn compile(
         problem: &Arc<Problem>,
         plan: &Plan,
         request: Request<'_>,
@@ -110,14 +126,16 @@ impl ConflictDriven {
         });
         let is_shaped = !plan.is_free() && guide.as_ref().is_some_and(Guide::is_binding);
         let restarts = (is_shaped || plan.restarts.is_some()).then(|| plan.restarts());
+        let mut analysis = Analysis::default();
+        analysis.forgetting.limit = problem.paced(analysis.forgetting.limit as u64) as usize;
         Ok(Self {
             problem: Arc::clone(problem),
             layouts: problem.model.flat_variables().expect("they have been checked").layouts(),
             activity: Activity::new(&engine.trail),
-            runs: Runs::new(guide.as_ref().is_some_and(Guide::has_suggestions), restarts),
+            runs: Runs::new(guide.as_ref().is_some_and(Guide::has_suggestions), restarts, problem),
             may_probe: plan.may_probe() && !is_shaped && plan.observer.is_none(),
             engine,
-            analysis: Analysis::default(),
+            analysis,
             variables,
             selectors,
             objective,
@@ -134,6 +152,8 @@ impl ConflictDriven {
             decision_limit: plan.decision_limit,
             statistics: Statistics::default(),
             bystanders: 0.0,
+            #[cfg(test)]
+            watched: None,
         })
     }
 
@@ -178,6 +198,8 @@ impl ConflictDriven {
     /// From now on, only a lower cost will do.
     pub(crate) fn beat(&mut self, cost: Minimand) {
         let Some((objective, _)) = self.objective else { return };
+        #[cfg(test)]
+        self.unwatch_if_beaten_by(cost);
         self.backjump(0);
         self.restart();
         let better = cost.checked_sub(1).map(|it| (objective.var, objective.at_most(it)));
@@ -186,6 +208,8 @@ impl ConflictDriven {
 
     /// Rules out the solutions that have these values of the projection's variables.
     pub(crate) fn exclude(&mut self, values: &[i64], projection: Option<&[bool]>) {
+        #[cfg(test)]
+        self.unwatch_if_listed_as(values, projection);
         let shown = (0..values.len()).filter(|&index| projection.is_none_or(|it| it[index]));
         let facts = shown.flat_map(|it| {
             self.variables[it].facts(Decision::Equal(values[it]), &self.engine.values)
@@ -290,6 +314,8 @@ impl ConflictDriven {
         self.statistics.failures += 1;
         self.statistics.conflicts += 1;
         let has_clause = self.analysis.analyze(&mut self.engine, floor);
+        #[cfg(test)]
+        self.watch_conflict(has_clause);
         let takes_suggestions = self.style() == Style::Suggested;
         if let Some(guide) = &mut self.guide {
             guide.note_conflict(&mut self.engine, &self.analysis, takes_suggestions);

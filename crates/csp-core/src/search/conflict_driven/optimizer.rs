@@ -129,6 +129,7 @@ impl Optimizer {
         ];
         let standing =
             |(member, _): (Member, _)| Standing { member, weight: member.weights()[1], used: 0.0 };
+        let shortest_turn = learner.problem.paced(SHORTEST_TURN);
         Self {
             learner,
             cores,
@@ -141,7 +142,7 @@ impl Optimizer {
             scoreboard: plan.scoreboard.clone(),
             standings: members.into_iter().filter(|it| it.1).map(standing).collect(),
             current: 0,
-            turn: Turn { ends_at: SHORTEST_TURN, ..Turn::default() },
+            turn: Turn { ends_at: shortest_turn, ..Turn::default() },
             finder: Member::Activity.name(),
         }
     }
@@ -168,7 +169,11 @@ impl Optimizer {
 
     /// Its new nogoods, for the others.
     pub(crate) fn export(&mut self) -> Vec<Box<[Fact]>> {
-        self.learner.outbox.as_mut().map_or_else(Vec::new, |it| it.empty(&self.learner.engine))
+        let Some(outbox) = &mut self.learner.outbox else { return Vec::new() };
+        let nogoods = outbox.empty(&self.learner.engine);
+        #[cfg(test)]
+        let nogoods = self.learner.with_planted_fault(nogoods);
+        nogoods
     }
 
     pub(crate) fn import(&mut self, nogoods: &[Box<[Fact]>]) {
@@ -222,6 +227,8 @@ impl Optimizer {
         }
         loop {
             self.finder = self.member().name();
+            #[cfg(test)]
+            self.learner.watch_turn_of(self.finder);
             let verdict = self.run_member(until)?;
             self.turn.has_solution |= verdict == Verdict::Solution;
             if verdict != Verdict::OutOfWork {
@@ -311,7 +318,7 @@ impl Optimizer {
         }
 
         let (began_at, conflicts) = (self.learner.engine.work, self.learner.statistics.conflicts);
-        let ends_at = began_at + SHORTEST_TURN.max(began_at / 24);
+        let ends_at = began_at + self.learner.problem.paced(SHORTEST_TURN).max(began_at / 24);
         self.turn =
             Turn { began_at, ends_at, conflicts, least: self.least_cost(), ..Turn::default() };
     }

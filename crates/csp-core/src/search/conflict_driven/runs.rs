@@ -1,11 +1,14 @@
 //! How the learner divides its work into runs, and how it branches in each.
 
+use crate::compile::Problem;
 use crate::search::Restarts;
 use crate::search::restarts::Cutoffs;
 
 /// The conflicts of a focused run.
 const SHORTEST_FOCUS: u64 = 20;
 const LONGEST_FOCUS: u64 = 1000;
+/// The unit of the Luby sequence, for the conflicts of any other run.
+const SHORTEST_RUN: u64 = 100;
 /// The weight of suggestions fades to this, while they find nothing better.
 const LEAST_WEIGHT: f64 = 0.2;
 /// A style goes on until it has had this many times its due, so spells grow.
@@ -37,6 +40,8 @@ pub(super) struct Runs {
     current: usize,
     /// The schedule of every run, if the user has shaped the search.
     fixed: Option<Cutoffs>,
+    shortest_focus: u64,
+    longest_focus: u64,
     conflicts: u64,
     began_at: u64,
     /// The mean glue of the latest clauses, and of many more.
@@ -46,7 +51,8 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    pub(super) fn new(has_suggestions: bool, fixed: Option<Restarts>) -> Self {
+    pub(super) fn new(has_suggestions: bool, fixed: Option<Restarts>, problem: &Problem) -> Self {
+        let luby = Restarts::luby(problem.paced(SHORTEST_RUN));
         let share = |style, weight, restarts: Restarts| Share {
             style,
             weight,
@@ -54,9 +60,9 @@ impl Runs {
             cutoffs: restarts.cutoffs(),
         };
         let mut shares = vec![
-            share(Style::Suggested, 1.0, Restarts::luby(100)),
+            share(Style::Suggested, 1.0, luby),
             share(Style::Focused, 1.0, Restarts::NEVER),
-            share(Style::Stable, 0.6, Restarts::luby(100)),
+            share(Style::Stable, 0.6, luby),
         ];
         shares.retain(|it| has_suggestions || it.style != Style::Suggested);
         let fixed = fixed.map(Restarts::cutoffs);
@@ -64,6 +70,8 @@ impl Runs {
             shares,
             current: 0,
             fixed,
+            shortest_focus: problem.paced(SHORTEST_FOCUS),
+            longest_focus: problem.paced(LONGEST_FOCUS),
             conflicts: 0,
             began_at: 0,
             recent_glue: 0.0,
@@ -95,7 +103,7 @@ impl Runs {
         match (&self.fixed, &self.shares[self.current]) {
             (None, Share { style: Style::Focused, .. }) => {
                 let is_worse = self.recent_glue > 1.1 * self.usual_glue;
-                self.conflicts >= if is_worse { SHORTEST_FOCUS } else { LONGEST_FOCUS }
+                self.conflicts >= if is_worse { self.shortest_focus } else { self.longest_focus }
             }
             (Some(cutoffs), _) | (None, Share { cutoffs, .. }) => {
                 self.conflicts >= cutoffs.current()

@@ -103,6 +103,12 @@ impl Specialist {
             self.known = Some(*cost);
             self.method.go_on_from(&solution.values, &mut self.meter)?;
         }
+        // With no solution yet, a limit must not find it polishing one that nobody has seen.
+        if self.known.is_none()
+            && let Some(first) = self.checked_proposal()?
+        {
+            return Ok(Some(first));
+        }
         let (until, bound) = (self.work() + work, self.bound());
         while self.work() < until {
             self.method.step(&mut self.meter)?;
@@ -110,6 +116,11 @@ impl Specialist {
         if self.bound() > bound {
             self.paid_at = self.work();
         }
+        self.checked_proposal()
+    }
+
+    /// The method's latest proposal, if that is a solution and beats the best.
+    fn checked_proposal(&mut self) -> Result<Option<(Minimand, Solution)>, StopReason> {
         let Some(proposal) = self.method.propose() else { return Ok(None) };
         let mut values = Box::from_iter(
             (0..self.variables.len()).map(|index| self.variables.declared(index).bounds().0),

@@ -95,3 +95,22 @@ fn a_schedule_that_needs_no_search_is_given_once() {
     model.require(disjunctive(start[..2].iter().map(|it| Task::new(it, 1))));
     assert_eq!(model.solver().unwrap().minimize(start[2000]).unwrap().count(), 1);
 }
+
+#[test]
+fn a_long_queue_has_a_schedule_at_once_and_steps_of_linear_work() {
+    const TASKS: usize = 40_000;
+    let mut model = Model::new();
+    let mut rng = Rng::with_seed(1);
+    let mut task = |_| Task::new(model.int("start", rng.i64(0..100)..1 << 30), rng.i64(1..99));
+    let tasks = Vec::from_iter((0..TASKS).map(&mut task));
+    model.require(disjunctive(&tasks));
+    let problem = Problem::new(&model, Arc::clone(&model.constraints)).unwrap();
+    let problem = Arc::new(problem.with_objective(max(tasks.iter().map(Task::end))));
+    let plan = Plan { objective: Some(Objective::new(0.into(), false)), ..Plan::new() };
+    let mut specialist = Specialist::new(&problem, &plan, Clock::unlimited()).unwrap().unwrap();
+
+    let first = specialist.advance(None, u64::MAX / 2).unwrap();
+    assert!(first.is_some() && specialist.work() == 0);
+    specialist.advance(first.as_ref(), 1).unwrap();
+    assert!((1..10 * TASKS as u64).contains(&specialist.work()), "{}", specialist.work());
+}

@@ -5,7 +5,7 @@ mod models;
 
 use std::sync::Arc;
 
-use models::Draft;
+pub(crate) use models::Draft;
 
 use super::optimizer::Member;
 use super::{ConflictDriven, Optimizer, Verdict};
@@ -83,7 +83,12 @@ fn small_models_agree_with_brute_force() {
 
 /// A hard model that has this solution, or with `flaws` may have none. Each constraint rules out some
 /// of a few random assignments, so none is idle.
-fn planted(seed: u64, variables: usize, density: usize, flaws: usize) -> (Draft, Vec<i64>) {
+pub(crate) fn planted(
+    seed: u64,
+    variables: usize,
+    density: usize,
+    flaws: usize,
+) -> (Draft, Vec<i64>) {
     let mut draft = Draft::new(seed, variables, 6, 8);
     let domains = Vec::from_iter(
         draft.vars.iter().map(|&it| Vec::from_iter(draft.model.domain(it).values())),

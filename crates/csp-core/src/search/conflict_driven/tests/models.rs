@@ -6,9 +6,9 @@ use crate::model::evaluate::Evaluator;
 use crate::propagation::limits::Clock;
 use crate::*;
 
-pub(super) struct Draft {
-    pub(super) model: Model,
-    pub(super) vars: Vec<IntVar>,
+pub(crate) struct Draft {
+    pub(crate) model: Model,
+    pub(crate) vars: Vec<IntVar>,
     pub(super) rng: Rng,
 }
 

@@ -119,8 +119,8 @@ impl Method for Tabu {
         if self.steps > self.renewed_at + MOST_IDLE_STEPS {
             (self.current, self.renewed_at) = (self.best.clone(), self.steps);
         }
-        let work = self.current.list_moves(&self.shop, &mut self.rng, &mut self.moves);
-        meter.spend(work + WORK_TO_RETIME * self.shop.operations.len())?;
+        self.current.list_moves(&self.shop, &mut self.rng, &mut self.moves, meter)?;
+        meter.spend(WORK_TO_RETIME * self.shop.operations.len())?;
         let Some(chosen) = self.choose() else { return Ok(()) };
         let ends_at = self.steps + self.rng.u64(TENURE);
         for [_, ban] in Vec::from_iter(self.changes(chosen)) {

@@ -7,6 +7,12 @@ use fastrand::Rng;
 
 use super::schedule::{NOBODY, Schedule};
 use crate::compile::shop::Shop;
+use crate::propagation::limits::StopReason;
+use crate::search::specialists::method::Meter;
+
+/// No move passes more operations than this. Each estimate walks over those, so a step would otherwise
+/// take time by the square of a queue.
+const FARTHEST: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Move {
@@ -29,35 +35,36 @@ impl Schedule {
         std::iter::successors(Some(shop.last), earlier).collect()
     }
 
-    /// Returns its work.
-    pub(super) fn list_moves(&self, shop: &Shop, rng: &mut Rng, moves: &mut Vec<Move>) -> usize {
-        let (path, mut work) = (self.critical_path(shop, rng), 0);
+    pub(super) fn list_moves(
+        &self,
+        shop: &Shop,
+        rng: &mut Rng,
+        moves: &mut Vec<Move>,
+        meter: &mut Meter,
+    ) -> Result<(), StopReason> {
+        let path = self.critical_path(shop, rng);
         moves.clear();
         for block in path.chunk_by(|&later, &earlier| self.slots[later].previous == earlier) {
-            let Some(queue) = self.machine_of(shop, block[0]).map(|it| &self.queues[it]) else {
-                continue;
-            };
-            let [first, last] = [block.len() - 1, 0].map(|it| self.slots[block[it]].place);
-            let forward =
-                (first..last).map(|it| [it, last]).chain((first + 1..last).map(|it| [first, it]));
-            let backward = (first + 2..=last)
-                .map(|it| [it, first])
-                .chain((first + 1..last.saturating_sub(1)).map(|it| [last, it]));
-            moves.extend(
-                forward
-                    .chain(backward)
-                    .filter_map(|[from, to]| self.reordering(shop, queue, from, to)),
-            );
-            work += 2 * block.len().pow(2);
+            let Some(machine) = self.machine_of(shop, block[0]) else { continue };
+            let first = self.slots[block[block.len() - 1]].place;
+            let last = self.slots[block[0]].place;
+            for [from, to] in places_within(first, last) {
+                if from.abs_diff(to) <= FARTHEST {
+                    moves.extend(self.reordering(shop, &self.queues[machine], from, to));
+                }
+            }
+            meter.spend(2 * block.len().min(FARTHEST).pow(2))?;
         }
         for &operation in &path {
-            for way in (0..shop.operations[operation].ways.len())
-                .filter(|&it| it != self.slots[operation].way)
-            {
-                moves.extend(self.reassignment(shop, operation, way, &mut work));
+            for way in 0..shop.operations[operation].ways.len() {
+                if way != self.slots[operation].way {
+                    let mut work = 0;
+                    moves.extend(self.reassignment(shop, operation, way, &mut work));
+                    meter.spend(work)?;
+                }
             }
         }
-        work
+        Ok(())
     }
 
     /// Whether no operation would wait for itself, if this one came between those two.
@@ -107,7 +114,9 @@ impl Schedule {
             queue.partition_point(|&it| self.end_of(it) <= slot.ready),
             queue.partition_point(|&it| self.tail_of(it) > slot.rest),
         ];
-        *work += 12 + 4 * ends[0].abs_diff(ends[1]);
+        let first = ends[0].min(ends[1]);
+        let last = ends[0].max(ends[1]).min(first + FARTHEST);
+        *work += 12 + 4 * (last - first);
         let at = |place: usize| {
             let [previous, next] =
                 [place.wrapping_sub(1), place].map(|it| queue.get(it).copied().unwrap_or(NOBODY));
@@ -121,6 +130,16 @@ impl Schedule {
                 estimate,
             })
         };
-        (ends[0].min(ends[1])..=ends[0].max(ends[1])).filter_map(at).min_by_key(|it| it.estimate)
+        (first..=last).filter_map(at).min_by_key(|it| it.estimate)
     }
+}
+
+/// The places from which and to which an operation may move, in the block between these two.
+fn places_within(first: usize, last: usize) -> impl Iterator<Item = [usize; 2]> {
+    let to_last = (first..last).map(move |from| [from, last]);
+    let from_first = (first + 1..last).map(move |to| [first, to]);
+    // A swap of neighbours is listed once, as a move forward.
+    let to_first = (first + 2..=last).map(move |from| [from, first]);
+    let from_last = (first + 1..last.saturating_sub(1)).map(move |to| [last, to]);
+    to_last.chain(from_first).chain(to_first).chain(from_last)
 }

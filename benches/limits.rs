@@ -1,0 +1,181 @@
+//! How soon an optimisation of a large model ends after its time limit. It prints a table, and an argument keeps
+//! the rows that contain it.
+
+use std::time::{Duration, Instant};
+
+use csp_core::*;
+use fastrand::Rng;
+
+/// Limits that fall into different stages: compiling, the first search, and the later workers.
+const LIMITS: [f64; 4] = [0.2, 0.5, 1.0, 3.0];
+
+/// States a model of some size, and returns its cost.
+type Build = fn(&mut Model, usize, &mut Rng) -> Expr;
+
+const ROWS: &[(&str, usize, Build)] = &[
+    ("Tasks on one machine", 40_000, one_machine),
+    ("Tasks on one machine", 2_000, one_machine),
+    ("Tasks on either of two machines", 20_000, either_machine),
+    ("Jobs on 20 machines", 1_000, job_shop),
+    ("Tasks that share a resource", 20_000, shared_resource),
+    ("Tasks that share a resource", 1_000, shared_resource),
+    ("Places of a tour", 1_000, tour),
+    ("Places of a tour", 140, tour),
+    ("Stops of routes", 700, routes),
+    ("Items in bins", 600, bins),
+    ("Rectangles in a strip", 500, rectangles),
+    ("Items of a knapsack with 20 limits", 20_000, knapsack),
+    ("Sets of a cover", 20_000, set_cover),
+    ("Days of a roster for 100 people", 365, roster),
+];
+
+fn last_end(tasks: &[Task]) -> Expr {
+    max(tasks.iter().map(Task::end))
+}
+
+fn released_tasks(model: &mut Model, count: usize, rng: &mut Rng) -> Vec<Task> {
+    let horizon = 1000 * count as i64;
+    let mut task = |_| Task::new(model.int("start", rng.i64(0..100)..=horizon), rng.i64(1..99));
+    (0..count).map(&mut task).collect()
+}
+
+fn one_machine(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
+    let tasks = released_tasks(model, count, rng);
+    model.require(disjunctive(&tasks));
+    last_end(&tasks)
+}
+
+fn either_machine(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
+    let mut queues = [Vec::new(), Vec::new()];
+    let mut ends = Vec::new();
+    for start in model.ints("start", count, 0..100 * count) {
+        let task = model.flexible_task("machine", start, [0, 1].map(|at| (at, rng.i64(1..99))));
+        for (machine, queue) in queues.iter_mut().enumerate() {
+            queue.extend(task.on(&machine).cloned());
+        }
+        ends.push(task.task().end());
+    }
+    for queue in queues {
+        model.require(disjunctive(queue));
+    }
+    max(ends)
+}
+
+fn job_shop(model: &mut Model, jobs: usize, rng: &mut Rng) -> Expr {
+    let mut queues = vec![Vec::new(); 20];
+    for _ in 0..jobs {
+        let steps = released_tasks(model, queues.len(), rng);
+        for pair in steps.windows(2) {
+            model.require(pair[0].end().at_most(pair[1].start()));
+        }
+        rng.shuffle(&mut queues);
+        for (queue, step) in queues.iter_mut().zip(steps) {
+            queue.push(step);
+        }
+    }
+    for queue in &queues {
+        model.require(disjunctive(queue));
+    }
+    last_end(&queues.concat())
+}
+
+fn shared_resource(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
+    let tasks = released_tasks(model, count, rng);
+    model.require(cumulative(tasks.iter().map(|task| (task.clone(), rng.i64(1..9))), 12));
+    last_end(&tasks)
+}
+
+fn distances(places: usize, rng: &mut Rng) -> impl Fn(usize, usize) -> i64 + use<> {
+    let points = Vec::from_iter((0..places).map(|_| [rng.i64(0..1000), rng.i64(0..1000)]));
+    move |from, to| (0..2).map(|axis| (points[from][axis] - points[to][axis]).abs()).sum()
+}
+
+fn tour(model: &mut Model, places: usize, rng: &mut Rng) -> Expr {
+    let next = model.ints("next", places, 0..places);
+    model.require(circuit(&next));
+    let distance = distances(places, rng);
+    sum((0..places).map(|from| element((0..places).map(|to| distance(from, to)), next[from])))
+}
+
+fn routes(model: &mut Model, stops: usize, rng: &mut Rng) -> Expr {
+    let routes = model.routes("route", stops);
+    model.require(routes.are_served(stops, 100, (0..stops).map(|_| rng.i64(1..20))));
+    routes.length(distances(stops + 1, rng))
+}
+
+fn bins(model: &mut Model, items: usize, rng: &mut Rng) -> Expr {
+    let bin = model.ints("bin", items, 0..items / 2);
+    let load = model.ints("load", items / 2, 0..=150);
+    model.require(bin_packing(bin.iter().map(|bin| (bin, rng.i64(20..100))), &load));
+    sum(load.iter().map(|load| load.at_least(1)))
+}
+
+fn rectangles(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
+    let left = model.ints("left", count, 0..200);
+    let bottom = model.ints("bottom", count, 0..40 * count);
+    let mut placed = Vec::new();
+    let mut tops = Vec::new();
+    for (left, bottom) in left.into_iter().zip(bottom) {
+        let [width, height] = [rng.i64(1..40), rng.i64(1..40)];
+        placed.push(Rectangle::new(left, bottom, width, height));
+        tops.push(bottom + height);
+    }
+    model.require(no_overlap(placed));
+    max(tops)
+}
+
+fn knapsack(model: &mut Model, items: usize, rng: &mut Rng) -> Expr {
+    let taken = model.bools("taken", items);
+    let mut total = || weighted_sum((0..items).map(|_| rng.i64(1..1000)), &taken);
+    for _ in 0..20 {
+        model.require(total().at_most(200 * items));
+    }
+    -total()
+}
+
+fn set_cover(model: &mut Model, sets: usize, rng: &mut Rng) -> Expr {
+    let taken = model.bools("taken", sets);
+    for _ in 0..sets {
+        model.require(sum((0..10).map(|_| taken[rng.usize(..sets)])).at_least(2));
+    }
+    weighted_sum((0..sets).map(|_| rng.i64(1..100)), &taken)
+}
+
+fn roster(model: &mut Model, days: usize, rng: &mut Rng) -> Expr {
+    let shift = model.int_grid("shift", 100, days, 0..4);
+    for person in shift.rows() {
+        model.require(count(&person, 0).at_least(days / 4));
+        for pair in person.windows(2) {
+            model.require(pair[0].equals(3).implies(pair[1].not_equals(1)));
+            model.prefer(pair[0].not_equals(rng.i64(0..4)), rng.i64(1..9));
+        }
+    }
+    for day in shift.columns() {
+        for duty in 1..4 {
+            model.prefer(count(&day, duty).at_least(24), 100);
+        }
+    }
+    model.penalty()
+}
+
+/// The seconds from the limit to the end of the search, and whether there was a solution by then.
+fn overrun(solver: Solver, cost: &Expr, limit: f64) -> (f64, bool) {
+    let mut search = solver.time_limit(Duration::from_secs_f64(limit)).minimize(cost).unwrap();
+    let start = Instant::now();
+    let has_solution = search.by_ref().last().is_some();
+    ((start.elapsed().as_secs_f64() - limit).max(0.0), has_solution)
+}
+
+fn main() {
+    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    println!("| Model | Size | Seconds past limits of {LIMITS:?} s | With a solution |");
+    println!("|---|---|---|---|");
+    for &(name, size, build) in ROWS.iter().filter(|(name, ..)| name.contains(&filter)) {
+        let mut model = Model::new();
+        let cost = build(&mut model, size, &mut Rng::with_seed(1));
+        let runs = LIMITS.map(|limit| overrun(model.solver().unwrap(), &cost, limit));
+        let overruns = runs.map(|(seconds, _)| format!("{seconds:.2}")).join(", ");
+        let solved = runs.iter().filter(|&&(_, has_solution)| has_solution).count();
+        println!("| {name} | {size} | {overruns} | {solved} of {} |", LIMITS.len());
+    }
+}

@@ -1,0 +1,209 @@
+//! Models that are small but hard. Each has a planted solution, and few others.
+
+use fastrand::Rng;
+
+use crate::search::conflict_driven::tests::planted;
+use crate::{
+    Expr, IntVar, Model, Task, all_different, circuit, cumulative, disjunctive, element, max, sum,
+    weighted_sum,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Family {
+    Equation,
+    MarketSplit,
+    Permutation,
+    Products,
+    Tour,
+    Routes,
+    Schedule,
+    Logic,
+}
+
+pub(super) struct Instance {
+    pub(super) model: Model,
+    pub(super) cost: Expr,
+}
+
+impl Family {
+    pub(super) const ALL: [Self; 8] = [
+        Self::Equation,
+        Self::MarketSplit,
+        Self::Permutation,
+        Self::Products,
+        Self::Tour,
+        Self::Routes,
+        Self::Schedule,
+        Self::Logic,
+    ];
+
+    pub(super) fn instance(self, rng: &mut Rng) -> Instance {
+        match self {
+            Self::Equation => equation(rng),
+            Self::MarketSplit => market_split(rng),
+            Self::Permutation => permutation(rng),
+            Self::Products => products(rng),
+            Self::Tour => tour(rng),
+            Self::Routes => routes(rng),
+            Self::Schedule => schedule(rng),
+            Self::Logic => logic(rng),
+        }
+    }
+}
+
+/// Requires a random sum to be what it is for these values. That leaves few solutions, and is hard to see
+/// through.
+fn require_checksum(
+    model: &mut Model,
+    terms: &[Expr],
+    values: &[i64],
+    largest: i64,
+    rng: &mut Rng,
+) {
+    let weights = Vec::from_iter(terms.iter().map(|_| rng.i64(largest / 8..largest)));
+    let total: i64 = weights.iter().zip(values).map(|(weight, value)| weight * value).sum();
+    model.require(weighted_sum(weights, terms).equals(total));
+}
+
+fn terms_of(vars: &[IntVar]) -> Vec<Expr> {
+    vars.iter().map(Expr::from).collect()
+}
+
+fn with_random_cost(model: Model, vars: &[IntVar], rng: &mut Rng) -> Instance {
+    let prices = Vec::from_iter(vars.iter().map(|_| rng.i64(-9..30)));
+    Instance { model, cost: weighted_sum(prices, vars) }
+}
+
+fn shuffled(count: usize, rng: &mut Rng) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..count);
+    rng.shuffle(&mut order);
+    order
+}
+
+fn distances(places: usize, rng: &mut Rng) -> Vec<Vec<i64>> {
+    let points = Vec::from_iter((0..places).map(|_| (rng.i64(0..50), rng.i64(0..50))));
+    let from = |&(x, y): &(i64, i64)| {
+        points.iter().map(|(to_x, to_y)| (x - to_x).abs() + (y - to_y).abs()).collect()
+    };
+    points.iter().map(from).collect()
+}
+
+fn equation(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let most = rng.i64(6..=8);
+    let x = model.ints("x", 6, 0..=most);
+    let values = Vec::from_iter(x.iter().map(|_| rng.i64(2..=most - 2)));
+    let largest = 10_i64.pow(rng.u32(3..=6));
+    require_checksum(&mut model, &terms_of(&x), &values, largest, rng);
+    with_random_cost(model, &x, rng)
+}
+
+fn market_split(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let taken = model.ints("taken", rng.usize(15..=16), 0..=1);
+    let values = Vec::from_iter(shuffled(taken.len(), rng).iter().map(|&rank| rank as i64 % 2));
+    let rows = rng.u32(1..=2);
+    for _ in 0..rows {
+        let largest = if rows == 1 { 10_000 } else { 100 };
+        require_checksum(&mut model, &terms_of(&taken), &values, largest, rng);
+    }
+    with_random_cost(model, &taken, rng)
+}
+
+fn permutation(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let place = model.ints("place", 6, 0..8);
+    model.require(all_different(&place));
+    let values = Vec::from_iter(shuffled(8, rng)[..6].iter().map(|&place| place as i64));
+    require_checksum(&mut model, &terms_of(&place), &values, 2000, rng);
+    with_random_cost(model, &place, rng)
+}
+
+fn products(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let x = model.ints("x", 5, -3..=3);
+    let chosen = Vec::from_iter(x.iter().map(|_| rng.i64(-3..=3)));
+    let mut terms = terms_of(&x);
+    let mut values = chosen.clone();
+    for left in 0..x.len() {
+        let right = (left + 1) % x.len();
+        terms.push(x[left] * x[right]);
+        values.push(chosen[left] * chosen[right]);
+    }
+    require_checksum(&mut model, &terms, &values, 1000, rng);
+    with_random_cost(model, &x, rng)
+}
+
+fn tour(rng: &mut Rng) -> Instance {
+    const PLACES: usize = 8;
+    let mut model = Model::new();
+    let next = model.ints("next", PLACES, 0..PLACES);
+    model.require(circuit(&next));
+    let order = shuffled(PLACES, rng);
+    let mut values = [0; PLACES];
+    for (step, &place) in order.iter().enumerate() {
+        values[place] = order[(step + 1) % PLACES] as i64;
+    }
+    require_checksum(&mut model, &terms_of(&next), &values, 1000, rng);
+    let legs = distances(PLACES, rng).into_iter().zip(&next).map(|(row, next)| element(row, next));
+    Instance { cost: sum(legs), model }
+}
+
+fn routes(rng: &mut Rng) -> Instance {
+    const STOPS: usize = 7;
+    let mut model = Model::new();
+    let routes = model.routes("route", STOPS);
+    let demands = Vec::from_iter((0..STOPS).map(|_| rng.i64(0..6)));
+    let order = shuffled(STOPS, rng);
+    let mut values = [0; STOPS];
+    let mut capacity = 0;
+    for route in order.chunks(3) {
+        capacity = capacity.max(route.iter().map(|&stop| demands[stop]).sum());
+        for leg in route.windows(2) {
+            values[leg[0]] = leg[1] as i64 + 1;
+        }
+    }
+    model.require(routes.are_served(3, capacity + rng.i64(0..4), demands));
+    let next = Vec::from_iter((1..=STOPS).map(|stop| routes.next(stop)));
+    require_checksum(&mut model, &terms_of(&next), &values, 300, rng);
+    let distance = distances(STOPS + 1, rng);
+    Instance { cost: routes.length(|from, to| distance[from][to]), model }
+}
+
+fn schedule(rng: &mut Rng) -> Instance {
+    const TASKS: usize = 6;
+    let mut model = Model::new();
+    let durations = Vec::from_iter((0..TASKS).map(|_| rng.i64(1..=3)));
+    let mut values = [0; TASKS];
+    let mut end = 0;
+    for task in shuffled(TASKS, rng) {
+        values[task] = end;
+        end += durations[task];
+    }
+    let is_exclusive = rng.bool();
+    let start = model.ints("start", TASKS, 0..end + if is_exclusive { 2 } else { 0 });
+    let tasks = Vec::from_iter(start.iter().zip(durations).map(|(at, hours)| Task::new(at, hours)));
+    if is_exclusive {
+        model.require(disjunctive(&tasks));
+    } else {
+        model.require(cumulative(tasks.iter().map(|task| (task.clone(), rng.i64(2..=4))), 4));
+    }
+    require_checksum(&mut model, &terms_of(&start), &values, 3000, rng);
+    Instance { cost: 10 * max(tasks.iter().map(Task::end)) - start[0], model }
+}
+
+/// Every kind of constraint, under logic.
+fn logic(rng: &mut Rng) -> Instance {
+    let (draft, solution) = planted(rng.u64(..), 9, 1, 0);
+    let mut model = draft.model;
+    let mut narrow = Vec::new();
+    let mut values = Vec::new();
+    for (&var, &value) in draft.vars.iter().zip(&solution[1..]) {
+        if model.domain(var).values().all(|value| value.abs() < 1000) {
+            narrow.push(var);
+            values.push(value);
+        }
+    }
+    require_checksum(&mut model, &terms_of(&narrow), &values, 10_000, rng);
+    with_random_cost(model, &narrow, rng)
+}

@@ -1,0 +1,186 @@
+//! One model's questions, each under the watch and against a plain depth-first search.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::families::{Family, Instance};
+use crate::heuristics::{FirstFail, InputOrder, MinValue, Random};
+use crate::watch::{Fault, Sight, Watch};
+use crate::{
+    Constraint, Deduction, Explanation, Expr, IntVar, Learning, Model, Optimum, Outcome, Restarts,
+    Solution, Solver, Uniqueness, all, any,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Question {
+    Solve,
+    Count,
+    Uniqueness,
+    PossibleValues,
+    Explain,
+    Minimize,
+}
+
+impl Question {
+    pub(super) const ALL: [Self; 6] = [
+        Self::Solve,
+        Self::Count,
+        Self::Uniqueness,
+        Self::PossibleValues,
+        Self::Explain,
+        Self::Minimize,
+    ];
+}
+
+pub(super) struct Trial {
+    model: Model,
+    cost: Expr,
+    vars: Vec<IntVar>,
+    /// All of them, from depth-first search alone.
+    solutions: Vec<Solution>,
+    rng: Rng,
+    pub(super) fault: Option<Fault>,
+    /// That of the latest question.
+    pub(super) watch: Option<Arc<Watch>>,
+}
+
+impl Trial {
+    pub(super) fn new(family: Family, seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let Instance { model, cost } = family.instance(&mut rng);
+        let solutions = Vec::from_iter(plain_search(&model).solutions());
+        assert!(!solutions.is_empty(), "{family:?} {seed} has lost its planted solution");
+        let vars = model.variables().collect();
+        Self { model, cost, vars, solutions, rng, fault: None, watch: None }
+    }
+
+    /// Panics on a wrong answer. Returns what the watch has seen.
+    pub(super) fn ask(&mut self, question: Question, threads: usize) -> BTreeMap<Sight, u64> {
+        let solver = self.watched_solver(question).threads(threads);
+        match question {
+            Question::Solve => self.check_solve(&solver),
+            Question::Count => self.check_count(solver),
+            Question::Uniqueness => self.check_uniqueness(&solver),
+            Question::PossibleValues => self.check_possible_values(&solver),
+            Question::Explain => self.check_explain(&solver),
+            Question::Minimize => self.check_minimize(&solver),
+        }
+        self.watch.as_ref().unwrap().counts()
+    }
+
+    /// With settings drawn by lot, among which the defaults are common.
+    fn watched_solver(&mut self, question: Question) -> Solver {
+        let watched = match question {
+            Question::Minimize => self.best().clone(),
+            _ => self.rng.choice(&self.solutions).unwrap().clone(),
+        };
+        let haste = self.rng.choice([1, 10, 100, 100, 400]).unwrap();
+        let mut model = self.model.clone();
+        model.watch = Some(Arc::new(Watch::new(watched.values, haste, self.fault)));
+        self.watch.clone_from(&model.watch);
+
+        let solver = model.solver().unwrap().seed(self.rng.u64(..));
+        let solver = match self.rng.u8(..10) {
+            0 => solver.learning(Learning::InTurns).variable_order(FirstFail),
+            1 => solver.learning(Learning::InTurns).restarts(Restarts::luby(2)),
+            2 => solver.learning(Learning::Always).value_order(Random).restarts(Restarts::luby(2)),
+            3 => solver.suggest(&self.vars, InputOrder, MinValue),
+            4..7 => solver.learning(Learning::Always),
+            _ => solver,
+        };
+        // Otherwise a count is left to depth-first search.
+        if question == Question::Count { solver.learning(Learning::Always) } else { solver }
+    }
+
+    fn best(&self) -> &Solution {
+        self.solutions.iter().min_by_key(|solution| solution.value(&self.cost)).unwrap()
+    }
+
+    fn check_solve(&self, solver: &Solver) {
+        let outcome = solver.solve();
+        assert!(matches!(&outcome, Outcome::Solved(found) if self.solutions.contains(found)));
+    }
+
+    fn check_count(&mut self, solver: Solver) {
+        let shown = if self.rng.u8(..4) == 0 { &self.vars[1..4] } else { &self.vars[..] };
+        let distinct = BTreeSet::from_iter(self.solutions.iter().map(|found| found.values(shown)));
+        assert_eq!(solver.projected_on(shown).count().exact(), Some(distinct.len() as u64));
+    }
+
+    /// One solution is left, or two, since it is the last that is hard to find.
+    fn check_uniqueness(&mut self, solver: &Solver) {
+        let watched = &self.watch.as_ref().unwrap().values;
+        let (mut kept, mut others): (Vec<_>, Vec<_>) =
+            self.solutions.iter().partition(|solution| solution.values == *watched);
+        if self.rng.bool() {
+            kept.extend(others.pop());
+        }
+        let solver = solver.assuming(others.iter().map(|solution| self.ruling_out(solution)));
+        match solver.unwrap().uniqueness() {
+            Uniqueness::Unique(only) => assert_eq!(kept, [&only]),
+            Uniqueness::Several([first, second]) => {
+                assert!(first != second && kept.contains(&&first) && kept.contains(&&second));
+            }
+            wrong => panic!("{wrong:?}"),
+        }
+    }
+
+    fn check_possible_values(&self, solver: &Solver) {
+        let Deduction::Remaining(left) = solver.possible_values(&self.vars) else {
+            panic!("there are solutions");
+        };
+        for &var in &self.vars {
+            let expected = BTreeSet::from_iter(self.solutions.iter().map(|found| found.value(var)));
+            assert_eq!(BTreeSet::from_iter(left.values(var)), expected);
+        }
+    }
+
+    /// Up to three assumptions rule out some solutions each, and together all. So a conflict needs each of them.
+    fn check_explain(&self, solver: &Solver) {
+        let groups = self.solutions.chunks(self.solutions.len().div_ceil(3));
+        let bans = groups.map(|group| all(group.iter().map(|found| self.ruling_out(found))));
+        let bans =
+            Vec::from_iter(bans.zip(0..).map(|(ban, number)| ban.named(format!("ban {number}"))));
+        let explanation = solver.assuming(&bans).unwrap().explain();
+        let Explanation::NoSolution(conflict) = &explanation else { panic!("{explanation}") };
+        assert_eq!(conflict.stopped(), None);
+
+        let mut named = Vec::from_iter(self.model.constraints.iter().map(|rule| rule.into_owned()));
+        named.extend(bans);
+        named.retain(|rule| conflict.names().contains(&self.model.name_of(rule)));
+        assert!(!self.is_satisfiable(&named), "{explanation}");
+        for position in 0..named.len() {
+            let others = [&named[..position], &named[position + 1..]].concat();
+            assert!(self.is_satisfiable(&others), "{explanation}\nis not minimal");
+        }
+    }
+
+    fn check_minimize(&mut self, solver: &Solver) {
+        let least = self.best().value(&self.cost);
+        let is_turned = self.rng.bool();
+        let search =
+            if is_turned { solver.maximize(-&self.cost) } else { solver.minimize(&self.cost) };
+        let mut search = search.unwrap();
+        let Optimum::Proved(best) = search.best() else { panic!("there is a best solution") };
+        assert_eq!(best.value(&self.cost), least);
+        assert_eq!(search.bound(), Some(if is_turned { -least } else { least }));
+    }
+
+    fn ruling_out(&self, solution: &Solution) -> Constraint {
+        any(self.vars.iter().map(|&var| var.not_equals(solution.value(var))))
+    }
+
+    fn is_satisfiable(&self, constraints: &[Constraint]) -> bool {
+        let mut model = self.model.unconstrained();
+        for constraint in constraints {
+            model.require(constraint);
+        }
+        plain_search(&model).solve() != Outcome::NoSolution
+    }
+}
+
+fn plain_search(model: &Model) -> Solver {
+    model.solver().unwrap().learning(Learning::Never).variable_order(FirstFail)
+}

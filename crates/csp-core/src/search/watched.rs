@@ -1,0 +1,66 @@
+//! The [watched](crate::watch) solution, as one question sees it.
+
+use std::sync::Arc;
+
+use super::Solution;
+use super::objective::Minimand;
+use super::plan::Plan;
+use crate::compile::Problem;
+use crate::propagation::limits::Clock;
+use crate::store::Domains;
+use crate::watch::Watch;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Watched {
+    pub(super) watch: Arc<Watch>,
+    pub(super) solution: Solution,
+    /// There in an optimisation.
+    pub(super) cost: Option<Minimand>,
+}
+
+impl Watched {
+    /// `None` if there is no watch, or if the question itself rules the solution out.
+    pub(crate) fn of(problem: &Problem, plan: &Plan) -> Option<Self> {
+        Self::whatever_the_constraints(problem, plan).filter(|watched| {
+            watched.solution.satisfies(&problem.constraints, &mut Clock::unlimited()) == Ok(true)
+        })
+    }
+
+    /// For a search that can switch constraints off.
+    pub(super) fn whatever_the_constraints(problem: &Problem, plan: &Plan) -> Option<Self> {
+        let model = &problem.model;
+        let watch = model.watch.clone().filter(|watch| watch.values.len() == model.next_index())?;
+        let solution =
+            Solution::new(model, model.flat_variables().ok()?.layouts(), watch.values.clone());
+        let cost = match plan.objective {
+            Some(objective) => Some(solution.cost(problem, objective)?),
+            None => None,
+        };
+        solution.is_within_domains(problem, plan).then_some(Self { watch, solution, cost })
+    }
+
+    pub(super) fn is_in(&self, domains: &Domains) -> bool {
+        let mut values = self.solution.values.iter().enumerate();
+        values.all(|(index, &value)| domains.contains(domains.layouts.handle(index), value))
+    }
+
+    /// Whether a search that must beat this cost may rightly exclude the solution.
+    pub(super) fn is_beaten_by(&self, cost: Minimand) -> bool {
+        self.cost.is_some_and(|own| cost <= own)
+    }
+
+    /// Whether a list that has these values has the solution.
+    pub(super) fn is_listed_as(&self, values: &[i64], projection: Option<&[bool]>) -> bool {
+        let is_shown = |index: &usize| projection.is_none_or(|is_shown| is_shown[*index]);
+        (0..values.len()).filter(is_shown).all(|index| values[index] == self.watch.values[index])
+    }
+
+    /// Has the plan's scoreboard show the watch each bound.
+    pub(crate) fn watch_bounds(problem: &Problem, plan: &Plan) {
+        if let Some(Self { watch, cost: Some(cost), .. }) = Self::of(problem, plan)
+            && let Some(scoreboard) = &plan.scoreboard
+        {
+            scoreboard.watched.get_or_init(|| (watch, cost));
+        }
+    }
+}

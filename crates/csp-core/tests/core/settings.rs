@@ -1,0 +1,161 @@
+//! Each combination of settings does what it says, or `check_settings` names the one that gives way.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::thread::ThreadId;
+use std::time::Duration;
+
+use csp_core::heuristics::{InputOrder, value_by_key};
+use csp_core::*;
+
+use crate::{STRENGTHS, queens};
+
+const TRAVERSALS: [Traversal; 3] =
+    [Traversal::DepthFirst, Traversal::Backjumping, Traversal::LimitedDiscrepancy];
+const LEARNINGS: [Learning; 4] =
+    [Learning::Auto, Learning::InTurns, Learning::Always, Learning::Never];
+
+type ThreadsSeen = Arc<Mutex<HashSet<ThreadId>>>;
+
+/// The solver, with a value order that notes the threads on which it is asked. While it has met only one of
+/// several, it dawdles, so that the others get work however they are scheduled.
+fn noting_threads(solver: Solver, threads: usize) -> (Solver, ThreadsSeen) {
+    let seen = ThreadsSeen::default();
+    let noted = Arc::clone(&seen);
+    let dawdles = threads > 1 && solver.clone().threads(threads).check_settings().is_ok();
+    let order = value_by_key(move |_, _, value| {
+        let mut noted = noted.lock().unwrap();
+        noted.insert(std::thread::current().id());
+        let is_alone = noted.len() == 1;
+        drop(noted);
+        if dawdles && is_alone {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        value
+    });
+    (solver.value_order(order).threads(threads), seen)
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Settings {
+    strength: Propagation,
+    traversal: Traversal,
+    learning: Learning,
+    restarts: Restarts,
+    threads: usize,
+}
+
+fn every_combination() -> Vec<Settings> {
+    let mut all = Vec::new();
+    for strength in STRENGTHS {
+        for traversal in TRAVERSALS {
+            for learning in LEARNINGS {
+                for restarts in [Restarts::NEVER, Restarts::luby(1)] {
+                    for threads in [1, 3] {
+                        all.push(Settings { strength, traversal, learning, restarts, threads });
+                    }
+                }
+            }
+        }
+    }
+    all
+}
+
+/// Counts 8-Queens. Returns the settings that left no trace, and what `check_settings` says.
+fn without_effect(settings: Settings) -> (Vec<&'static str>, Result<(), SettingsError>) {
+    let Settings { strength, traversal, learning, restarts, threads } = settings;
+    let solver = queens(8).0.solver().unwrap().variable_order(InputOrder);
+    let solver = solver.propagation(strength).traversal(traversal).learning(learning);
+    let (solver, seen) = noting_threads(solver.restarts(restarts), threads);
+    let count = solver.count();
+    assert_eq!(count.exact(), Some(92), "{settings:?}");
+
+    let work = count.statistics();
+    let unrestarted = solver.clone().restarts(Restarts::NEVER).threads(1).count().statistics();
+    let effects = [
+        ("learning", learning != Learning::Always || work.conflicts > 0),
+        ("learning", learning != Learning::Never || work.conflicts == 0),
+        ("traversal", traversal != Traversal::Backjumping || work.backjumps > 0),
+        ("traversal", traversal != Traversal::LimitedDiscrepancy || work.restarts > 0),
+        ("restarts", restarts == Restarts::NEVER || work.restarts > unrestarted.restarts),
+        ("threads", threads == 1 || seen.lock().unwrap().len() > 1),
+    ];
+    let lost = effects.into_iter().filter(|&(_, has_effect)| !has_effect).map(|(name, _)| name);
+    (lost.collect(), solver.check_settings())
+}
+
+#[test]
+fn a_setting_takes_effect_or_is_named() {
+    let mut accepted = 0;
+    for settings in every_combination() {
+        match without_effect(settings) {
+            (lost, Ok(())) => {
+                assert_eq!(lost, [""; 0], "{settings:?}");
+                accepted += 1;
+            }
+            // A count leaves no trace of turns, whatever the other settings are.
+            (_, Err(clash)) if clash.to_string().starts_with("learning in-turns") => {}
+            (lost, Err(clash)) => {
+                let is_named = lost.iter().any(|name| clash.to_string().starts_with(name));
+                assert!(is_named, "{settings:?} lost {lost:?}, but: {clash}");
+            }
+        }
+    }
+    assert_eq!(accepted, 44);
+}
+
+struct Idle;
+
+impl Observer for Idle {}
+
+#[test]
+fn an_observer_and_a_neighbourhood_have_needs_too() {
+    let solver = queens(8).0.solver().unwrap();
+    let clash = |solver: Solver| solver.check_settings().unwrap_err().to_string();
+    let observed = solver.clone().observed_by(Arc::new(Mutex::new(Idle)));
+    assert_eq!(observed.clone().learning(Learning::Always).check_settings(), Ok(()));
+    assert!(clash(observed.clone().threads(2)).starts_with("threads needs"));
+    assert!(clash(observed.learning(Learning::InTurns)).starts_with("learning in-turns needs"));
+
+    let with_neighbourhood = solver.neighbourhood(|_, _| Vec::new());
+    assert_eq!(with_neighbourhood.check_settings(), Ok(()));
+    assert!(clash(with_neighbourhood.variable_order(InputOrder)).starts_with("neighbourhood"));
+}
+
+#[test]
+fn learners_alone_use_every_thread_for_every_question() {
+    let (model, column) = queens(9);
+    let solver = model.solver().unwrap().learning(Learning::Always);
+    let cost = weighted_sum(1..=9, &column);
+    let least = solver.solutions().map(|solution| solution.value(&cost)).min();
+
+    let (shaped, seen) = noting_threads(solver.clone(), 3);
+    assert_eq!(shaped.minimize(&cost).unwrap().last().map(|best| best.value(&cost)), least);
+    assert!(seen.lock().unwrap().len() > 1);
+
+    for solver in [shaped, solver.threads(3)] {
+        let mut search = solver.solutions();
+        let listed = Vec::from_iter(search.by_ref());
+        assert_eq!((listed.len(), HashSet::<&Solution>::from_iter(&listed).len()), (352, 352));
+        let work = search.statistics();
+        assert!(search.stopped().is_none() && work.failures == work.conflicts && work.failures > 0);
+        assert_eq!(solver.clone().projected_on(&column[..2]).count().exact(), Some(54));
+        assert_eq!(solver.minimize(&cost).unwrap().last().map(|best| best.value(&cost)), least);
+    }
+}
+
+#[test]
+fn limits_are_for_all_learners_together() {
+    let solver = queens(20).0.solver().unwrap().learning(Learning::Always).threads(3);
+    let count = solver.clone().solution_limit(50).count();
+    assert_eq!((count.at_least(), count.stopped()), (50, Some(StopReason::SolutionLimit)));
+    assert_eq!(solver.clone().solution_limit(50).solutions().count(), 50);
+    assert_eq!(solver.clone().solution_limit(0).solutions().count(), 0);
+    assert_eq!(solver.solutions().take(300).count(), 300);
+
+    let count = solver.clone().decision_limit(5000).count();
+    assert_eq!(count.stopped(), Some(StopReason::DecisionLimit));
+    assert!((4800..=5000).contains(&count.statistics().decisions));
+    let hurried = solver.time_limit(Duration::from_millis(10));
+    assert_eq!(hurried.count().stopped(), Some(StopReason::TimeLimit));
+}
