@@ -1,24 +1,38 @@
 //! The shortest routes on which vehicles from a depot serve every customer.
 //!
-//! `cargo run --release --example routing [FILE] [--seconds 10] [--threads 1] [--svg MAP]` reads a CVRPLIB file, where `-`
-//! is standard input. It prints the total length, with `optimal` if none is less, and then each route's stops. As in
-//! CVRPLIB's solutions, a stop's number is one less than its node's.
+//! `cargo run --release --example routing [FILE] [--seconds 10] [--threads 1] [--svg MAP]` reads a
+//! CVRPLIB or TSPLIB file, where `-` is standard input. It prints the total length, with `optimal`
+//! if none is less, and then each route's stops. As in CVRPLIB's solutions, a stop's number is one
+//! less than its node's.
+//!
+//! `--vehicles N` replaces the file's fleet. `--decimals N` rounds each leg to so many decimals,
+//! where most files round it to a whole number.
 
+mod distances;
+mod fields;
+mod fleet;
 #[path = "../support/input.rs"]
 mod input;
+mod labels;
 #[path = "../support/limits.rs"]
 mod limits;
 mod map;
+mod metric;
 mod read;
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/svg.rs"]
+mod svg;
+#[cfg(test)]
+mod tests;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use csp_core::Model;
+use fleet::Fleet;
 use limits::{Answer, Arguments, Limits};
-use read::Deliveries;
+use read::{Deliveries, Overrides};
 
 const TOWN: &str = "DIMENSION : 8
 CAPACITY : 15
@@ -32,49 +46,48 @@ DEPOT_SECTION
 
 /// Each route's stops.
 fn plan(deliveries: &Deliveries, limits: Limits) -> Answer<Vec<Vec<usize>>> {
-    let Deliveries { vehicles, capacity, ref demands, ref distances, .. } = *deliveries;
+    // The model's place 0 is the depot, wherever the file lists that.
+    let mut node_at = Vec::from_iter(0..deliveries.demands.len());
+    node_at.swap(0, deliveries.depot);
+    let stops = &node_at[1..];
+    let vehicles = deliveries.fleet.map_or(stops.len(), |fleet| fleet.vehicles);
+    let demands = stops.iter().map(|&node| deliveries.demands[node]);
+
     let mut model = Model::new();
-    let routes = model.routes("route", demands.len() - 1);
-    model.require(routes.are_served(vehicles, capacity, demands[1..].iter().copied()));
-    let length = routes.length(|from, to| distances[from][to]);
+    let routes = model.routes("route", stops.len());
+    model.require(routes.are_served(vehicles, deliveries.capacity, demands));
+    let length = routes.length(|from, to| deliveries.leg(node_at[from], node_at[to]));
 
     let search = limits.on(model.solver()?).minimize(&length)?;
     let (best, verdict) =
         limits::best_of(search)?.ok_or("the vehicles cannot carry the demands")?;
-    Ok((format!("{}{verdict}", best.value(&length)), best.value(&routes)))
+    let nodes_of = |places: Vec<usize>| places.into_iter().map(|place| node_at[place]).collect();
+    let headline = deliveries.distances.written(best.value(&length)) + verdict;
+    Ok((headline, best.value(&routes).into_iter().map(nodes_of).collect()))
 }
 
 fn main() -> ExitCode {
     support::conclude(|out| {
-        let arguments = Arguments::read(std::env::args_os().skip(1), &["--svg MAP"])?;
-        let deliveries = read::cvrplib(&input::text_or(arguments.file.clone(), TOWN)?)?;
+        let flags = ["--svg MAP", "--vehicles N", "--decimals N"];
+        let arguments = Arguments::read(std::env::args_os().skip(1), &flags)?;
+        let overrides = Overrides {
+            vehicles: arguments.number("--vehicles", 1..=1_000_000)?,
+            decimals: arguments.number("--decimals", 0..=distances::MOST_DECIMALS)?,
+        };
+        let text = input::text_or(arguments.file.clone(), TOWN)?;
+        let deliveries = read::cvrplib(&text, overrides)?;
+        if let Some(Fleet { vehicles, source: source @ ("NAME" | "COMMENT") }) = deliveries.fleet {
+            let note = format!("{source} gives a fleet of {vehicles}; --vehicles N replaces it");
+            writeln!(std::io::stderr(), "note: {note}")?;
+        }
+
         let (headline, routes) = plan(&deliveries, arguments.limits)?;
-        let drawn = arguments.draw(|| map::of(&routes, deliveries.points.as_deref()));
+        let drawn = arguments.draw(|| map::of(&deliveries, &routes, &headline));
         writeln!(out, "{headline}")?;
         for (number, stops) in (1..).zip(routes) {
-            writeln!(
-                out,
-                "Route #{number}: {}",
-                Vec::from_iter(stops.iter().map(usize::to_string)).join(" ")
-            )?;
+            let stops = Vec::from_iter(stops.iter().map(usize::to_string));
+            writeln!(out, "Route #{number}: {}", stops.join(" "))?;
         }
         Ok(drawn?)
     })
-}
-
-#[test]
-fn no_way_to_drive_on_or_turn_back_is_shorter() {
-    fn shortest(town: &Deliveries, at: usize, load: i64, left: u32) -> i64 {
-        let fits = |&to: &usize| left >> to & 1 == 1 && load + town.demands[to] <= town.capacity;
-        let on = (1..8).filter(fits).map(|to| {
-            town.distances[at][to] + shortest(town, to, load + town.demands[to], left ^ 1 << to)
-        });
-        on.chain((at > 0).then(|| town.distances[at][0] + shortest(town, 0, 0, left)))
-            .min()
-            .unwrap_or(0)
-    }
-    let town = read::cvrplib(TOWN).unwrap();
-    let (headline, routes) = plan(&town, Limits::NONE).unwrap();
-    assert_eq!(headline, format!("{} optimal", shortest(&town, 0, 0, 0b1111_1110)));
-    assert_eq!(routes.concat().iter().map(|it| 1 << it).sum::<u32>(), 0b1111_1110);
 }

@@ -1,189 +1,176 @@
-//! Reads a CVRPLIB file: lines of `KEY : VALUE`, and sections of numbers. Node 1 is the depot.
+//! Reads the problem that a TSPLIB or CVRPLIB file states.
 
-use std::collections::HashMap;
+use crate::distances::{self, Distances};
+use crate::fields::Fields;
+use crate::fleet::{self, Fleet};
+use crate::metric::Metric;
 
-const MOST_PLACES: usize = 2000;
-const LARGEST: f64 = 1e9;
-const KEYS: &str = "NAME COMMENT TYPE DIMENSION CAPACITY VEHICLES EDGE_WEIGHT_TYPE EDGE_WEIGHT_FORMAT NODE_COORD_TYPE \
-    DISPLAY_DATA_TYPE NODE_COORD_SECTION DISPLAY_DATA_SECTION EDGE_WEIGHT_SECTION DEMAND_SECTION DEPOT_SECTION EOF";
+/// The model's memory grows by the square of this.
+const MOST_NODES: usize = 2000;
 
-/// Each list has the depot first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    /// One round of every node, with nothing to carry.
+    Tour,
+    /// Vehicles come back to the depot.
+    RoundTrips,
+    /// Vehicles stay at their last stop.
+    OpenRoutes,
+}
+
+/// Nodes count from 0 here, and from 1 in the file.
 #[derive(Debug)]
 pub(crate) struct Deliveries {
-    pub(crate) vehicles: usize,
+    pub(crate) name: Option<String>,
+    pub(crate) kind: Kind,
+    pub(crate) depot: usize,
+    pub(crate) fleet: Option<Fleet>,
     pub(crate) capacity: i64,
     pub(crate) demands: Vec<i64>,
-    pub(crate) distances: Vec<Vec<i64>>,
-    pub(crate) points: Option<Vec<[f64; 2]>>,
+    pub(crate) distances: Distances,
+    pub(crate) layout: Option<Layout>,
 }
 
-/// Each key's words, with their lines. The first is the key itself.
-struct Parts<'a>(HashMap<String, Vec<(usize, &'a str)>>);
+/// Where the nodes lie on a map.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    /// East and north.
+    pub(crate) points: Vec<[f64; 2]>,
+    /// How the map differs from the distances, if it does.
+    pub(crate) caveat: Option<&'static str>,
+}
 
-impl Parts<'_> {
-    /// With the key's line.
-    fn word(&self, key: &str) -> Result<(usize, String), String> {
-        let words = self.0.get(key).ok_or(format!("there is no {key}"))?;
-        Ok((words[0].0, words.get(1).map_or("", |it| it.1).to_uppercase()))
+/// What the user says in place of the file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overrides {
+    pub(crate) vehicles: Option<usize>,
+    pub(crate) decimals: Option<u32>,
+}
+
+impl Deliveries {
+    /// The way home from an open route is not driven, and so is free.
+    pub(crate) fn leg(&self, from: usize, to: usize) -> i64 {
+        let is_driven = self.kind != Kind::OpenRoutes || to != self.depot;
+        if is_driven { self.distances.legs[(from, to)] } else { 0 }
     }
 
-    /// Just so many. Those that need not be whole may be negative too.
-    fn numbers(&self, key: &str, count: usize, are_whole: bool) -> Result<Vec<f64>, String> {
-        let (line, _) = self.word(key)?;
-        let kind = if are_whole { "a whole number from 0" } else { "a number" };
-        let fits =
-            |it: &f64| it.abs() <= LARGEST && (!are_whole || (*it >= 0.0 && it.fract() == 0.0));
-        let number = |(line, word): &(usize, &str)| {
-            word.parse()
-                .ok()
-                .filter(fits)
-                .ok_or(format!("line {line}: expected {kind} up to {LARGEST}, not {word:?}"))
-        };
-        let numbers: Vec<f64> = self.0[key][1..].iter().map(number).collect::<Result<_, _>>()?;
-        let found = numbers.len();
-        if found == count {
-            Ok(numbers)
-        } else {
-            Err(format!("line {line}: {key} should have {count} numbers, but has {found}"))
+    /// The nodes that a vehicle passes, with the depot.
+    pub(crate) fn path(&self, stops: &[usize]) -> Vec<usize> {
+        let mut path = [&[self.depot], stops].concat();
+        if self.kind != Kind::OpenRoutes {
+            path.push(self.depot);
         }
-    }
-
-    /// For each node in order, the numbers after its own.
-    fn by_node<const N: usize>(
-        &self,
-        key: &str,
-        places: usize,
-        are_whole: bool,
-    ) -> Result<Vec<[f64; N]>, String> {
-        let mut rows = vec![None; places];
-        for (row, words) in self
-            .numbers(key, places * (N + 1), are_whole)?
-            .chunks(N + 1)
-            .zip(self.0[key][1..].chunks(N + 1))
-        {
-            let slot = words[0]
-                .1
-                .parse()
-                .ok()
-                .and_then(|node: usize| rows.get_mut(node.checked_sub(1)?))
-                .filter(|it| it.is_none());
-            *slot
-                .ok_or(format!("line {}: expected a new node from 1 to {places}", words[0].0))? =
-                row[1..].try_into().ok();
-        }
-        Ok(rows.into_iter().flatten().collect())
-    }
-
-    fn matrix(&self, places: usize) -> Result<Vec<Vec<i64>>, String> {
-        let (line, format) = self.word("EDGE_WEIGHT_FORMAT")?;
-        let is_given = match format.as_str() {
-            "FULL_MATRIX" => |_: &usize, _: &usize| true,
-            "LOWER_ROW" | "UPPER_COL" => usize::gt,
-            "UPPER_ROW" | "LOWER_COL" => usize::lt,
-            "LOWER_DIAG_ROW" | "UPPER_DIAG_COL" => usize::ge,
-            "UPPER_DIAG_ROW" | "LOWER_DIAG_COL" => usize::le,
-            _ => return Err(format!("line {line}: {format:?} is no known format of a matrix")),
-        };
-        let cells = (0..places)
-            .flat_map(|from| (0..places).map(move |to| (from, to)))
-            .filter(|it| is_given(&it.0, &it.1));
-        let mut distances = vec![vec![0; places]; places];
-        for (number, (from, to)) in
-            self.numbers("EDGE_WEIGHT_SECTION", cells.clone().count(), true)?.into_iter().zip(cells)
-        {
-            distances[from][to] = number as i64;
-            distances[to][from] =
-                if is_given(&to, &from) { distances[to][from] } else { number as i64 };
-        }
-        Ok(distances)
+        path
     }
 }
 
-fn parts(text: &str) -> Result<Parts<'_>, String> {
-    let (mut parts, mut key) = (HashMap::<String, Vec<_>>::new(), String::new());
-    for (number, line) in (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|it| !it.1.is_empty() && !it.1.starts_with('#'))
-    {
-        let mut words = line
-            .split(|it: char| it.is_whitespace() || it == ':')
-            .filter(|it| !it.is_empty())
-            .peekable();
-        if line.starts_with(char::is_alphabetic) || key.is_empty() {
-            key = words.peek().unwrap_or(&line).to_uppercase();
-            if !KEYS.split_whitespace().any(|it| it == key) {
-                return Err(format!(
-                    "line {number}: {key:?} is no part of a problem with capacities alone"
-                ));
-            } else if key != "COMMENT" && parts.contains_key(&key) {
-                return Err(format!("line {number}: {key} is given twice"));
-            }
-        }
-        parts.entry(key.clone()).or_default().extend(words.map(|it| (number, it)));
+pub(crate) fn cvrplib(text: &str, overrides: Overrides) -> Result<Deliveries, String> {
+    let fields = Fields::read(text)?;
+    let kind = kind(&fields)?;
+    let dimension = fields.required("DIMENSION")?;
+    let nodes = dimension.whole_number()? as usize;
+    if !(1..=MOST_NODES).contains(&nodes) {
+        return Err(dimension.error(&format!("must be from 1 to {MOST_NODES}")));
     }
-    Ok(Parts(parts))
-}
 
-pub(crate) fn cvrplib(text: &str) -> Result<Deliveries, String> {
-    let parts = parts(text)?;
-    let whole = |key: &str| parts.numbers(key, 1, true).map(|it| it[0] as usize);
-    let has = |key: &&str| parts.0.contains_key(*key);
-    let places = whole("DIMENSION")?;
-    if !(1..=MOST_PLACES).contains(&places) {
-        return Err(format!(
-            "line {}: there must be from 1 to {MOST_PLACES} nodes",
-            parts.word("DIMENSION")?.0
-        ));
-    }
-    let demands = Vec::from_iter(
-        parts.by_node("DEMAND_SECTION", places, true)?.iter().map(|&[it]| it as i64),
-    );
-    let (line, _) = parts.word("DEPOT_SECTION")?;
-    if parts.numbers("DEPOT_SECTION", 2, false) != Ok(vec![1.0, -1.0]) || demands[0] > 0 {
-        return Err(format!(
-            "line {line}: expected `1` and then `-1`, since node 1 must be the one depot, with no demand"
-        ));
-    }
-    let points = ["NODE_COORD_SECTION", "DISPLAY_DATA_SECTION"].into_iter().find(has);
-    let points = points.map(|key| parts.by_node(key, places, false)).transpose()?;
-    let (line, kind) = parts.word("EDGE_WEIGHT_TYPE")?;
-    let distances = match (kind.as_str(), &points) {
-        ("EXPLICIT", _) => parts.matrix(places)?,
-        ("EUC_2D", Some(points)) => {
-            let from = |[x, y]: &[f64; 2]| {
-                points.iter().map(|to| (to[0] - x).hypot(to[1] - y).round() as i64).collect()
-            };
-            points.iter().map(from).collect()
-        }
-        _ => {
-            return Err(format!(
-                "line {line}: expected EXPLICIT, or EUC_2D with a NODE_COORD_SECTION"
-            ));
-        }
+    let mut deliveries = Deliveries {
+        name: fields.get("NAME").map(|name| name.text()),
+        kind,
+        depot: depot(&fields, nodes)?,
+        fleet: Some(Fleet { vehicles: 1, source: "TYPE" }),
+        capacity: 0,
+        demands: vec![0; nodes],
+        distances: Distances::read(&fields, nodes, overrides.decimals)?,
+        layout: layout(&fields, nodes)?,
     };
-    let vehicles = if has(&"VEHICLES") { whole("VEHICLES")? } else { places };
-    Ok(Deliveries { vehicles, capacity: whole("CAPACITY")? as i64, demands, distances, points })
+    if kind == Kind::Tour {
+        check_tour(&fields, overrides)?;
+    } else {
+        deliveries.capacity = fields.required("CAPACITY")?.whole_number()?;
+        deliveries.demands = demands(&fields, nodes, deliveries.depot)?;
+        deliveries.fleet = match overrides.vehicles {
+            Some(vehicles) => Some(Fleet { vehicles, source: "--vehicles" }),
+            None => fleet::read(&fields)?,
+        };
+    }
+    Ok(deliveries)
 }
 
-#[test]
-fn matrices_are_read_and_bad_lines_are_named() {
-    let file = "DIMENSION: 3\ncapacity : 9\nEDGE_WEIGHT_TYPE : EXPLICIT\nEDGE_WEIGHT_FORMAT : LOWER_ROW\n\
-                EDGE_WEIGHT_SECTION\n4\n5 6\nDEMAND_SECTION\n1 0\n3 2\n2 7\nDEPOT_SECTION\n1\n-1\nEOF";
-    let read = cvrplib(file).unwrap();
-    assert_eq!((read.capacity, read.demands), (9, vec![0, 7, 2]));
-    assert_eq!(read.distances, [[0, 4, 5], [4, 0, 6], [5, 6, 0]]);
-    let full = file.replace("LOWER_ROW", "FULL_MATRIX").replace("4\n5 6", "0 1 2 3 0 4 5 6 0");
-    assert_eq!(cvrplib(&full).unwrap().distances, [[0, 1, 2], [3, 0, 4], [5, 6, 0]]);
-    for (right, wrong, error) in [
-        ("capacity : 9", "", "there is no CAPACITY"),
-        ("capacity", "DISTANCE", "line 2: \"DISTANCE\" is no part"),
-        ("EOF", "CAPACITY 3", "line 15: CAPACITY is given twice"),
-        ("5 6", "5", "line 5: EDGE_WEIGHT_SECTION should have 3 numbers, but has 2"),
-        ("5 6", "5 6.5", "line 7: expected a whole number"),
-        ("2 7", "3 7", "line 11: expected a new node"),
-        ("1\n-1", "2\n-1", "line 12: expected `1`"),
-        ("EXPLICIT", "GEO", "line 3: expected EXPLICIT"),
-    ] {
-        assert!(cvrplib(&file.replace(right, wrong)).unwrap_err().starts_with(error), "{error}");
+fn kind(fields: &Fields<'_>) -> Result<Kind, String> {
+    let Some(field) = fields.get("TYPE") else {
+        let has_loads = fields.get("CAPACITY").or(fields.get("DEMAND_SECTION")).is_some();
+        return Ok(if has_loads { Kind::RoundTrips } else { Kind::Tour });
+    };
+    match field.keyword().as_str() {
+        "TSP" | "ATSP" => Ok(Kind::Tour),
+        "CVRP" | "ACVRP" | "VRP" => Ok(Kind::RoundTrips),
+        "OVRP" => Ok(Kind::OpenRoutes),
+        other => Err(field.error(&format!(
+            "{other:?} is not supported: only CVRP, ACVRP, OVRP, TSP and ATSP are"
+        ))),
     }
+}
+
+fn check_tour(fields: &Fields<'_>, overrides: Overrides) -> Result<(), String> {
+    let cause = "does not fit a TSP, which has one vehicle and no loads";
+    if let Some(field) = fields.get("CAPACITY").or(fields.get("DEMAND_SECTION")) {
+        return Err(field.error(cause));
+    }
+    match (overrides.vehicles, fields.get("VEHICLES")) {
+        (Some(vehicles), _) if vehicles != 1 => Err(format!("--vehicles {vehicles} {cause}")),
+        (None, Some(field)) if field.whole_number()? != 1 => Err(field.error(cause)),
+        _ => Ok(()),
+    }
+}
+
+/// The first node, unless the file names another.
+fn depot(fields: &Fields<'_>, nodes: usize) -> Result<usize, String> {
+    let Some(section) = fields.get("DEPOT_SECTION") else { return Ok(0) };
+    // TSPLIB ends the list with -1, and other writers do not.
+    let depots = match section.words.split_last() {
+        Some((end, depots)) if end.number() == Ok(-1.0) => depots,
+        _ => &section.words,
+    };
+    match depots {
+        [depot] => depot.node(nodes),
+        [] => Err(section.error("names no depot")),
+        _ => Err(section.error("names several depots, which are not supported")),
+    }
+}
+
+fn demands(fields: &Fields<'_>, nodes: usize, depot: usize) -> Result<Vec<i64>, String> {
+    let rows = fields.required("DEMAND_SECTION")?.by_node(nodes, 1)?;
+    let demands: Vec<i64> =
+        rows.iter().map(|row| row[0].whole_number()).collect::<Result<_, _>>()?;
+    if demands[depot] > 0 {
+        return Err(
+            rows[depot][0].is_not(&format!("a demand of 0 at the depot, node {}", depot + 1))
+        );
+    }
+    Ok(demands)
+}
+
+fn layout(fields: &Fields<'_>, nodes: usize) -> Result<Option<Layout>, String> {
+    let kind = fields.required("EDGE_WEIGHT_TYPE")?.keyword();
+    let Some(section) = fields.get("NODE_COORD_SECTION").or(fields.get("DISPLAY_DATA_SECTION"))
+    else {
+        return Ok(None);
+    };
+    let axes = match Metric::named(&kind) {
+        Some(metric) => metric.axes,
+        None if section.words.len() == nodes * 4 => 3,
+        None => 2,
+    };
+    let caveat = match kind.as_str() {
+        "EXPLICIT" => Some("Lengths come from the file's matrix, and not from this map."),
+        "GEO" => Some("Longitude runs across and latitude up, so lengths are not to scale."),
+        _ if axes == 3 => Some("The map leaves out the third coordinate."),
+        _ => None,
+    };
+    let on_the_map = |[first, second, _]: [f64; 3]| match kind.as_str() {
+        "GEO" => [second, first],
+        _ => [first, second],
+    };
+    let points = distances::points(section, nodes, axes)?.into_iter().map(on_the_map).collect();
+    Ok(Some(Layout { points, caveat }))
 }

@@ -4,7 +4,10 @@
 
 use std::error::Error;
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use csp_core::{Improvements, Optimum, Solution, Solver};
@@ -97,6 +100,19 @@ impl Arguments {
         self.options.iter().filter(move |it| it.0 == flag).map(|it| &it.1)
     }
 
+    /// The last value of a flag that takes a whole number.
+    pub(crate) fn number<N: FromStr + PartialOrd + Display>(
+        &self,
+        flag: &str,
+        range: RangeInclusive<N>,
+    ) -> Result<Option<N>, String> {
+        let Some(value) = self.all(flag).last() else { return Ok(None) };
+        match value.to_string_lossy().parse() {
+            Ok(number) if range.contains(&number) => Ok(Some(number)),
+            _ => Err(format!("{flag} takes a number from {} to {}", range.start(), range.end())),
+        }
+    }
+
     /// Writes the drawing to any file that `--svg` names.
     pub(crate) fn draw(&self, svg: impl Fn() -> String) -> Result<(), String> {
         self.all("--svg").try_for_each(|path| {
@@ -114,6 +130,8 @@ fn arguments_are_read_and_anything_else_is_refused() {
     let arguments = read("--seconds 0.5 --bare - --threads 2 --svg a").unwrap();
     assert_eq!(arguments.limits, Limits { time: Duration::from_millis(500), threads: 2 });
     assert!(arguments.all("--svg").eq(["a"]) && arguments.all("--bare").count() == 1);
+    assert!(arguments.number("--svg", 0..=9).is_err());
+    assert_eq!(read("--svg 7").unwrap().number("--svg", 0..=9), Ok(Some(7)));
     assert_eq!(arguments.file.unwrap(), "-");
     for bad in ["a b", "--seconds", "--seconds -1", "--threads many", "--fast", "--svg"] {
         assert!(read(bad).is_err(), "{bad}");
