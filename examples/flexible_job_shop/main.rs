@@ -15,6 +15,8 @@ mod numbers;
 mod read;
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/svg.rs"]
+mod svg;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -71,7 +73,8 @@ fn main() -> ExitCode {
         let arguments = Arguments::read(std::env::args_os().skip(1), &["--svg CHART"])?;
         let jobs = read::brandimarte(&input::text_or(arguments.file.clone(), WORKSHOP)?)?;
         let (headline, jobs) = schedule(&jobs, arguments.limits)?;
-        let drawn = arguments.draw(|| gantt::chart(&jobs));
+        let title = format!("Flexible job shop: makespan {headline}");
+        let drawn = arguments.draw(|| gantt::chart(&title, &jobs));
         writeln!(out, "{headline}")?;
         for steps in jobs {
             writeln!(

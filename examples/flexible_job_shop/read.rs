@@ -1,38 +1,47 @@
-//! Reads Brandimarte's format: the numbers of jobs and of machines, then a line for each job. That has its number of
-//! steps, and for each step its number of machines, each with the duration there. Machines count from 0, or from 1.
+//! Reads Brandimarte's format: below any titles, the numbers of jobs and of machines, then a line
+//! for each job. That has its number of steps, and for each step its number of machines, each with
+//! the duration there. Machines count from 0, or from 1.
 
-use crate::numbers;
+use crate::numbers::{self, Line};
 
 /// The machines that can do a step, each with how long it takes there.
 pub(crate) type Ways = Vec<(usize, i64)>;
 
 pub(crate) fn brandimarte(text: &str) -> Result<Vec<Vec<Ways>>, String> {
-    let mut lines = (1..).zip(text.lines()).filter(|it| numbers::in_line(it.1) != Ok(Vec::new()));
-    let (first, header) = lines.next().ok_or("there is no line `JOBS MACHINES`")?;
-    // A third number is the mean choice of machines, which may be a fraction.
-    let header = numbers::in_line(&header.replace('.', ""))
-        .ok()
-        .filter(|_| !header.split_whitespace().take(2).any(|it| it.contains('.')));
-    let Some([count, machines] | [count, machines, _]) = header.as_deref() else {
-        return Err(format!("line {first}: expected `JOBS MACHINES`"));
-    };
-    let read =
-        |(number, line)| job(line, *machines).map_err(|cause| format!("line {number}: {cause}"));
-    let jobs: Vec<Vec<Ways>> = lines.map(read).collect::<Result<_, _>>()?;
-    let is_used = |machine| jobs.iter().flatten().flatten().any(|it| it.0 == machine);
-    if jobs.len() as i64 != *count {
-        Err(format!("line {first}: it announces {count} jobs, but {} follow", jobs.len()))
-    } else if is_used(0) && is_used(*machines as usize) {
-        Err(format!(
-            "line {first}: it announces {machines} machines, but has a machine 0 and a machine {machines}"
-        ))
+    let mut lines = numbers::lines(text).into_iter().skip_while(|line| line.is_title());
+    let header = lines.next().ok_or("there is no line `JOBS MACHINES`")?;
+    let [count, machines] = size(header).ok_or(header.error("expected `JOBS MACHINES`"))?;
+    let mut jobs = Vec::new();
+    for line in lines {
+        jobs.push(job(&line.numbers()?, machines).map_err(|cause| line.error(&cause))?);
+    }
+
+    let is_used = |wanted| jobs.iter().flatten().flatten().any(|&(machine, _)| machine == wanted);
+    if jobs.len() as i64 != count {
+        Err(header.error(&format!("it announces {count} jobs, but {} follow", jobs.len())))
+    } else if is_used(0) && is_used(machines as usize) {
+        let found = format!("a machine 0 and a machine {machines}");
+        Err(header.error(&format!("it announces {machines} machines, but has {found}")))
     } else {
         Ok(jobs)
     }
 }
 
-fn job(line: &str, machines: i64) -> Result<Vec<Ways>, String> {
-    let mut words = numbers::in_line(line)?.into_iter();
+/// The numbers of jobs and of machines. A third number, the mean choice of machines, is not used.
+fn size(header: Line<'_>) -> Option<[i64; 2]> {
+    let words = header.words();
+    let [count, machines, mean @ ..] = &words[..] else { return None };
+    // A decimal comma has split the mean into two words.
+    let is_one_number =
+        header.text.contains(&mean.join(",")) && mean.join(".").parse::<f64>().is_ok();
+    if !mean.is_empty() && !is_one_number {
+        return None;
+    }
+    Some([header.whole_number(count).ok()?, header.whole_number(machines).ok()?])
+}
+
+fn job(numbers: &[i64], machines: i64) -> Result<Vec<Ways>, String> {
+    let mut words = numbers.iter().copied();
     let mut next = || words.next().ok_or("the line ends before its last step does");
     let mut steps = Vec::new();
     for _ in 0..next()? {
@@ -42,24 +51,32 @@ fn job(line: &str, machines: i64) -> Result<Vec<Ways>, String> {
                 (machine, _) if machine > machines => {
                     return Err(format!("there is no machine {machine}"));
                 }
-                (machine, _) if ways.iter().any(|it| it.0 as i64 == machine) => {
+                (machine, _) if ways.iter().any(|&(earlier, _)| earlier as i64 == machine) => {
                     return Err(format!("a step has machine {machine} twice"));
                 }
                 (machine, duration) => ways.push((machine as usize, duration)),
             }
         }
-        steps.push(Some(ways).filter(|it| !it.is_empty()).ok_or("a step has no machine")?);
+        if ways.is_empty() {
+            return Err("a step has no machine".into());
+        }
+        steps.push(ways);
     }
     if next().is_ok() { Err("there are numbers after its last step".into()) } else { Ok(steps) }
 }
 
 #[test]
 fn ordinary_files_are_read_and_bad_lines_are_named() {
-    let jobs = brandimarte("# one job\n1\t2 1.5\n\n2  2 1 3 2 4  1 2 5\n").unwrap();
-    assert_eq!(jobs, [[vec![(1, 3), (2, 4)], vec![(2, 5)]]]);
+    for header in ["# one job\n1\t2 1.5", "1 2 1,5", "1;2;1,5", "1,2,1.3333333333333", "Mk 1\n1 2"]
+    {
+        let jobs = brandimarte(&format!("{header}\n\n2  2 1 3 2 4  1 2 5\n")).unwrap();
+        assert_eq!(jobs, [[vec![(1, 3), (2, 4)], vec![(2, 5)]]], "{header}");
+    }
     for (text, error) in [
         ("", "there is no line"),
         ("\n1.5 2\n", "line 2: expected `JOBS MACHINES`"),
+        ("1 2 1 5\n1 1 0 3", "line 1: expected `JOBS MACHINES`"),
+        ("1 2\n1 1 0 3\nSetups", "line 3: expected a whole number"),
         ("1 2\n1 2 0 3 1", "line 2: the line ends"),
         ("1 2\n1 1 3 3", "line 2: there is no machine 3"),
         ("1 2\n1 2 1 3 1 4", "line 2: a step has machine 1 twice"),

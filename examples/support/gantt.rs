@@ -1,9 +1,26 @@
 //! Draws a schedule as a Gantt chart, in SVG.
+//!
+//! Every bar has its job's number, since no set of colours tells a hundred jobs apart, or any on
+//! grey paper. A long schedule continues in further strips, so that most numbers fit their bars.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use crate::svg::{self, LINE, Picture, Spot};
+
+/// In pixels: the room for machines' names, and the length of the time axis.
+const LEFT: f64 = 100.0;
 const WIDTH: f64 = 1000.0;
-const ROW: usize = 24;
+/// In pixels: a bar's height, and the lane above it for the numbers that do not fit their bars.
+const BAR: f64 = 22.0;
+const LANE: f64 = 17.0;
+/// A bar then has about 30 pixels, which is room for three digits.
+const BARS_IN_A_STRIP: usize = 34;
+const MOST_TICKS: i64 = 14;
+/// The paths of the patterns, on a tile of 8 by 8. The first is plain.
+const PATTERNS: [&str; 7] =
+    ["", "M0 8L8 0", "M0 4H8", "M3 3H5V5H3Z", "M0 0L8 8", "M4 0V8", "M0 8L8 0M0 0L8 8"];
+/// In percent. With the patterns, these give 21 fills that differ in grey.
+const LIGHTNESSES: [u32; 3] = [92, 76, 58];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
@@ -12,65 +29,255 @@ pub(crate) struct Step {
     pub(crate) duration: i64,
 }
 
-/// A row for each machine that is used, and a colour for each job.
-pub(crate) fn chart(jobs: &[Vec<Step>]) -> String {
-    let machines = Vec::from_iter(BTreeSet::from_iter(jobs.iter().flatten().map(|it| it.machine)));
-    let finish = jobs.iter().flatten().map(|it| it.start + it.duration).max().unwrap_or(0);
-    let (scale, bottom) = (WIDTH / finish.max(1) as f64, ROW * (machines.len() + 1));
-    let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-100 -8 1120 {}' font-family='sans-serif' font-size='13' \
-         style='background: white'>\n<text y='{bottom}'>0</text><text x='{WIDTH}' y='{bottom}' text-anchor='end'>{finish}</text>\n",
-        bottom + 16
-    );
-    for (row, machine) in machines.iter().enumerate() {
-        svg += &format!(
-            "<text x='-8' y='{}' text-anchor='end'>Machine {machine}</text>\n",
-            ROW * row + 15
-        );
+impl Step {
+    fn end(&self) -> i64 {
+        self.start + self.duration
     }
+}
+
+#[derive(Clone, Copy)]
+struct Bar {
+    /// From 1.
+    job: usize,
+    step: Step,
+}
+
+/// The span of time that one strip of the chart shows.
+#[derive(Clone, Copy)]
+struct Strip {
+    from: i64,
+    length: i64,
+    tick: i64,
+    /// When the last job ends.
+    finish: i64,
+}
+
+/// A row for each machine that is used, and a key with each job's start and end.
+pub(crate) fn chart(title: &str, jobs: &[Vec<Step>]) -> String {
+    let mut bars_on = BTreeMap::<usize, Vec<Bar>>::new();
     for (job, steps) in (1..).zip(jobs) {
-        for &Step { machine, start, duration } in steps {
-            let (x, y) = (scale * start as f64, ROW * machines.partition_point(|&it| it < machine));
-            let (width, hue, end) = (scale * duration as f64, job * 137 % 360, start + duration);
-            svg += &format!(
-                "<rect x='{x:.1}' y='{y}' width='{width:.1}' height='20' fill='hsl({hue} 65% 75%)' stroke='#444' \
-                 stroke-width='0.5'><title>Job {job}, from {start} to {end}</title></rect>\n"
-            );
-            if width >= 20.0 {
-                svg += &format!(
-                    "<text x='{:.1}' y='{}' text-anchor='middle'>{job}</text>\n",
-                    x + width / 2.0,
-                    y + 15
-                );
-            }
+        for &step in steps {
+            bars_on.entry(step.machine).or_default().push(Bar { job, step });
         }
     }
-    svg + "</svg>\n"
+    for bars in bars_on.values_mut() {
+        bars.sort_by_key(|bar| (bar.step.start, bar.step.end()));
+    }
+
+    let mut picture = Picture::default();
+    picture.title(title);
+    picture.text([0.0, 34.0], "A bar is a step of a job. The job's number is in it, or above it.");
+    for job in 1..=jobs.len() {
+        picture.add(&fill_of(job));
+    }
+    let finish = jobs.iter().flatten().map(Step::end).max().unwrap_or(0);
+    let most_bars = bars_on.values().map(Vec::len).max().unwrap_or(0);
+    let mut y = 56.0;
+    for strip in strips(finish, most_bars) {
+        y = draw_strip(&mut picture, strip, &bars_on, y) + LINE;
+    }
+    let bottom = draw_key(&mut picture, jobs, y);
+    picture.finish(LEFT + WIDTH, bottom)
+}
+
+/// All have one scale, and each starts at a round time.
+fn strips(finish: i64, most_bars: usize) -> Vec<Strip> {
+    let whole = finish.max(1) as u64;
+    let least_length = whole.div_ceil(most_bars.div_ceil(BARS_IN_A_STRIP).max(1) as u64);
+    let round_numbers = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
+    let mut ticks = round_numbers.filter(|tick| least_length as i64 / tick < MOST_TICKS);
+    let tick = ticks.next().unwrap_or(finish);
+    let length = least_length.next_multiple_of(tick as u64);
+    let strip =
+        |index| Strip { from: (index * length) as i64, length: length as i64, tick, finish };
+    (0..whole.div_ceil(length)).map(strip).collect()
+}
+
+impl Strip {
+    fn to(self) -> i64 {
+        self.from + self.length
+    }
+
+    /// A time outside the strip is at its edge.
+    fn x_of(self, time: i64) -> f64 {
+        LEFT + WIDTH * (time.clamp(self.from, self.to()) - self.from) as f64 / self.length as f64
+    }
+
+    fn shows(self, step: Step) -> bool {
+        let starts_in_time = step.start < self.to() || self.to() >= self.finish;
+        starts_in_time && (step.end() > self.from || step.start >= self.from)
+    }
+
+    fn middle_of(self, step: Step) -> f64 {
+        (self.x_of(step.start) + self.x_of(step.end())) / 2.0
+    }
+
+    fn has_room_for_the_number(self, bar: &Bar) -> bool {
+        let width = self.x_of(bar.step.end()) - self.x_of(bar.step.start);
+        width >= svg::width_of(&bar.job.to_string()) + 2.0
+    }
+}
+
+/// Returns where the strip ends.
+fn draw_strip(
+    picture: &mut Picture,
+    strip: Strip,
+    bars_on: &BTreeMap<usize, Vec<Bar>>,
+    top: f64,
+) -> f64 {
+    let shown =
+        |bars: &[Bar]| Vec::from_iter(bars.iter().copied().filter(|bar| strip.shows(bar.step)));
+    let rows = Vec::from_iter(bars_on.values().map(|bars| shown(bars)));
+    let needs_lanes = !rows.iter().flatten().all(|bar| strip.has_room_for_the_number(bar));
+    let gap = if needs_lanes { LANE + 3.0 } else { 8.0 };
+    let bottom = top + (gap + BAR) * rows.len() as f64 + 8.0;
+
+    for index in 0..=strip.length / strip.tick {
+        let time = strip.from + index * strip.tick;
+        let x = strip.x_of(time);
+        picture.line(&[[x, top], [x, bottom]], "stroke='#ccc'");
+        picture.line(&[[x, bottom], [x, bottom + 5.0]], "stroke='black'");
+        picture.label([x, bottom + 14.0], &time.to_string());
+    }
+    picture.line(&[[LEFT, bottom], [LEFT + WIDTH, bottom]], "stroke='black'");
+    picture.text([0.0, bottom + 14.0], "Time");
+    if strip.finish <= strip.to() {
+        let x = strip.x_of(strip.finish);
+        picture.line(&[[x, top], [x, bottom]], "stroke='black' stroke-dasharray='4 3'");
+        picture.label([x, top - 8.0], &format!("End: {}", strip.finish));
+    }
+
+    let mut y = top + gap;
+    for (machine, bars) in bars_on.keys().zip(rows) {
+        picture.text([0.0, y + BAR / 2.0], &format!("Machine {machine}"));
+        draw_row(picture, strip, &bars, y);
+        y += gap + BAR;
+    }
+    bottom + 14.0 + LINE
+}
+
+fn draw_row(picture: &mut Picture, strip: Strip, bars: &[Bar], top: f64) {
+    for &Bar { job, step } in bars {
+        let left = strip.x_of(step.start);
+        picture.add(&format!("<g><title>Job {job}, from {} to {}</title>", step.start, step.end()));
+        // A step that takes no time is a hairline.
+        draw_bar(picture, job, [left, top], (strip.x_of(step.end()) - left).max(0.5));
+        picture.add("</g>");
+    }
+    let (wide, narrow): (Vec<Bar>, Vec<Bar>) =
+        bars.iter().partition(|bar| strip.has_room_for_the_number(bar));
+    for bar in wide {
+        picture.label([strip.middle_of(bar.step), top + BAR / 2.0], &bar.job.to_string());
+    }
+    let middles = Vec::from_iter(narrow.iter().map(|bar| strip.middle_of(bar.step)));
+    let widths = Vec::from_iter(narrow.iter().map(|bar| svg::width_of(&bar.job.to_string()) + 5.0));
+    let places = spread(&middles, &widths);
+    for ((bar, middle), x) in narrow.iter().zip(middles).zip(places) {
+        picture.label([x, top - LANE + 6.0], &bar.job.to_string());
+        picture.line(
+            &[[x, top - 6.0], [middle, top], [middle, top + 3.0]],
+            "stroke='black' stroke-width='0.8'",
+        );
+    }
+}
+
+/// Moves labels apart, from rising places. Each crowd stays centred on the places that it had.
+fn spread(places: &[f64], widths: &[f64]) -> Vec<f64> {
+    let pitch_before = |index: usize| widths[index - 1].midpoint(widths[index]);
+    let mut pushed_right = places.to_vec();
+    for index in 1..places.len() {
+        pushed_right[index] = places[index].max(pushed_right[index - 1] + pitch_before(index));
+    }
+    let mut pushed_left = places.to_vec();
+    for index in (1..places.len()).rev() {
+        pushed_left[index - 1] = places[index - 1].min(pushed_left[index] - pitch_before(index));
+    }
+    let mut spread = Vec::new();
+    let mut free_from = 0.0;
+    for (index, width) in widths.iter().enumerate() {
+        let place = pushed_left[index].midpoint(pushed_right[index]).max(free_from + width / 2.0);
+        spread.push(place);
+        free_from = place + width / 2.0;
+    }
+    spread
+}
+
+fn draw_bar(picture: &mut Picture, job: usize, corner: Spot, width: f64) {
+    let style = format!("fill='url(#job{job})' stroke='black' stroke-width='0.8'");
+    picture.rectangle(corner, [width, BAR], &style);
+}
+
+fn fill_of(job: usize) -> String {
+    let pattern = PATTERNS[(job - 1) % PATTERNS.len()];
+    let lightness = LIGHTNESSES[(job - 1) % LIGHTNESSES.len()];
+    format!(
+        "<pattern id='job{job}' width='8' height='8' patternUnits='userSpaceOnUse'>\
+         <rect width='8' height='8' fill='hsl({}, 55%, {lightness}%)'/>\
+         <path d='{pattern}' fill='none' stroke='black' stroke-opacity='0.4'/></pattern>",
+        svg::hue(job)
+    )
+}
+
+/// Returns where the key ends.
+fn draw_key(picture: &mut Picture, jobs: &[Vec<Step>], top: f64) -> f64 {
+    const SAMPLE: f64 = 34.0;
+    let entry = |(job, steps): (usize, &Vec<Step>)| match (steps.first(), steps.last()) {
+        (Some(first), Some(last)) => format!("Job {job}: {} to {}", first.start, last.end()),
+        _ => format!("Job {job}: no steps"),
+    };
+    let entries = Vec::from_iter((1..).zip(jobs).map(entry));
+    let pitch =
+        SAMPLE + 14.0 + entries.iter().map(|entry| svg::width_of(entry)).fold(0.0, f64::max);
+    let columns = ((LEFT + WIDTH) / pitch) as usize;
+    let mut y = top;
+    for (index, entry) in entries.iter().enumerate() {
+        let x = pitch * (index % columns) as f64;
+        y = top + (BAR + 6.0) * (index / columns) as f64;
+        draw_bar(picture, index + 1, [x, y], SAMPLE);
+        picture.text([x + SAMPLE + 6.0, y + BAR / 2.0], entry);
+    }
+    y + BAR
 }
 
 /// Panics unless each job's steps are in order, and no two share a machine. Returns when the last ends.
 #[cfg(test)]
 pub(crate) fn checked_finish(jobs: &[Vec<Step>]) -> Option<i64> {
-    let mut busy = BTreeSet::new();
+    let mut busy = std::collections::BTreeSet::new();
     for steps in jobs {
-        assert!(steps.is_sorted_by(|a, b| a.start + a.duration <= b.start));
-        for it in steps {
-            assert!(
-                it.start >= 0
-                    && (it.start..it.start + it.duration)
-                        .all(|hour| busy.insert((it.machine, hour)))
-            );
+        assert!(steps.is_sorted_by(|earlier, later| earlier.end() <= later.start));
+        for step in steps {
+            assert!(step.start >= 0);
+            for hour in step.start..step.end() {
+                assert!(busy.insert((step.machine, hour)));
+            }
         }
     }
-    jobs.iter().flatten().map(|it| it.start + it.duration).max()
+    jobs.iter().flatten().map(Step::end).max()
 }
 
 #[test]
-fn a_step_is_a_bar_in_the_row_of_its_machine() {
+fn a_chart_has_a_title_a_time_axis_and_a_key() {
     let step = |machine, start, duration| Step { machine, start, duration };
-    let svg = chart(&[vec![step(7, 0, 1), step(3, 1, 3)]]);
-    assert!(
-        svg.contains("<rect x='0.0' y='24' width='250.0'")
-            && svg.contains("<rect x='250.0' y='0' width='750.0'")
-    );
+    let svg = chart("A <shop>", &[vec![step(7, 0, 10), step(3, 10, 30)]]);
+    for text in ["A &lt;shop&gt;", "Time", "15", "End: 40", "Machine 7", "Job 1: 0 to 40"] {
+        assert!(svg.contains(&format!(">{text}</text>")), "{text}");
+    }
+    assert!(svg.contains("<rect x='100.0' y='94.0' width='250.0'"));
+    assert!(svg.contains("<rect x='350.0' y='64.0' width='750.0'"));
+}
+
+#[test]
+fn every_bar_of_a_hundred_jobs_has_its_number_however_short() {
+    let mut jobs = Vec::new();
+    let mut start = 0;
+    for duration in [0, 1, 999].into_iter().cycle().take(100) {
+        jobs.push(vec![Step { machine: 0, start, duration }]);
+        start += duration;
+    }
+    let svg = chart("", &jobs);
+    assert_eq!(svg.matches(">Time</text>").count(), 3);
+    for job in 1..=100 {
+        assert_eq!(svg.matches(&format!(">{job}</text>")).count(), 1, "{job}");
+    }
+    assert_eq!(spread(&[100.0, 100.0, 100.0, 300.0], &[20.0; 4]), [80.0, 100.0, 120.0, 300.0]);
 }
