@@ -1,8 +1,10 @@
 //! Hashiwokakero: join the islands into one network, by straight bridges that never cross. Two islands have
-//! at most two bridges, and a clue says how many meet its island.
+//! at most two bridges, and a clue says how many meet its island. `?` is an island with any number.
 //!
 //! `cargo run --release --example hashiwokakero [FILE] [--unique]`
 
+#[path = "support/clues.rs"]
+mod clues;
 #[path = "support/input.rs"]
 mod input;
 #[path = "support/puzzle.rs"]
@@ -11,9 +13,10 @@ mod support;
 
 use std::process::ExitCode;
 
+use clues::Clue;
 use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
 
-type Clues = Grid<Option<usize>>;
+type Clues = Grid<Option<Clue>>;
 
 const SMALL: &str = "7 7
 1 - 4 - - - 3
@@ -41,7 +44,11 @@ fn model(clues: &Clues) -> (Model, Vec<Span>) {
         }
     }
     for (at, clue) in clues.indexed() {
-        model.require(clue.map_or(sum(&crossing[at]).at_most(1), |it| meeting[at].equals(it)));
+        match *clue {
+            Some(Clue::Number(bridges)) => model.require(meeting[at].equals(bridges)),
+            Some(Clue::Unknown) => continue,
+            None => model.require(sum(&crossing[at]).at_most(1)),
+        };
     }
     let islands =
         clues.indexed().filter_map(|(at, clue)| clue.map(|_| (at, Constraint::constant(true))));
@@ -53,7 +60,7 @@ fn model(clues: &Clues) -> (Model, Vec<Span>) {
 
 fn draw(clues: &Clues, spans: &[Span], solution: &Solution) -> String {
     let sign = |y: usize, x: usize| {
-        puzzle::clue_or(clues[(y / 2, x / 4)].filter(|_| y % 2 + x % 4 == 0), " ")
+        clues::written_or(clues[(y / 2, x / 4)].filter(|_| y % 2 + x % 4 == 0), " ")
     };
     let mut picture = Grid::from_fn(2 * clues.height() - 1, 4 * clues.width() - 3, sign);
     for (span, bridges) in
@@ -71,7 +78,7 @@ fn draw(clues: &Clues, spans: &[Span], solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let clues = puzzle::read(&input::text_or(arguments.file.clone(), SMALL)?, 1..=8)?;
+        let clues = clues::numbers(&input::text_or(arguments.file.clone(), SMALL)?, 1..=8)?;
         let (model, spans) = model(&clues);
         arguments.answer(&model, out, |solution| draw(&clues, &spans, solution))
     })
@@ -79,10 +86,17 @@ fn main() -> ExitCode {
 
 #[test]
 fn bridges_make_one_network_and_never_cross() {
-    let clues = puzzle::read("2 2\n2 2\n2 2", 1..=8).unwrap();
+    let clues = clues::numbers("2 2\n2 2\n2 2", 1..=8).unwrap();
     let (square, spans) = model(&clues);
     assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&square)), "2───2\n│   │\n2───2");
-    puzzle::only_solution(&model(&puzzle::read(SMALL, 1..=8).unwrap()).0);
-    let crossed = model(&puzzle::read("3 3\n2 2 -\n2 - 1\n- 1 -", 1..=8).unwrap()).0;
+    puzzle::only_solution(&model(&clues::numbers(SMALL, 1..=8).unwrap()).0);
+    let crossed = model(&clues::numbers("3 3\n2 2 -\n2 - 1\n- 1 -", 1..=8).unwrap()).0;
     assert_eq!(crossed.solver().unwrap().count().exact(), Some(0));
+}
+
+#[test]
+fn a_question_mark_is_an_island_with_any_number_of_bridges() {
+    let clues = clues::numbers("1 3\n1 ? 2", 1..=8).unwrap();
+    let (model, spans) = model(&clues);
+    assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&model)), "1───?═══2");
 }

@@ -1,7 +1,9 @@
-//! Numberlink: join each two equal numbers by a path. The paths never meet, and together fill the grid.
+//! Numberlink: join each two equal numbers, or letters, by a path. The paths never meet, and together fill the grid.
 //!
 //! `cargo run --release --example numberlink [FILE] [--unique]`
 
+#[path = "support/clues.rs"]
+mod clues;
 #[path = "support/input.rs"]
 mod input;
 #[path = "support/puzzle.rs"]
@@ -13,7 +15,7 @@ use std::process::ExitCode;
 
 use csp_core::{BoolVar, Choice, Graph, Grid, Model, Solution};
 
-type Clues = Grid<Option<usize>>;
+type Clues = Grid<Option<String>>;
 type Position = (usize, usize);
 
 const SMALL: &str = "6 6
@@ -25,17 +27,19 @@ const SMALL: &str = "6 6
 - - - - - 1";
 
 struct Links {
-    number: Grid<Choice<usize>>,
+    number: Grid<Choice<String>>,
     joins: Vec<(Position, Position, BoolVar)>,
 }
 
 fn model(clues: &Clues) -> Result<(Model, Links), String> {
-    let mut ends = BTreeMap::<usize, Vec<Position>>::new();
-    clues
-        .indexed()
-        .for_each(|(at, clue)| clue.iter().for_each(|&it| ends.entry(it).or_default().push(at)));
+    let mut ends = BTreeMap::<String, Vec<Position>>::new();
+    for (at, clue) in clues.indexed() {
+        if let Some(label) = clue {
+            ends.entry(label.clone()).or_default().push(at);
+        }
+    }
     let mut model = Model::new();
-    let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().copied());
+    let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().cloned());
     let joins = Vec::from_iter(
         clues.adjacent_pairs().map(|(a, b)| (a, b, model.bool(format!("{a:?} to {b:?}")))),
     );
@@ -49,7 +53,7 @@ fn model(clues: &Clues) -> Result<(Model, Links), String> {
                 ends.len()
             ));
         };
-        let cells = number.map(|it| it.is(own));
+        let cells = number.map(|cell| cell.is(own.clone()));
         let steps =
             joins.iter().map(|&(one, other, is_joined)| (one, other, is_joined & &cells[one]));
         model.require(Graph::new(cells.indexed(), steps).is_path(from, to));
@@ -77,16 +81,18 @@ fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
         let (model, links) =
-            model(&puzzle::read(&input::text_or(arguments.file.clone(), SMALL)?, 1..=99)?)?;
+            model(&clues::labels(&input::text_or(arguments.file.clone(), SMALL)?)?)?;
         arguments.answer(&model, out, |solution| draw(&links, solution))
     })
 }
 
 #[test]
 fn paths_fill_the_grid() {
-    let read = |text| model(&puzzle::read(text, 1..=99).unwrap());
+    let read = |text| model(&clues::labels(text).unwrap());
     let (model, links) = read("2 3\n1 - 1\n2 - 2").unwrap();
     assert_eq!(draw(&links, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
+    let (model, links) = read("A.A\nb.b").unwrap();
+    assert_eq!(draw(&links, &puzzle::only_solution(&model)), "A ─ A ─ A\n         \nb ─ b ─ b");
     // The ways through all of a 5 x 5 grid between opposite corners: A001184 in the OEIS.
     let corners = read("5 5\n1 - - - -\n- - - - -\n- - - - -\n- - - - -\n- - - - 1").unwrap().0;
     assert_eq!(corners.solver().unwrap().count().exact(), Some(104));

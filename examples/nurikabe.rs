@@ -1,8 +1,10 @@
 //! Nurikabe: each clue is on an island of that many cells, and islands do not touch. The rest is one sea,
-//! with no pool of two by two.
+//! with no pool of two by two. `?` is on an island of any size.
 //!
 //! `cargo run --release --example nurikabe [FILE] [--unique]`. Piped, it prints `x` for each cell of the sea.
 
+#[path = "support/clues.rs"]
+mod clues;
 #[path = "support/input.rs"]
 mod input;
 #[path = "support/puzzle.rs"]
@@ -12,9 +14,10 @@ mod support;
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
+use clues::Clue;
 use csp_core::{BoolVar, Expr, Graph, Grid, Model, all, any};
 
-type Clues = Grid<Option<usize>>;
+type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
 
 const SMALL: &str = "6 6
@@ -26,18 +29,21 @@ const SMALL: &str = "6 6
 - - - - - -";
 
 /// The cells that an island can reach without touching another clue.
-fn reach(clues: &Clues, home: Position, size: usize) -> Vec<Position> {
+fn reach(clues: &Clues, home: Position, largest_size: usize) -> Vec<Position> {
     let is_clear =
-        |at| clues.neighbours(at).chain([at]).all(|it| it == home || clues[it].is_none());
-    let (mut is_seen, mut reached) = (clues.positions().map(|&at| at == home), vec![home]);
+        |at| clues.neighbours(at).chain([at]).all(|near| near == home || clues[near].is_none());
+    let mut is_seen = clues.positions().map(|&at| at == home);
+    let mut reached = vec![home];
     let mut rim = 0;
-    for _ in 1..size {
-        let next = Vec::from_iter(reached[rim..].iter().flat_map(|&at| clues.neighbours(at)));
+    for _ in 1..largest_size {
+        let beyond = Vec::from_iter(reached[rim..].iter().flat_map(|&at| clues.neighbours(at)));
         rim = reached.len();
-        reached.extend(
-            next.into_iter()
-                .filter(|&at| is_clear(at) && !std::mem::replace(&mut is_seen[at], true)),
-        );
+        for at in beyond {
+            if is_clear(at) && !is_seen[at] {
+                is_seen[at] = true;
+                reached.push(at);
+            }
+        }
     }
     reached
 }
@@ -48,9 +54,9 @@ fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
     model.require(sea.graph().is_connected()).named("one sea");
     model.require(all(sea.windows(2, 2).map(|pool| !all(pool)))).named("no pool");
 
-    let mut owners = sea.map(|it| Expr::from(it));
-    for (home, size) in clues.indexed().filter_map(|(at, clue)| Some((at, (*clue)?))) {
-        let cells = reach(clues, home, size).into_iter();
+    let mut owners = sea.map(|is_sea| Expr::from(is_sea));
+    for (home, clue) in clues.indexed().filter_map(|(at, clue)| Some((at, (*clue)?))) {
+        let cells = reach(clues, home, clue.number().unwrap_or(clues.iter().len())).into_iter();
         let island = BTreeMap::from_iter(
             cells.map(|at| (at, model.bool(format!("{at:?} is with {home:?}")))),
         );
@@ -59,12 +65,22 @@ fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
             owners[at] += cell;
             for next in sea.neighbours(at) {
                 model.require(cell.implies(sea[next] | any(island.get(&next))));
-                pairs.extend((at < next && island.contains_key(&next)).then_some((at, next)));
+                if at < next && island.contains_key(&next) {
+                    pairs.push((at, next));
+                }
             }
         }
-        model.require(island[&home] & Graph::of_nodes(island, pairs).is_region(size));
+        let has_its_clue = island[&home];
+        let island = Graph::of_nodes(island, pairs);
+        let is_one_piece = match clue {
+            Clue::Number(size) => island.is_region(size),
+            Clue::Unknown => island.is_connected(),
+        };
+        model.require(has_its_clue & is_one_piece);
     }
-    owners.into_iter().for_each(|it| _ = model.require(it.equals(1)));
+    for owners_of_a_cell in owners {
+        model.require(owners_of_a_cell.equals(1));
+    }
     (model, sea)
 }
 
@@ -73,7 +89,7 @@ fn draw(clues: &Clues, sea: &Grid<bool>) -> String {
         if sea[at] {
             "███".into()
         } else {
-            format!("{:^3}", puzzle::clue_or(clues[at], "·"))
+            format!("{:^3}", clues::written_or(clues[at], "·"))
         }
     };
     Vec::from_iter(clues.positions().map(cell).rows().map(|it| it.concat())).join("\n")
@@ -82,7 +98,7 @@ fn draw(clues: &Clues, sea: &Grid<bool>) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let clues = puzzle::read(&input::text_or(arguments.file.clone(), SMALL)?, 1..=999)?;
+        let clues = clues::numbers(&input::text_or(arguments.file.clone(), SMALL)?, 1..=999)?;
         let (model, sea) = model(&clues);
         arguments.answer(&model, out, |solution| {
             let sea = solution.value(&sea);
@@ -105,8 +121,13 @@ fn the_solutions_are_those_that_keep_the_rules() {
         cells
     };
     let mut total = 0;
-    for text in ["3 4\n3 - - -\n- - - -\n- - - 2", "3 4\n- - - -\n- 5 - -\n- - - -", "1 3\n1 1 -"] {
-        let clues = puzzle::read(text, 1..=9).unwrap();
+    for text in [
+        "3 4\n3 - - -\n- - - -\n- - - 2",
+        "3 4\n- - - -\n- 5 - -\n- - - -",
+        "1 3\n1 1 -",
+        "3 4\n? - - -\n- - - 2\n- ? - -",
+    ] {
+        let clues = clues::numbers(text, 1..=9).unwrap();
         let keeps_the_rules = |sea: &Grid<bool>| {
             let wet = sea.iter().filter(|&&it| it).count();
             let fits = |(at, &is_wet)| {
@@ -115,7 +136,7 @@ fn the_solutions_are_those_that_keep_the_rules() {
                 if is_wet {
                     inside.is_empty() && cells.len() == wet
                 } else {
-                    inside == [cells.len()]
+                    inside == [Clue::Number(cells.len())] || inside == [Clue::Unknown]
                 }
             };
             sea.indexed().all(fits) && sea.windows(2, 2).all(|it| it.contains(&false))
@@ -127,7 +148,14 @@ fn the_solutions_are_those_that_keep_the_rules() {
         total += expected;
     }
     assert!(total > 2);
-    let clues = puzzle::read(SMALL, 1..=9).unwrap();
+    let clues = clues::numbers(SMALL, 1..=9).unwrap();
     let (model, sea) = model(&clues);
     assert!(draw(&clues, &puzzle::only_solution(&model).value(&sea)).contains("███"));
+}
+
+#[test]
+fn a_question_mark_is_on_an_island_of_any_size() {
+    let clues = clues::numbers("1 3\n? - 1", 1..=9).unwrap();
+    let (model, sea) = model(&clues);
+    assert_eq!(draw(&clues, &puzzle::only_solution(&model).value(&sea)), " ? ███ 1 ");
 }

@@ -3,6 +3,8 @@
 //! `cargo run --release --example slitherlink [FILE] [--unique]`. Piped, it prints `x` for each cell inside
 //! the loop. `slitherlink --generate ROWS COLUMNS [SEED]` prints a puzzle that has no clue to spare.
 
+#[path = "support/clues.rs"]
+mod clues;
 #[path = "support/input.rs"]
 mod input;
 #[path = "support/puzzle.rs"]
@@ -14,12 +16,13 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clues::Clue;
 use csp_core::heuristics::Random;
 use csp_core::{
     BoolVar, Constraint, Edge, Expr, Graph, Grid, Learning, MinimalClues, Model, any, sum,
 };
 
-type Clues = Grid<Option<usize>>;
+type Clues = Grid<Option<Clue>>;
 
 const SMALL: &str = "5 5
 - - - - 1
@@ -46,7 +49,9 @@ fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
     let mut model = Model::new();
     let (inside, sides) = rules(&mut model, clues.height(), clues.width());
     for (sides, clue) in sides.iter().zip(clues) {
-        clue.iter().for_each(|&clue| _ = model.require(sides.equals(clue)));
+        if let Some(Clue::Number(count)) = *clue {
+            model.require(sides.equals(count));
+        }
     }
     (model, inside)
 }
@@ -67,7 +72,9 @@ fn generate(height: usize, width: usize, seed: u64) -> Result<Clues, Box<dyn Err
         let all_clues = cells.iter().map(|&at| sides[at].equals(counts[at]));
         if let MinimalClues::Kept(kept) = solver.minimal_clues(all_clues)? {
             let mut clues = counts.map(|_| None);
-            kept.into_iter().for_each(|it| clues[cells[it]] = Some(counts[cells[it]] as usize));
+            for at in kept.into_iter().map(|position| cells[position]) {
+                clues[at] = Some(Clue::Number(counts[at] as usize));
+            }
             return Ok(clues);
         }
     }
@@ -90,7 +97,7 @@ fn draw(clues: &Clues, inside: &Grid<bool>) -> String {
     let strokes = Vec::from_iter("   ┘ └─  │┐ ┌".chars());
     let sign = |y: usize, x: usize| match (ways[(y, x)], y % 2, x % 4) {
         (0, 0, 0) => "·".into(),
-        (0, 1, 2) => puzzle::clue_or(clues[(y / 2, x / 4)], " "),
+        (0, 1, 2) => clues::written_or(clues[(y / 2, x / 4)], " "),
         (ways, ..) => strokes[ways].to_string(),
     };
     Vec::from_iter(Grid::from_fn(height, width, sign).rows().map(|it| it.concat())).join("\n")
@@ -109,11 +116,11 @@ fn generate_as_asked() -> Result<Clues, Box<dyn Error>> {
 fn main() -> ExitCode {
     support::conclude(|out| {
         if std::env::args_os().nth(1).is_some_and(|it| it == "--generate") {
-            let clues = generate_as_asked()?.map(|&it| puzzle::clue_or(it, "-"));
+            let clues = generate_as_asked()?.map(|&clue| clues::written_or(clue, "-"));
             return Ok(writeln!(out, "{}", puzzle::written(&clues))?);
         }
         let arguments = puzzle::Arguments::read()?;
-        let clues = puzzle::read(&input::text_or(arguments.file.clone(), SMALL)?, 0..=4)?;
+        let clues = clues::numbers(&input::text_or(arguments.file.clone(), SMALL)?, 0..=4)?;
         let (model, inside) = model(&clues);
         arguments.answer(&model, out, |solution| {
             let inside = solution.value(&inside);
@@ -133,7 +140,7 @@ fn a_blank_grid_has_every_loop() {
 
 #[test]
 fn a_loop_is_drawn_around_its_clues() {
-    let clues = puzzle::read("1 3\n3 3 1", 0..=4).unwrap();
+    let clues = clues::numbers("1 3\n3 3 1", 0..=4).unwrap();
     let (model, inside) = model(&clues);
     let picture = draw(&clues, &puzzle::only_solution(&model).value(&inside));
     assert_eq!(picture, "┌───────┐   ·\n│ 3   3 │ 1  \n└───────┘   ·");
@@ -141,7 +148,7 @@ fn a_loop_is_drawn_around_its_clues() {
 
 #[test]
 fn a_generated_puzzle_has_one_solution_and_no_clue_to_spare() {
-    puzzle::only_solution(&model(&puzzle::read(SMALL, 0..=4).unwrap()).0);
+    puzzle::only_solution(&model(&clues::numbers(SMALL, 0..=4).unwrap()).0);
     let clues = generate(6, 7, 1).unwrap();
     assert!(clues == generate(6, 7, 1).unwrap() && clues != generate(6, 7, 2).unwrap());
     puzzle::only_solution(&model(&clues).0);
@@ -154,17 +161,7 @@ fn a_generated_puzzle_has_one_solution_and_no_clue_to_spare() {
 }
 
 #[test]
-fn ordinary_files_are_read_and_bad_lines_are_named() {
-    let read = |text| puzzle::read(text, 0..=4);
-    assert_eq!(read("\n1,2\n\n\"3\"\t. \n"), read("1 2\n3 -"));
-    for (text, error) in [
-        ("", "there is no line"),
-        ("\n3 -", "line 2: expected `ROWS COLUMNS`"),
-        ("1 999", "line 1: expected `ROWS COLUMNS`"),
-        ("1 2\n3 5", "line 2: expected `-` or a number from 0 to 4"),
-        ("2 2\n3 3\n1", "line 3: expected 2 cells"),
-        ("2 2\n3 3", "line 1: it announces 2 rows, but 1 follow"),
-    ] {
-        assert!(read(text).unwrap_err().starts_with(error), "{text}");
-    }
+fn a_question_mark_allows_any_count() {
+    let (model, _) = model(&clues::numbers("1 2\n? ?", 0..=4).unwrap());
+    assert_eq!(model.solver().unwrap().count().exact(), Some(3));
 }

@@ -1,7 +1,4 @@
-//! Pencil puzzles on a grid: their files, their arguments and their answers.
-//!
-//! A file has a line `ROWS COLUMNS`, and then a line for each row, with spaces between its cells. An empty
-//! cell is `-` or `.`.
+//! Pencil puzzles on a grid: their arguments and their answers.
 
 #![allow(dead_code, reason = "no one puzzle needs all of it")]
 
@@ -11,69 +8,10 @@ use std::io::{IsTerminal, Write};
 
 use csp_core::{Grid, Model, Solution, Uniqueness};
 
-pub(crate) const LONGEST_SIDE: usize = 200;
-
-/// The words of each line that has any, with its number.
-pub(crate) fn lines(text: &str) -> Vec<(usize, Vec<&str>)> {
-    let words = |line| str::split(line, |it: char| it.is_whitespace() || ",;\"".contains(it));
-    let lines =
-        (1..).zip(text.lines().map(|it| Vec::from_iter(words(it).filter(|it| !it.is_empty()))));
-    lines.filter(|it| !it.1.is_empty()).collect()
-}
-
-/// The rows and the columns, from the first line.
-pub(crate) fn size(lines: &[(usize, Vec<&str>)]) -> Result<[usize; 2], String> {
-    let (number, words) = lines.first().ok_or("there is no line `ROWS COLUMNS`")?;
-    match Vec::from_iter(words.iter().map(|it| it.parse()))[..] {
-        [Ok(rows @ 1..=LONGEST_SIDE), Ok(columns @ 1..=LONGEST_SIDE)] => Ok([rows, columns]),
-        _ => Err(format!("line {number}: expected `ROWS COLUMNS`, each from 1 to {LONGEST_SIDE}")),
-    }
-}
-
-/// Each clue is a number in a range.
-pub(crate) fn read(
-    text: &str,
-    range: std::ops::RangeInclusive<usize>,
-) -> Result<Grid<Option<usize>>, String> {
-    let lines = lines(text);
-    let [height, width] = size(&lines)?;
-    let row = |(number, words): &(usize, Vec<&str>)| {
-        let cell = |word: &&str| match word.parse() {
-            Ok(clue) if range.contains(&clue) => Ok(Some(clue)),
-            _ if ["-", "."].contains(word) => Ok(None),
-            _ => Err(format!(
-                "line {number}: expected `-` or a number from {} to {}, not {word:?}",
-                range.start(),
-                range.end()
-            )),
-        };
-        let cells: Vec<_> = words.iter().map(cell).collect::<Result<_, _>>()?;
-        match cells.len() {
-            length if length == width => Ok(cells),
-            length => Err(format!(
-                "line {number}: expected {width} cells with spaces between, but there are {length}"
-            )),
-        }
-    };
-    let rows: Vec<_> = lines[1..].iter().map(row).collect::<Result<_, _>>()?;
-    if rows.len() != height {
-        return Err(format!(
-            "line {}: it announces {height} rows, but {} follow",
-            lines[0].0,
-            rows.len()
-        ));
-    }
-    Grid::from_rows(rows).map_err(|it| it.to_string())
-}
-
 /// In the format that is read.
 pub(crate) fn written(cells: &Grid<impl ToString>) -> String {
     let rows = Vec::from_iter(cells.map(ToString::to_string).rows().map(|it| it.join(" ")));
     format!("{} {}\n{}", cells.height(), cells.width(), rows.join("\n"))
-}
-
-pub(crate) fn clue_or(clue: Option<usize>, blank: &str) -> String {
-    clue.map_or(blank.into(), |it| it.to_string())
 }
 
 /// The picture at a terminal, and otherwise `x` for each marked cell.
