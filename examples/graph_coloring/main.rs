@@ -112,12 +112,13 @@ mod tests {
     }
 
     #[test]
-    fn a_loop_or_a_missing_edge_gets_a_warning() {
+    fn a_loop_or_a_weight_gets_a_warning() {
         let (edge, none) = read::dimacs("p edge 2 2\ne 1 2").unwrap();
         assert!(none.is_empty());
         for (text, warning) in [
             ("p edge 2 3\ne 1 2\ne 2 2\ne 2 2", "the loops at vertices {2} are left out"),
-            ("p edge 2 3\ne 1 2", "the file lists 1 of its 3 edges"),
+            ("p edge 2 1\ne 1 2 3", "the weights are left out"),
+            ("p edge 2 1\nn 1 5\ne 1 2", "the weights are left out"),
         ] {
             let (graph, warnings) = read::dimacs(text).unwrap();
             assert!(graph == edge && warnings.len() == 1 && warnings[0].starts_with(warning));
@@ -133,6 +134,9 @@ mod tests {
             ("p edge 2 1\ne 1", "line 2: expected"),
             ("e 1 2", "line 1: an edge comes before"),
             ("p edge 99999999999 1", "line 1: the number of vertices"),
+            ("p edge 2 3\ne 1 2", "the file lists 1 of its 3 edges"),
+            ("p band 2 1\ne 1 2 3", "line 1: `p band` states another problem"),
+            ("p edge 2 1\nf 1 2 3", "line 2: `f` gives a vertex a list"),
             ("", "there is no line"),
         ] {
             assert!(output(text).unwrap_err().starts_with(error), "{text}");

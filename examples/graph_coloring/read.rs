@@ -13,7 +13,7 @@ pub(crate) fn dimacs(text: &str) -> Result<(Graph, Vec<String>), String> {
     for (number, line) in (1..).zip(text.lines()) {
         reader.line(&line.to_lowercase()).map_err(|cause| format!("line {number}: {cause}"))?;
     }
-    let Reader { graph, loops, promised, listed } = reader;
+    let Reader { graph, loops, promised, listed, has_weights } = reader;
     let graph = graph.ok_or("there is no line `p edge VERTICES EDGES`")?;
 
     let mut warnings = Vec::new();
@@ -21,9 +21,14 @@ pub(crate) fn dimacs(text: &str) -> Result<(Graph, Vec<String>), String> {
         warnings
             .push(format!("the loops at vertices {loops:?} are left out: no colouring has one"));
     }
+    if has_weights {
+        warnings.push("the weights are left out: each vertex gets one colour, and neighbours need only differ".into());
+    }
     // Some files list each edge once, and count it from both ends.
     if listed < promised && 2 * listed != promised {
-        warnings.push(format!("the file lists {listed} of its {promised} edges: is it cut off?"));
+        return Err(format!(
+            "the file lists {listed} of its {promised} edges: if it is not cut off, correct its `p` line"
+        ));
     }
     Ok((graph, warnings))
 }
@@ -36,6 +41,7 @@ struct Reader {
     /// The edges that the header counts, and the lines that give one.
     promised: usize,
     listed: usize,
+    has_weights: bool,
 }
 
 impl Reader {
@@ -44,14 +50,25 @@ impl Reader {
         let words = uncommented.split(|it: char| it.is_whitespace() || ",;\"".contains(it));
         match words.filter(|it| !it.is_empty()).collect::<Vec<_>>()[..] {
             ["p", ..] if self.graph.is_some() => Err("this is a second `p` line".into()),
+            ["p", format @ ("band" | "cnf" | "sp" | "min" | "max" | "asn" | "mat"), ..] => {
+                Err(format!("`p {format}` states another problem than plain colouring"))
+            }
+            ["f", ..] => Err("`f` gives a vertex a list of colours, which is not supported".into()),
             ["p", format, vertices, ref edges @ ..] if format.starts_with(char::is_alphabetic) => {
                 self.promised = edges.first().and_then(|it| it.parse().ok()).unwrap_or(0);
                 self.start(vertices)
             }
-            // A third number is a weight.
-            ["e", one, other] | ["e", one, other, _] => self.add_edge(one, other),
-            // Weights of vertices, their places, and how the graph was made: no use in colouring.
-            [] | ["n" | "d" | "v" | "x", ..] => Ok(()),
+            ["e", one, other] => self.add_edge(one, other),
+            ["e", one, other, weight] => {
+                self.has_weights |= weight != "1";
+                self.add_edge(one, other)
+            }
+            ["n", .., weight] => {
+                self.has_weights |= weight != "1";
+                Ok(())
+            }
+            // The places of vertices, and how the graph was made, are no use in colouring.
+            [] | ["d" | "v" | "x", ..] => Ok(()),
             [first, ..] if first.starts_with('c') => Ok(()),
             _ => Err("expected `p edge VERTICES EDGES`, `e VERTEX VERTEX` or `c COMMENT`".into()),
         }

@@ -151,6 +151,9 @@ impl Ward {
 }
 
 pub(crate) fn curtois(text: &str) -> Result<Ward, String> {
+    if text.trim_start().starts_with('<') {
+        return Err("XML is not supported: give the text format, with SECTION_HORIZON".into());
+    }
     let (mut rows, mut section, mut ward) = (Vec::new(), None, Ward::default());
     for (number, line) in (1..).zip(text.lines()) {
         let cells = line.split('#').next().unwrap_or_default().split([',', ';', '\t']);
@@ -161,6 +164,11 @@ pub(crate) fn curtois(text: &str) -> Result<Ward, String> {
         if let Some(name) =
             row.first().and_then(|it| Some(it.to_uppercase().strip_prefix("SECTION_")?.to_owned()))
         {
+            if let Some(value) = row.get(1) {
+                return Err(format!(
+                    "line {number}: {value:?} belongs on a line below the heading"
+                ));
+            }
             let known = SECTIONS.iter().position(|&it| it == name);
             section = Some(
                 known.ok_or(format!("line {number}: there is no such section as {:?}", row[0]))?,
@@ -197,6 +205,8 @@ fn bad_lines_are_named() {
     for (right, wrong, error) in [
         ("SECTION_HORIZON\n", "", "line 1: expected a heading"),
         ("SECTION_DAYS_OFF", "SECTION_LEAVE", "line 11: there is no such section"),
+        ("SECTION_HORIZON", "<?xml", "XML is not supported"),
+        ("OFF\nAnn,2", "OFF,Ann,2", "line 11: \"Ann\" belongs on a line below"),
         ("HORIZON\n7", "HORIZON", "there is no row of SECTION_HORIZON"),
         ("L,480,E", "L,480,N", "line 5: there is no shift \"N\""),
         ("Bo,E=7", "Ann,E=7", "line 8: \"Ann\" is given twice"),

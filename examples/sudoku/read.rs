@@ -1,4 +1,5 @@
-//! Reads puzzles as people keep them: one a line, or as grids of nine lines.
+//! Reads puzzles as people keep them: one a line, or as grids of nine lines, each perhaps
+//! below a line `9 9`.
 //!
 //! A line is cells if it has 9 or 81 of them between its words. Other text is skipped only while it
 //! has too few digits to be a puzzle.
@@ -23,11 +24,14 @@ enum Line {
     Gap,
     /// Text, with its number of digits that could be clues.
     Title(usize),
+    /// `9 9`, which announces one grid.
+    Size,
 }
 
 /// Nothing is returned unless the whole text is sound, so a missing cell never shifts a grid.
 pub(crate) fn puzzles(text: &str) -> Result<Vec<Digits>, String> {
     let lines = classify_all(text)?;
+    check_announced_grids(&lines)?;
     let is_row = |(_, line): &(_, Line)| matches!(line, Line::Cells(cells) if cells.len() == 9);
     // The line that the last grid starts on, and its rows so far.
     let (mut start, mut rows) = (0, 0_usize);
@@ -63,11 +67,45 @@ fn bad_height(start: usize, rows: usize) -> String {
     format!("line {start}: a grid has 9 rows, but the one that starts here has {rows}")
 }
 
+/// Variants such as Jigsaw Sudoku follow their clues with a second grid, which is no puzzle.
+fn check_announced_grids(lines: &[(usize, Line)]) -> Result<(), String> {
+    for part in lines.chunk_by(|_, (_, next)| !matches!(next, Line::Size)) {
+        let [(number, Line::Size), below @ ..] = part else { continue };
+        let count =
+            |(_, line): &(usize, Line)| if let Line::Cells(cells) = line { cells.len() } else { 0 };
+        let rows = below.iter().map(count).sum::<usize>() / 9;
+        if rows != 9 {
+            return Err(format!("line {number}: it announces 9 rows, but {rows} follow"));
+        }
+    }
+    Ok(())
+}
+
+/// The two numbers of a line `ROWS COLUMNS`, which a spreadsheet may pad with empty fields.
+fn size_in(line: &str) -> Option<[usize; 2]> {
+    let is_separator = |sign: char| sign.is_whitespace() || ",;\"".contains(sign);
+    let (rows, columns) = line.trim().trim_end_matches(is_separator).split_once(is_separator)?;
+    Some([rows.parse().ok()?, columns.trim_start_matches(' ').parse().ok()?])
+}
+
 /// Each line, with its number.
 fn classify_all(text: &str) -> Result<Vec<(usize, Line)>, String> {
     let (mut lines, mut skipped_clues, mut unused) = (Vec::new(), 0, STROKES.to_string());
-    for (number, line) in (1..).zip(plain_lines(text)?) {
-        let line = classify(&line).map_err(|cause| format!("line {number}: {cause}"))?;
+    let is_a_size = |line: &str| size_in(line) == Some([9, 9]);
+    let without_sizes =
+        text.lines().map(|line| if is_a_size(line) { "\n".into() } else { format!("{line}\n") });
+    let plain_lines = plain_lines(&String::from_iter(without_sizes))?;
+    for (number, (written, plain)) in (1..).zip(text.lines().zip(plain_lines)) {
+        let line = match (classify(&plain), size_in(written)) {
+            (_, Some([9, 9])) => Line::Size,
+            (Ok(line), _) => line,
+            (Err(_), Some([rows, columns])) if lines.is_empty() => {
+                return Err(format!(
+                    "line 1: only a Sudoku of 9 by 9 is supported, not {rows} by {columns}"
+                ));
+            }
+            (Err(cause), _) => return Err(format!("line {number}: {cause}")),
+        };
         match &line {
             Line::Title(clues) => skipped_clues += clues,
             Line::Cells(cells) if cells.iter().any(char::is_ascii_digit) => {
@@ -104,6 +142,9 @@ fn classify(line: &str) -> Result<Line, String> {
     // Beside a whole puzzle, the other fields are notes, and a full grid is its solution.
     let whole = fields.iter().filter(|it| length(it) > 27 && !is_word(it) && !is_drawing(it));
     let mut whole = whole.map(|it| cells(&[it])).collect::<Result<Vec<_>, _>>()?;
+    if whole.iter().skip(1).any(|cells| is_a_map_of_regions(cells)) {
+        return Err("the puzzle has a map of regions, and Jigsaw Sudoku is not supported".into());
+    }
     if let Some(first) = whole.first().cloned() {
         whole.retain(|cells| !cells.iter().copied().all(is_clue));
         return Ok(Line::Cells(if whole.is_empty() { first } else { whole.concat() }));
@@ -136,6 +177,13 @@ fn cells(groups: &[&str]) -> Result<Vec<char>, String> {
     } else {
         Ok(cells)
     }
+}
+
+/// Like a solution it has each digit nine times, but it repeats one in a row.
+fn is_a_map_of_regions(cells: &[char]) -> bool {
+    let has_nine = |digit: char| cells.iter().filter(|&&cell| cell == digit).count() == 9;
+    let lacks_a_digit = |row: &[char]| ('1'..='9').any(|digit| !row.contains(&digit));
+    cells.len() == 81 && ('1'..='9').all(has_nine) && cells.chunks(9).any(lacks_a_digit)
 }
 
 fn is_clue(symbol: char) -> bool {

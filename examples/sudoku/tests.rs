@@ -150,3 +150,26 @@ fn blank_rows_between_a_spreadsheets_grids_shift_none_of_them() {
     assert_eq!(read::puzzles(&ten), read::puzzles(&[BUILT_IN; 10].join("\n")));
     assert_eq!(output(&",,,,,,,,\n".repeat(9), false), "multiple solutions\n");
 }
+
+#[test]
+fn a_grid_may_start_with_its_size() {
+    let sized = format!("9 9\n{}\n", rows(" ").join("\n").replace('.', "-"));
+    let from_a_spreadsheet = format!("9,9,,,,,,,\n{}", rows(",").join("\n").replace('.', ""));
+    for text in [&sized, &from_a_spreadsheet, &sized.replacen(' ', "x", 1)] {
+        assert_eq!(read::puzzles(text), read::puzzles(BUILT_IN), "{text}");
+    }
+    assert_eq!(read::puzzles(&sized.repeat(2)).unwrap().len(), 2);
+}
+
+#[test]
+fn other_sizes_and_regions_are_refused() {
+    let regions = ["111222333\n", "444555666\n", "777888999\n"].map(|row| row.repeat(3)).concat();
+    for (text, error) in [
+        ("4 4\n1 - - -".into(), "line 1: only a Sudoku of 9 by 9 is supported, not 4 by 4"),
+        (format!("9 9\n{}\n{regions}", rows("").join("\n")), "line 1: it announces 9 rows, but 18"),
+        (format!("{BUILT_IN} {}", regions.replace('\n', "")), "line 1: the puzzle has a map of"),
+    ] {
+        let message = read::puzzles(&text).unwrap_err();
+        assert!(message.starts_with(error), "{message}");
+    }
+}
