@@ -1,9 +1,10 @@
 //! Comparisons of strengths and heuristics.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use csp_core::compare::{Comparison, Row};
+use csp_core::compare::{Comparison, Plot, Row};
 use csp_core::heuristics::{InputOrder, MaxValue, NamedValueOrder, NamedVariableOrder};
 use csp_core::{Model, StopReason};
 
@@ -105,4 +106,34 @@ fn a_row_runs_the_orders_that_it_names_in_every_phase() {
         Vec::from_iter(table.rows().iter().map(|row| (row.name(), row.statistics().decisions)))
     });
     assert_eq!(plain, phased);
+}
+
+/// The dashes of each line through three points, with those points.
+fn curves_in(plot: &str) -> Vec<(&str, &str)> {
+    let mut curves = Vec::new();
+    for line in plot.lines().filter(|line| line.starts_with("<polyline")) {
+        let values = Vec::from_iter(line.split('"').skip(1).step_by(2));
+        if values[0].split(' ').count() == 3 {
+            curves.push((values[values.len() - 1], values[0]));
+        }
+    }
+    curves
+}
+
+#[test]
+fn any_number_of_equal_curves_can_be_told_apart_without_colour() {
+    for count in [1, 5, 6, 29, 100] {
+        let table = |n: usize| {
+            let solver = queens(n).0.solver().unwrap();
+            let mut comparison = Comparison::new(&solver);
+            for _ in 0..count {
+                comparison = comparison.with_solver("the same", solver.clone());
+            }
+            (n as f64, comparison.run())
+        };
+        let plot = Plot::against("N", [4, 5, 6].map(table)).to_string();
+        assert_eq!(BTreeSet::from_iter(curves_in(&plot)).len(), count);
+        let names = plot.lines().filter(|line| line.ends_with(">the same</text>"));
+        assert_eq!(BTreeSet::from_iter(names).len(), count);
+    }
 }

@@ -78,3 +78,14 @@ fn the_courses_words_choose_rows_for_each_size_and_seed() {
     assert!(plot.contains(">forward checking + backjumping, first-fail, random</text>"));
     run("compare 4 --from 6").assert_refused("at most N");
 }
+
+#[test]
+fn each_standard_row_has_a_frame_and_the_worst_comes_last() {
+    let plot = run("compare 6 --from 1 --svg --time-limit 1h").answer();
+    let effort = |rest: &str| rest.split(' ').next().unwrap().replace(',', "").parse().unwrap();
+    let drawn: Vec<u64> = plot.split(">Decisions: ").skip(2).map(effort).collect();
+    let rows = rows("6 --time-limit 1h");
+    let mut decisions = Vec::from_iter(rows.iter().map(|row| row["decisions"].as_u64().unwrap()));
+    decisions.sort_unstable();
+    assert_eq!(drawn, decisions);
+}
