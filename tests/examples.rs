@@ -61,3 +61,26 @@ fn every_example_refuses_stray_arguments_and_ends_quietly_on_a_closed_pipe() {
         assert!(output.status.success() && output.stderr.is_empty(), "{name}: {output:?}");
     }
 }
+
+#[test]
+fn the_planning_examples_obey_their_flags_and_draw_what_they_print() {
+    let folder = tempfile::tempdir().unwrap();
+    let trucks = "NAME : A-n5-k2\nDIMENSION : 5\nEDGE_WEIGHT_TYPE : EUC_2D\nCAPACITY : 10\n\
+                  NODE_COORD_SECTION\n1 0 0  2 100 0  3 100 0  4 -100 0  5 -100 0\n\
+                  DEMAND_SECTION\n1 0  2 6  3 6  4 4  5 4\n";
+    let two_shops = "instance one\n1 1\n0 3\ninstance two\n1 1\n0 4\n";
+    for (name, text, flags, headline) in [
+        ("routing", trucks, "", "800 optimal"),
+        ("routing", trucks, "--vehicles 3 --decimals 2", "600.00 optimal"),
+        ("job_shop", two_shops, "--instance two", "4 optimal"),
+        ("flexible_job_shop", "2 3 1,5\n1 2 1 3 2 4\n1 1 3 5\n", "", "5 optimal"),
+    ] {
+        std::fs::write(folder.path().join("problem.txt"), text).unwrap();
+        let mut example = Command::new(BUILT.join(format!("examples/{name}{EXE_SUFFIX}")));
+        example.args(["problem.txt", "--svg", "plan.svg"]).args(flags.split_whitespace());
+        let output = example.current_dir(&folder).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap().lines().next(), Some(headline));
+        let picture = std::fs::read_to_string(folder.path().join("plan.svg")).unwrap();
+        assert!(picture.contains(&format!(" {headline}</text>")), "{name}");
+    }
+}

@@ -11,7 +11,7 @@ const SIDE: f64 = 800.0;
 const TOP: f64 = 66.0;
 const BORDER: f64 = 36.0;
 /// A large map gives each stop a square with this side, on average.
-const ROOM_FOR_A_STOP: f64 = 64.0;
+const ROOM_FOR_A_STOP: f64 = 90.0;
 const DASHES: [&str; 5] = ["none", "9 4", "2 3", "10 3 2 3", "5 5"];
 const NO_GEOGRAPHY: &str =
     "Not a map: the file has no coordinates, so the stops stand in a ring, in the order of visits.";
