@@ -34,8 +34,7 @@ fn last_end(tasks: &[Task]) -> Expr {
 }
 
 fn released_tasks(model: &mut Model, count: usize, rng: &mut Rng) -> Vec<Task> {
-    let horizon = 1000 * count as i64;
-    let mut task = |_| Task::new(model.int("start", rng.i64(0..100)..=horizon), rng.i64(1..99));
+    let mut task = |_| Task::new(model.int("start", rng.i64(0..100)..100_000_000), rng.i64(1..99));
     (0..count).map(&mut task).collect()
 }
 

@@ -152,8 +152,9 @@ impl Model {
     /// Requires `make(0)`, `make(1)` and so on, `count` in all, and stores only the closure.
     ///
     /// A solver makes each constraint whenever it needs it, and drops it again. That saves much of
-    /// the memory of a very large model. It makes one several times,
-    /// so `make` must always give the same constraint for a number.
+    /// the memory of a very large model, though the [learner](crate::Learning) holds them all in
+    /// a flat form while it is built. A constraint is made several times, so `make` must always give
+    /// the same one for a number.
     ///
     /// ```
     /// use csp_core::Model;

@@ -7,7 +7,8 @@
 /// one value left is not yet *decided*. How a constraint is written makes no difference to them,
 /// except that `&` and [`all`](crate::all) are lists of constraints, and all-different is one for
 /// each pair. A propagator of your own, or another global constraint that is no table, runs once
-/// after each decision on its variables under forward checking.
+/// after each decision on its variables under forward checking. At both, a constraint on one variable
+/// prunes before the search.
 ///
 /// ```
 /// use csp_core::{Model, Propagation, all_different};
@@ -26,7 +27,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Propagation {
-    /// Nothing is pruned. A constraint is checked once all its variables are decided.
+    /// No decision prunes anything. A constraint is checked once all its variables are decided.
     Backtracking,
     /// Each constraint on the decided variable that has one undecided variable left removes the
     /// values of that one which would break it. An emptied domain fails at once.

@@ -1,4 +1,5 @@
-//! How a solver's searches run. No setting changes the set of solutions.
+//! How a solver's searches run. No setting changes the set of solutions, and
+//! [`check_settings`](Solver::check_settings) names one that gives way to another.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
@@ -128,8 +129,8 @@ impl Solver {
         self
     }
 
-    /// Seeds every random choice; the default is 0. On one thread, a seed gives the same search on
-    /// every platform. Another release may give another.
+    /// Seeds every random choice; the default is 0. On one thread, a seed gives the same search every
+    /// time. Another platform or another release may give another.
     pub fn seed(mut self, seed: u64) -> Self {
         self.plan.seed = seed;
         self

@@ -41,7 +41,7 @@ pub enum Learning {
     /// list, and observed searches are left to depth-first search.
     InTurns,
     /// The learner answers every question alone, and follows your orders and phases. To list or
-    /// count, it keeps a clause against each solution.
+    /// count, it keeps a clause against each solution. On several threads, each has a learner.
     Always,
     /// Depth-first search answers every question alone.
     Never,

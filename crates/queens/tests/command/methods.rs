@@ -129,3 +129,24 @@ fn every_traversal_counts_alike() {
     assert!(run("tree 6 --traversal cbj --propagation bt").answer().contains("jumps back to"));
     run("solve 8 --traversal lds --restarts luby:5").assert_refused("--restarts needs");
 }
+
+#[test]
+fn no_flag_is_dropped_in_silence() {
+    for (command, cause) in [
+        ("list 8 --traversal cbj --threads 2", "--threads needs the depth-first traversal"),
+        ("count 8 --traversal lds --threads 2", "--threads needs the depth-first traversal"),
+        ("solve 8 --traversal cbj --learning never", "--traversal backjumping needs"),
+        ("solve 8 --traversal lds --learning always", "--learning always needs"),
+        ("solve 8 --traversal cbj --learning in-turns", "--learning in-turns needs"),
+        ("count 8 --learning in-turns", "never made in turns"),
+        ("compare 8 --traversal cbj,lds --restarts luby:5", "--restarts needs"),
+        ("solve 5000 --threads 2", "2000"),
+    ] {
+        run(command).assert_refused(cause);
+    }
+    assert!(run("count 8 --traversal cbj --json").answer().contains(r#""threads": 1"#));
+    assert_eq!(run("count 9 --learning always --threads 3").answer(), "352\n");
+    assert!(run("count 8 --traversal cbj --threads 2 --shard 1/1").answer().ends_with("92\n"));
+    assert!(run("solve 50 --threads 2 --stats").err.contains("method: search"));
+    assert_solved(50, "--traversal cbj");
+}

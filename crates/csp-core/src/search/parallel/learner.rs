@@ -21,6 +21,14 @@ pub(crate) struct Learner {
     pub(crate) progress: Progress,
 }
 
+impl Learner {
+    /// Learners that all follow the user's orders would only race for the same first solution of a list. But
+    /// parts cannot start from a hint.
+    pub(super) fn is_worth_a_race(&self) -> bool {
+        self.plan.is_free() || self.plan.objective.is_some() || self.plan.hint.is_some()
+    }
+}
+
 impl Team {
     /// A free search gives the learners every thread, and depth-first search takes turns with the first of
     /// them. They leave a list to its threads after the first solution. Any other search has one learner beside

@@ -42,10 +42,7 @@ impl Job {
             (Self::DepthFirst(search) | Self::Both(search, _), _) => {
                 team.run(search, threads, sink)
             }
-            // Learners that all follow the user's orders would race for the same first solution.
-            (Self::Learners(learner), Some(sink))
-                if learner.plan.is_free() || learner.plan.objective.is_some() =>
-            {
+            (Self::Learners(learner), Some(sink)) if learner.is_worth_a_race() => {
                 team.race(&learner, None, threads, sink);
             }
             (Self::Learners(learner), _) => team.list_in_parts(&learner, threads, sink),

@@ -87,6 +87,7 @@ struct RowArguments {
 }
 
 pub(crate) fn run(arguments: &CompareArguments) -> Ended {
+    arguments.rows.check()?;
     let largest = board::searchable(&arguments.board, false)?;
     let smaller = arguments.from.unwrap_or(largest.size())..largest.size();
     if smaller.start > smaller.end {
@@ -145,6 +146,15 @@ impl CompareArguments {
 }
 
 impl RowArguments {
+    fn check(&self) -> Ended {
+        let has_depth_first =
+            self.traversal.is_empty() || self.traversal.contains(&Traversal::DepthFirst);
+        if self.restarts != Restarts::NEVER && !has_depth_first {
+            return Err(Exit::error("--restarts needs a row with the depth-first traversal"));
+        }
+        Ok(())
+    }
+
     fn comparison(&self, solver: Solver) -> Comparison {
         let strengths = Vec::from_iter(self.propagation.iter().map(|&it| it.into()));
         let (solver, seeds) = (solver.restarts(self.restarts), 0..self.seeds);

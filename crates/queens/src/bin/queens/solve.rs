@@ -27,9 +27,10 @@ pub(crate) fn run(SolveArguments { method, placements: arguments }: &SolveArgume
         board::check_searchable(&board)?;
         placements::print(arguments, &board, Some(1), false)
     };
-    let search_flag = arguments.search.search_flag();
+    let threads_flag = arguments.threads.filter(|&threads| threads > 1).map(|_| "--threads");
+    let search_flag = arguments.search.search_flag().or(threads_flag);
     let can_search = board.size() <= QueensModel::MAX_SEARCH_SIZE;
-    match (method, search_flag.or(arguments.threads.filter(|&it| it > 1).map(|_| "--threads"))) {
+    match (method, search_flag) {
         (Some(Method::Local), Some(flag)) => Err(Exit::Error(format!(
             "{flag} is for a tree search, so it cannot be used with --method local"
         ))),
