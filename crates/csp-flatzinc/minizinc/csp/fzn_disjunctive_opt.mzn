@@ -1,4 +1,4 @@
-include "natives.mzn";
+include "optional_tasks.mzn";
 
 predicate fzn_disjunctive_opt(array[int] of var opt int: start, array[int] of var int: duration) =
-  csp_disjunctive(csp_starts(start), csp_durations(start, duration));
+  csp_optional_disjunctive(start, duration);

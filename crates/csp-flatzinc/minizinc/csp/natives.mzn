@@ -45,12 +45,6 @@ predicate csp_bin_packing(array[int] of var int: bins, array[int] of int: sizes,
 predicate csp_value_precedence(array[int] of var int: xs, array[int] of int: values);
 predicate csp_value_precedence_reif(array[int] of var int: xs, array[int] of int: values, var bool: b);
 
-% An absent task takes no time.
-function array[int] of var int: csp_starts(array[int] of var opt int: start) = [deopt(it) | it in start];
-function array[int] of var int: csp_durations(array[int] of var opt int: start, array[int] of var int: duration) =
-  [if is_fixed(duration[i]) then [0, fix(duration[i])][1 + occurs(start[i])] else occurs(start[i]) * duration[i] endif
-   | i in index_set(start)];
-
 % Rows and columns count from 1.
 predicate csp_int_element_2d(var int: row, var int: column, int: width,
                              array[int] of var int: cells, var int: result);
