@@ -128,6 +128,19 @@ fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
 }
 
 impl Predicate {
+    /// Whether an annotation such as `domain` is lost on it. Comparisons and logic leave no choice
+    /// of strength, and MiniZinc itself annotates linear equations, so those do not count.
+    pub(crate) fn ignores_strength(self) -> bool {
+        use Predicate::*;
+        match self {
+            Native(native) => native != self::Native::AllDifferent,
+            Times | Div | Mod | Pow | Abs | Max | Min | ArrayMax | ArrayMin => true,
+            Element | Element2d => true,
+            Compare(_) | Linear(_) | In | Plus => false,
+            CompareBools(_) | And | Or | ArrayXor | Clause => false,
+        }
+    }
+
     /// What is wrong with the lengths of arguments whose types are right.
     pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
         match self {

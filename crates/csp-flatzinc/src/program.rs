@@ -22,6 +22,8 @@ pub struct Program {
     /// The other declarations that give variables a name from the model.
     pub(crate) aliases: Vec<Label>,
     pub(crate) goal: Goal,
+    /// The rest of a `goal_hierarchy`. Each breaks the ties of the goals before it.
+    pub(crate) later_goals: Vec<Goal>,
     pub(crate) strategy: Strategy,
     /// A declaration gave a name a value outside its domain.
     pub(crate) is_contradictory: bool,
@@ -129,6 +131,11 @@ impl Program {
             Goal::Maximize(_) => (format!("Maximise {objective}"), "over"),
         };
         if names.is_empty() { aim } else { format!("{aim} {link} {}", names.join(", ")) }
+    }
+
+    /// The goal, and then the later ones.
+    pub(crate) fn goals(&self) -> impl Iterator<Item = Goal> {
+        std::iter::once(self.goal).chain(self.later_goals.iter().copied())
     }
 
     /// Narrows each variable to its range.

@@ -6,14 +6,26 @@ use csp_core::heuristics::{
 };
 use csp_core::{IntVar, Restarts};
 
+use crate::diagnostic::Position;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Strategy {
     pub(crate) phases: Vec<Phase>,
     pub(crate) restarts: Option<Restarts>,
-    /// The variables of the warm starts, each with its value.
-    pub(crate) hint: Vec<(Value, i64)>,
+    /// What the warm starts say, in the order of the file.
+    pub(crate) hints: Vec<Hint>,
+    /// Where the first search annotation is, for a warning about it.
+    pub(crate) phases_at: Option<Position>,
+    /// Where the annotation of the restarts is.
+    pub(crate) restarts_at: Option<Position>,
+}
+
+/// A value to try first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hint {
+    pub(crate) variable: Value,
+    pub(crate) value: i64,
 }
 
 #[derive(Clone, Debug)]

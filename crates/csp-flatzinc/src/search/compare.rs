@@ -11,8 +11,12 @@ impl Search {
     /// them all. `rows` makes it from the solver, and sets the limit of each. Their orders replace those of
     /// the search annotation, whose variables are still decided first.
     ///
-    /// `None` if some variable has no bounds, since that takes several searches.
+    /// `None` if some variable has no bounds or there are several goals, since each of those takes
+    /// several searches.
     pub fn comparison(&self, rows: impl FnOnce(Solver) -> Comparison) -> Option<Comparison> {
+        if !self.compiled.translator.program.later_goals.is_empty() {
+            return None;
+        }
         let (goal, solver) = (self.compiled.goal(), self.compiled.solver.clone());
         let solver = solver.solution_limit(self.options.solution_limit.unwrap_or(u64::MAX));
         let comparison = self.widening.is_none().then(|| rows(solver))?;

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use csp_core::{IntVar, Learning, Model, Solver};
+use csp_core::{Constraint, IntVar, Learning, Model, Solver};
+use foldhash::HashSet;
 
 use super::Options;
+use super::hierarchy::check_negations;
 use crate::diagnostic::Result;
 use crate::predicate::Form;
 use crate::program::{Goal, Program};
-use crate::strategy::{Choice, Phase, Selection};
+use crate::strategy::{Choice, Hint, Phase, Selection};
 use crate::translate::{Handles, Translator};
 use crate::value::Value;
 
@@ -33,6 +35,7 @@ impl Compiled {
         options: &Options,
     ) -> Result<Self> {
         let Translator { program, handles } = &*translator;
+        check_negations(program)?;
         let solver = model.solver().map_err(|error| translator.locate(&error))?;
         let mut solver =
             solver.seed(options.seed).threads(options.threads).gap_limit(options.gap_limit);
@@ -52,10 +55,9 @@ impl Compiled {
             Learning::Auto => Learning::InTurns,
             chosen => chosen,
         });
-        if !program.strategy.hint.is_empty() {
-            let values =
-                program.strategy.hint.iter().map(|&(var, value)| handles.int(var).equals(value));
-            solver = solver.hint(values).map_err(|error| translator.locate(&error))?;
+        let hints = program.first_hints(handles);
+        if !hints.is_empty() {
+            solver = solver.hint(hints).map_err(|error| translator.locate(&error))?;
         }
         if let Some(restarts) = program.strategy.restarts {
             solver = solver.restarts(restarts);
@@ -86,6 +88,12 @@ impl Compiled {
     pub(super) fn goal(&self) -> Goal<IntVar> {
         self.translator.program.goal.map(|it| self.translator.handles.int(it))
     }
+
+    /// The goal, and then the later ones of a hierarchy.
+    pub(super) fn goals(&self) -> Vec<Goal<IntVar>> {
+        let Translator { program, handles } = &*self.translator;
+        program.goals().map(|goal| goal.map(|objective| handles.int(objective))).collect()
+    }
 }
 
 impl Program {
@@ -95,6 +103,19 @@ impl Program {
         let annotated = self.strategy.phases.iter().flat_map(|phase| &phase.variables);
         let printed = self.outputs.iter().flat_map(|output| self.items_of(&output.value));
         annotated.chain(printed).copied().filter(|it| it.variable().is_some())
+    }
+
+    /// Of several hints for one variable, or for views of it, the first counts.
+    fn first_hints(&self, handles: &Handles) -> Vec<Constraint> {
+        let mut hinted = HashSet::default();
+        let mut hints = Vec::new();
+        for &Hint { variable, value } in &self.strategy.hints {
+            let is_first = hinted.insert(handles.root(variable));
+            if is_first && handles.constant(variable).is_none() {
+                hints.push(handles.int(variable).equals(value));
+            }
+        }
+        hints
     }
 
     fn own_variables(&self) -> impl Iterator<Item = Value> {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod compile;
+mod hierarchy;
 mod log;
 mod options;
 mod printer;
@@ -48,7 +49,7 @@ pub struct Summary {
     /// The bounds that were assumed for an unbounded variable, if it covered the tree within them
     /// and proved nothing of values beyond.
     pub assumption: Option<Diagnostic>,
-    /// The best value found, when optimising.
+    /// The best value found, when optimising. Of a `goal_hierarchy`, it is for the first goal.
     pub objective: Option<i64>,
     /// What no solution can beat, as far as that has been proved.
     pub bound: Option<i64>,
@@ -140,8 +141,11 @@ impl Search {
             on_search(logged(solver, Arc::clone(&log), listener.clone(), self.widening.is_none()))
         };
         let wants_each = options.all_solutions || options.solution_limit.is_some();
+        let goals = self.compiled.goals();
         let mut progress = Progress {
             goal,
+            goals: &goals,
+            gap_limit: options.gap_limit,
             printer: &mut self.printer,
             out: &mut out,
             on_improvement: &mut on_improvement,

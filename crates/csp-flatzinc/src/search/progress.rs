@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use csp_core::{IntVar, Solution, Solver, Statistics, StopReason};
 
+use super::hierarchy::{first_bound, optimize};
 use super::printer::Printer;
 use crate::diagnostic::Diagnostic;
 use crate::program::Goal;
@@ -23,6 +24,9 @@ pub(super) enum End {
 
 pub(super) struct Progress<'a> {
     pub(super) goal: Goal<IntVar>,
+    /// The goal, and then the later ones of a hierarchy.
+    pub(super) goals: &'a [Goal<IntVar>],
+    pub(super) gap_limit: f64,
     pub(super) printer: &'a mut Printer,
     pub(super) out: &'a mut dyn Write,
     pub(super) on_improvement: &'a mut dyn FnMut(i64),
@@ -31,7 +35,7 @@ pub(super) struct Progress<'a> {
     pub(super) prints_each: bool,
     pub(super) last: Option<Solution>,
     pub(super) statistics: Statistics,
-    /// That of the last search.
+    /// The last search's bound on the first objective.
     pub(super) bound: Option<i64>,
 }
 
@@ -42,7 +46,8 @@ impl Progress<'_> {
         solver: Solver,
         mut visit: impl FnMut(&mut Self, Solution) -> io::Result<Next>,
     ) -> io::Result<Option<StopReason>> {
-        let (solver, goal) = ((self.on_search)(solver), self.goal);
+        let solver = (self.on_search)(solver);
+        let (goal, goals) = (self.goal, self.goals);
         let mut drain = |solutions: &mut dyn Iterator<Item = Solution>| {
             for solution in solutions {
                 if let Next::Break(reason) = visit(self, solution)? {
@@ -56,14 +61,10 @@ impl Progress<'_> {
                 let mut solutions = solver.solutions();
                 (drain(&mut solutions)?.or(solutions.stopped()), solutions.statistics())
             }
-            Goal::Minimize(objective) | Goal::Maximize(objective) => {
-                let improvements = match goal {
-                    Goal::Minimize(_) => solver.minimize(objective),
-                    _ => solver.maximize(objective),
-                };
-                let mut improvements = improvements.map_err(io::Error::other)?;
+            Goal::Minimize(_) | Goal::Maximize(_) => {
+                let mut improvements = optimize(&solver, goals).map_err(io::Error::other)?;
                 let stopped = drain(&mut improvements)?.or(improvements.stopped());
-                self.bound = improvements.bound();
+                self.bound = first_bound(&improvements, goals, self.best(), self.gap_limit);
                 (stopped, improvements.statistics())
             }
         };
@@ -81,7 +82,7 @@ impl Progress<'_> {
         if self.prints_each { self.printer.print(solution, &mut self.out) } else { Ok(()) }
     }
 
-    /// The objective's best value.
+    /// The first objective's best value.
     pub(super) fn best(&self) -> Option<i64> {
         Some(self.last.as_ref()?.value(self.goal.objective()?))
     }

@@ -10,13 +10,15 @@ use csp_core::{Outcome, Solution, Solver, StopReason};
 
 use super::Options;
 use super::compile::Compiled;
+use super::hierarchy::beats;
 use super::progress::{End, Next, Progress};
 use super::proof::Prover;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::int_set::IntSet;
 use crate::interval::{Interval, all_closed, all_covered};
-use crate::presolve::bounds::{Inferred, OpenProgram};
+use crate::presolve::bounds::{Contradiction, Inferred, OpenProgram};
 use crate::program::Goal;
+use crate::value::Value;
 
 /// For each round, how many bits an assumed bound lies beyond 0, or beyond the other bound.
 const BITS: [u32; 11] = [7, 11, 15, 19, 23, 27, 31, 39, 47, 55, 63];
@@ -59,6 +61,17 @@ enum Extent {
 
 fn closed(bounds: &[Interval], bits: u32) -> impl Iterator<Item = Interval> {
     bounds.iter().map(move |it| it.closed((1 << bits) - 1))
+}
+
+/// The narrowest bounds that hold every one of several cases. With no case there is no solution.
+fn hull(mut cases: Vec<Vec<Interval>>) -> Inferred<Vec<Interval>> {
+    let mut bounds = cases.pop().ok_or(Contradiction)?;
+    for case in cases {
+        for (range, other) in bounds.iter_mut().zip(case) {
+            *range = range.hull(other);
+        }
+    }
+    Ok(bounds)
 }
 
 impl Widening {
@@ -167,10 +180,20 @@ impl Widening {
     /// After a whole round, tries to prove that nothing lies beyond it. `None` if another is needed.
     fn conclude(&self, round: &mut Round, progress: &Progress<'_>) -> Option<End> {
         let prover = Prover::new(&self.source, &self.options, round.number, progress.statistics);
-        if prover.narrow(&mut round.bounds, &round.ranges).is_err()
-            || all_covered(&round.bounds, &round.ranges)
-        {
-            return Some(End::Complete);
+        // Under several goals each way needs its own proof, since their hull holds the best itself.
+        let ways = match progress.goals {
+            [_] => vec![round.bounds.clone()],
+            _ => self.ways_to_improve(&round.bounds, progress),
+        };
+        let mut unrefuted = Vec::new();
+        for mut way in ways {
+            if prover.narrow(&mut way, &round.ranges).is_ok() {
+                unrefuted.push(way);
+            }
+        }
+        match hull(unrefuted) {
+            Ok(bounds) if !all_covered(&bounds, &round.ranges) => round.bounds = bounds,
+            _ => return Some(End::Complete),
         }
         round.listed = Some(round.ranges.clone());
         match self.options.stop_reason() {
@@ -181,13 +204,42 @@ impl Widening {
 
     /// The bounds of the solutions that beat the best so far.
     fn improving(&self, bounds: &[Interval], progress: &Progress<'_>) -> Inferred<Vec<Interval>> {
-        let (objective, better) = match (self.source.program.goal, progress.best()) {
-            (Goal::Minimize(it), Some(best)) => (it, Interval::at_most(i128::from(best) - 1)),
-            (Goal::Maximize(it), Some(best)) => (it, Interval::at_least(i128::from(best) + 1)),
-            _ => return Ok(bounds.to_vec()),
+        hull(self.ways_to_improve(bounds, progress))
+    }
+
+    /// For each goal, the bounds of the solutions that beat the best so far in that goal and tie
+    /// with it in the earlier ones. A way that is seen to have no solution is left out.
+    fn ways_to_improve(&self, bounds: &[Interval], progress: &Progress<'_>) -> Vec<Vec<Interval>> {
+        let Some(best) = progress.last.as_ref().filter(|_| progress.best().is_some()) else {
+            return vec![bounds.to_vec()];
         };
+        let mut ways = Vec::new();
+        let mut conditions = Vec::new();
+        for goal in self.source.program.goals() {
+            let Some(objective) = goal.objective() else { continue };
+            let value = best.value(self.compiled.translator.handles.int(objective));
+            let better = match goal {
+                Goal::Minimize(_) => Interval::at_most(i128::from(value) - 1),
+                _ => Interval::at_least(i128::from(value) + 1),
+            };
+            conditions.push((objective, better));
+            ways.extend(self.narrowed(bounds, &conditions));
+            conditions.pop();
+            conditions.push((objective, Interval::point(value)));
+        }
+        ways
+    }
+
+    /// The bounds that follow if each objective lies in its range.
+    fn narrowed(
+        &self,
+        bounds: &[Interval],
+        conditions: &[(Value, Interval)],
+    ) -> Inferred<Vec<Interval>> {
         let mut inference = self.source.infer_from(bounds.to_vec());
-        inference.keep(&objective, better)?;
+        for (objective, range) in conditions {
+            inference.keep(objective, *range)?;
+        }
         inference.exhaust().map(|()| inference.bounds)
     }
 
@@ -198,12 +250,11 @@ impl Widening {
         round: &Round,
         progress: &Progress<'_>,
     ) -> Result<bool, StopReason> {
-        let listed = match (progress.goal, progress.best(), &round.listed) {
-            (Goal::Minimize(it), Some(best), _) => return Ok(solution.value(it) < best),
-            (Goal::Maximize(it), Some(best), _) => return Ok(solution.value(it) > best),
-            (Goal::Satisfy, _, Some(listed)) if progress.last.is_some() => listed,
-            _ => return Ok(true),
-        };
+        let Some(last) = &progress.last else { return Ok(true) };
+        if progress.goal.objective().is_some() {
+            return Ok(beats(solution, last, progress.goals));
+        }
+        let Some(listed) = &round.listed else { return Ok(true) };
         let value = |variable| solution.value(self.compiled.var(variable));
         let was_in_range = |variable: usize| listed[variable].contains(value(variable));
         if !self.distinguishing.iter().copied().all(was_in_range) {

@@ -144,6 +144,12 @@ fn has_arguments_to_read(name: &str) -> bool {
             | "restart_linear"
             | "restart_luby"
             | "restart_geometric"
+            | "goal_hierarchy"
+            | "min_goal"
+            | "max_goal"
+            | "int_min_goal"
+            | "int_max_goal"
+            | "sat_goal"
     )
 }
 

@@ -1,10 +1,11 @@
 //! The items of a file.
 
+use super::goals::check_objective;
 use super::{Parser, Token};
 use crate::diagnostic::{Diagnostic, Position, Result, quoted};
 use crate::predicate::{Form, Signature};
 use crate::program::{Call, Goal, Program};
-use crate::value::{BOOL, Base, Type};
+use crate::value::BOOL;
 
 impl Parser<'_> {
     pub(super) fn file(mut self) -> Result<Program> {
@@ -86,6 +87,11 @@ impl Parser<'_> {
         predicate.check_shape(arguments).map_err(|it| at.says(format!("`{name}` {it}")))?;
 
         let notes = self.notes()?;
+        if notes.level.is_some() && predicate.ignores_strength() && !self.has_ignored_strength {
+            self.has_ignored_strength = true;
+            let message = format!("`{name}` has one strength, so its annotation of one is ignored");
+            self.program.warnings.push(at.says(message));
+        }
         let form = if count > least { Form::Reified } else { signature.form };
         let arguments = start as u32..(start + parameters.len()) as u32;
         self.program.call_names.extend(notes.name.map(|it| (at, it)));
@@ -100,18 +106,18 @@ impl Parser<'_> {
             self.follow(&annotation)?;
         }
         let goal = match self.token {
-            Token::Word("satisfy") => return self.advance(),
+            Token::Word("satisfy") => {
+                self.set_goal(Goal::Satisfy);
+                return self.advance();
+            }
             Token::Word("minimize") => Goal::Minimize,
             Token::Word("maximize") => Goal::Maximize,
             _ => return Err(self.expected("`satisfy`, `minimize` or `maximize`")),
         };
         self.advance()?;
         let (at, objective) = (self.at, self.expression()?);
-        if !Type::variable(Base::Int).accepts(objective) && !BOOL.accepts(objective) {
-            let found = objective.type_of();
-            return Err(at.says(format!("the objective must be `var int`, but is {found}")));
-        }
-        self.program.goal = goal(objective);
+        check_objective(objective, "the objective", at)?;
+        self.set_goal(goal(objective));
         Ok(())
     }
 }

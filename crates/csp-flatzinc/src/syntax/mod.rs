@@ -3,6 +3,7 @@
 mod annotations;
 mod declarations;
 mod expressions;
+mod goals;
 mod items;
 mod lexer;
 mod strategy;
@@ -51,6 +52,8 @@ struct Parser<'a> {
     symbols: Symbols<'a>,
     /// The annotations that have had their warning.
     ignored: HashSet<&'a str>,
+    /// Whether a strength that its constraint does not have has had its warning.
+    has_ignored_strength: bool,
     /// The variables made by arrays that list none.
     unlisted_variables: usize,
     /// Whether a set has had an infinite end, since this was last cleared.
@@ -69,6 +72,7 @@ impl<'a> Parser<'a> {
             at,
             symbols,
             ignored,
+            has_ignored_strength: false,
             unlisted_variables: 0,
             has_met_infinity: false,
             program,

@@ -5,7 +5,7 @@ use csp_core::Restarts;
 use super::Parser;
 use super::annotations::{Annotation, Term, is_for_the_compiler};
 use crate::diagnostic::{Position, Result};
-use crate::strategy::{Choice, Phase, Selection};
+use crate::strategy::{Choice, Hint, Phase, Selection};
 use crate::value::{Base, Value};
 
 impl<'a> Parser<'a> {
@@ -34,27 +34,38 @@ impl<'a> Parser<'a> {
                     self.keyword(exploration, |it| (it == "complete").then_some(()))?;
                 }
                 self.program.strategy.phases.push(phase);
+                self.program.strategy.phases_at.get_or_insert(at);
             }
             ("int_search" | "bool_search", _) => {
                 return takes("variables, a variable order and a value order");
             }
-            ("warm_start", [vars, values]) => {
-                match (self.variables_of(vars), self.variables_of(values)) {
-                    (Ok(vars), Ok(values)) if vars.len() == values.len() => {
-                        let given = vars
-                            .into_iter()
-                            .zip(values)
-                            .filter_map(|(var, it)| Some((var, it.constant()?)));
-                        self.program.strategy.hint.extend(given);
-                    }
-                    _ => self.ignore(name, at),
-                }
-            }
+            ("warm_start", [variables, values]) => self.warm_start(variables, values, at),
+            ("goal_hierarchy", _) => self.goal_hierarchy(arguments, at)?,
             _ if name.starts_with("restart_") => self.restarts(name, arguments, at)?,
             _ if is_for_the_compiler(name) => {}
             _ => self.ignore(name, at),
         }
         Ok(())
+    }
+
+    /// The variables beyond the last value get no hint, as MiniZinc 2.6 allows.
+    fn warm_start(&mut self, variables: &Annotation<'_>, values: &Annotation<'_>, at: Position) {
+        let (Ok(variables), Some(values)) = (self.variables_of(variables), self.numbers_of(values))
+        else {
+            self.ignore("warm_start", at);
+            return;
+        };
+        if values.len() > variables.len() {
+            let message = "`warm_start` has more values than variables, and the rest are ignored";
+            self.program.warnings.push(at.says(message));
+        }
+        for (variable, value) in variables.into_iter().zip(values) {
+            self.program.strategy.hints.push(Hint { variable, value });
+        }
+    }
+
+    fn numbers_of(&self, annotation: &Annotation<'_>) -> Option<Vec<i64>> {
+        self.variables_of(annotation).ok()?.into_iter().map(Value::constant).collect()
     }
 
     fn variables_of(&self, annotation: &Annotation<'_>) -> Result<Vec<Value>> {
@@ -120,13 +131,19 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
         };
-        if restarts.is_some() {
-            self.program.strategy.restarts = restarts;
-        } else {
+        if restarts.is_none() {
             let numbers = if arguments.len() == 2 { "base and scale" } else { "scale" };
             let message = format!("`{name}` is ignored: its {numbers} must be at least 1");
             self.program.warnings.push(at.says(message));
+            return Ok(());
         }
+        let strategy = &mut self.program.strategy;
+        if let Some(earlier) = strategy.restarts_at.filter(|_| strategy.restarts != restarts) {
+            let message = format!("these restarts are ignored, since `{name}` comes after them");
+            self.program.warnings.push(earlier.says(message));
+        }
+        strategy.restarts = restarts;
+        strategy.restarts_at = Some(at);
         Ok(())
     }
 }

@@ -70,8 +70,12 @@ impl Handles {
 
     /// Whether both are views of one variable.
     pub(crate) fn are_tied(&self, one: Value, other: Value) -> bool {
-        let root = |value: Value| value.variable().map(|index| self.views[index].root);
-        root(one).is_some() && root(one) == root(other)
+        self.root(one).is_some() && self.root(one) == self.root(other)
+    }
+
+    /// The position of the variable that it is a view of. `None` for a literal.
+    pub(crate) fn root(&self, value: Value) -> Option<u32> {
+        value.variable().map(|index| self.views[index].root)
     }
 
     /// `None` if it is fixed.
