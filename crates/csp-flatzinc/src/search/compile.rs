@@ -1,8 +1,9 @@
-//! Turns a program into a solver that searches as its annotations say.
+//! Turns a program into a solver that searches as its annotations and the options say.
 
 use std::sync::Arc;
 
-use csp_core::{Constraint, IntVar, Learning, Model, Solver};
+use csp_core::heuristics::{NamedVariableOrder, ValueOrder};
+use csp_core::{Constraint, IntVar, Model, Solver};
 use foldhash::HashSet;
 
 use super::Options;
@@ -37,29 +38,37 @@ impl Compiled {
         let Translator { program, handles } = &*translator;
         check_negations(program)?;
         let solver = model.solver().map_err(|error| translator.locate(&error))?;
-        let mut solver =
-            solver.seed(options.seed).threads(options.threads).gap_limit(options.gap_limit);
+        let mut solver = solver
+            .propagation(options.propagation)
+            .traversal(options.traversal)
+            .learning(options.learning_for(program.goal))
+            .seed(options.seed)
+            .threads(options.threads)
+            .gap_limit(options.gap_limit);
+        if let Some(order) = &options.variable_order {
+            solver = solver.variable_order(order.clone());
+        }
+        if let Some(order) = &options.value_order {
+            solver = solver.value_order(order.clone());
+        }
 
         let phases = &program.strategy.phases;
         let is_free = phases.is_empty() || options.free_search;
         let completion = if is_free { Vec::new() } else { program.completion(handles) };
-        for (phase, number) in phases.iter().chain(&completion).zip(0..) {
-            let vars = phase.variables.iter().map(|&it| handles.int(it));
-            solver = match number < phases.len() && !options.free_search {
-                true => solver.phase(vars, phase.selection.order(), phase.choice),
-                false => solver.suggest(vars, phase.selection.order(), phase.choice),
+        for (number, phase) in phases.iter().chain(&completion).enumerate() {
+            let binds = number < phases.len() && !options.free_search;
+            let variables = phase.variables.iter().map(|&variable| handles.int(variable));
+            let order = options.variable_order.clone().unwrap_or_else(|| phase.selection.order());
+            solver = match options.value_order.clone() {
+                Some(values) => with_phase(solver, binds, variables, order, values),
+                None => with_phase(solver, binds, variables, order, phase.choice),
             };
         }
-        solver = solver.learning(match options.learning {
-            Learning::Auto if options.lists(program.goal) => Learning::Never,
-            Learning::Auto => Learning::InTurns,
-            chosen => chosen,
-        });
         let hints = program.first_hints(handles);
         if !hints.is_empty() {
             solver = solver.hint(hints).map_err(|error| translator.locate(&error))?;
         }
-        if let Some(restarts) = program.strategy.restarts {
+        if let Some(restarts) = options.restarts.or(program.strategy.restarts) {
             solver = solver.restarts(restarts);
         }
         if let Some(flag) = &options.cancel {
@@ -93,6 +102,21 @@ impl Compiled {
     pub(super) fn goals(&self) -> Vec<Goal<IntVar>> {
         let Translator { program, handles } = &*self.translator;
         program.goals().map(|goal| goal.map(|objective| handles.int(objective))).collect()
+    }
+}
+
+/// A phase that does not bind is a suggestion.
+fn with_phase(
+    solver: Solver,
+    binds: bool,
+    variables: impl Iterator<Item = IntVar>,
+    variable_order: NamedVariableOrder,
+    value_order: impl ValueOrder,
+) -> Solver {
+    if binds {
+        solver.phase(variables, variable_order, value_order)
+    } else {
+        solver.suggest(variables, variable_order, value_order)
     }
 }
 

@@ -5,6 +5,7 @@ mod compile;
 mod hierarchy;
 mod log;
 mod options;
+mod overruling;
 mod printer;
 mod progress;
 mod proof;
@@ -36,6 +37,7 @@ pub struct Search {
     printer: Printer,
     options: Options,
     listener: Option<Listener>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// How a search ended. It was complete if there is neither a `stopped` nor an `assumption`.
@@ -62,13 +64,10 @@ impl Program {
     ///
     /// If a constraint's arithmetic can overflow 64 bits.
     pub fn compile(mut self, options: &Options) -> Result<Search> {
-        if options.free_search {
-            self.strategy.restarts = None;
-            self.strategy.phases.retain(|_| !options.lists(self.goal));
-        }
+        let warnings = self.give_way_to(options);
         let ready = |compiled: Compiled, widening| {
             let printer = Printer::new(&compiled.translator.program, &compiled.translator.handles);
-            Search { compiled, widening, printer, options: options.clone(), listener: None }
+            Search { compiled, widening, printer, options: options.clone(), listener: None, warnings }
         };
         if self.variables.iter().any(|it| !it.is_bounded) {
             let mut source = OpenProgram::new(self);
@@ -87,6 +86,24 @@ impl Program {
 }
 
 impl Search {
+    /// The annotations that the options overrule. [`Program::warnings`] has those that are ignored
+    /// under any options.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// How many objectives there are. The command refuses some flags by this.
+    #[doc(hidden)]
+    pub fn objective_count(&self) -> usize {
+        self.compiled.translator.program.goals().filter_map(Goal::objective).count()
+    }
+
+    /// Whether every variable has bounds, given or inferred. The command refuses some flags by this.
+    #[doc(hidden)]
+    pub fn is_bounded(&self) -> bool {
+        self.widening.is_none()
+    }
+
     /// The solver, for instance to attach an observer. With unbounded variables it may search
     /// several times, over ranges that widen.
     pub fn solver_mut(&mut self) -> &mut Solver {

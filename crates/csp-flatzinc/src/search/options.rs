@@ -1,10 +1,11 @@
-//! The standard flags of a FlatZinc solver.
+//! The flags of the solver.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use csp_core::{Learning, Solver, StopReason};
+use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
+use csp_core::{Learning, Propagation, Restarts, Solver, StopReason, Traversal};
 
 use crate::program::Goal;
 
@@ -33,8 +34,18 @@ pub struct Options {
     /// `-f`: take the search annotations as suggestions.
     pub free_search: bool,
     /// `--learning`: whether the search learns from its failures. By default it does so in turns,
-    /// unless it is listing solutions.
+    /// unless it is listing solutions or one of the next five fields is set.
     pub learning: Learning,
+    /// `--propagation`: how much is deduced after each decision.
+    pub propagation: Propagation,
+    /// `--traversal`: where the search goes from a dead end.
+    pub traversal: Traversal,
+    /// `--var`: which variable is decided next, in place of the search annotations' orders.
+    pub variable_order: Option<NamedVariableOrder>,
+    /// `--value`: which value is tried first, in place of the search annotations' orders.
+    pub value_order: Option<NamedValueOrder>,
+    /// `--restarts`: when the search starts again, in place of an annotation's restarts.
+    pub restarts: Option<Restarts>,
     /// `-s`: print statistics at the end.
     pub statistics: bool,
     /// `-p`: 1 by default, and 0 for one a core.
@@ -59,6 +70,25 @@ impl Options {
     pub(super) fn lists<T>(&self, goal: Goal<T>) -> bool {
         let wants_several = self.all_solutions || self.solution_limit.is_some_and(|it| it > 1);
         wants_several && matches!(goal, Goal::Satisfy)
+    }
+
+    /// Whether they ask for one particular search, which leaves no room for a portfolio.
+    pub(super) fn name_one_search(&self) -> bool {
+        self.propagation != Propagation::Full
+            || self.traversal != Traversal::DepthFirst
+            || self.variable_order.is_some()
+            || self.value_order.is_some()
+    }
+
+    /// The solver's setting. Unlike a program's own phases, annotations do not turn learning off.
+    pub(super) fn learning_for<T>(&self, goal: Goal<T>) -> Learning {
+        let has_own_restarts = self.restarts.is_some() && !self.free_search;
+        match self.learning {
+            Learning::Auto if self.name_one_search() || has_own_restarts => Learning::Auto,
+            Learning::Auto if self.lists(goal) => Learning::Never,
+            Learning::Auto => Learning::InTurns,
+            chosen => chosen,
+        }
     }
 
     pub(super) fn most_solutions<T>(&self, goal: Goal<T>) -> Option<u64> {
@@ -90,6 +120,11 @@ impl Default for Options {
             solution_limit: None,
             free_search: false,
             learning: Learning::Auto,
+            propagation: Propagation::Full,
+            traversal: Traversal::DepthFirst,
+            variable_order: None,
+            value_order: None,
+            restarts: None,
             statistics: false,
             threads: 1,
             seed: 0,

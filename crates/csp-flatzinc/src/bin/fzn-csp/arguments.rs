@@ -1,14 +1,14 @@
 //! The command line.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Parser;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use csp_core::Learning;
 use csp_flatzinc::Options;
 
 use crate::compare::CompareArguments;
+use crate::search_flags::SearchFlags;
+use crate::time_limit::TimeLimit;
 use crate::tree::TreeFile;
 
 const EXAMPLES: &str = "\
@@ -17,10 +17,12 @@ Examples:
   fzn-csp -a -s model.fzn              every solution, and statistics
   fzn-csp -f -p 2 -t 5000 model.fzn    a free search, on two threads, for up to 5 seconds
   fzn-csp --tree tree.html model.fzn   a page that steps through the search
+  fzn-csp --propagation fc --var mrv --tree tree.txt model.fzn
   fzn-csp --compare model.fzn          what each strength and order saves
   fzn-csp --install                    register with MiniZinc
 
-Exit status: 0 for any verdict or stop, 1 for a bad file, 2 for a bad flag.";
+Exit status: 0 for any verdict or stop, 1 for a bad file, 2 for a bad flag or flags that
+cannot go together.";
 
 /// Solves a FlatZinc model.
 ///
@@ -49,10 +51,6 @@ pub(crate) struct Arguments {
     #[arg(short, long)]
     free_search: bool,
 
-    /// Learn from failures: auto, always or never
-    #[arg(long, value_name = "WHEN", default_value_t = Learning::Auto)]
-    learning: Learning,
-
     /// Print statistics at the end
     #[arg(short, long)]
     statistics: bool,
@@ -67,28 +65,33 @@ pub(crate) struct Arguments {
     parallel: u16,
 
     /// The seed of random choices
-    #[arg(short, long, value_name = "SEED", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(short, long, visible_alias = "seed", value_name = "SEED", default_value_t = 0)]
+    #[arg(allow_negative_numbers = true)]
     random_seed: i128,
 
-    /// Stop after this long, loading included; 0 is no limit, and less has run out already
-    #[arg(short, long, value_name = "MILLISECONDS", allow_negative_numbers = true)]
-    time_limit: Option<i128>,
+    /// Stop after this long, loading included: milliseconds, or as in 5s or 2h. 0 is no limit, and
+    /// less has run out already
+    #[arg(short, long, value_name = "TIME", allow_negative_numbers = true)]
+    time_limit: Option<TimeLimit>,
 
     /// Stop an optimisation once its best value is within this part of the bound, as in 0.01
     #[arg(long, value_name = "PART", default_value_t = 0.0, value_parser = part, hide_default_value = true)]
     gap: f64,
 
-    /// Write the search tree to this .html, .txt, .json or .dot file; uses one thread
+    /// Write the search tree to this .html, .txt, .json or .dot file; needs one thread
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(TreeFile::new))]
     pub(crate) tree: Option<TreeFile>,
 
-    /// The most nodes that the tree records
-    #[arg(long, value_name = "N", default_value_t = csp_tree::DEFAULT_NODE_LIMIT, requires = "tree")]
-    pub(crate) tree_nodes: usize,
+    /// The most nodes that the tree records [default: 100000]
+    #[arg(long, value_name = "N")]
+    pub(crate) tree_nodes: Option<usize>,
 
     /// Register this solver with MiniZinc, in DIR or else in your own solver folder
     #[arg(long, value_name = "DIR", exclusive = true)]
     pub(crate) install: Option<Option<PathBuf>>,
+
+    #[command(flatten)]
+    pub(crate) search: SearchFlags,
 
     #[command(flatten)]
     pub(crate) comparing: CompareArguments,
@@ -101,20 +104,17 @@ fn part(text: &str) -> Result<f64, &'static str> {
 impl Arguments {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        // MiniZinc passes on what compiling left of its own limit, which may be less than nothing.
-        let milliseconds =
-            self.time_limit.filter(|&it| it != 0).map(|it| it.clamp(0, u64::MAX.into()));
-        options.time_limit = milliseconds.map(|it| Duration::from_millis(it as u64));
+        options.time_limit = self.time_limit.and_then(|limit| limit.duration);
         options.all_solutions = self.all_solutions || self.num_solutions == Some(0);
         options.solution_limit = self.num_solutions.filter(|&it| it > 0);
         options.intermediate = self.intermediate;
         options.free_search = self.free_search;
-        options.learning = self.learning;
         options.statistics = self.statistics;
         options.threads = self.parallel.into();
         options.seed = self.random_seed as u64;
         options.gap_limit = self.gap;
         options.names = self.tree.is_some();
+        self.search.set(&mut options);
         options
     }
 }

@@ -5,8 +5,10 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use csp_core::compare::{Comparison, Plot};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
-use csp_core::{Propagation, Solver, Traversal};
+use csp_core::{Learning, Propagation, Solver};
 use csp_flatzinc::{Options, Search};
+
+use crate::search_flags::SearchFlags;
 
 const USUAL_LIMIT: Duration = Duration::from_secs(2);
 
@@ -18,57 +20,63 @@ pub(crate) enum Format {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Comparing (with any list, a row for each combination)")]
+#[command(next_help_heading = "Comparing")]
 pub(crate) struct CompareArguments {
-    /// Search in many ways, and print the effort of each. -t is then for each search, 2 s by default
+    /// Search in many ways, and print the effort of each. --propagation, --traversal, --var and
+    /// --value then take lists with commas, for a row of each combination. -t is for each search,
+    /// 2 s by default
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "table", ignore_case = true, conflicts_with = "tree")]
     pub(crate) compare: Option<Format>,
 
-    /// Of backtracking, forward (or fc) and full (or mac) [default: full]
-    #[arg(long, value_name = "STRENGTHS", value_delimiter = ',', requires = "compare")]
-    propagation: Vec<Propagation>,
-
-    /// Variable orders, such as input, mrv or dom-wdeg [default: first-fail]
-    #[arg(long, value_name = "ORDERS", value_delimiter = ',', requires = "compare")]
-    var: Vec<NamedVariableOrder>,
-
-    /// Value orders, such as min, lcv or random [default: min]
-    #[arg(long, value_name = "ORDERS", value_delimiter = ',', requires = "compare")]
-    value: Vec<NamedValueOrder>,
-
-    /// Of depth-first, backjumping and discrepancy [default: depth-first]
-    #[arg(long, value_name = "WAYS", value_delimiter = ',', requires = "compare")]
-    traversal: Vec<Traversal>,
-
     /// Run each row with this many seeds, from -r on, and show the median and the spread
-    #[arg(long, value_name = "K", default_value_t = 1, requires = "compare")]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
-    seeds: u16,
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) seeds: Option<u16>,
 }
 
 impl CompareArguments {
-    pub(crate) fn run(
+    pub(crate) fn comparison(
         &self,
-        format: Format,
         search: &Search,
+        flags: &SearchFlags,
         options: &Options,
-    ) -> Result<String, String> {
-        let comparison = search.comparison(|solver| self.rows(solver, options));
-        let table = comparison.ok_or("error: --compare needs bounds for every variable")?.run();
-        Ok(match format {
-            Format::Table => table.to_string(),
-            Format::Json => table.to_json(),
-            Format::Svg => Plot::of(&table).to_string(),
-        })
+    ) -> Result<Comparison, String> {
+        let comparison = search.comparison(|solver| {
+            // A plain run's learner would take turns, and hide what the orders do.
+            let solver = solver.learning(options.learning);
+            rows(&solver.time_limit(options.time_limit.unwrap_or(USUAL_LIMIT)), flags)
+        });
+        let comparison = comparison.ok_or("error: --compare needs bounds for every variable")?;
+        let runs = 0..self.seeds.unwrap_or(1);
+        Ok(comparison.seeds(runs.map(|run| options.seed.wrapping_add(run.into()))))
     }
+}
 
-    fn rows(&self, solver: Solver, options: &Options) -> Comparison {
-        // A plain run's learner would take turns, and hide what the orders do.
-        let solver =
-            solver.learning(options.learning).time_limit(options.time_limit.unwrap_or(USUAL_LIMIT));
-        let seeds = (0..self.seeds).map(|it| options.seed.wrapping_add(it.into()));
-        Comparison::of_choices(&solver, &self.propagation, &self.var, &self.value, &self.traversal)
-            .seeds(seeds)
+fn rows(solver: &Solver, flags: &SearchFlags) -> Comparison {
+    let has_no_list = flags.list_lengths().iter().all(|&(_, length)| length == 0);
+    if has_no_list && matches!(flags.learning, Learning::Always | Learning::InTurns) {
+        return rows_that_learn(solver);
+    }
+    Comparison::of_choices(solver, &flags.propagation, &flags.var, &flags.value, &flags.traversal)
+}
+
+/// The standard rows, without those of the textbook's strengths.
+fn rows_that_learn(solver: &Solver) -> Comparison {
+    let first_fail: NamedVariableOrder = "first-fail".parse().expect("the order is built in");
+    let min: NamedValueOrder = "min".parse().expect("the order is built in");
+    Comparison::new(solver)
+        .with_each([Propagation::Full], NamedVariableOrder::all(), [min])
+        .with_each([Propagation::Full], [first_fail], NamedValueOrder::all())
+}
+
+impl Format {
+    /// Runs the comparison, and returns its results in this format.
+    pub(crate) fn report(self, comparison: &Comparison) -> String {
+        let table = comparison.run();
+        match self {
+            Self::Table => table.to_string(),
+            Self::Json => table.to_json(),
+            Self::Svg => Plot::of(&table).to_string(),
+        }
     }
 }

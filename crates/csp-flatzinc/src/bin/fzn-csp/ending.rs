@@ -10,6 +10,7 @@ use std::{io, process, thread};
 use csp_core::StopReason;
 
 use crate::output::{Output, tell};
+use crate::refusal::Refusal;
 use crate::tree::Recording;
 
 /// After a signal, how long it waits for a reader that takes no more output.
@@ -50,9 +51,10 @@ impl Ending {
     }
 
     /// For a run that cannot start.
-    pub(crate) fn refuse(&self, message: String) -> ! {
+    pub(crate) fn refuse(&self, refusal: &Refusal) -> ! {
         let _turn = self.turn.lock();
-        exit([message])
+        tell(&refusal.message);
+        process::exit(refusal.status.into())
     }
 }
 

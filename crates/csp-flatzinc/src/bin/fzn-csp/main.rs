@@ -1,10 +1,14 @@
 //! `fzn-csp`: the FlatZinc solver that MiniZinc runs.
 
 mod arguments;
+mod clashes;
 mod compare;
 mod ending;
 mod install;
 mod output;
+mod refusal;
+mod search_flags;
+mod time_limit;
 mod tree;
 mod watchdog;
 
@@ -13,6 +17,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use arguments::Arguments;
 use clap::Parser;
@@ -20,32 +25,48 @@ use csp_core::StopReason;
 use csp_flatzinc::{Diagnostic, Options, Program, Search};
 use ending::Ending;
 use output::{Output, tell};
+use refusal::Refusal;
 use tree::Recording;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let done = match (&arguments.file, arguments.comparing.compare) {
-        (Some(path), Some(format)) => compare(path, format, &arguments),
-        (Some(path), None) => solve(path, &arguments),
-        (None, _) => install::run(arguments.install.flatten()),
-    };
-    match done {
+    match run(&Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            tell(message);
-            ExitCode::FAILURE
+        Err(refusal) => {
+            tell(refusal.message);
+            refusal.status.into()
         }
     }
 }
 
+fn run(arguments: &Arguments) -> Result<(), Refusal> {
+    clashes::check_flags(arguments)?;
+    match (&arguments.file, arguments.comparing.compare) {
+        (Some(path), Some(format)) => compare(path, format, arguments),
+        (Some(path), None) => solve(path, arguments),
+        (None, _) => Ok(install::run(arguments.install.clone().flatten())?),
+    }
+}
+
 /// A signal ends the row that is running, and the rows so far are printed.
-fn compare(path: &Path, format: compare::Format, arguments: &Arguments) -> Result<(), String> {
+fn compare(path: &Path, format: compare::Format, arguments: &Arguments) -> Result<(), Refusal> {
     let options = arguments.options();
-    let mut search = load(path, &options, None, |_| {})?;
+    let mut search = load(path, arguments, &options, None)?;
     *search.solver_mut() = search.solver_mut().clone().cancel_on(watchdog::signal_flag());
-    match writeln!(io::stdout(), "{}", arguments.comparing.run(format, &search, &options)?) {
+    let mut comparison = arguments.comparing.comparison(&search, &arguments.search, &options)?;
+    if arguments.verbose {
+        let started = options.started;
+        comparison = comparison.on_progress(move |part| {
+            log_step(started, &format!("ran {:.0}% of the rows", 100.0 * part));
+        });
+    }
+    let mut report = format.report(&comparison);
+    if is_from_minizinc(path) {
+        // MiniZinc shows nothing of a solver's output but solutions and comments.
+        report = format!("% {}", report.trim_end().replace('\n', "\n% "));
+    }
+    match writeln!(io::stdout(), "{report}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("error: cannot write the output: {error}"))
+            Err(format!("error: cannot write the output: {error}").into())
         }
         _ => Ok(()),
     }
@@ -55,9 +76,10 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
     let (mut options, signalled) = (arguments.options(), watchdog::signal_flag());
     let prints_each =
         options.all_solutions || options.intermediate || options.solution_limit.is_some();
+    let node_limit = arguments.tree_nodes.unwrap_or(csp_tree::DEFAULT_NODE_LIMIT);
     let ending = Arc::new(Ending {
         output: Output::start(prints_each),
-        recording: arguments.tree.clone().map(|it| Recording::new(it, arguments.tree_nodes)),
+        recording: arguments.tree.clone().map(|file| Recording::new(file, node_limit)),
         signalled: Arc::clone(&signalled),
         turn: Mutex::default(),
     });
@@ -70,11 +92,11 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
 
     let log = |step: &str| {
         if arguments.verbose {
-            tell(format!("% {:8.3} s  {step}", options.started.elapsed().as_secs_f64()));
+            log_step(options.started, step);
         }
     };
     let recording = ending.recording.as_ref();
-    let mut search = load(path, &options, recording, log).unwrap_or_else(|it| ending.refuse(it));
+    let mut search = load(path, arguments, &options, recording).unwrap_or_else(|refusal| ending.refuse(&refusal));
     if arguments.verbose {
         search.on_improvement(|it| tell(format!("% {it}")));
     }
@@ -82,7 +104,8 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
         ending.output.clone(),
         |_| {},
         |solver| match recording {
-            Some(recording) => recording.attach(solver),
+            // A recorded search takes no turns with the learner, whatever `auto` would have chosen.
+            Some(recording) => recording.attach(solver.learning(options.learning)),
             None => solver,
         },
     );
@@ -100,29 +123,48 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
 
 fn load(
     path: &Path,
+    arguments: &Arguments,
     options: &Options,
     recording: Option<&Recording>,
-    log: impl Fn(&str),
-) -> Result<Search, String> {
-    let program = Program::parse(read(path)?).map_err(|it| located(path, "error", &it))?;
-    program.warnings().iter().for_each(|it| tell(located(path, "warning", it)));
-    log("read the file");
+) -> Result<Search, Refusal> {
+    let program = Program::parse(read(path)?).map_err(|error| located(path, "error", &error))?;
+    warn(path, program.warnings());
+    if arguments.verbose {
+        log_step(options.started, "read the file");
+    }
     if let Some(recording) = recording {
-        recording.set_title(if is_nameless(path) {
+        recording.set_title(if path == Path::new("-") || is_from_minizinc(path) {
             program.title()
         } else {
             path.display().to_string()
         });
     }
-    let search = program.compile(options).map_err(|it| located(path, "error", &it))?;
-    log("built the solver");
-    recording.map_or(Ok(()), Recording::open).map(|()| search)
+    let search = program.compile(options).map_err(|error| located(path, "error", &error))?;
+    clashes::check_model(arguments, &search)?;
+    warn(path, search.warnings());
+    if arguments.verbose {
+        log_step(options.started, "built the solver");
+    }
+    if let Some(recording) = recording {
+        recording.open()?;
+    }
+    Ok(search)
 }
 
-/// Standard input, or the temporary file in which MiniZinc hands a model over.
-fn is_nameless(path: &Path) -> bool {
+fn log_step(started: Instant, step: &str) {
+    tell(format!("% {:8.3} s  {step}", started.elapsed().as_secs_f64()));
+}
+
+fn warn(path: &Path, warnings: &[Diagnostic]) {
+    for warning in warnings {
+        tell(located(path, "warning", warning));
+    }
+}
+
+/// Whether it is the temporary file in which MiniZinc hands a model over.
+fn is_from_minizinc(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path == Path::new("-") || name.starts_with("mznfile") || name.ends_with(".tmp.fzn")
+    name.starts_with("mznfile") || name.ends_with(".tmp.fzn")
 }
 
 fn located(path: &Path, kind: &str, it: &Diagnostic) -> String {

@@ -1,0 +1,21 @@
+//! Why a run cannot start, and the exit status that tells a script so.
+
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    pub(crate) message: String,
+    pub(crate) status: u8,
+}
+
+impl Refusal {
+    /// For flags that cannot go together, or with the model. A misspelt flag has the same status.
+    pub(crate) fn of_flags(cause: impl std::fmt::Display) -> Self {
+        Self { message: format!("error: {cause}"), status: 2 }
+    }
+}
+
+/// Any other message is of a file that is bad, or cannot be read or written.
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self { message, status: 1 }
+    }
+}
