@@ -1,4 +1,4 @@
-//! The global constraints that the MiniZinc library keeps whole.
+//! The global constraints that the MiniZinc library passes on as one call.
 
 use csp_core::{
     Automaton, Consistency, Constraint, Graph, IntVar, Rectangle, Task, all, all_different,

@@ -17,6 +17,8 @@ pub(crate) struct Strategy {
     pub(crate) hints: Vec<Hint>,
     /// Where the first search annotation is, for a warning about it.
     pub(crate) phases_at: Option<Position>,
+    /// Where the first warm start is.
+    pub(crate) hints_at: Option<Position>,
     /// Where the annotation of the restarts is.
     pub(crate) restarts_at: Option<Position>,
 }

@@ -1,4 +1,4 @@
-% The constraints that fzn-csp takes whole, beyond the builtins of FlatZinc.
+% The constraints that fzn-csp takes as one call, beyond the builtins of FlatZinc.
 % FlatZinc loses index sets, so a list of indexes comes with the first of them, and a matrix comes
 % row by row.
 % Elsewhere in this library, parameters have the names that MiniZinc gives them, as it requires.

@@ -67,7 +67,14 @@ impl Program {
         let warnings = self.give_way_to(options);
         let ready = |compiled: Compiled, widening| {
             let printer = Printer::new(&compiled.translator.program, &compiled.translator.handles);
-            Search { compiled, widening, printer, options: options.clone(), listener: None, warnings }
+            Search {
+                compiled,
+                widening,
+                printer,
+                options: options.clone(),
+                listener: None,
+                warnings,
+            }
         };
         if self.variables.iter().any(|it| !it.is_bounded) {
             let mut source = OpenProgram::new(self);

@@ -1,5 +1,6 @@
 //! The flags of the solver.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -64,6 +65,10 @@ pub struct Options {
     /// Give the model's variables and constraints their names, for an observer to show.
     pub names: bool,
 }
+
+// The orders are only ever cloned, so a panic in a search cannot leave them half changed.
+impl UnwindSafe for Options {}
+impl RefUnwindSafe for Options {}
 
 impl Options {
     /// Whether several solutions are wanted, with no objective to tell them apart.

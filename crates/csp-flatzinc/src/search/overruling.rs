@@ -1,6 +1,6 @@
 //! Where a flag and an annotation disagree, the flag wins and the annotation gets a warning.
 
-use csp_core::{Propagation, Restarts, Traversal};
+use csp_core::{Learning, Propagation, Restarts, Traversal};
 
 use super::Options;
 use crate::diagnostic::Diagnostic;
@@ -16,6 +16,7 @@ impl Program {
             self.overrule_strengths(options),
             self.overrule_phases(options),
             self.overrule_restarts(options),
+            self.overrule_hints(options),
         ];
         warnings.into_iter().flatten().collect()
     }
@@ -26,8 +27,10 @@ impl Program {
             return None;
         }
         let all_different = Predicate::Native(Native::AllDifferent);
-        let annotated =
-            self.calls.iter().find(|call| call.predicate == all_different && call.level.is_some())?;
+        let annotated = self
+            .calls
+            .iter()
+            .find(|call| call.predicate == all_different && call.level.is_some())?;
         Some(annotated.at.says("--propagation overrules the strengths that annotations ask for"))
     }
 
@@ -49,6 +52,19 @@ impl Program {
             (Some(_), Some(_)) => "--var and --value overrule the search annotation's orders",
         };
         Some(at.says(message))
+    }
+
+    /// The learner tries a hint in searches of its own, which it cannot show to an observer.
+    fn overrule_hints(&mut self, options: &Options) -> Option<Diagnostic> {
+        let at = self.strategy.hints_at?;
+        let jumps_by_learning =
+            options.traversal == Traversal::Backjumping && options.propagation == Propagation::Full;
+        let only_learns = options.learning == Learning::Always || jumps_by_learning;
+        if !(options.names && only_learns) {
+            return None;
+        }
+        self.strategy.hints.clear();
+        Some(at.says("--tree overrules `warm_start` in a search that learns"))
     }
 
     fn overrule_restarts(&mut self, options: &Options) -> Option<Diagnostic> {

@@ -59,6 +59,7 @@ impl<'a> Parser<'a> {
             let message = "`warm_start` has more values than variables, and the rest are ignored";
             self.program.warnings.push(at.says(message));
         }
+        self.program.strategy.hints_at.get_or_insert(at);
         for (variable, value) in variables.into_iter().zip(values) {
             self.program.strategy.hints.push(Hint { variable, value });
         }

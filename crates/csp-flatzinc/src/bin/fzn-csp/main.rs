@@ -96,7 +96,8 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
         }
     };
     let recording = ending.recording.as_ref();
-    let mut search = load(path, arguments, &options, recording).unwrap_or_else(|refusal| ending.refuse(&refusal));
+    let mut search = load(path, arguments, &options, recording)
+        .unwrap_or_else(|refusal| ending.refuse(&refusal));
     if arguments.verbose {
         search.on_improvement(|it| tell(format!("% {it}")));
     }
