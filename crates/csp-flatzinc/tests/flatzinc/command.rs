@@ -20,7 +20,7 @@ pub(crate) fn finish(command: &mut Command) -> (i32, String, String) {
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-fn on_file(name: &str, text: &str, flags: &[&str]) -> (i32, String, String) {
+pub(crate) fn on_file(name: &str, text: &str, flags: &[&str]) -> (i32, String, String) {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     finish(Command::new(PROGRAM).args(flags).arg(name).current_dir(&folder))
@@ -70,7 +70,9 @@ fn the_standard_flags_work() {
     assert_eq!(printed(QUEENS, &["-n", "0", "-t", &u64::MAX.to_string()]), run_all(QUEENS));
     assert_eq!(printed(QUEENS, &["-a", "-n", "1", "-a"]), run(QUEENS));
     assert_eq!(printed(KNAPSACK, &["-i"]), run_all(KNAPSACK));
-    assert_eq!(printed(KNAPSACK, &["-f", "-p", "2"]), run(KNAPSACK));
+    let (status, out, errors) = on_file("model.fzn", KNAPSACK, &["-f", "-p", "2"]);
+    assert_eq!((status, out), (0, run(KNAPSACK)));
+    assert_eq!(errors, "model.fzn:10:10: warning: -f overrules the annotation's restarts\n");
     assert_eq!(printed(KNAPSACK, &["--learning", "always"]), run(KNAPSACK));
     assert!(printed(QUEENS, &["-s", "--learning", "never"]).contains(" conflicts=0\n"));
     assert!(!printed(QUEENS, &["-s", "-a", "--learning=always"]).contains(" conflicts=0\n"));
@@ -108,7 +110,6 @@ fn a_comparison_does_the_programs_own_task_in_each_way() {
     assert!(on_file("model.fzn", QUEENS, &["--compare=svg"]).1.starts_with("<svg"));
     let (status, _, errors) = on_file("model.fzn", "var int: x; solve satisfy;", &["--compare"]);
     assert!(status == 1 && errors.contains("needs bounds"), "{errors}");
-    assert_eq!(on_file("model.fzn", QUEENS, &["--var", "mrv"]).0, 2);
 }
 
 #[test]

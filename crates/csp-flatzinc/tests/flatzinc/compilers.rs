@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use crate::cases::{Case, HEAD, cases, lines};
 use crate::command::{MINIZINC_FILES, finish};
-use crate::run_all;
+use crate::{run, run_all, solutions};
 
 /// A compiler spends most of its time on its own library, so it gets many constraints at once.
 const BATCH: usize = 60;
@@ -231,4 +231,35 @@ fn whole_models_have_their_counts_on_debians_minizinc() {
 #[ignore = "needs the npm package of the current MiniZinc"]
 fn whole_models_have_their_counts_on_the_current_minizinc() {
     counts_are_right(by_current);
+}
+
+fn solve_annotations_are_followed(compile: fn(&[String]) -> Vec<Compiled>) {
+    let cases = [
+        ("goal_hierarchy([int_max_goal(a), int_max_goal(b)])", [9, 3]),
+        ("goal_hierarchy([sat_goal(a < b), max_goal(a + b), min_goal(b)])", [5, 7]),
+        ("warm_start_array([warm_start([a, b], [4, 2]), warm_start([a, b], [3, 3])])", [4, 2]),
+        ("warm_start_array([warm_start([a, b], [<>, 2]), warm_start([a, b], [3, 3])])", [3, 2]),
+    ];
+    let models = cases.map(|(annotation, _)| {
+        format!(
+            "include \"experimental.mzn\"; var 0..9: a; var 0..9: b; constraint a + b <= 12;
+             solve :: {annotation} satisfy;"
+        )
+    });
+    for ((annotation, expected), (flatzinc, errors)) in cases.into_iter().zip(compile(&models)) {
+        assert_eq!(errors, "", "{annotation}");
+        assert_eq!(solutions(&run(flatzinc)), [expected], "{annotation}");
+    }
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn goals_and_hints_are_followed_on_debians_minizinc() {
+    solve_annotations_are_followed(by_debian);
+}
+
+#[test]
+#[ignore = "needs the npm package of the current MiniZinc"]
+fn goals_and_hints_are_followed_on_the_current_minizinc() {
+    solve_annotations_are_followed(by_current);
 }

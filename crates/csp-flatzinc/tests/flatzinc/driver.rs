@@ -195,6 +195,53 @@ fn a_tree_has_the_models_own_words() {
     }
 }
 
+const FOUR_QUEENS: &str = "array [1..4] of var 1..4: q; constraint forall(i, j in 1..4 where i < j)
+    (q[i] != q[j] /\\ q[i] + i != q[j] + j /\\ q[i] - i != q[j] - j);";
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn the_search_flags_reach_the_solver() {
+    let home = Home::new();
+    let run = |flags: &str| finish(home.minizinc("csp", FOUR_QUEENS).args(flags.split(' ')));
+    let (status, out, errors) =
+        run("--propagation fc --traversal depth-first --var input --value max --restarts never \
+         --learning never --seed 1 --tree tree.json");
+    assert_eq!((status, out.as_str()), (0, "q = [3, 1, 4, 2];\n----------\n"), "{errors}");
+    let tree = fs::read(home.0.path().join("tree.json")).unwrap();
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&tree).unwrap()["decisions"], 8);
+
+    let (status, _, errors) = run("--propagation fc --learning always");
+    assert!(status != 0 && errors.contains("needs full propagation"), "{errors}");
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn a_comparison_comes_through_as_comments() {
+    let home = Home::new();
+    let comments = |flags: &str| {
+        let (status, out, errors) =
+            finish(home.minizinc("csp", FOUR_QUEENS).args(flags.split(' ')));
+        assert_eq!(status, 0, "{errors}");
+        Vec::from_iter(out.lines().filter_map(|line| line.strip_prefix("% "))).join("\n")
+    };
+    assert!(comments("--compare").contains("forward checking  input"));
+    assert!(comments("--compare=table --var mrv").contains("first-fail"));
+    let plot = comments("--compare=svg");
+    assert!(plot.starts_with("<svg") && plot.ends_with("</svg>"), "{plot}");
+
+    let rows = comments("--compare=json --propagation fc,mac --seeds 3");
+    let rows: serde_json::Value = serde_json::from_str(&rows).unwrap();
+    assert_eq!(rows[1]["runs"][2]["seed"], 2);
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn a_warm_start_may_have_fewer_values_than_variables() {
+    let model = "array [1..3] of var 1..5: x; solve :: warm_start(x, [4, 2]) satisfy;";
+    let (_, out, errors) = finish(&mut Home::new().minizinc("csp", model));
+    assert_eq!((out.as_str(), errors.as_str()), ("x = [4, 2, 1];\n----------\n", ""));
+}
+
 #[test]
 #[ignore = "needs MiniZinc"]
 fn floats_are_refused_by_name() {

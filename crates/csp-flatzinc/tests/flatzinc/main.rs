@@ -4,6 +4,9 @@ mod cases;
 mod command;
 mod compilers;
 mod driver;
+mod flags;
+mod goals;
+mod long_searches;
 mod meanings;
 mod mutations;
 mod random_models;
@@ -12,6 +15,7 @@ mod refusals;
 mod search;
 mod stopping;
 mod unbounded;
+mod warnings;
 
 use csp_flatzinc::{Options, Program};
 
@@ -52,6 +56,11 @@ fn solutions(printed: &str) -> Vec<Vec<i64>> {
     let finished =
         printed.split_inclusive("----------\n").filter(|it| it.ends_with("----------\n"));
     finished.map(|it| it.lines().filter_map(value).collect()).collect()
+}
+
+fn statistic(printed: &str, name: &str) -> f64 {
+    let prefix = format!("%%%mzn-stat: {name}=");
+    printed.lines().find_map(|line| line.strip_prefix(&prefix)).expect(name).parse().unwrap()
 }
 
 fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{KNAPSACK, QUEENS, options, run, run_all, run_with, solutions, sorted, too_hard};
+use crate::{
+    KNAPSACK, QUEENS, options, run, run_all, run_with, solutions, sorted, statistic, too_hard,
+};
 
 fn values_in_order(domain: &str, choice: &str) -> Vec<i64> {
     let search = format!("int_search([x], input_order, {choice}, complete)");
@@ -160,6 +162,27 @@ fn a_warm_start_is_repaired() {
 }
 
 #[test]
+fn the_first_hint_for_a_variable_counts() {
+    let cases = [
+        ("warm_start_array([warm_start([x, y], [4, 2]), warm_start([x, y], [3, 3])])", [4, 2]),
+        ("seq_search([warm_start([y], [2]), warm_start([x, y], [3, 3])])", [3, 2]),
+        ("warm_start([x, x, y], [4, 5, 2])", [4, 2]),
+        ("warm_start([above_x, x, y], [5, 2, 2])", [4, 2]),
+        ("warm_start([7, fixed, x, y], [1, 1, 4, 2])", [4, 2]),
+        ("warm_start([x, y], [4])", [4, 1]),
+        ("warm_start([x], [4, 2])", [4, 1]),
+    ];
+    for (annotation, expected) in cases {
+        let text = format!(
+            "var 1..5: x :: output_var; var 1..5: y :: output_var; var 2..6: above_x; var 3..3: fixed;
+             constraint int_plus(x, 1, above_x); solve :: {annotation} satisfy;"
+        );
+        assert_eq!(solutions(&run(&text)), [expected], "{annotation}");
+        assert_eq!(solutions(&run_all(&text))[0], expected, "{annotation}");
+    }
+}
+
+#[test]
 fn a_gap_gives_no_verdict_and_the_statistics_have_the_bound_and_the_log() {
     let output = run_with(too_hard(), &options(|it| (it.gap_limit, it.statistics) = (0.99, true)));
     assert!(output.starts_with("most = 30;\n----------\n%"), "{output}");
@@ -184,11 +207,6 @@ fn a_stopped_search_claims_nothing() {
     let within = |time| run_with(too_hard(), &options(|it| it.time_limit = Some(time)));
     assert_eq!(within(Duration::ZERO), "=====UNKNOWN=====\n");
     assert_eq!(within(Duration::from_secs(1)), "most = 30;\n----------\n");
-}
-
-fn statistic(printed: &str, name: &str) -> f64 {
-    let prefix = format!("%%%mzn-stat: {name}=");
-    printed.lines().find_map(|it| it.strip_prefix(&prefix)).expect(name).parse().unwrap()
 }
 
 #[test]
