@@ -1,14 +1,17 @@
-//! Turns a program into a solver that searches as its annotations say.
+//! Turns a program into a solver that searches as its annotations and the options say.
 
 use std::sync::Arc;
 
-use csp_core::{IntVar, Learning, Model, Solver};
+use csp_core::heuristics::{NamedVariableOrder, ValueOrder};
+use csp_core::{Constraint, IntVar, Model, Solver};
+use foldhash::HashSet;
 
 use super::Options;
+use super::hierarchy::check_negations;
 use crate::diagnostic::Result;
 use crate::predicate::Form;
 use crate::program::{Goal, Program};
-use crate::strategy::{Choice, Phase, Selection};
+use crate::strategy::{Choice, Hint, Phase, Selection};
 use crate::translate::{Handles, Translator};
 use crate::value::Value;
 
@@ -33,31 +36,39 @@ impl Compiled {
         options: &Options,
     ) -> Result<Self> {
         let Translator { program, handles } = &*translator;
+        check_negations(program)?;
         let solver = model.solver().map_err(|error| translator.locate(&error))?;
-        let mut solver =
-            solver.seed(options.seed).threads(options.threads).gap_limit(options.gap_limit);
+        let mut solver = solver
+            .propagation(options.propagation)
+            .traversal(options.traversal)
+            .learning(options.learning_for(program.goal))
+            .seed(options.seed)
+            .threads(options.threads)
+            .gap_limit(options.gap_limit);
+        if let Some(order) = &options.variable_order {
+            solver = solver.variable_order(order.clone());
+        }
+        if let Some(order) = &options.value_order {
+            solver = solver.value_order(order.clone());
+        }
 
         let phases = &program.strategy.phases;
         let is_free = phases.is_empty() || options.free_search;
         let completion = if is_free { Vec::new() } else { program.completion(handles) };
-        for (phase, number) in phases.iter().chain(&completion).zip(0..) {
-            let vars = phase.variables.iter().map(|&it| handles.int(it));
-            solver = match number < phases.len() && !options.free_search {
-                true => solver.phase(vars, phase.selection.order(), phase.choice),
-                false => solver.suggest(vars, phase.selection.order(), phase.choice),
+        for (number, phase) in phases.iter().chain(&completion).enumerate() {
+            let binds = number < phases.len() && !options.free_search;
+            let variables = phase.variables.iter().map(|&variable| handles.int(variable));
+            let order = options.variable_order.clone().unwrap_or_else(|| phase.selection.order());
+            solver = match options.value_order.clone() {
+                Some(values) => with_phase(solver, binds, variables, order, values),
+                None => with_phase(solver, binds, variables, order, phase.choice),
             };
         }
-        solver = solver.learning(match options.learning {
-            Learning::Auto if options.lists(program.goal) => Learning::Never,
-            Learning::Auto => Learning::InTurns,
-            chosen => chosen,
-        });
-        if !program.strategy.hint.is_empty() {
-            let values =
-                program.strategy.hint.iter().map(|&(var, value)| handles.int(var).equals(value));
-            solver = solver.hint(values).map_err(|error| translator.locate(&error))?;
+        let hints = program.first_hints(handles);
+        if !hints.is_empty() {
+            solver = solver.hint(hints).map_err(|error| translator.locate(&error))?;
         }
-        if let Some(restarts) = program.strategy.restarts {
+        if let Some(restarts) = options.restarts.or(program.strategy.restarts) {
             solver = solver.restarts(restarts);
         }
         if let Some(flag) = &options.cancel {
@@ -86,6 +97,27 @@ impl Compiled {
     pub(super) fn goal(&self) -> Goal<IntVar> {
         self.translator.program.goal.map(|it| self.translator.handles.int(it))
     }
+
+    /// The goal, and then the later ones of a hierarchy.
+    pub(super) fn goals(&self) -> Vec<Goal<IntVar>> {
+        let Translator { program, handles } = &*self.translator;
+        program.goals().map(|goal| goal.map(|objective| handles.int(objective))).collect()
+    }
+}
+
+/// A phase that does not bind is a suggestion.
+fn with_phase(
+    solver: Solver,
+    binds: bool,
+    variables: impl Iterator<Item = IntVar>,
+    variable_order: NamedVariableOrder,
+    value_order: impl ValueOrder,
+) -> Solver {
+    if binds {
+        solver.phase(variables, variable_order, value_order)
+    } else {
+        solver.suggest(variables, variable_order, value_order)
+    }
 }
 
 impl Program {
@@ -95,6 +127,19 @@ impl Program {
         let annotated = self.strategy.phases.iter().flat_map(|phase| &phase.variables);
         let printed = self.outputs.iter().flat_map(|output| self.items_of(&output.value));
         annotated.chain(printed).copied().filter(|it| it.variable().is_some())
+    }
+
+    /// Of several hints for one variable, or for views of it, the first counts.
+    fn first_hints(&self, handles: &Handles) -> Vec<Constraint> {
+        let mut hinted = HashSet::default();
+        let mut hints = Vec::new();
+        for &Hint { variable, value } in &self.strategy.hints {
+            let is_first = hinted.insert(handles.root(variable));
+            if is_first && handles.constant(variable).is_none() {
+                hints.push(handles.int(variable).equals(value));
+            }
+        }
+        hints
     }
 
     fn own_variables(&self) -> impl Iterator<Item = Value> {

@@ -2,8 +2,10 @@
 
 mod compare;
 mod compile;
+mod hierarchy;
 mod log;
 mod options;
+mod overruling;
 mod printer;
 mod progress;
 mod proof;
@@ -35,6 +37,7 @@ pub struct Search {
     printer: Printer,
     options: Options,
     listener: Option<Listener>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// How a search ended. It was complete if there is neither a `stopped` nor an `assumption`.
@@ -48,7 +51,7 @@ pub struct Summary {
     /// The bounds that were assumed for an unbounded variable, if it covered the tree within them
     /// and proved nothing of values beyond.
     pub assumption: Option<Diagnostic>,
-    /// The best value found, when optimising.
+    /// The best value found, when optimising. Of a `goal_hierarchy`, it is for the first goal.
     pub objective: Option<i64>,
     /// What no solution can beat, as far as that has been proved.
     pub bound: Option<i64>,
@@ -61,13 +64,17 @@ impl Program {
     ///
     /// If a constraint's arithmetic can overflow 64 bits.
     pub fn compile(mut self, options: &Options) -> Result<Search> {
-        if options.free_search {
-            self.strategy.restarts = None;
-            self.strategy.phases.retain(|_| !options.lists(self.goal));
-        }
+        let warnings = self.give_way_to(options);
         let ready = |compiled: Compiled, widening| {
             let printer = Printer::new(&compiled.translator.program, &compiled.translator.handles);
-            Search { compiled, widening, printer, options: options.clone(), listener: None }
+            Search {
+                compiled,
+                widening,
+                printer,
+                options: options.clone(),
+                listener: None,
+                warnings,
+            }
         };
         if self.variables.iter().any(|it| !it.is_bounded) {
             let mut source = OpenProgram::new(self);
@@ -86,6 +93,24 @@ impl Program {
 }
 
 impl Search {
+    /// The annotations that the options overrule. [`Program::warnings`] has those that are ignored
+    /// under any options.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// How many objectives there are. The command refuses some flags by this.
+    #[doc(hidden)]
+    pub fn objective_count(&self) -> usize {
+        self.compiled.translator.program.goals().filter_map(Goal::objective).count()
+    }
+
+    /// Whether every variable has bounds, given or inferred. The command refuses some flags by this.
+    #[doc(hidden)]
+    pub fn is_bounded(&self) -> bool {
+        self.widening.is_none()
+    }
+
     /// The solver, for instance to attach an observer. With unbounded variables it may search
     /// several times, over ranges that widen.
     pub fn solver_mut(&mut self) -> &mut Solver {
@@ -140,8 +165,11 @@ impl Search {
             on_search(logged(solver, Arc::clone(&log), listener.clone(), self.widening.is_none()))
         };
         let wants_each = options.all_solutions || options.solution_limit.is_some();
+        let goals = self.compiled.goals();
         let mut progress = Progress {
             goal,
+            goals: &goals,
+            gap_limit: options.gap_limit,
             printer: &mut self.printer,
             out: &mut out,
             on_improvement: &mut on_improvement,
