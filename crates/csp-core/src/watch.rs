@@ -23,7 +23,8 @@ pub(crate) enum Sight {
     SumOfRows,
     SharedClause,
     SharedFact,
-    Bound,
+    /// With the worker that reports it.
+    Bound(&'static str),
     /// Of depth-first search.
     Node,
     Restart,
@@ -35,7 +36,7 @@ pub(crate) enum Sight {
 }
 
 impl Sight {
-    pub(crate) const ALL_BUT_TURNS: [Self; 14] = [
+    pub(crate) const OF_NO_ONE_WORKER: [Self; 15] = [
         Self::Compilation,
         Self::RootFact,
         Self::LearntClause,
@@ -46,7 +47,8 @@ impl Sight {
         Self::SumOfRows,
         Self::SharedClause,
         Self::SharedFact,
-        Self::Bound,
+        Self::Node,
+        Self::Restart,
         Self::Conflict,
         Self::Deletion,
         Self::LiteralsSetAside,

@@ -17,6 +17,7 @@ pub(super) enum Family {
     Tour,
     Routes,
     Schedule,
+    Roster,
     Logic,
 }
 
@@ -26,7 +27,7 @@ pub(super) struct Instance {
 }
 
 impl Family {
-    pub(super) const ALL: [Self; 8] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::Equation,
         Self::MarketSplit,
         Self::Permutation,
@@ -34,6 +35,7 @@ impl Family {
         Self::Tour,
         Self::Routes,
         Self::Schedule,
+        Self::Roster,
         Self::Logic,
     ];
 
@@ -46,6 +48,7 @@ impl Family {
             Self::Tour => tour(rng),
             Self::Routes => routes(rng),
             Self::Schedule => schedule(rng),
+            Self::Roster => roster(rng),
             Self::Logic => logic(rng),
         }
     }
@@ -190,6 +193,23 @@ fn schedule(rng: &mut Rng) -> Instance {
     }
     require_checksum(&mut model, &terms_of(&start), &values, 3000, rng);
     Instance { cost: 10 * max(tasks.iter().map(Task::end)) - start[0], model }
+}
+
+/// Column generation can read it.
+fn roster(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let hours = model.int_grid("hours", 3, 4, 0..4);
+    let mut values = Vec::new();
+    for person in hours.rows() {
+        let week = Vec::from_iter(person.iter().map(|_| rng.i64(0..4)));
+        model.require(sum(&person).equals(week.iter().sum::<i64>()));
+        values.extend(week);
+    }
+    let cells = hours.rows().collect::<Vec<_>>().concat();
+    for _ in 0..2 {
+        require_checksum(&mut model, &terms_of(&cells), &values, 40, rng);
+    }
+    with_random_cost(model, &cells, rng)
 }
 
 /// Every kind of constraint, under logic.

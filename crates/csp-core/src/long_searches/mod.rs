@@ -27,9 +27,8 @@ fn hard_models_agree_with_depth_first_search() {
     let mut hard = BTreeMap::<Family, u64>::new();
     let mut seed = setting("FIRST", 0);
     while hard.values().sum::<u64>() < wanted {
-        // The lengths of the two lists have no common factor, so each family meets each number of threads.
         let family = Family::ALL[seed as usize % Family::ALL.len()];
-        let threads = THREADS[seed as usize % THREADS.len()];
+        let threads = THREADS[seed as usize / Family::ALL.len() % THREADS.len()];
         let mut trial = Trial::new(family, seed);
         let mut most_conflicts = 0;
         for question in Question::ALL {
@@ -48,9 +47,11 @@ fn hard_models_agree_with_depth_first_search() {
     println!("Up to seed {seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
 
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
-    let workers =
+    let members =
         ["activity", "cores", "neighbourhoods", "probing", "relaxation", "routes", "sums"];
-    for sight in Sight::ALL_BUT_TURNS.into_iter().chain(workers.map(Sight::Turn)) {
+    let provers = ["depth-first", "cores", "relaxation", "patterns"];
+    let by_workers = members.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
+    for sight in Sight::OF_NO_ONE_WORKER.into_iter().chain(by_workers) {
         assert!(seen.get(&sight).is_some_and(|&count| count >= 10), "{sight:?} in {seen:?}");
     }
 }

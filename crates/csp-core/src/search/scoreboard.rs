@@ -126,10 +126,10 @@ impl Scoreboard {
     }
 
     #[cfg(test)]
-    fn watch_bound(&self, least: Minimand, finder: &str) {
+    fn watch_bound(&self, least: Minimand, finder: &'static str) {
         if let Some((watch, cost)) = self.watched.get() {
-            let describe = || format!("a cost of at least {least}, by {finder}");
-            watch.check(crate::watch::Sight::Bound, least <= *cost, describe);
+            let describe = || format!("a cost of at least {least}");
+            watch.check(crate::watch::Sight::Bound(finder), least <= *cost, describe);
         }
     }
 
