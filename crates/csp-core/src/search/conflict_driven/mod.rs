@@ -297,7 +297,9 @@ impl ConflictDriven {
             self.engine.is_refuted |= self.analysis.nogood.is_empty();
             return false;
         }
-        self.guide.iter().for_each(|it| it.note_clause(&self.engine, &self.analysis.nogood));
+        if let Some(guide) = &mut self.guide {
+            guide.note_clause(&self.engine, &self.analysis.nogood);
+        }
         let decision = self.engine.trail.entries[self.engine.trail.start_of(level)].fact;
 
         for &fact in &self.analysis.met {
