@@ -19,6 +19,10 @@ pub enum Cause {
     /// An [assumption](crate::Solver::assuming) leaves this variable no value. It is a constant if
     /// the assumption is false whatever the values.
     Assumption(IntVar),
+    /// A clause that the search has [learnt](crate::Learning).
+    LearntClause,
+    /// The search has come back to a solution that it found before, and there is no other here.
+    AlreadyFound,
 }
 
 /// Why a node of the search has no solution. Each detail is worked out only if it is asked for.
@@ -48,7 +52,8 @@ impl Failure<'_> {
     }
 
     /// The name, or else the text, of the constraint that failed. `None` if the
-    /// [cause](Self::cause) is the bound, a nogood or an assumption.
+    /// [cause](Self::cause) is neither a constraint nor the objective, or if the learner keeps no
+    /// record of which constraint it was, as at its root.
     pub fn constraint(&self) -> Option<String> {
         self.blame.constraint()
     }

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Solution;
+use super::{Solution, Traversal};
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
 use crate::propagation::limits::StopReason;
+use crate::propagation::strength::Propagation;
 use crate::store::IntVar;
 
 /// Is told of each step of a search that is [observed](crate::Solver::observed_by).
@@ -45,6 +46,12 @@ pub trait Observer {
         let _ = goal;
     }
 
+    /// The search that has begun runs at this strength, goes this way from a dead end, and
+    /// [learns](crate::Learning) clauses or does not.
+    fn on_method(&mut self, strength: Propagation, traversal: Traversal, learns: bool) {
+        let _ = (strength, traversal, learns);
+    }
+
     /// The search enters a new child of the current node. A decision on a view, such as `3 - x`, is
     /// told in terms of its variable.
     fn on_decision(&mut self, var: IntVar, decision: Decision) {
@@ -62,6 +69,17 @@ pub trait Observer {
         | Decision::AtMost(value)
         | Decision::AtLeast(value)) = decision;
         self.on_decision(value.into(), decision);
+    }
+
+    /// The search enters a new child with no decision: a clause that it has just learnt, or one
+    /// against the solution just found, *asserts* this literal here. It may be about another variable
+    /// than the child's siblings are, and is `None` if it is about an auxiliary.
+    ///
+    /// By default this is passed to [`on_decision`](Self::on_decision), with `0 = 0` in the place
+    /// of `None`, so that each backtrack still has its decision.
+    fn on_assertion(&mut self, literal: Option<(IntVar, Decision)>) {
+        let (var, decision) = literal.unwrap_or((0.into(), Decision::Equal(0)));
+        self.on_decision(var, decision);
     }
 
     /// At the current node a variable has lost these values, by the decision or by propagation. In
@@ -85,6 +103,11 @@ pub trait Observer {
     /// alternatives are not tried.
     fn on_jump(&mut self) {}
 
+    /// The jump has ended at the current node, the latest that had a part in the dead end. The
+    /// learner goes on below it. Backjumping goes on to its variable's next value, and may jump
+    /// again if there is none.
+    fn on_landing(&mut self) {}
+
     /// The current node is a solution.
     fn on_solution(&mut self, solution: &Solution) {
         let _ = solution;
@@ -99,6 +122,7 @@ pub trait Observer {
     fn on_backtrack(&mut self) {}
 
     /// The search has backtracked to its root, and starts again. The root may now lose more values.
+    /// The learner also does this to delete clauses, which its statistics count as no restart.
     fn on_restart(&mut self) {}
 
     /// The search is over: complete, or else stopped for this reason. It is not called for a search

@@ -1,28 +1,77 @@
 //! Turns the moves of a search into calls to its observer. It finds the prunings by comparing each
 //! node's domains with its parent's, so the engine does nothing for it.
 
-use super::Solution;
 use super::observer::SharedObserver;
+use super::{Observer, Solution};
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
 use crate::store::{Domains, IntVar};
 
+/// Each of the user's variables' values, at its index.
+pub(super) type Assignment = Box<[i64]>;
+
 #[derive(Clone, Debug)]
 pub(super) struct Tracer {
     observer: SharedObserver,
-    /// Each of the user's variables as the observer knows it, with its size.
-    known: Vec<(u64, Domain)>,
+    /// The observer wants to hear of no more nodes.
+    is_done: bool,
+    /// Each of the user's variables as the observer knows it, at its index.
+    known: Vec<Known>,
+    /// The remembered solutions that lie within the known domains.
+    solutions: Vec<Assignment>,
     /// What variables have lost on the path, and where each node on it begins among that.
-    log: Vec<(usize, Domain)>,
+    log: Vec<Loss>,
     path: Vec<usize>,
     /// For each open choice, the length of the path to the node that it was made in.
     choices: Vec<usize>,
 }
 
+#[derive(Clone, Debug)]
+struct Known {
+    var: IntVar,
+    values: Domain,
+    /// Kept, since comparing sizes is the quick way to see that nothing has changed.
+    size: u64,
+}
+
+#[derive(Clone, Debug)]
+struct Loss {
+    index: usize,
+    values: Domain,
+    /// The remembered solutions that had one of these values.
+    solutions: Vec<Assignment>,
+}
+
 impl Tracer {
     pub(super) fn new(observer: SharedObserver, domains: &Domains) -> Self {
-        let known = (0..domains.first_auxiliary).map(|index| entry(domains, index)).collect();
-        Self { observer, known, log: Vec::new(), path: Vec::new(), choices: Vec::new() }
+        let known_at = |index| {
+            let var = domains.layouts.handle(index);
+            Known { var, values: domains.domain(var), size: domains.size_at(index) }
+        };
+        Self {
+            observer,
+            is_done: false,
+            known: (0..domains.first_auxiliary).map(known_at).collect(),
+            solutions: Vec::new(),
+            log: Vec::new(),
+            path: Vec::new(),
+            choices: Vec::new(),
+        }
+    }
+
+    fn tell(&self, call: impl FnOnce(&mut dyn Observer)) {
+        if !self.is_done {
+            call(&mut *self.observer.lock());
+        }
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// The values that the observer knows a variable to have left.
+    pub(super) fn values_of(&self, var: IntVar) -> &Domain {
+        &self.known[var.index()].values
     }
 
     pub(super) fn open_choice(&mut self) {
@@ -35,87 +84,104 @@ impl Tracer {
     }
 
     pub(super) fn return_to(&mut self, depth: usize) {
-        for start in self.path.drain(depth..).rev() {
-            for (index, removed) in self.log.drain(start..) {
-                let domain = std::mem::take(&mut self.known[index].1).union(removed);
-                self.known[index] = (domain.size(), domain);
+        for start in self.path.split_off(depth).into_iter().rev() {
+            for loss in self.log.drain(start..) {
+                let known = &mut self.known[loss.index];
+                known.values = std::mem::take(&mut known.values).union(loss.values);
+                known.size = known.values.size();
+                self.solutions.extend(loss.solutions);
             }
-            self.observer.lock().on_backtrack();
+            self.tell(|observer| observer.on_backtrack());
         }
     }
 
-    /// Returns whether the observer wants more.
     #[cold]
-    pub(super) fn enter(&mut self, var: IntVar, decision: Decision) -> bool {
-        self.path.push(self.log.len());
-        let mut observer = self.observer.lock();
+    pub(super) fn enter(&mut self, var: IntVar, decision: Decision) {
         // The objective is the only auxiliary that is ever decided.
         if var.index() < self.known.len() {
-            observer.on_decision(
-                var.underlying(),
-                decision.beneath(var).expect("its value is within the bounds"),
-            );
+            let decision = decision.beneath(var).expect("its value is within the bounds");
+            self.enter_by(|observer| observer.on_decision(var.underlying(), decision));
         } else {
-            observer.on_probe(decision);
+            self.enter_by(|observer| observer.on_probe(decision));
         }
-        !observer.is_done()
     }
 
-    /// After a jump, what the learnt clause prunes belongs to a new branch, since the earlier branches
-    /// of this node did not know it. That is named for what happened to `first`, or to another variable.
-    pub(super) fn enter_learnt(&mut self, domains: &Domains, first: Option<IntVar>) -> bool {
-        let mut indices = first.map(IntVar::index).into_iter().chain(0..self.known.len());
-        let Some(index) = indices.find(|&it| self.known[it].0 != domains.size_at(it)) else {
-            return true;
-        };
-        let (var, old) = (domains.layouts.handle(index), &self.known[index].1);
-        let lost = old.clone().without(&domains.domain(var));
-        let least = lost.values().next().expect("its size has changed");
-        let decision = match (domains.min(var), domains.max(var)) {
-            (min, _) if lost.size() > 1 && least < min => Decision::AtLeast(min),
-            (_, max) if lost.size() > 1 && least > max => Decision::AtMost(max),
-            _ => Decision::NotEqual(least),
-        };
-        self.enter(var, decision)
+    pub(super) fn enter_asserted(&mut self, literal: Option<(IntVar, Decision)>) {
+        self.enter_by(|observer| observer.on_assertion(literal));
+    }
+
+    fn enter_by(&mut self, call: impl FnOnce(&mut dyn Observer)) {
+        self.path.push(self.log.len());
+        self.tell(call);
+        self.is_done |= self.observer.lock().is_done();
     }
 
     pub(super) fn report_prunings(&mut self, domains: &Domains) {
-        for (index, known) in self.known.iter_mut().enumerate() {
+        for index in 0..self.known.len() {
+            let Known { var, size, .. } = self.known[index];
             // All of `i64` has the same size as all but one value.
-            if known.0 == domains.size_at(index) && known.0 < u64::MAX {
-                continue;
+            if size != domains.size_at(index) || size == u64::MAX {
+                self.keep(var, &domains.domain(var));
             }
-            let old = std::mem::replace(known, entry(domains, index));
-            let removed = old.1.without(&known.1);
-            if removed.size() > 0 {
-                self.observer.lock().on_pruning(domains.layouts.handle(index), &removed);
-                self.log.push((index, removed));
-            }
+        }
+    }
+
+    /// Tells of the loss of a variable's other values, unless that would leave it none.
+    pub(super) fn keep(&mut self, var: IntVar, values: &Domain) {
+        let index = var.index();
+        let known = &mut self.known[index];
+        let removed = known.values.without(values);
+        if removed.is_empty() || removed == known.values {
+            return;
+        }
+        known.values = known.values.without(&removed);
+        known.size = known.values.size();
+        self.tell(|observer| observer.on_pruning(var, &removed));
+        let is_lost = |solution: &mut Assignment| removed.contains(solution[index]);
+        let solutions = self.solutions.extract_if(.., is_lost).collect();
+        self.log.push(Loss { index, values: removed, solutions });
+    }
+
+    /// Keeps the solution at the current node, so that it is recognised if the search comes back.
+    pub(super) fn remember(&mut self, solution: Assignment) {
+        self.solutions.push(solution);
+    }
+
+    /// Whether the current node's domains hold a remembered solution.
+    pub(super) fn has_solutions(&self) -> bool {
+        !self.solutions.is_empty()
+    }
+
+    /// Narrows the domains to the values of the remembered solutions within them.
+    pub(super) fn keep_only_solutions(&mut self) {
+        for index in 0..self.known.len() {
+            let values = Vec::from_iter(self.solutions.iter().map(|solution| solution[index]));
+            self.keep(self.known[index].var, &values.into());
         }
     }
 
     pub(super) fn fail(&self, failure: &Failure<'_>) {
-        self.observer.lock().on_failure(failure);
+        self.tell(|observer| observer.on_failure(failure));
     }
 
     pub(super) fn learn(&self, clause: &[(IntVar, Decision)]) {
-        self.observer.lock().on_clause(clause);
+        self.tell(|observer| observer.on_clause(clause));
     }
 
     pub(super) fn jump(&self) {
-        self.observer.lock().on_jump();
+        self.tell(|observer| observer.on_jump());
+    }
+
+    pub(super) fn land(&self) {
+        self.tell(|observer| observer.on_landing());
     }
 
     pub(super) fn succeed(&self, solution: &Solution) {
-        self.observer.lock().on_solution(solution);
+        self.tell(|observer| observer.on_solution(solution));
     }
 
     pub(super) fn restart(&mut self) {
         self.return_to(0);
-        self.observer.lock().on_restart();
+        self.tell(|observer| observer.on_restart());
     }
-}
-
-fn entry(domains: &Domains, index: usize) -> (u64, Domain) {
-    (domains.size_at(index), domains.domain(domains.layouts.handle(index)))
 }

@@ -70,6 +70,8 @@ pub(super) struct Conflicted<'a> {
     pub(super) analysis: &'a Analysis,
     pub(super) mirror: &'a Mirror,
     pub(super) layouts: &'a Layouts,
+    /// The cause, unless the engine blames a constraint.
+    pub(super) unnamed_cause: Cause,
 }
 
 impl Conflicted<'_> {
@@ -88,7 +90,7 @@ impl Blame for Conflicted<'_> {
         match self.engine.failed_constraint() {
             Some(position) if position < self.problem.constraints.len() => Cause::Constraint,
             Some(_) => Cause::Objective,
-            None => Cause::Nogood,
+            None => self.unnamed_cause,
         }
     }
 

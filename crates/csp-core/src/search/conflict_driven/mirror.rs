@@ -1,7 +1,7 @@
 //! Keeps the user's variables as [`Domains`], which is what orders and observers read. It is brought
 //! up to date only when one of them is about to look.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::learning::{Engine, Fact, Lit, Representation, Side};
 use crate::propagation::lists::Lists;
@@ -13,6 +13,9 @@ pub(super) struct Mirror {
     losses: Lists<(u32, i64)>,
     /// For each integer, the index of the user's variable that it is.
     variables: Vec<Option<u32>>,
+    /// The literals of the user's values that are also bounds of auxiliaries, by side and bound. The
+    /// engine states such a literal as that bound.
+    aliases: BTreeMap<(usize, i64), Lit>,
     /// How many facts the engine had found at the root, when that was last copied.
     root_facts: Option<u64>,
 }
@@ -37,7 +40,19 @@ impl Mirror {
                 }
             }
         }
+        let mut aliases = BTreeMap::new();
+        for &(index, _) in &losses {
+            let lit = Lit::new(index as usize / 2, index % 2 == 0);
+            for lit in [lit, !lit] {
+                if let Fact::AtLeast(side, bound) = engine.trail.meaning(lit)
+                    && variables[side.integer()].is_none()
+                {
+                    aliases.insert((side.index(), bound), lit);
+                }
+            }
+        }
         Self {
+            aliases,
             losses: Lists::grouped(2 * engine.trail.booleans(), &losses),
             variables,
             root_facts: None,
@@ -66,41 +81,51 @@ impl Mirror {
         domains: &Domains,
     ) -> Vec<(IntVar, Decision)> {
         let (mut waiting, mut seen, mut clause) = (facts.to_vec(), BTreeSet::new(), Vec::new());
-        let handle = |index: u32| domains.layouts.handle(index as usize);
         while let Some(fact) = waiting.pop() {
-            let (position, meaning) = engine.trail.locate(fact);
-            let denial = match (fact, meaning) {
-                _ if engine.trail.level_of(position) == 0 => continue,
-                (Fact::True(lit), _) if !self.losses_of(lit).is_empty() => {
-                    let (index, value) = self.losses_of(lit)[0];
-                    Some((handle(index), Decision::Equal(value)))
-                }
-                (Fact::True(lit), _) if !self.losses_of(!lit).is_empty() => {
-                    let (index, value) = self.losses_of(!lit)[0];
-                    Some((handle(index), Decision::NotEqual(value)))
-                }
-                (_, Fact::AtLeast(side, bound)) => self.variable_of(side).map(|index| {
-                    let denial = if side.is_mirrored() {
-                        Decision::AtLeast(!bound + 1)
-                    } else {
-                        Decision::AtMost(bound - 1)
-                    };
-                    (handle(index), denial)
-                }),
-                _ => None,
-            };
-            match denial {
-                Some(denial) => clause.extend(Some(denial).filter(|it| !clause.contains(it))),
-                None if seen.insert(position) => engine.explain(
-                    position,
-                    engine.trail.entries[position as usize].fact,
-                    &mut waiting,
-                ),
+            let (position, _) = engine.trail.locate(fact);
+            if engine.trail.level_of(position) == 0 {
+                continue;
+            }
+            // The entry may have a stronger bound, and that may be a decision, which has no premises.
+            let entered = engine.trail.entries[position as usize].fact;
+            let denial = self.denial_of(fact, engine, domains);
+            match denial.or_else(|| self.denial_of(entered, engine, domains)) {
+                Some(denial) if clause.contains(&denial) => {}
+                Some(denial) => clause.push(denial),
+                None if seen.insert(position) => engine.explain(position, entered, &mut waiting),
                 None => {}
             }
         }
         clause.sort_by_key(|it| it.0.index());
         clause
+    }
+
+    /// The opposite of a fact, if that is about one of the user's variables.
+    pub(super) fn denial_of(
+        &self,
+        fact: Fact,
+        engine: &Engine,
+        domains: &Domains,
+    ) -> Option<(IntVar, Decision)> {
+        let handle = |index: u32| domains.layouts.handle(index as usize);
+        if let Fact::True(lit) = fact {
+            if let Some(&(index, value)) = self.losses_of(lit).first() {
+                return Some((handle(index), Decision::Equal(value)));
+            }
+            if let Some(&(index, value)) = self.losses_of(!lit).first() {
+                return Some((handle(index), Decision::NotEqual(value)));
+            }
+        }
+        let Fact::AtLeast(side, bound) = engine.trail.meaning_of(fact) else { return None };
+        if let Some(&lit) = self.aliases.get(&(side.index(), bound)) {
+            return self.denial_of(lit.into(), engine, domains);
+        }
+        let denial = if side.is_mirrored() {
+            Decision::AtLeast(!bound + 1)
+        } else {
+            Decision::AtMost(bound - 1)
+        };
+        Some((handle(self.variable_of(side)?), denial))
     }
 
     fn variable_of(&self, side: Side) -> Option<u32> {

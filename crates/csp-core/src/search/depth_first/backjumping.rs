@@ -47,14 +47,20 @@ impl DepthFirst {
 
     /// Undoes the choices below a depth, and never tries their alternatives.
     fn pass_over(&mut self, depth: usize) {
-        if self.choices.len() > depth {
-            self.statistics.backjumps += 1;
-            self.tracer.iter().for_each(|it| it.jump());
+        if self.choices.len() <= depth {
+            return;
+        }
+        self.statistics.backjumps += 1;
+        if let Some(tracer) = &self.tracer {
+            tracer.jump();
         }
         while self.choices.len() > depth
             && let Some(choice) = self.pop_choice()
         {
             self.progress.finish(choice.alternative_share);
+        }
+        if let Some(tracer) = &self.tracer {
+            tracer.land();
         }
     }
 

@@ -136,10 +136,11 @@ impl DepthFirst {
         self.inference.engine.clock.tick()?;
         self.statistics.decisions += 1;
         self.decided = Some(var);
-        if let Some(tracer) = &mut self.tracer
-            && !tracer.enter(var, decision)
-        {
-            self.tracer = None;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.enter(var, decision);
+            if tracer.is_done() {
+                self.tracer = None;
+            }
         }
         let followed = self.follow(var, decision);
         self.report_prunings();

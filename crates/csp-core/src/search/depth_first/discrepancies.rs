@@ -46,7 +46,7 @@ impl DepthFirst {
         if self.plan.objective.is_some() || rounds.found.insert(shown.collect()) {
             return false;
         }
-        self.unmet = Cause::Nogood;
+        self.unmet = Cause::AlreadyFound;
         self.note_failure();
         self.next_move = Move::LeaveSolution;
         true

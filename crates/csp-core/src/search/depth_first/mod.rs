@@ -20,6 +20,7 @@ use inference::{DeadEnd, Inference};
 use restarter::Restarter;
 
 use super::cover::Cover;
+use super::observer::SharedObserver;
 use super::plan::Plan;
 use super::progress::{Progress, Share};
 use super::tracer::Tracer;
@@ -33,6 +34,8 @@ use crate::heuristics::{Cause, Decision, Failure};
 use crate::propagation::blame::Suspects;
 use crate::propagation::engine::Halt;
 use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::strength::Propagation;
+use crate::propagation::textbook::Textbook;
 use crate::store::{Domains, IntVar};
 
 /// What a log calls it.
@@ -94,6 +97,20 @@ pub(crate) struct DepthFirst {
     statistics: Statistics,
 }
 
+fn tell_method(observer: &SharedObserver, plan: &Plan) {
+    let strength = match plan.textbook {
+        Some(Textbook::Backtracking) => Propagation::Backtracking,
+        Some(Textbook::ForwardChecking) => Propagation::ForwardChecking,
+        None => Propagation::Full,
+    };
+    let traversal = match (plan.traversal, strength) {
+        // At full strength only the learner can jump.
+        (Traversal::Backjumping, Propagation::Full) => Traversal::DepthFirst,
+        (traversal, _) => traversal,
+    };
+    observer.lock().on_method(strength, traversal, false);
+}
+
 impl DepthFirst {
     /// It compiles the problem unless that has been done, which a limit can stop.
     pub(crate) fn new(
@@ -107,6 +124,7 @@ impl DepthFirst {
         plan.objective = plan.objective.map(|it| it.on(objective));
         if let Some(observer) = &plan.observer {
             observer.lock().on_start(plan.objective.map(|it| it.goal(&problem.model)).as_ref());
+            tell_method(observer, &plan);
         }
         let compiled = compiled.map_err(|reason| {
             plan.observer.iter().for_each(|it| it.lock().on_end(Some(reason)));

@@ -1,6 +1,10 @@
 //! Lets the user's orders make the learner's decisions, and an observer watch it.
 
+mod narrator;
+
 use std::sync::Arc;
+
+use narrator::Narrator;
 
 use super::answers::{Conflicted, Trial};
 use super::mirror::Mirror;
@@ -10,12 +14,11 @@ use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::state::Position;
-use crate::heuristics::{Decision, Failure, LastSolution, MinThenSplit, SearchState, Vsids};
+use crate::heuristics::{Cause, Decision, Failure, LastSolution, MinThenSplit, SearchState, Vsids};
 use crate::learning::{Analysis, Engine, Fact, Representation};
 use crate::search::plan::Plan;
-use crate::search::tracer::Tracer;
 use crate::search::{Solution, Traversal};
-use crate::store::IntVar;
+use crate::store::{Domains, IntVar};
 
 #[derive(Debug)]
 pub(super) struct Guide {
@@ -35,8 +38,11 @@ pub(super) struct Guide {
     entering: Option<(IntVar, Decision)>,
     rest: Option<(IntVar, i64)>,
     decided: Option<IntVar>,
-    has_jumped: bool,
-    tracer: Option<Tracer>,
+    /// The cause of a conflict that the engine puts down to no constraint.
+    unnamed_cause: Cause,
+    is_optimizing: bool,
+    has_solution: bool,
+    narrator: Option<Narrator>,
 }
 
 impl Guide {
@@ -56,7 +62,9 @@ impl Guide {
                 Orders::new(Vsids, LastSolution::new(MinThenSplit::default()));
         }
         let mut domains = problem.model.flat_variables().expect("they have been checked").domains();
-        let tracer = plan.observer.clone().map(|it| Tracer::new(it, &domains));
+        let narrator =
+            plan.observer.clone().map(|observer| Narrator::new(observer, plan, &domains));
+        let unnamed_cause = unmet_assumption(plan, &domains).unwrap_or(Cause::Constraint);
         for index in 0..domains.first_auxiliary {
             let values = encoded.narrowed.declared(index).ranges();
             domains
@@ -67,7 +75,7 @@ impl Guide {
         let agenda = Agenda::new(&mut domains, false, &plan.phases, projection);
         Some(Self {
             problem: Arc::clone(problem),
-            tracer,
+            narrator,
             at: Position {
                 history: History::new(plan.seed, domains.first_auxiliary),
                 domains,
@@ -82,7 +90,9 @@ impl Guide {
             entering: None,
             rest: None,
             decided: None,
-            has_jumped: false,
+            unnamed_cause,
+            is_optimizing: plan.objective.is_some(),
+            has_solution: false,
         })
     }
 
@@ -94,24 +104,35 @@ impl Guide {
         self.suggested > self.binding
     }
 
+    /// Brings the domains up to date, after propagation that has not failed.
     fn catch_up(&mut self, engine: &mut Engine) {
+        self.copy_levels(engine);
+        if let Some(narrator) = &mut self.narrator {
+            narrator.report(&self.at.domains);
+        }
+        self.narrator.take_if(|narrator| narrator.is_done());
+    }
+
+    /// The observer hears of each decision, and of the prunings of all levels but the last.
+    fn copy_levels(&mut self, engine: &mut Engine) {
         let Position { domains, agenda, history } = &mut self.at;
         loop {
             self.mirror.copy_level(self.level, engine, domains);
-            if std::mem::take(&mut self.has_jumped) {
-                self.tracer.take_if(|it| !it.enter_learnt(domains, self.decided));
-            }
-            self.tracer.iter_mut().for_each(|it| it.report_prunings(domains));
             if self.level == engine.trail.level() {
                 break;
             }
+            if let Some(narrator) = &mut self.narrator {
+                narrator.report(domains);
+                narrator.open_level();
+            }
             self.level += 1;
             domains.open_level();
-            self.tracer.iter_mut().for_each(Tracer::open_choice);
             if let Some((var, decision)) = self.entering.take() {
                 self.mirror.copy_level(self.level, engine, domains);
                 history.note_branch(domains, agenda);
-                self.tracer.take_if(|it| !it.enter(var, decision));
+                if let Some(narrator) = &mut self.narrator {
+                    narrator.decide(var, decision);
+                }
             }
         }
     }
@@ -190,54 +211,68 @@ impl Guide {
         if !self.is_binding() && !takes_suggestions {
             return;
         }
-        if self.tracer.is_some() {
-            self.catch_up(engine);
+        if self.narrator.is_some() {
+            self.copy_levels(engine);
         }
+        let is_optimal = self.is_optimizing && self.has_solution && engine.trail.level() == 0;
         let blame = Conflicted {
             problem: &self.problem,
             engine,
             analysis,
             mirror: &self.mirror,
             layouts: &self.at.domains.layouts,
+            unnamed_cause: if is_optimal { Cause::Bound } else { self.unnamed_cause },
         };
         self.at.history.note_failure(|| blame.suspects(), &mut self.at.agenda);
         let failure =
             Failure { decided: self.decided.filter(|_| engine.trail.level() > 0), blame: &blame };
         self.orders.iter_mut().for_each(|it| it.variable.on_failure(&failure));
-        self.tracer.iter().for_each(|it| it.fail(&failure));
+        if let Some(narrator) = &mut self.narrator {
+            narrator.fail(&self.at.domains, &failure);
+        }
     }
 
     /// After the analysis of a conflict that has a clause, and before the jump.
-    pub(super) fn note_clause(&self, engine: &Engine, nogood: &[Fact]) {
-        let Some(tracer) = &self.tracer else { return };
-        tracer.learn(&self.mirror.clause_against(nogood, engine, &self.at.domains));
+    pub(super) fn note_clause(&mut self, engine: &Engine, nogood: &[Fact]) {
+        self.unnamed_cause = Cause::LearntClause;
+        let Some(narrator) = &mut self.narrator else { return };
+        let clause = self.mirror.clause_against(nogood, engine, &self.at.domains);
+        let asserted = self.mirror.denial_of(nogood[0], engine, &self.at.domains);
         let level_of = |&fact: &Fact| engine.trail.level_of(engine.trail.locate(fact).0);
-        if nogood[1..].iter().map(level_of).max().unwrap_or(0) + 1 < engine.trail.level() {
-            tracer.jump();
-        }
+        let target = nogood[1..].iter().map(level_of).max().unwrap_or(0);
+        narrator.learn(&clause, asserted, target + 1 < engine.trail.level());
     }
 
     pub(super) fn note_solution(&mut self, engine: &mut Engine) {
         self.catch_up(engine);
+        self.has_solution = true;
+        self.unnamed_cause = Cause::LearntClause;
         self.orders.iter_mut().for_each(|it| it.value.on_solution(&self.at.domains));
-        self.tracer
-            .iter()
-            .for_each(|it| it.succeed(&Solution::of(&self.problem.model, &self.at.domains)));
+        if let Some(narrator) = &mut self.narrator {
+            narrator.succeed(&Solution::of(&self.problem.model, &self.at.domains));
+        }
     }
 
     /// The engine has gone back to this level.
     pub(super) fn note_backjump(&mut self, level: usize) {
         (self.entering, self.rest) = (None, None);
         self.finished_at.take_if(|it| *it > level);
-        while self.level > level {
-            (self.level, self.has_jumped) = (self.level - 1, true);
-            self.at.domains.undo_level();
-            self.tracer.iter_mut().for_each(Tracer::close_choice);
+        if self.level <= level {
+            return;
         }
+        for _ in level..self.level {
+            self.at.domains.undo_level();
+        }
+        if let Some(narrator) = &mut self.narrator {
+            narrator.go_back(self.level - level);
+        }
+        self.level = level;
     }
 
     pub(super) fn note_end(&mut self) {
-        self.tracer.iter_mut().for_each(|it| it.return_to(0));
+        if let Some(narrator) = &mut self.narrator {
+            narrator.end();
+        }
     }
 
     /// The phases that are followed may have changed.
@@ -247,12 +282,27 @@ impl Guide {
 
     pub(super) fn note_restart(&mut self) {
         self.start_over();
-        self.has_jumped = false;
         self.at.history.note_restart(&mut self.at.agenda);
         for orders in &mut self.orders {
             orders.variable.on_restart();
             orders.value.on_restart();
         }
-        self.tracer.iter_mut().for_each(Tracer::restart);
+        if let Some(narrator) = &mut self.narrator {
+            narrator.restart();
+        }
     }
+}
+
+/// The cause of a failure at the root, if the assumptions leave a variable no value.
+fn unmet_assumption(plan: &Plan, declared: &Domains) -> Option<Cause> {
+    if plan.restrictions.is_empty() {
+        return None;
+    }
+    let mut domains = declared.clone();
+    for (var, values) in plan.restrictions.iter() {
+        if domains.keep_ranges(*var, values.ranges()).is_err() {
+            return Some(Cause::Assumption(var.underlying()));
+        }
+    }
+    None
 }
