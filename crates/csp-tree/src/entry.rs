@@ -12,12 +12,14 @@ use csp_core::heuristics::{Cause, Decision};
 pub enum Step {
     /// It began here: this is the root.
     Start,
-    /// It made a decision about a variable.
+    /// It made a decision about a variable, or a clause [asserted](crate::Node::is_asserted) this.
     Decide(IntVar, Decision),
     /// It made a decision about an objective that is no variable of the model.
     Probe(Decision),
     /// It began again. This is a child of the root, and the new attempt hangs below it.
     Restart,
+    /// A clause asserted something about an auxiliary, which the model has no name for.
+    Learn,
 }
 
 /// What the search found at a node. It prints as `open`, `failure` or `solution`.
@@ -59,8 +61,15 @@ pub(crate) struct DeadEnd {
     /// The probe on the path to it.
     pub(crate) probe: Option<Decision>,
     pub(crate) learnt: Option<Vec<(IntVar, Decision)>>,
-    /// The node that the search came to next, if it jumped there.
-    pub(crate) jump: Option<usize>,
+    /// Those that the search made on its way back from here.
+    pub(crate) jumps: Vec<Jump>,
+}
+
+/// Both ends are positions of nodes on the path to a failure.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Jump {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
 }
 
 /// What is kept of a node.
@@ -70,6 +79,7 @@ pub(crate) struct Entry {
     pub(crate) depth: usize,
     pub(crate) children: usize,
     pub(crate) step: Step,
+    pub(crate) is_asserted: bool,
     pub(crate) outcome: NodeOutcome,
     pub(crate) is_unfinished: bool,
     pub(crate) dead_end: Option<Box<DeadEnd>>,
@@ -84,6 +94,7 @@ impl Entry {
             depth,
             children: 0,
             step,
+            is_asserted: false,
             outcome: NodeOutcome::Open,
             is_unfinished: false,
             dead_end: None,

@@ -34,11 +34,13 @@
 
 mod entry;
 mod format;
+mod method;
 mod node;
 mod optimization;
 mod presentation;
 mod recorder;
 mod tree;
+mod unfinished;
 mod write;
 
 pub use entry::{NodeOutcome, Step};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use csp_core::IntVar;
 use csp_core::heuristics::{Cause, Decision};
-use csp_core::{Goal, IntVar};
 
 use crate::entry::{DeadEnd, Entry};
 use crate::{NodeOutcome, Step, Tree};
@@ -38,6 +38,12 @@ impl<'a> Node<'a> {
     /// How the search came here.
     pub fn step(self) -> Step {
         self.entry().step
+    }
+
+    /// Whether the step was no decision, but what a clause asserts. It may then be about another
+    /// variable than its siblings are.
+    pub fn is_asserted(self) -> bool {
+        self.entry().is_asserted
     }
 
     /// What it found here.
@@ -84,25 +90,45 @@ impl<'a> Node<'a> {
 
     /// At a failure of a search that learns, its clause in the model's names, as in `x != 1 or y >= 3`.
     pub fn learnt(self) -> Option<String> {
-        let parts =
-            self.dead_end()?.learnt.iter().flatten().map(|&(var, it)| self.tree.text_of(var, it));
-        Some(Vec::from_iter(parts).join(" or ")).filter(|it| !it.is_empty())
+        let literals = self.learnt_literals();
+        (!literals.is_empty()).then(|| literals.join(" or "))
     }
 
-    /// At a failure from which the search jumped back over decisions that had no part in it, the node that
-    /// it came to.
+    /// At a failure, where the first of its [jumps](Self::jumps) ends.
     pub fn jump(self) -> Option<Self> {
-        self.dead_end()?.jump.map(|index| Self { index, ..self })
+        self.jumps().next().map(|(_, to)| to)
     }
 
-    /// Whether branches below may be missing, because the tree was cut here, or the search stopped
-    /// or restarted.
+    /// At a failure, each jump on the search's way back: the node that it starts from, and the latest
+    /// above that had a part in the dead end. Both are on the path to the failure.
+    ///
+    /// The learner jumps once, and goes on below the second node. Backjumping goes on to that node's
+    /// next sibling. If there is none it goes further back, and may jump again.
+    pub fn jumps(self) -> impl Iterator<Item = (Self, Self)> {
+        let jumps = self.dead_end().into_iter().flat_map(|dead_end| &dead_end.jumps);
+        jumps.map(move |jump| (Self { index: jump.from, ..self }, Self { index: jump.to, ..self }))
+    }
+
+    /// Whether branches below may be missing, because the tree was cut here, or the search stopped,
+    /// restarted, or left them for later.
     pub fn is_unfinished(self) -> bool {
         self.entry().is_unfinished
     }
 
     pub(crate) fn entry(self) -> &'a Entry {
         &self.tree.entries[self.index]
+    }
+
+    /// The node that the search came to after this one.
+    pub(crate) fn next(self) -> Option<Self> {
+        let index = self.index + 1;
+        (index < self.tree.entries.len()).then_some(Self { index, ..self })
+    }
+
+    pub(crate) fn learnt_literals(self) -> Vec<String> {
+        let clause = self.dead_end().and_then(|dead_end| dead_end.learnt.as_deref());
+        let literals = clause.unwrap_or_default().iter();
+        literals.map(|&(var, decision)| self.tree.text_of(var, decision)).collect()
     }
 
     pub(crate) fn dead_end(self) -> Option<&'a DeadEnd> {
@@ -149,10 +175,11 @@ impl fmt::Display for Node<'_> {
         match self.step() {
             Step::Start => f.write_str("start"),
             Step::Restart => f.write_str("restart"),
+            Step::Learn => f.write_str("by the clause"),
             Step::Decide(var, decision) => f.write_str(&self.tree.text_of(var, decision)),
             Step::Probe(decision) => {
                 let (relation, value) = parts_of(decision);
-                write!(f, "{} {relation} {value}", self.tree.goal().map_or("", Goal::name))
+                write!(f, "{} {relation} {value}", self.tree.objective_name().unwrap_or_default())
             }
         }
     }

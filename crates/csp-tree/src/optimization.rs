@@ -6,6 +6,8 @@ use csp_core::heuristics::Decision;
 #[derive(Clone, Debug)]
 pub(crate) struct Optimization {
     pub(crate) goal: Goal,
+    /// The goal's name, unless the user has given another.
+    pub(crate) name: String,
     /// The position and the value of each recorded solution.
     pub(crate) improvements: Vec<(usize, i64)>,
     /// Of the whole search, which may go on after the tree is cut.
@@ -14,7 +16,7 @@ pub(crate) struct Optimization {
 
 impl Optimization {
     pub(crate) fn new(goal: Goal) -> Self {
-        Self { goal, improvements: Vec::new(), best: None }
+        Self { name: goal.name().into(), goal, improvements: Vec::new(), best: None }
     }
 
     /// The best value found up to a node, and at it.
@@ -26,7 +28,7 @@ impl Optimization {
     /// What a value demands of the rest of the search.
     pub(crate) fn bound(&self, best: i64) -> String {
         let side = if self.goal.is_maximized() { "above" } else { "below" };
-        format!("{} must be {side} {best}", self.goal.name())
+        format!("{} must be {side} {best}", self.name)
     }
 
     /// How it came out, in a sentence. Only a complete search proves anything.
@@ -41,7 +43,7 @@ impl Optimization {
             (None, false) => "no solution was found".into(),
         };
         let verb = if self.goal.is_maximized() { "Maximising" } else { "Minimising" };
-        format!("{verb} {}: {result}.", self.goal.name())
+        format!("{verb} {}: {result}.", self.name)
     }
 }
 

@@ -37,11 +37,13 @@ pub trait Presentation {
     fn failure(&self, node: Node) -> String {
         let cause = match (node.cause(), node.bound()) {
             (Some(Cause::Bound), Some(bound)) => return format!("failure: {bound}"),
+            (Some(Cause::AlreadyFound), _) => return "already found".into(),
             (Some(Cause::Objective), Some(bound)) => {
                 bound + &narrowing(node.dead_end().and_then(|it| it.probe))
             }
             (Some(Cause::Objective), None) => "the objective has no value".into(),
             (Some(Cause::Nogood), _) => "a nogood, ruled out before a restart".into(),
+            (Some(Cause::LearntClause), _) => "a learnt clause".into(),
             (Some(Cause::Assumption(_)), _) => "an assumption".into(),
             _ => node.constraint().unwrap_or("a constraint").into(),
         };

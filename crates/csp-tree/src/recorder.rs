@@ -4,9 +4,12 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use csp_core::heuristics::{Cause, Decision, Failure};
-use csp_core::{Domain, Goal, IntVar, Observer, Solution, Solver, StopReason};
+use csp_core::{
+    Domain, Goal, IntVar, Observer, Propagation, Solution, Solver, StopReason, Traversal,
+};
 
-use crate::entry::{DeadEnd, Entry, Removal};
+use crate::entry::{DeadEnd, Entry, Jump, Removal};
+use crate::method::Method;
 use crate::optimization::Optimization;
 use crate::tree::Cut;
 use crate::{NodeOutcome, Step, Tree};
@@ -72,7 +75,7 @@ impl Recorder {
             latest_restart: None,
             probe: None,
             has_started: false,
-            failed: None,
+            retreat: None,
         }));
         (solver.observed_by(Arc::clone(&recording)), Self(recording))
     }
@@ -88,17 +91,30 @@ impl Recorder {
                 // Later attempts have covered what a restart left.
                 recording.tree.entries[0].is_unfinished = false;
             } else {
-                recording.abandon_latest();
+                recording.tree.abandon_latest();
             }
         }
         let entries = std::mem::take(&mut recording.tree.entries);
         let mut tree = recording.tree.clone();
         tree.entries = entries;
+        tree.mark_passed_over();
         for entry in &mut tree.entries {
-            entry.removals.sort_unstable_by_key(|run| (run.variable, run.first));
+            tidy(&mut entry.removals);
         }
         tree
     }
+}
+
+/// Sorts the runs and joins those that touch, since a node may hear of one variable several times.
+fn tidy(removals: &mut Vec<Removal>) {
+    removals.sort_unstable_by_key(|run| (run.variable, run.first));
+    removals.dedup_by(|run, earlier| {
+        let touches = run.variable == earlier.variable && run.first - 1 == earlier.last;
+        if touches {
+            earlier.last = run.last;
+        }
+        touches
+    });
 }
 
 #[derive(Debug)]
@@ -116,8 +132,17 @@ struct Recording {
     /// A probe is the first decision of its attempt, so it lasts until the next probe or restart.
     probe: Option<Decision>,
     has_started: bool,
-    /// The latest failure, and whether the search is jumping from it.
-    failed: Option<(usize, bool)>,
+    /// There from a failure until the next node.
+    retreat: Option<Retreat>,
+}
+
+/// The search's way back from a failure.
+#[derive(Clone, Copy, Debug)]
+struct Retreat {
+    failure: usize,
+    /// The latest node to be given up. While the search is jumping, this stays the one that it jumps from.
+    given_up: usize,
+    is_jumping: bool,
 }
 
 impl Recording {
@@ -130,54 +155,16 @@ impl Recording {
             self.cut_at(parent, Cut::Removals);
         } else {
             self.current = Some(entries.len());
-            if let Some((failed, true)) = self.failed.take().filter(|_| step != Step::Restart) {
-                entries[failed].dead_end.iter_mut().for_each(|it| it.jump = self.current);
-            }
+            self.retreat = None;
             entries[parent].children += 1;
             entries.push(Entry::new(Some(parent), entries[parent].depth + 1, step));
         }
     }
 
     fn cut_at(&mut self, index: usize, cut: Cut) {
-        self.abandon(index);
+        self.tree.abandon(index);
         self.tree.cut = Some(cut);
         self.current = None;
-    }
-
-    /// Marks what was left to try on the path to the latest node.
-    fn abandon_latest(&mut self) {
-        let entries = &self.tree.entries;
-        let mut index = entries.len() - 1;
-        let mut is_finished = entries[index].outcome != NodeOutcome::Open;
-        while is_finished {
-            let Some(parent) = entries[index].parent else { return };
-            is_finished = self.has_tried_all(&entries[parent], &entries[index]);
-            index = parent;
-        }
-        self.abandon(index);
-    }
-
-    /// Marks the path to a node as unfinished.
-    fn abandon(&mut self, index: usize) {
-        let mut next = Some(index);
-        while let Some(entry) = next.map(|index| &mut self.tree.entries[index]) {
-            entry.is_unfinished = true;
-            next = entry.parent;
-        }
-    }
-
-    /// Whether a node's children are a decision and its opposite, or all of a variable's values.
-    fn has_tried_all(&self, parent: &Entry, last_child: &Entry) -> bool {
-        let var = match last_child.step {
-            Step::Start | Step::Restart => return true,
-            Step::Decide(var, Decision::Equal(_)) => var,
-            Step::Decide(..) | Step::Probe(_) => return parent.children == 2,
-        };
-        // The child removed all the other values.
-        let variable = self.tree.numbers[&var];
-        let others = last_child.removals.iter().filter(|run| run.variable == variable);
-        let others: u128 = others.map(|run| u128::from(run.last.abs_diff(run.first)) + 1).sum();
-        parent.children as u128 > others
     }
 
     fn shared(&mut self, text: String) -> Arc<str> {
@@ -202,6 +189,12 @@ impl Observer for Recording {
         }
     }
 
+    fn on_method(&mut self, strength: Propagation, traversal: Traversal, learns: bool) {
+        if !self.tree.has_later_search {
+            self.tree.method = Some(Method { strength, traversal, learns });
+        }
+    }
+
     fn on_decision(&mut self, var: IntVar, decision: Decision) {
         self.enter(Step::Decide(var, decision));
         if self.current.is_some() && matches!(decision, Decision::Equal(_)) {
@@ -212,6 +205,16 @@ impl Observer for Recording {
     fn on_probe(&mut self, decision: Decision) {
         self.enter(Step::Probe(decision));
         self.probe = Some(decision);
+    }
+
+    fn on_assertion(&mut self, literal: Option<(IntVar, Decision)>) {
+        match literal {
+            Some((var, decision)) => self.on_decision(var, decision),
+            None => self.enter(Step::Learn),
+        }
+        if let Some(current) = self.current {
+            self.tree.entries[current].is_asserted = true;
+        }
     }
 
     fn on_pruning(&mut self, var: IntVar, removed: &Domain) {
@@ -236,7 +239,7 @@ impl Observer for Recording {
         // A clash with an earlier decision is a conflict: no one thinks of it as a wipeout.
         let emptied = emptied.filter(|var| !self.assigned.contains(var));
         let constraint = failure.constraint().map(|text| self.shared(text));
-        self.failed = Some((current, false));
+        self.retreat = Some(Retreat { failure: current, given_up: current, is_jumping: false });
         let entry = &mut self.tree.entries[current];
         entry.outcome = NodeOutcome::Failure;
         entry.dead_end = Some(Box::new(DeadEnd {
@@ -245,7 +248,7 @@ impl Observer for Recording {
             emptied,
             probe: self.probe,
             learnt: None,
-            jump: None,
+            jumps: Vec::new(),
         }));
     }
 
@@ -259,7 +262,17 @@ impl Observer for Recording {
     }
 
     fn on_jump(&mut self) {
-        self.failed.iter_mut().for_each(|(_, is_jumping)| *is_jumping = true);
+        if let Some(retreat) = &mut self.retreat {
+            retreat.is_jumping = true;
+        }
+    }
+
+    fn on_landing(&mut self) {
+        let (Some(retreat), Some(current)) = (&mut self.retreat, self.current) else { return };
+        retreat.is_jumping = false;
+        if let Some(dead_end) = &mut self.tree.entries[retreat.failure].dead_end {
+            dead_end.jumps.push(Jump { from: retreat.given_up, to: current });
+        }
     }
 
     fn on_solution(&mut self, _: &Solution) {
@@ -285,7 +298,13 @@ impl Observer for Recording {
     }
 
     fn on_backtrack(&mut self) {
-        let Some(entry) = self.current.map(|index| &self.tree.entries[index]) else { return };
+        let Some(current) = self.current else { return };
+        if let Some(retreat) = &mut self.retreat
+            && !retreat.is_jumping
+        {
+            retreat.given_up = current;
+        }
+        let entry = &self.tree.entries[current];
         if let Step::Decide(var, Decision::Equal(_)) = entry.step {
             self.assigned.remove(&var);
         }
@@ -293,10 +312,11 @@ impl Observer for Recording {
     }
 
     fn on_restart(&mut self) {
-        if self.current.is_none() {
+        // The learner restarts after each solution of an optimisation, even one at its root.
+        if self.current.is_none() || self.tree.entries[0].outcome == NodeOutcome::Solution {
             return;
         }
-        self.abandon_latest();
+        self.tree.abandon_latest();
         self.current = Some(0);
         self.probe = None;
         self.enter(Step::Restart);

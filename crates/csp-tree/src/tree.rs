@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use csp_core::{Goal, IntVar, Model, StopReason};
 
 use crate::entry::{Entry, NodeOutcome, Step};
+use crate::method::Method;
 use crate::optimization::Optimization;
 
 /// The nodes that a search visited. Make one with [`record`](Self::record), or with a
@@ -12,7 +13,9 @@ use crate::optimization::Optimization;
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub(crate) model: Model,
-    pub(crate) title: String,
+    title: String,
+    /// `None` until the search has begun.
+    pub(crate) method: Option<Method>,
     /// Each variable's position in the model.
     pub(crate) numbers: HashMap<IntVar, usize>,
     /// In the order of the search, so a node comes before all that is below it.
@@ -39,6 +42,7 @@ impl Tree {
         Self {
             model: model.clone(),
             title: "Search tree".into(),
+            method: None,
             numbers: model.variables().zip(0..).collect(),
             entries: vec![Entry::new(None, 0, Step::Start)],
             cut: None,
@@ -50,10 +54,26 @@ impl Tree {
         }
     }
 
-    /// Sets the heading of the page and of the graph.
+    /// Sets the heading of the page and of the graph. If the search learns or has another traversal
+    /// than depth-first, `by` and its [method](Self::method) are added, unless the title has that.
     #[must_use]
     pub fn titled(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    /// Sets what the objective of an optimisation is called, such as `cost` for `100 - x`.
+    #[must_use]
+    pub fn with_objective_name(mut self, name: impl Into<String>) -> Self {
+        if let Some(optimization) = &mut self.optimization {
+            optimization.name = name.into();
+        }
+        self
+    }
+
+    /// The kind of search that ran, such as `forward checking with backjumping`. `None` if it was
+    /// stopped before it began.
+    pub fn method(&self) -> Option<String> {
+        self.method.map(|method| method.to_string())
     }
 
     /// Says that the search proves nothing even if it ran to its end, as when the model was only a
@@ -128,9 +148,29 @@ impl Tree {
         }
     }
 
+    pub(crate) fn heading(&self) -> String {
+        match self.method {
+            Some(method)
+                if !method.is_chronological() && !self.title.contains(&method.to_string()) =>
+            {
+                format!("{} by {method}", self.title)
+            }
+            _ => self.title.clone(),
+        }
+    }
+
+    /// Whether the search ran to its end.
+    pub(crate) fn is_exhaustive(&self) -> bool {
+        self.has_ended && self.stopped.is_none()
+    }
+
     /// Whether the search covered the whole problem.
     pub(crate) fn is_complete(&self) -> bool {
-        self.has_ended && self.stopped.is_none() && self.doubt.is_none()
+        self.is_exhaustive() && self.doubt.is_none()
+    }
+
+    pub(crate) fn objective_name(&self) -> Option<&str> {
+        Some(&self.optimization.as_ref()?.name)
     }
 
     pub(crate) fn goal(&self) -> Option<&Goal> {
@@ -145,7 +185,9 @@ impl Tree {
     /// The recorded decisions, failures and solutions.
     pub(crate) fn counts(&self) -> [usize; 3] {
         let with = |outcome| self.entries.iter().filter(|it| it.outcome == outcome).count();
-        let is_decision = |it: &&Entry| matches!(it.step, Step::Decide(..) | Step::Probe(_));
+        let is_decision = |entry: &&Entry| {
+            matches!(entry.step, Step::Decide(..) | Step::Probe(_)) && !entry.is_asserted
+        };
         let decisions = self.entries.iter().filter(is_decision).count();
         [decisions, with(NodeOutcome::Failure), with(NodeOutcome::Solution)]
     }

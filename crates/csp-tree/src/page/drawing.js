@@ -1,7 +1,7 @@
 // Draws the part of the tree that is on the screen. A node with room is a labelled box. The rest
 // are marks in a few shared paths, at most one to a cell of the screen, so a frame's cost is
 // bounded however large the tree is.
-/* global Layout, clamp, svg */
+/* global Layout, clamp, jumpArrow, svg */
 /* exported Drawing */
 "use strict";
 
@@ -11,6 +11,7 @@ class Layer {
   /** Edges to dead ends that are too small for a box. */
   twigs = "";
   jumps = "";
+  jumpHeads = "";
   dots = "";
   crosses = "";
   folds = "";
@@ -24,6 +25,7 @@ class Layer {
       svg("path", { class: "twigs", d: this.twigs }),
       svg("path", { class: "edges", d: this.edges }),
       svg("path", { class: "jumps", d: this.jumps }),
+      svg("path", { class: "jump-heads", d: this.jumpHeads }),
       svg("path", { class: "dots", d: this.dots }),
       svg("path", { class: "crosses", d: this.crosses }),
       svg("path", { class: "fold", d: this.folds }),
@@ -46,6 +48,8 @@ class Drawing {
 
   #visited = new Layer();
   #ahead = new Layer();
+  /** The jumps that are happening at the selected node. */
+  #now = new Layer();
   #trail = "";
   /** @type {{node: number, x: number, y: number, reach: number}[]} */
   #targets = [];
@@ -75,6 +79,9 @@ class Drawing {
       node = isOut || !layout.lastChild[node] ? tree.end[node] : node + 1;
     }
     this.#addTrail();
+    // These two are drawn even if the failure is off the screen, or too small for a box.
+    this.#addJumps(layout.selected, this.#now);
+    if (layout.isShown[layout.selected - 1]) this.#addJumps(layout.selected - 1, this.#visited);
   }
 
   elements() {
@@ -82,6 +89,7 @@ class Drawing {
       this.#ahead.lines("ahead"),
       this.#visited.lines("visited"),
       svg("path", { class: "trail", d: this.#trail }),
+      this.#now.lines("now"),
       svg("g", { class: "ahead" }, this.#ahead.boxes),
       svg("g", {}, this.#visited.boxes),
     ];
@@ -136,20 +144,21 @@ class Drawing {
     this.#targets.push({ node, x, y, reach: isBox ? scale : 0 });
     if (isBox) layer.boxes.push(this.#box(node, x, y, scale));
     else this.#addMark(node, x, y, Math.min(slot, camera.pitch));
-    if (isBox) this.#addJump(node, x, y);
+    const isLatest = node === layout.selected || node === layout.selected - 1;
+    if (isBox && !isLatest) this.#addJumps(node, layer);
   }
 
   /**
-   * A curve to where the search jumps from a node, if it does.
+   * An arrow for each jump that the search makes from a failure.
    * @param {number} node
-   * @param {number} x
-   * @param {number} y
+   * @param {Layer} layer
    */
-  #addJump(node, x, y) {
-    const next = this.#layout.tree.jump(node);
-    if (next < 0 || next >= this.#layout.horizon) return;
-    const [across, up] = [this.#camera.x(next), this.#camera.y(next)];
-    this.#layerOf(next).jumps += `M${x} ${y}Q${across} ${y} ${across} ${up}`;
+  #addJumps(node, layer) {
+    for (const jump of this.#layout.tree.jumps(node)) {
+      const { shaft, head } = jumpArrow(this.#layout, this.#camera, jump);
+      layer.jumps += shaft;
+      layer.jumpHeads += head;
+    }
   }
 
   /**
@@ -229,7 +238,7 @@ class Drawing {
       layer.stars += `${at}m0-1l1.5 3.2 3.5.4-2.6 2.4.7 3.5-3.1-1.8-3.1 1.8.7-3.5-2.6-2.4 3.5-.4z`;
     } else if (room < 4) {
       return;
-    } else if (layout.tree.outcome(node) === "failure") {
+    } else if (layout.tree.outcome(node) === "failure" && !layout.tree.isAlreadyFound(node)) {
       layer.crosses += `${at}m-2 0l4 4m0-4l-4 4`;
     } else if (layout.isFolded(node)) {
       const half = Math.min(5, room / 2 - 0.5);
@@ -255,13 +264,15 @@ class Drawing {
      */
     const outline = (name, margin) => {
       const [width, height] = [layout.boxWidth(node) + 2 * margin, 24 + 2 * margin];
-      const rx = (outcome === "failure" ? 2 : 12) + margin;
+      const rx = (outcome === "failure" && !tree.isAlreadyFound(node) ? 2 : 12) + margin;
       return svg("rect", { class: name, x: -width / 2, y: -height / 2, width, height, rx });
     };
     const marks = {
       selected: node === selected,
       "on-path": tree.contains(node, selected),
       unfinished: tree.isUnfinished(node),
+      asserted: tree.isAsserted(node),
+      "already-found": tree.isAlreadyFound(node),
       folded: layout.isFolded(node),
       fruitful: tree.solutionsIn(node) > 0,
     };
@@ -276,6 +287,7 @@ class Drawing {
       ...this.#hangings(node),
       ...(marks.selected ? [outline("ring", 4)] : []),
       outline("box", 0),
+      ...(marks.asserted ? [svg("use", { href: "#diamond", y: -17 })] : []),
       svg("text", {}, [layout.labels.inside(node).text]),
     ]);
   }
@@ -289,6 +301,7 @@ class Drawing {
     const { tree } = layout;
     if (layout.lastChild[node]) {
       const label = layout.labels.below(node);
+      if (label.text === "") return [];
       const width = label.width * Layout.SMALL;
       return [
         svg("rect", { class: "backing", x: -width / 2, y: 19, width, height: 13 }),
@@ -305,6 +318,7 @@ class Drawing {
         footnote,
       ];
     }
+    if (tree.isAlreadyFound(node)) return [svg("use", { href: "#hollow-star", y: 26 })];
     const sign = { open: null, failure: "#cross", solution: "#star" }[tree.outcome(node)];
     return sign ? [svg("use", { href: sign, y: 26 }), footnote] : [];
   }

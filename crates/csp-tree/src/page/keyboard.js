@@ -8,10 +8,10 @@
  * @type {Record<string, string>}
  */
 const CONTROLS_BY_KEY = {
-  " ": "button, [type=checkbox]",
-  enter: "button, [type=checkbox], select",
-  arrowup: "select, .domains",
-  arrowdown: "select, .domains",
+  " ": "button, [type=checkbox], summary",
+  enter: "button, [type=checkbox], select, summary",
+  arrowup: "select, .domains, #clause",
+  arrowdown: "select, .domains, #clause",
 };
 
 /**
@@ -40,7 +40,7 @@ function watchKeys(actionOf) {
     if (!act) return;
     event.preventDefault();
     // Some browsers press a button on Space even so.
-    if (!isTabbing && target.matches("button, input, select")) target.blur();
+    if (!isTabbing && target.matches("button, input, select, summary")) target.blur();
     act();
   });
 }

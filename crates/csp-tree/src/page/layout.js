@@ -28,11 +28,11 @@ class Labels {
   }
 
   /**
-   * What a node's box says: the value that was tried.
+   * What a node's box says: the value that was tried, and its variable unless the fork names that.
    * @param {number} node
    */
   inside(node) {
-    return (this.#ofNodes[node] ??= this.#measured(this.#valueText(node)));
+    return (this.#ofNodes[node] ??= this.#measured(this.#boxText(node)));
   }
 
   /**
@@ -40,27 +40,30 @@ class Labels {
    * @param {number} node
    */
   below(node) {
-    const subject = this.#tree.subject(node + 1);
-    const label = this.#ofSubjects.get(subject) ?? this.#measured(subject && `${subject}?`);
+    const subject = this.#tree.forkSubject(node);
+    const question = subject && `${subject}?`;
+    const label = this.#ofSubjects.get(subject) ?? this.#measured(Labels.#shortened(question));
     this.#ofSubjects.set(subject, label);
     return label;
   }
 
   /** @param {number} node */
-  #valueText(node) {
+  #boxText(node) {
     const tree = this.#tree;
     const relation = tree.relation(node);
-    if (relation === "") return tree.step(node);
-    return Labels.#SIGNS[relation] + tree.valueName(tree.variable(node), tree.value(node));
+    if (relation === "") return Labels.#shortened(tree.step(node));
+    const sign = Labels.#SIGNS[relation];
+    const value = tree.valueName(tree.variable(node), tree.value(node));
+    if (tree.forkSubject(tree.parent[node])) return Labels.#shortened(sign + value);
+    return `${Labels.#shortened(tree.subject(node))} ${sign || "="} ${Labels.#shortened(value)}`;
   }
 
-  /** @param {string} whole */
-  #measured(whole) {
-    let label = this.#known.get(whole);
+  /** @param {string} text */
+  #measured(text) {
+    let label = this.#known.get(text);
     if (!label) {
-      const text = Labels.#shortened(whole);
       label = { text, width: this.#ruler?.measureText(text).width ?? 8 * text.length };
-      this.#known.set(whole, label);
+      this.#known.set(text, label);
     }
     return label;
   }
@@ -122,13 +125,15 @@ class Layout {
   }
 
   /**
-   * The way to the selected node is always open.
+   * The way to the selected node is always open, and so is that to a jump which has just led there.
    * @param {number} node
    */
   isFolded(node) {
     const { tree, selected } = this;
     if (node + 1 >= Math.min(tree.end[node], this.horizon)) return false;
     if (tree.contains(node, selected)) return node === selected && this.choices.get(node) === true;
+    const hasJustJumped = tree.contains(node, selected - 1) && tree.jumps(selected - 1).length > 0;
+    if (hasJustJumped) return this.choices.get(node) ?? false;
     const hasFailed = tree.solutionsIn(node) === 0 && !tree.isUnfinished(node);
     return this.choices.get(node) ?? (this.foldsFailed && hasFailed);
   }

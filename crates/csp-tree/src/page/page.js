@@ -154,6 +154,15 @@ addEventListener("DOMContentLoaded", () => {
   part("conclusion").replaceChildren(...breakable(objective?.conclusion ?? ""));
   part("conclusion").classList.toggle("proved", objective?.proved === true);
   part("conclusion").hidden = part("best-counter").hidden = objective === null;
-  part("unfinished-key").hidden = !recording.nodes.some((_, node) => tree.isUnfinished(node));
+  /** @type {Record<string, (node: number) => boolean>} */
+  const rareMarks = {
+    "jump-key": (node) => tree.jumps(node).length > 0,
+    "asserted-key": (node) => tree.isAsserted(node),
+    "already-found-key": (node) => tree.isAlreadyFound(node),
+    "unfinished-key": (node) => tree.isUnfinished(node),
+  };
+  for (const [key, hasMark] of Object.entries(rareMarks)) {
+    part(key).hidden = !recording.nodes.some((_, node) => hasMark(node));
+  }
   connect(new Viewer(tree));
 });

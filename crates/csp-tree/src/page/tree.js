@@ -7,11 +7,18 @@
 /** @typedef {"open" | "failure" | "solution"} Outcome */
 
 /**
- * `kind` is 0 open, 1 unfinished, 2 failure, 3 solution, or 4 a failure from which the search
- * jumps. `step`, `failure` and `relation` are positions in the texts. The removals come in threes:
+ * `kind` is 0 open, 1 unfinished, 2 failure, 3 solution, or 4 a failure whose solutions are
+ * already found. `step`, `failure` and `relation` are positions in the texts. The removals come in threes:
  * a variable, and the ends of a run.
  * @typedef {[depth: number, kind: number, step: number, failure: number, variable: number,
  *   relation: number, value: Value, emptied: number, ...removals: Value[]]} RecordedNode
+ */
+
+/** @typedef {{from: number, to: number}} Jump Both nodes are on the path to a failure. */
+
+/**
+ * What the search does about a failure. The clause's literals are positions in the texts.
+ * @typedef {[failure: number, jumps: [from: number, to: number][], clause: number[]]} Lesson
  */
 
 /**
@@ -31,6 +38,8 @@
  * @property {string | null} settings The panel's.
  * @property {[name: string, domain: [Value, Value][], valueNames: number | null][]} variables
  * @property {RecordedNode[]} nodes
+ * @property {number[]} asserted The nodes whose step is no decision, but what a clause asserts.
+ * @property {Lesson[]} lessons
  * @property {string[]} texts
  * @property {string[][]} valueNames
  */
@@ -39,6 +48,12 @@ class SearchTree {
   /** @type {Outcome[]} */
   static #OUTCOMES = ["open", "open", "failure", "solution", "failure"];
   static #FIRST_REMOVAL = 8;
+
+  #asserted;
+  /** @type {Map<number, {jumps: Jump[], clause: number[]}>} */
+  #lessons = new Map();
+  /** For each node, whether its children are not all about one subject. */
+  #isMixed;
 
   /** @param {Recording} recording */
   constructor(recording) {
@@ -62,9 +77,22 @@ class SearchTree {
       this.parent[node] = path.at(-1) ?? -1;
       path.push(node);
     }
+
+    this.#asserted = new Set(recording.asserted);
+    for (const [failure, ends, clause] of recording.lessons) {
+      this.#lessons.set(failure, { jumps: ends.map(([from, to]) => ({ from, to })), clause });
+    }
+    this.#isMixed = new Uint8Array(this.size);
+    for (let node = 1; node < this.size; node++) {
+      const parent = this.parent[node];
+      const isLikeFirst =
+        this.variable(node) === this.variable(parent + 1) &&
+        this.subject(node) === this.subject(parent + 1);
+      if (!isLikeFirst) this.#isMixed[parent] = 1;
+    }
     /** How many of each there are before a node. */
     this.before = {
-      decisions: this.#tally((node) => this.relation(node) !== ""),
+      decisions: this.#tally((node) => this.relation(node) !== "" && !this.isAsserted(node)),
       failures: this.#tally((node) => this.outcome(node) === "failure"),
       solutions: this.#tally((node) => this.outcome(node) === "solution"),
     };
@@ -89,12 +117,31 @@ class SearchTree {
     return this.recording.nodes[node][1] === 1;
   }
 
+  /** @param {number} node */
+  isAlreadyFound(node) {
+    return this.recording.nodes[node][1] === 4;
+  }
+
+  /** @param {number} node */
+  isAsserted(node) {
+    return this.#asserted.has(node);
+  }
+
   /**
-   * The node that the search jumps back to from this one, or -1.
+   * The jumps that the search makes on its way back from a failure.
    * @param {number} node
    */
-  jump(node) {
-    return this.recording.nodes[node][1] === 4 ? this.end[node] : -1;
+  jumps(node) {
+    return this.#lessons.get(node)?.jumps ?? [];
+  }
+
+  /**
+   * The literals of the clause that a failure learns.
+   * @param {number} node
+   */
+  clause(node) {
+    const literals = this.#lessons.get(node)?.clause ?? [];
+    return literals.map((text) => this.recording.texts[text]);
   }
 
   /** @param {number} node */
@@ -134,6 +181,14 @@ class SearchTree {
   subject(node) {
     if (this.relation(node) === "") return "";
     return this.names[this.variable(node)] ?? this.recording.objective?.name;
+  }
+
+  /**
+   * The name of what all of a node's children decide. Empty if they do not decide the same.
+   * @param {number} node
+   */
+  forkSubject(node) {
+    return this.#isMixed[node] ? "" : this.subject(node + 1);
   }
 
   /**

@@ -1,5 +1,6 @@
 // The selected node: where it is in the tree, and what is said of it.
 /* global Camera, DomainTable, Drawing, Layout, Replay, breakable, byId, clamp, grouped, html, part */
+/* global showClause */
 /* exported Viewer, usePanel */
 "use strict";
 
@@ -177,10 +178,14 @@ class Viewer {
       part(name).textContent = grouped(before[selected + 1]);
       part(`all-${name}`).textContent = grouped(before[tree.size]);
     }
+    // The totals and an optimisation's outcome would give away what is hidden.
+    document.body.classList.toggle("no-spoilers", this.layout.horizon < tree.size);
     part("best").textContent = tree.best(selected) || "none";
     part("step").replaceChildren(...breakable(tree.step(selected)));
+    part("asserted").hidden = !tree.isAsserted(selected);
     // The verdict comes first, since the panel gets the room that it leaves.
-    this.#showVerdict(this.#verdict(), state.outcome);
+    this.#showVerdict(this.#verdict(), tree.isAlreadyFound(selected) ? "repeat" : state.outcome);
+    showClause(tree.clause(selected));
     const caution = this.#drawPanel(state)?.caution;
     if (caution && state.outcome === "open") this.#showVerdict(caution, "caution");
     byId("timeline", HTMLInputElement).value = String(selected);
@@ -197,7 +202,7 @@ class Viewer {
 
   /**
    * @param {string} text
-   * @param {Outcome | "caution"} kind
+   * @param {Outcome | "caution" | "repeat"} kind
    */
   #showVerdict(text, kind) {
     part("verdict").replaceChildren(...breakable(text));

@@ -2,8 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::parts::{on_one_line, remarks};
-use crate::{NodeOutcome, Presentation, Tree};
+use csp_core::heuristics::Cause;
+
+use super::parts::on_one_line;
+use super::remarks::{folded_clause, remarks};
+use crate::{Node, NodeOutcome, Presentation, Tree};
 
 const LONGEST_LINE: usize = 160;
 /// Graphviz refuses very long strings, and a name has no bound.
@@ -13,18 +16,24 @@ const DEFAULTS: &str = r##"  graph [rankdir=LR, ordering=out, labelloc=t, nodese
   node [shape=box, style=rounded, height=0.3, fontname=Helvetica, fontsize=11];
   edge [arrowhead=none, color="#667085"];"##;
 
+const ASSERTED: &str = r#" [label="asserted", fontname=Helvetica, fontsize=9]"#;
+
 pub(super) fn write(
     tree: &Tree,
     presentation: &dyn Presentation,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let heading = label([tree.title.clone()].into_iter().chain(tree.closing_lines()));
+    let heading = label([tree.heading()].into_iter().chain(tree.closing_lines()));
     writeln!(out, "digraph search {{\n{DEFAULTS}\n  label={heading};")?;
     for node in tree.nodes() {
-        let label = label([presentation.step(node)].into_iter().chain(remarks(node, presentation)));
+        let texts = [presentation.step(node)].into_iter().chain(remarks(node, presentation));
+        let label = label(texts.chain(folded_clause(node)));
         let look = match node.outcome() {
             NodeOutcome::Open if node.is_unfinished() => r#", style="rounded,dashed""#,
             NodeOutcome::Open => "",
+            NodeOutcome::Failure if node.cause() == Some(Cause::AlreadyFound) => {
+                r##", peripheries=2, color="#667085""##
+            }
             NodeOutcome::Failure => r##", style=filled, color="#b42318", fillcolor="#fee4e2""##,
             NodeOutcome::Solution => {
                 r##", style="rounded,filled", peripheries=2, color="#067647", fillcolor="#d1fadf""##
@@ -32,13 +41,14 @@ pub(super) fn write(
         };
         writeln!(out, "  n{} [label={label}{look}];", node.index)?;
         if let Some(parent) = node.parent() {
-            writeln!(out, "  n{} -> n{};", parent.index, node.index)?;
+            let look = if node.is_asserted() { ASSERTED } else { "" };
+            writeln!(out, "  n{} -> n{}{look};", parent.index, node.index)?;
         }
     }
     // Last, so that each node's children keep their order.
-    for (node, next) in tree.nodes().filter_map(|node| Some((node, node.jump()?))) {
+    for (from, to) in tree.nodes().flat_map(Node::jumps) {
         let look = r##"style=dashed, arrowhead=normal, color="#b42318", constraint=false"##;
-        writeln!(out, "  n{} -> n{} [{look}];", node.index, next.index)?;
+        writeln!(out, "  n{} -> n{} [{look}];", from.index, to.index)?;
     }
     writeln!(out, "}}")
 }

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::{self, Write};
 
+use csp_core::heuristics::Cause;
 use serde_json::{Value, json};
 
-use super::parts::{list, objective_json, remarks};
+use super::parts::{list, objective_json};
+use super::remarks::remarks;
 use crate::{Node, NodeOutcome, Panel, Presentation, Tree};
 
 const PAGE: &str = include_str!("../page/page.html");
@@ -18,7 +20,9 @@ const SCRIPTS: &[&str] = &[
     include_str!("../page/state.js"),
     include_str!("../page/layout.js"),
     include_str!("../page/camera.js"),
+    include_str!("../page/jumps.js"),
     include_str!("../page/drawing.js"),
+    include_str!("../page/clause.js"),
     include_str!("../page/domains.js"),
     include_str!("../page/viewer.js"),
     include_str!("../page/gestures.js"),
@@ -60,7 +64,7 @@ fn write_recording(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let (mut texts, mut name_lists) = (Table::default(), Table::default());
-    write!(out, r#"{{"title":{},"#, inert(json!(tree.title)))?;
+    write!(out, r#"{{"title":{},"#, inert(json!(tree.heading())))?;
     write!(out, r#""notice":{},"#, inert(json!(tree.notice())))?;
     write!(out, r#""objective":{},"values":"#, inert(objective_json(tree, exact)))?;
     let improvements = tree.optimization.iter().flat_map(|it| &it.improvements);
@@ -75,6 +79,12 @@ fn write_recording(
 
     write!(out, r#","nodes":"#)?;
     list(out, tree.nodes(), |out, node| write_node(node, presentation, &mut texts, out))?;
+    write!(out, ",\n\"asserted\":")?;
+    let asserted = tree.nodes().filter(|node| node.is_asserted());
+    list(out, asserted, |out, node| write!(out, "{}", node.index))?;
+    write!(out, ",\n\"lessons\":")?;
+    let teaching = tree.nodes().filter(|node| node.jump().is_some() || node.learnt().is_some());
+    list(out, teaching, |out, node| write_lesson(node, &mut texts, out))?;
     write!(out, ",\n\"texts\":{}", inert(json!(texts.into_items())))?;
     write!(out, r#","valueNames":{}}}"#, inert(json!(name_lists.into_items())))
 }
@@ -89,7 +99,8 @@ fn write_node(
     let (kind, failure) = match node.outcome() {
         NodeOutcome::Open => (u8::from(node.is_unfinished()), String::new()),
         NodeOutcome::Failure => {
-            (if node.jump().is_some() { 4 } else { 2 }, remarks(node, presentation).join(", "))
+            let is_repeat = node.cause() == Some(Cause::AlreadyFound);
+            (if is_repeat { 4 } else { 2 }, remarks(node, presentation).join(", "))
         }
         NodeOutcome::Solution => (3, String::new()),
     };
@@ -105,6 +116,13 @@ fn write_node(
         write!(out, ",{},{},{}", run.variable, exact(run.first), exact(run.last))?;
     }
     write!(out, "]")
+}
+
+/// A failure's jumps and its clause.
+fn write_lesson(node: Node, texts: &mut Table<String>, out: &mut impl Write) -> io::Result<()> {
+    let jumps = Vec::from_iter(node.jumps().map(|(from, to)| [from.index, to.index]));
+    let literals = node.learnt_literals().into_iter().map(|literal| texts.position(literal));
+    write!(out, "\n{}", json!([node.index, jumps, Vec::from_iter(literals)]))
 }
 
 /// JSON that cannot end the element that it stands in.

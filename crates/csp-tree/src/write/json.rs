@@ -10,9 +10,10 @@ use crate::{Node, NodeOutcome, Tree};
 
 pub(super) fn write(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
     let [decisions, failures, solutions] = tree.counts();
-    let (title, cut, notice) = (json!(tree.title), tree.is_cut(), json!(tree.notice()));
+    let (title, cut, notice) = (json!(tree.heading()), tree.is_cut(), json!(tree.notice()));
     write!(out, r#"{{"title":{title},"cut":{cut},"notice":{notice},"decisions":{decisions},"#)?;
     write!(out, r#""failures":{failures},"solutions":{solutions},"#)?;
+    write!(out, r#""method":{},"#, json!(tree.method()))?;
     write!(out, r#""objective":{},"variables":"#, objective_json(tree, Value::from))?;
     list(out, tree.model.variables(), |out, var| {
         write!(out, "\n{{\"name\":{},\"domain\":", json!(tree.model.name(var)))?;
@@ -62,6 +63,8 @@ fn name_of(cause: Cause) -> &'static str {
         Cause::Objective => "objective",
         Cause::Bound => "bound",
         Cause::Nogood => "nogood",
+        Cause::LearntClause => "learnt_clause",
+        Cause::AlreadyFound => "already_found",
         Cause::Assumption(_) => "assumption",
         _ => "constraint",
     }
@@ -79,6 +82,9 @@ fn write_fields(node: Node, out: &mut impl Write) -> io::Result<()> {
             write!(out, r#"null,"probe":{{"relation":"{relation}","value":{value}}}"#)
         }
     }?;
+    if node.is_asserted() {
+        write!(out, r#","asserted":true"#)?;
+    }
     write!(out, r#","outcome":"{}""#, node.outcome())?;
     if let Some(cause) = node.cause() {
         write!(out, r#","cause":"{}""#, name_of(cause))?;
@@ -91,8 +97,11 @@ fn write_fields(node: Node, out: &mut impl Write) -> io::Result<()> {
     if let Some(clause) = node.learnt() {
         write!(out, r#","learnt":{}"#, json!(clause))?;
     }
-    if let Some(next) = node.jump() {
-        write!(out, r#","jump":{}"#, next.depth())?;
+    if let Some(target) = node.jump() {
+        write!(out, r#","jump":{},"jumps":"#, target.depth())?;
+        list(out, node.jumps(), |out, (from, to)| {
+            write!(out, r#"{{"from":{},"to":{}}}"#, from.depth(), to.depth())
+        })?;
     }
     if let Some(best) = node.best() {
         write!(out, r#","best":{best}"#)?;

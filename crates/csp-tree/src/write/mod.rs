@@ -4,6 +4,7 @@ mod dot;
 mod html;
 mod json;
 mod parts;
+mod remarks;
 mod text;
 
 use std::io::{self, BufWriter, Write};

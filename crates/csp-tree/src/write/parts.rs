@@ -4,37 +4,12 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::{Node, NodeOutcome, Presentation, Tree};
-
-/// What is said of a node after its step.
-pub(super) fn remarks(node: Node, presentation: &dyn Presentation) -> Vec<String> {
-    let valued = node.tree.goal().zip(node.best());
-    match node.outcome() {
-        NodeOutcome::Open => {
-            let best = node.best().map(|best| format!("best so far {best}"));
-            node.is_unfinished().then(|| "unfinished".into()).into_iter().chain(best).collect()
-        }
-        NodeOutcome::Failure => {
-            let failure = presentation.failure(node);
-            let bound = node.bound().filter(|bound| !failure.contains(bound));
-            let more = [
-                bound.map(|bound| format!("while {bound}")),
-                node.learnt().map(|clause| format!("learns {clause}")),
-                node.jump().map(|next| format!("jumps back to {}", presentation.step(next))),
-            ];
-            [failure].into_iter().chain(more.into_iter().flatten()).collect()
-        }
-        NodeOutcome::Solution => vec![match valued {
-            Some((goal, value)) => format!("solution: {} = {value}", goal.name()),
-            None => "solution".into(),
-        }],
-    }
-}
+use crate::Tree;
 
 /// How JSON, and the page, tell of an optimisation as a whole. `value` writes the objective's.
 pub(super) fn objective_json(tree: &Tree, value: fn(i64) -> Value) -> Value {
     json!(tree.goal().map(|goal| json!({
-        "name": goal.name(),
+        "name": tree.objective_name(),
         "variable": goal.variable().map(|var| tree.numbers[&var]),
         "sense": if goal.is_maximized() { "maximize" } else { "minimize" },
         "best": tree.best().map(value),

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::parts::{on_one_line, remarks};
+use super::parts::on_one_line;
+use super::remarks::{folded_clause, remarks};
 use crate::{Presentation, Tree};
 
 /// Deeper lines give their depth as a number, or a long path would take quadratic room.
@@ -19,9 +20,15 @@ pub(super) fn write(
             write!(out, "[depth {}] ", node.depth())?;
         }
         write!(out, "{}", on_one_line(&presentation.step(node)))?;
-        let remarks = remarks(node, presentation);
+        let mut remarks = remarks(node, presentation);
+        if node.is_asserted() {
+            remarks.insert(0, "asserted".into());
+        }
         if !remarks.is_empty() {
             write!(out, "  {}", on_one_line(&remarks.join(", ")))?;
+        }
+        if let Some(clause) = folded_clause(node) {
+            write!(out, "; {}", on_one_line(&clause))?;
         }
         writeln!(out)?;
     }

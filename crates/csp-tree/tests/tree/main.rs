@@ -1,6 +1,8 @@
 //! Recording and writing, through the public API.
 
+mod methods;
 mod optimization;
+mod truth;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -23,6 +25,12 @@ fn written(tree: &Tree, format: Format) -> String {
 
 fn parsed(tree: &Tree) -> Value {
     serde_json::from_str(&written(tree, Format::Json)).unwrap()
+}
+
+/// A node of the JSON and all below it, in the order of the search.
+fn flattened(node: &Value) -> Vec<&Value> {
+    let below = node["children"].as_array().unwrap().iter().flat_map(flattened);
+    [node].into_iter().chain(below).collect()
 }
 
 fn count(tree: &Tree, outcome: NodeOutcome) -> u64 {
@@ -98,30 +106,6 @@ fn the_tree_of_a_search_that_learns_has_its_solutions() {
             (48, solutions)
         );
     }
-}
-
-#[test]
-fn jumps_and_learnt_clauses_are_told_in_the_models_names() {
-    let mut model = Model::new();
-    let first = model.choice("first", ["<a>", "b"]);
-    model.bool("idle");
-    let [x, y] = ["x", "y"].map(|name| model.int(name, 0..2));
-    model.require(first.is("b") | x.equals(y)).named("alike");
-    model.require(first.is("b") | x.not_equals(y)).named("apart");
-    let solver = model.solver().unwrap().variable_order(InputOrder).solution_limit(1);
-    let solver = solver.traversal(csp_core::Traversal::Backjumping);
-
-    let tree = Tree::record(&solver.clone().propagation(Propagation::ForwardChecking), 99);
-    let jumps = Vec::from_iter(tree.nodes().filter_map(|it| Some(format!("{it}, {}", it.jump()?))));
-    assert_eq!(jumps, [r#"x = 1, first = "b""#]);
-    assert!(written(&tree, Format::Text).contains(r#"left for y), jumps back to first = "b""#));
-    assert!(written(&tree, Format::Json).contains(r#""jump":1"#));
-    assert!(written(&tree, Format::Dot).contains("n4 -> n5 [style=dashed"));
-
-    let tree = Tree::record(&solver, 99);
-    let clauses = Vec::from_iter(tree.nodes().filter_map(Node::learnt));
-    assert_eq!(clauses, [r#"first = "b" or x = 1"#, r#"first = "b""#]);
-    assert!(!written(&tree, Format::Html).contains("<a>"));
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use csp_core::heuristics::{Cause, InputOrder, MaxValue};
 use csp_core::{Expr, IntVar, Model, Propagation, Solver, StopReason, all_different, weighted_sum};
 use csp_tree::{Format, NodeOutcome, Recorder, Step, Tree};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{FORMATS, STRENGTHS, parsed, replayed, written};
+use crate::{FORMATS, STRENGTHS, flattened, parsed, replayed, written};
 
 /// Five jobs in five slots. The least cost is 20, with the dearest job first.
 fn jobs() -> (Solver, IntVar, Expr) {
@@ -23,11 +23,6 @@ fn minimized(solver: &Solver, objective: impl Into<Expr>, node_limit: usize) -> 
     let objective = objective.into();
     let values = solver.minimize(&objective).unwrap().map(|it| it.value(&objective)).collect();
     (recorder.finish(None), values)
-}
-
-fn flattened(node: &Value) -> Vec<&Value> {
-    let below = node["children"].as_array().unwrap().iter().flat_map(flattened);
-    [node].into_iter().chain(below).collect()
 }
 
 #[track_caller]

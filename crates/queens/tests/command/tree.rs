@@ -121,6 +121,65 @@ start
     assert!(blocked.starts_with("start  wipeout: a whole row or column is blocked\n"));
 }
 
+/// The line of each node, without its indentation.
+fn lines(arguments: &str) -> Vec<String> {
+    let text = run(&format!("tree {arguments}")).answer();
+    text.lines().map(|line| line.trim_start().to_owned()).collect()
+}
+
+#[test]
+fn the_branch_after_a_clause_is_the_literal_that_it_asserts() {
+    for size in 4..=8 {
+        let root = tree(&format!("{size} --learning always"));
+        let mut clauses = 0;
+        for pair in below(&root).windows(2) {
+            let [failure, next] = pair else { unreachable!() };
+            let Some(clause) = failure["learnt"].as_str() else { continue };
+            let relation = next["relation"].as_str().unwrap_or("=");
+            let square = &next["coordinate"];
+            let branch = format!("row {} {relation} {}", square[0], square[1]);
+            assert!(clause.split(" or ").any(|literal| literal == branch), "{branch}: {clause}");
+            assert_eq!(next["asserted"], true);
+            clauses += 1;
+        }
+        assert!(clauses > 0);
+    }
+    assert_eq!(lines("6 --learning always")[26], "no queen at (1,4)  asserted");
+}
+
+#[test]
+fn a_solution_that_comes_again_is_already_found() {
+    let learning = lines("4 --learning always");
+    assert_eq!(learning[5], "queen at (0,1)  solution");
+    assert_eq!(learning[6], "queen at (0,1)  already found; learns row 0 != 1");
+    assert_eq!(lines("5 --traversal lds")[11], "queen at (4,3)  already found");
+    let root = tree("5 --traversal lds");
+    assert_eq!(below(&root)[10]["outcome"], "already_found");
+    assert!(lines("8 --learning always").iter().all(|line| !line.contains("restart")));
+}
+
+#[test]
+fn a_jump_names_the_row_that_it_goes_to() {
+    let expected = "queen at (6,4)  wipeout: row 7 has no square left, jumps back to row 4";
+    assert_eq!(lines("8 --traversal cbj")[31], expected);
+    let root = tree("8 --traversal cbj");
+    assert_eq!(below(&root)[30]["jumps"], json!([{"from": 7, "to": 5}]));
+}
+
+#[test]
+fn the_title_names_the_search() {
+    for (flags, method) in [
+        ("4", "forward checking"),
+        ("4 --traversal cbj --propagation bt", "backtracking with backjumping"),
+        ("4 --traversal lds", "forward checking with limited discrepancy search"),
+        ("4 --learning always", "full propagation with clause learning"),
+    ] {
+        let graph = run(&format!("tree {flags} --format dot")).answer();
+        assert!(graph.contains(&format!("label=\"4-Queens by {method}\\n")), "{graph}");
+        assert_eq!(tree(flags)["method"], method);
+    }
+}
+
 #[test]
 fn first_ends_at_the_first_solution() {
     let root = tree("8 --first --propagation backtracking");

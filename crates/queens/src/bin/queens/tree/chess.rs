@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::iter::successors;
 
-use csp_core::heuristics::Decision;
+use csp_core::heuristics::{Cause, Decision};
 use csp_core::{IntVar, Model};
 use csp_tree::{Node, NodeOutcome, Panel, Presentation, Step};
 use queens::{Attack, Board, Line, Square};
@@ -38,6 +38,7 @@ impl<'a> Chess<'a> {
     pub(super) fn outcome(&self, node: Node) -> &'static str {
         match node.outcome() {
             NodeOutcome::Solution => "solution",
+            NodeOutcome::Failure if node.cause() == Some(Cause::AlreadyFound) => "already_found",
             NodeOutcome::Failure if self.attack(node).is_some() => "conflict",
             NodeOutcome::Failure => "wipeout",
             _ => "open",
@@ -78,13 +79,22 @@ impl Presentation for Chess<'_> {
     }
 
     fn failure(&self, node: Node) -> String {
+        let ruled_out = match node.cause() {
+            Some(Cause::AlreadyFound) => return "already found".into(),
+            Some(Cause::LearntClause) => Some("ruled out by a learnt clause"),
+            Some(Cause::Nogood) => Some("ruled out before a restart"),
+            _ => None,
+        };
         let cause = if let Some(row) = self.emptied_row(node) {
-            format!("row {row} has no square left")
+            match node.cause() {
+                Some(Cause::LearntClause) => format!("a learnt clause leaves row {row} no square"),
+                _ => format!("row {row} has no square left"),
+            }
         } else if let Some(Attack { queens: [other, _], line, .. }) = self.attack(node) {
             let line = if line == Line::Column { "column" } else { "diagonal" };
             format!("attacked from ({other}) along a {line}")
         } else {
-            node.constraint().unwrap_or("ruled out before a restart").into()
+            node.constraint().or(ruled_out).unwrap_or("the queens cannot all be placed").into()
         };
         format!("{}: {cause}", self.outcome(node))
     }

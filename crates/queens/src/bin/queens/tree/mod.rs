@@ -79,7 +79,12 @@ pub(crate) fn run(arguments: TreeArguments) -> Ended {
     let solver = search.configure(QueensModel::new(&board).solver(), board.size());
     let solver = if first { solver.solution_limit(1) } else { solver };
     let solver = solver.cancel_on(signals::watch());
-    let tree = Tree::record(&solver, max_nodes).titled(title(board.size(), strength));
+    let tree = Tree::record(&solver, max_nodes);
+    let title = match tree.method() {
+        Some(method) => format!("{}-Queens by {method}", board.size()),
+        None => format!("{}-Queens", board.size()),
+    };
+    let tree = tree.titled(title);
 
     let chess = Chess::new(&board, solver.model(), strength);
     let mut out = BufWriter::new(io::stdout().lock());
@@ -98,13 +103,4 @@ pub(crate) fn run(arguments: TreeArguments) -> Ended {
         None | Some(StopReason::SolutionLimit) => Ok(()),
         Some(reason) => Err(Exit::Stopped(reason)),
     }
-}
-
-fn title(size: usize, strength: Strength) -> String {
-    let method = match strength {
-        Strength::Backtracking => "backtracking",
-        Strength::Forward => "forward checking",
-        Strength::Full => "full propagation",
-    };
-    format!("{size}-Queens by {method}")
 }
