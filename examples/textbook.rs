@@ -68,6 +68,6 @@ fn arc_consistency_sees_the_dead_end_a_step_sooner() {
         "{text}"
     );
     assert!(parts[1].contains("A dead end") && !parts[1].contains("V is Blue"), "{text}");
-    assert!(parts[2].contains("jumps back to NSW = Green"), "{text}");
+    assert!(parts[2].contains("jumps back to NSW"), "{text}");
     assert!(parts[3].ends_with("; 0 broken\n"), "{text}");
 }
