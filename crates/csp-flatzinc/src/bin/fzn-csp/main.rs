@@ -108,6 +108,7 @@ fn load(
     program.warnings().iter().for_each(|it| tell(located(path, "warning", it)));
     log("read the file");
     if let Some(recording) = recording {
+        recording.set_objective_name(program.objective_name());
         recording.set_title(if is_nameless(path) {
             program.title()
         } else {

@@ -40,6 +40,7 @@ pub(crate) struct Recording {
 #[derive(Debug, Default)]
 struct State {
     title: Option<String>,
+    objective_name: Option<String>,
     doubt: Option<String>,
     file: Option<File>,
     recorder: Option<Recorder>,
@@ -52,6 +53,10 @@ impl Recording {
 
     pub(crate) fn set_title(&self, title: String) {
         self.state().title = Some(title);
+    }
+
+    pub(crate) fn set_objective_name(&self, name: Option<String>) {
+        self.state().objective_name = name;
     }
 
     /// Says why the search proves nothing, though it is complete.
@@ -75,11 +80,14 @@ impl Recording {
     /// If no search has begun, the tree is a bare root.
     pub(crate) fn finish(&self, stopped: Option<StopReason>) -> Result<(), String> {
         let mut state = self.state();
-        let State { title, doubt, file, recorder } = std::mem::take(&mut *state);
+        let State { title, objective_name, doubt, file, recorder } = std::mem::take(&mut *state);
         let nothing = || Recorder::attach(Model::new().solver().expect("it has no mistake"), 0).1;
         let mut tree = recorder.unwrap_or_else(nothing).finish(stopped);
         if let Some(title) = title {
             tree = tree.titled(title);
+        }
+        if let Some(name) = objective_name {
+            tree = tree.with_objective_name(name);
         }
         if let Some(doubt) = doubt {
             tree = tree.inconclusive(doubt);
