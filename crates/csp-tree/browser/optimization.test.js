@@ -1,7 +1,7 @@
 // The story of an optimisation on the page.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { browser, flattened, press, specimen, withPage } from "./support.js";
+import { browser, flattened, flatzinc, press, specimen, withPage } from "./support.js";
 
 after(() => browser.close());
 
@@ -50,6 +50,29 @@ test("a solution has its value under it, and a probe is drawn as a decision", as
     await press(page);
     const label = await page.textContent(".selected > text:last-child");
     assert.equal(label, `≤${nodes[probe].probe.value}`);
+  });
+});
+
+test("with what lies ahead hidden, the optimum and the totals wait for the last node", async () => {
+  const { objective } = JSON.parse(specimen("knapsack", "json"));
+  await withPage(specimen("knapsack", "html"), async (page) => {
+    await page.check("#grow");
+    assert.ok(!(await page.innerText("body")).includes(String(objective.best)));
+    assert.doesNotMatch(await page.innerText("#counters"), / of /);
+    await press(page, "End");
+    assert.equal(await page.innerText("#conclusion:visible"), objective.conclusion);
+    assert.match(await page.innerText("#counters"), / of /);
+  });
+});
+
+test("an objective that is tied to another variable keeps its name", async () => {
+  const model = `var 1..3: x :: output_var; var 0..100: cost;
+    constraint int_lin_eq([1, 1], [x, cost], 100); solve minimize cost;`;
+  assert.match(flatzinc(model, "txt"), /solution: cost = 97/);
+  await withPage(flatzinc(model, "html"), async (page) => {
+    assert.match(await page.innerText("#conclusion"), /^Minimising cost: the best is 97/);
+    await press(page, "n");
+    assert.match(await page.innerText("#verdict"), /^Solution 1: cost = /);
   });
 });
 

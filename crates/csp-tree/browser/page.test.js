@@ -264,9 +264,10 @@ test("a learnt clause stays text on the page, and a jump is drawn", async () => 
   await withPage(specimen("learning", "html", NAMES), async (page) => {
     for (let step = 0; step < NAMES.length + 2; step++) await press(page, "ArrowRight");
     const verdict = (await page.textContent("#verdict")) ?? "";
-    assert.match(verdict, /^failure: apart.*, learns .*, jumps back to hole\[0\] != 0$/s);
-    for (const name of NAMES) assert.ok(verdict.includes(`${name} = 1`), name);
-    assert.ok((await page.locator('.jumps:not([d=""])').count()) > 0);
+    assert.match(verdict, /^failure: apart.*, jumps back to /s);
+    const clause = (await page.textContent("#clause")) ?? "";
+    for (const name of NAMES) assert.ok(clause.includes(`${name} = 1`), name);
+    assert.ok((await page.locator('#tree .jumps:not([d=""])').count()) > 0);
     assert.equal(await page.locator("img, b:not([id])").count(), 0);
   });
 });

@@ -1,7 +1,17 @@
 // What must be in sight, on screens of every size.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { browser, flattened, phone, queens, slideTo, specimen, withPage } from "./support.js";
+import {
+  browser,
+  flattened,
+  nodesOf,
+  outOfSight,
+  phone,
+  queens,
+  slideTo,
+  specimen,
+  withPage,
+} from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -16,32 +26,6 @@ const SCREENS = [
   [768, 1024],
   [1280, 720],
 ];
-
-/**
- * Those of these elements of which some part is off the screen, or scrolled out of an ancestor.
- * @param {Page} page
- * @param {string} selector
- */
-async function outOfSight(page, selector) {
-  const hidden = await page.$$eval(selector, (all) =>
-    all.map((element) => {
-      const box = element.getBoundingClientRect();
-      const frames = [new DOMRect(0, 0, visualViewport.width, visualViewport.height)];
-      for (let above = element.parentElement; above; above = above.parentElement) {
-        const { overflow, display } = getComputedStyle(above);
-        if (overflow !== "visible" && display !== "contents") {
-          frames.push(above.getBoundingClientRect());
-        }
-      }
-      const holds = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
-        Math.min(box.left - left, right - box.right, box.top - top, bottom - box.bottom) > -1;
-      const isWhole = box.width > 0 && element.scrollHeight <= element.clientHeight + 1;
-      return isWhole && frames.every(holds) ? [] : [element.id || element.getAttribute("class")];
-    }),
-  );
-  assert.ok(hidden.length >= selector.split(",").length);
-  return hidden.flat();
-}
 
 /**
  * The numbers whose digits are on more than one line.
@@ -66,6 +50,12 @@ function brokenNumbers(page) {
   });
 }
 
+/**
+ * @param {Page} page
+ * @param {string} selector
+ */
+const boxOf = (page, selector) => page.locator(selector).boundingBox();
+
 const ALWAYS = "footer > *, footer button, #counters, #help, #step, #verdict, .selected .box";
 
 for (const [width, height] of SCREENS) {
@@ -76,6 +66,27 @@ for (const [width, height] of SCREENS) {
       assert.ok((await page.locator("#board .wiped").boundingBox()).width > 120);
     };
     await withPage(queens("6", "html"), look, phone(width, height));
+  });
+
+  test(`${width} by ${height} pixels keep the tree and its tools in sight`, async () => {
+    const look = async (/** @type {Page} */ page) => {
+      await slideTo(page, 31);
+      await page.locator("#panel > :last-child").evaluate((last) => last.scrollIntoView());
+      assert.deepEqual(await outOfSight(page, "#viewport, .tools label, .tools button"), []);
+      const [tree, tool] = [await boxOf(page, "#viewport"), await boxOf(page, "#grow")];
+      assert.ok(tree.y - tool.y < 70 && tree.height > 90);
+    };
+    await withPage(queens("8 --traversal cbj", "html"), look, phone(width, height));
+  });
+
+  test(`${width} by ${height} pixels show the title and the board beside a long clause`, async () => {
+    const flags = "20 --learning always --max-nodes 200";
+    const lengths = nodesOf(flags).map((node) => node.learnt?.length ?? 0);
+    const look = async (/** @type {Page} */ page) => {
+      await slideTo(page, lengths.indexOf(Math.max(...lengths)));
+      assert.deepEqual(await outOfSight(page, `${ALWAYS}, #title, #board, #clause-size`), []);
+    };
+    await withPage(queens(flags, "html"), look, phone(width, height));
   });
 
   test(`${width} by ${height} pixels show all of a failed sum, and no broken number`, async () => {

@@ -51,6 +51,17 @@ export function specimen(kind, extension, names = []) {
 }
 
 /**
+ * The tree that `fzn-csp` records of a FlatZinc model.
+ * @param {string} model
+ * @param {string} extension
+ */
+export function flatzinc(model, extension) {
+  const file = join(scratch, `flatzinc.${extension}`);
+  run(join(built, "fzn-csp"), ["--tree", file, "-"], model);
+  return readFileSync(file, "utf8");
+}
+
+/**
  * The nodes of a JSON tree in the order of the search, each with the path that ends in it.
  * @template {{children: T[]}} T
  * @param {T} node
@@ -138,6 +149,32 @@ export async function middleOf(page, node) {
  */
 export function phone(width, height) {
   return { viewport: { width, height }, hasTouch: true, isMobile: true };
+}
+
+/**
+ * Those of these elements of which some part is off the screen, or scrolled out of an ancestor.
+ * @param {Page} page
+ * @param {string} selector
+ */
+export async function outOfSight(page, selector) {
+  const hidden = await page.$$eval(selector, (all) =>
+    all.map((element) => {
+      const box = element.getBoundingClientRect();
+      const frames = [new DOMRect(0, 0, visualViewport.width, visualViewport.height)];
+      for (let above = element.parentElement; above; above = above.parentElement) {
+        const { overflow, display } = getComputedStyle(above);
+        if (overflow !== "visible" && display !== "contents") {
+          frames.push(above.getBoundingClientRect());
+        }
+      }
+      const holds = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
+        Math.min(box.left - left, right - box.right, box.top - top, bottom - box.bottom) > -1;
+      const isWhole = box.width > 0 && element.scrollHeight <= element.clientHeight + 1;
+      return isWhole && frames.every(holds) ? [] : [element.id || element.getAttribute("class")];
+    }),
+  );
+  assert.ok(hidden.length >= selector.split(",").length);
+  return hidden.flat();
 }
 
 /**
