@@ -159,3 +159,23 @@ fn limits_are_for_all_learners_together() {
     let hurried = solver.time_limit(Duration::from_millis(10));
     assert_eq!(hurried.count().stopped(), Some(StopReason::TimeLimit));
 }
+
+#[test]
+fn a_hint_is_followed_under_any_settings() {
+    let (model, column) = queens(8);
+    let hinted = [3, 6, 0, 7, 4, 1, 5, 2];
+    let hints = column.iter().zip(hinted).map(|(column, value)| column.equals(value));
+    let free = model.solver().unwrap().hint(hints).unwrap();
+    let shaped = free.clone().variable_order(InputOrder);
+    for solver in [free, shaped] {
+        for learning in LEARNINGS {
+            let solver = solver.clone().learning(learning);
+            let observed = solver.clone().observed_by(Arc::new(Mutex::new(Idle)));
+            let threads = if learning == Learning::Always { 2 } else { 1 };
+            for solver in [observed, solver.threads(threads)] {
+                let first = solver.solve().into_result().unwrap();
+                assert_eq!(first.values(&column), hinted, "{learning}");
+            }
+        }
+    }
+}

@@ -31,7 +31,6 @@ fn each_annotation_that_is_not_followed_gets_one_warning() {
         (DIFFERENT, RESTARTS, "--compare --traversal dfs,lds", "--traversal overrules"),
         (DIFFERENT, RESTARTS, "-f", "-f overrules"),
         (DIFFERENT, ":: restart_luby(5) :: restart_none", "", "`restart_none` comes after them"),
-        (DIFFERENT, HINT, "--learning always --tree tree.txt", "--tree overrules `warm_start`"),
         (DIFFERENT, ":: warm_start(x, [1, 2, 3, 4])", "", "more values than variables"),
         (DIFFERENT, ":: warm_start(x, x)", "", "`warm_start` is not supported"),
         (DIFFERENT, ":: max_goal(x[1])", "", "`max_goal` is not supported"),
@@ -53,7 +52,7 @@ fn an_annotation_that_is_followed_gets_none() {
         (DIFFERENT, RESTARTS, "--restarts luby:5"),
         (DIFFERENT, RESTARTS, "--var mrv"),
         (DIFFERENT, ":: restart_none", "--traversal lds"),
-        (DIFFERENT, HINT, "--tree tree.txt"),
+        (DIFFERENT, HINT, "--learning always --tree tree.txt"),
         ("int_lin_eq([1, 1, 1], x, 5) :: domain", "", ""),
     ];
     for (constraint, annotations, flags) in cases {

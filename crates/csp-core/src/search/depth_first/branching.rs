@@ -136,19 +136,25 @@ impl DepthFirst {
         self.inference.engine.clock.tick()?;
         self.statistics.decisions += 1;
         self.decided = Some(var);
-        if let Some(tracer) = &mut self.tracer
-            && !tracer.enter(var, decision)
-        {
-            self.tracer = None;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.enter(var, decision);
+            if tracer.is_done() {
+                self.tracer = None;
+            }
         }
-        let followed = self.follow(var, decision);
+        let followed = decision.apply(var, &mut self.at.domains).map_err(Halt::from);
+        #[cfg(test)]
+        let had_watched = followed.is_ok() && self.has_watched();
+        let followed = followed.and_then(|()| self.follow(var));
+        #[cfg(test)]
+        self.watch_propagation(crate::watch::Sight::Node, had_watched, followed);
         self.report_prunings();
         followed
     }
 
+    /// The decision has been applied to the variable.
     #[inline(always)]
-    fn follow(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
-        decision.apply(var, &mut self.at.domains)?;
+    fn follow(&mut self, var: IntVar) -> Result<(), Halt> {
         self.demand_better()?;
         self.inference.follow_decision(var, &mut self.at.domains)?;
         if self.restarter.nogoods.is_empty() { Ok(()) } else { self.follow_nogoods() }

@@ -12,6 +12,8 @@ mod restarting;
 #[cfg(feature = "parallel")]
 mod sharing;
 mod turns;
+#[cfg(test)]
+mod watching;
 
 use std::sync::Arc;
 
@@ -20,6 +22,7 @@ use inference::{DeadEnd, Inference};
 use restarter::Restarter;
 
 use super::cover::Cover;
+use super::observer::SharedObserver;
 use super::plan::Plan;
 use super::progress::{Progress, Share};
 use super::tracer::Tracer;
@@ -33,6 +36,8 @@ use crate::heuristics::{Cause, Decision, Failure};
 use crate::propagation::blame::Suspects;
 use crate::propagation::engine::Halt;
 use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::strength::Propagation;
+use crate::propagation::textbook::Textbook;
 use crate::store::{Domains, IntVar};
 
 /// What a log calls it.
@@ -92,6 +97,22 @@ pub(crate) struct DepthFirst {
     progress: Progress,
     tracer: Option<Box<Tracer>>,
     statistics: Statistics,
+    #[cfg(test)]
+    watched: Option<super::watched::Watched>,
+}
+
+fn tell_method(observer: &SharedObserver, plan: &Plan) {
+    let strength = match plan.textbook {
+        Some(Textbook::Backtracking) => Propagation::Backtracking,
+        Some(Textbook::ForwardChecking) => Propagation::ForwardChecking,
+        None => Propagation::Full,
+    };
+    let traversal = match (plan.traversal, strength) {
+        // At full strength only the learner can jump.
+        (Traversal::Backjumping, Propagation::Full) => Traversal::DepthFirst,
+        (traversal, _) => traversal,
+    };
+    observer.lock().on_method(strength, traversal, false);
 }
 
 impl DepthFirst {
@@ -107,6 +128,7 @@ impl DepthFirst {
         plan.objective = plan.objective.map(|it| it.on(objective));
         if let Some(observer) = &plan.observer {
             observer.lock().on_start(plan.objective.map(|it| it.goal(&problem.model)).as_ref());
+            tell_method(observer, &plan);
         }
         let compiled = compiled.map_err(|reason| {
             plan.observer.iter().for_each(|it| it.lock().on_end(Some(reason)));
@@ -123,6 +145,8 @@ impl DepthFirst {
             inference: Inference::new(engine, plan.textbook),
             suspects: Suspects::default(),
             restarter: Restarter::new(plan.restarts()),
+            #[cfg(test)]
+            watched: super::watched::Watched::of(problem, &plan),
             plan,
             detour: None,
             items,
@@ -245,6 +269,8 @@ impl DepthFirst {
             .and_then(|()| inference.start(domains));
         *agenda =
             Agenda::new(domains, plan.textbook.is_some(), &plan.phases, plan.projection.as_deref());
+        #[cfg(test)]
+        self.watch_propagation(crate::watch::Sight::Node, true, started);
         self.report_prunings();
         if let Some((scoreboard, objective)) =
             self.plan.scoreboard.as_ref().zip(self.plan.objective)
@@ -331,6 +357,8 @@ impl DepthFirst {
     }
 
     fn note_solution(&mut self) -> Pause {
+        #[cfg(test)]
+        self.unwatch_if_found();
         let domains = &self.at.domains;
         self.statistics.solutions += 1;
         self.progress.finish(self.share);

@@ -29,7 +29,11 @@ impl DepthFirst {
         }
         self.restarter.ends_at =
             self.statistics.failures.saturating_add(self.restarter.cutoffs.current());
+        #[cfg(test)]
+        let had_watched = self.has_watched();
         let followed = self.follow_restart(&taken);
+        #[cfg(test)]
+        self.watch_propagation(crate::watch::Sight::Restart, had_watched, followed);
         self.report_prunings();
 
         let may_probe = self.plan.may_probe() && followed.is_ok();

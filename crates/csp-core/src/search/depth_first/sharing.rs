@@ -22,6 +22,11 @@ impl DepthFirst {
                 other.pop_choice();
             }
             other.next_move = Move::Backtrack;
+            // The other takes the branch that stays here for refuted.
+            #[cfg(test)]
+            if other.has_watched() {
+                other.watched = None;
+            }
         }
         other.restarter.forget_failures(self.statistics.failures);
         other.statistics = Statistics::default();

@@ -27,6 +27,8 @@ impl DepthFirst {
 
     /// Tells it of another search's solution.
     pub(crate) fn beat(&mut self, cost: Minimand) {
+        #[cfg(test)]
+        self.unwatch_if_beaten_by(cost);
         self.plan.objective.iter_mut().for_each(|objective| objective.beat(cost));
     }
 

@@ -134,6 +134,7 @@ fn load(
         log_step(options.started, "read the file");
     }
     if let Some(recording) = recording {
+        recording.set_objective_name(program.objective_name());
         recording.set_title(if path == Path::new("-") || is_from_minizinc(path) {
             program.title()
         } else {
