@@ -55,7 +55,7 @@ struct Careless {
 
 impl Propagator for Careless {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch_all(&[self.var, self.other], Event::Fixed);
+        setup.watch_all([self.var, self.other], Event::Fixed);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
