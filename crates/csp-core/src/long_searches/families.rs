@@ -195,7 +195,6 @@ fn schedule(rng: &mut Rng) -> Instance {
     Instance { cost: 10 * max(tasks.iter().map(Task::end)) - start[0], model }
 }
 
-/// Column generation can read it.
 fn roster(rng: &mut Rng) -> Instance {
     let mut model = Model::new();
     let hours = model.int_grid("hours", 3, 4, 0..4);

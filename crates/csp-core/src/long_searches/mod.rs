@@ -32,8 +32,10 @@ fn hard_models_agree_with_depth_first_search() {
         let mut trial = Trial::new(family, seed);
         let mut most_conflicts = 0;
         for question in Question::ALL {
-            let counts = catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads)))
-                .unwrap_or_else(|_| panic!("{family:?}, seed {seed}: {question:?} on {threads}"));
+            let Ok(counts) = catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads))) else {
+                let culprit = trial.culprit();
+                panic!("{family:?}, seed {seed}, {question:?} on {threads} threads: {culprit:?}");
+            };
             for (sight, count) in counts {
                 *seen.entry(sight).or_default() += count;
                 if sight == Sight::Conflict {
@@ -49,7 +51,7 @@ fn hard_models_agree_with_depth_first_search() {
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
     let members =
         ["activity", "cores", "neighbourhoods", "probing", "relaxation", "routes", "sums"];
-    let provers = ["depth-first", "cores", "relaxation", "patterns"];
+    let provers = ["depth-first", "cores", "relaxation"];
     let by_workers = members.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
     for sight in Sight::OF_NO_ONE_WORKER.into_iter().chain(by_workers) {
         assert!(seen.get(&sight).is_some_and(|&count| count >= 10), "{sight:?} in {seen:?}");
@@ -64,8 +66,7 @@ fn catches(fault: Fault, family: Family, question: Question, threads: usize) -> 
         let mut trial = Trial::new(family, seed);
         trial.fault = Some(fault);
         if catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads))).is_err() {
-            let watch = trial.watch.unwrap();
-            let (sight, _) = watch.first_culprit().expect("a wrong answer got past the watch");
+            let (sight, _) = trial.culprit().expect("a wrong answer got past the watch");
             culprits.push(*sight);
         }
         if culprits.len() == WANTED {

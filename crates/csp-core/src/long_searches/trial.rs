@@ -1,6 +1,7 @@
 //! One model's questions, each under the watch and against a plain depth-first search.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -43,7 +44,7 @@ pub(super) struct Trial {
     rng: Rng,
     pub(super) fault: Option<Fault>,
     /// That of the latest question.
-    pub(super) watch: Option<Arc<Watch>>,
+    watch: Option<Arc<Watch>>,
 }
 
 impl Trial {
@@ -58,7 +59,40 @@ impl Trial {
 
     /// Panics on a wrong answer. Returns what the watch has seen.
     pub(super) fn ask(&mut self, question: Question, threads: usize) -> BTreeMap<Sight, u64> {
-        let solver = self.watched_solver(question).threads(threads);
+        let watched = match question {
+            Question::Minimize => self.best().clone(),
+            _ => self.rng.choice(&self.solutions).unwrap().clone(),
+        };
+        let lots = self.rng.clone();
+        let asked =
+            catch_unwind(AssertUnwindSafe(|| self.ask_watching(watched, question, threads)));
+        asked.unwrap_or_else(|panic| {
+            // The answer has lost other solutions than the watched one. Watching those names the culprit.
+            for watched in self.solutions.clone() {
+                if self.culprit().is_some() {
+                    break;
+                }
+                self.rng = lots.clone();
+                _ = catch_unwind(AssertUnwindSafe(|| {
+                    self.ask_watching(watched, question, threads)
+                }));
+            }
+            resume_unwind(panic)
+        })
+    }
+
+    /// The first thing that excluded the watched solution, in the latest question.
+    pub(super) fn culprit(&self) -> Option<&(Sight, String)> {
+        self.watch.as_ref()?.first_culprit()
+    }
+
+    fn ask_watching(
+        &mut self,
+        watched: Solution,
+        question: Question,
+        threads: usize,
+    ) -> BTreeMap<Sight, u64> {
+        let solver = self.watched_solver(watched, question).threads(threads);
         match question {
             Question::Solve => self.check_solve(&solver),
             Question::Count => self.check_count(solver),
@@ -71,11 +105,7 @@ impl Trial {
     }
 
     /// With settings drawn by lot, among which the defaults are common.
-    fn watched_solver(&mut self, question: Question) -> Solver {
-        let watched = match question {
-            Question::Minimize => self.best().clone(),
-            _ => self.rng.choice(&self.solutions).unwrap().clone(),
-        };
+    fn watched_solver(&mut self, watched: Solution, question: Question) -> Solver {
         let haste = self.rng.choice([1, 10, 100, 100, 400]).unwrap();
         let mut model = self.model.clone();
         model.watch = Some(Arc::new(Watch::new(watched.values, haste, self.fault)));

@@ -144,7 +144,7 @@ fn no_flag_is_dropped_in_silence() {
     ] {
         run(command).assert_refused(cause);
     }
-    assert!(run("count 8 --traversal cbj --json").answer().contains(r#""threads": 1"#));
+    assert!(run("count 8 --traversal cbj --json").answer().contains(r#""threads":1"#));
     assert_eq!(run("count 9 --learning always --threads 3").answer(), "352\n");
     assert!(run("count 8 --traversal cbj --threads 2 --shard 1/1").answer().ends_with("92\n"));
     assert!(run("solve 50 --threads 2 --stats").err.contains("method: search"));

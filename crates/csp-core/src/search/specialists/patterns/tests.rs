@@ -8,6 +8,7 @@ use super::{Meter, Method, Patterns};
 use crate::compile::{Problem, lines};
 use crate::propagation::limits::Clock;
 use crate::search::Solution;
+use crate::watch::{Sight, Watch};
 use crate::*;
 
 /// About a few neighbours in one line.
@@ -171,4 +172,24 @@ fn a_long_roster_needs_no_engine() {
     }
     let mut search = model.solver().unwrap().minimize(model.penalty()).unwrap();
     assert!(search.next().is_some() && search.statistics().decisions == 0);
+}
+
+#[test]
+fn its_bounds_in_a_portfolio_admit_the_watched_optimum() {
+    // So short a head start leaves the specialist something to do.
+    const HASTE: u64 = 10_000;
+    let mut bounds = 0;
+    for seed in 0..60 {
+        let (mut model, cost) = roster(&mut Rng::with_seed(seed));
+        let plain = model.solver().unwrap().learning(Learning::Never);
+        let Some(best) = plain.minimize(&cost).unwrap().last() else { continue };
+        let least = best.value(&cost);
+        let watch = Arc::new(Watch::new(best.values, HASTE, None));
+        model.watch = Some(Arc::clone(&watch));
+        let solver = model.solver().unwrap().threads(1 + seed as usize % 2);
+        let found = solver.minimize(&cost).unwrap().last().unwrap();
+        assert_eq!(found.value(&cost), least, "seed {seed}");
+        bounds += watch.counts().get(&Sight::Bound("patterns")).copied().unwrap_or(0);
+    }
+    assert!(bounds >= 10, "{bounds}");
 }
