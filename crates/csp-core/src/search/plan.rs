@@ -37,6 +37,8 @@ pub(crate) struct Plan {
     pub(crate) observer: Option<SharedObserver>,
     /// Each variable's value to start from, at its index.
     pub(crate) hint: Option<Arc<[Option<i64>]>>,
+    /// The hint has been moved into the orders.
+    pub(crate) are_orders_hinted: bool,
     pub(crate) neighbourhoods: Vec<Neighbourhood>,
     pub(crate) scoreboard: Option<Arc<Scoreboard>>,
 }
@@ -72,6 +74,7 @@ impl Plan {
             solution_limit: u64::MAX,
             observer: None,
             hint: None,
+            are_orders_hinted: false,
             neighbourhoods: Vec::new(),
             scoreboard: None,
         }
@@ -97,7 +100,10 @@ impl Plan {
     /// Whether an exact cover may get a search of its own, which has no orders and tells no observer.
     pub(super) fn may_cover(&self) -> bool {
         let is_unshaped = self.is_free() && self.phases.is_empty() && self.restarts.is_none();
-        is_unshaped && self.objective.is_none() && self.observer.is_none()
+        is_unshaped
+            && !self.are_orders_hinted
+            && self.objective.is_none()
+            && self.observer.is_none()
     }
 
     /// Whether the learner does all the work.
@@ -133,7 +139,10 @@ impl Plan {
                 Orders::new(DomWdeg, LastSolution::new(MinThenSplit::default()));
         }
         if let Some(hint) = self.hint.take() {
-            self.orders.iter_mut().for_each(|it| it.start_from(Arc::clone(&hint)));
+            for orders in &mut self.orders {
+                orders.start_from(Arc::clone(&hint));
+            }
+            self.are_orders_hinted = true;
         }
     }
 }

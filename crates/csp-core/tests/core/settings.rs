@@ -179,3 +179,35 @@ fn a_hint_is_followed_under_any_settings() {
         }
     }
 }
+
+#[test]
+fn a_hint_is_followed_in_an_exact_cover() {
+    let mut model = Model::new();
+    let taken = model.bools("taken", 3);
+    model.require(sum(&taken).equals(1));
+    for position in 0..3 {
+        let solver = model.solver().unwrap().hint([taken[position]]).unwrap();
+        let first = solver.learning(Learning::Never).solve().into_result().unwrap();
+        assert!(first.value(taken[position]));
+    }
+}
+
+#[test]
+fn a_neighbourhood_is_tried_however_few_the_variables_are() {
+    let mut model = Model::new();
+    let x = model.ints("x", 6, 0..=18);
+    let weights = [246675, 308383, 96282, 325076, 386264, 166111];
+    model.require(weighted_sum(weights, &x).equals(9866446));
+    let cost = weighted_sum([7, 3, 2, 3, 1, 9], &x);
+    let solver = model.solver().unwrap();
+    let least = solver.solutions().map(|solution| solution.value(&cost)).min();
+
+    let calls = Arc::new(Mutex::new(0));
+    let counted = Arc::clone(&calls);
+    let solver = solver.learning(Learning::Always).neighbourhood(move |_, lot| {
+        *counted.lock().unwrap() += 1;
+        x[lot as usize % 3..][..4].to_vec()
+    });
+    assert_eq!(solver.minimize(&cost).unwrap().last().map(|best| best.value(&cost)), least);
+    assert!(*calls.lock().unwrap() > 0);
+}

@@ -12,6 +12,9 @@ use crate::propagation::limits::StopReason;
 use crate::search::Solution;
 use crate::search::plan::{Neighbourhood, Plan};
 
+/// With fewer variables, a share of them is too few to free. The user's own kinds may know better.
+const FEWEST_VARIABLES: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Scattered,
@@ -57,7 +60,9 @@ impl Freeing {
     pub(super) fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
         let usual = [Kind::Scattered, Kind::Adjacent, Kind::Alike, Kind::Related];
         let columns = (!self.by_column.is_empty()).then_some(Kind::Columns);
-        usual.into_iter().chain(columns).chain((0..self.own.len()).map(Kind::Own))
+        let has_enough = self.variables.len() >= FEWEST_VARIABLES;
+        let built_in = usual.into_iter().chain(columns).filter(move |_| has_enough);
+        built_in.chain((0..self.own.len()).map(Kind::Own))
     }
 
     /// For each variable by index, whether it is freed. About `share` of them are.

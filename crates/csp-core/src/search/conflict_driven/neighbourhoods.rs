@@ -42,13 +42,16 @@ pub(crate) struct Neighbourhoods {
 }
 
 impl Neighbourhoods {
-    /// `variables` are the indices of those that are decided. `None` if there are too few.
+    /// `variables` are the indices of those that are decided. `None` if no kind suits them.
     pub(super) fn new(
         variables: Vec<usize>,
         learner: &ConflictDriven,
         plan: &Plan,
     ) -> Option<Self> {
-        let freeing = (variables.len() >= 8).then(|| Freeing::new(variables, learner, plan))?;
+        let freeing = Freeing::new(variables, learner, plan);
+        if freeing.kinds().count() == 0 {
+            return None;
+        }
         let greed = learner
             .cost_terms
             .as_ref()
