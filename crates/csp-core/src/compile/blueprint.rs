@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use super::cover::Item;
 use crate::flat::Variables;
+use crate::flatten::CHECKED;
 use crate::propagation::engine::Engine;
 use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::network::NetworkBuilder;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::store::{Domains, IntVar};
-
-/// Why flattening cannot fail in a compiler.
-pub(super) const CHECKED: &str =
-    "a constraint has a mistake that it did not have when it was first made";
 
 #[derive(Debug)]
 pub(crate) struct Blueprint {

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::blueprint::{Blueprint, CHECKED, Compiled};
+use super::blueprint::{Blueprint, Compiled};
 use super::learning::{self, Encoded, Request};
 use super::tuned::tabulation::Tabulator;
 use super::{textbook, tuned};
 use crate::flat::{Flat, Variables};
-use crate::flatten::{Flattener, Restriction};
+use crate::flatten::{CHECKED, Flattener, Restriction};
 use crate::model::constraints::Constraints;
 use crate::model::{Expr, Model, ModelError};
 use crate::propagation::limits::{Clock, StopReason};
@@ -111,7 +111,7 @@ impl Problem {
         let (mut flattener, mut objective) = (Flattener::new(variables), None);
         for position in 0..=self.constraints.len() {
             match self.constraints.at(position) {
-                Some(constraint) => flattener.require(&constraint, position).expect(CHECKED),
+                Some(constraint) => flattener.require_in_time(&constraint, position, clock)?,
                 None => {
                     objective = self
                         .objective

@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::blueprint::{Blueprint, CHECKED};
+use super::blueprint::Blueprint;
 use crate::flat::evaluate::Assignment;
 use crate::flat::global::Consistency;
 use crate::flat::{Flat, Global, Reification, Statement};
-use crate::flatten::Flattener;
+use crate::flatten::{CHECKED, Flattener};
 use crate::model::constraints::Constraints;
 use crate::model::syntax::{Connective, GlobalCall, Logic};
 use crate::model::{Constraint, Expr, globals};
@@ -100,7 +100,7 @@ impl<'a> Compiler<'a> {
 
     fn require(&mut self, constraint: &Constraint, position: usize) -> Result<(), StopReason> {
         self.clock.tick()?;
-        self.flattener.require(constraint, position).expect(CHECKED);
+        self.flattener.require_in_time(constraint, position, self.clock)?;
         if let Some(own) =
             self.may_propagate.then(|| own_propagators(&self.flattener.flats)).flatten()
         {

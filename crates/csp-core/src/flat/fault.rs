@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::propagation::limits::StopReason;
 use crate::store::Misuse;
 
 /// A mistake whose constraint is not yet known. Operators cannot return errors, so an expression
@@ -15,6 +16,8 @@ pub(crate) enum Fault {
     Invalid(&'static str),
     UnknownOption(Arc<str>),
     TooLarge,
+    /// No mistake: a limit was met while a compiler was flattening the constraint.
+    Stopped(StopReason),
 }
 
 impl Fault {

@@ -9,6 +9,7 @@ use crate::domain::bitmap::WORD_BITS;
 use crate::domain::interval::Interval;
 use crate::flat::fault::Fault;
 use crate::flat::{Flat, Function, Global, Reification, Statement, Variables};
+use crate::propagation::limits::Clock;
 use crate::store::IntVar;
 
 /// The most words that propagators may keep in all: 8 GiB, of which each search has a copy.
@@ -40,13 +41,15 @@ pub(crate) struct Flattener {
     pub(crate) mentions: Vec<u32>,
     pub(super) origin: u32,
     pub(super) memo: Memo,
+    /// A copy of the search's clock, while a compiler flattens a constraint that may be long.
+    pub(super) clock: Option<Clock>,
     state_words: usize,
 }
 
 impl Flattener {
     pub(crate) fn new(variables: Variables) -> Self {
         let (flats, mentions, memo) = (Vec::new(), Vec::with_capacity(16), Memo::default());
-        Self { variables, flats, mentions, origin: 0, memo, state_words: 0 }
+        Self { variables, flats, mentions, origin: 0, memo, clock: None, state_words: 0 }
     }
 
     /// Also forgets the auxiliaries themselves.

@@ -11,12 +11,18 @@ use crate::model::Constraint;
 use crate::model::syntax::{Comparison, Connective, GlobalCall, Logic};
 use crate::store::IntVar;
 
+/// In the clock's operations, of a few nanoseconds each.
+const WORK_FOR_A_PART: usize = 64;
+
 impl Flattener {
     pub(super) fn constraint(
         &mut self,
         constraint: &Constraint,
         truth: Truth,
     ) -> Flattened<IntVar> {
+        if let Some(clock) = &mut self.clock {
+            clock.spend(WORK_FOR_A_PART).map_err(Fault::Stopped)?;
+        }
         let key = (Arc::as_ptr(&constraint.logic).addr(), truth);
         if let Some(&literal) = self.memo.truths.get(&key) {
             return Ok(literal);

@@ -14,4 +14,4 @@ mod stems;
 mod whole;
 
 pub(crate) use flattener::Flattener;
-pub(crate) use whole::{OBJECTIVE, Restriction};
+pub(crate) use whole::{CHECKED, OBJECTIVE, Restriction};

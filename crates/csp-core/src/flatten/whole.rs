@@ -6,8 +6,13 @@ use crate::flat::fault::Fault;
 use crate::flat::{Reification, Statement};
 use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Expr, Model, ModelError};
+use crate::propagation::limits::{Clock, StopReason};
 use crate::propagation::verifier::Verifier;
 use crate::store::IntVar;
+
+/// Why flattening cannot fail in a compiler.
+pub(crate) const CHECKED: &str =
+    "a constraint has a mistake that it did not have when it was first made";
 
 /// What errors and failures call the constraint that computes the objective.
 pub(crate) const OBJECTIVE: &str = "the objective";
@@ -25,6 +30,24 @@ impl Flattener {
         self.mentions.clear();
         self.constraint(constraint, stated(true))?;
         self.check_size()
+    }
+
+    /// The same for a constraint that is known to have no mistake. A limit can stop it within a long one,
+    /// such as the conjunction that `no_overlap` is.
+    pub(crate) fn require_in_time(
+        &mut self,
+        constraint: &Constraint,
+        position: usize,
+        clock: &Clock,
+    ) -> Result<(), StopReason> {
+        self.clock = Some(clock.clone());
+        let required = self.require(constraint, position);
+        self.clock = None;
+        match required {
+            Ok(()) => Ok(()),
+            Err(Fault::Stopped(reason)) => Err(reason),
+            Err(fault) => panic!("{CHECKED}: {fault:?}"),
+        }
     }
 
     /// What equals the objective, which is required to be defined.
@@ -122,4 +145,18 @@ impl Model {
             .map_err(|fault| fault.in_constraint(OBJECTIVE.into(), None))?;
         Ok(flattener.flats.is_empty().then_some(value))
     }
+}
+
+#[test]
+fn a_limit_stops_the_flattening_of_one_long_conjunction() {
+    use crate::propagation::limits::Limits;
+
+    let mut model = Model::new();
+    let x = model.ints("x", 100_000, 0..9);
+    let chain = crate::model::all(x.windows(2).map(|pair| pair[0].at_most(pair[1])));
+    let mut clock = Clock::start(Limits::default());
+    clock.allow(100_000);
+    let mut flattener = Flattener::new(model.flat_variables().unwrap());
+    assert!(flattener.require_in_time(&chain, 0, &clock).is_err());
+    assert!((100..10_000).contains(&flattener.flats.len()), "{}", flattener.flats.len());
 }

@@ -129,6 +129,7 @@ impl Fault {
                 ModelError::UnknownOption { constraint, option: option.to_string() }
             }
             Self::TooLarge => ModelError::TooLarge { constraint },
+            Self::Stopped(_) => unreachable!("the search for mistakes has no limit"),
         }
     }
 }

@@ -185,10 +185,10 @@ fn a_hint_is_followed_in_an_exact_cover() {
     let mut model = Model::new();
     let taken = model.bools("taken", 3);
     model.require(sum(&taken).equals(1));
-    for position in 0..3 {
-        let solver = model.solver().unwrap().hint([taken[position]]).unwrap();
+    for &hinted in &taken {
+        let solver = model.solver().unwrap().hint([hinted]).unwrap();
         let first = solver.learning(Learning::Never).solve().into_result().unwrap();
-        assert!(first.value(taken[position]));
+        assert!(first.value(hinted));
     }
 }
 

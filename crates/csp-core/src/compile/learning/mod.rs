@@ -19,10 +19,9 @@ mod statements;
 mod sums;
 mod tables;
 
-use super::blueprint::CHECKED;
 use super::presolve::implied_parities;
 use crate::flat::Variables;
-use crate::flatten::{Flattener, Restriction};
+use crate::flatten::{CHECKED, Flattener, Restriction};
 use crate::learning::{Engine, Inequality, Lit, Representation};
 use crate::model::Expr;
 use crate::model::constraints::Constraints;
@@ -95,7 +94,7 @@ pub(super) fn compile(
     let mut flattener = Flattener::new(variables);
     for (position, constraint) in constraints.iter().enumerate() {
         clock.tick()?;
-        flattener.require(&constraint, position).expect(CHECKED);
+        flattener.require_in_time(&constraint, position, &clock)?;
         if request.has_selectors {
             flattener.stop_sharing();
         }
@@ -115,7 +114,9 @@ pub(super) fn compile(
         if var.is_negated() == is_maximized { var.underlying() } else { -var.underlying() }
     });
     let cost_terms = cost.and_then(|it| encoder.terms_of_cost(&flattener.flats, it));
-    cost_terms.iter().for_each(|it| encoder.note_prices(&flattener.flats, it));
+    if let Some(cost_terms) = &cost_terms {
+        encoder.note_prices(&flattener.flats, cost_terms)?;
+    }
     encoder.post_all(flattener.flats, &selectors)?;
     let cost_terms = cost_terms.map(|it| encoder.normalize(&it, Vec::new()));
     let variables = (0..users).map(|index| encoder.representation(index)).collect();

@@ -6,6 +6,7 @@ use super::encoder::Encoder;
 use crate::domain::interval::Interval;
 use crate::flat::{Flat, Fleet, Function, Global, Reification, Statement, Sum};
 use crate::learning::{Lit, Network};
+use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
 
 /// The greatest total demand, and the greatest price of an arc.
@@ -87,11 +88,11 @@ impl Encoder {
 
     /// What each value of each variable adds to the cost, directly, through a look-up or through a membership. It is only
     /// worked out for a model with routes or a circuit.
-    pub(super) fn note_prices(&mut self, flats: &[Flat], cost: &Sum) {
+    pub(super) fn note_prices(&mut self, flats: &[Flat], cost: &Sum) -> Result<(), StopReason> {
         if !flats.iter().any(|it| {
             matches!(it.statement, Statement::Global(Global::Routes(_) | Global::Circuit, _))
         }) {
-            return;
+            return Ok(());
         }
         let weights: HashMap<usize, i128> =
             cost.terms.iter().map(|&(weight, var)| (var.index(), weight)).collect();
@@ -110,6 +111,7 @@ impl Encoder {
             add(var, self.variables.bounds(var).high as i64, weight);
         }
         for flat in flats {
+            self.spend(64 * flat.size())?;
             match (&flat.statement, flat.reification) {
                 (Statement::Function { function: Function::Element, operands, result }, _) => {
                     let items = (0..).zip(&operands[1..]).filter(|it| it.1.is_constant());
@@ -126,5 +128,6 @@ impl Encoder {
             }
         }
         self.prices = prices;
+        Ok(())
     }
 }

@@ -8,8 +8,8 @@ mod literals;
 mod sums;
 pub(super) mod tabulation;
 
-use super::blueprint::{Blueprint, CHECKED};
-use crate::flatten::Flattener;
+use super::blueprint::Blueprint;
+use crate::flatten::{CHECKED, Flattener};
 use crate::model::Expr;
 use crate::model::constraints::Constraints;
 use crate::propagation::limits::{Clock, StopReason};
@@ -29,7 +29,8 @@ pub(super) fn compile(
         let constraint = constraints.at(position).expect("the position is in the list");
         let table =
             tabulator.rewrite(&constraint, &compiler.flattener.variables, compiler.clock)?;
-        compiler.flattener.require(table.as_ref().unwrap_or(&constraint), position).expect(CHECKED);
+        let stated = table.as_ref().unwrap_or(&constraint);
+        compiler.flattener.require_in_time(stated, position, compiler.clock)?;
         compiler.take_flats()?;
     }
     let objective =

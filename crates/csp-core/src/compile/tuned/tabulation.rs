@@ -3,8 +3,8 @@
 
 use smallvec::SmallVec;
 
-use crate::compile::blueprint::CHECKED;
 use crate::flat::{Function, Global, Variables};
+use crate::flatten::CHECKED;
 
 use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::syntax::{Call, Comparison, Connective, Leaf, Logic};
