@@ -8,7 +8,7 @@ use super::graph::Graph;
 use super::rules::*;
 use crate::domain::Domain;
 use crate::flat::{self, Flat, Function, Global, Reification, Relation, Statement};
-use crate::flatten::Flattener;
+use crate::flatten::{CHECKED, Flattener};
 use crate::model::Model;
 use crate::propagation::limits::{Clock, StopReason};
 use crate::store::IntVar;
@@ -17,13 +17,12 @@ type Built<T = Operand> = Result<T, StopReason>;
 
 /// The model must have no mistake.
 pub(super) fn graph(model: &Model, candidates: &Candidates, clock: &mut Clock) -> Built<Graph> {
-    const CHECKED: &str = "the model has been checked";
     let flattener = Flattener::new(model.flat_variables().expect(CHECKED));
     let (graph, auxiliaries) = (Graph::new(candidates), Vec::new());
     let mut compiler = Compiler { flattener, graph, candidates, clock, auxiliaries };
     let mut flats = Vec::new();
     for (position, constraint) in model.constraints.iter().enumerate() {
-        compiler.flattener.require(&constraint, position).expect(CHECKED);
+        compiler.flattener.require_in_time(&constraint, position, compiler.clock)?;
         compiler.flattener.prepare(0, &mut compiler.graph.verifier).expect(CHECKED);
         std::mem::swap(&mut flats, &mut compiler.flattener.flats);
         flats.drain(..).try_for_each(|flat| compiler.take(flat))?;
