@@ -5,11 +5,24 @@
 //! two finite bounds. So any multipliers of the rows prove a bound, and a run may be cut short. It computes
 //! in floating point: whoever needs a proof must add up the rows again, exactly.
 //!
+//! The method is Lemke's (1954), with the ratio test that flips bounds (Fourer, 1994). The source has a
+//! file for each part:
+//!
+//! | File | Part |
+//! |---|---|
+//! | `program` | The program, and its latest solution |
+//! | `solve` | The loop: compute the values, find the worst infeasibility, and pivot |
+//! | `pivot` | One iteration: the pivot row, the ratio test, and the change of basis |
+//! | `basis` | The tight rows, the basic columns, and their inverse |
+//! | `rows` | The rows, and the search for a violated one |
+//!
 //! ```
 //! use csp_simplex::{Program, Status};
 //!
 //! let mut program = Program::new(vec![-3.0, -2.0]);
-//! (0..2).for_each(|column| program.set_bounds(column, 0.0, 3.0));
+//! for column in 0..2 {
+//!     program.set_bounds(column, 0.0, 3.0);
+//! }
 //! program.add_row([(0, 1.0), (1, 1.0)], 4.0);
 //!
 //! assert_eq!(program.solve(f64::INFINITY, u64::MAX), Status::Optimal);
@@ -21,5 +34,7 @@ mod basis;
 mod pivot;
 mod program;
 mod rows;
+mod solve;
 
-pub use program::{Program, Status};
+pub use program::Program;
+pub use solve::Status;

@@ -1,169 +1,263 @@
-//! One step of the dual simplex method, with the ratio test that flips bounds (Fourer, 1994).
+//! One iteration of the dual simplex method, with the ratio test that flips bounds (Fourer, 1994).
 //!
-//! The broken constraint gets a multiplier, which rises from 0. That shifts the duals of the tight rows
-//! and the reduced costs. One of those that reach 0 is *released*, to make way for it.
+//! 1. Write the violated constraint as shares of the tight rows, plus a rest on the columns that are
+//!    not basic. The rest is the *pivot row*.
+//! 2. Let the constraint's multiplier rise from 0. The duals fall by the shares, and the reduced costs
+//!    shift by the pivot row. Where one of them reaches 0 is a *breakpoint*.
+//! 3. Pass each breakpoint whose column can flip to its other bound and still leave a violation. If
+//!    all are passed, the multiplier can rise for ever, and there is no solution.
+//! 4. *Release* the row or the column of the next breakpoint, and let the violated constraint hold
+//!    with equality in its place.
 
-use crate::basis::add_multiple;
-use crate::program::{Breach, Program};
+use crate::basis::{add_multiple, work_of_adding};
+use crate::program::{Program, RowMultiple};
+use crate::rows::Nonzero;
 
+/// The inverse is divided by the pivot, so a smaller one would blow up its rounding errors.
 const SMALLEST_PIVOT: f64 = 1e-9;
+/// An excess up to this is what rounding has left of 0.
+const NEGLIGIBLE_EXCESS: f64 = 1e-9;
+/// Breakpoints are tied if, at the first, the other's dual or reduced cost is within this of 0.
+const TIE_TOLERANCE: f64 = 1e-13;
+
+/// A constraint that the values violate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Violated {
+    Row(usize),
+    /// A basic column's bound. The sign is 1 for the upper, and -1 for the lower.
+    Bound {
+        column: usize,
+        sign: f64,
+    },
+}
 
 #[derive(Clone, Copy, Debug)]
+pub(crate) struct Infeasibility {
+    pub(crate) violated: Violated,
+    /// By how much the constraint is violated.
+    pub(crate) excess: f64,
+}
+
+/// A constraint that ceases to hold with equality.
+#[derive(Clone, Copy, Debug)]
 enum Released {
-    /// A tight row, by its place.
-    Row(usize),
+    TightRow {
+        place: usize,
+    },
+    /// The column leaves its bound, and becomes basic.
     Column(usize),
 }
 
-/// Where, as the multiplier rises, something would have to be released.
+/// Where, as the multiplier rises, a dual or a reduced cost reaches 0.
 #[derive(Clone, Copy, Debug)]
-struct Turn {
-    at: f64,
-    rate: f64,
-    /// How much of the breach it mends to flip it instead.
+struct Breakpoint {
+    multiplier: f64,
+    /// The tight row's share, or the column's weight in the pivot row.
+    pivot: f64,
+    /// How much of the excess a flip of the column removes. Infinite for a row, which is never passed.
     relief: f64,
     released: Released,
 }
 
 impl Program {
-    /// Returns false if nothing can mend the breach.
-    pub(crate) fn pivot(&mut self, breach: Breach, excess: f64) -> bool {
-        let terms = match breach {
-            Breach::Row(row) => self.rows.all[row].terms.clone(),
-            Breach::Column(column, sign) => [(column, sign)].into(),
+    /// Makes the violated constraint hold with equality. An error is the proof that nothing can.
+    pub(crate) fn pivot(&mut self, infeasibility: Infeasibility) -> Result<(), Vec<RowMultiple>> {
+        let Infeasibility { violated, excess } = infeasibility;
+        let terms = match violated {
+            Violated::Row(row) => self.rows.all[row].terms.clone(),
+            Violated::Bound { column, sign } => [Nonzero { column, weight: sign }].into(),
         };
-        let shares = self.basis.express(&terms);
-        self.work += 20 + (shares.len() * (2 + terms.len().min(shares.len()))) as u64 / 2;
-        let rates = self.rates_of(&terms, &shares);
-        let Some(turn) = self.choose_turn(&shares, &rates, excess) else {
-            let own = if let Breach::Row(row) = breach { Some((row, 1.0)) } else { None };
-            self.ray = Some(
-                self.basis
-                    .rows
-                    .iter()
-                    .zip(shares)
-                    .map(|(&row, it)| (row, -it))
-                    .chain(own)
-                    .collect(),
-            );
-            return false;
+
+        let shares = self.basis.shares_in(&terms);
+        let most_basic_terms = terms.len().min(shares.len());
+        self.work += 20 + (shares.len() * (2 + most_basic_terms)) as u64 / 2;
+        let pivot_row = self.pivot_row(&terms, &shares);
+
+        let Some(breakpoint) = self.ratio_test(&shares, &pivot_row, excess) else {
+            return Err(self.dual_ray(violated, &shares));
         };
-        self.duals
-            .iter_mut()
-            .zip(&shares)
-            .for_each(|(dual, share)| *dual = (*dual - turn.at * share).max(0.0));
-        rates
-            .iter()
-            .for_each(|&(column, rate)| self.columns[column].reduced_cost += turn.at * rate);
-        self.exchange(breach, turn, shares);
-        true
+
+        for (dual, share) in self.duals.iter_mut().zip(&shares) {
+            *dual = (*dual - breakpoint.multiplier * share).max(0.0);
+        }
+        for entry in &pivot_row {
+            self.columns[entry.column].reduced_cost += breakpoint.multiplier * entry.weight;
+        }
+        self.change_basis(violated, breakpoint, shares);
+        Ok(())
     }
 
     /// What is left of the terms, on the columns that are not basic, once the shares are taken off.
-    fn rates_of(&mut self, terms: &[(usize, f64)], shares: &[f64]) -> Vec<(usize, f64)> {
-        let tight = self.basis.rows.iter().zip(shares).filter(|it| *it.1 != 0.0);
-        let parts =
-            tight.map(|(&row, share)| (&*self.rows.all[row].terms, -share)).chain([(terms, 1.0)]);
+    fn pivot_row(&mut self, terms: &[Nonzero], shares: &[f64]) -> Vec<Nonzero> {
+        let dense = &mut self.dense_pivot_row;
         let mut touched = Vec::new();
-        for (terms, factor) in parts {
-            for &(column, weight) in terms {
-                touched.extend((self.rates[column] == 0.0).then_some(column));
-                self.rates[column] += factor * weight;
+        for (&row, &share) in self.basis.rows.iter().zip(shares) {
+            if share != 0.0 {
+                let tight_terms = &self.rows.all[row].terms;
+                scatter(dense, &mut touched, -share, tight_terms);
+                self.work += tight_terms.len() as u64;
             }
-            self.work += terms.len() as u64;
         }
-        let taken =
-            touched.into_iter().map(|column| (column, std::mem::take(&mut self.rates[column])));
-        taken.filter(|&(column, rate)| rate != 0.0 && self.basis.places[column].is_none()).collect()
+        scatter(dense, &mut touched, 1.0, terms);
+        self.work += terms.len() as u64;
+
+        let mut pivot_row = Vec::new();
+        for column in touched {
+            let weight = std::mem::take(&mut dense[column]);
+            if weight != 0.0 && self.basis.places[column].is_none() {
+                pivot_row.push(Nonzero { column, weight });
+            }
+        }
+        pivot_row
     }
 
-    /// Flips the columns that it passes.
-    fn choose_turn(
+    /// Chooses the breakpoint to pivot on, and flips the columns of those that it passes.
+    fn ratio_test(
         &mut self,
         shares: &[f64],
-        rates: &[(usize, f64)],
-        mut excess: f64,
-    ) -> Option<Turn> {
-        let of_rows =
-            (0..shares.len()).filter(|&it| shares[it] > SMALLEST_PIVOT).map(|place| Turn {
-                at: self.duals[place] / shares[place],
-                rate: shares[place],
-                relief: f64::INFINITY,
-                released: Released::Row(place),
-            });
-        let of_columns = rates.iter().filter_map(|&(column, rate)| {
-            let (it, value) = (self.columns[column], self.values[column]);
-            let room = if rate < 0.0 { it.upper - value } else { value - it.lower };
-            let at = (-it.reduced_cost / rate).max(0.0);
-            (room > 0.0 && rate.abs() > SMALLEST_PIVOT).then_some(Turn {
-                at,
-                rate,
-                relief: room * rate.abs(),
-                released: Released::Column(column),
-            })
-        });
-        let mut turns = Vec::from_iter(of_rows.chain(of_columns));
-        turns.sort_by(|one, other| one.at.total_cmp(&other.at));
-        self.work += 12 * turns.len() as u64;
-        let passed = turns.iter().position(|turn| {
-            excess -= turn.relief;
-            excess <= 1e-9
-        })?;
-        for turn in &turns[..passed] {
-            if let Released::Column(column) = turn.released {
-                let it = self.columns[column];
-                self.values[column] = if turn.rate < 0.0 { it.upper } else { it.lower };
+        pivot_row: &[Nonzero],
+        excess: f64,
+    ) -> Option<Breakpoint> {
+        let mut breakpoints = self.breakpoints(shares, pivot_row);
+        breakpoints.sort_by(|one, other| one.multiplier.total_cmp(&other.multiplier));
+        self.work += 12 * breakpoints.len() as u64;
+
+        let (passed, rest) = breakpoints.split_at(first_to_remove(excess, &breakpoints)?);
+        for breakpoint in passed {
+            if let Released::Column(column) = breakpoint.released {
+                let state = self.columns[column];
+                self.values[column] =
+                    if breakpoint.pivot < 0.0 { state.upper } else { state.lower };
             }
         }
-        // Of those that come about together, the largest pivot is the safest.
-        let together = turns[passed..]
+
+        // Of tied breakpoints, the one with the largest pivot is the safest.
+        let first = rest[0].multiplier;
+        let tied = rest
             .iter()
-            .take_while(|it| it.at <= turns[passed].at + 1e-13 / it.rate.abs());
-        together.max_by(|one, other| one.rate.abs().total_cmp(&other.rate.abs())).copied()
+            .take_while(|later| later.multiplier <= first + TIE_TOLERANCE / later.pivot.abs());
+        tied.max_by(|one, other| one.pivot.abs().total_cmp(&other.pivot.abs())).copied()
     }
 
-    /// The constraint of the breach takes the place of that which is released.
-    fn exchange(&mut self, breach: Breach, turn: Turn, mut shares: Vec<f64>) {
-        let Self { basis, rows, duals, work, .. } = self;
+    fn breakpoints(&self, shares: &[f64], pivot_row: &[Nonzero]) -> Vec<Breakpoint> {
+        let mut breakpoints = Vec::new();
+        for (place, &share) in shares.iter().enumerate() {
+            if share > SMALLEST_PIVOT {
+                breakpoints.push(Breakpoint {
+                    multiplier: self.duals[place] / share,
+                    pivot: share,
+                    relief: f64::INFINITY,
+                    released: Released::TightRow { place },
+                });
+            }
+        }
+
+        for &Nonzero { column, weight } in pivot_row {
+            let state = self.columns[column];
+            let value = self.values[column];
+            // How far the column can move in the direction that lessens the excess.
+            let room = if weight < 0.0 { state.upper - value } else { value - state.lower };
+            if room > 0.0 && weight.abs() > SMALLEST_PIVOT {
+                breakpoints.push(Breakpoint {
+                    multiplier: (-state.reduced_cost / weight).max(0.0),
+                    pivot: weight,
+                    relief: room * weight.abs(),
+                    released: Released::Column(column),
+                });
+            }
+        }
+        breakpoints
+    }
+
+    /// The violated constraint less its shares of the tight rows, which no values within the bounds
+    /// satisfy. A bound needs no multiplier.
+    fn dual_ray(&self, violated: Violated, shares: &[f64]) -> Vec<RowMultiple> {
+        let mut ray = Vec::with_capacity(shares.len() + 1);
+        for (&row, &share) in self.basis.rows.iter().zip(shares) {
+            ray.push(RowMultiple { row, times: -share });
+        }
+        if let Violated::Row(row) = violated {
+            ray.push(RowMultiple { row, times: 1.0 });
+        }
+        ray
+    }
+
+    /// The violated constraint takes the place of the released one.
+    fn change_basis(&mut self, violated: Violated, breakpoint: Breakpoint, mut shares: Vec<f64>) {
         // How the basic columns move if the released constraint alone gives way.
-        let mut moves = match turn.released {
-            Released::Row(place) => {
-                rows.all[basis.rows.swap_remove(place)].is_tight = false;
+        let mut direction = match breakpoint.released {
+            Released::TightRow { place } => {
                 shares.swap_remove(place);
-                duals.swap_remove(place);
-                basis.inverse.swap_remove(place)
+                self.release_row(place)
             }
-            Released::Column(column) => {
-                let mut moves = vec![0.0; basis.columns.len()];
-                for (&row, inverse) in basis.rows.iter().zip(&basis.inverse) {
-                    let weight = rows.all[row].weight_of(column);
-                    *work += 3;
-                    if weight != 0.0 {
-                        add_multiple(&mut moves, -weight, inverse);
-                        *work += inverse.len() as u64 / 4;
-                    }
-                }
-                self.columns[column].reduced_cost = 0.0;
-                basis.add_column(column);
-                moves.push(1.0);
-                moves
-            }
+            Released::Column(column) => self.release_column(column),
         };
-        moves.iter_mut().for_each(|it| *it /= turn.rate);
-        basis.eliminate(&shares, &moves, work);
-        match breach {
-            Breach::Row(row) => {
-                rows.all[row].is_tight = true;
-                basis.rows.push(row);
-                basis.inverse.push(moves);
-                duals.push(turn.at);
+        for step in &mut direction {
+            *step /= breakpoint.pivot;
+        }
+        self.basis.eliminate(&shares, &direction, &mut self.work);
+
+        match violated {
+            Violated::Row(row) => {
+                self.rows.all[row].is_tight = true;
+                self.basis.rows.push(row);
+                self.basis.inverse.push(direction);
+                self.duals.push(breakpoint.multiplier);
             }
-            Breach::Column(column, sign) => {
-                basis.remove_column(basis.places[column].expect("it is basic"));
-                let it = &mut self.columns[column];
-                it.reduced_cost = -sign * turn.at;
-                self.values[column] = if sign > 0.0 { it.upper } else { it.lower };
+            Violated::Bound { column, sign } => {
+                self.basis.remove_column(column);
+                let state = &mut self.columns[column];
+                state.reduced_cost = -sign * breakpoint.multiplier;
+                self.values[column] = if sign > 0.0 { state.upper } else { state.lower };
             }
         }
     }
+
+    /// Takes a tight row out of the basis. Returns how the basic columns move as its sum rises.
+    fn release_row(&mut self, place: usize) -> Vec<f64> {
+        let row = self.basis.rows.swap_remove(place);
+        self.rows.all[row].is_tight = false;
+        self.duals.swap_remove(place);
+        self.basis.inverse.swap_remove(place)
+    }
+
+    /// Makes a column basic. Returns how the basic columns, with this one last, move as it rises.
+    fn release_column(&mut self, column: usize) -> Vec<f64> {
+        let mut direction = vec![0.0; self.basis.columns.len()];
+        for (&row, moves) in self.basis.rows.iter().zip(&self.basis.inverse) {
+            let weight = self.rows.all[row].weight_of(column);
+            self.work += 3;
+            if weight != 0.0 {
+                add_multiple(&mut direction, -weight, moves);
+                self.work += work_of_adding(moves);
+            }
+        }
+
+        self.columns[column].reduced_cost = 0.0;
+        self.basis.add_column(column);
+        direction.push(1.0);
+        direction
+    }
+}
+
+/// Adds a multiple of the terms to a dense vector, and lists each column that was 0 there.
+#[inline]
+fn scatter(dense: &mut [f64], touched: &mut Vec<usize>, factor: f64, terms: &[Nonzero]) {
+    for &Nonzero { column, weight } in terms {
+        if dense[column] == 0.0 {
+            touched.push(column);
+        }
+        dense[column] += factor * weight;
+    }
+}
+
+/// The position of the first breakpoint whose relief, with that of the earlier ones, removes the excess.
+fn first_to_remove(mut excess: f64, breakpoints: &[Breakpoint]) -> Option<usize> {
+    for (position, breakpoint) in breakpoints.iter().enumerate() {
+        excess -= breakpoint.relief;
+        if excess <= NEGLIGIBLE_EXCESS {
+            return Some(position);
+        }
+    }
+    None
 }
