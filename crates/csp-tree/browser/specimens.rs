@@ -7,10 +7,10 @@ use csp_core::heuristics::{InputOrder, SplitLow};
 use csp_core::{Learning, Model, Propagation, Restarts, all_different, sum, weighted_sum};
 use csp_tree::{DEFAULT_NODE_LIMIT, Format, Recorder, Tree};
 
-type Made = Result<Tree, Box<dyn Error>>;
+type Specimen = Result<Tree, Box<dyn Error>>;
 
 /// Each name is that of a variable, of a constraint that fails, and part of the title.
-fn named(names: &[String]) -> Made {
+fn named(names: &[String]) -> Specimen {
     let mut model = Model::new();
     let pick = model.int("pick", 0..=names.len());
     for (name, position) in names.iter().zip(0..) {
@@ -24,9 +24,12 @@ fn named(names: &[String]) -> Made {
 }
 
 /// Each name is that of a variable that has a part in a failure, after a decision that has none.
-fn learning(names: &[String]) -> Made {
+fn learning(names: &[String]) -> Specimen {
     let mut model = Model::new();
-    let causes = Vec::from_iter(names.iter().map(|name| model.int(name, 0..2)));
+    let mut causes = Vec::new();
+    for name in names {
+        causes.push(model.int(name, 0..2));
+    }
     model.bool("idle");
     let hole = model.ints("hole", 3, 0..2);
     for (one, other) in [(0, 1), (1, 2), (2, 0)] {
@@ -37,7 +40,7 @@ fn learning(names: &[String]) -> Made {
 }
 
 /// Values that JavaScript's numbers cannot tell apart.
-fn wide() -> Made {
+fn wide() -> Specimen {
     let mut model = Model::new();
     model.int("high", i64::MAX - 1..=i64::MAX);
     model.int("any", i64::MIN..=i64::MAX);
@@ -45,37 +48,39 @@ fn wide() -> Made {
 }
 
 /// Many variables, and so a long path.
-fn deep() -> Made {
+fn deep() -> Specimen {
     let mut model = Model::new();
     model.bools("bit", 3000);
-    Ok(Tree::record(
-        &model.solver()?.variable_order(InputOrder).solution_limit(5),
-        DEFAULT_NODE_LIMIT,
-    ))
+    let solver = model.solver()?.variable_order(InputOrder).solution_limit(5);
+    Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT))
 }
 
-fn restarting() -> Made {
+fn restarting() -> Specimen {
     let mut model = Model::new();
     let job = model.ints("job", 5, 0..5);
     model.require(all_different(&job)).named("one job each");
     let (solver, recorder) = Recorder::attach(model.solver()?.restarts(Restarts::constant(2)), 999);
     let mut improvements = solver.minimize(weighted_sum([1, 2, 3, 4, 5], &job))?;
-    improvements.by_ref().for_each(drop);
+    while improvements.next().is_some() {}
     Ok(recorder.finish(improvements.stopped()))
 }
 
 /// An optimisation with names as MiniZinc makes them, whose failures are long sums.
-fn knapsack(limit: u64) -> Made {
+fn knapsack(limit: u64) -> Specimen {
     let mut model = Model::new();
-    let take =
-        Vec::from_iter((1016..1028).map(|it| model.int(format!("X_INTRODUCED_{it}_"), 0..=1)));
+    let mut take = Vec::new();
+    for number in 1016..1028 {
+        take.push(model.int(format!("X_INTRODUCED_{number}_"), 0..=1));
+    }
     let profit = model.int("profit", 0..=999);
-    let [weights, gains] = [7, 11].map(|step| (1..=12).map(move |it| 10 + it * step % 23));
+    let [weights, gains] = [7, 11].map(|step| (1..=12).map(move |item| 10 + item * step % 23));
     model.require(weighted_sum(weights, &take).equals(101));
     model.require(profit.equals(weighted_sum(gains, &take))).named("the takings");
+
     let solver = model.solver()?.variable_order(InputOrder).solution_limit(limit);
     let (solver, recorder) = Recorder::attach(solver, DEFAULT_NODE_LIMIT);
-    solver.maximize(profit)?.for_each(drop);
+    let mut improvements = solver.maximize(profit)?;
+    while improvements.next().is_some() {}
     Ok(recorder.finish(None).titled("Knapsack"))
 }
 

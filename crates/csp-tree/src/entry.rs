@@ -10,13 +10,13 @@ use csp_core::heuristics::{Cause, Decision};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Step {
-    /// It began here: this is the root.
+    /// The search began here: this is the root.
     Start,
-    /// It made a decision about a variable, or a clause [asserted](crate::Node::is_asserted) this.
+    /// A decision was made about a variable, or a clause [asserted](crate::Node::is_asserted) this.
     Decide(IntVar, Decision),
-    /// It made a decision about an objective that is no variable of the model.
+    /// A decision was made about an objective that is no variable of the model.
     Probe(Decision),
-    /// It began again. This is a child of the root, and the new attempt hangs below it.
+    /// The search began again. This is a child of the root, and the new attempt hangs below it.
     Restart,
     /// A clause asserted something about an auxiliary, which the model has no name for.
     Learn,
@@ -28,7 +28,7 @@ pub enum Step {
 pub enum NodeOutcome {
     /// Nothing yet: more decisions were needed.
     Open,
-    /// It cannot lead to a solution, for some [cause](crate::Node::cause).
+    /// The node cannot lead to a solution, for some [cause](crate::Node::cause).
     Failure,
     /// A solution.
     Solution,
@@ -54,14 +54,15 @@ pub(crate) struct Removal {
 
 /// What is kept of a failure.
 #[derive(Clone, Debug)]
-pub(crate) struct DeadEnd {
+pub(crate) struct DeadEndEntry {
     pub(crate) cause: Cause,
     pub(crate) constraint: Option<Arc<str>>,
     pub(crate) emptied: Option<IntVar>,
-    /// The probe on the path to it.
+    /// The probe on the path to the failure.
     pub(crate) probe: Option<Decision>,
+    /// The clause that the search learnt here.
     pub(crate) learnt: Option<Vec<(IntVar, Decision)>>,
-    /// Those that the search made on its way back from here.
+    /// The jumps that the search made on its way back from here.
     pub(crate) jumps: Vec<Jump>,
 }
 
@@ -74,7 +75,7 @@ pub(crate) struct Jump {
 
 /// What is kept of a node.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct NodeEntry {
     pub(crate) parent: Option<usize>,
     pub(crate) depth: usize,
     pub(crate) children: usize,
@@ -82,12 +83,12 @@ pub(crate) struct Entry {
     pub(crate) is_asserted: bool,
     pub(crate) outcome: NodeOutcome,
     pub(crate) is_unfinished: bool,
-    pub(crate) dead_end: Option<Box<DeadEnd>>,
+    pub(crate) dead_end: Option<Box<DeadEndEntry>>,
     /// The runs of one variable are together, and ascending.
     pub(crate) removals: Vec<Removal>,
 }
 
-impl Entry {
+impl NodeEntry {
     pub(crate) fn new(parent: Option<usize>, depth: usize, step: Step) -> Self {
         Self {
             parent,

@@ -30,7 +30,7 @@
 //! | Record the search for all solutions | [`Tree::record`] |
 //! | Record a search that you run, such as an optimisation | [`Recorder`] |
 //! | Walk the tree yourself | [`Tree::nodes`] |
-//! | Show it in a puzzle's own words and pictures | [`Presentation`] |
+//! | Show the tree in a puzzle's own words and pictures | [`Presentation`] |
 
 mod entry;
 mod format;

@@ -4,27 +4,28 @@ use std::fmt;
 
 use csp_core::{Propagation, Traversal};
 
-/// It prints as a phrase, such as `forward checking with backjumping`.
+/// A kind of search. It prints as a phrase, such as `forward checking with backjumping`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Method {
+pub(crate) struct SearchMethod {
     pub(crate) strength: Propagation,
     pub(crate) traversal: Traversal,
     pub(crate) learns: bool,
 }
 
-impl Method {
-    /// Whether it goes back one decision at a time, as a reader assumes unless told otherwise.
+impl SearchMethod {
+    /// Whether the search goes back one decision at a time, as a reader assumes unless told otherwise.
     pub(crate) fn is_chronological(self) -> bool {
         self.traversal == Traversal::DepthFirst && !self.learns
     }
 }
 
-impl fmt::Display for Method {
+impl fmt::Display for SearchMethod {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.strength {
             Propagation::Full => f.write_str("full propagation")?,
             textbook => write!(f, "{textbook}")?,
         }
+
         let mut additions = Vec::new();
         match self.traversal {
             Traversal::Backjumping => additions.push("backjumping"),

@@ -5,7 +5,7 @@ use std::fmt;
 use csp_core::IntVar;
 use csp_core::heuristics::{Cause, Decision};
 
-use crate::entry::{DeadEnd, Entry};
+use crate::entry::{DeadEndEntry, NodeEntry};
 use crate::{NodeOutcome, Step, Tree};
 
 /// A node of a [`Tree`]. It prints as its step, such as `x = 3`.
@@ -46,7 +46,7 @@ impl<'a> Node<'a> {
         self.entry().is_asserted
     }
 
-    /// What it found here.
+    /// What the search found here.
     pub fn outcome(self) -> NodeOutcome {
         self.entry().outcome
     }
@@ -91,7 +91,7 @@ impl<'a> Node<'a> {
     /// At a failure of a search that learns, its clause in the model's names, as in `x != 1 or y >= 3`.
     pub fn learnt(self) -> Option<String> {
         let literals = self.learnt_literals();
-        (!literals.is_empty()).then(|| literals.join(" or "))
+        if literals.is_empty() { None } else { Some(literals.join(" or ")) }
     }
 
     /// At a failure, where the first of its [jumps](Self::jumps) ends.
@@ -115,7 +115,7 @@ impl<'a> Node<'a> {
         self.entry().is_unfinished
     }
 
-    pub(crate) fn entry(self) -> &'a Entry {
+    pub(crate) fn entry(self) -> &'a NodeEntry {
         &self.tree.entries[self.index]
     }
 
@@ -131,7 +131,7 @@ impl<'a> Node<'a> {
         literals.map(|&(var, decision)| self.tree.text_of(var, decision)).collect()
     }
 
-    pub(crate) fn dead_end(self) -> Option<&'a DeadEnd> {
+    pub(crate) fn dead_end(self) -> Option<&'a DeadEndEntry> {
         self.entry().dead_end.as_deref()
     }
 
@@ -141,32 +141,42 @@ impl<'a> Node<'a> {
         Some(self.tree.numbers[&var])
     }
 
-    /// The relation and the value of the decision, if the step is one.
-    pub(crate) fn comparison(self) -> Option<(&'static str, i64)> {
+    /// The decision, if the step is one.
+    pub(crate) fn comparison(self) -> Option<ValueComparison> {
         let (Step::Decide(_, decision) | Step::Probe(decision)) = self.step() else { return None };
-        Some(parts_of(decision))
+        Some(decision.into())
     }
 }
 
-fn parts_of(decision: Decision) -> (&'static str, i64) {
-    match decision {
-        Decision::Equal(value) => ("=", value),
-        Decision::NotEqual(value) => ("!=", value),
-        Decision::AtMost(bound) => ("<=", bound),
-        Decision::AtLeast(bound) => (">=", bound),
-        other => unreachable!("csp-core makes no decision like {other:?}"),
+/// A decision as it is written after its variable, such as `<= 3`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ValueComparison {
+    pub(crate) relation: &'static str,
+    pub(crate) value: i64,
+}
+
+impl From<Decision> for ValueComparison {
+    fn from(decision: Decision) -> Self {
+        match decision {
+            Decision::Equal(value) => Self { relation: "=", value },
+            Decision::NotEqual(value) => Self { relation: "!=", value },
+            Decision::AtMost(value) => Self { relation: "<=", value },
+            Decision::AtLeast(value) => Self { relation: ">=", value },
+            other => unreachable!("csp-core makes no decision like {other:?}"),
+        }
     }
 }
 
 impl Tree {
+    /// A decision in the model's names, such as `x <= 3`.
     fn text_of(&self, var: IntVar, decision: Decision) -> String {
-        let (relation, value) = parts_of(decision);
-        let name = self.model.value_names(var).and_then(|names| names.get(value as usize).copied());
-        format!(
-            "{} {relation} {}",
-            self.model.name(var),
-            name.map_or_else(|| value.to_string(), String::from)
-        )
+        let ValueComparison { relation, value } = decision.into();
+        let name = self.model.name(var);
+        let value_names = self.model.value_names(var).unwrap_or_default();
+        match value_names.get(value as usize) {
+            Some(value_name) => format!("{name} {relation} {value_name}"),
+            None => format!("{name} {relation} {value}"),
+        }
     }
 }
 
@@ -178,7 +188,7 @@ impl fmt::Display for Node<'_> {
             Step::Learn => f.write_str("by the clause"),
             Step::Decide(var, decision) => f.write_str(&self.tree.text_of(var, decision)),
             Step::Probe(decision) => {
-                let (relation, value) = parts_of(decision);
+                let ValueComparison { relation, value } = decision.into();
                 write!(f, "{} {relation} {value}", self.tree.objective_name().unwrap_or_default())
             }
         }

@@ -8,10 +8,17 @@ pub(crate) struct Optimization {
     pub(crate) goal: Goal,
     /// The goal's name, unless the user has given another.
     pub(crate) name: String,
-    /// The position and the value of each recorded solution.
-    pub(crate) improvements: Vec<(usize, i64)>,
-    /// Of the whole search, which may go on after the tree is cut.
+    /// One for each recorded solution.
+    pub(crate) improvements: Vec<RecordedImprovement>,
+    /// The best value of the whole search, which may go on after the tree is cut.
     pub(crate) best: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RecordedImprovement {
+    /// The position of the solution's node.
+    pub(crate) node: usize,
+    pub(crate) value: i64,
 }
 
 impl Optimization {
@@ -21,8 +28,8 @@ impl Optimization {
 
     /// The best value found up to a node, and at it.
     pub(crate) fn best_at(&self, index: usize) -> Option<i64> {
-        let found = self.improvements.partition_point(|&(position, _)| position <= index);
-        self.improvements[..found].last().map(|&(_, value)| value)
+        let found = self.improvements.partition_point(|improvement| improvement.node <= index);
+        self.improvements[..found].last().map(|improvement| improvement.value)
     }
 
     /// What a value demands of the rest of the search.
@@ -31,7 +38,7 @@ impl Optimization {
         format!("{} must be {side} {best}", self.name)
     }
 
-    /// How it came out, in a sentence. Only a complete search proves anything.
+    /// How the optimisation came out, in a sentence. Only a complete search proves anything.
     pub(crate) fn conclusion(&self, is_complete: bool, is_cut: bool) -> String {
         let is_best_recorded = self.best == self.best_at(usize::MAX);
         let found = if is_best_recorded { "" } else { " (found after the cut)" };
@@ -42,6 +49,7 @@ impl Optimization {
             (None, true) => "there is no solution".into(),
             (None, false) => "no solution was found".into(),
         };
+
         let verb = if self.goal.is_maximized() { "Maximising" } else { "Minimising" };
         format!("{verb} {}: {result}.", self.name)
     }

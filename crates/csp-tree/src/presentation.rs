@@ -39,7 +39,8 @@ pub trait Presentation {
             (Some(Cause::Bound), Some(bound)) => return format!("failure: {bound}"),
             (Some(Cause::AlreadyFound), _) => return "already found".into(),
             (Some(Cause::Objective), Some(bound)) => {
-                bound + &narrowing(node.dead_end().and_then(|it| it.probe))
+                let probe = node.dead_end().and_then(|dead_end| dead_end.probe);
+                bound + &narrowing(probe)
             }
             (Some(Cause::Objective), None) => "the objective has no value".into(),
             (Some(Cause::Nogood), _) => "a nogood, ruled out before a restart".into(),
@@ -80,7 +81,7 @@ impl Presentation for Plain {}
 ///
 /// | Field | Holds |
 /// |---|---|
-/// | `initial` | For each variable, the values that the model gave it |
+/// | `initial` | For each variable, the values that the model declares |
 /// | `domains` | For each variable, the values that are left |
 /// | `removed` | A `Map` from each variable that this step narrowed to the values that it lost |
 /// | `assigned` | A `Map` from each variable that a decision on the path has set to its value |

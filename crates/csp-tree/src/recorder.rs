@@ -1,16 +1,16 @@
 //! Grows a tree from what a search reports.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use csp_core::heuristics::{Cause, Decision, Failure};
 use csp_core::{
     Domain, Goal, IntVar, Observer, Propagation, Solution, Solver, StopReason, Traversal,
 };
+use rustc_hash::FxHashSet;
 
-use crate::entry::{DeadEnd, Entry, Jump, Removal};
-use crate::method::Method;
-use crate::optimization::Optimization;
+use crate::entry::{DeadEndEntry, Jump, NodeEntry, Removal};
+use crate::method::SearchMethod;
+use crate::optimization::{Optimization, RecordedImprovement};
 use crate::tree::Cut;
 use crate::{NodeOutcome, Step, Tree};
 
@@ -31,7 +31,8 @@ impl Tree {
         let solver = solver.clone().decision_limit((node_limit as u64).saturating_add(1));
         let (solver, recorder) = Recorder::attach(solver, node_limit);
         let mut solutions = solver.solutions();
-        solutions.by_ref().for_each(drop);
+        while solutions.next().is_some() {}
+
         let mut tree = recorder.finish(solutions.stopped());
         tree.stopped = tree.stopped.filter(|&reason| reason != StopReason::DecisionLimit);
         tree
@@ -70,8 +71,8 @@ impl Recorder {
             current: Some(0),
             node_limit,
             room_for_removals: node_limit.max(DEFAULT_NODE_LIMIT).saturating_mul(REMOVALS_PER_NODE),
-            constraints: HashSet::new(),
-            assigned: HashSet::new(),
+            constraints: FxHashSet::default(),
+            assigned: FxHashSet::default(),
             latest_restart: None,
             probe: None,
             has_started: false,
@@ -86,6 +87,7 @@ impl Recorder {
         let mut recording = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         recording.current = None;
         recording.tree.stopped = stopped.or(recording.tree.stopped);
+
         if !recording.tree.is_cut() {
             if recording.tree.is_complete() {
                 // Later attempts have covered what a restart left.
@@ -94,19 +96,22 @@ impl Recorder {
                 recording.tree.abandon_latest();
             }
         }
+
+        // The solver still shares the recording, so the nodes are moved out and the rest is copied.
         let entries = std::mem::take(&mut recording.tree.entries);
         let mut tree = recording.tree.clone();
         tree.entries = entries;
+
         tree.mark_passed_over();
         for entry in &mut tree.entries {
-            tidy(&mut entry.removals);
+            join_runs(&mut entry.removals);
         }
         tree
     }
 }
 
 /// Sorts the runs and joins those that touch, since a node may hear of one variable several times.
-fn tidy(removals: &mut Vec<Removal>) {
+fn join_runs(removals: &mut Vec<Removal>) {
     removals.sort_unstable_by_key(|run| (run.variable, run.first));
     removals.dedup_by(|run, earlier| {
         let touches = run.variable == earlier.variable && run.first - 1 == earlier.last;
@@ -123,16 +128,17 @@ struct Recording {
     /// Where the search is, until the recording ends.
     current: Option<usize>,
     node_limit: usize,
+    /// How many more runs of values, and literals of clauses, may be kept.
     room_for_removals: usize,
     /// A constraint's text can be long, so all its failures share one copy.
-    constraints: HashSet<Arc<str>>,
+    constraints: FxHashSet<Arc<str>>,
     /// The variables that decisions on the current path have set.
-    assigned: HashSet<IntVar>,
+    assigned: FxHashSet<IntVar>,
     latest_restart: Option<usize>,
     /// A probe is the first decision of its attempt, so it lasts until the next probe or restart.
     probe: Option<Decision>,
     has_started: bool,
-    /// There from a failure until the next node.
+    /// Set from a failure until the next node.
     retreat: Option<Retreat>,
 }
 
@@ -146,6 +152,7 @@ struct Retreat {
 }
 
 impl Recording {
+    /// Adds a child to the current node and goes there, or cuts the tree if it is full.
     fn enter(&mut self, step: Step) {
         let Some(parent) = self.current else { return };
         let entries = &mut self.tree.entries;
@@ -157,7 +164,7 @@ impl Recording {
             self.current = Some(entries.len());
             self.retreat = None;
             entries[parent].children += 1;
-            entries.push(Entry::new(Some(parent), entries[parent].depth + 1, step));
+            entries.push(NodeEntry::new(Some(parent), entries[parent].depth + 1, step));
         }
     }
 
@@ -167,10 +174,14 @@ impl Recording {
         self.current = None;
     }
 
-    fn shared(&mut self, text: String) -> Arc<str> {
-        let shared = self.constraints.get(text.as_str()).cloned().unwrap_or_else(|| text.into());
-        self.constraints.insert(Arc::clone(&shared));
-        shared
+    /// The one copy of a constraint's text.
+    fn intern(&mut self, text: String) -> Arc<str> {
+        if let Some(known) = self.constraints.get(text.as_str()) {
+            return Arc::clone(known);
+        }
+        let text = Arc::from(text);
+        self.constraints.insert(Arc::clone(&text));
+        text
     }
 }
 
@@ -191,7 +202,7 @@ impl Observer for Recording {
 
     fn on_method(&mut self, strength: Propagation, traversal: Traversal, learns: bool) {
         if !self.tree.has_later_search {
-            self.tree.method = Some(Method { strength, traversal, learns });
+            self.tree.method = Some(SearchMethod { strength, traversal, learns });
         }
     }
 
@@ -220,16 +231,20 @@ impl Observer for Recording {
     fn on_pruning(&mut self, var: IntVar, removed: &Domain) {
         let Some(current) = self.current else { return };
         let variable = self.tree.numbers[&var];
-        for (first, last) in removed.ranges().map(|run| run.into_inner()) {
+        for run in removed.ranges() {
+            let (first, last) = run.into_inner();
             self.tree.entries[current].removals.push(Removal { variable, first, last });
             self.room_for_removals = self.room_for_removals.saturating_sub(1);
         }
     }
 
     fn on_failure(&mut self, failure: &Failure) {
+        let Some(current) = self.current else { return };
         // The learner's last solution may be at its root, which then fails for having no other.
-        let is_open = |&it: &usize| self.tree.entries[it].outcome != NodeOutcome::Solution;
-        let Some(current) = self.current.filter(is_open) else { return };
+        if self.tree.entries[current].outcome == NodeOutcome::Solution {
+            return;
+        }
+
         let cause = failure.cause();
         let emptied = match cause {
             Cause::Bound => self.tree.goal().and_then(Goal::variable),
@@ -238,11 +253,12 @@ impl Observer for Recording {
         };
         // A clash with an earlier decision is a conflict: no one thinks of it as a wipeout.
         let emptied = emptied.filter(|var| !self.assigned.contains(var));
-        let constraint = failure.constraint().map(|text| self.shared(text));
+        let constraint = failure.constraint().map(|text| self.intern(text));
+
         self.retreat = Some(Retreat { failure: current, given_up: current, is_jumping: false });
         let entry = &mut self.tree.entries[current];
         entry.outcome = NodeOutcome::Failure;
-        entry.dead_end = Some(Box::new(DeadEnd {
+        entry.dead_end = Some(Box::new(DeadEndEntry {
             cause,
             constraint,
             emptied,
@@ -255,10 +271,9 @@ impl Observer for Recording {
     fn on_clause(&mut self, clause: &[(IntVar, Decision)]) {
         let Some(current) = self.current else { return };
         self.room_for_removals = self.room_for_removals.saturating_sub(clause.len());
-        self.tree.entries[current]
-            .dead_end
-            .iter_mut()
-            .for_each(|it| it.learnt = Some(clause.into()));
+        if let Some(dead_end) = &mut self.tree.entries[current].dead_end {
+            dead_end.learnt = Some(clause.into());
+        }
     }
 
     fn on_jump(&mut self) {
@@ -286,7 +301,9 @@ impl Observer for Recording {
             && let Some(optimization) = &mut self.tree.optimization
         {
             optimization.best = Some(value);
-            optimization.improvements.extend(self.current.map(|index| (index, value)));
+            if let Some(node) = self.current {
+                optimization.improvements.push(RecordedImprovement { node, value });
+            }
         }
     }
 
@@ -304,6 +321,7 @@ impl Observer for Recording {
         {
             retreat.given_up = current;
         }
+
         let entry = &self.tree.entries[current];
         if let Step::Decide(var, Decision::Equal(_)) = entry.step {
             self.assigned.remove(&var);
@@ -316,10 +334,12 @@ impl Observer for Recording {
         if self.current.is_none() || self.tree.entries[0].outcome == NodeOutcome::Solution {
             return;
         }
+
         self.tree.abandon_latest();
         self.current = Some(0);
         self.probe = None;
         self.enter(Step::Restart);
+
         // The search keeps what earlier restarts removed, but they are not on this node's path.
         let earlier = std::mem::replace(&mut self.latest_restart, self.current);
         if let (Some(earlier), Some(current)) = (earlier, self.current) {

@@ -1,11 +1,10 @@
 //! A recorded search.
 
-use std::collections::HashMap;
-
 use csp_core::{Goal, IntVar, Model, StopReason};
+use rustc_hash::FxHashMap;
 
-use crate::entry::{Entry, NodeOutcome, Step};
-use crate::method::Method;
+use crate::entry::{NodeEntry, NodeOutcome, Step};
+use crate::method::SearchMethod;
 use crate::optimization::Optimization;
 
 /// The nodes that a search visited. Make one with [`record`](Self::record), or with a
@@ -15,11 +14,11 @@ pub struct Tree {
     pub(crate) model: Model,
     title: String,
     /// `None` until the search has begun.
-    pub(crate) method: Option<Method>,
+    pub(crate) method: Option<SearchMethod>,
     /// Each variable's position in the model.
-    pub(crate) numbers: HashMap<IntVar, usize>,
+    pub(crate) numbers: FxHashMap<IntVar, usize>,
     /// In the order of the search, so a node comes before all that is below it.
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<NodeEntry>,
     pub(crate) cut: Option<Cut>,
     pub(crate) stopped: Option<StopReason>,
     /// False for a search that was left paused at a solution.
@@ -37,6 +36,14 @@ pub(crate) enum Cut {
     Removals,
 }
 
+/// How many nodes of each kind were recorded.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct NodeCounts {
+    pub(crate) decisions: usize,
+    pub(crate) failures: usize,
+    pub(crate) solutions: usize,
+}
+
 impl Tree {
     pub(crate) fn of_root(model: &Model) -> Self {
         Self {
@@ -44,7 +51,7 @@ impl Tree {
             title: "Search tree".into(),
             method: None,
             numbers: model.variables().zip(0..).collect(),
-            entries: vec![Entry::new(None, 0, Step::Start)],
+            entries: vec![NodeEntry::new(None, 0, Step::Start)],
             cut: None,
             stopped: None,
             has_ended: false,
@@ -85,7 +92,7 @@ impl Tree {
     /// let mut model = csp_core::Model::new();
     /// let x = model.int("x", 0..=100);
     /// let (solver, recorder) = Recorder::attach(model.solver()?, 1000);
-    /// solver.maximize(x)?.for_each(drop);
+    /// assert_eq!(solver.maximize(x)?.last().map(|best| best.value(x)), Some(100));
     ///
     /// let tree = recorder.finish(None);
     /// assert!(tree.is_proved_optimal());
@@ -120,9 +127,14 @@ impl Tree {
     /// A few words for the reader, if the tree was cut, or the search ended early or proves nothing.
     /// Every format includes them.
     pub fn notice(&self) -> Option<String> {
-        let later = self.has_later_search.then(|| "Only the first search was recorded.".into());
-        let sentences = [self.cut_notice(), self.stop_notice(), self.doubt.clone(), later];
-        sentences.into_iter().flatten().reduce(|all, next| all + " " + &next)
+        let mut sentences = Vec::new();
+        sentences.extend(self.cut_notice());
+        sentences.extend(self.stop_notice());
+        sentences.extend(self.doubt.clone());
+        if self.has_later_search {
+            sentences.push("Only the first search was recorded.".into());
+        }
+        if sentences.is_empty() { None } else { Some(sentences.join(" ")) }
     }
 
     fn cut_notice(&self) -> Option<String> {
@@ -139,12 +151,12 @@ impl Tree {
     fn stop_notice(&self) -> Option<String> {
         match self.stopped {
             Some(StopReason::SolutionLimit) if !self.is_cut() => {
-                let [.., solutions] = self.counts();
-                let solutions = counted(solutions, "solution");
+                let solutions = counted(self.counts().solutions, "solution");
                 Some(format!("The search stopped early, as asked, after {solutions}."))
             }
             Some(reason) => Some(format!("The search stopped early: {reason}.")),
-            None => (!self.has_ended).then(|| "The search was not run to its end.".into()),
+            None if self.has_ended => None,
+            None => Some("The search was not run to its end.".into()),
         }
     }
 
@@ -182,24 +194,36 @@ impl Tree {
         Some(self.optimization.as_ref()?.conclusion(self.is_complete(), self.is_cut()))
     }
 
-    /// The recorded decisions, failures and solutions.
-    pub(crate) fn counts(&self) -> [usize; 3] {
-        let with = |outcome| self.entries.iter().filter(|it| it.outcome == outcome).count();
-        let is_decision = |entry: &&Entry| {
-            matches!(entry.step, Step::Decide(..) | Step::Probe(_)) && !entry.is_asserted
-        };
-        let decisions = self.entries.iter().filter(is_decision).count();
-        [decisions, with(NodeOutcome::Failure), with(NodeOutcome::Solution)]
+    pub(crate) fn counts(&self) -> NodeCounts {
+        let mut counts = NodeCounts::default();
+        for entry in &self.entries {
+            if matches!(entry.step, Step::Decide(..) | Step::Probe(_)) && !entry.is_asserted {
+                counts.decisions += 1;
+            }
+            match entry.outcome {
+                NodeOutcome::Open => {}
+                NodeOutcome::Failure => counts.failures += 1,
+                NodeOutcome::Solution => counts.solutions += 1,
+            }
+        }
+        counts
     }
 
     /// The counts in words, then any notice and conclusion.
-    pub(crate) fn closing_lines(&self) -> impl Iterator<Item = String> {
-        let counts = self.counts().into_iter().zip(["decision", "failure", "solution"]);
-        let counts = Vec::from_iter(counts.map(|(count, noun)| counted(count, noun)));
-        [counts.join(", ")].into_iter().chain(self.notice()).chain(self.conclusion())
+    pub(crate) fn closing_lines(&self) -> Vec<String> {
+        let counts = self.counts();
+        let decisions = counted(counts.decisions, "decision");
+        let failures = counted(counts.failures, "failure");
+        let solutions = counted(counts.solutions, "solution");
+
+        let mut lines = vec![format!("{decisions}, {failures}, {solutions}")];
+        lines.extend(self.notice());
+        lines.extend(self.conclusion());
+        lines
     }
 }
 
+/// Such as `1 node` or `2 nodes`.
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,7 +3,7 @@
 use csp_core::heuristics::Decision;
 use csp_core::{Propagation, Traversal};
 
-use crate::entry::Entry;
+use crate::entry::NodeEntry;
 use crate::{NodeOutcome, Step, Tree};
 
 impl Tree {
@@ -23,7 +23,8 @@ impl Tree {
     /// Marks the path to a node as unfinished.
     pub(crate) fn abandon(&mut self, index: usize) {
         let mut next = Some(index);
-        while let Some(entry) = next.map(|index| &mut self.entries[index]) {
+        while let Some(index) = next {
+            let entry = &mut self.entries[index];
             entry.is_unfinished = true;
             next = entry.parent;
         }
@@ -43,12 +44,15 @@ impl Tree {
             }
             _ => return,
         };
+
         // Backwards, a node comes after all that is below it, and a last child before its siblings.
         let mut has_later_child = vec![false; end];
         for index in (1..end).rev() {
             let child = &self.entries[index];
             let Some(parent) = child.parent.filter(|&parent| parent > 0) else { continue };
-            let is_last = !std::mem::replace(&mut has_later_child[parent], true);
+            let is_last = !has_later_child[parent];
+            has_later_child[parent] = true;
+
             // The learner's last branch covers all that the earlier ones left.
             let leaves_gap = child.is_unfinished && (is_last || !method.learns);
             if leaves_gap || (is_last && !self.has_tried_all(&self.entries[parent], child)) {
@@ -59,7 +63,7 @@ impl Tree {
 
     /// Whether a node's children are a decision and its opposite, or all of a variable's values, or
     /// end with one that a clause asserts.
-    fn has_tried_all(&self, parent: &Entry, last_child: &Entry) -> bool {
+    fn has_tried_all(&self, parent: &NodeEntry, last_child: &NodeEntry) -> bool {
         let Some(method) = self.method else { return false };
         match last_child.step {
             Step::Start | Step::Restart => true,
@@ -67,9 +71,10 @@ impl Tree {
             Step::Decide(var, Decision::Equal(_)) if method.strength != Propagation::Full => {
                 // The child removed all the other values.
                 let variable = self.numbers[&var];
-                let others = last_child.removals.iter().filter(|run| run.variable == variable);
-                let others = others.map(|run| u128::from(run.last.abs_diff(run.first)) + 1);
-                parent.children as u128 > others.sum()
+                let runs = last_child.removals.iter().filter(|run| run.variable == variable);
+                let lengths = runs.map(|run| u128::from(run.last.abs_diff(run.first)) + 1);
+                let other_values: u128 = lengths.sum();
+                parent.children as u128 > other_values
             }
             _ => parent.children == 2,
         }

@@ -47,19 +47,27 @@ impl Placement {
 
     /// Two queens that attack each other, or `None` for a solution. Takes linear time.
     pub fn first_attack(&self) -> Option<Attack> {
-        // A flag for each line is far smaller and quicker than a record of who holds it.
-        let size = self.size();
-        let mut is_held = [1, 2, 2].map(|lines| vec![false; lines * size]);
-        let attacker = self.queens().find(|&Square { row, column }| {
-            let lines = [column, row + column, size + row - column];
-            is_held
-                .iter_mut()
-                .zip(lines)
-                .any(|(held, line)| std::mem::replace(&mut held[line], true))
-        })?;
+        let attacker = self.first_attacker()?;
         let shares_a_line = |queen: &Square| {
             queen.lines().iter().zip(attacker.lines()).any(|(&own, others)| own == others)
         };
         Attack::first_among(self.queens().take(attacker.row + 1).filter(shares_a_line))
+    }
+
+    /// The first queen that attacks a higher one.
+    fn first_attacker(&self) -> Option<Square> {
+        // A flag for each line is far smaller and quicker than a record of who holds it.
+        let size = self.size();
+        let mut is_held = [1, 2, 2].map(|lines| vec![false; lines * size]);
+        for queen @ Square { row, column } in self.queens() {
+            let lines = [column, row + column, size + row - column];
+            for (is_held, line) in is_held.iter_mut().zip(lines) {
+                if is_held[line] {
+                    return Some(queen);
+                }
+                is_held[line] = true;
+            }
+        }
+        None
     }
 }

@@ -1,7 +1,8 @@
 //! Squares, and how queens on them attack each other.
 
-use std::collections::HashMap;
 use std::fmt;
+
+use rustc_hash::FxHashMap;
 
 /// A square. Rows count from 0 at the top, and columns from 0 at the left. It prints as `ROW,COL`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,12 +55,15 @@ pub struct Attack {
 impl Attack {
     /// The first of the queens that attacks an earlier one, with that one. Takes linear time.
     pub fn first_among(queens: impl IntoIterator<Item = Square>) -> Option<Self> {
-        let mut holders: [HashMap<usize, Square>; 4] = Default::default();
-        queens.into_iter().find_map(|queen| {
-            queen.lines().into_iter().zip(&mut holders).find_map(|((line, number), holders)| {
-                holders.insert(number, queen).map(|earlier| Self { queens: [earlier, queen], line })
-            })
-        })
+        let mut holders: [FxHashMap<usize, Square>; 4] = Default::default();
+        for queen in queens {
+            for ((line, number), holders) in queen.lines().into_iter().zip(&mut holders) {
+                if let Some(earlier) = holders.insert(number, queen) {
+                    return Some(Self { queens: [earlier, queen], line });
+                }
+            }
+        }
+        None
     }
 }
 

@@ -45,7 +45,7 @@ impl Placement {
 }
 
 fn turned(square: Square, quarters: usize, size: usize) -> Square {
-    (0..quarters).fold(square, |it, _| Square { row: it.column, column: size - 1 - it.row })
+    (0..quarters).fold(square, |from, _| Square { row: from.column, column: size - 1 - from.row })
 }
 
 /// The lines that hold a queen, a bit for each.
@@ -83,7 +83,7 @@ fn count_unchanged(size: usize, quarters: usize, taken: Taken) -> u64 {
         .filter_map(|column| {
             let queen = Square { row, column };
             let next_image =
-                |&it: &Square| Some(turned(it, quarters, size)).filter(|&it| it != queen);
+                |&image: &Square| Some(turned(image, quarters, size)).filter(|&next| next != queen);
             let mut images = std::iter::successors(Some(queen), next_image);
             images.try_fold(taken, |taken, image| taken.with(image, size))
         })

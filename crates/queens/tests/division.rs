@@ -25,22 +25,26 @@ fn is_on_a_long_diagonal(square: Square, size: usize) -> bool {
 }
 
 fn cases(board: &Board) -> Vec<(Case, Board)> {
-    let (size, middle) = (board.size(), board.size() / 2);
+    let size = board.size();
+    let middle = size / 2;
     let barred = |is_barred: &dyn Fn(Square) -> bool| {
         let mut board = board.clone();
-        squares(size).filter(|&it| is_barred(it)).for_each(|it| board.block(it).unwrap());
+        for square in squares(size) {
+            if is_barred(square) {
+                board.block(square).unwrap();
+            }
+        }
         board
     };
     if !board.is_empty() {
         return vec![(Case::PartlyFilled, board.clone())];
-    } else if size % 2 == 0 {
-        return vec![(
-            Case::Even,
-            barred(&|it| it.row < middle && is_on_a_long_diagonal(it, size)),
-        )];
+    } else if size.is_multiple_of(2) {
+        let board = barred(&|square| square.row < middle && is_on_a_long_diagonal(square, size));
+        return vec![(Case::Even, board)];
     }
     let odd = |column| {
-        let mut board = barred(&|it| column < middle && it.column == middle && it.row >= column);
+        let mut board =
+            barred(&|square| column < middle && square.column == middle && square.row >= column);
         board.place(Square { row: middle, column }).unwrap();
         (if column < middle { Case::OffCentre } else { Case::Centre }, board)
     };
@@ -65,37 +69,47 @@ fn weights(case: &Case, set: u32, width: usize) -> [u64; 3] {
 fn units(case: &Case, board: &Board, solutions: &[Placement]) -> Vec<u64> {
     let size = board.size();
     let free = |line: fn(Square) -> usize| -> Vec<usize> {
-        (0..size).filter(|&number| board.queens().all(|it| line(it) != number)).collect()
+        (0..size).filter(|&number| board.queens().all(|queen| line(queen) != number)).collect()
     };
-    let (rows, columns) = (free(|it| it.row), free(|it| it.column));
-    let (width, (top, bottom)) = (rows.len(), rows.split_at(rows.len() / 2));
+    let rows = free(|queen| queen.row);
+    let columns = free(|queen| queen.column);
+    let width = rows.len();
+    let (top, bottom) = rows.split_at(width / 2);
     let bit = |column| 1_u32 << columns.binary_search(&column).unwrap();
     let open_in = |&row: &usize| -> u32 {
         let is_safe = |square| Attack::first_among(board.queens().chain([square])).is_none();
         let squares = columns.iter().map(|&column| Square { row, column });
-        squares.filter(|&it| !board.is_blocked(it) && is_safe(it)).map(|it| bit(it.column)).sum()
+        squares
+            .filter(|&square| !board.is_blocked(square) && is_safe(square))
+            .map(|square| bit(square.column))
+            .sum()
     };
 
     let mut found = HashMap::<u32, u64>::new();
     for solution in solutions {
-        if board.queens().all(|it| solution.columns()[it.row] == it.column)
-            && !solution.queens().any(|it| board.is_blocked(it))
+        if board.queens().all(|queen| solution.columns()[queen.row] == queen.column)
+            && !solution.queens().any(|queen| board.is_blocked(queen))
         {
             let set = top.iter().map(|&row| bit(solution.columns()[row])).sum();
-            let long = solution.queens().filter(|&it| is_on_a_long_diagonal(it, size)).count();
+            let long =
+                solution.queens().filter(|&queen| is_on_a_long_diagonal(queen, size)).count();
             *found.entry(set).or_default() += weights(case, set, width)[long];
         }
     }
 
-    let (all, mut units) = ((1_u32 << width) - 1, Vec::new());
-    let (first, last) = (all & 1, all - all / 2);
+    let all = (1_u32 << width) - 1;
+    let first = all & 1;
+    let last = all - all / 2;
+    let mut units = Vec::new();
     let mut parts = vec![0, first, last, first | last];
     parts.dedup();
     for in_top in parts {
-        let top: Vec<u32> = top.iter().map(|it| open_in(it) & !((first | last) - in_top)).collect();
+        let top: Vec<u32> =
+            top.iter().map(|row| open_in(row) & !((first | last) - in_top)).collect();
         let bottom: Vec<u32> = bottom.iter().map(|row| open_in(row) & !in_top).collect();
         let reach = |half: &[u32]| half.iter().fold(0, |reach, open| reach | open);
-        let (top_reach, bottom_reach) = (reach(&top), reach(&bottom));
+        let top_reach = reach(&top);
+        let bottom_reach = reach(&bottom);
         if top.contains(&0) || bottom.contains(&0) {
             continue;
         }
@@ -121,7 +135,8 @@ fn specified(board: &Board, solutions: &[Placement]) -> Vec<u64> {
 
 fn counted(counter: &Counter, unit: u64) -> u64 {
     let mut tally = Tally::new(Shard::WHOLE, counter.units());
-    for others in [0..unit, unit + 1..counter.units()].into_iter().filter(|it| !it.is_empty()) {
+    for others in [0..unit, unit + 1..counter.units()].into_iter().filter(|units| !units.is_empty())
+    {
         tally.record(others, 0).unwrap();
     }
     let tally = Mutex::new(tally);
@@ -133,9 +148,10 @@ fn counted(counter: &Counter, unit: u64) -> u64 {
 #[track_caller]
 fn assert_divided_as_specified(board: &Board) -> usize {
     let model = QueensModel::new(board);
-    let solutions: Vec<_> = model.solver().solutions().map(|it| model.placement(&it)).collect();
-    let (expected, counter) =
-        (specified(board, &solutions), Counter::new(board).unwrap().threads(1));
+    let solutions: Vec<_> =
+        model.solver().solutions().map(|solution| model.placement(&solution)).collect();
+    let expected = specified(board, &solutions);
+    let counter = Counter::new(board).unwrap().threads(1);
     assert_eq!(counter.units(), expected.len() as u64, "{board:?}");
     assert_eq!(expected.iter().sum::<u64>(), solutions.len() as u64, "{board:?}");
     let fruitful = (0..).zip(expected).filter(|&(_, solutions)| solutions > 0);
@@ -155,18 +171,22 @@ fn empty_boards() {
 #[test]
 fn partly_filled_boards() {
     let rng = &mut fastrand::Rng::with_seed(5);
-    let solvable = (0..100).filter(|_| {
+    let mut solvable = 0;
+    for _ in 0..100 {
         let mut board = Board::new(rng.usize(1..=12)).unwrap();
         for square in squares(board.size()) {
+            // The board refuses a queen that another attacks, and stays as it is.
             let _ = match rng.u8(..100) {
                 0 => board.place(square),
                 1..30 => board.block(square),
                 _ => Ok(()),
             };
         }
-        assert_divided_as_specified(&board) > 0
-    });
-    assert!(solvable.count() > 15);
+        if assert_divided_as_specified(&board) > 0 {
+            solvable += 1;
+        }
+    }
+    assert!(solvable > 15);
 }
 
 #[test]
@@ -174,7 +194,11 @@ fn boards_on_both_sides_of_the_width_at_which_sets_are_scattered() {
     let rng = &mut fastrand::Rng::with_seed(6);
     for size in [19, 20, 21] {
         let mut board = Board::new(size).unwrap();
-        squares(size).filter(|_| rng.u8(..100) < 62).for_each(|it| board.block(it).unwrap());
+        for square in squares(size) {
+            if rng.u8(..100) < 62 {
+                board.block(square).unwrap();
+            }
+        }
         assert!(assert_divided_as_specified(&board) > 0, "N={size}");
     }
 }

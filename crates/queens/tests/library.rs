@@ -38,7 +38,7 @@ fn counter(size: usize) -> Counter {
 
 fn solutions(board: &Board) -> Vec<Placement> {
     let model = QueensModel::new(board);
-    model.solver().solutions().map(|it| model.placement(&it)).collect()
+    model.solver().solutions().map(|solution| model.placement(&solution)).collect()
 }
 
 fn at(row: usize, column: usize) -> Square {
@@ -63,10 +63,14 @@ fn burnside_gives_the_published_counts_up_to_symmetry() {
 fn the_model_lists_each_solution_once_and_their_images_make_the_families() {
     for (size, (all, unique)) in PUBLISHED.into_iter().enumerate().take(12) {
         let found = solutions(&Board::new(size).unwrap());
-        assert!(found.iter().all(|it| it.size() == size && it.first_attack().is_none()));
+        assert!(
+            found
+                .iter()
+                .all(|solution| solution.size() == size && solution.first_attack().is_none())
+        );
         assert_eq!((found.len(), BTreeSet::from_iter(&found).len()), (all as usize, all as usize));
         assert_eq!(
-            BTreeSet::from_iter(found.iter().map(|it| it.images().min())).len(),
+            BTreeSet::from_iter(found.iter().map(|solution| solution.images().min())).len(),
             unique as usize
         );
     }
@@ -76,11 +80,13 @@ fn the_model_lists_each_solution_once_and_their_images_make_the_families() {
 fn a_given_or_blocked_square_splits_the_solutions() {
     let empty = Board::new(7).unwrap();
     for square in (0..49).map(|index| at(index / 7, index % 7)) {
-        let (mut given, mut blocked) = (empty.clone(), empty.clone());
+        let mut given = empty.clone();
         given.place(square).unwrap();
+        let mut blocked = empty.clone();
         blocked.block(square).unwrap();
-        let expected: (BTreeSet<_>, BTreeSet<_>) =
-            solutions(&empty).into_iter().partition(|it| it.queens().any(|queen| queen == square));
+        let expected: (BTreeSet<_>, BTreeSet<_>) = solutions(&empty)
+            .into_iter()
+            .partition(|solution| solution.queens().any(|queen| queen == square));
         assert_eq!(
             (BTreeSet::from_iter(solutions(&given)), BTreeSet::from_iter(solutions(&blocked))),
             expected
@@ -90,9 +96,11 @@ fn a_given_or_blocked_square_splits_the_solutions() {
 
 #[test]
 fn a_wholly_blocked_row_or_column_has_no_solution() {
-    for line in [|it| at(2, it), |it| at(it, 0)] {
+    for line in [|column| at(2, column), |row| at(row, 0)] {
         let mut board = Board::new(22).unwrap();
-        (0..22).for_each(|it| board.block(line(it)).unwrap());
+        for position in 0..22 {
+            board.block(line(position)).unwrap();
+        }
         assert!(solutions(&board).is_empty());
         let counter = Counter::new(&board).unwrap();
         assert_eq!((counter.count().exact(), counter.units()), (Some(0), 0));

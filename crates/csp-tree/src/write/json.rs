@@ -2,32 +2,35 @@
 
 use std::io::{self, Write};
 
+use csp_core::IntVar;
 use csp_core::heuristics::Cause;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::parts::{list, objective_json};
+use super::parts::objective_json;
+use super::stream::{ObjectWriter, write_array};
+use crate::entry::Removal;
+use crate::node::ValueComparison;
 use crate::{Node, NodeOutcome, Tree};
 
 pub(super) fn write(tree: &Tree, out: &mut impl Write) -> io::Result<()> {
-    let [decisions, failures, solutions] = tree.counts();
-    let (title, cut, notice) = (json!(tree.heading()), tree.is_cut(), json!(tree.notice()));
-    write!(out, r#"{{"title":{title},"cut":{cut},"notice":{notice},"decisions":{decisions},"#)?;
-    write!(out, r#""failures":{failures},"solutions":{solutions},"#)?;
-    write!(out, r#""method":{},"#, json!(tree.method()))?;
-    write!(out, r#""objective":{},"variables":"#, objective_json(tree, Value::from))?;
-    list(out, tree.model.variables(), |out, var| {
-        write!(out, "\n{{\"name\":{},\"domain\":", json!(tree.model.name(var)))?;
-        list(out, tree.model.domain(var).ranges(), |out, run| {
-            write!(out, "[{},{}]", run.start(), run.end())
-        })?;
-        if let Some(names) = tree.model.value_names(var) {
-            write!(out, r#","value_names":{}"#, json!(names))?;
-        }
-        write!(out, "}}")
+    let counts = tree.counts();
+    let mut document = ObjectWriter::begin(out)?;
+    document.member("title", tree.heading())?;
+    document.member("cut", tree.is_cut())?;
+    document.member("notice", tree.notice())?;
+    document.member("decisions", counts.decisions)?;
+    document.member("failures", counts.failures)?;
+    document.member("solutions", counts.solutions)?;
+    document.member("method", tree.method())?;
+    document.member("objective", objective_json(tree, Value::from))?;
+
+    write_array(document.begin_member("variables")?, tree.model.variables(), |out, var| {
+        writeln!(out)?;
+        write_variable(out, tree, var)
     })?;
-    write!(out, ",\n\"root\":")?;
-    tree.write_nested(out, write_fields)?;
-    writeln!(out, "}}")
+    tree.write_nested(document.begin_member_on_new_line("root")?, write_node_members)?;
+    document.end()?;
+    writeln!(out)
 }
 
 impl Tree {
@@ -42,6 +45,7 @@ impl Tree {
         out: &mut W,
         mut write_fields: impl FnMut(Node, &mut W) -> io::Result<()>,
     ) -> io::Result<()> {
+        // The nodes whose lists of children have begun and not ended.
         let mut open = 0;
         for node in self.nodes() {
             if open > node.depth() {
@@ -58,6 +62,22 @@ impl Tree {
     }
 }
 
+fn write_variable(out: &mut impl Write, tree: &Tree, var: IntVar) -> io::Result<()> {
+    let mut variable = ObjectWriter::begin(out)?;
+    variable.member("name", tree.model.name(var))?;
+    write_array(variable.begin_member("domain")?, tree.model.domain(var).ranges(), |out, run| {
+        write_run(out, *run.start(), *run.end())
+    })?;
+    if let Some(names) = tree.model.value_names(var) {
+        variable.member("value_names", names)?;
+    }
+    variable.end()
+}
+
+fn write_run(out: &mut impl Write, first: i64, last: i64) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, &[first, last])?)
+}
+
 fn name_of(cause: Cause) -> &'static str {
     match cause {
         Cause::Objective => "objective",
@@ -70,53 +90,90 @@ fn name_of(cause: Cause) -> &'static str {
     }
 }
 
-fn write_fields(node: Node, out: &mut impl Write) -> io::Result<()> {
-    let numbers = &node.tree.numbers;
-    write!(out, r#""step":{},"decision":"#, json!(node.to_string()))?;
-    match (node.variable(), node.comparison()) {
-        (_, None) => write!(out, "null"),
-        (Some(variable), Some((relation, value))) => {
-            write!(out, r#"{{"variable":{variable},"relation":"{relation}","value":{value}}}"#)
-        }
-        (None, Some((relation, value))) => {
-            write!(out, r#"null,"probe":{{"relation":"{relation}","value":{value}}}"#)
-        }
-    }?;
-    if node.is_asserted() {
-        write!(out, r#","asserted":true"#)?;
-    }
-    write!(out, r#","outcome":"{}""#, node.outcome())?;
-    if let Some(cause) = node.cause() {
-        write!(out, r#","cause":"{}""#, name_of(cause))?;
-        let emptied = json!(node.emptied().map(|var| numbers[&var]));
-        write!(out, r#","constraint":{},"emptied":{emptied}"#, json!(node.constraint()))?;
-    }
-    if let Some(bound) = node.bound() {
-        write!(out, r#","bound":{}"#, json!(bound))?;
-    }
-    if let Some(clause) = node.learnt() {
-        write!(out, r#","learnt":{}"#, json!(clause))?;
-    }
-    if let Some(target) = node.jump() {
-        write!(out, r#","jump":{},"jumps":"#, target.depth())?;
-        list(out, node.jumps(), |out, (from, to)| {
-            write!(out, r#"{{"from":{},"to":{}}}"#, from.depth(), to.depth())
-        })?;
-    }
+fn write_node_members(node: Node, out: &mut impl Write) -> io::Result<()> {
+    let mut object = ObjectWriter::without_braces(out);
+    write_step(&mut object, node)?;
+    object.member("outcome", node.outcome().to_string())?;
+    write_failure(&mut object, node)?;
+
     if let Some(best) = node.best() {
-        write!(out, r#","best":{best}"#)?;
+        object.member("best", best)?;
         if node.outcome() == NodeOutcome::Solution {
-            write!(out, r#","objective":{best}"#)?;
+            object.member("objective", best)?;
         }
     }
     if node.is_unfinished() {
-        write!(out, r#","unfinished":true"#)?;
+        object.member("unfinished", true)?;
     }
-    write!(out, r#","removed":"#)?;
+
     let by_variable = node.entry().removals.chunk_by(|one, next| one.variable == next.variable);
-    list(out, by_variable, |out, runs| {
-        write!(out, r#"{{"variable":{},"values":"#, runs[0].variable)?;
-        list(out, runs, |out, run| write!(out, "[{},{}]", run.first, run.last))?;
-        write!(out, "}}")
-    })
+    write_array(object.begin_member("removed")?, by_variable, write_removals)
+}
+
+fn write_step(object: &mut ObjectWriter<impl Write>, node: Node) -> io::Result<()> {
+    object.member("step", node.to_string())?;
+    match (node.variable(), node.comparison()) {
+        (_, None) => object.member("decision", Value::Null)?,
+        (Some(variable), Some(comparison)) => {
+            write_decision(object.begin_member("decision")?, Some(variable), comparison)?;
+        }
+        (None, Some(comparison)) => {
+            object.member("decision", Value::Null)?;
+            write_decision(object.begin_member("probe")?, None, comparison)?;
+        }
+    }
+    if node.is_asserted() {
+        object.member("asserted", true)?;
+    }
+    Ok(())
+}
+
+/// A probe has no variable.
+fn write_decision(
+    out: &mut impl Write,
+    variable: Option<usize>,
+    comparison: ValueComparison,
+) -> io::Result<()> {
+    let mut decision = ObjectWriter::begin(out)?;
+    if let Some(variable) = variable {
+        decision.member("variable", variable)?;
+    }
+    decision.member("relation", comparison.relation)?;
+    decision.member("value", comparison.value)?;
+    decision.end()
+}
+
+/// The members that only a failure has.
+fn write_failure(object: &mut ObjectWriter<impl Write>, node: Node) -> io::Result<()> {
+    let Some(cause) = node.cause() else { return Ok(()) };
+    object.member("cause", name_of(cause))?;
+    object.member("constraint", node.constraint())?;
+    object.member("emptied", node.emptied().map(|var| node.tree.numbers[&var]))?;
+
+    if let Some(bound) = node.bound() {
+        object.member("bound", bound)?;
+    }
+    if let Some(clause) = node.learnt() {
+        object.member("learnt", clause)?;
+    }
+    if let Some(target) = node.jump() {
+        object.member("jump", target.depth())?;
+        write_array(object.begin_member("jumps")?, node.jumps(), |out, (from, to)| {
+            let mut jump = ObjectWriter::begin(out)?;
+            jump.member("from", from.depth())?;
+            jump.member("to", to.depth())?;
+            jump.end()
+        })?;
+    }
+    Ok(())
+}
+
+/// The runs that one variable lost.
+fn write_removals(out: &mut impl Write, runs: &[Removal]) -> io::Result<()> {
+    let mut removed = ObjectWriter::begin(out)?;
+    removed.member("variable", runs[0].variable)?;
+    write_array(removed.begin_member("values")?, runs, |out, run| {
+        write_run(out, run.first, run.last)
+    })?;
+    removed.end()
 }

@@ -5,6 +5,7 @@ mod html;
 mod json;
 mod parts;
 mod remarks;
+mod stream;
 mod text;
 
 use std::io::{self, BufWriter, Write};

@@ -1,21 +1,20 @@
 //! What the formats have in common.
 
-use std::io::{self, Write};
-
 use serde_json::{Value, json};
 
 use crate::Tree;
 
-/// How JSON, and the page, tell of an optimisation as a whole. `value` writes the objective's.
-pub(super) fn objective_json(tree: &Tree, value: fn(i64) -> Value) -> Value {
-    json!(tree.goal().map(|goal| json!({
+/// How JSON, and the page, tell of an optimisation as a whole. `encode` is for the best value.
+pub(super) fn objective_json(tree: &Tree, encode: fn(i64) -> Value) -> Value {
+    let Some(goal) = tree.goal() else { return Value::Null };
+    json!({
         "name": tree.objective_name(),
         "variable": goal.variable().map(|var| tree.numbers[&var]),
         "sense": if goal.is_maximized() { "maximize" } else { "minimize" },
-        "best": tree.best().map(value),
+        "best": tree.best().map(encode),
         "proved": tree.is_proved_optimal(),
         "conclusion": tree.conclusion(),
-    })))
+    })
 }
 
 /// The text with escapes for whatever would break its line or command a terminal.
@@ -29,20 +28,4 @@ pub(super) fn on_one_line(text: &str) -> String {
         }
     }
     line
-}
-
-/// Writes a JSON array.
-pub(super) fn list<W: Write, T>(
-    out: &mut W,
-    items: impl IntoIterator<Item = T>,
-    mut write_item: impl FnMut(&mut W, T) -> io::Result<()>,
-) -> io::Result<()> {
-    out.write_all(b"[")?;
-    for (position, item) in items.into_iter().enumerate() {
-        if position > 0 {
-            out.write_all(b",")?;
-        }
-        write_item(out, item)?;
-    }
-    out.write_all(b"]")
 }

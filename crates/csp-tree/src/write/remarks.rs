@@ -5,7 +5,7 @@ use crate::{Node, NodeOutcome, Presentation, Step};
 /// A clause of more characters is folded, so that a line of text keeps to about two of a terminal.
 const LONGEST_CLAUSE: usize = 160;
 
-/// All but the clause that it learns.
+/// All that is said of a node, but for the clause that it learns.
 pub(super) fn remarks(node: Node, presentation: &dyn Presentation) -> Vec<String> {
     let mut remarks = Vec::new();
     match node.outcome() {
@@ -13,13 +13,18 @@ pub(super) fn remarks(node: Node, presentation: &dyn Presentation) -> Vec<String
             if node.is_unfinished() {
                 remarks.push("unfinished".into());
             }
-            remarks.extend(node.best().map(|best| format!("best so far {best}")));
+            if let Some(best) = node.best() {
+                remarks.push(format!("best so far {best}"));
+            }
         }
         NodeOutcome::Failure => {
             let failure = presentation.failure(node);
             let bound = node.bound().filter(|bound| !failure.contains(bound));
             remarks.push(failure);
-            remarks.extend(bound.map(|bound| format!("while {bound}")));
+            if let Some(bound) = bound {
+                remarks.push(format!("while {bound}"));
+            }
+
             for (position, (from, to)) in node.jumps().enumerate() {
                 let verb = if position == 0 { "jumps back" } else { "then" };
                 let mut jump = format!("{verb} to {}", place(to));
@@ -56,10 +61,15 @@ pub(super) fn folded_clause(node: Node) -> Option<String> {
     if whole.chars().count() <= LONGEST_CLAUSE {
         return Some(format!("learns {whole}"));
     }
+
     let mut literals = node.learnt_literals();
-    let next = node.next().filter(|next| next.is_asserted());
-    let asserted = next.map(|next| next.to_string());
-    literals.sort_by_key(|literal| Some(literal) != asserted.as_ref());
+    if let Some(next) = node.next()
+        && next.is_asserted()
+    {
+        // The sort is stable, so it only moves the asserted literal to the front.
+        let asserted = next.to_string();
+        literals.sort_by_key(|literal| *literal != asserted);
+    }
 
     let mut shown = literals[0].clone();
     let mut rest = &literals[1..];

@@ -20,6 +20,7 @@ pub(super) fn write(
             write!(out, "[depth {}] ", node.depth())?;
         }
         write!(out, "{}", on_one_line(&presentation.step(node)))?;
+
         let mut remarks = remarks(node, presentation);
         if node.is_asserted() {
             remarks.insert(0, "asserted".into());
@@ -32,5 +33,9 @@ pub(super) fn write(
         }
         writeln!(out)?;
     }
-    tree.closing_lines().try_for_each(|line| writeln!(out, "{}", on_one_line(&line)))
+
+    for line in tree.closing_lines() {
+        writeln!(out, "{}", on_one_line(&line))?;
+    }
+    Ok(())
 }

@@ -54,12 +54,17 @@ fn values(runs: &Value) -> BTreeSet<i64> {
 /// The solutions in a tree, by replaying the removals in its JSON alone.
 fn replayed(tree: &Tree) -> Vec<Vec<i64>> {
     let json = parsed(tree);
-    let initial = json["variables"].as_array().unwrap().iter().map(|it| values(&it["domain"]));
-    let (mut waiting, mut found) = (vec![(&json["root"], Vec::from_iter(initial))], Vec::new());
+    let variables = json["variables"].as_array().unwrap();
+    let initial = Vec::from_iter(variables.iter().map(|variable| values(&variable["domain"])));
+
+    let mut waiting = vec![(&json["root"], initial)];
+    let mut found = Vec::new();
     while let Some((node, mut domains)) = waiting.pop() {
         for removal in node["removed"].as_array().unwrap() {
             let domain = &mut domains[removal["variable"].as_u64().unwrap() as usize];
-            assert!(values(&removal["values"]).iter().all(|it| domain.remove(it)), "{node}");
+            for value in values(&removal["values"]) {
+                assert!(domain.remove(&value), "{node}");
+            }
         }
         if node["outcome"] == "solution" {
             found.push(domains.iter().flatten().copied().collect());
@@ -80,8 +85,9 @@ fn the_tree_is_the_search() {
         for solver in [plain.clone().value_order(SplitHigh), restarting, by_views, plain] {
             let vars = Vec::from_iter(solver.model().variables());
             let mut search = solver.solutions();
-            let solutions = Vec::from_iter(search.by_ref().map(|it| it.values(&vars)));
-            let (tree, statistics) = (Tree::record(&solver, usize::MAX), search.statistics());
+            let solutions = Vec::from_iter(search.by_ref().map(|solution| solution.values(&vars)));
+            let statistics = search.statistics();
+            let tree = Tree::record(&solver, usize::MAX);
 
             assert_eq!((solutions.len(), replayed(&tree)), (48, solutions));
             assert_eq!(tree.nodes().len() as u64, 1 + statistics.decisions + statistics.restarts);
@@ -100,11 +106,9 @@ fn the_tree_of_a_search_that_learns_has_its_solutions() {
         [plain.clone().restarts(Restarts::luby(1)), plain.clone().value_order(SplitHigh), plain]
     {
         let vars = Vec::from_iter(solver.model().variables());
-        let solutions = Vec::from_iter(solver.solutions().map(|it| it.values(&vars)));
-        assert_eq!(
-            (solutions.len(), replayed(&Tree::record(&solver, usize::MAX))),
-            (48, solutions)
-        );
+        let solutions = Vec::from_iter(solver.solutions().map(|solution| solution.values(&vars)));
+        let tree = Tree::record(&solver, usize::MAX);
+        assert_eq!((solutions.len(), replayed(&tree)), (48, solutions));
     }
 }
 
@@ -114,7 +118,7 @@ fn each_restart_of_an_optimisation_starts_from_what_the_last_one_knew() {
     let vars = Vec::from_iter(solver.model().variables());
     let (solver, recorder) = Recorder::attach(solver, usize::MAX);
     let mut improvements = solver.maximize(vars[0]).unwrap();
-    let solutions = Vec::from_iter(improvements.by_ref().map(|it| it.values(&vars)));
+    let solutions = Vec::from_iter(improvements.by_ref().map(|solution| solution.values(&vars)));
     let tree = recorder.finish(improvements.stopped());
 
     assert_eq!(replayed(&tree), solutions);
@@ -125,7 +129,8 @@ fn each_restart_of_an_optimisation_starts_from_what_the_last_one_knew() {
 #[test]
 fn a_failure_names_its_constraint_and_the_variable_that_it_emptied() {
     let mut model = Model::new();
-    let [x, y] = [("x", 1..=2), ("y", 2..=2)].map(|(name, values)| model.int(name, values));
+    let x = model.int("x", 1..=2);
+    let y = model.int("y", 2..=2);
     model.require(x.not_equals(y)).named("apart");
     let solver = model.solver().unwrap().variable_order(InputOrder);
     let last = |strength| {
@@ -181,7 +186,9 @@ fn a_stopped_search_is_not_shown_as_a_finished_one() {
 
     let first = Tree::record(&digits().solution_limit(1), 100);
     assert_eq!((count(&first, NodeOutcome::Solution), first.is_cut()), (1, false));
-    assert!(FORMATS.iter().all(|&it| written(&first, it).contains("The search stopped early")));
+    assert!(
+        FORMATS.iter().all(|&format| written(&first, format).contains("The search stopped early"))
+    );
 }
 
 #[test]
@@ -200,12 +207,13 @@ fn nogoods_and_assumptions_are_named() {
     let mut model = Model::new();
     let column = model.ints("column", 6, 0..6);
     for slope in [0, 1, -1] {
-        model.require(all_different(column.iter().zip(0..).map(|(c, row)| c + slope * row)));
+        let lines = column.iter().zip(0..).map(|(column, row)| column + slope * row);
+        model.require(all_different(lines));
     }
     let solver = model.solver().unwrap().propagation(Propagation::ForwardChecking);
     let restarting = solver.clone().variable_order(Random).restarts(Restarts::constant(1));
     let mut trees = (0..99).map(|seed| Tree::record(&restarting.clone().seed(seed), 9999));
-    let by_nogood = trees.find(|tree| tree.nodes().any(|it| it.cause() == Some(Cause::Nogood)));
+    let by_nogood = trees.find(|tree| tree.nodes().any(|node| node.cause() == Some(Cause::Nogood)));
     let by_assumption = Tree::record(&solver.assuming([column[0].equals(7)]).unwrap(), 9);
     for (tree, cause, words) in [
         (by_nogood.unwrap(), "nogood", "failure: a nogood, ruled out before a restart"),
@@ -236,11 +244,12 @@ fn a_node_is_unfinished_just_when_the_whole_tree_has_more_below_it() {
         let solver = digits().propagation(strength);
         let whole = Vec::from_iter(Tree::record(&solver, usize::MAX).nodes().map(Node::depth));
         let stopped =
-            [1, 2, 17, 47].map(|it| Tree::record(&solver.clone().solution_limit(it), 9999));
+            [1, 2, 17, 47].map(|limit| Tree::record(&solver.clone().solution_limit(limit), 9999));
         for tree in stopped.into_iter().chain((0..40).map(|limit| Tree::record(&solver, limit))) {
             let size = tree.nodes().len();
             for (index, node) in tree.nodes().enumerate() {
-                let holds_the_next = whole[index + 1..=size].iter().all(|&it| it > node.depth());
+                let holds_the_next =
+                    whole[index + 1..=size].iter().all(|&depth| depth > node.depth());
                 assert_eq!(node.is_unfinished(), holds_the_next, "{strength}: {index} of {size}");
             }
         }
@@ -317,7 +326,8 @@ fn a_full_disk_is_reported() {
 
 #[test]
 fn an_unknown_extension_is_refused_with_the_known_ones() {
-    let formats = ["a.txt", "a.b.JSON", "a.gv", "a.htm"].map(|it| Format::from_path(it).unwrap());
+    let formats =
+        ["a.txt", "a.b.JSON", "a.gv", "a.htm"].map(|path| Format::from_path(path).unwrap());
     assert_eq!(formats, FORMATS);
     for path in ["", "html", "tree.html/x", "tree.svg"] {
         let message = Format::from_path(path).unwrap_err().to_string();

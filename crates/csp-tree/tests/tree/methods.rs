@@ -12,7 +12,7 @@ fn in_order(model: &Model) -> Solver {
     model.solver().unwrap().variable_order(InputOrder)
 }
 
-/// It fails for the first choice alone, but only after a decision that has no part in that.
+/// A search that fails for the first choice alone, but only after a decision that has no part in that.
 fn late_failure() -> Solver {
     let mut model = Model::new();
     let first = model.choice("first", ["<a>", "b"]);
@@ -105,7 +105,7 @@ fn a_learner_that_fails_at_its_root_blames_no_restart() {
     assert_eq!(last_cause(Tree::record(&assuming, 9)), Some(Cause::Assumption(x)));
 
     let (observed, recorder) = Recorder::attach(solver, 99);
-    _ = observed.maximize(x).unwrap().best();
+    assert!(observed.maximize(x).unwrap().last().is_some());
     assert_eq!(last_cause(recorder.finish(None)), Some(Cause::Bound));
 
     model.require(Constraint::constant(false));
@@ -118,7 +118,7 @@ fn an_objective_goes_by_the_name_that_it_is_given() {
     let mut model = Model::new();
     let x = model.int("x", 1..=3);
     let (solver, recorder) = Recorder::attach(in_order(&model), 99);
-    _ = solver.minimize(100 - x).unwrap().best();
+    assert!(solver.minimize(100 - x).unwrap().last().is_some());
     let tree = recorder.finish(None).with_objective_name("cost");
     for format in FORMATS {
         let output = written(&tree, format);

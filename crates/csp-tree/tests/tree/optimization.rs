@@ -8,21 +8,35 @@ use serde_json::json;
 use crate::{FORMATS, STRENGTHS, flattened, parsed, replayed, written};
 
 /// Five jobs in five slots. The least cost is 20, with the dearest job first.
-fn jobs() -> (Solver, IntVar, Expr) {
-    let mut model = Model::new();
-    let slot = model.ints("slot", 5, 0..5);
-    let (cost, total) = (model.int("cost", 0..=40), weighted_sum([1, 2, 3, 4, 5], &slot));
-    model.require(all_different(&slot)).named("one job a slot");
-    model.require(cost.equals(&total)).named("the bill");
-    (model.solver().unwrap(), cost, total)
+struct Jobs {
+    solver: Solver,
+    cost: IntVar,
+    /// The same cost, as an objective that is no variable.
+    total: Expr,
 }
 
-/// The tree, and the values that the search gave.
-fn minimized(solver: &Solver, objective: impl Into<Expr>, node_limit: usize) -> (Tree, Vec<i64>) {
+fn jobs() -> Jobs {
+    let mut model = Model::new();
+    let slot = model.ints("slot", 5, 0..5);
+    let cost = model.int("cost", 0..=40);
+    let total = weighted_sum([1, 2, 3, 4, 5], &slot);
+    model.require(all_different(&slot)).named("one job a slot");
+    model.require(cost.equals(&total)).named("the bill");
+    Jobs { solver: model.solver().unwrap(), cost, total }
+}
+
+struct Minimized {
+    tree: Tree,
+    /// The objective's value at each solution that the search gave.
+    values: Vec<i64>,
+}
+
+fn minimized(solver: &Solver, objective: impl Into<Expr>, node_limit: usize) -> Minimized {
     let (solver, recorder) = Recorder::attach(solver.clone(), node_limit);
     let objective = objective.into();
-    let values = solver.minimize(&objective).unwrap().map(|it| it.value(&objective)).collect();
-    (recorder.finish(None), values)
+    let improvements = solver.minimize(&objective).unwrap();
+    let values = improvements.map(|solution| solution.value(&objective)).collect();
+    Minimized { tree: recorder.finish(None), values }
 }
 
 #[track_caller]
@@ -47,10 +61,10 @@ start
 4 decisions, 1 failure, 2 solutions
 Minimising y: the best is 1, proved optimal.
 ";
-    assert_eq!(written(&minimized(&solver, y, 99).0, Format::Text), expected);
+    assert_eq!(written(&minimized(&solver, y, 99).tree, Format::Text), expected);
 
     let (solver, recorder) = Recorder::attach(solver, 99);
-    solver.maximize(x).unwrap().for_each(drop);
+    assert!(solver.maximize(x).unwrap().last().is_some());
     let tree = recorder.finish(None);
     assert!(written(&tree, Format::Text).contains("  x != 3  failure: x must be above 3\n"));
     assert_concludes(&tree, "Maximising x: the best is 3, proved optimal.");
@@ -58,13 +72,16 @@ Minimising y: the best is 1, proved optimal.
 
 #[test]
 fn every_node_has_the_best_so_far_and_every_later_failure_the_bound() {
-    let (free, cost, total) = jobs();
-    let ordered = STRENGTHS.map(|it| free.clone().propagation(it).variable_order(InputOrder));
+    let Jobs { solver: free, cost, total } = jobs();
+    let ordered =
+        STRENGTHS.map(|strength| free.clone().propagation(strength).variable_order(InputOrder));
     for solver in ordered.into_iter().chain([free]) {
         for (objective, name) in [(cost.into(), "cost"), (total.clone(), "the objective")] {
-            let (tree, values) = minimized(&solver, objective, usize::MAX);
-            let (json, text) = (parsed(&tree), written(&tree, Format::Text));
-            let (mut values, mut best) = (values.into_iter(), None);
+            let Minimized { tree, values } = minimized(&solver, objective, usize::MAX);
+            let json = parsed(&tree);
+            let text = written(&tree, Format::Text);
+            let mut values = values.into_iter();
+            let mut best = None;
             for (node, line) in flattened(&json["root"]).into_iter().zip(text.lines()) {
                 if node["outcome"] == "solution" {
                     best = values.next();
@@ -89,25 +106,25 @@ fn every_node_has_the_best_so_far_and_every_later_failure_the_bound() {
 
 #[test]
 fn a_constraint_that_fails_under_the_bound_is_named_with_it() {
-    let (solver, cost, _) = jobs();
+    let Jobs { solver, cost, .. } = jobs();
     let solver = solver.propagation(Propagation::Backtracking).variable_order(InputOrder);
-    let (tree, _) = minimized(&solver, cost, usize::MAX);
+    let tree = minimized(&solver, cost, usize::MAX).tree;
     assert!(written(&tree, Format::Text).contains("the bill, while cost must be below 40\n"));
     assert!(written(&tree, Format::Dot).contains(r#"\nwhile cost must be below 40""#));
 }
 
 #[test]
 fn a_probe_is_a_decision_on_the_objective() {
-    let (solver, cost, total) = jobs();
+    let Jobs { solver, cost, total } = jobs();
     for (objective, name) in [(cost.into(), "cost"), (total, "the objective")] {
         let mut unobserved = solver.minimize(&objective).unwrap();
         let vars = Vec::from_iter(solver.model().variables());
-        let solutions = Vec::from_iter(unobserved.by_ref().map(|it| it.values(&vars)));
-        let (tree, _) = minimized(&solver, objective, 9999);
+        let solutions = Vec::from_iter(unobserved.by_ref().map(|solution| solution.values(&vars)));
+        let tree = minimized(&solver, objective, 9999).tree;
         assert_eq!(replayed(&tree), solutions);
         assert_eq!(parsed(&tree)["decisions"], unobserved.statistics().decisions);
 
-        let mut after_restart = tree.nodes().skip_while(|it| it.step() != Step::Restart);
+        let mut after_restart = tree.nodes().skip_while(|node| node.step() != Step::Restart);
         let probe = after_restart.nth(1).unwrap();
         assert!(probe.to_string().starts_with(&format!("{name} <= ")), "{probe}");
         let is_marked = written(&tree, Format::Json).contains(r#"null,"probe":{"relation":"<=""#);
@@ -120,12 +137,12 @@ fn a_failure_of_the_objective_names_the_probe_above_it() {
     let mut model = Model::new();
     let [x, y] = ["x", "y"].map(|name| model.int(name, 0..=20));
     model.require((x + y).equals(20));
-    let (tree, _) = minimized(&model.solver().unwrap(), -(x * y), 9999);
+    let tree = minimized(&model.solver().unwrap(), -(x * y), 9999).tree;
     let text = written(&tree, Format::Text);
     let mut probed = 0;
     for (node, line) in tree.nodes().zip(text.lines()) {
-        let mut path = std::iter::successors(Some(node), |it| it.parent());
-        let probe = path.find(|it| matches!(it.step(), Step::Probe(_)));
+        let mut path = std::iter::successors(Some(node), |node| node.parent());
+        let probe = path.find(|above| matches!(above.step(), Step::Probe(_)));
         if let (Some(probe), Some(Cause::Objective)) = (probe, node.cause()) {
             let words = probe.to_string().replace("the objective", ", and");
             assert!(line.contains(&words.replace("<=", "at most").replace(">=", "at least")));
@@ -137,15 +154,15 @@ fn a_failure_of_the_objective_names_the_probe_above_it() {
 
 #[test]
 fn only_a_complete_search_proves_its_best() {
-    let (solver, cost, _) = jobs();
+    let Jobs { solver, cost, .. } = jobs();
     let solver = solver.variable_order(InputOrder);
-    let (limited, _) = minimized(&solver.clone().solution_limit(1), cost, 9999);
+    let limited = minimized(&solver.clone().solution_limit(1), cost, 9999).tree;
     assert_eq!(limited.stopped(), Some(StopReason::SolutionLimit));
 
     let (observed, recorder) = Recorder::attach(solver.clone(), 9999);
     observed.minimize(cost).unwrap().next().unwrap();
     let left = recorder.finish(None);
-    let doubted = minimized(&solver, cost, 9999).0.inconclusive("Only some costs were tried.");
+    let doubted = minimized(&solver, cost, 9999).tree.inconclusive("Only some costs were tried.");
     assert_concludes(&doubted, "Only some costs were tried.");
 
     for (tree, best) in [(limited, 40), (left, 40), (doubted, 20)] {
@@ -154,9 +171,9 @@ fn only_a_complete_search_proves_its_best() {
         assert_eq!(parsed(&tree)["objective"]["proved"], false);
     }
 
-    let (stopped, _) = minimized(&solver.clone().decision_limit(1), cost, 9999);
+    let stopped = minimized(&solver.clone().decision_limit(1), cost, 9999).tree;
     assert_concludes(&stopped, "Minimising cost: no solution was found.");
-    let (impossible, _) = minimized(&solver.assuming([cost.at_most(19)]).unwrap(), cost, 9999);
+    let impossible = minimized(&solver.assuming([cost.at_most(19)]).unwrap(), cost, 9999).tree;
     assert_concludes(&impossible, "Minimising cost: there is no solution.");
     assert!(!impossible.is_proved_optimal());
     assert_concludes(&impossible.inconclusive("?"), "Minimising cost: no solution was found.");
@@ -164,9 +181,9 @@ fn only_a_complete_search_proves_its_best() {
 
 #[test]
 fn a_cut_tree_tells_how_the_search_came_out() {
-    let (solver, cost, _) = jobs();
+    let Jobs { solver, cost, .. } = jobs();
     let solver = solver.variable_order(InputOrder);
-    let (tree, _) = minimized(&solver, cost, 4);
+    let tree = minimized(&solver, cost, 4).tree;
     let last = tree.nodes().last().unwrap();
     assert_eq!((last.outcome(), last.best()), (NodeOutcome::Solution, Some(40)));
     let conclusion =
@@ -178,7 +195,7 @@ fn a_cut_tree_tells_how_the_search_came_out() {
     });
     assert_eq!(parsed(&tree)["objective"], expected);
 
-    let (tree, values) = minimized(&solver.solution_limit(3), cost, 4);
+    let Minimized { tree, values } = minimized(&solver.solution_limit(3), cost, 4);
     let best = values[2];
     assert_concludes(&tree, &format!("is {best} (found after the cut), not proved optimal."));
     assert_concludes(&tree, "The search stopped early: the limit on solutions was reached.");
@@ -188,7 +205,7 @@ fn a_cut_tree_tells_how_the_search_came_out() {
 fn the_objectives_name_stays_text() {
     let mut model = Model::new();
     let x = model.int("</script>\n\"", 1..=2);
-    let (tree, _) = minimized(&model.solver().unwrap().variable_order(InputOrder), x, 9);
+    let tree = minimized(&model.solver().unwrap().variable_order(InputOrder), x, 9).tree;
     assert_eq!(written(&tree, Format::Text).lines().count(), tree.nodes().len() + 2);
     assert_eq!(parsed(&tree)["objective"]["name"], "</script>\n\"");
     let html = written(&tree, Format::Html);

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::columns::{self, Columns, Ranks};
+use super::columns::{self, ColumnBits, Ranks};
 use super::encoding::RowMasks;
-use super::lanes::{self, Lanes, List, Mask, Word};
+use super::lanes::{self, Lanes, List, Mask, MaskWord};
 
 /// The placements of some rows: a list for each set of as many columns, by the set's rank.
 #[derive(Debug)]
@@ -52,7 +52,7 @@ fn list(starts: &[u32], rank: usize) -> Range<usize> {
 
 /// A band while it grows, with the two words of its masks apart so that vectors can filter them.
 #[derive(Debug, Default)]
-pub(super) struct Draft<W: Word> {
+pub(super) struct DraftBand<W: MaskWord> {
     rows: usize,
     starts: Vec<u32>,
     words: Mask<List<W>>,
@@ -60,17 +60,17 @@ pub(super) struct Draft<W: Word> {
 
 /// Grows a band a row at a time, from one draft into the other.
 #[derive(Debug, Default)]
-pub(super) struct BandBuilder<W: Word>([Draft<W>; 2]);
+pub(super) struct BandBuilder<W: MaskWord>([DraftBand<W>; 2]);
 
-impl<W: Word> BandBuilder<W> {
+impl<W: MaskWord> BandBuilder<W> {
     /// A set that is not within one of `wanted` gets an empty list.
     pub(super) fn build<S: Simd>(
         &mut self,
         simd: S,
         rows: &[RowMasks<W>],
-        wanted: &[Columns],
+        wanted: &[ColumnBits],
         ranks: &Ranks,
-    ) -> &Draft<W> {
+    ) -> &DraftBand<W> {
         let [draft, before] = &mut self.0;
         // No rows have one placement, which occupies nothing.
         draft.clear(0);
@@ -85,9 +85,11 @@ impl<W: Word> BandBuilder<W> {
     }
 }
 
-impl<W: Word> Draft<W> {
+impl<W: MaskWord> DraftBand<W> {
     fn clear(&mut self, rows: usize) {
-        (self.rows, self.words.first.len, self.words.second.len) = (rows, 0, 0);
+        self.rows = rows;
+        self.words.first.len = 0;
+        self.words.second.len = 0;
         self.starts.clear();
         self.starts.push(0);
     }
@@ -98,7 +100,7 @@ impl<W: Word> Draft<W> {
         simd: S,
         before: &Self,
         row: &RowMasks<W>,
-        wanted: &[Columns],
+        wanted: &[ColumnBits],
         ranks: &Ranks,
     ) {
         self.clear(before.rows + 1);
@@ -136,7 +138,7 @@ impl<W: Word> Draft<W> {
         band.rows = self.rows;
         band.starts.clone_from(&self.starts);
         band.longest_list =
-            self.starts.windows(2).map(|it| (it[1] - it[0]) as usize).max().unwrap_or(0);
+            self.starts.windows(2).map(|ends| (ends[1] - ends[0]) as usize).max().unwrap_or(0);
         band.placements.clear();
         band.placements.extend(words.map(|(&first, &second)| Mask { first, second }));
     }

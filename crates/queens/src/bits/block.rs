@@ -7,25 +7,25 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Lanes, MOST_LANES, Word};
+use super::lanes::{Lanes, MOST_LANES, MaskWord};
 
 /// A bit for each member of the block.
-type Line<S> = <S as Simd>::u64s;
+type BitLine<S> = <S as Simd>::u64s;
 
 /// The bits of the widest vector.
 const MOST_MEMBERS: usize = 512;
 
 pub(super) struct Block<S: Simd, const BYTES: usize> {
-    tables: Box<[[Line<S>; 256]; BYTES]>,
+    tables: Box<[[BitLine<S>; 256]; BYTES]>,
     /// For each bit of a signature, the members that have it.
-    occupied: [Line<S>; 64],
+    occupied: [BitLine<S>; 64],
 }
 
 impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
-    pub(super) const CAPACITY: usize = 64 * Line::<S>::LEN;
+    pub(super) const CAPACITY: usize = 64 * BitLine::<S>::LEN;
 
     pub(super) fn new(simd: S) -> Self {
-        let empty = Line::<S>::splat(simd, 0);
+        let empty = BitLine::<S>::splat(simd, 0);
         let tables = vec![[empty; 256]; BYTES].try_into().expect("there is a table for each byte");
         Self { tables, occupied: [empty; 64] }
     }
@@ -38,7 +38,7 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
     /// Makes the tables for these members, over the bits of `signature`.
     #[simd]
-    pub(super) fn fill<W: Word>(&mut self, simd: S, members: &[W], signature: W) {
+    pub(super) fn fill<W: MaskWord>(&mut self, simd: S, members: &[W], signature: W) {
         let mut padded = [W::default(); MOST_MEMBERS];
         padded[..members.len()].copy_from_slice(members);
         let occupied = &mut self.occupied[..W::BITS];
@@ -62,10 +62,10 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
     /// The number of disjoint pairs of a member and one of `others`.
     #[simd]
-    pub(super) fn count_fits<W: Word>(&self, simd: S, others: &[W]) -> u64 {
+    pub(super) fn count_fits<W: MaskWord>(&self, simd: S, others: &[W]) -> u64 {
         // Counting bits is slow, so lines are first summed bit by bit, as Harley and Seal do.
         let [mut ones, mut twos, mut fours, mut eights, mut sixteens] =
-            [Line::<S>::splat(simd, 0); 5];
+            [BitLine::<S>::splat(simd, 0); 5];
         let (groups, rest) = others.as_chunks::<16>();
         for group in groups {
             let a = self.add_four(&mut ones, &mut twos, &group[0..4]);
@@ -88,14 +88,19 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
     /// Adds the fits of four signatures to two binary digits, and returns the carry.
     #[inline(always)]
-    fn add_four<W: Word>(&self, ones: &mut Line<S>, twos: &mut Line<S>, four: &[W]) -> Line<S> {
+    fn add_four<W: MaskWord>(
+        &self,
+        ones: &mut BitLine<S>,
+        twos: &mut BitLine<S>,
+        four: &[W],
+    ) -> BitLine<S> {
         let low = add::<S>(ones, self.fits(&four[0]), self.fits(&four[1]));
         let high = add::<S>(ones, self.fits(&four[2]), self.fits(&four[3]));
         add::<S>(twos, low, high)
     }
 
     #[inline(always)]
-    fn fits<W: Word>(&self, other: &W) -> Line<S> {
+    fn fits<W: MaskWord>(&self, other: &W) -> BitLine<S> {
         let mut fits = self.tables[0][byte_of(other, 0)];
         for byte in 1..BYTES {
             fits &= self.tables[byte][byte_of(other, byte)];
@@ -106,14 +111,14 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
 /// Read from memory, because the compiler turns shifts here into slow lane extractions.
 #[inline(always)]
-fn byte_of<W: Word>(word: &W, byte: usize) -> usize {
+fn byte_of<W: MaskWord>(word: &W, byte: usize) -> usize {
     let at = if cfg!(target_endian = "little") { byte } else { size_of::<W>() - 1 - byte };
     bytemuck::bytes_of(word)[at].into()
 }
 
 /// A full adder for each bit: adds `a` and `b` to `digit`, and returns the carry.
 #[inline(always)]
-fn add<S: Simd>(digit: &mut Line<S>, a: Line<S>, b: Line<S>) -> Line<S> {
+fn add<S: Simd>(digit: &mut BitLine<S>, a: BitLine<S>, b: BitLine<S>) -> BitLine<S> {
     let odd = a ^ b;
     let carry = (a & b) | (odd & *digit);
     *digit ^= odd;
@@ -123,7 +128,7 @@ fn add<S: Simd>(digit: &mut Line<S>, a: Line<S>, b: Line<S>) -> Line<S> {
 /// In each word-wide lane, swaps bit `i` of line `j` with bit `j` of line `i`, by swapping ever
 /// smaller squares across the diagonal.
 #[inline(always)]
-fn transpose<S: Simd>(lines: &mut [Line<S>]) {
+fn transpose<S: Simd>(lines: &mut [BitLine<S>]) {
     for step in (0..lines.len().ilog2()).rev() {
         let side = 1_u32 << step;
         let low_halves = u64::MAX / ((1 << side) + 1);
@@ -140,7 +145,7 @@ fn transpose<S: Simd>(lines: &mut [Line<S>]) {
 
 /// The bits of the first `members` members. Transposing deals them out to the lanes in turn.
 #[inline(always)]
-fn present<W: Word, S: Simd>(simd: S, members: usize) -> Line<S> {
+fn present<W: MaskWord, S: Simd>(simd: S, members: usize) -> BitLine<S> {
     let lanes = Lanes::<W, S>::LEN;
     let mut words = [W::default(); MOST_LANES];
     for (lane, word) in words[..lanes].iter_mut().enumerate() {

@@ -1,20 +1,20 @@
 //! Sets of columns, a bit for each.
 
-pub(super) type Columns = u32;
+pub(super) type ColumnBits = u32;
 
 /// The columns `0..count`.
-pub(super) fn all(count: usize) -> Columns {
+pub(super) fn all(count: usize) -> ColumnBits {
     (1 << count) - 1
 }
 
 /// The set seen in a mirror, among `width` columns.
-pub(super) fn mirrored(set: Columns, width: usize) -> Columns {
-    set.reverse_bits().unbounded_shr(Columns::BITS - width as u32)
+pub(super) fn mirrored(set: ColumnBits, width: usize) -> ColumnBits {
+    set.reverse_bits().unbounded_shr(ColumnBits::BITS - width as u32)
 }
 
 /// The members, ascending.
 #[inline(always)]
-pub(crate) fn members(mut set: Columns) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn members(mut set: ColumnBits) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);
@@ -24,8 +24,8 @@ pub(crate) fn members(mut set: Columns) -> impl Iterator<Item = usize> + Clone {
 
 /// The subsets of `set` that have `size` members, ascending.
 #[inline(always)]
-pub(super) fn subsets(set: Columns, size: usize) -> impl Iterator<Item = Columns> {
-    let mut lowest = [0; Columns::BITS as usize + 1];
+pub(super) fn subsets(set: ColumnBits, size: usize) -> impl Iterator<Item = ColumnBits> {
+    let mut lowest = [0; ColumnBits::BITS as usize + 1];
     for (count, member) in members(set).take(size).enumerate() {
         lowest[count + 1] = lowest[count] | 1 << member;
     }
@@ -43,7 +43,7 @@ pub(super) fn subsets(set: Columns, size: usize) -> impl Iterator<Item = Columns
 }
 
 /// How many [`subsets`] there are.
-pub(super) fn subset_count(set: Columns, size: usize) -> u64 {
+pub(super) fn subset_count(set: ColumnBits, size: usize) -> u64 {
     let members = u64::from(set.count_ones());
     (0..size as u64).fold(1, |count, taken| count * members.saturating_sub(taken) / (taken + 1))
 }
@@ -58,8 +58,8 @@ impl Ranks {
 
     /// Covers the sets within `0..width`.
     pub(super) fn new(width: usize) -> Self {
-        let mut seen = [0_u16; Columns::BITS as usize];
-        let rank = |set: Columns| {
+        let mut seen = [0_u16; ColumnBits::BITS as usize];
+        let rank = |set: ColumnBits| {
             let seen = &mut seen[set.count_ones() as usize];
             std::mem::replace(seen, seen.saturating_add(1))
         };
@@ -67,7 +67,7 @@ impl Ranks {
     }
 
     #[inline(always)]
-    pub(super) fn of(&self, set: Columns) -> usize {
+    pub(super) fn of(&self, set: ColumnBits) -> usize {
         self.0[set as usize].into()
     }
 }

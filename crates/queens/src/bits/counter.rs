@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use super::batch::lock;
 use super::control::Control;
 use super::plan::{self, Case, Symmetry};
-use super::run::{self, Method};
+use super::run::{self, CountMethod};
 use super::{Simd, encoding};
 use crate::Board;
 
@@ -48,7 +48,7 @@ pub struct Counter {
     cases: Vec<Case>,
     /// The number of units in each case.
     sizes: Vec<u64>,
-    pub(super) method: Method,
+    pub(super) method: CountMethod,
     simd: Simd,
     time_limit: Option<Duration>,
     cancel: Option<Arc<AtomicBool>>,
@@ -70,15 +70,15 @@ impl Counter {
         }
         let cases = plan::cases(board);
         let sizes = cases.iter().map(Case::units).collect();
-        let method = Method {
+        let method = CountMethod {
             level: Level::baseline(),
             signature_bytes: cases.iter().map(encoding::bytes_needed).max().unwrap_or(4),
             threads: 0,
             shares_tables: cases.iter().all(|case| case.columns.len() <= WIDEST_SHARED),
         };
         let simd = Simd::Auto;
-        let (time_limit, cancel, on_progress) = (None, None, None);
-        Self { cases, sizes, method, simd, time_limit, cancel, on_progress }.simd(simd)
+        Self { cases, sizes, method, simd, time_limit: None, cancel: None, on_progress: None }
+            .simd(simd)
     }
 
     /// Whether this engine is likely to count the board sooner than a search would.
@@ -177,7 +177,7 @@ impl Counter {
             cancel: self.cancel.as_deref(),
             on_progress: self.on_progress.as_deref(),
         };
-        run::count((&self.cases, &self.sizes), self.method, &control, tally)
+        run::count(&self.cases, &self.sizes, self.method, &control, tally)
     }
 
     /// The instructions that it counts with. It is never [`Simd::Auto`].

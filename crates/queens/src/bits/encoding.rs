@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::columns::{self, Columns};
-use super::lanes::{Mask, Word};
+use super::columns::{self, ColumnBits};
+use super::lanes::{Mask, MaskWord};
 use super::plan::{BOTTOM, Case, Symmetry, TOP};
 use crate::Square;
 
@@ -43,7 +43,8 @@ impl Needs {
         let long = 0b11 << (2 * case.size.saturating_sub(1));
         let tagged = if case.symmetry == Symmetry::Even { long & reach[BOTTOM] } else { 0 };
         let shared = reach[TOP] & reach[BOTTOM];
-        let own = reach.map(|it| set_of(listed(it & !shared & !tagged).take(u64::BITS as usize)));
+        let own = reach
+            .map(|of_half| set_of(listed(of_half & !shared & !tagged).take(u64::BITS as usize)));
         // Any that the widest second word has no room for do no harm in the signature.
         let signature = (reach[TOP] | reach[BOTTOM]) & !(own[TOP] | own[BOTTOM] | tagged);
         Self { signature, tagged, own }
@@ -66,7 +67,7 @@ pub(super) type RowMasks<W> = Vec<Option<Mask<W>>>;
 struct Shared<W> {
     bit: W,
     /// The columns in which each half can stand on it.
-    crossings: [Columns; 2],
+    crossings: [ColumnBits; 2],
 }
 
 #[derive(Debug)]
@@ -79,7 +80,7 @@ pub(super) struct Encoding<W> {
     shared: Vec<Shared<W>>,
 }
 
-impl<W: Word> Encoding<W> {
+impl<W: MaskWord> Encoding<W> {
     pub(super) fn new(case: &Case, bytes: usize) -> Self {
         let needs = Needs::of(case);
         let mut bit_of = [0_u128; Diagonals::BITS as usize];
@@ -107,13 +108,16 @@ impl<W: Word> Encoding<W> {
 
         let bits = |set| W::truncate(listed(set).map(|diagonal| bit_of[diagonal]).sum());
         let shared = listed(needs.signature)
-            .map(|it| Shared { bit: W::truncate(bit_of[it]), crossings: crossings[it] })
+            .map(|diagonal| Shared {
+                bit: W::truncate(bit_of[diagonal]),
+                crossings: crossings[diagonal],
+            })
             .collect();
         Self { halves, signature: bits(needs.signature), tags: bits(needs.tagged), shared }
     }
 
     /// One half's rows, with only the given columns, renumbered from 0.
-    pub(super) fn restricted(&self, half: usize, kept: Columns) -> Vec<RowMasks<W>> {
+    pub(super) fn restricted(&self, half: usize, kept: ColumnBits) -> Vec<RowMasks<W>> {
         let restrict =
             |row: &RowMasks<W>| columns::members(kept).map(|column| row[column]).collect();
         self.halves[half].iter().map(restrict).collect()
@@ -121,7 +125,7 @@ impl<W: Word> Encoding<W> {
 
     /// The signature's bits, starting with those that a top and a bottom most likely clash on.
     #[inline(always)]
-    pub(super) fn busiest_first(&self, top_columns: Columns) -> Vec<W> {
+    pub(super) fn busiest_first(&self, top_columns: ColumnBits) -> Vec<W> {
         let mut ranked: Vec<_> = (self.shared.iter())
             .map(|&Shared { bit, crossings: [top, bottom] }| {
                 ((top & top_columns).count_ones() * (bottom & !top_columns).count_ones(), bit)

@@ -10,19 +10,19 @@ use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
 use super::band::{Band, BandBuilder};
-use super::columns::{self, Columns, Ranks};
+use super::columns::{self, ColumnBits, Ranks};
 use super::encoding::RowMasks;
-use super::lanes::{self, Lanes, List, Mask, Word};
+use super::lanes::{self, Lanes, List, Mask, MaskWord};
 
 /// The tables of one half.
-pub(super) struct HalfTables<W: Word, S: Simd> {
+pub(super) struct HalfTables<W: MaskWord, S: Simd> {
     thin: Band<Mask<W>>,
     /// Its lists are long, so they fill vectors well.
     thick: Band<Mask<Lanes<W, S>>>,
     builder: BandBuilder<W>,
 }
 
-impl<W: Word, S: Simd> HalfTables<W, S> {
+impl<W: MaskWord, S: Simd> HalfTables<W, S> {
     pub(super) fn new() -> Self {
         Self { thin: Band::new(), thick: Band::new(), builder: BandBuilder::default() }
     }
@@ -33,7 +33,7 @@ impl<W: Word, S: Simd> HalfTables<W, S> {
         &mut self,
         simd: S,
         rows: &[RowMasks<W>],
-        wanted: &[Columns],
+        wanted: &[ColumnBits],
         ranks: &Ranks,
     ) {
         // The thin band needs a queen, to clash with the lanes that pad the thick one.
@@ -51,7 +51,7 @@ impl<W: Word, S: Simd> HalfTables<W, S> {
     pub(super) fn generate(
         &self,
         simd: S,
-        set: Columns,
+        set: ColumnBits,
         ranks: &Ranks,
         jobs: &mut Vec<Jobs>,
         halves: &mut List<W>,
@@ -77,16 +77,18 @@ impl<W: Word, S: Simd> HalfTables<W, S> {
                 6 => self.run(jobs, 6, halves),
                 _ => self.run(jobs, thin_len, halves),
             }
-            jobs.0.len = 0;
+            jobs.list.len = 0;
         }
     }
 
     #[inline(always)]
     fn run(&self, jobs: &Jobs, thin_len: usize, halves: &mut List<W>) {
-        let (thin, thick) = (self.thin.placements(), self.thick.placements());
+        let thin = self.thin.placements();
+        let thick = self.thick.placements();
         let room = thin_len * Lanes::<W, S>::LEN;
-        halves.reserve(jobs.0.len * room);
-        let (slots, mut len) = (halves.slots.as_mut_slice(), halves.len);
+        halves.reserve(jobs.list.len * room);
+        let slots = halves.slots.as_mut_slice();
+        let mut len = halves.len;
         for (thin_start, vector) in jobs.iter() {
             let many = thick[vector];
             let out = &mut slots[len..len + room];
@@ -104,13 +106,15 @@ impl<W: Word, S: Simd> HalfTables<W, S> {
 
 /// Each job is the start of a thin list, and one vector of the thick list to pair it with.
 #[derive(Debug, Default)]
-pub(super) struct Jobs(List<u64>);
+pub(super) struct Jobs {
+    list: List<u64>,
+}
 
 impl Jobs {
     /// Writes eight jobs at a time, so that the usual number takes no unpredictable branch.
     #[inline(always)]
     fn push<S: Simd>(&mut self, simd: S, thin_start: usize, vectors: Range<usize>) {
-        let list = &mut self.0;
+        let list = &mut self.list;
         list.reserve(vectors.len());
         let mut jobs = u64x8::from_fn(simd, |lane| lane as u64)
             + ((thin_start as u64) << 32 | vectors.start as u64);
@@ -118,7 +122,8 @@ impl Jobs {
         list.len += vectors.len();
         loop {
             jobs.store_slice(&mut list.slots[at..at + 8]);
-            (jobs, at) = (jobs + 8, at + 8);
+            jobs += 8;
+            at += 8;
             if at >= list.len {
                 return;
             }
@@ -127,6 +132,6 @@ impl Jobs {
 
     #[inline(always)]
     fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.0.iter().map(|&job| ((job >> 32) as usize, job as u32 as usize))
+        self.list.iter().map(|&job| ((job >> 32) as usize, job as u32 as usize))
     }
 }

@@ -5,14 +5,14 @@ use std::ops::{Deref, DerefMut, Range};
 use fearless_simd::prelude::*;
 
 /// What signatures are kept in: `u32` where they fit, because twice as many fill a vector.
-pub(super) trait Word: SimdIntElement + bytemuck::Pod + Into<u64> + Send + Sync {
+pub(super) trait MaskWord: SimdIntElement + bytemuck::Pod + Into<u64> + Send + Sync {
     fn truncate(bits: u128) -> Self;
 
     /// Reads exactly one vector, whatever its words, as 64-bit lanes.
     fn load_line<S: Simd>(simd: S, words: &[Self]) -> S::u64s;
 }
 
-impl Word for u32 {
+impl MaskWord for u32 {
     #[inline(always)]
     fn truncate(bits: u128) -> Self {
         bits as u32
@@ -24,7 +24,7 @@ impl Word for u32 {
     }
 }
 
-impl Word for u64 {
+impl MaskWord for u64 {
     #[inline(always)]
     fn truncate(bits: u128) -> Self {
         bits as u64
@@ -43,7 +43,7 @@ pub(super) struct Mask<W> {
     pub(super) second: W,
 }
 
-impl<W: Word> Mask<W> {
+impl<W: MaskWord> Mask<W> {
     pub(super) fn from_bits(bits: u128) -> Self {
         Self { first: W::truncate(bits), second: W::truncate(bits >> W::BITS) }
     }
@@ -64,13 +64,13 @@ pub(super) struct List<W> {
     pub(super) len: usize,
 }
 
-impl<W: Word> Default for List<W> {
+impl<W: MaskWord> Default for List<W> {
     fn default() -> Self {
         Self { slots: vec![W::default(); MOST_LANES], len: 0 }
     }
 }
 
-impl<W: Word> List<W> {
+impl<W: MaskWord> List<W> {
     #[inline(always)]
     pub(super) fn reserve(&mut self, more: usize) {
         if self.slots.len() < self.len + more + MOST_LANES {
@@ -111,7 +111,8 @@ impl<W: Word> List<W> {
     ) {
         self.len = 0;
         self.reserve(source.len);
-        let (slots, mut len) = (self.slots.as_mut_slice(), 0);
+        let slots = self.slots.as_mut_slice();
+        let mut len = 0;
         let mut whole = source.chunks_exact(Lanes::<W, S>::LEN);
         for words in whole.by_ref() {
             let (words, chosen) = choose(Lanes::<W, S>::from_slice(simd, words));
@@ -141,7 +142,7 @@ impl<W> DerefMut for List<W> {
 
 /// Where each vector of `start..end` begins, with a bit for each of its lanes that is before `end`.
 #[inline(always)]
-pub(super) fn vectors<W: Word, S: Simd>(
+pub(super) fn vectors<W: MaskWord, S: Simd>(
     Range { mut start, end }: Range<usize>,
 ) -> impl Iterator<Item = (usize, u64)> {
     let lanes = Lanes::<W, S>::LEN;
@@ -153,25 +154,28 @@ pub(super) fn vectors<W: Word, S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn load<W: Word, S: Simd>(simd: S, slots: &[W], start: usize) -> Lanes<W, S> {
+pub(super) fn load<W: MaskWord, S: Simd>(simd: S, slots: &[W], start: usize) -> Lanes<W, S> {
     Lanes::<W, S>::from_slice(simd, &slots[start..][..Lanes::<W, S>::LEN])
 }
 
 #[inline(always)]
-pub(super) fn store<W: Word, S: Simd>(words: Lanes<W, S>, slots: &mut [W], start: usize) {
+pub(super) fn store<W: MaskWord, S: Simd>(words: Lanes<W, S>, slots: &mut [W], start: usize) {
     words.store_slice(&mut slots[start..start + Lanes::<W, S>::LEN]);
 }
 
 /// Which of `many` share no diagonal with `one`.
 #[inline(always)]
-pub(super) fn disjoint<W: Word, S: Simd>(many: Mask<Lanes<W, S>>, one: Mask<W>) -> Verdicts<W, S> {
+pub(super) fn disjoint<W: MaskWord, S: Simd>(
+    many: Mask<Lanes<W, S>>,
+    one: Mask<W>,
+) -> Verdicts<W, S> {
     ((many.first & one.first) | (many.second & one.second)).simd_eq(W::default())
 }
 
 /// Writes the chosen lanes side by side from `start`, and returns how many of them are `live`.
 /// Those come first, so the rest are simply overwritten later.
 #[inline(always)]
-pub(super) fn store_chosen<W: Word, S: Simd>(
+pub(super) fn store_chosen<W: MaskWord, S: Simd>(
     words: Lanes<W, S>,
     chosen: Verdicts<W, S>,
     live: u64,

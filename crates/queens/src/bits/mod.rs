@@ -9,7 +9,7 @@
 //!
 //! | File | Step |
 //! |---|---|
-//! | `plan` | Use the board's symmetry, to cut the work to an eighth and divide it into units |
+//! | `plan` | Use the board's symmetry, to cut the work to an eighth and divide that into units |
 //! | `encoding` | Give each diagonal a bit |
 //! | `band` | Tabulate the ways to fill a few rows |
 //! | `generate` | List a set's halves, from two such tables each |

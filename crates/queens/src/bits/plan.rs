@@ -3,7 +3,7 @@
 //! Checkpoints refer to units by number, so the cases, the sets, their order and their weights
 //! are fixed for good. `docs/clusters.md` specifies them. A better plan needs a new version there.
 
-use super::columns::{self, Columns};
+use super::columns::{self, ColumnBits};
 use crate::{Board, Square};
 
 /// With up to this many free columns, a set takes microseconds and reads the same parts of the
@@ -14,10 +14,10 @@ const WIDEST_IN_RUNS_OF_ONE: usize = 10;
 
 /// A row that has no queen yet.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
+pub(super) struct FreeRow {
     pub(super) number: usize,
     /// Where its queen may stand, as positions in [`Case::columns`].
-    pub(super) open: Columns,
+    pub(super) open: ColumnBits,
 }
 
 /// A family of solutions, told by where the queens may stand.
@@ -27,7 +27,7 @@ pub(super) struct Case {
     /// The columns that have no queen yet.
     pub(super) columns: Vec<usize>,
     /// The free rows of the top and of the bottom half, each from the board's edge inwards.
-    pub(super) halves: [Vec<Row>; 2],
+    pub(super) halves: [Vec<FreeRow>; 2],
     pub(super) symmetry: Symmetry,
 }
 
@@ -52,19 +52,30 @@ pub(super) enum Symmetry {
 /// The solutions of a case whose top half uses these columns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ColumnSet {
-    pub(super) top_columns: Columns,
+    pub(super) top_columns: ColumnBits,
     /// How many solutions one stands for, when it has a queen on 0, 1 or 2 long diagonals.
     pub(super) weights: [u8; 3],
 }
 
+/// The columns that a case leaves its top half to choose from.
+struct TopChoice {
+    top_only: ColumnBits,
+    /// The columns that either half can use.
+    either: ColumnBits,
+    /// How many of those the top takes.
+    count: usize,
+}
+
 /// Cases that together count every solution of the board once.
 pub(super) fn cases(board: &Board) -> Vec<Case> {
-    let (size, middle) = (board.size(), board.size() / 2);
+    let size = board.size();
+    let middle = size / 2;
     let cases = if !board.is_empty() {
         vec![Case::new(board, Symmetry::None)]
     } else if size.is_multiple_of(2) {
-        let on_long_diagonal = |it: Square| it.row == it.column || it.row + it.column == size - 1;
-        vec![Case::new(board, Symmetry::Even).ban(|it| it.row < middle && on_long_diagonal(it))]
+        let on_long_diagonal = |Square { row, column }| row == column || row + column == size - 1;
+        let is_banned = |square: Square| square.row < middle && on_long_diagonal(square);
+        vec![Case::new(board, Symmetry::Even).ban(is_banned)]
     } else {
         (0..=middle).map(|column| odd_case(board, Square { row: middle, column })).collect()
     };
@@ -78,24 +89,25 @@ fn odd_case(empty: &Board, queen: Square) -> Case {
         return Case::new(&board, Symmetry::Centre);
     }
     Case::new(&board, Symmetry::OffCentre)
-        .ban(|it| it.column == queen.row && it.row >= queen.column)
+        .ban(|square| square.column == queen.row && square.row >= queen.column)
 }
 
 impl Case {
     /// Takes out the given queens' rows and columns, and halves the rows that are left.
     pub(super) fn new(board: &Board, symmetry: Symmetry) -> Self {
         let size = board.size();
-        let columns: Vec<usize> =
-            (0..size).filter(|&column| board.queens().all(|it| it.column != column)).collect();
-        let free_rows = (0..size).filter(|&row| board.queens().all(|it| it.row != row));
-        let mut top: Vec<Row> = free_rows
+        let columns: Vec<usize> = (0..size)
+            .filter(|&column| board.queens().all(|queen| queen.column != column))
+            .collect();
+        let free_rows = (0..size).filter(|&row| board.queens().all(|queen| queen.row != row));
+        let mut top: Vec<FreeRow> = free_rows
             .map(|row| {
                 let is_open = |&position: &usize| {
                     let square = Square { row, column: columns[position] };
                     !board.is_blocked(square) && board.attack_on(square).is_none()
                 };
                 let positions = (0..columns.len()).filter(is_open);
-                Row { number: row, open: positions.map(|position| 1 << position).sum() }
+                FreeRow { number: row, open: positions.map(|position| 1 << position).sum() }
             })
             .collect();
         let bottom = top.drain(top.len() / 2..).rev().collect();
@@ -103,7 +115,7 @@ impl Case {
     }
 
     /// Where the row's queen may stand: each position, and its square.
-    pub(super) fn squares(&self, row: Row) -> impl Iterator<Item = (usize, Square)> {
+    pub(super) fn squares(&self, row: FreeRow) -> impl Iterator<Item = (usize, Square)> {
         columns::members(row.open).map(move |position| {
             (position, Square { row: row.number, column: self.columns[position] })
         })
@@ -111,9 +123,9 @@ impl Case {
 
     fn ban(mut self, is_banned: impl Fn(Square) -> bool) -> Self {
         self.halves = self.halves.each_ref().map(|rows| {
-            let narrowed = |&row: &Row| {
+            let narrowed = |&row: &FreeRow| {
                 let open = self.squares(row).filter(|&(_, square)| !is_banned(square));
-                Row { open: open.map(|(position, _)| 1 << position).sum(), ..row }
+                FreeRow { open: open.map(|(position, _)| 1 << position).sum(), ..row }
             };
             rows.iter().map(narrowed).collect()
         });
@@ -128,30 +140,39 @@ impl Case {
         let ways = (0..=2).flat_map(|count| columns::subsets(edges, count));
         ways.map(|in_top| {
             let mut case = self.clone();
-            case.halves[TOP].iter_mut().for_each(|row| row.open &= !(edges ^ in_top));
-            case.halves[BOTTOM].iter_mut().for_each(|row| row.open &= !in_top);
+            for row in &mut case.halves[TOP] {
+                row.open &= !(edges ^ in_top);
+            }
+            for row in &mut case.halves[BOTTOM] {
+                row.open &= !in_top;
+            }
             case
         })
         .collect()
     }
 
     /// The columns that a half can use.
-    pub(super) fn reach(&self, half: usize) -> Columns {
+    pub(super) fn reach(&self, half: usize) -> ColumnBits {
         self.halves[half].iter().fold(0, |reach, row| reach | row.open)
     }
 
-    /// The columns that only the top can use, those that either half can, and how many of these
-    /// the top takes. `None` if some row or column can have no queen.
-    fn choice(&self) -> Option<(Columns, Columns, usize)> {
-        let (top, bottom) = (self.reach(TOP), self.reach(BOTTOM));
+    /// `None` if some row or column can have no queen.
+    fn choice(&self) -> Option<TopChoice> {
+        let top = self.reach(TOP);
+        let bottom = self.reach(BOTTOM);
         let can_be_filled = top | bottom == columns::all(self.columns.len())
             && self.halves.iter().flatten().all(|row| row.open != 0);
-        let to_choose = self.halves[TOP].len().checked_sub((top & !bottom).count_ones() as usize);
-        Some((top & !bottom, top & bottom, to_choose.filter(|_| can_be_filled)?))
+        if !can_be_filled {
+            return None;
+        }
+
+        let top_only = top & !bottom;
+        let count = self.halves[TOP].len().checked_sub(top_only.count_ones() as usize)?;
+        Some(TopChoice { top_only, either: top & bottom, count })
     }
 
     fn ascending_sets(&self) -> impl Iterator<Item = ColumnSet> {
-        self.choice().into_iter().flat_map(move |(top_only, either, count)| {
+        self.choice().into_iter().flat_map(move |TopChoice { top_only, either, count }| {
             let chosen = columns::subsets(either, count);
             chosen.filter_map(move |chosen| self.weighted(top_only | chosen))
         })
@@ -176,7 +197,7 @@ impl Case {
     pub(super) fn units(&self) -> u64 {
         let sets = match (self.symmetry, self.choice()) {
             // No set stands for another, and the largest boards have too many to visit for this.
-            (Symmetry::None | Symmetry::OffCentre, Some((_, either, count))) => {
+            (Symmetry::None | Symmetry::OffCentre, Some(TopChoice { either, count, .. })) => {
                 columns::subset_count(either, count)
             }
             _ => self.ascending_sets().count() as u64,
@@ -185,7 +206,7 @@ impl Case {
     }
 
     /// `None` if another set stands for this one.
-    fn weighted(&self, top_columns: Columns) -> Option<ColumnSet> {
+    fn weighted(&self, top_columns: ColumnBits) -> Option<ColumnSet> {
         let width = self.columns.len();
         let mirror = columns::mirrored(top_columns, width);
         // The top's columns after turning the board upside down, or its mirror image if less.
@@ -203,6 +224,6 @@ impl Case {
 }
 
 /// Of two sets that are images of each other, the lesser stands for both.
-fn images(set: Columns, image: Columns) -> u8 {
+fn images(set: ColumnBits, image: ColumnBits) -> u8 {
     u8::from(set < image) + u8::from(set <= image)
 }

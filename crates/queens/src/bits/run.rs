@@ -10,20 +10,20 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::batch::{Batch, lock};
-use super::columns::{Columns, Ranks};
+use super::columns::{ColumnBits, Ranks};
 use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::HalfTables;
-use super::lanes::Word;
+use super::lanes::MaskWord;
 use super::plan::{Case, ColumnSet, TOP};
-use super::unit::{Prepared, Worker};
+use super::unit::{PreparedCase, Worker};
 
 /// More units than this need nearly all of the tables.
 const MOST_WANTED: usize = 6;
 
 /// The choices that change how a count is computed, and never its result.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Method {
+pub(super) struct CountMethod {
     pub(super) level: Level,
     pub(super) threads: usize,
     pub(super) signature_bytes: usize,
@@ -32,16 +32,18 @@ pub(super) struct Method {
 
 /// Counts the tally's pending units. `sizes` holds each case's number of units.
 pub(super) fn count(
-    (cases, sizes): (&[Case], &[u64]),
-    method: Method,
+    cases: &[Case],
+    sizes: &[u64],
+    method: CountMethod,
     control: &Control<'_>,
     tally: &Mutex<Tally>,
 ) -> Result<(), StopReason> {
     // If the system refuses the threads, the calling one does all the work.
-    let pool = (method.threads != 1)
-        .then(|| ThreadPoolBuilder::new().num_threads(method.threads).build().ok())
-        .flatten();
-    let run = Run { cases, sizes, pool, shares_tables: method.shares_tables, control, tally };
+    let pool = match method.threads {
+        1 => None,
+        threads => ThreadPoolBuilder::new().num_threads(threads).build().ok(),
+    };
+    let run = CountRun { cases, sizes, pool, shares_tables: method.shares_tables, control, tally };
     dispatch!(method.level, simd => match method.signature_bytes {
         4 => run.count::<u32, _, 4>(simd),
         5 => run.count::<u64, _, 5>(simd),
@@ -51,7 +53,7 @@ pub(super) fn count(
     })
 }
 
-struct Run<'a> {
+struct CountRun<'a> {
     cases: &'a [Case],
     sizes: &'a [u64],
     pool: Option<ThreadPool>,
@@ -60,8 +62,8 @@ struct Run<'a> {
     tally: &'a Mutex<Tally>,
 }
 
-impl Run<'_> {
-    fn count<W: Word, S: Simd, const BYTES: usize>(&self, simd: S) -> Result<(), StopReason> {
+impl CountRun<'_> {
+    fn count<W: MaskWord, S: Simd, const BYTES: usize>(&self, simd: S) -> Result<(), StopReason> {
         let Self { cases, control, .. } = *self;
         let width = cases.first().map_or(0, |case| case.columns.len());
         let ranks = &Ranks::new(if self.shares_tables { width } else { width.div_ceil(2) });
@@ -70,7 +72,8 @@ impl Run<'_> {
         let mut workers: Vec<_> =
             (0..threads).map(|_| (Worker::<W, S, BYTES>::new(simd), Ok(()))).collect();
 
-        let (shard, mut end) = (lock(self.tally).shard(), 0);
+        let shard = lock(self.tally).shard();
+        let mut end = 0;
         for (case, size) in cases.iter().zip(self.sizes) {
             let first = end;
             end += size;
@@ -79,33 +82,52 @@ impl Run<'_> {
                 continue;
             }
             control.check()?;
-            let (encoding, sets) = (Encoding::new(case, BYTES), case.sets());
+
+            let encoding = Encoding::new(case, BYTES);
+            let sets = case.sets();
             let unit = |round| {
                 let from = &sets[(shard.unit(round) - first) as usize * case.unit_len()..];
                 (round, &from[..from.len().min(case.unit_len())])
             };
             let units = || self.pending(rounds.clone()).map(unit);
             if self.shares_tables {
-                self.for_each(&mut tables, |half, it| {
-                    it.build(simd, &encoding.halves[half], &wanted(units(), half), ranks);
+                self.share_out(&mut tables, |half, tables| {
+                    tables.build(simd, &encoding.halves[half], &wanted(units(), half), ranks);
                 });
             }
+
             let tables = self.shares_tables.then_some(&tables);
-            let prepared = Prepared { encoding, width, ranks, tables, control };
+            let prepared = PreparedCase { encoding, width, ranks, tables, control };
             let queue = Mutex::new(units().flat_map(|(round, sets)| Batch::of_unit(round, sets)));
-            self.for_each(&mut workers, |_, (worker, outcome)| {
-                *outcome = std::iter::from_fn(|| lock(&queue).next()).try_for_each(|batch| {
-                    let found: Result<u64, _> =
-                        batch.sets.iter().map(|&set| worker.count(simd, &prepared, set)).sum();
-                    found.map(|solutions| self.record(batch, solutions))
-                });
+            self.share_out(&mut workers, |_, (worker, outcome)| {
+                *outcome = self.count_batches(simd, worker, &prepared, &queue);
             });
-            workers.iter().try_for_each(|&(_, outcome)| outcome)?;
+            for &(_, outcome) in &workers {
+                outcome?;
+            }
         }
         Ok(())
     }
 
-    /// Those of these rounds that are not finished.
+    /// One thread's work: takes batches until none is left.
+    fn count_batches<'b, W: MaskWord, S: Simd, const BYTES: usize>(
+        &self,
+        simd: S,
+        worker: &mut Worker<W, S, BYTES>,
+        case: &PreparedCase<'_, W, S>,
+        queue: &Mutex<impl Iterator<Item = Batch<'b>>>,
+    ) -> Result<(), StopReason> {
+        loop {
+            let Some(batch) = lock(queue).next() else { return Ok(()) };
+            let mut solutions = 0;
+            for &set in batch.sets {
+                solutions += worker.count(simd, case, set)?;
+            }
+            self.record(batch, solutions);
+        }
+    }
+
+    /// The rounds in this range that are not finished.
     fn pending(&self, within: Range<u64>) -> impl Iterator<Item = u64> + Send {
         let gaps = lock(self.tally).pending();
         gaps.into_iter().flat_map(move |gap| gap.start.max(within.start)..gap.end.min(within.end))
@@ -121,22 +143,24 @@ impl Run<'_> {
         }
     }
 
-    fn for_each<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-        let work = |(index, item): (usize, &mut T)| work(index, item);
-        match &self.pool {
-            Some(pool) => {
-                pool.install(|| items.par_iter_mut().with_max_len(1).enumerate().for_each(work));
+    /// Does the work on each item with its index, on the pool if there is one.
+    fn share_out<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+        let Some(pool) = &self.pool else {
+            for (index, item) in items.iter_mut().enumerate() {
+                work(index, item);
             }
-            None => items.iter_mut().enumerate().for_each(work),
-        }
+            return;
+        };
+        let tasks = items.par_iter_mut().with_max_len(1).enumerate();
+        pool.install(|| tasks.for_each(|(index, item)| work(index, item)));
     }
 }
 
 /// Sets of columns that between them hold every set that a half needs for these units. A shard has
 /// only a few units of each case, and whole tables would cost it a tenth of its time.
-fn wanted<'a>(units: impl Iterator<Item = (u64, &'a [ColumnSet])>, half: usize) -> Vec<Columns> {
+fn wanted<'a>(units: impl Iterator<Item = (u64, &'a [ColumnSet])>, half: usize) -> Vec<ColumnBits> {
     let used = |set: &ColumnSet| if half == TOP { set.top_columns } else { !set.top_columns };
     let unions = units.map(|(_, sets)| sets.iter().fold(0, |union, set| union | used(set)));
-    let unions: Vec<Columns> = unions.take(MOST_WANTED + 1).collect();
-    if unions.len() > MOST_WANTED { vec![Columns::MAX] } else { unions }
+    let unions: Vec<ColumnBits> = unions.take(MOST_WANTED + 1).collect();
+    if unions.len() > MOST_WANTED { vec![ColumnBits::MAX] } else { unions }
 }

@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::block::Block;
 use super::control::Control;
-use super::lanes::{self, List, Word};
+use super::lanes::{self, List, MaskWord};
 
 /// Bottoms' signatures, in a list for each weight.
 pub(super) type Bottoms<W> = [List<W>; 3];
@@ -25,7 +25,7 @@ pub(super) struct Sieve<'a, W, S: Simd, const BYTES: usize> {
     pub(super) pairs: [u64; 3],
 }
 
-impl<W: Word, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
+impl<W: MaskWord, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
     const BLOCK: usize = Block::<S, BYTES>::CAPACITY;
     /// With fewer tops, a diagonal's users would seldom fill a block.
     pub(super) const FEWEST_TOPS: usize = Self::BLOCK * 3 / 2;
@@ -72,7 +72,7 @@ impl<W: Word, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
                     simd,
                     all,
                     #[inline(always)]
-                    |it| (it, (it & diagonal).simd_eq(W::default())),
+                    |words| (words, (words & diagonal).simd_eq(W::default())),
                 );
             }
             self.match_full_blocks(simd, users, &diagonals[turn + 1..], deeper)?;
@@ -89,8 +89,10 @@ impl<W: Word, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
         let end = self.tops.len;
         self.scratch.len = 0;
         self.scratch.reserve(end - start);
-        let (tops, scratch) = (self.tops.slots.as_mut_slice(), self.scratch.slots.as_mut_slice());
-        let (mut others_end, mut users) = (start, 0);
+        let tops = self.tops.slots.as_mut_slice();
+        let scratch = self.scratch.slots.as_mut_slice();
+        let mut others_end = start;
+        let mut users = 0;
         for (at, live) in lanes::vectors::<W, S>(start..end) {
             let words = lanes::load(simd, tops, at);
             let is_free = (words & diagonal).simd_eq(W::default());
@@ -123,7 +125,8 @@ impl<W: Word, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
     /// If the last tops would leave their block mostly empty, the bottoms go into blocks instead.
     #[inline(always)]
     fn match_last_tops(&mut self, simd: S, bottoms: &Bottoms<W>) -> Result<(), StopReason> {
-        let (cost, tops) = (Block::<S, BYTES>::cost, self.tops.len);
+        let cost = Block::<S, BYTES>::cost;
+        let tops = self.tops.len;
         let sizes = bottoms.iter().map(|list| list.len);
         if cost(tops, sizes.clone().sum()) <= sizes.map(|size| cost(size, tops)).sum() {
             return self.match_block(simd, 0, bottoms);

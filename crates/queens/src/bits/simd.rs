@@ -28,7 +28,7 @@ impl Simd {
 
     /// What `Auto` means on this processor. Any other choice means itself.
     pub(super) fn resolved(self) -> Self {
-        let widest = [Self::Avx512, Self::Avx2].into_iter().find(|it| it.is_available());
+        let widest = [Self::Avx512, Self::Avx2].into_iter().find(|simd| simd.is_available());
         if self == Self::Auto { widest.unwrap_or(Self::Portable) } else { self }
     }
 

@@ -5,9 +5,9 @@ use fearless_simd::Level;
 
 use super::columns::{self, Ranks};
 use super::encoding::{self, Encoding};
-use super::lanes::Word;
+use super::lanes::MaskWord;
 use super::plan::Case;
-use super::run::Method;
+use super::run::CountMethod;
 use super::{Counter, Error, Simd, plan};
 use crate::{Board, QueensModel, Square};
 
@@ -24,7 +24,7 @@ fn every_method(board: &Board) -> Vec<Counter> {
             let shares_tables = usual.method.shares_tables && !turn.is_multiple_of(3);
             let mut counter = usual.clone();
             counter.method =
-                Method { level, signature_bytes, shares_tables, threads: 1 + turn % 2 };
+                CountMethod { level, signature_bytes, shares_tables, threads: 1 + turn % 2 };
             counters.push(counter);
         }
     }
@@ -84,23 +84,31 @@ fn empty_boards() {
 #[test]
 fn small_partly_filled_boards() {
     let rng = &mut Rng::with_seed(1);
-    let solvable = (0..300).filter(|_| {
+    let mut solvable = 0;
+    for _ in 0..300 {
         let size = rng.usize(1..=11);
-        let (queens, blocks) = (rng.usize(0..=size / 4), rng.usize(0..=2 * size));
-        assert_engines_agree(&random_board(size, queens, blocks, rng)) > 0
-    });
-    assert!(solvable.count() > 100);
+        let queens = rng.usize(0..=size / 4);
+        let blocks = rng.usize(0..=2 * size);
+        if assert_engines_agree(&random_board(size, queens, blocks, rng)) > 0 {
+            solvable += 1;
+        }
+    }
+    assert!(solvable > 100);
 }
 
 #[test]
 fn large_boards_with_many_queens_given() {
     let rng = &mut Rng::with_seed(2);
-    let solvable = (0..100).filter(|_| {
+    let mut solvable = 0;
+    for _ in 0..100 {
         let size = rng.usize(16..=Counter::MAX_SIZE);
-        let (queens, blocks) = (size - rng.usize(9..=13), rng.usize(0..size));
-        assert_engines_agree(&random_board(size, queens, blocks, rng)) > 0
-    });
-    assert!(solvable.count() > 30);
+        let queens = size - rng.usize(9..=13);
+        let blocks = rng.usize(0..size);
+        if assert_engines_agree(&random_board(size, queens, blocks, rng)) > 0 {
+            solvable += 1;
+        }
+    }
+    assert!(solvable > 30);
 }
 
 #[test]
@@ -117,7 +125,7 @@ fn each_prefix_of_a_solution_up_to_the_whole() {
 }
 
 /// Masks must meet just when their squares share a diagonal. Across halves, only first words count.
-fn assert_encodes_exactly<W: Word>(case: &Case, bytes: usize) {
+fn assert_encodes_exactly<W: MaskWord>(case: &Case, bytes: usize) {
     let encoding = Encoding::<W>::new(case, bytes);
     let mut squares = Vec::new();
     for (half, rows) in case.halves.iter().enumerate() {
@@ -146,11 +154,15 @@ fn the_encoding_is_exact_on_boards_too_large_to_count() {
     // With the bottom nearly closed, the top has more diagonals of its own than a word has bits.
     for open_columns in 1..5 {
         let mut board = Board::new(27).unwrap();
-        for (row, column) in (13..27).flat_map(|row| (open_columns..27).map(move |it| (row, it))) {
-            board.block(Square { row, column: (column + 13) % 27 }).unwrap();
+        for row in 13..27 {
+            for column in open_columns..27 {
+                board.block(Square { row, column: (column + 13) % 27 }).unwrap();
+            }
         }
         boards.push(board.clone());
-        (13..26).for_each(|row| board.block(Square { row, column: 13 }).unwrap());
+        for row in 13..26 {
+            board.block(Square { row, column: 13 }).unwrap();
+        }
         boards.push(board);
     }
     for case in boards.iter().flat_map(plan::cases) {
@@ -183,10 +195,10 @@ fn subsets_are_complete_ascending_and_ranked() {
     let ranks = Ranks::new(9);
     for set in [0, 0b1, 0b1_0110_1101, columns::all(9)] {
         for size in 0..=10 {
-            let fits = |it: &u32| it & !set == 0 && it.count_ones() as usize == size;
+            let fits = |subset: &u32| subset & !set == 0 && subset.count_ones() as usize == size;
             assert!(columns::subsets(set, size).eq((0..=set).filter(fits)));
             assert_eq!(columns::subset_count(set, size), (0..=set).filter(fits).count() as u64);
         }
     }
-    assert!(columns::subsets(columns::all(9), 4).map(|it| ranks.of(it)).eq(0..126));
+    assert!(columns::subsets(columns::all(9), 4).map(|set| ranks.of(set)).eq(0..126));
 }

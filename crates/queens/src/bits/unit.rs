@@ -5,16 +5,16 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::block::Block;
-use super::columns::{self, Columns, Ranks};
+use super::columns::{self, ColumnBits, Ranks};
 use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::{HalfTables, Jobs};
-use super::lanes::{List, Word};
+use super::lanes::{List, MaskWord};
 use super::plan::{BOTTOM, ColumnSet, TOP};
 use super::sieve::{Bottoms, Sieve};
 
 /// What all the units of a case share.
-pub(super) struct Prepared<'a, W: Word, S: Simd> {
+pub(super) struct PreparedCase<'a, W: MaskWord, S: Simd> {
     pub(super) encoding: Encoding<W>,
     pub(super) width: usize,
     pub(super) ranks: &'a Ranks,
@@ -24,7 +24,7 @@ pub(super) struct Prepared<'a, W: Word, S: Simd> {
 }
 
 /// One thread's memory, reused from set to set.
-pub(super) struct Worker<W: Word, S: Simd, const BYTES: usize> {
+pub(super) struct Worker<W: MaskWord, S: Simd, const BYTES: usize> {
     own_tables: HalfTables<W, S>,
     jobs: Vec<Jobs>,
     tops: List<W>,
@@ -33,7 +33,7 @@ pub(super) struct Worker<W: Word, S: Simd, const BYTES: usize> {
     block: Block<S, BYTES>,
 }
 
-impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
+impl<W: MaskWord, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
     pub(super) fn new(simd: S) -> Self {
         Self {
             own_tables: HalfTables::new(),
@@ -50,10 +50,10 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
     pub(super) fn count(
         &mut self,
         simd: S,
-        case: &Prepared<'_, W, S>,
+        case: &PreparedCase<'_, W, S>,
         set: ColumnSet,
     ) -> Result<u64, StopReason> {
-        let Prepared { encoding, control, .. } = case;
+        let PreparedCase { encoding, control, .. } = case;
         self.generate(simd, case, TOP, set.top_columns)?;
         if self.scratch.is_empty() {
             return Ok(0);
@@ -79,16 +79,16 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
     fn generate(
         &mut self,
         simd: S,
-        case: &Prepared<'_, W, S>,
+        case: &PreparedCase<'_, W, S>,
         half: usize,
-        set: Columns,
+        set: ColumnBits,
     ) -> Result<(), StopReason> {
         case.control.check()?;
         let (tables, set) = match case.tables {
             Some(tables) => (&tables[half], set),
             None => {
                 let rows = case.encoding.restricted(half, set);
-                self.own_tables.build(simd, &rows, &[Columns::MAX], case.ranks);
+                self.own_tables.build(simd, &rows, &[ColumnBits::MAX], case.ranks);
                 (&self.own_tables, columns::all(rows.len()))
             }
         };
@@ -100,7 +100,9 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
     #[inline(always)]
     fn sort_bottoms(&mut self, simd: S, tags: W, set: ColumnSet) {
         let lists = &mut self.levels[0];
-        lists.iter_mut().for_each(|list| list.len = 0);
+        for list in lists.iter_mut() {
+            list.len = 0;
+        }
         if tags == W::default() {
             return std::mem::swap(&mut lists[0], &mut self.scratch);
         }
@@ -113,12 +115,14 @@ impl<W: Word, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
                 continue;
             }
             if set.weights[class] != 0 {
-                let [low, high] = [least, greatest].map(|it| W::truncate(it.into()));
+                let [low, high] = [least, greatest].map(|bound| W::truncate(bound.into()));
                 lists[class].select_from(
                     simd,
                     &self.scratch,
                     #[inline(always)]
-                    |it| (it & !tags, (it & tags).simd_ge(low) & (it & tags).simd_le(high)),
+                    |words| {
+                        (words & !tags, (words & tags).simd_ge(low) & (words & tags).simd_le(high))
+                    },
                 );
             }
             least = greatest + 1;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use crate::{Run, finish, start_in};
+use crate::{Run, await_that, finish, start_in};
 
 /// A folder of its own, in which the command runs.
 pub(crate) struct Folder(TempDir);
@@ -37,7 +37,7 @@ impl Folder {
 
     pub(crate) fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();
-        entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect()
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
     }
 
     /// The units that the file has finished, or `None` without a file.
@@ -46,11 +46,6 @@ impl Folder {
             serde_json::from_value(self.json(name)?["finished"].take()).ok()?;
         Some(ranges.iter().map(|[start, end]| end - start).sum())
     }
-}
-
-pub(crate) fn await_that(mut holds: impl FnMut() -> bool) {
-    let mut tries = (0..60_000).inspect(|_| std::thread::sleep(Duration::from_millis(1)));
-    assert!(tries.any(|_| holds()));
 }
 
 fn sample(name: &str) -> String {
@@ -79,7 +74,8 @@ fn a_count_that_is_killed_at_any_moment_resumes_to_the_exact_total() {
         let count = format!("count {problem} --checkpoint c.json");
         let mut seen = Vec::new();
         for _ in 0..12 {
-            let (way, threads) = (rng.choice(ways).unwrap(), rng.u8(1..4));
+            let way = rng.choice(ways).unwrap();
+            let threads = rng.u8(1..4);
             let before = folder.finished("c.json").unwrap_or(0);
             let mut child =
                 folder.start(&format!("{count} {way} --threads {threads} --save-every 1ms"));
@@ -96,7 +92,7 @@ fn a_count_that_is_killed_at_any_moment_resumes_to_the_exact_total() {
         assert_eq!(folder.run(&count).answer(), total);
         assert_eq!(folder.run("merge c.json").answer(), total);
         assert!(seen.is_sorted(), "{seen:?}");
-        seen.retain(|&it| it > Some(0) && it < folder.finished("c.json"));
+        seen.retain(|&finished| finished > Some(0) && finished < folder.finished("c.json"));
         seen.dedup();
         assert!(seen.len() >= 2, "the kills missed the count: {seen:?}");
     }
@@ -159,7 +155,8 @@ fn shards_of_large_boards_hold_what_they_held_in_format_1() {
 
 #[test]
 fn a_file_reads_however_it_was_copied() {
-    let (folder, text) = (Folder::new(), sample("bits-17-1.json"));
+    let folder = Folder::new();
+    let text = sample("bits-17-1.json");
     let part = serde_json::from_str::<Value>(&text).unwrap()["solutions"].take();
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let sorted_on_a_line = resigned(&text, "/shard", json!(1));
@@ -173,7 +170,8 @@ fn a_file_reads_however_it_was_copied() {
 
 #[test]
 fn a_file_that_cannot_be_trusted_is_refused_and_left_alone() {
-    let (folder, good) = (Folder::new(), sample("bits-17-2.json"));
+    let folder = Folder::new();
+    let good = sample("bits-17-2.json");
     let changed = |pointer, value| resigned(&good, pointer, value);
     for (text, cause) in [
         (String::new(), "it is empty"),
@@ -204,7 +202,8 @@ fn a_file_that_cannot_be_trusted_is_refused_and_left_alone() {
 
 #[test]
 fn no_damaged_byte_changes_the_total() {
-    let (folder, rng) = (Folder::new(), &mut fastrand::Rng::with_seed(10));
+    let folder = Folder::new();
+    let rng = &mut fastrand::Rng::with_seed(10);
     folder.run("count 6 --checkpoint c").answer();
     let good = fs::read(folder.path("c")).unwrap();
     for _ in 0..100 {
@@ -218,7 +217,8 @@ fn no_damaged_byte_changes_the_total() {
 
 #[test]
 fn a_file_of_another_count_is_refused_and_left_alone() {
-    let (folder, text) = (Folder::new(), sample("bits-17-2.json"));
+    let folder = Folder::new();
+    let text = sample("bits-17-2.json");
     fs::write(folder.path("c"), &text).unwrap();
     for (flags, cause) in [
         ("16 --shard 2/2", "another problem (N=17, not N=16)"),
@@ -281,7 +281,8 @@ mod on_linux {
             await_that(|| folder.path("c").exists());
             std::thread::sleep(Duration::from_millis(200));
             signal(&child, name);
-            let (run, saved) = (finish(child), folder.json("c").unwrap());
+            let run = finish(child);
+            let saved = folder.json("c").unwrap();
             let at_least = format!("at least {}\n", saved["solutions"].as_str().unwrap());
             assert!(run.status == 3 && run.out.ends_with(&at_least), "{run:?} {saved}");
         }
@@ -299,7 +300,8 @@ mod on_linux {
 
     #[test]
     fn a_write_that_runs_out_of_room_keeps_the_last_checkpoint() {
-        let (folder, text) = (Folder::new(), sample("bits-17-2.json"));
+        let folder = Folder::new();
+        let text = sample("bits-17-2.json");
         fs::write(folder.path("c"), &text).unwrap();
         // A limit on the size of files cuts a write short, as a full disk does.
         let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" count 17 --shard 2/2 --checkpoint c"#;

@@ -38,7 +38,8 @@ fn every_row_finds_the_same_solutions() {
 fn lists_choose_the_rows() {
     let rows =
         rows("6 --propagation forward,backtracking --var input --value max,min --time-limit 1h");
-    let figures = rows.iter().map(|it| json!([it["propagation"], it["value"], it["decisions"]]));
+    let figures =
+        rows.iter().map(|row| json!([row["propagation"], row["value"], row["decisions"]]));
     assert_eq!(
         Value::from_iter(figures),
         json!([

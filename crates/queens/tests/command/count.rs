@@ -106,9 +106,9 @@ fn statistics_go_to_standard_error() {
 fn a_board_that_does_not_suit_bits_is_searched() {
     for size in [24, 40] {
         let columns = run(&format!("solve {size} --format columns")).answer();
-        let open = |column: &str| -> String {
+        let open = |queen: &str| -> String {
             (0..size)
-                .map(|it| if column == it.to_string() { '.' } else { 'x' })
+                .map(|column| if queen == column.to_string() { '.' } else { 'x' })
                 .chain(['\n'])
                 .collect()
         };

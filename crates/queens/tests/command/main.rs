@@ -14,6 +14,7 @@ mod tree;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 #[derive(Debug)]
 struct Run {
@@ -29,13 +30,13 @@ fn start(arguments: &str) -> Child {
 /// `arguments` are split at spaces.
 fn start_in(folder: &Path, arguments: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_queens"));
-    command.current_dir(folder).args(arguments.split(' ').filter(|it| !it.is_empty()));
+    command.current_dir(folder).args(arguments.split(' ').filter(|word| !word.is_empty()));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 fn finish(child: Child) -> Run {
     let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { status: output.status.code().unwrap(), out, err }
 }
 
@@ -48,6 +49,18 @@ fn run_on(arguments: &str, input: impl AsRef<[u8]>) -> Run {
 
 fn run(arguments: &str) -> Run {
     run_on(arguments, "")
+}
+
+/// Waits for a minute at least.
+#[track_caller]
+fn await_that(mut holds: impl FnMut() -> bool) {
+    for _ in 0..60_000 {
+        std::thread::sleep(Duration::from_millis(1));
+        if holds() {
+            return;
+        }
+    }
+    panic!("the wait has timed out");
 }
 
 impl Run {

@@ -24,7 +24,8 @@ fn every_order_of_the_library_has_a_flag() {
     let value_flags = NamedValueOrder::all().map(|order| format!("--value {order}"));
     let help = run("solve --help").answer();
     for flag in variable_flags.chain(value_flags) {
-        assert!(help.contains(&format!("- {}:", flag.split_once(' ').unwrap().1)), "{flag}");
+        let (_, order) = flag.split_once(' ').unwrap();
+        assert!(help.contains(&format!("- {order}:")), "{flag}");
         assert_eq!(run(&format!("count 8 {flag} --restarts luby:1")).answer(), "92\n");
         let unique = run(&format!("list 8 --unique --format columns {flag}")).answer();
         assert_eq!(unique.lines().count(), 12, "{flag}");
@@ -34,7 +35,8 @@ fn every_order_of_the_library_has_a_flag() {
 #[test]
 fn threads_list_every_placement_once() {
     let listed = |flags| run(&format!("list 9 --format columns {flags}")).answer();
-    let (alone, shared) = (listed(""), listed("--threads 3 --restarts geometric:1 --seed 5"));
+    let alone = listed("");
+    let shared = listed("--threads 3 --restarts geometric:1 --seed 5");
     assert_eq!(shared.lines().count(), 352);
     assert_eq!(BTreeSet::from_iter(alone.lines()), BTreeSet::from_iter(shared.lines()));
     assert_eq!(listed("--threads 3 --limit 10").lines().count(), 10);

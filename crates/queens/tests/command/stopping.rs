@@ -59,6 +59,7 @@ pub(crate) mod on_linux {
     use std::process::{Command, Stdio};
 
     use super::*;
+    use crate::await_that;
 
     /// Waits until the command catches SIGINT (2) and SIGTERM (15), then sends one.
     pub(crate) fn signal(child: &Child, name: &str) {
@@ -67,9 +68,7 @@ pub(crate) mod on_linux {
             let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
             u64::from_str_radix(caught.trim(), 16).unwrap() & 0x4002 == 0x4002
         };
-        let mut tries =
-            (0..3000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
-        assert!(tries.any(|_| is_ready()));
+        await_that(is_ready);
         let kill = format!("kill -{name} {}", child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
@@ -87,10 +86,10 @@ pub(crate) mod on_linux {
 
     #[test]
     fn a_signal_stops_every_command_before_its_search_begins() {
-        let readers =
-            ["count", "solve", "list", "tree", "compare"].map(|it| format!("{it} --board -"));
+        let readers = ["count", "solve", "list", "tree", "compare"]
+            .map(|command| format!("{command} --board -"));
         for arguments in
-            readers.iter().map(|it| &**it).chain(["", "check", "merge -", "solve 4000000"])
+            readers.iter().map(String::as_str).chain(["", "check", "merge -", "solve 4000000"])
         {
             let child = start(arguments);
             signal(&child, "INT");

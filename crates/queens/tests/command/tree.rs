@@ -21,12 +21,17 @@ fn count(nodes: &[&Value], outcome: &str) -> usize {
 /// The textbook's search, written out: each node's square and outcome.
 fn textbook(size: usize, looks_ahead: bool, queens: &mut Vec<usize>) -> Vec<Value> {
     let is_safe = |queens: &[usize], row: usize, column: usize| {
-        queens.iter().zip(0..).all(|(&c, r)| c != column && c.abs_diff(column) != row - r)
+        queens.iter().enumerate().all(|(other_row, &other_column)| {
+            other_column != column && other_column.abs_diff(column) != row - other_row
+        })
     };
-    let (row, mut nodes) = (queens.len(), Vec::new());
+    let row = queens.len();
+    let mut nodes = Vec::new();
     for column in 0..size {
         if !is_safe(queens, row, column) {
-            nodes.extend((!looks_ahead).then(|| json!([[row, column], "conflict"])));
+            if !looks_ahead {
+                nodes.push(json!([[row, column], "conflict"]));
+            }
             continue;
         }
         queens.push(column);
@@ -77,7 +82,8 @@ fn the_tree_is_the_search_that_count_makes() {
         "8 --propagation backtracking --var input --value min --place 3,1 --place 4,3",
     ] {
         let counted = run(&format!("count {flags} --json --threads 1")).answer();
-        let (counted, root) = (serde_json::from_str::<Value>(&counted).unwrap(), tree(flags));
+        let counted: Value = serde_json::from_str(&counted).unwrap();
+        let root = tree(flags);
         let nodes = below(&root);
         assert_eq!(counted["decisions"], nodes.len(), "{flags}");
         assert_eq!(counted["count"], count(&nodes, "solution"), "{flags}");
@@ -89,7 +95,8 @@ fn the_tree_is_the_search_that_count_makes() {
 fn the_opposite_branch_is_marked() {
     let root = tree("4 --propagation full");
     let branches = root["children"].as_array().unwrap().iter();
-    let branches = Vec::from_iter(branches.map(|it| json!([it["coordinate"], it["relation"]])));
+    let branches =
+        Vec::from_iter(branches.map(|child| json!([child["coordinate"], child["relation"]])));
     assert_eq!(branches, [json!([[0, 0], null]), json!([[0, 0], "!="])]);
 }
 
@@ -98,7 +105,7 @@ fn restarts_hang_from_the_root_and_lose_no_solution() {
     for strength in ["backtracking", "forward", "full"] {
         let root = tree(&format!("6 --propagation {strength} --restarts constant:2"));
         assert_eq!(count(&below(&root), "solution"), 4);
-        assert!(root["children"].as_array().unwrap().iter().any(|it| it["restart"] == true));
+        assert!(root["children"].as_array().unwrap().iter().any(|child| child["restart"] == true));
     }
 }
 

@@ -31,7 +31,7 @@ impl Answer {
     }
 }
 
-/// As the tree words it, such as `x != 3`.
+/// A literal as the tree words it, such as `x != 3`.
 struct Literal {
     variable: usize,
     relation: String,
@@ -74,7 +74,7 @@ pub(super) struct Audit<'a> {
     wanted: Vec<Answer>,
     found: Vec<Answer>,
     path: Vec<Visit<'a>>,
-    /// Of this tree so far.
+    /// The events of this tree so far.
     tally: Tally,
 }
 
@@ -97,6 +97,7 @@ impl<'a> Audit<'a> {
         let text = written(tree, Format::Text);
         let nodes = Vec::from_iter(tree.nodes());
         let records = flattened(&json["root"]);
+
         for (position, line) in text.lines().take(nodes.len()).enumerate() {
             let node = nodes[position];
             audit.return_to(node.depth());
@@ -112,6 +113,7 @@ impl<'a> Audit<'a> {
                 _ => {}
             }
         }
+
         audit.return_to(0);
         assert!(audit.wanted.is_empty(), "the tree lacks {:?}", audit.wanted);
         assert_eq!(json["decisions"], statistics.decisions);
@@ -154,6 +156,7 @@ impl<'a> Audit<'a> {
                 assert!(domain.remove(&value), "`{node}` removes {value}, which is gone");
             }
         }
+
         if let Step::Decide(..) = node.step() {
             let branch = Literal::parse(&node.to_string(), self.model);
             offered[branch.variable].retain(|&value| branch.allows(value));
@@ -163,6 +166,7 @@ impl<'a> Audit<'a> {
                 "`{node}`: {own:?}"
             );
         }
+
         if let Some(parent) = self.path.last_mut() {
             assert_eq!(parent.node.outcome(), NodeOutcome::Open, "`{node}` hangs from a leaf");
             let first = *parent.first_child.get_or_insert(node.step());
@@ -173,6 +177,7 @@ impl<'a> Audit<'a> {
                 self.note("fork on several variables");
             }
         }
+
         match node.step() {
             Step::Restart => self.note("restart"),
             Step::Learn => self.note("assertion about an auxiliary"),
@@ -212,6 +217,7 @@ impl<'a> Audit<'a> {
         } else if node.cause() != Some(Cause::Nogood) && self.count("restart") == 0 {
             assert!(!holds_found(offered), "a solution comes again as `{line}`");
         }
+
         let said = line.replace("back to the restart", "");
         if said.contains("restart") && node.step() != Step::Restart {
             assert!(self.count("restart") > 0 && !self.learns, "{line}");
@@ -262,6 +268,7 @@ impl<'a> Audit<'a> {
                 assert!(line.contains(&format!(" to {}", self.model.name(var))), "{line}");
             }
         }
+
         let (Some(next), Some(_)) = (next, node.jump()) else { return };
         if self.learns {
             assert_eq!(next.depth(), reached + 1, "{line}");

@@ -17,6 +17,9 @@ use audit::{Answer, Audit, Tally};
 /// The rounds of a discrepancy search by backtracking can make a tree that takes long to check.
 const MOST_NODES: usize = 2000;
 
+/// Each node is checked against every solution, so a model with more is left out.
+const MOST_ANSWERS: usize = 300;
+
 enum Question {
     List,
     ListOnly(Vec<IntVar>),
@@ -30,7 +33,7 @@ impl Question {
             Self::ListOnly(shown) => solver.clone().projected_on(shown).count().statistics(),
             Self::Minimize(cost) => {
                 let mut improvements = solver.minimize(cost).unwrap();
-                _ = improvements.best();
+                while improvements.next().is_some() {}
                 improvements.statistics()
             }
         };
@@ -97,7 +100,7 @@ fn audit(
 
 fn audit_every_search(model: &Model, question: &Question, rng: &mut Rng, total: &mut Tally) {
     let answers = question.answers(model);
-    if answers.len() <= 300 {
+    if answers.len() <= MOST_ANSWERS {
         for solver in searches(model, rng) {
             if let Some(recorded) = audit(&solver, MOST_NODES, question, &answers, total) {
                 assert_eq!(recorded, question.ask(&solver), "recording changes the search");

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use csp_core::shards::Shard;
 
 use crate::board::BoardArguments;
 use crate::exit::Exit;
-use crate::render::Format;
+use crate::render::PlacementFormat;
 use crate::search::SearchArguments;
 use crate::{examples, values};
 
@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
 
-    /// That of whichever command has one.
+    /// The `--time-limit` of whichever command has one.
     #[arg(skip)]
     pub(crate) time_limit: Option<Duration>,
 }
@@ -85,7 +85,7 @@ pub(crate) struct CountArguments {
 
     /// What counts [default: bits, unless the board or a search flag calls for csp]
     #[arg(long, ignore_case = true)]
-    pub(crate) engine: Option<Engine>,
+    pub(crate) engine: Option<CountEngine>,
 
     /// Threads to count on [default: one a core]
     #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
@@ -93,7 +93,7 @@ pub(crate) struct CountArguments {
 
     /// The bits engine's vector instructions
     #[arg(long, ignore_case = true, value_enum, default_value_t)]
-    pub(crate) simd: Simd,
+    pub(crate) simd: SimdChoice,
 
     /// Print statistics on standard error
     #[arg(long)]
@@ -142,7 +142,7 @@ pub(crate) struct MergeArguments {
 pub(crate) struct SolveArguments {
     /// How to look [default: search up to N=40, then local, with search to fall back on]
     #[arg(long, ignore_case = true)]
-    pub(crate) method: Option<Method>,
+    pub(crate) method: Option<SolveMethod>,
 
     #[command(flatten)]
     pub(crate) placements: PlacementArguments,
@@ -152,7 +152,7 @@ pub(crate) struct SolveArguments {
 pub(crate) struct PlacementArguments {
     /// How to print a placement [default: board up to N=40, then columns]
     #[arg(long, ignore_case = true)]
-    pub(crate) format: Option<Format>,
+    pub(crate) format: Option<PlacementFormat>,
 
     /// Threads to search on. With several, what comes first varies [default: 1]
     #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
@@ -170,7 +170,7 @@ pub(crate) struct PlacementArguments {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Engine {
+pub(crate) enum CountEngine {
     /// Meets in the middle, on bit masks
     Bits,
     /// The general constraint solver
@@ -178,7 +178,7 @@ pub(crate) enum Engine {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Method {
+pub(crate) enum SolveMethod {
     /// A tree search, which can also show that there is no placement. Up to N=2000
     Search,
     /// Moves attacked queens until none is left. For the largest boards
@@ -186,7 +186,7 @@ pub(crate) enum Method {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Simd {
+pub(crate) enum SimdChoice {
     #[default]
     Auto,
     Avx512,
@@ -196,26 +196,13 @@ pub(crate) enum Simd {
 
 impl Arguments {
     pub(crate) fn from_command_line() -> Result<Self, Exit> {
-        let parsed = Self::command().try_get_matches().and_then(|matches| {
-            let command = matches.subcommand().map(|(_, it)| it);
-            let time_limit = command.and_then(|it| it.try_get_one("time_limit").ok()?).copied();
-            Ok(Self { time_limit, ..Self::from_arg_matches(&matches)? })
-        });
-        parsed.map_err(|error| match error.kind() {
-            ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-                error.print().map_or_else(Exit::from, |()| Exit::Quietly)
-            }
-            ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict if !starts_with_command() => {
-                let command = Self::command();
-                let names: Vec<_> = command.get_subcommands().map(|it| it.get_name()).collect();
-                Exit::Error(format!("give N alone, or start with a command: {}", names.join(", ")))
-            }
-            _ => Exit::Error(one_line(&error)),
-        })
+        let matches = Self::command().try_get_matches().map_err(exit_for)?;
+        let arguments = Self::from_arg_matches(&matches).map_err(exit_for)?;
+        Ok(Self { time_limit: time_limit_in(&matches), ..arguments })
     }
 }
 
-impl Engine {
+impl CountEngine {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Bits => "bits",
@@ -231,16 +218,41 @@ impl CountArguments {
     }
 }
 
+fn time_limit_in(matches: &ArgMatches) -> Option<Duration> {
+    let (_, of_command) = matches.subcommand()?;
+    of_command.try_get_one("time_limit").ok()?.copied()
+}
+
+/// A request for help or the version comes as an error too.
+fn exit_for(error: clap::Error) -> Exit {
+    match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => match error.print() {
+            Ok(()) => Exit::Quietly,
+            Err(error) => error.into(),
+        },
+        ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict if !starts_with_command() => {
+            let command = Arguments::command();
+            let names = Vec::from_iter(command.get_subcommands().map(clap::Command::get_name));
+            Exit::Error(format!("give N alone, or start with a command: {}", names.join(", ")))
+        }
+        _ => Exit::Error(one_line(&error)),
+    }
+}
+
 fn starts_with_command() -> bool {
-    std::env::args_os().nth(1).is_some_and(|it| it.to_str().is_some_and(Command::has_subcommand))
+    let Some(first) = std::env::args_os().nth(1) else { return false };
+    first.to_str().is_some_and(Command::has_subcommand)
 }
 
 /// The cause and any tips, without the usage that follows them.
 fn one_line(error: &clap::Error) -> String {
     let text = error.to_string();
-    let is_usage = |it: &&str| it.starts_with("Usage:") || it.starts_with("For more information");
-    let paragraphs =
-        text.trim_start_matches("error: ").split("\n\n").take_while(|it| !is_usage(it));
-    let joined = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
-    paragraphs.map(joined).collect::<Vec<_>>().join("; ")
+    let mut paragraphs = Vec::new();
+    for paragraph in text.trim_start_matches("error: ").split("\n\n") {
+        if paragraph.starts_with("Usage:") || paragraph.starts_with("For more information") {
+            break;
+        }
+        paragraphs.push(Vec::from_iter(paragraph.split_whitespace()).join(" "));
+    }
+    paragraphs.join("; ")
 }

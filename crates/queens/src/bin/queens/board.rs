@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 use queens::{Board, QueensModel, Square};
 
-use crate::diagram::Diagram;
+use crate::diagram::BoardDiagram;
 use crate::exit::Exit;
 use crate::input::Input;
 use crate::{deadline, values};
@@ -46,7 +46,8 @@ pub(crate) fn searchable(arguments: &BoardArguments, unique: bool) -> Result<Arc
 }
 
 pub(crate) fn check_searchable(board: &Board) -> Result<(), Exit> {
-    let (size, limit) = (board.size(), QueensModel::MAX_SEARCH_SIZE);
+    let size = board.size();
+    let limit = QueensModel::MAX_SEARCH_SIZE;
     if size <= limit {
         return Ok(());
     }
@@ -63,14 +64,18 @@ pub(crate) fn of_any_size(arguments: &BoardArguments) -> Result<Arc<Board>, Exit
         (None, Some(size)) => Board::new(size).map_err(Exit::error)?,
         (None, None) => return Err(Exit::error("N is missing: give it, or give --board FILE")),
     };
-    arguments.place.iter().try_for_each(|&square| board.place(square)).map_err(Exit::error)?;
-    arguments.block.iter().try_for_each(|&square| board.block(square)).map_err(Exit::error)?;
+    for &square in &arguments.place {
+        board.place(square).map_err(Exit::error)?;
+    }
+    for &square in &arguments.block {
+        board.block(square).map_err(Exit::error)?;
+    }
     Ok(board.into())
 }
 
 fn from_file(path: &Path, size: Option<usize>) -> Result<Board, Exit> {
     let input = Input::read(path)?;
-    let diagram = Diagram::of_board(&input.text).map_err(|cause| input.error(cause))?;
+    let diagram = BoardDiagram::of_board(&input.text).map_err(|cause| input.error(cause))?;
     if let Some(size) = size.filter(|&size| size != diagram.size) {
         return Err(input.error(format!("the board is {0}x{0}, but N is {size}", diagram.size)));
     }

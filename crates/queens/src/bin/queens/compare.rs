@@ -8,12 +8,11 @@ use clap::ValueEnum;
 use csp_core::compare::{Comparison, Plot, Row, Table};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
 use csp_core::{Restarts, Solver, StopReason, Traversal};
-
 use queens::Board;
 
 use crate::board::BoardArguments;
 use crate::exit::{Ended, Exit};
-use crate::progress::Progress;
+use crate::progress::ProgressDisplay;
 use crate::report::Report;
 use crate::search::{self, Strength};
 use crate::{board, values};
@@ -86,37 +85,48 @@ struct RowArguments {
     seeds: u16,
 }
 
+/// The comparison on one board.
+struct BoardTable {
+    size: usize,
+    table: Table,
+}
+
 pub(crate) fn run(arguments: &CompareArguments) -> Ended {
     arguments.rows.check()?;
     let largest = board::searchable(&arguments.board, false)?;
-    let smaller = arguments.from.unwrap_or(largest.size())..largest.size();
-    if smaller.start > smaller.end {
+    let smallest_size = arguments.from.unwrap_or(largest.size());
+    if smallest_size > largest.size() {
         return Err(Exit::error("--from must be at most N"));
     }
-    // A row that reaches its limit is one of the table's findings.
-    let is_cancelled =
-        |table: &Table| table.rows().last().and_then(Row::stopped) == Some(StopReason::Cancelled);
+
     let mut tables = Vec::new();
-    for board in smaller.map(|size| Board::new(size).map(Arc::new)).chain([Ok(largest)]) {
-        let board = board.map_err(Exit::error)?;
-        tables.push((board.size(), arguments.compare(&board)?));
-        if tables.last().is_some_and(|it| is_cancelled(&it.1)) {
+    let mut is_cancelled = false;
+    for size in smallest_size..=largest.size() {
+        let board = if size == largest.size() {
+            Arc::clone(&largest)
+        } else {
+            Arc::new(Board::new(size).map_err(Exit::error)?)
+        };
+        let table = arguments.compare(&board)?;
+        // Only a signal stops the command: a row that reaches its limit is one of the findings.
+        is_cancelled = table.rows().last().and_then(Row::stopped) == Some(StopReason::Cancelled);
+        tables.push(BoardTable { size, table });
+        if is_cancelled {
             break;
         }
     }
+
     let written = writeln!(io::stdout(), "{}", arguments.text_of(&tables));
-    match tables.iter().any(|it| is_cancelled(&it.1)) {
-        true => Err(Exit::Stopped(StopReason::Cancelled)),
-        false => Ok(written?),
-    }
+    if is_cancelled { Err(Exit::Stopped(StopReason::Cancelled)) } else { Ok(written?) }
 }
 
 impl CompareArguments {
     fn compare(&self, board: &Arc<Board>) -> Result<Table, StopReason> {
-        let mut progress = Progress::with_estimate();
-        let solver = (search::compile(board)?.1)
-            .time_limit(self.row_time_limit)
-            .decision_limit(self.decision_limit.map_or(u64::MAX, |limit| limit as u64));
+        let mut progress = ProgressDisplay::with_estimate();
+        let decision_limit = self.decision_limit.map_or(u64::MAX, |limit| limit as u64);
+        let solver = search::compile(board)?.solver;
+        let solver = solver.time_limit(self.row_time_limit).decision_limit(decision_limit);
+
         let comparison = self.rows.comparison(solver);
         let comparison = if self.first { comparison.first_solution() } else { comparison };
         let table = comparison.on_progress(progress.reporter()).run();
@@ -124,22 +134,19 @@ impl CompareArguments {
         Ok(table)
     }
 
-    fn text_of(&self, tables: &[(usize, Table)]) -> String {
-        let each = tables.iter();
+    fn text_of(&self, tables: &[BoardTable]) -> String {
         match (self.from, self.svg) {
-            _ if self.json => {
-                let rows = each.flat_map(|(size, table)| {
-                    table.rows().iter().map(|row| to_json(*size, row, table))
-                });
-                format!("[\n{}\n]", Vec::from_iter(rows).join(",\n"))
-            }
-            (None, true) => Plot::of(&tables[0].1).to_string(),
-            (None, false) => tables[0].1.to_string(),
+            _ if self.json => json_list(tables),
+            (None, true) => Plot::of(&tables[0].table).to_string(),
+            (None, false) => tables[0].table.to_string(),
             (Some(_), true) => {
-                Plot::against("N", each.map(|(size, it)| (*size as f64, it.clone()))).to_string()
+                let points = tables.iter().map(|board| (board.size as f64, board.table.clone()));
+                Plot::against("N", points).to_string()
             }
             (Some(_), false) => {
-                Vec::from_iter(each.map(|(size, it)| format!("N={size}\n{it}"))).join("\n\n")
+                let texts =
+                    tables.iter().map(|BoardTable { size, table }| format!("N={size}\n{table}"));
+                Vec::from_iter(texts).join("\n\n")
             }
         }
     }
@@ -156,17 +163,32 @@ impl RowArguments {
     }
 
     fn comparison(&self, solver: Solver) -> Comparison {
-        let strengths = Vec::from_iter(self.propagation.iter().map(|&it| it.into()));
-        let (solver, seeds) = (solver.restarts(self.restarts), 0..self.seeds);
+        let strengths = Vec::from_iter(self.propagation.iter().map(|&strength| strength.into()));
+        let seeds = (0..self.seeds).map(|offset| self.seed.wrapping_add(offset.into()));
+        let solver = solver.restarts(self.restarts);
         Comparison::of_choices(&solver, &strengths, &self.var, &self.value, &self.traversal)
-            .seeds(seeds.map(|it| self.seed.wrapping_add(it.into())))
+            .seeds(seeds)
     }
 }
 
-fn to_json(size: usize, row: &Row, table: &Table) -> String {
+/// The rows of all the tables, each on a line of its own.
+fn json_list(tables: &[BoardTable]) -> String {
+    let mut lines = Vec::new();
+    for BoardTable { size, table } in tables {
+        for row in table.rows() {
+            lines.push(report_of(*size, row, table).to_json());
+        }
+    }
+    format!("[\n{}\n]", lines.join(",\n"))
+}
+
+fn report_of(size: usize, row: &Row, table: &Table) -> Report {
     let setting = row.setting().expect("every row here has one");
-    let strength = Strength::value_variants().iter().find(|&&it| setting.propagation == it.into());
+    let strength =
+        Strength::value_variants().iter().find(|&&strength| setting.propagation == strength.into());
     let as_a_flag = strength.and_then(Strength::to_possible_value).expect("every strength is one");
+    let decisions_by_seed = Vec::from_iter(row.runs().iter().map(|run| run.statistics.decisions));
+
     Report::default()
         .with("n", size)
         .with("propagation", as_a_flag.get_name())
@@ -176,12 +198,8 @@ fn to_json(size: usize, row: &Row, table: &Table) -> String {
         .with("complete", row.stopped().is_none())
         .with("solutions", row.statistics().solutions)
         .with_search(row.statistics())
-        .with(
-            "decisions_by_seed",
-            Vec::from_iter(row.runs().iter().map(|it| it.statistics.decisions)),
-        )
+        .with("decisions_by_seed", decisions_by_seed)
         .with_seconds(row.statistics().elapsed)
         .with("unpruned", table.unpruned().exact())
         .with("unpruned_log10", table.unpruned().log10())
-        .to_json()
 }

@@ -10,36 +10,49 @@ use csp_core::StopReason;
 
 use crate::signals;
 
+/// How often to look at the clock and the signals: too soon for a person to notice the wait.
 const POLL: Duration = Duration::from_millis(10);
 /// The time that work gets to stop by itself, when it has more to tell.
 const GRACE: Duration = Duration::from_millis(50);
 
 static DEADLINE: OnceLock<Instant> = OnceLock::new();
 
-/// Starts the clock. A limit too long for it is none.
+/// Starts the clock. A limit too long for the clock is no limit.
 pub(crate) fn set(limit: Option<Duration>) {
-    if let Some(deadline) = limit.and_then(|it| Instant::now().checked_add(it)) {
+    if let Some(limit) = limit
+        && let Some(deadline) = Instant::now().checked_add(limit)
+    {
         DEADLINE.get_or_init(|| deadline);
     }
 }
 
 pub(crate) fn time_left() -> Duration {
-    DEADLINE.get().map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()))
+    DEADLINE
+        .get()
+        .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
 }
 
-/// Does the work, but stops waiting for it at the time limit or a signal. It then runs on until the
-/// program ends, so it must write no file.
+/// Does the work, but stops waiting for it at the time limit or a signal. The work then runs on
+/// until the program ends, so it must write no file.
 pub(crate) fn within<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
     work: F,
 ) -> Result<T, StopReason> {
-    let ((give, take), (finish, finished)) = (mpsc::channel::<F>(), mpsc::channel());
-    let worker = move || take.iter().for_each(|work| drop(finish.send(work())));
+    let (work_sender, work_receiver) = mpsc::channel::<F>();
+    let (result_sender, result_receiver) = mpsc::channel();
+    let worker = move || {
+        if let Ok(work) = work_receiver.recv() {
+            // Nobody may be waiting for the result any more.
+            let _ = result_sender.send(work());
+        }
+    };
     // If the system refuses a thread, the work is still here to do.
     let Ok(worker) = thread::Builder::new().spawn(worker) else { return Ok(work()) };
-    give.send(work).expect("the worker is waiting");
+    work_sender.send(work).expect("the worker is waiting");
+
     loop {
         let stopped = reason_to_stop();
-        match (finished.recv_timeout(stopped.map_or(POLL, |_| GRACE)), stopped) {
+        let wait = if stopped.is_some() { GRACE } else { POLL };
+        match (result_receiver.recv_timeout(wait), stopped) {
             (Ok(result), _) => return Ok(result),
             (Err(RecvTimeoutError::Timeout), Some(reason)) => return Err(reason),
             (Err(RecvTimeoutError::Timeout), None) => {}
@@ -53,7 +66,9 @@ pub(crate) fn within<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
 fn reason_to_stop() -> Option<StopReason> {
     if signals::watch().load(Ordering::Relaxed) {
         Some(StopReason::Cancelled)
+    } else if time_left().is_zero() {
+        Some(StopReason::TimeLimit)
     } else {
-        time_left().is_zero().then_some(StopReason::TimeLimit)
+        None
     }
 }

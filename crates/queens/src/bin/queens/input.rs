@@ -7,7 +7,12 @@ use std::path::Path;
 use crate::exit::{self, Exit};
 use crate::values;
 
+/// Room for the columns of the largest board, at up to eight bytes for each of its rows.
 const MOST_MEGABYTES: u64 = 32;
+
+const COMMENT_STARTS: [&str; 3] = ["//", "```", "sep="];
+/// What a spreadsheet shows in a cell whose formula has failed.
+const ERROR_CODES: [&str; 4] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!"];
 
 /// A text, and the name of its source for messages.
 pub(crate) struct Input {
@@ -37,22 +42,30 @@ impl Input {
 /// Notes, the fences of a pasted block, and a spreadsheet's hint of its separator.
 fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
-    // A row that draws blocked squares as `#` among other squares must get an error, and not vanish.
+    if line.starts_with('#') {
+        // A row or a cell that starts so must get an error, and not vanish.
+        let is_an_error_code = ERROR_CODES.iter().any(|code| line.starts_with(code));
+        !is_an_error_code && !is_a_row_with_hashes(line)
+    } else {
+        COMMENT_STARTS.iter().any(|start| line.starts_with(start))
+    }
+}
+
+/// Whether the line is a row that draws blocked squares as `#`, among other squares.
+fn is_a_row_with_hashes(line: &str) -> bool {
     let words = || values::tokens(line);
-    let is_a_row = || {
-        (words().count() == 1 || words().all(|word| word.len() == 1))
-            && words().flat_map(str::chars).all(|c| "#Qq1.0Xx".contains(c))
-            && words().flat_map(str::chars).any(|c| c != '#')
-    };
-    let is_an_error_code =
-        ["#N/A", "#DIV/0!", "#VALUE!", "#REF!"].iter().any(|it| line.starts_with(it));
-    ["//", "```", "sep="].iter().any(|start| line.starts_with(start))
-        || (line.starts_with('#') && !is_a_row() && !is_an_error_code)
+    let symbols = || words().flat_map(str::chars);
+    let is_spaced_as_a_row = words().count() == 1 || words().all(|word| word.len() == 1);
+    is_spaced_as_a_row
+        && symbols().all(|symbol| "#Qq1.0Xx".contains(symbol))
+        && symbols().any(|symbol| symbol != '#')
 }
 
 fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), MOST_MEGABYTES << 20);
-    if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    let limit = MOST_MEGABYTES << 20;
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!("it is above the limit of {MOST_MEGABYTES} MB")));
     }
     Ok(bytes)

@@ -7,17 +7,18 @@ use std::sync::atomic::{AtomicU32, Ordering};
 static STEPS: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) fn buffered() -> BufWriter<impl Write> {
-    BufWriter::new(Watched(io::stdout().lock()))
+    BufWriter::new(WatchedStdout(io::stdout().lock()))
 }
 
 /// A number for the write that is under way, if one is.
 pub(crate) fn write_under_way() -> Option<u32> {
-    Some(STEPS.load(Ordering::Relaxed)).filter(|it| it % 2 == 1)
+    let steps = STEPS.load(Ordering::Relaxed);
+    (steps % 2 == 1).then_some(steps)
 }
 
-struct Watched(StdoutLock<'static>);
+struct WatchedStdout(StdoutLock<'static>);
 
-impl Write for Watched {
+impl Write for WatchedStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         counted(|| self.0.write(bytes))
     }

@@ -7,9 +7,10 @@ use queens::{Board, Placement};
 
 use crate::args::PlacementArguments;
 use crate::exit::{Ended, Exit};
-use crate::progress::Progress;
-use crate::render::{self, Format};
+use crate::progress::ProgressDisplay;
+use crate::render::{self, PlacementFormat};
 use crate::report::Report;
+use crate::search::CompiledBoard;
 use crate::{board, output, search, svg};
 
 /// A picture's size depends on its boards, so they are all found before any is drawn.
@@ -30,12 +31,12 @@ pub(crate) fn print(
 ) -> Ended {
     let threads = arguments.threads.unwrap_or(1);
     arguments.search.check_on_threads(threads)?;
-    let format = Format::for_board(arguments.format, board.size())?;
-    let (model, solver) = search::compile(board)?;
+    let format = PlacementFormat::for_board(arguments.format, board.size())?;
+    let CompiledBoard { model, solver } = search::compile(board)?;
     let mut progress = match limit {
-        None => Progress::with_estimate(),
+        None => ProgressDisplay::with_estimate(),
         // The part of the tree searched says nothing of when enough will have been found.
-        Some(_) => Progress::without_estimate(),
+        Some(_) => ProgressDisplay::without_estimate(),
     };
     let mut solutions = (arguments.search.configure(solver, board.size()))
         .threads(threads)
@@ -46,7 +47,7 @@ pub(crate) fn print(
         .take(limit.unwrap_or(usize::MAX));
 
     let printed = match format {
-        Format::Svg => draw(placements, &mut progress),
+        PlacementFormat::Svg => draw(placements, &mut progress),
         _ => stream(placements, format, &mut progress),
     };
     progress.hide();
@@ -68,20 +69,28 @@ pub(crate) fn print(
 /// A search of a large board could go for ages without meeting the least of any family. The one
 /// with the least hash is every eighth placement or so, in any order.
 fn stands_for_its_family(placement: &Placement) -> bool {
-    let mix = |hash: u64, &column: &usize| {
-        (hash.rotate_left(32) ^ column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    };
     let is_large = placement.size() > LARGEST_QUICK_LIST;
-    let hash = |it: &Placement| is_large.then(|| it.columns().iter().fold(0, mix));
-    let own = (hash(placement), placement);
-    placement.images().all(|image| own <= (hash(&image), &image))
+    let rank = |member: &Placement| if is_large { hash_of(member) } else { 0 };
+    let own = (rank(placement), placement);
+    placement.images().all(|image| own <= (rank(&image), &image))
+}
+
+fn hash_of(placement: &Placement) -> u64 {
+    /// 2⁶⁴ over the golden ratio, whose multiples are spread evenly.
+    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+    let mut hash = 0_u64;
+    for &column in placement.columns() {
+        hash = (hash.rotate_left(32) ^ column as u64).wrapping_mul(MULTIPLIER);
+    }
+    hash
 }
 
 /// Returns how many were printed.
 fn stream(
     placements: impl Iterator<Item = Placement>,
-    format: Format,
-    progress: &mut Progress,
+    format: PlacementFormat,
+    progress: &mut ProgressDisplay,
 ) -> Result<usize, Exit> {
     let shares_screen = io::stdout().is_terminal();
     let mut out = output::buffered();
@@ -104,7 +113,7 @@ fn stream(
 /// Returns how many were drawn.
 fn draw(
     placements: impl Iterator<Item = Placement>,
-    progress: &mut Progress,
+    progress: &mut ProgressDisplay,
 ) -> Result<usize, Exit> {
     let placements: Vec<Placement> = placements.take(MOST_IN_A_PICTURE + 1).collect();
     progress.hide();

@@ -16,18 +16,23 @@ const STEPS: u64 = 10_000;
 #[derive(Default)]
 struct Done {
     now: AtomicU64,
-    /// By earlier runs, which tell nothing of this one's pace.
+    /// The part done by earlier runs, which tell nothing of this one's pace.
     at_start: AtomicU64,
 }
 
 /// The bar is drawn by a thread of its own, so its clock runs even while nothing is reported.
-pub(crate) struct Progress {
+pub(crate) struct ProgressDisplay {
     done: Arc<Done>,
-    /// The thread ends when the sender is dropped.
-    painter: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+    painter: Option<Painter>,
 }
 
-impl Progress {
+struct Painter {
+    /// The thread ends when this is dropped.
+    keep_painting: mpsc::Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl ProgressDisplay {
     pub(crate) fn with_estimate() -> Self {
         Self::start("{elapsed_precise} [{wide_bar}] {percent:>3}% {msg:28}")
     }
@@ -38,11 +43,14 @@ impl Progress {
 
     fn start(template: &'static str) -> Self {
         let done = Arc::<Done>::default();
+        if !io::stderr().is_terminal() {
+            return Self { done, painter: None };
+        }
+
         let (keep_painting, signal) = mpsc::channel();
         let shared = Arc::clone(&done);
-        let spawn = || thread::Builder::new().spawn(move || paint(template, &shared, &signal)).ok();
-        let painter = io::stderr().is_terminal().then(spawn).flatten();
-        Self { done, painter: painter.map(|painter| (keep_painting, painter)) }
+        let thread = thread::Builder::new().spawn(move || paint(template, &shared, &signal));
+        Self { done, painter: thread.ok().map(|thread| Painter { keep_painting, thread }) }
     }
 
     pub(crate) fn reporter(&self) -> impl Fn(f64) + Send + Sync + 'static {
@@ -57,14 +65,14 @@ impl Progress {
 
     /// Clears the bar from the screen, for good.
     pub(crate) fn hide(&mut self) {
-        if let Some((keep_painting, painter)) = self.painter.take() {
+        if let Some(Painter { keep_painting, thread }) = self.painter.take() {
             drop(keep_painting);
-            let _ = painter.join();
+            let _ = thread.join();
         }
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.hide();
     }
@@ -79,8 +87,8 @@ fn paint(template: &str, done: &Done, signal: &mpsc::Receiver<()>) {
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("=> ")).with_elapsed(DELAY);
     while goes_on_for(REFRESH) {
-        let [at_start, now] =
-            [&done.at_start, &done.now].map(|it| f64::from_bits(it.load(Ordering::Relaxed)));
+        let at_start = f64::from_bits(done.at_start.load(Ordering::Relaxed));
+        let now = f64::from_bits(done.now.load(Ordering::Relaxed));
         bar.set_position((now * STEPS as f64) as u64);
         bar.set_message(estimate(started.elapsed(), (now - at_start) / (1.0 - at_start)));
     }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 use queens::Placement;
+use serde::Serialize;
 
 use crate::diagram::LARGEST_GRID;
 use crate::exit::Exit;
@@ -12,7 +13,7 @@ use crate::exit::Exit;
 const LARGEST_DRAWN: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum PlacementFormat {
     /// A drawn board of Q and .
     Board,
     /// One line: the column of each row's queen
@@ -25,8 +26,8 @@ pub(crate) enum Format {
     Svg,
 }
 
-impl Format {
-    /// The one that was asked for, or the usual one.
+impl PlacementFormat {
+    /// The format that was asked for, or the usual one.
     pub(crate) fn for_board(asked: Option<Self>, size: usize) -> Result<Self, Exit> {
         match asked {
             None => Ok(if size <= LARGEST_DRAWN { Self::Board } else { Self::Columns }),
@@ -42,20 +43,27 @@ impl Format {
     }
 }
 
-pub(crate) fn write(out: &mut impl Write, placement: &Placement, format: Format) -> io::Result<()> {
+#[derive(Serialize)]
+struct JsonPlacement<'a> {
+    n: usize,
+    columns: &'a [usize],
+}
+
+pub(crate) fn write(
+    out: &mut impl Write,
+    placement: &Placement,
+    format: PlacementFormat,
+) -> io::Result<()> {
     match format {
-        Format::Board => write_grid(out, placement, *b".Q"),
-        Format::Matrix => write_grid(out, placement, *b"01"),
-        Format::Columns => {
-            write_columns(out, placement, " ")?;
+        PlacementFormat::Board => write_grid(out, placement, *b".Q"),
+        PlacementFormat::Matrix => write_grid(out, placement, *b"01"),
+        PlacementFormat::Columns => write_columns(out, placement),
+        PlacementFormat::Json => {
+            let json = JsonPlacement { n: placement.size(), columns: placement.columns() };
+            serde_json::to_writer(&mut *out, &json)?;
             writeln!(out)
         }
-        Format::Json => {
-            write!(out, r#"{{"n":{},"columns":["#, placement.size())?;
-            write_columns(out, placement, ",")?;
-            writeln!(out, "]}}")
-        }
-        Format::Svg => crate::svg::write(out, std::slice::from_ref(placement)),
+        PlacementFormat::Svg => crate::svg::write(out, std::slice::from_ref(placement)),
     }
 }
 
@@ -76,8 +84,10 @@ fn write_grid(
     Ok(())
 }
 
-fn write_columns(out: &mut impl Write, placement: &Placement, between: &str) -> io::Result<()> {
-    placement.columns().iter().enumerate().try_for_each(|(row, column)| {
-        write!(out, "{}{column}", if row == 0 { "" } else { between })
-    })
+fn write_columns(out: &mut impl Write, placement: &Placement) -> io::Result<()> {
+    for (row, column) in placement.columns().iter().enumerate() {
+        let space = if row == 0 { "" } else { " " };
+        write!(out, "{space}{column}")?;
+    }
+    writeln!(out)
 }

@@ -3,16 +3,25 @@
 use std::time::Duration;
 
 use csp_core::Statistics;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::exit;
 
 #[derive(Debug, Default)]
-pub(crate) struct Report(Vec<(&'static str, Value)>);
+pub(crate) struct Report {
+    figures: Vec<Figure>,
+}
+
+#[derive(Debug)]
+struct Figure {
+    name: &'static str,
+    value: Value,
+}
 
 impl Report {
     pub(crate) fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
-        self.0.push((name, value.into()));
+        self.figures.push(Figure { name, value: value.into() });
         self
     }
 
@@ -21,34 +30,45 @@ impl Report {
     }
 
     pub(crate) fn with_search(self, statistics: Statistics) -> Self {
-        let report = (self.with("decisions", statistics.decisions))
+        let mut report = self
+            .with("decisions", statistics.decisions)
             .with("failures", statistics.failures)
             .with("restarts", statistics.restarts)
             .with("peak_depth", statistics.peak_depth);
+
         let of_some_searches = [
             ("conflicts", statistics.conflicts),
             ("learnt_clauses", statistics.learnt_clauses),
             ("backjumps", statistics.backjumps),
         ];
-        let present = of_some_searches.into_iter().filter(|it| it.1 > 0);
-        present.fold(report, |report, (name, figure)| report.with(name, figure))
+        for (name, count) in of_some_searches {
+            if count > 0 {
+                report = report.with(name, count);
+            }
+        }
+        report
     }
 
     pub(crate) fn and(mut self, other: Self) -> Self {
-        self.0.extend(other.0);
+        self.figures.extend(other.figures);
         self
     }
 
     pub(crate) fn to_json(&self) -> String {
-        let fields: Vec<_> =
-            self.0.iter().map(|(name, value)| format!("\"{name}\":{value}")).collect();
-        format!("{{{}}}", fields.join(","))
+        serde_json::to_string(self).expect("every figure is plain data")
     }
 
     /// Prints a line for each figure, on standard error.
     pub(crate) fn tell(&self) {
-        for (name, value) in &self.0 {
+        for Figure { name, value } in &self.figures {
             exit::tell(&format!("{name}: {}", value.to_string().trim_matches('"')));
         }
+    }
+}
+
+/// One object, whose members keep the order of the figures.
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.figures.iter().map(|figure| (figure.name, &figure.value)))
     }
 }

@@ -13,6 +13,7 @@ use crate::{deadline, signals, values};
 
 /// Above this N, a fixed order of columns can stall. A random one can too, but a restart ends that.
 pub(crate) const LARGEST_PLAIN: usize = 40;
+/// The unit of the Luby schedule by which a random order restarts.
 const FAILURES_IN_A_SHORT_RUN: u64 = 50;
 
 #[derive(Debug, Default, Args)]
@@ -108,12 +109,15 @@ impl SearchArguments {
 
     /// The first flag given that only a tree search has.
     pub(crate) fn search_flag(&self) -> Option<&'static str> {
-        (self.propagation.map(|_| "--propagation"))
-            .or(self.learning.map(|_| "--learning"))
-            .or(self.traversal.map(|_| "--traversal"))
-            .or(self.var.as_ref().map(|_| "--var"))
-            .or(self.value.as_ref().map(|_| "--value"))
-            .or(self.restarts.map(|_| "--restarts"))
+        let flags = [
+            ("--propagation", self.propagation.is_some()),
+            ("--learning", self.learning.is_some()),
+            ("--traversal", self.traversal.is_some()),
+            ("--var", self.var.is_some()),
+            ("--value", self.value.is_some()),
+            ("--restarts", self.restarts.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
     /// Every setting is made here, so that no default of the library's shows through.
@@ -127,7 +131,9 @@ impl SearchArguments {
             Restarts::NEVER
         };
         let usual_value = if is_random { "random" } else { "min" };
-        (solver.propagation(propagation))
+
+        solver
+            .propagation(propagation)
             .variable_order(self.var.clone().unwrap_or_else(|| named("first-fail")))
             .value_order(self.value.clone().unwrap_or_else(|| named(usual_value)))
             .restarts(self.restarts.unwrap_or(restarts))
@@ -138,13 +144,19 @@ impl SearchArguments {
     }
 }
 
+pub(crate) struct CompiledBoard {
+    pub(crate) model: QueensModel,
+    pub(crate) solver: Solver,
+}
+
 /// The board's model, and a solver that stops at a signal.
-pub(crate) fn compile(board: &Arc<Board>) -> Result<(QueensModel, Solver), StopReason> {
-    let (size, board) = (board.size(), Arc::clone(board));
+pub(crate) fn compile(board: &Arc<Board>) -> Result<CompiledBoard, StopReason> {
+    let size = board.size();
+    let board = Arc::clone(board);
     let compile = move || {
         let model = QueensModel::new(&board);
         let solver = model.solver().cancel_on(signals::watch());
-        (model, solver)
+        CompiledBoard { model, solver }
     };
     if size <= LARGEST_PLAIN { Ok(compile()) } else { deadline::within(compile) }
 }

@@ -9,9 +9,11 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::{exit, output};
 
+/// How often to look at the flag, and at the output.
 const POLL: Duration = Duration::from_millis(20);
 /// A write that takes this long has a reader who is not reading.
 const STUCK: Duration = Duration::from_millis(150);
+/// So long after a signal, the program ends whatever it is doing.
 const LAST_RESORT: Duration = Duration::from_secs(3);
 
 /// A flag that either signal sets, so that a search can stop and say how far it got.
@@ -26,13 +28,14 @@ fn start_watching() -> Arc<AtomicBool> {
         // Without the handler the signal still ends the program, only less politely.
         let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
     }
+
     let signalled = Arc::clone(&flag);
     let _ = thread::Builder::new().spawn(move || {
         while !signalled.load(Ordering::Relaxed) {
             thread::sleep(POLL);
         }
         // A file is always finished.
-        if !std::fs::metadata("/dev/stdout").is_ok_and(|it| it.is_file()) {
+        if !std::fs::metadata("/dev/stdout").is_ok_and(|output| output.is_file()) {
             leave_a_full_pipe();
         }
     });
@@ -49,6 +52,7 @@ fn leave_a_full_pipe() {
             break;
         }
     }
+
     // Standard error may go to the same pipe.
     let _ = thread::Builder::new().spawn(|| exit::tell(exit::SIGNALLED));
     thread::sleep(POLL);

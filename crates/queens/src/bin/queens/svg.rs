@@ -24,7 +24,7 @@ pub(crate) fn write(out: &mut impl Write, placements: &[Placement]) -> io::Resul
     let across = (placements.len() - 1).isqrt() + 1;
     let pitch = size + 1;
     let [width, height] =
-        [across, placements.len().div_ceil(across)].map(|it| (it * pitch - 1).max(1));
+        [across, placements.len().div_ceil(across)].map(|boards| (boards * pitch - 1).max(1));
     let pixels = (width * PIXELS_PER_SQUARE).min(MOST_PIXELS);
 
     writeln!(
@@ -34,7 +34,8 @@ pub(crate) fn write(out: &mut impl Write, placements: &[Placement]) -> io::Resul
     )?;
     writeln!(out, "<title>{size}-Queens</title>\n{DEFINITIONS}")?;
     for (index, placement) in placements.iter().enumerate() {
-        let (left, top) = (index % across * pitch, index / across * pitch);
+        let left = index % across * pitch;
+        let top = index / across * pitch;
         writeln!(out, r#"<g transform="translate({left} {top})">"#)?;
         writeln!(out, r#"<rect width="{size}" height="{size}" fill="url(#squares)"/>"#)?;
         for Square { row, column } in placement.queens() {

@@ -81,20 +81,26 @@ pub(crate) fn seed(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn variable_order() -> impl TypedValueParser<Value = NamedVariableOrder> {
-    let offer = |it: NamedVariableOrder| PossibleValue::new(it.name()).help(it.description());
-    Offering(NamedVariableOrder::from_str, NamedVariableOrder::all().map(offer).collect())
+    let offer =
+        |order: NamedVariableOrder| PossibleValue::new(order.name()).help(order.description());
+    let names = NamedVariableOrder::all().map(offer).collect();
+    ParserWithNames { parser: NamedVariableOrder::from_str, names }
 }
 
 pub(crate) fn value_order() -> impl TypedValueParser<Value = NamedValueOrder> {
-    let offer = |it: NamedValueOrder| PossibleValue::new(it.name()).help(it.description());
-    Offering(NamedValueOrder::from_str, NamedValueOrder::all().map(offer).collect())
+    let offer = |order: NamedValueOrder| PossibleValue::new(order.name()).help(order.description());
+    let names = NamedValueOrder::all().map(offer).collect();
+    ParserWithNames { parser: NamedValueOrder::from_str, names }
 }
 
 /// The library's own parser, with the names that help and completions show.
 #[derive(Clone)]
-struct Offering<P>(P, Vec<PossibleValue>);
+struct ParserWithNames<P> {
+    parser: P,
+    names: Vec<PossibleValue>,
+}
 
-impl<P: TypedValueParser> TypedValueParser for Offering<P> {
+impl<P: TypedValueParser> TypedValueParser for ParserWithNames<P> {
     type Value = P::Value;
 
     fn parse_ref(
@@ -103,11 +109,11 @@ impl<P: TypedValueParser> TypedValueParser for Offering<P> {
         flag: Option<&clap::Arg>,
         text: &OsStr,
     ) -> Result<P::Value, clap::Error> {
-        self.0.parse_ref(command, flag, text)
+        self.parser.parse_ref(command, flag, text)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.1.iter().cloned()))
+        Some(Box::new(self.names.iter().cloned()))
     }
 }
 
@@ -134,6 +140,9 @@ pub(crate) fn duration(text: &str) -> Result<Duration, String> {
 
 /// Saving with no pause would keep the disk busy for nothing.
 pub(crate) fn interval(text: &str) -> Result<Duration, String> {
-    let interval = Some(duration(text)?).filter(|it| it.as_millis() > 0);
-    interval.ok_or_else(|| "it must be at least 1ms".into())
+    let interval = duration(text)?;
+    if interval.as_millis() == 0 {
+        return Err("it must be at least 1ms".into());
+    }
+    Ok(interval)
 }

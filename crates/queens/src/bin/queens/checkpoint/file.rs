@@ -92,21 +92,24 @@ impl CheckpointFile {
 impl Writer<'_> {
     /// After an error, the file is as it was.
     pub(super) fn save(&self, checkpoint: &Checkpoint) -> io::Result<()> {
-        let (path, draft) = (&self.file.path, self.file.beside("draft"));
+        let path = &self.file.path;
+        let draft = self.file.beside("draft");
         // A process that was killed may have left one.
         let _ = fs::remove_file(&draft);
-        self.write(&draft, checkpoint).and_then(|()| fs::rename(&draft, path)).inspect_err(
-            |_| {
-                let _ = fs::remove_file(&draft);
-            },
-        )?;
+
+        let replaced = self.write(&draft, checkpoint).and_then(|()| fs::rename(&draft, path));
+        if let Err(error) = replaced {
+            let _ = fs::remove_file(&draft);
+            return Err(error);
+        }
+
         // Not every system can sync a folder. A power cut may then bring back the save before.
         let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
         Ok(())
     }
 
     fn write(&self, draft: &Path, checkpoint: &Checkpoint) -> io::Result<()> {
-        let permissions = fs::metadata(&self.file.path).ok().map(|it| it.permissions());
+        let permissions = fs::metadata(&self.file.path).ok().map(|metadata| metadata.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
         }

@@ -6,15 +6,23 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::{Checkpoint, Problem};
-use crate::args::Engine;
+use crate::args::CountEngine;
 use crate::values::quoted;
 
 const FORMAT: &str = "queens-checkpoint";
 const VERSION: u64 = 1;
 
-/// The name and version of the way that each engine divides the work.
-const DIVISIONS: [(Engine, &str, u64); 2] =
-    [(Engine::Bits, "column-sets", 1), (Engine::Csp, "row-assignments", 1)];
+/// The name and version of the way that an engine divides the work.
+struct KnownDivision {
+    engine: CountEngine,
+    method: &'static str,
+    version: u64,
+}
+
+const DIVISIONS: [KnownDivision; 2] = [
+    KnownDivision { engine: CountEngine::Bits, method: "column-sets", version: 1 },
+    KnownDivision { engine: CountEngine::Csp, method: "row-assignments", version: 1 },
+];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,17 +50,23 @@ struct Division {
 
 impl Checkpoint {
     pub(super) fn to_json(&self) -> String {
-        let (tally, shard) = (&self.tally, self.tally.shard());
-        let &(_, method, version) =
-            DIVISIONS.iter().find(|it| it.0 == self.engine).expect("each engine has a division");
-        let (method, units, shards) = (method.into(), tally.units(), shard.count());
+        let tally = &self.tally;
+        let shard = tally.shard();
+        let known = DIVISIONS.iter().find(|known| known.engine == self.engine);
+        let known = known.expect("each engine has a division");
+
         let mut document = Document {
             format: FORMAT.into(),
             version: VERSION,
             problem: self.problem.clone(),
-            division: Division { method, version, units, shards },
+            division: Division {
+                method: known.method.into(),
+                version: known.version,
+                units: tally.units(),
+                shards: shard.count(),
+            },
             shard: shard.number(),
-            finished: tally.finished().iter().map(|it| [it.start, it.end]).collect(),
+            finished: tally.finished().iter().map(|rounds| [rounds.start, rounds.end]).collect(),
             solutions: tally.solutions().to_string(),
             checksum: String::new(),
         };
@@ -77,10 +91,14 @@ impl Checkpoint {
         if json["checksum"] != checksum(json.clone()) {
             return Err(damaged("its checksum does not match"));
         }
+
         let document: Document = serde_json::from_value(json).map_err(damaged)?;
         let Division { method, version, .. } = &document.division;
-        let &(engine, ..) = (DIVISIONS.iter().find(|it| (it.1, it.2) == (method, *version)))
-            .ok_or_else(|| too_new(format!("division {}, version {version}", quoted(method))))?;
+        let known =
+            DIVISIONS.iter().find(|known| known.method == method && known.version == *version);
+        let Some(&KnownDivision { engine, .. }) = known else {
+            return Err(too_new(format!("division {}, version {version}", quoted(method))));
+        };
         let tally = document.tally().map_err(damaged)?;
         Ok(Self { problem: document.problem, engine, tally })
     }

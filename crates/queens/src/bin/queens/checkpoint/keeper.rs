@@ -59,7 +59,7 @@ pub(crate) fn keep<T>(
 
 fn load(file: &CheckpointFile, wanted: &Checkpoint) -> Result<Option<Tally>, Exit> {
     let Some(found) = file.read()? else { return Ok(None) };
-    let [shard, wanted_shard] = [&found, wanted].map(|it| it.tally.shard());
+    let [shard, wanted_shard] = [&found, wanted].map(|checkpoint| checkpoint.tally.shard());
     let other_shard = (shard != wanted_shard).then(|| format!("shard {shard}, not {wanted_shard}"));
     match found.difference(wanted).or(other_shard) {
         Some(other) => Err(file.refusal(format!("the checkpoint is of {other}"))),

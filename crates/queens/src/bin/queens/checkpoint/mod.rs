@@ -9,15 +9,15 @@ use queens::{Board, Square};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use file::CheckpointFile;
-pub(crate) use keeper::keep;
+pub(crate) use keeper::{Kept, keep};
 
-use crate::args::Engine;
+use crate::args::CountEngine;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Checkpoint {
     pub(crate) problem: Problem,
     /// Each engine divides the work in its own way.
-    pub(crate) engine: Engine,
+    pub(crate) engine: CountEngine,
     pub(crate) tally: Tally,
 }
 
@@ -38,7 +38,9 @@ impl Problem {
         let symbol = |row, column| if board.is_blocked(Square { row, column }) { 'x' } else { '.' };
         let row = |row| (0..n).map(|column| symbol(row, column)).collect();
         let mut rows: Vec<String> = (0..n).map(row).collect();
-        board.queens().for_each(|it| rows[it.row].replace_range(it.column..=it.column, "Q"));
+        for Square { row, column } in board.queens() {
+            rows[row].replace_range(column..=column, "Q");
+        }
         Self { n, board: rows, unique }
     }
 
@@ -62,8 +64,9 @@ impl Problem {
 impl Checkpoint {
     /// Why this is no part of the same count as `wanted`, if it is not.
     pub(crate) fn difference(&self, wanted: &Self) -> Option<String> {
-        let [shards, wanted_shards] = [self, wanted].map(|it| it.tally.shard().count());
-        let [units, wanted_units] = [self, wanted].map(|it| it.tally.units());
+        let [shards, wanted_shards] =
+            [self, wanted].map(|checkpoint| checkpoint.tally.shard().count());
+        let [units, wanted_units] = [self, wanted].map(|checkpoint| checkpoint.tally.units());
         let division = if let Some(difference) = self.problem.difference(&wanted.problem) {
             return Some(format!("another problem ({difference})"));
         } else if self.engine != wanted.engine {

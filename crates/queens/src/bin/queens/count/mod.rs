@@ -11,14 +11,15 @@ use csp_core::shards::{Shard, Tally};
 use queens::Board;
 use queens::bits::Counter;
 
-use crate::args::{CountArguments, Engine};
-use crate::checkpoint::{self, Checkpoint, CheckpointFile, Problem};
+use crate::args::{CountArguments, CountEngine};
+use crate::checkpoint::{self, Checkpoint, CheckpointFile, Kept, Problem};
 use crate::exit::{Ended, Exit};
-use crate::progress::Progress;
+use crate::progress::ProgressDisplay;
 use crate::report::Report;
 use crate::{board, deadline};
-use engines::Work;
+use engines::{EngineOutcome, Work};
 
+/// The default of `--save-every`, and so the most finished work that a crash loses.
 const SAVE_EVERY: Duration = Duration::from_secs(3);
 
 /// Up to this N, the solutions that a turn leaves unchanged take a moment to count.
@@ -33,40 +34,40 @@ struct Counted {
     saved: Ended,
 }
 
-pub(crate) fn run(arguments: &CountArguments) -> Ended {
-    let (mut size, mut engine, mut started) = (arguments.board.size, None, Instant::now());
-    let counted = board::searchable(&arguments.board, arguments.unique).and_then(|board| {
-        let file = arguments.checkpoint.as_deref().map(CheckpointFile::at).transpose()?;
-        let saved = file.as_ref().map(CheckpointFile::read).transpose()?.flatten();
-        let chosen = engines::choose(arguments, &board, saved.map(|it| it.engine))?;
-        size = Some(board.size());
-        engine = Some(chosen.name());
-        started = Instant::now();
-        let all = count(arguments, &board, chosen, file.as_ref())?;
-        let is_unique = arguments.unique && arguments.shard.is_none();
-        if is_unique { families(board.size(), all) } else { Ok(all) }
-    });
-    let Counted { at_least: found, stopped, details, saved } = match counted {
-        Err(Exit::Stopped(reason)) => Counted {
-            at_least: 0,
-            stopped: Some(reason),
-            details: Report::default(),
-            saved: Ok(()),
-        },
-        counted => counted?,
-    };
+/// What the report says of a count, as far as that is known. It may be stopped before it has a board.
+struct CountSetup {
+    size: Option<usize>,
+    engine: Option<CountEngine>,
+    started: Instant,
+}
 
-    let report = Report::default().with("n", size);
+pub(crate) fn run(arguments: &CountArguments) -> Ended {
+    let mut setup =
+        CountSetup { size: arguments.board.size, engine: None, started: Instant::now() };
+    let Counted { at_least: found, stopped, details, saved } =
+        match set_up_and_count(arguments, &mut setup) {
+            Ok(counted) => counted,
+            Err(Exit::Stopped(reason)) => Counted {
+                at_least: 0,
+                stopped: Some(reason),
+                details: Report::default(),
+                saved: Ok(()),
+            },
+            Err(exit) => return Err(exit),
+        };
+
+    let report = Report::default().with("n", setup.size);
     let report = match arguments.shard {
         None => report.with("count", found),
         Some(shard) => report.with("shard", shard.to_string()).with("part", found),
     };
     let report = (report.with("complete", stopped.is_none()))
-        .with_seconds(started.elapsed())
+        .with_seconds(setup.started.elapsed())
         .with("unique", arguments.unique)
         .with("threads", engines::threads(arguments))
-        .with("engine", engine)
+        .with("engine", setup.engine.map(CountEngine::name))
         .and(details);
+
     let at_least = if stopped.is_some() { "at least " } else { "" };
     let written = match arguments.shard {
         _ if arguments.json => writeln!(io::stdout(), "{}", report.to_json()),
@@ -78,20 +79,40 @@ pub(crate) fn run(arguments: &CountArguments) -> Ended {
     if arguments.stats {
         report.tell();
     }
+
     saved?;
-    stopped.map_or(Ok(written?), |reason| Err(Exit::Stopped(reason)))
+    written?;
+    match stopped {
+        Some(reason) => Err(Exit::Stopped(reason)),
+        None => Ok(()),
+    }
 }
 
-/// With no regard to symmetry.
+fn set_up_and_count(arguments: &CountArguments, setup: &mut CountSetup) -> Result<Counted, Exit> {
+    let board = board::searchable(&arguments.board, arguments.unique)?;
+    let file = arguments.checkpoint.as_deref().map(CheckpointFile::at).transpose()?;
+    let begun_by = match &file {
+        Some(file) => file.read()?.map(|checkpoint| checkpoint.engine),
+        None => None,
+    };
+    let engine = engines::choose(arguments, &board, begun_by)?;
+    *setup = CountSetup { size: Some(board.size()), engine: Some(engine), started: Instant::now() };
+
+    let all = count(arguments, &board, engine, file.as_ref())?;
+    let is_unique = arguments.unique && arguments.shard.is_none();
+    if is_unique { families(board.size(), all) } else { Ok(all) }
+}
+
+/// Counts with no regard to symmetry.
 fn count(
     arguments: &CountArguments,
     board: &Arc<Board>,
-    engine: Engine,
+    engine: CountEngine,
     file: Option<&CheckpointFile>,
 ) -> Result<Counted, Exit> {
-    let progress = Progress::with_estimate();
-    if engine == Engine::Csp && !engines::counts_in_units(arguments) {
-        let count = engines::solver(arguments, board, &progress)?.1.count();
+    let progress = ProgressDisplay::with_estimate();
+    if engine == CountEngine::Csp && !engines::counts_in_units(arguments) {
+        let count = engines::compile(arguments, board, &progress)?.solver.count();
         let details = Report::default().with_search(count.statistics());
         return Ok(Counted {
             at_least: count.at_least(),
@@ -108,19 +129,22 @@ fn count(
         work.resume(tally)
     };
     let tally = Tally::new(arguments.shard.unwrap_or(Shard::WHOLE), work.units());
-    let ((stopped, details), tally, saved) = match file {
+
+    let Kept { outcome, tally, saved } = match file {
         Some(file) => {
             let fresh =
                 Checkpoint { problem: Problem::new(board, arguments.unique), engine, tally };
             let interval = arguments.save_every.unwrap_or(SAVE_EVERY);
-            let kept = checkpoint::keep(file, &fresh, interval, resume)?;
-            (kept.outcome, kept.tally, kept.saved)
+            checkpoint::keep(file, &fresh, interval, resume)?
         }
         None => {
             let tally = Arc::new(Mutex::new(tally));
-            (resume(&tally), copy(&tally), Ok(()))
+            let outcome = resume(&tally);
+            Kept { outcome, tally: copy(&tally), saved: Ok(()) }
         }
     };
+
+    let EngineOutcome { stopped, details } = outcome;
     let details =
         details.with("units", tally.rounds()).with("finished_units", tally.finished_rounds());
     let stopped = stopped.filter(|_| !tally.is_complete());
@@ -142,7 +166,7 @@ fn families(size: usize, all: Counted) -> Result<Counted, Exit> {
     })
 }
 
-/// From the number of all solutions on an empty board.
+/// The number of families, from the number of all solutions on an empty board.
 pub(crate) fn up_to_symmetry(size: usize, all: u64) -> Result<u64, Exit> {
     if size > Counter::MAX_SIZE {
         return Err(Exit::Error(format!("--unique counts up to N={}", Counter::MAX_SIZE)));

@@ -2,48 +2,60 @@
 
 use queens::Square;
 
-use super::parts::{Diagram, LARGEST_GRID, as_integer, lines};
+use super::parts::{BoardDiagram, LARGEST_GRID, Numbered, as_integer, lines};
 use super::table;
 use crate::values::{quoted, tokens};
 
-pub(super) fn read(text: &str) -> Result<Diagram, String> {
+const EMPTY_CELLS_HINT: &str = "each cell is a square, even an empty one, \
+    and a spreadsheet may leave those out at the edges: write them as . or 0";
+
+pub(super) fn read(text: &str) -> Result<BoardDiagram, String> {
     let text = &table::without_headings(text);
     if let Some(rows) = table::rows(text) {
-        return from_rows(rows.into_iter(), "line").map_err(|cause| {
-            format!("{cause} (each cell is a square, even an empty one, and a spreadsheet may leave those out at the edges: write them as . or 0)")
-        });
+        return from_rows(rows.into_iter(), "line")
+            .map_err(|cause| format!("{cause} ({EMPTY_CELLS_HINT})"));
     }
+
     match from_rows(lines(text), "line")? {
-        Diagram { size: 0, .. } => Err("the input is empty".into()),
-        Diagram { size: 1, .. } if text.matches(' ').count() > 3 => {
+        BoardDiagram { size: 0, .. } => Err("the input is empty".into()),
+        BoardDiagram { size: 1, .. } if text.matches(' ').count() > 3 => {
             Err("there is just one square among spaces: write free squares as . or 0".into())
         }
         diagram => Ok(diagram),
     }
 }
 
-/// Each row comes with the number that messages give it, as a `unit` of the input.
+/// The row whose width all the others must have.
+struct FirstRow {
+    number: usize,
+    width: usize,
+}
+
+/// `unit` is what messages call a row of the input.
 pub(super) fn from_rows(
-    rows: impl Iterator<Item = (usize, impl AsRef<str>)> + Clone,
+    rows: impl Iterator<Item = Numbered<impl AsRef<str>>> + Clone,
     unit: &str,
-) -> Result<Diagram, String> {
+) -> Result<BoardDiagram, String> {
     let is_one_row = rows.clone().nth(1).is_none();
-    let mut diagram = Diagram::default();
+    let mut diagram = BoardDiagram::default();
     let mut first = None;
-    for (number, text) in rows {
-        let width = (symbols(text.as_ref(), is_one_row))
-            .and_then(|symbols| diagram.add_row(&symbols))
-            .map_err(|cause| format!("{unit} {number}: {cause}"))?;
-        let (first_number, first_width) = *first.get_or_insert((number, width));
-        if width != first_width {
+    for Numbered { number, content } in rows {
+        let locate = |cause| format!("{unit} {number}: {cause}");
+        let symbols = symbols(content.as_ref(), is_one_row).map_err(locate)?;
+        let width = diagram.add_row(&symbols).map_err(locate)?;
+
+        let first = first.get_or_insert(FirstRow { number, width });
+        if width != first.width {
             return Err(format!(
                 "the board is ragged: {unit} {number} has {width} squares, \
-                 but {unit} {first_number} has {first_width}"
+                 but {unit} {} has {}",
+                first.number, first.width
             ));
         }
     }
+
     match first {
-        Some((_, width)) if width != diagram.size => {
+        Some(FirstRow { width, .. }) if width != diagram.size => {
             Err(format!("the board is not square: it is {} high and {width} wide", diagram.size))
         }
         _ => Ok(diagram),
@@ -56,6 +68,7 @@ fn symbols(row: &str, is_the_only_one: bool) -> Result<String, String> {
     if tokens(row).nth(1).is_none() && !is_the_only_one {
         return Ok(tokens(row).collect());
     }
+
     let words = || tokens(row).map(as_integer);
     // `0 10 0` is a mistake, and not four squares.
     let longest = words().max_by_key(|word| word.chars().count()).unwrap_or_default();
@@ -65,7 +78,7 @@ fn symbols(row: &str, is_the_only_one: bool) -> Result<String, String> {
     Ok(words().collect())
 }
 
-impl Diagram {
+impl BoardDiagram {
     /// Returns the row's number of squares.
     fn add_row(&mut self, symbols: &str) -> Result<usize, String> {
         for (column, symbol) in symbols.chars().enumerate() {

@@ -6,10 +6,10 @@ mod grid;
 mod parts;
 mod table;
 
-pub(crate) use parts::{Diagram, LARGEST_GRID};
+pub(crate) use parts::{BoardDiagram, LARGEST_GRID};
 use queens::{Board, BoardError};
 
-impl Diagram {
+impl BoardDiagram {
     /// A grid, or anything in brackets.
     pub(crate) fn of_board(text: &str) -> Result<Self, String> {
         if let Some(list) = brackets::find(text) {
@@ -21,15 +21,19 @@ impl Diagram {
         }
     }
 
-    /// The same, or bare columns.
+    /// Bare columns, or anything that a board may be.
     pub(crate) fn of_placement(text: &str) -> Result<Self, String> {
         if columns::are_in(text) { columns::read(text) } else { Self::of_board(text) }
     }
 
     pub(crate) fn to_board(&self) -> Result<Board, BoardError> {
         let mut board = Board::new(self.size)?;
-        self.queens.iter().try_for_each(|&square| board.place(square))?;
-        self.blocked.iter().try_for_each(|&square| board.block(square))?;
+        for &square in &self.queens {
+            board.place(square)?;
+        }
+        for &square in &self.blocked {
+            board.block(square)?;
+        }
         Ok(board)
     }
 }

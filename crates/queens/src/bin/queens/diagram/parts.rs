@@ -11,7 +11,7 @@ pub(crate) const LARGEST_GRID: usize = QueensModel::MAX_SEARCH_SIZE;
 
 /// What a text shows, on the board but otherwise unchecked.
 #[derive(Debug, Default)]
-pub(crate) struct Diagram {
+pub(crate) struct BoardDiagram {
     pub(crate) size: usize,
     /// In reading order.
     pub(crate) queens: Vec<Square>,
@@ -21,13 +21,25 @@ pub(crate) struct Diagram {
 /// Numerical programs save 1 as `1.`, `1.0`, `1.00e+00` or `1E+00`. Any other word is left alone.
 pub(super) fn as_integer(word: &str) -> Cow<'_, str> {
     let is_decimal = !word.starts_with('.') && word.contains(['.', 'e', 'E']);
-    match is_decimal.then(|| word.parse::<f64>()) {
-        Some(Ok(number)) if number.fract() == 0.0 => number.to_string().into(),
-        _ => word.into(),
+    if is_decimal
+        && let Ok(number) = word.parse::<f64>()
+        && number.fract() == 0.0
+    {
+        number.to_string().into()
+    } else {
+        word.into()
     }
 }
 
+/// A line or a row of the input, with the number that messages give it.
+#[derive(Clone, Copy)]
+pub(super) struct Numbered<T> {
+    pub(super) number: usize,
+    pub(super) content: T,
+}
+
 /// The lines that are not blank, numbered from 1 as an editor does.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    (1..).zip(text.lines()).filter(|(_, line)| tokens(line).next().is_some())
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Numbered<&str>> + Clone {
+    let all = text.lines().zip(1..).map(|(content, number)| Numbered { number, content });
+    all.filter(|line| tokens(line.content).next().is_some())
 }

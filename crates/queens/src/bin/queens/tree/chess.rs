@@ -1,20 +1,28 @@
 //! A tree's nodes in terms of squares and queens.
 
-use std::collections::HashMap;
 use std::iter::successors;
 
 use csp_core::heuristics::{Cause, Decision};
 use csp_core::{IntVar, Model};
 use csp_tree::{Node, NodeOutcome, Panel, Presentation, Step};
 use queens::{Attack, Board, Line, Square};
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use crate::search::Strength;
 
 pub(super) struct Chess<'a> {
     board: &'a Board,
-    rows: HashMap<IntVar, usize>,
+    rows: FxHashMap<IntVar, usize>,
     strength: Strength,
+}
+
+/// A decision about the queen of a square's row.
+#[derive(Clone, Copy)]
+pub(super) struct SquareDecision {
+    pub(super) square: Square,
+    /// How the queen's column stands to the square's, such as `<=`.
+    pub(super) relation: &'static str,
 }
 
 impl<'a> Chess<'a> {
@@ -22,8 +30,7 @@ impl<'a> Chess<'a> {
         Self { board, rows: model.variables().zip(0..).collect(), strength }
     }
 
-    /// The square of a node's decision, and how the row's queen stands to its column.
-    pub(super) fn decision(&self, node: Node) -> Option<(Square, &'static str)> {
+    pub(super) fn decision(&self, node: Node) -> Option<SquareDecision> {
         let Step::Decide(var, decision) = node.step() else { return None };
         let (relation, column) = match decision {
             Decision::Equal(column) => ("=", column),
@@ -32,7 +39,8 @@ impl<'a> Chess<'a> {
             Decision::AtLeast(column) => (">=", column),
             _ => return None,
         };
-        Some((Square { row: self.rows[&var], column: column as usize }, relation))
+        let square = Square { row: self.rows[&var], column: column as usize };
+        Some(SquareDecision { square, relation })
     }
 
     pub(super) fn outcome(&self, node: Node) -> &'static str {
@@ -51,13 +59,15 @@ impl<'a> Chess<'a> {
     }
 
     fn queen(&self, node: Node) -> Option<Square> {
-        self.decision(node).and_then(|(square, relation)| (relation == "=").then_some(square))
+        let SquareDecision { square, relation } = self.decision(node)?;
+        (relation == "=").then_some(square)
     }
 
     /// An attack on the node's queen by the latest queen that has one.
     fn attack(&self, node: Node) -> Option<Attack> {
         let queen = self.queen(node)?;
-        let earlier = successors(node.parent(), |it| it.parent()).filter_map(|it| self.queen(it));
+        let ancestors = successors(node.parent(), |above| above.parent());
+        let earlier = ancestors.filter_map(|above| self.queen(above));
         let attacks = |other: &Square| {
             let across = other.column.abs_diff(queen.column);
             across == 0 || across == other.row.abs_diff(queen.row)
@@ -68,13 +78,13 @@ impl<'a> Chess<'a> {
 
 impl Presentation for Chess<'_> {
     fn step(&self, node: Node) -> String {
-        match self.decision(node) {
-            None => node.to_string(),
-            Some((square, "=")) => format!("queen at ({square})"),
-            Some((square, "!=")) => format!("no queen at ({square})"),
-            Some((Square { row, column }, relation)) => {
-                format!("row {row}: column {relation} {column}")
-            }
+        let Some(SquareDecision { square, relation }) = self.decision(node) else {
+            return node.to_string();
+        };
+        match relation {
+            "=" => format!("queen at ({square})"),
+            "!=" => format!("no queen at ({square})"),
+            _ => format!("row {}: column {relation} {}", square.row, square.column),
         }
     }
 

@@ -21,14 +21,16 @@ const MOST_NODES: usize = 10_000_000;
 
 #[derive(Debug, Args)]
 #[command(
-    mut_arg("propagation", |it| it.help("How much is deduced after each decision [default: forward]")),
-    mut_arg("var", |it| it.help("Which row to fill next [default: input]")),
-    mut_arg("value", |it| it.help("Which column to try first [default: min]")),
+    mut_arg("propagation", |flag| {
+        flag.help("How much is deduced after each decision [default: forward]")
+    }),
+    mut_arg("var", |flag| flag.help("Which row to fill next [default: input]")),
+    mut_arg("value", |flag| flag.help("Which column to try first [default: min]")),
 )]
 pub(crate) struct TreeArguments {
     /// How to print the tree
     #[arg(long, ignore_case = true, value_enum, default_value_t)]
-    format: Format,
+    format: TreeFormat,
 
     /// End at the first solution
     #[arg(long)]
@@ -47,7 +49,7 @@ pub(crate) struct TreeArguments {
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum Format {
+enum TreeFormat {
     /// A line for each node, indented by its depth
     #[default]
     Text,
@@ -70,6 +72,7 @@ pub(crate) fn run(arguments: TreeArguments) -> Ended {
     let TreeArguments { format, first, max_nodes, board, mut search } = arguments;
     let board = board::searchable(&board, false)?;
     search.check()?;
+
     let usual = if search.learns() { Strength::Full } else { Strength::Forward };
     let strength = *search.propagation.get_or_insert(usual);
     let is_seed_alone = search.seed.is_some() && search.var.is_none();
@@ -89,10 +92,10 @@ pub(crate) fn run(arguments: TreeArguments) -> Ended {
     let chess = Chess::new(&board, solver.model(), strength);
     let mut out = BufWriter::new(io::stdout().lock());
     match format {
-        Format::Text => tree.write_with(&chess, csp_tree::Format::Text, &mut out),
-        Format::Json => json::write(&tree, &chess, &mut out),
-        Format::Dot => tree.write_with(&chess, csp_tree::Format::Dot, &mut out),
-        Format::Html => tree.write_with(&chess, csp_tree::Format::Html, &mut out),
+        TreeFormat::Text => tree.write_with(&chess, csp_tree::Format::Text, &mut out),
+        TreeFormat::Json => json::write(&tree, &chess, &mut out),
+        TreeFormat::Dot => tree.write_with(&chess, csp_tree::Format::Dot, &mut out),
+        TreeFormat::Html => tree.write_with(&chess, csp_tree::Format::Html, &mut out),
     }?;
     out.flush()?;
 
