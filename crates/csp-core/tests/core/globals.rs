@@ -17,7 +17,13 @@ pub(crate) fn with_parameters<'a>(
     }
 }
 
-/// Whether propagation alone leaves the variable just these values.
+/// The items, `N` at a time. A shorter group at the end is left out.
+pub(crate) fn in_groups<T: Copy, const N: usize>(items: &[T]) -> impl Iterator<Item = [T; N]> {
+    let (groups, _) = items.as_chunks();
+    groups.iter().copied()
+}
+
+/// Asserts that propagation alone leaves the variable just these values.
 #[track_caller]
 pub(crate) fn assert_deduced(model: &Model, var: IntVar, expected: impl IntoIterator<Item = i64>) {
     let Deduction::Remaining(left) = model.solver().unwrap().deduce() else {

@@ -8,11 +8,11 @@ use csp_core::propagation::{Conflict, Context, Cost, Propagator, Setup, Status};
 use csp_core::*;
 
 use crate::propagators::AtMost;
-use crate::{STRENGTHS, queens};
+use crate::{STRENGTHS, queens_solver};
 
 #[test]
 fn a_stopped_count_is_a_lower_bound() {
-    let solver = queens(22).0.solver().unwrap().time_limit(Duration::from_millis(10));
+    let solver = queens_solver(22).time_limit(Duration::from_millis(10));
     for strength in STRENGTHS {
         for threads in [1, 3] {
             let count = solver.clone().propagation(strength).threads(threads).count();
@@ -34,7 +34,7 @@ fn the_limit_holds_inside_one_propagation() {
 
 #[test]
 fn a_limit_of_zero_stops_at_once_and_the_longest_never_does() {
-    let solver = queens(8).0.solver().unwrap();
+    let solver = queens_solver(8);
     assert_eq!(solver.clone().time_limit(Duration::ZERO).count().to_string(), "at least 0");
     assert_eq!(solver.time_limit(Duration::MAX).count().to_string(), "92");
 }
@@ -42,7 +42,7 @@ fn a_limit_of_zero_stops_at_once_and_the_longest_never_does() {
 #[test]
 fn a_cancelled_iterator_ends_for_good() {
     let flag = Arc::new(AtomicBool::new(false));
-    let mut solutions = queens(10).0.solver().unwrap().cancel_on(flag.clone()).solutions();
+    let mut solutions = queens_solver(10).cancel_on(flag.clone()).solutions();
     assert!(solutions.next().is_some());
     assert_eq!(solutions.stopped(), None);
 
@@ -85,18 +85,21 @@ fn one_long_run_of_a_built_in_propagator_is_interrupted() {
         |x| inverse(x, x),
         |x| element(0..N, x[0]).equals(x[1]),
         |x| element(&x[2..], x[0]).equals(x[1]),
-        |x| table(&x[..2], (0..N).map(|it| [it, it])),
-        |x| table_forbidding(&x[..2], (0..N).map(|it| [it, it])),
-        |x| regular(&x[..9], &Automaton::new(0, (0..N).map(|it| (0, it, 0)), [0])),
+        |x| table(&x[..2], (0..N).map(|value| [value, value])),
+        |x| table_forbidding(&x[..2], (0..N).map(|value| [value, value])),
+        |x| regular(&x[..9], &Automaton::new(0, (0..N).map(|letter| (0, letter, 0)), [0])),
         |x| global_cardinality(x, [(1, 0..=1)]),
         |x| max(&x[1..]).equals(x[0]),
         |x| lex_at_most(x, x.iter().rev()),
     ];
     for (number, constraint) in constraints.into_iter().enumerate() {
-        let (mut model, flag) = (Model::new(), Arc::new(AtomicBool::new(false)));
+        let flag = Arc::new(AtomicBool::new(false));
+        let mut model = Model::new();
         let x = model.ints("x", N as usize, 0..N);
-        model.require(all((0..200).map(|_| Alarm(Arc::default()))) & Alarm(flag.clone()));
+        let quick_runs = all((0..200).map(|_| Alarm(Arc::default())));
+        model.require(quick_runs & Alarm(flag.clone()));
         model.require(constraint(&x));
+
         let left = model.solver().unwrap().cancel_on(flag).deduce();
         assert!(matches!(left, Deduction::Stopped(StopReason::Cancelled)), "constraint {number}");
     }
@@ -104,26 +107,28 @@ fn one_long_run_of_a_built_in_propagator_is_interrupted() {
 
 #[test]
 fn a_closure_is_not_called_on_and_on_after_a_stop() {
-    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
-    let (alarm, counter) = (flag.clone(), calls.clone());
+    let flag = Arc::new(AtomicBool::new(false));
+    let calls = Arc::new(AtomicUsize::new(0));
+    let alarm = Arc::clone(&flag);
+    let counter = Arc::clone(&calls);
     let mut model = Model::new();
     let x = model.int("x", 0..60_000);
     model.require(predicate([x], move |_| {
         alarm.store(true, Ordering::Relaxed);
-        counter.fetch_add(1, Ordering::Relaxed) == usize::MAX
+        counter.fetch_add(1, Ordering::Relaxed);
+        false
     }));
+
     let outcome = model.solver().unwrap().cancel_on(flag).solve();
-    assert_eq!(
-        (outcome, calls.load(Ordering::Relaxed)),
-        (Outcome::Stopped(StopReason::Cancelled), 1)
-    );
+    assert_eq!(outcome, Outcome::Stopped(StopReason::Cancelled));
+    assert_eq!(calls.load(Ordering::Relaxed), 1);
 }
 
 #[test]
 fn a_constraint_with_too_much_state_is_refused() {
     let mut model = Model::new();
     let x = model.ints("x", 300_000, 0..2);
-    let counter = Automaton::new(0, (0..300_000).map(|it| (it, 1, it + 1)), [5]);
+    let counter = Automaton::new(0, (0..300_000).map(|state| (state, 1, state + 1)), [5]);
     model.require(regular(&x, &counter)).named("count");
     let expected = "the constraint `count` takes the state of a search past 8 GiB, the limit";
     assert_eq!(model.solver().unwrap_err().to_string(), expected);
@@ -131,15 +136,8 @@ fn a_constraint_with_too_much_state_is_refused() {
 
 #[test]
 fn too_many_variables_or_constraints_are_an_error() {
-    let declarations: [fn(&mut Model); 6] = [
-        |model| _ = model.ints("many", (1 << 28) + 1, 0..9),
-        |model| _ = model.bools("many", usize::MAX),
-        |model| _ = model.choices("many", 1 << 29, ['a', 'b']),
-        |model| _ = model.int_grid("many", 1 << 15, 1 << 15, 0..9).rows().count(),
-        |model| _ = model.bool_grid("many", usize::MAX, 2),
-        |model| _ = model.choice_grid("many", 1 << 28, 2, ['a', 'b']),
-    ];
-    for declare in declarations {
+    #[track_caller]
+    fn assert_too_many<Declared>(declare: fn(&mut Model) -> Declared) {
         let mut model = Model::new();
         declare(&mut model);
         model.int("later", 0..9);
@@ -147,6 +145,12 @@ fn too_many_variables_or_constraints_are_an_error() {
         assert_eq!(model.clone().solver().unwrap_err().to_string(), expected);
         assert_eq!(model.local_search().unwrap_err().to_string(), expected);
     }
+    assert_too_many(|model| model.ints("many", (1 << 28) + 1, 0..9));
+    assert_too_many(|model| model.bools("many", usize::MAX));
+    assert_too_many(|model| model.choices("many", 1 << 29, ['a', 'b']));
+    assert_too_many(|model| model.int_grid("many", 1 << 15, 1 << 15, 0..9).rows().count());
+    assert_too_many(|model| model.bool_grid("many", usize::MAX, 2));
+    assert_too_many(|model| model.choice_grid("many", 1 << 28, 2, ['a', 'b']));
 
     let mut model = Model::new();
     model.require_lazily(usize::MAX, |_| Constraint::constant(true));

@@ -39,18 +39,27 @@ mod threads;
 mod traversals;
 mod tuned;
 
-use csp_core::{IntVar, Model, Propagation, all_different};
+use csp_core::{
+    Improvements, IntVar, Model, Optimum, Propagation, Solution, Solver, all_different,
+};
 
 const STRENGTHS: [Propagation; 3] =
     [Propagation::Backtracking, Propagation::ForwardChecking, Propagation::Full];
 
+/// N-Queens, and the column of the queen in each row.
 fn queens(n: usize) -> (Model, Vec<IntVar>) {
     let mut model = Model::new();
     let column = model.ints("column", n, 0..n);
     for slope in [0, 1, -1] {
-        model.require(all_different(column.iter().zip(0..).map(|(c, row)| c + slope * row)));
+        let lines = column.iter().zip(0..).map(|(column, row)| column + slope * row);
+        model.require(all_different(lines));
     }
     (model, column)
+}
+
+fn queens_solver(n: usize) -> Solver {
+    let (model, _) = queens(n);
+    model.solver().unwrap()
 }
 
 fn distinct(values: &[i64]) -> bool {
@@ -60,7 +69,17 @@ fn distinct(values: &[i64]) -> bool {
 /// The count, which every strength must agree on.
 #[track_caller]
 fn count(model: &Model) -> u64 {
-    let counts = STRENGTHS.map(|it| model.solver().unwrap().propagation(it).count().exact());
+    let counts =
+        STRENGTHS.map(|strength| model.solver().unwrap().propagation(strength).count().exact());
     assert_eq!(counts, [counts[0]; 3]);
     counts[0].unwrap()
+}
+
+/// The best solution, which the search must prove to be the best.
+#[track_caller]
+fn proved(mut improvements: Improvements) -> Solution {
+    match improvements.best() {
+        Optimum::Proved(best) => best,
+        other => panic!("{other:?}"),
+    }
 }

@@ -4,15 +4,7 @@ use csp_core::heuristics::*;
 use csp_core::*;
 
 use crate::random_models::every_heuristic;
-use crate::{STRENGTHS, queens};
-
-#[track_caller]
-fn proved(mut improvements: Improvements) -> Solution {
-    match improvements.best() {
-        Optimum::Proved(best) => best,
-        other => panic!("{other:?}"),
-    }
-}
+use crate::{STRENGTHS, proved, queens, queens_solver};
 
 #[test]
 fn each_solution_improves_and_the_last_is_the_best() {
@@ -36,15 +28,13 @@ fn a_stopped_search_says_that_its_best_is_not_proved() {
     let (model, column) = queens(8);
     let solver = model.solver().unwrap().variable_order(InputOrder);
     let best = |solver: Solver| solver.maximize(column[0]).unwrap().best();
+
     assert!(matches!(
         best(solver.clone().solution_limit(2)),
-        Optimum::Unproved(it, StopReason::SolutionLimit) if it.value(column[0]) == 1
+        Optimum::Unproved(second, StopReason::SolutionLimit) if second.value(column[0]) == 1
     ));
     assert!(matches!(best(solver.decision_limit(1)), Optimum::Stopped(StopReason::DecisionLimit)));
-    assert!(matches!(
-        queens(3).0.solver().unwrap().minimize(0).unwrap().best(),
-        Optimum::NoSolution
-    ));
+    assert!(matches!(queens_solver(3).minimize(0).unwrap().best(), Optimum::NoSolution));
 }
 
 #[test]

@@ -4,8 +4,8 @@ use csp_core::testing::Harness;
 use csp_core::*;
 use fastrand::Rng;
 
-use crate::globals::{fits, with_parameters};
-use crate::queens;
+use crate::globals::{fits, in_groups, with_parameters};
+use crate::{distinct, proved, queens};
 
 #[test]
 fn preferences_cost_their_weights_and_rule_nothing_out() {
@@ -25,10 +25,8 @@ fn preferences_cost_their_weights_and_rule_nothing_out() {
             10 * (value[1] - 2).max(0),
         ];
         let names = ["second", "6 / column[2] == 3", "to the left"].map(String::from);
-        assert_eq!(
-            solution.broken_preferences(),
-            Vec::from_iter(names.into_iter().zip(costs).filter(|it| it.1 > 0))
-        );
+        let broken = names.into_iter().zip(costs).filter(|&(_, cost)| cost > 0);
+        assert_eq!(solution.broken_preferences(), Vec::from_iter(broken));
         assert_eq!(solution.value(model.penalty()), costs.iter().sum());
     }
 }
@@ -36,7 +34,8 @@ fn preferences_cost_their_weights_and_rule_nothing_out() {
 #[test]
 fn a_mistake_in_a_preference_is_named() {
     let (model, column) = queens(4);
-    for (wish, weight) in [(column[0].equals(1), -1), (queens(4).1[0].equals(1), 1)] {
+    let (_, foreign_column) = queens(4);
+    for (wish, weight) in [(column[0].equals(1), -1), (foreign_column[0].equals(1), 1)] {
         let mut model = model.clone();
         model.prefer(wish, weight).named("the wish");
         assert!(model.solver().unwrap_err().to_string().contains("the wish"));
@@ -44,56 +43,76 @@ fn a_mistake_in_a_preference_is_named() {
 }
 
 #[test]
-fn the_cheapest_set_is_given_up_and_the_nearest_solution_is_found() {
+fn the_cheapest_set_is_given_up() {
     for seed in 0..20 {
-        let ((mut model, column), mut rng) = (queens(7), Rng::with_seed(seed));
+        let mut rng = Rng::with_seed(seed);
+        let (mut model, column) = queens(7);
         let all = Vec::from_iter(model.solver().unwrap().solutions());
-        let wishes =
-            [(); 6].map(|()| (column[rng.usize(..7)].equals(rng.i64(0..7)), rng.i64(1..9)));
-        let named = wishes.each_ref().map(|(wish, price)| wish.clone().named(price.to_string()));
-        named[..3].iter().for_each(|it| _ = model.require(it));
-        let solver = model.solver().unwrap().assuming(&named[3..]).unwrap();
-        let best = solver.cheapest_to_give_up(|name| name.parse().ok()).unwrap().last().unwrap();
-        let cost = |solution: &Solution| {
-            wishes.iter().filter(|it| !solution.value(&it.0)).map(|it| it.1).sum::<i64>()
+        let wishes = [(); 6].map(|()| {
+            let wish = column[rng.usize(..7)].equals(rng.i64(0..7));
+            let price = rng.i64(1..9);
+            (wish, price)
+        });
+        let cost = |solution: &Solution| -> i64 {
+            let broken = wishes.iter().filter(|(wish, _)| !solution.value(wish));
+            broken.map(|(_, price)| price).sum()
         };
-        assert_eq!(
-            Some(best.broken_preferences().iter().map(|it| it.1).sum()),
-            all.iter().map(cost).min()
-        );
 
-        let ((model, column), number) = (queens(7), seed as usize);
-        let all = Vec::from_iter(model.solver().unwrap().solutions());
-        let moved = column[number % 7].not_equals(all[number].value(column[number % 7]));
-        let solver = model.solver().unwrap().assuming([&moved]).unwrap();
-        let changes = |it: &Solution| {
-            column.iter().filter(|&var| it.value(var) != all[number].value(var)).count()
+        // Each wish is named after its price. Half are required, and half are assumed.
+        let named = wishes.each_ref().map(|(wish, price)| wish.clone().named(price.to_string()));
+        let (required, assumed) = named.split_at(3);
+        for wish in required {
+            model.require(wish);
+        }
+        let solver = model.solver().unwrap().assuming(assumed).unwrap();
+
+        let best = solver.cheapest_to_give_up(|name| name.parse().ok()).unwrap().last().unwrap();
+        let paid = best.broken_preferences().iter().map(|(_, price)| price).sum();
+        assert_eq!(Some(paid), all.iter().map(cost).min());
+    }
+}
+
+#[test]
+fn the_nearest_solution_is_found() {
+    let (model, column) = queens(7);
+    let all = Vec::from_iter(model.solver().unwrap().solutions());
+    for (number, before) in all[..20].iter().enumerate() {
+        let queen = column[number % 7];
+        let moved = queen.not_equals(before.value(queen));
+        let changes = |after: &Solution| {
+            column.iter().filter(|&var| after.value(var) != before.value(var)).count()
         };
-        let nearest = solver.nearest_to(&all[number], &column).unwrap().last().unwrap();
-        assert_eq!(
-            Some(changes(&nearest)),
-            all.iter().filter(|it| it.value(&moved)).map(changes).min()
-        );
+
+        let solver = model.solver().unwrap().assuming([&moved]).unwrap();
+        let nearest = solver.nearest_to(before, &column).unwrap().last().unwrap();
+        let fewest = all.iter().filter(|solution| solution.value(&moved)).map(changes).min();
+        assert_eq!(Some(changes(&nearest)), fewest);
     }
 }
 
 #[test]
 fn optional_tasks() {
     with_parameters(30, 30, |rng| {
-        let (lengths, capacity) = ([(); 4].map(|()| rng.i64(1..=3)), rng.i64(1..=2));
+        let lengths = [(); 4].map(|()| rng.i64(1..=3));
+        let capacity = rng.i64(1..=2);
         let holds = move |v: &[i64]| {
-            let there = v.chunks(2).zip(lengths).filter(|it| it.0[1] > 0);
-            fits(&Vec::from_iter(there.map(|(it, length)| [it[0], length, 1])), capacity)
+            let mut present = Vec::new();
+            for ([start, presence], length) in in_groups(v).zip(lengths) {
+                if presence > 0 {
+                    present.push([start, length, 1]);
+                }
+            }
+            fits(&present, capacity)
         };
         let post = move |x: &[IntVar]| {
-            let tasks = x
-                .chunks(2)
-                .zip(lengths)
-                .map(|(it, length)| Task::new(it[0], length).only_if(it[1].at_least(1)));
+            let mut tasks = Vec::new();
+            for ([start, presence], length) in in_groups(x).zip(lengths) {
+                tasks.push(Task::new(start, length).only_if(presence.at_least(1)));
+            }
             if capacity == 1 {
                 disjunctive(tasks)
             } else {
-                cumulative(tasks.map(|it| (it, 1)), capacity)
+                cumulative(tasks.into_iter().map(|task| (task, 1)), capacity)
             }
         };
         Harness::new(8..=8, holds, post).values(0..=4)
@@ -103,41 +122,60 @@ fn optional_tasks() {
 #[test]
 fn the_learner_sees_at_once_that_a_machine_is_overloaded() {
     let mut model = Model::new();
-    let start = model.ints("start", 30, 0..=86);
-    model.require(disjunctive(start.iter().map(|it| Task::new(it, 3))));
+    let starts = model.ints("start", 30, 0..=86);
+    model.require(disjunctive(starts.iter().map(|start| Task::new(start, 3))));
     let solver = model.solver().unwrap().learning(Learning::Always).decision_limit(1);
     assert_eq!(solver.solve(), Outcome::NoSolution);
 }
 
+/// Whether no size is negative, and no two of the rectangles share a cell.
+fn are_apart(rectangles: &[[i64; 4]]) -> bool {
+    let mut cells = Vec::new();
+    for &[left, bottom, width, height] in rectangles {
+        if width < 0 || height < 0 {
+            return false;
+        }
+        for x in left..left + width {
+            for y in bottom..bottom + height {
+                cells.push(100 * x + y);
+            }
+        }
+    }
+    distinct(&cells)
+}
+
 #[test]
 fn rectangles() {
-    fn are_apart(rectangles: &[[i64; 4]]) -> bool {
-        let cells = |&[x, y, width, height]: &[i64; 4]| {
-            (x..x + width).flat_map(move |x| (y..y + height).map(move |y| 100 * x + y))
-        };
-        crate::distinct(&Vec::from_iter(rectangles.iter().flat_map(cells)))
-            && rectangles.iter().all(|it| it[2].min(it[3]) >= 0)
-    }
-    let post =
-        |x: &[IntVar]| no_overlap(x.chunks(4).map(|it| Rectangle::new(it[0], it[1], it[2], it[3])));
+    let post = |vars: &[IntVar]| {
+        let rectangles =
+            in_groups(vars).map(|[x, y, width, height]| Rectangle::new(x, y, width, height));
+        no_overlap(rectangles)
+    };
     for arity in [0, 4, 8] {
-        Harness::new(arity..=arity, |v| are_apart(v.as_chunks().0), post)
+        Harness::new(arity..=arity, |v| are_apart(&Vec::from_iter(in_groups(v))), post)
             .values([-1, 0, 1, 1, 2, 2])
             .seeds(0..150)
             .run();
     }
+}
+
+/// Six variables are the corners of three rectangles. The seventh says whether the first is there.
+#[test]
+fn rectangles_of_fixed_sizes_of_which_one_is_optional() {
     with_parameters(20, 15, |rng| {
         let sizes = [(); 3].map(|()| [rng.i64(1..=3), rng.i64(1..=3)]);
         let holds = move |v: &[i64]| {
-            let all = v
-                .chunks_exact(2)
-                .zip(sizes)
-                .map(|(at, [width, height])| [at[0], at[1], width, height]);
-            are_apart(&Vec::from_iter(all.skip(usize::from(v[6] < 2))))
+            let mut rectangles = Vec::new();
+            for ([x, y], [width, height]) in in_groups(v).zip(sizes) {
+                rectangles.push([x, y, width, height]);
+            }
+            are_apart(if v[6] >= 2 { &rectangles } else { &rectangles[1..] })
         };
         let post = move |x: &[IntVar]| {
-            let [first, second, third] = [0, 1, 2]
-                .map(|it| Rectangle::new(x[2 * it], x[2 * it + 1], sizes[it][0], sizes[it][1]));
+            let [first, second, third] = [0, 1, 2].map(|at| {
+                let [width, height] = sizes[at];
+                Rectangle::new(x[2 * at], x[2 * at + 1], width, height)
+            });
             no_overlap([first.only_if(x[6].at_least(2)), second, third])
         };
         Harness::new(7..=7, holds, post).values(0..=3)
@@ -149,13 +187,21 @@ fn bins() {
     with_parameters(20, 20, |rng| {
         let sizes = [(); 4].map(|()| rng.i64(0..=2));
         let holds = move |v: &[i64]| {
-            let load = |bin| {
-                v[2..].iter().zip(sizes).filter(|it| *it.0 == bin).map(|it| it.1).sum::<i64>()
-            };
-            v[2..].iter().all(|it| (0..2).contains(it)) && v[..2] == [load(0), load(1)]
+            let (loads, bins) = v.split_at(2);
+            let mut packed = [0, 0];
+            for (&bin, size) in bins.iter().zip(sizes) {
+                if !(0..2).contains(&bin) {
+                    return false;
+                }
+                packed[bin as usize] += size;
+            }
+            loads == packed
         };
-        Harness::new(2..=6, holds, move |x| bin_packing(x[2..].iter().zip(sizes), &x[..2]))
-            .values([0, 0, 1, 1, 2, 3])
+        let post = move |x: &[IntVar]| {
+            let (loads, bins) = x.split_at(2);
+            bin_packing(bins.iter().zip(sizes), loads)
+        };
+        Harness::new(2..=6, holds, post).values([0, 0, 1, 1, 2, 3])
     });
 }
 
@@ -177,19 +223,22 @@ fn values_in_precedence() {
 
 /// Whether the places after the stops make at most so many routes, none with too much demand.
 fn are_routes(next: &[i64], vehicles: usize, capacity: i64, demands: &[i64]) -> bool {
-    let firsts = Vec::from_iter((1..=next.len() as i64).filter(|it| !next.contains(it)));
+    let stops = 1..=next.len() as i64;
+    let firsts = Vec::from_iter(stops.clone().filter(|stop| !next.contains(stop)));
     let mut visited = Vec::new();
     for &first in &firsts {
-        let (mut stop, mut load) = (first, 0);
+        let mut stop = first;
+        let mut load = 0;
         while stop != 0 {
-            if !(1..=next.len() as i64).contains(&stop) || visited.contains(&stop) {
+            if !stops.contains(&stop) || visited.contains(&stop) {
                 return false;
             }
             visited.push(stop);
-            (load, stop) = (load + demands[stop as usize - 1], next[stop as usize - 1]);
+            load += demands[stop as usize - 1];
             if load > capacity {
                 return false;
             }
+            stop = next[stop as usize - 1];
         }
     }
     visited.len() == next.len() && firsts.len() <= vehicles
@@ -198,12 +247,15 @@ fn are_routes(next: &[i64], vehicles: usize, capacity: i64, demands: &[i64]) -> 
 #[test]
 fn routes_pass_the_harness() {
     with_parameters(60, 25, |rng| {
-        let (stops, vehicles, capacity) = (rng.usize(0..=4), rng.usize(1..=3), rng.i64(1..=5));
+        let stops = rng.usize(0..=4);
+        let vehicles = rng.usize(1..=3);
+        let capacity = rng.i64(1..=5);
         let demands = [(); 4].map(|()| rng.i64(0..=2));
         let holds = move |v: &[i64]| {
             let (next, is_first) = v.split_at(stops);
-            (1..).zip(is_first).all(|(stop, &it)| it == i64::from(!next.contains(&stop)))
-                && are_routes(next, vehicles, capacity, &demands)
+            let firsts_are_marked =
+                (1..).zip(is_first).all(|(stop, &mark)| mark == i64::from(!next.contains(&stop)));
+            firsts_are_marked && are_routes(next, vehicles, capacity, &demands)
         };
         let post = move |x: &[IntVar]| {
             routes(&x[..stops], &x[stops..], vehicles, capacity, demands[..stops].to_vec())
@@ -223,61 +275,95 @@ fn routes_are_counted_once_each() {
     assert_eq!(model.solver().unwrap().learning(Learning::Always).count().exact(), Some(480));
 }
 
-#[test]
-fn the_shortest_routes_agree_with_dynamic_programming() {
-    const STOPS: usize = 11;
-    for seed in 0..24 {
+const STOPS: usize = 11;
+/// Longer than any routes, and far from overflow.
+const UNREACHABLE: i64 = 1 << 30;
+
+/// A problem of vehicle routing. Place 0 is the depot, and the stops are the places from 1.
+struct Deliveries {
+    demands: [i64; STOPS],
+    capacity: i64,
+    points: [[i64; 2]; STOPS + 1],
+    has_barred_roads: bool,
+}
+
+impl Deliveries {
+    fn random(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let demands = [(); STOPS].map(|()| rng.i64(0..10));
-        let (capacity, points) =
-            (rng.i64(10..30), [(); STOPS + 1].map(|()| [rng.i64(0..99), rng.i64(0..99)]));
-        // Going east is dearer.
-        let distance = |from: usize, to: usize| {
-            (points[to][0] - points[from][0]).max(0) + (points[to][1] - points[from][1]).abs()
-        };
-        let is_barred = |from: usize, to: usize| {
-            seed % 2 == 1 && to > 0 && from > 0 && (from + to).is_multiple_of(3)
-        };
+        let capacity = rng.i64(10..30);
+        let points = [(); STOPS + 1].map(|()| [rng.i64(0..99), rng.i64(0..99)]);
+        Self { demands, capacity, points, has_barred_roads: seed % 2 == 1 }
+    }
 
-        // By the set of stops: the least path from the depot to each, and the least routes.
-        let (mut paths, mut least) = (vec![[1 << 30; STOPS]; 1 << STOPS], vec![0; 1 << STOPS]);
-        let mut single = least.clone();
+    /// Going west is free, so distances are not symmetric.
+    fn distance(&self, from: usize, to: usize) -> i64 {
+        let [from_x, from_y] = self.points[from];
+        let [to_x, to_y] = self.points[to];
+        (to_x - from_x).max(0) + (to_y - from_y).abs()
+    }
+
+    fn is_barred(&self, from: usize, to: usize) -> bool {
+        self.has_barred_roads && to > 0 && from > 0 && (from + to).is_multiple_of(3)
+    }
+
+    /// For each set of stops, as bits, the length of the shortest single route that serves it.
+    fn shortest_single_routes(&self) -> Vec<i64> {
+        let bit = |stop: usize| 1 << (stop - 1);
+        // The shortest path from the depot through a set, by the set and the last stop.
+        let mut paths = vec![[UNREACHABLE; STOPS + 1]; 1 << STOPS];
+        let mut routes = vec![UNREACHABLE; 1 << STOPS];
         for set in 1..1_usize << STOPS {
-            let own = (0..STOPS).filter(|it| set >> it & 1 == 1);
-            for last in own.clone() {
-                let steps = own.clone().filter(|&it| it != last && !is_barred(it + 1, last + 1));
-                let through =
-                    steps.map(|it| paths[set ^ 1 << last][it] + distance(it + 1, last + 1)).min();
-                paths[set][last] = if set == 1 << last {
-                    distance(0, last + 1)
-                } else {
-                    through.unwrap_or(1 << 30)
-                };
+            let stops = Vec::from_iter((1..=STOPS).filter(|&stop| set & bit(stop) != 0));
+            let load: i64 = stops.iter().map(|stop| self.demands[stop - 1]).sum();
+            for &last in &stops {
+                let others = set ^ bit(last);
+                let mut path = if others == 0 { self.distance(0, last) } else { UNREACHABLE };
+                for &previous in &stops {
+                    if previous != last && !self.is_barred(previous, last) {
+                        path = path.min(paths[others][previous] + self.distance(previous, last));
+                    }
+                }
+                paths[set][last] = path;
+                if load <= self.capacity {
+                    routes[set] = routes[set].min(path + self.distance(last, 0));
+                }
             }
-            let is_light = own.clone().map(|it| demands[it]).sum::<i64>() <= capacity;
-            single[set] = own
-                .map(|it| paths[set][it] + distance(it + 1, 0))
-                .min()
-                .filter(|_| is_light)
-                .unwrap_or(1 << 30);
-            let parts =
-                std::iter::successors(Some(set), |it| Some((it - 1) & set).filter(|&it| it > 0));
-            least[set] = parts.map(|it| single[it] + least[set ^ it]).min().unwrap();
         }
+        routes
+    }
 
+    /// The least total length, over every way to divide the stops among routes.
+    fn shortest_length(&self) -> i64 {
+        let single_route = self.shortest_single_routes();
+        let mut shortest = vec![UNREACHABLE; 1 << STOPS];
+        shortest[0] = 0;
+        for set in 1..1_usize << STOPS {
+            let mut subset = set;
+            while subset > 0 {
+                shortest[set] = shortest[set].min(single_route[subset] + shortest[set ^ subset]);
+                subset = (subset - 1) & set;
+            }
+        }
+        shortest[(1 << STOPS) - 1]
+    }
+}
+
+#[test]
+fn the_shortest_routes_agree_with_dynamic_programming() {
+    for seed in 0..24 {
+        let deliveries = Deliveries::random(seed);
         let mut model = Model::new();
         let routes = model.routes("route", STOPS);
-        model.require(routes.are_served(STOPS, capacity, demands));
+        model.require(routes.are_served(STOPS, deliveries.capacity, deliveries.demands));
         for stop in 1..=STOPS {
-            model.require(
-                routes
-                    .next(stop)
-                    .is_in(Vec::from_iter((0..=STOPS).filter(|&it| !is_barred(stop, it)))),
-            );
+            let open = (0..=STOPS).filter(|&next| !deliveries.is_barred(stop, next));
+            model.require(routes.next(stop).is_in(Vec::from_iter(open)));
         }
-        let length = routes.length(distance);
+
+        let length = routes.length(|from, to| deliveries.distance(from, to));
         let best = model.solver().unwrap().minimize(&length).unwrap().last().unwrap();
-        assert_eq!(Some(&best.value(&length)), least.last(), "seed {seed}");
+        assert_eq!(best.value(&length), deliveries.shortest_length(), "seed {seed}");
     }
 }
 
@@ -291,13 +377,15 @@ fn nothing_is_given_up_needlessly_even_if_it_is_free() {
     model.require(x[2].at_least(2)).named("harmless too");
     let given_up = |price: fn(&str) -> i64| {
         let search = model.solver().unwrap().cheapest_to_give_up(|name| Some(price(name)));
-        let Optimum::Proved(best) = search.unwrap().best() else { panic!() };
-        best.broken_preferences()
+        proved(search.unwrap()).broken_preferences()
     };
-    assert_eq!(
-        given_up(|name| i64::from(name == "b") + i64::from(name.len() == 1)),
-        [("a".into(), 1)]
-    );
+
+    let a_is_cheaper = |name: &str| match name {
+        "a" => 1,
+        "b" => 2,
+        _ => 0,
+    };
+    assert_eq!(given_up(a_is_cheaper), [("a".into(), 1)]);
     assert_eq!(given_up(|name| i64::from(name == "a")), [("b".into(), 0)]);
     assert_eq!(given_up(|_| 0).len(), 1);
 }

@@ -1,37 +1,39 @@
-//! What the members of the portfolio prove, and what a user can tell it or be told.
+//! What the workers of the portfolio prove, and what a user can tell the portfolio or be told.
 
 use std::sync::{Arc, Mutex};
 
 use csp_core::*;
 use fastrand::Rng;
 
-/// So many that what a test wants must come from the method that it is about.
+use crate::learning::job_shop;
+use crate::{proved, queens};
+
+/// Too few for plain search, so an answer must come from the method under test.
 const FEW_DECISIONS: u64 = 200_000;
 
 /// Items to take under a few limits, and their worth.
 fn knapsack(items: usize, limits: usize, seed: u64) -> (Model, Vec<BoolVar>, Expr) {
-    let (mut model, mut rng) = (Model::new(), Rng::with_seed(seed));
+    let mut rng = Rng::with_seed(seed);
+    let mut model = Model::new();
     let taken = model.bools("taken", items);
-    let mut total = || weighted_sum(Vec::from_iter((0..items).map(|_| rng.i64(1..100))), &taken);
+    let mut random_total = || {
+        let weights = Vec::from_iter((0..items).map(|_| rng.i64(1..100)));
+        weighted_sum(weights, &taken)
+    };
     for _ in 0..limits {
-        model.require(total().at_most(20 * items as i64));
+        model.require(random_total().at_most(20 * items as i64));
     }
-    let worth = total();
+    let worth = random_total();
     (model, taken, worth)
 }
 
+/// The solver, and a log to which it adds each improvement.
 fn logging(solver: Solver) -> (Solver, Arc<Mutex<Vec<Improvement>>>) {
     let log = Arc::new(Mutex::new(Vec::new()));
     let shared = Arc::clone(&log);
-    (solver.on_improvement(move |it| shared.lock().unwrap().push(*it)), log)
-}
-
-#[track_caller]
-fn proved(mut improvements: Improvements) -> Solution {
-    match improvements.best() {
-        Optimum::Proved(best) => best,
-        other => panic!("{other:?}"),
-    }
+    let solver =
+        solver.on_improvement(move |improvement| shared.lock().unwrap().push(*improvement));
+    (solver, log)
 }
 
 #[test]
@@ -47,7 +49,10 @@ fn the_relaxation_proves_a_knapsack() {
 fn the_relaxation_counts() {
     let mut model = Model::new();
     let x = model.ints("x", 20, 0..4);
-    (1..4).for_each(|value| _ = model.require(count(&x, value).at_least(7)));
+    for value in 1..4 {
+        model.require(count(&x, value).at_least(7));
+    }
+
     let solver = model.solver().unwrap().decision_limit(FEW_DECISIONS);
     assert_eq!(solver.solve(), Outcome::NoSolution);
     let Explanation::NoSolution(conflict) = solver.explain() else { panic!() };
@@ -59,7 +64,7 @@ fn elimination_settles_parities_in_any_order() {
     for is_odd in [false, true] {
         let mut model = Model::new();
         let mut bits = model.bools("bit", 80);
-        for side in [true, is_odd] {
+        for parity in [true, is_odd] {
             Rng::with_seed(1).shuffle(&mut bits);
             let mut so_far = bits[0];
             for &bit in &bits[1..] {
@@ -67,7 +72,7 @@ fn elimination_settles_parities_in_any_order() {
                 model.require(next.iff(so_far ^ bit));
                 so_far = next;
             }
-            model.require(if side { so_far } else { !so_far });
+            model.require(if parity { so_far } else { !so_far });
         }
         match model.solver().unwrap().decision_limit(FEW_DECISIONS).solve() {
             Outcome::Solved(_) => assert!(is_odd),
@@ -86,13 +91,13 @@ fn the_log_closes_in_on_the_optimum_from_both_sides() {
         assert_eq!((search.stopped(), search.bound(), search.gap()), (None, Some(best), Some(0.0)));
 
         let log = log.lock().unwrap();
-        let bounds = Vec::from_iter(log.iter().filter_map(|it| it.bound));
+        let bounds = Vec::from_iter(log.iter().filter_map(|entry| entry.bound));
         assert!(bounds.is_sorted_by(|a, b| a >= b) && bounds[0] > best, "{bounds:?}");
-        assert!(
-            log.iter().filter(|it| it.is_solution).map(|it| it.best).is_sorted_by(|a, b| a < b)
-        );
-        assert!(log.is_sorted_by_key(|it| it.elapsed));
-        assert_eq!(log.last().map(|it| (it.best, it.bound)), Some((Some(best), Some(best))));
+        let solutions = log.iter().filter(|entry| entry.is_solution);
+        assert!(solutions.is_sorted_by(|a, b| a.best < b.best));
+        assert!(log.is_sorted_by_key(|entry| entry.elapsed));
+        let last = log.last().unwrap();
+        assert_eq!((last.best, last.bound), (Some(best), Some(best)));
     }
 }
 
@@ -103,7 +108,8 @@ fn a_gap_stops_the_search_and_proves_no_optimum() {
         let solver = model.solver().unwrap().threads(threads).gap_limit(0.1);
         let mut search = solver.maximize(&worth).unwrap();
         let Optimum::Unproved(best, StopReason::GapLimit) = search.best() else { panic!() };
-        let (best, bound) = (best.value(&worth), search.bound().unwrap());
+        let best = best.value(&worth);
+        let bound = search.bound().unwrap();
         assert!(best < bound && 10 * bound <= 11 * best, "{best}, {bound}");
     }
 }
@@ -131,14 +137,15 @@ fn a_hint_that_no_longer_fits_is_repaired() {
     let late = model.int("late", 0..50);
     model.require(seat[9].not_equals(before.value(seat[9])) & late.equals(seat[0]));
     let after = model.solver().unwrap().hint_from(&before).solve().into_result().unwrap();
-    assert_eq!(seat.iter().filter(|&&it| before.value(it) != after.value(it)).count(), 2);
+    let moved = seat.iter().filter(|&&seat| before.value(seat) != after.value(seat));
+    assert_eq!(moved.count(), 2);
 }
 
 #[test]
 fn a_hint_changes_no_answer() {
-    let (model, column) = crate::queens(6);
+    let (model, column) = queens(6);
     let hinted = |value: i64| {
-        model.solver().unwrap().hint(column.iter().map(|it| it.equals(value))).unwrap()
+        model.solver().unwrap().hint(column.iter().map(|column| column.equals(value))).unwrap()
     };
     for value in [0, 3, 99] {
         assert_eq!(hinted(value).solutions().count(), 4);
@@ -153,10 +160,12 @@ fn a_users_neighbourhood_is_tried() {
     let (model, taken, worth) = knapsack(100, 10, 0);
     let asked = Arc::new(Mutex::new(0));
     let shared = Arc::clone(&asked);
-    let solver = model.solver().unwrap().neighbourhood(move |_, lot| {
+    let solver = model.solver().unwrap().neighbourhood(move |_, random| {
         *shared.lock().unwrap() += 1;
-        taken.iter().skip(lot as usize % 80).take(20).map(|&it| it.into()).collect()
+        let freed = &taken[random as usize % 80..][..20];
+        freed.iter().map(|&item| item.into()).collect()
     });
+
     assert!(solver.decision_limit(FEW_DECISIONS).maximize(&worth).unwrap().count() > 0);
     assert!(*asked.lock().unwrap() > 0);
 }
@@ -164,12 +173,15 @@ fn a_users_neighbourhood_is_tried() {
 #[test]
 fn objectives_in_order_agree_with_the_least_of_all_solutions() {
     for seed in 0..40 {
-        let (model, column) = crate::queens(7);
+        let (model, column) = queens(7);
         let mut rng = Rng::with_seed(seed);
-        let objectives = [2, 3, 50].map(|values| {
-            weighted_sum(Vec::from_iter((0..7).map(|_| rng.i64(-3..4))), &column) % values
+        let objectives = [2, 3, 50].map(|modulus| {
+            let weights = Vec::from_iter((0..7).map(|_| rng.i64(-3..4)));
+            weighted_sum(weights, &column) % modulus
         });
-        let values = |solution: Solution| objectives.each_ref().map(|it| solution.value(it));
+        let values =
+            |solution: Solution| objectives.each_ref().map(|objective| solution.value(objective));
+
         let solver = model.solver().unwrap().threads(1 + seed as usize % 2);
         let mut search = solver.minimize_in_order(&objectives).unwrap();
         let found = Vec::from_iter(search.by_ref().map(values));
@@ -181,17 +193,17 @@ fn objectives_in_order_agree_with_the_least_of_all_solutions() {
 
 #[test]
 fn threads_that_trade_agree_with_one_thread() {
-    let rounds = std::env::var("ROUNDS").map_or(10, |it| it.parse().unwrap());
+    let rounds = std::env::var("ROUNDS").map_or(10, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {
-        let (model, cost) = match seed % 2 {
-            0 => crate::learning::job_shop(9, seed),
-            _ => {
-                let (model, _, worth) = knapsack(45, 8, seed);
-                (model, -worth)
-            }
+        let (model, cost) = if seed % 2 == 0 {
+            job_shop(9, seed)
+        } else {
+            let (model, _, worth) = knapsack(45, 8, seed);
+            (model, -worth)
         };
         let least = |threads| {
-            proved(model.solver().unwrap().threads(threads).minimize(&cost).unwrap()).value(&cost)
+            let solver = model.solver().unwrap().threads(threads);
+            proved(solver.minimize(&cost).unwrap()).value(&cost)
         };
         assert_eq!(least(2 + seed as usize % 5), least(1), "seed {seed}");
     }

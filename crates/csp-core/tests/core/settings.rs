@@ -8,7 +8,7 @@ use std::time::Duration;
 use csp_core::heuristics::{InputOrder, value_by_key};
 use csp_core::*;
 
-use crate::{STRENGTHS, queens};
+use crate::{STRENGTHS, queens, queens_solver};
 
 const TRAVERSALS: [Traversal; 3] =
     [Traversal::DepthFirst, Traversal::Backjumping, Traversal::LimitedDiscrepancy];
@@ -17,18 +17,18 @@ const LEARNINGS: [Learning; 4] =
 
 type ThreadsSeen = Arc<Mutex<HashSet<ThreadId>>>;
 
-/// The solver, with a value order that notes the threads on which it is asked. While it has met only one of
-/// several, it dawdles, so that the others get work however they are scheduled.
+/// The solver, with a value order that notes the threads on which it is asked. While the order has met only
+/// one of several threads it sleeps, so that the others get work however they are scheduled.
 fn noting_threads(solver: Solver, threads: usize) -> (Solver, ThreadsSeen) {
     let seen = ThreadsSeen::default();
     let noted = Arc::clone(&seen);
-    let dawdles = threads > 1 && solver.clone().threads(threads).check_settings().is_ok();
+    let expects_company = threads > 1 && solver.clone().threads(threads).check_settings().is_ok();
     let order = value_by_key(move |_, _, value| {
         let mut noted = noted.lock().unwrap();
         noted.insert(std::thread::current().id());
         let is_alone = noted.len() == 1;
         drop(noted);
-        if dawdles && is_alone {
+        if expects_company && is_alone {
             std::thread::sleep(Duration::from_millis(2));
         }
         value
@@ -64,7 +64,7 @@ fn every_combination() -> Vec<Settings> {
 /// Counts 8-Queens. Returns the settings that left no trace, and what `check_settings` says.
 fn without_effect(settings: Settings) -> (Vec<&'static str>, Result<(), SettingsError>) {
     let Settings { strength, traversal, learning, restarts, threads } = settings;
-    let solver = queens(8).0.solver().unwrap().variable_order(InputOrder);
+    let solver = queens_solver(8).variable_order(InputOrder);
     let solver = solver.propagation(strength).traversal(traversal).learning(learning);
     let (solver, seen) = noting_threads(solver.restarts(restarts), threads);
     let count = solver.count();
@@ -80,8 +80,13 @@ fn without_effect(settings: Settings) -> (Vec<&'static str>, Result<(), Settings
         ("restarts", restarts == Restarts::NEVER || work.restarts > unrestarted.restarts),
         ("threads", threads == 1 || seen.lock().unwrap().len() > 1),
     ];
-    let lost = effects.into_iter().filter(|&(_, has_effect)| !has_effect).map(|(name, _)| name);
-    (lost.collect(), solver.check_settings())
+    let mut lost = Vec::new();
+    for (name, has_effect) in effects {
+        if !has_effect {
+            lost.push(name);
+        }
+    }
+    (lost, solver.check_settings())
 }
 
 #[test]
@@ -110,7 +115,7 @@ impl Observer for Idle {}
 
 #[test]
 fn an_observer_and_a_neighbourhood_have_needs_too() {
-    let solver = queens(8).0.solver().unwrap();
+    let solver = queens_solver(8);
     let clash = |solver: Solver| solver.check_settings().unwrap_err().to_string();
     let observed = solver.clone().observed_by(Arc::new(Mutex::new(Idle)));
     assert_eq!(observed.clone().learning(Learning::Always).check_settings(), Ok(()));
@@ -136,9 +141,13 @@ fn learners_alone_use_every_thread_for_every_question() {
     for solver in [shaped, solver.threads(3)] {
         let mut search = solver.solutions();
         let listed = Vec::from_iter(search.by_ref());
-        assert_eq!((listed.len(), HashSet::<&Solution>::from_iter(&listed).len()), (352, 352));
+        assert_eq!(listed.len(), 352);
+        assert_eq!(HashSet::<&Solution>::from_iter(&listed).len(), 352);
+        assert_eq!(search.stopped(), None);
         let work = search.statistics();
-        assert!(search.stopped().is_none() && work.failures == work.conflicts && work.failures > 0);
+        assert_eq!(work.failures, work.conflicts);
+        assert!(work.failures > 0);
+
         assert_eq!(solver.clone().projected_on(&column[..2]).count().exact(), Some(54));
         assert_eq!(solver.minimize(&cost).unwrap().last().map(|best| best.value(&cost)), least);
     }
@@ -146,7 +155,7 @@ fn learners_alone_use_every_thread_for_every_question() {
 
 #[test]
 fn limits_are_for_all_learners_together() {
-    let solver = queens(20).0.solver().unwrap().learning(Learning::Always).threads(3);
+    let solver = queens_solver(20).learning(Learning::Always).threads(3);
     let count = solver.clone().solution_limit(50).count();
     assert_eq!((count.at_least(), count.stopped()), (50, Some(StopReason::SolutionLimit)));
     assert_eq!(solver.clone().solution_limit(50).solutions().count(), 50);
@@ -204,9 +213,9 @@ fn a_neighbourhood_is_tried_however_few_the_variables_are() {
 
     let calls = Arc::new(Mutex::new(0));
     let counted = Arc::clone(&calls);
-    let solver = solver.learning(Learning::Always).neighbourhood(move |_, lot| {
+    let solver = solver.learning(Learning::Always).neighbourhood(move |_, random| {
         *counted.lock().unwrap() += 1;
-        x[lot as usize % 3..][..4].to_vec()
+        x[random as usize % 3..][..4].to_vec()
     });
     assert_eq!(solver.minimize(&cost).unwrap().last().map(|best| best.value(&cost)), least);
     assert!(*calls.lock().unwrap() > 0);

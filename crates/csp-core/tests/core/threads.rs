@@ -5,14 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use csp_core::heuristics::*;
 use csp_core::*;
 
-use crate::queens;
+use crate::{queens, queens_solver};
 
 #[test]
 fn threads_list_each_solution_once() {
     let (model, column) = queens(10);
     let sorted = |solver: Solver| {
         let mut solutions = solver.solutions();
-        let mut found: Vec<_> = solutions.by_ref().map(|it| it.values(&column)).collect();
+        let mut found: Vec<_> =
+            solutions.by_ref().map(|solution| solution.values(&column)).collect();
         assert_eq!((solutions.stopped(), solutions.statistics().solutions), (None, 724));
         found.sort_unstable();
         found
@@ -23,14 +24,14 @@ fn threads_list_each_solution_once() {
 
 #[test]
 fn dropping_the_solutions_ends_a_search_that_would_take_years() {
-    let solver = queens(30).0.solver().unwrap().threads(3);
+    let solver = queens_solver(30).threads(3);
     assert_eq!(solver.solutions().take(1000).count(), 1000);
     assert!(matches!(solver.solve(), Outcome::Solved(_)));
 }
 
 #[test]
 fn limits_are_for_all_threads_together() {
-    let solver = queens(20).0.solver().unwrap();
+    let solver = queens_solver(20);
     for threads in [1, 3] {
         let solver = solver.clone().threads(threads);
         let count = solver.clone().solution_limit(50).count();
