@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::instance::{Instance, current};
+use super::instance::{SmallInstance, current};
 use crate::ModelError;
 use crate::compile::{Blueprint, Compiled, Problem};
 use crate::propagation::limits::Clock;
@@ -12,14 +12,16 @@ use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 
 /// An engine for the case, which notes the first false claim.
 pub(super) fn audited(
-    instance: &Instance,
+    instance: &SmallInstance,
     textbook: Option<Textbook>,
     first_fault: &Arc<OnceLock<String>>,
 ) -> Result<Compiled, ModelError> {
     const UNLIMITED: &str = "there is no limit to meet";
-    let (model, clock) = (&instance.model, &mut Clock::unlimited());
+    let model = &instance.model;
+    let clock = &mut Clock::unlimited();
     let problem = Problem::new(model, Arc::clone(&model.constraints))?;
     let mut blueprint = problem.blueprint(textbook, clock).expect(UNLIMITED);
+
     let Blueprint { variables, propagators, .. } = &mut blueprint;
     let is_whole = propagators.len() == 1 && variables.len() == model.next_index();
     for (propagator, _) in propagators {
@@ -37,9 +39,14 @@ pub(super) fn audited(
 struct Auditor {
     audited: BoxedPropagator,
     /// The case, if this propagator is all of it. Only then are its own solutions known.
-    whole_of: Option<Arc<Instance>>,
+    whole_of: Option<Arc<SmallInstance>>,
     is_aliased: bool,
     first_fault: Arc<OnceLock<String>>,
+}
+
+/// The size of every domain.
+fn sizes(context: &Context<'_>) -> Vec<u64> {
+    (0..context.layouts.len()).map(|index| context.size_at(index)).collect()
 }
 
 impl Propagator for Auditor {
@@ -50,8 +57,6 @@ impl Propagator for Auditor {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let status = self.audited.propagate(context)?;
-        let sizes =
-            |it: &Context<'_>| Vec::from_iter((0..it.layouts.len()).map(|index| it.size_at(index)));
         let is_true = match (status, &self.whole_of) {
             (Status::AtFixpoint, _) if !self.is_aliased => {
                 let before = sizes(context);
@@ -59,7 +64,8 @@ impl Propagator for Auditor {
             }
             (Status::Entailed, Some(instance)) => {
                 let left = current(&instance.variables, context);
-                instance.solutions_within(&left).count() == left.iter().map(Vec::len).product()
+                let assignments: usize = left.iter().map(Vec::len).product();
+                instance.solutions_within(&left).count() == assignments
             }
             _ => true,
         };

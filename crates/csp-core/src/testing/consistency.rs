@@ -6,41 +6,71 @@ use crate::Consistency;
 /// The bounds check tries every tuple between the bounds, so it passes over wider nodes.
 const MOST_TUPLES: u64 = 2000;
 
+/// A value that propagation should have removed, and the position of its variable in the scope.
+struct Leftover {
+    position: usize,
+    value: i64,
+}
+
 impl Consistency {
     /// `sets` are the domains of the constraint's scope.
     pub(super) fn check(self, sets: &ValueSets, holds: &Holds<'_>) -> Checked {
-        let offender = match self {
+        let leftover = match self {
             Self::Value => taken_value(sets),
-            Self::Bounds => hulls(sets).and_then(|hulls| {
-                let ends = sets.iter().map(|set| vec![set[0], set[set.len() - 1]]).collect();
-                unsupported(&ends, &hulls, holds)
-            }),
+            Self::Bounds => unsupported_bound(sets, holds),
             Self::Domain => unsupported(sets, sets, holds),
         };
-        offender.map_or(Ok(()), |(position, value)| {
-            Err(format!("not {self:?} consistent: {value} is left at {position} in {sets:?}"))
-        })
+        match leftover {
+            Some(Leftover { position, value }) => {
+                Err(format!("not {self:?} consistent: {value} is left at {position} in {sets:?}"))
+            }
+            None => Ok(()),
+        }
     }
 }
 
-fn each_value(sets: &ValueSets) -> impl Iterator<Item = (usize, i64)> {
-    sets.iter().enumerate().flat_map(|(position, set)| set.iter().map(move |&it| (position, it)))
+/// The first value that should be gone, going by its position and itself.
+fn first_leftover(sets: &ValueSets, should_go: impl Fn(usize, i64) -> bool) -> Option<Leftover> {
+    for (position, set) in sets.iter().enumerate() {
+        for &value in set {
+            if should_go(position, value) {
+                return Some(Leftover { position, value });
+            }
+        }
+    }
+    None
 }
 
-fn taken_value(sets: &ValueSets) -> Option<(usize, i64)> {
-    each_value(sets).find(|&(position, value)| {
+/// A value to which another variable is fixed.
+fn taken_value(sets: &ValueSets) -> Option<Leftover> {
+    first_leftover(sets, |position, value| {
         sets.iter().enumerate().any(|(other, set)| other != position && set == &[value])
     })
 }
 
-fn unsupported(asked: &ValueSets, within: &ValueSets, holds: &Holds<'_>) -> Option<(usize, i64)> {
-    let solutions: Vec<_> = product(within).into_iter().filter(|tuple| holds(tuple)).collect();
-    each_value(asked).find(|&(position, value)| solutions.iter().all(|it| it[position] != value))
+/// A value of `asked` that is in no solution drawn from `within`.
+fn unsupported(asked: &ValueSets, within: &ValueSets, holds: &Holds<'_>) -> Option<Leftover> {
+    let mut solutions = product(within);
+    solutions.retain(|tuple| holds(tuple));
+    first_leftover(asked, |position, value| {
+        solutions.iter().all(|solution| solution[position] != value)
+    })
 }
 
-fn hulls(sets: &ValueSets) -> Option<ValueSets> {
-    let ranges = sets.iter().map(|set| set[0]..=set[set.len() - 1]);
-    let sizes = ranges.clone().map(|range| range.end().abs_diff(*range.start()).saturating_add(1));
-    (sizes.fold(1, u64::saturating_mul) <= MOST_TUPLES)
-        .then(|| ranges.map(Vec::from_iter).collect())
+/// A least or greatest value that is in no solution, even with the holes of the domains filled.
+fn unsupported_bound(sets: &ValueSets, holds: &Holds<'_>) -> Option<Leftover> {
+    let mut bounds = Vec::new();
+    let mut hulls = Vec::new();
+    let mut tuples: u64 = 1;
+    for set in sets {
+        let least = set[0];
+        let greatest = set[set.len() - 1];
+        tuples = tuples.saturating_mul(greatest.abs_diff(least).saturating_add(1));
+        if tuples > MOST_TUPLES {
+            return None;
+        }
+        bounds.push(vec![least, greatest]);
+        hulls.push(Vec::from_iter(least..=greatest));
+    }
+    unsupported(&bounds, &hulls, holds)
 }

@@ -6,8 +6,10 @@ use fastrand::Rng;
 
 use crate::{Consistency, Constraint, Domain, Domains, IntVar, Model};
 
+/// With so few variables and values, brute force can try every assignment.
 const MOST_VARIABLES: usize = 5;
 const MOST_VALUES: usize = 4;
+/// Beyond 32 bits, yet far enough from the ends of `i64` for sums.
 const FAR: i64 = 1 << 40;
 /// The variables of a case draw their values from one of these, so that their domains overlap.
 const PALETTES: [&[i64]; 6] = [
@@ -42,51 +44,58 @@ pub(super) type ValueSets = Vec<Vec<i64>>;
 pub(super) enum Palette {
     Usual,
     WithExtremes,
-    /// These are the views' values, whatever those of their variables then are.
+    /// The views take just these values, whatever the values of their variables must then be.
     Only(Vec<i64>),
 }
 
 /// Variables, before any constraint.
 #[derive(Clone, Debug, Default)]
-struct Draft {
+struct Declarations {
     model: Model,
     variables: Vec<IntVar>,
-    declared: ValueSets,
+    domains: ValueSets,
     is_aliased: bool,
 }
 
-impl Draft {
-    /// A new variable, an old one again, or a constant.
+impl Declarations {
+    /// A view of a new variable or of an old one, or a constant. With `is_exact` a new view takes
+    /// its values from `values`, and otherwise its variable does. `spread` bounds the offset.
     fn add_view(&mut self, values: &[i64], is_exact: bool, spread: i64, rng: &mut Rng) -> IntVar {
-        let (made, roll) = (self.variables.len(), rng.u8(..8));
+        let made = self.variables.len();
+        let is_full = made == MOST_VARIABLES;
+        let roll = rng.u8(..8);
         let offset = if spread > 2 || rng.bool() { rng.i64(-spread..=spread) } else { 0 };
         let is_negated = rng.u8(..4) == 0;
         let view_of = |var: IntVar| if is_negated { offset - var } else { var + offset };
-        if roll == 0 || (is_exact && made == MOST_VARIABLES) {
+
+        if roll == 0 || (is_exact && is_full) {
             return pick(values, rng).saturating_add(if is_exact { 0 } else { offset }).into();
         }
-        let which = if made == MOST_VARIABLES || (roll == 1 && made > 0) {
+
+        let which = if is_full || (roll == 1 && made > 0) {
             self.is_aliased = true;
             rng.usize(..made)
         } else {
             let under = |value| if is_exact { view_of(0.into()).raw(value) as i64 } else { value };
             let draws = rng.usize(1..=MOST_VALUES + usize::from(is_exact));
             let domain = Domain::from_iter((0..draws).map(|_| under(pick(values, rng))));
-            self.declared.push(domain.values().collect());
+            self.domains.push(domain.values().collect());
             self.variables.push(self.model.int(format!("x{}", made + 1), domain));
             made
         };
-        let (var, view) = (self.variables[which], view_of(self.variables[which]));
-        let fits = self.declared[which].iter().all(|&value| view.try_show(value).is_some());
+
+        let var = self.variables[which];
+        let view = view_of(var);
+        let fits = self.domains[which].iter().all(|&value| view.try_show(value).is_some());
         if fits { view } else { var }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Instance {
-    draft: Draft,
+pub(super) struct SmallInstance {
+    declarations: Declarations,
     constraint: Constraint,
-    /// The draft with the constraint required.
+    /// The declared variables, with the constraint required.
     pub(super) model: Model,
     pub(super) variables: Vec<IntVar>,
     /// What the constraint is posted on: views of `variables`, and constants.
@@ -96,7 +105,7 @@ pub(super) struct Instance {
     pub(super) solutions: Vec<Vec<i64>>,
 }
 
-impl Instance {
+impl SmallInstance {
     pub(super) fn random(subject: &Subject<'_>, rng: &mut Rng) -> Self {
         let arity = rng.usize(subject.arity.clone());
         let (values, is_exact) = match &subject.palette {
@@ -106,70 +115,104 @@ impl Instance {
         };
         // A long scope needs its views spread out, or it would seldom have distinct values.
         let spread = if arity > 2 * MOST_VARIABLES { (arity * arity) as i64 } else { 2 };
-        let mut draft = Draft::default();
-        let scope: Vec<_> =
-            (0..arity).map(|_| draft.add_view(values, is_exact, spread, rng)).collect();
+        let mut declarations = Declarations::default();
+        let mut scope = Vec::new();
+        for _ in 0..arity {
+            scope.push(declarations.add_view(values, is_exact, spread, rng));
+        }
 
-        let holds = |assignment: &Vec<i64>| {
-            let raw =
-                |view: IntVar| view.index().checked_sub(1).map_or(0, |which| assignment[which]);
-            (subject.holds)(&Vec::from_iter(scope.iter().map(|&view| view.show(raw(view)))))
-        };
-        let solutions = product(&draft.declared).into_iter().filter(holds).collect();
-        let promises_consistency = !draft.is_aliased;
-        Self { promises_consistency, ..Self::new(draft, (subject.post)(&scope), scope, solutions) }
+        let mut solutions = product(&declarations.domains);
+        solutions.retain(|assignment| {
+            let shown = Vec::from_iter(scope.iter().map(|&view| value_of(view, assignment)));
+            (subject.holds)(&shown)
+        });
+
+        let promises_consistency = !declarations.is_aliased;
+        let constraint = (subject.post)(&scope);
+        Self { promises_consistency, ..Self::new(declarations, constraint, scope, solutions) }
     }
 
     fn new(
-        draft: Draft,
+        declarations: Declarations,
         constraint: Constraint,
         scope: Vec<IntVar>,
         solutions: Vec<Vec<i64>>,
     ) -> Self {
-        let (mut model, variables) = (draft.model.clone(), draft.variables.clone());
+        let variables = declarations.variables.clone();
+        let mut model = declarations.model.clone();
         model.require(&constraint);
-        Self { draft, constraint, model, variables, scope, promises_consistency: false, solutions }
+        Self {
+            declarations,
+            constraint,
+            model,
+            variables,
+            scope,
+            promises_consistency: false,
+            solutions,
+        }
     }
 
-    /// Every assignment, with whether it is a solution.
-    fn verdicts(&self) -> impl Iterator<Item = (bool, Vec<i64>)> {
-        let assignments = product(&self.draft.declared).into_iter();
-        assignments.map(|it| (self.solutions.binary_search(&it).is_ok(), it))
+    pub(super) fn is_solution(&self, assignment: &Vec<i64>) -> bool {
+        self.solutions.binary_search(assignment).is_ok()
     }
 
     pub(super) fn negated(&self) -> Self {
-        let others = self.verdicts().filter(|(holds, _)| !holds).map(|(_, it)| it).collect();
-        Self::new(self.draft.clone(), !&self.constraint, self.scope.clone(), others)
+        let mut others = product(&self.declarations.domains);
+        others.retain(|assignment| !self.is_solution(assignment));
+        Self::new(self.declarations.clone(), !&self.constraint, self.scope.clone(), others)
     }
 
+    /// The case with one more variable, a Boolean that is tied to the truth of the constraint.
     pub(super) fn reified(&self) -> Self {
-        let mut draft = self.draft.clone();
-        let truth = draft.model.bool("truth");
-        draft.variables.push(truth.into());
-        let solutions =
-            self.verdicts().map(|(holds, it)| [it, vec![holds.into()]].concat()).collect();
-        Self::new(draft, truth.iff(&self.constraint), self.scope.clone(), solutions)
+        let mut declarations = self.declarations.clone();
+        let truth = declarations.model.bool("truth");
+        declarations.variables.push(truth.into());
+
+        let mut solutions = product(&self.declarations.domains);
+        for assignment in &mut solutions {
+            let holds = self.is_solution(assignment);
+            assignment.push(holds.into());
+        }
+        Self::new(declarations, truth.iff(&self.constraint), self.scope.clone(), solutions)
     }
 
     pub(super) fn solutions_within(&self, sets: &ValueSets) -> impl Iterator<Item = &Vec<i64>> {
-        let fits =
-            move |solution: &&Vec<i64>| solution.iter().zip(sets).all(|(v, set)| set.contains(v));
-        self.solutions.iter().filter(fits)
+        self.solutions.iter().filter(move |solution| {
+            solution.iter().zip(sets).all(|(value, set)| set.contains(value))
+        })
     }
+}
+
+/// The value of a view, given the values of the case's variables.
+fn value_of(view: IntVar, assignment: &[i64]) -> i64 {
+    // A constant is a view of variable 0, whose value is 0.
+    let raw = match view.index() {
+        0 => 0,
+        index => assignment[index - 1],
+    };
+    view.show(raw)
 }
 
 pub(super) fn pick<T: Copy>(items: &[T], rng: &mut Rng) -> T {
     items[rng.usize(..items.len())]
 }
 
+/// The values that are left to each of the variables.
 pub(super) fn current(vars: &[IntVar], domains: &Domains) -> ValueSets {
     vars.iter().map(|&var| domains.values(var).collect()).collect()
 }
 
 /// Every way to take one value from each set, ascending.
 pub(super) fn product(sets: &[Vec<i64>]) -> Vec<Vec<i64>> {
-    sets.iter().fold(vec![Vec::new()], |prefixes, set| {
-        let extend = |prefix| set.iter().map(move |&value| [prefix, &[value][..]].concat());
-        prefixes.iter().map(Vec::as_slice).flat_map(extend).collect()
-    })
+    let mut tuples = vec![Vec::new()];
+    for set in sets {
+        let mut longer = Vec::with_capacity(tuples.len() * set.len());
+        for prefix in &tuples {
+            for &value in set {
+                longer.push([prefix, &[value][..]].concat());
+            }
+        }
+        tuples = longer;
+    }
+    tuples
 }

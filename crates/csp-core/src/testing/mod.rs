@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 
 use crate::{Consistency, Constraint, IntVar, Learning, ModelError, Propagation, Solver};
-use instance::{Checked, Instance, Palette, Subject};
+use instance::{Checked, Palette, SmallInstance, Subject};
 
 /// Tries a constraint on many small seeded cases, at each [strength](Propagation).
 ///
@@ -97,13 +97,15 @@ impl<'a> Harness<'a> {
         let mut refused = 0;
         for seed in self.seeds.clone() {
             let mut rng = Rng::with_seed(seed);
-            let stated = Instance::random(&self.subject, &mut rng);
+            let stated = SmallInstance::random(&self.subject, &mut rng);
             for case in [stated.clone(), stated.negated(), stated.reified()] {
                 if let Err(ModelError::Overflow { .. }) = case.model.solver() {
                     refused += 1;
                     continue;
                 }
-                if let Err((fault, search)) = check_case(&self.subject, &case, &mut rng) {
+                if let Err(FaultReport { fault, search }) =
+                    check_case(&self.subject, &case, &mut rng)
+                {
                     panic!(
                         "{fault}\nseed {seed}, {search}, on {:?} in\n{}",
                         case.scope, case.model
@@ -121,29 +123,48 @@ impl fmt::Debug for Harness<'_> {
     }
 }
 
-/// A fault comes with the search that it showed in.
-fn check_case(
-    subject: &Subject<'_>,
-    case: &Instance,
-    rng: &mut Rng,
-) -> Result<(), (String, String)> {
-    for strength in [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking] {
-        walk::check(subject, case, strength, rng)
-            .and_then(|()| check_solutions(case, |it| it.propagation(strength)))
-            .and_then(
-                |()| if strength == Propagation::Full { check_meaning(case, rng) } else { Ok(()) },
-            )
-            .map_err(|fault| (fault, format!("strength {strength:?}")))?;
-    }
-    reasons::check(case, rng)
-        .and_then(|()| check_solutions(case, |it| it.learning(Learning::Always)))
-        .map_err(|fault| (fault, "learning".into()))
+/// A fault, and the search that it showed in.
+struct FaultReport {
+    fault: String,
+    search: String,
 }
 
-fn check_solutions(instance: &Instance, set: impl FnOnce(Solver) -> Solver) -> Checked {
+fn check_case(
+    subject: &Subject<'_>,
+    case: &SmallInstance,
+    rng: &mut Rng,
+) -> Result<(), FaultReport> {
+    for strength in [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking] {
+        check_strength(subject, case, strength, rng)
+            .map_err(|fault| FaultReport { fault, search: format!("strength {strength:?}") })?;
+    }
+    check_learning(case, rng).map_err(|fault| FaultReport { fault, search: "learning".into() })
+}
+
+fn check_strength(
+    subject: &Subject<'_>,
+    case: &SmallInstance,
+    strength: Propagation,
+    rng: &mut Rng,
+) -> Checked {
+    walk::check(subject, case, strength, rng)?;
+    check_solutions(case, |solver| solver.propagation(strength))?;
+    if strength == Propagation::Full {
+        check_meaning(case, rng)?;
+    }
+    Ok(())
+}
+
+fn check_learning(case: &SmallInstance, rng: &mut Rng) -> Checked {
+    reasons::check(case, rng)?;
+    check_solutions(case, |solver| solver.learning(Learning::Always))
+}
+
+fn check_solutions(instance: &SmallInstance, configure: impl FnOnce(Solver) -> Solver) -> Checked {
     let solver = instance.model.solver().map_err(|error| error.to_string())?;
-    let solutions = set(solver).solutions();
-    let mut found: Vec<_> = solutions.map(|it| it.values(&instance.variables)).collect();
+    let solutions = configure(solver).solutions();
+    let mut found: Vec<_> =
+        solutions.map(|solution| solution.values(&instance.variables)).collect();
     found.sort_unstable();
     if found == instance.solutions {
         return Ok(());
@@ -152,17 +173,18 @@ fn check_solutions(instance: &Instance, set: impl FnOnce(Solver) -> Solver) -> C
 }
 
 /// Evaluates the constraint on a solution, and on any assignment.
-fn check_meaning(instance: &Instance, rng: &mut Rng) -> Checked {
-    let any = instance
-        .variables
-        .iter()
-        .filter_map(|&var| rng.choice(Vec::from_iter(instance.model.domain(var).values())));
-    let any = Vec::from_iter(any);
+fn check_meaning(instance: &SmallInstance, rng: &mut Rng) -> Checked {
+    let mut any = Vec::new();
+    for &var in &instance.variables {
+        any.extend(rng.choice(Vec::from_iter(instance.model.domain(var).values())));
+    }
+
     for values in rng.choice(&instance.solutions).into_iter().chain([&any]) {
         let assignment =
             instance.variables.iter().zip(values).map(|(var, &value)| var.equals(value));
-        let holds = instance.model.check(assignment).map_err(|error| error.to_string())?.is_empty();
-        if holds != instance.solutions.binary_search(values).is_ok() {
+        let broken = instance.model.check(assignment).map_err(|error| error.to_string())?;
+        let holds = broken.is_empty();
+        if holds != instance.is_solution(values) {
             return Err(format!("the constraint evaluates to {holds} for {values:?}"));
         }
     }

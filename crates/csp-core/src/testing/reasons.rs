@@ -14,16 +14,18 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::instance::{Checked, Instance};
+use super::instance::{Checked, SmallInstance};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::learning::{Analysis, Engine, Fact, Lit, Reason, Side, Trail};
 use crate::propagation::limits::Clock;
 
+/// Each world takes a search of its own to find, so a case gets a sample of its solutions.
 const MOST_WORLDS: usize = 64;
+/// The decisions for each case, over all its dives.
 const DECISIONS: usize = 16;
 
-/// The facts that are true in it, for each Boolean and each side.
+/// A value for each Boolean of the engine, and for both sides of each integer.
 struct World {
     booleans: Vec<bool>,
     lows: Vec<[i64; 2]>,
@@ -31,10 +33,11 @@ struct World {
 
 impl World {
     fn of(trail: &Trail) -> Self {
+        let literals = (0..trail.booleans()).map(|boolean| Lit::new(boolean, true));
         let sides = (0..trail.integers()).map(Side::of);
         Self {
-            booleans: (0..trail.booleans()).map(|it| trail.is_true(Lit::new(it, true))).collect(),
-            lows: sides.map(|it| [trail.low(it), trail.low(!it)]).collect(),
+            booleans: literals.map(|lit| trail.is_true(lit)).collect(),
+            lows: sides.map(|side| [trail.low(side), trail.low(!side)]).collect(),
         }
     }
 
@@ -48,64 +51,75 @@ impl World {
     }
 }
 
-pub(super) fn check(instance: &Instance, rng: &mut Rng) -> Checked {
+pub(super) fn check(instance: &SmallInstance, rng: &mut Rng) -> Checked {
     let model = &instance.model;
     let problem =
-        Problem::new(model, Arc::clone(&model.constraints)).map_err(|it| it.to_string())?;
+        Problem::new(model, Arc::clone(&model.constraints)).map_err(|error| error.to_string())?;
     // With no room, no value gets a literal that it could do without.
-    let request =
-        Request { room: if rng.u8(..4) == 0 { 0 } else { usize::MAX }, ..Request::default() };
+    let room = if rng.u8(..4) == 0 { 0 } else { usize::MAX };
+    let request = Request { room, ..Request::default() };
     let Encoded { mut engine, variables, .. } =
         problem.encode(&request, Clock::unlimited()).expect("there is no limit to meet");
+
     let mut solutions = Vec::from_iter(&instance.solutions);
     rng.shuffle(&mut solutions);
-    let solutions = solutions.into_iter().take(MOST_WORLDS).map(|values| {
-        let own = instance.variables.iter().map(|var| variables[var.index()]).zip(values);
-        Vec::from_iter(
-            own.flat_map(|(it, &value)| [it.at_least(value.into()), it.at_most(value.into())]),
-        )
-    });
-    audit(&mut engine, solutions, rng)
+    let mut sample = Vec::new();
+    for values in solutions.into_iter().take(MOST_WORLDS) {
+        let mut facts = Vec::new();
+        for (var, &value) in instance.variables.iter().zip(values) {
+            let encoded = variables[var.index()];
+            facts.push(encoded.at_least(value.into()));
+            facts.push(encoded.at_most(value.into()));
+        }
+        sample.push(facts);
+    }
+    audit(&mut engine, &sample, rng)
 }
 
 /// Each solution is given as the facts that fix the user's variables.
-fn audit(
-    engine: &mut Engine,
-    solutions: impl Iterator<Item = Vec<Fact>>,
-    rng: &mut Rng,
-) -> Checked {
-    let (mut worlds, is_consistent) = (Vec::new(), engine.propagate().is_ok());
-    for facts in solutions {
-        let world = is_consistent.then(|| complete(engine, &facts, rng)).flatten();
-        worlds.push(world.ok_or("the learner's propagation has lost a solution")?);
+fn audit(engine: &mut Engine, solutions: &[Vec<Fact>], rng: &mut Rng) -> Checked {
+    const LOST: &str = "the learner's propagation has lost a solution";
+    if engine.propagate().is_err() {
+        return if solutions.is_empty() { Ok(()) } else { Err(LOST.into()) };
     }
+    let mut worlds = Vec::new();
+    for facts in solutions {
+        worlds.push(complete(engine, facts, rng).ok_or(LOST)?);
+    }
+    dive(engine, &worlds, rng)
+}
+
+/// Takes random decisions and learns from their conflicts, checking each reason and each clause.
+fn dive(engine: &mut Engine, worlds: &[World], rng: &mut Rng) -> Checked {
     let mut analysis = Analysis::default();
-    for _ in (0..DECISIONS).take_while(|_| is_consistent) {
+    for _ in 0..DECISIONS {
         let Some(decision) = open_fact(&engine.trail, rng) else {
             engine.backjump(0, |_| {});
             continue;
         };
         engine.open_level();
         engine.decide(decision);
+
         while engine.propagate().is_err() {
             if !engine.is_refuted {
-                check_reasons(engine, &worlds, rng)?;
+                check_reasons(engine, worlds, rng)?;
                 let mut premises = Vec::new();
                 engine.explain_conflict(&mut premises);
-                check_inference(engine, &worlds, &premises, (Fact::NEVER, u32::MAX))?;
+                check_nogood(engine, worlds, &premises)?;
             }
             if !analysis.analyze(engine, 0) {
-                return worlds
-                    .first()
-                    .map_or(Ok(()), |_| Err("analysis has refuted a case with a solution".into()));
+                if worlds.is_empty() {
+                    return Ok(());
+                }
+                return Err("analysis has refuted a case with a solution".into());
             }
-            check_inference(engine, &worlds, &analysis.nogood, (Fact::NEVER, u32::MAX))?;
+            check_nogood(engine, worlds, &analysis.nogood)?;
             analysis.learn(engine, |_| {});
             if !engine.trail.holds(!analysis.nogood[0]) {
                 return Err(format!("the clause against {:?} does not prune", analysis.nogood));
             }
         }
-        check_reasons(engine, &worlds, rng)?;
+        check_reasons(engine, worlds, rng)?;
     }
     Ok(())
 }
@@ -114,66 +128,111 @@ fn audit(
 fn complete(engine: &mut Engine, facts: &[Fact], rng: &mut Rng) -> Option<World> {
     let level = engine.trail.level();
     engine.open_level();
-    let is_consistent = facts.iter().all(|&it| engine.decide(it)) && engine.propagate().is_ok();
-    let world = is_consistent.then(|| match open_fact(&engine.trail, rng) {
-        Some(fact) => complete(engine, &[fact], rng).or_else(|| complete(engine, &[!fact], rng)),
-        None => Some(World::of(&engine.trail)),
-    });
+    let world = if !assume(engine, facts) {
+        None
+    } else if let Some(fact) = open_fact(&engine.trail, rng) {
+        complete(engine, &[fact], rng).or_else(|| complete(engine, &[!fact], rng))
+    } else {
+        Some(World::of(&engine.trail))
+    };
     engine.backjump(level, |_| {});
-    world.flatten()
+    world
+}
+
+/// Decides the facts and propagates. Returns whether that met no conflict.
+fn assume(engine: &mut Engine, facts: &[Fact]) -> bool {
+    for &fact in facts {
+        if !engine.decide(fact) {
+            return false;
+        }
+    }
+    engine.propagate().is_ok()
 }
 
 /// A fact that is neither true nor false, unless all is fixed.
 fn open_fact(trail: &Trail, rng: &mut Rng) -> Option<Fact> {
-    let literals =
-        (0..trail.booleans()).map(|it| Lit::new(it, true)).filter(|&it| trail.is_open(it));
-    let sides = (0..trail.integers()).map(Side::of).filter(|&it| trail.low(it) < trail.high(it));
-    let bounds = sides.map(|it| it.at_most(rng.i64(trail.low(it)..trail.high(it))));
-    let open = Vec::from_iter(literals.map(Fact::from).chain(bounds));
-    rng.choice(open).map(|fact| if rng.bool() { fact } else { !fact })
+    let mut open = Vec::new();
+    for boolean in 0..trail.booleans() {
+        let lit = Lit::new(boolean, true);
+        if trail.is_open(lit) {
+            open.push(Fact::from(lit));
+        }
+    }
+    for integer in 0..trail.integers() {
+        let side = Side::of(integer);
+        if trail.low(side) < trail.high(side) {
+            open.push(side.at_most(rng.i64(trail.low(side)..trail.high(side))));
+        }
+    }
+
+    let fact = rng.choice(open)?;
+    Some(if rng.bool() { fact } else { !fact })
 }
 
+/// Checks the reason for each deduction on the trail, and for two weaker forms of each bound.
 fn check_reasons(engine: &Engine, worlds: &[World], rng: &mut Rng) -> Checked {
     let mut premises = Vec::new();
-    for (entry, position) in
-        engine.trail.entries.iter().zip(0..).filter(|it| it.0.reason != Reason::Decision)
-    {
-        let weaker = match entry.fact {
-            Fact::AtLeast(side, bound) => {
-                let weakest = engine.trail.before(position).low(side) + 1;
-                vec![side.at_least(weakest), side.at_least(rng.i64(weakest..=bound))]
+    for (entry, position) in engine.trail.entries.iter().zip(0..) {
+        if entry.reason == Reason::Decision {
+            continue;
+        }
+
+        let mut conclusions = Vec::new();
+        if let Fact::AtLeast(side, bound) = entry.fact {
+            let weakest = engine.trail.before(position).low(side) + 1;
+            for weaker in [weakest, rng.i64(weakest..=bound)] {
+                if weaker != bound {
+                    conclusions.push(side.at_least(weaker));
+                }
             }
-            Fact::True(_) => Vec::new(),
-        };
-        for needed in weaker.into_iter().filter(|&it| it != entry.fact).chain([entry.fact]) {
+        }
+        conclusions.push(entry.fact);
+
+        for conclusion in conclusions {
             premises.clear();
-            engine.explain(position, needed, &mut premises);
-            check_inference(engine, worlds, &premises, (needed, position))
+            engine.explain(position, conclusion, &mut premises);
+            check_inference(engine, worlds, &premises, conclusion, position)
                 .map_err(|fault| format!("{fault}, by {:?}", entry.reason))?;
         }
     }
     Ok(())
 }
 
+/// Checks that the facts are all true on the trail, and all true in no world.
+fn check_nogood(engine: &Engine, worlds: &[World], facts: &[Fact]) -> Checked {
+    check_inference(engine, worlds, facts, Fact::NEVER, u32::MAX)
+}
+
+/// Checks that a reason is timely and valid, for a conclusion at this position of the trail.
 fn check_inference(
     engine: &Engine,
     worlds: &[World],
     premises: &[Fact],
-    (conclusion, position): (Fact, u32),
+    conclusion: Fact,
+    position: u32,
 ) -> Checked {
     let trail = &engine.trail;
-    if let Some(late) =
-        premises.iter().find(|&&it| !trail.holds(it) || trail.locate(it).0 >= position)
-    {
-        return Err(format!("the premise {late:?} was not true before {conclusion:?}"));
+    for &premise in premises {
+        if !was_true_before(trail, premise, position) {
+            return Err(format!("the premise {premise:?} was not true before {conclusion:?}"));
+        }
     }
-    let breaks = |world: &World| {
-        !world.has(conclusion, trail) && premises.iter().all(|&it| world.has(it, trail))
+
+    let is_counterexample = |world: &World| {
+        !world.has(conclusion, trail) && premises.iter().all(|&premise| world.has(premise, trail))
     };
-    if worlds.iter().any(breaks) {
+    if worlds.iter().any(is_counterexample) {
         return Err(format!("a reason is not valid: {premises:?} do not imply {conclusion:?}"));
     }
     Ok(())
+}
+
+fn was_true_before(trail: &Trail, fact: Fact, position: u32) -> bool {
+    if !trail.holds(fact) {
+        return false;
+    }
+    let (since, _) = trail.locate(fact);
+    since < position
 }
 
 #[cfg(test)]
@@ -182,40 +241,58 @@ mod tests {
     use crate::learning::explained::{Deduced, Deducer, Explained, Wakers};
     use crate::propagation::Cost;
 
-    /// `x + y <= z`, with the premises that a function makes of the right ones and the conclusion.
-    #[derive(Debug)]
-    struct AtMost([Side; 3], fn([Fact; 2], Fact) -> [Fact; 2]);
+    /// Makes the premises to give, from the right ones and the conclusion.
+    type Tampering = fn([Fact; 2], Fact) -> [Fact; 2];
 
-    impl Explained for AtMost {
+    /// `x + y <= z`, with reasons that may be wrong.
+    #[derive(Debug)]
+    struct SumAtMost {
+        sides: [Side; 3],
+        tamper: Tampering,
+    }
+
+    impl Explained for SumAtMost {
         fn subscribe(&self, wakers: &mut Wakers) -> Cost {
-            wakers.sides.extend(self.0);
+            wakers.sides.extend(self.sides);
             Cost::Constant
         }
 
         fn propagate(&mut self, context: &mut Deducer<'_>) -> Deduced {
-            let [x, y, z] = self.0;
-            let right = [x, y].map(|it| it.at_least(context.low(it)));
+            let [x, y, z] = self.sides;
+            let right = [x, y].map(|side| side.at_least(context.low(side)));
             let conclusion = z.at_least(context.low(x) + context.low(y));
-            context.deduce(conclusion, |_, premises| premises.extend(self.1(right, conclusion)))
+            context
+                .deduce(conclusion, |_, premises| premises.extend((self.tamper)(right, conclusion)))
         }
     }
 
-    fn first_fault(premises: fn([Fact; 2], Fact) -> [Fact; 2]) -> Option<String> {
-        (0..10).find_map(|seed| {
+    fn first_fault(tamper: Tampering) -> Option<String> {
+        for seed in 0..10 {
             let mut engine = Engine::new(Clock::unlimited());
             let sides = [(); 3].map(|()| engine.add_integer(&(0..5).into()));
-            engine.add_propagator(Lit::TRUE, AtMost(sides, premises));
-            let all =
-                (0..125).map(|it| [it / 25, it / 5 % 5, it % 5]).filter(|[x, y, z]| x + y <= *z);
-            let facts = |values: [i64; 3]| {
-                sides
-                    .into_iter()
-                    .zip(values)
-                    .flat_map(|(it, v)| [it.at_least(v), it.at_most(v)])
-                    .collect()
-            };
-            audit(&mut engine, all.map(facts), &mut Rng::with_seed(seed)).err()
-        })
+            engine.add_propagator(Lit::TRUE, SumAtMost { sides, tamper });
+            if let Err(fault) = audit(&mut engine, &solutions(sides), &mut Rng::with_seed(seed)) {
+                return Some(fault);
+            }
+        }
+        None
+    }
+
+    /// The solutions of `x + y <= z` over `0..5`, each as the facts that fix the three.
+    fn solutions(sides: [Side; 3]) -> Vec<Vec<Fact>> {
+        let mut solutions = Vec::new();
+        for x in 0..5 {
+            for y in 0..5 {
+                for z in x + y..5 {
+                    let mut facts = Vec::new();
+                    for (side, value) in sides.into_iter().zip([x, y, z]) {
+                        facts.extend([side.at_least(value), side.at_most(value)]);
+                    }
+                    solutions.push(facts);
+                }
+            }
+        }
+        solutions
     }
 
     #[test]
@@ -223,8 +300,9 @@ mod tests {
         assert_eq!(first_fault(|right, _| right), None);
         let missing = first_fault(|[one, _], _| [one; 2]);
         let off_by_one = first_fault(|right, _| {
-            right.map(|it| {
-                if let Fact::AtLeast(side, bound) = it { side.at_least(bound - 1) } else { it }
+            right.map(|premise| match premise {
+                Fact::AtLeast(side, bound) => side.at_least(bound - 1),
+                Fact::True(_) => premise,
             })
         });
         let from_the_future = first_fault(|[one, _], conclusion| [one, conclusion]);

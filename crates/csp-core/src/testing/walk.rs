@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use fastrand::Rng;
 
 use super::auditor;
-use super::instance::{Checked, Instance, Subject, ValueSets, current, pick};
+use super::instance::{Checked, SmallInstance, Subject, ValueSets, current, pick};
 use crate::compile::Compiled;
 use crate::heuristics::Decision;
 use crate::propagation::engine::Propagated;
@@ -13,13 +13,14 @@ use crate::propagation::textbook::Textbook;
 use crate::search::depth_first::inference::Inference;
 use crate::{Domains, IntVar, Propagation};
 
+/// With two, the second branch starts from what the first one has undone.
 const BRANCHES: usize = 2;
 /// Deeper nodes get one branch, which keeps the walk small.
 const BRANCHING_DEPTH: usize = 4;
 
-struct Walk<'a> {
+struct CheckedWalk<'a> {
     subject: &'a Subject<'a>,
-    instance: &'a Instance,
+    instance: &'a SmallInstance,
     rng: &'a mut Rng,
     inference: Inference,
     domains: Domains,
@@ -29,25 +30,27 @@ struct Walk<'a> {
 
 pub(super) fn check(
     subject: &Subject<'_>,
-    instance: &Instance,
+    instance: &SmallInstance,
     strength: Propagation,
     rng: &mut Rng,
 ) -> Checked {
-    let (false_claim, textbook) = (Arc::default(), Textbook::of(strength));
+    let false_claim = Arc::default();
+    let textbook = Textbook::of(strength);
     let Compiled { engine, domains, .. } =
         auditor::audited(instance, textbook, &false_claim).map_err(|error| error.to_string())?;
     let inference = Inference::new(engine, textbook);
     let mut walk =
-        Walk { subject, instance, rng, inference, domains, false_claim, path: Vec::new() };
-    (walk.visit(Inference::start))
+        CheckedWalk { subject, instance, rng, inference, domains, false_claim, path: Vec::new() };
+    walk.visit(Inference::start)
         .map_err(|fault| format!("{fault}\n  after the decisions {:?}", walk.path))
 }
 
-impl Walk<'_> {
+impl CheckedWalk<'_> {
     fn domains(&self) -> ValueSets {
         current(&self.instance.variables, &self.domains)
     }
 
+    /// Propagates at a node, checks the result, and goes on below the node.
     fn visit(
         &mut self,
         propagate: impl FnOnce(&mut Inference, &mut Domains) -> Propagated,
@@ -55,15 +58,24 @@ impl Walk<'_> {
         let before = self.domains();
         let failed = propagate(&mut self.inference, &mut self.domains).is_err();
         let after = self.domains();
-        self.false_claim.get().cloned().map_or(Ok(()), Err)?;
+        if let Some(claim) = self.false_claim.get() {
+            return Err(claim.clone());
+        }
 
-        let kept: Vec<_> = self.instance.solutions_within(&after).filter(|_| !failed).collect();
-        if let Some(lost) = self.instance.solutions_within(&before).find(|it| !kept.contains(it)) {
+        let kept = if failed {
+            Vec::new()
+        } else {
+            Vec::from_iter(self.instance.solutions_within(&after))
+        };
+        if let Some(lost) =
+            self.instance.solutions_within(&before).find(|solution| !kept.contains(solution))
+        {
             return Err(format!("the solution {lost:?} was lost in propagating {before:?}"));
         }
         if failed {
             return Ok(());
         }
+
         // Before the first decision, constraints on one variable prune at any strength.
         let may_prune =
             self.inference.textbook != Some(Textbook::Backtracking) || self.path.is_empty();
@@ -76,14 +88,19 @@ impl Walk<'_> {
         {
             level.check(&current(&self.instance.scope, &self.domains), &self.subject.holds)?;
         }
+
         let branches = if self.path.len() < BRANCHING_DEPTH { BRANCHES } else { 1 };
-        (0..branches).try_for_each(|_| self.branch())
+        for _ in 0..branches {
+            self.branch()?;
+        }
+        Ok(())
     }
 
+    /// Takes a random decision, visits the node that it leads to, and undoes it.
     fn branch(&mut self) -> Checked {
         let Some((var, decision)) = self.random_decision() else { return Ok(()) };
-        let snapshot = |walk: &Self| (walk.domains(), walk.domains.trail.contents().to_vec());
-        let before = snapshot(self);
+        let domains_before = self.domains();
+        let cells_before = self.domains.trail.contents().to_vec();
 
         self.path.push((var, decision));
         self.domains.open_level();
@@ -92,8 +109,8 @@ impl Walk<'_> {
         self.inference.engine.undo_level(&mut self.domains);
 
         // A variable's first hole may have added cells.
-        let (domains, cells) = snapshot(self);
-        if domains != before.0 || !cells.starts_with(&before.1) {
+        let are_cells_restored = self.domains.trail.contents().starts_with(&cells_before);
+        if self.domains() != domains_before || !are_cells_restored {
             return Err("undoing the last decision did not restore everything".into());
         }
         self.path.pop();
