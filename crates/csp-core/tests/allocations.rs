@@ -4,14 +4,20 @@
 use csp_core::heuristics::{DomWdeg, FirstFail, InputOrder};
 use csp_core::*;
 
+/// About ten buffers may yet double a few times each, at a deeper node or a longer list than any before.
+const GROWTH: u64 = 32;
+
 /// A model with a large tree, and every kind of built-in constraint.
 fn model() -> Model {
     let mut model = Model::new();
-    let (x, y) = (model.ints("x", 9, 0..9), model.ints("y", 9, 0..9));
-    let (wide, flag) = (model.ints("wide", 3, 0..100_000), model.bools("flag", 9));
-    let steps = (0..9).flat_map(|it| [(0, it, it % 2), (1, it, 0)]);
-    let pairs = || (0..81).filter(|it| it % 7 != 0).map(|it| [it / 9, it % 9]);
+    let x = model.ints("x", 9, 0..9);
+    let y = model.ints("y", 9, 0..9);
+    let wide = model.ints("wide", 3, 0..100_000);
+    let flag = model.bools("flag", 9);
+    let steps = (0..9).flat_map(|letter| [(0, letter, letter % 2), (1, letter, 0)]);
+    let pairs = || (0..81).filter(|pair| pair % 7 != 0).map(|pair| [pair / 9, pair % 9]);
     let tasks = || x.iter().map(|start| Task::new(start, 1));
+
     for constraint in [
         all_different(&x),
         all_different_with(&y, Consistency::Domain),
@@ -53,10 +59,8 @@ fn ten_times_the_decisions_take_no_more_allocations() {
         };
         // The first search at a textbook strength compiles its engine.
         allocations(1);
-        let (warm, later) = (allocations(1000), allocations(10_000));
+        let warm = allocations(1000);
+        let later = allocations(10_000);
         assert!(warm > 0 && later <= warm + GROWTH, "{warm}, then {later}");
     }
 }
-
-/// About ten buffers may yet double a few times each, at a deeper node or a longer list than any before.
-const GROWTH: u64 = 32;

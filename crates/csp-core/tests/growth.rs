@@ -4,7 +4,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use csp_core::heuristics::{InputOrder, Random};
+use csp_core::heuristics::{InputOrder, MiddleOut, Random};
+use csp_core::propagation::{Conflict, Context, Propagator, Setup, Status};
 use csp_core::*;
 use fastrand::Rng;
 
@@ -12,7 +13,8 @@ use fastrand::Rng;
 #[track_caller]
 fn assert_linear_memory(size: usize, work: impl Fn(&mut Model, usize)) {
     let peak = |n| allocation_counter::measure(|| work(&mut Model::new(), n)).bytes_max;
-    let (small, large) = (peak(size), peak(3 * size));
+    let small = peak(size);
+    let large = peak(3 * size);
     assert!(large < 9 * small / 2, "{small} bytes, and then {large}");
 }
 
@@ -42,9 +44,7 @@ fn a_branch_on_which_each_decision_changes_every_variable() {
     assert_linear_memory(600, |model, n| {
         let x = model.ints("x", n, 0..10_000);
         model.require(all_different(&x));
-        solve(
-            model.solver().unwrap().variable_order(InputOrder).value_order(heuristics::MiddleOut),
-        );
+        solve(model.solver().unwrap().variable_order(InputOrder).value_order(MiddleOut));
     });
 }
 
@@ -58,7 +58,8 @@ fn globals_on_full_domains() {
     ];
     for constraint in constraints {
         assert_linear_memory(5000, |model, n| {
-            let (x, y) = (model.ints("x", n, 0..n), model.ints("y", n, 0..n));
+            let x = model.ints("x", n, 0..n);
+            let y = model.ints("y", n, 0..n);
             model.require(constraint(&x, &y));
             deduce(model);
         });
@@ -69,7 +70,10 @@ fn globals_on_full_domains() {
 fn an_inverse_with_three_values_a_variable() {
     assert_linear_memory(6000, |model, n| {
         let values = shuffled(n);
-        let x = Vec::from_iter((0..n).map(|at| model.int("x", &values[at / 3 * 3..][..3])));
+        let mut x = Vec::new();
+        for three_values in values.chunks(3) {
+            x.extend(model.ints("x", 3, three_values));
+        }
         let y = model.ints("y", n, 0..n);
         model.require(inverse(&x, &y));
         assert_eq!(solve(model.solver().unwrap().value_order(Random)).failures, 0);
@@ -87,7 +91,8 @@ fn chains_take_a_few_runs_a_link() {
     assert!(solve(model.solver().unwrap()).propagations < 10 * N as u64);
 
     let mut model = Model::new();
-    let (start, length) = (model.ints("start", N, 0..9 * N), model.ints("length", N, 1..5));
+    let start = model.ints("start", N, 0..9 * N);
+    let length = model.ints("length", N, 1..5);
     for at in 1..N {
         model.require((start[at - 1] + length[at - 1]).at_most(start[at]));
     }
@@ -99,21 +104,20 @@ fn one_solution_shows_new_values_of_all_free_variables() {
     #[derive(Clone)]
     struct CountingSearches(Arc<AtomicU64>);
 
-    impl propagation::Propagator for CountingSearches {
-        fn setup(&mut self, _: &mut propagation::Setup<'_>) {}
+    impl Propagator for CountingSearches {
+        fn setup(&mut self, _: &mut Setup<'_>) {}
 
-        fn propagate(
-            &mut self,
-            _: &mut propagation::Context<'_>,
-        ) -> Result<propagation::Status, propagation::Conflict> {
+        fn propagate(&mut self, _: &mut Context<'_>) -> Result<Status, Conflict> {
             self.0.fetch_add(1, Ordering::Relaxed);
-            Ok(propagation::Status::Entailed)
+            Ok(Status::Entailed)
         }
     }
 
-    let (mut model, searches) = (Model::new(), Arc::new(AtomicU64::new(0)));
+    let searches = Arc::new(AtomicU64::new(0));
+    let mut model = Model::new();
     let x = model.ints("x", 200, 0..10);
     model.require(CountingSearches(searches.clone()));
+
     let Deduction::Remaining(left) = model.solver().unwrap().possible_values(&x) else { panic!() };
     assert!(x.iter().all(|&var| left.size(var) == 10));
     // One for each value, and a propagation before and after.

@@ -14,8 +14,8 @@ fn pets() -> (Model, [Choice<&'static str>; 2]) {
 fn solutions(constraint: impl Fn(&[Choice<&'static str>; 2]) -> Constraint) -> Vec<String> {
     let (mut model, both) = pets();
     model.require(constraint(&both));
-    let mut found =
-        Vec::from_iter(model.solver().unwrap().solutions().map(|it| it.values(&both).join(" ")));
+    let solutions = model.solver().unwrap().solutions();
+    let mut found = Vec::from_iter(solutions.map(|solution| solution.values(&both).join(" ")));
     found.sort();
     assert_eq!(count(&model), found.len() as u64);
     found
@@ -23,25 +23,25 @@ fn solutions(constraint: impl Fn(&[Choice<&'static str>; 2]) -> Constraint) -> V
 
 #[test]
 fn lists_of_options_need_not_be_alike() {
-    assert_eq!(solutions(|it| !all_different(it)), ["cat cat", "dog dog"]);
-    assert_eq!(solutions(|it| table(it, [["fish", "cat"], ["cat", "fish"]])), ["cat fish"]);
-    assert_eq!(solutions(|it| !table_forbidding(it, [["dog", "cat"]])), ["dog cat"]);
+    assert_eq!(solutions(|both| !all_different(both)), ["cat cat", "dog dog"]);
+    assert_eq!(solutions(|both| table(both, [["fish", "cat"], ["cat", "fish"]])), ["cat fish"]);
+    assert_eq!(solutions(|both| !table_forbidding(both, [["dog", "cat"]])), ["dog cat"]);
     assert_eq!(solutions(|[a, b]| predicate([a, b], |[a, b]| b < a)), ["dog cat"]);
     assert_eq!(
         solutions(|[a, b]| predicate((b, 4, a), |(b, n, a)| b.len() == n as usize && a == "dog")),
         ["dog fish"]
     );
     assert_eq!(solutions(|[a, b]| a.is("cat") & b.is_in(["cat", "fish"])), ["cat cat", "cat fish"]);
-    assert_eq!(solutions(|it| element(it, 1).equals(&it[0])), ["cat cat", "dog dog"]);
+    assert_eq!(solutions(|both| element(both, 1).equals(&both[0])), ["cat cat", "dog dog"]);
     assert_eq!(
-        solutions(|it| element(it, it[0].is("dog")).is_in(["dog", "fish"])),
+        solutions(|both| element(both, both[0].is("dog")).is_in(["dog", "fish"])),
         ["dog dog", "dog fish"]
     );
     assert_eq!(
-        solutions(|it| element(it, 1).map(|it| it.len() as i64).equals(4)),
+        solutions(|both| element(both, 1).map(|pet| pet.len() as i64).equals(4)),
         ["cat fish", "dog fish"]
     );
-    assert_eq!(solutions(|it| element(it, 2).satisfies(|_| true)), [""; 0]);
+    assert_eq!(solutions(|both| element(both, 2).satisfies(|_| true)), [""; 0]);
 }
 
 #[test]
@@ -59,8 +59,7 @@ fn a_mistyped_option_is_an_error() {
         [table(&both, [["cat", "dgo"]]), both[0].is_in(["cat", "dgo"]), element(&both, 0).is("dgo")]
     {
         let error = model.solver().unwrap().assuming([constraint]).unwrap_err();
-        assert!(
-            matches!(error, ModelError::UnknownOption { .. }) && error.to_string().contains("dgo")
-        );
+        assert!(matches!(error, ModelError::UnknownOption { .. }));
+        assert!(error.to_string().contains("dgo"));
     }
 }

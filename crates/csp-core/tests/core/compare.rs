@@ -8,11 +8,12 @@ use csp_core::compare::{Comparison, Plot, Row};
 use csp_core::heuristics::{InputOrder, MaxValue, NamedValueOrder, NamedVariableOrder};
 use csp_core::{Model, StopReason};
 
-use crate::{STRENGTHS, queens};
+use crate::{STRENGTHS, queens, queens_solver};
 
 fn textbook(n: usize) -> Comparison {
-    let (input, min) = ("input".parse().unwrap(), "min".parse().unwrap());
-    Comparison::new(&queens(n).0.solver().unwrap()).with_each(STRENGTHS, [input], [min])
+    let input = "input".parse().unwrap();
+    let min = "min".parse().unwrap();
+    Comparison::new(&queens_solver(n)).with_each(STRENGTHS, [input], [min])
 }
 
 #[test]
@@ -25,7 +26,7 @@ fn the_rows_are_the_textbook_trees() {
 
 #[test]
 fn the_standard_rows_have_every_order_once_and_agree_on_the_count() {
-    let table = Comparison::standard(&queens(6).0.solver().unwrap()).run();
+    let table = Comparison::standard(&queens_solver(6)).run();
     let mut names: Vec<String> = table.rows().iter().map(Row::name).collect();
     for order in NamedVariableOrder::all() {
         assert!(names.contains(&format!("full, {order}, min")));
@@ -36,9 +37,9 @@ fn the_standard_rows_have_every_order_once_and_agree_on_the_count() {
     names.sort();
     names.dedup();
     assert_eq!(names.len(), table.rows().len());
-    assert!(
-        table.rows().iter().all(|row| (row.statistics().solutions, row.stopped()) == (4, None))
-    );
+    for row in table.rows() {
+        assert_eq!((row.statistics().solutions, row.stopped()), (4, None));
+    }
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn a_first_solution_ends_a_row_and_so_does_having_none() {
 
 #[test]
 fn a_limit_holds_for_each_row_and_a_cancellation_for_all() {
-    let solver = queens(8).0.solver().unwrap();
+    let solver = queens_solver(8);
     for row in Comparison::standard(&solver.clone().decision_limit(50)).run().rows() {
         assert_eq!(
             (row.statistics().decisions, row.stopped()),
@@ -67,7 +68,7 @@ fn a_limit_holds_for_each_row_and_a_cancellation_for_all() {
 
 #[test]
 fn the_table_is_aligned_and_marks_what_was_stopped() {
-    let mine = queens(8).0.solver().unwrap().value_order(MaxValue).decision_limit(0);
+    let mine = queens_solver(8).value_order(MaxValue).decision_limit(0);
     let text = textbook(8).with_solver("my\nown", mine).run().to_string();
     let without_seconds = text.lines().map(|line| line[..line.len().min(68)].trim_end());
     assert!(
@@ -86,7 +87,9 @@ fn the_table_is_aligned_and_marks_what_was_stopped() {
 fn a_tree_too_large_for_a_number_is_rounded() {
     let size = |domains: &[i64]| {
         let mut model = Model::new();
-        domains.iter().for_each(|&size| _ = model.int("x", 0..size));
+        for &size in domains {
+            model.int("x", 0..size);
+        }
         Comparison::new(&model.solver().unwrap()).run().unpruned().to_string()
     };
     assert_eq!(size(&[]), "0");
@@ -112,9 +115,11 @@ fn a_row_runs_the_orders_that_it_names_in_every_phase() {
 fn curves_in(plot: &str) -> Vec<(&str, &str)> {
     let mut curves = Vec::new();
     for line in plot.lines().filter(|line| line.starts_with("<polyline")) {
-        let values = Vec::from_iter(line.split('"').skip(1).step_by(2));
-        if values[0].split(' ').count() == 3 {
-            curves.push((values[values.len() - 1], values[0]));
+        let attributes = Vec::from_iter(line.split('"').skip(1).step_by(2));
+        let points = attributes[0];
+        let dashes = attributes[attributes.len() - 1];
+        if points.split(' ').count() == 3 {
+            curves.push((dashes, points));
         }
     }
     curves
@@ -124,7 +129,7 @@ fn curves_in(plot: &str) -> Vec<(&str, &str)> {
 fn any_number_of_equal_curves_can_be_told_apart_without_colour() {
     for count in [1, 5, 6, 29, 100] {
         let table = |n: usize| {
-            let solver = queens(n).0.solver().unwrap();
+            let solver = queens_solver(n);
             let mut comparison = Comparison::new(&solver);
             for _ in 0..count {
                 comparison = comparison.with_solver("the same", solver.clone());

@@ -49,7 +49,7 @@ fn a_variable_never_differs_from_itself() {
 }
 
 #[test]
-fn that_is_seen_without_trying_each_value() {
+fn a_variable_that_must_differ_from_itself_is_refuted_without_trying_each_value() {
     for constraint in [|x| all_different([x, x + 1, x]), |x: IntVar| x.not_equals(x)] {
         let mut model = Model::new();
         let x = model.int("x", 0..10_i64.pow(12));
@@ -72,7 +72,8 @@ fn constants_alone_are_checked() {
 fn disequalities_merge_at_every_distance_within_a_word() {
     for distance in -65..=65_i64 {
         let mut model = Model::new();
-        let (x, y) = (model.int("x", 0..64), model.int("y", 0..64));
+        let x = model.int("x", 0..64);
+        let y = model.int("y", 0..64);
         model.require(x.not_equals(y + distance));
         model.require(x.not_equals(y + distance));
         model.require(y.not_equals(x + 70));

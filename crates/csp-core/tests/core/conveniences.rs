@@ -13,7 +13,8 @@ fn solution(model: &Model) -> Solution {
 
 #[test]
 fn a_constant_is_of_any_integer_type_and_never_wraps() {
-    let (mut model, weights) = (Model::new(), vec![3_u8, 5]);
+    let weights = vec![3_u8, 5];
+    let mut model = Model::new();
     let x = model.ints("x", 2, -1..10);
     model.require(x[0].equals(weights.len()) & weighted_sum(&weights, &x).equals(21_u64));
     assert_eq!(solution(&model).values(&x), [2, 3]);
@@ -25,8 +26,11 @@ fn a_constant_is_of_any_integer_type_and_never_wraps() {
 #[test]
 #[expect(clippy::op_ref, reason = "references are the subject")]
 fn references_give_what_values_give() {
-    let (mut model, four) = (Model::new(), vec![4]);
-    let (x, k, flag) = (model.int("x", &four), 3, model.bool("flag"));
+    let four = vec![4];
+    let mut model = Model::new();
+    let x = model.int("x", &four);
+    let k = 3;
+    let flag = model.bool("flag");
     assert_eq!([&x + k, x + &k, &x + &k, k + &x, &k + x, &k + &x], [x + k; 6]);
     assert_eq!([&x - k, x - &k, &x - &k, -(k - &x), -&(&k - x), -(&k - &x)], [x - k; 6]);
     assert_eq!(!&flag, !flag);
@@ -41,22 +45,24 @@ fn sums_and_logic_accumulate() {
     both &= x[1];
     either |= x[1];
     odd ^= x[1];
-    let (solver, total) = (model.solver().unwrap(), x.iter().sum::<Expr>());
+    let solver = model.solver().unwrap();
+    let total = x.iter().sum::<Expr>();
     let count = |constraint| solver.assuming([constraint]).unwrap().count().exact().unwrap();
     assert_eq!([both, either, odd, total.equals(1)].map(count), [2, 6, 4, 3]);
 }
 
 #[test]
 fn a_count_of_a_variable_value_is_undefined_with_any_operand() {
-    let times = |v: &[i64], value| v[2..].iter().filter(|&&it| it == value).count() as i64;
+    let times = |v: &[i64], value| v[2..].iter().filter(|&&other| other == value).count() as i64;
     Harness::new(2..=5, |v| times(v, v[1]) == v[0], |x| count(&x[2..], x[1]).equals(x[0]))
         .seeds(0..200)
         .run();
 
     let mut model = Model::new();
-    let (x, zero) = (model.int("x", [1]), model.int("zero", [0]));
+    let x = model.int("x", [1]);
+    let zero = model.int("zero", [0]);
     let counts = [count([x / zero], x), count([x], x / zero), count(&[x][..0], x / zero)];
-    assert_eq!(counts.map(|it| solution(&model).checked_value(it)), [None; 3]);
+    assert_eq!(counts.map(|count| solution(&model).checked_value(count)), [None; 3]);
 }
 
 #[test]
@@ -94,7 +100,8 @@ fn choices_are_counted_ordered_and_matched_by_text() {
 #[test]
 fn a_mistyped_option_is_an_error_wherever_it_stands() {
     let mut model = Model::new();
-    let (pet, fish) = (model.choice("pet", ["cat", "dog"]), model.choice("fish", ["cod", "eel"]));
+    let pet = model.choice("pet", ["cat", "dog"]);
+    let fish = model.choice("fish", ["cod", "eel"]);
     let both = [&pet, &fish];
     for clue in [
         pet.is("dgo"),
@@ -115,7 +122,7 @@ fn a_mistyped_option_is_an_error_wherever_it_stands() {
         }
     }
     // An option of some of the choices is no mistake, and `satisfies` makes no such demand.
-    model.require(Choice::count(both, "dog").equals(1) & !pet.satisfies(|it| *it == "eel"));
+    model.require(Choice::count(both, "dog").equals(1) & !pet.satisfies(|option| *option == "eel"));
     assert_eq!(model.solver().unwrap().count().exact(), Some(2));
 }
 
@@ -132,7 +139,8 @@ fn a_grid_is_a_collection() {
 #[test]
 fn solutions_compare_print_and_fill_any_shape() {
     let mut model = Model::new();
-    let (cell, flag) = (model.int_grid("cell", 2, 1, [7]), model.bool("flag"));
+    let cell = model.int_grid("cell", 2, 1, [7]);
+    let flag = model.bool("flag");
     let solver = model.solver().unwrap();
     assert_eq!(HashSet::<_>::from_iter(solver.solutions().chain(solver.solutions())).len(), 2);
 
@@ -146,9 +154,9 @@ fn solutions_compare_print_and_fill_any_shape() {
 
 #[test]
 fn an_outcome_is_a_result_that_tells_a_limit_from_a_proof() {
-    let solver = crate::queens(3).0.solver().unwrap();
-    let errors = [solver.clone(), solver.decision_limit(0)].map(|it| it.solve().into_result());
-    let [none, stopped] = errors.map(Result::unwrap_err);
+    let solver = crate::queens_solver(3);
+    let none = solver.solve().into_result().unwrap_err();
+    let stopped = solver.decision_limit(0).solve().into_result().unwrap_err();
     assert_eq!((none.stopped(), none.to_string().as_str()), (None, "there is no solution"));
     assert_eq!(stopped.stopped(), Some(StopReason::DecisionLimit));
     assert!(stopped.to_string().ends_with("before the limit on decisions was reached"));
@@ -185,6 +193,10 @@ fn a_look_up_keeps_shared_parts_shared_and_asks_propagators() {
         4
     );
 
-    let doubled = |it: Expr, _| max([&it, &it]) * it.at_least(0).iff(it.at_least(1));
-    assert_eq!(only.value((0..40).fold(Expr::from(five), doubled)), 5);
+    // Unfolded, this expression would have 4⁴⁰ leaves.
+    let mut nested = Expr::from(five);
+    for _ in 0..40 {
+        nested = max([&nested, &nested]) * nested.at_least(0).iff(nested.at_least(1));
+    }
+    assert_eq!(only.value(nested), 5);
 }

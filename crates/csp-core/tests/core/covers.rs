@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use csp_core::heuristics::InputOrder;
 use csp_core::*;
@@ -9,48 +10,70 @@ use fastrand::Rng;
 
 /// The ways to tile a box with dominoes.
 fn dominoes(height: usize, width: usize) -> (Model, Vec<BoolVar>) {
-    let (mut model, mut covering) = (Model::new(), Grid::from_fn(height, width, |_, _| Vec::new()));
+    let mut covering = Grid::from_fn(height, width, |_, _| Vec::new());
+    let mut model = Model::new();
     let pairs = Vec::from_iter(covering.adjacent_pairs());
     let is_placed = model.bools("domino", pairs.len());
-    for (&(one, other), &it) in pairs.iter().zip(&is_placed) {
-        [one, other].into_iter().for_each(|at| covering[at].push(it));
+    for (&(one, other), &domino) in pairs.iter().zip(&is_placed) {
+        covering[one].push(domino);
+        covering[other].push(domino);
     }
-    covering.iter().for_each(|it| _ = model.require(sum(it).equals(1)));
+    for dominoes in covering.iter() {
+        model.require(sum(dominoes).equals(1));
+    }
     (model, is_placed)
+}
+
+/// The options of a random cover.
+const OPTIONS: usize = 14;
+
+/// Groups of options of which one each is taken, and a few other rules. `padding` repeats one rule.
+fn random_cover(padding: usize, rng: &mut Rng) -> (Model, Vec<BoolVar>) {
+    let mut model = Model::new();
+    let option = model.bools("option", OPTIONS);
+    for _ in 0..padding {
+        model.require(!option[0] | !option[1]);
+    }
+    for group in option.chunks(rng.usize(3..6)) {
+        model.require(sum(group).equals(1));
+    }
+    for _ in 0..rng.usize(..6) {
+        let some = Vec::from_iter(option.iter().filter(|_| rng.u8(..4) == 0));
+        model.require(match rng.u8(..8) {
+            0 => option[rng.usize(..OPTIONS)].into(),
+            1 => !option[rng.usize(..OPTIONS)] | !option[rng.usize(..OPTIONS)],
+            2 | 3 => sum(some).at_most(1),
+            4 => sum(some).at_least(1),
+            _ => Expr::from(1).equals(sum(some)),
+        });
+    }
+    (model, option)
 }
 
 #[test]
 fn random_covers_have_the_solutions_that_the_engine_finds() {
-    let (mut solutions, mut differing) = (0, 0);
+    let mut solutions = 0;
+    let mut differing = 0;
     for seed in 0..400 {
-        let (mut model, mut rng) = (Model::new(), Rng::with_seed(seed));
-        let option = model.bools("option", 14);
+        let mut rng = Rng::with_seed(seed);
         let padding = [0, 0, 150, 600][seed as usize % 4];
-        (0..padding).for_each(|_| _ = model.require(!option[0] | !option[1]));
-        for group in option.chunks(rng.usize(3..6)) {
-            model.require(sum(group).equals(1));
+        let (model, option) = random_cover(padding, &mut rng);
+        let mut solver = model.solver().unwrap().assuming([!option[rng.usize(..OPTIONS)]]).unwrap();
+        let mut shown = &option[..];
+        if seed % 7 == 0 {
+            shown = &option[..7];
+            solver = solver.projected_on(shown);
         }
-        for _ in 0..rng.usize(..6) {
-            let some = Vec::from_iter(option.iter().filter(|_| rng.u8(..4) == 0));
-            model.require(match rng.u8(..8) {
-                0 => option[rng.usize(..14)].into(),
-                1 => !option[rng.usize(..14)] | !option[rng.usize(..14)],
-                2 | 3 => sum(some).at_most(1),
-                4 => sum(some).at_least(1),
-                _ => Expr::from(1).equals(sum(some)),
-            });
-        }
-        let solver = model.solver().unwrap().assuming([!option[rng.usize(..14)]]).unwrap();
-        let solver = if seed % 7 == 0 { solver.projected_on(&option[..7]) } else { solver };
-        let shown = if seed % 7 == 0 { &option[..7] } else { &option[..] };
-        let [ours, plain] = [solver.clone(), solver.variable_order(InputOrder)]
-            .map(|it| Vec::from_iter(it.solutions().map(|it| it.values(shown))));
-        assert_eq!(
-            (ours.len(), BTreeSet::from_iter(&ours)),
-            (plain.len(), BTreeSet::from_iter(&plain)),
-            "seed {seed}"
-        );
+
+        let listed = |solver: &Solver| {
+            Vec::from_iter(solver.solutions().map(|solution| solution.values(shown)))
+        };
+        let ours = listed(&solver);
+        let plain = listed(&solver.variable_order(InputOrder));
+        assert_eq!(ours.len(), plain.len(), "seed {seed}");
+        assert_eq!(BTreeSet::from_iter(&ours), BTreeSet::from_iter(&plain), "seed {seed}");
         solutions += ours.len();
+        // Another order of the solutions shows that another search found them.
         differing += usize::from(ours != plain);
     }
     assert!(solutions > 2000 && differing > 100, "{solutions}, {differing}");
@@ -64,20 +87,22 @@ fn a_cover_keeps_to_limits_and_divides_among_threads() {
         let last = Arc::new(Mutex::new(0.0));
         let shared = Arc::clone(&last);
         let solver =
-            solver.clone().threads(threads).on_progress(move |it| *shared.lock().unwrap() = it);
+            solver.clone().threads(threads).on_progress(move |done| *shared.lock().unwrap() = done);
         assert_eq!((solver.count().exact(), *last.lock().unwrap()), (Some(167_089), 1.0));
         assert_eq!(solver.clone().solution_limit(9).solutions().count(), 9);
         let count = solver.decision_limit(1000).count();
-        assert!(
-            count.stopped() == Some(StopReason::DecisionLimit)
-                && count.statistics().decisions <= 1000
-        );
+        assert_eq!(count.stopped(), Some(StopReason::DecisionLimit));
+        assert!(count.statistics().decisions <= 1000);
     }
     let Deduction::Remaining(left) = solver.possible_values(&is_placed) else { panic!() };
-    assert!(is_placed.iter().all(|it| left.size(it.into()) == 2));
-    let endless =
-        dominoes(20, 20).0.solver().unwrap().time_limit(std::time::Duration::from_millis(50));
+    assert!(is_placed.iter().all(|domino| left.size(domino.into()) == 2));
+
+    let tilings = |height, width| {
+        let (model, _) = dominoes(height, width);
+        model.solver().unwrap()
+    };
+    let endless = tilings(20, 20).time_limit(Duration::from_millis(50));
     assert_eq!(endless.count().stopped(), Some(StopReason::TimeLimit));
-    assert!(matches!(dominoes(1, 2).0.solver().unwrap().uniqueness(), Uniqueness::Unique(_)));
-    assert_eq!(dominoes(2, 2).0.solver().unwrap().solution_limit(2).count().exact(), Some(2));
+    assert!(matches!(tilings(1, 2).uniqueness(), Uniqueness::Unique(_)));
+    assert_eq!(tilings(2, 2).solution_limit(2).count().exact(), Some(2));
 }

@@ -3,7 +3,7 @@
 
 use csp_core::*;
 
-use crate::STRENGTHS;
+use crate::{STRENGTHS, sorted_solutions};
 
 /// The solutions, which every strength must agree on.
 #[track_caller]
@@ -14,14 +14,12 @@ fn solutions<const N: usize>(
     let mut model = Model::new();
     let vars = ranges.map(|(low, high)| model.int("x", low..=high));
     model.require(rule(vars));
-    let [first, second, third] = STRENGTHS.map(|strength| {
-        let mut found = Vec::from_iter(
-            model.solver().unwrap().propagation(strength).solutions().map(|it| it.values(vars)),
-        );
-        found.sort_unstable();
-        found
-    });
-    assert!(first == second && second == third && first.windows(2).all(|it| it[0] != it[1]));
+
+    let [first, second, third] = STRENGTHS
+        .map(|strength| sorted_solutions(&model.solver().unwrap().propagation(strength), &vars));
+    assert_eq!(first, second);
+    assert_eq!(second, third);
+    assert!(first.windows(2).all(|pair| pair[0] != pair[1]));
     first
 }
 
@@ -79,13 +77,8 @@ fn overflow() {
 fn logic() {
     assert_eq!(solutions([(0, 9)], |[x]| x.less_than(2) | x.greater_than(7)).len(), 4);
     assert_eq!(solutions([(0, 9)], |[x]| !(x.less_than(2) | x.greater_than(7))).len(), 6);
-    assert_eq!(
-        solutions([(0, 1), (0, 3), (0, 3)], |[b, x, y]| b
-            .equals(1)
-            .implies((2 * x + 3 * y).equals(6)))
-        .len(),
-        18
-    );
+    let guarded = |[b, x, y]: [IntVar; 3]| b.equals(1).implies((2 * x + 3 * y).equals(6));
+    assert_eq!(solutions([(0, 1), (0, 3), (0, 3)], guarded).len(), 18);
 }
 
 #[test]

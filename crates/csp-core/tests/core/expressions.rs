@@ -11,15 +11,10 @@ use crate::random_expressions::*;
 
 #[test]
 fn two_variables_compare_with_domain_consistency() {
-    for (holds, post) in COMPARISONS {
-        Harness::new(
-            2..=2,
-            move |v| holds(&v[0].into(), &v[1].into()),
-            move |x| post(&x[0].into(), x[1].into()),
-        )
-        .consistency(Consistency::Domain)
-        .seeds(0..400)
-        .run();
+    for (compare, state) in COMPARISONS {
+        let holds = move |v: &[i64]| compare(&v[0].into(), &v[1].into());
+        let post = move |x: &[IntVar]| state(&x[0].into(), x[1].into());
+        Harness::new(2..=2, holds, post).consistency(Consistency::Domain).seeds(0..400).run();
     }
 }
 
@@ -27,18 +22,26 @@ fn two_variables_compare_with_domain_consistency() {
 fn weighted_sums() {
     with_parameters(120, 20, |rng| {
         let which = rng.usize(..COMPARISONS.len());
-        let (holds, post) = COMPARISONS[which];
+        let (compare, state) = COMPARISONS[which];
         let scale = rng.choice([1, 1, 2, 1 << 40]).unwrap();
-        let (weights, bound) = ([(); 5].map(|()| scale * rng.i64(-3..=3)), rng.i64(-4..=4));
-        let total = move |v: &[i64]| {
-            v.iter().zip(weights).map(|(&v, w)| i128::from(v) * i128::from(w)).sum()
+        let weights = [(); 5].map(|()| scale * rng.i64(-3..=3));
+        let bound = rng.i64(-4..=4);
+
+        let holds = move |v: &[i64]| {
+            let terms = v
+                .iter()
+                .zip(weights)
+                .map(|(&value, weight)| i128::from(value) * i128::from(weight));
+            compare(&terms.sum(), &bound.into())
         };
-        let harness = Harness::new(
-            0..=5,
-            move |v| holds(&total(v), &bound.into()),
-            move |x| post(&weighted_sum(&weights[..x.len()], x), bound.into()),
-        );
-        if which == 0 { harness.extreme_values() } else { harness.consistency(Consistency::Domain) }
+        let post = move |x: &[IntVar]| state(&weighted_sum(&weights[..x.len()], x), bound.into());
+        let harness = Harness::new(0..=5, holds, post);
+        let is_equation = which == 0;
+        if is_equation {
+            harness.extreme_values()
+        } else {
+            harness.consistency(Consistency::Domain)
+        }
     });
     Harness::new(1..=5, |v| v.iter().sum::<i64>() == 1, |x| sum(x).equals(1))
         .consistency(Consistency::Bounds)
@@ -77,27 +80,37 @@ fn arithmetic_on_wider_ranges() {
     for (apply, post) in BINARIES[..3].iter().cycle().take(3000) {
         let ranges = [150, 14, 12].map(|size| {
             let low = rng.i64(-size..size / 2);
-            low..=low + rng.i64(0..size) * i64::from(rng.u8(..4) > 0)
+            let width = rng.i64(0..size);
+            if rng.u8(..4) == 0 { low..=low } else { low..=low + width }
         });
         let mut model = Model::new();
         let [x, y, z] = ranges.clone().map(|range| model.int("v", range));
         model.require(post(x.into(), y.into()).equals(z));
-        let pairs = ranges[0]
-            .clone()
-            .flat_map(|x| ranges[1].clone().map(move |y| apply(x.into(), y.into())));
-        let expected = pairs.flatten().filter(|&z| ranges[2].contains(&(z as i64))).count();
-        assert_eq!(model.solver().unwrap().count().exact(), Some(expected as u64), "{model}");
+
+        let [lefts, rights, results] = ranges;
+        let mut expected = 0;
+        for left in lefts {
+            for right in rights.clone() {
+                let result = apply(left.into(), right.into());
+                if result.is_some_and(|result| results.contains(&(result as i64))) {
+                    expected += 1;
+                }
+            }
+        }
+        assert_eq!(model.solver().unwrap().count().exact(), Some(expected), "{model}");
     }
 }
 
 #[test]
 fn squares_on_wider_ranges() {
-    for (low, high) in (-5..200).step_by(7).flat_map(|low| [(low, low), (low, low + 30)]) {
-        let mut model = Model::new();
-        let x = model.int("x", -12..40);
-        model.require((x * x).is_in(low..=high));
-        let expected = (-12..40).filter(|x| (low..=high).contains(&(x * x))).count();
-        assert_eq!(crate::count(&model), expected as u64);
+    for low in (-5..200).step_by(7) {
+        for high in [low, low + 30] {
+            let mut model = Model::new();
+            let x = model.int("x", -12..40);
+            model.require((x * x).is_in(low..=high));
+            let expected = (-12..40).filter(|x| (low..=high).contains(&(x * x))).count();
+            assert_eq!(crate::count(&model), expected as u64);
+        }
     }
 }
 
@@ -118,48 +131,47 @@ fn wide_arithmetic_is_deduced_and_not_searched() {
 
 #[test]
 fn functions_of_lists() {
-    let with_level = |harness: Harness<'_>, level| harness.consistency(level).run();
-    with_level(
-        Harness::new(2..=2, |v| v[0].abs() == v[1], |x| x[0].abs().equals(x[1])),
-        Consistency::Domain,
-    );
-    with_level(
-        Harness::new(2..=5, |v| v[1..].iter().max() == Some(&v[0]), |x| max(&x[1..]).equals(x[0])),
-        Consistency::Bounds,
-    );
-    with_level(
-        Harness::new(2..=5, |v| v[1..].iter().min() == Some(&v[0]), |x| min(&x[1..]).equals(x[0])),
-        Consistency::Bounds,
-    );
-    with_level(
-        Harness::new(1..=1, |v| [-1, 2, 64].contains(&v[0]), |x| x[0].is_in([64, 2, -1])),
-        Consistency::Domain,
-    );
+    Harness::new(2..=2, |v| v[0].abs() == v[1], |x| x[0].abs().equals(x[1]))
+        .consistency(Consistency::Domain)
+        .run();
+    Harness::new(2..=5, |v| v[1..].iter().max() == Some(&v[0]), |x| max(&x[1..]).equals(x[0]))
+        .consistency(Consistency::Bounds)
+        .run();
+    Harness::new(2..=5, |v| v[1..].iter().min() == Some(&v[0]), |x| min(&x[1..]).equals(x[0]))
+        .consistency(Consistency::Bounds)
+        .run();
+    Harness::new(1..=1, |v| [-1, 2, 64].contains(&v[0]), |x| x[0].is_in([64, 2, -1]))
+        .consistency(Consistency::Domain)
+        .run();
 
     let holds = |v: &[i64]| v[2..].get(v[0] as usize) == Some(&v[1]);
     let harness = || Harness::new(2..=5, holds, |x| element(&x[2..], x[0]).equals(x[1]));
-    with_level(harness().extreme_values(), Consistency::Domain);
-    with_level(harness().values([-1, 0, 1, 2, 5000]), Consistency::Domain);
+    harness().extreme_values().consistency(Consistency::Domain).run();
+    harness().values([-1, 0, 1, 2, 5000]).consistency(Consistency::Domain).run();
 
     let prices = Grid::from_rows([[0, 2, 2], [1, 3, 0]]).unwrap();
     let holds = |v: &[i64]| prices.get((v[0] as usize, v[1] as usize)) == Some(&v[2]);
-    with_level(
-        Harness::new(3..=3, holds, |x| prices.at(x[0], x[1]).equals(x[2])).values(-1..=3),
-        Consistency::Domain,
-    );
+    Harness::new(3..=3, holds, |x| prices.at(x[0], x[1]).equals(x[2]))
+        .values(-1..=3)
+        .consistency(Consistency::Domain)
+        .run();
 }
 
 #[test]
 fn clauses_and_parity() {
-    let positive = |x: &[IntVar]| Vec::from_iter(x.iter().map(|x| x.greater_than(0)));
+    let positives = |v: &[i64]| v.iter().filter(|&&value| value > 0).count();
+    let are_positive = |x: &[IntVar]| Vec::from_iter(x.iter().map(|x| x.greater_than(0)));
+    let parity = |x: &[IntVar]| {
+        let mut is_odd = Constraint::constant(false);
+        for is_positive in are_positive(x) {
+            is_odd ^= is_positive;
+        }
+        is_odd
+    };
     for harness in [
-        Harness::new(0..=5, |v| v.iter().any(|&it| it > 0), move |x| any(positive(x))),
-        Harness::new(0..=5, |v| v.iter().all(|&it| it > 0), move |x| all(positive(x))),
-        Harness::new(
-            0..=5,
-            |v| v.iter().filter(|&&it| it > 0).count() % 2 == 1,
-            move |x| positive(x).into_iter().fold(Constraint::constant(false), |odd, it| odd ^ it),
-        ),
+        Harness::new(0..=5, |v| positives(v) > 0, |x| any(are_positive(x))),
+        Harness::new(0..=5, |v| positives(v) == v.len(), |x| all(are_positive(x))),
+        Harness::new(0..=5, |v| positives(v) % 2 == 1, parity),
     ] {
         harness.consistency(Consistency::Domain).seeds(0..500).run();
     }
@@ -177,7 +189,8 @@ fn random_nests_of_everything() {
 fn looking_up_and_checking_agree_with_rust() {
     let rng = &mut Rng::with_seed(1);
     for _ in 0..2000 {
-        let (expression, constraint) = (random_expression(4, rng), random_constraint(4, rng));
+        let expression = random_expression(4, rng);
+        let constraint = random_constraint(4, rng);
         let values = [0; 3].map(|_| rng.i64(-3..=3));
         let mut model = Model::new();
         let x = model.ints("x", 3, -3..=3);
@@ -185,24 +198,21 @@ fn looking_up_and_checking_agree_with_rust() {
 
         let solution =
             model.solver().unwrap().assuming(assignment()).unwrap().solutions().next().unwrap();
-        assert_eq!(
-            solution.checked_value((expression.state)(&x)).map(i128::from),
-            (expression.compute)(&values)
-        );
-        assert_eq!(solution.value((constraint.state)(&x)), (constraint.compute)(&values));
+        let looked_up = solution.checked_value((expression.state)(&x));
+        assert_eq!(looked_up.map(i128::from), (expression.compute)(&values));
+
+        let holds = (constraint.compute)(&values);
+        assert_eq!(solution.value((constraint.state)(&x)), holds);
         model.require((constraint.state)(&x));
-        assert_eq!(
-            model.check(assignment()).unwrap().is_empty(),
-            (constraint.compute)(&values),
-            "{model}"
-        );
+        assert_eq!(model.check(assignment()).unwrap().is_empty(), holds, "{model}");
     }
 }
 
 #[test]
 fn a_look_up_overflows_only_if_its_values_do() {
     let mut model = Model::new();
-    let [most, big, small, zero] = [i64::MAX, 4_000_000_000, -65, 0].map(|it| model.int("x", [it]));
+    let [most, big, small, zero] =
+        [i64::MAX, 4_000_000_000, -65, 0].map(|value| model.int("x", [value]));
     let solution = model.solver().unwrap().solve().into_result().unwrap();
     assert_eq!(solution.value(most / (small % 100) + 2), i64::MAX / -65 + 2);
     assert_eq!(solution.value((big % big) * (big % big)), 0);
@@ -211,7 +221,7 @@ fn a_look_up_overflows_only_if_its_values_do() {
     assert!(solution.value(all_different([(big % big) * (big % big), big.into()])));
 
     // Each term is nearly 2¹²⁶, so three of them pass the end of `i128`.
-    let huge = || sum([most; 3].map(|it| i64::MAX * it.abs()));
+    let huge = || sum([most; 3].map(|var| i64::MAX * var.abs()));
     assert_eq!(solution.value(huge() - huge() + 7), 7);
     assert!(solution.value(huge().greater_than(0) & (-huge()).less_than(huge())));
 

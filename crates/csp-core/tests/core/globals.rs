@@ -51,7 +51,10 @@ fn all_different_at_each_level() {
 
 #[test]
 fn all_different_but_for_zero() {
-    let holds = |v: &[i64]| distinct(&Vec::from_iter(v.iter().copied().filter(|&it| it != 0)));
+    let holds = |v: &[i64]| {
+        let nonzero = Vec::from_iter(v.iter().copied().filter(|&value| value != 0));
+        distinct(&nonzero)
+    };
     Harness::new(0..=6, holds, |x| all_different_except(x, 0)).run();
 
     let mut model = Model::new();
@@ -64,15 +67,20 @@ fn all_different_but_for_zero() {
 fn tables() {
     for allows in [true, false] {
         with_parameters(40, 25, |rng| {
-            let (width, count) = (rng.usize(0..=4), rng.choice([0, 1, 5, 20, 70, 200]).unwrap());
+            let width = rng.usize(0..=4);
+            let count = rng.choice([0, 1, 5, 20, 70, 200]).unwrap();
             let values = [-1, 0, 2, 70];
-            let row = |_| Vec::from_iter((0..width).map(|_| rng.choice(values).unwrap()));
-            let rows: Vec<Vec<i64>> = (0..count).map(row).collect();
-            let copy = rows.clone();
+            let mut rows = Vec::new();
+            for _ in 0..count {
+                rows.push(Vec::from_iter((0..width).map(|_| rng.choice(values).unwrap())));
+            }
+
+            let listed = rows.clone();
+            let holds = move |v: &[i64]| listed.iter().any(|row| row == v) == allows;
             let post = move |x: &[IntVar]| {
                 if allows { table(x, &rows) } else { table_forbidding(x, &rows) }
             };
-            Harness::new(width..=width, move |v| copy.iter().any(|it| it == v) == allows, post)
+            Harness::new(width..=width, holds, post)
                 .consistency(Consistency::Domain)
                 .values([-1, 0, 2, 70, 71])
         });
@@ -81,13 +89,16 @@ fn tables() {
 
 #[test]
 fn closures() {
-    let test = |v: &[i64]| v.iter().fold(1, |hash, it| (hash * 31 + it).rem_euclid(1009)) % 3 == 0;
+    let test = |v: &[i64]| {
+        let hash = v.iter().fold(1, |hash, value| (hash * 31 + value).rem_euclid(1009));
+        hash % 3 == 0
+    };
     Harness::new(0..=5, test, move |x| slice_predicate(x, test))
         .consistency(Consistency::Domain)
         .run();
     Harness::new(2..=2, test, move |x| predicate([x[0], x[1]], move |v| test(&v))).run();
     // The auxiliaries' ranges are too wide to tabulate.
-    let scaled = move |v: &[i64]| test(&Vec::from_iter(v.iter().map(|it| it * 50)));
+    let scaled = move |v: &[i64]| test(&Vec::from_iter(v.iter().map(|value| value * 50)));
     Harness::new(1..=4, scaled, move |x| slice_predicate(x.iter().map(|x| x * 50), test))
         .values(-3..3)
         .run();
@@ -99,20 +110,15 @@ fn a_closure_too_large_to_tabulate_checks_forward() {
     let x = model.ints("x", 2, 0..5000);
     model.require(predicate([x[0], x[1]], |[a, b]| a * a == b));
     for strength in [Propagation::Full, Propagation::ForwardChecking] {
-        let count = model
-            .solver()
-            .unwrap()
-            .propagation(strength)
-            .assuming([x[0].less_than(200)])
-            .unwrap()
-            .count();
+        let solver = model.solver().unwrap().propagation(strength);
+        let count = solver.assuming([x[0].less_than(200)]).unwrap().count();
         assert_eq!(count.exact(), Some(71));
         assert!(count.statistics().decisions < 400);
     }
 }
 
 fn occurrences(values: &[i64], value: i64) -> i64 {
-    values.iter().filter(|&&it| it == value).count() as i64
+    values.iter().filter(|&&other| other == value).count() as i64
 }
 
 #[test]
@@ -122,10 +128,12 @@ fn counts() {
         .values(0..3)
         .consistency(Consistency::Domain)
         .run();
+
     let holds = |v: &[i64]| occurrences(&v[2..], 2) == v[0] && occurrences(&v[2..], 0) == v[1];
     Harness::new(2..=6, holds, |x| global_cardinality(&x[2..], [(2, x[0]), (0, x[1])]))
         .values(0..3)
         .run();
+
     with_parameters(40, 25, |rng| {
         let ranges = [0, 1, 3].map(|value| (value, rng.i64(-1..=2)..=rng.i64(0..=3)));
         let copy = ranges.clone();
@@ -155,21 +163,30 @@ fn inverses() {
         let harness = Harness::new(2 * n..=2 * n, holds, move |x| inverse(&x[..n], &x[n..]));
         harness.values([-1, 0, 0, 1, 1, 2, 2]).seeds(0..600).run();
     }
+
     let mut model = Model::new();
-    let (forward, backward) = (model.ints("forward", 4, 0..9), model.ints("backward", 4, 0..9));
+    let forward = model.ints("forward", 4, 0..9);
+    let backward = model.ints("backward", 4, 0..9);
     model.require(inverse(&forward, &backward) & forward[2].not_equals(1));
     assert_deduced(&model, backward[1], [0, 1, 3]);
     assert_eq!(model.solver().unwrap().count().exact(), Some(18));
 }
 
+/// How many steps along `next` first lead from a node back to it, if any do.
+pub(crate) fn cycle_length(next: &[i64], start: usize) -> Option<usize> {
+    let mut node = start;
+    for steps in 1..=next.len() {
+        node = usize::try_from(*next.get(node)?).ok()?;
+        if node == start {
+            return Some(steps);
+        }
+    }
+    None
+}
+
 #[test]
 fn circuits() {
-    let holds = |v: &[i64]| {
-        let step = |at: &usize| usize::try_from(v[*at]).ok().filter(|&it| it < v.len());
-        v.is_empty()
-            || std::iter::successors(Some(0), step).skip(1).take(v.len()).position(|it| it == 0)
-                == Some(v.len() - 1)
-    };
+    let holds = |next: &[i64]| next.is_empty() || cycle_length(next, 0) == Some(next.len());
     for n in 0..=5 {
         Harness::new(n..=n, holds, |x| circuit(x))
             .values(-1..=n as i64)
@@ -178,6 +195,7 @@ fn circuits() {
             .run();
         Harness::new(n + 1..=n + 1, holds, |x| circuit(x)).values(0..=n as i64).seeds(0..400).run();
     }
+
     let mut model = Model::new();
     let next = model.ints("next", 7, 0..7);
     model.require(circuit(&next));
@@ -189,18 +207,17 @@ fn circuits() {
 #[test]
 fn lexicographic_order() {
     for n in 0..=3 {
-        for harness in [
-            Harness::new(
-                2 * n..=2 * n,
-                move |v| v[..n] <= v[n..],
-                move |x| lex_at_most(&x[..n], &x[n..]),
-            ),
-            Harness::new(
-                2 * n..=2 * n,
-                move |v| v[..n] < v[n..],
-                move |x| lex_less_than(&x[..n], &x[n..]),
-            ),
-        ] {
+        let at_most = Harness::new(
+            2 * n..=2 * n,
+            move |v| v[..n] <= v[n..],
+            move |x| lex_at_most(&x[..n], &x[n..]),
+        );
+        let less_than = Harness::new(
+            2 * n..=2 * n,
+            move |v| v[..n] < v[n..],
+            move |x| lex_less_than(&x[..n], &x[n..]),
+        );
+        for harness in [at_most, less_than] {
             let harness = if n < 2 { harness.extreme_values() } else { harness.values([0, 1, 3]) };
             harness.consistency(Consistency::Domain).seeds(0..500).run();
         }
@@ -210,19 +227,25 @@ fn lexicographic_order() {
 #[test]
 fn automata() {
     with_parameters(50, 25, |rng| {
-        let steps: Vec<_> =
-            (0..rng.usize(0..12)).map(|_| (rng.u8(..3), rng.i64(-1..2), rng.u8(..3))).collect();
+        let mut steps = Vec::new();
+        for _ in 0..rng.usize(0..12) {
+            steps.push((rng.u8(..3), rng.i64(-1..2), rng.u8(..3)));
+        }
         let accepting: Vec<u8> = (0..4).filter(|_| rng.bool()).collect();
         let automaton = Automaton::new(1, steps.clone(), accepting.clone());
+
         let holds = move |word: &[i64]| {
-            let read = |states: Vec<u8>, &letter| {
-                steps
-                    .iter()
-                    .filter(|it| states.contains(&it.0) && it.1 == letter)
-                    .map(|it| it.2)
-                    .collect()
-            };
-            word.iter().fold(vec![1], read).iter().any(|state| accepting.contains(state))
+            let mut states = vec![1];
+            for &letter in word {
+                let mut reached = Vec::new();
+                for &(from, read, to) in &steps {
+                    if states.contains(&from) && read == letter {
+                        reached.push(to);
+                    }
+                }
+                states = reached;
+            }
+            states.iter().any(|state| accepting.contains(state))
         };
         Harness::new(0..=5, holds, move |x| regular(x, &automaton))
             .values(-1..=2)
@@ -230,41 +253,53 @@ fn automata() {
     });
 }
 
-/// Each task is a start, a duration and a demand.
+/// Whether the tasks keep within the capacity. Each task is a start, a duration and a demand.
 pub(crate) fn fits(tasks: &[[i64; 3]], capacity: i64) -> bool {
-    let load = |time| {
-        tasks
-            .iter()
-            .filter(|it| (it[0]..it[0] + it[1]).contains(&time))
-            .map(|it| it[2])
-            .sum::<i64>()
+    let load_at = |time| {
+        let mut load = 0;
+        for &[start, duration, demand] in tasks {
+            if (start..start + duration).contains(&time) {
+                load += demand;
+            }
+        }
+        load
     };
-    capacity >= 0 && tasks.iter().all(|it| it[1] >= 0 && it[2] >= 0 && load(it[0]) <= capacity)
+    let is_allowed = |&[start, duration, demand]: &[i64; 3]| {
+        duration >= 0 && demand >= 0 && load_at(start) <= capacity
+    };
+    capacity >= 0 && tasks.iter().all(is_allowed)
 }
 
 #[test]
 fn disjunctives() {
+    let holds = |v: &[i64]| {
+        let tasks = in_groups(v).map(|[start, length]| [start, length, 1]);
+        fits(&Vec::from_iter(tasks), 1)
+    };
+    let post =
+        |x: &[IntVar]| disjunctive(in_groups(x).map(|[start, length]| Task::new(start, length)));
     for n in 0..=3 {
-        let holds = |v: &[i64]| fits(&Vec::from_iter(v.chunks(2).map(|it| [it[0], it[1], 1])), 1);
-        let post = |x: &[IntVar]| disjunctive(x.chunks(2).map(|it| Task::new(it[0], it[1])));
         Harness::new(2 * n..=2 * n, holds, post).values(-1..=4).seeds(0..400).run();
     }
+
     with_parameters(50, 30, |rng| {
         let lengths = [(); 5].map(|()| rng.i64(0..=4));
-        let holds = move |v: &[i64]| {
-            fits(&Vec::from_iter(v.iter().zip(lengths).map(|(&s, d)| [s, d, 1])), 1)
+        let holds = move |starts: &[i64]| {
+            let tasks = starts.iter().zip(lengths).map(|(&start, length)| [start, length, 1]);
+            fits(&Vec::from_iter(tasks), 1)
         };
-        Harness::new(2..=5, holds, move |x| {
-            disjunctive(x.iter().zip(lengths).map(|(s, d)| Task::new(s, d)))
-        })
-        .values(-2..=9)
+        let post = move |starts: &[IntVar]| {
+            disjunctive(starts.iter().zip(lengths).map(|(start, length)| Task::new(start, length)))
+        };
+        Harness::new(2..=5, holds, post).values(-2..=9)
     });
 }
 
 #[test]
 fn edge_finding_puts_a_task_after_a_group() {
     let mut model = Model::new();
-    let (early, late) = (model.ints("early", 2, 1..=5), model.int("late", 0..=9));
+    let early = model.ints("early", 2, 1..=5);
+    let late = model.int("late", 0..=9);
     model.require(disjunctive([
         Task::new(early[0], 3),
         Task::new(early[1], 3),
@@ -275,21 +310,30 @@ fn edge_finding_puts_a_task_after_a_group() {
 
 #[test]
 fn cumulatives() {
-    let holds = |v: &[i64]| fits(v[1..].as_chunks().0, v[0]);
+    let holds = |v: &[i64]| fits(&Vec::from_iter(in_groups(&v[1..])), v[0]);
     let post = |x: &[IntVar]| {
-        cumulative(x[1..].chunks(3).map(|it| (Task::new(it[0], it[1]), it[2])), x[0])
+        let tasks =
+            in_groups(&x[1..]).map(|[start, length, demand]| (Task::new(start, length), demand));
+        cumulative(tasks, x[0])
     };
     for arity in [1, 4, 7] {
         Harness::new(arity..=arity, holds, post).values([-1, 0, 1, 1, 2, 2, 3]).seeds(0..700).run();
     }
+
     with_parameters(50, 30, |rng| {
-        let (sizes, capacity) =
-            ([(); 5].map(|()| (rng.i64(0..=4), rng.i64(0..=3))), rng.i64(2..=4));
-        let holds = move |v: &[i64]| {
-            fits(&Vec::from_iter(v.iter().zip(sizes).map(|(&s, (d, r))| [s, d, r])), capacity)
+        let sizes = [(); 5].map(|()| (rng.i64(0..=4), rng.i64(0..=3)));
+        let capacity = rng.i64(2..=4);
+        let holds = move |starts: &[i64]| {
+            let tasks =
+                starts.iter().zip(sizes).map(|(&start, (length, demand))| [start, length, demand]);
+            fits(&Vec::from_iter(tasks), capacity)
         };
-        let post = move |x: &[IntVar]| {
-            cumulative(x.iter().zip(sizes).map(|(s, (d, r))| (Task::new(s, d), r)), capacity)
+        let post = move |starts: &[IntVar]| {
+            let tasks = starts
+                .iter()
+                .zip(sizes)
+                .map(|(start, (length, demand))| (Task::new(start, length), demand));
+            cumulative(tasks, capacity)
         };
         Harness::new(2..=5, holds, post).values(-2..=5)
     });
@@ -303,6 +347,6 @@ fn a_timetable_moves_tasks_and_energy_refutes() {
     assert_deduced(&model, start, 5..=6);
 
     let starts = model.ints("start", 7, 0..=4);
-    model.require(cumulative(starts.iter().map(|it| (Task::new(it, 2), 1)), 2));
+    model.require(cumulative(starts.iter().map(|start| (Task::new(start, 2), 1)), 2));
     assert_refuted(&model);
 }

@@ -27,6 +27,7 @@ fn a_propagator_with_trailed_state_passes() {
     Harness::new(0..=5, |v| v.contains(&1), SomeIsOne::new).consistency(Consistency::Domain).run();
 }
 
+/// A harness for `x <= y`, with a propagator that wakes on the event and calls `run`.
 fn at_most(
     event: Event,
     run: fn(&mut Context<'_>, IntVar, IntVar) -> Result<Status, Conflict>,
@@ -50,14 +51,15 @@ fn a_claim_of_fixpoint_may_ignore_aliasing() {
     at_most(Event::Bounds, |context, x, y| prune(context, x, y).map(|_| Status::AtFixpoint)).run();
 }
 
-/// It declares its variables without watching them, and only checks them.
+/// A propagator that declares its variables without watching them, and only checks them.
 #[derive(Clone)]
 struct SumIsEven([IntVar; 3]);
 
 impl Propagator for SumIsEven {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.listen(self.0[0], 0);
-        setup.differ(self.0[1], self.0[2]);
+        let Self([x, y, z]) = *self;
+        setup.listen(x, 0);
+        setup.differ(y, z);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
@@ -139,7 +141,8 @@ fn explained(
     y: IntVar,
     slack: i64,
 ) -> Result<Status, Conflict> {
-    let (least, greatest) = (context.min(x), context.max(y));
+    let least = context.min(x);
+    let greatest = context.max(y);
     if least > greatest {
         return Err(
             context.conflict_because(|_| [Atom::at_least(x, least), Atom::at_most(y, greatest)])

@@ -1,11 +1,16 @@
 //! The built-in orders, and what the search does with a user's bad choices.
 
+use std::sync::{Arc, Mutex};
+
 use csp_core::heuristics::*;
-use csp_core::{Domain, IntVar, Model, Restarts, all_different};
+use csp_core::{
+    Constraint, Domain, IntVar, Model, Observer, Restarts, Solver, all_different, element,
+};
 
 use crate::propagators::AtMost;
 use crate::{STRENGTHS, queens};
 
+/// Selects a variable by a function.
 #[derive(Clone)]
 pub(crate) struct Select(pub fn(&SearchState<'_>) -> Option<IntVar>);
 
@@ -15,6 +20,7 @@ impl VariableOrder for Select {
     }
 }
 
+/// Selects one variable, even once it is decided.
 #[derive(Clone)]
 pub(crate) struct Always(pub IntVar);
 
@@ -40,7 +46,8 @@ fn assert_order(domain: impl Into<Domain>, order: impl ValueOrder, expected: &[i
     let x = model.int("x", domain);
     for strength in STRENGTHS {
         let solver = model.solver().unwrap().propagation(strength).value_order(order.clone());
-        let values: Vec<i64> = solver.solutions().take(6).map(|it| it.value(x)).collect();
+        let values: Vec<i64> =
+            solver.solutions().take(6).map(|solution| solution.value(x)).collect();
         assert_eq!(values, expected, "{strength:?}");
     }
 }
@@ -56,7 +63,7 @@ fn value_orders() {
     assert_order([i64::MAX], MiddleOut, &[i64::MAX]);
     assert_order([0, 1, 2, 7, 9000], Median, &[2, 1, 7, 0, 9000]);
     assert_order(i64::MIN..i64::MAX, Median, &[-1, -2, 0, -3, 1, -4]);
-    assert_order(i64::MIN..=i64::MAX, SplitHigh, &[0, 1, 2, 3, 4, 5].map(|it| i64::MAX - it));
+    assert_order(i64::MIN..=i64::MAX, SplitHigh, &[0, 1, 2, 3, 4, 5].map(|below| i64::MAX - below));
 }
 
 #[test]
@@ -69,8 +76,9 @@ fn splitting_gives_the_same_order_at_every_strength() {
 #[test]
 fn first_fail_counts_values_and_not_width() {
     let mut model = Model::new();
-    let (b, a) = (model.int("b", 0..=4), model.int("a", [0, 100]));
-    let second = |solver: csp_core::Solver| solver.solutions().nth(1).unwrap().values([a, b]);
+    let b = model.int("b", 0..=4);
+    let a = model.int("a", [0, 100]);
+    let second = |solver: Solver| solver.solutions().nth(1).unwrap().values([a, b]);
     assert_eq!(second(model.solver().unwrap().variable_order(FirstFail)), [0, 1]);
     assert_eq!(second(model.solver().unwrap().variable_order(InputOrder)), [100, 0]);
 }
@@ -96,18 +104,20 @@ fn assert_as_a_scan(order: impl Ranking, seeds: std::ops::Range<u64>) {
             vars.push(model.int("x", Domain::from(0..rng.i64(3..6)).union([far])));
         }
         for i in 0..500 {
-            let (x, y) = (vars[i % 200], vars[(i + rng.usize(1..8)) % 200]);
+            let x = vars[i % 200];
+            let y = vars[(i + rng.usize(1..8)) % 200];
             if i % 10 == 0 {
                 model.require(AtMost(x, y + 1));
             } else {
                 model.require(x.not_equals(y));
             }
         }
+
         for strength in &STRENGTHS[1..] {
             let solver = model.solver().unwrap().propagation(*strength).restarts(Restarts::luby(1));
             let solver = solver.phase(&vars[..30], InputOrder, MinValue).decision_limit(3000);
-            let first = |solver: csp_core::Solver| -> Vec<_> {
-                solver.solutions().take(300).map(|it| it.values(&vars)).collect()
+            let first = |solver: Solver| -> Vec<_> {
+                solver.solutions().take(300).map(|solution| solution.values(&vars)).collect()
             };
             let ranked = first(solver.clone().variable_order(order.clone()));
             assert!(!ranked.is_empty());
@@ -140,18 +150,27 @@ fn unusable_choices_change_no_answer() {
     }
 }
 
+#[derive(Default)]
+struct DecidedVariables(Vec<IntVar>);
+
+impl Observer for DecidedVariables {
+    fn on_decision(&mut self, var: IntVar, _: Decision) {
+        self.0.push(var);
+    }
+}
+
+/// The variable of each decision on the way to the first solution.
+fn decided_variables(solver: Solver) -> Vec<IntVar> {
+    let observer = Arc::new(Mutex::new(DecidedVariables::default()));
+    solver.observed_by(observer.clone()).solve().into_result().unwrap();
+    let DecidedVariables(vars) = &*observer.lock().unwrap();
+    vars.clone()
+}
+
 /// The name of the variable that an order decides first.
 fn first_choice(model: &Model, order: impl VariableOrder) -> String {
-    #[derive(Default)]
-    struct First(Option<IntVar>);
-    impl csp_core::Observer for First {
-        fn on_decision(&mut self, var: IntVar, _: Decision) {
-            self.0.get_or_insert(var);
-        }
-    }
-    let first = std::sync::Arc::new(std::sync::Mutex::new(First::default()));
-    let _ = model.solver().unwrap().variable_order(order).observed_by(first.clone()).solve();
-    model.name(first.lock().unwrap().0.unwrap())
+    let decided = decided_variables(model.solver().unwrap().variable_order(order));
+    model.name(decided[0])
 }
 
 #[test]
@@ -171,6 +190,8 @@ fn variable_orders_by_name() {
     }
     model.require(all_different([weighted, degree, tied]));
     model.require(weighted.not_equals(input));
+
+    // Each variable is named after the order that should choose it first.
     for name in model.variables().map(|var| model.name(var)) {
         let order: NamedVariableOrder = name.to_uppercase().replace('-', "_").parse().unwrap();
         assert_eq!(first_choice(&model, order), name);
@@ -202,19 +223,24 @@ fn orders_that_learn_move_to_the_hard_part_of_a_model() {
 #[test]
 fn least_constraining_leaves_the_others_most() {
     let mut model = Model::new();
-    let (x, y) = (model.int("x", 0..4), model.int("y", 0..9));
-    model.require(y.at_most(csp_core::element([2, 1, 7, 5], x)));
+    let x = model.int("x", 0..4);
+    let y = model.int("y", 0..9);
+    model.require(y.at_most(element([2, 1, 7, 5], x)));
     let solver = model.solver().unwrap().variable_order(InputOrder).projected_on([x]);
-    let found = solver.value_order(LeastConstraining).solutions().map(|it| it.value(x));
+    let found = solver.value_order(LeastConstraining).solutions().map(|solution| solution.value(x));
     assert_eq!(Vec::from_iter(found), [2, 3, 0, 1]);
 }
 
 #[test]
 fn last_solution_keeps_what_it_can() {
     let mut model = Model::new();
-    let (x, y) = (model.int("x", 0..2), model.int("y", 0..3));
+    let x = model.int("x", 0..2);
+    let y = model.int("y", 0..3);
     let solver = model.solver().unwrap().variable_order(InputOrder);
-    let found = solver.value_order(LastSolution::new(MinValue)).solutions().map(|it| it.value(y));
+    let found = solver
+        .value_order(LastSolution::new(MinValue))
+        .solutions()
+        .map(|solution| solution.value(y));
     assert_eq!(Vec::from_iter(found), [0, 1, 2, 2, 0, 1], "{x:?}");
 }
 
@@ -225,43 +251,30 @@ fn random_values_are_all_about_as_likely() {
     let solver = model.solver().unwrap().value_order(Random);
     let first = |seed| solver.clone().seed(seed).solutions().next().unwrap().value(x);
     for value in [-7, 0, 1, 1 << 40] {
-        assert!((70..130).contains(&(0..400).filter(|&seed| first(seed) == value).count()));
+        let times = (0..400).filter(|&seed| first(seed) == value).count();
+        assert!((70..130).contains(&times));
     }
 }
 
 #[test]
 fn only_the_dynamic_degree_forgets_decided_neighbours() {
-    #[derive(Default)]
-    struct Decided(Vec<IntVar>);
-
-    impl csp_core::Observer for Decided {
-        fn on_decision(&mut self, var: IntVar, _: Decision) {
-            self.0.push(var);
-        }
-    }
-
-    fn first_two(solver: csp_core::Solver) -> Vec<IntVar> {
-        let decided = std::sync::Arc::new(std::sync::Mutex::new(Decided::default()));
-        solver.observed_by(decided.clone()).solve().into_result().unwrap();
-        decided.lock().unwrap().0[..2].to_vec()
-    }
-
-    let forms: [fn(IntVar, IntVar) -> csp_core::Constraint; 3] = [
+    let forms: [fn(IntVar, IntVar) -> Constraint; 3] = [
         |x, y| x.not_equals(y),
         |x, y| (x - y).abs().at_least(1),
         |x, y| x.less_than(y) | y.less_than(x),
     ];
-    for (differ, strength) in
-        forms.into_iter().flat_map(|it| STRENGTHS.map(|strength| (it, strength)))
-    {
+    for differ in forms {
         let mut model = Model::new();
         let [h, b, c, p, q, r, s] =
-            ["H", "B", "C", "p", "q", "r", "s"].map(|it| model.int(it, 0..4));
+            ["H", "B", "C", "p", "q", "r", "s"].map(|name| model.int(name, 0..4));
         for (x, y) in [(h, b), (h, p), (h, q), (b, p), (c, r), (c, s)] {
             model.require(differ(x, y));
         }
-        let solver = model.solver().unwrap().propagation(strength);
-        assert_eq!(first_two(solver.clone().variable_order(Degree)), [h, b]);
-        assert_eq!(first_two(solver.variable_order(DynamicDegree)), [h, c]);
+
+        for strength in STRENGTHS {
+            let solver = model.solver().unwrap().propagation(strength);
+            assert_eq!(decided_variables(solver.clone().variable_order(Degree))[..2], [h, b]);
+            assert_eq!(decided_variables(solver.variable_order(DynamicDegree))[..2], [h, c]);
+        }
     }
 }

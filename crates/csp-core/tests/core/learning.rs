@@ -18,7 +18,9 @@ fn trap(idle: usize) -> (Model, Vec<IntVar>) {
     let way_out = model.int("way_out", 0..2);
     let idle = model.ints("idle", idle, 0..2);
     let corner = model.ints("corner", 3, 0..3);
-    idle.iter().for_each(|it| _ = model.require((it + way_out).at_most(1)));
+    for var in idle {
+        model.require((var + way_out).at_most(1));
+    }
     for (one, other) in [(0, 1), (1, 2), (2, 0)] {
         model.require(corner[one].not_equals(corner[other]));
         model.require(corner[one].at_most(1 + way_out));
@@ -34,18 +36,23 @@ fn pigeons(holes: usize) -> Model {
     let mut model = Model::new();
     let hole = model.ints("hole", holes + 1, 0..holes);
     for (at, one) in hole.iter().enumerate() {
-        hole[..at].iter().for_each(|other| _ = model.require(one.not_equals(other)));
+        for other in &hole[..at] {
+            model.require(one.not_equals(other));
+        }
     }
     model
 }
 
 /// Random jobs that each visit every machine, and when the last ends.
 pub(crate) fn job_shop(size: usize, seed: u64) -> (Model, Expr) {
-    let (mut model, mut rng) = (Model::new(), Rng::with_seed(seed));
-    let (mut machines, mut ends) = (vec![Vec::new(); size], Vec::new());
+    let mut rng = Rng::with_seed(seed);
+    let mut model = Model::new();
+    let mut machines = vec![Vec::new(); size];
+    let mut ends = Vec::new();
     for job in 0..size {
-        let (mut route, mut ready) = (Vec::from_iter(0..size), Expr::from(0));
+        let mut route = Vec::from_iter(0..size);
         rng.shuffle(&mut route);
+        let mut ready = Expr::from(0);
         for machine in route {
             let start = model.int(format!("start_{job}_{machine}"), 0..100 * size * size);
             let task = Task::new(start, rng.i64(1..100));
@@ -55,14 +62,17 @@ pub(crate) fn job_shop(size: usize, seed: u64) -> (Model, Expr) {
         }
         ends.push(ready);
     }
-    machines.iter().for_each(|it| _ = model.require(disjunctive(it)));
+    for tasks in &machines {
+        model.require(disjunctive(tasks));
+    }
     (model, max(ends))
 }
 
+/// The least cost, which the search must prove, and the work that the proof took.
 #[track_caller]
 fn least(solver: Solver, cost: &Expr) -> (i64, Statistics) {
     let mut search = solver.minimize(cost).unwrap();
-    let costs = Vec::from_iter(search.by_ref().map(|it| it.value(cost)));
+    let costs = Vec::from_iter(search.by_ref().map(|solution| solution.value(cost)));
     assert!(costs.is_sorted_by(|a, b| a > b) && search.stopped().is_none(), "{costs:?}");
     (costs[costs.len() - 1], search.statistics())
 }
@@ -72,7 +82,7 @@ fn a_list_neither_loses_nor_repeats_the_solution_that_the_learner_found() {
     let (model, corner) = trap(19);
     for threads in [1, 2] {
         let mut search = in_turns(&model).threads(threads).solutions();
-        let found = Vec::from_iter(search.by_ref().map(|it| it.values(&corner)));
+        let found = Vec::from_iter(search.by_ref().map(|solution| solution.values(&corner)));
         assert_eq!((found.len(), BTreeSet::from_iter(&found).len()), (6, 6));
         assert!(threads > 1 || search.statistics().conflicts > 0);
     }
@@ -85,11 +95,12 @@ fn each_question_gets_out_of_the_trap() {
         assert!(matches!(solver.solve(), Outcome::Solved(_)));
         assert!(matches!(solver.clone().threads(2).solve(), Outcome::Solved(_)));
         assert!(matches!(solver.uniqueness(), Uniqueness::Several(..)));
-        assert_eq!(least(solver.clone(), &(corner[0] - corner[2])).0, -2);
+        let (difference, _) = least(solver.clone(), &(corner[0] - corner[2]));
+        assert_eq!(difference, -2);
 
         let solver = solver.assuming([corner[0].less_than(corner[1])]).unwrap();
         let Deduction::Remaining(left) = solver.possible_values(&corner) else { panic!() };
-        let values = Vec::from_iter(corner.iter().map(|&it| Vec::from_iter(left.values(it))));
+        let values = Vec::from_iter(corner.iter().map(|&var| Vec::from_iter(left.values(var))));
         assert_eq!(values, [vec![0, 1], vec![1, 2], vec![0, 1, 2]]);
         let solver = solver.assuming([corner[1].less_than(corner[2])]).unwrap();
         assert!(matches!(solver.uniqueness(), Uniqueness::Unique(_)));
@@ -135,12 +146,18 @@ fn every_order_drives_the_learner() {
 fn a_job_shop_is_proved_by_default_and_a_seed_repeats_that() {
     let (model, makespan) = job_shop(10, 1);
     let solver = model.solver().unwrap().seed(3);
-    let [(best, one), (_, other)] = [(); 2].map(|()| least(solver.clone(), &makespan));
-    let figures = |it: Statistics| [it.decisions, it.conflicts, it.backjumps, it.restarts];
+    let (best, one) = least(solver.clone(), &makespan);
+    let (_, other) = least(solver.clone(), &makespan);
+    let figures =
+        |work: Statistics| [work.decisions, work.conflicts, work.backjumps, work.restarts];
     assert_eq!(figures(one), figures(other));
-    assert!(!figures(one).contains(&0) && one.learnt_clauses <= one.conflicts);
-    assert_eq!(least(solver.clone().learning(Learning::Always), &makespan).0, best);
-    assert_eq!(least(solver.threads(3), &makespan).0, best);
+    assert!(!figures(one).contains(&0));
+    assert!(one.learnt_clauses <= one.conflicts);
+
+    for solver in [solver.clone().learning(Learning::Always), solver.threads(3)] {
+        let (found, _) = least(solver, &makespan);
+        assert_eq!(found, best);
+    }
 }
 
 #[test]
@@ -168,7 +185,7 @@ fn a_ring_of_precedences_fails_at_once() {
     model.require(x[0].less_than(x[1]) & x[1].less_than(x[2]));
     model.require(closed.implies(x[2].less_than(x[0])));
     let mut search = model.solver().unwrap().maximize(closed).unwrap();
-    assert_eq!(search.by_ref().last().map(|it| it.value(closed)), Some(false));
+    assert_eq!(search.by_ref().last().map(|best| best.value(closed)), Some(false));
     assert!(search.stopped().is_none() && search.statistics().propagations < 10_000_000);
 
     model.require(closed);
@@ -180,7 +197,8 @@ fn a_ring_of_precedences_fails_at_once() {
 #[test]
 fn an_explanation_takes_an_easy_conflict_over_a_hard_one() {
     let mut model = Model::new();
-    let (x, y) = (model.ints("x", 20, 0..4), model.int("y", 0..10));
+    let x = model.ints("x", 20, 0..4);
+    let y = model.int("y", 0..10);
     model.require(slice_predicate(&x, |_| false));
     model.require(y.at_least(5));
     model.require(y.at_most(3));
@@ -192,7 +210,8 @@ fn an_explanation_takes_an_easy_conflict_over_a_hard_one() {
 #[test]
 fn an_explanation_that_is_cut_short_says_that_it_may_not_be_minimal() {
     let mut model = Model::new();
-    let (x, wide) = (model.int("x", 0..3), model.int("wide", 0..100_000));
+    let x = model.int("x", 0..3);
+    let wide = model.int("wide", 0..100_000);
     let flag = Arc::new(AtomicBool::new(false));
     let raised = Arc::clone(&flag);
     model.require(predicate([wide], move |_| {

@@ -1,5 +1,6 @@
 //! Local search, against the tree search and `Model::check`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
@@ -11,15 +12,17 @@ use crate::propagators::{AtMost, Same, SomeIsOne};
 use crate::queens;
 
 /// Random constraints and expressions of every kind, over some variables.
-struct Dice<'a> {
+struct Generator<'a> {
     rng: Rng,
     vars: &'a [IntVar],
 }
 
-impl Dice<'_> {
+impl Generator<'_> {
     fn view(&mut self) -> IntVar {
         let var = self.vars[self.rng.usize(..self.vars.len())];
-        [var, var, var, var + 1, 2 - var, self.rng.i64(-1..=3).into()][self.rng.usize(..6)]
+        let constant = self.rng.i64(-1..=3).into();
+        let views = [var, var, var, var + 1, 2 - var, constant];
+        views[self.rng.usize(..views.len())]
     }
 
     fn list(&mut self, length: usize, depth: u32) -> Vec<Expr> {
@@ -27,10 +30,13 @@ impl Dice<'_> {
     }
 
     fn expression(&mut self, depth: u32) -> Expr {
-        let Some(depth) = depth.checked_sub(1).filter(|_| self.rng.bool()) else {
+        if depth == 0 || !self.rng.bool() {
             return self.view().into();
-        };
-        let (x, y, length) = (self.expression(depth), self.expression(depth), self.rng.usize(..4));
+        }
+        let depth = depth - 1;
+        let x = self.expression(depth);
+        let y = self.expression(depth);
+        let length = self.rng.usize(..4);
         match self.rng.u8(..13) {
             0 => x + self.rng.i64(-2..=3) * y,
             1 => x - y,
@@ -49,10 +55,11 @@ impl Dice<'_> {
     }
 
     fn constraint(&mut self, depth: u32) -> Constraint {
-        let Some(below) = depth.checked_sub(1).filter(|_| self.rng.u8(..3) == 0) else {
+        if depth == 0 || self.rng.u8(..3) != 0 {
             return if self.rng.bool() { self.comparison(depth) } else { self.global(depth / 2) };
-        };
-        let (one, other) = (self.constraint(below), self.constraint(below));
+        }
+        let one = self.constraint(depth - 1);
+        let other = self.constraint(depth - 1);
         match self.rng.u8(..9) {
             0 => one & other,
             1 => one | other,
@@ -66,7 +73,8 @@ impl Dice<'_> {
     }
 
     fn comparison(&mut self, depth: u32) -> Constraint {
-        let (x, y) = (self.expression(depth), self.expression(depth));
+        let x = self.expression(depth);
+        let y = self.expression(depth);
         match self.rng.u8(..7) {
             0 => x.equals(y),
             1 => x.not_equals(y),
@@ -83,8 +91,10 @@ impl Dice<'_> {
         let [x, y, z] = [0; 3].map(|_| self.list(length, depth));
         let tasks = x.iter().zip(&y).map(|(start, duration)| Task::new(start, duration));
         let mut small = || self.rng.i64(0..3);
-        let rows =
-            Vec::from_iter((0..3 * small()).map(|_| Vec::from_iter(x.iter().map(|_| small()))));
+        let mut rows = Vec::new();
+        for _ in 0..3 * small() {
+            rows.push(Vec::from_iter((0..length).map(|_| small())));
+        }
         let steps = [0; 7].map(|_| (small(), small(), small()));
         match self.rng.u8(..17) {
             0 => all_different(x),
@@ -111,7 +121,7 @@ impl Dice<'_> {
 #[track_caller]
 fn assert_solved(model: &Model, vars: &[IntVar], moves: u64) -> Vec<i64> {
     let attempt = model.local_search().unwrap().move_limit(moves).solve();
-    let values = attempt.result.unwrap_or_else(|it| panic!("{it}:\n{model}")).values(vars);
+    let values = attempt.result.unwrap_or_else(|reason| panic!("{reason}:\n{model}")).values(vars);
     let broken = model.check(vars.iter().zip(&values).map(|(var, value)| var.equals(value)));
     assert_eq!(broken.unwrap(), [""; 0], "{values:?}\n{model}");
     values
@@ -128,12 +138,13 @@ fn assert_gives_up(model: &Model, moves: u64) {
 fn random_models_are_solved_just_if_they_have_a_solution() {
     let mut solved = 0;
     for seed in 0..4000 {
-        let (mut model, mut rng) = (Model::new(), Rng::with_seed(seed));
+        let mut rng = Rng::with_seed(seed);
+        let mut model = Model::new();
         let mut domain = || Domain::from_iter((-1..=3).filter(|_| rng.u8(..4) > 0).chain([1]));
         let vars = [0; 4].map(|_| model.int("x", domain()));
-        let mut dice = Dice { rng, vars: &vars };
+        let mut generator = Generator { rng, vars: &vars };
         for _ in 0..=seed % 3 {
-            model.require(dice.constraint(3));
+            model.require(generator.constraint(3));
         }
         let solver = model.solver().unwrap().propagation(Propagation::Backtracking);
         if solver.solutions().next().is_some() {
@@ -150,10 +161,11 @@ fn random_models_are_solved_just_if_they_have_a_solution() {
 #[test]
 fn each_assignment_gets_the_same_verdict_as_from_check() {
     for seed in 0..8000 {
-        let (mut model, mut rng) = (Model::new(), Rng::with_seed(seed));
+        let mut rng = Rng::with_seed(seed);
+        let mut model = Model::new();
         let vars = model.ints("x", 4, -1..=3);
         let given = Vec::from_iter(vars.iter().map(|var| var.equals(rng.i64(-1..=3))));
-        model.require(Dice { rng, vars: &vars }.constraint(seed as u32 % 4));
+        model.require(Generator { rng, vars: &vars }.constraint(seed as u32 % 4));
         model.require(all(&given));
         let is_solved = model.local_search().unwrap().move_limit(0).solve().result.is_ok();
         assert_eq!(is_solved, model.check(given).unwrap().is_empty(), "{model}");
@@ -164,9 +176,10 @@ fn each_assignment_gets_the_same_verdict_as_from_check() {
 fn queens_of_every_size() {
     for n in (0..=100).chain([1000]) {
         let (model, column) = queens(n);
-        match n {
-            2 | 3 => assert_gives_up(&model, 1000),
-            _ => drop(assert_solved(&model, &column, 10_000)),
+        if n == 2 || n == 3 {
+            assert_gives_up(&model, 1000);
+        } else {
+            assert_solved(&model, &column, 10_000);
         }
     }
 }
@@ -180,7 +193,7 @@ fn a_large_permutation_needs_few_moves() {
     assert_eq!(values[29_999], 17);
     for slope in [0, 1, -1] {
         let lines = values.iter().zip(0..).map(|(column, row)| column + slope * row);
-        assert_eq!(std::collections::BTreeSet::from_iter(lines).len(), 30_000);
+        assert_eq!(BTreeSet::from_iter(lines).len(), 30_000);
     }
 }
 
@@ -200,9 +213,9 @@ fn violations_lead_the_way() {
         (30, 1000, &|x| table(x, [[3; 30], [900; 30]])),
         (50, 1000, &|x| regular(x, &Automaton::new(0, [(0, 5, 1), (1, 800, 0)], [0]))),
         (20, 210, &|x| disjunctive(tasks(x))),
-        (30, 105, &|x| cumulative(tasks(x).into_iter().map(|it| (it, 2)), 6)),
+        (30, 105, &|x| cumulative(tasks(x).into_iter().map(|task| (task, 2)), 6)),
         (30, 100, &|x| {
-            all(x.windows(2).map(|it| it[0].less_than(it[1]))) | Constraint::constant(false)
+            all(x.windows(2).map(|pair| pair[0].less_than(pair[1]))) | Constraint::constant(false)
         }),
     ];
     for (length, values, rule) in rules {
@@ -221,8 +234,8 @@ fn wide_domains_are_sampled() {
         model.require(rule(vars[0], vars[1]));
         assert_solved(&model, &vars, 10_000)
     };
-    let (everything, wide) =
-        (|| Domain::from(i64::MIN..=i64::MAX), || Domain::from(0..1_i64 << 31));
+    let everything = || Domain::from(i64::MIN..=i64::MAX);
+    let wide = || Domain::from(0..1_i64 << 31);
     solve(everything(), |x, y| (x + y).equals(i64::MAX) & x.less_than(y));
     solve(everything(), |x, y| all_different([x, y]) & x.is_in([i64::MIN]));
     solve(wide(), |x, y| (x - y).abs().equals(12_345) & (x % 1000).equals(7));
@@ -235,7 +248,8 @@ fn wide_domains_are_sampled() {
 fn shared_parts_are_built_once() {
     let mut model = Model::new();
     let x = model.ints("x", 2, 0..9);
-    let (mut constraint, mut expr) = (Constraint::from(AtMost(x[0] + 7, x[1])), Expr::from(x[0]));
+    let mut constraint = Constraint::from(AtMost(x[0] + 7, x[1]));
+    let mut expr = Expr::from(x[0]);
     for _ in 0..45 {
         constraint =
             all([&constraint, &constraint]).iff(any([&constraint, &Constraint::constant(true)]));
@@ -256,7 +270,8 @@ fn a_seed_fixes_the_search() {
 
 #[test]
 fn limits_hold_from_the_set_up_on() {
-    let search = queens(50).0.local_search().unwrap();
+    let (model, _) = queens(50);
+    let search = model.local_search().unwrap();
     for (search, reason) in [
         (search.clone().time_limit(Duration::ZERO), StopReason::TimeLimit),
         (search.cancel_on(Arc::new(AtomicBool::new(true))), StopReason::Cancelled),
@@ -267,7 +282,8 @@ fn limits_hold_from_the_set_up_on() {
 
     let mut hopeless = Model::new();
     hopeless.require(Constraint::constant(false));
-    for model in [hopeless, queens(3).0] {
+    let (three_queens, _) = queens(3);
+    for model in [hopeless, three_queens] {
         let search = model.local_search().unwrap().time_limit(Duration::from_millis(20));
         assert_eq!(search.solve().result.err(), Some(StopReason::TimeLimit));
     }
@@ -275,12 +291,15 @@ fn limits_hold_from_the_set_up_on() {
 
 #[test]
 fn cancelling_interrupts_the_greedy_start() {
-    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU32::new(0)));
+    let flag = Arc::new(AtomicBool::new(false));
+    let calls = Arc::new(AtomicU32::new(0));
     let mut model = Model::new();
     for x in model.ints("x", 1000, 0..1_000_000) {
-        let (flag, calls) = (Arc::clone(&flag), Arc::clone(&calls));
+        let flag = Arc::clone(&flag);
+        let calls = Arc::clone(&calls);
         model.require(predicate([x], move |_| {
-            flag.store(calls.fetch_add(1, Ordering::Relaxed) >= 10, Ordering::Relaxed);
+            let earlier_calls = calls.fetch_add(1, Ordering::Relaxed);
+            flag.store(earlier_calls >= 10, Ordering::Relaxed);
             true
         }));
     }
@@ -292,13 +311,16 @@ fn cancelling_interrupts_the_greedy_start() {
 /// Requires a thousand closures of one variable, which cancel the search at their call of this
 /// number. Returns the result, and all their calls.
 fn cancelled_at(call: u32) -> (Result<Solution, StopReason>, u32) {
-    let (flag, calls) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU32::new(0)));
+    let flag = Arc::new(AtomicBool::new(false));
+    let calls = Arc::new(AtomicU32::new(0));
     let mut model = Model::new();
     let x = model.int("x", 0..1_000_000);
     for _ in 0..1000 {
-        let (flag, calls) = (Arc::clone(&flag), Arc::clone(&calls));
+        let flag = Arc::clone(&flag);
+        let calls = Arc::clone(&calls);
         model.require(predicate([x], move |_| {
-            flag.store(calls.fetch_add(1, Ordering::Relaxed) + 1 >= call, Ordering::Relaxed);
+            let this_call = calls.fetch_add(1, Ordering::Relaxed) + 1;
+            flag.store(this_call >= call, Ordering::Relaxed);
             true
         }));
     }
@@ -319,7 +341,8 @@ fn cancelling_interrupts_one_change_and_the_final_check() {
 #[test]
 fn a_time_limit_interrupts_one_long_measure() {
     // Measuring this word once takes over 10¹⁰ steps.
-    let (length, states) = (150_000, 100_000);
+    let length = 150_000;
+    let states = 100_000;
     let mut model = Model::new();
     let word = model.ints("word", length, [0]);
     let round = (0..states).map(|state| (state, 0, (state + 1) % states));
@@ -330,8 +353,10 @@ fn a_time_limit_interrupts_one_long_measure() {
 
 #[test]
 fn mistakes_are_reported_as_by_the_solver() {
-    let (mut model, foreign) = (Model::new(), Model::new().int("foreign", 0..3));
-    let (x, wide) = (model.int("x", 0..3), model.int("wide", i64::MIN..=i64::MAX));
+    let foreign = Model::new().int("foreign", 0..3);
+    let mut model = Model::new();
+    let x = model.int("x", 0..3);
+    let wide = model.int("wide", i64::MIN..=i64::MAX);
     for mistake in [
         x.equals(foreign),
         all_different([x + i64::MAX, x]),
@@ -355,7 +380,8 @@ fn mistakes_are_reported_as_by_the_solver() {
 #[should_panic = "two answers for the same values"]
 fn an_answer_that_fails_the_last_check_is_not_returned() {
     let mut model = Model::new();
-    let (x, is_first) = (model.int("x", 0..1_000_000), AtomicBool::new(true));
+    let x = model.int("x", 0..1_000_000);
+    let is_first = AtomicBool::new(true);
     model.require(predicate([x], move |_| is_first.swap(false, Ordering::Relaxed)));
     let _ = model.local_search().unwrap().solve();
 }

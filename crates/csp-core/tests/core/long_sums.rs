@@ -9,26 +9,33 @@ use fastrand::Rng;
 fn running_totals_mean_the_same_once_auxiliaries_compute_them() {
     const FREE: usize = 5;
     for seed in 0..12 {
-        let (mut rng, mut model) = (Rng::with_seed(seed), Model::new());
+        let mut rng = Rng::with_seed(seed);
+        let mut model = Model::new();
         let free = model.ints("free", FREE, -1..=1);
         let mut totals = vec![Expr::from(0)];
         for at in 0..700 {
-            let x = match at % 140 == 20 {
-                true => free[at / 140],
-                false => model.int(format!("x{at}"), [rng.i64(1..=3)]),
+            let x = if at % 140 == 20 {
+                free[at / 140]
+            } else {
+                model.int(format!("x{at}"), [rng.i64(1..=3)])
             };
             let step = if at == 160 && seed % 2 == 0 { 2 / x } else { rng.i64(-2..=2) * x };
             totals.push(if rng.u8(..50) == 0 { step - &totals[at] } else { &totals[at] + step });
         }
-        let mut open = model.solver().unwrap().solutions().collect::<Vec<_>>();
+
+        // One walk meets every constraint, so that there is something to count.
+        let mut open = Vec::from_iter(model.solver().unwrap().solutions());
         let witness = open.last().unwrap().clone();
         for at in 0..totals.len() {
-            let sum = &totals[at] - &totals[at.saturating_sub(rng.usize(..400))] * rng.i64(0..=1);
-            let constraint = match at % 2 {
-                0 => sum.at_most(witness.value(&sum) + rng.i64(0..9)) | free[1].equals(0),
-                _ => !sum.less_than(witness.value(&sum) - rng.i64(0..9)),
+            let earlier = at.saturating_sub(rng.usize(..400));
+            let sum = &totals[at] - &totals[earlier] * rng.i64(0..=1);
+            let slack = rng.i64(0..9);
+            let constraint = if at % 2 == 0 {
+                sum.at_most(witness.value(&sum) + slack) | free[1].equals(0)
+            } else {
+                !sum.less_than(witness.value(&sum) - slack)
             };
-            open.retain(|it| it.value(&constraint));
+            open.retain(|walk| walk.value(&constraint));
             model.require(constraint);
         }
         assert_eq!(model.solver().unwrap().count().exact(), Some(open.len() as u64), "{seed}");
@@ -38,20 +45,22 @@ fn running_totals_mean_the_same_once_auxiliaries_compute_them() {
 #[test]
 fn a_window_of_a_running_sum_prunes_like_the_sum_of_its_own_terms() {
     let mut model = Model::new();
-    let (x, mut totals) = (model.ints("x", 2000, 0..=1), vec![Expr::from(0)]);
+    let x = model.ints("x", 2000, 0..=1);
+    let mut totals = vec![Expr::from(0)];
     for at in 0..x.len() {
         totals.push(&totals[at] + x[at]);
         model.require(totals[at + 1].at_most(&totals[at.saturating_sub(99)] + 1));
     }
     model.require(x[1500].equals(1));
     let Deduction::Remaining(left) = model.solver().unwrap().deduce() else { panic!() };
-    assert_eq!(x.iter().filter(|&&it| left.size(it) == 1).count(), 199);
+    assert_eq!(x.iter().filter(|&&var| left.size(var) == 1).count(), 199);
 }
 
 #[test]
 fn totals_past_64_bits_are_written_out() {
     let mut model = Model::new();
-    let (x, mut total) = (model.ints("x", 500, 0..=i64::MAX / 8), Expr::from(0));
+    let x = model.ints("x", 500, 0..=i64::MAX / 8);
+    let mut total = Expr::from(0);
     for &step in &x {
         total += step;
         model.require(total.at_most(1));

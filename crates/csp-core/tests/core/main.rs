@@ -75,6 +75,13 @@ fn count(model: &Model) -> u64 {
     counts[0].unwrap()
 }
 
+/// The values of the variables in each solution, in ascending order.
+fn sorted_solutions(solver: &Solver, vars: &[IntVar]) -> Vec<Vec<i64>> {
+    let mut found = Vec::from_iter(solver.solutions().map(|solution| solution.values(vars)));
+    found.sort_unstable();
+    found
+}
+
 /// The best solution, which the search must prove to be the best.
 #[track_caller]
 fn proved(mut improvements: Improvements) -> Solution {

@@ -1,6 +1,6 @@
 //! Mistakes get an error or a panic that names the cause, and never a value.
 
-use csp_core::propagation::{Event, Status, Trailed};
+use csp_core::propagation::{Context, Event, Status, Trailed};
 use csp_core::*;
 
 use crate::heuristics::Always;
@@ -14,6 +14,11 @@ fn model_of_x() -> (Model, IntVar) {
     let mut model = Model::new();
     let x = model.int("x", 0..3);
     (model, x)
+}
+
+/// A variable of a model that no test has.
+fn foreign_variable() -> IntVar {
+    Model::new().int("x", 0..3)
 }
 
 #[test]
@@ -31,7 +36,8 @@ fn bad_domains_are_named() {
 
 #[test]
 fn a_foreign_variable_in_a_constraint_is_an_error() {
-    let ((model, x), (_, foreign)) = (model_of_x(), model_of_x());
+    let (model, x) = model_of_x();
+    let foreign = foreign_variable();
     for constraint in [
         x.not_equals(foreign),
         foreign.not_equals(1),
@@ -54,7 +60,8 @@ fn a_foreign_variable_in_a_constraint_is_an_error() {
 fn clones_share_only_their_older_variables() {
     let (mut model, x) = model_of_x();
     let mut clone = model.clone();
-    let (y, z) = (model.int("y", 0..3), clone.int("z", 0..3));
+    let y = model.int("y", 0..3);
+    let z = clone.int("z", 0..3);
     clone.require(x.not_equals(z));
     assert_eq!(crate::count(&clone), 6);
     clone.require(x.not_equals(y)).named("mixed up");
@@ -64,7 +71,8 @@ fn clones_share_only_their_older_variables() {
 #[test]
 fn arithmetic_that_cannot_be_exact_is_an_error() {
     let mut model = Model::new();
-    let (x, wide) = (model.int("x", -1..3), model.int("wide", i64::MIN..=i64::MAX));
+    let x = model.int("x", -1..3);
+    let wide = model.int("wide", i64::MIN..=i64::MAX);
     for constraint in [
         all_different([x + i64::MAX, x]),
         AtMost(x + i64::MIN, x).into(),
@@ -102,7 +110,7 @@ fn meaningless_arguments_are_named() {
         model.require(&constraint).named("rule");
         assert_eq!(error(&model), format!("the constraint `rule` {problem}"));
     }
-    let error = model.solver().unwrap().assuming([x.equals(model_of_x().1)]).unwrap_err();
+    let error = model.solver().unwrap().assuming([x.equals(foreign_variable())]).unwrap_err();
     assert_eq!(error.to_string(), "the constraint `#1: x == ?` uses a variable of another model");
     let error = Grid::from_rows([vec![1, 2], vec![3]]).unwrap_err();
     assert_eq!(error.to_string(), "row 1 of a grid has 1 cells, but the rows above have 2");
@@ -131,7 +139,8 @@ fn looking_up_a_mistaken_constraint_panics() {
 #[test]
 #[should_panic = "a variable of another model"]
 fn a_foreign_variable_in_a_heuristic_panics() {
-    let _ = model_of_x().0.solver().unwrap().variable_order(Always(model_of_x().1)).count();
+    let (model, _) = model_of_x();
+    let _ = model.solver().unwrap().variable_order(Always(foreign_variable())).count();
 }
 
 #[test]
@@ -139,9 +148,9 @@ fn a_foreign_variable_in_a_heuristic_panics() {
 fn a_panic_on_another_thread_reaches_the_caller() {
     let (mut model, x) = model_of_x();
     let y = model.ints("y", 20, 0..2)[19];
-    let run = |context: &mut csp_core::propagation::Context<'_>, _, y| {
+    let run = |context: &mut Context<'_>, _, y| {
         if context.is_fixed(y) {
-            context.min(model_of_x().1);
+            context.min(foreign_variable());
         }
         Ok(Status::Active)
     };
@@ -152,7 +161,8 @@ fn a_panic_on_another_thread_reaches_the_caller() {
 #[test]
 #[should_panic = "a variable of another model"]
 fn a_foreign_variable_in_a_look_up_panics() {
-    model_of_x().0.solver().unwrap().solutions().next().unwrap().value(model_of_x().1);
+    let (model, _) = model_of_x();
+    model.solver().unwrap().solutions().next().unwrap().value(foreign_variable());
 }
 
 #[test]
@@ -166,7 +176,7 @@ fn an_overflowing_look_up_panics() {
 #[should_panic = "`Setup::trailed` did not make"]
 fn a_placeholder_cell_panics() {
     let (mut model, x) = model_of_x();
-    let run = |context: &mut csp_core::propagation::Context<'_>, _, _| {
+    let run = |context: &mut Context<'_>, _, _| {
         context.set(Trailed::default(), 0);
         Ok(Status::Active)
     };
@@ -179,7 +189,7 @@ fn a_placeholder_cell_panics() {
 #[should_panic = "outside the scope"]
 fn pruning_an_undeclared_variable_panics() {
     let (mut model, x) = model_of_x();
-    let run = |context: &mut csp_core::propagation::Context<'_>, _, _| {
+    let run = |context: &mut Context<'_>, _, _| {
         context.remove(IntVar::from(1), 2).map(|()| Status::Active)
     };
     model.require(Rule { vars: [x, x], event: Event::Any, run });
@@ -191,11 +201,16 @@ fn overflow_does_not_depend_on_what_a_shared_function_must_equal() {
     for (side, z_most, fits) in [(100_000, 12, false), (10, i64::MAX, true)] {
         for is_reversed in [false, true] {
             let mut model = Model::new();
-            let (x, z) = (model.int("x", 0..=side), model.int("z", 12..=z_most));
+            let x = model.int("x", 0..=side);
+            let z = model.int("z", 12..=z_most);
             let area = x * x;
             let mut rules = [area.equals(z), (&area * &area).equals(100)];
-            rules.rotate_left(is_reversed.into());
-            rules.into_iter().for_each(|rule| _ = model.require(rule));
+            if is_reversed {
+                rules.reverse();
+            }
+            for rule in rules {
+                model.require(rule);
+            }
 
             let explained = model.solver().map(|solver| solver.explain());
             assert_eq!(matches!(explained, Ok(Explanation::NoSolution(_))), fits);
@@ -207,7 +222,8 @@ fn overflow_does_not_depend_on_what_a_shared_function_must_equal() {
 #[test]
 fn a_guarded_divisor_may_reach_the_ends_of_i64() {
     let mut model = Model::new();
-    let (y, at) = (model.int("y", [i64::MIN, 0, 2, i64::MAX]), model.int("at", [0]));
+    let y = model.int("y", [i64::MIN, 0, 2, i64::MAX]);
+    let at = model.int("at", [0]);
     model.require(y.equals(0) | (6 / y).equals(3) | (6 % y).equals(5));
     assert_eq!(crate::count(&model), 2);
     let solution = model.solver().unwrap().solve().into_result().unwrap();

@@ -16,16 +16,11 @@ use Colour::*;
 fn choices_compare_by_value_across_different_lists() {
     let mut model = Model::new();
     let a = model.choice("a", [Red, Green, Red]);
-    let (b, c) = (model.choice("b", [Blue, Green]), model.choice("c", [Green, Blue, Red]));
+    let b = model.choice("b", [Blue, Green]);
+    let c = model.choice("c", [Green, Blue, Red]);
     let found = |rule: Constraint| -> Vec<Vec<Colour>> {
-        model
-            .solver()
-            .unwrap()
-            .assuming([rule])
-            .unwrap()
-            .solutions()
-            .map(|it| it.values([&a, &b, &c]))
-            .collect()
+        let solver = model.solver().unwrap().assuming([rule]).unwrap();
+        solver.solutions().map(|solution| solution.values([&a, &b, &c])).collect()
     };
     assert_eq!(found(a.equals(&b) & b.equals(&c)), [[Green; 3]]);
     assert_eq!(found(a.not_equals(&b)).len(), 9);
@@ -33,13 +28,10 @@ fn choices_compare_by_value_across_different_lists() {
         found(Choice::all_different([&a, &b, &c])),
         [[Red, Blue, Green], [Red, Green, Blue], [Green, Blue, Red]]
     );
-    assert!(found(a.satisfies(|it| *it == Blue)).is_empty());
+    assert!(found(a.satisfies(|colour| *colour == Blue)).is_empty());
 
-    let Deduction::Remaining(left) =
-        model.solver().unwrap().assuming([!c.is(Blue)]).unwrap().deduce()
-    else {
-        panic!()
-    };
+    let solver = model.solver().unwrap().assuming([!c.is(Blue)]).unwrap();
+    let Deduction::Remaining(left) = solver.deduce() else { panic!() };
     assert_eq!(c.options_in(&left), [&Green, &Red]);
 }
 
@@ -56,8 +48,10 @@ fn grids_have_rows_columns_and_blocks() {
 #[test]
 fn a_model_prints_like_its_rules() {
     let mut model = Model::new();
-    let (x, y) = (model.int("x", Domain::from(0..10).union([12])), model.ints("y", 2, -1..=0));
-    let (on, wall) = (model.bool_grid("on", 1, 2), model.choice("wall", [Red, Green]));
+    let x = model.int("x", Domain::from(0..10).union([12]));
+    let y = model.ints("y", 2, -1..=0);
+    let on = model.bool_grid("on", 1, 2);
+    let wall = model.choice("wall", [Red, Green]);
     model.require((3 - x + 2 * y[0]).at_most(x * (y[1] + 1)) | !on[(0, 1)]).named("budget");
     model.require(wall.is(Green).implies(all_different([x + 1, y[0]]) & (x % 2).is_in([1])));
     model.require((element([4, 5], x) - 2 * (x / 3) + x.equals(1)).not_equals(y[0].abs().max(0)));
@@ -74,8 +68,10 @@ fn a_model_prints_like_its_rules() {
 fn auxiliaries_are_never_decisions() {
     let mut model = Model::new();
     let column = model.ints("column", 6, 0..6);
-    for (row, earlier) in (0..6).flat_map(|row| (0..row).map(move |earlier| (row, earlier))) {
-        model.require(!(column[row] - column[earlier]).abs().is_in([0, row - earlier]));
+    for row in 0..6 {
+        for earlier in 0..row {
+            model.require(!(column[row] - column[earlier]).abs().is_in([0, row - earlier]));
+        }
     }
     let tree = model.solver().unwrap().propagation(Propagation::Backtracking).count().statistics();
     assert_eq!((tree.solutions, tree.decisions), (4, 894));
@@ -102,25 +98,30 @@ fn long_chains_are_flat_whichever_way_they_lean() {
     on_a_small_stack(|| {
         let mut model = Model::new();
         let x = model.bools("x", 20_000);
-        let (no, zero) = (|| Constraint::constant(false), || Expr::from(0));
+        let no = || Constraint::constant(false);
+        let zero = || Expr::from(0);
         model.require(x.iter().fold(zero(), |sum, x| x + sum).at_most(1));
         model.require(
             x.iter().fold(no(), |chain, x| chain | x) & x.iter().fold(no(), |chain, x| x ^ chain),
         );
         model.require(x[19_000..].iter().fold(zero(), |most, x| Expr::from(x).max(most)).equals(1));
         let solution = model.solver().unwrap().solutions().next().unwrap();
-        assert_eq!(solution.values(&x).iter().position(|&it| it), Some(19_999));
+        assert_eq!(solution.values(&x).iter().position(|&is_true| is_true), Some(19_999));
     });
 }
 
 #[test]
 fn shared_parts_are_not_unfolded() {
     let mut model = Model::new();
-    let (x, y) = (model.int("x", -1..=1), model.int("y", 0..=1));
-    let (mut doubled, mut squared, mut either) = (x + y, Expr::from(x), y.equals(1));
+    let x = model.int("x", -1..=1);
+    let y = model.int("y", 0..=1);
+    let mut doubled = x + y;
+    let mut squared = Expr::from(x);
+    let mut either = y.equals(1);
     for _ in 0..60 {
-        (doubled, squared, either) =
-            (&doubled + &doubled, &squared * &squared, either.implies(&either) & &either);
+        doubled = &doubled + &doubled;
+        squared = &squared * &squared;
+        either = either.implies(&either) & &either;
     }
     model.require(doubled.equals(0) & squared.equals(1) & either);
     assert_eq!(count(&model), 1);
@@ -133,12 +134,21 @@ fn nesting_has_a_limit() {
         for (depth, is_refused) in [(95, false), (100_000, true)] {
             let mut model = Model::new();
             let x = model.int("x", 0..=1);
-            model.require(
-                (0..depth).fold(Expr::from(x), |inner, _| (inner - 1).abs().abs()).equals(1),
-            );
-            model.require((0..2 * depth).fold(x.equals(0), |inner, _| x.equals(1).implies(inner)));
+            let mut expression = Expr::from(x);
+            for _ in 0..depth {
+                expression = (expression - 1).abs().abs();
+            }
+            model.require(expression.equals(1));
+            let mut constraint = x.equals(0);
+            for _ in 0..2 * depth {
+                constraint = x.equals(1).implies(constraint);
+            }
+            model.require(constraint);
+
             assert_eq!(matches!(model.solver(), Err(ModelError::TooDeep { .. })), is_refused);
-            assert!(is_refused || count(&model) == 1);
+            if !is_refused {
+                assert_eq!(count(&model), 1);
+            }
         }
     });
 }

@@ -46,7 +46,7 @@ fn threads_that_trade_clauses_keep_a_solution() {
     }
 }
 
-/// It is to keep a variable from 0, but only looks when another variable is still open.
+/// A faulty propagator. It should keep `var` from 0, but claims entailment while `other` is open.
 #[derive(Clone)]
 struct Careless {
     var: IntVar,
@@ -80,8 +80,8 @@ fn no_path_of_an_optimisation_hands_over_a_solution_that_breaks_the_model() {
         solvers.push(shaped);
     }
     for solver in solvers {
-        let first = catch_unwind(AssertUnwindSafe(|| solver.minimize(var).unwrap().last()));
-        let message = first.unwrap_err().downcast_ref::<&str>().copied();
+        let result = catch_unwind(AssertUnwindSafe(|| solver.minimize(var).unwrap().last()));
+        let message = result.unwrap_err().downcast_ref::<&str>().copied();
         assert!(message.is_some_and(|text| text.starts_with("a solution breaks the model")));
     }
 }

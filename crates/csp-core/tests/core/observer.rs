@@ -9,16 +9,23 @@ use csp_core::heuristics::*;
 use csp_core::*;
 
 use crate::random_models::every_heuristic;
-use crate::{STRENGTHS, queens};
+use crate::{STRENGTHS, queens, queens_solver};
+
+/// What an observer is told of a failure.
+struct SeenFailure {
+    cause: Cause,
+    constraint: Option<String>,
+    emptied: Option<IntVar>,
+}
 
 /// Rebuilds each node's domains from the prunings alone.
 #[derive(Default)]
 struct Replay {
     vars: Vec<IntVar>,
+    /// The values of each variable, at each node from the root to the current one.
     path: Vec<Vec<Vec<i64>>>,
     counted: Statistics,
-    failures: Vec<(Option<String>, Option<IntVar>)>,
-    causes: Vec<Cause>,
+    failures: Vec<SeenFailure>,
     decisions: Vec<(IntVar, Decision)>,
 }
 
@@ -30,7 +37,7 @@ impl Observer for Replay {
     }
 
     fn on_pruning(&mut self, var: IntVar, removed: &Domain) {
-        let position = self.vars.iter().position(|&it| it == var).unwrap();
+        let position = self.vars.iter().position(|&other| other == var).unwrap();
         let values = &mut self.path.last_mut().unwrap()[position];
         let expected = values.len() - removed.size() as usize;
         values.retain(|&value| !removed.contains(value));
@@ -39,8 +46,11 @@ impl Observer for Replay {
 
     fn on_failure(&mut self, failure: &Failure<'_>) {
         self.counted.failures += 1;
-        self.failures.push((failure.constraint(), failure.emptied()));
-        self.causes.push(failure.cause());
+        self.failures.push(SeenFailure {
+            cause: failure.cause(),
+            constraint: failure.constraint(),
+            emptied: failure.emptied(),
+        });
     }
 
     fn on_solution(&mut self, solution: &Solution) {
@@ -58,21 +68,28 @@ impl Observer for Replay {
     }
 }
 
+/// Observes a search, and asserts that the calls add up to the statistics that `ask` returns.
 fn replay(solver: Solver, ask: impl Fn(Solver) -> Statistics) -> Replay {
     let model = solver.model();
     let vars: Vec<IntVar> = model.variables().collect();
     let root = vars.iter().map(|&var| model.domain(var).ranges().flatten().collect()).collect();
     let replay = Arc::new(Mutex::new(Replay { vars, path: vec![root], ..Replay::default() }));
+
     let mut statistics = ask(solver.observed_by(replay.clone()));
     let replay = Arc::into_inner(replay).unwrap().into_inner().unwrap();
+
     if statistics.conflicts > 0 {
         // What a learnt clause prunes is a branch, though no decision.
         assert!(replay.counted.decisions >= statistics.decisions);
         statistics.decisions = replay.counted.decisions;
     }
-    let figures = |it: Statistics| [it.decisions, it.failures, it.solutions, it.restarts];
+    let figures = |work: Statistics| [work.decisions, work.failures, work.solutions, work.restarts];
     assert_eq!((figures(replay.counted), replay.path.len()), (figures(statistics), 1));
     replay
+}
+
+fn counted(solver: Solver) -> Statistics {
+    solver.count().statistics()
 }
 
 #[test]
@@ -80,8 +97,8 @@ fn the_calls_add_up_to_the_search() {
     let (model, column) = queens(6);
     for strength in STRENGTHS {
         for solver in every_heuristic(&model.solver().unwrap().propagation(strength), &column, 5) {
-            assert_eq!(replay(solver.clone(), |it| it.count().statistics()).counted.solutions, 4);
-            replay(solver.clone().decision_limit(9), |it| it.count().statistics());
+            assert_eq!(replay(solver.clone(), counted).counted.solutions, 4);
+            replay(solver.clone().decision_limit(9), counted);
             replay(solver, |solver| {
                 let mut improvements = solver.maximize(column[0] * column[1]).unwrap();
                 assert!(matches!(improvements.best(), Optimum::Proved(_)));
@@ -93,7 +110,7 @@ fn the_calls_add_up_to_the_search() {
 
 fn maximized(solver: &Solver, objective: impl Into<Expr>) -> Statistics {
     let mut improvements = solver.maximize(objective).unwrap();
-    improvements.by_ref().for_each(drop);
+    while improvements.next().is_some() {}
     improvements.statistics()
 }
 
@@ -166,12 +183,14 @@ fn an_optimisation_tells_its_goal_its_values_and_its_end_even_to_an_observer_tha
         let story = Arc::new(Mutex::new(Story { is_done, ..Story::default() }));
         let solver = model.solver().unwrap().solution_limit(limit).observed_by(story.clone());
         let improvements = solver.maximize(&objective).unwrap();
-        let values = Vec::from_iter(improvements.map(|it| it.value(&objective)));
+        let values = Vec::from_iter(improvements.map(|solution| solution.value(&objective)));
 
         let story = story.lock().unwrap();
         let goal = story.goal.as_ref().unwrap();
-        assert_eq!(((goal.name(), goal.variable()), goal.is_maximized()), (names, true));
-        assert_eq!((&story.values, &story.ends[..]), (&values, &[stopped][..]));
+        assert_eq!((goal.name(), goal.variable()), names);
+        assert!(goal.is_maximized());
+        assert_eq!(story.values, values);
+        assert_eq!(story.ends, [stopped]);
         assert!(values.len() < 100);
         assert_eq!(matches!(story.probes[..], [Decision::AtLeast(_), ..]), !is_done);
     }
@@ -182,37 +201,41 @@ fn a_decision_on_a_view_is_told_in_terms_of_its_variable() {
     let mut model = Model::new();
     let x = model.int("x", 1..=4);
     let solver = model.solver().unwrap().phase([10 - x], InputOrder, SplitLow).solution_limit(2);
-    let decisions = replay(solver, |it| it.count().statistics()).decisions;
-    assert_eq!(
-        decisions,
-        [Decision::AtLeast(3), Decision::AtLeast(4), Decision::AtMost(3)].map(|it| (x, it))
-    );
+    let decisions = replay(solver, counted).decisions;
+    let expected = [Decision::AtLeast(3), Decision::AtLeast(4), Decision::AtMost(3)];
+    assert_eq!(decisions, expected.map(|decision| (x, decision)));
 }
 
 #[test]
 fn every_failure_has_its_cause() {
     let (model, column) = queens(7);
     let causes = |replay: Replay| {
-        for (cause, (constraint, _)) in replay.causes.iter().zip(&replay.failures) {
+        let mut causes = HashSet::new();
+        for SeenFailure { cause, constraint, .. } in replay.failures {
             assert_eq!(matches!(cause, Cause::Constraint | Cause::Objective), constraint.is_some());
+            causes.insert(cause);
         }
-        HashSet::<Cause>::from_iter(replay.causes)
+        causes
     };
-    let counting = |solver| causes(replay(solver, |it| it.count().statistics()));
-    let maximizing =
-        |solver, objective: Expr| causes(replay(solver, |it| maximized(&it, &objective)));
+    let counting = |solver| causes(replay(solver, counted));
+    let maximizing = |solver, objective: Expr| {
+        causes(replay(solver, |observed| maximized(&observed, &objective)))
+    };
     let solver = model.solver().unwrap().variable_order(InputOrder);
 
     for strength in STRENGTHS {
         assert_eq!(counting(solver.clone().propagation(strength)), [Cause::Constraint].into());
     }
+
     let bounded = maximizing(solver.clone(), column[0].into());
     assert_eq!(bounded, [Cause::Constraint, Cause::Bound].into());
     assert!(maximizing(solver.clone(), sum(&column[2..])).contains(&Cause::Objective));
-    let restarting = queens(6).0.solver().unwrap().propagation(Propagation::ForwardChecking);
+
+    let restarting = queens_solver(6).propagation(Propagation::ForwardChecking);
     let restarting = restarting.restarts(Restarts::constant(1)).variable_order(Random);
     let met = HashSet::from_iter((0..9).flat_map(|seed| counting(restarting.clone().seed(seed))));
     assert_eq!(met, HashSet::from([Cause::Constraint, Cause::Nogood]));
+
     let assuming = solver.assuming([(column[2] + 1).equals(3), column[2].equals(3)]).unwrap();
     assert_eq!(counting(assuming), [Cause::Assumption(column[2])].into());
 }
@@ -221,14 +244,16 @@ fn every_failure_has_its_cause() {
 fn a_failure_names_its_constraint_even_among_merged_disequalities() {
     for far in [2, 9000] {
         let mut model = Model::new();
-        let (x, y) = (model.int("x", [0, 1, far]), model.int("y", [1]));
+        let x = model.int("x", [0, 1, far]);
+        let y = model.int("y", [1]);
         model.require((x + 1).not_equals(y)).named("below");
         model.require(x.not_equals(y)).named("level");
         model.require((x * y).at_most(1));
         let solver = model.solver().unwrap().variable_order(InputOrder);
         let solver = solver.propagation(Propagation::Backtracking);
-        let failures = replay(solver, |it| it.count().statistics()).failures;
-        let names = Vec::from_iter(failures.iter().map(|it| it.0.as_deref().unwrap()));
+        let failures = replay(solver, counted).failures;
+        let names =
+            Vec::from_iter(failures.iter().map(|failure| failure.constraint.as_deref().unwrap()));
         assert_eq!(names, ["below", "level", "x * y <= 1"]);
     }
 }
@@ -237,25 +262,25 @@ fn a_failure_names_its_constraint_even_among_merged_disequalities() {
 fn forward_checking_names_the_variable_that_it_emptied() {
     let (model, column) = queens(3);
     let solver = model.solver().unwrap().variable_order(InputOrder);
-    let replay =
-        replay(solver.propagation(Propagation::ForwardChecking), |it| it.count().statistics());
-    let emptied = Vec::from_iter(replay.failures.iter().map(|it| it.1.unwrap()));
+    let replay = replay(solver.propagation(Propagation::ForwardChecking), counted);
+    let emptied = Vec::from_iter(replay.failures.iter().map(|failure| failure.emptied.unwrap()));
     assert_eq!(emptied, [column[2], column[1], column[2]]);
 }
 
 #[test]
 fn a_model_tells_its_names_and_domains() {
     let mut model = Model::new();
-    let (x, flag) = (model.ints("x", 2, [1, 2, 7]), model.bool("flag"));
+    let x = model.ints("x", 2, [1, 2, 7]);
+    let flag = model.bool("flag");
     let colour = model.choice("colour", ["red", "blue"]).index();
     assert!(model.variables().eq([x[0], x[1], flag.into(), colour]));
     assert_eq!(
-        [x[1], 3 - x[0], x[0] - 2, 5.into()].map(|it| model.name(it)),
+        [x[1], 3 - x[0], x[0] - 2, 5.into()].map(|var| model.name(var)),
         ["x[1]", "-x[0] + 3", "x[0] - 2", "5"]
     );
     assert_eq!(model.domain(3 - x[0]), Domain::from([-4, 1, 2]));
     assert_eq!(
-        [x[0], flag.into()].map(|it| model.value_names(it)),
+        [x[0], flag.into()].map(|var| model.value_names(var)),
         [None, Some(vec!["false", "true"])]
     );
     assert!(model.value_names(colour).unwrap()[1].contains("blue"));
@@ -266,10 +291,11 @@ fn the_calls_add_up_to_a_search_that_learns() {
     let (model, column) = queens(7);
     let solver = model.solver().unwrap().learning(Learning::Always);
     for solver in [solver.clone(), solver.variable_order(InputOrder).restarts(Restarts::luby(2))] {
-        let counted = replay(solver.clone(), |it| it.count().statistics()).counted;
-        assert!(counted.solutions == 40 && counted.failures > 0);
-        replay(solver, |it| {
-            let mut search = it.maximize(column[3]).unwrap();
+        let work = replay(solver.clone(), counted).counted;
+        assert_eq!(work.solutions, 40);
+        assert!(work.failures > 0);
+        replay(solver, |observed| {
+            let mut search = observed.maximize(column[3]).unwrap();
             assert_eq!(search.by_ref().last().unwrap().value(column[3]), 6);
             search.statistics()
         });

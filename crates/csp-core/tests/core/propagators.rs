@@ -9,15 +9,17 @@ pub(crate) struct AtMost(pub IntVar, pub IntVar);
 
 impl Propagator for AtMost {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch(self.0, Event::Bounds);
-        setup.watch(self.1, Event::Bounds);
+        let Self(x, y) = *self;
+        setup.watch(x, Event::Bounds);
+        setup.watch(y, Event::Bounds);
         setup.cost(Cost::Constant);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        context.set_max(self.0, context.max(self.1))?;
-        context.set_min(self.1, context.min(self.0))?;
-        let entailed = context.max(self.0) <= context.min(self.1);
+        let Self(x, y) = *self;
+        context.set_max(x, context.max(y))?;
+        context.set_min(y, context.min(x))?;
+        let entailed = context.max(x) <= context.min(y);
         Ok(if entailed { Status::Entailed } else { Status::Active })
     }
 }
@@ -26,19 +28,30 @@ impl Propagator for AtMost {
 #[derive(Clone)]
 pub(crate) struct Same(pub IntVar, pub IntVar);
 
+impl Same {
+    /// A variable, and a value of it that the other variable lacks.
+    fn unmatched(&self, context: &Context<'_>) -> Option<(IntVar, i64)> {
+        let Self(x, y) = *self;
+        for (var, other) in [(x, y), (y, x)] {
+            if let Some(value) = context.values(var).find(|&value| !context.contains(other, value))
+            {
+                return Some((var, value));
+            }
+        }
+        None
+    }
+}
+
 impl Propagator for Same {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch(self.0, Event::Any);
-        setup.watch(self.1, Event::Any);
+        let Self(x, y) = *self;
+        setup.watch(x, Event::Any);
+        setup.watch(y, Event::Any);
         setup.cost(Cost::High);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        while let Some((var, value)) =
-            [(self.0, self.1), (self.1, self.0)].into_iter().find_map(|(var, other)| {
-                Some((var, context.values(var).find(|&value| !context.contains(other, value))?))
-            })
-        {
+        while let Some((var, value)) = self.unmatched(context) {
             context.remove(var, value)?;
         }
         Ok(Status::AtFixpoint)
@@ -60,7 +73,9 @@ impl SomeIsOne {
 
 impl Propagator for SomeIsOne {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        self.vars.iter().for_each(|&var| setup.watch(var, Event::Any));
+        for &var in &self.vars {
+            setup.watch(var, Event::Any);
+        }
         self.ruled_out = setup.trailed(0);
     }
 
@@ -88,7 +103,9 @@ pub(crate) struct Rule {
 
 impl Propagator for Rule {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        self.vars.iter().for_each(|&var| setup.watch(var, self.event));
+        for var in self.vars {
+            setup.watch(var, self.event);
+        }
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {

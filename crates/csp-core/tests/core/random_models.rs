@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::heuristics::{Decide, Select};
 use crate::propagators::{AtMost, Same, SomeIsOne};
-use crate::{STRENGTHS, distinct};
+use crate::{STRENGTHS, distinct, sorted_solutions};
 
 /// `offset + sign * variable`, which is a constant when the sign is 0.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,12 @@ struct Term {
 impl Term {
     fn view(self, vars: &[IntVar]) -> IntVar {
         let var = vars[self.variable % vars.len()];
-        [-var, 0.into(), var][(self.sign + 1) as usize] + self.offset
+        let signed = match self.sign {
+            -1 => -var,
+            0 => 0.into(),
+            _ => var,
+        };
+        signed + self.offset
     }
 
     fn value(self, values: &[i64]) -> i64 {
@@ -28,6 +33,7 @@ impl Term {
     }
 }
 
+/// A constraint, as a plain test and as a model states it.
 type Kind = (fn(&[i64]) -> bool, fn(&[IntVar]) -> Constraint);
 const KINDS: [Kind; 6] = [
     (|v| v[0] != v[1], |x| x[0].not_equals(x[1])),
@@ -61,20 +67,43 @@ pub(crate) fn every_heuristic(solver: &Solver, vars: &[IntVar], seed: u64) -> Ve
         solver.clone().value_order(Decide(|min, _| Decision::NotEqual(min))),
         solver.clone().variable_order(variable_by_key(|state, var| state.max(var)).then(Random)),
     ];
-    for (order, value) in
-        NamedVariableOrder::all().zip(values.iter().cycle().skip(rng.usize(..values.len())))
-    {
-        let phase = vars.iter().rev().filter(|_| rng.bool()).map(|&var| 3 - var);
+
+    let first_value = rng.usize(..values.len());
+    for (order, value) in NamedVariableOrder::all().zip(values.iter().cycle().skip(first_value)) {
+        let mut phase = Vec::new();
+        for &var in vars.iter().rev() {
+            if rng.bool() {
+                phase.push(3 - var);
+            }
+        }
         let phased = solver.clone().phase(phase, order.clone(), value.clone());
         let plain = solver.clone().variable_order(order).value_order(value.clone());
         solvers.push(if rng.u8(..3) == 0 { phased } else { plain });
     }
+
     let schedules = [Restarts::NEVER, Restarts::constant(1), Restarts::luby(1)];
-    let vary = |solver: Solver| {
+    let mut varied = Vec::new();
+    for solver in solvers {
         let threads = if rng.u8(..8) == 0 { rng.usize(2..=3) } else { 1 };
-        solver.restarts(rng.choice(schedules).unwrap()).seed(rng.u64(..)).threads(threads)
-    };
-    solvers.into_iter().map(vary).collect()
+        let restarts = rng.choice(schedules).unwrap();
+        varied.push(solver.restarts(restarts).seed(rng.u64(..)).threads(threads));
+    }
+    varied
+}
+
+/// Every way to take one value from each domain, in lexicographic order.
+pub(crate) fn assignments(domains: &[Vec<i64>]) -> Vec<Vec<i64>> {
+    let mut assignments = vec![Vec::new()];
+    for domain in domains {
+        let mut longer = Vec::new();
+        for prefix in &assignments {
+            for &value in domain {
+                longer.push([prefix, &[value][..]].concat());
+            }
+        }
+        assignments = longer;
+    }
+    assignments
 }
 
 proptest! {
@@ -88,16 +117,18 @@ proptest! {
     #[test]
     fn solutions_equal_brute_force(domains in domains(), constraints in constraints()) {
         let mut model = Model::new();
-        let vars: Vec<IntVar> = domains.iter().map(|it| model.int("x", it.as_slice())).collect();
-        let mut expected = vec![vec![]];
+        let mut vars = Vec::new();
         for domain in &domains {
-            let extended = |head: &Vec<i64>, last| [head, &[last][..]].concat();
-            expected = expected.iter().flat_map(|head| domain.iter().map(|&v| extended(head, v))).collect();
+            vars.push(model.int("x", domain.as_slice()));
         }
+        let mut expected = assignments(&domains);
         for (kind, terms) in &constraints {
             let (holds, post) = KINDS[*kind];
             model.require(post(&Vec::from_iter(terms.iter().map(|term| term.view(&vars)))));
-            expected.retain(|values| holds(&Vec::from_iter(terms.iter().map(|it| it.value(values)))));
+            expected.retain(|values| {
+                let shown = Vec::from_iter(terms.iter().map(|term| term.value(values)));
+                holds(&shown)
+            });
         }
 
         let objective = 2 * vars[0] - vars[vars.len() - 1];
@@ -105,12 +136,11 @@ proptest! {
         for strength in STRENGTHS {
             let solver = model.solver().unwrap().propagation(strength);
             for solver in every_heuristic(&solver, &vars, expected.len() as u64) {
-                let mut found: Vec<_> = solver.solutions().map(|it| it.values(&vars)).collect();
-                found.sort_unstable();
-                prop_assert_eq!(&found, &expected);
+                prop_assert_eq!(&sorted_solutions(&solver, &vars), &expected);
                 prop_assert_eq!(solver.count().exact(), Some(expected.len() as u64));
                 let best = solver.maximize(&objective).unwrap().last();
-                prop_assert_eq!(best.map(|it| cost(&it.values(&vars))), expected.iter().map(cost).max());
+                let best = best.map(|solution| cost(&solution.values(&vars)));
+                prop_assert_eq!(best, expected.iter().map(cost).max());
             }
         }
     }

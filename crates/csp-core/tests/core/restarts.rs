@@ -4,7 +4,7 @@ use csp_core::heuristics::*;
 use csp_core::{Model, Outcome, Restarts, all_different};
 
 use crate::random_models::every_heuristic;
-use crate::{STRENGTHS, queens};
+use crate::{STRENGTHS, queens, queens_solver};
 
 #[test]
 fn even_a_restart_at_every_failure_proves_that_there_is_no_solution() {
@@ -40,7 +40,7 @@ fn counting_restarts_only_until_its_first_solution() {
 
 #[test]
 fn nogoods_keep_a_fixed_order_from_doing_any_work_twice() {
-    let solver = queens(16).0.solver().unwrap().variable_order(InputOrder);
+    let solver = queens_solver(16).variable_order(InputOrder);
     let failures = |restarts| {
         let count = solver.clone().restarts(restarts).solution_limit(1).count();
         count.statistics().failures

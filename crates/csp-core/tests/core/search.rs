@@ -6,7 +6,7 @@ use csp_core::heuristics::InputOrder;
 use csp_core::{Model, Outcome, Propagation, Solution, Solutions, Solver, Statistics};
 
 use crate::propagators::AtMost;
-use crate::{STRENGTHS, count, queens};
+use crate::{STRENGTHS, count, queens, queens_solver};
 
 fn textbook(model: &Model, strength: Propagation) -> Statistics {
     model.solver().unwrap().propagation(strength).variable_order(InputOrder).count().statistics()
@@ -32,7 +32,7 @@ fn queens_by_long_lists(n: usize) -> Model {
     let mut model = Model::new();
     let column = model.ints("column", n, 0..n);
     for slope in [0, 1, -1] {
-        let lines = column.iter().zip(0..).map(|(c, row)| c + slope * row);
+        let lines = column.iter().zip(0..).map(|(column, row)| column + slope * row);
         model.require(csp_core::all_different(lines.chain((100..130).map(Into::into))));
     }
     model
@@ -46,7 +46,8 @@ fn the_weaker_strengths_grow_the_textbook_trees() {
         (8, 92, 15_720, 2_056, 1_724),
         (10, 724, 348_150, 35_538, 27_832),
     ] {
-        for model in [queens(n).0, queens_by_pairs(n), queens_by_long_lists(n)] {
+        let (by_lines, _) = queens(n);
+        for model in [by_lines, queens_by_pairs(n), queens_by_long_lists(n)] {
             let tree = textbook(&model, Propagation::Backtracking);
             assert_eq!((tree.solutions, tree.peak_depth), (solutions, n));
             assert_eq!(
@@ -70,7 +71,8 @@ fn without_constraints_the_tree_is_unpruned() {
 
 #[test]
 fn full_strength_branches_two_ways() {
-    let tree = textbook(&queens(8).0, Propagation::Full);
+    let (model, _) = queens(8);
+    let tree = textbook(&model, Propagation::Full);
     assert_eq!(tree.decisions, 2 * (tree.failures + tree.solutions - 1));
     assert!(tree.decisions < 1_724);
 }
@@ -133,10 +135,10 @@ fn depth_needs_no_stack() {
 #[test]
 fn threads_visit_the_same_tree() {
     for strength in STRENGTHS {
-        let solver = queens(9).0.solver().unwrap().propagation(strength).variable_order(InputOrder);
+        let solver = queens_solver(9).propagation(strength).variable_order(InputOrder);
         let tree = |threads| {
-            let it = solver.clone().threads(threads).count().statistics();
-            (it.solutions, it.decisions, it.failures, it.peak_depth)
+            let work = solver.clone().threads(threads).count().statistics();
+            (work.solutions, work.decisions, work.failures, work.peak_depth)
         };
         assert_eq!([tree(0), tree(2), tree(7)], [tree(1); 3]);
     }
@@ -148,7 +150,7 @@ fn progress_rises_to_one() {
         for threads in [1, 3] {
             let seen = Arc::new(Mutex::new(Vec::new()));
             let log = Arc::clone(&seen);
-            let solver = queens(9).0.solver().unwrap().propagation(strength).threads(threads);
+            let solver = queens_solver(9).propagation(strength).threads(threads);
             let _ = solver.on_progress(move |done| log.lock().unwrap().push(done)).count();
             let seen = seen.lock().unwrap();
             assert!(seen.len() > 100 && seen.is_sorted());
@@ -160,7 +162,7 @@ fn progress_rises_to_one() {
 #[test]
 fn the_main_types_cross_threads() {
     fn shared<T: Send + Sync>(_: &T) {}
-    let model = queens(4).0;
+    let (model, _) = queens(4);
     let solver: Solver = model.solver().unwrap();
     let solutions: Solutions = solver.solutions();
     shared(&(&model, &solver, &solutions));

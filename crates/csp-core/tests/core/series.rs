@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use csp_core::{Model, ModelError, Propagation, all_different, element};
+use csp_core::{Constraint, Model, ModelError, Propagation, all_different, element};
 
 #[test]
 fn a_series_keeps_its_place_among_stored_constraints() {
@@ -11,8 +11,8 @@ fn a_series_keeps_its_place_among_stored_constraints() {
     let x: [_; 4] = model.ints("x", 4, 0..6).try_into().unwrap();
     model.require(x[0].at_least(1));
     model.require_lazily(2, move |at| x[at].less_than(x[at + 1]));
-    model.require_lazily(0, |_| csp_core::Constraint::constant(false));
-    let zeros = x.map(|it| it.equals(0));
+    model.require_lazily(0, |_| Constraint::constant(false));
+    let zeros = x.map(|var| var.equals(0));
     assert_eq!(model.check(&zeros).unwrap().len(), 3);
     model.require(x[3].equals(5));
     model.require_lazily(1, move |_| x[2].less_than(x[3]).named("last"));
@@ -28,11 +28,13 @@ fn a_series_keeps_its_place_among_stored_constraints() {
 
 #[test]
 fn a_search_makes_each_once() {
-    let (mut model, made) = (Model::new(), Arc::new(AtomicUsize::new(0)));
-    let (x, counter) = (model.ints("x", 4, 0..3), Arc::clone(&made));
+    let made = Arc::new(AtomicUsize::new(0));
+    let mut model = Model::new();
+    let x = model.ints("x", 4, 0..3);
+    let counter = Arc::clone(&made);
     model.require_lazily(16, move |at| {
         counter.fetch_add(1, Ordering::Relaxed);
-        x[at / 4].not_equals(x[at % 4]) | csp_core::Constraint::constant(at / 4 == at % 4)
+        x[at / 4].not_equals(x[at % 4]) | Constraint::constant(at / 4 == at % 4)
     });
     assert_eq!(model.solver().unwrap().count().exact(), Some(0));
     assert_eq!(made.load(Ordering::Relaxed), 16);
@@ -49,13 +51,15 @@ fn a_dropped_part_is_not_taken_for_a_later_one() {
         let is_right = (&size + &size).equals(2 * at as i64);
         &is_right | &is_right
     });
-    let solutions = model.solver().unwrap().solutions().take(2).map(|it| it.values(&x));
-    assert!(solutions.eq([(0..20).map(|it| -it).collect::<Vec<_>>()]));
+    let solutions = model.solver().unwrap().solutions().take(2).map(|solution| solution.values(&x));
+    let only = Vec::from_iter((0..20).map(|at| -at));
+    assert!(solutions.eq([only]));
 }
 
 #[test]
 fn a_mistake_is_blamed_by_its_position() {
-    let (mut model, stranger) = (Model::new(), Model::new().int("y", 0..3));
+    let stranger = Model::new().int("y", 0..3);
+    let mut model = Model::new();
     let x = model.int("x", 0..3);
     model.require(x.at_least(0));
     model.require_lazily(3, move |at| [x, stranger, x][at].at_most(1));

@@ -6,24 +6,54 @@ use csp_core::heuristics::{Decision, FirstFail, InputOrder};
 use csp_core::*;
 use fastrand::Rng;
 
-use crate::random_expressions::{Both, random_constraint};
+use crate::random_expressions::{Both, Function, random_constraint};
 
-pub(crate) type Holds = Box<dyn Fn(&[i64]) -> bool>;
+/// A constraint as a reference reads it. `holds` takes a value for every variable of the model.
+pub(crate) struct PlainConstraint {
+    pub(crate) scope: Vec<usize>,
+    pub(crate) holds: Function<i64, bool>,
+}
+
+/// Which of the textbook's algorithms to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Algorithm {
+    pub(crate) looks_ahead: bool,
+    pub(crate) fails_first: bool,
+}
+
+pub(crate) const ALGORITHMS: [Algorithm; 3] = [
+    Algorithm { looks_ahead: false, fails_first: false },
+    Algorithm { looks_ahead: true, fails_first: false },
+    Algorithm { looks_ahead: true, fails_first: true },
+];
+
+impl Algorithm {
+    /// A solver that is set to run this algorithm.
+    pub(crate) fn solver(self, model: &Model) -> Solver {
+        let strength =
+            if self.looks_ahead { Propagation::ForwardChecking } else { Propagation::Backtracking };
+        let solver = model.solver().unwrap().propagation(strength);
+        if self.fails_first {
+            solver.variable_order(FirstFail)
+        } else {
+            solver.variable_order(InputOrder)
+        }
+    }
+}
 
 /// The algorithms as a textbook has them.
-struct Naive {
-    constraints: Vec<(Vec<usize>, Holds)>,
-    looks_ahead: bool,
-    fails_first: bool,
+struct Naive<'a> {
+    constraints: &'a [PlainConstraint],
+    algorithm: Algorithm,
     values: Vec<i64>,
     decisions: Vec<(usize, i64)>,
 }
 
-impl Naive {
+impl Naive<'_> {
     fn search(&mut self, undecided: &[usize], domains: &[Vec<i64>]) {
-        let size = |&&var: &&usize| if self.fails_first { domains[var].len() } else { 0 };
+        let size = |&&var: &&usize| if self.algorithm.fails_first { domains[var].len() } else { 0 };
         let Some(&var) = undecided.iter().min_by_key(size) else { return };
-        let rest = Vec::from_iter(undecided.iter().copied().filter(|&it| it != var));
+        let rest = Vec::from_iter(undecided.iter().copied().filter(|&other| other != var));
         for &value in &domains[var] {
             self.decisions.push((var, value));
             self.values[var] = value;
@@ -33,23 +63,28 @@ impl Naive {
         }
     }
 
+    /// The domains that are left after a decision on `var`, unless the decision fails.
     fn check(
         &mut self,
         var: usize,
         undecided: &[usize],
         mut domains: Vec<Vec<i64>>,
     ) -> Option<Vec<Vec<i64>>> {
-        for (scope, holds) in self.constraints.iter().filter(|it| it.0.contains(&var)) {
-            match Vec::from_iter(scope.iter().filter(|it| undecided.contains(it)))[..] {
+        for PlainConstraint { scope, holds } in self.constraints {
+            if !scope.contains(&var) {
+                continue;
+            }
+            let open = Vec::from_iter(scope.iter().filter(|other| undecided.contains(other)));
+            match open[..] {
                 [] if !holds(&self.values) => return None,
-                [&last] if self.looks_ahead => domains[last].retain(|&value| {
+                [&last] if self.algorithm.looks_ahead => domains[last].retain(|&value| {
                     self.values[last] = value;
                     holds(&self.values)
                 }),
                 _ => {}
             }
         }
-        domains.iter().all(|it| !it.is_empty()).then_some(domains)
+        if domains.iter().any(Vec::is_empty) { None } else { Some(domains) }
     }
 }
 
@@ -62,11 +97,13 @@ impl Observer for Decisions {
     }
 }
 
+/// Every decision that the solver takes in a count.
 pub(crate) fn decisions(solver: Solver) -> Vec<(IntVar, Decision)> {
     let observer = Arc::new(Mutex::new(Decisions::default()));
     let stopped = solver.observed_by(observer.clone()).count().stopped();
     assert!(matches!(stopped, None | Some(StopReason::SolutionLimit)));
-    std::mem::take(&mut observer.lock().unwrap().0)
+    let Decisions(made) = std::mem::take(&mut *observer.lock().unwrap());
+    made
 }
 
 /// A constraint as the only one of a model prints.
@@ -80,33 +117,41 @@ fn text(variables: &Model, constraint: &Constraint) -> String {
 pub(crate) struct Case<const N: usize> {
     pub(crate) model: Model,
     pub(crate) vars: [IntVar; N],
-    /// What the constraints on one variable leave. If they leave one no value, they leave none any.
+    /// What the constraints on one variable leave. If one domain is empty, all are.
     pub(crate) domains: [Vec<i64>; N],
-    pub(crate) constraints: Vec<(Vec<usize>, Holds)>,
+    pub(crate) constraints: Vec<PlainConstraint>,
 }
 
 impl<const N: usize> Case<N> {
     pub(crate) fn new(seed: u64, count: usize) -> Self {
-        let (rng, mut variables) = (&mut Rng::with_seed(seed), Model::new());
+        let rng = &mut Rng::with_seed(seed);
+        let mut variables = Model::new();
         let mut domains =
-            [(); N].map(|()| Vec::from_iter((-2..=3).filter(|&it| it == 1 || rng.bool())));
+            [(); N].map(|()| Vec::from_iter((-2..=3).filter(|&value| value == 1 || rng.bool())));
         let vars = std::array::from_fn(|at| variables.int(format!("v{at}"), &domains[at][..]));
-        let (mut model, mut constraints) = (variables.clone(), Vec::new());
+
+        let mut model = variables.clone();
+        let mut constraints = Vec::new();
         for _ in 0..count {
             let Both { compute, state } = random_constraint(rng.u32(..3), rng);
             let picks = [(); 3].map(|()| rng.usize(..N));
-            let stated = state(&picks.map(|it| vars[it]));
+            let stated = state(&picks.map(|at| vars[at]));
+
+            // The scope is read from the text, so a text that is cut short is of no use.
             let text = text(&variables, &stated);
             let scope = Vec::from_iter((0..N).filter(|at| text.contains(&format!("v{at}"))));
-            if !text.ends_with("...") && !scope.is_empty() {
-                // Otherwise these two would each be several constraints.
-                let is_list = text.contains(" and ") || text.starts_with("all_different");
-                model.require(if is_list { stated | Constraint::constant(false) } else { stated });
-                let holds: Holds = Box::new(move |values| compute(&picks.map(|it| values[it])));
-                constraints.push((scope, holds));
+            if text.ends_with("...") || scope.is_empty() {
+                continue;
             }
+
+            // Outside a disjunction, each of these two would be several constraints.
+            let is_list = text.contains(" and ") || text.starts_with("all_different");
+            model.require(if is_list { stated | Constraint::constant(false) } else { stated });
+            let holds = Box::new(move |values: &[i64]| compute(&picks.map(|at| values[at])));
+            constraints.push(PlainConstraint { scope, holds });
         }
-        for (scope, holds) in &constraints {
+
+        for PlainConstraint { scope, holds } in &constraints {
             if let [only] = scope[..] {
                 domains[only].retain(|&value| holds(&[value; N]));
             }
@@ -123,29 +168,20 @@ fn random_expressions_grow_the_naive_tree() {
     let mut compared = 0;
     for seed in 0..2500 {
         let Case { model, vars, domains, constraints } = Case::<4>::new(seed, 3);
-        let mut naive = Naive {
-            constraints,
-            looks_ahead: false,
-            fails_first: false,
-            values: vec![0; 4],
-            decisions: Vec::new(),
-        };
-        for (looks_ahead, fails_first) in [(false, false), (true, false), (true, true)] {
-            (naive.looks_ahead, naive.fails_first) = (looks_ahead, fails_first);
+        for algorithm in ALGORITHMS {
+            let mut naive = Naive {
+                constraints: &constraints,
+                algorithm,
+                values: vec![0; 4],
+                decisions: Vec::new(),
+            };
             naive.search(&[0, 1, 2, 3], &domains);
             let expected =
-                naive.decisions.drain(..).map(|(at, it)| (vars[at], Decision::Equal(it)));
-            let strength =
-                if looks_ahead { Propagation::ForwardChecking } else { Propagation::Backtracking };
-            let solver = model.solver().unwrap().propagation(strength);
-            let solver = if fails_first {
-                solver.variable_order(FirstFail)
-            } else {
-                solver.variable_order(InputOrder)
-            };
-            let found = decisions(solver);
+                naive.decisions.iter().map(|&(at, value)| (vars[at], Decision::Equal(value)));
+
+            let found = decisions(algorithm.solver(&model));
             compared += found.len();
-            assert_eq!(found, Vec::from_iter(expected), "seed {seed}, {strength}, in\n{model}");
+            assert_eq!(found, Vec::from_iter(expected), "seed {seed}, {algorithm:?}, in\n{model}");
         }
     }
     assert!(compared > 100_000, "{compared}");
@@ -164,8 +200,14 @@ fn eight_queens_grow_one_tree_however_they_are_written() {
     for rule in rules {
         let mut model = Model::new();
         let q = model.ints("q", 8, 0..8);
-        let pairs = (0..8).flat_map(|i| (i + 1..8).map(move |j| (i, j)));
-        model.require(all(pairs.map(|(i, j)| rule(q[i], q[j], (j - i) as i64))));
+        let mut pairs = Vec::new();
+        for row in 0..8 {
+            for later in row + 1..8 {
+                pairs.push(rule(q[row], q[later], (later - row) as i64));
+            }
+        }
+        model.require(all(pairs));
+
         let size = |solver: Solver| solver.count().statistics().decisions;
         let solver = model.solver().unwrap().variable_order(InputOrder);
         assert_eq!(size(solver.clone().propagation(Propagation::Backtracking)), 15_720);
@@ -179,13 +221,20 @@ fn an_all_different_of_computed_terms_is_a_constraint_for_each_pair() {
     let mut model = Model::new();
     let x = model.ints("x", 5, -2..=2);
     let terms = [x[0].abs(), x[1] + x[2], 2 * x[3], x[4] * x[0]];
-    let (mut whole, mut pairs) = (model.clone(), model);
+    let mut whole = model.clone();
+    let mut pairs = model;
     whole.require(all_different(&terms));
-    pairs.require(all((0..4)
-        .flat_map(|i| terms[..i].iter().map(|it| it.not_equals(&terms[i])).collect::<Vec<_>>())));
+    let mut differences = Vec::new();
+    for (at, term) in terms.iter().enumerate() {
+        for earlier in &terms[..at] {
+            differences.push(earlier.not_equals(term));
+        }
+    }
+    pairs.require(all(differences));
+
     for strength in [Propagation::Backtracking, Propagation::ForwardChecking] {
         let [whole, pairs] =
-            [&whole, &pairs].map(|it| decisions(it.solver().unwrap().propagation(strength)));
+            [&whole, &pairs].map(|model| decisions(model.solver().unwrap().propagation(strength)));
         assert_eq!(whole, pairs);
     }
 }
@@ -193,7 +242,8 @@ fn an_all_different_of_computed_terms_is_a_constraint_for_each_pair() {
 #[test]
 fn a_wide_term_is_solved_for() {
     let mut model = Model::new();
-    let (x, wide) = (model.int("x", 1..=3), model.ints("wide", 2, 0..1_i64 << 50));
+    let x = model.int("x", 1..=3);
+    let wide = model.ints("wide", 2, 0..1_i64 << 50);
     model.require((x * x).equals(wide[0] - 1_000_000_000));
     model.require((3 * wide[1]).at_most(x.abs() + 2));
     let solver = model.solver().unwrap().propagation(Propagation::ForwardChecking);
