@@ -12,27 +12,28 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use csp_core::{Expr, Grid, Model, all_different, table};
+use csp_core::{Grid, IntVar, Model, all_different, table};
 
+/// A cell that has no letter.
+const BLOCK: char = '#';
 const PATTERN: [&str; 5] = [".....", ".#.#.", ".....", ".#.#.", "....."];
 const WORDS: &str =
     "abbot above apple brave cabin crane dense eagle enter event grape house lemon north ocean
 other plant raise reign river robin scalp sheep smart stone table theme tiger trend water
 ashes atone hotel spare steel study train treat";
 
-/// In capitals, and without punctuation, as a crossword has them.
+/// The words of a list, in capitals and without punctuation, as a crossword has them.
 fn words_in(list: &str) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
     for line in list.lines() {
         // A spelling dictionary has flags after `/`, and `#` starts a comment.
         let line = line.split(['/', '#']).next().unwrap_or_default();
-        let is_a_number = |field: &&str| field.contains(char::is_numeric);
         let fields = line.split(|sign: char| sign.is_whitespace() || ",;:".contains(sign));
+
         // A number before the word is its rank. One after it is its score, which a clue may follow.
-        for field in fields
-            .skip_while(|field| field.is_empty() || is_a_number(field))
-            .take_while(|field| !is_a_number(field))
-        {
+        let is_a_number = |field: &str| field.contains(char::is_numeric);
+        let after_the_rank = fields.skip_while(|field| field.is_empty() || is_a_number(field));
+        for field in after_the_rank.take_while(|field| !is_a_number(field)) {
             let word = field.replace(|sign: char| sign.is_ascii_punctuation() || sign == '’', "");
             if !word.is_empty() {
                 words.insert(word.to_uppercase());
@@ -42,31 +43,61 @@ fn words_in(list: &str) -> BTreeSet<String> {
     words
 }
 
-fn fill(pattern: &Grid<char>, words: &BTreeSet<String>) -> Result<Grid<char>, Box<dyn Error>> {
-    // A word is its letters and then its number, which keeps it from being used twice.
-    let code = |(word, number): (&String, i64)| {
-        Vec::from_iter(word.chars().map(|it| it as i64).chain([number]))
-    };
-    let rows = Vec::from_iter(words.iter().zip(0..).map(code));
-    let alphabet = BTreeSet::from_iter(words.iter().flat_map(|it| it.chars()).map(u32::from));
+/// Each word as a row of a table: the codes of its letters, and then its number in the list.
+fn table_rows(words: &BTreeSet<String>) -> Vec<Vec<i64>> {
+    let mut rows = Vec::new();
+    for (word, number) in words.iter().zip(0..) {
+        let mut row = Vec::from_iter(word.chars().map(|letter| letter as i64));
+        row.push(number);
+        rows.push(row);
+    }
+    rows
+}
 
-    let mut model = Model::new();
-    let letter = pattern.positions().map(|&at| {
-        (pattern[at] != '#').then(|| model.int(format!("{at:?}"), Vec::from_iter(alphabet.clone())))
-    });
-    let mut used = Vec::new();
+/// The runs of two letters or more, across and then down.
+fn slots(letter: &Grid<Option<IntVar>>) -> Vec<Vec<IntVar>> {
+    let mut slots = Vec::new();
     for line in letter.lines() {
-        for slot in line.split(Option::is_none).filter(|it| it.len() > 1) {
-            let word = model.int("word", 0..rows.len());
-            let terms = slot.iter().flatten().chain([&word]).map(Expr::from);
-            model.require(table(terms, rows.iter().filter(|it| it.len() == slot.len() + 1)));
-            used.push(word);
+        for run in line.split(Option::is_none) {
+            if run.len() > 1 {
+                slots.push(run.iter().flatten().copied().collect());
+            }
         }
     }
-    model.require(all_different(used));
+    slots
+}
+
+fn fill(pattern: &Grid<char>, words: &BTreeSet<String>) -> Result<Grid<char>, Box<dyn Error>> {
+    let rows = table_rows(words);
+    let alphabet: BTreeSet<char> = words.iter().flat_map(|word| word.chars()).collect();
+    let codes = Vec::from_iter(alphabet.into_iter().map(u32::from));
+    let mut model = Model::new();
+
+    // Each cell that is no block has a letter.
+    let mut letter = pattern.map(|_| None);
+    for (at, &sign) in pattern.indexed() {
+        if sign != BLOCK {
+            letter[at] = Some(model.int(format!("{at:?}"), codes.clone()));
+        }
+    }
+
+    // Each slot spells a word of the list.
+    let mut word_of_each_slot = Vec::new();
+    for slot in slots(&letter) {
+        let word = model.int("word", 0..words.len());
+        let rows_that_fit = rows.iter().filter(|row| row.len() == slot.len() + 1);
+        model.require(table(slot.iter().chain([&word]), rows_that_fit));
+        word_of_each_slot.push(word);
+    }
+
+    // No word is used twice.
+    model.require(all_different(word_of_each_slot));
 
     let solution = model.solver()?.solve().into_result()?;
-    Ok(solution.value(&letter).map(|it| it.and_then(|it| char::from_u32(it as u32)).unwrap_or('#')))
+    Ok(solution.value(&letter).map(|&code| match code {
+        Some(code) => char::from_u32(code as u32).expect("each code came from a letter"),
+        None => BLOCK,
+    }))
 }
 
 fn main() -> ExitCode {
@@ -75,20 +106,20 @@ fn main() -> ExitCode {
         if words.is_empty() {
             return Err("the list has no word".into());
         }
-        Ok(writeln!(out, "{}", fill(&Grid::from_rows(PATTERN.map(str::chars))?, &words)?)?)
+        let pattern = Grid::from_rows(PATTERN.map(str::chars))?;
+        writeln!(out, "{}", fill(&pattern, &words)?)?;
+        Ok(())
     })
 }
 
 #[test]
 fn each_slot_has_its_own_word() {
-    let filled =
-        fill(&Grid::from_rows(PATTERN.map(str::chars)).unwrap(), &words_in(WORDS)).unwrap();
-    let words =
-        BTreeSet::from_iter(filled.lines().filter(|it| !it.contains(&'#')).map(String::from_iter));
-    assert!(
-        words.len() == 6 && words.iter().all(|it| WORDS.contains(&it.to_lowercase())),
-        "{filled}"
-    );
+    let pattern = Grid::from_rows(PATTERN.map(str::chars)).unwrap();
+    let filled = fill(&pattern, &words_in(WORDS)).unwrap();
+    let whole_lines = filled.lines().filter(|line| !line.contains(&BLOCK));
+    let words = BTreeSet::from_iter(whole_lines.map(String::from_iter));
+    assert_eq!(words.len(), 6, "{filled}");
+    assert!(words.iter().all(|word| WORDS.contains(&word.to_lowercase())), "{filled}");
 }
 
 #[test]

@@ -9,59 +9,104 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use csp_core::{Expr, Model, ModelError, all_different, sum};
+use csp_core::{Expr, IntVar, Model, ModelError, all_different, sum};
 
-/// The words on each side of `=`.
-type Equation = [Vec<Vec<char>>; 2];
+type Word = Vec<char>;
+
+/// The words that are added up on each side of `=`.
+struct Equation {
+    left: Vec<Word>,
+    right: Vec<Word>,
+}
+
+impl Equation {
+    fn words(&self) -> impl Iterator<Item = &Word> {
+        self.left.iter().chain(&self.right)
+    }
+}
+
+/// The number that a word stands for.
+fn number(word: &[char], digit: &BTreeMap<char, IntVar>) -> Expr {
+    let mut number = Expr::from(0);
+    for letter in word {
+        number = 10 * number + digit[letter];
+    }
+    number
+}
 
 /// Each letter's digit, in a solution if there is one.
-fn solve(sides: &Equation) -> Result<Option<BTreeMap<char, i64>>, ModelError> {
+fn solve(equation: &Equation) -> Result<Option<BTreeMap<char, i64>>, ModelError> {
     let mut model = Model::new();
-    let letters: BTreeSet<char> = sides.iter().flatten().flatten().copied().collect();
-    let digit: BTreeMap<_, _> = letters.into_iter().map(|it| (it, model.int(it, 0..=9))).collect();
-    let number = |word: &Vec<char>| word.iter().fold(Expr::from(0), |sum, it| 10 * sum + digit[it]);
-    model.require(all_different(digit.values()));
-    for word in sides.iter().flatten().filter(|word| word.len() > 1) {
-        model.require(digit[&word[0]].not_equals(0));
-    }
-    model
-        .require(sum(sides[0].iter().map(number)).equals(sum(sides[1].iter().map(number))))
-        .named("the sum");
 
-    let solution = model.solver()?.solutions().next();
-    Ok(solution.map(|it| digit.iter().map(|(&letter, digit)| (letter, it.value(digit))).collect()))
+    // Each letter stands for a different digit.
+    let letters: BTreeSet<char> = equation.words().flatten().copied().collect();
+    let mut digit = BTreeMap::new();
+    for letter in letters {
+        digit.insert(letter, model.int(letter, 0..=9));
+    }
+    model.require(all_different(digit.values()));
+
+    // No number of several digits starts with 0.
+    for word in equation.words() {
+        if word.len() > 1 {
+            model.require(digit[&word[0]].not_equals(0));
+        }
+    }
+
+    // The sum is right.
+    let left = sum(equation.left.iter().map(|word| number(word, &digit)));
+    let right = sum(equation.right.iter().map(|word| number(word, &digit)));
+    model.require(left.equals(right)).named("the sum");
+
+    let Some(solution) = model.solver()?.solutions().next() else { return Ok(None) };
+    let values = digit.iter().map(|(&letter, digit)| (letter, solution.value(digit)));
+    Ok(Some(values.collect()))
 }
 
 fn parse(text: &str) -> Result<Equation, String> {
-    let word = |word: &str| match word.trim().to_uppercase() {
-        word if !word.is_empty() && word.chars().all(char::is_alphabetic) => {
-            Ok(word.chars().collect())
-        }
-        word => Err(format!("{word:?} is not a word: write the sum as in SEND + MORE = MONEY")),
-    };
     let (left, right) = text.split_once('=').ok_or("the sum has no `=`")?;
-    let side = |side: &str| side.split('+').map(word).collect::<Result<_, _>>();
-    Ok([side(left)?, side(right.trim_start_matches('='))?])
+    Ok(Equation { left: parse_side(left)?, right: parse_side(right.trim_start_matches('='))? })
+}
+
+fn parse_side(side: &str) -> Result<Vec<Word>, String> {
+    let mut words = Vec::new();
+    for term in side.split('+') {
+        let word = term.trim().to_uppercase();
+        if word.is_empty() || !word.chars().all(char::is_alphabetic) {
+            return Err(format!("{word:?} is not a word: write the sum as in SEND + MORE = MONEY"));
+        }
+        words.push(word.chars().collect());
+    }
+    Ok(words)
+}
+
+/// A line for each word, with its letters beside its digits.
+fn draw_side(words: &[Word], digit: &BTreeMap<char, i64>, width: usize) -> String {
+    let mut lines = Vec::new();
+    for word in words {
+        let sign = if lines.is_empty() { ' ' } else { '+' };
+        let letters = String::from_iter(word);
+        let digits = String::from_iter(word.iter().map(|letter| digit[letter].to_string()));
+        lines.push(format!("{sign} {letters:>width$}   {sign} {digits:>width$}"));
+    }
+    lines.join("\n")
 }
 
 fn answer(text: &str) -> Result<String, Box<dyn Error>> {
-    let sides = parse(text)?;
-    let Some(digit) = solve(&sides)? else { return Ok("no solution".into()) };
-    let width = sides.iter().flatten().map(Vec::len).max().unwrap_or(0);
-    let line = |(position, word): (usize, &Vec<char>)| {
-        let digits: String = word.iter().map(|letter| digit[letter].to_string()).collect();
-        let sign = if position == 0 { ' ' } else { '+' };
-        format!("{sign} {:>width$}   {sign} {digits:>width$}", String::from_iter(word))
-    };
-    let [above, below] =
-        sides.each_ref().map(|it| Vec::from_iter(it.iter().enumerate().map(line)).join("\n"));
-    Ok(format!("{above}\n{0}   {0}\n{below}", "-".repeat(width + 2)))
+    let equation = parse(text)?;
+    let Some(digit) = solve(&equation)? else { return Ok("no solution".into()) };
+
+    let width = equation.words().map(Vec::len).max().unwrap_or(0);
+    let above = draw_side(&equation.left, &digit, width);
+    let rule = "-".repeat(width + 2);
+    let below = draw_side(&equation.right, &digit, width);
+    Ok(format!("{above}\n{rule}   {rule}\n{below}"))
 }
 
 fn main() -> ExitCode {
     // The shell splits a sum that has no quotes around it.
-    let words = Vec::from_iter(std::env::args_os().skip(1).map(|it| it.display().to_string()));
-    let text = if words.is_empty() { "SEND + MORE = MONEY".into() } else { words.join(" ") };
+    let parts = Vec::from_iter(std::env::args_os().skip(1).map(|part| part.display().to_string()));
+    let text = if parts.is_empty() { "SEND + MORE = MONEY".into() } else { parts.join(" ") };
     support::conclude(|out| Ok(writeln!(out, "{}", answer(&text)?)?))
 }
 

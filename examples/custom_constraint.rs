@@ -15,15 +15,17 @@ use csp_core::{IntVar, Model, ModelError};
 #[derive(Clone)]
 struct OpensInOrder {
     vars: Vec<IntVar>,
-    /// How many leading variables are fixed and checked, and the most that the next may be.
+    /// How many leading variables are fixed and checked.
     settled: Trailed,
+    /// The most that the first variable after the settled ones may be.
     limit: Trailed,
 }
 
 impl Propagator for OpensInOrder {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Bounds);
-        (self.settled, self.limit) = (setup.trailed(0), setup.trailed(0));
+        self.settled = setup.trailed(0);
+        self.limit = setup.trailed(0);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
@@ -32,6 +34,8 @@ impl Propagator for OpensInOrder {
             let var = self.vars[position as usize];
             context.set_max(var, limit)?;
             limit = limit.max(context.max(var) + 1);
+
+            // Later runs skip the settled variables, until the search backtracks.
             if position == context.get(self.settled) && context.is_fixed(var) {
                 context.set(self.settled, position + 1);
                 context.set(self.limit, limit);
@@ -45,20 +49,31 @@ fn opens_in_order(vars: &[IntVar]) -> OpensInOrder {
     OpensInOrder { vars: vars.to_vec(), settled: Trailed::default(), limit: Trailed::default() }
 }
 
-/// The ways to divide A to E into groups, with A and B apart and C and D together.
+const FRIENDS: [char; 5] = ['A', 'B', 'C', 'D', 'E'];
+
+/// The ways to divide the friends into groups.
 fn divisions() -> Result<Vec<String>, ModelError> {
     let mut model = Model::new();
-    let group = model.ints("group", 5, 0..5);
+    let group = model.ints("group", FRIENDS.len(), 0..FRIENDS.len());
+
+    // The groups come into use in order.
     model.require(opens_in_order(&group));
+
+    // A and B are apart, and C and D are together.
     model.require(group[0].not_equals(group[1]) & group[2].equals(group[3]));
 
-    let draw = |groups: Vec<i64>| {
-        let members = |it| {
-            String::from_iter(('A'..).zip(&groups).filter(|pair| *pair.1 == it).map(|pair| pair.0))
-        };
-        Vec::from_iter((0..5).map(members).filter(|it| !it.is_empty())).join(" | ")
-    };
-    Ok(model.solver()?.solutions().map(|solution| draw(solution.values(&group))).collect())
+    let solutions = model.solver()?.solutions();
+    Ok(solutions.map(|solution| draw(&solution.values(&group))).collect())
+}
+
+/// The members of each group, as in `ACD | B | E`.
+fn draw(group_of_each_friend: &[i64]) -> String {
+    let mut members = vec![String::new(); FRIENDS.len()];
+    for (&friend, &group) in FRIENDS.iter().zip(group_of_each_friend) {
+        members[group as usize].push(friend);
+    }
+    members.retain(|names| !names.is_empty());
+    members.join(" | ")
 }
 
 fn main() -> ExitCode {
@@ -67,8 +82,11 @@ fn main() -> ExitCode {
 
 #[test]
 fn the_propagator_passes_the_harness() {
-    let holds =
-        |v: &[i64]| (0..v.len()).all(|at| v[at] <= 0 || v[..at].iter().any(|it| v[at] <= it + 1));
+    fn holds(values: &[i64]) -> bool {
+        values.iter().enumerate().all(|(position, &value)| {
+            value <= 0 || values[..position].iter().any(|&earlier| value <= earlier + 1)
+        })
+    }
     csp_core::testing::Harness::new(0..=5, holds, opens_in_order).run();
 }
 

@@ -16,28 +16,56 @@ const MARKS: std::ops::RangeInclusive<usize> = 3..=20;
 fn shorter_and_shorter(marks: usize) -> Result<(Vec<IntVar>, Improvements), ModelError> {
     let mut model = Model::new();
     let mark = model.ints("mark", marks, 0..=2 * marks * marks);
-    let (length, pairs) = (mark[marks - 1], (0..marks).flat_map(|j| (0..j).map(move |i| (i, j))));
+    let length = mark[marks - 1];
+
+    // The marks start at 0, and rise.
     model.require(mark[0].equals(0));
     for pair in mark.windows(2) {
         model.require(pair[0].less_than(pair[1]));
     }
-    model.require(all_different_with(pairs.map(|(i, j)| mark[j] - mark[i]), Consistency::Bounds));
-    model.require(mark[1].less_than(length - mark[marks - 2])).named("not the mirror image");
+
+    // No two pairs of marks are the same distance apart.
+    let mut distances = Vec::new();
+    for right in 0..marks {
+        for left in 0..right {
+            distances.push(mark[right] - mark[left]);
+        }
+    }
+    model.require(all_different_with(distances, Consistency::Bounds));
+
+    // Of a ruler and its mirror image, keep the one that starts with the smaller gap.
+    let last_gap = length - mark[marks - 2];
+    model.require(mark[1].less_than(last_gap)).named("not the mirror image");
 
     let solver = model.solver()?.phase(&mark, InputOrder, MinValue);
-    Ok((mark, solver.time_limit(Duration::from_secs(60)).minimize(length)?))
+    let rulers = solver.time_limit(Duration::from_secs(60)).minimize(length)?;
+    Ok((mark, rulers))
 }
 
 fn draw(marks: &[i64]) -> String {
-    let gaps = marks.windows(2).map(|it| "-".repeat((it[1] - it[0] - 1) as usize) + "|");
-    format!("|{}  {marks:?}", String::from_iter(gaps))
+    let mut ruler = String::from("|");
+    for pair in marks.windows(2) {
+        let gap = (pair[1] - pair[0]) as usize;
+        ruler += &"-".repeat(gap - 1);
+        ruler.push('|');
+    }
+    format!("{ruler}  {marks:?}")
+}
+
+fn parse_marks(text: &str) -> Result<usize, String> {
+    match text.parse() {
+        Ok(marks) if MARKS.contains(&marks) => Ok(marks),
+        _ => Err(format!("MARKS must be in {MARKS:?}")),
+    }
 }
 
 fn main() -> ExitCode {
-    support::run_with_argument(|marks, out| {
-        let marks = marks.map_or(Some(8), |it| it.to_str()?.parse().ok());
-        let marks =
-            marks.filter(|it| MARKS.contains(it)).ok_or(format!("MARKS must be in {MARKS:?}"))?;
+    support::run_with_argument(|argument, out| {
+        let marks = match argument {
+            Some(text) => parse_marks(&text.to_string_lossy())?,
+            None => 8,
+        };
+
         let (mark, mut rulers) = shorter_and_shorter(marks)?;
         for ruler in &mut rulers {
             writeln!(out, "{}", draw(&ruler.values(&mark)))?;

@@ -1,5 +1,6 @@
-//! Hashiwokakero: join the islands into one network, by straight bridges that never cross. Two islands have
-//! at most two bridges, and a clue says how many meet its island. `?` is an island with any number.
+//! Hashiwokakero: join the islands into one network, by straight bridges that never cross. Two
+//! islands have at most two bridges, and a clue says how many meet its island. `?` is an island
+//! with any number.
 //!
 //! `cargo run --release --example hashiwokakero [FILE] [--unique]`
 
@@ -17,6 +18,7 @@ use clues::Clue;
 use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
 
 type Clues = Grid<Option<Clue>>;
+type Position = (usize, usize);
 
 const SMALL: &str = "7 7
 1 - 4 - - - 3
@@ -27,58 +29,104 @@ const SMALL: &str = "7 7
 2 - - 1 - - 2
 - - 2 - - - -";
 
-/// The cells from one island to the next, and how many bridges they have.
-type Span = (Vec<(usize, usize)>, IntVar);
+/// The way from an island to the next one on its right, or below it.
+struct Span {
+    from: Position,
+    to: Position,
+    /// The cells between the two islands.
+    water: Vec<Position>,
+    bridges: IntVar,
+}
 
-fn model(clues: &Clues) -> (Model, Vec<Span>) {
-    let (mut model, mut spans) = (Model::new(), Vec::new());
-    let (mut meeting, mut crossing) = (clues.map(|_| Expr::from(0)), clues.map(|_| Vec::new()));
+impl Span {
+    fn is_bridged(&self) -> Constraint {
+        self.bridges.at_least(1)
+    }
+}
+
+/// Bridges run straight from one island to the next, and two islands have at most two.
+fn spans(model: &mut Model, clues: &Clues) -> Vec<Span> {
+    let mut spans = Vec::new();
     for line in clues.positions().lines() {
-        let islands = Vec::from_iter((0..line.len()).filter(|&it| clues[line[it]].is_some()));
-        for span in islands.windows(2).map(|pair| &line[pair[0]..=pair[1]]) {
-            let [from, water @ .., to] = span else { continue };
+        let islands = Vec::from_iter((0..line.len()).filter(|&index| clues[line[index]].is_some()));
+        for pair in islands.windows(2) {
+            let from = line[pair[0]];
+            let to = line[pair[1]];
+            let water = line[pair[0] + 1..pair[1]].to_vec();
             let bridges = model.int(format!("{from:?} to {to:?}"), 0..=2);
-            [from, to].into_iter().for_each(|&at| meeting[at] += bridges);
-            water.iter().for_each(|&at| crossing[at].push(bridges.at_least(1)));
-            spans.push((span.to_vec(), bridges));
+            spans.push(Span { from, to, water, bridges });
         }
     }
+    spans
+}
+
+fn model(clues: &Clues) -> (Model, Vec<Span>) {
+    let mut model = Model::new();
+    let spans = spans(&mut model, clues);
+
+    let mut bridges_at = clues.map(|_| Expr::from(0));
+    let mut spans_over = clues.map(|_| Vec::new());
+    for span in &spans {
+        bridges_at[span.from] += span.bridges;
+        bridges_at[span.to] += span.bridges;
+        for &at in &span.water {
+            spans_over[at].push(span.is_bridged());
+        }
+    }
+
     for (at, clue) in clues.indexed() {
         match *clue {
-            Some(Clue::Number(bridges)) => model.require(meeting[at].equals(bridges)),
+            // A clue says how many bridges meet its island.
+            Some(Clue::Number(count)) => model.require(bridges_at[at].equals(count)),
             Some(Clue::Unknown) => continue,
-            None => model.require(sum(&crossing[at]).at_most(1)),
+            // Bridges never cross.
+            None => model.require(sum(&spans_over[at]).at_most(1)),
         };
     }
-    let islands =
-        clues.indexed().filter_map(|(at, clue)| clue.map(|_| (at, Constraint::constant(true))));
-    let joins =
-        spans.iter().map(|(span, bridges)| (span[0], span[span.len() - 1], bridges.at_least(1)));
-    model.require(Graph::new(islands, joins).is_connected());
+
+    // The bridges join all the islands into one network.
+    let islands = clues.positions().into_iter().filter(|&at| clues[at].is_some());
+    let nodes = islands.map(|island| (island, Constraint::constant(true)));
+    let edges = spans.iter().map(|span| (span.from, span.to, span.is_bridged()));
+    model.require(Graph::new(nodes, edges).is_connected());
+
     (model, spans)
 }
 
+/// A cell is two characters high and four wide, which looks square.
 fn draw(clues: &Clues, spans: &[Span], solution: &Solution) -> String {
-    let sign = |y: usize, x: usize| {
-        clues::written_or(clues[(y / 2, x / 4)].filter(|_| y % 2 + x % 4 == 0), " ")
-    };
-    let mut picture = Grid::from_fn(2 * clues.height() - 1, 4 * clues.width() - 3, sign);
-    for (span, bridges) in
-        spans.iter().map(|(span, it)| (span, solution.value(it) as usize)).filter(|it| it.1 > 0)
-    {
-        let ((top, left), (bottom, right)) = (span[0], span[span.len() - 1]);
-        (2 * top + 1..2 * bottom)
-            .for_each(|y| picture[(y, 4 * left)] = ["│", "║"][bridges - 1].into());
-        (4 * left + 1..4 * right)
-            .for_each(|x| picture[(2 * top, x)] = ["─", "═"][bridges - 1].into());
+    let height = 2 * clues.height() - 1;
+    let width = 4 * clues.width() - 3;
+    let mut picture = Grid::from_fn(height, width, |_, _| " ".to_string());
+    for ((row, column), &clue) in clues.indexed() {
+        picture[(2 * row, 4 * column)] = clues::written_or(clue, " ");
     }
-    Vec::from_iter(picture.rows().map(|it| it.concat().trim_end().to_string())).join("\n")
+
+    for span in spans {
+        let (upright, level) = match solution.value(span.bridges) {
+            0 => continue,
+            1 => ("│", "─"),
+            _ => ("║", "═"),
+        };
+        let (top, left) = span.from;
+        let (bottom, right) = span.to;
+        for y in 2 * top + 1..2 * bottom {
+            picture[(y, 4 * left)] = upright.into();
+        }
+        for x in 4 * left + 1..4 * right {
+            picture[(2 * top, x)] = level.into();
+        }
+    }
+
+    let lines = picture.rows().map(|row| row.concat().trim_end().to_string());
+    Vec::from_iter(lines).join("\n")
 }
 
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let clues = clues::numbers(&input::text_or(arguments.file.clone(), SMALL)?, 1..=8)?;
+        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let clues = clues::numbers(&text, 1..=8)?;
         let (model, spans) = model(&clues);
         arguments.answer(&model, out, |solution| draw(&clues, &spans, solution))
     })
@@ -89,8 +137,11 @@ fn bridges_make_one_network_and_never_cross() {
     let clues = clues::numbers("2 2\n2 2\n2 2", 1..=8).unwrap();
     let (square, spans) = model(&clues);
     assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&square)), "2───2\n│   │\n2───2");
-    puzzle::only_solution(&model(&clues::numbers(SMALL, 1..=8).unwrap()).0);
-    let crossed = model(&clues::numbers("3 3\n2 2 -\n2 - 1\n- 1 -", 1..=8).unwrap()).0;
+
+    let (small, _) = model(&clues::numbers(SMALL, 1..=8).unwrap());
+    puzzle::only_solution(&small);
+
+    let (crossed, _) = model(&clues::numbers("3 3\n2 2 -\n2 - 1\n- 1 -", 1..=8).unwrap());
     assert_eq!(crossed.solver().unwrap().count().exact(), Some(0));
 }
 

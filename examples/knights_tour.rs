@@ -9,32 +9,47 @@ use std::process::ExitCode;
 use csp_core::{Domain, Grid, Model, circuit};
 
 const SIDE: usize = 8;
-
 /// Squares are numbered row by row.
+const SQUARES: usize = SIDE * SIDE;
+
+/// A knight moves two squares one way, and one square the other.
 fn is_a_move(from: usize, to: usize) -> bool {
-    (from / SIDE).abs_diff(to / SIDE) * (from % SIDE).abs_diff(to % SIDE) == 2
+    let rows = (from / SIDE).abs_diff(to / SIDE);
+    let columns = (from % SIDE).abs_diff(to % SIDE);
+    matches!((rows, columns), (1, 2) | (2, 1))
 }
 
 /// The squares, in the order visited.
 fn tour() -> Result<Vec<usize>, Box<dyn Error>> {
     let mut model = Model::new();
-    let squares = 0..SIDE * SIDE;
-    let moves = |from| Domain::from_iter(squares.clone().filter(|&to| is_a_move(from, to)));
-    let next =
-        Vec::from_iter(squares.clone().map(|from| model.int(format!("after {from}"), moves(from))));
+
+    // After each square comes one that is a knight's move away.
+    let mut next = Vec::new();
+    for from in 0..SQUARES {
+        let moves = Domain::from_iter((0..SQUARES).filter(|&to| is_a_move(from, to)));
+        next.push(model.int(format!("after {from}"), moves));
+    }
+
+    // The moves make one round of all the squares.
     model.require(circuit(&next));
 
     let solution = model.solver()?.solve().into_result()?;
-    let step = |&from: &usize| Some(solution.value(next[from]) as usize);
-    Ok(std::iter::successors(Some(0), step).take(squares.len()).collect())
+    let mut tour = Vec::new();
+    let mut square = 0;
+    for _ in 0..SQUARES {
+        tour.push(square);
+        square = solution.value(next[square]) as usize;
+    }
+    Ok(tour)
 }
 
 fn main() -> ExitCode {
     support::run(|out| {
-        let tour = tour()?;
-        let visit =
-            |row, column| 1 + tour.iter().take_while(|&&it| it != row * SIDE + column).count();
-        writeln!(out, "{}", Grid::from_fn(SIDE, SIDE, visit))?;
+        let mut board = Grid::from_fn(SIDE, SIDE, |_, _| 0);
+        for (step, square) in (1..).zip(tour()?) {
+            board[(square / SIDE, square % SIDE)] = step;
+        }
+        writeln!(out, "{board}")?;
         Ok(())
     })
 }

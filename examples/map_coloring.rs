@@ -38,23 +38,36 @@ const MAP: &str = "
 +-------+-----------+-------+
                        <T>";
 
-fn colourings() -> Result<Vec<BTreeMap<&'static str, Colour>>, Box<dyn Error>> {
+/// The colour of each region.
+type Colouring = BTreeMap<&'static str, Colour>;
+
+fn colourings() -> Result<Vec<Colouring>, Box<dyn Error>> {
     let mut model = Model::new();
-    let colours = [Colour::Red, Colour::Green, Colour::Blue];
-    let region = BTreeMap::from(REGIONS.map(|name| (name, model.choice(name, colours))));
-    for (one, other) in BORDERS {
-        model.require(region[one].not_equals(&region[other]));
+
+    // Each region has one of three colours.
+    let mut colour = BTreeMap::new();
+    for region in REGIONS {
+        colour.insert(region, model.choice(region, [Colour::Red, Colour::Green, Colour::Blue]));
     }
 
-    let solutions = model.solver()?.solutions();
-    Ok(solutions.map(|it| REGIONS.map(|name| (name, it.value(&region[name]))).into()).collect())
+    // Regions that share a border have different colours.
+    for (one, other) in BORDERS {
+        model.require(colour[one].not_equals(&colour[other]));
+    }
+
+    let mut colourings = Vec::new();
+    for solution in model.solver()?.solutions() {
+        let colours = REGIONS.map(|region| (region, solution.value(&colour[region])));
+        colourings.push(Colouring::from(colours));
+    }
+    Ok(colourings)
 }
 
-fn draw(colouring: &BTreeMap<&str, Colour>) -> String {
+fn draw(colouring: &Colouring) -> String {
     let mut map = MAP.to_string();
-    for (name, colour) in colouring {
-        let label = format!("{name}:{}", &format!("{colour:?}")[..1]);
-        map = map.replace(&format!("<{name}>"), &label);
+    for (region, colour) in colouring {
+        let initial = &format!("{colour:?}")[..1];
+        map = map.replace(&format!("<{region}>"), &format!("{region}:{initial}"));
     }
     map
 }
@@ -62,7 +75,8 @@ fn draw(colouring: &BTreeMap<&str, Colour>) -> String {
 fn main() -> ExitCode {
     support::run(|out| {
         let colourings = colourings()?;
-        let (count, map) = (colourings.len(), draw(&colourings[0]));
+        let count = colourings.len();
+        let map = draw(&colourings[0]);
         writeln!(out, "One of {count} colourings in Red, Green and Blue:{map}")?;
         Ok(())
     })
@@ -72,6 +86,8 @@ fn main() -> ExitCode {
 fn there_are_eighteen_colourings() {
     let colourings = colourings().unwrap();
     assert_eq!(colourings.len(), 18);
-    assert!(colourings.iter().all(|it| BORDERS.iter().all(|(one, other)| it[one] != it[other])));
+    for colouring in &colourings {
+        assert!(BORDERS.iter().all(|(one, other)| colouring[one] != colouring[other]));
+    }
     assert!(!draw(&colourings[0]).contains('<'), "every region is labelled");
 }

@@ -1,4 +1,5 @@
-//! Numberlink: join each two equal numbers, or letters, by a path. The paths never meet, and together fill the grid.
+//! Numberlink: join each two equal numbers, or letters, by a path. The paths never meet, and
+//! together fill the grid.
 //!
 //! `cargo run --release --example numberlink [FILE] [--unique]`
 
@@ -26,53 +27,83 @@ const SMALL: &str = "6 6
 - 2 - - - 2
 - - - - - 1";
 
-struct Links {
-    number: Grid<Choice<String>>,
-    joins: Vec<(Position, Position, BoolVar)>,
+/// Two cells that are side by side, and whether a path goes from one to the other.
+struct Link {
+    one: Position,
+    other: Position,
+    is_used: BoolVar,
 }
 
-fn model(clues: &Clues) -> Result<(Model, Links), String> {
-    let mut ends = BTreeMap::<String, Vec<Position>>::new();
+struct Paths {
+    /// The number of the path that each cell is on.
+    number: Grid<Choice<String>>,
+    links: Vec<Link>,
+}
+
+/// The two cells that have each number.
+fn ends(clues: &Clues) -> Result<BTreeMap<String, [Position; 2]>, String> {
+    let mut cells_with = BTreeMap::<String, Vec<Position>>::new();
     for (at, clue) in clues.indexed() {
         if let Some(label) = clue {
-            ends.entry(label.clone()).or_default().push(at);
+            cells_with.entry(label.clone()).or_default().push(at);
         }
     }
-    let mut model = Model::new();
-    let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().cloned());
-    let joins = Vec::from_iter(
-        clues.adjacent_pairs().map(|(a, b)| (a, b, model.bool(format!("{a:?} to {b:?}")))),
-    );
-    for (one, other, is_joined) in &joins {
-        model.require(is_joined.implies(number[*one].equals(&number[*other])));
-    }
-    for (own, ends) in ends {
-        let [from, to] = ends[..] else {
+
+    let mut ends = BTreeMap::new();
+    for (label, cells) in cells_with {
+        let [from, to] = cells[..] else {
+            let times = cells.len();
             return Err(format!(
-                "each number must be there twice, but {own} is there {} times",
-                ends.len()
+                "each number must be there twice, but {label} is there {times} times"
             ));
         };
-        let cells = number.map(|cell| cell.is(own.clone()));
-        let steps =
-            joins.iter().map(|&(one, other, is_joined)| (one, other, is_joined & &cells[one]));
-        model.require(Graph::new(cells.indexed(), steps).is_path(from, to));
+        ends.insert(label, [from, to]);
     }
-    Ok((model, Links { number, joins }))
+    Ok(ends)
 }
 
-fn draw(Links { number, joins }: &Links, solution: &Solution) -> String {
-    let sign = |y: usize, x: usize| {
-        if y % 2 + x % 2 == 0 {
-            solution.value(&number[(y / 2, x / 2)]).to_string()
-        } else {
-            String::new()
+fn model(clues: &Clues) -> Result<(Model, Paths), String> {
+    let ends = ends(clues)?;
+    let mut model = Model::new();
+
+    // The paths never meet, and fill the grid: each cell is on just one.
+    let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().cloned());
+
+    // A path steps between neighbours, and keeps its number.
+    let mut links = Vec::new();
+    for (one, other) in clues.adjacent_pairs() {
+        let is_used = model.bool(format!("{one:?} to {other:?}"));
+        model.require(is_used.implies(number[one].equals(&number[other])));
+        links.push(Link { one, other, is_used });
+    }
+
+    // The cells of each number make a path between its two clues.
+    for (label, [from, to]) in ends {
+        let is_on_path = number.map(|cell| cell.is(label.clone()));
+        let steps =
+            links.iter().map(|link| (link.one, link.other, link.is_used & &is_on_path[link.one]));
+        model.require(Graph::new(is_on_path.indexed(), steps).is_path(from, to));
+    }
+
+    Ok((model, Paths { number, links }))
+}
+
+/// The cells are at the even places of the picture, and the links between them.
+fn draw(Paths { number, links }: &Paths, solution: &Solution) -> String {
+    let height = 2 * number.height() - 1;
+    let width = 2 * number.width() - 1;
+    let mut picture = Grid::from_fn(height, width, |_, _| String::new());
+    for ((row, column), cell) in number.indexed() {
+        picture[(2 * row, 2 * column)] = solution.value(cell).to_string();
+    }
+
+    for link in links {
+        if solution.value(link.is_used) {
+            let (top, left) = link.one;
+            let (bottom, right) = link.other;
+            let stroke = if top == bottom { "─" } else { "│" };
+            picture[(top + bottom, left + right)] = stroke.into();
         }
-    };
-    let mut picture = Grid::from_fn(2 * number.height() - 1, 2 * number.width() - 1, sign);
-    for (one, other, _) in joins.iter().filter(|it| solution.value(it.2)) {
-        picture[(one.0 + other.0, one.1 + other.1)] =
-            if one.0 == other.0 { "─" } else { "│" }.into();
     }
     picture.to_string()
 }
@@ -80,22 +111,25 @@ fn draw(Links { number, joins }: &Links, solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let (model, links) =
-            model(&clues::labels(&input::text_or(arguments.file.clone(), SMALL)?)?)?;
-        arguments.answer(&model, out, |solution| draw(&links, solution))
+        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let (model, paths) = model(&clues::labels(&text)?)?;
+        arguments.answer(&model, out, |solution| draw(&paths, solution))
     })
 }
 
 #[test]
 fn paths_fill_the_grid() {
     let read = |text| model(&clues::labels(text).unwrap());
-    let (model, links) = read("2 3\n1 - 1\n2 - 2").unwrap();
-    assert_eq!(draw(&links, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
-    let (model, links) = read("A.A\nb.b").unwrap();
-    assert_eq!(draw(&links, &puzzle::only_solution(&model)), "A ─ A ─ A\n         \nb ─ b ─ b");
+    let (model, paths) = read("2 3\n1 - 1\n2 - 2").unwrap();
+    assert_eq!(draw(&paths, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
+    let (model, paths) = read("A.A\nb.b").unwrap();
+    assert_eq!(draw(&paths, &puzzle::only_solution(&model)), "A ─ A ─ A\n         \nb ─ b ─ b");
+
     // The ways through all of a 5 x 5 grid between opposite corners: A001184 in the OEIS.
-    let corners = read("5 5\n1 - - - -\n- - - - -\n- - - - -\n- - - - -\n- - - - 1").unwrap().0;
+    let (corners, _) = read("5 5\n1 - - - -\n- - - - -\n- - - - -\n- - - - -\n- - - - 1").unwrap();
     assert_eq!(corners.solver().unwrap().count().exact(), Some(104));
-    puzzle::only_solution(&read(SMALL).unwrap().0);
+
+    let (small, _) = read(SMALL).unwrap();
+    puzzle::only_solution(&small);
     assert!(read("1 2\n1 -").err().unwrap().contains("twice"));
 }

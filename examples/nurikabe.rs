@@ -1,7 +1,8 @@
-//! Nurikabe: each clue is on an island of that many cells, and islands do not touch. The rest is one sea,
-//! with no pool of two by two. `?` is on an island of any size.
+//! Nurikabe: each clue is on an island of that many cells, and islands do not touch. The rest is
+//! one sea, with no pool of two by two. `?` is on an island of any size.
 //!
-//! `cargo run --release --example nurikabe [FILE] [--unique]`. Piped, it prints `x` for each cell of the sea.
+//! `cargo run --release --example nurikabe [FILE] [--unique]`. Piped, it prints `x` for each cell
+//! of the sea.
 
 #[path = "support/clues.rs"]
 mod clues;
@@ -15,7 +16,7 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use clues::Clue;
-use csp_core::{BoolVar, Expr, Graph, Grid, Model, all, any};
+use csp_core::{BoolVar, Constraint, Expr, Graph, Grid, Model, all, any};
 
 type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
@@ -28,77 +29,104 @@ const SMALL: &str = "6 6
 - - - - - -
 - - - - - -";
 
-/// The cells that an island can reach without touching another clue.
-fn reach(clues: &Clues, home: Position, largest_size: usize) -> Vec<Position> {
-    let is_clear =
-        |at| clues.neighbours(at).chain([at]).all(|near| near == home || clues[near].is_none());
-    let mut is_seen = clues.positions().map(|&at| at == home);
-    let mut reached = vec![home];
-    let mut rim = 0;
-    for _ in 1..largest_size {
-        let beyond = Vec::from_iter(reached[rim..].iter().flat_map(|&at| clues.neighbours(at)));
-        rim = reached.len();
-        for at in beyond {
-            if is_clear(at) && !is_seen[at] {
-                is_seen[at] = true;
-                reached.push(at);
-            }
-        }
-    }
-    reached
-}
+/// The cells that might be on one island, each with whether it is.
+type Island = BTreeMap<Position, BoolVar>;
 
 fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
     let mut model = Model::new();
     let sea = model.bool_grid("sea", clues.height(), clues.width());
-    model.require(sea.graph().is_connected()).named("one sea");
-    model.require(all(sea.windows(2, 2).map(|pool| !all(pool)))).named("no pool");
 
-    let mut owners = sea.map(|is_sea| Expr::from(is_sea));
-    for (home, clue) in clues.indexed().filter_map(|(at, clue)| Some((at, (*clue)?))) {
-        let cells = reach(clues, home, clue.number().unwrap_or(clues.iter().len())).into_iter();
-        let island = BTreeMap::from_iter(
-            cells.map(|at| (at, model.bool(format!("{at:?} is with {home:?}")))),
-        );
-        let mut pairs = Vec::new();
-        for (&at, cell) in &island {
-            owners[at] += cell;
+    // There is one sea, with no pool of two by two.
+    model.require(sea.graph().is_connected()).named("one sea");
+    model.require(all(sea.windows(2, 2).map(|square| !all(square)))).named("no pool");
+
+    let mut owners_of_each_cell = sea.map(|is_sea| Expr::from(is_sea));
+    for (home, &clue) in clues.indexed() {
+        let Some(clue) = clue else { continue };
+        let mut island = Island::new();
+        for at in within_reach(clues, home, clue) {
+            let is_on_island = model.bool(format!("{at:?} is with {home:?}"));
+            island.insert(at, is_on_island);
+            owners_of_each_cell[at] += is_on_island;
+        }
+
+        // Islands do not touch: next to an island's cell is the sea, or more of that island.
+        for (&at, is_on_island) in &island {
             for next in sea.neighbours(at) {
-                model.require(cell.implies(sea[next] | any(island.get(&next))));
-                if at < next && island.contains_key(&next) {
-                    pairs.push((at, next));
-                }
+                model.require(is_on_island.implies(sea[next] | any(island.get(&next))));
             }
         }
-        let has_its_clue = island[&home];
-        let island = Graph::of_nodes(island, pairs);
-        let is_one_piece = match clue {
-            Clue::Number(size) => island.is_region(size),
-            Clue::Unknown => island.is_connected(),
-        };
-        model.require(has_its_clue & is_one_piece);
+
+        // Each clue is on an island of that many cells.
+        model.require(island[&home] & is_one_piece(&island, clue, &sea));
     }
-    for owners_of_a_cell in owners {
-        model.require(owners_of_a_cell.equals(1));
+
+    // Each cell belongs to the sea, or to just one island.
+    for owners in owners_of_each_cell {
+        model.require(owners.equals(1));
     }
     (model, sea)
 }
 
+/// The island's cells hang together, and are as many as its clue says.
+fn is_one_piece(island: &Island, clue: Clue, grid: &Grid<BoolVar>) -> Constraint {
+    let mut adjacent_pairs = Vec::new();
+    for &at in island.keys() {
+        for next in grid.neighbours(at) {
+            if at < next && island.contains_key(&next) {
+                adjacent_pairs.push((at, next));
+            }
+        }
+    }
+
+    let graph = Graph::of_nodes(island.clone(), adjacent_pairs);
+    match clue {
+        Clue::Number(size) => graph.is_region(size),
+        Clue::Unknown => graph.is_connected(),
+    }
+}
+
+/// The cells that the island of a clue can reach without touching another clue, nearest first.
+fn within_reach(clues: &Clues, home: Position, clue: Clue) -> Vec<Position> {
+    let largest_size = clue.number().unwrap_or(clues.height() * clues.width());
+    let has_another_clue = |at: Position| at != home && clues[at].is_some();
+    let is_clear = |at| !has_another_clue(at) && !clues.neighbours(at).any(has_another_clue);
+
+    let mut is_reached = clues.positions().map(|&at| at == home);
+    let mut reached = vec![home];
+    let mut frontier = vec![home];
+    for _ in 1..largest_size {
+        let mut beyond = Vec::new();
+        for at in frontier {
+            for next in clues.neighbours(at) {
+                if is_clear(next) && !is_reached[next] {
+                    is_reached[next] = true;
+                    beyond.push(next);
+                }
+            }
+        }
+        reached.extend(&beyond);
+        frontier = beyond;
+    }
+    reached
+}
+
 fn draw(clues: &Clues, sea: &Grid<bool>) -> String {
-    let cell = |&at: &Position| {
+    let picture = clues.positions().map(|&at| {
         if sea[at] {
             "███".into()
         } else {
             format!("{:^3}", clues::written_or(clues[at], "·"))
         }
-    };
-    Vec::from_iter(clues.positions().map(cell).rows().map(|it| it.concat())).join("\n")
+    });
+    Vec::from_iter(picture.rows().map(|row| row.concat())).join("\n")
 }
 
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let clues = clues::numbers(&input::text_or(arguments.file.clone(), SMALL)?, 1..=999)?;
+        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let clues = clues::numbers(&text, 1..=999)?;
         let (model, sea) = model(&clues);
         arguments.answer(&model, out, |solution| {
             let sea = solution.value(&sea);
@@ -107,55 +135,78 @@ fn main() -> ExitCode {
     })
 }
 
-#[test]
-fn the_solutions_are_those_that_keep_the_rules() {
-    let region = |sea: &Grid<bool>, start: Position| {
-        let (mut cells, mut done) = (vec![start], 0);
-        while let Some(&at) = cells.get(done) {
-            let new = Vec::from_iter(
-                sea.neighbours(at).filter(|it| sea[*it] == sea[start] && !cells.contains(it)),
-            );
-            cells.extend(new);
-            done += 1;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The stretch of sea, or the island, that a cell is in.
+    fn region(sea: &Grid<bool>, start: Position) -> Vec<Position> {
+        let mut cells = vec![start];
+        let mut waiting = vec![start];
+        while let Some(at) = waiting.pop() {
+            for next in sea.neighbours(at) {
+                if sea[next] == sea[start] && !cells.contains(&next) {
+                    cells.push(next);
+                    waiting.push(next);
+                }
+            }
         }
         cells
-    };
-    let mut total = 0;
-    for text in [
-        "3 4\n3 - - -\n- - - -\n- - - 2",
-        "3 4\n- - - -\n- 5 - -\n- - - -",
-        "1 3\n1 1 -",
-        "3 4\n? - - -\n- - - 2\n- ? - -",
-    ] {
-        let clues = clues::numbers(text, 1..=9).unwrap();
-        let keeps_the_rules = |sea: &Grid<bool>| {
-            let wet = sea.iter().filter(|&&it| it).count();
-            let fits = |(at, &is_wet)| {
-                let cells = region(sea, at);
-                let inside = Vec::from_iter(cells.iter().filter_map(|&it| clues[it]));
-                if is_wet {
-                    inside.is_empty() && cells.len() == wet
-                } else {
-                    inside == [Clue::Number(cells.len())] || inside == [Clue::Unknown]
-                }
-            };
-            sea.indexed().all(fits) && sea.windows(2, 2).all(|it| it.contains(&false))
-        };
-        let sea_of =
-            |bits: u32| clues.positions().map(|&(y, x)| bits >> (y * clues.width() + x) & 1 == 1);
-        let expected = (0..1 << clues.iter().len()).map(sea_of).filter(keeps_the_rules).count();
-        assert_eq!(model(&clues).0.solver().unwrap().count().exact(), Some(expected as u64));
-        total += expected;
     }
-    assert!(total > 2);
-    let clues = clues::numbers(SMALL, 1..=9).unwrap();
-    let (model, sea) = model(&clues);
-    assert!(draw(&clues, &puzzle::only_solution(&model).value(&sea)).contains("███"));
-}
 
-#[test]
-fn a_question_mark_is_on_an_island_of_any_size() {
-    let clues = clues::numbers("1 3\n? - 1", 1..=9).unwrap();
-    let (model, sea) = model(&clues);
-    assert_eq!(draw(&clues, &puzzle::only_solution(&model).value(&sea)), " ? ███ 1 ");
+    fn keeps_the_rules(clues: &Clues, sea: &Grid<bool>) -> bool {
+        let size_of_the_sea = sea.iter().filter(|&&is_sea| is_sea).count();
+        let is_in_a_right_region = |at: Position| {
+            let cells = region(sea, at);
+            let clues_inside = Vec::from_iter(cells.iter().filter_map(|&cell| clues[cell]));
+            if sea[at] {
+                clues_inside.is_empty() && cells.len() == size_of_the_sea
+            } else {
+                clues_inside == [Clue::Number(cells.len())] || clues_inside == [Clue::Unknown]
+            }
+        };
+        let has_a_pool = sea.windows(2, 2).any(|square| !square.contains(&false));
+        sea.positions().into_iter().all(is_in_a_right_region) && !has_a_pool
+    }
+
+    /// Tries every set of cells as the sea.
+    fn count_by_brute_force(clues: &Clues) -> u64 {
+        let mut count = 0;
+        for bits in 0..1_u32 << clues.iter().len() {
+            let is_sea = |row, column| (bits >> (row * clues.width() + column)) & 1 == 1;
+            if keeps_the_rules(clues, &Grid::from_fn(clues.height(), clues.width(), is_sea)) {
+                count += 1;
+            }
+        }
+        count
+    }
+
+    #[test]
+    fn the_solutions_are_those_that_keep_the_rules() {
+        let mut total = 0;
+        for text in [
+            "3 4\n3 - - -\n- - - -\n- - - 2",
+            "3 4\n- - - -\n- 5 - -\n- - - -",
+            "1 3\n1 1 -",
+            "3 4\n? - - -\n- - - 2\n- ? - -",
+        ] {
+            let clues = clues::numbers(text, 1..=9).unwrap();
+            let expected = count_by_brute_force(&clues);
+            let (model, _) = model(&clues);
+            assert_eq!(model.solver().unwrap().count().exact(), Some(expected));
+            total += expected;
+        }
+        assert!(total > 2);
+
+        let clues = clues::numbers(SMALL, 1..=9).unwrap();
+        let (model, sea) = model(&clues);
+        assert!(draw(&clues, &puzzle::only_solution(&model).value(&sea)).contains("███"));
+    }
+
+    #[test]
+    fn a_question_mark_is_on_an_island_of_any_size() {
+        let clues = clues::numbers("1 3\n? - 1", 1..=9).unwrap();
+        let (model, sea) = model(&clues);
+        assert_eq!(draw(&clues, &puzzle::only_solution(&model).value(&sea)), " ? ███ 1 ");
+    }
 }

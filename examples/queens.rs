@@ -13,19 +13,26 @@ use csp_core::{Model, ModelError, all_different};
 
 fn compare_heuristics(n: usize) -> Result<Vec<String>, ModelError> {
     let mut model = Model::new();
+
+    // Each row has one queen, in some column.
     let column = model.ints("column", n, 0..n);
-    let by_row = || column.iter().zip(0..);
+
+    // No two queens share a column or a diagonal.
+    let rising = column.iter().zip(0..).map(|(column, row)| column + row);
+    let falling = column.iter().zip(0..).map(|(column, row)| column - row);
     model.require(all_different(&column)).named("columns");
-    model.require(all_different(by_row().map(|(c, row)| c + row))).named("rising diagonals");
-    model.require(all_different(by_row().map(|(c, row)| c - row))).named("falling diagonals");
+    model.require(all_different(rising)).named("rising diagonals");
+    model.require(all_different(falling)).named("falling diagonals");
 
     let solver = model.solver()?.time_limit(Duration::from_secs(10));
-    let mut lines = Vec::new();
-    for (name, solver) in [
+    let solvers = [
         ("rows in order", solver.clone().variable_order(InputOrder)),
         ("first-fail", solver.clone().variable_order(FirstFail)),
         ("first-fail, middle-out", solver.variable_order(FirstFail).value_order(MiddleOut)),
-    ] {
+    ];
+
+    let mut lines = Vec::new();
+    for (name, solver) in solvers {
         let mut search = solver.solutions();
         let answer = match search.next_outcome().into_result() {
             Ok(solution) => format!("{:?}", solution.values(&column)),
@@ -38,9 +45,13 @@ fn compare_heuristics(n: usize) -> Result<Vec<String>, ModelError> {
 }
 
 fn main() -> ExitCode {
-    support::run_with_argument(|n, out| {
-        let n = n.map_or(Ok(24), |it| it.to_string_lossy().parse::<u16>());
-        let n = n.map_err(|error| format!("bad N: {error}"))?;
+    support::run_with_argument(|argument, out| {
+        let n: u16 = match argument {
+            Some(text) => {
+                text.to_string_lossy().parse().map_err(|error| format!("bad N: {error}"))?
+            }
+            None => 24,
+        };
         writeln!(out, "{}", compare_heuristics(n.into())?.join("\n"))?;
         Ok(())
     })

@@ -24,40 +24,56 @@ enum Day {
 fn search() -> Result<Tree, Box<dyn Error>> {
     let mut model = Model::new();
     let days = [Day::Mon, Day::Tue, Day::Wed, Day::Thu];
+    let exams = ["algebra", "biology", "chemistry", "drama", "economics"];
     let [algebra, biology, chemistry, drama, economics] =
-        ["algebra", "biology", "chemistry", "drama", "economics"].map(|it| model.choice(it, days));
+        exams.map(|exam| model.choice(exam, days));
 
-    model
-        .require(Choice::all_different([&algebra, &biology, &chemistry]))
-        .named("science students");
-    model.require(Choice::all_different([&algebra, &drama, &economics])).named("arts students");
-    model.require(biology.index().less_than(drama.index())).named("biology before drama");
-    model
-        .require(economics.index().less_than(chemistry.index()))
-        .named("economics before chemistry");
+    // No student has two exams on one day.
+    let sciences = [&algebra, &biology, &chemistry];
+    let arts = [&algebra, &drama, &economics];
+    model.require(Choice::all_different(sciences)).named("science students");
+    model.require(Choice::all_different(arts)).named("arts students");
+
+    // Some exams must come before others.
+    let before = |early: &Choice<Day>, late: &Choice<Day>| early.index().less_than(late.index());
+    model.require(before(&biology, &drama)).named("biology before drama");
+    model.require(before(&economics, &chemistry)).named("economics before chemistry");
+
+    // Chemistry and drama both need the hall, and algebra cannot be on Thursday.
     model.require(chemistry.not_equals(&drama)).named("one exam a day in the hall");
     model.require(algebra.satisfies(|&day| day != Day::Thu)).named("no algebra on Thursday");
 
-    let solver = model.solver()?.propagation(Propagation::ForwardChecking);
-    Ok(Tree::record(&solver.variable_order(InputOrder), DEFAULT_NODE_LIMIT)
-        .titled("Five exams in four days"))
+    let solver =
+        model.solver()?.propagation(Propagation::ForwardChecking).variable_order(InputOrder);
+    Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT).titled("Five exams in four days"))
 }
 
 fn main() -> ExitCode {
     support::run_with_argument(|path, out| {
         let tree = search()?;
-        let Some(path) = path else { return Ok(tree.write(Format::Text, out)?) };
+        let Some(path) = path else {
+            tree.write(Format::Text, out)?;
+            return Ok(());
+        };
         let format = Format::from_path(&path)?;
         let written = File::create(&path).and_then(|file| tree.write(format, file));
-        Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
+        written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        Ok(())
     })
 }
 
 #[test]
 fn the_tree_holds_every_timetable_and_names_what_fails() {
+    // A code has two bits for each exam's day.
     let is_timetable = |code: &u32| {
-        let [a, b, c, d, e] = [0, 2, 4, 6, 8].map(|shift| code >> shift & 3);
-        ![b, c, d, e, 3].contains(&a) && b != c && d != e && b < d && e < c && c != d
+        let [algebra, biology, chemistry, drama, economics] =
+            [0, 2, 4, 6, 8].map(|shift| (code >> shift) & 3);
+        ![biology, chemistry, drama, economics, Day::Thu as u32].contains(&algebra)
+            && biology != chemistry
+            && drama != economics
+            && biology < drama
+            && economics < chemistry
+            && chemistry != drama
     };
     let tree = search().unwrap();
     let solutions = tree.nodes().filter(|node| node.outcome() == csp_tree::NodeOutcome::Solution);

@@ -20,34 +20,33 @@ use Colour::{Blue, Green, Red};
 
 fn lesson(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     let mut model = Model::new();
-    let regions =
-        ["WA", "NT", "Q", "NSW", "V", "SA", "T"].map(|it| model.choice(it, [Red, Green, Blue]));
+    let names = ["WA", "NT", "Q", "NSW", "V", "SA", "T"];
+    let regions = names.map(|name| model.choice(name, [Red, Green, Blue]));
     let [wa, nt, q, nsw, v, sa, t] = &regions;
-    for (one, other) in
-        [(wa, nt), (nt, q), (q, nsw), (nsw, v), (sa, wa), (sa, nt), (sa, q), (sa, nsw), (sa, v)]
-    {
+
+    // Regions that share a border have different colours.
+    let borders =
+        [(wa, nt), (nt, q), (q, nsw), (nsw, v), (sa, wa), (sa, nt), (sa, q), (sa, nsw), (sa, v)];
+    for (one, other) in borders {
         model.require(one.not_equals(other));
     }
-    let solver = model.solver()?;
 
+    let forward_checking = model.solver()?.propagation(Propagation::ForwardChecking);
+    let arc_consistency = model.solver()?.propagation(Propagation::Full);
     let steps = [wa.is(Red), q.is(Green), v.is(Blue)];
-    for (title, strength) in
-        [("Forward checking", Propagation::ForwardChecking), ("Arc consistency", Propagation::Full)]
-    {
-        writeln!(out, "{title}\n{}\n", solver.clone().propagation(strength).walk_through(&steps)?)?;
-    }
+    writeln!(out, "Forward checking\n{}\n", forward_checking.walk_through(&steps)?)?;
+    writeln!(out, "Arc consistency\n{}\n", arc_consistency.walk_through(&steps)?)?;
 
     writeln!(out, "Conflict-directed backjumping")?;
-    let order = [wa, nsw, t, nt, q, v, sa];
-    let jumping =
-        solver.propagation(Propagation::ForwardChecking).traversal(Traversal::Backjumping);
-    let jumping = jumping.phase(order, InputOrder, MinValue).solution_limit(1);
-    Tree::record(&jumping, 100).write(Format::Text, &mut *out)?;
+    let backjumping = forward_checking
+        .traversal(Traversal::Backjumping)
+        .phase([wa, nsw, t, nt, q, v, sa], InputOrder, MinValue)
+        .solution_limit(1);
+    Tree::record(&backjumping, 100).write(Format::Text, &mut *out)?;
 
     writeln!(out, "\nMin-conflicts, from all Red")?;
-    for step in
-        model.local_search()?.move_limit(100).moves_from(regions.iter().map(|it| it.is(Red)))?
-    {
+    let all_red = regions.iter().map(|region| region.is(Red));
+    for step in model.local_search()?.move_limit(100).moves_from(all_red)? {
         writeln!(out, "{step}; {} broken", step.broken)?;
     }
     Ok(())
@@ -63,10 +62,8 @@ fn arc_consistency_sees_the_dead_end_a_step_sooner() {
     lesson(&mut out).unwrap();
     let text = String::from_utf8(out).unwrap();
     let parts = Vec::from_iter(text.split("\n\n"));
-    assert!(
-        parts[0].contains("V is Blue") && parts[0].contains("Green Blue  Blue        (none)"),
-        "{text}"
-    );
+    assert!(parts[0].contains("V is Blue"), "{text}");
+    assert!(parts[0].contains("Green Blue  Blue        (none)"), "{text}");
     assert!(parts[1].contains("A dead end") && !parts[1].contains("V is Blue"), "{text}");
     assert!(parts[2].contains("jumps back to NSW"), "{text}");
     assert!(parts[3].ends_with("; 0 broken\n"), "{text}");

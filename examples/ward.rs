@@ -6,7 +6,7 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use csp_core::{Choice, Grid, Model, Outcome};
+use csp_core::{Choice, Grid, Model, Outcome, Solution};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shift {
@@ -23,50 +23,74 @@ fn ward() -> (Model, Grid<Choice<Shift>>) {
     let mut model = Model::new();
     let shift = model.choice_grid("shift", NURSES.len(), DAYS.len(), [Off, Day, Night]);
 
+    // Each day, two nurses work by day and one by night.
     for (day, shifts) in DAYS.iter().zip(shift.columns()) {
-        model
-            .require(Choice::count(&shifts, Day).equals(2))
-            .named(format!("two work {day} by day"));
-        model
-            .require(Choice::count(&shifts, Night).equals(1))
-            .named(format!("one works {day} night"));
+        let by_day = Choice::count(&shifts, Day);
+        let by_night = Choice::count(&shifts, Night);
+        model.require(by_day.equals(2)).named(format!("two work {day} by day"));
+        model.require(by_night.equals(1)).named(format!("one works {day} night"));
     }
+
     for (nurse, week) in NURSES.iter().zip(shift.rows()) {
-        model
-            .require(Choice::count(&week, Off).at_least(2))
-            .named(format!("{nurse} has two days off"));
-        model
-            .require(Choice::count(&week, Night).at_most(2))
-            .named(format!("{nurse} has two nights at most"));
+        // Each nurse has at least two days off, and at most two nights.
+        let days_off = Choice::count(&week, Off);
+        let nights = Choice::count(&week, Night);
+        model.require(days_off.at_least(2)).named(format!("{nurse} has two days off"));
+        model.require(nights.at_most(2)).named(format!("{nurse} has two nights at most"));
+
+        // No day shift follows a night.
         for (day, pair) in DAYS.iter().zip(week.windows(2)) {
-            let rests = pair[0].is(Night).implies(!pair[1].is(Day));
-            model.require(rests).named(format!("{nurse} sleeps after {day} night"));
+            let sleeps = pair[0].is(Night).implies(!pair[1].is(Day));
+            model.require(sleeps).named(format!("{nurse} sleeps after {day} night"));
         }
     }
     (model, shift)
 }
 
-/// The roster with these days off, each a nurse and a day, or else why there is none.
-fn plan(days_off: &[(usize, usize)]) -> Result<String, Box<dyn Error>> {
-    let (model, shift) = ward();
-    let request = |&(nurse, day): &(usize, usize)| {
-        shift[(nurse, day)].is(Off).named(format!("{} asked for {} off", NURSES[nurse], DAYS[day]))
-    };
-    let solver = model.solver()?.assuming(days_off.iter().map(request))?;
-    let Outcome::Solved(solution) = solver.solve() else { return Ok(solver.explain().to_string()) };
-
-    let table =
-        Grid::from_fn(1 + NURSES.len(), 1 + DAYS.len(), |row, column| match (row, column) {
-            (0, 0) => String::new(),
-            (0, day) => DAYS[day - 1].into(),
-            (nurse, 0) => NURSES[nurse - 1].into(),
-            (nurse, day) => format!("{:?}", solution.value(&shift[(nurse - 1, day - 1)])),
-        });
-    Ok(table.to_string())
+/// A request for a day off, by positions in `NURSES` and `DAYS`.
+#[derive(Clone, Copy)]
+struct DayOff {
+    nurse: usize,
+    day: usize,
 }
 
-const ORDINARY: [(usize, usize); 4] = [(0, 0), (1, 5), (2, 5), (3, 2)];
-const OVERBOOKED: [(usize, usize); 5] = [(0, 0), (1, 5), (2, 5), (3, 2), (4, 5)];
+/// The roster with these days off, or else why there is none.
+fn plan(days_off: &[DayOff]) -> Result<String, Box<dyn Error>> {
+    let (model, shift) = ward();
+
+    let mut requests = Vec::new();
+    for &DayOff { nurse, day } in days_off {
+        let name = format!("{} asked for {} off", NURSES[nurse], DAYS[day]);
+        requests.push(shift[(nurse, day)].is(Off).named(name));
+    }
+
+    let solver = model.solver()?.assuming(requests)?;
+    match solver.solve() {
+        Outcome::Solved(solution) => Ok(draw(&shift, &solution)),
+        _ => Ok(solver.explain().to_string()),
+    }
+}
+
+/// A table with the days along its top, and the nurses down its side.
+fn draw(shift: &Grid<Choice<Shift>>, solution: &Solution) -> String {
+    let cell = |row: usize, column: usize| match (row, column) {
+        (0, 0) => String::new(),
+        (0, day) => DAYS[day - 1].into(),
+        (nurse, 0) => NURSES[nurse - 1].into(),
+        (nurse, day) => format!("{:?}", solution.value(&shift[(nurse - 1, day - 1)])),
+    };
+    Grid::from_fn(1 + NURSES.len(), 1 + DAYS.len(), cell).to_string()
+}
+
+const A_ON_MONDAY: DayOff = DayOff { nurse: 0, day: 0 };
+const B_ON_SATURDAY: DayOff = DayOff { nurse: 1, day: 5 };
+const C_ON_SATURDAY: DayOff = DayOff { nurse: 2, day: 5 };
+const D_ON_WEDNESDAY: DayOff = DayOff { nurse: 3, day: 2 };
+const E_ON_SATURDAY: DayOff = DayOff { nurse: 4, day: 5 };
+
+const ORDINARY: [DayOff; 4] = [A_ON_MONDAY, B_ON_SATURDAY, C_ON_SATURDAY, D_ON_WEDNESDAY];
+const OVERBOOKED: [DayOff; 5] =
+    [A_ON_MONDAY, B_ON_SATURDAY, C_ON_SATURDAY, D_ON_WEDNESDAY, E_ON_SATURDAY];
 
 fn main() -> ExitCode {
     support::run(|out| {

@@ -20,14 +20,21 @@ const KINDS: [[&str; 5]; 5] = [
 /// A row for each kind of thing, and a column for each house.
 fn street() -> Result<Grid<&'static str>, Box<dyn Error>> {
     let mut model = Model::new();
-    let house: BTreeMap<_, _> =
-        KINDS.as_flattened().iter().map(|&it| (it, model.int(it, 0..5))).collect();
+
+    // Each thing is in one of five houses, which count from the left.
+    let mut house = BTreeMap::new();
+    for &thing in KINDS.as_flattened() {
+        house.insert(thing, model.int(thing, 0..5));
+    }
+
+    // No house has two things of a kind.
+    for kind in KINDS {
+        model.require(all_different(kind.map(|thing| house[thing])));
+    }
+
+    // The fourteen clues.
     let together = |one, other| house[one].equals(house[other]);
     let next_door = |one, other| (house[one] - house[other]).abs().equals(1);
-
-    for kind in KINDS {
-        model.require(all_different(kind.map(|it| house[it])));
-    }
     model.require(together("English", "red"));
     model.require(together("Spanish", "dog"));
     model.require(together("coffee", "green"));
@@ -46,10 +53,11 @@ fn street() -> Result<Grid<&'static str>, Box<dyn Error>> {
     let Uniqueness::Unique(solution) = model.solver()?.uniqueness() else {
         return Err("the clues do not have just one solution".into());
     };
-    Ok(Grid::from_rows(KINDS.map(|mut kind| {
-        kind.sort_by_key(|it| solution.value(house[it]));
-        kind
-    }))?)
+    let mut rows = KINDS;
+    for row in &mut rows {
+        row.sort_by_key(|thing| solution.value(house[thing]));
+    }
+    Ok(Grid::from_rows(rows)?)
 }
 
 fn main() -> ExitCode {

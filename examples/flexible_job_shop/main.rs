@@ -1,8 +1,9 @@
 //! The quickest schedule for jobs whose steps can each be done on any of several machines.
 //!
-//! `cargo run --release --example flexible_job_shop [FILE] [--seconds 10] [--threads 1] [--svg CHART]` reads
-//! Brandimarte's format, where `-` is standard input. It prints the time at which the last job ends, with `optimal` if no
-//! schedule is quicker, and then for each job its steps, as `START@MACHINE`.
+//! `cargo run --release --example flexible_job_shop [FILE] [--seconds 10] [--threads 1]
+//! [--svg CHART]` reads Brandimarte's format, where `-` is standard input. It prints the time at
+//! which the last job ends, with `optimal` if no schedule is quicker, and then for each job its
+//! steps, as `START@MACHINE`.
 
 #[path = "../support/gantt.rs"]
 mod gantt;
@@ -17,15 +18,18 @@ mod read;
 mod support;
 #[path = "../support/svg.rs"]
 mod svg;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use csp_core::{FlexibleTask, Model, Task, disjunctive};
+use csp_core::{FlexibleTask, Model, Solution, Task, disjunctive};
 use gantt::Step;
-use limits::{Answer, Arguments, Limits};
-use read::Ways;
+use limits::{Arguments, Best, Limits};
+use read::{Job, Operation};
 
 const WORKSHOP: &str = "4 3
 3  2 0 4 1 6  2 1 3 2 5  1 2 4
@@ -33,81 +37,81 @@ const WORKSHOP: &str = "4 3
 2  2 0 7 2 5  2 0 3 1 2
 3  2 1 4 2 4  1 0 5  2 1 3 2 6";
 
-/// Each job's steps.
-fn schedule(jobs: &[Vec<Ways>], limits: Limits) -> Answer<Vec<Vec<Step>>> {
-    let horizon: i64 =
-        jobs.iter().flatten().filter_map(|ways| ways.iter().map(|it| it.1).max()).sum();
+struct Schedule {
+    /// When the last job ends, and whether that is optimal.
+    headline: String,
+    /// The steps of each job.
+    jobs: Vec<Vec<Step>>,
+}
+
+fn schedule(jobs: &[Job], limits: Limits) -> Result<Schedule, Box<dyn Error>> {
+    // Even one after another, each on its slowest machine, the steps take no longer than this.
+    let horizon: i64 = jobs.iter().flatten().map(Operation::longest_duration).sum();
     let mut model = Model::new();
     let finish = model.int("finish", 0..=horizon);
-    let (mut steps, mut machines) = (Vec::new(), BTreeMap::<usize, Vec<Task>>::new());
+
+    let mut tasks_of_each_job = Vec::new();
+    let mut tasks_on = BTreeMap::<usize, Vec<Task>>::new();
     for job in jobs {
-        let (start, mut own) = (model.ints("start", job.len(), 0..=horizon), Vec::new());
-        for (step, ways) in job.iter().enumerate() {
-            let it = model.flexible_task("machine", start[step], ways.clone());
-            model.require(it.task().end().at_most(start.get(step + 1).unwrap_or(&finish)));
-            for (machine, _) in ways {
-                machines.entry(*machine).or_default().extend(it.on(machine).cloned());
+        let start = model.ints("start", job.len(), 0..=horizon);
+        let mut tasks = Vec::new();
+        for (step, Operation { modes }) in job.iter().enumerate() {
+            // A step is done on one of its machines, which decides how long it takes.
+            let durations = modes.iter().map(|mode| (mode.machine, mode.duration));
+            let flexible = model.flexible_task("machine", start[step], durations);
+
+            // A step ends before its job's next step starts, and the last one by the finish.
+            let next_start = start.get(step + 1).unwrap_or(&finish);
+            model.require(flexible.task().end().at_most(next_start));
+
+            for mode in modes {
+                let task = flexible.on(&mode.machine).expect("the step may use this machine");
+                tasks_on.entry(mode.machine).or_default().push(task.clone());
             }
-            own.push(it);
+            tasks.push(flexible);
         }
-        steps.push(own);
+        tasks_of_each_job.push(tasks);
     }
-    for tasks in machines.into_values() {
+
+    // A machine does one step at a time.
+    for tasks in tasks_on.into_values() {
         model.require(disjunctive(tasks));
     }
 
     let search = limits.on(model.solver()?).minimize(finish)?;
-    let (best, verdict) = limits::best_of(search)?.expect("the steps fit one after another");
-    let step = |it: &FlexibleTask<usize>| {
-        let [start, end] = best.value([it.task().start(), it.task().end()]);
-        Step { machine: best.value(it.machine()), start, duration: end - start }
-    };
-    Ok((
-        format!("{}{verdict}", best.value(finish)),
-        steps.iter().map(|job| job.iter().map(step).collect()).collect(),
-    ))
+    let Best { solution, verdict } =
+        limits::best_of(search)?.expect("the steps fit one after another");
+
+    let mut scheduled = Vec::new();
+    for tasks in &tasks_of_each_job {
+        scheduled.push(tasks.iter().map(|task| step_of(task, &solution)).collect());
+    }
+    Ok(Schedule { headline: format!("{}{verdict}", solution.value(finish)), jobs: scheduled })
+}
+
+/// Where and when a solution has a task done.
+fn step_of(flexible: &FlexibleTask<usize>, solution: &Solution) -> Step {
+    let start = solution.value(flexible.task().start());
+    let end = solution.value(flexible.task().end());
+    Step { machine: solution.value(flexible.machine()), start, duration: end - start }
 }
 
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = Arguments::read(std::env::args_os().skip(1), &["--svg CHART"])?;
-        let jobs = read::brandimarte(&input::text_or(arguments.file.clone(), WORKSHOP)?)?;
-        let (headline, jobs) = schedule(&jobs, arguments.limits)?;
+        let text = input::text_or(arguments.file.clone(), WORKSHOP)?;
+        let jobs = read::brandimarte(&text)?;
+
+        let Schedule { headline, jobs } = schedule(&jobs, arguments.limits)?;
+
+        // The schedule is printed even if its chart cannot be written.
         let title = format!("Flexible job shop: makespan {headline}");
         let drawn = arguments.draw(|| gantt::chart(&title, &jobs));
         writeln!(out, "{headline}")?;
         for steps in jobs {
-            writeln!(
-                out,
-                "{}",
-                Vec::from_iter(steps.iter().map(|it| format!("{}@{}", it.start, it.machine)))
-                    .join(" ")
-            )?;
+            let words = steps.iter().map(|step| format!("{}@{}", step.start, step.machine));
+            writeln!(out, "{}", Vec::from_iter(words).join(" "))?;
         }
         Ok(drawn?)
     })
-}
-
-#[test]
-fn no_order_of_the_steps_on_any_machines_is_quicker() {
-    fn quickest(jobs: &[Vec<Ways>], done: [usize; 3], ready: [i64; 3], free: [i64; 3]) -> i64 {
-        let steps = (0..3).flat_map(|job| {
-            jobs[job].get(done[job]).into_iter().flatten().map(move |&it| (job, it))
-        });
-        let after = steps.map(|(job, (machine, hours))| {
-            let (end, mut next) = (ready[job].max(free[machine]) + hours, (done, ready, free));
-            (next.0[job], next.1[job], next.2[machine]) = (done[job] + 1, end, end);
-            quickest(jobs, next.0, next.1, next.2)
-        });
-        after.min().unwrap_or(ready.into_iter().fold(0, i64::max))
-    }
-    let jobs = &read::brandimarte(WORKSHOP).unwrap()[..3];
-    let ((headline, steps), least) =
-        (schedule(jobs, Limits::NONE).unwrap(), quickest(jobs, [0; 3], [0; 3], [0; 3]));
-    assert_eq!(
-        (headline, gantt::checked_finish(&steps)),
-        (format!("{least} optimal"), Some(least))
-    );
-    let mut each = jobs.iter().flatten().zip(steps.concat());
-    assert!(each.all(|(ways, step)| ways.contains(&(step.machine, step.duration))));
 }

@@ -16,59 +16,81 @@ use std::process::ExitCode;
 
 use csp_core::heuristics::RecentFailures;
 use csp_core::{Model, ModelError, Outcome};
-use read::Graph;
+use read::{Graph, GraphFile};
 
 const WHEEL_OF_FIVE: &str =
     "p edge 6 10\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\ne 6 1\ne 6 2\ne 6 3\ne 6 4\ne 6 5";
 
 /// Each vertex's colour, from 1.
 fn colour(graph: &Graph) -> Result<Vec<i64>, ModelError> {
-    // A clique needs a colour for each member, and which gets which makes no difference.
+    // A clique needs a colour for each member, so fewer colours need no trial.
     let clique = large_clique(graph);
     let mut colours = clique.len();
     loop {
-        let mut model = Model::new();
-        let colour = model.ints("colour", graph.len(), 1..=colours);
-        for (vertex, neighbours) in graph.iter().enumerate() {
-            for &earlier in neighbours.range(..vertex) {
-                model.require(colour[vertex].not_equals(colour[earlier]));
-            }
+        if let Some(colouring) = colour_with(colours, graph, &clique)? {
+            return Ok(colouring);
         }
-        for (&vertex, own) in clique.iter().zip(1..) {
-            model.require(colour[vertex].equals(own));
-        }
-
-        match model.solver()?.variable_order(RecentFailures::default()).solve() {
-            Outcome::Solved(solution) => return Ok(solution.values(&colour)),
-            _ => colours += 1,
-        }
+        colours += 1;
     }
 }
 
-/// Grows a clique greedily from each vertex, busiest neighbours first, and keeps the largest.
-fn large_clique(graph: &Graph) -> Vec<usize> {
-    let grow = |start: usize| {
-        let mut neighbours = Vec::from_iter(graph[start].iter().copied());
-        neighbours.sort_by_key(|&vertex| Reverse(graph[vertex].len()));
-        let mut clique = vec![start];
-        for vertex in neighbours {
-            if clique.iter().all(|member| graph[vertex].contains(member)) {
-                clique.push(vertex);
-            }
+/// `None` if so many colours are too few.
+fn colour_with(
+    colours: usize,
+    graph: &Graph,
+    clique: &[usize],
+) -> Result<Option<Vec<i64>>, ModelError> {
+    let mut model = Model::new();
+    let colour = model.ints("colour", graph.len(), 1..=colours);
+
+    // Neighbours have different colours.
+    for (vertex, neighbours) in graph.iter().enumerate() {
+        for &earlier in neighbours.range(..vertex) {
+            model.require(colour[vertex].not_equals(colour[earlier]));
         }
-        clique
-    };
-    (0..graph.len()).map(grow).max_by_key(Vec::len).unwrap_or_default()
+    }
+
+    // Which member of the clique gets which colour makes no difference, so take them in order.
+    for (&member, own_colour) in clique.iter().zip(1..) {
+        model.require(colour[member].equals(own_colour));
+    }
+
+    match model.solver()?.variable_order(RecentFailures::default()).solve() {
+        Outcome::Solved(solution) => Ok(Some(solution.values(&colour))),
+        _ => Ok(None),
+    }
+}
+
+/// The largest of the cliques that grow from each vertex.
+fn large_clique(graph: &Graph) -> Vec<usize> {
+    let cliques = (0..graph.len()).map(|start| grow_clique(graph, start));
+    cliques.max_by_key(Vec::len).unwrap_or_default()
+}
+
+/// Greedily adds each neighbour of the start that fits, the busiest first.
+fn grow_clique(graph: &Graph, start: usize) -> Vec<usize> {
+    let mut neighbours = Vec::from_iter(graph[start].iter().copied());
+    neighbours.sort_by_key(|&vertex| Reverse(graph[vertex].len()));
+
+    let mut clique = vec![start];
+    for vertex in neighbours {
+        if clique.iter().all(|member| graph[vertex].contains(member)) {
+            clique.push(vertex);
+        }
+    }
+    clique
 }
 
 fn answer(text: &str, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
-    let (graph, warnings) = read::dimacs(text)?;
+    let GraphFile { graph, warnings } = read::dimacs(text)?;
     for warning in warnings {
         writeln!(std::io::stderr(), "warning: {warning}")?;
     }
+
     let colours = colour(&graph)?;
-    let needed = colours.iter().max().unwrap_or(&0);
-    writeln!(out, "{needed} {}", if *needed == 1 { "colour" } else { "colours" })?;
+    let needed = colours.iter().copied().max().unwrap_or(0);
+    let noun = if needed == 1 { "colour" } else { "colours" };
+    writeln!(out, "{needed} {noun}")?;
     for (vertex, colour) in (1..).zip(colours) {
         writeln!(out, "{vertex} {colour}")?;
     }
@@ -91,11 +113,11 @@ mod tests {
 
     #[test]
     fn an_odd_wheel_needs_more_colours_than_its_cliques() {
-        let (graph, _) = read::dimacs(WHEEL_OF_FIVE).unwrap();
+        let graph = read::dimacs(WHEEL_OF_FIVE).unwrap().graph;
         let colours = colour(&graph).unwrap();
-        assert!(
-            (0..6).all(|vertex| graph[vertex].iter().all(|&it| colours[it] != colours[vertex]))
-        );
+        for (vertex, neighbours) in graph.iter().enumerate() {
+            assert!(neighbours.iter().all(|&neighbour| colours[neighbour] != colours[vertex]));
+        }
         assert!(output(WHEEL_OF_FIVE).unwrap().starts_with("4 colours\n1 "));
     }
 
@@ -113,15 +135,17 @@ mod tests {
 
     #[test]
     fn a_loop_or_a_weight_gets_a_warning() {
-        let (edge, none) = read::dimacs("p edge 2 2\ne 1 2").unwrap();
-        assert!(none.is_empty());
+        let plain = read::dimacs("p edge 2 2\ne 1 2").unwrap();
+        assert!(plain.warnings.is_empty());
         for (text, warning) in [
             ("p edge 2 3\ne 1 2\ne 2 2\ne 2 2", "the loops at vertices {2} are left out"),
             ("p edge 2 1\ne 1 2 3", "the weights are left out"),
             ("p edge 2 1\nn 1 5\ne 1 2", "the weights are left out"),
         ] {
-            let (graph, warnings) = read::dimacs(text).unwrap();
-            assert!(graph == edge && warnings.len() == 1 && warnings[0].starts_with(warning));
+            let GraphFile { graph, warnings } = read::dimacs(text).unwrap();
+            assert_eq!(graph, plain.graph);
+            assert_eq!(warnings.len(), 1);
+            assert!(warnings[0].starts_with(warning));
         }
     }
 

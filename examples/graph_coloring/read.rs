@@ -2,13 +2,19 @@
 
 use std::collections::BTreeSet;
 
+/// Room is made for every vertex that the header announces, so their number has a limit.
 const MOST_VERTICES: usize = 1_000_000;
 
 /// For each vertex, its neighbours. They count from 0 here, and from 1 in the file.
 pub(crate) type Graph = Vec<BTreeSet<usize>>;
 
-/// Also returns warnings.
-pub(crate) fn dimacs(text: &str) -> Result<(Graph, Vec<String>), String> {
+pub(crate) struct GraphFile {
+    pub(crate) graph: Graph,
+    /// What the file has, and the graph leaves out.
+    pub(crate) warnings: Vec<String>,
+}
+
+pub(crate) fn dimacs(text: &str) -> Result<GraphFile, String> {
     let mut reader = Reader::default();
     for (number, line) in (1..).zip(text.lines()) {
         reader.line(&line.to_lowercase()).map_err(|cause| format!("line {number}: {cause}"))?;
@@ -16,21 +22,22 @@ pub(crate) fn dimacs(text: &str) -> Result<(Graph, Vec<String>), String> {
     let Reader { graph, loops, promised, listed, has_weights } = reader;
     let graph = graph.ok_or("there is no line `p edge VERTICES EDGES`")?;
 
-    let mut warnings = Vec::new();
-    if !loops.is_empty() {
-        warnings
-            .push(format!("the loops at vertices {loops:?} are left out: no colouring has one"));
-    }
-    if has_weights {
-        warnings.push("the weights are left out: each vertex gets one colour, and neighbours need only differ".into());
-    }
     // Some files list each edge once, and count it from both ends.
     if listed < promised && 2 * listed != promised {
-        return Err(format!(
-            "the file lists {listed} of its {promised} edges: if it is not cut off, correct its `p` line"
-        ));
+        let advice = "if it is not cut off, correct its `p` line";
+        return Err(format!("the file lists {listed} of its {promised} edges: {advice}"));
     }
-    Ok((graph, warnings))
+
+    let mut warnings = Vec::new();
+    if !loops.is_empty() {
+        let reason = "no colouring has one";
+        warnings.push(format!("the loops at vertices {loops:?} are left out: {reason}"));
+    }
+    if has_weights {
+        let reason = "each vertex gets one colour, and neighbours need only differ";
+        warnings.push(format!("the weights are left out: {reason}"));
+    }
+    Ok(GraphFile { graph, warnings })
 }
 
 #[derive(Default)]
@@ -38,24 +45,23 @@ struct Reader {
     graph: Option<Graph>,
     /// The vertices with an edge to themselves, numbered as in the file.
     loops: BTreeSet<usize>,
-    /// The edges that the header counts, and the lines that give one.
+    /// How many edges the header counts.
     promised: usize,
+    /// How many lines give an edge.
     listed: usize,
     has_weights: bool,
 }
 
 impl Reader {
     fn line(&mut self, line: &str) -> Result<(), String> {
-        let uncommented = line.split(['#', '%']).next().unwrap_or_default();
-        let words = uncommented.split(|it: char| it.is_whitespace() || ",;\"".contains(it));
-        match words.filter(|it| !it.is_empty()).collect::<Vec<_>>()[..] {
+        match words(line)[..] {
             ["p", ..] if self.graph.is_some() => Err("this is a second `p` line".into()),
             ["p", format @ ("band" | "cnf" | "sp" | "min" | "max" | "asn" | "mat"), ..] => {
                 Err(format!("`p {format}` states another problem than plain colouring"))
             }
             ["f", ..] => Err("`f` gives a vertex a list of colours, which is not supported".into()),
             ["p", format, vertices, ref edges @ ..] if format.starts_with(char::is_alphabetic) => {
-                self.promised = edges.first().and_then(|it| it.parse().ok()).unwrap_or(0);
+                self.promised = edges.first().and_then(|count| count.parse().ok()).unwrap_or(0);
                 self.start(vertices)
             }
             ["e", one, other] => self.add_edge(one, other),
@@ -91,7 +97,9 @@ impl Reader {
             Ok(vertex) if (1..=graph.len()).contains(&vertex) => Ok(vertex - 1),
             _ => Err(format!("unknown vertex {word:?}: they go from 1 to {}", graph.len())),
         };
-        let (one, other) = (vertex(one)?, vertex(other)?);
+        let one = vertex(one)?;
+        let other = vertex(other)?;
+
         self.listed += 1;
         if one == other {
             self.loops.insert(one + 1);
@@ -101,4 +109,11 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// The words of a line, up to any comment.
+fn words(line: &str) -> Vec<&str> {
+    let uncommented = line.split(['#', '%']).next().unwrap_or_default();
+    let words = uncommented.split(|sign: char| sign.is_whitespace() || ",;\"".contains(sign));
+    words.filter(|word| !word.is_empty()).collect()
 }

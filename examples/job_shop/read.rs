@@ -16,7 +16,7 @@ pub(crate) type Job = Vec<Operation>;
 
 #[derive(Debug)]
 pub(crate) struct Shop {
-    /// From a title such as `instance ft06`.
+    /// The name in a title such as `instance ft06`.
     pub(crate) name: Option<String>,
     pub(crate) jobs: Vec<Job>,
 }
@@ -25,14 +25,14 @@ pub(crate) struct Shop {
 pub(crate) fn shop(text: &str, wanted: Option<&str>) -> Result<Shop, String> {
     let mut shops = all_shops(text)?;
     let position = match wanted {
-        None => (shops.len() == 1).then_some(0),
-        Some(wanted) => (0..shops.len()).find(|&position| {
-            shops[position].name.as_deref() == Some(wanted) || wanted.parse() == Ok(position + 1)
-        }),
+        Some(wanted) => position_of(wanted, &shops),
+        None if shops.len() == 1 => Some(0),
+        None => None,
     };
     if let Some(position) = position {
         return Ok(shops.swap_remove(position));
     }
+
     let mut choices = format!("a number from 1 to {}", shops.len());
     let names = Vec::from_iter(shops.iter().filter_map(|shop| shop.name.as_deref()));
     if !names.is_empty() {
@@ -41,6 +41,12 @@ pub(crate) fn shop(text: &str, wanted: Option<&str>) -> Result<Shop, String> {
     Err(match wanted {
         Some(wanted) => format!("there is no instance {wanted:?}: --instance takes {choices}"),
         None => format!("the file has several instances: pass --instance with {choices}"),
+    })
+}
+
+fn position_of(wanted: &str, shops: &[Shop]) -> Option<usize> {
+    (0..shops.len()).find(|&position| {
+        shops[position].name.as_deref() == Some(wanted) || wanted.parse() == Ok(position + 1)
     })
 }
 
@@ -57,16 +63,19 @@ fn all_shops(text: &str) -> Result<Vec<Shop>, String> {
             check_ending(titles)?;
             return Ok(shops);
         };
+
         let jobs = jobs(size, &mut rest)?;
-        if let Some(last) = lines.last().filter(|_| rest.is_empty() && !text.ends_with('\n')) {
-            check_last_job(&jobs, *last)?;
+        if rest.is_empty() && !text.ends_with('\n') {
+            check_last_job(&jobs, lines[lines.len() - 1])?;
         }
-        shops.push(Shop { name: titles.iter().rev().find_map(|&title| name_in(title)), jobs });
+        let name = titles.iter().rev().find_map(|&title| name_in(title));
+        shops.push(Shop { name, jobs });
     }
 }
 
 fn take_while<'a>(rest: &mut &'a [Line<'a>], holds: fn(Line<'a>) -> bool) -> &'a [Line<'a>] {
-    let (taken, later) = rest.split_at(rest.iter().take_while(|&&line| holds(line)).count());
+    let count = rest.iter().take_while(|&&line| holds(line)).count();
+    let (taken, later) = rest.split_at(count);
     *rest = later;
     taken
 }
@@ -84,7 +93,7 @@ fn take_heading(rest: &mut &[Line<'_>], heading: &str) -> bool {
     is_there
 }
 
-/// In small letters, and without the signs around them.
+/// The words of a line in small letters, and without the signs around them.
 fn plain_words(line: Line<'_>) -> String {
     line.text.trim_matches(|sign: char| !sign.is_alphanumeric()).to_lowercase()
 }
@@ -98,37 +107,35 @@ fn name_in(title: Line<'_>) -> Option<String> {
 
 /// Words after the last job could be more rules, such as due dates.
 fn check_ending(lines: &[Line<'_>]) -> Result<(), String> {
-    let is_an_end =
-        |line: Line<'_>| ["", "eof", "end", "end of data"].contains(&&*plain_words(line));
-    match lines.iter().find(|&&line| !is_an_end(line)) {
-        Some(line) => Err(line.error(&format!(
-            "{:?} follows the last job: if it is a note, put # before it",
-            line.text.trim()
-        ))),
-        None => Ok(()),
+    const ENDINGS: [&str; 4] = ["", "eof", "end", "end of data"];
+    for &line in lines {
+        if !ENDINGS.contains(&plain_words(line).as_str()) {
+            let words = line.text.trim();
+            let cause = format!("{words:?} follows the last job: if it is a note, put # before it");
+            return Err(line.error(&cause));
+        }
     }
+    Ok(())
 }
 
 /// A file that was cut off in its last line would otherwise pass for a shorter job.
 fn check_last_job(jobs: &[Job], line: Line<'_>) -> Result<(), String> {
-    match jobs {
-        [earlier @ .., last]
-            if !earlier.is_empty() && earlier.iter().all(|job| job.len() > last.len()) =>
-        {
-            Err(line.error("the last job is short, and its line has no end: is it cut off?"))
-        }
-        _ => Ok(()),
+    let Some((last, earlier)) = jobs.split_last() else { return Ok(()) };
+    if !earlier.is_empty() && earlier.iter().all(|job| job.len() > last.len()) {
+        return Err(line.error("the last job is short, and its line has no end: is it cut off?"));
     }
+    Ok(())
 }
 
+/// Takes the jobs of one instance, which follow the line `size`.
 fn jobs<'a>(size: Line<'_>, rest: &mut &'a [Line<'a>]) -> Result<Vec<Job>, String> {
     // Taillard adds two seeds and two bounds, which are no part of the problem.
-    let (count, machines) = match size.words()[..] {
-        [count, machines] | [count, machines, _, _, _, _] => {
-            (size.whole_number(count)? as usize, size.whole_number(machines)? as usize)
-        }
-        _ => return Err(size.error("expected `JOBS MACHINES`")),
+    let ([count, machines] | [count, machines, _, _, _, _]) = size.words()[..] else {
+        return Err(size.error("expected `JOBS MACHINES`"));
     };
+    let count = size.whole_number(count)? as usize;
+    let machines = size.whole_number(machines)? as usize;
+
     if take_heading(rest, "processing times") {
         let cause = "`processing times` follow, as in Taillard's flow shops and open shops";
         return Err(size.error(&format!("{cause}, which are not supported")));
@@ -137,24 +144,32 @@ fn jobs<'a>(size: Line<'_>, rest: &mut &'a [Line<'a>]) -> Result<Vec<Job>, Strin
     let rows = take_rows(rest);
     let has_machines = take_heading(rest, "machines");
 
-    let (jobs, rows) = if has_times || has_machines {
-        let machine_rows = take_rows(rest);
+    let jobs;
+    let machine_rows;
+    if has_times || has_machines {
+        // Taillard's two tables, with their headings.
+        machine_rows = take_rows(rest);
         if machine_rows.len() != rows.len() {
             let found =
                 format!("{} rows of Times, but {} of Machines", rows.len(), machine_rows.len());
             return Err(size.error(&format!("there are {found}")));
         }
-        (from_tables(rows, machine_rows)?, machine_rows)
+        jobs = from_tables(rows, machine_rows)?;
     } else if rows.len() == 2 * count && rows[count..].iter().all(|&row| is_an_order(row, machines))
     {
-        (from_tables(&rows[..count], &rows[count..])?, &rows[count..])
+        // Taillard's two tables, without their headings.
+        machine_rows = &rows[count..];
+        jobs = from_tables(&rows[..count], machine_rows)?;
     } else {
-        (rows.iter().map(|&row| from_pairs(row)).collect::<Result<_, _>>()?, rows)
-    };
+        // A row for each job, with both its machines and its durations.
+        machine_rows = rows;
+        jobs = rows.iter().map(|&row| from_pairs(row)).collect::<Result<_, _>>()?;
+    }
+
     if jobs.len() != count {
         return Err(size.error(&format!("it announces {count} jobs, but {} follow", jobs.len())));
     }
-    check_machines(&jobs, rows, machines)?;
+    check_machines(&jobs, machine_rows, machines)?;
     Ok(jobs)
 }
 
@@ -172,10 +187,11 @@ fn from_pairs(row: Line<'_>) -> Result<Job, String> {
         let cause = "expected a machine and a duration for each step, but one number is left over";
         return Err(row.error(cause));
     };
-    Ok(pairs
-        .iter()
-        .map(|&[machine, duration]| Operation { machine: machine as usize, duration })
-        .collect())
+    let mut job = Job::new();
+    for &[machine, duration] in pairs {
+        job.push(Operation { machine: machine as usize, duration });
+    }
+    Ok(job)
 }
 
 fn from_tables(time_rows: &[Line<'_>], machine_rows: &[Line<'_>]) -> Result<Vec<Job>, String> {
@@ -185,12 +201,15 @@ fn from_tables(time_rows: &[Line<'_>], machine_rows: &[Line<'_>]) -> Result<Vec<
         let machines = machine_row.numbers()?;
         if machines.len() != durations.len() {
             let times = format!("line {} has {} times", time_row.number, durations.len());
-            return Err(
-                machine_row.error(&format!("there are {} machines, but {times}", machines.len()))
-            );
+            let cause = format!("there are {} machines, but {times}", machines.len());
+            return Err(machine_row.error(&cause));
         }
-        let operation = |(machine, duration)| Operation { machine: machine as usize, duration };
-        jobs.push(machines.into_iter().zip(durations).map(operation).collect());
+
+        let mut job = Job::new();
+        for (machine, duration) in machines.into_iter().zip(durations) {
+            job.push(Operation { machine: machine as usize, duration });
+        }
+        jobs.push(job);
     }
     Ok(jobs)
 }
@@ -198,11 +217,11 @@ fn from_tables(time_rows: &[Line<'_>], machine_rows: &[Line<'_>]) -> Result<Vec<
 fn check_machines(jobs: &[Job], rows: &[Line<'_>], machines: usize) -> Result<(), String> {
     let first = if jobs.iter().flatten().any(|step| step.machine == 0) { 0 } else { 1 };
     for (job, row) in jobs.iter().zip(rows) {
-        if let Some(Operation { machine, .. }) =
-            job.iter().find(|step| step.machine >= first + machines)
-        {
-            let cause = format!("the {machines} machines count from {first}");
-            return Err(row.error(&format!("there is no machine {machine}: {cause}")));
+        for &Operation { machine, .. } in job {
+            if machine >= first + machines {
+                let cause = format!("the {machines} machines count from {first}");
+                return Err(row.error(&format!("there is no machine {machine}: {cause}")));
+            }
         }
     }
     Ok(())

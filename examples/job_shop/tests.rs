@@ -1,5 +1,5 @@
 use super::read::{self, Job, Operation};
-use super::{Limits, WORKSHOP, gantt, schedule};
+use super::{Limits, Schedule, WORKSHOP, gantt, schedule};
 
 const TAILLARD: &str =
     "Nb of jobs, Nb of Machines, Time seed, Machine seed, Upper bound, Lower bound
@@ -27,7 +27,7 @@ const OR_LIBRARY: &str = " instance tiny
 ";
 
 fn headline(text: &str, wanted: Option<&str>) -> String {
-    schedule(&read::shop(text, wanted).unwrap().jobs, Limits::NONE).unwrap().0
+    schedule(&read::shop(text, wanted).unwrap().jobs, Limits::NONE).unwrap().headline
 }
 
 /// A schedule of three jobs on four machines, as far as it has got.
@@ -38,6 +38,7 @@ struct Progress {
     machine_is_free: [i64; 4],
 }
 
+/// The earliest finish, over every choice of the job that takes its next step.
 fn quickest(jobs: &[Job], progress: Progress) -> i64 {
     let after_a_step = |job: usize| {
         let Operation { machine, duration } = *jobs[job].get(progress.steps_done[job])?;
@@ -55,7 +56,7 @@ fn quickest(jobs: &[Job], progress: Progress) -> i64 {
 #[test]
 fn no_order_of_three_jobs_steps_is_quicker() {
     let jobs = &read::shop(WORKSHOP, None).unwrap().jobs[..3];
-    let (headline, steps) = schedule(jobs, Limits::NONE).unwrap();
+    let Schedule { headline, jobs: steps } = schedule(jobs, Limits::NONE).unwrap();
     let least = quickest(jobs, Progress::default());
     assert_eq!(headline, format!("{least} optimal"));
     assert_eq!(gantt::checked_finish(&steps), Some(least));

@@ -23,25 +23,50 @@ const CROWN: &str = "9 11
 1\n1 1 1\n1 3 1\n2 3 2\n11\n9\n2 3 2\n7\n9
 4\n4 1\n5\n2 2\n7\n9\n7\n2 2\n5\n4 1\n4";
 
-/// Reads a line with just these blocks. A state is how much of their tightest form has been read.
+const BLANK: i64 = 0;
+const INK: i64 = 1;
+
+/// The automaton that accepts a line with just these blocks.
+///
+/// The tightest such line has one blank between blocks, and none at its ends. A state is how many
+/// cells of that line have been read.
 fn blocks(lengths: &[usize]) -> Automaton {
-    let tightest = Vec::from_iter(lengths.iter().map(|&length| vec![1; length])).join(&0);
+    let blocks = Vec::from_iter(lengths.iter().map(|&length| vec![INK; length]));
+    let tightest = blocks.join(&BLANK);
     let end = tightest.len();
-    let onward = tightest.iter().enumerate().map(|(read, &ink)| (read, ink, read + 1));
-    let in_a_gap = (0..=end).filter(|&read| read == 0 || read == end || tightest[read - 1] == 0);
-    Automaton::new(0, onward.chain(in_a_gap.map(|read| (read, 0, read))), [end])
+
+    // Each cell of the tightest line leads to the next state.
+    let mut steps = Vec::new();
+    for (state, &cell) in tightest.iter().enumerate() {
+        steps.push((state, cell, state + 1));
+    }
+
+    // More blanks may come at either end, and in each gap.
+    for state in 0..=end {
+        if state == 0 || state == end || tightest[state - 1] == BLANK {
+            steps.push((state, BLANK, state));
+        }
+    }
+    Automaton::new(0, steps, [end])
 }
 
 fn model(nonogram: &Nonogram) -> (Model, Grid<BoolVar>) {
     let mut model = Model::new();
     let ink = model.bool_grid("ink", nonogram.rows.len(), nonogram.columns.len());
-    for (line, clue) in ink.lines().zip(nonogram.rows.iter().chain(&nonogram.columns)) {
-        model.require(regular(line, &blocks(clue)));
+
+    // Each row and each column has the blocks of its clue.
+    for (row, clue) in ink.rows().zip(&nonogram.rows) {
+        model.require(regular(row, &blocks(clue)));
     }
-    for (&cell, given) in ink.iter().zip(&nonogram.givens) {
+    for (column, clue) in ink.columns().zip(&nonogram.columns) {
+        model.require(regular(column, &blocks(clue)));
+    }
+
+    // A cell that the file gives stays as it is.
+    for (&has_ink, given) in ink.iter().zip(&nonogram.givens) {
         match given {
-            Some(true) => model.require(cell),
-            Some(false) => model.require(!cell),
+            Some(true) => model.require(has_ink),
+            Some(false) => model.require(!has_ink),
             None => continue,
         };
     }
@@ -55,7 +80,8 @@ fn draw(ink: &Grid<BoolVar>, solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let (model, ink) = model(&read::nonogram(&input::text_or(arguments.file.clone(), CROWN)?)?);
+        let text = input::text_or(arguments.file.clone(), CROWN)?;
+        let (model, ink) = model(&read::nonogram(&text)?);
         arguments.answer(&model, out, |solution| draw(&ink, solution))
     })
 }

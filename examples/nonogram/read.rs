@@ -4,7 +4,7 @@
 //! each column. A `.non` file has the keys `width` and `height`, and those lines below the keys
 //! `rows` and `columns`.
 
-use crate::clues::{self, LONGEST_SIDE, Line};
+use crate::clues::{self, LONGEST_SIDE, Line, Size};
 
 /// The keys that leave the puzzle as it is. `goal` is its author's answer.
 const NOTES: [&str; 12] = [
@@ -21,6 +21,7 @@ const NOTES: [&str; 12] = [
     "color",
     "goal",
 ];
+/// The keys that state the puzzle.
 const PARTS: [&str; 5] = ["width", "height", "rows", "columns", "saved"];
 
 /// The lengths of a line's blocks.
@@ -30,18 +31,18 @@ pub(crate) type Blocks = Vec<usize>;
 pub(crate) struct Nonogram {
     pub(crate) rows: Vec<Blocks>,
     pub(crate) columns: Vec<Blocks>,
-    /// Whether each cell is known to have ink, row by row. It is empty if the file gives none.
+    /// Whether each cell is known to have ink, row by row. Empty if the file gives no cells.
     pub(crate) givens: Vec<Option<bool>>,
 }
 
 pub(crate) fn nonogram(text: &str) -> Result<Nonogram, String> {
     let lines = clues::lines(text)?;
-    let has_keys = lines
-        .iter()
-        .any(|&line| key_of(line).is_some_and(|key| key == "width" || key == "columns"));
+    let has_keys =
+        lines.iter().any(|&line| matches!(key_of(line).as_deref(), Some("width" | "columns")));
     let nonogram = if has_keys { keyed(&lines)? } else { plain(&lines)? };
-    let [across, down] =
-        [&nonogram.rows, &nonogram.columns].map(|lines| lines.concat().iter().sum::<usize>());
+
+    let across: usize = nonogram.rows.iter().flatten().sum();
+    let down: usize = nonogram.columns.iter().flatten().sum();
     if across != down {
         return Err(format!(
             "there is no solution: the rows have {across} cells of ink, and the columns {down}"
@@ -52,7 +53,7 @@ pub(crate) fn nonogram(text: &str) -> Result<Nonogram, String> {
 
 fn plain(lines: &[Line<'_>]) -> Result<Nonogram, String> {
     let position = clues::size_line(lines).ok_or("there is no line `ROWS COLUMNS` at the start")?;
-    let [height, width] = clues::checked_size(lines[position])?;
+    let Size { height, width } = clues::checked_size(lines[position])?;
     let below = without_blanks(&lines[position + 1..]);
     if below.len() != height + width {
         return Err(lines[position].error(&format!(
@@ -72,26 +73,29 @@ struct Entry<'a> {
 
 fn key_of(line: Line<'_>) -> Option<String> {
     let first = line.words().first()?.trim_end_matches(':').to_lowercase();
-    Some(first).filter(|word| word.starts_with(char::is_alphabetic))
+    first.starts_with(char::is_alphabetic).then_some(first)
 }
 
 fn entries<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Entry<'a>>, String> {
     if let Some(divider) = lines.iter().find(|line| line.text.trim() == "====") {
         return Err(divider.error("`====` starts another puzzle, but a file must have just one"));
     }
+
     let mut entries = Vec::<Entry<'_>>::new();
     for group in lines.chunk_by(|_, &next| key_of(next).is_none()) {
         let line = group[0];
         let key = key_of(line).unwrap_or_default();
         let below = if key.is_empty() { group } else { &group[1..] };
-        if PARTS.contains(&&*key) && entries.iter().any(|entry| entry.key == key) {
+
+        let is_a_part = PARTS.contains(&key.as_str());
+        if is_a_part && entries.iter().any(|entry| entry.key == key) {
             return Err(line.error(&format!("`{key}` is given twice")));
         }
-        if !key.is_empty() && !PARTS.contains(&&*key) && !NOTES.contains(&&*key) {
+        if !key.is_empty() && !is_a_part && !NOTES.contains(&key.as_str()) {
             return Err(line.error(&format!("{key:?} is an unknown key")));
         }
-        let has_lines = ["rows", "columns", "goal"].contains(&&*key);
-        if let Some(stray) = without_blanks(below).first().filter(|_| !has_lines) {
+        let takes_lines = matches!(key.as_str(), "rows" | "columns" | "goal");
+        if !takes_lines && let Some(stray) = without_blanks(below).first() {
             return Err(stray.error("expected a key, such as `rows`"));
         }
         entries.push(Entry { key, line, below });
@@ -101,18 +105,33 @@ fn entries<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Entry<'a>>, String> {
 
 fn keyed(lines: &[Line<'_>]) -> Result<Nonogram, String> {
     let entries = entries(lines)?;
-    let find = |key: &str| entries.iter().find(|entry| entry.key == key);
-    let lines_of = |key: &str, count_key: &str| {
-        let entry = find(key).ok_or(format!("there is no `{key}`"))?;
-        // The count may also follow the key, as in `rows 10`.
-        let counter = find(count_key).or(Some(entry).filter(|entry| entry.line.words().len() > 1));
-        entry.lines(counter.ok_or(format!("there is no `{count_key}`"))?.count()?)
-    };
-    let mut nonogram = from_lines(&lines_of("rows", "height")?, &lines_of("columns", "width")?)?;
-    if let Some(saved) = find("saved") {
-        nonogram.givens = saved.givens(nonogram.rows.len() * nonogram.columns.len())?;
+    let rows = lines_below(&entries, "rows", "height")?;
+    let columns = lines_below(&entries, "columns", "width")?;
+    let mut nonogram = from_lines(&rows, &columns)?;
+    if let Some(saved) = find(&entries, "saved") {
+        nonogram.givens = saved.givens(rows.len() * columns.len())?;
     }
     Ok(nonogram)
+}
+
+fn find<'a, 'b>(entries: &'b [Entry<'a>], key: &str) -> Option<&'b Entry<'a>> {
+    entries.iter().find(|entry| entry.key == key)
+}
+
+/// The lines below a key, which are as many as the key `count_key` says.
+fn lines_below<'a>(
+    entries: &[Entry<'a>],
+    key: &str,
+    count_key: &str,
+) -> Result<Vec<Line<'a>>, String> {
+    let entry = find(entries, key).ok_or(format!("there is no `{key}`"))?;
+    let count = match find(entries, count_key) {
+        Some(counter) => counter.count()?,
+        // The count may also follow the key, as in `rows 10`.
+        None if !entry.value().is_empty() => entry.count()?,
+        None => return Err(format!("there is no `{count_key}`")),
+    };
+    entry.lines(count)
 }
 
 impl<'a> Entry<'a> {
@@ -121,17 +140,22 @@ impl<'a> Entry<'a> {
     }
 
     fn count(&self) -> Result<usize, String> {
-        let count = self.value().parse().ok().filter(|count| (1..=LONGEST_SIDE).contains(count));
-        count.ok_or(
-            self.line.error(&format!("`{}` takes a number from 1 to {LONGEST_SIDE}", self.key)),
-        )
+        match self.value().parse() {
+            Ok(count @ 1..=LONGEST_SIDE) => Ok(count),
+            _ => {
+                let cause = format!("`{}` takes a number from 1 to {LONGEST_SIDE}", self.key);
+                Err(self.line.error(&cause))
+            }
+        }
     }
 
     /// A blank line has no ink, unless there are enough lines without the blank ones.
     fn lines(&self, count: usize) -> Result<Vec<Line<'a>>, String> {
         let written = without_blanks(self.below);
+        if written.len() == count {
+            return Ok(written);
+        }
         match self.below.split_at_checked(count) {
-            _ if written.len() == count => Ok(written),
             Some((lines, rest)) if without_blanks(rest).is_empty() => Ok(lines.to_vec()),
             _ => Err(self.line.error(&format!(
                 "`{}` should have {count} lines, but has {}; one with no ink is `0`",
@@ -144,11 +168,15 @@ impl<'a> Entry<'a> {
     fn givens(&self, cells: usize) -> Result<Vec<Option<bool>>, String> {
         let signs = self.value();
         if signs.len() != cells || signs.contains(|sign| !"01?".contains(sign)) {
-            return Err(self
-                .line
-                .error(&format!("`saved` takes 0, 1 or ? for each of {cells} cells")));
+            let cause = format!("`saved` takes 0, 1 or ? for each of {cells} cells");
+            return Err(self.line.error(&cause));
         }
-        Ok(signs.chars().map(|sign| (sign != '?').then_some(sign == '1')).collect())
+        let given = |sign| match sign {
+            '1' => Some(true),
+            '0' => Some(false),
+            _ => None,
+        };
+        Ok(signs.chars().map(given).collect())
     }
 }
 
@@ -158,14 +186,14 @@ fn without_blanks<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
 
 fn from_lines(rows: &[Line<'_>], columns: &[Line<'_>]) -> Result<Nonogram, String> {
     check_one_colour(&[rows, columns].concat())?;
-    Ok(Nonogram {
-        rows: rows.iter().map(|&row| blocks(row, columns.len())).collect::<Result<_, _>>()?,
-        columns: columns
-            .iter()
-            .map(|&column| blocks(column, rows.len()))
-            .collect::<Result<_, _>>()?,
-        givens: Vec::new(),
-    })
+    let mut nonogram = Nonogram { rows: Vec::new(), columns: Vec::new(), givens: Vec::new() };
+    for &row in rows {
+        nonogram.rows.push(blocks(row, columns.len())?);
+    }
+    for &column in columns {
+        nonogram.columns.push(blocks(column, rows.len())?);
+    }
+    Ok(nonogram)
 }
 
 /// A block's length may have a letter after it, for its colour.
@@ -179,12 +207,14 @@ fn check_one_colour(lines: &[Line<'_>]) -> Result<(), String> {
         for word in line.words() {
             let length = length_in(word);
             let colour = &word[length.len()..];
-            if matches!(length.parse(), Ok(1_usize..))
-                && *first_colour.get_or_insert(colour) != colour
-            {
-                return Err(line.error(&format!(
-                    "{word:?} has a second colour, and colours are not supported"
-                )));
+            let is_a_block = length.parse::<usize>().is_ok_and(|length| length > 0);
+            if !is_a_block {
+                continue;
+            }
+            let first_colour = *first_colour.get_or_insert(colour);
+            if colour != first_colour {
+                let cause = format!("{word:?} has a second colour, and colours are not supported");
+                return Err(line.error(&cause));
             }
         }
     }
@@ -198,13 +228,15 @@ fn blocks(line: Line<'_>, room: usize) -> Result<Blocks, String> {
             Ok(0) => {}
             Ok(length) if length <= room => lengths.push(length),
             _ => {
-                return Err(
-                    line.error(&format!("expected whole numbers up to {room}, not {word:?}"))
-                );
+                let cause = format!("expected whole numbers up to {room}, not {word:?}");
+                return Err(line.error(&cause));
             }
         }
     }
-    if lengths.iter().sum::<usize>() + lengths.len() > room + 1 {
+
+    let ink: usize = lengths.iter().sum();
+    let gaps = lengths.len().saturating_sub(1);
+    if ink + gaps > room {
         return Err(line.error(&format!("these blocks do not fit {room} cells")));
     }
     Ok(lengths)

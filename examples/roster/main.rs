@@ -1,11 +1,11 @@
 //! The roster that keeps a ward's hard rules and breaks the least weight of wishes.
 //!
-//! `cargo run --release --example roster [FILE] [--seconds 10] [--threads 1]` reads Curtois and Qu's format, where `-` is
-//! standard input. It prints the penalty, with `optimal` if none is less, then the roster and the broken wishes. If the hard
-//! rules conflict, it names those that do.
+//! `cargo run --release --example roster [FILE] [--seconds 10] [--threads 1]` reads Curtois and
+//! Qu's format, where `-` is standard input. It prints the penalty, with `optimal` if none is less,
+//! then the roster and the broken wishes. If the hard rules conflict, it names those that do.
 //!
-//! With `--full-cover`, no shift may have too few. `--sick Ann:3,4,5` then repairs the roster with the fewest changes that
-//! give Ann those days off, and leave no shift shorter than it was.
+//! With `--full-cover`, no shift may have too few. `--sick Ann:3,4,5` then repairs the roster with
+//! the fewest changes that give Ann those days off, and leave no shift shorter than it was.
 
 #[path = "../support/input.rs"]
 mod input;
@@ -20,8 +20,8 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use csp_core::{Constraint, Grid, Solution};
-use limits::{Arguments, Limits};
+use csp_core::{Grid, Solution, Solver};
+use limits::{Arguments, Best, Limits};
 use read::Ward;
 use rules::Duty;
 
@@ -55,83 +55,133 @@ SECTION_COVER
 5,E,1,100,5
 6,E,1,100,1";
 
-/// Each a person and a day.
-fn sick_days(ward: &Ward, text: &str) -> Result<Vec<(usize, usize)>, String> {
-    let (name, days) =
-        text.rsplit_once(':').ok_or("--sick takes a name and some days, as in Ann:3,4,5")?;
-    days.split(',').map(|day| Ok((ward.person(name)?, ward.day(day.trim())?))).collect()
+#[derive(Clone, Copy)]
+struct SickDay {
+    person: usize,
+    day: usize,
 }
 
-fn shift_name<'a>(ward: &'a Ward, solution: &Solution, duty: &Duty) -> &'a str {
-    solution.value(duty).map_or("-", |it| &ward.shifts[it].name)
-}
-
+/// Prints the best roster, and then its repair if anyone is sick.
 fn plan(
     ward: &Ward,
     limits: Limits,
     has_full_cover: bool,
-    sick: &[(usize, usize)],
+    sick: &[SickDay],
     out: &mut impl Write,
 ) -> Result<(), Box<dyn Error>> {
     let (model, duty) = rules::of(ward);
-    let cover_of = |least: &dyn Fn(&read::Cover) -> i64| {
-        let rule = |cover| {
-            let (at_work, place) = rules::at_work(ward, &duty, cover);
-            at_work.at_least(least(cover)).named(format!("at least {} {place}", least(cover)))
-        };
-        Vec::<Constraint>::from_iter(ward.cover.iter().map(rule))
-    };
-    let solver = limits.on(model.solver()?);
-    let solver = if has_full_cover { solver.assuming(cover_of(&|it| it.needed))? } else { solver };
-    let Some((best, verdict)) = limits::best_of(solver.minimize(model.penalty())?)? else {
-        return Ok(writeln!(out, "{}", solver.explain())?);
-    };
-    let table =
-        Grid::from_fn(1 + ward.staff.len(), 1 + ward.days, |row, column| match (row, column) {
-            (0, 0) => String::new(),
-            (0, day) => (day - 1).to_string(),
-            (person, 0) => ward.staff[person - 1].name.clone(),
-            (person, day) => shift_name(ward, &best, &duty[(person - 1, day - 1)]).into(),
-        });
-    writeln!(out, "{}{verdict}\n{table}", best.value(model.penalty()))?;
-    for (name, cost) in best.broken_preferences() {
-        writeln!(out, "Broken, for {cost}: {name}")?;
-    }
-    if sick.is_empty() {
-        return Ok(());
+    let mut solver = limits.on(model.solver()?);
+
+    // With full cover, no shift has too few.
+    if has_full_cover {
+        let full_cover =
+            ward.cover.iter().map(|cover| rules::hard_cover(ward, &duty, cover, cover.needed));
+        solver = solver.assuming(full_cover)?;
     }
 
-    let is_off = |&(person, day): &(usize, usize)| {
-        duty[(person, day)]
-            .is(None)
-            .named(format!("{} is sick on day {day}", ward.staff[person].name))
+    let search = solver.minimize(model.penalty())?;
+    let Some(Best { solution: roster, verdict }) = limits::best_of(search)? else {
+        writeln!(out, "{}", solver.explain())?;
+        return Ok(());
     };
-    let cover = cover_of(&|it| it.needed.min(best.value(rules::at_work(ward, &duty, it).0)));
-    let solver = solver.assuming(sick.iter().map(is_off).chain(cover))?;
-    let Some((mended, verdict)) = limits::best_of(solver.nearest_to(&best, &duty)?)? else {
-        return Ok(writeln!(out, "\nThere is no repair. {}", solver.explain())?);
-    };
-    writeln!(out, "\nChanges to repair it: {}{verdict}", mended.value(best.changes_in(&duty)))?;
-    for ((person, day), it) in duty.indexed().filter(|it| best.value(it.1) != mended.value(it.1)) {
-        let [before, after] = [&best, &mended].map(|solution| shift_name(ward, solution, it));
-        writeln!(out, "{} on day {day}: {before} becomes {after}", ward.staff[person].name)?;
+
+    writeln!(out, "{}{verdict}", roster.value(model.penalty()))?;
+    writeln!(out, "{}", table(ward, &duty, &roster))?;
+    for (wish, cost) in roster.broken_preferences() {
+        writeln!(out, "Broken, for {cost}: {wish}")?;
+    }
+
+    if !sick.is_empty() {
+        repair(ward, &duty, &solver, &roster, sick, out)?;
     }
     Ok(())
 }
 
+/// Prints the fewest changes to a roster that let the sick stay at home.
+fn repair(
+    ward: &Ward,
+    duty: &Grid<Duty>,
+    solver: &Solver,
+    roster: &Solution,
+    sick: &[SickDay],
+    out: &mut impl Write,
+) -> Result<(), Box<dyn Error>> {
+    // Whoever is sick is off.
+    let mut assumptions = Vec::new();
+    for &SickDay { person, day } in sick {
+        let name = format!("{} is sick on day {day}", ward.staff[person].name);
+        assumptions.push(duty[(person, day)].is(None).named(name));
+    }
+
+    // No shift is shorter of people than it was.
+    for cover in &ward.cover {
+        let least = cover.needed.min(roster.value(rules::at_work(duty, cover)));
+        assumptions.push(rules::hard_cover(ward, duty, cover, least));
+    }
+
+    let solver = solver.assuming(assumptions)?;
+    let search = solver.nearest_to(roster, duty)?;
+    let Some(Best { solution: repaired, verdict }) = limits::best_of(search)? else {
+        writeln!(out, "\nThere is no repair. {}", solver.explain())?;
+        return Ok(());
+    };
+
+    writeln!(out, "\nChanges to repair it: {}{verdict}", repaired.value(roster.changes_in(duty)))?;
+    for ((person, day), duty) in duty.indexed() {
+        if roster.value(duty) != repaired.value(duty) {
+            let before = shift_name(ward, roster, duty);
+            let after = shift_name(ward, &repaired, duty);
+            writeln!(out, "{} on day {day}: {before} becomes {after}", ward.staff[person].name)?;
+        }
+    }
+    Ok(())
+}
+
+/// A roster with the days along its top, and the staff down its side.
+fn table(ward: &Ward, duty: &Grid<Duty>, roster: &Solution) -> Grid<String> {
+    Grid::from_fn(1 + ward.staff.len(), 1 + ward.days, |row, column| match (row, column) {
+        (0, 0) => String::new(),
+        (0, day) => (day - 1).to_string(),
+        (person, 0) => ward.staff[person - 1].name.clone(),
+        (person, day) => shift_name(ward, roster, &duty[(person - 1, day - 1)]).into(),
+    })
+}
+
+fn shift_name<'a>(ward: &'a Ward, roster: &Solution, duty: &Duty) -> &'a str {
+    match roster.value(duty) {
+        Some(shift) => &ward.shifts[shift].name,
+        None => "-",
+    }
+}
+
+/// Reads the value of `--sick`.
+fn sick_days(ward: &Ward, text: &str) -> Result<Vec<SickDay>, String> {
+    let (name, days) =
+        text.rsplit_once(':').ok_or("--sick takes a name and some days, as in Ann:3,4,5")?;
+    let person = ward.person(name)?;
+    let mut sick = Vec::new();
+    for day in days.split(',') {
+        sick.push(SickDay { person, day: ward.day(day.trim())? });
+    }
+    Ok(sick)
+}
+
 fn main() -> ExitCode {
     support::conclude(|out| {
-        let arguments =
-            Arguments::read(std::env::args_os().skip(1), &["--full-cover", "--sick NAME:DAYS"])?;
+        let flags = ["--full-cover", "--sick NAME:DAYS"];
+        let arguments = Arguments::read(std::env::args_os().skip(1), &flags)?;
         let ward = read::curtois(&input::text_or(arguments.file.clone(), WEEK)?)?;
-        let sick = arguments.all("--sick").map(|it| sick_days(&ward, &it.to_string_lossy()));
-        let sick = sick.collect::<Result<Vec<_>, _>>()?.concat();
-        plan(&ward, arguments.limits, arguments.all("--full-cover").count() > 0, &sick, out)
+        let has_full_cover = arguments.all("--full-cover").next().is_some();
+        let mut sick = Vec::new();
+        for value in arguments.all("--sick") {
+            sick.extend(sick_days(&ward, &value.to_string_lossy())?);
+        }
+        plan(&ward, arguments.limits, has_full_cover, &sick, out)
     })
 }
 
 #[cfg(test)]
-fn printed(text: &str, has_full_cover: bool, sick: &[(usize, usize)]) -> String {
+fn printed(text: &str, has_full_cover: bool, sick: &[SickDay]) -> String {
     let mut out = Vec::new();
     plan(&read::curtois(text).unwrap(), Limits::NONE, has_full_cover, sick, &mut out).unwrap();
     String::from_utf8(out).unwrap()
@@ -140,16 +190,13 @@ fn printed(text: &str, has_full_cover: bool, sick: &[(usize, usize)]) -> String 
 #[test]
 fn of_two_who_ask_for_one_shift_the_lighter_wish_is_broken() {
     let text = printed(WEEK, false, &[]);
-    assert!(
-        text.starts_with("2 optimal\n")
-            && text.ends_with("\nBroken, for 2: Bo asked for L on day 0\n"),
-        "{text}"
-    );
+    assert!(text.starts_with("2 optimal\n"), "{text}");
+    assert!(text.ends_with("\nBroken, for 2: Bo asked for L on day 0\n"), "{text}");
 }
 
 #[test]
 fn a_sick_day_is_repaired() {
-    let text = printed(WEEK, false, &[(2, 0)]);
+    let text = printed(WEEK, false, &[SickDay { person: 2, day: 0 }]);
     assert!(text.contains(" optimal\n") && text.contains("\nCy on day 0: L becomes -\n"), "{text}");
 }
 

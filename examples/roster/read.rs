@@ -1,9 +1,14 @@
-//! Reads Curtois and Qu's format: sections of rows with commas, in which `#` starts a comment. Day 0 is a Monday.
+//! Reads Curtois and Qu's format: sections of rows with commas, in which `#` starts a comment.
+//! Day 0 is a Monday.
 
+/// The model has a variable for each person on each day, so the days have a limit.
 const MOST_DAYS: usize = 1000;
+/// Sums of many such numbers still fit the solver's integers.
 const LARGEST: usize = 1_000_000_000;
+/// The sections are read in this order, since each names what earlier ones define.
 const SECTIONS: [&str; 7] =
     ["HORIZON", "SHIFTS", "STAFF", "DAYS_OFF", "SHIFT_ON_REQUESTS", "SHIFT_OFF_REQUESTS", "COVER"];
+const REQUIRED_SECTIONS: [&str; 4] = ["HORIZON", "SHIFTS", "STAFF", "COVER"];
 
 /// People and shifts are known by their positions.
 #[derive(Debug, Default)]
@@ -19,22 +24,31 @@ pub(crate) struct Ward {
 pub(crate) struct Shift {
     pub(crate) name: String,
     pub(crate) minutes: i64,
+    /// The shifts that may not be worked on the next day.
     pub(crate) barred_after: Vec<usize>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Person {
     pub(crate) name: String,
-    /// Some shifts, each with the most times that it may be worked.
-    pub(crate) quotas: Vec<(usize, usize)>,
-    pub(crate) minutes: [usize; 2],
+    pub(crate) quotas: Vec<Quota>,
+    pub(crate) least_minutes: usize,
+    pub(crate) most_minutes: usize,
     pub(crate) longest_run: usize,
     pub(crate) shortest_run: usize,
     pub(crate) shortest_rest: usize,
-    pub(crate) weekends: usize,
+    pub(crate) most_weekends: usize,
     pub(crate) days_off: Vec<usize>,
 }
 
+/// The most times that a person may work a shift.
+#[derive(Debug)]
+pub(crate) struct Quota {
+    pub(crate) shift: usize,
+    pub(crate) most: usize,
+}
+
+/// A person's wish to have a shift, or not to have it.
 #[derive(Debug)]
 pub(crate) struct Request {
     pub(crate) person: usize,
@@ -44,160 +58,206 @@ pub(crate) struct Request {
     pub(crate) weight: i64,
 }
 
+/// How many people a shift needs on a day.
 #[derive(Debug)]
 pub(crate) struct Cover {
     pub(crate) day: usize,
     pub(crate) shift: usize,
     pub(crate) needed: i64,
-    /// For each person too few, and too many.
-    pub(crate) weights: [i64; 2],
-}
-
-fn number(word: &str) -> Result<usize, String> {
-    // A public file has `-0`.
-    let number =
-        word.parse().ok().and_then(|it: i64| it.try_into().ok()).filter(|&it| it <= LARGEST);
-    number.ok_or(format!("expected a whole number from 0 to {LARGEST}, not {word:?}"))
-}
-
-fn listed(text: &str) -> impl Iterator<Item = &str> {
-    text.split('|').map(str::trim).filter(|it| !it.is_empty())
-}
-
-impl Ward {
-    fn shift(&self, name: &str) -> Result<usize, String> {
-        self.shifts
-            .iter()
-            .position(|it| it.name == name.trim())
-            .ok_or(format!("there is no shift {name:?}"))
-    }
-
-    pub(crate) fn person(&self, name: &str) -> Result<usize, String> {
-        self.staff.iter().position(|it| it.name == name).ok_or(format!("nobody is called {name:?}"))
-    }
-
-    pub(crate) fn day(&self, word: &str) -> Result<usize, String> {
-        Some(number(word)?)
-            .filter(|&it| it < self.days)
-            .ok_or(format!("there is no day {word}: the {} days count from 0", self.days))
-    }
-
-    fn add(&mut self, section: &str, row: &[&str]) -> Result<(), String> {
-        let weight = |word: &str| number(word).map(|it| it as i64);
-        match (section, row) {
-            ("HORIZON", [days]) if self.days == 0 => {
-                self.days = Some(number(days)?)
-                    .filter(|it| (1..=MOST_DAYS).contains(it))
-                    .ok_or(format!("there must be from 1 to {MOST_DAYS} days"))?
-            }
-            ("SHIFTS", [name, ..]) if self.shift(name).is_ok() => {
-                return Err(format!("{name:?} is given twice"));
-            }
-            ("STAFF", [name, ..]) if self.person(name).is_ok() => {
-                return Err(format!("{name:?} is given twice"));
-            }
-            ("SHIFTS", [name, minutes] | [name, minutes, _]) => self.shifts.push(Shift {
-                name: name.to_string(),
-                minutes: weight(minutes)?,
-                barred_after: Vec::new(),
-            }),
-            ("STAFF", [name, quotas, most, least, longest, shortest, rest, weekends]) => {
-                let quota = |text: &str| {
-                    let (shift, most) =
-                        text.split_once('=').ok_or(format!("expected SHIFT=MOST, not {text:?}"))?;
-                    Ok::<_, String>((self.shift(shift)?, number(most.trim())?))
-                };
-                self.staff.push(Person {
-                    name: name.to_string(),
-                    quotas: listed(quotas).map(quota).collect::<Result<_, _>>()?,
-                    minutes: [number(least)?, number(most)?],
-                    longest_run: number(longest)?,
-                    shortest_run: number(shortest)?,
-                    shortest_rest: number(rest)?,
-                    weekends: number(weekends)?,
-                    days_off: Vec::new(),
-                })
-            }
-            ("DAYS_OFF", [name, days @ ..]) => {
-                let (person, days) = (
-                    self.person(name)?,
-                    days.iter().map(|it| self.day(it)).collect::<Result<Vec<_>, _>>()?,
-                );
-                self.staff[person].days_off.extend(days)
-            }
-            ("SHIFT_ON_REQUESTS" | "SHIFT_OFF_REQUESTS", [name, day, shift, own]) => {
-                self.requests.push(Request {
-                    person: self.person(name)?,
-                    day: self.day(day)?,
-                    shift: self.shift(shift)?,
-                    is_wanted: section == "SHIFT_ON_REQUESTS",
-                    weight: weight(own)?,
-                })
-            }
-            ("COVER", [day, shift, needed, under, over]) => self.cover.push(Cover {
-                day: self.day(day)?,
-                shift: self.shift(shift)?,
-                needed: weight(needed)?,
-                weights: [weight(under)?, weight(over)?],
-            }),
-            _ => {
-                return Err(format!(
-                    "this is no row of SECTION_{section}: it has too many values, or too few"
-                ));
-            }
-        }
-        Ok(())
-    }
+    /// The cost of each person too few.
+    pub(crate) weight_of_too_few: i64,
+    /// The cost of each person too many.
+    pub(crate) weight_of_too_many: i64,
 }
 
 pub(crate) fn curtois(text: &str) -> Result<Ward, String> {
     if text.trim_start().starts_with('<') {
         return Err("XML is not supported: give the text format, with SECTION_HORIZON".into());
     }
-    let (mut rows, mut section, mut ward) = (Vec::new(), None, Ward::default());
-    for (number, line) in (1..).zip(text.lines()) {
-        let cells = line.split('#').next().unwrap_or_default().split([',', ';', '\t']);
-        let mut row = Vec::from_iter(
-            cells.map(|it| it.trim().trim_matches('"')).skip_while(|it| it.is_empty()),
-        );
-        while row.pop_if(|it| it.is_empty()).is_some() {}
-        if let Some(name) =
-            row.first().and_then(|it| Some(it.to_uppercase().strip_prefix("SECTION_")?.to_owned()))
-        {
-            if let Some(value) = row.get(1) {
-                return Err(format!(
-                    "line {number}: {value:?} belongs on a line below the heading"
-                ));
-            }
-            let known = SECTIONS.iter().position(|&it| it == name);
-            section = Some(
-                known.ok_or(format!("line {number}: there is no such section as {:?}", row[0]))?,
-            );
-        } else if !row.is_empty() {
-            rows.push((
-                section
-                    .ok_or(format!("line {number}: expected a heading, such as SECTION_HORIZON"))?,
-                number,
-                row,
-            ));
+    let rows = rows(text)?;
+    let rows_of = |section: &'static str| rows.iter().filter(move |row| row.section == section);
+    for section in REQUIRED_SECTIONS {
+        if rows_of(section).next().is_none() {
+            return Err(format!("there is no row of SECTION_{section}"));
         }
     }
-    if let Some(missing) = [0, 1, 2, 6].into_iter().find(|&it| rows.iter().all(|row| row.0 != it)) {
-        return Err(format!("there is no row of SECTION_{}", SECTIONS[missing]));
+
+    let mut ward = Ward::default();
+    for section in SECTIONS {
+        for row in rows_of(section) {
+            ward.add(section, &row.cells).map_err(|cause| row.error(&cause))?;
+        }
     }
-    rows.sort();
-    for (section, number, row) in &rows {
-        ward.add(SECTIONS[*section], row).map_err(|cause| format!("line {number}: {cause}"))?;
-    }
-    // A shift may name one that comes later.
-    for (shift, (_, number, row)) in rows.iter().filter(|it| SECTIONS[it.0] == "SHIFTS").enumerate()
-    {
-        let barred =
-            listed(row.get(2).unwrap_or(&"")).map(|it| ward.shift(it)).collect::<Result<_, _>>();
-        ward.shifts[shift].barred_after =
-            barred.map_err(|cause| format!("line {number}: {cause}"))?;
+
+    // A shift may bar one that comes later, so the bars wait until all shifts are known.
+    for (shift, row) in rows_of("SHIFTS").enumerate() {
+        let Some(names) = row.cells.get(2) else { continue };
+        for name in listed(names) {
+            let barred = ward.shift(name).map_err(|cause| row.error(&cause))?;
+            ward.shifts[shift].barred_after.push(barred);
+        }
     }
     Ok(ward)
+}
+
+/// A line of values, below the heading of its section.
+struct Row<'a> {
+    section: &'static str,
+    line: usize,
+    cells: Vec<&'a str>,
+}
+
+impl Row<'_> {
+    fn error(&self, cause: &str) -> String {
+        format!("line {}: {cause}", self.line)
+    }
+}
+
+fn rows(text: &str) -> Result<Vec<Row<'_>>, String> {
+    let mut rows = Vec::new();
+    let mut current_section = None;
+    for (line, content) in (1..).zip(text.lines()) {
+        let cells = cells(content);
+        let Some(first) = cells.first() else { continue };
+
+        if let Some(name) = first.to_uppercase().strip_prefix("SECTION_") {
+            if let Some(value) = cells.get(1) {
+                return Err(format!("line {line}: {value:?} belongs on a line below the heading"));
+            }
+            current_section = SECTIONS.into_iter().find(|&section| section == name);
+            if current_section.is_none() {
+                return Err(format!("line {line}: there is no such section as {first:?}"));
+            }
+        } else if let Some(section) = current_section {
+            rows.push(Row { section, line, cells });
+        } else {
+            return Err(format!("line {line}: expected a heading, such as SECTION_HORIZON"));
+        }
+    }
+    Ok(rows)
+}
+
+/// The cells of a line, without the empty ones that a spreadsheet puts at either end.
+fn cells(line: &str) -> Vec<&str> {
+    let uncommented = line.split('#').next().unwrap_or_default();
+    let cells = uncommented.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"'));
+    let mut cells = Vec::from_iter(cells.skip_while(|cell| cell.is_empty()));
+    while cells.last() == Some(&"") {
+        cells.pop();
+    }
+    cells
+}
+
+/// The items of a cell such as `E|L`.
+fn listed(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split('|').map(str::trim).filter(|item| !item.is_empty())
+}
+
+fn number(word: &str) -> Result<usize, String> {
+    // A public file has `-0`, which only a signed type reads.
+    match word.parse::<i64>().map(usize::try_from) {
+        Ok(Ok(number @ 0..=LARGEST)) => Ok(number),
+        _ => Err(format!("expected a whole number from 0 to {LARGEST}, not {word:?}")),
+    }
+}
+
+impl Ward {
+    fn shift(&self, name: &str) -> Result<usize, String> {
+        let position = self.shifts.iter().position(|shift| shift.name == name.trim());
+        position.ok_or(format!("there is no shift {name:?}"))
+    }
+
+    pub(crate) fn person(&self, name: &str) -> Result<usize, String> {
+        let position = self.staff.iter().position(|person| person.name == name);
+        position.ok_or(format!("nobody is called {name:?}"))
+    }
+
+    pub(crate) fn day(&self, word: &str) -> Result<usize, String> {
+        let day = number(word)?;
+        if day >= self.days {
+            return Err(format!("there is no day {word}: the {} days count from 0", self.days));
+        }
+        Ok(day)
+    }
+
+    /// Reads a cell such as `E=7|L=2`.
+    fn quotas(&self, cell: &str) -> Result<Vec<Quota>, String> {
+        let mut quotas = Vec::new();
+        for item in listed(cell) {
+            let (shift, most) =
+                item.split_once('=').ok_or(format!("expected SHIFT=MOST, not {item:?}"))?;
+            quotas.push(Quota { shift: self.shift(shift)?, most: number(most.trim())? });
+        }
+        Ok(quotas)
+    }
+
+    fn add(&mut self, section: &str, cells: &[&str]) -> Result<(), String> {
+        match (section, cells) {
+            ("HORIZON", [days]) if self.days == 0 => {
+                self.days = number(days)?;
+                if !(1..=MOST_DAYS).contains(&self.days) {
+                    return Err(format!("there must be from 1 to {MOST_DAYS} days"));
+                }
+            }
+            ("SHIFTS", [name, ..]) if self.shift(name).is_ok() => {
+                return Err(format!("{name:?} is given twice"));
+            }
+            ("SHIFTS", [name, minutes] | [name, minutes, _]) => {
+                let minutes = number(minutes)? as i64;
+                self.shifts.push(Shift {
+                    name: name.to_string(),
+                    minutes,
+                    barred_after: Vec::new(),
+                });
+            }
+            ("STAFF", [name, ..]) if self.person(name).is_ok() => {
+                return Err(format!("{name:?} is given twice"));
+            }
+            ("STAFF", [name, quotas, most, least, longest, shortest, rest, weekends]) => {
+                self.staff.push(Person {
+                    name: name.to_string(),
+                    quotas: self.quotas(quotas)?,
+                    least_minutes: number(least)?,
+                    most_minutes: number(most)?,
+                    longest_run: number(longest)?,
+                    shortest_run: number(shortest)?,
+                    shortest_rest: number(rest)?,
+                    most_weekends: number(weekends)?,
+                    days_off: Vec::new(),
+                });
+            }
+            ("DAYS_OFF", [name, days @ ..]) => {
+                let person = self.person(name)?;
+                for word in days {
+                    let day = self.day(word)?;
+                    self.staff[person].days_off.push(day);
+                }
+            }
+            ("SHIFT_ON_REQUESTS" | "SHIFT_OFF_REQUESTS", [name, day, shift, weight]) => {
+                self.requests.push(Request {
+                    person: self.person(name)?,
+                    day: self.day(day)?,
+                    shift: self.shift(shift)?,
+                    is_wanted: section == "SHIFT_ON_REQUESTS",
+                    weight: number(weight)? as i64,
+                });
+            }
+            ("COVER", [day, shift, needed, too_few, too_many]) => {
+                self.cover.push(Cover {
+                    day: self.day(day)?,
+                    shift: self.shift(shift)?,
+                    needed: number(needed)? as i64,
+                    weight_of_too_few: number(too_few)? as i64,
+                    weight_of_too_many: number(too_many)? as i64,
+                });
+            }
+            _ => {
+                let cause = "it has too many values, or too few";
+                return Err(format!("this is no row of SECTION_{section}: {cause}"));
+            }
+        }
+        Ok(())
+    }
 }
 
 #[test]
@@ -215,9 +275,7 @@ fn bad_lines_are_named() {
         ("Ann,2\n", "Al,2\n", "line 12: nobody is called \"Al\""),
         ("6,E,1,100,1", "6,E,1,100", "line 29: this is no row of SECTION_COVER"),
     ] {
-        assert!(
-            curtois(&crate::WEEK.replace(right, wrong)).unwrap_err().starts_with(error),
-            "{error}"
-        );
+        let message = curtois(&crate::WEEK.replace(right, wrong)).unwrap_err();
+        assert!(message.starts_with(error), "{message}");
     }
 }

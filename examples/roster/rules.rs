@@ -1,108 +1,167 @@
-//! The model of a ward.
+//! The model of a ward: each person's hard rules, and then the wishes.
 
 use std::collections::BTreeMap;
 
 use csp_core::{Choice, Constraint, Expr, Grid, Model, all, any, sum};
 
-use crate::read::{Cover, Person, Request, Ward};
+use crate::read::{Cover, Person, Quota, Request, Ward};
 
 /// A shift, or `None` for a day off.
 pub(crate) type Duty = Choice<Option<usize>>;
 
-/// With the duty of each person on each day.
+/// The days of a week count from 0, which is Monday.
+const SATURDAY: usize = 5;
+
+/// The model, and the duty of each person on each day.
 pub(crate) fn of(ward: &Ward) -> (Model, Grid<Duty>) {
     let mut model = Model::new();
-    let options = [None].into_iter().chain((0..ward.shifts.len()).map(Some));
+
+    // Each day, each person is off or works one shift.
+    let mut options = vec![None];
+    options.extend((0..ward.shifts.len()).map(Some));
     let duty = model.choice_grid("duty", ward.staff.len(), ward.days, options);
+
     for (person, duties) in ward.staff.iter().zip(duty.rows()) {
-        for (rule, text) in contract(ward, person, &duties) {
-            model.require(rule).named(format!("{} {text}", person.name));
-        }
+        require_contract(&mut model, ward, person, &duties);
     }
-    for &Request { person, day, shift, is_wanted, weight } in &ward.requests {
-        let (has_it, name) = (duty[(person, day)].is(Some(shift)), &ward.staff[person].name);
-        let (wish, text) =
-            if is_wanted { (has_it, "asked for") } else { (!has_it, "asked not to have") };
-        model
-            .prefer(wish, weight)
-            .named(format!("{name} {text} {} on day {day}", ward.shifts[shift].name));
+    for request in &ward.requests {
+        prefer_request(&mut model, ward, &duty, request);
     }
     for cover in &ward.cover {
-        let (at_work, place) = at_work(ward, &duty, cover);
-        model
-            .penalize(cover.needed - &at_work, cover.weights[0])
-            .named(format!("at least {} {place}", cover.needed));
-        model
-            .penalize(at_work - cover.needed, cover.weights[1])
-            .named(format!("at most {} {place}", cover.needed));
+        prefer_cover(&mut model, ward, &duty, cover);
     }
     (model, duty)
 }
 
-/// How many have a shift, and the words for that.
-pub(crate) fn at_work(
-    ward: &Ward,
-    duty: &Grid<Duty>,
-    &Cover { day, shift, .. }: &Cover,
-) -> (Expr, String) {
-    (
-        Choice::count(&duty.column(day), Some(shift)),
-        format!("have {} on day {day}", ward.shifts[shift].name),
-    )
-}
+/// One person's hard rules.
+fn require_contract(model: &mut Model, ward: &Ward, person: &Person, duties: &[Duty]) {
+    let name = &person.name;
+    let rests = Vec::from_iter(duties.iter().map(|duty| duty.is(None)));
+    let works = Vec::from_iter(rests.iter().map(|rests| !rests));
 
-/// One person's hard rules, each with the words for it.
-fn contract(ward: &Ward, person: &Person, duties: &[Duty]) -> Vec<(Constraint, String)> {
-    let rests = Vec::from_iter(duties.iter().map(|it| it.is(None)));
-    let works = Vec::from_iter(rests.iter().map(|it| !it));
-    let minutes =
-        sum(duties.iter().map(|it| it.map(|shift| shift.map_or(0, |it| ward.shifts[it].minutes))));
-    let weekends = sum(works.chunks(7).filter_map(|week| week.get(5..)).map(any));
-    let Person { minutes: [least, most], longest_run, shortest_run, shortest_rest, .. } = *person;
-    let mut rules = vec![
-        (minutes.is_in(least..=most), format!("works from {least} to {most} minutes")),
-        (weekends.at_most(person.weekends), format!("works at most {} weekends", person.weekends)),
-        (
-            all(rests.windows(longest_run + 1).map(any)),
-            format!("works at most {longest_run} days running"),
-        ),
-        (come_in_runs(&works, shortest_run), format!("works at least {shortest_run} days running")),
-        (
-            come_in_runs(&rests, shortest_rest),
-            format!("rests at least {shortest_rest} days running"),
-        ),
-        (follow_in_order(ward, duties), "has no shift too soon after another".into()),
-    ];
-    rules.extend(
-        person.days_off.iter().map(|&day| (rests[day].clone(), format!("is off on day {day}"))),
-    );
-    for &(shift, most) in person.quotas.iter().filter(|it| it.1 < ward.days) {
-        let text = format!("has {} at most {most} times", ward.shifts[shift].name);
-        rules.push((Choice::count(duties, Some(shift)).at_most(most), text));
+    // The time worked is within the limits of the contract.
+    let Person { least_minutes, most_minutes, .. } = *person;
+    model
+        .require(minutes_worked(ward, duties).is_in(least_minutes..=most_minutes))
+        .named(format!("{name} works from {least_minutes} to {most_minutes} minutes"));
+
+    // Only so many weekends are worked. Either day is enough to count.
+    let weekends = works.chunks(7).filter_map(|week| week.get(SATURDAY..));
+    model
+        .require(sum(weekends.map(any)).at_most(person.most_weekends))
+        .named(format!("{name} works at most {} weekends", person.most_weekends));
+
+    // A run of work is neither too long nor too short, and a rest is not too short.
+    let Person { longest_run, shortest_run, shortest_rest, .. } = *person;
+    model
+        .require(all(rests.windows(longest_run + 1).map(any)))
+        .named(format!("{name} works at most {longest_run} days running"));
+    model
+        .require(come_in_runs(&works, shortest_run))
+        .named(format!("{name} works at least {shortest_run} days running"));
+    model
+        .require(come_in_runs(&rests, shortest_rest))
+        .named(format!("{name} rests at least {shortest_rest} days running"));
+
+    // Some shifts may not follow others.
+    model
+        .require(no_barred_shift_follows(ward, duties))
+        .named(format!("{name} has no shift too soon after another"));
+
+    // Nobody works on a day of leave.
+    for &day in &person.days_off {
+        model.require(&rests[day]).named(format!("{name} is off on day {day}"));
     }
-    rules
+
+    // Each shift is worked only so many times. A quota of every day rules nothing out.
+    for &Quota { shift, most } in &person.quotas {
+        if most < ward.days {
+            model
+                .require(Choice::count(duties, Some(shift)).at_most(most))
+                .named(format!("{name} has {} at most {most} times", ward.shifts[shift].name));
+        }
+    }
 }
 
-/// A run that touches either end of the roster may be shorter.
+fn minutes_worked(ward: &Ward, duties: &[Duty]) -> Expr {
+    let minutes_of = |option: &Option<usize>| match *option {
+        Some(shift) => ward.shifts[shift].minutes,
+        None => 0,
+    };
+    sum(duties.iter().map(|duty| duty.map(minutes_of)))
+}
+
+/// The days that hold come in runs of at least `shortest`. A run that touches either end of the
+/// roster may be shorter.
 fn come_in_runs(days: &[Constraint], shortest: usize) -> Constraint {
-    let lasts = |day: usize| {
-        let later = days[day + 1..].iter().take(shortest.saturating_sub(1));
-        all(later.map(|it| &days[day - 1] | !&days[day] | it))
-    };
-    all((1..days.len()).map(lasts))
+    let mut rules = Vec::new();
+    for day in 1..days.len() {
+        let starts_no_run = &days[day - 1] | !&days[day];
+        let rest_of_the_run = days[day..].iter().take(shortest).skip(1);
+        rules.push(all(rest_of_the_run.map(|later| &starts_no_run | later)));
+    }
+    all(rules)
 }
 
-fn follow_in_order(ward: &Ward, duties: &[Duty]) -> Constraint {
-    let mut alike = BTreeMap::<&[usize], Vec<usize>>::new();
-    for (number, shift) in ward.shifts.iter().enumerate().filter(|it| !it.1.barred_after.is_empty())
-    {
-        alike.entry(&shift.barred_after).or_default().push(number);
+/// No shift is followed, on the next day, by one that it bars.
+fn no_barred_shift_follows(ward: &Ward, duties: &[Duty]) -> Constraint {
+    // Shifts that bar the same ones share a rule.
+    let mut shifts_that_bar = BTreeMap::<&[usize], Vec<usize>>::new();
+    for (number, shift) in ward.shifts.iter().enumerate() {
+        if !shift.barred_after.is_empty() {
+            shifts_that_bar.entry(&shift.barred_after).or_default().push(number);
+        }
     }
-    let is_among = |duty: &Duty, shifts: &[usize]| duty.is_in(shifts.iter().map(|&it| Some(it)));
-    let each = |days: &[Duty]| {
-        all(alike
-            .iter()
-            .map(|(barred, own)| !is_among(&days[0], own) | !is_among(&days[1], barred)))
-    };
-    all(duties.windows(2).map(each))
+
+    let mut rules = Vec::new();
+    for (today, tomorrow) in duties.iter().zip(&duties[1..]) {
+        let mut rules_of_today = Vec::new();
+        for (barred, barring) in &shifts_that_bar {
+            rules_of_today.push(!is_among(today, barring) | !is_among(tomorrow, barred));
+        }
+        rules.push(all(rules_of_today));
+    }
+    all(rules)
+}
+
+fn is_among(duty: &Duty, shifts: &[usize]) -> Constraint {
+    duty.is_in(shifts.iter().copied().map(Some))
+}
+
+/// A person would like to have a shift, or not to have it.
+fn prefer_request(model: &mut Model, ward: &Ward, duty: &Grid<Duty>, request: &Request) {
+    let &Request { person, day, shift, is_wanted, weight } = request;
+    let has_the_shift = duty[(person, day)].is(Some(shift));
+    let who = &ward.staff[person].name;
+    let what = format!("{} on day {day}", ward.shifts[shift].name);
+    if is_wanted {
+        model.prefer(has_the_shift, weight).named(format!("{who} asked for {what}"));
+    } else {
+        model.prefer(!has_the_shift, weight).named(format!("{who} asked not to have {what}"));
+    }
+}
+
+/// A shift should have just the people that it needs. Each one too few, or too many, has a cost.
+fn prefer_cover(model: &mut Model, ward: &Ward, duty: &Grid<Duty>, cover: &Cover) {
+    let at_work = at_work(duty, cover);
+    let too_few = cover.needed - &at_work;
+    let too_many = at_work - cover.needed;
+    let needed = describe(ward, cover, cover.needed);
+    model.penalize(too_few, cover.weight_of_too_few).named(format!("at least {needed}"));
+    model.penalize(too_many, cover.weight_of_too_many).named(format!("at most {needed}"));
+}
+
+/// A hard rule, for a solver to assume: at least so many people work the shift.
+pub(crate) fn hard_cover(ward: &Ward, duty: &Grid<Duty>, cover: &Cover, least: i64) -> Constraint {
+    at_work(duty, cover).at_least(least).named(format!("at least {}", describe(ward, cover, least)))
+}
+
+/// How many people work the shift on its day.
+pub(crate) fn at_work(duty: &Grid<Duty>, cover: &Cover) -> Expr {
+    Choice::count(&duty.column(cover.day), Some(cover.shift))
+}
+
+/// As in `2 have E on day 4`.
+fn describe(ward: &Ward, cover: &Cover, people: i64) -> String {
+    format!("{people} have {} on day {}", ward.shifts[cover.shift].name, cover.day)
 }

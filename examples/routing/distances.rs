@@ -5,7 +5,10 @@ use csp_core::Grid;
 use crate::fields::{Field, Fields};
 use crate::metric::{Metric, Point};
 
+/// The largest number that a file may have, 10⁹, then still fits 64 bits.
 pub(crate) const MOST_DECIMALS: u32 = 9;
+/// Money and kilometres are written with up to three decimals, however large they are.
+const USUAL_DECIMALS: u32 = 3;
 /// Below this, rounding to a whole number can change a leg by more than 5%.
 const SHORTEST_ROUNDABLE_LEG: f64 = 10.0;
 /// A leg of so many units has six digits, so rounding hardly changes it.
@@ -13,7 +16,7 @@ const UNITS_OF_A_PRECISE_LEG: f64 = 1e5;
 
 #[derive(Debug)]
 pub(crate) struct Distances {
-    /// From each node to each, in units of the last decimal place.
+    /// The distance from each node to each, in units of the last decimal place.
     pub(crate) legs: Grid<i64>,
     pub(crate) decimals: u32,
 }
@@ -38,6 +41,7 @@ impl Distances {
         if let Some(matrix) = fields.get("EDGE_WEIGHT_SECTION") {
             return Err(matrix.error(&format!("needs EDGE_WEIGHT_TYPE : EXPLICIT, not {name}")));
         }
+
         let points = points(fields.required("NODE_COORD_SECTION")?, nodes, metric.axes)?;
         let legs =
             Grid::from_fn(nodes, nodes, |from, to| (metric.distance)(points[from], points[to]));
@@ -89,6 +93,7 @@ fn matrix(fields: &Fields<'_>, nodes: usize) -> Result<Grid<f64>, String> {
         "UPPER_DIAG_ROW" | "LOWER_DIAG_COL" => |from, to| from <= to,
         other => return Err(format.error(&format!("{other:?} is no known format of a matrix"))),
     };
+
     let mut legs = Grid::from_fn(nodes, nodes, |_, _| 0.0);
     let cells =
         Vec::from_iter(legs.positions().into_iter().filter(|&(from, to)| is_given(from, to)));
@@ -118,9 +123,9 @@ fn decimals_needed(legs: &Grid<f64>) -> u32 {
     let loses_nothing = |&decimals: &u32| {
         legs.iter().all(|&leg| (leg * scale(decimals)).round() / scale(decimals) == leg)
     };
-    // Money and kilometres are written with up to three decimals, however large they are.
+
     let precise = (0..MOST_DECIMALS).find(is_precise).unwrap_or(MOST_DECIMALS);
-    (0..=precise.max(3)).find(loses_nothing).unwrap_or(precise)
+    (0..=precise.max(USUAL_DECIMALS)).find(loses_nothing).unwrap_or(precise)
 }
 
 /// The median of the legs that have any length.

@@ -91,6 +91,10 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    fn takes_numbers(&self) -> bool {
+        NUMBER_KEYS.contains(&self.key.as_str())
+    }
+
     pub(crate) fn text(&self) -> String {
         Vec::from_iter(self.words.iter().map(|word| word.text)).join(" ")
     }
@@ -115,9 +119,11 @@ impl<'a> Field<'a> {
     pub(crate) fn by_node(&self, nodes: usize, width: usize) -> Result<Vec<&[Word<'a>]>, String> {
         let mut rows = BTreeMap::new();
         for row in self.exactly(nodes * (1 + width))?.chunks(1 + width) {
-            if rows.insert(row[0].node(nodes)?, &row[1..]).is_some() {
+            let node = row[0].node(nodes)?;
+            if rows.contains_key(&node) {
                 return Err(row[0].is_not("a new node"));
             }
+            rows.insert(node, &row[1..]);
         }
         Ok(rows.into_values().collect())
     }
@@ -159,8 +165,9 @@ impl<'a> Fields<'a> {
             ));
         }
         if !text.starts_with(char::is_alphabetic) {
-            let section = self.fields.last_mut().filter(|field| NUMBER_KEYS.contains(&&*field.key));
-            let section = section.ok_or_else(|| words[0].is_not("a key, such as DIMENSION"))?;
+            let Some(section) = self.fields.last_mut().filter(|field| field.takes_numbers()) else {
+                return Err(words[0].is_not("a key, such as DIMENSION"));
+            };
             section.words.extend(words);
             return Ok(());
         }
@@ -170,7 +177,7 @@ impl<'a> Fields<'a> {
         if let Some(problem) = other_problem(key) {
             return Err(field.error(&format!("is for {problem}, which are not supported")));
         }
-        if !TEXT_KEYS.contains(&key) && !NUMBER_KEYS.contains(&key) {
+        if !TEXT_KEYS.contains(&key) && !field.takes_numbers() {
             return Err(field.error("is an unknown key: if the line is a note, put # before it"));
         }
         if key != "COMMENT" && self.get(key).is_some() {

@@ -15,18 +15,21 @@ pub(crate) struct Fleet {
     pub(crate) source: &'static str,
 }
 
-/// `None` if there may be any number.
+/// `None` if there may be any number of vehicles.
 pub(crate) fn read(fields: &Fields<'_>) -> Result<Option<Fleet>, String> {
     if let Some(field) = fields.get("VEHICLES") {
         return Ok(Some(Fleet { vehicles: field.whole_number()? as usize, source: "VEHICLES" }));
     }
+
     let name = fields.get("NAME").map(|name| name.keyword()).unwrap_or_default();
     let parts = Vec::from_iter(name.split(['-', '.']));
-    if SETS_WITH_ANY_FLEET.contains(&parts[0]) && in_name(&parts).is_some() {
+    let named = in_name(&parts);
+    if named.is_some() && SETS_WITH_ANY_FLEET.contains(&parts[0]) {
         return Ok(None);
     }
+
     let commented = fields.all("COMMENT").find_map(|comment| in_comment(&comment.text()));
-    match (in_name(&parts), commented) {
+    match (named, commented) {
         (Some(named), Some(commented)) if named != commented => Err(format!(
             "NAME gives {named} vehicles, but COMMENT gives {commented}: pass --vehicles N"
         )),
@@ -36,11 +39,13 @@ pub(crate) fn read(fields: &Fields<'_>) -> Result<Option<Fleet>, String> {
     }
 }
 
+/// The 5 of a name whose parts are `A`, `N32` and `K5`.
 fn in_name(parts: &[&str]) -> Option<usize> {
     let number_after = |letter: char, part: &str| part.strip_prefix(letter)?.parse::<usize>().ok();
     parts.windows(2).find_map(|pair| number_after('N', pair[0]).and(number_after('K', pair[1])))
 }
 
+/// The 5 of a comment that has `No of trucks: 5`.
 fn in_comment(comment: &str) -> Option<usize> {
     let comment = comment.to_lowercase();
     let words = comment.split(|sign: char| !sign.is_alphanumeric());

@@ -4,9 +4,12 @@ use std::f64::consts::TAU;
 
 use crate::svg::{self, Spot};
 
+/// The height of a label, in pixels.
 const HEIGHT: f64 = 15.0;
 /// Labels are tried on rings around their subject, which are so many pixels apart.
 const RING: f64 = 7.0;
+/// A label on a nearer ring would hide its subject.
+const FIRST_RING: u32 = 2;
 /// Where even these rings are full, labels may overlap.
 const RINGS: u32 = 40;
 
@@ -28,6 +31,7 @@ impl Area {
     }
 }
 
+/// The part of a picture that labels may use, and what of it is taken.
 #[derive(Debug)]
 pub(crate) struct Room {
     top_left: Spot,
@@ -53,27 +57,38 @@ impl Room {
 
     /// Takes the free spot that is nearest to the subject, turning from the angle that is best.
     pub(crate) fn take_near(&mut self, subject: Spot, best_angle: f64, words: &str) -> Spot {
-        let ring = |ring: u32| {
-            let radius = RING * f64::from(ring);
-            (0..6 * ring).map(move |step| {
-                let turn = TAU * f64::from(step.div_ceil(2)) / f64::from(6 * ring);
-                let angle = if step % 2 == 0 { best_angle + turn } else { best_angle - turn };
-                [subject[0] + radius * angle.cos(), subject[1] + radius * angle.sin()]
-            })
-        };
-        let spot =
-            (2..RINGS).flat_map(ring).find(|&spot| self.fits(spot, words)).unwrap_or(subject);
+        let spot = self.free_spot_near(subject, best_angle, words).unwrap_or(subject);
         self.taken.push(Area::of_label(spot, words));
         spot
+    }
+
+    fn free_spot_near(&self, [x, y]: Spot, best_angle: f64, words: &str) -> Option<Spot> {
+        for ring in FIRST_RING..RINGS {
+            let radius = RING * f64::from(ring);
+            // The spots on a ring are then about as far apart as the rings are.
+            let spots = 6 * ring;
+            for step in 0..spots {
+                // The steps go to either side in turn.
+                let turn = TAU * f64::from(step.div_ceil(2)) / f64::from(spots);
+                let angle = if step % 2 == 0 { best_angle + turn } else { best_angle - turn };
+                let spot = [x + radius * angle.cos(), y + radius * angle.sin()];
+                if self.fits(spot, words) {
+                    return Some(spot);
+                }
+            }
+        }
+        None
     }
 }
 
 #[test]
 fn the_labels_of_one_spot_keep_apart() {
     let mut room = Room::between([0.0, 0.0], [400.0, 400.0]);
-    let spots = Vec::from_iter((0..50).map(|_| room.take_near([20.0, 200.0], 0.0, "123")));
-    for (index, [x, y]) in spots.iter().enumerate() {
+    let mut earlier = Vec::new();
+    for _ in 0..50 {
+        let [x, y] = room.take_near([20.0, 200.0], 0.0, "123");
         let is_clear = |other: &Spot| (x - other[0]).abs() > 24.0 || (y - other[1]).abs() > 12.0;
-        assert!(*x >= 0.0 && spots[..index].iter().all(is_clear));
+        assert!(x >= 0.0 && earlier.iter().all(is_clear));
+        earlier.push([x, y]);
     }
 }

@@ -26,12 +26,13 @@ mod svg;
 #[cfg(test)]
 mod tests;
 
+use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
 use csp_core::Model;
 use fleet::Fleet;
-use limits::{Answer, Arguments, Limits};
+use limits::{Arguments, Best, Limits};
 use read::{Deliveries, Overrides};
 
 const TOWN: &str = "DIMENSION : 8
@@ -44,26 +45,39 @@ DEMAND_SECTION
 DEPOT_SECTION
 1 -1";
 
-/// Each route's stops.
-fn plan(deliveries: &Deliveries, limits: Limits) -> Answer<Vec<Vec<usize>>> {
+struct Plan {
+    /// The total length, and whether that is optimal.
+    headline: String,
+    /// The stops of each route.
+    routes: Vec<Vec<usize>>,
+}
+
+fn plan(deliveries: &Deliveries, limits: Limits) -> Result<Plan, Box<dyn Error>> {
     // The model's place 0 is the depot, wherever the file lists that.
     let mut node_at = Vec::from_iter(0..deliveries.demands.len());
     node_at.swap(0, deliveries.depot);
     let stops = &node_at[1..];
-    let vehicles = deliveries.fleet.map_or(stops.len(), |fleet| fleet.vehicles);
-    let demands = stops.iter().map(|&node| deliveries.demands[node]);
 
     let mut model = Model::new();
     let routes = model.routes("route", stops.len());
-    model.require(routes.are_served(vehicles, deliveries.capacity, demands));
-    let length = routes.length(|from, to| deliveries.leg(node_at[from], node_at[to]));
 
+    // The fleet serves every stop, and no vehicle carries more than its capacity.
+    let vehicles = deliveries.fleet.map_or(stops.len(), |fleet| fleet.vehicles);
+    let demands = stops.iter().map(|&node| deliveries.demands[node]);
+    model.require(routes.are_served(vehicles, deliveries.capacity, demands));
+
+    // The routes are as short as can be.
+    let length = routes.length(|from, to| deliveries.leg(node_at[from], node_at[to]));
     let search = limits.on(model.solver()?).minimize(&length)?;
-    let (best, verdict) =
+    let Best { solution, verdict } =
         limits::best_of(search)?.ok_or("the vehicles cannot carry the demands")?;
-    let nodes_of = |places: Vec<usize>| places.into_iter().map(|place| node_at[place]).collect();
-    let headline = deliveries.distances.written(best.value(&length)) + verdict;
-    Ok((headline, best.value(&routes).into_iter().map(nodes_of).collect()))
+
+    let headline = deliveries.distances.written(solution.value(&length)) + verdict;
+    let mut nodes_of_each_route = Vec::new();
+    for places in solution.value(&routes) {
+        nodes_of_each_route.push(places.into_iter().map(|place| node_at[place]).collect());
+    }
+    Ok(Plan { headline, routes: nodes_of_each_route })
 }
 
 fn main() -> ExitCode {
@@ -81,7 +95,9 @@ fn main() -> ExitCode {
             writeln!(std::io::stderr(), "note: {note}")?;
         }
 
-        let (headline, routes) = plan(&deliveries, arguments.limits)?;
+        let Plan { headline, routes } = plan(&deliveries, arguments.limits)?;
+
+        // The routes are printed even if their map cannot be written.
         let drawn = arguments.draw(|| map::of(&deliveries, &routes, &headline));
         writeln!(out, "{headline}")?;
         for (number, stops) in (1..).zip(routes) {

@@ -6,9 +6,11 @@ use crate::labels::Room;
 use crate::read::{Deliveries, Kind};
 use crate::svg::{self, LINE, Picture, Spot};
 
-/// In pixels: the least side of the map, the room above it, and the room around it for labels.
+/// The least side of the map, in pixels.
 const SIDE: f64 = 800.0;
+/// The room above the map, for its title and notes, in pixels.
 const TOP: f64 = 66.0;
+/// The room around the map, for labels, in pixels.
 const BORDER: f64 = 36.0;
 /// A large map gives each stop a square with this side, on average.
 const ROOM_FOR_A_STOP: f64 = 90.0;
@@ -183,8 +185,10 @@ impl Map<'_> {
     fn name_route(&mut self, route: usize, stops: &[usize]) {
         let mut legs = self.legs(stops)[1..stops.len()].to_vec();
         legs.sort_by(|one, other| other.length().total_cmp(&one.length()));
+        // The places to try along each leg keep off its arrow.
         let parts = [0.35, 0.8, 0.2, 0.7, 0.45];
         let mut spots = legs.iter().flat_map(|leg| parts.map(|part| leg.along(part)));
+
         let name = format!("#{}", route + 1);
         let padded = format!(" {name} ");
         let spot = match spots.find(|&spot| self.room.fits(spot, &padded)) {
@@ -204,6 +208,20 @@ impl Map<'_> {
         self.room.reserve(spot, width, 18.0);
     }
 
+    /// As in `#1: length 30, load 2 of 10`.
+    fn summary(&self, route: usize, stops: &[usize]) -> String {
+        let deliveries = self.deliveries;
+        let path = deliveries.path(stops);
+        let length = path.windows(2).map(|pair| deliveries.leg(pair[0], pair[1])).sum();
+        let mut summary =
+            format!("#{}: length {}", route + 1, deliveries.distances.written(length));
+        if deliveries.kind != Kind::Tour {
+            let load: i64 = stops.iter().map(|&stop| deliveries.demands[stop]).sum();
+            summary += &format!(", load {load} of {}", deliveries.capacity);
+        }
+        summary
+    }
+
     /// Lists each route beside a sample of its line. Returns where the list ends.
     fn draw_key(&mut self, routes: &[Vec<usize>], top: f64, width: f64) -> f64 {
         const INDENT: f64 = 56.0;
@@ -211,25 +229,17 @@ impl Map<'_> {
         let mut y = top;
         for (route, stops) in routes.iter().enumerate() {
             let path = deliveries.path(stops);
-            let length = path.windows(2).map(|pair| deliveries.leg(pair[0], pair[1])).sum();
-            let mut line =
-                format!("#{}: length {}", route + 1, deliveries.distances.written(length));
-            if deliveries.kind != Kind::Tour {
-                let load: i64 = stops.iter().map(|&stop| deliveries.demands[stop]).sum();
-                line += &format!(", load {load} of {}", deliveries.capacity);
-            }
-            line += &format!("; {}", self.depot_name());
-
+            let mut line = format!("{}; {}", self.summary(route, stops), self.depot_name());
             self.picture.line(&[[0.0, y], [INDENT - 10.0, y]], &stroke(route, 2.0));
             for &node in &path[1..] {
-                let is_depot = node == deliveries.depot;
-                let step = if is_depot {
+                let step = if node == deliveries.depot {
                     format!(" → {}", self.depot_name())
                 } else {
                     format!(" → {node}")
                 };
                 if INDENT + svg::width_of(&line) + svg::width_of(&step) > width {
-                    self.picture.text([INDENT, y], &std::mem::take(&mut line));
+                    self.picture.text([INDENT, y], &line);
+                    line.clear();
                     y += LINE;
                 }
                 line += &step;

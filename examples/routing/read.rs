@@ -5,7 +5,7 @@ use crate::fields::Fields;
 use crate::fleet::{self, Fleet};
 use crate::metric::Metric;
 
-/// The model's memory grows by the square of this.
+/// The model's memory grows by the square of the number of nodes.
 const MOST_NODES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub(crate) struct Deliveries {
 /// Where the nodes lie on a map.
 #[derive(Debug)]
 pub(crate) struct Layout {
-    /// East and north.
+    /// How far east, and how far north, each node is.
     pub(crate) points: Vec<[f64; 2]>,
     /// How the map differs from the distances, if it does.
     pub(crate) caveat: Option<&'static str>,
@@ -140,12 +140,13 @@ fn depot(fields: &Fields<'_>, nodes: usize) -> Result<usize, String> {
 
 fn demands(fields: &Fields<'_>, nodes: usize, depot: usize) -> Result<Vec<i64>, String> {
     let rows = fields.required("DEMAND_SECTION")?.by_node(nodes, 1)?;
-    let demands: Vec<i64> =
-        rows.iter().map(|row| row[0].whole_number()).collect::<Result<_, _>>()?;
+    let mut demands = Vec::new();
+    for row in &rows {
+        demands.push(row[0].whole_number()?);
+    }
     if demands[depot] > 0 {
-        return Err(
-            rows[depot][0].is_not(&format!("a demand of 0 at the depot, node {}", depot + 1))
-        );
+        let expected = format!("a demand of 0 at the depot, node {}", depot + 1);
+        return Err(rows[depot][0].is_not(&expected));
     }
     Ok(demands)
 }
@@ -158,6 +159,7 @@ fn layout(fields: &Fields<'_>, nodes: usize) -> Result<Option<Layout>, String> {
     };
     let axes = match Metric::named(&kind) {
         Some(metric) => metric.axes,
+        // Each node has its number, and then its coordinates.
         None if section.words.len() == nodes * 4 => 3,
         None => 2,
     };
@@ -167,10 +169,11 @@ fn layout(fields: &Fields<'_>, nodes: usize) -> Result<Option<Layout>, String> {
         _ if axes == 3 => Some("The map leaves out the third coordinate."),
         _ => None,
     };
-    let on_the_map = |[first, second, _]: [f64; 3]| match kind.as_str() {
-        "GEO" => [second, first],
-        _ => [first, second],
-    };
-    let points = distances::points(section, nodes, axes)?.into_iter().map(on_the_map).collect();
+
+    let mut points = Vec::new();
+    for [first, second, _] in distances::points(section, nodes, axes)? {
+        // A point on the globe has its latitude first.
+        points.push(if kind == "GEO" { [second, first] } else { [first, second] });
+    }
     Ok(Some(Layout { points, caveat }))
 }

@@ -1,5 +1,5 @@
 use super::read::{self, Deliveries, Overrides};
-use super::{Limits, TOWN, map, plan};
+use super::{Limits, Plan, TOWN, map, plan};
 
 const POINTS: &str = "NODE_COORD_SECTION
 1 8 36  2 54 51  3 48 4  4 16 7  5 31 48  6 28 30  7 41 24  8 50 13";
@@ -69,7 +69,7 @@ fn headline(text: &str) -> String {
 }
 
 fn headline_with(text: &str, overrides: Overrides) -> String {
-    plan(&read::cvrplib(text, overrides).unwrap(), Limits::NONE).unwrap().0
+    plan(&read::cvrplib(text, overrides).unwrap(), Limits::NONE).unwrap().headline
 }
 
 /// Tries every way to drive on or to turn back, with any number of vehicles.
@@ -93,7 +93,7 @@ fn no_way_to_drive_on_or_turn_back_is_shorter() {
     let stops = Vec::from_iter(1..8);
     for text in [TOWN, &format!("TYPE : OVRP\n{TOWN}"), &eight_places("CEIL_2D", POINTS)] {
         let town = deliveries(text);
-        let (headline, routes) = plan(&town, Limits::NONE).unwrap();
+        let Plan { headline, routes } = plan(&town, Limits::NONE).unwrap();
         assert_eq!(headline, format!("{} optimal", shortest(&town, 0, 0, &stops)));
         let mut served = routes.concat();
         served.sort_unstable();
@@ -139,7 +139,7 @@ fn the_fleet_is_read_wherever_the_file_gives_it() {
 fn the_depot_is_any_node_and_its_list_needs_no_end() {
     assert_eq!(headline(&eight_places("EUC_2D", POINTS)), "289 optimal");
     let town = deliveries(DEPOT_ELSEWHERE);
-    let (headline, routes) = plan(&town, Limits::NONE).unwrap();
+    let Plan { headline, routes } = plan(&town, Limits::NONE).unwrap();
     assert_eq!(headline, "310 optimal");
 
     let mut length = 0;

@@ -2,16 +2,20 @@
 
 use csp_core::Grid;
 
+const RULE: &str = "+-------+-------+-------+\n";
+
 /// 0 is drawn as a dot.
 pub(crate) fn draw(digits: &Grid<i64>) -> String {
-    let rule = "+-------+-------+-------+\n";
-    let line = |row: &Vec<i64>| {
-        let blocks: String =
-            row.chunks(3).map(|it| format!("| {} {} {} ", it[0], it[1], it[2])).collect();
-        blocks.replace('0', ".") + "|\n"
-    };
-    let rows: Vec<Vec<i64>> = digits.rows().collect();
-    let bands: String =
-        rows.chunks(3).map(|band| band.iter().map(line).collect::<String>() + rule).collect();
-    format!("{rule}{bands}")
+    let rows = Vec::from_iter(digits.rows());
+    let mut picture = RULE.to_string();
+    for band in rows.chunks(3) {
+        for row in band {
+            for block in row.chunks(3) {
+                picture += &format!("| {} {} {} ", block[0], block[1], block[2]);
+            }
+            picture += "|\n";
+        }
+        picture += RULE;
+    }
+    picture.replace('0', ".")
 }

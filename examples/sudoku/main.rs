@@ -40,6 +40,7 @@ fn answer(text: &str, draws: bool, out: &mut impl Write) -> Result<(), Box<dyn E
 
 fn main() -> ExitCode {
     support::run_with_argument(|file, out| {
-        answer(&input::text_or(file, BUILT_IN)?, out.is_terminal(), out)
+        let text = input::text_or(file, BUILT_IN)?;
+        answer(&text, out.is_terminal(), out)
     })
 }

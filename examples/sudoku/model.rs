@@ -15,11 +15,17 @@ pub(crate) enum Verdict {
 pub(crate) fn solve(clues: &Digits) -> Result<Verdict, ModelError> {
     let mut model = Model::new();
     let cell: Grid<IntVar> = model.int_grid("cell", 9, 9, 1..=9);
+
+    // Each row, column and block has each digit once.
     for group in cell.rows().chain(cell.columns()).chain(cell.blocks(3, 3)) {
         model.require(all_different_with(group, Consistency::Domain));
     }
-    for (cell, &clue) in cell.iter().zip(clues).filter(|&(_, &clue)| clue != 0) {
-        model.require(cell.equals(clue));
+
+    // A cell with a clue has that digit.
+    for (cell, &clue) in cell.iter().zip(clues) {
+        if clue != 0 {
+            model.require(cell.equals(clue));
+        }
     }
 
     Ok(match model.solver()?.uniqueness() {

@@ -12,6 +12,22 @@ fn rows(between: &str) -> Vec<String> {
     cells.chunks(9).map(|row| row.join(between)).collect()
 }
 
+/// The built-in puzzle as three bands, each of three lines with bars between the blocks.
+fn bands() -> Vec<String> {
+    let with_bars = |row: &String| format!("{}|{}|{}", &row[..3], &row[3..6], &row[6..]);
+    let lines = Vec::from_iter(rows("").iter().map(with_bars));
+    lines.chunks(3).map(|band| band.join("\n")).collect()
+}
+
+/// The built-in puzzle, with each row's number before it.
+fn numbered(between: &str) -> String {
+    let mut text = String::new();
+    for (number, row) in rows(between).iter().enumerate() {
+        text += &format!("{number}{between}{row}\n");
+    }
+    text
+}
+
 #[test]
 fn each_kind_of_verdict() {
     let text = format!("{BUILT_IN}\n11{}\n{}\n", "0".repeat(79), ".".repeat(81));
@@ -36,14 +52,7 @@ fn a_drawn_grid_reads_back() {
 #[test]
 fn ordinary_files_read_like_a_clean_one() {
     let zeros = BUILT_IN.replace('.', "0");
-    let banded = |row: &String| format!("{}|{}|{}", &row[..3], &row[3..6], &row[6..]);
-    let bands = Vec::from_iter(
-        rows("").chunks(3).map(|it| Vec::from_iter(it.iter().map(banded)).join("\n")),
-    );
-    let numbered = |between| {
-        let line = |(number, row)| format!("{number}{between}{row}\n");
-        String::from_iter(rows(between).iter().enumerate().map(line))
-    };
+    let bands = bands();
     for text in [
         format!("# hard ones\n\n  {BUILT_IN}  rated 9.3"),
         format!("id,puzzle,solution\n17,\"{zeros}\",{}", "1".repeat(81)),
@@ -81,12 +90,12 @@ fn ordinary_files_read_like_a_clean_one() {
     assert_eq!(read::puzzles(&[rows(""), rows(" ")].concat().join("\n")).unwrap().len(), 2);
 }
 
-/// The built-in puzzle in each layout, with this for its blanks, between two clean ones.
+/// The built-in puzzle in each layout, with `blank` for its empty cells, between two clean ones.
 fn among_others(blank: &str) -> [String; 6] {
-    let [packed, spaced, commas] = ["", " ", ","].map(|it| rows(it).join("\n"));
-    // The second starts with a blank.
-    let turned = String::from_iter(BUILT_IN[..80].chars().rev()) + ".";
-    [BUILT_IN.into(), turned, format!("Puzzle 2: {BUILT_IN}"), packed, spaced, commas]
+    let [packed, spaced, commas] = ["", " ", ","].map(|between| rows(between).join("\n"));
+    // The reversed puzzle starts with a blank.
+    let reversed = String::from_iter(BUILT_IN[..80].chars().rev()) + ".";
+    [BUILT_IN.into(), reversed, format!("Puzzle 2: {BUILT_IN}"), packed, spaced, commas]
         .map(|puzzle| format!("{BUILT_IN}\n{}\n{BUILT_IN}", puzzle.replace('.', blank)))
 }
 
@@ -118,8 +127,10 @@ fn no_other_blank_lets_a_puzzle_pass_for_a_title() {
 
 #[test]
 fn a_missing_cell_or_row_is_an_error_with_its_line() {
-    let (grid, short) = (rows(" ").join("\n"), rows(" ")[1..].join("\n"));
-    let (width, height) = ("a row has 9 cells and a puzzle 81, but this has", "starts here has");
+    let grid = rows(" ").join("\n");
+    let short = rows(" ")[1..].join("\n");
+    let width = "a row has 9 cells and a puzzle 81, but this has";
+    let height = "starts here has";
     for (text, line, cause) in [
         (format!("{BUILT_IN}\n{} 1", &BUILT_IN[1..]), 2, format!("{width} 80")),
         (format!("{BUILT_IN}5"), 1, format!("{width} 82")),

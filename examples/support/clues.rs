@@ -29,12 +29,19 @@ impl Clue {
     }
 }
 
+/// A clue as a file has it, or `blank` if there is none.
 pub(crate) fn written_or(clue: Option<Clue>, blank: &str) -> String {
     match clue {
         Some(Clue::Number(number)) => number.to_string(),
         Some(Clue::Unknown) => "?".into(),
         None => blank.into(),
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub(crate) height: usize,
+    pub(crate) width: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,10 +57,12 @@ impl<'a> Line<'a> {
     }
 
     /// Two numbers, as in `5 7` or `5x7`.
-    pub(crate) fn size(self) -> Option<[usize; 2]> {
+    pub(crate) fn size(self) -> Option<Size> {
         let words = self.words().join(" ").replacen(['x', '×'], " ", 1);
         match Vec::from_iter(words.split_whitespace())[..] {
-            [rows, columns] => Some([rows.parse().ok()?, columns.parse().ok()?]),
+            [rows, columns] => {
+                Some(Size { height: rows.parse().ok()?, width: columns.parse().ok()? })
+            }
             _ => None,
         }
     }
@@ -65,6 +74,20 @@ impl<'a> Line<'a> {
     /// A spreadsheet's fields, of which an empty one is an empty cell.
     fn fields(self) -> Vec<&'a str> {
         self.text.split(SEPARATORS).map(|field| field.trim().trim_matches('"')).collect()
+    }
+
+    /// The cells of a row that has nothing between them.
+    fn characters(self) -> Vec<&'a str> {
+        self.words().iter().flat_map(|word| word.matches(|_: char| true)).collect()
+    }
+
+    fn fields_or_words(self) -> Vec<&'a str> {
+        if self.text.contains(SEPARATORS) { self.fields() } else { self.words() }
+    }
+
+    fn has_an_empty_field(self) -> bool {
+        let fields = self.fields();
+        fields.len() > 1 && fields.contains(&"")
     }
 
     /// A row whose first cell is `#` has no word, and so is no comment.
@@ -92,12 +115,15 @@ pub(crate) fn size_line(lines: &[Line<'_>]) -> Option<usize> {
     let is_a_title =
         |line: &Line<'_>| line.words().is_empty() || line.text.contains(char::is_alphabetic);
     let first = lines.iter().position(|line| line.size().is_some() || !is_a_title(line))?;
-    lines[first].size().map(|_| first)
+    lines[first].size().is_some().then_some(first)
 }
 
-pub(crate) fn checked_size(line: Line<'_>) -> Result<[usize; 2], String> {
-    let size = line.size().filter(|size| size.iter().all(|side| (1..=LONGEST_SIDE).contains(side)));
-    size.ok_or(line.error(&format!("expected `ROWS COLUMNS`, each from 1 to {LONGEST_SIDE}")))
+pub(crate) fn checked_size(line: Line<'_>) -> Result<Size, String> {
+    let is_allowed = |side: usize| (1..=LONGEST_SIDE).contains(&side);
+    match line.size() {
+        Some(size) if is_allowed(size.height) && is_allowed(size.width) => Ok(size),
+        _ => Err(line.error(&format!("expected `ROWS COLUMNS`, each from 1 to {LONGEST_SIDE}"))),
+    }
 }
 
 /// Each clue is `?`, or a number in a range. Where the range has no 0, that is an empty cell.
@@ -123,7 +149,10 @@ pub(crate) fn labels(text: &str) -> Result<Grid<Option<String>>, String> {
         _ => Err("a number or a letter".into()),
     })?;
     let has_blanks = labels.iter().any(Option::is_none);
-    Ok(labels.map(|label| label.clone().filter(|label| has_blanks || label != "0")))
+    if has_blanks {
+        return Ok(labels);
+    }
+    Ok(labels.map(|label| label.clone().filter(|label| label != "0")))
 }
 
 /// `clue` reads a cell that is not blank, or says what it expected.
@@ -131,15 +160,20 @@ fn read<T>(
     text: &str,
     clue: impl Fn(&str) -> Result<Option<T>, String>,
 ) -> Result<Grid<Option<T>>, String> {
-    let mut cells = Vec::new();
-    for row in rows(&lines(text)?)? {
-        let cell = |&cell: &&str| {
-            let complaint = |kind| row.line.error(&format!("expected `-` or {kind}, not {cell:?}"));
-            if BLANKS.contains(&cell) { Ok(None) } else { clue(cell).map_err(complaint) }
-        };
-        cells.push(row.cells.iter().map(cell).collect::<Result<Vec<_>, _>>()?);
+    let mut grid = Vec::new();
+    for Row { line, cells } in rows(&lines(text)?)? {
+        let mut clues = Vec::new();
+        for cell in cells {
+            if BLANKS.contains(&cell) {
+                clues.push(None);
+            } else {
+                let complaint = |kind| line.error(&format!("expected `-` or {kind}, not {cell:?}"));
+                clues.push(clue(cell).map_err(complaint)?);
+            }
+        }
+        grid.push(clues);
     }
-    Grid::from_rows(cells).map_err(|error| error.to_string())
+    Grid::from_rows(grid).map_err(|error| error.to_string())
 }
 
 struct Row<'a> {
@@ -150,19 +184,17 @@ struct Row<'a> {
 fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
     let Some(position) = size_line(lines) else { return rows_of_no_stated_size(lines) };
     let header = lines[position];
-    let [height, width] = checked_size(header)?;
+    let Size { height, width } = checked_size(header)?;
     let below = &lines[position + 1..];
 
     // A spreadsheet leaves empty cells out, and so whole rows may have nothing but separators.
-    let sheet =
-        split(
-            below,
-            |line| if line.text.contains(SEPARATORS) { line.fields() } else { line.words() },
-        );
-    let is_a_word = |cell: &&str| !cell.contains(char::is_whitespace);
-    if has_size(&sheet, height, width) && sheet.iter().all(|row| row.cells.iter().all(is_a_word)) {
+    let sheet = split(below, Line::fields_or_words);
+    let has_spaces =
+        |row: &Row<'_>| row.cells.iter().any(|cell| cell.contains(char::is_whitespace));
+    if has_size(&sheet, height, width) && !sheet.iter().any(has_spaces) {
         return Ok(sheet);
     }
+
     let rows = spaced_or_packed(below, width > 1);
     // Some programs give the columns first.
     if has_size(&rows, width, height) {
@@ -176,8 +208,10 @@ fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
 }
 
 fn rows_of_no_stated_size<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
+    let leading_blanks = lines.iter().take_while(|line| line.text.trim().is_empty()).count();
+    let lines = &lines[leading_blanks..];
+
     // One number is enough for a square.
-    let lines = &lines[lines.iter().take_while(|line| line.text.trim().is_empty()).count()..];
     if let [first, below @ ..] = lines
         && let Ok(side @ 2..=LONGEST_SIDE) = first.text.trim().parse()
         && has_size(&spaced_or_packed(below, true), side, side)
@@ -187,18 +221,17 @@ fn rows_of_no_stated_size<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String
 
     let rows = spaced_or_packed(lines, true);
     let first = rows.first().ok_or("there is no puzzle in the input")?;
-    if let Some(line) =
-        lines.iter().find(|line| line.fields().len() > 1 && line.fields().contains(&""))
-    {
+    if let Some(line) = lines.iter().find(|line| line.has_an_empty_field()) {
         return Err(line.error("empty fields need a first line `ROWS COLUMNS`, or `-` in each"));
     }
     if rows.len().max(first.cells.len()) > LONGEST_SIDE {
         return Err(format!("a grid has at most {LONGEST_SIDE} rows and {LONGEST_SIDE} columns"));
     }
-    if let Some(pair) = rows.windows(2).find(|pair| pair[0].line.number + 1 < pair[1].line.number) {
-        return Err(pair[1]
-            .line
-            .error("a gap may start another puzzle: give a first line `ROWS COLUMNS`"));
+    for (above, below) in rows.iter().zip(&rows[1..]) {
+        if below.line.number > above.line.number + 1 {
+            let cause = "a gap may start another puzzle: give a first line `ROWS COLUMNS`";
+            return Err(below.line.error(cause));
+        }
     }
     check_width(&rows, first.cells.len())?;
     Ok(rows)
@@ -212,7 +245,7 @@ fn split<'a>(lines: &[Line<'a>], cells: impl Fn(Line<'a>) -> Vec<&'a str>) -> Ve
 
 fn spaced_or_packed<'a>(lines: &[Line<'a>], may_be_packed: bool) -> Vec<Row<'a>> {
     if may_be_packed && lines.iter().all(|line| line.words().len() <= 1) {
-        split(lines, |line| line.words().iter().flat_map(|word| word.matches(|_| true)).collect())
+        split(lines, Line::characters)
     } else {
         split(lines, Line::words)
     }
@@ -223,12 +256,13 @@ fn has_size(rows: &[Row<'_>], height: usize, width: usize) -> bool {
 }
 
 fn check_width(rows: &[Row<'_>], width: usize) -> Result<(), String> {
-    match rows.iter().find(|row| row.cells.len() != width) {
-        Some(row) => Err(row
-            .line
-            .error(&format!("expected {width} cells, but there are {}", row.cells.len()))),
-        None => Ok(()),
+    for row in rows {
+        let found = row.cells.len();
+        if found != width {
+            return Err(row.line.error(&format!("expected {width} cells, but there are {found}")));
+        }
     }
+    Ok(())
 }
 
 #[test]

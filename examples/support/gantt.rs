@@ -7,14 +7,17 @@ use std::collections::BTreeMap;
 
 use crate::svg::{self, LINE, Picture, Spot};
 
-/// In pixels: the room for machines' names, and the length of the time axis.
+/// The room for the machines' names, in pixels.
 const LEFT: f64 = 100.0;
+/// The length of the time axis, in pixels.
 const WIDTH: f64 = 1000.0;
-/// In pixels: a bar's height, and the lane above it for the numbers that do not fit their bars.
+/// The height of a bar, in pixels.
 const BAR: f64 = 22.0;
+/// The height of the lane above a row, for the numbers that do not fit their bars, in pixels.
 const LANE: f64 = 17.0;
 /// A bar then has about 30 pixels, which is room for three digits.
 const BARS_IN_A_STRIP: usize = 34;
+/// Each time on the axis then has about 70 pixels or more.
 const MOST_TICKS: i64 = 14;
 /// The paths of the patterns, on a tile of 8 by 8. The first is plain.
 const PATTERNS: [&str; 7] =
@@ -37,7 +40,7 @@ impl Step {
 
 #[derive(Clone, Copy)]
 struct Bar {
-    /// From 1.
+    /// Jobs count from 1.
     job: usize,
     step: Step,
 }
@@ -70,6 +73,7 @@ pub(crate) fn chart(title: &str, jobs: &[Vec<Step>]) -> String {
     for job in 1..=jobs.len() {
         picture.add(&fill_of(job));
     }
+
     let finish = jobs.iter().flatten().map(Step::end).max().unwrap_or(0);
     let most_bars = bars_on.values().map(Vec::len).max().unwrap_or(0);
     let mut y = 56.0;
@@ -80,17 +84,26 @@ pub(crate) fn chart(title: &str, jobs: &[Vec<Step>]) -> String {
     picture.finish(LEFT + WIDTH, bottom)
 }
 
-/// All have one scale, and each starts at a round time.
+/// The strips all have one scale, and each starts at a round time.
 fn strips(finish: i64, most_bars: usize) -> Vec<Strip> {
     let whole = finish.max(1) as u64;
-    let least_length = whole.div_ceil(most_bars.div_ceil(BARS_IN_A_STRIP).max(1) as u64);
-    let round_numbers = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
-    let mut ticks = round_numbers.filter(|tick| least_length as i64 / tick < MOST_TICKS);
-    let tick = ticks.next().unwrap_or(finish);
+    let strips_wanted = most_bars.div_ceil(BARS_IN_A_STRIP).max(1);
+    let least_length = whole.div_ceil(strips_wanted as u64);
+    let tick = round_tick(least_length as i64).unwrap_or(finish);
     let length = least_length.next_multiple_of(tick as u64);
-    let strip =
-        |index| Strip { from: (index * length) as i64, length: length as i64, tick, finish };
-    (0..whole.div_ceil(length)).map(strip).collect()
+
+    let mut strips = Vec::new();
+    for index in 0..whole.div_ceil(length) {
+        strips.push(Strip { from: (index * length) as i64, length: length as i64, tick, finish });
+    }
+    strips
+}
+
+/// The least of 1, 2, 5, 10, 20, 50 and so on that does not crowd an axis of this length.
+fn round_tick(length: i64) -> Option<i64> {
+    let mut round_numbers =
+        (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
+    round_numbers.find(|tick| length / tick < MOST_TICKS)
 }
 
 impl Strip {
@@ -125,27 +138,14 @@ fn draw_strip(
     bars_on: &BTreeMap<usize, Vec<Bar>>,
     top: f64,
 ) -> f64 {
-    let shown =
-        |bars: &[Bar]| Vec::from_iter(bars.iter().copied().filter(|bar| strip.shows(bar.step)));
-    let rows = Vec::from_iter(bars_on.values().map(|bars| shown(bars)));
+    let mut rows: Vec<Vec<Bar>> = Vec::new();
+    for bars in bars_on.values() {
+        rows.push(bars.iter().copied().filter(|bar| strip.shows(bar.step)).collect());
+    }
     let needs_lanes = !rows.iter().flatten().all(|bar| strip.has_room_for_the_number(bar));
     let gap = if needs_lanes { LANE + 3.0 } else { 8.0 };
     let bottom = top + (gap + BAR) * rows.len() as f64 + 8.0;
-
-    for index in 0..=strip.length / strip.tick {
-        let time = strip.from + index * strip.tick;
-        let x = strip.x_of(time);
-        picture.line(&[[x, top], [x, bottom]], "stroke='#ccc'");
-        picture.line(&[[x, bottom], [x, bottom + 5.0]], "stroke='black'");
-        picture.label([x, bottom + 14.0], &time.to_string());
-    }
-    picture.line(&[[LEFT, bottom], [LEFT + WIDTH, bottom]], "stroke='black'");
-    picture.text([0.0, bottom + 14.0], "Time");
-    if strip.finish <= strip.to() {
-        let x = strip.x_of(strip.finish);
-        picture.line(&[[x, top], [x, bottom]], "stroke='black' stroke-dasharray='4 3'");
-        picture.label([x, top - 8.0], &format!("End: {}", strip.finish));
-    }
+    draw_axis(picture, strip, top, bottom);
 
     let mut y = top + gap;
     for (machine, bars) in bars_on.keys().zip(rows) {
@@ -156,6 +156,25 @@ fn draw_strip(
     bottom + 14.0 + LINE
 }
 
+/// The time axis, with a grid line at each tick and a dashed line where the last job ends.
+fn draw_axis(picture: &mut Picture, strip: Strip, top: f64, bottom: f64) {
+    for index in 0..=strip.length / strip.tick {
+        let time = strip.from + index * strip.tick;
+        let x = strip.x_of(time);
+        picture.line(&[[x, top], [x, bottom]], "stroke='#ccc'");
+        picture.line(&[[x, bottom], [x, bottom + 5.0]], "stroke='black'");
+        picture.label([x, bottom + 14.0], &time.to_string());
+    }
+    picture.line(&[[LEFT, bottom], [LEFT + WIDTH, bottom]], "stroke='black'");
+    picture.text([0.0, bottom + 14.0], "Time");
+
+    if strip.finish <= strip.to() {
+        let x = strip.x_of(strip.finish);
+        picture.line(&[[x, top], [x, bottom]], "stroke='black' stroke-dasharray='4 3'");
+        picture.label([x, top - 8.0], &format!("End: {}", strip.finish));
+    }
+}
+
 fn draw_row(picture: &mut Picture, strip: Strip, bars: &[Bar], top: f64) {
     for &Bar { job, step } in bars {
         let left = strip.x_of(step.start);
@@ -164,11 +183,14 @@ fn draw_row(picture: &mut Picture, strip: Strip, bars: &[Bar], top: f64) {
         draw_bar(picture, job, [left, top], (strip.x_of(step.end()) - left).max(0.5));
         picture.add("</g>");
     }
+
     let (wide, narrow): (Vec<Bar>, Vec<Bar>) =
         bars.iter().partition(|bar| strip.has_room_for_the_number(bar));
     for bar in wide {
         picture.label([strip.middle_of(bar.step), top + BAR / 2.0], &bar.job.to_string());
     }
+
+    // The number of a narrow bar is in the lane above, with a line that points to the bar.
     let middles = Vec::from_iter(narrow.iter().map(|bar| strip.middle_of(bar.step)));
     let widths = Vec::from_iter(narrow.iter().map(|bar| svg::width_of(&bar.job.to_string()) + 5.0));
     let places = spread(&middles, &widths);
@@ -192,6 +214,7 @@ fn spread(places: &[f64], widths: &[f64]) -> Vec<f64> {
     for index in (1..places.len()).rev() {
         pushed_left[index - 1] = places[index - 1].min(pushed_left[index] - pitch_before(index));
     }
+
     let mut spread = Vec::new();
     let mut free_from = 0.0;
     for (index, width) in widths.iter().enumerate() {
@@ -220,15 +243,19 @@ fn fill_of(job: usize) -> String {
 
 /// Returns where the key ends.
 fn draw_key(picture: &mut Picture, jobs: &[Vec<Step>], top: f64) -> f64 {
+    /// The width of the sample of a job's fill, in pixels.
     const SAMPLE: f64 = 34.0;
-    let entry = |(job, steps): (usize, &Vec<Step>)| match (steps.first(), steps.last()) {
-        (Some(first), Some(last)) => format!("Job {job}: {} to {}", first.start, last.end()),
-        _ => format!("Job {job}: no steps"),
-    };
-    let entries = Vec::from_iter((1..).zip(jobs).map(entry));
-    let pitch =
-        SAMPLE + 14.0 + entries.iter().map(|entry| svg::width_of(entry)).fold(0.0, f64::max);
+    let mut entries = Vec::new();
+    for (job, steps) in (1..).zip(jobs) {
+        entries.push(match (steps.first(), steps.last()) {
+            (Some(first), Some(last)) => format!("Job {job}: {} to {}", first.start, last.end()),
+            _ => format!("Job {job}: no steps"),
+        });
+    }
+    let widest = entries.iter().map(|entry| svg::width_of(entry)).fold(0.0, f64::max);
+    let pitch = SAMPLE + 14.0 + widest;
     let columns = ((LEFT + WIDTH) / pitch) as usize;
+
     let mut y = top;
     for (index, entry) in entries.iter().enumerate() {
         let x = pitch * (index % columns) as f64;
@@ -239,7 +266,8 @@ fn draw_key(picture: &mut Picture, jobs: &[Vec<Step>], top: f64) -> f64 {
     y + BAR
 }
 
-/// Panics unless each job's steps are in order, and no two share a machine. Returns when the last ends.
+/// Panics unless each job's steps are in order, and no two share a machine. Returns when the
+/// last step ends.
 #[cfg(test)]
 pub(crate) fn checked_finish(jobs: &[Vec<Step>]) -> Option<i64> {
     let mut busy = std::collections::BTreeSet::new();

@@ -1,25 +1,36 @@
 //! Reads the file of an example that takes one.
 
-use std::ffi::OsString;
-use std::io::Read;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
 
+/// An endless input, such as a device, is refused before it fills the memory.
 const MOST_MEGABYTES: u64 = 256;
+const MOST_BYTES: u64 = MOST_MEGABYTES << 20;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Control-Z, with which old programs end a file.
+const END_OF_FILE_MARK: char = '\u{1a}';
 
 /// The text of the file (`-` is standard input), or else `built_in`. Its lines end in `\n`.
 pub(crate) fn text_or(file: Option<OsString>, built_in: &str) -> Result<String, String> {
     let Some(path) = file else { return Ok(built_in.into()) };
-    let (mut bytes, limit) = (Vec::new(), MOST_MEGABYTES << 20);
-    let read = if path == "-" {
-        std::io::stdin().take(limit + 1).read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(&path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-    };
-    let text = match read {
-        Ok(length) if length as u64 <= limit => decode(&bytes),
+    let text = match first_bytes(&path, MOST_BYTES + 1) {
+        Ok(bytes) if bytes.len() as u64 <= MOST_BYTES => decode(&bytes),
         Ok(_) => Err(format!("it is above the limit of {MOST_MEGABYTES} MB")),
         Err(error) => Err(error.to_string()),
     };
     text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+}
+
+fn first_bytes(path: &OsStr, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().take(most).read_to_end(&mut bytes)?;
+    } else {
+        File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
@@ -28,7 +39,8 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
     if text.contains('\0') {
         return Err("it is not text, or is UTF-16 with no byte-order mark: save it as UTF-8".into());
     }
-    Ok(text.replace(['\u{feff}', '\u{1a}'], "").replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.replace([BYTE_ORDER_MARK, END_OF_FILE_MARK], "");
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[test]

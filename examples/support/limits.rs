@@ -1,8 +1,8 @@
-//! What the examples that optimise share: the arguments `[FILE] [--seconds 10] [--threads 1]`, and the first line.
+//! What the examples that optimise share: the arguments `[FILE] [--seconds 10] [--threads 1]`, and
+//! the verdict on their best solution.
 
 #![allow(dead_code, reason = "none of them needs all of this")]
 
-use std::error::Error;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use csp_core::{Improvements, Optimum, Solution, Solver};
 
+/// A larger number is taken for a slip.
 const MOST_THREADS: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,26 +25,30 @@ impl Limits {
     #[cfg(test)]
     pub(crate) const NONE: Self = Self { time: Duration::MAX, threads: 1 };
 
-    /// At a terminal, it also logs each improvement.
+    /// The solver with these limits. At a terminal, it also logs each improvement.
     pub(crate) fn on(self, solver: Solver) -> Solver {
         let solver = solver.time_limit(self.time).threads(self.threads);
-        match io::stderr().is_terminal() {
-            true => solver.on_improvement(|it| _ = writeln!(io::stderr(), "{it}")),
-            false => solver,
+        if !io::stderr().is_terminal() {
+            return solver;
         }
+        solver.on_improvement(|improvement| {
+            // A log that cannot be written is no reason to stop the search.
+            let _ = writeln!(io::stderr(), "{improvement}");
+        })
     }
 }
 
-/// The first line to print, and the rest of the answer.
-pub(crate) type Answer<T> = Result<(String, T), Box<dyn Error>>;
+pub(crate) struct Best {
+    pub(crate) solution: Solution,
+    /// What follows the objective in print: ` optimal`, or nothing.
+    pub(crate) verdict: &'static str,
+}
 
-/// The best solution, with what follows its objective in print. `None` if there is no solution.
-pub(crate) fn best_of(
-    mut search: Improvements,
-) -> Result<Option<(Solution, &'static str)>, String> {
+/// Runs a search to its end. `None` if there is no solution.
+pub(crate) fn best_of(mut search: Improvements) -> Result<Option<Best>, String> {
     match search.best() {
-        Optimum::Proved(best) => Ok(Some((best, " optimal"))),
-        Optimum::Unproved(best, _) => Ok(Some((best, ""))),
+        Optimum::Proved(solution) => Ok(Some(Best { solution, verdict: " optimal" })),
+        Optimum::Unproved(solution, _) => Ok(Some(Best { solution, verdict: "" })),
         Optimum::NoSolution => Ok(None),
         Optimum::Stopped(reason) => Err(format!("no solution was found before {reason}")),
     }
@@ -53,51 +58,54 @@ pub(crate) fn best_of(
 pub(crate) struct Arguments {
     pub(crate) file: Option<OsString>,
     pub(crate) limits: Limits,
-    options: Vec<(OsString, OsString)>,
+    own_flags: Vec<Flag>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Flag {
+    name: OsString,
+    /// Empty if the flag takes no value.
+    value: OsString,
 }
 
 impl Arguments {
-    /// `own` is the example's other flags, each with a space and a word after it if it takes a value.
+    /// `usages` are the example's own flags, as in `--full-cover`, or `--svg FILE` for one that
+    /// takes a value.
     pub(crate) fn read(
         mut arguments: impl Iterator<Item = OsString>,
-        own: &[&str],
+        usages: &[&str],
     ) -> Result<Self, String> {
-        let (mut file, mut options) = (None, Vec::new());
+        let mut file = None;
         let mut limits = Limits { time: Duration::from_secs(10), threads: 1 };
+        let mut own_flags = Vec::new();
+
         while let Some(argument) = arguments.next() {
-            let mut value = || arguments.next()?.into_string().ok();
+            let usage = usages.iter().find(|usage| usage.split(' ').next() == argument.to_str());
             if argument == "--seconds" {
-                let time =
-                    value().and_then(|it| Duration::try_from_secs_f64(it.parse().ok()?).ok());
-                limits.time = time.ok_or("--seconds takes a number that is not negative")?;
+                limits.time = parse_seconds(arguments.next())?;
             } else if argument == "--threads" {
-                let threads =
-                    value().and_then(|it| it.parse().ok()).filter(|&it| it <= MOST_THREADS);
-                limits.threads = threads.ok_or(format!(
-                    "--threads takes a number up to {MOST_THREADS}, or 0 for one a core"
-                ))?;
-            } else if let Some(usage) =
-                own.iter().find(|it| it.split(' ').next() == argument.to_str())
-            {
-                let value =
-                    if usage.contains(' ') { arguments.next() } else { Some(OsString::new()) };
-                options
-                    .push((argument, value.ok_or(format!("a value is missing: write {usage}"))?));
+                limits.threads = parse_threads(arguments.next())?;
+            } else if let Some(usage) = usage {
+                let takes_a_value = usage.contains(' ');
+                let value = if takes_a_value {
+                    arguments.next().ok_or(format!("a value is missing: write {usage}"))?
+                } else {
+                    OsString::new()
+                };
+                own_flags.push(Flag { name: argument, value });
             } else if file.is_none() && !argument.as_encoded_bytes().starts_with(b"--") {
                 file = Some(argument);
             } else {
-                let own = own.join("] [");
-                return Err(format!(
-                    "unexpected argument {argument:?}: this takes [FILE] [--seconds N] [--threads N] [{own}]"
-                ));
+                let all = format!("[FILE] [--seconds N] [--threads N] [{}]", usages.join("] ["));
+                return Err(format!("unexpected argument {argument:?}: this takes {all}"));
             }
         }
-        Ok(Self { file, limits, options })
+        Ok(Self { file, limits, own_flags })
     }
 
     /// The value of each time that a flag was given.
-    pub(crate) fn all(&self, flag: &str) -> impl Iterator<Item = &OsString> {
-        self.options.iter().filter(move |it| it.0 == flag).map(|it| &it.1)
+    pub(crate) fn all(&self, name: &str) -> impl Iterator<Item = &OsString> {
+        self.own_flags.iter().filter(move |flag| flag.name == name).map(|flag| &flag.value)
     }
 
     /// The last value of a flag that takes a whole number.
@@ -115,10 +123,27 @@ impl Arguments {
 
     /// Writes the drawing to any file that `--svg` names.
     pub(crate) fn draw(&self, svg: impl Fn() -> String) -> Result<(), String> {
-        self.all("--svg").try_for_each(|path| {
+        for path in self.all("--svg") {
             std::fs::write(path, svg())
-                .map_err(|error| format!("cannot write {}: {error}", path.display()))
-        })
+                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+fn parse_seconds(value: Option<OsString>) -> Result<Duration, String> {
+    if let Ok(seconds) = value.unwrap_or_default().to_string_lossy().parse()
+        && let Ok(time) = Duration::try_from_secs_f64(seconds)
+    {
+        return Ok(time);
+    }
+    Err("--seconds takes a number that is not negative".into())
+}
+
+fn parse_threads(value: Option<OsString>) -> Result<usize, String> {
+    match value.unwrap_or_default().to_string_lossy().parse() {
+        Ok(threads @ 0..=MOST_THREADS) => Ok(threads),
+        _ => Err(format!("--threads takes a number up to {MOST_THREADS}, or 0 for one a core")),
     }
 }
 

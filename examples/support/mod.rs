@@ -31,12 +31,17 @@ pub(crate) fn run_with_argument(
 
 /// Gives status 2 and a message for an error. A closed pipe is not one.
 pub(crate) fn conclude(example: impl FnOnce(&mut StdoutLock<'_>) -> Ended) -> ExitCode {
-    let is_closed_pipe = |it: &io::Error| it.kind() == ErrorKind::BrokenPipe;
     match example(&mut io::stdout().lock()) {
-        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If this write fails too, the status still tells of the error.
             let _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::from(2)
         }
-        _ => ExitCode::SUCCESS,
     }
+}
+
+fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == ErrorKind::BrokenPipe
 }

@@ -1,18 +1,25 @@
 //! Reads lines of whole numbers, in which `#` starts a comment.
 
+/// Sums of many such numbers still fit the solver's integers.
 const LARGEST: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
     pub(crate) number: usize,
-    /// Without its comment.
+    /// The line without its comment.
     pub(crate) text: &'a str,
 }
 
 /// The lines that have more than separators and a comment.
 pub(crate) fn lines(text: &str) -> Vec<Line<'_>> {
-    let line = |(number, text)| Line { number, text: str::split(text, '#').next().unwrap_or("") };
-    (1..).zip(text.lines()).map(line).filter(|line| !line.words().is_empty()).collect()
+    let mut lines = Vec::new();
+    for (number, whole) in (1..).zip(text.lines()) {
+        let line = Line { number, text: whole.split('#').next().unwrap_or_default() };
+        if !line.words().is_empty() {
+            lines.push(line);
+        }
+    }
+    lines
 }
 
 impl<'a> Line<'a> {
@@ -29,8 +36,8 @@ impl<'a> Line<'a> {
         match word.parse() {
             Ok(number @ 0..=LARGEST) => Ok(number),
             _ => {
-                Err(self
-                    .error(&format!("expected a whole number from 0 to {LARGEST}, not {word:?}")))
+                let cause = format!("expected a whole number from 0 to {LARGEST}, not {word:?}");
+                Err(self.error(&cause))
             }
         }
     }

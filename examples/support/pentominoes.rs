@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-/// Each with a stroke between its rows.
-const PIECES: [(char, &str); 12] = [
+/// Each piece's name and drawing, with a stroke between its rows.
+const DRAWINGS: [(char, &str); 12] = [
     ('F', ".##/##./.#."),
     ('I', "#####"),
     ('L', "####/#"),
@@ -21,35 +21,76 @@ const PIECES: [(char, &str); 12] = [
 /// Rows and columns, in reading order.
 pub(crate) type Cells = Vec<(usize, usize)>;
 
-fn orientations(drawing: &str) -> BTreeSet<Cells> {
-    let rows = drawing.split('/').enumerate();
-    let mut cells =
-        Vec::from_iter(rows.flat_map(|(y, row)| row.match_indices('#').map(move |it| (y, it.0))));
-    let next = |turn: usize| {
-        let bottom = cells.iter().map(|it| it.0).max().unwrap_or(0);
-        // Flipping and transposing in turn gives all eight.
-        cells.iter_mut().for_each(|it| {
-            *it = if turn.is_multiple_of(2) { (bottom - it.0, it.1) } else { (it.1, it.0) }
-        });
-        cells.sort_unstable();
-        cells.clone()
-    };
-    (0..8).map(next).collect()
+pub(crate) struct Piece {
+    pub(crate) name: char,
+    /// The cells that the piece covers, for each way to place it.
+    pub(crate) placements: Vec<Cells>,
 }
 
-/// The X keeps its centre to one quarter of the box. If both sides are even, that leaves just one of each
-/// packing's four mirror images.
-pub(crate) fn placements(height: usize, width: usize) -> [(char, Vec<Cells>); 12] {
-    PIECES.map(|(name, drawing)| {
-        let mut all = Vec::new();
-        for shape in orientations(drawing) {
-            let corners = (0..height).flat_map(|top| (0..width).map(move |left| (top, left)));
-            all.extend(corners.map(|(top, left)| {
-                Cells::from_iter(shape.iter().map(|it| (top + it.0, left + it.1)))
-            }));
+/// The twelve pieces, for a box of this size.
+pub(crate) fn all(height: usize, width: usize) -> [Piece; 12] {
+    DRAWINGS.map(|(name, drawing)| {
+        let mut placements = placements(drawing, height, width);
+        // The X keeps its centre to one quarter of the box. If both sides are even, that leaves
+        // just one of each packing's four mirror images.
+        if name == 'X' {
+            placements.retain(|cells| {
+                let (centre_row, centre_column) = cells[2];
+                2 * centre_row < height && 2 * centre_column < width
+            });
         }
-        all.retain(|cells| cells.iter().all(|it| it.0 < height && it.1 < width));
-        all.retain(|cells| name != 'X' || (2 * cells[2].0 < height && 2 * cells[2].1 < width));
-        (name, all)
+        Piece { name, placements }
     })
+}
+
+fn placements(drawing: &str, height: usize, width: usize) -> Vec<Cells> {
+    let mut placements = Vec::new();
+    for shape in orientations(drawing) {
+        for top in 0..height {
+            for left in 0..width {
+                let cells: Cells =
+                    shape.iter().map(|(row, column)| (top + row, left + column)).collect();
+                if cells.iter().all(|&(row, column)| row < height && column < width) {
+                    placements.push(cells);
+                }
+            }
+        }
+    }
+    placements
+}
+
+/// Flipping and transposing in turn gives all eight orientations, of which some may be alike.
+fn orientations(drawing: &str) -> BTreeSet<Cells> {
+    let mut orientations = BTreeSet::new();
+    let mut shape = cells_of(drawing);
+    for _ in 0..4 {
+        shape = upside_down(&shape);
+        orientations.insert(shape.clone());
+        shape = transposed(&shape);
+        orientations.insert(shape.clone());
+    }
+    orientations
+}
+
+fn cells_of(drawing: &str) -> Cells {
+    let mut cells = Cells::new();
+    for (row, line) in drawing.split('/').enumerate() {
+        for (column, _) in line.match_indices('#') {
+            cells.push((row, column));
+        }
+    }
+    cells
+}
+
+fn upside_down(shape: &Cells) -> Cells {
+    let bottom = shape.iter().map(|&(row, _)| row).max().unwrap_or(0);
+    let mut cells: Cells = shape.iter().map(|&(row, column)| (bottom - row, column)).collect();
+    cells.sort_unstable();
+    cells
+}
+
+fn transposed(shape: &Cells) -> Cells {
+    let mut cells: Cells = shape.iter().map(|&(row, column)| (column, row)).collect();
+    cells.sort_unstable();
+    cells
 }

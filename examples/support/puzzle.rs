@@ -3,14 +3,14 @@
 #![allow(dead_code, reason = "no one puzzle needs all of it")]
 
 use std::error::Error;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{IsTerminal, Write};
 
 use csp_core::{Grid, Model, Solution, Uniqueness};
 
-/// In the format that is read.
+/// A grid in the format that the puzzles read.
 pub(crate) fn written(cells: &Grid<impl ToString>) -> String {
-    let rows = Vec::from_iter(cells.map(ToString::to_string).rows().map(|it| it.join(" ")));
+    let rows = Vec::from_iter(cells.map(ToString::to_string).rows().map(|row| row.join(" ")));
     format!("{} {}\n{}", cells.height(), cells.width(), rows.join("\n"))
 }
 
@@ -19,7 +19,7 @@ pub(crate) fn shown(marks: &Grid<bool>, picture: impl FnOnce() -> String) -> Str
     if std::io::stdout().is_terminal() {
         picture()
     } else {
-        written(&marks.map(|&it| if it { 'x' } else { '-' }))
+        written(&marks.map(|&is_marked| if is_marked { 'x' } else { '-' }))
     }
 }
 
@@ -31,15 +31,25 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn read() -> Result<Self, String> {
-        let (flags, files): (Vec<_>, Vec<_>) =
-            std::env::args_os().skip(1).partition(|it| it == "--unique");
-        let is_flag = |it: &&OsString| it.as_encoded_bytes().starts_with(b"--");
-        match files.iter().find(is_flag).or(files.get(1)) {
-            Some(extra) => {
-                Err(format!("unexpected argument {extra:?}: this takes [FILE] [--unique]"))
+        let mut files = Vec::new();
+        let mut asks_if_unique = false;
+        for argument in std::env::args_os().skip(1) {
+            if argument == "--unique" {
+                asks_if_unique = true;
+            } else if argument.as_encoded_bytes().starts_with(b"--") {
+                return Err(Self::unexpected(&argument));
+            } else {
+                files.push(argument);
             }
-            None => Ok(Self { file: files.into_iter().next(), asks_if_unique: !flags.is_empty() }),
         }
+        if let Some(second) = files.get(1) {
+            return Err(Self::unexpected(second));
+        }
+        Ok(Self { file: files.pop(), asks_if_unique })
+    }
+
+    fn unexpected(argument: &OsStr) -> String {
+        format!("unexpected argument {argument:?}: this takes [FILE] [--unique]")
     }
 
     /// Prints a solution, and on request a last line that says whether it is the only one.
@@ -51,7 +61,9 @@ impl Arguments {
     ) -> Result<(), Box<dyn Error>> {
         let solver = model.solver()?;
         if !self.asks_if_unique {
-            return Ok(writeln!(out, "{}", show(&solver.solve().into_result()?))?);
+            let solution = solver.solve().into_result()?;
+            writeln!(out, "{}", show(&solution))?;
+            return Ok(());
         }
         match solver.uniqueness() {
             Uniqueness::Unique(only) => writeln!(out, "{}\nunique", show(&only))?,

@@ -6,10 +6,10 @@
 pub(crate) const LETTER: f64 = 7.7;
 /// The height of a line of text, in pixels.
 pub(crate) const LINE: f64 = 18.0;
-/// Around the whole picture, in pixels.
+/// The room around the whole picture, in pixels.
 const MARGIN: f64 = 20.0;
 
-/// Across and down.
+/// A place in a picture: pixels across, and down.
 pub(crate) type Spot = [f64; 2];
 
 /// A picture that is as wide as its text needs.
@@ -32,13 +32,13 @@ impl Picture {
         self.right_of_text = self.right_of_text.max(1.5 * width_of(words));
     }
 
-    /// Starts at the spot.
+    /// Text that starts at the spot.
     pub(crate) fn text(&mut self, [x, y]: Spot, words: &str) {
         self.add(&format!("<text x='{x:.1}' y='{y:.1}' dy='4.5'>{}</text>", escaped(words)));
         self.right_of_text = self.right_of_text.max(x + width_of(words));
     }
 
-    /// Centred on the spot, with a white rim that keeps it legible over lines and patterns.
+    /// Text centred on the spot, with a white rim that keeps it legible over lines and patterns.
     pub(crate) fn label(&mut self, [x, y]: Spot, words: &str) {
         let style = "text-anchor='middle' stroke='white' stroke-width='4' paint-order='stroke'";
         let text = escaped(words);
