@@ -23,9 +23,11 @@ fn main() -> Result<(), BoardError> {
     for size in [20, 200] {
         let board = Board::new(size)?;
         let solver = QueensModel::new(&board).solver().value_order(MiddleOut);
-        group.bench_function(BenchmarkId::new("solve", size), |it| it.iter(|| solver.solve()));
-        group.bench_function(BenchmarkId::new("build", size), |it| {
-            it.iter(|| QueensModel::new(&board));
+        group.bench_function(BenchmarkId::new("solve", size), |bencher| {
+            bencher.iter(|| solver.solve());
+        });
+        group.bench_function(BenchmarkId::new("build", size), |bencher| {
+            bencher.iter(|| QueensModel::new(&board));
         });
     }
 

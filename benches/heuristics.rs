@@ -10,7 +10,8 @@ fn queens(n: usize) -> Model {
     let mut model = Model::new();
     let column = model.ints("column", n, 0..n);
     for slope in [0, 1, -1] {
-        model.require(all_different(column.iter().zip(0..).map(|(c, row)| c + slope * row)));
+        let lines = column.iter().zip(0..).map(|(column, row)| column + slope * row);
+        model.require(all_different(lines));
     }
     model
 }
@@ -19,9 +20,10 @@ fn queens(n: usize) -> Model {
 fn magic_square() -> Model {
     let mut model = Model::new();
     let cell = model.int_grid("cell", 4, 4, 1..=16);
-    let diagonals = [0, 3].map(|flip| Vec::from_iter((0..4).map(|at| cell[(at, at ^ flip)])));
+    let falling = Vec::from_iter((0..4).map(|row| cell[(row, row)]));
+    let rising = Vec::from_iter((0..4).map(|row| cell[(row, 3 - row)]));
     model.require(all_different(&cell));
-    for line in cell.rows().chain(cell.columns()).chain(diagonals) {
+    for line in cell.rows().chain(cell.columns()).chain([falling, rising]) {
         model.require(sum(line).equals(34));
     }
     model.require(cell[(0, 0)].equals(1) & cell[(0, 1)].equals(12));
@@ -39,7 +41,8 @@ fn chain(length: usize) -> Model {
 /// Each link has a sum, a clause, a precedence, a disequality and three truths.
 fn mixed_chain(length: usize) -> Model {
     let mut model = Model::new();
-    let (x, time) = (model.ints("x", length, 0..9), model.ints("time", length, 0..i32::MAX));
+    let x = model.ints("x", length, 0..9);
+    let time = model.ints("time", length, 0..i32::MAX);
     for (x, time) in x.windows(3).zip(time.windows(2)) {
         model.require((x[0] + x[1] + x[2]).at_least(4) & x[0].not_equals(x[2]));
         model.require(x[0].equals(0) | x[1].at_most(5) | time[0].less_than(time[1]));
@@ -55,13 +58,13 @@ fn solve(solver: &Solver) {
 /// Variable orders show in the size of a whole tree, and value orders in the way to one solution.
 fn orders(criterion: &mut Criterion) -> Result<(), ModelError> {
     for (name, model) in [("9 queens", queens(9)), ("magic squares", magic_square())] {
-        let (mut group, solver) =
-            (criterion.benchmark_group(format!("count {name}")), model.solver()?);
+        let mut group = criterion.benchmark_group(format!("count {name}"));
+        let solver = model.solver()?;
         let expected = solver.count().exact();
         for order in NamedVariableOrder::all() {
             let solver = solver.clone().variable_order(order.clone());
-            group.bench_function(order.name(), |it| {
-                it.iter(|| assert_eq!(solver.count().exact(), expected));
+            group.bench_function(order.name(), |bencher| {
+                bencher.iter(|| assert_eq!(solver.count().exact(), expected));
             });
         }
     }
@@ -70,7 +73,7 @@ fn orders(criterion: &mut Criterion) -> Result<(), ModelError> {
     let solver = queens(60).solver()?.variable_order(FirstFail);
     for order in NamedValueOrder::all() {
         let solver = solver.clone().value_order(order.clone());
-        group.bench_function(order.name(), |it| it.iter(|| solve(&solver)));
+        group.bench_function(order.name(), |bencher| bencher.iter(|| solve(&solver)));
     }
     Ok(())
 }
@@ -81,15 +84,15 @@ fn scaling(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat);
     for size in [100_000, 1_000_000] {
         group.throughput(Throughput::Elements(size as u64));
-        group.bench_function(BenchmarkId::new("chain", size), |it| {
-            it.iter(|| solve(&chain(size).solver().expect("the model is sound")));
+        group.bench_function(BenchmarkId::new("chain", size), |bencher| {
+            bencher.iter(|| solve(&chain(size).solver().expect("the model is sound")));
         });
-        group.bench_function(BenchmarkId::new("mixed chain", size / 10), |it| {
-            it.iter(|| solve(&mixed_chain(size / 10).solver().expect("the model is sound")));
+        group.bench_function(BenchmarkId::new("mixed chain", size / 10), |bencher| {
+            bencher.iter(|| solve(&mixed_chain(size / 10).solver().expect("the model is sound")));
         });
-        group.bench_function(BenchmarkId::new("queens by local search", size), |it| {
+        group.bench_function(BenchmarkId::new("queens by local search", size), |bencher| {
             let search = || queens(size).local_search().expect("the model is sound");
-            it.iter(|| assert!(search().solve().result.is_ok()));
+            bencher.iter(|| assert!(search().solve().result.is_ok()));
         });
     }
 }
@@ -105,8 +108,8 @@ fn time_limit(criterion: &mut Criterion) -> Result<(), ModelError> {
     for (name, model) in [("14 queens", queens(14)), ("x < y < x", creeping)] {
         for threads in [1, 2] {
             let solver = model.solver()?.time_limit(Duration::from_millis(100)).threads(threads);
-            group.bench_function(BenchmarkId::new(name, threads), |it| {
-                it.iter(|| assert!(solver.count().stopped().is_some()));
+            group.bench_function(BenchmarkId::new(name, threads), |bencher| {
+                bencher.iter(|| assert!(solver.count().stopped().is_some()));
             });
         }
     }

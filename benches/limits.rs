@@ -1,5 +1,5 @@
-//! How soon an optimisation of a large model ends after its time limit. It prints a table, and an argument keeps
-//! the rows that contain it.
+//! How soon an optimisation of a large model ends after its time limit. It prints a table, and an
+//! argument keeps the rows that contain it.
 
 use std::time::{Duration, Instant};
 
@@ -9,24 +9,28 @@ use fastrand::Rng;
 /// Limits that fall into different stages: compiling, the first search, and the later workers.
 const LIMITS: [f64; 4] = [0.2, 0.5, 1.0, 3.0];
 
-/// States a model of some size, and returns its cost.
-type Build = fn(&mut Model, usize, &mut Rng) -> Expr;
+struct Case {
+    name: &'static str,
+    size: usize,
+    /// States a model of some size, and returns its cost.
+    build: fn(&mut Model, usize, &mut Rng) -> Expr,
+}
 
-const ROWS: &[(&str, usize, Build)] = &[
-    ("Tasks on one machine", 40_000, one_machine),
-    ("Tasks on one machine", 2_000, one_machine),
-    ("Tasks on either of two machines", 20_000, either_machine),
-    ("Jobs on 20 machines", 1_000, job_shop),
-    ("Tasks that share a resource", 20_000, shared_resource),
-    ("Tasks that share a resource", 1_000, shared_resource),
-    ("Places of a tour", 1_000, tour),
-    ("Places of a tour", 140, tour),
-    ("Stops of routes", 700, routes),
-    ("Items in bins", 600, bins),
-    ("Rectangles in a strip", 500, rectangles),
-    ("Items of a knapsack with 20 limits", 20_000, knapsack),
-    ("Sets of a cover", 20_000, set_cover),
-    ("Days of a roster for 100 people", 365, roster),
+const CASES: &[Case] = &[
+    Case { name: "Tasks on one machine", size: 40_000, build: one_machine },
+    Case { name: "Tasks on one machine", size: 2_000, build: one_machine },
+    Case { name: "Tasks on either of two machines", size: 20_000, build: either_machine },
+    Case { name: "Jobs on 20 machines", size: 1_000, build: job_shop },
+    Case { name: "Tasks that share a resource", size: 20_000, build: shared_resource },
+    Case { name: "Tasks that share a resource", size: 1_000, build: shared_resource },
+    Case { name: "Places of a tour", size: 1_000, build: tour },
+    Case { name: "Places of a tour", size: 140, build: tour },
+    Case { name: "Stops of routes", size: 700, build: routes },
+    Case { name: "Items in bins", size: 600, build: bins },
+    Case { name: "Rectangles in a strip", size: 500, build: rectangles },
+    Case { name: "Items of a knapsack with 20 limits", size: 20_000, build: knapsack },
+    Case { name: "Sets of a cover", size: 20_000, build: set_cover },
+    Case { name: "Days of a roster for 100 people", size: 365, build: roster },
 ];
 
 fn last_end(tasks: &[Task]) -> Expr {
@@ -34,8 +38,13 @@ fn last_end(tasks: &[Task]) -> Expr {
 }
 
 fn released_tasks(model: &mut Model, count: usize, rng: &mut Rng) -> Vec<Task> {
-    let mut task = |_| Task::new(model.int("start", rng.i64(0..100)..100_000_000), rng.i64(1..99));
-    (0..count).map(&mut task).collect()
+    let mut tasks = Vec::new();
+    for _ in 0..count {
+        let release = rng.i64(0..100);
+        let duration = rng.i64(1..99);
+        tasks.push(Task::new(model.int("start", release..100_000_000), duration));
+    }
+    tasks
 }
 
 fn one_machine(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
@@ -48,9 +57,10 @@ fn either_machine(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
     let mut queues = [Vec::new(), Vec::new()];
     let mut ends = Vec::new();
     for start in model.ints("start", count, 0..100 * count) {
-        let task = model.flexible_task("machine", start, [0, 1].map(|at| (at, rng.i64(1..99))));
+        let durations = [(0, rng.i64(1..99)), (1, rng.i64(1..99))];
+        let task = model.flexible_task("machine", start, durations);
         for (machine, queue) in queues.iter_mut().enumerate() {
-            queue.extend(task.on(&machine).cloned());
+            queue.push(task.on(&machine).expect("a task may use either machine").clone());
         }
         ends.push(task.task().end());
     }
@@ -84,6 +94,7 @@ fn shared_resource(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
     last_end(&tasks)
 }
 
+/// The Manhattan distances between random places.
 fn distances(places: usize, rng: &mut Rng) -> impl Fn(usize, usize) -> i64 + use<> {
     let points = Vec::from_iter((0..places).map(|_| [rng.i64(0..1000), rng.i64(0..1000)]));
     move |from, to| (0..2).map(|axis| (points[from][axis] - points[to][axis]).abs()).sum()
@@ -93,7 +104,8 @@ fn tour(model: &mut Model, places: usize, rng: &mut Rng) -> Expr {
     let next = model.ints("next", places, 0..places);
     model.require(circuit(&next));
     let distance = distances(places, rng);
-    sum((0..places).map(|from| element((0..places).map(|to| distance(from, to)), next[from])))
+    let leg_from = |from: usize| element((0..places).map(|to| distance(from, to)), next[from]);
+    sum((0..places).map(leg_from))
 }
 
 fn routes(model: &mut Model, stops: usize, rng: &mut Rng) -> Expr {
@@ -115,7 +127,8 @@ fn rectangles(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
     let mut placed = Vec::new();
     let mut tops = Vec::new();
     for (left, bottom) in left.into_iter().zip(bottom) {
-        let [width, height] = [rng.i64(1..40), rng.i64(1..40)];
+        let width = rng.i64(1..40);
+        let height = rng.i64(1..40);
         placed.push(Rectangle::new(left, bottom, width, height));
         tops.push(bottom + height);
     }
@@ -157,24 +170,31 @@ fn roster(model: &mut Model, days: usize, rng: &mut Rng) -> Expr {
     model.penalty()
 }
 
-/// The seconds from the limit to the end of the search, and whether there was a solution by then.
-fn overrun(solver: Solver, cost: &Expr, limit: f64) -> (f64, bool) {
+struct Run {
+    /// The time from the limit to the end of the search.
+    seconds_late: f64,
+    has_solution: bool,
+}
+
+fn run(solver: Solver, cost: &Expr, limit: f64) -> Run {
     let mut search = solver.time_limit(Duration::from_secs_f64(limit)).minimize(cost).unwrap();
     let start = Instant::now();
     let has_solution = search.by_ref().last().is_some();
-    ((start.elapsed().as_secs_f64() - limit).max(0.0), has_solution)
+    let seconds_late = (start.elapsed().as_secs_f64() - limit).max(0.0);
+    Run { seconds_late, has_solution }
 }
 
 fn main() {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     println!("| Model | Size | Seconds past limits of {LIMITS:?} s | With a solution |");
     println!("|---|---|---|---|");
-    for &(name, size, build) in ROWS.iter().filter(|(name, ..)| name.contains(&filter)) {
+    for &Case { name, size, build } in CASES.iter().filter(|case| case.name.contains(&filter)) {
         let mut model = Model::new();
         let cost = build(&mut model, size, &mut Rng::with_seed(1));
-        let runs = LIMITS.map(|limit| overrun(model.solver().unwrap(), &cost, limit));
-        let overruns = runs.map(|(seconds, _)| format!("{seconds:.2}")).join(", ");
-        let solved = runs.iter().filter(|&&(_, has_solution)| has_solution).count();
+        let runs = LIMITS.map(|limit| run(model.solver().unwrap(), &cost, limit));
+
+        let solved = runs.iter().filter(|run| run.has_solution).count();
+        let overruns = runs.map(|run| format!("{:.2}", run.seconds_late)).join(", ");
         println!("| {name} | {size} | {overruns} | {solved} of {} |", LIMITS.len());
     }
 }

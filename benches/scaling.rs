@@ -10,22 +10,60 @@ use fastrand::Rng;
 /// Builds a model of some size, and asks it something.
 type Work = fn(&mut Model, usize);
 
-const ROWS: &[(&str, usize, Work)] = &[
-    ("`inverse` of full domains, propagated", 10_000, |model, n| deduce(inverted(model, n))),
-    ("The same, solved", 400, |model, n| solve(inverted(model, n))),
-    ("`inverse` with three values a variable, solved", 10_000, sparse_inverse),
-    ("`element` of random constants, the result decided first", 100_000, look_up),
-    ("Running totals, propagated", 4_000, |model, n| deduce(running_totals(model, n))),
-    ("The same, solved", 1_000, |model, n| solve(running_totals(model, n))),
-    ("`circuit` of full domains, propagated", 10_000, |model, n| deduce(tour(model, n))),
-    ("The same, solved", 200, |model, n| solve(tour(model, n))),
-    ("`disjunctive` of free tasks, propagated", 5_000, |model, n| deduce(machine(model, n))),
-    ("The same, solved", 100, |model, n| solve(machine(model, n))),
-    ("`all_different` of full domains, propagated", 10_000, |model, n| deduce(distinct(model, n))),
-    ("The same, solved", 1_000, |model, n| solve(distinct(model, n))),
-    ("A chain of `<`, solved", 30_000, chain),
-    ("`x != k` on one wide domain, solved", 40_000, holes),
-    ("`possible_values` of free variables", 2_000, possible_values),
+struct Case {
+    name: &'static str,
+    size: usize,
+    work: Work,
+}
+
+const CASES: &[Case] = &[
+    Case {
+        name: "`inverse` of full domains, propagated",
+        size: 10_000,
+        work: |model, n| deduce(inverted(model, n)),
+    },
+    Case { name: "The same, solved", size: 400, work: |model, n| solve(inverted(model, n)) },
+    Case {
+        name: "`inverse` with three values a variable, solved",
+        size: 10_000,
+        work: sparse_inverse,
+    },
+    Case {
+        name: "`element` of random constants, the result decided first",
+        size: 100_000,
+        work: look_up,
+    },
+    Case {
+        name: "Running totals, propagated",
+        size: 4_000,
+        work: |model, n| deduce(running_totals(model, n)),
+    },
+    Case {
+        name: "The same, solved",
+        size: 1_000,
+        work: |model, n| solve(running_totals(model, n)),
+    },
+    Case {
+        name: "`circuit` of full domains, propagated",
+        size: 10_000,
+        work: |model, n| deduce(tour(model, n)),
+    },
+    Case { name: "The same, solved", size: 200, work: |model, n| solve(tour(model, n)) },
+    Case {
+        name: "`disjunctive` of free tasks, propagated",
+        size: 5_000,
+        work: |model, n| deduce(machine(model, n)),
+    },
+    Case { name: "The same, solved", size: 100, work: |model, n| solve(machine(model, n)) },
+    Case {
+        name: "`all_different` of full domains, propagated",
+        size: 10_000,
+        work: |model, n| deduce(distinct(model, n)),
+    },
+    Case { name: "The same, solved", size: 1_000, work: |model, n| solve(distinct(model, n)) },
+    Case { name: "A chain of `<`, solved", size: 30_000, work: chain },
+    Case { name: "`x != k` on one wide domain, solved", size: 40_000, work: holes },
+    Case { name: "`possible_values` of free variables", size: 2_000, work: possible_values },
 ];
 
 fn deduce(model: &Model) {
@@ -44,14 +82,22 @@ fn shuffled(n: usize) -> Vec<usize> {
 }
 
 fn inverted(model: &mut Model, n: usize) -> &Model {
-    let (x, y) = (model.ints("x", n, 0..n), model.ints("y", n, 0..n));
+    let x = model.ints("x", n, 0..n);
+    let y = model.ints("y", n, 0..n);
     model.require(inverse(x, y));
     model
 }
 
 fn sparse_inverse(model: &mut Model, n: usize) {
-    let (n, values) = (n / 3 * 3, shuffled(n / 3 * 3));
-    let x = Vec::from_iter((0..n).map(|at| model.int("x", &values[at / 3 * 3..][..3])));
+    // Each three variables share three values.
+    let n = n - n % 3;
+    let values = shuffled(n);
+    let mut x = Vec::with_capacity(n);
+    for three_values in values.chunks(3) {
+        for _ in 0..3 {
+            x.push(model.int("x", three_values));
+        }
+    }
     let y = model.ints("y", n, 0..n);
     model.require(inverse(x, y));
     solve(model);
@@ -59,8 +105,10 @@ fn sparse_inverse(model: &mut Model, n: usize) {
 
 fn look_up(model: &mut Model, n: usize) {
     let mut rng = Rng::with_seed(1);
-    let (result, index) = (model.int("result", 0..1_000_000_000), model.int("index", 0..n));
-    model.require(element((0..n).map(|_| rng.i64(0..1_000_000_000)), index).equals(result));
+    let result = model.int("result", 0..1_000_000_000);
+    let index = model.int("index", 0..n);
+    let constants = (0..n).map(|_| rng.i64(0..1_000_000_000));
+    model.require(element(constants, index).equals(result));
     solve(model);
 }
 
@@ -81,7 +129,7 @@ fn tour(model: &mut Model, n: usize) -> &Model {
 
 fn machine(model: &mut Model, n: usize) -> &Model {
     let starts = model.ints("start", n, 0..10 * n);
-    model.require(disjunctive((0..n).map(|at| Task::new(starts[at], at % 7 + 1))));
+    model.require(disjunctive((0..n).map(|task| Task::new(starts[task], task % 7 + 1))));
     model
 }
 
@@ -114,23 +162,34 @@ fn possible_values(model: &mut Model, n: usize) {
 /// Seconds for each decision in filling a square with random words, across and down.
 fn crossword(has_numbers: bool) -> f64 {
     const SIDE: usize = 6;
-    let (mut rng, mut model) = (Rng::with_seed(1), Model::new());
-    let mut letter = || rng.i64(0..26).min(rng.i64(0..26));
-    let words = Vec::from_iter((0..2939).map(|_| [(); SIDE].map(|()| letter())));
-    let cells = model.ints("cell", SIDE * SIDE, 0..26);
-    for (step, stride) in [(1, SIDE), (SIDE, 1)] {
-        for line in 0..SIDE {
-            let letters = (0..SIDE).map(|at| cells[line * stride + at * step]);
-            let number = has_numbers.then(|| model.int("word", 0..words.len()));
-            let rows = words.iter().zip(0..).map(|(word, number)| {
-                Vec::from_iter(word.iter().copied().chain(has_numbers.then_some(number)))
-            });
-            model.require(table(letters.chain(number), rows));
+    const WORDS: i64 = 2939;
+
+    let mut rng = Rng::with_seed(1);
+    let mut rows = Vec::new();
+    for number in 0..WORDS {
+        let mut row = Vec::new();
+        for _ in 0..SIDE {
+            // The lesser of two draws makes some letters commoner than others.
+            row.push(rng.i64(0..26).min(rng.i64(0..26)));
         }
+        if has_numbers {
+            row.push(number);
+        }
+        rows.push(row);
     }
+
+    let mut model = Model::new();
+    let letter = model.int_grid("cell", SIDE, SIDE, 0..26);
+    for mut terms in letter.lines() {
+        if has_numbers {
+            terms.push(model.int("word", 0..WORDS));
+        }
+        model.require(table(terms, &rows));
+    }
+
     let solver = model.solver().unwrap().variable_order(InputOrder).value_order(MinValue);
     let mut search = solver.decision_limit(20_000).solutions();
-    search.by_ref().for_each(drop);
+    while search.next().is_some() {}
     search.statistics().elapsed.as_secs_f64() / search.statistics().decisions as f64
 }
 
@@ -138,24 +197,31 @@ fn least_of_three(mut measure: impl FnMut() -> f64) -> f64 {
     (0..3).map(|_| measure()).fold(f64::INFINITY, f64::min)
 }
 
-/// Seconds, and the peak of the heap in megabytes.
-fn cost(work: Work, size: usize) -> [f64; 2] {
+struct Cost {
+    seconds: f64,
+    /// The peak of the heap.
+    megabytes: f64,
+}
+
+fn cost(work: Work, size: usize) -> Cost {
     let mut bytes = 0;
     let seconds = least_of_three(|| {
         let start = Instant::now();
         bytes = allocation_counter::measure(|| work(&mut Model::new(), size)).bytes_max;
         start.elapsed().as_secs_f64()
     });
-    [seconds, bytes as f64 / 1e6]
+    Cost { seconds, megabytes: bytes as f64 / 1e6 }
 }
 
 fn main() {
-    let filter = std::env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or_default();
+    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     println!("| Model | Size | Seconds | MB | Time at ten times the size | Memory |");
     println!("|---|---|---|---|---|---|");
-    for &(name, size, work) in ROWS.iter().filter(|row| row.0.contains(&filter)) {
-        let ([seconds, megabytes], large) = (cost(work, size), cost(work, 10 * size));
-        let (time, memory) = (large[0] / seconds, large[1] / megabytes);
+    for &Case { name, size, work } in CASES.iter().filter(|case| case.name.contains(&filter)) {
+        let Cost { seconds, megabytes } = cost(work, size);
+        let large = cost(work, 10 * size);
+        let time = large.seconds / seconds;
+        let memory = large.megabytes / megabytes;
         println!("| {name} | {size} | {seconds:.3} | {megabytes:.1} | {time:.0} | {memory:.1} |");
     }
     if "crossword".contains(&filter) {

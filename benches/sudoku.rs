@@ -20,7 +20,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     let mut group = criterion.benchmark_group("sudoku");
     group.throughput(Throughput::Elements(puzzles.len() as u64));
-    group.bench_function("prove unique", |it| it.iter(|| assert!(puzzles.iter().all(is_unique))));
+    group.bench_function("prove unique", |bencher| {
+        bencher.iter(|| assert!(puzzles.iter().all(is_unique)));
+    });
     group.finish();
     criterion.final_summary();
     Ok(())

@@ -9,11 +9,25 @@ use std::sync::LazyLock;
 static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
     let build = "build --quiet --profile test --workspace --lib --examples --target-dir";
-    assert!(
-        Command::new(env!("CARGO")).args(build.split(' ')).arg(target).status().unwrap().success()
-    );
+    let status = Command::new(env!("CARGO")).args(build.split(' ')).arg(target).status().unwrap();
+    assert!(status.success());
     target.join("debug")
 });
+
+fn example(name: &str) -> Command {
+    Command::new(BUILT.join(format!("examples/{name}{EXE_SUFFIX}")))
+}
+
+fn names_of_the_examples() -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").read_dir().unwrap() {
+        let name = entry.unwrap().path().file_stem().unwrap().display().to_string();
+        if name != "support" {
+            names.push(name);
+        }
+    }
+    names
+}
 
 #[test]
 fn the_compiler_names_the_fix_for_a_newcomers_mistake() {
@@ -29,16 +43,22 @@ fn the_compiler_names_the_fix_for_a_newcomers_mistake() {
     ] {
         let source = format!(
             "pub fn f(model: &mut csp_core::Model, list: &[u8]) {{
-                let (x, y) = (model.int(\"x\", 0..9), model.int(\"y\", list));
+                let x = model.int(\"x\", 0..9);
+                let y = model.int(\"y\", list);
                 model.require({mistake});
             }}"
         );
         std::fs::write(folder.path().join("mistake.rs"), source).unwrap();
-        let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));
-        rustc
-            .args("mistake.rs --edition 2024 --crate-type lib --emit metadata --extern".split(' '));
-        rustc.arg(format!("csp_core={}", BUILT.join("libcsp_core.rlib").display()));
-        let output = rustc.arg("-L").arg(BUILT.join("deps")).current_dir(&folder).output().unwrap();
+
+        let output = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"))
+            .args("mistake.rs --edition 2024 --crate-type lib --emit metadata".split(' '))
+            .arg("--extern")
+            .arg(format!("csp_core={}", BUILT.join("libcsp_core.rlib").display()))
+            .arg("-L")
+            .arg(BUILT.join("deps"))
+            .current_dir(&folder)
+            .output()
+            .unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success() && message.contains(fix), "{message}");
     }
@@ -46,18 +66,16 @@ fn the_compiler_names_the_fix_for_a_newcomers_mistake() {
 
 #[test]
 fn every_example_refuses_stray_arguments_and_ends_quietly_on_a_closed_pipe() {
-    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").read_dir().unwrap();
-    let names = sources.map(|it| it.unwrap().path().file_stem().unwrap().display().to_string());
-    for name in names.filter(|it| it != "support") {
-        let example = || Command::new(BUILT.join(format!("examples/{name}{EXE_SUFFIX}")));
+    for name in names_of_the_examples() {
         for arguments in [&["no/such/file.txt"][..], &["4", "4"], &["-", "-"]] {
-            let Output { status, stdout, stderr } = example().args(arguments).output().unwrap();
+            let Output { status, stdout, stderr } =
+                example(&name).args(arguments).output().unwrap();
             let is_refused = status.code() == Some(2) && stderr.starts_with(b"error: ");
             assert!(is_refused && stdout.is_empty(), "{name} {arguments:?}");
         }
 
         let (_, closed_pipe) = std::io::pipe().unwrap();
-        let output = example().stdout(closed_pipe).output().unwrap();
+        let output = example(&name).stdout(closed_pipe).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{name}: {output:?}");
     }
 }
@@ -76,9 +94,12 @@ fn the_planning_examples_obey_their_flags_and_draw_what_they_print() {
         ("flexible_job_shop", "2 3 1,5\n1 2 1 3 2 4\n1 1 3 5\n", "", "5 optimal"),
     ] {
         std::fs::write(folder.path().join("problem.txt"), text).unwrap();
-        let mut example = Command::new(BUILT.join(format!("examples/{name}{EXE_SUFFIX}")));
-        example.args(["problem.txt", "--svg", "plan.svg"]).args(flags.split_whitespace());
-        let output = example.current_dir(&folder).output().unwrap();
+        let output = example(name)
+            .args(["problem.txt", "--svg", "plan.svg"])
+            .args(flags.split_whitespace())
+            .current_dir(&folder)
+            .output()
+            .unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap().lines().next(), Some(headline));
         let picture = std::fs::read_to_string(folder.path().join("plan.svg")).unwrap();
         assert!(picture.contains(&format!(" {headline}</text>")), "{name}");

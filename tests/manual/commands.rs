@@ -8,72 +8,119 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
-use crate::{pages, prose_and_blocks, root};
+use crate::{Page, pages, root};
 
 const OTHER_PROGRAMS: [&str; 5] = ["cargo", "dot", "minizinc", "parallel", "sbatch"];
-/// These are how the tests come to run, so running them here would never end.
+/// These commands start the tests, so running them here would never end.
 const OWN_CALLERS: [&str; 2] = ["cargo test", ".ci/run"];
 /// Slurm lasts for just the one command, so that command must wait for its job.
 const PRELUDE: &str = r#"set -o pipefail; sbatch() { .ci/with-slurm sbatch "$@"; }"#;
 
-/// Commands that share a folder, each with its output if that is shown.
-type Script = Vec<(String, Option<String>)>;
+struct Step {
+    command: String,
+    /// What the command prints, if the manual shows that.
+    shown: Option<String>,
+}
 
-fn scripts_of_page(text: &str) -> Vec<Script> {
-    let [prose, blocks] = prose_and_blocks(text);
+impl Step {
+    fn must_succeed(command: &str) -> Self {
+        Self { command: command.into(), shown: None }
+    }
+
+    fn needs_another_program(&self) -> bool {
+        self.command.split(' ').any(|word| OTHER_PROGRAMS.contains(&word))
+    }
+}
+
+/// Commands that share a folder.
+type Script = Vec<Step>;
+
+fn scripts_of_page(page: &Page) -> Vec<Script> {
     let mut scripts = Vec::new();
-    for (language, lines) in blocks.iter().filter_map(|block| block.split_once('\n')) {
-        let uncommented = |line: &str| (line.split(" #").next().unwrap().trim().to_string(), None);
-        let with_output = |part: &str| {
-            let (command, output) = part.split_once('\n').unwrap_or((part, ""));
-            (command.to_string(), Some(output.to_string()))
-        };
+    for block in page.text.split("```").skip(1).step_by(2) {
+        let Some((language, lines)) = block.split_once('\n') else { continue };
         match language {
-            "sh" => scripts.push(lines.lines().map(uncommented).collect()),
-            "console" => scripts.push(lines[2..].split("\n$ ").map(with_output).collect()),
+            "sh" => scripts.push(script_of_sh(lines)),
+            "console" => scripts.push(script_of_console(lines)),
             other => assert!(["rust", "text", "toml"].contains(&other), "a block in `{other}`"),
         }
     }
-    // In running text, a command has a number for N. A capital letter is a placeholder.
-    let is_command = |span: &&str| {
-        span.starts_with("queens ")
-            && span.contains(char::is_numeric)
-            && !span.contains(char::is_uppercase)
-    };
-    let spans = prose.iter().flat_map(|it| it.split('`').skip(1).step_by(2)).filter(is_command);
-    scripts.extend(spans.map(|span| vec![(span.to_string(), None)]));
+
+    for prose in page.prose() {
+        for span in prose.split('`').skip(1).step_by(2) {
+            if is_command(span) {
+                scripts.push(vec![Step::must_succeed(span)]);
+            }
+        }
+    }
     scripts
+}
+
+fn script_of_sh(lines: &str) -> Script {
+    let mut script = Script::new();
+    for line in lines.lines() {
+        let (command, _comment) = line.split_once(" #").unwrap_or((line, ""));
+        script.push(Step::must_succeed(command.trim()));
+    }
+    script
+}
+
+fn script_of_console(lines: &str) -> Script {
+    let mut script = Script::new();
+    for part in lines["$ ".len()..].split("\n$ ") {
+        let (command, output) = part.split_once('\n').unwrap_or((part, ""));
+        script.push(Step { command: command.into(), shown: Some(output.into()) });
+    }
+    script
+}
+
+/// In running text, a command has a number for N. A capital letter is a placeholder.
+fn is_command(span: &str) -> bool {
+    span.starts_with("queens ")
+        && span.contains(char::is_numeric)
+        && !span.contains(char::is_uppercase)
 }
 
 /// The examples in the help of a command and of each of its own commands.
 fn scripts_of_help(command: &str) -> Vec<Script> {
     let help = String::from_utf8(run(&format!("{command} --help"), root()).stdout).unwrap();
-    let section = |heading| {
-        let lines = help.lines().skip_while(move |&line| line != heading).skip(1);
-        lines.map_while(|line| line.strip_prefix("  ")?.split("  ").next())
-    };
-    let mut scripts = vec![Script::from_iter(section("Examples:").map(|it| (it.into(), None)))];
-    assert!(!scripts[0].is_empty(), "{command} --help has no examples");
-    let commands = section("Commands:").filter(|&it| it != "help");
-    scripts.extend(commands.flat_map(|it| scripts_of_help(&format!("{command} {it}"))));
+    let examples = entries(&help, "Examples:");
+    assert!(!examples.is_empty(), "{command} --help has no examples");
+
+    let mut scripts = vec![examples.into_iter().map(Step::must_succeed).collect()];
+    for subcommand in entries(&help, "Commands:") {
+        if subcommand != "help" {
+            scripts.extend(scripts_of_help(&format!("{command} {subcommand}")));
+        }
+    }
     scripts
+}
+
+/// The first column of the indented lines below a heading of the help.
+fn entries<'a>(help: &'a str, heading: &str) -> Vec<&'a str> {
+    let below = help.lines().skip_while(|&line| line != heading).skip(1);
+    below.map_while(|line| line.strip_prefix("  ")?.split("  ").next()).collect()
 }
 
 fn target() -> &'static Path {
     Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
 }
 
-/// Whatever it installs stays in the folder.
+/// Whatever the command installs stays in the folder.
 fn run(command: &str, folder: &Path) -> Output {
-    let (path, home) = (env::var_os("PATH").unwrap(), PathBuf::from(env::var_os("HOME").unwrap()));
-    let path =
-        [folder.join("bin"), target().join("debug")].into_iter().chain(env::split_paths(&path));
-    let kept = |name, usual| (name, env::var_os(name).unwrap_or(home.join(usual).into()));
+    let mut path = vec![folder.join("bin"), target().join("debug")];
+    path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+
+    // The toolchain stays where it is, though the home moves.
+    let home = PathBuf::from(env::var_os("HOME").unwrap());
+    let cargo_home = env::var_os("CARGO_HOME").unwrap_or(home.join(".cargo").into());
+    let rustup_home = env::var_os("RUSTUP_HOME").unwrap_or(home.join(".rustup").into());
+
     Command::new("bash")
         .args(["-c", &format!("{PRELUDE}; exec 2>&1; {command}")])
         .current_dir(folder)
         .env("PATH", env::join_paths(path).unwrap())
-        .envs([kept("CARGO_HOME", ".cargo"), kept("RUSTUP_HOME", ".rustup")])
+        .envs([("CARGO_HOME", cargo_home), ("RUSTUP_HOME", rustup_home)])
         .envs([("HOME", folder), ("CARGO_INSTALL_ROOT", folder), ("CARGO_TARGET_DIR", target())])
         .output()
         .unwrap()
@@ -93,30 +140,44 @@ fn new_checkout() -> tempfile::TempDir {
 
 fn without_timings(output: &str) -> String {
     let is_timing = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
-    let line = |line: &str| Vec::from_iter(line.split(' ').filter(|it| !is_timing(it))).join(" ");
-    Vec::from_iter(output.trim_end().lines().map(line)).join("\n")
+    let mut lines = Vec::new();
+    for line in output.trim_end().lines() {
+        let words = Vec::from_iter(line.split(' ').filter(|word| !is_timing(word)));
+        lines.push(words.join(" "));
+    }
+    lines.join("\n")
+}
+
+fn build_the_programs() {
+    // With a test among the targets, the features are those that `cargo test` has built already.
+    let build = "build --quiet --profile test --workspace --bins --test manual --target-dir";
+    let status = Command::new(env!("CARGO")).args(build.split(' ')).arg(target()).status().unwrap();
+    assert!(status.success());
+}
+
+fn all_scripts() -> Vec<Script> {
+    let mut scripts = Vec::new();
+    for page in pages() {
+        scripts.extend(scripts_of_page(&page));
+    }
+    for program in ["queens", "fzn-csp"] {
+        scripts.extend(scripts_of_help(program));
+    }
+    for script in &mut scripts {
+        script.retain(|step| !OWN_CALLERS.contains(&step.command.as_str()));
+    }
+    scripts
 }
 
 fn run_scripts(needs_other_programs: bool) {
-    // With a test among the targets, the features are those that `cargo test` has built already.
-    let build = "build --quiet --profile test --workspace --bins --test manual";
-    let mut cargo = Command::new(env!("CARGO"));
-    assert!(
-        cargo.args(build.split(' ')).arg("--target-dir").arg(target()).status().unwrap().success()
-    );
-
-    let mut scripts = Vec::from_iter(pages().iter().flat_map(|(_, text)| scripts_of_page(text)));
-    scripts.extend(["queens", "fzn-csp"].into_iter().flat_map(scripts_of_help));
-    scripts.iter_mut().for_each(|it| it.retain(|(command, _)| !OWN_CALLERS.contains(&&**command)));
-    scripts.retain(|script| {
-        let mut words = script.iter().flat_map(|(command, _)| command.split(' '));
-        words.any(|word| OTHER_PROGRAMS.contains(&word)) == needs_other_programs
-    });
+    build_the_programs();
+    let mut scripts = all_scripts();
+    scripts.retain(|script| script.iter().any(Step::needs_another_program) == needs_other_programs);
     assert!(!scripts.is_empty());
 
     for script in scripts {
         let folder = new_checkout();
-        for (command, shown) in script {
+        for Step { command, shown } in script {
             println!("$ {command}");
             let Output { status, stdout, .. } = run(&command, folder.path());
             let printed = String::from_utf8_lossy(&stdout);

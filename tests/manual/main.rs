@@ -11,15 +11,28 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Each page, with its text.
-fn pages() -> Vec<(PathBuf, String)> {
-    let listing = |folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = [root().to_owned(), root().join("docs")].into_iter().flat_map(listing);
-    let pages = files.filter(|file| file.extension().is_some_and(|it| it == "md"));
-    pages.map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
+struct Page {
+    path: PathBuf,
+    text: String,
 }
 
-/// The parts of a page outside its fenced blocks, and those inside, which begin with their language.
-fn prose_and_blocks(text: &str) -> [Vec<&str>; 2] {
-    [0, 1].map(|first| text.split("```").skip(first).step_by(2).collect())
+impl Page {
+    /// The parts outside the fenced blocks.
+    fn prose(&self) -> impl Iterator<Item = &str> {
+        self.text.split("```").step_by(2)
+    }
+}
+
+fn pages() -> Vec<Page> {
+    let mut pages = Vec::new();
+    for folder in [root().to_owned(), root().join("docs")] {
+        for entry in fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension().is_some_and(|extension| extension == "md") {
+                let text = fs::read_to_string(&path).unwrap();
+                pages.push(Page { path, text });
+            }
+        }
+    }
+    pages
 }
