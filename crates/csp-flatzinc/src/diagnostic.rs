@@ -1,14 +1,16 @@
 //! Errors and warnings, with their place in the file.
 
+/// A place in the file. Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Position {
+pub(crate) struct Location {
     pub(crate) line: u32,
     pub(crate) column: u32,
 }
 
-impl Position {
+impl Location {
     pub(crate) const START: Self = Self { line: 1, column: 1 };
 
+    /// An error or a warning at this place.
     #[cold]
     pub(crate) fn says(self, message: impl Into<String>) -> Diagnostic {
         Diagnostic { at: self, message: message.into().into() }
@@ -26,7 +28,7 @@ impl Position {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}:{}: {message}", at.line, at.column)]
 pub struct Diagnostic {
-    at: Position,
+    at: Location,
     message: Box<str>,
 }
 
@@ -51,14 +53,20 @@ pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// A piece of the file in backquotes, short enough for a message and with no control character.
 pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
+    /// Leaves room on a line for the rest of the message.
+    const MOST_CHARACTERS: usize = 60;
+
     let mut shown = String::from('`');
-    for (count, character) in text.chars().enumerate().take(LONGEST + 1) {
-        match character {
-            _ if count == LONGEST => shown.push_str("..."),
-            _ if character.is_control() => shown.extend(character.escape_default()),
-            _ => shown.push(character),
+    let mut characters = text.chars();
+    for character in characters.by_ref().take(MOST_CHARACTERS) {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
         }
+    }
+    if characters.next().is_some() {
+        shown.push_str("...");
     }
     shown + "`"
 }

@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use csp_core::Domain;
 
-/// The first and the last of some consecutive values.
-pub(crate) type Run = (i64, i64);
+/// Consecutive values, both ends included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub(crate) low: i64,
+    pub(crate) high: i64,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum IntSet {
-    /// Both ends are included. It is empty if they cross.
+    /// The least and the greatest value. The set is empty if they cross.
     Range(i64, i64),
-    /// Two or more, ascending, with holes between them.
+    /// Two or more runs, ascending, with holes between them.
     Runs(Arc<[Run]>),
 }
 
@@ -21,22 +25,29 @@ impl IntSet {
     const EMPTY: Self = Self::Range(1, 0);
 
     pub(crate) fn of(values: impl IntoIterator<Item = i64>) -> Self {
-        Self::union(values.into_iter().map(|it| (it, it)))
+        let runs = values.into_iter().map(|value| Run { low: value, high: value });
+        Self::union(&Vec::from_iter(runs))
     }
 
-    pub(crate) fn union(ranges: impl IntoIterator<Item = Run>) -> Self {
-        let union: Domain = ranges.into_iter().map(|(low, high)| low..=high).collect();
-        let runs: Vec<Run> = union.ranges().map(|it| it.into_inner()).collect();
-        match runs[..] {
+    /// The runs may overlap, and come in any order.
+    pub(crate) fn union(runs: &[Run]) -> Self {
+        let union: Domain = runs.iter().map(|run| run.low..=run.high).collect();
+        let mut disjoint = Vec::new();
+        for range in union.ranges() {
+            disjoint.push(Run { low: *range.start(), high: *range.end() });
+        }
+        match disjoint[..] {
             [] => Self::EMPTY,
-            [(low, high)] => Self::Range(low, high),
-            _ => Self::Runs(runs.into()),
+            [Run { low, high }] => Self::Range(low, high),
+            _ => Self::Runs(disjoint.into()),
         }
     }
 
     /// The part of the range that fits 64 bits.
     pub(crate) fn between(low: i128, high: i128) -> Self {
-        match (low.max(i64::MIN.into()).try_into(), high.min(i64::MAX.into()).try_into()) {
+        let low = i64::try_from(low.max(i64::MIN.into()));
+        let high = i64::try_from(high.min(i64::MAX.into()));
+        match (low, high) {
             (Ok(low), Ok(high)) => Self::Range(low, high),
             _ => Self::EMPTY,
         }
@@ -50,11 +61,11 @@ impl IntSet {
         alone.into_iter().chain(several.iter().copied())
     }
 
-    /// `None` if it is empty.
+    /// The run from the least value to the greatest. `None` if the set is empty.
     pub(crate) fn bounds(&self) -> Option<Run> {
         match self {
-            &Self::Range(low, high) => (low <= high).then_some((low, high)),
-            Self::Runs(runs) => Some((runs[0].0, runs[runs.len() - 1].1)),
+            &Self::Range(low, high) => (low <= high).then_some(Run { low, high }),
+            Self::Runs(runs) => Some(Run { low: runs[0].low, high: runs[runs.len() - 1].high }),
         }
     }
 
@@ -62,9 +73,9 @@ impl IntSet {
     pub(crate) fn run_at(&self, value: i64) -> Option<Run> {
         let run = match self {
             Self::Range(..) => self.bounds(),
-            Self::Runs(runs) => runs.get(runs.partition_point(|it| it.1 < value)).copied(),
+            Self::Runs(runs) => runs.get(runs.partition_point(|run| run.high < value)).copied(),
         };
-        run.filter(|&(low, high)| low <= value && value <= high)
+        run.filter(|run| run.low <= value && value <= run.high)
     }
 
     pub(crate) fn contains(&self, value: i64) -> bool {
@@ -73,40 +84,54 @@ impl IntSet {
 
     /// The number of values, or `u64::MAX` if that is more.
     pub(crate) fn size(&self) -> u64 {
-        let sizes = self.runs().map(|(low, high)| high.abs_diff(low).saturating_add(1));
+        let sizes = self.runs().map(|run| run.high.abs_diff(run.low).saturating_add(1));
         sizes.fold(0, u64::saturating_add)
     }
 
     pub(crate) fn values(&self) -> impl Iterator<Item = i64> {
-        self.runs().flat_map(|(low, high)| low..=high)
+        self.runs().flat_map(|run| run.low..=run.high)
     }
 
     pub(crate) fn intersection(&self, other: &Self) -> Self {
         match (self, other) {
-            (&Self::Range(a, b), &Self::Range(c, d)) => Self::Range(a.max(c), b.min(d)),
-            (set @ Self::Runs(runs), &Self::Range(low, high))
-            | (&Self::Range(low, high), set @ Self::Runs(runs))
-                if low <= runs[0].0 && runs[runs.len() - 1].1 <= high =>
-            {
-                set.clone()
+            (&Self::Range(low, high), &Self::Range(other_low, other_high)) => {
+                Self::Range(low.max(other_low), high.min(other_high))
             }
-            (Self::Runs(runs), other) | (other, Self::Runs(runs)) => {
-                Self::union(other.runs().flat_map(|(low, high)| {
-                    let from = &runs[runs.partition_point(|it| it.1 < low)..];
-                    let overlapping = from.iter().take_while(move |it| it.0 <= high);
-                    overlapping.map(move |it| (it.0.max(low), it.1.min(high)))
-                }))
+            (Self::Runs(runs), other) | (other, Self::Runs(runs)) => other.within_runs(runs),
+        }
+    }
+
+    /// The values of this set that lie in the runs of another.
+    fn within_runs(&self, runs: &Arc<[Run]>) -> Self {
+        if let Self::Range(low, high) = *self
+            && low <= runs[0].low
+            && runs[runs.len() - 1].high <= high
+        {
+            return Self::Runs(Arc::clone(runs));
+        }
+
+        let mut overlaps = Vec::new();
+        for Run { low, high } in self.runs() {
+            let first = runs.partition_point(|run| run.high < low);
+            for run in runs[first..].iter().take_while(|run| run.low <= high) {
+                overlaps.push(Run { low: run.low.max(low), high: run.high.min(high) });
             }
         }
+        Self::union(&overlaps)
     }
 
     /// The image under `x + k` or `k - x`, without the values that leave 64 bits.
     pub(crate) fn image(&self, map: impl Fn(i64) -> i128) -> Self {
-        let image =
-            |(low, high): Run| Self::between(map(low).min(map(high)), map(low).max(map(high)));
+        let image_of = |run: Run| {
+            let [one_end, other_end] = [run.low, run.high].map(&map);
+            Self::between(one_end.min(other_end), one_end.max(other_end))
+        };
         match self {
-            Self::Range(..) => self.bounds().map_or(Self::EMPTY, image),
-            Self::Runs(_) => Self::union(self.runs().filter_map(|it| image(it).bounds())),
+            Self::Range(..) => self.bounds().map_or(Self::EMPTY, image_of),
+            Self::Runs(runs) => {
+                let images = runs.iter().filter_map(|&run| image_of(run).bounds());
+                Self::union(&Vec::from_iter(images))
+            }
         }
     }
 }
@@ -115,7 +140,7 @@ impl From<&IntSet> for Domain {
     fn from(set: &IntSet) -> Self {
         match set {
             &IntSet::Range(low, high) => (low..=high).into(),
-            IntSet::Runs(_) => set.runs().map(|(low, high)| low..=high).collect(),
+            IntSet::Runs(_) => set.runs().map(|run| run.low..=run.high).collect(),
         }
     }
 }
@@ -123,16 +148,18 @@ impl From<&IntSet> for Domain {
 /// As FlatZinc writes it.
 impl fmt::Display for IntSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// A larger set is written as a union of ranges, since its list might not fit in memory.
         const MOST_LISTED: u64 = 1 << 20;
+
         match self {
             Self::Range(low, high) => write!(f, "{low}..{high}"),
             Self::Runs(_) if self.size() <= MOST_LISTED => {
-                let values: Vec<String> = self.values().map(|it| it.to_string()).collect();
+                let values: Vec<String> = self.values().map(|value| value.to_string()).collect();
                 write!(f, "{{{}}}", values.join(","))
             }
             Self::Runs(runs) => {
                 let runs: Vec<String> =
-                    runs.iter().map(|it| format!("{}..{}", it.0, it.1)).collect();
+                    runs.iter().map(|run| format!("{}..{}", run.low, run.high)).collect();
                 f.write_str(&runs.join(" union "))
             }
         }

@@ -1,11 +1,11 @@
 //! Ranges of integers whose ends may be open, and their arithmetic.
 
-use crate::int_set::IntSet;
+use crate::int_set::{IntSet, Run};
 
 /// Stands for no bound, and so for any bound past 64 bits. Its square still fits 128.
 pub(crate) const OPEN: i128 = 1 << 63 | 1;
 
-/// Both ends are included. It is empty if they cross.
+/// Both ends are included. The interval is empty if they cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
     pub(crate) low: i128,
@@ -19,8 +19,10 @@ impl Interval {
 
     /// An end past 64 bits moves outwards, so no value is ever lost.
     pub(crate) fn new(low: impl Into<i128>, high: impl Into<i128>) -> Self {
-        let (low, high) = (low.into(), high.into());
-        let (least, most) = (i64::MIN.into(), i64::MAX.into());
+        let low: i128 = low.into();
+        let high: i128 = high.into();
+        let least = i128::from(i64::MIN);
+        let most = i128::from(i64::MAX);
         Self {
             low: if low < least { -OPEN } else { low.min(most) },
             high: if high > most { OPEN } else { high.max(least) },
@@ -31,6 +33,11 @@ impl Interval {
         Self::new(value, value)
     }
 
+    /// One value, which may lie beyond 64 bits.
+    fn wide_point(value: i128) -> Self {
+        Self { low: value, high: value }
+    }
+
     pub(crate) fn at_least(low: i128) -> Self {
         Self::new(low, OPEN)
     }
@@ -39,13 +46,14 @@ impl Interval {
         Self::new(-OPEN, high)
     }
 
+    /// The values that are no further than this from 0.
     pub(crate) fn within(magnitude: i128) -> Self {
         Self::new(-magnitude, magnitude)
     }
 
     /// The hull of a set that may have been infinite.
     pub(crate) fn around(set: &IntSet) -> Self {
-        set.bounds().map_or(Self::EMPTY, |(low, high)| Self {
+        set.bounds().map_or(Self::EMPTY, |Run { low, high }| Self {
             low: if low == i64::MIN { -OPEN } else { low.into() },
             high: if high == i64::MAX { OPEN } else { high.into() },
         })
@@ -100,63 +108,88 @@ impl Interval {
         Self::new(self.low.max(-self.high).max(0), self.high.max(-self.low))
     }
 
-    /// The values of this one whose absolute value is among the `magnitudes`.
+    /// The values of this interval whose absolute value is among the `magnitudes`.
     pub(crate) fn with_magnitudes(self, magnitudes: Self) -> Self {
         let negative = self.intersection(Self::new(-magnitudes.high, -magnitudes.low));
         negative.hull(self.intersection(magnitudes))
     }
 
     pub(crate) fn times(self, other: Self) -> Self {
-        self.at_corners(other, |x, y| (x * y, x * y))
+        self.at_corners(other, |x, y| Self::wide_point(x * y))
     }
 
     pub(crate) fn squared(self) -> Self {
         self.magnitudes().times(self.magnitudes())
     }
 
-    /// The absolute values whose squares are in this one.
+    /// The absolute values whose squares are in this interval.
     pub(crate) fn roots(self) -> Self {
         let low = if self.low > 0 { (self.low - 1).isqrt() + 1 } else { 0 };
-        Self::new(low, if self.high == OPEN { OPEN } else { self.high.max(0).isqrt() })
+        let high = if self.high == OPEN { OPEN } else { self.high.max(0).isqrt() };
+        Self::new(low, high)
     }
 
-    /// The integers that give a value of this one when multiplied by one of `other`.
+    /// The integers that give a value of this interval when multiplied by one of `other`.
     pub(crate) fn factors(self, other: Self) -> Self {
         if self.contains(0) && other.contains(0) {
             return Self::EVERYTHING;
         }
-        let floor = |x: i128, y: i128| (x * y.signum()).div_euclid(y.abs());
-        self.over(other, |x, y| (-floor(-x, y), floor(x, y)))
+        self.quotients(other, |x, y| Self { low: divide_up(x, y), high: divide_down(x, y) })
     }
 
     /// The quotients, rounded towards 0.
     pub(crate) fn divided_by(self, divisor: Self) -> Self {
-        self.over(divisor, |x, y| (x / y, x / y))
+        self.quotients(divisor, |x, y| Self::wide_point(x / y))
     }
 
-    fn over(self, divisor: Self, divide: impl Fn(i128, i128) -> (i128, i128)) -> Self {
-        let divide = |x: i128, y: i128| match (x.abs() == OPEN, y.abs() == OPEN) {
-            (_, true) => (0, 0),
-            (true, _) => (x * y.signum(), x * y.signum()),
-            _ => divide(x, y),
+    /// The hull of the quotients by every divisor but 0. `divide` bounds those of two closed ends.
+    fn quotients(self, divisor: Self, divide: impl Fn(i128, i128) -> Self) -> Self {
+        let divide_ends = |x: i128, y: i128| {
+            if y.abs() == OPEN {
+                Self::wide_point(0)
+            } else if x.abs() == OPEN {
+                Self::wide_point(x * y.signum())
+            } else {
+                divide(x, y)
+            }
         };
-        let signed = [Self::at_most(-1), Self::at_least(1)].map(|it| it.intersection(divisor));
-        let quotients = signed.iter().filter(|it| !it.is_empty());
-        quotients.map(|&it| self.at_corners(it, divide)).fold(Self::EMPTY, Self::hull)
+
+        // Division is monotonic only where the divisor keeps its sign.
+        let mut hull = Self::EMPTY;
+        for side in [Self::at_most(-1), Self::at_least(1)] {
+            let divisors = side.intersection(divisor);
+            if !divisors.is_empty() {
+                hull = hull.hull(self.at_corners(divisors, divide_ends));
+            }
+        }
+        hull
     }
 
     /// From the least to the greatest of what a monotonic function gives at the four corners.
-    fn at_corners(self, other: Self, function: impl Fn(i128, i128) -> (i128, i128)) -> Self {
-        let corners =
-            [self.low, self.high].map(|x| [other.low, other.high].map(|y| function(x, y)));
-        let ends = corners.as_flattened().iter();
-        let (low, high) = ends.fold((i128::MAX, i128::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+    fn at_corners(self, other: Self, function: impl Fn(i128, i128) -> Self) -> Self {
+        let mut low = i128::MAX;
+        let mut high = i128::MIN;
+        for x in [self.low, self.high] {
+            for y in [other.low, other.high] {
+                let corner = function(x, y);
+                low = low.min(corner.low);
+                high = high.max(corner.high);
+            }
+        }
         Self::new(low, high)
     }
 }
 
+fn divide_down(dividend: i128, divisor: i128) -> i128 {
+    (dividend * divisor.signum()).div_euclid(divisor.abs())
+}
+
+fn divide_up(dividend: i128, divisor: i128) -> i128 {
+    -divide_down(-dividend, divisor)
+}
+
 pub(crate) fn all_closed(intervals: &[Interval]) -> bool {
-    !intervals.iter().any(|it| it.is_open())
+    !intervals.iter().any(|interval| interval.is_open())
 }
 
 /// Whether each interval lies within its range.

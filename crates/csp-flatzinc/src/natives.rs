@@ -41,16 +41,16 @@ pub(crate) trait Operands {
     fn set(&self, set: &Value) -> &IntSet;
 
     fn ints<'v>(&'v self, array: &'v Value) -> impl ExactSizeIterator<Item = IntVar> + Clone + 'v {
-        self.items(array).iter().map(|it| self.int(it))
+        self.items(array).iter().map(|item| self.int(item))
     }
 
     fn numbers<'v>(&'v self, array: &'v Value) -> impl ExactSizeIterator<Item = i64> + Clone + 'v {
-        self.items(array).iter().map(|it| it.number())
+        self.items(array).iter().map(|item| item.number())
     }
 }
 
 impl Native {
-    /// With its parameters. The library's `natives.mzn` describes them.
+    /// The constraint of this name, and its parameters. The library's `natives.mzn` describes them.
     pub(crate) fn named(name: &str) -> Option<(Self, &'static [Type])> {
         use Native::*;
         Some(match name {
@@ -83,40 +83,45 @@ impl Native {
     /// What is wrong with the lengths of arguments whose types are right.
     pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
         match self {
-            Self::Disjunctive | Self::BinPacking => same_lengths(&arguments[..2]),
-            Self::NoOverlap => same_lengths(&arguments[..4]),
-            Self::Cumulative => same_lengths(&arguments[..3]),
-            Self::Connected | Self::Tree => same_lengths(&[0, 1, 4].map(|it| arguments[it])),
-            Self::Cardinality => same_lengths(&arguments[1..3]),
-            Self::CardinalityBetween => same_lengths(&arguments[1..4]),
+            Self::Disjunctive | Self::BinPacking => check_same_lengths(&arguments[..2]),
+            Self::NoOverlap => check_same_lengths(&arguments[..4]),
+            Self::Cumulative => check_same_lengths(&arguments[..3]),
+            Self::Connected | Self::Tree => check_same_lengths(&[0, 1, 4].map(|at| arguments[at])),
+            Self::Cardinality => check_same_lengths(&arguments[1..3]),
+            Self::CardinalityBetween => check_same_lengths(&arguments[1..4]),
             Self::Table | Self::TableForbidding => {
-                in_rows(&arguments[1], arguments[0].length() as i64)
+                check_rows(&arguments[1], arguments[0].length() as i64)
             }
-            Self::Regular => in_rows(&arguments[2], arguments[1].length() as i64),
+            Self::Regular => check_rows(&arguments[2], arguments[1].length() as i64),
             _ => Ok(()),
         }
     }
 
-    pub(crate) fn state(
+    /// The constraint that a call with these arguments states.
+    pub(crate) fn constraint(
         self,
         arguments: &[Value],
         level: Option<Consistency>,
-        of: &impl Operands,
+        operands: &impl Operands,
     ) -> Constraint {
         use Native::*;
-        let from_zero = |xs, first: &Value| {
+        let int = |value| operands.int(value);
+        let ints = |array| operands.ints(array);
+        let numbers = |array| operands.numbers(array);
+        let from_zero = |indexes, first: &Value| {
             let first = first.number();
-            of.ints(xs).map(move |x| x - first)
+            ints(indexes).map(move |index| index - first)
         };
         let tasks = |starts, durations| {
-            of.ints(starts).zip(of.ints(durations)).map(|(start, it)| Task::new(start, it))
+            ints(starts).zip(ints(durations)).map(|(start, duration)| Task::new(start, duration))
         };
+
         match (self, arguments) {
             (AllDifferent, [xs]) => match level {
-                Some(level) => all_different_with(of.ints(xs), level),
-                None => all_different(of.ints(xs)),
+                Some(level) => all_different_with(ints(xs), level),
+                None => all_different(ints(xs)),
             },
-            (AllDifferentExcept, [xs, free]) => all_different_except(of.ints(xs), free.number()),
+            (AllDifferentExcept, [xs, free]) => all_different_except(ints(xs), free.number()),
             (Inverse, [xs, _, ys, _]) if xs.length() != ys.length() => Constraint::constant(false),
             (Inverse, [xs, x_first, ys, y_first]) => {
                 inverse(from_zero(xs, y_first), from_zero(ys, x_first))
@@ -125,82 +130,101 @@ impl Native {
             (Circuit, [next, _]) if next.length() == 1 => Constraint::constant(false),
             (Circuit, [next, first]) => circuit(from_zero(next, first)),
             (Subcircuit, [next, first]) => subcircuit(from_zero(next, first)),
-            (Connected, _) => graph(arguments, of).is_connected(),
-            (Tree, _) => graph(arguments, of).is_tree(),
+            (Connected, _) => graph(arguments, operands).is_connected(),
+            (Tree, _) => graph(arguments, operands).is_tree(),
 
-            (Count, [xs, value, times]) => count(of.ints(xs), of.int(value)).equals(of.int(times)),
+            (Count, [xs, value, times]) => count(ints(xs), int(value)).equals(int(times)),
             (Cardinality, [xs, values, times]) => {
-                let counts = of.numbers(values).zip(of.ints(times));
-                if has_repeats(values, of) {
-                    return all(counts.map(|(value, it)| count(of.ints(xs), value).equals(it)));
+                let counts = numbers(values).zip(ints(times));
+                if has_repeats(values, operands) {
+                    return all(counts.map(|(value, times)| count(ints(xs), value).equals(times)));
                 }
-                global_cardinality(of.ints(xs), counts)
+                global_cardinality(ints(xs), counts)
             }
             (CardinalityBetween, [xs, values, least, most]) => {
-                let ranges = of.numbers(least).zip(of.numbers(most)).map(|(a, b)| a..=b);
-                let counts = of.numbers(values).zip(ranges);
-                if has_repeats(values, of) {
-                    return all(counts.map(|(value, it)| count(of.ints(xs), value).is_in(it)));
+                let ranges = numbers(least).zip(numbers(most)).map(|(least, most)| least..=most);
+                let counts = numbers(values).zip(ranges);
+                if has_repeats(values, operands) {
+                    return all(counts.map(|(value, range)| count(ints(xs), value).is_in(range)));
                 }
-                global_cardinality(of.ints(xs), counts)
+                global_cardinality(ints(xs), counts)
             }
 
             (Table | TableForbidding, [xs, cells]) => {
-                let cells: Vec<i64> = of.numbers(cells).collect();
+                let cells: Vec<i64> = numbers(cells).collect();
                 match self {
-                    Table => table(of.ints(xs), cells.chunks(xs.length())),
-                    _ => table_forbidding(of.ints(xs), cells.chunks(xs.length())),
+                    Table => table(ints(xs), cells.chunks(xs.length())),
+                    _ => table_forbidding(ints(xs), cells.chunks(xs.length())),
                 }
             }
             (Regular, [xs, symbols, moves, start, accepting]) => {
-                let accepting = of.set(accepting);
-                regular(of.ints(xs), &automaton(symbols, moves, start.number(), accepting, of))
+                let accepting = operands.set(accepting);
+                regular(ints(xs), &automaton(symbols, moves, start.number(), accepting, operands))
             }
             (LexLess | LexAtMost, [xs, ys]) => {
                 // A proper prefix is less, so the lengths settle a tie.
                 let allows_tie = xs.length() + usize::from(self == LexLess) <= ys.length();
-                let (xs, ys) = (of.ints(xs).take(ys.length()), of.ints(ys).take(xs.length()));
+                let shorter = xs.length().min(ys.length());
+                let [xs, ys] = [xs, ys].map(|array| ints(array).take(shorter));
                 if allows_tie { lex_at_most(xs, ys) } else { lex_less_than(xs, ys) }
             }
 
             (Disjunctive, [starts, durations]) => disjunctive(tasks(starts, durations)),
             (Cumulative, [starts, durations, demands, capacity]) => {
-                cumulative(tasks(starts, durations).zip(of.ints(demands)), of.int(capacity))
+                cumulative(tasks(starts, durations).zip(ints(demands)), int(capacity))
             }
             (NoOverlap, [xs, ys, widths, heights]) => {
-                let sides = of.ints(xs).zip(of.ints(ys)).zip(of.ints(widths).zip(of.ints(heights)));
-                no_overlap(
-                    sides.map(|((x, y), (width, height))| Rectangle::new(x, y, width, height)),
-                )
+                let corners = ints(xs).zip(ints(ys));
+                let sizes = ints(widths).zip(ints(heights));
+                let rectangles = corners
+                    .zip(sizes)
+                    .map(|((x, y), (width, height))| Rectangle::new(x, y, width, height));
+                no_overlap(rectangles)
             }
             (BinPacking, [bins, sizes, loads, first]) => {
-                bin_packing(from_zero(bins, first).zip(of.numbers(sizes)), of.ints(loads))
+                bin_packing(from_zero(bins, first).zip(numbers(sizes)), ints(loads))
             }
-            (ValuePrecedence, [xs, values]) if has_repeats(values, of) => {
-                // A value can come before itself only if it never occurs.
-                let values = Vec::from_iter(of.numbers(values));
-                all(values.windows(2).map(|pair| match pair[0] == pair[1] {
-                    true => count(of.ints(xs), pair[0]).equals(0),
-                    false => value_precedence(of.ints(xs), pair.iter().copied()),
-                }))
+            (ValuePrecedence, [xs, values]) if has_repeats(values, operands) => {
+                pairwise_precedence(xs, values, operands)
             }
-            (ValuePrecedence, [xs, values]) => value_precedence(of.ints(xs), of.numbers(values)),
+            (ValuePrecedence, [xs, values]) => value_precedence(ints(xs), numbers(values)),
             _ => unreachable!("the parser checks the number of arguments"),
         }
     }
 }
 
-/// From the two ends of each edge, the first node, and whether each node and each edge is chosen.
-fn graph(arguments: &[Value], of: &impl Operands) -> Graph<i128> {
-    let chosen = |at: usize| of.ints(&arguments[at]).map(|it| it.equals(1));
-    let ends = of.numbers(&arguments[0]).zip(of.numbers(&arguments[1]));
-    let edges =
-        ends.zip(chosen(4)).map(|((one, other), chosen)| (one.into(), other.into(), chosen));
-    Graph::new((i128::from(arguments[2].number())..).zip(chosen(3)), edges)
+/// The graph whose nodes and edges the call's Booleans choose.
+fn graph(arguments: &[Value], operands: &impl Operands) -> Graph<i128> {
+    let [tails, heads, first_node, has_nodes, has_edges] = arguments else {
+        unreachable!("the parser checks the number of arguments")
+    };
+    let chosen = |booleans| operands.ints(booleans).map(|boolean| boolean.equals(1));
+
+    let nodes = (i128::from(first_node.number())..).zip(chosen(has_nodes));
+    let ends = operands.numbers(tails).zip(operands.numbers(heads));
+    let edges = ends
+        .zip(chosen(has_edges))
+        .map(|((tail, head), is_chosen)| (tail.into(), head.into(), is_chosen));
+    Graph::new(nodes, edges)
 }
 
-fn has_repeats(values: &Value, of: &impl Operands) -> bool {
-    IntSet::of(of.numbers(values)).size() < values.length() as u64
+fn has_repeats(values: &Value, operands: &impl Operands) -> bool {
+    IntSet::of(operands.numbers(values)).size() < values.length() as u64
+}
+
+/// Value precedence over a chain that may repeat a value, as a constraint for each link.
+fn pairwise_precedence(xs: &Value, values: &Value, operands: &impl Operands) -> Constraint {
+    let values = Vec::from_iter(operands.numbers(values));
+    let mut links = Vec::new();
+    for pair in values.windows(2) {
+        if pair[0] == pair[1] {
+            // A value can come before itself only if it never occurs.
+            links.push(count(operands.ints(xs), pair[0]).equals(0));
+        } else {
+            links.push(value_precedence(operands.ints(xs), pair.iter().copied()));
+        }
+    }
+    all(links)
 }
 
 /// `moves` has a row for each state from 1, and a column for each symbol. State 0 is failure.
@@ -209,11 +233,19 @@ fn automaton(
     moves: &Value,
     start: i64,
     accepting: &IntSet,
-    of: &impl Operands,
+    operands: &impl Operands,
 ) -> Automaton {
-    let states = 1..=(moves.length() / symbols.length()) as i64;
-    let origins = states.clone().flat_map(|it| of.numbers(symbols).map(move |on| (it, on)));
-    let steps = origins.zip(of.numbers(moves)).map(|((from, on), to)| (from, on, to));
-    let steps = steps.filter(|(_, _, to)| states.contains(to));
-    Automaton::new(start, steps, states.clone().filter(|&it| accepting.contains(it)))
+    let rows = operands.items(moves).chunks(symbols.length());
+    let states = 1..=rows.len() as i64;
+
+    let mut transitions = Vec::new();
+    for (from, row) in states.clone().zip(rows) {
+        for (symbol, cell) in operands.numbers(symbols).zip(row) {
+            let to = cell.number();
+            if states.contains(&to) {
+                transitions.push((from, symbol, to));
+            }
+        }
+    }
+    Automaton::new(start, transitions, states.filter(|&state| accepting.contains(state)))
 }

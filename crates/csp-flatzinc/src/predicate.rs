@@ -42,7 +42,7 @@ pub(crate) enum Predicate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum CallForm {
     Plain,
     /// A last argument is true exactly when the constraint holds.
     Reified,
@@ -53,10 +53,10 @@ pub(crate) enum Form {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Signature {
     pub(crate) predicate: Predicate,
-    pub(crate) form: Form,
-    /// Without the last argument of a form that has one.
+    pub(crate) form: CallForm,
+    /// The types of the arguments, without the control of a reified form.
     pub(crate) parameters: &'static [Type],
-    /// One more argument makes it reified, with no suffix.
+    /// One more argument makes the call reified, with no suffix.
     pub(crate) may_take_result: bool,
 }
 
@@ -64,20 +64,34 @@ impl Signature {
     /// Every predicate also has the forms `_reif` and `_imp`.
     pub(crate) fn of(name: &str) -> Option<Self> {
         let (stem, form) = match (name.strip_suffix("_reif"), name.strip_suffix("_imp")) {
-            (Some(stem), _) => (stem, Form::Reified),
-            (_, Some(stem)) => (stem, Form::Implied),
-            _ => (name, Form::Plain),
+            (Some(stem), _) => (stem, CallForm::Reified),
+            (_, Some(stem)) => (stem, CallForm::Implied),
+            _ => (name, CallForm::Plain),
         };
-        let (predicate, parameters) = builtin(stem).or_else(|| {
-            Native::named(stem).map(|(it, parameters)| (Predicate::Native(it), parameters))
-        })?;
-        let may_take_result = matches!(predicate, Predicate::And | Predicate::Or)
+        let (predicate, parameters) = match builtin(stem) {
+            Some(builtin) => builtin,
+            None => {
+                let (native, parameters) = Native::named(stem)?;
+                (Predicate::Native(native), parameters)
+            }
+        };
+
+        let is_connective = matches!(predicate, Predicate::And | Predicate::Or)
             || matches!(stem, "bool_xor" | "array_bool_xor");
-        let may_take_result = may_take_result && form == Form::Plain;
+        let may_take_result = is_connective && form == CallForm::Plain;
         Some(Self { predicate, form, parameters, may_take_result })
+    }
+
+    pub(crate) fn least_arguments(&self) -> usize {
+        self.parameters.len() + usize::from(self.form != CallForm::Plain)
+    }
+
+    pub(crate) fn most_arguments(&self) -> usize {
+        self.least_arguments() + usize::from(self.may_take_result)
     }
 }
 
+/// The predicate of this name, and its parameters.
 fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
     use {Predicate::*, Relation::*};
     Some(match name {
@@ -128,7 +142,7 @@ fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
 }
 
 impl Predicate {
-    /// Whether an annotation such as `domain` is lost on it. Comparisons and logic leave no choice
+    /// Whether an annotation such as `domain` has no effect. Comparisons and logic leave no choice
     /// of strength, and MiniZinc itself annotates linear equations, so those do not count.
     pub(crate) fn ignores_strength(self) -> bool {
         use Predicate::*;
@@ -145,8 +159,8 @@ impl Predicate {
     pub(crate) fn check_shape(self, arguments: &[Value]) -> Result<(), String> {
         match self {
             Self::Native(native) => native.check_shape(arguments),
-            Self::Linear(_) => same_lengths(&arguments[..2]),
-            Self::Element2d => in_rows(&arguments[3], arguments[2].number()),
+            Self::Linear(_) => check_same_lengths(&arguments[..2]),
+            Self::Element2d => check_rows(&arguments[3], arguments[2].number()),
             Self::ArrayMax | Self::ArrayMin if arguments[1].length() == 0 => {
                 Err("has an empty array".into())
             }

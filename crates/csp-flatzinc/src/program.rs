@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use csp_core::Consistency;
 
-use crate::diagnostic::{Diagnostic, Position};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::int_set::IntSet;
 use crate::interval::Interval;
-use crate::predicate::{Form, Predicate};
+use crate::predicate::{CallForm, Predicate};
 use crate::strategy::Strategy;
 use crate::value::Value;
 
@@ -16,11 +16,11 @@ use crate::value::Value;
 /// It holds nothing of the text, which can be freed before [`compile`](Self::compile).
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    pub(crate) variables: Vec<Variable>,
-    pub(crate) calls: Vec<Call>,
-    pub(crate) outputs: Vec<Label>,
+    pub(crate) variables: Vec<DeclaredVariable>,
+    pub(crate) calls: Vec<PredicateCall>,
+    pub(crate) outputs: Vec<NamedValue>,
     /// The other declarations that give variables a name from the model.
-    pub(crate) aliases: Vec<Label>,
+    pub(crate) aliases: Vec<NamedValue>,
     pub(crate) goal: Goal,
     /// The rest of a `goal_hierarchy`. Each breaks the ties of the goals before it.
     pub(crate) later_goals: Vec<Goal>,
@@ -31,43 +31,60 @@ pub struct Program {
 
     /// The variables' names, end to end.
     pub(crate) names: String,
-    /// The names that constraints were given, by where the call is.
-    pub(crate) call_names: Vec<(Position, String)>,
+    /// The names that constraints were given, in the order of the file.
+    pub(crate) call_names: Vec<CallName>,
+    /// The calls' arguments, end to end.
     pub(crate) arguments: Vec<Value>,
+    /// The arrays' items, end to end.
     pub(crate) items: Vec<Value>,
     pub(crate) sets: Vec<IntSet>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Variable {
+pub(crate) struct DeclaredVariable {
+    /// A stretch of the program's `names`.
     pub(crate) name: Range<u32>,
-    pub(crate) at: Position,
+    pub(crate) at: Location,
     /// An end at the limit of `i64` is open, unless the variable `is_bounded`.
     pub(crate) domain: IntSet,
     pub(crate) is_bounded: bool,
     pub(crate) is_bool: bool,
-    /// MiniZinc made it up, or a constraint computes it.
+    /// MiniZinc made the variable up, or a constraint computes it.
     pub(crate) is_auxiliary: bool,
 }
 
 /// A constraint item.
 #[derive(Clone, Debug)]
-pub(crate) struct Call {
+pub(crate) struct PredicateCall {
     pub(crate) predicate: Predicate,
-    pub(crate) form: Form,
+    pub(crate) form: CallForm,
     pub(crate) level: Option<Consistency>,
-    /// Without the control of a reified form, which comes right after them.
+    /// A stretch of the program's `arguments`. The control of a reified form comes right after it.
     pub(crate) arguments: Range<u32>,
-    pub(crate) at: Position,
+    pub(crate) at: Location,
+}
+
+/// The name that an annotation gives to the call at this place.
+#[derive(Clone, Debug)]
+pub(crate) struct CallName {
+    pub(crate) at: Location,
+    pub(crate) name: String,
 }
 
 /// A name for a value or an array.
 #[derive(Clone, Debug)]
-pub(crate) struct Label {
+pub(crate) struct NamedValue {
     pub(crate) name: String,
     pub(crate) value: Value,
     /// An array's index sets.
-    pub(crate) dimensions: Vec<(i64, i64)>,
+    pub(crate) dimensions: Vec<IndexSet>,
+}
+
+/// The indexes along one dimension of an array. There are none if the ends cross.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IndexSet {
+    pub(crate) first: i64,
+    pub(crate) last: i64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -116,15 +133,28 @@ impl Program {
     /// # Ok::<(), csp_flatzinc::Diagnostic>(())
     /// ```
     pub fn title(&self) -> String {
+        /// Keeps the heading short.
         const MOST_NAMES: usize = 4;
-        let objective = self.goal.objective().and_then(Value::variable);
-        let objective = objective.map(|it| self.name_of(&self.variables[it]));
-        let objective = objective.filter(|it| !is_made_up(it)).unwrap_or("the objective");
-        let names = self.outputs.iter().map(|it| it.name.as_str());
-        let mut names: Vec<&str> = names.filter(|&it| !is_made_up(it) && it != objective).collect();
-        if names.len() > MOST_NAMES {
-            names.splice(MOST_NAMES.., ["…"]);
+
+        let mut objective = "the objective";
+        if let Some(variable) = self.goal.objective().and_then(Value::variable) {
+            let name = self.name_of(&self.variables[variable]);
+            if !is_made_up(name) {
+                objective = name;
+            }
         }
+
+        let mut names = Vec::new();
+        for output in &self.outputs {
+            if !is_made_up(&output.name) && output.name != objective {
+                names.push(output.name.as_str());
+            }
+        }
+        if names.len() > MOST_NAMES {
+            names.truncate(MOST_NAMES);
+            names.push("…");
+        }
+
         let (aim, link) = match self.goal {
             Goal::Satisfy => ("Solve".into(), "for"),
             Goal::Minimize(_) => (format!("Minimise {objective}"), "over"),
@@ -145,23 +175,24 @@ impl Program {
         }
     }
 
-    pub(crate) fn name_of(&self, variable: &Variable) -> &str {
+    pub(crate) fn name_of(&self, variable: &DeclaredVariable) -> &str {
         &self.names[variable.name.start as usize..variable.name.end as usize]
     }
 
-    pub(crate) fn arguments_of(&self, call: &Call) -> &[Value] {
+    pub(crate) fn arguments_of(&self, call: &PredicateCall) -> &[Value] {
         &self.arguments[call.arguments.start as usize..call.arguments.end as usize]
     }
 
     /// The Boolean of a reified or half-reified call.
-    pub(crate) fn control_of(&self, call: &Call) -> Option<Value> {
-        (call.form != Form::Plain).then(|| self.arguments[call.arguments.end as usize])
+    pub(crate) fn control_of(&self, call: &PredicateCall) -> Option<Value> {
+        (call.form != CallForm::Plain).then(|| self.arguments[call.arguments.end as usize])
     }
 
     /// The positions of a call's variables, its control included.
-    pub(crate) fn variables_of(&self, call: &Call) -> impl Iterator<Item = usize> {
-        let arguments = self.arguments_of(call).iter().filter(|it| it.type_of().is_variable);
-        let items = arguments.flat_map(|it| self.items_of(it)).copied();
+    pub(crate) fn variables_of(&self, call: &PredicateCall) -> impl Iterator<Item = usize> {
+        let arguments = self.arguments_of(call).iter();
+        let unfixed = arguments.filter(|argument| argument.type_of().is_variable);
+        let items = unfixed.flat_map(|argument| self.items_of(argument)).copied();
         items.chain(self.control_of(call)).filter_map(Value::variable)
     }
 

@@ -6,7 +6,7 @@ use csp_core::heuristics::{
 };
 use csp_core::{IntVar, Restarts};
 
-use crate::diagnostic::Position;
+use crate::diagnostic::Location;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
@@ -16,9 +16,9 @@ pub(crate) struct Strategy {
     /// What the warm starts say, in the order of the file.
     pub(crate) hints: Vec<Hint>,
     /// Where the first search annotation is, for a warning about it.
-    pub(crate) phases_at: Option<Position>,
+    pub(crate) phases_at: Option<Location>,
     /// Where the annotation of the restarts is.
-    pub(crate) restarts_at: Option<Position>,
+    pub(crate) restarts_at: Option<Location>,
 }
 
 /// A value to try first.
@@ -31,19 +31,21 @@ pub(crate) struct Hint {
 #[derive(Clone, Debug)]
 pub(crate) struct Phase {
     pub(crate) variables: Vec<Value>,
-    pub(crate) selection: Selection,
-    pub(crate) choice: Choice,
+    pub(crate) selection: VariableSelection,
+    pub(crate) choice: ValueSelection,
 }
 
 /// A variable order, by its name in csp-core.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Selection(&'static str);
+pub(crate) struct VariableSelection {
+    name: &'static str,
+}
 
-impl Selection {
-    pub(crate) const INPUT_ORDER: Self = Self("input");
+impl VariableSelection {
+    pub(crate) const INPUT_ORDER: Self = Self { name: "input" };
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Some(Self(match name {
+        let name = match name {
             "input_order" => "input",
             "first_fail" => "first-fail",
             "anti_first_fail" => "anti-first-fail",
@@ -55,23 +57,24 @@ impl Selection {
             "dom_w_deg" => "dom-wdeg",
             "random_order" => "random",
             _ => return None,
-        }))
+        };
+        Some(Self { name })
     }
 
     pub(crate) fn order(self) -> NamedVariableOrder {
-        self.0.parse().expect("csp-core has each of these orders")
+        self.name.parse().expect("csp-core has each of these orders")
     }
 }
 
-impl Default for Selection {
+impl Default for VariableSelection {
     fn default() -> Self {
-        Self("dom-wdeg")
+        Self { name: "dom-wdeg" }
     }
 }
 
 /// A value order.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Choice {
+pub(crate) enum ValueSelection {
     #[default]
     Min,
     Max,
@@ -90,7 +93,7 @@ pub(crate) enum Choice {
     NotRandom,
 }
 
-impl Choice {
+impl ValueSelection {
     pub(crate) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "indomain" | "indomain_min" => Self::Min,
@@ -111,12 +114,8 @@ impl Choice {
     }
 }
 
-impl ValueOrder for Choice {
+impl ValueOrder for ValueSelection {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        let excluding = |decision| match decision {
-            Decision::Equal(value) => Decision::NotEqual(value),
-            other => other,
-        };
         match self {
             Self::Min => MinValue.decide(var, state),
             Self::Max => MaxValue.decide(var, state),
@@ -128,9 +127,11 @@ impl ValueOrder for Choice {
             Self::RandomSplit if state.random(1) == 0 => SplitLow.decide(var, state),
             Self::RandomSplit => SplitHigh.decide(var, state),
             Self::Interval => {
-                let end = state.ranges(var).next().map(|run| *run.end());
-                let end = end.filter(|&end| end < state.max(var));
-                end.map_or_else(|| SplitLow.decide(var, state), Decision::AtMost)
+                let first_end = state.ranges(var).next().map(|run| *run.end());
+                match first_end {
+                    Some(end) if end < state.max(var) => Decision::AtMost(end),
+                    _ => SplitLow.decide(var, state),
+                }
             }
             Self::NotMin => Decision::NotEqual(state.min(var)),
             Self::NotMax => Decision::NotEqual(state.max(var)),
@@ -140,6 +141,15 @@ impl ValueOrder for Choice {
     }
 }
 
+/// Turns the decision for a value into the decision against it.
+fn excluding(decision: Decision) -> Decision {
+    match decision {
+        Decision::Equal(value) => Decision::NotEqual(value),
+        other => other,
+    }
+}
+
+/// The value that is nearest to the mean of the bounds.
 fn middle(var: IntVar, state: &SearchState<'_>) -> i64 {
     // Doubled, because the mean may fall between two integers.
     let twice_mean = i128::from(state.min(var)) + i128::from(state.max(var));

@@ -107,7 +107,7 @@ impl Value {
         }
     }
 
-    /// The same, where the types have been checked.
+    /// The number of a value that the parser has checked to be such a literal.
     pub(crate) fn number(self) -> i64 {
         self.constant().expect("the parser checks types")
     }
@@ -136,14 +136,20 @@ pub(crate) const BOOL: Type = Type::variable(Base::Bool);
 pub(crate) const BOOLS: Type = BOOL.array();
 pub(crate) const SET: Type = Type::fixed(Base::Set);
 
-pub(crate) fn same_lengths(arrays: &[Value]) -> Result<(), String> {
-    match arrays.windows(2).map(|it| (it[0].length(), it[1].length())).find(|it| it.0 != it.1) {
-        Some((one, other)) => Err(format!("has arrays of unequal lengths, {one} and {other}")),
-        None => Ok(()),
+/// The error completes a sentence that begins with a predicate's name.
+pub(crate) fn check_same_lengths(arrays: &[Value]) -> Result<(), String> {
+    for pair in arrays.windows(2) {
+        let one = pair[0].length();
+        let other = pair[1].length();
+        if one != other {
+            return Err(format!("has arrays of unequal lengths, {one} and {other}"));
+        }
     }
+    Ok(())
 }
 
-pub(crate) fn in_rows(cells: &Value, width: i64) -> Result<(), String> {
+/// Checks that the cells fill whole rows of this width.
+pub(crate) fn check_rows(cells: &Value, width: i64) -> Result<(), String> {
     match usize::try_from(width) {
         Ok(width) if cells.length().checked_rem(width) == Some(0) => Ok(()),
         _ => Err(format!("has {} values, which do not make rows of {width}", cells.length())),

@@ -1,7 +1,7 @@
 //! The linear constraints, in one form.
 
 use crate::predicate::{Predicate, Relation};
-use crate::program::{Call, Program};
+use crate::program::{PredicateCall, Program};
 use crate::value::Value;
 
 /// How a sum compares with 0.
@@ -12,49 +12,69 @@ pub(super) enum Sense {
     AtMost,
 }
 
+/// A weight times the variable at this position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct WeightedVariable {
+    pub(super) weight: i128,
+    pub(super) variable: usize,
+}
+
 /// A weighted sum that is compared with 0. Whatever would overflow gives `None`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Sum {
-    /// Each with a variable's position. No weight is 0.
-    pub(super) terms: Vec<(i128, usize)>,
+pub(super) struct SumConstraint {
+    /// No weight is 0.
+    pub(super) terms: Vec<WeightedVariable>,
     pub(super) constant: i128,
     pub(super) sense: Sense,
 }
 
-impl Sum {
+impl Sense {
+    /// Every inequality is turned into an `AtMost`.
+    fn of(relation: Relation) -> Self {
+        match relation {
+            Relation::Equal => Self::Equal,
+            Relation::NotEqual => Self::NotEqual,
+            _ => Self::AtMost,
+        }
+    }
+}
+
+impl SumConstraint {
     /// What the call compares, whether or not it is reified.
-    pub(super) fn of(call: &Call, program: &Program) -> Option<Self> {
-        let sense = |relation| match relation {
-            Relation::Equal => Sense::Equal,
-            Relation::NotEqual => Sense::NotEqual,
-            _ => Sense::AtMost,
-        };
+    pub(super) fn of(call: &PredicateCall, program: &Program) -> Option<Self> {
         match (call.predicate, program.arguments_of(call)) {
             (Predicate::CompareBools(Relation::NotEqual), &[a, b]) => {
                 Self::new([(1, a), (1, b), (-1, Value::Int(1))], Sense::Equal)
             }
-            (Predicate::Compare(it) | Predicate::CompareBools(it), &[a, b]) => {
-                let sign = if matches!(it, Relation::AtLeast | Relation::Greater) { -1 } else { 1 };
-                let gap = matches!(it, Relation::Less | Relation::Greater);
-                Self::new([(sign, a), (-sign, b), (1, Value::Bool(gap))], sense(it))
+            (Predicate::Compare(relation) | Predicate::CompareBools(relation), &[a, b]) => {
+                let is_reversed = matches!(relation, Relation::AtLeast | Relation::Greater);
+                let is_strict = matches!(relation, Relation::Less | Relation::Greater);
+                let sign = if is_reversed { -1 } else { 1 };
+                let gap = Value::Int(is_strict.into());
+                Self::new([(sign, a), (-sign, b), (1, gap)], Sense::of(relation))
             }
             (Predicate::Plus, &[a, b, c]) => Self::new([(1, a), (1, b), (-1, c)], Sense::Equal),
-            (Predicate::Linear(it), [weights, terms, total]) => {
-                let weights = program.items_of(weights).iter().map(|it| it.number());
+            (Predicate::Linear(relation), [weights, terms, total]) => {
+                let weights = program.items_of(weights).iter().map(|weight| weight.number());
                 let terms = weights.zip(program.items_of(terms).iter().copied());
-                Self::new(terms.chain([(-1, *total)]), sense(it))
+                Self::new(terms.chain([(-1, *total)]), Sense::of(relation))
             }
             _ => None,
         }
     }
 
+    /// From pairs of a weight and a variable or literal.
     pub(super) fn new(terms: impl IntoIterator<Item = (i64, Value)>, sense: Sense) -> Option<Self> {
         let mut sum = Self { terms: Vec::new(), constant: 0, sense };
-        for (weight, value) in terms.into_iter().filter(|&(weight, _)| weight != 0) {
+        for (weight, value) in terms {
+            if weight == 0 {
+                continue;
+            }
+            let weight = i128::from(weight);
             match value.variable() {
-                Some(variable) => sum.terms.push((weight.into(), variable)),
+                Some(variable) => sum.terms.push(WeightedVariable { weight, variable }),
                 None => {
-                    let product = i128::from(weight) * i128::from(value.number());
+                    let product = weight * i128::from(value.number());
                     sum.constant = sum.constant.checked_add(product)?;
                 }
             }
@@ -64,13 +84,17 @@ impl Sum {
 
     /// The weight of a variable, in a sum that is [simplified](Self::simplified).
     pub(super) fn weight_of(&self, variable: usize) -> i128 {
-        self.terms.binary_search_by_key(&variable, |it| it.1).map_or(0, |at| self.terms[at].0)
+        let found = self.terms.binary_search_by_key(&variable, |term| term.variable);
+        found.map_or(0, |at| self.terms[at].weight)
     }
 
     pub(super) fn times(&self, factor: i128) -> Option<Self> {
-        let terms = self.terms.iter().map(|&(weight, it)| Some((weight.checked_mul(factor)?, it)));
-        let constant = self.constant.checked_mul(factor)?;
-        Some(Self { terms: terms.collect::<Option<_>>()?, constant, sense: self.sense })
+        let mut product = self.clone();
+        for term in &mut product.terms {
+            term.weight = term.weight.checked_mul(factor)?;
+        }
+        product.constant = self.constant.checked_mul(factor)?;
+        Some(product)
     }
 
     pub(super) fn plus(mut self, other: &Self) -> Option<Self> {
@@ -79,13 +103,13 @@ impl Sum {
         Some(self)
     }
 
-    /// That `sign` times the sum is less than 0.
+    /// The constraint that `sign` times the sum is less than 0.
     pub(super) fn negative(&self, sign: i128) -> Option<Self> {
         let sum = self.times(sign)?;
         Some(Self { constant: sum.constant.checked_add(1)?, sense: Sense::AtMost, ..sum })
     }
 
-    /// What holds when this does not.
+    /// The constraint that holds exactly when this one does not.
     pub(super) fn opposite(&self) -> Option<Self> {
         match self.sense {
             Sense::Equal => Some(Self { sense: Sense::NotEqual, ..self.clone() }),
@@ -94,28 +118,48 @@ impl Sum {
         }
     }
 
-    /// The same over the integers, with each variable once and in order, and weights that fit 64
-    /// bits and have no common divisor.
+    /// The same constraint over the integers, with each variable once and in order, and weights
+    /// that fit 64 bits and have no common divisor.
     pub(super) fn simplified(mut self) -> Option<Self> {
+        /// No number of weights up to this size can add up to an overflow.
         const HEAVIEST: u128 = 1 << 64;
-        if self.terms.iter().any(|it| it.0.unsigned_abs() > HEAVIEST) {
+
+        if self.terms.iter().any(|term| term.weight.unsigned_abs() > HEAVIEST) {
             return None;
         }
-        self.terms.sort_unstable_by_key(|it| it.1);
-        self.terms.dedup_by(|next, kept| (next.1 == kept.1).then(|| kept.0 += next.0).is_some());
-        self.terms.retain(|it| it.0 != 0);
+        self.combine_like_terms();
 
-        let divisor = self.terms.iter().fold(0, |all, it| common_divisor(all, it.0.abs())).max(1);
+        let weights = self.terms.iter().map(|term| term.weight.abs());
+        let divisor = weights.fold(0, common_divisor).max(1);
         let is_exact = self.constant % divisor == 0;
         if !is_exact && self.sense != Sense::AtMost {
+            // No integers make the sum 0, so it compares as 1 does.
             return Some(Self { terms: Vec::new(), constant: 1, ..self });
         }
-        self.terms.iter_mut().for_each(|it| it.0 /= divisor);
+
+        for term in &mut self.terms {
+            term.weight /= divisor;
+        }
+        // Rounding the constant up loses no integer solution.
         self.constant = self.constant.div_euclid(divisor) + i128::from(!is_exact);
         Some(self)
     }
+
+    fn combine_like_terms(&mut self) {
+        self.terms.sort_unstable_by_key(|term| term.variable);
+
+        // The last term of each variable gathers the weights of the others.
+        for next in 1..self.terms.len() {
+            if self.terms[next].variable == self.terms[next - 1].variable {
+                self.terms[next].weight += self.terms[next - 1].weight;
+                self.terms[next - 1].weight = 0;
+            }
+        }
+        self.terms.retain(|term| term.weight != 0);
+    }
 }
 
+/// The greatest common divisor, by Euclid's algorithm.
 pub(super) fn common_divisor(one: i128, other: i128) -> i128 {
     if one == 1 || other == 0 { one } else { common_divisor(other, one % other) }
 }

@@ -14,12 +14,13 @@ impl Search {
     /// `None` if some variable has no bounds or there are several goals, since each of those takes
     /// several searches.
     pub fn comparison(&self, rows: impl FnOnce(Solver) -> Comparison) -> Option<Comparison> {
-        if !self.compiled.translator.program.later_goals.is_empty() {
+        if !self.is_bounded() || !self.compiled.translator.program.later_goals.is_empty() {
             return None;
         }
-        let (goal, solver) = (self.compiled.goal(), self.compiled.solver.clone());
-        let solver = solver.solution_limit(self.options.solution_limit.unwrap_or(u64::MAX));
-        let comparison = self.widening.is_none().then(|| rows(solver))?;
+        let solution_limit = self.options.solution_limit.unwrap_or(u64::MAX);
+        let comparison = rows(self.compiled.solver.clone().solution_limit(solution_limit));
+
+        let goal = self.compiled.goal();
         match goal {
             Goal::Satisfy if self.options.lists(goal) => Some(comparison),
             Goal::Satisfy => Some(comparison.first_solution()),

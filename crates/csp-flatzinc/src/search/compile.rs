@@ -4,66 +4,55 @@ use std::sync::Arc;
 
 use csp_core::heuristics::{NamedVariableOrder, ValueOrder};
 use csp_core::{Constraint, IntVar, Model, Solver};
-use foldhash::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::Options;
 use super::hierarchy::check_negations;
 use crate::diagnostic::Result;
-use crate::predicate::Form;
+use crate::predicate::CallForm;
 use crate::program::{Goal, Program};
-use crate::strategy::{Choice, Hint, Phase, Selection};
+use crate::strategy::{Hint, Phase, ValueSelection, VariableSelection};
 use crate::translate::{Handles, Translator};
 use crate::value::Value;
 
 /// The solver of a program whose domains are all closed.
 #[derive(Clone, Debug)]
-pub(super) struct Compiled {
+pub(super) struct CompiledProgram {
     pub(super) solver: Solver,
     pub(super) translator: Arc<Translator>,
     /// Whether a search that ends has seen every solution that prints differently.
     pub(super) tells_outputs_apart: bool,
 }
 
-impl Compiled {
+impl CompiledProgram {
     pub(super) fn new(program: Program, options: &Options) -> Result<Self> {
         let (translator, model) = Translator::start(program, options.names);
-        Self::of(translator, &model, options)
+        Self::of_model(translator, &model, options)
     }
 
-    pub(super) fn of(
+    /// For a model that the translator has started.
+    pub(super) fn of_model(
         translator: Arc<Translator>,
         model: &Model,
         options: &Options,
     ) -> Result<Self> {
         let Translator { program, handles } = &*translator;
         check_negations(program)?;
-        let solver = model.solver().map_err(|error| translator.locate(&error))?;
-        let mut solver = solver
-            .propagation(options.propagation)
-            .traversal(options.traversal)
-            .learning(options.learning_for(program.goal))
-            .seed(options.seed)
-            .threads(options.threads)
-            .gap_limit(options.gap_limit);
-        if let Some(order) = &options.variable_order {
-            solver = solver.variable_order(order.clone());
-        }
-        if let Some(order) = &options.value_order {
-            solver = solver.value_order(order.clone());
-        }
+        let mut solver = model.solver().map_err(|error| translator.locate(&error))?;
+        solver = with_settings(solver, program, options);
 
         let phases = &program.strategy.phases;
         let is_free = phases.is_empty() || options.free_search;
-        let completion = if is_free { Vec::new() } else { program.completion(handles) };
-        for (number, phase) in phases.iter().chain(&completion).enumerate() {
-            let binds = number < phases.len() && !options.free_search;
-            let variables = phase.variables.iter().map(|&variable| handles.int(variable));
-            let order = options.variable_order.clone().unwrap_or_else(|| phase.selection.order());
-            solver = match options.value_order.clone() {
-                Some(values) => with_phase(solver, binds, variables, order, values),
-                None => with_phase(solver, binds, variables, order, phase.choice),
-            };
+        for phase in phases {
+            let role = if is_free { PhaseRole::Suggestion } else { PhaseRole::Binding };
+            solver = with_phase(solver, phase, role, handles, options);
         }
+        if !is_free {
+            for phase in &program.completion(handles) {
+                solver = with_phase(solver, phase, PhaseRole::Suggestion, handles, options);
+            }
+        }
+
         let hints = program.first_hints(handles);
         if !hints.is_empty() {
             solver = solver.hint(hints).map_err(|error| translator.locate(&error))?;
@@ -77,14 +66,15 @@ impl Compiled {
 
         let mut tells_outputs_apart = true;
         if options.lists(program.goal) {
-            solver = solver.projected_on(program.distinguishing().map(|it| handles.int(it)));
+            solver = solver.projected_on(handles.ints(&program.distinguishing()));
         } else if is_free {
             // A free search does far better if the variables that MiniZinc introduced come last.
-            let annotated = phases.iter().flat_map(|phase| phase.variables.iter().copied());
-            solver = solver
-                .projected_on(annotated.chain(program.own_variables()).map(|it| handles.int(it)));
-            let mut printed = program.distinguishing().filter_map(Value::variable);
-            tells_outputs_apart = !printed.any(|it| program.variables[it].is_auxiliary);
+            let mut first = program.annotated();
+            first.extend(program.own_variables());
+            solver = solver.projected_on(handles.ints(&first));
+
+            let mut printed = program.distinguishing().into_iter().filter_map(Value::variable);
+            tells_outputs_apart = !printed.any(|variable| program.variables[variable].is_auxiliary);
         }
         Ok(Self { solver, translator, tells_outputs_apart })
     }
@@ -95,7 +85,7 @@ impl Compiled {
     }
 
     pub(super) fn goal(&self) -> Goal<IntVar> {
-        self.translator.program.goal.map(|it| self.translator.handles.int(it))
+        self.translator.program.goal.map(|objective| self.translator.handles.int(objective))
     }
 
     /// The goal, and then the later ones of a hierarchy.
@@ -105,33 +95,86 @@ impl Compiled {
     }
 }
 
-/// A phase that does not bind is a suggestion.
+/// Passes on the options that hold for the whole search.
+fn with_settings(solver: Solver, program: &Program, options: &Options) -> Solver {
+    let mut solver = solver
+        .propagation(options.propagation)
+        .traversal(options.traversal)
+        .learning(options.learning_for(program.goal))
+        .seed(options.seed)
+        .threads(options.threads)
+        .gap_limit(options.gap_limit);
+    if let Some(order) = &options.variable_order {
+        solver = solver.variable_order(order.clone());
+    }
+    if let Some(order) = &options.value_order {
+        solver = solver.value_order(order.clone());
+    }
+    solver
+}
+
+/// Adds a phase, in which the options' orders replace its own.
 fn with_phase(
     solver: Solver,
-    binds: bool,
-    variables: impl Iterator<Item = IntVar>,
-    variable_order: NamedVariableOrder,
-    value_order: impl ValueOrder,
+    phase: &Phase,
+    role: PhaseRole,
+    handles: &Handles,
+    options: &Options,
 ) -> Solver {
-    if binds {
-        solver.phase(variables, variable_order, value_order)
-    } else {
-        solver.suggest(variables, variable_order, value_order)
+    let vars = handles.ints(&phase.variables);
+    let variable_order = options.variable_order.clone().unwrap_or_else(|| phase.selection.order());
+    match options.value_order.clone() {
+        Some(value_order) => role.add(solver, vars, variable_order, value_order),
+        None => role.add(solver, vars, variable_order, phase.choice),
+    }
+}
+
+/// Whether the search is held to a phase.
+#[derive(Clone, Copy, Debug)]
+enum PhaseRole {
+    Binding,
+    Suggestion,
+}
+
+impl PhaseRole {
+    fn add(
+        self,
+        solver: Solver,
+        vars: Vec<IntVar>,
+        variable_order: NamedVariableOrder,
+        value_order: impl ValueOrder,
+    ) -> Solver {
+        match self {
+            Self::Binding => solver.phase(vars, variable_order, value_order),
+            Self::Suggestion => solver.suggest(vars, variable_order, value_order),
+        }
     }
 }
 
 impl Program {
     /// The variables by which listed solutions differ. The annotated ones are among them, or the
     /// projection would change their order.
-    pub(super) fn distinguishing(&self) -> impl Iterator<Item = Value> {
-        let annotated = self.strategy.phases.iter().flat_map(|phase| &phase.variables);
-        let printed = self.outputs.iter().flat_map(|output| self.items_of(&output.value));
-        annotated.chain(printed).copied().filter(|it| it.variable().is_some())
+    pub(super) fn distinguishing(&self) -> Vec<Value> {
+        let mut values = self.annotated();
+        for output in &self.outputs {
+            values.extend_from_slice(self.items_of(&output.value));
+        }
+        values.retain(|value| value.variable().is_some());
+        values
+    }
+
+    /// The variables and literals of the search annotations.
+    fn annotated(&self) -> Vec<Value> {
+        let mut values = Vec::new();
+        for phase in &self.strategy.phases {
+            values.extend_from_slice(&phase.variables);
+        }
+        values
     }
 
     /// Of several hints for one variable, or for views of it, the first counts.
     fn first_hints(&self, handles: &Handles) -> Vec<Constraint> {
-        let mut hinted = HashSet::default();
+        let mut hinted = FxHashSet::default();
         let mut hints = Vec::new();
         for &Hint { variable, value } in &self.strategy.hints {
             let is_first = hinted.insert(handles.root(variable));
@@ -142,11 +185,15 @@ impl Program {
         hints
     }
 
-    fn own_variables(&self) -> impl Iterator<Item = Value> {
-        let variables = self.variables.iter().zip(0..);
-        variables.filter_map(|(variable, index)| {
-            (!variable.is_auxiliary).then_some(Value::IntVar(index))
-        })
+    /// The variables that are not auxiliary.
+    fn own_variables(&self) -> Vec<Value> {
+        let mut own = Vec::new();
+        for (index, variable) in self.variables.iter().enumerate() {
+            if !variable.is_auxiliary {
+                own.push(Value::IntVar(index as u32));
+            }
+        }
+        own
     }
 
     /// How to go on once the annotated variables are decided: first the model's own variables,
@@ -154,18 +201,30 @@ impl Program {
     /// then the objective from its good end.
     fn completion(&self, handles: &Handles) -> Vec<Phase> {
         let (objective, good_end) = match self.goal {
-            Goal::Satisfy => (Value::Int(0), Choice::Min),
-            Goal::Minimize(objective) => (objective, Choice::Min),
-            Goal::Maximize(objective) => (objective, Choice::Max),
+            Goal::Satisfy => (Value::Int(0), ValueSelection::Min),
+            Goal::Minimize(objective) => (objective, ValueSelection::Min),
+            Goal::Maximize(objective) => (objective, ValueSelection::Max),
         };
-        let own = self.own_variables().filter(|&it| !handles.are_tied(it, objective));
-        let implied = self.calls.iter().filter(|call| call.form == Form::Implied);
-        let controls = implied.filter_map(|call| self.control_of(call));
-        let phase = |variables, selection, choice| Phase { variables, selection, choice };
+
+        let mut own = self.own_variables();
+        own.retain(|&variable| !handles.are_tied(variable, objective));
+
+        let mut controls = Vec::new();
+        for call in &self.calls {
+            if call.form == CallForm::Implied {
+                controls.extend(self.control_of(call));
+            }
+        }
+
+        let in_order = VariableSelection::INPUT_ORDER;
         vec![
-            phase(own.collect(), Selection::default(), Choice::Min),
-            phase(controls.collect(), Selection::INPUT_ORDER, Choice::Max),
-            phase(vec![objective], Selection::INPUT_ORDER, good_end),
+            Phase {
+                variables: own,
+                selection: VariableSelection::default(),
+                choice: ValueSelection::Min,
+            },
+            Phase { variables: controls, selection: in_order, choice: ValueSelection::Max },
+            Phase { variables: vec![objective], selection: in_order, choice: good_end },
         ]
     }
 }

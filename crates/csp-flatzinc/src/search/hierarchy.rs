@@ -2,7 +2,7 @@
 
 use csp_core::{Expr, Improvements, IntVar, ModelError, Solution, Solver};
 
-use crate::diagnostic::{Diagnostic, Position};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::program::{Goal, Program};
 
 /// Starts the search for the best solution under one goal or several.
@@ -39,7 +39,7 @@ pub(super) fn check_negations(program: &Program) -> Result<(), Diagnostic> {
             None => objective.number() == i64::MIN,
         };
         if may_be_least {
-            let at = variable.map_or(Position::START, |variable| variable.at);
+            let at = variable.map_or(Location::START, |variable| variable.at);
             return Err(at.says(format!(
                 "`goal_hierarchy` cannot maximise what may be {}; give it a smaller domain",
                 i64::MIN
@@ -58,9 +58,10 @@ pub(super) fn first_bound(
 ) -> Option<i64> {
     if search.stage() > 0 {
         // A gap moves on to the next goal with no proof of this one.
-        return best.filter(|_| gap_limit == 0.0);
+        return if gap_limit == 0.0 { best } else { None };
     }
     match goals {
+        // A hierarchy minimises the negation.
         [Goal::Maximize(_), _, ..] => search.bound()?.checked_neg(),
         _ => search.bound(),
     }
@@ -70,7 +71,8 @@ pub(super) fn first_bound(
 pub(super) fn beats(solution: &Solution, other: &Solution, goals: &[Goal<IntVar>]) -> bool {
     for &goal in goals {
         let Some(objective) = goal.objective() else { continue };
-        let (value, other_value) = (solution.value(objective), other.value(objective));
+        let value = solution.value(objective);
+        let other_value = other.value(objective);
         if value != other_value {
             return (value < other_value) == matches!(goal, Goal::Minimize(_));
         }

@@ -73,11 +73,12 @@ impl RefUnwindSafe for Options {}
 impl Options {
     /// Whether several solutions are wanted, with no objective to tell them apart.
     pub(super) fn lists<T>(&self, goal: Goal<T>) -> bool {
-        let wants_several = self.all_solutions || self.solution_limit.is_some_and(|it| it > 1);
+        let wants_several =
+            self.all_solutions || self.solution_limit.is_some_and(|limit| limit > 1);
         wants_several && matches!(goal, Goal::Satisfy)
     }
 
-    /// Whether they ask for one particular search, which leaves no room for a portfolio.
+    /// Whether the options ask for one particular search, which leaves no room for a portfolio.
     pub(super) fn name_one_search(&self) -> bool {
         self.propagation != Propagation::Full
             || self.traversal != Traversal::DepthFirst
@@ -98,7 +99,7 @@ impl Options {
 
     pub(super) fn most_solutions<T>(&self, goal: Goal<T>) -> Option<u64> {
         let wants_one = matches!(goal, Goal::Satisfy) && !self.all_solutions;
-        self.solution_limit.or(wants_one.then_some(1))
+        if wants_one { self.solution_limit.or(Some(1)) } else { self.solution_limit }
     }
 
     /// The solver, limited to the time that is left.
@@ -109,11 +110,15 @@ impl Options {
         }
     }
 
+    /// Why no more work may be done, once that is so.
     pub(super) fn stop_reason(&self) -> Option<StopReason> {
-        if self.cancel.as_ref().is_some_and(|it| it.load(Ordering::Relaxed)) {
-            return Some(StopReason::Cancelled);
+        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Some(StopReason::Cancelled)
+        } else if self.time_limit.is_some_and(|limit| self.started.elapsed() >= limit) {
+            Some(StopReason::TimeLimit)
+        } else {
+            None
         }
-        self.time_limit.filter(|&it| self.started.elapsed() >= it).map(|_| StopReason::TimeLimit)
     }
 }
 

@@ -4,48 +4,59 @@ use std::io::{self, Write};
 
 use csp_core::{IntVar, Solution};
 
-use crate::program::Program;
+use crate::program::{IndexSet, NamedValue, Program};
 use crate::translate::Handles;
 use crate::value::Value;
 
+/// A gap in the template for a variable's value.
 #[derive(Clone, Copy, Debug)]
 struct Blank {
-    /// Its place in the text.
+    /// The gap's place in the text.
     offset: usize,
     var: IntVar,
     is_bool: bool,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Printer {
+pub(super) struct SolutionPrinter {
     text: String,
     blanks: Vec<Blank>,
+    /// The text of the latest solution, kept for its allocation.
     filled: Vec<u8>,
 }
 
-impl Printer {
+impl SolutionPrinter {
     pub(super) fn new(program: &Program, handles: &Handles) -> Self {
-        let mut this = Self::default();
+        let mut printer = Self::default();
         for output in &program.outputs {
-            let is_array = !output.dimensions.is_empty();
-            this.text += &format!("{} = ", output.name);
-            if is_array {
-                this.text += &format!("array{}d(", output.dimensions.len());
-                this.text
-                    .extend(output.dimensions.iter().map(|(low, high)| format!("{low}..{high}, ")));
-                this.text += "[";
-            }
-            for (position, &item) in program.items_of(&output.value).iter().enumerate() {
-                this.text += if position > 0 { ", " } else { "" };
-                this.add(item, program, handles);
-            }
-            this.text += if is_array { "]);\n" } else { ";\n" };
+            printer.add_output(output, program, handles);
         }
-        this.text += "----------\n";
-        this
+        printer.text += "----------\n";
+        printer
     }
 
-    fn add(&mut self, value: Value, program: &Program, handles: &Handles) {
+    /// Adds a line such as `x = 3;` or `row = array1d(1..2, [3, 4]);`.
+    fn add_output(&mut self, output: &NamedValue, program: &Program, handles: &Handles) {
+        let is_array = !output.dimensions.is_empty();
+        self.text += &format!("{} = ", output.name);
+        if is_array {
+            self.text += &format!("array{}d(", output.dimensions.len());
+            for IndexSet { first, last } in &output.dimensions {
+                self.text += &format!("{first}..{last}, ");
+            }
+            self.text += "[";
+        }
+
+        for (position, &item) in program.items_of(&output.value).iter().enumerate() {
+            if position > 0 {
+                self.text += ", ";
+            }
+            self.add_value(item, program, handles);
+        }
+        self.text += if is_array { "]);\n" } else { ";\n" };
+    }
+
+    fn add_value(&mut self, value: Value, program: &Program, handles: &Handles) {
         if let Value::Set(_) = value {
             self.text += &program.set_of(value).to_string();
             return;
@@ -63,9 +74,10 @@ impl Printer {
         }
     }
 
-    /// With one write, so that no solution is ever half printed.
-    pub(super) fn print(&mut self, solution: &Solution, out: &mut impl Write) -> io::Result<()> {
-        let (mut digits, mut done) = (itoa::Buffer::new(), 0);
+    /// Prints with one write, so that no solution is ever half printed.
+    pub(super) fn print(&mut self, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
+        let mut digits = itoa::Buffer::new();
+        let mut done = 0;
         self.filled.clear();
         for &Blank { offset, var, is_bool } in &self.blanks {
             self.filled.extend(&self.text.as_bytes()[done..offset]);

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use csp_core::{IntVar, Solution, Solver, Statistics, StopReason};
 
 use super::hierarchy::{first_bound, optimize};
-use super::printer::Printer;
+use super::printer::SolutionPrinter;
 use crate::diagnostic::Diagnostic;
 use crate::program::Goal;
 
@@ -15,23 +15,24 @@ pub(super) type Next = ControlFlow<StopReason>;
 
 /// How a run ended.
 #[derive(Debug)]
-pub(super) enum End {
+pub(super) enum RunEnd {
     Complete,
     Stopped(StopReason),
     /// The widest ranges have been searched, and nothing is known beyond them.
     Unproved(Diagnostic),
 }
 
-pub(super) struct Progress<'a> {
+/// The solutions and statistics of a run, and where it reports them.
+pub(super) struct RunProgress<'a> {
     pub(super) goal: Goal<IntVar>,
     /// The goal, and then the later ones of a hierarchy.
     pub(super) goals: &'a [Goal<IntVar>],
     pub(super) gap_limit: f64,
-    pub(super) printer: &'a mut Printer,
+    pub(super) printer: &'a mut SolutionPrinter,
     pub(super) out: &'a mut dyn Write,
     pub(super) on_improvement: &'a mut dyn FnMut(i64),
     pub(super) on_search: &'a mut dyn FnMut(Solver) -> Solver,
-    /// Otherwise only the last is printed, at the end.
+    /// Whether each solution is printed as it comes. Otherwise only the last is, at the end.
     pub(super) prints_each: bool,
     pub(super) last: Option<Solution>,
     pub(super) statistics: Statistics,
@@ -39,37 +40,43 @@ pub(super) struct Progress<'a> {
     pub(super) bound: Option<i64>,
 }
 
-impl Progress<'_> {
+impl RunProgress<'_> {
     /// Hands each solution to `visit`. Returns why the search ended early, if it did.
     pub(super) fn search(
         &mut self,
         solver: Solver,
-        mut visit: impl FnMut(&mut Self, Solution) -> io::Result<Next>,
+        visit: impl FnMut(&mut Self, Solution) -> io::Result<Next>,
     ) -> io::Result<Option<StopReason>> {
         let solver = (self.on_search)(solver);
-        let (goal, goals) = (self.goal, self.goals);
-        let mut drain = |solutions: &mut dyn Iterator<Item = Solution>| {
-            for solution in solutions {
-                if let Next::Break(reason) = visit(self, solution)? {
-                    return Ok(Some(reason));
-                }
-            }
-            io::Result::Ok(None)
-        };
-        let (stopped, work) = match goal {
+        match self.goal {
             Goal::Satisfy => {
                 let mut solutions = solver.solutions();
-                (drain(&mut solutions)?.or(solutions.stopped()), solutions.statistics())
+                let stopped = self.visit_each(&mut solutions, visit)?.or(solutions.stopped());
+                self.statistics.add_work(&solutions.statistics());
+                Ok(stopped)
             }
             Goal::Minimize(_) | Goal::Maximize(_) => {
-                let mut improvements = optimize(&solver, goals).map_err(io::Error::other)?;
-                let stopped = drain(&mut improvements)?.or(improvements.stopped());
-                self.bound = first_bound(&improvements, goals, self.best(), self.gap_limit);
-                (stopped, improvements.statistics())
+                let mut improvements = optimize(&solver, self.goals).map_err(io::Error::other)?;
+                let stopped = self.visit_each(&mut improvements, visit)?.or(improvements.stopped());
+                self.bound = first_bound(&improvements, self.goals, self.best(), self.gap_limit);
+                self.statistics.add_work(&improvements.statistics());
+                Ok(stopped)
             }
-        };
-        self.statistics.add_work(&work);
-        Ok(stopped)
+        }
+    }
+
+    /// Returns why `visit` ended the search, if it did.
+    fn visit_each(
+        &mut self,
+        solutions: &mut dyn Iterator<Item = Solution>,
+        mut visit: impl FnMut(&mut Self, Solution) -> io::Result<Next>,
+    ) -> io::Result<Option<StopReason>> {
+        for solution in solutions {
+            if let Next::Break(reason) = visit(self, solution)? {
+                return Ok(Some(reason));
+            }
+        }
+        Ok(None)
     }
 
     /// Takes a solution that is new, and when optimising better than the last.
@@ -79,11 +86,16 @@ impl Progress<'_> {
             (self.on_improvement)(solution.value(objective));
         }
         let solution = self.last.insert(solution);
-        if self.prints_each { self.printer.print(solution, &mut self.out) } else { Ok(()) }
+        if self.prints_each {
+            self.printer.print(solution, self.out)?;
+        }
+        Ok(())
     }
 
     /// The first objective's best value.
     pub(super) fn best(&self) -> Option<i64> {
-        Some(self.last.as_ref()?.value(self.goal.objective()?))
+        let objective = self.goal.objective()?;
+        let solution = self.last.as_ref()?;
+        Some(solution.value(objective))
     }
 }

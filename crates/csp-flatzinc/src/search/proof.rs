@@ -1,18 +1,18 @@
 //! Proves bounds that need a search, such as those of `x` in `x = 3 \/ x = 5`.
 //!
-//! It searches a relaxation. The bounded variables and their constraints go to the solver, and one
-//! propagator infers what it can about the others. If that has no solution, the model has none.
+//! A proof searches a relaxation. The bounded variables and their constraints go to the solver, and
+//! one propagator infers what it can about the others. If that has no solution, the model has none.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use csp_core::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
-use csp_core::{IntVar, Outcome, Statistics};
+use csp_core::{IntVar, Outcome, Solver, Statistics};
 
 use super::Options;
-use super::compile::Compiled;
+use super::compile::CompiledProgram;
 use crate::interval::{Interval, OPEN, all_covered};
-use crate::presolve::bounds::{Contradiction, Inferred, OpenProgram};
+use crate::presolve::bounds::{BoundsInference, Contradiction, Inferred, OpenProgram};
 use crate::translate::{Translator, bounds_in, confine};
 use crate::value::Value;
 
@@ -23,20 +23,25 @@ const QUICK_DECISIONS: u64 = 64;
 const LEAST_DECISIONS: u64 = 10_000;
 const LEAST_WORK: u64 = 1 << 20;
 
+/// The proofs may also take this many times the search's own propagations and decisions.
+const SHARE_OF_SEARCH: u64 = 4;
+
 /// Building a solver costs about as much for each call as inferring from this many terms.
 const WORK_PER_CALL: usize = 8;
 
 /// The work that is left, in terms looked at.
 #[derive(Clone, Debug)]
-struct Allowance(Arc<AtomicI64>);
+struct Allowance {
+    left: Arc<AtomicI64>,
+}
 
 impl Allowance {
     fn spend(&self, work: usize) {
-        self.0.fetch_sub(work as i64, Ordering::Relaxed);
+        self.left.fetch_sub(work as i64, Ordering::Relaxed);
     }
 
     fn is_spent(&self) -> bool {
-        self.0.load(Ordering::Relaxed) <= 0
+        self.left.load(Ordering::Relaxed) <= 0
     }
 }
 
@@ -49,7 +54,7 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    /// It may work harder after later rounds, and after longer searches.
+    /// A prover may work harder after later rounds, and after longer searches.
     pub(super) fn new(
         source: &'a Arc<OpenProgram>,
         options: &Options,
@@ -57,7 +62,7 @@ impl<'a> Prover<'a> {
         so_far: Statistics,
     ) -> Self {
         let Options { seed, started, time_limit, ref cancel, .. } = *options;
-        let work = LEAST_WORK * (round as u64 + 1) + 4 * so_far.propagations;
+        let work = LEAST_WORK * (round as u64 + 1) + SHARE_OF_SEARCH * so_far.propagations;
         Self {
             source,
             options: Options {
@@ -67,8 +72,8 @@ impl<'a> Prover<'a> {
                 cancel: cancel.clone(),
                 ..Options::default()
             },
-            most_decisions: LEAST_DECISIONS + 4 * so_far.decisions,
-            allowance: Allowance(Arc::new(AtomicI64::new(work as i64))),
+            most_decisions: LEAST_DECISIONS + SHARE_OF_SEARCH * so_far.decisions,
+            allowance: Allowance { left: Arc::new(AtomicI64::new(work as i64)) },
         }
     }
 
@@ -86,6 +91,7 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
+    /// Tries each open end once. Returns whether any was closed.
     fn narrow_each(
         &self,
         bounds: &mut Vec<Interval>,
@@ -93,17 +99,16 @@ impl<'a> Prover<'a> {
         decisions: u64,
     ) -> Inferred<bool> {
         let mut has_narrowed = false;
-        for (variable, &Interval { low, high }) in ranges.iter().enumerate() {
-            let below = (Interval::at_most(low - 1), Interval::at_least(low));
-            let above = (Interval::at_least(high + 1), Interval::at_most(high));
-            let below = (bounds[variable].low == -OPEN).then_some(below);
-            let above = (bounds[variable].high == OPEN).then_some(above);
-            for (beyond, within) in below.into_iter().chain(above) {
+        for (variable, &range) in ranges.iter().enumerate() {
+            for RangeEnd { beyond, within } in open_ends(bounds[variable], range) {
                 if self.must_stop() {
                     return Ok(has_narrowed);
                 }
-                let assumed = self.assuming(bounds, variable, beyond);
-                if assumed.is_err() || assumed.is_ok_and(|it| self.refutes(it, decisions)) {
+                let is_refuted = match self.assuming(bounds, variable, beyond) {
+                    Ok(assumed) => self.refutes(assumed, decisions),
+                    Err(Contradiction) => true,
+                };
+                if is_refuted {
                     *bounds = self.assuming(bounds, variable, within)?;
                     has_narrowed = true;
                 }
@@ -116,6 +121,7 @@ impl<'a> Prover<'a> {
         self.allowance.is_spent() || self.options.stop_reason().is_some()
     }
 
+    /// The bounds that follow if the variable lies in the range.
     fn assuming(
         &self,
         bounds: &[Interval],
@@ -130,69 +136,135 @@ impl<'a> Prover<'a> {
 
     /// Whether the relaxation has no solution within the bounds, as far as so many decisions tell.
     fn refutes(&self, bounds: Vec<Interval>, decisions: u64) -> bool {
-        let original = &self.source.program;
-        let (open_calls, closed_calls): (Vec<_>, _) = (original.calls.iter().cloned())
-            .partition(|call| original.variables_of(call).any(|it| bounds[it].is_open()));
-        let shared = open_calls.iter().flat_map(|call| original.variables_of(call));
-        let mut shared: Vec<usize> = shared.filter(|&it| !bounds[it].is_open()).collect();
-        shared.sort_unstable();
-        shared.dedup();
-
-        let mut program = original.clone();
-        program.calls = closed_calls;
-        program.confine(&bounds);
-        for (variable, _) in program.variables.iter_mut().zip(&bounds).filter(|it| it.1.is_open()) {
-            variable.domain = Interval::point(0).into();
-        }
-        let (translator, mut model) = Translator::start(program, false);
-        let var = |it: usize| translator.handles.int(Value::IntVar(it as u32));
-        let shared = shared.into_iter().map(|it| (it, var(it))).collect();
-        let (source, allowance) = (Arc::clone(self.source), self.allowance.clone());
-        model.require(OpenPart { source, bounds, shared, allowance });
-
-        let Ok(Compiled { solver, .. }) = Compiled::of(translator, &model, &self.options) else {
-            return false;
-        };
+        let Some(solver) = self.relaxation(bounds) else { return false };
         let mut search = self.options.timed(solver).decision_limit(decisions).solutions();
         let outcome = search.next_outcome();
+
+        let original = &self.source.program;
         let size = original.calls.len() + original.variables.len();
         self.allowance.spend(WORK_PER_CALL * size + search.statistics().propagations as usize);
         outcome == Outcome::NoSolution
     }
+
+    /// The solver of the relaxation within the bounds. `None` if its arithmetic can overflow.
+    fn relaxation(&self, bounds: Vec<Interval>) -> Option<Solver> {
+        let original = &self.source.program;
+        let mut program = original.clone();
+        program.calls.clear();
+        let mut is_in_open_call = vec![false; bounds.len()];
+        for call in &original.calls {
+            if original.variables_of(call).any(|variable| bounds[variable].is_open()) {
+                for variable in original.variables_of(call) {
+                    is_in_open_call[variable] = true;
+                }
+            } else {
+                program.calls.push(call.clone());
+            }
+        }
+
+        // An unbounded variable is left in no call, so any one value does for it.
+        program.confine(&bounds);
+        for (variable, range) in program.variables.iter_mut().zip(&bounds) {
+            if range.is_open() {
+                variable.domain = Interval::point(0).into();
+            }
+        }
+        let (translator, mut model) = Translator::start(program, false);
+
+        let mut shared = Vec::new();
+        for (position, range) in bounds.iter().enumerate() {
+            if is_in_open_call[position] && !range.is_open() {
+                let var = translator.handles.int(Value::IntVar(position as u32));
+                shared.push(SharedVariable { position, var });
+            }
+        }
+        model.require(OpenPart {
+            source: Arc::clone(self.source),
+            bounds,
+            shared,
+            allowance: self.allowance.clone(),
+        });
+
+        let compiled = CompiledProgram::of_model(translator, &model, &self.options).ok()?;
+        Some(compiled.solver)
+    }
 }
 
-/// The calls that have an unbounded variable. Once the allowance is spent, it accepts anything.
+/// The two sides of one end of a range.
+#[derive(Clone, Copy, Debug)]
+struct RangeEnd {
+    beyond: Interval,
+    within: Interval,
+}
+
+/// Each end of the range at which the bounds are open.
+fn open_ends(bounds: Interval, range: Interval) -> Vec<RangeEnd> {
+    let Interval { low, high } = range;
+    let mut open_ends = Vec::new();
+    if bounds.low == -OPEN {
+        open_ends
+            .push(RangeEnd { beyond: Interval::at_most(low - 1), within: Interval::at_least(low) });
+    }
+    if bounds.high == OPEN {
+        open_ends.push(RangeEnd {
+            beyond: Interval::at_least(high + 1),
+            within: Interval::at_most(high),
+        });
+    }
+    open_ends
+}
+
+/// A bounded variable that is in a call with an unbounded one.
+#[derive(Clone, Copy, Debug)]
+struct SharedVariable {
+    /// The variable's position in the program.
+    position: usize,
+    var: IntVar,
+}
+
+/// Propagates the calls that have an unbounded variable. Once the allowance is spent, it accepts
+/// anything.
 #[derive(Clone, Debug)]
 struct OpenPart {
     source: Arc<OpenProgram>,
     bounds: Vec<Interval>,
-    /// Their bounded variables, by position and in the solver.
-    shared: Vec<(usize, IntVar)>,
+    shared: Vec<SharedVariable>,
     allowance: Allowance,
+}
+
+impl OpenPart {
+    /// Infers from the solver's bounds. Elimination is dear, so it waits until the Booleans have
+    /// settled which calls hold.
+    fn infer(&self, inference: &mut BoundsInference<'_>, context: &Context<'_>) -> Inferred {
+        let variables = &self.source.program.variables;
+        let mut has_all_truths = true;
+        for &SharedVariable { position, var } in &self.shared {
+            inference.narrow(position, bounds_in(context, var))?;
+            has_all_truths &= !variables[position].is_bool || context.is_fixed(var);
+        }
+        if has_all_truths { inference.exhaust() } else { inference.propagate() }
+    }
 }
 
 impl Propagator for OpenPart {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch_all(self.shared.iter().map(|it| it.1), Event::Bounds);
+        setup.watch_all(self.shared.iter().map(|shared| shared.var), Event::Bounds);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         if self.allowance.is_spent() {
             return Ok(Status::Active);
         }
-        let variables = &self.source.program.variables;
-        let has_all_truths =
-            self.shared.iter().all(|it| !variables[it.0].is_bool || context.is_fixed(it.1));
+
         let mut inference = self.source.infer_from(self.bounds.clone());
-        let inferred = (self.shared.iter())
-            .try_for_each(|&(variable, var)| inference.narrow(variable, bounds_in(context, var)))
-            .and_then(
-                |()| if has_all_truths { inference.exhaust() } else { inference.propagate() },
-            );
+        let inferred = self.infer(&mut inference, context);
         self.allowance.spend(inference.work);
-        inferred.map_err(|_| context.conflict())?;
-        for &(variable, var) in &self.shared {
-            confine(context, var, inference.bounds[variable])?;
+        if inferred.is_err() {
+            return Err(context.conflict());
+        }
+
+        for &SharedVariable { position, var } in &self.shared {
+            confine(context, var, inference.bounds[position])?;
         }
         Ok(Status::Active)
     }

@@ -3,21 +3,23 @@
 use csp_core::Consistency;
 
 use super::{Parser, Token};
-use crate::diagnostic::{Position, Result, quoted};
+use crate::diagnostic::{Location, Result, quoted};
 use crate::int_set::IntSet;
+use crate::program::IndexSet;
 use crate::value::Value;
 
-/// Annotations are the only thing in FlatZinc that nests.
+/// Annotations are the only thing in FlatZinc that nests. The limit keeps a file from overflowing
+/// the stack.
 const MOST_NESTING: usize = 100;
 
 #[derive(Debug)]
 pub(super) struct Annotation<'a> {
-    pub(super) at: Position,
-    pub(super) term: Term<'a>,
+    pub(super) at: Location,
+    pub(super) term: AnnotationTerm<'a>,
 }
 
 #[derive(Debug)]
-pub(super) enum Term<'a> {
+pub(super) enum AnnotationTerm<'a> {
     /// A name, with its arguments if they are of use. A bare name may be that of a declaration.
     Call(&'a str, Vec<Annotation<'a>>),
     List(Vec<Annotation<'a>>),
@@ -28,8 +30,8 @@ pub(super) enum Term<'a> {
 /// What the annotations of a declaration or a constraint say.
 #[derive(Debug, Default)]
 pub(super) struct Notes {
-    /// The index sets to print it with, which are none for a single value.
-    pub(super) output: Option<Vec<(i64, i64)>>,
+    /// The index sets to print the value with, which are none for a single value.
+    pub(super) output: Option<Vec<IndexSet>>,
     pub(super) is_auxiliary: bool,
     pub(super) level: Option<Consistency>,
     pub(super) name: Option<String>,
@@ -41,53 +43,73 @@ impl<'a> Parser<'a> {
         if depth > MOST_NESTING {
             return Err(at.says(format!("this annotation is nested more than {MOST_NESTING} deep")));
         }
-        let parts = |this: &mut Self, close| {
-            let mut parts = Vec::new();
-            this.advance()?;
-            this.list(close, |this| this.annotation(depth + 1).map(|it| parts.push(it)))?;
-            Ok(parts)
-        };
         let term = match self.token {
-            Token::Word(name) => match self.advance().map(|()| self.token)? {
-                Token::Symbol(b'(') if has_arguments_to_read(name) => {
-                    Term::Call(name, parts(self, b')')?)
-                }
-                Token::Symbol(b'(') => {
-                    self.advance()?;
-                    self.skip()?;
-                    self.expect(Token::Symbol(b')'))?;
-                    Term::Call(name, Vec::new())
-                }
-                Token::Symbol(b'[') => Term::Value(self.named(name, at)?),
-                _ => Term::Call(name, Vec::new()),
-            },
+            Token::Word(name) => self.named_term(name, depth)?,
             _ if depth == 0 => return Err(self.expected("an annotation")),
-            Token::Symbol(b'[') => Term::List(parts(self, b']')?),
-            Token::Text(text) => self.advance().map(|()| Term::Text(text))?,
-            _ => Term::Value(self.basic_expression()?),
+            Token::Symbol(b'[') => {
+                AnnotationTerm::List(self.bracketed_annotations(b']', depth + 1)?)
+            }
+            Token::Text(text) => {
+                self.advance()?;
+                AnnotationTerm::Text(text)
+            }
+            _ => AnnotationTerm::Value(self.basic_expression()?),
         };
         Ok(Annotation { at, term })
     }
 
+    /// The name that is next, with any arguments or subscript.
+    fn named_term(&mut self, name: &'a str, depth: usize) -> Result<AnnotationTerm<'a>> {
+        let at = self.at;
+        self.advance()?;
+        match self.token {
+            Token::Symbol(b'(') if has_arguments_to_read(name) => {
+                Ok(AnnotationTerm::Call(name, self.bracketed_annotations(b')', depth + 1)?))
+            }
+            Token::Symbol(b'(') => {
+                self.advance()?;
+                self.skip()?;
+                self.expect(Token::Symbol(b')'))?;
+                Ok(AnnotationTerm::Call(name, Vec::new()))
+            }
+            Token::Symbol(b'[') => Ok(AnnotationTerm::Value(self.named(name, at)?)),
+            _ => Ok(AnnotationTerm::Call(name, Vec::new())),
+        }
+    }
+
+    /// The annotations from the opening bracket that is next, up to the symbol `close`.
+    fn bracketed_annotations(&mut self, close: u8, depth: usize) -> Result<Vec<Annotation<'a>>> {
+        self.advance()?;
+        let mut annotations = Vec::new();
+        self.list(close, |parser| {
+            annotations.push(parser.annotation(depth)?);
+            Ok(())
+        })?;
+        Ok(annotations)
+    }
+
+    /// Reads the annotations of a declaration or a constraint.
     pub(super) fn notes(&mut self) -> Result<Notes> {
         let mut notes = Notes::default();
         while self.eat(Token::DoubleColon)? {
             let Annotation { at, term } = self.annotation(0)?;
-            let Term::Call(name, arguments) = term else {
+            let AnnotationTerm::Call(name, arguments) = term else {
                 return Err(at.says("expected an annotation, found a value"));
             };
             match (name, &arguments[..]) {
                 ("var_is_introduced" | "is_defined_var", _) => notes.is_auxiliary = true,
                 ("output_var", _) => notes.output = Some(Vec::new()),
                 ("output_array", _) => {
-                    let wrong =
-                        || at.says("`output_array` takes a list of ranges, as `[1..2, 1..3]`");
-                    notes.output = Some(self.dimensions(&arguments).ok_or_else(wrong)?);
+                    let Some(dimensions) = self.dimensions(&arguments) else {
+                        let message = "`output_array` takes a list of ranges, as `[1..2, 1..3]`";
+                        return Err(at.says(message));
+                    };
+                    notes.output = Some(dimensions);
                 }
                 ("domain" | "domain_propagation", _) => notes.level = Some(Consistency::Domain),
                 ("bounds" | "bounds_propagation", _) => notes.level = Some(Consistency::Bounds),
                 ("value_propagation", _) => notes.level = Some(Consistency::Value),
-                ("mzn_constraint_name", [Annotation { term: Term::Text(text), .. }]) => {
+                ("mzn_constraint_name", [Annotation { term: AnnotationTerm::Text(text), .. }]) => {
                     notes.name = Some(unescaped(text));
                 }
                 _ if is_for_the_compiler(name) => {}
@@ -97,31 +119,35 @@ impl<'a> Parser<'a> {
         Ok(notes)
     }
 
-    fn dimensions(&self, arguments: &[Annotation<'_>]) -> Option<Vec<(i64, i64)>> {
-        let [Annotation { term: Term::List(ranges), .. }] = arguments else { return None };
-        let ends = |range: &Annotation<'_>| match self.value_of(range).ok()? {
-            set @ Value::Set(_) => match *self.program.set_of(set) {
-                IntSet::Range(low, high) => Some((low, high)),
-                IntSet::Runs(_) => None,
-            },
-            _ => None,
+    /// `None` unless the arguments are one list of ranges.
+    fn dimensions(&self, arguments: &[Annotation<'_>]) -> Option<Vec<IndexSet>> {
+        let [Annotation { term: AnnotationTerm::List(ranges), .. }] = arguments else {
+            return None;
         };
-        ranges.iter().map(ends).collect()
+        let mut dimensions = Vec::new();
+        for range in ranges {
+            let Ok(set @ Value::Set(_)) = self.value_of(range) else { return None };
+            let IntSet::Range(first, last) = *self.program.set_of(set) else { return None };
+            dimensions.push(IndexSet { first, last });
+        }
+        Some(dimensions)
     }
 
     /// The literal, or the declaration that is named.
     pub(super) fn value_of(&self, annotation: &Annotation<'_>) -> Result<Value> {
         match annotation.term {
-            Term::Value(value) => Ok(value),
-            Term::Call(name, ref arguments) if arguments.is_empty() => {
+            AnnotationTerm::Value(value) => Ok(value),
+            AnnotationTerm::Call(name, ref arguments) if arguments.is_empty() => {
                 self.look_up(name, annotation.at)
             }
             _ => Err(annotation.at.says("expected a value or a variable")),
         }
     }
 
-    pub(super) fn ignore(&mut self, name: &'a str, at: Position) {
-        if self.ignored.insert(name) {
+    /// Warns of an annotation that is not followed, once for each name.
+    pub(super) fn ignore(&mut self, name: &'a str, at: Location) {
+        let is_first = self.ignored.insert(name);
+        if is_first {
             let message =
                 format!("the annotation {} is not supported, and is ignored", quoted(name));
             self.program.warnings.push(at.says(message));
@@ -129,7 +155,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The arguments of all others are passed over, since they may be any values of MiniZinc.
+/// The arguments of other annotations are passed over, since they may be any values of MiniZinc.
 fn has_arguments_to_read(name: &str) -> bool {
     matches!(
         name,
@@ -172,14 +198,19 @@ pub(super) fn is_for_the_compiler(name: &str) -> bool {
 }
 
 fn unescaped(text: &str) -> String {
+    let mut plain = String::new();
     let mut characters = text.chars();
-    let next = || match characters.next()? {
-        '\\' => characters.next().map(|it| match it {
-            'n' => '\n',
-            't' => '\t',
-            _ => it,
-        }),
-        plain => Some(plain),
-    };
-    std::iter::from_fn(next).collect()
+    while let Some(character) = characters.next() {
+        if character != '\\' {
+            plain.push(character);
+            continue;
+        }
+        match characters.next() {
+            Some('n') => plain.push('\n'),
+            Some('t') => plain.push('\t'),
+            Some(escaped) => plain.push(escaped),
+            None => {}
+        }
+    }
+    plain
 }

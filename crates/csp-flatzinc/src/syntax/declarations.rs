@@ -2,41 +2,39 @@
 
 use super::annotations::Notes;
 use super::{Parser, Token};
-use crate::diagnostic::{Position, Result, quoted};
+use crate::diagnostic::{Location, Result, quoted};
 use crate::int_set::IntSet;
-use crate::program::{Label, Variable, is_made_up};
+use crate::program::{DeclaredVariable, IndexSet, NamedValue, is_made_up};
 use crate::value::{Array, Base, Type, Value};
 
 /// An array may leave its variables unlisted, so a few bytes could ask for any amount of memory.
 const MOST_UNLISTED_VARIABLES: usize = 1_000_000;
 
+/// The type of a single value, or of an array's items.
 #[derive(Debug)]
-struct Declaration<'a> {
-    name: &'a str,
-    at: Position,
+struct ItemType {
     declared: Type,
-    /// For an array.
+    domain: Option<IntSet>,
+}
+
+/// All of a declaration that comes before its value.
+#[derive(Debug)]
+struct DeclarationHead<'a> {
+    name: &'a str,
+    at: Location,
+    declared: Type,
+    /// An array's number of items.
     length: Option<u64>,
     domain: Option<IntSet>,
-    /// It has a domain, with no infinite end.
+    /// Whether there is a domain, with no infinite end.
     is_bounded: bool,
     notes: Notes,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn declaration(&mut self) -> Result<()> {
-        let length = self.eat(Token::Word("array"))?.then(|| self.index_set()).transpose()?;
-        self.has_met_infinity = false;
-        let Some((item, domain)) = self.item_type(length == Some(0))? else { return self.skip() };
-        let is_bounded = domain.is_some() && !self.has_met_infinity;
-        let declared = Type { is_array: length.is_some(), ..item };
-        self.expect(Token::Symbol(b':'))?;
-        let (at, name) = (self.at, self.word("a name")?);
-        if matches!(name, "true" | "false") {
-            return Err(at.says(format!("`{name}` cannot be a name")));
-        }
-        let notes = self.notes()?;
-        let declaration = Declaration { name, at, declared, length, domain, is_bounded, notes };
+        let Some(declaration) = self.declaration_head()? else { return self.skip() };
+        let DeclarationHead { name, at, declared, .. } = declaration;
 
         let value = if self.eat(Token::Symbol(b'='))? {
             self.assigned_value(&declaration)?
@@ -47,16 +45,41 @@ impl<'a> Parser<'a> {
         } else {
             return Err(at.says(format!("the parameter {} has no value", quoted(name))));
         };
-        if self.symbols.insert(name, value).is_some() {
+
+        let earlier = self.symbols.insert(name, value);
+        if earlier.is_some() {
             return Err(at.says(format!("{} is declared twice", quoted(name))));
         }
-        self.file_label(declaration, value)
+        self.record_name(declaration, value)
     }
 
-    /// Returns the length.
-    fn index_set(&mut self) -> Result<u64> {
+    /// `None` for a parameter that only an unknown annotation can use.
+    fn declaration_head(&mut self) -> Result<Option<DeclarationHead<'a>>> {
+        let is_array = self.eat(Token::Word("array"))?;
+        let length = if is_array { Some(self.array_length()?) } else { None };
+
+        self.has_met_infinity = false;
+        let Some(ItemType { declared, domain }) = self.item_type(length == Some(0))? else {
+            return Ok(None);
+        };
+        let is_bounded = domain.is_some() && !self.has_met_infinity;
+        let declared = Type { is_array, ..declared };
+        self.expect(Token::Symbol(b':'))?;
+
+        let at = self.at;
+        let name = self.word("a name")?;
+        if matches!(name, "true" | "false") {
+            return Err(at.says(format!("`{name}` cannot be a name")));
+        }
+        let notes = self.notes()?;
+        Ok(Some(DeclarationHead { name, at, declared, length, domain, is_bounded, notes }))
+    }
+
+    /// Reads `[1..n] of`, and returns `n`.
+    fn array_length(&mut self) -> Result<u64> {
         self.expect(Token::Symbol(b'['))?;
-        let (at, first) = (self.at, self.integer()?);
+        let at = self.at;
+        let first = self.integer()?;
         self.expect(Token::DotDot)?;
         let last = self.integer()?;
         if first != 1 {
@@ -69,24 +92,27 @@ impl<'a> Parser<'a> {
 
     /// `None` for a parameter that only an unknown annotation can use, such as a string. An array
     /// with no items may be of any type.
-    fn item_type(&mut self, has_no_items: bool) -> Result<Option<(Type, Option<IntSet>)>> {
+    fn item_type(&mut self, has_no_items: bool) -> Result<Option<ItemType>> {
         let at = self.at;
         let is_variable = self.eat(Token::Word("var"))?;
         if is_variable && has_no_items {
             while !matches!(self.token, Token::Symbol(b':' | b';') | Token::End) {
                 self.advance()?;
             }
-            return Ok(Some((Type::variable(Base::Int), None)));
+            return Ok(Some(ItemType { declared: Type::variable(Base::Int), domain: None }));
         }
+
         let is_set = self.eat(Token::Word("set"))?;
         if is_set && is_variable {
             return Err(at.says(
                 "set variables are not supported in FlatZinc; \
                  `minizinc --solver csp` turns them into Booleans",
             ));
-        } else if is_set {
+        }
+        if is_set {
             self.expect(Token::Word("of"))?;
         }
+
         let (base, domain) = match self.token {
             Token::Word("float") | Token::Float(_) if is_variable => {
                 return Err(at.says("float variables are not supported"));
@@ -101,35 +127,46 @@ impl<'a> Parser<'a> {
             _ => return Err(self.expected("a type")),
         };
         if domain.is_none() {
+            // Passes the name of the type.
             self.advance()?;
         }
-        let base = if is_set { Base::Set } else { base };
-        Ok(Some((Type { base, is_variable, is_array: false }, domain.filter(|_| !is_set))))
+
+        if is_set {
+            return Ok(Some(ItemType { declared: Type::fixed(Base::Set), domain: None }));
+        }
+        Ok(Some(ItemType { declared: Type { base, is_variable, is_array: false }, domain }))
     }
 
-    fn assigned_value(&mut self, declaration: &Declaration<'_>) -> Result<Value> {
-        let Declaration { name, declared, length, ref domain, is_bounded, .. } = *declaration;
-        let (at, value) = (self.at, self.expression()?);
+    fn assigned_value(&mut self, declaration: &DeclarationHead<'_>) -> Result<Value> {
+        let DeclarationHead { name, declared, length, ref domain, is_bounded, .. } = *declaration;
+        let at = self.at;
+        let value = self.expression()?;
         if !declared.accepts(value) {
-            let (name, found) = (quoted(name), value.type_of());
+            let name = quoted(name);
+            let found = value.type_of();
             return Err(at.says(format!("{name} is declared as {declared}, but is given {found}")));
         }
-        if let Some(length) = length.filter(|&it| it != value.length() as u64) {
-            let (name, found) = (quoted(name), value.length());
+        if let Some(length) = length
+            && length != value.length() as u64
+        {
+            let name = quoted(name);
+            let found = value.length();
             return Err(at.says(format!("{name} is declared with {length} items, but has {found}")));
         }
+
         match (domain, value) {
             (None, _) => {}
             (Some(domain), Value::Array(array)) => {
-                array
-                    .range()
-                    .for_each(|it| self.restrict(self.program.items[it], domain, is_bounded));
+                for position in array.range() {
+                    self.restrict(self.program.items[position], domain, is_bounded);
+                }
             }
             (Some(domain), _) => self.restrict(value, domain, is_bounded),
         }
         Ok(value)
     }
 
+    /// Holds a variable or a literal to the domain of a name that it is given.
     fn restrict(&mut self, value: Value, domain: &IntSet, is_bounded: bool) {
         match value.variable() {
             Some(index) => {
@@ -141,14 +178,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn new_variables(&mut self, declaration: &Declaration<'_>) -> Result<Value> {
-        let Declaration { name, at, declared, length, ref domain, is_bounded, ref notes } =
+    /// Makes the variable, or the array of variables, of a declaration that has no value.
+    fn new_variables(&mut self, declaration: &DeclarationHead<'_>) -> Result<Value> {
+        let DeclarationHead { name, at, declared, length, ref domain, is_bounded, ref notes } =
             *declaration;
         let is_bool = declared.base == Base::Bool;
         let domain = if is_bool { Some(IntSet::Range(0, 1)) } else { domain.clone() };
         let name_start = self.program.names.len() as u32;
         self.program.names.push_str(name);
-        let variable = Variable {
+        let variable = DeclaredVariable {
             name: name_start..self.program.names.len() as u32,
             at,
             is_bounded: is_bounded || is_bool,
@@ -156,12 +194,14 @@ impl<'a> Parser<'a> {
             is_bool,
             is_auxiliary: notes.is_auxiliary,
         };
+
         let first = self.program.variables.len() as u32;
-        let value = if is_bool { Value::BoolVar } else { Value::IntVar };
+        let value_at = if is_bool { Value::BoolVar } else { Value::IntVar };
         let Some(length) = length else {
             self.program.variables.push(variable);
-            return Ok(value(first));
+            return Ok(value_at(first));
         };
+
         if length > (MOST_UNLISTED_VARIABLES - self.unlisted_variables) as u64 {
             return Err(at.says(format!(
                 "{} is too large with {length} items: arrays that do not list their variables \
@@ -170,39 +210,57 @@ impl<'a> Parser<'a> {
             )));
         }
         self.unlisted_variables += length as usize;
-        let (start, length) = (self.program.items.len() as u32, length as u32);
+
+        let start = self.program.items.len() as u32;
+        let length = length as u32;
         self.program.variables.extend(std::iter::repeat_n(variable, length as usize));
-        self.program.items.extend((first..first + length).map(value));
+        self.program.items.extend((first..first + length).map(value_at));
         Ok(Value::Array(Array { start, length, base: declared.base, has_variables: true }))
     }
 
-    fn file_label(&mut self, declaration: Declaration<'_>, value: Value) -> Result<()> {
-        let Declaration { name, at, declared, length, notes, .. } = declaration;
-        let Some(dimensions) = notes.output else {
-            let is_own_name =
-                value.variable().is_some_and(|it| self.program.variables[it].at == at);
-            if value.type_of().is_variable && !is_own_name && !is_made_up(name) {
-                let dimensions = Vec::from_iter(length.map(|it| (1, it as i64)));
-                self.program.aliases.push(Label { name: name.into(), value, dimensions });
+    /// Adds the name to the outputs or the aliases, if it belongs to either.
+    fn record_name(&mut self, declaration: DeclarationHead<'_>, value: Value) -> Result<()> {
+        let DeclarationHead { name, at, declared, length, notes, .. } = declaration;
+        if let Some(dimensions) = notes.output {
+            if let Some(problem) = output_problem(declared, length, &dimensions) {
+                return Err(at.says(format!("{} {problem}", quoted(name))));
             }
+            self.program.outputs.push(NamedValue { name: name.into(), value, dimensions });
             return Ok(());
-        };
-        let sizes = dimensions.iter().map(|&(low, high)| IntSet::Range(low, high).size());
-        let cells = (!dimensions.is_empty()).then(|| sizes.fold(1, u64::saturating_mul));
-        let problem = match (length, cells) {
-            _ if declared.base == Base::Float && length != Some(0) => {
-                "is a float, which cannot be output".into()
-            }
-            (Some(_), None) => "is an array, so it takes `output_array([...])`".into(),
-            (None, Some(_)) => "is not an array, so it takes `output_var`".into(),
-            (Some(length), Some(cells)) if length != cells => {
-                format!("has {length} items, but its `output_array` has room for {cells}")
-            }
-            _ => {
-                self.program.outputs.push(Label { name: name.into(), value, dimensions });
-                return Ok(());
-            }
-        };
-        Err(at.says(format!("{} {problem}", quoted(name))))
+        }
+
+        let is_own_name =
+            value.variable().is_some_and(|variable| self.program.variables[variable].at == at);
+        if value.type_of().is_variable && !is_own_name && !is_made_up(name) {
+            let dimensions = match length {
+                Some(length) => vec![IndexSet { first: 1, last: length as i64 }],
+                None => Vec::new(),
+            };
+            self.program.aliases.push(NamedValue { name: name.into(), value, dimensions });
+        }
+        Ok(())
+    }
+}
+
+/// Why a declaration cannot be printed with these index sets, as the rest of a sentence about it.
+fn output_problem(declared: Type, length: Option<u64>, dimensions: &[IndexSet]) -> Option<String> {
+    if declared.base == Base::Float && length != Some(0) {
+        return Some("is a float, which cannot be output".into());
+    }
+
+    let mut cells: u64 = 1;
+    for dimension in dimensions {
+        cells = cells.saturating_mul(IntSet::Range(dimension.first, dimension.last).size());
+    }
+    match length {
+        None if dimensions.is_empty() => None,
+        None => Some("is not an array, so it takes `output_var`".into()),
+        Some(_) if dimensions.is_empty() => {
+            Some("is an array, so it takes `output_array([...])`".into())
+        }
+        Some(length) if length != cells => {
+            Some(format!("has {length} items, but its `output_array` has room for {cells}"))
+        }
+        Some(_) => None,
     }
 }

@@ -1,7 +1,7 @@
 //! Literals, names and arrays.
 
 use super::{Parser, Token};
-use crate::diagnostic::{Position, Result, quoted};
+use crate::diagnostic::{Location, Result, quoted};
 use crate::int_set::IntSet;
 use crate::value::{Array, Base, Type, Value};
 
@@ -14,15 +14,22 @@ impl Parser<'_> {
     pub(super) fn basic_expression(&mut self) -> Result<Value> {
         let at = self.at;
         match self.token {
-            Token::Word("-infinity") => self.set().map(|set| self.keep_set(set)),
-            Token::Word(name) => self.advance().and_then(|()| self.named(name, at)),
+            Token::Word("-infinity") | Token::Symbol(b'{') => {
+                let set = self.set()?;
+                Ok(self.store_set(set))
+            }
+            Token::Word(name) => {
+                self.advance()?;
+                self.named(name, at)
+            }
             Token::Int(number) => {
                 self.advance()?;
                 if self.token != Token::DotDot {
                     return Ok(Value::Int(number));
                 }
                 let range = self.range_from(number)?;
-                self.union_with(range).map(|set| self.keep_set(set))
+                let set = self.union_with(range)?;
+                Ok(self.store_set(set))
             }
             Token::Float(number) => {
                 self.advance()?;
@@ -31,7 +38,6 @@ impl Parser<'_> {
                 }
                 Ok(Value::Float(number))
             }
-            Token::Symbol(b'{') => self.set().map(|set| self.keep_set(set)),
             _ => Err(self.expected("a value")),
         }
     }
@@ -42,6 +48,7 @@ impl Parser<'_> {
         self.union_with(first)
     }
 
+    /// Reads any sets that `union` joins to the first.
     fn union_with(&mut self, first: IntSet) -> Result<IntSet> {
         if self.token != Token::Word("union") {
             return Ok(first);
@@ -50,13 +57,16 @@ impl Parser<'_> {
         while self.eat(Token::Word("union"))? {
             runs.extend(self.simple_set()?.runs());
         }
-        Ok(IntSet::union(runs))
+        Ok(IntSet::union(&runs))
     }
 
     fn simple_set(&mut self) -> Result<IntSet> {
         if self.eat(Token::Symbol(b'{'))? {
             let mut values = Vec::new();
-            self.list(b'}', |this| this.integer().map(|it| values.push(it)))?;
+            self.list(b'}', |parser| {
+                values.push(parser.integer()?);
+                Ok(())
+            })?;
             return Ok(IntSet::of(values));
         }
         let low = if self.eat_infinity(&["-infinity"])? { i64::MIN } else { self.integer()? };
@@ -66,7 +76,8 @@ impl Parser<'_> {
     fn range_from(&mut self, low: i64) -> Result<IntSet> {
         self.expect(Token::DotDot)?;
         let is_infinite = self.eat_infinity(&["infinity", "+infinity"])?;
-        Ok(IntSet::Range(low, if is_infinite { i64::MAX } else { self.integer()? }))
+        let high = if is_infinite { i64::MAX } else { self.integer()? };
+        Ok(IntSet::Range(low, high))
     }
 
     fn eat_infinity(&mut self, spellings: &[&str]) -> Result<bool> {
@@ -78,12 +89,12 @@ impl Parser<'_> {
         Ok(is_next)
     }
 
-    fn keep_set(&mut self, set: IntSet) -> Value {
+    fn store_set(&mut self, set: IntSet) -> Value {
         self.program.sets.push(set);
         Value::Set(self.program.sets.len() as u32 - 1)
     }
 
-    pub(super) fn look_up(&self, name: &str, at: Position) -> Result<Value> {
+    pub(super) fn look_up(&self, name: &str, at: Location) -> Result<Value> {
         let unknown = || at.says(format!("unknown identifier {}", quoted(name)));
         match name {
             "true" => Ok(Value::Bool(true)),
@@ -93,7 +104,7 @@ impl Parser<'_> {
     }
 
     /// What a name that has just been passed stands for, with its subscript if it has one.
-    pub(super) fn named(&mut self, name: &str, at: Position) -> Result<Value> {
+    pub(super) fn named(&mut self, name: &str, at: Location) -> Result<Value> {
         if self.token == Token::End {
             return Err(self.expected("the rest of the item"));
         }
@@ -104,26 +115,35 @@ impl Parser<'_> {
         let Value::Array(array) = value else {
             return Err(at.says(format!("{} is not an array", quoted(name))));
         };
-        let (at, index) = (self.at, self.integer()?);
-        if !(1..=array.length.into()).contains(&index) {
-            let (name, length) = (quoted(name), array.length);
+
+        let at = self.at;
+        let index = self.integer()?;
+        let length = array.length;
+        if !(1..=i64::from(length)).contains(&index) {
+            let name = quoted(name);
             return Err(at.says(format!("the index {index} is outside 1..{length} of {name}")));
         }
         self.expect(Token::Symbol(b']'))?;
         Ok(self.program.items[array.start as usize + index as usize - 1])
     }
 
-    /// The opening bracket has been passed.
+    /// Reads an array literal, whose opening bracket has been passed.
     fn array(&mut self) -> Result<Value> {
         let start = self.program.items.len() as u32;
         let mut array = Array { start, length: 0, base: Base::Int, has_variables: false };
-        self.list(b']', |this| {
-            let at = this.at;
-            let is_nested = this.token == Token::Symbol(b'[');
-            let item = if is_nested { Value::Array(array) } else { this.basic_expression()? };
+        self.list(b']', |parser| {
+            let at = parser.at;
+            let nested = || at.says("an array cannot hold an array");
+            if parser.token == Token::Symbol(b'[') {
+                return Err(nested());
+            }
+            let item = parser.basic_expression()?;
             let found = item.type_of();
+            if found.is_array {
+                return Err(nested());
+            }
+
             array.base = match (array.base, found.base) {
-                _ if found.is_array => return Err(at.says("an array cannot hold an array")),
                 (before, base) if array.length == 0 || before == base => base,
                 (Base::Int, Base::Float) | (Base::Float, Base::Int) => Base::Float,
                 (before, _) => {
@@ -133,7 +153,7 @@ impl Parser<'_> {
             };
             array.has_variables |= found.is_variable;
             array.length += 1;
-            this.program.items.push(item);
+            parser.program.items.push(item);
             Ok(())
         })?;
         Ok(Value::Array(array))

@@ -1,8 +1,8 @@
 //! `goal_hierarchy`: objectives in order of importance.
 
 use super::Parser;
-use super::annotations::{Annotation, Term};
-use crate::diagnostic::{Position, Result, quoted};
+use super::annotations::{Annotation, AnnotationTerm};
+use crate::diagnostic::{Location, Result, quoted};
 use crate::program::Goal;
 use crate::value::{BOOL, INT, Value};
 
@@ -11,9 +11,9 @@ impl Parser<'_> {
     pub(super) fn goal_hierarchy(
         &mut self,
         arguments: &[Annotation<'_>],
-        at: Position,
+        at: Location,
     ) -> Result<()> {
-        let [Annotation { term: Term::List(goals), .. }] = arguments else {
+        let [Annotation { term: AnnotationTerm::List(goals), .. }] = arguments else {
             return Err(at.says("`goal_hierarchy` takes a list of goals"));
         };
         // MiniZinc does not keep the order of a solve item's annotations.
@@ -29,7 +29,7 @@ impl Parser<'_> {
 
     fn goal(&self, annotation: &Annotation<'_>) -> Result<Goal> {
         let at = annotation.at;
-        let Term::Call(name, ref arguments) = annotation.term else {
+        let AnnotationTerm::Call(name, ref arguments) = annotation.term else {
             return Err(at.says("expected a goal, such as `min_goal(x)`"));
         };
         let direction = match name {
@@ -44,6 +44,7 @@ impl Parser<'_> {
                 )));
             }
         };
+
         let [argument] = &arguments[..] else {
             return Err(at.says(format!("`{name}` takes one variable")));
         };
@@ -63,7 +64,7 @@ impl Parser<'_> {
 }
 
 /// `subject` is what an error calls the objective.
-pub(super) fn check_objective(objective: Value, subject: &str, at: Position) -> Result<()> {
+pub(super) fn check_objective(objective: Value, subject: &str, at: Location) -> Result<()> {
     if INT.accepts(objective) || BOOL.accepts(objective) {
         return Ok(());
     }

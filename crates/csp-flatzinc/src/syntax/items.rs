@@ -2,14 +2,15 @@
 
 use super::goals::check_objective;
 use super::{Parser, Token};
-use crate::diagnostic::{Diagnostic, Position, Result, quoted};
-use crate::predicate::{Form, Signature};
-use crate::program::{Call, Goal, Program};
+use crate::diagnostic::{Diagnostic, Location, Result, quoted};
+use crate::predicate::{CallForm, Signature};
+use crate::program::{CallName, Goal, PredicateCall, Program};
 use crate::value::BOOL;
 
 impl Parser<'_> {
     pub(super) fn file(mut self) -> Result<Program> {
-        let (is_empty, mut has_goal) = (self.token == Token::End, false);
+        let is_empty = self.token == Token::End;
+        let mut has_goal = false;
         while self.token != Token::End {
             match self.token {
                 Token::Word("constraint") => self.constraint()?,
@@ -37,14 +38,17 @@ impl Parser<'_> {
             }
             self.expect(Token::Symbol(b';'))?;
         }
-        match (has_goal, is_empty) {
-            (true, _) => Ok(self.program),
-            (_, true) => Err(self.at.says("the file is empty: it has no `solve` item")),
-            _ => Err(self.expected("a `solve` item")),
+
+        if has_goal {
+            Ok(self.program)
+        } else if is_empty {
+            Err(self.at.says("the file is empty: it has no `solve` item"))
+        } else {
+            Err(self.expected("a `solve` item"))
         }
     }
 
-    /// It only repeats what the solver's library declared.
+    /// A `predicate` item only repeats what the solver's library declared.
     fn skip_predicate(&mut self) -> Result<()> {
         self.advance()?;
         self.word("a name")?;
@@ -55,36 +59,19 @@ impl Parser<'_> {
 
     fn constraint(&mut self) -> Result<()> {
         self.advance()?;
-        let (at, name) = (self.at, self.word("the name of a constraint")?);
+        let at = self.at;
+        let name = self.word("the name of a constraint")?;
         self.expect(Token::Symbol(b'('))?;
         let signature = Signature::of(name).ok_or_else(|| unknown_constraint(name, at))?;
         let Signature { predicate, parameters, .. } = signature;
-        let least = parameters.len() + usize::from(signature.form != Form::Plain);
-        let most = least + usize::from(signature.may_take_result);
 
         let start = self.program.arguments.len();
-        self.list(b')', |this| {
-            let (at, argument) = (this.at, this.expression()?);
-            let position = this.program.arguments.len() - start;
-            let wanted = parameters.get(position).unwrap_or(&BOOL);
-            if position < most && !wanted.accepts(argument) {
-                let (number, found) = (position + 1, argument.type_of());
-                return Err(at.says(format!(
-                    "argument {number} of `{name}` must be {wanted}, but is {found}"
-                )));
-            }
-            this.program.arguments.push(argument);
-            Ok(())
-        })?;
-        let arguments = &self.program.arguments[start..];
-        let count = arguments.len();
-        if count < least || count > most {
-            let wanted =
-                if least == most { least.to_string() } else { format!("{least} or {most}") };
-            let noun = if most == 1 { "argument" } else { "arguments" };
-            return Err(at.says(format!("`{name}` takes {wanted} {noun}, but is given {count}")));
-        }
-        predicate.check_shape(arguments).map_err(|it| at.says(format!("`{name}` {it}")))?;
+        self.arguments(name, &signature)?;
+        let given = &self.program.arguments[start..];
+        let has_result = given.len() > signature.least_arguments();
+        check_count(given.len(), &signature)
+            .and_then(|()| predicate.check_shape(given))
+            .map_err(|problem| at.says(format!("`{name}` {problem}")))?;
 
         let notes = self.notes()?;
         if notes.level.is_some() && predicate.ignores_strength() && !self.has_ignored_strength {
@@ -92,11 +79,42 @@ impl Parser<'_> {
             let message = format!("`{name}` has one strength, so its annotation of one is ignored");
             self.program.warnings.push(at.says(message));
         }
-        let form = if count > least { Form::Reified } else { signature.form };
+        if let Some(name) = notes.name {
+            self.program.call_names.push(CallName { at, name });
+        }
+
+        let form = if has_result { CallForm::Reified } else { signature.form };
         let arguments = start as u32..(start + parameters.len()) as u32;
-        self.program.call_names.extend(notes.name.map(|it| (at, it)));
-        self.program.calls.push(Call { predicate, form, level: notes.level, arguments, at });
+        self.program.calls.push(PredicateCall {
+            predicate,
+            form,
+            level: notes.level,
+            arguments,
+            at,
+        });
         Ok(())
+    }
+
+    /// Reads a call's arguments into the program, and checks their types.
+    fn arguments(&mut self, name: &str, signature: &Signature) -> Result<()> {
+        let start = self.program.arguments.len();
+        let most = signature.most_arguments();
+        self.list(b')', |parser| {
+            let at = parser.at;
+            let argument = parser.expression()?;
+            let position = parser.program.arguments.len() - start;
+            // The control of a reified form follows the parameters.
+            let wanted = signature.parameters.get(position).unwrap_or(&BOOL);
+            if position < most && !wanted.accepts(argument) {
+                let number = position + 1;
+                let found = argument.type_of();
+                return Err(at.says(format!(
+                    "argument {number} of `{name}` must be {wanted}, but is {found}"
+                )));
+            }
+            parser.program.arguments.push(argument);
+            Ok(())
+        })
     }
 
     fn solve(&mut self) -> Result<()> {
@@ -105,7 +123,8 @@ impl Parser<'_> {
             let annotation = self.annotation(0)?;
             self.follow(&annotation)?;
         }
-        let goal = match self.token {
+
+        let direction = match self.token {
             Token::Word("satisfy") => {
                 self.set_goal(Goal::Satisfy);
                 return self.advance();
@@ -115,14 +134,28 @@ impl Parser<'_> {
             _ => return Err(self.expected("`satisfy`, `minimize` or `maximize`")),
         };
         self.advance()?;
-        let (at, objective) = (self.at, self.expression()?);
+
+        let at = self.at;
+        let objective = self.expression()?;
         check_objective(objective, "the objective", at)?;
-        self.set_goal(goal(objective));
+        self.set_goal(direction(objective));
         Ok(())
     }
 }
 
-fn unknown_constraint(name: &str, at: Position) -> Diagnostic {
+/// The error completes a sentence that begins with the predicate's name.
+fn check_count(count: usize, signature: &Signature) -> std::result::Result<(), String> {
+    let least = signature.least_arguments();
+    let most = signature.most_arguments();
+    if (least..=most).contains(&count) {
+        return Ok(());
+    }
+    let wanted = if least == most { least.to_string() } else { format!("{least} or {most}") };
+    let noun = if most == 1 { "argument" } else { "arguments" };
+    Err(format!("takes {wanted} {noun}, but is given {count}"))
+}
+
+fn unknown_constraint(name: &str, at: Location) -> Diagnostic {
     let advice = if name.contains("float") {
         "floats are not supported"
     } else {

@@ -11,11 +11,11 @@ mod symbols;
 
 use std::fmt::Display;
 
-use foldhash::HashSet;
-use lexer::{Lexer, Token};
+use lexer::{Lexeme, Lexer, Token};
+use rustc_hash::FxHashSet;
 use symbols::Symbols;
 
-use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::program::Program;
 
 impl Program {
@@ -28,19 +28,30 @@ impl Program {
     ///
     /// The first mistake in it, or the first use of floats or set variables.
     pub fn parse(source: impl AsRef<[u8]>) -> Result<Self> {
-        let too_large = || Position::START.says("the file is larger than 2 GiB, the limit");
-        let source = Some(source.as_ref()).filter(|it| it.len() <= Self::MAX_BYTES);
-        let text = source.map(|it| encoding_rs::UTF_8.decode(it).0);
-        let text = text.filter(|it| it.len() <= Self::MAX_BYTES).ok_or_else(too_large)?;
-        Parser::new(&text).and_then(Parser::file).map_err(|error| {
-            match text.bytes().take(2).any(|it| it == 0) {
-                true => Position::START.says(
-                    "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8",
-                ),
-                false => error,
-            }
-        })
+        parse_bytes(source.as_ref())
     }
+}
+
+fn parse_bytes(bytes: &[u8]) -> Result<Program> {
+    check_size(bytes.len())?;
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    // Decoding can make the text longer.
+    check_size(text.len())?;
+
+    let parsed = Parser::new(&text).and_then(Parser::file);
+    let starts_with_zero_byte = text.bytes().take(2).any(|byte| byte == 0);
+    if parsed.is_err() && starts_with_zero_byte {
+        let message = "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8";
+        return Err(Location::START.says(message));
+    }
+    parsed
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes > Program::MAX_BYTES {
+        return Err(Location::START.says("the file is larger than 2 GiB, the limit"));
+    }
+    Ok(())
 }
 
 #[derive(Debug)]
@@ -48,10 +59,10 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     /// The next token, and where it is.
     token: Token<'a>,
-    at: Position,
+    at: Location,
     symbols: Symbols<'a>,
     /// The annotations that have had their warning.
-    ignored: HashSet<&'a str>,
+    ignored: FxHashSet<&'a str>,
     /// Whether a strength that its constraint does not have has had its warning.
     has_ignored_strength: bool,
     /// The variables made by arrays that list none.
@@ -64,23 +75,24 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Result<Self> {
         let mut lexer = Lexer::new(text);
-        let (token, at) = lexer.next()?;
-        let (symbols, ignored, program) = Default::default();
+        let Lexeme { token, at } = lexer.next()?;
         Ok(Self {
             lexer,
             token,
             at,
-            symbols,
-            ignored,
+            symbols: Symbols::default(),
+            ignored: FxHashSet::default(),
             has_ignored_strength: false,
             unlisted_variables: 0,
             has_met_infinity: false,
-            program,
+            program: Program::default(),
         })
     }
 
     fn advance(&mut self) -> Result<()> {
-        (self.token, self.at) = self.lexer.next()?;
+        let Lexeme { token, at } = self.lexer.next()?;
+        self.token = token;
+        self.at = at;
         Ok(())
     }
 
@@ -107,6 +119,7 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// `what` is what an error calls the word.
     fn word(&mut self, what: &str) -> Result<&'a str> {
         let Token::Word(word) = self.token else { return Err(self.expected(what)) };
         self.advance()?;
@@ -119,7 +132,7 @@ impl<'a> Parser<'a> {
         Ok(number)
     }
 
-    /// Passes all up to the next `;`, or up to a closing bracket that was opened before.
+    /// Passes every token up to the next `;`, or up to a closing bracket that was opened before.
     fn skip(&mut self) -> Result<()> {
         let mut depth = 0_usize;
         loop {

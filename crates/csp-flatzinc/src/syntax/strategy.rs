@@ -3,35 +3,43 @@
 use csp_core::Restarts;
 
 use super::Parser;
-use super::annotations::{Annotation, Term, is_for_the_compiler};
-use crate::diagnostic::{Position, Result};
-use crate::strategy::{Choice, Hint, Phase, Selection};
+use super::annotations::{Annotation, AnnotationTerm, is_for_the_compiler};
+use crate::diagnostic::{Location, Result};
+use crate::strategy::{Hint, Phase, ValueSelection, VariableSelection};
 use crate::value::{Base, Value};
 
 impl<'a> Parser<'a> {
     /// Adds what the annotation asks for to the program's strategy.
     pub(super) fn follow(&mut self, annotation: &Annotation<'a>) -> Result<()> {
         let at = annotation.at;
-        let Term::Call(name, ref arguments) = annotation.term else {
+        let AnnotationTerm::Call(name, ref arguments) = annotation.term else {
             return Err(at.says("expected a search annotation"));
         };
         let takes = |what| Err(at.says(format!("`{name}` takes {what}")));
         match (name, &arguments[..]) {
-            ("seq_search" | "warm_start_array", [Annotation { term: Term::List(parts), .. }]) => {
-                parts.iter().try_for_each(|part| self.follow(part))?;
+            (
+                "seq_search" | "warm_start_array",
+                [Annotation { term: AnnotationTerm::List(parts), .. }],
+            ) => {
+                for part in parts {
+                    self.follow(part)?;
+                }
             }
             ("seq_search" | "warm_start_array", _) => return takes("a list of search annotations"),
             (
                 "int_search" | "bool_search",
-                [vars, selection, choice] | [vars, selection, choice, _],
+                [variables, selection, choice] | [variables, selection, choice, _],
             ) => {
                 let phase = Phase {
-                    variables: self.variables_of(vars)?,
-                    selection: self.keyword(selection, Selection::named)?,
-                    choice: self.keyword(choice, Choice::named)?,
+                    variables: self.variables_of(variables)?,
+                    selection: self.order(selection, VariableSelection::named)?,
+                    choice: self.order(choice, ValueSelection::named)?,
                 };
                 if let Some(exploration) = arguments.get(3) {
-                    self.keyword(exploration, |it| (it == "complete").then_some(()))?;
+                    let name = keyword(exploration)?;
+                    if name != "complete" {
+                        self.ignore(name, exploration.at);
+                    }
                 }
                 self.program.strategy.phases.push(phase);
                 self.program.strategy.phases_at.get_or_insert(at);
@@ -49,9 +57,10 @@ impl<'a> Parser<'a> {
     }
 
     /// The variables beyond the last value get no hint, as MiniZinc 2.6 allows.
-    fn warm_start(&mut self, variables: &Annotation<'_>, values: &Annotation<'_>, at: Position) {
-        let (Ok(variables), Some(values)) = (self.variables_of(variables), self.numbers_of(values))
-        else {
+    fn warm_start(&mut self, variables: &Annotation<'_>, values: &Annotation<'_>, at: Location) {
+        let variables = self.variables_of(variables);
+        let values = self.numbers_of(values);
+        let (Ok(variables), Some(values)) = (variables, values) else {
             self.ignore("warm_start", at);
             return;
         };
@@ -64,61 +73,61 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// `None` unless the annotation holds integer or Boolean literals alone.
     fn numbers_of(&self, annotation: &Annotation<'_>) -> Option<Vec<i64>> {
         self.variables_of(annotation).ok()?.into_iter().map(Value::constant).collect()
     }
 
+    /// The variables and literals of a list, or of the declaration that is named.
     fn variables_of(&self, annotation: &Annotation<'_>) -> Result<Vec<Value>> {
-        let values = match &annotation.term {
-            Term::List(parts) => parts.iter().map(|it| self.value_of(it)).collect::<Result<_>>()?,
-            _ => self.program.items_of(&self.value_of(annotation)?).to_vec(),
-        };
-        let mut types = values.iter().map(|it| it.type_of());
-        match types.find(|it| it.is_array || !matches!(it.base, Base::Int | Base::Bool)) {
-            Some(found) => Err(annotation.at.says(format!("a search cannot branch on {found}"))),
-            None => Ok(values),
+        let mut values = Vec::new();
+        if let AnnotationTerm::List(parts) = &annotation.term {
+            for part in parts {
+                values.push(self.value_of(part)?);
+            }
+        } else {
+            values.extend_from_slice(self.program.items_of(&self.value_of(annotation)?));
         }
+
+        for value in &values {
+            let found = value.type_of();
+            if found.is_array || !matches!(found.base, Base::Int | Base::Bool) {
+                return Err(annotation.at.says(format!("a search cannot branch on {found}")));
+            }
+        }
+        Ok(values)
     }
 
-    /// The default stands in for a name that is unknown.
-    fn keyword<T: Default>(
+    /// The variable or value order that is named. The default stands in for an unknown one.
+    fn order<T: Default>(
         &mut self,
         annotation: &Annotation<'a>,
-        named: impl Fn(&str) -> Option<T>,
+        named: fn(&str) -> Option<T>,
     ) -> Result<T> {
-        let Term::Call(name, _) = annotation.term else {
-            return Err(annotation
-                .at
-                .says("expected a name such as `first_fail` or `indomain_min`"));
-        };
-        Ok(named(name).unwrap_or_else(|| {
+        let name = keyword(annotation)?;
+        let order = named(name);
+        if order.is_none() {
             self.ignore(name, annotation.at);
-            T::default()
-        }))
+        }
+        Ok(order.unwrap_or_default())
     }
 
     fn restarts(
         &mut self,
         name: &'a str,
         arguments: &[Annotation<'_>],
-        at: Position,
+        at: Location,
     ) -> Result<()> {
-        let scale = |argument| match self.value_of(argument)? {
-            Value::Int(scale) => Ok(u64::try_from(scale).ok().filter(|&it| it > 0)),
-            _ => Err(argument.at.says("the scale of restarts must be an integer")),
-        };
-        let base = |argument: &Annotation<'_>| match self.value_of(argument) {
-            Ok(Value::Float(base)) => Some(base).filter(|it| it.is_finite() && *it >= 1.0),
-            Ok(Value::Int(base @ 1..)) => Some(base as f64),
-            _ => None,
-        };
         let restarts = match (name, arguments) {
             ("restart_none", _) => Some(Restarts::NEVER),
-            ("restart_constant", [it]) => scale(it)?.map(Restarts::constant),
-            ("restart_linear", [it]) => scale(it)?.map(Restarts::linear),
-            ("restart_luby", [it]) => scale(it)?.map(Restarts::luby),
-            ("restart_geometric", [factor, it]) => {
-                scale(it)?.zip(base(factor)).map(|(scale, base)| Restarts::geometric(scale, base))
+            ("restart_constant", [scale]) => self.restart_scale(scale)?.map(Restarts::constant),
+            ("restart_linear", [scale]) => self.restart_scale(scale)?.map(Restarts::linear),
+            ("restart_luby", [scale]) => self.restart_scale(scale)?.map(Restarts::luby),
+            ("restart_geometric", [base, scale]) => {
+                match (self.restart_scale(scale)?, self.restart_base(base)) {
+                    (Some(scale), Some(base)) => Some(Restarts::geometric(scale, base)),
+                    _ => None,
+                }
             }
             ("restart_constant" | "restart_linear" | "restart_luby", _) => {
                 return Err(at.says(format!("`{name}` takes a scale")));
@@ -137,13 +146,41 @@ impl<'a> Parser<'a> {
             self.program.warnings.push(at.says(message));
             return Ok(());
         }
+
         let strategy = &mut self.program.strategy;
-        if let Some(earlier) = strategy.restarts_at.filter(|_| strategy.restarts != restarts) {
+        if let Some(earlier) = strategy.restarts_at
+            && strategy.restarts != restarts
+        {
             let message = format!("these restarts are ignored, since `{name}` comes after them");
             self.program.warnings.push(earlier.says(message));
         }
         strategy.restarts = restarts;
         strategy.restarts_at = Some(at);
         Ok(())
+    }
+
+    /// `None` for an integer below 1.
+    fn restart_scale(&self, argument: &Annotation<'_>) -> Result<Option<u64>> {
+        match self.value_of(argument)? {
+            Value::Int(scale @ 1..) => Ok(Some(scale as u64)),
+            Value::Int(_) => Ok(None),
+            _ => Err(argument.at.says("the scale of restarts must be an integer")),
+        }
+    }
+
+    /// `None` for anything but a finite number from 1.
+    fn restart_base(&self, argument: &Annotation<'_>) -> Option<f64> {
+        match self.value_of(argument) {
+            Ok(Value::Float(base)) if base.is_finite() && base >= 1.0 => Some(base),
+            Ok(Value::Int(base @ 1..)) => Some(base as f64),
+            _ => None,
+        }
+    }
+}
+
+fn keyword<'a>(annotation: &Annotation<'a>) -> Result<&'a str> {
+    match annotation.term {
+        AnnotationTerm::Call(name, _) => Ok(name),
+        _ => Err(annotation.at.says("expected a name such as `first_fail` or `indomain_min`")),
     }
 }

@@ -1,10 +1,11 @@
 //! What each declared name stands for.
 
-use foldhash::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::value::Value;
 
 /// A number may lie this far beyond twice the count of names, and still have a place in the list.
+/// With no limit, one name could make the list take any amount of memory.
 const SLACK: usize = 1 << 16;
 
 /// Nearly all the names that MiniZinc writes are `X_INTRODUCED_12_` and its like. Those are listed
@@ -12,7 +13,7 @@ const SLACK: usize = 1 << 16;
 #[derive(Debug, Default)]
 pub(super) struct Symbols<'a> {
     numbered: Vec<Option<Value>>,
-    others: HashMap<&'a str, Value>,
+    others: FxHashMap<&'a str, Value>,
     count: usize,
 }
 
@@ -25,7 +26,8 @@ impl<'a> Symbols<'a> {
     /// Returns what the name stood for before, if anything.
     pub(super) fn insert(&mut self, name: &'a str, value: Value) -> Option<Value> {
         self.count += 1;
-        let Some(number) = number_in(name).filter(|&it| it < 2 * self.count + SLACK) else {
+        let limit = 2 * self.count + SLACK;
+        let Some(number) = number_in(name).filter(|&number| number < limit) else {
             return self.others.insert(name, value);
         };
         let before = self.get(name);
@@ -35,9 +37,9 @@ impl<'a> Symbols<'a> {
     }
 }
 
-/// No two names have one number, so there is none with a leading 0.
+/// The 12 of `X_INTRODUCED_12_`. No two names may have one number, so a leading 0 gives `None`.
 fn number_in(name: &str) -> Option<usize> {
     let digits = name.strip_prefix("X_INTRODUCED_")?.strip_suffix('_')?;
-    let is_plain = digits == "0" || digits.starts_with(|it| matches!(it, '1'..='9'));
-    digits.parse().ok().filter(|_| is_plain)
+    let is_plain = digits == "0" || digits.starts_with(|digit| matches!(digit, '1'..='9'));
+    if is_plain { digits.parse().ok() } else { None }
 }

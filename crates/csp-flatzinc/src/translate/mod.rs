@@ -3,6 +3,7 @@
 mod builtins;
 mod names;
 mod power;
+mod tabulation;
 mod variables;
 mod wide_product;
 
@@ -12,15 +13,16 @@ use csp_core::{Constraint, IntVar, Model, ModelError};
 pub(crate) use variables::Handles;
 pub(crate) use wide_product::{bounds_in, confine};
 
-use crate::diagnostic::{Diagnostic, Position};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::int_set::IntSet;
 use crate::natives::Operands;
-use crate::predicate::Form;
+use crate::predicate::CallForm;
 use crate::presolve::views;
-use crate::program::{Call, Program};
+use crate::program::{PredicateCall, Program};
 use crate::value::Value;
 
-/// Makes a constraint of any call. The model keeps this, which is far smaller than they are.
+/// Makes a constraint of any call. The model keeps the translator, which is far smaller than the
+/// constraints are.
 #[derive(Debug)]
 pub(crate) struct Translator {
     pub(crate) program: Program,
@@ -30,50 +32,58 @@ pub(crate) struct Translator {
 impl Translator {
     /// Every domain must be closed. Names cost time and memory, so they are given only on request.
     pub(crate) fn start(mut program: Program, with_names: bool) -> (Arc<Self>, Model) {
-        let (views, is_needed) = views::merge(&mut program);
-        program.is_contradictory |= program.variables.iter().any(|it| it.domain.size() == 0);
+        let views = views::merge(&mut program);
+        program.is_contradictory |=
+            program.variables.iter().any(|variable| variable.domain.size() == 0);
+        if program.is_contradictory {
+            program.calls.clear();
+        }
+        if !with_names {
+            program.call_names.clear();
+        }
+
         let mut model = Model::new();
         let handles = Handles::declare(&mut model, &program, &views, with_names);
-        let mut is_needed = is_needed.into_iter();
-        program.calls.retain(|_| is_needed.next() == Some(true) && !program.is_contradictory);
-        program.call_names.retain(|_| with_names);
+        let translator = Arc::new(Self { program, handles });
 
-        let (count, is_contradictory) = (program.calls.len(), program.is_contradictory);
-        let this = Arc::new(Self { program, handles });
-        let shared = Arc::clone(&this);
-        model.require_lazily(count, move |index| shared.named_call(&shared.program.calls[index]));
-        if is_contradictory {
+        let shared = Arc::clone(&translator);
+        model.require_lazily(translator.program.calls.len(), move |position| {
+            shared.named_constraint(&shared.program.calls[position])
+        });
+        if translator.program.is_contradictory {
             model.require(Constraint::constant(false));
         }
-        (this, model)
+        (translator, model)
     }
 
     /// Says where in the file the model's mistake is.
     pub(crate) fn locate(&self, error: &ModelError) -> Diagnostic {
         let ModelError::Overflow { position, .. } = error else {
-            return Position::START.says(error.to_string());
+            return Location::START.says(error.to_string());
         };
-        position.and_then(|it| self.program.calls.get(it)).map_or(Position::START, |it| it.at).says(
+        let call = position.and_then(|position| self.program.calls.get(position));
+        call.map_or(Location::START, |call| call.at).says(
             "this constraint's arithmetic can overflow 64 bits; give its variables smaller domains",
         )
     }
 
-    fn named_call(&self, call: &Call) -> Constraint {
+    fn named_constraint(&self, call: &PredicateCall) -> Constraint {
         let names = &self.program.call_names;
-        match names.binary_search_by_key(&call.at, |&(at, _)| at) {
-            Ok(found) => self.call(call).named(&names[found].1),
-            Err(_) => self.call(call),
+        match names.binary_search_by_key(&call.at, |name| name.at) {
+            Ok(found) => self.constraint(call).named(&names[found].name),
+            Err(_) => self.constraint(call),
         }
     }
 
-    fn call(&self, call: &Call) -> Constraint {
+    /// The call's statement, under its control if it has one.
+    fn constraint(&self, call: &PredicateCall) -> Constraint {
         let statement = || self.statement(call);
         let Some(control) = self.program.control_of(call) else { return statement() };
         match (self.handles.constant(control), call.form) {
-            (Some(0), Form::Implied) => Constraint::constant(true),
+            (Some(0), CallForm::Implied) => Constraint::constant(true),
             (Some(0), _) => !statement(),
             (Some(_), _) => statement(),
-            (None, Form::Implied) => self.literal(control).implies(statement()),
+            (None, CallForm::Implied) => self.literal(control).implies(statement()),
             (None, _) => self.literal(control).iff(statement()),
         }
     }
@@ -84,14 +94,19 @@ impl Translator {
 
     fn has_truth(&self, value: Value, truth: bool) -> Constraint {
         match self.handles.bool(value) {
-            Some(var) => if truth { var } else { !var }.into(),
+            Some(var) if truth => var.into(),
+            Some(var) => (!var).into(),
             None => Constraint::constant(self.handles.constant(value) == Some(truth.into())),
         }
     }
 
     /// An array's Booleans, each as the constraint that it has this truth.
-    fn literals<'v>(&'v self, of: &'v Value, truth: bool) -> impl Iterator<Item = Constraint> + 'v {
-        self.program.items_of(of).iter().map(move |&it| self.has_truth(it, truth))
+    fn literals<'v>(
+        &'v self,
+        array: &'v Value,
+        truth: bool,
+    ) -> impl Iterator<Item = Constraint> + 'v {
+        self.program.items_of(array).iter().map(move |&item| self.has_truth(item, truth))
     }
 }
 

@@ -1,7 +1,8 @@
 //! What an observer calls the variables.
 
-use crate::presolve::views::View;
-use crate::program::{Label, Program, is_made_up};
+use crate::presolve::views::OffsetView;
+use crate::program::{IndexSet, NamedValue, Program, is_made_up};
+use crate::value::Value;
 
 impl Program {
     /// What the model calls its objective. `None` if it has none, or only a name that MiniZinc made up.
@@ -29,51 +30,61 @@ fn own_names(program: &Program) -> Vec<String> {
     let mut names: Vec<String> =
         program.variables.iter().map(|variable| program.name_of(variable).to_owned()).collect();
     for alias in &program.aliases {
-        for (variable, name) in items(alias, program) {
-            offer(&mut names[variable], name);
+        for (position, item) in program.items_of(&alias.value).iter().enumerate() {
+            if let Some(variable) = item.variable() {
+                replace_if_made_up(&mut names[variable], item_name(alias, position));
+            }
         }
     }
+
+    // Backwards, so that the first output of a variable names it.
     for output in program.outputs.iter().rev().filter(|output| !is_made_up(&output.name)) {
-        for (variable, name) in items(output, program) {
-            names[variable] = name;
+        for (position, item) in program.items_of(&output.value).iter().enumerate() {
+            if let Some(variable) = item.variable() {
+                names[variable] = item_name(output, position);
+            }
         }
     }
     names
 }
 
-/// A variable whose own name is made up takes that of one which it equals.
-pub(super) fn names(program: &Program, views: &[View]) -> Vec<String> {
+/// A variable whose own name is made up takes the name of a variable that it equals.
+pub(super) fn names(program: &Program, views: &[OffsetView]) -> Vec<String> {
     let mut names = own_names(program);
-    for (variable, view) in views.iter().enumerate().filter(|it| it.1.is_identity()) {
-        let name = names[variable].clone();
-        offer(&mut names[view.root as usize], name);
+    for (variable, view) in views.iter().enumerate() {
+        if view.is_identity() {
+            let name = names[variable].clone();
+            replace_if_made_up(&mut names[view.root as usize], name);
+        }
     }
-    if let Some(objective) = program.goal.objective().and_then(|it| it.variable())
+    if let Some(objective) = program.goal.objective().and_then(Value::variable)
         && views[objective].is_identity()
     {
-        offer(&mut names[views[objective].root as usize], "objective".into());
+        replace_if_made_up(&mut names[views[objective].root as usize], "objective".into());
     }
     names
 }
 
-fn offer(name: &mut String, other: String) {
+fn replace_if_made_up(name: &mut String, other: String) {
     if is_made_up(name) && !is_made_up(&other) {
         *name = other;
     }
 }
 
-/// The variables that a label covers, each with its name under it.
-fn items<'a>(label: &'a Label, program: &'a Program) -> impl Iterator<Item = (usize, String)> {
-    program.items_of(&label.value).iter().zip(0..).filter_map(|(item, position): (_, i64)| {
-        let (mut indexes, mut rest) = (Vec::new(), position);
-        for &(low, high) in label.dimensions.iter().rev() {
-            indexes.insert(0, (low + rest % (high - low + 1)).to_string());
-            rest /= high - low + 1;
-        }
-        let name = match indexes[..] {
-            [] => label.name.clone(),
-            _ => format!("{}[{}]", label.name, indexes.join(",")),
-        };
-        Some((item.variable()?, name))
-    })
+/// The name of a single value, or of an array's item at this position, such as `cell[2,3]`.
+fn item_name(label: &NamedValue, position: usize) -> String {
+    if label.dimensions.is_empty() {
+        return label.name.clone();
+    }
+
+    // The last index runs fastest.
+    let mut indexes = Vec::new();
+    let mut rest = position as i64;
+    for &IndexSet { first, last } in label.dimensions.iter().rev() {
+        let length = last - first + 1;
+        indexes.push((first + rest % length).to_string());
+        rest /= length;
+    }
+    indexes.reverse();
+    format!("{}[{}]", label.name, indexes.join(","))
 }

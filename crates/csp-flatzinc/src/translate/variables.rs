@@ -3,8 +3,8 @@
 use csp_core::{BoolVar, IntVar, Model};
 
 use super::names::names;
-use crate::int_set::IntSet;
-use crate::presolve::views::View;
+use crate::int_set::{IntSet, Run};
+use crate::presolve::views::OffsetView;
 use crate::program::Program;
 use crate::value::Value;
 
@@ -15,52 +15,60 @@ enum Handle {
     Int(IntVar),
 }
 
+impl Handle {
+    /// A view's handle, given its root's, which is `None` if the root has just one value. A Boolean
+    /// root is true at the greater of its two values.
+    fn of_view(view: OffsetView, root: Option<Self>, root_domain: &IntSet) -> Self {
+        let Run { low, high } = root_domain.bounds().unwrap_or_default();
+        let least = view.value_at(low).min(view.value_at(high)) as i64;
+        match root {
+            Some(Self::Bool(root)) => {
+                let own = if view.is_negated { !root } else { root };
+                if least == 0 { Self::Bool(own) } else { Self::Int(IntVar::from(own) + least) }
+            }
+            Some(Self::Int(root)) if view.is_negated => Self::Int(view.offset - root),
+            Some(Self::Int(root)) => Self::Int(root + view.offset),
+            _ => Self::Constant(least),
+        }
+    }
+}
+
 /// What stands for each of the program's variables in the model.
 #[derive(Debug)]
 pub(crate) struct Handles {
     list: Vec<Handle>,
-    views: Vec<View>,
+    views: Vec<OffsetView>,
 }
 
 impl Handles {
     pub(super) fn declare(
         model: &mut Model,
         program: &Program,
-        views: &[View],
+        views: &[OffsetView],
         with_names: bool,
     ) -> Self {
-        let mut roots = declare_roots(model, program, views, with_names).into_iter();
-        let mut list: Vec<Handle> = Vec::with_capacity(views.len());
-        // For each root: the model's variable, which if Boolean is true at the root's greater value.
-        let mut declared = Vec::with_capacity(views.len());
-        for (index, view) in views.iter().enumerate() {
-            declared.push(has_own_variable(program, views, index).then(|| roots.next()).flatten());
+        let roots = declare_roots(model, program, views, with_names);
+        let mut list = Vec::with_capacity(views.len());
+        for &view in views {
             let root = view.root as usize;
-            let (low, high) = program.variables[root].domain.bounds().unwrap_or_default();
-            let least = view.show(low).min(view.show(high)) as i64;
-            list.push(match declared[root] {
-                Some(Handle::Bool(root)) => {
-                    let own = if view.is_negated { !root } else { root };
-                    if least == 0 {
-                        Handle::Bool(own)
-                    } else {
-                        Handle::Int(IntVar::from(own) + least)
-                    }
-                }
-                Some(Handle::Int(root)) if view.is_negated => Handle::Int(view.offset - root),
-                Some(Handle::Int(root)) => Handle::Int(root + view.offset),
-                _ => Handle::Constant(least),
-            });
+            list.push(Handle::of_view(view, roots[root], &program.variables[root].domain));
         }
         Self { list, views: views.to_vec() }
     }
 
     fn handle(&self, value: Value) -> Handle {
-        value.variable().map_or_else(|| Handle::Constant(value.number()), |index| self.list[index])
+        match value.variable() {
+            Some(index) => self.list[index],
+            None => Handle::Constant(value.number()),
+        }
     }
 
     pub(crate) fn int(&self, value: Value) -> IntVar {
         self.handle(value).into()
+    }
+
+    pub(crate) fn ints(&self, values: &[Value]) -> Vec<IntVar> {
+        values.iter().map(|&value| self.int(value)).collect()
     }
 
     /// The value of a literal, or of a variable that has just one.
@@ -73,22 +81,23 @@ impl Handles {
         self.root(one).is_some() && self.root(one) == self.root(other)
     }
 
-    /// The position of the variable that it is a view of. `None` for a literal.
+    /// The position of the variable that the value is a view of. `None` for a literal.
     pub(crate) fn root(&self, value: Value) -> Option<u32> {
         value.variable().map(|index| self.views[index].root)
     }
 
-    /// `None` if it is fixed.
+    /// `None` if the Boolean is fixed.
     pub(super) fn bool(&self, value: Value) -> Option<BoolVar> {
         if let Handle::Bool(var) = self.handle(value) { Some(var) } else { None }
     }
 
-    /// The values that its class leaves to it.
+    /// The values that a variable's class leaves to it, or a literal's one value.
     pub(super) fn domain(&self, value: Value, program: &Program) -> IntSet {
-        match value.variable().map(|index| self.views[index]) {
-            Some(view) => program.variables[view.root as usize].domain.image(|it| view.show(it)),
-            None => IntSet::Range(value.number(), value.number()),
-        }
+        let Some(index) = value.variable() else {
+            return IntSet::Range(value.number(), value.number());
+        };
+        let view = self.views[index];
+        program.variables[view.root as usize].domain.image(|root| view.value_at(root))
     }
 }
 
@@ -102,32 +111,47 @@ impl From<Handle> for IntVar {
     }
 }
 
-fn has_own_variable(program: &Program, views: &[View], index: usize) -> bool {
+fn has_own_variable(program: &Program, views: &[OffsetView], index: usize) -> bool {
     let is_root = views[index].root as usize == index;
     is_root && program.variables[index].domain.size() > 1 && !program.is_contradictory
 }
 
-/// Without names, neighbours with one domain are declared together, which saves memory.
+/// For each of the program's variables, its own variable in the model, if it needs one.
 fn declare_roots(
     model: &mut Model,
     program: &Program,
-    views: &[View],
+    views: &[OffsetView],
     with_names: bool,
-) -> Vec<Handle> {
-    let mut names = if with_names { names(program, views) } else { Vec::new() };
+) -> Vec<Option<Handle>> {
     let roots: Vec<usize> =
-        (0..views.len()).filter(|&it| has_own_variable(program, views, it)).collect();
-    let kind = |&root: &usize| (program.variables[root].is_bool, &program.variables[root].domain);
-    let mut handles = Vec::with_capacity(roots.len());
-    for alike in roots.chunk_by(|one, next| !with_names && kind(one) == kind(next)) {
-        match (names.get_mut(alike[0]).map(std::mem::take), kind(&alike[0])) {
-            (Some(name), (true, _)) => handles.push(Handle::Bool(model.bool(name))),
-            (Some(name), (_, domain)) => handles.push(Handle::Int(model.int(name, domain))),
-            (None, (true, _)) => {
-                handles.extend(model.bools("", alike.len()).into_iter().map(Handle::Bool));
+        (0..views.len()).filter(|&index| has_own_variable(program, views, index)).collect();
+    let mut handles = vec![None; views.len()];
+
+    if with_names {
+        let mut names = names(program, views);
+        for root in roots {
+            let name = std::mem::take(&mut names[root]);
+            let variable = &program.variables[root];
+            handles[root] = Some(if variable.is_bool {
+                Handle::Bool(model.bool(name))
+            } else {
+                Handle::Int(model.int(name, &variable.domain))
+            });
+        }
+        return handles;
+    }
+
+    // Neighbours with one domain are declared together, which saves memory.
+    let kind = |root: usize| (program.variables[root].is_bool, &program.variables[root].domain);
+    for alike in roots.chunk_by(|&one, &next| kind(one) == kind(next)) {
+        let (is_bool, domain) = kind(alike[0]);
+        if is_bool {
+            for (&root, var) in alike.iter().zip(model.bools("", alike.len())) {
+                handles[root] = Some(Handle::Bool(var));
             }
-            (None, (_, domain)) => {
-                handles.extend(model.ints("", alike.len(), domain).into_iter().map(Handle::Int));
+        } else {
+            for (&root, var) in alike.iter().zip(model.ints("", alike.len(), domain)) {
+                handles[root] = Some(Handle::Int(var));
             }
         }
     }

@@ -6,9 +6,13 @@ use csp_core::propagation::{Conflict, Context, Event, Propagator, Setup, Status}
 
 use crate::interval::Interval;
 
-/// The two factors, then their product.
+/// `x * y = product`
 #[derive(Clone, Copy, Debug)]
-pub(super) struct WideProduct(pub(super) [IntVar; 3]);
+pub(super) struct WideProduct {
+    pub(super) x: IntVar,
+    pub(super) y: IntVar,
+    pub(super) product: IntVar,
+}
 
 pub(crate) fn bounds_in(context: &Context<'_>, var: IntVar) -> Interval {
     Interval::new(context.min(var), context.max(var))
@@ -30,20 +34,23 @@ pub(crate) fn confine(
 
 impl Propagator for WideProduct {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch_all(self.0, Event::Bounds);
+        setup.watch_all([self.x, self.y, self.product], Event::Bounds);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let [x, y, z] = self.0;
-        let [xs, ys] = [x, y].map(|it| bounds_in(context, it));
-        confine(context, z, if x == y { xs.squared() } else { xs.times(ys) })?;
-        let products = bounds_in(context, z);
+        let Self { x, y, product } = *self;
+        let xs = bounds_in(context, x);
         if x == y {
-            return confine(context, x, xs.with_magnitudes(products.roots()))
-                .map(|()| Status::Active);
+            confine(context, product, xs.squared())?;
+            let roots = bounds_in(context, product).roots();
+            confine(context, x, xs.with_magnitudes(roots))?;
+            return Ok(Status::Active);
         }
+
+        confine(context, product, xs.times(bounds_in(context, y)))?;
+        let products = bounds_in(context, product);
         for (factor, other) in [(x, y), (y, x)] {
-            if !context.contains(z, 0) {
+            if !context.contains(product, 0) {
                 context.remove(other, 0)?;
             }
             confine(context, factor, products.factors(bounds_in(context, other)))?;

@@ -75,7 +75,7 @@ pub(crate) struct Arguments {
     time_limit: Option<TimeLimit>,
 
     /// Stop an optimisation once its best value is within this part of the bound, as in 0.01
-    #[arg(long, value_name = "PART", default_value_t = 0.0, value_parser = part, hide_default_value = true)]
+    #[arg(long, value_name = "PART", default_value_t = 0.0, value_parser = parse_gap, hide_default_value = true)]
     gap: f64,
 
     /// Write the search tree to this .html, .txt, .json or .dot file; needs one thread
@@ -97,8 +97,11 @@ pub(crate) struct Arguments {
     pub(crate) comparing: CompareArguments,
 }
 
-fn part(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it| *it >= 0.0).ok_or("it must be a number that is not negative")
+fn parse_gap(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(gap) if gap >= 0.0 => Ok(gap),
+        _ => Err("it must be a number that is not negative"),
+    }
 }
 
 impl Arguments {
@@ -106,7 +109,7 @@ impl Arguments {
         let mut options = Options::default();
         options.time_limit = self.time_limit.and_then(|limit| limit.duration);
         options.all_solutions = self.all_solutions || self.num_solutions == Some(0);
-        options.solution_limit = self.num_solutions.filter(|&it| it > 0);
+        options.solution_limit = self.num_solutions.filter(|&limit| limit > 0);
         options.intermediate = self.intermediate;
         options.free_search = self.free_search;
         options.statistics = self.statistics;

@@ -7,7 +7,7 @@ use csp_tree::Recorder;
 use crate::arguments::Arguments;
 use crate::refusal::Refusal;
 
-/// This needs no model, so a mistake does not wait for a large one to load.
+/// Checks what needs no model, so that a mistake does not wait for a large one to load.
 pub(crate) fn check_flags(arguments: &Arguments) -> Result<(), Refusal> {
     if arguments.tree_nodes.is_some() && arguments.tree.is_none() {
         return Err(Refusal::of_flags("--tree-nodes needs --tree"));
@@ -46,6 +46,7 @@ fn check_settings(arguments: &Arguments, options: &Options) -> Result<(), Refusa
         let (observed, _) = Recorder::attach(solver, 0);
         solver = observed;
     }
+
     for strength in or_default(&arguments.search.propagation) {
         for traversal in or_default(&arguments.search.traversal) {
             let row = solver.clone().propagation(strength).traversal(traversal);
@@ -59,6 +60,7 @@ fn or_default<T: Clone + Default>(given: &[T]) -> Vec<T> {
     if given.is_empty() { vec![T::default()] } else { given.to_vec() }
 }
 
+/// Checks the flags against the model that has been loaded.
 pub(crate) fn check_model(arguments: &Arguments, search: &Search) -> Result<(), Refusal> {
     let options = arguments.options();
     let objectives = search.objective_count();
@@ -67,6 +69,7 @@ pub(crate) fn check_model(arguments: &Arguments, search: &Search) -> Result<(), 
     let wants_several =
         options.all_solutions || options.solution_limit.is_some_and(|limit| limit > 1);
     let counts = compares && objectives == 0 && wants_several;
+
     let cause = if has_gap && objectives == 0 {
         "--gap needs an objective, and this model has none"
     } else if has_gap && !search.is_bounded() {

@@ -10,10 +10,11 @@ use csp_flatzinc::{Options, Search};
 
 use crate::search_flags::SearchFlags;
 
-const USUAL_LIMIT: Duration = Duration::from_secs(2);
+/// The time for each search if `-t` gives none. The limit is short, since a comparison has many.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum ReportFormat {
     Table,
     Json,
     Svg,
@@ -27,7 +28,7 @@ pub(crate) struct CompareArguments {
     /// 2 s by default
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "table", ignore_case = true, conflicts_with = "tree")]
-    pub(crate) compare: Option<Format>,
+    pub(crate) compare: Option<ReportFormat>,
 
     /// Run each row with this many seeds, from -r on, and show the median and the spread
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..))]
@@ -44,7 +45,7 @@ impl CompareArguments {
         let comparison = search.comparison(|solver| {
             // A plain run's learner would take turns, and hide what the orders do.
             let solver = solver.learning(options.learning);
-            rows(&solver.time_limit(options.time_limit.unwrap_or(USUAL_LIMIT)), flags)
+            rows(&solver.time_limit(options.time_limit.unwrap_or(DEFAULT_TIME_LIMIT)), flags)
         });
         let comparison = comparison.ok_or("error: --compare needs bounds for every variable")?;
         let runs = 0..self.seeds.unwrap_or(1);
@@ -69,7 +70,7 @@ fn rows_that_learn(solver: &Solver) -> Comparison {
         .with_each([Propagation::Full], [first_fail], NamedValueOrder::all())
 }
 
-impl Format {
+impl ReportFormat {
     /// Runs the comparison, and returns its results in this format.
     pub(crate) fn report(self, comparison: &Comparison) -> String {
         let table = comparison.run();

@@ -12,7 +12,8 @@ const LIBRARY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/minizinc/csp");
 
 pub(crate) fn run(folder: Option<PathBuf>) -> Result<(), String> {
     let own_folder = users_folder();
-    let folder = (folder.or(own_folder.clone()))
+    let folder = folder
+        .or(own_folder.clone())
         .ok_or("error: cannot find your home folder; name one, as in `fzn-csp --install DIR`")?;
     let shown = folder.display();
     write_to(&folder).map_err(|error| format!("error: cannot install in {shown}: {error}"))?;
@@ -25,10 +26,11 @@ pub(crate) fn run(folder: Option<PathBuf>) -> Result<(), String> {
     Ok(())
 }
 
+/// The folder in which MiniZinc looks for the user's own solvers.
 fn users_folder() -> Option<PathBuf> {
     let (variable, below) =
         if cfg!(windows) { ("APPDATA", "MiniZinc") } else { ("HOME", ".minizinc") };
-    let home = env::var_os(variable).filter(|it| !it.is_empty())?;
+    let home = env::var_os(variable).filter(|home| !home.is_empty())?;
     Some(Path::new(&home).join(below).join("solvers"))
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod clashes;
 mod compare;
 mod ending;
+mod input;
 mod install;
 mod output;
 mod refusal;
@@ -12,8 +13,7 @@ mod time_limit;
 mod tree;
 mod watchdog;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
@@ -24,9 +24,10 @@ use clap::Parser;
 use csp_core::StopReason;
 use csp_flatzinc::{Diagnostic, Options, Program, Search};
 use ending::Ending;
-use output::{Output, tell};
+use input::{is_from_minizinc, is_standard_input, read};
+use output::{SolutionOutput, tell};
 use refusal::Refusal;
-use tree::Recording;
+use tree::TreeRecording;
 
 fn main() -> ExitCode {
     match run(&Arguments::parse()) {
@@ -48,7 +49,11 @@ fn run(arguments: &Arguments) -> Result<(), Refusal> {
 }
 
 /// A signal ends the row that is running, and the rows so far are printed.
-fn compare(path: &Path, format: compare::Format, arguments: &Arguments) -> Result<(), Refusal> {
+fn compare(
+    path: &Path,
+    format: compare::ReportFormat,
+    arguments: &Arguments,
+) -> Result<(), Refusal> {
     let options = arguments.options();
     let mut search = load(path, arguments, &options, None)?;
     *search.solver_mut() = search.solver_mut().clone().cancel_on(watchdog::signal_flag());
@@ -59,6 +64,7 @@ fn compare(path: &Path, format: compare::Format, arguments: &Arguments) -> Resul
             log_step(started, &format!("ran {:.0}% of the rows", 100.0 * part));
         });
     }
+
     let mut report = format.report(&comparison);
     if is_from_minizinc(path) {
         // MiniZinc shows nothing of a solver's output but solutions and comments.
@@ -73,34 +79,32 @@ fn compare(path: &Path, format: compare::Format, arguments: &Arguments) -> Resul
 }
 
 fn solve(path: &Path, arguments: &Arguments) -> ! {
-    let (mut options, signalled) = (arguments.options(), watchdog::signal_flag());
+    let mut options = arguments.options();
+    let signalled = watchdog::signal_flag();
     let prints_each =
         options.all_solutions || options.intermediate || options.solution_limit.is_some();
     let node_limit = arguments.tree_nodes.unwrap_or(csp_tree::DEFAULT_NODE_LIMIT);
     let ending = Arc::new(Ending {
-        output: Output::start(prints_each),
-        recording: arguments.tree.clone().map(|file| Recording::new(file, node_limit)),
+        output: SolutionOutput::start(prints_each),
+        recording: arguments.tree.clone().map(|file| TreeRecording::new(file, node_limit)),
         signalled: Arc::clone(&signalled),
         turn: Mutex::default(),
     });
+
     // The output gets every solution, so that the watchdog can print the best.
     options.intermediate = true;
     options.cancel = Some(Arc::clone(&signalled));
-    let deadline = options.time_limit.and_then(|it| options.started.checked_add(it));
+    let deadline = options.time_limit.and_then(|limit| options.started.checked_add(limit));
     let shared = Arc::clone(&ending);
     watchdog::watch(signalled, deadline, move |reason| shared.finish(Some(reason), Ok(())));
 
-    let log = |step: &str| {
-        if arguments.verbose {
-            log_step(options.started, step);
-        }
-    };
     let recording = ending.recording.as_ref();
     let mut search = load(path, arguments, &options, recording)
         .unwrap_or_else(|refusal| ending.refuse(&refusal));
     if arguments.verbose {
-        search.on_improvement(|it| tell(format!("% {it}")));
+        search.on_improvement(|improvement| tell(format!("% {improvement}")));
     }
+
     let summary = search.run_observed(
         ending.output.clone(),
         |_| {},
@@ -110,23 +114,31 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
             None => solver,
         },
     );
-    let summary = summary.unwrap_or_else(|it| ending.finish(Some(StopReason::Cancelled), Err(it)));
-    match (&summary.assumption, summary.stopped) {
-        (Some(assumption), _) => {
-            tell(located(path, "warning", assumption));
-            recording.inspect(|it| it.doubt(format!("{}.", assumption.message())));
+    let summary = match summary {
+        Ok(summary) => summary,
+        Err(error) => ending.finish(Some(StopReason::Cancelled), Err(error)),
+    };
+
+    if let Some(assumption) = &summary.assumption {
+        tell(located(path, "warning", assumption));
+        if let Some(recording) = recording {
+            recording.set_inconclusive(format!("{}.", assumption.message()));
         }
-        (None, Some(reason)) => log(&reason.to_string()),
-        (None, None) => log("the search is complete"),
+    } else if arguments.verbose {
+        match summary.stopped {
+            Some(reason) => log_step(options.started, &reason.to_string()),
+            None => log_step(options.started, "the search is complete"),
+        }
     }
     ending.finish(summary.stopped, Ok(()))
 }
 
+/// Reads and compiles the file, and prints its warnings.
 fn load(
     path: &Path,
     arguments: &Arguments,
     options: &Options,
-    recording: Option<&Recording>,
+    recording: Option<&TreeRecording>,
 ) -> Result<Search, Refusal> {
     let program = Program::parse(read(path)?).map_err(|error| located(path, "error", &error))?;
     warn(path, program.warnings());
@@ -135,12 +147,13 @@ fn load(
     }
     if let Some(recording) = recording {
         recording.set_objective_name(program.objective_name());
-        recording.set_title(if path == Path::new("-") || is_from_minizinc(path) {
+        recording.set_title(if is_standard_input(path) || is_from_minizinc(path) {
             program.title()
         } else {
             path.display().to_string()
         });
     }
+
     let search = program.compile(options).map_err(|error| located(path, "error", &error))?;
     clashes::check_model(arguments, &search)?;
     warn(path, search.warnings());
@@ -163,40 +176,13 @@ fn warn(path: &Path, warnings: &[Diagnostic]) {
     }
 }
 
-/// Whether it is the temporary file in which MiniZinc hands a model over.
-fn is_from_minizinc(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with("mznfile") || name.ends_with(".tmp.fzn")
-}
-
-fn located(path: &Path, kind: &str, it: &Diagnostic) -> String {
-    let file = if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
-    format!("{file}:{}:{}: {kind}: {}", it.line(), it.column(), it.message())
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let shown = path.display();
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension == "mzn" || extension == "dzn" {
-        let model = if extension == "dzn" { "MODEL.mzn " } else { "" };
-        return Err(format!(
-            "error: {shown} is MiniZinc, and fzn-csp reads FlatZinc. Run this instead:\n    \
-             minizinc --solver csp {model}{shown}\n\
-             If MiniZinc does not know the solver yet, `fzn-csp --install` registers it."
-        ));
-    }
-    let (mut bytes, most) = (Vec::new(), Program::MAX_BYTES as u64);
-    let done = if path == Path::new("-") {
-        io::stdin().take(most + 1).read_to_end(&mut bytes)
-    } else {
-        File::open(path).and_then(|file| {
-            let size = file.metadata()?.len();
-            if size > most {
-                return Err(io::Error::other("it is larger than 2 GiB, the limit"));
-            }
-            bytes.reserve_exact(size as usize);
-            file.take(most + 1).read_to_end(&mut bytes)
-        })
-    };
-    done.map(|_| bytes).map_err(|error| format!("error: cannot read {shown}: {error}"))
+/// The diagnostic as `file:line:column: kind: message`.
+fn located(path: &Path, kind: &str, diagnostic: &Diagnostic) -> String {
+    let file = if is_standard_input(path) { "<stdin>".into() } else { path.display().to_string() };
+    format!(
+        "{file}:{}:{}: {kind}: {}",
+        diagnostic.line(),
+        diagnostic.column(),
+        diagnostic.message()
+    )
 }

@@ -7,15 +7,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+/// The buffer's size in bytes, which is that of a pipe on Linux.
 const CAPACITY: usize = 1 << 16;
+
+/// How long a solution may stay in the buffer: too short for a person to notice.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
 /// Each write is one solution, or else all that comes after the last.
 #[derive(Clone, Debug)]
-pub(crate) struct Output(Arc<Mutex<State>>);
+pub(crate) struct SolutionOutput {
+    state: Arc<Mutex<OutputState>>,
+}
 
 #[derive(Debug)]
-struct State {
+struct OutputState {
     buffer: BufWriter<Stdout>,
     /// The latest solution, if only the last is to be printed.
     held: Option<Vec<u8>>,
@@ -23,12 +28,13 @@ struct State {
     has_ended: bool,
 }
 
-impl Output {
+impl SolutionOutput {
     pub(crate) fn start(prints_each: bool) -> Self {
         let buffer = BufWriter::with_capacity(CAPACITY, io::stdout());
-        let held = (!prints_each).then(Vec::new);
-        let state = State { buffer, held, has_solution: false, has_ended: false };
-        let output = Self(Arc::new(Mutex::new(state)));
+        let held = if prints_each { None } else { Some(Vec::new()) };
+        let state = OutputState { buffer, held, has_solution: false, has_ended: false };
+        let output = Self { state: Arc::new(Mutex::new(state)) };
+
         let mut shared = output.clone();
         // After an error the text stays in the buffer, so the search meets the same error later.
         let flusher = thread::Builder::new().spawn(move || {
@@ -37,6 +43,7 @@ impl Output {
             }
         });
         if flusher.is_err() {
+            // With no timer, nothing may wait in a buffer.
             output.state().buffer = BufWriter::with_capacity(0, io::stdout());
         }
         output
@@ -52,12 +59,12 @@ impl Output {
         state.buffer.flush()
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, OutputState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
+impl OutputState {
     fn end_with(&mut self, ending: &[u8]) -> io::Result<()> {
         self.has_ended = true;
         self.buffer.write_all(&self.held.take().unwrap_or_default())?;
@@ -74,13 +81,16 @@ impl State {
     }
 }
 
-impl Write for Output {
+impl Write for SolutionOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut state = self.state();
-        match (state.has_ended, bytes.ends_with(b"----------\n")) {
-            (true, _) => {}
-            (false, true) => state.add_solution(bytes)?,
-            (false, false) => state.end_with(bytes)?,
+        if state.has_ended {
+            return Ok(bytes.len());
+        }
+        if bytes.ends_with(b"----------\n") {
+            state.add_solution(bytes)?;
+        } else {
+            state.end_with(bytes)?;
         }
         Ok(bytes.len())
     }
@@ -90,7 +100,7 @@ impl Write for Output {
     }
 }
 
-/// Unlike `eprintln!`, it does not panic when nobody listens.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody listens.
 pub(crate) fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }

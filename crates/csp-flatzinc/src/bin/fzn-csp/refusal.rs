@@ -1,5 +1,10 @@
 //! Why a run cannot start, and the exit status that tells a script so.
 
+const BAD_FILE: u8 = 1;
+
+/// The status that clap gives for a misspelt flag.
+const BAD_FLAGS: u8 = 2;
+
 #[derive(Debug)]
 pub(crate) struct Refusal {
     pub(crate) message: String,
@@ -7,15 +12,15 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
-    /// For flags that cannot go together, or with the model. A misspelt flag has the same status.
+    /// For flags that cannot go together, or with the model.
     pub(crate) fn of_flags(cause: impl std::fmt::Display) -> Self {
-        Self { message: format!("error: {cause}"), status: 2 }
+        Self { message: format!("error: {cause}"), status: BAD_FLAGS }
     }
 }
 
 /// Any other message is of a file that is bad, or cannot be read or written.
 impl From<String> for Refusal {
     fn from(message: String) -> Self {
-        Self { message, status: 1 }
+        Self { message, status: BAD_FILE }
     }
 }

@@ -40,7 +40,7 @@ impl SearchFlags {
     /// options get an item that overrules annotations if any does, for the sake of the warning.
     pub(crate) fn set(&self, options: &mut Options) {
         let textbook = self.propagation.iter().find(|&&strength| strength != Propagation::Full);
-        let unusual = self.traversal.iter().find(|&&way| way != Traversal::DepthFirst);
+        let unusual = self.traversal.iter().find(|&&traversal| traversal != Traversal::DepthFirst);
         options.propagation = textbook.copied().unwrap_or_default();
         options.traversal = unusual.copied().unwrap_or_default();
         options.variable_order = self.var.first().cloned();

@@ -46,8 +46,9 @@ fn with_units(text: &str) -> Option<Duration> {
         let (number, after) = rest.split_at(rest.find(char::is_alphabetic)?);
         let unit_end = after.find(|letter: char| !letter.is_alphabetic()).unwrap_or(after.len());
         let (unit, after) = after.split_at(unit_end);
-        let (_, length) = UNITS.iter().find(|(names, _)| names.contains(&unit))?;
-        seconds += length * number.trim().parse::<f64>().ok().filter(|count| *count >= 0.0)?;
+        let (_, unit_seconds) = UNITS.iter().find(|(names, _)| names.contains(&unit))?;
+        let count = number.trim().parse::<f64>().ok().filter(|count| *count >= 0.0)?;
+        seconds += count * unit_seconds;
         if after.is_empty() {
             return Duration::try_from_secs_f64(seconds).ok();
         }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use csp_core::StopReason;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+/// How often the watchdog looks for a signal or the deadline: well within the grace.
 const POLL: Duration = Duration::from_millis(10);
 
 /// How long the search has to stop by itself, which also gives its statistics.
@@ -33,7 +34,7 @@ pub(crate) fn watch(
         let reason = loop {
             if signalled.load(Ordering::Relaxed) {
                 break StopReason::Cancelled;
-            } else if deadline.is_some_and(|it| Instant::now() >= it) {
+            } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break StopReason::TimeLimit;
             }
             thread::sleep(POLL);

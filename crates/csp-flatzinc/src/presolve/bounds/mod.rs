@@ -1,6 +1,6 @@
 //! Infers bounds for the variables that are declared with none.
 //!
-//! It reasons about all the integers, not just those of 64 bits, so what it finds holds for every
+//! Inference is over all the integers, not just those of 64 bits, so what it finds holds for every
 //! solution of the model as written.
 
 mod elimination;
@@ -9,15 +9,28 @@ mod rules;
 
 use std::collections::BTreeSet;
 
+use crate::int_set::Run;
 use crate::interval::Interval;
 use crate::program::Program;
 
 /// Bounds can creep for ever, so a variable wakes its calls this often, and when an end closes.
 const MOST_WAKINGS: u8 = 16;
 
-/// A call's length, then its position. Short calls go first, or a long sum would be looked at again
-/// for each link of a chain.
-type Turn = (usize, usize);
+/// A call in the queue. Short calls go first, or a long sum would be looked at again for each link
+/// of a chain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedCall {
+    /// How many variables the call has.
+    length: usize,
+    position: usize,
+}
+
+/// A variable in a call.
+#[derive(Clone, Copy, Debug)]
+struct Occurrence {
+    variable: usize,
+    call: QueuedCall,
+}
 
 /// There is no solution within the bounds.
 #[derive(Clone, Copy, Debug)]
@@ -29,77 +42,102 @@ pub(crate) type Inferred<T = ()> = Result<T, Contradiction>;
 #[derive(Debug)]
 pub(crate) struct OpenProgram {
     pub(crate) program: Program,
-    calls: BTreeSet<Turn>,
+    calls: BTreeSet<QueuedCall>,
     /// Each variable of those calls, ascending.
-    uses: Vec<(usize, Turn)>,
+    occurrences: Vec<Occurrence>,
 }
 
 impl OpenProgram {
     pub(crate) fn new(program: Program) -> Self {
-        let (mut calls, mut uses) = (BTreeSet::new(), Vec::new());
+        let mut calls = BTreeSet::new();
+        let mut occurrences = Vec::new();
         for (position, call) in program.calls.iter().enumerate() {
-            if program.variables_of(call).any(|it| !program.variables[it].is_bounded) {
-                let turn = (program.variables_of(call).count(), position);
-                calls.insert(turn);
-                uses.extend(program.variables_of(call).map(|variable| (variable, turn)));
+            if program.variables_of(call).all(|variable| program.variables[variable].is_bounded) {
+                continue;
+            }
+            let queued = QueuedCall { length: program.variables_of(call).count(), position };
+            calls.insert(queued);
+            for variable in program.variables_of(call) {
+                occurrences.push(Occurrence { variable, call: queued });
             }
         }
-        uses.sort_unstable();
-        Self { program, calls, uses }
+        occurrences.sort_unstable_by_key(|occurrence| occurrence.variable);
+        Self { program, calls, occurrences }
     }
 
     /// The bounds that follow from the declarations and the constraints.
     pub(crate) fn bounds(&self) -> Inferred<Vec<Interval>> {
-        let declared = self.program.variables.iter().map(|it| match it.domain.bounds() {
-            None => Err(Contradiction),
-            Some(_) if self.program.is_contradictory => Err(Contradiction),
-            Some((low, high)) if it.is_bounded => Ok(Interval::new(low, high)),
-            Some(_) => Ok(Interval::around(&it.domain)),
-        });
-        let mut inference = self.infer_from(declared.collect::<Inferred<_>>()?);
+        let mut declared = Vec::with_capacity(self.program.variables.len());
+        for variable in &self.program.variables {
+            let Run { low, high } = variable.domain.bounds().ok_or(Contradiction)?;
+            if self.program.is_contradictory {
+                return Err(Contradiction);
+            }
+            if variable.is_bounded {
+                declared.push(Interval::new(low, high));
+            } else {
+                declared.push(Interval::around(&variable.domain));
+            }
+        }
+
+        let mut inference = self.infer_from(declared);
         inference.queue.clone_from(&self.calls);
-        inference.exhaust().map(|()| inference.bounds)
+        inference.exhaust()?;
+        Ok(inference.bounds)
     }
 
     /// Goes on from bounds that have been inferred.
-    pub(crate) fn infer_from(&self, bounds: Vec<Interval>) -> Inference<'_> {
-        // Copying a bound is far cheaper than looking at a term.
-        let (wakings, work) = (vec![0; bounds.len()], bounds.len() / 4);
-        Inference { source: self, bounds, wakings, queue: BTreeSet::new(), work }
+    pub(crate) fn infer_from(&self, bounds: Vec<Interval>) -> BoundsInference<'_> {
+        /// Copying a bound is far cheaper than looking at a term.
+        const COPIES_PER_TERM: usize = 4;
+
+        let work = bounds.len() / COPIES_PER_TERM;
+        let wakings = vec![0; bounds.len()];
+        BoundsInference { source: self, bounds, wakings, queue: BTreeSet::new(), work }
+    }
+
+    fn occurrences_of(&self, variable: usize) -> impl Iterator<Item = &Occurrence> {
+        let first = self.occurrences.partition_point(|occurrence| occurrence.variable < variable);
+        self.occurrences[first..]
+            .iter()
+            .take_while(move |occurrence| occurrence.variable == variable)
     }
 }
 
 #[derive(Debug)]
-pub(crate) struct Inference<'a> {
+pub(crate) struct BoundsInference<'a> {
     source: &'a OpenProgram,
     /// One for each variable. None is empty.
     pub(crate) bounds: Vec<Interval>,
+    /// How often each variable has put its calls in the queue.
     wakings: Vec<u8>,
-    queue: BTreeSet<Turn>,
+    queue: BTreeSet<QueuedCall>,
     /// About how many terms have been looked at.
     pub(crate) work: usize,
 }
 
-impl Inference<'_> {
+impl BoundsInference<'_> {
     pub(crate) fn narrow(&mut self, variable: usize, to: Interval) -> Inferred {
-        let (old, new) = (self.bounds[variable], self.bounds[variable].intersection(to));
+        let old = self.bounds[variable];
+        let new = old.intersection(to);
         if new.is_empty() {
             return Err(Contradiction);
         }
         self.bounds[variable] = new;
-        let wakings = &mut self.wakings[variable];
-        if new.open_ends() < old.open_ends() || (new != old && *wakings < MOST_WAKINGS) {
-            *wakings += 1;
-            let uses = &self.source.uses;
-            let own = uses[uses.partition_point(|it| it.0 < variable)..].iter();
-            self.queue.extend(own.take_while(|it| it.0 == variable).map(|&(_, turn)| turn));
+
+        let has_closed_an_end = new.open_ends() < old.open_ends();
+        if has_closed_an_end || (new != old && self.wakings[variable] < MOST_WAKINGS) {
+            self.wakings[variable] += 1;
+            for occurrence in self.source.occurrences_of(variable) {
+                self.queue.insert(occurrence.call);
+            }
         }
         Ok(())
     }
 
     /// Passes bounds through one call at a time.
     pub(crate) fn propagate(&mut self) -> Inferred {
-        while let Some((length, position)) = self.queue.pop_first() {
+        while let Some(QueuedCall { length, position }) = self.queue.pop_first() {
             self.work += length;
             self.revise(&self.source.program.calls[position])?;
         }
@@ -108,16 +146,17 @@ impl Inference<'_> {
 
     /// Propagates, and also combines the linear calls while that closes ends.
     pub(crate) fn exhaust(&mut self) -> Inferred {
+        /// Each elimination goes over all the calls, so only a few are tried.
         const MOST_ELIMINATIONS: usize = 3;
-        let open_ends = |it: &Self| it.bounds.iter().map(|it| it.open_ends()).sum::<usize>();
+
         self.propagate()?;
-        let mut before = usize::MAX;
+        let mut open_before = usize::MAX;
         for _ in 0..MOST_ELIMINATIONS {
-            let now = open_ends(self);
-            if now == 0 || now == before {
+            let open_ends: usize = self.bounds.iter().map(|bounds| bounds.open_ends()).sum();
+            if open_ends == 0 || open_ends == open_before {
                 break;
             }
-            before = now;
+            open_before = open_ends;
             self.eliminate()?;
             self.propagate()?;
         }
