@@ -5,12 +5,18 @@ pub(crate) const HEAD: &str = "include \"globals.mzn\"; enum Hue = {Red, Green, 
 
 #[derive(Clone)]
 pub(crate) struct Case {
-    /// What its FlatZinc must call.
+    /// What the case's FlatZinc must call.
     pub(crate) call: Option<String>,
     pub(crate) constraint: String,
-    /// What it means: itself, unless the standard library of Debian's MiniZinc cannot say.
+    /// What the constraint means: itself, unless the standard library of Debian's MiniZinc cannot say.
     pub(crate) definition: String,
     pub(crate) needs_current: bool,
+}
+
+/// A line of `shapes.mzn`, which declares a name that cases may use.
+struct Shape {
+    name: &'static str,
+    declaration: &'static str,
 }
 
 /// A file's lines without comments, and with indented lines joined to the one before.
@@ -19,52 +25,68 @@ pub(crate) fn lines(file: &str) -> Vec<String> {
         std::fs::read_to_string(format!("{}/tests/minizinc/{file}", env!("CARGO_MANIFEST_DIR")))
             .unwrap();
     let joined = text.replace("\n  ", " ");
-    joined.lines().filter(|it| !it.is_empty() && !it.starts_with('%')).map(Into::into).collect()
+    joined
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('%'))
+        .map(Into::into)
+        .collect()
 }
 
 pub(crate) fn cases(file: &str) -> Vec<Case> {
-    let case = |line: &String| {
+    lines(file).iter().map(|line| Case::parse(line)).collect()
+}
+
+impl Case {
+    fn parse(line: &str) -> Self {
         let (call, rest) = line.split_once(" | ").unwrap();
         let (constraint, definition) = rest.split_once(" means ").unwrap_or((rest, rest));
-        Case {
-            call: Some(call.to_owned()).filter(|it| it != "-" && it != "current"),
+        Self {
+            call: if matches!(call, "-" | "current") { None } else { Some(call.into()) },
             constraint: constraint.into(),
             definition: definition.into(),
             needs_current: call == "current",
         }
-    };
-    lines(file).iter().map(case).collect()
-}
+    }
 
-impl Case {
-    /// The lines of `shapes.mzn` that it names, each with that name.
-    fn shapes(&self) -> Vec<(&'static str, &'static str)> {
-        let words: Vec<&str> =
-            self.constraint.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
-        let named =
-            |line: &'static str| Some((line, line.split_once(": ")?.1.split([' ', ';']).next()?));
-        let shapes = include_str!("../minizinc/shapes.mzn").lines().filter_map(named);
-        shapes.filter(|(_, name)| words.contains(name)).collect()
+    /// The shapes that the constraint names.
+    fn shapes(&self) -> Vec<Shape> {
+        let words: Vec<&str> = words(&self.constraint).collect();
+        let mut shapes = Vec::new();
+        for declaration in include_str!("../minizinc/shapes.mzn").lines() {
+            let Some((_type, rest)) = declaration.split_once(": ") else { continue };
+            let name = rest.split([' ', ';']).next().unwrap();
+            if words.contains(&name) {
+                shapes.push(Shape { name, declaration });
+            }
+        }
+        shapes
     }
 
     pub(crate) fn declarations(&self) -> String {
-        self.shapes().into_iter().map(|(line, _)| line).collect()
+        self.shapes().iter().map(|shape| shape.declaration).collect()
     }
 
-    /// For each of its variables, a list of integers that tells its values apart.
+    /// For each of the case's variables, a list of integers that tells its values apart.
     pub(crate) fn as_integers(&self) -> Vec<String> {
-        let list = |(line, name): (&str, &str)| {
-            let items = if line.starts_with("array") { name.into() } else { format!("[{name}]") };
-            Some(match line.split_once("var ")?.1 {
-                it if it.starts_with("set") => {
-                    format!("[bool2int(i in it) | it in {items}, i in 1..3]")
-                }
-                it if it.starts_with("opt") => {
-                    format!("[bool2int(occurs(it) /\\ deopt(it) = i) | it in {items}, i in 1..3]")
-                }
-                _ => format!("[it + 0 | it in {items}]"),
-            })
-        };
-        self.shapes().into_iter().filter_map(list).chain(["[0]".into()]).collect()
+        let mut lists = Vec::new();
+        for Shape { name, declaration } in self.shapes() {
+            let Some((_, kind)) = declaration.split_once("var ") else { continue };
+            let items =
+                if declaration.starts_with("array") { name.into() } else { format!("[{name}]") };
+            lists.push(if kind.starts_with("set") {
+                format!("[bool2int(i in item) | item in {items}, i in 1..3]")
+            } else if kind.starts_with("opt") {
+                format!("[bool2int(occurs(item) /\\ deopt(item) = i) | item in {items}, i in 1..3]")
+            } else {
+                format!("[item + 0 | item in {items}]")
+            });
+        }
+        lists.push("[0]".into());
+        lists
     }
+}
+
+/// The names and numbers in a text.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
 }

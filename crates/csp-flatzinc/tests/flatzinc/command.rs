@@ -13,14 +13,26 @@ use crate::{KNAPSACK, QUEENS, run, run_all, too_hard};
 pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_fzn-csp");
 pub(crate) const MINIZINC_FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/minizinc");
 
-/// The exit status, the standard output and the standard error.
-pub(crate) fn finish(command: &mut Command) -> (i32, String, String) {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+/// A process that has ended.
+pub(crate) struct Finished {
+    pub(crate) status: i32,
+    /// Standard output.
+    pub(crate) out: String,
+    /// Standard error.
+    pub(crate) errors: String,
 }
 
-pub(crate) fn on_file(name: &str, text: &str, flags: &[&str]) -> (i32, String, String) {
+pub(crate) fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    Finished {
+        status: output.status.code().unwrap(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        errors: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// Runs the command on a file of this name and text, in a new folder.
+pub(crate) fn on_file(name: &str, text: &str, flags: &[&str]) -> Finished {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     finish(Command::new(PROGRAM).args(flags).arg(name).current_dir(&folder))
@@ -61,7 +73,7 @@ pub(crate) fn signal(name: &str, child: &Child) {
 #[test]
 fn the_standard_flags_work() {
     let printed = |text, flags: &[&str]| {
-        let (status, out, errors) = on_file("model.fzn", text, flags);
+        let Finished { status, out, errors } = on_file("model.fzn", text, flags);
         assert_eq!((status, errors.as_str()), (0, ""));
         out
     };
@@ -70,7 +82,7 @@ fn the_standard_flags_work() {
     assert_eq!(printed(QUEENS, &["-n", "0", "-t", &u64::MAX.to_string()]), run_all(QUEENS));
     assert_eq!(printed(QUEENS, &["-a", "-n", "1", "-a"]), run(QUEENS));
     assert_eq!(printed(KNAPSACK, &["-i"]), run_all(KNAPSACK));
-    let (status, out, errors) = on_file("model.fzn", KNAPSACK, &["-f", "-p", "2"]);
+    let Finished { status, out, errors } = on_file("model.fzn", KNAPSACK, &["-f", "-p", "2"]);
     assert_eq!((status, out), (0, run(KNAPSACK)));
     assert_eq!(errors, "model.fzn:10:10: warning: -f overrules the annotation's restarts\n");
     assert_eq!(printed(KNAPSACK, &["--learning", "always"]), run(KNAPSACK));
@@ -92,7 +104,8 @@ fn a_comparison_does_the_programs_own_task_in_each_way() {
             "-t",
             "60000",
         ];
-        serde_json::from_str(&on_file("model.fzn", text, &[&lists, flags].concat()).1).unwrap()
+        let finished = on_file("model.fzn", text, &[&lists, flags].concat());
+        serde_json::from_str(&finished.out).unwrap()
     };
     let solutions = run_all(QUEENS).matches("----------").count();
     for (text, flags, member, value) in [
@@ -101,24 +114,27 @@ fn a_comparison_does_the_programs_own_task_in_each_way() {
         ("var 1..9: x; constraint int_ne(x, 9); solve maximize x;", &[], "objective", 8),
     ] {
         let rows = rows(text, flags);
-        let runs = Vec::from_iter(
-            rows.as_array().unwrap().iter().flat_map(|it| it["runs"].as_array().unwrap()),
-        );
-        assert!(runs.len() == 8 && runs.iter().all(|it| it[member] == value), "{rows}");
+        let mut runs = Vec::new();
+        for row in rows.as_array().unwrap() {
+            runs.extend(row["runs"].as_array().unwrap());
+        }
+        assert!(runs.len() == 8 && runs.iter().all(|run| run[member] == value), "{rows}");
     }
-    assert!(on_file("model.fzn", QUEENS, &["--compare"]).1.contains("forward checking  input"));
-    assert!(on_file("model.fzn", QUEENS, &["--compare=svg"]).1.starts_with("<svg"));
-    let (status, _, errors) = on_file("model.fzn", "var int: x; solve satisfy;", &["--compare"]);
+    assert!(on_file("model.fzn", QUEENS, &["--compare"]).out.contains("forward checking  input"));
+    assert!(on_file("model.fzn", QUEENS, &["--compare=svg"]).out.starts_with("<svg"));
+    let Finished { status, errors, .. } =
+        on_file("model.fzn", "var int: x; solve satisfy;", &["--compare"]);
     assert!(status == 1 && errors.contains("needs bounds"), "{errors}");
 }
 
 #[test]
 fn errors_and_warnings_name_the_file() {
     let refused = on_file("bad.fzn", "var 1..3: x;\nconstraint int_eq(x, y);", &[]);
-    assert_eq!(refused, (1, String::new(), "bad.fzn:2:22: error: unknown identifier `y`\n".into()));
+    assert_eq!((refused.status, refused.out.as_str()), (1, ""));
+    assert_eq!(refused.errors, "bad.fzn:2:22: error: unknown identifier `y`\n");
 
     let text = "var int: x :: odd;\nconstraint csp_all_different([x, x]); solve satisfy;";
-    let (status, out, errors) = on_file("open.fzn", text, &[]);
+    let Finished { status, out, errors } = on_file("open.fzn", text, &[]);
     assert!(status == 0 && out.ends_with("=====UNKNOWN=====\n"));
     assert!(errors.starts_with("open.fzn:1:15: warning: the annotation `odd`"), "{errors}");
     assert!(errors.contains("\nopen.fzn:1:10: warning: `x` was searched in"), "{errors}");
@@ -126,11 +142,11 @@ fn errors_and_warnings_name_the_file() {
 
 #[test]
 fn a_wrong_file_or_flag_is_explained() {
-    let (status, _, errors) = on_file("queens.MZN", "int: n;", &[]);
+    let Finished { status, errors, .. } = on_file("queens.MZN", "int: n;", &[]);
     assert!(status == 1 && errors.contains("minizinc --solver csp queens.MZN\n"), "{errors}");
-    let (status, _, errors) = finish(Command::new(PROGRAM).arg("missing.fzn"));
+    let Finished { status, errors, .. } = finish(Command::new(PROGRAM).arg("missing.fzn"));
     assert!(status == 1 && errors.starts_with("error: cannot read missing.fzn: "), "{errors}");
-    let (status, _, errors) = on_file("model.fzn", QUEENS, &["-n", "many"]);
+    let Finished { status, errors, .. } = on_file("model.fzn", QUEENS, &["-n", "many"]);
     assert!(status == 2 && errors.contains("invalid value 'many'"), "{errors}");
 }
 
@@ -139,7 +155,7 @@ fn a_wrong_file_or_flag_is_explained() {
 fn a_file_past_the_limit_is_refused_unread() {
     let sparse = tempfile::NamedTempFile::new().unwrap();
     sparse.as_file().set_len(3 << 30).unwrap();
-    let (status, _, errors) = finish(Command::new(PROGRAM).arg(sparse.path()));
+    let Finished { status, errors, .. } = finish(Command::new(PROGRAM).arg(sparse.path()));
     assert!(status == 1 && errors.contains("larger than 2 GiB"), "{errors}");
 }
 
@@ -149,22 +165,26 @@ fn a_tree_calls_things_as_the_model_does() {
     let record = |name: &str, flags: &[&str]| {
         let path = folder.path().join(name);
         let flags = [&["-a", "--tree", path.to_str().unwrap()], flags].concat();
-        let (status, out, errors) = on_file("queens.fzn", QUEENS, &flags);
-        (status, out, errors, fs::read_to_string(path).unwrap_or_default())
+        on_file("queens.fzn", QUEENS, &flags)
     };
-    let (status, out, errors, tree) = record("tree.txt", &[]);
-    assert_eq!((status, out, errors), (0, run_all(QUEENS), String::new()));
-    assert!(tree.contains("column[1] = 2"), "{tree}");
-    assert!(record("tree.dot", &[]).3.starts_with("digraph"));
+    let recorded = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
 
-    let (status, out, errors, tree) = record("cut.json", &["--tree-nodes", "2"]);
+    let Finished { status, out, errors } = record("tree.txt", &[]);
+    assert_eq!((status, out, errors), (0, run_all(QUEENS), String::new()));
+    let tree = recorded("tree.txt");
+    assert!(tree.contains("column[1] = 2"), "{tree}");
+
+    record("tree.dot", &[]);
+    assert!(recorded("tree.dot").starts_with("digraph"));
+
+    let Finished { status, out, errors } = record("cut.json", &["--tree-nodes", "2"]);
     assert!(status == 0 && out == run_all(QUEENS) && errors.contains("--tree-nodes"), "{errors}");
-    let tree: serde_json::Value = serde_json::from_str(&tree).unwrap();
+    let tree: serde_json::Value = serde_json::from_str(&recorded("cut.json")).unwrap();
     assert_eq!((&tree["title"], &tree["decisions"]), (&"queens.fzn".into(), &2.into()));
 
-    let (status, out, errors, _) = record("tree.png", &[]);
+    let Finished { status, out, errors } = record("tree.png", &[]);
     assert!(status == 2 && out.is_empty() && errors.contains("html"), "{errors}");
-    let (status, out, errors, _) = record("missing/tree.txt", &[]);
+    let Finished { status, out, errors } = record("missing/tree.txt", &[]);
     assert!(status == 1 && out.is_empty() && errors.contains("cannot write"), "{errors}");
 }
 
@@ -174,7 +194,7 @@ fn a_tree_blames_a_constraint_by_its_name() {
     let text = r#"array [1..3] of var 1..2: x;
         constraint csp_all_different(x) :: value_propagation :: mzn_constraint_name("one \"each\"");
         solve satisfy;"#;
-    assert_eq!(on_file("pigeons.fzn", text, &["--tree", tree.path().to_str().unwrap()]).0, 0);
+    assert_eq!(on_file("pigeons.fzn", text, &["--tree", tree.path().to_str().unwrap()]).status, 0);
     let tree = fs::read_to_string(tree).unwrap();
     assert!(tree.contains("one \"each\""), "{tree}");
 }
@@ -195,15 +215,20 @@ fn a_tree_prefers_the_models_names_to_those_that_minizinc_made_up() {
                 array [1..2] of var int: row = [X_0, X_1]; var int: alias = X_2;
                 var 1..2: shown :: output_var; solve minimize X_4;";
     let tree = tree_of(&text.replace("X_", "X_INTRODUCED_"));
-    let names = tree["variables"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap());
+    let variables = tree["variables"].as_array().unwrap();
+    let names = variables.iter().map(|variable| variable["name"].as_str().unwrap());
     let expected = ["row[1]", "row[2]", "alias", "twin", "objective", "X_INTRODUCED_5", "shown"];
     assert_eq!(Vec::from_iter(names), expected);
     assert_eq!(tree["title"], "Minimise the objective over shown");
 }
 
 fn files_in(folder: &Path) -> BTreeMap<std::ffi::OsString, String> {
-    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-    entries.map(|it| (it.file_name(), fs::read_to_string(it.path()).unwrap())).collect()
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let entry = entry.unwrap();
+        files.insert(entry.file_name(), fs::read_to_string(entry.path()).unwrap());
+    }
+    files
 }
 
 #[test]
@@ -211,7 +236,8 @@ fn install_writes_the_whole_library_and_its_own_path() {
     let json = |folder: &Path| -> serde_json::Value {
         serde_json::from_slice(&fs::read(folder.join("csp.msc")).unwrap()).unwrap()
     };
-    let (home, source) = (TempDir::new().unwrap(), Path::new(MINIZINC_FILES));
+    let home = TempDir::new().unwrap();
+    let source = Path::new(MINIZINC_FILES);
     let own =
         home.path().join(if cfg!(windows) { "MiniZinc" } else { ".minizinc" }).join("solvers");
     let named = home.path().join("new folder/solvers");
@@ -222,7 +248,7 @@ fn install_writes_the_whole_library_and_its_own_path() {
             .env("APPDATA", home.path())
             .arg("--install")
             .args(argument);
-        let (status, out, _) = finish(&mut command);
+        let Finished { status, out, .. } = finish(&mut command);
         assert!(status == 0 && out.contains(folder.to_str().unwrap()), "{out}");
         assert_eq!(files_in(&folder.join("csp")), files_in(&source.join("csp")));
 
@@ -234,7 +260,7 @@ fn install_writes_the_whole_library_and_its_own_path() {
         assert_eq!(real(executable.as_str().unwrap()), real(PROGRAM));
     }
 
-    let (status, _, errors) =
+    let Finished { status, errors, .. } =
         finish(Command::new(PROGRAM).arg("--install").arg(own.join("csp.msc")));
     assert!(status == 1 && errors.starts_with("error: cannot install in "), "{errors}");
 }

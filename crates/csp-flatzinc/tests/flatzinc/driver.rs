@@ -10,21 +10,23 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::cases::{Case, HEAD, cases};
-use crate::command::{PROGRAM, finish, read_up_to, signal};
+use crate::command::{Finished, PROGRAM, finish, read_up_to, signal};
 use crate::{solutions, sorted};
 
 const RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/minizinc");
 
 /// A new home, in which `fzn-csp --install` has been run and Gecode has a working library.
-struct Home(TempDir);
+struct Home {
+    folder: TempDir,
+}
 
 impl Home {
     fn new() -> Self {
-        let home = Self(TempDir::new().unwrap());
-        assert_eq!(finish(home.command(PROGRAM).arg("--install")).0, 0);
+        let home = Self { folder: TempDir::new().unwrap() };
+        assert_eq!(finish(home.command(PROGRAM).arg("--install")).status, 0);
 
-        // That library prefixes Gecode's constraints, and this script takes the prefix off.
-        let script = home.0.path().join("gecode");
+        // The library for Gecode prefixes Gecode's constraints, and this script takes the prefix off.
+        let script = home.folder.path().join("gecode");
         let text = "#!/bin/sh\nfor file; do :; done\n\
                     sed -i -E 's/^(constraint|predicate) native_/\\1 /' \"$file\"\n\
                     exec fzn-gecode \"$@\"\n";
@@ -34,18 +36,18 @@ impl Home {
         let mut configuration: serde_json::Value = serde_json::from_slice(&configuration).unwrap();
         configuration["executable"] = script.to_str().into();
         configuration["mznlib"] = format!("{RACE}/gecode/lib").into();
-        fs::write(home.0.path().join("gecode.msc"), configuration.to_string()).unwrap();
+        fs::write(home.folder.path().join("gecode.msc"), configuration.to_string()).unwrap();
         home
     }
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env("HOME", self.0.path()).current_dir(&self.0);
+        command.env("HOME", self.folder.path()).current_dir(&self.folder);
         command
     }
 
     fn minizinc(&self, solver: &str, model: &str) -> Command {
-        fs::write(self.0.path().join("model.mzn"), model).unwrap();
+        fs::write(self.folder.path().join("model.mzn"), model).unwrap();
         let mut command = self.command("minizinc");
         command.args(["--solver", solver, "model.mzn"]);
         command
@@ -54,7 +56,7 @@ impl Home {
     /// Each solution as text, in order of their text, and then the verdict.
     fn all_solutions(&self, solver: &str, model: &str) -> Result<Vec<String>, String> {
         let mut command = self.minizinc(solver, model);
-        let (status, out, errors) = finish(command.args(["-a", "--non-unique"]));
+        let Finished { status, out, errors } = finish(command.args(["-a", "--non-unique"]));
         if status != 0 || errors.contains("not supported") {
             return Err(format!("{solver}: {errors}"));
         }
@@ -65,8 +67,7 @@ impl Home {
 }
 
 fn check(case: &Case, home: &Home) -> Result<(), String> {
-    let (declarations, constraint) = (case.declarations(), &case.constraint);
-    let model = format!("{HEAD} {declarations} constraint {constraint};");
+    let model = format!("{HEAD} {} constraint {};", case.declarations(), case.constraint);
 
     let ours = home.all_solutions("csp", &model)?;
     let theirs = home.all_solutions("./gecode.msc", &model)?;
@@ -81,9 +82,12 @@ fn check(case: &Case, home: &Home) -> Result<(), String> {
 #[ignore = "needs MiniZinc and Gecode"]
 fn decomposed_constraints_agree_with_gecode() {
     let home = Home::new();
-    let fault =
-        |case: &Case| Some(format!("{}\n    {}\n", case.constraint, check(case, &home).err()?));
-    let faults: String = cases("decomposed.txt").iter().filter_map(fault).collect();
+    let mut faults = String::new();
+    for case in cases("decomposed.txt") {
+        if let Err(fault) = check(&case, &home) {
+            faults += &format!("{}\n    {fault}\n", case.constraint);
+        }
+    }
     assert!(faults.is_empty(), "{faults}");
 }
 
@@ -95,7 +99,7 @@ fn native_constraints_stay_whole() {
         let Some(call) = &case.call else { continue };
         let model = format!("{HEAD} {} constraint {};", case.declarations(), case.constraint);
         let flatzinc =
-            finish(home.minizinc("csp", &model).args(["-c", "--output-fzn-to-stdout"])).1;
+            finish(home.minizinc("csp", &model).args(["-c", "--output-fzn-to-stdout"])).out;
         assert!(flatzinc.contains(&format!("constraint {call}(")), "{model}\n{flatzinc}");
     }
 }
@@ -119,12 +123,16 @@ fn what_gecode_cannot_judge_agrees_with_brute_force() {
             "include \"globals.mzn\"; var -3..3: x; var -3..3: y; constraint {constraint};"
         );
         let found = solutions(&home.all_solutions("csp", &model).unwrap().join("----------\n"));
-        let pairs = (-3..=3).flat_map(|x| (-3..=3).map(move |y| vec![x, y]));
-        assert_eq!(
-            sorted(found),
-            pairs.filter(|it| holds(it[0], it[1])).collect::<Vec<_>>(),
-            "{constraint}"
-        );
+
+        let mut expected = Vec::new();
+        for x in -3..=3 {
+            for y in -3..=3 {
+                if holds(x, y) {
+                    expected.push([x, y]);
+                }
+            }
+        }
+        assert_eq!(sorted(found), expected, "{constraint}");
     }
 }
 
@@ -150,7 +158,7 @@ fn learning_ends_searches_that_depth_first_search_does_not() {
         constraint all_different(at);
         constraint forall(i in 1..8)(sum(j in 1..8)(change[j] * (at[j] <= at[i])) in 0..7);";
     let home = Home::new();
-    let printed = |model| finish(home.minizinc("csp", model).args(["-t", "60000"])).1;
+    let printed = |model| finish(home.minizinc("csp", model).args(["-t", "60000"])).out;
     assert_eq!(printed(machines), "22\n----------\n==========\n");
     assert_eq!(printed(tank), "=====UNSATISFIABLE=====\n");
 }
@@ -159,7 +167,7 @@ fn learning_ends_searches_that_depth_first_search_does_not() {
 #[ignore = "needs MiniZinc"]
 fn a_time_limit_leaves_the_best_solution() {
     let home = Home::new();
-    assert_eq!(UNPROVEN_BEST, &finish(home.minizinc("csp", PIGEONS).args(["-t", "3000"])).1,);
+    assert_eq!(UNPROVEN_BEST, &finish(home.minizinc("csp", PIGEONS).args(["-t", "3000"])).out);
 }
 
 #[test]
@@ -188,8 +196,8 @@ fn a_tree_has_the_models_own_words() {
     let home = Home::new();
     let model = "array [1..2] of var 1..3: x; var 1..2: pick; constraint x[pick] > 1;
                  solve maximize 2 * x[1] - x[2]; output [show(pick)];";
-    assert_eq!(finish(home.minizinc("csp", model).args(["--tree", "tree.json"])).0, 0);
-    let tree = fs::read_to_string(home.0.path().join("tree.json")).unwrap();
+    assert_eq!(finish(home.minizinc("csp", model).args(["--tree", "tree.json"])).status, 0);
+    let tree = fs::read_to_string(home.folder.path().join("tree.json")).unwrap();
     for words in ["Maximise the objective over pick", "x[2]", "objective"] {
         assert!(tree.contains(&format!("\"{words}\"")), "{words} in {tree}");
     }
@@ -203,14 +211,14 @@ const FOUR_QUEENS: &str = "array [1..4] of var 1..4: q; constraint forall(i, j i
 fn the_search_flags_reach_the_solver() {
     let home = Home::new();
     let run = |flags: &str| finish(home.minizinc("csp", FOUR_QUEENS).args(flags.split(' ')));
-    let (status, out, errors) =
+    let Finished { status, out, errors } =
         run("--propagation fc --traversal depth-first --var input --value max --restarts never \
          --learning never --seed 1 --tree tree.json");
     assert_eq!((status, out.as_str()), (0, "q = [3, 1, 4, 2];\n----------\n"), "{errors}");
-    let tree = fs::read(home.0.path().join("tree.json")).unwrap();
+    let tree = fs::read(home.folder.path().join("tree.json")).unwrap();
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&tree).unwrap()["decisions"], 8);
 
-    let (status, _, errors) = run("--propagation fc --learning always");
+    let Finished { status, errors, .. } = run("--propagation fc --learning always");
     assert!(status != 0 && errors.contains("needs full propagation"), "{errors}");
 }
 
@@ -219,7 +227,7 @@ fn the_search_flags_reach_the_solver() {
 fn a_comparison_comes_through_as_comments() {
     let home = Home::new();
     let comments = |flags: &str| {
-        let (status, out, errors) =
+        let Finished { status, out, errors } =
             finish(home.minizinc("csp", FOUR_QUEENS).args(flags.split(' ')));
         assert_eq!(status, 0, "{errors}");
         Vec::from_iter(out.lines().filter_map(|line| line.strip_prefix("% "))).join("\n")
@@ -238,7 +246,7 @@ fn a_comparison_comes_through_as_comments() {
 #[ignore = "needs MiniZinc"]
 fn a_warm_start_may_have_fewer_values_than_variables() {
     let model = "array [1..3] of var 1..5: x; solve :: warm_start(x, [4, 2]) satisfy;";
-    let (_, out, errors) = finish(&mut Home::new().minizinc("csp", model));
+    let Finished { out, errors, .. } = finish(&mut Home::new().minizinc("csp", model));
     assert_eq!((out.as_str(), errors.as_str()), ("x = [4, 2, 1];\n----------\n", ""));
 }
 
@@ -247,6 +255,6 @@ fn a_warm_start_may_have_fewer_values_than_variables() {
 fn floats_are_refused_by_name() {
     let home = Home::new();
     let model = "array [1..3] of var 0.0..1.0: f; constraint max(f) < sum(f);";
-    let (status, _, errors) = finish(&mut home.minizinc("csp", model));
+    let Finished { status, errors, .. } = finish(&mut home.minizinc("csp", model));
     assert!(status != 0 && errors.contains("float variables are not supported"), "{errors}");
 }

@@ -2,15 +2,15 @@
 
 use std::fs;
 
-use crate::command::on_file;
+use crate::command::{Finished, on_file};
 use crate::{KNAPSACK, run, solutions, sorted, statistic, too_hard};
 
-fn with_flags(text: &str, flags: &str) -> (i32, String, String) {
+fn with_flags(text: &str, flags: &str) -> Finished {
     on_file("model.fzn", text, &Vec::from_iter(flags.split_whitespace()))
 }
 
 fn printed(text: &str, flags: &str) -> String {
-    let (status, out, errors) = with_flags(text, flags);
+    let Finished { status, out, errors } = with_flags(text, flags);
     assert_eq!(status, 0, "{flags}: {errors}");
     out
 }
@@ -36,10 +36,13 @@ fn each_strength_grows_the_textbooks_tree_with_and_without_a_recording() {
     let text = queens(4, "");
     for (strength, decisions) in [("bt", 26), ("Forward", 8), ("forward-checking", 8), ("mac", 5)] {
         let flags = ["-s", "--propagation", strength, "--var", "input"];
-        let (_, plain, _) = on_file("model.fzn", &text, &flags);
+        let plain = on_file("model.fzn", &text, &flags).out;
         assert_eq!(statistic(&plain, "nodes"), f64::from(decisions), "{strength}");
 
-        assert_eq!(on_file("model.fzn", &text, &[&flags[..], &["--tree", path]].concat()).0, 0);
+        assert_eq!(
+            on_file("model.fzn", &text, &[&flags[..], &["--tree", path]].concat()).status,
+            0
+        );
         let tree: serde_json::Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
         assert_eq!(tree["decisions"], decisions, "{strength}");
     }
@@ -128,7 +131,7 @@ fn a_flag_that_would_have_no_effect_is_refused_with_the_cause() {
         (goals, "--tree tree.txt", "`goal_hierarchy`"),
     ];
     for (text, flags, cause) in cases {
-        let (status, out, errors) = with_flags(text, flags);
+        let Finished { status, out, errors } = with_flags(text, flags);
         assert!(status == 2 && out.is_empty() && errors.contains(cause), "{flags}: {errors}");
     }
 }
@@ -137,9 +140,13 @@ fn a_flag_that_would_have_no_effect_is_refused_with_the_cause() {
 fn combinations(lists: &[&[&str]]) -> Vec<String> {
     let mut lines = vec![String::new()];
     for list in lists {
-        let extended =
-            |line: &String| Vec::from_iter(list.iter().map(|flag| format!("{line} {flag}")));
-        lines = lines.iter().flat_map(extended).collect();
+        let mut extended = Vec::new();
+        for line in &lines {
+            for flag in *list {
+                extended.push(format!("{line} {flag}"));
+            }
+        }
+        lines = extended;
     }
     lines
 }
@@ -158,7 +165,7 @@ fn every_combination_is_refused_or_gives_the_same_answers() {
         &["", "-p 2", "--tree tree.txt"],
         &["", "-f"],
     ]) {
-        let (status, out, errors) = with_flags(&text, &format!("-a {flags}"));
+        let Finished { status, out, errors } = with_flags(&text, &format!("-a {flags}"));
         if status == 2 && errors.contains(" needs ") {
             continue;
         }

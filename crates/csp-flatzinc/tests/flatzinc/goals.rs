@@ -110,12 +110,15 @@ fn random_hierarchies_agree_with_brute_force() {
              solve :: goal_hierarchy([{}]) satisfy;",
             goals.join(", ")
         );
+
+        // Every three values in -3..3, as the digits of a number in base 7.
         let all = (0..343).map(|code| vec![code / 49 - 3, code / 7 % 7 - 3, code % 7 - 3]);
         let holds = |x: &Vec<i64>| {
             x[0] != x[2] && (0..3).map(|index| weights[index] * x[index]).sum::<i64>() == total
         };
         let best = all.filter(holds).min_by_key(|x| [0, 1, 2].map(|index| signs[index] * x[index]));
         let verdict = if best.is_some() { COMPLETE } else { "=====UNSATISFIABLE=====\n" };
+
         for options in searches() {
             let printed = run_with(&text, &options);
             assert_eq!(solutions(&printed).first(), best.as_ref(), "{text}\n{options:?}");

@@ -43,19 +43,28 @@ fn run(source: impl AsRef<[u8]>) -> String {
 }
 
 fn run_all(source: impl AsRef<[u8]>) -> String {
-    run_with(source, &options(|it| it.all_solutions = true))
+    run_with(source, &options(|options| options.all_solutions = true))
 }
 
 /// For each solution, the values of its single variables. Booleans are 0 and 1.
 fn solutions(printed: &str) -> Vec<Vec<i64>> {
-    let value = |line: &str| match line.split_once(" = ")?.1.trim_end_matches(';') {
+    let mut solutions = Vec::new();
+    for text in printed.split_inclusive("----------\n") {
+        if text.ends_with("----------\n") {
+            solutions.push(text.lines().filter_map(value_in).collect());
+        }
+    }
+    solutions
+}
+
+/// The value in a line such as `x = 3;`.
+fn value_in(line: &str) -> Option<i64> {
+    let (_name, value) = line.split_once(" = ")?;
+    match value.trim_end_matches(';') {
         "false" => Some(0),
         "true" => Some(1),
         number => number.parse().ok(),
-    };
-    let finished =
-        printed.split_inclusive("----------\n").filter(|it| it.ends_with("----------\n"));
-    finished.map(|it| it.lines().filter_map(value).collect()).collect()
+    }
 }
 
 fn statistic(printed: &str, name: &str) -> f64 {
@@ -71,11 +80,16 @@ fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
 /// Thirty pigeons in the fewest holes: a first answer comes at once, and its proof never.
 fn too_hard() -> String {
     let mut text = String::from("var 1..40: most :: output_var;\n");
-    text.extend((0..30).map(|it| format!("var 1..40: x{it};\nconstraint int_le(x{it}, most);\n")));
-    for later in 0..30 {
-        text.extend((0..later).map(|it| format!("constraint int_ne(x{it}, x{later});\n")));
+    for pigeon in 0..30 {
+        text += &format!("var 1..40: x{pigeon};\nconstraint int_le(x{pigeon}, most);\n");
     }
-    let pigeons: Vec<String> = (0..30).map(|it| format!("x{it}")).collect();
+    for later in 0..30 {
+        for earlier in 0..later {
+            text += &format!("constraint int_ne(x{earlier}, x{later});\n");
+        }
+    }
+
+    let pigeons: Vec<String> = (0..30).map(|pigeon| format!("x{pigeon}")).collect();
     let search = format!("int_search([{}, most], input_order, indomain_min)", pigeons.join(", "));
     text + &format!("solve :: {search} minimize most;\n")
 }

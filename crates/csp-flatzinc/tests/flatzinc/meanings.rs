@@ -1,6 +1,7 @@
 //! What each constraint means, written plainly, for brute force to compare against.
 
-/// A constraint's arguments under an assignment. A single value is a list of one.
+/// A constraint's arguments under an assignment, called `a` in the table. A single value is a list
+/// of one.
 type Arguments<'a> = &'a [Vec<i64>];
 
 pub(crate) struct Meaning {
@@ -72,10 +73,8 @@ pub(crate) const MEANINGS: &[Meaning] = &[
     of("csp_circuit", "If", is_circuit),
     of("csp_subcircuit", "If", is_subcircuit),
     of("csp_count", "Iii", |a| times(&a[0], a[1][0]) == a[2][0]),
-    of("csp_cardinality", "JNI", |a| a[1].iter().zip(&a[2]).all(|(&v, &k)| times(&a[0], v) == k)),
-    of("csp_cardinality_between", "JNNN", |a| {
-        (0..a[1].len()).all(|it| (a[2][it]..=a[3][it]).contains(&times(&a[0], a[1][it])))
-    }),
+    of("csp_cardinality", "JNI", has_counts),
+    of("csp_cardinality_between", "JNNN", has_counts_between),
     of("csp_table", "IR", |a| a[1].chunks(a[0].len()).any(|row| row == a[0])),
     of("csp_table_forbidding", "IR", |a| a[1].chunks(a[0].len()).all(|row| row != a[0])),
     of("csp_regular", "JYMfs", is_accepted),
@@ -85,92 +84,145 @@ pub(crate) const MEANINGS: &[Meaning] = &[
     of("csp_cumulative", "IIIi", |a| fits(&a[0], &a[1], &a[2], a[3][0])),
     of("csp_no_overlap", "IIII", are_apart),
     of("csp_bin_packing", "INJf", is_packed),
-    of("csp_value_precedence", "JN", |a| {
-        let first = |value: i64| a[0].iter().position(|&it| it == value);
-        a[1].windows(2).all(|pair| {
-            first(pair[1]).is_none_or(|later| first(pair[0]).is_some_and(|it| it < later))
-        })
-    }),
+    of("csp_value_precedence", "JN", has_precedence),
     of("csp_int_element_2d", "iiwIi", is_cell),
     of("csp_bool_element_2d", "iiwBb", is_cell),
 ];
 
-fn dot(a: Arguments<'_>) -> i64 {
-    a[0].iter().zip(&a[1]).map(|(weight, value)| weight * value).sum()
+/// The arguments, for a pattern to name them.
+fn unpack<const COUNT: usize>(arguments: Arguments<'_>) -> [&[i64]; COUNT] {
+    std::array::from_fn(|position| &arguments[position][..])
 }
 
-fn times(values: &[i64], value: i64) -> i64 {
-    values.iter().filter(|&&it| it == value).count() as i64
+/// The weighted sum of a linear constraint.
+fn dot(arguments: Arguments<'_>) -> i64 {
+    let [weights, values] = unpack(arguments);
+    weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
 }
 
+/// How often the value occurs.
+fn times(values: &[i64], wanted: i64) -> i64 {
+    values.iter().filter(|&&value| value == wanted).count() as i64
+}
+
+/// An item of an array whose indexes begin at `first`.
 fn at<T: Copy>(items: &[T], first: i64, index: i64) -> Option<T> {
     items.get(usize::try_from(index - first).ok()?).copied()
 }
 
-fn is_power(a: Arguments<'_>) -> bool {
-    let power = a[0][0].saturating_pow(a[1][0].unsigned_abs() as u32);
-    Some(a[2][0]) == if a[1][0] < 0 { 1_i64.checked_div(power) } else { Some(power) }
+fn is_power(arguments: Arguments<'_>) -> bool {
+    let [base, exponent, result] = unpack(arguments).map(|single| single[0]);
+    let power = base.saturating_pow(exponent.unsigned_abs() as u32);
+    Some(result) == if exponent < 0 { 1_i64.checked_div(power) } else { Some(power) }
 }
 
-fn is_element(a: Arguments<'_>) -> bool {
-    at(&a[1], 1, a[0][0]) == Some(a[2][0])
+fn is_element(arguments: Arguments<'_>) -> bool {
+    let [index, items, result] = unpack(arguments);
+    at(items, 1, index[0]) == Some(result[0])
 }
 
-fn is_cell(a: Arguments<'_>) -> bool {
-    let rows: Vec<&[i64]> = a[3].chunks(a[2][0] as usize).collect();
-    at(&rows, 1, a[0][0]).and_then(|row| at(row, 1, a[1][0])) == Some(a[4][0])
+fn is_cell(arguments: Arguments<'_>) -> bool {
+    let [row, column, width, cells, result] = unpack(arguments);
+    let rows: Vec<&[i64]> = cells.chunks(width[0] as usize).collect();
+    at(&rows, 1, row[0]).and_then(|row| at(row, 1, column[0])) == Some(result[0])
 }
 
-fn is_inverse(a: Arguments<'_>) -> bool {
-    let undoes = |xs: &[i64], x_first: i64, ys: &[i64], y_first| {
-        xs.iter().zip(x_first..).all(|(&x, index)| at(ys, y_first, x) == Some(index))
+fn is_inverse(arguments: Arguments<'_>) -> bool {
+    let [xs, x_first, ys, y_first] = unpack(arguments);
+    undoes(xs, x_first[0], ys, y_first[0]) && undoes(ys, y_first[0], xs, x_first[0])
+}
+
+/// Whether `ys` leads from each item of `xs` back to its index.
+fn undoes(xs: &[i64], x_first: i64, ys: &[i64], y_first: i64) -> bool {
+    xs.iter().zip(x_first..).all(|(&x, index)| at(ys, y_first, x) == Some(index))
+}
+
+fn is_circuit(arguments: Arguments<'_>) -> bool {
+    let [next, first] = unpack(arguments);
+    let first = first[0];
+    next.is_empty() || (next.len() > 1 && cycle_length(next, first, first) == Some(next.len()))
+}
+
+fn is_subcircuit(arguments: Arguments<'_>) -> bool {
+    let [next, first] = unpack(arguments);
+    let first = first[0];
+    let mut moving = Vec::new();
+    for (node, &successor) in (first..).zip(next) {
+        if successor != node {
+            moving.push(node);
+        }
+    }
+    moving.is_empty() || cycle_length(next, first, moving[0]) == Some(moving.len())
+}
+
+/// The number of steps from `start` back to itself, if the walk comes back.
+fn cycle_length(next: &[i64], first: i64, start: i64) -> Option<usize> {
+    let mut node = start;
+    for steps in 1..=next.len() {
+        node = at(next, first, node)?;
+        if node == start {
+            return Some(steps);
+        }
+    }
+    None
+}
+
+fn has_counts(arguments: Arguments<'_>) -> bool {
+    let [xs, values, counts] = unpack(arguments);
+    values.iter().zip(counts).all(|(&value, &count)| times(xs, value) == count)
+}
+
+fn has_counts_between(arguments: Arguments<'_>) -> bool {
+    let [xs, values, least, most] = unpack(arguments);
+    (0..values.len()).all(|index| (least[index]..=most[index]).contains(&times(xs, values[index])))
+}
+
+fn has_precedence(arguments: Arguments<'_>) -> bool {
+    let [xs, values] = unpack(arguments);
+    let first_place = |value: i64| xs.iter().position(|&x| x == value);
+    values.windows(2).all(|pair| match (first_place(pair[0]), first_place(pair[1])) {
+        (_, None) => true,
+        (None, Some(_)) => false,
+        (Some(earlier), Some(later)) => earlier < later,
+    })
+}
+
+fn are_apart(arguments: Arguments<'_>) -> bool {
+    let [xs, ys, widths, heights] = unpack(arguments);
+    let overlap = |starts: &[i64], sizes: &[i64], i: usize, j: usize| {
+        starts[i].max(starts[j]) < (starts[i] + sizes[i]).min(starts[j] + sizes[j])
     };
-    undoes(&a[0], a[1][0], &a[2], a[3][0]) && undoes(&a[2], a[3][0], &a[0], a[1][0])
+    let meet = |i, j| overlap(xs, widths, i, j) && overlap(ys, heights, i, j);
+    widths.iter().chain(heights).all(|&size| size >= 0)
+        && (0..xs.len()).all(|i| (0..i).all(|j| !meet(i, j)))
 }
 
-fn is_circuit(a: Arguments<'_>) -> bool {
-    let (next, first) = (&a[0], a[1][0]);
-    let walk = std::iter::successors(Some(first), |&node| at(next, first, node));
-    let home = walk.skip(1).take(next.len()).position(|node| node == first);
-    next.is_empty() || (next.len() > 1 && home == Some(next.len() - 1))
-}
-
-fn is_subcircuit(a: Arguments<'_>) -> bool {
-    let (next, first) = (&a[0], a[1][0]);
-    let moving = Vec::from_iter((first..).zip(next).filter(|it| it.0 != *it.1).map(|it| it.0));
-    let walk = std::iter::successors(moving.first().copied(), |&node| at(next, first, node));
-    let home = walk.skip(1).take(next.len()).position(|node| node == moving[0]);
-    home == moving.len().checked_sub(1)
-}
-
-fn are_apart(a: Arguments<'_>) -> bool {
-    let meet = |axis: usize, i: usize, j: usize| {
-        a[axis][i].max(a[axis][j]) < (a[axis][i] + a[axis + 2][i]).min(a[axis][j] + a[axis + 2][j])
+fn is_packed(arguments: Arguments<'_>) -> bool {
+    let [bins, sizes, loads, first] = unpack(arguments);
+    let load_of = |bin: i64| -> i64 {
+        (0..bins.len()).filter(|&item| bins[item] == bin).map(|item| sizes[item]).sum()
     };
-    a[2..].concat().iter().all(|&it| it >= 0)
-        && (0..a[0].len()).all(|i| (0..i).all(|j| !(meet(0, i, j) && meet(1, i, j))))
+    bins.iter().all(|&bin| at(loads, first[0], bin).is_some())
+        && (first[0]..).zip(loads).all(|(bin, &load)| load_of(bin) == load)
 }
 
-fn is_packed(a: Arguments<'_>) -> bool {
-    let load =
-        |bin: i64| a[0].iter().zip(&a[1]).filter(|it| *it.0 == bin).map(|it| it.1).sum::<i64>();
-    a[0].iter().all(|&it| at(&a[2], a[3][0], it).is_some())
-        && (a[3][0]..).zip(&a[2]).all(|(bin, &it)| load(bin) == it)
-}
-
-fn is_accepted(a: Arguments<'_>) -> bool {
-    let rows: Vec<&[i64]> = a[2].chunks(a[1].len()).collect();
-    let step = |state, symbol| Some(at(&rows, 1, state)?[a[1].iter().position(|it| it == symbol)?]);
-    let end = a[0].iter().try_fold(a[3][0], step);
-    end.is_some_and(|state| (1..=2).contains(&state) && a[4].contains(&state))
+fn is_accepted(arguments: Arguments<'_>) -> bool {
+    let [word, symbols, moves, start, accepting] = unpack(arguments);
+    let rows: Vec<&[i64]> = moves.chunks(symbols.len()).collect();
+    let mut state = start[0];
+    for letter in word {
+        let Some(row) = at(&rows, 1, state) else { return false };
+        let Some(column) = symbols.iter().position(|symbol| symbol == letter) else { return false };
+        state = row[column];
+    }
+    (1..=2).contains(&state) && accepting.contains(&state)
 }
 
 fn fits(starts: &[i64], durations: &[i64], demands: &[i64], capacity: i64) -> bool {
     let load = |time: i64| -> i64 {
-        let running =
-            (0..starts.len()).filter(|&it| (0..durations[it]).contains(&(time - starts[it])));
-        running.map(|it| demands[it]).sum()
+        let is_running = |&task: &usize| (0..durations[task]).contains(&(time - starts[task]));
+        (0..starts.len()).filter(is_running).map(|task| demands[task]).sum()
     };
-    durations.iter().chain(demands).chain([&capacity]).all(|&it| it >= 0)
+    durations.iter().chain(demands).chain([&capacity]).all(|&amount| amount >= 0)
         && starts.iter().all(|&time| load(time) <= capacity)
 }

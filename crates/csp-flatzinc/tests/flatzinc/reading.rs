@@ -53,7 +53,7 @@ fn encoding_does_not_matter() {
     for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         let saved: Vec<u8> = format!("\u{FEFF}{QUEENS}").encode_utf16().flat_map(bytes).collect();
         assert_eq!(run_all(&saved), QUEENS_SOLVED);
-        let unmarked = csp_flatzinc::Program::parse(&saved[2..]).unwrap_err();
+        let unmarked = Program::parse(&saved[2..]).unwrap_err();
         assert!(unmarked.message().contains("UTF-16 with no byte-order mark"), "{unmarked}");
     }
     assert_eq!(run_all([b"% caf\xE9\n", QUEENS.as_bytes()].concat()), QUEENS_SOLVED);
@@ -75,14 +75,16 @@ fn an_impossible_declaration_is_unsatisfiable() {
         "var 1..3: x; array [1..2] of var 4..5: a :: output_array([1..2]) = [4, x];",
         "var bool: b :: output_var; var 2..3: x; constraint bool2int(b, x); constraint bool_or(b, b);",
     ];
-    for it in declarations {
-        assert_eq!(run(format!("{it} solve satisfy;")), "=====UNSATISFIABLE=====\n", "{it}");
+    for declaration in declarations {
+        let printed = run(format!("{declaration} solve satisfy;"));
+        assert_eq!(printed, "=====UNSATISFIABLE=====\n", "{declaration}");
     }
 }
 
 #[test]
 fn the_ends_of_64_bits_are_ordinary_values() {
-    let (min, max) = (i64::MIN, i64::MAX);
+    let min = i64::MIN;
+    let max = i64::MAX;
     let text = format!(
         "var {min}..{}: x :: output_var; var {}..{max}: y :: output_var;
          var {min}..{max}: z :: output_var;
@@ -102,7 +104,8 @@ fn powers_are_exact_and_prune_wide_domains() {
              constraint int_pow(x, y, z); solve satisfy;"
         ))))
     };
-    let (wide, min) = ("-1000000000000..1000000000000", i64::MIN);
+    let wide = "-1000000000000..1000000000000";
+    let min = i64::MIN;
     assert_eq!(solve(wide, "{3}", "-28..-26"), [[-3, 3, -27]]);
     assert_eq!(solve("{2}", wide, "1000..2000"), [[2, 10, 1024]]);
     assert_eq!(solve("{-2, 2}", "63..64", &format!("{min}..{}", i64::MAX)), [[-2, 63, min]]);
@@ -112,8 +115,13 @@ fn powers_are_exact_and_prune_wide_domains() {
 #[test]
 fn a_long_chain_of_views_needs_no_deep_stack() {
     let length = 100_000;
-    let mut text: String = (0..length).map(|it| format!("var 0..{length}: x{it};")).collect();
-    text.extend((1..length).rev().map(|it| format!("constraint int_plus(x{}, 1, x{it});", it - 1)));
+    let mut text = String::new();
+    for link in 0..length {
+        text += &format!("var 0..{length}: x{link};");
+    }
+    for link in (1..length).rev() {
+        text += &format!("constraint int_plus(x{}, 1, x{link});", link - 1);
+    }
     text += &format!("var int: last :: output_var = x{}; solve satisfy;", length - 1);
     assert_eq!(sorted(solutions(&run_all(text))), [[length - 1], [length]]);
 }
@@ -126,10 +134,10 @@ fn an_unknown_annotation_is_one_warning() {
     let program = Program::parse(text).unwrap();
     let warnings: Vec<String> = program.warnings().iter().map(ToString::to_string).collect();
     let expected =
-        ["1:30 shiny", "3:26 impact", "3:48 lds", "3:59 relax_and_reconstruct"].map(|it| {
-            let (at, name) = it.split_once(' ').unwrap();
-            format!("{at}: the annotation `{name}` is not supported, and is ignored")
-        });
+        [("1:30", "shiny"), ("3:26", "impact"), ("3:48", "lds"), ("3:59", "relax_and_reconstruct")]
+            .map(|(at, name)| {
+                format!("{at}: the annotation `{name}` is not supported, and is ignored")
+            });
     assert_eq!(warnings, expected);
     assert_eq!(solutions(&run(text)), [[2]]);
 }
@@ -181,15 +189,14 @@ fn sets_may_be_infinite_and_joined() {
 #[test]
 fn a_product_may_leave_64_bits_where_its_result_cannot() {
     let solve = |x: &str, other: &str, z: &str| {
-        sorted(
-            solutions(&run_all(format!(
-                "var {x}: x :: output_var; var {x}: y; var {z}: z;
+        let printed = run_all(format!(
+            "var {x}: x :: output_var; var {x}: y; var {z}: z;
              constraint int_times(x, {other}, z); solve satisfy;"
-            )))
-            .concat(),
-        )
+        ));
+        sorted(solutions(&printed).concat())
     };
-    let (wide, max) = ("-9000000000000..9000000000000", i64::MAX);
+    let wide = "-9000000000000..9000000000000";
+    let max = i64::MAX;
     assert_eq!(solve(wide, "y", "{9}"), [-9, -3, -1, 1, 3, 9]);
     assert_eq!(solve(wide, "x", "24..36"), [-6, -5, 5, 6]);
     assert_eq!(solve(wide, "4000000000000", "0..9000000000000"), [0, 1, 2]);
@@ -200,17 +207,16 @@ fn a_product_may_leave_64_bits_where_its_result_cannot() {
 #[test]
 fn introduced_names_differ_by_every_character() {
     let names = ["7_", "07_", "7", "0_", "00_", "99999999999_", "70000_"]
-        .map(|it| format!("X_INTRODUCED_{it}"));
-    let declared = String::from_iter(
-        names.iter().zip(1..).map(|(name, value)| format!("var {value}..{value}: {name};")),
-    );
+        .map(|suffix| format!("X_INTRODUCED_{suffix}"));
+    let mut declared = String::new();
+    for (name, value) in names.iter().zip(1..) {
+        declared += &format!("var {value}..{value}: {name};");
+    }
+
     let list =
         format!("array [1..7] of var int: all :: output_array([1..7]) = [{}];", names.join(","));
     assert!(run(format!("{declared}{list} solve satisfy;")).contains("[1, 2, 3, 4, 5, 6, 7]"));
     for name in &names {
-        assert!(
-            csp_flatzinc::Program::parse(format!("{declared} var 1..2: {name}; solve satisfy;"))
-                .is_err()
-        );
+        assert!(Program::parse(format!("{declared} var 1..2: {name}; solve satisfy;")).is_err());
     }
 }

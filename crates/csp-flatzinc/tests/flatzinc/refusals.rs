@@ -5,7 +5,7 @@ use csp_flatzinc::{Diagnostic, Options, Program};
 use crate::{EVERY_FORM, KNAPSACK, options};
 
 fn refusal(source: impl AsRef<[u8]>) -> Diagnostic {
-    Program::parse(source).and_then(|it| it.compile(&Options::default())).unwrap_err()
+    Program::parse(source).and_then(|program| program.compile(&Options::default())).unwrap_err()
 }
 
 /// Each item comes after two declarations, and `^` marks where its error must point.
@@ -13,7 +13,8 @@ fn assert_refused(cases: &[(&str, &str)]) {
     for (item, cause) in cases {
         let text =
             format!("var 1..3: x;\r\nvar bool: b;\n{}\nsolve satisfy;", item.replace('^', ""));
-        let (error, column) = (refusal(text), item.chars().position(|it| it == '^').unwrap() + 1);
+        let error = refusal(text);
+        let column = item.chars().position(|character| character == '^').unwrap() + 1;
         assert!(error.message().contains(cause), "{item}: {error}");
         assert_eq!((error.line(), error.column() as usize), (3, column), "{item}: {error}");
     }
@@ -110,7 +111,8 @@ fn whatever_is_too_large() {
 
 #[test]
 fn an_overflow_points_at_its_constraint() {
-    let (max, name) = (i64::MAX, ":: mzn_constraint_name(\"#1: big\")");
+    let max = i64::MAX;
+    let name = ":: mzn_constraint_name(\"#1: big\")";
     let text = format!(
         "var 0..{max}: x; var 0..{max}: y; var 0..{max}: z; var 0..{max}: same;
          constraint int_eq(x, same); constraint int_ne(x, y);
@@ -119,7 +121,8 @@ fn an_overflow_points_at_its_constraint() {
         max - 1
     );
     for names in [false, true] {
-        let error = Program::parse(&text).unwrap().compile(&options(|it| it.names = names));
+        let error =
+            Program::parse(&text).unwrap().compile(&options(|options| options.names = names));
         assert!(error.unwrap_err().to_string().starts_with("3:21: this constraint's arithmetic"));
     }
 }

@@ -35,12 +35,13 @@ fn each_value_order_is_followed() {
 #[test]
 fn splitting_orders_divide_as_they_should() {
     let depth_of_first = |choice: &str| {
-        let values: Vec<String> = (1..=64).filter(|&it| it != 3).map(|it| it.to_string()).collect();
+        let values: Vec<String> =
+            (1..=64).filter(|&value| value != 3).map(|value| value.to_string()).collect();
         let text = format!(
             "var {{{}}}: x; solve :: int_search([x], input_order, {choice}) satisfy;",
             values.join(",")
         );
-        statistic(&run_with(text, &options(|it| it.statistics = true)), "peakDepth")
+        statistic(&run_with(text, &options(|options| options.statistics = true)), "peakDepth")
     };
     let choices = ["indomain_min", "indomain_interval", "indomain_reverse_split", "outdomain_max"];
     assert_eq!(choices.map(depth_of_first), [1.0, 2.0, 6.0, 62.0]);
@@ -49,8 +50,10 @@ fn splitting_orders_divide_as_they_should() {
 #[test]
 fn each_variable_order_is_followed() {
     let domains = ["2..4", "3..4", "2..7", "1..4", "{5, 6, 8}", "{2, 6, 7}", "2..5"];
-    let mut text: String =
-        (0..7).map(|it| format!("var {}: x{it} :: output_var;\n", domains[it])).collect();
+    let mut text = String::new();
+    for (index, domain) in domains.iter().enumerate() {
+        text += &format!("var {domain}: x{index} :: output_var;\n");
+    }
     text += "var 0..9: y; var 0..9: z; constraint int_le(y, x6); constraint int_le(z, x6);";
     let orders = [
         ("input_order", 0),
@@ -66,7 +69,8 @@ fn each_variable_order_is_followed() {
         let search = format!("int_search([x0, x1, x2, x3, x4, x5, x6], {selection}, indomain_min)");
         let found = solutions(&run_all(format!("{text} solve :: {search} satisfy;")));
         // The variable of the first decision is the last to leave its first value.
-        let first_change = |var: &usize| found.iter().position(|it| it[*var] != found[0][*var]);
+        let first_change =
+            |var: &usize| found.iter().position(|solution| solution[*var] != found[0][*var]);
         assert_eq!((0..7).max_by_key(first_change), Some(expected), "{selection}");
     }
 }
@@ -82,8 +86,10 @@ fn a_view_is_searched_by_its_own_values() {
 
 #[test]
 fn free_search_starts_with_the_annotation_and_is_not_held_to_it() {
-    let free =
-        options(|it| (it.free_search, it.time_limit) = (true, Some(Duration::from_secs(60))));
+    let free = options(|options| {
+        options.free_search = true;
+        options.time_limit = Some(Duration::from_secs(60));
+    });
     let text = "var 1..9: x :: output_var; solve :: int_search([x], input_order, indomain_median) satisfy;";
     assert_eq!(run_with(text, &free), "x = 5;\n----------\n");
 
@@ -96,7 +102,13 @@ fn free_search_starts_with_the_annotation_and_is_not_held_to_it() {
 #[test]
 fn a_seed_decides_the_random_order() {
     let text = "var 1..30: x :: output_var; solve :: int_search([x], input_order, indomain_random) satisfy;";
-    let order = |seed| run_with(text, &options(|it| (it.all_solutions, it.seed) = (true, seed)));
+    let order = |seed| {
+        let seeded = options(|options| {
+            options.all_solutions = true;
+            options.seed = seed;
+        });
+        run_with(text, &seeded)
+    };
     assert_eq!(order(1), order(1));
     assert_ne!(order(1), order(2));
 }
@@ -130,7 +142,8 @@ fn what_the_annotation_leaves_open_is_completed_at_its_best() {
 
 #[test]
 fn only_a_complete_search_says_so() {
-    let limited = |limit| run_with(QUEENS, &options(|it| it.solution_limit = Some(limit)));
+    let limited =
+        |limit| run_with(QUEENS, &options(|options| options.solution_limit = Some(limit)));
     assert_eq!(run(QUEENS), "column = array1d(1..4, [2, 4, 1, 3]);\n----------\n");
     assert_eq!(limited(1), run(QUEENS));
     assert_eq!(limited(3), run_all(QUEENS));
@@ -184,36 +197,44 @@ fn the_first_hint_for_a_variable_counts() {
 
 #[test]
 fn a_gap_gives_no_verdict_and_the_statistics_have_the_bound_and_the_log() {
-    let output = run_with(too_hard(), &options(|it| (it.gap_limit, it.statistics) = (0.99, true)));
+    let with_gap = options(|options| {
+        options.gap_limit = 0.99;
+        options.statistics = true;
+    });
+    let output = run_with(too_hard(), &with_gap);
     assert!(output.starts_with("most = 30;\n----------\n%"), "{output}");
     assert!(output.contains(": objectiveBound=1\n") && output.contains(": log="), "{output}");
 }
 
 #[test]
 fn optimisation_prints_its_best_or_each_improvement() {
-    let (first, best) = ([1, 0, 0, 9], [0, 1, 1, 11]);
+    let first = [1, 0, 0, 9];
+    let best = [0, 1, 1, 11];
     assert_eq!(solutions(&run(KNAPSACK)), [best]);
     assert!(run(KNAPSACK).ends_with("----------\n==========\n"));
     assert_eq!(solutions(&run_all(KNAPSACK)), [first, best]);
-    assert_eq!(run_with(KNAPSACK, &options(|it| it.intermediate = true)), run_all(KNAPSACK));
+    assert_eq!(
+        run_with(KNAPSACK, &options(|options| options.intermediate = true)),
+        run_all(KNAPSACK)
+    );
 
-    let one = run_with(KNAPSACK, &options(|it| it.solution_limit = Some(1)));
+    let one = run_with(KNAPSACK, &options(|options| options.solution_limit = Some(1)));
     assert_eq!(solutions(&one), [first]);
     assert!(one.ends_with("----------\n"));
 }
 
 #[test]
 fn a_stopped_search_claims_nothing() {
-    let within = |time| run_with(too_hard(), &options(|it| it.time_limit = Some(time)));
+    let within = |time| run_with(too_hard(), &options(|options| options.time_limit = Some(time)));
     assert_eq!(within(Duration::ZERO), "=====UNKNOWN=====\n");
     assert_eq!(within(Duration::from_secs(1)), "most = 30;\n----------\n");
 }
 
 #[test]
 fn statistics_have_their_standard_names() {
-    let printed = run_with(KNAPSACK, &options(|it| it.statistics = true));
+    let printed = run_with(KNAPSACK, &options(|options| options.statistics = true));
     assert!(printed.starts_with(&run(KNAPSACK)) && printed.ends_with("\n%%%mzn-stat-end\n"));
-    assert_eq!(["solutions", "objective"].map(|it| statistic(&printed, it)), [2.0, 11.0]);
+    assert_eq!(["solutions", "objective"].map(|name| statistic(&printed, name)), [2.0, 11.0]);
     for name in ["nodes", "propagations", "peakDepth", "initTime", "solveTime"] {
         assert!(statistic(&printed, name) > 0.0, "{name}");
     }
@@ -227,15 +248,19 @@ fn restarts_are_followed() {
             "array [1..6] of var 1..5: x; constraint csp_all_different(x) :: value_propagation;
              solve :: int_search(x, input_order, indomain_random) :: {annotation} satisfy;"
         );
-        let printed = run_with(text, &options(|it| it.statistics = true));
+        let printed = run_with(text, &options(|options| options.statistics = true));
         assert!(printed.starts_with("=====UNSATISFIABLE====="), "{annotation}");
         statistic(&printed, "restarts")
     };
     assert_eq!(restarts("restart_none"), 0.0);
-    for it in
-        ["restart_luby(2)", "restart_linear(2)", "restart_geometric(2.0, 2)", "restart_constant(2)"]
-    {
-        assert!(restarts(it) > 0.0, "{it}");
+    let annotations = [
+        "restart_luby(2)",
+        "restart_linear(2)",
+        "restart_geometric(2.0, 2)",
+        "restart_constant(2)",
+    ];
+    for annotation in annotations {
+        assert!(restarts(annotation) > 0.0, "{annotation}");
     }
 }
 
@@ -246,10 +271,11 @@ fn domain_annotations_prune_more() {
             "var {{0, 2, 6}}: x; var {{0, 2, 6}}: y; var {{0, 2, 6}}: z; var {{0, 2, 6}}: w;
              var {{1, 3, 5, 7}}: odd; constraint {constraint}; solve satisfy;"
         );
-        statistic(&run_with(text, &options(|it| it.statistics = true)), "nodes")
+        statistic(&run_with(text, &options(|options| options.statistics = true)), "nodes")
     };
-    for it in ["csp_all_different([x, y, z, w])", "int_lin_eq([1, 1, 1, -1], [x, y, z, odd], 0)"] {
-        assert!(nodes(&format!("{it} :: bounds")) > 0.0, "{it}");
-        assert_eq!(nodes(&format!("{it} :: domain")), 0.0, "{it}");
+    for call in ["csp_all_different([x, y, z, w])", "int_lin_eq([1, 1, 1, -1], [x, y, z, odd], 0)"]
+    {
+        assert!(nodes(&format!("{call} :: bounds")) > 0.0, "{call}");
+        assert_eq!(nodes(&format!("{call} :: domain")), 0.0, "{call}");
     }
 }

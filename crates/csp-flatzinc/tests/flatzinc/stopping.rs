@@ -86,7 +86,9 @@ fn a_tree_is_finished_however_many_signals_come() {
     let file = Builder::new().suffix(".txt").tempfile().unwrap();
     let mut child = start_on(ENDLESS, &with_tree(&file, &["-a"]));
     child.stdout.as_mut().unwrap().read_exact(&mut vec![0; 1 << 20]).unwrap();
-    ["INT", "TERM", "INT"].into_iter().for_each(|name| signal(name, &child));
+    for name in ["INT", "TERM", "INT"] {
+        signal(name, &child);
+    }
     assert_eq!(last_line(child, &file), "The search stopped early: the search was cancelled.");
 }
 

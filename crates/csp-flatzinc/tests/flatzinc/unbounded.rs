@@ -1,16 +1,33 @@
 //! Variables that are declared with no bounds.
 
+use crate::cases::words;
 use crate::{options, run, run_all, run_with, solutions, sorted};
 
 /// The calls, over as many of the unbounded `x`, `y`, `z` and `w`, the Booleans `p` and `q`, and
 /// `d` in `1..3` as they name. The first of those is printed.
 fn model(calls: &str, goal: &str) -> String {
-    let words: Vec<&str> = calls.split(|it: char| !it.is_alphanumeric()).collect();
-    let domains = ["int: x", "int: y", "int: z", "int: w", "bool: p", "bool: q", "1..3: d"];
-    let named = domains.into_iter().filter(|it| words.contains(&&it[it.len() - 1..]));
-    let declarations: String = named.map(|it| format!("var {it}; ")).collect();
-    let constraints: String = calls.split(';').map(|it| format!("constraint {it};")).collect();
-    format!("{} {constraints} solve {goal};", declarations.replacen(';', " :: output_var;", 1))
+    let words: Vec<&str> = words(calls).collect();
+    let variables = [
+        ("x", "int"),
+        ("y", "int"),
+        ("z", "int"),
+        ("w", "int"),
+        ("p", "bool"),
+        ("q", "bool"),
+        ("d", "1..3"),
+    ];
+
+    let mut text = String::new();
+    for (name, domain) in variables {
+        if words.contains(&name) {
+            let annotation = if text.is_empty() { " :: output_var" } else { "" };
+            text += &format!("var {domain}: {name}{annotation}; ");
+        }
+    }
+    for call in calls.split(';') {
+        text += &format!("constraint {call};");
+    }
+    text + &format!(" solve {goal};")
 }
 
 #[test]
@@ -57,15 +74,15 @@ fn bounds_pass_along_a_chain_in_any_order() {
 #[test]
 fn the_result_of_a_long_product_bounds_each_part_of_it() {
     let mut text = String::from("var 1..20: x0 :: output_var; var int: p0 = x0;");
-    for it in 1..20 {
-        let before = it - 1;
+    for index in 1..20 {
+        let before = index - 1;
         text += &format!(
-            "var 1..20: x{it} :: output_var; var int: p{it};
-             constraint int_times(p{before}, x{it}, p{it}); constraint int_le(x{before}, x{it});"
+            "var 1..20: x{index} :: output_var; var int: p{index};
+             constraint int_times(p{before}, x{index}, p{index}); constraint int_le(x{before}, x{index});"
         );
     }
     let printed = run_all(text + "constraint int_eq(p19, 12); solve satisfy;");
-    let factors = solutions(&printed).into_iter().map(|it| it[17..].to_vec()).collect();
+    let factors = solutions(&printed).into_iter().map(|solution| solution[17..].to_vec()).collect();
     assert_eq!(sorted(factors), [[1, 1, 12], [1, 2, 6], [1, 3, 4], [2, 2, 3]]);
     assert!(printed.ends_with("==========\n"));
 }
@@ -179,7 +196,7 @@ fn widening_is_never_refused_for_overflow() {
 
 #[test]
 fn no_solution_is_listed_twice() {
-    let limited = options(|it| it.solution_limit = Some(5000));
+    let limited = options(|options| options.solution_limit = Some(5000));
     for calls in ["int_ne(x, 0)", "int_le(x, y)", "int_times(x, 3, y)"] {
         let mut found = sorted(solutions(&run_with(model(calls, "satisfy"), &limited)));
         found.dedup();

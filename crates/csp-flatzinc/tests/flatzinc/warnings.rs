@@ -1,6 +1,6 @@
 //! An annotation that is not followed gets a warning, whether the file or a flag is the cause.
 
-use crate::command::on_file;
+use crate::command::{Finished, on_file};
 
 /// What the command says on standard error.
 fn warnings(constraint: &str, annotations: &str, flags: &str) -> String {
@@ -8,7 +8,7 @@ fn warnings(constraint: &str, annotations: &str, flags: &str) -> String {
         "array [1..3] of var 1..3: x; constraint {constraint}; solve {annotations} satisfy;"
     );
     let flags = Vec::from_iter(flags.split_whitespace());
-    let (status, _, errors) = on_file("model.fzn", &text, &flags);
+    let Finished { status, errors, .. } = on_file("model.fzn", &text, &flags);
     assert_eq!(status, 0, "{errors}");
     errors
 }
