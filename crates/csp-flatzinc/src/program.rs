@@ -21,9 +21,9 @@ pub struct Program {
     pub(crate) outputs: Vec<NamedValue>,
     /// The other declarations that give variables a name from the model.
     pub(crate) aliases: Vec<NamedValue>,
-    pub(crate) goal: Goal,
+    pub(crate) goal: SolveGoal,
     /// The rest of a `goal_hierarchy`. Each breaks the ties of the goals before it.
-    pub(crate) later_goals: Vec<Goal>,
+    pub(crate) later_goals: Vec<SolveGoal>,
     pub(crate) strategy: Strategy,
     /// A declaration gave a name a value outside its domain.
     pub(crate) is_contradictory: bool,
@@ -88,7 +88,7 @@ pub(crate) struct IndexSet {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Goal<T = Value> {
+pub(crate) enum SolveGoal<T = Value> {
     #[default]
     Satisfy,
     Minimize(T),
@@ -100,7 +100,7 @@ pub(crate) fn is_made_up(name: &str) -> bool {
     name.starts_with("X_INTRODUCED_")
 }
 
-impl<T> Goal<T> {
+impl<T> SolveGoal<T> {
     pub(crate) fn objective(self) -> Option<T> {
         match self {
             Self::Satisfy => None,
@@ -108,11 +108,11 @@ impl<T> Goal<T> {
         }
     }
 
-    pub(crate) fn map<U>(self, function: impl FnOnce(T) -> U) -> Goal<U> {
+    pub(crate) fn map<U>(self, function: impl FnOnce(T) -> U) -> SolveGoal<U> {
         match self {
-            Self::Satisfy => Goal::Satisfy,
-            Self::Minimize(objective) => Goal::Minimize(function(objective)),
-            Self::Maximize(objective) => Goal::Maximize(function(objective)),
+            Self::Satisfy => SolveGoal::Satisfy,
+            Self::Minimize(objective) => SolveGoal::Minimize(function(objective)),
+            Self::Maximize(objective) => SolveGoal::Maximize(function(objective)),
         }
     }
 }
@@ -156,15 +156,15 @@ impl Program {
         }
 
         let (aim, link) = match self.goal {
-            Goal::Satisfy => ("Solve".into(), "for"),
-            Goal::Minimize(_) => (format!("Minimise {objective}"), "over"),
-            Goal::Maximize(_) => (format!("Maximise {objective}"), "over"),
+            SolveGoal::Satisfy => ("Solve".into(), "for"),
+            SolveGoal::Minimize(_) => (format!("Minimise {objective}"), "over"),
+            SolveGoal::Maximize(_) => (format!("Maximise {objective}"), "over"),
         };
         if names.is_empty() { aim } else { format!("{aim} {link} {}", names.join(", ")) }
     }
 
     /// The goal, and then the later ones.
-    pub(crate) fn goals(&self) -> impl Iterator<Item = Goal> {
+    pub(crate) fn goals(&self) -> impl Iterator<Item = SolveGoal> {
         std::iter::once(self.goal).chain(self.later_goals.iter().copied())
     }
 

@@ -4,7 +4,7 @@ use csp_core::Solver;
 use csp_core::compare::Comparison;
 
 use super::Search;
-use crate::program::Goal;
+use crate::program::SolveGoal;
 
 impl Search {
     /// A comparison whose rows do what [`run`](Self::run) would: find the best solution, or one, or count
@@ -22,10 +22,10 @@ impl Search {
 
         let goal = self.compiled.goal();
         match goal {
-            Goal::Satisfy if self.options.lists(goal) => Some(comparison),
-            Goal::Satisfy => Some(comparison.first_solution()),
-            Goal::Minimize(objective) => comparison.minimizing(objective).ok(),
-            Goal::Maximize(objective) => comparison.maximizing(objective).ok(),
+            SolveGoal::Satisfy if self.options.lists(goal) => Some(comparison),
+            SolveGoal::Satisfy => Some(comparison.first_solution()),
+            SolveGoal::Minimize(objective) => comparison.minimizing(objective).ok(),
+            SolveGoal::Maximize(objective) => comparison.maximizing(objective).ok(),
         }
     }
 }

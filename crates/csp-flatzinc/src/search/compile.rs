@@ -10,7 +10,7 @@ use super::Options;
 use super::hierarchy::check_negations;
 use crate::diagnostic::Result;
 use crate::predicate::CallForm;
-use crate::program::{Goal, Program};
+use crate::program::{Program, SolveGoal};
 use crate::strategy::{Hint, Phase, ValueSelection, VariableSelection};
 use crate::translate::{Handles, Translator};
 use crate::value::Value;
@@ -84,12 +84,12 @@ impl CompiledProgram {
         self.translator.handles.int(Value::IntVar(variable as u32))
     }
 
-    pub(super) fn goal(&self) -> Goal<IntVar> {
+    pub(super) fn goal(&self) -> SolveGoal<IntVar> {
         self.translator.program.goal.map(|objective| self.translator.handles.int(objective))
     }
 
     /// The goal, and then the later ones of a hierarchy.
-    pub(super) fn goals(&self) -> Vec<Goal<IntVar>> {
+    pub(super) fn goals(&self) -> Vec<SolveGoal<IntVar>> {
         let Translator { program, handles } = &*self.translator;
         program.goals().map(|goal| goal.map(|objective| handles.int(objective))).collect()
     }
@@ -201,9 +201,9 @@ impl Program {
     /// then the objective from its good end.
     fn completion(&self, handles: &Handles) -> Vec<Phase> {
         let (objective, good_end) = match self.goal {
-            Goal::Satisfy => (Value::Int(0), ValueSelection::Min),
-            Goal::Minimize(objective) => (objective, ValueSelection::Min),
-            Goal::Maximize(objective) => (objective, ValueSelection::Max),
+            SolveGoal::Satisfy => (Value::Int(0), ValueSelection::Min),
+            SolveGoal::Minimize(objective) => (objective, ValueSelection::Min),
+            SolveGoal::Maximize(objective) => (objective, ValueSelection::Max),
         };
 
         let mut own = self.own_variables();

@@ -3,26 +3,26 @@
 use csp_core::{Expr, Improvements, IntVar, ModelError, Solution, Solver};
 
 use crate::diagnostic::{Diagnostic, Location};
-use crate::program::{Goal, Program};
+use crate::program::{Program, SolveGoal};
 
 /// Starts the search for the best solution under one goal or several.
 pub(super) fn optimize(
     solver: &Solver,
-    goals: &[Goal<IntVar>],
+    goals: &[SolveGoal<IntVar>],
 ) -> Result<Improvements, ModelError> {
     match *goals {
-        [Goal::Minimize(objective)] => solver.minimize(objective),
-        [Goal::Maximize(objective)] => solver.maximize(objective),
+        [SolveGoal::Minimize(objective)] => solver.minimize(objective),
+        [SolveGoal::Maximize(objective)] => solver.maximize(objective),
         _ => solver.minimize_in_order(goals.iter().map(|&goal| cost(goal))),
     }
 }
 
 /// What must be least for the goal to be best met.
-fn cost(goal: Goal<IntVar>) -> Expr {
+fn cost(goal: SolveGoal<IntVar>) -> Expr {
     match goal {
-        Goal::Satisfy => 0.into(),
-        Goal::Minimize(objective) => objective.into(),
-        Goal::Maximize(objective) => -Expr::from(objective),
+        SolveGoal::Satisfy => 0.into(),
+        SolveGoal::Minimize(objective) => objective.into(),
+        SolveGoal::Maximize(objective) => -Expr::from(objective),
     }
 }
 
@@ -32,7 +32,7 @@ pub(super) fn check_negations(program: &Program) -> Result<(), Diagnostic> {
         return Ok(());
     }
     for goal in program.goals() {
-        let Goal::Maximize(objective) = goal else { continue };
+        let SolveGoal::Maximize(objective) = goal else { continue };
         let variable = objective.variable().map(|index| &program.variables[index]);
         let may_be_least = match variable {
             Some(variable) => variable.domain.contains(i64::MIN),
@@ -52,7 +52,7 @@ pub(super) fn check_negations(program: &Program) -> Result<(), Diagnostic> {
 /// What no solution can beat under the first goal, as far as the search has proved that.
 pub(super) fn first_bound(
     search: &Improvements,
-    goals: &[Goal<IntVar>],
+    goals: &[SolveGoal<IntVar>],
     best: Option<i64>,
     gap_limit: f64,
 ) -> Option<i64> {
@@ -62,19 +62,19 @@ pub(super) fn first_bound(
     }
     match goals {
         // A hierarchy minimises the negation.
-        [Goal::Maximize(_), _, ..] => search.bound()?.checked_neg(),
+        [SolveGoal::Maximize(_), _, ..] => search.bound()?.checked_neg(),
         _ => search.bound(),
     }
 }
 
 /// Whether a solution is better than another, by the first goal in which they differ.
-pub(super) fn beats(solution: &Solution, other: &Solution, goals: &[Goal<IntVar>]) -> bool {
+pub(super) fn beats(solution: &Solution, other: &Solution, goals: &[SolveGoal<IntVar>]) -> bool {
     for &goal in goals {
         let Some(objective) = goal.objective() else { continue };
         let value = solution.value(objective);
         let other_value = other.value(objective);
         if value != other_value {
-            return (value < other_value) == matches!(goal, Goal::Minimize(_));
+            return (value < other_value) == matches!(goal, SolveGoal::Minimize(_));
         }
     }
     false

@@ -28,7 +28,7 @@ use widening::Widening;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::interval::all_closed;
 use crate::presolve::bounds::{Contradiction, OpenProgram};
-use crate::program::{Goal, Program};
+use crate::program::{Program, SolveGoal};
 
 /// A compiled [`Program`], ready to run.
 #[derive(Debug)]
@@ -89,7 +89,7 @@ impl Search {
     /// How many objectives there are. The command refuses some flags by this.
     #[doc(hidden)]
     pub fn objective_count(&self) -> usize {
-        self.compiled.translator.program.goals().filter_map(Goal::objective).count()
+        self.compiled.translator.program.goals().filter_map(SolveGoal::objective).count()
     }
 
     /// Whether every variable has bounds, given or inferred. The command refuses some flags by this.
@@ -231,7 +231,7 @@ fn search_once(
         return Ok(RunEnd::Stopped(reason));
     }
 
-    let may_have_more = matches!(progress.goal, Goal::Satisfy)
+    let may_have_more = matches!(progress.goal, SolveGoal::Satisfy)
         && progress.last.is_some()
         && !compiled.tells_outputs_apart;
     Ok(if may_have_more { RunEnd::Stopped(StopReason::SolutionLimit) } else { RunEnd::Complete })

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use csp_core::heuristics::{NamedValueOrder, NamedVariableOrder};
 use csp_core::{Learning, Propagation, Restarts, Solver, StopReason, Traversal};
 
-use crate::program::Goal;
+use crate::program::SolveGoal;
 
 /// How to search, and what to print. Start from the default and set fields.
 ///
@@ -72,10 +72,10 @@ impl RefUnwindSafe for Options {}
 
 impl Options {
     /// Whether several solutions are wanted, with no objective to tell them apart.
-    pub(super) fn lists<T>(&self, goal: Goal<T>) -> bool {
+    pub(super) fn lists<T>(&self, goal: SolveGoal<T>) -> bool {
         let wants_several =
             self.all_solutions || self.solution_limit.is_some_and(|limit| limit > 1);
-        wants_several && matches!(goal, Goal::Satisfy)
+        wants_several && matches!(goal, SolveGoal::Satisfy)
     }
 
     /// Whether the options ask for one particular search, which leaves no room for a portfolio.
@@ -87,7 +87,7 @@ impl Options {
     }
 
     /// The solver's setting. Unlike a program's own phases, annotations do not turn learning off.
-    pub(super) fn learning_for<T>(&self, goal: Goal<T>) -> Learning {
+    pub(super) fn learning_for<T>(&self, goal: SolveGoal<T>) -> Learning {
         let has_own_restarts = self.restarts.is_some() && !self.free_search;
         match self.learning {
             Learning::Auto if self.name_one_search() || has_own_restarts => Learning::Auto,
@@ -97,8 +97,8 @@ impl Options {
         }
     }
 
-    pub(super) fn most_solutions<T>(&self, goal: Goal<T>) -> Option<u64> {
-        let wants_one = matches!(goal, Goal::Satisfy) && !self.all_solutions;
+    pub(super) fn most_solutions<T>(&self, goal: SolveGoal<T>) -> Option<u64> {
+        let wants_one = matches!(goal, SolveGoal::Satisfy) && !self.all_solutions;
         if wants_one { self.solution_limit.or(Some(1)) } else { self.solution_limit }
     }
 

@@ -8,7 +8,7 @@ use csp_core::{IntVar, Solution, Solver, Statistics, StopReason};
 use super::hierarchy::{first_bound, optimize};
 use super::printer::SolutionPrinter;
 use crate::diagnostic::Diagnostic;
-use crate::program::Goal;
+use crate::program::SolveGoal;
 
 /// Whether a search goes on after a solution, or why not.
 pub(super) type Next = ControlFlow<StopReason>;
@@ -24,9 +24,9 @@ pub(super) enum RunEnd {
 
 /// The solutions and statistics of a run, and where it reports them.
 pub(super) struct RunProgress<'a> {
-    pub(super) goal: Goal<IntVar>,
+    pub(super) goal: SolveGoal<IntVar>,
     /// The goal, and then the later ones of a hierarchy.
-    pub(super) goals: &'a [Goal<IntVar>],
+    pub(super) goals: &'a [SolveGoal<IntVar>],
     pub(super) gap_limit: f64,
     pub(super) printer: &'a mut SolutionPrinter,
     pub(super) out: &'a mut dyn Write,
@@ -49,13 +49,13 @@ impl RunProgress<'_> {
     ) -> io::Result<Option<StopReason>> {
         let solver = (self.on_search)(solver);
         match self.goal {
-            Goal::Satisfy => {
+            SolveGoal::Satisfy => {
                 let mut solutions = solver.solutions();
                 let stopped = self.visit_each(&mut solutions, visit)?.or(solutions.stopped());
                 self.statistics.add_work(&solutions.statistics());
                 Ok(stopped)
             }
-            Goal::Minimize(_) | Goal::Maximize(_) => {
+            SolveGoal::Minimize(_) | SolveGoal::Maximize(_) => {
                 let mut improvements = optimize(&solver, self.goals).map_err(io::Error::other)?;
                 let stopped = self.visit_each(&mut improvements, visit)?.or(improvements.stopped());
                 self.bound = first_bound(&improvements, self.goals, self.best(), self.gap_limit);

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::int_set::IntSet;
 use crate::interval::{Interval, all_closed, all_covered};
 use crate::presolve::bounds::{Contradiction, Inferred, OpenProgram};
-use crate::program::Goal;
+use crate::program::SolveGoal;
 use crate::value::Value;
 
 /// For each round, how many bits an assumed bound lies beyond 0, or beyond the other bound.
@@ -281,7 +281,7 @@ impl Widening {
             let Some(objective) = goal.objective() else { continue };
             let value = best.value(self.compiled.translator.handles.int(objective));
             let better = match goal {
-                Goal::Minimize(_) => Interval::at_most(i128::from(value) - 1),
+                SolveGoal::Minimize(_) => Interval::at_most(i128::from(value) - 1),
                 _ => Interval::at_least(i128::from(value) + 1),
             };
             conditions.push(ObjectiveRange { objective, range: better });

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::annotations::{Annotation, AnnotationTerm};
 use crate::diagnostic::{Location, Result, quoted};
-use crate::program::Goal;
+use crate::program::SolveGoal;
 use crate::value::{BOOL, INT, Value};
 
 impl Parser<'_> {
@@ -27,15 +27,15 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn goal(&self, annotation: &Annotation<'_>) -> Result<Goal> {
+    fn goal(&self, annotation: &Annotation<'_>) -> Result<SolveGoal> {
         let at = annotation.at;
         let AnnotationTerm::Call(name, ref arguments) = annotation.term else {
             return Err(at.says("expected a goal, such as `min_goal(x)`"));
         };
         let direction = match name {
-            "min_goal" | "int_min_goal" => Goal::Minimize,
+            "min_goal" | "int_min_goal" => SolveGoal::Minimize,
             // True is the greater value of a Boolean.
-            "max_goal" | "int_max_goal" | "sat_goal" => Goal::Maximize,
+            "max_goal" | "int_max_goal" | "sat_goal" => SolveGoal::Maximize,
             _ => {
                 return Err(at.says(format!(
                     "the goal {} is not supported; use `min_goal` or `max_goal` of an integer, \
@@ -54,10 +54,10 @@ impl Parser<'_> {
     }
 
     /// The solve item's own objective comes first, so the hierarchy only breaks its ties.
-    pub(super) fn set_goal(&mut self, goal: Goal) {
+    pub(super) fn set_goal(&mut self, goal: SolveGoal) {
         let program = &mut self.program;
         program.goal = match goal {
-            Goal::Satisfy if !program.later_goals.is_empty() => program.later_goals.remove(0),
+            SolveGoal::Satisfy if !program.later_goals.is_empty() => program.later_goals.remove(0),
             own => own,
         };
     }

@@ -4,7 +4,7 @@ use super::goals::check_objective;
 use super::{Parser, Token};
 use crate::diagnostic::{Diagnostic, Location, Result, quoted};
 use crate::predicate::{CallForm, Signature};
-use crate::program::{CallName, Goal, PredicateCall, Program};
+use crate::program::{CallName, PredicateCall, Program, SolveGoal};
 use crate::value::BOOL;
 
 impl Parser<'_> {
@@ -126,11 +126,11 @@ impl Parser<'_> {
 
         let direction = match self.token {
             Token::Word("satisfy") => {
-                self.set_goal(Goal::Satisfy);
+                self.set_goal(SolveGoal::Satisfy);
                 return self.advance();
             }
-            Token::Word("minimize") => Goal::Minimize,
-            Token::Word("maximize") => Goal::Maximize,
+            Token::Word("minimize") => SolveGoal::Minimize,
+            Token::Word("maximize") => SolveGoal::Maximize,
             _ => return Err(self.expected("`satisfy`, `minimize` or `maximize`")),
         };
         self.advance()?;
