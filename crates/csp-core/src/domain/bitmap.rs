@@ -52,9 +52,10 @@ pub(crate) fn at_or_below(words: &[u64], position: usize) -> usize {
 /// The members in `first..=last`, at most 64 positions, as a word that starts at `first`.
 #[inline]
 pub(crate) fn bits(words: &[u64], first: usize, last: usize) -> u64 {
-    let pair =
-        u128::from(words[last / WORD_BITS]) << WORD_BITS | u128::from(words[first / WORD_BITS]);
-    (pair >> (first % WORD_BITS)) as u64 & through_bit(last - first)
+    let high = u128::from(words[last / WORD_BITS]);
+    let low = u128::from(words[first / WORD_BITS]);
+    let both = high << WORD_BITS | low;
+    (both >> (first % WORD_BITS)) as u64 & through_bit(last - first)
 }
 
 /// A word's bits moved up by any distance, or down by a negative one.
@@ -70,11 +71,12 @@ pub(crate) fn shifted(word: u64, distance: i64) -> u64 {
 }
 
 /// The number of a word's set bits. A portable build has no instruction for that, and for the
-/// commonest domains a table beats the arithmetic that stands in for it.
+/// commonest domains, of up to 16 bits, a table beats the arithmetic that stands in for it.
 #[inline(always)]
 pub(crate) fn size(word: u64) -> u64 {
     static OF_BYTE: [u8; 256] = {
-        let (mut sizes, mut byte) = ([0; 256], 0);
+        let mut sizes = [0; 256];
+        let mut byte = 0;
         while byte < sizes.len() {
             sizes[byte] = byte.count_ones() as u8;
             byte += 1;

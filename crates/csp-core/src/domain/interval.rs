@@ -1,6 +1,6 @@
 //! Intervals of 128-bit integers, in which products of two values cannot overflow.
 
-/// Both ends are included. It is empty if `low > high`.
+/// The integers in `low..=high`, so none if `low > high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
     pub(crate) low: i128,
@@ -15,10 +15,12 @@ impl Interval {
         Self { low: low.into(), high: high.into() }
     }
 
+    /// The least interval that holds both.
     pub(crate) fn join(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
+    /// The intersection.
     pub(crate) fn meet(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
@@ -27,7 +29,7 @@ impl Interval {
         self.low <= value && value <= self.high
     }
 
-    /// Itself for a sign of 1, and its mirror image for -1.
+    /// The interval itself for a sign of 1, and its mirror image for -1.
     pub(crate) fn times(self, sign: i128) -> Self {
         if sign < 0 { Self::new(-self.high, -self.low) } else { self }
     }
@@ -45,9 +47,8 @@ impl Interval {
 
     /// Joins what a function gives at the four corners, which is its range if it is monotonic.
     pub(crate) fn at_corners(self, other: Self, function: impl Fn(i128, i128) -> Self) -> Self {
-        let corners =
-            [self.low, self.high].map(|x| function(x, other.low).join(function(x, other.high)));
-        corners[0].join(corners[1])
+        let with_both_ends = |x| function(x, other.low).join(function(x, other.high));
+        with_both_ends(self.low).join(with_both_ends(self.high))
     }
 
     /// What `x * y` can be.
@@ -78,12 +79,15 @@ pub(crate) fn ceiling_quotient(x: i128, y: i128) -> i128 {
     -floor_quotient(-x, y)
 }
 
-/// The greatest, or 0 if there are no numbers.
+/// The greatest common divisor, by Euclid's algorithm, or 0 if there are no numbers.
 pub(crate) fn common_divisor(numbers: impl Iterator<Item = i128>) -> i128 {
-    numbers.fold(0, |mut divisor, mut number| {
+    let mut divisor = 0;
+    for mut number in numbers {
         while number != 0 && divisor != 1 {
-            (divisor, number) = (number.abs(), if divisor == 0 { 0 } else { divisor % number });
+            let remainder = if divisor == 0 { 0 } else { divisor % number };
+            divisor = number.abs();
+            number = remainder;
         }
-        divisor
-    })
+    }
+    divisor
 }

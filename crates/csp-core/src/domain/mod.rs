@@ -42,10 +42,9 @@ impl Domain {
     #[must_use]
     pub fn union(self, other: impl Into<Domain>) -> Self {
         let other = other.into();
-        Self::from_ranges(
-            (self.runs.iter().chain(&other.runs)).map(|run| (run.first.into(), run.last.into())),
-            self.overflowed || other.overflowed,
-        )
+        let runs = self.runs.iter().chain(&other.runs);
+        let ranges = runs.map(|run| (run.first.into(), run.last.into()));
+        Self::from_ranges(ranges, self.overflowed || other.overflowed)
     }
 
     /// The values that the other set lacks.
@@ -61,12 +60,17 @@ impl Domain {
     ) -> Self {
         let mut runs = SmallVec::<[Run; 1]>::new();
         for (first, last) in ranges.into_iter().filter(|(first, last)| first <= last) {
-            let fitting = (first.max(i64::MIN.into()), last.min(i64::MAX.into()));
-            overflowed |= fitting != (first, last);
-            if let (Ok(first), Ok(last)) = (fitting.0.try_into(), fitting.1.try_into()) {
+            let clipped_first = first.max(i64::MIN.into());
+            let clipped_last = last.min(i64::MAX.into());
+            overflowed |= clipped_first != first || clipped_last != last;
+            if let Ok(first) = clipped_first.try_into()
+                && let Ok(last) = clipped_last.try_into()
+            {
                 runs.push(Run { first, last });
             }
         }
+
+        // Runs that touch or overlap are joined.
         runs.sort_unstable_by_key(|run| run.first);
         runs.dedup_by(|next, kept| {
             let touches = next.first <= kept.last.saturating_add(1);
@@ -75,6 +79,7 @@ impl Domain {
             }
             touches
         });
+
         // A long list of values may have come to a few runs, which a model keeps for good.
         runs.shrink_to_fit();
         Self { runs, overflowed }
@@ -117,24 +122,34 @@ impl Domain {
 
     /// The rest of `i64`.
     pub(crate) fn complement(&self) -> Self {
-        let starts = [i64::MIN.into()]
-            .into_iter()
-            .chain(self.runs.iter().map(|run| i128::from(run.last) + 1));
-        let ends = self.runs.iter().map(|run| i128::from(run.first) - 1).chain([i64::MAX.into()]);
+        let after_runs = self.runs.iter().map(|run| i128::from(run.last) + 1);
+        let before_runs = self.runs.iter().map(|run| i128::from(run.first) - 1);
+        let starts = std::iter::once(i64::MIN.into()).chain(after_runs);
+        let ends = before_runs.chain([i64::MAX.into()]);
         Self::from_ranges(starts.zip(ends), false)
     }
 
+    /// The [difference](Self::difference), in one pass over both lists of runs.
     pub(crate) fn without(&self, other: &Self) -> Self {
-        let (mut kept, mut others) = (SmallVec::new(), other.runs.iter().peekable());
-        for &Run { first, last } in &self.runs {
-            let mut next = Some(first);
-            while let Some(first) = next.filter(|&first| first <= last) {
-                while others.next_if(|run| run.last < first).is_some() {}
-                let cut = others.peek().filter(|run| run.first <= last);
-                if cut.is_none_or(|run| run.first > first) {
-                    kept.push(Run { first, last: cut.map_or(last, |run| run.first - 1) });
+        let mut kept = SmallVec::new();
+        let mut cuts = other.runs.iter().peekable();
+        for run in &self.runs {
+            // Where the rest of the run starts, unless a cut has reached the end of `i64`.
+            let mut rest = Some(run.first);
+            while let Some(first) = rest
+                && first <= run.last
+            {
+                while cuts.peek().is_some_and(|cut| cut.last < first) {
+                    cuts.next();
                 }
-                next = cut.and_then(|run| run.last.checked_add(1));
+                let Some(cut) = cuts.peek().filter(|cut| cut.first <= run.last) else {
+                    kept.push(Run { first, last: run.last });
+                    break;
+                };
+                if first < cut.first {
+                    kept.push(Run { first, last: cut.first - 1 });
+                }
+                rest = cut.last.checked_add(1);
             }
         }
         Self { runs: kept, overflowed: self.overflowed }
@@ -153,8 +168,11 @@ impl std::fmt::Display for Domain {
             1 => format!("{}, {}", run.first, run.last),
             _ => format!("{}..={}", run.first, run.last),
         };
-        let beyond = self.overflowed.then(|| "values above i64::MAX".to_string());
-        write!(f, "{{{}}}", Vec::from_iter(self.runs.iter().map(show).chain(beyond)).join(", "))
+        let mut parts = Vec::from_iter(self.runs.iter().map(show));
+        if self.overflowed {
+            parts.push("values above i64::MAX".to_string());
+        }
+        write!(f, "{{{}}}", parts.join(", "))
     }
 }
 

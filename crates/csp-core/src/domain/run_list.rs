@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use super::runs::{self, Run};
 
-/// A page with more runs than this is split in two.
+/// A page with more runs than this is split in two. Longer pages make an edit move more runs, and
+/// shorter ones make a split move more pages.
 const PAGE: usize = 256;
 
 #[derive(Clone, Debug)]
 struct Page {
-    /// Its greatest value.
+    /// The page's greatest value, kept here so that finding a page reads no runs.
     last: i64,
     runs: Vec<Run>,
 }
@@ -37,7 +38,7 @@ pub(crate) struct RunList {
 
 impl RunList {
     pub(crate) fn new(runs: &[Run]) -> Self {
-        let pages = runs.chunks(PAGE).map(|it| Page::of(it.to_vec())).collect();
+        let pages = runs.chunks(PAGE).map(|chunk| Page::of(chunk.to_vec())).collect();
         Self { pages, runs: runs.len() }
     }
 
@@ -50,7 +51,8 @@ impl RunList {
     #[inline]
     fn reaching(&self, value: i64) -> Option<Place> {
         let page = self.pages.partition_point(|page| page.last < value);
-        Some(Place { page, position: runs::reaching(&self.pages.get(page)?.runs, value) })
+        let position = runs::reaching(&self.pages.get(page)?.runs, value);
+        Some(Place { page, position })
     }
 
     #[inline]
@@ -58,6 +60,7 @@ impl RunList {
         self.pages[place.page].runs[place.position]
     }
 
+    /// The run that holds `value`.
     fn place_of(&self, value: i64) -> Option<Place> {
         self.reaching(value).filter(|&place| self.at(place).first <= value)
     }
@@ -77,16 +80,19 @@ impl RunList {
         }
     }
 
-    /// The parts of its runs that are in `first..=last`.
+    /// The parts of the runs that are in `first..=last`.
     #[inline]
     pub(crate) fn within(&self, first: i64, last: i64) -> impl Iterator<Item = Run> {
-        let (near, beyond): (&[Run], &[Page]) = match self.reaching(first) {
+        let (rest_of_page, later_pages): (&[Run], &[Page]) = match self.reaching(first) {
             Some(Place { page, position }) => {
                 (&self.pages[page].runs[position..], &self.pages[page + 1..])
             }
             None => (&[], &[]),
         };
-        (near.iter().chain(beyond.iter().flat_map(|page| &page.runs)))
+        let later_runs = later_pages.iter().flat_map(|page| &page.runs);
+        rest_of_page
+            .iter()
+            .chain(later_runs)
             .take_while(move |run| run.first <= last)
             .map(move |run| Run { first: run.first.max(first), last: run.last.min(last) })
     }
@@ -99,7 +105,7 @@ impl RunList {
         let above = (last < run.last).then(|| Run { first: last + 1, ..run });
         match (below, above) {
             (None, None) => self.delete(place),
-            (Some(left), None) | (None, Some(left)) => self.replace(place, left),
+            (Some(rest), None) | (None, Some(rest)) => self.replace(place, rest),
             (Some(below), Some(above)) => {
                 self.replace(place, above);
                 self.insert(place, below);
@@ -108,11 +114,12 @@ impl RunList {
         Some(Run { first: run.first.max(first), last: run.last.min(last) })
     }
 
-    /// Adds a run of which it has no value.
+    /// Adds a run of which the list has no value, and joins it to the runs that it touches.
     pub(crate) fn restore(&mut self, run: Run) {
         let below = run.first.checked_sub(1).and_then(|value| self.place_of(value));
         let next = self.reaching(run.last);
-        match (below, next.filter(|&place| self.at(place).first - 1 == run.last)) {
+        let above = next.filter(|&place| self.at(place).first - 1 == run.last);
+        match (below, above) {
             (Some(below), Some(above)) => {
                 self.replace(above, Run { first: self.at(below).first, ..self.at(above) });
                 self.delete(below);
@@ -147,13 +154,14 @@ impl RunList {
     /// After an edit: drops a page that is empty, and splits one that is too long.
     fn mend(&mut self, number: usize) {
         let page = &mut self.pages[number];
-        let upper_half = (page.runs.len() > PAGE).then(|| page.runs.split_off(PAGE / 2));
-        match page.runs.last() {
-            Some(run) => page.last = run.last,
-            None => drop(self.pages.remove(number)),
-        }
-        if let Some(runs) = upper_half {
-            self.pages.insert(number + 1, Page::of(runs));
+        if page.runs.len() > PAGE {
+            let upper_half = page.runs.split_off(PAGE / 2);
+            page.last = page.runs[PAGE / 2 - 1].last;
+            self.pages.insert(number + 1, Page::of(upper_half));
+        } else if let Some(run) = page.runs.last() {
+            page.last = run.last;
+        } else {
+            self.pages.remove(number);
         }
     }
 }
@@ -167,11 +175,15 @@ mod tests {
     fn many_pages_behave_as_one_list() {
         let rng = &mut fastrand::Rng::with_seed(0);
         let mut plain = Domain::from(-1..=20_000);
-        let (mut list, mut removed) = (RunList::new(plain.runs()), Vec::new());
+        let mut list = RunList::new(plain.runs());
+        let mut removed = Vec::new();
         let mut most_pages = 0;
         for step in 0..6000 {
             let first = rng.i64(0..20_000);
-            if (step < 3000) != (rng.u8(..8) == 0) || removed.is_empty() {
+            // The first half of the steps mostly removes, and the second mostly restores.
+            let is_exception = rng.u8(..8) == 0;
+            let removes = (step < 3000) != is_exception;
+            if removes || removed.is_empty() {
                 let last = first + if rng.u8(..200) == 0 { 1500 } else { rng.i64(0..3) };
                 removed.extend(std::iter::from_fn(|| list.remove_some(first, last)));
                 plain = plain.difference(first..=last);
@@ -180,12 +192,13 @@ mod tests {
                 list.restore(run);
                 plain = plain.union(run.first..=run.last);
             }
+
             assert!(list.within(i64::MIN, i64::MAX).eq(plain.runs().iter().copied()));
             assert_eq!(list.len(), plain.runs().len());
             assert_eq!(list.at_or_below(first), runs::at_or_below(plain.runs(), first));
             assert_eq!(
                 list.run_from(first),
-                plain.runs().iter().find(|it| it.last >= first).copied()
+                plain.runs().iter().find(|run| run.last >= first).copied()
             );
             most_pages = most_pages.max(list.pages.len());
         }

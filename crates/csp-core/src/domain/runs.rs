@@ -15,11 +15,11 @@ impl Run {
         self.last.abs_diff(self.first) + 1
     }
 
-    /// Both as one, if one ends just before the other.
+    /// The two runs as one, if one ends just before the other.
     pub(crate) fn joined(self, other: Self) -> Option<Self> {
         let (lower, upper) = if self.first < other.first { (self, other) } else { (other, self) };
-        (lower.last.checked_add(1) == Some(upper.first))
-            .then_some(Self { last: upper.last, ..lower })
+        let are_adjacent = lower.last.checked_add(1) == Some(upper.first);
+        are_adjacent.then_some(Self { first: lower.first, last: upper.last })
     }
 }
 
@@ -29,7 +29,7 @@ pub(super) fn reaching(runs: &[Run], value: i64) -> usize {
 }
 
 pub(crate) fn contains(runs: &[Run], value: i64) -> bool {
-    (runs.get(reaching(runs, value))).is_some_and(|run| run.first <= value)
+    runs.get(reaching(runs, value)).is_some_and(|run| run.first <= value)
 }
 
 /// The least member at or above `value`. There must be one.
@@ -47,6 +47,7 @@ pub(crate) fn at_or_below(runs: &[Run], value: i64) -> i64 {
 #[inline]
 pub(crate) fn bits(runs: impl Iterator<Item = Run>, first: i64) -> u64 {
     let position = |value: i64| (value - first) as usize;
-    runs.map(|run| bitmap::from_bit(position(run.first)) & bitmap::through_bit(position(run.last)))
-        .sum()
+    let mask =
+        |run: Run| bitmap::from_bit(position(run.first)) & bitmap::through_bit(position(run.last));
+    runs.map(mask).sum()
 }
