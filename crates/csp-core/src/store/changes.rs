@@ -1,4 +1,4 @@
-//! What has happened to the domains, kept for those who must react to it.
+//! What has happened to the domains, kept until propagation and the search have reacted to it.
 
 use std::ops::Range;
 
@@ -31,13 +31,17 @@ impl Event {
     }
 }
 
-/// What one or more removals did to a domain, as flags.
+/// What one or more removals did to a domain. From the lowest bit up, the flags say that it lost a
+/// value, that its minimum rose, that its maximum fell, and that it became fixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Change(u8);
 
 impl Change {
     const NONE: Self = Self(0);
+    /// Values were lost, but neither bound.
     pub(super) const HOLE: Self = Self(1);
+    /// One value is left, which raises every event.
+    pub(super) const FIXED: Self = Self(0b1111);
 
     #[inline]
     pub(super) fn new(min_rose: bool, max_fell: bool, is_fixed: bool) -> Self {
@@ -47,24 +51,44 @@ impl Change {
     /// For a one-word domain that shrank from `old` to `new`.
     #[inline]
     pub(super) fn between(old: u64, new: u64) -> Self {
-        let (lost, below_lowest) = (old ^ new, new.wrapping_sub(1));
-        Self::new(lost & below_lowest != 0, lost > new, new & below_lowest == 0)
+        let lost = old ^ new;
+        // Set below the lowest bit of `new` and clear at that bit. Above it, the same as `new`.
+        let below_lowest = new.wrapping_sub(1);
+        let min_rose = lost & below_lowest != 0;
+        let max_fell = lost > new;
+        let is_fixed = new & below_lowest == 0;
+        Self::new(min_rose, max_fell, is_fixed)
     }
 
-    /// The events that it is, by number. They are ordered so that these are always neighbours.
+    /// This change and another, as one.
+    #[inline]
+    fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    fn is_fixed(self) -> bool {
+        self.0 & 1 << 3 != 0
+    }
+
+    /// The events that the change raises, by number. [`Event`] is ordered so that these are a range.
     #[inline]
     pub(crate) fn events(self) -> Range<usize> {
+        /// The first event, by the three upper flags: `Any` if none is set, `Min` if the minimum rose,
+        /// `Bounds` if only the maximum fell, and `Fixed` if one value is left.
         const FIRST: [u8; 8] = [3, 1, 2, 1, 0, 0, 0, 0];
-        let reaches_max = self.0 >= 4;
-        FIRST[usize::from(self.0 >> 1) % 8].into()..Event::Max as usize + usize::from(reaches_max)
+        let first = usize::from(FIRST[usize::from(self.0 >> 1) % 8]);
+        let max_fell_or_is_fixed = self.0 >= 1 << 2;
+        first..Event::Max as usize + usize::from(max_fell_or_is_fixed)
     }
 }
 
-/// Each list has a slot for every variable, and spare ones that save hot loops a branch.
+/// The changes that propagation has yet to react to. Each list has room for every variable, and a
+/// spare entry that saves hot loops a branch.
 #[derive(Clone, Debug)]
 pub(crate) struct Changes {
     /// A queue of newly fixed variables, live in `fixed_head..fixed_tail`. A variable is fixed
-    /// once on a branch, so it never outgrows its slots.
+    /// once on a branch, so it never outgrows its room.
     pub(super) fixed: Box<[u32]>,
     fixed_head: usize,
     pub(super) fixed_tail: usize,
@@ -93,10 +117,11 @@ impl Changes {
         self.is_watched = true;
     }
 
+    /// Queues the variable if it became fixed, and records the change if any propagator watches.
     #[inline]
     pub(super) fn raise(&mut self, index: usize, change: Change) {
         self.fixed[self.fixed_tail] = index as u32;
-        self.fixed_tail += usize::from(change.0 >> 3);
+        self.fixed_tail += usize::from(change.is_fixed());
         if self.is_watched {
             self.record(index, change);
         }
@@ -105,24 +130,26 @@ impl Changes {
     #[inline]
     pub(super) fn record(&mut self, index: usize, change: Change) {
         let earlier = self.by_variable[index];
-        self.by_variable[index] = Change(earlier.0 | change.0);
+        self.by_variable[index] = earlier.with(change);
         self.changed[self.changed_count] = index as u32;
         self.changed_count += usize::from(earlier == Change::NONE);
     }
 
     #[inline]
     pub(crate) fn next_fixed(&mut self) -> Option<usize> {
-        (self.fixed_head < self.fixed_tail).then(|| {
-            self.fixed_head += 1;
-            self.fixed[self.fixed_head - 1] as usize
-        })
+        if self.fixed_head >= self.fixed_tail {
+            return None;
+        }
+        self.fixed_head += 1;
+        Some(self.fixed[self.fixed_head - 1] as usize)
     }
 
     #[inline]
     pub(crate) fn next_change(&mut self) -> Option<(usize, Change)> {
         self.changed_count = self.changed_count.checked_sub(1)?;
         let index = self.changed[self.changed_count] as usize;
-        Some((index, std::mem::replace(&mut self.by_variable[index], Change::NONE)))
+        let change = std::mem::replace(&mut self.by_variable[index], Change::NONE);
+        Some((index, change))
     }
 
     /// Forgets whatever propagation has not reacted to.
@@ -147,7 +174,8 @@ pub(super) struct Touched {
 impl Touched {
     #[inline]
     pub(super) fn add(&mut self, index: usize) {
-        if !std::mem::replace(&mut self.is_listed[index], true) {
+        if !self.is_listed[index] {
+            self.is_listed[index] = true;
             self.listed.push(index as u32);
         }
     }

@@ -36,7 +36,9 @@ impl Decision {
     pub(crate) fn first_value(self, var: IntVar, domains: &Domains) -> i64 {
         match self {
             Self::Equal(value) => value,
-            Self::NotEqual(value) => domains.values(var).find(|&it| it != value).unwrap_or(value),
+            Self::NotEqual(excluded) => {
+                domains.values(var).find(|&value| value != excluded).unwrap_or(excluded)
+            }
             Self::AtMost(_) => domains.min(var),
             Self::AtLeast(_) => domains.max(var),
         }
@@ -55,19 +57,18 @@ impl Decision {
 
     /// What a decision on a view says of its variable, if that fits 64 bits.
     pub(crate) fn beneath(self, view: IntVar) -> Option<Self> {
-        Some(match (self, view.is_negated()) {
-            (Self::Equal(value), _) => Self::Equal(view.try_raw(value)?),
-            (Self::NotEqual(value), _) => Self::NotEqual(view.try_raw(value)?),
-            (Self::AtMost(bound), false) | (Self::AtLeast(bound), true) => {
-                Self::AtMost(view.try_raw(bound)?)
-            }
-            (Self::AtLeast(bound), false) | (Self::AtMost(bound), true) => {
-                Self::AtLeast(view.try_raw(bound)?)
-            }
+        let mirrored = view.is_negated();
+        Some(match self {
+            Self::Equal(value) => Self::Equal(view.try_raw(value)?),
+            Self::NotEqual(value) => Self::NotEqual(view.try_raw(value)?),
+            Self::AtMost(bound) if mirrored => Self::AtLeast(view.try_raw(bound)?),
+            Self::AtMost(bound) => Self::AtMost(view.try_raw(bound)?),
+            Self::AtLeast(bound) if mirrored => Self::AtMost(view.try_raw(bound)?),
+            Self::AtLeast(bound) => Self::AtLeast(view.try_raw(bound)?),
         })
     }
 
-    /// Whether every value left agrees with it.
+    /// Whether every value left agrees with the decision.
     #[inline]
     pub(crate) fn holds(self, var: IntVar, domains: &Domains) -> bool {
         match self {

@@ -50,9 +50,14 @@ impl Domains {
         first_auxiliary: usize,
     ) -> Self {
         let layouts = Layouts::new(declared.clone());
-        let (variables, mut trail) = (layouts.len(), Trail::default());
-        trail.cells.reserve(SLOT_CELLS * variables + 32);
+        let variables = layouts.len();
+
+        // Room for the few cells that follow the slots saves a small model a second allocation.
+        const SPARE_CELLS: usize = 32;
+        let mut trail = Trail::default();
+        trail.cells.reserve(SLOT_CELLS * variables + SPARE_CELLS);
         trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables));
+
         let mut domains = Self {
             decided: Decided::new(&mut trail, variables),
             layouts,
@@ -64,22 +69,28 @@ impl Domains {
             variables,
             first_auxiliary,
         };
-        declared.enumerate().for_each(|(index, (owner, it))| domains.lay_out(index, owner, it));
+        for (index, (owner, domain)) in declared.enumerate() {
+            domains.lay_out(index, owner, domain);
+        }
         domains
     }
 
+    /// Writes a variable's slot, in the simplest form that holds its domain.
     fn lay_out(&mut self, index: usize, owner: Owner, domain: &Domain) {
         let (min, max) = domain.bounds();
-        let (bits, high, tag) = if max.abs_diff(min) < WORD_BITS as u64 {
-            (runs::bits(domain.runs().iter().copied(), min), min, slot::tag(owner, Form::Word, 0))
+        let slot = if max.abs_diff(min) < WORD_BITS as u64 {
+            let bits = runs::bits(domain.runs().iter().copied(), min);
+            Slot { bits, low: min, high: min, tag: slot::tag(owner, Form::Word, 0) }
         } else if domain.runs().len() == 1 {
-            (1, max, slot::tag(owner, Form::Interval, 0))
+            Slot { bits: 1, low: min, high: max, tag: slot::tag(owner, Form::Interval, 0) }
         } else {
-            (1, max, self.declare_holes(index, domain.runs()))
+            Slot { bits: 1, low: min, high: max, tag: self.declare_holes(index, domain.runs()) }
         };
-        self.trail.cells.as_chunks_mut().0[index] = [bits, min as u64, high as u64, tag];
+        let (slots, _) = self.trail.cells.as_chunks_mut();
+        slots[index] = slot.cells();
+
         if min == max {
-            self.changes.raise(index, Change::new(true, true, true));
+            self.changes.raise(index, Change::FIXED);
         }
     }
 
@@ -123,20 +134,25 @@ impl Domains {
 
     /// The least value left that is `bound` or more.
     pub fn at_or_above(&self, var: IntVar, bound: i64) -> Option<i64> {
-        (bound <= self.max(var))
-            .then(|| self.nearest(var, bound.max(self.min(var)), !var.is_negated()))
+        if bound > self.max(var) {
+            return None;
+        }
+        Some(self.nearest(var, bound.max(self.min(var)), !var.is_negated()))
     }
 
     /// The greatest value left that is `bound` or less.
     pub fn at_or_below(&self, var: IntVar, bound: i64) -> Option<i64> {
-        (bound >= self.min(var))
-            .then(|| self.nearest(var, bound.min(self.max(var)), var.is_negated()))
+        if bound < self.min(var) {
+            return None;
+        }
+        Some(self.nearest(var, bound.min(self.max(var)), var.is_negated()))
     }
 
     /// The least and the greatest value that the variable had before the search.
     pub fn declared_bounds(&self, var: IntVar) -> (i64, i64) {
         let layout = self.layouts.of(var);
-        let (one, other) = (var.show(layout.declared_min), var.show(layout.declared_max));
+        let one = var.show(layout.declared_min);
+        let other = var.show(layout.declared_max);
         (one.min(other), one.max(other))
     }
 
@@ -150,20 +166,36 @@ impl Domains {
     /// The view's nearest value to `shown`, which is within its bounds, in one direction of the
     /// underlying domain.
     fn nearest(&self, var: IntVar, shown: i64, upward: bool) -> i64 {
-        let (slot, index, raw) = (self.slot_of(var), var.index(), var.raw(shown) as i64);
-        let (word, position) = ([slot.bits], raw.abs_diff(slot.low) as usize);
-        var.show(match (slot.form(), upward) {
-            (Form::Word, true) => slot.low + bitmap::at_or_above(&word, position) as i64,
-            (Form::Word, false) => slot.low + bitmap::at_or_below(&word, position) as i64,
-            (_, true) => self.members(index, slot).at_or_above(raw),
-            (_, false) => self.members(index, slot).at_or_below(raw),
-        })
+        let slot = self.slot_of(var);
+        let raw = var.raw(shown) as i64;
+        let nearest = if slot.is_word() {
+            let word = [slot.bits];
+            let from = raw.abs_diff(slot.low) as usize;
+            let position = if upward {
+                bitmap::at_or_above(&word, from)
+            } else {
+                bitmap::at_or_below(&word, from)
+            };
+            slot.low + position as i64
+        } else if upward {
+            self.members(var.index(), slot).at_or_above(raw)
+        } else {
+            self.members(var.index(), slot).at_or_below(raw)
+        };
+        var.show(nearest)
+    }
+
+    /// The trail's cells in fours. The first `self.variables` of these are the slots.
+    #[inline(always)]
+    fn slot_cells(&self) -> &[[u64; SLOT_CELLS]] {
+        let (slots, _) = self.trail.cells.as_chunks();
+        slots
     }
 
     /// Panics if the variable is not this model's.
     #[inline]
     pub(super) fn slot_of(&self, var: IntVar) -> Slot {
-        match self.trail.cells.as_chunks().0.get(var.index()).map(Slot::of) {
+        match self.slot_cells().get(var.index()).map(Slot::of) {
             Some(slot) if var.index() < self.variables && var.belongs_to(slot.owner()) => slot,
             _ => var.misuse().panic(),
         }
@@ -174,7 +206,7 @@ impl Domains {
 impl Domains {
     #[inline]
     pub(super) fn slot(&self, index: usize) -> Slot {
-        Slot::of(&self.trail.cells.as_chunks().0[index])
+        Slot::of(&self.slot_cells()[index])
     }
 
     #[inline]
@@ -208,13 +240,13 @@ impl Domains {
         if slot.is_word() {
             bitmap::size(slot.bits)
         } else {
-            self.others(index, slot).saturating_add(1)
+            self.size_less_one(index, slot).saturating_add(1)
         }
     }
 
     /// The least value of each of the user's variables: the solution, once all are fixed.
     pub(crate) fn minima(&self) -> impl Iterator<Item = i64> {
-        self.trail.cells.as_chunks().0[..self.first_auxiliary].iter().map(|it| Slot::of(it).min())
+        self.slot_cells()[..self.first_auxiliary].iter().map(|cells| Slot::of(cells).min())
     }
 
     #[inline]

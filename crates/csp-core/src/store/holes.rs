@@ -1,5 +1,6 @@
-//! Domains that are wider than a word. One has no *record* until it gets a hole: then a bitmap or,
-//! if it was declared very wide, a list of runs. A list gives way to a bitmap that would be smaller.
+//! Domains that are wider than a word. Such a domain has no *record* until it gets a hole: then a
+//! bitmap or, if it was declared very wide, a list of runs. A list gives way to a bitmap that would
+//! be smaller.
 //!
 //! A record is only read between the bounds, so moving a bound never rewrites it. A bitmap's cells
 //! are the value of its first bit, then its words. A list's are the number of values less one (so
@@ -14,7 +15,7 @@ use crate::domain::runs::{self, Run};
 
 /// A span below this gets a bitmap at its first hole: 512 bytes at most.
 const SMALL_SPAN: u64 = 4096;
-/// A span from this up never gets one, since moving a bound would pass too many words.
+/// A span from this up never gets a bitmap, since moving a bound would pass too many words.
 const HUGE_SPAN: u64 = 1 << 17;
 
 /// Which values between a wide domain's bounds are in it. Every argument must be between them.
@@ -100,9 +101,9 @@ impl Domains {
         self.trail.get(self.records[index].list as usize + 1) as u32
     }
 
-    /// The number of values less one.
+    /// The number of values less one, which fits even for all of `i64`.
     #[inline]
-    pub(super) fn others(&self, index: usize, slot: Slot) -> u64 {
+    pub(super) fn size_less_one(&self, index: usize, slot: Slot) -> u64 {
         match slot.form() {
             Form::Word | Form::Interval => slot.high.abs_diff(slot.low),
             Form::Bitmap => slot.bitmap_size() - 1,
@@ -110,27 +111,32 @@ impl Domains {
         }
     }
 
+    /// The form of record for a variable whose domain has this many runs.
     fn form_with(&self, index: usize, runs: usize) -> Form {
         let width = self.layouts.at(index).width();
-        let is_smaller = width < HUGE_SPAN && width / 8 < (runs * size_of::<Run>()) as u64;
+        let bitmap_bytes = width / 8;
+        let list_bytes = (runs * size_of::<Run>()) as u64;
+        let is_smaller = width < HUGE_SPAN && bitmap_bytes < list_bytes;
         if width < SMALL_SPAN || is_smaller { Form::Bitmap } else { Form::Sparse }
     }
 
     /// Makes the record of a variable that was declared with these runs, and returns its tag.
     pub(super) fn declare_holes(&mut self, index: usize, declared: &[Run]) -> u64 {
-        let (owner, form) = (self.layouts.at(index).owner, self.form_with(index, declared.len()));
+        let owner = self.layouts.at(index).owner;
+        let form = self.form_with(index, declared.len());
         let widths: u64 = declared.iter().map(|run| run.last.abs_diff(run.first)).sum();
-        let others = widths + (declared.len() as u64 - 1);
+        let size_less_one = widths + (declared.len() as u64 - 1);
+
         if form == Form::Sparse {
-            self.add_list(index, declared, others);
+            self.add_list(index, declared, size_less_one);
             return slot::tag(owner, form, 0);
         }
         self.draw_bitmap(index, declared);
-        slot::tag(owner, form, others + 1)
+        slot::tag(owner, form, size_less_one + 1)
     }
 
-    fn add_list(&mut self, index: usize, runs: &[Run], others: u64) {
-        let cells = [others, self.sparse.add(runs).into()];
+    fn add_list(&mut self, index: usize, runs: &[Run], size_less_one: u64) {
+        let cells = [size_less_one, self.sparse.add(runs).into()];
         self.records[index].list = self.trail.allocate(cells) as u32;
     }
 
@@ -139,39 +145,42 @@ impl Domains {
         let layout = self.layouts.at(index);
         let length = layout.width() as usize / WORD_BITS + 1;
         if self.records[index].bitmap == 0 {
-            let cells =
-                [layout.declared_min as u64].into_iter().chain(std::iter::repeat_n(0, length));
+            let base = layout.declared_min as u64;
+            let cells = std::iter::once(base).chain(std::iter::repeat_n(0, length));
             self.records[index].bitmap = self.trail.allocate(cells) as u32;
         }
+
         let words = &mut self.trail.untrailed(self.records[index].bitmap as usize + 1)[..length];
         let position = |raw: i64| raw.abs_diff(layout.declared_min) as usize;
         words.fill(0);
-        runs.iter().for_each(|run| bitmap::fill(words, position(run.first), position(run.last)));
+        for run in runs {
+            bitmap::fill(words, position(run.first), position(run.last));
+        }
     }
 
     /// Keeps just the values in `first..=last`, a proper part of the bounds that includes one of them.
     pub(super) fn cut_wide(&mut self, index: usize, first: i64, last: i64) {
         let slot = self.slot(index);
         let members = self.members(index, slot);
-        let (low, high) = if first > slot.low {
-            (members.at_or_above(first), last)
-        } else {
-            (first, members.at_or_below(last))
-        };
+        let raises_min = first > slot.low;
+        let low = if raises_min { members.at_or_above(first) } else { first };
+        let high = if raises_min { last } else { members.at_or_below(last) };
+
         if high.abs_diff(low) < WORD_BITS as u64 {
             self.become_word(index, slot, low, members.bits(low, high));
         } else {
-            let (field, bound, lost) = if first > slot.low {
+            let (field, bound, lost) = if raises_min {
                 (LOW, low, members.count(slot.low, first - 1))
             } else {
                 (HIGH, high, members.count(last + 1, slot.high))
             };
             self.trail.set(slot::cell(index, field), bound as u64);
-            self.set_others(index, slot, slot.form(), self.others(index, slot) - lost);
+            self.reduce_size(index, slot, slot.form(), lost);
         }
         self.changes.raise(index, Change::new(low > slot.low, high < slot.high, low == high));
     }
 
+    /// Makes the domain a word, whose bit 0 stands for `base`.
     #[inline]
     pub(super) fn become_word(&mut self, index: usize, slot: Slot, base: i64, bits: u64) {
         let tag = slot::tag(slot.owner(), Form::Word, 0);
@@ -181,36 +190,41 @@ impl Domains {
         }
     }
 
+    /// Notes that the domain has `lost` values fewer than in `slot`, and now has this form.
     #[inline]
-    fn set_others(&mut self, index: usize, slot: Slot, form: Form, others: u64) {
+    fn reduce_size(&mut self, index: usize, slot: Slot, form: Form, lost: u64) {
+        let size_less_one = self.size_less_one(index, slot) - lost;
         if form == Form::Sparse {
-            self.trail.set(self.records[index].list as usize, others);
+            self.trail.set(self.records[index].list as usize, size_less_one);
         }
-        // Logged even if it stays the same, so that every change shows in the slot.
-        let size = if form == Form::Bitmap { others + 1 } else { 0 };
+        // The tag is logged even if it stays the same, so that every change shows in the slot.
+        let size = if form == Form::Bitmap { size_less_one + 1 } else { 0 };
         self.trail.set(slot::cell(index, TAG), slot::tag(slot.owner(), form, size));
     }
 
     /// `raw` must be between the bounds.
     pub(super) fn remove_from_wide(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
         let slot = self.slot(index);
-        match (raw == slot.low, raw == slot.high) {
-            (true, true) => Err(Wipeout),
-            (true, false) => self.raise_min(index, raw + 1),
-            (false, true) => self.lower_max(index, raw - 1),
-            (false, false) => {
-                if self.members(index, slot).contains(raw) {
-                    self.make_hole(index, slot, (raw, raw), 1);
-                }
-                Ok(())
-            }
+        if raw == slot.low && raw == slot.high {
+            return Err(Wipeout);
         }
+        if raw == slot.low {
+            return self.raise_min(index, raw + 1);
+        }
+        if raw == slot.high {
+            return self.lower_max(index, raw - 1);
+        }
+        if self.members(index, slot).contains(raw) {
+            self.make_hole(index, slot, Run { first: raw, last: raw }, 1);
+        }
+        Ok(())
     }
 
     /// `first` and `last` are strictly between the bounds.
     pub(super) fn remove_within_wide(&mut self, index: usize, slot: Slot, first: i64, last: i64) {
-        if let lost @ 1.. = self.members(index, slot).count(first, last) {
-            self.make_hole(index, slot, (first, last), lost);
+        let lost = self.members(index, slot).count(first, last);
+        if lost > 0 {
+            self.make_hole(index, slot, Run { first, last }, lost);
         }
     }
 
@@ -222,22 +236,25 @@ impl Domains {
         doomed: u64,
     ) -> Result<(), Wipeout> {
         let first = (lowest + i128::from(doomed.trailing_zeros())) as i64;
-        let (slot, doomed) = (self.slot(index), doomed >> doomed.trailing_zeros());
+        let slot = self.slot(index);
+        let doomed = doomed >> doomed.trailing_zeros();
         let bit_of = |raw: i64| bitmap::shifted(1, raw - first) & doomed;
+
+        // The values strictly between the bounds are cleared in the record, in one word or two.
         let inner = doomed & !bit_of(slot.low) & !bit_of(slot.high);
         if inner != 0 {
             let record = self.records[index].bitmap as usize;
             let position = (first - self.trail.get(record) as i64) as usize;
-            let pair = u128::from(inner) << (position % WORD_BITS);
-            for (word, mask) in [(0, pair as u64), (1, (pair >> WORD_BITS) as u64)] {
+            let masks = u128::from(inner) << (position % WORD_BITS);
+            for (word, mask) in [(0, masks as u64), (1, (masks >> WORD_BITS) as u64)] {
                 if mask != 0 {
                     self.clear_cell(record + 1 + position / WORD_BITS + word, mask);
                 }
             }
-            let others = self.others(index, slot) - u64::from(inner.count_ones());
-            self.set_others(index, slot, Form::Bitmap, others);
+            self.reduce_size(index, slot, Form::Bitmap, inner.count_ones().into());
             self.changes.raise(index, Change::HOLE);
         }
+
         if bit_of(slot.low) != 0 {
             self.raise_min(index, slot.low + 1)?;
         }
@@ -252,14 +269,16 @@ impl Domains {
         self.trail.set(cell, self.trail.get(cell) & !mask);
     }
 
+    /// Removes a run that is strictly between the bounds, and of which the domain has `lost` values.
     #[inline]
-    fn make_hole(&mut self, index: usize, slot: Slot, (first, last): (i64, i64), lost: u64) {
+    fn make_hole(&mut self, index: usize, slot: Slot, Run { first, last }: Run, lost: u64) {
         self.changes.raise(index, Change::HOLE);
         if slot.form() == Form::Interval && slot.high.abs_diff(slot.low) < WORD_BITS as u64 {
             let hole = Members::All.bits(first, last) << (first - slot.low);
             let bits = Members::All.bits(slot.low, slot.high) & !hole;
             return self.become_word(index, slot, slot.low, bits);
         }
+
         let form = self.ready_record(index, slot);
         if form == Form::Sparse {
             self.sparse.remove(self.sparse_set(index), first, last, self.trail.depth());
@@ -270,10 +289,10 @@ impl Domains {
                 self.clear_cell(record + 1 + word, mask);
             }
         }
-        self.set_others(index, slot, form, self.others(index, slot) - lost);
+        self.reduce_size(index, slot, form, lost);
     }
 
-    /// Has a record hold the variable's values, and returns its form.
+    /// Makes sure that a record holds the variable's values, and returns its form.
     #[inline]
     fn ready_record(&mut self, index: usize, slot: Slot) -> Form {
         match self.members(index, slot) {
@@ -287,8 +306,9 @@ impl Domains {
                 form
             }
             Members::All => {
-                // Backtracking has left any record that it had as it was made: full.
-                let (layout, form) = (self.layouts.at(index), self.form_with(index, 1));
+                // Backtracking has left any earlier record as it was made: full.
+                let layout = self.layouts.at(index);
+                let form = self.form_with(index, 1);
                 let all = [Run { first: layout.declared_min, last: layout.declared_max }];
                 match (form, self.records[index]) {
                     (Form::Bitmap, Records { bitmap: 0, .. }) => self.draw_bitmap(index, &all),

@@ -14,7 +14,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// One less than the number of integers that it spans.
+    /// One less than the number of integers that the declared bounds span.
     pub(super) fn width(&self) -> u64 {
         self.declared_max.abs_diff(self.declared_min)
     }
@@ -22,7 +22,7 @@ impl Layout {
 
 /// The layouts of a model's variables, shared by all its searches and solutions.
 #[derive(Clone, Debug)]
-pub(crate) struct Layouts(pub(super) Arc<[Layout]>);
+pub(crate) struct Layouts(Arc<[Layout]>);
 
 impl Layouts {
     pub(crate) fn new<'a>(declared: impl Iterator<Item = (Owner, &'a Domain)>) -> Self {

@@ -3,7 +3,7 @@
 use super::Domains;
 
 impl Domains {
-    /// Starts a level.
+    /// Starts a level. If the log is long, the level before it may be packed first.
     #[inline]
     pub(crate) fn open_level(&mut self) {
         if self.trail.is_long() {
@@ -16,7 +16,7 @@ impl Domains {
     fn pack_level(&mut self) {
         if self.trail.is_worth_packing() {
             self.sparse.pack_level(self.trail.depth());
-            self.read_log(false);
+            self.read_log();
             self.trail.pack_level();
             self.skip_log();
         }
@@ -28,31 +28,34 @@ impl Domains {
             self.unpack_level();
         }
         if self.touched.is_some() {
-            self.read_log(true);
+            self.unread_level();
         }
         self.sparse.undo_level(self.trail.depth());
         self.trail.undo_level();
         self.changes.discard();
     }
 
-    /// Has the innermost level undone, and returns how many values the user's variables had lost in it.
+    /// Calls `undo`, which must undo the innermost level, and returns how many values the user's
+    /// variables had lost in that level.
     pub(crate) fn undo_counting_losses(
         &mut self,
         scratch: &mut Vec<(usize, u64)>,
         undo: impl FnOnce(&mut Self),
     ) -> u64 {
         scratch.clear();
-        scratch.extend(self.changed_in_level().map(|it| (it, self.size_at(it))));
+        scratch.extend(self.changed_in_level().map(|index| (index, self.size_at(index))));
         undo(self);
+
         scratch.sort_unstable();
         scratch.dedup();
-        scratch.iter().map(|&(index, size)| self.size_at(index) - size).fold(0, u64::saturating_add)
+        let losses = scratch.iter().map(|&(index, size_left)| self.size_at(index) - size_left);
+        losses.fold(0, u64::saturating_add)
     }
 
     /// Undoes the level back to its packed part, and puts that in the log again.
     #[cold]
     fn unpack_level(&mut self) {
-        self.read_log(true);
+        self.unread_level();
         self.trail.unpack_level();
         self.skip_log();
     }

@@ -1,4 +1,12 @@
 //! The current domains, the trail that undoes changes, and the events that changes raise.
+//!
+//! All that backtracking restores is in the *cells* of the [`Trail`]. Each variable has a
+//! [slot] of four cells, which holds a small domain whole. A wide domain with [holes] has a
+//! *record* besides.
+//!
+//! An [`IntVar`] is a *view*, `k + x` or `k - x`, of an *underlying* variable `x`. A `raw` value is
+//! the underlying variable's, and a `shown` one is the view's. A method that takes an `index` works
+//! on the underlying variable.
 
 mod bulk;
 mod changes;

@@ -1,4 +1,4 @@
-//! Removing values from domains, and putting them back.
+//! Removing values from domains.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +14,8 @@ pub(crate) struct Wipeout;
 impl Domains {
     #[inline(always)]
     pub(crate) fn remove(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
-        let (slot, index) = (self.slot_of(var), var.index());
+        let slot = self.slot_of(var);
+        let index = var.index();
         match var.try_raw(value) {
             Some(raw) if slot.is_word() => self.keep_bits(index, !slot.bit_for(raw)),
             Some(raw) if slot.low <= raw && raw <= slot.high => self.remove_from_wide(index, raw),
@@ -24,7 +25,8 @@ impl Domains {
 
     #[inline(always)]
     pub(crate) fn fix(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
-        let (slot, index) = (self.slot_of(var), var.index());
+        let slot = self.slot_of(var);
+        let index = var.index();
         let raw = var.try_raw(value).ok_or(Wipeout)?;
         if slot.is_word() {
             self.keep_bits(index, slot.bit_for(raw))
@@ -40,7 +42,7 @@ impl Domains {
         }
         if !slot.is_fixed() {
             self.become_word(index, slot, raw, 1);
-            self.changes.raise(index, Change::new(true, true, true));
+            self.changes.raise(index, Change::FIXED);
         }
         Ok(())
     }
@@ -61,22 +63,27 @@ impl Domains {
         self.keep_bits(var.index(), !bitmap::shifted(bits, distance))
     }
 
+    /// The rest of [`remove_bits`](Self::remove_bits): wide domains and negated views.
     fn remove_other_bits(&mut self, var: IntVar, first: i64, bits: u64) -> Result<(), Wipeout> {
-        let (slot, (lowest, orient)) = (self.slot(var.index()), var.raw_window(first));
+        let slot = self.slot(var.index());
+        let lowest = var.lowest_raw_in_window(first);
         if slot.is_word() {
             let distance = (lowest - i128::from(slot.low)).clamp(-64, 64) as i64;
-            return self.keep_bits(var.index(), !bitmap::shifted(orient(bits), distance));
+            return self.keep_bits(var.index(), !bitmap::shifted(var.orient(bits), distance));
         }
+
         let present = self.bits(var, first);
         let mut doomed = bits & present;
         if slot.form() == Form::Bitmap && doomed != 0 {
-            return self.remove_from_bitmap(var.index(), lowest, orient(doomed));
+            return self.remove_from_bitmap(var.index(), lowest, var.orient(doomed));
         }
+
+        // Each turn removes, as one range, all up to the next value that stays.
         while doomed != 0 {
-            // Up to the next value that stays, in one go.
             let from = doomed.trailing_zeros() as usize;
-            let stay = present & !doomed & bitmap::from_bit(from);
-            let stretch = doomed & (stay.wrapping_sub(1) & !stay);
+            let staying = present & !doomed & bitmap::from_bit(from);
+            let below_staying = staying.wrapping_sub(1) & !staying;
+            let stretch = doomed & below_staying;
             self.remove_range(var, first + from as i64..=first + i64::from(stretch.ilog2()))?;
             doomed ^= stretch;
         }
@@ -89,22 +96,32 @@ impl Domains {
         range: RangeInclusive<i64>,
     ) -> Result<(), Wipeout> {
         let (low, high) = range.into_inner();
-        match (low <= self.min(var), high >= self.max(var)) {
-            _ if low > high => Ok(()),
-            (true, true) => Err(Wipeout),
-            (true, false) => self.set_min(var, high + 1),
-            (false, true) => self.set_max(var, low - 1),
-            (false, false) => {
-                let (slot, index) = (self.slot_of(var), var.index());
-                let (one, other) = (var.raw(low) as i64, var.raw(high) as i64);
-                let (first, last) = (one.min(other), one.max(other));
-                if slot.is_word() {
-                    return self.keep_bits(index, !(2 * slot.bit_for(last) - slot.bit_for(first)));
-                }
-                self.remove_within_wide(index, slot, first, last);
-                Ok(())
-            }
+        let covers_min = low <= self.min(var);
+        let covers_max = high >= self.max(var);
+        if low > high {
+            return Ok(());
         }
+        if covers_min && covers_max {
+            return Err(Wipeout);
+        }
+        if covers_min {
+            return self.set_min(var, high + 1);
+        }
+        if covers_max {
+            return self.set_max(var, low - 1);
+        }
+
+        let slot = self.slot_of(var);
+        let raw_low = var.raw(low) as i64;
+        let raw_high = var.raw(high) as i64;
+        let first = raw_low.min(raw_high);
+        let last = raw_low.max(raw_high);
+        if slot.is_word() {
+            let hole = 2 * slot.bit_for(last) - slot.bit_for(first);
+            return self.keep_bits(var.index(), !hole);
+        }
+        self.remove_within_wide(var.index(), slot, first, last);
+        Ok(())
     }
 
     /// Removes all that is outside the ranges, which must ascend by their starts.
@@ -147,7 +164,10 @@ impl Domains {
     pub(crate) fn raise_min(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
         let slot = self.slot(index);
         match slot.form() {
-            Form::Word => return self.keep_bits(index, slot.bit_for(raw).wrapping_neg()),
+            Form::Word => {
+                let from_raw_up = slot.bit_for(raw).wrapping_neg();
+                return self.keep_bits(index, from_raw_up);
+            }
             _ if raw > slot.high => return Err(Wipeout),
             Form::Interval => {
                 self.trail.set(slot::cell(index, LOW), raw as u64);

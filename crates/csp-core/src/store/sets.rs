@@ -18,13 +18,17 @@ impl Domains {
         self.other_bits(var, first)
     }
 
+    /// The rest of [`bits`](Self::bits): wide domains and negated views.
     fn other_bits(&self, var: IntVar, first: i64) -> u64 {
-        let (slot, (lowest, orient)) = (self.slot(var.index()), var.raw_window(first));
-        orient(if slot.is_word() {
-            bitmap::shifted(slot.bits, (i128::from(slot.low) - lowest).clamp(-64, 64) as i64)
+        let slot = self.slot(var.index());
+        let lowest = var.lowest_raw_in_window(first);
+        let raw_bits = if slot.is_word() {
+            let distance = (i128::from(slot.low) - lowest).clamp(-64, 64) as i64;
+            bitmap::shifted(slot.bits, distance)
         } else {
             self.wide_bits(var.index(), slot, lowest)
-        })
+        };
+        var.orient(raw_bits)
     }
 
     /// The values left, ascending.
@@ -35,8 +39,10 @@ impl Domains {
         let is_one_word = self.slot_of(var).is_word();
         std::iter::from_fn(move || {
             if bits == 0 {
-                let next = first.checked_add(64).filter(|_| !is_one_word)?;
-                first = self.at_or_above(var, next)?;
+                if is_one_word {
+                    return None;
+                }
+                first = self.at_or_above(var, first.checked_add(64)?)?;
                 bits = self.bits(var, first);
             }
             let lowest = bits.trailing_zeros();
@@ -49,17 +55,25 @@ impl Domains {
     /// short one.
     pub fn ranges(&self, var: IntVar) -> impl Iterator<Item = RangeInclusive<i64>> {
         let has_bits = matches!(self.slot_of(var).form(), Form::Word | Form::Bitmap);
-        let (mut rest, max) = (Some(self.min(var)), self.max(var));
+        // Where the values start that no run has covered yet, if there are any.
+        let mut rest = Some(self.min(var));
+        let max = self.max(var);
         // What is left of the 64 values from `window` up.
-        let (mut window, mut bits) = (0, 0_u64);
+        let mut window = 0;
+        let mut bits = 0_u64;
         std::iter::from_fn(move || {
             if bits == 0 {
                 window = self.at_or_above(var, rest?)?;
                 bits = if has_bits { self.bits(var, window) } else { 1 };
             }
-            let (from, until) = (bits.trailing_zeros(), (bits | (bits - 1)).trailing_ones());
+
+            // Takes the lowest run of ones, which is at `from..until`.
+            let from = bits.trailing_zeros();
+            let until = (bits | (bits - 1)).trailing_ones();
             bits &= u64::MAX.unbounded_shl(until);
-            let (first, mut last) = (window + i64::from(from), window + i64::from(until - 1));
+
+            let first = window + i64::from(from);
+            let mut last = window + i64::from(until - 1);
             if !has_bits || until == u64::BITS {
                 last = self.end_of_run(var, last);
             }
@@ -71,33 +85,35 @@ impl Domains {
     /// The value that has `position` values below it, or the greatest if there are not so many.
     pub(crate) fn nth(&self, var: IntVar, mut position: u64) -> i64 {
         for range in self.ranges(var) {
-            match position.checked_sub(range.end().abs_diff(*range.start())) {
-                Some(beyond @ 1..) => position = beyond - 1,
-                _ => return range.start().wrapping_add_unsigned(position),
+            let (first, last) = range.into_inner();
+            let width = last.abs_diff(first);
+            if position <= width {
+                return first.wrapping_add_unsigned(position);
             }
+            position -= width + 1;
         }
         self.max(var)
     }
 
     /// The values left, as a set that outlives the search.
     pub(crate) fn domain(&self, var: IntVar) -> Domain {
-        let ends = self.ranges(var).map(|it| ((*it.start()).into(), (*it.end()).into()));
+        let ends = self.ranges(var).map(|range| ((*range.start()).into(), (*range.end()).into()));
         Domain::from_ranges(ends, false)
     }
 
-    /// `first` must be in the domain.
+    /// The last of the consecutive values from `first` up. `first` must be in the domain.
     fn end_of_run(&self, var: IntVar, first: i64) -> i64 {
         let slot = self.slot_of(var);
         match self.members(var.index(), slot) {
             Members::All if !slot.is_word() => return self.max(var),
             Members::Runs(list) => {
                 let run = list.run_from(var.raw(first) as i64).expect("it is in the domain");
-                return var
-                    .show(if var.is_negated() { run.first } else { run.last })
-                    .min(self.max(var));
+                let raw_end = if var.is_negated() { run.first } else { run.last };
+                return var.show(raw_end).min(self.max(var));
             }
             _ => {}
         }
+
         let mut last = first;
         loop {
             let length = self.bits(var, last).trailing_ones();
@@ -110,7 +126,8 @@ impl Domains {
 
     /// The underlying variable's 64 values from `lowest` up.
     fn wide_bits(&self, index: usize, slot: Slot, lowest: i128) -> u64 {
-        let (first, last) = (lowest.max(slot.low.into()), (lowest + 63).min(slot.high.into()));
+        let first = lowest.max(slot.low.into());
+        let last = (lowest + 63).min(slot.high.into());
         if first > last {
             return 0;
         }

@@ -5,13 +5,18 @@
 
 use super::Owner;
 
-/// The cells of a slot, in their order.
+// The cells of a slot, in their order.
 pub(super) const BITS: usize = 0;
 pub(super) const LOW: usize = 1;
 pub(super) const HIGH: usize = 2;
 pub(super) const TAG: usize = 3;
 pub(super) const SLOT_CELLS: usize = 4;
 
+// From its low end, a tag has 32 bits for the owner, 8 for the form, and a bitmap's number of values.
+const FORM_SHIFT: u32 = 32;
+const SIZE_SHIFT: u32 = 40;
+
+/// Where one field of a variable's slot is in the trail.
 #[inline]
 pub(super) fn cell(index: usize, field: usize) -> usize {
     SLOT_CELLS * index + field
@@ -22,20 +27,21 @@ pub(super) fn cell(index: usize, field: usize) -> usize {
 pub(super) enum Form {
     /// Bit `i` stands for `low + i`, and `high` equals `low`.
     Word,
-    /// All from `low` to `high`. Here and below, `bits` is 1.
+    /// All values from `low` to `high`. Here and below, `bits` is 1.
     Interval,
-    /// Those from `low` to `high` that a bitmap has.
+    /// The values from `low` to `high` that a bitmap has.
     Bitmap,
-    /// Those from `low` to `high` that a list of runs has.
+    /// The values from `low` to `high` that a list of runs has.
     Sparse,
 }
 
+/// A copy of one variable's cells.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
     pub(super) bits: u64,
     pub(super) low: i64,
     pub(super) high: i64,
-    /// From the low end: 32 bits for the owner, 8 for the form, and a bitmap's number of values.
+    /// The owner, the form and a bitmap's number of values, as [`tag`] packs them.
     pub(super) tag: u64,
 }
 
@@ -46,18 +52,23 @@ impl Slot {
     }
 
     #[inline]
+    pub(super) fn cells(self) -> [u64; SLOT_CELLS] {
+        [self.bits, self.low as u64, self.high as u64, self.tag]
+    }
+
+    #[inline]
     pub(super) fn owner(self) -> Owner {
         Owner(self.tag as u32)
     }
 
     #[inline]
     pub(super) fn is_word(self) -> bool {
-        (self.tag >> 32) as u8 == Form::Word as u8
+        (self.tag >> FORM_SHIFT) as u8 == Form::Word as u8
     }
 
     #[inline]
     pub(super) fn form(self) -> Form {
-        match (self.tag >> 32) & 3 {
+        match (self.tag >> FORM_SHIFT) & 3 {
             0 => Form::Word,
             1 => Form::Interval,
             2 => Form::Bitmap,
@@ -67,11 +78,12 @@ impl Slot {
 
     #[inline]
     pub(super) fn bitmap_size(self) -> u64 {
-        self.tag >> 40
+        self.tag >> SIZE_SHIFT
     }
 
     #[inline]
     pub(super) fn min(self) -> i64 {
+        // `bits` is never 0. The extra bit, here and in `max`, tells the compiler so.
         self.low + i64::from((self.bits | 1 << 63).trailing_zeros())
     }
 
@@ -82,20 +94,23 @@ impl Slot {
 
     #[inline]
     pub(super) fn is_fixed(self) -> bool {
-        (self.bits & self.bits.wrapping_sub(1)) | (self.low ^ self.high) as u64 == 0
+        let bits_above_lowest = self.bits & self.bits.wrapping_sub(1);
+        let bounds_difference = (self.low ^ self.high) as u64;
+        bits_above_lowest | bounds_difference == 0
     }
 
     /// In a word, the bit that stands for `raw`, or none if that is outside it.
     #[inline]
     pub(super) fn bit_for(self, raw: i64) -> u64 {
         let position = raw.wrapping_sub(self.low) as u64;
-        u64::from((position < 64) & (raw >= self.low)) << (position % 64)
+        let is_inside = (position < 64) & (raw >= self.low);
+        u64::from(is_inside) << (position % 64)
     }
 }
 
 #[inline]
-pub(super) fn tag(owner: Owner, form: Form, bitmap_size: u64) -> u64 {
-    u64::from(owner.0) | (form as u64) << 32 | bitmap_size << 40
+pub(super) fn tag(Owner(owner): Owner, form: Form, bitmap_size: u64) -> u64 {
+    u64::from(owner) | (form as u64) << FORM_SHIFT | bitmap_size << SIZE_SHIFT
 }
 
 /// Where the set of decided variables is among the trail's cells.

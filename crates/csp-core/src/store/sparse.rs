@@ -11,12 +11,19 @@ struct Loss {
     sets: u32,
 }
 
+/// A level that has losses.
+#[derive(Clone, Copy, Debug)]
+struct SparseLevel {
+    depth: usize,
+    /// Where the level begins in the log.
+    start: usize,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct SparseSets {
     sets: Vec<RunList>,
     log: Vec<Loss>,
-    /// For each level that has losses, its depth and where it begins in the log.
-    levels: Vec<(usize, usize)>,
+    levels: Vec<SparseLevel>,
 }
 
 impl SparseSets {
@@ -43,9 +50,10 @@ impl SparseSets {
 
     fn note(&mut self, loss: Loss, depth: usize) {
         if self.start_of(depth).is_none() {
-            self.levels.push((depth, self.log.len()));
+            self.levels.push(SparseLevel { depth, start: self.log.len() });
         } else if let Some(latest) = self.log.last_mut()
-            && (latest.first_set, latest.sets) == (loss.first_set, loss.sets)
+            && latest.first_set == loss.first_set
+            && latest.sets == loss.sets
             && let Some(joined) = latest.values.joined(loss.values)
         {
             // A hole that widens value by value, as a search tries them, is logged once.
@@ -55,9 +63,10 @@ impl SparseSets {
         self.log.push(loss);
     }
 
+    /// Where the innermost level, which is at this depth, begins in the log, if it has losses.
     #[inline(always)]
     fn start_of(&self, depth: usize) -> Option<usize> {
-        self.levels.last().filter(|level| level.0 == depth).map(|level| level.1)
+        self.levels.last().filter(|level| level.depth == depth).map(|level| level.start)
     }
 
     /// Leaves the level at `depth` one entry for values that neighbouring sets have all lost.
@@ -68,7 +77,9 @@ impl SparseSets {
         losses.dedup_by(|next, kept| {
             let follows =
                 next.values == kept.values && next.first_set == kept.first_set + kept.sets;
-            kept.sets += if follows { next.sets } else { 0 };
+            if follows {
+                kept.sets += next.sets;
+            }
             follows
         });
         self.log.append(&mut losses);
@@ -84,8 +95,9 @@ impl SparseSets {
     fn undo_from(&mut self, start: usize) {
         self.levels.pop();
         for Loss { values, first_set, sets } in self.log.drain(start..).rev() {
-            let sets = &mut self.sets[first_set as usize..][..sets as usize];
-            sets.iter_mut().for_each(|set| set.restore(values));
+            for set in &mut self.sets[first_set as usize..][..sets as usize] {
+                set.restore(values);
+            }
         }
     }
 }

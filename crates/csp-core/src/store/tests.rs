@@ -12,19 +12,18 @@ const EVENTS: [Event; 5] = [Event::Fixed, Event::Min, Event::Bounds, Event::Any,
 fn store(domain: &Domain) -> (Domains, IntVar) {
     let owner = Owner::fresh();
     let zero = Domain::from([0]);
-    (
-        Domains::new([(Owner::EVERY_MODEL, &zero), (owner, domain)].into_iter(), 2),
-        IntVar::new(1, owner),
-    )
+    let declared = [(Owner::EVERY_MODEL, &zero), (owner, domain)];
+    (Domains::new(declared.into_iter(), 2), IntVar::new(1, owner))
 }
 
 fn assert_same(domains: &Domains, view: IntVar, set: &BTreeSet<i64>, probe: i64) {
     assert!(domains.values(view).eq(set.iter().copied()));
     assert_eq!(domains.size(view), set.len() as u64);
-    assert_eq!((Some(&domains.min(view)), Some(&domains.max(view))), (set.first(), set.last()));
+    assert_eq!(Some(&domains.min(view)), set.first());
+    assert_eq!(Some(&domains.max(view)), set.last());
     assert_eq!(domains.value(view), set.first().copied().filter(|_| set.len() == 1));
     assert!(domains.ranges(view).eq(Domain::from_iter(set.iter().copied()).ranges()));
-    let has = |bit: &i64| probe.checked_add(*bit).is_some_and(|it| set.contains(&it));
+    let has = |bit: &i64| probe.checked_add(*bit).is_some_and(|value| set.contains(&value));
     assert_eq!(domains.bits(view, probe), (0..64).filter(has).map(|bit| 1 << bit).sum());
     assert_eq!(domains.contains(view, probe), set.contains(&probe));
     assert_eq!(domains.at_or_above(view, probe), set.range(probe..).next().copied());
@@ -32,10 +31,36 @@ fn assert_same(domains: &Domains, view: IntVar, set: &BTreeSet<i64>, probe: i64)
 }
 
 fn expected_events(old: &BTreeSet<i64>, new: &BTreeSet<i64>) -> Vec<Event> {
-    let (min_rose, max_fell) = (old.first() != new.first(), old.last() != new.last());
-    let happened = [false, min_rose, min_rose || max_fell, true, max_fell];
-    let events = EVENTS.into_iter().zip(happened).filter(|it| it.1 || new.len() == 1);
-    events.map(|it| it.0).filter(|_| old != new).collect()
+    if old == new {
+        return Vec::new();
+    }
+    if new.len() == 1 {
+        return EVENTS.to_vec();
+    }
+    let min_rose = old.first() != new.first();
+    let max_fell = old.last() != new.last();
+    let has_happened = |event: &Event| match event {
+        Event::Fixed => false,
+        Event::Min => min_rose,
+        Event::Bounds => min_rose || max_fell,
+        Event::Any => true,
+        Event::Max => max_fell,
+    };
+    EVENTS.into_iter().filter(has_happened).collect()
+}
+
+/// Takes the pending change, and returns its events as the view has them.
+fn take_events(domains: &mut Domains, view: IntVar) -> Vec<Event> {
+    let Some((_, change)) = domains.changes.next_change() else { return Vec::new() };
+    let is_raised = |&event: &Event| {
+        let underlying = if view.is_negated() { event.mirrored() } else { event };
+        change.events().contains(&(underlying as usize))
+    };
+    EVENTS.into_iter().filter(is_raised).collect()
+}
+
+fn take_touched(domains: &mut Domains) -> BTreeSet<usize> {
+    std::iter::from_fn(|| domains.next_touched()).collect()
 }
 
 /// Clusters of values at both ends of a span, which may touch an end of `i64`.
@@ -82,36 +107,43 @@ fn every_form_and_view_behaves_as_a_set() {
                     new = set.clone();
                     Ok(())
                 }
-                6 => (new.retain(|&it| it >= value), domains.set_min(view, value)).1,
-                7 => (new.retain(|&it| it <= value), domains.set_max(view, value)).1,
+                6 => {
+                    new.retain(|&member| member >= value);
+                    domains.set_min(view, value)
+                }
+                7 => {
+                    new.retain(|&member| member <= value);
+                    domains.set_max(view, value)
+                }
                 8 if !saved.is_empty() => {
-                    (new.retain(|&it| it == value), domains.fix(view, value)).1
+                    new.retain(|&member| member == value);
+                    domains.fix(view, value)
                 }
                 9 | 10 => {
                     let range = value..=value.saturating_add(1 << rng.u32(..13));
-                    (new.retain(|it| !range.contains(it)), domains.remove_range(view, range)).1
+                    new.retain(|member| !range.contains(member));
+                    domains.remove_range(view, range)
                 }
                 11 if value < i64::MAX - 64 => {
                     let bits = rng.u64(..);
-                    new.retain(|&it| {
-                        it < value || it >= value + 64 || bits >> (it - value) & 1 == 0
+                    let window = value..value + 64;
+                    new.retain(|member| {
+                        !window.contains(member) || bits >> (member - value) & 1 == 0
                     });
                     if new.is_empty() {
                         continue;
                     }
                     domains.remove_bits(view, value, bits)
                 }
-                _ => (new.remove(&value), domains.remove(view, value)).1,
+                _ => {
+                    new.remove(&value);
+                    domains.remove(view, value)
+                }
             };
+
             assert_eq!(result.is_err(), new.is_empty(), "seed {seed}");
             if result.is_ok() {
-                let raised = domains.changes.next_change().map_or(0..0, |it| it.1.events());
-                let is_raised = |&event: &Event| {
-                    raised.contains(
-                        &(if view.is_negated() { event.mirrored() } else { event } as usize),
-                    )
-                };
-                let events = Vec::from_iter(EVENTS.into_iter().filter(is_raised));
+                let events = take_events(&mut domains, view);
                 assert_eq!(events, expected_events(&set, &new), "seed {seed}");
                 set = new;
             }
@@ -148,13 +180,15 @@ fn compacting_the_log_loses_no_level_and_no_touched_variable() {
     let (mut domains, var) = store(&Domain::from(0..1_000_000_000));
     domains.record_touched();
     for level in 0..5 {
-        (1..=10_000).for_each(|step| domains.set_min(var, level * 10_000 + step).unwrap());
+        for step in 1..=10_000 {
+            domains.set_min(var, level * 10_000 + step).unwrap();
+        }
         domains.open_level();
     }
     assert!(domains.trail.compactions > 0);
     domains.undo_level();
     for level in (1..5).rev() {
-        assert!(Vec::from_iter(std::iter::from_fn(|| domains.next_touched())).contains(&1));
+        assert!(take_touched(&mut domains).contains(&1));
         domains.undo_level();
         assert_eq!(domains.min(var), level * 10_000);
     }
@@ -164,30 +198,41 @@ fn compacting_the_log_loses_no_level_and_no_touched_variable() {
 #[test]
 fn packed_levels_are_undone_exactly_and_touch_their_variables() {
     const COUNT: usize = 2000;
-    let (rng, owner) = (&mut Rng::with_seed(0), Owner::fresh());
+    let rng = &mut Rng::with_seed(0);
+    let owner = Owner::fresh();
     let spans = [1, 60, 500, 5000, 1_i64 << 40].map(|span| Domain::from(0..span));
     let declared = (0..=COUNT).map(|index| (owner, &spans[index.min(1 + index / 501)]));
     let mut domains = Domains::new(declared, COUNT + 1);
     let vars = Vec::from_iter((1..=COUNT).map(|index| IntVar::new(index, owner)));
     let all = |domains: &Domains| Vec::from_iter(vars.iter().map(|&var| domains.domain(var)));
     domains.record_touched();
-    let (mut saved, mut most_packed) = (Vec::new(), 0);
+
+    let mut saved = Vec::new();
+    let mut most_packed = 0;
     for step in 0.. {
-        if step < 180 && (saved.is_empty() || rng.u8(..8) > 0) {
+        // After these steps, the levels that are left are only undone.
+        let is_narrowing = step < 180;
+        if is_narrowing && (saved.is_empty() || rng.u8(..8) > 0) {
             saved.push(all(&domains));
             domains.open_level();
         } else {
             let Some(expected) = saved.pop() else { break };
             let before = all(&domains);
-            while domains.next_touched().is_some() {}
+            take_touched(&mut domains);
             domains.undo_level();
             assert!(all(&domains) == expected, "step {step}");
-            let touched = BTreeSet::from_iter(std::iter::from_fn(|| domains.next_touched()));
+            let touched = take_touched(&mut domains);
             assert!((0..COUNT).all(|at| before[at] == expected[at] || touched.contains(&(at + 1))));
         }
-        let (value, skipped) = (rng.i64(0..500), rng.choice([0, 5]).unwrap());
-        for &var in vars.iter().filter(|_| step < 180) {
-            if rng.u8(..10) >= skipped && domains.size(var) > 2 {
+        if !is_narrowing {
+            continue;
+        }
+
+        let value = rng.i64(0..500);
+        let tenths_skipped = rng.choice([0, 5]).unwrap();
+        for &var in &vars {
+            let is_skipped = rng.u8(..10) < tenths_skipped;
+            if !is_skipped && domains.size(var) > 2 {
                 domains.remove(var, value).unwrap();
                 domains.remove(var, domains.max(var)).unwrap();
             }

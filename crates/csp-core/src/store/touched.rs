@@ -3,17 +3,50 @@
 //! They are read off the trail's log, so propagation does nothing for this, and what a failed node
 //! has changed and undone is never looked at.
 
-use super::Domains;
 use super::changes::Touched;
-use super::slot::SLOT_CELLS;
+use super::slot::{Decided, SLOT_CELLS};
+use super::{Domains, Trail};
 use crate::domain::bitmap::{self, WORD_BITS};
 
-/// A point in the log, as two words that a propagator can keep in its cells. No moment is zeros.
+/// A point in the log, as two words that a propagator can keep in its cells: the log's top and
+/// its era. No era is 0, so cells that are still zeros stand for no point.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment(pub(crate) [u64; 2]);
 
+impl Touched {
+    /// Compacting moves the log's entries, so afterwards every variable counts as touched.
+    #[inline]
+    fn catch_up_with_compaction(&mut self, trail: &Trail) {
+        if self.compactions != trail.compactions {
+            for index in 0..self.is_listed.len() {
+                self.add(index);
+            }
+            self.read_to = trail.top;
+            self.compactions = trail.compactions;
+        }
+    }
+
+    /// Moves `read_to` to `target`, in either direction, and lists the variables on the way.
+    #[inline]
+    fn read_until(&mut self, target: usize, trail: &Trail, decided: &Decided) {
+        let slot_cells = SLOT_CELLS * self.is_listed.len();
+        let from = std::mem::replace(&mut self.read_to, target);
+        for saved in &trail.log[from.min(target)..from.max(target)] {
+            let cell = saved.cell as usize;
+            if cell < slot_cells {
+                self.add(cell / SLOT_CELLS);
+            } else if let Some(word) = decided.word_in(cell) {
+                let flipped = saved.old ^ trail.get(cell);
+                for bit in bitmap::ones(flipped) {
+                    self.add(word * WORD_BITS + bit);
+                }
+            }
+        }
+    }
+}
+
 impl Domains {
-    /// Starts to keep them, unless that has been done.
+    /// Starts to keep the touched variables, unless that has been done.
     pub(crate) fn record_touched(&mut self) {
         self.touched.get_or_insert_with(|| Touched {
             listed: Vec::new(),
@@ -26,7 +59,7 @@ impl Domains {
     #[inline]
     pub(crate) fn next_touched(&mut self) -> Option<usize> {
         if self.touched.as_ref()?.listed.is_empty() {
-            self.read_log(false);
+            self.read_log();
         }
         let touched = self.touched.as_mut()?;
         let index = touched.listed.pop()? as usize;
@@ -34,26 +67,19 @@ impl Domains {
         Some(index)
     }
 
-    /// Lists what has been logged since the last reading. Before an undo, lists instead what has
-    /// been read of the innermost level.
-    pub(super) fn read_log(&mut self, is_undoing: bool) {
-        let Self { touched: Some(touched), trail, .. } = self else { return };
-        if touched.compactions != trail.compactions {
-            (0..self.variables).for_each(|index| touched.add(index));
-            touched.read_to = trail.top;
-            touched.compactions = trail.compactions;
-        }
-        let target = if is_undoing { trail.level_start().min(touched.read_to) } else { trail.top };
-        let from = std::mem::replace(&mut touched.read_to, target);
-        for saved in &trail.log[from.min(target)..from.max(target)] {
-            let cell = saved.cell as usize;
-            if cell < SLOT_CELLS * self.variables {
-                touched.add(cell / SLOT_CELLS);
-            } else if let Some(word) = self.decided.word_in(cell) {
-                let flipped = bitmap::ones(saved.old ^ trail.get(cell));
-                flipped.for_each(|bit| touched.add(word * WORD_BITS + bit));
-            }
-        }
+    /// Lists the variables that have been logged since the last reading.
+    pub(super) fn read_log(&mut self) {
+        let Some(touched) = &mut self.touched else { return };
+        touched.catch_up_with_compaction(&self.trail);
+        touched.read_until(self.trail.top, &self.trail, &self.decided);
+    }
+
+    /// Before an undo: lists again the variables that have been read of the innermost level.
+    pub(super) fn unread_level(&mut self) {
+        let Some(touched) = &mut self.touched else { return };
+        touched.catch_up_with_compaction(&self.trail);
+        let target = self.trail.level_start().min(touched.read_to);
+        touched.read_until(target, &self.trail, &self.decided);
     }
 
     /// Takes the log as read.
@@ -64,7 +90,12 @@ impl Domains {
     }
 
     pub(crate) fn now(&self) -> Moment {
-        Moment([self.trail.top as u64, 1 + self.trail.compactions + self.trail.packings])
+        Moment([self.trail.top as u64, self.era()])
+    }
+
+    /// A number that grows whenever the log's entries move.
+    fn era(&self) -> u64 {
+        1 + self.trail.compactions + self.trail.packings
     }
 
     /// The variables that have changed since an earlier moment of this branch, with repeats. `None`
@@ -74,15 +105,21 @@ impl Domains {
         Moment([top, era]): Moment,
         most: usize,
     ) -> Option<impl Iterator<Item = usize>> {
-        let log =
-            (era == self.now().0[1]).then(|| &self.trail.log[top as usize..self.trail.top])?;
-        let indices = log.iter().map(|it| it.cell as usize / SLOT_CELLS);
-        (log.len() <= most).then(|| indices.filter(|&it| it < self.variables))
+        if era != self.era() {
+            return None;
+        }
+        let log = &self.trail.log[top as usize..self.trail.top];
+        if log.len() > most {
+            return None;
+        }
+        let indices = log.iter().map(|saved| saved.cell as usize / SLOT_CELLS);
+        Some(indices.filter(|&index| index < self.variables))
     }
 
     /// The user's variables that the innermost level has changed, with repeats.
     pub(crate) fn changed_in_level(&self) -> impl Iterator<Item = usize> {
         let log = &self.trail.log[self.trail.level_start()..self.trail.top];
-        log.iter().map(|it| it.cell as usize / SLOT_CELLS).filter(|&it| it < self.first_auxiliary)
+        let indices = log.iter().map(|saved| saved.cell as usize / SLOT_CELLS);
+        indices.filter(|&index| index < self.first_auxiliary)
     }
 }

@@ -6,6 +6,15 @@
 
 use super::packed::{PackedLevels, Saved};
 
+/// A log of up to this many entries, 64 KB, is not worth a pass to compact it.
+const TOO_SHORT_TO_COMPACT: usize = 4096;
+/// A log of up to this many entries, 4 MB, is not packed: packing trades time for memory.
+const TOO_SHORT_TO_PACK: usize = 1 << 18;
+/// A level with fewer entries is not packed, since that would save little.
+const FEWEST_ENTRIES_TO_PACK: usize = 64;
+/// Added whenever the log grows, so that a short log does not grow in many small steps.
+const SPARE_ENTRIES: usize = 56;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trail {
     pub(super) cells: Vec<u64>,
@@ -54,13 +63,13 @@ impl Trail {
         self.cells[cell] = content;
     }
 
-    /// The cells from one on, for such writes.
+    /// The cells from `first` on, for writes that backtracking does not undo.
     #[inline]
     pub(crate) fn untrailed(&mut self, first: usize) -> &mut [u64] {
         &mut self.cells[first..]
     }
 
-    /// Has backtracking put `old` in the cell.
+    /// Logs an entry, so that backtracking puts `old` in the cell.
     #[inline]
     pub(crate) fn log_old(&mut self, cell: usize, old: u64) {
         let saved = Saved { cell: cell as u32, old };
@@ -80,6 +89,7 @@ impl Trail {
         self.top += 1;
     }
 
+    /// Makes sure that the log has room for this many entries above `top`.
     #[inline]
     pub(super) fn reserve(&mut self, entries: usize) {
         if self.top + entries > self.log.len() {
@@ -89,13 +99,11 @@ impl Trail {
 
     #[cold]
     fn make_room(&mut self, entries: usize) {
-        const SPARE: usize = 56;
-        const TOO_SHORT_TO_COMPACT: usize = 4096;
         if self.top > TOO_SHORT_TO_COMPACT.max(self.cells.len()) {
             self.compact();
         }
         // Room in proportion, so that compacting takes constant time for each entry.
-        let wanted = self.top + self.top / 2 + entries + SPARE;
+        let wanted = self.top + self.top / 2 + entries + SPARE_ENTRIES;
         self.log.resize(wanted.max(self.log.len()), Saved::default());
     }
 
@@ -106,12 +114,13 @@ impl Trail {
         let mut kept = 0;
         for level in 0..self.levels.len() {
             let end = self.levels.get(level + 1).copied().unwrap_or(self.top);
-            for position in std::mem::replace(&mut self.levels[level], kept)..end {
-                let (saved, mark) = (self.log[position], level as u32 + 1);
+            let start = std::mem::replace(&mut self.levels[level], kept);
+            let mark = level as u32 + 1;
+            for position in start..end {
+                let saved = self.log[position];
                 self.log[kept] = saved;
-                kept += usize::from(
-                    std::mem::replace(&mut self.kept_in[saved.cell as usize], mark) != mark,
-                );
+                let earlier_mark = std::mem::replace(&mut self.kept_in[saved.cell as usize], mark);
+                kept += usize::from(earlier_mark != mark);
             }
         }
         self.top = kept;
@@ -125,14 +134,13 @@ impl Trail {
 
     #[inline]
     pub(super) fn is_long(&self) -> bool {
-        self.top > 1 << 18
+        self.top > TOO_SHORT_TO_PACK
     }
 
     /// Whether the log outweighs the cells, and the innermost level is a long one.
     pub(super) fn is_worth_packing(&self) -> bool {
-        const FEWEST_ENTRIES: usize = 64;
         self.top > self.cells.len()
-            && self.levels.last().is_some_and(|start| self.top - start >= FEWEST_ENTRIES)
+            && self.levels.last().is_some_and(|start| self.top - start >= FEWEST_ENTRIES_TO_PACK)
     }
 
     pub(super) fn pack_level(&mut self) {

@@ -41,10 +41,14 @@ impl Owner {
     const OVERFLOWED: Self = Self(1);
     /// Auxiliary variables belong to no model, so a user's handle is never taken for one.
     pub(crate) const AUXILIARY: Self = Self(2);
+    /// How many numbers the owners above take. Models get the others.
+    const RESERVED: u32 = 3;
 
     pub(crate) fn fresh() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
-        Self(3 + NEXT.fetch_add(1, Ordering::Relaxed) % (u32::MAX - 2))
+        let serial = NEXT.fetch_add(1, Ordering::Relaxed);
+        let available = u32::MAX - Self::RESERVED + 1;
+        Self(Self::RESERVED + serial % available)
     }
 }
 
@@ -68,6 +72,7 @@ impl Misuse {
 impl IntVar {
     /// Constants are views of this variable, which is 0 in every model.
     pub(crate) const ZERO_INDEX: usize = 0;
+    /// Cells are numbered in 32 bits. At four to a variable, this leaves most numbers for other state.
     pub(crate) const MAX_INDEX: usize = 1 << 28;
 
     #[inline]
@@ -118,7 +123,7 @@ impl IntVar {
         if self.is_negated() { -difference } else { difference }
     }
 
-    /// The same, if it fits.
+    /// The [underlying value](Self::raw), if it fits.
     #[inline]
     pub(crate) fn try_raw(self, shown: i64) -> Option<i64> {
         if self.is_negated() {
@@ -128,12 +133,16 @@ impl IntVar {
         }
     }
 
-    /// For the view's 64 values from `first` up: the least of the underlying ones, and a function
-    /// that turns a mask of either into a mask of the other.
+    /// The least of the underlying values beneath the view's 64 values from `first` up.
     #[inline]
-    pub(crate) fn raw_window(self, first: i64) -> (i128, impl Fn(u64) -> u64) {
-        let lowest = self.raw(first) - if self.is_negated() { 63 } else { 0 };
-        (lowest, move |bits: u64| if self.is_negated() { bits.reverse_bits() } else { bits })
+    pub(super) fn lowest_raw_in_window(self, first: i64) -> i128 {
+        self.raw(first) - if self.is_negated() { 63 } else { 0 }
+    }
+
+    /// Turns a mask of 64 of the view's values into a mask of the underlying ones, or back.
+    #[inline]
+    pub(super) fn orient(self, bits: u64) -> u64 {
+        if self.is_negated() { bits.reverse_bits() } else { bits }
     }
 
     /// The variable under the view.
