@@ -21,12 +21,16 @@ struct Group {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Agenda {
+    /// By slot: the variable, as the view that its phase names.
     pub(super) views: Vec<IntVar>,
+    /// By variable. `NO_SLOT` for one that the search does not branch on.
     slot_of: Vec<u32>,
     groups: Vec<Group>,
-    /// The slot of the first undecided variable, its group, and that group's slots.
+    /// The slot of the first undecided variable.
     pub(super) first: usize,
+    /// The group of that slot.
     current: usize,
+    /// The slots of that group.
     pub(super) slots: Range<usize>,
     /// For each word of slots whose variables follow one another, the first one's index. The
     /// domains' own set of decided variables then serves for the whole word.
@@ -34,9 +38,9 @@ pub(crate) struct Agenda {
     /// How many groups are inside the projection.
     shown_groups: usize,
     /// The trail's first cell of a bit for each slot. A decided variable's bit is cleared only when
-    /// someone comes across it, which keeps that work out of propagation.
+    /// a sweep comes across it, which keeps that work out of propagation.
     pending: usize,
-    /// The trail's cell that holds a word of those bits, before which all are empty.
+    /// The trail's cell that holds the number of a word of those bits. All earlier words are empty.
     cursor: usize,
     /// Whether a variable with one value left may still be undecided, as in the textbook.
     pub(super) has_lone_values: bool,
@@ -52,37 +56,39 @@ impl Agenda {
         phases: &[Arc<[IntVar]>],
         projection: Option<&[bool]>,
     ) -> Self {
-        let users = domains.first_auxiliary;
-        let mut agenda = Self { slot_of: vec![NO_SLOT; users], has_lone_values, ..Self::default() };
-        for is_shown in [true, false] {
-            let is_due = |var: &IntVar| {
-                projection.is_none_or(|it| it[var.index()]) == is_shown && !var.is_constant()
-            };
-            for (phase, vars) in phases.iter().enumerate() {
-                agenda.add_group(phase, vars.iter().copied().filter(is_due));
-            }
-            let all = (0..users).map(|index| domains.layouts.handle(index));
-            agenda.add_group(phases.len(), all.filter(is_due));
-            if is_shown {
-                agenda.shown_groups = agenda.groups.len();
-            }
-        }
-        let run = |views: &[IntVar]| {
-            let start = views[0].index();
-            views
-                .iter()
-                .map(|var| var.index())
-                .eq(start..start + views.len())
-                .then_some(start as u32)
-        };
-        agenda.runs = agenda.views.chunks(WORD_BITS).map(run).collect();
-        let (trail, slots) = (&mut domains.trail, agenda.views.len());
-        agenda.cursor = trail.allocate([0]);
-        let words = slots.checked_sub(1).into_iter().flat_map(|last| bitmap::masks(0, last));
-        agenda.pending = trail.allocate(words.map(|(_, bits)| bits));
+        let slot_of = vec![NO_SLOT; domains.first_auxiliary];
+        let mut agenda = Self { slot_of, has_lone_values, ..Self::default() };
+
+        let is_shown = |var: IntVar| projection.is_none_or(|shown| shown[var.index()]);
+        agenda.add_groups(domains, phases, is_shown);
+        agenda.shown_groups = agenda.groups.len();
+        agenda.add_groups(domains, phases, |var| !is_shown(var));
+        agenda.runs = agenda.views.chunks(WORD_BITS).map(start_if_consecutive).collect();
+
+        // At first every slot is pending.
+        let last_slot = agenda.views.len().checked_sub(1);
+        let words = last_slot.into_iter().flat_map(|last| bitmap::masks(0, last));
+        agenda.cursor = domains.trail.allocate([0]);
+        agenda.pending = domains.trail.allocate(words.map(|(_, bits)| bits));
         agenda
     }
 
+    /// Adds a group of the wanted variables for each phase, and one for those that no phase names.
+    fn add_groups(
+        &mut self,
+        domains: &Domains,
+        phases: &[Arc<[IntVar]>],
+        is_wanted: impl Fn(IntVar) -> bool,
+    ) {
+        let is_due = |&var: &IntVar| is_wanted(var) && !var.is_constant();
+        for (phase, vars) in phases.iter().enumerate() {
+            self.add_group(phase, vars.iter().copied().filter(is_due));
+        }
+        let all = (0..domains.first_auxiliary).map(|index| domains.layouts.handle(index));
+        self.add_group(phases.len(), all.filter(is_due));
+    }
+
+    /// Makes a group of the variables that have no slot yet, if there are any.
     fn add_group(&mut self, phase: usize, vars: impl Iterator<Item = IntVar>) {
         let start = self.views.len();
         for var in vars {
@@ -123,16 +129,17 @@ impl Agenda {
         self.views[self.first]
     }
 
-    /// The undecided slots of one word, up to the first at least.
+    /// One word's pending slots, of which the lowest is undecided. Later ones may be decided.
     #[inline(always)]
     fn sweep(&self, word: usize, domains: &mut Domains) -> u64 {
         let listed = domains.trail.get(self.pending + word);
         if let Some(start) = self.runs[word] {
             return listed & !decided_from(start as usize, domains);
         }
-        let is_first = |&bit: &usize| self.is_undecided(word * WORD_BITS + bit, domains);
-        let left =
-            bitmap::ones(listed).find(is_first).map_or(0, |bit| listed & bitmap::from_bit(bit));
+
+        let is_undecided = |&bit: &usize| self.is_undecided(word * WORD_BITS + bit, domains);
+        let first = bitmap::ones(listed).find(is_undecided);
+        let left = first.map_or(0, |bit| listed & bitmap::from_bit(bit));
         if left != listed && left != 0 {
             domains.trail.set(self.pending + word, left);
         }
@@ -175,7 +182,7 @@ impl Agenda {
         self.first / WORD_BITS..self.slots.end.div_ceil(WORD_BITS)
     }
 
-    /// The slots in one of those words that are undecided, and in the current group.
+    /// The slots in one of the [`words`](Self::words) that are undecided, and in the current group.
     #[inline(always)]
     pub(super) fn undecided_in(&self, word: usize, domains: &Domains) -> u64 {
         let in_group = self.slots.end.saturating_sub(word * WORD_BITS).clamp(1, WORD_BITS);
@@ -197,7 +204,7 @@ impl Agenda {
         })
     }
 
-    /// Tells its tournament that a variable's domain or score may have changed.
+    /// Tells a variable's tournament that its domain or score may have changed.
     #[inline]
     pub(crate) fn note_change(&mut self, index: usize) {
         if self.tournaments.has_any()
@@ -214,9 +221,18 @@ impl Agenda {
     }
 }
 
+/// The index of the first variable, if the others follow it one by one.
+fn start_if_consecutive(views: &[IntVar]) -> Option<u32> {
+    let start = views[0].index();
+    let indices = views.iter().map(|view| view.index());
+    indices.eq(start..start + views.len()).then_some(start as u32)
+}
+
 /// A bit for each of the 64 variables from `start` on that is decided.
 #[inline(always)]
 fn decided_from(start: usize, domains: &Domains) -> u64 {
-    let [low, high] = [0, 1].map(|next| domains.decided_word(start / WORD_BITS + next));
-    ((u128::from(high) << WORD_BITS | u128::from(low)) >> (start % WORD_BITS)) as u64
+    let low = u128::from(domains.decided_word(start / WORD_BITS));
+    let high = u128::from(domains.decided_word(start / WORD_BITS + 1));
+    let both = high << WORD_BITS | low;
+    (both >> (start % WORD_BITS)) as u64
 }

@@ -1,4 +1,5 @@
-//! The two traits, in forms that can be boxed and that overrule an unusable choice.
+//! [`VariableOrder`] and [`ValueOrder`], in forms that can be boxed and that overrule an unusable
+//! choice.
 
 use dyn_clone::DynClone;
 

@@ -1,4 +1,8 @@
-//! Variable orders that return to where the search has failed.
+//! Variable orders that return to where the search has failed: last-conflict reasoning (Lecoutre and
+//! others, 2009) and conflict ordering (Gay and others, 2015).
+//!
+//! Both note the variable of a decision that fails, and choose a noted variable while one is
+//! undecided. The first notes one variable, and the second a list with the latest first in line.
 
 use super::{Failure, FirstFail, SearchState, VariableOrder};
 use crate::store::IntVar;
@@ -46,7 +50,7 @@ pub struct RecentFailures {
 }
 
 impl RecentFailures {
-    /// It forgets older failures, so that a choice takes bounded time.
+    /// Failures before this many are forgotten, so that a choice takes bounded time.
     const MEMORY: usize = 1024;
 }
 
@@ -58,9 +62,10 @@ impl VariableOrder for RecentFailures {
 
     fn on_failure(&mut self, failure: &Failure<'_>) {
         let Some(var) = failure.decided() else { return };
-        let oldest = (self.failed.len() == Self::MEMORY).then_some(0);
-        if let Some(position) = self.failed.iter().rposition(|&it| it == var).or(oldest) {
+        if let Some(position) = self.failed.iter().rposition(|&earlier| earlier == var) {
             self.failed.remove(position);
+        } else if self.failed.len() == Self::MEMORY {
+            self.failed.remove(0);
         }
         self.failed.push(var);
     }

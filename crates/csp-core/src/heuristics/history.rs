@@ -1,4 +1,13 @@
-//! What a search has learnt about each variable. A measure is kept only once someone has read it.
+//! What a search has learnt about each variable. A measure is kept only once an order has read it.
+//!
+//! - *Failures*, for dom/wdeg (Boussemart and others, 2004): each variable of a constraint that
+//!   fails gains 1.
+//! - *Activity* (Michel and Van Hentenryck, 2012): each variable that a decision narrows gains a
+//!   credit.
+//! - *Conflict activity*, for VSIDS (Moskewicz and others, 2001): each variable of a failure gains a
+//!   credit.
+//!
+//! Both activities fade. Rather than shrink every score, each step makes the credit grow.
 
 use std::sync::{Arc, OnceLock};
 
@@ -8,24 +17,35 @@ use super::agenda::Agenda;
 use crate::propagation::graph::Scopes;
 use crate::store::Domains;
 
-/// At each decision, all earlier activity fades by this factor.
+/// At each decision, all earlier activity fades by this factor, so about the last 1,000 count.
 const FADING: f64 = 0.999;
-/// At each failure, all earlier ones fade by this.
+/// At each failure, all earlier ones fade by this factor, so about the last 20 count.
 const CONFLICT_FADING: f64 = 0.95;
+/// A credit above this is scaled down with all its scores, long before a float would overflow.
 const RESCALE_AT: f64 = 1e100;
+
+#[derive(Clone, Copy, Debug)]
+struct VarActivity {
+    score: f64,
+    /// The credit that the variable last got, so that one decision credits it only once.
+    last_credit: f64,
+}
+
+impl VarActivity {
+    const INITIAL: Self = Self { score: 1.0, last_credit: 0.0 };
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct History {
     pub(super) degrees: OnceLock<Vec<u32>>,
     pub(super) scopes: OnceLock<Arc<Scopes>>,
     failures: OnceLock<Vec<u64>>,
-    /// Each with the credit that it last got. The credit grows, in place of all else fading.
-    activities: OnceLock<Vec<(f64, f64)>>,
+    activities: OnceLock<Vec<VarActivity>>,
     credit: f64,
-    /// The same for the failures that each has taken part in.
+    /// Each variable's conflict activity.
     conflicts: OnceLock<Vec<f64>>,
     conflict_credit: f64,
-    /// Drawn again at each restart.
+    /// Each variable's key in the random order, drawn again at each restart.
     lots: OnceLock<Vec<u64>>,
     lots_seed: u64,
     pub(super) rng: Rng,
@@ -35,16 +55,15 @@ pub(crate) struct History {
 impl History {
     pub(crate) fn new(seed: u64, variables: usize) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let (degrees, scopes, failures, activities, conflicts, lots) = Default::default();
         Self {
-            degrees,
-            scopes,
-            failures,
-            activities,
+            degrees: OnceLock::new(),
+            scopes: OnceLock::new(),
+            failures: OnceLock::new(),
+            activities: OnceLock::new(),
             credit: 1.0,
-            conflicts,
+            conflicts: OnceLock::new(),
             conflict_credit: 1.0,
-            lots,
+            lots: OnceLock::new(),
             lots_seed: rng.u64(..),
             rng,
             variables,
@@ -59,7 +78,7 @@ impl History {
     /// In a unit that shrinks as the search goes on, so only ratios mean anything.
     #[inline]
     pub(super) fn activity(&self, index: usize) -> f64 {
-        self.activities.get_or_init(|| vec![(1.0, 0.0); self.variables])[index].0
+        self.activities.get_or_init(|| vec![VarActivity::INITIAL; self.variables])[index].score
     }
 
     #[inline]
@@ -87,16 +106,21 @@ impl History {
         let Some(activities) = self.activities.get_mut() else { return };
         self.credit /= FADING;
         for index in domains.changed_in_level() {
-            let (activity, last_credit) = &mut activities[index];
-            if std::mem::replace(last_credit, self.credit) != self.credit {
-                *activity += self.credit;
+            let activity = &mut activities[index];
+            if activity.last_credit != self.credit {
+                activity.last_credit = self.credit;
+                activity.score += self.credit;
                 agenda.note_change(index);
             }
         }
+
         if self.credit > RESCALE_AT {
             self.credit /= RESCALE_AT;
-            activities.iter_mut().for_each(|it| *it = (it.0 / RESCALE_AT, 0.0));
-            (0..self.variables).for_each(|index| agenda.note_change(index));
+            for activity in activities {
+                activity.score /= RESCALE_AT;
+                activity.last_credit = 0.0;
+            }
+            self.note_all_changed(agenda);
         }
     }
 
@@ -107,28 +131,42 @@ impl History {
         suspects: impl FnOnce() -> S,
         agenda: &mut Agenda,
     ) {
-        let (mut failures, mut conflicts) = (self.failures.get_mut(), self.conflicts.get_mut());
+        let mut failures = self.failures.get_mut();
+        let mut conflicts = self.conflicts.get_mut();
         if failures.is_none() && conflicts.is_none() {
             return;
         }
         for index in suspects() {
-            failures.iter_mut().for_each(|it| it[index] += 1);
-            conflicts.iter_mut().for_each(|it| it[index] += self.conflict_credit);
+            if let Some(failures) = &mut failures {
+                failures[index] += 1;
+            }
+            if let Some(conflicts) = &mut conflicts {
+                conflicts[index] += self.conflict_credit;
+            }
             agenda.note_change(index);
         }
+
         let Some(conflicts) = conflicts else { return };
         self.conflict_credit /= CONFLICT_FADING;
         if self.conflict_credit > RESCALE_AT {
             self.conflict_credit /= RESCALE_AT;
-            conflicts.iter_mut().for_each(|it| *it /= RESCALE_AT);
-            (0..self.variables).for_each(|index| agenda.note_change(index));
+            for score in conflicts {
+                *score /= RESCALE_AT;
+            }
+            self.note_all_changed(agenda);
         }
     }
 
     pub(crate) fn note_restart(&mut self, agenda: &mut Agenda) {
         if self.lots.take().is_some() {
             self.lots_seed = self.rng.u64(..);
-            (0..self.variables).for_each(|index| agenda.note_change(index));
+            self.note_all_changed(agenda);
+        }
+    }
+
+    fn note_all_changed(&self, agenda: &mut Agenda) {
+        for index in 0..self.variables {
+            agenda.note_change(index);
         }
     }
 }

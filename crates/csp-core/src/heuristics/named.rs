@@ -17,61 +17,126 @@ pub struct ParseOrderError {
     known: Vec<&'static str>,
 }
 
-/// A name, a description, and the order itself.
-type Entry<O> = (&'static str, &'static str, fn() -> Box<O>);
+/// A built-in order in the list of those that have a name.
+struct OrderEntry<O: ?Sized> {
+    name: &'static str,
+    description: &'static str,
+    make: fn() -> Box<O>,
+}
 
-const VARIABLE_ORDERS: &[Entry<dyn AnyVariableOrder>] = &[
-    ("input", "In the order given", || Box::new(InputOrder)),
-    ("first-fail", "The fewest values (or mrv)", || Box::new(FirstFail)),
-    ("anti-first-fail", "The most values", || Box::new(AntiFirstFail)),
-    ("smallest", "The least value of all", || Box::new(Smallest)),
-    ("largest", "The greatest value of all", || Box::new(Largest)),
-    ("degree", "The most constraints", || Box::new(Degree)),
-    ("dynamic-degree", "The most constraints on undecided variables", || Box::new(DynamicDegree)),
-    ("first-fail-degree", "The fewest values, then the most constraints", || {
-        Box::new(FirstFail.then(Degree))
-    }),
-    ("first-fail-dynamic-degree", "The fewest values, then dynamic-degree (or mrv-degree)", || {
-        Box::new(FirstFail.then(DynamicDegree))
-    }),
-    ("dom-wdeg", "The fewest values for its failures", || Box::new(DomWdeg)),
-    ("activity", "The fewest values for its recent changes", || Box::new(Activity)),
-    ("vsids", "The most part in recent failures", || Box::new(Vsids)),
-    ("max-regret", "The widest gap between its two least values", || Box::new(MaxRegret)),
-    ("random", "In a shuffled order", || Box::new(Random)),
-    ("last-conflict", "The one that failed last, or else dom-wdeg", || {
-        Box::new(LastConflict::new(DomWdeg))
-    }),
-    ("recent-failures", "Those that failed most recently, or else first-fail", || {
-        Box::new(RecentFailures::default())
-    }),
+const VARIABLE_ORDERS: &[OrderEntry<dyn AnyVariableOrder>] = &[
+    OrderEntry { name: "input", description: "In the order given", make: || Box::new(InputOrder) },
+    OrderEntry {
+        name: "first-fail",
+        description: "The fewest values (or mrv)",
+        make: || Box::new(FirstFail),
+    },
+    OrderEntry {
+        name: "anti-first-fail",
+        description: "The most values",
+        make: || Box::new(AntiFirstFail),
+    },
+    OrderEntry {
+        name: "smallest",
+        description: "The least value of all",
+        make: || Box::new(Smallest),
+    },
+    OrderEntry {
+        name: "largest",
+        description: "The greatest value of all",
+        make: || Box::new(Largest),
+    },
+    OrderEntry { name: "degree", description: "The most constraints", make: || Box::new(Degree) },
+    OrderEntry {
+        name: "dynamic-degree",
+        description: "The most constraints on undecided variables",
+        make: || Box::new(DynamicDegree),
+    },
+    OrderEntry {
+        name: "first-fail-degree",
+        description: "The fewest values, then the most constraints",
+        make: || Box::new(FirstFail.then(Degree)),
+    },
+    OrderEntry {
+        name: "first-fail-dynamic-degree",
+        description: "The fewest values, then dynamic-degree (or mrv-degree)",
+        make: || Box::new(FirstFail.then(DynamicDegree)),
+    },
+    OrderEntry {
+        name: "dom-wdeg",
+        description: "The fewest values for its failures",
+        make: || Box::new(DomWdeg),
+    },
+    OrderEntry {
+        name: "activity",
+        description: "The fewest values for its recent changes",
+        make: || Box::new(Activity),
+    },
+    OrderEntry {
+        name: "vsids",
+        description: "The most part in recent failures",
+        make: || Box::new(Vsids),
+    },
+    OrderEntry {
+        name: "max-regret",
+        description: "The widest gap between its two least values",
+        make: || Box::new(MaxRegret),
+    },
+    OrderEntry { name: "random", description: "In a shuffled order", make: || Box::new(Random) },
+    OrderEntry {
+        name: "last-conflict",
+        description: "The one that failed last, or else dom-wdeg",
+        make: || Box::new(LastConflict::new(DomWdeg)),
+    },
+    OrderEntry {
+        name: "recent-failures",
+        description: "Those that failed most recently, or else first-fail",
+        make: || Box::new(RecentFailures::default()),
+    },
 ];
 
-const VALUE_ORDERS: &[Entry<dyn AnyValueOrder>] = &[
-    ("min", "The least", || Box::new(MinValue)),
-    ("max", "The greatest", || Box::new(MaxValue)),
-    ("middle", "From the middle outwards", || Box::new(MiddleOut)),
-    ("median", "The middle one of those left", || Box::new(Median)),
-    ("random", "Any, by chance", || Box::new(Random)),
-    ("least-constraining", "The one that leaves the others most (or lcv)", || {
-        Box::new(LeastConstraining)
-    }),
-    ("split-low", "The lower half", || Box::new(SplitLow)),
-    ("split-high", "The upper half", || Box::new(SplitHigh)),
-    ("min-then-split", "The least at first, and later the lower half", || {
-        Box::new(MinThenSplit::default())
-    }),
-    ("last-solution", "As in the last solution, or else min-then-split", || {
-        Box::new(LastSolution::new(MinThenSplit::default()))
-    }),
+const VALUE_ORDERS: &[OrderEntry<dyn AnyValueOrder>] = &[
+    OrderEntry { name: "min", description: "The least", make: || Box::new(MinValue) },
+    OrderEntry { name: "max", description: "The greatest", make: || Box::new(MaxValue) },
+    OrderEntry {
+        name: "middle",
+        description: "From the middle outwards",
+        make: || Box::new(MiddleOut),
+    },
+    OrderEntry {
+        name: "median",
+        description: "The middle one of those left",
+        make: || Box::new(Median),
+    },
+    OrderEntry { name: "random", description: "Any, by chance", make: || Box::new(Random) },
+    OrderEntry {
+        name: "least-constraining",
+        description: "The one that leaves the others most (or lcv)",
+        make: || Box::new(LeastConstraining),
+    },
+    OrderEntry { name: "split-low", description: "The lower half", make: || Box::new(SplitLow) },
+    OrderEntry { name: "split-high", description: "The upper half", make: || Box::new(SplitHigh) },
+    OrderEntry {
+        name: "min-then-split",
+        description: "The least at first, and later the lower half",
+        make: || Box::new(MinThenSplit::default()),
+    },
+    OrderEntry {
+        name: "last-solution",
+        description: "As in the last solution, or else min-then-split",
+        make: || Box::new(LastSolution::new(MinThenSplit::default())),
+    },
 ];
 
-/// The textbook's words, each with our name.
-const ALIASES: [(&str, &str); 3] = [
-    ("mrv", "first-fail"),
-    ("mrv-degree", "first-fail-dynamic-degree"),
-    ("lcv", "least-constraining"),
-];
+/// Our name for one of the textbook's words. Any other name is returned as it is.
+fn resolve_alias(name: &str) -> &str {
+    match name {
+        "mrv" => "first-fail",
+        "mrv-degree" => "first-fail-dynamic-degree",
+        "lcv" => "least-constraining",
+        other => other,
+    }
+}
 
 macro_rules! named {
     ($(#[$doc:meta])* $name:ident, $any:ident, $entries:ident, $kind:literal) => {
@@ -87,10 +152,11 @@ macro_rules! named {
         impl $name {
             /// Every one that has a name. Later releases may add more.
             pub fn all() -> impl Iterator<Item = Self> {
-                (0..$entries.len()).map(|position| Self { position, order: $entries[position].2() })
+                let entries = $entries.iter().enumerate();
+                entries.map(|(position, entry)| Self { position, order: (entry.make)() })
             }
 
-            /// Boxes any order, and one of these without a second call through it.
+            /// Boxes any order. A named one gives up its own box, which saves a call at each choice.
             pub(crate) fn unwrapped(order: impl $any + 'static) -> Box<dyn $any> {
                 match (&order as &dyn Any).downcast_ref::<Self>() {
                     Some(named) => named.order.clone(),
@@ -100,12 +166,12 @@ macro_rules! named {
 
             /// What it prints as, and is parsed from.
             pub fn name(&self) -> &'static str {
-                $entries[self.position].0
+                $entries[self.position].name
             }
 
             /// A few words on what it tries first.
             pub fn description(&self) -> &'static str {
-                $entries[self.position].1
+                $entries[self.position].description
             }
         }
 
@@ -114,11 +180,11 @@ macro_rules! named {
 
             fn from_str(name: &str) -> Result<Self, ParseOrderError> {
                 let wanted = name.trim().to_ascii_lowercase().replace('_', "-");
-                let wanted = ALIASES.iter().find(|it| it.0 == wanted).map_or(&*wanted, |it| it.1);
+                let wanted = resolve_alias(&wanted);
                 Self::all().find(|order| order.name() == wanted).ok_or_else(|| ParseOrderError {
                     kind: $kind,
                     name: name.into(),
-                    known: $entries.iter().map(|entry| entry.0).collect(),
+                    known: $entries.iter().map(|entry| entry.name).collect(),
                 })
             }
         }

@@ -28,20 +28,23 @@ impl Orders {
     }
 }
 
+/// A value order that follows hints where it can.
 #[derive(Clone)]
 struct Hinted {
+    /// By underlying variable. `None` once there is a solution.
     values: Option<Arc<[Option<i64>]>>,
     otherwise: Box<dyn AnyValueOrder>,
 }
 
 impl ValueOrder for Hinted {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        let raw = self
-            .values
-            .as_ref()
-            .and_then(|it| it[var.index()])
-            .filter(|&it| state.contains(var.underlying(), it));
-        raw.map_or_else(|| self.otherwise.decide(var, state), |it| Decision::Equal(var.show(it)))
+        if let Some(values) = &self.values
+            && let Some(raw) = values[var.index()]
+            && state.contains(var.underlying(), raw)
+        {
+            return Decision::Equal(var.show(raw));
+        }
+        self.otherwise.decide(var, state)
     }
 
     fn on_solution(&mut self, solution: &Domains) {

@@ -22,17 +22,19 @@ use crate::store::IntVar;
 pub trait Ranking: VariableOrder + Keyed {
     /// The same order, with its ties broken by another.
     fn then(self, tie_break: impl Ranking) -> impl Ranking {
-        Then(self, tie_break)
+        Then { first: self, tie_break }
     }
 }
 
 impl<K: Keyed + VariableOrder> Ranking for K {}
 
-/// Positive floats order as their bits do.
+/// `size / weight` as a key. Positive floats order as their bits do.
 fn ratio(size: u64, weight: f64) -> u64 {
     (size as f64 / weight).to_bits()
 }
 
+/// Defines each ranking as `Name: Key = |state, var| key;`. A value in brackets after the key's type
+/// is its [`Keyed::UNBEATABLE`].
 macro_rules! rankings {
     ($($(#[$doc:meta])* $name:ident: $key:ty $([$unbeatable:expr])? = |$state:ident, $var:ident| $body:expr;)*) => {$(
         $(#[$doc])*
@@ -89,12 +91,15 @@ rankings! {
     /// The variable that has taken most part in recent failures, as in a SAT solver (Moskewicz and
     /// others, 2001). In a search that [learns](crate::Learning), that is every variable on the way
     /// from a conflict to its clause.
-    Vsids: Reverse<u64> = |state, var| Reverse(state.at.history.conflict_activity(var.index()).to_bits());
+    Vsids: Reverse<u64> = |state, var| {
+        Reverse(state.at.history.conflict_activity(var.index()).to_bits())
+    };
 
     /// The variable with the widest gap between its two least values.
     MaxRegret: Reverse<u64> = |state, var| {
         let least = state.min(var);
-        Reverse(state.at_or_above(var, least.saturating_add(1)).map_or(0, |it| it.abs_diff(least)))
+        let second = state.at_or_above(var, least.saturating_add(1));
+        Reverse(second.map_or(0, |second| second.abs_diff(least)))
     };
 
     /// As a variable order, a shuffle that is made again at each restart. As a value order, any
@@ -103,14 +108,17 @@ rankings! {
 }
 
 #[derive(Clone, Debug)]
-struct Then<A, B>(A, B);
+struct Then<A, B> {
+    first: A,
+    tie_break: B,
+}
 
 impl<A: Ranking, B: Ranking> Keyed for Then<A, B> {
     type Key = (A::Key, B::Key);
     const IS_LOCAL: bool = A::IS_LOCAL && B::IS_LOCAL;
 
     fn key(&self, state: &SearchState<'_>, var: IntVar) -> Self::Key {
-        (self.0.key(state, var), self.1.key(state, var))
+        (self.first.key(state, var), self.tie_break.key(state, var))
     }
 }
 

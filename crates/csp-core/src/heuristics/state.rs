@@ -23,6 +23,13 @@ pub(crate) struct Position {
     pub(crate) history: History,
 }
 
+/// The best slot so far in a scan.
+#[derive(Clone, Copy)]
+struct KeyedSlot<K> {
+    key: K,
+    slot: usize,
+}
+
 /// The search at the moment of a choice. It reads as the current [`Domains`].
 ///
 /// # Panics
@@ -48,27 +55,27 @@ impl SearchState<'_> {
     /// Whether the variable is among [`undecided`](Self::undecided).
     #[inline]
     pub fn is_undecided(&self, var: IntVar) -> bool {
-        let (agenda, index) = (&self.at.agenda, self.layouts.index_of(var));
-        agenda.is_current(index) && !self.is_decided(index)
+        let index = self.layouts.index_of(var);
+        self.at.agenda.is_current(index) && !self.is_decided(index)
     }
 
     /// How many of the model's constraints tie the variable to others.
     #[inline]
     pub fn degree(&self, var: IntVar) -> u64 {
-        self.at.history.degrees.get_or_init(|| self.lookahead.degrees(self))
-            [self.layouts.index_of(var)]
-        .into()
+        let degrees = self.at.history.degrees.get_or_init(|| self.lookahead.degrees(self));
+        degrees[self.layouts.index_of(var)].into()
     }
 
     /// The other variables that share a constraint with it, decided or not, in the order in which the
     /// model made them.
     pub fn neighbours(&self, var: IntVar) -> Vec<IntVar> {
         let own = self.layouts.index_of(var);
-        let mut indices =
-            Vec::from_iter(self.scopes().around(own).flatten().map(|&it| it as usize));
+        let in_scopes = self.scopes().around(own).flatten();
+        let mut indices = Vec::from_iter(in_scopes.map(|&index| index as usize));
         indices.sort_unstable();
         indices.dedup();
-        indices.into_iter().filter(|&it| it != own).map(|it| self.layouts.handle(it)).collect()
+        indices.retain(|&index| index != own);
+        indices.into_iter().map(|index| self.layouts.handle(index)).collect()
     }
 
     pub(super) fn scopes(&self) -> &Scopes {
@@ -92,46 +99,59 @@ impl SearchState<'_> {
         if R::IS_LOCAL && self.at.agenda.slots.len() > MOST_TO_SCAN {
             return self.winner(ranking);
         }
-        let (agenda, first) = (&self.at.agenda, self.at.agenda.first);
-        let mut least = (ranking.key(self, agenda.first()), first);
-        let unbeatable = R::UNBEATABLE.filter(|_| !agenda.has_lone_values);
-        let mut but_first = !bitmap::bit(first);
+
+        let agenda = &self.at.agenda;
+        let unbeatable = if agenda.has_lone_values { None } else { R::UNBEATABLE };
+        let mut least = KeyedSlot { slot: agenda.first, key: ranking.key(self, agenda.first()) };
+        // The first slot has been looked at, so the first word leaves it out.
+        let mut unseen = !bitmap::bit(agenda.first);
         for word in agenda.words() {
-            let others = agenda.undecided_in(word, &self.at.domains)
-                & std::mem::replace(&mut but_first, u64::MAX);
-            for slot in bitmap::ones(others).map(|bit| word * WORD_BITS + bit) {
-                if Some(least.0) == unbeatable {
-                    return self.vouch_for(least.1);
+            let others = agenda.undecided_in(word, &self.at.domains) & unseen;
+            unseen = u64::MAX;
+            for bit in bitmap::ones(others) {
+                if Some(least.key) == unbeatable {
+                    return self.vouch_for(least.slot);
                 }
+                let slot = word * WORD_BITS + bit;
                 let key = ranking.key(self, agenda.views[slot]);
-                least = std::hint::select_unpredictable(key < least.0, (key, slot), least);
+                least = std::hint::select_unpredictable(
+                    key < least.key,
+                    KeyedSlot { key, slot },
+                    least,
+                );
             }
         }
-        self.vouch_for(least.1)
+        self.vouch_for(least.slot)
     }
 
-    /// The variable of an undecided slot of the current group.
+    /// Returns the variable of an undecided slot of the current group, and notes that this choice
+    /// needs no checking.
     #[inline]
     pub(super) fn vouch_for(&mut self, slot: usize) -> Option<IntVar> {
         self.at.agenda.vouched = Some(self.at.agenda.views[slot]);
         self.at.agenda.vouched
     }
 
+    /// What [`least`](Self::least) returns, found by the group's tournament.
     #[inline(never)]
     fn winner<R: Keyed + 'static>(&mut self, ranking: &R) -> Option<IntVar> {
         let Position { domains, agenda, .. } = self.at;
         domains.record_touched();
-        std::iter::from_fn(|| domains.next_touched()).for_each(|index| agenda.note_change(index));
-        let (group, slots) = (agenda.current(), agenda.slots.clone());
-        // Taken out for a moment, because keys read the whole state.
-        let mut standing = std::mem::take(agenda.tournaments.of(group));
-        let winner = standing.winner::<R, R::Key>(slots.len(), |position| {
-            let (agenda, slot) = (&self.at.agenda, slots.start + position);
-            agenda
-                .is_undecided(slot, &self.at.domains)
-                .then(|| ranking.key(self, agenda.views[slot]))
+        while let Some(index) = domains.next_touched() {
+            agenda.note_change(index);
+        }
+
+        let group = agenda.current();
+        let slots = agenda.slots.clone();
+        // The tournament is taken out for a moment, because keys read the whole state.
+        let mut tournament = std::mem::take(agenda.tournaments.of(group));
+        let winner = tournament.winner::<R, R::Key>(slots.len(), |position| {
+            let agenda = &self.at.agenda;
+            let slot = slots.start + position;
+            let is_undecided = agenda.is_undecided(slot, &self.at.domains);
+            is_undecided.then(|| ranking.key(self, agenda.views[slot]))
         });
-        *self.at.agenda.tournaments.of(group) = standing;
+        *self.at.agenda.tournaments.of(group) = tournament;
         self.vouch_for(slots.start + winner?)
     }
 

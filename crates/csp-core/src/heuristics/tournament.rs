@@ -1,11 +1,29 @@
-//! Keeps the least of many keys as they change, so that a large model needs no scan at each node.
+//! A tournament tree, which keeps the least of many keys as they change, so that a large model needs
+//! no scan at each node.
+//!
+//! The keys are the leaves of a binary tree, and each inner node holds the lesser of its children.
+//! When a key changes, only the nodes on its way to the root are played again.
 
 use std::any::Any;
+use std::marker::PhantomData;
 
-/// Node `i` holds the lesser of nodes `2i` and `2i + 1`. The leaves are the keys with their
-/// positions, or `None` for those that take no part.
-pub(super) struct Tournament<K> {
-    tree: Vec<Option<(K, u32)>>,
+/// When more than one key in this many has changed, playing the whole tournament again is quicker
+/// than each key's way up.
+const REPLAY_ABOVE_ONE_IN: usize = 4;
+
+/// Ordered by key, and then by position, so that the earliest among equals wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entrant<K> {
+    key: K,
+    position: u32,
+}
+
+/// The keys `K` of the order `O`.
+struct Tournament<O, K> {
+    /// Node `i` holds the lesser of nodes `2i` and `2i + 1`. A leaf that takes no part is `None`.
+    tree: Vec<Option<Entrant<K>>>,
+    /// Tells apart the tournaments of two orders whose keys have the same type.
+    order: PhantomData<fn() -> O>,
 }
 
 fn lesser<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
@@ -15,18 +33,25 @@ fn lesser<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
     }
 }
 
-impl<K: Ord + Copy> Tournament<K> {
+impl<O, K: Ord + Copy> Tournament<O, K> {
+    fn new() -> Self {
+        Self { tree: Vec::new(), order: PhantomData }
+    }
+
+    /// Builds the whole tree from the keys.
     fn play(&mut self, leaves: usize, key: impl Fn(usize) -> Option<K>) {
+        let leaf = |position| Some(Entrant { key: key(position)?, position: position as u32 });
         self.tree.resize(leaves, None);
-        self.tree.extend((0..leaves).map(|position| Some((key(position)?, position as u32))));
+        self.tree.extend((0..leaves).map(leaf));
         for node in (1..leaves).rev() {
             self.tree[node] = lesser(self.tree[2 * node], self.tree[2 * node + 1]);
         }
     }
 
+    /// Changes one leaf, and the nodes above it up to the first that stays the same.
     fn update(&mut self, position: usize, key: Option<K>) {
         let mut node = self.tree.len() / 2 + position;
-        let mut winner = key.map(|key| (key, position as u32));
+        let mut winner = key.map(|key| Entrant { key, position: position as u32 });
         while node > 0 && self.tree[node] != winner {
             self.tree[node] = winner;
             winner = lesser(winner, self.tree[node ^ 1]);
@@ -38,7 +63,7 @@ impl<K: Ord + Copy> Tournament<K> {
 /// One group's tournament, and the positions whose keys may have changed.
 #[derive(Debug, Default)]
 pub(super) struct Standing {
-    /// A tournament beside a marker of the order `O` whose keys it holds.
+    /// The [`Tournament`] of whichever order asked last.
     tournament: Option<Box<dyn Any + Send + Sync>>,
     stale: Vec<u32>,
     is_stale: Vec<bool>,
@@ -51,28 +76,28 @@ impl Standing {
         leaves: usize,
         key: impl Fn(usize) -> Option<K>,
     ) -> Option<usize> {
-        type Marked<O, K> = (Tournament<K>, std::marker::PhantomData<fn() -> O>);
-        if !self.tournament.as_ref().is_some_and(|it| it.is::<Marked<O, K>>()) {
-            let marked: Marked<O, K> = (Tournament { tree: Vec::new() }, Default::default());
-            self.tournament = Some(Box::new(marked));
+        let is_own = self.tournament.as_ref().is_some_and(|boxed| boxed.is::<Tournament<O, K>>());
+        if !is_own {
+            self.tournament = Some(Box::new(Tournament::<O, K>::new()));
         }
-        let (tournament, _) = self.tournament.as_mut()?.downcast_mut::<Marked<O, K>>()?;
-        // When many keys have changed, playing it all again is quicker than each one's way up.
-        if tournament.tree.is_empty() || 4 * self.stale.len() > leaves {
+        let tournament = self.tournament.as_mut()?.downcast_mut::<Tournament<O, K>>()?;
+
+        if tournament.tree.is_empty() || REPLAY_ABOVE_ONE_IN * self.stale.len() > leaves {
             tournament.play(leaves, &key);
             self.stale.clear();
             self.is_stale.clear();
             self.is_stale.resize(leaves, false);
         }
-        for position in self.stale.drain(..).map(|it| it as usize) {
+        for position in self.stale.drain(..) {
+            let position = position as usize;
             self.is_stale[position] = false;
             tournament.update(position, key(position));
         }
-        tournament.tree[1].map(|(_, position)| position as usize)
+        tournament.tree[1].map(|winner| winner.position as usize)
     }
 }
 
-/// By group. Each is built when it is first asked, so a clone starts with none.
+/// The tournaments, by group. Each is built when it is first asked, so a clone starts with none.
 #[derive(Debug, Default)]
 pub(super) struct Tournaments(Vec<Standing>);
 
@@ -89,13 +114,14 @@ impl Tournaments {
         &mut self.0[group]
     }
 
+    /// Notes that a key may have changed, if the group has a tournament.
     #[inline]
     pub(super) fn mark(&mut self, group: usize, position: usize) {
-        if let Some(standing) = self.0.get_mut(group)
-            && standing.is_stale.get(position) == Some(&false)
+        if let Some(tournament) = self.0.get_mut(group)
+            && tournament.is_stale.get(position) == Some(&false)
         {
-            standing.is_stale[position] = true;
-            standing.stale.push(position as u32);
+            tournament.is_stale[position] = true;
+            tournament.stale.push(position as u32);
         }
     }
 }

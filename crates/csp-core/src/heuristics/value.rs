@@ -69,11 +69,10 @@ impl ValueOrder for MiddleOut {
         // Doubled, because the middle may fall between two integers.
         let twice_middle = i128::from(low) + i128::from(high);
         let middle = twice_middle.div_euclid(2) as i64;
-        let nearest =
-            [state.at_or_below(var, middle), state.at_or_above(var, middle.saturating_add(1))]
-                .into_iter()
-                .flatten()
-                .min_by_key(|&value| (2 * i128::from(value) - twice_middle).abs());
+        let below = state.at_or_below(var, middle);
+        let above = state.at_or_above(var, middle.saturating_add(1));
+        let twice_distance = |&value: &i64| (2 * i128::from(value) - twice_middle).abs();
+        let nearest = [below, above].into_iter().flatten().min_by_key(twice_distance);
         Decision::Equal(nearest.unwrap_or(middle))
     }
 }
@@ -132,12 +131,15 @@ pub struct MinThenSplit {
 
 impl ValueOrder for MinThenSplit {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        /// Walking may take a decision for each value, but each decision fixes the variable.
         const MOST_TO_WALK: u64 = 16;
         if state.size(var) > MOST_TO_WALK {
             self.has_come_up.resize(state.first_auxiliary, false);
-            if std::mem::replace(&mut self.has_come_up[var.index()], true) {
+            let has_come_up = &mut self.has_come_up[var.index()];
+            if *has_come_up {
                 return SplitLow.decide(var, state);
             }
+            *has_come_up = true;
         }
         MinValue.decide(var, state)
     }
@@ -152,19 +154,24 @@ pub struct LeastConstraining;
 
 impl ValueOrder for LeastConstraining {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        /// Each try propagates, so this bounds the cost of one choice in a wide domain.
         const MOST_TO_TRY: usize = 256;
         let mut next = Some(state.min(var));
-        let mut best = (u64::MAX, state.min(var));
+        let mut best = state.min(var);
+        let mut fewest_lost = u64::MAX;
         for _ in 0..MOST_TO_TRY {
             let Some(value) = next else { break };
             match state.losses_after(var, value) {
-                Ok(Some(lost)) => best = best.min((lost, value)),
-                Ok(None) => {}
+                Ok(Some(lost)) if lost < fewest_lost => {
+                    best = value;
+                    fewest_lost = lost;
+                }
+                Ok(_) => {}
                 Err(_) => break,
             }
             next = value.checked_add(1).and_then(|above| state.at_or_above(var, above));
         }
-        Decision::Equal(best.1)
+        Decision::Equal(best)
     }
 }
 
@@ -231,8 +238,11 @@ where
     F: Fn(&SearchState<'_>, IntVar, i64) -> K + Clone + Send + Sync + 'static,
 {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        /// A domain may be all of `i64`, and a choice must still end soon.
         const MOST_TO_ASK: usize = 1 << 16;
-        let best = state.values(var).take(MOST_TO_ASK).min_by_key(|&it| self.0(state, var, it));
+        let Self(key) = self;
+        let values = state.values(var).take(MOST_TO_ASK);
+        let best = values.min_by_key(|&value| key(state, var, value));
         Decision::Equal(best.unwrap_or_else(|| state.min(var)))
     }
 }
