@@ -9,7 +9,7 @@ pub(crate) mod runs;
 use std::ops::RangeInclusive;
 
 pub use convert::Integer;
-use runs::Run;
+use runs::ValueRun;
 use smallvec::SmallVec;
 
 /// The values that a variable may take: any finite set of `i64`.
@@ -32,7 +32,7 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Domain {
     /// Ascending, with a hole between neighbours.
-    runs: SmallVec<[Run; 1]>,
+    runs: SmallVec<[ValueRun; 1]>,
     /// A value was given that `i64` cannot hold. Conversions cannot fail, so the model reports it.
     overflowed: bool,
 }
@@ -58,7 +58,7 @@ impl Domain {
         ranges: impl IntoIterator<Item = (i128, i128)>,
         mut overflowed: bool,
     ) -> Self {
-        let mut runs = SmallVec::<[Run; 1]>::new();
+        let mut runs = SmallVec::<[ValueRun; 1]>::new();
         for (first, last) in ranges.into_iter().filter(|(first, last)| first <= last) {
             let clipped_first = first.max(i64::MIN.into());
             let clipped_last = last.min(i64::MAX.into());
@@ -66,7 +66,7 @@ impl Domain {
             if let Ok(first) = clipped_first.try_into()
                 && let Ok(last) = clipped_last.try_into()
             {
-                runs.push(Run { first, last });
+                runs.push(ValueRun { first, last });
             }
         }
 
@@ -85,7 +85,7 @@ impl Domain {
         Self { runs, overflowed }
     }
 
-    pub(crate) fn runs(&self) -> &[Run] {
+    pub(crate) fn runs(&self) -> &[ValueRun] {
         &self.runs
     }
 
@@ -143,11 +143,11 @@ impl Domain {
                     cuts.next();
                 }
                 let Some(cut) = cuts.peek().filter(|cut| cut.first <= run.last) else {
-                    kept.push(Run { first, last: run.last });
+                    kept.push(ValueRun { first, last: run.last });
                     break;
                 };
                 if first < cut.first {
-                    kept.push(Run { first, last: cut.first - 1 });
+                    kept.push(ValueRun { first, last: cut.first - 1 });
                 }
                 rest = cut.last.checked_add(1);
             }
@@ -163,7 +163,7 @@ impl Domain {
 /// As `{-3, 0..=9}`.
 impl std::fmt::Display for Domain {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let show = |run: &Run| match run.last.abs_diff(run.first) {
+        let show = |run: &ValueRun| match run.last.abs_diff(run.first) {
             0 => run.first.to_string(),
             1 => format!("{}, {}", run.first, run.last),
             _ => format!("{}..={}", run.first, run.last),

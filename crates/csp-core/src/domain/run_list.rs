@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::runs::{self, Run};
+use super::runs::{self, ValueRun};
 
 /// A page with more runs than this is split in two. Longer pages make an edit move more runs, and
 /// shorter ones make a split move more pages.
@@ -12,18 +12,18 @@ const PAGE: usize = 256;
 struct Page {
     /// The page's greatest value, kept here so that finding a page reads no runs.
     last: i64,
-    runs: Vec<Run>,
+    runs: Vec<ValueRun>,
 }
 
 impl Page {
-    fn of(runs: Vec<Run>) -> Self {
+    fn of(runs: Vec<ValueRun>) -> Self {
         Self { last: runs[runs.len() - 1].last, runs }
     }
 }
 
 /// Where a run is.
 #[derive(Clone, Copy)]
-struct Place {
+struct RunPlace {
     page: usize,
     position: usize,
 }
@@ -37,7 +37,7 @@ pub(crate) struct RunList {
 }
 
 impl RunList {
-    pub(crate) fn new(runs: &[Run]) -> Self {
+    pub(crate) fn new(runs: &[ValueRun]) -> Self {
         let pages = runs.chunks(PAGE).map(|chunk| Page::of(chunk.to_vec())).collect();
         Self { pages, runs: runs.len() }
     }
@@ -49,25 +49,25 @@ impl RunList {
 
     /// The first run that is not wholly below `value`.
     #[inline]
-    fn reaching(&self, value: i64) -> Option<Place> {
+    fn reaching(&self, value: i64) -> Option<RunPlace> {
         let page = self.pages.partition_point(|page| page.last < value);
         let position = runs::reaching(&self.pages.get(page)?.runs, value);
-        Some(Place { page, position })
+        Some(RunPlace { page, position })
     }
 
     #[inline]
-    fn at(&self, place: Place) -> Run {
+    fn at(&self, place: RunPlace) -> ValueRun {
         self.pages[place.page].runs[place.position]
     }
 
     /// The run that holds `value`.
-    fn place_of(&self, value: i64) -> Option<Place> {
+    fn place_of(&self, value: i64) -> Option<RunPlace> {
         self.reaching(value).filter(|&place| self.at(place).first <= value)
     }
 
     /// The run that holds `value`, or else the next above it.
     #[inline]
-    pub(crate) fn run_from(&self, value: i64) -> Option<Run> {
+    pub(crate) fn run_from(&self, value: i64) -> Option<ValueRun> {
         self.reaching(value).map(|place| self.at(place))
     }
 
@@ -82,9 +82,9 @@ impl RunList {
 
     /// The parts of the runs that are in `first..=last`.
     #[inline]
-    pub(crate) fn within(&self, first: i64, last: i64) -> impl Iterator<Item = Run> {
-        let (rest_of_page, later_pages): (&[Run], &[Page]) = match self.reaching(first) {
-            Some(Place { page, position }) => {
+    pub(crate) fn within(&self, first: i64, last: i64) -> impl Iterator<Item = ValueRun> {
+        let (rest_of_page, later_pages): (&[ValueRun], &[Page]) = match self.reaching(first) {
+            Some(RunPlace { page, position }) => {
                 (&self.pages[page].runs[position..], &self.pages[page + 1..])
             }
             None => (&[], &[]),
@@ -94,15 +94,15 @@ impl RunList {
             .iter()
             .chain(later_runs)
             .take_while(move |run| run.first <= last)
-            .map(move |run| Run { first: run.first.max(first), last: run.last.min(last) })
+            .map(move |run| ValueRun { first: run.first.max(first), last: run.last.min(last) })
     }
 
     /// Removes the part of `first..=last` that is in the lowest run with any, and returns it.
-    pub(crate) fn remove_some(&mut self, first: i64, last: i64) -> Option<Run> {
+    pub(crate) fn remove_some(&mut self, first: i64, last: i64) -> Option<ValueRun> {
         let place = self.reaching(first).filter(|&place| self.at(place).first <= last)?;
         let run = self.at(place);
-        let below = (run.first < first).then(|| Run { last: first - 1, ..run });
-        let above = (last < run.last).then(|| Run { first: last + 1, ..run });
+        let below = (run.first < first).then(|| ValueRun { last: first - 1, ..run });
+        let above = (last < run.last).then(|| ValueRun { first: last + 1, ..run });
         match (below, above) {
             (None, None) => self.delete(place),
             (Some(rest), None) | (None, Some(rest)) => self.replace(place, rest),
@@ -111,41 +111,45 @@ impl RunList {
                 self.insert(place, below);
             }
         }
-        Some(Run { first: run.first.max(first), last: run.last.min(last) })
+        Some(ValueRun { first: run.first.max(first), last: run.last.min(last) })
     }
 
     /// Adds a run of which the list has no value, and joins it to the runs that it touches.
-    pub(crate) fn restore(&mut self, run: Run) {
+    pub(crate) fn restore(&mut self, run: ValueRun) {
         let below = run.first.checked_sub(1).and_then(|value| self.place_of(value));
         let next = self.reaching(run.last);
         let above = next.filter(|&place| self.at(place).first - 1 == run.last);
         match (below, above) {
             (Some(below), Some(above)) => {
-                self.replace(above, Run { first: self.at(below).first, ..self.at(above) });
+                self.replace(above, ValueRun { first: self.at(below).first, ..self.at(above) });
                 self.delete(below);
             }
-            (Some(below), None) => self.replace(below, Run { last: run.last, ..self.at(below) }),
-            (None, Some(above)) => self.replace(above, Run { first: run.first, ..self.at(above) }),
+            (Some(below), None) => {
+                self.replace(below, ValueRun { last: run.last, ..self.at(below) })
+            }
+            (None, Some(above)) => {
+                self.replace(above, ValueRun { first: run.first, ..self.at(above) })
+            }
             (None, None) => {
                 let page = self.pages.len() - 1;
-                let end = Place { page, position: self.pages[page].runs.len() };
+                let end = RunPlace { page, position: self.pages[page].runs.len() };
                 self.insert(next.unwrap_or(end), run);
             }
         }
     }
 
-    fn replace(&mut self, place: Place, run: Run) {
+    fn replace(&mut self, place: RunPlace, run: ValueRun) {
         self.pages[place.page].runs[place.position] = run;
         self.mend(place.page);
     }
 
-    fn insert(&mut self, place: Place, run: Run) {
+    fn insert(&mut self, place: RunPlace, run: ValueRun) {
         self.pages[place.page].runs.insert(place.position, run);
         self.runs += 1;
         self.mend(place.page);
     }
 
-    fn delete(&mut self, place: Place) {
+    fn delete(&mut self, place: RunPlace) {
         self.pages[place.page].runs.remove(place.position);
         self.runs -= 1;
         self.mend(place.page);

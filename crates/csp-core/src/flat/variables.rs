@@ -4,7 +4,7 @@ use super::fault::Fault;
 use super::sum::Sum;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
-use crate::domain::runs::Run;
+use crate::domain::runs::ValueRun;
 use crate::store::{Domains, IntVar, Layouts, Owner};
 
 /// Sums may reach a quarter of their type's range, which leaves room for their differences.
@@ -60,7 +60,7 @@ impl Variables {
 
     /// Keeps a view to some values. Returns false, with nothing changed, if it has none of them.
     pub(crate) fn narrow(&mut self, view: IntVar, values: &Domain) -> bool {
-        let raw = |run: &Run| [view.raw(run.first), view.raw(run.last)];
+        let raw = |run: &ValueRun| [view.raw(run.first), view.raw(run.last)];
         let fitting = |[one, other]: [i128; 2]| {
             (one.min(other).max(i64::MIN.into()), one.max(other).min(i64::MAX.into()))
         };

@@ -17,7 +17,7 @@ const MOST_TO_SCAN: usize = 128;
 
 /// All of a search that heuristics draw on.
 #[derive(Clone, Debug)]
-pub(crate) struct Position {
+pub(crate) struct SearchPosition {
     pub(crate) domains: Domains,
     pub(crate) agenda: Agenda,
     pub(crate) history: History,
@@ -37,7 +37,7 @@ struct KeyedSlot<K> {
 /// Every method panics on a variable of another model.
 #[derive(Debug)]
 pub struct SearchState<'a> {
-    pub(crate) at: &'a mut Position,
+    pub(crate) at: &'a mut SearchPosition,
     pub(crate) lookahead: &'a mut dyn Lookahead,
 }
 
@@ -135,7 +135,7 @@ impl SearchState<'_> {
     /// What [`least`](Self::least) returns, found by the group's tournament.
     #[inline(never)]
     fn winner<R: Keyed + 'static>(&mut self, ranking: &R) -> Option<IntVar> {
-        let Position { domains, agenda, .. } = self.at;
+        let SearchPosition { domains, agenda, .. } = self.at;
         domains.record_touched();
         while let Some(index) = domains.next_touched() {
             agenda.note_change(index);

@@ -62,14 +62,14 @@ impl<O, K: Ord + Copy> Tournament<O, K> {
 
 /// One group's tournament, and the positions whose keys may have changed.
 #[derive(Debug, Default)]
-pub(super) struct Standing {
+pub(super) struct GroupTournament {
     /// The [`Tournament`] of whichever order asked last.
     tournament: Option<Box<dyn Any + Send + Sync>>,
     stale: Vec<u32>,
     is_stale: Vec<bool>,
 }
 
-impl Standing {
+impl GroupTournament {
     /// The position of the least key of the order `O`, and the earliest among equals.
     pub(super) fn winner<O: 'static, K: Ord + Copy + Send + Sync + 'static>(
         &mut self,
@@ -99,7 +99,7 @@ impl Standing {
 
 /// The tournaments, by group. Each is built when it is first asked, so a clone starts with none.
 #[derive(Debug, Default)]
-pub(super) struct Tournaments(Vec<Standing>);
+pub(super) struct Tournaments(Vec<GroupTournament>);
 
 impl Tournaments {
     #[inline]
@@ -107,9 +107,9 @@ impl Tournaments {
         !self.0.is_empty()
     }
 
-    pub(super) fn of(&mut self, group: usize) -> &mut Standing {
+    pub(super) fn of(&mut self, group: usize) -> &mut GroupTournament {
         if self.0.len() <= group {
-            self.0.resize_with(group + 1, Standing::default);
+            self.0.resize_with(group + 1, GroupTournament::default);
         }
         &mut self.0[group]
     }

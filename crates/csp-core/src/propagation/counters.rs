@@ -5,7 +5,7 @@
 
 use super::Trailed;
 use super::queue::{Queue, QueueEntry};
-use crate::store::Trail;
+use crate::store::CellTrail;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Counter {
@@ -18,7 +18,7 @@ pub(crate) struct Counter {
 pub(crate) type Key = u32;
 
 #[inline]
-pub(super) fn add_up(counters: &[(Counter, QueueEntry)], trail: &mut Trail, queue: &mut Queue) {
+pub(super) fn add_up(counters: &[(Counter, QueueEntry)], trail: &mut CellTrail, queue: &mut Queue) {
     for &(Counter { total, amount, mark }, entry) in counters {
         let sum = trail.get(total.cell()) as i64 + amount;
         trail.set(total.cell(), sum as u64);

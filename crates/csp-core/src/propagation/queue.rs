@@ -1,6 +1,6 @@
 //! The propagators that are waiting to run: cheapest first, and first come first among equals.
 
-use crate::store::Trail;
+use crate::store::CellTrail;
 
 /// How long one run of a propagator takes, roughly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -60,7 +60,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub(super) fn new(propagators: usize, trail: &mut Trail) -> Self {
+    pub(super) fn new(propagators: usize, trail: &mut CellTrail) -> Self {
         let ring_length = (propagators + 1).next_power_of_two();
         let rings = vec![QueueEntry::default(); 3 * ring_length].into();
         let first_state = trail.allocate(std::iter::repeat_n(IDLE, propagators));
@@ -74,7 +74,7 @@ impl Queue {
 
     /// Queues those that are idle. That is unpredictable, so it takes no branch.
     #[inline(always)]
-    pub(super) fn push(&mut self, entries: &[QueueEntry], trail: &mut Trail) {
+    pub(super) fn push(&mut self, entries: &[QueueEntry], trail: &mut CellTrail) {
         let (states, rings) = (trail.untrailed(self.first_state), &mut *self.rings);
         let length = self.ring_length;
         for &entry in entries {
@@ -98,24 +98,24 @@ impl Queue {
     }
 
     #[inline]
-    pub(super) fn release(&self, propagator: usize, trail: &mut Trail) {
+    pub(super) fn release(&self, propagator: usize, trail: &mut CellTrail) {
         trail.overwrite(self.first_state + propagator, IDLE);
     }
 
     /// Keeps an entailed propagator out of the queue, until the search backtracks.
     #[inline]
-    pub(super) fn retire(&self, propagator: usize, trail: &mut Trail) {
+    pub(super) fn retire(&self, propagator: usize, trail: &mut CellTrail) {
         trail.log_old(self.first_state + propagator, IDLE);
         trail.overwrite(self.first_state + propagator, ENTAILED);
     }
 
     #[inline]
-    pub(super) fn is_retired(&self, propagator: usize, trail: &Trail) -> bool {
+    pub(super) fn is_retired(&self, propagator: usize, trail: &CellTrail) -> bool {
         trail.get(self.first_state + propagator) == ENTAILED
     }
 
     #[inline]
-    pub(super) fn clear(&mut self, trail: &mut Trail) {
+    pub(super) fn clear(&mut self, trail: &mut CellTrail) {
         while let Some(entry) = self.pop() {
             self.release(entry.propagator(), trail);
         }

@@ -1,6 +1,6 @@
 //! A propagator's own cells on the trail.
 
-use crate::store::Trail;
+use crate::store::CellTrail;
 
 /// An integer that backtracking restores, for a propagator's incremental state.
 ///
@@ -49,11 +49,11 @@ pub struct Trailed {
 }
 
 impl Trailed {
-    pub(super) fn new(trail: &mut Trail, initial: i64) -> Self {
+    pub(super) fn new(trail: &mut CellTrail, initial: i64) -> Self {
         Self::list(trail, [initial as u64])
     }
 
-    pub(super) fn list(trail: &mut Trail, initial: impl IntoIterator<Item = u64>) -> Self {
+    pub(super) fn list(trail: &mut CellTrail, initial: impl IntoIterator<Item = u64>) -> Self {
         Self { cell: trail.allocate(initial) as u32 }
     }
 

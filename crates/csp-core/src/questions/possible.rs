@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Deduction, Solver};
 use crate::compile::learning::Request;
 use crate::domain::Domain;
-use crate::domain::runs::Run;
+use crate::domain::runs::ValueRun;
 use crate::flatten::Restriction;
 use crate::heuristics::{Decision, SearchState, ValueOrder};
 use crate::propagation::limits::{Clock, StopReason};
@@ -161,7 +161,7 @@ impl Survey<'_> {
                 )?
             }
         };
-        let (learner, Run { first, last }) =
+        let (learner, ValueRun { first, last }) =
             (self.learner.insert(learner), self.unseen.0[&var].runs()[0]);
         let own = learner.variables[var.index()];
         learner.assume(vec![own.at_least(first.into()), own.at_most(last.into())]);

@@ -2,12 +2,12 @@
 //! engine has reacted to.
 
 use super::slot::Decided;
-use super::{Domains, IntVar, Trail};
+use super::{CellTrail, Domains, IntVar};
 use crate::domain::bitmap::{self, WORD_BITS};
 
 impl Decided {
     /// Constants count as decided from the start.
-    pub(super) fn new(trail: &mut Trail, variables: usize) -> Self {
+    pub(super) fn new(trail: &mut CellTrail, variables: usize) -> Self {
         // A spare word lets any 64 in a row be read.
         let words = variables.div_ceil(WORD_BITS) + 1;
         let first_cell = trail.allocate(std::iter::repeat_n(0, words));

@@ -1,9 +1,9 @@
 //! The current domains, and how to read them.
 
 use super::changes::{Change, Changes, Touched};
-use super::slot::{self, Decided, Form, Records, SLOT_CELLS, Slot};
+use super::slot::{self, Decided, DomainForm, DomainSlot, Records, SLOT_CELLS};
 use super::sparse::SparseSets;
-use super::{IntVar, Layouts, Owner, Trail};
+use super::{CellTrail, IntVar, Layouts, Owner};
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::domain::{Domain, runs};
 
@@ -32,7 +32,7 @@ use crate::domain::{Domain, runs};
 #[derive(Clone, Debug)]
 pub struct Domains {
     pub(crate) layouts: Layouts,
-    pub(crate) trail: Trail,
+    pub(crate) trail: CellTrail,
     pub(crate) changes: Changes,
     pub(super) touched: Option<Touched>,
     pub(super) records: Box<[Records]>,
@@ -54,7 +54,7 @@ impl Domains {
 
         // Room for the few cells that follow the slots saves a small model a second allocation.
         const SPARE_CELLS: usize = 32;
-        let mut trail = Trail::default();
+        let mut trail = CellTrail::default();
         trail.cells.reserve(SLOT_CELLS * variables + SPARE_CELLS);
         trail.allocate(std::iter::repeat_n(0, SLOT_CELLS * variables));
 
@@ -80,11 +80,21 @@ impl Domains {
         let (min, max) = domain.bounds();
         let slot = if max.abs_diff(min) < WORD_BITS as u64 {
             let bits = runs::bits(domain.runs().iter().copied(), min);
-            Slot { bits, low: min, high: min, tag: slot::tag(owner, Form::Word, 0) }
+            DomainSlot { bits, low: min, high: min, tag: slot::tag(owner, DomainForm::Word, 0) }
         } else if domain.runs().len() == 1 {
-            Slot { bits: 1, low: min, high: max, tag: slot::tag(owner, Form::Interval, 0) }
+            DomainSlot {
+                bits: 1,
+                low: min,
+                high: max,
+                tag: slot::tag(owner, DomainForm::Interval, 0),
+            }
         } else {
-            Slot { bits: 1, low: min, high: max, tag: self.declare_holes(index, domain.runs()) }
+            DomainSlot {
+                bits: 1,
+                low: min,
+                high: max,
+                tag: self.declare_holes(index, domain.runs()),
+            }
         };
         let (slots, _) = self.trail.cells.as_chunks_mut();
         slots[index] = slot.cells();
@@ -194,8 +204,8 @@ impl Domains {
 
     /// Panics if the variable is not this model's.
     #[inline]
-    pub(super) fn slot_of(&self, var: IntVar) -> Slot {
-        match self.slot_cells().get(var.index()).map(Slot::of) {
+    pub(super) fn slot_of(&self, var: IntVar) -> DomainSlot {
+        match self.slot_cells().get(var.index()).map(DomainSlot::of) {
             Some(slot) if var.index() < self.variables && var.belongs_to(slot.owner()) => slot,
             _ => var.misuse().panic(),
         }
@@ -205,8 +215,8 @@ impl Domains {
 /// The same questions about underlying variables, by index.
 impl Domains {
     #[inline]
-    pub(super) fn slot(&self, index: usize) -> Slot {
-        Slot::of(&self.slot_cells()[index])
+    pub(super) fn slot(&self, index: usize) -> DomainSlot {
+        DomainSlot::of(&self.slot_cells()[index])
     }
 
     #[inline]
@@ -236,7 +246,7 @@ impl Domains {
     }
 
     #[inline]
-    fn size_in(&self, index: usize, slot: Slot) -> u64 {
+    fn size_in(&self, index: usize, slot: DomainSlot) -> u64 {
         if slot.is_word() {
             bitmap::size(slot.bits)
         } else {
@@ -246,11 +256,11 @@ impl Domains {
 
     /// The least value of each of the user's variables: the solution, once all are fixed.
     pub(crate) fn minima(&self) -> impl Iterator<Item = i64> {
-        self.slot_cells()[..self.first_auxiliary].iter().map(|cells| Slot::of(cells).min())
+        self.slot_cells()[..self.first_auxiliary].iter().map(|cells| DomainSlot::of(cells).min())
     }
 
     #[inline]
-    pub(super) fn has(&self, index: usize, slot: Slot, raw: i64) -> bool {
+    pub(super) fn has(&self, index: usize, slot: DomainSlot, raw: i64) -> bool {
         if slot.is_word() {
             return slot.bits & slot.bit_for(raw) != 0;
         }

@@ -7,11 +7,11 @@
 //! that all of `i64` fits), then which of the [`SparseSets`](super::sparse::SparseSets) it is.
 
 use super::changes::Change;
-use super::slot::{self, BITS, Form, HIGH, LOW, Records, Slot, TAG};
+use super::slot::{self, BITS, DomainForm, DomainSlot, HIGH, LOW, Records, TAG};
 use super::{Domains, Wipeout};
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::domain::run_list::RunList;
-use crate::domain::runs::{self, Run};
+use crate::domain::runs::{self, ValueRun};
 
 /// A span below this gets a bitmap at its first hole: 512 bytes at most.
 const SMALL_SPAN: u64 = 4096;
@@ -66,7 +66,7 @@ impl Members<'_> {
             Self::Bitmap { base, words } => {
                 bitmap::count(words, (first - base) as usize, (last - base) as usize)
             }
-            Self::Runs(list) => list.within(first, last).map(Run::size).sum(),
+            Self::Runs(list) => list.within(first, last).map(ValueRun::size).sum(),
         }
     }
 
@@ -85,14 +85,14 @@ impl Members<'_> {
 
 impl Domains {
     #[inline]
-    pub(super) fn members(&self, index: usize, slot: Slot) -> Members<'_> {
+    pub(super) fn members(&self, index: usize, slot: DomainSlot) -> Members<'_> {
         match slot.form() {
-            Form::Word | Form::Interval => Members::All,
-            Form::Bitmap => {
+            DomainForm::Word | DomainForm::Interval => Members::All,
+            DomainForm::Bitmap => {
                 let record = &self.trail.cells[self.records[index].bitmap as usize..];
                 Members::Bitmap { base: record[0] as i64, words: &record[1..] }
             }
-            Form::Sparse => Members::Runs(self.sparse.get(self.sparse_set(index))),
+            DomainForm::Sparse => Members::Runs(self.sparse.get(self.sparse_set(index))),
         }
     }
 
@@ -103,31 +103,31 @@ impl Domains {
 
     /// The number of values less one, which fits even for all of `i64`.
     #[inline]
-    pub(super) fn size_less_one(&self, index: usize, slot: Slot) -> u64 {
+    pub(super) fn size_less_one(&self, index: usize, slot: DomainSlot) -> u64 {
         match slot.form() {
-            Form::Word | Form::Interval => slot.high.abs_diff(slot.low),
-            Form::Bitmap => slot.bitmap_size() - 1,
-            Form::Sparse => self.trail.get(self.records[index].list as usize),
+            DomainForm::Word | DomainForm::Interval => slot.high.abs_diff(slot.low),
+            DomainForm::Bitmap => slot.bitmap_size() - 1,
+            DomainForm::Sparse => self.trail.get(self.records[index].list as usize),
         }
     }
 
     /// The form of record for a variable whose domain has this many runs.
-    fn form_with(&self, index: usize, runs: usize) -> Form {
+    fn form_with(&self, index: usize, runs: usize) -> DomainForm {
         let width = self.layouts.at(index).width();
         let bitmap_bytes = width / 8;
-        let list_bytes = (runs * size_of::<Run>()) as u64;
+        let list_bytes = (runs * size_of::<ValueRun>()) as u64;
         let is_smaller = width < HUGE_SPAN && bitmap_bytes < list_bytes;
-        if width < SMALL_SPAN || is_smaller { Form::Bitmap } else { Form::Sparse }
+        if width < SMALL_SPAN || is_smaller { DomainForm::Bitmap } else { DomainForm::Sparse }
     }
 
     /// Makes the record of a variable that was declared with these runs, and returns its tag.
-    pub(super) fn declare_holes(&mut self, index: usize, declared: &[Run]) -> u64 {
+    pub(super) fn declare_holes(&mut self, index: usize, declared: &[ValueRun]) -> u64 {
         let owner = self.layouts.at(index).owner;
         let form = self.form_with(index, declared.len());
         let widths: u64 = declared.iter().map(|run| run.last.abs_diff(run.first)).sum();
         let size_less_one = widths + (declared.len() as u64 - 1);
 
-        if form == Form::Sparse {
+        if form == DomainForm::Sparse {
             self.add_list(index, declared, size_less_one);
             return slot::tag(owner, form, 0);
         }
@@ -135,13 +135,13 @@ impl Domains {
         slot::tag(owner, form, size_less_one + 1)
     }
 
-    fn add_list(&mut self, index: usize, runs: &[Run], size_less_one: u64) {
+    fn add_list(&mut self, index: usize, runs: &[ValueRun], size_less_one: u64) {
         let cells = [size_less_one, self.sparse.add(runs).into()];
         self.records[index].list = self.trail.allocate(cells) as u32;
     }
 
     /// The bitmap must not be in use, so backtracking has nothing to restore in it.
-    fn draw_bitmap(&mut self, index: usize, runs: &[Run]) {
+    fn draw_bitmap(&mut self, index: usize, runs: &[ValueRun]) {
         let layout = self.layouts.at(index);
         let length = layout.width() as usize / WORD_BITS + 1;
         if self.records[index].bitmap == 0 {
@@ -182,8 +182,8 @@ impl Domains {
 
     /// Makes the domain a word, whose bit 0 stands for `base`.
     #[inline]
-    pub(super) fn become_word(&mut self, index: usize, slot: Slot, base: i64, bits: u64) {
-        let tag = slot::tag(slot.owner(), Form::Word, 0);
+    pub(super) fn become_word(&mut self, index: usize, slot: DomainSlot, base: i64, bits: u64) {
+        let tag = slot::tag(slot.owner(), DomainForm::Word, 0);
         for (field, content) in [(BITS, bits), (LOW, base as u64), (HIGH, base as u64), (TAG, tag)]
         {
             self.trail.set(slot::cell(index, field), content);
@@ -192,13 +192,13 @@ impl Domains {
 
     /// Notes that the domain has `lost` values fewer than in `slot`, and now has this form.
     #[inline]
-    fn reduce_size(&mut self, index: usize, slot: Slot, form: Form, lost: u64) {
+    fn reduce_size(&mut self, index: usize, slot: DomainSlot, form: DomainForm, lost: u64) {
         let size_less_one = self.size_less_one(index, slot) - lost;
-        if form == Form::Sparse {
+        if form == DomainForm::Sparse {
             self.trail.set(self.records[index].list as usize, size_less_one);
         }
         // The tag is logged even if it stays the same, so that every change shows in the slot.
-        let size = if form == Form::Bitmap { size_less_one + 1 } else { 0 };
+        let size = if form == DomainForm::Bitmap { size_less_one + 1 } else { 0 };
         self.trail.set(slot::cell(index, TAG), slot::tag(slot.owner(), form, size));
     }
 
@@ -215,16 +215,22 @@ impl Domains {
             return self.lower_max(index, raw - 1);
         }
         if self.members(index, slot).contains(raw) {
-            self.make_hole(index, slot, Run { first: raw, last: raw }, 1);
+            self.make_hole(index, slot, ValueRun { first: raw, last: raw }, 1);
         }
         Ok(())
     }
 
     /// `first` and `last` are strictly between the bounds.
-    pub(super) fn remove_within_wide(&mut self, index: usize, slot: Slot, first: i64, last: i64) {
+    pub(super) fn remove_within_wide(
+        &mut self,
+        index: usize,
+        slot: DomainSlot,
+        first: i64,
+        last: i64,
+    ) {
         let lost = self.members(index, slot).count(first, last);
         if lost > 0 {
-            self.make_hole(index, slot, Run { first, last }, lost);
+            self.make_hole(index, slot, ValueRun { first, last }, lost);
         }
     }
 
@@ -251,7 +257,7 @@ impl Domains {
                     self.clear_cell(record + 1 + position / WORD_BITS + word, mask);
                 }
             }
-            self.reduce_size(index, slot, Form::Bitmap, inner.count_ones().into());
+            self.reduce_size(index, slot, DomainForm::Bitmap, inner.count_ones().into());
             self.changes.raise(index, Change::HOLE);
         }
 
@@ -271,16 +277,22 @@ impl Domains {
 
     /// Removes a run that is strictly between the bounds, and of which the domain has `lost` values.
     #[inline]
-    fn make_hole(&mut self, index: usize, slot: Slot, Run { first, last }: Run, lost: u64) {
+    fn make_hole(
+        &mut self,
+        index: usize,
+        slot: DomainSlot,
+        ValueRun { first, last }: ValueRun,
+        lost: u64,
+    ) {
         self.changes.raise(index, Change::HOLE);
-        if slot.form() == Form::Interval && slot.high.abs_diff(slot.low) < WORD_BITS as u64 {
+        if slot.form() == DomainForm::Interval && slot.high.abs_diff(slot.low) < WORD_BITS as u64 {
             let hole = Members::All.bits(first, last) << (first - slot.low);
             let bits = Members::All.bits(slot.low, slot.high) & !hole;
             return self.become_word(index, slot, slot.low, bits);
         }
 
         let form = self.ready_record(index, slot);
-        if form == Form::Sparse {
+        if form == DomainForm::Sparse {
             self.sparse.remove(self.sparse_set(index), first, last, self.trail.depth());
         } else {
             let record = self.records[index].bitmap as usize;
@@ -294,13 +306,13 @@ impl Domains {
 
     /// Makes sure that a record holds the variable's values, and returns its form.
     #[inline]
-    fn ready_record(&mut self, index: usize, slot: Slot) -> Form {
+    fn ready_record(&mut self, index: usize, slot: DomainSlot) -> DomainForm {
         match self.members(index, slot) {
-            Members::Bitmap { .. } => Form::Bitmap,
+            Members::Bitmap { .. } => DomainForm::Bitmap,
             Members::Runs(list) => {
                 let form = self.form_with(index, list.len());
-                if form == Form::Bitmap {
-                    let runs: Vec<Run> = list.within(slot.low, slot.high).collect();
+                if form == DomainForm::Bitmap {
+                    let runs: Vec<ValueRun> = list.within(slot.low, slot.high).collect();
                     self.draw_bitmap(index, &runs);
                 }
                 form
@@ -309,10 +321,12 @@ impl Domains {
                 // Backtracking has left any earlier record as it was made: full.
                 let layout = self.layouts.at(index);
                 let form = self.form_with(index, 1);
-                let all = [Run { first: layout.declared_min, last: layout.declared_max }];
+                let all = [ValueRun { first: layout.declared_min, last: layout.declared_max }];
                 match (form, self.records[index]) {
-                    (Form::Bitmap, Records { bitmap: 0, .. }) => self.draw_bitmap(index, &all),
-                    (Form::Sparse, Records { list: 0, .. }) => self.add_list(index, &all, 0),
+                    (DomainForm::Bitmap, Records { bitmap: 0, .. }) => {
+                        self.draw_bitmap(index, &all)
+                    }
+                    (DomainForm::Sparse, Records { list: 0, .. }) => self.add_list(index, &all, 0),
                     _ => {}
                 }
                 form

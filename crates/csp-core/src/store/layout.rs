@@ -7,13 +7,13 @@ use crate::domain::Domain;
 use crate::domain::bitmap::WORD_BITS;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct VarLayout {
     pub(super) declared_min: i64,
     pub(super) declared_max: i64,
     pub(super) owner: Owner,
 }
 
-impl Layout {
+impl VarLayout {
     /// One less than the number of integers that the declared bounds span.
     pub(super) fn width(&self) -> u64 {
         self.declared_max.abs_diff(self.declared_min)
@@ -22,13 +22,13 @@ impl Layout {
 
 /// The layouts of a model's variables, shared by all its searches and solutions.
 #[derive(Clone, Debug)]
-pub(crate) struct Layouts(Arc<[Layout]>);
+pub(crate) struct Layouts(Arc<[VarLayout]>);
 
 impl Layouts {
     pub(crate) fn new<'a>(declared: impl Iterator<Item = (Owner, &'a Domain)>) -> Self {
         let layout = |(owner, domain): (Owner, &Domain)| {
             let (declared_min, declared_max) = domain.bounds();
-            Layout { declared_min, declared_max, owner }
+            VarLayout { declared_min, declared_max, owner }
         };
         Self(declared.map(layout).collect())
     }
@@ -39,17 +39,17 @@ impl Layouts {
     }
 
     #[inline]
-    pub(super) fn at(&self, index: usize) -> Layout {
+    pub(super) fn at(&self, index: usize) -> VarLayout {
         self.0[index]
     }
 
     #[inline]
-    fn find(&self, var: IntVar) -> Option<Layout> {
+    fn find(&self, var: IntVar) -> Option<VarLayout> {
         self.0.get(var.index()).copied().filter(|layout| var.belongs_to(layout.owner))
     }
 
     #[inline]
-    pub(super) fn of(&self, var: IntVar) -> Layout {
+    pub(super) fn of(&self, var: IntVar) -> VarLayout {
         self.find(var).unwrap_or_else(|| var.misuse().panic())
     }
 

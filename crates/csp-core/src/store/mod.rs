@@ -1,6 +1,6 @@
 //! The current domains, the trail that undoes changes, and the events that changes raise.
 //!
-//! All that backtracking restores is in the *cells* of the [`Trail`]. Each variable has a
+//! All that backtracking restores is in the *cells* of the [`CellTrail`]. Each variable has a
 //! [slot] of four cells, which holds a small domain whole. A wide domain with [holes] has a
 //! *record* besides.
 //!
@@ -32,8 +32,8 @@ pub use decision::Decision;
 pub use domains::Domains;
 pub(crate) use layout::Layouts;
 pub(crate) use narrow::Wipeout;
-pub(crate) use touched::Moment;
-pub(crate) use trail::Trail;
+pub(crate) use touched::LogPosition;
+pub(crate) use trail::CellTrail;
 pub use var::IntVar;
 pub(crate) use var::{Misuse, Owner};
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::changes::Change;
-use super::slot::{self, BITS, Form, HIGH, LOW};
+use super::slot::{self, BITS, DomainForm, HIGH, LOW};
 use super::{Domains, IntVar};
 use crate::domain::bitmap;
 
@@ -74,7 +74,7 @@ impl Domains {
 
         let present = self.bits(var, first);
         let mut doomed = bits & present;
-        if slot.form() == Form::Bitmap && doomed != 0 {
+        if slot.form() == DomainForm::Bitmap && doomed != 0 {
             return self.remove_from_bitmap(var.index(), lowest, var.orient(doomed));
         }
 
@@ -164,12 +164,12 @@ impl Domains {
     pub(crate) fn raise_min(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
         let slot = self.slot(index);
         match slot.form() {
-            Form::Word => {
+            DomainForm::Word => {
                 let from_raw_up = slot.bit_for(raw).wrapping_neg();
                 return self.keep_bits(index, from_raw_up);
             }
             _ if raw > slot.high => return Err(Wipeout),
-            Form::Interval => {
+            DomainForm::Interval => {
                 self.trail.set(slot::cell(index, LOW), raw as u64);
                 self.changes.raise(index, Change::new(true, false, raw == slot.high));
             }
@@ -183,10 +183,10 @@ impl Domains {
         let slot = self.slot(index);
         match slot.form() {
             _ if raw < slot.low => return Err(Wipeout),
-            Form::Word => {
+            DomainForm::Word => {
                 return self.keep_bits(index, bitmap::through_bit((raw - slot.low) as usize));
             }
-            Form::Interval => {
+            DomainForm::Interval => {
                 self.trail.set(slot::cell(index, HIGH), raw as u64);
                 self.changes.raise(index, Change::new(false, true, raw == slot.low));
             }

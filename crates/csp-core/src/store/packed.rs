@@ -16,13 +16,13 @@ pub(super) struct Saved {
 
 /// `cells` cells, each `spacing` after the one before, whose old contents are `change` more.
 #[derive(Clone, Copy, Default)]
-struct Stretch {
+struct CellStretch {
     spacing: u32,
     change: u64,
     cells: u64,
 }
 
-impl Stretch {
+impl CellStretch {
     /// Writes three numbers: the spacing, the step from the previous stretch's change, and the count.
     fn write(self, previous_change: u64, bytes: &mut Vec<u8>) {
         let step = self.change.wrapping_sub(previous_change);
@@ -121,7 +121,7 @@ impl PackedLevels {
         let ChangedCells { is_changed, words, olds } = &mut self.changed;
         words.sort_unstable();
 
-        let mut stretch = Stretch::default();
+        let mut stretch = CellStretch::default();
         let mut previous_change = 0;
         let mut previous_cell = 0;
         for field in 0..SLOT_CELLS {
@@ -133,7 +133,7 @@ impl PackedLevels {
                     if spacing != stretch.spacing || change != stretch.change {
                         stretch.write(previous_change, &mut self.bytes);
                         previous_change = stretch.change;
-                        stretch = Stretch { spacing, change, cells: 0 };
+                        stretch = CellStretch { spacing, change, cells: 0 };
                     }
                     stretch.cells += 1;
                     previous_cell = cell as u32;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::holes::Members;
-use super::slot::{Form, Slot};
+use super::slot::{DomainForm, DomainSlot};
 use super::{Domains, IntVar};
 use crate::domain::{Domain, bitmap};
 
@@ -54,7 +54,7 @@ impl Domains {
     /// The values left as runs of consecutive ones, ascending. A wide run costs no more than a
     /// short one.
     pub fn ranges(&self, var: IntVar) -> impl Iterator<Item = RangeInclusive<i64>> {
-        let has_bits = matches!(self.slot_of(var).form(), Form::Word | Form::Bitmap);
+        let has_bits = matches!(self.slot_of(var).form(), DomainForm::Word | DomainForm::Bitmap);
         // Where the values start that no run has covered yet, if there are any.
         let mut rest = Some(self.min(var));
         let max = self.max(var);
@@ -125,7 +125,7 @@ impl Domains {
     }
 
     /// The underlying variable's 64 values from `lowest` up.
-    fn wide_bits(&self, index: usize, slot: Slot, lowest: i128) -> u64 {
+    fn wide_bits(&self, index: usize, slot: DomainSlot, lowest: i128) -> u64 {
         let first = lowest.max(slot.low.into());
         let last = (lowest + 63).min(slot.high.into());
         if first > last {

@@ -24,7 +24,7 @@ pub(super) fn cell(index: usize, field: usize) -> usize {
 
 /// A domain changes its form as it shrinks, and backtracking changes it back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum DomainForm {
     /// Bit `i` stands for `low + i`, and `high` equals `low`.
     Word,
     /// All values from `low` to `high`. Here and below, `bits` is 1.
@@ -37,7 +37,7 @@ pub(super) enum Form {
 
 /// A copy of one variable's cells.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(super) struct DomainSlot {
     pub(super) bits: u64,
     pub(super) low: i64,
     pub(super) high: i64,
@@ -45,7 +45,7 @@ pub(super) struct Slot {
     pub(super) tag: u64,
 }
 
-impl Slot {
+impl DomainSlot {
     #[inline]
     pub(super) fn of(&[bits, low, high, tag]: &[u64; SLOT_CELLS]) -> Self {
         Self { bits, low: low as i64, high: high as i64, tag }
@@ -63,16 +63,16 @@ impl Slot {
 
     #[inline]
     pub(super) fn is_word(self) -> bool {
-        (self.tag >> FORM_SHIFT) as u8 == Form::Word as u8
+        (self.tag >> FORM_SHIFT) as u8 == DomainForm::Word as u8
     }
 
     #[inline]
-    pub(super) fn form(self) -> Form {
+    pub(super) fn form(self) -> DomainForm {
         match (self.tag >> FORM_SHIFT) & 3 {
-            0 => Form::Word,
-            1 => Form::Interval,
-            2 => Form::Bitmap,
-            _ => Form::Sparse,
+            0 => DomainForm::Word,
+            1 => DomainForm::Interval,
+            2 => DomainForm::Bitmap,
+            _ => DomainForm::Sparse,
         }
     }
 
@@ -109,7 +109,7 @@ impl Slot {
 }
 
 #[inline]
-pub(super) fn tag(Owner(owner): Owner, form: Form, bitmap_size: u64) -> u64 {
+pub(super) fn tag(Owner(owner): Owner, form: DomainForm, bitmap_size: u64) -> u64 {
     u64::from(owner) | (form as u64) << FORM_SHIFT | bitmap_size << SIZE_SHIFT
 }
 

@@ -1,12 +1,12 @@
 //! The holes of wide domains, with an undo log of their own because they do not fit in cells.
 
 use crate::domain::run_list::RunList;
-use crate::domain::runs::Run;
+use crate::domain::runs::ValueRun;
 
 /// Values that each of some neighbouring sets has lost.
 #[derive(Clone, Copy, Debug)]
-struct Loss {
-    values: Run,
+struct SparseLoss {
+    values: ValueRun,
     first_set: u32,
     sets: u32,
 }
@@ -22,12 +22,12 @@ struct SparseLevel {
 #[derive(Clone, Debug, Default)]
 pub(super) struct SparseSets {
     sets: Vec<RunList>,
-    log: Vec<Loss>,
+    log: Vec<SparseLoss>,
     levels: Vec<SparseLevel>,
 }
 
 impl SparseSets {
-    pub(super) fn add(&mut self, runs: &[Run]) -> u32 {
+    pub(super) fn add(&mut self, runs: &[ValueRun]) -> u32 {
         self.sets.push(RunList::new(runs));
         self.sets.len() as u32 - 1
     }
@@ -40,7 +40,7 @@ impl SparseSets {
     pub(super) fn remove(&mut self, set: u32, first: i64, last: i64, depth: usize) {
         while let Some(values) = self.sets[set as usize].remove_some(first, last) {
             if depth > 0 {
-                self.note(Loss { values, first_set: set, sets: 1 }, depth);
+                self.note(SparseLoss { values, first_set: set, sets: 1 }, depth);
             }
             if values.last == last {
                 return;
@@ -48,7 +48,7 @@ impl SparseSets {
         }
     }
 
-    fn note(&mut self, loss: Loss, depth: usize) {
+    fn note(&mut self, loss: SparseLoss, depth: usize) {
         if self.start_of(depth).is_none() {
             self.levels.push(SparseLevel { depth, start: self.log.len() });
         } else if let Some(latest) = self.log.last_mut()
@@ -94,7 +94,7 @@ impl SparseSets {
 
     fn undo_from(&mut self, start: usize) {
         self.levels.pop();
-        for Loss { values, first_set, sets } in self.log.drain(start..).rev() {
+        for SparseLoss { values, first_set, sets } in self.log.drain(start..).rev() {
             for set in &mut self.sets[first_set as usize..][..sets as usize] {
                 set.restore(values);
             }

@@ -254,7 +254,7 @@ fn a_list_of_runs_gives_way_to_a_bitmap_and_comes_back() {
             domains.remove(var, hole).unwrap();
             assert_same(&domains, var, &set, hole - 5);
         }
-        assert_eq!(domains.slot_of(var).form(), slot::Form::Bitmap);
+        assert_eq!(domains.slot_of(var).form(), slot::DomainForm::Bitmap);
         domains.undo_level();
         assert_same(&domains, var, &BTreeSet::from_iter(0..5000), 0);
     }

@@ -5,18 +5,18 @@
 
 use super::changes::Touched;
 use super::slot::{Decided, SLOT_CELLS};
-use super::{Domains, Trail};
+use super::{CellTrail, Domains};
 use crate::domain::bitmap::{self, WORD_BITS};
 
 /// A point in the log, as two words that a propagator can keep in its cells: the log's top and
 /// its era. No era is 0, so cells that are still zeros stand for no point.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moment(pub(crate) [u64; 2]);
+pub(crate) struct LogPosition(pub(crate) [u64; 2]);
 
 impl Touched {
     /// Compacting moves the log's entries, so afterwards every variable counts as touched.
     #[inline]
-    fn catch_up_with_compaction(&mut self, trail: &Trail) {
+    fn catch_up_with_compaction(&mut self, trail: &CellTrail) {
         if self.compactions != trail.compactions {
             for index in 0..self.is_listed.len() {
                 self.add(index);
@@ -28,7 +28,7 @@ impl Touched {
 
     /// Moves `read_to` to `target`, in either direction, and lists the variables on the way.
     #[inline]
-    fn read_until(&mut self, target: usize, trail: &Trail, decided: &Decided) {
+    fn read_until(&mut self, target: usize, trail: &CellTrail, decided: &Decided) {
         let slot_cells = SLOT_CELLS * self.is_listed.len();
         let from = std::mem::replace(&mut self.read_to, target);
         for saved in &trail.log[from.min(target)..from.max(target)] {
@@ -89,8 +89,8 @@ impl Domains {
         }
     }
 
-    pub(crate) fn now(&self) -> Moment {
-        Moment([self.trail.top as u64, self.era()])
+    pub(crate) fn now(&self) -> LogPosition {
+        LogPosition([self.trail.top as u64, self.era()])
     }
 
     /// A number that grows whenever the log's entries move.
@@ -98,11 +98,11 @@ impl Domains {
         1 + self.trail.compactions + self.trail.packings
     }
 
-    /// The variables that have changed since an earlier moment of this branch, with repeats. `None`
+    /// The variables that have changed since an earlier point of this branch, with repeats. `None`
     /// if the log cannot tell, or it would take reading more than `most` entries.
     pub(crate) fn changed_since(
         &self,
-        Moment([top, era]): Moment,
+        LogPosition([top, era]): LogPosition,
         most: usize,
     ) -> Option<impl Iterator<Item = usize>> {
         if era != self.era() {

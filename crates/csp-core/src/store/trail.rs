@@ -16,7 +16,7 @@ const FEWEST_ENTRIES_TO_PACK: usize = 64;
 const SPARE_ENTRIES: usize = 56;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct CellTrail {
     pub(super) cells: Vec<u64>,
     /// Live up to `top`. The slack above it lets a hot loop log without a branch.
     pub(super) log: Vec<Saved>,
@@ -32,7 +32,7 @@ pub(crate) struct Trail {
     pub(super) packings: u64,
 }
 
-impl Trail {
+impl CellTrail {
     /// Appends cells, and returns the first one's index.
     pub(crate) fn allocate(&mut self, contents: impl IntoIterator<Item = u64>) -> usize {
         let first = self.cells.len();

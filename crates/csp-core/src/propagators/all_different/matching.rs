@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::domain::run_list::RunList;
-use crate::domain::runs::Run;
+use crate::domain::runs::ValueRun;
 use crate::propagation::{Conflict, Context};
 use crate::propagators::graph::Graph;
 use crate::store::IntVar;
@@ -42,7 +42,7 @@ impl Matching {
         Self {
             held: Vec::new(),
             holders: BTreeMap::new(),
-            free: RunList::new(&[Run { first: i64::MIN, last: i64::MAX }]),
+            free: RunList::new(&[ValueRun { first: i64::MIN, last: i64::MAX }]),
             unmatched: Vec::new(),
             movers: Vec::new(),
             values: Vec::new(),
@@ -70,7 +70,7 @@ impl Matching {
         for (held, &var) in self.held.iter_mut().zip(vars) {
             if let Some(value) = held.take_if(|value| !context.contains(var, *value)) {
                 self.holders.remove(&value);
-                self.free.restore(Run { first: value, last: value });
+                self.free.restore(ValueRun { first: value, last: value });
             }
         }
         self.unmatched.clear();

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
-use crate::store::{IntVar, Moment};
+use crate::store::{IntVar, LogPosition};
 
 #[derive(Clone, Debug)]
 pub(super) struct LongInverse {
@@ -179,13 +179,13 @@ impl Propagator for LongInverse {
         }
         self.changed.clear();
         // Reading the log pays while it is far shorter than the lists.
-        match context.changed_since(Moment(last_run), self.vars.len() / 8) {
+        match context.changed_since(LogPosition(last_run), self.vars.len() / 8) {
             Some(all) => {
                 self.changed.extend(all.filter_map(|it| self.positions.get(&it)).flatten())
             }
             None => self.changed.extend(0..self.vars.len()),
         }
-        let Moment(now) = context.now();
+        let LogPosition(now) = context.now();
         (0..2).for_each(|at| context.set_word(self.last_run.nth(at), now[at]));
         context.spend(self.changed.len())?;
         for at in 0..self.changed.len() {

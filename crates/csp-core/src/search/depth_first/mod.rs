@@ -31,7 +31,7 @@ use crate::compile::cover::Item;
 use crate::compile::{Compiled, Problem};
 use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
-use crate::heuristics::state::Position;
+use crate::heuristics::state::SearchPosition;
 use crate::heuristics::{Cause, Decision, Failure};
 use crate::propagation::blame::Suspects;
 use crate::propagation::engine::Halt;
@@ -76,7 +76,7 @@ pub(crate) enum Pause {
 #[derive(Clone, Debug)]
 pub(crate) struct DepthFirst {
     problem: Arc<Problem>,
-    at: Position,
+    at: SearchPosition,
     inference: Inference,
     suspects: Suspects,
     plan: Plan,
@@ -141,7 +141,7 @@ impl DepthFirst {
         Ok(Self {
             problem: Arc::clone(problem),
             tracer: plan.observer.clone().map(|it| Box::new(Tracer::new(it, &domains))),
-            at: Position { domains, agenda: Agenda::default(), history },
+            at: SearchPosition { domains, agenda: Agenda::default(), history },
             inference: Inference::new(engine, plan.textbook),
             suspects: Suspects::default(),
             restarter: Restarter::new(plan.restarts()),
@@ -257,7 +257,7 @@ impl DepthFirst {
 
     #[inline(never)]
     fn start(&mut self) -> Result<(), Halt> {
-        let Self { at: Position { domains, agenda, .. }, inference, plan, unmet, .. } = self;
+        let Self { at: SearchPosition { domains, agenda, .. }, inference, plan, unmet, .. } = self;
         inference.engine.clock.tick()?;
         plan.settle_orders();
         let started = (plan.restrictions.iter())
@@ -342,7 +342,7 @@ impl DepthFirst {
     fn note_failure(&mut self) -> Move {
         self.statistics.failures += 1;
         self.progress.finish(self.share);
-        let (Position { domains, agenda, history }, engine) =
+        let (SearchPosition { domains, agenda, history }, engine) =
             (&mut self.at, &self.inference.engine);
         history.note_failure(|| engine.suspects(domains, &mut self.suspects), agenda);
         let failure = Failure {

@@ -4,7 +4,7 @@ use super::DepthFirst;
 use super::nogoods::{Atom, Nogoods};
 use super::restarter::Restarter;
 use crate::heuristics::Cause;
-use crate::heuristics::state::Position;
+use crate::heuristics::state::SearchPosition;
 use crate::propagation::engine::Halt;
 
 impl DepthFirst {
@@ -71,7 +71,7 @@ impl DepthFirst {
 
     /// Runs the nogoods and the constraints in turn, until neither prunes.
     pub(super) fn follow_nogoods(&mut self) -> Result<(), Halt> {
-        let Position { domains, agenda, .. } = &mut self.at;
+        let SearchPosition { domains, agenda, .. } = &mut self.at;
         while let Some(index) = domains.next_touched() {
             agenda.note_change(index);
             let has_pruned = self.restarter.nogoods.revisit(index, domains);

@@ -13,7 +13,7 @@ use crate::compile::learning::Encoded;
 use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
 use crate::heuristics::orders::Orders;
-use crate::heuristics::state::Position;
+use crate::heuristics::state::SearchPosition;
 use crate::heuristics::{Cause, Decision, Failure, LastSolution, MinThenSplit, SearchState, Vsids};
 use crate::learning::{Analysis, Engine, Fact, Representation};
 use crate::search::plan::Plan;
@@ -23,7 +23,7 @@ use crate::store::{Domains, IntVar};
 #[derive(Debug)]
 pub(super) struct Guide {
     problem: Arc<Problem>,
-    at: Position,
+    at: SearchPosition,
     mirror: Mirror,
     /// How many of the engine's levels the domains have.
     level: usize,
@@ -82,7 +82,7 @@ impl Guide {
         Some(Self {
             problem: Arc::clone(problem),
             narrator,
-            at: Position {
+            at: SearchPosition {
                 history: History::new(plan.seed, domains.first_auxiliary),
                 domains,
                 agenda,
@@ -121,7 +121,7 @@ impl Guide {
 
     /// The observer hears of each decision, and of the prunings of all levels but the last.
     fn copy_levels(&mut self, engine: &mut Engine) {
-        let Position { domains, agenda, history } = &mut self.at;
+        let SearchPosition { domains, agenda, history } = &mut self.at;
         loop {
             self.mirror.copy_level(self.level, engine, domains);
             if self.level == engine.trail.level() {
