@@ -1,5 +1,5 @@
-//! Variable orders that return to where the search has failed: last-conflict reasoning (Lecoutre and
-//! others, 2009) and conflict ordering (Gay and others, 2015).
+//! Variable orders that return to where the search has failed: last-conflict reasoning (Lecoutre
+//! and others, 2009) and conflict ordering (Gay and others, 2015).
 //!
 //! Both note the variable of a decision that fails, and choose a noted variable while one is
 //! undecided. The first notes one variable, and the second a list with the latest first in line.

@@ -4,8 +4,8 @@
 //!   fails gains 1.
 //! - *Activity* (Michel and Van Hentenryck, 2012): each variable that a decision narrows gains a
 //!   credit.
-//! - *Conflict activity*, for VSIDS (Moskewicz and others, 2001): each variable of a failure gains a
-//!   credit.
+//! - *Conflict activity*, for VSIDS (Moskewicz and others, 2001): each variable of a failure gains
+//!   a credit.
 //!
 //! Both activities fade. Rather than shrink every score, each step makes the credit grow.
 
@@ -124,7 +124,8 @@ impl History {
         }
     }
 
-    /// `suspects` lists the variables of the constraint that failed, and is called only if they count.
+    /// `suspects` lists the variables of the constraint that failed, and is called only if they
+    /// count.
     #[inline]
     pub(crate) fn note_failure<S: Iterator<Item = usize>>(
         &mut self,

@@ -12,8 +12,8 @@ pub(crate) trait Lookahead: Debug + Send + Sync {
 
     fn scopes(&self, domains: &Domains) -> Scopes;
 
-    /// Tries a value and takes it back. Returns how many values the user's variables lost, or `None`
-    /// if it failed.
+    /// Tries a value and takes it back. Returns how many values the user's variables lost, or
+    /// `None` if it failed.
     fn losses_after(
         &mut self,
         var: IntVar,

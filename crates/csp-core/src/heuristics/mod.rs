@@ -3,8 +3,8 @@
 //! Heuristics change the order of the solutions and the size of the search, never the set of
 //! solutions. That holds for your own too: the search overrules a choice that it cannot use.
 //!
-//! By the textbook's names, MRV is [`FirstFail`], the degree heuristic is [`DynamicDegree`], and LCV
-//! is [`LeastConstraining`].
+//! By the textbook's names, MRV is [`FirstFail`], the degree heuristic is [`DynamicDegree`], and
+//! LCV is [`LeastConstraining`].
 //!
 //! A search with no order and no phase, at full strength, is *free*: it uses [`DomWdeg`],
 //! [`LastSolution`] over [`MinThenSplit`], and geometric [restarts](crate::Restarts). A later

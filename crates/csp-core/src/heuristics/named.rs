@@ -142,7 +142,8 @@ macro_rules! named {
     ($(#[$doc:meta])* $name:ident, $any:ident, $entries:ident, $kind:literal) => {
         $(#[$doc])*
         ///
-        /// Parsing ignores letter case, and takes `_` for `-`. It also takes `mrv`, `mrv-degree` and `lcv`.
+        /// Parsing ignores letter case, and takes `_` for `-`. It also takes `mrv`, `mrv-degree`
+        /// and `lcv`.
         #[derive(Clone)]
         pub struct $name {
             position: usize,
@@ -156,7 +157,8 @@ macro_rules! named {
                 entries.map(|(position, entry)| Self { position, order: (entry.make)() })
             }
 
-            /// Boxes any order. A named one gives up its own box, which saves a call at each choice.
+            /// Boxes any order. A named one gives up its own box, which saves a call at each
+            /// choice.
             pub(crate) fn unwrapped(order: impl $any + 'static) -> Box<dyn $any> {
                 match (&order as &dyn Any).downcast_ref::<Self>() {
                     Some(named) => named.order.clone(),

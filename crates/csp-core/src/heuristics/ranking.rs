@@ -33,8 +33,8 @@ fn ratio(size: u64, weight: f64) -> u64 {
     (size as f64 / weight).to_bits()
 }
 
-/// Defines each ranking as `Name: Key = |state, var| key;`. A value in brackets after the key's type
-/// is its [`Keyed::UNBEATABLE`].
+/// Defines each ranking as `Name: Key = |state, var| key;`. A value in brackets after the key's
+/// type is its [`Keyed::UNBEATABLE`].
 macro_rules! rankings {
     ($($(#[$doc:meta])* $name:ident: $key:ty $([$unbeatable:expr])? = |$state:ident, $var:ident| $body:expr;)*) => {$(
         $(#[$doc])*

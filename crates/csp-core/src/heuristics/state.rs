@@ -66,8 +66,8 @@ impl SearchState<'_> {
         degrees[self.layouts.index_of(var)].into()
     }
 
-    /// The other variables that share a constraint with it, decided or not, in the order in which the
-    /// model made them.
+    /// The other variables that share a constraint with it, decided or not, in the order in which
+    /// the model made them.
     pub fn neighbours(&self, var: IntVar) -> Vec<IntVar> {
         let own = self.layouts.index_of(var);
         let in_scopes = self.scopes().around(own).flatten();
@@ -155,8 +155,8 @@ impl SearchState<'_> {
         self.vouch_for(slots.start + winner?)
     }
 
-    /// Tries a value and takes it back. Returns how many values the user's variables lost, or `None`
-    /// if it failed.
+    /// Tries a value and takes it back. Returns how many values the user's variables lost, or
+    /// `None` if it failed.
     pub(super) fn losses_after(
         &mut self,
         var: IntVar,

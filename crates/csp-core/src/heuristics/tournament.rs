@@ -1,5 +1,5 @@
-//! A tournament tree, which keeps the least of many keys as they change, so that a large model needs
-//! no scan at each node.
+//! A tournament tree, which keeps the least of many keys as they change, so that a large model
+//! needs no scan at each node.
 //!
 //! The keys are the leaves of a binary tree, and each inner node holds the lesser of its children.
 //! When a key changes, only the nodes on its way to the root are played again.

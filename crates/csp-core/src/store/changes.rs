@@ -71,11 +71,12 @@ impl Change {
         self.0 & 1 << 3 != 0
     }
 
-    /// The events that the change raises, by number. [`Event`] is ordered so that these are a range.
+    /// The events that the change raises, by number. [`Event`] is ordered so that these are a
+    /// range.
     #[inline]
     pub(crate) fn events(self) -> Range<usize> {
-        /// The first event, by the three upper flags: `Any` if none is set, `Min` if the minimum rose,
-        /// `Bounds` if only the maximum fell, and `Fixed` if one value is left.
+        /// The first event, by the three upper flags: `Any` if none is set, `Min` if the minimum
+        /// rose, `Bounds` if only the maximum fell, and `Fixed` if one value is left.
         const FIRST: [u8; 8] = [3, 1, 2, 1, 0, 0, 0, 0];
         let first = usize::from(FIRST[usize::from(self.0 >> 1) % 8]);
         let max_fell_or_is_fixed = self.0 >= 1 << 2;

@@ -158,7 +158,8 @@ impl Domains {
         }
     }
 
-    /// Keeps just the values in `first..=last`, a proper part of the bounds that includes one of them.
+    /// Keeps just the values in `first..=last`, a proper part of the bounds that includes one of
+    /// them.
     pub(super) fn cut_wide(&mut self, index: usize, first: i64, last: i64) {
         let slot = self.slot(index);
         let members = self.members(index, slot);
@@ -275,7 +276,8 @@ impl Domains {
         self.trail.set(cell, self.trail.get(cell) & !mask);
     }
 
-    /// Removes a run that is strictly between the bounds, and of which the domain has `lost` values.
+    /// Removes a run that is strictly between the bounds, and of which the domain has `lost`
+    /// values.
     #[inline]
     fn make_hole(
         &mut self,

@@ -23,7 +23,8 @@ struct CellStretch {
 }
 
 impl CellStretch {
-    /// Writes three numbers: the spacing, the step from the previous stretch's change, and the count.
+    /// Writes three numbers: the spacing, the step from the previous stretch's change, and the
+    /// count.
     fn write(self, previous_change: u64, bytes: &mut Vec<u8>) {
         let step = self.change.wrapping_sub(previous_change);
         push_number(bytes, self.spacing.into());

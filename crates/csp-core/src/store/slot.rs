@@ -12,7 +12,8 @@ pub(super) const HIGH: usize = 2;
 pub(super) const TAG: usize = 3;
 pub(super) const SLOT_CELLS: usize = 4;
 
-// From its low end, a tag has 32 bits for the owner, 8 for the form, and a bitmap's number of values.
+// From its low end, a tag has 32 bits for the owner, 8 for the form, and a bitmap's number of
+// values.
 const FORM_SHIFT: u32 = 32;
 const SIZE_SHIFT: u32 = 40;
 

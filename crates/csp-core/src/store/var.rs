@@ -72,7 +72,8 @@ impl Misuse {
 impl IntVar {
     /// Constants are views of this variable, which is 0 in every model.
     pub(crate) const ZERO_INDEX: usize = 0;
-    /// Cells are numbered in 32 bits. At four to a variable, this leaves most numbers for other state.
+    /// Cells are numbered in 32 bits. At four to a variable, this leaves most numbers for other
+    /// state.
     pub(crate) const MAX_INDEX: usize = 1 << 28;
 
     #[inline]
