@@ -6,7 +6,7 @@ use super::flattener::{Flattened, Flattener, Guards, domain_for};
 use crate::domain::interval::{Interval, common_divisor, floor_quotient};
 use crate::flat::{Reification, Relation, Statement, Sum};
 use crate::model::Expr;
-use crate::model::syntax::{Comparison, Leaf};
+use crate::model::syntax::{Comparator, Leaf};
 use crate::store::IntVar;
 
 impl Flattener {
@@ -53,16 +53,16 @@ impl Flattener {
     pub(super) fn comparison(
         &mut self,
         [left, right]: [&Expr; 2],
-        comparison: Comparison,
+        comparison: Comparator,
         guards: &mut Guards,
     ) -> Flattened<Statement> {
         let (sign, gap, relation) = match comparison {
-            Comparison::Equal => (1, 0, Relation::Equal),
-            Comparison::NotEqual => (1, 0, Relation::NotEqual),
-            Comparison::AtMost => (1, 0, Relation::AtMost),
-            Comparison::Less => (1, 1, Relation::AtMost),
-            Comparison::AtLeast => (-1, 0, Relation::AtMost),
-            Comparison::Greater => (-1, 1, Relation::AtMost),
+            Comparator::Equal => (1, 0, Relation::Equal),
+            Comparator::NotEqual => (1, 0, Relation::NotEqual),
+            Comparator::AtMost => (1, 0, Relation::AtMost),
+            Comparator::Less => (1, 1, Relation::AtMost),
+            Comparator::AtLeast => (-1, 0, Relation::AtMost),
+            Comparator::Greater => (-1, 1, Relation::AtMost),
         };
         let mut sum = Sum::constant(gap);
         self.add_expressions(&mut sum, &[(sign, left), (-sign, right)], guards)?;

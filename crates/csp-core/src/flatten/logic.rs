@@ -8,7 +8,7 @@ use super::flattener::{Flattened, Flattener, Guards, Truth, opposite, stated};
 use crate::flat::fault::Fault;
 use crate::flat::{Reification, Statement};
 use crate::model::Constraint;
-use crate::model::syntax::{Comparison, Connective, GlobalCall, Logic};
+use crate::model::syntax::{Comparator, Connective, GlobalCall, Logic};
 use crate::store::IntVar;
 
 /// In the clock's operations, of a few nanoseconds each.
@@ -57,7 +57,7 @@ impl Flattener {
             }
             Logic::Join(Connective::Xor, parts) => self.odd_number_of(parts, truth),
             Logic::Iff(parts) => Ok(1 - self.odd_number_of(parts, opposite(truth))?),
-            Logic::Compare(left, Comparison::Equal, right)
+            Logic::Compare(left, Comparator::Equal, right)
                 if is_required
                     && (self.call_equals(left, right)? || self.call_equals(right, left)?) =>
             {

@@ -9,9 +9,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::model::syntax::Leaf;
+use crate::model::terms::Stem;
 use crate::store::IntVar;
-
-pub(super) type Stem = crate::model::terms::Stem<Leaf>;
 
 /// A variable, and its guards.
 pub(super) type Guarded = (IntVar, Vec<IntVar>);
@@ -29,6 +28,6 @@ pub(super) struct Memo {
     pub(super) totals: FxHashMap<(usize, bool), Total>,
     pub(super) repeated_terms: usize,
     // The handles keep later parts from taking the addresses.
-    pub(super) stems: FxHashMap<usize, Arc<Stem>>,
+    pub(super) stems: FxHashMap<usize, Arc<Stem<Leaf>>>,
     pub(super) parts: Vec<Arc<dyn Any + Send + Sync>>,
 }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::flattener::{Flattened, Flattener, Guards};
-use super::memo::{Stem, Total};
+use super::memo::Total;
 use crate::domain::interval::Interval;
 use crate::flat::Sum;
 use crate::flat::fault::Fault;
 use crate::model::Expr;
 use crate::model::syntax::Leaf;
-use crate::model::terms::{Part, Terms};
+use crate::model::terms::{Stem, SumPart, TermList, WeightedPart};
 use crate::store::IntVar;
 
 /// A sum that is written out prunes best, so a model may repeat this many terms.
@@ -23,24 +23,30 @@ const WIDEST_WINDOW: usize = 256;
 /// The stems that a sum has yet to take in, by their lengths, each with its weight.
 #[derive(Default)]
 struct Pending<'e> {
-    stems: BTreeMap<(usize, usize), (i128, &'e Arc<Stem>)>,
+    stems: BTreeMap<(usize, usize), PendingStem<'e>>,
     /// Breaks ties in the order of arrival, which unlike addresses is the same in every run.
-    numbers: HashMap<*const Stem, usize>,
+    numbers: HashMap<*const Stem<Leaf>, usize>,
+}
+
+struct PendingStem<'e> {
+    weight: i128,
+    stem: &'e Arc<Stem<Leaf>>,
 }
 
 impl<'e> Pending<'e> {
-    fn add(&mut self, weight: i128, stem: &'e Arc<Stem>) -> Flattened<()> {
+    fn add(&mut self, weight: i128, stem: &'e Arc<Stem<Leaf>>) -> Flattened<()> {
         let next = self.numbers.len();
         let number = *self.numbers.entry(Arc::as_ptr(stem)).or_insert(next);
-        let total = &mut self.stems.entry((stem.length, number)).or_insert((0, stem)).0;
-        *total = total.checked_add(weight).ok_or(Fault::Overflow)?;
+        let pending =
+            self.stems.entry((stem.length, number)).or_insert(PendingStem { weight: 0, stem });
+        pending.weight = pending.weight.checked_add(weight).ok_or(Fault::Overflow)?;
         Ok(())
     }
 
     /// Whether one of those that are left is near the front of a stem.
-    fn has_front_of(&self, mut stem: &Stem) -> bool {
+    fn has_front_of(&self, mut stem: &Stem<Leaf>) -> bool {
         let shortest = stem.length.saturating_sub(WIDEST_WINDOW);
-        while let Some((_, Part::Stem(front))) = stem.parts.parts().first()
+        while let Some(WeightedPart { part: SumPart::Stem(front), .. }) = stem.parts.parts().first()
             && front.length >= shortest
         {
             if self.numbers.contains_key(&Arc::as_ptr(front)) {
@@ -67,7 +73,7 @@ impl Flattener {
         }
         let was_in_shared_part = self.memo.is_in_shared_part;
         while let Some(stems) = &mut pending
-            && let Some((_, (weight, stem))) = stems.stems.pop_last()
+            && let Some((_, PendingStem { weight, stem })) = stems.stems.pop_last()
         {
             if !self.is_repeated(stem) || stems.has_front_of(stem) {
                 self.add_parts(sum, weight, &stem.parts, &mut pending, guards)?;
@@ -88,13 +94,15 @@ impl Flattener {
         &mut self,
         sum: &mut Sum,
         factor: i128,
-        terms: &'e Terms<Leaf>,
+        terms: &'e TermList<Leaf>,
         pending: &mut Option<Pending<'e>>,
         guards: &mut Guards,
     ) -> Flattened<()> {
-        terms.parts().iter().try_for_each(|(weight, part)| match part {
-            Part::Leaf(leaf) => sum.add(times(factor, *weight)?, self.leaf(leaf, guards)?),
-            Part::Stem(stem) => pending.get_or_insert_default().add(times(factor, *weight)?, stem),
+        terms.parts().iter().try_for_each(|WeightedPart { weight, part }| match part {
+            SumPart::Leaf(leaf) => sum.add(times(factor, *weight)?, self.leaf(leaf, guards)?),
+            SumPart::Stem(stem) => {
+                pending.get_or_insert_default().add(times(factor, *weight)?, stem)
+            }
         })
     }
 
@@ -105,25 +113,26 @@ impl Flattener {
         }
     }
 
-    fn is_repeated(&mut self, stem: &Arc<Stem>) -> bool {
+    fn is_repeated(&mut self, stem: &Arc<Stem<Leaf>>) -> bool {
         self.memo.is_in_shared_part |= Arc::strong_count(stem) > 1;
         self.memo.is_in_shared_part
             && self.memo.stems.insert(Arc::as_ptr(stem).addr(), Arc::clone(stem)).is_some()
     }
 
-    fn total_if_dear(&mut self, stem: &Arc<Stem>, is_guarded: bool) -> Total {
+    fn total_if_dear(&mut self, stem: &Arc<Stem<Leaf>>, is_guarded: bool) -> Total {
         self.memo.repeated_terms += stem.length;
         if self.memo.repeated_terms <= MOST_REPEATED {
             return None;
         }
-        let key = |stem: &Arc<Stem>| (Arc::as_ptr(stem).addr(), is_guarded);
+        let key = |stem: &Arc<Stem<Leaf>>| (Arc::as_ptr(stem).addr(), is_guarded);
         let mut waiting = vec![stem];
         while let Some(&next) = waiting.last() {
-            let lacks_total = |stem: &&Arc<Stem>| !self.memo.totals.contains_key(&key(stem));
-            let inner = next.parts.parts().iter().filter_map(|(_, part)| match part {
-                Part::Stem(inner) => Some(inner),
-                Part::Leaf(_) => None,
-            });
+            let lacks_total = |stem: &&Arc<Stem<Leaf>>| !self.memo.totals.contains_key(&key(stem));
+            let inner =
+                next.parts.parts().iter().filter_map(|WeightedPart { part, .. }| match part {
+                    SumPart::Stem(inner) => Some(inner),
+                    SumPart::Leaf(_) => None,
+                });
             if let Some(inner) = inner.into_iter().find(lacks_total) {
                 waiting.push(inner);
             } else if waiting.pop().filter(lacks_total).is_some() {
@@ -135,12 +144,12 @@ impl Flattener {
     }
 
     /// Its inner stems have theirs. A mistake in a term is met again when the stem is written out.
-    fn total(&mut self, stem: &Stem, is_guarded: bool) -> Total {
+    fn total(&mut self, stem: &Stem<Leaf>, is_guarded: bool) -> Total {
         let (mut sum, mut guards) = (Sum::constant(0), is_guarded.then(Vec::new));
-        for (weight, part) in stem.parts.parts() {
+        for WeightedPart { weight, part } in stem.parts.parts() {
             let var = match part {
-                Part::Leaf(leaf) => self.leaf(leaf, &mut guards).ok()?,
-                Part::Stem(inner) => {
+                SumPart::Leaf(leaf) => self.leaf(leaf, &mut guards).ok()?,
+                SumPart::Stem(inner) => {
                     let total = &self.memo.totals[&(Arc::as_ptr(inner).addr(), is_guarded)];
                     let (var, own_guards) = total.as_ref()?;
                     guards.iter_mut().for_each(|it| it.extend(own_guards));

@@ -1,25 +1,36 @@
-//! Holds values against the variables' declarations.
+//! Checks given values against the variables' declarations.
 
 use super::{Model, ModelError};
 
+pub(crate) struct AssignedValues {
+    /// Each variable's value at its index, or 0 if that value is outside its domain.
+    pub(crate) values: Vec<i64>,
+    /// A statement such as `x in 1..=9` for each variable whose value is outside its domain.
+    pub(crate) outside: Vec<String>,
+}
+
 impl Model {
-    /// Each variable's value by its index, and a statement of each domain that its value is outside.
-    pub(crate) fn assigned(
-        &self,
-        given: &[Option<i128>],
-    ) -> Result<(Vec<i64>, Vec<String>), ModelError> {
-        let (mut values, mut outside) = (vec![0; given.len()], Vec::new());
+    /// Sorts the values, given by index, into those inside and outside their domains. A missing one is
+    /// an error.
+    pub(crate) fn assigned(&self, given: &[Option<i128>]) -> Result<AssignedValues, ModelError> {
+        let mut values = vec![0; given.len()];
+        let mut outside = Vec::new();
         for declaration in self.declarations.iter() {
             for index in declaration.indices.clone() {
-                let variable = || declaration.name_of(index);
-                let value =
-                    given[index].ok_or_else(|| ModelError::Unassigned { variable: variable() })?;
-                match i64::try_from(value) {
-                    Ok(value) if declaration.domain.contains(value) => values[index] = value,
-                    _ => outside.push(format!("{} in {}", variable(), declaration.values())),
+                let Some(value) = given[index] else {
+                    return Err(ModelError::Unassigned { variable: declaration.name_of(index) });
+                };
+
+                if let Ok(value) = i64::try_from(value)
+                    && declaration.domain.contains(value)
+                {
+                    values[index] = value;
+                } else {
+                    let name = declaration.name_of(index);
+                    outside.push(format!("{name} in {}", declaration.domain_text()));
                 }
             }
         }
-        Ok((values, outside))
+        Ok(AssignedValues { values, outside })
     }
 }

@@ -1,6 +1,6 @@
 //! Boolean variables.
 
-use super::declaration::{Kind, Shape};
+use super::declaration::{Shape, VariableKind};
 use super::{Grid, Model};
 use crate::store::IntVar;
 
@@ -10,9 +10,14 @@ use crate::store::IntVar;
 /// use csp_core::{Model, sum};
 ///
 /// let mut model = Model::new();
-/// let invited = model.bools("invited", 3);
-/// model.require(invited[0].implies(!invited[1]));
-/// model.require(sum(&invited).equals(2));
+/// let ann_comes = model.bool("Ann comes");
+/// let bob_comes = model.bool("Bob comes");
+/// let cy_comes = model.bool("Cy comes");
+///
+/// // Two of them come, but Ann only without Bob.
+/// model.require(sum([ann_comes, bob_comes, cy_comes]).equals(2));
+/// model.require(ann_comes.implies(!bob_comes));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -66,14 +71,12 @@ impl Model {
         height: usize,
         width: usize,
     ) -> Grid<BoolVar> {
-        Grid::of_declared(
-            height,
-            width,
-            self.declare_bools(name.into(), Shape::Grid(height, width)),
-        )
+        let cells = self.declare_bools(name.into(), Shape::Grid { height, width });
+        Grid::of_declared(height, width, cells)
     }
 
     fn declare_bools(&mut self, name: String, shape: Shape) -> Vec<BoolVar> {
-        self.declare(name, shape, Kind::Bool, (0..=1).into()).into_iter().map(BoolVar).collect()
+        let vars = self.declare(name, shape, VariableKind::Bool, (0..=1).into());
+        vars.into_iter().map(BoolVar).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::declaration::{Kind, Shape};
+use super::declaration::{Shape, VariableKind};
 use super::syntax::Logic;
 use super::{Constraint, Expr, Grid, Model};
 use crate::domain::Domain;
@@ -21,10 +21,12 @@ use crate::store::{Domains, IntVar};
 /// use csp_core::Model;
 ///
 /// let mut model = Model::new();
-/// let main = model.choice("main", ["fish", "steak"]);
+/// let dish = model.choice("dish", ["fish", "steak"]);
 /// let wine = model.choice("wine", ["red", "white"]);
-/// model.require(main.is("fish").iff(wine.is("white")));
-/// model.require(main.map(|dish| dish.len() as i64).at_most(4));
+/// let price = dish.map(|&dish| if dish == "steak" { 30 } else { 20 });
+///
+/// model.require(dish.is("fish").iff(wine.is("white")));
+/// model.require(price.at_most(25));
 ///
 /// let solution = model.solver()?.solve().into_result()?;
 /// assert_eq!(solution.value(&wine), "white");
@@ -42,7 +44,7 @@ impl<T> Clone for Choice<T> {
     }
 }
 
-/// It compares handles. The constraint is [`equals`](Choice::equals).
+/// `==` compares handles. The constraint is [`equals`](Choice::equals).
 impl<T> PartialEq for Choice<T> {
     fn eq(&self, other: &Self) -> bool {
         self.index == other.index
@@ -57,7 +59,7 @@ impl<T> Hash for Choice<T> {
     }
 }
 
-/// Its [`index`](Choice::index), so that a phase or a projection can list choices.
+/// The choice's [`index`](Choice::index), so that a phase or a projection can list choices.
 impl<T> From<&Choice<T>> for IntVar {
     fn from(choice: &Choice<T>) -> Self {
         choice.index
@@ -86,12 +88,11 @@ impl<T> Choice<T> {
         self.look_up(self.options.iter().map(number))
     }
 
-    /// There is a number for each option.
-    fn look_up(&self, numbers: impl Iterator<Item = i64>) -> Expr {
-        Expr::apply(
-            Function::Element,
-            [self.index.into()].into_iter().chain(numbers.map(Expr::from)),
-        )
+    /// The number at the chosen option's position. `numbers` has one for each option.
+    fn look_up(&self, numbers: impl IntoIterator<Item = i64>) -> Expr {
+        let index = Expr::from(self.index);
+        let items = numbers.into_iter().map(Expr::from);
+        Expr::apply(Function::Element, [index].into_iter().chain(items))
     }
 
     /// The constraint that the chosen option passes a test.
@@ -108,8 +109,8 @@ impl<T> Choice<T> {
         self.is_in([option])
     }
 
-    /// The constraint that one of these options is chosen. As for [`is`](Self::is), the choice must have
-    /// them all.
+    /// The constraint that one of these options is chosen. As for [`is`](Self::is), the choice must
+    /// have them all.
     pub fn is_in<Q: Debug>(&self, options: impl IntoIterator<Item = Q>) -> Constraint
     where
         T: PartialEq<Q>,
@@ -124,21 +125,31 @@ impl<T> Choice<T> {
         T: PartialEq<Q> + 'a,
     {
         let choices = Vec::from_iter(choices);
-        let positions = |choice: &'a Self| {
-            (0..).zip(&*choice.options).filter(|it| *it.1 == option).map(|it| it.0)
-        };
-        if !choices.is_empty() && choices.iter().all(|it| positions(it).next().is_none()) {
+        let has_option = |choice: &&Self| choice.options.iter().any(|own| *own == option);
+        if !choices.is_empty() && !choices.iter().any(has_option) {
             return Constraint::new(Logic::Faulty(unknown_option(&option))).into();
-        } else if choices.is_sorted_by(|one, next| Arc::ptr_eq(&one.options, &next.options))
-            && let [position] =
-                Vec::from_iter(choices.iter().take(1).flat_map(|it| positions(it)))[..]
-        {
-            return Expr::apply(
-                Function::Count(position),
-                choices.iter().map(|it| it.index.into()),
-            );
         }
-        choices.into_iter().map(|choice| choice.satisfies(|it| *it == option)).sum()
+
+        if let Some(position) = Self::shared_position(&choices, &option) {
+            let indices = choices.iter().map(|choice| choice.index.into());
+            return Expr::apply(Function::Count(position), indices);
+        }
+        choices.into_iter().map(|choice| choice.satisfies(|own| *own == option)).sum()
+    }
+
+    /// The option's position, if the choices share one list and just one option of that list matches.
+    fn shared_position<Q>(choices: &[&Self], option: &Q) -> Option<i64>
+    where
+        T: PartialEq<Q>,
+    {
+        let list = &choices.first()?.options;
+        if !choices.iter().all(|choice| Arc::ptr_eq(&choice.options, list)) {
+            return None;
+        }
+
+        let position = list.iter().position(|own| own == option)?;
+        let matches_again = list[position + 1..].iter().any(|own| own == option);
+        if matches_again { None } else { Some(position as i64) }
     }
 }
 
@@ -149,20 +160,24 @@ pub(super) struct Options<'a, T> {
 }
 
 impl<T> Options<'_, T> {
+    /// The constraint that the option at the position passes a test.
     pub(super) fn passing(self, mut test: impl FnMut(&T) -> bool) -> Constraint {
         let positions = (0..self.list.len()).filter(|&position| test(&self.list[position]));
         Constraint::new(Logic::Member(self.number, Domain::from_iter(positions)))
     }
 
+    /// The constraint that the option at the position is a wanted one. The list must have them all.
     pub(super) fn among<Q: Debug>(self, wanted: impl IntoIterator<Item = Q>) -> Constraint
     where
         T: PartialEq<Q>,
     {
         let wanted = Vec::from_iter(wanted);
-        match wanted.iter().find(|&option| !self.list.iter().any(|it| it == option)) {
-            Some(unknown) => Constraint::new(Logic::Faulty(unknown_option(unknown))),
-            None => self.passing(|it| wanted.iter().any(|option| it == option)),
+        for option in &wanted {
+            if !self.list.iter().any(|own| own == option) {
+                return Constraint::new(Logic::Faulty(unknown_option(option)));
+            }
         }
+        self.passing(|own| wanted.iter().any(|option| own == option))
     }
 }
 
@@ -170,16 +185,24 @@ pub(super) fn unknown_option(option: &impl Debug) -> Fault {
     Fault::UnknownOption(format!("{option:?}").into())
 }
 
+/// Several choices, as numbers that are equal just when the chosen options are.
+pub(super) struct NumberedChoices<'a, T> {
+    /// For each choice, the position of its chosen option in `options`.
+    pub(super) numbers: Vec<Expr>,
+    /// The options of all the choices, each once.
+    pub(super) options: Vec<&'a T>,
+}
+
 impl<T: PartialEq> Choice<T> {
     /// The constraint that both choose equal options. For one option, use [`is`](Self::is).
     pub fn equals(&self, other: &Self) -> Constraint {
-        let (numbers, _) = Self::numbered([self, other]);
+        let numbers = Self::numbered([self, other]).numbers;
         numbers[0].equals(&numbers[1])
     }
 
     /// The constraint that they choose unequal options.
     pub fn not_equals(&self, other: &Self) -> Constraint {
-        let (numbers, _) = Self::numbered([self, other]);
+        let numbers = Self::numbered([self, other]).numbers;
         numbers[0].not_equals(&numbers[1])
     }
 
@@ -189,35 +212,39 @@ impl<T: PartialEq> Choice<T> {
         T: 'a,
     {
         let global = Global::AllDifferent { level: None, exception: None };
-        Constraint::global("all_different", global, [Self::numbered(choices).0])
+        Constraint::global("all_different", global, [Self::numbered(choices).numbers])
     }
 
-    /// The chosen options as positions in one list, and that list.
+    /// Numbers the options of all the choices by one list, which starts with the first choice's.
     pub(super) fn numbered<'a>(
         choices: impl IntoIterator<Item = &'a Self>,
-    ) -> (Vec<Expr>, Vec<&'a T>)
-    where
-        T: 'a,
-    {
-        let mut first: Option<&Arc<[T]>> = None;
-        let mut known: Vec<&T> = Vec::new();
-        let number = |choice: &'a Self| {
-            let first = *first.get_or_insert_with(|| {
-                known.extend(choice.options.iter());
-                &choice.options
-            });
-            if Arc::ptr_eq(first, &choice.options) || *first == choice.options {
-                return choice.index.into();
-            }
-            let position = |option| {
-                known.iter().position(|&it| it == option).unwrap_or_else(|| {
-                    known.push(option);
-                    known.len() - 1
-                }) as i64
-            };
-            choice.look_up(choice.options.iter().map(position))
+    ) -> NumberedChoices<'a, T> {
+        let mut choices = choices.into_iter().peekable();
+        let Some(&first) = choices.peek() else {
+            return NumberedChoices { numbers: Vec::new(), options: Vec::new() };
         };
-        (choices.into_iter().map(number).collect(), known)
+
+        let (choice_count, _) = choices.size_hint();
+        let mut numbers = Vec::with_capacity(choice_count);
+        let mut options = Vec::from_iter(first.options.iter());
+        for choice in choices {
+            if Arc::ptr_eq(&first.options, &choice.options) || first.options == choice.options {
+                numbers.push(choice.index.into());
+                continue;
+            }
+
+            let mut positions = Vec::with_capacity(choice.options.len());
+            for option in choice.options.iter() {
+                let known = options.iter().position(|&known| known == option);
+                let position = known.unwrap_or(options.len());
+                if known.is_none() {
+                    options.push(option);
+                }
+                positions.push(position as i64);
+            }
+            numbers.push(choice.look_up(positions));
+        }
+        NumberedChoices { numbers, options }
     }
 }
 
@@ -249,7 +276,7 @@ impl Model {
         width: usize,
         options: impl IntoIterator<Item = T>,
     ) -> Grid<Choice<T>> {
-        let cells = self.declare_choices(name.into(), Shape::Grid(height, width), options);
+        let cells = self.declare_choices(name.into(), Shape::Grid { height, width }, options);
         Grid::of_declared(height, width, cells)
     }
 
@@ -265,8 +292,11 @@ impl Model {
                 options.push(option);
             }
         }
+
         let labels = options.iter().map(|option| format!("{option:?}")).collect();
-        let indices = self.declare(name, shape, Kind::Choice(labels), (0..options.len()).into());
+        let positions = Domain::from(0..options.len());
+        let indices = self.declare(name, shape, VariableKind::Choice(labels), positions);
+
         let options: Arc<[T]> = options.into();
         indices.into_iter().map(|index| Choice { index, options: Arc::clone(&options) }).collect()
     }

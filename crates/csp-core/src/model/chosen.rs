@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::choice::{Choice, Options};
-use super::functions::item_at;
+use super::functions::{item_at, listed};
 use super::{Constraint, Expr};
 
 /// The one of a list of [`Choice`]s that [`element`](crate::element) selects. Its methods are those of
@@ -12,8 +12,9 @@ use super::{Constraint, Expr};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Chosen<T> {
-    /// A position among the options of all the list.
+    /// The position in `options` of the option that the selected choice takes.
     pub(super) number: Expr,
+    /// The options of all the choices of the list, each once.
     pub(super) options: Arc<[T]>,
 }
 
@@ -22,7 +23,8 @@ impl<T> Chosen<T> {
         Options { number: self.number.clone(), list: &self.options }
     }
 
-    /// The constraint that it takes this option, which some choice of the list must have.
+    /// The constraint that the selected choice takes this option, which some choice of the list
+    /// must have.
     pub fn is<Q: Debug>(&self, option: Q) -> Constraint
     where
         T: PartialEq<Q>,
@@ -30,7 +32,7 @@ impl<T> Chosen<T> {
         self.is_in([option])
     }
 
-    /// The constraint that it takes one of these options.
+    /// The constraint that the selected choice takes one of these options.
     pub fn is_in<Q: Debug>(&self, options: impl IntoIterator<Item = Q>) -> Constraint
     where
         T: PartialEq<Q>,
@@ -38,22 +40,27 @@ impl<T> Chosen<T> {
         self.options().among(options)
     }
 
-    /// The constraint that its option passes a test.
+    /// The constraint that the selected choice's option passes a test.
     pub fn satisfies(&self, test: impl FnMut(&T) -> bool) -> Constraint {
         self.options().passing(test)
     }
 
-    /// The number that a function gives for its option.
+    /// The number that a function gives for the selected choice's option.
     pub fn map(&self, number: impl FnMut(&T) -> i64) -> Expr {
-        item_at(self.options.iter().map(number).map(Expr::from).collect(), self.number.clone())
+        let numbers = listed(self.options.iter().map(number));
+        item_at(numbers, self.number.clone())
     }
 
-    /// The constraint that it takes the same option as another choice.
+    /// The constraint that the selected choice takes the same option as another choice.
     pub fn equals(&self, other: &Choice<T>) -> Constraint
     where
         T: PartialEq,
     {
-        let position = |option: &T| self.options.iter().position(|it| it == option);
-        self.number.equals(other.map(|it| position(it).map_or(-1, |it| it as i64)))
+        // An option that the list lacks gets -1, which equals no position.
+        let other_number = other.map(|option| {
+            let position = self.options.iter().position(|own| own == option);
+            position.map_or(-1, |position| position as i64)
+        });
+        self.number.equals(other_number)
     }
 }

@@ -1,15 +1,15 @@
 //! Comparisons, which make constraints of expressions.
 
-use super::syntax::{Comparison, Logic};
+use super::syntax::{Comparator, Logic};
 use super::{Constraint, Expr};
 use crate::domain::Domain;
 use crate::store::IntVar;
 
 macro_rules! comparison {
-    ($method:ident, $comparison:ident, $symbol:literal) => {
+    ($method:ident, $comparator:ident, $symbol:literal) => {
         #[doc = concat!("The constraint `self ", $symbol, " other`.")]
         pub fn $method(&self, other: impl Into<Expr>) -> Constraint {
-            Constraint::new(Logic::Compare(self.into(), Comparison::$comparison, other.into()))
+            Constraint::new(Logic::Compare(self.into(), Comparator::$comparator, other.into()))
         }
     };
 }
@@ -34,7 +34,7 @@ macro_rules! comparisons {
 comparisons!(IntVar, Expr);
 
 mod sealed {
-    /// Nothing has this, so an operator that needs it shows the message.
+    /// No type implements this trait, so an operator that needs it shows the message.
     #[diagnostic::on_unimplemented(
         message = "Rust's comparison operators give a `bool`, so they cannot make a constraint",
         label = "compared here",
@@ -43,6 +43,7 @@ mod sealed {
     pub trait Compared {}
 }
 
+/// Gives `x < 3` and the like the message of [`sealed::Compared`]. These methods are never called.
 macro_rules! no_operators {
     ($($type:ty),*) => {$(
         #[doc(hidden)]

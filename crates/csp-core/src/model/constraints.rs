@@ -7,14 +7,16 @@ use std::sync::Arc;
 
 use super::syntax::Constraint;
 
-type Make = Arc<dyn Fn(usize) -> Constraint + Send + Sync>;
+type ConstraintMaker = Arc<dyn Fn(usize) -> Constraint + Send + Sync>;
 
+/// The constraints of one call of [`require_lazily`](super::Model::require_lazily).
 #[derive(Clone)]
 struct Series {
+    /// Where the series lies among all the model's constraints.
     positions: Range<usize>,
-    /// How many stored constraints come before it.
+    /// How many stored constraints come before the series.
     stored_before: usize,
-    make: Make,
+    make: ConstraintMaker,
 }
 
 #[derive(Clone, Default)]
@@ -25,8 +27,9 @@ pub(crate) struct Constraints {
 
 impl Constraints {
     pub(crate) fn len(&self) -> usize {
-        let made = self.series.last().map_or(0, |it| it.positions.end - it.stored_before);
-        self.stored.len() + made
+        let in_series =
+            self.series.last().map_or(0, |last| last.positions.end - last.stored_before);
+        self.stored.len() + in_series
     }
 
     pub(crate) fn push(&mut self, constraint: Constraint) -> &mut Constraint {
@@ -35,24 +38,25 @@ impl Constraints {
         &mut self.stored[position]
     }
 
-    pub(super) fn push_series(&mut self, count: usize, make: Make) {
+    pub(super) fn push_series(&mut self, count: usize, make: ConstraintMaker) {
         let positions = self.len()..self.len() + count;
         self.series.push(Series { positions, stored_before: self.stored.len(), make });
     }
 
     pub(crate) fn at(&self, position: usize) -> Option<Cow<'_, Constraint>> {
-        let begun = self.series.partition_point(|it| it.positions.start <= position);
-        let stored = match self.series[..begun].last() {
+        let begun = self.series.partition_point(|series| series.positions.start <= position);
+        let stored_position = match self.series[..begun].last() {
             Some(series) if position < series.positions.end => {
-                return Some(Cow::Owned((series.make)(position - series.positions.start)));
+                let constraint = (series.make)(position - series.positions.start);
+                return Some(Cow::Owned(constraint));
             }
             Some(series) => series.stored_before + (position - series.positions.end),
             None => position,
         };
-        self.stored.get(stored).map(Cow::Borrowed)
+        self.stored.get(stored_position).map(Cow::Borrowed)
     }
 
-    /// Keeps none of those that it makes.
+    /// Every constraint, in order. A series makes each of its own afresh, and keeps none.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Cow<'_, Constraint>> {
         (0..).map_while(|position| self.at(position))
     }

@@ -11,8 +11,7 @@ use crate::store::Owner;
 pub(super) enum Shape {
     Single,
     List(usize),
-    /// A height and a width.
-    Grid(usize, usize),
+    Grid { height: usize, width: usize },
 }
 
 impl Shape {
@@ -20,17 +19,17 @@ impl Shape {
         match self {
             Self::Single => 1,
             Self::List(count) => count,
-            Self::Grid(height, width) => height.saturating_mul(width),
+            Self::Grid { height, width } => height.saturating_mul(width),
         }
     }
 }
 
 /// What the integers stand for.
 #[derive(Clone, Debug)]
-pub(super) enum Kind {
+pub(super) enum VariableKind {
     Int,
     Bool,
-    /// Positions in a list of options, which print as these.
+    /// Positions in a list of options, with the text of each option.
     Choice(Arc<[String]>),
 }
 
@@ -38,7 +37,7 @@ pub(super) enum Kind {
 pub(super) struct Declaration {
     pub(super) name: String,
     pub(super) shape: Shape,
-    pub(super) kind: Kind,
+    pub(super) kind: VariableKind,
     pub(super) indices: Range<usize>,
     pub(super) domain: Domain,
     pub(super) owner: Owner,
@@ -57,20 +56,32 @@ impl Declaration {
     }
 
     pub(super) fn name_of(&self, index: usize) -> String {
-        let (name, position) = (&self.name, index - self.indices.start);
+        let name = &self.name;
+        let position = index - self.indices.start;
         match self.shape {
             Shape::Single => name.clone(),
             Shape::List(_) => format!("{name}[{position}]"),
-            Shape::Grid(_, width) => format!("{name}[{}, {}]", position / width, position % width),
+            Shape::Grid { width, .. } => {
+                format!("{name}[{}, {}]", position / width, position % width)
+            }
         }
     }
 
     /// The domain, as it is printed.
-    pub(super) fn values(&self) -> String {
+    pub(super) fn domain_text(&self) -> String {
         match &self.kind {
-            Kind::Int => self.domain.to_string(),
-            Kind::Bool => "{false, true}".into(),
-            Kind::Choice(labels) => format!("{{{}}}", labels.join(", ")),
+            VariableKind::Int => self.domain.to_string(),
+            VariableKind::Bool => "{false, true}".into(),
+            VariableKind::Choice(labels) => format!("{{{}}}", labels.join(", ")),
+        }
+    }
+
+    /// A value of the domain, as it is printed.
+    pub(super) fn value_text(&self, value: i64) -> String {
+        match &self.kind {
+            VariableKind::Int => value.to_string(),
+            VariableKind::Bool => (value == 1).to_string(),
+            VariableKind::Choice(labels) => labels[value as usize].clone(),
         }
     }
 }

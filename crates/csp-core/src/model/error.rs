@@ -2,7 +2,8 @@
 
 use crate::flat::fault::Fault;
 
-/// How deep functions and logical operators may nest. It bounds the recursion over expressions.
+/// How deep functions and logical operators may nest. The limit bounds the recursion over expressions,
+/// so a higher one would need more stack on every thread that walks them.
 pub(super) const MOST_NESTING: u32 = 200;
 
 /// A mistake that keeps a [`Model`](crate::Model) from being solved.
@@ -38,8 +39,8 @@ pub enum ModelError {
     Overflow {
         /// The constraint's name.
         constraint: String,
-        /// Its position from 0, among the model's constraints or the assumptions. `None` for an
-        /// objective.
+        /// The constraint's position from 0, among the model's constraints or the assumptions.
+        /// `None` for an objective.
         position: Option<usize>,
     },
     /// A constraint is nested too deeply. Sums and chains of one operator, however long, are flat.
@@ -64,7 +65,7 @@ pub enum ModelError {
     InvalidArgument {
         /// The constraint's name.
         constraint: String,
-        /// What is wrong with it.
+        /// What is wrong with the argument.
         problem: &'static str,
     },
     /// A constraint names an option that its [`Choice`](crate::Choice) does not have.
@@ -87,14 +88,14 @@ pub enum ModelError {
     #[error("the declaration of `{variable}` takes the model past 2^28 variables, the limit")]
     #[non_exhaustive]
     TooManyVariables {
-        /// The name that it was given.
+        /// The name in the declaration.
         variable: String,
     },
     /// [`require_lazily`](crate::Model::require_lazily) would take the model to 2³² constraints.
     #[error("{count} more constraints take the model to 2^32 or more, which is past the limit")]
     #[non_exhaustive]
     TooManyConstraints {
-        /// How many it was asked for.
+        /// How many constraints were asked for.
         count: usize,
     },
     /// The rows of a [`Grid`](crate::Grid) are not of one length.
@@ -103,7 +104,7 @@ pub enum ModelError {
     RaggedGrid {
         /// The row, from 0.
         row: usize,
-        /// Its length.
+        /// The row's length.
         length: usize,
         /// The length of the rows above.
         width: usize,

@@ -1,15 +1,16 @@
 //! What expressions and constraints come to once every variable has a value.
 //!
-//! It reads the model as it was written, so it is a check on flattening too. It computes with the
-//! values themselves, so it finds an overflow only where there is one.
+//! The evaluator reads the model as it was written, so it is a check on flattening too. It computes
+//! with the values themselves, so it finds an overflow only where there is one.
 
 use std::any::Any;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::syntax::{Call, Comparison, Connective, Constraint, Expr, GlobalCall, Leaf, Logic};
+use super::syntax::{Call, Comparator, Connective, Constraint, Expr, GlobalCall, Leaf, Logic};
 use crate::domain::Domain;
 use crate::flat::Function;
 use crate::flat::fault::Fault;
@@ -18,6 +19,10 @@ use crate::propagation::pace::USERS_CODE;
 use crate::propagation::propagator::SharedPropagator;
 use crate::propagation::verifier::Verifier;
 use crate::store::{Domains, IntVar, Layouts};
+
+/// What one constraint or call counts on the clock, whose operations are a few nanoseconds each. It is
+/// an estimate, for the dispatch and a look-up among the shared parts.
+const OPERATIONS_PER_PART: usize = 16;
 
 /// Why there is no value.
 #[derive(Debug)]
@@ -41,31 +46,44 @@ impl From<StopReason> for NoValue {
 
 /// `None` for what is undefined.
 fn defined<T>(result: Result<T, NoValue>) -> Result<Option<T>, NoValue> {
-    if let Err(NoValue::Undefined) = result { Ok(None) } else { result.map(Some) }
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(NoValue::Undefined) => Ok(None),
+        Err(other) => Err(other),
+    }
 }
 
 /// An exact sum of any number of products: `carries` times 2¹²⁸, plus `rest`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Total {
+struct ExactSum {
     carries: i64,
     rest: i128,
 }
 
-impl Total {
+impl ExactSum {
     fn plus(self, term: i128) -> Self {
         let (rest, wrapped) = self.rest.overflowing_add(term);
-        Self { carries: self.carries + if wrapped { term.signum() as i64 } else { 0 }, rest }
+        let carry = if wrapped { term.signum() as i64 } else { 0 };
+        Self { carries: self.carries + carry, rest }
     }
+}
+
+/// A shared constraint or call that has been computed.
+struct KnownPart {
+    /// `None` if the part is undefined.
+    value: Option<i64>,
+    /// Keeps the part alive, so that no later one takes its address.
+    _handle: Arc<dyn Any>,
 }
 
 pub(crate) struct Evaluator<'a> {
     layouts: &'a Layouts,
-    /// Each variable's, at its index.
+    /// Each variable's value, at its index.
     values: &'a [i64],
     clock: &'a mut Clock,
     verifier: Verifier,
-    /// Shared parts are computed once. Each is kept, so that no later one takes its address.
-    known: FxHashMap<usize, (Option<i64>, Arc<dyn Any>)>,
+    /// The shared parts by their addresses, so that each is computed once.
+    known: FxHashMap<usize, KnownPart>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -73,28 +91,35 @@ impl<'a> Evaluator<'a> {
         Self { layouts, values, clock, verifier: Verifier::default(), known: FxHashMap::default() }
     }
 
-    /// It is never undefined.
+    /// Whether the constraint holds. An undefined operand makes it false, so it is never undefined
+    /// itself.
     pub(crate) fn holds(&mut self, constraint: &Constraint) -> Result<bool, NoValue> {
-        let truth = self.once(&constraint.logic, false, |it| it.truth(constraint).map(i64::from));
+        let compute = |evaluator: &mut Self| evaluator.truth(constraint).map(i64::from);
+        let truth = self.once(&constraint.logic, false, compute);
         Ok(defined(truth)? == Some(1))
     }
 
+    /// Computes a part, and remembers its value if the part may be met again: through another handle,
+    /// or through a stem that sums share.
     fn once(
         &mut self,
         part: &Arc<impl Any>,
         is_in_stem: bool,
         compute: impl FnOnce(&mut Self) -> Result<i64, NoValue>,
     ) -> Result<i64, NoValue> {
-        self.clock.spend(16)?;
+        self.clock.spend(OPERATIONS_PER_PART)?;
         if Arc::strong_count(part) == 1 && !is_in_stem {
             return compute(self);
         }
+
         let address = Arc::as_ptr(part).addr();
-        if !self.known.contains_key(&address) {
-            let value = defined(compute(self))?;
-            self.known.insert(address, (value, part.clone()));
+        if let Some(known) = self.known.get(&address) {
+            return known.value.ok_or(NoValue::Undefined);
         }
-        self.known[&address].0.ok_or(NoValue::Undefined)
+
+        let value = defined(compute(self))?;
+        self.known.insert(address, KnownPart { value, _handle: part.clone() });
+        value.ok_or(NoValue::Undefined)
     }
 
     fn read(&self, var: IntVar) -> i64 {
@@ -105,16 +130,10 @@ impl<'a> Evaluator<'a> {
         Ok(match &*constraint.logic {
             Logic::Faulty(fault) => return Err(fault.clone().into()),
             Logic::Literal(literal) => self.read(*literal) == 1,
-            Logic::Compare(left, comparison, right) => {
-                let order = self.sum(left)?.cmp(&self.sum(right)?);
-                match comparison {
-                    Comparison::Equal => order.is_eq(),
-                    Comparison::NotEqual => order.is_ne(),
-                    Comparison::Less => order.is_lt(),
-                    Comparison::AtMost => order.is_le(),
-                    Comparison::Greater => order.is_gt(),
-                    Comparison::AtLeast => order.is_ge(),
-                }
+            Logic::Compare(left, comparator, right) => {
+                let left = self.sum(left)?;
+                let right = self.sum(right)?;
+                comparator.accepts(left.cmp(&right))
             }
             Logic::Member(_, set) if set.overflowed() => return Err(Fault::Overflow.into()),
             Logic::Member(expr, set) => set.contains(self.value(expr)?),
@@ -122,16 +141,17 @@ impl<'a> Evaluator<'a> {
                 return Err(fault.clone().into());
             }
             Logic::Global(GlobalCall { global, lists, .. }) => {
-                global.holds(&self.values(lists.iter().flatten())?, self.clock)?
+                let values = self.values(lists.iter().flatten())?;
+                global.holds(&values, self.clock)?
             }
             Logic::Propagator(_, propagator) => self.accepts(propagator)?,
             Logic::Not(inner) => !self.holds(inner)?,
             Logic::Join(Connective::And, parts) => !self.any_is(false, parts)?,
             Logic::Join(Connective::Or, parts) => self.any_is(true, parts)?,
-            Logic::Join(Connective::Xor, parts) => {
-                parts.iter().try_fold(false, |odd, it| self.holds(it).map(|holds| odd ^ holds))?
+            Logic::Join(Connective::Xor, parts) => self.odd_number_hold(parts)?,
+            Logic::Implies([premise, conclusion]) => {
+                !self.holds(premise)? || self.holds(conclusion)?
             }
-            Logic::Implies([one, other]) => !self.holds(one)? || self.holds(other)?,
             Logic::Iff([one, other]) => self.holds(one)? == self.holds(other)?,
         })
     }
@@ -145,22 +165,32 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
-    fn sum(&mut self, expr: &Expr) -> Result<Total, NoValue> {
-        let constant = Total { carries: 0, rest: expr.constant.into() };
-        let has_stem = expr.terms.has_stem();
+    fn odd_number_hold(&mut self, parts: &[Constraint]) -> Result<bool, NoValue> {
+        let mut is_odd = false;
+        for part in parts {
+            is_odd ^= self.holds(part)?;
+        }
+        Ok(is_odd)
+    }
+
+    fn sum(&mut self, expr: &Expr) -> Result<ExactSum, NoValue> {
         self.clock.spend(expr.terms.len())?;
-        expr.terms.iter().try_fold(constant, |total, (weight, leaf)| {
+
+        let has_stem = expr.terms.has_stem();
+        let mut total = ExactSum { carries: 0, rest: expr.constant.into() };
+        for (weight, leaf) in expr.terms.iter() {
             let value = match leaf {
                 Leaf::Var(var) => self.read(*var),
-                Leaf::Call(call) => self.once(call, has_stem, |it| it.call(call))?,
+                Leaf::Call(call) => self.once(call, has_stem, |evaluator| evaluator.call(call))?,
             };
-            Ok(total.plus(i128::from(weight) * i128::from(value)))
-        })
+            total = total.plus(i128::from(weight) * i128::from(value));
+        }
+        Ok(total)
     }
 
     pub(crate) fn value(&mut self, expr: &Expr) -> Result<i64, NoValue> {
         match self.sum(expr)? {
-            Total { carries: 0, rest } => narrow(rest),
+            ExactSum { carries: 0, rest } => narrow(rest),
             _ => Err(Fault::Overflow.into()),
         }
     }
@@ -169,30 +199,49 @@ impl<'a> Evaluator<'a> {
         &mut self,
         list: impl IntoIterator<Item = &'e Expr>,
     ) -> Result<SmallVec<[i64; 4]>, NoValue> {
-        list.into_iter().map(|it| self.value(it)).collect()
+        list.into_iter().map(|expr| self.value(expr)).collect()
     }
 
     fn call(&mut self, call: &Call) -> Result<i64, NoValue> {
         match call {
             Call::Faulty(fault) => Err(fault.clone().into()),
             Call::Truth(constraint) => self.holds(constraint).map(i64::from),
-            Call::Function(Function::Maximum | Function::Minimum, none) if none.is_empty() => {
+            Call::Function(Function::Maximum | Function::Minimum, operands)
+                if operands.is_empty() =>
+            {
                 Err(Fault::NO_EXTREME.into())
             }
             Call::Function(function, operands) => {
-                narrow(function.apply(&self.values(operands)?).ok_or(NoValue::Undefined)?)
+                let arguments = self.values(operands)?;
+                let result = function.apply(&arguments).ok_or(NoValue::Undefined)?;
+                narrow(result)
             }
         }
     }
 
     fn accepts(&mut self, propagator: &SharedPropagator) -> Result<bool, NoValue> {
         self.clock.spend(USERS_CODE)?;
-        let fixed = || {
+
+        let fixed_domains = || {
             let domains = Vec::from_iter(self.values.iter().map(|&value| Domain::from([value])));
             Domains::new(self.layouts.owners().zip(&domains), domains.len())
         };
-        let number = self.verifier.prepare(propagator, fixed).map_err(Fault::from)?;
+        let number = self.verifier.prepare(propagator, fixed_domains).map_err(Fault::from)?;
         Ok(self.verifier.accepts(number, |_, var| self.values[var.index()]))
+    }
+}
+
+impl Comparator {
+    /// Whether the comparison holds when its left side has this order to its right.
+    fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
     }
 }
 

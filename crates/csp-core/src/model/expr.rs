@@ -1,4 +1,4 @@
-//! Integer expressions. One is always kept as a flat weighted sum, of variables and of functions.
+//! Integer expressions. Each is kept as a flat weighted sum, of variables and of functions.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
@@ -6,47 +6,53 @@ use std::sync::Arc;
 use super::boolean::BoolVar;
 use super::error::MOST_NESTING;
 use super::syntax::{Call, Constraint, Expr, Leaf};
-use super::terms::Terms;
+use super::terms::TermList;
 use crate::domain::Integer;
 use crate::flat::Function;
 use crate::flat::fault::Fault;
 use crate::store::IntVar;
 
+/// A sum with at most this many terms is cheap to copy, so it is neither reordered nor merged. A lower
+/// limit would change how more sums print.
+const MOST_TERMS_OF_SHORT_SUM: usize = 16;
+
+/// How often the terms of a sum may double before equal ones are merged. Merging takes a pass over all
+/// the terms, so this trades time against the memory of repeated terms.
+const MOST_DOUBLINGS: u8 = 2;
+
 impl Expr {
     pub(super) fn apply(function: Function, operands: impl IntoIterator<Item = Expr>) -> Self {
         let operands: Vec<Expr> = operands.into_iter().collect();
-        let below = operands.iter().map(|operand| operand.depth).max().unwrap_or(0);
-        Self::of_call(Call::Function(function, operands), below)
+        let operand_depth = operands.iter().map(|operand| operand.depth).max().unwrap_or(0);
+        Self::of_call(Call::Function(function, operands), operand_depth)
     }
 
-    fn of_call(call: Call, below: u32) -> Self {
-        if below >= MOST_NESTING {
+    fn of_call(call: Call, operand_depth: u32) -> Self {
+        if operand_depth >= MOST_NESTING {
             return Self::faulty(Fault::TooDeep);
         }
         let leaf = Leaf::Call(Arc::new(call));
-        Self { terms: Terms::one(1, leaf), depth: below + 1, ..Self::default() }
+        Self { terms: TermList::one(1, leaf), depth: operand_depth + 1, ..Self::default() }
     }
 
     pub(super) fn faulty(fault: Fault) -> Self {
         Self::of_call(Call::Faulty(fault), 0)
     }
 
-    /// Takes linear time over a chain of additions, whichever way it leans.
+    /// The sum of the two. A chain of additions takes linear time, whichever way it leans.
     pub(super) fn plus(mut self, mut other: Self) -> Self {
-        const WORTH_REORDERING: usize = 16;
-        const MOST_DOUBLINGS: u8 = 2;
-        if other.terms.len() > WORTH_REORDERING
-            && other.terms.len() > self.terms.len() + WORTH_REORDERING
-        {
+        // Appending moves the terms of `other`, so that should not be much the longer.
+        if other.is_long() && other.terms.len() > self.terms.len() + MOST_TERMS_OF_SHORT_SUM {
             std::mem::swap(&mut self, &mut other);
         }
         let Some(constant) = self.constant.checked_add(other.constant) else {
             return Self::faulty(Fault::Overflow);
         };
+
         // Adding an expression to itself again and again would double its terms each time.
-        let may_double =
-            other.terms.len() > WORTH_REORDERING && 2 * other.terms.len() >= self.terms.len();
+        let may_double = other.is_long() && 2 * other.terms.len() >= self.terms.len();
         let doublings = self.doublings.max(other.doublings) + u8::from(may_double);
+
         self.terms.append(other.terms);
         let sum = Self { constant, depth: self.depth.max(other.depth), doublings, ..self };
         if doublings <= MOST_DOUBLINGS {
@@ -55,11 +61,18 @@ impl Expr {
         sum.merged().unwrap_or_else(|| Self::faulty(Fault::Overflow))
     }
 
+    #[inline]
+    fn is_long(&self) -> bool {
+        self.terms.len() > MOST_TERMS_OF_SHORT_SUM
+    }
+
     pub(super) fn times(self, other: Self) -> Self {
-        match (self.terms.is_empty(), other.terms.is_empty()) {
-            (_, true) => self.scaled(other.constant),
-            (true, _) => other.scaled(self.constant),
-            _ => Self::apply(Function::Product, [self, other]),
+        if other.terms.is_empty() {
+            self.scaled(other.constant)
+        } else if self.terms.is_empty() {
+            other.scaled(self.constant)
+        } else {
+            Self::apply(Function::Product, [self, other])
         }
     }
 
@@ -67,36 +80,50 @@ impl Expr {
         if factor == 1 {
             return self;
         }
-        match (self.terms.scaled(factor), self.constant.checked_mul(factor)) {
-            (Some(terms), Some(constant)) => Self { terms, constant, ..self },
-            _ => Self::faulty(Fault::Overflow),
-        }
+        let Some(terms) = self.terms.scaled(factor) else { return Self::faulty(Fault::Overflow) };
+        let Some(constant) = self.constant.checked_mul(factor) else {
+            return Self::faulty(Fault::Overflow);
+        };
+        Self { terms, constant, ..self }
     }
 
-    /// The greatest or the least of two. A chain of these becomes one call.
+    /// The greater or the lesser of the two. A chain of these becomes one call.
     pub(super) fn extreme(mut self, function: Function, mut other: Self) -> Self {
-        for _ in 0..2 {
-            if let (Some((1, Leaf::Call(call))), 0) = (self.terms.only_mut(), self.constant)
-                && matches!(**call, Call::Function(own, _) if own == function)
-                && other.depth < self.depth
-                && let Call::Function(_, operands) = Arc::make_mut(call)
-            {
-                operands.push(other);
-                return self;
-            }
-            std::mem::swap(&mut self, &mut other);
+        if let Some(operands) = self.operands_with_room(function, other.depth) {
+            operands.push(other);
+            return self;
+        }
+        if let Some(operands) = other.operands_with_room(function, self.depth) {
+            operands.push(self);
+            return other;
         }
         Self::apply(function, [self, other])
     }
 
-    /// With each variable or shared call once. `None` on overflow.
+    /// The operands, if the expression is just a call of the function, and one more operand of this
+    /// depth would make it no deeper.
+    fn operands_with_room(&mut self, function: Function, depth: u32) -> Option<&mut Vec<Expr>> {
+        if self.constant != 0 || depth >= self.depth {
+            return None;
+        }
+        let (1, Leaf::Call(call)) = self.terms.only_mut()? else { return None };
+
+        // The function is compared first, because `make_mut` copies a call that is shared.
+        if !matches!(**call, Call::Function(own, _) if own == function) {
+            return None;
+        }
+        let Call::Function(_, operands) = Arc::make_mut(call) else { return None };
+        Some(operands)
+    }
+
+    /// The same sum, with each variable or shared call once. `None` on overflow.
     fn merged(self) -> Option<Self> {
         let mut positions = HashMap::new();
         let mut terms = Vec::<(i64, Leaf)>::new();
         for (weight, leaf) in self.terms.iter() {
             let identity = match leaf {
-                Leaf::Var(var) => (Some(*var), std::ptr::null()),
-                Leaf::Call(call) => (None, Arc::as_ptr(call)),
+                Leaf::Var(var) => LeafIdentity::Var(*var),
+                Leaf::Call(call) => LeafIdentity::Call(Arc::as_ptr(call)),
             };
             match positions.entry(identity) {
                 Entry::Vacant(entry) => {
@@ -104,13 +131,20 @@ impl Expr {
                     terms.push((weight, leaf.clone()));
                 }
                 Entry::Occupied(entry) => {
-                    let total = &mut terms[*entry.get()].0;
-                    *total = total.checked_add(weight)?;
+                    let (total_weight, _) = &mut terms[*entry.get()];
+                    *total_weight = total_weight.checked_add(weight)?;
                 }
             }
         }
         Some(Self { terms: terms.into_iter().collect(), doublings: 0, ..self })
     }
+}
+
+/// What makes two leaves the same. Calls go by their addresses, since comparing them means a walk.
+#[derive(PartialEq, Eq, Hash)]
+enum LeafIdentity {
+    Var(IntVar),
+    Call(*const Call),
 }
 
 impl<T: Integer> From<T> for Expr {
@@ -127,7 +161,7 @@ impl From<IntVar> for Expr {
         let mut expr = Self::from(var.offset());
         if !var.is_constant() {
             let sign = if var.is_negated() { -1 } else { 1 };
-            expr.terms = Terms::one(sign, Leaf::Var(var.underlying()));
+            expr.terms = TermList::one(sign, Leaf::Var(var.underlying()));
         }
         expr
     }
@@ -141,8 +175,8 @@ impl From<BoolVar> for Expr {
 
 impl From<Constraint> for Expr {
     fn from(constraint: Constraint) -> Self {
-        let below = constraint.depth;
-        Self::of_call(Call::Truth(constraint), below)
+        let operand_depth = constraint.depth;
+        Self::of_call(Call::Truth(constraint), operand_depth)
     }
 }
 

@@ -9,6 +9,7 @@ pub(super) fn listed(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Ex
     items.into_iter().map(Into::into).collect()
 }
 
+/// `items[index]`, where the index is an expression too.
 pub(super) fn item_at(items: Vec<Expr>, index: Expr) -> Expr {
     Expr::apply(Function::Element, [index].into_iter().chain(items))
 }
@@ -19,9 +20,11 @@ pub(super) fn item_at(items: Vec<Expr>, index: Expr) -> Expr {
 /// use csp_core::{Model, sum};
 ///
 /// let mut model = Model::new();
-/// let die = model.ints("die", 3, 1..=6);
-/// model.require(sum(&die).equals(16));
-/// model.require(sum(die.iter().map(|die| die.equals(6))).at_most(1));
+/// let dice = model.ints("dice", 3, 1..=6);
+/// let sixes = sum(dice.iter().map(|die| die.equals(6)));
+/// model.require(sum(&dice).equals(16));
+/// model.require(sixes.at_most(1));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(3));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -36,7 +39,9 @@ pub fn sum(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 ///
 /// let mut model = Model::new();
 /// let coins = model.ints("coins", 3, 0..10);
-/// model.require(weighted_sum([2, 5, 10], &coins).equals(12));
+/// let cents = weighted_sum([2, 5, 10], &coins);
+/// model.require(cents.equals(12));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(3));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -44,11 +49,12 @@ pub fn weighted_sum(
     weights: impl IntoIterator<Item = impl Into<Expr>>,
     terms: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Expr {
-    let (weights, terms) = (listed(weights), listed(terms));
-    match Fault::unless_equal(weights.len(), terms.len()) {
-        Ok(()) => sum(weights.into_iter().zip(terms).map(|(weight, term)| weight.times(term))),
-        Err(fault) => Expr::faulty(fault),
+    let weights = listed(weights);
+    let terms = listed(terms);
+    if let Err(fault) = Fault::unless_equal(weights.len(), terms.len()) {
+        return Expr::faulty(fault);
     }
+    sum(weights.into_iter().zip(terms).map(|(weight, term)| weight.times(term)))
 }
 
 /// The greatest of the terms. Bounds consistent. An empty list is an error in the model.
@@ -57,8 +63,10 @@ pub fn weighted_sum(
 /// use csp_core::{Model, max, min};
 ///
 /// let mut model = Model::new();
-/// let die = model.ints("die", 2, 1..=6);
-/// model.require((max(&die) - min(&die)).equals(4));
+/// let dice = model.ints("dice", 2, 1..=6);
+/// let spread = max(&dice) - min(&dice);
+/// model.require(spread.equals(4));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(4));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -78,20 +86,27 @@ pub fn min(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 /// use csp_core::{Model, count};
 ///
 /// let mut model = Model::new();
-/// let die = model.ints("die", 3, 1..=6);
-/// model.require(count(&die, 6).equals(0));
-/// model.require(count(&die, die[0]).equals(2));
+/// let dice = model.ints("dice", 3, 1..=6);
+///
+/// // No die shows a six, and just one other shows the same as the first.
+/// model.require(count(&dice, 6).equals(0));
+/// model.require(count(&dice, dice[0]).equals(2));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(40));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn count(terms: impl IntoIterator<Item = impl Into<Expr>>, value: impl Into<Expr>) -> Expr {
-    let (terms, value) = (listed(terms), value.into());
+    let terms = listed(terms);
+    let value: Expr = value.into();
     if value.terms.is_empty() {
         return Expr::apply(Function::Count(value.constant), terms);
     }
+
+    let matches = sum(terms.iter().map(|term| term.equals(&value)));
+
     // A comparison hides an undefined operand, so each that might be one comes too, with weight 0.
-    let calls = terms.iter().chain([&value]).filter(|it| it.depth > 0);
-    sum(terms.iter().map(|term| term.equals(&value))) + sum(calls.map(|it| it.clone().scaled(0)))
+    let with_calls = terms.iter().chain([&value]).filter(|operand| operand.depth > 0);
+    matches + sum(with_calls.map(|operand| operand.clone().scaled(0)))
 }
 
 macro_rules! methods {

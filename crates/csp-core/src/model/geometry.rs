@@ -1,25 +1,27 @@
 //! Where a grid's cells lie to one another, so that a model needs no arithmetic on indices.
 
+use std::ops::Range;
+
 use super::Grid;
 
 /// A row and a column.
-type Position = (usize, usize);
+type Coordinates = (usize, usize);
 
 /// A side of a cell of a [`Grid`]: a stretch of one of the lines between them, or of its rim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Edge {
-    /// The corners that it joins, in reading order. A corner has the position of the cell below it and
-    /// to its right, so the last is `(height, width)`.
-    pub ends: [Position; 2],
-    /// The cell above it or to its left, and the other. `None` is outside the grid.
-    pub cells: [Option<Position>; 2],
+    /// The corners that the edge joins, in reading order. A corner has the position of the cell
+    /// below it and to its right, so the last is `(height, width)`.
+    pub ends: [Coordinates; 2],
+    /// The cell above the edge or to its left, and the other. `None` is outside the grid.
+    pub cells: [Option<Coordinates>; 2],
 }
 
 impl<T> Grid<T> {
     /// A grid of the same shape, in which each cell is its own position. So `positions().lines()` are
     /// the positions in each line.
-    pub fn positions(&self) -> Grid<Position> {
+    pub fn positions(&self) -> Grid<Coordinates> {
         Grid::from_fn(self.height(), self.width(), |row, column| (row, column))
     }
 
@@ -27,48 +29,75 @@ impl<T> Grid<T> {
     ///
     /// ```
     /// let grid = csp_core::Grid::from_rows([['a', 'b', 'c'], ['d', 'e', 'f']])?;
-    /// assert_eq!(String::from_iter(grid.neighbours((0, 1)).map(|at| grid[at])), "ace");
-    /// assert_eq!(String::from_iter(grid.surroundings((0, 1)).map(|at| grid[at])), "acdef");
+    /// let top_middle = (0, 1);
+    ///
+    /// let neighbours = grid.neighbours(top_middle).map(|position| grid[position]);
+    /// assert_eq!(String::from_iter(neighbours), "ace");
+    ///
+    /// let surroundings = grid.surroundings(top_middle).map(|position| grid[position]);
+    /// assert_eq!(String::from_iter(surroundings), "acdef");
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
-    pub fn neighbours(&self, at: Position) -> impl Iterator<Item = Position> + use<T> {
-        self.surroundings(at).filter(move |it| it.0 == at.0 || it.1 == at.1)
+    pub fn neighbours(&self, at: Coordinates) -> impl Iterator<Item = Coordinates> + use<T> {
+        let (own_row, own_column) = at;
+        self.surroundings(at).filter(move |&(row, column)| row == own_row || column == own_column)
     }
 
     /// The positions of the cells that share a side or a corner with one, in reading order.
-    pub fn surroundings(&self, at: Position) -> impl Iterator<Item = Position> + use<T> {
-        let near = |own: usize, all: usize| own.saturating_sub(1)..own.saturating_add(2).min(all);
-        let (rows, columns) = (near(at.0, self.height()), near(at.1, self.width()));
+    pub fn surroundings(&self, at: Coordinates) -> impl Iterator<Item = Coordinates> + use<T> {
+        let (own_row, own_column) = at;
+        let rows = within_one(own_row, self.height());
+        let columns = within_one(own_column, self.width());
+
         let block = rows.flat_map(move |row| columns.clone().map(move |column| (row, column)));
-        block.filter(move |&it| it != at)
+        block.filter(move |&position| position != at)
     }
 
     /// The positions of each two cells that share a side, once.
-    pub fn adjacent_pairs(&self) -> impl Iterator<Item = (Position, Position)> {
-        self.edges().filter_map(|it| it.cells[0].zip(it.cells[1]))
+    pub fn adjacent_pairs(&self) -> impl Iterator<Item = (Coordinates, Coordinates)> {
+        self.edges().filter_map(|Edge { cells: [before, after], .. }| before.zip(after))
     }
 
     /// Every side of every cell, once.
     pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.indexed().flat_map(|(at, _)| {
-            self.edges_of(at).into_iter().filter(move |it| it.cells[0].is_none_or(|it| it == at))
+        self.indexed().flat_map(|(position, _)| {
+            // An edge between two cells is listed with the one above it or to its left.
+            let is_listed_here =
+                move |edge: &Edge| edge.cells[0].is_none_or(|first| first == position);
+            self.edges_of(position).into_iter().filter(is_listed_here)
         })
     }
 
     /// The sides of a cell: the top, the left, the right and the bottom.
-    pub fn edges_of(&self, (row, column): Position) -> [Edge; 4] {
-        let cell =
-            |row: Option<usize>, column| row.zip(column).filter(|&it| self.get(it).is_some());
-        let above = |row: usize| Edge {
-            ends: [(row, column), (row, column + 1)],
-            cells: [row.checked_sub(1), Some(row)].map(|it| cell(it, Some(column))),
-        };
-        let left_of = |column: usize| Edge {
-            ends: [(row, column), (row + 1, column)],
-            cells: [column.checked_sub(1), Some(column)].map(|it| cell(Some(row), it)),
-        };
-        [above(row), left_of(column), left_of(column + 1), above(row + 1)]
+    pub fn edges_of(&self, (row, column): Coordinates) -> [Edge; 4] {
+        [
+            self.edge_above(row, column),
+            self.edge_left_of(row, column),
+            self.edge_left_of(row, column + 1),
+            self.edge_above(row + 1, column),
+        ]
     }
+
+    fn edge_above(&self, row: usize, column: usize) -> Edge {
+        let above = row.checked_sub(1).and_then(|row_above| self.if_inside(row_above, column));
+        let below = self.if_inside(row, column);
+        Edge { ends: [(row, column), (row, column + 1)], cells: [above, below] }
+    }
+
+    fn edge_left_of(&self, row: usize, column: usize) -> Edge {
+        let left = column.checked_sub(1).and_then(|left_column| self.if_inside(row, left_column));
+        let right = self.if_inside(row, column);
+        Edge { ends: [(row, column), (row + 1, column)], cells: [left, right] }
+    }
+
+    fn if_inside(&self, row: usize, column: usize) -> Option<Coordinates> {
+        (row < self.height() && column < self.width()).then_some((row, column))
+    }
+}
+
+/// The indices below `length` that are at most 1 away from `centre`.
+fn within_one(centre: usize, length: usize) -> Range<usize> {
+    centre.saturating_sub(1)..centre.saturating_add(2).min(length)
 }
 
 impl<T: Clone> Grid<T> {
@@ -81,27 +110,33 @@ impl<T: Clone> Grid<T> {
     ///
     /// ```
     /// let grid = csp_core::Grid::from_rows([[1, 2], [3, 4]])?;
-    /// assert!(grid.diagonals().eq([&[3][..], &[1, 4], &[2], &[1], &[2, 3], &[4]]));
+    /// let diagonals = Vec::from_iter(grid.diagonals());
+    ///
+    /// let (down_right, down_left) = diagonals.split_at(3);
+    /// assert_eq!(down_right, [vec![3], vec![1, 4], vec![2]]);
+    /// assert_eq!(down_left, [vec![1], vec![2, 3], vec![4]]);
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn diagonals(&self) -> impl Iterator<Item = Vec<T>> {
-        let each_way = if self.iter().len() == 0 { 0 } else { self.height() + self.width() - 1 };
+        let is_empty = self.height() == 0 || self.width() == 0;
+        let each_way = if is_empty { 0 } else { self.height() + self.width() - 1 };
+
         let mut lines = vec![Vec::new(); 2 * each_way];
         for ((row, column), cell) in self.indexed() {
-            lines[self.height() - 1 - row + column].push(cell.clone());
-            lines[each_way + row + column].push(cell.clone());
+            let down_right = self.height() - 1 - row + column;
+            let down_left = each_way + row + column;
+            lines[down_right].push(cell.clone());
+            lines[down_left].push(cell.clone());
         }
         lines.into_iter()
     }
 
-    /// Every block of this size, wherever it lies, in reading order and each row by row. Those that tile
-    /// the grid are its [`blocks`](Self::blocks).
+    /// Every block of this size, wherever it lies, in reading order and each row by row. Those that
+    /// tile the grid are its [`blocks`](Self::blocks).
     pub fn windows(&self, height: usize, width: usize) -> impl Iterator<Item = Vec<T>> {
-        let [down, across] = [(self.height(), height), (self.width(), width)]
-            .map(|(all, own)| (all + 1).saturating_sub(own));
-        let window = move |top: usize, left: usize| {
-            Vec::from_iter(Grid::from_fn(height, width, |y, x| self[(top + y, left + x)].clone()))
-        };
-        Grid::from_fn(down, across, window).into_iter()
+        let windows_down = (self.height() + 1).saturating_sub(height);
+        let windows_across = (self.width() + 1).saturating_sub(width);
+        let window = |top, left| self.block_at(top, left, height, width);
+        Grid::from_fn(windows_down, windows_across, window).into_iter()
     }
 }

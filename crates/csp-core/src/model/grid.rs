@@ -13,12 +13,19 @@ use crate::flat::Function;
 /// use csp_core::{Model, all_different};
 ///
 /// let mut model = Model::new();
-/// let cell = model.int_grid("cell", 4, 4, 1..=4);
-/// for group in cell.rows().chain(cell.columns()).chain(cell.blocks(2, 2)) {
-///     model.require(all_different(group));
+/// let sudoku = model.int_grid("sudoku", 4, 4, 1..=4);
+/// for row in sudoku.rows() {
+///     model.require(all_different(row));
 /// }
+/// for column in sudoku.columns() {
+///     model.require(all_different(column));
+/// }
+/// for block in sudoku.blocks(2, 2) {
+///     model.require(all_different(block));
+/// }
+///
 /// let solution = model.solver()?.solve().into_result()?;
-/// assert!(solution.value(&cell).to_string().starts_with("1 2 3 4\n3 4 1 2"));
+/// assert!(solution.value(&sudoku).to_string().starts_with("1 2 3 4\n3 4 1 2"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,7 +40,7 @@ impl<T> Grid<T> {
         Self { height, width, cells }
     }
 
-    /// It is empty if the model had no room for the variables.
+    /// A grid of new variables. It is empty if the model had no room for the variables.
     pub(super) fn of_declared(height: usize, width: usize, cells: Vec<T>) -> Self {
         if height.checked_mul(width) == Some(cells.len()) {
             Self::from_cells(height, width, cells)
@@ -42,13 +49,18 @@ impl<T> Grid<T> {
         }
     }
 
-    /// From a function of the row and the column.
+    /// Makes a grid from a function of the row and the column.
     pub fn from_fn(height: usize, width: usize, mut cell: impl FnMut(usize, usize) -> T) -> Self {
-        let positions = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
-        Self { height, width, cells: positions.map(|(row, column)| cell(row, column)).collect() }
+        let mut cells = Vec::new();
+        for row in 0..height {
+            for column in 0..width {
+                cells.push(cell(row, column));
+            }
+        }
+        Self { height, width, cells }
     }
 
-    /// From its rows.
+    /// Makes a grid from its rows.
     ///
     /// # Errors
     ///
@@ -86,25 +98,27 @@ impl<T> Grid<T> {
 
     /// Every cell with its row and column, row by row.
     pub fn indexed(&self) -> impl Iterator<Item = ((usize, usize), &T)> {
-        self.iter().enumerate().map(|(at, cell)| ((at / self.width, at % self.width), cell))
+        self.iter()
+            .enumerate()
+            .map(|(index, cell)| ((index / self.width, index % self.width), cell))
     }
 
     /// The cell, if it is in the grid.
     pub fn get(&self, at: (usize, usize)) -> Option<&T> {
-        self.position(at).map(|position| &self.cells[position])
+        self.index_of(at).map(|index| &self.cells[index])
     }
 
-    fn position(&self, (row, column): (usize, usize)) -> Option<usize> {
+    /// The cell's index in `cells`, if it is in the grid.
+    fn index_of(&self, (row, column): (usize, usize)) -> Option<usize> {
         (row < self.height && column < self.width).then(|| row * self.width + column)
     }
 
     #[track_caller]
-    fn position_inside(&self, at: (usize, usize)) -> usize {
-        let Self { height, width, .. } = self;
-        let Some(position) = self.position(at) else {
-            panic!("{at:?} is outside a grid of {height}x{width}");
+    fn index_or_panic(&self, at: (usize, usize)) -> usize {
+        let Some(index) = self.index_of(at) else {
+            panic!("{at:?} is outside a grid of {}x{}", self.height, self.width);
         };
-        position
+        index
     }
 
     /// A grid of the same shape, with a function applied to each cell.
@@ -156,11 +170,14 @@ impl<T: Clone> Grid<T> {
             self.height,
             self.width
         );
-        let block = move |down: usize, across: usize| {
-            let cell = |row, column| self[(down * height + row, across * width + column)].clone();
-            Grid::from_fn(height, width, cell).cells
-        };
-        Grid::from_fn(self.height / height, self.width / width, block).cells.into_iter()
+
+        let block = |down, across| self.block_at(down * height, across * width, height, width);
+        Grid::from_fn(self.height / height, self.width / width, block).into_iter()
+    }
+
+    /// The cells of the block with this top left corner and size, row by row.
+    pub(super) fn block_at(&self, top: usize, left: usize, height: usize, width: usize) -> Vec<T> {
+        Grid::from_fn(height, width, |row, column| self[(top + row, left + column)].clone()).cells
     }
 }
 
@@ -173,8 +190,10 @@ impl<T: Clone + Into<Expr>> Grid<T> {
     ///
     /// let mut model = Model::new();
     /// let fare = Grid::from_rows([[0, 7], [9, 0]])?;
-    /// let (from, to) = (model.int("from", 0..2), model.int("to", 0..2));
+    /// let from = model.int("from", 0..2);
+    /// let to = model.int("to", 0..2);
     /// model.require(fare.at(from, to).at_most(7));
+    ///
     /// assert_eq!(model.solver()?.count().exact(), Some(3));
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
@@ -190,14 +209,14 @@ impl<T> Index<(usize, usize)> for Grid<T> {
     type Output = T;
 
     fn index(&self, at: (usize, usize)) -> &T {
-        &self.cells[self.position_inside(at)]
+        &self.cells[self.index_or_panic(at)]
     }
 }
 
 impl<T> IndexMut<(usize, usize)> for Grid<T> {
     fn index_mut(&mut self, at: (usize, usize)) -> &mut T {
-        let position = self.position_inside(at);
-        &mut self.cells[position]
+        let index = self.index_or_panic(at);
+        &mut self.cells[index]
     }
 }
 
@@ -223,9 +242,12 @@ impl<T: fmt::Display> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let texts = self.map(T::to_string);
         let width = texts.cells.iter().map(|text| text.chars().count()).max().unwrap_or(0);
-        let line = |row: Vec<String>| {
-            row.iter().map(|it| format!("{it:>width$}")).collect::<Vec<_>>().join(" ")
-        };
-        f.write_str(&texts.rows().map(line).collect::<Vec<_>>().join("\n"))
+
+        let mut lines = Vec::new();
+        for row in texts.rows() {
+            let padded = Vec::from_iter(row.iter().map(|text| format!("{text:>width$}")));
+            lines.push(padded.join(" "));
+        }
+        f.write_str(&lines.join("\n"))
     }
 }

@@ -10,23 +10,34 @@ use crate::flat::Global;
 use crate::flat::fault::Fault;
 use crate::propagation::Propagator;
 
+/// A part that is joined from the left goes to the front of a list shorter than this, and to the back
+/// of any other. The order only matters in print, so it is not worth shifting a long list.
+const FEWEST_UNSHIFTED_PARTS: usize = 16;
+
+impl Logic {
+    /// The depth of the deepest operand, or 0 if there is none.
+    fn operand_depth(&self) -> u32 {
+        match self {
+            Self::Literal(_) | Self::Propagator(..) | Self::Faulty(_) => 0,
+            Self::Compare(left, _, right) => left.depth.max(right.depth),
+            Self::Member(expr, _) => expr.depth,
+            Self::Global(global) => {
+                global.lists.iter().flatten().map(|argument| argument.depth).max().unwrap_or(0)
+            }
+            Self::Not(inner) => inner.depth,
+            Self::Join(_, parts) => parts.iter().map(|part| part.depth).max().unwrap_or(0),
+            Self::Implies([one, other]) | Self::Iff([one, other]) => one.depth.max(other.depth),
+        }
+    }
+}
+
 impl Constraint {
     pub(super) fn new(logic: Logic) -> Self {
-        let below = match &logic {
-            Logic::Literal(_) | Logic::Propagator(..) | Logic::Faulty(_) => None,
-            Logic::Compare(left, _, right) => Some(left.depth.max(right.depth)),
-            Logic::Member(expr, _) => Some(expr.depth),
-            Logic::Global(global) => global.lists.iter().flatten().map(|it| it.depth).max(),
-            Logic::Not(inner) => Some(inner.depth),
-            Logic::Join(_, parts) => parts.iter().map(|it| it.depth).max(),
-            Logic::Implies([one, other]) | Logic::Iff([one, other]) => {
-                Some(one.depth.max(other.depth))
-            }
-        };
-        match below.unwrap_or(0) {
-            MOST_NESTING.. => Self::new(Logic::Faulty(Fault::TooDeep)),
-            below => Self { logic: Arc::new(logic), depth: below + 1, name: None },
+        let operand_depth = logic.operand_depth();
+        if operand_depth >= MOST_NESTING {
+            return Self::new(Logic::Faulty(Fault::TooDeep));
         }
+        Self { logic: Arc::new(logic), depth: operand_depth + 1, name: None }
     }
 
     pub(super) fn global<const N: usize>(
@@ -37,7 +48,7 @@ impl Constraint {
         Self::checked_global(name, global, lists, Ok(()))
     }
 
-    /// For one whose arguments may have no meaning.
+    /// A global constraint whose arguments may have no meaning, as `check` tells.
     pub(super) fn checked_global<const N: usize>(
         name: &'static str,
         global: Global,
@@ -52,7 +63,7 @@ impl Constraint {
         }))
     }
 
-    /// One whose arguments have no meaning, which is an error in the model.
+    /// A constraint whose arguments have no meaning, which is an error in the model.
     pub(super) fn faulty(problem: &'static str) -> Self {
         Self::new(Logic::Faulty(Fault::Invalid(problem)))
     }
@@ -64,42 +75,51 @@ impl Constraint {
     ///
     /// ```compile_fail,E0277
     /// let mut model = csp_core::Model::new();
-    /// let (x, y) = (model.int("x", 0..3), model.int("y", 0..3));
+    /// let x = model.int("x", 0..3);
+    /// let y = model.int("y", 0..3);
     /// model.require(x != y);
     /// ```
     pub fn constant(truth: bool) -> Self {
         Self::new(Logic::Literal(i64::from(truth).into()))
     }
 
-    /// Gives it the name that errors and explanations call it by, when it is assumed or required as
-    /// a whole. A part of a larger constraint has no name of its own.
+    /// Gives the constraint the name that errors and explanations call it by, when it is assumed or
+    /// required as a whole. A part of a larger constraint has no name of its own.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into().into()), ..self }
     }
 
     /// A chain of one connective becomes one list, whichever way it leans.
     fn join(mut self, connective: Connective, mut other: Self) -> Self {
-        let length = |it: &Self| match &*it.logic {
-            Logic::Join(own, parts) if *own == connective => parts.len(),
-            _ => 0,
-        };
-        let leans_right = length(&other) > length(&self);
+        let leans_right = other.chain_length(connective) > self.chain_length(connective);
         if leans_right {
             std::mem::swap(&mut self, &mut other);
         }
         if other.depth >= MOST_NESTING {
             return Self::new(Logic::Faulty(Fault::TooDeep));
         }
-        if length(&self) > 0
-            && let Logic::Join(_, parts) = Arc::make_mut(&mut self.logic)
-        {
-            // The order only matters in print, so it is not worth shifting a long list.
-            let position = if leans_right && parts.len() < 16 { 0 } else { parts.len() };
-            let depth = self.depth.max(other.depth + 1);
-            parts.insert(position, other);
-            return Self { depth, name: None, ..self };
+        if self.chain_length(connective) == 0 {
+            return Self::new(Logic::Join(connective, vec![self, other]));
         }
-        Self::new(Logic::Join(connective, vec![self, other]))
+
+        let depth = self.depth.max(other.depth + 1);
+        let Logic::Join(_, parts) = Arc::make_mut(&mut self.logic) else {
+            unreachable!("only a join has a chain length");
+        };
+        if leans_right && parts.len() < FEWEST_UNSHIFTED_PARTS {
+            parts.insert(0, other);
+        } else {
+            parts.push(other);
+        }
+        Self { depth, name: None, ..self }
+    }
+
+    /// How many parts the constraint joins by this connective, or 0 if it is anything else.
+    fn chain_length(&self, connective: Connective) -> usize {
+        match &*self.logic {
+            Logic::Join(own, parts) if *own == connective => parts.len(),
+            _ => 0,
+        }
     }
 }
 
@@ -109,13 +129,16 @@ impl Constraint {
 /// use csp_core::{Model, all};
 ///
 /// let mut model = Model::new();
-/// let x = model.ints("x", 3, 0..4);
-/// model.require(all(x.windows(2).map(|pair| pair[0].less_than(pair[1]))));
+/// let digits = model.ints("digits", 3, 0..4);
+/// let ascend = all(digits.windows(2).map(|pair| pair[0].less_than(pair[1])));
+/// model.require(ascend);
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(4));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn all(constraints: impl IntoIterator<Item = impl Into<Constraint>>) -> Constraint {
-    Constraint::new(Logic::Join(Connective::And, constraints.into_iter().map(Into::into).collect()))
+    let parts = constraints.into_iter().map(Into::into).collect();
+    Constraint::new(Logic::Join(Connective::And, parts))
 }
 
 /// The clause that at least one of these holds. It is false if there are none.
@@ -124,18 +147,24 @@ pub fn all(constraints: impl IntoIterator<Item = impl Into<Constraint>>) -> Cons
 /// use csp_core::{Constraint, Model, any};
 ///
 /// let mut model = Model::new();
-/// let (rains, hour) = (model.bool("rains"), model.int("hour", 0..24));
-/// // The items of an array have one type.
-/// model.require(any([Constraint::from(rains), hour.less_than(6)]));
+/// let rains = model.bool("rains");
+/// let hour = model.int("hour", 0..24);
+///
+/// // The items of an array have one type, so the Boolean is converted.
+/// let stays_in = any([Constraint::from(rains), hour.less_than(6)]);
+/// model.require(stays_in);
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(30));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn any(constraints: impl IntoIterator<Item = impl Into<Constraint>>) -> Constraint {
-    Constraint::new(Logic::Join(Connective::Or, constraints.into_iter().map(Into::into).collect()))
+    let parts = constraints.into_iter().map(Into::into).collect();
+    Constraint::new(Logic::Join(Connective::Or, parts))
 }
 
 impl<P: Propagator> From<P> for Constraint {
     fn from(propagator: P) -> Self {
+        // The propagator prints as its type's name, without the modules or the generic arguments.
         let path = std::any::type_name::<P>().split('<').next().unwrap_or_default();
         let name = path.rsplit("::").next().unwrap_or(path);
         Self::new(Logic::Propagator(name, Arc::new(propagator)))

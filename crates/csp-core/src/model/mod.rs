@@ -1,6 +1,6 @@
 //! What users write: named variables, expressions and constraints.
 
-mod assignment;
+pub(crate) mod assignment;
 mod boolean;
 mod choice;
 mod chosen;
@@ -31,7 +31,7 @@ pub use boolean::BoolVar;
 pub use choice::Choice;
 pub use chosen::Chosen;
 use constraints::Constraints;
-use declaration::{Declaration, Kind, Shape};
+use declaration::{Declaration, Shape, VariableKind};
 pub use error::ModelError;
 pub use functions::{count, max, min, sum, weighted_sum};
 pub use geometry::Edge;
@@ -54,7 +54,8 @@ use crate::store::{IntVar, Misuse, Owner};
 /// use csp_core::Model;
 ///
 /// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 1..=9), model.int("y", 1..=9));
+/// let x = model.int("x", 1..=9);
+/// let y = model.int("y", 1..=9);
 /// model.require((x * y).equals(12) & x.less_than(y)).named("factors");
 /// model.require((x + y).at_most(7));
 ///
@@ -73,13 +74,14 @@ pub struct Model {
     declarations: Arc<Vec<Declaration>>,
     pub(crate) constraints: Arc<Constraints>,
     preferences: Option<Arc<Vec<Preference>>>,
-    /// The first thing that was left out, since it was past a limit.
+    /// The error for the first variables or constraints that were left out for being past a limit.
     excess: Option<Arc<ModelError>>,
     #[cfg(test)]
     pub(crate) watch: Option<Arc<crate::watch::Watch>>,
 }
 
-/// Whatever converts into a [`Constraint`]. It is a trait of its own for the sake of the compiler's message.
+/// Whatever converts into a [`Constraint`]. It is a trait of its own for the sake of the compiler's
+/// message.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a constraint",
     note = "write `x.equals(y)` or `x.not_equals(y)`: `x == y` compares two handles, and is a plain `bool`",
@@ -118,7 +120,7 @@ impl Model {
 
     /// Adds a variable that takes one of the values in `domain`.
     pub fn int(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> IntVar {
-        self.declare(name.into(), Shape::Single, Kind::Int, domain.into())[0]
+        self.declare(name.into(), Shape::Single, VariableKind::Int, domain.into())[0]
     }
 
     /// Adds `count` variables with the same domain, named `name[0]`, `name[1]` and so on.
@@ -128,7 +130,7 @@ impl Model {
         count: usize,
         domain: impl Into<Domain>,
     ) -> Vec<IntVar> {
-        self.declare(name.into(), Shape::List(count), Kind::Int, domain.into())
+        self.declare(name.into(), Shape::List(count), VariableKind::Int, domain.into())
     }
 
     /// Adds a grid of variables with the same domain, named `name[row, column]`.
@@ -139,14 +141,16 @@ impl Model {
         width: usize,
         domain: impl Into<Domain>,
     ) -> Grid<IntVar> {
-        let cells = self.declare(name.into(), Shape::Grid(height, width), Kind::Int, domain.into());
+        let shape = Shape::Grid { height, width };
+        let cells = self.declare(name.into(), shape, VariableKind::Int, domain.into());
         Grid::of_declared(height, width, cells)
     }
 
     /// Adds a constraint that every solution must satisfy: a comparison, a Boolean variable, a
     /// global constraint, a [`Propagator`](crate::propagation::Propagator), or any mix of them.
     pub fn require(&mut self, constraint: impl Requirement) -> Required<'_> {
-        Required(Arc::make_mut(&mut self.constraints).push(constraint.into()))
+        let constraints = Arc::make_mut(&mut self.constraints);
+        Required(constraints.push(constraint.into()))
     }
 
     /// Requires `make(0)`, `make(1)` and so on, `count` in all, and stores only the closure.
@@ -160,8 +164,9 @@ impl Model {
     /// use csp_core::Model;
     ///
     /// let mut model = Model::new();
-    /// let x = model.ints("x", 1000, 0..1000);
-    /// model.require_lazily(999, move |at| x[at].less_than(x[at + 1]));
+    /// let rank = model.ints("rank", 1000, 0..1000);
+    /// model.require_lazily(999, move |i| rank[i].less_than(rank[i + 1]));
+    ///
     /// assert_eq!(model.solver()?.count().exact(), Some(1));
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
@@ -172,14 +177,23 @@ impl Model {
         count: usize,
         make: impl Fn(usize) -> C + Send + Sync + 'static,
     ) {
-        if u32::try_from(self.constraints.len().saturating_add(count)).is_err() {
-            return self.note_excess(ModelError::TooManyConstraints { count });
+        let total = self.constraints.len().saturating_add(count);
+        if u32::try_from(total).is_err() {
+            self.note_excess(ModelError::TooManyConstraints { count });
+            return;
         }
+
         let make = Arc::new(move |number| make(number).into());
         Arc::make_mut(&mut self.constraints).push_series(count, make);
     }
 
-    fn declare(&mut self, name: String, shape: Shape, kind: Kind, domain: Domain) -> Vec<IntVar> {
+    fn declare(
+        &mut self,
+        name: String,
+        shape: Shape,
+        kind: VariableKind,
+        domain: Domain,
+    ) -> Vec<IntVar> {
         let first = self.next_index();
         let indices = first..first.saturating_add(shape.len());
         if indices.end - 1 > IntVar::MAX_INDEX {
@@ -187,16 +201,20 @@ impl Model {
             // A list may be too long to make at all. For a single variable, a constant stands in.
             return if matches!(shape, Shape::Single) { vec![0.into()] } else { Vec::new() };
         }
+
+        let owner = self.owner;
         if !indices.is_empty() {
-            let (indices, owner) = (indices.clone(), self.owner);
-            let declaration = Declaration { name, shape, kind, indices, domain, owner };
+            let declaration =
+                Declaration { name, shape, kind, indices: indices.clone(), domain, owner };
             Arc::make_mut(&mut self.declarations).push(declaration);
         }
-        indices.map(|index| IntVar::new(index, self.owner)).collect()
+        indices.map(|index| IntVar::new(index, owner)).collect()
     }
 
     fn note_excess(&mut self, error: ModelError) {
-        self.excess.get_or_insert_with(|| Arc::new(error));
+        if self.excess.is_none() {
+            self.excess = Some(Arc::new(error));
+        }
     }
 
     /// The variables for flattening to start from, unless one has a mistake or the model is too large.
@@ -204,43 +222,68 @@ impl Model {
         if let Some(excess) = &self.excess {
             return Err(ModelError::clone(excess));
         }
-        self.declarations.iter().try_for_each(Declaration::check)?;
-        let groups =
-            self.declarations.iter().map(|it| (it.owner, it.domain.clone(), it.indices.len()));
+        for declaration in self.declarations.iter() {
+            declaration.check()?;
+        }
+
+        let groups = self.declarations.iter().map(|declaration| {
+            (declaration.owner, declaration.domain.clone(), declaration.indices.len())
+        });
         Ok(Variables::new(groups))
     }
 
     /// The indices of the variables, a group at a time, with the domain that they share.
     pub(crate) fn declared(&self) -> impl Iterator<Item = (Range<usize>, &Domain)> {
-        self.declarations.iter().map(|it| (it.indices.clone(), &it.domain))
+        self.declarations
+            .iter()
+            .map(|declaration| (declaration.indices.clone(), &declaration.domain))
     }
 
     /// Each declaration's first index, with its height and width.
     pub(crate) fn shapes(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
-        self.declarations.iter().map(|it| match it.shape {
-            Shape::Grid(height, width) => (it.indices.start, [height, width]),
-            _ => (it.indices.start, [1, it.indices.len()]),
+        self.declarations.iter().map(|declaration| {
+            let (height, width) = match declaration.shape {
+                Shape::Single => (1, 1),
+                Shape::List(count) => (1, count),
+                Shape::Grid { height, width } => (height, width),
+            };
+            (declaration.indices.start, [height, width])
         })
     }
 
     /// One more than the last index of a variable.
     pub(crate) fn next_index(&self) -> usize {
-        self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |it| it.indices.end)
+        self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |last| last.indices.end)
     }
 
     /// Panics on a variable of another model, or a view that overflows.
     pub(crate) fn assert_owns(&self, var: IntVar) {
-        if !var.is_constant() {
-            let declaration = self.declaration_of(var).unwrap_or_else(|| var.misuse().panic());
-            let (min, max) = declaration.domain.bounds();
-            var.try_show(min).and(var.try_show(max)).unwrap_or_else(|| Misuse::Overflow.panic());
+        let Some(declaration) = self.own_declaration(var) else { return };
+        let (min, max) = declaration.domain.bounds();
+        if var.try_show(min).is_none() || var.try_show(max).is_none() {
+            Misuse::Overflow.panic();
         }
     }
 
-    /// `None` for a constant, or a variable of another model.
+    /// The variable's declaration, or `None` for a constant. Panics on a variable of another model.
+    fn own_declaration(&self, var: IntVar) -> Option<&Declaration> {
+        if var.is_constant() {
+            return None;
+        }
+        let Some(declaration) = self.declaration_of(var) else { var.misuse().panic() };
+        Some(declaration)
+    }
+
+    /// The variable's declaration, or `None` for a constant or a variable of another model.
     fn declaration_of(&self, var: IntVar) -> Option<&Declaration> {
-        let position = self.declarations.partition_point(|it| it.indices.end <= var.index());
-        self.declarations.get(position).filter(|it| var.belongs_to(it.owner))
+        self.declaration_at(var.index()).filter(|declaration| var.belongs_to(declaration.owner))
+    }
+
+    /// The first declaration that ends after this index.
+    fn declaration_at(&self, index: usize) -> Option<&Declaration> {
+        let position =
+            self.declarations.partition_point(|declaration| declaration.indices.end <= index);
+        self.declarations.get(position)
     }
 }
 

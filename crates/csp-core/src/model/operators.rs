@@ -44,11 +44,12 @@ macro_rules! additive {
 macro_rules! multiplicative {
     ($($pair:tt)*) => {
         operator!(Mul, mul, Expr::times, $($pair)*);
-        operator!(Div, div, |x, y| Expr::apply(Function::Quotient, [x, y]), $($pair)*);
-        operator!(Rem, rem, |x, y| Expr::apply(Function::Remainder, [x, y]), $($pair)*);
+        operator!(Div, div, quotient, $($pair)*);
+        operator!(Rem, rem, remainder, $($pair)*);
     };
 }
 
+/// Every operator between each type and any [`Operand`], and `* / %` between it and a constant.
 macro_rules! operands {
     ($($type:ty),*) => {$(
         impl Operand for $type {}
@@ -61,7 +62,8 @@ macro_rules! operands {
     )*};
 }
 
-/// An `IntVar` is not among these, because adding a constant to one gives a view.
+/// `+` and `-` with a constant, and negation. `IntVar` has its own, because adding a constant to
+/// one gives a view.
 macro_rules! shifted_by_constants {
     ($($type:ty),*) => {$(
         additive!([] $type, i64);
@@ -83,6 +85,14 @@ shifted_by_constants!(BoolVar, Constraint, Expr, &BoolVar, &Constraint, &Expr);
 
 fn minus(left: Expr, right: Expr) -> Expr {
     left.plus(right.scaled(-1))
+}
+
+fn quotient(dividend: Expr, divisor: Expr) -> Expr {
+    Expr::apply(Function::Quotient, [dividend, divisor])
+}
+
+fn remainder(dividend: Expr, divisor: Expr) -> Expr {
+    Expr::apply(Function::Remainder, [dividend, divisor])
 }
 
 impl<R: Into<Expr>> AddAssign<R> for Expr {

@@ -6,8 +6,9 @@ use super::syntax::Preference;
 use super::{Constraint, Expr, Model, Required, Requirement, sum};
 
 impl Model {
-    /// Adds a wish: a constraint that a solution may break, which adds its weight to the [`penalty`](Self::penalty).
-    /// It rules out no solution and adds no variable. A negative weight is an error in the model.
+    /// Adds a wish: a constraint that a solution may break, which adds its weight to the
+    /// [`penalty`](Self::penalty). It rules out no solution and adds no variable. A negative weight
+    /// is an error in the model.
     ///
     /// ```
     /// use csp_core::Model;
@@ -23,12 +24,13 @@ impl Model {
     /// ```
     pub fn prefer(&mut self, wish: impl Requirement, weight: i64) -> Required<'_> {
         let wish: Constraint = wish.into();
-        self.add_preference(Preference { breaches: (!&wish).into(), wish, weight })
+        let breaches = Expr::from(!&wish);
+        self.add_preference(Preference { wish, weight, breaches })
     }
 
     /// Adds a wish that an expression be at most 0. Each unit above that adds the weight to the
-    /// [`penalty`](Self::penalty), as each nurse too few does in `penalize(needed - at_work, 100)`. The expression
-    /// must be [defined](Expr#undefined-values) wherever the penalty is.
+    /// [`penalty`](Self::penalty), as each nurse too few does in `penalize(needed - at_work, 100)`.
+    /// The expression must be [defined](Expr#undefined-values) wherever the penalty is.
     pub fn penalize(&mut self, excess: impl Into<Expr>, weight: i64) -> Required<'_> {
         let excess: Expr = excess.into();
         self.add_preference(Preference { wish: excess.at_most(0), weight, breaches: excess.max(0) })
@@ -36,11 +38,11 @@ impl Model {
 
     /// The cost of the preferences so far that are broken, to [`minimize`](crate::Solver::minimize).
     pub fn penalty(&self) -> Expr {
-        sum(self.preferences().iter().map(|it| it.weight * &it.breaches))
+        sum(self.preferences().iter().map(|preference| preference.weight * &preference.breaches))
     }
 
     pub(crate) fn preferences(&self) -> &[Preference] {
-        self.preferences.as_deref().map_or(&[], |it| it)
+        self.preferences.as_deref().map_or(&[], Vec::as_slice)
     }
 
     fn add_preference(&mut self, preference: Preference) -> Required<'_> {

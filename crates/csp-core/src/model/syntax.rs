@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::terms::Terms;
+use super::terms::TermList;
 use crate::domain::Domain;
 use crate::flat::fault::Fault;
 use crate::flat::{Function, Global};
@@ -12,9 +12,9 @@ use crate::store::IntVar;
 /// An integer computed from variables.
 ///
 /// `+ - * / %` and negation make one from variables, `i64` constants and other expressions. A
-/// [`BoolVar`](crate::BoolVar) or a [`Constraint`] counts as 1 or 0. Division truncates toward zero and a remainder
-/// has the dividend's sign, as in Rust. Borrow an expression to use it twice, as in `&total * 2`,
-/// or clone it for `abs`, `min` and `max`.
+/// [`BoolVar`](crate::BoolVar) or a [`Constraint`] counts as 1 or 0. Division truncates toward zero
+/// and a remainder has the dividend's sign, as in Rust. Borrow an expression to use it twice, as in
+/// `&total * 2`, or clone it for `abs`, `min` and `max`.
 ///
 /// A function or a comparison takes constants of any [integer type](crate::Integer), as in
 /// `x.at_most(list.len())`. A literal there is an `i32`, so a larger one needs a suffix.
@@ -23,10 +23,14 @@ use crate::store::IntVar;
 /// use csp_core::Model;
 ///
 /// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 0..10), model.int("y", 0..10));
-/// let number = 10 * x + y;
+/// let tens = model.int("tens", 0..10);
+/// let units = model.int("units", 0..10);
+/// let number = 10 * tens + units;
 /// model.require((&number % 7).equals(0));
-/// model.require((x.at_least(5) + y.at_least(5) + (x - y).abs()).equals(2));
+///
+/// // Each digit of 5 or more scores a point, and so does each step between the digits.
+/// let score = tens.at_least(5) + units.at_least(5) + (tens - units).abs();
+/// model.require(score.equals(2));
 ///
 /// let solution = model.solver()?.solutions().last().unwrap();
 /// assert_eq!(solution.value(&number), 77);
@@ -49,16 +53,18 @@ use crate::store::IntVar;
 #[must_use]
 pub struct Expr {
     /// Terms of weight 0 stay, because they may be undefined or faulty.
-    pub(crate) terms: Terms<Leaf>,
+    pub(crate) terms: TermList<Leaf>,
     pub(crate) constant: i64,
+    /// How deep calls nest in the terms: 0 for a sum of variables.
     pub(super) depth: u32,
     /// How often the terms may have doubled since equal ones were merged.
     pub(super) doublings: u8,
 }
 
+/// What a weight multiplies in a sum.
 #[derive(Clone, Debug)]
 pub(crate) enum Leaf {
-    /// Never a view.
+    /// A variable itself, never a view: the sum holds the sign and the offset.
     Var(IntVar),
     Call(Arc<Call>),
 }
@@ -66,7 +72,7 @@ pub(crate) enum Leaf {
 #[derive(Clone, Debug)]
 pub(crate) enum Call {
     Function(Function, Vec<Expr>),
-    /// 1 or 0.
+    /// 1 if the constraint holds, and otherwise 0.
     Truth(Constraint),
     Faulty(Fault),
 }
@@ -81,8 +87,14 @@ pub(crate) enum Call {
 /// use csp_core::{Model, all_different};
 ///
 /// let mut model = Model::new();
-/// let x = model.ints("x", 3, 0..3);
-/// model.require(all_different(&x) | (x[0].equals(x[1]) & !x[2].is_in([0, 1])));
+/// let dice = model.ints("dice", 3, 1..=3);
+///
+/// // A throw wins if the dice all differ, or if the first two match and the last is neither 1 nor 2.
+/// let is_run = all_different(&dice);
+/// let is_pair = dice[0].equals(dice[1]);
+/// let ends_low = dice[2].is_in([1, 2]);
+/// model.require(is_run | (is_pair & !ends_low));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(9));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -93,6 +105,7 @@ pub(crate) enum Call {
 #[must_use = "a constraint does nothing until it is passed to `Model::require`"]
 pub struct Constraint {
     pub(crate) logic: Arc<Logic>,
+    /// How deep constraints and calls nest, counting this constraint.
     pub(super) depth: u32,
     pub(super) name: Option<Arc<str>>,
 }
@@ -109,10 +122,10 @@ pub(crate) struct Preference {
 pub(crate) enum Logic {
     /// A variable, a view or a constant that is 0 or 1.
     Literal(IntVar),
-    Compare(Expr, Comparison, Expr),
+    Compare(Expr, Comparator, Expr),
     Member(Expr, Domain),
     Global(GlobalCall),
-    /// A user's, with the name of its type.
+    /// A user's propagator, with the name of its type.
     Propagator(&'static str, SharedPropagator),
     Not(Constraint),
     Join(Connective, Vec<Constraint>),
@@ -122,7 +135,7 @@ pub(crate) enum Logic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
+pub(crate) enum Comparator {
     Equal,
     NotEqual,
     Less,
@@ -143,6 +156,6 @@ pub(crate) struct GlobalCall {
     pub(super) name: &'static str,
     pub(crate) global: Global,
     pub(crate) lists: Vec<Vec<Expr>>,
-    /// What is wrong with its arguments. It still prints, so that the error can show it.
+    /// What is wrong with the arguments. The call still prints, so that the error can show it.
     pub(crate) mistake: Option<Fault>,
 }

@@ -1,10 +1,11 @@
 //! What lets a constraint take choices as well as numbers.
 
+use std::borrow::Borrow;
 use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::Expr;
-use super::choice::{Choice, unknown_option};
+use super::choice::{Choice, NumberedChoices, unknown_option};
 use super::chosen::Chosen;
 use super::functions::{item_at, listed};
 use crate::domain::Integer;
@@ -19,11 +20,17 @@ use crate::flat::fault::Fault;
 ///
 /// let mut model = Model::new();
 /// let pet = model.choices("pet", 3, ["cat", "dog", "fish"]);
-/// let home = model.int("home", 0..3);
+/// let cat_house = model.int("cat's house", 0..3);
+///
+/// // Three houses have a different pet each, and these are the pairs that the first two may have.
 /// model.require(all_different(&pet));
 /// model.require(table(&pet[..2], [["cat", "fish"], ["dog", "fish"], ["dog", "cat"]]));
-/// model.require(element(&pet, home).is("cat"));
-/// model.require(predicate((&pet[0], home), |(pet, home)| pet.starts_with('d') && home > 1));
+///
+/// // The first pet starts with a D, and the cat lives in the last house.
+/// model.require(element(&pet, cat_house).is("cat"));
+/// model.require(predicate((&pet[0], cat_house), |(first_pet, cat_house)| {
+///     first_pet.starts_with('d') && cat_house == 2
+/// }));
 ///
 /// let solution = model.solver()?.solve().into_result()?;
 /// assert_eq!(solution.values(&pet), ["dog", "fish", "cat"]);
@@ -34,37 +41,46 @@ use crate::flat::fault::Fault;
     note = "a choice's options must be `Clone`, `Debug` and `PartialEq` here, and may borrow nothing"
 )]
 pub trait Term: Sized + sealed::Sealed {
-    /// What it is in a solution: an `i64`, or an option.
+    /// What the term is in a solution: an `i64`, or an option.
     type Value: 'static;
-    /// One of a list of them: an [`Expr`], or a [`Chosen`].
+    /// What [`element`] selects from a list of such terms: an [`Expr`], or a [`Chosen`].
     type Element;
 
     #[doc(hidden)]
-    fn numbered(terms: Vec<Self>) -> (Vec<Expr>, Numbering<Self::Value>);
+    fn numbered(terms: Vec<Self>) -> NumberedTerms<Self::Value>;
 
     #[doc(hidden)]
     fn element(items: Vec<Self>, index: Expr) -> Self::Element;
 
-    /// The integer that a function gives for its value, unless it is a number already.
+    /// The integer that a function gives for a choice's option. An expression is its own number.
     #[doc(hidden)]
     fn number(self, of_option: impl Fn(&Self::Value) -> Expr) -> Expr;
 }
 
-use sealed::Numbering;
+use sealed::{NumberedTerms, NumberedTuple};
 
 pub(super) mod sealed {
-    use super::{Arc, Fault};
+    use super::{Arc, Expr, Fault};
 
     pub trait Sealed {}
 
-    /// Between values, and numbers that are equal just when those are.
-    #[expect(missing_debug_implementations, reason = "it is two closures")]
-    pub struct Numbering<V> {
+    /// Terms with values of type `V`, as numbers that are equal just when the values are.
+    #[expect(missing_debug_implementations, reason = "it holds closures")]
+    pub struct NumberedTerms<V> {
+        pub(crate) numbers: Vec<Expr>,
         pub(crate) number_of: NumberOf<V>,
         pub(crate) value_of: Arc<dyn Fn(i64) -> V + Send + Sync>,
     }
 
+    /// The terms of a tuple as numbers, and the way back from those to a tuple `V` of values.
+    #[expect(missing_debug_implementations, reason = "it holds a closure")]
+    pub struct NumberedTuple<V> {
+        pub(crate) numbers: Vec<Expr>,
+        pub(crate) values_of: ValuesOf<V>,
+    }
+
     pub(crate) type NumberOf<V> = Box<dyn Fn(&V) -> Result<i64, Fault>>;
+    pub(crate) type ValuesOf<V> = Box<dyn Fn(&[i64]) -> V + Send + Sync>;
 }
 
 /// `items[index]`, counting from 0. Domain consistent. It is [undefined](Expr#undefined-values) if
@@ -75,7 +91,9 @@ pub(super) mod sealed {
 ///
 /// let mut model = Model::new();
 /// let size = model.int("size", 0..10);
-/// model.require(element([250, 330, 500], size).at_least(300));
+/// let millilitres = element([250, 330, 500], size);
+/// model.require(millilitres.at_least(300));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -83,7 +101,9 @@ pub fn element<A: Term>(
     items: impl IntoIterator<Item = A>,
     index: impl Term<Value: Integer>,
 ) -> A::Element {
-    A::element(items.into_iter().collect(), index.number(|&it| it.into()))
+    let items = Vec::from_iter(items);
+    let index = index.number(|&option| option.into());
+    A::element(items, index)
 }
 
 impl<E: Into<Expr>> sealed::Sealed for E {}
@@ -92,11 +112,12 @@ impl<E: Into<Expr>> Term for E {
     type Value = i64;
     type Element = Expr;
 
-    fn numbered(terms: Vec<Self>) -> (Vec<Expr>, Numbering<i64>) {
-        (
-            listed(terms),
-            Numbering { number_of: Box::new(|&it| Ok(it)), value_of: Arc::new(|it| it) },
-        )
+    fn numbered(terms: Vec<Self>) -> NumberedTerms<i64> {
+        NumberedTerms {
+            numbers: listed(terms),
+            number_of: Box::new(|&value| Ok(value)),
+            value_of: Arc::new(|number| number),
+        }
     }
 
     fn element(items: Vec<Self>, index: Expr) -> Expr {
@@ -116,42 +137,46 @@ macro_rules! choices {
             type Value = T;
             type Element = Chosen<T>;
 
-            fn numbered(terms: Vec<Self>) -> (Vec<Expr>, Numbering<T>) {
-                let (numbers, options) = in_common(&terms);
-                (numbers, numbering(options))
+            fn numbered(terms: Vec<Self>) -> NumberedTerms<T> {
+                numbered_choices(&terms)
             }
 
             fn element(items: Vec<Self>, index: Expr) -> Chosen<T> {
-                let (numbers, options) = in_common(&items);
-                Chosen { number: item_at(numbers, index), options }
+                chosen(&items, index)
             }
 
             fn number(self, of_option: impl Fn(&T) -> Expr) -> Expr {
-                item_at(self.options().iter().map(of_option).collect(), self.index().into())
+                let numbers = self.options().iter().map(of_option).collect();
+                item_at(numbers, self.index().into())
             }
         }
     )*};
 }
 choices!(Choice<T>, &Choice<T>);
 
-fn in_common<T: Clone + PartialEq>(
-    choices: &[impl std::borrow::Borrow<Choice<T>>],
-) -> (Vec<Expr>, Arc<[T]>) {
-    let (numbers, options) = Choice::numbered(choices.iter().map(|it| it.borrow()));
-    (numbers, options.into_iter().cloned().collect())
+fn chosen<T: Clone + PartialEq>(choices: &[impl Borrow<Choice<T>>], index: Expr) -> Chosen<T> {
+    let NumberedChoices { numbers, options } = Choice::numbered(choices.iter().map(Borrow::borrow));
+    Chosen { number: item_at(numbers, index), options: options.into_iter().cloned().collect() }
 }
 
-fn numbering<T: Clone + Debug + PartialEq + Send + Sync + 'static>(
-    options: Arc<[T]>,
-) -> Numbering<T> {
-    let own = Arc::clone(&options);
-    let number_of = move |option: &T| {
-        let position = own.iter().position(|it| it == option);
-        position.map(|it| it as i64).ok_or_else(|| unknown_option(option))
+fn numbered_choices<T: Clone + Debug + PartialEq + Send + Sync + 'static>(
+    choices: &[impl Borrow<Choice<T>>],
+) -> NumberedTerms<T> {
+    let NumberedChoices { numbers, options } = Choice::numbered(choices.iter().map(Borrow::borrow));
+    let options: Arc<[T]> = options.into_iter().cloned().collect();
+
+    let known_options = Arc::clone(&options);
+    let number_of = move |option: &T| match known_options.iter().position(|known| known == option) {
+        Some(position) => Ok(position as i64),
+        None => Err(unknown_option(option)),
     };
-    // A look-up's range may have numbers of no option, and other constraints rule those out.
-    let value_of = move |number: i64| options[(number as usize).min(options.len() - 1)].clone();
-    Numbering { number_of: Box::new(number_of), value_of: Arc::new(value_of) }
+
+    let value_of = move |number: i64| {
+        // A look-up's range may have numbers of no option, and other constraints rule those out.
+        let position = (number as usize).min(options.len() - 1);
+        options[position].clone()
+    };
+    NumberedTerms { numbers, number_of: Box::new(number_of), value_of: Arc::new(value_of) }
 }
 
 /// The [`Term`]s of a [`predicate`](crate::predicate): an array of one type, or a tuple of two to four
@@ -161,10 +186,8 @@ pub trait Tuple: tuples::Sealed {
     type Values: 'static;
 
     #[doc(hidden)]
-    fn numbered(self) -> (Vec<Expr>, Decoder<Self::Values>);
+    fn numbered(self) -> NumberedTuple<Self::Values>;
 }
-
-type Decoder<V> = Box<dyn Fn(&[i64]) -> V + Send + Sync>;
 
 mod tuples {
     pub trait Sealed {}
@@ -175,27 +198,33 @@ impl<A, const N: usize> tuples::Sealed for [A; N] {}
 impl<A: Term, const N: usize> Tuple for [A; N] {
     type Values = [A::Value; N];
 
-    fn numbered(self) -> (Vec<Expr>, Decoder<Self::Values>) {
-        let (numbers, Numbering { value_of, .. }) = A::numbered(self.into());
-        (numbers, Box::new(move |values| std::array::from_fn(|at| value_of(values[at]))))
+    fn numbered(self) -> NumberedTuple<Self::Values> {
+        let NumberedTerms { numbers, value_of, .. } = A::numbered(self.into());
+        let values_of = move |numbers: &[i64]| std::array::from_fn(|i| value_of(numbers[i]));
+        NumberedTuple { numbers, values_of: Box::new(values_of) }
     }
 }
 
+/// Each member of the tuple comes as its type, a name for it, and its position.
 macro_rules! tuple {
-    ($($type:ident $at:tt),*) => {
+    ($($type:ident $member:ident $position:literal),*) => {
         impl<$($type),*> tuples::Sealed for ($($type),*) {}
 
         impl<$($type: Term),*> Tuple for ($($type),*) {
             type Values = ($($type::Value),*);
 
-            fn numbered(self) -> (Vec<Expr>, Decoder<Self::Values>) {
-                let each = ($($type::numbered(vec![self.$at])),*);
-                let values_of = ($(each.$at.1.value_of),*);
-                ([$(each.$at.0),*].concat(), Box::new(move |values| ($(values_of.$at(values[$at])),*)))
+            fn numbered(self) -> NumberedTuple<Self::Values> {
+                // The members differ in type, so each is numbered by itself.
+                let ($($member),*) = self;
+                $(let $member = $type::numbered(vec![$member]);)*
+
+                let numbers = [$($member.numbers),*].concat();
+                let values_of = move |numbers: &[i64]| ($(($member.value_of)(numbers[$position])),*);
+                NumberedTuple { numbers, values_of: Box::new(values_of) }
             }
         }
     };
 }
-tuple!(A 0, B 1);
-tuple!(A 0, B 1, C 2);
-tuple!(A 0, B 1, C 2, D 3);
+tuple!(A first 0, B second 1);
+tuple!(A first 0, B second 1, C third 2);
+tuple!(A first 0, B second 1, C third 2, D fourth 3);

@@ -1,6 +1,7 @@
 //! Whether a given assignment is a solution.
 
 use crate::flat::fault::Fault;
+use crate::model::assignment::AssignedValues;
 use crate::model::constraints::Constraints;
 use crate::model::evaluate::Evaluator;
 use crate::model::{Constraint, Model, ModelError};
@@ -33,7 +34,8 @@ impl Model {
         assignment: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<Vec<String>, ModelError> {
         let assignment = Vec::from_iter(assignment.into_iter().map(Into::into));
-        let (values, outside) = self.assigned(&self.values_given(&assignment.into())?)?;
+        let AssignedValues { values, outside } =
+            self.assigned(&self.values_given(&assignment.into())?)?;
         if !outside.is_empty() {
             return Ok(outside);
         }

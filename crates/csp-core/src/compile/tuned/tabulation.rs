@@ -7,7 +7,7 @@ use crate::flat::{Function, Global, Variables};
 use crate::flatten::CHECKED;
 
 use crate::model::evaluate::{Evaluator, NoValue};
-use crate::model::syntax::{Call, Comparison, Connective, Leaf, Logic};
+use crate::model::syntax::{Call, Comparator, Connective, Leaf, Logic};
 use crate::model::{Constraint, Expr, all, globals};
 use crate::propagation::limits::{Clock, StopReason};
 use crate::store::{IntVar, Layouts};
@@ -115,7 +115,7 @@ impl<'a> Survey<'a> {
                     |side: &Expr| side.terms.iter().any(|(weight, _)| weight.unsigned_abs() != 1);
                 self.expression(left)?;
                 self.expression(right)?;
-                self.is_weak |= matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+                self.is_weak |= matches!(comparison, Comparator::Equal | Comparator::NotEqual)
                     && [left, right].into_iter().any(is_weighted);
                 Some(())
             }

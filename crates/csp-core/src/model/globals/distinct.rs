@@ -16,8 +16,9 @@ use crate::model::{Constraint, Expr, Term};
 /// use csp_core::{Model, all_different};
 ///
 /// let mut model = Model::new();
-/// let place = model.ints("place", 4, 1..=4);
-/// model.require(all_different(&place));
+/// let place_of_runner = model.ints("place", 4, 1..=4);
+/// model.require(all_different(&place_of_runner));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(24));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -33,9 +34,12 @@ pub fn all_different(terms: impl IntoIterator<Item = impl Term>) -> Constraint {
 /// use csp_core::{Consistency, Deduction, Model, all_different_with};
 ///
 /// let mut model = Model::new();
-/// let (x, y, z) = (model.int("x", [1, 3]), model.int("y", [1, 3]), model.int("z", 0..4));
+/// let x = model.int("x", [1, 3]);
+/// let y = model.int("y", [1, 3]);
+/// let z = model.int("z", 0..4);
 /// model.require(all_different_with([x, y, z], Consistency::Domain));
 ///
+/// // Between them, x and y use up 1 and 3.
 /// let Deduction::Remaining(left) = model.solver()?.deduce() else { unreachable!() };
 /// assert!(left.values(z).eq([0, 2]));
 /// # Ok::<(), csp_core::ModelError>(())
@@ -48,7 +52,7 @@ pub fn all_different_with(
 }
 
 fn distinct<A: Term>(terms: impl IntoIterator<Item = A>, level: Option<Consistency>) -> Constraint {
-    let (terms, _) = A::numbered(terms.into_iter().collect());
+    let terms = A::numbered(terms.into_iter().collect()).numbers;
     Constraint::global("all_different", Global::AllDifferent { level, exception: None }, [terms])
 }
 
@@ -59,7 +63,11 @@ fn distinct<A: Term>(terms: impl IntoIterator<Item = A>, level: Option<Consisten
 ///
 /// let mut model = Model::new();
 /// let prize = model.ints("prize", 2, 0..=2);
-/// model.require(all_different_except(&prize, 0));
+///
+/// // No prize goes to both players, but both may go without.
+/// const NO_PRIZE: i64 = 0;
+/// model.require(all_different_except(&prize, NO_PRIZE));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(7));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -79,9 +87,11 @@ pub fn all_different_except(
 /// use csp_core::{Model, inverse};
 ///
 /// let mut model = Model::new();
-/// let (seat_of, guest_in) = (model.ints("seat", 3, 0..3), model.ints("guest", 3, 0..3));
+/// let seat_of = model.ints("seat", 3, 0..3);
+/// let guest_in = model.ints("guest", 3, 0..3);
 /// model.require(inverse(&seat_of, &guest_in));
 /// model.require(guest_in[0].equals(2));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -104,6 +114,7 @@ pub fn inverse(
 /// let mut model = Model::new();
 /// let next = model.ints("next", 5, 0..5);
 /// model.require(circuit(&next));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(24));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -119,6 +130,7 @@ pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
 /// let mut model = Model::new();
 /// let next = model.ints("next", 3, 0..3);
 /// model.require(subcircuit(&next));
+///
 /// // No round, three of two nodes, and two of all three.
 /// assert_eq!(model.solver()?.count().exact(), Some(6));
 /// # Ok::<(), csp_core::ModelError>(())

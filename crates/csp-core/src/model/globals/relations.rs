@@ -6,6 +6,7 @@ use crate::flat::fault::Fault;
 use crate::flat::global::Test;
 use crate::flat::{Global, Tuples};
 use crate::model::functions::listed;
+use crate::model::term::sealed::{NumberedTerms, NumberedTuple};
 use crate::model::{Constraint, Expr, Term, Tuple};
 
 /// The terms match one of the rows. Domain consistent. They may be [choices](Term), and then an option
@@ -15,8 +16,12 @@ use crate::model::{Constraint, Expr, Term, Tuple};
 /// use csp_core::{Model, table};
 ///
 /// let mut model = Model::new();
-/// let (size, price) = (model.int("size", 0..5), model.int("price", 0..=40));
-/// model.require(table([size, price], [[1, 20], [2, 35], [3, 50]]));
+/// let size = model.int("size", 0..5);
+/// let price = model.int("price", 0..=40);
+///
+/// let price_list = [[1, 20], [2, 35], [3, 50]];
+/// model.require(table([size, price], price_list));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -33,8 +38,13 @@ pub fn table<A: Term>(
 /// use csp_core::{Model, table_forbidding};
 ///
 /// let mut model = Model::new();
-/// let shift = model.ints("shift", 2, 0..3);
-/// model.require(table_forbidding(&shift, [[2, 1], [2, 2]]));
+/// let today = model.choice("today", ["off", "day", "night"]);
+/// let tomorrow = model.choice("tomorrow", ["off", "day", "night"]);
+///
+/// // Nobody works on the day after a night.
+/// let too_tiring = [["night", "day"], ["night", "night"]];
+/// model.require(table_forbidding([today, tomorrow], too_tiring));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(7));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -51,12 +61,16 @@ fn tabled<A: Term>(
     given: impl IntoIterator<Item = impl AsRef<[A::Value]>>,
     allows: bool,
 ) -> Constraint {
-    let ((terms, numbering), mut rows) = (A::numbered(terms.into_iter().collect()), Vec::new());
+    let NumberedTerms { numbers: terms, number_of, .. } = A::numbered(terms.into_iter().collect());
+
+    let mut rows = Vec::new();
     let check = given.into_iter().try_for_each(|row| {
         Fault::unless_equal(terms.len(), row.as_ref().len())?;
-        rows.push(row.as_ref().iter().map(&numbering.number_of).collect::<Result<_, _>>()?);
+        let numbers = row.as_ref().iter().map(&number_of).collect::<Result<_, _>>()?;
+        rows.push(numbers);
         Ok(())
     });
+
     Constraint::checked_global(
         name,
         Global::Table { rows: Tuples::new(rows), allows },
@@ -78,8 +92,12 @@ fn tabled<A: Term>(
 /// use csp_core::{Model, predicate};
 ///
 /// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 1..20), model.int("y", 1..20));
-/// model.require(predicate([x, y], |[x, y]| x < y && (x * x + y * y) == 65));
+/// let x = model.int("x", 1..20);
+/// let y = model.int("y", 1..20);
+///
+/// // The ways to write 65 as the sum of two squares.
+/// model.require(predicate([x, y], |[x, y]| x < y && x * x + y * y == 65));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(2));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -87,7 +105,7 @@ pub fn predicate<A: Tuple>(
     terms: A,
     test: impl Fn(A::Values) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    let (terms, values_of) = terms.numbered();
+    let NumberedTuple { numbers: terms, values_of } = terms.numbered();
     slice_predicate(terms, move |numbers| test(values_of(numbers)))
 }
 
@@ -97,8 +115,11 @@ pub fn predicate<A: Tuple>(
 /// use csp_core::{Model, slice_predicate};
 ///
 /// let mut model = Model::new();
-/// let digit = model.ints("digit", 3, 0..10);
-/// model.require(slice_predicate(&digit, |digits| digits.iter().eq(digits.iter().rev())));
+/// let digits = model.ints("digits", 3, 0..10);
+///
+/// let is_palindrome = |digits: &[i64]| digits.iter().eq(digits.iter().rev());
+/// model.require(slice_predicate(&digits, is_palindrome));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(100));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
