@@ -13,7 +13,7 @@ use crate::model::{Constraint, Expr};
 #[derive(Clone, Debug)]
 pub struct Occurrences {
     least: Expr,
-    /// `None` if it is exactly `least`.
+    /// `None` if the count is exactly `least`.
     most: Option<i64>,
 }
 
@@ -51,8 +51,13 @@ impl<T: Into<Expr>> From<T> for Occurrences {
 /// use csp_core::{Model, global_cardinality};
 ///
 /// let mut model = Model::new();
-/// let shift = model.ints("shift", 4, 0..3);
-/// model.require(global_cardinality(&shift, [(1, 2..=3), (2, 1..=1)]));
+/// let shifts = model.ints("shifts", 4, 0..3);
+///
+/// // Of four nurses, two or three work by day, and one by night. Any other is off.
+/// const DAY: i64 = 1;
+/// const NIGHT: i64 = 2;
+/// model.require(global_cardinality(&shifts, [(DAY, 2..=3), (NIGHT, 1..=1)]));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(16));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -64,10 +69,10 @@ pub fn global_cardinality(
     let counts = counts.into_iter().map(|(value, occurrences)| split((value, occurrences.into())));
     let (values, leasts, mosts): (Vec<i64>, Vec<Expr>, Vec<Option<i64>>) = counts.collect();
     let lists = [listed(terms), listed(&values), leasts];
-    let check = match Domain::from_iter(values.iter().copied()).size() < values.len() as u64 {
-        true => Err(Fault::Invalid("counts one value twice")),
-        false => Ok(()),
-    };
+
+    let has_repeats = Domain::from_iter(values.iter().copied()).size() < values.len() as u64;
+    let check = if has_repeats { Err(Fault::Invalid("counts one value twice")) } else { Ok(()) };
+
     let global = Global::Cardinality(values.into_iter().zip(mosts).collect());
     Constraint::checked_global("global_cardinality", global, lists, check)
 }

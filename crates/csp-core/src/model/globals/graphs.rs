@@ -18,22 +18,33 @@ use crate::model::{Constraint, Grid, all, any, sum};
 /// use csp_core::{Graph, Model};
 ///
 /// let mut model = Model::new();
-/// let roads = [("A", "B"), ("B", "C"), ("C", "D"), ("D", "A"), ("A", "C")];
-/// let graph = Graph::of_edges(roads.map(|(one, other)| (one, other, model.bool("taken"))));
+/// let mut roads = Vec::new();
+/// for (town, other_town) in [("A", "B"), ("B", "C"), ("C", "D"), ("D", "A"), ("A", "C")] {
+///     let is_taken = model.bool(format!("{town} to {other_town}"));
+///     roads.push((town, other_town, is_taken));
+/// }
+/// let trip = Graph::of_edges(roads);
 ///
 /// let solver = model.solver()?;
-/// let count = |constraint| solver.assuming([constraint]).map(|it| it.count().at_least());
-/// assert_eq!(count(graph.is_loop())?, 3);
-/// assert_eq!(count(graph.is_path("B", "D"))?, 4);
+/// let round_trips = solver.assuming([trip.is_loop()])?;
+/// assert_eq!(round_trips.count().exact(), Some(3));
+///
+/// let ways_from_b_to_d = solver.assuming([trip.is_path("B", "D")])?;
+/// assert_eq!(ways_from_b_to_d.count().exact(), Some(4));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Graph<N> {
+    /// Each node's position in `nodes`.
     numbers: HashMap<N, usize>,
+    /// Whether each node is chosen.
     nodes: Vec<Constraint>,
+    /// The numbers of the two nodes of each edge.
     ends: Vec<[usize; 2]>,
+    /// Whether each edge is chosen.
     edges: Vec<Constraint>,
     given: Given,
+    /// What is wrong with the graph, for each constraint on it to report.
     mistake: Option<&'static str>,
 }
 
@@ -46,32 +57,35 @@ enum Given {
 }
 
 impl<N: Eq + Hash> Graph<N> {
-    /// From each node and each edge, with whether it is chosen. In every constraint on it, a chosen edge
-    /// has chosen ends. An edge to a node that is not listed is an error in the model.
+    /// Makes a graph from each node and each edge, with whether it is chosen. In every constraint
+    /// on the graph, a chosen edge has chosen ends. An edge to a node that is not listed is an
+    /// error in the model.
     pub fn new(
         nodes: impl IntoIterator<Item = (N, impl Into<Constraint>)>,
         edges: impl IntoIterator<Item = (N, N, impl Into<Constraint>)>,
     ) -> Self {
         let mut graph = Self::empty(Given::Both);
         for (node, chosen) in nodes {
-            if graph.numbers.insert(node, graph.nodes.len()).is_some() {
+            let earlier_number = graph.numbers.insert(node, graph.nodes.len());
+            if earlier_number.is_some() {
                 graph.mistake = Some("lists a node of its graph twice");
             }
             graph.nodes.push(chosen.into());
         }
+
         for (one, other, chosen) in edges {
-            let [Some(&one), Some(&other)] = [one, other].map(|it| graph.numbers.get(&it)) else {
+            let Some(ends) = graph.numbers_of(&one, &other) else {
                 graph.mistake = Some("has an edge to a node that its graph does not list");
                 continue;
             };
-            graph.ends.push([one, other]);
+            graph.ends.push(ends);
             graph.edges.push(chosen.into());
         }
         graph
     }
 
-    /// From each node with whether it is chosen, and the pairs that are neighbours. An edge is chosen
-    /// just when its ends are.
+    /// Makes a graph from each node with whether it is chosen, and the pairs that are neighbours.
+    /// An edge is chosen just when its ends are.
     pub fn of_nodes(
         nodes: impl IntoIterator<Item = (N, impl Into<Constraint>)>,
         pairs: impl IntoIterator<Item = (N, N)>,
@@ -81,23 +95,41 @@ impl<N: Eq + Hash> Graph<N> {
         Self { given: Given::Nodes, ..Self::new(nodes, edges) }
     }
 
-    /// From each edge with whether it is chosen. A node is chosen just when an edge at it is.
+    /// Makes a graph from each edge with whether it is chosen. A node is chosen just when an edge
+    /// at it is.
     pub fn of_edges(edges: impl IntoIterator<Item = (N, N, impl Into<Constraint>)>) -> Self {
         let mut graph = Self::empty(Given::Edges);
         for (one, other, chosen) in edges {
-            graph.ends.push([one, other].map(|node| {
-                let next = graph.numbers.len();
-                *graph.numbers.entry(node).or_insert(next)
-            }));
+            let one = graph.number_or_add(one);
+            let other = graph.number_or_add(other);
+            graph.ends.push([one, other]);
             graph.edges.push(chosen.into());
         }
+
         graph.nodes = graph.at_each_node(&graph.edges).into_iter().map(any).collect();
         graph
     }
 
     fn empty(given: Given) -> Self {
-        let (numbers, nodes, ends, edges, mistake) = Default::default();
-        Self { numbers, nodes, ends, edges, given, mistake }
+        Self {
+            numbers: HashMap::new(),
+            nodes: Vec::new(),
+            ends: Vec::new(),
+            edges: Vec::new(),
+            given,
+            mistake: None,
+        }
+    }
+
+    /// The numbers of two nodes, if the graph has both.
+    fn numbers_of(&self, one: &N, other: &N) -> Option<[usize; 2]> {
+        Some([*self.numbers.get(one)?, *self.numbers.get(other)?])
+    }
+
+    /// The node's number. A new node gets the next one.
+    fn number_or_add(&mut self, node: N) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry(node).or_insert(next)
     }
 
     /// The chosen edges lead from each chosen node to every other. It holds if none is chosen.
@@ -105,46 +137,48 @@ impl<N: Eq + Hash> Graph<N> {
         self.connecting(&self.nodes, Limit::None, [])
     }
 
-    /// The chosen part is connected, and has just so many nodes. Unlike a separate count, this rules out
-    /// the nodes that are too far away.
+    /// The chosen part is connected, and has just so many nodes. Unlike a separate count, this
+    /// rules out the nodes that are too far away.
     pub fn is_region(&self, size: usize) -> Constraint {
-        self.connecting(&self.nodes, Limit::MostNodes(size), [sum(&self.nodes).equals(size)])
+        let has_size = sum(&self.nodes).equals(size);
+        self.connecting(&self.nodes, Limit::MostNodes(size), [has_size])
     }
 
     /// The chosen part is connected, and has a node but no cycle.
     pub fn is_tree(&self) -> Constraint {
-        self.connecting(
-            &self.nodes,
-            Limit::NoCycle,
-            [sum(&self.nodes).equals(sum(self.chosen_edges()) + 1)],
-        )
+        let one_more_node_than_edges = sum(&self.nodes).equals(sum(self.chosen_edges()) + 1);
+        self.connecting(&self.nodes, Limit::NoCycle, [one_more_node_than_edges])
     }
 
     /// The chosen part is one loop, which never touches itself. It need not have every node.
     pub fn is_loop(&self) -> Constraint {
         let degrees = self.degrees(&self.nodes, &[]);
-        self.connecting(&self.nodes, Limit::None, degrees.into_iter().chain([any(&self.nodes)]))
+        let has_node = any(&self.nodes);
+        self.connecting(&self.nodes, Limit::None, degrees.into_iter().chain([has_node]))
     }
 
-    /// The chosen part is one path between two nodes, which never touches itself. From a node to itself,
-    /// that is just the node. One that the graph lacks is an error in the model.
+    /// The chosen part is one path between two nodes, which never touches itself. From a node to
+    /// itself, that is just the node. A node that the graph lacks is an error in the model.
     pub fn is_path(&self, from: N, to: N) -> Constraint {
-        let [Some(&from), Some(&to)] = [from, to].map(|it| self.numbers.get(&it)) else {
+        let Some([from, to]) = self.numbers_of(&from, &to) else {
             return Constraint::faulty("has a path to a node that its graph does not list");
         };
+
+        // A path from a node to itself has no edge, so its ends cannot follow from the edges.
         let mut nodes = self.nodes.clone();
         if self.given == Given::Edges {
-            [from, to].into_iter().for_each(|it| nodes[it] = Constraint::constant(true));
+            nodes[from] = Constraint::constant(true);
+            nodes[to] = Constraint::constant(true);
         }
-        let ends = [from, to].map(|it| nodes[it].clone());
-        self.connecting(
-            &nodes,
-            Limit::NoCycle,
-            self.degrees(&nodes, &[from, to]).into_iter().chain(ends),
-        )
+
+        let degrees = self.degrees(&nodes, &[from, to]);
+        let ends_are_chosen = [nodes[from].clone(), nodes[to].clone()];
+        self.connecting(&nodes, Limit::NoCycle, degrees.into_iter().chain(ends_are_chosen))
     }
 
-    /// The global constraint passes over an edge with an unchosen end, so it needs only those given.
+    /// The constraint that the chosen part is connected within a limit, and that the rest hold too.
+    ///
+    /// The global constraint passes over an edge with an unchosen end, so it takes the edges as given.
     fn connecting(
         &self,
         nodes: &[Constraint],
@@ -154,43 +188,56 @@ impl<N: Eq + Hash> Graph<N> {
         if let Some(mistake) = self.mistake {
             return Constraint::faulty(mistake);
         }
+
         let global =
             Global::Connected(Arc::new(Topology::new(nodes.len(), self.ends.clone(), limit)));
         let name = if limit == Limit::NoCycle { "connected_without_cycles" } else { "connected" };
-        let whole = Constraint::global(name, global, [listed(nodes), listed(&self.edges)]);
-        let given = self.edges.iter().zip(&self.ends).filter(|_| self.given == Given::Both);
-        let has_ends = given.flat_map(|(edge, ends)| ends.map(|it| edge.implies(&nodes[it])));
-        all([whole].into_iter().chain(has_ends).chain(rest))
+        let connected = Constraint::global(name, global, [listed(nodes), listed(&self.edges)]);
+
+        let given_edges = self.edges.iter().zip(&self.ends).filter(|_| self.given == Given::Both);
+        let ends_are_chosen =
+            given_edges.flat_map(|(edge, ends)| ends.map(|end| edge.implies(&nodes[end])));
+        all([connected].into_iter().chain(ends_are_chosen).chain(rest))
     }
 
-    /// Each chosen node has two chosen edges, less one for each time that it is an end.
-    fn degrees(&self, nodes: &[Constraint], ends: &[usize]) -> Vec<Constraint> {
+    /// Each chosen node has two chosen edges, less one for each time that it is an end of the path.
+    fn degrees(&self, nodes: &[Constraint], path_ends: &[usize]) -> Vec<Constraint> {
         let edges = self.chosen_edges();
-        let each = self.at_each_node(&edges).into_iter().zip(nodes).enumerate();
-        let times = |node| ends.iter().filter(|&&it| it == node).count() as i64;
-        each.map(|(node, (edges, chosen))| (sum(edges) + times(node)).equals(2 * chosen)).collect()
+        let edges_at = self.at_each_node(&edges);
+
+        let mut degrees = Vec::with_capacity(nodes.len());
+        for (node, (own_edges, is_chosen)) in edges_at.into_iter().zip(nodes).enumerate() {
+            let times_an_end = path_ends.iter().filter(|&&end| end == node).count() as i64;
+            degrees.push((sum(own_edges) + times_an_end).equals(2 * is_chosen));
+        }
+        degrees
     }
 
     fn chosen_edges(&self) -> Vec<Constraint> {
         match self.given {
-            Given::Nodes => {
-                self.ends.iter().map(|&[a, b]| &self.nodes[a] & &self.nodes[b]).collect()
-            }
+            Given::Nodes => self
+                .ends
+                .iter()
+                .map(|&[one, other]| &self.nodes[one] & &self.nodes[other])
+                .collect(),
             Given::Edges | Given::Both => self.edges.clone(),
         }
     }
 
+    /// For each node, the constraints of the edges that end at it.
     fn at_each_node<'a>(&self, edges: &'a [Constraint]) -> Vec<Vec<&'a Constraint>> {
         let mut lists = vec![Vec::new(); self.nodes.len().max(self.numbers.len())];
         for (edge, ends) in edges.iter().zip(&self.ends) {
-            ends.iter().for_each(|&node| lists[node].push(edge));
+            for &node in ends {
+                lists[node].push(edge);
+            }
         }
         lists
     }
 }
 
 impl<T: Clone + Into<Constraint>> Grid<T> {
-    /// The graph of its cells, with an edge for each two that share a side. The chosen ones are those
+    /// The graph of the cells, with an edge for each two that share a side. The chosen ones are those
     /// that are true.
     ///
     /// ```
@@ -198,11 +245,14 @@ impl<T: Clone + Into<Constraint>> Grid<T> {
     ///
     /// let mut model = Model::new();
     /// let shaded = model.bool_grid("shaded", 2, 3);
-    /// model.require(shaded.graph().is_connected() & sum(&shaded).equals(3));
+    /// model.require(sum(&shaded).equals(3));
+    /// model.require(shaded.graph().is_connected());
+    ///
     /// assert_eq!(model.solver()?.count().exact(), Some(10));
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn graph(&self) -> Graph<(usize, usize)> {
-        Graph::of_nodes(self.indexed().map(|(at, it)| (at, it.clone())), self.adjacent_pairs())
+        let nodes = self.indexed().map(|(position, cell)| (position, cell.clone()));
+        Graph::of_nodes(nodes, self.adjacent_pairs())
     }
 }

@@ -8,21 +8,30 @@ use crate::model::functions::{item_at, listed};
 use crate::model::{BoolVar, Constraint, Expr, Model, sum};
 use crate::store::IntVar;
 
-/// Round trips that together visit each stop once. The *depot* is place 0, and the stops are the places from 1.
-/// Vehicles are alike, so routes have no order. A solution's [`value`](crate::Solution::value) of it is each
-/// route's stops.
+/// The place at which every route starts and ends.
+const DEPOT: usize = 0;
+
+/// Round trips that together visit each stop once. The *depot* is place 0, and the stops are the
+/// places from 1. Vehicles are alike, so routes have no order. A solution's
+/// [`value`](crate::Solution::value) of it is each route's stops.
 ///
 /// ```
 /// use csp_core::Model;
 ///
+/// // The depot and four stops lie along one road.
 /// let milestone: [i64; 5] = [0, 2, 9, -4, 8];
+/// let demands = [5, 4, 3, 6];
+/// let vehicles = 2;
+/// let capacity = 10;
+///
 /// let mut model = Model::new();
-/// let routes = model.routes("route", 4);
-/// model.require(routes.are_served(2, 10, [5, 4, 3, 6]));
+/// let routes = model.routes("route", demands.len());
+/// model.require(routes.are_served(vehicles, capacity, demands));
 ///
 /// let length = routes.length(|from, to| (milestone[from] - milestone[to]).abs());
 /// let best = model.solver()?.minimize(&length)?.last().unwrap();
-/// assert_eq!((best.value(&length), best.value(&routes).len()), (30, 2));
+/// assert_eq!(best.value(&length), 30);
+/// assert_eq!(best.value(&routes).len(), 2);
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -32,20 +41,28 @@ pub struct Routes {
 }
 
 impl Model {
-    /// Adds the variables for routes through so many stops. They mean nothing until [`Routes::are_served`] holds.
+    /// Adds the variables for routes through so many stops. They mean nothing until
+    /// [`Routes::are_served`] holds.
     pub fn routes(&mut self, name: impl Into<String>, stops: usize) -> Routes {
         let name = name.into();
-        let next =
-            (1..=stops).map(|stop| self.int(format!("{name}.next[{stop}]"), 0..=stops)).collect();
-        let is_first =
-            (1..=stops).map(|stop| self.bool(format!("{name}.is_first[{stop}]"))).collect();
+
+        let mut next = Vec::new();
+        for stop in 1..=stops {
+            next.push(self.int(format!("{name}.next[{stop}]"), 0..=stops));
+        }
+
+        let mut is_first = Vec::new();
+        for stop in 1..=stops {
+            is_first.push(self.bool(format!("{name}.is_first[{stop}]")));
+        }
         Routes { next, is_first }
     }
 }
 
 impl Routes {
-    /// The constraint that each stop is on just one of at most so many routes, and that the demands on none come to
-    /// more than the capacity. There is a demand for each stop, and none is negative.
+    /// The constraint that each stop is on just one of at most so many routes, and that the demands
+    /// on none come to more than the capacity. There is a demand for each stop, and none is
+    /// negative.
     pub fn are_served(
         &self,
         vehicles: usize,
@@ -81,25 +98,39 @@ impl Routes {
     /// The total of a distance, or any other cost, from each place on a route to the next.
     pub fn length(&self, mut distance: impl FnMut(usize, usize) -> i64) -> Expr {
         let stops = self.next.len();
-        sum((1..=stops).map(|from| {
-            let onward = (0..=stops).map(|to| if to == from { 0 } else { distance(from, to) });
-            item_at(listed(onward), self.next(from).into())
-                + distance(0, from) * self.is_first(from)
-        }))
+        let mut total = Expr::default();
+        for from in 1..=stops {
+            let distances = (0..=stops).map(|to| if to == from { 0 } else { distance(from, to) });
+            let onward = item_at(listed(distances), self.next(from).into());
+            let from_depot = distance(DEPOT, from) * self.is_first(from);
+            total += onward + from_depot;
+        }
+        total
     }
 
-    /// Each route, given the variables' values. One that never gets home is cut off.
+    /// The stops of each route, given the variables' values. A route that never gets home is cut off.
     pub(crate) fn read_by(&self, value: impl Fn(IntVar) -> i64) -> Vec<Vec<usize>> {
-        let after = |&stop: &usize| Some(value(self.next(stop)) as usize).filter(|&it| it > 0);
-        let firsts = (1..=self.next.len()).filter(|&it| value(self.is_first(it).into()) == 1);
-        firsts
-            .map(|it| std::iter::successors(Some(it), after).take(self.next.len()).collect())
-            .collect()
+        let stops = self.next.len();
+        let mut routes = Vec::new();
+        for first in 1..=stops {
+            if value(self.is_first(first).into()) != 1 {
+                continue;
+            }
+
+            let mut route = Vec::new();
+            let mut place = first;
+            while place != DEPOT && route.len() < stops {
+                route.push(place);
+                place = value(self.next(place)) as usize;
+            }
+            routes.push(route);
+        }
+        routes
     }
 }
 
-/// As [`Routes::are_served`], on terms of your own. For each stop from 1 on, there is the place after it, whether it
-/// is the first of a route, and its demand.
+/// As [`Routes::are_served`], on terms of your own. For each stop from 1 on, there is the place
+/// after it, whether it is the first of a route, and its demand.
 pub fn routes(
     next: impl IntoIterator<Item = impl Into<Expr>>,
     is_first: impl IntoIterator<Item = impl Into<Expr>>,
@@ -107,11 +138,13 @@ pub fn routes(
     capacity: i64,
     demands: impl IntoIterator<Item = i64>,
 ) -> Constraint {
-    let (lists, demands) =
-        ([listed(next), listed(is_first)], Vec::from_iter([0].into_iter().chain(demands)));
-    if demands.iter().any(|&it| it < 0) {
+    let lists = [listed(next), listed(is_first)];
+    let depot_demand = 0;
+    let demands = Vec::from_iter([depot_demand].into_iter().chain(demands));
+    if demands.iter().any(|&demand| demand < 0) {
         return Constraint::faulty("has a negative demand");
     }
+
     let check = Fault::unless_equal(lists[0].len(), lists[1].len())
         .and(Fault::unless_equal(lists[0].len(), demands.len() - 1));
     let fleet = Fleet { vehicles: vehicles.min(demands.len()), capacity, demands };

@@ -17,7 +17,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// Either may be a constant, a variable or an expression.
+    /// Either argument may be a constant, a variable or an expression.
     pub fn new(start: impl Into<Expr>, duration: impl Into<Expr>) -> Self {
         Self { start: start.into(), duration: duration.into() }
     }
@@ -25,10 +25,12 @@ impl Task {
     /// An optional task: it takes place only if the condition holds, and otherwise its duration is 0.
     #[must_use]
     pub fn only_if(self, condition: impl Into<Constraint>) -> Self {
-        Self { duration: item_at(vec![0.into(), self.duration], condition.into().into()), ..self }
+        let takes_place: Constraint = condition.into();
+        let duration = item_at(vec![0.into(), self.duration], takes_place.into());
+        Self { duration, ..self }
     }
 
-    /// When it starts.
+    /// When the task starts.
     pub fn start(&self) -> Expr {
         self.start.clone()
     }
@@ -51,45 +53,63 @@ impl From<&Task> for Task {
 /// use csp_core::{Model, disjunctive, max};
 ///
 /// let mut model = Model::new();
-/// let start = model.ints("start", 3, 0..=20);
-/// let tasks = Vec::from_iter(start.iter().map(|it| model.flexible_task("oven", it, [("gas", 4), ("wood", 7)])));
-/// for oven in ["gas", "wood"] {
-///     model.require(disjunctive(tasks.iter().filter_map(|it| it.on(&oven))));
+///
+/// // Each of three loaves takes 4 hours in the gas oven, or 7 in the wood oven.
+/// let mut loaves = Vec::new();
+/// for start in model.ints("start", 3, 0..=20) {
+///     loaves.push(model.flexible_task("oven", start, [("gas", 4), ("wood", 7)]));
 /// }
-/// let finish = max(tasks.iter().map(|it| it.task().end()));
-/// assert_eq!(model.solver()?.minimize(&finish)?.last().unwrap().value(&finish), 8);
+///
+/// // An oven holds one loaf at a time.
+/// for oven in ["gas", "wood"] {
+///     let in_this_oven = loaves.iter().filter_map(|loaf| loaf.on(&oven));
+///     model.require(disjunctive(in_this_oven));
+/// }
+///
+/// let finish = max(loaves.iter().map(|loaf| loaf.task().end()));
+/// let best = model.solver()?.minimize(&finish)?.last().unwrap();
+/// assert_eq!(best.value(&finish), 8);
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct FlexibleTask<M> {
     machine: Choice<M>,
     task: Task,
-    /// One for each of the machine's options.
-    ways: Vec<Task>,
+    /// For each of the options of `machine`, the task with a duration of 0 unless it is done there.
+    optional_tasks: Vec<Task>,
 }
 
 impl Model {
-    /// Adds a choice among machines, each given with the task's duration there. Of a machine that is given twice, the first
-    /// duration counts.
+    /// Adds a choice among machines, each given with the task's duration there. Of a machine that
+    /// is given twice, the first duration counts.
     pub fn flexible_task<M: Clone + Debug + PartialEq>(
         &mut self,
         name: impl Into<String>,
         start: impl Into<Expr>,
         durations: impl IntoIterator<Item = (M, i64)>,
     ) -> FlexibleTask<M> {
-        let (start, given): (Expr, _) = (start.into(), Vec::from_iter(durations));
-        let machine = self.choice(name, given.iter().map(|it| it.0.clone()));
-        let duration = |own: &M| given.iter().find(|it| it.0 == *own).map_or(0, |it| it.1);
-        let way = |own: &M| {
-            Task::new(&start, machine.map(|it| if it == own { duration(own) } else { 0 }))
+        let start: Expr = start.into();
+        let durations = Vec::from_iter(durations);
+        let duration_on = |wanted: &M| {
+            let entry = durations.iter().find(|(machine, _)| machine == wanted);
+            entry.map_or(0, |&(_, duration)| duration)
         };
-        let ways = machine.options().iter().map(way).collect();
-        FlexibleTask { task: Task::new(&start, machine.map(duration)), ways, machine }
+
+        let machine = self.choice(name, durations.iter().map(|(machine, _)| machine.clone()));
+        let mut optional_tasks = Vec::new();
+        for option in machine.options() {
+            let duration =
+                machine.map(|chosen| if chosen == option { duration_on(option) } else { 0 });
+            optional_tasks.push(Task::new(&start, duration));
+        }
+
+        let task = Task::new(&start, machine.map(duration_on));
+        FlexibleTask { machine, task, optional_tasks }
     }
 }
 
 impl<M: PartialEq> FlexibleTask<M> {
-    /// Which machine does it.
+    /// Which machine does the task.
     pub fn machine(&self) -> &Choice<M> {
         &self.machine
     }
@@ -101,7 +121,8 @@ impl<M: PartialEq> FlexibleTask<M> {
 
     /// The task as an [optional](Task::only_if) one of a machine, if that can do it.
     pub fn on(&self, machine: &M) -> Option<&Task> {
-        self.machine.options().iter().position(|it| it == machine).map(|it| &self.ways[it])
+        let position = self.machine.options().iter().position(|option| option == machine)?;
+        Some(&self.optional_tasks[position])
     }
 }
 
@@ -111,8 +132,15 @@ impl<M: PartialEq> FlexibleTask<M> {
 /// use csp_core::{Model, Task, disjunctive};
 ///
 /// let mut model = Model::new();
-/// let tasks = [2, 3, 4].map(|hours| Task::new(model.int("start", 8..=17 - hours), hours));
-/// model.require(disjunctive(&tasks));
+///
+/// // Three meetings share a room between 8 and 17 o'clock.
+/// let mut meetings = Vec::new();
+/// for hours in [2, 3, 4] {
+///     let start = model.int("start", 8..=17 - hours);
+///     meetings.push(Task::new(start, hours));
+/// }
+/// model.require(disjunctive(&meetings));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(6));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -129,8 +157,16 @@ pub fn disjunctive(tasks: impl IntoIterator<Item = impl Into<Task>>) -> Constrai
 /// use csp_core::{Model, Task, cumulative};
 ///
 /// let mut model = Model::new();
-/// let start = model.ints("start", 3, 0..=2);
-/// model.require(cumulative(start.iter().map(|start| (Task::new(start, 2), 1)), 2));
+/// let hours = 2;
+/// let workers_needed = 1;
+/// let workers = 2;
+///
+/// let mut jobs = Vec::new();
+/// for start in model.ints("start", 3, 0..=2) {
+///     jobs.push((Task::new(start, hours), workers_needed));
+/// }
+/// model.require(cumulative(jobs, workers));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(12));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```

@@ -13,8 +13,11 @@ use crate::model::{Constraint, Expr};
 /// use csp_core::{Model, lex_at_most};
 ///
 /// let mut model = Model::new();
-/// let cell = model.bool_grid("cell", 2, 2);
-/// model.require(lex_at_most(cell.row(0), cell.row(1)));
+/// let shaded = model.bool_grid("shaded", 2, 2);
+///
+/// // Of two patterns that differ only by a swap of the rows, keep one.
+/// model.require(lex_at_most(shaded.row(0), shaded.row(1)));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(10));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -44,12 +47,16 @@ fn ordered(name: &'static str, lists: [Vec<Expr>; 2], is_strict: bool) -> Constr
 /// ```
 /// use csp_core::{Automaton, Model, regular};
 ///
-/// let steps = [("rested", 0, "rested"), ("rested", 1, "tired"), ("tired", 0, "rested")];
+/// // Nobody works on two days in a row.
+/// const OFF: i64 = 0;
+/// const WORK: i64 = 1;
+/// let steps = [("rested", OFF, "rested"), ("rested", WORK, "tired"), ("tired", OFF, "rested")];
 /// let never_twice = Automaton::new("rested", steps, ["rested", "tired"]);
 ///
 /// let mut model = Model::new();
 /// let works = model.bools("works", 5);
 /// model.require(regular(&works, &never_twice));
+///
 /// assert_eq!(model.solver()?.count().exact(), Some(13));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
