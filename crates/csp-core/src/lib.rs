@@ -23,6 +23,7 @@
 //! | Change how much is deduced after each decision | [`Propagation`] |
 //! | Change which variable and value are tried first | [`heuristics`], [`Restarts`], [`compare`] |
 //! | Write a constraint of your own | [`predicate`], [`propagation::Propagator`] |
+//! | See which searches will run, or pause one | [`Workers`], [`Solutions::advance`] |
 //! | Watch a search | [`Observer`] |
 //! | Solve a huge, loose problem | [`local`] |
 //! | Spread a count over machines | [`shards`] |
@@ -31,10 +32,21 @@
 //!
 //! - `parallel`: `Solver::threads`, to search on several cores.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
+//! - `tuning`: for our benchmarks, which vary the numbers that share out work. It is no stable interface.
 
 // Each layer uses only those above it.
 #[cfg(test)]
 mod watch;
+
+mod locks;
+
+mod random;
+
+mod sorting;
+
+mod tuning;
+
+mod scheduler;
 
 mod domain;
 
@@ -48,15 +60,23 @@ mod propagators;
 
 mod learning;
 
+mod relaxation;
+
 mod model;
 
 mod flatten;
+
+mod structure;
+
+mod presolve;
 
 mod compile;
 
 pub mod heuristics;
 
 mod search;
+
+mod portfolio;
 
 mod questions;
 
@@ -73,13 +93,14 @@ pub use model::{
     BoolVar, Choice, Chosen, Constraint, Edge, Expr, Grid, Model, ModelError, Required,
     Requirement, Term, Tuple, all, any, count, element, max, min, sum, weighted_sum,
 };
+pub use portfolio::{Advance, Improvement, Workers};
 pub use propagation::{limits::StopReason, strength::ParsePropagationError, strength::Propagation};
 pub use questions::{
     ConflictSet, Count, Deduction, Explanation, Improvements, MinimalClues, Optimum, Outcome,
     SettingsError, Solutions, SolveError, Solver, Uniqueness, Walkthrough, compare, shards,
 };
 pub use search::{
-    Goal, Improvement, Learning, Observer, ParseLearningError, ParseRestartsError,
-    ParseTraversalError, Readable, Restarts, Solution, Statistics, Traversal, local,
+    Goal, Learning, Observer, ParseLearningError, ParseRestartsError, ParseTraversalError,
+    Readable, Restarts, Solution, Statistics, Traversal, local,
 };
 pub use store::{Domains, IntVar};

@@ -58,8 +58,7 @@ impl Sight {
 /// A fault that a test puts in, to show that the watch catches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    /// The relaxation takes transient literals for columns.
-    TransientColumns,
+    RowTooTight,
     CutTooDeep,
     SharedClauseTooShort,
 }

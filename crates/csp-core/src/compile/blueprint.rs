@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::cover::Item;
 use crate::flat::Variables;
 use crate::flatten::CHECKED;
+use crate::propagation::budget::Budget;
 use crate::propagation::engine::Engine;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::limits::StopReason;
 use crate::propagation::network::NetworkBuilder;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::store::{Domains, IntVar};
+use crate::structure::exact_cover::Item;
 
 #[derive(Debug)]
 pub(crate) struct Blueprint {
@@ -34,12 +35,12 @@ pub(crate) struct Compiled {
 }
 
 impl Blueprint {
-    pub(crate) fn build(self, clock: &mut Clock) -> Result<Compiled, StopReason> {
+    pub(crate) fn build(self, budget: &mut Budget) -> Result<Compiled, StopReason> {
         let mut network =
             NetworkBuilder::new(self.variables.domains(), self.provenance, self.propagators.len());
         drop(self.variables);
         for (propagator, origin) in self.propagators {
-            clock.tick()?;
+            budget.tick()?;
             network.add(propagator, origin).expect(CHECKED);
         }
         let (engine, domains) = Engine::new(network);

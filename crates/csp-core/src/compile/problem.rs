@@ -1,165 +1,184 @@
-//! Constraints that are known to have no mistake, and the engines that have been built for them.
+//! Constraints that are known to have no mistake, with their flat form and their engines.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::blueprint::{Blueprint, Compiled};
-use super::learning::{self, Encoded, Request};
-use super::tuned::tabulation::Tabulator;
 use super::{textbook, tuned};
-use crate::flat::{Flat, Variables};
-use crate::flatten::{CHECKED, Flattener, Restriction};
+use crate::flat::{FlatModel, Variables};
+use crate::flatten::{Flattener, Flattening};
+use crate::locks::locked;
 use crate::model::constraints::Constraints;
 use crate::model::{Expr, Model, ModelError};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::textbook::Textbook;
 use crate::propagators::checks::Checks;
 use crate::store::IntVar;
+use crate::tuning::Tuning;
 
-/// Up to this many flat constraints are kept from the search for mistakes. A larger model is
-/// flattened again, which saves the memory.
+/// The search for mistakes keeps its flat form if that has no more constraints than this, which take
+/// about 2 MB. A larger model may never be needed whole, since depth-first search can stream it.
 const MOST_TO_KEEP: usize = 1 << 14;
 
+/// Each part is made for the first search that needs it, and others wait for that one.
 #[derive(Debug)]
 pub(crate) struct Problem {
     pub(crate) model: Model,
     /// They need not be the model's own.
     pub(crate) constraints: Arc<Constraints>,
+    /// There if the objective is more than a variable of the model.
     pub(crate) objective: Option<Expr>,
-    /// The flat form of all the constraints, until a compiler takes it.
-    kept: Mutex<Option<Flattener>>,
-    tuned: Mutex<Option<Arc<Compiled>>>,
-    textbook: Mutex<Option<Arc<Compiled>>>,
+    pub(crate) tuning: Tuning,
+    flattening: Cache<Flattening>,
+    flat_model: Cache<FlatModel>,
+    tuned: Cache<Compiled>,
+    textbook: Cache<Compiled>,
 }
 
 impl Problem {
+    /// Finds the first mistake in the constraints.
     pub(crate) fn new(model: &Model, constraints: Arc<Constraints>) -> Result<Self, ModelError> {
-        let (mut is_whole, mut tabulator) = (true, Tabulator::new());
-        let flattener =
-            model.flatten(&constraints, |constraint, Flattener { flats, variables, .. }| {
-                is_whole = is_whole
-                    && flats.len() <= MOST_TO_KEEP
-                    && !tabulator.may_rewrite(constraint, variables);
-                if !is_whole {
-                    flats.clear();
-                }
-            })?;
-        Ok(Self {
-            kept: Mutex::new(is_whole.then_some(flattener)),
-            ..Self::trusted(model, constraints)
-        })
+        let flattening = model.flatten_if_small(&constraints, MOST_TO_KEEP)?;
+        Ok(Self { flattening: Cache::new(flattening), ..Self::trusted(model, constraints) })
     }
 
     /// For constraints that are among those of another problem.
     pub(crate) fn trusted(model: &Model, constraints: Arc<Constraints>) -> Self {
-        let (kept, tuned, textbook) = Default::default();
-        Self { model: model.clone(), constraints, objective: None, kept, tuned, textbook }
+        #[cfg(not(test))]
+        let tuning = Tuning::new();
+        #[cfg(test)]
+        let tuning = Tuning::new().hastened(model.watch.as_ref().map_or(1, |watch| watch.haste));
+        Self {
+            model: model.clone(),
+            constraints,
+            objective: None,
+            tuning,
+            flattening: Cache::new(None),
+            flat_model: Cache::new(None),
+            tuned: Cache::new(None),
+            textbook: Cache::new(None),
+        }
     }
 
-    /// The same with a variable that equals the objective, which must have no mistake.
-    pub(crate) fn with_objective(&self, objective: Expr) -> Self {
-        let (objective, kept) = (Some(objective), Mutex::new(locked(&self.kept).take()));
-        Self { objective, kept, ..Self::trusted(&self.model, Arc::clone(&self.constraints)) }
+    /// The problem to optimise, and the variable that equals the objective. If no variable of the model
+    /// does, that is a constant, which stands in until an engine has its own.
+    pub(crate) fn with_objective(
+        self: &Arc<Self>,
+        objective: &Expr,
+    ) -> Result<(Arc<Self>, IntVar), ModelError> {
+        let flattening = self.flattening.get();
+        let small =
+            flattening.filter(|flattening| flattening.model.constraints.len() <= MOST_TO_KEEP);
+        let mut flattener = match &small {
+            Some(flattening) => flattening.resume(),
+            None => Flattener::new(self.variables()),
+        };
+        let flats_before = flattener.flats.len();
+        let value = flattener.checked_objective(objective, self.constraints.len())?;
+        if flattener.flats.len() == flats_before && value.index() < self.model.next_index() {
+            return Ok((Arc::clone(self), value));
+        }
+
+        let problem = Self {
+            objective: Some(objective.clone()),
+            flattening: Cache::new(small.map(|_| flattener.finish(Some(value)))),
+            ..Self::trusted(&self.model, Arc::clone(&self.constraints))
+        };
+        Ok((Arc::new(problem), 0.into()))
     }
 
-    /// It is built for the first search that needs it. Others wait for that one.
+    /// The user's variables, as they were declared.
+    pub(crate) fn variables(&self) -> Variables {
+        self.model.flat_variables().expect("they have been checked")
+    }
+
+    /// Flattens the problem unless that has been done. No engine that is built afterwards flattens it again.
+    pub(crate) fn flattening(&self, budget: &mut Budget) -> Result<Arc<Flattening>, StopReason> {
+        self.flattening.get_or_make(|| {
+            let mut flattener = Flattener::new(self.variables());
+            let objective = flattener.in_time(budget, |this| {
+                for (position, constraint) in self.constraints.iter().enumerate() {
+                    this.require_or_set_aside(&constraint, position)?;
+                }
+                let position = self.constraints.len();
+                self.objective.as_ref().map(|expr| this.objective(expr, position)).transpose()
+            })?;
+            Ok(flattener.finish(objective))
+        })
+    }
+
+    /// What the learner and the views of structure start from.
+    pub(crate) fn flat_model(&self, budget: &mut Budget) -> Result<Arc<FlatModel>, StopReason> {
+        self.flat_model.get_or_make(|| self.flattening(budget)?.expanded(budget))
+    }
+
+    /// A flat model in which no two constraints share an auxiliary, so that each can be switched off.
+    pub(crate) fn separable_flat_model(
+        &self,
+        budget: &mut Budget,
+    ) -> Result<FlatModel, StopReason> {
+        let mut flattener = Flattener::new(self.variables());
+        for (position, constraint) in self.constraints.iter().enumerate() {
+            flattener.in_time(budget, |this| this.require(&constraint, position))?;
+            flattener.stop_sharing();
+        }
+        Ok(flattener.finish(None).model)
+    }
+
+    /// The engine of depth-first search.
     pub(crate) fn compiled(
         &self,
         textbook: Option<Textbook>,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<Arc<Compiled>, StopReason> {
-        let mut slot = locked(if textbook.is_some() { &self.textbook } else { &self.tuned });
-        let compiled = match slot.take() {
-            Some(compiled) => compiled,
-            None => Arc::new(self.blueprint(textbook, clock)?.build(clock)?),
-        };
-        Ok(Arc::clone(slot.insert(compiled)))
-    }
-
-    /// Each search that learns has an engine of its own.
-    pub(crate) fn encode(
-        &self,
-        request: &Request<'_>,
-        clock: Clock,
-    ) -> Result<Encoded, StopReason> {
-        let variables = self.model.flat_variables().expect("they have been checked");
-        learning::compile(variables, &self.constraints, self.objective.as_ref(), request, clock)
-    }
-
-    /// A length of a turn, a run or the life of a clause. A test may shorten them all, so that a small
-    /// model meets what otherwise only a long search does.
-    pub(crate) fn paced(&self, length: u64) -> u64 {
-        #[cfg(test)]
-        if let Some(watch) = &self.model.watch {
-            return length.div_ceil(watch.haste);
-        }
-        length
-    }
-
-    /// The user's variables. `None` if one has no value left.
-    pub(crate) fn variables_within(&self, restrictions: &[Restriction]) -> Option<Variables> {
-        let mut variables = self.fresh().variables;
-        restrictions.iter().all(|(var, values)| variables.narrow(*var, values)).then_some(variables)
-    }
-
-    /// Hands over the flat constraints, until `read` gives up. Returns the variables, and what equals a compiled objective.
-    pub(super) fn read_flats(
-        &self,
-        variables: Variables,
-        clock: &mut Clock,
-        mut read: impl FnMut(Flat, &Variables) -> Option<()>,
-    ) -> Result<Option<(Variables, Option<IntVar>)>, StopReason> {
-        let (mut flattener, mut objective) = (Flattener::new(variables), None);
-        for position in 0..=self.constraints.len() {
-            match self.constraints.at(position) {
-                Some(constraint) => flattener.require_in_time(&constraint, position, clock)?,
-                None => {
-                    objective = self
-                        .objective
-                        .as_ref()
-                        .map(|it| flattener.objective(it, position).expect(CHECKED))
-                }
-            }
-            for flat in flattener.flats.drain(..) {
-                clock.spend(64 * flat.size())?;
-                if read(flat, &flattener.variables).is_none() {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(Some((flattener.variables, objective)))
-    }
-
-    /// Each constraint as a test of its variables' values.
-    pub(crate) fn checks(&self, clock: &mut Clock) -> Result<Checks, StopReason> {
-        textbook::checks(self.fresh(), &self.constraints, clock)
-    }
-
-    fn fresh(&self) -> Flattener {
-        Flattener::new(self.model.flat_variables().expect("they have been checked"))
+        let cache = if textbook.is_some() { &self.textbook } else { &self.tuned };
+        cache.get_or_make(|| self.blueprint(textbook, budget)?.build(budget))
     }
 
     pub(crate) fn blueprint(
         &self,
         textbook: Option<Textbook>,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<Blueprint, StopReason> {
-        let (constraints, objective) = (&*self.constraints, self.objective.as_ref());
+        let objective = self.objective.as_ref();
         if textbook.is_some() {
-            return textbook::compile(self.fresh(), constraints, objective, clock);
+            let flattener = Flattener::new(self.variables());
+            return textbook::compile(flattener, &self.constraints, objective, budget);
         }
+        match self.flattening.get() {
+            Some(flattening) => tuned::compile(&flattening, budget),
+            None => tuned::stream(self.variables(), &self.constraints, objective, budget),
+        }
+    }
 
-        let kept = locked(&self.kept).take();
-        let first_to_flatten = if kept.is_some() { constraints.len() } else { 0 };
-        tuned::compile(
-            kept.unwrap_or_else(|| self.fresh()),
-            constraints,
-            first_to_flatten,
-            objective,
-            clock,
-        )
+    /// Each constraint as a test of its variables' values.
+    pub(crate) fn checks(&self, budget: &mut Budget) -> Result<Checks, StopReason> {
+        textbook::checks(Flattener::new(self.variables()), &self.constraints, budget)
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// A value that is made when it is first needed. If a limit stops that, the next to ask tries again.
+#[derive(Debug)]
+struct Cache<T>(Mutex<Option<Arc<T>>>);
+
+impl<T> Cache<T> {
+    fn new(value: Option<T>) -> Self {
+        Self(Mutex::new(value.map(Arc::new)))
+    }
+
+    fn get(&self) -> Option<Arc<T>> {
+        locked(&self.0).clone()
+    }
+
+    fn get_or_make(
+        &self,
+        make: impl FnOnce() -> Result<T, StopReason>,
+    ) -> Result<Arc<T>, StopReason> {
+        let mut slot = locked(&self.0);
+        let value = match slot.take() {
+            Some(value) => value,
+            None => Arc::new(make()?),
+        };
+        Ok(Arc::clone(slot.insert(value)))
+    }
 }

@@ -1,7 +1,7 @@
 //! Compiles for backtracking and forward checking, where a constraint acts on the user's variables
 //! however it is written. So the flat form of each is evaluated as one, and never propagated.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 use super::blueprint::Blueprint;
@@ -12,7 +12,8 @@ use crate::flatten::{CHECKED, Flattener};
 use crate::model::constraints::Constraints;
 use crate::model::syntax::{Connective, GlobalCall, Logic};
 use crate::model::{Constraint, Expr, globals};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::propagators;
@@ -24,7 +25,7 @@ const MOST_FOR_PAIRS: usize = 500;
 
 struct Compiler<'a> {
     flattener: Flattener,
-    clock: &'a mut Clock,
+    budget: &'a mut Budget,
     provenance: Provenance,
     propagators: Vec<(BoxedPropagator, Origin)>,
     checks: Vec<Check>,
@@ -36,9 +37,9 @@ pub(super) fn compile(
     flattener: Flattener,
     constraints: &Constraints,
     objective: Option<&Expr>,
-    clock: &mut Clock,
+    budget: &mut Budget,
 ) -> Result<Blueprint, StopReason> {
-    let mut compiler = Compiler::run(flattener, constraints, true, clock)?;
+    let mut compiler = Compiler::run(flattener, constraints, true, budget)?;
     let objective = objective.map(|it| compiler.objective(it, constraints.len()));
 
     let Compiler { flattener, provenance, mut propagators, checks, assignment, .. } = compiler;
@@ -58,9 +59,9 @@ pub(super) fn compile(
 pub(super) fn checks(
     flattener: Flattener,
     constraints: &Constraints,
-    clock: &mut Clock,
+    budget: &mut Budget,
 ) -> Result<Checks, StopReason> {
-    let Compiler { checks, assignment, .. } = Compiler::run(flattener, constraints, false, clock)?;
+    let Compiler { checks, assignment, .. } = Compiler::run(flattener, constraints, false, budget)?;
     Ok(Checks::new(checks, assignment))
 }
 
@@ -69,15 +70,15 @@ impl<'a> Compiler<'a> {
         flattener: Flattener,
         constraints: &Constraints,
         may_propagate: bool,
-        clock: &'a mut Clock,
+        budget: &'a mut Budget,
     ) -> Result<Self, StopReason> {
         let (propagators, checks, mut assignment): (_, _, Assignment) = Default::default();
         assignment.values.resize(flattener.variables.len(), 0);
         let provenance = Provenance::new();
         let mut compiler =
-            Self { flattener, clock, provenance, propagators, checks, assignment, may_propagate };
+            Self { flattener, budget, provenance, propagators, checks, assignment, may_propagate };
         for (position, constraint) in constraints.iter().enumerate() {
-            compiler.split(&constraint, position, &mut HashSet::new())?;
+            compiler.split(&constraint, position, &mut FxHashSet::default())?;
         }
         Ok(compiler)
     }
@@ -87,7 +88,7 @@ impl<'a> Compiler<'a> {
         &mut self,
         constraint: &Constraint,
         position: usize,
-        seen: &mut HashSet<usize>,
+        seen: &mut FxHashSet<usize>,
     ) -> Result<(), StopReason> {
         let Logic::Join(Connective::And, parts) = &*constraint.logic else {
             return self.require(constraint, position);
@@ -99,8 +100,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn require(&mut self, constraint: &Constraint, position: usize) -> Result<(), StopReason> {
-        self.clock.tick()?;
-        self.flattener.require_in_time(constraint, position, self.clock)?;
+        self.budget.tick()?;
+        self.flattener.in_time(self.budget, |this| this.require(constraint, position))?;
         if let Some(own) =
             self.may_propagate.then(|| own_propagators(&self.flattener.flats)).flatten()
         {

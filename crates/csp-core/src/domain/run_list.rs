@@ -177,7 +177,7 @@ mod tests {
 
     #[test]
     fn many_pages_behave_as_one_list() {
-        let rng = &mut fastrand::Rng::with_seed(0);
+        let rng = &mut crate::random::Rng::with_seed(0);
         let mut plain = Domain::from(-1..=20_000);
         let mut list = RunList::new(plain.runs());
         let mut removed = Vec::new();

@@ -1,8 +1,8 @@
 //! What flat constraints come to once the user's variables have values.
 
 use super::{Flat, Reification, Statement, Sum};
-use crate::propagation::limits::{Clock, StopReason};
-use crate::propagation::pace::USERS_CODE;
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
 use crate::store::IntVar;
 
@@ -29,14 +29,14 @@ impl Assignment {
     pub(crate) fn satisfies(
         &mut self,
         flats: &[Flat],
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         for flat in flats {
-            clock.spend(8)?;
+            budget.spend(8)?;
             let is_met = match flat.defines {
-                Some(auxiliary) => self.define(auxiliary, flat, clock)?,
+                Some(auxiliary) => self.define(auxiliary, flat, budget)?,
                 None => {
-                    let holds = self.holds(&flat.statement, clock)?;
+                    let holds = self.holds(&flat.statement, budget)?;
                     match flat.reification {
                         Reification::Required => holds,
                         Reification::Implied(condition) => holds || self.read(condition) == 0,
@@ -56,43 +56,43 @@ impl Assignment {
         &mut self,
         auxiliary: IntVar,
         flat: &Flat,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         let value = match (&flat.statement, flat.reification) {
             (Statement::Function { function, operands, .. }, _) => {
-                function.apply(self.read_all(operands, clock)?)
+                function.apply(self.read_all(operands, budget)?)
             }
             (Statement::Linear(sum, _), Reification::Required) => {
-                clock.spend(sum.terms.len())?;
+                budget.spend(sum.terms.len())?;
                 self.values[auxiliary.index()] = 0;
                 Some(self.total(sum))
             }
-            (statement, _) => Some(self.holds(statement, clock)?.into()),
+            (statement, _) => Some(self.holds(statement, budget)?.into()),
         };
         self.values[auxiliary.index()] = value.unwrap_or(0) as i64;
         Ok(value.is_some())
     }
 
-    fn holds(&mut self, statement: &Statement, clock: &mut Clock) -> Result<bool, StopReason> {
+    fn holds(&mut self, statement: &Statement, budget: &mut Budget) -> Result<bool, StopReason> {
         Ok(match statement {
-            Statement::Clause(literals) => self.read_all(literals, clock)?.contains(&1),
+            Statement::Clause(literals) => self.read_all(literals, budget)?.contains(&1),
             Statement::Parity(literals) => {
-                self.read_all(literals, clock)?.iter().sum::<i64>() % 2 == 1
+                self.read_all(literals, budget)?.iter().sum::<i64>() % 2 == 1
             }
             Statement::Linear(sum, relation) => {
-                clock.spend(sum.terms.len())?;
+                budget.spend(sum.terms.len())?;
                 relation.holds_for(self.total(sum))
             }
             Statement::Member(var, values) => values.contains(self.read(*var)),
             Statement::Function { function, operands, result } => {
                 let result = self.read(*result);
-                function.apply(self.read_all(operands, clock)?) == Some(result.into())
+                function.apply(self.read_all(operands, budget)?) == Some(result.into())
             }
             Statement::Global(global, lists) => {
-                global.holds(self.read_all(lists.iter().flatten(), clock)?, clock)?
+                global.holds(self.read_all(lists.iter().flatten(), budget)?, budget)?
             }
             Statement::Propagator(propagator) => {
-                clock.spend(USERS_CODE)?;
+                budget.tick_users_code()?;
                 let number = self.verifier.number_of(propagator).expect("it has been prepared");
                 self.verifier.accepts(number, |_, var| self.values[var.index()])
             }
@@ -102,10 +102,10 @@ impl Assignment {
     pub(crate) fn read_all<'v>(
         &mut self,
         vars: impl IntoIterator<Item = &'v IntVar>,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<&[i64], StopReason> {
         self.operands.clear();
         self.operands.extend(vars.into_iter().map(|var| var.show(self.values[var.index()])));
-        clock.spend(self.operands.len()).map(|()| &self.operands[..])
+        budget.spend(self.operands.len()).map(|()| &self.operands[..])
     }
 }

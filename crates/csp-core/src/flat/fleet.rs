@@ -11,6 +11,11 @@ pub(crate) struct Fleet {
 }
 
 impl Fleet {
+    /// It saturates.
+    pub(crate) fn total_demand(&self) -> i64 {
+        self.demands.iter().fold(0, |total, &demand| total.saturating_add(demand))
+    }
+
     /// The fewest vehicles that some stops with this demand need. It is 1 or more.
     pub(crate) fn needed_for(&self, demand: i64) -> i64 {
         1 + (demand - 1).max(0) / self.capacity.max(1)

@@ -1,5 +1,11 @@
 //! The functions of integers, and what they compute.
 
+use super::fault::Fault;
+use super::variables::{Variables, domain_for};
+use crate::domain::Domain;
+use crate::domain::interval::Interval;
+use crate::store::IntVar;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {
     Product,
@@ -19,6 +25,37 @@ pub(crate) enum Function {
 }
 
 impl Function {
+    /// All that it can give, if that fits 64 bits.
+    pub(crate) fn results(
+        self,
+        operands: &[IntVar],
+        variables: &Variables,
+    ) -> Result<Domain, Fault> {
+        let bounds = |position: usize| variables.bounds(operands[position]);
+        let from = |first: usize| (first..operands.len()).map(bounds);
+        let any_from =
+            |first| Ok(Domain::from_ranges(from(first).map(|it| (it.low, it.high)), false));
+        let extreme = |pick: fn(i128, i128) -> i128| {
+            let range =
+                from(0).reduce(|a, b| Interval::new(pick(a.low, b.low), pick(a.high, b.high)));
+            range.ok_or(Fault::NO_EXTREME)
+        };
+        domain_for(match self {
+            Self::Product if operands[0] == operands[1] => {
+                bounds(0).product(bounds(0)).meet(Interval::new(0, i128::MAX))
+            }
+            Self::Product => bounds(0).product(bounds(1)),
+            Self::Quotient => bounds(0).quotient(bounds(1)),
+            Self::Remainder => bounds(0).remainder(bounds(1)),
+            Self::Absolute => bounds(0).magnitudes(),
+            Self::Maximum => extreme(i128::max)?,
+            Self::Minimum => extreme(i128::min)?,
+            Self::Count(_) => Interval::new(0, operands.len() as i128),
+            Self::Element => return any_from(1),
+            Self::Cell { .. } => return any_from(2),
+        })
+    }
+
     /// `None` where it is undefined.
     #[inline]
     pub(crate) fn apply(self, operands: &[i64]) -> Option<i128> {

@@ -8,8 +8,8 @@ use super::fleet::Fleet;
 use super::measures::{self, Measure};
 use super::topology::Topology;
 use super::tuples::Tuples;
-use crate::propagation::limits::{Clock, StopReason};
-use crate::propagation::pace::USERS_CODE;
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 
 /// Each comes with lists of terms, which are named here.
 #[derive(Clone, Debug)]
@@ -50,36 +50,39 @@ impl Global {
         &self,
         values: &[i64],
         blamed: &mut Vec<usize>,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Measure {
-        clock.spend(if let Self::Predicate(_) = self { USERS_CODE } else { values.len() })?;
+        match self {
+            Self::Predicate(_) => budget.tick_users_code()?,
+            _ => budget.spend(values.len())?,
+        }
         Ok(match self {
             Self::AllDifferent { exception, .. } => {
                 let counted = values.iter().copied().filter(|&it| Some(it) != *exception);
-                measures::repeats(counted.collect(), clock)?
+                measures::repeats(counted.collect(), budget)?
             }
             Self::Inverse => measures::unanswered(values, blamed),
-            Self::Circuit => measures::short_rounds(values, false, blamed, clock)?,
-            Self::Subcircuit => measures::short_rounds(values, true, blamed, clock)?,
+            Self::Circuit => measures::short_rounds(values, false, blamed, budget)?,
+            Self::Subcircuit => measures::short_rounds(values, true, blamed, budget)?,
             Self::Routes(fleet) => fleet.violation(values),
             Self::Connected(topology) => topology.violation(values),
-            Self::Cardinality(quotas) => measures::miscounts(quotas, values, clock)?,
+            Self::Cardinality(quotas) => measures::miscounts(quotas, values, budget)?,
             Self::Table { rows, allows } if rows.contains(values) => (!allows).into(),
-            Self::Table { rows, allows: true } => measures::changes_to_a_row(rows, values, clock)?,
+            Self::Table { rows, allows: true } => measures::changes_to_a_row(rows, values, budget)?,
             Self::Table { .. } => 0,
             Self::Predicate(test) => (!test.0(values)).into(),
             Self::Lexicographic { is_strict } => measures::disorder(values, *is_strict, blamed),
-            Self::Regular(automaton) => measures::changes_to_a_word(automaton, values, clock)?,
-            Self::Disjunctive => measures::overload(values, values.len() / 2, blamed, clock)?,
-            Self::Cumulative => measures::overload(values, values.len() / 3, blamed, clock)?,
+            Self::Regular(automaton) => measures::changes_to_a_word(automaton, values, budget)?,
+            Self::Disjunctive => measures::overload(values, values.len() / 2, blamed, budget)?,
+            Self::Cumulative => measures::overload(values, values.len() / 3, blamed, budget)?,
         })
     }
 
-    pub(crate) fn holds(&self, values: &[i64], clock: &mut Clock) -> Result<bool, StopReason> {
+    pub(crate) fn holds(&self, values: &[i64], budget: &mut Budget) -> Result<bool, StopReason> {
         match self {
             // The distance to the nearest row would take a pass over them all.
             Self::Table { rows, allows } => Ok(rows.contains(values) == *allows),
-            _ => self.violation(values, &mut Vec::new(), clock).map(|it| it == 0),
+            _ => self.violation(values, &mut Vec::new(), budget).map(|it| it == 0),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Tuples;
 use super::automaton::Automaton;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::pace::sort_by_key;
 
 pub(super) type Measure = Result<i128, StopReason>;
@@ -13,23 +14,23 @@ pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
     (i128::from(least) - value).max(0) + (value - i128::from(most)).max(0)
 }
 
-pub(super) fn repeats(mut values: Vec<i64>, clock: &mut Clock) -> Measure {
-    sort_by_key(&mut values, |&it| it, clock)?;
+pub(super) fn repeats(mut values: Vec<i64>, budget: &mut Budget) -> Measure {
+    sort_by_key(&mut values, |&it| it, budget)?;
     Ok(values.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
 }
 
 pub(super) fn miscounts(
     quotas: &[(i64, Option<i64>)],
     values: &[i64],
-    clock: &mut Clock,
+    budget: &mut Budget,
 ) -> Measure {
     let mut terms = values[..values.len() - 2 * quotas.len()].to_vec();
-    sort_by_key(&mut terms, |&it| it, clock)?;
+    sort_by_key(&mut terms, |&it| it, budget)?;
     let leasts = &values[values.len() - quotas.len()..];
     let miscount = |(&(value, most), &least): (&(i64, Option<i64>), &i64)| {
         let count =
             terms.partition_point(|&it| it <= value) - terms.partition_point(|&it| it < value);
-        clock.spend(1).map(|()| excess(count as i64, least, most.unwrap_or(least)))
+        budget.spend(1).map(|()| excess(count as i64, least, most.unwrap_or(least)))
     };
     quotas.iter().zip(leasts).map(miscount).sum()
 }
@@ -54,7 +55,7 @@ pub(super) fn short_rounds(
     next: &[i64],
     may_stay: bool,
     blamed: &mut Vec<usize>,
-    clock: &mut Clock,
+    budget: &mut Budget,
 ) -> Measure {
     let stays = |node: usize| may_stay && next[node] == node as i64;
     let moving = (0..next.len()).filter(|&it| !stays(it)).count();
@@ -63,7 +64,7 @@ pub(super) fn short_rounds(
     for mut node in (0..next.len()).filter(|&it| !stays(it)) {
         path.clear();
         while !std::mem::replace(&mut is_seen[node], true) {
-            clock.spend(1)?;
+            budget.spend(1)?;
             let outside = excess(next[node], 0, next.len() as i64 - 1);
             if outside > 0 {
                 total += 1 + outside;
@@ -93,24 +94,28 @@ pub(super) fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>)
 }
 
 /// The fewest values to change.
-pub(super) fn changes_to_a_row(rows: &Tuples, values: &[i64], clock: &mut Clock) -> Measure {
+pub(super) fn changes_to_a_row(rows: &Tuples, values: &[i64], budget: &mut Budget) -> Measure {
     let changes = |row| rows.row(row).iter().zip(values).filter(|(a, b)| a != b).count();
     let mut fewest = values.len().max(1);
     for row in 0..rows.len() {
-        clock.spend(values.len())?;
+        budget.spend(values.len())?;
         fewest = fewest.min(changes(row));
     }
     Ok(if rows.len() == 0 { 1 } else { fewest as i128 })
 }
 
 /// The fewest values to change, or more than all of them if no word of this length is accepted.
-pub(super) fn changes_to_a_word(automaton: &Automaton, word: &[i64], clock: &mut Clock) -> Measure {
+pub(super) fn changes_to_a_word(
+    automaton: &Automaton,
+    word: &[i64],
+    budget: &mut Budget,
+) -> Measure {
     let hopeless = word.len() + 1;
     let mut changes = vec![hopeless; automaton.accepting.len()];
     let mut after = changes.clone();
     changes[0] = 0;
     for &value in word {
-        clock.spend(after.len() + automaton.steps.len())?;
+        budget.spend(after.len() + automaton.steps.len())?;
         after.fill(hopeless);
         for step in automaton.steps.iter() {
             let through = changes[step.from] + usize::from(step.value != value);
@@ -128,7 +133,7 @@ pub(super) fn overload(
     values: &[i64],
     tasks: usize,
     blamed: &mut Vec<usize>,
-    clock: &mut Clock,
+    budget: &mut Budget,
 ) -> Measure {
     let at = |position: usize| i128::from(values.get(position).copied().unwrap_or(1));
     let mut total = 0_i128;
@@ -142,7 +147,7 @@ pub(super) fn overload(
     let running = || (0..tasks).filter(|&task| at(tasks + task) > 0 && demand(task) > 0);
     let mut events: Vec<(i128, i128)> =
         running().flat_map(|it| [(span(it).0, demand(it)), (span(it).1, -demand(it))]).collect();
-    sort_by_key(&mut events, |&it| it, clock)?;
+    sort_by_key(&mut events, |&it| it, budget)?;
     let (mut above, mut overloaded) = (-at(3 * tasks), Vec::new());
     for pair in events.windows(2) {
         let (from, until) = (pair[0].0, pair[1].0);
@@ -154,7 +159,7 @@ pub(super) fn overload(
     }
 
     for task in running() {
-        clock.spend(1)?;
+        budget.spend(1)?;
         let (start, end) = span(task);
         let next = overloaded.get(overloaded.partition_point(|&(_, until)| until <= start));
         if next.is_some_and(|&(from, _)| from < end) {

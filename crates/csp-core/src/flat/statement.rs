@@ -50,7 +50,17 @@ pub(crate) enum Reification {
     Reified(IntVar),
 }
 
+/// The work of reading or compiling a constraint, for each variable that it names.
+const WORK_FOR_A_MENTION: usize = 64;
+
 impl Flat {
+    /// The origin of what no constraint of the user's states.
+    pub(crate) const NO_ORIGIN: u32 = u32::MAX;
+
+    pub(crate) fn work_to_read(&self) -> usize {
+        WORK_FOR_A_MENTION * self.size()
+    }
+
     /// About how many variables it names.
     pub(crate) fn size(&self) -> usize {
         1 + match &self.statement {

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::fault::Fault;
 use crate::domain::Domain;
 use crate::domain::interval::{Interval, ceiling_quotient, floor_quotient};
+use crate::sorting;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug, Default)]
@@ -40,13 +41,8 @@ impl Sum {
     }
 
     pub(crate) fn merge(&mut self) {
-        self.terms.sort_by_key(|(_, var)| var.index());
-        self.terms.dedup_by(|next, kept| {
-            let is_repeat = next.1 == kept.1;
-            kept.0 += if is_repeat { next.0 } else { 0 };
-            is_repeat
-        });
-        self.terms.retain(|(weight, _)| *weight != 0);
+        let kept = sorting::merge_terms(&mut self.terms, IntVar::index);
+        self.terms.truncate(kept);
     }
 
     /// The comparison that holds exactly when this one does not.

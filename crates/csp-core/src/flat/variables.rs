@@ -19,7 +19,7 @@ struct Variable {
     bounds: (i64, i64),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Variables {
     /// The one under all constants, then the user's, then the auxiliary ones.
     list: Vec<Variable>,
@@ -46,6 +46,11 @@ impl Variables {
 
     pub(crate) fn len(&self) -> usize {
         self.list.len()
+    }
+
+    /// The index after the user's variables.
+    pub(crate) fn first_auxiliary(&self) -> usize {
+        self.first_auxiliary
     }
 
     pub(crate) fn add_auxiliary(&mut self, domain: Domain) -> IntVar {
@@ -169,4 +174,12 @@ impl Variables {
     pub(crate) fn domains(&self) -> Domains {
         Domains::new(self.each(), self.first_auxiliary)
     }
+}
+
+/// The domain of an auxiliary for a range. One with no values is never defined, and gets a placeholder.
+pub(crate) fn domain_for(range: Interval) -> Result<Domain, Fault> {
+    let Interval { low, high } = if range.low <= range.high { range } else { Interval::new(0, 0) };
+    Some(Domain::from_ranges([(low, high)], false))
+        .filter(|it| !it.overflowed())
+        .ok_or(Fault::Overflow)
 }

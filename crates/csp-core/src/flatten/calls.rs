@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use super::flattener::{Flattened, Flattener, Guards, domain_for, stated};
+use super::flattener::{Flattened, Flattener, Guards, stated};
 use super::memo::Guarded;
-use crate::domain::Domain;
 use crate::domain::interval::Interval;
-use crate::flat::fault::Fault;
 use crate::flat::{Function, Reification, Statement, Sum};
 use crate::model::Expr;
 use crate::model::syntax::{Call, Leaf};
@@ -99,40 +97,13 @@ impl Flattener {
         let result = match (function, target) {
             (Function::Element | Function::Cell { .. }, Some(target)) => target,
             _ => {
-                let values = self.values_of(function, &operands)?;
+                let values = function.results(&operands, &self.variables)?;
                 target.unwrap_or_else(|| self.variables.add_auxiliary(values))
             }
         };
         let statement = Statement::Function { function, operands, result };
         self.emit(statement, Reification::Required, target.is_none().then_some(result));
         Ok(result)
-    }
-
-    /// All that a function can give, if that fits 64 bits.
-    fn values_of(&self, function: Function, operands: &[IntVar]) -> Flattened<Domain> {
-        let bounds = |position: usize| self.variables.bounds(operands[position]);
-        let from = |first: usize| (first..operands.len()).map(bounds);
-        let any_from =
-            |first| Ok(Domain::from_ranges(from(first).map(|it| (it.low, it.high)), false));
-        let extreme = |pick: fn(i128, i128) -> i128| {
-            let range =
-                from(0).reduce(|a, b| Interval::new(pick(a.low, b.low), pick(a.high, b.high)));
-            range.ok_or(Fault::NO_EXTREME)
-        };
-        domain_for(match function {
-            Function::Product if operands[0] == operands[1] => {
-                bounds(0).product(bounds(0)).meet(Interval::new(0, i128::MAX))
-            }
-            Function::Product => bounds(0).product(bounds(1)),
-            Function::Quotient => bounds(0).quotient(bounds(1)),
-            Function::Remainder => bounds(0).remainder(bounds(1)),
-            Function::Absolute => bounds(0).magnitudes(),
-            Function::Maximum => extreme(i128::max)?,
-            Function::Minimum => extreme(i128::min)?,
-            Function::Count(_) => Interval::new(0, operands.len() as i128),
-            Function::Element => return any_from(1),
-            Function::Cell { .. } => return any_from(2),
-        })
     }
 
     /// A placeholder for a look-up in an empty list.

@@ -2,8 +2,9 @@
 
 use smallvec::smallvec;
 
-use super::flattener::{Flattened, Flattener, Guards, domain_for};
+use super::flattener::{Flattened, Flattener, Guards};
 use crate::domain::interval::{Interval, common_divisor, floor_quotient};
+use crate::flat::domain_for;
 use crate::flat::{Reification, Relation, Statement, Sum};
 use crate::model::Expr;
 use crate::model::syntax::{Comparator, Leaf};

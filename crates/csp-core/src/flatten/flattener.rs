@@ -3,13 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::binary::{BinaryConstraint, ROOM_TO_TABULATE};
 use super::memo::Memo;
-use crate::domain::Domain;
 use crate::domain::bitmap::WORD_BITS;
-use crate::domain::interval::Interval;
 use crate::flat::fault::Fault;
 use crate::flat::{Flat, Function, Global, Reification, Statement, Variables};
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
 use crate::store::IntVar;
 
 /// The most words that propagators may keep in all: 8 GiB, of which each search has a copy.
@@ -41,15 +40,28 @@ pub(crate) struct Flattener {
     pub(crate) mentions: Vec<u32>,
     pub(super) origin: u32,
     pub(super) memo: Memo,
-    /// A copy of the search's clock, while a compiler flattens a constraint that may be long.
-    pub(super) clock: Option<Clock>,
-    state_words: usize,
+    /// The search's, while it is [lent](Self::in_time).
+    pub(super) budget: Budget,
+    pub(super) state_words: usize,
+    /// Those that have been [set aside](Self::require_or_set_aside), and how much more may be.
+    pub(crate) binary_constraints: Vec<BinaryConstraint>,
+    pub(super) room_to_tabulate: u64,
 }
 
 impl Flattener {
     pub(crate) fn new(variables: Variables) -> Self {
         let (flats, mentions, memo) = (Vec::new(), Vec::with_capacity(16), Memo::default());
-        Self { variables, flats, mentions, origin: 0, memo, clock: None, state_words: 0 }
+        Self {
+            variables,
+            flats,
+            mentions,
+            origin: 0,
+            memo,
+            budget: Budget::unlimited(),
+            state_words: 0,
+            binary_constraints: Vec::new(),
+            room_to_tabulate: ROOM_TO_TABULATE,
+        }
     }
 
     /// Also forgets the auxiliaries themselves.
@@ -106,14 +118,6 @@ impl Flattener {
         self.emit(statement, reification, truth.is_none().then_some(literal));
         literal
     }
-}
-
-/// The domain of an auxiliary for a range. One with no values is never defined, and gets a placeholder.
-pub(super) fn domain_for(range: Interval) -> Flattened<Domain> {
-    let Interval { low, high } = if range.low <= range.high { range } else { Interval::new(0, 0) };
-    Some(Domain::from_ranges([(low, high)], false))
-        .filter(|it| !it.overflowed())
-        .ok_or(Fault::Overflow)
 }
 
 /// What a search must keep for a statement, where that can far exceed its own size.

@@ -11,7 +11,7 @@ use crate::model::Constraint;
 use crate::model::syntax::{Comparator, Connective, GlobalCall, Logic};
 use crate::store::IntVar;
 
-/// In the clock's operations, of a few nanoseconds each.
+/// Flattening a comparison or a connective takes about this much work.
 const WORK_FOR_A_PART: usize = 64;
 
 impl Flattener {
@@ -20,9 +20,7 @@ impl Flattener {
         constraint: &Constraint,
         truth: Truth,
     ) -> Flattened<IntVar> {
-        if let Some(clock) = &mut self.clock {
-            clock.spend(WORK_FOR_A_PART).map_err(Fault::Stopped)?;
-        }
+        self.budget.spend(WORK_FOR_A_PART).map_err(Fault::Stopped)?;
         let key = (Arc::as_ptr(&constraint.logic).addr(), truth);
         if let Some(&literal) = self.memo.truths.get(&key) {
             return Ok(literal);

@@ -4,6 +4,7 @@
 //! cannot be met again, so it is not noted. The result is as if every part were.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -18,7 +19,7 @@ pub(super) type Guarded = (IntVar, Vec<IntVar>);
 /// What equals a stem. `None` if that would not fit 64 bits.
 pub(super) type Total = Option<Guarded>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Memo {
     pub(super) is_in_shared_part: bool,
     /// Each with the truth that it was given, if any.
@@ -30,4 +31,10 @@ pub(super) struct Memo {
     // The handles keep later parts from taking the addresses.
     pub(super) stems: FxHashMap<usize, Arc<Stem<Leaf>>>,
     pub(super) parts: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+impl fmt::Debug for Memo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Memo")
+    }
 }

@@ -4,14 +4,18 @@
 //! them all, so they never repeat a solution. For that, a function that can be undefined is given
 //! safe operands, and *guards*: literals that are true when it is defined.
 
+mod binary;
 mod calls;
 mod comparisons;
 mod flattener;
+mod flattening;
 mod literals;
 mod logic;
 mod memo;
 mod stems;
 mod whole;
 
+pub(crate) use binary::BinaryConstraint;
 pub(crate) use flattener::Flattener;
+pub(crate) use flattening::Flattening;
 pub(crate) use whole::{CHECKED, OBJECTIVE, Restriction};

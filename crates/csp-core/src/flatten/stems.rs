@@ -1,7 +1,9 @@
 //! Flattens the terms of sums. A stem that sums share is written out in each until that has grown
 //! dear, and from then on is computed once, by an auxiliary.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 use super::flattener::{Flattened, Flattener, Guards};
@@ -25,7 +27,7 @@ const WIDEST_WINDOW: usize = 256;
 struct Pending<'e> {
     stems: BTreeMap<(usize, usize), PendingStem<'e>>,
     /// Breaks ties in the order of arrival, which unlike addresses is the same in every run.
-    numbers: HashMap<*const Stem<Leaf>, usize>,
+    numbers: FxHashMap<*const Stem<Leaf>, usize>,
 }
 
 struct PendingStem<'e> {

@@ -1,12 +1,14 @@
 //! Flattens what a user states: a constraint, an objective, a model or some assumptions.
 
 use super::flattener::{Flattener, stated};
+use super::flattening::Flattening;
 use crate::domain::Domain;
 use crate::flat::fault::Fault;
 use crate::flat::{Reification, Statement};
 use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Expr, Model, ModelError};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
 use crate::store::IntVar;
 
@@ -32,22 +34,34 @@ impl Flattener {
         self.check_size()
     }
 
-    /// The same for a constraint that is known to have no mistake. A limit can stop it within a long one,
-    /// such as the conjunction that `no_overlap` is.
-    pub(crate) fn require_in_time(
+    /// Flattens what is known to have no mistake, on a search's budget. So a limit can stop it even
+    /// within one long constraint.
+    pub(crate) fn in_time<T>(
         &mut self,
-        constraint: &Constraint,
-        position: usize,
-        clock: &Clock,
-    ) -> Result<(), StopReason> {
-        self.clock = Some(clock.clone());
-        let required = self.require(constraint, position);
-        self.clock = None;
-        match required {
-            Ok(()) => Ok(()),
+        budget: &mut Budget,
+        flatten: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, StopReason> {
+        std::mem::swap(&mut self.budget, budget);
+        let flattened = flatten(self);
+        std::mem::swap(&mut self.budget, budget);
+        match flattened {
+            Ok(value) => Ok(value),
             Err(Fault::Stopped(reason)) => Err(reason),
             Err(fault) => panic!("{CHECKED}: {fault:?}"),
         }
+    }
+
+    /// As [`objective`](Self::objective), for one that may have a mistake.
+    pub(crate) fn checked_objective(
+        &mut self,
+        objective: &Expr,
+        position: usize,
+    ) -> Result<IntVar, ModelError> {
+        let blame = |fault: Fault| fault.in_constraint(OBJECTIVE.into(), None);
+        let first = self.flats.len();
+        let value = self.objective(objective, position).map_err(blame)?;
+        self.prepare(first, &mut Verifier::default()).map_err(blame)?;
+        Ok(value)
     }
 
     /// What equals the objective, which is required to be defined.
@@ -87,6 +101,43 @@ impl Model {
             take(&constraint, &mut flattener);
         }
         Ok(flattener)
+    }
+
+    /// Finds the constraints' first mistake. Returns their flattening, unless that has more than so many
+    /// flat constraints.
+    pub(crate) fn flatten_if_small(
+        &self,
+        constraints: &Constraints,
+        most_flats: usize,
+    ) -> Result<Option<Flattening>, ModelError> {
+        let mut flattener = Flattener::new(self.flat_variables()?);
+        let mut verifier = Verifier::default();
+        // It flattens what has been set aside, only to find its mistakes.
+        let mut checker: Option<Flattener> = None;
+        let mut is_small = true;
+        for (position, constraint) in constraints.iter().enumerate() {
+            let blame = |fault| self.blame(fault, &constraint, position);
+            let first_flat = flattener.flats.len();
+            let first_binary = flattener.binary_constraints.len();
+            flattener.require_or_set_aside(&constraint, position).map_err(blame)?;
+            flattener.prepare(first_flat, &mut verifier).map_err(blame)?;
+
+            for binary in &flattener.binary_constraints[first_binary..] {
+                let checker = match &mut checker {
+                    Some(checker) => checker,
+                    None => checker.insert(Flattener::new(self.flat_variables()?)),
+                };
+                checker.require(&binary.constraint, position).map_err(blame)?;
+                checker.flats.clear();
+                checker.start_afresh();
+            }
+
+            is_small &= flattener.flats.len() <= most_flats;
+            if !is_small {
+                flattener.flats.clear();
+            }
+        }
+        Ok(is_small.then(|| flattener.finish(None)))
     }
 
     /// What the constraints require of single variables, and the position of the first that says more.
@@ -137,13 +188,10 @@ impl Model {
         Ok(())
     }
 
-    /// Finds an objective's mistakes. Returns it if it is just a variable, a view or a constant.
-    pub(crate) fn view_of(&self, objective: &Expr) -> Result<Option<IntVar>, ModelError> {
-        let mut flattener = Flattener::new(self.flat_variables()?);
-        let value = (flattener.objective(objective, 0))
-            .and_then(|value| flattener.prepare(0, &mut Verifier::default()).map(|()| value))
-            .map_err(|fault| fault.in_constraint(OBJECTIVE.into(), None))?;
-        Ok(flattener.flats.is_empty().then_some(value))
+    /// Finds an objective's mistakes.
+    pub(crate) fn check_objective(&self, objective: &Expr) -> Result<(), ModelError> {
+        Flattener::new(self.flat_variables()?).checked_objective(objective, 0)?;
+        Ok(())
     }
 }
 
@@ -154,9 +202,16 @@ fn a_limit_stops_the_flattening_of_one_long_conjunction() {
     let mut model = Model::new();
     let x = model.ints("x", 100_000, 0..9);
     let chain = crate::model::all(x.windows(2).map(|pair| pair[0].at_most(pair[1])));
-    let mut clock = Clock::start(Limits::default());
-    clock.allow(100_000);
+    let cancel = Some(std::sync::Arc::new(true.into()));
+    let mut budget = Budget::start(&Limits { cancel, ..Limits::default() });
     let mut flattener = Flattener::new(model.flat_variables().unwrap());
-    assert!(flattener.require_in_time(&chain, 0, &clock).is_err());
-    assert!((100..10_000).contains(&flattener.flats.len()), "{}", flattener.flats.len());
+    assert!(flattener.in_time(&mut budget, |this| this.require(&chain, 0)).is_err());
+    assert!(flattener.flats.is_empty());
+
+    let mut budget = Budget::unlimited();
+    flattener.in_time(&mut budget, |this| this.require(&chain, 0)).unwrap();
+    assert!(
+        budget.work() >= 100_000,
+        "each part must count, or no limit would be checked within it"
+    );
 }

@@ -11,7 +11,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::agenda::Agenda;
 use crate::propagation::graph::Scopes;

@@ -99,7 +99,7 @@ impl Analysis {
                 }
                 self.marks[position as usize] = Mark::Unmet;
                 engine.explain(position, fact, &mut self.premises);
-                engine.work += (8 + 4 * self.premises.len() + engine.effort_for(reason)) as u64;
+                engine.budget.charge(8 + 4 * self.premises.len() + engine.effort_for(reason));
                 self.forgetting.note_use(reason, engine);
                 open = open - 1 + self.blame_premises(&engine.trail, start);
             }

@@ -5,7 +5,7 @@
 use super::fact::Lit;
 use super::trail::{Deduced, Reason, Trail};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct AtMostOne {
     pub(super) literals: Box<[Lit]>,
     pub(super) origin: u32,

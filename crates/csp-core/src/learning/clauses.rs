@@ -7,6 +7,7 @@
 
 use super::fact::Lit;
 use super::trail::{Deduced, Reason, Trail, Truth};
+use crate::propagation::budget::Budget;
 
 // A clause is these words, and then its literals.
 /// The number of levels that its literals were on when it was learnt, or else [`PERMANENT`].
@@ -28,7 +29,7 @@ pub(super) struct Watch {
     clause: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Clauses {
     pub(super) arena: Vec<u32>,
     /// For each literal, the clauses to look at when it becomes true.
@@ -66,23 +67,25 @@ impl Clauses {
         (header[GLUE] == PERMANENT).then_some(header[USE])
     }
 
-    /// Follows the trail's new literals, until there are none or `work` has reached `pause_at`.
+    /// Follows the trail's new literals, until there are none or the work has reached `pause_at`.
     #[inline]
     pub(super) fn propagate(
         &mut self,
         trail: &mut Trail,
-        work: &mut u64,
+        budget: &mut Budget,
         pause_at: u64,
     ) -> Deduced {
-        while let Some(&lit) = trail.literals.get(self.followed).filter(|_| *work < pause_at) {
+        while let Some(&lit) =
+            trail.literals.get(self.followed).filter(|_| budget.work() < pause_at)
+        {
             self.followed += 1;
             let Some(watches) = self.watches.get_mut(lit.index()).filter(|it| !it.is_empty())
             else {
-                *work += 2;
+                budget.charge(2);
                 continue;
             };
             let mut watches = std::mem::take(watches);
-            let result = self.visit(lit, &mut watches, trail, work);
+            let result = self.visit(lit, &mut watches, trail, budget);
             self.watches[lit.index()] = watches;
             result?;
         }
@@ -95,7 +98,7 @@ impl Clauses {
         lit: Lit,
         watches: &mut Vec<Watch>,
         trail: &mut Trail,
-        work: &mut u64,
+        budget: &mut Budget,
     ) -> Deduced {
         let list = &mut watches[..];
         let (mut read, mut kept, mut looks, mut result) = (0, 0, 0, Ok(()));
@@ -134,7 +137,7 @@ impl Clauses {
                 break;
             }
         }
-        *work += (8 + read + 8 * looks) as u64;
+        budget.charge(8 + read + 8 * looks);
         if kept < read {
             watches.drain(kept..read);
         }

@@ -20,7 +20,7 @@ struct Edge {
     weight: i64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Differences {
     /// By the side that they leave.
     edges: Vec<Vec<Edge>>,

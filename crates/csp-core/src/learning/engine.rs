@@ -5,18 +5,19 @@ use super::clauses::Clauses;
 use super::differences::Differences;
 use super::explained::Propagators;
 use super::fact::{Fact, Lit, Side};
-use super::network::Network;
+
 use super::subscribers::{Subscriber, Subscribers};
-use super::sums::{Inequality, Sums};
+use super::sums::Sums;
 use super::trail::{Conflict, Deduced, Reason, Trail};
 use super::values::Values;
+use crate::flat::Flat;
+use crate::propagation::budget::Budget;
 use crate::propagation::engine::{Halt, Propagated};
-use crate::propagation::limits::Clock;
 
-/// The clock is read after this much work.
+/// Propagation looks at its budget after this much work.
 const STRETCH: u64 = 4096;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Engine {
     pub(crate) trail: Trail,
     pub(crate) values: Values,
@@ -26,20 +27,19 @@ pub(crate) struct Engine {
     pub(super) sums: Sums,
     pub(super) propagators: Propagators,
     pub(super) subscribers: Subscribers,
-    /// What follows from the constraints, and is of use only to a linear relaxation.
-    pub(crate) implied: Vec<Inequality>,
-    pub(crate) networks: Vec<Network>,
+
     /// How many of the trail's literals the subscribers have heard of.
     pub(super) heard: usize,
     /// The position of the user's constraint that is being added.
     pub(crate) origin: u32,
+    /// Whether the last propagation paused short of its fixpoint.
+    is_paused: bool,
     /// There is a conflict at the root.
     pub(crate) is_refuted: bool,
     /// A level that grows beyond this forgets its reasons.
     pub(crate) largest_level: usize,
-    pub(crate) clock: Clock,
-    /// Steps of a few nanoseconds each. Searches share their time by this, so that a seed repeats.
-    pub(crate) work: u64,
+    pub(crate) budget: Budget,
+
     /// Runs of sums and propagators.
     pub(crate) propagations: u64,
     #[cfg(test)]
@@ -48,9 +48,9 @@ pub(crate) struct Engine {
 
 impl Engine {
     /// The origin of what the search itself adds.
-    pub(crate) const NO_ORIGIN: u32 = u32::MAX;
+    pub(crate) const NO_ORIGIN: u32 = Flat::NO_ORIGIN;
 
-    pub(crate) fn new(clock: Clock) -> Self {
+    pub(crate) fn new(budget: Budget) -> Self {
         let mut values = Values::default();
         values.add_integer(&[0].into());
         Self {
@@ -62,14 +62,14 @@ impl Engine {
             sums: Sums::default(),
             propagators: Propagators::default(),
             subscribers: Subscribers::default(),
-            implied: Vec::new(),
-            networks: Vec::new(),
+
             heard: 0,
             origin: Self::NO_ORIGIN,
+            is_paused: false,
             is_refuted: false,
             largest_level: 1 << 20,
-            clock,
-            work: 0,
+            budget,
+
             propagations: 0,
             #[cfg(test)]
             witness: None,
@@ -95,7 +95,7 @@ impl Engine {
     /// Undoes any levels above this one. `on_open` is told each literal that was true.
     pub(crate) fn backjump(&mut self, level: usize, on_open: impl FnMut(Lit)) {
         if level < self.trail.level() {
-            self.work += 3 * (self.trail.entries.len() - self.trail.start_of(level + 1)) as u64;
+            self.budget.charge(3 * (self.trail.entries.len() - self.trail.start_of(level + 1)));
             self.trail.backjump(level, on_open);
             self.sums.backjump(level);
             self.propagators.clear_queue();
@@ -105,22 +105,29 @@ impl Engine {
     }
 
     pub(crate) fn propagate(&mut self) -> Propagated {
+        self.propagate_until(u64::MAX)?;
+        Ok(())
+    }
+
+    /// Returns whether it has reached a fixpoint. A long propagation pauses once its work has reached `until`.
+    pub(crate) fn propagate_until(&mut self, until: u64) -> Propagated<bool> {
         if self.is_refuted {
             return Err(Halt::Failed);
         }
-        self.differences.raises = 0;
+        if !std::mem::take(&mut self.is_paused) {
+            self.differences.raises = 0;
+        }
         loop {
-            let before = self.work;
-            let is_done = self.propagate_until(before + STRETCH);
+            let is_done = self.propagate_stretch(self.budget.work() + STRETCH);
             if let Some(reason) = self.propagators.interruption.take() {
                 return Err(Halt::Stopped(reason));
             }
-            self.clock.spend((self.work - before) as usize + 1)?;
+            self.budget.check_if_due()?;
             match is_done {
                 Ok(true) => {
                     #[cfg(test)]
                     self.watch_root();
-                    return Ok(());
+                    return Ok(true);
                 }
                 Ok(false) if self.trail.level_size() <= self.largest_level => {}
                 Ok(false) => {
@@ -134,15 +141,19 @@ impl Engine {
                     return Err(Halt::Failed);
                 }
             }
+            if self.budget.work() >= until {
+                self.is_paused = true;
+                return Ok(false);
+            }
         }
     }
 
     /// Returns whether it has reached a fixpoint.
     #[inline]
-    fn propagate_until(&mut self, pause_at: u64) -> Deduced<bool> {
+    fn propagate_stretch(&mut self, pause_at: u64) -> Deduced<bool> {
         loop {
-            self.clauses.propagate(&mut self.trail, &mut self.work, pause_at)?;
-            if self.work >= pause_at {
+            self.clauses.propagate(&mut self.trail, &mut self.budget, pause_at)?;
+            if self.budget.work() >= pause_at {
                 return Ok(false);
             } else if self.heard < self.clauses.followed {
                 while self.heard < self.clauses.followed {
@@ -153,13 +164,8 @@ impl Engine {
                 self.tell_of_bound(side, old)?;
             } else if let Some(looks) = self.sums.run_next(&mut self.trail) {
                 self.propagations += 1;
-                self.work += 8 + 2 * looks? as u64;
-            } else if self.propagators.run_next(
-                &mut self.trail,
-                &self.values,
-                &mut self.clock,
-                &mut self.work,
-            )? {
+                self.budget.charge(8 + 2 * looks?);
+            } else if self.propagators.run_next(&mut self.trail, &self.values, &mut self.budget)? {
                 self.propagations += 1;
             } else {
                 return Ok(true);
@@ -171,14 +177,14 @@ impl Engine {
     fn tell_of_literal(&mut self, lit: Lit) -> Deduced {
         let trail = &mut self.trail;
         for &subscriber in self.subscribers.of_literal(lit) {
-            self.work += 4;
+            self.budget.charge(4);
             match subscriber {
                 Subscriber::Takes(side, value) => {
-                    self.work += self.values.take(side, value, lit, trail)? as u64
+                    self.budget.charge(self.values.take(side, value, lit, trail)?)
                 }
                 Subscriber::Loses(side, value) => self.values.lose(side, value, trail)?,
                 Subscriber::AtMostOne(group) => {
-                    self.work += self.groups[group as usize].literals.len() as u64;
+                    self.budget.charge(self.groups[group as usize].literals.len());
                     self.groups[group as usize].exclude(lit, group, trail)?
                 }
                 Subscriber::Edge { from, slot } => self.differences.run(from, slot, trail)?,
@@ -202,7 +208,7 @@ impl Engine {
         }
         self.values.follow_bound(side, old, trail)?;
         let edges = self.differences.follow_bound(side, trail)?;
-        self.work += (16 + 2 * subscribers.len() + edges) as u64;
+        self.budget.charge(16 + 2 * subscribers.len() + edges);
         Ok(())
     }
 }

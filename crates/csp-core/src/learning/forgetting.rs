@@ -7,6 +7,7 @@ use super::clauses::{Clauses, GLUE, HEADER, PERMANENT, USE};
 use super::engine::Engine;
 use super::fact::Lit;
 use super::trail::Reason;
+use crate::tuning::Tuning;
 
 /// At each conflict, the activity of every clause fades by this factor.
 const FADING: f32 = 0.999;
@@ -30,7 +31,12 @@ pub(crate) struct Forgetting {
 
 impl Default for Forgetting {
     fn default() -> Self {
-        Self { credit: 1.0, clauses: 0, literals: 0, limit: 2000 }
+        Self {
+            credit: 1.0,
+            clauses: 0,
+            literals: 0,
+            limit: Tuning::DEFAULT.first_clause_limit as usize,
+        }
     }
 }
 
@@ -63,7 +69,7 @@ impl Forgetting {
         let old =
             Clauses { arena: std::mem::take(&mut engine.clauses.arena), ..Clauses::default() };
         let kept = self.choose(&old);
-        engine.work += 4 * old.arena.len() as u64;
+        engine.budget.charge(4 * old.arena.len());
         engine.clauses.watches.iter_mut().for_each(|it| {
             it.shrink_to(2 * it.len());
             it.clear()

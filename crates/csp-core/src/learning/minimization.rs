@@ -72,7 +72,7 @@ impl Analysis {
         }
         let first = self.premises.len();
         engine.explain(position, needed, &mut self.premises);
-        engine.work += (8 + effort + 2 * (self.premises.len() - first)) as u64;
+        engine.budget.charge(8 + effort + 2 * (self.premises.len() - first));
         let all = (first..self.premises.len())
             .all(|at| self.is_implied(engine, self.premises[at], depth));
         self.premises.truncate(first);

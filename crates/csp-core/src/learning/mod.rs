@@ -14,10 +14,10 @@ pub(crate) mod explained;
 mod fact;
 mod forgetting;
 mod minimization;
-mod network;
+
 mod posting;
 mod reasons;
-mod relaxation;
+
 mod representation;
 mod subscribers;
 mod sums;
@@ -31,12 +31,9 @@ mod witness;
 pub(crate) use analysis::Analysis;
 pub(crate) use engine::Engine;
 pub(crate) use fact::{Fact, Lit, Side, View};
-pub(crate) use network::Network;
-pub(crate) use relaxation::{Extent, Relaxation};
+
 pub(crate) use representation::Representation;
 pub(crate) use sums::Inequality;
-#[cfg(feature = "testing")]
-pub(crate) use trail::Reason;
-pub(crate) use trail::Trail;
+pub(crate) use trail::{Deduced, Reason, Trail};
 #[cfg(test)]
 pub(crate) use witness::Witness;

@@ -22,7 +22,7 @@ pub(super) enum Subscriber {
     Propagator(u32),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Subscribers {
     by_literal: Vec<Vec<Subscriber>>,
     by_side: Vec<Vec<Subscriber>>,

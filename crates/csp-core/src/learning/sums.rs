@@ -35,7 +35,7 @@ struct Term {
     span: i64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Sum {
     /// The widest come first.
     sides: Box<[Term]>,
@@ -58,7 +58,7 @@ struct Counter {
     is_queued: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Sums {
     sums: Vec<Sum>,
     counters: Vec<Counter>,
@@ -74,16 +74,6 @@ impl Sums {
     }
 
     /// Each one with its condition.
-    pub(super) fn all(&self) -> impl Iterator<Item = (Lit, Inequality)> {
-        self.sums.iter().zip(&self.counters).map(|(sum, counter)| {
-            let sides = sum.sides.iter().map(|it| (it.weight, it.side)).collect();
-            (
-                counter.condition,
-                Inequality { sides, literals: sum.literals.to_vec(), limit: sum.limit },
-            )
-        })
-    }
-
     pub(super) fn open_level(&mut self) {
         self.levels.push(self.saved.len());
     }

@@ -12,7 +12,7 @@ use super::trail::{Deduced, Past, Reason, Trail};
 use crate::domain::Domain;
 
 /// Both lists ascend.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct SideValues {
     literals: Vec<(i64, Lit)>,
     /// The first and last of each run of values that were never there.
@@ -37,7 +37,7 @@ impl SideValues {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Values {
     by_side: Vec<SideValues>,
 }
@@ -63,7 +63,7 @@ impl Values {
     }
 
     /// Whether each value between a side's bounds has a literal, or was never there.
-    pub(super) fn has_all(&self, side: Side, trail: &Trail) -> bool {
+    pub(crate) fn has_all(&self, side: Side, trail: &Trail) -> bool {
         let (own, mut value) = (&self.by_side[side.index()], trail.low(side));
         while self.literal(side, value).is_some() {
             value = own.gap_at(value).map_or(value, |it| it.1);

@@ -8,7 +8,7 @@ use super::sums::Inequality;
 use super::trail::Trail;
 use crate::watch::{Sight, Watch};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Witness {
     pub(crate) watch: Arc<Watch>,
     /// The part of the portfolio whose turn it is.
@@ -60,7 +60,7 @@ impl Witness {
         facts.iter().all(|&fact| self.satisfies(fact, trail))
     }
 
-    pub(super) fn value(&self, variable: Representation, trail: &Trail) -> i64 {
+    pub(crate) fn value(&self, variable: Representation, trail: &Trail) -> i64 {
         match variable {
             Representation::Boolean { lit, low } => {
                 low + i64::from(self.satisfies(lit.into(), trail))
@@ -80,7 +80,7 @@ impl Witness {
         total <= inequality.limit
     }
 
-    pub(super) fn check(&self, sight: Sight, admits: bool, describe: impl FnOnce() -> String) {
+    pub(crate) fn check(&self, sight: Sight, admits: bool, describe: impl FnOnce() -> String) {
         self.watch.check(sight, admits, || format!("{}, in a turn of {}", describe(), self.worker));
     }
 }

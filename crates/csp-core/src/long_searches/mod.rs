@@ -78,10 +78,9 @@ fn catches(fault: Fault, family: Family, question: Question, threads: usize) -> 
 }
 
 #[test]
-fn the_watch_names_a_row_whose_literal_was_reused() {
-    // Such literals come with the clauses against solutions, and with those of other threads.
+fn the_watch_names_a_wrong_row() {
     for (question, threads) in [(Question::Count, 1), (Question::Minimize, 4)] {
-        let culprits = catches(Fault::TransientColumns, Family::Equation, question, threads);
+        let culprits = catches(Fault::RowTooTight, Family::Equation, question, threads);
         assert_eq!(culprits, [Sight::Row; 3]);
     }
 }

@@ -14,13 +14,13 @@ use super::syntax::{Call, Comparator, Connective, Constraint, Expr, GlobalCall, 
 use crate::domain::Domain;
 use crate::flat::Function;
 use crate::flat::fault::Fault;
-use crate::propagation::limits::{Clock, StopReason};
-use crate::propagation::pace::USERS_CODE;
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::SharedPropagator;
 use crate::propagation::verifier::Verifier;
 use crate::store::{Domains, IntVar, Layouts};
 
-/// What one constraint or call counts on the clock, whose operations are a few nanoseconds each. It is
+/// What one constraint or call counts on the budget, whose operations are a few nanoseconds each. It is
 /// an estimate, for the dispatch and a look-up among the shared parts.
 const OPERATIONS_PER_PART: usize = 16;
 
@@ -80,15 +80,15 @@ pub(crate) struct Evaluator<'a> {
     layouts: &'a Layouts,
     /// Each variable's value, at its index.
     values: &'a [i64],
-    clock: &'a mut Clock,
+    budget: &'a mut Budget,
     verifier: Verifier,
     /// The shared parts by their addresses, so that each is computed once.
     known: FxHashMap<usize, KnownPart>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn new(layouts: &'a Layouts, values: &'a [i64], clock: &'a mut Clock) -> Self {
-        Self { layouts, values, clock, verifier: Verifier::default(), known: FxHashMap::default() }
+    pub(crate) fn new(layouts: &'a Layouts, values: &'a [i64], budget: &'a mut Budget) -> Self {
+        Self { layouts, values, budget, verifier: Verifier::default(), known: FxHashMap::default() }
     }
 
     /// Whether the constraint holds. An undefined operand makes it false, so it is never undefined
@@ -107,7 +107,7 @@ impl<'a> Evaluator<'a> {
         is_in_stem: bool,
         compute: impl FnOnce(&mut Self) -> Result<i64, NoValue>,
     ) -> Result<i64, NoValue> {
-        self.clock.spend(OPERATIONS_PER_PART)?;
+        self.budget.spend(OPERATIONS_PER_PART)?;
         if Arc::strong_count(part) == 1 && !is_in_stem {
             return compute(self);
         }
@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
             }
             Logic::Global(GlobalCall { global, lists, .. }) => {
                 let values = self.values(lists.iter().flatten())?;
-                global.holds(&values, self.clock)?
+                global.holds(&values, self.budget)?
             }
             Logic::Propagator(_, propagator) => self.accepts(propagator)?,
             Logic::Not(inner) => !self.holds(inner)?,
@@ -174,7 +174,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn sum(&mut self, expr: &Expr) -> Result<ExactSum, NoValue> {
-        self.clock.spend(expr.terms.len())?;
+        self.budget.spend(expr.terms.len())?;
 
         let has_stem = expr.terms.has_stem();
         let mut total = ExactSum { carries: 0, rest: expr.constant.into() };
@@ -220,7 +220,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn accepts(&mut self, propagator: &SharedPropagator) -> Result<bool, NoValue> {
-        self.clock.spend(USERS_CODE)?;
+        self.budget.tick_users_code()?;
 
         let fixed_domains = || {
             let domains = Vec::from_iter(self.values.iter().map(|&value| Domain::from([value])));

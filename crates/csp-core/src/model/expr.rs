@@ -1,6 +1,8 @@
 //! Integer expressions. Each is kept as a flat weighted sum, of variables and of functions.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 use super::boolean::BoolVar;
@@ -118,7 +120,7 @@ impl Expr {
 
     /// The same sum, with each variable or shared call once. `None` on overflow.
     fn merged(self) -> Option<Self> {
-        let mut positions = HashMap::new();
+        let mut positions = FxHashMap::default();
         let mut terms = Vec::<(i64, Leaf)>::new();
         for (weight, leaf) in self.terms.iter() {
             let identity = match leaf {

@@ -33,7 +33,7 @@ impl Atom {
 }
 
 /// The reasons that a propagator has given in one run.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
     /// Each conclusion, which is `None` for a conflict, with its premises.
     pub(crate) inferences: Vec<(Option<Atom>, Vec<Atom>)>,

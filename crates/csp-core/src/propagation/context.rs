@@ -3,7 +3,8 @@
 use std::ops::{Deref, RangeInclusive};
 
 use super::atom::{Atom, Journal};
-use super::limits::{Clock, StopReason};
+use super::budget::Budget;
+use super::limits::StopReason;
 use super::provenance::ConstraintId;
 use super::trailed::Trailed;
 use crate::domain::bitmap;
@@ -27,7 +28,7 @@ pub struct Context<'a> {
     reach: Reach,
     has_failed: bool,
     failure: &'a mut Failed,
-    clock: &'a mut Clock,
+    budget: &'a mut Budget,
     /// It is there in a search that learns.
     pub(super) journal: Option<&'a mut Journal>,
 }
@@ -61,9 +62,9 @@ impl<'a> Context<'a> {
         domains: &'a mut Domains,
         reach: Reach,
         failure: &'a mut Failed,
-        clock: &'a mut Clock,
+        budget: &'a mut Budget,
     ) -> Self {
-        Self { domains, scope: None, reach, has_failed: false, failure, clock, journal: None }
+        Self { domains, scope: None, reach, has_failed: false, failure, budget, journal: None }
     }
 
     #[inline]
@@ -267,7 +268,7 @@ impl<'a> Context<'a> {
         check: impl FnOnce(&mut Self) -> Result<T, Conflict>,
     ) -> Result<bool, Conflict> {
         let returned_ok = check(self).is_ok();
-        if self.clock.interruption.is_some() {
+        if self.budget.interruption.is_some() {
             return Err(Conflict(()));
         }
         Ok(!std::mem::take(&mut self.has_failed) && returned_ok)
@@ -277,17 +278,17 @@ impl<'a> Context<'a> {
     /// loop whose length has no small bound calls it.
     #[inline]
     pub(crate) fn spend(&mut self, operations: usize) -> Result<(), Conflict> {
-        self.timed(|clock| clock.spend(operations))
+        self.timed(|budget| budget.spend(operations))
     }
 
     /// The same for work that reads the clock itself.
     #[inline]
     pub(crate) fn timed<T>(
         &mut self,
-        work: impl FnOnce(&mut Clock) -> Result<T, StopReason>,
+        work: impl FnOnce(&mut Budget) -> Result<T, StopReason>,
     ) -> Result<T, Conflict> {
-        work(self.clock).map_err(|reason| {
-            self.clock.interruption = Some(reason);
+        work(self.budget).map_err(|reason| {
+            self.budget.interruption = Some(reason);
             self.fail(None)
         })
     }
@@ -295,12 +296,12 @@ impl<'a> Context<'a> {
     /// The same for a step of unknown length.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<(), Conflict> {
-        self.spend(Clock::STEP)
+        self.timed(Budget::tick)
     }
 
     /// Before steps that call a user's code, which may take any time.
     pub(crate) fn expect_slow_steps(&mut self) {
-        self.clock.shorten_stride();
+        self.budget.shorten_stride();
     }
 
     /// Declares that the constraint cannot hold: `return Err(context.conflict())`.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::budget::Budget;
 use super::context::{Failed, Reach};
-use super::limits::{Clock, StopReason};
+use super::limits::StopReason;
 use super::network::{Advisor, Network, NetworkBuilder};
 use super::propagator::BoxedPropagator;
 use super::queue::Queue;
@@ -29,6 +30,15 @@ pub(crate) enum Halt {
 }
 
 impl Halt {
+    /// Whether a propagation has ended without a failure, unless a limit has stopped it.
+    pub(crate) fn is_consistent(propagated: Propagated) -> Result<bool, StopReason> {
+        match propagated {
+            Ok(()) => Ok(true),
+            Err(Self::Failed) => Ok(false),
+            Err(Self::Stopped(reason)) => Err(reason),
+        }
+    }
+
     pub(crate) fn stop_reason(self) -> Option<StopReason> {
         if let Self::Stopped(reason) = self { Some(reason) } else { None }
     }
@@ -56,7 +66,7 @@ pub(crate) struct Engine {
     pub(super) queue: Queue,
     pub(super) conflict_source: ConflictSource,
     pub(super) failure: Failed,
-    pub(crate) clock: Clock,
+    pub(crate) budget: Budget,
     /// Calls into propagators.
     pub(crate) propagations: u64,
 }
@@ -70,65 +80,58 @@ impl Engine {
             propagators,
             conflict_source: ConflictSource::Search,
             failure: Failed::default(),
-            clock: Clock::unlimited(),
+            budget: Budget::unlimited(),
             propagations: 0,
         };
         (engine, domains)
     }
 
-    /// Runs every propagator, and all that follows.
-    ///
-    /// A chain that is run against its direction moves each bound one link a pass. So propagation
-    /// that takes long starts again from the other end, and is given longer each time.
-    pub(crate) fn reach_first_fixpoint(&mut self, domains: &mut Domains) -> Propagated {
-        let mut most_runs = 4 * self.propagators.len() as u64 + 1000;
-        let mut entries = Vec::from_iter(self.network.profiles.iter().map(|it| it.entry));
-        loop {
-            self.queue.push(&entries, &mut domains.trail);
-            let last_run = self.propagations + most_runs;
-            self.propagate_while(domains, |runs| runs < last_run)?;
-            if self.queue.is_empty() {
-                return Ok(());
-            }
-            self.queue.clear(&mut domains.trail);
-            entries.reverse();
-            most_runs *= 2;
-        }
-    }
-
     /// Runs all that follows from the changes since the last fixpoint.
     #[inline(always)]
     pub(crate) fn reach_fixpoint(&mut self, domains: &mut Domains) -> Propagated {
-        if self.propagators.is_empty() && self.network.square.is_some() {
-            return self.run_square(domains);
-        }
-        self.empty_queue(domains)
+        self.propagate_until(domains, u64::MAX)?;
+        Ok(())
     }
 
-    fn empty_queue(&mut self, domains: &mut Domains) -> Propagated {
-        self.propagate_while(domains, |_| true)
-    }
-
-    /// Runs the queue until it is empty, or until `goes_on` refuses the count of runs.
+    /// The same, but it pauses between two propagators once its work has reached `until`. Returns whether
+    /// it is at the fixpoint. If not, another call goes on just as this one would have.
     #[inline(always)]
-    fn propagate_while(
+    pub(crate) fn propagate_until(
         &mut self,
         domains: &mut Domains,
-        goes_on: impl Fn(u64) -> bool,
-    ) -> Propagated {
+        until: u64,
+    ) -> Propagated<bool> {
+        if self.propagators.is_empty() && self.network.square.is_some() {
+            self.run_square(domains)?;
+            return Ok(true);
+        }
+        self.empty_queue(domains, until)
+    }
+
+    fn empty_queue(&mut self, domains: &mut Domains, until: u64) -> Propagated<bool> {
+        self.propagate_while(domains, |engine| engine.budget.work() < until)
+    }
+
+    /// Runs the queue for as long as `goes_on` says. Returns whether it is empty.
+    #[inline(always)]
+    pub(super) fn propagate_while(
+        &mut self,
+        domains: &mut Domains,
+        goes_on: impl Fn(&Self) -> bool,
+    ) -> Propagated<bool> {
         loop {
             self.run_square(domains)?;
             while let Some(variable) = domains.changes.next_fixed() {
                 self.react_to_fixing(variable, domains)?;
             }
             if self.propagators.is_empty() {
-                return Ok(());
+                return Ok(true);
             }
             self.wake_watchers(domains);
-            if !goes_on(self.propagations) {
-                return Ok(());
+            if !goes_on(self) {
+                return Ok(self.queue.is_empty());
             }
-            let Some(entry) = self.queue.pop() else { return Ok(()) };
+            let Some(entry) = self.queue.pop() else { return Ok(true) };
             let status = self.run(entry.propagator(), domains);
             if status == Ok(Status::Entailed) {
                 self.queue.retire(entry.propagator(), &mut domains.trail);
@@ -216,9 +219,9 @@ impl Engine {
             if self.queue.is_retired(propagator, &domains.trail) {
                 continue;
             }
-            self.clock.tick()?;
+            self.budget.tick()?;
             self.propagations += 1;
-            let mut context = Context::new(domains, reach, &mut self.failure, &mut self.clock);
+            let mut context = Context::new(domains, reach, &mut self.failure, &mut self.budget);
             context.confine_to(|| self.network.scope(propagator));
             let result = self.propagators[propagator].on_decided(tag, &mut context);
             if context.outcome(result).is_none() {
@@ -230,9 +233,9 @@ impl Engine {
 
     #[inline(always)]
     pub(super) fn run(&mut self, propagator: usize, domains: &mut Domains) -> Propagated<Status> {
-        self.clock.tick()?;
+        self.budget.tick()?;
         self.propagations += 1;
-        let mut context = Context::new(domains, Reach::All, &mut self.failure, &mut self.clock);
+        let mut context = Context::new(domains, Reach::All, &mut self.failure, &mut self.budget);
         context.confine_to(|| self.network.scope(propagator));
         let result = self.propagators[propagator].propagate(&mut context);
         context.outcome(result).ok_or_else(|| self.halt_by(propagator))
@@ -241,6 +244,6 @@ impl Engine {
     #[inline]
     fn halt_by(&mut self, propagator: usize) -> Halt {
         self.conflict_source = ConflictSource::Propagator(propagator);
-        self.clock.interruption.take().map_or(Halt::Failed, Halt::Stopped)
+        self.budget.interruption.take().map_or(Halt::Failed, Halt::Stopped)
     }
 }

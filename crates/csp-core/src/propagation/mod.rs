@@ -3,9 +3,11 @@
 mod arcs;
 pub(crate) mod atom;
 pub(crate) mod blame;
+pub(crate) mod budget;
 mod context;
 pub(crate) mod counters;
 pub(crate) mod engine;
+pub(crate) mod first_fixpoint;
 pub(crate) mod graph;
 pub(crate) mod limits;
 pub(crate) mod lists;

@@ -1,8 +1,9 @@
 //! Sets up and runs a propagator with no engine around it.
 
 use super::atom::Journal;
+use super::budget::Budget;
 use super::context::{Failed, Reach};
-use super::limits::{Clock, StopReason};
+use super::limits::StopReason;
 use super::setup::Declared;
 use super::{Context, Propagator, Setup};
 use crate::store::{Domains, IntVar};
@@ -18,15 +19,15 @@ pub(crate) fn set_up(propagator: &mut impl Propagator, domains: &mut Domains) ->
 pub(crate) fn run(
     propagator: &mut impl Propagator,
     domains: &mut Domains,
-    clock: &mut Clock,
+    budget: &mut Budget,
     journal: &mut Journal,
 ) -> Result<bool, StopReason> {
-    clock.tick()?;
+    budget.tick()?;
     journal.inferences.clear();
     let mut failure = Failed::default();
-    let mut context = Context::new(domains, Reach::All, &mut failure, clock);
+    let mut context = Context::new(domains, Reach::All, &mut failure, budget);
     context.journal = Some(journal);
     let result = propagator.propagate(&mut context);
     let holds = context.outcome(result).is_some();
-    clock.interruption.take().map_or(Ok(holds), Err)
+    budget.interruption.take().map_or(Ok(holds), Err)
 }

@@ -1,10 +1,10 @@
 //! Asks users' propagators whether they accept some values, with no engine around them.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+use super::budget::Budget;
 use super::context::{Failed, Reach};
-use super::limits::Clock;
 use super::propagator::{BoxedPropagator, SharedPropagator};
 use super::setup::Declared;
 use super::{Context, Setup};
@@ -16,7 +16,7 @@ pub(crate) struct Verifier {
     domains: Option<Domains>,
     prepared: Vec<Prepared>,
     /// Positions in that list, by the address of the original.
-    numbers: HashMap<usize, usize>,
+    numbers: FxHashMap<usize, usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ impl Verifier {
 
 /// Makes the calls that an engine would, on a scope that is fixed.
 fn passes(propagator: &mut BoxedPropagator, declared: &Declared, domains: &mut Domains) -> bool {
-    let (mut failure, mut unlimited) = (Failed::default(), Clock::unlimited());
+    let (mut failure, mut unlimited) = (Failed::default(), Budget::unlimited());
     let mut context = Context::new(domains, Reach::All, &mut failure, &mut unlimited);
     let mut tags = declared.listens.iter().map(|&(_, tag)| tag);
     let result = (tags.try_for_each(|tag| propagator.on_decided(tag, &mut context)))

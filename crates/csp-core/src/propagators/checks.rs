@@ -11,7 +11,8 @@ use std::sync::Arc;
 use crate::domain::Domain;
 use crate::flat::evaluate::Assignment;
 use crate::flat::{Flat, Reification, Statement};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::lists::Lists;
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
@@ -71,8 +72,12 @@ impl Checks {
     }
 
     /// Under the values that have been assigned.
-    pub(crate) fn holds(&mut self, position: usize, clock: &mut Clock) -> Result<bool, StopReason> {
-        self.assignment.satisfies(&self.checks[position].flats, clock)
+    pub(crate) fn holds(
+        &mut self,
+        position: usize,
+        budget: &mut Budget,
+    ) -> Result<bool, StopReason> {
+        self.assignment.satisfies(&self.checks[position].flats, budget)
     }
 }
 
@@ -138,7 +143,7 @@ impl Check {
         assignment: &mut Assignment,
         context: &mut Context<'_>,
     ) -> Result<bool, Conflict> {
-        context.timed(|clock| assignment.satisfies(&self.flats, clock))
+        context.timed(|budget| assignment.satisfies(&self.flats, budget))
     }
 
     /// Prunes a wide variable if it is just a term of the outermost comparison, as in `x * y <= z`.
@@ -155,7 +160,7 @@ impl Check {
         {
             return Ok(());
         }
-        if !context.timed(|clock| assignment.satisfies(inner, clock))? {
+        if !context.timed(|budget| assignment.satisfies(inner, budget))? {
             return context.keep_ranges(var, []);
         }
         let (view, values) = match &outermost.statement {
@@ -170,7 +175,7 @@ impl Check {
                 if is_var(result) && !operands.iter().any(is_var) =>
             {
                 let value =
-                    function.apply(context.timed(|clock| assignment.read_all(operands, clock))?);
+                    function.apply(context.timed(|budget| assignment.read_all(operands, budget))?);
                 (*result, Domain::from_iter(value.map(|it| it as i64)))
             }
             Statement::Member(view, values) if is_var(view) => (*view, values.clone()),

@@ -3,7 +3,8 @@
 
 use crate::flat::Variables;
 use crate::flat::global::Test;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -76,7 +77,7 @@ pub(crate) fn tabulate(
     test: &Test,
     vars: &[IntVar],
     variables: &Variables,
-    clock: &mut Clock,
+    budget: &mut Budget,
 ) -> Result<Option<Table>, StopReason> {
     let declared = vars.iter().map(|var| (var, variables.declared(var.index())));
     if declared.clone().map(|it| it.1.size()).fold(1, u64::saturating_mul) > MOST_TO_TABULATE {
@@ -84,10 +85,10 @@ pub(crate) fn tabulate(
     }
     let values = declared.map(|(var, it)| Vec::from_iter(it.values().map(|raw| var.show(raw))));
     let (mut passing, mut failing) = (Vec::new(), Vec::new());
-    clock.shorten_stride();
+    budget.shorten_stride();
     for_each_tuple(&Vec::from_iter(values), |tuple| {
         if test.0(tuple) { &mut passing } else { &mut failing }.push(tuple.to_vec());
-        clock.tick()
+        budget.tick()
     })?;
     // Allowed rows propagate faster, so they are kept unless they are far more.
     let allows = passing.len() <= 16 * failing.len();

@@ -5,7 +5,7 @@ use crate::model::assignment::AssignedValues;
 use crate::model::constraints::Constraints;
 use crate::model::evaluate::Evaluator;
 use crate::model::{Constraint, Model, ModelError};
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
 
 impl Model {
     /// The names of the constraints that an assignment breaks: none if it is a solution.
@@ -41,7 +41,7 @@ impl Model {
         }
         let layouts =
             self.flatten(&self.constraints, |_, it| it.flats.clear())?.variables.layouts();
-        let mut unlimited = Clock::unlimited();
+        let mut unlimited = Budget::unlimited();
         let mut evaluator = Evaluator::new(&layouts, &values, &mut unlimited);
         let broken = self.constraints.iter().filter(|it| !matches!(evaluator.holds(it), Ok(true)));
         Ok(broken.map(|it| self.name_of(&it)).collect())

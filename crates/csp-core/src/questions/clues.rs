@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Solver;
 use crate::compile::Problem;
-use crate::compile::learning::Request;
 use crate::learning::Fact;
 use crate::model::{Constraint, ModelError};
 use crate::propagation::limits::StopReason;
-use crate::search::conflict_driven::{ConflictDriven, Verdict};
+use crate::search::Verdict;
+use crate::search::conflict_driven::{Learner, Steering};
 use crate::search::plan::Plan;
 use crate::store::IntVar;
 
@@ -54,48 +54,54 @@ impl Solver {
         clues: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<MinimalClues, ModelError> {
         let clues = Vec::from_iter(clues.into_iter().map(Into::into));
-        self.model().flatten(&clues.clone().into(), |_, it| it.flats.clear())?;
-        let (mut model, mut constraints) = (self.model().clone(), self.requirements());
-        let switches = model.bools("is given", clues.len());
-        switches
-            .iter()
-            .zip(clues)
-            .for_each(|(switch, clue)| _ = constraints.push(switch.implies(clue)));
+        // A mistake is to be named as the user wrote it, without its switch.
+        self.model().flatten_if_small(&clues.clone().into(), 0)?;
+
+        let mut model = self.model().clone();
+        let mut constraints = self.requirements();
+        let mut switches = Vec::new();
+        for (switch, clue) in model.bools("is given", clues.len()).into_iter().zip(clues) {
+            constraints.push(switch.implies(clue));
+            switches.push(IntVar::from(switch));
+        }
         let problem = Arc::new(Problem::new(&model, Arc::new(constraints))?);
-        let switches = Vec::from_iter(switches.iter().map(IntVar::from));
         Ok(self.reduce(&problem, &switches).unwrap_or_else(MinimalClues::Stopped))
     }
 
+    /// Finds the intended solution and forbids it. Then a clue is needed if without it there is still a solution.
     fn reduce(
         &self,
         problem: &Arc<Problem>,
         switches: &[IntVar],
     ) -> Result<MinimalClues, StopReason> {
-        let plan = Plan { decision_limit: self.plan.decision_limit, ..Plan::new() };
-        let mut learner =
-            ConflictDriven::new(problem, &plan, Request::default(), self.start_clock())?;
+        let mut learner = Learner::compile(problem, &Plan::new(), self.start_budget())?;
         let given: Vec<Fact> =
-            switches.iter().map(|it| learner.variables[it.index()].at_least(1)).collect();
-        let is_solved = |learner: &mut ConflictDriven, given: &[Fact]| {
-            learner.assume(given.to_vec());
-            learner.advance(u64::MAX).map(|it| it == Verdict::Solution)
-        };
-        if !is_solved(&mut learner, &given)? {
+            switches.iter().map(|switch| learner.variables[switch.index()].at_least(1)).collect();
+        if !has_solution(&mut learner, &given)? {
             return Ok(MinimalClues::NoSolution);
         }
         let intended = learner.values();
-        learner.assume(Vec::new());
+        learner.return_to_root();
         learner.exclude(&intended[..self.model().next_index()], self.plan.projection.as_deref());
-        if is_solved(&mut learner, &given)? {
+        if has_solution(&mut learner, &given)? {
             return Ok(MinimalClues::Several);
         }
+
         let mut kept = Vec::new();
-        for (position, &clue) in given.iter().enumerate() {
-            let is_needed = is_solved(&mut learner, &given[position + 1..])?;
-            learner.backjump(0);
-            learner.engine.add_fact(if is_needed { clue } else { !clue });
-            kept.extend(is_needed.then_some(position));
+        for (position, &is_given) in given.iter().enumerate() {
+            let is_needed = has_solution(&mut learner, &given[position + 1..])?;
+            learner.return_to_root();
+            if is_needed {
+                learner.engine.add_fact(is_given);
+                kept.push(position);
+            } else {
+                learner.engine.add_fact(!is_given);
+            }
         }
         Ok(MinimalClues::Kept(kept))
     }
+}
+
+fn has_solution(learner: &mut Learner, assumptions: &[Fact]) -> Result<bool, StopReason> {
+    Ok(learner.search(Steering::assuming(assumptions))? == Verdict::Solution)
 }

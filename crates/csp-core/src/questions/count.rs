@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Solver;
+use crate::portfolio::{Advance, Question};
 use crate::propagation::limits::StopReason;
 use crate::search::Statistics;
 
@@ -62,26 +63,8 @@ impl fmt::Display for Count {
 impl Solver {
     /// Counts the solutions, and stores none of them.
     pub fn count(&self) -> Count {
-        #[cfg(feature = "parallel")]
-        if self.is_parallel() {
-            let (statistics, stopped) = match self.job() {
-                Ok(job) => job.count(&self.plan, self.threads),
-                Err((reason, statistics)) => (statistics, Some(reason)),
-            };
-            return Count { statistics, stopped };
-        }
-        if self.plan.only_learns() {
-            let mut solutions = self.solutions();
-            solutions.by_ref().for_each(drop);
-            return Count { statistics: solutions.statistics(), stopped: solutions.stopped() };
-        }
-        let (statistics, stopped) = match self.search() {
-            Ok(mut search) => {
-                while search.next_solution() {}
-                (search.statistics(), search.stopped())
-            }
-            Err((reason, statistics)) => (statistics, Some(reason)),
-        };
-        Count { statistics, stopped }
+        let mut portfolio = self.portfolio(Question::Count);
+        while portfolio.advance(u64::MAX) != Advance::Ended {}
+        Count { statistics: portfolio.statistics(), stopped: portfolio.stopped() }
     }
 }

@@ -47,6 +47,6 @@ impl Solver {
     /// ```
     pub fn deduce(&self) -> Deduction {
         let plan = Plan { textbook: None, ..self.plan.clone() };
-        Deduction::of(self.search_with(plan, self.start_clock()))
+        Deduction::of(self.search_with(plan, self.start_budget()))
     }
 }

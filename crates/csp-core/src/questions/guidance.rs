@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Solver;
 use crate::model::{Constraint, ModelError};
+use crate::portfolio::{Improvement, Log};
+use crate::search::Solution;
 use crate::search::plan::Neighbourhood;
-use crate::search::scoreboard::Log;
-use crate::search::{Improvement, Solution};
 use crate::store::IntVar;
 
 impl Solver {
@@ -102,7 +102,7 @@ impl Solver {
     /// Stops each optimisation once its [gap](crate::Improvements::gap) is at most this, as 0.01 is 1%. The
     /// solution is then [unproved](crate::Optimum::Unproved).
     pub fn gap_limit(mut self, gap: f64) -> Self {
-        self.gap_limit = gap;
+        self.limits.gap = gap;
         self
     }
 }

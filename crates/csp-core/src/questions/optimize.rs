@@ -1,13 +1,13 @@
 //! The best solution.
 
 use std::iter::FusedIterator;
-use std::sync::Arc;
 
-use super::{Solutions, Solver};
+use super::Solver;
+use super::solutions::next_without_pausing;
 use crate::model::{Expr, ModelError};
+use crate::portfolio::{Advance, Portfolio, Question, Workers};
 use crate::propagation::limits::StopReason;
 use crate::search::objective::Objective;
-use crate::search::scoreboard::Scoreboard;
 use crate::search::{Solution, Statistics};
 
 const CHECKED: &str = "the objectives have been checked";
@@ -38,7 +38,7 @@ pub enum Optimum {
 /// let height = x * (100 - x);
 ///
 /// let mut improvements = model.solver()?.maximize(&height)?;
-/// let heights: Vec<i64> = improvements.by_ref().map(|it| it.value(&height)).collect();
+/// let heights: Vec<i64> = improvements.by_ref().map(|better| better.value(&height)).collect();
 /// assert!(heights.is_sorted());
 /// assert_eq!((heights.last(), improvements.stopped()), (Some(&2500), None));
 /// # Ok::<(), csp_core::ModelError>(())
@@ -46,33 +46,31 @@ pub enum Optimum {
 #[derive(Debug)]
 #[must_use = "nothing is searched until it is iterated, or `best` is called"]
 pub struct Improvements {
-    solutions: Solutions,
-    last: Option<Solution>,
-    objective: Expr,
-    scoreboard: Arc<Scoreboard>,
-    is_close: bool,
-    is_over: bool,
-    /// There if there are several objectives.
-    later: Option<Box<Later>>,
+    /// The search for the current objective.
+    portfolio: Box<Portfolio>,
+    best: Option<Solution>,
+    has_ended: bool,
+    /// There if the objectives are in order.
+    stages: Option<Box<Stages>>,
 }
 
-/// What is needed to go on to the next objective.
+/// Several objectives, of which each is minimised in its turn.
 #[derive(Debug)]
-struct Later {
+struct Stages {
     /// It holds the earlier objectives to their best values.
     solver: Solver,
     objectives: Vec<Expr>,
-    stage: usize,
-    /// The work of the earlier stages, and whether one of them stopped at its gap.
+    current: usize,
+    /// The statistics of the earlier stages together, and whether one of them stopped at its gap.
     spent: Statistics,
-    was_close: bool,
+    has_stopped_at_gap: bool,
 }
 
 impl Improvements {
     /// Runs the rest of the search.
     pub fn best(&mut self) -> Optimum {
-        self.by_ref().for_each(drop);
-        match (self.last.clone(), self.stopped()) {
+        while self.next().is_some() {}
+        match (self.best.clone(), self.stopped()) {
             (Some(best), None) => Optimum::Proved(best),
             (Some(best), Some(reason)) => Optimum::Unproved(best, reason),
             (None, None) => Optimum::NoSolution,
@@ -80,16 +78,40 @@ impl Improvements {
         }
     }
 
+    /// Searches for a better solution, but pauses once it has done so much work, as
+    /// [`Solutions::advance`](crate::Solutions::advance) does. It also pauses between [stages](Self::stage).
+    pub fn advance(&mut self, work: u64) -> Advance {
+        let advance = self.portfolio.advance(work);
+        match &advance {
+            Advance::Solution(solution) => self.best = Some(solution.clone()),
+            Advance::Paused => {}
+            Advance::Ended if self.has_another_stage() => {
+                self.start_next_stage();
+                return Advance::Paused;
+            }
+            Advance::Ended => self.has_ended = true,
+        }
+        advance
+    }
+
+    /// Which workers this search has, and why it has not the others. It reads the model's structure, which
+    /// counts against a time limit.
+    pub fn workers(&self) -> Workers {
+        self.portfolio.workers()
+    }
+
     /// Why the search ended early, if it has.
     pub fn stopped(&self) -> Option<StopReason> {
-        let was_close = self.is_over && self.later.as_ref().is_some_and(|it| it.was_close);
-        self.solutions.stopped().or((self.is_close || was_close).then_some(StopReason::GapLimit))
+        let has_stopped_at_gap =
+            self.stages.as_ref().is_some_and(|stages| stages.has_stopped_at_gap);
+        let earlier = (self.has_ended && has_stopped_at_gap).then_some(StopReason::GapLimit);
+        self.portfolio.stopped().or(earlier)
     }
 
     /// The work done so far.
     pub fn statistics(&self) -> Statistics {
-        let mut total = self.solutions.statistics();
-        if let Some(Later { spent, .. }) = self.later.as_deref() {
+        let mut total = self.portfolio.statistics();
+        if let Some(Stages { spent, .. }) = self.stages.as_deref() {
             total.add_work(spent);
             total.solutions += spent.solutions;
             total.elapsed += spent.elapsed;
@@ -100,43 +122,46 @@ impl Improvements {
     /// The value that no solution can beat, as far as that has been proved. Once the search is complete, it
     /// is the best value. Of several objectives, it is for that of the current [`stage`](Self::stage).
     pub fn bound(&self) -> Option<i64> {
-        self.scoreboard.standing().bound
+        self.portfolio.standing()?.bound
     }
 
     /// How far the [bound](Self::bound) is from the best value, as a part of that value or of 1 if that is more.
     pub fn gap(&self) -> Option<f64> {
-        self.scoreboard.standing().gap()
+        self.portfolio.standing()?.gap()
     }
 
     /// The position of the objective that it is working on, if they are [in order](Solver::minimize_in_order).
     /// Those before it are settled.
     pub fn stage(&self) -> usize {
-        self.later.as_ref().map_or(0, |it| it.stage)
+        self.stages.as_ref().map_or(0, |stages| stages.current)
     }
 
-    /// Starts on the next objective, if there is one and this one is settled.
-    fn go_on(&mut self) -> Option<()> {
-        let is_settled = matches!(self.stopped(), None | Some(StopReason::GapLimit));
-        let (spent, best) = (self.statistics(), self.last.clone().filter(|_| is_settled)?);
-        let was_close = self.stopped().is_some();
-        let mut later = self.later.take_if(|it| it.stage + 1 < it.objectives.len())?;
-        let [settled, next] = [0, 1].map(|it| &later.objectives[later.stage + it]);
-        later.solver = later.solver.assuming([settled.equals(best.value(settled))]).expect(CHECKED);
-        let value = best.value(next);
+    /// Whether the stage that has ended has settled its objective, and is not the last.
+    fn has_another_stage(&self) -> bool {
+        let is_settled = matches!(self.portfolio.stopped(), None | Some(StopReason::GapLimit));
+        let is_last =
+            self.stages.as_ref().is_none_or(|stages| stages.current + 1 >= stages.objectives.len());
+        self.best.is_some() && is_settled && !is_last
+    }
+
+    /// Holds the current objective to its value, and looks for a solution that beats the best in the next.
+    fn start_next_stage(&mut self) {
+        let spent = self.statistics();
+        let (Some(stages), Some(best)) = (&mut self.stages, &self.best) else { return };
+        let settled = &stages.objectives[stages.current];
+        stages.solver =
+            stages.solver.assuming([settled.equals(best.value(settled))]).expect(CHECKED);
+        stages.current += 1;
+        stages.spent = spent;
+        stages.has_stopped_at_gap |= self.portfolio.stopped().is_some();
+
+        let objective = &stages.objectives[stages.current];
+        let value = best.value(objective);
         let mut solver =
-            later.solver.assuming([next.less_than(value)]).expect(CHECKED).hint_from(&best);
-        solver.limits.time = solver.limits.time.map(|it| it.saturating_sub(spent.elapsed));
-        solver.plan.decision_limit = solver.plan.decision_limit.saturating_sub(spent.decisions);
-        solver.plan.solution_limit = solver.plan.solution_limit.saturating_sub(spent.solutions);
-        *self = Self { last: Some(best), ..solver.minimize(next).expect(CHECKED) };
-        self.scoreboard.note_solution(value, "the stage before");
-        self.later = Some(Box::new(Later {
-            stage: later.stage + 1,
-            spent,
-            was_close: was_close || later.was_close,
-            ..*later
-        }));
-        Some(())
+            stages.solver.assuming([objective.less_than(value)]).expect(CHECKED).hint_from(best);
+        solver.limits.deduct(spent.elapsed, spent.decisions, spent.solutions);
+        self.portfolio = solver.minimize(objective).expect(CHECKED).portfolio;
+        self.portfolio.note_earlier_solution(value, "the stage before");
     }
 }
 
@@ -144,21 +169,7 @@ impl Iterator for Improvements {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        loop {
-            // Threads may be ahead, with the solution that has closed the gap.
-            self.is_close |= self.scoreboard.is_close()
-                && self.last.as_ref().map(|it| it.value(&self.objective))
-                    == self.scoreboard.standing().best;
-            if !self.is_close
-                && let Some(solution) = self.solutions.next()
-            {
-                return Some(self.last.insert(solution).clone());
-            } else if self.stopped().is_none() {
-                self.scoreboard.note_proof("the end of the search");
-            }
-            self.is_over = true;
-            self.go_on()?;
-        }
+        next_without_pausing(|work| self.advance(work))
     }
 }
 
@@ -223,35 +234,29 @@ impl Solver {
         objectives: impl IntoIterator<Item = impl Into<Expr>>,
     ) -> Result<Improvements, ModelError> {
         let objectives = Vec::from_iter(objectives.into_iter().map(Into::into));
-        objectives.iter().try_for_each(|it| self.model().view_of(it).map(drop))?;
+        for objective in &objectives {
+            self.model().check_objective(objective)?;
+        }
         // A solution counts only if all are defined.
-        let solver = self.assuming(objectives.iter().skip(1).map(|it| it.at_most(i64::MAX)))?;
+        let are_defined = objectives.iter().skip(1).map(|objective| objective.at_most(i64::MAX));
+        let solver = self.assuming(are_defined)?;
         let first = solver.minimize(objectives.first().cloned().unwrap_or_default())?;
-        let later =
-            Later { solver, objectives, stage: 0, spent: Statistics::default(), was_close: false };
-        Ok(Improvements { later: Some(Box::new(later)), ..first })
+        let stages = Stages {
+            solver,
+            objectives,
+            current: 0,
+            spent: Statistics::default(),
+            has_stopped_at_gap: false,
+        };
+        Ok(Improvements { stages: Some(Box::new(stages)), ..first })
     }
 
     fn optimize(&self, objective: &Expr, is_maximized: bool) -> Result<Improvements, ModelError> {
+        let (problem, var) = self.problem.with_objective(objective)?;
         let mut solver = self.clone();
-        let view = self.model().view_of(objective)?;
-        if view.is_none() {
-            solver.problem = Arc::new(self.problem.with_objective(objective.clone()));
-        }
-        let goal = Objective::new(view.unwrap_or(0.into()), is_maximized);
-        let scoreboard = Arc::new(Scoreboard::new(goal, self.log.clone(), self.gap_limit));
-        (solver.plan.objective, solver.plan.scoreboard) =
-            (Some(goal), Some(Arc::clone(&scoreboard)));
-        #[cfg(test)]
-        crate::search::watched::Watched::watch_bounds(&solver.problem, &solver.plan);
-        Ok(Improvements {
-            solutions: solver.solutions(),
-            last: None,
-            objective: objective.clone(),
-            scoreboard,
-            is_close: false,
-            is_over: false,
-            later: None,
-        })
+        solver.problem = problem;
+        solver.plan.objective = Some(Objective::new(var, is_maximized));
+        let portfolio = Box::new(solver.portfolio(Question::List { first: 1 }));
+        Ok(Improvements { portfolio, best: None, has_ended: false, stages: None })
     }
 }

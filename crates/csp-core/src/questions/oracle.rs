@@ -1,5 +1,6 @@
 //! Whether some of a model's constraints can all hold, asked many times over.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Solver;
@@ -8,19 +9,18 @@ use crate::compile::learning::Request;
 use crate::heuristics::RecentFailures;
 use crate::learning::Fact;
 use crate::model::constraints::Constraints;
-use crate::propagation::limits::{Clock, StopReason};
-use crate::search::conflict_driven::{ConflictDriven, Optimizer, Verdict};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::search::conflict_driven::Learner;
+use crate::search::conflict_driven::strategies::Strategies;
 use crate::search::depth_first::DepthFirst;
 use crate::search::plan::Plan;
 use crate::search::progress::Progress;
-use crate::search::{Learning, Solution};
-
-/// An impatient search gives up after this much work, or as much as all before it if that is more.
-const PATIENCE: u64 = 20_000_000;
+use crate::search::{Learning, Solution, Verdict};
 
 pub(super) enum Answer {
     Solved(Solution),
-    /// Some of them that cannot all hold, ascending.
+    /// The positions of some constraints that cannot all hold, ascending.
     Conflict(Vec<usize>),
     Unknown,
 }
@@ -28,68 +28,93 @@ pub(super) enum Answer {
 pub(super) struct Oracle<'a> {
     solver: &'a Solver,
     all: &'a Constraints,
-    clock: Clock,
-    /// It has a selector for each constraint, and keeps what it learns from one question to the next.
-    learner: Option<Optimizer>,
+    budget: Budget,
+    /// `None` if the user has turned learning off.
+    selective: Option<SelectiveLearner>,
+}
+
+/// It has a selector for each constraint, and keeps what it learns from one question to the next.
+struct SelectiveLearner {
+    learner: Learner,
+    strategies: Strategies,
 }
 
 impl<'a> Oracle<'a> {
     pub(super) fn new(solver: &'a Solver, all: &'a Arc<Constraints>) -> Result<Self, StopReason> {
-        let (clock, problem) =
-            (solver.start_clock(), Arc::new(Problem::trusted(solver.model(), Arc::clone(all))));
-        let request = Request { has_selectors: true, ..Request::default() };
-        let learner = (solver.plan.learning != Learning::Never).then(|| {
-            ConflictDriven::new(&problem, &Plan::new(), request, clock.clone())
-                .map(|it| Optimizer::new(it, &Plan::new()))
-        });
-        Ok(Self { solver, all, learner: learner.transpose()?, clock })
+        let budget = solver.start_budget();
+        let mut selective = None;
+        if solver.plan.learning != Learning::Never {
+            let problem = Arc::new(Problem::trusted(solver.model(), Arc::clone(all)));
+            let request = Request { has_selectors: true, ..Request::default() };
+            let plan = Plan::new();
+            let mut learner =
+                Learner::new(&problem, &plan, problem.encode(&request, budget.clone())?);
+            let strategies = Strategies::new(&mut learner, &plan, &[]);
+            selective = Some(SelectiveLearner { learner, strategies });
+        }
+        Ok(Self { solver, all, budget, selective })
     }
 
-    /// The positions ascend.
+    /// Whether the constraints at these positions, which ascend, can all hold. Each question has the whole limit
+    /// on decisions.
     pub(super) fn ask(
         &mut self,
         positions: &[usize],
         is_impatient: bool,
     ) -> Result<Answer, StopReason> {
-        let Some(optimizer) = &mut self.learner else { return self.search_afresh(positions) };
-        let learner = &mut optimizer.learner;
-        let (selectors, work) = (&learner.selectors, learner.engine.work);
-        let others = (0..selectors.len()).filter(|it| positions.binary_search(it).is_err());
-        let assumed =
-            positions.iter().map(|&it| selectors[it]).chain(others.map(|it| !selectors[it]));
-        learner.assume(assumed.map(Fact::from).collect());
-        learner.decision_limit =
-            learner.statistics().decisions.saturating_add(self.solver.plan.decision_limit);
-        let patience = self.solver.problem.paced(PATIENCE);
-        let verdict =
-            optimizer.advance(if is_impatient { work + work.max(patience) } else { u64::MAX })?;
-        let learner = &optimizer.learner;
-        Ok(match verdict {
-            Verdict::Solution => Answer::Solved(learner.solution()),
-            Verdict::OutOfWork => Answer::Unknown,
-            Verdict::Refuted => {
-                let position = |fact: &Fact| match fact {
-                    Fact::True(lit) => learner.selectors.binary_search(lit).ok(),
-                    Fact::AtLeast(..) => None,
-                };
-                let mut core = Vec::from_iter(learner.core().iter().filter_map(position));
-                core.sort_unstable();
-                Answer::Conflict(core)
+        let Some(SelectiveLearner { learner, strategies }) = &mut self.selective else {
+            return self.search_afresh(positions);
+        };
+        let mut assumptions = Vec::new();
+        for &position in positions {
+            assumptions.push(Fact::from(learner.selectors[position]));
+        }
+        for (position, &selector) in learner.selectors.iter().enumerate() {
+            if positions.binary_search(&position).is_err() {
+                assumptions.push(Fact::from(!selector));
             }
+        }
+
+        let patience = learner.work().max(self.solver.problem.tuning.explain_patience);
+        let until = if is_impatient { learner.work() + patience } else { u64::MAX };
+        learner.engine.budget.limit_decisions(self.solver.limits.decisions);
+        learner.return_to_root();
+        Ok(match strategies.advance_through_turns(learner, &assumptions, None, until)? {
+            Verdict::Solution => Answer::Solved(learner.solution()),
+            Verdict::Paused => Answer::Unknown,
+            Verdict::Refuted => Answer::Conflict(positions_in_core(learner)),
         })
     }
 
     fn search_afresh(&self, positions: &[usize]) -> Result<Answer, StopReason> {
-        let constraints =
-            Vec::from_iter(positions.iter().filter_map(|&it| Some(self.all.at(it)?.into_owned())));
-        let problem = Arc::new(Problem::trusted(self.solver.model(), Arc::new(constraints.into())));
-        let mut plan = Plan { decision_limit: self.solver.plan.decision_limit, ..Plan::new() };
-        plan.own_orders().variable = Box::new(RecentFailures::default());
-        let mut search = DepthFirst::new(&problem, plan, self.clock.clone(), Progress::new(None))
-            .map_err(|it| it.0)?;
-        if search.next_solution() {
-            return Ok(Answer::Solved(search.solution()));
+        let mut constraints = Vec::new();
+        for &position in positions {
+            constraints.extend(self.all.at(position).map(Cow::into_owned));
         }
-        search.stopped().map_or(Ok(Answer::Conflict(positions.to_vec())), Err)
+        let problem = Arc::new(Problem::trusted(self.solver.model(), Arc::new(constraints.into())));
+        let mut plan = Plan::new();
+        plan.own_orders().variable = Box::new(RecentFailures::default());
+        let mut budget = self.budget.clone();
+        budget.limit_decisions(self.solver.limits.decisions);
+
+        let mut search = DepthFirst::new(&problem, plan, budget, Progress::new(None))?;
+        Ok(match search.advance(u64::MAX)? {
+            Verdict::Solution => Answer::Solved(search.solution()),
+            Verdict::Paused => Answer::Unknown,
+            Verdict::Refuted => Answer::Conflict(positions.to_vec()),
+        })
     }
+}
+
+fn positions_in_core(learner: &Learner) -> Vec<usize> {
+    let mut positions = Vec::new();
+    for fact in learner.core() {
+        if let Fact::True(lit) = fact
+            && let Ok(position) = learner.selectors.binary_search(lit)
+        {
+            positions.push(position);
+        }
+    }
+    positions.sort_unstable();
+    positions
 }

@@ -1,22 +1,24 @@
 //! Which values are in some solution.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Deduction, Solver};
-use crate::compile::learning::Request;
 use crate::domain::Domain;
 use crate::domain::runs::ValueRun;
 use crate::flatten::Restriction;
 use crate::heuristics::{Decision, SearchState, ValueOrder};
-use crate::propagation::limits::{Clock, StopReason};
-use crate::search::conflict_driven::{ConflictDriven, Verdict};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::search::Verdict;
+use crate::search::conflict_driven::{Learner, Steering};
 use crate::search::plan::Plan;
 use crate::store::IntVar;
 
-/// Depth-first search leaves a question to the learner after so many more decisions than there are
-/// variables.
-const PATIENCE: u64 = 2000;
+/// Asking for unseen values everywhere can lead a search astray. So that may backtrack about once for each
+/// variable, and this many times more.
+const SPARE_GREEDY_DECISIONS: u64 = 16;
 
 impl Solver {
     /// Leaves these variables just the values that they have in some solution. The others keep
@@ -41,55 +43,74 @@ impl Solver {
     ///
     /// If a variable is of another model.
     pub fn possible_values(&self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Deduction {
+        let mut vars = Vec::from_iter(vars.into_iter().map(|var| var.into().underlying()));
         // A constant has its value in some solution just if there is one.
-        let vars = vars.into_iter().map(Into::into).chain([0.into()]);
-        let vars: Vec<IntVar> = vars.map(IntVar::underlying).collect();
-        vars.iter().for_each(|&var| self.model().assert_owns(var));
-        let mut survey = Survey {
+        vars.push(IntVar::from(0).underlying());
+        for &var in &vars {
+            self.model().assert_owns(var);
+        }
+
+        let mut hunt = ValueHunt {
             solver: self,
-            clock: self.start_clock(),
+            budget: self.start_budget(),
             restrictions: self.plan.restrictions.to_vec(),
-            unseen: Unseen::default(),
+            unseen: UnseenValues::default(),
             learner: None,
         };
-        let root = match survey.deduce() {
+        let root = match hunt.deduce() {
             Deduction::Remaining(root) => root,
             settled => return settled,
         };
-        survey.unseen = Unseen(Arc::new(vars.iter().map(|&var| (var, root.domain(var))).collect()));
-        match vars.into_iter().try_for_each(|var| survey.settle(var)) {
-            Ok(()) => survey.deduce(),
-            Err(reason) => Deduction::Stopped(reason),
+        hunt.unseen.of_var = Arc::new(vars.iter().map(|&var| (var, root.domain(var))).collect());
+        for var in vars {
+            if let Err(reason) = hunt.settle(var) {
+                return Deduction::Stopped(reason);
+            }
         }
+        hunt.deduce()
     }
 }
 
 /// For each variable that is asked about, its values that no solution has had yet. As a value
 /// order, it tries those first.
 #[derive(Clone, Default)]
-struct Unseen(Arc<HashMap<IntVar, Domain>>);
+struct UnseenValues {
+    of_var: Arc<FxHashMap<IntVar, Domain>>,
+}
 
-impl ValueOrder for Unseen {
+impl ValueOrder for UnseenValues {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        let own = var.underlying();
-        let mut ranges = self.0.get(&own).into_iter().flat_map(Domain::ranges);
-        let new =
-            ranges.find_map(|it| state.at_or_above(own, *it.start()).filter(|raw| raw <= it.end()));
-        Decision::Equal(new.map_or(state.min(var), |raw| var.show(raw)))
+        let underlying = var.underlying();
+        for range in self.of_var.get(&underlying).into_iter().flat_map(Domain::ranges) {
+            if let Some(value) = state.at_or_above(underlying, *range.start())
+                && range.contains(&value)
+            {
+                return Decision::Equal(var.show(value));
+            }
+        }
+        Decision::Equal(state.min(var))
     }
 }
 
-struct Survey<'a> {
+struct ValueHunt<'a> {
     solver: &'a Solver,
-    clock: Clock,
+    budget: Budget,
     /// The solver's own, and then those against values that are in no solution.
     restrictions: Vec<Restriction>,
-    unseen: Unseen,
+    unseen: UnseenValues,
     /// It is built once depth-first search finds a question hard, and then answers all the rest.
-    learner: Option<ConflictDriven>,
+    learner: Option<Learner>,
 }
 
-impl Survey<'_> {
+/// What a search for a variable's unseen values ends with.
+enum Sighting {
+    /// Each variable's value, in a solution that has one of them.
+    Solution(Box<[i64]>),
+    /// Some of them, which are in no solution.
+    Impossible(Domain),
+}
+
+impl ValueHunt<'_> {
     fn plan(&self, extra: Option<Restriction>) -> Plan {
         let restrictions = self.restrictions.iter().cloned().chain(extra).collect();
         Plan { restrictions, ..self.solver.plan.clone() }
@@ -97,83 +118,106 @@ impl Survey<'_> {
 
     fn deduce(&self) -> Deduction {
         let plan = Plan { textbook: None, ..self.plan(None) };
-        Deduction::of(self.solver.search_with(plan, self.clock.clone()))
+        Deduction::of(self.solver.search_with(plan, self.budget.clone()))
     }
 
     /// Finds a solution for each of a variable's unseen values that has one, and rules out the rest.
     fn settle(&mut self, var: IntVar) -> Result<(), StopReason> {
-        while !self.unseen.0[&var].is_empty() {
-            let values = match self.solve_with_unseen(var)? {
-                Ok(values) => values,
-                Err(impossible) => {
-                    let unseen = Arc::make_mut(&mut self.unseen.0).entry(var).or_default();
-                    *unseen = unseen.without(&impossible);
-                    self.restrictions.push((var, impossible.complement()));
-                    continue;
+        while !self.unseen.of_var[&var].is_empty() {
+            let sighting = self.search_for_unseen(var)?;
+            let unseen_of_var = Arc::make_mut(&mut self.unseen.of_var);
+            match sighting {
+                Sighting::Solution(values) => {
+                    for (var, unseen) in unseen_of_var {
+                        let value = values[var.index()];
+                        if unseen.contains(value) {
+                            *unseen = unseen.without(&[value].into());
+                        }
+                    }
                 }
-            };
-            for (var, unseen) in Arc::make_mut(&mut self.unseen.0) {
-                if unseen.contains(values[var.index()]) {
-                    *unseen = unseen.without(&[values[var.index()]].into());
+                Sighting::Impossible(values) => {
+                    let unseen = unseen_of_var.entry(var).or_default();
+                    *unseen = unseen.without(&values);
+                    self.restrictions.push((var, values.complement()));
                 }
             }
         }
         Ok(())
     }
 
-    /// Asking for unseen values everywhere can lead a search astray, so that gets few decisions, and
-    /// then the solver's own orders run.
-    fn solve_with_unseen(&mut self, var: IntVar) -> Result<Found, StopReason> {
-        let mut own = self.plan(Some((var, self.unseen.0[&var].clone())));
-        let (limit, variables) = (own.decision_limit, self.solver.model().next_index() as u64);
-        let mut greedy = own.clone();
-        greedy.settle_orders();
-        greedy.has_own_orders = true;
-        greedy.orders.iter_mut().for_each(|it| it.value = Box::new(self.unseen.clone()));
-        greedy.decision_limit = limit.min(2 * variables + 16);
-        let (may_learn, only_learns) = (own.may_learn(), own.only_learns());
-        let patience = self.solver.problem.paced(PATIENCE);
-        own.decision_limit = if may_learn { limit.min(variables + patience) } else { limit };
-
-        for plan in [greedy, own].into_iter().filter(|_| self.learner.is_none() && !only_learns) {
-            let mut search = self.solver.search_with(plan, self.clock.clone())?;
-            match (search.next_solution(), search.stopped()) {
-                (true, _) => return Ok(Ok(search.solution().values)),
-                (false, None) => return Ok(Err(self.unseen.0[&var].clone())),
-                (false, Some(StopReason::DecisionLimit)) => {}
-                (false, Some(reason)) => return Err(reason),
+    /// Tries a greedy search, then one by the solver's own orders, and then the learner.
+    fn search_for_unseen(&mut self, var: IntVar) -> Result<Sighting, StopReason> {
+        let plan = self.plan(Some((var, self.unseen.of_var[&var].clone())));
+        let may_learn = plan.may_learn();
+        if self.learner.is_none() && !plan.only_learns() {
+            let variables = self.solver.model().next_index() as u64;
+            let greedy_decisions = 2 * variables + SPARE_GREEDY_DECISIONS;
+            if let Some(sighting) =
+                self.search_depth_first(var, self.greedy(&plan), greedy_decisions)?
+            {
+                return Ok(sighting);
+            }
+            let patience = self.solver.problem.tuning.possible_values_patience;
+            let decisions = if may_learn { variables + patience } else { u64::MAX };
+            if let Some(sighting) = self.search_depth_first(var, plan, decisions)? {
+                return Ok(sighting);
             }
         }
         if may_learn { self.ask_learner(var) } else { Err(StopReason::DecisionLimit) }
     }
 
+    /// The same plan, but each variable tries its unseen values first.
+    fn greedy(&self, plan: &Plan) -> Plan {
+        let mut greedy = plan.clone();
+        greedy.settle_orders();
+        greedy.has_own_orders = true;
+        for orders in &mut greedy.orders {
+            orders.value = Box::new(self.unseen.clone());
+        }
+        greedy
+    }
+
+    /// `None` if it takes more decisions than these, or than the user's limit.
+    fn search_depth_first(
+        &self,
+        var: IntVar,
+        plan: Plan,
+        decisions: u64,
+    ) -> Result<Option<Sighting>, StopReason> {
+        let mut budget = self.budget.clone();
+        budget
+            .limit_decisions(Some(decisions.min(self.solver.limits.decisions.unwrap_or(u64::MAX))));
+        let mut search = self.solver.search_with(plan, budget)?;
+        match search.advance(u64::MAX) {
+            Ok(Verdict::Solution) => Ok(Some(Sighting::Solution(search.solution().values))),
+            Ok(Verdict::Refuted) => {
+                Ok(Some(Sighting::Impossible(self.unseen.of_var[&var].clone())))
+            }
+            Ok(Verdict::Paused) | Err(StopReason::DecisionLimit) => Ok(None),
+            Err(reason) => Err(reason),
+        }
+    }
+
     /// It assumes that the variable is in the first run of its unseen values.
-    fn ask_learner(&mut self, var: IntVar) -> Result<Found, StopReason> {
+    fn ask_learner(&mut self, var: IntVar) -> Result<Sighting, StopReason> {
         let learner = match self.learner.take() {
             Some(learner) => learner,
             None => {
                 let plan = Plan { observer: None, ..self.plan(None) };
-                ConflictDriven::new(
-                    &self.solver.problem,
-                    &plan,
-                    Request::default(),
-                    self.clock.clone(),
-                )?
+                Learner::compile(&self.solver.problem, &plan, self.budget.clone())?
             }
         };
-        let (learner, ValueRun { first, last }) =
-            (self.learner.insert(learner), self.unseen.0[&var].runs()[0]);
-        let own = learner.variables[var.index()];
-        learner.assume(vec![own.at_least(first.into()), own.at_most(last.into())]);
-        learner.decision_limit =
-            learner.statistics().decisions.saturating_add(self.solver.plan.decision_limit);
-        Ok(match learner.advance(u64::MAX)? {
-            Verdict::Solution => Ok(learner.values()),
-            _ => Err((first..=last).into()),
+        let learner = self.learner.insert(learner);
+        learner.engine.budget.limit_decisions(self.solver.limits.decisions);
+
+        let ValueRun { first, last } = self.unseen.of_var[&var].runs()[0];
+        let representation = learner.variables[var.index()];
+        let is_in_run =
+            [representation.at_least(first.into()), representation.at_most(last.into())];
+        learner.return_to_root();
+        Ok(match learner.search(Steering::assuming(&is_in_run))? {
+            Verdict::Solution => Sighting::Solution(learner.values()),
+            _ => Sighting::Impossible((first..=last).into()),
         })
     }
 }
-
-/// Each variable's value in a solution where one has an unseen value, or else some of its unseen
-/// values that are in no solution.
-type Found = Result<Box<[i64]>, Domain>;

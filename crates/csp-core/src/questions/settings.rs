@@ -106,7 +106,9 @@ impl Solver {
         orders: Orders,
     ) {
         let vars: Arc<[IntVar]> = vars.into_iter().map(Into::into).collect();
-        vars.iter().for_each(|&var| self.model().assert_owns(var));
+        for &var in vars.iter() {
+            self.model().assert_owns(var);
+        }
         self.plan.orders.insert(place, orders);
         self.plan.phases.insert(place, vars);
     }
@@ -130,7 +132,7 @@ impl Solver {
     }
 
     /// Seeds every random choice; the default is 0. On one thread, a seed gives the same search every
-    /// time. Another platform or another release may give another.
+    /// time, on any 64-bit platform. Another release may give another.
     pub fn seed(mut self, seed: u64) -> Self {
         self.plan.seed = seed;
         self
@@ -144,13 +146,13 @@ impl Solver {
 
     /// Stops each search before it makes more [decisions](crate::Statistics::decisions) than this.
     pub fn decision_limit(mut self, limit: u64) -> Self {
-        self.plan.decision_limit = limit;
+        self.limits.decisions = Some(limit);
         self
     }
 
     /// Stops each search once it has found this many solutions.
     pub fn solution_limit(mut self, limit: u64) -> Self {
-        self.plan.solution_limit = limit;
+        self.limits.solutions = Some(limit);
         self
     }
 
@@ -202,7 +204,8 @@ impl Solver {
     /// If a variable is of another model.
     pub fn projected_on(mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Self {
         let mut is_shown = vec![false; self.model().next_index()];
-        for var in vars.into_iter().map(|it| it.into().underlying()) {
+        for var in vars {
+            let var = var.into().underlying();
             self.model().assert_owns(var);
             is_shown[var.index()] = true;
         }

@@ -1,13 +1,11 @@
 //! Solutions, one at a time.
 
+use std::fmt;
 use std::iter::FusedIterator;
 
 use super::Solver;
+use crate::portfolio::{Advance, Portfolio, Question, Workers};
 use crate::propagation::limits::StopReason;
-use crate::search::depth_first::DepthFirst;
-#[cfg(feature = "parallel")]
-use crate::search::parallel::Stream;
-use crate::search::portfolio::Portfolio;
 use crate::search::{Solution, Statistics};
 
 /// The answer of [`Solver::solve`](crate::Solver::solve).
@@ -38,9 +36,19 @@ impl Outcome {
 }
 
 /// Why an [`Outcome`] has no solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.map_or("there is no solution".into(), |it| format!("no solution was found before {it}")))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SolveError(Option<StopReason>);
+
+impl fmt::Display for SolveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.stopped() {
+            Some(reason) => write!(f, "no solution was found before {reason}"),
+            None => f.write_str("there is no solution"),
+        }
+    }
+}
+
+impl std::error::Error for SolveError {}
 
 impl SolveError {
     /// Why the search ended early. `None` if it was complete, so that there is no solution.
@@ -69,16 +77,8 @@ pub enum Uniqueness {
 /// the solutions to be all there are.
 #[derive(Debug)]
 #[must_use = "iterators are lazy, so nothing is searched until one is used"]
-pub struct Solutions(Producer);
-
-#[derive(Debug)]
-enum Producer {
-    /// A limit was met while the model was being compiled.
-    Uncompiled(StopReason, Statistics),
-    Alone(Box<DepthFirst>),
-    InTurns(Box<Portfolio>),
-    #[cfg(feature = "parallel")]
-    Threads(Stream),
+pub struct Solutions {
+    portfolio: Box<Portfolio>,
 }
 
 impl Solutions {
@@ -104,26 +104,50 @@ impl Solutions {
         }
     }
 
+    /// Searches for the next solution, but pauses once it has done so much *work*. A million units take a few
+    /// milliseconds. Between calls the caller can draw, or look for a key press.
+    ///
+    /// On one thread, pauses change neither the solutions nor the statistics, apart from the time, which runs
+    /// on. A pause comes only at the end of a short step, and cannot come while the model is being compiled.
+    /// Several threads share the work, and wait once it is done.
+    ///
+    /// ```
+    /// use csp_core::{Advance, Model, all_different};
+    ///
+    /// let mut model = Model::new();
+    /// let seat = model.ints("seat", 5, 0..5);
+    /// model.require(all_different(&seat));
+    ///
+    /// let mut search = model.solver()?.solutions();
+    /// let mut seatings = Vec::new();
+    /// loop {
+    ///     match search.advance(1_000_000) {
+    ///         Advance::Solution(solution) => seatings.push(solution.values(&seat)),
+    ///         Advance::Paused => println!("{}", search.statistics()),
+    ///         Advance::Ended => break,
+    ///     }
+    /// }
+    /// assert_eq!(seatings.len(), 120);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn advance(&mut self, work: u64) -> Advance {
+        self.portfolio.advance(work)
+    }
+
+    /// Which workers this search has, and why it has not the others. It reads the model's structure, which
+    /// counts against a time limit.
+    pub fn workers(&self) -> Workers {
+        self.portfolio.workers()
+    }
+
     /// Why the search ended early, if it has.
     pub fn stopped(&self) -> Option<StopReason> {
-        match &self.0 {
-            Producer::Uncompiled(reason, _) => Some(*reason),
-            Producer::Alone(search) => search.stopped(),
-            Producer::InTurns(searches) => searches.stopped(),
-            #[cfg(feature = "parallel")]
-            Producer::Threads(stream) => stream.stopped(),
-        }
+        self.portfolio.stopped()
     }
 
     /// The work done so far. Until a search on several threads has ended, some may be missing.
     pub fn statistics(&self) -> Statistics {
-        match &self.0 {
-            Producer::Uncompiled(_, statistics) => *statistics,
-            Producer::Alone(search) => search.statistics(),
-            Producer::InTurns(searches) => searches.statistics(),
-            #[cfg(feature = "parallel")]
-            Producer::Threads(stream) => stream.statistics(),
-        }
+        self.portfolio.statistics()
     }
 }
 
@@ -131,12 +155,16 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        match &mut self.0 {
-            Producer::Uncompiled(..) => None,
-            Producer::Alone(search) => search.next_solution().then(|| search.checked_solution()),
-            Producer::InTurns(searches) => searches.next_solution(),
-            #[cfg(feature = "parallel")]
-            Producer::Threads(stream) => stream.next(),
+        next_without_pausing(|work| self.advance(work))
+    }
+}
+
+pub(super) fn next_without_pausing(mut advance: impl FnMut(u64) -> Advance) -> Option<Solution> {
+    loop {
+        match advance(u64::MAX) {
+            Advance::Solution(solution) => return Some(solution),
+            Advance::Paused => {}
+            Advance::Ended => return None,
         }
     }
 }
@@ -177,17 +205,8 @@ impl Solver {
         self.list(1)
     }
 
-    /// `learnt_solutions` is how many the learner may look for, unless it is forced or optimising.
-    fn list(&self, learnt_solutions: u64) -> Solutions {
-        let uncompiled = |(reason, statistics)| Producer::Uncompiled(reason, statistics);
-        #[cfg(feature = "parallel")]
-        if self.is_parallel() {
-            let stream = |job| Producer::Threads(Stream::new(job, &self.plan, self.threads));
-            return Solutions(self.job().map_or_else(uncompiled, stream));
-        }
-        if self.plan.may_learn() {
-            return Solutions(Producer::InTurns(Box::new(self.portfolio(learnt_solutions))));
-        }
-        Solutions(self.search().map_or_else(uncompiled, |search| Producer::Alone(Box::new(search))))
+    /// The caller is likely to stop after the `first` few.
+    fn list(&self, first: usize) -> Solutions {
+        Solutions { portfolio: Box::new(self.portfolio(Question::List { first })) }
     }
 }

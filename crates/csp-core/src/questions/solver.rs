@@ -5,15 +5,13 @@ use std::sync::Arc;
 use crate::compile::Problem;
 use crate::model::constraints::Constraints;
 use crate::model::{Constraint, Model, ModelError};
-use crate::propagation::limits::{Clock, Limits, StopReason};
-use crate::search::Statistics;
+use crate::portfolio::{Job, Log, Portfolio, Question};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::{Limits, StopReason};
+use crate::search::Traversal;
 use crate::search::depth_first::DepthFirst;
-#[cfg(feature = "parallel")]
-use crate::search::parallel::{Job, Learner};
 use crate::search::plan::Plan;
-use crate::search::portfolio::Portfolio;
 use crate::search::progress::{Callback, Progress};
-use crate::search::scoreboard::Log;
 
 impl Model {
     /// A solver for the model as it stands. It finds every mistake now, and compiles the model when
@@ -31,7 +29,6 @@ impl Model {
             limits: Limits::default(),
             on_progress: None,
             log: None,
-            gap_limit: 0.0,
             threads: 1,
         })
     }
@@ -71,7 +68,7 @@ pub struct Solver {
     pub(super) limits: Limits,
     pub(super) on_progress: Option<Callback>,
     pub(super) log: Option<Log>,
-    pub(super) gap_limit: f64,
+    /// 0 for one a core.
     pub(super) threads: usize,
 }
 
@@ -120,58 +117,44 @@ impl Solver {
     /// The model's constraints, then the assumptions.
     pub(super) fn requirements(&self) -> Constraints {
         let mut all = Constraints::clone(&self.model().constraints);
-        self.assumptions.iter().for_each(|it| _ = all.push(it.clone()));
+        for assumption in &self.assumptions {
+            all.push(assumption.clone());
+        }
         all
     }
 
-    pub(super) fn start_clock(&self) -> Clock {
-        Clock::start(self.limits.clone())
+    pub(super) fn start_budget(&self) -> Budget {
+        Budget::start(&self.limits)
     }
 
-    #[cfg(feature = "parallel")]
-    pub(super) fn is_parallel(&self) -> bool {
-        self.threads != 1
-            && self.plan.observer.is_none()
-            && self.plan.traversal == crate::search::Traversal::DepthFirst
+    /// How many threads to search on. An observer is told of one tree, in order, so it gets one.
+    pub(super) fn thread_count(&self) -> usize {
+        match self.threads {
+            _ if self.plan.observer.is_some() => 1,
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        }
     }
 
-    pub(super) fn search(&self) -> Result<DepthFirst, (StopReason, Statistics)> {
-        let progress = Progress::new(self.on_progress.clone());
-        DepthFirst::new(&self.problem, self.plan.clone(), self.start_clock(), progress)
-    }
-
-    /// What several threads are to run.
-    #[cfg(feature = "parallel")]
-    pub(super) fn job(&self) -> Result<Job, (StopReason, Statistics)> {
-        let learner = Learner {
+    /// The workers for a question. Its time limit runs from now.
+    pub(super) fn portfolio(&self, question: Question) -> Portfolio {
+        // The other traversals leave the branch that they are in, so their trees cannot be divided.
+        let is_divisible = self.plan.traversal == Traversal::DepthFirst;
+        Portfolio::new(Job {
             problem: Arc::clone(&self.problem),
             plan: self.plan.clone(),
-            clock: self.start_clock(),
+            question,
+            threads: if is_divisible { self.thread_count() } else { 1 },
+            limits: self.limits.clone(),
+            budget: self.start_budget(),
             progress: Progress::new(self.on_progress.clone()),
-        };
-        if self.plan.only_learns() {
-            return Ok(Job::Learners(learner));
-        }
-        let Learner { problem, plan, clock, progress } = &learner;
-        let search = DepthFirst::new(problem, plan.clone(), clock.clone(), progress.clone())?;
-        Ok(if plan.may_learn() { Job::Both(search, learner) } else { Job::DepthFirst(search) })
-    }
-
-    /// `learnt_solutions` is how many of a list the learner may look for.
-    pub(super) fn portfolio(&self, learnt_solutions: u64) -> Portfolio {
-        let progress = Progress::new(self.on_progress.clone());
-        Portfolio::new(
-            &self.problem,
-            self.plan.clone(),
-            self.start_clock(),
-            progress,
-            learnt_solutions,
-        )
+            log: self.log.clone(),
+        })
     }
 
     /// One of several searches that answer a question together, so nobody is told of its steps.
-    pub(super) fn search_with(&self, plan: Plan, clock: Clock) -> Result<DepthFirst, StopReason> {
+    pub(super) fn search_with(&self, plan: Plan, budget: Budget) -> Result<DepthFirst, StopReason> {
         let plan = Plan { observer: None, ..plan };
-        DepthFirst::new(&self.problem, plan, clock, Progress::new(None)).map_err(|it| it.0)
+        DepthFirst::new(&self.problem, plan, budget, Progress::new(None))
     }
 }

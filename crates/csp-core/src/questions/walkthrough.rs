@@ -78,10 +78,10 @@ impl Solver {
         steps: Vec<(String, Vec<Restriction>)>,
         walk: &mut Walkthrough,
     ) -> Result<(), StopReason> {
-        let mut clock = self.start_clock();
+        let mut budget = self.start_budget();
         let Compiled { mut engine, mut domains, .. } =
-            Compiled::clone(&*self.problem.compiled(self.plan.textbook, &mut clock)?);
-        engine.clock = clock;
+            Compiled::clone(&*self.problem.compiled(self.plan.textbook, &mut budget)?);
+        engine.budget = budget;
         let mut inference = Inference::new(engine, self.plan.textbook);
         for (heading, restrictions) in
             [("at first".into(), self.plan.restrictions.to_vec())].into_iter().chain(steps)

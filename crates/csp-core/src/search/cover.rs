@@ -10,12 +10,12 @@ use std::ops::Range;
 use dyn_clone::DynClone;
 
 use super::progress::Share;
-use crate::compile::cover::{Item, MOST_ITEMS};
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::store::Domains;
+use crate::structure::exact_cover::{Item, MOST_ITEMS};
 
 /// What a step has come to. A leaf has its share of the tree.
-pub(super) enum Node {
+pub(super) enum CoverNode {
     Open,
     Failure(Share),
     Solution(Share),
@@ -26,13 +26,12 @@ pub(super) trait Cover: Debug + DynClone + Send + Sync {
     fn has_more(&self) -> bool;
 
     /// Takes the next option, of which there must be one. Also returns how many words it read.
-    fn step(&mut self) -> (Node, usize);
+    fn step(&mut self) -> (CoverNode, usize);
 
     /// The variables of the options that are taken, by index.
     fn taken(&self) -> &[usize];
 
     /// Gives away half of the oldest options that are still to be tried.
-    #[cfg(feature = "parallel")]
     fn split(&mut self) -> Option<Box<dyn Cover>>;
 }
 
@@ -142,7 +141,7 @@ impl<const WORDS: usize> Cover for Masks<WORDS> {
         self.levels.iter().rev().any(|it| !it.untried.is_empty())
     }
 
-    fn step(&mut self) -> (Node, usize) {
+    fn step(&mut self) -> (CoverNode, usize) {
         while self.levels.pop_if(|it| it.untried.is_empty()).is_some() {}
         self.taken.truncate(self.levels.len() - 1);
         let level = self.levels.last_mut().expect("there is more to try");
@@ -154,7 +153,7 @@ impl<const WORDS: usize> Cover for Masks<WORDS> {
 
         let uncovered = std::array::from_fn(|word| level.uncovered[word] & !mask[word]);
         if uncovered == [0; WORDS] {
-            return (Node::Solution(share), WORDS);
+            return (CoverNode::Solution(share), WORDS);
         }
         let (others, start) = (level.others.clone(), level.others.end);
         if self.options.len() < start + others.len() {
@@ -168,14 +167,16 @@ impl<const WORDS: usize> Cover for Masks<WORDS> {
             kept += usize::from(!overlap(&option.0, &mask));
         }
         let is_open = self.branch(start..start + kept, uncovered, share);
-        (if is_open { Node::Open } else { Node::Failure(share) }, WORDS * (others.len() + 4 * kept))
+        (
+            if is_open { CoverNode::Open } else { CoverNode::Failure(share) },
+            WORDS * (others.len() + 4 * kept),
+        )
     }
 
     fn taken(&self) -> &[usize] {
         &self.taken
     }
 
-    #[cfg(feature = "parallel")]
     fn split(&mut self) -> Option<Box<dyn Cover>> {
         // It keeps something for itself, or two idle threads could pass one option back and forth.
         let last = self.levels.iter().rposition(|it| !it.untried.is_empty())?;

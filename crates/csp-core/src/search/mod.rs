@@ -1,34 +1,31 @@
-//! The searches, and what they are told and tell. The questions choose among them.
+//! The searches, each by itself, and what they are told and tell. The portfolio runs them together.
 
 mod check;
+pub(crate) mod column_generation;
 pub(crate) mod conflict_driven;
 mod cover;
 pub(crate) mod depth_first;
-pub(crate) mod exchange;
 mod learning;
 pub mod local;
 pub(crate) mod objective;
 pub(crate) mod observer;
-#[cfg(feature = "parallel")]
-pub(crate) mod parallel;
 pub(crate) mod plan;
-pub(crate) mod portfolio;
 pub(crate) mod progress;
+pub(crate) mod proposing;
 mod restarts;
-pub(crate) mod scoreboard;
 mod solution;
-mod specialists;
 mod statistics;
-mod tours;
+pub(crate) mod tabu;
 mod tracer;
 mod traversal;
+mod verdict;
 #[cfg(test)]
 pub(crate) mod watched;
 
 pub use learning::{Learning, ParseLearningError};
 pub use observer::{Goal, Observer};
 pub use restarts::{ParseRestartsError, Restarts};
-pub use scoreboard::Improvement;
 pub use solution::{Readable, Solution};
 pub use statistics::Statistics;
 pub use traversal::{ParseTraversalError, Traversal};
+pub(crate) use verdict::Verdict;

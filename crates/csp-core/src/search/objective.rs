@@ -1,4 +1,6 @@
 //! Branch and bound: once there is a solution, the search looks only for better ones.
+//!
+//! A *cost* is a value of the objective, turned so that less is better.
 
 use super::Goal;
 use crate::flatten::OBJECTIVE;
@@ -6,21 +8,31 @@ use crate::heuristics::Decision;
 use crate::model::Model;
 use crate::store::{Domains, IntVar, Wipeout};
 
-/// A value of the objective, turned so that less is better.
-pub(crate) type Minimand = i64;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Objective {
-    pub(super) var: IntVar,
-    pub(super) is_maximized: bool,
-    best: Option<Minimand>,
+    pub(crate) var: IntVar,
+    pub(crate) is_maximized: bool,
+    best_cost: Option<i64>,
     /// How much more than the least improvement the next run will try for first.
     probe_step: u64,
 }
 
+/// The costs that are left.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CostRange {
+    pub(crate) least: i64,
+    pub(crate) most: i64,
+}
+
+impl CostRange {
+    pub(crate) fn width(self) -> u64 {
+        self.most.abs_diff(self.least)
+    }
+}
+
 impl Objective {
     pub(crate) fn new(var: IntVar, is_maximized: bool) -> Self {
-        Self { var, is_maximized, best: None, probe_step: 0 }
+        Self { var, is_maximized, best_cost: None, probe_step: 0 }
     }
 
     /// An objective that is no variable of the model gets one when it is compiled.
@@ -37,38 +49,33 @@ impl Objective {
         }
     }
 
-    /// Its value in a solution.
-    pub(crate) fn value(&self, domains: &Domains) -> i64 {
-        domains.min(self.var)
-    }
-
     /// A value as a cost, or back. Complementing reverses the order and, unlike negating, fits.
-    pub(super) fn turned(&self, value: i64) -> i64 {
+    pub(crate) fn turned(&self, value: i64) -> i64 {
         if self.is_maximized { !value } else { value }
     }
 
-    /// The least and the greatest cost that are left.
-    pub(crate) fn costs(&self, domains: &Domains) -> (Minimand, Minimand) {
-        self.costs_between((domains.min(self.var), domains.max(self.var)))
+    pub(crate) fn costs(&self, domains: &Domains) -> CostRange {
+        self.costs_between(domains.min(self.var), domains.max(self.var))
     }
 
-    pub(super) fn costs_between(&self, ends: (i64, i64)) -> (Minimand, Minimand) {
-        let (one, other) = (self.turned(ends.0), self.turned(ends.1));
-        (one.min(other), one.max(other))
+    /// The costs of the values between these two, in either order.
+    pub(super) fn costs_between(&self, one: i64, other: i64) -> CostRange {
+        let [one, other] = [one, other].map(|value| self.turned(value));
+        CostRange { least: one.min(other), most: one.max(other) }
     }
 
-    pub(super) fn at_most(&self, cost: Minimand) -> Decision {
+    pub(super) fn at_most(&self, cost: i64) -> Decision {
         if self.is_maximized { Decision::AtLeast(!cost) } else { Decision::AtMost(cost) }
     }
 
     /// From now on, only a lower cost will do.
-    pub(crate) fn beat(&mut self, cost: Minimand) {
-        self.best = Some(self.best.map_or(cost, |best| best.min(cost)));
+    pub(crate) fn beat(&mut self, cost: i64) {
+        self.best_cost = Some(self.best_cost.map_or(cost, |best| best.min(cost)));
     }
 
     #[inline(never)]
     pub(crate) fn enforce(&self, domains: &mut Domains) -> Result<(), Wipeout> {
-        let Some(best) = self.best else { return Ok(()) };
+        let Some(best) = self.best_cost else { return Ok(()) };
         self.at_most(best.checked_sub(1).ok_or(Wipeout)?).apply(self.var, domains)
     }
 
@@ -79,11 +86,8 @@ impl Objective {
 
     /// A first decision that probes for a gain of at most half the costs left. Without it, a wide
     /// objective could take a solution for each of its values.
-    pub(crate) fn probe(
-        &self,
-        (least, greatest): (Minimand, Minimand),
-    ) -> Option<(IntVar, Decision)> {
-        let length = self.probe_step.min(greatest.abs_diff(least).div_ceil(2));
-        (length > 0).then(|| (self.var, self.at_most(greatest.wrapping_sub_unsigned(length))))
+    pub(crate) fn probe(&self, costs: CostRange) -> Option<(IntVar, Decision)> {
+        let gain = self.probe_step.min(costs.width().div_ceil(2));
+        (gain > 0).then(|| (self.var, self.at_most(costs.most.wrapping_sub_unsigned(gain))))
     }
 }

@@ -1,10 +1,10 @@
-//! What a search is asked to do, apart from its model and its clock.
+//! What a search is asked to do, apart from its model and its limits.
 
 use std::sync::Arc;
 
 use super::objective::Objective;
 use super::observer::SharedObserver;
-use super::scoreboard::Scoreboard;
+
 use super::{Learning, Restarts, Solution, Traversal};
 use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
@@ -32,15 +32,22 @@ pub(crate) struct Plan {
     /// For each of the user's variables, whether solutions must differ on it to count as two.
     pub(crate) projection: Option<Arc<[bool]>>,
     pub(crate) objective: Option<Objective>,
-    pub(crate) decision_limit: u64,
-    pub(crate) solution_limit: u64,
+
     pub(crate) observer: Option<SharedObserver>,
     /// Each variable's value to start from, at its index.
     pub(crate) hint: Option<Arc<[Option<i64>]>>,
     /// The hint has been moved into the orders.
     pub(crate) are_orders_hinted: bool,
     pub(crate) neighbourhoods: Vec<Neighbourhood>,
-    pub(crate) scoreboard: Option<Arc<Scoreboard>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LearnersPart {
+    /// With the reason.
+    LeftOut(&'static str),
+    /// With depth-first search.
+    InTurns,
+    Alone,
 }
 
 /// A user's choice of the variables to free, from the best solution and a random number.
@@ -70,13 +77,11 @@ impl Plan {
             restrictions: Arc::default(),
             projection: None,
             objective: None,
-            decision_limit: u64::MAX,
-            solution_limit: u64::MAX,
+
             observer: None,
             hint: None,
             are_orders_hinted: false,
             neighbourhoods: Vec::new(),
-            scoreboard: None,
         }
     }
 
@@ -86,6 +91,11 @@ impl Plan {
         &mut self.orders[self.phases.len()]
     }
 
+    /// Whether solutions that differ in the variable with this index count as two.
+    pub(crate) fn shows(&self, index: usize) -> bool {
+        self.projection.as_ref().is_none_or(|is_shown| is_shown[index])
+    }
+
     /// Whether a run may start with a decision on the objective. Phases say what comes first.
     pub(crate) fn may_probe(&self) -> bool {
         self.textbook.is_none() && self.binding_phases == 0
@@ -93,38 +103,74 @@ impl Plan {
 
     /// Whether the search is left to us. One that the user has shaped runs just as they say.
     pub(crate) fn is_free(&self) -> bool {
-        let is_plain = self.textbook.is_none() && self.traversal == Traversal::DepthFirst;
-        is_plain && !self.has_own_orders && self.binding_phases == 0
+        self.shaping().is_none()
     }
 
-    /// Whether an exact cover may get a search of its own, which has no orders and tells no observer.
-    pub(super) fn may_cover(&self) -> bool {
-        let is_unshaped = self.is_free() && self.phases.is_empty() && self.restarts.is_none();
-        is_unshaped
-            && !self.are_orders_hinted
-            && self.objective.is_none()
-            && self.observer.is_none()
-    }
-
-    /// Whether the learner does all the work.
-    pub(crate) fn only_learns(&self) -> bool {
-        self.textbook.is_none()
-            && match self.traversal {
-                Traversal::DepthFirst => self.learning == Learning::Always,
-                Traversal::Backjumping => self.learning != Learning::Never,
-                Traversal::LimitedDiscrepancy => false,
-            }
-    }
-
-    /// Whether the learner may work at all, on a question that is not a count or a list.
-    pub(crate) fn may_learn(&self) -> bool {
-        let is_unwatched = self.observer.is_none() && self.textbook.is_none();
-        match self.learning {
-            _ if self.traversal != Traversal::DepthFirst => self.only_learns(),
-            Learning::Auto => is_unwatched && self.is_free() && self.restarts.is_none(),
-            Learning::InTurns => is_unwatched,
-            Learning::Always | Learning::Never => self.only_learns(),
+    /// How the user has shaped the search, if they have. Like the reasons below, it is for them to read.
+    pub(crate) fn shaping(&self) -> Option<&'static str> {
+        if self.textbook.is_some() {
+            Some("the propagation is not full")
+        } else if self.traversal != Traversal::DepthFirst {
+            Some("a traversal is set")
+        } else if self.has_own_orders {
+            Some("a variable order or a value order is set")
+        } else if self.binding_phases > 0 {
+            Some("a phase is set")
+        } else {
+            None
         }
+    }
+
+    /// Why an exact cover gets no search of its own, which has no orders and tells no observer.
+    pub(crate) fn obstacle_to_covering(&self) -> Option<&'static str> {
+        if self.shaping().is_some() {
+            self.shaping()
+        } else if !self.phases.is_empty() {
+            Some("a phase is suggested")
+        } else if self.restarts.is_some() {
+            Some("restarts are set")
+        } else if self.hint.is_some() || self.are_orders_hinted {
+            Some("there is a hint")
+        } else if self.objective.is_some() {
+            Some("there is an objective")
+        } else if self.observer.is_some() {
+            Some("the search is observed")
+        } else {
+            None
+        }
+    }
+
+    /// Who answers a question that is not a count or a list.
+    pub(crate) fn learners_part(&self) -> LearnersPart {
+        use LearnersPart::{Alone, InTurns, LeftOut};
+        match (self.learning, self.traversal) {
+            (Learning::Never, _) => LeftOut("learning is set to `never`"),
+            _ if self.textbook.is_some() => LeftOut("the propagation is not full"),
+            (_, Traversal::LimitedDiscrepancy) => LeftOut("discrepancy search does not learn"),
+            (Learning::Always, _) | (_, Traversal::Backjumping) => Alone,
+            _ if self.observer.is_some() => {
+                LeftOut("the search is observed, and learning is not set to `always`")
+            }
+            (Learning::InTurns, _) => InTurns,
+            _ if self.has_own_orders => {
+                LeftOut("an order is set, and learning is not set to `in-turns` or `always`")
+            }
+            _ if self.binding_phases > 0 => {
+                LeftOut("a phase is set, and learning is not set to `in-turns` or `always`")
+            }
+            _ if self.restarts.is_some() => {
+                LeftOut("restarts are set, and learning is not set to `in-turns` or `always`")
+            }
+            _ => InTurns,
+        }
+    }
+
+    pub(crate) fn only_learns(&self) -> bool {
+        self.learners_part() == LearnersPart::Alone
+    }
+
+    pub(crate) fn may_learn(&self) -> bool {
+        !matches!(self.learners_part(), LearnersPart::LeftOut(_))
     }
 
     pub(crate) fn restarts(&self) -> Restarts {

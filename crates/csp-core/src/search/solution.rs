@@ -8,7 +8,8 @@ use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::globals::Routes;
 use crate::model::names::Names;
 use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::store::{Domains, IntVar, Layouts};
 
 /// A value for every variable, such that every constraint holds.
@@ -39,7 +40,7 @@ pub struct Solution {
 
 impl Solution {
     /// `values` has each variable's at its index.
-    pub(super) fn new(model: &Model, layouts: Layouts, values: Box<[i64]>) -> Self {
+    pub(crate) fn new(model: &Model, layouts: Layouts, values: Box<[i64]>) -> Self {
         Self { values, layouts, names: model.names() }
     }
 
@@ -52,12 +53,12 @@ impl Solution {
     }
 
     /// Evaluates the constraints as they were written, which no search has a part in.
-    pub(super) fn satisfies(
+    pub(crate) fn satisfies(
         &self,
         constraints: &Constraints,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<bool, StopReason> {
-        let mut evaluator = Evaluator::new(&self.layouts, &self.values, clock);
+        let mut evaluator = Evaluator::new(&self.layouts, &self.values, budget);
         for constraint in constraints.iter() {
             match evaluator.holds(&constraint) {
                 Ok(true) => {}
@@ -69,7 +70,7 @@ impl Solution {
     }
 
     /// Whether they count as one solution. A projection says for each variable whether it matters.
-    pub(super) fn agrees_with(&self, other: &Self, projection: Option<&[bool]>) -> bool {
+    pub(crate) fn agrees_with(&self, other: &Self, projection: Option<&[bool]>) -> bool {
         let matters = |&index: &usize| projection.is_none_or(|it| it[index]);
         (0..self.values.len())
             .filter(matters)
@@ -93,7 +94,8 @@ impl Solution {
     ///
     /// If a variable is of another model or newer than the solver, or the expression overflows.
     pub fn checked_value(&self, of: impl Into<Expr>) -> Option<i64> {
-        match Evaluator::new(&self.layouts, &self.values, &mut Clock::unlimited()).value(&of.into())
+        match Evaluator::new(&self.layouts, &self.values, &mut Budget::unlimited())
+            .value(&of.into())
         {
             Err(NoValue::Faulty(fault)) => {
                 panic!("{}", fault.in_constraint("to look up".into(), None))

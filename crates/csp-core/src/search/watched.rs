@@ -3,26 +3,25 @@
 use std::sync::Arc;
 
 use super::Solution;
-use super::objective::Minimand;
 use super::plan::Plan;
 use crate::compile::Problem;
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
 use crate::store::Domains;
 use crate::watch::Watch;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Watched {
-    pub(super) watch: Arc<Watch>,
+    pub(crate) watch: Arc<Watch>,
     pub(super) solution: Solution,
     /// There in an optimisation.
-    pub(super) cost: Option<Minimand>,
+    pub(crate) cost: Option<i64>,
 }
 
 impl Watched {
     /// `None` if there is no watch, or if the question itself rules the solution out.
     pub(crate) fn of(problem: &Problem, plan: &Plan) -> Option<Self> {
         Self::whatever_the_constraints(problem, plan).filter(|watched| {
-            watched.solution.satisfies(&problem.constraints, &mut Clock::unlimited()) == Ok(true)
+            watched.solution.satisfies(&problem.constraints, &mut Budget::unlimited()) == Ok(true)
         })
     }
 
@@ -45,7 +44,7 @@ impl Watched {
     }
 
     /// Whether a search that must beat this cost may rightly exclude the solution.
-    pub(super) fn is_beaten_by(&self, cost: Minimand) -> bool {
+    pub(super) fn is_beaten_by(&self, cost: i64) -> bool {
         self.cost.is_some_and(|own| cost <= own)
     }
 
@@ -53,14 +52,5 @@ impl Watched {
     pub(super) fn is_listed_as(&self, values: &[i64], projection: Option<&[bool]>) -> bool {
         let is_shown = |index: &usize| projection.is_none_or(|is_shown| is_shown[*index]);
         (0..values.len()).filter(is_shown).all(|index| values[index] == self.watch.values[index])
-    }
-
-    /// Has the plan's scoreboard show the watch each bound.
-    pub(crate) fn watch_bounds(problem: &Problem, plan: &Plan) {
-        if let Some(Self { watch, cost: Some(cost), .. }) = Self::of(problem, plan)
-            && let Some(scoreboard) = &plan.scoreboard
-        {
-            scoreboard.watched.get_or_init(|| (watch, cost));
-        }
     }
 }

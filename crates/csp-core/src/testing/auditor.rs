@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::instance::{SmallInstance, current};
 use crate::ModelError;
 use crate::compile::{Blueprint, Compiled, Problem};
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::textbook::Textbook;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
@@ -18,9 +18,9 @@ pub(super) fn audited(
 ) -> Result<Compiled, ModelError> {
     const UNLIMITED: &str = "there is no limit to meet";
     let model = &instance.model;
-    let clock = &mut Clock::unlimited();
+    let budget = &mut Budget::unlimited();
     let problem = Problem::new(model, Arc::clone(&model.constraints))?;
-    let mut blueprint = problem.blueprint(textbook, clock).expect(UNLIMITED);
+    let mut blueprint = problem.blueprint(textbook, budget).expect(UNLIMITED);
 
     let Blueprint { variables, propagators, .. } = &mut blueprint;
     let is_whole = propagators.len() == 1 && variables.len() == model.next_index();
@@ -32,7 +32,7 @@ pub(super) fn audited(
             first_fault: Arc::clone(first_fault),
         });
     }
-    Ok(blueprint.build(clock).expect(UNLIMITED))
+    Ok(blueprint.build(budget).expect(UNLIMITED))
 }
 
 #[derive(Clone)]

@@ -18,7 +18,7 @@ use super::instance::{Checked, SmallInstance};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::learning::{Analysis, Engine, Fact, Lit, Reason, Side, Trail};
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
 
 /// Each world takes a search of its own to find, so a case gets a sample of its solutions.
 const MOST_WORLDS: usize = 64;
@@ -59,7 +59,7 @@ pub(super) fn check(instance: &SmallInstance, rng: &mut Rng) -> Checked {
     let room = if rng.u8(..4) == 0 { 0 } else { usize::MAX };
     let request = Request { room, ..Request::default() };
     let Encoded { mut engine, variables, .. } =
-        problem.encode(&request, Clock::unlimited()).expect("there is no limit to meet");
+        problem.encode(&request, Budget::unlimited()).expect("there is no limit to meet");
 
     let mut solutions = Vec::from_iter(&instance.solutions);
     rng.shuffle(&mut solutions);
@@ -245,7 +245,7 @@ mod tests {
     type Tampering = fn([Fact; 2], Fact) -> [Fact; 2];
 
     /// `x + y <= z`, with reasons that may be wrong.
-    #[derive(Debug)]
+    #[derive(Clone, Debug)]
     struct SumAtMost {
         sides: [Side; 3],
         tamper: Tampering,
@@ -268,7 +268,7 @@ mod tests {
 
     fn first_fault(tamper: Tampering) -> Option<String> {
         for seed in 0..10 {
-            let mut engine = Engine::new(Clock::unlimited());
+            let mut engine = Engine::new(Budget::unlimited());
             let sides = [(); 3].map(|()| engine.add_integer(&(0..5).into()));
             engine.add_propagator(Lit::TRUE, SumAtMost { sides, tamper });
             if let Err(fault) = audit(&mut engine, &solutions(sides), &mut Rng::with_seed(seed)) {

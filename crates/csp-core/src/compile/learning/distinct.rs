@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::encoder::Encoder;
 use super::sums::sum_of;
-use crate::flat::Fleet;
+
 use crate::flat::global::Consistency;
 use crate::learning::Lit;
 use crate::learning::explained::{Circuit, Hall};
@@ -87,10 +87,6 @@ impl Encoder {
             let is_other = |it: &(i64, Lit)| it.0 != node && (0..next.len() as i64).contains(&it.0);
             let arcs = self.encode(var).into_iter().filter(is_other);
             outgoing.push(Vec::from_iter(arcs.map(|(to, lit)| (to as usize, lit))));
-        }
-        if !may_stay && !self.prices.is_empty() && self.affords(next.len() * next.len()) {
-            let fleet = Fleet { vehicles: 1, capacity: 0, demands: vec![0; next.len()] };
-            self.arcs(on, &fleet, |from, to| (next[from], to as i64));
         }
         if next.len() > 2 {
             self.engine.add_propagator(on, Circuit::new(outgoing, stays));

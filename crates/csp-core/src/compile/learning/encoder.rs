@@ -1,15 +1,18 @@
 //! The state of the learning compiler, and what stands for each variable, bound and value.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use smallvec::SmallVec;
 
+use super::Request;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
 use crate::flat::Variables;
 use crate::learning::{Engine, Lit, Representation, View};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
+use crate::relaxation::LinearModel;
 use crate::store::IntVar;
 
 /// No variable gets a literal for each of more values than this.
@@ -41,24 +44,23 @@ pub(super) struct Encoder {
     /// By index. Each is made when it is first needed.
     pub(super) representations: Vec<Option<Representation>>,
     /// The integers that propagators know Booleans by.
-    pub(super) integers: HashMap<usize, View>,
+    pub(super) integers: FxHashMap<usize, View>,
     /// The truths of `sum <= 0`, for sums of two variables.
-    pub(super) comparisons: HashMap<SumKey, Lit>,
+    pub(super) comparisons: FxHashMap<SumKey, Lit>,
     pub(super) equal: Vec<Pair>,
     /// Each with whether it holds just when its literal is true.
     pub(super) different: Vec<(Pair, bool)>,
     pub(super) adapted: Vec<Adapted>,
-    /// What a variable, by index, adds to the cost if it has a value.
-    pub(super) prices: HashMap<(usize, i64), i64>,
+    pub(super) linear_model: LinearModel,
     room: usize,
     /// Once a limit has been met, nothing more is made, so that a long constraint ends soon.
     stopped: Option<StopReason>,
 }
 
 impl Encoder {
-    pub(super) fn new(variables: Variables, room: usize, clock: Clock) -> Self {
+    pub(super) fn new(variables: Variables, request: &Request<'_>, budget: Budget) -> Self {
         let (integers, comparisons, equal, different, adapted) = Default::default();
-        let (engine, representations) = (Engine::new(clock), vec![None; variables.len()]);
+        let (engine, representations) = (Engine::new(budget), vec![None; variables.len()]);
         Self {
             engine,
             variables,
@@ -68,15 +70,15 @@ impl Encoder {
             equal,
             different,
             adapted,
-            prices: HashMap::new(),
-            room,
+            linear_model: LinearModel::new(request.may_relax),
+            room: request.room,
             stopped: None,
         }
     }
 
     #[inline]
     pub(super) fn spend(&mut self, operations: usize) -> Result<(), StopReason> {
-        self.stopped = self.stopped.or_else(|| self.engine.clock.spend(operations).err());
+        self.stopped = self.stopped.or_else(|| self.engine.budget.spend(operations).err());
         self.stopped.map_or(Ok(()), Err)
     }
 
@@ -171,8 +173,10 @@ impl Encoder {
             let side = self.engine.add_integer(&(0..=1).into());
             if !self.engine.trail.adopt(lit, side, 1) {
                 let own = self.engine.trail.literal_for(side.at_least(1));
-                self.engine.add_clause([!lit, own]);
-                self.engine.add_clause([lit, !own]);
+                for clause in [[!lit, own], [lit, !own]] {
+                    self.engine.add_clause(clause);
+                    self.linear_model.add_clause(&clause);
+                }
             }
             View { side, offset: 0 }
         })
@@ -235,8 +239,15 @@ impl Encoder {
 
     /// If `on` is true, so is one of the literals.
     pub(super) fn clause(&mut self, on: Lit, literals: impl IntoIterator<Item = Lit>) {
-        if self.spend(32).is_ok() {
-            self.engine.add_clause(literals.into_iter().chain([!on]));
+        if self.spend(32).is_err() {
+            return;
         }
+        let trail = &self.engine.trail;
+        let not_false = literals.into_iter().chain([!on]).filter(|&lit| !trail.is_false(lit));
+        let clause = SmallVec::<[Lit; 8]>::from_iter(not_false);
+        if clause.len() > 1 && clause.iter().all(|&lit| trail.is_open(lit)) {
+            self.linear_model.add_clause(&clause);
+        }
+        self.engine.add_clause(clause);
     }
 }

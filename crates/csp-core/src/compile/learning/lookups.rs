@@ -103,7 +103,7 @@ impl Encoder {
             for sign in [1, -1] {
                 let terms = options.iter().map(|&(lit, value)| (sign * value, lit)).collect();
                 let row = self.normalize(&sum_of([((-sign).into(), result)], 0), terms);
-                self.engine.implied.push(row);
+                self.linear_model.add_implied(row);
             }
         }
         self.member(on, result, &Domain::from_iter(by_value.keys().copied()));

@@ -11,7 +11,7 @@ mod encoder;
 mod equalities;
 mod logic;
 mod lookups;
-mod objective;
+
 mod routes;
 mod scheduling;
 mod sequences;
@@ -19,25 +19,31 @@ mod statements;
 mod sums;
 mod tables;
 
-use super::presolve::implied_parities;
-use crate::flat::Variables;
-use crate::flatten::{CHECKED, Flattener, Restriction};
+use std::sync::Arc;
+
+use super::Problem;
+use crate::flat::{FlatModel, Variables};
 use crate::learning::{Engine, Inequality, Lit, Representation};
-use crate::model::Expr;
-use crate::model::constraints::Constraints;
-use crate::propagation::limits::{Clock, StopReason};
-use crate::store::{Domains, IntVar};
+use crate::presolve::{Premises, presolve};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::relaxation::LinearModel;
+use crate::store::IntVar;
+use crate::structure::CostStructure;
+use encoder::Encoder;
+
+/// A literal takes about 16 bytes in its clause and its watches, so this many take some 250 MB.
+const ROOM: usize = 1 << 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Request<'a> {
-    pub(crate) restrictions: &'a [Restriction],
-    /// What another search has left of the user's variables.
-    pub(crate) root: Option<&'a Domains>,
+    pub(crate) premises: Premises<'a>,
     /// The objective unless one is compiled, and whether it is maximised.
     pub(crate) goal: Option<(IntVar, bool)>,
-    /// Whether each constraint holds only if its selector is true.
+    /// Whether each constraint holds only if its selector is true. Nothing is presolved then.
     pub(crate) has_selectors: bool,
-    pub(crate) presolves: bool,
+    /// Whether the search may use a linear relaxation.
+    pub(crate) may_relax: bool,
     /// How many literals it may spend on clauses where there is a smaller and weaker way.
     pub(crate) room: usize,
 }
@@ -45,90 +51,96 @@ pub(crate) struct Request<'a> {
 impl Default for Request<'_> {
     fn default() -> Self {
         Self {
-            restrictions: &[],
-            root: None,
+            premises: Premises { wants_implied: true, ..Premises::default() },
             goal: None,
             has_selectors: false,
-            presolves: true,
-            room: 1 << 24,
+            may_relax: true,
+            room: ROOM,
         }
     }
 }
 
-#[derive(Debug)]
+/// Each thread's learner starts from a clone, so a fact means the same to all of them.
+#[derive(Clone, Debug)]
 pub(crate) struct Encoded {
     pub(crate) engine: Engine,
     /// Each of the user's variables, at its index.
     pub(crate) variables: Vec<Representation>,
     /// What is left of their domains, since the engine knows of no other values.
-    pub(crate) narrowed: Variables,
-    /// What equals the objective, if one was compiled.
+    pub(crate) narrowed: Arc<Variables>,
+    /// What equals the objective, if there is one.
     pub(crate) objective: Option<(IntVar, Representation)>,
+    pub(crate) structure: Arc<CostStructure>,
     /// The terms of the cost, with the cost itself on their other side, if it is a sum.
     pub(crate) cost_terms: Option<Inequality>,
+    pub(crate) linear_model: Arc<LinearModel>,
     /// One for each constraint, if they were asked for.
     pub(crate) selectors: Vec<Lit>,
+    /// The root that it was narrowed to, for the watch.
+    #[cfg(test)]
+    pub(crate) root: Option<crate::store::Domains>,
 }
 
-pub(super) fn compile(
-    mut variables: Variables,
-    constraints: &Constraints,
-    objective: Option<&Expr>,
-    request: &Request<'_>,
-    mut clock: Clock,
-) -> Result<Encoded, StopReason> {
-    let (users, mut is_possible) = (variables.len(), true);
-    for (index, root) in
-        request.root.iter().flat_map(|&it| (0..users).map(move |index| (index, it)))
-    {
-        let var = root.layouts.handle(index);
-        clock.spend(16)?;
-        if root.size(var) < variables.declared(index).size() {
-            is_possible &= variables.narrow(var, &root.domain(var));
+impl Problem {
+    /// The flat model as one question sees it. `goal` is as in a [`Request`].
+    pub(crate) fn presolved(
+        &self,
+        premises: &Premises<'_>,
+        goal: Option<(IntVar, bool)>,
+        budget: &mut Budget,
+    ) -> Result<FlatModel, StopReason> {
+        let mut model = FlatModel::clone(&*self.flat_model(budget)?);
+        if let Some((objective, is_maximized)) = goal {
+            model.objective.get_or_insert(objective);
+            model.is_maximized = is_maximized;
         }
-    }
-    for (var, values) in request.restrictions {
-        is_possible &= variables.narrow(*var, values);
+        presolve(&mut model, premises, budget)?;
+        Ok(model)
     }
 
-    let mut flattener = Flattener::new(variables);
-    for (position, constraint) in constraints.iter().enumerate() {
-        clock.tick()?;
-        flattener.require_in_time(&constraint, position, &clock)?;
+    pub(crate) fn encode(
+        &self,
+        request: &Request<'_>,
+        mut budget: Budget,
+    ) -> Result<Encoded, StopReason> {
+        let model = if request.has_selectors {
+            self.separable_flat_model(&mut budget)?
+        } else {
+            self.presolved(&request.premises, request.goal, &mut budget)?
+        };
+        let structure = CostStructure::of(&model, &mut budget)?;
+        let FlatModel { variables, constraints, objective, is_infeasible, .. } = model;
+        let users = variables.first_auxiliary();
+
+        let mut encoder = Encoder::new(variables, request, budget);
+        encoder.engine.is_refuted = is_infeasible;
+        let mut selectors = Vec::new();
         if request.has_selectors {
-            flattener.stop_sharing();
+            selectors.resize_with(self.constraints.len(), || encoder.engine.trail.add_boolean());
         }
-    }
-    let objective = objective.map(|it| flattener.objective(it, constraints.len()).expect(CHECKED));
+        encoder.post_all(&constraints, &selectors)?;
+        for graph in &structure.routes {
+            encoder.add_route_arcs(graph)?;
+        }
 
-    if request.presolves && !request.has_selectors {
-        let implied = implied_parities(&flattener.flats, &flattener.variables, Engine::NO_ORIGIN);
-        flattener.flats.extend(implied);
+        let cost_terms = structure.terms.as_ref().map(|terms| encoder.normalize(terms, Vec::new()));
+        let variables = (0..users).map(|index| encoder.representation(index)).collect();
+        let objective = objective.map(|var| (var, encoder.representation(var.index())));
+        let mut engine = encoder.engine;
+        engine.origin = Engine::NO_ORIGIN;
+        engine.trail.end_compiling();
+        engine.budget.forget_work();
+        Ok(Encoded {
+            engine,
+            variables,
+            narrowed: Arc::new(encoder.variables),
+            objective,
+            structure: Arc::new(structure),
+            cost_terms,
+            linear_model: Arc::new(encoder.linear_model),
+            selectors,
+            #[cfg(test)]
+            root: request.premises.root.cloned(),
+        })
     }
-    let mut encoder = encoder::Encoder::new(flattener.variables, request.room, clock);
-    encoder.engine.is_refuted = !is_possible;
-    let count = if request.has_selectors { constraints.len() } else { 0 };
-    let selectors = Vec::from_iter((0..count).map(|_| encoder.engine.trail.add_boolean()));
-    let cost = request.goal.map(|(var, is_maximized)| {
-        let var = objective.unwrap_or(var);
-        if var.is_negated() == is_maximized { var.underlying() } else { -var.underlying() }
-    });
-    let cost_terms = cost.and_then(|it| encoder.terms_of_cost(&flattener.flats, it));
-    if let Some(cost_terms) = &cost_terms {
-        encoder.note_prices(&flattener.flats, cost_terms)?;
-    }
-    encoder.post_all(flattener.flats, &selectors)?;
-    let cost_terms = cost_terms.map(|it| encoder.normalize(&it, Vec::new()));
-    let variables = (0..users).map(|index| encoder.representation(index)).collect();
-    let objective = objective.map(|var| (var, encoder.representation(var.index())));
-    encoder.engine.origin = Engine::NO_ORIGIN;
-    encoder.engine.trail.end_compiling();
-    Ok(Encoded {
-        engine: encoder.engine,
-        variables,
-        narrowed: encoder.variables,
-        objective,
-        cost_terms,
-        selectors,
-    })
 }

@@ -1,16 +1,13 @@
 //! Routes: each stop has one way in, and its load is more than that of the stop before, which also rules out cycles.
 
-use std::collections::HashMap;
-
 use super::encoder::Encoder;
 use crate::domain::interval::Interval;
-use crate::flat::{Flat, Fleet, Function, Global, Reification, Statement, Sum};
-use crate::learning::{Lit, Network};
+use crate::flat::Fleet;
+use crate::learning::Lit;
 use crate::propagation::limits::StopReason;
+use crate::relaxation::RouteArcs;
 use crate::store::IntVar;
-
-/// The greatest total demand, and the greatest price of an arc.
-const LARGEST: i64 = 1 << 36;
+use crate::structure::routes::{LARGEST, RouteGraph};
 
 impl Encoder {
     /// Returns whether there was room for it.
@@ -24,7 +21,7 @@ impl Encoder {
         let stops = next.len();
         next.iter().for_each(|&var| self.member(on, var, &(0..=stops).into()));
         is_first.iter().for_each(|&var| self.member(on, var, &(0..=1).into()));
-        let total = fleet.demands.iter().fold(0_i64, |total, &it| total.saturating_add(it));
+        let total = fleet.total_demand();
         if total > LARGEST || !self.affords(stops * stops) || !self.affords_values(next, 3) {
             return false;
         }
@@ -34,7 +31,7 @@ impl Encoder {
             _ => (next[from - 1], to as i64),
         };
         next.iter().for_each(|&var| _ = self.encode(var));
-        let arcs = self.arcs(on, fleet, steps);
+        let arcs = self.arcs(stops + 1, steps);
         let least = if stops == 0 { 0 } else { fleet.needed_for(total) };
         self.count(on, &arcs[0], least.into(), (fleet.vehicles as i64).into());
 
@@ -61,73 +58,36 @@ impl Encoder {
         true
     }
 
-    /// The literal of each arc. `step` gives the variable and the value that say that it is taken. The engine is told
-    /// of them if they cost anything.
-    pub(super) fn arcs(
+    /// The literal of the arc from each place to each. `arc` gives the variable and the value that say that it is taken.
+    fn arcs(
         &mut self,
-        on: Lit,
-        fleet: &Fleet,
-        step: impl Fn(usize, usize) -> (IntVar, i64),
+        places: usize,
+        arc: impl Fn(usize, usize) -> (IntVar, i64),
     ) -> Vec<Vec<Lit>> {
-        let (places, step) = (0..fleet.demands.len(), &step);
-        let rows = places.clone().map(|from| places.clone().map(move |to| step(from, to)));
-        let price = |(var, value): (IntVar, i64)| {
-            self.prices.get(&(var.index(), var.try_raw(value)?)).copied()
-        };
-        let prices = Vec::from_iter(
-            rows.clone().map(|row| Vec::from_iter(row.map(|it| price(it).unwrap_or(0)))),
-        );
-        let arcs = Vec::from_iter(
-            rows.map(|row| Vec::from_iter(row.map(|(var, value)| self.equals(var, value)))),
-        );
-        if on == Lit::TRUE && prices.iter().flatten().any(|&it| it != 0) {
-            self.engine.networks.push(Network { fleet: fleet.clone(), arcs: arcs.clone(), prices });
+        let mut arcs = Vec::with_capacity(places);
+        for from in 0..places {
+            let mut row = Vec::with_capacity(places);
+            for to in 0..places {
+                let (var, value) = arc(from, to);
+                row.push(self.equals(var, value));
+            }
+            arcs.push(row);
         }
         arcs
     }
 
-    /// What each value of each variable adds to the cost, directly, through a look-up or through a membership. It is only
-    /// worked out for a model with routes or a circuit.
-    pub(super) fn note_prices(&mut self, flats: &[Flat], cost: &Sum) -> Result<(), StopReason> {
-        if !flats.iter().any(|it| {
-            matches!(it.statement, Statement::Global(Global::Routes(_) | Global::Circuit, _))
-        }) {
-            return Ok(());
+    /// Tells the cuts and the annealing of a graph's literals, if its constraint had room to make them.
+    pub(super) fn add_route_arcs(&mut self, graph: &RouteGraph) -> Result<(), StopReason> {
+        let has_literals = (1..graph.places()).all(|stop| {
+            let (next, _) = graph.arc(stop, 0);
+            self.unencoded(next) == 0
+        });
+        if has_literals {
+            let arcs = self.arcs(graph.places(), |from, to| graph.arc(from, to));
+            let routes =
+                RouteArcs { fleet: graph.fleet.clone(), arcs, prices: graph.prices.clone() };
+            self.linear_model.routes.push(routes);
         }
-        let weights: HashMap<usize, i128> =
-            cost.terms.iter().map(|&(weight, var)| (var.index(), weight)).collect();
-        let weight = |var: IntVar| {
-            weights.get(&var.index()).map(|&it| if var.is_negated() { -it } else { it })
-        };
-        let mut prices = HashMap::new();
-        let mut add = |var: IntVar, value: i64, price: i128| {
-            for raw in var.try_raw(value).into_iter() {
-                let total: &mut i64 = prices.entry((var.index(), raw)).or_default();
-                *total =
-                    (i128::from(*total) + price).clamp((-LARGEST).into(), LARGEST.into()) as i64;
-            }
-        };
-        for &(weight, var) in cost.terms.iter().filter(|it| self.variables.width(it.1) == 1) {
-            add(var, self.variables.bounds(var).high as i64, weight);
-        }
-        for flat in flats {
-            self.spend(64 * flat.size())?;
-            match (&flat.statement, flat.reification) {
-                (Statement::Function { function: Function::Element, operands, result }, _) => {
-                    let items = (0..).zip(&operands[1..]).filter(|it| it.1.is_constant());
-                    for (weight, (at, item)) in weight(*result).into_iter().cycle().zip(items) {
-                        add(operands[0], at, weight * i128::from(item.offset()));
-                    }
-                }
-                (Statement::Member(var, values), Reification::Reified(truth))
-                    if values.size() == 1 =>
-                {
-                    weight(truth).into_iter().for_each(|it| add(*var, values.bounds().0, it));
-                }
-                _ => {}
-            }
-        }
-        self.prices = prices;
-        Ok(())
+        self.spend(0)
     }
 }

@@ -1,7 +1,7 @@
 //! Where each flat constraint is sent, and in which order.
 
 use super::encoder::Encoder;
-use crate::domain::Domain;
+
 use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum};
 use crate::learning::Lit;
 use crate::learning::explained::Connected;
@@ -14,50 +14,40 @@ use crate::store::IntVar;
 const TAME: i128 = 1 << 58;
 const TAME_FOR_TASKS: i128 = 1 << 36;
 
+/// The work of the two passes over a flat constraint, beyond that of its clauses.
+const WORK_TO_TIE: usize = 128;
+const WORK_TO_POST: usize = 256;
+
+/// Whether presolve has put all that it says into a domain.
+fn is_presolved(flat: &Flat) -> bool {
+    matches!((&flat.statement, flat.reification), (Statement::Member(..), Reification::Required))
+}
+
 impl Encoder {
     /// If there are selectors, each flat constraint is posted on that of its origin.
-    pub(super) fn post_all(
-        &mut self,
-        mut flats: Vec<Flat>,
-        selectors: &[Lit],
-    ) -> Result<(), StopReason> {
+    pub(super) fn post_all(&mut self, flats: &[Flat], selectors: &[Lit]) -> Result<(), StopReason> {
         let selector = |flat: &Flat| match (flat.defines, flat.reification) {
             (Some(_), Reification::Reified(_)) => Lit::TRUE,
             _ => selectors.get(flat.origin as usize).copied().unwrap_or(Lit::TRUE),
         };
-        for pass in [Self::narrow_by, Self::tie_by] {
-            flats.retain(|flat| {
-                self.engine.origin = flat.origin;
-                self.spend(64).is_err() || selector(flat) != Lit::TRUE || !pass(self, flat)
-            });
-        }
+        let mut left = Vec::new();
         for flat in flats {
-            self.spend(256)?;
+            self.spend(WORK_TO_TIE)?;
             self.engine.origin = flat.origin;
-            self.post(selector(&flat), flat)?;
+            let is_settled =
+                selector(flat) == Lit::TRUE && (is_presolved(flat) || self.tie_by(flat));
+            if !is_settled {
+                left.push(flat);
+            }
+        }
+        for flat in left {
+            self.spend(WORK_TO_POST)?;
+            self.engine.origin = flat.origin;
+            self.post(selector(flat), flat.clone())?;
         }
         self.finish_pairs()?;
         self.finish_adapters()?;
         self.spend(0)
-    }
-
-    /// Narrows a variable before anything stands for it. Returns whether that is all that it says.
-    fn narrow_by(&mut self, flat: &Flat) -> bool {
-        match (&flat.statement, flat.reification) {
-            (Statement::Member(var, values), Reification::Required) => {
-                self.engine.is_refuted |= !self.variables.narrow(*var, values);
-                return true;
-            }
-            (Statement::Function { function: Function::Element, operands, result }, _) => {
-                if let Some(items) =
-                    operands[1..].iter().map(|&it| self.value(it)).collect::<Option<Domain>>()
-                {
-                    self.engine.is_refuted |= !self.variables.narrow(*result, &items);
-                }
-            }
-            _ => {}
-        }
-        false
     }
 
     /// Lets a truth be the very literal that it stands for. Returns whether it could.
@@ -200,7 +190,7 @@ impl Encoder {
                 self.table(on, first, (0..rows.len()).map(|it| rows.row(it)), *allows == holds)
             }
             Global::Predicate(test) => {
-                let table = tabulate(test, first, &self.variables, &mut self.engine.clock)?;
+                let table = tabulate(test, first, &self.variables, &mut self.engine.budget)?;
                 table.is_some_and(|(rows, allows)| {
                     self.table(on, first, rows.iter().map(|it| &it[..]), allows == holds)
                 })

@@ -6,6 +6,7 @@ use crate::domain::interval::Interval;
 use crate::flat::{Relation, Sum};
 use crate::learning::{Inequality, Lit, Representation, View};
 use crate::propagators::Linear;
+use crate::sorting;
 use crate::store::IntVar;
 
 /// At most one of so many literals is quicker as a clause for each pair.
@@ -84,9 +85,8 @@ impl Encoder {
             *term = (-term.0, !term.1);
         };
         literals.iter_mut().filter(|it| !it.1.is_positive()).for_each(&mut turn);
-        literals.sort_by_key(|it| it.1);
-        literals.dedup_by(|next, kept| (next.1 == kept.1).then(|| kept.0 += next.0).is_some());
-        literals.retain(|it| it.0 != 0);
+        let kept = sorting::merge_terms(&mut literals, |lit| lit);
+        literals.truncate(kept);
         literals.iter_mut().filter(|it| it.0 < 0).for_each(&mut turn);
         Inequality { sides, literals, limit }
     }
@@ -131,7 +131,9 @@ impl Encoder {
                 }
             }
             ([], _) if literals.iter().all(|it| 2 * it.0 > limit) && is_stated => {
-                self.engine.add_at_most_one(literals.iter().map(|it| it.1).collect())
+                let group = Vec::from_iter(literals.iter().map(|&(_, lit)| lit));
+                self.linear_model.add_at_most_one(&group);
+                self.engine.add_at_most_one(group);
             }
             (&[(weight, side)], [] | [_]) => {
                 for (extra, lit) in literals.iter().copied().chain([(0, Lit::TRUE)]) {
@@ -150,10 +152,15 @@ impl Encoder {
                     literals.iter().copied().chain((!is_condition).then_some((0, on)))
                 {
                     let later = -View { side: other, offset: -(limit - extra).div_euclid(weight) };
-                    self.engine.add_difference(on, View { side, offset: 0 }, later);
+                    let earlier = View { side, offset: 0 };
+                    self.linear_model.add_difference(on, earlier, later);
+                    self.engine.add_difference(on, earlier, later);
                 }
             }
-            _ => self.engine.add_sum(on, inequality),
+            _ => {
+                self.linear_model.add_sum(on, &inequality);
+                self.engine.add_sum(on, inequality);
+            }
         }
     }
 

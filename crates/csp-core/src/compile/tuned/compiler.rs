@@ -1,17 +1,19 @@
 //! The state of the tuned compiler, and where it sends each flat constraint.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
+use super::tabulation::Tabulator;
 use crate::compile::blueprint::Blueprint;
-use crate::compile::cover::{self, Item};
 use crate::flat::{Flat, Reification, Statement, Variables};
-use crate::flatten::Flattener;
+use crate::flatten::{BinaryConstraint, Flattener};
 use crate::propagation::Propagator;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::Origin;
 use crate::propagators::{Merger, PreparedTable, SortedItems};
 use crate::store::IntVar;
+use crate::structure::exact_cover::{self, Item};
 
 /// Longer sums and parities become trees of shorter ones, so that a change costs little.
 pub(super) const LONGEST: usize = 1024;
@@ -19,49 +21,68 @@ pub(super) const BRANCHING: usize = 128;
 
 pub(super) struct Compiler<'a> {
     pub(super) flattener: Flattener,
-    pub(super) clock: &'a mut Clock,
+    pub(super) budget: &'a mut Budget,
     pub(super) merger: Merger,
     /// That of what is posted next.
     pub(super) origin: Origin,
     posted: Vec<(BoxedPropagator, Origin)>,
     /// For as long as the model is an exact cover.
     items: Option<Vec<Item>>,
+    /// There once a table has been needed.
+    tabulator: Option<Tabulator>,
     // What is prepared from equal lists of constants is prepared once.
-    pub(super) lookups: HashMap<Vec<i64>, SortedItems>,
-    pub(super) grids: HashMap<(usize, Vec<i64>), PreparedTable>,
+    pub(super) lookups: FxHashMap<Vec<i64>, SortedItems>,
+    pub(super) grids: FxHashMap<(usize, Vec<i64>), PreparedTable>,
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn new(flattener: Flattener, clock: &'a mut Clock) -> Self {
+    pub(super) fn new(flattener: Flattener, budget: &'a mut Budget) -> Self {
         let (origin, posted, lookups, grids) = Default::default();
         Self {
             flattener,
-            clock,
+            budget,
             merger: Merger::new(),
             origin,
             posted,
             items: Some(Vec::new()),
+            tabulator: None,
             lookups,
             grids,
         }
     }
 
+    /// Compiles what the flattener has put out.
     pub(super) fn take_flats(&mut self) -> Result<(), StopReason> {
         let mut flats = std::mem::take(&mut self.flattener.flats);
         for flat in flats.drain(..) {
-            self.items
-                .take_if(|it| cover::add_item(it, &flat, &self.flattener.variables).is_none());
-            let Flat { statement, reification, origin, defines } = flat;
-            self.clock.tick()?;
-            self.origin = Origin { position: Some(origin), defines };
-            match reification {
-                Reification::Required => self.reified(statement, 1.into())?,
-                Reification::Reified(truth) => self.reified(statement, truth)?,
-                Reification::Implied(condition) => self.implied(statement, condition)?,
-            }
+            self.add(flat)?;
         }
         self.flattener.flats = flats;
         Ok(())
+    }
+
+    pub(super) fn add(&mut self, flat: Flat) -> Result<(), StopReason> {
+        self.budget.tick()?;
+        if let Some(items) = &mut self.items
+            && exact_cover::add_item(items, &flat, &self.flattener.variables).is_none()
+        {
+            self.items = None;
+        }
+        let Flat { statement, reification, origin, defines } = flat;
+        self.origin = Origin { position: Some(origin), defines };
+        match reification {
+            Reification::Required => self.reified(statement, 1.into()),
+            Reification::Reified(truth) => self.reified(statement, truth),
+            Reification::Implied(condition) => self.implied(statement, condition),
+        }
+    }
+
+    pub(super) fn add_table(&mut self, binary: &BinaryConstraint) -> Result<(), StopReason> {
+        let variables = &self.flattener.variables;
+        let tabulator = self.tabulator.get_or_insert_with(|| Tabulator::new(variables));
+        let table = tabulator.table_of(binary, variables, self.budget)?;
+        self.flattener.in_time(self.budget, |this| this.require(&table, binary.origin as usize))?;
+        self.take_flats()
     }
 
     fn reified(&mut self, statement: Statement, truth: IntVar) -> Result<(), StopReason> {

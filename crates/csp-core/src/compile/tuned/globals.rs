@@ -16,7 +16,7 @@ impl Compiler<'_> {
     ) -> Result<(), StopReason> {
         let table = match &global {
             Global::Predicate(test) => {
-                tabulate(test, &lists[0], &self.flattener.variables, self.clock)?
+                tabulate(test, &lists[0], &self.flattener.variables, self.budget)?
             }
             _ => None,
         };

@@ -6,35 +6,61 @@ mod functions;
 mod globals;
 mod literals;
 mod sums;
-pub(super) mod tabulation;
+mod tabulation;
 
 use super::blueprint::Blueprint;
-use crate::flatten::{CHECKED, Flattener};
+use crate::flat::Variables;
+use crate::flatten::{Flattener, Flattening};
 use crate::model::Expr;
 use crate::model::constraints::Constraints;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use compiler::Compiler;
 
-/// The flattener already holds the flat form of the constraints before `first_to_flatten`.
 pub(super) fn compile(
-    flattener: Flattener,
-    constraints: &Constraints,
-    first_to_flatten: usize,
-    objective: Option<&Expr>,
-    clock: &mut Clock,
+    flattening: &Flattening,
+    budget: &mut Budget,
 ) -> Result<Blueprint, StopReason> {
-    let mut compiler = Compiler::new(flattener, clock);
-    let mut tabulator = tabulation::Tabulator::new();
-    for position in first_to_flatten..constraints.len() {
-        let constraint = constraints.at(position).expect("the position is in the list");
-        let table =
-            tabulator.rewrite(&constraint, &compiler.flattener.variables, compiler.clock)?;
-        let stated = table.as_ref().unwrap_or(&constraint);
-        compiler.flattener.require_in_time(stated, position, compiler.clock)?;
+    let model = &flattening.model;
+    let mut compiler = Compiler::new(Flattener::new(model.variables.clone()), budget);
+    // Propagators first run in the order of their constraints, so the tables keep their places.
+    let mut binary_constraints = flattening.binary_constraints.iter().peekable();
+    for flat in model.constraints.iter() {
+        while let Some(binary) = binary_constraints.next_if(|binary| binary.origin < flat.origin) {
+            compiler.add_table(binary)?;
+        }
+        compiler.add(flat.clone())?;
+    }
+    for binary in binary_constraints {
+        compiler.add_table(binary)?;
+    }
+    Ok(compiler.finish(model.objective))
+}
+
+/// Flattens and compiles a constraint at a time, so that a huge model's flat form is never all in memory.
+pub(super) fn stream(
+    variables: Variables,
+    constraints: &Constraints,
+    objective: Option<&Expr>,
+    budget: &mut Budget,
+) -> Result<Blueprint, StopReason> {
+    let mut compiler = Compiler::new(Flattener::new(variables), budget);
+    for (position, constraint) in constraints.iter().enumerate() {
+        let flattener = &mut compiler.flattener;
+        flattener
+            .in_time(compiler.budget, |this| this.require_or_set_aside(&constraint, position))?;
+        compiler.take_flats()?;
+        for binary in std::mem::take(&mut compiler.flattener.binary_constraints) {
+            compiler.add_table(&binary)?;
+        }
+    }
+    let mut value = None;
+    if let Some(objective) = objective {
+        let flattener = &mut compiler.flattener;
+        let position = constraints.len();
+        value =
+            Some(flattener.in_time(compiler.budget, |this| this.objective(objective, position))?);
         compiler.take_flats()?;
     }
-    let objective =
-        objective.map(|it| compiler.flattener.objective(it, constraints.len()).expect(CHECKED));
-    compiler.take_flats()?;
-    Ok(compiler.finish(objective))
+    Ok(compiler.finish(value))
 }

@@ -18,7 +18,7 @@ use crate::propagation::{Atom, Cost};
 use crate::propagators::Reified;
 use crate::store::{Domains, IntVar};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Adapter {
     propagator: Reified,
     /// Ascending by index.
@@ -64,11 +64,10 @@ impl Adapter {
                 .and_then(|()| gone.try_for_each(|it| domains.remove(var, it.0)))
                 .expect("the engine's bounds are declared values, which are not gone");
         }
-        let (is_stated, before) = (context.holds(self.truth), context.clock.spent());
-        let holds = sandbox::run(&mut self.propagator, domains, context.clock, &mut self.journal);
+        let is_stated = context.holds(self.truth);
+        let holds = sandbox::run(&mut self.propagator, domains, context.budget, &mut self.journal);
         let holds = context.unless_stopped(holds)?;
-        context
-            .spend(64 + 16 * self.known.len() + (context.clock.spent() - before) as usize / 64)?;
+        context.spend(64 + 16 * self.known.len())?;
 
         if is_stated {
             self.journal

@@ -14,7 +14,7 @@ use crate::propagation::Cost;
 /// For each node, its neighbours in one direction, ascending, each with the literal of the arc.
 type Arcs = Vec<Vec<(usize, Lit)>>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Circuit {
     outgoing: Arcs,
     incoming: Arcs,

@@ -12,7 +12,7 @@ use crate::propagators::Connectivity;
 /// It sits out at most one turn for so many parts.
 const PARTS_FOR_A_TURN: usize = 64;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Connected {
     /// One for each part.
     literals: Vec<Lit>,

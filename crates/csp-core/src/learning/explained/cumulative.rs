@@ -38,7 +38,7 @@ struct Stretch {
     load: i64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cumulative {
     tasks: Vec<Task>,
     capacity: View,

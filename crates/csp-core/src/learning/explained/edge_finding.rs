@@ -25,7 +25,7 @@ struct Window {
     latest: Option<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct EdgeFinding {
     /// Each one's start and duration.
     tasks: Vec<[View; 2]>,

@@ -12,7 +12,7 @@ use crate::propagation::Cost;
 /// The note of rule 1. That of rule 2 is the option's position.
 const RESULT: u32 = u32::MAX;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Envelope {
     /// Each is possible unless its literal is false.
     options: Vec<(Lit, View)>,

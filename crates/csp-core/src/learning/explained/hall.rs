@@ -10,7 +10,7 @@ use crate::learning::fact::{Fact, View};
 use crate::propagation::Cost;
 use crate::propagators::{Finding, HallIntervals};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Hall {
     views: Vec<View>,
     intervals: HallIntervals,

@@ -14,6 +14,8 @@ use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::ops::Deref;
 
+use dyn_clone::DynClone;
+
 pub(crate) use adapter::Adapter;
 pub(crate) use circuit::Circuit;
 pub(crate) use connected::Connected;
@@ -29,10 +31,11 @@ pub(crate) use super::trail::Deduced;
 use super::trail::{Conflict, Past, Reason, Trail};
 use super::values::Values;
 use crate::propagation::Cost;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::store::Domains;
 
-pub(crate) trait Explained: Debug + Send + Sync {
+pub(crate) trait Explained: Debug + DynClone + Send + Sync {
     /// Says what wakes it, and returns how long a run takes.
     fn subscribe(&self, wakers: &mut Wakers) -> Cost;
 
@@ -46,8 +49,10 @@ pub(crate) trait Explained: Debug + Send + Sync {
     }
 }
 
+dyn_clone::clone_trait_object!(Explained);
+
 /// The literals whose truth wakes a propagator, and the sides whose rise does.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Wakers {
     pub(crate) literals: Vec<Lit>,
     pub(crate) sides: Vec<Side>,
@@ -59,9 +64,9 @@ pub(crate) struct Deducer<'a> {
     trail: &'a mut Trail,
     values: &'a Values,
     sandbox: &'a mut Option<Domains>,
-    clock: &'a mut Clock,
+    budget: &'a mut Budget,
     interruption: &'a mut Option<StopReason>,
-    work: &'a mut u64,
+
     profile: Profile,
 }
 
@@ -111,8 +116,7 @@ impl Deducer<'_> {
     /// Counts steps of a few nanoseconds each, and ends the run if a limit has been met.
     #[inline]
     fn spend(&mut self, steps: usize) -> Deduced {
-        *self.work += steps as u64;
-        let spent = self.clock.spend(steps);
+        let spent = self.budget.spend(steps);
         self.unless_stopped(spent)
     }
 
@@ -141,7 +145,7 @@ struct Profile {
     is_queued: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Propagators {
     list: Vec<Box<dyn Explained>>,
     profiles: Vec<Profile>,
@@ -214,15 +218,13 @@ impl Propagators {
         &mut self,
         trail: &mut Trail,
         values: &Values,
-        clock: &mut Clock,
-        work: &mut u64,
+        budget: &mut Budget,
     ) -> Deduced<bool> {
         let Some(profile) = self.next() else { return Ok(false) };
-        *work += 12;
+        budget.charge(12);
         if trail.is_true(profile.guard) {
             let Self { list, sandbox, interruption, .. } = self;
-            let mut context =
-                Deducer { trail, values, sandbox, clock, interruption, work, profile };
+            let mut context = Deducer { trail, values, sandbox, budget, interruption, profile };
             list[profile.number as usize].propagate(&mut context)?;
         }
         Ok(true)

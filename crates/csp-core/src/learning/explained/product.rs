@@ -11,7 +11,7 @@ use crate::learning::fact::View;
 use crate::propagation::Cost;
 
 /// Twice the greatest product fits 64 bits.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Product(pub(crate) [View; 3]);
 
 impl Explained for Product {

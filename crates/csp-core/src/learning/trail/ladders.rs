@@ -36,10 +36,6 @@ impl Trail {
     }
 
     pub(crate) fn is_transient(&self, lit: Lit) -> bool {
-        #[cfg(test)]
-        if self.hides_transients {
-            return false;
-        }
         lit.boolean() >= self.first_transient
     }
 

@@ -123,7 +123,7 @@ pub(crate) struct Conflict;
 
 pub(crate) type Deduced<T = ()> = Result<T, Conflict>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Trail {
     /// By literal.
     pub(super) truths: Vec<Truth>,
@@ -150,9 +150,6 @@ pub(crate) struct Trail {
     spare: Vec<u32>,
     /// The Booleans from this one on were made for bounds during the search.
     first_transient: usize,
-    /// A [fault](crate::watch::Fault) for the watch to catch.
-    #[cfg(test)]
-    pub(crate) hides_transients: bool,
 }
 
 impl Trail {
@@ -180,8 +177,6 @@ impl Trail {
             unread: (0, 0),
             spare: Vec::new(),
             first_transient: usize::MAX,
-            #[cfg(test)]
-            hides_transients: false,
         };
         let always = trail.add_boolean();
         trail.set_true(always, ROOT);
@@ -362,7 +357,7 @@ impl Trail {
 
     /// Writes down the premises of a reason, until the level is undone.
     #[inline]
-    pub(super) fn store(
+    pub(crate) fn store(
         &mut self,
         origin: u32,
         write: impl FnOnce(&Self, &mut Vec<Fact>),

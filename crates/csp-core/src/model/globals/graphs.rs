@@ -1,6 +1,6 @@
 //! Constraints on the chosen nodes and edges of a graph.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ use crate::model::{Constraint, Grid, all, any, sum};
 #[derive(Clone, Debug)]
 pub struct Graph<N> {
     /// Each node's position in `nodes`.
-    numbers: HashMap<N, usize>,
+    numbers: FxHashMap<N, usize>,
     /// Whether each node is chosen.
     nodes: Vec<Constraint>,
     /// The numbers of the two nodes of each edge.
@@ -112,7 +112,7 @@ impl<N: Eq + Hash> Graph<N> {
 
     fn empty(given: Given) -> Self {
         Self {
-            numbers: HashMap::new(),
+            numbers: FxHashMap::default(),
             nodes: Vec::new(),
             ends: Vec::new(),
             edges: Vec::new(),

@@ -3,7 +3,9 @@
 //! A variable whose size has changed is compared with what it had after the first run. The
 //! propagator's own removals are answered already, so it notes those sizes as it makes them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,7 +19,7 @@ pub(super) struct LongInverse {
     /// The two lists, end to end.
     vars: Vec<IntVar>,
     /// Where each underlying variable stands among them.
-    positions: Arc<HashMap<usize, Vec<usize>>>,
+    positions: Arc<FxHashMap<usize, Vec<usize>>>,
     /// Each variable's ranges after the first run.
     initial: Arc<Lists<(u32, u32)>>,
     /// Each variable's size when all its losses had been passed on. It is 1 only once the

@@ -212,7 +212,7 @@ impl Comparison {
     }
 
     fn optimizing(self, objective: Expr, is_maximized: bool) -> Result<Self, ModelError> {
-        self.solver.model().view_of(&objective)?;
+        self.solver.model().check_objective(&objective)?;
         Ok(Self { task: Task::Optimize { objective, is_maximized }, ..self })
     }
 
@@ -273,7 +273,7 @@ impl Comparison {
         };
         // The rows share their engines, so the first should not be the one to pay for them.
         if let Err(reason) =
-            solver.problem.compiled(solver.plan.textbook, &mut solver.start_clock())
+            solver.problem.compiled(solver.plan.textbook, &mut solver.start_budget())
         {
             return run(Statistics::default(), Some(reason), None);
         }

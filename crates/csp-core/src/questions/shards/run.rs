@@ -1,12 +1,15 @@
 //! Counts a shard's pending units, each on one thread.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
+use std::thread;
 use std::time::Instant;
 
 use super::dealer::{Deal, Dealer};
 use super::{Division, Shard, Tally};
-use crate::propagation::limits::{Clock, Limits, StopReason};
+use crate::locks::locked;
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::{Limits, StopReason};
 use crate::questions::{Count, Solver};
 use crate::search::Statistics;
 use crate::search::progress::Callback;
@@ -40,7 +43,7 @@ impl Division {
     pub fn count(&self, solver: &Solver, shard: Shard) -> Tally {
         let tally = Mutex::new(Tally::new(shard, self.units()));
         let _ = self.resume(solver, &tally);
-        lock(&tally).clone()
+        locked(&tally).clone()
     }
 
     /// Counts the units that a tally has pending, and records each in it once it is finished.
@@ -73,9 +76,9 @@ impl Division {
     /// [`units`](Self::units); or if something else records in it meanwhile.
     pub fn resume(&self, solver: &Solver, tally: &Mutex<Tally>) -> Effort {
         self.assert_fits(solver);
-        assert_eq!(lock(tally).units(), self.units(), "the tally is of other work");
-        let dealer = Dealer::new(self, &lock(tally));
-        let job = Job {
+        assert_eq!(locked(tally).units(), self.units(), "the tally is of other work");
+        let dealer = Dealer::new(self, &locked(tally));
+        let run = ShardRun {
             division: self,
             solver,
             tally,
@@ -83,15 +86,15 @@ impl Division {
             dealer: Mutex::new(dealer),
             effort: Mutex::default(),
         };
-        job.on_each_thread();
-        let mut effort = *lock(&job.effort);
-        effort.statistics.elapsed = job.started.elapsed();
-        effort.stopped.take_if(|_| lock(tally).is_complete());
+        run.on_each_thread();
+        let mut effort = *locked(&run.effort);
+        effort.statistics.elapsed = run.started.elapsed();
+        effort.stopped.take_if(|_| locked(tally).is_complete());
         effort
     }
 }
 
-struct Job<'a> {
+struct ShardRun<'a> {
     division: &'a Division,
     solver: &'a Solver,
     tally: &'a Mutex<Tally>,
@@ -100,29 +103,32 @@ struct Job<'a> {
     effort: Mutex<Effort>,
 }
 
-impl Job<'_> {
+impl ShardRun<'_> {
     fn on_each_thread(&self) {
-        #[cfg(feature = "parallel")]
-        if self.solver.threads != 1
-            && self.solver.plan.observer.is_none()
-            && let Ok(pool) =
-                rayon::ThreadPoolBuilder::new().num_threads(self.solver.threads).build()
-        {
-            pool.broadcast(|_| self.work());
-            return;
-        }
-        self.work();
+        thread::scope(|scope| {
+            let mut handles = Vec::new();
+            for _ in 1..self.solver.thread_count() {
+                // If a thread cannot be started, the others take its units.
+                handles.extend(thread::Builder::new().spawn_scoped(scope, || self.work()));
+            }
+            self.work();
+            for handle in handles {
+                if let Err(panic) = handle.join() {
+                    std::panic::resume_unwind(panic);
+                }
+            }
+        });
     }
 
     fn work(&self) {
         let _guard = StopOnPanic(&self.effort);
         if let Err(reason) = self.count_units() {
-            lock(&self.effort).stopped.get_or_insert(reason);
+            locked(&self.effort).stopped.get_or_insert(reason);
         }
     }
 
     fn count_units(&self) -> Result<(), StopReason> {
-        let shard = lock(self.tally).shard();
+        let shard = locked(self.tally).shard();
         loop {
             match self.deal()? {
                 None => return Ok(()),
@@ -139,10 +145,10 @@ impl Job<'_> {
 
     fn deal(&self) -> Result<Option<Deal>, StopReason> {
         // Whoever holds the lock stops at the limits, so the wait for it ends with them too.
-        let mut dealer = lock(&self.dealer);
-        lock(&self.effort).stopped.map_or(Ok(()), Err)?;
+        let mut dealer = locked(&self.dealer);
+        locked(&self.effort).stopped.map_or(Ok(()), Err)?;
         // A unit may be too small for its search ever to look at the clock.
-        Clock::start(self.limits_left()).tick()?;
+        Budget::start(&self.limits_left()).tick()?;
         dealer.deal(&|unit, depth| self.narrowed(unit, depth))
     }
 
@@ -150,33 +156,29 @@ impl Job<'_> {
     fn narrowed(&self, unit: u64, depth: usize) -> Result<Solver, StopReason> {
         let mut solver = self.division.narrowed(self.solver, unit, depth);
         solver.on_progress = None;
-        #[cfg(feature = "parallel")]
-        {
-            solver.threads = 1;
-        }
-        let (spent, plan) = (lock(&self.effort).statistics, &mut solver.plan);
-        plan.decision_limit = plan.decision_limit.saturating_sub(spent.decisions);
-        plan.solution_limit = plan.solution_limit.saturating_sub(spent.solutions);
+        solver.threads = 1;
         solver.limits = self.limits_left();
-        solver.start_clock().tick()?;
+        solver.start_budget().tick()?;
         Ok(solver)
     }
 
     fn limits_left(&self) -> Limits {
         let mut limits = self.solver.limits.clone();
-        limits.time = limits.time.map(|limit| limit.saturating_sub(self.started.elapsed()));
+        let spent = locked(&self.effort).statistics;
+        limits.deduct(self.started.elapsed(), spent.decisions, spent.solutions);
         limits
     }
 
     fn spend(&self, count: Count) -> Result<(), StopReason> {
-        let (total, part) = (&mut lock(&self.effort).statistics, count.statistics());
+        let part = count.statistics();
+        let total = &mut locked(&self.effort).statistics;
         total.add_work(&part);
         total.solutions += part.solutions;
         count.stopped().map_or(Ok(()), Err)
     }
 
     fn record(&self, rounds: Range<u64>, solutions: u64) {
-        let mut tally = lock(self.tally);
+        let mut tally = locked(self.tally);
         tally.record(rounds, solutions).expect("nothing else works on this tally");
         if let Some(Callback(report)) = &self.solver.on_progress {
             report(tally.progress());
@@ -190,12 +192,7 @@ struct StopOnPanic<'a>(&'a Mutex<Effort>);
 impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            lock(self.0).stopped = Some(StopReason::Cancelled);
+            locked(self.0).stopped = Some(StopReason::Cancelled);
         }
     }
-}
-
-/// A panic on one thread reaches the caller anyway, so poison has nothing to add.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,9 +10,10 @@ use crate::heuristics::failure::Blame;
 use crate::heuristics::lookahead::Lookahead;
 use crate::heuristics::{Cause, Decision};
 use crate::learning::{Analysis, Engine, Representation};
+use crate::propagation::budget::Budget;
 use crate::propagation::engine::Halt;
 use crate::propagation::graph::{self, Scopes};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::limits::StopReason;
 use crate::store::{Domains, IntVar, Layouts};
 
 #[derive(Debug)]
@@ -26,7 +27,7 @@ pub(super) struct Trial<'a> {
 impl Trial<'_> {
     /// The other engine knows the constraints as the user wrote them, which clauses do not.
     fn network(&self) -> Arc<Compiled> {
-        self.problem.compiled(None, &mut Clock::unlimited()).expect("there is no limit to meet")
+        self.problem.compiled(None, &mut Budget::unlimited()).expect("there is no limit to meet")
     }
 }
 

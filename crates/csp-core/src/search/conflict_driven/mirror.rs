@@ -142,7 +142,7 @@ impl Mirror {
         let trail = &mut engine.trail;
         if level > 0 {
             let [entries, literals] = trail.read_level(level);
-            engine.work += 4 * (entries.len() + literals.len()) as u64;
+            engine.budget.charge(4 * (entries.len() + literals.len()));
             for entry in &trail.entries[entries] {
                 if let Fact::AtLeast(side, bound) = entry.fact {
                     self.raise(side, bound, domains);
@@ -150,7 +150,7 @@ impl Mirror {
             }
             trail.literals[literals].iter().for_each(|&lit| self.lose(lit, domains));
         } else if self.root_facts.replace(trail.root_facts) != Some(trail.root_facts) {
-            engine.work += (self.losses.len() + 4 * self.variables.len()) as u64;
+            engine.budget.charge(self.losses.len() + 4 * self.variables.len());
             for side in (0..self.variables.len()).map(Side::of).flat_map(|it| [it, !it]) {
                 self.raise(side, trail.root_low(side), domains);
             }

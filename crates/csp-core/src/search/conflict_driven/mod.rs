@@ -1,23 +1,26 @@
-//! The learner's search loop: decide, propagate, and at a conflict learn a clause and jump back.
+//! The learner: conflict-driven search on the [engine that learns](crate::learning).
+//!
+//! | File | Has |
+//! |---|---|
+//! | `search_loop.rs` | The loop: decide, propagate, and at a conflict learn a clause and jump back |
+//! | `steering.rs` | What one call of that loop is to assume and consult, and when it is to pause |
+//! | `activity.rs`, `objective_branching.rs`, `guide/` | What chooses its decisions |
+//! | `modes.rs` | When it restarts, and which of those it follows in each run |
+//! | `strategies/` | The ways to steer it towards the best solution, which take turns |
+//! | `sharing.rs`, `parts.rs` | How learners on several threads help one another |
 
 mod activity;
 mod answers;
-mod assumptions;
-mod cores;
-mod freeing;
-mod greed;
 mod guide;
-mod hints;
+mod hint_repair;
 mod mirror;
-mod neighbourhoods;
-mod optimizer;
-#[cfg(feature = "parallel")]
+mod modes;
+mod objective_branching;
 mod parts;
-mod probing;
-mod relaxing;
-mod rerouting;
-mod runs;
+mod search_loop;
 mod sharing;
+mod steering;
+pub(crate) mod strategies;
 #[cfg(test)]
 pub(crate) mod tests;
 #[cfg(test)]
@@ -26,383 +29,284 @@ mod watching;
 use std::sync::Arc;
 
 use activity::Activity;
-use greed::Greed;
 use guide::Guide;
-pub(crate) use optimizer::Optimizer;
-#[cfg(feature = "parallel")]
-pub(crate) use parts::Part;
-use runs::{Runs, Style};
+pub(crate) use hint_repair::HintRepair;
+use modes::Modes;
+pub(crate) use parts::SearchPart;
+pub(crate) use sharing::Nogood;
 use sharing::Outbox;
+pub(crate) use steering::Steering;
 
-use super::objective::{Minimand, Objective};
+use super::objective::{CostRange, Objective};
 use super::plan::Plan;
 use super::{Solution, Statistics};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::heuristics::Decision;
-use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Relaxation, Representation, Side};
-use crate::propagation::limits::{Clock, StopReason};
-use crate::store::{IntVar, Layouts};
+use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Representation, Side};
+use crate::presolve::Premises;
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::random::Rng;
+use crate::relaxation::LinearModel;
+use crate::store::{Domains, IntVar, Layouts};
+use crate::structure::CostStructure;
 
-/// So that a few long jumps do not hide that most are short.
-const MOST_BYSTANDERS: usize = 10;
-
-/// Why the loop paused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Solution,
-    /// No solution is left under the assumptions.
-    Refuted,
-    OutOfWork,
-}
+/// The conflicts that it may take to find another search's solution for itself. With every variable
+/// assumed, only auxiliaries are left to decide.
+const CONFLICTS_TO_ADOPT: u64 = 10;
+/// With scattered phases, one Boolean in this many is tried true first. In most solutions few are.
+const RARITY_OF_TRUE_PHASES: u8 = 8;
 
 #[derive(Debug)]
-pub(crate) struct ConflictDriven {
+pub(crate) struct Learner {
     problem: Arc<Problem>,
     layouts: Layouts,
     pub(crate) engine: Engine,
-    pub(crate) analysis: Analysis,
+    analysis: Analysis,
     /// Each of the user's variables, at its index.
     pub(crate) variables: Vec<Representation>,
     /// One for each constraint, if they were asked for.
     pub(crate) selectors: Vec<Lit>,
-    objective: Option<(Objective, Representation)>,
+    objective: Option<CompiledObjective>,
+    structure: Arc<CostStructure>,
+    /// The terms of the cost, with the cost itself on their other side, if it is a sum.
     cost_terms: Option<Inequality>,
-    /// They are the decisions of the first level. If they are soft, those that are false by their turn
-    /// are passed over.
-    assumptions: Vec<Fact>,
-    are_assumptions_soft: bool,
-    /// It pauses, as if out of work, when it has had this many conflicts in all.
-    conflict_limit: u64,
-    /// There while the search consults it at each node.
-    relaxation: Option<Box<Relaxation>>,
-    /// There while it decides the terms of the cost first.
-    greed: Option<Greed>,
-    /// There if other searches want its nogoods.
+    linear_model: Arc<LinearModel>,
+    /// The assumptions of the latest search. They are the decisions of the first level.
+    assumed: Vec<Fact>,
+    /// There if other learners want its nogoods.
     outbox: Option<Outbox>,
     activity: Activity,
+    /// There if the user has orders for it to follow, or an observer for it to tell.
     guide: Option<Guide>,
-    runs: Runs,
+    modes: Modes,
+    /// Whether a run may start with a decision on the objective, and whether the next decision is to be that.
     may_probe: bool,
-    /// Whether a run has found a solution since the last probe, and whether it is time for the next.
-    has_improved: bool,
     is_probe_due: bool,
-    pub(crate) decision_limit: u64,
+    /// Whether the current run has found a solution.
+    has_improved: bool,
     statistics: Statistics,
     /// How many decisions, on average, had no part in recent conflicts. Each is one that depth-first
     /// search would have tried again for nothing.
-    pub(crate) bystanders: f64,
+    pub(crate) idle_decisions: f64,
     #[cfg(test)]
     watched: Option<super::watched::Watched>,
 }
 
-impl ConflictDriven {
-    pub(crate) fn new(
-        problem: &Arc<Problem>,
-        plan: &Plan,
-        request: Request<'_>,
-        clock: Clock,
-    ) -> Result<Self, StopReason> {
-        let learner = Self::compile(problem, plan, request, clock)?;
-        #[cfg(test)]
-        let learner = learner.watching(plan, request);
-        Ok(learner)
+/// The objective, and what stands for its variable in the engine.
+#[derive(Clone, Copy, Debug)]
+struct CompiledObjective {
+    objective: Objective,
+    representation: Representation,
+}
+
+impl CompiledObjective {
+    /// From the bounds of the representation.
+    fn costs_within(self, (low, high): (i64, i64)) -> CostRange {
+        let var = self.objective.var;
+        self.objective.costs_between(var.show(low), var.show(high))
     }
 
-    fn compile(
+    /// What a bound of the objective says in the engine.
+    fn fact_for(self, var: IntVar, bound: Decision) -> Fact {
+        match bound {
+            Decision::AtLeast(least) => self.representation.view_at_least(var, least.into()),
+            Decision::AtMost(most) => !self.representation.view_at_least(var, i128::from(most) + 1),
+            _ => unreachable!("an objective is only ever bounded"),
+        }
+    }
+}
+
+impl Plan {
+    /// What the learning compiler is to make for this plan. `root` is what another search has left of the domains.
+    pub(crate) fn request<'a>(&'a self, root: Option<&'a Domains>) -> Request<'a> {
+        Request {
+            premises: Premises { restrictions: &self.restrictions, root, wants_implied: true },
+            goal: self.objective.map(|objective| (objective.var, objective.is_maximized)),
+            may_relax: strategies::obstacle_to_steering(self).is_none(),
+            ..Request::default()
+        }
+    }
+}
+
+impl Learner {
+    pub(crate) fn compile(
         problem: &Arc<Problem>,
         plan: &Plan,
-        request: Request<'_>,
-        clock: Clock,
+        budget: Budget,
     ) -> Result<Self, StopReason> {
-        let goal = plan.objective.map(|it| (it.var, it.is_maximized));
-        let request = Request { restrictions: &plan.restrictions, goal, ..request };
-        let encoded = problem.encode(&request, clock)?;
+        let encoded = problem.encode(&plan.request(None), budget)?;
+        Ok(Self::new(problem, plan, encoded))
+    }
+
+    /// The problem has been encoded for the plan.
+    pub(crate) fn new(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Self {
+        #[cfg(test)]
+        if problem.model.watch.is_some() {
+            return Self::watched(problem, plan, encoded);
+        }
+        Self::unwatched(problem, plan, encoded)
+    }
+
+    fn unwatched(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Self {
         let guide = Guide::new(problem, plan, &encoded);
-        let Encoded { engine, variables, objective, cost_terms, selectors, .. } = encoded;
-        let objective = plan.objective.map(|it| match objective {
-            Some((var, representation)) => (it.on(Some(var)), representation),
-            None => (it, variables[it.var.index()]),
-        });
-        let is_shaped = !plan.is_free() && guide.as_ref().is_some_and(Guide::is_binding);
-        let restarts = (is_shaped || plan.restarts.is_some()).then(|| plan.restarts());
+        let objective =
+            plan.objective.zip(encoded.objective).map(|(stated, (var, representation))| {
+                CompiledObjective { objective: stated.on(Some(var)), representation }
+            });
+        let has_suggestions = guide.as_ref().is_some_and(Guide::has_suggestions);
+        let users_restarts = (!plan.is_free() || plan.restarts.is_some()).then(|| plan.restarts());
         let mut analysis = Analysis::default();
-        analysis.forgetting.limit = problem.paced(analysis.forgetting.limit as u64) as usize;
-        Ok(Self {
+        analysis.forgetting.limit = problem.tuning.first_clause_limit as usize;
+        Self {
             problem: Arc::clone(problem),
-            layouts: problem.model.flat_variables().expect("they have been checked").layouts(),
-            activity: Activity::new(&engine.trail),
-            runs: Runs::new(guide.as_ref().is_some_and(Guide::has_suggestions), restarts, problem),
-            may_probe: plan.may_probe() && !is_shaped && plan.observer.is_none(),
-            engine,
+            layouts: problem.variables().layouts(),
+            activity: Activity::new(&encoded.engine.trail),
+            engine: encoded.engine,
             analysis,
-            variables,
-            selectors,
+            variables: encoded.variables,
+            selectors: encoded.selectors,
             objective,
-            cost_terms,
-            assumptions: Vec::new(),
-            are_assumptions_soft: false,
-            conflict_limit: u64::MAX,
-            relaxation: None,
-            greed: None,
+            structure: encoded.structure,
+            cost_terms: encoded.cost_terms,
+            linear_model: encoded.linear_model,
+            assumed: Vec::new(),
             outbox: None,
             guide,
-            has_improved: false,
+            modes: Modes::new(has_suggestions, users_restarts, &problem.tuning),
+            may_probe: strategies::obstacle_to_steering(plan).is_none(),
             is_probe_due: false,
-            decision_limit: plan.decision_limit,
+            has_improved: false,
             statistics: Statistics::default(),
-            bystanders: 0.0,
+            idle_decisions: 0.0,
             #[cfg(test)]
             watched: None,
-        })
+        }
     }
 
+    /// For a thread that leaves the user's suggestions to others.
+    pub(crate) fn ignore_suggestions(&mut self) {
+        self.modes.ignore_suggestions();
+    }
+
+    /// For a thread that is to start elsewhere than others.
+    pub(crate) fn scatter_phases(&mut self, seed: u64) {
+        let mut rng = Rng::with_seed(seed);
+        for boolean in 0..self.engine.trail.booleans() {
+            self.activity.prefer(Lit::new(boolean, rng.u8(..RARITY_OF_TRUE_PHASES) == 0));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn work(&self) -> u64 {
+        self.engine.budget.work()
+    }
+
+    /// Without the time.
     pub(crate) fn statistics(&self) -> Statistics {
         Statistics { propagations: self.engine.propagations, ..self.statistics }
     }
 
-    /// Each of the user's variables' values, in the solution at which it has paused.
+    /// Each of the user's variables' values, in the solution that it stands at.
     pub(crate) fn values(&self) -> Box<[i64]> {
-        self.variables.iter().map(|it| it.bounds(&self.engine.trail).0).collect()
+        let value = |variable: &Representation| {
+            let (value, _) = variable.bounds(&self.engine.trail);
+            value
+        };
+        self.variables.iter().map(value).collect()
     }
 
     pub(crate) fn solution(&self) -> Solution {
         Solution::new(&self.problem.model, self.layouts.clone(), self.values())
     }
 
-    /// The least and the greatest cost that are left, if it is optimising.
-    pub(crate) fn costs(&self) -> Option<(Minimand, Minimand)> {
-        let (objective, representation) = self.objective?;
-        let (low, high) = representation.bounds(&self.engine.trail);
-        Some(objective.costs_between((objective.var.show(low), objective.var.show(high))))
+    /// The costs that are left at the current node, if it is optimising.
+    pub(crate) fn costs(&self) -> Option<CostRange> {
+        let compiled = self.objective?;
+        Some(compiled.costs_within(compiled.representation.bounds(&self.engine.trail)))
     }
 
-    /// The same at the root, wherever the search is.
-    fn root_costs(&self) -> Option<(Minimand, Minimand)> {
-        let (objective, representation) = self.objective?;
-        let (low, high) = representation.root_bounds(&self.engine.trail);
-        Some(objective.costs_between((objective.var.show(low), objective.var.show(high))))
+    /// The costs that are left at the root, wherever the search is.
+    pub(crate) fn root_costs(&self) -> Option<CostRange> {
+        let compiled = self.objective?;
+        Some(compiled.costs_within(compiled.representation.root_bounds(&self.engine.trail)))
     }
 
-    /// What a bound of the objective says in the engine.
-    fn fact_for(&self, (var, decision): (IntVar, Decision)) -> Fact {
-        match (self.objective, decision) {
-            (Some((_, own)), Decision::AtLeast(bound)) => own.view_at_least(var, bound.into()),
-            (Some((_, own)), Decision::AtMost(bound)) => {
-                !own.view_at_least(var, i128::from(bound) + 1)
-            }
-            _ => unreachable!("an objective is only ever bounded"),
-        }
+    /// The side of the objective in which less is better, if it is an integer.
+    fn cost_side(&self) -> Option<Side> {
+        let CompiledObjective { objective, representation } = self.objective?;
+        let Representation::Integer(side) = representation else { return None };
+        Some(if objective.var.is_negated() == objective.is_maximized { side } else { !side })
+    }
+
+    /// The facts that give one of the user's variables a value. There are none if it cannot have it.
+    fn facts_for_value(&self, index: usize, value: i64) -> impl Iterator<Item = Fact> + use<> {
+        self.variables[index]
+            .facts(Decision::Equal(value), &self.engine.values)
+            .into_iter()
+            .flatten()
     }
 
     /// From now on, only a lower cost will do.
-    pub(crate) fn beat(&mut self, cost: Minimand) {
-        let Some((objective, _)) = self.objective else { return };
+    pub(crate) fn beat(&mut self, cost: i64) {
+        let Some(compiled) = self.objective else { return };
         #[cfg(test)]
         self.unwatch_if_beaten_by(cost);
-        self.backjump(0);
+        self.return_to_root();
         self.restart();
-        let better = cost.checked_sub(1).map(|it| (objective.var, objective.at_most(it)));
-        self.engine.add_fact(better.map_or(Fact::NEVER, |it| self.fact_for(it)));
+        let is_better = match cost.checked_sub(1) {
+            Some(most) => {
+                compiled.fact_for(compiled.objective.var, compiled.objective.at_most(most))
+            }
+            None => Fact::NEVER,
+        };
+        self.engine.add_fact(is_better);
+    }
+
+    /// As [`beat`](Self::beat), for another search's solution. It first finds that for itself, to be guided by it.
+    pub(crate) fn adopt(&mut self, cost: i64, solution: &Solution) -> Result<(), StopReason> {
+        let mut facts = Vec::new();
+        for (index, &value) in solution.values.iter().enumerate() {
+            facts.extend(self.facts_for_value(index, value));
+        }
+        self.try_briefly(Steering::assuming(&facts).for_conflicts(CONFLICTS_TO_ADOPT))?;
+        self.beat(cost);
+        Ok(())
     }
 
     /// Rules out the solutions that have these values of the projection's variables.
     pub(crate) fn exclude(&mut self, values: &[i64], projection: Option<&[bool]>) {
         #[cfg(test)]
         self.unwatch_if_listed_as(values, projection);
-        let shown = (0..values.len()).filter(|&index| projection.is_none_or(|it| it[index]));
-        let facts = shown.flat_map(|it| {
-            self.variables[it].facts(Decision::Equal(values[it]), &self.engine.values)
-        });
-        let facts = Vec::from_iter(facts.flatten());
-        if facts.iter().all(|&it| self.engine.trail.holds(it)) {
+        let mut facts = Vec::new();
+        for (index, &value) in values.iter().enumerate() {
+            if projection.is_none_or(|is_shown| is_shown[index]) {
+                facts.extend(self.facts_for_value(index, value));
+            }
+        }
+
+        let stands_at_it = facts.iter().all(|&fact| self.engine.trail.holds(fact));
+        if stands_at_it {
+            // It jumps back only as far as the clause needs, so a list goes on nearby.
             self.analysis.forbid(&mut self.engine, facts, |lit| self.activity.note_open(lit));
             return self.note_backjump();
         }
         self.backjump(0);
-        let literals =
-            Vec::from_iter(facts.into_iter().map(|it| !self.engine.trail.literal_for(it)));
-        literals.iter().for_each(|&lit| self.activity.note_open(lit));
-        self.engine.add_clause(literals);
+        let mut clause = Vec::new();
+        for fact in facts {
+            let lit = !self.engine.trail.literal_for(fact);
+            self.activity.note_open(lit);
+            clause.push(lit);
+        }
+        self.engine.add_clause(clause);
     }
 
-    /// Runs to a verdict, or until the engine's work has reached `until`. It cannot go on after a
-    /// limit other than that on decisions.
-    pub(crate) fn advance(&mut self, until: u64) -> Result<Verdict, StopReason> {
-        loop {
-            let followed = self
-                .engine
-                .propagate()
-                .and_then(|()| self.make_assumptions())
-                .and_then(|()| self.relax(until));
-            if let Err(halt) = followed {
-                halt.stop_reason().map_or(Ok(()), Err)?;
-                if !self.learn() {
-                    return Ok(Verdict::Refuted);
-                }
-            } else if self.analysis.forgetting.is_due() {
-                self.forget();
-            } else if self.runs.is_over() {
-                self.restart();
-            } else if self.engine.work >= until || self.statistics.conflicts >= self.conflict_limit
-            {
-                return Ok(Verdict::OutOfWork);
-            } else if let Some(decision) = self.choose() {
-                if self.statistics.decisions >= self.decision_limit {
-                    self.note_backjump();
-                    return Err(StopReason::DecisionLimit);
-                }
-                self.statistics.decisions += 1;
-                debug_assert!(
-                    !self.engine.trail.holds(decision) && !self.engine.trail.holds(!decision)
-                );
-                self.engine.open_level();
-                self.engine.decide(decision);
-                self.engine.work += 24;
-                self.statistics.peak_depth =
-                    self.statistics.peak_depth.max(self.engine.trail.level());
-            } else {
-                self.note_solution();
-                return Ok(Verdict::Solution);
-            }
-        }
-    }
-
-    fn style(&self) -> Style {
-        if self.assumptions.is_empty() { self.runs.style() } else { Style::Stable }
-    }
-
-    /// The side of the objective in which less is better, if it is an integer.
-    fn cost_side(&self) -> Option<Side> {
-        let (objective, Representation::Integer(side)) = self.objective? else { return None };
-        Some(if objective.var.is_negated() == objective.is_maximized { side } else { !side })
-    }
-
-    /// `None` if all is fixed.
-    fn choose(&mut self) -> Option<Fact> {
-        if self.assumptions.is_empty()
-            && std::mem::take(&mut self.is_probe_due)
-            && let Some(probe) = self.objective.and_then(|it| it.0.probe(self.costs()?))
-        {
-            return Some(self.fact_for(probe));
-        }
-        if let Some(decision) = self.follow_relaxation() {
-            return Some(decision);
-        }
-        if let Some(decision) = self.greed.as_mut().and_then(|it| it.choose(&self.engine.trail)) {
-            return Some(decision);
-        }
-        let style = self.style();
-        let guided = self
-            .guide
-            .as_mut()
-            .and_then(|it| it.decide(&mut self.engine, &self.variables, style == Style::Suggested));
-        let trail = &self.engine.trail;
-        let follows_best = style != Style::Focused;
-        guided
-            .or_else(|| self.activity.choose_literal(trail, follows_best).map(Fact::from))
-            .or_else(|| {
-                let cost = self.cost_side().filter(|&it| trail.low(it) < trail.high(it))?;
-                Some(self.activity.towards_least(cost, trail))
-            })
-            .or_else(|| self.activity.choose_bound(trail))
-    }
-
-    /// After a conflict. Returns false if that needs no decision but the assumptions.
-    fn learn(&mut self) -> bool {
-        let (level, floor) = (self.engine.trail.level(), self.floor());
-        self.statistics.failures += 1;
-        self.statistics.conflicts += 1;
-        let has_clause = self.analysis.analyze(&mut self.engine, floor);
-        #[cfg(test)]
-        self.watch_conflict(has_clause);
-        let takes_suggestions = self.style() == Style::Suggested;
-        if let Some(guide) = &mut self.guide {
-            guide.note_conflict(&mut self.engine, &self.analysis, takes_suggestions);
-        }
-        if !has_clause {
-            self.backjump(0);
-            if self.analysis.nogood.is_empty() {
-                // This also replaces the conflict, whose reason is gone with its level.
-                self.engine.add_fact(Fact::NEVER);
-            }
-            return false;
-        }
-        if let Some(guide) = &mut self.guide {
-            guide.note_clause(&self.engine, &self.analysis.nogood);
-        }
-        let decision = self.engine.trail.entries[self.engine.trail.start_of(level)].fact;
-
-        for &fact in &self.analysis.met {
-            if let Fact::True(lit) = fact {
-                self.activity.reward(lit);
-            }
-        }
-        self.outbox.iter_mut().for_each(|it| it.consider(&self.analysis, floor, &self.engine));
-        // One level of assumptions stands for many decisions.
-        let glue = self.analysis.glue;
-        self.analysis.glue += 4 * floor as u32;
-        self.analysis.learn(&mut self.engine, |lit| self.activity.note_open(lit));
-        for (&lit, fact) in self.analysis.clause.iter().zip(&self.analysis.nogood) {
-            if matches!(fact, Fact::AtLeast(..)) {
-                self.activity.reward(lit);
-            }
-        }
-        self.activity.fade(decision);
-        self.runs.note_conflict(glue);
-        self.statistics.learnt_clauses += 1;
-        if self.assumptions.is_empty() {
-            let bystanders = (level - glue as usize).min(MOST_BYSTANDERS) as f64;
-            self.bystanders +=
-                (bystanders - self.bystanders) / self.statistics.learnt_clauses.min(1000) as f64;
-        }
-        self.statistics.backjumps += u64::from(self.engine.trail.level() + 1 < level);
-        self.note_backjump();
-        true
-    }
-
-    fn note_solution(&mut self) {
-        self.statistics.solutions += 1;
-        self.has_improved = true;
-        if self.objective.is_some() {
-            self.activity.note_solution(&self.engine.trail);
-        }
-        self.guide.iter_mut().for_each(|it| it.note_solution(&mut self.engine));
-    }
-
-    fn forget(&mut self) {
-        if self.engine.trail.level() > 0 {
-            self.backjump(0);
-        } else {
-            self.analysis.forgetting.forget(&mut self.engine);
-        }
-    }
-
-    fn restart(&mut self) {
-        self.backjump(self.floor());
-        self.statistics.restarts += 1;
-        self.runs.advance(self.engine.work, self.has_improved);
-        self.guide.iter_mut().for_each(Guide::note_restart);
-        if let Some((objective, _)) = &mut self.objective {
-            objective.note_run(self.has_improved);
-            self.is_probe_due = self.may_probe;
-        }
-        self.has_improved = false;
-    }
-
-    pub(crate) fn backjump(&mut self, level: usize) {
-        self.engine.backjump(level, |lit| self.activity.note_open(lit));
-        self.note_backjump();
-    }
-
-    pub(crate) fn end(&mut self) {
+    /// Tells whoever follows the search that it is over.
+    pub(crate) fn finish(&mut self) {
         self.backjump(0);
-        self.guide.iter_mut().for_each(Guide::note_end);
-    }
-
-    fn note_backjump(&mut self) {
-        self.activity.note_backjump();
-        self.greed.iter_mut().for_each(Greed::note_backjump);
-        self.guide.iter_mut().for_each(|it| it.note_backjump(self.engine.trail.level()));
+        if let Some(guide) = &mut self.guide {
+            guide.note_end();
+        }
     }
 }

@@ -2,38 +2,38 @@
 
 use std::collections::VecDeque;
 
-use super::{ConflictDriven, Verdict};
+use super::{Learner, Steering};
 use crate::learning::Fact;
 use crate::propagation::limits::StopReason;
+use crate::search::Verdict;
 use crate::search::plan::Plan;
 
 /// Some bounds on the user's variables, for a learner to assume.
-pub(crate) type Part = Vec<Fact>;
+pub(crate) type SearchPart = Vec<Fact>;
 
 /// A cut gains nothing if propagation refutes one half, so it allows this many for each part.
 const CUTS_FOR_EACH_PART: usize = 4;
 
-impl ConflictDriven {
+impl Learner {
     /// About so many parts, of which each solution is in exactly one. Solutions that a projection takes
     /// for the same are in the same.
     pub(crate) fn cut_into_parts(
         &mut self,
         plan: &Plan,
         wanted: usize,
-    ) -> Result<Vec<Part>, StopReason> {
+    ) -> Result<Vec<SearchPart>, StopReason> {
         let in_phases = plan.phases.iter().flat_map(|phase| phase.iter()).map(|var| var.index());
         let mut indices = Vec::from_iter(in_phases.chain(0..self.variables.len()));
-        indices.retain(|&index| plan.projection.as_ref().is_none_or(|is_shown| is_shown[index]));
+        indices.retain(|&index| plan.shows(index));
 
-        let mut parts = VecDeque::from([Part::new()]);
+        let mut parts = VecDeque::from([SearchPart::new()]);
         for _ in 0..CUTS_FOR_EACH_PART * wanted {
             if parts.len() >= wanted {
                 break;
             }
             let Some(part) = parts.pop_front() else { break };
-            self.assume(part.clone());
-            // With no work allowed, it only propagates.
-            if self.advance(0)? == Verdict::Refuted {
+            // With no conflict allowed, it only propagates.
+            if self.search(Steering::assuming(&part).for_conflicts(0))? == Verdict::Refuted {
                 continue;
             }
             match self.lower_half_of_first_open(&indices) {

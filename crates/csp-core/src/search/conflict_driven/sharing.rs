@@ -1,63 +1,111 @@
-//! The nogoods that are worth telling searches on other threads.
+//! Clause sharing: the nogoods that are worth telling learners on other threads.
+//!
+//! Their engines are clones, so a fact about a Boolean or an integer that was compiled means the same to all.
+//! The literal that stands for a bound does not, so a nogood has the bound itself.
 
+use super::Learner;
 use crate::learning::{Analysis, Engine, Fact, Lit, Side};
 
-/// A nogood is told if it spans no more levels than this, and is no longer than that.
+/// Some facts that do not all hold in any solution that is still wanted.
+pub(crate) type Nogood = Box<[Fact]>;
+
+/// A nogood this short is always told.
+const SHORT: usize = 3;
+/// A longer one is told if it spans no more levels than this, and is no longer than that. Others are seldom
+/// of use to a search that is elsewhere.
 const MOST_GLUE: u32 = 4;
 const LONGEST: usize = 24;
 
-/// Only the Booleans and the integers that were compiled are common to all engines.
 #[derive(Debug)]
 pub(super) struct Outbox {
-    nogoods: Vec<Box<[Fact]>>,
-    /// What has been told of each of those at the root.
+    nogoods: Vec<Nogood>,
+    /// For each compiled Boolean, whether its value at the root has been told.
     is_told: Vec<bool>,
-    lows: Vec<i64>,
+    /// For each side of a compiled integer, the bound at the root that has been told.
+    told_bounds: Vec<i64>,
+}
+
+impl Learner {
+    /// From now on it keeps its best nogoods for [`export`](Self::export). It must not have searched yet.
+    pub(crate) fn start_sharing(&mut self) {
+        self.outbox = Some(Outbox::new(&self.engine));
+    }
+
+    pub(crate) fn stop_sharing(&mut self) {
+        self.outbox = None;
+    }
+
+    /// Its new nogoods, with what is new at its root.
+    pub(crate) fn export(&mut self) -> Vec<Nogood> {
+        let Some(outbox) = &mut self.outbox else { return Vec::new() };
+        outbox.add_root_facts(&self.engine);
+        let nogoods = std::mem::take(&mut outbox.nogoods);
+        #[cfg(test)]
+        let nogoods = self.with_planted_fault(nogoods);
+        nogoods
+    }
+
+    pub(crate) fn import(&mut self, nogoods: &[Nogood]) {
+        for nogood in nogoods {
+            self.backjump(0);
+            self.analysis.import(&mut self.engine, nogood);
+        }
+    }
 }
 
 impl Outbox {
-    pub(super) fn new(engine: &Engine) -> Self {
-        let sides = (0..engine.trail.integers()).map(Side::of).flat_map(|it| [it, !it]);
-        let lows = sides.map(|it| engine.trail.low(it)).collect();
-        let is_told = vec![false; engine.trail.compiled_booleans()];
-        Self { nogoods: Vec::new(), is_told, lows }
+    fn new(engine: &Engine) -> Self {
+        let trail = &engine.trail;
+        let mut told_bounds = Vec::new();
+        for side in (0..trail.integers()).map(Side::of) {
+            told_bounds.extend([trail.low(side), trail.low(!side)]);
+        }
+        Self { nogoods: Vec::new(), is_told: vec![false; trail.compiled_booleans()], told_bounds }
     }
 
     /// After the analysis of a conflict, in which `floor` levels were of assumptions.
-    pub(super) fn consider(
-        &mut self,
-        Analysis { nogood, glue, .. }: &Analysis,
-        floor: usize,
-        engine: &Engine,
-    ) {
-        if (*glue <= MOST_GLUE && floor == 0 && nogood.len() <= LONGEST) || nogood.len() <= 3 {
-            let common = |&fact: &Fact| {
-                Some(engine.trail.meaning_of(fact)).filter(|it| match it {
-                    Fact::True(lit) => lit.boolean() < self.is_told.len(),
-                    Fact::AtLeast(side, _) => side.index() < self.lows.len(),
-                })
-            };
-            let facts: Option<Box<[Fact]>> = nogood.iter().map(common).collect();
-            self.nogoods.extend(facts);
+    pub(super) fn consider(&mut self, analysis: &Analysis, floor: usize, engine: &Engine) {
+        let length = analysis.nogood.len();
+        // The level of assumptions makes the glue look better than it is.
+        let is_close = floor == 0 && analysis.glue <= MOST_GLUE && length <= LONGEST;
+        if length > SHORT && !is_close {
+            return;
+        }
+        let nogood =
+            Nogood::from_iter(analysis.nogood.iter().map(|&fact| engine.trail.meaning_of(fact)));
+        if nogood.iter().all(|&fact| self.is_compiled(fact)) {
+            self.nogoods.push(nogood);
         }
     }
 
-    /// With what is new at the root.
-    pub(super) fn empty(&mut self, engine: &Engine) -> Vec<Box<[Fact]>> {
-        let root = engine.trail.at_root();
-        for (boolean, is_told) in self.is_told.iter_mut().enumerate().filter(|it| !*it.1) {
-            let known = [true, false]
-                .map(|it| Lit::new(boolean, it))
-                .into_iter()
-                .find(|&it| root.is_true(it));
-            *is_told = known.is_some();
-            self.nogoods.extend(known.map(|it| [engine.trail.meaning(!it)].into()));
+    /// A strategy may add integers of its own, which other learners do not have.
+    fn is_compiled(&self, fact: Fact) -> bool {
+        match fact {
+            Fact::True(lit) => lit.boolean() < self.is_told.len(),
+            Fact::AtLeast(side, _) => side.index() < self.told_bounds.len(),
         }
-        for (side, told) in (0..).map(Side::of).flat_map(|it| [it, !it]).zip(&mut self.lows) {
-            if std::mem::replace(told, engine.trail.root_low(side)) < *told {
-                self.nogoods.push([!side.at_least(*told)].into());
+    }
+
+    /// Each goes as a nogood of its opposite.
+    fn add_root_facts(&mut self, engine: &Engine) {
+        let trail = &engine.trail;
+        let root = trail.at_root();
+        for (boolean, is_told) in self.is_told.iter_mut().enumerate() {
+            for lit in [Lit::new(boolean, true), Lit::new(boolean, false)] {
+                if !*is_told && root.is_true(lit) {
+                    *is_told = true;
+                    self.nogoods.push([trail.meaning(!lit)].into());
+                }
             }
         }
-        std::mem::take(&mut self.nogoods)
+        for integer in 0..self.told_bounds.len() / 2 {
+            for side in [Side::of(integer), !Side::of(integer)] {
+                let bound = trail.root_low(side);
+                if bound > self.told_bounds[side.index()] {
+                    self.told_bounds[side.index()] = bound;
+                    self.nogoods.push([!side.at_least(bound)].into());
+                }
+            }
+        }
     }
 }

@@ -2,38 +2,42 @@
 
 use std::sync::Arc;
 
-use super::{ConflictDriven, Verdict};
-use crate::compile::learning::Request;
+use super::{Learner, Nogood, Steering};
+use crate::compile::Problem;
+use crate::compile::learning::Encoded;
 use crate::learning::{Fact, Witness};
-use crate::propagation::limits::Clock;
-use crate::search::objective::Minimand;
+use crate::propagation::budget::Budget;
+use crate::search::Verdict;
 use crate::search::plan::Plan;
 use crate::search::watched::Watched;
 use crate::watch::{Fault, Sight};
 
-impl ConflictDriven {
+impl Learner {
     /// A twin finds the auxiliaries' values, so that this learner's own search stays as it would be.
-    pub(super) fn watching(mut self, plan: &Plan, request: Request<'_>) -> Self {
-        let watched = if request.has_selectors {
-            Watched::whatever_the_constraints(&self.problem, plan)
+    pub(super) fn watched(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Self {
+        let watched = if encoded.selectors.is_empty() {
+            Watched::of(problem, plan)
         } else {
-            Watched::of(&self.problem, plan)
+            Watched::whatever_the_constraints(problem, plan)
         };
         // Depth-first search answers to the watch for the root that it hands over.
-        let is_in_root = |watched: &Watched| request.root.is_none_or(|root| watched.is_in(root));
-        let Some(watched) = watched.filter(is_in_root) else { return self };
+        let is_in_root =
+            |watched: &Watched| encoded.root.as_ref().is_none_or(|root| watched.is_in(root));
+        let Some(watched) = watched.filter(is_in_root) else {
+            return Self::unwatched(problem, plan, encoded);
+        };
 
-        let restrictions = Arc::clone(&plan.restrictions);
-        let plain = Plan { objective: plan.objective, restrictions, ..Plan::new() };
-        let mut twin = Self::compile(&self.problem, &plain, request, Clock::unlimited()).unwrap();
-        twin.assume(self.facts_of(&watched));
-        let is_solved = twin.advance(u64::MAX) == Ok(Verdict::Solution);
+        let plain = Plan { objective: plan.objective, ..Plan::new() };
+        let mut twin = Self::unwatched(problem, &plain, encoded.clone());
+        twin.engine.budget = Budget::unlimited();
+        let facts = twin.facts_of(&watched);
+        let is_solved = twin.search(Steering::assuming(&facts)) == Ok(Verdict::Solution);
         watched.watch.check(Sight::Compilation, is_solved, || "the learner's engine".into());
 
-        self.engine.trail.hides_transients = watched.watch.fault == Some(Fault::TransientColumns);
-        self.engine.witness = Some(Witness::new(Arc::clone(&watched.watch), &twin.engine.trail));
-        self.watched = Some(watched);
-        self
+        let mut learner = Self::unwatched(problem, plan, encoded);
+        learner.engine.witness = Some(Witness::new(Arc::clone(&watched.watch), &twin.engine.trail));
+        learner.watched = Some(watched);
+        learner
     }
 
     /// The solution's values, and a selector on for each constraint that it satisfies.
@@ -49,7 +53,7 @@ impl ConflictDriven {
         facts
     }
 
-    pub(super) fn unwatch_if_beaten_by(&mut self, cost: Minimand) {
+    pub(super) fn unwatch_if_beaten_by(&mut self, cost: i64) {
         if self.watched.as_ref().is_some_and(|watched| watched.is_beaten_by(cost)) {
             self.engine.witness = None;
         }
@@ -78,7 +82,7 @@ impl ConflictDriven {
     }
 
     /// Spoils the nogoods that it tells other threads, if the test has asked for that.
-    pub(super) fn with_planted_fault(&self, mut nogoods: Vec<Box<[Fact]>>) -> Vec<Box<[Fact]>> {
+    pub(super) fn with_planted_fault(&self, mut nogoods: Vec<Nogood>) -> Vec<Nogood> {
         let fault = self.problem.model.watch.as_ref().and_then(|watch| watch.fault);
         if fault == Some(Fault::SharedClauseTooShort) {
             for nogood in nogoods.iter_mut().filter(|nogood| nogood.len() > 2) {

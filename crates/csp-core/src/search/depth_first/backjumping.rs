@@ -114,7 +114,7 @@ impl DepthFirst {
         'values: for value in values.values() {
             checks.assign(var.index(), value);
             for (position, others) in &ready {
-                if !checks.holds(*position, &mut self.inference.engine.clock)? {
+                if !checks.holds(*position, &mut self.inference.engine.budget)? {
                     blamed.extend(others);
                     continue 'values;
                 }

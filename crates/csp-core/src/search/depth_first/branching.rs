@@ -1,8 +1,9 @@
 //! Making a choice, taking it back, and trying its alternative.
 
-use super::{ChoicePoint, DepthFirst};
+use super::propagating::Arrival;
+use super::{ChoicePoint, DepthFirst, NextMove, WORK_TO_DECIDE};
 use crate::heuristics::{Cause, Decision, SearchState};
-use crate::propagation::engine::Halt;
+use crate::propagation::engine::Propagated;
 use crate::search::progress::{Share, TOO_SMALL_TO_DIVIDE};
 use crate::store::{IntVar, Wipeout};
 
@@ -14,7 +15,8 @@ impl DepthFirst {
     }
 
     #[inline(always)]
-    pub(super) fn descend(&mut self) -> Result<(), Halt> {
+    pub(super) fn descend(&mut self) -> Propagated<NextMove> {
+        self.inference.engine.budget.take_decision()?;
         if self.restarter.probe.is_some() {
             return self.probe();
         }
@@ -25,15 +27,13 @@ impl DepthFirst {
     }
 
     #[cold]
-    fn probe(&mut self) -> Result<(), Halt> {
-        self.restarter
-            .probe
-            .take()
-            .map_or(Ok(()), |(objective, probe)| self.choose(objective, probe))
+    fn probe(&mut self) -> Propagated<NextMove> {
+        let (objective, probe) = self.restarter.probe.take().expect("the run has a probe");
+        self.choose(objective, probe)
     }
 
     #[inline(always)]
-    fn branch_on(&mut self, var: IntVar) -> Result<(), Halt> {
+    fn branch_on(&mut self, var: IntVar) -> Propagated<NextMove> {
         let orders = &mut self.plan.orders[self.at.agenda.phase()];
         let state = &mut SearchState { at: &mut self.at, lookahead: &mut self.inference };
         let mut decision = orders.value.decide(var, state);
@@ -45,7 +45,7 @@ impl DepthFirst {
 
     /// Enters the first branch, and remembers the other.
     #[inline(always)]
-    fn choose(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
+    fn choose(&mut self, var: IntVar, decision: Decision) -> Propagated<NextMove> {
         let first_share = match decision {
             _ if self.share < TOO_SMALL_TO_DIVIDE => 0,
             Decision::Equal(_) => {
@@ -53,10 +53,8 @@ impl DepthFirst {
             }
             _ => self.share / 2,
         };
-        let (alternative_share, is_completing) = (
-            self.share - first_share,
-            self.at.agenda.is_completing() && self.plan.objective.is_none(),
-        );
+        let alternative_share = self.share - first_share;
+        let is_completing = self.at.agenda.is_completing() && self.plan.objective.is_none();
         self.choices.push(ChoicePoint { var, decision, alternative_share, is_completing });
         self.share = first_share;
         self.statistics.peak_depth = self.statistics.peak_depth.max(self.choices.len());
@@ -64,9 +62,7 @@ impl DepthFirst {
             tracer.open_choice();
         }
         self.at.domains.open_level();
-        let entered = self.enter(var, decision);
-        self.at.history.note_branch(&self.at.domains, &mut self.at.agenda);
-        entered
+        self.enter(var, decision, Arrival::FirstBranch)
     }
 
     /// Undoes the latest choice.
@@ -114,26 +110,32 @@ impl DepthFirst {
     #[inline(always)]
     pub(super) fn demand_better(&mut self) -> Result<(), Wipeout> {
         let Some(objective) = &self.plan.objective else { return Ok(()) };
-        objective.enforce(&mut self.at.domains).inspect_err(|_| self.unmet = Cause::Bound)
+        let enforced = objective.enforce(&mut self.at.domains);
+        if enforced.is_err() {
+            self.unmet = Cause::Bound;
+        }
+        enforced
     }
 
     #[inline(always)]
-    pub(super) fn try_alternative(&mut self, choice: ChoicePoint) -> Result<(), Halt> {
+    pub(super) fn try_alternative(&mut self, choice: ChoicePoint) -> Propagated<NextMove> {
+        self.inference.engine.budget.take_decision()?;
         if !self.tries_each_value() {
-            return self.enter(choice.var, choice.decision.negated());
+            return self.enter(choice.var, choice.decision.negated(), Arrival::Alternative);
         }
         self.try_next_value(choice.var)
     }
 
     #[inline(never)]
-    fn try_next_value(&mut self, var: IntVar) -> Result<(), Halt> {
+    fn try_next_value(&mut self, var: IntVar) -> Propagated<NextMove> {
         self.at.agenda.seek(&mut self.at.domains);
         self.branch_on(var)
     }
 
     #[inline(always)]
-    fn enter(&mut self, var: IntVar, decision: Decision) -> Result<(), Halt> {
-        self.inference.engine.clock.tick()?;
+    fn enter(&mut self, var: IntVar, decision: Decision, arrival: Arrival) -> Propagated<NextMove> {
+        self.inference.engine.budget.charge(WORK_TO_DECIDE);
+        self.inference.engine.budget.tick()?;
         self.statistics.decisions += 1;
         self.decided = Some(var);
         if let Some(tracer) = &mut self.tracer {
@@ -142,21 +144,28 @@ impl DepthFirst {
                 self.tracer = None;
             }
         }
-        let followed = decision.apply(var, &mut self.at.domains).map_err(Halt::from);
+        if let Err(wipeout) = decision.apply(var, &mut self.at.domains) {
+            return self.arrive(arrival, Err(wipeout.into()));
+        }
         #[cfg(test)]
-        let had_watched = followed.is_ok() && self.has_watched();
-        let followed = followed.and_then(|()| self.follow(var));
+        let had_watched = self.has_watched();
+        let propagated = self.follow(var);
         #[cfg(test)]
-        self.watch_propagation(crate::watch::Sight::Node, had_watched, followed);
-        self.report_prunings();
-        followed
+        self.watch_propagation(crate::watch::Sight::Node, had_watched, propagated.map(drop));
+        self.arrive(arrival, propagated)
     }
 
-    /// The decision has been applied to the variable.
+    /// The decision has been applied to the variable. Returns whether all that follows has been propagated.
     #[inline(always)]
-    fn follow(&mut self, var: IntVar) -> Result<(), Halt> {
+    fn follow(&mut self, var: IntVar) -> Propagated<bool> {
         self.demand_better()?;
-        self.inference.follow_decision(var, &mut self.at.domains)?;
-        if self.restarter.nogoods.is_empty() { Ok(()) } else { self.follow_nogoods() }
+        if let Some(textbook) = self.inference.textbook {
+            textbook.follow_decision(
+                var.index(),
+                &mut self.inference.engine,
+                &mut self.at.domains,
+            )?;
+        }
+        self.propagate()
     }
 }

@@ -1,56 +1,67 @@
 //! Hands the tree below the root to [Algorithm X](crate::search::cover), if the model is an exact cover
 //! and the search is left to us.
 
-use super::{DepthFirst, Pause};
-use crate::propagation::limits::Clock;
-use crate::search::Solution;
-use crate::search::cover::{self, Cover, Node};
+use super::{DepthFirst, NextMove, WORK_TO_DECIDE};
+use crate::propagation::limits::StopReason;
+use crate::search::cover::{self, Cover, CoverNode};
+use crate::search::{Solution, Verdict};
 
 impl DepthFirst {
     /// After the root has been propagated.
     pub(super) fn find_cover(&self) -> Option<Box<dyn Cover>> {
-        let (plan, root) = (&self.plan, &self.at.domains);
-        let items = self.items.as_ref().filter(|_| plan.may_cover())?;
-        let is_shown = |index: usize| {
-            root.is_fixed_at(index) || plan.projection.as_ref().is_none_or(|it| it[index])
-        };
-        (0..root.first_auxiliary).all(is_shown).then(|| cover::of(items, root, self.share))?
+        let items = self.items.as_ref()?;
+        if self.plan.obstacle_to_covering().is_some() {
+            return None;
+        }
+        let root = &self.at.domains;
+        let is_shown = |index: usize| root.is_fixed_at(index) || self.plan.shows(index);
+        if !(0..root.first_auxiliary).all(is_shown) {
+            return None;
+        }
+        cover::of(items, root, self.share)
     }
 
     /// As [`advance`](Self::advance).
     #[inline(never)]
-    pub(super) fn advance_cover(&mut self, most_decisions: u64) -> Option<Pause> {
-        let (cover, statistics) = (self.cover.as_mut()?, &mut self.statistics);
+    pub(super) fn advance_cover(&mut self) -> Result<Verdict, StopReason> {
+        let cover = self.cover.as_mut().expect("the search is that of a cover");
+        let budget = &mut self.inference.engine.budget;
         while cover.has_more() {
-            if statistics.decisions >= most_decisions {
-                return Some(Pause::OutOfDecisions);
+            if budget.work() >= self.pause_at {
+                return Ok(Verdict::Paused);
             }
+            budget.tick()?;
+            budget.take_decision()?;
             let (node, words) = cover.step();
-            statistics.decisions += 1;
-            statistics.peak_depth = statistics.peak_depth.max(cover.taken().len());
+            budget.charge(WORK_TO_DECIDE + words / WORDS_IN_A_UNIT);
+            self.statistics.decisions += 1;
+            self.statistics.peak_depth = self.statistics.peak_depth.max(cover.taken().len());
             match node {
-                Node::Open => {}
-                Node::Failure(share) => {
-                    statistics.failures += 1;
+                CoverNode::Open => {}
+                CoverNode::Failure(share) => {
+                    self.statistics.failures += 1;
                     self.progress.finish(share);
                 }
-                Node::Solution(share) => {
-                    statistics.solutions += 1;
+                CoverNode::Solution(share) => {
+                    self.statistics.solutions += 1;
                     self.progress.finish(share);
-                    return Some(Pause::Solution);
+                    return Ok(Verdict::Solution);
                 }
-            }
-            if let Err(reason) = self.inference.engine.clock.spend(Clock::STEP + words) {
-                return self.end(Some(reason));
             }
         }
-        self.end(None)
+        self.next_move = NextMove::End;
+        Ok(Verdict::Refuted)
     }
 
     /// The options that are not taken keep their least value, 0.
     pub(super) fn solution_of(&self, cover: &dyn Cover) -> Solution {
         let mut solution = Solution::of(&self.problem.model, &self.at.domains);
-        cover.taken().iter().for_each(|&index| solution.values[index] = 1);
+        for &index in cover.taken() {
+            solution.values[index] = 1;
+        }
         solution
     }
 }
+
+/// The masks are read in a tight loop, so this many words make a unit of work.
+const WORDS_IN_A_UNIT: usize = 2;

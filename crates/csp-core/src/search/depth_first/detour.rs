@@ -1,6 +1,8 @@
 //! What backjumping and discrepancy search keep from one dead end to the next.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
 
 use crate::domain::Domain;
 use crate::propagators::checks::Checks;
@@ -47,5 +49,5 @@ pub(super) struct Rounds {
     pub(super) taken: Vec<usize>,
     pub(super) has_left_out: bool,
     /// What tells each solution so far from the others.
-    pub(super) found: HashSet<Vec<i64>>,
+    pub(super) found: FxHashSet<Vec<i64>>,
 }

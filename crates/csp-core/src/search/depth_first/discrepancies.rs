@@ -5,9 +5,10 @@
 //! it, and the last is one that leaves nothing out.
 
 use super::detour::{Detour, Rounds};
-use super::{ChoicePoint, DepthFirst, Move};
+use super::propagating::Arrival;
+use super::{ChoicePoint, DepthFirst, NextMove};
 use crate::heuristics::Cause;
-use crate::propagation::engine::Halt;
+use crate::propagation::engine::Propagated;
 
 impl DepthFirst {
     /// Undoes choices up to the latest whose alternative this round allows.
@@ -15,7 +16,7 @@ impl DepthFirst {
         loop {
             let choice = self.next_choice()?;
             let depth = self.choices.len();
-            rounds.taken.truncate(rounds.taken.partition_point(|&it| it <= depth));
+            rounds.taken.truncate(rounds.taken.partition_point(|&taken| taken <= depth));
             if rounds.taken.len() < rounds.most {
                 rounds.taken.push(depth);
                 return Some(choice);
@@ -25,30 +26,32 @@ impl DepthFirst {
     }
 
     /// The round has a level of its own, since alternatives at the root narrow that.
-    pub(super) fn next_round(&mut self, rounds: &mut Rounds) -> Result<(), Halt> {
-        (rounds.most, rounds.has_left_out) = (rounds.most + 1, false);
+    pub(super) fn next_round(&mut self, rounds: &mut Rounds) -> Propagated<NextMove> {
+        rounds.most += 1;
+        rounds.has_left_out = false;
         rounds.taken.clear();
         self.inference.engine.undo_level(&mut self.at.domains);
         self.at.domains.open_level();
         self.note_restart();
-        let followed = self.demand_better().map_err(Halt::from);
-        let followed = followed.and_then(|()| self.inference.follow_changes(&mut self.at.domains));
-        self.report_prunings();
-        followed
+        let propagated = match self.demand_better() {
+            Ok(()) => self.propagate(),
+            Err(wipeout) => Err(wipeout.into()),
+        };
+        self.arrive(Arrival::Round, propagated)
     }
 
     /// Whether the solution is one of an earlier round. It is then left as a dead end.
     #[cold]
     pub(super) fn passes_over_repeat(&mut self) -> bool {
         let Some(Detour::Discrepancies(rounds)) = self.detour.as_deref_mut() else { return false };
-        let is_shown = |index: usize| self.plan.projection.as_ref().is_none_or(|it| it[index]);
-        let shown = self.at.domains.minima().enumerate().filter(|it| is_shown(it.0)).map(|it| it.1);
+        let values = self.at.domains.minima().enumerate();
+        let shown = values.filter(|&(index, _)| self.plan.shows(index)).map(|(_, value)| value);
         if self.plan.objective.is_some() || rounds.found.insert(shown.collect()) {
             return false;
         }
         self.unmet = Cause::AlreadyFound;
         self.note_failure();
-        self.next_move = Move::LeaveSolution;
+
         true
     }
 }

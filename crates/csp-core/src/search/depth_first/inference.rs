@@ -7,6 +7,7 @@ use crate::heuristics::failure::Blame;
 use crate::heuristics::lookahead::Lookahead;
 use crate::propagation::blame::Suspects;
 use crate::propagation::engine::{Engine, Halt, Propagated};
+use crate::propagation::first_fixpoint::FirstFixpoint;
 use crate::propagation::graph::{self, Scopes};
 use crate::propagation::limits::StopReason;
 use crate::propagation::textbook::Textbook;
@@ -29,18 +30,34 @@ impl Inference {
     /// What is deduced before any decision.
     pub(crate) fn start(&mut self, domains: &mut Domains) -> Propagated {
         match self.textbook {
-            None => self.engine.reach_first_fixpoint(domains),
+            None => {
+                FirstFixpoint::begin(&mut self.engine, domains).propagate_until(
+                    &mut self.engine,
+                    domains,
+                    u64::MAX,
+                )?;
+                Ok(())
+            }
             Some(_) => Textbook::start(&mut self.engine, domains),
         }
     }
 
     /// The decision has been applied to the variable's domain.
-    #[inline(always)]
     pub(crate) fn follow_decision(&mut self, var: IntVar, domains: &mut Domains) -> Propagated {
         match self.textbook {
             None => self.engine.reach_fixpoint(domains),
             Some(textbook) => textbook.follow_decision(var.index(), &mut self.engine, domains),
         }
+    }
+
+    /// As the engine's own [`propagate_until`](Engine::propagate_until). The textbook strengths follow only decisions.
+    #[inline(always)]
+    pub(super) fn propagate_until(
+        &mut self,
+        domains: &mut Domains,
+        until: u64,
+    ) -> Propagated<bool> {
+        if self.textbook.is_none() { self.engine.propagate_until(domains, until) } else { Ok(true) }
     }
 
     /// What is deduced from changes that were no decision.
@@ -65,7 +82,7 @@ impl Lookahead for Inference {
         domains: &mut Domains,
     ) -> Result<Option<u64>, StopReason> {
         let Self { engine, textbook, sizes_left } = self;
-        engine.clock.tick()?;
+        engine.budget.tick()?;
         domains.open_level();
         let followed = domains.fix(var, value).map_err(Halt::from).and_then(|()| match textbook {
             None => engine.reach_fixpoint(domains),

@@ -45,7 +45,7 @@ impl Restarter {
     }
 
     /// For a search whose count of failures starts again from 0.
-    #[cfg(feature = "parallel")]
+
     pub(super) fn forget_failures(&mut self, failures: u64) {
         if self.ends_at != NEVER {
             self.ends_at = self.ends_at.saturating_sub(failures);

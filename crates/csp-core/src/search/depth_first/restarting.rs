@@ -1,18 +1,18 @@
 //! Cutting a run off, and starting the next from the root with what this one has ruled out.
 
-use super::DepthFirst;
 use super::nogoods::{Atom, Nogoods};
+use super::propagating::Arrival;
 use super::restarter::Restarter;
+use super::{DepthFirst, NextMove};
 use crate::heuristics::Cause;
-use crate::heuristics::state::SearchPosition;
-use crate::propagation::engine::Halt;
+use crate::propagation::engine::Propagated;
 
 impl DepthFirst {
     /// The latest choice has been undone, and noted as refuted.
     #[cold]
-    pub(super) fn restart(&mut self) -> Result<(), Halt> {
-        let taken: Vec<Atom> =
-            self.choices[self.floor..].iter().map(|it| (it.var, it.decision)).collect();
+    pub(super) fn restart(&mut self) -> Propagated<NextMove> {
+        let open_choices = &self.choices[self.floor..];
+        let taken = Vec::from_iter(open_choices.iter().map(|choice| (choice.var, choice.decision)));
         while let Some(choice) = self.pop_choice() {
             self.share += choice.alternative_share;
         }
@@ -29,19 +29,13 @@ impl DepthFirst {
         }
         self.restarter.ends_at =
             self.statistics.failures.saturating_add(self.restarter.cutoffs.current());
+
         #[cfg(test)]
         let had_watched = self.has_watched();
-        let followed = self.follow_restart(&taken);
+        let propagated = self.follow_restart(&taken);
         #[cfg(test)]
-        self.watch_propagation(crate::watch::Sight::Restart, had_watched, followed);
-        self.report_prunings();
-
-        let may_probe = self.plan.may_probe() && followed.is_ok();
-        if let Some(objective) = self.plan.objective.as_mut().filter(|_| may_probe) {
-            objective.note_run(has_improved);
-            self.restarter.probe = objective.probe(objective.costs(&self.at.domains));
-        }
-        followed
+        self.watch_propagation(crate::watch::Sight::Restart, had_watched, propagated.map(drop));
+        self.arrive(Arrival::Restart { has_improved }, propagated)
     }
 
     pub(super) fn note_restart(&mut self) {
@@ -57,28 +51,27 @@ impl DepthFirst {
         }
     }
 
-    fn follow_restart(&mut self, taken: &[Atom]) -> Result<(), Halt> {
+    fn follow_restart(&mut self, taken: &[Atom]) -> Propagated<bool> {
         let Restarter { refuted, nogoods, .. } = &mut self.restarter;
-        // Those above the floor hold at the root already.
-        let below_floor = (refuted.drain(..))
+        // The decisions that were refuted above the floor are false at the root already.
+        let below_floor = refuted
+            .drain(..)
             .filter_map(|(depth, atom)| Some((depth.checked_sub(self.floor)?, atom)));
-        let recorded = nogoods.record(taken, below_floor, &mut self.at.domains);
-        recorded.inspect_err(|_| self.unmet = Cause::Nogood)?;
+        if let Err(wipeout) = nogoods.record(taken, below_floor, &mut self.at.domains) {
+            self.unmet = Cause::Nogood;
+            return Err(wipeout.into());
+        }
         self.demand_better()?;
-        self.inference.follow_changes(&mut self.at.domains)?;
-        self.follow_nogoods()
+        self.propagate()
     }
 
-    /// Runs the nogoods and the constraints in turn, until neither prunes.
-    pub(super) fn follow_nogoods(&mut self) -> Result<(), Halt> {
-        let SearchPosition { domains, agenda, .. } = &mut self.at;
-        while let Some(index) = domains.next_touched() {
-            agenda.note_change(index);
-            let has_pruned = self.restarter.nogoods.revisit(index, domains);
-            if has_pruned.inspect_err(|_| self.unmet = Cause::Nogood)? {
-                self.inference.follow_changes(domains)?;
-            }
+    /// Chooses the first decision of a run on the objective, once its root is propagated.
+    pub(super) fn plan_probe(&mut self, has_improved: bool) {
+        if self.plan.may_probe()
+            && let Some(objective) = &mut self.plan.objective
+        {
+            objective.note_run(has_improved);
+            self.restarter.probe = objective.probe(objective.costs(&self.at.domains));
         }
-        Ok(())
     }
 }

@@ -1,18 +1,40 @@
-//! What threads need of a search, to divide it among themselves.
+//! What the search tells other workers and hears from them, and how threads divide its tree.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use super::{DepthFirst, Move};
+use super::{DepthFirst, NextMove};
 use crate::search::Statistics;
+use crate::store::Domains;
 
 impl DepthFirst {
+    /// From now on, only a lower cost than that of another search's solution will do.
+    pub(crate) fn beat(&mut self, cost: i64) {
+        #[cfg(test)]
+        self.unwatch_if_beaten_by(cost);
+        if let Some(objective) = &mut self.plan.objective {
+            objective.beat(cost);
+        }
+    }
+
+    /// The least cost that propagation leaves at the root. It is told once.
+    pub(crate) fn take_least_cost(&mut self) -> Option<i64> {
+        self.least_cost.take()
+    }
+
+    /// The domains above all its open choices. They hold every solution that it has still to find.
+    pub(crate) fn root(&self) -> Domains {
+        let mut domains = self.at.domains.clone();
+        for _ in &self.choices {
+            domains.undo_level();
+        }
+        domains
+    }
+
     /// Gives away the alternative of the oldest choice, the largest piece of work that this search
-    /// has, as a search of its own.
+    /// has, as a search of its own. A clone is used since a list of decisions can be as long as a domain is wide.
     pub(crate) fn split(&mut self) -> Option<Self> {
-        let cover = self.cover.as_mut().and_then(|it| it.split());
-        if cover.is_none() {
-            self.choices.get(self.floor).filter(|choice| !choice.is_completing)?;
+        let cover = self.cover.as_mut().and_then(|cover| cover.split());
+        if cover.is_none() && self.choices.get(self.floor).is_none_or(|choice| choice.is_completing)
+        {
+            return None;
         }
         self.progress.report();
         let mut other = Self { cover, ..self.clone() };
@@ -21,7 +43,7 @@ impl DepthFirst {
             while other.choices.len() > self.floor {
                 other.pop_choice();
             }
-            other.next_move = Move::Backtrack;
+            other.next_move = NextMove::Backtrack;
             // The other takes the branch that stays here for refuted.
             #[cfg(test)]
             if other.has_watched() {
@@ -31,10 +53,7 @@ impl DepthFirst {
         other.restarter.forget_failures(self.statistics.failures);
         other.statistics = Statistics::default();
         other.inference.engine.propagations = 0;
+        other.inference.engine.budget.forget_work();
         Some(other)
-    }
-
-    pub(crate) fn abort_on(&mut self, flag: Arc<AtomicBool>) {
-        self.inference.engine.clock.abort = Some(flag);
     }
 }

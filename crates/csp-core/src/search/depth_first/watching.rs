@@ -4,7 +4,6 @@ use super::DepthFirst;
 use super::inference::DeadEnd;
 use crate::heuristics::failure::Blame;
 use crate::propagation::engine::{Halt, Propagated};
-use crate::search::objective::Minimand;
 use crate::watch::Sight;
 
 impl DepthFirst {
@@ -37,7 +36,7 @@ impl DepthFirst {
         }
     }
 
-    pub(super) fn unwatch_if_beaten_by(&mut self, cost: Minimand) {
+    pub(super) fn unwatch_if_beaten_by(&mut self, cost: i64) {
         self.watched.take_if(|watched| watched.is_beaten_by(cost));
     }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::domain::{Domain, runs};
 use crate::flatten::Restriction;
 use crate::model::Model;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 
 /// A domain whose values are ranked from 0.
 #[derive(Debug)]
@@ -54,11 +55,11 @@ impl Candidates {
     pub(super) fn new(
         model: &Model,
         restrictions: &[Restriction],
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<Self, StopReason> {
         let (mut domains, mut places) = (vec![Ranked::new([0].into())], vec![0]);
         for (indices, domain) in model.declared() {
-            clock.spend(domain.runs().len() + indices.len())?;
+            budget.spend(domain.runs().len() + indices.len())?;
             places.resize(indices.end, domains.len() as u32);
             domains.push(Ranked::new(domain.clone()));
         }
@@ -66,7 +67,7 @@ impl Candidates {
         let mut forbidden = BTreeMap::<usize, Vec<(i128, i128)>>::new();
         // The others are on auxiliaries, whose values follow from the rest.
         for (view, allowed) in restrictions.iter().filter(|it| it.0.index() < places.len()) {
-            clock.spend(1 + allowed.runs().len())?;
+            budget.spend(1 + allowed.runs().len())?;
             let outside = allowed.complement();
             forbidden.entry(view.index()).or_default().extend(outside.runs().iter().map(|run| {
                 let (one, other) = (view.raw(run.first), view.raw(run.last));
@@ -75,7 +76,7 @@ impl Candidates {
         }
         for (index, ranges) in forbidden {
             let undeclared = domains[places[index] as usize].domain.complement();
-            clock.spend(undeclared.runs().len() + ranges.len())?;
+            budget.spend(undeclared.runs().len() + ranges.len())?;
             let left = undeclared.union(Domain::from_ranges(ranges, false)).complement();
             if !left.runs().is_empty() {
                 places[index] = domains.len() as u32;

@@ -10,24 +10,25 @@ use crate::domain::Domain;
 use crate::flat::{self, Flat, Function, Global, Reification, Relation, Statement};
 use crate::flatten::{CHECKED, Flattener};
 use crate::model::Model;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
 
 type Built<T = Operand> = Result<T, StopReason>;
 
 /// The model must have no mistake.
-pub(super) fn graph(model: &Model, candidates: &Candidates, clock: &mut Clock) -> Built<Graph> {
+pub(super) fn graph(model: &Model, candidates: &Candidates, budget: &mut Budget) -> Built<Graph> {
     let flattener = Flattener::new(model.flat_variables().expect(CHECKED));
     let (graph, auxiliaries) = (Graph::new(candidates), Vec::new());
-    let mut compiler = Compiler { flattener, graph, candidates, clock, auxiliaries };
+    let mut compiler = Compiler { flattener, graph, candidates, budget, auxiliaries };
     let mut flats = Vec::new();
     for (position, constraint) in model.constraints.iter().enumerate() {
-        compiler.flattener.require_in_time(&constraint, position, compiler.clock)?;
+        compiler.flattener.in_time(compiler.budget, |this| this.require(&constraint, position))?;
         compiler.flattener.prepare(0, &mut compiler.graph.verifier).expect(CHECKED);
         std::mem::swap(&mut flats, &mut compiler.flattener.flats);
         flats.drain(..).try_for_each(|flat| compiler.take(flat))?;
     }
-    compiler.graph.finish(compiler.clock)
+    compiler.graph.finish(compiler.budget)
 }
 
 #[derive(Clone, Copy)]
@@ -44,14 +45,14 @@ struct Compiler<'a> {
     flattener: Flattener,
     graph: Graph,
     candidates: &'a Candidates,
-    clock: &'a mut Clock,
+    budget: &'a mut Budget,
     /// They are defined in the order of their indices.
     auxiliaries: Vec<Auxiliary>,
 }
 
 impl Compiler<'_> {
     fn take(&mut self, Flat { statement, reification, defines, .. }: Flat) -> Built<()> {
-        self.clock.tick()?;
+        self.budget.tick()?;
         let auxiliary = match (statement, reification, defines) {
             (Statement::Function { function, operands, .. }, _, Some(_)) => {
                 Auxiliary::Value(self.function(function, &operands)?)
@@ -153,7 +154,7 @@ impl Compiler<'_> {
     }
 
     fn member(&mut self, var: IntVar, set: Domain) -> Built {
-        self.clock.spend(set.runs().len())?;
+        self.budget.spend(set.runs().len())?;
         let value = self.value(var)?;
         self.add(Member::new(set), &[value])
     }
@@ -190,7 +191,7 @@ impl Compiler<'_> {
             [term.show(least), term.show(greatest)]
         });
         let range = ends.fold((i64::MAX, i64::MIN), |(a, b), end| (a.min(end), b.max(end)));
-        let rule = Distinct::new(terms.len(), range, exception, self.clock)?;
+        let rule = Distinct::new(terms.len(), range, exception, self.budget)?;
         self.add(rule, &inputs)
     }
 
@@ -276,6 +277,6 @@ impl Compiler<'_> {
     }
 
     fn add(&mut self, rule: impl Rule, inputs: &[Operand]) -> Built {
-        self.graph.add(rule, inputs, self.clock)
+        self.graph.add(rule, inputs, self.budget)
     }
 }

@@ -8,12 +8,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::candidates::Candidates;
-use super::random::{Pool, below};
+use super::random::Pool;
 use super::rules::{Inputs, Operand, Pull, Rule};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
 
 struct Node {
@@ -77,11 +78,11 @@ impl Graph {
         &mut self,
         mut rule: impl Rule,
         inputs: &[Operand],
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<Operand, StopReason> {
         let mut missing = 0;
         for (position, input) in inputs.iter().enumerate() {
-            clock.tick()?;
+            budget.tick()?;
             match input.read(&self.cells) {
                 Some(value) => rule.update(position, None, value),
                 None => missing += 1,
@@ -89,7 +90,7 @@ impl Graph {
         }
         let is_ready = missing == 0 || rule.is_eager();
         let evaluate =
-            || rule.evaluate(&Inputs::new(inputs, &self.cells), &mut self.verifier, clock);
+            || rule.evaluate(&Inputs::new(inputs, &self.cells), &mut self.verifier, budget);
         let value = is_ready.then(evaluate).transpose()?;
         if let (Some(constant), 0) = (value, missing)
             && inputs.iter().all(|it| it.is_constant())
@@ -115,7 +116,7 @@ impl Graph {
     }
 
     /// Links each cell to its uses, once all the nodes are there.
-    pub(super) fn finish(mut self, clock: &mut Clock) -> Result<Self, StopReason> {
+    pub(super) fn finish(mut self, budget: &mut Budget) -> Result<Self, StopReason> {
         let all_uses = || {
             let of_nodes = self.nodes.iter().zip(0..).flat_map(|(it, node)| {
                 let inputs = self.operands_of(it).iter().zip(0..);
@@ -129,7 +130,7 @@ impl Graph {
         let mut starts = vec![0; self.cells.len() + 2];
         all_uses().try_for_each(|(operand, _)| {
             starts[operand.cell() + 2] += 1;
-            clock.spend(1)
+            budget.spend(1)
         })?;
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
         let mut uses = vec![Use::default(); starts[starts.len() - 1] as usize];
@@ -137,7 +138,7 @@ impl Graph {
             let next: &mut u32 = &mut starts[operand.cell() + 1];
             uses[*next as usize] = place;
             *next += 1;
-            clock.tick()
+            budget.tick()
         })?;
 
         self.starts = starts;
@@ -159,27 +160,27 @@ impl Graph {
         &mut self,
         variable: usize,
         value: i64,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
-        self.write(variable, value, clock)?;
+        self.write(variable, value, budget)?;
         while let Some(Reverse(number)) = self.stale.pop() {
             let node = &mut self.nodes[number as usize];
             node.is_stale = false;
             let operands = &self.operands[node.inputs.start as usize..node.inputs.end as usize];
             let inputs = Inputs::new(operands, &self.cells);
-            let value = node.rule.evaluate(&inputs, &mut self.verifier, clock)?;
-            self.write(self.variables() + number as usize, value, clock)?;
+            let value = node.rule.evaluate(&inputs, &mut self.verifier, budget)?;
+            self.write(self.variables() + number as usize, value, budget)?;
         }
         Ok(())
     }
 
-    fn write(&mut self, cell: usize, value: i64, clock: &mut Clock) -> Result<(), StopReason> {
+    fn write(&mut self, cell: usize, value: i64, budget: &mut Budget) -> Result<(), StopReason> {
         let before = self.cells[cell].replace(value);
         if before == Some(value) {
-            return clock.spend(1);
+            return budget.spend(1);
         }
         for place in self.starts[cell]..self.starts[cell + 1] {
-            clock.spend(1)?;
+            budget.spend(1)?;
             let place = self.uses[place as usize];
             let (operand, position) = (self.operand_at(place), place.position as usize);
             let (old, new) = (before.map(|it| operand.show(it)), operand.show(value));
@@ -239,14 +240,14 @@ impl Graph {
         broken: usize,
         candidates: &Candidates,
         rng: &mut Rng,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<Option<usize>, StopReason> {
         const TRIES: usize = 32;
         let (mut operand, mut pull) = (self.required[broken].0, Pull::Down);
         'down: while let Some(node) = self.node_behind(operand) {
             let (inputs, wanted) = (self.inputs_of(node), operand.pass(pull));
             for _ in 0..TRIES {
-                clock.spend(node.inputs.len())?;
+                budget.spend(node.inputs.len())?;
                 let (position, on_input) = node.rule.culprit(&inputs, wanted, rng);
                 let input = self.operands_of(node)[position];
                 if self.can_follow(input, on_input, candidates) {
@@ -300,7 +301,7 @@ impl Graph {
     fn some_uses(&self, cell: usize, rng: &mut Rng) -> impl Iterator<Item = Use> + use<'_> {
         const MAX_COUNT: usize = 8;
         let uses = &self.uses[self.starts[cell] as usize..self.starts[cell + 1] as usize];
-        let (before, after) = uses.split_at(below(uses.len().max(1), rng));
+        let (before, after) = uses.split_at(rng.usize(..uses.len().max(1)));
         after.iter().chain(before).take(MAX_COUNT).copied()
     }
 

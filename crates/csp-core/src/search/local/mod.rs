@@ -23,7 +23,8 @@ use walk::Walk;
 use super::Solution;
 use crate::flatten::Restriction;
 use crate::model::{Model, ModelError};
-use crate::propagation::limits::{Clock, Limits, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::{Limits, StopReason};
 
 impl Model {
     /// A local search for the model as it stands.
@@ -119,16 +120,17 @@ impl LocalSearch {
     /// If that check fails, as it can when a closure or a propagator gives two answers for the
     /// same values.
     pub fn solve(&self) -> Attempt {
-        let (mut clock, mut moves) = (Clock::start(self.limits.clone()), 0);
-        let result = self.walk(&mut clock, &mut moves).and_then(|it| self.checked(it, &mut clock));
-        Attempt { result, moves, elapsed: clock.elapsed() }
+        let (mut budget, mut moves) = (Budget::start(&self.limits), 0);
+        let result =
+            self.walk(&mut budget, &mut moves).and_then(|it| self.checked(it, &mut budget));
+        Attempt { result, moves, elapsed: budget.elapsed() }
     }
 
     /// Returns each variable's value, by index.
-    fn walk(&self, clock: &mut Clock, moves: &mut u64) -> Result<Vec<i64>, StopReason> {
-        let candidates = Candidates::new(&self.model, &self.restrictions, clock)?;
-        let graph = compile::graph(&self.model, &candidates, clock)?;
-        let mut walk = Walk::start(graph, &candidates, self.seed, clock)?;
+    fn walk(&self, budget: &mut Budget, moves: &mut u64) -> Result<Vec<i64>, StopReason> {
+        let candidates = Candidates::new(&self.model, &self.restrictions, budget)?;
+        let graph = compile::graph(&self.model, &candidates, budget)?;
+        let mut walk = Walk::start(graph, &candidates, self.seed, budget)?;
         while !walk.is_solved() {
             if *moves == self.move_limit {
                 return Err(StopReason::MoveLimit);
@@ -139,7 +141,7 @@ impl LocalSearch {
         Ok(walk.values())
     }
 
-    fn checked(&self, values: Vec<i64>, clock: &mut Clock) -> Result<Solution, StopReason> {
+    fn checked(&self, values: Vec<i64>, budget: &mut Budget) -> Result<Solution, StopReason> {
         let layouts = self.model.flat_variables().expect("the model has been checked").layouts();
         let mut groups = self.model.declared();
         assert!(
@@ -147,7 +149,7 @@ impl LocalSearch {
         );
         let solution = Solution::new(&self.model, layouts, values.into());
         assert!(
-            solution.satisfies(&self.model.constraints, clock)?,
+            solution.satisfies(&self.model.constraints, budget)?,
             "a constraint gave two answers for the same values"
         );
         Ok(solution)

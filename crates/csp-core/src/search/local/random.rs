@@ -1,24 +1,16 @@
-//! Random picks that are the same on every platform, and a set to pick from.
+//! An arbitrary order, and a set to pick from at random.
 
-use fastrand::Rng;
+use crate::random::Rng;
 
-use crate::propagation::limits::{Clock, StopReason};
-
-/// A position in a list that is not empty. `Rng::usize` depends on the width of a pointer.
-pub(super) fn below(length: usize, rng: &mut Rng) -> usize {
-    rng.u64(..length as u64) as usize
-}
-
-pub(super) fn one_of<T: Copy>(items: &[T], rng: &mut Rng) -> Option<T> {
-    (!items.is_empty()).then(|| items[below(items.len(), rng)])
-}
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 
 /// The numbers below `limit`, in an arbitrary order that is always the same.
-pub(super) fn shuffled(limit: u32, clock: &mut Clock) -> Result<Vec<u32>, StopReason> {
+pub(super) fn shuffled(limit: u32, budget: &mut Budget) -> Result<Vec<u32>, StopReason> {
     let (mut numbers, mut rng) = (Vec::from_iter(0..limit), Rng::with_seed(0));
     for last in 1..numbers.len() {
-        clock.spend(1)?;
-        numbers.swap(last, below(last + 1, &mut rng));
+        budget.spend(1)?;
+        numbers.swap(last, rng.usize(..last + 1));
     }
     Ok(numbers)
 }
@@ -59,6 +51,6 @@ impl Pool {
     }
 
     pub(super) fn pick(&self, rng: &mut Rng) -> Option<usize> {
-        one_of(&self.members, rng).map(|it| it as usize)
+        rng.one_of(&self.members).map(|it| it as usize)
     }
 }

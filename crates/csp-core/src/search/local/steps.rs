@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::LocalSearch;
-use super::random::below;
 use crate::compile::Problem;
 use crate::flat::fault::Fault;
 use crate::model::{Constraint, Model, ModelError};
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagators::checks::{Checks, MOST_TO_TRY};
 use crate::search::Solution;
 use crate::store::IntVar;
@@ -27,7 +27,7 @@ pub struct Moves {
     /// For each check, whether it is broken.
     is_broken: Vec<bool>,
     rng: Rng,
-    clock: Clock,
+    budget: Budget,
     moves_left: u64,
     stopped: Option<StopReason>,
 }
@@ -97,17 +97,17 @@ impl LocalSearch {
         }
         let draw = |index| {
             let domain = open.declared(index);
-            domain.values().nth(below(domain.size() as usize, &mut rng)).unwrap_or(0)
+            domain.values().nth(rng.usize(..domain.size() as usize)).unwrap_or(0)
         };
         let values = (0..model.next_index()).map(draw).collect();
-        let (clock, moves_left) = (Clock::start(self.limits.clone()), self.move_limit);
+        let (budget, moves_left) = (Budget::start(&self.limits), self.move_limit);
         let mut moves = Moves {
             model,
             checks: None,
             values,
             is_broken: Vec::new(),
             rng,
-            clock,
+            budget,
             moves_left,
             stopped: None,
         };
@@ -137,10 +137,10 @@ impl Moves {
 
     fn start(&mut self) -> Result<(), StopReason> {
         let problem = Problem::trusted(&self.model, Arc::clone(&self.model.constraints));
-        let checks = self.checks.insert(problem.checks(&mut self.clock)?);
+        let checks = self.checks.insert(problem.checks(&mut self.budget)?);
         self.values.iter().enumerate().for_each(|(index, &value)| checks.assign(index, value));
         for position in 0..checks.all().count() {
-            self.is_broken.push(!checks.holds(position, &mut self.clock)?);
+            self.is_broken.push(!checks.holds(position, &mut self.budget)?);
         }
         Ok(())
     }
@@ -157,13 +157,13 @@ impl Moves {
         // No move mends a constraint on constants alone.
         let left = self.moves_left.checked_sub(1).filter(|_| culprits[0] != IntVar::ZERO_INDEX);
         self.moves_left = left.ok_or(StopReason::MoveLimit)?;
-        let index = culprits[below(culprits.len(), &mut self.rng)];
+        let index = culprits[self.rng.usize(..culprits.len())];
         let variable = self.model.variables().nth(index - 1).expect("it is the model's");
         let around = Vec::from_iter(checks.around(index).map(|it| it.0));
         let mut try_value = |value| {
             checks.assign(index, value);
             around.iter().try_fold(0, |count, &position| {
-                self.is_broken[position] = !checks.holds(position, &mut self.clock)?;
+                self.is_broken[position] = !checks.holds(position, &mut self.budget)?;
                 Ok::<_, StopReason>(count + usize::from(self.is_broken[position]))
             })
         };
@@ -174,7 +174,7 @@ impl Moves {
             .collect::<Result<_, StopReason>>()?;
         let fewest = conflicts.iter().map(|it| it.1).min();
         let best = Vec::from_iter(conflicts.iter().filter(|it| Some(it.1) == fewest));
-        let to = best[below(best.len(), &mut self.rng)].0;
+        let to = best[self.rng.usize(..best.len())].0;
         try_value(to)?;
         let from = std::mem::replace(&mut self.values[index], to);
         Ok(Some(Move {

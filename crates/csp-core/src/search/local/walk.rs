@@ -3,13 +3,13 @@
 //! Two things lead it off a plateau. A constraint that a move cannot improve gains weight, as in
 //! the breakout method (Morris, 1993), and after a spell without progress a move is forced.
 
-use fastrand::Rng;
+use crate::random::Rng;
 use smallvec::SmallVec;
 
 use super::candidates::{Candidates, Ranked, nearest};
 use super::graph::Graph;
-use super::random::below;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 
 /// A domain of up to this many values is tried in full. From a larger one, this many are drawn.
 const MOST_CANDIDATES: u64 = 64;
@@ -35,7 +35,7 @@ fn better(first: Option<Move>, second: Option<Move>) -> Option<Move> {
 pub(super) struct Walk<'a> {
     graph: Graph,
     candidates: &'a Candidates,
-    clock: &'a mut Clock,
+    budget: &'a mut Budget,
     rng: Rng,
     /// The requirements whose weight is above 1, and the gains since weights were last cut.
     heavy: Vec<usize>,
@@ -52,13 +52,13 @@ impl<'a> Walk<'a> {
         graph: Graph,
         candidates: &'a Candidates,
         seed: u64,
-        clock: &'a mut Clock,
+        budget: &'a mut Budget,
     ) -> Result<Self, StopReason> {
         let (rng, heavy) = (Rng::with_seed(seed), Vec::new());
         let mut walk = Self {
             graph,
             candidates,
-            clock,
+            budget,
             rng,
             heavy,
             gains: 0,
@@ -87,12 +87,13 @@ impl<'a> Walk<'a> {
 
     /// Makes the best change that it finds to a variable of one broken constraint.
     pub(super) fn repair(&mut self) -> Result<(), StopReason> {
-        self.clock.tick()?;
+        self.budget.tick()?;
         let Some(broken) = self.graph.broken().pick(&mut self.rng) else { return Ok(()) };
         let is_forced = self.has_lost_patience();
         let mut culprits = SmallVec::<[usize; BLAMINGS]>::new();
         for _ in 0..if is_forced { 1 } else { BLAMINGS } {
-            let culprit = self.graph.culprit(broken, self.candidates, &mut self.rng, self.clock)?;
+            let culprit =
+                self.graph.culprit(broken, self.candidates, &mut self.rng, self.budget)?;
             culprits.extend(culprit.filter(|it| !culprits.contains(it)));
         }
         if is_forced && self.rng.u8(..8) == 0 {
@@ -123,7 +124,7 @@ impl<'a> Walk<'a> {
         let (last, mut best) = (ranked.last_rank(), None::<Move>);
         let start = self.rng.u64(..=last);
         for turn in 0..=last.min(MOST_CANDIDATES - 1) {
-            self.clock.tick()?;
+            self.budget.tick()?;
             let value = match last < MOST_CANDIDATES {
                 true => ranked.at((start + turn) % (last + 1)),
                 false => self.draw(variable, ranked, before, turn),
@@ -181,12 +182,12 @@ impl<'a> Walk<'a> {
     }
 
     fn assign(&mut self, variable: usize, value: i64) -> Result<(), StopReason> {
-        self.graph.assign(variable, value, self.clock)
+        self.graph.assign(variable, value, self.budget)
     }
 
     /// Gives the culprit, or now and then any variable, any value. So nothing is out of reach.
     fn stumble(&mut self, culprit: Option<usize>) -> Result<(), StopReason> {
-        let any = below(self.candidates.variables(), &mut self.rng);
+        let any = self.rng.usize(..self.candidates.variables());
         let variable = culprit.filter(|_| self.rng.bool()).unwrap_or(any);
         let ranked = self.candidates.of(variable);
         let value = ranked.at(self.rng.u64(..=ranked.last_rank()));

@@ -67,7 +67,7 @@ impl Guide {
                 orders.start_from(Arc::clone(hint));
             }
         }
-        let mut domains = problem.model.flat_variables().expect("they have been checked").domains();
+        let mut domains = problem.variables().domains();
         let narrator =
             plan.observer.clone().map(|observer| Narrator::new(observer, plan, &domains));
         let unnamed_cause = unmet_assumption(plan, &domains).unwrap_or(Cause::Constraint);
@@ -102,7 +102,7 @@ impl Guide {
         })
     }
 
-    pub(super) fn is_binding(&self) -> bool {
+    fn is_binding(&self) -> bool {
         self.binding > 0
     }
 
@@ -159,7 +159,7 @@ impl Guide {
             self.finished_at = Some(self.level);
             return None;
         }
-        engine.work += 40 + self.at.agenda.group_size().min(128) as u64;
+        engine.budget.charge(40 + self.at.agenda.group_size().min(128));
         let rest = self.rest.take().filter(|&(var, value)| {
             !self.at.domains.is_fixed(var) && self.at.domains.contains(var, value)
         });

@@ -7,19 +7,19 @@ use std::sync::Arc;
 
 pub(crate) use models::Draft;
 
-use super::optimizer::Member;
-use super::{ConflictDriven, Optimizer, Verdict};
+use super::strategies::Strategies;
+use super::{Learner, Steering};
 use crate::compile::Problem;
 use crate::compile::learning::Request;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
-use crate::learning::Extent;
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
+use crate::search::Verdict;
 use crate::search::objective::Objective;
 use crate::search::plan::Plan;
 use crate::{IntVar, Learning, Model, Restarts, any, weighted_sum};
 
-fn stressed(draft: &mut Draft) -> ConflictDriven {
+fn stressed(draft: &mut Draft) -> Learner {
     let (model, rng, mut plan) = (&draft.model, &mut draft.rng, Plan::new());
     let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
     plan.restarts = rng.bool().then_some(Restarts::luby(1));
@@ -34,7 +34,8 @@ fn stressed(draft: &mut Draft) -> ConflictDriven {
         room: rng.choice([0, 60, usize::MAX, usize::MAX]).unwrap(),
         ..Request::default()
     };
-    let mut search = ConflictDriven::new(&problem, &plan, request, Clock::unlimited()).unwrap();
+    let mut search =
+        Learner::new(&problem, &plan, problem.encode(&request, Budget::unlimited()).unwrap());
     search.analysis.forgetting.limit = 2;
     if rng.u8(..4) == 0 {
         search.engine.largest_level = 0;
@@ -64,7 +65,7 @@ fn small_models_agree_with_brute_force() {
     for seed in 0..cases {
         let (mut draft, expected) = small(seed);
         let (mut search, mut found) = (stressed(&mut draft), Vec::new());
-        while search.advance(u64::MAX) == Ok(Verdict::Solution) {
+        while search.search(Steering::assuming(&[])) == Ok(Verdict::Solution) {
             found.push(search.values().to_vec());
             search.exclude(&search.values(), None);
         }
@@ -124,12 +125,17 @@ fn no_clause_cuts_off_a_planted_solution() {
             // Another value for one variable keeps it from just finding that solution again.
             let other = !facts[2 + 2 * turn + usize::from(draft.rng.bool())];
             for _ in 0..4 {
-                if search.try_briefly(vec![other], 20) == Ok(Verdict::Solution) {
+                if search.try_briefly(Steering::assuming(&[other]).for_conflicts(20))
+                    == Ok(Verdict::Solution)
+                {
                     search.exclude(&search.values(), None);
                 }
             }
-            search.assume(facts.clone());
-            assert_eq!(search.advance(u64::MAX), Ok(Verdict::Solution), "seed {seed}, turn {turn}");
+            assert_eq!(
+                search.search(Steering::assuming(&facts)),
+                Ok(Verdict::Solution),
+                "seed {seed}, turn {turn}"
+            );
         }
         conflicts += search.statistics().conflicts;
     }
@@ -147,7 +153,7 @@ fn larger_models_agree_with_depth_first_search() {
             continue;
         }
         let (mut search, mut found) = (stressed(&mut draft), Vec::new());
-        while search.advance(u64::MAX) == Ok(Verdict::Solution) {
+        while search.search(Steering::assuming(&[])) == Ok(Verdict::Solution) {
             found.push(search.values());
             search.exclude(&search.values(), None);
         }
@@ -159,14 +165,8 @@ fn larger_models_agree_with_depth_first_search() {
     assert!(conflicts > 2000, "{conflicts}");
 }
 
-const MEMBERS: [Member; 6] = [
-    Member::Activity,
-    Member::Probing,
-    Member::Cores,
-    Member::Neighbourhoods,
-    Member::Relaxation(Extent::Sums),
-    Member::Relaxation(Extent::Everything),
-];
+const STRATEGIES: [&str; 6] =
+    ["activity", "probing", "cores", "neighbourhoods", "sums", "relaxation"];
 
 /// A variable for a random sum of the narrow ones, and the weight of each.
 fn total(draft: &mut Draft) -> (IntVar, Vec<i64>) {
@@ -179,36 +179,45 @@ fn total(draft: &mut Draft) -> (IntVar, Vec<i64>) {
     (total, weights)
 }
 
-/// Checks that a search that starts with the member ends at this value, and claims no bound that it beats.
+/// Checks that a search that starts with the strategy ends at this value, and claims no bound that it beats.
 /// Returns how many solutions it took.
 #[track_caller]
 fn check_optimum(
     model: &Model,
     total: IntVar,
-    (member, presolves): (Member, bool),
+    strategy: &str,
+    wants_implied: bool,
     best: Option<i64>,
 ) -> u64 {
     let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
     let plan = Plan { objective: Some(Objective::new(total, false)), ..Plan::new() };
-    let request = Request { presolves, ..Request::default() };
-    let learner = ConflictDriven::new(&problem, &plan, request, Clock::unlimited()).unwrap();
-    let (mut optimizer, mut found) = (Optimizer::new(learner, &plan), Vec::new());
-    optimizer.start_with(member);
-    while optimizer.advance(u64::MAX) == Ok(Verdict::Solution) {
-        let solution = optimizer.learner.solution();
-        assert!(Some(optimizer.learner.root_costs().unwrap().0) <= best, "{member:?}:\n{model}");
+    let mut request = plan.request(None);
+    request.premises.wants_implied = wants_implied;
+    let mut learner =
+        Learner::new(&problem, &plan, problem.encode(&request, Budget::unlimited()).unwrap());
+    let mut strategies = Strategies::new(&mut learner, &plan, &[]);
+    strategies.start_with(strategy, &mut learner);
+
+    let mut found = Vec::new();
+    let mut incumbent = None;
+    while strategies.advance_through_turns(&mut learner, &[], incumbent.as_ref(), u64::MAX)
+        == Ok(Verdict::Solution)
+    {
+        let solution = learner.solution();
+        assert!(Some(learner.root_costs().unwrap().least) <= best, "{strategy}:\n{model}");
         found.push(solution.value(total));
-        optimizer.beat(optimizer.learner.costs().unwrap().0, &solution);
+        learner.beat(learner.costs().unwrap().least);
+        incumbent = Some(solution);
     }
     assert!(
         found.is_sorted_by(|a, b| a > b) && found.last() == best.as_ref(),
-        "{member:?}, {found:?}:\n{model}"
+        "{strategy}, {found:?}:\n{model}"
     );
     found.len() as u64
 }
 
 #[test]
-fn each_member_agrees_with_brute_force() {
+fn each_strategy_agrees_with_brute_force() {
     let cases = std::env::var("CASES").map_or(1200, |it| it.parse().unwrap());
     let mut solutions = 0;
     for seed in 0..cases {
@@ -217,22 +226,23 @@ fn each_member_agrees_with_brute_force() {
         let costs = expected
             .iter()
             .map(|values| weights.iter().zip(&values[1..]).map(|(weight, it)| weight * it).sum());
-        let way = (MEMBERS[seed as usize / 3 % 6], seed / 18 % 2 == 0);
-        solutions += check_optimum(&draft.model, total, way, costs.min());
+        let strategy = STRATEGIES[seed as usize / 3 % 6];
+        let wants_implied = seed / 18 % 2 == 0;
+        solutions += check_optimum(&draft.model, total, strategy, wants_implied, costs.min());
     }
     assert!(solutions > cases / 2, "{solutions}");
 }
 
 #[test]
-fn each_member_agrees_with_depth_first_search() {
+fn each_strategy_agrees_with_depth_first_search() {
     let mut solutions = [0; 6];
     for seed in 0..30 {
         let (mut draft, _) = planted(seed, 14, 2, 0);
         let (total, _) = total(&mut draft);
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
         let best = solver.minimize(total).unwrap().last().map(|it| it.value(total));
-        for (member, solutions) in MEMBERS.into_iter().zip(&mut solutions) {
-            *solutions += check_optimum(&draft.model, total, (member, true), best);
+        for (strategy, solutions) in STRATEGIES.into_iter().zip(&mut solutions) {
+            *solutions += check_optimum(&draft.model, total, strategy, true, best);
         }
     }
     assert!(

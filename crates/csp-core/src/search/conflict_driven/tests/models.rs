@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::model::evaluate::Evaluator;
-use crate::propagation::limits::Clock;
+use crate::propagation::budget::Budget;
 use crate::*;
 
 pub(crate) struct Draft {
@@ -121,10 +121,10 @@ impl Draft {
         constraint: &Constraint,
         mut all: Vec<Vec<i64>>,
     ) -> Vec<Vec<i64>> {
-        let (layouts, clock) =
-            (self.model.flat_variables().unwrap().layouts(), &mut Clock::unlimited());
+        let (layouts, budget) =
+            (self.model.flat_variables().unwrap().layouts(), &mut Budget::unlimited());
         all.retain(|values| {
-            matches!(Evaluator::new(&layouts, values, clock).holds(constraint), Ok(true))
+            matches!(Evaluator::new(&layouts, values, budget).holds(constraint), Ok(true))
         });
         all
     }

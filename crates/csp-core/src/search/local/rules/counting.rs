@@ -1,6 +1,6 @@
 //! How often values occur, without recounting.
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::{Inputs, Pull, Rule, score};
 use crate::flat::measures::excess;

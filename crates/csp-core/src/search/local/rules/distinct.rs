@@ -1,12 +1,13 @@
 //! All-different, in constant time for each change. Its score is the number of repeats.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::{Inputs, Pull, Rule};
-use crate::propagation::limits::{Clock, StopReason};
-use crate::search::local::random::{Pool, one_of, shuffled};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::search::local::random::{Pool, shuffled};
 
 /// The terms that have one value.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +24,7 @@ pub(crate) struct Distinct {
     /// The slots of the values from `first` on.
     first: i64,
     window: Vec<Slot>,
-    elsewhere: HashMap<i64, Slot>,
+    elsewhere: FxHashMap<i64, Slot>,
     /// The window's unused values, listed only where a random value would seldom be one.
     free: Option<Vec<u32>>,
     repeats: i64,
@@ -37,18 +38,18 @@ impl Distinct {
         terms: usize,
         (first, last): (i64, i64),
         exception: Option<i64>,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<Self, StopReason> {
         let span = last.abs_diff(first).saturating_add(1);
         let length = if span <= 16 * terms as u64 + 64 { span as u32 } else { 0 };
         let is_tight = span <= terms as u64 * 3 / 2;
         let mut window = vec![Slot::default(); length as usize];
-        let free = is_tight.then(|| shuffled(length, clock)).transpose()?;
+        let free = is_tight.then(|| shuffled(length, budget)).transpose()?;
         for (&place, link) in free.iter().flatten().zip(0..) {
-            clock.spend(1)?;
+            budget.spend(1)?;
             window[place as usize].link = link;
         }
-        let (elsewhere, crowded) = (HashMap::new(), Pool::new(terms));
+        let (elsewhere, crowded) = (FxHashMap::default(), Pool::new(terms));
         Ok(Self { exception, first, window, elsewhere, free, repeats: 0, crowded })
     }
 
@@ -124,7 +125,7 @@ impl Rule for Distinct {
         // The list is in no order, so its end is as good as all of it, and stays in the cache.
         const END: usize = 256;
         let free =
-            self.free.as_ref().and_then(|it| one_of(&it[it.len().saturating_sub(END)..], rng));
+            self.free.as_ref().and_then(|it| rng.one_of(&it[it.len().saturating_sub(END)..]));
         free.map(|place| self.first + i64::from(place)).or(self.exception)
     }
 

@@ -1,10 +1,11 @@
 //! Functions that keep no state.
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::{Inputs, Pull, Rule, Verifier};
 use crate::flat::Function;
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 
 #[derive(Debug)]
 pub(crate) struct Binary(pub(crate) Function);
@@ -23,9 +24,9 @@ impl Rule for Maximum {
         &mut self,
         inputs: &Inputs<'_>,
         _: &mut Verifier,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
-        clock.spend(inputs.len())
+        budget.spend(inputs.len())
     }
 
     fn value(&self, inputs: &Inputs<'_>) -> i64 {

@@ -1,6 +1,6 @@
 //! Rules that take or give a score. A disjunction is a conjunction between negations.
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::{Inputs, Pull, Rule, score};
 use crate::domain::Domain;

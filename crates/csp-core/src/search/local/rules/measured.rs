@@ -1,12 +1,11 @@
 //! Constraints that are scored afresh after each change.
 
-use fastrand::Rng;
+use crate::random::Rng;
 
 use super::{Inputs, Pull, Rule, Verifier, score};
 use crate::flat::Global;
-use crate::propagation::limits::{Clock, StopReason};
-use crate::propagation::pace::USERS_CODE;
-use crate::search::local::random::{below, one_of};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 
 pub(crate) struct Measured {
     global: Global,
@@ -26,12 +25,12 @@ impl Rule for Measured {
         &mut self,
         inputs: &Inputs<'_>,
         _: &mut Verifier,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
         self.values.clear();
         self.values.extend(inputs.values());
         self.blamed.clear();
-        self.score = score(self.global.violation(&self.values, &mut self.blamed, clock)?);
+        self.score = score(self.global.violation(&self.values, &mut self.blamed, budget)?);
         Ok(())
     }
 
@@ -40,15 +39,15 @@ impl Rule for Measured {
     }
 
     fn culprit(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> (usize, Pull) {
-        (one_of(&self.blamed, rng).unwrap_or_else(|| inputs.any(rng)), Pull::Either)
+        (rng.one_of(&self.blamed).unwrap_or_else(|| inputs.any(rng)), Pull::Either)
     }
 
     fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
         match &self.global {
             Global::Table { rows, allows: true } if rows.len() > 0 => {
-                Some(rows.row(below(rows.len(), rng))[position])
+                Some(rows.row(rng.usize(..rows.len()))[position])
             }
-            Global::Regular(automaton) => one_of(&automaton.steps, rng).map(|step| step.value),
+            Global::Regular(automaton) => rng.one_of(&automaton.steps).map(|step| step.value),
             Global::Disjunctive => start_beside(position, inputs.len() / 2, inputs, rng),
             Global::Cumulative => start_beside(position, inputs.len() / 3, inputs, rng),
             _ => None,
@@ -83,9 +82,9 @@ impl Rule for Verified {
         &mut self,
         inputs: &Inputs<'_>,
         verifier: &mut Verifier,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<(), StopReason> {
-        clock.spend(USERS_CODE)?;
+        budget.tick_users_code()?;
         self.holds = verifier.accepts(self.number, |position, _| inputs.at(position));
         Ok(())
     }

@@ -11,16 +11,17 @@ mod measured;
 mod operand;
 mod sum;
 
+use crate::random::Rng;
 pub(super) use counting::{Count, Quotas};
 pub(super) use distinct::Distinct;
-use fastrand::Rng;
 pub(super) use functions::{Binary, Element, Maximum};
 pub(super) use logic::{Conjunction, Member, Truth};
 pub(super) use measured::{Measured, Verified};
 pub(super) use operand::{Inputs, Operand, Pull};
 pub(super) use sum::{Output, Sum};
 
-use crate::propagation::limits::{Clock, StopReason};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
 
 pub(super) trait Rule: Send + 'static {
@@ -32,7 +33,7 @@ pub(super) trait Rule: Send + 'static {
         &mut self,
         _: &Inputs<'_>,
         _: &mut Verifier,
-        _: &mut Clock,
+        _: &mut Budget,
     ) -> Result<(), StopReason> {
         Ok(())
     }
@@ -45,9 +46,9 @@ pub(super) trait Rule: Send + 'static {
         &mut self,
         inputs: &Inputs<'_>,
         verifier: &mut Verifier,
-        clock: &mut Clock,
+        budget: &mut Budget,
     ) -> Result<i64, StopReason> {
-        self.rescan(inputs, verifier, clock)?;
+        self.rescan(inputs, verifier, budget)?;
         Ok(self.value(inputs))
     }
 

@@ -1,8 +1,7 @@
 //! How a node reads the cells.
 
-use fastrand::Rng;
+use crate::random::Rng;
 
-use crate::search::local::random::below;
 use crate::store::IntVar;
 
 /// A cell's value or its negation, plus an offset. A constant reads the cell that is always 0.
@@ -108,7 +107,7 @@ impl<'a> Inputs<'a> {
 
     /// A random position. A node with no inputs is a constant, and is never asked.
     pub(super) fn any(&self, rng: &mut Rng) -> usize {
-        below(self.len(), rng)
+        rng.usize(..self.len())
     }
 
     /// The first position with a value that passes, round from a random one, or else that one.

@@ -1,10 +1,9 @@
 //! A weighted sum, in constant time for each change.
 
-use fastrand::Rng;
+use crate::random::Rng;
 use smallvec::SmallVec;
 
 use super::{Inputs, Pull, Rule, score};
-use crate::search::local::random::one_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Output {
@@ -55,7 +54,7 @@ impl Rule for Sum {
         if self.output == Output::Value {
             return None;
         }
-        let aside = one_of(&[0, 0, 1, -1], rng)?;
+        let aside = rng.one_of(&[0, 0, 1, -1])?;
         let step = self.total.checked_div(self.weights[position])?.checked_add(aside)?;
         i128::from(inputs.at(position)).checked_sub(step)?.try_into().ok()
     }

@@ -1,0 +1,157 @@
+//! Sets aside the constraints on two small variables whose flat form would prune less than fully, as that of
+//! `y == x * x` does. Depth-first search gets a table for each, and never sees its auxiliaries. Whoever else
+//! needs them [expands](super::Flattening::expanded) them.
+
+use smallvec::SmallVec;
+
+use super::flattener::Flattener;
+use crate::flat::fault::Fault;
+use crate::flat::{Function, Global, Variables};
+use crate::model::syntax::{Call, Comparator, Connective, Leaf, Logic};
+use crate::model::{Constraint, Expr, all};
+use crate::store::IntVar;
+
+/// The most pairs of values of one constraint. Each is evaluated to make its table.
+const MOST_PAIRS: u64 = 1 << 12;
+/// The most pairs of values and parts of `&` in a whole model, which keeps all its tables to some milliseconds.
+pub(super) const ROOM_TO_TABULATE: u64 = 1 << 18;
+/// A longer constraint is not looked into.
+const MOST_SYMBOLS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub(crate) struct BinaryConstraint {
+    pub(crate) constraint: Constraint,
+    pub(crate) vars: [IntVar; 2],
+    /// The position of the user's constraint that it is, or is a part of.
+    pub(crate) origin: u32,
+}
+
+impl Flattener {
+    /// As [`require`](Self::require), but what is set aside is not flattened, so its mistakes are not found.
+    pub(crate) fn require_or_set_aside(
+        &mut self,
+        constraint: &Constraint,
+        position: usize,
+    ) -> Result<(), Fault> {
+        let rest = self.set_aside(constraint, position as u32);
+        self.require(rest.as_ref().unwrap_or(constraint), position)
+    }
+
+    /// Returns what is left, or `None` if that is all of it. The parts of `&` are separate constraints.
+    fn set_aside(&mut self, constraint: &Constraint, origin: u32) -> Option<Constraint> {
+        if self.room_to_tabulate == 0 {
+            return None;
+        }
+        if let Logic::Join(Connective::And, parts) = &*constraint.logic {
+            return self.set_aside_parts(parts, origin);
+        }
+        let vars = Survey::pair_to_tabulate(constraint, &self.variables)?;
+        let [x_size, y_size] = vars.map(|var| self.variables.declared(var.index()).size());
+        self.room_to_tabulate = self.room_to_tabulate.saturating_sub(x_size * y_size);
+        self.binary_constraints.push(BinaryConstraint {
+            constraint: constraint.clone(),
+            vars,
+            origin,
+        });
+        Some(Constraint::constant(true))
+    }
+
+    fn set_aside_parts(&mut self, parts: &[Constraint], origin: u32) -> Option<Constraint> {
+        self.room_to_tabulate = self.room_to_tabulate.saturating_sub(parts.len() as u64);
+        let mut left: Option<Vec<Constraint>> = None;
+        for (place, part) in parts.iter().enumerate() {
+            if let Some(rest) = self.set_aside(part, origin) {
+                left.get_or_insert_with(|| parts.to_vec())[place] = rest;
+            }
+        }
+        left.map(all)
+    }
+}
+
+/// What a constraint is made of. Each method gives `None` once it has too many variables or symbols.
+struct Survey<'a> {
+    variables: &'a Variables,
+    scope: SmallVec<[IntVar; 2]>,
+    symbols: usize,
+    /// Whether its propagators may leave a value that has no partner.
+    is_weak: bool,
+}
+
+impl<'a> Survey<'a> {
+    fn pair_to_tabulate(constraint: &Constraint, variables: &'a Variables) -> Option<[IntVar; 2]> {
+        let mut survey = Self { variables, scope: SmallVec::new(), symbols: 0, is_weak: false };
+        survey.constraint(constraint)?;
+        survey.scope.into_inner().ok().filter(|_| survey.is_weak)
+    }
+
+    fn variable(&mut self, var: IntVar) -> Option<()> {
+        self.variables.checked(var).ok()?;
+        if self.scope.contains(&var.underlying()) {
+            self.is_weak = true;
+        } else if !var.is_constant() {
+            (self.scope.len() < 2).then(|| self.scope.push(var.underlying()))?;
+        }
+        let sizes = self.scope.iter().map(|it| self.variables.declared(it.index()).size());
+        (sizes.fold(1, u64::saturating_mul) <= MOST_PAIRS).then_some(())
+    }
+
+    fn count_symbols(&mut self, symbols: usize) -> Option<()> {
+        self.symbols += symbols;
+        (self.symbols <= MOST_SYMBOLS).then_some(())
+    }
+
+    fn constraint(&mut self, constraint: &Constraint) -> Option<()> {
+        self.count_symbols(1)?;
+        match &*constraint.logic {
+            Logic::Literal(var) => self.variable(*var),
+            Logic::Compare(left, comparison, right) => {
+                // An equation with weights prunes only bounds.
+                let is_weighted =
+                    |side: &Expr| side.terms.iter().any(|(weight, _)| weight.unsigned_abs() != 1);
+                self.expression(left)?;
+                self.expression(right)?;
+                self.is_weak |= matches!(comparison, Comparator::Equal | Comparator::NotEqual)
+                    && [left, right].into_iter().any(is_weighted);
+                Some(())
+            }
+            Logic::Member(expr, _) => self.operand(expr),
+            Logic::Global(call) => {
+                let is_strong =
+                    matches!(call.global, Global::Table { .. } | Global::AllDifferent { .. });
+                // One that may be false is only checked.
+                self.is_weak |= !is_strong || self.symbols > 1;
+                let is_built_in = !matches!(call.global, Global::Predicate(_));
+                is_built_in
+                    .then(|| call.lists.iter().flatten().try_for_each(|it| self.operand(it)))?
+            }
+            Logic::Not(inner) => self.constraint(inner),
+            Logic::Join(_, parts) => parts.iter().try_for_each(|it| self.constraint(it)),
+            Logic::Implies(parts) | Logic::Iff(parts) => {
+                parts.iter().try_for_each(|it| self.constraint(it))
+            }
+            Logic::Propagator(..) | Logic::Faulty(_) => None,
+        }
+    }
+
+    /// Any but a view gets an auxiliary, to which a sum passes only its bounds.
+    fn operand(&mut self, expr: &Expr) -> Option<()> {
+        self.is_weak |=
+            !expr.terms.is_empty() && expr.terms.only().is_none_or(|it| it.0.unsigned_abs() != 1);
+        self.expression(expr)
+    }
+
+    fn expression(&mut self, expr: &Expr) -> Option<()> {
+        self.count_symbols(1 + expr.terms.len())?;
+        expr.terms.iter().try_for_each(|(_, leaf)| match leaf {
+            Leaf::Var(var) => self.variable(*var),
+            Leaf::Call(call) => match &**call {
+                Call::Function(function, operands) => {
+                    self.is_weak |= !matches!(function, Function::Absolute | Function::Element);
+                    operands.iter().try_for_each(|it| self.operand(it))
+                }
+                Call::Truth(constraint) => self.constraint(constraint),
+                Call::Faulty(_) => None,
+            },
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! The way of a solution from a worker to the caller.
+//!
+//! 1. A worker *offers* it. It is dropped if it does not beat the incumbent, or if the race has found it already.
+//! 2. Otherwise it is counted, logged and queued, and other workers can hear of it.
+//! 3. When the caller takes it from the queue, it is checked on the model as that was written.
+
+use std::collections::VecDeque;
+
+use super::{Ending, Results, Shared};
+use crate::locks::locked;
+use crate::portfolio::{Job, Question};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::search::Solution;
+
+/// A solution, as a worker offers it.
+#[derive(Debug)]
+pub(in crate::portfolio) struct Find {
+    pub(in crate::portfolio) solution: Solution,
+    /// There in an optimisation.
+    pub(in crate::portfolio) cost: Option<i64>,
+    pub(in crate::portfolio) finder: &'static str,
+    pub(in crate::portfolio) checking: Checking,
+    /// Whether the worker knows that no other solution is left.
+    pub(in crate::portfolio) is_last: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::portfolio) enum Checking {
+    Due,
+    /// It has been checked, or is one of a long list that is checked by samples.
+    Waived,
+}
+
+impl Find {
+    pub(in crate::portfolio) fn new(
+        solution: Solution,
+        cost: Option<i64>,
+        finder: &'static str,
+    ) -> Self {
+        Self { solution, cost, finder, checking: Checking::Due, is_last: false }
+    }
+
+    fn check(&self, job: &Job) {
+        if self.checking == Checking::Due {
+            self.solution.check(&job.problem, &job.plan, self.cost);
+        }
+    }
+}
+
+/// The best solution so far.
+#[derive(Clone, Debug)]
+pub(in crate::portfolio) struct Incumbent {
+    pub(in crate::portfolio) solution: Solution,
+    pub(in crate::portfolio) cost: i64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct SolutionPool {
+    /// Those that the caller has still to take.
+    unread: VecDeque<Find>,
+    /// Those that it has taken or will take. In a count, all.
+    count: u64,
+    incumbent: Option<Incumbent>,
+    /// The first solutions of a list, which any worker may find again.
+    raced: Vec<Solution>,
+}
+
+impl Shared {
+    /// Steps 1 and 2.
+    pub(in crate::portfolio) fn offer(&self, find: Find) {
+        if self.job.question == Question::Count {
+            find.check(&self.job);
+            return self.count_solutions(1, find.is_last);
+        }
+        self.accept(&mut locked(&self.results), find);
+    }
+
+    /// As [`offer`](Self::offer), for a worker that searches everywhere. Once the race is over the solution is
+    /// dropped, since it belongs to whoever has that piece of the search.
+    pub(in crate::portfolio) fn offer_in_race(&self, find: Find) {
+        let results = &mut *locked(&self.results);
+        if results.pool.raced.len() < self.job.raced_solutions() {
+            self.accept(results, find);
+        }
+    }
+
+    /// Offers values that may be no solution, or no better one. They are checked first. Returns their cost if they pass.
+    pub(in crate::portfolio) fn propose(
+        &self,
+        proposal: Solution,
+        finder: &'static str,
+        budget: &mut Budget,
+    ) -> Result<Option<i64>, StopReason> {
+        let Job { problem, plan, .. } = &*self.job;
+        if !proposal.is_within_domains(problem, plan) {
+            return Ok(None);
+        }
+        let Some(cost) = plan.objective.and_then(|objective| proposal.cost(problem, objective))
+        else {
+            return Ok(None);
+        };
+        let is_better = self.best_cost().is_none_or(|best| cost < best);
+        if !is_better || !proposal.satisfies(&problem.constraints, budget)? {
+            return Ok(None);
+        }
+        self.offer(Find { checking: Checking::Waived, ..Find::new(proposal, Some(cost), finder) });
+        Ok(Some(cost))
+    }
+
+    fn accept(&self, results: &mut Results, find: Find) {
+        if results.ending.is_some() {
+            return;
+        }
+        let is_new = match find.cost {
+            Some(cost) => self.record_improvement(results, &find, cost),
+            None => self.record_listed(&mut results.pool, &find.solution),
+        };
+        if !is_new {
+            return;
+        }
+
+        // In a large model, a better solution takes the place of one that waits, which saves a check.
+        let pool = &mut results.pool;
+        if self.work_between_solutions() > 0 && pool.unread.pop_back().is_some() {
+            pool.count -= 1;
+        }
+        let is_last = find.is_last;
+        pool.unread.push_back(find);
+        pool.count += 1;
+        self.end_if_at_solution_limit(results, is_last);
+        self.end_if_within_gap_limit(results);
+    }
+
+    /// Returns whether the solution is the new incumbent.
+    fn record_improvement(&self, results: &mut Results, find: &Find, cost: i64) -> bool {
+        let scoreboard = results.scoreboard.as_mut().expect("only an optimisation has costs");
+        if !scoreboard.is_improved_by(cost) {
+            return false;
+        }
+        scoreboard.note_solution(cost, find.finder);
+        results.pool.incumbent = Some(Incumbent { solution: find.solution.clone(), cost });
+        let plan = &self.job.plan;
+        if let (Some(observer), Some(objective)) = (&plan.observer, plan.objective) {
+            observer.lock().on_improvement(objective.turned(cost));
+        }
+        true
+    }
+
+    /// Returns whether the solution is new to the list.
+    fn record_listed(&self, pool: &mut SolutionPool, solution: &Solution) -> bool {
+        let projection = self.job.plan.projection.as_deref();
+        if pool.raced.iter().any(|raced| raced.agrees_with(solution, projection)) {
+            return false;
+        }
+        if pool.raced.len() < self.job.raced_solutions() {
+            pool.raced.push(solution.clone());
+        }
+        true
+    }
+
+    /// For a count, which stores none. Under a limit on solutions they must come one at a time.
+    pub(in crate::portfolio) fn count_solutions(&self, count: u64, is_last: bool) {
+        let results = &mut *locked(&self.results);
+        if self.job.limits.solutions != Some(results.pool.count) {
+            results.pool.count += count;
+            self.end_if_at_solution_limit(results, is_last);
+        }
+    }
+
+    fn end_if_at_solution_limit(&self, results: &mut Results, is_last: bool) {
+        if self.job.limits.solutions == Some(results.pool.count) {
+            let ending =
+                if is_last { Ending::Complete } else { Ending::Stopped(StopReason::SolutionLimit) };
+            self.record_ending(results, ending);
+        }
+    }
+
+    /// Step 3. It panics if the solution breaks the model, since a wrong answer is worse than none.
+    pub(in crate::portfolio) fn next_solution(&self) -> Option<Solution> {
+        let find = locked(&self.results).pool.unread.pop_front()?;
+        find.check(&self.job);
+        Some(find.solution)
+    }
+
+    /// After a solution, the next should wait for so much work, in case a better one takes its place.
+    pub(in crate::portfolio) fn work_between_solutions(&self) -> u64 {
+        let problem = &self.job.problem;
+        let is_large = problem.constraints.len() > problem.tuning.few_constraints;
+        if is_large && self.job.is_optimizing() { self.job.work_to_check() } else { 0 }
+    }
+
+    #[cfg(feature = "parallel")]
+    pub(in crate::portfolio) fn unread_count(&self) -> usize {
+        locked(&self.results).pool.unread.len()
+    }
+
+    pub(in crate::portfolio) fn solution_count(&self) -> u64 {
+        locked(&self.results).pool.count
+    }
+
+    pub(in crate::portfolio) fn best_cost(&self) -> Option<i64> {
+        locked(&self.results).pool.incumbent.as_ref().map(|incumbent| incumbent.cost)
+    }
+
+    /// The incumbent, if it is better than the best that a worker knows of.
+    pub(in crate::portfolio) fn incumbent_below(&self, known: Option<i64>) -> Option<Incumbent> {
+        let results = locked(&self.results);
+        let incumbent = results.pool.incumbent.as_ref()?;
+        known.is_none_or(|known| incumbent.cost < known).then(|| incumbent.clone())
+    }
+
+    /// The solutions of the race, but for the first `known`.
+    pub(in crate::portfolio) fn raced_after(&self, known: usize) -> Vec<Solution> {
+        locked(&self.results).pool.raced[known..].to_vec()
+    }
+}

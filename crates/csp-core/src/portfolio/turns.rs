@@ -1,0 +1,236 @@
+//! The workers of one thread, in turns. Turns are measured in work and never by the clock, so a seed repeats the search.
+//!
+//! Before each turn:
+//! 1. A worker that waits joins in, if those after it in the list have done the work of its delay.
+//! 2. The [scheduler](crate::scheduler) picks the one that is furthest behind its share.
+//! 3. That worker is built, if this is its first turn. If the model does not suit it, it retires.
+
+use std::sync::Arc;
+
+use super::Job;
+use super::lineup::lineup;
+use super::presets::Thread;
+use super::shared::{Ending, Shared};
+use super::worker::{Recipe, Step, Worker};
+use crate::propagation::limits::StopReason;
+use crate::scheduler::Scheduler;
+use crate::search::Statistics;
+use crate::structure::Obstacle;
+
+/// A turn is as long as the worker's share makes it, but at least this part of a whole one.
+const LEAST_PART_OF_A_TURN: f64 = 0.25;
+
+#[derive(Debug)]
+pub(super) struct Turns {
+    job: Arc<Job>,
+    thread: Thread,
+    /// In the order of the list of workers, which is that of the scheduler's arms.
+    entrants: Vec<Entrant>,
+    scheduler: Scheduler,
+    /// `None` between turns.
+    turn: Option<WorkersTurn>,
+    /// The work of all the workers.
+    work: u64,
+    statistics_of_retired: Statistics,
+}
+
+#[derive(Debug)]
+struct Entrant {
+    recipe: &'static Recipe,
+    status: Status,
+    /// There from its first turn until it retires.
+    worker: Option<Box<dyn Worker>>,
+    work: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Waiting,
+    Active,
+    /// It gets turns once no other is active.
+    InReserve,
+    Retired,
+}
+
+/// Whose turn it is, and that worker's work at its start and its end.
+#[derive(Clone, Copy, Debug)]
+struct WorkersTurn {
+    position: usize,
+    began_at: u64,
+    ends_at: u64,
+}
+
+impl Turns {
+    pub(super) fn new(job: &Arc<Job>, recipes: &'static [Recipe], thread_index: usize) -> Self {
+        let thread = Thread::of(job, thread_index);
+        let mut entrants = Vec::new();
+        for recipe in lineup(job, recipes, thread) {
+            let status = if thread.keeps_in_reserve(recipe.name) {
+                Status::InReserve
+            } else {
+                Status::Waiting
+            };
+            entrants.push(Entrant { recipe, status, worker: None, work: 0 });
+        }
+        Self {
+            job: Arc::clone(job),
+            thread,
+            scheduler: Scheduler::new(entrants.iter().map(|_| 0.0)),
+            entrants,
+            turn: None,
+            work: 0,
+            statistics_of_retired: Statistics::default(),
+        }
+    }
+
+    pub(super) fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub(super) fn statistics(&self) -> Statistics {
+        let mut total = self.statistics_of_retired;
+        for worker in self.workers() {
+            total.add_work(&worker.statistics());
+        }
+        total
+    }
+
+    fn workers(&self) -> impl Iterator<Item = &dyn Worker> {
+        self.entrants.iter().filter_map(|entrant| entrant.worker.as_deref())
+    }
+
+    /// Gives one step to the worker whose turn it is. If that ends the search, `shared` is told.
+    pub(super) fn step(&mut self, shared: &Shared) {
+        if let Err(reason) = self.try_step(shared) {
+            shared.end(Ending::Stopped(reason));
+        }
+    }
+
+    fn try_step(&mut self, shared: &Shared) -> Result<(), StopReason> {
+        let turn = match self.turn {
+            Some(turn) => turn,
+            None => self.begin_turn(shared)?,
+        };
+        let entrant = &mut self.entrants[turn.position];
+        let worker = entrant.worker.as_mut().expect("it was built for its turn");
+        let step = worker.step(self.job.problem.tuning.step, shared)?;
+        self.work += worker.work() - entrant.work;
+        entrant.work = worker.work();
+
+        match step {
+            Step::Worked if entrant.work >= turn.ends_at => self.end_turn(turn),
+            Step::Worked | Step::Midway => {}
+            Step::Exhausted => shared.end(Ending::Complete),
+            Step::Stuck => {
+                entrant.status = Status::InReserve;
+                self.end_turn(turn);
+            }
+            Step::Retired => {
+                self.retire(turn.position);
+                self.end_turn(turn);
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_turn(&mut self, shared: &Shared) -> Result<WorkersTurn, StopReason> {
+        let position = loop {
+            self.admit();
+            self.set_weights();
+            let position =
+                self.scheduler.next().expect("each thread has a worker that never retires");
+            if self.entrants[position].worker.is_some() {
+                break position;
+            }
+            self.build(position, shared)?;
+        };
+
+        let tuning = &self.job.problem.tuning;
+        let whole_turn = tuning.shortest_turn.max(self.work / tuning.turns_in_all_work);
+        let length = whole_turn as f64 * self.scheduler.weight(position).max(LEAST_PART_OF_A_TURN);
+        let began_at = self.entrants[position].work;
+        Ok(*self.turn.insert(WorkersTurn { position, began_at, ends_at: began_at + length as u64 }))
+    }
+
+    fn end_turn(&mut self, turn: WorkersTurn) {
+        self.scheduler.charge(turn.position, self.entrants[turn.position].work - turn.began_at);
+        self.turn = None;
+    }
+
+    /// Step 1. A worker need not wait if there is none after it to wait for, or if one of those is stuck.
+    fn admit(&mut self) {
+        let mut later_work = 0;
+        let mut is_any_active = false;
+        let mut is_any_stuck = false;
+        for entrant in self.entrants.iter_mut().rev() {
+            if entrant.status == Status::Waiting
+                && (!is_any_active
+                    || is_any_stuck
+                    || later_work >= (entrant.recipe.delay)(&self.job))
+            {
+                entrant.status = Status::Active;
+            }
+            later_work += entrant.work;
+            is_any_active |= entrant.status == Status::Active;
+            is_any_stuck |= entrant.status == Status::InReserve && entrant.worker.is_some();
+        }
+
+        if !is_any_active {
+            for entrant in &mut self.entrants {
+                if entrant.status == Status::InReserve {
+                    entrant.status = Status::Active;
+                }
+            }
+        }
+    }
+
+    /// Each active worker takes its share of what those before it leave, so the weights add up to 1.
+    fn set_weights(&mut self) {
+        let last_active =
+            self.entrants.iter().rposition(|entrant| entrant.status == Status::Active);
+        let mut left = 1.0;
+        for (position, entrant) in self.entrants.iter().enumerate() {
+            let share = match &entrant.worker {
+                _ if entrant.status != Status::Active => 0.0,
+                _ if Some(position) == last_active => 1.0,
+                Some(worker) => worker.share(),
+                // Any share will do. It has had no work, so it is built before the others have another turn.
+                None => 0.5,
+            };
+            self.scheduler.set_weight(position, left * share);
+            left *= 1.0 - share;
+        }
+    }
+
+    /// Step 3.
+    fn build(&mut self, position: usize, shared: &Shared) -> Result<(), StopReason> {
+        for worker in self.workers() {
+            worker.brief_newcomer(shared);
+        }
+        match (self.entrants[position].recipe.build)(&self.job, self.thread, shared) {
+            Ok(worker) => {
+                self.scheduler.credit(position, worker.head_start());
+                self.entrants[position].worker = Some(worker);
+            }
+            Err(Obstacle::Stopped(reason)) => return Err(reason),
+            Err(_) => self.retire(position),
+        }
+        Ok(())
+    }
+
+    fn retire(&mut self, position: usize) {
+        let entrant = &mut self.entrants[position];
+        entrant.status = Status::Retired;
+        if let Some(mut worker) = entrant.worker.take() {
+            worker.finish();
+            self.statistics_of_retired.add_work(&worker.statistics());
+        }
+    }
+
+    /// Once the search is over.
+    pub(super) fn finish(&mut self) {
+        for position in 0..self.entrants.len() {
+            self.retire(position);
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The [learner](crate::search::conflict_driven) as a worker.
+//!
+//! In an optimisation it searches everywhere to the end, and takes up each better solution of other workers.
+//! In a list it searches everywhere only while the *race* for the first solutions lasts. Then it leaves the rest
+//! to depth-first search, or if there is none, it lists *parts* of the search, which the threads share out.
+
+use std::sync::Arc;
+
+use crate::portfolio::Job;
+use crate::portfolio::presets::Thread;
+use crate::portfolio::shared::{Bookmark, Find, Incumbent, Piece, Shared};
+use crate::portfolio::worker::{Method, Recipe, Step, Worker};
+use crate::propagation::limits::StopReason;
+use crate::search::conflict_driven::strategies::{self, Strategies};
+use crate::search::conflict_driven::{HintRepair, Learner, SearchPart};
+use crate::search::plan::{LearnersPart, Plan};
+use crate::search::{Statistics, Verdict};
+use crate::structure::{CostStructure, Obstacle};
+
+pub(super) const RECIPE: Recipe = Recipe { name: "learner", obstacle, delay, build, survey };
+
+/// Parts differ widely in their work, so the threads end together only if each takes many.
+const PARTS_PER_THREAD: usize = 32;
+
+fn obstacle(job: &Job) -> Option<&'static str> {
+    match job.learners_part() {
+        LearnersPart::LeftOut(reason) => Some(reason),
+        LearnersPart::InTurns | LearnersPart::Alone => None,
+    }
+}
+
+/// Only the learner can repair a hint, so with one it goes first.
+fn delay(job: &Job) -> u64 {
+    if job.plan.hint.is_some() {
+        return 0;
+    }
+    let tuning = &job.problem.tuning;
+    tuning.head_start + tuning.head_start_per_constraint * job.problem.constraints.len() as u64
+}
+
+fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {
+    let is_race_over = !job.is_optimizing() && shared.raced_after(0).len() == job.raced_solutions();
+    if is_race_over && job.learners_part() == LearnersPart::InTurns {
+        return Err(Obstacle::Because("the rest of a list is left to depth-first search"));
+    }
+
+    let plan = Plan { seed: thread.seed, ..job.plan.clone() };
+    let mut learner = Learner::new(&job.problem, &plan, shared.encode()?);
+    if job.has_several_learners() {
+        learner.start_sharing();
+    }
+    if !thread.preset.takes_suggestions {
+        learner.ignore_suggestions();
+    }
+    if thread.preset.is_scattered {
+        learner.scatter_phases(thread.seed);
+    }
+    // A repair makes decisions that are not the user's, which would puzzle an observer.
+    let hint = plan.hint.as_deref().filter(|_| plan.observer.is_none());
+    Ok(Box::new(LearnerWorker {
+        job: Arc::clone(job),
+        hint_repair: hint.map(|hint| HintRepair::new(&mut learner, hint, thread.seed)),
+        strategies: Strategies::new(&mut learner, &plan, thread.preset.left_out),
+        learner,
+        incumbent: None,
+        raced_count: 0,
+        part: None,
+        bookmark: Bookmark::default(),
+        next_exchange_at: 0,
+    }))
+}
+
+fn survey(job: &Job) -> Result<Vec<Method>, Obstacle> {
+    let Job { problem, plan, .. } = job;
+    let mut structure = CostStructure::default();
+    if job.is_optimizing() {
+        let mut budget = job.budget.clone();
+        let request = plan.request(None);
+        let model = problem.presolved(&request.premises, request.goal, &mut budget)?;
+        structure = CostStructure::of(&model, &mut budget)?;
+    }
+    let strategies = strategies::survey(&problem.model, plan, &structure);
+    Ok(strategies.map(|(name, obstacle)| Method { name, obstacle }).collect())
+}
+
+#[derive(Debug)]
+struct LearnerWorker {
+    job: Arc<Job>,
+    learner: Learner,
+    strategies: Strategies,
+    /// There until the hint has led to a solution, or has been given up.
+    hint_repair: Option<HintRepair>,
+    /// The best solution that the learner has been told to beat.
+    incumbent: Option<Incumbent>,
+    /// How many of the race's solutions it has excluded.
+    raced_count: usize,
+    /// The part that it is listing, once the race is over.
+    part: Option<SearchPart>,
+    bookmark: Bookmark,
+    /// The work at which it next exchanges clauses, if there are other learners.
+    next_exchange_at: u64,
+}
+
+impl Worker for LearnerWorker {
+    fn step(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
+        if !self.job.is_optimizing() && self.raced_count == self.job.raced_solutions() {
+            return match self.job.learners_part() {
+                LearnersPart::Alone => self.list_part(work, shared),
+                _ => Ok(Step::Retired),
+            };
+        }
+        if self.hear_from_others(shared)? {
+            return Ok(Step::Worked);
+        }
+        self.search_everywhere(work, shared)
+    }
+
+    fn work(&self) -> u64 {
+        self.learner.work()
+    }
+
+    /// The more decisions its jumps pass over, the less depth-first search has to offer beside it.
+    fn share(&self) -> f64 {
+        let tuning = &self.job.problem.tuning;
+        let is_free = self.job.plan.is_free();
+        match self.learner.idle_decisions {
+            ..1.0 if is_free => tuning.learner_share_without_jumps,
+            ..1.0 => tuning.guided_share_without_jumps,
+            ..2.0 if !is_free => tuning.guided_share_with_short_jumps,
+            _ => tuning.learner_share,
+        }
+    }
+
+    fn statistics(&self) -> Statistics {
+        self.learner.statistics()
+    }
+
+    fn finish(&mut self) {
+        self.learner.finish();
+    }
+}
+
+impl LearnerWorker {
+    /// Takes in solutions and nogoods. Returns whether there was a new solution of a list, which may end the race.
+    fn hear_from_others(&mut self, shared: &Shared) -> Result<bool, StopReason> {
+        let has_peers = self.job.has_several_learners();
+        let is_exchange_due = has_peers && self.learner.work() >= self.next_exchange_at;
+        // A nogood may rest on a solution's being known. So nogoods are fetched first, and are added last.
+        let mut nogoods = Vec::new();
+        if is_exchange_due {
+            nogoods = shared.exchange_nogoods(self.learner.export(), &mut self.bookmark);
+            self.next_exchange_at = self.learner.work() + self.job.problem.tuning.between_exchanges;
+        }
+
+        let raced = shared.raced_after(self.raced_count);
+        for solution in &raced {
+            self.learner.exclude(&solution.values, self.job.plan.projection.as_deref());
+            self.raced_count += 1;
+            self.hint_repair = None;
+        }
+        // Adopting a solution is a restart, and another thread may find them in quick succession.
+        if is_exchange_due || !has_peers {
+            self.adopt_incumbent(shared)?;
+        }
+
+        self.learner.import(&nogoods);
+        Ok(!raced.is_empty())
+    }
+
+    fn adopt_incumbent(&mut self, shared: &Shared) -> Result<(), StopReason> {
+        let known = self.incumbent.as_ref().map(|incumbent| incumbent.cost);
+        if let Some(incumbent) = shared.incumbent_below(known) {
+            self.learner.adopt(incumbent.cost, &incumbent.solution)?;
+            self.incumbent = Some(incumbent);
+        }
+        Ok(())
+    }
+
+    fn search_everywhere(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
+        if let Some(repair) = &mut self.hint_repair {
+            let verdict = repair.step(&mut self.learner)?;
+            if verdict == Verdict::Paused && !repair.has_given_up() {
+                return Ok(Step::Midway);
+            }
+            self.hint_repair = None;
+            return Ok(self.report(verdict, "the hint", shared));
+        }
+
+        let best = self.incumbent.as_ref().map(|incumbent| &incumbent.solution);
+        let until = self.learner.work() + work;
+        let verdict = self.strategies.advance(&mut self.learner, &[], best, until)?;
+        let strategy = self.strategies.current();
+        // The bound is told once in a strategy's turn, which keeps the log short.
+        if verdict == Verdict::Paused
+            && self.strategies.is_turn_over(&self.learner)
+            && let Some(costs) = self.learner.root_costs()
+        {
+            shared.note_bound(costs.least, strategy);
+        }
+        Ok(self.report(verdict, strategy, shared))
+    }
+
+    /// Passes on the verdict of a search of everywhere.
+    fn report(&mut self, verdict: Verdict, finder: &'static str, shared: &Shared) -> Step {
+        match verdict {
+            Verdict::Paused => return Step::Worked,
+            Verdict::Refuted => return Step::Exhausted,
+            Verdict::Solution => {}
+        }
+        let solution = self.learner.solution();
+        match self.learner.costs() {
+            Some(costs) => {
+                let cost = costs.least;
+                shared.offer(Find::new(solution.clone(), Some(cost), finder));
+                self.learner.beat(cost);
+                self.incumbent = Some(Incumbent { solution, cost });
+            }
+            // The next step excludes it with the race's other solutions, if it has come in time to be one.
+            None => shared.offer_in_race(Find::new(solution, None, finder)),
+        }
+        Step::Worked
+    }
+
+    fn list_part(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
+        let Some(part) = &self.part else { return self.take_part(shared) };
+        let until = self.learner.work() + work;
+        match self.strategies.advance(&mut self.learner, part, None, until)? {
+            Verdict::Paused => Ok(Step::Worked),
+            Verdict::Solution => {
+                let solution = self.learner.solution();
+                self.learner.exclude(&solution.values, self.job.plan.projection.as_deref());
+                shared.offer(Find::new(solution, None, self.strategies.current()));
+                Ok(Step::Worked)
+            }
+            Verdict::Refuted => Ok(self.finish_part(shared)),
+        }
+    }
+
+    /// Waits for a part. The first learner to ask gets the whole search, and cuts it up if there are others.
+    fn take_part(&mut self, shared: &Shared) -> Result<Step, StopReason> {
+        // From here on its clauses exclude solutions that the other learners have not heard of.
+        self.learner.stop_sharing();
+        match shared.parts.take().ok_or(StopReason::Cancelled)? {
+            Piece::Given(part) => self.part = Some(part),
+            Piece::Whole if self.job.threads == 1 => self.part = Some(SearchPart::new()),
+            Piece::Whole => {
+                for part in self
+                    .learner
+                    .cut_into_parts(&self.job.plan, PARTS_PER_THREAD * self.job.threads)?
+                {
+                    shared.parts.give(part);
+                }
+                return Ok(self.finish_part(shared));
+            }
+        }
+        Ok(Step::Worked)
+    }
+
+    fn finish_part(&mut self, shared: &Shared) -> Step {
+        self.part = None;
+        let was_last = shared.parts.finish_one();
+        if was_last { Step::Exhausted } else { Step::Worked }
+    }
+}

@@ -1,0 +1,81 @@
+//! Narrows the domains before anything is compiled for them, so that no literal stands for a value that is gone.
+
+use super::Premises;
+use crate::domain::Domain;
+use crate::flat::{Flat, FlatModel, Reification, Statement, Sum, Variables};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::store::IntVar;
+
+/// The work of comparing a domain with a root's.
+const WORK_FOR_A_VARIABLE: usize = 16;
+
+/// Keeps the user's variables to the root and to the restrictions.
+pub(super) fn by_premises(
+    model: &mut FlatModel,
+    premises: &Premises<'_>,
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    if let Some(root) = premises.root {
+        for index in 0..model.variables.first_auxiliary() {
+            budget.spend(WORK_FOR_A_VARIABLE)?;
+            let var = root.layouts.handle(index);
+            if root.size(var) < model.variables.declared(index).size() {
+                model.is_infeasible |= !model.variables.narrow(var, &root.domain(var));
+            }
+        }
+    }
+    for (var, values) in premises.restrictions {
+        model.is_infeasible |= !model.variables.narrow(*var, values);
+    }
+    Ok(())
+}
+
+/// Applies each required membership to its variable's domain. The constraint stays, and is then true of all that is left.
+pub(super) fn by_memberships(
+    model: &mut FlatModel,
+    _: &Premises<'_>,
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    for flat in model.constraints.iter() {
+        budget.spend(1)?;
+        if let Statement::Member(var, values) = &flat.statement
+            && flat.reification == Reification::Required
+        {
+            budget.tick()?;
+            model.is_infeasible |= !model.variables.narrow(*var, values);
+        }
+    }
+    Ok(())
+}
+
+/// Keeps the result of each function, and each auxiliary for a sum, to what its operands can still give.
+pub(super) fn by_definitions(
+    model: &mut FlatModel,
+    _: &Premises<'_>,
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    for flat in model.constraints.iter() {
+        budget.spend(flat.size())?;
+        if let Some((result, values)) = possible_results(flat, &model.variables) {
+            budget.tick()?;
+            model.is_infeasible |= !model.variables.narrow(result, &values);
+        }
+    }
+    Ok(())
+}
+
+fn possible_results(flat: &Flat, variables: &Variables) -> Option<(IntVar, Domain)> {
+    match (&flat.statement, flat.reification, flat.defines) {
+        (Statement::Function { function, operands, result }, ..) => {
+            Some((*result, function.results(operands, variables).ok()?))
+        }
+        (Statement::Linear(sum, _), Reification::Required, Some(total)) => {
+            let (_, terms) = sum.terms.split_last()?;
+            let range = variables.range(&Sum { terms: terms.into(), constant: sum.constant });
+            let bounds = range.meet(variables.bounds(total));
+            Some((total, Domain::from_ranges([(bounds.low, bounds.high)], false)))
+        }
+        _ => None,
+    }
+}

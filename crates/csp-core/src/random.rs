@@ -1,0 +1,129 @@
+//! The one source of randomness. A seed gives the same numbers on every platform.
+//!
+//! `fastrand`'s methods for `usize` depend on the width of a pointer, and the standard library's
+//! logarithms and powers on the system's library. `clippy.toml` keeps both out of this crate.
+
+use std::f64::consts::LN_2;
+use std::ops::{Bound, RangeBounds};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rng(fastrand::Rng);
+
+impl Rng {
+    pub(crate) fn with_seed(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
+    #[inline]
+    pub(crate) fn bool(&mut self) -> bool {
+        self.0.bool()
+    }
+
+    #[inline]
+    pub(crate) fn u8(&mut self, range: impl RangeBounds<u8>) -> u8 {
+        self.0.u8(range)
+    }
+
+    #[inline]
+    pub(crate) fn u32(&mut self, range: impl RangeBounds<u32>) -> u32 {
+        self.0.u32(range)
+    }
+
+    #[inline]
+    pub(crate) fn u64(&mut self, range: impl RangeBounds<u64>) -> u64 {
+        self.0.u64(range)
+    }
+
+    #[inline]
+    pub(crate) fn i64(&mut self, range: impl RangeBounds<i64>) -> i64 {
+        self.0.i64(range)
+    }
+
+    /// The range must have an upper end.
+    #[inline]
+    pub(crate) fn usize(&mut self, range: impl RangeBounds<usize>) -> usize {
+        let widened = |bound: Bound<&usize>| bound.map(|&end| end as u64);
+        self.u64((widened(range.start_bound()), widened(range.end_bound()))) as usize
+    }
+
+    /// From 0 to just under 1.
+    #[inline]
+    pub(crate) fn f64(&mut self) -> f64 {
+        self.0.f64()
+    }
+
+    /// From the exponential distribution with the mean 1.
+    pub(crate) fn exponential(&mut self) -> f64 {
+        -ln(self.f64().max(f64::MIN_POSITIVE))
+    }
+
+    /// `None` if there are no items.
+    #[inline]
+    pub(crate) fn one_of<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        if items.is_empty() { None } else { Some(items[self.usize(..items.len())]) }
+    }
+
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            items.swap(last, self.usize(..=last));
+        }
+    }
+}
+
+/// The number that lies this part of the way from `start` to `end`, by equal ratios. Both are positive.
+pub(crate) fn geometric_mix(start: f64, end: f64, part: f64) -> f64 {
+    start * exp(part * ln(end / start))
+}
+
+/// The natural logarithm of a positive, normal number: `m * 2^e` has `e ln 2 + 2 artanh((m - 1) / (m + 1))`.
+fn ln(number: f64) -> f64 {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    let exponent = (number.to_bits() >> FRACTION_BITS) as i32 - (f64::MAX_EXP - 1);
+    let fraction = number.to_bits() & ((1 << FRACTION_BITS) - 1);
+    let mantissa = f64::from_bits(1.0_f64.to_bits() | fraction);
+
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let mut series = 0.0;
+    for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
+        series = series * ratio * ratio + 1.0 / odd;
+    }
+    f64::from(exponent) * LN_2 + 2.0 * ratio * series
+}
+
+/// `e` to a small power: a short series for a 256th of the power, squared eight times.
+fn exp(power: f64) -> f64 {
+    let small = power / 256.0;
+    let mut result = 1.0;
+    for term in [6.0, 5.0, 4.0, 3.0, 2.0, 1.0] {
+        result = 1.0 + result * small / term;
+    }
+    for _ in 0..8 {
+        result *= result;
+    }
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn logarithms_and_powers_are_near_the_standard_ones() {
+        for number in [f64::MIN_POSITIVE, 1e-9, 0.005, 0.3, 0.999, 1.0, 1.999, 7.0, 1e12] {
+            assert!((ln(number) - number.ln()).abs() < 1e-8, "{number}");
+        }
+        for part in [0.0, 0.25, 0.9, 1.0] {
+            let expected = 0.5 * 0.01_f64.powf(part);
+            assert!((geometric_mix(0.5, 0.005, part) / expected - 1.0).abs() < 1e-7, "{part}");
+        }
+    }
+
+    #[test]
+    fn positions_are_drawn_as_64_bit_numbers() {
+        let mut rng = Rng::with_seed(7);
+        let mut wide = fastrand::Rng::with_seed(7);
+        for end in 4..1000 {
+            assert_eq!(rng.usize(3..end) as u64, wide.u64(3..end as u64));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The learner's restart policy. Its work is cut into *runs*, and the runs take turns between *modes*, after
+//! the focused and stable modes of Biere's CaDiCaL.
+
+use crate::scheduler::Scheduler;
+use crate::search::Restarts;
+use crate::search::restarts::Cutoffs;
+use crate::tuning::Tuning;
+
+/// The two means of glue are over about this many of the latest clauses.
+const RECENT_CLAUSES: f64 = 32.0;
+const USUAL_CLAUSES: f64 = 8192.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The user's suggested phases come first.
+    Suggested,
+    /// By activity, with a restart whenever clauses get worse than usual (Audemard and Simon, 2012).
+    Focused,
+    /// By activity and the best solution, with rare restarts.
+    Stable,
+}
+
+/// In the order of the scheduler's arms.
+const MODES: [Mode; 3] = [Mode::Suggested, Mode::Focused, Mode::Stable];
+
+#[derive(Debug)]
+pub(super) struct Modes {
+    tuning: Tuning,
+    scheduler: Scheduler,
+    current: Mode,
+    suggested_cutoffs: Cutoffs,
+    stable_cutoffs: Cutoffs,
+    /// The schedule of every run, if the user has shaped the search.
+    users_cutoffs: Option<Cutoffs>,
+    /// The conflicts of the current run, and the learner's work when it began.
+    conflicts: u64,
+    began_at: u64,
+    /// The *glue* of a clause is the number of levels that it spans. Less is better.
+    recent_glue: f64,
+    usual_glue: f64,
+    clauses: f64,
+}
+
+impl Modes {
+    pub(super) fn new(
+        has_suggestions: bool,
+        users_restarts: Option<Restarts>,
+        tuning: &Tuning,
+    ) -> Self {
+        let luby = Restarts::luby(tuning.shortest_run);
+        let suggested_weight = if has_suggestions { 1.0 } else { 0.0 };
+        Self {
+            tuning: *tuning,
+            scheduler: Scheduler::new([suggested_weight, 1.0, tuning.stable_weight]),
+            current: if has_suggestions { Mode::Suggested } else { Mode::Focused },
+            suggested_cutoffs: luby.cutoffs(),
+            stable_cutoffs: luby.cutoffs(),
+            users_cutoffs: users_restarts.map(Restarts::cutoffs),
+            conflicts: 0,
+            began_at: 0,
+            recent_glue: 0.0,
+            usual_glue: 0.0,
+            clauses: 0.0,
+        }
+    }
+
+    /// It also starts in the mode that others come to last.
+    pub(super) fn ignore_suggestions(&mut self) {
+        self.scheduler.set_weight(Mode::Suggested as usize, 0.0);
+        self.current = Mode::Stable;
+    }
+
+    pub(super) fn current(&self) -> Mode {
+        self.current
+    }
+
+    pub(super) fn note_conflict(&mut self, glue: u32) {
+        let glue = f64::from(glue);
+        self.conflicts += 1;
+        self.clauses += 1.0;
+        self.recent_glue += (glue - self.recent_glue) / self.clauses.min(RECENT_CLAUSES);
+        self.usual_glue += (glue - self.usual_glue) / self.clauses.min(USUAL_CLAUSES);
+    }
+
+    pub(super) fn is_run_over(&self) -> bool {
+        let is_worse = self.recent_glue > self.tuning.worse_glue * self.usual_glue;
+        let cutoff = match (&self.users_cutoffs, self.current) {
+            (Some(cutoffs), _) => cutoffs.current(),
+            (None, Mode::Suggested) => self.suggested_cutoffs.current(),
+            (None, Mode::Stable) => self.stable_cutoffs.current(),
+            (None, Mode::Focused) if is_worse => self.tuning.shortest_focused_run,
+            (None, Mode::Focused) => self.tuning.longest_focused_run,
+        };
+        self.conflicts >= cutoff
+    }
+
+    /// Ends a run when the learner has done so much work, and chooses the mode of the next.
+    pub(super) fn end_run(&mut self, work: u64, has_improved: bool) {
+        // A run that a solution has cut short leaves its schedule where it was.
+        if self.is_run_over() {
+            match (&mut self.users_cutoffs, self.current) {
+                (Some(cutoffs), _) => cutoffs.advance(),
+                (None, Mode::Suggested) => self.suggested_cutoffs.advance(),
+                (None, Mode::Stable) => self.stable_cutoffs.advance(),
+                (None, Mode::Focused) => {}
+            }
+        }
+        let arm = self.current as usize;
+        self.scheduler.charge(arm, work - self.began_at);
+        if self.current == Mode::Suggested {
+            let faded = self.scheduler.weight(arm) * self.tuning.suggestions_fading;
+            let weight =
+                if has_improved { 1.0 } else { faded.max(self.tuning.least_suggestions_weight) };
+            self.scheduler.set_weight(arm, weight);
+        }
+        self.current = MODES[self.scheduler.next_after_spell(arm, self.tuning.spell)];
+        self.began_at = work;
+        self.conflicts = 0;
+    }
+}

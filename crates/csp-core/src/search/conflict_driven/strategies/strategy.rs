@@ -1,0 +1,83 @@
+//! What each strategy does, and how it gets its place in a search.
+
+use std::fmt::Debug;
+
+use crate::learning::Fact;
+use crate::model::Model;
+use crate::propagation::limits::StopReason;
+use crate::search::conflict_driven::{Learner, Steering};
+use crate::search::plan::Plan;
+use crate::search::{Solution, Verdict};
+use crate::structure::CostStructure;
+use crate::tuning::{Tuning, Weights};
+
+pub(super) trait Strategy: Debug + Send + Sync {
+    /// Searches until the turn's pause, or a little beyond. It is refuted only if no solution is left under
+    /// the turn's assumptions, whatever it has assumed itself.
+    fn advance(&mut self, learner: &mut Learner, turn: &Turn<'_>) -> Result<Verdict, StopReason>;
+
+    fn begin_turn(&mut self, _learner: &mut Learner) {}
+
+    /// It may be called twice for one turn.
+    fn end_turn(&mut self, _learner: &mut Learner) {}
+
+    /// Whether the turn that is over has paid in some way of its own. A solution or a bound always has.
+    fn has_paid(&mut self, _report: TurnReport) -> bool {
+        false
+    }
+
+    /// Whether it has nothing more to do.
+    fn is_finished(&self) -> bool {
+        false
+    }
+}
+
+pub(super) struct Turn<'a> {
+    /// Those of the question. There are none in an optimisation.
+    pub(super) assumptions: &'a [Fact],
+    pub(super) best: Option<&'a Solution>,
+    /// The learner's work at which this call is to pause, and that at which the whole turn is over.
+    pub(super) pause_at: u64,
+    pub(super) ends_at: u64,
+}
+
+impl<'a> Turn<'a> {
+    /// That of the plain search.
+    pub(super) fn steering(&self) -> Steering<'a> {
+        Steering::assuming(self.assumptions).until(self.pause_at)
+    }
+}
+
+/// What a turn has taken.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TurnReport {
+    pub(super) work: u64,
+    pub(super) conflicts: u64,
+}
+
+/// A strategy before it is built.
+pub(super) struct Candidate {
+    /// What users know it by, in logs and lists of workers.
+    pub(super) name: &'static str,
+    pub(super) weights: fn(&Tuning) -> Weights,
+    /// Why it has no part in a search, if it has none.
+    pub(super) obstacle: fn(&Model, &Plan, &CostStructure) -> Option<&'static str>,
+    /// `None` if the root has settled all that it would work on.
+    pub(super) build: fn(&Learner, &Plan) -> Option<Box<dyn Strategy>>,
+}
+
+/// Why the learner must make just the decisions that it is told to, if it must.
+pub(crate) fn obstacle_to_steering(plan: &Plan) -> Option<&'static str> {
+    match plan.observer {
+        Some(_) => Some("the search is observed"),
+        None => plan.shaping(),
+    }
+}
+
+/// The same for a strategy that needs an objective.
+pub(super) fn obstacle_to_optimizing(plan: &Plan) -> Option<&'static str> {
+    match plan.objective {
+        Some(_) => obstacle_to_steering(plan),
+        None => Some("there is no objective"),
+    }
+}

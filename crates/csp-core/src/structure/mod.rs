@@ -1,0 +1,57 @@
+//! Views of a flat model's structure, for the methods that need one.
+//!
+//! | View | Is | Serves |
+//! |---|---|---|
+//! | [`objective_terms`] | The objective as one long sum | Cores, and branching on the objective |
+//! | [`routes`] | The arcs of routes and circuits, with their prices | Annealing, and cuts |
+//! | [`parities`] | Equations modulo 2 | Gaussian elimination |
+//! | [`exact_cover`] | Items, and the options that cover them | Algorithm X |
+//! | [`shop`] | Operations, precedences and machines | Tabu search |
+//! | [`blocks`] | Like groups of variables, and the sums that link them | Column generation |
+//!
+//! The first three are partial: they take what they know, and pass over the rest. The others must cover
+//! every constraint.
+
+pub(crate) mod blocks;
+pub(crate) mod exact_cover;
+pub(crate) mod objective_terms;
+pub(crate) mod parities;
+pub(crate) mod routes;
+pub(crate) mod shop;
+
+use crate::flat::{FlatModel, Sum};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use routes::RouteGraph;
+
+/// Why a method has no part in a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    /// A reason that users read, after "left out, since".
+    Because(&'static str),
+    /// Its view does not cover the user's constraint at this position. The objective's comes after them all.
+    Uncovered(u32),
+    Stopped(StopReason),
+}
+
+impl From<StopReason> for Obstacle {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+/// The views that the learner's strategies work on.
+#[derive(Debug, Default)]
+pub(crate) struct CostStructure {
+    /// A sum that is at most 0: the terms of the cost, less the cost itself.
+    pub(crate) terms: Option<Sum>,
+    pub(crate) routes: Vec<RouteGraph>,
+}
+
+impl CostStructure {
+    pub(crate) fn of(model: &FlatModel, budget: &mut Budget) -> Result<Self, StopReason> {
+        let Some(terms) = objective_terms::of(model) else { return Ok(Self::default()) };
+        let routes = routes::of(model, &terms, budget)?;
+        Ok(Self { terms: Some(terms), routes })
+    }
+}

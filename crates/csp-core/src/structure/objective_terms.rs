@@ -1,0 +1,70 @@
+//! The objective as one long sum, however many variables stand between it and its terms.
+
+use rustc_hash::FxHashMap;
+
+use crate::flat::{FlatModel, Reification, Relation, Statement, Sum};
+use crate::store::IntVar;
+
+/// How many times over a term is replaced with the sum that it equals. That reaches the terms of a
+/// total of subtotals, behind a named objective.
+const DEEPEST: usize = 3;
+
+/// An equation, read as the value of one of its variables.
+struct Definition<'a> {
+    equation: &'a Sum,
+    /// That variable's weight, 1 or -1.
+    weight: i128,
+}
+
+/// A sum that is 0 in every solution: the terms of the cost, less the cost itself. `None` if there is no
+/// objective, no equation gives it, or the sum would not fit 64 bits.
+pub(super) fn of(model: &FlatModel) -> Option<Sum> {
+    let cost = model.cost()?;
+    let sign = if cost.is_negated() { -1 } else { 1 };
+    let mut definitions = definitions(model, cost);
+
+    let mut total = Sum::default();
+    total.add(1, cost).ok()?;
+    for _ in 0..DEEPEST {
+        let mut expanded = total.clone();
+        for &(weight, var) in &total.terms {
+            if let Some(definition) = definitions.remove(&var.index()) {
+                // This multiple of the equation cancels the term.
+                add_multiple(&mut expanded, -weight * definition.weight, definition.equation)?;
+            }
+        }
+        expanded.merge();
+        total = expanded;
+    }
+    total.add(-1, cost).ok()?;
+    total.merge();
+
+    let has_cost = total.terms.contains(&(-sign, cost.underlying()));
+    (has_cost && model.variables.fits_64_bits(&total)).then_some(total)
+}
+
+/// By variable. An equation is taken to define the cost if it has that, and otherwise its widest term.
+fn definitions(model: &FlatModel, cost: IntVar) -> FxHashMap<usize, Definition<'_>> {
+    let mut definitions = FxHashMap::default();
+    for flat in model.constraints.iter().filter(|flat| flat.reification == Reification::Required) {
+        let Statement::Linear(equation, Relation::Equal) = &flat.statement else { continue };
+        let defined = equation.terms.iter().max_by_key(|&&(weight, var)| {
+            let span = weight.abs() * i128::from(model.variables.width(var));
+            (var.index() == cost.index(), span)
+        });
+        if let Some(&(weight @ (1 | -1), var)) = defined {
+            definitions.entry(var.index()).or_insert(Definition { equation, weight });
+        }
+    }
+    definitions
+}
+
+/// `None` if a weight would not fit 64 bits. So adding up repeated terms later cannot overflow.
+fn add_multiple(total: &mut Sum, factor: i128, equation: &Sum) -> Option<()> {
+    for &(weight, var) in &equation.terms {
+        let weight = i64::try_from(weight.checked_mul(factor)?).ok()?;
+        total.add(weight.into(), var).ok()?;
+    }
+    total.constant = total.constant.checked_add(equation.constant.checked_mul(factor)?)?;
+    Some(())
+}
