@@ -33,11 +33,15 @@ impl Propagator for Addition {
         setup.cost(Cost::Constant);
     }
 
-    /// Slides `y`'s word along `z`'s, to each value of `x`.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let [x, y, z] = self.bit_views.as_ref().expect("it is set up");
-        let (xs, ys, zs) = (x.bits(context), y.bits(context), z.bits(context));
-        let (mut kept_xs, mut kept_ys, mut kept_zs) = (0, 0, 0);
+        let [x, y, z] = self.bit_views.as_ref().expect("`setup` has made the views");
+        let xs = x.bits(context);
+        let ys = y.bits(context);
+        let zs = z.bits(context);
+
+        let mut kept_xs = 0;
+        let mut kept_ys = 0;
+        let mut kept_zs = 0;
         for bit in bitmap::ones(xs) {
             let distance = self.least_distance + self.weight * bit as i64;
             let sums = bitmap::shifted(ys, distance) & zs;
@@ -45,10 +49,13 @@ impl Propagator for Addition {
             kept_ys |= sums.rotate_right(distance as u32);
             kept_zs |= sums;
         }
+
         x.remove(context, !kept_xs)?;
         y.remove(context, !kept_ys)?;
         z.remove(context, !kept_zs)?;
-        let is_settled = (kept_xs & (kept_xs - 1)) | (kept_ys & (kept_ys - 1)) == 0;
-        Ok(if is_settled { Status::Entailed } else { Status::AtFixpoint })
+
+        // Clearing the lowest bit of a single value leaves nothing.
+        let are_terms_fixed = (kept_xs & (kept_xs - 1)) | (kept_ys & (kept_ys - 1)) == 0;
+        Ok(if are_terms_fixed { Status::Entailed } else { Status::AtFixpoint })
     }
 }

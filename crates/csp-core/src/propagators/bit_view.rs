@@ -1,4 +1,4 @@
-//! The 64 values of a view from a given one up, with the way to them worked out in advance.
+//! A view's 64 values from a given one up, as a word. The shift to them is worked out in advance.
 
 use crate::domain::bitmap;
 use crate::propagation::{Conflict, Context};
@@ -8,9 +8,9 @@ use crate::store::{Domains, IntVar};
 pub(super) struct BitView {
     var: IntVar,
     first: i64,
-    /// If the variable is one word throughout: how far to turn it, and the bits that are then
-    /// values. Otherwise the mask is 0.
-    turn: u32,
+    /// How far to rotate the variable's word, if it is stored in a single one.
+    rotation: u32,
+    /// The bits that are values after the rotation, or 0 if the word cannot be read directly.
     mask: u64,
 }
 
@@ -18,41 +18,50 @@ impl BitView {
     pub(super) fn new(var: IntVar, first: i64, domains: &Domains) -> Self {
         let base = domains.layouts.word_base(var.index()).filter(|_| !var.is_negated());
         let distance = base.map_or(i64::MAX, |base| var.show(base).saturating_sub(first));
-        Self { var, first, turn: distance as u32, mask: bitmap::shifted(u64::MAX, distance) }
+        Self { var, first, rotation: distance as u32, mask: bitmap::shifted(u64::MAX, distance) }
     }
 
-    /// For each variable, one for each word of the values from 0 below `values`.
+    /// Views that cover the values `0..values` of each variable in turn, a word at a time.
     pub(super) fn tiling(vars: &[IntVar], values: usize, domains: &Domains) -> Vec<Self> {
-        let firsts = || (0..values as i64).step_by(bitmap::WORD_BITS);
-        vars.iter()
-            .flat_map(|&var| firsts().map(move |first| Self::new(var, first, domains)))
-            .collect()
+        let mut views = Vec::with_capacity(vars.len() * values.div_ceil(bitmap::WORD_BITS));
+        for &var in vars {
+            for first in (0..values as i64).step_by(bitmap::WORD_BITS) {
+                views.push(Self::new(var, first, domains));
+            }
+        }
+        views
     }
 
     #[inline(always)]
     pub(super) fn bits(&self, domains: &Domains) -> u64 {
         if self.mask == 0 {
-            return self.any_bits(domains);
+            return self.bits_from_store(domains);
         }
-        domains.word_at(self.var.index()).rotate_left(self.turn) & self.mask
+        domains.word_at(self.var.index()).rotate_left(self.rotation) & self.mask
     }
 
     #[inline(never)]
-    fn any_bits(&self, domains: &Domains) -> u64 {
+    fn bits_from_store(&self, domains: &Domains) -> u64 {
         domains.bits(self.var, self.first)
     }
 
-    /// It must not be called from an `on_decided` that is not tuned.
+    /// Removes the values of some bits. An `on_decided` may call this only in a tuned engine.
     #[inline(always)]
     pub(super) fn remove(&self, context: &mut Context<'_>, bits: u64) -> Result<(), Conflict> {
         if self.mask == 0 {
-            return self.remove_any(context, bits);
+            return self.remove_from_store(context, bits);
         }
-        context.keep_bits(self.var.index(), !(bits & self.mask).rotate_right(self.turn))
+        context.keep_bits(self.var.index(), !(bits & self.mask).rotate_right(self.rotation))
     }
 
     #[inline(never)]
-    fn remove_any(&self, context: &mut Context<'_>, bits: u64) -> Result<(), Conflict> {
+    fn remove_from_store(&self, context: &mut Context<'_>, bits: u64) -> Result<(), Conflict> {
         context.remove_bits(self.var, self.first, bits)
     }
+}
+
+/// The words of a bit set that has all of `0..count`.
+pub(super) fn full_words(count: usize) -> impl Iterator<Item = u64> {
+    let last = count.checked_sub(1);
+    last.into_iter().flat_map(|last| bitmap::masks(0, last)).map(|(_, bits)| bits)
 }

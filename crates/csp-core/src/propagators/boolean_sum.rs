@@ -1,10 +1,10 @@
 //! A weighted sum of literals is at most, or equal to, a variable or a constant. Bounds consistent
 //! over the reals, at constant time for each literal that is fixed. For full propagation only.
 //!
-//! 1. The total is at least the weight of the true literals. In an equation it is also at most that
-//!    of those that are not false.
+//! 1. The total is at least the weight of the true literals. In an equation it is also at most the
+//!    weight of the literals that are not false.
 //! 2. A literal that would take the sum past the total is false.
-//! 3. In an equation, one without which the sum would fall short is true.
+//! 3. In an equation, a literal without which the sum would fall short is true.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -17,13 +17,15 @@ use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BooleanSum {
-    /// Of different variables. The weights are positive, and descend.
+    /// Weights with literals of different variables. The weights are positive, and descend.
     terms: Arc<[(i64, Literal)]>,
     relation: Relation,
     total: IntVar,
-    /// The weight of the false literals, then of the true ones. The engine keeps both.
-    settled: Trailed,
-    whole: i64,
+    /// The weights of the false literals and of the true ones, which the engine keeps up to date.
+    false_weight: Trailed,
+    true_weight: Trailed,
+    /// The weight of all the literals.
+    whole_weight: i64,
     /// All the terms before this one are fixed.
     first_open: Trailed,
 }
@@ -32,8 +34,27 @@ impl BooleanSum {
     /// Sums and differences of the weights and the total must fit 64 bits.
     pub(crate) fn new(mut terms: Vec<(i64, Literal)>, relation: Relation, total: IntVar) -> Self {
         terms.sort_by_key(|&(weight, _)| Reverse(weight));
-        let (whole, unset) = (terms.iter().map(|term| term.0).sum(), Trailed::default());
-        Self { terms: terms.into(), relation, total, settled: unset, whole, first_open: unset }
+        Self {
+            whole_weight: terms.iter().map(|&(weight, _)| weight).sum(),
+            terms: terms.into(),
+            relation,
+            total,
+            false_weight: Trailed::default(),
+            true_weight: Trailed::default(),
+            first_open: Trailed::default(),
+        }
+    }
+
+    /// The weights of the false literals and of the true ones up to which nothing follows, so that
+    /// the engine need not wake the propagator.
+    fn quiet_weights(&self) -> [i64; 2] {
+        if !self.total.is_constant() {
+            return [-1, -1];
+        }
+        // A constant total must leave room for the heaviest term.
+        let (heaviest, _) = self.terms[0];
+        let total = self.total.offset();
+        [self.whole_weight - total - heaviest, total - heaviest]
     }
 }
 
@@ -41,30 +62,27 @@ impl Propagator for BooleanSum {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let is_equation = self.relation == Relation::Equal;
         setup.watch(self.total, if is_equation { Event::Bounds } else { Event::Max });
-        self.settled = setup.trailed_list([0, 0]);
+        self.false_weight = setup.trailed_list([0, 0]);
+        self.true_weight = self.false_weight.nth(1);
         self.first_open = setup.trailed(0);
-        // While a constant total leaves room for the heaviest term, nothing follows.
-        let (heaviest, rooms) =
-            (self.terms[0].0, [self.whole - self.total.offset(), self.total.offset()]);
+
+        let [false_mark, true_mark] = self.quiet_weights();
         for &(amount, literal) in self.terms.iter() {
             setup.read(literal.index());
-            for (side, literal) in
-                [!literal, literal].into_iter().enumerate().skip((!is_equation).into())
-            {
-                let mark = if self.total.is_constant() { rooms[side] - heaviest } else { -1 };
-                setup.counter(
-                    literal.key(),
-                    Counter { total: self.settled.nth(side), amount, mark },
-                );
+            if is_equation {
+                let counter = Counter { total: self.false_weight, amount, mark: false_mark };
+                setup.counter((!literal).key(), counter);
             }
+            let counter = Counter { total: self.true_weight, amount, mark: true_mark };
+            setup.counter(literal.key(), counter);
         }
         setup.cost(Cost::Constant);
         setup.skip_last_check();
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let least = context.word(self.settled.nth(1)) as i64;
-        let greatest = self.whole - context.word(self.settled) as i64;
+        let least = context.word(self.true_weight) as i64;
+        let greatest = self.whole_weight - context.word(self.false_weight) as i64;
         let is_equation = self.relation == Relation::Equal;
         let (low, high) = if self.total.is_constant() {
             (self.total.offset(), self.total.offset())
@@ -75,6 +93,8 @@ impl Propagator for BooleanSum {
             }
             (context.min(self.total), context.max(self.total))
         };
+
+        // A literal that weighs more than the slack is forced one way or the other.
         let rise = high - least;
         let slack = if is_equation { rise.min(greatest - low) } else { rise };
         if slack < 0 {
@@ -83,10 +103,12 @@ impl Propagator for BooleanSum {
 
         let first = context.word(self.first_open) as usize;
         let mut next = first;
-        while let Some(&(weight, literal)) = self.terms.get(next).filter(|term| term.0 > slack) {
+        while let Some(&(weight, literal)) = self.terms.get(next)
+            && weight > slack
+        {
             if literal.is_open(context) {
-                std::hint::select_unpredictable(weight > rise, !literal, literal)
-                    .assert(context)?;
+                let forced = std::hint::select_unpredictable(weight > rise, !literal, literal);
+                forced.assert(context)?;
             }
             next += 1;
         }

@@ -24,17 +24,24 @@ pub(crate) struct Quota {
 }
 
 impl Quota {
-    /// In the order of their values. One with no most has its least as its exact count.
+    /// The quotas in the order of their values. Where no most is given, the least is the exact count.
     pub(super) fn list(counted: &[(i64, Option<i64>)], leasts: Vec<IntVar>) -> Vec<Self> {
-        let quota = |(&(value, most), least): (&(i64, Option<i64>), IntVar)| Self {
-            value,
-            least,
-            most: most.map_or(least, Into::into),
-        };
-        let mut quotas = Vec::from_iter(counted.iter().zip(leasts).map(quota));
+        let mut quotas = Vec::with_capacity(counted.len());
+        for (&(value, most), least) in counted.iter().zip(leasts) {
+            quotas.push(Self { value, least, most: most.map_or(least, IntVar::from) });
+        }
         quotas.sort_unstable_by_key(|quota| quota.value);
         quotas
     }
+}
+
+/// How many variables take a value, or one of a set of values.
+#[derive(Clone, Copy, Debug, Default)]
+struct Occurrences {
+    /// The variables that have no other value left.
+    sure: i64,
+    /// The variables that still can, which include the sure ones.
+    possible: i64,
 }
 
 #[derive(Clone, Debug)]
@@ -42,8 +49,8 @@ pub(crate) struct Cardinality {
     vars: Vec<IntVar>,
     quotas: Vec<Quota>,
     windows: Arc<[Window]>,
-    /// Scratch: for each quota, how many variables are fixed to its value, and how many have it.
-    counts: Vec<(i64, i64)>,
+    /// Scratch: the occurrences of each quota's value.
+    counts: Vec<Occurrences>,
     /// Scratch: the open variables that have a counted value.
     open: Vec<IntVar>,
 }
@@ -52,32 +59,35 @@ impl Cardinality {
     /// The quotas must ascend by value, with no value twice.
     pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<Quota>) -> Self {
         let windows = Window::over(quotas.iter().map(|quota| quota.value)).into();
-        Self { counts: vec![(0, 0); quotas.len()], open: Vec::new(), vars, quotas, windows }
+        let counts = vec![Occurrences::default(); quotas.len()];
+        Self { vars, quotas, windows, counts, open: Vec::new() }
     }
 
-    /// Returns how many variables can take a counted value, and how many must.
-    fn recount(&mut self, context: &mut Context<'_>) -> Result<(i64, i64), Conflict> {
-        self.counts.fill((0, 0));
+    /// Fills `counts` and `open`. Returns the occurrences of the counted values taken together.
+    fn recount(&mut self, context: &mut Context<'_>) -> Result<Occurrences, Conflict> {
+        self.counts.fill(Occurrences::default());
         self.open.clear();
-        let (mut able, mut bound) = (0, 0);
+        let mut overall = Occurrences::default();
         for &var in &self.vars {
-            let (is_fixed, mut counted) = (context.is_fixed(var), 0);
+            let is_fixed = context.is_fixed(var);
+            let mut counted_values = 0;
             for window in self.windows.iter() {
                 for position in window.positions(context.bits(var, window.first) & window.mask) {
-                    let (sure, possible) = &mut self.counts[position];
-                    *sure += i64::from(is_fixed);
-                    *possible += 1;
-                    counted += 1;
+                    let count = &mut self.counts[position];
+                    count.sure += i64::from(is_fixed);
+                    count.possible += 1;
+                    counted_values += 1;
                 }
             }
-            context.spend(self.windows.len() + counted as usize)?;
-            able += i64::from(counted > 0);
-            bound += i64::from(counted == context.size(var));
-            if counted > 0 && !is_fixed {
+            context.spend(self.windows.len() + counted_values as usize)?;
+
+            overall.possible += i64::from(counted_values > 0);
+            overall.sure += i64::from(counted_values == context.size(var));
+            if counted_values > 0 && !is_fixed {
                 self.open.push(var);
             }
         }
-        Ok((able, bound))
+        Ok(overall)
     }
 }
 
@@ -90,21 +100,28 @@ impl Propagator for Cardinality {
         );
     }
 
-    /// Each rule holds of the counters, however stale the rules before it have made them.
+    /// Each rule holds of the counts, however stale the rules before it have made them.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let (able, bound) = self.recount(context)?;
-        let (mut needed, mut room) = (0, 0);
-        for (&quota, &(sure, possible)) in self.quotas.iter().zip(&self.counts) {
+        let overall = self.recount(context)?;
+
+        let mut needed = 0;
+        let mut room = 0;
+        for (&quota, &Occurrences { sure, possible }) in self.quotas.iter().zip(&self.counts) {
+            // Rule 1.
             context.set_max(quota.least, possible)?;
             context.set_min(quota.most, sure)?;
-            let (least, most) =
-                (context.min(quota.least).max(sure), context.max(quota.most).min(possible));
+            let least = context.min(quota.least).max(sure);
+            let most = context.max(quota.most).min(possible);
             if least > most {
                 return Err(context.conflict());
             }
+
+            // Rules 2 and 3.
             context.spend(self.open.len())?;
             if sure < possible && most == sure {
-                self.open.iter().try_for_each(|&var| context.remove(var, quota.value))?;
+                for &var in &self.open {
+                    context.remove(var, quota.value)?;
+                }
             } else if sure < possible && least == possible {
                 for &var in &self.open {
                     if context.contains(var, quota.value) {
@@ -115,12 +132,15 @@ impl Propagator for Cardinality {
             needed += least;
             room += most;
         }
-        if needed > able || room < bound {
+
+        // Rule 4.
+        if needed > overall.possible || room < overall.sure {
             return Err(context.conflict());
         }
-        if needed == able && bound < able {
+        if needed == overall.possible && overall.sure < overall.possible {
             for &var in &self.open {
-                context.keep_ranges(var, self.quotas.iter().map(|it| it.value..=it.value))?;
+                context
+                    .keep_ranges(var, self.quotas.iter().map(|quota| quota.value..=quota.value))?;
             }
         }
         Ok(if self.open.is_empty() { Status::Entailed } else { Status::Active })

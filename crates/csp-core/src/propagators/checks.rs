@@ -1,10 +1,11 @@
 //! All of a model's constraints as the textbook runs them, on the user's variables alone.
 //!
 //! 1. A constraint whose variables are all decided must hold.
-//! 2. One that has a single undecided variable removes the values of it that would break it.
+//! 2. A constraint with a single undecided variable removes that variable's values that would
+//!    break it. This is forward checking.
 //!
-//! Backtracking cannot prune an undecided variable, which leaves it the first rule. But at both strengths a
-//! constraint on one variable prunes before the search.
+//! Backtracking may not prune an undecided variable, so it has only the first rule. But at both
+//! strengths a constraint on one variable prunes before the search.
 
 use std::sync::Arc;
 
@@ -18,17 +19,18 @@ use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 use crate::store::IntVar;
 
-/// No more values than this are tried in turn.
+/// The most values of one variable that are tried in turn. Each costs an evaluation of the
+/// constraint, so this trades pruning against the time of one step.
 pub(crate) const MOST_TO_TRY: u64 = 1 << 16;
 
 /// One constraint.
 #[derive(Debug)]
 pub(crate) struct Check {
-    /// By index, ascending. It has the variable under all constants only if it has no other.
+    /// The variables' indices, ascending. The variable under all constants is here only if no other is.
     pub(crate) scope: Vec<u32>,
-    /// Their auxiliaries are its own, and the engine has none of them.
+    /// The constraint, flattened. Its auxiliaries are its own, and the engine has none of them.
     pub(crate) flats: Vec<Flat>,
-    /// If it computes the objective: its own variable for that, and the engine's.
+    /// If the constraint computes the objective: its own variable for that, and the engine's.
     pub(crate) objective: Option<[IntVar; 2]>,
     pub(crate) id: ConstraintId,
 }
@@ -39,6 +41,7 @@ pub(crate) struct Checks {
     /// For each variable, the positions of the checks on it.
     around: Arc<Lists<u32>>,
     assignment: Assignment,
+    /// Scratch: the values of the last undecided variable that satisfy a check.
     kept: Vec<i64>,
 }
 
@@ -48,7 +51,8 @@ impl Checks {
         let mut mentions = Vec::new();
         for (check, position) in checks.iter().zip(0..) {
             mentions.extend(check.scope.iter().map(|&index| (index, position)));
-            // The variable under all constants is decided before the search, and so wakes it then.
+            // A check on one variable must run before the search, when the variable under all
+            // constants is decided.
             if matches!(check.scope[..], [only] if only as usize != IntVar::ZERO_INDEX) {
                 mentions.push((IntVar::ZERO_INDEX as u32, position));
             }
@@ -59,19 +63,20 @@ impl Checks {
 
     /// Each check's position and scope.
     pub(crate) fn all(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        self.checks.iter().map(|it| &it.scope[..]).enumerate()
+        self.checks.iter().map(|check| &check.scope[..]).enumerate()
     }
 
-    /// The same, of those on a variable.
+    /// The position and scope of each check on a variable.
     pub(crate) fn around(&self, index: usize) -> impl Iterator<Item = (usize, &[u32])> {
-        self.around.get(index).iter().map(|&it| (it as usize, &self.checks[it as usize].scope[..]))
+        let positions = self.around.get(index).iter().map(|&position| position as usize);
+        positions.map(|position| (position, &self.checks[position].scope[..]))
     }
 
     pub(crate) fn assign(&mut self, index: usize, value: i64) {
         self.assignment.values[index] = value;
     }
 
-    /// Under the values that have been assigned.
+    /// Whether a check holds under the values that have been assigned.
     pub(crate) fn holds(
         &mut self,
         position: usize,
@@ -93,41 +98,79 @@ impl Check {
         // Later variables tend to be decided last, so this direction ends soonest.
         let mut undecided = scope.clone().rev().filter(|&index| !context.is_decided(index));
         let last = undecided.next().map(|index| context.layouts.handle(index));
-        if last.is_some_and(|last| !context.may_prune(last) || undecided.next().is_some()) {
-            return Ok(());
-        }
-        scope.for_each(|index| assignment.values[index] = context.min_at(index));
-        match last {
-            None if !self.holds(assignment, context)? => Err(context.conflict()),
-            None => {
-                self.objective.map_or(Ok(()), |[own, var]| context.fix(var, assignment.read(own)))
+        if let Some(last) = last {
+            if !context.may_prune(last) {
+                return Ok(());
             }
+            let second_last = undecided.next();
+            if second_last.is_some() {
+                return Ok(());
+            }
+        }
+
+        for index in scope {
+            assignment.values[index] = context.min_at(index);
+        }
+        match last {
+            None => self.verify(assignment, context),
             Some(last) if context.size(last) > MOST_TO_TRY || self.is_membership_of(last) => {
                 self.solve_for(last, assignment, context)
             }
-            Some(last) => {
-                kept.clear();
-                kept.extend(context.values(last));
-                let mut count = 0;
-                for position in 0..kept.len() {
-                    (assignment.values[last.index()], kept[count]) =
-                        (kept[position], kept[position]);
-                    let is_good_enough = |it: &Assignment, context: &Context<'_>| {
-                        self.objective.is_none_or(|[own, var]| context.contains(var, it.read(own)))
-                    };
-                    count += usize::from(
-                        self.holds(assignment, context)? && is_good_enough(assignment, context),
-                    );
-                }
-                if count == kept.len() {
-                    return Ok(());
-                }
-                context.keep_ranges(last, kept[..count].iter().map(|&value| value..=value))
-            }
+            Some(last) => self.try_each_value(last, assignment, kept, context),
         }
     }
 
-    /// Such as a clue, `x == 3`. Trying each value would only be slower.
+    /// Rule 1. It also passes the objective's value on to the engine.
+    fn verify(
+        &self,
+        assignment: &mut Assignment,
+        context: &mut Context<'_>,
+    ) -> Result<(), Conflict> {
+        if !self.holds(assignment, context)? {
+            return Err(context.conflict());
+        }
+        if let Some([own, objective]) = self.objective {
+            context.fix(objective, assignment.read(own))?;
+        }
+        Ok(())
+    }
+
+    /// Rule 2, by evaluating the constraint at each value of `var`.
+    fn try_each_value(
+        &self,
+        var: IntVar,
+        assignment: &mut Assignment,
+        kept: &mut Vec<i64>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Conflict> {
+        kept.clear();
+        kept.extend(context.values(var));
+
+        // The values that pass are moved to the front.
+        let mut count = 0;
+        for position in 0..kept.len() {
+            let value = kept[position];
+            assignment.values[var.index()] = value;
+            let passes =
+                self.holds(assignment, context)? && self.is_good_enough(assignment, context);
+            kept[count] = value;
+            count += usize::from(passes);
+        }
+
+        if count == kept.len() {
+            return Ok(());
+        }
+        context.keep_ranges(var, kept[..count].iter().map(|&value| value..=value))
+    }
+
+    /// Whether the engine still allows the objective that the constraint has computed, if any.
+    fn is_good_enough(&self, assignment: &Assignment, context: &Context<'_>) -> bool {
+        self.objective
+            .is_none_or(|[own, objective]| context.contains(objective, assignment.read(own)))
+    }
+
+    /// Whether the constraint just keeps `var` in a set, as the clue `x == 3` does. Trying each
+    /// value would then only be slower.
     fn is_membership_of(&self, var: IntVar) -> bool {
         let [Flat { statement: Statement::Member(view, _), reification, .. }] = &self.flats[..]
         else {
@@ -154,18 +197,21 @@ impl Check {
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
         let Some((outermost, inner)) = self.flats.split_last() else { return Ok(()) };
-        let is_var = |it: &IntVar| it.index() == var.index();
-        if (outermost.reification, outermost.defines) != (Reification::Required, None)
-            || inner.iter().any(|flat| flat.may_read(var.index()))
-        {
+        let is_var = |view: &IntVar| view.index() == var.index();
+        let is_requirement =
+            outermost.reification == Reification::Required && outermost.defines.is_none();
+        if !is_requirement || inner.iter().any(|flat| flat.may_read(var.index())) {
             return Ok(());
         }
-        if !context.timed(|budget| assignment.satisfies(inner, budget))? {
+
+        let inner_holds = context.timed(|budget| assignment.satisfies(inner, budget))?;
+        if !inner_holds {
             return context.keep_ranges(var, []);
         }
+
         let (view, values) = match &outermost.statement {
             Statement::Linear(sum, relation) => {
-                let Some(&(weight, _)) = sum.terms.iter().find(|it| is_var(&it.1)) else {
+                let Some(&(weight, _)) = sum.terms.iter().find(|(_, view)| is_var(view)) else {
                     return Ok(());
                 };
                 assignment.values[var.index()] = 0;
@@ -174,9 +220,9 @@ impl Check {
             Statement::Function { function, operands, result }
                 if is_var(result) && !operands.iter().any(is_var) =>
             {
-                let value =
-                    function.apply(context.timed(|budget| assignment.read_all(operands, budget))?);
-                (*result, Domain::from_iter(value.map(|it| it as i64)))
+                let arguments = context.timed(|budget| assignment.read_all(operands, budget))?;
+                let value = function.apply(arguments).map(|value| value as i64);
+                (*result, Domain::from_iter(value))
             }
             Statement::Member(view, values) if is_var(view) => (*view, values.clone()),
             _ => return Ok(()),
@@ -187,10 +233,16 @@ impl Check {
 
 impl Propagator for Checks {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        for index in (0..setup.first_auxiliary).filter(|&it| !self.around.get(it).is_empty()) {
-            setup.listen(setup.layouts.handle(index), index);
+        for index in 0..setup.first_auxiliary {
+            if !self.around.get(index).is_empty() {
+                setup.listen(setup.layouts.handle(index), index);
+            }
         }
-        self.checks.iter().flat_map(|it| it.objective).for_each(|[_, var]| setup.read(var.index()));
+        for check in self.checks.iter() {
+            if let Some([_, objective]) = check.objective {
+                setup.read(objective.index());
+            }
+        }
         setup.skip_last_check();
     }
 
@@ -199,11 +251,11 @@ impl Propagator for Checks {
     }
 
     fn on_decided(&mut self, index: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
-        self.around.get(index).iter().try_for_each(|&position| {
+        for &position in self.around.get(index) {
             let check = &self.checks[position as usize];
-            check
-                .run(&mut self.assignment, &mut self.kept, context)
-                .map_err(|it| context.blame(check.id, it))
-        })
+            let outcome = check.run(&mut self.assignment, &mut self.kept, context);
+            outcome.map_err(|conflict| context.blame(check.id, conflict))?;
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,12 @@
-//! Following `next` from any node visits every node once and returns.
+//! Following `next` from any node visits every node once and returns. An all-different is posted
+//! beside this propagator.
 //!
-//! It forbids short cycles, fixes a node's only possible predecessor, and fails unless every node
-//! can reach every other. An all-different is posted beside it.
+//! 1. A chain of fixed steps does not close before it has every node.
+//! 2. A node's only possible predecessor leads to it.
+//! 3. Every node must be able to reach every other.
 
 use super::bit_view::BitView;
-use super::graph::Graph;
+use super::graph::{Graph, targets_of};
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
@@ -12,24 +14,25 @@ use crate::store::IntVar;
 #[derive(Clone, Debug)]
 pub(crate) struct Circuit {
     next: Vec<IntVar>,
-    /// If the nodes fit a word.
+    /// A view of each successor if the nodes fit a word, and otherwise none.
     bit_views: Vec<BitView>,
     has_run: Trailed,
     graph: Graph,
     /// Scratch: for each node, whether a fixed step leads to it.
     is_reached: Vec<bool>,
-    /// Scratch: how the ways into each node differ from those into the node below it.
-    changes: Vec<Ways>,
+    /// Scratch: how each node's predecessors differ from those of the node below it. A range of
+    /// successors then costs two entries, however wide it is.
+    changes: Vec<Predecessors>,
 }
 
-/// How many nodes can come before a node, and the sum of their numbers.
+/// How many nodes can come before a node, and the sum of their numbers, which names a lone one.
 #[derive(Clone, Copy, Debug, Default)]
-struct Ways {
+struct Predecessors {
     count: i64,
     sum: i64,
 }
 
-impl Ways {
+impl Predecessors {
     fn add(&mut self, count: i64, sum: i64) {
         self.count += count;
         self.sum += sum;
@@ -48,7 +51,19 @@ impl Circuit {
         }
     }
 
-    /// Keeps the chain of fixed steps from `start` from closing before it has every node.
+    /// Makes each successor a node, and another node if there is one.
+    fn keep_to_other_nodes(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let nodes = self.next.len();
+        for (&var, node) in self.next.iter().zip(0..) {
+            context.keep_ranges(var, [0..=nodes as i64 - 1])?;
+            if nodes > 1 {
+                context.remove(var, node)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rule 1, for the chain of fixed steps from `start`.
     fn keep_open(&self, context: &mut Context<'_>, start: usize) -> Result<(), Conflict> {
         let mut end = start;
         for _ in 1..self.next.len() {
@@ -73,58 +88,90 @@ impl Propagator for Circuit {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let nodes = self.next.len();
         if context.word(self.has_run) == 0 {
             context.set_word(self.has_run, 1);
-            for (&var, node) in self.next.iter().zip(0..) {
-                context.keep_ranges(var, [0..=nodes as i64 - 1])?;
-                if nodes > 1 {
-                    context.remove(var, node)?;
-                }
-            }
+            self.keep_to_other_nodes(context)?;
         }
         if self.bit_views.is_empty() {
             return self.prune_by_ranges(context);
         }
-        self.prune_by_words(context).map(|()| Status::Active)
+        self.prune_by_words(context)?;
+        Ok(Status::Active)
     }
 }
 
 impl Circuit {
     fn prune_by_words(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
-        let (mut targets, mut reached, mut reached_twice, mut settled) = ([0; WORD_BITS], 0, 0, 0);
-        for (bit_view, own) in self.bit_views.iter().zip(&mut targets) {
-            *own = bit_view.bits(context);
-            reached_twice |= reached & *own;
-            reached |= *own;
-            settled |= if own.is_power_of_two() { *own } else { 0 };
+        let mut targets = [0; WORD_BITS];
+        let mut reached = 0;
+        let mut reached_twice = 0;
+        let mut reached_surely = 0;
+        for (bit_view, successors) in self.bit_views.iter().zip(&mut targets) {
+            *successors = bit_view.bits(context);
+            reached_twice |= reached & *successors;
+            reached |= *successors;
+            reached_surely |= if successors.is_power_of_two() { *successors } else { 0 };
         }
+
+        // Rule 3.
         let mut visited = 0;
-        if search_from(0, &targets, &mut visited).is_none()
-            || visited.count_ones() as usize != self.next.len()
-        {
+        let has_dead_end = search_from(0, &targets, &mut visited).is_none();
+        if has_dead_end || visited.count_ones() as usize != self.next.len() {
             return Err(context.conflict());
         }
-        let has_one_way = reached & !reached_twice & !settled;
-        if has_one_way != 0 {
-            for (&var, own) in self.next.iter().zip(targets) {
-                ones(own & has_one_way).try_for_each(|node| context.fix(var, node as i64))?;
+
+        // Rule 2.
+        let has_one_predecessor = reached & !reached_twice & !reached_surely;
+        if has_one_predecessor != 0 {
+            for (&var, successors) in self.next.iter().zip(targets) {
+                for node in ones(successors & has_one_predecessor) {
+                    context.fix(var, node as i64)?;
+                }
             }
         }
-        ones(reached & !settled).try_for_each(|start| {
-            let is_alone = !targets[start].is_power_of_two();
-            if is_alone { Ok(()) } else { self.keep_open(context, start) }
-        })
+
+        // Rule 1.
+        for start in ones(reached & !reached_surely) {
+            if targets[start].is_power_of_two() {
+                self.keep_open(context, start)?;
+            }
+        }
+        Ok(())
     }
 
     fn prune_by_ranges(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let fixed_before = self.fixed_steps(context);
+        self.keep_chains_open(context)?;
+
+        // Rule 3.
+        self.list_steps(context)?;
+        self.graph.find_components(context)?;
+        if self.graph.components().windows(2).any(|pair| pair[0] != pair[1]) {
+            return Err(context.conflict());
+        }
+
+        // Rule 2.
+        let mut predecessors = Predecessors::default();
+        for (change, node) in self.changes[..self.next.len()].iter().zip(0..) {
+            predecessors.add(change.count, change.sum);
+            if predecessors.count == 1 {
+                context.fix(self.next[predecessors.sum as usize], node)?;
+            }
+        }
+
+        let is_settled = self.fixed_steps(context) == fixed_before;
+        Ok(if is_settled { Status::AtFixpoint } else { Status::Active })
+    }
+
+    fn fixed_steps(&self, context: &Context<'_>) -> usize {
+        self.next.iter().filter(|&&var| context.is_fixed(var)).count()
+    }
+
+    /// Rule 1, for every chain.
+    fn keep_chains_open(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let nodes = self.next.len();
         self.is_reached.clear();
         self.is_reached.resize(nodes, false);
-        let fixed_steps = |it: &Context<'_>, next: &[IntVar]| {
-            next.iter().filter(|&&var| it.is_fixed(var)).count()
-        };
-        let fixed_before = fixed_steps(context, &self.next);
         for next in self.next.iter().filter_map(|&var| context.value(var)) {
             self.is_reached[next as usize] = true;
         }
@@ -133,33 +180,18 @@ impl Circuit {
                 self.keep_open(context, start)?;
             }
         }
-
-        self.list_steps(context)?;
-        self.graph.find_components(context)?;
-        if self.graph.components().windows(2).any(|pair| pair[0] != pair[1]) {
-            return Err(context.conflict());
-        }
-        let mut ways = Ways::default();
-        for (change, node) in self.changes[..nodes].iter().zip(0..) {
-            ways.add(change.count, change.sum);
-            if ways.count == 1 {
-                context.fix(self.next[ways.sum as usize], node)?;
-            }
-        }
-        let is_settled = fixed_steps(context, &self.next) == fixed_before;
-        Ok(if is_settled { Status::AtFixpoint } else { Status::Active })
+        Ok(())
     }
 
+    /// Fills `graph` and `changes` from the successors that are left.
     fn list_steps(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         self.graph.clear();
         self.changes.clear();
-        self.changes.resize(self.next.len() + 1, Ways::default());
+        self.changes.resize(self.next.len() + 1, Predecessors::default());
         for (node, &var) in self.next.iter().enumerate() {
             match context.value(var) {
                 Some(next) => self.graph.push(std::iter::once(next as u32..next as u32 + 1)),
-                None => self
-                    .graph
-                    .push(context.ranges(var).map(|it| *it.start() as u32..*it.end() as u32 + 1)),
+                None => self.graph.push(context.ranges(var).map(targets_of)),
             }
             for targets in self.graph.targets(node) {
                 self.changes[targets.start as usize].add(1, node as i64);
@@ -174,7 +206,8 @@ impl Circuit {
 /// Goes depth first, and returns every target that it has seen. `None` if the nodes found from some
 /// node but the first have no way back to those found before it.
 fn search_from(node: usize, targets: &[u64; WORD_BITS], visited: &mut u64) -> Option<u64> {
-    let (before, mut seen) = (*visited, targets[node % WORD_BITS]);
+    let before = *visited;
+    let mut seen = targets[node % WORD_BITS];
     *visited |= bit(node);
     while let Some(next) = ones(targets[node % WORD_BITS] & !*visited).next() {
         seen |= search_from(next, targets, visited)?;

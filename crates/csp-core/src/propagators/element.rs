@@ -22,6 +22,34 @@ impl Element {
     pub(crate) fn new(items: Vec<IntVar>, index: IntVar, result: IntVar) -> Self {
         Self { items, index, result, scratch: Vec::new() }
     }
+
+    /// Rules 1 and 2, for a result whose values fit the word that starts at `first`.
+    #[inline]
+    fn prune_by_word(&self, context: &mut Context<'_>, first: i64) -> Result<(), Conflict> {
+        let wanted = context.bits(self.result, first);
+        let mut supported = 0;
+        context.retain(self.index, |domains, position| {
+            let common = domains.bits(self.items[position as usize], first) & wanted;
+            supported |= common;
+            common != 0
+        })?;
+        context.remove_bits(self.result, first, !supported)
+    }
+
+    /// Rules 1 and 2, for any result.
+    fn prune_by_ranges(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let Self { ref items, index, result, ref mut scratch } = *self;
+        context.retain(index, |domains, position| {
+            overlap(domains, items[position as usize], result)
+        })?;
+
+        scratch.clear();
+        for position in context.values(index) {
+            scratch.extend(context.ranges(items[position as usize]));
+        }
+        scratch.sort_unstable_by_key(|range| *range.start());
+        context.keep_ranges(result, scratch.drain(..))
+    }
 }
 
 impl Propagator for Element {
@@ -31,32 +59,24 @@ impl Propagator for Element {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let Self { ref items, index, result, ref mut scratch } = *self;
-        context.spend(items.len())?;
+        let Self { index, result, .. } = *self;
+        context.spend(self.items.len())?;
         context.set_min(index, 0)?;
-        context.set_max(index, items.len() as i64 - 1)?;
+        context.set_max(index, self.items.len() as i64 - 1)?;
+
         let first = context.min(result);
         if context.max(result).abs_diff(first) < 64 {
-            let (wanted, mut supported) = (context.bits(result, first), 0);
-            context.retain(index, |domains, at| {
-                let common = domains.bits(items[at as usize], first) & wanted;
-                supported |= common;
-                common != 0
-            })?;
-            context.remove_bits(result, first, !supported)?;
+            self.prune_by_word(context, first)?;
         } else {
-            context.retain(index, |domains, at| overlap(domains, items[at as usize], result))?;
-            scratch.clear();
-            scratch.extend(context.values(index).flat_map(|at| context.ranges(items[at as usize])));
-            scratch.sort_unstable_by_key(|range| *range.start());
-            context.keep_ranges(result, scratch.drain(..))?;
+            self.prune_by_ranges(context)?;
         }
 
-        if let Some(at) = context.value(index) {
-            keep_within(context, items[at as usize], result, scratch)?;
+        // Rule 3.
+        if let Some(position) = context.value(index) {
+            let item = self.items[position as usize];
+            keep_within(context, item, result, &mut self.scratch)?;
             // Aliasing may have fixed the two apart.
-            if context.value(result).is_some_and(|it| context.value(items[at as usize]) == Some(it))
-            {
+            if context.value(result).is_some_and(|value| context.value(item) == Some(value)) {
                 return Ok(Status::Entailed);
             }
         }

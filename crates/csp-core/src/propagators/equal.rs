@@ -10,6 +10,12 @@ use super::NotEqual;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::{Domains, IntVar};
 
+/// How many words one run of values is taken to cost, in choosing which of the two to go by.
+const WORDS_FOR_A_RUN: u64 = 4;
+
+/// Going by words does not watch the clock, so it is kept to this many.
+const MOST_WORDS: u64 = 1024;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Equal {
     x: IntVar,
@@ -39,12 +45,14 @@ impl Propagator for Equal {
                 keep_within(context, y, x, &mut self.scratch)?;
             }
             None if !overlap(context, x, y) => {
-                return context.fix(truth, 0).map(|()| Status::Entailed);
+                context.fix(truth, 0)?;
+                return Ok(Status::Entailed);
             }
             None => {}
         }
         if context.is_fixed(x) && context.is_fixed(y) {
-            return context.fix(truth, 1).map(|()| Status::Entailed);
+            context.fix(truth, 1)?;
+            return Ok(Status::Entailed);
         }
         Ok(Status::AtFixpoint)
     }
@@ -57,7 +65,8 @@ pub(super) fn overlap(domains: &Domains, mut one: IntVar, mut other: IntVar) -> 
         if next == value {
             return true;
         }
-        (value, one, other) = (next, other, one);
+        value = next;
+        std::mem::swap(&mut one, &mut other);
     }
     false
 }
@@ -69,7 +78,8 @@ pub(super) fn keep_within(
     other: IntVar,
     scratch: &mut Vec<RangeInclusive<i64>>,
 ) -> Result<(), Conflict> {
-    if keep_by_words(context, var, other, |domains, first| domains.bits(other, first))? {
+    let is_done = keep_by_words(context, var, other, |domains, first| domains.bits(other, first))?;
+    if is_done {
         return Ok(());
     }
     scratch.clear();
@@ -90,10 +100,12 @@ pub(super) fn keep_by_words(
     if width(var) >= 64 {
         let size = context.size(source);
         let most_runs = size.min(width(source) - (size - 1));
-        if context.size(var).min(width(var) / 64) > most_runs.saturating_mul(4).min(1024) {
+        let most_words = context.size(var).min(width(var) / 64);
+        if most_words > most_runs.saturating_mul(WORDS_FOR_A_RUN).min(MOST_WORDS) {
             return Ok(false);
         }
     }
+
     let mut word = Some(context.min(var));
     while let Some(first) = word {
         context.remove_bits(var, first, !allowed(context, first))?;

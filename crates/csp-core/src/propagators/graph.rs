@@ -1,14 +1,22 @@
 //! A directed graph and its strongly connected components, in memory that is reused.
 //!
-//! Edges are given a range of targets at a time, and a wide range costs about as much as one edge.
+//! The components are found by Tarjan's method (1972), without recursion:
+//!
+//! 1. Go depth first, and stamp each node with the time at which it is entered. It is then *open*.
+//! 2. Note for each node the earliest open node that it reaches.
+//! 3. A node that reaches none before itself closes a component: itself and the open nodes after it.
+//!
+//! Edges are given a range of targets at a time. A tree of the least stamps makes a wide range cost
+//! about as much as one edge.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::propagation::{Conflict, Context};
 
 /// When a node was entered, in the upper half, and the node in the lower.
 type Stamp = u64;
 
+/// The time of a node that has not been entered. Such nodes have the least stamps.
 const UNVISITED: u32 = 0;
 /// The stamp of a node whose component is known.
 const CLOSED: Stamp = u64::MAX;
@@ -17,11 +25,18 @@ fn time_of(stamp: Stamp) -> u32 {
     (stamp >> 32) as u32
 }
 
+/// A range of a variable's values, as the nodes with those numbers.
+#[inline]
+pub(super) fn targets_of(values: RangeInclusive<i64>) -> Range<u32> {
+    *values.start() as u32..*values.end() as u32 + 1
+}
+
+/// A node on the path of the depth-first search.
 #[derive(Clone, Copy, Debug)]
 struct Visit {
     node: u32,
     entered: u32,
-    /// The earliest open node that it is known to reach.
+    /// The time of the earliest open node that this one is known to reach.
     reaches: u32,
     next_range: usize,
 }
@@ -51,6 +66,7 @@ impl Graph {
         self.ends.push(self.targets.len());
     }
 
+    /// Gives the last node more targets.
     pub(super) fn extend_last(&mut self, targets: Range<u32>) {
         self.ends.pop();
         self.push([targets]);
@@ -69,11 +85,13 @@ impl Graph {
         &self.component
     }
 
-    /// Tarjan's method, without recursion. The least stamp in a range is an unvisited target if
-    /// there is one, and otherwise the earliest open one.
+    /// Numbers the components. The least stamp in a range is an unvisited target if there is one, and
+    /// otherwise the earliest open one.
     pub(super) fn find_components(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         self.reset();
-        while let Some(&root) = self.stamps.get(1).filter(|&&it| it != CLOSED) {
+        while let Some(&root) = self.stamps.get(1)
+            && root != CLOSED
+        {
             self.enter(root as u32);
             while let Some(&visit) = self.path.last() {
                 context.spend(8)?;
@@ -122,9 +140,10 @@ impl Graph {
         if let Some(parent) = self.path.last_mut() {
             parent.reaches = parent.reaches.min(visit.reaches);
         }
-        while visit.reaches == visit.entered
-            && let Some(member) = self.open.pop()
-        {
+        if visit.reaches != visit.entered {
+            return;
+        }
+        while let Some(member) = self.open.pop() {
             self.component[member as usize] = visit.node;
             self.set_stamp(member, CLOSED);
             if member == visit.node {
@@ -147,7 +166,9 @@ impl Graph {
             return self.stamps[1];
         }
         let leaf = |node: u32| self.ends.len() + node as usize;
-        let (mut from, mut until, mut least) = (leaf(nodes.start), leaf(nodes.end), CLOSED);
+        let mut from = leaf(nodes.start);
+        let mut until = leaf(nodes.end);
+        let mut least = CLOSED;
         while from < until {
             least = least.min(self.stamps[from]).min(self.stamps[until - 1]);
             from = from.div_ceil(2);

@@ -5,8 +5,8 @@ use std::ops::Not;
 use crate::propagation::{Conflict, Context};
 use crate::store::{Domains, IntVar};
 
-/// That a variable which was declared with two neighbouring values takes one of them: its index,
-/// doubled, plus that value's bit.
+/// The statement that a variable, declared with two neighbouring values, takes a given one of them.
+/// It is stored as the variable's index, doubled, plus that value's bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Literal(u32);
 
@@ -15,13 +15,14 @@ impl Literal {
     pub(crate) const TRUE: Self = Self(2 * IntVar::ZERO_INDEX as u32);
     pub(crate) const FALSE: Self = Self(Self::TRUE.0 + 1);
 
-    /// That a view of such a variable takes its greater value, or that a constant is not 0.
+    /// The literal which says that a view of such a variable takes its greater value, or that a
+    /// constant is not 0.
     pub(crate) fn of(var: IntVar) -> Self {
         let bit = if var.is_constant() { var.offset() == 0 } else { !var.is_negated() };
         Self(2 * var.index() as u32 + u32::from(bit))
     }
 
-    /// The one that is true of a fixed variable.
+    /// The literal that is true of a fixed variable.
     #[inline]
     pub(super) fn holding_for(index: usize, domains: &Domains) -> Self {
         Self(2 * index as u32 + (domains.word_at(index) >> 1) as u32)

@@ -21,7 +21,8 @@ impl Propagator for Maximum {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         context.spend(self.vars.len())?;
-        let (mut floor, mut ceiling) = (i64::MIN, i64::MIN);
+        let mut floor = i64::MIN;
+        let mut ceiling = i64::MIN;
         for &var in &self.vars {
             context.set_max(var, context.max(self.result))?;
             floor = floor.max(context.min(var));
@@ -30,6 +31,7 @@ impl Propagator for Maximum {
         context.set_min(self.result, floor)?;
         context.set_max(self.result, ceiling)?;
 
+        // Rule 3.
         let needed = context.min(self.result);
         let mut able = self.vars.iter().filter(|&&var| context.max(var) >= needed);
         if let (Some(&only), None) = (able.next(), able.next()) {

@@ -11,7 +11,7 @@ use crate::store::IntVar;
 pub(crate) struct Member {
     var: IntVar,
     truth: IntVar,
-    /// The values that make it false, and those that make it true.
+    /// The values that make the truth 0, and those that make it 1.
     sides: [Domain; 2],
 }
 
@@ -25,9 +25,10 @@ impl Propagator for Member {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.cost(Cost::Constant);
         if self.truth.is_constant() {
-            // Its first run is its last, so waking it would only slow the others on this variable.
+            // The first run is the last, so a watch would only slow the variable's other propagators.
             setup.read(self.var.index());
-            return setup.skip_last_check();
+            setup.skip_last_check();
+            return;
         }
         let is_a_bound = self.sides.iter().all(|side| side.runs().len() == 1);
         setup.watch(self.var, if is_a_bound { Event::Bounds } else { Event::Any });
@@ -39,11 +40,13 @@ impl Propagator for Member {
             context.keep_ranges(self.var, self.sides[truth as usize].ranges())?;
             return Ok(Status::Entailed);
         }
+
         context.spend(8 * self.sides[0].runs().len())?;
         for (side, opposite) in self.sides.iter().zip([1, 0]) {
-            let reaches =
-                |first, last| context.at_or_above(self.var, first).is_some_and(|it| it <= last);
-            if !side.runs().iter().any(|run| reaches(run.first, run.last)) {
+            let is_reachable = side.runs().iter().any(|run| {
+                context.at_or_above(self.var, run.first).is_some_and(|value| value <= run.last)
+            });
+            if !is_reachable {
                 context.fix(self.truth, opposite)?;
                 return Ok(Status::Entailed);
             }

@@ -45,7 +45,7 @@ use all_different::AllDifferent;
 pub(crate) use all_different::{Finding, HallIntervals};
 pub(crate) use boolean_sum::BooleanSum;
 use cardinality::{Cardinality, Quota};
-pub(crate) use connectivity::Connectivity;
+pub(crate) use connectivity::{Connectivity, SettledPart};
 pub(crate) use equal::Equal;
 pub(crate) use linear::Linear;
 pub(crate) use literal::Literal;
@@ -54,7 +54,7 @@ pub(crate) use member::Member;
 pub(crate) use merged::Merger;
 pub(crate) use not_equal::NotEqual;
 pub(crate) use parity::Parity;
-pub(crate) use predicate::tabulate;
+pub(crate) use predicate::{TabulatedRows, tabulate};
 pub(crate) use reified::Reified;
 pub(crate) use short_sum::ShortSum;
 pub(crate) use signed::Signed;
@@ -94,8 +94,10 @@ pub(crate) fn of_function(
     }
 }
 
-/// The propagators that together enforce a global constraint. They are not run to a fixpoint by
-/// the engine itself inside [`Reified`], or at the textbook strengths.
+/// The propagators that together enforce a global constraint on its lists of variables.
+///
+/// `is_run_to_fixpoint` says whether the engine itself runs them to a fixpoint. It does not inside
+/// [`Reified`], or at the textbook strengths.
 pub(crate) fn of_global(
     global: Global,
     lists: Vec<Vec<IntVar>>,
@@ -103,32 +105,28 @@ pub(crate) fn of_global(
 ) -> Vec<BoxedPropagator> {
     let mut lists = lists.into_iter();
     let [first, second, third, fourth] = [(); 4].map(|()| lists.next().unwrap_or_default());
+    let distinct_successors = |next: &[IntVar], exception| -> BoxedPropagator {
+        let level = Some(Consistency::Value);
+        Box::new(AllDifferent::new(next.to_vec(), level, exception, is_run_to_fixpoint))
+    };
+
     let propagator: BoxedPropagator = match global {
         Global::AllDifferent { level, exception } => {
             Box::new(AllDifferent::new(first, level, exception, is_run_to_fixpoint))
         }
         Global::Inverse => inverse::inverse(first, second),
-        Global::Circuit | Global::Subcircuit => {
-            let distinct = AllDifferent::new(
-                first.clone(),
-                Some(Consistency::Value),
-                None,
-                is_run_to_fixpoint,
-            );
-            let round: BoxedPropagator = match global {
-                Global::Circuit => Box::new(circuit::Circuit::new(first)),
-                _ => Box::new(subcircuit::Subcircuit::new(first)),
-            };
-            return vec![Box::new(distinct), round];
+        Global::Circuit => {
+            let distinct = distinct_successors(&first, None);
+            return vec![distinct, Box::new(circuit::Circuit::new(first))];
+        }
+        Global::Subcircuit => {
+            let distinct = distinct_successors(&first, None);
+            return vec![distinct, Box::new(subcircuit::Subcircuit::new(first))];
         }
         Global::Routes(fleet) => {
-            let distinct = AllDifferent::new(
-                first.clone(),
-                Some(Consistency::Value),
-                Some(0),
-                is_run_to_fixpoint,
-            );
-            return vec![Box::new(distinct), Box::new(routes::Routes::new(first, second, fleet))];
+            // Every route ends at the depot, which is place 0.
+            let distinct = distinct_successors(&first, Some(0));
+            return vec![distinct, Box::new(routes::Routes::new(first, second, fleet))];
         }
         Global::Connected(topology) => Box::new(connectivity::Connected {
             literals: [first, second].concat(),
@@ -142,17 +140,19 @@ pub(crate) fn of_global(
         }
         Global::Predicate(test) => Box::new(predicate::Predicate::new(first, test)),
         Global::Lexicographic { is_strict } => {
-            let pairs = first.into_iter().zip(second).collect();
+            let pairs = first.into_iter().zip(second).map(|(x, y)| [x, y]).collect();
             Box::new(lexicographic::Lexicographic { pairs, is_strict })
         }
         Global::Regular(automaton) => Box::new(regular::Regular::new(first, automaton)),
         Global::Disjunctive => {
-            Box::new(scheduling::Disjunctive::new(scheduling::tasks(first, second, third)))
+            let tasks = scheduling::tasks(first, second, third);
+            Box::new(scheduling::Disjunctive::new(tasks))
         }
-        Global::Cumulative => Box::new(scheduling::Cumulative::new(
-            scheduling::tasks(first, second, third),
-            fourth[0],
-        )),
+        Global::Cumulative => {
+            let tasks = scheduling::tasks(first, second, third);
+            let capacity = fourth[0];
+            Box::new(scheduling::Cumulative::new(tasks, capacity))
+        }
     };
     vec![propagator]
 }

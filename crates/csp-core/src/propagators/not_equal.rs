@@ -10,12 +10,14 @@ pub(crate) struct NotEqual(pub(crate) IntVar, pub(crate) IntVar);
 
 impl Propagator for NotEqual {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.differ(self.0, self.1);
+        let Self(x, y) = *self;
+        setup.differ(x, y);
     }
 
-    /// The engine runs this rule itself. It is here for [`Equal`](super::Equal), when that is false.
+    /// The engine runs this rule itself. The method is here for a false [`Equal`](super::Equal).
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        for (one, other) in [(self.0, self.1), (self.1, self.0)] {
+        let Self(x, y) = *self;
+        for (one, other) in [(x, y), (y, x)] {
             if let Some(value) = context.value(one) {
                 context.remove(other, value)?;
                 return Ok(Status::Entailed);

@@ -15,7 +15,8 @@ impl Propagator for Parity {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let (mut odd, mut open) = (0, None);
+        let mut odd = 0;
+        let mut open = None;
         for &literal in &self.0 {
             match context.value(literal) {
                 Some(value) => odd ^= value,

@@ -8,15 +8,26 @@ use crate::propagation::limits::StopReason;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
-/// The most tuples that one run tries, with several variables open and with just one.
+/// The most tuples that one run tries while several variables are open. It trades earlier pruning
+/// against calls of the closure at every node.
 const MOST_TUPLES: u64 = 256;
+
+/// The same limit with one variable open. It is higher, since such a run settles the constraint.
 const MOST_VALUES: u64 = 1 << 16;
+
+/// The most tuples that are tried before the search, to make a table. It trades time and memory
+/// then against faster propagation later.
 const MOST_TO_TABULATE: u64 = 10_000;
+
+/// Allowed rows propagate faster, so a table lists them unless they outnumber the forbidden rows
+/// by more than this factor.
+const MOST_ALLOWED_FOR_A_FORBIDDEN: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Predicate {
     vars: Vec<IntVar>,
     test: Test,
+    /// Scratch: each variable's values, and those of them that are in a passing tuple.
     values: Vec<Vec<i64>>,
     supported: Vec<Vec<i64>>,
 }
@@ -41,11 +52,12 @@ impl Propagator for Predicate {
         if tuples > most {
             return Ok(Status::AtFixpoint);
         }
-        for ((values, supported), &var) in
-            self.values.iter_mut().zip(&mut self.supported).zip(&self.vars)
-        {
+
+        for (values, &var) in self.values.iter_mut().zip(&self.vars) {
             values.clear();
             values.extend(context.values(var));
+        }
+        for supported in &mut self.supported {
             supported.clear();
         }
 
@@ -54,13 +66,16 @@ impl Propagator for Predicate {
         for_each_tuple(&self.values, |tuple| {
             if self.test.0(tuple) {
                 passing += 1;
-                self.supported.iter_mut().zip(tuple).for_each(|(list, &value)| list.push(value));
+                for (supported, &value) in self.supported.iter_mut().zip(tuple) {
+                    supported.push(value);
+                }
             }
             context.tick()
         })?;
         if passing == 0 {
             return Err(context.conflict());
         }
+
         for (supported, &var) in self.supported.iter_mut().zip(&self.vars) {
             supported.sort_unstable();
             context.keep_ranges(var, supported.iter().map(|&value| value..=value))?;
@@ -69,8 +84,13 @@ impl Propagator for Predicate {
     }
 }
 
-/// A list of rows, and whether they are those that are allowed.
-type Table = (Vec<Vec<i64>>, bool);
+/// A closure's tuples, as the rows of a table.
+#[derive(Debug)]
+pub(crate) struct TabulatedRows {
+    pub(crate) rows: Vec<Vec<i64>>,
+    /// Whether the rows are the allowed tuples, and not the forbidden ones.
+    pub(crate) allows: bool,
+}
 
 /// The closure as a table, if its variables have few enough tuples.
 pub(crate) fn tabulate(
@@ -78,21 +98,29 @@ pub(crate) fn tabulate(
     vars: &[IntVar],
     variables: &Variables,
     budget: &mut Budget,
-) -> Result<Option<Table>, StopReason> {
-    let declared = vars.iter().map(|var| (var, variables.declared(var.index())));
-    if declared.clone().map(|it| it.1.size()).fold(1, u64::saturating_mul) > MOST_TO_TABULATE {
+) -> Result<Option<TabulatedRows>, StopReason> {
+    let sizes = vars.iter().map(|var| variables.declared(var.index()).size());
+    if sizes.fold(1, u64::saturating_mul) > MOST_TO_TABULATE {
         return Ok(None);
     }
-    let values = declared.map(|(var, it)| Vec::from_iter(it.values().map(|raw| var.show(raw))));
-    let (mut passing, mut failing) = (Vec::new(), Vec::new());
+    let mut values: Vec<Vec<i64>> = Vec::with_capacity(vars.len());
+    for var in vars {
+        let declared = variables.declared(var.index());
+        values.push(declared.values().map(|raw| var.show(raw)).collect());
+    }
+
+    let mut passing = Vec::new();
+    let mut failing = Vec::new();
     budget.shorten_stride();
-    for_each_tuple(&Vec::from_iter(values), |tuple| {
-        if test.0(tuple) { &mut passing } else { &mut failing }.push(tuple.to_vec());
+    for_each_tuple(&values, |tuple| {
+        let rows = if test.0(tuple) { &mut passing } else { &mut failing };
+        rows.push(tuple.to_vec());
         budget.tick()
     })?;
-    // Allowed rows propagate faster, so they are kept unless they are far more.
-    let allows = passing.len() <= 16 * failing.len();
-    Ok(Some((if allows { passing } else { failing }, allows)))
+
+    let allows = passing.len() <= MOST_ALLOWED_FOR_A_FORBIDDEN * failing.len();
+    let rows = if allows { passing } else { failing };
+    Ok(Some(TabulatedRows { rows, allows }))
 }
 
 /// Visits every way to take one value from each list, in order. No list may be empty.
@@ -102,15 +130,16 @@ fn for_each_tuple<E>(
 ) -> Result<(), E> {
     let mut positions = smallvec::SmallVec::<[usize; 16]>::from_elem(0, lists.len());
     let mut tuple: smallvec::SmallVec<[i64; 16]> = lists.iter().map(|list| list[0]).collect();
-    loop {
+    'tuples: loop {
         visit(&tuple)?;
-        let moved = (0..lists.len()).rev().any(|at| {
+        // As in an odometer, a list that wraps round moves the one before it.
+        for at in (0..lists.len()).rev() {
             positions[at] = (positions[at] + 1) % lists[at].len();
             tuple[at] = lists[at][positions[at]];
-            positions[at] != 0
-        });
-        if !moved {
-            return Ok(());
+            if positions[at] != 0 {
+                continue 'tuples;
+            }
         }
+        return Ok(());
     }
 }

@@ -1,11 +1,23 @@
 //! A list spells a word that an automaton accepts, domain consistent.
 //!
-//! As in Pesant (2004), a value stays if it is on a path through the automaton unrolled over the list.
+//! This is the layered graph of Pesant (2004):
+//!
+//! 1. Unroll the automaton over the list, with a copy of its steps for each variable.
+//! 2. A step stays while its variable has its value, and the states at both its ends stay.
+//! 3. A value or a state stays while some step has it.
 
+use super::bit_view::full_words;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::flat::automaton::{Automaton, Step};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
+
+/// On which sides of a layer its revision has removed states.
+#[derive(Clone, Copy, Debug, Default)]
+struct LostStates {
+    before: bool,
+    after: bool,
+}
 
 /// A *layer* is a variable with the steps that it can still take, between two sets of states.
 #[derive(Clone, Debug)]
@@ -29,42 +41,85 @@ pub(crate) struct Regular {
 
 impl Regular {
     pub(crate) fn new(vars: Vec<IntVar>, automaton: Automaton) -> Self {
-        let [state_words, step_words] =
-            [automaton.accepting.len(), automaton.steps.len()].map(|it| it.div_ceil(WORD_BITS));
-        let (unset, ends) = (Trailed::default(), vec![0; 2 * state_words]);
+        let state_words = automaton.accepting.len().div_ceil(WORD_BITS);
+        let step_words = automaton.steps.len().div_ceil(WORD_BITS);
         Self {
             vars,
             automaton,
             state_words,
             step_words,
-            states: unset,
-            steps: unset,
-            sizes: unset,
-            ends,
+            states: Trailed::default(),
+            steps: Trailed::default(),
+            sizes: Trailed::default(),
+            ends: vec![0; 2 * state_words],
             values: Vec::new(),
             backlog: Vec::new(),
         }
     }
 
+    /// The sets of states before any run: the start first, the accepting states last, and all states
+    /// in between.
+    fn initial_states(&self) -> Vec<u64> {
+        let accepting = &self.automaton.accepting;
+        let layers = self.vars.len();
+        let mut states = vec![0; (layers + 1) * self.state_words];
+        for (layer, words) in states.chunks_mut(self.state_words).enumerate() {
+            let last = if layer == 0 { 0 } else { accepting.len() - 1 };
+            if layer < layers {
+                bitmap::fill(words, 0, last);
+            } else {
+                for state in (0..=last).filter(|&state| accepting[state]) {
+                    bitmap::fill(words, state, state);
+                }
+            }
+        }
+        states
+    }
+
     /// Drops the steps that have lost their value or a state, and then the values and the states
-    /// that have no step. Returns whether states were lost before the layer, and after it.
-    fn revise(&mut self, context: &mut Context<'_>, layer: usize) -> Result<[bool; 2], Conflict> {
-        let (var, words) = (self.vars[layer], self.state_words);
-        let states = self.states.nth(layer * words);
+    /// that have no step.
+    fn revise(&mut self, context: &mut Context<'_>, layer: usize) -> Result<LostStates, Conflict> {
         context.spend(self.automaton.steps.len())?;
+        self.drop_steps(context, layer);
+
+        let var = self.vars[layer];
+        if context.size(var) > self.values.len() as u64 {
+            context.keep_ranges(var, self.values.iter().map(|&value| value..=value))?;
+        }
+        context.set_word(self.sizes.nth(layer), self.values.len() as u64);
+
+        let states = self.states.nth(layer * self.state_words);
+        let mut lost = LostStates::default();
+        for (word, &left) in self.ends.iter().enumerate() {
+            if context.word(states.nth(word)) != left {
+                context.set_word(states.nth(word), left);
+                lost.before |= word < self.state_words;
+                lost.after |= word >= self.state_words;
+            }
+        }
+        Ok(lost)
+    }
+
+    /// Step 2 for one layer. It fills `ends` and `values` from the steps that stay.
+    #[inline]
+    fn drop_steps(&mut self, context: &mut Context<'_>, layer: usize) {
+        let var = self.vars[layer];
+        let state_words = self.state_words;
+        let states = self.states.nth(layer * state_words);
         self.ends.fill(0);
         self.values.clear();
         for word in 0..self.step_words {
-            let (cell, around) =
-                (self.steps.nth(layer * self.step_words + word), context.words(states, 2 * words));
+            let cell = self.steps.nth(layer * self.step_words + word);
+            // The states before the layer and those after it, end to end.
+            let around = context.words(states, 2 * state_words);
             let mut lost = 0;
             for bit in bitmap::ones(context.word(cell)) {
                 let Step { value, from, to } = self.automaton.steps[word * WORD_BITS + bit];
-                let to = words * WORD_BITS + to;
-                if !(bitmap::contains(around, from)
+                let to = state_words * WORD_BITS + to;
+                let stays = bitmap::contains(around, from)
                     & bitmap::contains(around, to)
-                    & context.contains(var, value))
-                {
+                    & context.contains(var, value);
+                if !stays {
                     lost |= bitmap::bit(bit);
                     continue;
                 }
@@ -78,38 +133,15 @@ impl Regular {
                 context.set_word(cell, context.word(cell) ^ lost);
             }
         }
-        if context.size(var) > self.values.len() as u64 {
-            context.keep_ranges(var, self.values.iter().map(|&value| value..=value))?;
-        }
-        context.set_word(self.sizes.nth(layer), self.values.len() as u64);
-
-        let mut has_lost = [false; 2];
-        for (word, &left) in self.ends.iter().enumerate() {
-            if context.word(states.nth(word)) != left {
-                context.set_word(states.nth(word), left);
-                has_lost[usize::from(word >= words)] = true;
-            }
-        }
-        Ok(has_lost)
     }
 }
 
 impl Propagator for Regular {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        let (Automaton { accepting, steps }, layers) = (&self.automaton, self.vars.len());
-        let mut states = vec![0; (layers + 1) * self.state_words];
-        for (layer, words) in states.chunks_mut(self.state_words).enumerate() {
-            let last = if layer == 0 { 0 } else { accepting.len() - 1 };
-            if layer < layers {
-                bitmap::fill(words, 0, last);
-            } else {
-                (0..=last).filter(|&it| accepting[it]).for_each(|it| bitmap::fill(words, it, it));
-            }
-        }
-        let all_steps =
-            |_| steps.len().checked_sub(1).into_iter().flat_map(|last| bitmap::masks(0, last));
-        self.states = setup.trailed_list(states);
-        self.steps = setup.trailed_list((0..layers).flat_map(all_steps).map(|(_, bits)| bits));
+        let layers = self.vars.len();
+        let steps = self.automaton.steps.len();
+        self.states = setup.trailed_list(self.initial_states());
+        self.steps = setup.trailed_list((0..layers).flat_map(|_| full_words(steps)));
         self.sizes = setup.trailed_list(vec![0; layers]);
         setup.watch_all(&self.vars, Event::Any);
     }
@@ -121,24 +153,30 @@ impl Propagator for Regular {
             return Err(context.conflict());
         }
         context.spend(self.vars.len())?;
-        let mut is_due = false;
+
+        let mut has_lost_states = false;
         self.backlog.clear();
         for layer in 0..self.vars.len() {
-            if is_due || context.word(self.sizes.nth(layer)) != context.size(self.vars[layer]) {
-                let [before, after] = self.revise(context, layer)?;
-                self.backlog.extend(layer.checked_sub(1).filter(|_| before));
-                is_due = after;
+            if has_lost_states
+                || context.word(self.sizes.nth(layer)) != context.size(self.vars[layer])
+            {
+                let lost = self.revise(context, layer)?;
+                if lost.before && layer > 0 {
+                    self.backlog.push(layer - 1);
+                }
+                has_lost_states = lost.after;
             }
         }
+
         while let Some(layer) = self.backlog.pop() {
-            let [before, after] = self.revise(context, layer)?;
-            if after && layer + 1 < self.vars.len() {
-                // Its variable has changed through another view, which brings another run.
+            let lost = self.revise(context, layer)?;
+            if lost.after && layer + 1 < self.vars.len() {
+                // The layer's variable has changed through another view, which brings another run.
                 context.set_word(self.sizes.nth(layer + 1), 0);
             }
-            let earlier =
-                layer.checked_sub(1).filter(|it| before && self.backlog.last() != Some(it));
-            self.backlog.extend(earlier);
+            if lost.before && layer > 0 && self.backlog.last() != Some(&(layer - 1)) {
+                self.backlog.push(layer - 1);
+            }
         }
         Ok(Status::AtFixpoint)
     }

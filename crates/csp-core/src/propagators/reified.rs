@@ -14,7 +14,7 @@ pub(crate) struct Reified {
     truth: IntVar,
     declared: Declared,
     scope: Vec<IntVar>,
-    /// For each variable that the inner one listens to, whether it has been told.
+    /// For each variable that the inner propagator listens to, whether it has been told of the decision.
     told: Vec<Trailed>,
 }
 
@@ -45,7 +45,7 @@ impl Reified {
 
 impl Propagator for Reified {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        self.declared = setup.capture(|it| self.inner.setup(it));
+        self.declared = setup.capture(|inner_setup| self.inner.setup(inner_setup));
         self.told = self.declared.listens.iter().map(|_| setup.trailed(0)).collect();
         self.scope = self.declared.scope(&setup.layouts);
 

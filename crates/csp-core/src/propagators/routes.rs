@@ -1,10 +1,10 @@
-//! Routes from a depot. Another propagator keeps two stops from having the same stop next. A *chain* is some stops
-//! that are fixed to follow one another.
+//! Routes from a depot. Another propagator keeps two stops from having the same stop next. A
+//! *chain* is some stops that are fixed to follow one another.
 //!
-//! 1. A stop is a first just if no stop leads to it.
+//! 1. A stop is the first of a route just if no stop leads to it.
 //! 2. No chain is a cycle, or has more demand than the capacity.
-//! 3. A chain's end leads neither to its own head, nor to one whose chain would not fit too.
-//! 4. There are no more firsts than vehicles, and no more lasts.
+//! 3. A chain's end leads neither to its own head, nor to the head of a chain that would not fit too.
+//! 4. There are no more first stops than vehicles, and no more last stops.
 
 use std::sync::Arc;
 
@@ -12,15 +12,24 @@ use crate::flat::Fleet;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
+/// Chains are ordered by their demand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct StopChain {
+    demand: i128,
+    head: usize,
+    end: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Routes {
-    /// Each stop's is at the position before its number.
+    /// The depot is place 0, so the variables of stop `s` are at position `s - 1`.
     next: Vec<IntVar>,
     is_first: Vec<IntVar>,
     fleet: Arc<Fleet>,
-    /// Scratch: by place, whether a fixed step leads to it; and each chain's demand, head and end.
+    /// Scratch: for each place, whether a fixed step leads to it.
     is_entered: Vec<bool>,
-    chains: Vec<(i128, usize, usize)>,
+    /// Scratch: all the chains. A stop that is joined to no other is one by itself.
+    chains: Vec<StopChain>,
 }
 
 impl Routes {
@@ -28,32 +37,46 @@ impl Routes {
         Self { is_entered: vec![false; next.len() + 1], next, is_first, fleet, chains: Vec::new() }
     }
 
-    /// Rules 1 and 4.
-    fn enter_each(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+    fn mark_entered(&mut self, context: &Context<'_>) {
         self.is_entered.fill(false);
-        self.next
-            .iter()
-            .filter_map(|&it| context.value(it))
-            .for_each(|it| self.is_entered[it as usize] = true);
+        for place in self.next.iter().filter_map(|&next| context.value(next)) {
+            self.is_entered[place as usize] = true;
+        }
+    }
+
+    /// Rule 1.
+    fn enter_each_stop(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        self.mark_entered(context);
         for (stop, &is_first) in (1..).zip(&self.is_first) {
             context.spend(self.next.len() / 16)?;
             if self.is_entered[stop as usize] {
                 context.fix(is_first, 0)?;
             } else if context.min(is_first) == 1 {
                 context.spend(self.next.len())?;
-                self.next.iter().try_for_each(|&it| context.remove(it, stop))?;
-            } else if !self.next.iter().any(|&it| context.contains(it, stop)) {
+                for &next in &self.next {
+                    context.remove(next, stop)?;
+                }
+            } else if !self.next.iter().any(|&next| context.contains(next, stop)) {
                 context.fix(is_first, 1)?;
             }
         }
-        for (vars, value) in [(&self.is_first, 1), (&self.next, 0)] {
-            let is_taken = |var: IntVar, context: &Context<'_>| context.value(var) == Some(value);
-            let taken = vars.iter().filter(|&&it| is_taken(it, context)).count();
-            if taken > self.fleet.vehicles {
-                return Err(context.conflict());
-            }
-            for &var in vars.iter().filter(|_| taken == self.fleet.vehicles) {
-                if !is_taken(var, context) {
+        Ok(())
+    }
+
+    /// Rule 4: at most one of `vars` for each vehicle takes the value.
+    fn limit_to_vehicles(
+        &self,
+        context: &mut Context<'_>,
+        vars: &[IntVar],
+        value: i64,
+    ) -> Result<(), Conflict> {
+        let taken = vars.iter().filter(|&&var| context.value(var) == Some(value)).count();
+        if taken > self.fleet.vehicles {
+            return Err(context.conflict());
+        }
+        if taken == self.fleet.vehicles {
+            for &var in vars {
+                if context.value(var) != Some(value) {
                     context.remove(var, value)?;
                 }
             }
@@ -61,36 +84,50 @@ impl Routes {
         Ok(())
     }
 
+    /// Fills `chains`. Returns whether each stop is in just one, which is not so if there is a cycle.
+    fn list_chains(&mut self, context: &Context<'_>) -> bool {
+        let stops = self.next.len();
+        self.mark_entered(context);
+        self.chains.clear();
+
+        let next_stop = |&stop: &usize| {
+            let place = context.value(self.next[stop - 1])?;
+            (place > 0).then_some(place as usize)
+        };
+        let mut chained = 0;
+        for head in (1..=stops).filter(|&stop| !self.is_entered[stop]) {
+            let mut chain = StopChain { demand: 0, head, end: head };
+            // The limit ends a chain that runs into a cycle.
+            for stop in std::iter::successors(Some(head), next_stop).take(stops + 1 - chained) {
+                chain.demand += i128::from(self.fleet.demands[stop]);
+                chain.end = stop;
+                chained += 1;
+            }
+            self.chains.push(chain);
+        }
+        chained == stops
+    }
+
     /// Rules 2 and 3.
     fn keep_chains_light(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
-        let (stops, capacity) = (self.next.len(), i128::from(self.fleet.capacity));
-        self.is_entered.fill(false);
-        self.next
-            .iter()
-            .filter_map(|&it| context.value(it))
-            .for_each(|it| self.is_entered[it as usize] = true);
-        self.chains.clear();
-        let mut chained = 0;
-        for head in (1..=stops).filter(|&it| !self.is_entered[it]) {
-            let step = |&stop: &usize| {
-                context.value(self.next[stop - 1]).filter(|&it| it > 0).map(|it| it as usize)
-            };
-            let (mut demand, mut end) = (0, head);
-            for stop in std::iter::successors(Some(head), step).take(stops + 1 - chained) {
-                (demand, end, chained) =
-                    (demand + i128::from(self.fleet.demands[stop]), stop, chained + 1);
-            }
-            self.chains.push((demand, head, end));
-        }
-        if chained != stops || self.chains.iter().any(|it| it.0 > capacity) {
+        let capacity = i128::from(self.fleet.capacity);
+        let covers_each_stop = self.list_chains(context);
+        if !covers_each_stop || self.chains.iter().any(|chain| chain.demand > capacity) {
             return Err(context.conflict());
         }
+
         self.chains.sort_unstable();
-        for &(demand, head, end) in &self.chains {
-            let heavy = &self.chains[self.chains.partition_point(|it| it.0 + demand <= capacity)..];
-            context.spend(4 + heavy.len())?;
-            let mut barred = heavy.iter().map(|it| it.1).chain([head]);
-            barred.try_for_each(|it| context.remove(self.next[end - 1], it as i64))?;
+        for chain in &self.chains {
+            let fitting =
+                self.chains.partition_point(|other| other.demand + chain.demand <= capacity);
+            let too_heavy = &self.chains[fitting..];
+            context.spend(4 + too_heavy.len())?;
+
+            let next = self.next[chain.end - 1];
+            for other in too_heavy {
+                context.remove(next, other.head as i64)?;
+            }
+            context.remove(next, chain.head as i64)?;
         }
         Ok(())
     }
@@ -105,9 +142,17 @@ impl Propagator for Routes {
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let stops = self.next.len();
         context.spend(32 * stops)?;
-        self.next.iter().try_for_each(|&it| context.keep_ranges(it, [0..=stops as i64]))?;
-        self.is_first.iter().try_for_each(|&it| context.keep_ranges(it, [0..=1]))?;
-        self.enter_each(context)?;
-        self.keep_chains_light(context).map(|()| Status::Active)
+        for &next in &self.next {
+            context.keep_ranges(next, [0..=stops as i64])?;
+        }
+        for &is_first in &self.is_first {
+            context.keep_ranges(is_first, [0..=1])?;
+        }
+
+        self.enter_each_stop(context)?;
+        self.limit_to_vehicles(context, &self.is_first, 1)?;
+        self.limit_to_vehicles(context, &self.next, 0)?;
+        self.keep_chains_light(context)?;
+        Ok(Status::Active)
     }
 }

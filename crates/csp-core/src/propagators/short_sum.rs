@@ -6,18 +6,21 @@
 //!
 //! `golomb` takes a third longer with the general sum in its place, and `magic_square` a fifth.
 
+use super::interval::VarBounds;
+use super::linear::IndexedTerm;
 use crate::flat::Relation;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
-/// After this many passes it goes back to the engine, which watches the clock.
+/// After this many passes a run returns to the engine, which watches the clock. More would save
+/// trips through the queue, but an equation may converge slowly.
 const MOST_PASSES: usize = 4;
 
 /// Sums and differences of its terms must fit 64 bits.
 #[derive(Clone, Debug)]
 pub(crate) struct ShortSum<const N: usize> {
-    /// Weights, with different variables by index.
-    terms: [(i64, u32); N],
+    /// The variables are all different.
+    terms: [IndexedTerm<i64>; N],
     relation: Relation,
     constant: i64,
 }
@@ -25,26 +28,27 @@ pub(crate) struct ShortSum<const N: usize> {
 impl<const N: usize> ShortSum<N> {
     /// No variable is a view.
     pub(crate) fn new(terms: [(i128, IntVar); N], relation: Relation, constant: i64) -> Self {
-        Self {
-            terms: terms.map(|(weight, var)| (weight as i64, var.index() as u32)),
-            relation,
-            constant,
-        }
+        let terms = terms
+            .map(|(weight, var)| IndexedTerm { weight: weight as i64, index: var.index() as u32 });
+        Self { terms, relation, constant }
     }
 
-    /// Returns whether the bounds have landed exactly where the sum needs them, so that a second
-    /// pass would find nothing.
+    /// Keeps each term within `rise` of its least value and `fall` of its greatest. Returns whether the
+    /// bounds have landed exactly there, so that a second pass would find nothing.
     #[inline(always)]
     fn narrow(
         &self,
         context: &mut Context<'_>,
-        bounds: &[(i64, i64); N],
+        bounds: &[VarBounds; N],
         rise: i64,
         fall: i64,
     ) -> Result<bool, Conflict> {
         let mut is_exact = true;
-        for (&(weight, index), &(min, max)) in self.terms.iter().zip(bounds) {
-            let (index, size) = (index as usize, weight.abs());
+        for (&IndexedTerm { weight, index }, &VarBounds { min, max }) in
+            self.terms.iter().zip(bounds)
+        {
+            let index = index as usize;
+            let size = weight.abs();
             let (up, down) = if weight > 0 { (rise, fall) } else { (fall, rise) };
             let steps = |room: i64| if size == 1 { room } else { room / size };
             if size * (max - min) > up {
@@ -62,7 +66,7 @@ impl<const N: usize> ShortSum<N> {
 
 impl<const N: usize> Propagator for ShortSum<N> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        for &(weight, index) in &self.terms {
+        for &IndexedTerm { weight, index } in &self.terms {
             let event = match self.relation {
                 Relation::AtMost if weight > 0 => Event::Min,
                 Relation::AtMost => Event::Max,
@@ -76,15 +80,24 @@ impl<const N: usize> Propagator for ShortSum<N> {
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let is_equation = self.relation == Relation::Equal;
         for _ in 0..MOST_PASSES {
-            let (mut bounds, mut rise, mut width, mut widest) = ([(0, 0); N], self.constant, 0, 0);
-            for (&(weight, index), bounds) in self.terms.iter().zip(&mut bounds) {
-                *bounds = (context.min_at(index as usize), context.max_at(index as usize));
-                let (one, other) = (weight * bounds.0, weight * bounds.1);
-                let (low, high) = (one.min(other), one.max(other));
+            let mut bounds = [VarBounds { min: 0, max: 0 }; N];
+            // How far the sum may be above its least value.
+            let mut rise = self.constant;
+            // The distance between the bounds of the sum, and the greatest such distance of one term.
+            let mut width = 0;
+            let mut widest = 0;
+            for (&IndexedTerm { weight, index }, bounds) in self.terms.iter().zip(&mut bounds) {
+                *bounds = VarBounds::at(index as usize, context);
+                let at_min = weight * bounds.min;
+                let at_max = weight * bounds.max;
+                let low = at_min.min(at_max);
+                let high = at_min.max(at_max);
                 rise -= low;
                 width += high - low;
                 widest = widest.max(high - low);
             }
+
+            // How far the sum may be below its greatest value.
             let fall = if is_equation { width - rise } else { width };
             if widest <= rise.min(fall) {
                 return Ok(if width <= rise { Status::Entailed } else { Status::AtFixpoint });
@@ -92,7 +105,9 @@ impl<const N: usize> Propagator for ShortSum<N> {
             if rise.min(fall) < 0 {
                 return Err(context.conflict());
             }
-            if self.narrow(context, &bounds, rise, fall)? || !is_equation {
+
+            let is_exact = self.narrow(context, &bounds, rise, fall)?;
+            if is_exact || !is_equation {
                 return Ok(Status::AtFixpoint);
             }
         }

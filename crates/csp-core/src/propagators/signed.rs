@@ -1,5 +1,6 @@
 //! A variable or its negation, by index: the quickest way to its bounds.
 
+use super::interval::VarBounds;
 use crate::propagation::{Conflict, Context};
 use crate::store::{Domains, IntVar};
 
@@ -33,11 +34,11 @@ impl Signed {
         if self.is_negated() { -var } else { var }
     }
 
-    /// The least and the greatest value.
     #[inline]
-    pub(super) fn bounds(self, domains: &Domains) -> (i64, i64) {
-        let (min, max) = (domains.min_at(self.index()), domains.max_at(self.index()));
-        std::hint::select_unpredictable(self.is_negated(), (-max, -min), (min, max))
+    pub(super) fn bounds(self, domains: &Domains) -> VarBounds {
+        let plain = VarBounds::at(self.index(), domains);
+        let negated = VarBounds { min: -plain.max, max: -plain.min };
+        std::hint::select_unpredictable(self.is_negated(), negated, plain)
     }
 
     /// `bound` must be below the greatest value.

@@ -1,9 +1,9 @@
 //! The nodes that are not their own successors make one round. An all-different is posted beside it.
 //!
-//! 1. A node that is not on a round with one that must move stays.
+//! 1. A node stays where it is unless it can be on a round with a node that must move.
 //! 2. A chain of fixed steps does not close while a node outside it must move.
 
-use super::graph::Graph;
+use super::graph::{Graph, targets_of};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -31,11 +31,17 @@ impl Subcircuit {
         for next in self.next.iter().filter_map(|&var| context.value(var)) {
             self.is_reached[next as usize] = true;
         }
-        let moving = (0..nodes).filter(|&it| self.must_move(it, context)).count();
-        for start in (0..nodes).filter(|&it| !self.is_reached[it]) {
-            let step = |&node: &usize| context.value(self.next[node]).map(|it| it as usize);
-            let chain = std::iter::successors(Some(start), step).take(nodes);
-            let (steps, end) = chain.enumerate().last().expect("it has its start");
+
+        let moving = (0..nodes).filter(|&node| self.must_move(node, context)).count();
+        for start in (0..nodes).filter(|&node| !self.is_reached[node]) {
+            let mut end = start;
+            let mut steps = 0;
+            while steps + 1 < nodes
+                && let Some(next) = context.value(self.next[end])
+            {
+                end = next as usize;
+                steps += 1;
+            }
             context.spend(steps)?;
             if steps > 0 && steps + usize::from(self.must_move(end, context)) < moving {
                 context.remove(self.next[end], start as i64)?;
@@ -53,19 +59,25 @@ impl Propagator for Subcircuit {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let nodes = self.next.len();
-        self.next.iter().try_for_each(|&var| context.keep_ranges(var, [0..=nodes as i64 - 1]))?;
-        let Some(root) = (0..nodes).find(|&it| self.must_move(it, context)) else {
+        for &var in &self.next {
+            context.keep_ranges(var, [0..=nodes as i64 - 1])?;
+        }
+        let Some(root) = (0..nodes).find(|&node| self.must_move(node, context)) else {
             return Ok(Status::Active);
         };
+
+        // Rule 1.
         self.graph.clear();
         for &var in &self.next {
-            self.graph.push(context.ranges(var).map(|it| *it.start() as u32..*it.end() as u32 + 1));
+            self.graph.push(context.ranges(var).map(targets_of));
         }
         self.graph.find_components(context)?;
         let components = self.graph.components();
-        for node in (0..nodes).filter(|&it| components[it] != components[root]) {
+        for node in (0..nodes).filter(|&node| components[node] != components[root]) {
             context.fix(self.next[node], node as i64)?;
         }
-        self.keep_open(context).map(|()| Status::Active)
+
+        self.keep_open(context)?;
+        Ok(Status::Active)
     }
 }

@@ -7,6 +7,7 @@ use crate::domain::bitmap::{self, WORD_BITS};
 pub(super) struct Window {
     pub(super) first: i64,
     pub(super) mask: u64,
+    /// Where `first` is in the list.
     start: usize,
     /// For each bit, how many of the mask's are below it. Counting them is slow on many processors.
     ranks: [u8; WORD_BITS],
@@ -17,17 +18,19 @@ impl Window {
     pub(super) fn over(values: impl IntoIterator<Item = i64>) -> Vec<Self> {
         let mut windows: Vec<Self> = Vec::new();
         for (position, value) in values.into_iter().enumerate() {
-            match windows.last_mut().map(|last| (value.abs_diff(last.first) as usize, last)) {
-                Some((bit, last)) if value.abs_diff(last.first) < WORD_BITS as u64 => {
-                    last.mask |= bitmap::bit(bit);
-                    last.ranks[bit] = (position - last.start) as u8;
-                }
-                _ => windows.push(Self {
+            if let Some(last) = windows.last_mut()
+                && value.abs_diff(last.first) < WORD_BITS as u64
+            {
+                let bit = value.abs_diff(last.first) as usize;
+                last.mask |= bitmap::bit(bit);
+                last.ranks[bit] = (position - last.start) as u8;
+            } else {
+                windows.push(Self {
                     first: value,
                     mask: 1,
                     start: position,
                     ranks: [0; WORD_BITS],
-                }),
+                });
             }
         }
         windows.shrink_to_fit();

@@ -6,7 +6,7 @@ use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum}
 use crate::learning::Lit;
 use crate::learning::explained::Connected;
 use crate::propagation::limits::StopReason;
-use crate::propagators::{self, Connectivity, tabulate};
+use crate::propagators::{self, Connectivity, TabulatedRows, tabulate};
 use crate::store::IntVar;
 
 /// The explained propagators compute in 64 bits, so they take no values beyond this. Tasks are added
@@ -191,7 +191,7 @@ impl Encoder {
             }
             Global::Predicate(test) => {
                 let table = tabulate(test, first, &self.variables, &mut self.engine.budget)?;
-                table.is_some_and(|(rows, allows)| {
+                table.is_some_and(|TabulatedRows { rows, allows }| {
                     self.table(on, first, rows.iter().map(|it| &it[..]), allows == holds)
                 })
             }

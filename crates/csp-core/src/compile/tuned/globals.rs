@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use crate::flat::Global;
 use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
-use crate::propagators::{self, PreparedTable, Reified, tabulate};
+use crate::propagators::{self, PreparedTable, Reified, TabulatedRows, tabulate};
 use crate::store::IntVar;
 
 impl Compiler<'_> {
@@ -21,7 +21,7 @@ impl Compiler<'_> {
             _ => None,
         };
         let propagators = match table {
-            Some((rows, allows)) => {
+            Some(TabulatedRows { rows, allows }) => {
                 vec![PreparedTable::new(lists[0].len(), rows, allows).on(lists[0].clone())]
             }
             None => propagators::of_global(global, lists, truth == IntVar::from(1)),

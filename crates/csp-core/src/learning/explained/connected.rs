@@ -7,7 +7,7 @@ use super::{Deduced, Deducer, Explained, Wakers};
 use crate::learning::fact::{Fact, Lit};
 use crate::learning::trail::Past;
 use crate::propagation::Cost;
-use crate::propagators::Connectivity;
+use crate::propagators::{Connectivity, SettledPart};
 
 /// It sits out at most one turn for so many parts.
 const PARTS_FOR_A_TURN: usize = 64;
@@ -33,7 +33,7 @@ impl Connected {
         Self { literals, rules, idle_runs: 0, rest: 0, open: 0 }
     }
 
-    fn literal(&self, (part, is_chosen): (usize, bool)) -> Lit {
+    fn literal(&self, SettledPart { part, is_chosen }: SettledPart) -> Lit {
         if is_chosen { self.literals[part] } else { !self.literals[part] }
     }
 }
@@ -57,14 +57,17 @@ impl Explained for Connected {
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
         self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
         self.rules.findings.iter().try_for_each(|&finding| {
-            let note = 2 * finding.0 as u32 + u32::from(finding.1);
+            let note = 2 * finding.part as u32 + u32::from(finding.is_chosen);
             context.deduce_lazily(self.literal(finding).into(), note)
         })
     }
 
     fn explain(&self, note: u32, _: i64, past: Past<'_>, premises: &mut Vec<Fact>) {
         let known = |part: usize| truth(self.literals[part], |lit| past.is_true(lit));
-        let parts = self.rules.premises((note as usize / 2, note % 2 == 1), known).into_iter();
-        premises.extend(parts.map(|it| Fact::from(self.literal((it, known(it) == Some(true))))));
+        let settled = SettledPart { part: note as usize / 2, is_chosen: note % 2 == 1 };
+        for part in self.rules.premises(settled, known) {
+            let is_chosen = known(part) == Some(true);
+            premises.push(self.literal(SettledPart { part, is_chosen }).into());
+        }
     }
 }

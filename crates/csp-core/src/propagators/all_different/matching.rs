@@ -1,8 +1,11 @@
-//! The domain level, after Régin (1994).
+//! The domain level, by Régin's method (1994):
 //!
-//! Match each variable to a value of its own. A variable can take another's value just when a
-//! chain of moves then frees its old one or ends on a free value. Domains are read as ranges, so
-//! time and memory follow their holes and not their sizes.
+//! 1. Match each variable to a value of its own.
+//! 2. Make a graph in which each matched value points to those that its holder could move to.
+//! 3. Remove the moves between its strongly connected components. A variable can take another's
+//!    value just when a chain of moves then frees its old one or ends on a free value.
+//!
+//! Domains are read as ranges, so time and memory follow their holes and not their sizes.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -21,10 +24,19 @@ struct Mover {
     wanted_by: usize,
 }
 
+/// The end of a chain of moves: a mover, and a free value that it can take.
+#[derive(Clone, Copy, Debug)]
+struct FreeMove {
+    mover: usize,
+    value: i64,
+}
+
 /// Backtracking only adds values, so the matching stays from run to run.
 #[derive(Clone, Debug)]
 pub(super) struct Matching {
+    /// The value that each variable is matched to.
     held: Vec<Option<i64>>,
+    /// The position of the variable that each value is matched to.
     holders: BTreeMap<i64, usize>,
     free: RunList,
     unmatched: Vec<usize>,
@@ -73,6 +85,7 @@ impl Matching {
                 self.free.restore(ValueRun { first: value, last: value });
             }
         }
+
         self.unmatched.clear();
         self.unmatched.extend((0..vars.len()).filter(|&position| self.held[position].is_none()));
         // With the earliest deadline taken first, intervals need no moves at all.
@@ -89,30 +102,37 @@ impl Matching {
         self.movers.clear();
         self.movers.push(Mover { position, wanted_by: 0 });
         let found = self.find_free_value(context, vars);
-        if let Ok((mut mover, mut value)) = found {
+        if let Ok(FreeMove { mut mover, mut value }) = found {
             self.free.remove_some(value, value);
             while let Some(left) = self.held[self.movers[mover].position].replace(value) {
                 mover = self.movers[mover].wanted_by;
                 value = left;
             }
         }
-        let held = self.movers.iter().filter_map(|it| Some((self.held[it.position]?, it.position)));
-        self.holders.extend(held);
-        found.map(drop)
+
+        // The movers return to `holders` even if the search has failed.
+        for mover in &self.movers {
+            if let Some(value) = self.held[mover.position] {
+                self.holders.insert(value, mover.position);
+            }
+        }
+        found?;
+        Ok(())
     }
 
-    /// Returns a mover, and a free value for it. Movers leave `holders`, so each is met once.
+    /// Searches breadth first. Movers leave `holders`, so each is met once.
     fn find_free_value(
         &mut self,
         context: &mut Context<'_>,
         vars: &[IntVar],
-    ) -> Result<(usize, i64), Conflict> {
+    ) -> Result<FreeMove, Conflict> {
         let mut mover = 0;
-        while let Some(var) = self.movers.get(mover).map(|it| vars[it.position]) {
+        while mover < self.movers.len() {
+            let var = vars[self.movers[mover].position];
             let mut ranges = 0;
             for range in context.ranges(var) {
                 if let Some(free) = self.free.within(*range.start(), *range.end()).next() {
-                    return Ok((mover, free.first));
+                    return Ok(FreeMove { mover, value: free.first });
                 }
                 ranges += 1;
             }
@@ -128,6 +148,7 @@ impl Matching {
         Err(context.conflict())
     }
 
+    /// Step 2.
     fn list_moves(&mut self, context: &mut Context<'_>, vars: &[IntVar]) -> Result<(), Conflict> {
         self.values.clear();
         self.values.extend(self.holders.keys());
@@ -136,9 +157,11 @@ impl Matching {
         for (node, &position) in self.holders.values().enumerate() {
             let held = context.ranges(vars[position]).map(|range| {
                 let from = self.values.partition_point(|value| value < range.start());
-                from as u32..self.values.partition_point(|value| value <= range.end()) as u32
+                let until = self.values.partition_point(|value| value <= range.end());
+                from as u32..until as u32
             });
             self.moves.push(held.filter(|nodes| !nodes.is_empty()));
+
             let targets = self.moves.targets(node);
             context.spend(16 * targets.len())?;
             let count: u64 = targets.iter().map(|nodes| nodes.len() as u64).sum();
@@ -150,12 +173,14 @@ impl Matching {
         Ok(())
     }
 
+    /// Step 3. Consecutive values of one component go together.
     fn remove_moves_between_components(
         &mut self,
         context: &mut Context<'_>,
         vars: &[IntVar],
     ) -> Result<(), Conflict> {
-        let (component, values) = (self.moves.components(), &self.values);
+        let component = self.moves.components();
+        let values = &self.values;
         self.block_ends.clear();
         self.block_ends.extend(1..=component.len());
         for next in (1..values.len()).rev() {
@@ -163,6 +188,7 @@ impl Matching {
                 self.block_ends[next - 1] = self.block_ends[next];
             }
         }
+
         for (node, &position) in self.holders.values().enumerate() {
             for targets in self.moves.targets(node) {
                 let mut from = targets.start as usize;

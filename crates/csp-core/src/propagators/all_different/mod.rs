@@ -16,7 +16,7 @@ pub(crate) use bounds::{Finding, HallIntervals};
 use super::bit_view::BitView;
 use crate::flat::global::Consistency;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
-use crate::store::IntVar;
+use crate::store::{Domains, IntVar};
 
 /// Up to this many variables, the engine's disequalities are worth their quadratic memory.
 const MOST_FOR_PAIRS: usize = 24;
@@ -26,17 +26,18 @@ pub(crate) struct AllDifferent {
     vars: Vec<IntVar>,
     /// A value that any number of them may take. Only the value level has one.
     exception: Option<i64>,
+    /// The views that occur more than once, and so can only take the exception.
     repeated_views: SmallVec<[IntVar; 1]>,
     level: Level,
-    /// No level was asked for, so it may do more than the value level where that is cheap.
-    is_free: bool,
-    /// The engine itself runs it, at full strength. It then hears of each variable once, as soon as
-    /// that is fixed.
+    /// No level was asked for, so the propagator may do more than the value level where that is cheap.
+    may_choose_level: bool,
+    /// The engine itself runs the propagator, at full strength. The propagator then hears of each
+    /// variable once, as soon as that is fixed.
     is_run_to_fixpoint: bool,
     /// The positions of the variables, with the undecided ones first, and where each stands there.
     order: Vec<u32>,
     places: Vec<u32>,
-    /// How many are undecided, if it can keep track.
+    /// How many variables are undecided, where the propagator can keep track of that.
     undecided: Option<Trailed>,
     takers: Option<Arc<takers::Takers>>,
 }
@@ -44,6 +45,7 @@ pub(crate) struct AllDifferent {
 /// A level, with the memory that it reuses.
 #[derive(Clone, Debug)]
 enum Level {
+    /// The value level, with scratch for the fixed values.
     Value(Vec<i64>),
     Bounds(Box<HallIntervals>),
     /// The value level, and more where there is no spare value.
@@ -62,8 +64,9 @@ impl AllDifferent {
     ) -> Self {
         let mut sorted: SmallVec<[IntVar; 16]> = vars.iter().copied().collect();
         sorted.sort_unstable_by_key(|var| (var.index(), var.is_negated(), var.offset()));
-        let repeated_views =
-            sorted.windows(2).filter(|it| it[0] == it[1]).map(|it| it[0]).collect();
+        let repeats = sorted.windows(2).filter(|pair| pair[0] == pair[1]);
+        let repeated_views = repeats.map(|pair| pair[0]).collect();
+
         let level = match consistency.unwrap_or(Consistency::Value) {
             Consistency::Value => Level::Value(Vec::new()),
             Consistency::Bounds => Level::Bounds(Box::default()),
@@ -75,13 +78,51 @@ impl AllDifferent {
             exception,
             repeated_views,
             level,
-            is_free: consistency.is_none(),
+            may_choose_level: consistency.is_none(),
             is_run_to_fixpoint,
             places: order.clone(),
             order,
             undecided: None,
             takers: None,
         }
+    }
+
+    /// Moves to a level that is quicker or stronger, where the domains allow one.
+    fn specialise_level(&mut self, domains: &Domains) {
+        let first = self.vars.iter().map(|&var| domains.min(var)).min().unwrap_or(0);
+        let fits_word = |&var: &IntVar| domains.max(var).abs_diff(first) < 64;
+        if matches!(self.level, Level::Domain(_)) && self.vars.iter().all(fits_word) {
+            let bit_views =
+                self.vars.iter().map(|&var| BitView::new(var, first, domains)).collect();
+            self.level = Level::OneWord(Box::new(one_word::Matching::new(bit_views)));
+        }
+        if self.may_choose_level
+            && self.is_run_to_fixpoint
+            && let Some(permutation) = permutation::Permutation::of(&self.vars, domains)
+        {
+            self.level = Level::Permutation(permutation);
+        }
+    }
+
+    /// How many variables at the front of `order` may be undecided.
+    #[inline]
+    fn undecided_count(&self, context: &Context<'_>) -> usize {
+        self.undecided.map_or(self.vars.len(), |cell| context.word(cell) as usize)
+    }
+
+    /// Moves a decided variable behind the undecided ones, or behind all if those are not tracked.
+    /// Returns how many are before it.
+    #[inline]
+    fn set_aside(&mut self, position: usize, context: &mut Context<'_>) -> usize {
+        let others = self.undecided_count(context) - 1;
+        let place = self.places[position] as usize;
+        let displaced = self.order[others] as usize;
+        self.order.swap(place, others);
+        self.places.swap(position, displaced);
+        if let Some(undecided) = self.undecided {
+            context.set_word(undecided, others as u64);
+        }
+        others
     }
 }
 
@@ -94,23 +135,14 @@ impl Propagator for AllDifferent {
             self.undecided = Some(setup.trailed(self.vars.len() as i64));
             setup.skip_last_check();
         }
-        let first = self.vars.iter().map(|&var| setup.min(var)).min().unwrap_or(0);
-        if matches!(self.level, Level::Domain(_))
-            && self.vars.iter().all(|&var| setup.max(var).abs_diff(first) < 64)
-        {
-            let bit_views = self.vars.iter().map(|&var| BitView::new(var, first, setup)).collect();
-            self.level = Level::OneWord(Box::new(one_word::Matching::new(bit_views)));
-        }
-        if self.is_free
-            && self.is_run_to_fixpoint
-            && let Some(permutation) = permutation::Permutation::of(&self.vars, setup)
-        {
-            self.level = Level::Permutation(permutation);
-        }
+        self.specialise_level(setup);
         self.takers = takers::Takers::of(&self.vars, setup).map(Arc::new);
+
         for (position, &var) in self.vars.iter().enumerate() {
             if by_pairs {
-                self.vars[..position].iter().for_each(|&earlier| setup.differ(earlier, var));
+                for &earlier in &self.vars[..position] {
+                    setup.differ(earlier, var);
+                }
             } else {
                 setup.listen(var, position);
             }
@@ -128,24 +160,27 @@ impl Propagator for AllDifferent {
         for &var in &self.repeated_views {
             context.keep_ranges(var, self.exception.map(|value| value..=value))?;
         }
+
+        let undecided = self.undecided_count(context);
         match &mut self.level {
             Level::Value(values) => {
                 values.clear();
                 values.extend(self.vars.iter().filter_map(|&var| context.value(var)));
                 values.sort_unstable();
-                if values.windows(2).any(|it| it[0] == it[1] && Some(it[0]) != self.exception) {
+                let clashes = |pair: &[i64]| pair[0] == pair[1] && Some(pair[0]) != self.exception;
+                if values.windows(2).any(clashes) {
                     return Err(context.conflict());
                 }
             }
             Level::Bounds(intervals) => {
-                return intervals.prune(context, &self.vars).map(|()| Status::Active);
+                intervals.prune(context, &self.vars)?;
+                return Ok(Status::Active);
             }
             Level::Permutation(permutation) => {
-                return permutation.prune(context, &self.vars).map(|()| Status::Active);
+                permutation.prune(context, &self.vars)?;
+                return Ok(Status::Active);
             }
             Level::OneWord(matching) => {
-                let undecided =
-                    self.undecided.map_or(self.vars.len(), |it| context.word(it) as usize);
                 matching.prune(context, &self.order[..undecided])?;
             }
             Level::Domain(matching) => matching.prune(context, &self.vars)?,
@@ -154,29 +189,23 @@ impl Propagator for AllDifferent {
     }
 
     fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
-        // It goes behind the undecided ones, or behind all.
-        let others = self.undecided.map_or(self.vars.len(), |it| context.word(it) as usize) - 1;
-        let (place, displaced) = (self.places[position] as usize, self.order[others] as usize);
-        self.order.swap(place, others);
-        self.places.swap(position, displaced);
-        if let Some(undecided) = self.undecided {
-            context.set_word(undecided, others as u64);
-        }
+        let others = self.set_aside(position, context);
         let value = context.min(self.vars[position]);
         if Some(value) == self.exception {
             return Ok(());
         }
+
         if let Some(takers) = &self.takers {
-            return takers.of_value(value).filter(|&other| other != position).try_for_each(
-                |other| {
-                    context.spend(4)?;
-                    context.remove(self.vars[other], value)
-                },
-            );
+            for other in takers.of_value(value).filter(|&other| other != position) {
+                context.spend(4)?;
+                context.remove(self.vars[other], value)?;
+            }
+        } else {
+            context.spend(4 * others)?;
+            for &other in &self.order[..others] {
+                context.remove(self.vars[other as usize], value)?;
+            }
         }
-        context.spend(4 * others)?;
-        self.order[..others]
-            .iter()
-            .try_for_each(|&other| context.remove(self.vars[other as usize], value))
+        Ok(())
     }
 }

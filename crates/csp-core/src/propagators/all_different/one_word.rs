@@ -1,19 +1,27 @@
-//! The domain level on masks, for variables whose values all fit one word. See `matching`.
+//! The domain level on masks, for variables whose values all fit one word. It is Régin's method
+//! (1994), whose steps are listed in [`matching`](super::matching).
 
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context};
 use crate::propagators::bit_view::BitView;
+
+/// A variable, by position, with all its values.
+#[derive(Clone, Copy, Debug, Default)]
+struct WordVar {
+    position: u32,
+    values: u64,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Matching {
     bit_views: Vec<BitView>,
     /// For each variable, the bit that it was last matched to. It is only a hint.
     hints: Vec<u8>,
-    /// For each value in `matched`: its variable's position, and all that variable's values.
-    holders: [(u32, u64); WORD_BITS],
+    /// For each value in `matched`, the variable that is matched to it.
+    holders: [WordVar; WORD_BITS],
     matched: u64,
-    /// The variables that have no value yet, likewise.
-    unmatched: Vec<(u32, u64)>,
+    /// The variables that have no value yet.
+    unmatched: Vec<WordVar>,
     /// In the search for components: the values met, and those whose component is not yet known.
     visited: u64,
     open: u64,
@@ -22,43 +30,30 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    /// Each bit_view shows all of its variable's values, and all start from the same one.
+    /// Each view shows all of its variable's values, and all the views start from the same value.
     pub(super) fn new(bit_views: Vec<BitView>) -> Self {
-        let (holders, component) = ([(0, 0); WORD_BITS], [0; WORD_BITS]);
         Self {
             hints: vec![0; bit_views.len()],
             bit_views,
-            holders,
+            holders: [WordVar::default(); WORD_BITS],
             matched: 0,
             unmatched: Vec::new(),
             visited: 0,
             open: 0,
-            component,
+            component: [0; WORD_BITS],
         }
     }
 
-    /// Takes the variables at some positions. The others' values must have been removed from them.
+    /// Prunes the variables at some positions. The others' values must have been removed from them.
     pub(super) fn prune(
         &mut self,
         context: &mut Context<'_>,
         positions: &[u32],
     ) -> Result<(), Conflict> {
-        self.matched = 0;
-        self.unmatched.clear();
-        for &position in positions {
-            let (values, hint) = (
-                self.bit_views[position as usize].bits(context),
-                usize::from(self.hints[position as usize]),
-            );
-            if values & !self.matched & bit(hint) != 0 {
-                self.holders[hint % WORD_BITS] = (position, values);
-                self.matched |= bit(hint);
-            } else {
-                self.unmatched.push((position, values));
-            }
-        }
+        self.match_by_hints(context, positions);
         while let Some(variable) = self.unmatched.pop() {
-            if !self.augment(variable, &mut 0) {
+            let is_matched = self.augment(variable, &mut 0);
+            if !is_matched {
                 return Err(context.conflict());
             }
         }
@@ -69,8 +64,9 @@ impl Matching {
         while let Some(value) = ones(!self.visited).next() {
             self.visit(value);
         }
+
         for value in ones(self.matched) {
-            let (position, values) = self.holders[value];
+            let WordVar { position, values } = self.holders[value];
             let kept = if self.open & bit(value) != 0 { self.open } else { self.component[value] };
             if values & !kept != 0 {
                 self.bit_views[position as usize].remove(context, !kept)?;
@@ -79,34 +75,68 @@ impl Matching {
         Ok(())
     }
 
-    /// Finds the variable a value, moving others if need be. It recurses at most 64 deep.
-    fn augment(&mut self, variable: (u32, u64), tried: &mut u64) -> bool {
-        let values = variable.1 & !*tried;
+    /// Gives each variable its last value again if it can, and lists the others as unmatched.
+    #[inline]
+    fn match_by_hints(&mut self, context: &Context<'_>, positions: &[u32]) {
+        self.matched = 0;
+        self.unmatched.clear();
+        for &position in positions {
+            let values = self.bit_views[position as usize].bits(context);
+            let hint = usize::from(self.hints[position as usize]);
+            if values & !self.matched & bit(hint) != 0 {
+                self.holders[hint % WORD_BITS] = WordVar { position, values };
+                self.matched |= bit(hint);
+            } else {
+                self.unmatched.push(WordVar { position, values });
+            }
+        }
+    }
+
+    /// Finds the variable a value, moving others if need be. Returns whether there is one. It
+    /// recurses at most 64 deep.
+    fn augment(&mut self, variable: WordVar, tried: &mut u64) -> bool {
+        let values = variable.values & !*tried;
         *tried |= values;
-        let free = ones(values & !self.matched).next();
-        let Some(value) =
-            free.or_else(|| ones(values).find(|&it| self.augment(self.holders[it], tried)))
-        else {
-            return false;
-        };
-        (self.holders[value], self.hints[variable.0 as usize]) = (variable, value as u8);
+        if let Some(free) = ones(values & !self.matched).next() {
+            self.assign(variable, free);
+            return true;
+        }
+        for value in ones(values) {
+            let has_holder_moved = self.augment(self.holders[value], tried);
+            if has_holder_moved {
+                self.assign(variable, value);
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline]
+    fn assign(&mut self, variable: WordVar, value: usize) {
+        self.holders[value] = variable;
+        self.hints[variable.position as usize] = value as u8;
         self.matched |= bit(value);
-        true
     }
 
     /// Goes depth first from a value to those that its holder could move to, and returns all that
     /// it has seen. If none of those was open before, what has been opened since is a component.
     fn visit(&mut self, value: usize) -> u64 {
-        let (open_before, moves) = (self.open, self.holders[value % WORD_BITS].1);
+        let open_before = self.open;
+        let moves = self.holders[value % WORD_BITS].values;
         self.visited |= bit(value);
         self.open |= bit(value);
+
         let mut seen = moves;
         while let Some(next) = ones(moves & !self.visited).next() {
             seen |= self.visit(next);
         }
+
         if seen & open_before == 0 {
-            let component = std::mem::replace(&mut self.open, open_before) & !open_before;
-            ones(component).for_each(|member| self.component[member] = component);
+            let component = self.open & !open_before;
+            self.open = open_before;
+            for member in ones(component) {
+                self.component[member] = component;
+            }
         }
         seen
     }

@@ -17,7 +17,7 @@ pub(crate) struct Absolute {
     result: IntVar,
     /// If the values fit words: `x` up to 0, `x` from 0, and the result.
     bit_views: Option<Box<[BitView; 3]>>,
-    /// Otherwise the sizes of both after the last run.
+    /// Without those views: the sizes of `x` and of the result after the last run.
     sizes: Trailed,
     scratch: Vec<RangeInclusive<i64>>,
 }
@@ -29,9 +29,10 @@ impl Absolute {
 
     fn prune_result(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let Self { x, result, .. } = *self;
-        if keep_by_words(context, result, x, |it, first| {
-            it.bits(x, first) | mirrored_bits(it, x, first)
-        })? {
+        let is_done = keep_by_words(context, result, x, |domains, first| {
+            bits_of_either_sign(domains, x, first)
+        })?;
+        if is_done {
             return Ok(());
         }
         self.scratch.clear();
@@ -44,9 +45,10 @@ impl Absolute {
 
     fn prune_x(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let Self { x, result, .. } = *self;
-        if keep_by_words(context, x, result, |it, first| {
-            it.bits(result, first) | mirrored_bits(it, result, first)
-        })? {
+        let is_done = keep_by_words(context, x, result, |domains, first| {
+            bits_of_either_sign(domains, result, first)
+        })?;
+        if is_done {
             return Ok(());
         }
         self.scratch.clear();
@@ -65,7 +67,8 @@ impl Absolute {
 impl Propagator for Absolute {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all([self.x, self.result], Event::Any);
-        let (x, result) = (Interval::of(setup, self.x), Interval::of(setup, self.result));
+        let x = Interval::of(setup, self.x);
+        let result = Interval::of(setup, self.result);
         if x.magnitudes().high < 64 && 0 <= result.low && result.high < 64 {
             let bit_views = [(self.x, -63), (self.x, 0), (self.result, 0)];
             self.bit_views =
@@ -87,6 +90,7 @@ impl Propagator for Absolute {
             }
             return Ok(Status::AtFixpoint);
         }
+
         // What has not changed since the last run has nothing new to pass on.
         let has_changed =
             |var, cell| context.size(var) != context.word(cell) || context.size(var) == u64::MAX;
@@ -104,6 +108,11 @@ impl Propagator for Absolute {
         }
         Ok(Status::AtFixpoint)
     }
+}
+
+/// Bit `i` says whether the variable has `first + i` or its negation.
+fn bits_of_either_sign(domains: &Domains, var: IntVar, first: i64) -> u64 {
+    domains.bits(var, first) | mirrored_bits(domains, var, first)
 }
 
 /// Bit `i` says whether the variable has `-(first + i)`.

@@ -24,8 +24,11 @@ use crate::flat::Function;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
+/// Up to this many pairs of operands are all tried. It trades pruning against the time of a run, and
+/// so many fit on the stack.
 const MOST_PAIRS: usize = 64;
 
+/// How an operation on two integers propagates on bounds.
 pub(crate) trait Operation: Clone + Send + Sync + 'static {
     const FUNCTION: Function;
 
@@ -55,25 +58,30 @@ impl<O: Operation> Arithmetic<O> {
     fn try_every_pair(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let [x, y, result] = self.vars;
         let mut supports = SmallVec::<[[i64; 3]; MOST_PAIRS]>::new();
-        for a in context.values(x) {
-            for b in context.values(y) {
-                let outcome = O::FUNCTION.apply(&[a, b]).and_then(|it| i64::try_from(it).ok());
-                supports.extend(
-                    outcome.filter(|&it| context.contains(result, it)).map(|it| [a, b, it]),
-                );
+        for x_value in context.values(x) {
+            for y_value in context.values(y) {
+                if let Some(outcome) = O::FUNCTION.apply(&[x_value, y_value])
+                    && let Ok(outcome) = i64::try_from(outcome)
+                    && context.contains(result, outcome)
+                {
+                    supports.push([x_value, y_value, outcome]);
+                }
             }
         }
+
         for (position, &var) in self.vars.iter().enumerate() {
             let first = context.min(var);
             if context.max(var).abs_diff(first) < 64 {
-                // Aliasing may have moved the bounds past some.
-                let bits = supports
-                    .iter()
-                    .map(|it| bitmap::shifted(1, it[position].saturating_sub(first)));
-                context.remove_bits(var, first, !bits.fold(0, |all, bit| all | bit))?;
+                let mut supported = 0;
+                for support in &supports {
+                    // Aliasing may have moved the bounds past the value, which then shifts out.
+                    supported |= bitmap::shifted(1, support[position].saturating_sub(first));
+                }
+                context.remove_bits(var, first, !supported)?;
             } else {
                 supports.sort_unstable_by_key(|support| support[position]);
-                context.keep_ranges(var, supports.iter().map(|it| it[position]..=it[position]))?;
+                let values = supports.iter().map(|support| support[position]);
+                context.keep_ranges(var, values.map(|value| value..=value))?;
             }
         }
         Ok(())
@@ -89,7 +97,8 @@ impl<O: Operation> Propagator for Arithmetic<O> {
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let [x, y, result] = self.vars;
         if context.size(x).saturating_mul(context.size(y)) <= MOST_PAIRS as u64 {
-            return self.try_every_pair(context).map(|()| Status::AtFixpoint);
+            self.try_every_pair(context)?;
+            return Ok(Status::AtFixpoint);
         }
         O::range(Interval::of(context, x), Interval::of(context, y)).confine(context, result)?;
         O::narrow(context, x, y, Interval::of(context, result))?;

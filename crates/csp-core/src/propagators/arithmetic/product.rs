@@ -29,13 +29,15 @@ impl Operation for Product {
         if x == y {
             let largest = result.high.max(0).isqrt();
             Interval::new(-largest, largest).confine(context, x)?;
-            return if result.low > 0 {
-                remove_up_to(context, x, (result.low - 1).isqrt())
-            } else {
-                Ok(())
-            };
+            if result.low > 0 {
+                remove_up_to(context, x, (result.low - 1).isqrt())?;
+            }
+            return Ok(());
         }
-        let divide = |z, y| Interval::new(ceiling_quotient(z, y), floor_quotient(z, y));
+
+        let divide = |dividend, divisor| {
+            Interval::new(ceiling_quotient(dividend, divisor), floor_quotient(dividend, divisor))
+        };
         for (factor, other) in [(x, y), (y, x)] {
             if !result.contains(0) {
                 context.remove(other, 0)?;

@@ -25,7 +25,8 @@ impl Operation for Quotient {
         y: IntVar,
         result: Interval,
     ) -> Result<(), Conflict> {
-        let (dividend, quotient) = (Interval::of(context, x).magnitudes(), result.magnitudes());
+        let dividend = Interval::of(context, x).magnitudes();
+        let quotient = result.magnitudes();
         remove_up_to(context, y, dividend.low / (quotient.high + 1))?;
         if let Some(largest) = dividend.high.checked_div(quotient.low) {
             Interval::new(-largest, largest).confine(context, y)?;

@@ -4,78 +4,111 @@ use std::collections::VecDeque;
 
 use crate::flat::topology::{Choices, Limit, Topology};
 
+/// Far above any distance, and low enough for sums of a few not to overflow.
 const UNREACHED: usize = usize::MAX / 4;
 
 /// For each node, the fewest nodes that are not free on a way from the start to it, itself included.
-fn tolls(
+/// It is a breadth-first search in which free nodes go to the front of the queue.
+fn distances_from(
     topology: &Topology,
     start: usize,
     is_open: impl Fn(usize) -> bool,
     is_free: impl Fn(usize) -> bool,
 ) -> Vec<usize> {
-    let (mut tolls, mut waiting) = (vec![UNREACHED; topology.nodes], VecDeque::from([start]));
-    tolls[start] = usize::from(!is_free(start));
+    let mut distances = vec![UNREACHED; topology.nodes];
+    let mut waiting = VecDeque::from([start]);
+    distances[start] = usize::from(!is_free(start));
     while let Some(node) = waiting.pop_front() {
         for &(edge, next) in topology.around(node) {
-            if tolls[next] == UNREACHED && is_open(next) && is_open(edge) {
-                tolls[next] = tolls[node] + usize::from(!is_free(next));
-                if is_free(next) { waiting.push_front(next) } else { waiting.push_back(next) }
+            if distances[next] == UNREACHED && is_open(next) && is_open(edge) {
+                distances[next] = distances[node] + usize::from(!is_free(next));
+                if is_free(next) {
+                    waiting.push_front(next);
+                } else {
+                    waiting.push_back(next);
+                }
             }
         }
     }
-    tolls
+    distances
 }
 
-/// Those that can be reached at all.
+/// The nodes that the root can reach, but only by choosing more than `most` nodes in all.
 pub(super) fn too_far(
     topology: &Topology,
     root: usize,
     most: usize,
     is_chosen: &impl Choices,
 ) -> impl Iterator<Item = usize> {
-    let is_free = |it| is_chosen(it) == Some(true);
-    let chosen = (0..topology.nodes).filter(|&it| is_free(it)).count();
-    let tolls = tolls(topology, root, |it| is_chosen(it) != Some(false), is_free);
-    (0..topology.nodes).filter(move |&it| tolls[it] < UNREACHED && tolls[it] + chosen > most)
+    let is_open = |part| is_chosen(part) != Some(false);
+    let is_free = |node| is_chosen(node) == Some(true);
+    let chosen = (0..topology.nodes).filter(|&node| is_free(node)).count();
+    let distances = distances_from(topology, root, is_open, is_free);
+    (0..topology.nodes)
+        .filter(move |&node| distances[node] < UNREACHED && distances[node] + chosen > most)
 }
 
-/// The parts that keep a node from being chosen, which it is said to be.
+/// The parts that keep the node `far` from being chosen. `is_chosen` supposes that it is.
 pub(super) fn why_too_far(topology: &Topology, far: usize, is_chosen: impl Choices) -> Vec<usize> {
     let Limit::MostNodes(most) = topology.limit else {
         unreachable!("no other rule settles a node that has a way")
     };
-    let is_open = |it| is_chosen(it) != Some(false);
-    let chosen =
-        Vec::from_iter((0..topology.nodes).filter(|&it| it != far && is_chosen(it) == Some(true)));
-    let from_far = tolls(topology, far, is_open, |_| false);
-    // The root of the rule need not be the farthest, and a later choice may have taken its place.
-    let by_toll = tolls(topology, far, is_open, |it| is_chosen(it) == Some(true));
-    let root = chosen.iter().copied().max_by_key(|&it| (by_toll[it], from_far[it])).unwrap_or(far);
-    let from_root = tolls(topology, root, is_open, |_| false);
-    let is_off_the_way = |&it: &usize| from_root[it] + from_far[it] > from_root[far] + 1;
+    let is_open = |part| is_chosen(part) != Some(false);
+    let is_surely_chosen = |node| is_chosen(node) == Some(true);
+    let chosen: Vec<usize> =
+        (0..topology.nodes).filter(|&node| node != far && is_surely_chosen(node)).collect();
 
-    // Any of the chosen nodes may be counted, so it takes the first of these lists that is enough.
-    for mut counted in [Vec::new(), chosen.iter().copied().filter(is_off_the_way).collect(), chosen]
-    {
+    // The root of the rule need not be the farthest, and a later choice may have taken its place.
+    let from_far = distances_from(topology, far, is_open, |_| false);
+    let unchosen_from_far = distances_from(topology, far, is_open, is_surely_chosen);
+    let farthest =
+        chosen.iter().copied().max_by_key(|&node| (unchosen_from_far[node], from_far[node]));
+    let root = farthest.unwrap_or(far);
+
+    let from_root = distances_from(topology, root, is_open, |_| false);
+    let is_off_the_way = |&node: &usize| from_root[node] + from_far[node] > from_root[far] + 1;
+    let off_the_way = chosen.iter().copied().filter(is_off_the_way).collect();
+
+    // Any of the chosen nodes may be counted, so the first of these lists that is enough will do.
+    for mut counted in [Vec::new(), off_the_way, chosen] {
         let mut is_counted = vec![false; topology.nodes];
-        counted.extend([root, far]);
-        counted.retain(|&it| !std::mem::replace(&mut is_counted[it], true));
-        let there = tolls(topology, root, is_open, |it| is_counted[it]);
-        let Some(spare) = most.checked_sub(counted.len()) else { return counted };
-        if there[far] > spare {
-            // A short enough way would have a first unchosen part.
-            let onward = tolls(topology, far, |_| true, |it| is_counted[it]);
-            for (node, so_far) in there.into_iter().enumerate() {
-                let steps =
-                    topology.around(node).iter().filter(|it| so_far + onward[it.1] <= spare);
-                counted.extend(
-                    steps.filter_map(|&(edge, next)| {
-                        [next, edge].into_iter().find(|&it| !is_open(it))
-                    }),
-                );
+        for &node in &counted {
+            is_counted[node] = true;
+        }
+        for end in [root, far] {
+            if !is_counted[end] {
+                is_counted[end] = true;
+                counted.push(end);
             }
+        }
+
+        let Some(spare) = most.checked_sub(counted.len()) else { return counted };
+        let there = distances_from(topology, root, is_open, |node| is_counted[node]);
+        if there[far] > spare {
+            let onward = distances_from(topology, far, |_| true, |node| is_counted[node]);
+            counted.extend(blocked_short_cuts(topology, &there, &onward, spare, is_open));
             return counted;
         }
     }
     unreachable!("the rule counted them all")
+}
+
+/// The first closed part of each way that would need at most `spare` more nodes. `there` has the
+/// distances from the start by open parts, and `onward` those to the goal by any.
+fn blocked_short_cuts(
+    topology: &Topology,
+    there: &[usize],
+    onward: &[usize],
+    spare: usize,
+    is_open: impl Fn(usize) -> bool,
+) -> Vec<usize> {
+    let mut closed = Vec::new();
+    for (node, &so_far) in there.iter().enumerate() {
+        for &(edge, next) in topology.around(node) {
+            if so_far + onward[next] <= spare {
+                closed.extend([next, edge].into_iter().find(|&part| !is_open(part)));
+            }
+        }
+    }
+    closed
 }

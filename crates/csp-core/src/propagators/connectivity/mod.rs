@@ -4,10 +4,14 @@
 //! 1. A node that cannot reach the root is not chosen.
 //! 2. A node or an edge that is on every way from the root to another chosen node is chosen.
 //! 3. If there may be no cycle, an edge between nodes that are joined already is not chosen.
-//! 4. If only so many nodes may be chosen, one that it would take more to reach is not.
+//! 4. If only so many nodes may be chosen, a node that it would take more to reach is not chosen.
 //!
-//! The first two hold because of two chosen nodes and a cut between them, and the third because of a path.
-//! The last holds because of the chosen nodes that are off the way, and the unchosen parts that are on it.
+//! Rule 2 is the depth-first search for cut nodes and bridges of Hopcroft and Tarjan (1973): a node
+//! cuts off its child's subtree if no edge leads from there to a node entered before it.
+//!
+//! Rules 1 and 2 hold because of two chosen nodes and a cut between them, and rule 3 because of a
+//! path. Rule 4 holds because of the chosen nodes that are off the way, and the unchosen parts that
+//! are on it.
 
 mod distances;
 mod premises;
@@ -18,24 +22,43 @@ use crate::flat::topology::{Choices, DisjointSets, Limit, Topology};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
+/// A node or an edge that the rules have settled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SettledPart {
+    pub(crate) part: usize,
+    pub(crate) is_chosen: bool,
+}
+
+impl SettledPart {
+    fn chosen(part: usize) -> Self {
+        Self { part, is_chosen: true }
+    }
+
+    fn unchosen(part: usize) -> Self {
+        Self { part, is_chosen: false }
+    }
+}
+
 /// A node on the path of a depth-first search.
 #[derive(Clone, Copy, Debug)]
 struct Visit {
     node: usize,
-    /// The edge that led here, and how many of its own have been followed.
+    /// The edge that led here.
     edge: usize,
+    /// How many of the node's own edges have been followed.
     followed: usize,
-    /// The earliest entry that it or a node below it has an edge to.
+    /// The earliest entry that the node, or one below it, has an edge to.
     low: u32,
+    /// Whether the node, or one below it, is chosen.
     has_chosen: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Connectivity {
     pub(crate) topology: Arc<Topology>,
-    /// Each open part that the last run settled, with whether it is chosen. A node that is chosen but
-    /// out of reach, or an edge that has closed a cycle, is there as not chosen.
-    pub(crate) findings: Vec<(usize, bool)>,
+    /// Each open part that the last run settled. A node that is chosen but out of reach, or an edge
+    /// that has closed a cycle, is there as not chosen.
+    pub(crate) findings: Vec<SettledPart>,
     /// When each node was entered, or 0.
     entered: Vec<u32>,
     path: Vec<Visit>,
@@ -46,27 +69,37 @@ impl Connectivity {
         Self { entered: vec![0; topology.nodes], topology, findings: Vec::new(), path: Vec::new() }
     }
 
+    /// Applies all the rules, and leaves what follows in `findings`.
     pub(crate) fn run(&mut self, is_chosen: impl Choices) {
         self.findings.clear();
-        let nodes = 0..self.topology.nodes;
-        let Some(root) = nodes.clone().find(|&it| is_chosen(it) == Some(true)) else { return };
+        let nodes = self.topology.nodes;
+        let Some(root) = (0..nodes).find(|&node| is_chosen(node) == Some(true)) else { return };
         self.find_cuts(root, &is_chosen);
-        let stranded = nodes.filter(|&it| self.entered[it] == 0 && is_chosen(it) != Some(false));
-        self.findings.extend(stranded.map(|it| (it, false)));
+
+        // Rule 1.
+        for node in 0..nodes {
+            if self.entered[node] == 0 && is_chosen(node) != Some(false) {
+                self.findings.push(SettledPart::unchosen(node));
+            }
+        }
+
         match self.topology.limit {
             Limit::None => {}
             Limit::NoCycle => self.find_cycles(&is_chosen),
-            Limit::MostNodes(most) => self.findings.extend(
-                distances::too_far(&self.topology, root, most, &is_chosen).map(|it| (it, false)),
-            ),
+            Limit::MostNodes(most) => {
+                let too_far = distances::too_far(&self.topology, root, most, &is_chosen);
+                self.findings.extend(too_far.map(SettledPart::unchosen));
+            }
         }
+
         // A failure makes the rest pointless.
-        if let Some(&clash) = self.findings.iter().find(|it| is_chosen(it.0).is_some()) {
+        if let Some(&clash) = self.findings.iter().find(|finding| is_chosen(finding.part).is_some())
+        {
             self.findings = vec![clash];
         }
     }
 
-    /// Rule 2, by Hopcroft and Tarjan's search for cut nodes and bridges.
+    /// Rule 2. It also fills `entered`.
     fn find_cuts(&mut self, root: usize, is_chosen: &impl Choices) {
         let Self { topology, findings, entered, path } = self;
         entered.fill(0);
@@ -86,32 +119,44 @@ impl Connectivity {
                     let has_chosen = is_chosen(next).is_some();
                     path.push(Visit { node: next, edge, followed: 0, low: time, has_chosen });
                 }
-            } else if let (Some(left), Some(parent)) = (path.pop(), path.last_mut()) {
-                parent.low = parent.low.min(left.low);
-                parent.has_chosen |= left.has_chosen;
-                let cuts =
-                    [(parent.node, 0), (left.edge, 1)].into_iter().filter(|&(part, margin)| {
-                        left.has_chosen
-                            && left.low >= entered[parent.node] + margin
-                            && is_chosen(part).is_none()
-                    });
-                findings.extend(cuts.map(|(part, _)| (part, true)));
+            } else if let Some(child) = path.pop()
+                && let Some(parent) = path.last_mut()
+            {
+                parent.low = parent.low.min(child.low);
+                parent.has_chosen |= child.has_chosen;
+                if !child.has_chosen {
+                    continue;
+                }
+
+                let is_cut_node = child.low >= entered[parent.node];
+                if is_cut_node && is_chosen(parent.node).is_none() {
+                    findings.push(SettledPart::chosen(parent.node));
+                }
+                let is_bridge = child.low > entered[parent.node];
+                if is_bridge && is_chosen(child.edge).is_none() {
+                    findings.push(SettledPart::chosen(child.edge));
+                }
             }
         }
     }
 
     /// Rule 3.
     fn find_cycles(&mut self, is_chosen: &impl Choices) {
-        let (topology, mut sets) = (&self.topology, DisjointSets::new(self.topology.nodes));
+        let topology = &self.topology;
+        let mut sets = DisjointSets::new(topology.nodes);
+        // The chosen edges join their ends first, and then the open ones are tested.
         for truth in [Some(true), None] {
-            for (&[a, b], edge) in topology.ends.iter().zip(topology.nodes..) {
-                if is_chosen(edge) != truth || [a, b].iter().any(|&it| is_chosen(it) != Some(true))
-                {
+            for (&[one, other], edge) in topology.ends.iter().zip(topology.nodes..) {
+                let counts = is_chosen(edge) == truth
+                    && is_chosen(one) == Some(true)
+                    && is_chosen(other) == Some(true);
+                if !counts {
                     continue;
-                } else if sets.leader(a) == sets.leader(b) {
-                    self.findings.push((edge, false));
+                }
+                if sets.leader(one) == sets.leader(other) {
+                    self.findings.push(SettledPart::unchosen(edge));
                 } else if truth.is_some() {
-                    sets.join(a, b);
+                    sets.join(one, other);
                 }
             }
         }
@@ -133,8 +178,8 @@ impl Propagator for Connected {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         context.spend(8 * self.literals.len())?;
-        self.rules.run(|part| context.value(self.literals[part]).map(|it| it == 1));
-        for &(part, is_chosen) in &self.rules.findings {
+        self.rules.run(|part| context.value(self.literals[part]).map(|value| value == 1));
+        for &SettledPart { part, is_chosen } in &self.rules.findings {
             context.fix(self.literals[part], is_chosen.into())?;
         }
         Ok(Status::Active)

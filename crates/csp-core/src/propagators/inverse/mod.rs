@@ -14,7 +14,8 @@ const LONGEST_BY_BITS: usize = 256;
 
 /// The lists are of one length.
 pub(crate) fn inverse(forward: Vec<IntVar>, backward: Vec<IntVar>) -> BoxedPropagator {
-    let (is_short, vars) = (forward.len() <= LONGEST_BY_BITS, [forward, backward].concat());
+    let is_short = forward.len() <= LONGEST_BY_BITS;
+    let vars = [forward, backward].concat();
     if is_short {
         Box::new(short::ShortInverse::new(vars))
     } else {

@@ -2,18 +2,18 @@
 
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
-use crate::propagators::bit_view::BitView;
+use crate::propagators::bit_view::{BitView, full_words};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 pub(super) struct ShortInverse {
     /// The two lists, end to end.
     vars: Vec<IntVar>,
-    /// For each word of each variable.
+    /// A view for each word of each variable.
     bit_views: Vec<BitView>,
-    /// Their positions, with those not yet seen to be fixed first. Their number is negative before
-    /// the first run.
+    /// The variables' positions, with those not yet seen to be fixed first.
     order: Vec<usize>,
+    /// How many are not yet seen to be fixed, or -1 before the first run.
     open: Trailed,
     /// For each variable, the words of its values when it was last looked at.
     seen: Trailed,
@@ -21,13 +21,12 @@ pub(super) struct ShortInverse {
 
 impl ShortInverse {
     pub(super) fn new(vars: Vec<IntVar>) -> Self {
-        let unset = Trailed::default();
         Self {
             order: (0..vars.len()).collect(),
             vars,
             bit_views: Vec::new(),
-            open: unset,
-            seen: unset,
+            open: Trailed::default(),
+            seen: Trailed::default(),
         }
     }
 
@@ -35,33 +34,41 @@ impl ShortInverse {
     #[inline]
     fn pass_on(&self, context: &mut Context<'_>, position: usize) -> Result<bool, Conflict> {
         let length = self.vars.len() / 2;
-        let (own, others) = position.checked_sub(length).map_or((position, length), |own| (own, 0));
-        let (words, mut has_lost) = (length.div_ceil(WORD_BITS), false);
+        // The variable's position in its own list, and where the other list starts.
+        let (own, partners) =
+            if position < length { (position, length) } else { (position - length, 0) };
+        let words = length.div_ceil(WORD_BITS);
+
+        let mut has_lost = false;
         for word in 0..words {
             let at = position * words + word;
-            let (seen, left) = (context.word(self.seen.nth(at)), self.bit_views[at].bits(context));
+            let seen = context.word(self.seen.nth(at));
+            let left = self.bit_views[at].bits(context);
             if seen != left {
                 context.set_word(self.seen.nth(at), left);
                 has_lost = true;
-                for other in bitmap::ones(seen ^ left).map(|bit| others + word * WORD_BITS + bit) {
-                    self.bit_views[other * words + own / WORD_BITS]
-                        .remove(context, bitmap::bit(own))?;
+                for bit in bitmap::ones(seen ^ left) {
+                    let partner = partners + word * WORD_BITS + bit;
+                    let bit_view = &self.bit_views[partner * words + own / WORD_BITS];
+                    bit_view.remove(context, bitmap::bit(own))?;
                 }
             }
         }
-        let value = has_lost.then(|| context.value(self.vars[position])).flatten();
-        value.map_or(Ok(false), |value| {
-            context.fix(self.vars[others + value as usize], own as i64).map(|()| true)
-        })
+
+        if has_lost && let Some(value) = context.value(self.vars[position]) {
+            context.fix(self.vars[partners + value as usize], own as i64)?;
+            return Ok(true);
+        }
+        Ok(false)
     }
 }
 
 impl Propagator for ShortInverse {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
-        let all_values = |_| bitmap::masks(0, self.vars.len() / 2 - 1).map(|(_, bits)| bits);
-        self.seen = setup.trailed_list(self.vars.iter().flat_map(all_values));
-        self.bit_views = BitView::tiling(&self.vars, self.vars.len() / 2, setup);
+        let length = self.vars.len() / 2;
+        self.seen = setup.trailed_list(self.vars.iter().flat_map(|_| full_words(length)));
+        self.bit_views = BitView::tiling(&self.vars, length, setup);
         self.open = setup.trailed(-1);
     }
 
@@ -69,11 +76,15 @@ impl Propagator for ShortInverse {
         let before = context.get(self.open);
         if before < 0 {
             let last = self.vars.len() as i64 / 2 - 1;
-            self.vars.iter().try_for_each(|&var| context.keep_ranges(var, [0..=last]))?;
+            for &var in &self.vars {
+                context.keep_ranges(var, [0..=last])?;
+            }
         }
+
         let mut open = usize::try_from(before).unwrap_or(self.vars.len());
         for at in (0..open).rev() {
-            if self.pass_on(context, self.order[at])? {
+            let is_fixed = self.pass_on(context, self.order[at])?;
+            if is_fixed {
                 open -= 1;
                 self.order.swap(at, open);
             }

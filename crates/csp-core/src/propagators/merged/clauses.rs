@@ -2,8 +2,9 @@
 //!
 //! 1. When all but one of the literals of a clause are false, that one is true.
 //!
-//! One of two or three literals is listed under each of them. A longer one watches two that are
-//! not false, as in Chaff (Moskewicz and others, 2001), and backtracking leaves its watches alone.
+//! A clause of two or three literals is listed under each of them. A longer clause watches two that
+//! are not false, as in Chaff (Moskewicz and others, 2001). When one becomes false the watch moves
+//! to another, and if there is none the rule applies. Backtracking leaves the watches alone.
 
 use std::sync::Arc;
 
@@ -12,50 +13,63 @@ use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 use crate::propagators::Literal;
 
+/// The end of a linked list of watches.
 const END: u32 = u32::MAX;
 
 /// What is left of a short clause once one literal is false. A shorter one is padded.
 #[derive(Clone, Copy, Debug)]
-struct Rest([Literal; 2], ConstraintId);
+struct Rest {
+    literals: [Literal; 2],
+    id: ConstraintId,
+}
 
 #[derive(Clone, Copy, Debug)]
-struct Long {
-    /// Its literals, of which the first two are watched.
+struct LongClause {
+    /// Where the clause's literals are in the list of all. The first two are watched.
     start: u32,
     end: u32,
     id: ConstraintId,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Gathered {
+pub(super) struct GatheredClauses {
+    /// The rest of each short clause, under the key of each of its literals.
     short: Vec<(u32, Rest)>,
-    long: Vec<Long>,
+    long: Vec<LongClause>,
     literals: Vec<Literal>,
 }
 
-impl Gathered {
+impl GatheredClauses {
     pub(super) fn add(&mut self, literals: &[Literal], id: ConstraintId) {
-        let mut list = |under: Literal, rest| self.short.push((under.key(), Rest(rest, id)));
         match *literals {
-            [] => list(Literal::FALSE, [Literal::FALSE; 2]),
+            [] => self.list_under(Literal::FALSE, [Literal::FALSE; 2], id),
             [only] => self.add(&[only, Literal::FALSE], id),
-            [a, b] => [(a, b), (b, a)].into_iter().for_each(|(x, y)| list(x, [y, Literal::FALSE])),
-            [a, b, c] => [(a, [b, c]), (b, [a, c]), (c, [a, b])]
-                .into_iter()
-                .for_each(|(x, rest)| list(x, rest)),
+            [first, second] => {
+                self.list_under(first, [second, Literal::FALSE], id);
+                self.list_under(second, [first, Literal::FALSE], id);
+            }
+            [first, second, third] => {
+                self.list_under(first, [second, third], id);
+                self.list_under(second, [first, third], id);
+                self.list_under(third, [first, second], id);
+            }
             _ => {
                 let start = self.literals.len() as u32;
                 self.literals.extend(literals);
-                self.long.push(Long { start, end: self.literals.len() as u32, id });
+                self.long.push(LongClause { start, end: self.literals.len() as u32, id });
             }
         }
+    }
+
+    fn list_under(&mut self, literal: Literal, rest: [Literal; 2], id: ConstraintId) {
+        self.short.push((literal.key(), Rest { literals: rest, id }));
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Clauses {
     short: Arc<Lists<Rest>>,
-    long: Arc<[Long]>,
+    long: Arc<[LongClause]>,
     literals: Vec<Literal>,
     /// A linked list for each literal, of the watches on it. Watch `2c + s` is on literal `s` of
     /// the long clause `c`.
@@ -65,35 +79,48 @@ pub(super) struct Clauses {
 
 impl Clauses {
     /// `None` if there are none.
-    pub(super) fn new(gathered: Gathered, variables: usize) -> Option<Self> {
-        let Gathered { short, long, literals } = gathered;
+    pub(super) fn new(gathered: GatheredClauses, variables: usize) -> Option<Self> {
+        let GatheredClauses { short, long, literals } = gathered;
         if short.is_empty() && long.is_empty() {
             return None;
         }
+
         let mut first_watch = vec![END; 2 * variables];
-        let watched = long.iter().flat_map(|clause| &literals[clause.start as usize..][..2]);
-        let link = |(literal, watch): (&Literal, u32)| {
-            std::mem::replace(&mut first_watch[literal.key() as usize], watch)
-        };
-        let next_watch = watched.zip(0..).map(link).collect();
+        let mut next_watch = Vec::with_capacity(2 * long.len());
+        for clause in &long {
+            for literal in &literals[clause.start as usize..][..2] {
+                let watch = next_watch.len() as u32;
+                let first = &mut first_watch[literal.key() as usize];
+                next_watch.push(*first);
+                *first = watch;
+            }
+        }
+
         let short = Arc::new(Lists::grouped(2 * variables, &short));
         Some(Self { short, long: long.into(), literals, first_watch, next_watch })
     }
 
+    /// Visits the long clauses that watch a literal which has become false.
     fn move_watches(
         &mut self,
         falsified: Literal,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
-        let (mut kept, mut watch) = (END, self.first_watch[falsified.key() as usize]);
+        // The last watch that has stayed in the literal's list.
+        let mut kept = END;
+        let mut watch = self.first_watch[falsified.key() as usize];
         while watch != END {
-            let (clause, side) = (self.long[watch as usize / 2], watch as usize % 2);
+            let clause = self.long[watch as usize / 2];
+            let side = watch as usize % 2;
             let literals = &mut self.literals[clause.start as usize..clause.end as usize];
-            let (other, next) = (literals[1 - side], self.next_watch[watch as usize]);
-            let open = || literals[2..].iter().position(|literal| !literal.is_false(context));
+            let other = literals[1 - side];
+            let next = self.next_watch[watch as usize];
+
+            let find_replacement =
+                || literals[2..].iter().position(|literal| !literal.is_false(context));
             if other.is_true(context) {
                 kept = watch;
-            } else if let Some(position) = open() {
+            } else if let Some(position) = find_replacement() {
                 literals.swap(side, 2 + position);
                 let first = &mut self.first_watch[literals[side].key() as usize];
                 self.next_watch[watch as usize] = std::mem::replace(first, watch);
@@ -102,7 +129,7 @@ impl Clauses {
                     _ => self.next_watch[kept as usize] = next,
                 }
             } else {
-                other.assert(context).map_err(|it| context.blame(clause.id, it))?;
+                other.assert(context).map_err(|conflict| context.blame(clause.id, conflict))?;
                 kept = watch;
             }
             watch = next;
@@ -114,7 +141,9 @@ impl Clauses {
 impl Propagator for Clauses {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let mut is_used = vec![false; self.first_watch.len() / 2];
-        self.literals.iter().for_each(|literal| is_used[literal.index()] = true);
+        for literal in &self.literals {
+            is_used[literal.index()] = true;
+        }
         for (index, is_used) in is_used.into_iter().enumerate() {
             if is_used || !self.short.joined(2 * index..2 * index + 2).is_empty() {
                 setup.listen(setup.layouts.handle(index), index);
@@ -130,12 +159,13 @@ impl Propagator for Clauses {
 
     fn on_decided(&mut self, index: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
         let falsified = !Literal::holding_for(index, context);
-        for &Rest([one, other], id) in self.short.get(falsified.key() as usize) {
+        for &Rest { literals: [one, other], id } in self.short.get(falsified.key() as usize) {
             // With no short cuts, there is one unpredictable branch rather than three.
             let needs_one = other.is_false(context) & !one.is_true(context);
-            if needs_one | (one.is_false(context) & !other.is_true(context)) {
+            let needs_other = one.is_false(context) & !other.is_true(context);
+            if needs_one | needs_other {
                 let needed = std::hint::select_unpredictable(needs_one, one, other);
-                needed.assert(context).map_err(|it| context.blame(id, it))?;
+                needed.assert(context).map_err(|conflict| context.blame(id, conflict))?;
             }
         }
         self.move_watches(falsified, context)

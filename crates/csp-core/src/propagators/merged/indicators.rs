@@ -23,8 +23,9 @@ pub(super) struct Indicators {
     var: IntVar,
     /// Ascending by value. Several may have the same.
     list: Arc<[Indicator]>,
-    /// Over the different values, with where each one's indicators start, and then the end.
+    /// The different values.
     windows: Arc<[Window]>,
+    /// Where each value's indicators start in the list, and then its end.
     starts: Arc<[u32]>,
     /// For each window, the values that the variable had at the last run.
     seen: Trailed,
@@ -33,11 +34,15 @@ pub(super) struct Indicators {
 impl Indicators {
     pub(super) fn new(var: IntVar, list: impl Iterator<Item = Indicator>) -> Self {
         let list: Arc<[Indicator]> = list.collect();
-        let by_value = || list.chunk_by(|a, b| a.value == b.value);
-        let ends = by_value().scan(0, |end, same| Some((*end += same.len() as u32, *end).1));
-        let starts = [0].into_iter().chain(ends).collect();
+        let by_value = || list.chunk_by(|indicator, next| indicator.value == next.value);
+        let mut starts = vec![0];
+        let mut end = 0;
+        for same in by_value() {
+            end += same.len() as u32;
+            starts.push(end);
+        }
         let windows = Window::over(by_value().map(|same| same[0].value)).into();
-        Self { var, list, windows, starts, seen: Trailed::default() }
+        Self { var, list, windows, starts: starts.into(), seen: Trailed::default() }
     }
 
     /// Settles the indicators of the values that some bits of a window stand for.
@@ -50,10 +55,13 @@ impl Indicators {
         truth: bool,
     ) -> Result<(), Conflict> {
         for position in window.positions(bits) {
-            for it in &self.list[self.starts[position] as usize..self.starts[position + 1] as usize]
-            {
-                let literal = if truth { it.truth } else { !it.truth };
-                literal.assert(context).map_err(|conflict| context.blame(it.id, conflict))?;
+            let start = self.starts[position] as usize;
+            let end = self.starts[position + 1] as usize;
+            for indicator in &self.list[start..end] {
+                let literal = if truth { indicator.truth } else { !indicator.truth };
+                literal
+                    .assert(context)
+                    .map_err(|conflict| context.blame(indicator.id, conflict))?;
             }
         }
         Ok(())
@@ -75,8 +83,8 @@ impl Propagator for Indicators {
         let is_fixed = context.is_fixed(self.var);
         context.spend(self.windows.len())?;
         for (position, window) in self.windows.iter().enumerate() {
-            let (seen, left) =
-                (context.word(self.seen.nth(position)), context.bits(self.var, window.first));
+            let seen = context.word(self.seen.nth(position));
+            let left = context.bits(self.var, window.first);
             if seen & !left != 0 {
                 context.set_word(self.seen.nth(position), seen & left);
                 self.settle(context, window, seen & !left, false)?;
@@ -85,7 +93,7 @@ impl Propagator for Indicators {
                 self.settle(context, window, seen & left, true)?;
             }
         }
-        // Once it is fixed, every literal is settled and needs no listening to.
+        // Once the variable is fixed, every literal is settled and needs no listening to.
         Ok(if is_fixed { Status::Entailed } else { Status::Active })
     }
 

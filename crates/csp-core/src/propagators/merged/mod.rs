@@ -7,7 +7,7 @@ mod clauses;
 mod indicators;
 mod precedences;
 
-use clauses::Clauses;
+use clauses::{Clauses, GatheredClauses};
 use indicators::{Indicator, Indicators};
 use precedences::{Edge, Precedences};
 
@@ -16,20 +16,33 @@ use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::store::IntVar;
 
+/// An indicator, with the variable whose value it stands for.
+#[derive(Clone, Copy, Debug)]
+struct GatheredIndicator {
+    var: IntVar,
+    indicator: Indicator,
+}
+
+/// An edge, with the bound that it starts from.
+#[derive(Clone, Copy, Debug)]
+struct GatheredEdge {
+    from: Signed,
+    edge: Edge,
+}
+
 #[derive(Debug)]
 pub(crate) struct Merger {
     provenance: Provenance,
-    clauses: clauses::Gathered,
-    indicators: Vec<(IntVar, Indicator)>,
-    precedences: Vec<(Signed, Edge)>,
+    clauses: GatheredClauses,
+    indicators: Vec<GatheredIndicator>,
+    precedences: Vec<GatheredEdge>,
 }
 
 impl Merger {
     pub(crate) fn new() -> Self {
-        let clauses = clauses::Gathered::default();
         Self {
             provenance: Provenance::new(),
-            clauses,
+            clauses: GatheredClauses::default(),
             indicators: Vec::new(),
             precedences: Vec::new(),
         }
@@ -50,7 +63,7 @@ impl Merger {
         origin: Origin,
     ) {
         let id = self.provenance.add([var.index(), truth.index()].into_iter(), origin);
-        self.indicators.push((var, Indicator { value, truth, id }));
+        self.indicators.push(GatheredIndicator { var, indicator: Indicator { value, truth, id } });
     }
 
     /// If `condition` holds, two different variables add up to at most `limit`. Sums and
@@ -65,11 +78,11 @@ impl Merger {
         if condition == Literal::FALSE {
             return;
         }
-        let id = self
-            .provenance
-            .add([condition.index(), one.index(), other.index()].into_iter(), origin);
+        let scope = [condition.index(), one.index(), other.index()];
+        let id = self.provenance.add(scope.into_iter(), origin);
         for (from, to, listens) in [(one, other, true), (other, one, false)] {
-            self.precedences.push((from, Edge { to, limit, condition, id, listens }));
+            let edge = Edge { to, limit, condition, id, listens };
+            self.precedences.push(GatheredEdge { from, edge });
         }
     }
 
@@ -78,14 +91,20 @@ impl Merger {
         if let Some(clauses) = Clauses::new(self.clauses, variables) {
             propagators.push(Box::new(clauses));
         }
-        self.indicators.sort_by_key(|(var, indicator)| (var.index(), indicator.value));
-        for group in self.indicators.chunk_by(|a, b| a.0 == b.0) {
-            propagators.push(Box::new(Indicators::new(group[0].0, group.iter().map(|it| it.1))));
+
+        self.indicators.sort_by_key(|gathered| (gathered.var.index(), gathered.indicator.value));
+        for group in self.indicators.chunk_by(|gathered, next| gathered.var == next.var) {
+            let indicators = group.iter().map(|gathered| gathered.indicator);
+            propagators.push(Box::new(Indicators::new(group[0].var, indicators)));
         }
-        self.precedences.sort_by_key(|&(from, _)| from);
-        let by_source = self.precedences.chunk_by(|a, b| a.0 == b.0);
-        let groups = by_source.map(|it| Precedences::new(it[0].0, it.iter().map(|it| it.1)));
-        for group in precedences::upstream_first(groups.collect(), variables) {
+
+        self.precedences.sort_by_key(|gathered| gathered.from);
+        let mut groups = Vec::new();
+        for group in self.precedences.chunk_by(|gathered, next| gathered.from == next.from) {
+            let edges = group.iter().map(|gathered| gathered.edge);
+            groups.push(Precedences::new(group[0].from, edges));
+        }
+        for group in precedences::upstream_first(groups, variables) {
             propagators.push(Box::new(group));
         }
         (self.provenance, propagators)

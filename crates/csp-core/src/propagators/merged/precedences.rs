@@ -32,26 +32,42 @@ impl Precedences {
     }
 }
 
-/// Puts each before those that it pushes, cycles apart, so that one pass settles a chain.
-pub(super) fn upstream_first(all: Vec<Precedences>, variables: usize) -> Vec<Precedences> {
-    if all.is_empty() {
-        return all;
+/// A group on the path of a depth-first search.
+struct GroupVisit {
+    group: Precedences,
+    next_edge: usize,
+}
+
+/// Puts each group before those that it pushes, cycles apart, so that one pass settles a chain.
+/// That is the reverse of the order in which a depth-first search finishes them.
+pub(super) fn upstream_first(groups: Vec<Precedences>, variables: usize) -> Vec<Precedences> {
+    if groups.is_empty() {
+        return groups;
     }
-    let sources: Vec<Signed> = all.iter().map(|it| it.from).collect();
+    let sources: Vec<Signed> = groups.iter().map(|group| group.from).collect();
     let mut unvisited = vec![None; 2 * variables];
-    all.into_iter().for_each(|it| drop(unvisited[it.from.key()].replace(it)));
-    // Depth first. Each on the path comes with its next edge.
-    let (mut path, mut finished) = (Vec::<(Precedences, usize)>::new(), Vec::new());
+    for group in groups {
+        let key = group.from.key();
+        unvisited[key] = Some(group);
+    }
+
+    let mut path = Vec::new();
+    let mut finished = Vec::new();
     for source in sources.into_iter().rev() {
-        path.extend(unvisited[source.key()].take().map(|it| (it, 0)));
-        while let Some((last, next)) = path.last_mut() {
-            let Some(edge) = last.edges.get(*next).copied() else {
-                finished.extend(path.pop().map(|it| it.0));
+        if let Some(group) = unvisited[source.key()].take() {
+            path.push(GroupVisit { group, next_edge: 0 });
+        }
+        while let Some(mut visit) = path.pop() {
+            let Some(&edge) = visit.group.edges.get(visit.next_edge) else {
+                finished.push(visit.group);
                 continue;
             };
-            *next += 1;
-            if edge.condition == Literal::TRUE {
-                path.extend(unvisited[(-edge.to).key()].take().map(|it| (it, 0)));
+            visit.next_edge += 1;
+            path.push(visit);
+            if edge.condition == Literal::TRUE
+                && let Some(group) = unvisited[(-edge.to).key()].take()
+            {
+                path.push(GroupVisit { group, next_edge: 0 });
             }
         }
     }
@@ -60,6 +76,7 @@ pub(super) fn upstream_first(all: Vec<Precedences>, variables: usize) -> Vec<Pre
 }
 
 impl Edge {
+    /// Applies both rules to `to`, given the least value of the other end.
     #[inline(always)]
     fn follow(
         &self,
@@ -67,12 +84,19 @@ impl Edge {
         least_from: i64,
         to: Signed,
     ) -> Result<(), Conflict> {
-        let (room, (least, greatest)) = (self.limit - least_from, to.bounds(context));
-        let is_due = (room < greatest) & self.condition.is_true(context);
-        let pruned = match is_due | ((room < least) & self.condition.is_open(context)) {
-            false => return Ok(()),
-            true if is_due => to.lower_max(context, room),
-            true => (!self.condition).assert(context),
+        let room = self.limit - least_from;
+        let bounds = to.bounds(context);
+        // With no short cuts, the usual case of nothing to do takes one branch.
+        let must_lower = (room < bounds.max) & self.condition.is_true(context);
+        let must_deny = (room < bounds.min) & self.condition.is_open(context);
+        if !(must_lower | must_deny) {
+            return Ok(());
+        }
+
+        let pruned = if must_lower {
+            to.lower_max(context, room)
+        } else {
+            (!self.condition).assert(context)
         };
         pruned.map_err(|conflict| context.blame(self.id, conflict))
     }
@@ -94,16 +118,18 @@ impl Propagator for Precedences {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         context.spend(self.edges.len())?;
-        let least = self.from.bounds(context).0;
-        self.edges.iter().try_for_each(|edge| edge.follow(context, least, edge.to))?;
+        let least = self.from.bounds(context).min;
+        for edge in self.edges.iter() {
+            edge.follow(context, least, edge.to)?;
+        }
         Ok(Status::Active)
     }
 
     fn on_decided(&mut self, position: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
         let edge = &self.edges[position];
         if edge.condition.is_true(context) {
-            edge.follow(context, self.from.bounds(context).0, edge.to)?;
-            edge.follow(context, edge.to.bounds(context).0, self.from)?;
+            edge.follow(context, self.from.bounds(context).min, edge.to)?;
+            edge.follow(context, edge.to.bounds(context).min, self.from)?;
         }
         Ok(())
     }

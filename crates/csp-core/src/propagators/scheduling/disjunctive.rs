@@ -1,12 +1,13 @@
 //! No two tasks overlap. Both rules take n log n time:
 //!
 //! 1. A task that cannot end before another must start follows it.
-//! 2. Edge finding: a task that cannot fit with a set of tasks by their deadline follows them all.
+//! 2. Edge finding, on the Θ-Λ-tree of Vilím (2004): a task that cannot fit with a set of tasks by
+//!    their deadline follows them all.
 //!
 //! Each is written for earliest starts, and run again on the mirrored timeline for latest ends.
 
 use super::theta_tree::{Load, ThetaLambdaTree};
-use super::{TaskVars, are_small};
+use super::{TaskTime, TaskVars, are_small, sort_times};
 use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::propagators::linear::Number;
@@ -17,6 +18,7 @@ pub(crate) struct Disjunctive {
     timeline: Width,
 }
 
+/// A timeline in the narrowest numbers that cannot overflow.
 #[derive(Clone, Debug)]
 enum Width {
     Small(Timeline<i64>),
@@ -31,7 +33,10 @@ impl Disjunctive {
 
 impl Propagator for Disjunctive {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        setup.watch_all(self.tasks.iter().flat_map(|it| [it.start, it.duration]), Event::Bounds);
+        setup.watch_all(
+            self.tasks.iter().flat_map(|task| [task.start, task.duration]),
+            Event::Bounds,
+        );
         setup.cost(Cost::High);
         if are_small(&self.tasks, setup) {
             self.timeline = Width::Small(Timeline::default());
@@ -73,8 +78,8 @@ struct Timeline<N> {
     is_mirrored: bool,
     /// The tasks that surely take time.
     windows: Vec<Window<N>>,
-    /// Their positions, ascending by some time of theirs.
-    sorted: Vec<(N, usize)>,
+    /// The windows' positions, ascending by whichever time the current rule needs.
+    sorted: Vec<TaskTime<N>>,
     tree: ThetaLambdaTree<N>,
 }
 
@@ -90,17 +95,20 @@ impl<N: Number> Timeline<N> {
         for (task, &TaskVars { start, duration, .. }) in tasks.iter().enumerate() {
             context.set_min(duration, 0)?;
             let length = N::from(context.min(duration));
-            let (from, until) = (N::from(context.min(start)), N::from(context.max(start)) + length);
+            let from = N::from(context.min(start));
+            let until = N::from(context.max(start)) + length;
             let (earliest_start, latest_end) =
                 if is_mirrored { (-until, -from) } else { (from, until) };
             if length > N::default() {
                 self.windows.push(Window { task, earliest_start, latest_end, length });
             }
         }
+
         self.order_pairs(context, tasks)?;
         self.find_edges(context, tasks)
     }
 
+    /// Sorts `windows` by one time, and then fills `sorted` by another.
     fn sort(
         &mut self,
         context: &mut Context<'_>,
@@ -110,9 +118,7 @@ impl<N: Number> Timeline<N> {
         context.spend(16 * self.windows.len())?;
         self.windows.sort_unstable_by_key(windows_by);
         context.spend(16 * self.windows.len())?;
-        self.sorted.clear();
-        self.sorted.extend(self.windows.iter().map(positions_by).zip(0..));
-        self.sorted.sort_unstable_by_key(|it| it.0);
+        sort_times(&mut self.sorted, self.windows.iter().map(positions_by));
         Ok(())
     }
 
@@ -124,15 +130,19 @@ impl<N: Number> Timeline<N> {
     ) -> Result<(), Conflict> {
         self.sort(context, Window::earliest_end, Window::latest_start)?;
         let mut others = self.sorted.iter().peekable();
-        // The two of those that end last, since a task does not follow itself.
-        let (mut last, mut runner_up) = (None, None);
+        // Of the tasks that must start before the current end, the two that end last. It takes two,
+        // since a task does not follow itself.
+        let mut last = None;
+        let mut runner_up = None;
         for (position, window) in self.windows.iter().enumerate() {
-            while let Some(&(_, other)) = others.next_if(|it| it.0 < window.earliest_end()) {
-                (last, runner_up) = (last.max(Some(other)), runner_up.max(last.min(Some(other))));
+            while let Some(other) = others.next_if(|other| other.time < window.earliest_end()) {
+                let other = Some(other.position);
+                runner_up = runner_up.max(last.min(other));
+                last = last.max(other);
             }
-            let Some(earlier) = (if last == Some(position) { runner_up } else { last }) else {
-                continue;
-            };
+            let earlier = if last == Some(position) { runner_up } else { last };
+            let Some(earlier) = earlier else { continue };
+
             let time = self.windows[earlier].earliest_end();
             self.start_no_earlier(context, tasks, window, time)?;
             let duration = tasks[window.task].duration;
@@ -150,16 +160,25 @@ impl<N: Number> Timeline<N> {
         tasks: &[TaskVars],
     ) -> Result<(), Conflict> {
         // Rule 1 has checked the fixed tasks, and those outside all the open ones add nothing.
-        let open = self.windows.iter().filter(|it| it.earliest_end() < it.latest_end);
-        let hull = open.map(|it| (it.earliest_start, it.latest_end));
-        let Some((from, until)) = hull.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
-            return Ok(());
-        };
-        self.windows.retain(|it| from < it.latest_end && it.earliest_start < until);
-        self.sort(context, |it| it.earliest_start, |it| it.latest_end)?;
-        let loads = self.windows.iter().map(|it| Load { work: it.length, done: it.earliest_end() });
+        let mut open =
+            self.windows.iter().filter(|window| window.earliest_end() < window.latest_end);
+        let Some(first) = open.next() else { return Ok(()) };
+        let mut from = first.earliest_start;
+        let mut until = first.latest_end;
+        for window in open {
+            from = from.min(window.earliest_start);
+            until = until.max(window.latest_end);
+        }
+        self.windows.retain(|window| from < window.latest_end && window.earliest_start < until);
+
+        self.sort(context, |window| window.earliest_start, |window| window.latest_end)?;
+        let loads = self
+            .windows
+            .iter()
+            .map(|window| Load { work: window.length, done: window.earliest_end() });
         self.tree.reset(loads, self.windows[0].earliest_start);
-        for &(deadline, position) in self.sorted.iter().rev() {
+
+        for &TaskTime { time: deadline, position } in self.sorted.iter().rev() {
             if self.tree.done() > deadline {
                 return Err(context.conflict());
             }
@@ -168,7 +187,7 @@ impl<N: Number> Timeline<N> {
                 self.start_no_earlier(context, tasks, window, self.tree.done())?;
                 context.spend(32)?;
             }
-            if self.tree.done_with_one() <= self.sorted[0].0 {
+            if self.tree.done_with_one() <= self.sorted[0].time {
                 break;
             }
             self.tree.make_candidate(position);
@@ -177,6 +196,7 @@ impl<N: Number> Timeline<N> {
         Ok(())
     }
 
+    /// Keeps a task from starting before a time on the current timeline, which may be mirrored.
     #[inline]
     fn start_no_earlier(
         &self,
@@ -188,8 +208,8 @@ impl<N: Number> Timeline<N> {
         if time <= window.earliest_start {
             return Ok(());
         }
-        let span =
-            Interval::new(time, window.latest_end).times(if self.is_mirrored { -1 } else { 1 });
+        let sign = if self.is_mirrored { -1 } else { 1 };
+        let span = Interval::new(time, window.latest_end).times(sign);
         let starts = Interval::new(span.low, span.high - window.length.into());
         starts.confine(context, tasks[window.task].start)
     }

@@ -16,6 +16,21 @@ pub(crate) struct TaskVars {
     pub(crate) demand: IntVar,
 }
 
+/// A time of some task, with the task's position in a list.
+#[derive(Clone, Copy, Debug)]
+struct TaskTime<N> {
+    time: N,
+    position: usize,
+}
+
+/// Fills `sorted` with some times and their positions, ascending by time.
+#[inline]
+fn sort_times<N: Copy + Ord>(sorted: &mut Vec<TaskTime<N>>, times: impl Iterator<Item = N>) {
+    sorted.clear();
+    sorted.extend(times.enumerate().map(|(position, time)| TaskTime { time, position }));
+    sorted.sort_unstable_by_key(|entry| entry.time);
+}
+
 /// Up to this, products of times and demands can be added up in 64 bits.
 const SMALL: u64 = 1 << 30;
 
@@ -25,11 +40,16 @@ fn magnitude(var: IntVar, domains: &Domains) -> u64 {
 
 /// Whether every start is small, and so are the sums of the durations and of the demands.
 fn are_small(tasks: &[TaskVars], domains: &Domains) -> bool {
-    let total = |part: fn(&TaskVars) -> IntVar| {
-        tasks.iter().map(|it| magnitude(part(it), domains)).fold(0, u64::saturating_add)
-    };
-    let starts = tasks.iter().map(|task| magnitude(task.start, domains));
-    starts.chain([total(|it| it.duration), total(|it| it.demand)]).all(|it| it <= SMALL)
+    let mut durations: u64 = 0;
+    let mut demands: u64 = 0;
+    for task in tasks {
+        if magnitude(task.start, domains) > SMALL {
+            return false;
+        }
+        durations = durations.saturating_add(magnitude(task.duration, domains));
+        demands = demands.saturating_add(magnitude(task.demand, domains));
+    }
+    durations <= SMALL && demands <= SMALL
 }
 
 /// Demands that are left out are 1.

@@ -1,5 +1,10 @@
 //! The earliest that a changing set of tasks can all be done, in logarithmic time for each change.
-//! These are the Θ-tree and the Θ-Λ-tree of Vilím (2004).
+//! These are the Θ-tree and the Θ-Λ-tree of Vilím (2004):
+//!
+//! 1. The tasks are the leaves of a balanced tree, in the order of their earliest starts.
+//! 2. A node has the work of the tasks below it. They are done when its later half is, or when its
+//!    earlier half is and the later half's work has followed, whichever is later.
+//! 3. A change to a leaf mends the nodes above it.
 
 use crate::propagators::linear::Number;
 
@@ -25,10 +30,11 @@ pub(super) struct ThetaTree<N> {
 }
 
 impl<N: Number> ThetaTree<N> {
-    /// Empties it. No task starts before `dawn`.
-    pub(super) fn reset(&mut self, leaves: usize, dawn: N) {
+    /// Empties the tree. No task starts before `origin`.
+    pub(super) fn reset(&mut self, leaves: usize, origin: N) {
         self.nodes.clear();
-        self.nodes.resize(2 * leaves.next_power_of_two(), Load { work: N::default(), done: dawn });
+        self.nodes
+            .resize(2 * leaves.next_power_of_two(), Load { work: N::default(), done: origin });
     }
 
     #[inline]
@@ -56,8 +62,13 @@ struct Node<N> {
 impl<N: Number> Node<N> {
     #[inline]
     fn then(self, later: Self) -> Self {
-        let (one, other) = (self.with_one.then(later.chosen), self.chosen.then(later.with_one));
-        let with_one = Load { work: one.work.max(other.work), done: one.done.max(other.done) };
+        // The candidate is in the earlier half or in the later one.
+        let if_earlier = self.with_one.then(later.chosen);
+        let if_later = self.chosen.then(later.with_one);
+        let with_one = Load {
+            work: if_earlier.work.max(if_later.work),
+            done: if_earlier.done.max(if_later.done),
+        };
         Self { chosen: self.chosen.then(later.chosen), with_one }
     }
 }
@@ -66,18 +77,19 @@ impl<N: Number> Node<N> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct ThetaLambdaTree<N> {
     nodes: Vec<Node<N>>,
+    /// The load of no task.
     nothing: Load<N>,
 }
 
 impl<N: Number> ThetaLambdaTree<N> {
-    /// Chooses all of some tasks, which come by earliest start from `dawn`.
-    pub(super) fn reset(&mut self, loads: impl ExactSizeIterator<Item = Load<N>>, dawn: N) {
-        self.nothing = Load { work: N::default(), done: dawn };
-        let (leaves, node) =
-            (loads.len().next_power_of_two(), |it| Node { chosen: it, with_one: it });
-        self.nodes.resize(leaves, node(self.nothing));
-        self.nodes.extend(loads.map(node));
-        self.nodes.resize(2 * leaves, node(self.nothing));
+    /// Chooses all of some tasks, which come by earliest start from `origin`.
+    pub(super) fn reset(&mut self, loads: impl ExactSizeIterator<Item = Load<N>>, origin: N) {
+        self.nothing = Load { work: N::default(), done: origin };
+        let leaves = loads.len().next_power_of_two();
+        let chosen_leaf = |load| Node { chosen: load, with_one: load };
+        self.nodes.resize(leaves, chosen_leaf(self.nothing));
+        self.nodes.extend(loads.map(chosen_leaf));
+        self.nodes.resize(2 * leaves, chosen_leaf(self.nothing));
         for node in (1..leaves).rev() {
             self.nodes[node] = self.nodes[2 * node].then(self.nodes[2 * node + 1]);
         }
@@ -88,7 +100,7 @@ impl<N: Number> ThetaLambdaTree<N> {
         self.nodes[1].chosen.done
     }
 
-    /// The same with the worst candidate too.
+    /// The earliest that the chosen tasks and the worst candidate can be done.
     pub(super) fn done_with_one(&self) -> N {
         self.nodes[1].with_one.done
     }
@@ -101,10 +113,14 @@ impl<N: Number> ThetaLambdaTree<N> {
 
     /// Removes the worst candidate, which must make a difference, and returns its leaf.
     pub(super) fn take_worst(&mut self) -> usize {
-        let (leaves, mut node, mut is_by_work) = (self.nodes.len() / 2, 1, false);
+        let leaves = self.nodes.len() / 2;
+        let mut node = 1;
+        // Whether the candidate counts for its work, and not for when the tasks below are done.
+        let mut is_by_work = false;
         while node < leaves {
-            let (whole, earlier, later) =
-                (self.nodes[node].with_one, self.nodes[2 * node], self.nodes[2 * node + 1]);
+            let whole = self.nodes[node].with_one;
+            let earlier = self.nodes[2 * node];
+            let later = self.nodes[2 * node + 1];
             let if_earlier = earlier.with_one.then(later.chosen);
             let is_earlier = if is_by_work {
                 if_earlier.work == whole.work
@@ -114,6 +130,7 @@ impl<N: Number> ThetaLambdaTree<N> {
             is_by_work |= !is_earlier && later.with_one.done != whole.done;
             node = 2 * node + usize::from(!is_earlier);
         }
+
         self.nodes[node].with_one = self.nothing;
         self.mend_above(node);
         node - leaves

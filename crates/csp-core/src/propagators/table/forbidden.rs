@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use super::masks::{self, Word};
+use super::masks::{SparseColumn, Word};
 use crate::domain::bitmap::WORD_BITS;
-use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::bit_view::full_words;
 use crate::store::IntVar;
 
 /// Distinct rows of one length, by column.
 #[derive(Debug)]
 pub(super) struct Rows {
     count: usize,
-    columns: Vec<(Vec<i64>, Lists<Word>)>,
+    columns: Vec<SparseColumn>,
 }
 
 impl Rows {
     pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Self {
         Self {
             count: rows.len(),
-            columns: (0..width).map(|it| masks::of_column(rows, it)).collect(),
+            columns: (0..width).map(|position| SparseColumn::new(rows, position)).collect(),
         }
     }
 }
@@ -28,9 +28,11 @@ impl Rows {
 pub(super) struct ForbiddenTable {
     vars: Vec<IntVar>,
     rows: Arc<Rows>,
+    /// A bit for each row whose values are all left.
     live: Trailed,
     /// Each variable's size when `live` last took account of it, and 0 before the first run.
     sizes: Trailed,
+    /// Scratch: the rows that one column still allows.
     mask: Vec<u64>,
 }
 
@@ -41,16 +43,21 @@ impl ForbiddenTable {
 
     /// Strikes out the rows that have lost their value in one column.
     fn update(&mut self, context: &mut Context<'_>, position: usize) -> Result<(), Conflict> {
-        let (var, (values, masks)) = (self.vars[position], &self.rows.columns[position]);
+        let var = self.vars[position];
+        let SparseColumn { values, masks } = &self.rows.columns[position];
         if context.word(self.sizes.nth(position)) == context.size(var) {
             return Ok(());
         }
         context.set_word(self.sizes.nth(position), context.size(var));
+
         self.mask.clear();
         self.mask.resize(self.rows.count.div_ceil(WORD_BITS), 0);
         for entry in (0..values.len()).filter(|&entry| context.contains(var, values[entry])) {
-            masks.get(entry).iter().for_each(|it| self.mask[it.number as usize] |= it.rows);
+            for word in masks.get(entry) {
+                self.mask[word.number as usize] |= word.rows;
+            }
         }
+
         for (word, &mask) in self.mask.iter().enumerate() {
             let live = context.word(self.live.nth(word));
             if live & !mask != 0 {
@@ -60,25 +67,32 @@ impl ForbiddenTable {
         context.spend(self.rows.count)
     }
 
+    /// Removes the values of one column that are forbidden with every tuple of the other columns.
     fn filter(&self, context: &mut Context<'_>, position: usize) -> Result<(), Conflict> {
         let others = (0..self.vars.len()).filter(|&other| other != position);
-        let tuples = others.map(|it| context.word(self.sizes.nth(it))).fold(1, u64::saturating_mul);
+        let sizes = others.map(|other| context.word(self.sizes.nth(other)));
+        let tuples = sizes.fold(1, u64::saturating_mul);
         context.spend(self.vars.len())?;
         if tuples > self.rows.count as u64 {
             return Ok(());
         }
-        let (var, (values, masks)) = (self.vars[position], &self.rows.columns[position]);
+
+        let var = self.vars[position];
+        let SparseColumn { values, masks } = &self.rows.columns[position];
         for (entry, &value) in values.iter().enumerate() {
-            let live = |it: &Word| {
-                (context.word(self.live.nth(it.number as usize)) & it.rows).count_ones()
-            };
-            if context.contains(var, value)
-                && masks.get(entry).iter().map(live).map(u64::from).sum::<u64>() == tuples
+            if context.contains(var, value) && self.count_live(context, masks.get(entry)) == tuples
             {
                 context.remove(var, value)?;
             }
         }
         context.spend(self.rows.count)
+    }
+
+    /// How many of a mask's rows are live.
+    #[inline]
+    fn count_live(&self, context: &Context<'_>, mask: &[Word]) -> u64 {
+        let live_rows = |word: &Word| context.word(self.live.nth(word.number as usize)) & word.rows;
+        mask.iter().map(|word| u64::from(live_rows(word).count_ones())).sum()
     }
 }
 
@@ -86,11 +100,14 @@ impl Propagator for ForbiddenTable {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
         self.sizes = setup.trailed_list(self.vars.iter().map(|_| 0));
-        self.live = setup.trailed_list(masks::all_of(self.rows.count));
+        self.live = setup.trailed_list(full_words(self.rows.count));
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        (0..self.vars.len()).try_for_each(|position| self.update(context, position))?;
+        for position in 0..self.vars.len() {
+            self.update(context, position)?;
+        }
+
         let live = context.words(self.live, self.rows.count.div_ceil(WORD_BITS));
         if live.iter().all(|&rows| rows == 0) {
             return Ok(Status::Entailed);
@@ -98,7 +115,10 @@ impl Propagator for ForbiddenTable {
         if self.vars.is_empty() {
             return Err(context.conflict());
         }
-        (0..self.vars.len()).try_for_each(|position| self.filter(context, position))?;
+
+        for position in 0..self.vars.len() {
+            self.filter(context, position)?;
+        }
         Ok(Status::AtFixpoint)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::masks::{self, Word};
+use super::masks::{SparseColumn, Word};
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::bit_view::full_words;
 use crate::propagators::windows::Window;
 use crate::store::IntVar;
 
@@ -15,9 +16,27 @@ const MOST_VALUES: usize = 256;
 /// A mask for each of a column's values, which are its *entries*.
 #[derive(Debug)]
 enum Masks {
-    /// All their words, end to end.
+    /// All the words of all the masks, end to end.
     Whole(Vec<u64>),
+    /// Only each mask's nonzero words.
     Nonzero(Lists<Word>),
+}
+
+impl Masks {
+    /// `words` is the length of a whole mask.
+    fn new(nonzero: Lists<Word>, words: usize) -> Self {
+        let entries = nonzero.len();
+        if entries > MOST_VALUES {
+            return Self::Nonzero(nonzero);
+        }
+        let mut whole = vec![0; entries * words];
+        for entry in 0..entries {
+            for word in nonzero.get(entry) {
+                whole[entry * words + word.number as usize] = word.rows;
+            }
+        }
+        Self::Whole(whole)
+    }
 }
 
 #[derive(Debug)]
@@ -39,28 +58,22 @@ pub(super) struct Columns {
 
 impl Columns {
     pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Self {
-        let (words, mut list) = (rows.len().div_ceil(WORD_BITS), Vec::<Column>::new());
+        let words = rows.len().div_ceil(WORD_BITS);
+        let mut list = Vec::new();
+        let mut first_window = 0;
+        let mut first_entry = 0;
         for position in 0..width {
-            let (values, nonzero) = masks::of_column(rows, position);
-            let entries = values.len();
-            let masks = if entries > MOST_VALUES {
-                Masks::Nonzero(nonzero)
-            } else {
-                let mut whole = vec![0; entries * words];
-                for (entry, mask) in whole.chunks_mut(words.max(1)).enumerate() {
-                    nonzero.get(entry).iter().for_each(|it| mask[it.number as usize] = it.rows);
-                }
-                Masks::Whole(whole)
-            };
-            let first_window = list.last().map_or(0, |it| it.first_window + it.windows.len());
-            let first_entry = list.last().map_or(0, |it| it.first_entry + it.entries);
-            list.push(Column {
+            let SparseColumn { values, masks } = SparseColumn::new(rows, position);
+            let column = Column {
+                entries: values.len(),
                 windows: Window::over(values),
-                masks,
-                entries,
+                masks: Masks::new(masks, words),
                 first_window,
                 first_entry,
-            });
+            };
+            first_window += column.windows.len();
+            first_entry += column.entries;
+            list.push(column);
         }
         Self { rows: rows.len(), words, list }
     }
@@ -71,12 +84,15 @@ pub(super) struct LargeTable {
     vars: Vec<IntVar>,
     is_aliased: bool,
     columns: Arc<Columns>,
+    /// A bit for each row whose values are all left.
     live: Trailed,
-    /// The words of `live`, with the nonzero ones first. Their number is 0 before the first run.
+    /// The numbers of the words of `live`, with the nonzero ones first.
     words: Vec<u32>,
+    /// How many words are nonzero, or 0 before the first run.
     nonzero: Trailed,
-    /// For each window, the values that `live` has taken account of; and for each column, how many.
+    /// For each window, the values that `live` has taken account of.
     seen: Trailed,
+    /// For each column, how many such values it has.
     sizes: Trailed,
     /// For each entry, which word of its mask last had a live row.
     residues: Vec<u32>,
@@ -87,16 +103,15 @@ pub(super) struct LargeTable {
 
 impl LargeTable {
     pub(super) fn new(vars: Vec<IntVar>, columns: Arc<Columns>) -> Self {
-        let unset = Trailed::default();
         Self {
             vars,
             is_aliased: false,
             columns,
-            live: unset,
+            live: Trailed::default(),
             words: Vec::new(),
-            nonzero: unset,
-            seen: unset,
-            sizes: unset,
+            nonzero: Trailed::default(),
+            seen: Trailed::default(),
+            sizes: Trailed::default(),
             residues: Vec::new(),
             entries: Vec::new(),
             rows: Vec::new(),
@@ -111,12 +126,15 @@ impl LargeTable {
         position: usize,
         nonzero: &mut usize,
     ) -> Result<bool, Conflict> {
-        let (var, column) = (self.vars[position], &self.columns.list[position]);
-        let (size, before) = (context.size(var), context.word(self.sizes.nth(position)));
+        let var = self.vars[position];
+        let column = &self.columns.list[position];
+        let size = context.size(var);
+        let before = context.word(self.sizes.nth(position));
         if size == before {
             return Ok(false);
         }
         context.set_word(self.sizes.nth(position), size);
+
         // A few values are quicker to keep than many are to strike out.
         let keeps = 2 * size < before;
         self.entries.clear();
@@ -130,18 +148,20 @@ impl LargeTable {
         }
         context.spend(column.windows.len() + self.entries.len() * *nonzero)?;
 
-        let (words, length) = (&mut self.words, self.columns.words);
+        let words = &mut self.words;
+        let length = self.columns.words;
+        // The rows of lost values are complemented, which gives the rows that stay.
         let flip = if keeps { 0 } else { u64::MAX };
         match &column.masks {
             Masks::Whole(masks) => keep_rows(context, self.live, words, nonzero, |word| {
-                flip ^ self
-                    .entries
-                    .iter()
-                    .fold(0, |rows, entry| rows | masks[entry * length + word])
+                let of_entries = self.entries.iter().map(|entry| masks[entry * length + word]);
+                flip ^ of_entries.fold(0, |all, rows| all | rows)
             }),
             Masks::Nonzero(masks) => {
                 self.rows.resize(length, 0);
-                words[..*nonzero].iter().for_each(|&word| self.rows[word as usize] = 0);
+                for &word in &words[..*nonzero] {
+                    self.rows[word as usize] = 0;
+                }
                 for word in self.entries.iter().flat_map(|&entry| masks.get(entry)) {
                     self.rows[word.number as usize] |= word.rows;
                 }
@@ -159,18 +179,20 @@ impl LargeTable {
         position: usize,
         nonzero: usize,
     ) -> Result<(), Conflict> {
-        let (column, length) = (&self.columns.list[position], self.columns.words);
+        let column = &self.columns.list[position];
+        let length = self.columns.words;
         let mut removed = 0;
         for (window, number) in column.windows.iter().zip(column.first_window..) {
             let seen = context.word(self.seen.nth(number));
-            let (live, mut unsupported) = (context.words(self.live, length), 0);
+            let live = context.words(self.live, length);
+            let mut unsupported = 0;
             for bit in bitmap::ones(seen) {
                 let entry = window.position(bit);
                 let residue = &mut self.residues[column.first_entry + entry];
                 let is_supported = match &column.masks {
                     Masks::Whole(masks) => {
-                        let (rows, words) =
-                            (&masks[entry * length..][..length], &self.words[..nonzero]);
+                        let rows = &masks[entry * length..][..length];
+                        let words = &self.words[..nonzero];
                         find_support(residue, words.iter().copied(), |at| rows[at] & live[at])
                     }
                     Masks::Nonzero(masks) => {
@@ -196,15 +218,18 @@ impl LargeTable {
         context.spend(column.entries)
     }
 
+    /// Removes the values that are in no row at all.
     fn keep_listed_values(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
-        self.vars.iter().zip(&self.columns.list).try_for_each(|(&var, column)| {
+        for (&var, column) in self.vars.iter().zip(&self.columns.list) {
             let values = column.windows.iter().flat_map(Window::values);
-            context.keep_ranges(var, values.map(|value| value..=value))
-        })
+            context.keep_ranges(var, values.map(|value| value..=value))?;
+        }
+        Ok(())
     }
 }
 
-/// Keeps some of the live rows of each nonzero word.
+/// Keeps some of the live rows of each nonzero word, and moves the words that become zero behind
+/// the others.
 #[inline]
 fn keep_rows(
     context: &mut Context<'_>,
@@ -229,8 +254,12 @@ fn find_support(
     mut words: impl Iterator<Item = u32>,
     live_rows: impl Fn(usize) -> u64,
 ) -> bool {
-    live_rows(*residue as usize) != 0
-        || words.find(|&at| live_rows(at as usize) != 0).map(|at| *residue = at).is_some()
+    if live_rows(*residue as usize) != 0 {
+        return true;
+    }
+    let Some(word) = words.find(|&word| live_rows(word as usize) != 0) else { return false };
+    *residue = word;
+    true
 }
 
 impl Propagator for LargeTable {
@@ -240,9 +269,10 @@ impl Propagator for LargeTable {
         setup.watch_all(&self.vars, Event::Any);
         self.words = (0..*words as u32).collect();
         self.residues = vec![0; entries.clone().sum()];
-        self.live = setup.trailed_list(masks::all_of(*rows));
-        self.seen = setup.trailed_list(list.iter().flat_map(|it| &it.windows).map(|it| it.mask));
-        self.sizes = setup.trailed_list(entries.map(|it| it as u64));
+        self.live = setup.trailed_list(full_words(*rows));
+        let windows = list.iter().flat_map(|column| &column.windows);
+        self.seen = setup.trailed_list(windows.map(|window| window.mask));
+        self.sizes = setup.trailed_list(entries.map(|count| count as u64));
         self.nonzero = setup.trailed(0);
         self.is_aliased = setup.is_aliased();
     }
@@ -254,9 +284,12 @@ impl Propagator for LargeTable {
             self.keep_listed_values(context)?;
             nonzero = self.columns.words;
         }
-        let (mut changed, mut last_changed) = (0, 0);
+
+        let mut changed = 0;
+        let mut last_changed = 0;
         for position in 0..self.vars.len() {
-            if self.update(context, position, &mut nonzero)? {
+            let has_changed = self.update(context, position, &mut nonzero)?;
+            if has_changed {
                 changed += 1;
                 last_changed = position;
             }
@@ -267,12 +300,14 @@ impl Propagator for LargeTable {
         if nonzero != before {
             context.set_word(self.nonzero, nonzero as u64);
         }
+
         let mut open = 0;
         for position in 0..self.vars.len() {
             let is_open = !context.is_fixed(self.vars[position]);
             open += usize::from(is_open);
-            // If just one column has lost values, each of its others has kept all its rows.
-            if is_open && (changed, last_changed) != (1, position) && changed > 0 {
+            // If just one column has lost values, each of its other values has kept all its rows.
+            let is_only_change = changed == 1 && last_changed == position;
+            if is_open && changed > 0 && !is_only_change {
                 self.filter(context, position, nonzero)?;
             }
         }

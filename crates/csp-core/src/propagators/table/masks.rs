@@ -10,26 +10,44 @@ pub(super) struct Word {
     pub(super) rows: u64,
 }
 
-/// A column's values, ascending, and the nonzero words of each one's mask. That is linear in the
-/// rows, however many values there are.
-pub(super) fn of_column(rows: &[Vec<i64>], position: usize) -> (Vec<i64>, Lists<Word>) {
-    let mut cells: Vec<(i64, usize)> = rows.iter().map(|row| row[position]).zip(0..).collect();
-    cells.sort_unstable();
-    let (mut values, mut masks, mut mask) = (Vec::new(), Lists::new(), Vec::new());
-    for cells in cells.chunk_by(|a, b| a.0 == b.0) {
-        let word = |cells: &[(i64, usize)]| Word {
-            number: (cells[0].1 / WORD_BITS) as u32,
-            rows: cells.iter().map(|cell| bitmap::bit(cell.1)).sum(),
-        };
-        mask.clear();
-        mask.extend(cells.chunk_by(|a, b| a.1 / WORD_BITS == b.1 / WORD_BITS).map(word));
-        masks.push(&mask);
-        values.push(cells[0].0);
-    }
-    (values, masks)
+/// A column's values, each with the nonzero words of its mask. That is linear in the rows, however
+/// many values there are.
+#[derive(Debug)]
+pub(super) struct SparseColumn {
+    /// Ascending. A position among them is an *entry*.
+    pub(super) values: Vec<i64>,
+    pub(super) masks: Lists<Word>,
 }
 
-/// The words of a mask that has all of so many rows.
-pub(super) fn all_of(rows: usize) -> impl Iterator<Item = u64> {
-    rows.checked_sub(1).into_iter().flat_map(|last| bitmap::masks(0, last)).map(|(_, bits)| bits)
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ColumnCell {
+    value: i64,
+    row: usize,
+}
+
+impl SparseColumn {
+    pub(super) fn new(rows: &[Vec<i64>], position: usize) -> Self {
+        let mut cells = Vec::with_capacity(rows.len());
+        for (row, values) in rows.iter().enumerate() {
+            cells.push(ColumnCell { value: values[position], row });
+        }
+        cells.sort_unstable();
+
+        let mut column = Self { values: Vec::new(), masks: Lists::new() };
+        let mut mask = Vec::new();
+        for same_value in cells.chunk_by(|cell, next| cell.value == next.value) {
+            mask.clear();
+            for same_word in
+                same_value.chunk_by(|cell, next| cell.row / WORD_BITS == next.row / WORD_BITS)
+            {
+                mask.push(Word {
+                    number: (same_word[0].row / WORD_BITS) as u32,
+                    rows: same_word.iter().map(|cell| bitmap::bit(cell.row)).sum(),
+                });
+            }
+            column.masks.push(&mask);
+            column.values.push(same_value[0].value);
+        }
+        column
+    }
 }

@@ -1,11 +1,11 @@
 //! The variables match one of some rows, or none of them. Both are domain consistent.
 //!
+//! This is compact-table (Demeulenaere and others, 2016). It keeps a bit for each row, and for each
+//! value a mask of its rows.
+//!
 //! 1. A row is live while every variable has its value.
 //! 2. A value stays if some live row has it. With forbidden rows, it stays if some tuple with it is
 //!    no live row.
-//!
-//! This is compact-table (Demeulenaere and others, 2016): a bit for each row that the domains
-//! still allow, and for each value a mask of its rows.
 
 mod forbidden;
 mod large;
@@ -32,23 +32,28 @@ impl PreparedTable {
                 forbidden::ForbiddenTable::new(vars, Arc::clone(&rows))
             });
         }
-        let mut small =
-            [Self::small::<1>, Self::small::<2>, Self::small::<4>, Self::small::<8>].into_iter();
-        small.find_map(|make| make(width, &rows)).unwrap_or_else(|| {
-            let columns = Arc::new(large::Columns::new(width, &rows));
-            Self::making(move |vars| large::LargeTable::new(vars, Arc::clone(&columns)))
-        })
+
+        // The fewest words that hold all the rows are the quickest.
+        for make in [Self::small::<1>, Self::small::<2>, Self::small::<4>, Self::small::<8>] {
+            if let Some(table) = make(width, &rows) {
+                return table;
+            }
+        }
+        let columns = Arc::new(large::Columns::new(width, &rows));
+        Self::making(move |vars| large::LargeTable::new(vars, Arc::clone(&columns)))
     }
 
+    /// `None` if the rows do not fit a small table of `W` words.
     fn small<const W: usize>(width: usize, rows: &[Vec<i64>]) -> Option<Self> {
-        small::SmallTable::<W>::new(width, rows)
-            .map(|table| Self::making(move |vars| table.on(vars)))
+        let table = small::SmallTable::<W>::new(width, rows)?;
+        Some(Self::making(move |vars| table.on(vars)))
     }
 
     fn making<P: Propagator>(make: impl Fn(Vec<IntVar>) -> P + Send + Sync + 'static) -> Self {
         Self(Arc::new(move |vars| Box::new(make(vars))))
     }
 
+    /// A propagator of the table on some variables.
     pub(crate) fn on(&self, vars: Vec<IntVar>) -> BoxedPropagator {
         self.0(vars)
     }

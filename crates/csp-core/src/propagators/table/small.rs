@@ -15,6 +15,46 @@ struct Column<const W: usize> {
     masks: Box<[[u64; W]]>,
 }
 
+impl<const W: usize> Column<W> {
+    /// `None` if there are no rows, or the column's values do not fit a word.
+    fn new(rows: &[Vec<i64>], position: usize) -> Option<Self> {
+        let values = || rows.iter().map(|row| row[position]);
+        let first = values().min()?;
+        let span = values().max()?.abs_diff(first);
+        if span >= WORD_BITS as u64 {
+            return None;
+        }
+
+        let mut masks = vec![[0; W]; span as usize + 1];
+        for (row, value) in values().enumerate() {
+            masks[(value - first) as usize][row / WORD_BITS] |= bitmap::bit(row);
+        }
+        Some(Self { first, masks: masks.into() })
+    }
+
+    /// The rows that have one of some values.
+    #[inline(always)]
+    fn rows_of(&self, values: u64) -> [u64; W] {
+        let mut rows = [0; W];
+        for bit in bitmap::ones(values) {
+            rows = std::array::from_fn(|word| rows[word] | self.masks[bit][word]);
+        }
+        rows
+    }
+
+    /// The values, among some, that are in no live row.
+    #[inline(always)]
+    fn unsupported(&self, values: u64, live: &[u64; W]) -> u64 {
+        let mut unsupported = 0;
+        for bit in bitmap::ones(values) {
+            let mask = &self.masks[bit];
+            let live_rows = (0..W).fold(0, |any, word| any | (mask[word] & live[word]));
+            unsupported |= u64::from(live_rows == 0) << bit;
+        }
+        unsupported
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct SmallTable<const W: usize> {
     columns: Arc<[Column<W>]>,
@@ -30,32 +70,31 @@ pub(super) struct SmallTable<const W: usize> {
 impl<const W: usize> SmallTable<W> {
     /// `None` if the rows do not fit.
     pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Option<Self> {
-        let column = |position: usize| {
-            let values = || rows.iter().map(|row| row[position]);
-            let first = values().min()?;
-            let span = Some(values().max()?.abs_diff(first)).filter(|&it| it < WORD_BITS as u64)?;
-            let mut masks = vec![[0; W]; span as usize + 1];
-            for (number, value) in values().enumerate() {
-                masks[(value - first) as usize][number / WORD_BITS] |= bitmap::bit(number);
-            }
-            Some(Column { first, masks: masks.into() })
-        };
         if width == 0 || rows.len() > W * WORD_BITS {
             return None;
         }
-        let (columns, unset) = ((0..width).map(column).collect::<Option<_>>()?, Trailed::default());
+        let columns = (0..width).map(|position| Column::new(rows, position));
         Some(Self {
-            columns,
+            columns: columns.collect::<Option<_>>()?,
             vars: Vec::new(),
             bit_views: Vec::new(),
             is_aliased: false,
-            seen: unset,
-            live: unset,
+            seen: Trailed::default(),
+            live: Trailed::default(),
         })
     }
 
     pub(super) fn on(&self, vars: Vec<IntVar>) -> Self {
         Self { vars, ..self.clone() }
+    }
+
+    /// Keeps each variable between the least and the greatest value of its column.
+    fn keep_within_columns(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        for (&var, column) in self.vars.iter().zip(self.columns.iter()) {
+            let last = column.first + (column.masks.len() as i64 - 1);
+            context.keep_ranges(var, [column.first..=last])?;
+        }
+        Ok(())
     }
 }
 
@@ -72,26 +111,23 @@ impl<const W: usize> Propagator for SmallTable<W> {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let before: [u64; W] = context.words(self.live, W).try_into().expect("it has W words");
-        let (mut live, mut changed, mut last_changed) = (before, 0, 0);
+        let mut live = before;
+        let mut changed = 0;
+        let mut last_changed = 0;
         if before == [0; W] {
-            for (&var, column) in self.vars.iter().zip(self.columns.iter()) {
-                context.keep_ranges(
-                    var,
-                    [column.first..=column.first + (column.masks.len() as i64 - 1)],
-                )?;
-            }
-            (live, changed) = ([u64::MAX; W], 2);
+            self.keep_within_columns(context)?;
+            live = [u64::MAX; W];
+            // The first run filters every column, as if several had changed.
+            changed = 2;
         }
-        for (position, (bit_view, column)) in
-            self.bit_views.iter().zip(self.columns.iter()).enumerate()
-        {
+
+        // Rule 1.
+        let columns = || self.bit_views.iter().zip(self.columns.iter()).enumerate();
+        for (position, (bit_view, column)) in columns() {
             let left = bit_view.bits(context);
             if left != context.word(self.seen.nth(position)) {
                 context.set_word(self.seen.nth(position), left);
-                let add = |rows: [u64; W], bit: usize| {
-                    std::array::from_fn(|word| rows[word] | column.masks[bit][word])
-                };
-                let rows = bitmap::ones(left).fold([0; W], add);
+                let rows = column.rows_of(left);
                 live = std::array::from_fn(|word| live[word] & rows[word]);
                 changed += 1;
                 last_changed = position;
@@ -103,24 +139,20 @@ impl<const W: usize> Propagator for SmallTable<W> {
         if live == before {
             return Ok(Status::AtFixpoint);
         }
-        live.into_iter()
-            .enumerate()
-            .for_each(|(word, rows)| context.set_word(self.live.nth(word), rows));
+        for (word, rows) in live.into_iter().enumerate() {
+            context.set_word(self.live.nth(word), rows);
+        }
 
+        // Rule 2.
         let mut open = 0;
-        for (position, (bit_view, column)) in
-            self.bit_views.iter().zip(self.columns.iter()).enumerate()
-        {
+        for (position, (bit_view, column)) in columns() {
             let seen = context.word(self.seen.nth(position));
             let is_open = seen & (seen - 1) != 0;
             open += usize::from(is_open);
-            // If just one column has lost values, each of its others has kept all its rows.
-            if is_open & ((changed, last_changed) != (1, position)) {
-                let has_no_row = |bit: usize| {
-                    (0..W).fold(0, |any, word| any | column.masks[bit][word] & live[word]) == 0
-                };
-                let unsupported: u64 =
-                    bitmap::ones(seen).map(|bit| u64::from(has_no_row(bit)) << bit).sum();
+            // If just one column has lost values, each of its other values has kept all its rows.
+            let is_only_change = changed == 1 && last_changed == position;
+            if is_open & !is_only_change {
+                let unsupported = column.unsupported(seen, &live);
                 if unsupported != 0 {
                     context.set_word(self.seen.nth(position), seen ^ unsupported);
                     bit_view.remove(context, unsupported)?;
