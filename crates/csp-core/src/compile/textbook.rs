@@ -17,7 +17,7 @@ use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::propagators;
-use crate::propagators::checks::{Check, Checks};
+use crate::propagators::checks::{Checks, ConstraintCheck};
 use crate::store::IntVar;
 
 /// An all-different of up to this many computed terms has a check for each pair.
@@ -28,7 +28,7 @@ struct Compiler<'a> {
     budget: &'a mut Budget,
     provenance: Provenance,
     propagators: Vec<(BoxedPropagator, Origin)>,
-    checks: Vec<Check>,
+    checks: Vec<ConstraintCheck>,
     assignment: Assignment,
     may_propagate: bool,
 }
@@ -163,7 +163,7 @@ impl<'a> Compiler<'a> {
             .map(|it| flattener.variables.add_auxiliary((it.low as i64..=it.high as i64).into()));
         let indices = scope.iter().map(|&index| index as usize).chain(defines.map(IntVar::index));
         let id = self.provenance.add(indices, Origin { position: Some(position as u32), defines });
-        self.checks.push(Check {
+        self.checks.push(ConstraintCheck {
             scope,
             flats,
             objective: objective.zip(defines).map(Into::into),

@@ -9,7 +9,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Literal;
+use super::BitLiteral;
 use crate::flat::Relation;
 use crate::propagation::counters::Counter;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
@@ -18,7 +18,7 @@ use crate::store::IntVar;
 #[derive(Clone, Debug)]
 pub(crate) struct BooleanSum {
     /// Weights with literals of different variables. The weights are positive, and descend.
-    terms: Arc<[(i64, Literal)]>,
+    terms: Arc<[(i64, BitLiteral)]>,
     relation: Relation,
     total: IntVar,
     /// The weights of the false literals and of the true ones, which the engine keeps up to date.
@@ -32,7 +32,11 @@ pub(crate) struct BooleanSum {
 
 impl BooleanSum {
     /// Sums and differences of the weights and the total must fit 64 bits.
-    pub(crate) fn new(mut terms: Vec<(i64, Literal)>, relation: Relation, total: IntVar) -> Self {
+    pub(crate) fn new(
+        mut terms: Vec<(i64, BitLiteral)>,
+        relation: Relation,
+        total: IntVar,
+    ) -> Self {
         terms.sort_by_key(|&(weight, _)| Reverse(weight));
         Self {
             whole_weight: terms.iter().map(|&(weight, _)| weight).sum(),

@@ -11,19 +11,19 @@
 
 use std::sync::Arc;
 
-use super::windows::Window;
+use super::windows::ValueWindow;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 /// The value occurs from `least` to `most` times. One variable for both is the exact number.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Quota {
+pub(crate) struct ValueQuota {
     pub(crate) value: i64,
     pub(crate) least: IntVar,
     pub(crate) most: IntVar,
 }
 
-impl Quota {
+impl ValueQuota {
     /// The quotas in the order of their values. Where no most is given, the least is the exact count.
     pub(super) fn list(counted: &[(i64, Option<i64>)], leasts: Vec<IntVar>) -> Vec<Self> {
         let mut quotas = Vec::with_capacity(counted.len());
@@ -37,7 +37,7 @@ impl Quota {
 
 /// How many variables take a value, or one of a set of values.
 #[derive(Clone, Copy, Debug, Default)]
-struct Occurrences {
+struct OccurrenceBounds {
     /// The variables that have no other value left.
     sure: i64,
     /// The variables that still can, which include the sure ones.
@@ -47,27 +47,27 @@ struct Occurrences {
 #[derive(Clone, Debug)]
 pub(crate) struct Cardinality {
     vars: Vec<IntVar>,
-    quotas: Vec<Quota>,
-    windows: Arc<[Window]>,
+    quotas: Vec<ValueQuota>,
+    windows: Arc<[ValueWindow]>,
     /// Scratch: the occurrences of each quota's value.
-    counts: Vec<Occurrences>,
+    counts: Vec<OccurrenceBounds>,
     /// Scratch: the open variables that have a counted value.
     open: Vec<IntVar>,
 }
 
 impl Cardinality {
     /// The quotas must ascend by value, with no value twice.
-    pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<Quota>) -> Self {
-        let windows = Window::over(quotas.iter().map(|quota| quota.value)).into();
-        let counts = vec![Occurrences::default(); quotas.len()];
+    pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<ValueQuota>) -> Self {
+        let windows = ValueWindow::over(quotas.iter().map(|quota| quota.value)).into();
+        let counts = vec![OccurrenceBounds::default(); quotas.len()];
         Self { vars, quotas, windows, counts, open: Vec::new() }
     }
 
     /// Fills `counts` and `open`. Returns the occurrences of the counted values taken together.
-    fn recount(&mut self, context: &mut Context<'_>) -> Result<Occurrences, Conflict> {
-        self.counts.fill(Occurrences::default());
+    fn recount(&mut self, context: &mut Context<'_>) -> Result<OccurrenceBounds, Conflict> {
+        self.counts.fill(OccurrenceBounds::default());
         self.open.clear();
-        let mut overall = Occurrences::default();
+        let mut overall = OccurrenceBounds::default();
         for &var in &self.vars {
             let is_fixed = context.is_fixed(var);
             let mut counted_values = 0;
@@ -106,7 +106,7 @@ impl Propagator for Cardinality {
 
         let mut needed = 0;
         let mut room = 0;
-        for (&quota, &Occurrences { sure, possible }) in self.quotas.iter().zip(&self.counts) {
+        for (&quota, &OccurrenceBounds { sure, possible }) in self.quotas.iter().zip(&self.counts) {
             // Rule 1.
             context.set_max(quota.least, possible)?;
             context.set_min(quota.most, sure)?;

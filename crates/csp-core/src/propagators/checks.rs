@@ -25,7 +25,7 @@ pub(crate) const MOST_TO_TRY: u64 = 1 << 16;
 
 /// One constraint.
 #[derive(Debug)]
-pub(crate) struct Check {
+pub(crate) struct ConstraintCheck {
     /// The variables' indices, ascending. The variable under all constants is here only if no other is.
     pub(crate) scope: Vec<u32>,
     /// The constraint, flattened. Its auxiliaries are its own, and the engine has none of them.
@@ -37,7 +37,7 @@ pub(crate) struct Check {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Checks {
-    checks: Arc<[Check]>,
+    checks: Arc<[ConstraintCheck]>,
     /// For each variable, the positions of the checks on it.
     around: Arc<Lists<u32>>,
     assignment: Assignment,
@@ -47,7 +47,7 @@ pub(crate) struct Checks {
 
 impl Checks {
     /// The assignment has room for every check's auxiliaries.
-    pub(crate) fn new(checks: Vec<Check>, assignment: Assignment) -> Self {
+    pub(crate) fn new(checks: Vec<ConstraintCheck>, assignment: Assignment) -> Self {
         let mut mentions = Vec::new();
         for (check, position) in checks.iter().zip(0..) {
             mentions.extend(check.scope.iter().map(|&index| (index, position)));
@@ -86,7 +86,7 @@ impl Checks {
     }
 }
 
-impl Check {
+impl ConstraintCheck {
     fn run(
         &self,
         assignment: &mut Assignment,

@@ -6,18 +6,18 @@
 //! 3. Every node must be able to reach every other.
 
 use super::bit_view::BitView;
-use super::graph::{Graph, targets_of};
+use super::graph::{RangeGraph, targets_of};
 use crate::domain::bitmap::{WORD_BITS, bit, ones};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Circuit {
+pub(crate) struct CircuitPropagator {
     next: Vec<IntVar>,
     /// A view of each successor if the nodes fit a word, and otherwise none.
     bit_views: Vec<BitView>,
     has_run: Trailed,
-    graph: Graph,
+    graph: RangeGraph,
     /// Scratch: for each node, whether a fixed step leads to it.
     is_reached: Vec<bool>,
     /// Scratch: how each node's predecessors differ from those of the node below it. A range of
@@ -39,7 +39,7 @@ impl Predecessors {
     }
 }
 
-impl Circuit {
+impl CircuitPropagator {
     pub(crate) fn new(next: Vec<IntVar>) -> Self {
         Self {
             is_reached: Vec::new(),
@@ -47,7 +47,7 @@ impl Circuit {
             next,
             bit_views: Vec::new(),
             has_run: Trailed::default(),
-            graph: Graph::default(),
+            graph: RangeGraph::default(),
         }
     }
 
@@ -77,7 +77,7 @@ impl Circuit {
     }
 }
 
-impl Propagator for Circuit {
+impl Propagator for CircuitPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.next, Event::Any);
         if self.next.len() <= WORD_BITS {
@@ -100,7 +100,7 @@ impl Propagator for Circuit {
     }
 }
 
-impl Circuit {
+impl CircuitPropagator {
     fn prune_by_words(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
         let mut targets = [0; WORD_BITS];
         let mut reached = 0;

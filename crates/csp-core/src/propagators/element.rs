@@ -11,14 +11,14 @@ use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Element {
+pub(crate) struct ElementPropagator {
     items: Vec<IntVar>,
     index: IntVar,
     result: IntVar,
     scratch: Vec<RangeInclusive<i64>>,
 }
 
-impl Element {
+impl ElementPropagator {
     pub(crate) fn new(items: Vec<IntVar>, index: IntVar, result: IntVar) -> Self {
         Self { items, index, result, scratch: Vec::new() }
     }
@@ -52,7 +52,7 @@ impl Element {
     }
 }
 
-impl Propagator for Element {
+impl Propagator for ElementPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.items, Event::Any);
         setup.watch_all([self.index, self.result], Event::Any);

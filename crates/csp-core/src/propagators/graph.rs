@@ -33,7 +33,7 @@ pub(super) fn targets_of(values: RangeInclusive<i64>) -> Range<u32> {
 
 /// A node on the path of the depth-first search.
 #[derive(Clone, Copy, Debug)]
-struct Visit {
+struct ComponentVisit {
     node: u32,
     entered: u32,
     /// The time of the earliest open node that this one is known to reach.
@@ -42,7 +42,7 @@ struct Visit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Graph {
+pub(super) struct RangeGraph {
     /// Where each node's ranges end.
     ends: Vec<usize>,
     targets: Vec<Range<u32>>,
@@ -50,11 +50,11 @@ pub(super) struct Graph {
     /// The nodes' stamps are the leaves, and entry `i` is the lesser of `2i` and `2i + 1`.
     stamps: Vec<Stamp>,
     open: Vec<u32>,
-    path: Vec<Visit>,
+    path: Vec<ComponentVisit>,
     time: u32,
 }
 
-impl Graph {
+impl RangeGraph {
     pub(super) fn clear(&mut self) {
         self.ends.clear();
         self.targets.clear();
@@ -132,10 +132,10 @@ impl Graph {
         self.set_stamp(node, u64::from(self.time) << 32 | u64::from(node));
         self.open.push(node);
         let next_range = self.first_range(node as usize);
-        self.path.push(Visit { node, entered: self.time, reaches: self.time, next_range });
+        self.path.push(ComponentVisit { node, entered: self.time, reaches: self.time, next_range });
     }
 
-    fn leave(&mut self, visit: Visit) {
+    fn leave(&mut self, visit: ComponentVisit) {
         self.path.pop();
         if let Some(parent) = self.path.last_mut() {
             parent.reaches = parent.reaches.min(visit.reaches);

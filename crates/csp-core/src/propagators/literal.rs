@@ -8,9 +8,9 @@ use crate::store::{Domains, IntVar};
 /// The statement that a variable, declared with two neighbouring values, takes a given one of them.
 /// It is stored as the variable's index, doubled, plus that value's bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Literal(u32);
+pub(crate) struct BitLiteral(u32);
 
-impl Literal {
+impl BitLiteral {
     /// The variable under all constants has just its first bit.
     pub(crate) const TRUE: Self = Self(2 * IntVar::ZERO_INDEX as u32);
     pub(crate) const FALSE: Self = Self(Self::TRUE.0 + 1);
@@ -65,7 +65,7 @@ impl Literal {
     }
 }
 
-impl Not for Literal {
+impl Not for BitLiteral {
     type Output = Self;
 
     #[inline]

@@ -8,12 +8,12 @@ use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Maximum {
+pub(crate) struct MaximumPropagator {
     pub(crate) vars: Vec<IntVar>,
     pub(crate) result: IntVar,
 }
 
-impl Propagator for Maximum {
+impl Propagator for MaximumPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Bounds);
         setup.watch(self.result, Event::Bounds);

@@ -8,20 +8,20 @@ use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Stat
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Member {
+pub(crate) struct MemberPropagator {
     var: IntVar,
     truth: IntVar,
     /// The values that make the truth 0, and those that make it 1.
     sides: [Domain; 2],
 }
 
-impl Member {
+impl MemberPropagator {
     pub(crate) fn new(var: IntVar, values: Domain, truth: IntVar) -> Self {
         Self { var, truth, sides: [values.complement(), values] }
     }
 }
 
-impl Propagator for Member {
+impl Propagator for MemberPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.cost(Cost::Constant);
         if self.truth.is_constant() {

@@ -44,16 +44,16 @@ pub(crate) use addition::Addition;
 use all_different::AllDifferent;
 pub(crate) use all_different::{Finding, HallIntervals};
 pub(crate) use boolean_sum::BooleanSum;
-use cardinality::{Cardinality, Quota};
+use cardinality::{Cardinality, ValueQuota};
 pub(crate) use connectivity::{Connectivity, SettledPart};
 pub(crate) use equal::Equal;
 pub(crate) use linear::Linear;
-pub(crate) use literal::Literal;
+pub(crate) use literal::BitLiteral;
 pub(crate) use lookup::{Lookup, SortedItems};
-pub(crate) use member::Member;
+pub(crate) use member::MemberPropagator;
 pub(crate) use merged::Merger;
 pub(crate) use not_equal::NotEqual;
-pub(crate) use parity::Parity;
+pub(crate) use parity::ParityPropagator;
 pub(crate) use predicate::{TabulatedRows, tabulate};
 pub(crate) use reified::Reified;
 pub(crate) use short_sum::ShortSum;
@@ -71,25 +71,26 @@ pub(crate) fn of_function(
     operands: Vec<IntVar>,
     result: IntVar,
 ) -> BoxedPropagator {
-    use arithmetic::{Absolute, Arithmetic, Product, Quotient, Remainder};
+    use arithmetic::{Absolute, Arithmetic, Multiplication, Quotient, Remainder};
     // Unlike negation, this reverses the order of all of `i64`.
     let mirror = |var: IntVar| -1 - var;
     match (function, &operands[..]) {
-        (Function::Product, &[x, y]) => Box::new(Arithmetic::<Product>::new(x, y, result)),
+        (Function::Product, &[x, y]) => Box::new(Arithmetic::<Multiplication>::new(x, y, result)),
         (Function::Quotient, &[x, y]) => Box::new(Arithmetic::<Quotient>::new(x, y, result)),
         (Function::Remainder, &[x, y]) => Box::new(Arithmetic::<Remainder>::new(x, y, result)),
         (Function::Absolute, &[x]) => Box::new(Absolute::new(x, result)),
-        (Function::Maximum, _) => Box::new(maximum::Maximum { vars: operands, result }),
-        (Function::Minimum, _) => Box::new(maximum::Maximum {
+        (Function::Maximum, _) => Box::new(maximum::MaximumPropagator { vars: operands, result }),
+        (Function::Minimum, _) => Box::new(maximum::MaximumPropagator {
             vars: operands.into_iter().map(mirror).collect(),
             result: mirror(result),
         }),
         (Function::Element, [index, items @ ..]) => {
-            Box::new(element::Element::new(items.to_vec(), *index, result))
+            Box::new(element::ElementPropagator::new(items.to_vec(), *index, result))
         }
-        (Function::Count(value), _) => {
-            Box::new(Cardinality::new(operands, vec![Quota { value, least: result, most: result }]))
-        }
+        (Function::Count(value), _) => Box::new(Cardinality::new(
+            operands,
+            vec![ValueQuota { value, least: result, most: result }],
+        )),
         _ => unreachable!("the compilers turn a grid into a list"),
     }
 }
@@ -117,7 +118,7 @@ pub(crate) fn of_global(
         Global::Inverse => inverse::inverse(first, second),
         Global::Circuit => {
             let distinct = distinct_successors(&first, None);
-            return vec![distinct, Box::new(circuit::Circuit::new(first))];
+            return vec![distinct, Box::new(circuit::CircuitPropagator::new(first))];
         }
         Global::Subcircuit => {
             let distinct = distinct_successors(&first, None);
@@ -126,14 +127,14 @@ pub(crate) fn of_global(
         Global::Routes(fleet) => {
             // Every route ends at the depot, which is place 0.
             let distinct = distinct_successors(&first, Some(0));
-            return vec![distinct, Box::new(routes::Routes::new(first, second, fleet))];
+            return vec![distinct, Box::new(routes::RoutesPropagator::new(first, second, fleet))];
         }
-        Global::Connected(topology) => Box::new(connectivity::Connected {
+        Global::Connected(topology) => Box::new(connectivity::ConnectedPropagator {
             literals: [first, second].concat(),
             rules: Connectivity::new(topology),
         }),
         Global::Cardinality(counted) => {
-            Box::new(Cardinality::new(first, Quota::list(&counted, third)))
+            Box::new(Cardinality::new(first, ValueQuota::list(&counted, third)))
         }
         Global::Table { rows, allows } => {
             PreparedTable::new(first.len(), rows.rows(), allows).on(first)
@@ -151,7 +152,7 @@ pub(crate) fn of_global(
         Global::Cumulative => {
             let tasks = scheduling::tasks(first, second, third);
             let capacity = fourth[0];
-            Box::new(scheduling::Cumulative::new(tasks, capacity))
+            Box::new(scheduling::CumulativePropagator::new(tasks, capacity))
         }
     };
     vec![propagator]

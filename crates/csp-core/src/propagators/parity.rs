@@ -6,9 +6,9 @@ use crate::flat::Literals;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Parity(pub(crate) Literals);
+pub(crate) struct ParityPropagator(pub(crate) Literals);
 
-impl Propagator for Parity {
+impl Propagator for ParityPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.0, Event::Fixed);
         setup.cost(Cost::Constant);

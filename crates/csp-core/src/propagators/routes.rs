@@ -21,7 +21,7 @@ struct StopChain {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Routes {
+pub(super) struct RoutesPropagator {
     /// The depot is place 0, so the variables of stop `s` are at position `s - 1`.
     next: Vec<IntVar>,
     is_first: Vec<IntVar>,
@@ -32,7 +32,7 @@ pub(super) struct Routes {
     chains: Vec<StopChain>,
 }
 
-impl Routes {
+impl RoutesPropagator {
     pub(super) fn new(next: Vec<IntVar>, is_first: Vec<IntVar>, fleet: Arc<Fleet>) -> Self {
         Self { is_entered: vec![false; next.len() + 1], next, is_first, fleet, chains: Vec::new() }
     }
@@ -133,7 +133,7 @@ impl Routes {
     }
 }
 
-impl Propagator for Routes {
+impl Propagator for RoutesPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(self.next.iter().chain(&self.is_first), Event::Any);
         setup.cost(Cost::High);

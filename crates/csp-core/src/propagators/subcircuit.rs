@@ -3,21 +3,21 @@
 //! 1. A node stays where it is unless it can be on a round with a node that must move.
 //! 2. A chain of fixed steps does not close while a node outside it must move.
 
-use super::graph::{Graph, targets_of};
+use super::graph::{RangeGraph, targets_of};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 pub(super) struct Subcircuit {
     next: Vec<IntVar>,
-    graph: Graph,
+    graph: RangeGraph,
     /// Scratch: for each node, whether a fixed step leads to it.
     is_reached: Vec<bool>,
 }
 
 impl Subcircuit {
     pub(super) fn new(next: Vec<IntVar>) -> Self {
-        Self { is_reached: vec![false; next.len()], next, graph: Graph::default() }
+        Self { is_reached: vec![false; next.len()], next, graph: RangeGraph::default() }
     }
 
     fn must_move(&self, node: usize, context: &Context<'_>) -> bool {

@@ -4,7 +4,7 @@ use crate::domain::bitmap::{self, WORD_BITS};
 
 /// Some of the values: `first + i` for each bit `i` of the mask.
 #[derive(Clone, Debug)]
-pub(super) struct Window {
+pub(super) struct ValueWindow {
     pub(super) first: i64,
     pub(super) mask: u64,
     /// Where `first` is in the list.
@@ -13,7 +13,7 @@ pub(super) struct Window {
     ranks: [u8; WORD_BITS],
 }
 
-impl Window {
+impl ValueWindow {
     /// `values` must ascend, with no repeats.
     pub(super) fn over(values: impl IntoIterator<Item = i64>) -> Vec<Self> {
         let mut windows: Vec<Self> = Vec::new();

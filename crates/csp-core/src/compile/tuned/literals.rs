@@ -6,7 +6,7 @@ use super::compiler::{BRANCHING, Compiler, LONGEST};
 use crate::domain::Domain;
 use crate::flat::{Literals, Sum};
 use crate::propagation::provenance::Origin;
-use crate::propagators::{Literal, Member, Parity};
+use crate::propagators::{BitLiteral, MemberPropagator, ParityPropagator};
 use crate::store::IntVar;
 
 impl Compiler<'_> {
@@ -19,11 +19,12 @@ impl Compiler<'_> {
     }
 
     fn merge_clause(&mut self, literals: impl IntoIterator<Item = IntVar>, origin: Origin) {
-        let mut clause: SmallVec<[Literal; 8]> = literals.into_iter().map(Literal::of).collect();
+        let mut clause: SmallVec<[BitLiteral; 8]> =
+            literals.into_iter().map(BitLiteral::of).collect();
         clause.sort_unstable();
         clause.dedup();
-        clause.retain(|literal| *literal != Literal::FALSE);
-        if !clause.contains(&Literal::TRUE) && !clause.windows(2).any(|it| it[0] == !it[1]) {
+        clause.retain(|literal| *literal != BitLiteral::FALSE);
+        if !clause.contains(&BitLiteral::TRUE) && !clause.windows(2).any(|it| it[0] == !it[1]) {
             self.merger.add_clause(&clause, origin);
         }
     }
@@ -39,7 +40,7 @@ impl Compiler<'_> {
         }
         literals.push(truth);
         if literals.len() > 3 {
-            return self.post(Parity(literals));
+            return self.post(ParityPropagator(literals));
         }
         // A clause against each assignment with an odd number true.
         for odd in (0..1_u32 << literals.len()).filter(|it| it.count_ones() % 2 == 1) {
@@ -55,7 +56,7 @@ impl Compiler<'_> {
             && (self.one_run(var, &values, truth)
                 || self.one_run(var, &values.complement(), 1 - truth));
         if !is_merged {
-            self.post(Member::new(var, values, truth));
+            self.post(MemberPropagator::new(var, values, truth));
         }
     }
 
@@ -65,7 +66,7 @@ impl Compiler<'_> {
             && run.low == run.high
         {
             let raw = var.raw(run.low as i64) as i64;
-            self.merger.add_indicator(var.underlying(), raw, Literal::of(truth), self.origin);
+            self.merger.add_indicator(var.underlying(), raw, BitLiteral::of(truth), self.origin);
             return true;
         }
         self.as_upper_bound(var, values).is_some_and(|sum| self.precedence(&sum, truth))

@@ -5,7 +5,7 @@ use super::compiler::{BRANCHING, Compiler, LONGEST};
 use crate::domain::interval::Interval;
 use crate::flat::{Relation, Statement, Sum};
 use crate::propagators::{
-    Addition, BooleanSum, Equal, Linear, Literal, NotEqual, ShortSum, Signed,
+    Addition, BitLiteral, BooleanSum, Equal, Linear, NotEqual, ShortSum, Signed,
 };
 use crate::store::IntVar;
 
@@ -107,9 +107,9 @@ impl Compiler<'_> {
 
     pub(super) fn precedence(&mut self, sum: &Sum, truth: IntVar) -> bool {
         let Some((pair, limit)) = self.as_precedence(sum) else { return false };
-        self.merger.add_precedence(Literal::of(truth), pair, limit, self.origin);
+        self.merger.add_precedence(BitLiteral::of(truth), pair, limit, self.origin);
         self.merger.add_precedence(
-            !Literal::of(truth),
+            !BitLiteral::of(truth),
             pair.map(|it| -it),
             -limit - 1,
             self.origin,
@@ -135,7 +135,7 @@ impl Compiler<'_> {
             _ => None,
         };
         let Some((pair, limit)) = precedence else { return false };
-        self.merger.add_precedence(Literal::of(condition), pair, limit, self.origin);
+        self.merger.add_precedence(BitLiteral::of(condition), pair, limit, self.origin);
         true
     }
 
@@ -198,7 +198,7 @@ impl Compiler<'_> {
                 wide = Some((-weight, var));
                 continue;
             }
-            let (bounds, greater) = (self.variables().bounds(var), Literal::of(var));
+            let (bounds, greater) = (self.variables().bounds(var), BitLiteral::of(var));
             least += (weight * bounds.low).min(weight * bounds.high);
             terms.push((weight.abs() as i64, if weight > 0 { greater } else { !greater }));
         }

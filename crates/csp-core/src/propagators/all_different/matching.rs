@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use crate::domain::run_list::RunList;
 use crate::domain::runs::ValueRun;
 use crate::propagation::{Conflict, Context};
-use crate::propagators::graph::Graph;
+use crate::propagators::graph::RangeGraph;
 use crate::store::IntVar;
 
 /// A variable that the search for a free value has met.
@@ -33,7 +33,7 @@ struct FreeMove {
 
 /// Backtracking only adds values, so the matching stays from run to run.
 #[derive(Clone, Debug)]
-pub(super) struct Matching {
+pub(super) struct RangeMatching {
     /// The value that each variable is matched to.
     held: Vec<Option<i64>>,
     /// The position of the variable that each value is matched to.
@@ -44,12 +44,12 @@ pub(super) struct Matching {
     /// The values held, ascending, are the nodes. Each points to those that its holder could move
     /// to, and a last node stands for all free values.
     values: Vec<i64>,
-    moves: Graph,
+    moves: RangeGraph,
     /// For each node, where the consecutive values of its component end.
     block_ends: Vec<usize>,
 }
 
-impl Matching {
+impl RangeMatching {
     pub(super) fn new() -> Self {
         Self {
             held: Vec::new(),
@@ -58,7 +58,7 @@ impl Matching {
             unmatched: Vec::new(),
             movers: Vec::new(),
             values: Vec::new(),
-            moves: Graph::default(),
+            moves: RangeGraph::default(),
             block_ends: Vec::new(),
         }
     }

@@ -28,7 +28,7 @@ pub(crate) struct AllDifferent {
     exception: Option<i64>,
     /// The views that occur more than once, and so can only take the exception.
     repeated_views: SmallVec<[IntVar; 1]>,
-    level: Level,
+    level: LevelState,
     /// No level was asked for, so the propagator may do more than the value level where that is cheap.
     may_choose_level: bool,
     /// The engine itself runs the propagator, at full strength. The propagator then hears of each
@@ -44,15 +44,15 @@ pub(crate) struct AllDifferent {
 
 /// A level, with the memory that it reuses.
 #[derive(Clone, Debug)]
-enum Level {
+enum LevelState {
     /// The value level, with scratch for the fixed values.
     Value(Vec<i64>),
     Bounds(Box<HallIntervals>),
     /// The value level, and more where there is no spare value.
     Permutation(permutation::Permutation),
     /// The domain level, if all values fit one word.
-    OneWord(Box<one_word::Matching>),
-    Domain(Box<matching::Matching>),
+    OneWord(Box<one_word::WordMatching>),
+    Domain(Box<matching::RangeMatching>),
 }
 
 impl AllDifferent {
@@ -68,9 +68,9 @@ impl AllDifferent {
         let repeated_views = repeats.map(|pair| pair[0]).collect();
 
         let level = match consistency.unwrap_or(Consistency::Value) {
-            Consistency::Value => Level::Value(Vec::new()),
-            Consistency::Bounds => Level::Bounds(Box::default()),
-            Consistency::Domain => Level::Domain(Box::new(matching::Matching::new())),
+            Consistency::Value => LevelState::Value(Vec::new()),
+            Consistency::Bounds => LevelState::Bounds(Box::default()),
+            Consistency::Domain => LevelState::Domain(Box::new(matching::RangeMatching::new())),
         };
         let order: Vec<u32> = (0..vars.len() as u32).collect();
         Self {
@@ -91,16 +91,16 @@ impl AllDifferent {
     fn specialise_level(&mut self, domains: &Domains) {
         let first = self.vars.iter().map(|&var| domains.min(var)).min().unwrap_or(0);
         let fits_word = |&var: &IntVar| domains.max(var).abs_diff(first) < 64;
-        if matches!(self.level, Level::Domain(_)) && self.vars.iter().all(fits_word) {
+        if matches!(self.level, LevelState::Domain(_)) && self.vars.iter().all(fits_word) {
             let bit_views =
                 self.vars.iter().map(|&var| BitView::new(var, first, domains)).collect();
-            self.level = Level::OneWord(Box::new(one_word::Matching::new(bit_views)));
+            self.level = LevelState::OneWord(Box::new(one_word::WordMatching::new(bit_views)));
         }
         if self.may_choose_level
             && self.is_run_to_fixpoint
             && let Some(permutation) = permutation::Permutation::of(&self.vars, domains)
         {
-            self.level = Level::Permutation(permutation);
+            self.level = LevelState::Permutation(permutation);
         }
     }
 
@@ -148,8 +148,8 @@ impl Propagator for AllDifferent {
             }
         }
         match self.level {
-            Level::Value(_) => {}
-            Level::Bounds(_) => setup.watch_all(&self.vars, Event::Bounds),
+            LevelState::Value(_) => {}
+            LevelState::Bounds(_) => setup.watch_all(&self.vars, Event::Bounds),
             _ => setup.watch_all(&self.vars, Event::Any),
         }
         setup.cost(Cost::High);
@@ -163,7 +163,7 @@ impl Propagator for AllDifferent {
 
         let undecided = self.undecided_count(context);
         match &mut self.level {
-            Level::Value(values) => {
+            LevelState::Value(values) => {
                 values.clear();
                 values.extend(self.vars.iter().filter_map(|&var| context.value(var)));
                 values.sort_unstable();
@@ -172,18 +172,18 @@ impl Propagator for AllDifferent {
                     return Err(context.conflict());
                 }
             }
-            Level::Bounds(intervals) => {
+            LevelState::Bounds(intervals) => {
                 intervals.prune(context, &self.vars)?;
                 return Ok(Status::Active);
             }
-            Level::Permutation(permutation) => {
+            LevelState::Permutation(permutation) => {
                 permutation.prune(context, &self.vars)?;
                 return Ok(Status::Active);
             }
-            Level::OneWord(matching) => {
+            LevelState::OneWord(matching) => {
                 matching.prune(context, &self.order[..undecided])?;
             }
-            Level::Domain(matching) => matching.prune(context, &self.vars)?,
+            LevelState::Domain(matching) => matching.prune(context, &self.vars)?,
         }
         Ok(Status::AtFixpoint)
     }

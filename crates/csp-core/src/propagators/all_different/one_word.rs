@@ -13,7 +13,7 @@ struct WordVar {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Matching {
+pub(super) struct WordMatching {
     bit_views: Vec<BitView>,
     /// For each variable, the bit that it was last matched to. It is only a hint.
     hints: Vec<u8>,
@@ -29,7 +29,7 @@ pub(super) struct Matching {
     component: [u64; WORD_BITS],
 }
 
-impl Matching {
+impl WordMatching {
     /// Each view shows all of its variable's values, and all the views start from the same value.
     pub(super) fn new(bit_views: Vec<BitView>) -> Self {
         Self {

@@ -4,7 +4,7 @@
 use crate::domain::bitmap;
 use crate::propagation::{Conflict, Context};
 use crate::propagators::bit_view::BitView;
-use crate::propagators::windows::Window;
+use crate::propagators::windows::ValueWindow;
 use crate::store::{Domains, IntVar};
 
 /// A run takes time by the square of the variables, which beyond this outweighs what it finds.
@@ -12,7 +12,7 @@ const MOST_VARIABLES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(super) struct Permutation {
-    windows: Vec<Window>,
+    windows: Vec<ValueWindow>,
     /// For each window, a view of each variable.
     bit_views: Vec<BitView>,
 }
@@ -33,7 +33,7 @@ impl Permutation {
             return None;
         }
 
-        let windows = Window::over(values);
+        let windows = ValueWindow::over(values);
         let mut bit_views = Vec::with_capacity(windows.len() * count);
         for window in &windows {
             bit_views.extend(vars.iter().map(|&var| BitView::new(var, window.first, domains)));

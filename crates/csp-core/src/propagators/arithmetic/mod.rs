@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 pub(crate) use absolute::Absolute;
 pub(crate) use natural_product::NaturalProduct;
-pub(crate) use product::Product;
+pub(crate) use product::Multiplication;
 pub(crate) use quotient::Quotient;
 pub(crate) use remainder::Remainder;
 
@@ -29,7 +29,7 @@ use crate::store::IntVar;
 const MOST_PAIRS: usize = 64;
 
 /// How an operation on two integers propagates on bounds.
-pub(crate) trait Operation: Clone + Send + Sync + 'static {
+pub(crate) trait BinaryOperation: Clone + Send + Sync + 'static {
     const FUNCTION: Function;
 
     /// An interval that holds every result.
@@ -50,7 +50,7 @@ pub(crate) struct Arithmetic<O> {
     operation: std::marker::PhantomData<O>,
 }
 
-impl<O: Operation> Arithmetic<O> {
+impl<O: BinaryOperation> Arithmetic<O> {
     pub(crate) fn new(x: IntVar, y: IntVar, result: IntVar) -> Self {
         Self { vars: [x, y, result], operation: std::marker::PhantomData }
     }
@@ -88,7 +88,7 @@ impl<O: Operation> Arithmetic<O> {
     }
 }
 
-impl<O: Operation> Propagator for Arithmetic<O> {
+impl<O: BinaryOperation> Propagator for Arithmetic<O> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(self.vars, Event::Any);
         setup.cost(Cost::Constant);

@@ -4,16 +4,16 @@
 //! 2. If one factor cannot be 0, the other lies within the result's bounds divided by it.
 //! 3. The base of a square lies within the roots of the result.
 
-use super::{Operation, remove_up_to};
+use super::{BinaryOperation, remove_up_to};
 use crate::domain::interval::{Interval, ceiling_quotient, floor_quotient};
 use crate::flat::Function;
 use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Product;
+pub(crate) struct Multiplication;
 
-impl Operation for Product {
+impl BinaryOperation for Multiplication {
     const FUNCTION: Function = Function::Product;
 
     fn range(x: Interval, y: Interval) -> Interval {

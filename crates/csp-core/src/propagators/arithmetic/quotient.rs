@@ -3,7 +3,7 @@
 //! 1. The magnitude of `y` lies between what the magnitudes of `x` and the result allow.
 //! 2. `x` is `result * y`, or further from 0 by less than `y`.
 
-use super::{Operation, remove_up_to};
+use super::{BinaryOperation, remove_up_to};
 use crate::domain::interval::Interval;
 use crate::flat::Function;
 use crate::propagation::{Conflict, Context};
@@ -12,7 +12,7 @@ use crate::store::IntVar;
 #[derive(Clone, Debug)]
 pub(crate) struct Quotient;
 
-impl Operation for Quotient {
+impl BinaryOperation for Quotient {
     const FUNCTION: Function = Function::Quotient;
 
     fn range(x: Interval, y: Interval) -> Interval {

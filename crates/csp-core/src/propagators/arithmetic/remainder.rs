@@ -4,7 +4,7 @@
 //! 2. `x` is at least as far from 0 as the result, on the same side.
 //! 3. Once `y` is fixed, the bounds of `x` pass over values with the wrong remainder.
 
-use super::{Operation, remove_up_to};
+use super::{BinaryOperation, remove_up_to};
 use crate::domain::interval::Interval;
 use crate::flat::Function;
 use crate::propagation::{Conflict, Context};
@@ -13,7 +13,7 @@ use crate::store::IntVar;
 #[derive(Clone, Debug)]
 pub(crate) struct Remainder;
 
-impl Operation for Remainder {
+impl BinaryOperation for Remainder {
     const FUNCTION: Function = Function::Remainder;
 
     fn range(x: Interval, y: Interval) -> Interval {

@@ -41,7 +41,7 @@ impl SettledPart {
 
 /// A node on the path of a depth-first search.
 #[derive(Clone, Copy, Debug)]
-struct Visit {
+struct CutVisit {
     node: usize,
     /// The edge that led here.
     edge: usize,
@@ -61,7 +61,7 @@ pub(crate) struct Connectivity {
     pub(crate) findings: Vec<SettledPart>,
     /// When each node was entered, or 0.
     entered: Vec<u32>,
-    path: Vec<Visit>,
+    path: Vec<CutVisit>,
 }
 
 impl Connectivity {
@@ -105,7 +105,7 @@ impl Connectivity {
         entered.fill(0);
         entered[root] = 1;
         let mut time = 1;
-        path.push(Visit { node: root, edge: root, followed: 0, low: 1, has_chosen: true });
+        path.push(CutVisit { node: root, edge: root, followed: 0, low: 1, has_chosen: true });
         while let Some(visit) = path.last_mut() {
             if let Some(&(edge, next)) = topology.around(visit.node).get(visit.followed) {
                 visit.followed += 1;
@@ -117,7 +117,7 @@ impl Connectivity {
                     time += 1;
                     entered[next] = time;
                     let has_chosen = is_chosen(next).is_some();
-                    path.push(Visit { node: next, edge, followed: 0, low: time, has_chosen });
+                    path.push(CutVisit { node: next, edge, followed: 0, low: time, has_chosen });
                 }
             } else if let Some(child) = path.pop()
                 && let Some(parent) = path.last_mut()
@@ -164,13 +164,13 @@ impl Connectivity {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Connected {
+pub(super) struct ConnectedPropagator {
     /// One for each part.
     pub(super) literals: Vec<IntVar>,
     pub(super) rules: Connectivity,
 }
 
-impl Propagator for Connected {
+impl Propagator for ConnectedPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.literals, Event::Fixed);
         setup.cost(Cost::High);

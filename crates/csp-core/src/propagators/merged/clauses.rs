@@ -11,15 +11,15 @@ use std::sync::Arc;
 use crate::propagation::lists::Lists;
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
-use crate::propagators::Literal;
+use crate::propagators::BitLiteral;
 
 /// The end of a linked list of watches.
 const END: u32 = u32::MAX;
 
 /// What is left of a short clause once one literal is false. A shorter one is padded.
 #[derive(Clone, Copy, Debug)]
-struct Rest {
-    literals: [Literal; 2],
+struct ClauseRest {
+    literals: [BitLiteral; 2],
     id: ConstraintId,
 }
 
@@ -34,19 +34,19 @@ struct LongClause {
 #[derive(Debug, Default)]
 pub(super) struct GatheredClauses {
     /// The rest of each short clause, under the key of each of its literals.
-    short: Vec<(u32, Rest)>,
+    short: Vec<(u32, ClauseRest)>,
     long: Vec<LongClause>,
-    literals: Vec<Literal>,
+    literals: Vec<BitLiteral>,
 }
 
 impl GatheredClauses {
-    pub(super) fn add(&mut self, literals: &[Literal], id: ConstraintId) {
+    pub(super) fn add(&mut self, literals: &[BitLiteral], id: ConstraintId) {
         match *literals {
-            [] => self.list_under(Literal::FALSE, [Literal::FALSE; 2], id),
-            [only] => self.add(&[only, Literal::FALSE], id),
+            [] => self.list_under(BitLiteral::FALSE, [BitLiteral::FALSE; 2], id),
+            [only] => self.add(&[only, BitLiteral::FALSE], id),
             [first, second] => {
-                self.list_under(first, [second, Literal::FALSE], id);
-                self.list_under(second, [first, Literal::FALSE], id);
+                self.list_under(first, [second, BitLiteral::FALSE], id);
+                self.list_under(second, [first, BitLiteral::FALSE], id);
             }
             [first, second, third] => {
                 self.list_under(first, [second, third], id);
@@ -61,23 +61,23 @@ impl GatheredClauses {
         }
     }
 
-    fn list_under(&mut self, literal: Literal, rest: [Literal; 2], id: ConstraintId) {
-        self.short.push((literal.key(), Rest { literals: rest, id }));
+    fn list_under(&mut self, literal: BitLiteral, rest: [BitLiteral; 2], id: ConstraintId) {
+        self.short.push((literal.key(), ClauseRest { literals: rest, id }));
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Clauses {
-    short: Arc<Lists<Rest>>,
+pub(super) struct MergedClauses {
+    short: Arc<Lists<ClauseRest>>,
     long: Arc<[LongClause]>,
-    literals: Vec<Literal>,
+    literals: Vec<BitLiteral>,
     /// A linked list for each literal, of the watches on it. Watch `2c + s` is on literal `s` of
     /// the long clause `c`.
     first_watch: Vec<u32>,
     next_watch: Vec<u32>,
 }
 
-impl Clauses {
+impl MergedClauses {
     /// `None` if there are none.
     pub(super) fn new(gathered: GatheredClauses, variables: usize) -> Option<Self> {
         let GatheredClauses { short, long, literals } = gathered;
@@ -103,7 +103,7 @@ impl Clauses {
     /// Visits the long clauses that watch a literal which has become false.
     fn move_watches(
         &mut self,
-        falsified: Literal,
+        falsified: BitLiteral,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
         // The last watch that has stayed in the literal's list.
@@ -138,7 +138,7 @@ impl Clauses {
     }
 }
 
-impl Propagator for Clauses {
+impl Propagator for MergedClauses {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let mut is_used = vec![false; self.first_watch.len() / 2];
         for literal in &self.literals {
@@ -149,7 +149,7 @@ impl Propagator for Clauses {
                 setup.listen(setup.layouts.handle(index), index);
             }
         }
-        setup.read(Literal::FALSE.index());
+        setup.read(BitLiteral::FALSE.index());
         setup.skip_last_check();
     }
 
@@ -158,8 +158,8 @@ impl Propagator for Clauses {
     }
 
     fn on_decided(&mut self, index: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
-        let falsified = !Literal::holding_for(index, context);
-        for &Rest { literals: [one, other], id } in self.short.get(falsified.key() as usize) {
+        let falsified = !BitLiteral::holding_for(index, context);
+        for &ClauseRest { literals: [one, other], id } in self.short.get(falsified.key() as usize) {
             // With no short cuts, there is one unpredictable branch rather than three.
             let needs_one = other.is_false(context) & !one.is_true(context);
             let needs_other = one.is_false(context) & !other.is_true(context);

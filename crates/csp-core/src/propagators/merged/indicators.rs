@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
-use crate::propagators::Literal;
-use crate::propagators::windows::Window;
+use crate::propagators::BitLiteral;
+use crate::propagators::windows::ValueWindow;
 use crate::store::IntVar;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Indicator {
     pub(super) value: i64,
-    pub(super) truth: Literal,
+    pub(super) truth: BitLiteral,
     pub(super) id: ConstraintId,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Indicators {
     /// Ascending by value. Several may have the same.
     list: Arc<[Indicator]>,
     /// The different values.
-    windows: Arc<[Window]>,
+    windows: Arc<[ValueWindow]>,
     /// Where each value's indicators start in the list, and then its end.
     starts: Arc<[u32]>,
     /// For each window, the values that the variable had at the last run.
@@ -41,7 +41,7 @@ impl Indicators {
             end += same.len() as u32;
             starts.push(end);
         }
-        let windows = Window::over(by_value().map(|same| same[0].value)).into();
+        let windows = ValueWindow::over(by_value().map(|same| same[0].value)).into();
         Self { var, list, windows, starts: starts.into(), seen: Trailed::default() }
     }
 
@@ -50,7 +50,7 @@ impl Indicators {
     fn settle(
         &self,
         context: &mut Context<'_>,
-        window: &Window,
+        window: &ValueWindow,
         bits: u64,
         truth: bool,
     ) -> Result<(), Conflict> {

@@ -7,11 +7,11 @@ mod clauses;
 mod indicators;
 mod precedences;
 
-use clauses::{Clauses, GatheredClauses};
+use clauses::{GatheredClauses, MergedClauses};
 use indicators::{Indicator, Indicators};
-use precedences::{Edge, Precedences};
+use precedences::{PrecedenceEdge, Precedences};
 
-use super::{Literal, Signed};
+use super::{BitLiteral, Signed};
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::store::IntVar;
@@ -27,7 +27,7 @@ struct GatheredIndicator {
 #[derive(Clone, Copy, Debug)]
 struct GatheredEdge {
     from: Signed,
-    edge: Edge,
+    edge: PrecedenceEdge,
 }
 
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl Merger {
     }
 
     /// At least one of the literals is true. They are of different variables.
-    pub(crate) fn add_clause(&mut self, literals: &[Literal], origin: Origin) {
+    pub(crate) fn add_clause(&mut self, literals: &[BitLiteral], origin: Origin) {
         let id = self.provenance.add(literals.iter().map(|literal| literal.index()), origin);
         self.clauses.add(literals, id);
     }
@@ -59,7 +59,7 @@ impl Merger {
         &mut self,
         var: IntVar,
         value: i64,
-        truth: Literal,
+        truth: BitLiteral,
         origin: Origin,
     ) {
         let id = self.provenance.add([var.index(), truth.index()].into_iter(), origin);
@@ -70,25 +70,25 @@ impl Merger {
     /// differences of the three must fit 64 bits.
     pub(crate) fn add_precedence(
         &mut self,
-        condition: Literal,
+        condition: BitLiteral,
         [one, other]: [Signed; 2],
         limit: i64,
         origin: Origin,
     ) {
-        if condition == Literal::FALSE {
+        if condition == BitLiteral::FALSE {
             return;
         }
         let scope = [condition.index(), one.index(), other.index()];
         let id = self.provenance.add(scope.into_iter(), origin);
         for (from, to, listens) in [(one, other, true), (other, one, false)] {
-            let edge = Edge { to, limit, condition, id, listens };
+            let edge = PrecedenceEdge { to, limit, condition, id, listens };
             self.precedences.push(GatheredEdge { from, edge });
         }
     }
 
     pub(crate) fn finish(mut self, variables: usize) -> (Provenance, Vec<BoxedPropagator>) {
         let mut propagators: Vec<BoxedPropagator> = Vec::new();
-        if let Some(clauses) = Clauses::new(self.clauses, variables) {
+        if let Some(clauses) = MergedClauses::new(self.clauses, variables) {
             propagators.push(Box::new(clauses));
         }
 

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
-use crate::propagators::{Literal, Signed};
+use crate::propagators::{BitLiteral, Signed};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(super) struct PrecedenceEdge {
     pub(super) to: Signed,
     pub(super) limit: i64,
-    pub(super) condition: Literal,
+    pub(super) condition: BitLiteral,
     pub(super) id: ConstraintId,
     /// Each constraint is an edge at both its ends, and one of them hears of the condition.
     pub(super) listens: bool,
@@ -23,11 +23,11 @@ pub(super) struct Edge {
 #[derive(Clone, Debug)]
 pub(super) struct Precedences {
     from: Signed,
-    edges: Arc<[Edge]>,
+    edges: Arc<[PrecedenceEdge]>,
 }
 
 impl Precedences {
-    pub(super) fn new(from: Signed, edges: impl Iterator<Item = Edge>) -> Self {
+    pub(super) fn new(from: Signed, edges: impl Iterator<Item = PrecedenceEdge>) -> Self {
         Self { from, edges: edges.collect() }
     }
 }
@@ -64,7 +64,7 @@ pub(super) fn upstream_first(groups: Vec<Precedences>, variables: usize) -> Vec<
             };
             visit.next_edge += 1;
             path.push(visit);
-            if edge.condition == Literal::TRUE
+            if edge.condition == BitLiteral::TRUE
                 && let Some(group) = unvisited[(-edge.to).key()].take()
             {
                 path.push(GroupVisit { group, next_edge: 0 });
@@ -75,7 +75,7 @@ pub(super) fn upstream_first(groups: Vec<Precedences>, variables: usize) -> Vec<
     finished
 }
 
-impl Edge {
+impl PrecedenceEdge {
     /// Applies both rules to `to`, given the least value of the other end.
     #[inline(always)]
     fn follow(
@@ -108,7 +108,7 @@ impl Propagator for Precedences {
         for (position, edge) in self.edges.iter().enumerate() {
             setup.read(edge.to.index());
             setup.read(edge.condition.index());
-            if edge.listens && edge.condition != Literal::TRUE {
+            if edge.listens && edge.condition != BitLiteral::TRUE {
                 setup.listen(setup.layouts.handle(edge.condition.index()), position);
             }
         }

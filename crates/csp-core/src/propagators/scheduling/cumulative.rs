@@ -29,7 +29,7 @@ impl<N: Number> Span<N> {
 
     /// Whether a stretch is within the task's compulsory part, and so counts its demand already.
     #[inline]
-    fn covers(&self, stretch: &Stretch<N>) -> bool {
+    fn covers(&self, stretch: &ProfileStretch<N>) -> bool {
         (self.latest_start <= stretch.from) & (stretch.until <= self.earliest_end())
     }
 }
@@ -43,7 +43,7 @@ struct UsageChange<N> {
 
 /// What is surely in use from one time until another.
 #[derive(Clone, Copy, Debug)]
-struct Stretch<N> {
+struct ProfileStretch<N> {
     from: N,
     until: N,
     used: N,
@@ -55,7 +55,7 @@ struct Timetable<N> {
     spans: Vec<Span<N>>,
     changes: Vec<UsageChange<N>>,
     /// Ascending, and only those in which something is in use.
-    profile: Vec<Stretch<N>>,
+    profile: Vec<ProfileStretch<N>>,
     /// The spans' latest ends, ascending, with their positions.
     deadlines: Vec<TaskTime<N>>,
     tree: ThetaTree<N>,
@@ -63,25 +63,25 @@ struct Timetable<N> {
 
 /// A timetable in the narrowest numbers that cannot overflow.
 #[derive(Clone, Debug)]
-enum Width {
+enum SizedTimetable {
     Small(Timetable<i64>),
     Large(Timetable<i128>),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Cumulative {
+pub(crate) struct CumulativePropagator {
     tasks: Vec<TaskVars>,
     capacity: IntVar,
-    timetable: Width,
+    timetable: SizedTimetable,
 }
 
-impl Cumulative {
+impl CumulativePropagator {
     pub(crate) fn new(tasks: Vec<TaskVars>, capacity: IntVar) -> Self {
-        Self { timetable: Width::Large(Timetable::new(tasks.len())), tasks, capacity }
+        Self { timetable: SizedTimetable::Large(Timetable::new(tasks.len())), tasks, capacity }
     }
 }
 
-impl Propagator for Cumulative {
+impl Propagator for CumulativePropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(self.tasks.iter().map(|task| task.start), Event::Bounds);
         setup
@@ -89,14 +89,18 @@ impl Propagator for Cumulative {
         setup.watch(self.capacity, Event::Max);
         setup.cost(Cost::High);
         if are_small(&self.tasks, setup) && magnitude(self.capacity, setup) <= SMALL {
-            self.timetable = Width::Small(Timetable::new(self.tasks.len()));
+            self.timetable = SizedTimetable::Small(Timetable::new(self.tasks.len()));
         }
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         match &mut self.timetable {
-            Width::Small(timetable) => timetable.prune(context, &self.tasks, self.capacity),
-            Width::Large(timetable) => timetable.prune(context, &self.tasks, self.capacity),
+            SizedTimetable::Small(timetable) => {
+                timetable.prune(context, &self.tasks, self.capacity)
+            }
+            SizedTimetable::Large(timetable) => {
+                timetable.prune(context, &self.tasks, self.capacity)
+            }
         }
     }
 }
@@ -176,7 +180,7 @@ impl<N: Number> Timetable<N> {
             let until = pair[1].time;
             used = used + pair[0].amount;
             if from < until && used > N::default() {
-                self.profile.push(Stretch { from, until, used });
+                self.profile.push(ProfileStretch { from, until, used });
                 peak = peak.max(used);
             }
         }
@@ -185,7 +189,7 @@ impl<N: Number> Timetable<N> {
 
     /// The stretches that end after a time.
     #[inline]
-    fn profile_after(&self, time: N) -> &[Stretch<N>] {
+    fn profile_after(&self, time: N) -> &[ProfileStretch<N>] {
         &self.profile[self.profile.partition_point(|stretch| stretch.until <= time)..]
     }
 
@@ -220,8 +224,9 @@ impl<N: Number> Timetable<N> {
             return Ok(false);
         }
         context.spend(self.profile.len())?;
-        let blocks =
-            |stretch: &Stretch<N>| (stretch.used + span.demand > room) & !span.covers(stretch);
+        let blocks = |stretch: &ProfileStretch<N>| {
+            (stretch.used + span.demand > room) & !span.covers(stretch)
+        };
 
         let mut earliest = span.earliest_start;
         for stretch in self.profile_after(earliest) {

@@ -15,19 +15,19 @@ use crate::propagators::linear::Number;
 #[derive(Clone, Debug)]
 pub(crate) struct Disjunctive {
     tasks: Vec<TaskVars>,
-    timeline: Width,
+    timeline: SizedTimeline,
 }
 
 /// A timeline in the narrowest numbers that cannot overflow.
 #[derive(Clone, Debug)]
-enum Width {
+enum SizedTimeline {
     Small(Timeline<i64>),
     Large(Timeline<i128>),
 }
 
 impl Disjunctive {
     pub(crate) fn new(tasks: Vec<TaskVars>) -> Self {
-        Self { tasks, timeline: Width::Large(Timeline::default()) }
+        Self { tasks, timeline: SizedTimeline::Large(Timeline::default()) }
     }
 }
 
@@ -39,15 +39,15 @@ impl Propagator for Disjunctive {
         );
         setup.cost(Cost::High);
         if are_small(&self.tasks, setup) {
-            self.timeline = Width::Small(Timeline::default());
+            self.timeline = SizedTimeline::Small(Timeline::default());
         }
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         for is_mirrored in [false, true] {
             match &mut self.timeline {
-                Width::Small(timeline) => timeline.prune(context, &self.tasks, is_mirrored),
-                Width::Large(timeline) => timeline.prune(context, &self.tasks, is_mirrored),
+                SizedTimeline::Small(timeline) => timeline.prune(context, &self.tasks, is_mirrored),
+                SizedTimeline::Large(timeline) => timeline.prune(context, &self.tasks, is_mirrored),
             }?;
         }
         Ok(Status::Active)
@@ -56,14 +56,14 @@ impl Propagator for Disjunctive {
 
 /// A task at its least duration. Whatever rules that out rules out a longer task too.
 #[derive(Clone, Copy, Debug)]
-struct Window<N> {
+struct TaskWindow<N> {
     task: usize,
     earliest_start: N,
     latest_end: N,
     length: N,
 }
 
-impl<N: Number> Window<N> {
+impl<N: Number> TaskWindow<N> {
     fn earliest_end(&self) -> N {
         self.earliest_start + self.length
     }
@@ -77,7 +77,7 @@ impl<N: Number> Window<N> {
 struct Timeline<N> {
     is_mirrored: bool,
     /// The tasks that surely take time.
-    windows: Vec<Window<N>>,
+    windows: Vec<TaskWindow<N>>,
     /// The windows' positions, ascending by whichever time the current rule needs.
     sorted: Vec<TaskTime<N>>,
     tree: ThetaLambdaTree<N>,
@@ -100,7 +100,7 @@ impl<N: Number> Timeline<N> {
             let (earliest_start, latest_end) =
                 if is_mirrored { (-until, -from) } else { (from, until) };
             if length > N::default() {
-                self.windows.push(Window { task, earliest_start, latest_end, length });
+                self.windows.push(TaskWindow { task, earliest_start, latest_end, length });
             }
         }
 
@@ -112,8 +112,8 @@ impl<N: Number> Timeline<N> {
     fn sort(
         &mut self,
         context: &mut Context<'_>,
-        windows_by: impl Fn(&Window<N>) -> N,
-        positions_by: impl Fn(&Window<N>) -> N,
+        windows_by: impl Fn(&TaskWindow<N>) -> N,
+        positions_by: impl Fn(&TaskWindow<N>) -> N,
     ) -> Result<(), Conflict> {
         context.spend(16 * self.windows.len())?;
         self.windows.sort_unstable_by_key(windows_by);
@@ -128,7 +128,7 @@ impl<N: Number> Timeline<N> {
         context: &mut Context<'_>,
         tasks: &[TaskVars],
     ) -> Result<(), Conflict> {
-        self.sort(context, Window::earliest_end, Window::latest_start)?;
+        self.sort(context, TaskWindow::earliest_end, TaskWindow::latest_start)?;
         let mut others = self.sorted.iter().peekable();
         // Of the tasks that must start before the current end, the two that end last. It takes two,
         // since a task does not follow itself.
@@ -202,7 +202,7 @@ impl<N: Number> Timeline<N> {
         &self,
         context: &mut Context<'_>,
         tasks: &[TaskVars],
-        window: &Window<N>,
+        window: &TaskWindow<N>,
         time: N,
     ) -> Result<(), Conflict> {
         if time <= window.earliest_start {

@@ -4,7 +4,7 @@ mod cumulative;
 mod disjunctive;
 mod theta_tree;
 
-pub(crate) use cumulative::Cumulative;
+pub(crate) use cumulative::CumulativePropagator;
 pub(crate) use disjunctive::Disjunctive;
 
 use crate::store::{Domains, IntVar};

@@ -54,12 +54,12 @@ impl<N: Number> ThetaTree<N> {
 
 /// A load, and the most that each of its figures comes to with one *candidate* task more.
 #[derive(Clone, Copy, Debug, Default)]
-struct Node<N> {
+struct ThetaLambdaNode<N> {
     chosen: Load<N>,
     with_one: Load<N>,
 }
 
-impl<N: Number> Node<N> {
+impl<N: Number> ThetaLambdaNode<N> {
     #[inline]
     fn then(self, later: Self) -> Self {
         // The candidate is in the earlier half or in the later one.
@@ -76,7 +76,7 @@ impl<N: Number> Node<N> {
 /// The same tree, in which each task is chosen, a candidate, or gone.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ThetaLambdaTree<N> {
-    nodes: Vec<Node<N>>,
+    nodes: Vec<ThetaLambdaNode<N>>,
     /// The load of no task.
     nothing: Load<N>,
 }
@@ -86,7 +86,7 @@ impl<N: Number> ThetaLambdaTree<N> {
     pub(super) fn reset(&mut self, loads: impl ExactSizeIterator<Item = Load<N>>, origin: N) {
         self.nothing = Load { work: N::default(), done: origin };
         let leaves = loads.len().next_power_of_two();
-        let chosen_leaf = |load| Node { chosen: load, with_one: load };
+        let chosen_leaf = |load| ThetaLambdaNode { chosen: load, with_one: load };
         self.nodes.resize(leaves, chosen_leaf(self.nothing));
         self.nodes.extend(loads.map(chosen_leaf));
         self.nodes.resize(2 * leaves, chosen_leaf(self.nothing));

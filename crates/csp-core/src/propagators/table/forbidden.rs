@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::masks::{SparseColumn, Word};
+use super::masks::{MaskWord, SparseColumn};
 use crate::domain::bitmap::WORD_BITS;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::propagators::bit_view::full_words;
@@ -10,12 +10,12 @@ use crate::store::IntVar;
 
 /// Distinct rows of one length, by column.
 #[derive(Debug)]
-pub(super) struct Rows {
+pub(super) struct ForbiddenRows {
     count: usize,
     columns: Vec<SparseColumn>,
 }
 
-impl Rows {
+impl ForbiddenRows {
     pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Self {
         Self {
             count: rows.len(),
@@ -27,7 +27,7 @@ impl Rows {
 #[derive(Clone, Debug)]
 pub(super) struct ForbiddenTable {
     vars: Vec<IntVar>,
-    rows: Arc<Rows>,
+    rows: Arc<ForbiddenRows>,
     /// A bit for each row whose values are all left.
     live: Trailed,
     /// Each variable's size when `live` last took account of it, and 0 before the first run.
@@ -37,7 +37,7 @@ pub(super) struct ForbiddenTable {
 }
 
 impl ForbiddenTable {
-    pub(super) fn new(vars: Vec<IntVar>, rows: Arc<Rows>) -> Self {
+    pub(super) fn new(vars: Vec<IntVar>, rows: Arc<ForbiddenRows>) -> Self {
         Self { vars, rows, live: Trailed::default(), sizes: Trailed::default(), mask: Vec::new() }
     }
 
@@ -90,8 +90,9 @@ impl ForbiddenTable {
 
     /// How many of a mask's rows are live.
     #[inline]
-    fn count_live(&self, context: &Context<'_>, mask: &[Word]) -> u64 {
-        let live_rows = |word: &Word| context.word(self.live.nth(word.number as usize)) & word.rows;
+    fn count_live(&self, context: &Context<'_>, mask: &[MaskWord]) -> u64 {
+        let live_rows =
+            |word: &MaskWord| context.word(self.live.nth(word.number as usize)) & word.rows;
         mask.iter().map(|word| u64::from(live_rows(word).count_ones())).sum()
     }
 }

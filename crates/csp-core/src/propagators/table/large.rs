@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::masks::{SparseColumn, Word};
+use super::masks::{MaskWord, SparseColumn};
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::propagators::bit_view::full_words;
-use crate::propagators::windows::Window;
+use crate::propagators::windows::ValueWindow;
 use crate::store::IntVar;
 
 /// With more values in a column, whole masks would take many times the memory of its cells.
@@ -15,16 +15,16 @@ const MOST_VALUES: usize = 256;
 
 /// A mask for each of a column's values, which are its *entries*.
 #[derive(Debug)]
-enum Masks {
+enum ColumnMasks {
     /// All the words of all the masks, end to end.
     Whole(Vec<u64>),
     /// Only each mask's nonzero words.
-    Nonzero(Lists<Word>),
+    Nonzero(Lists<MaskWord>),
 }
 
-impl Masks {
+impl ColumnMasks {
     /// `words` is the length of a whole mask.
-    fn new(nonzero: Lists<Word>, words: usize) -> Self {
+    fn new(nonzero: Lists<MaskWord>, words: usize) -> Self {
         let entries = nonzero.len();
         if entries > MOST_VALUES {
             return Self::Nonzero(nonzero);
@@ -40,9 +40,9 @@ impl Masks {
 }
 
 #[derive(Debug)]
-struct Column {
-    windows: Vec<Window>,
-    masks: Masks,
+struct LargeColumn {
+    windows: Vec<ValueWindow>,
+    masks: ColumnMasks,
     entries: usize,
     /// How many windows and entries the columns before it have.
     first_window: usize,
@@ -50,13 +50,13 @@ struct Column {
 }
 
 #[derive(Debug)]
-pub(super) struct Columns {
+pub(super) struct LargeColumns {
     rows: usize,
     words: usize,
-    list: Vec<Column>,
+    list: Vec<LargeColumn>,
 }
 
-impl Columns {
+impl LargeColumns {
     pub(super) fn new(width: usize, rows: &[Vec<i64>]) -> Self {
         let words = rows.len().div_ceil(WORD_BITS);
         let mut list = Vec::new();
@@ -64,10 +64,10 @@ impl Columns {
         let mut first_entry = 0;
         for position in 0..width {
             let SparseColumn { values, masks } = SparseColumn::new(rows, position);
-            let column = Column {
+            let column = LargeColumn {
                 entries: values.len(),
-                windows: Window::over(values),
-                masks: Masks::new(masks, words),
+                windows: ValueWindow::over(values),
+                masks: ColumnMasks::new(masks, words),
                 first_window,
                 first_entry,
             };
@@ -83,7 +83,7 @@ impl Columns {
 pub(super) struct LargeTable {
     vars: Vec<IntVar>,
     is_aliased: bool,
-    columns: Arc<Columns>,
+    columns: Arc<LargeColumns>,
     /// A bit for each row whose values are all left.
     live: Trailed,
     /// The numbers of the words of `live`, with the nonzero ones first.
@@ -102,7 +102,7 @@ pub(super) struct LargeTable {
 }
 
 impl LargeTable {
-    pub(super) fn new(vars: Vec<IntVar>, columns: Arc<Columns>) -> Self {
+    pub(super) fn new(vars: Vec<IntVar>, columns: Arc<LargeColumns>) -> Self {
         Self {
             vars,
             is_aliased: false,
@@ -153,11 +153,11 @@ impl LargeTable {
         // The rows of lost values are complemented, which gives the rows that stay.
         let flip = if keeps { 0 } else { u64::MAX };
         match &column.masks {
-            Masks::Whole(masks) => keep_rows(context, self.live, words, nonzero, |word| {
+            ColumnMasks::Whole(masks) => keep_rows(context, self.live, words, nonzero, |word| {
                 let of_entries = self.entries.iter().map(|entry| masks[entry * length + word]);
                 flip ^ of_entries.fold(0, |all, rows| all | rows)
             }),
-            Masks::Nonzero(masks) => {
+            ColumnMasks::Nonzero(masks) => {
                 self.rows.resize(length, 0);
                 for &word in &words[..*nonzero] {
                     self.rows[word as usize] = 0;
@@ -190,12 +190,12 @@ impl LargeTable {
                 let entry = window.position(bit);
                 let residue = &mut self.residues[column.first_entry + entry];
                 let is_supported = match &column.masks {
-                    Masks::Whole(masks) => {
+                    ColumnMasks::Whole(masks) => {
                         let rows = &masks[entry * length..][..length];
                         let words = &self.words[..nonzero];
                         find_support(residue, words.iter().copied(), |at| rows[at] & live[at])
                     }
-                    Masks::Nonzero(masks) => {
+                    ColumnMasks::Nonzero(masks) => {
                         let words = masks.get(entry);
                         let live_rows =
                             |at: usize| words[at].rows & live[words[at].number as usize];
@@ -221,7 +221,7 @@ impl LargeTable {
     /// Removes the values that are in no row at all.
     fn keep_listed_values(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
         for (&var, column) in self.vars.iter().zip(&self.columns.list) {
-            let values = column.windows.iter().flat_map(Window::values);
+            let values = column.windows.iter().flat_map(ValueWindow::values);
             context.keep_ranges(var, values.map(|value| value..=value))?;
         }
         Ok(())
@@ -264,7 +264,7 @@ fn find_support(
 
 impl Propagator for LargeTable {
     fn setup(&mut self, setup: &mut Setup<'_>) {
-        let Columns { rows, words, list } = &*self.columns;
+        let LargeColumns { rows, words, list } = &*self.columns;
         let entries = list.iter().map(|column| column.entries);
         setup.watch_all(&self.vars, Event::Any);
         self.words = (0..*words as u32).collect();

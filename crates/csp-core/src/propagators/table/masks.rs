@@ -5,7 +5,7 @@ use crate::propagation::lists::Lists;
 
 /// One word of a mask that is mostly zeros.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Word {
+pub(super) struct MaskWord {
     pub(super) number: u32,
     pub(super) rows: u64,
 }
@@ -16,7 +16,7 @@ pub(super) struct Word {
 pub(super) struct SparseColumn {
     /// Ascending. A position among them is an *entry*.
     pub(super) values: Vec<i64>,
-    pub(super) masks: Lists<Word>,
+    pub(super) masks: Lists<MaskWord>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +40,7 @@ impl SparseColumn {
             for same_word in
                 same_value.chunk_by(|cell, next| cell.row / WORD_BITS == next.row / WORD_BITS)
             {
-                mask.push(Word {
+                mask.push(MaskWord {
                     number: (same_word[0].row / WORD_BITS) as u32,
                     rows: same_word.iter().map(|cell| bitmap::bit(cell.row)).sum(),
                 });

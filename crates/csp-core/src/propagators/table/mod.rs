@@ -27,7 +27,7 @@ impl PreparedTable {
         rows.sort_unstable();
         rows.dedup();
         if !allows {
-            let rows = Arc::new(forbidden::Rows::new(width, &rows));
+            let rows = Arc::new(forbidden::ForbiddenRows::new(width, &rows));
             return Self::making(move |vars| {
                 forbidden::ForbiddenTable::new(vars, Arc::clone(&rows))
             });
@@ -39,7 +39,7 @@ impl PreparedTable {
                 return table;
             }
         }
-        let columns = Arc::new(large::Columns::new(width, &rows));
+        let columns = Arc::new(large::LargeColumns::new(width, &rows));
         Self::making(move |vars| large::LargeTable::new(vars, Arc::clone(&columns)))
     }
 

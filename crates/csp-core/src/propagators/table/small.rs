@@ -9,13 +9,13 @@ use crate::propagators::bit_view::BitView;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-struct Column<const W: usize> {
+struct SmallColumn<const W: usize> {
     first: i64,
     /// The rows of each value from `first` up.
     masks: Box<[[u64; W]]>,
 }
 
-impl<const W: usize> Column<W> {
+impl<const W: usize> SmallColumn<W> {
     /// `None` if there are no rows, or the column's values do not fit a word.
     fn new(rows: &[Vec<i64>], position: usize) -> Option<Self> {
         let values = || rows.iter().map(|row| row[position]);
@@ -57,7 +57,7 @@ impl<const W: usize> Column<W> {
 
 #[derive(Clone, Debug)]
 pub(super) struct SmallTable<const W: usize> {
-    columns: Arc<[Column<W>]>,
+    columns: Arc<[SmallColumn<W>]>,
     vars: Vec<IntVar>,
     bit_views: Vec<BitView>,
     is_aliased: bool,
@@ -73,7 +73,7 @@ impl<const W: usize> SmallTable<W> {
         if width == 0 || rows.len() > W * WORD_BITS {
             return None;
         }
-        let columns = (0..width).map(|position| Column::new(rows, position));
+        let columns = (0..width).map(|position| SmallColumn::new(rows, position));
         Some(Self {
             columns: columns.collect::<Option<_>>()?,
             vars: Vec::new(),
@@ -102,7 +102,7 @@ impl<const W: usize> Propagator for SmallTable<W> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
         let bit_view =
-            |(&var, column): (&IntVar, &Column<W>)| BitView::new(var, column.first, setup);
+            |(&var, column): (&IntVar, &SmallColumn<W>)| BitView::new(var, column.first, setup);
         self.bit_views = self.vars.iter().zip(self.columns.iter()).map(bit_view).collect();
         self.is_aliased = setup.is_aliased();
         self.seen = setup.trailed_list(vec![0; self.vars.len()]);
