@@ -24,7 +24,8 @@ pub(crate) struct ValueQuota {
 }
 
 impl ValueQuota {
-    /// The quotas in the order of their values. Where no most is given, the least is the exact count.
+    /// The quotas in the order of their values. Where no most is given, the least is the exact
+    /// count.
     pub(super) fn list(counted: &[(i64, Option<i64>)], leasts: Vec<IntVar>) -> Vec<Self> {
         let mut quotas = Vec::with_capacity(counted.len());
         for (&(value, most), least) in counted.iter().zip(leasts) {

@@ -26,7 +26,8 @@ pub(crate) const MOST_TO_TRY: u64 = 1 << 16;
 /// One constraint.
 #[derive(Debug)]
 pub(crate) struct ConstraintCheck {
-    /// The variables' indices, ascending. The variable under all constants is here only if no other is.
+    /// The variables' indices, ascending. The variable under all constants is here only if no other
+    /// is.
     pub(crate) scope: Vec<u32>,
     /// The constraint, flattened. Its auxiliaries are its own, and the engine has none of them.
     pub(crate) flats: Vec<Flat>,

@@ -4,7 +4,8 @@
 //!
 //! 1. Go depth first, and stamp each node with the time at which it is entered. It is then *open*.
 //! 2. Note for each node the earliest open node that it reaches.
-//! 3. A node that reaches none before itself closes a component: itself and the open nodes after it.
+//! 3. A node that reaches none before itself closes a component: itself and the open nodes after
+//!    it.
 //!
 //! Edges are given a range of targets at a time. A tree of the least stamps makes a wide range cost
 //! about as much as one edge.
@@ -85,8 +86,8 @@ impl RangeGraph {
         &self.component
     }
 
-    /// Numbers the components. The least stamp in a range is an unvisited target if there is one, and
-    /// otherwise the earliest open one.
+    /// Numbers the components. The least stamp in a range is an unvisited target if there is one,
+    /// and otherwise the earliest open one.
     pub(super) fn find_components(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
         self.reset();
         while let Some(&root) = self.stamps.get(1)

@@ -185,7 +185,8 @@ impl<N: Number> Propagator for Linear<N> {
             return Ok(Status::Entailed);
         }
 
-        // How far a term may be above its least value, and below its greatest. `widest` is no limit.
+        // How far a term may be above its least value, and below its greatest. `widest` is no
+        // limit.
         let (rise, fall) = match (context.value(self.truth), self.relation) {
             (None, _) => return Ok(Status::AtFixpoint),
             (Some(0), Relation::AtMost) => (widest, greatest - N::from(1)),

@@ -25,7 +25,8 @@ impl Propagator for MemberPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.cost(Cost::Constant);
         if self.truth.is_constant() {
-            // The first run is the last, so a watch would only slow the variable's other propagators.
+            // The first run is the last, so a watch would only slow the variable's other
+            // propagators.
             setup.read(self.var.index());
             setup.skip_last_check();
             return;

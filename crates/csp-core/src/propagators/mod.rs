@@ -1,5 +1,5 @@
-//! The built-in propagators, one a file. Each is an ordinary [`Propagator`], and its file opens with
-//! the rules that it applies.
+//! The built-in propagators, one a file. Each is an ordinary [`Propagator`], and its file opens
+//! with the rules that it applies.
 //!
 //! A *literal* is a variable or a view whose values are 0 and 1. Where a propagator has one called
 //! `truth`, it is 1 exactly when the constraint holds; a constant there states or denies it.

@@ -57,8 +57,8 @@ impl Regular {
         }
     }
 
-    /// The sets of states before any run: the start first, the accepting states last, and all states
-    /// in between.
+    /// The sets of states before any run: the start first, the accepting states last, and all
+    /// states in between.
     fn initial_states(&self) -> Vec<u64> {
         let accepting = &self.automaton.accepting;
         let layers = self.vars.len();

@@ -14,7 +14,8 @@ pub(crate) struct Reified {
     truth: IntVar,
     declared: Declared,
     scope: Vec<IntVar>,
-    /// For each variable that the inner propagator listens to, whether it has been told of the decision.
+    /// For each variable that the inner propagator listens to, whether it has been told of the
+    /// decision.
     told: Vec<Trailed>,
 }
 

@@ -3,7 +3,8 @@
 //!
 //! 1. A stop is the first of a route just if no stop leads to it.
 //! 2. No chain is a cycle, or has more demand than the capacity.
-//! 3. A chain's end leads neither to its own head, nor to the head of a chain that would not fit too.
+//! 3. A chain's end leads neither to its own head, nor to the head of a chain that would not fit
+//!    too.
 //! 4. There are no more first stops than vehicles, and no more last stops.
 
 use std::sync::Arc;
@@ -84,7 +85,8 @@ impl RoutesPropagator {
         Ok(())
     }
 
-    /// Fills `chains`. Returns whether each stop is in just one, which is not so if there is a cycle.
+    /// Fills `chains`. Returns whether each stop is in just one, which is not so if there is a
+    /// cycle.
     fn list_chains(&mut self, context: &Context<'_>) -> bool {
         let stops = self.next.len();
         self.mark_entered(context);

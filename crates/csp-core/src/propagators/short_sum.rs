@@ -1,5 +1,5 @@
-//! A sum of a few terms is at most, or equal to, a constant. It is [`Linear`](super::linear::Linear)
-//! with its loops unrolled, and with no truth to look at.
+//! A sum of a few terms is at most, or equal to, a constant. It is
+//! [`Linear`](super::linear::Linear) with its loops unrolled, and with no truth to look at.
 //!
 //! 1. No term may exceed its least value by more than the others' least values leave room for. In
 //!    an equation, the same holds from above.
@@ -33,8 +33,8 @@ impl<const N: usize> ShortSum<N> {
         Self { terms, relation, constant }
     }
 
-    /// Keeps each term within `rise` of its least value and `fall` of its greatest. Returns whether the
-    /// bounds have landed exactly there, so that a second pass would find nothing.
+    /// Keeps each term within `rise` of its least value and `fall` of its greatest. Returns whether
+    /// the bounds have landed exactly there, so that a second pass would find nothing.
     #[inline(always)]
     fn narrow(
         &self,
@@ -83,7 +83,8 @@ impl<const N: usize> Propagator for ShortSum<N> {
             let mut bounds = [VarBounds { min: 0, max: 0 }; N];
             // How far the sum may be above its least value.
             let mut rise = self.constant;
-            // The distance between the bounds of the sum, and the greatest such distance of one term.
+            // The distance between the bounds of the sum, and the greatest such distance of one
+            // term.
             let mut width = 0;
             let mut widest = 0;
             for (&IndexedTerm { weight, index }, bounds) in self.terms.iter().zip(&mut bounds) {

@@ -4,7 +4,7 @@ use super::interval::VarBounds;
 use crate::propagation::{Conflict, Context};
 use crate::store::{Domains, IntVar};
 
-/// Its values must stay well within `i64`, which whoever posts a constraint on it proves.
+/// Whoever posts a constraint on it proves that the values stay well within `i64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Signed(u32);
 

@@ -1,4 +1,5 @@
-//! The nodes that are not their own successors make one round. An all-different is posted beside it.
+//! The nodes that are not their own successors make one round. An all-different is posted beside
+//! it.
 //!
 //! 1. A node stays where it is unless it can be on a round with a node that must move.
 //! 2. A chain of fixed steps does not close while a node outside it must move.

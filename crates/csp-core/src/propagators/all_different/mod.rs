@@ -29,7 +29,8 @@ pub(crate) struct AllDifferent {
     /// The views that occur more than once, and so can only take the exception.
     repeated_views: SmallVec<[IntVar; 1]>,
     level: LevelState,
-    /// No level was asked for, so the propagator may do more than the value level where that is cheap.
+    /// No level was asked for, so the propagator may do more than the value level where that is
+    /// cheap.
     may_choose_level: bool,
     /// The engine itself runs the propagator, at full strength. The propagator then hears of each
     /// variable once, as soon as that is fixed.

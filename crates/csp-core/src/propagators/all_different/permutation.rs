@@ -45,8 +45,8 @@ impl Permutation {
         for (window, bit_views) in self.windows.iter().zip(self.bit_views.chunks(vars.len())) {
             context.spend(bit_views.len())?;
 
-            // The values that at least one variable has, that two have, and that are a variable's only
-            // one in this window.
+            // The values that at least one variable has, that two have, and that are a variable's
+            // only one in this window.
             let mut once = 0;
             let mut twice = 0;
             let mut alone = 0;

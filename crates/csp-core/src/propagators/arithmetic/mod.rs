@@ -24,8 +24,8 @@ use crate::flat::Function;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
-/// Up to this many pairs of operands are all tried. It trades pruning against the time of a run, and
-/// so many fit on the stack.
+/// Up to this many pairs of operands are all tried. It trades pruning against the time of a run,
+/// and so many fit on the stack.
 const MOST_PAIRS: usize = 64;
 
 /// How an operation on two integers propagates on bounds.

@@ -7,8 +7,8 @@ use crate::flat::topology::{Choices, Limit, Topology};
 /// Far above any distance, and low enough for sums of a few not to overflow.
 const UNREACHED: usize = usize::MAX / 4;
 
-/// For each node, the fewest nodes that are not free on a way from the start to it, itself included.
-/// It is a breadth-first search in which free nodes go to the front of the queue.
+/// For each node, the fewest nodes that are not free on a way from the start to it, itself
+/// included. It is a breadth-first search in which free nodes go to the front of the queue.
 fn distances_from(
     topology: &Topology,
     start: usize,

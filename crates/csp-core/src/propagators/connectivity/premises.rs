@@ -52,8 +52,8 @@ impl Connectivity {
         parts
     }
 
-    /// A chosen node, another that it cannot reach, and a minimal cut of unchosen parts between them.
-    /// The cut hugs whichever has less room.
+    /// A chosen node, another that it cannot reach, and a minimal cut of unchosen parts between
+    /// them. The cut hugs whichever has less room.
     fn cut_around(&self, one: usize, is_chosen: impl Choices) -> Option<Vec<usize>> {
         let is_open = |part| is_chosen(part) != Some(false);
         let near = self.flood(one, is_open);
