@@ -61,10 +61,11 @@ impl Propagator for Predicate {
             supported.clear();
         }
 
+        let Test(accepts) = &self.test;
         let mut passing = 0;
         context.expect_slow_steps();
         for_each_tuple(&self.values, |tuple| {
-            if self.test.0(tuple) {
+            if accepts(tuple) {
                 passing += 1;
                 for (supported, &value) in self.supported.iter_mut().zip(tuple) {
                     supported.push(value);
@@ -109,11 +110,12 @@ pub(crate) fn tabulate(
         values.push(declared.values().map(|raw| var.show(raw)).collect());
     }
 
+    let Test(accepts) = test;
     let mut passing = Vec::new();
     let mut failing = Vec::new();
     budget.shorten_stride();
     for_each_tuple(&values, |tuple| {
-        let rows = if test.0(tuple) { &mut passing } else { &mut failing };
+        let rows = if accepts(tuple) { &mut passing } else { &mut failing };
         rows.push(tuple.to_vec());
         budget.tick()
     })?;
