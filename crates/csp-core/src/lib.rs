@@ -78,6 +78,8 @@ mod search;
 
 mod portfolio;
 
+mod drawing;
+
 mod questions;
 
 #[cfg(feature = "testing")]

@@ -1,4 +1,12 @@
 //! A comparison's results as JSON.
+//!
+//! A `serde_json::Value` would sort each object's members, and a derive macro would slow every
+//! user's build. So two private types list the members in order, and `serde_json` writes them.
+
+use std::io;
+
+use serde_core::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::ser::Formatter;
 
 use super::{Row, Run, Table};
 
@@ -7,39 +15,62 @@ impl Table {
     /// `traversal`, unless it is a solver of your own; and its `runs`. Each of those has `seed`, `complete`,
     /// `objective`, `solutions`, `decisions`, `failures`, `restarts`, `backjumps` and `seconds`.
     pub fn to_json(&self) -> String {
-        format!("[\n{}\n]", Vec::from_iter(self.rows.iter().map(row)).join(",\n"))
+        let lines = Vec::from_iter(self.rows.iter().map(json_line));
+        format!("[\n{}\n]", lines.join(",\n"))
     }
 }
 
-fn row(row: &Row) -> String {
-    let setting = row.setting().map(|it| {
-        let (strength, traversal) = (it.propagation, it.traversal);
-        let (var, value) = (&it.variable_order, &it.value_order);
-        format!(r#""propagation":"{strength}","var":"{var}","value":"{value}","traversal":"{traversal}","#)
-    });
-    let runs = Vec::from_iter(row.runs.iter().map(run)).join(",");
-    format!(r#"{{"name":{},{}"runs":[{runs}]}}"#, quoted(&row.name()), setting.unwrap_or_default())
+fn json_line(row: &Row) -> String {
+    let mut bytes = Vec::new();
+    let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, SixDecimals);
+    JsonRow(row).serialize(&mut serializer).expect("every member is plain data");
+
+    // If the JSON is put in a web page, a row's name must not pass for a tag.
+    String::from_utf8_lossy(&bytes).replace('<', r"\u003c")
 }
 
-fn run(Run { seed, statistics: it, stopped, objective }: &Run) -> String {
-    let members = [
-        ("seed", seed.to_string()),
-        ("complete", stopped.is_none().to_string()),
-        ("objective", objective.map_or("null".into(), |it| it.to_string())),
-        ("solutions", it.solutions.to_string()),
-        ("decisions", it.decisions.to_string()),
-        ("failures", it.failures.to_string()),
-        ("restarts", it.restarts.to_string()),
-        ("backjumps", it.backjumps.to_string()),
-        ("seconds", format!("{:.6}", it.elapsed.as_secs_f64())),
-    ];
-    format!("{{{}}}", members.map(|(name, value)| format!(r#""{name}":{value}"#)).join(","))
+/// Writes seconds to the microsecond, and never with an exponent.
+struct SixDecimals;
+
+impl Formatter for SixDecimals {
+    fn write_f64<W: io::Write + ?Sized>(&mut self, out: &mut W, seconds: f64) -> io::Result<()> {
+        write!(out, "{seconds:.6}")
+    }
 }
 
-fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|it| match it {
-        '"' | '\\' | '<' | ..' ' => format!("\\u{:04x}", u32::from(it)),
-        _ => it.into(),
-    });
-    format!("\"{}\"", String::from_iter(escaped))
+struct JsonRow<'a>(&'a Row);
+
+impl Serialize for JsonRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(row) = self;
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("name", &row.name())?;
+        if let Some(setting) = row.setting() {
+            object.serialize_entry("propagation", &setting.propagation.to_string())?;
+            object.serialize_entry("var", &setting.variable_order.to_string())?;
+            object.serialize_entry("value", &setting.value_order.to_string())?;
+            object.serialize_entry("traversal", &setting.traversal.to_string())?;
+        }
+        object.serialize_entry("runs", &Vec::from_iter(row.runs().iter().map(JsonRun)))?;
+        object.end()
+    }
+}
+
+struct JsonRun<'a>(&'a Run);
+
+impl Serialize for JsonRun<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(Run { seed, statistics, stopped, objective }) = self;
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("seed", seed)?;
+        object.serialize_entry("complete", &stopped.is_none())?;
+        object.serialize_entry("objective", objective)?;
+        object.serialize_entry("solutions", &statistics.solutions)?;
+        object.serialize_entry("decisions", &statistics.decisions)?;
+        object.serialize_entry("failures", &statistics.failures)?;
+        object.serialize_entry("restarts", &statistics.restarts)?;
+        object.serialize_entry("backjumps", &statistics.backjumps)?;
+        object.serialize_entry("seconds", &statistics.elapsed.as_secs_f64())?;
+        object.end()
+    }
 }

@@ -12,8 +12,9 @@
 //!
 //! // The limit holds for each row.
 //! let solver = model.solver()?.time_limit(Duration::from_secs(10));
+//! let least_maximum_first = variable_by_key(|state, var| state.max(var));
 //! let table = Comparison::standard(&solver)
-//!     .with_solver("my own", solver.clone().variable_order(variable_by_key(|state, x| state.max(x))))
+//!     .with_solver("my own", solver.clone().variable_order(least_maximum_first))
 //!     .run();
 //!
 //! assert!(table.rows().iter().all(|row| row.statistics().solutions == 24));
@@ -24,20 +25,23 @@
 
 mod json;
 mod plot;
+mod row;
 mod table;
 mod tree_size;
 
 pub use plot::Plot;
+pub use row::{Row, Run, Setting};
 pub use table::Table;
 pub use tree_size::TreeSize;
 
+use std::str::FromStr;
 use std::sync::Arc;
 
+use self::row::RowLabel;
 use super::Solver;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::model::{Expr, ModelError};
-use crate::propagation::limits::StopReason;
 use crate::propagation::strength::Propagation;
 use crate::search::progress::Callback;
 use crate::search::{Statistics, Traversal};
@@ -51,61 +55,26 @@ use crate::search::{Statistics, Traversal};
 #[must_use]
 pub struct Comparison {
     solver: Solver,
-    entries: Vec<(Label, Solver)>,
-    task: Task,
-    /// Each row runs once for each, or else with its solver's own.
+    planned_rows: Vec<PlannedRow>,
+    task: RowTask,
+    /// Each row runs once for each seed. If there are none, it runs with its solver's own.
     seeds: Vec<u64>,
     on_progress: Option<Callback>,
 }
 
+/// A row that has yet to run.
+#[derive(Clone, Debug)]
+struct PlannedRow {
+    label: RowLabel,
+    solver: Solver,
+}
+
 /// What each row does.
 #[derive(Clone, Debug)]
-enum Task {
+enum RowTask {
     Count,
     FirstSolution,
     Optimize { objective: Expr, is_maximized: bool },
-}
-
-/// A strength, two built-in orders and a traversal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Setting {
-    /// How much is deduced.
-    pub propagation: Propagation,
-    /// Which variable is next.
-    pub variable_order: NamedVariableOrder,
-    /// Which value is first.
-    pub value_order: NamedValueOrder,
-    /// Where it goes from a dead end.
-    pub traversal: Traversal,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Label {
-    Setting(Setting),
-    Name(String),
-}
-
-/// The work that one way of searching took.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    label: Label,
-    /// There is at least one.
-    runs: Vec<Run>,
-}
-
-/// One search of a [`Row`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Run {
-    /// Its seed.
-    pub seed: u64,
-    /// The work done.
-    pub statistics: Statistics,
-    /// Why it ended before it had its answer, if it did.
-    pub stopped: Option<StopReason>,
-    /// The best value that it found, if it was optimising.
-    pub objective: Option<i64>,
 }
 
 impl Comparison {
@@ -113,8 +82,8 @@ impl Comparison {
     pub fn new(solver: &Solver) -> Self {
         Self {
             solver: solver.clone(),
-            entries: Vec::new(),
-            task: Task::Count,
+            planned_rows: Vec::new(),
+            task: RowTask::Count,
             seeds: Vec::new(),
             on_progress: None,
         }
@@ -123,12 +92,11 @@ impl Comparison {
     /// Rows that change one thing at a time: each strength, with `input` and with `first-fail`;
     /// then at full strength each variable order with `min`, and each value order with
     /// `first-fail`.
-    #[expect(clippy::missing_panics_doc, reason = "these orders are built in")]
     pub fn standard(solver: &Solver) -> Self {
         use Propagation::{Backtracking, ForwardChecking, Full};
-        let [input, first_fail]: [NamedVariableOrder; 2] =
-            ["input", "first-fail"].map(|name| name.parse().expect("it is built in"));
-        let min: NamedValueOrder = "min".parse().expect("it is built in");
+        let input: NamedVariableOrder = built_in("input");
+        let first_fail: NamedVariableOrder = built_in("first-fail");
+        let min: NamedValueOrder = built_in("min");
         Self::new(solver)
             .with_each([Backtracking, ForwardChecking], [input, first_fail.clone()], [min.clone()])
             .with_each([Full], NamedVariableOrder::all(), [min])
@@ -144,20 +112,20 @@ impl Comparison {
         value_orders: &[NamedValueOrder],
         traversals: &[Traversal],
     ) -> Self {
-        fn or<T: Clone + std::str::FromStr>(given: &[T], usual: &str) -> Vec<T> {
-            if given.is_empty() { Vec::from_iter(usual.parse()) } else { given.into() }
-        }
         if strengths.len() + variable_orders.len() + value_orders.len() + traversals.len() == 0 {
             return Self::standard(solver);
         }
-        or(traversals, "depth-first").into_iter().fold(Self::new(solver), |mut all, traversal| {
-            all.solver.plan.traversal = traversal;
-            all.with_each(
-                or(strengths, "full"),
-                or(variable_orders, "first-fail"),
-                or(value_orders, "min"),
-            )
-        })
+
+        let mut comparison = Self::new(solver);
+        for traversal in chosen_or(traversals, "depth-first") {
+            comparison.solver.plan.traversal = traversal;
+            comparison = comparison.with_each(
+                chosen_or(strengths, "full"),
+                chosen_or(variable_orders, "first-fail"),
+                chosen_or(value_orders, "min"),
+            );
+        }
+        comparison
     }
 
     /// Adds a row for each combination that has none yet.
@@ -171,10 +139,13 @@ impl Comparison {
         let value_orders = Vec::from_iter(value_orders);
         for propagation in strengths {
             for variable_order in &variable_orders {
-                for value_order in value_orders.iter().cloned() {
-                    let variable_order = variable_order.clone();
-                    let traversal = self.solver.plan.traversal;
-                    self.add(Setting { propagation, variable_order, value_order, traversal });
+                for value_order in &value_orders {
+                    self.add(Setting {
+                        propagation,
+                        variable_order: variable_order.clone(),
+                        value_order: value_order.clone(),
+                        traversal: self.solver.plan.traversal,
+                    });
                 }
             }
         }
@@ -183,13 +154,13 @@ impl Comparison {
 
     /// Adds a row for a solver that is set up in any way, with its own limits.
     pub fn with_solver(mut self, name: impl Into<String>, solver: Solver) -> Self {
-        self.entries.push((Label::Name(name.into()), solver));
+        self.planned_rows.push(PlannedRow { label: RowLabel::Name(name.into()), solver });
         self
     }
 
     /// Has each row stop at its first solution. Otherwise each counts them all.
     pub fn first_solution(mut self) -> Self {
-        self.task = Task::FirstSolution;
+        self.task = RowTask::FirstSolution;
         self
     }
 
@@ -213,7 +184,7 @@ impl Comparison {
 
     fn optimizing(self, objective: Expr, is_maximized: bool) -> Result<Self, ModelError> {
         self.solver.model().check_objective(&objective)?;
-        Ok(Self { task: Task::Optimize { objective, is_maximized }, ..self })
+        Ok(Self { task: RowTask::Optimize { objective, is_maximized }, ..self })
     }
 
     /// Runs each row once for each seed, to show how much of its effort is luck.
@@ -235,16 +206,13 @@ impl Comparison {
     /// If it is optimising, and a solver of your own lacks the objective's variables.
     pub fn run(&self) -> Table {
         let mut rows = Vec::new();
-        for (label, solver) in &self.entries {
-            let (mut runs, own) = (Vec::new(), [solver.plan.seed]);
-            let is_cancelled =
-                (if self.seeds.is_empty() { &own[..] } else { &self.seeds }).iter().any(|&seed| {
-                    runs.push(self.search(&solver.clone().seed(seed)));
-                    runs[runs.len() - 1].stopped == Some(StopReason::Cancelled)
-                });
+        for PlannedRow { label, solver } in &self.planned_rows {
+            let runs = self.run_each_seed(solver);
+            let is_cancelled = runs.last().is_some_and(Run::is_cancelled);
             rows.push(Row { label: label.clone(), runs });
+
             if let Some(Callback(report)) = &self.on_progress {
-                report(rows.len() as f64 / self.entries.len() as f64);
+                report(rows.len() as f64 / self.planned_rows.len() as f64);
             }
             if is_cancelled {
                 break;
@@ -258,96 +226,75 @@ impl Comparison {
         let orders = Orders::new(setting.variable_order.clone(), setting.value_order.clone());
         solver.plan.orders.fill(orders);
         solver.plan.has_own_orders = true;
-        let label = Label::Setting(setting);
-        if self.entries.iter().all(|(known, _)| *known != label) {
-            self.entries.push((label, solver));
+
+        let label = RowLabel::Setting(setting);
+        if self.planned_rows.iter().all(|planned| planned.label != label) {
+            self.planned_rows.push(PlannedRow { label, solver });
         }
     }
 
-    fn search(&self, solver: &Solver) -> Run {
-        let run = |statistics, stopped, objective| Run {
-            seed: solver.plan.seed,
-            statistics,
-            stopped,
-            objective,
-        };
-        // The rows share their engines, so the first should not be the one to pay for them.
-        if let Err(reason) =
-            solver.problem.compiled(solver.plan.textbook, &mut solver.start_budget())
-        {
-            return run(Statistics::default(), Some(reason), None);
+    /// A run that is cancelled is the last.
+    fn run_each_seed(&self, solver: &Solver) -> Vec<Run> {
+        let own_seed = [solver.plan.seed];
+        let seeds = if self.seeds.is_empty() { &own_seed[..] } else { &self.seeds };
+
+        let mut runs = Vec::new();
+        for &seed in seeds {
+            let run = self.search(&solver.clone().seed(seed));
+            runs.push(run);
+            if run.is_cancelled() {
+                break;
+            }
         }
+        runs
+    }
+
+    fn search(&self, solver: &Solver) -> Run {
+        let seed = solver.plan.seed;
+
+        // The rows share their engines, so the first should not be the one to pay for them.
+        let compiled = solver.problem.compiled(solver.plan.textbook, &mut solver.start_budget());
+        if let Err(reason) = compiled {
+            let statistics = Statistics::default();
+            return Run { seed, statistics, stopped: Some(reason), objective: None };
+        }
+
         match &self.task {
-            Task::Count => {
+            RowTask::Count => {
                 let count = solver.count();
-                run(count.statistics(), count.stopped(), None)
+                let stopped = count.stopped();
+                Run { seed, statistics: count.statistics(), stopped, objective: None }
             }
-            Task::FirstSolution => {
-                let mut solutions = solver.solutions();
-                let found = solutions.next();
-                run(solutions.statistics(), solutions.stopped().filter(|_| found.is_none()), None)
+            RowTask::FirstSolution => {
+                let mut search = solver.solutions();
+                let first = search.next();
+                let stopped = if first.is_some() { None } else { search.stopped() };
+                Run { seed, statistics: search.statistics(), stopped, objective: None }
             }
-            Task::Optimize { objective, is_maximized } => {
+            RowTask::Optimize { objective, is_maximized } => {
                 let search = if *is_maximized {
                     solver.maximize(objective)
                 } else {
                     solver.minimize(objective)
                 };
                 let mut search = search.unwrap_or_else(|error| panic!("{error}"));
-                let best = search.by_ref().last().map(|it| it.value(objective));
-                run(search.statistics(), search.stopped(), best)
+                let best = search.by_ref().last();
+                Run {
+                    seed,
+                    statistics: search.statistics(),
+                    stopped: search.stopped(),
+                    objective: best.map(|solution| solution.value(objective)),
+                }
             }
         }
     }
 }
 
-impl Row {
-    /// The name that it was given, or its setting, as in `full, first-fail, min`.
-    pub fn name(&self) -> String {
-        self.cells().join(", ")
-    }
+/// The strength, order or traversal of this name.
+fn built_in<T: FromStr>(name: &str) -> T {
+    name.parse().unwrap_or_else(|_| unreachable!("{name} is built in"))
+}
 
-    /// Its setting, unless it is [a solver of your own](Comparison::with_solver).
-    pub fn setting(&self) -> Option<&Setting> {
-        match &self.label {
-            Label::Setting(setting) => Some(setting),
-            Label::Name(_) => None,
-        }
-    }
-
-    /// The work done, by the run with the median number of decisions. It is only part of the whole, if
-    /// that was [stopped](Self::stopped).
-    pub fn statistics(&self) -> Statistics {
-        self.ranked()[1].statistics
-    }
-
-    /// Why a run ended before it had its answer, if any did.
-    pub fn stopped(&self) -> Option<StopReason> {
-        self.runs.iter().rev().find_map(|it| it.stopped)
-    }
-
-    /// One for each [seed](Comparison::seeds).
-    pub fn runs(&self) -> &[Run] {
-        &self.runs
-    }
-
-    /// The runs with the fewest decisions, the median and the most.
-    fn ranked(&self) -> [Run; 3] {
-        let mut runs = self.runs.clone();
-        runs.sort_by_key(|it| it.statistics.decisions);
-        [0, runs.len() / 2, runs.len() - 1].map(|at| runs[at])
-    }
-
-    fn cells(&self) -> Vec<String> {
-        match &self.label {
-            Label::Setting(Setting { propagation, variable_order, value_order, traversal }) => {
-                let strength = match traversal {
-                    Traversal::DepthFirst => propagation.to_string(),
-                    _ => format!("{propagation} + {traversal}"),
-                };
-                vec![strength, variable_order.to_string(), value_order.to_string()]
-            }
-            Label::Name(name) => vec![name.clone()],
-        }
-    }
+fn chosen_or<T: Clone + FromStr>(chosen: &[T], usual: &str) -> Vec<T> {
+    if chosen.is_empty() { vec![built_in(usual)] } else { chosen.to_vec() }
 }

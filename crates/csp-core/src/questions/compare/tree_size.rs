@@ -1,7 +1,10 @@
 //! The size of a search tree in which nothing is pruned.
 
+#![expect(clippy::disallowed_methods, reason = "no search depends on these logarithms")]
+
 use std::fmt;
 
+use crate::drawing::with_commas;
 use crate::model::Model;
 
 /// The decisions in a tree that tries every value of every variable, in the order in which they
@@ -16,14 +19,16 @@ impl TreeSize {
     /// For the model's declared domains.
     pub(super) fn of(model: &Model) -> Self {
         let sizes: Vec<u64> = model.variables().map(|var| model.domain(var).size()).collect();
+
         // From the leaves up: each value is a decision, with all that is below it.
-        let mut upwards = sizes.iter().rev();
-        let log10 = upwards.clone().fold(f64::NEG_INFINITY, |below: f64, &size| {
-            let with_one_more = below.max(0.0) + (1.0 + 10_f64.powf(-below.abs())).log10();
-            with_one_more + (size as f64).log10()
-        });
-        let exact = upwards.try_fold(0_u64, |below, &size| size.checked_mul(below.checked_add(1)?));
-        // A domain's size stops there too.
+        let mut exact = Some(0_u64);
+        let mut log10 = f64::NEG_INFINITY;
+        for &size in sizes.iter().rev() {
+            exact = exact.and_then(|below| size.checked_mul(below.checked_add(1)?));
+            log10 = log10_of_one_more(log10) + (size as f64).log10();
+        }
+
+        // A domain's size saturates, so the greatest number may stand for more.
         Self { exact: exact.filter(|&size| size < u64::MAX), log10 }
     }
 
@@ -32,7 +37,7 @@ impl TreeSize {
         self.exact
     }
 
-    /// Its logarithm to base 10, however large it is. That of 0 is minus infinity.
+    /// Its logarithm to base 10, however large it is. It is minus infinity for an empty tree.
     pub fn log10(&self) -> f64 {
         self.log10
     }
@@ -40,17 +45,17 @@ impl TreeSize {
 
 impl fmt::Display for TreeSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(exact) = self.exact {
+            return f.pad(&with_commas(exact));
+        }
         // What would round to 10.0 belongs to the next power.
         let exponent = (self.log10 - 0.995_f64.log10()).floor();
-        let rounded = || format!("{:.1}e{exponent}", 10_f64.powf(self.log10 - exponent));
-        f.pad(&self.exact.map_or_else(rounded, grouped))
+        let mantissa = 10_f64.powf(self.log10 - exponent);
+        f.pad(&format!("{mantissa:.1}e{exponent}"))
     }
 }
 
-/// As `19,173,960`.
-pub(super) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
+/// From the logarithm of `n` to that of `n + 1`, without forming `n`, which could overflow.
+fn log10_of_one_more(log10: f64) -> f64 {
+    log10.max(0.0) + (1.0 + 10_f64.powf(-log10.abs())).log10()
 }
