@@ -17,7 +17,8 @@ impl Model {
     /// use csp_core::Model;
     ///
     /// let mut model = Model::new();
-    /// let (x, y) = (model.int("x", 0..5), model.int("y", 0..5));
+    /// let x = model.int("x", 0..5);
+    /// let y = model.int("y", 0..5);
     /// model.require(x.less_than(y)).named("in order");
     /// model.require((x + y).equals(4));
     ///
@@ -39,30 +40,46 @@ impl Model {
         if !outside.is_empty() {
             return Ok(outside);
         }
-        let layouts =
-            self.flatten(&self.constraints, |_, it| it.flats.clear())?.variables.layouts();
+
+        // Only the variables are wanted, so each flat constraint is dropped as soon as it is made.
+        let variables =
+            self.flatten(&self.constraints, |_, flattener| flattener.flats.clear())?.variables;
+        let layouts = variables.layouts();
         let mut unlimited = Budget::unlimited();
         let mut evaluator = Evaluator::new(&layouts, &values, &mut unlimited);
-        let broken = self.constraints.iter().filter(|it| !matches!(evaluator.holds(it), Ok(true)));
-        Ok(broken.map(|it| self.name_of(&it)).collect())
+
+        let mut broken = Vec::new();
+        for constraint in self.constraints.iter() {
+            let holds = matches!(evaluator.holds(&constraint), Ok(true));
+            if !holds {
+                broken.push(self.name_of(&constraint));
+            }
+        }
+        Ok(broken)
     }
 
     /// For each variable by index, its value if it is given just one.
     fn values_given(&self, assignment: &Constraints) -> Result<Vec<Option<i128>>, ModelError> {
         let (restrictions, first_other) = self.restrictions(assignment)?;
-        if let Some((position, other)) = first_other.and_then(|it| Some((it, assignment.at(it)?))) {
-            return Err(self.blame(
-                Fault::Invalid("does not give a variable a value"),
-                &other,
-                position,
-            ));
+        if let Some(position) = first_other
+            && let Some(other) = assignment.at(position)
+        {
+            let fault = Fault::Invalid("does not give a variable a value");
+            return Err(self.blame(fault, &other, position));
         }
+
         let mut given = vec![None; self.next_index()];
+        let mut is_mentioned = vec![false; self.next_index()];
         for (var, values) in restrictions {
-            let value = (values.size() == 1).then(|| var.raw(values.bounds().0));
-            let entry = given[var.index()].get_or_insert(value);
-            *entry = entry.filter(|_| *entry == value);
+            let index = var.index();
+            let value = (values.size() == 1).then(|| {
+                let (only, _) = values.bounds();
+                var.raw(only)
+            });
+            let is_contradicted = is_mentioned[index] && given[index] != value;
+            given[index] = if is_contradicted { None } else { value };
+            is_mentioned[index] = true;
         }
-        Ok(given.into_iter().map(Option::flatten).collect())
+        Ok(given)
     }
 }

@@ -3,6 +3,9 @@
 use super::Solver;
 use crate::search::{Learning, Restarts, Traversal};
 
+const DEPTH_FIRST: &str = "the depth-first traversal";
+const UNOBSERVED: &str = "a search that no observer or tree records";
+
 /// A setting that has no effect beside the others, from [`Solver::check_settings`].
 ///
 /// It prints as the name of that setting, and then what it needs.
@@ -23,7 +26,8 @@ impl Solver {
     /// let solver = Model::new().solver()?.learning(Learning::Always);
     /// assert!(solver.check_settings().is_ok());
     ///
-    /// let clash = solver.propagation(Propagation::ForwardChecking).check_settings().unwrap_err();
+    /// let weaker = solver.propagation(Propagation::ForwardChecking);
+    /// let clash = weaker.check_settings().unwrap_err();
     /// assert_eq!(clash.to_string(), "learning always needs full propagation");
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
@@ -32,9 +36,6 @@ impl Solver {
     ///
     /// The first setting that gives way to another.
     pub fn check_settings(&self) -> Result<(), SettingsError> {
-        const DEPTH_FIRST: &str = "the depth-first traversal";
-        const UNOBSERVED: &str = "a search that no observer or tree records";
-
         let plan = &self.plan;
         let is_depth_first = plan.traversal == Traversal::DepthFirst;
         let is_observed = plan.observer.is_some();
@@ -77,7 +78,7 @@ impl Solver {
             _ if plan.textbook.is_some() => Some("full propagation"),
             (_, Traversal::DepthFirst) | (Learning::Always, Traversal::Backjumping) => None,
             (Learning::Always, _) => Some("the depth-first traversal or backjumping"),
-            (Learning::InTurns, _) => Some("the depth-first traversal"),
+            (Learning::InTurns, _) => Some(DEPTH_FIRST),
         }
     }
 }

@@ -41,7 +41,12 @@ impl Solver {
     /// let seat = model.ints("seat", 3, 1..=3);
     /// model.require(all_different(&seat));
     ///
-    /// let clues = [seat[0].equals(1), seat[1].equals(2), seat[1].less_than(seat[2]), seat[0].less_than(seat[1])];
+    /// let clues = [
+    ///     seat[0].equals(1),
+    ///     seat[1].equals(2),
+    ///     seat[1].less_than(seat[2]),
+    ///     seat[0].less_than(seat[1]),
+    /// ];
     /// assert_eq!(model.solver()?.minimal_clues(clues)?, MinimalClues::Kept(vec![2, 3]));
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::{Improvements, Solver};
 use crate::compile::Problem;
-use crate::model::Expr;
-use crate::model::{ModelError, sum};
+use crate::model::{Expr, ModelError, sum};
 use crate::search::Solution;
 use crate::store::IntVar;
 
@@ -16,7 +15,8 @@ impl Solution {
     ///
     /// If one is of another model, or newer than the solution.
     pub fn changes_in(&self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Expr {
-        sum(vars.into_iter().map(Into::into).map(|it: IntVar| it.not_equals(self.value(it))))
+        let vars = vars.into_iter().map(Into::<IntVar>::into);
+        sum(vars.map(|var| var.not_equals(self.value(var))))
     }
 }
 
@@ -32,6 +32,7 @@ impl Solver {
     /// model.require(all_different(&desk));
     /// let before = model.solver()?.solve().into_result()?;
     ///
+    /// // One person must move, so two swap desks.
     /// model.require(desk[4].not_equals(before.value(desk[4])));
     /// let after = model.solver()?.nearest_to(&before, &desk)?.last().unwrap();
     /// assert_eq!(after.value(before.changes_in(&desk)), 2);
@@ -83,7 +84,7 @@ impl Solver {
         mut price: impl FnMut(&str) -> Option<i64>,
     ) -> Result<Improvements, ModelError> {
         let mut model = self.model().unconstrained();
-        let mut lost_for_nothing = Vec::new();
+        let mut free_losses = Vec::new();
         for constraint in self.requirements().iter() {
             let Some(price) = price(&self.model().name_of(&constraint)) else {
                 model.require(&*constraint);
@@ -91,16 +92,19 @@ impl Solver {
             };
             model.prefer(&*constraint, price);
             if price == 0 {
-                lost_for_nothing.push(!&*constraint);
+                free_losses.push(!&*constraint);
             }
         }
+
+        // The new model has the assumptions among its constraints and preferences.
         let problem = Arc::new(Problem::new(&model, Arc::clone(&model.constraints))?);
         let mut solver = Self { assumptions: Vec::new(), problem, ..self.clone() };
         solver.plan.restrictions = Default::default();
         model.check_preferences()?;
-        if lost_for_nothing.is_empty() {
+
+        if free_losses.is_empty() {
             return solver.minimize(model.penalty());
         }
-        solver.minimize_in_order([model.penalty(), sum(lost_for_nothing)])
+        solver.minimize_in_order([model.penalty(), sum(free_losses)])
     }
 }

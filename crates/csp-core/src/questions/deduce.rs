@@ -38,7 +38,8 @@ impl Solver {
     /// use csp_core::{Deduction, Model};
     ///
     /// let mut model = Model::new();
-    /// let (x, y) = (model.int("x", 0..10), model.int("y", 0..10));
+    /// let x = model.int("x", 0..10);
+    /// let y = model.int("y", 0..10);
     /// model.require((x + y).equals(15));
     ///
     /// let Deduction::Remaining(left) = model.solver()?.deduce() else { unreachable!() };

@@ -1,4 +1,8 @@
 //! Why there is no solution: a minimal set of constraints that conflict.
+//!
+//! The method is deletion, with refinement by cores. Starting from a set that conflicts, it asks the
+//! oracle whether the set still conflicts without one of its constraints. If not, that constraint is
+//! needed. If so, the oracle's core, which may be far smaller, becomes the set.
 
 use std::fmt;
 use std::sync::Arc;
@@ -55,7 +59,10 @@ impl fmt::Display for Explanation {
                 write!(f, "These cannot all hold, and perhaps fewer cannot, but {reason}:")?
             }
         }
-        conflicting.names.iter().try_for_each(|name| write!(f, "\n- {name}"))
+        for name in &conflicting.names {
+            write!(f, "\n- {name}")?;
+        }
+        Ok(())
     }
 }
 
@@ -70,7 +77,8 @@ impl Solver {
     /// use csp_core::Model;
     ///
     /// let mut model = Model::new();
-    /// let (lunch, talk) = (model.int("lunch", 11..=14), model.int("talk", 9..=17));
+    /// let lunch = model.int("lunch", 11..=14);
+    /// let talk = model.int("talk", 9..=17);
     /// model.require(lunch.less_than(talk)).named("the talk is after lunch");
     /// model.require(lunch.not_equals(14));
     ///
@@ -80,20 +88,28 @@ impl Solver {
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn explain(&self) -> Explanation {
-        let all = Arc::new(self.requirements());
-        let everything = Vec::from_iter(0..all.len());
-        let asked =
-            Oracle::new(self, &all).and_then(|mut it| Ok((it.ask(&everything, false)?, it)));
-        let (mut conflicting, mut oracle) = match asked {
-            Ok((Answer::Conflict(core), oracle)) => (core, oracle),
-            Ok((Answer::Solved(solution), _)) => return Explanation::Solved(solution),
-            Ok((Answer::Unknown, _)) => unreachable!("only an impatient search gives up"),
-            Err(reason) => return Explanation::Stopped(reason),
+        self.try_to_explain().unwrap_or_else(Explanation::Stopped)
+    }
+
+    /// A stop is an error only until a first conflict is known.
+    fn try_to_explain(&self) -> Result<Explanation, StopReason> {
+        let requirements = Arc::new(self.requirements());
+        let all_positions = Vec::from_iter(0..requirements.len());
+        let mut oracle = Oracle::new(self, &requirements)?;
+        let mut conflicting = match oracle.ask(&all_positions, false)? {
+            Answer::Conflict(core) => core,
+            Answer::Solved(solution) => return Ok(Explanation::Solved(solution)),
+            Answer::Unknown => unreachable!("only an impatient search gives up"),
         };
-        let stopped = shrink(&mut oracle, everything, &mut conflicting).err();
-        let constraints = conflicting.into_iter().filter_map(|position| all.at(position));
-        let names = constraints.map(|it| self.model().name_of(&it)).collect();
-        Explanation::NoSolution(ConflictSet { names, stopped })
+        let stopped = shrink(&mut oracle, all_positions, &mut conflicting).err();
+
+        let mut names = Vec::new();
+        for position in conflicting {
+            if let Some(constraint) = requirements.at(position) {
+                names.push(self.model().name_of(&constraint));
+            }
+        }
+        Ok(Explanation::NoSolution(ConflictSet { names, stopped }))
     }
 }
 
@@ -104,14 +120,22 @@ fn shrink(
     mut suspects: Vec<usize>,
     conflicting: &mut Vec<usize>,
 ) -> Result<(), StopReason> {
-    let (mut needed, mut stride) = (Vec::new(), 1);
+    let mut needed = Vec::new();
+    // How many suspects to drop at once. It doubles for as long as the rest still conflict.
+    let mut stride = 1;
     while let Some(&last) = conflicting.iter().rev().nth(needed.len()) {
-        suspects.truncate(suspects.partition_point(|&it| it <= last));
-        let has_others = suspects.len() + needed.len() > conflicting.len();
+        suspects.truncate(suspects.partition_point(|&suspect| suspect <= last));
         let kept = &suspects[..suspects.len().saturating_sub(stride)];
-        match oracle.ask(&[kept, &needed].concat(), has_others || stride > 1)? {
-            Answer::Conflict(core) => (*conflicting, stride) = (core, 2 * stride),
-            _ if stride > 1 => stride = 1,
+
+        // A question that is only a short cut, or a search for an earlier set, may be given up.
+        let has_other_suspects = suspects.len() + needed.len() > conflicting.len();
+        let is_impatient = has_other_suspects || stride > 1;
+        match oracle.ask(&[kept, &needed].concat(), is_impatient)? {
+            Answer::Conflict(core) => {
+                *conflicting = core;
+                stride *= 2;
+            }
+            Answer::Solved(_) | Answer::Unknown if stride > 1 => stride = 1,
             Answer::Solved(_) => needed.insert(0, last),
             Answer::Unknown => suspects.clone_from(conflicting),
         }

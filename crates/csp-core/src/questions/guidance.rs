@@ -9,6 +9,12 @@ use crate::search::Solution;
 use crate::search::plan::Neighbourhood;
 use crate::store::IntVar;
 
+/// The value to try first for the variable with this index.
+struct HintedValue {
+    index: usize,
+    value: i64,
+}
+
 impl Solver {
     /// A *warm start*: the search first looks for a solution with these values, and where they do not fit,
     /// for one that keeps most of them. Each is a constraint on one variable, such as `x.equals(3)` or
@@ -21,7 +27,9 @@ impl Solver {
     /// let seat = model.ints("seat", 3, 0..9);
     /// model.require(all_different(&seat));
     ///
-    /// let solver = model.solver()?.hint([seat[0].equals(7), seat[1].equals(7), seat[2].equals(4)])?;
+    /// // The first two guests both want seat 7, and only one can have it.
+    /// let wishes = [seat[0].equals(7), seat[1].equals(7), seat[2].equals(4)];
+    /// let solver = model.solver()?.hint(wishes)?;
     /// assert_eq!(solver.solve().into_result()?.values([seat[0], seat[2]]), [7, 4]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -34,13 +42,17 @@ impl Solver {
         values: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<Self, ModelError> {
         let variables = self.model().flat_variables()?;
-        let restrictions =
-            self.model().on_single_variables(values.into_iter().map(Into::into).collect())?;
-        let least = restrictions.into_iter().filter_map(|(var, values)| {
-            let (run, _) = variables.first_run(var, &values)?;
-            Some((var.index(), var.try_raw(run.low as i64)?))
-        });
-        Ok(self.hinting(least))
+        let constraints = values.into_iter().map(Into::into).collect();
+
+        let mut hinted = Vec::new();
+        for (var, allowed) in self.model().on_single_variables(constraints)? {
+            if let Some((run, _)) = variables.first_run(var, &allowed)
+                && let Some(value) = var.try_raw(run.low as i64)
+            {
+                hinted.push(HintedValue { index: var.index(), value });
+            }
+        }
+        Ok(self.hinting(&hinted))
     }
 
     /// A [hint](Self::hint) of a whole solution. It may be of the model before that grew, and need not fit it
@@ -50,22 +62,26 @@ impl Solver {
     ///
     /// If the solution has none of the model's variables.
     pub fn hint_from(self, solution: &Solution) -> Self {
-        let shared = self.model().variables().take_while(|&it| solution.has(it));
-        let values = Vec::from_iter(shared.map(|it| (it.index(), solution.value(it))));
-        assert!(
-            !values.is_empty() || solution.values.len() == 1,
-            "the hint is a solution of another model"
-        );
-        self.hinting(values)
+        let mut hinted = Vec::new();
+        for var in self.model().variables().take_while(|&var| solution.has(var)) {
+            hinted.push(HintedValue { index: var.index(), value: solution.value(var) });
+        }
+
+        // Every solution has one value for the variable that constants are views of.
+        let has_no_variables = solution.values.len() == 1;
+        assert!(!hinted.is_empty() || has_no_variables, "the hint is a solution of another model");
+        self.hinting(&hinted)
     }
 
-    fn hinting(mut self, values: impl IntoIterator<Item = (usize, i64)>) -> Self {
-        let mut hint = self
-            .plan
-            .hint
-            .as_deref()
-            .map_or_else(|| vec![None; self.model().next_index()], Vec::from);
-        values.into_iter().for_each(|(index, value)| hint[index] = Some(value));
+    /// Adds to any earlier hint.
+    fn hinting(mut self, hinted: &[HintedValue]) -> Self {
+        let mut hint = match &self.plan.hint {
+            Some(earlier) => earlier.to_vec(),
+            None => vec![None; self.model().next_index()],
+        };
+        for &HintedValue { index, value } in hinted {
+            hint[index] = Some(value);
+        }
         self.plan.hint = Some(hint.into());
         self
     }
@@ -74,15 +90,24 @@ impl Solver {
     /// and a random number, the closure chooses the variables to free. The others stay as they are.
     ///
     /// ```
-    /// use csp_core::{Model, sum};
+    /// use csp_core::{Model, Optimum, sum};
     ///
+    /// // Five people share at least 20 hours on each of seven days.
     /// let mut model = Model::new();
     /// let hours = model.int_grid("hours", 5, 7, 0..=8);
-    /// hours.columns().for_each(|day| _ = model.require(sum(day).at_least(20)));
+    /// for day in hours.columns() {
+    ///     model.require(sum(day).at_least(20));
+    /// }
+    /// let total = sum(&hours);
     ///
+    /// // Plan one day afresh at a time.
     /// let days = Vec::from_iter(hours.columns());
-    /// let solver = model.solver()?.neighbourhood(move |_, lot| days[lot as usize % days.len()].clone());
-    /// assert_eq!(solver.minimize(sum(&hours))?.last().map(|it| it.value(sum(&hours))), Some(140));
+    /// let solver = model.solver()?.neighbourhood(move |_best, random| {
+    ///     days[random as usize % days.len()].clone()
+    /// });
+    ///
+    /// let Optimum::Proved(best) = solver.minimize(&total)?.best() else { unreachable!() };
+    /// assert_eq!(best.value(&total), 140);
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     pub fn neighbourhood(

@@ -50,19 +50,20 @@ pub struct Improvements {
     portfolio: Box<Portfolio>,
     best: Option<Solution>,
     has_ended: bool,
-    /// There if the objectives are in order.
+    /// `None` unless the objectives are in order.
     stages: Option<Box<Stages>>,
 }
 
 /// Several objectives, of which each is minimised in its turn.
 #[derive(Debug)]
 struct Stages {
-    /// It holds the earlier objectives to their best values.
+    /// A solver that holds the earlier objectives to their best values.
     solver: Solver,
     objectives: Vec<Expr>,
     current: usize,
-    /// The statistics of the earlier stages together, and whether one of them stopped at its gap.
+    /// The statistics of the earlier stages together.
     spent: Statistics,
+    /// Whether an earlier stage stopped at its gap.
     has_stopped_at_gap: bool,
 }
 
@@ -120,7 +121,7 @@ impl Improvements {
     }
 
     /// The value that no solution can beat, as far as that has been proved. Once the search is complete, it
-    /// is the best value. Of several objectives, it is for that of the current [`stage`](Self::stage).
+    /// is the best value. Of several objectives, it bounds the one of the current [`stage`](Self::stage).
     pub fn bound(&self) -> Option<i64> {
         self.portfolio.standing()?.bound
     }
@@ -184,11 +185,14 @@ impl Solver {
     /// ```
     /// use csp_core::{Model, Optimum};
     ///
+    /// // Pay 33 with the fewest coins.
     /// let mut model = Model::new();
-    /// let (twos, fives) = (model.int("twos", 0..20), model.int("fives", 0..20));
+    /// let twos = model.int("twos", 0..20);
+    /// let fives = model.int("fives", 0..20);
     /// model.require((2 * twos + 5 * fives).equals(33));
     ///
-    /// let Optimum::Proved(best) = model.solver()?.minimize(twos + fives)?.best() else { panic!() };
+    /// let mut search = model.solver()?.minimize(twos + fives)?;
+    /// let Optimum::Proved(best) = search.best() else { panic!() };
     /// assert_eq!(best.values([twos, fives]), [4, 5]);
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
@@ -216,12 +220,16 @@ impl Solver {
     /// ```
     /// use csp_core::{Model, Optimum};
     ///
+    /// // Pay a bill of 30 with as little as can be, and then with the fewest coins.
     /// let mut model = Model::new();
-    /// let (twos, fives) = (model.int("twos", 0..20), model.int("fives", 0..20));
+    /// let twos = model.int("twos", 0..20);
+    /// let fives = model.int("fives", 0..20);
+    /// let coins = twos + fives;
     /// let paid = 2 * twos + 5 * fives;
     /// model.require(paid.at_least(30));
     ///
-    /// let Optimum::Proved(best) = model.solver()?.minimize_in_order([paid, twos + fives])?.best() else { panic!() };
+    /// let mut search = model.solver()?.minimize_in_order([paid, coins])?;
+    /// let Optimum::Proved(best) = search.best() else { panic!() };
     /// assert_eq!(best.values([twos, fives]), [0, 6]);
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```

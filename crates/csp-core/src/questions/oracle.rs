@@ -33,7 +33,7 @@ pub(super) struct Oracle<'a> {
     selective: Option<SelectiveLearner>,
 }
 
-/// It has a selector for each constraint, and keeps what it learns from one question to the next.
+/// A learner with a selector for each constraint. It keeps what it learns from one question to the next.
 struct SelectiveLearner {
     learner: Learner,
     strategies: Strategies,

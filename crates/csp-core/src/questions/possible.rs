@@ -31,7 +31,8 @@ impl Solver {
     /// use csp_core::{Deduction, Model};
     ///
     /// let mut model = Model::new();
-    /// let (x, y) = (model.int("x", 0..1000), model.int("y", 0..1000));
+    /// let x = model.int("x", 0..1000);
+    /// let y = model.int("y", 0..1000);
     /// model.require((30 * x + 70 * y).equals(1000));
     ///
     /// let Deduction::Remaining(left) = model.solver()?.possible_values([x]) else { panic!() };
@@ -98,7 +99,7 @@ struct ValueHunt<'a> {
     /// The solver's own, and then those against values that are in no solution.
     restrictions: Vec<Restriction>,
     unseen: UnseenValues,
-    /// It is built once depth-first search finds a question hard, and then answers all the rest.
+    /// The learner is built once depth-first search finds a question hard, and then answers all the rest.
     learner: Option<Learner>,
 }
 
@@ -185,8 +186,9 @@ impl ValueHunt<'_> {
         decisions: u64,
     ) -> Result<Option<Sighting>, StopReason> {
         let mut budget = self.budget.clone();
-        budget
-            .limit_decisions(Some(decisions.min(self.solver.limits.decisions.unwrap_or(u64::MAX))));
+        let users_limit = self.solver.limits.decisions.unwrap_or(u64::MAX);
+        budget.limit_decisions(Some(decisions.min(users_limit)));
+
         let mut search = self.solver.search_with(plan, budget)?;
         match search.advance(u64::MAX) {
             Ok(Verdict::Solution) => Ok(Some(Sighting::Solution(search.solution().values))),
@@ -198,7 +200,7 @@ impl ValueHunt<'_> {
         }
     }
 
-    /// It assumes that the variable is in the first run of its unseen values.
+    /// Asks the learner for a solution with the variable in the first run of its unseen values.
     fn ask_learner(&mut self, var: IntVar) -> Result<Sighting, StopReason> {
         let learner = match self.learner.take() {
             Some(learner) => learner,

@@ -10,8 +10,7 @@ use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder, ValueOrder, VariableOrder};
 use crate::propagation::strength::Propagation;
 use crate::propagation::textbook::Textbook;
-use crate::search::observer::Observer;
-use crate::search::observer::SharedObserver;
+use crate::search::observer::{Observer, SharedObserver};
 use crate::search::progress::Callback;
 use crate::search::{Learning, Restarts, Traversal};
 use crate::store::IntVar;
@@ -74,13 +73,17 @@ impl Solver {
     /// use csp_core::heuristics::{MinValue, Smallest};
     /// use csp_core::{Model, Optimum, Task, disjunctive, max};
     ///
+    /// // Four jobs share one machine.
     /// let mut model = Model::new();
-    /// let start = model.ints("start", 4, 0..100);
-    /// let tasks = Vec::from_iter(start.iter().zip([5, 3, 8, 2]).map(|(at, hours)| Task::new(at, hours)));
+    /// let starts = model.ints("start", 4, 0..100);
+    /// let mut tasks = Vec::new();
+    /// for (start, hours) in starts.iter().zip([5, 3, 8, 2]) {
+    ///     tasks.push(Task::new(start, hours));
+    /// }
     /// model.require(disjunctive(&tasks));
     /// let finish = max(tasks.iter().map(Task::end));
     ///
-    /// let solver = model.solver()?.suggest(&start, Smallest, MinValue);
+    /// let solver = model.solver()?.suggest(&starts, Smallest, MinValue);
     /// let Optimum::Proved(best) = solver.minimize(&finish)?.best() else { panic!() };
     /// assert_eq!(best.value(&finish), 18);
     /// # Ok::<(), csp_core::ModelError>(())
@@ -195,7 +198,10 @@ impl Solver {
     /// let mut model = Model::new();
     /// let place = model.ints("place", 5, 0..5);
     /// model.require(all_different(&place));
-    /// assert_eq!(model.solver()?.projected_on(&place[..3]).count().exact(), Some(60));
+    ///
+    /// // Only the places of the first three runners matter.
+    /// let solver = model.solver()?.projected_on(&place[..3]);
+    /// assert_eq!(solver.count().exact(), Some(5 * 4 * 3));
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
     ///

@@ -29,15 +29,17 @@ impl Outcome {
     pub fn into_result(self) -> Result<Solution, SolveError> {
         match self {
             Self::Solved(solution) => Ok(solution),
-            Self::NoSolution => Err(SolveError(None)),
-            Self::Stopped(reason) => Err(SolveError(Some(reason))),
+            Self::NoSolution => Err(SolveError { stopped: None }),
+            Self::Stopped(reason) => Err(SolveError { stopped: Some(reason) }),
         }
     }
 }
 
 /// Why an [`Outcome`] has no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SolveError(Option<StopReason>);
+pub struct SolveError {
+    stopped: Option<StopReason>,
+}
 
 impl fmt::Display for SolveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,7 +55,7 @@ impl std::error::Error for SolveError {}
 impl SolveError {
     /// Why the search ended early. `None` if it was complete, so that there is no solution.
     pub fn stopped(&self) -> Option<StopReason> {
-        self.0
+        self.stopped
     }
 }
 
@@ -88,6 +90,7 @@ impl Solutions {
     /// ```
     /// use csp_core::{Model, Outcome, all_different};
     ///
+    /// // Three pigeons do not fit in two holes.
     /// let mut model = Model::new();
     /// let hole = model.ints("hole", 3, 0..2);
     /// model.require(all_different(&hole));
@@ -192,7 +195,9 @@ impl Solver {
     /// ```
     pub fn uniqueness(&self) -> Uniqueness {
         let mut solutions = self.list(2);
-        match (solutions.next(), solutions.next(), solutions.stopped()) {
+        let first = solutions.next();
+        let second = solutions.next();
+        match (first, second, solutions.stopped()) {
             (Some(first), Some(second), _) => Uniqueness::Several([first, second]),
             (.., Some(reason)) => Uniqueness::Stopped(reason),
             (Some(only), ..) => Uniqueness::Unique(only),

@@ -105,9 +105,12 @@ impl Solver {
     ) -> Result<Self, ModelError> {
         let mut solver = self.clone();
         solver.assumptions.extend(assumptions.into_iter().map(Into::into));
-        let new = solver.assumptions[self.assumptions.len()..].to_vec();
-        if let (new, None) = self.model().restrictions(&new.into())? {
-            solver.plan.restrictions = self.plan.restrictions.iter().cloned().chain(new).collect();
+
+        let added = solver.assumptions[self.assumptions.len()..].to_vec();
+        let (restrictions, first_other) = self.model().restrictions(&added.into())?;
+        if first_other.is_none() {
+            let earlier = self.plan.restrictions.iter().cloned();
+            solver.plan.restrictions = earlier.chain(restrictions).collect();
         } else {
             solver.problem = Arc::new(Problem::new(self.model(), solver.requirements().into())?);
         }

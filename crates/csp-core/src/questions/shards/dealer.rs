@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::division::Digit;
 use super::{Division, Shard, Tally};
 use crate::propagation::limits::StopReason;
 use crate::questions::{Deduction, Solver};
@@ -23,10 +24,25 @@ pub(super) type Narrow<'a> = &'a dyn Fn(u64, usize) -> Result<Solver, StopReason
 pub(super) struct Dealer<'a> {
     division: &'a Division,
     shard: Shard,
-    /// Descending, so that the next is last.
+    /// The rounds that are still to deal. They descend, so that the next is last.
     pending: Vec<Range<u64>>,
-    /// At each depth: the first unit with the last values seen above it, and what they leave.
-    path: Vec<(u64, Option<Domains>)>,
+    /// For each digit, what was deduced from the digits before it in the last unit that was tried.
+    path: Vec<DeducedPrefix>,
+}
+
+/// What follows from the values of a unit's first few digits.
+struct DeducedPrefix {
+    /// The first unit that has those values.
+    first_unit: u64,
+    /// `None` if they have no solution.
+    remaining: Option<Domains>,
+}
+
+impl DeducedPrefix {
+    /// The least value that is left to the next digit, from `value` up.
+    fn at_or_above(&self, digit: &Digit, value: i64) -> Option<i64> {
+        self.remaining.as_ref()?.at_or_above(digit.var, value)
+    }
 }
 
 impl<'a> Dealer<'a> {
@@ -39,31 +55,36 @@ impl<'a> Dealer<'a> {
     pub(super) fn deal(&mut self, narrow: Narrow<'_>) -> Result<Option<Deal>, StopReason> {
         let Some(Range { start, end }) = self.pending.last().cloned() else { return Ok(None) };
         let unit = self.shard.unit(start);
-        let hopeful = self.refute_from(unit, narrow)?;
-        let next = self.shard.rounds(hopeful).clamp(start + 1, end);
+        let first_hopeful = self.refute_from(unit, narrow)?;
+
+        let next = self.shard.rounds(first_hopeful).clamp(start + 1, end);
         self.pending.pop();
-        self.pending.extend((next < end).then_some(next..end));
-        Ok(Some(if hopeful == unit { Deal::Open(start) } else { Deal::Refuted(start..next) }))
+        if next < end {
+            self.pending.push(next..end);
+        }
+        Ok(Some(if first_hopeful == unit { Deal::Open(start) } else { Deal::Refuted(start..next) }))
     }
 
     /// The end of a range of refuted units that starts at `unit`, and may be empty.
     fn refute_from(&mut self, unit: u64, narrow: Narrow<'_>) -> Result<u64, StopReason> {
         for (depth, digit) in self.division.digits.iter().enumerate() {
-            let first = unit - unit % digit.cycle();
-            if self.path.get(depth).is_none_or(|&(known, _)| known != first) {
-                let left = match narrow(unit, depth)?.deduce() {
-                    Deduction::Remaining(left) => Some(left),
+            let first_unit = unit - unit % digit.cycle();
+            let is_known = self.path.get(depth).is_some_and(|known| known.first_unit == first_unit);
+            if !is_known {
+                let remaining = match narrow(unit, depth)?.deduce() {
+                    Deduction::Remaining(remaining) => Some(remaining),
                     Deduction::NoSolution => None,
                     Deduction::Stopped(reason) => return Err(reason),
                 };
                 self.path.truncate(depth);
-                self.path.push((first, left));
+                self.path.push(DeducedPrefix { first_unit, remaining });
             }
+
             let value = digit.value_in(unit);
-            match self.path[depth].1.as_ref().and_then(|left| left.at_or_above(digit.var, value)) {
+            match self.path[depth].at_or_above(digit, value) {
                 Some(next) if next == value => {}
-                Some(next) => return Ok(first + digit.position_of(next) * digit.worth),
-                None => return Ok(first + digit.cycle()),
+                Some(next) => return Ok(first_unit + digit.position_of(next) * digit.place_value),
+                None => return Ok(first_unit + digit.cycle()),
             }
         }
         Ok(unit)

@@ -17,7 +17,8 @@ use crate::store::IntVar;
 /// use csp_core::shards::Division;
 ///
 /// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 1..=3), model.int("y", [10, 20]));
+/// let x = model.int("x", 1..=3);
+/// let y = model.int("y", [10, 20]);
 ///
 /// let division = Division::new(&model, [x, y])?;
 /// assert_eq!(division.units(), 6);
@@ -36,7 +37,7 @@ pub(super) struct Digit {
     pub(super) var: IntVar,
     domain: Domain,
     /// How many consecutive units share a value of it.
-    pub(super) worth: u64,
+    pub(super) place_value: u64,
 }
 
 /// The variables of a [`Division`] have more assignments than 64 bits can number.
@@ -59,12 +60,18 @@ impl Division {
         model: &Model,
         vars: impl IntoIterator<Item = impl Into<IntVar>>,
     ) -> Result<Self, DivisionError> {
-        let digit = |var| Digit { var, domain: model.domain(var), worth: 0 };
-        let digits = vars.into_iter().map(|var| digit(var.into()));
-        let mut digits: Vec<Digit> = digits.filter(|digit| digit.domain.size() != 1).collect();
+        let mut digits = Vec::new();
+        for var in vars {
+            let var = var.into();
+            let domain = model.domain(var);
+            if domain.size() != 1 {
+                digits.push(Digit { var, domain, place_value: 0 });
+            }
+        }
+
         let mut units = 1_u64;
         for digit in digits.iter_mut().rev() {
-            digit.worth = units;
+            digit.place_value = units;
             units = units.saturating_mul(digit.domain.size());
         }
         if units == u64::MAX { Err(DivisionError) } else { Ok(Self { digits, units }) }
@@ -76,13 +83,16 @@ impl Division {
     ///
     /// If there would be 2⁶⁴ − 1 units or more.
     pub fn with_at_least(model: &Model, units: u64) -> Result<Self, DivisionError> {
+        let mut vars = Vec::new();
         let mut reached = 1_u64;
-        let is_needed = |&var: &IntVar| {
-            let before = reached;
+        for var in model.variables() {
+            if reached >= units {
+                break;
+            }
+            vars.push(var);
             reached = reached.saturating_mul(model.domain(var).size());
-            before < units
-        };
-        Self::new(model, model.variables().take_while(is_needed))
+        }
+        Self::new(model, vars)
     }
 
     /// The number of units.
@@ -120,7 +130,8 @@ impl Division {
     pub(super) fn assert_fits(&self, solver: &Solver) {
         for Digit { var, domain, .. } in &self.digits {
             assert!(solver.model().domain(*var) == *domain, "the solver is of another model");
-            let is_shown = solver.plan.projection.as_ref().is_none_or(|it| it[var.index()]);
+            let projection = solver.plan.projection.as_ref();
+            let is_shown = projection.is_none_or(|is_shown| is_shown[var.index()]);
             assert!(is_shown, "a division's variables must be among those projected on");
         }
     }
@@ -129,23 +140,28 @@ impl Division {
 impl Digit {
     /// How many consecutive units share the values of all the variables before it.
     pub(super) fn cycle(&self) -> u64 {
-        self.worth * self.domain.size()
+        self.place_value * self.domain.size()
     }
 
     pub(super) fn value_in(&self, unit: u64) -> i64 {
-        let mut position = unit % self.cycle() / self.worth;
+        let mut position = unit % self.cycle() / self.place_value;
         for run in self.domain.ranges() {
-            match position.checked_sub(run.end().abs_diff(*run.start()) + 1) {
-                Some(beyond) => position = beyond,
-                None => return run.start().wrapping_add_unsigned(position),
+            let length = run.end().abs_diff(*run.start()) + 1;
+            if position < length {
+                return run.start().wrapping_add_unsigned(position);
             }
+            position -= length;
         }
         unreachable!("a position is less than the domain's size")
     }
 
     /// How many of its values are less than `value`.
     pub(super) fn position_of(&self, value: i64) -> u64 {
-        let below = self.domain.ranges().take_while(|run| *run.start() < value);
-        below.map(|run| (*run.end()).min(value - 1).abs_diff(*run.start()) + 1).sum()
+        let mut position = 0;
+        for run in self.domain.ranges().take_while(|run| *run.start() < value) {
+            let last_below = (*run.end()).min(value - 1);
+            position += last_below.abs_diff(*run.start()) + 1;
+        }
+        position
     }
 }

@@ -13,16 +13,16 @@ pub enum MergeError {
     #[error("the shards are of different divisions of the work")]
     Mixed,
     /// Some shards are not there just once and complete. Each list holds their numbers, ascending.
-    #[error("of {count} shards, {}", faults([(missing, "missing"), (unfinished, "unfinished"), (repeated, "given twice")]))]
+    #[error("of {count} shards, {}", list_faults(missing, unfinished, repeated))]
     #[non_exhaustive]
     Incomplete {
-        /// K.
+        /// The number of shards, K.
         count: u32,
-        /// Those that have no tally.
+        /// The shards that have no tally.
         missing: Vec<u32>,
-        /// Those that have no complete one.
+        /// The shards that have no complete tally.
         unfinished: Vec<u32>,
-        /// Those that have several.
+        /// The shards that have several tallies.
         repeated: Vec<u32>,
     },
     /// The total does not fit 64 bits.
@@ -39,44 +39,77 @@ pub enum MergeError {
 /// Unless every shard of one division is there once, and complete.
 pub fn merge<'a>(tallies: impl IntoIterator<Item = &'a Tally>) -> Result<u64, MergeError> {
     let tallies: Vec<&Tally> = tallies.into_iter().collect();
-    let division = |tally: &Tally| (tally.shard().count(), tally.units());
-    let (count, units) = division(tallies.first().ok_or(MergeError::Empty)?);
-    if tallies.iter().any(|tally| division(tally) != (count, units)) {
+    let first = tallies.first().ok_or(MergeError::Empty)?;
+    let count = first.shard().count();
+    if tallies.iter().any(|tally| tally.shard().count() != count || tally.units() != first.units())
+    {
         return Err(MergeError::Mixed);
     }
+    check_each_shard(&tallies, count)?;
 
-    // For each shard: how many tallies it has, and whether any is complete.
-    let mut seen = vec![(0, false); count as usize];
-    for tally in &tallies {
-        let (times, is_complete) = &mut seen[tally.shard().number() as usize - 1];
-        *times += 1;
-        *is_complete |= tally.is_complete();
+    let mut total = 0_u64;
+    for tally in tallies {
+        total = total.checked_add(tally.solutions()).ok_or(MergeError::Overflow)?;
     }
-    let shards = |is_faulty: fn(usize, bool) -> bool| -> Vec<u32> {
-        let numbered = (1..).zip(&seen);
-        numbered.filter_map(|(number, it)| is_faulty(it.0, it.1).then_some(number)).collect()
-    };
-    if seen.iter().any(|&it| it != (1, true)) {
-        return Err(MergeError::Incomplete {
-            count,
-            missing: shards(|times, _| times == 0),
-            unfinished: shards(|times, is_complete| times > 0 && !is_complete),
-            repeated: shards(|times, _| times > 1),
-        });
-    }
-    let add = |total: u64, tally: &&Tally| total.checked_add(tally.solutions());
-    tallies.iter().try_fold(0, add).ok_or(MergeError::Overflow)
+    Ok(total)
 }
 
-/// As `missing: 2,5-9; given twice: 1`. Schedulers take lists in that form.
-fn faults(lists: [(&Vec<u32>, &str); 3]) -> String {
-    let run = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    let fault = |(numbers, fault): (&Vec<u32>, &str)| {
-        let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(run).collect();
-        (!runs.is_empty()).then(|| format!("{fault}: {}", runs.join(",")))
-    };
-    lists.into_iter().filter_map(fault).collect::<Vec<_>>().join("; ")
+/// What has been given for one shard.
+#[derive(Clone, Copy, Default)]
+struct ShardReceipt {
+    tallies: usize,
+    is_complete: bool,
+}
+
+/// Checks that each of the shards is there once, and complete.
+fn check_each_shard(tallies: &[&Tally], count: u32) -> Result<(), MergeError> {
+    let mut receipts = vec![ShardReceipt::default(); count as usize];
+    for tally in tallies {
+        let receipt = &mut receipts[tally.shard().number() as usize - 1];
+        receipt.tallies += 1;
+        receipt.is_complete |= tally.is_complete();
+    }
+
+    let mut missing = Vec::new();
+    let mut unfinished = Vec::new();
+    let mut repeated = Vec::new();
+    for (number, receipt) in (1..).zip(receipts) {
+        if receipt.tallies == 0 {
+            missing.push(number);
+        } else if !receipt.is_complete {
+            unfinished.push(number);
+        }
+        if receipt.tallies > 1 {
+            repeated.push(number);
+        }
+    }
+
+    if missing.is_empty() && unfinished.is_empty() && repeated.is_empty() {
+        return Ok(());
+    }
+    Err(MergeError::Incomplete { count, missing, unfinished, repeated })
+}
+
+/// As `missing: 2,5-9; given twice: 1`.
+fn list_faults(missing: &[u32], unfinished: &[u32], repeated: &[u32]) -> String {
+    let faults = [("missing", missing), ("unfinished", unfinished), ("given twice", repeated)];
+    let mut texts = Vec::new();
+    for (fault, numbers) in faults {
+        if !numbers.is_empty() {
+            texts.push(format!("{fault}: {}", list_runs(numbers)));
+        }
+    }
+    texts.join("; ")
+}
+
+/// As `2,5-9`. Schedulers take lists in that form.
+fn list_runs(numbers: &[u32]) -> String {
+    let mut texts = Vec::new();
+    for run in numbers.chunk_by(|number, next| number + 1 == *next) {
+        texts.push(match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+    }
+    texts.join(",")
 }

@@ -17,7 +17,9 @@
 //! let mut model = Model::new();
 //! let seat = model.ints("seat", 6, 0..6);
 //! model.require(all_different(&seat));
-//! let (solver, division) = (model.solver()?, Division::new(&model, &seat[..3])?);
+//!
+//! let solver = model.solver()?;
+//! let division = Division::new(&model, &seat[..3])?;
 //!
 //! let mut tallies = Vec::new();
 //! for number in 1..=4 {

@@ -10,7 +10,7 @@ use super::{Division, Shard, Tally};
 use crate::locks::locked;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::{Limits, StopReason};
-use crate::questions::{Count, Solver};
+use crate::questions::Solver;
 use crate::search::Statistics;
 use crate::search::progress::Callback;
 
@@ -65,7 +65,9 @@ impl Division {
     /// let tally = Mutex::new(Tally::new(Shard::WHOLE, division.units()));
     ///
     /// let hasty = model.solver()?.decision_limit(50);
-    /// while division.resume(&hasty, &tally).stopped().is_some() {}
+    /// while division.resume(&hasty, &tally).stopped().is_some() {
+    ///     // Here the tally could be saved, for another process to resume.
+    /// }
     /// assert_eq!(tally.into_inner()?.solutions(), 720);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -77,6 +79,7 @@ impl Division {
     pub fn resume(&self, solver: &Solver, tally: &Mutex<Tally>) -> Effort {
         self.assert_fits(solver);
         assert_eq!(locked(tally).units(), self.units(), "the tally is of other work");
+
         let dealer = Dealer::new(self, &locked(tally));
         let run = ShardRun {
             division: self,
@@ -87,13 +90,17 @@ impl Division {
             effort: Mutex::default(),
         };
         run.on_each_thread();
+
         let mut effort = *locked(&run.effort);
         effort.statistics.elapsed = run.started.elapsed();
-        effort.stopped.take_if(|_| locked(tally).is_complete());
+        if locked(tally).is_complete() {
+            effort.stopped = None;
+        }
         effort
     }
 }
 
+/// What the threads of one call of [`Division::resume`] share.
 struct ShardRun<'a> {
     division: &'a Division,
     solver: &'a Solver,
@@ -109,7 +116,9 @@ impl ShardRun<'_> {
             let mut handles = Vec::new();
             for _ in 1..self.solver.thread_count() {
                 // If a thread cannot be started, the others take its units.
-                handles.extend(thread::Builder::new().spawn_scoped(scope, || self.work()));
+                if let Ok(handle) = thread::Builder::new().spawn_scoped(scope, || self.work()) {
+                    handles.push(handle);
+                }
             }
             self.work();
             for handle in handles {
@@ -136,7 +145,10 @@ impl ShardRun<'_> {
                 Some(Deal::Open(round)) => {
                     let depth = self.division.digits.len();
                     let count = self.narrowed(shard.unit(round), depth)?.count();
-                    self.spend(count)?;
+                    self.add_effort(count.statistics());
+                    if let Some(reason) = count.stopped() {
+                        return Err(reason);
+                    }
                     self.record(round..round + 1, count.at_least());
                 }
             }
@@ -146,7 +158,9 @@ impl ShardRun<'_> {
     fn deal(&self) -> Result<Option<Deal>, StopReason> {
         // Whoever holds the lock stops at the limits, so the wait for it ends with them too.
         let mut dealer = locked(&self.dealer);
-        locked(&self.effort).stopped.map_or(Ok(()), Err)?;
+        if let Some(reason) = locked(&self.effort).stopped {
+            return Err(reason);
+        }
         // A unit may be too small for its search ever to look at the clock.
         Budget::start(&self.limits_left()).tick()?;
         dealer.deal(&|unit, depth| self.narrowed(unit, depth))
@@ -169,12 +183,10 @@ impl ShardRun<'_> {
         limits
     }
 
-    fn spend(&self, count: Count) -> Result<(), StopReason> {
-        let part = count.statistics();
+    fn add_effort(&self, part: Statistics) {
         let total = &mut locked(&self.effort).statistics;
         total.add_work(&part);
         total.solutions += part.solutions;
-        count.stopped().map_or(Ok(()), Err)
     }
 
     fn record(&self, rounds: Range<u64>, solutions: u64) {
@@ -186,7 +198,7 @@ impl ShardRun<'_> {
     }
 }
 
-/// Without it, the other threads would finish the shard before the caller heard of a panic.
+/// Stops the other threads, which would otherwise finish the shard before the caller heard of a panic.
 struct StopOnPanic<'a>(&'a Mutex<Effort>);
 
 impl Drop for StopOnPanic<'_> {

@@ -1,6 +1,7 @@
 //! One of K shares of some numbered units.
 
 use std::fmt;
+use std::num::IntErrorKind;
 use std::str::FromStr;
 
 /// 2⁶⁴ divided by the golden ratio. Its multiples spread more evenly than any others.
@@ -67,12 +68,12 @@ impl Shard {
         }
     }
 
-    /// I.
+    /// Which shard it is: I, from 1.
     pub fn number(self) -> u32 {
         self.number
     }
 
-    /// K.
+    /// How many shards there are: K.
     pub fn count(self) -> u32 {
         self.count
     }
@@ -85,7 +86,9 @@ impl Shard {
     /// How many of the units `0..units` it gets, which is one in each of as many rounds.
     pub fn rounds(self, units: u64) -> u64 {
         let count = u64::from(self.count);
-        units / count + u64::from(self.place_in(units / count) < units % count)
+        let whole_rounds = units / count;
+        let is_in_last_round = self.place_in(whole_rounds) < units % count;
+        whole_rounds + u64::from(is_in_last_round)
     }
 
     /// The unit that it gets in one of its [`rounds`](Self::rounds).
@@ -93,8 +96,10 @@ impl Shard {
         round.saturating_mul(self.count.into()).saturating_add(self.place_in(round))
     }
 
+    /// Which of a round's units it gets, from 0.
     fn place_in(self, round: u64) -> u64 {
-        let shift = (u128::from(self.count) * u128::from(round.wrapping_mul(GOLDEN))) >> 64;
+        let hash = round.wrapping_mul(GOLDEN);
+        let shift = (u128::from(self.count) * u128::from(hash)) >> 64;
         ((self.number - 1 + shift as u32) % self.count).into()
     }
 }
@@ -109,12 +114,16 @@ impl FromStr for Shard {
     type Err = ShardError;
 
     fn from_str(text: &str) -> Result<Self, ShardError> {
-        let whole = |text: &str| match text.trim().parse::<u32>() {
-            Ok(number) => Ok(number),
-            Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Ok(u32::MAX),
-            Err(_) => Err(ShardError::Malformed),
-        };
         let (number, count) = text.split_once('/').ok_or(ShardError::Malformed)?;
-        Self::new(whole(number)?, whole(count)?)
+        Self::new(whole_number(number)?, whole_number(count)?)
+    }
+}
+
+/// A number that is too great saturates, so that it is reported as out of range.
+fn whole_number(text: &str) -> Result<u32, ShardError> {
+    match text.trim().parse::<u32>() {
+        Ok(number) => Ok(number),
+        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(u32::MAX),
+        Err(_) => Err(ShardError::Malformed),
     }
 }

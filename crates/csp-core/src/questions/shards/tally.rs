@@ -69,7 +69,7 @@ impl Tally {
         &self.finished
     }
 
-    /// How many they are.
+    /// The number of finished rounds.
     pub fn finished_rounds(&self) -> u64 {
         self.finished.iter().map(|range| range.end - range.start).sum()
     }
@@ -91,9 +91,15 @@ impl Tally {
 
     /// The rounds that are not finished, ascending.
     pub fn pending(&self) -> Vec<Range<u64>> {
-        let starts = [0].into_iter().chain(self.finished.iter().map(|range| range.end));
-        let ends = self.finished.iter().map(|range| range.start).chain([self.rounds()]);
-        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
+        let mut gaps = Vec::new();
+        let mut start = 0;
+        for finished in &self.finished {
+            gaps.push(start..finished.start);
+            start = finished.end;
+        }
+        gaps.push(start..self.rounds());
+        gaps.retain(|gap| !gap.is_empty());
+        gaps
     }
 
     /// Adds finished rounds, and the solutions in them. It also rebuilds a saved tally.
@@ -105,19 +111,27 @@ impl Tally {
         if rounds.is_empty() || rounds.end > self.rounds() {
             return Err(TallyError::Outside);
         }
-        let at = self.finished.partition_point(|range| range.end <= rounds.start);
-        if self.finished.get(at).is_some_and(|next| next.start < rounds.end) {
+        let place = self.finished.partition_point(|range| range.end <= rounds.start);
+        if self.finished.get(place).is_some_and(|next| next.start < rounds.end) {
             return Err(TallyError::Repeated);
         }
         self.solutions = self.solutions.checked_add(solutions).ok_or(TallyError::Overflow)?;
-        self.finished.insert(at, rounds);
-        for later in [at + 1, at] {
-            if (1..self.finished.len()).contains(&later)
-                && self.finished[later - 1].end == self.finished[later].start
-            {
-                self.finished[later - 1].end = self.finished.remove(later).end;
-            }
+
+        self.finished.insert(place, rounds);
+        self.join_to_next(place);
+        if place > 0 {
+            self.join_to_next(place - 1);
         }
         Ok(())
+    }
+
+    /// Makes one range of two finished ones, if there is no gap between them.
+    fn join_to_next(&mut self, place: usize) {
+        if let Some(next) = self.finished.get(place + 1)
+            && next.start == self.finished[place].end
+        {
+            let next = self.finished.remove(place + 1);
+            self.finished[place].end = next.end;
+        }
     }
 }
