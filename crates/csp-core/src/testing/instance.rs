@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use fastrand::Rng;
-
+use crate::random::Rng;
 use crate::{Consistency, Constraint, Domain, Domains, IntVar, Model};
 
 /// With so few variables and values, brute force can try every assignment.

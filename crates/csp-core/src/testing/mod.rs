@@ -18,8 +18,7 @@ mod walk;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use fastrand::Rng;
-
+use crate::random::Rng;
 use crate::{Consistency, Constraint, IntVar, Learning, ModelError, Propagation, Solver};
 use instance::{Checked, Palette, SmallInstance, Subject};
 
@@ -176,10 +175,12 @@ fn check_solutions(instance: &SmallInstance, configure: impl FnOnce(Solver) -> S
 fn check_meaning(instance: &SmallInstance, rng: &mut Rng) -> Checked {
     let mut any = Vec::new();
     for &var in &instance.variables {
-        any.extend(rng.choice(Vec::from_iter(instance.model.domain(var).values())));
+        let values = Vec::from_iter(instance.model.domain(var).values());
+        any.extend(rng.one_of(&values));
     }
+    let solution = rng.one_of(&Vec::from_iter(&instance.solutions));
 
-    for values in rng.choice(&instance.solutions).into_iter().chain([&any]) {
+    for values in solution.into_iter().chain([&any]) {
         let assignment =
             instance.variables.iter().zip(values).map(|(var, &value)| var.equals(value));
         let broken = instance.model.check(assignment).map_err(|error| error.to_string())?;

@@ -12,13 +12,12 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::instance::{Checked, SmallInstance};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::learning::{Analysis, Engine, Fact, Lit, Reason, Side, Trail};
 use crate::propagation::budget::Budget;
+use crate::random::Rng;
 
 /// Each world takes a search of its own to find, so a case gets a sample of its solutions.
 const MOST_WORLDS: usize = 64;
@@ -165,7 +164,7 @@ fn open_fact(trail: &Trail, rng: &mut Rng) -> Option<Fact> {
         }
     }
 
-    let fact = rng.choice(open)?;
+    let fact = rng.one_of(&open)?;
     Some(if rng.bool() { fact } else { !fact })
 }
 

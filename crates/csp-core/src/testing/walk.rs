@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fastrand::Rng;
-
 use super::auditor;
 use super::instance::{Checked, SmallInstance, Subject, ValueSets, current, pick};
 use crate::compile::Compiled;
 use crate::heuristics::Decision;
 use crate::propagation::engine::Propagated;
 use crate::propagation::textbook::Textbook;
+use crate::random::Rng;
 use crate::search::depth_first::inference::Inference;
 use crate::{Domains, IntVar, Propagation};
 
@@ -121,7 +120,7 @@ impl CheckedWalk<'_> {
         let domains = &self.domains;
         let is_undecided = |&index: &usize| !domains.is_decided(index);
         let undecided: Vec<usize> = (0..domains.first_auxiliary).filter(is_undecided).collect();
-        let var = domains.layouts.handle(self.rng.choice(undecided)?);
+        let var = domains.layouts.handle(self.rng.one_of(&undecided)?);
         let value = pick(&Vec::from_iter(domains.values(var)), self.rng);
         let kinds = [Decision::Equal, Decision::NotEqual, Decision::AtMost, Decision::AtLeast];
         let kind =
