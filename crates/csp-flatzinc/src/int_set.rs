@@ -7,7 +7,7 @@ use csp_core::Domain;
 
 /// Consecutive values, both ends included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Run {
+pub(crate) struct IntRun {
     pub(crate) low: i64,
     pub(crate) high: i64,
 }
@@ -17,7 +17,7 @@ pub(crate) enum IntSet {
     /// The least and the greatest value. The set is empty if they cross.
     Range(i64, i64),
     /// Two or more runs, ascending, with holes between them.
-    Runs(Arc<[Run]>),
+    Runs(Arc<[IntRun]>),
 }
 
 impl IntSet {
@@ -25,20 +25,20 @@ impl IntSet {
     const EMPTY: Self = Self::Range(1, 0);
 
     pub(crate) fn of(values: impl IntoIterator<Item = i64>) -> Self {
-        let runs = values.into_iter().map(|value| Run { low: value, high: value });
+        let runs = values.into_iter().map(|value| IntRun { low: value, high: value });
         Self::union(&Vec::from_iter(runs))
     }
 
     /// The runs may overlap, and come in any order.
-    pub(crate) fn union(runs: &[Run]) -> Self {
+    pub(crate) fn union(runs: &[IntRun]) -> Self {
         let union: Domain = runs.iter().map(|run| run.low..=run.high).collect();
         let mut disjoint = Vec::new();
         for range in union.ranges() {
-            disjoint.push(Run { low: *range.start(), high: *range.end() });
+            disjoint.push(IntRun { low: *range.start(), high: *range.end() });
         }
         match disjoint[..] {
             [] => Self::EMPTY,
-            [Run { low, high }] => Self::Range(low, high),
+            [IntRun { low, high }] => Self::Range(low, high),
             _ => Self::Runs(disjoint.into()),
         }
     }
@@ -53,7 +53,7 @@ impl IntSet {
         }
     }
 
-    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = IntRun> {
         let (alone, several) = match self {
             Self::Range(..) => (self.bounds(), &[][..]),
             Self::Runs(runs) => (None, &runs[..]),
@@ -62,15 +62,15 @@ impl IntSet {
     }
 
     /// The run from the least value to the greatest. `None` if the set is empty.
-    pub(crate) fn bounds(&self) -> Option<Run> {
+    pub(crate) fn bounds(&self) -> Option<IntRun> {
         match self {
-            &Self::Range(low, high) => (low <= high).then_some(Run { low, high }),
-            Self::Runs(runs) => Some(Run { low: runs[0].low, high: runs[runs.len() - 1].high }),
+            &Self::Range(low, high) => (low <= high).then_some(IntRun { low, high }),
+            Self::Runs(runs) => Some(IntRun { low: runs[0].low, high: runs[runs.len() - 1].high }),
         }
     }
 
     /// The run that holds the value.
-    pub(crate) fn run_at(&self, value: i64) -> Option<Run> {
+    pub(crate) fn run_at(&self, value: i64) -> Option<IntRun> {
         let run = match self {
             Self::Range(..) => self.bounds(),
             Self::Runs(runs) => runs.get(runs.partition_point(|run| run.high < value)).copied(),
@@ -102,7 +102,7 @@ impl IntSet {
     }
 
     /// The values of this set that lie in the runs of another.
-    fn within_runs(&self, runs: &Arc<[Run]>) -> Self {
+    fn within_runs(&self, runs: &Arc<[IntRun]>) -> Self {
         if let Self::Range(low, high) = *self
             && low <= runs[0].low
             && runs[runs.len() - 1].high <= high
@@ -111,10 +111,10 @@ impl IntSet {
         }
 
         let mut overlaps = Vec::new();
-        for Run { low, high } in self.runs() {
+        for IntRun { low, high } in self.runs() {
             let first = runs.partition_point(|run| run.high < low);
             for run in runs[first..].iter().take_while(|run| run.low <= high) {
-                overlaps.push(Run { low: run.low.max(low), high: run.high.min(high) });
+                overlaps.push(IntRun { low: run.low.max(low), high: run.high.min(high) });
             }
         }
         Self::union(&overlaps)
@@ -122,7 +122,7 @@ impl IntSet {
 
     /// The image under `x + k` or `k - x`, without the values that leave 64 bits.
     pub(crate) fn image(&self, map: impl Fn(i64) -> i128) -> Self {
-        let image_of = |run: Run| {
+        let image_of = |run: IntRun| {
             let [one_end, other_end] = [run.low, run.high].map(&map);
             Self::between(one_end.min(other_end), one_end.max(other_end))
         };

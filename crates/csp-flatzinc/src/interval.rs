@@ -1,6 +1,6 @@
 //! Ranges of integers whose ends may be open, and their arithmetic.
 
-use crate::int_set::{IntSet, Run};
+use crate::int_set::{IntRun, IntSet};
 
 /// Stands for no bound, and so for any bound past 64 bits. Its square still fits 128.
 pub(crate) const OPEN: i128 = 1 << 63 | 1;
@@ -53,7 +53,7 @@ impl Interval {
 
     /// The hull of a set that may have been infinite.
     pub(crate) fn around(set: &IntSet) -> Self {
-        set.bounds().map_or(Self::EMPTY, |Run { low, high }| Self {
+        set.bounds().map_or(Self::EMPTY, |IntRun { low, high }| Self {
             low: if low == i64::MIN { -OPEN } else { low.into() },
             high: if high == i64::MAX { OPEN } else { high.into() },
         })

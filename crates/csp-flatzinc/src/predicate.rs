@@ -15,7 +15,7 @@ pub(crate) enum Relation {
 
 /// Booleans count as 0 and 1, so that most predicates serve both types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Predicate {
+pub(crate) enum BuiltinPredicate {
     Compare(Relation),
     Linear(Relation),
     In,
@@ -52,7 +52,7 @@ pub(crate) enum CallForm {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Signature {
-    pub(crate) predicate: Predicate,
+    pub(crate) predicate: BuiltinPredicate,
     pub(crate) form: CallForm,
     /// The types of the arguments, without the control of a reified form.
     pub(crate) parameters: &'static [Type],
@@ -72,11 +72,11 @@ impl Signature {
             Some(builtin) => builtin,
             None => {
                 let (native, parameters) = Native::named(stem)?;
-                (Predicate::Native(native), parameters)
+                (BuiltinPredicate::Native(native), parameters)
             }
         };
 
-        let is_connective = matches!(predicate, Predicate::And | Predicate::Or)
+        let is_connective = matches!(predicate, BuiltinPredicate::And | BuiltinPredicate::Or)
             || matches!(stem, "bool_xor" | "array_bool_xor");
         let may_take_result = is_connective && form == CallForm::Plain;
         Some(Self { predicate, form, parameters, may_take_result })
@@ -92,8 +92,8 @@ impl Signature {
 }
 
 /// The predicate of this name, and its parameters.
-fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
-    use {Predicate::*, Relation::*};
+fn builtin(name: &str) -> Option<(BuiltinPredicate, &'static [Type])> {
+    use {BuiltinPredicate::*, Relation::*};
     Some(match name {
         "int_eq" => (Compare(Equal), &[INT, INT]),
         "int_ne" => (Compare(NotEqual), &[INT, INT]),
@@ -141,11 +141,11 @@ fn builtin(name: &str) -> Option<(Predicate, &'static [Type])> {
     })
 }
 
-impl Predicate {
+impl BuiltinPredicate {
     /// Whether an annotation such as `domain` has no effect. Comparisons and logic leave no choice
     /// of strength, and MiniZinc itself annotates linear equations, so those do not count.
     pub(crate) fn ignores_strength(self) -> bool {
-        use Predicate::*;
+        use BuiltinPredicate::*;
         match self {
             Native(native) => native != self::Native::AllDifferent,
             Times | Div | Mod | Pow | Abs | Max | Min | ArrayMax | ArrayMin => true,

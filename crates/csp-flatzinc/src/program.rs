@@ -7,8 +7,8 @@ use csp_core::Consistency;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::int_set::IntSet;
 use crate::interval::Interval;
-use crate::predicate::{CallForm, Predicate};
-use crate::strategy::Strategy;
+use crate::predicate::{BuiltinPredicate, CallForm};
+use crate::strategy::SearchStrategy;
 use crate::value::Value;
 
 /// A FlatZinc model that has been read and checked.
@@ -24,7 +24,7 @@ pub struct Program {
     pub(crate) goal: SolveGoal,
     /// The rest of a `goal_hierarchy`. Each breaks the ties of the goals before it.
     pub(crate) later_goals: Vec<SolveGoal>,
-    pub(crate) strategy: Strategy,
+    pub(crate) strategy: SearchStrategy,
     /// A declaration gave a name a value outside its domain.
     pub(crate) is_contradictory: bool,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -56,7 +56,7 @@ pub(crate) struct DeclaredVariable {
 /// A constraint item.
 #[derive(Clone, Debug)]
 pub(crate) struct PredicateCall {
-    pub(crate) predicate: Predicate,
+    pub(crate) predicate: BuiltinPredicate,
     pub(crate) form: CallForm,
     pub(crate) level: Option<Consistency>,
     /// A stretch of the program's `arguments`. The control of a reified form comes right after it.

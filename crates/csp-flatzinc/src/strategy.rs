@@ -10,8 +10,8 @@ use crate::diagnostic::Location;
 use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Strategy {
-    pub(crate) phases: Vec<Phase>,
+pub(crate) struct SearchStrategy {
+    pub(crate) phases: Vec<SearchPhase>,
     pub(crate) restarts: Option<Restarts>,
     /// What the warm starts say, in the order of the file.
     pub(crate) hints: Vec<Hint>,
@@ -29,7 +29,7 @@ pub(crate) struct Hint {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Phase {
+pub(crate) struct SearchPhase {
     pub(crate) variables: Vec<Value>,
     pub(crate) selection: VariableSelection,
     pub(crate) choice: ValueSelection,

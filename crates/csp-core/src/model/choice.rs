@@ -97,7 +97,7 @@ impl<T> Choice<T> {
 
     /// The constraint that the chosen option passes a test.
     pub fn satisfies(&self, test: impl FnMut(&T) -> bool) -> Constraint {
-        Options { number: self.index.into(), list: &self.options }.passing(test)
+        NumberedOptions { number: self.index.into(), list: &self.options }.passing(test)
     }
 
     /// The constraint that this option is chosen. One that the choice does not have is an error in
@@ -115,7 +115,7 @@ impl<T> Choice<T> {
     where
         T: PartialEq<Q>,
     {
-        Options { number: self.index.into(), list: &self.options }.among(options)
+        NumberedOptions { number: self.index.into(), list: &self.options }.among(options)
     }
 
     /// How many of the choices take this option. If there are some and none has it, that is an
@@ -154,12 +154,12 @@ impl<T> Choice<T> {
 }
 
 /// A list of options, and a number that is the position of one.
-pub(super) struct Options<'a, T> {
+pub(super) struct NumberedOptions<'a, T> {
     pub(super) number: Expr,
     pub(super) list: &'a [T],
 }
 
-impl<T> Options<'_, T> {
+impl<T> NumberedOptions<'_, T> {
     /// The constraint that the option at the position passes a test.
     pub(super) fn passing(self, mut test: impl FnMut(&T) -> bool) -> Constraint {
         let positions = (0..self.list.len()).filter(|&position| test(&self.list[position]));

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::choice::{Choice, Options};
+use super::choice::{Choice, NumberedOptions};
 use super::functions::{item_at, listed};
 use super::{Constraint, Expr};
 
@@ -19,8 +19,8 @@ pub struct Chosen<T> {
 }
 
 impl<T> Chosen<T> {
-    fn options(&self) -> Options<'_, T> {
-        Options { number: self.number.clone(), list: &self.options }
+    fn options(&self) -> NumberedOptions<'_, T> {
+        NumberedOptions { number: self.number.clone(), list: &self.options }
     }
 
     /// The constraint that the selected choice takes this option, which some choice of the list

@@ -1,6 +1,6 @@
 //! The linear constraints, in one form.
 
-use crate::predicate::{Predicate, Relation};
+use crate::predicate::{BuiltinPredicate, Relation};
 use crate::program::{PredicateCall, Program};
 use crate::value::Value;
 
@@ -43,18 +43,23 @@ impl SumConstraint {
     /// What the call compares, whether or not it is reified.
     pub(super) fn of(call: &PredicateCall, program: &Program) -> Option<Self> {
         match (call.predicate, program.arguments_of(call)) {
-            (Predicate::CompareBools(Relation::NotEqual), &[a, b]) => {
+            (BuiltinPredicate::CompareBools(Relation::NotEqual), &[a, b]) => {
                 Self::new([(1, a), (1, b), (-1, Value::Int(1))], Sense::Equal)
             }
-            (Predicate::Compare(relation) | Predicate::CompareBools(relation), &[a, b]) => {
+            (
+                BuiltinPredicate::Compare(relation) | BuiltinPredicate::CompareBools(relation),
+                &[a, b],
+            ) => {
                 let is_reversed = matches!(relation, Relation::AtLeast | Relation::Greater);
                 let is_strict = matches!(relation, Relation::Less | Relation::Greater);
                 let sign = if is_reversed { -1 } else { 1 };
                 let gap = Value::Int(is_strict.into());
                 Self::new([(sign, a), (-sign, b), (1, gap)], Sense::of(relation))
             }
-            (Predicate::Plus, &[a, b, c]) => Self::new([(1, a), (1, b), (-1, c)], Sense::Equal),
-            (Predicate::Linear(relation), [weights, terms, total]) => {
+            (BuiltinPredicate::Plus, &[a, b, c]) => {
+                Self::new([(1, a), (1, b), (-1, c)], Sense::Equal)
+            }
+            (BuiltinPredicate::Linear(relation), [weights, terms, total]) => {
                 let weights = program.items_of(weights).iter().map(|weight| weight.number());
                 let terms = weights.zip(program.items_of(terms).iter().copied());
                 Self::new(terms.chain([(-1, *total)]), Sense::of(relation))

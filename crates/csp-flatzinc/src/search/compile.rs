@@ -11,7 +11,7 @@ use super::hierarchy::check_negations;
 use crate::diagnostic::Result;
 use crate::predicate::CallForm;
 use crate::program::{Program, SolveGoal};
-use crate::strategy::{Hint, Phase, ValueSelection, VariableSelection};
+use crate::strategy::{Hint, SearchPhase, ValueSelection, VariableSelection};
 use crate::translate::{Handles, Translator};
 use crate::value::Value;
 
@@ -116,7 +116,7 @@ fn with_settings(solver: Solver, program: &Program, options: &Options) -> Solver
 /// Adds a phase, in which the options' orders replace its own.
 fn with_phase(
     solver: Solver,
-    phase: &Phase,
+    phase: &SearchPhase,
     role: PhaseRole,
     handles: &Handles,
     options: &Options,
@@ -199,7 +199,7 @@ impl Program {
     /// How to go on once the annotated variables are decided: first the model's own variables,
     /// then the Booleans of half-reified constraints, which MiniZinc only ever wants true, and
     /// then the objective from its good end.
-    fn completion(&self, handles: &Handles) -> Vec<Phase> {
+    fn completion(&self, handles: &Handles) -> Vec<SearchPhase> {
         let (objective, good_end) = match self.goal {
             SolveGoal::Satisfy => (Value::Int(0), ValueSelection::Min),
             SolveGoal::Minimize(objective) => (objective, ValueSelection::Min),
@@ -218,13 +218,13 @@ impl Program {
 
         let in_order = VariableSelection::INPUT_ORDER;
         vec![
-            Phase {
+            SearchPhase {
                 variables: own,
                 selection: VariableSelection::default(),
                 choice: ValueSelection::Min,
             },
-            Phase { variables: controls, selection: in_order, choice: ValueSelection::Max },
-            Phase { variables: vec![objective], selection: in_order, choice: good_end },
+            SearchPhase { variables: controls, selection: in_order, choice: ValueSelection::Max },
+            SearchPhase { variables: vec![objective], selection: in_order, choice: good_end },
         ]
     }
 }

@@ -5,7 +5,7 @@ use csp_core::{Propagation, Restarts, Traversal};
 use super::Options;
 use crate::diagnostic::Diagnostic;
 use crate::natives::Native;
-use crate::predicate::Predicate;
+use crate::predicate::BuiltinPredicate;
 use crate::program::Program;
 
 impl Program {
@@ -25,7 +25,7 @@ impl Program {
         if options.propagation == Propagation::Full {
             return None;
         }
-        let all_different = Predicate::Native(Native::AllDifferent);
+        let all_different = BuiltinPredicate::Native(Native::AllDifferent);
         let annotated = self
             .calls
             .iter()

@@ -178,7 +178,7 @@ impl<'a> Prover<'a> {
                 shared.push(SharedVariable { position, var });
             }
         }
-        model.require(OpenPart {
+        model.require(UnboundedCalls {
             source: Arc::clone(self.source),
             bounds,
             shared,
@@ -225,14 +225,14 @@ struct SharedVariable {
 /// Propagates the calls that have an unbounded variable. Once the allowance is spent, it accepts
 /// anything.
 #[derive(Clone, Debug)]
-struct OpenPart {
+struct UnboundedCalls {
     source: Arc<OpenProgram>,
     bounds: Vec<Interval>,
     shared: Vec<SharedVariable>,
     allowance: Allowance,
 }
 
-impl OpenPart {
+impl UnboundedCalls {
     /// Infers from the solver's bounds. Elimination is dear, so it waits until the Booleans have
     /// settled which calls hold.
     fn infer(&self, inference: &mut BoundsInference<'_>, context: &Context<'_>) -> Inferred {
@@ -246,7 +246,7 @@ impl OpenPart {
     }
 }
 
-impl Propagator for OpenPart {
+impl Propagator for UnboundedCalls {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(self.shared.iter().map(|shared| shared.var), Event::Bounds);
     }

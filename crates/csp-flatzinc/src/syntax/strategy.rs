@@ -5,7 +5,7 @@ use csp_core::Restarts;
 use super::Parser;
 use super::annotations::{Annotation, AnnotationTerm, is_for_the_compiler};
 use crate::diagnostic::{Location, Result};
-use crate::strategy::{Hint, Phase, ValueSelection, VariableSelection};
+use crate::strategy::{Hint, SearchPhase, ValueSelection, VariableSelection};
 use crate::value::{Base, Value};
 
 impl<'a> Parser<'a> {
@@ -30,7 +30,7 @@ impl<'a> Parser<'a> {
                 "int_search" | "bool_search",
                 [variables, selection, choice] | [variables, selection, choice, _],
             ) => {
-                let phase = Phase {
+                let phase = SearchPhase {
                     variables: self.variables_of(variables)?,
                     selection: self.order(selection, VariableSelection::named)?,
                     choice: self.order(choice, ValueSelection::named)?,

@@ -7,14 +7,14 @@ use super::power::Power;
 use super::wide_product::WideProduct;
 use crate::interval::Interval;
 use crate::natives::Operands;
-use crate::predicate::{CallForm, Predicate, Relation};
+use crate::predicate::{BuiltinPredicate, CallForm, Relation};
 use crate::program::PredicateCall;
 use crate::value::Value;
 
 impl Translator {
     /// What a call says, whatever its form.
     pub(super) fn statement(&self, call: &PredicateCall) -> Constraint {
-        use Predicate::*;
+        use BuiltinPredicate::*;
         let int = |value| self.int(value);
         let arguments = self.program.arguments_of(call);
         match (call.predicate, arguments) {

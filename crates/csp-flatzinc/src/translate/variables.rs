@@ -3,7 +3,7 @@
 use csp_core::{BoolVar, IntVar, Model};
 
 use super::names::names;
-use crate::int_set::{IntSet, Run};
+use crate::int_set::{IntRun, IntSet};
 use crate::presolve::views::OffsetView;
 use crate::program::Program;
 use crate::value::Value;
@@ -19,7 +19,7 @@ impl Handle {
     /// A view's handle, given its root's, which is `None` if the root has just one value. A Boolean
     /// root is true at the greater of its two values.
     fn of_view(view: OffsetView, root: Option<Self>, root_domain: &IntSet) -> Self {
-        let Run { low, high } = root_domain.bounds().unwrap_or_default();
+        let IntRun { low, high } = root_domain.bounds().unwrap_or_default();
         let least = view.value_at(low).min(view.value_at(high)) as i64;
         match root {
             Some(Self::Bool(root)) => {

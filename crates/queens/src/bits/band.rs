@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::columns::{self, ColumnBits, Ranks};
 use super::encoding::RowMasks;
-use super::lanes::{self, Lanes, List, Mask, MaskWord};
+use super::lanes::{self, Lanes, List, Mask, SignatureWord};
 
 /// The placements of some rows: a list for each set of as many columns, by the set's rank.
 #[derive(Debug)]
@@ -52,7 +52,7 @@ fn list(starts: &[u32], rank: usize) -> Range<usize> {
 
 /// A band while it grows, with the two words of its masks apart so that vectors can filter them.
 #[derive(Debug, Default)]
-pub(super) struct DraftBand<W: MaskWord> {
+pub(super) struct DraftBand<W: SignatureWord> {
     rows: usize,
     starts: Vec<u32>,
     words: Mask<List<W>>,
@@ -60,9 +60,9 @@ pub(super) struct DraftBand<W: MaskWord> {
 
 /// Grows a band a row at a time, from one draft into the other.
 #[derive(Debug, Default)]
-pub(super) struct BandBuilder<W: MaskWord>([DraftBand<W>; 2]);
+pub(super) struct BandBuilder<W: SignatureWord>([DraftBand<W>; 2]);
 
-impl<W: MaskWord> BandBuilder<W> {
+impl<W: SignatureWord> BandBuilder<W> {
     /// A set that is not within one of `wanted` gets an empty list.
     pub(super) fn build<S: Simd>(
         &mut self,
@@ -85,7 +85,7 @@ impl<W: MaskWord> BandBuilder<W> {
     }
 }
 
-impl<W: MaskWord> DraftBand<W> {
+impl<W: SignatureWord> DraftBand<W> {
     fn clear(&mut self, rows: usize) {
         self.rows = rows;
         self.words.first.len = 0;

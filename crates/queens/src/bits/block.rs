@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Lanes, MOST_LANES, MaskWord};
+use super::lanes::{Lanes, MOST_LANES, SignatureWord};
 
 /// A bit for each member of the block.
 type BitLine<S> = <S as Simd>::u64s;
@@ -38,7 +38,7 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
     /// Makes the tables for these members, over the bits of `signature`.
     #[simd]
-    pub(super) fn fill<W: MaskWord>(&mut self, simd: S, members: &[W], signature: W) {
+    pub(super) fn fill<W: SignatureWord>(&mut self, simd: S, members: &[W], signature: W) {
         let mut padded = [W::default(); MOST_MEMBERS];
         padded[..members.len()].copy_from_slice(members);
         let occupied = &mut self.occupied[..W::BITS];
@@ -62,7 +62,7 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
     /// The number of disjoint pairs of a member and one of `others`.
     #[simd]
-    pub(super) fn count_fits<W: MaskWord>(&self, simd: S, others: &[W]) -> u64 {
+    pub(super) fn count_fits<W: SignatureWord>(&self, simd: S, others: &[W]) -> u64 {
         // Counting bits is slow, so lines are first summed bit by bit, as Harley and Seal do.
         let [mut ones, mut twos, mut fours, mut eights, mut sixteens] =
             [BitLine::<S>::splat(simd, 0); 5];
@@ -88,7 +88,7 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
     /// Adds the fits of four signatures to two binary digits, and returns the carry.
     #[inline(always)]
-    fn add_four<W: MaskWord>(
+    fn add_four<W: SignatureWord>(
         &self,
         ones: &mut BitLine<S>,
         twos: &mut BitLine<S>,
@@ -100,7 +100,7 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
     }
 
     #[inline(always)]
-    fn fits<W: MaskWord>(&self, other: &W) -> BitLine<S> {
+    fn fits<W: SignatureWord>(&self, other: &W) -> BitLine<S> {
         let mut fits = self.tables[0][byte_of(other, 0)];
         for byte in 1..BYTES {
             fits &= self.tables[byte][byte_of(other, byte)];
@@ -111,7 +111,7 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
 
 /// Read from memory, because the compiler turns shifts here into slow lane extractions.
 #[inline(always)]
-fn byte_of<W: MaskWord>(word: &W, byte: usize) -> usize {
+fn byte_of<W: SignatureWord>(word: &W, byte: usize) -> usize {
     let at = if cfg!(target_endian = "little") { byte } else { size_of::<W>() - 1 - byte };
     bytemuck::bytes_of(word)[at].into()
 }
@@ -145,7 +145,7 @@ fn transpose<S: Simd>(lines: &mut [BitLine<S>]) {
 
 /// The bits of the first `members` members. Transposing deals them out to the lanes in turn.
 #[inline(always)]
-fn present<W: MaskWord, S: Simd>(simd: S, members: usize) -> BitLine<S> {
+fn present<W: SignatureWord, S: Simd>(simd: S, members: usize) -> BitLine<S> {
     let lanes = Lanes::<W, S>::LEN;
     let mut words = [W::default(); MOST_LANES];
     for (lane, word) in words[..lanes].iter_mut().enumerate() {

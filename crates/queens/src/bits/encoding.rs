@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::columns::{self, ColumnBits};
-use super::lanes::{Mask, MaskWord};
+use super::lanes::{Mask, SignatureWord};
 use super::plan::{BOTTOM, Case, Symmetry, TOP};
 use crate::Square;
 
@@ -64,7 +64,7 @@ pub(super) type RowMasks<W> = Vec<Option<Mask<W>>>;
 
 /// A diagonal that both halves can reach.
 #[derive(Clone, Copy, Debug)]
-struct Shared<W> {
+struct SharedDiagonal<W> {
     bit: W,
     /// The columns in which each half can stand on it.
     crossings: [ColumnBits; 2],
@@ -77,10 +77,10 @@ pub(super) struct Encoding<W> {
     pub(super) signature: W,
     /// The bits of a bottom's first word that tell of the long diagonals.
     pub(super) tags: W,
-    shared: Vec<Shared<W>>,
+    shared: Vec<SharedDiagonal<W>>,
 }
 
-impl<W: MaskWord> Encoding<W> {
+impl<W: SignatureWord> Encoding<W> {
     pub(super) fn new(case: &Case, bytes: usize) -> Self {
         let needs = Needs::of(case);
         let mut bit_of = [0_u128; Diagonals::BITS as usize];
@@ -108,7 +108,7 @@ impl<W: MaskWord> Encoding<W> {
 
         let bits = |set| W::truncate(listed(set).map(|diagonal| bit_of[diagonal]).sum());
         let shared = listed(needs.signature)
-            .map(|diagonal| Shared {
+            .map(|diagonal| SharedDiagonal {
                 bit: W::truncate(bit_of[diagonal]),
                 crossings: crossings[diagonal],
             })
@@ -127,7 +127,7 @@ impl<W: MaskWord> Encoding<W> {
     #[inline(always)]
     pub(super) fn busiest_first(&self, top_columns: ColumnBits) -> Vec<W> {
         let mut ranked: Vec<_> = (self.shared.iter())
-            .map(|&Shared { bit, crossings: [top, bottom] }| {
+            .map(|&SharedDiagonal { bit, crossings: [top, bottom] }| {
                 ((top & top_columns).count_ones() * (bottom & !top_columns).count_ones(), bit)
             })
             .collect();

@@ -12,17 +12,17 @@ use fearless_simd_macros::simd;
 use super::band::{Band, BandBuilder};
 use super::columns::{self, ColumnBits, Ranks};
 use super::encoding::RowMasks;
-use super::lanes::{self, Lanes, List, Mask, MaskWord};
+use super::lanes::{self, Lanes, List, Mask, SignatureWord};
 
 /// The tables of one half.
-pub(super) struct HalfTables<W: MaskWord, S: Simd> {
+pub(super) struct HalfTables<W: SignatureWord, S: Simd> {
     thin: Band<Mask<W>>,
     /// Its lists are long, so they fill vectors well.
     thick: Band<Mask<Lanes<W, S>>>,
     builder: BandBuilder<W>,
 }
 
-impl<W: MaskWord, S: Simd> HalfTables<W, S> {
+impl<W: SignatureWord, S: Simd> HalfTables<W, S> {
     pub(super) fn new() -> Self {
         Self { thin: Band::new(), thick: Band::new(), builder: BandBuilder::default() }
     }

@@ -5,14 +5,16 @@ use std::ops::{Deref, DerefMut, Range};
 use fearless_simd::prelude::*;
 
 /// What signatures are kept in: `u32` where they fit, because twice as many fill a vector.
-pub(super) trait MaskWord: SimdIntElement + bytemuck::Pod + Into<u64> + Send + Sync {
+pub(super) trait SignatureWord:
+    SimdIntElement + bytemuck::Pod + Into<u64> + Send + Sync
+{
     fn truncate(bits: u128) -> Self;
 
     /// Reads exactly one vector, whatever its words, as 64-bit lanes.
     fn load_line<S: Simd>(simd: S, words: &[Self]) -> S::u64s;
 }
 
-impl MaskWord for u32 {
+impl SignatureWord for u32 {
     #[inline(always)]
     fn truncate(bits: u128) -> Self {
         bits as u32
@@ -24,7 +26,7 @@ impl MaskWord for u32 {
     }
 }
 
-impl MaskWord for u64 {
+impl SignatureWord for u64 {
     #[inline(always)]
     fn truncate(bits: u128) -> Self {
         bits as u64
@@ -43,7 +45,7 @@ pub(super) struct Mask<W> {
     pub(super) second: W,
 }
 
-impl<W: MaskWord> Mask<W> {
+impl<W: SignatureWord> Mask<W> {
     pub(super) fn from_bits(bits: u128) -> Self {
         Self { first: W::truncate(bits), second: W::truncate(bits >> W::BITS) }
     }
@@ -64,13 +66,13 @@ pub(super) struct List<W> {
     pub(super) len: usize,
 }
 
-impl<W: MaskWord> Default for List<W> {
+impl<W: SignatureWord> Default for List<W> {
     fn default() -> Self {
         Self { slots: vec![W::default(); MOST_LANES], len: 0 }
     }
 }
 
-impl<W: MaskWord> List<W> {
+impl<W: SignatureWord> List<W> {
     #[inline(always)]
     pub(super) fn reserve(&mut self, more: usize) {
         if self.slots.len() < self.len + more + MOST_LANES {
@@ -142,7 +144,7 @@ impl<W> DerefMut for List<W> {
 
 /// Where each vector of `start..end` begins, with a bit for each of its lanes that is before `end`.
 #[inline(always)]
-pub(super) fn vectors<W: MaskWord, S: Simd>(
+pub(super) fn vectors<W: SignatureWord, S: Simd>(
     Range { mut start, end }: Range<usize>,
 ) -> impl Iterator<Item = (usize, u64)> {
     let lanes = Lanes::<W, S>::LEN;
@@ -154,18 +156,18 @@ pub(super) fn vectors<W: MaskWord, S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn load<W: MaskWord, S: Simd>(simd: S, slots: &[W], start: usize) -> Lanes<W, S> {
+pub(super) fn load<W: SignatureWord, S: Simd>(simd: S, slots: &[W], start: usize) -> Lanes<W, S> {
     Lanes::<W, S>::from_slice(simd, &slots[start..][..Lanes::<W, S>::LEN])
 }
 
 #[inline(always)]
-pub(super) fn store<W: MaskWord, S: Simd>(words: Lanes<W, S>, slots: &mut [W], start: usize) {
+pub(super) fn store<W: SignatureWord, S: Simd>(words: Lanes<W, S>, slots: &mut [W], start: usize) {
     words.store_slice(&mut slots[start..start + Lanes::<W, S>::LEN]);
 }
 
 /// Which of `many` share no diagonal with `one`.
 #[inline(always)]
-pub(super) fn disjoint<W: MaskWord, S: Simd>(
+pub(super) fn disjoint<W: SignatureWord, S: Simd>(
     many: Mask<Lanes<W, S>>,
     one: Mask<W>,
 ) -> Verdicts<W, S> {
@@ -175,7 +177,7 @@ pub(super) fn disjoint<W: MaskWord, S: Simd>(
 /// Writes the chosen lanes side by side from `start`, and returns how many of them are `live`.
 /// Those come first, so the rest are simply overwritten later.
 #[inline(always)]
-pub(super) fn store_chosen<W: MaskWord, S: Simd>(
+pub(super) fn store_chosen<W: SignatureWord, S: Simd>(
     words: Lanes<W, S>,
     chosen: Verdicts<W, S>,
     live: u64,

@@ -14,9 +14,9 @@ use super::columns::{ColumnBits, Ranks};
 use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::HalfTables;
-use super::lanes::MaskWord;
+use super::lanes::SignatureWord;
 use super::plan::{Case, ColumnSet, TOP};
-use super::unit::{PreparedCase, Worker};
+use super::unit::{PreparedCase, UnitWorker};
 
 /// More units than this need nearly all of the tables.
 const MOST_WANTED: usize = 6;
@@ -63,14 +63,17 @@ struct CountRun<'a> {
 }
 
 impl CountRun<'_> {
-    fn count<W: MaskWord, S: Simd, const BYTES: usize>(&self, simd: S) -> Result<(), StopReason> {
+    fn count<W: SignatureWord, S: Simd, const BYTES: usize>(
+        &self,
+        simd: S,
+    ) -> Result<(), StopReason> {
         let Self { cases, control, .. } = *self;
         let width = cases.first().map_or(0, |case| case.columns.len());
         let ranks = &Ranks::new(if self.shares_tables { width } else { width.div_ceil(2) });
         let mut tables = [HalfTables::<W, S>::new(), HalfTables::new()];
         let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
         let mut workers: Vec<_> =
-            (0..threads).map(|_| (Worker::<W, S, BYTES>::new(simd), Ok(()))).collect();
+            (0..threads).map(|_| (UnitWorker::<W, S, BYTES>::new(simd), Ok(()))).collect();
 
         let shard = lock(self.tally).shard();
         let mut end = 0;
@@ -110,10 +113,10 @@ impl CountRun<'_> {
     }
 
     /// One thread's work: takes batches until none is left.
-    fn count_batches<'b, W: MaskWord, S: Simd, const BYTES: usize>(
+    fn count_batches<'b, W: SignatureWord, S: Simd, const BYTES: usize>(
         &self,
         simd: S,
-        worker: &mut Worker<W, S, BYTES>,
+        worker: &mut UnitWorker<W, S, BYTES>,
         case: &PreparedCase<'_, W, S>,
         queue: &Mutex<impl Iterator<Item = Batch<'b>>>,
     ) -> Result<(), StopReason> {

@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::block::Block;
 use super::control::Control;
-use super::lanes::{self, List, MaskWord};
+use super::lanes::{self, List, SignatureWord};
 
 /// Bottoms' signatures, in a list for each weight.
 pub(super) type Bottoms<W> = [List<W>; 3];
@@ -25,7 +25,7 @@ pub(super) struct Sieve<'a, W, S: Simd, const BYTES: usize> {
     pub(super) pairs: [u64; 3],
 }
 
-impl<W: MaskWord, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
+impl<W: SignatureWord, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
     const BLOCK: usize = Block::<S, BYTES>::CAPACITY;
     /// With fewer tops, a diagonal's users would seldom fill a block.
     pub(super) const FEWEST_TOPS: usize = Self::BLOCK * 3 / 2;

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 
 use super::columns::{self, Ranks};
 use super::encoding::{self, Encoding};
-use super::lanes::MaskWord;
+use super::lanes::SignatureWord;
 use super::plan::Case;
 use super::run::CountMethod;
 use super::{Counter, Error, Simd, plan};
@@ -125,7 +125,7 @@ fn each_prefix_of_a_solution_up_to_the_whole() {
 }
 
 /// Masks must meet just when their squares share a diagonal. Across halves, only first words count.
-fn assert_encodes_exactly<W: MaskWord>(case: &Case, bytes: usize) {
+fn assert_encodes_exactly<W: SignatureWord>(case: &Case, bytes: usize) {
     let encoding = Encoding::<W>::new(case, bytes);
     let mut squares = Vec::new();
     for (half, rows) in case.halves.iter().enumerate() {

@@ -9,12 +9,12 @@ use super::columns::{self, ColumnBits, Ranks};
 use super::control::Control;
 use super::encoding::Encoding;
 use super::generate::{HalfTables, Jobs};
-use super::lanes::{List, MaskWord};
+use super::lanes::{List, SignatureWord};
 use super::plan::{BOTTOM, ColumnSet, TOP};
 use super::sieve::{Bottoms, Sieve};
 
 /// What all the units of a case share.
-pub(super) struct PreparedCase<'a, W: MaskWord, S: Simd> {
+pub(super) struct PreparedCase<'a, W: SignatureWord, S: Simd> {
     pub(super) encoding: Encoding<W>,
     pub(super) width: usize,
     pub(super) ranks: &'a Ranks,
@@ -24,7 +24,7 @@ pub(super) struct PreparedCase<'a, W: MaskWord, S: Simd> {
 }
 
 /// One thread's memory, reused from set to set.
-pub(super) struct Worker<W: MaskWord, S: Simd, const BYTES: usize> {
+pub(super) struct UnitWorker<W: SignatureWord, S: Simd, const BYTES: usize> {
     own_tables: HalfTables<W, S>,
     jobs: Vec<Jobs>,
     tops: List<W>,
@@ -33,7 +33,7 @@ pub(super) struct Worker<W: MaskWord, S: Simd, const BYTES: usize> {
     block: Block<S, BYTES>,
 }
 
-impl<W: MaskWord, S: Simd, const BYTES: usize> Worker<W, S, BYTES> {
+impl<W: SignatureWord, S: Simd, const BYTES: usize> UnitWorker<W, S, BYTES> {
     pub(super) fn new(simd: S) -> Self {
         Self {
             own_tables: HalfTables::new(),

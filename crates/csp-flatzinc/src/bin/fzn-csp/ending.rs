@@ -17,7 +17,7 @@ use crate::tree::TreeRecording;
 const WAIT_FOR_READER: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
-pub(crate) struct Ending {
+pub(crate) struct ProgramEnding {
     pub(crate) output: SolutionOutput,
     pub(crate) recording: Option<TreeRecording>,
     pub(crate) signalled: Arc<AtomicBool>,
@@ -25,7 +25,7 @@ pub(crate) struct Ending {
     pub(crate) turn: Mutex<()>,
 }
 
-impl Ending {
+impl ProgramEnding {
     /// `written` is how the search's own writing went.
     pub(crate) fn finish(&self, stopped: Option<StopReason>, written: io::Result<()>) -> ! {
         let _turn = self.turn.lock();

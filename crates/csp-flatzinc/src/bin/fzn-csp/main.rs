@@ -23,7 +23,7 @@ use arguments::Arguments;
 use clap::Parser;
 use csp_core::StopReason;
 use csp_flatzinc::{Diagnostic, Options, Program, Search};
-use ending::Ending;
+use ending::ProgramEnding;
 use input::{is_from_minizinc, is_standard_input, read};
 use output::{SolutionOutput, tell};
 use refusal::Refusal;
@@ -84,7 +84,7 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
     let prints_each =
         options.all_solutions || options.intermediate || options.solution_limit.is_some();
     let node_limit = arguments.tree_nodes.unwrap_or(csp_tree::DEFAULT_NODE_LIMIT);
-    let ending = Arc::new(Ending {
+    let ending = Arc::new(ProgramEnding {
         output: SolutionOutput::start(prints_each),
         recording: arguments.tree.clone().map(|file| TreeRecording::new(file, node_limit)),
         signalled: Arc::clone(&signalled),

@@ -2,7 +2,7 @@
 
 use super::{BoundsInference, Contradiction, Inferred};
 use crate::interval::{Interval, OPEN};
-use crate::predicate::Predicate;
+use crate::predicate::BuiltinPredicate;
 use crate::presolve::sum::{Sense, SumConstraint, WeightedVariable};
 use crate::program::PredicateCall;
 use crate::value::Value;
@@ -19,7 +19,7 @@ impl BoundsInference<'_> {
     pub(super) fn sum_of(&self, call: &PredicateCall) -> Option<SumConstraint> {
         let program = &self.source.program;
         let sum = match (call.predicate, program.arguments_of(call)) {
-            (Predicate::Times, &[x, y, z]) => self.linear_product(x, y, z)?,
+            (BuiltinPredicate::Times, &[x, y, z]) => self.linear_product(x, y, z)?,
             _ => SumConstraint::of(call, program)?,
         };
         self.without_fixed(sum)?.simplified()

@@ -9,7 +9,7 @@ mod rules;
 
 use std::collections::BTreeSet;
 
-use crate::int_set::Run;
+use crate::int_set::IntRun;
 use crate::interval::Interval;
 use crate::program::Program;
 
@@ -69,7 +69,7 @@ impl OpenProgram {
     pub(crate) fn bounds(&self) -> Inferred<Vec<Interval>> {
         let mut declared = Vec::with_capacity(self.program.variables.len());
         for variable in &self.program.variables {
-            let Run { low, high } = variable.domain.bounds().ok_or(Contradiction)?;
+            let IntRun { low, high } = variable.domain.bounds().ok_or(Contradiction)?;
             if self.program.is_contradictory {
                 return Err(Contradiction);
             }

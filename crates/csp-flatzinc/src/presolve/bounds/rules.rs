@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{BoundsInference, Contradiction, Inferred};
 use crate::interval::{Interval, OPEN};
 use crate::natives::Native;
-use crate::predicate::{CallForm, Predicate};
+use crate::predicate::{BuiltinPredicate, CallForm};
 use crate::program::PredicateCall;
 use crate::value::Value;
 
@@ -54,7 +54,7 @@ impl BoundsInference<'_> {
             };
         }
         match (call.predicate, self.source.program.arguments_of(call)) {
-            (Predicate::In, [x, set]) => PossibleTruths {
+            (BuiltinPredicate::In, [x, set]) => PossibleTruths {
                 may_hold: !self.inside(x, set).is_empty(),
                 may_fail: !self.outside(x, set).is_empty(),
             },
@@ -67,13 +67,13 @@ impl BoundsInference<'_> {
             return self.require(&opposite);
         }
         match (call.predicate, self.source.program.arguments_of(call)) {
-            (Predicate::In, [x, set]) => self.keep(x, self.outside(x, set)),
+            (BuiltinPredicate::In, [x, set]) => self.keep(x, self.outside(x, set)),
             _ => Ok(()),
         }
     }
 
     fn enforce(&mut self, call: &PredicateCall) -> Inferred {
-        use Predicate::*;
+        use BuiltinPredicate::*;
         if let Some(sum) = self.sum_of(call) {
             return self.require(&sum);
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Checkpoint, Problem};
+use super::{Checkpoint, CountedProblem};
 use crate::args::CountEngine;
 use crate::values::quoted;
 
@@ -29,8 +29,8 @@ const DIVISIONS: [KnownDivision; 2] = [
 struct Document {
     format: String,
     version: u64,
-    problem: Problem,
-    division: Division,
+    problem: CountedProblem,
+    division: SavedDivision,
     shard: u32,
     /// Ranges of rounds, each without its end.
     finished: Vec<[u64; 2]>,
@@ -41,7 +41,7 @@ struct Document {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Division {
+struct SavedDivision {
     method: String,
     version: u64,
     units: u64,
@@ -59,7 +59,7 @@ impl Checkpoint {
             format: FORMAT.into(),
             version: VERSION,
             problem: self.problem.clone(),
-            division: Division {
+            division: SavedDivision {
                 method: known.method.into(),
                 version: known.version,
                 units: tally.units(),
@@ -93,7 +93,7 @@ impl Checkpoint {
         }
 
         let document: Document = serde_json::from_value(json).map_err(damaged)?;
-        let Division { method, version, .. } = &document.division;
+        let SavedDivision { method, version, .. } = &document.division;
         let known =
             DIVISIONS.iter().find(|known| known.method == method && known.version == *version);
         let Some(&KnownDivision { engine, .. }) = known else {
@@ -106,7 +106,7 @@ impl Checkpoint {
 
 impl Document {
     fn tally(&self) -> Result<Tally, Box<dyn std::error::Error>> {
-        let Problem { n, board, .. } = &self.problem;
+        let CountedProblem { n, board, .. } = &self.problem;
         if board.len() != *n || board.iter().any(|row| row.len() != *n) {
             return Err("its board is not N by N".into());
         }

@@ -15,7 +15,7 @@ use crate::args::CountEngine;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Checkpoint {
-    pub(crate) problem: Problem,
+    pub(crate) problem: CountedProblem,
     /// Each engine divides the work in its own way.
     pub(crate) engine: CountEngine,
     pub(crate) tally: Tally,
@@ -24,7 +24,7 @@ pub(crate) struct Checkpoint {
 /// What is being counted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Problem {
+pub(crate) struct CountedProblem {
     pub(crate) n: usize,
     /// Rows of `Q`, `x` and `.`.
     board: Vec<String>,
@@ -32,7 +32,7 @@ pub(crate) struct Problem {
     pub(crate) unique: bool,
 }
 
-impl Problem {
+impl CountedProblem {
     pub(crate) fn new(board: &Board, unique: bool) -> Self {
         let n = board.size();
         let symbol = |row, column| if board.is_blocked(Square { row, column }) { 'x' } else { '.' };

@@ -12,7 +12,7 @@ use queens::Board;
 use queens::bits::Counter;
 
 use crate::args::{CountArguments, CountEngine};
-use crate::checkpoint::{self, Checkpoint, CheckpointFile, Kept, Problem};
+use crate::checkpoint::{self, Checkpoint, CheckpointFile, CountedProblem, Kept};
 use crate::exit::{Ended, Exit};
 use crate::progress::ProgressDisplay;
 use crate::report::Report;
@@ -133,7 +133,7 @@ fn count(
     let Kept { outcome, tally, saved } = match file {
         Some(file) => {
             let fresh =
-                Checkpoint { problem: Problem::new(board, arguments.unique), engine, tally };
+                Checkpoint { problem: CountedProblem::new(board, arguments.unique), engine, tally };
             let interval = arguments.save_every.unwrap_or(SAVE_EVERY);
             checkpoint::keep(file, &fresh, interval, resume)?
         }
