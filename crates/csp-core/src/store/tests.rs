@@ -24,7 +24,7 @@ fn assert_same(domains: &Domains, view: IntVar, set: &BTreeSet<i64>, probe: i64)
     assert_eq!(domains.value(view), set.first().copied().filter(|_| set.len() == 1));
     assert!(domains.ranges(view).eq(Domain::from_iter(set.iter().copied()).ranges()));
     let has = |bit: &i64| probe.checked_add(*bit).is_some_and(|value| set.contains(&value));
-    assert_eq!(domains.bits(view, probe), (0..64).filter(has).map(|bit| 1 << bit).sum());
+    assert_eq!(domains.bits(view, probe), (0..64).filter(has).map(|bit| 1 << bit).sum::<u64>());
     assert_eq!(domains.contains(view, probe), set.contains(&probe));
     assert_eq!(domains.at_or_above(view, probe), set.range(probe..).next().copied());
     assert_eq!(domains.at_or_below(view, probe), set.range(..=probe).next_back().copied());

@@ -133,7 +133,7 @@ fn a_grid_is_a_collection() {
     assert_eq!((grid.row(1), grid.column(2)), (vec![10, 11, 99], vec![2, 99]));
     assert_eq!(grid.indexed().nth(4), Some(((1, 1), &11)));
     assert!(grid.into_iter().eq([0, 1, 2, 10, 11, 99]));
-    assert!(Grid::from_fn(0, 2, |_, _| 0).columns().eq([[], []]));
+    assert!(Grid::from_fn(0, 2, |_, _| 0).columns().eq([[0; 0]; 2]));
 }
 
 #[test]

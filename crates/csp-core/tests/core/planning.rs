@@ -27,7 +27,7 @@ fn preferences_cost_their_weights_and_rule_nothing_out() {
         let names = ["second", "6 / column[2] == 3", "to the left"].map(String::from);
         let broken = names.into_iter().zip(costs).filter(|&(_, cost)| cost > 0);
         assert_eq!(solution.broken_preferences(), Vec::from_iter(broken));
-        assert_eq!(solution.value(model.penalty()), costs.iter().sum());
+        assert_eq!(solution.value(model.penalty()), costs.iter().sum::<i64>());
     }
 }
 
