@@ -10,7 +10,7 @@ use crate::flat::global::Consistency;
 use crate::flat::{Flat, Global, Reification, Statement};
 use crate::flatten::{CHECKED, Flattener};
 use crate::model::constraints::Constraints;
-use crate::model::syntax::{Connective, GlobalCall, Logic};
+use crate::model::syntax::{Connective, Logic};
 use crate::model::{Constraint, Expr, globals};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -90,7 +90,7 @@ impl<'a> Compiler<'a> {
         position: usize,
         seen: &mut FxHashSet<usize>,
     ) -> Result<(), StopReason> {
-        let Logic::Join(Connective::And, parts) = &*constraint.logic else {
+        let Logic::Join(Connective::And, parts) = constraint.logic.decomposed() else {
             return self.require(constraint, position);
         };
         parts.iter().try_for_each(|part| match seen.insert(Arc::as_ptr(&part.logic).addr()) {
@@ -112,21 +112,22 @@ impl<'a> Compiler<'a> {
             return Ok(());
         }
         self.add_check(position, None);
-        let Logic::Global(GlobalCall { global, lists, .. }) = &*constraint.logic else {
+        let Logic::Global(call) = &*constraint.logic else {
             return Ok(());
         };
-        match *global {
-            Global::AllDifferent { exception, .. } if lists[0].len() <= MOST_FOR_PAIRS => {
+        match &call.global {
+            Global::AllDifferent { terms, exception, .. } if terms.len() <= MOST_FOR_PAIRS => {
                 // The pairs say all that the whole does, but that its terms are defined.
                 self.checks.pop_if(|it| {
                     it.flats.len() == 1
                         && it.flats[0].defines.is_none()
                         && matches!(it.flats[0].statement, Statement::Global(..))
                 });
-                pairs(&lists[0], exception).try_for_each(|pair| self.require(&pair, position))
+                pairs(terms, *exception).try_for_each(|pair| self.require(&pair, position))
             }
-            Global::Circuit | Global::Subcircuit | Global::Inverse => lists
-                .iter()
+            Global::Circuit { .. } | Global::Subcircuit { .. } | Global::Inverse { .. } => call
+                .global
+                .lists()
                 .try_for_each(|list| self.require(&globals::all_different(list), position)),
             _ => Ok(()),
         }
@@ -177,17 +178,17 @@ impl<'a> Compiler<'a> {
 /// plain variables. A table or a closure is only another way to write a constraint, and gets a check.
 fn own_propagators(flats: &[Flat]) -> Option<Vec<BoxedPropagator>> {
     let [Flat { statement, reification: Reification::Required, .. }] = flats else { return None };
-    let (global, lists) = match statement.clone() {
+    let global = match statement.clone() {
         Statement::Propagator(propagator) => return Some(vec![dyn_clone::clone_box(&*propagator)]),
-        Statement::Global(Global::Table { .. } | Global::Predicate(_), _) => return None,
+        Statement::Global(Global::Table { .. } | Global::Predicate { .. }) => return None,
         // This level does just what a check for each pair would.
-        Statement::Global(Global::AllDifferent { exception, .. }, lists) => {
-            (Global::AllDifferent { level: Some(Consistency::Value), exception }, lists)
+        Statement::Global(Global::AllDifferent { terms, exception, .. }) => {
+            Global::AllDifferent { terms, level: Some(Consistency::Value), exception }
         }
-        Statement::Global(global, lists) => (global, lists),
+        Statement::Global(global) => global,
         _ => return None,
     };
-    Some(propagators::of_global(global, lists, false))
+    Some(propagators::of_global(global, false))
 }
 
 fn pairs(terms: &[Expr], exception: Option<i64>) -> impl Iterator<Item = Constraint> {

@@ -88,8 +88,8 @@ impl Assignment {
                 let result = self.read(*result);
                 function.apply(self.read_all(operands, budget)?) == Some(result.into())
             }
-            Statement::Global(global, lists) => {
-                global.holds(self.read_all(lists.iter().flatten(), budget)?, budget)?
+            Statement::Global(global) => {
+                global.holds_for(self.read_all(global.terms(), budget)?, budget)?
             }
             Statement::Propagator(propagator) => {
                 budget.tick_users_code()?;

@@ -1,12 +1,86 @@
-//! How far some values are from satisfying each global constraint, computed from scratch.
+//! What each global constraint means: how far some values are from satisfying it, computed from
+//! scratch. This is their one evaluator.
 
-use super::Tuples;
+use rustc_hash::FxHashMap;
+
 use super::automaton::Automaton;
+use super::{Global, Tuples};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::pace::sort_by_key;
 
-pub(super) type Measure = Result<i128, StopReason>;
+/// 0 if a constraint holds, and otherwise how far it is from that.
+type Measure = Result<i128, StopReason>;
+
+impl<T> Global<T> {
+    /// Whether it holds when its [terms](Self::terms) have these values.
+    pub(crate) fn holds_for(
+        &self,
+        values: &[i64],
+        budget: &mut Budget,
+    ) -> Result<bool, StopReason> {
+        // Tables and closures are checked in the textbook search's inner loop, so they copy nothing.
+        match self {
+            Self::Table { rows, allows, .. } => Ok(rows.contains(values) == *allows),
+            Self::Predicate { test, .. } => {
+                budget.tick_users_code()?;
+                Ok(test.accepts(values))
+            }
+            _ => {
+                let mut values = values.iter();
+                let valued = self.map(|_| *values.next().expect("each term has a value"));
+                Ok(valued.violation(&mut Vec::new(), budget)? == 0)
+            }
+        }
+    }
+}
+
+impl Global<i64> {
+    /// 0 if it holds, and otherwise how far it is from that. The positions of the terms that are to
+    /// blame are added to `blamed`, where that can be told.
+    pub(crate) fn violation(&self, blamed: &mut Vec<usize>, budget: &mut Budget) -> Measure {
+        match self {
+            Self::Predicate { .. } => budget.tick_users_code()?,
+            _ => budget.spend(self.size())?,
+        }
+
+        match self {
+            Self::AllDifferent { terms, exception, .. } => repeats(terms, *exception, budget),
+            Self::Inverse { forward, backward } => Ok(unanswered(forward, backward, blamed)),
+            Self::Circuit { next } => short_rounds(next, false, blamed, budget),
+            Self::Subcircuit { next } => short_rounds(next, true, blamed, budget),
+            Self::Routes { next, is_first, fleet } => Ok(fleet.violation(next, is_first)),
+            Self::Connected { nodes, edges, topology } => Ok(topology.violation(nodes, edges)),
+            Self::Cardinality { terms, values, leasts, mosts } => {
+                miscounts(terms, values, leasts, mosts, budget)
+            }
+            Self::Table { terms, rows, allows } if rows.contains(terms) => Ok((!allows).into()),
+            Self::Table { terms, rows, allows: true } => changes_to_a_row(rows, terms, budget),
+            Self::Table { .. } => Ok(0),
+            Self::Predicate { terms, test } => Ok((!test.accepts(terms)).into()),
+            Self::Lexicographic { first, second, is_strict } => {
+                Ok(disorder(first, second, *is_strict, blamed))
+            }
+            Self::Regular { word, automaton } => changes_to_a_word(automaton, word, budget),
+            Self::Disjunctive { starts, durations } => {
+                Schedule { starts, durations, demands: &[], capacity: None }
+                    .violation(blamed, budget)
+            }
+            Self::Cumulative { starts, durations, demands, capacity } => {
+                let capacity = Some(*capacity);
+                Schedule { starts, durations, demands, capacity }.violation(blamed, budget)
+            }
+            Self::BinPacking { bins, sizes, loads } => {
+                let loads = Vec::from_iter(loads.iter().map(|&load| i128::from(load)));
+                Ok(packing_errors(bins, sizes, &loads))
+            }
+            Self::NoOverlap { xs, ys, widths, heights } => {
+                overlaps(xs, ys, widths, heights, budget)
+            }
+            Self::ValuePrecedence { terms, values } => Ok(early_terms(terms, values)),
+        }
+    }
+}
 
 /// How far `value` is outside `least..=most`.
 pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
@@ -14,56 +88,69 @@ pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
     (i128::from(least) - value).max(0) + (value - i128::from(most)).max(0)
 }
 
-pub(super) fn repeats(mut values: Vec<i64>, budget: &mut Budget) -> Measure {
-    sort_by_key(&mut values, |&it| it, budget)?;
-    Ok(values.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
+fn repeats(terms: &[i64], exception: Option<i64>, budget: &mut Budget) -> Measure {
+    let mut sorted = terms.to_vec();
+    sorted.retain(|&value| Some(value) != exception);
+    sort_by_key(&mut sorted, |&value| value, budget)?;
+    Ok(sorted.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
 }
 
-pub(super) fn miscounts(
-    quotas: &[(i64, Option<i64>)],
+/// The occurrences too many or too few.
+fn miscounts(
+    terms: &[i64],
     values: &[i64],
+    leasts: &[i64],
+    mosts: &[Option<i64>],
     budget: &mut Budget,
 ) -> Measure {
-    let mut terms = values[..values.len() - 2 * quotas.len()].to_vec();
-    sort_by_key(&mut terms, |&it| it, budget)?;
-    let leasts = &values[values.len() - quotas.len()..];
-    let miscount = |(&(value, most), &least): (&(i64, Option<i64>), &i64)| {
-        let count =
-            terms.partition_point(|&it| it <= value) - terms.partition_point(|&it| it < value);
-        budget.spend(1).map(|()| excess(count as i64, least, most.unwrap_or(least)))
-    };
-    quotas.iter().zip(leasts).map(miscount).sum()
+    let mut sorted = terms.to_vec();
+    sort_by_key(&mut sorted, |&value| value, budget)?;
+
+    let mut total = 0;
+    for ((&value, &least), most) in values.iter().zip(leasts).zip(mosts) {
+        budget.spend(1)?;
+        let first = sorted.partition_point(|&term| term < value);
+        let end = sorted.partition_point(|&term| term <= value);
+        total += excess((end - first) as i64, least, most.unwrap_or(least));
+    }
+    Ok(total)
 }
 
 /// The terms of either list that the other does not point back to.
-pub(super) fn unanswered(values: &[i64], blamed: &mut Vec<usize>) -> i128 {
-    let (length, mut total) = (values.len() / 2, 0);
-    for (position, &target) in values.iter().enumerate() {
-        let other = if position < length { &values[length..] } else { &values[..length] };
-        let outside = excess(target, 0, length as i64 - 1);
-        if outside > 0 || other[target as usize] != (position % length) as i64 {
-            total += 1 + outside;
-            blamed.push(position);
+fn unanswered(forward: &[i64], backward: &[i64], blamed: &mut Vec<usize>) -> i128 {
+    let mut total = 0;
+    for (first_position, own, other) in [(0, forward, backward), (forward.len(), backward, forward)]
+    {
+        for (index, &target) in own.iter().enumerate() {
+            let outside = excess(target, 0, other.len() as i64 - 1);
+            if outside > 0 || other[target as usize] != index as i64 {
+                total += 1 + outside;
+                blamed.push(first_position + index);
+            }
         }
     }
     total
 }
 
-/// The rounds that miss some node, and the steps that lead to no node. If nodes `may_stay`, those
-/// that do need no round.
-pub(super) fn short_rounds(
+/// The rounds that miss some node, and the steps that lead to no node. If nodes `may_stay`, one that
+/// is its own successor needs no round.
+fn short_rounds(
     next: &[i64],
     may_stay: bool,
     blamed: &mut Vec<usize>,
     budget: &mut Budget,
 ) -> Measure {
     let stays = |node: usize| may_stay && next[node] == node as i64;
-    let moving = (0..next.len()).filter(|&it| !stays(it)).count();
-    let (mut total, mut path) = (0, Vec::new());
+    let moving_nodes = || (0..next.len()).filter(|&node| !stays(node));
+    let full_length = moving_nodes().count();
+
+    let mut total = 0;
+    let mut path = Vec::new();
     let mut is_seen = vec![false; next.len()];
-    for mut node in (0..next.len()).filter(|&it| !stays(it)) {
+    for mut node in moving_nodes() {
         path.clear();
-        while !std::mem::replace(&mut is_seen[node], true) {
+        while !is_seen[node] {
+            is_seen[node] = true;
             budget.spend(1)?;
             let outside = excess(next[node], 0, next.len() as i64 - 1);
             if outside > 0 {
@@ -74,8 +161,10 @@ pub(super) fn short_rounds(
             path.push(node);
             node = next[node] as usize;
         }
-        let round = path.iter().position(|&it| it == node).map(|start| &path[start..]);
-        if let Some(round) = round.filter(|it| it.len() < moving || stays(node)) {
+
+        let Some(start) = path.iter().position(|&visited| visited == node) else { continue };
+        let round = &path[start..];
+        if round.len() < full_length || stays(node) {
             total += 1;
             blamed.extend(round);
         }
@@ -84,9 +173,8 @@ pub(super) fn short_rounds(
 }
 
 /// The gap at the first place where the lists differ, if it is the wrong way round.
-pub(super) fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
-    let (first, second) = values.split_at(values.len() / 2);
-    let Some(at) = first.iter().zip(second).position(|(a, b)| a != b) else {
+fn disorder(first: &[i64], second: &[i64], is_strict: bool, blamed: &mut Vec<usize>) -> i128 {
+    let Some(at) = first.iter().zip(second).position(|(one, other)| one != other) else {
         return is_strict.into();
     };
     blamed.extend((0..=at).flat_map(|position| [position, first.len() + position]));
@@ -94,23 +182,24 @@ pub(super) fn disorder(values: &[i64], is_strict: bool, blamed: &mut Vec<usize>)
 }
 
 /// The fewest values to change.
-pub(super) fn changes_to_a_row(rows: &Tuples, values: &[i64], budget: &mut Budget) -> Measure {
-    let changes = |row| rows.row(row).iter().zip(values).filter(|(a, b)| a != b).count();
-    let mut fewest = values.len().max(1);
-    for row in 0..rows.len() {
-        budget.spend(values.len())?;
-        fewest = fewest.min(changes(row));
+fn changes_to_a_row(rows: &Tuples, values: &[i64], budget: &mut Budget) -> Measure {
+    if rows.len() == 0 {
+        return Ok(1);
     }
-    Ok(if rows.len() == 0 { 1 } else { fewest as i128 })
+    let mut fewest = values.len().max(1);
+    for number in 0..rows.len() {
+        budget.spend(values.len())?;
+        let changes = rows.row(number).iter().zip(values).filter(|(cell, value)| cell != value);
+        fewest = fewest.min(changes.count());
+    }
+    Ok(fewest as i128)
 }
 
 /// The fewest values to change, or more than all of them if no word of this length is accepted.
-pub(super) fn changes_to_a_word(
-    automaton: &Automaton,
-    word: &[i64],
-    budget: &mut Budget,
-) -> Measure {
+fn changes_to_a_word(automaton: &Automaton, word: &[i64], budget: &mut Budget) -> Measure {
     let hopeless = word.len() + 1;
+
+    // For each state, the fewest changes with which the word so far leads there.
     let mut changes = vec![hopeless; automaton.accepting.len()];
     let mut after = changes.clone();
     changes[0] = 0;
@@ -123,49 +212,129 @@ pub(super) fn changes_to_a_word(
         }
         std::mem::swap(&mut changes, &mut after);
     }
+
     let accepted = changes.iter().zip(automaton.accepting.iter()).filter(|(_, accepts)| **accepts);
     Ok(accepted.map(|(&changes, _)| changes).min().unwrap_or(hopeless) as i128)
 }
 
-/// The area of the load above the capacity, and all that is negative and may not be. The values
-/// are starts and durations, then demands and a capacity unless those are all 1.
-pub(super) fn overload(
-    values: &[i64],
-    tasks: usize,
-    blamed: &mut Vec<usize>,
+/// Tasks on a resource. A `disjunctive` has no terms for its demands and its capacity, which are 1.
+struct Schedule<'a> {
+    starts: &'a [i64],
+    durations: &'a [i64],
+    demands: &'a [i64],
+    capacity: Option<i64>,
+}
+
+impl Schedule<'_> {
+    /// The area of the load above the capacity, and all that is negative and may not be.
+    fn violation(&self, blamed: &mut Vec<usize>, budget: &mut Budget) -> Measure {
+        let tasks = self.starts.len();
+        let mut total = 0_i128;
+        let amounts = self.durations.iter().chain(self.demands).chain(&self.capacity);
+        for (position, &amount) in (tasks..).zip(amounts) {
+            if amount < 0 {
+                total -= i128::from(amount);
+                blamed.push(position);
+            }
+        }
+
+        let mut changes = Vec::with_capacity(2 * tasks);
+        for task in self.running() {
+            let (start, end) = self.span(task);
+            changes.push((start, self.demand(task)));
+            changes.push((end, -self.demand(task)));
+        }
+        sort_by_key(&mut changes, |&change| change, budget)?;
+
+        let mut above = -i128::from(self.capacity.unwrap_or(1));
+        let mut overloaded = Vec::new();
+        for (&(from, change), &(until, _)) in changes.iter().zip(changes.iter().skip(1)) {
+            above += change;
+            if above > 0 && from < until {
+                total = total.saturating_add(above.saturating_mul(until - from));
+                overloaded.push(from..until);
+            }
+        }
+
+        for task in self.running() {
+            budget.spend(1)?;
+            let (start, end) = self.span(task);
+            let next = overloaded.partition_point(|stretch| stretch.end <= start);
+            if overloaded.get(next).is_some_and(|stretch| stretch.start < end) {
+                blamed.extend([task, tasks + task]);
+                if self.capacity.is_some() {
+                    blamed.extend([2 * tasks + task, 3 * tasks]);
+                }
+            }
+        }
+        Ok(total)
+    }
+
+    /// The tasks that take some of the resource for some time.
+    fn running(&self) -> impl Iterator<Item = usize> {
+        (0..self.starts.len()).filter(|&task| self.durations[task] > 0 && self.demand(task) > 0)
+    }
+
+    fn span(&self, task: usize) -> (i128, i128) {
+        let start = i128::from(self.starts[task]);
+        (start, start + i128::from(self.durations[task]))
+    }
+
+    fn demand(&self, task: usize) -> i128 {
+        self.demands.get(task).map_or(1, |&demand| demand.into())
+    }
+}
+
+/// The items that are in no bin, and the bins whose loads are wrong. A load is only compared with a
+/// sum, so it need not fit 64 bits.
+pub(crate) fn packing_errors(bins: &[i64], sizes: &[i64], loads: &[i128]) -> i128 {
+    let mut errors = 0;
+    let mut packed = vec![0_i128; loads.len()];
+    for (&bin, &size) in bins.iter().zip(sizes) {
+        match usize::try_from(bin).ok().and_then(|bin| packed.get_mut(bin)) {
+            Some(total) => *total += i128::from(size),
+            None => errors += 1,
+        }
+    }
+    errors + packed.iter().zip(loads).filter(|(packed, load)| packed != load).count() as i128
+}
+
+/// The negative sides, and the pairs of rectangles that have some area in common.
+fn overlaps(
+    xs: &[i64],
+    ys: &[i64],
+    widths: &[i64],
+    heights: &[i64],
     budget: &mut Budget,
 ) -> Measure {
-    let at = |position: usize| i128::from(values.get(position).copied().unwrap_or(1));
-    let mut total = 0_i128;
-    for position in (tasks..values.len()).filter(|&it| values[it] < 0) {
-        total -= at(position);
-        blamed.push(position);
-    }
+    let meet = |starts: &[i64], lengths: &[i64], one: usize, other: usize| {
+        let end = |index: usize| i128::from(starts[index]) + i128::from(lengths[index]);
+        i128::from(starts[one].max(starts[other])) < end(one).min(end(other))
+    };
 
-    let span = |task| (at(task), at(task) + at(tasks + task));
-    let demand = |task| at(2 * tasks + task);
-    let running = || (0..tasks).filter(|&task| at(tasks + task) > 0 && demand(task) > 0);
-    let mut events: Vec<(i128, i128)> =
-        running().flat_map(|it| [(span(it).0, demand(it)), (span(it).1, -demand(it))]).collect();
-    sort_by_key(&mut events, |&it| it, budget)?;
-    let (mut above, mut overloaded) = (-at(3 * tasks), Vec::new());
-    for pair in events.windows(2) {
-        let (from, until) = (pair[0].0, pair[1].0);
-        above += pair[0].1;
-        if above > 0 && from < until {
-            total = total.saturating_add(above.saturating_mul(until - from));
-            overloaded.push((from, until));
+    let mut total = widths.iter().chain(heights).filter(|&&side| side < 0).count();
+    for later in 0..xs.len() {
+        budget.spend(later)?;
+        for earlier in 0..later {
+            total +=
+                usize::from(meet(xs, widths, earlier, later) && meet(ys, heights, earlier, later));
         }
     }
+    Ok(total as i128)
+}
 
-    for task in running() {
-        budget.spend(1)?;
-        let (start, end) = span(task);
-        let next = overloaded.get(overloaded.partition_point(|&(_, until)| until <= start));
-        if next.is_some_and(|&(from, _)| from < end) {
-            let parts = [task, tasks + task, 2 * tasks + task, 3 * tasks];
-            blamed.extend(parts.into_iter().filter(|&it| it < values.len()));
+/// The terms that take one of the values before all the values ahead of it have occurred.
+pub(crate) fn early_terms(terms: &[i64], values: &[i64]) -> i128 {
+    let ranks: FxHashMap<i64, usize> = values.iter().copied().zip(0..).collect();
+
+    let mut next_rank = 0;
+    let mut total = 0;
+    for &rank in terms.iter().filter_map(|term| ranks.get(term)) {
+        if rank == next_rank {
+            next_rank += 1;
+        } else if rank > next_rank {
+            total += 1;
         }
     }
-    Ok(total)
+    total
 }

@@ -19,7 +19,7 @@ mod variables;
 
 pub(crate) use fleet::Fleet;
 pub(crate) use function::Function;
-pub(crate) use global::Global;
+pub(crate) use global::{Argument, Global};
 pub(crate) use model::FlatModel;
 pub(crate) use statement::{Flat, Literals, Reification, Statement};
 pub(crate) use sum::{Relation, Sum};

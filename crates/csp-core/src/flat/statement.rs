@@ -36,7 +36,7 @@ pub(crate) enum Statement {
         operands: Vec<IntVar>,
         result: IntVar,
     },
-    Global(Global, Vec<Vec<IntVar>>),
+    Global(Global<IntVar>),
     Propagator(SharedPropagator),
 }
 
@@ -67,7 +67,7 @@ impl Flat {
             Statement::Clause(literals) | Statement::Parity(literals) => literals.len(),
             Statement::Linear(sum, _) => sum.terms.len(),
             Statement::Function { operands, .. } => operands.len(),
-            Statement::Global(_, lists) => lists.iter().map(Vec::len).sum(),
+            Statement::Global(global) => global.size(),
             Statement::Member(..) | Statement::Propagator(_) => 1,
         }
     }
@@ -85,7 +85,7 @@ impl Flat {
                 Statement::Function { operands, result, .. } => {
                     operands.iter().chain([result]).any(is_it)
                 }
-                Statement::Global(_, lists) => lists.iter().flatten().any(is_it),
+                Statement::Global(global) => global.terms().any(is_it),
                 Statement::Propagator(_) => true,
             }
     }

@@ -22,9 +22,12 @@ pub(crate) enum Limit {
 
 impl Topology {
     pub(crate) fn new(nodes: usize, ends: Vec<[usize; 2]>, limit: Limit) -> Self {
-        let both_ways = (ends.iter().zip(nodes..))
-            .flat_map(|(&[a, b], edge)| [(a as u32, (edge, b)), (b as u32, (edge, a))]);
-        Self { nodes, around: Lists::grouped(nodes, &Vec::from_iter(both_ways)), ends, limit }
+        let mut both_ways = Vec::with_capacity(2 * ends.len());
+        for (&[one, other], edge) in ends.iter().zip(nodes..) {
+            both_ways.push((one as u32, (edge, other)));
+            both_ways.push((other as u32, (edge, one)));
+        }
+        Self { nodes, around: Lists::grouped(nodes, &both_ways), ends, limit }
     }
 
     pub(crate) fn parts(&self) -> usize {
@@ -38,18 +41,22 @@ impl Topology {
 
     /// The components beyond the first, and the nodes or the cycles beyond the limit. An edge counts only
     /// if its ends are chosen too.
-    pub(super) fn violation(&self, is_chosen: &[i64]) -> i128 {
+    pub(super) fn violation(&self, nodes: &[i64], edges: &[i64]) -> i128 {
         let mut sets = DisjointSets::new(self.nodes);
-        let mut components: i64 = is_chosen[..self.nodes].iter().sum();
+        let mut components: i64 = nodes.iter().sum();
         let mut excess = match self.limit {
             Limit::MostNodes(most) => (components as usize).saturating_sub(most) as i64,
             _ => 0,
         };
-        for (&[a, b], edge) in self.ends.iter().zip(self.nodes..) {
-            match [a, b, edge].iter().all(|&it| is_chosen[it] == 1) {
-                true if sets.join(a, b) => components -= 1,
-                true => excess += i64::from(self.limit == Limit::NoCycle),
-                false => {}
+        for (&[one, other], &edge) in self.ends.iter().zip(edges) {
+            if edge != 1 || nodes[one] != 1 || nodes[other] != 1 {
+                continue;
+            }
+            let were_apart = sets.join(one, other);
+            if were_apart {
+                components -= 1;
+            } else if self.limit == Limit::NoCycle {
+                excess += 1;
             }
         }
         ((components - 1).max(0) + excess).into()
@@ -79,7 +86,8 @@ impl DisjointSets {
 
     /// Returns whether they were apart.
     pub(crate) fn join(&mut self, one: usize, other: usize) -> bool {
-        let (one, other) = (self.leader(one), self.leader(other));
+        let one = self.leader(one);
+        let other = self.leader(other);
         self.0[one] = other;
         one != other
     }

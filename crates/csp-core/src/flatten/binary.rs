@@ -42,7 +42,7 @@ impl Flattener {
         if self.room_to_tabulate == 0 {
             return None;
         }
-        if let Logic::Join(Connective::And, parts) = &*constraint.logic {
+        if let Logic::Join(Connective::And, parts) = constraint.logic.decomposed() {
             return self.set_aside_parts(parts, origin);
         }
         let vars = Survey::pair_to_tabulate(constraint, &self.variables)?;
@@ -102,7 +102,7 @@ impl<'a> Survey<'a> {
 
     fn constraint(&mut self, constraint: &Constraint) -> Option<()> {
         self.count_symbols(1)?;
-        match &*constraint.logic {
+        match constraint.logic.decomposed() {
             Logic::Literal(var) => self.variable(*var),
             Logic::Compare(left, comparison, right) => {
                 // An equation with weights prunes only bounds.
@@ -120,9 +120,12 @@ impl<'a> Survey<'a> {
                     matches!(call.global, Global::Table { .. } | Global::AllDifferent { .. });
                 // One that may be false is only checked.
                 self.is_weak |= !is_strong || self.symbols > 1;
-                let is_built_in = !matches!(call.global, Global::Predicate(_));
-                is_built_in
-                    .then(|| call.lists.iter().flatten().try_for_each(|it| self.operand(it)))?
+                if matches!(call.global, Global::Predicate { .. }) {
+                    return None;
+                }
+                let constants = call.global.size() - call.global.terms().count();
+                self.count_symbols(constants)?;
+                call.global.terms().try_for_each(|term| self.operand(term))
             }
             Logic::Not(inner) => self.constraint(inner),
             Logic::Join(_, parts) => parts.iter().try_for_each(|it| self.constraint(it)),

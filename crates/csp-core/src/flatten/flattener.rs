@@ -123,11 +123,11 @@ impl Flattener {
 /// What a search must keep for a statement, where that can far exceed its own size.
 fn state_words(statement: &Statement) -> usize {
     match statement {
-        Statement::Global(Global::Regular(automaton), lists) => {
+        Statement::Global(Global::Regular { word, automaton }) => {
             let bits = automaton.accepting.len() + automaton.steps.len();
-            lists[0].len().saturating_mul(bits.div_ceil(WORD_BITS))
+            word.len().saturating_mul(bits.div_ceil(WORD_BITS))
         }
-        Statement::Global(Global::Table { rows, .. }, _) => rows.len() / WORD_BITS,
+        Statement::Global(Global::Table { rows, .. }) => rows.len() / WORD_BITS,
         Statement::Function { function: Function::Cell { .. }, operands, .. } => {
             operands.len() / WORD_BITS
         }

@@ -8,7 +8,7 @@ use super::flattener::{Flattened, Flattener, Guards, Truth, opposite, stated};
 use crate::flat::fault::Fault;
 use crate::flat::{Reification, Statement};
 use crate::model::Constraint;
-use crate::model::syntax::{Comparator, Connective, GlobalCall, Logic};
+use crate::model::syntax::{Comparator, Connective, Logic};
 use crate::store::IntVar;
 
 /// Flattening a comparison or a connective takes about this much work.
@@ -26,7 +26,7 @@ impl Flattener {
             return Ok(literal);
         }
         self.inside(&constraint.logic, |this, is_shared| {
-            let literal = this.logic(&constraint.logic, truth)?;
+            let literal = this.logic(constraint.logic.decomposed(), truth)?;
             if is_shared {
                 this.memo.truths.insert(key, literal);
                 this.memo.parts.push(constraint.logic.clone());
@@ -83,12 +83,13 @@ impl Flattener {
             Logic::Member(expr, values) => {
                 Ok(Statement::Member(self.expression(expr, guards)?, values.clone()))
             }
-            Logic::Faulty(fault) | Logic::Global(GlobalCall { mistake: Some(fault), .. }) => {
-                Err(fault.clone())
-            }
-            Logic::Global(GlobalCall { global, lists, .. }) => {
-                let lists = lists.iter().map(|list| self.expressions(list, guards));
-                Ok(Statement::Global(global.clone(), lists.collect::<Flattened<_>>()?))
+            Logic::Faulty(fault) => Err(fault.clone()),
+            Logic::Global(call) => {
+                if let Some(fault) = &call.mistake {
+                    return Err(fault.clone());
+                }
+                let global = call.global.try_map(&mut |term| self.expression(term, guards))?;
+                Ok(Statement::Global(global))
             }
             Logic::Propagator(_, propagator) => Ok(Statement::Propagator(propagator.clone())),
             _ => unreachable!("connectives are taken apart first"),

@@ -7,6 +7,7 @@
 mod binary;
 mod calls;
 mod comparisons;
+mod decompositions;
 mod flattener;
 mod flattening;
 mod literals;

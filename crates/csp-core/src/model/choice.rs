@@ -211,8 +211,11 @@ impl<T: PartialEq> Choice<T> {
     where
         T: 'a,
     {
-        let global = Global::AllDifferent { level: None, exception: None };
-        Constraint::global("all_different", global, [Self::numbered(choices).numbers])
+        let terms = Self::numbered(choices).numbers;
+        Constraint::global(
+            "all_different",
+            Global::AllDifferent { terms, level: None, exception: None },
+        )
     }
 
     /// Numbers the options of all the choices by one list, which starts with the first choice's.

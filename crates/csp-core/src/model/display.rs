@@ -6,8 +6,8 @@ use super::declaration::{Shape, VariableKind};
 use super::syntax::{Call, Comparator, Connective, Leaf, Logic};
 use super::{Constraint, Expr, Model, ModelError};
 use crate::domain::Domain;
-use crate::flat::Function;
 use crate::flat::fault::Fault;
+use crate::flat::{Argument, Function};
 use crate::store::IntVar;
 
 /// A constraint's text is cut after about five lines of a terminal. With shared parts, the whole of it
@@ -130,10 +130,10 @@ impl<'a> Printer<'a> {
                 self.expression(right)
             }
             Logic::Member(expr, values) => self.membership(expr, values),
-            Logic::Global(global) => {
-                self.write_str(global.name)?;
+            Logic::Global(call) => {
+                self.write_str(call.name)?;
                 self.write_str("(")?;
-                self.separated(&global.lists, ", ", |printer, list| printer.list(list))?;
+                self.separated(&call.global.arguments(), ", ", Self::argument)?;
                 self.write_str(")")
             }
             Logic::Propagator(name, _) => write!(self, "{name}()"),
@@ -193,6 +193,13 @@ impl<'a> Printer<'a> {
         match allowed[..] {
             [only] => write!(self, " is {only}"),
             _ => write!(self, " in {{{}}}", allowed.join(", ")),
+        }
+    }
+
+    fn argument(&mut self, argument: &Argument<'_, Expr>) -> fmt::Result {
+        match argument {
+            Argument::Terms(terms) => self.list(terms),
+            Argument::Constants(constants) => write!(self, "{constants:?}"),
         }
     }
 

@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::syntax::{Call, Comparator, Connective, Constraint, Expr, GlobalCall, Leaf, Logic};
 use crate::domain::Domain;
-use crate::flat::Function;
 use crate::flat::fault::Fault;
+use crate::flat::{Function, Global, measures};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::SharedPropagator;
@@ -137,13 +137,7 @@ impl<'a> Evaluator<'a> {
             }
             Logic::Member(_, set) if set.overflowed() => return Err(Fault::Overflow.into()),
             Logic::Member(expr, set) => set.contains(self.value(expr)?),
-            Logic::Global(GlobalCall { mistake: Some(fault), .. }) => {
-                return Err(fault.clone().into());
-            }
-            Logic::Global(GlobalCall { global, lists, .. }) => {
-                let values = self.values(lists.iter().flatten())?;
-                global.holds(&values, self.budget)?
-            }
+            Logic::Global(call) => self.global(call)?,
             Logic::Propagator(_, propagator) => self.accepts(propagator)?,
             Logic::Not(inner) => !self.holds(inner)?,
             Logic::Join(Connective::And, parts) => !self.any_is(false, parts)?,
@@ -154,6 +148,46 @@ impl<'a> Evaluator<'a> {
             }
             Logic::Iff([one, other]) => self.holds(one)? == self.holds(other)?,
         })
+    }
+
+    fn global(&mut self, call: &GlobalCall) -> Result<bool, NoValue> {
+        if let Some(fault) = &call.mistake {
+            return Err(fault.clone().into());
+        }
+        match &call.global {
+            Global::BinPacking { bins, sizes, loads } => self.is_packed(bins, sizes, loads),
+            Global::ValuePrecedence { terms, values } => self.has_precedence(terms, values),
+            global => {
+                let values = self.values(global.terms())?;
+                Ok(global.holds_for(&values, self.budget)?)
+            }
+        }
+    }
+
+    /// A load is only compared with a sum, so it need not fit 64 bits.
+    fn is_packed(&mut self, bins: &[Expr], sizes: &[i64], loads: &[Expr]) -> Result<bool, NoValue> {
+        let bins = self.values(bins)?;
+        let mut wide_loads = Vec::with_capacity(loads.len());
+        for load in loads {
+            let ExactSum { carries: 0, rest } = self.sum(load)? else { return Ok(false) };
+            wide_loads.push(rest);
+        }
+        Ok(measures::packing_errors(&bins, sizes, &wide_loads) == 0)
+    }
+
+    /// A term is only compared with each value, so one that is undefined or beyond 64 bits is passed over.
+    fn has_precedence(&mut self, terms: &[Expr], values: &[i64]) -> Result<bool, NoValue> {
+        // With no pair of values, the flattener never sees the terms, and they may have mistakes.
+        if values.len() < 2 {
+            return Ok(true);
+        }
+        let mut taken = Vec::with_capacity(terms.len());
+        for term in terms {
+            if let Some(ExactSum { carries: 0, rest }) = defined(self.sum(term))? {
+                taken.extend(i64::try_from(rest).ok());
+            }
+        }
+        Ok(measures::early_terms(&taken, values) == 0)
     }
 
     fn any_is(&mut self, truth: bool, parts: &[Constraint]) -> Result<bool, NoValue> {

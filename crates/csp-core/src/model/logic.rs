@@ -1,7 +1,7 @@
 //! Constraints, and the logic that combines them.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::boolean::BoolVar;
 use super::error::MOST_NESTING;
@@ -21,13 +21,23 @@ impl Logic {
             Self::Literal(_) | Self::Propagator(..) | Self::Faulty(_) => 0,
             Self::Compare(left, _, right) => left.depth.max(right.depth),
             Self::Member(expr, _) => expr.depth,
-            Self::Global(global) => {
-                global.lists.iter().flatten().map(|argument| argument.depth).max().unwrap_or(0)
-            }
+            Self::Global(call) => call.operand_depth(),
             Self::Not(inner) => inner.depth,
             Self::Join(_, parts) => parts.iter().map(|part| part.depth).max().unwrap_or(0),
             Self::Implies([one, other]) | Self::Iff([one, other]) => one.depth.max(other.depth),
         }
+    }
+}
+
+impl GlobalCall {
+    /// The depth of the deepest term, and of what a decomposition puts around it.
+    fn operand_depth(&self) -> u32 {
+        let around = match self.global {
+            Global::BinPacking { .. } | Global::ValuePrecedence { .. } => 3,
+            Global::NoOverlap { .. } => 2,
+            _ => 0,
+        };
+        around + self.global.terms().map(|term| term.depth).max().unwrap_or(0)
     }
 }
 
@@ -40,27 +50,19 @@ impl Constraint {
         Self { logic: Arc::new(logic), depth: operand_depth + 1, name: None }
     }
 
-    pub(super) fn global<const N: usize>(
-        name: &'static str,
-        global: Global,
-        lists: [Vec<Expr>; N],
-    ) -> Self {
-        Self::checked_global(name, global, lists, Ok(()))
+    pub(super) fn global(name: &'static str, global: Global<Expr>) -> Self {
+        Self::checked_global(name, global, Ok(()))
     }
 
     /// A global constraint whose arguments may have no meaning, as `check` tells.
-    pub(super) fn checked_global<const N: usize>(
+    pub(super) fn checked_global(
         name: &'static str,
-        global: Global,
-        lists: [Vec<Expr>; N],
+        global: Global<Expr>,
         check: Result<(), Fault>,
     ) -> Self {
-        Self::new(Logic::Global(GlobalCall {
-            name,
-            global,
-            lists: lists.into(),
-            mistake: check.err(),
-        }))
+        let call =
+            GlobalCall { name, global, mistake: check.err(), decomposition: OnceLock::new() };
+        Self::new(Logic::Global(Box::new(call)))
     }
 
     /// A constraint whose arguments have no meaning, which is an error in the model.

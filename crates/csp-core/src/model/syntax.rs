@@ -1,6 +1,6 @@
 //! Expressions and constraints as the user wrote them. Each can hold the other.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::terms::TermList;
 use crate::domain::Domain;
@@ -124,7 +124,7 @@ pub(crate) enum Logic {
     Literal(IntVar),
     Compare(Expr, Comparator, Expr),
     Member(Expr, Domain),
-    Global(GlobalCall),
+    Global(Box<GlobalCall>),
     /// A user's propagator, with the name of its type.
     Propagator(&'static str, SharedPropagator),
     Not(Constraint),
@@ -154,8 +154,10 @@ pub(crate) enum Connective {
 #[derive(Clone, Debug)]
 pub(crate) struct GlobalCall {
     pub(super) name: &'static str,
-    pub(crate) global: Global,
-    pub(crate) lists: Vec<Vec<Expr>>,
+    pub(crate) global: Global<Expr>,
     /// What is wrong with the arguments. The call still prints, so that the error can show it.
     pub(crate) mistake: Option<Fault>,
+    /// The flattener makes this once, so that every use of the call shares its parts. It is `None` for
+    /// a constraint that the engines have whole.
+    pub(crate) decomposition: OnceLock<Option<Constraint>>,
 }

@@ -26,9 +26,9 @@ pub(crate) struct ValueQuota {
 impl ValueQuota {
     /// The quotas in the order of their values. Where no most is given, the least is the exact
     /// count.
-    pub(super) fn list(counted: &[(i64, Option<i64>)], leasts: Vec<IntVar>) -> Vec<Self> {
-        let mut quotas = Vec::with_capacity(counted.len());
-        for (&(value, most), least) in counted.iter().zip(leasts) {
+    pub(super) fn list(values: &[i64], leasts: Vec<IntVar>, mosts: &[Option<i64>]) -> Vec<Self> {
+        let mut quotas = Vec::with_capacity(values.len());
+        for ((&value, least), most) in values.iter().zip(leasts).zip(mosts) {
             quotas.push(Self { value, least, most: most.map_or(least, IntVar::from) });
         }
         quotas.sort_unstable_by_key(|quota| quota.value);

@@ -95,64 +95,62 @@ pub(crate) fn of_function(
     }
 }
 
-/// The propagators that together enforce a global constraint on its lists of variables.
+/// The propagators that together enforce a global constraint.
 ///
 /// `is_run_to_fixpoint` says whether the engine itself runs them to a fixpoint. It does not inside
 /// [`Reified`], or at the textbook strengths.
-pub(crate) fn of_global(
-    global: Global,
-    lists: Vec<Vec<IntVar>>,
-    is_run_to_fixpoint: bool,
-) -> Vec<BoxedPropagator> {
-    let mut lists = lists.into_iter();
-    let [first, second, third, fourth] = [(); 4].map(|()| lists.next().unwrap_or_default());
+pub(crate) fn of_global(global: Global<IntVar>, is_run_to_fixpoint: bool) -> Vec<BoxedPropagator> {
     let distinct_successors = |next: &[IntVar], exception| -> BoxedPropagator {
         let level = Some(Consistency::Value);
         Box::new(AllDifferent::new(next.to_vec(), level, exception, is_run_to_fixpoint))
     };
 
     let propagator: BoxedPropagator = match global {
-        Global::AllDifferent { level, exception } => {
-            Box::new(AllDifferent::new(first, level, exception, is_run_to_fixpoint))
+        Global::AllDifferent { terms, level, exception } => {
+            Box::new(AllDifferent::new(terms, level, exception, is_run_to_fixpoint))
         }
-        Global::Inverse => inverse::inverse(first, second),
-        Global::Circuit => {
-            let distinct = distinct_successors(&first, None);
-            return vec![distinct, Box::new(circuit::CircuitPropagator::new(first))];
+        Global::Inverse { forward, backward } => inverse::inverse(forward, backward),
+        Global::Circuit { next } => {
+            let distinct = distinct_successors(&next, None);
+            return vec![distinct, Box::new(circuit::CircuitPropagator::new(next))];
         }
-        Global::Subcircuit => {
-            let distinct = distinct_successors(&first, None);
-            return vec![distinct, Box::new(subcircuit::Subcircuit::new(first))];
+        Global::Subcircuit { next } => {
+            let distinct = distinct_successors(&next, None);
+            return vec![distinct, Box::new(subcircuit::Subcircuit::new(next))];
         }
-        Global::Routes(fleet) => {
+        Global::Routes { next, is_first, fleet } => {
             // Every route ends at the depot, which is place 0.
-            let distinct = distinct_successors(&first, Some(0));
-            return vec![distinct, Box::new(routes::RoutesPropagator::new(first, second, fleet))];
+            let distinct = distinct_successors(&next, Some(0));
+            return vec![distinct, Box::new(routes::RoutesPropagator::new(next, is_first, fleet))];
         }
-        Global::Connected(topology) => Box::new(connectivity::ConnectedPropagator {
-            literals: [first, second].concat(),
-            rules: Connectivity::new(topology),
-        }),
-        Global::Cardinality(counted) => {
-            Box::new(Cardinality::new(first, ValueQuota::list(&counted, third)))
+        Global::Connected { nodes, edges, topology } => {
+            Box::new(connectivity::ConnectedPropagator {
+                literals: [nodes, edges].concat(),
+                rules: Connectivity::new(topology),
+            })
         }
-        Global::Table { rows, allows } => {
-            PreparedTable::new(first.len(), rows.rows(), allows).on(first)
+        Global::Cardinality { terms, values, leasts, mosts } => {
+            Box::new(Cardinality::new(terms, ValueQuota::list(&values, leasts, &mosts)))
         }
-        Global::Predicate(test) => Box::new(predicate::Predicate::new(first, test)),
-        Global::Lexicographic { is_strict } => {
+        Global::Table { terms, rows, allows } => {
+            PreparedTable::new(terms.len(), rows.rows(), allows).on(terms)
+        }
+        Global::Predicate { terms, test } => Box::new(predicate::Predicate::new(terms, test)),
+        Global::Lexicographic { first, second, is_strict } => {
             let pairs = first.into_iter().zip(second).map(|(x, y)| [x, y]).collect();
             Box::new(lexicographic::Lexicographic { pairs, is_strict })
         }
-        Global::Regular(automaton) => Box::new(regular::Regular::new(first, automaton)),
-        Global::Disjunctive => {
-            let tasks = scheduling::tasks(first, second, third);
+        Global::Regular { word, automaton } => Box::new(regular::Regular::new(word, automaton)),
+        Global::Disjunctive { starts, durations } => {
+            let tasks = scheduling::tasks(starts, durations, Vec::new());
             Box::new(scheduling::Disjunctive::new(tasks))
         }
-        Global::Cumulative => {
-            let tasks = scheduling::tasks(first, second, third);
-            let capacity = fourth[0];
+        Global::Cumulative { starts, durations, demands, capacity } => {
+            let tasks = scheduling::tasks(starts, durations, demands);
             Box::new(scheduling::CumulativePropagator::new(tasks, capacity))
+        }
+        Global::BinPacking { .. } | Global::NoOverlap { .. } | Global::ValuePrecedence { .. } => {
+            unreachable!("the flattener decomposes it")
         }
     };
     vec![propagator]

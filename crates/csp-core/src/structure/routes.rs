@@ -49,15 +49,15 @@ impl RouteGraph {
 
     /// With no prices yet. `None` for any other constraint.
     fn stated_by(flat: &Flat) -> Option<Self> {
-        let Statement::Global(global, lists) = &flat.statement else { return None };
+        let Statement::Global(global) = &flat.statement else { return None };
         let (fleet, next, departures) = match global {
             _ if flat.reification != Reification::Required => return None,
-            Global::Routes(fleet) => {
-                (Fleet::clone(fleet), lists[0].clone(), Departures::IsFirst(lists[1].clone()))
+            Global::Routes { next, is_first, fleet } => {
+                (Fleet::clone(fleet), next.clone(), Departures::IsFirst(is_first.clone()))
             }
-            Global::Circuit => {
-                let (&after_depot, next) = lists[0].split_first()?;
-                let fleet = Fleet { vehicles: 1, capacity: 0, demands: vec![0; lists[0].len()] };
+            Global::Circuit { next: successors } => {
+                let (&after_depot, next) = successors.split_first()?;
+                let fleet = Fleet { vehicles: 1, capacity: 0, demands: vec![0; successors.len()] };
                 (fleet, next.to_vec(), Departures::Next(after_depot))
             }
             _ => return None,

@@ -99,7 +99,7 @@ impl Moment {
 
 pub(crate) fn read(model: &FlatModel, budget: &mut Budget) -> Result<Shop, Obstacle> {
     let is_machine =
-        |flat: &Flat| matches!(flat.statement, Statement::Global(Global::Disjunctive, _));
+        |flat: &Flat| matches!(flat.statement, Statement::Global(Global::Disjunctive { .. }));
     if !model.constraints.iter().any(is_machine) {
         return Err(Obstacle::Because("the model has no `disjunctive`"));
     }
@@ -136,7 +136,7 @@ fn may_belong(flat: &Flat) -> bool {
             is_required && flat.defines.is_some()
         }
         Statement::Function { function: Function::Maximum, .. }
-        | Statement::Global(Global::Disjunctive, _) => is_required,
+        | Statement::Global(Global::Disjunctive { .. }) => is_required,
         _ => false,
     }
 }
@@ -214,11 +214,11 @@ impl Reader<'_> {
                     operands.iter().map(|&it| self.moment(it, false)).collect::<Option<_>>()?;
                 Moment::combine(&operands, |it| function.apply(it))?
             }
-            (Statement::Global(_, lists), _) => {
+            (Statement::Global(Global::Disjunctive { starts, durations }), _) => {
                 self.shop.machines += 1;
-                return lists[0]
+                return starts
                     .iter()
-                    .zip(&lists[1])
+                    .zip(durations)
                     .try_for_each(|(&start, &duration)| self.task(start, duration));
             }
             _ => return None,

@@ -106,14 +106,13 @@ impl Encoder {
             Statement::Function { function, operands, result } => {
                 self.function(on, function, operands, result)
             }
-            Statement::Global(global, lists) => {
+            Statement::Global(global) => {
                 let [holds, fails] = self.branches(on, truth);
                 let is_whole = (self.engine.trail.is_false(holds)
-                    || self.global(holds, &global, &lists, true)?)
-                    && (self.engine.trail.is_false(fails)
-                        || self.global(fails, &global, &lists, false)?);
+                    || self.global(holds, &global, true)?)
+                    && (self.engine.trail.is_false(fails) || self.global(fails, &global, false)?);
                 if !is_whole {
-                    self.adapt(on, propagators::of_global(global, lists, false), truth);
+                    self.adapt(on, propagators::of_global(global, false), truth);
                 }
             }
             Statement::Propagator(own) => self.adapt(on, vec![dyn_clone::clone_box(&*own)], truth),
@@ -178,55 +177,55 @@ impl Encoder {
     fn global(
         &mut self,
         on: Lit,
-        global: &Global,
-        lists: &[Vec<IntVar>],
+        global: &Global<IntVar>,
         holds: bool,
     ) -> Result<bool, StopReason> {
-        let [first, second, third, fourth] =
-            [0, 1, 2, 3].map(|at| lists.get(at).map_or(&[][..], |it| it));
-        let are_within = |limit| self.are_within(limit, lists.iter().flatten());
+        let are_within = |limit| self.are_within(limit, global.terms());
         Ok(match global {
-            Global::Table { rows, allows } => {
-                self.table(on, first, (0..rows.len()).map(|it| rows.row(it)), *allows == holds)
+            Global::Table { terms, rows, allows } => {
+                self.table(on, terms, (0..rows.len()).map(|it| rows.row(it)), *allows == holds)
             }
-            Global::Predicate(test) => {
-                let table = tabulate(test, first, &self.variables, &mut self.engine.budget)?;
+            Global::Predicate { terms, test } => {
+                let table = tabulate(test, terms, &self.variables, &mut self.engine.budget)?;
                 table.is_some_and(|TabulatedRows { rows, allows }| {
-                    self.table(on, first, rows.iter().map(|it| &it[..]), allows == holds)
+                    self.table(on, terms, rows.iter().map(|it| &it[..]), allows == holds)
                 })
             }
-            &Global::Lexicographic { is_strict } => {
+            Global::Lexicographic { first, second, is_strict } => {
                 let (first, second) = if holds { (first, second) } else { (second, first) };
-                self.lexicographic(on, first, second, is_strict == holds);
+                self.lexicographic(on, first, second, *is_strict == holds);
                 true
             }
             _ if !holds => false,
-            Global::Regular(automaton) => self.regular(on, first, automaton),
-            Global::Inverse => self.inverse(on, first, second),
-            Global::Circuit => self.circuit(on, first, false),
-            Global::Subcircuit => self.circuit(on, first, true),
-            Global::Routes(fleet) => self.routes(on, first, second, fleet),
-            Global::Connected(topology) => {
-                let (literals, rules) =
-                    (self.literals(&lists.concat()), Connectivity::new(topology.clone()));
+            Global::Regular { word, automaton } => self.regular(on, word, automaton),
+            Global::Inverse { forward, backward } => self.inverse(on, forward, backward),
+            Global::Circuit { next } => self.circuit(on, next, false),
+            Global::Subcircuit { next } => self.circuit(on, next, true),
+            Global::Routes { next, is_first, fleet } => self.routes(on, next, is_first, fleet),
+            Global::Connected { nodes, edges, topology } => {
+                let literals = self.literals(&[&nodes[..], edges].concat());
+                let rules = Connectivity::new(topology.clone());
                 self.engine.add_propagator(on, Connected::new(literals, rules));
                 true
             }
-            Global::Cardinality(counted) => {
-                let quota = |(&(value, most), &least): (&(i64, Option<i64>), &IntVar)| {
-                    (value, least, most.map_or(least, IntVar::from))
-                };
-                self.cardinality(on, first, &Vec::from_iter(counted.iter().zip(third).map(quota)))
+            Global::Cardinality { terms, values, leasts, mosts } => {
+                let mut quotas = Vec::new();
+                for ((&value, &least), most) in values.iter().zip(leasts).zip(mosts.iter()) {
+                    quotas.push((value, least, most.map_or(least, IntVar::from)));
+                }
+                self.cardinality(on, terms, &quotas)
             }
-            &Global::AllDifferent { level, exception } if are_within(TAME) => {
-                self.all_different(on, first, level, exception)
+            Global::AllDifferent { terms, level, exception } if are_within(TAME) => {
+                self.all_different(on, terms, *level, *exception)
             }
-            Global::Disjunctive | Global::Cumulative if are_within(TAME_FOR_TASKS) => {
-                self.cumulative(
-                    on,
-                    [first, second, third],
-                    fourth.first().copied().unwrap_or(1.into()),
-                );
+            Global::Disjunctive { starts, durations } if are_within(TAME_FOR_TASKS) => {
+                self.cumulative(on, [starts, durations, &[]], 1.into());
+                true
+            }
+            Global::Cumulative { starts, durations, demands, capacity }
+                if are_within(TAME_FOR_TASKS) =>
+            {
+                self.cumulative(on, [starts, durations, demands], *capacity);
                 true
             }
             _ => false,

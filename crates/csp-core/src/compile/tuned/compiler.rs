@@ -94,7 +94,7 @@ impl<'a> Compiler<'a> {
             Statement::Function { function, operands, result } => {
                 self.function(function, operands, result)
             }
-            Statement::Global(global, lists) => self.global(global, lists, truth)?,
+            Statement::Global(global) => self.global(global, truth)?,
             Statement::Propagator(own) => self.all_of(vec![dyn_clone::clone_box(&*own)], truth),
         }
         Ok(())

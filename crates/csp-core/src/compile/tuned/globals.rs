@@ -10,23 +10,18 @@ use crate::store::IntVar;
 impl Compiler<'_> {
     pub(super) fn global(
         &mut self,
-        global: Global,
-        lists: Vec<Vec<IntVar>>,
+        global: Global<IntVar>,
         truth: IntVar,
     ) -> Result<(), StopReason> {
-        let table = match &global {
-            Global::Predicate(test) => {
-                tabulate(test, &lists[0], &self.flattener.variables, self.budget)?
-            }
-            _ => None,
-        };
-        let propagators = match table {
-            Some(TabulatedRows { rows, allows }) => {
-                vec![PreparedTable::new(lists[0].len(), rows, allows).on(lists[0].clone())]
-            }
-            None => propagators::of_global(global, lists, truth == IntVar::from(1)),
-        };
-        self.all_of(propagators, truth);
+        if let Global::Predicate { terms, test } = &global
+            && let Some(TabulatedRows { rows, allows }) =
+                tabulate(test, terms, &self.flattener.variables, self.budget)?
+        {
+            let table = PreparedTable::new(terms.len(), rows, allows);
+            self.all_of(vec![table.on(terms.clone())], truth);
+        } else {
+            self.all_of(propagators::of_global(global, truth == IntVar::from(1)), truth);
+        }
         Ok(())
     }
 

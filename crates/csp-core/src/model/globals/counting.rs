@@ -65,14 +65,28 @@ pub fn global_cardinality(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     counts: impl IntoIterator<Item = (i64, impl Into<Occurrences>)>,
 ) -> Constraint {
-    let split = |(value, Occurrences { least, most })| (value, least, most);
-    let counts = counts.into_iter().map(|(value, occurrences)| split((value, occurrences.into())));
-    let (values, leasts, mosts): (Vec<i64>, Vec<Expr>, Vec<Option<i64>>) = counts.collect();
-    let lists = [listed(terms), listed(&values), leasts];
+    let mut values = Vec::new();
+    let mut leasts = Vec::new();
+    let mut mosts = Vec::new();
+    for (value, occurrences) in counts {
+        let Occurrences { least, most } = occurrences.into();
+        values.push(value);
+        leasts.push(least);
+        mosts.push(most);
+    }
 
-    let has_repeats = Domain::from_iter(values.iter().copied()).size() < values.len() as u64;
-    let check = if has_repeats { Err(Fault::Invalid("counts one value twice")) } else { Ok(()) };
+    let check = check_distinct(&values, "counts one value twice");
+    let global = Global::Cardinality {
+        terms: listed(terms),
+        values: values.into(),
+        leasts,
+        mosts: mosts.into(),
+    };
+    Constraint::checked_global("global_cardinality", global, check)
+}
 
-    let global = Global::Cardinality(values.into_iter().zip(mosts).collect());
-    Constraint::checked_global("global_cardinality", global, lists, check)
+/// Reports the problem if a value is listed twice.
+pub(super) fn check_distinct(values: &[i64], problem: &'static str) -> Result<(), Fault> {
+    let distinct = Domain::from_iter(values.iter().copied());
+    if distinct.size() < values.len() as u64 { Err(Fault::Invalid(problem)) } else { Ok(()) }
 }

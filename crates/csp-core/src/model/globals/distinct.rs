@@ -53,7 +53,7 @@ pub fn all_different_with(
 
 fn distinct<A: Term>(terms: impl IntoIterator<Item = A>, level: Option<Consistency>) -> Constraint {
     let terms = A::numbered(terms.into_iter().collect()).numbers;
-    Constraint::global("all_different", Global::AllDifferent { level, exception: None }, [terms])
+    Constraint::global("all_different", Global::AllDifferent { terms, level, exception: None })
 }
 
 /// No two of the terms are equal, unless to `exception`, which is often 0. Value consistent.
@@ -75,9 +75,12 @@ pub fn all_different_except(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     exception: i64,
 ) -> Constraint {
-    let global =
-        Global::AllDifferent { level: Some(Consistency::Value), exception: Some(exception) };
-    Constraint::global("all_different_except", global, [listed(terms), listed([exception])])
+    let global = Global::AllDifferent {
+        terms: listed(terms),
+        level: Some(Consistency::Value),
+        exception: Some(exception),
+    };
+    Constraint::global("all_different_except", global)
 }
 
 /// The lists are permutations of `0..n` that undo each other: `forward[i] == j` exactly when
@@ -99,9 +102,10 @@ pub fn inverse(
     forward: impl IntoIterator<Item = impl Into<Expr>>,
     backward: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Constraint {
-    let lists = [listed(forward), listed(backward)];
-    let check = Fault::unless_equal(lists[0].len(), lists[1].len());
-    Constraint::checked_global("inverse", Global::Inverse, lists, check)
+    let forward = listed(forward);
+    let backward = listed(backward);
+    let check = Fault::unless_equal(forward.len(), backward.len());
+    Constraint::checked_global("inverse", Global::Inverse { forward, backward }, check)
 }
 
 /// Going from each node `i` to `next[i]` makes one round of all the nodes `0..n`.
@@ -119,7 +123,7 @@ pub fn inverse(
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
-    Constraint::global("circuit", Global::Circuit, [listed(next)])
+    Constraint::global("circuit", Global::Circuit { next: listed(next) })
 }
 
 /// The nodes `i` whose `next[i]` is not `i` itself make one round. There may be none.
@@ -136,5 +140,5 @@ pub fn circuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn subcircuit(next: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
-    Constraint::global("subcircuit", Global::Subcircuit, [listed(next)])
+    Constraint::global("subcircuit", Global::Subcircuit { next: listed(next) })
 }

@@ -189,15 +189,19 @@ impl<N: Eq + Hash> Graph<N> {
             return Constraint::faulty(mistake);
         }
 
+        let topology = Arc::new(Topology::new(nodes.len(), self.ends.clone(), limit));
         let global =
-            Global::Connected(Arc::new(Topology::new(nodes.len(), self.ends.clone(), limit)));
+            Global::Connected { nodes: listed(nodes), edges: listed(&self.edges), topology };
         let name = if limit == Limit::NoCycle { "connected_without_cycles" } else { "connected" };
-        let connected = Constraint::global(name, global, [listed(nodes), listed(&self.edges)]);
+        let mut parts = vec![Constraint::global(name, global)];
 
-        let given_edges = self.edges.iter().zip(&self.ends).filter(|_| self.given == Given::Both);
-        let ends_are_chosen =
-            given_edges.flat_map(|(edge, ends)| ends.map(|end| edge.implies(&nodes[end])));
-        all([connected].into_iter().chain(ends_are_chosen).chain(rest))
+        if self.given == Given::Both {
+            for (edge, ends) in self.edges.iter().zip(&self.ends) {
+                parts.extend(ends.map(|end| edge.implies(&nodes[end])));
+            }
+        }
+        parts.extend(rest);
+        all(parts)
     }
 
     /// Each chosen node has two chosen edges, less one for each time that it is an end of the path.

@@ -1,9 +1,10 @@
 //! Things that share space: rectangles on a plane, and items in bins.
 
-use super::{Task, cumulative, lex_at_most};
-use crate::domain::Domain;
+use super::Task;
+use super::counting::check_distinct;
+use crate::flat::Global;
 use crate::model::functions::listed;
-use crate::model::{Constraint, Expr, all, any, max, min, sum};
+use crate::model::{Constraint, Expr};
 
 /// A rectangle that covers from `x` to just before `x + width`, and likewise upwards from `y`.
 ///
@@ -60,26 +61,18 @@ impl From<&Rectangle> for Rectangle {
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub fn no_overlap(rectangles: impl IntoIterator<Item = impl Into<Rectangle>>) -> Constraint {
-    let sides = Vec::from_iter(rectangles.into_iter().map(|rectangle| rectangle.into().sides));
-    let pairs = (0..sides.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
-    let apart = pairs.map(|[one, other]| {
-        let axes = sides[one].iter().zip(&sides[other]);
-        let ordered = axes.flat_map(|(side, other_side)| {
-            [side.end().at_most(&other_side.start), other_side.end().at_most(&side.start)]
-        });
-        let has_no_area =
-            sides[one].iter().chain(&sides[other]).map(|side| side.duration.at_most(0));
-        any(ordered.chain(has_no_area))
-    });
-
-    let fit = [(0, 1), (1, 0)].into_iter().filter(|_| !sides.is_empty()).map(|(along, across)| {
-        let highest = max(sides.iter().map(|rectangle| rectangle[across].end()));
-        let lowest = min(sides.iter().map(|rectangle| &rectangle[across].start));
-        let demands =
-            sides.iter().map(|rectangle| (&rectangle[along], &rectangle[across].duration));
-        cumulative(demands, highest - lowest)
-    });
-    all(fit.chain(apart))
+    let mut xs = Vec::new();
+    let mut ys = Vec::new();
+    let mut widths = Vec::new();
+    let mut heights = Vec::new();
+    for rectangle in rectangles {
+        let Rectangle { sides: [along_x, along_y] } = rectangle.into();
+        xs.push(along_x.start);
+        ys.push(along_y.start);
+        widths.push(along_x.duration);
+        heights.push(along_y.duration);
+    }
+    Constraint::global("no_overlap", Global::NoOverlap { xs, ys, widths, heights })
 }
 
 /// Each item is the position of its bin, and its size. Each bin's load is the total size of the
@@ -101,23 +94,18 @@ pub fn bin_packing(
     items: impl IntoIterator<Item = (impl Into<Expr>, i64)>,
     loads: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Constraint {
-    let items: Vec<(Expr, i64)> = items.into_iter().map(|(bin, size)| (bin.into(), size)).collect();
-    let loads = listed(loads);
-
-    let placed = items.iter().map(|(bin, _)| bin.is_in(0..loads.len()));
-    let filled = (0_i64..).zip(&loads).map(|(this_bin, load)| {
-        let sizes_inside = items.iter().map(|(bin, size)| *size * Expr::from(bin.equals(this_bin)));
-        sum(sizes_inside).equals(load)
-    });
-    let total_size = sum(items.iter().map(|&(_, size)| size));
-    all(placed.chain(filled).chain([sum(&loads).equals(total_size)]))
+    let (bins, sizes): (Vec<Expr>, Vec<i64>) =
+        items.into_iter().map(|(bin, size)| (bin.into(), size)).unzip();
+    let global = Global::BinPacking { bins, sizes: sizes.into(), loads: listed(loads) };
+    Constraint::global("bin_packing", global)
 }
 
 /// Each of the values first occurs among the terms after the one before it has, if it occurs at
 /// all. Where values are interchangeable, as bins or colours often are, this keeps just one of the
 /// solutions that differ only so.
 ///
-/// It is domain consistent for each value with the next. A value listed twice is an error in the model.
+/// It is domain consistent for each value with the next. A value listed twice is an error in the
+/// model. A term that is undefined takes none of the values.
 ///
 /// ```
 /// use csp_core::{Model, value_precedence};
@@ -134,15 +122,8 @@ pub fn value_precedence(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     values: impl IntoIterator<Item = i64>,
 ) -> Constraint {
-    let terms = listed(terms);
     let values = Vec::from_iter(values);
-    if Domain::from_iter(values.iter().copied()).size() < values.len() as u64 {
-        return Constraint::faulty("puts one value before itself");
-    }
-
-    // The first place at which two of these lists differ is the first with either value.
-    let places = Vec::from_iter(
-        values.iter().map(|&value| Vec::from_iter(terms.iter().map(|term| term.equals(value)))),
-    );
-    all(places.windows(2).map(|pair| lex_at_most(&pair[1], &pair[0])))
+    let check = check_distinct(&values, "puts one value before itself");
+    let global = Global::ValuePrecedence { terms: listed(terms), values: values.into() };
+    Constraint::checked_global("value_precedence", global, check)
 }

@@ -64,17 +64,23 @@ fn tabled<A: Term>(
     let NumberedTerms { numbers: terms, number_of, .. } = A::numbered(terms.into_iter().collect());
 
     let mut rows = Vec::new();
-    let check = given.into_iter().try_for_each(|row| {
-        Fault::unless_equal(terms.len(), row.as_ref().len())?;
-        let numbers = row.as_ref().iter().map(&number_of).collect::<Result<_, _>>()?;
-        rows.push(numbers);
-        Ok(())
-    });
+    let mut check = Ok(());
+    for row in given {
+        let row = row.as_ref();
+        let numbers = Fault::unless_equal(terms.len(), row.len())
+            .and_then(|()| row.iter().map(&number_of).collect());
+        match numbers {
+            Ok(numbers) => rows.push(numbers),
+            Err(fault) => {
+                check = Err(fault);
+                break;
+            }
+        }
+    }
 
     Constraint::checked_global(
         name,
-        Global::Table { rows: Tuples::new(rows), allows },
-        [terms],
+        Global::Table { terms, rows: Tuples::new(rows), allows },
         check,
     )
 }
@@ -127,5 +133,6 @@ pub fn slice_predicate(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    Constraint::global("predicate", Global::Predicate(Test(Arc::new(test))), [listed(terms)])
+    let test = Test(Arc::new(test));
+    Constraint::global("predicate", Global::Predicate { terms: listed(terms), test })
 }

@@ -138,15 +138,20 @@ pub fn routes(
     capacity: i64,
     demands: impl IntoIterator<Item = i64>,
 ) -> Constraint {
-    let lists = [listed(next), listed(is_first)];
+    let next = listed(next);
+    let is_first = listed(is_first);
     let depot_demand = 0;
     let demands = Vec::from_iter([depot_demand].into_iter().chain(demands));
     if demands.iter().any(|&demand| demand < 0) {
         return Constraint::faulty("has a negative demand");
     }
 
-    let check = Fault::unless_equal(lists[0].len(), lists[1].len())
-        .and(Fault::unless_equal(lists[0].len(), demands.len() - 1));
+    let check = Fault::unless_equal(next.len(), is_first.len())
+        .and(Fault::unless_equal(next.len(), demands.len() - 1));
     let fleet = Fleet { vehicles: vehicles.min(demands.len()), capacity, demands };
-    Constraint::checked_global("routes", Global::Routes(Arc::new(fleet)), lists, check)
+    Constraint::checked_global(
+        "routes",
+        Global::Routes { next, is_first, fleet: Arc::new(fleet) },
+        check,
+    )
 }

@@ -147,7 +147,7 @@ impl<M: PartialEq> FlexibleTask<M> {
 pub fn disjunctive(tasks: impl IntoIterator<Item = impl Into<Task>>) -> Constraint {
     let tasks = tasks.into_iter().map(Into::into);
     let (starts, durations) = tasks.map(|task: Task| (task.start, task.duration)).unzip();
-    Constraint::global("disjunctive", Global::Disjunctive, [starts, durations])
+    Constraint::global("disjunctive", Global::Disjunctive { starts, durations })
 }
 
 /// Each task comes with its demand, and those running at any time need at most the capacity,
@@ -174,9 +174,16 @@ pub fn cumulative(
     demands: impl IntoIterator<Item = (impl Into<Task>, impl Into<Expr>)>,
     capacity: impl Into<Expr>,
 ) -> Constraint {
-    let parts = |task: Task, demand| (task.start, task.duration, demand);
-    let (starts, durations, demands) =
-        demands.into_iter().map(|(task, demand)| parts(task.into(), demand.into())).collect();
-    let lists = [starts, durations, demands, vec![capacity.into()]];
-    Constraint::global("cumulative", Global::Cumulative, lists)
+    let mut starts = Vec::new();
+    let mut durations = Vec::new();
+    let mut amounts = Vec::new();
+    for (task, demand) in demands {
+        let Task { start, duration } = task.into();
+        starts.push(start);
+        durations.push(duration);
+        amounts.push(demand.into());
+    }
+    let global =
+        Global::Cumulative { starts, durations, demands: amounts, capacity: capacity.into() };
+    Constraint::global("cumulative", global)
 }

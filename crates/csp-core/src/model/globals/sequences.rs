@@ -25,7 +25,7 @@ pub fn lex_at_most(
     first: impl IntoIterator<Item = impl Into<Expr>>,
     second: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Constraint {
-    ordered("lex_at_most", [listed(first), listed(second)], false)
+    ordered("lex_at_most", listed(first), listed(second), false)
 }
 
 /// `first` comes strictly before `second` in dictionary order. Domain consistent. The lists must
@@ -34,12 +34,12 @@ pub fn lex_less_than(
     first: impl IntoIterator<Item = impl Into<Expr>>,
     second: impl IntoIterator<Item = impl Into<Expr>>,
 ) -> Constraint {
-    ordered("lex_less_than", [listed(first), listed(second)], true)
+    ordered("lex_less_than", listed(first), listed(second), true)
 }
 
-fn ordered(name: &'static str, lists: [Vec<Expr>; 2], is_strict: bool) -> Constraint {
-    let check = Fault::unless_equal(lists[0].len(), lists[1].len());
-    Constraint::checked_global(name, Global::Lexicographic { is_strict }, lists, check)
+fn ordered(name: &'static str, first: Vec<Expr>, second: Vec<Expr>, is_strict: bool) -> Constraint {
+    let check = Fault::unless_equal(first.len(), second.len());
+    Constraint::checked_global(name, Global::Lexicographic { first, second, is_strict }, check)
 }
 
 /// The terms spell a word that the automaton accepts. Domain consistent.
@@ -64,5 +64,6 @@ pub fn regular(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     automaton: &Automaton,
 ) -> Constraint {
-    Constraint::global("regular", Global::Regular(automaton.clone()), [listed(terms)])
+    let global = Global::Regular { word: listed(terms), automaton: automaton.clone() };
+    Constraint::global("regular", global)
 }

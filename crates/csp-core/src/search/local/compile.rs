@@ -126,7 +126,7 @@ impl Compiler<'_> {
                 let terms = [(1, self.function(function, &operands)?), (-1, self.value(result)?)];
                 self.sum(&terms, 0, Output::Zero)?
             }
-            Statement::Global(global, lists) => return self.global(global, &lists),
+            Statement::Global(global) => return self.global(&global),
             Statement::Propagator(propagator) => {
                 let number =
                     self.graph.verifier.number_of(&propagator).expect("it has been prepared");
@@ -159,24 +159,24 @@ impl Compiler<'_> {
         self.add(Member::new(set), &[value])
     }
 
-    fn global(&mut self, global: Global, lists: &[Vec<IntVar>]) -> Built<Vec<Operand>> {
+    fn global(&mut self, global: &Global<IntVar>) -> Built<Vec<Operand>> {
         let mut scores = Vec::new();
-        match &global {
-            Global::AllDifferent { exception, .. } => {
-                return Ok(vec![self.distinct(&lists[0], *exception)?]);
+        match global {
+            Global::AllDifferent { terms, exception, .. } => {
+                return Ok(vec![self.distinct(terms, *exception)?]);
             }
-            Global::Cardinality(counted) => {
-                let inputs = self.values(lists[0].iter().chain(&lists[2]))?;
-                return Ok(vec![self.add(Quotas::new(lists[0].len(), counted), &inputs)?]);
+            Global::Cardinality { terms, values, leasts, mosts } => {
+                let inputs = self.values(terms.iter().chain(leasts))?;
+                return Ok(vec![self.add(Quotas::new(terms.len(), values, mosts), &inputs)?]);
             }
             // Implied, but they guide the start and bring swaps.
-            Global::Circuit | Global::Subcircuit | Global::Inverse => {
+            Global::Circuit { .. } | Global::Subcircuit { .. } | Global::Inverse { .. } => {
                 scores =
-                    lists.iter().map(|list| self.distinct(list, None)).collect::<Built<_>>()?;
+                    global.lists().map(|list| self.distinct(list, None)).collect::<Built<_>>()?;
             }
             _ => {}
         }
-        let inputs = self.values(lists.iter().flatten())?;
+        let inputs = self.values(global.terms())?;
         scores.push(self.add(Measured::new(global), &inputs)?);
         Ok(scores)
     }

@@ -13,34 +13,39 @@ use crate::store::IntVar;
 const MOST_MOVES: usize = 1 << 16;
 
 impl Reader {
-    pub(super) fn global(
-        &mut self,
-        global: &Global,
-        lists: &[Vec<IntVar>],
-        variables: &Variables,
-    ) -> Option<()> {
-        let views = lists.first()?;
+    pub(super) fn global(&mut self, global: &Global<IntVar>, variables: &Variables) -> Option<()> {
         match global {
-            Global::AllDifferent { exception, .. } => self.all_different(views, *exception),
-            Global::Cardinality(quotas) => {
-                quotas.iter().zip(&lists[2]).try_for_each(|(&(value, most), &least)| {
-                    let mut count = self.count(views, value)?;
-                    let Some(most) = most else { return self.equate(least, count, variables) };
-                    self.require((count.clone(), [0, most.clamp(-1, FAR)]))?;
-                    count.add(-1, &self.sum([(1, least)], 0)?)?;
-                    self.require((count.merged(&self.outline.places)?, [0, FAR]))
+            Global::AllDifferent { terms: views, exception, .. } => {
+                self.all_different(views, *exception)
+            }
+            Global::Cardinality { terms: views, values, leasts, mosts } => {
+                values.iter().zip(leasts).zip(mosts.iter()).try_for_each(
+                    |((&value, &least), &most)| {
+                        let mut count = self.count(views, value)?;
+                        let Some(most) = most else { return self.equate(least, count, variables) };
+                        self.require((count.clone(), [0, most.clamp(-1, FAR)]))?;
+                        count.add(-1, &self.sum([(1, least)], 0)?)?;
+                        self.require((count.merged(&self.outline.places)?, [0, FAR]))
+                    },
+                )
+            }
+            Global::Regular { word: views, automaton } => self.regular(views, automaton),
+            Global::Table { terms: views, rows, .. } if rows.len() * views.len() > MOST_MOVES => {
+                None
+            }
+            Global::Table { terms: views, rows, allows: true } => self.table(views, rows),
+            Global::Table { terms: views, rows, allows: false } => {
+                (0..rows.len()).try_for_each(|number| {
+                    let mut matches = Form::default();
+                    for (&view, &value) in views.iter().zip(rows.row(number)) {
+                        matches.add(1, &self.count(&[view], value)?)?;
+                    }
+                    self.require((
+                        matches.merged(&self.outline.places)?,
+                        [0, views.len() as i64 - 1],
+                    ))
                 })
             }
-            Global::Regular(automaton) => self.regular(views, automaton),
-            Global::Table { rows, .. } if rows.len() * views.len() > MOST_MOVES => None,
-            Global::Table { rows, allows: true } => self.table(views, rows),
-            Global::Table { rows, allows: false } => (0..rows.len()).try_for_each(|number| {
-                let mut matches = Form::default();
-                for (&view, &value) in views.iter().zip(rows.row(number)) {
-                    matches.add(1, &self.count(&[view], value)?)?;
-                }
-                self.require((matches.merged(&self.outline.places)?, [0, views.len() as i64 - 1]))
-            }),
             _ => None,
         }
     }

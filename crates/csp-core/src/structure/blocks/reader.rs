@@ -63,9 +63,7 @@ impl Reader {
                 let form = self.function(*function, operands)?;
                 self.equate(*result, form, variables)
             }
-            (Statement::Global(global, lists), Reification::Required) => {
-                self.global(global, lists, variables)
-            }
+            (Statement::Global(global), Reification::Required) => self.global(global, variables),
             (statement, Reification::Required) => self.state(statement, variables),
             (statement, Reification::Reified(literal)) => {
                 let truth = self.truth_of(statement, variables)?;

@@ -64,10 +64,11 @@ pub(crate) struct Quotas {
 }
 
 impl Quotas {
-    pub(crate) fn new(terms: usize, counted: &[(i64, Option<i64>)]) -> Self {
-        let quotas: Vec<Quota> = counted
+    pub(crate) fn new(terms: usize, values: &[i64], mosts: &[Option<i64>]) -> Self {
+        let quotas: Vec<Quota> = values
             .iter()
-            .map(|&(value, most)| Quota { value, count: 0, least: 0, most })
+            .zip(mosts)
+            .map(|(&value, &most)| Quota { value, count: 0, least: 0, most })
             .collect();
         let mut numbers: Vec<_> = quotas.iter().map(|it| it.value).zip(0..).collect();
         numbers.sort_unstable();

@@ -6,17 +6,18 @@ use super::{Inputs, Pull, Rule, Verifier, score};
 use crate::flat::Global;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
+use crate::store::IntVar;
 
 pub(crate) struct Measured {
-    global: Global,
-    values: Vec<i64>,
+    /// Its terms are the inputs' values at the last scan.
+    global: Global<i64>,
     blamed: Vec<usize>,
     score: i64,
 }
 
 impl Measured {
-    pub(crate) fn new(global: Global) -> Self {
-        Self { global, values: Vec::new(), blamed: Vec::new(), score: 0 }
+    pub(crate) fn new(global: &Global<IntVar>) -> Self {
+        Self { global: global.map(|_| 0), blamed: Vec::new(), score: 0 }
     }
 }
 
@@ -27,10 +28,11 @@ impl Rule for Measured {
         _: &mut Verifier,
         budget: &mut Budget,
     ) -> Result<(), StopReason> {
-        self.values.clear();
-        self.values.extend(inputs.values());
+        for (term, value) in self.global.terms_mut().zip(inputs.values()) {
+            *term = value;
+        }
         self.blamed.clear();
-        self.score = score(self.global.violation(&self.values, &mut self.blamed, budget)?);
+        self.score = score(self.global.violation(&mut self.blamed, budget)?);
         Ok(())
     }
 
@@ -44,12 +46,15 @@ impl Rule for Measured {
 
     fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
         match &self.global {
-            Global::Table { rows, allows: true } if rows.len() > 0 => {
+            Global::Table { rows, allows: true, .. } if rows.len() > 0 => {
                 Some(rows.row(rng.usize(..rows.len()))[position])
             }
-            Global::Regular(automaton) => rng.one_of(&automaton.steps).map(|step| step.value),
-            Global::Disjunctive => start_beside(position, inputs.len() / 2, inputs, rng),
-            Global::Cumulative => start_beside(position, inputs.len() / 3, inputs, rng),
+            Global::Regular { automaton, .. } => {
+                rng.one_of(&automaton.steps).map(|step| step.value)
+            }
+            Global::Disjunctive { starts, .. } | Global::Cumulative { starts, .. } => {
+                start_beside(position, starts.len(), inputs, rng)
+            }
             _ => None,
         }
     }
