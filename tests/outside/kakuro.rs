@@ -18,10 +18,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let digit = board.map(|&cell| (cell == ".").then(|| model.int("digit", 1..=9)));
     for ((row, column), cell) in board.indexed() {
         let Some((down, across)) = cell.split_once('\\') else { continue };
-        let directions = [(down, digit.column(column), row), (across, digit.row(row), column)];
-        for (clue, line, place) in directions {
+        for (clue, line, at) in
+            [(down, digit.column(column), row), (across, digit.row(row), column)]
+        {
             let Ok(total) = clue.parse::<u32>() else { continue };
-            let run = Vec::from_iter(line[place + 1..].iter().map_while(|&cell| cell));
+            let run = Vec::from_iter(line[at + 1..].iter().map_while(|&it| it));
             let rule = all_different(&run) & sum(&run).equals(total);
             model.require(rule).named(format!("{total} at {row},{column}"));
         }
@@ -31,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("there is not just one solution".into());
     };
     let digits = solution.value(&digit);
-    println!("{}", digits.map(|cell| cell.map_or("#".into(), |digit| digit.to_string())));
+    println!("{}", digits.map(|it| it.map_or("#".into(), |digit| digit.to_string())));
     assert!(digits.into_iter().flatten().eq([1, 2, 3, 1, 6, 4, 8, 9, 9, 7]));
     Ok(())
 }

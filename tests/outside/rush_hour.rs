@@ -20,15 +20,9 @@ struct Car {
 }
 
 fn car(name: char) -> Car {
-    let mut cells = Vec::new();
-    for (letter, place) in BOARD.replace(' ', "").chars().zip(0..) {
-        if letter == name {
-            cells.push((place / SIDE, place % SIDE));
-        }
-    }
-
-    let (row, column) = cells[0];
-    let is_across = cells.contains(&(row, column + 1));
+    let cells = BOARD.chars().filter(|&it| it != ' ').zip(0..).filter(|it| it.0 == name);
+    let cells = Vec::from_iter(cells.map(|(_, at)| (at / SIDE, at % SIDE)));
+    let ((row, column), is_across) = (cells[0], cells[0].0 == cells[1].0);
     let (lane, start) = if is_across { (row, column) } else { (column, row) };
     Car { name, is_across, lane, length: cells.len() as i64, start }
 }
@@ -44,17 +38,10 @@ fn plan(cars: &[Car], slides: usize) -> (Model, Grid<IntVar>, Vec<Choice<usize>>
     for (number, car) in cars.iter().enumerate() {
         model.require(at[(0, number)].equals(car.start));
         for slide in 0..slides {
-            let from = at[(slide, number)];
-            let to = at[(slide + 1, number)];
+            let (from, to) = (at[(slide, number)], at[(slide + 1, number)]);
             model.require(moved[slide].is(number).iff(from.not_equals(to)));
-
-            // No other car is in the cells that it passes over.
-            let low = from.min(to);
-            let high = from.max(to) + car.length;
-            for (other, rear) in cars.iter().zip(at.row(slide)) {
-                if other.name == car.name {
-                    continue;
-                }
+            let (low, high) = (from.min(to), from.max(to) + car.length);
+            for (other, rear) in cars.iter().zip(at.row(slide)).filter(|it| it.0.name != car.name) {
                 let front = rear + other.length;
                 if car.is_across != other.is_across {
                     let sweeps = low.at_most(other.lane) & high.greater_than(other.lane);
@@ -95,42 +82,28 @@ fn main() -> Result<(), Box<dyn Error>> {
     Err("there is no short plan".into())
 }
 
-/// Whether every car is on the board, and no two overlap. A state has the rear of each car.
-fn is_legal(cars: &[Car], state: &[i64]) -> bool {
-    let mut taken = HashSet::new();
-    for (car, &rear) in cars.iter().zip(state) {
-        for along in rear..rear + car.length {
-            let cell = if car.is_across { (car.lane, along) } else { (along, car.lane) };
-            let was_free = taken.insert(cell);
-            if !was_free || !(0..SIDE).contains(&along) {
-                return false;
-            }
-        }
-    }
-    true
-}
-
 fn after_a_slide(cars: &[Car], state: &[i64]) -> Vec<Vec<i64>> {
-    let mut reached = Vec::new();
-    for car in 0..cars.len() {
-        for direction in [-1, 1] {
-            let mut slid = state.to_vec();
-            slid[car] += direction;
-            while is_legal(cars, &slid) {
-                reached.push(slid.clone());
-                slid[car] += direction;
-            }
-        }
-    }
-    reached
+    let is_legal = |state: &Vec<i64>| {
+        let mut taken = HashSet::new();
+        cars.iter().zip(state).all(|(car, &rear)| {
+            let cell = |along| if car.is_across { (car.lane, along) } else { (along, car.lane) };
+            (rear..rear + car.length).all(|it| (0..SIDE).contains(&it) && taken.insert(cell(it)))
+        })
+    };
+    let slid = |car: usize, distance: i64| {
+        [&state[..car], &[state[car] + distance], &state[car + 1..]].concat()
+    };
+    let ways = (0..cars.len()).flat_map(|car| [(car, -1), (car, 1)]);
+    ways.flat_map(|(car, way)| (1..).map(move |it| slid(car, way * it)).take_while(is_legal))
+        .collect()
 }
 
 fn fewest_by_breadth_first_search(cars: &[Car]) -> usize {
-    let mut states = HashSet::from([Vec::from_iter(cars.iter().map(|car| car.start))]);
-    let mut slides = 0;
-    while states.iter().all(|state| state[0] + cars[0].length < SIDE) {
-        states = states.iter().flat_map(|state| after_a_slide(cars, state)).collect();
-        slides += 1;
-    }
-    slides
+    let start = HashSet::from([Vec::from_iter(cars.iter().map(|car| car.start))]);
+    let next = |states: &HashSet<Vec<i64>>| {
+        Some(states.iter().flat_map(|it| after_a_slide(cars, it)).collect())
+    };
+    let is_blocked =
+        |states: &HashSet<Vec<i64>>| states.iter().all(|it| it[0] + cars[0].length < SIDE);
+    std::iter::successors(Some(start), next).take_while(is_blocked).count()
 }

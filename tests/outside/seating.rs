@@ -57,31 +57,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn happiest_by_brute_force() -> Option<i64> {
-    let plans = TABLES.len().pow(GUESTS.len() as u32);
-    (0..plans).filter(|&plan| is_allowed(plan)).map(happiness_of).max()
-}
-
-/// A plan is a number with a digit for each guest, which is the position of their table.
-fn table_of(guest: &str, plan: usize) -> Table {
-    let place = GUESTS.iter().take_while(|&&other| other != guest).count();
-    TABLES[plan / TABLES.len().pow(place as u32) % TABLES.len()]
-}
-
-fn is_allowed(plan: usize) -> bool {
-    let guests_at = |table| GUESTS.iter().filter(|guest| table_of(guest, plan) == table).count();
-    let sit_together = |(one, other)| table_of(one, plan) == table_of(other, plan);
-    table_of("Ann", plan) == Table::Head
-        && TABLES.into_iter().all(|table| guests_at(table) <= SEATS)
-        && COUPLES.into_iter().all(sit_together)
-        && !FEUDS.into_iter().any(sit_together)
-}
-
-fn happiness_of(plan: usize) -> i64 {
-    let mut happiness = 0;
-    for (one, other, liking) in LIKES {
-        if table_of(one, plan) == table_of(other, plan) {
-            happiness += liking;
-        }
-    }
-    happiness
+    let happiness = |plan: usize| {
+        let table = |guest| {
+            plan / 3_usize.pow(GUESTS.iter().take_while(|&&it| it != guest).count() as u32) % 3
+        };
+        let is_allowed = table("Ann") == 0
+            && (0..3).all(|it| GUESTS.iter().filter(|&&guest| table(guest) == it).count() <= SEATS)
+            && COUPLES.iter().all(|&(one, other)| table(one) == table(other))
+            && FEUDS.iter().all(|&(one, other)| table(one) != table(other));
+        is_allowed
+            .then(|| LIKES.iter().filter(|it| table(it.0) == table(it.1)).map(|it| it.2).sum())
+    };
+    (0..3_usize.pow(GUESTS.len() as u32)).filter_map(happiness).max()
 }

@@ -1,12 +1,7 @@
 //! A comparison's results as JSON.
 //!
-//! A `serde_json::Value` would sort each object's members, and a derive macro would slow every
-//! user's build. So two private types list the members in order, and `serde_json` writes them.
-
-use std::io;
-
-use serde_core::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::ser::Formatter;
+//! It does without `serde_json`, which lets integers be compared with its values. In any program that
+//! links it, `assert_eq!(total, costs.iter().sum())` no longer compiles, so it would break users' programs.
 
 use super::{Row, Run, Table};
 
@@ -15,62 +10,58 @@ impl Table {
     /// `traversal`, unless it is a solver of your own; and its `runs`. Each of those has `seed`, `complete`,
     /// `objective`, `solutions`, `decisions`, `failures`, `restarts`, `backjumps` and `seconds`.
     pub fn to_json(&self) -> String {
-        let lines = Vec::from_iter(self.rows.iter().map(json_line));
+        let lines = Vec::from_iter(self.rows.iter().map(row_as_json));
         format!("[\n{}\n]", lines.join(",\n"))
     }
 }
 
-fn json_line(row: &Row) -> String {
-    let mut bytes = Vec::new();
-    let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, SixDecimals);
-    JsonRow(row).serialize(&mut serializer).expect("every member is plain data");
-
-    // If the JSON is put in a web page, a row's name must not pass for a tag.
-    String::from_utf8_lossy(&bytes).replace('<', r"\u003c")
-}
-
-/// Writes seconds to the microsecond, and never with an exponent.
-struct SixDecimals;
-
-impl Formatter for SixDecimals {
-    fn write_f64<W: io::Write + ?Sized>(&mut self, out: &mut W, seconds: f64) -> io::Result<()> {
-        write!(out, "{seconds:.6}")
+fn row_as_json(row: &Row) -> String {
+    let mut members = vec![("name", quoted(&row.name()))];
+    if let Some(setting) = row.setting() {
+        members.extend([
+            ("propagation", quoted(&setting.propagation.to_string())),
+            ("var", quoted(&setting.variable_order.to_string())),
+            ("value", quoted(&setting.value_order.to_string())),
+            ("traversal", quoted(&setting.traversal.to_string())),
+        ]);
     }
+    let runs = Vec::from_iter(row.runs().iter().map(run_as_json));
+    members.push(("runs", format!("[{}]", runs.join(","))));
+    object(&members)
 }
 
-struct JsonRow<'a>(&'a Row);
+fn run_as_json(run: &Run) -> String {
+    let Run { seed, statistics, stopped, objective } = run;
+    object(&[
+        ("seed", seed.to_string()),
+        ("complete", stopped.is_none().to_string()),
+        ("objective", objective.map_or("null".into(), |value| value.to_string())),
+        ("solutions", statistics.solutions.to_string()),
+        ("decisions", statistics.decisions.to_string()),
+        ("failures", statistics.failures.to_string()),
+        ("restarts", statistics.restarts.to_string()),
+        ("backjumps", statistics.backjumps.to_string()),
+        ("seconds", format!("{:.6}", statistics.elapsed.as_secs_f64())),
+    ])
+}
 
-impl Serialize for JsonRow<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(row) = self;
-        let mut object = serializer.serialize_map(None)?;
-        object.serialize_entry("name", &row.name())?;
-        if let Some(setting) = row.setting() {
-            object.serialize_entry("propagation", &setting.propagation.to_string())?;
-            object.serialize_entry("var", &setting.variable_order.to_string())?;
-            object.serialize_entry("value", &setting.value_order.to_string())?;
-            object.serialize_entry("traversal", &setting.traversal.to_string())?;
+/// Each member's value is JSON already.
+fn object(members: &[(&str, String)]) -> String {
+    let mut written = Vec::new();
+    for (name, value) in members {
+        written.push(format!("{}:{value}", quoted(name)));
+    }
+    format!("{{{}}}", written.join(","))
+}
+
+/// It also escapes `<`, so that in a web page a row's name cannot pass for a tag.
+fn quoted(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '"' | '\\' | '<' | ..' ' => escaped += &format!("\\u{:04x}", u32::from(character)),
+            _ => escaped.push(character),
         }
-        object.serialize_entry("runs", &Vec::from_iter(row.runs().iter().map(JsonRun)))?;
-        object.end()
     }
-}
-
-struct JsonRun<'a>(&'a Run);
-
-impl Serialize for JsonRun<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(Run { seed, statistics, stopped, objective }) = self;
-        let mut object = serializer.serialize_map(None)?;
-        object.serialize_entry("seed", seed)?;
-        object.serialize_entry("complete", &stopped.is_none())?;
-        object.serialize_entry("objective", objective)?;
-        object.serialize_entry("solutions", &statistics.solutions)?;
-        object.serialize_entry("decisions", &statistics.decisions)?;
-        object.serialize_entry("failures", &statistics.failures)?;
-        object.serialize_entry("restarts", &statistics.restarts)?;
-        object.serialize_entry("backjumps", &statistics.backjumps)?;
-        object.serialize_entry("seconds", &statistics.elapsed.as_secs_f64())?;
-        object.end()
-    }
+    format!("\"{escaped}\"")
 }
