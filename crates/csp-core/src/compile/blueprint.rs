@@ -1,4 +1,4 @@
-//! What either compiler makes, and the engine that is built from it.
+//! What the tuned or the textbook compiler makes, and the engine that is built from it.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::structure::exact_cover::Item;
 #[derive(Debug)]
 pub(crate) struct Blueprint {
     pub(crate) variables: Variables,
-    /// Of the constraints that have no propagator of their own.
+    /// The provenance of the constraints that have no propagator of their own.
     pub(crate) provenance: Provenance,
     pub(crate) propagators: Vec<(BoxedPropagator, Origin)>,
     pub(crate) objective: Option<IntVar>,
@@ -30,7 +30,7 @@ pub(crate) struct Compiled {
     pub(crate) domains: Domains,
     /// What equals the objective, if one was compiled.
     pub(crate) objective: Option<IntVar>,
-    /// If the constraints are those of an exact cover, and no others.
+    /// The items, if the constraints are those of an exact cover, and no others.
     pub(crate) items: Option<Arc<[Item]>>,
 }
 

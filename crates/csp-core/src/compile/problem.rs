@@ -24,9 +24,9 @@ const MOST_TO_KEEP: usize = 1 << 14;
 #[derive(Debug)]
 pub(crate) struct Problem {
     pub(crate) model: Model,
-    /// They need not be the model's own.
+    /// The constraints need not be the model's own.
     pub(crate) constraints: Arc<Constraints>,
-    /// There if the objective is more than a variable of the model.
+    /// The objective, if it is more than a variable of the model.
     pub(crate) objective: Option<Expr>,
     pub(crate) tuning: Tuning,
     flattening: Cache<Flattening>,
@@ -42,7 +42,7 @@ impl Problem {
         Ok(Self { flattening: Cache::new(flattening), ..Self::trusted(model, constraints) })
     }
 
-    /// For constraints that are among those of another problem.
+    /// As [`new`](Self::new), for constraints that another problem has already checked.
     pub(crate) fn trusted(model: &Model, constraints: Arc<Constraints>) -> Self {
         #[cfg(not(test))]
         let tuning = Tuning::new();
@@ -100,8 +100,10 @@ impl Problem {
                 for (position, constraint) in self.constraints.iter().enumerate() {
                     this.require_or_set_aside(&constraint, position)?;
                 }
-                let position = self.constraints.len();
-                self.objective.as_ref().map(|expr| this.objective(expr, position)).transpose()
+                match &self.objective {
+                    Some(objective) => this.objective(objective, self.constraints.len()).map(Some),
+                    None => Ok(None),
+                }
             })?;
             Ok(flattener.finish(objective))
         })

@@ -1,11 +1,13 @@
 //! Compiles for backtracking and forward checking, where a constraint acts on the user's variables
 //! however it is written. So the flat form of each is evaluated as one, and never propagated.
 
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::blueprint::Blueprint;
-use crate::flat::evaluate::Assignment;
+use crate::domain::interval::Interval;
+use crate::flat::evaluate::FlatAssignment;
 use crate::flat::global::Consistency;
 use crate::flat::{Flat, Global, Reification, Statement};
 use crate::flatten::{CHECKED, Flattener};
@@ -20,16 +22,18 @@ use crate::propagators;
 use crate::propagators::checks::{Checks, ConstraintCheck};
 use crate::store::IntVar;
 
-/// An all-different of up to this many computed terms has a check for each pair.
+/// An all-different of up to this many computed terms has a check for each pair. The pairs prune
+/// sooner than the whole, but they grow with its square.
 const MOST_FOR_PAIRS: usize = 500;
 
-struct Compiler<'a> {
+struct TextbookCompiler<'a> {
     flattener: Flattener,
     budget: &'a mut Budget,
     provenance: Provenance,
     propagators: Vec<(BoxedPropagator, Origin)>,
     checks: Vec<ConstraintCheck>,
-    assignment: Assignment,
+    assignment: FlatAssignment,
+    /// Whether a constraint that has propagators of its own gets those, in place of a check.
     may_propagate: bool,
 }
 
@@ -39,10 +43,16 @@ pub(super) fn compile(
     objective: Option<&Expr>,
     budget: &mut Budget,
 ) -> Result<Blueprint, StopReason> {
-    let mut compiler = Compiler::run(flattener, constraints, true, budget)?;
-    let objective = objective.map(|it| compiler.objective(it, constraints.len()));
+    let mut compiler = TextbookCompiler::run(flattener, constraints, true, budget)?;
+    let mut objective_var = None;
+    if let Some(objective) = objective {
+        let position = constraints.len();
+        let value = compiler.flattener.objective(objective, position).expect(CHECKED);
+        objective_var = compiler.add_check(position, Some(value));
+    }
 
-    let Compiler { flattener, provenance, mut propagators, checks, assignment, .. } = compiler;
+    let TextbookCompiler { flattener, provenance, mut propagators, checks, assignment, .. } =
+        compiler;
     if !checks.is_empty() {
         propagators.push((Box::new(Checks::new(checks, assignment)), Origin::default()));
     }
@@ -50,33 +60,40 @@ pub(super) fn compile(
         variables: flattener.variables,
         provenance,
         propagators,
-        objective,
+        objective: objective_var,
         items: None,
     })
 }
 
-/// Every constraint as a check, also those that have a propagator of their own.
+/// Every constraint as a check, also one that has a propagator of its own.
 pub(super) fn checks(
     flattener: Flattener,
     constraints: &Constraints,
     budget: &mut Budget,
 ) -> Result<Checks, StopReason> {
-    let Compiler { checks, assignment, .. } = Compiler::run(flattener, constraints, false, budget)?;
+    let TextbookCompiler { checks, assignment, .. } =
+        TextbookCompiler::run(flattener, constraints, false, budget)?;
     Ok(Checks::new(checks, assignment))
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> TextbookCompiler<'a> {
     fn run(
         flattener: Flattener,
         constraints: &Constraints,
         may_propagate: bool,
         budget: &'a mut Budget,
     ) -> Result<Self, StopReason> {
-        let (propagators, checks, mut assignment): (_, _, Assignment) = Default::default();
+        let mut assignment = FlatAssignment::default();
         assignment.values.resize(flattener.variables.len(), 0);
-        let provenance = Provenance::new();
-        let mut compiler =
-            Self { flattener, budget, provenance, propagators, checks, assignment, may_propagate };
+        let mut compiler = Self {
+            flattener,
+            budget,
+            provenance: Provenance::new(),
+            propagators: Vec::new(),
+            checks: Vec::new(),
+            assignment,
+            may_propagate,
+        };
         for (position, constraint) in constraints.iter().enumerate() {
             compiler.split(&constraint, position, &mut FxHashSet::default())?;
         }
@@ -93,88 +110,114 @@ impl<'a> Compiler<'a> {
         let Logic::Join(Connective::And, parts) = constraint.logic.decomposed() else {
             return self.require(constraint, position);
         };
-        parts.iter().try_for_each(|part| match seen.insert(Arc::as_ptr(&part.logic).addr()) {
-            true => self.split(part, position, seen),
-            false => Ok(()),
-        })
+        for part in parts {
+            let is_new = seen.insert(Arc::as_ptr(&part.logic).addr());
+            if is_new {
+                self.split(part, position, seen)?;
+            }
+        }
+        Ok(())
     }
 
     fn require(&mut self, constraint: &Constraint, position: usize) -> Result<(), StopReason> {
         self.budget.tick()?;
         self.flattener.in_time(self.budget, |this| this.require(constraint, position))?;
-        if let Some(own) =
-            self.may_propagate.then(|| own_propagators(&self.flattener.flats)).flatten()
+        if self.may_propagate
+            && let Some(propagators) = own_propagators(&self.flattener.flats)
         {
             let origin = Origin { position: Some(position as u32), defines: None };
-            self.propagators.extend(own.into_iter().map(|it| (it, origin)));
+            for propagator in propagators {
+                self.propagators.push((propagator, origin));
+            }
             self.flattener.flats.clear();
             self.flattener.start_afresh();
             return Ok(());
         }
+
         self.add_check(position, None);
-        let Logic::Global(call) = &*constraint.logic else {
-            return Ok(());
-        };
-        match &call.global {
-            Global::AllDifferent { terms, exception, .. } if terms.len() <= MOST_FOR_PAIRS => {
-                // The pairs say all that the whole does, but that its terms are defined.
-                self.checks.pop_if(|it| {
-                    it.flats.len() == 1
-                        && it.flats[0].defines.is_none()
-                        && matches!(it.flats[0].statement, Statement::Global(..))
-                });
-                pairs(terms, *exception).try_for_each(|pair| self.require(&pair, position))
-            }
-            Global::Circuit { .. } | Global::Subcircuit { .. } | Global::Inverse { .. } => call
-                .global
-                .lists()
-                .try_for_each(|list| self.require(&globals::all_different(list), position)),
+        match &*constraint.logic {
+            Logic::Global(call) => self.require_implied(&call.global, position),
             _ => Ok(()),
         }
     }
 
-    fn objective(&mut self, objective: &Expr, position: usize) -> IntVar {
-        let value = self.flattener.objective(objective, position).expect(CHECKED);
-        self.add_check(position, Some(value)).expect("it has an objective")
+    /// The check of a global constraint waits for nearly all its variables, so smaller ones are added.
+    fn require_implied(
+        &mut self,
+        global: &Global<Expr>,
+        position: usize,
+    ) -> Result<(), StopReason> {
+        match global {
+            Global::AllDifferent { terms, exception, .. } if terms.len() <= MOST_FOR_PAIRS => {
+                // The pairs say all that the whole does, but that its terms are defined.
+                self.checks.pop_if(|check| {
+                    matches!(
+                        check.flats[..],
+                        [Flat { statement: Statement::Global(_), defines: None, .. }]
+                    )
+                });
+                for pair in pairs(terms, *exception) {
+                    self.require(&pair, position)?;
+                }
+            }
+            Global::Circuit { .. } | Global::Subcircuit { .. } | Global::Inverse { .. } => {
+                for list in global.lists() {
+                    self.require(&globals::all_different(list), position)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
-    /// Makes a check of what has just been flattened. Returns the engine's variable for the objective.
+    /// Makes a check of what has just been flattened. Returns the engine's variable for the objective,
+    /// if that is what it was.
     fn add_check(&mut self, position: usize, objective: Option<IntVar>) -> Option<IntVar> {
-        let (flattener, Assignment { values, verifier, .. }) =
-            (&mut self.flattener, &mut self.assignment);
-        flattener.prepare(0, verifier).expect(CHECKED);
-        values.resize(values.len().max(flattener.variables.len()), 0);
-        let (flats, mut scope) =
-            (Vec::from_iter(flattener.flats.drain(..)), flattener.mentions.clone());
-        for flat in &flats {
+        let FlatAssignment { values, verifier, .. } = &mut self.assignment;
+        self.flattener.prepare(0, verifier).expect(CHECKED);
+        values.resize(values.len().max(self.flattener.variables.len()), 0);
+        let flats = Vec::from_iter(self.flattener.flats.drain(..));
+        let scope = self.scope_of(&flats);
+
+        // The auxiliaries are the check's own. Only the objective gets a variable in the engine.
+        let range = objective.map(|value| self.flattener.variables.bounds(value));
+        self.flattener.start_afresh();
+        let mut defines = None;
+        if let Some(Interval { low, high }) = range {
+            let domain = (low as i64..=high as i64).into();
+            defines = Some(self.flattener.variables.add_auxiliary(domain));
+        }
+
+        let indices = scope.iter().map(|&index| index as usize).chain(defines.map(IntVar::index));
+        let id = self.provenance.add(indices, Origin { position: Some(position as u32), defines });
+        let objective = objective.zip(defines).map(Into::into);
+        self.checks.push(ConstraintCheck { scope, flats, objective, id });
+        defines
+    }
+
+    /// The indices of the user's variables in what has just been flattened, ascending. If there are
+    /// none, the variable under all constants stands in.
+    fn scope_of(&self, flats: &[Flat]) -> Vec<u32> {
+        let verifier = &self.assignment.verifier;
+        let mut scope = self.flattener.mentions.clone();
+        for flat in flats {
             if let Statement::Propagator(propagator) = &flat.statement {
-                let own =
-                    verifier.scope(verifier.number_of(propagator).expect("it has been prepared"));
-                scope.extend(own.iter().map(|var| var.index() as u32));
+                let number = verifier.number_of(propagator).expect("it has been prepared");
+                scope.extend(verifier.scope(number).iter().map(|var| var.index() as u32));
             }
         }
+
         scope.retain(|&index| index as usize != IntVar::ZERO_INDEX);
         scope.sort_unstable();
         scope.dedup();
-        scope.resize(scope.len().max(1), IntVar::ZERO_INDEX as u32);
-
-        let range = objective.map(|it| flattener.variables.bounds(it));
-        flattener.start_afresh();
-        let defines = range
-            .map(|it| flattener.variables.add_auxiliary((it.low as i64..=it.high as i64).into()));
-        let indices = scope.iter().map(|&index| index as usize).chain(defines.map(IntVar::index));
-        let id = self.provenance.add(indices, Origin { position: Some(position as u32), defines });
-        self.checks.push(ConstraintCheck {
-            scope,
-            flats,
-            objective: objective.zip(defines).map(Into::into),
-            id,
-        });
-        defines
+        if scope.is_empty() {
+            scope.push(IntVar::ZERO_INDEX as u32);
+        }
+        scope
     }
 }
 
-/// Those that run as they are, once after each decision: a user's, and a global constraint's on
+/// The propagators that run as they are, once after each decision: a user's, and a global constraint's on
 /// plain variables. A table or a closure is only another way to write a constraint, and gets a check.
 fn own_propagators(flats: &[Flat]) -> Option<Vec<BoxedPropagator>> {
     let [Flat { statement, reification: Reification::Required, .. }] = flats else { return None };
@@ -191,6 +234,7 @@ fn own_propagators(flats: &[Flat]) -> Option<Vec<BoxedPropagator>> {
     Some(propagators::of_global(global, false))
 }
 
+/// An all-different, as a constraint for each pair of its terms.
 fn pairs(terms: &[Expr], exception: Option<i64>) -> impl Iterator<Item = Constraint> {
     terms.iter().enumerate().flat_map(move |(position, term)| {
         terms[..position].iter().map(move |earlier| match exception {

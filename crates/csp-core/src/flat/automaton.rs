@@ -1,9 +1,10 @@
 //! The automaton of a `regular` constraint.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Step {
+pub(crate) struct AutomatonStep {
     pub(crate) value: i64,
     pub(crate) from: usize,
     pub(crate) to: usize,
@@ -15,7 +16,7 @@ pub struct Automaton {
     /// For each state, whether it accepts. State 0 is the start.
     pub(crate) accepting: Arc<[bool]>,
     /// Ascending by value.
-    pub(crate) steps: Arc<[Step]>,
+    pub(crate) steps: Arc<[AutomatonStep]>,
 }
 
 impl Automaton {
@@ -26,20 +27,25 @@ impl Automaton {
         steps: impl IntoIterator<Item = (S, i64, S)>,
         accepting: impl IntoIterator<Item = S>,
     ) -> Self {
-        let mut numbers = std::collections::BTreeMap::from([(start, 0)]);
-        let mut number = |state| {
+        let mut numbers = BTreeMap::from([(start, 0)]);
+        let mut number_or_add = |state| {
             let next = numbers.len();
             *numbers.entry(state).or_insert(next)
         };
-        let mut steps: Vec<Step> = steps
-            .into_iter()
-            .map(|(from, value, to)| Step { value, from: number(from), to: number(to) })
-            .collect();
-        steps.sort_unstable();
+        let mut numbered = Vec::new();
+        for (from, value, to) in steps {
+            numbered.push(AutomatonStep {
+                value,
+                from: number_or_add(from),
+                to: number_or_add(to),
+            });
+        }
+        numbered.sort_unstable();
+
         let mut accepts = vec![false; numbers.len()];
         for state in accepting.into_iter().filter_map(|state| numbers.get(&state)) {
             accepts[*state] = true;
         }
-        Self { accepting: accepts.into(), steps: steps.into() }
+        Self { accepting: accepts.into(), steps: numbered.into() }
     }
 }

@@ -6,16 +6,20 @@ use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
 use crate::store::IntVar;
 
+/// An estimate of the work of evaluating a flat constraint, beyond reading its variables.
+const WORK_FOR_A_CONSTRAINT: usize = 8;
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Assignment {
-    /// Each variable's, at its index.
+pub(crate) struct FlatAssignment {
+    /// Each variable's value, at its index.
     pub(crate) values: Vec<i64>,
-    /// It has every user's propagator that is asked about.
+    /// Every user's propagator that is asked about has been prepared here.
     pub(crate) verifier: Verifier,
+    /// A buffer, so that reading a list allocates nothing.
     operands: Vec<i64>,
 }
 
-impl Assignment {
+impl FlatAssignment {
     pub(crate) fn read(&self, var: IntVar) -> i64 {
         var.show(self.values[var.index()])
     }
@@ -32,7 +36,7 @@ impl Assignment {
         budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         for flat in flats {
-            budget.spend(8)?;
+            budget.spend(WORK_FOR_A_CONSTRAINT)?;
             let is_met = match flat.defines {
                 Some(auxiliary) => self.define(auxiliary, flat, budget)?,
                 None => {
@@ -51,7 +55,7 @@ impl Assignment {
         Ok(true)
     }
 
-    /// Returns whether it has a value.
+    /// Gives an auxiliary its value. Returns false if that is undefined.
     fn define(
         &mut self,
         auxiliary: IntVar,
@@ -106,6 +110,7 @@ impl Assignment {
     ) -> Result<&[i64], StopReason> {
         self.operands.clear();
         self.operands.extend(vars.into_iter().map(|var| var.show(self.values[var.index()])));
-        budget.spend(self.operands.len()).map(|()| &self.operands[..])
+        budget.spend(self.operands.len())?;
+        Ok(&self.operands)
     }
 }

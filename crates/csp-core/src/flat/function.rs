@@ -25,21 +25,25 @@ pub(crate) enum Function {
 }
 
 impl Function {
-    /// All that it can give, if that fits 64 bits.
+    /// All the values that the function can give, if they fit 64 bits.
     pub(crate) fn results(
         self,
         operands: &[IntVar],
         variables: &Variables,
     ) -> Result<Domain, Fault> {
         let bounds = |position: usize| variables.bounds(operands[position]);
-        let from = |first: usize| (first..operands.len()).map(bounds);
-        let any_from =
-            |first| Ok(Domain::from_ranges(from(first).map(|it| (it.low, it.high)), false));
-        let extreme = |pick: fn(i128, i128) -> i128| {
-            let range =
-                from(0).reduce(|a, b| Interval::new(pick(a.low, b.low), pick(a.high, b.high)));
-            range.ok_or(Fault::NO_EXTREME)
+        let bounds_from = |first: usize| (first..operands.len()).map(bounds);
+        let any_from = |first| {
+            let ranges = bounds_from(first).map(|range| (range.low, range.high));
+            Ok(Domain::from_ranges(ranges, false))
         };
+        let extreme = |pick: fn(i128, i128) -> i128| {
+            let of_two = |one: Interval, other: Interval| {
+                Interval::new(pick(one.low, other.low), pick(one.high, other.high))
+            };
+            bounds_from(0).reduce(of_two).ok_or(Fault::NO_EXTREME)
+        };
+
         domain_for(match self {
             Self::Product if operands[0] == operands[1] => {
                 bounds(0).product(bounds(0)).meet(Interval::new(0, i128::MAX))
@@ -56,7 +60,7 @@ impl Function {
         })
     }
 
-    /// `None` where it is undefined.
+    /// The result, or `None` where the function is undefined.
     #[inline]
     pub(crate) fn apply(self, operands: &[i64]) -> Option<i128> {
         let wide = |position: usize| i128::from(operands[position]);
@@ -67,7 +71,7 @@ impl Function {
             Self::Remainder => return wide(0).checked_rem(wide(1)),
             Self::Absolute => return Some(wide(0).abs()),
             Self::Count(value) => {
-                return Some(operands.iter().filter(|&&it| it == value).count() as i128);
+                return Some(operands.iter().filter(|&&operand| operand == value).count() as i128);
             }
             Self::Maximum => operands.iter().max(),
             Self::Minimum => operands.iter().min(),
@@ -76,6 +80,6 @@ impl Function {
                 operands[2..].chunks(width.max(1)).nth(index(0)?)?.get(index(1)?)
             }
         };
-        chosen.map(|&it| it.into())
+        chosen.map(|&operand| operand.into())
     }
 }

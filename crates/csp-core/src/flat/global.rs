@@ -61,7 +61,7 @@ pub(crate) enum Global<T> {
     },
     Predicate {
         terms: Vec<T>,
-        test: Test,
+        test: PredicateTest,
     },
     Lexicographic {
         first: Vec<T>,
@@ -277,20 +277,20 @@ impl<T> Global<T> {
 
 /// A user's closure.
 #[derive(Clone)]
-pub(crate) struct Test(pub(crate) Arc<Accepts>);
+pub(crate) struct PredicateTest(pub(crate) Arc<Accepts>);
 
 type Accepts = dyn Fn(&[i64]) -> bool + Send + Sync;
 
-impl Test {
+impl PredicateTest {
     #[inline]
     pub(crate) fn accepts(&self, values: &[i64]) -> bool {
         self.0(values)
     }
 }
 
-impl fmt::Debug for Test {
+impl fmt::Debug for PredicateTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Test")
+        f.write_str("PredicateTest")
     }
 }
 

@@ -63,12 +63,12 @@ impl Global<i64> {
             }
             Self::Regular { word, automaton } => changes_to_a_word(automaton, word, budget),
             Self::Disjunctive { starts, durations } => {
-                Schedule { starts, durations, demands: &[], capacity: None }
+                TimedTasks { starts, durations, demands: &[], capacity: None }
                     .violation(blamed, budget)
             }
             Self::Cumulative { starts, durations, demands, capacity } => {
                 let capacity = Some(*capacity);
-                Schedule { starts, durations, demands, capacity }.violation(blamed, budget)
+                TimedTasks { starts, durations, demands, capacity }.violation(blamed, budget)
             }
             Self::BinPacking { bins, sizes, loads } => {
                 let loads = Vec::from_iter(loads.iter().map(|&load| i128::from(load)));
@@ -218,14 +218,14 @@ fn changes_to_a_word(automaton: &Automaton, word: &[i64], budget: &mut Budget) -
 }
 
 /// Tasks on a resource. A `disjunctive` has no terms for its demands and its capacity, which are 1.
-struct Schedule<'a> {
+struct TimedTasks<'a> {
     starts: &'a [i64],
     durations: &'a [i64],
     demands: &'a [i64],
     capacity: Option<i64>,
 }
 
-impl Schedule<'_> {
+impl TimedTasks<'_> {
     /// The area of the load above the capacity, and all that is negative and may not be.
     fn violation(&self, blamed: &mut Vec<usize>, budget: &mut Budget) -> Measure {
         let tasks = self.starts.len();

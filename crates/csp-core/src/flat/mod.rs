@@ -24,4 +24,4 @@ pub(crate) use model::FlatModel;
 pub(crate) use statement::{Flat, Literals, Reification, Statement};
 pub(crate) use sum::{Relation, Sum};
 pub(crate) use tuples::Tuples;
-pub(crate) use variables::{Variables, domain_for};
+pub(crate) use variables::{FirstRun, Variables, domain_for};

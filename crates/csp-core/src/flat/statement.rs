@@ -27,7 +27,7 @@ pub(crate) enum Statement {
     Clause(Literals),
     /// An odd number are true.
     Parity(Literals),
-    /// It compares a sum with 0. There are at least two terms.
+    /// A comparison of a sum with 0. There are at least two terms.
     Linear(Sum, Relation),
     Member(IntVar, Domain),
     /// The function of the operands is defined, and equals the result. It is always required.
@@ -50,7 +50,7 @@ pub(crate) enum Reification {
     Reified(IntVar),
 }
 
-/// The work of reading or compiling a constraint, for each variable that it names.
+/// An estimate of the work of reading or compiling a constraint, for each variable that it names.
 const WORK_FOR_A_MENTION: usize = 64;
 
 impl Flat {
@@ -72,21 +72,25 @@ impl Flat {
         }
     }
 
-    /// Whether it reads a variable. A user's propagator may read any.
+    /// Whether it reads the variable at an index. A user's propagator may read any.
     pub(crate) fn may_read(&self, index: usize) -> bool {
-        let is_it = |var: &IntVar| var.index() == index;
-        matches!(&self.reification, Reification::Implied(it) | Reification::Reified(it) if is_it(it))
-            || match &self.statement {
-                Statement::Clause(literals) | Statement::Parity(literals) => {
-                    literals.iter().any(is_it)
-                }
-                Statement::Linear(sum, _) => sum.terms.iter().any(|(_, var)| is_it(var)),
-                Statement::Member(var, _) => is_it(var),
-                Statement::Function { operands, result, .. } => {
-                    operands.iter().chain([result]).any(is_it)
-                }
-                Statement::Global(global) => global.terms().any(is_it),
-                Statement::Propagator(_) => true,
+        let is_sought = |var: &IntVar| var.index() == index;
+        if let Reification::Implied(literal) | Reification::Reified(literal) = &self.reification
+            && is_sought(literal)
+        {
+            return true;
+        }
+        match &self.statement {
+            Statement::Clause(literals) | Statement::Parity(literals) => {
+                literals.iter().any(is_sought)
             }
+            Statement::Linear(sum, _) => sum.terms.iter().any(|(_, var)| is_sought(var)),
+            Statement::Member(var, _) => is_sought(var),
+            Statement::Function { operands, result, .. } => {
+                operands.iter().chain([result]).any(is_sought)
+            }
+            Statement::Global(global) => global.terms().any(is_sought),
+            Statement::Propagator(_) => true,
+        }
     }
 }

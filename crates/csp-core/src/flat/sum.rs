@@ -31,7 +31,7 @@ impl Sum {
     pub(crate) fn add(&mut self, weight: i128, view: IntVar) -> Result<(), Fault> {
         if view.offset() != 0 {
             let shift = weight.checked_mul(view.offset().into());
-            let shifted = shift.and_then(|it| it.checked_add(self.constant));
+            let shifted = shift.and_then(|shift| shift.checked_add(self.constant));
             self.constant = shifted.ok_or(Fault::Overflow)?;
         }
         if !view.is_constant() {
@@ -40,22 +40,28 @@ impl Sum {
         Ok(())
     }
 
+    /// Sorts the terms, adds up those of one variable, and drops those that cancel.
     pub(crate) fn merge(&mut self) {
         let kept = sorting::merge_terms(&mut self.terms, IntVar::index);
         self.terms.truncate(kept);
     }
 
     /// The comparison that holds exactly when this one does not.
-    pub(crate) fn opposite(mut self, relation: Relation) -> (Self, Relation) {
+    pub(crate) fn opposite(self, relation: Relation) -> (Self, Relation) {
         match relation {
             Relation::Equal => (self, Relation::NotEqual),
             Relation::NotEqual => (self, Relation::Equal),
-            Relation::AtMost => {
-                self.terms.iter_mut().for_each(|(weight, _)| *weight = -*weight);
-                self.constant = 1 - self.constant;
-                (self, relation)
-            }
+            Relation::AtMost => (self.above_zero(), relation),
         }
+    }
+
+    /// The sum that is at most 0 exactly when this one is above 0.
+    pub(crate) fn above_zero(mut self) -> Self {
+        for (weight, _) in &mut self.terms {
+            *weight = -*weight;
+        }
+        self.constant = 1 - self.constant;
+        self
     }
 }
 
@@ -68,9 +74,10 @@ impl Relation {
         }
     }
 
-    /// The values of `x` for which it holds of `weight * x + rest`. The weight is not 0.
+    /// The values of `x` for which the relation holds of `weight * x + rest`. The weight is not 0.
     pub(crate) fn solutions(self, weight: i128, rest: i128) -> Domain {
-        let (above, below) = (ceiling_quotient(-rest, weight), floor_quotient(-rest, weight));
+        let above = ceiling_quotient(-rest, weight);
+        let below = floor_quotient(-rest, weight);
         let Interval { low, high } = match self {
             Self::AtMost if weight > 0 => Interval::new(i64::MIN, below),
             Self::AtMost => Interval::new(above, i64::MAX),

@@ -1,5 +1,6 @@
 //! The rows of a table.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// Rows of one length, in order, end to end.
@@ -29,13 +30,14 @@ impl Tuples {
     }
 
     pub(crate) fn contains(&self, tuple: &[i64]) -> bool {
-        let (mut low, mut high) = (0, self.count);
+        let mut low = 0;
+        let mut high = self.count;
         while low < high {
             let middle = low.midpoint(high);
             match self.row(middle).cmp(tuple) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Equal => return true,
-                std::cmp::Ordering::Greater => high = middle,
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return true,
+                Ordering::Greater => high = middle,
             }
         }
         false

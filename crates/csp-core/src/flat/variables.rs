@@ -10,6 +10,13 @@ use crate::store::{Domains, IntVar, Layouts, Owner};
 /// Sums may reach a quarter of their type's range, which leaves room for their differences.
 const HEADROOM: i128 = 4;
 
+/// The first of the runs that a set has within a variable's bounds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FirstRun {
+    pub(crate) run: Interval,
+    pub(crate) has_more: bool,
+}
+
 /// All that most constraints ask about, in one place.
 #[derive(Clone, Copy, Debug)]
 struct Variable {
@@ -29,16 +36,15 @@ pub(crate) struct Variables {
 }
 
 impl Variables {
-    /// The user's come in groups that share a domain, each with its number.
+    /// The user's variables come in groups that share a domain, each with its size.
     pub(crate) fn new(groups: impl Iterator<Item = (Owner, Domain, usize)>) -> Self {
-        let (mut list, mut domains) = (Vec::with_capacity(16), Vec::with_capacity(16));
-        for (owner, domain, count) in
-            [(Owner::EVERY_MODEL, [0].into(), 1)].into_iter().chain(groups)
-        {
-            list.resize(
-                list.len() + count,
-                Variable { owner, domain: domains.len() as u32, bounds: domain.bounds() },
-            );
+        let under_constants = (Owner::EVERY_MODEL, [0].into(), 1);
+        let mut list = Vec::with_capacity(16);
+        let mut domains = Vec::with_capacity(16);
+        for (owner, domain, count) in [under_constants].into_iter().chain(groups) {
+            let variable =
+                Variable { owner, domain: domains.len() as u32, bounds: domain.bounds() };
+            list.resize(list.len() + count, variable);
             domains.push(domain);
         }
         Self { first_auxiliary: list.len(), list, domains }
@@ -71,10 +77,12 @@ impl Variables {
         };
         let allowed = Domain::from_ranges(values.runs().iter().map(raw).map(fitting), false);
         let left = self.declared(view.index()).without(&allowed.complement());
+
         let is_possible = !left.is_empty();
         if is_possible && left != *self.declared(view.index()) {
             let variable = &mut self.list[view.index()];
-            (variable.domain, variable.bounds) = (self.domains.len() as u32, left.bounds());
+            variable.domain = self.domains.len() as u32;
+            variable.bounds = left.bounds();
             self.domains.push(left);
         }
         is_possible
@@ -89,12 +97,11 @@ impl Variables {
     /// The view itself, if it is this model's and its values fit. The other methods need that.
     #[inline]
     pub(crate) fn checked(&self, var: IntVar) -> Result<IntVar, Fault> {
-        self.list.get(var.index()).filter(|it| var.belongs_to(it.owner)).ok_or(var.misuse())?;
-        if var == var.underlying() {
-            return Ok(var);
-        }
-        let (min, max) = self.list[var.index()].bounds;
-        var.try_show(min).and(var.try_show(max)).map(|_| var).ok_or(Fault::Overflow)
+        let own = self.list.get(var.index()).filter(|variable| var.belongs_to(variable.owner));
+        let (min, max) = own.ok_or(var.misuse())?.bounds;
+        let fits =
+            var == var.underlying() || (var.try_show(min).is_some() && var.try_show(max).is_some());
+        if fits { Ok(var) } else { Err(Fault::Overflow) }
     }
 
     #[inline]
@@ -105,11 +112,12 @@ impl Variables {
     #[inline]
     pub(crate) fn bounds(&self, var: IntVar) -> Interval {
         let (min, max) = self.list[var.index()].bounds;
-        let (one, other) = (var.show(min), var.show(max));
+        let one = var.show(min);
+        let other = var.show(max);
         Interval::new(one.min(other), one.max(other))
     }
 
-    /// Its greatest value less its least.
+    /// The variable's greatest value less its least.
     pub(crate) fn width(&self, var: IntVar) -> u64 {
         let (min, max) = self.list[var.index()].bounds;
         max.abs_diff(min)
@@ -119,12 +127,13 @@ impl Variables {
         var.try_raw(value).is_some_and(|raw| self.declared(var.index()).contains(raw))
     }
 
-    /// The first of the runs that a set has within a variable's bounds, and whether it has more.
-    pub(crate) fn first_run(&self, var: IntVar, set: &Domain) -> Option<(Interval, bool)> {
+    /// `None` if the set has no value within the variable's bounds.
+    pub(crate) fn first_run(&self, var: IntVar, set: &Domain) -> Option<FirstRun> {
         let bounds = self.bounds(var);
         let clipped = set.runs().iter().map(|run| bounds.meet(Interval::new(run.first, run.last)));
         let mut runs = clipped.filter(|run| run.low <= run.high);
-        Some((runs.next()?, runs.next().is_some()))
+        let run = runs.next()?;
+        Some(FirstRun { run, has_more: runs.next().is_some() })
     }
 
     /// The sum as a variable, a view or a constant, if it is one.
@@ -141,30 +150,32 @@ impl Variables {
 
     /// A bound on the size of every weight and partial sum, if that leaves room in 128 bits.
     pub(crate) fn magnitude(&self, sum: &Sum) -> Result<i128, Fault> {
-        let size =
-            sum.terms.iter().try_fold(sum.constant.unsigned_abs(), |size, &(weight, var)| {
-                let (min, max) = self.list[var.index()].bounds;
-                let largest = min.unsigned_abs().max(max.unsigned_abs()).max(1);
-                size.checked_add(weight.unsigned_abs().checked_mul(largest.into())?)
-            });
-        let size = size.and_then(|it| i128::try_from(it).ok());
-        size.filter(|&it| it <= i128::MAX / HEADROOM).ok_or(Fault::Overflow)
+        let mut size = sum.constant.unsigned_abs();
+        for &(weight, var) in &sum.terms {
+            let (min, max) = self.list[var.index()].bounds;
+            let largest = min.unsigned_abs().max(max.unsigned_abs()).max(1);
+            size = size.saturating_add(weight.unsigned_abs().saturating_mul(largest.into()));
+        }
+        if size <= (i128::MAX / HEADROOM) as u128 { Ok(size as i128) } else { Err(Fault::Overflow) }
     }
 
     pub(crate) fn fits_64_bits(&self, sum: &Sum) -> bool {
         self.magnitude(sum).is_ok_and(|size| size <= i128::from(i64::MAX) / HEADROOM)
     }
 
-    /// The sum must have a magnitude.
+    /// The least and the greatest value of a sum that has a [magnitude](Self::magnitude).
     pub(crate) fn range(&self, sum: &Sum) -> Interval {
-        sum.terms.iter().fold(Interval::new(sum.constant, sum.constant), |range, &(weight, var)| {
+        let mut range = Interval::new(sum.constant, sum.constant);
+        for &(weight, var) in &sum.terms {
             let Interval { low, high } = self.bounds(var).times(weight.signum());
-            Interval::new(range.low + weight.abs() * low, range.high + weight.abs() * high)
-        })
+            range.low += weight.abs() * low;
+            range.high += weight.abs() * high;
+        }
+        range
     }
 
     fn each(&self) -> impl Iterator<Item = (Owner, &Domain)> + Clone {
-        self.list.iter().map(|it| (it.owner, &self.domains[it.domain as usize]))
+        self.list.iter().map(|variable| (variable.owner, &self.domains[variable.domain as usize]))
     }
 
     pub(crate) fn layouts(&self) -> Layouts {
@@ -179,7 +190,6 @@ impl Variables {
 /// The domain of an auxiliary for a range. One with no values is never defined, and gets a placeholder.
 pub(crate) fn domain_for(range: Interval) -> Result<Domain, Fault> {
     let Interval { low, high } = if range.low <= range.high { range } else { Interval::new(0, 0) };
-    Some(Domain::from_ranges([(low, high)], false))
-        .filter(|it| !it.overflowed())
-        .ok_or(Fault::Overflow)
+    let domain = Domain::from_ranges([(low, high)], false);
+    if domain.overflowed() { Err(Fault::Overflow) } else { Ok(domain) }
 }

@@ -15,7 +15,7 @@ use crate::store::IntVar;
 const MOST_PAIRS: u64 = 1 << 12;
 /// The most pairs of values and parts of `&` in a whole model, which keeps all its tables to some milliseconds.
 pub(super) const ROOM_TO_TABULATE: u64 = 1 << 18;
-/// A longer constraint is not looked into.
+/// A longer constraint is not looked into, which bounds the time to survey it and to evaluate it for each pair.
 const MOST_SYMBOLS: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -89,15 +89,19 @@ impl<'a> Survey<'a> {
         if self.scope.contains(&var.underlying()) {
             self.is_weak = true;
         } else if !var.is_constant() {
-            (self.scope.len() < 2).then(|| self.scope.push(var.underlying()))?;
+            if self.scope.len() == 2 {
+                return None;
+            }
+            self.scope.push(var.underlying());
         }
-        let sizes = self.scope.iter().map(|it| self.variables.declared(it.index()).size());
-        (sizes.fold(1, u64::saturating_mul) <= MOST_PAIRS).then_some(())
+
+        let sizes = self.scope.iter().map(|var| self.variables.declared(var.index()).size());
+        if sizes.fold(1, u64::saturating_mul) <= MOST_PAIRS { Some(()) } else { None }
     }
 
     fn count_symbols(&mut self, symbols: usize) -> Option<()> {
         self.symbols += symbols;
-        (self.symbols <= MOST_SYMBOLS).then_some(())
+        if self.symbols <= MOST_SYMBOLS { Some(()) } else { None }
     }
 
     fn constraint(&mut self, constraint: &Constraint) -> Option<()> {
@@ -115,46 +119,67 @@ impl<'a> Survey<'a> {
                 Some(())
             }
             Logic::Member(expr, _) => self.operand(expr),
-            Logic::Global(call) => {
-                let is_strong =
-                    matches!(call.global, Global::Table { .. } | Global::AllDifferent { .. });
-                // One that may be false is only checked.
-                self.is_weak |= !is_strong || self.symbols > 1;
-                if matches!(call.global, Global::Predicate { .. }) {
-                    return None;
-                }
-                let constants = call.global.size() - call.global.terms().count();
-                self.count_symbols(constants)?;
-                call.global.terms().try_for_each(|term| self.operand(term))
-            }
+            Logic::Global(call) => self.global(&call.global),
             Logic::Not(inner) => self.constraint(inner),
-            Logic::Join(_, parts) => parts.iter().try_for_each(|it| self.constraint(it)),
-            Logic::Implies(parts) | Logic::Iff(parts) => {
-                parts.iter().try_for_each(|it| self.constraint(it))
-            }
+            Logic::Join(_, parts) => self.constraints(parts),
+            Logic::Implies(parts) | Logic::Iff(parts) => self.constraints(parts),
             Logic::Propagator(..) | Logic::Faulty(_) => None,
         }
     }
 
-    /// Any but a view gets an auxiliary, to which a sum passes only its bounds.
+    fn constraints(&mut self, parts: &[Constraint]) -> Option<()> {
+        for part in parts {
+            self.constraint(part)?;
+        }
+        Some(())
+    }
+
+    fn global(&mut self, global: &Global<Expr>) -> Option<()> {
+        if matches!(global, Global::Predicate { .. }) {
+            return None;
+        }
+        // A global constraint inside another may be false, and is then only checked.
+        let is_inner = self.symbols > 1;
+        let is_strong = matches!(global, Global::Table { .. } | Global::AllDifferent { .. });
+        self.is_weak |= is_inner || !is_strong;
+
+        let constants = global.size() - global.terms().count();
+        self.count_symbols(constants)?;
+        for term in global.terms() {
+            self.operand(term)?;
+        }
+        Some(())
+    }
+
+    /// Any operand but a view gets an auxiliary, to which a sum passes only its bounds.
     fn operand(&mut self, expr: &Expr) -> Option<()> {
-        self.is_weak |=
-            !expr.terms.is_empty() && expr.terms.only().is_none_or(|it| it.0.unsigned_abs() != 1);
+        let is_view = expr.terms.is_empty() || matches!(expr.terms.only(), Some((1 | -1, _)));
+        self.is_weak |= !is_view;
         self.expression(expr)
     }
 
     fn expression(&mut self, expr: &Expr) -> Option<()> {
         self.count_symbols(1 + expr.terms.len())?;
-        expr.terms.iter().try_for_each(|(_, leaf)| match leaf {
-            Leaf::Var(var) => self.variable(*var),
-            Leaf::Call(call) => match &**call {
-                Call::Function(function, operands) => {
-                    self.is_weak |= !matches!(function, Function::Absolute | Function::Element);
-                    operands.iter().try_for_each(|it| self.operand(it))
+        for (_, leaf) in expr.terms.iter() {
+            match leaf {
+                Leaf::Var(var) => self.variable(*var)?,
+                Leaf::Call(call) => self.call(call)?,
+            }
+        }
+        Some(())
+    }
+
+    fn call(&mut self, call: &Call) -> Option<()> {
+        match call {
+            Call::Function(function, operands) => {
+                self.is_weak |= !matches!(function, Function::Absolute | Function::Element);
+                for operand in operands {
+                    self.operand(operand)?;
                 }
-                Call::Truth(constraint) => self.constraint(constraint),
-                Call::Faulty(_) => None,
-            },
-        })
+                Some(())
+            }
+            Call::Truth(constraint) => self.constraint(constraint),
+            Call::Faulty(_) => None,
+        }
     }
 }

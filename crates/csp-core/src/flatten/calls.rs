@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use super::flattener::{Flattened, Flattener, Guards, stated};
+use super::flattener::{Flattened, Flattener, Guards, add_guards, stated};
 use super::memo::Guarded;
 use crate::domain::interval::Interval;
 use crate::flat::{Function, Reification, Statement, Sum};
 use crate::model::Expr;
 use crate::model::syntax::{Call, Leaf};
+use crate::sorting;
 use crate::store::IntVar;
 
 impl Flattener {
     pub(super) fn call(&mut self, call: &Arc<Call>, guards: &mut Guards) -> Flattened<IntVar> {
         let key = (Arc::as_ptr(call).addr(), guards.is_some());
-        let (result, own_guards) = match self.memo.calls.get(&key) {
+        let result = match self.memo.calls.get(&key) {
             Some(flattened) => flattened.clone(),
             None => self.inside(call, |this, is_shared| {
                 let flattened = this.new_call(call, guards.is_some())?;
@@ -24,8 +25,8 @@ impl Flattener {
                 Flattened::Ok(flattened)
             })?,
         };
-        guards.iter_mut().for_each(|guards| guards.extend(&own_guards));
-        Ok(result)
+        add_guards(guards, &result.guards);
+        Ok(result.var)
     }
 
     fn new_call(&mut self, call: &Call, is_guarded: bool) -> Flattened<Guarded> {
@@ -38,10 +39,11 @@ impl Flattener {
                 self.function(*function, operands, &mut guards, None)?
             }
         };
+
         let mut guards = guards.unwrap_or_default();
-        guards.sort_by_key(|guard| guard.index());
+        sorting::sort_by_key(&mut guards, |guard| guard.index());
         guards.dedup();
-        Ok((result, guards))
+        Ok(Guarded { var: result, guards })
     }
 
     /// Requires a function to equal a variable, by making that its result. Returns false, with
@@ -66,11 +68,14 @@ impl Flattener {
         if self.memo.calls.contains_key(&(Arc::as_ptr(call).addr(), false)) {
             return Ok(false);
         }
+
         self.mention(target)?;
         let operands = self.inside(call, |this, _| this.expressions(operands, &mut None))?;
-        self.function(*function, operands, &mut None, Some(target)).map(|_| true)
+        self.function(*function, operands, &mut None, Some(target))?;
+        Ok(true)
     }
 
+    /// Returns the result, which is the `target` if there is one.
     fn function(
         &mut self,
         function: Function,
@@ -94,6 +99,7 @@ impl Flattener {
             }
             _ => {}
         }
+
         let result = match (function, target) {
             (Function::Element | Function::Cell { .. }, Some(target)) => target,
             _ => {
@@ -108,18 +114,20 @@ impl Flattener {
 
     /// A placeholder for a look-up in an empty list.
     fn undefined(&mut self, guards: &mut Guards) -> IntVar {
-        let is_defined = self.known(false, stated(true).filter(|_| guards.is_none()));
-        guards.iter_mut().for_each(|guards| guards.push(is_defined));
+        let is_defined = self.known(false, if guards.is_some() { None } else { stated(true) });
+        add_guards(guards, &[is_defined]);
         0.into()
     }
 
     /// Under a guard, a divisor of 0 is replaced with 1.
     fn safe_divisor(&mut self, divisor: IntVar, guards: &mut Guards) -> Flattened<IntVar> {
-        let Some(guards) = guards.as_mut().filter(|_| self.variables.contains(divisor, 0)) else {
+        if guards.is_none() || !self.variables.contains(divisor, 0) {
             return Ok(divisor);
-        };
-        let (is_zero, mut safe) = (self.member(divisor, [0].into(), None), Sum::default());
-        guards.push(1 - is_zero);
+        }
+        let is_zero = self.member(divisor, [0].into(), None);
+        add_guards(guards, &[1 - is_zero]);
+
+        let mut safe = Sum::default();
         safe.add(1, divisor)?;
         safe.add(1, is_zero)?;
         self.variable_for(safe, self.variables.bounds(divisor).join(Interval::new(1, 1)))
@@ -127,14 +135,15 @@ impl Flattener {
 
     /// Under a guard, an index out of range is replaced with 0.
     fn safe_index(&mut self, index: IntVar, length: usize, guards: &mut Guards) -> IntVar {
-        let (valid, bounds) = (Interval::new(0, length as i128 - 1), self.variables.bounds(index));
-        let Some(guards) = guards.as_mut().filter(|_| valid.join(bounds) != valid) else {
+        let valid = Interval::new(0, length as i128 - 1);
+        if guards.is_none() || valid.join(self.variables.bounds(index)) == valid {
             return index;
-        };
+        }
         let is_valid = self.member(index, (0..length).into(), None);
-        guards.push(is_valid);
-        let (operands, result) =
-            (vec![index, is_valid], self.variables.add_auxiliary((0..length).into()));
+        add_guards(guards, &[is_valid]);
+
+        let operands = vec![index, is_valid];
+        let result = self.variables.add_auxiliary((0..length).into());
         let product = Statement::Function { function: Function::Product, operands, result };
         self.emit(product, Reification::Required, Some(result));
         result

@@ -4,8 +4,7 @@ use smallvec::smallvec;
 
 use super::flattener::{Flattened, Flattener, Guards};
 use crate::domain::interval::{Interval, common_divisor, floor_quotient};
-use crate::flat::domain_for;
-use crate::flat::{Reification, Relation, Statement, Sum};
+use crate::flat::{Reification, Relation, Statement, Sum, domain_for};
 use crate::model::Expr;
 use crate::model::syntax::{Comparator, Leaf};
 use crate::store::IntVar;
@@ -15,7 +14,8 @@ impl Flattener {
     pub(super) fn expression(&mut self, expr: &Expr, guards: &mut Guards) -> Flattened<IntVar> {
         if expr.terms.is_empty() {
             return Ok(expr.constant.into());
-        } else if let (Some((1, &Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant) {
+        }
+        if let (Some((1, &Leaf::Var(var))), 0) = (expr.terms.only(), expr.constant) {
             return self.mention(var);
         }
         let mut sum = Sum::default();
@@ -35,12 +35,13 @@ impl Flattener {
         Ok(vars)
     }
 
-    /// The sum is `known` to stay in a range, though its terms' bounds may not show it.
+    /// What equals a sum. That is `known` to stay in a range, though its terms' bounds may not show it.
     pub(super) fn variable_for(&mut self, mut sum: Sum, known: Interval) -> Flattened<IntVar> {
         sum.merge();
         if let Some(view) = self.variables.view_for(&sum.terms, sum.constant) {
             return Ok(view);
         }
+
         self.variables.magnitude(&sum)?;
         let domain = domain_for(self.variables.range(&sum).meet(known))?;
         let auxiliary = self.variables.add_auxiliary(domain);
@@ -50,7 +51,7 @@ impl Flattener {
         Ok(auxiliary)
     }
 
-    /// With one variable it is a membership, and with none a clause that is plainly true or false.
+    /// With one variable a comparison is a membership, and with none a clause that is plainly true or false.
     pub(super) fn comparison(
         &mut self,
         [left, right]: [&Expr; 2],
@@ -70,15 +71,18 @@ impl Flattener {
         sum.merge();
         self.variables.magnitude(&sum)?;
 
+        // The weights are divided by their common divisor.
         let plainly = |holds: bool| Ok(Statement::Clause(smallvec![i64::from(holds).into()]));
-        match common_divisor(sum.terms.iter().map(|it| it.0)) {
+        match common_divisor(sum.terms.iter().map(|&(weight, _)| weight)) {
             0 => return plainly(relation.holds_for(sum.constant)),
             1 => {}
             divisor if relation != Relation::AtMost && sum.constant % divisor != 0 => {
                 return plainly(relation == Relation::NotEqual);
             }
             divisor => {
-                sum.terms.iter_mut().for_each(|(weight, _)| *weight /= divisor);
+                for (weight, _) in &mut sum.terms {
+                    *weight /= divisor;
+                }
                 sum.constant = -floor_quotient(-sum.constant, divisor);
             }
         }

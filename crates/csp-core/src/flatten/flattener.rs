@@ -18,18 +18,25 @@ pub(super) type Flattened<T> = Result<T, Fault>;
 
 /// The literal that a constraint's truth must equal: a constant, or one of the user's Booleans.
 /// With `None`, it gets an auxiliary.
-pub(super) type Truth = Option<IntVar>;
+pub(super) type GivenTruth = Option<IntVar>;
 
-pub(super) fn stated(truth: bool) -> Truth {
+pub(super) fn stated(truth: bool) -> GivenTruth {
     Some(i64::from(truth).into())
 }
 
-pub(super) fn opposite(truth: Truth) -> Truth {
+pub(super) fn opposite(truth: GivenTruth) -> GivenTruth {
     truth.map(|literal| 1 - literal)
 }
 
 /// The guards of the comparison being flattened. `None` if it must be true, and so must be defined.
 pub(super) type Guards = Option<Vec<IntVar>>;
+
+/// Adds some guards to the comparison's, if it has a use for them.
+pub(super) fn add_guards(guards: &mut Guards, more: &[IntVar]) {
+    if let Some(guards) = guards {
+        guards.extend(more);
+    }
+}
 
 /// Whoever reads its output empties the two lists, so a large model is never all in them.
 pub(crate) struct Flattener {
@@ -40,23 +47,24 @@ pub(crate) struct Flattener {
     pub(crate) mentions: Vec<u32>,
     pub(super) origin: u32,
     pub(super) memo: Memo,
-    /// The search's, while it is [lent](Self::in_time).
+    /// The search's budget, while it is [lent](Self::in_time).
     pub(super) budget: Budget,
+    /// What a search must keep for the constraints so far. It may not pass [`MOST_STATE`].
     pub(super) state_words: usize,
-    /// Those that have been [set aside](Self::require_or_set_aside), and how much more may be.
+    /// The constraints that have been [set aside](Self::require_or_set_aside).
     pub(crate) binary_constraints: Vec<BinaryConstraint>,
+    /// How many more pairs of values may be set aside.
     pub(super) room_to_tabulate: u64,
 }
 
 impl Flattener {
     pub(crate) fn new(variables: Variables) -> Self {
-        let (flats, mentions, memo) = (Vec::new(), Vec::with_capacity(16), Memo::default());
         Self {
             variables,
-            flats,
-            mentions,
+            flats: Vec::new(),
+            mentions: Vec::with_capacity(16),
             origin: 0,
-            memo,
+            memo: Memo::default(),
             budget: Budget::unlimited(),
             state_words: 0,
             binary_constraints: Vec::new(),
@@ -64,7 +72,7 @@ impl Flattener {
         }
     }
 
-    /// Also forgets the auxiliaries themselves.
+    /// As [`stop_sharing`](Self::stop_sharing), and forgets the auxiliaries themselves too.
     pub(crate) fn start_afresh(&mut self) {
         self.variables.forget_auxiliaries();
         self.stop_sharing();
@@ -72,7 +80,8 @@ impl Flattener {
 
     /// What is flattened next shares no auxiliary with what came before.
     pub(crate) fn stop_sharing(&mut self) {
-        (self.memo, self.state_words) = Default::default();
+        self.memo = Memo::default();
+        self.state_words = 0;
     }
 
     pub(super) fn mention(&mut self, var: IntVar) -> Flattened<IntVar> {
@@ -108,7 +117,7 @@ impl Flattener {
     }
 
     /// Ties a statement to its truth, and returns that.
-    pub(super) fn reify(&mut self, statement: Statement, truth: Truth) -> IntVar {
+    pub(super) fn reify(&mut self, statement: Statement, truth: GivenTruth) -> IntVar {
         let literal = truth.unwrap_or_else(|| self.variables.add_auxiliary((0..=1).into()));
         let reification = if truth == stated(true) {
             Reification::Required

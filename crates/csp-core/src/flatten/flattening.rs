@@ -16,7 +16,7 @@ pub(crate) struct Flattening {
     pub(crate) model: FlatModel,
     /// In the order of their origins.
     pub(crate) binary_constraints: Vec<BinaryConstraint>,
-    /// It lets an objective share the parts that it has in common with the constraints.
+    /// The memo lets an objective share the parts that it has in common with the constraints.
     memo: Memo,
     state_words: usize,
 }

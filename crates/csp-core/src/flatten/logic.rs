@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::flattener::{Flattened, Flattener, Guards, Truth, opposite, stated};
+use super::flattener::{Flattened, Flattener, GivenTruth, Guards, opposite, stated};
 use crate::flat::fault::Fault;
-use crate::flat::{Reification, Statement};
+use crate::flat::{Literals, Reification, Statement};
 use crate::model::Constraint;
 use crate::model::syntax::{Comparator, Connective, Logic};
 use crate::store::IntVar;
@@ -18,7 +18,7 @@ impl Flattener {
     pub(super) fn constraint(
         &mut self,
         constraint: &Constraint,
-        truth: Truth,
+        truth: GivenTruth,
     ) -> Flattened<IntVar> {
         self.budget.spend(WORK_FOR_A_PART).map_err(Fault::Stopped)?;
         let key = (Arc::as_ptr(&constraint.logic).addr(), truth);
@@ -35,45 +35,57 @@ impl Flattener {
         })
     }
 
-    fn logic(&mut self, logic: &Logic, truth: Truth) -> Flattened<IntVar> {
+    fn logic(&mut self, logic: &Logic, truth: GivenTruth) -> Flattened<IntVar> {
         let is_required = truth == stated(true);
         match logic {
-            Logic::Literal(literal) => self.mention(*literal).map(|it| self.literal(it, truth)),
+            Logic::Literal(literal) => {
+                let literal = self.mention(*literal)?;
+                Ok(self.literal(literal, truth))
+            }
             Logic::Not(inner) => Ok(1 - self.constraint(inner, opposite(truth))?),
             Logic::Join(Connective::Or, parts) => {
-                self.disjunction(parts.iter().map(|it| (it, true)), truth)
+                self.disjunction(parts.iter().map(|part| (part, true)), truth)
             }
             Logic::Join(Connective::And, parts) => {
-                Ok(1 - self.disjunction(parts.iter().map(|it| (it, false)), opposite(truth))?)
+                Ok(1 - self.disjunction(parts.iter().map(|part| (part, false)), opposite(truth))?)
             }
             Logic::Implies([one, other]) if is_required => {
                 let condition = self.constraint(one, None)?;
-                self.inside(&other.logic, |this, _| this.imply(condition, other)).map(|()| 1.into())
+                self.inside(&other.logic, |this, _| this.imply(condition, other))?;
+                Ok(1.into())
             }
             Logic::Implies([one, other]) => {
                 self.disjunction([(one, false), (other, true)].into_iter(), truth)
             }
             Logic::Join(Connective::Xor, parts) => self.odd_number_of(parts, truth),
             Logic::Iff(parts) => Ok(1 - self.odd_number_of(parts, opposite(truth))?),
-            Logic::Compare(left, Comparator::Equal, right)
-                if is_required
-                    && (self.call_equals(left, right)? || self.call_equals(right, left)?) =>
-            {
-                Ok(1.into())
+            Logic::Compare(left, Comparator::Equal, right) if is_required => {
+                for [function, variable] in [[left, right], [right, left]] {
+                    let is_result = self.call_equals(function, variable)?;
+                    if is_result {
+                        return Ok(1.into());
+                    }
+                }
+                self.guarded(logic, truth)
             }
-            _ => {
-                let mut guards = (!is_required).then(Vec::new);
-                let statement = self.statement(logic, &mut guards)?;
-                let Some(mut literals) = guards.filter(|it| !it.is_empty()) else {
-                    return Ok(self.state(statement, truth));
-                };
-                literals.push(self.state(statement, None));
-                Ok(self.conjunction(literals, truth))
-            }
+            _ => self.guarded(logic, truth),
         }
     }
 
-    /// Flattens the operands of what is no connective. It is false if a guard is.
+    /// What is no connective is true if its statement is, and its operands are defined.
+    fn guarded(&mut self, logic: &Logic, truth: GivenTruth) -> Flattened<IntVar> {
+        let mut guards = (truth != stated(true)).then(Vec::new);
+        let statement = self.statement(logic, &mut guards)?;
+
+        let mut literals = guards.unwrap_or_default();
+        if literals.is_empty() {
+            return Ok(self.state(statement, truth));
+        }
+        literals.push(self.state(statement, None));
+        Ok(self.conjunction(literals, truth))
+    }
+
+    /// Flattens the operands of what is no connective.
     fn statement(&mut self, logic: &Logic, guards: &mut Guards) -> Flattened<Statement> {
         match logic {
             Logic::Compare(left, comparison, right) => {
@@ -96,7 +108,7 @@ impl Flattener {
         }
     }
 
-    fn state(&mut self, statement: Statement, truth: Truth) -> IntVar {
+    fn state(&mut self, statement: Statement, truth: GivenTruth) -> IntVar {
         match statement {
             Statement::Clause(literals) => self.clause(literals, truth),
             Statement::Member(var, values) => self.member(var, values, truth),
@@ -128,6 +140,7 @@ impl Flattener {
             }
             _ => Some(self.constraint(part, None)?),
         };
+
         for literal in needed.into_iter().flatten().chain(literal) {
             self.clause(smallvec![1 - condition, literal], stated(true));
         }
@@ -138,33 +151,45 @@ impl Flattener {
     fn disjunction<'c>(
         &mut self,
         parts: impl ExactSizeIterator<Item = (&'c Constraint, bool)>,
-        truth: Truth,
+        truth: GivenTruth,
     ) -> Flattened<IntVar> {
-        let of_each = truth.filter(|_| truth == stated(false) || parts.len() == 1);
-        let literal = |(part, sign): (&Constraint, bool)| match sign {
-            true => self.constraint(part, of_each),
-            false => Ok(1 - self.constraint(part, opposite(of_each))?),
-        };
-        let literals = parts.map(literal).collect::<Flattened<_>>()?;
-        Ok(of_each.unwrap_or_else(|| self.clause(literals, truth)))
+        // The parts of a false disjunction are all false, and an only part is as true as the whole.
+        let of_each = if truth == stated(false) || parts.len() == 1 { truth } else { None };
+
+        let mut literals = Literals::new();
+        for (part, is_positive) in parts {
+            literals.push(if is_positive {
+                self.constraint(part, of_each)?
+            } else {
+                1 - self.constraint(part, opposite(of_each))?
+            });
+        }
+        match of_each {
+            Some(truth) => Ok(truth),
+            None => Ok(self.clause(literals, truth)),
+        }
     }
 
-    fn odd_number_of(&mut self, parts: &[Constraint], truth: Truth) -> Flattened<IntVar> {
-        if let ([one, other], Some(constant)) = (parts, truth.filter(|it| it.is_constant())) {
+    fn odd_number_of(&mut self, parts: &[Constraint], truth: GivenTruth) -> Flattened<IntVar> {
+        if let [one, other] = parts
+            && let Some(constant) = truth
+            && constant.is_constant()
+        {
             // One of the user's Booleans can itself be the other part's truth.
             for (one, other) in [(one, other), (other, one)] {
                 if let Logic::Literal(literal) = *one.logic {
                     let same = Some(self.mention(literal)?);
-                    self.constraint(
-                        other,
-                        if truth == stated(true) { opposite(same) } else { same },
-                    )?;
+                    let of_other = if truth == stated(true) { opposite(same) } else { same };
+                    self.constraint(other, of_other)?;
                     return Ok(constant);
                 }
             }
         }
-        let literals =
-            parts.iter().map(|it| self.constraint(it, None)).collect::<Flattened<_>>()?;
+
+        let mut literals = Literals::new();
+        for part in parts {
+            literals.push(self.constraint(part, None)?);
+        }
         Ok(self.reify(Statement::Parity(literals), truth))
     }
 }

@@ -13,8 +13,12 @@ use crate::model::syntax::Leaf;
 use crate::model::terms::Stem;
 use crate::store::IntVar;
 
-/// A variable, and its guards.
-pub(super) type Guarded = (IntVar, Vec<IntVar>);
+/// What equals a part, where the guards are true.
+#[derive(Clone)]
+pub(super) struct Guarded {
+    pub(super) var: IntVar,
+    pub(super) guards: Vec<IntVar>,
+}
 
 /// What equals a stem. `None` if that would not fit 64 bits.
 pub(super) type Total = Option<Guarded>;
@@ -22,11 +26,12 @@ pub(super) type Total = Option<Guarded>;
 #[derive(Clone, Default)]
 pub(super) struct Memo {
     pub(super) is_in_shared_part: bool,
-    /// Each with the truth that it was given, if any.
+    /// Each constraint's truth, by its address and the truth that it was given, if any.
     pub(super) truths: FxHashMap<(usize, Option<IntVar>), IntVar>,
-    // These two are kept with guards, and without.
+    // Calls and stems are known by their addresses, and by whether they were flattened with guards.
     pub(super) calls: FxHashMap<(usize, bool), Guarded>,
     pub(super) totals: FxHashMap<(usize, bool), Total>,
+    /// How many terms of shared stems have been met again.
     pub(super) repeated_terms: usize,
     // The handles keep later parts from taking the addresses.
     pub(super) stems: FxHashMap<usize, Arc<Stem<Leaf>>>,

@@ -2,12 +2,12 @@
 //! dear, and from then on is computed once, by an auxiliary.
 
 use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-use super::flattener::{Flattened, Flattener, Guards};
-use super::memo::Total;
+use rustc_hash::FxHashMap;
+
+use super::flattener::{Flattened, Flattener, Guards, add_guards};
+use super::memo::{Guarded, Total};
 use crate::domain::interval::Interval;
 use crate::flat::Sum;
 use crate::flat::fault::Fault;
@@ -45,7 +45,7 @@ impl<'e> Pending<'e> {
         Ok(())
     }
 
-    /// Whether one of those that are left is near the front of a stem.
+    /// Whether one of the pending stems is near the front of a stem.
     fn has_front_of(&self, mut stem: &Stem<Leaf>) -> bool {
         let shortest = stem.length.saturating_sub(WIDEST_WINDOW);
         while let Some(WeightedPart { part: SumPart::Stem(front), .. }) = stem.parts.parts().first()
@@ -73,15 +73,17 @@ impl Flattener {
             self.add_parts(sum, sign, &expr.terms, &mut pending, guards)?;
             sum.add(sign, expr.constant.into())?;
         }
+
         let was_in_shared_part = self.memo.is_in_shared_part;
         while let Some(stems) = &mut pending
             && let Some((_, PendingStem { weight, stem })) = stems.stems.pop_last()
         {
-            if !self.is_repeated(stem) || stems.has_front_of(stem) {
+            let is_repeated = self.note_stem(stem);
+            if !is_repeated || stems.has_front_of(stem) {
                 self.add_parts(sum, weight, &stem.parts, &mut pending, guards)?;
-            } else if let Some((total, own_guards)) = self.total_if_dear(stem, guards.is_some()) {
-                guards.iter_mut().for_each(|it| it.extend(&own_guards));
-                sum.add(weight, total)?;
+            } else if let Some(total) = self.total_if_dear(stem, guards.is_some()) {
+                add_guards(guards, &total.guards);
+                sum.add(weight, total.var)?;
             } else {
                 for (own, leaf) in stem.parts.iter() {
                     sum.add(times(weight, own)?, self.leaf(leaf, guards)?)?;
@@ -100,12 +102,14 @@ impl Flattener {
         pending: &mut Option<Pending<'e>>,
         guards: &mut Guards,
     ) -> Flattened<()> {
-        terms.parts().iter().try_for_each(|WeightedPart { weight, part }| match part {
-            SumPart::Leaf(leaf) => sum.add(times(factor, *weight)?, self.leaf(leaf, guards)?),
-            SumPart::Stem(stem) => {
-                pending.get_or_insert_default().add(times(factor, *weight)?, stem)
+        for WeightedPart { weight, part } in terms.parts() {
+            let weight = times(factor, *weight)?;
+            match part {
+                SumPart::Leaf(leaf) => sum.add(weight, self.leaf(leaf, guards)?)?,
+                SumPart::Stem(stem) => pending.get_or_insert_default().add(weight, stem)?,
             }
-        })
+        }
+        Ok(())
     }
 
     fn leaf(&mut self, leaf: &Leaf, guards: &mut Guards) -> Flattened<IntVar> {
@@ -115,29 +119,34 @@ impl Flattener {
         }
     }
 
-    fn is_repeated(&mut self, stem: &Arc<Stem<Leaf>>) -> bool {
+    /// Notes a stem that may be met again. Returns whether it has been met before.
+    fn note_stem(&mut self, stem: &Arc<Stem<Leaf>>) -> bool {
         self.memo.is_in_shared_part |= Arc::strong_count(stem) > 1;
-        self.memo.is_in_shared_part
-            && self.memo.stems.insert(Arc::as_ptr(stem).addr(), Arc::clone(stem)).is_some()
+        if !self.memo.is_in_shared_part {
+            return false;
+        }
+        let earlier = self.memo.stems.insert(Arc::as_ptr(stem).addr(), Arc::clone(stem));
+        earlier.is_some()
     }
 
+    /// What equals a repeated stem, once the model has repeated too many terms.
     fn total_if_dear(&mut self, stem: &Arc<Stem<Leaf>>, is_guarded: bool) -> Total {
         self.memo.repeated_terms += stem.length;
         if self.memo.repeated_terms <= MOST_REPEATED {
             return None;
         }
+
+        // Inner stems get their totals first. They nest too deep for recursion.
         let key = |stem: &Arc<Stem<Leaf>>| (Arc::as_ptr(stem).addr(), is_guarded);
         let mut waiting = vec![stem];
         while let Some(&next) = waiting.last() {
-            let lacks_total = |stem: &&Arc<Stem<Leaf>>| !self.memo.totals.contains_key(&key(stem));
-            let inner =
-                next.parts.parts().iter().filter_map(|WeightedPart { part, .. }| match part {
-                    SumPart::Stem(inner) => Some(inner),
-                    SumPart::Leaf(_) => None,
-                });
-            if let Some(inner) = inner.into_iter().find(lacks_total) {
+            let lacks_total = |stem: &Arc<Stem<Leaf>>| !self.memo.totals.contains_key(&key(stem));
+            if let Some(inner) = inner_stems(next).find(|inner| lacks_total(inner)) {
                 waiting.push(inner);
-            } else if waiting.pop().filter(lacks_total).is_some() {
+                continue;
+            }
+            waiting.pop();
+            if lacks_total(next) {
                 let total = self.total(next, is_guarded);
                 self.memo.totals.insert(key(next), total);
             }
@@ -145,23 +154,33 @@ impl Flattener {
         self.memo.totals[&key(stem)].clone()
     }
 
-    /// Its inner stems have theirs. A mistake in a term is met again when the stem is written out.
+    /// The total of a stem whose inner stems have theirs. A mistake in a term gives `None`, and is met
+    /// again when the stem is written out.
     fn total(&mut self, stem: &Stem<Leaf>, is_guarded: bool) -> Total {
-        let (mut sum, mut guards) = (Sum::constant(0), is_guarded.then(Vec::new));
+        let mut sum = Sum::default();
+        let mut guards = is_guarded.then(Vec::new);
         for WeightedPart { weight, part } in stem.parts.parts() {
             let var = match part {
                 SumPart::Leaf(leaf) => self.leaf(leaf, &mut guards).ok()?,
                 SumPart::Stem(inner) => {
                     let total = &self.memo.totals[&(Arc::as_ptr(inner).addr(), is_guarded)];
-                    let (var, own_guards) = total.as_ref()?;
-                    guards.iter_mut().for_each(|it| it.extend(own_guards));
-                    *var
+                    let total = total.as_ref()?;
+                    add_guards(&mut guards, &total.guards);
+                    total.var
                 }
             };
             sum.add((*weight).into(), var).ok()?;
         }
-        Some((self.variable_for(sum, Interval::EVERYTHING).ok()?, guards.unwrap_or_default()))
+        let var = self.variable_for(sum, Interval::EVERYTHING).ok()?;
+        Some(Guarded { var, guards: guards.unwrap_or_default() })
     }
+}
+
+fn inner_stems(stem: &Stem<Leaf>) -> impl Iterator<Item = &Arc<Stem<Leaf>>> {
+    stem.parts.parts().iter().filter_map(|weighted| match &weighted.part {
+        SumPart::Stem(inner) => Some(inner),
+        SumPart::Leaf(_) => None,
+    })
 }
 
 fn times(factor: i128, weight: i64) -> Flattened<i128> {

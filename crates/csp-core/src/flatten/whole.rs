@@ -69,7 +69,8 @@ impl Flattener {
         self.origin = position as u32;
         self.mentions.clear();
         let value = self.expression(objective, &mut None)?;
-        self.check_size().map(|()| value)
+        self.check_size()?;
+        Ok(value)
     }
 
     /// Sets up the users' propagators among the flat constraints from this one on.
@@ -91,13 +92,13 @@ impl Model {
         constraints: &Constraints,
         mut take: impl FnMut(&Constraint, &mut Flattener),
     ) -> Result<Flattener, ModelError> {
-        let (mut flattener, mut verifier) =
-            (Flattener::new(self.flat_variables()?), Verifier::default());
+        let mut flattener = Flattener::new(self.flat_variables()?);
+        let mut verifier = Verifier::default();
         for (position, constraint) in constraints.iter().enumerate() {
+            let blame = |fault| self.blame(fault, &constraint, position);
             let first = flattener.flats.len();
-            (flattener.require(&constraint, position))
-                .and_then(|()| flattener.prepare(first, &mut verifier))
-                .map_err(|fault| self.blame(fault, &constraint, position))?;
+            flattener.require(&constraint, position).map_err(blame)?;
+            flattener.prepare(first, &mut verifier).map_err(blame)?;
             take(&constraint, &mut flattener);
         }
         Ok(flattener)
@@ -112,7 +113,7 @@ impl Model {
     ) -> Result<Option<Flattening>, ModelError> {
         let mut flattener = Flattener::new(self.flat_variables()?);
         let mut verifier = Verifier::default();
-        // It flattens what has been set aside, only to find its mistakes.
+        // The checker flattens what has been set aside, only to find its mistakes.
         let mut checker: Option<Flattener> = None;
         let mut is_small = true;
         for (position, constraint) in constraints.iter().enumerate() {
@@ -145,7 +146,8 @@ impl Model {
         &self,
         constraints: &Constraints,
     ) -> Result<(Vec<Restriction>, Option<usize>), ModelError> {
-        let (mut restrictions, mut first_other) = (Vec::new(), None);
+        let mut restrictions = Vec::new();
+        let mut first_other = None;
         self.flatten(constraints, |_, flattener| {
             for flat in flattener.flats.drain(..) {
                 match (flat.statement, flat.reification) {
@@ -159,16 +161,15 @@ impl Model {
         Ok((restrictions, first_other))
     }
 
-    /// The same, where a constraint that says more is a mistake.
+    /// As [`restrictions`](Self::restrictions), where a constraint that says more is a mistake.
     pub(crate) fn on_single_variables(
         &self,
         constraints: Vec<Constraint>,
     ) -> Result<Vec<Restriction>, ModelError> {
         let (restrictions, other) = self.restrictions(&constraints.clone().into())?;
+        let Some(position) = other else { return Ok(restrictions) };
         let fault = Fault::Invalid("must be about one variable, as `x.equals(3)` is");
-        other.map_or(Ok(restrictions), |at| {
-            Err(fault.in_constraint(self.name_of(&constraints[at]), None))
-        })
+        Err(fault.in_constraint(self.name_of(&constraints[position]), None))
     }
 
     pub(crate) fn check_preferences(&self) -> Result<(), ModelError> {
@@ -177,12 +178,12 @@ impl Model {
         }
         let mut flattener = Flattener::new(self.flat_variables()?);
         for preference in self.preferences() {
-            let checked = match preference.weight {
-                ..0 => Err(Fault::Invalid("has a negative weight")),
-                weight => flattener.objective(&(weight * &preference.breaches), 0),
-            };
-            (checked.and_then(|_| flattener.prepare(0, &mut Verifier::default())))
-                .map_err(|fault| fault.in_constraint(self.name_of(&preference.wish), None))?;
+            let blame = |fault: Fault| fault.in_constraint(self.name_of(&preference.wish), None);
+            if preference.weight < 0 {
+                return Err(blame(Fault::Invalid("has a negative weight")));
+            }
+            flattener.objective(&(preference.weight * &preference.breaches), 0).map_err(blame)?;
+            flattener.prepare(0, &mut Verifier::default()).map_err(blame)?;
             flattener.flats.clear();
         }
         Ok(())

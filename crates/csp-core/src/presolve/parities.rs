@@ -17,7 +17,7 @@ use crate::structure::parities::{self, ParityRow};
 
 /// Elimination takes time by the cube of a dense system's size, so it ends after handling this many variables of rows.
 const MOST_STEPS: usize = 1 << 21;
-/// Propagation does as much for a row of up to this many variables.
+/// Propagation does as much as elimination for a row of up to this many variables.
 const SHORT: usize = 2;
 
 pub(super) fn add_implied(
@@ -43,7 +43,7 @@ pub(super) fn add_implied(
 
 fn short_consequences(mut rows: Vec<ParityRow>) -> Vec<ParityRow> {
     sorting::sort_by_key(&mut rows, |row| row.variables.len());
-    // Each row's pivot is its last variable. Those that were made last tend to be in fewest rows.
+    // Each row's pivot is its last variable. The variables that were made last tend to be in fewest rows.
     let mut by_pivot = BTreeMap::<usize, ParityRow>::new();
     let mut consequences = Vec::new();
     let mut steps = 0;

@@ -10,7 +10,7 @@
 use std::sync::Arc;
 
 use crate::domain::Domain;
-use crate::flat::evaluate::Assignment;
+use crate::flat::evaluate::FlatAssignment;
 use crate::flat::{Flat, Reification, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -41,14 +41,14 @@ pub(crate) struct Checks {
     checks: Arc<[ConstraintCheck]>,
     /// For each variable, the positions of the checks on it.
     around: Arc<Lists<u32>>,
-    assignment: Assignment,
+    assignment: FlatAssignment,
     /// Scratch: the values of the last undecided variable that satisfy a check.
     kept: Vec<i64>,
 }
 
 impl Checks {
     /// The assignment has room for every check's auxiliaries.
-    pub(crate) fn new(checks: Vec<ConstraintCheck>, assignment: Assignment) -> Self {
+    pub(crate) fn new(checks: Vec<ConstraintCheck>, assignment: FlatAssignment) -> Self {
         let mut mentions = Vec::new();
         for (check, position) in checks.iter().zip(0..) {
             mentions.extend(check.scope.iter().map(|&index| (index, position)));
@@ -90,7 +90,7 @@ impl Checks {
 impl ConstraintCheck {
     fn run(
         &self,
-        assignment: &mut Assignment,
+        assignment: &mut FlatAssignment,
         kept: &mut Vec<i64>,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
@@ -124,7 +124,7 @@ impl ConstraintCheck {
     /// Rule 1. It also passes the objective's value on to the engine.
     fn verify(
         &self,
-        assignment: &mut Assignment,
+        assignment: &mut FlatAssignment,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
         if !self.holds(assignment, context)? {
@@ -140,7 +140,7 @@ impl ConstraintCheck {
     fn try_each_value(
         &self,
         var: IntVar,
-        assignment: &mut Assignment,
+        assignment: &mut FlatAssignment,
         kept: &mut Vec<i64>,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
@@ -165,7 +165,7 @@ impl ConstraintCheck {
     }
 
     /// Whether the engine still allows the objective that the constraint has computed, if any.
-    fn is_good_enough(&self, assignment: &Assignment, context: &Context<'_>) -> bool {
+    fn is_good_enough(&self, assignment: &FlatAssignment, context: &Context<'_>) -> bool {
         self.objective
             .is_none_or(|[own, objective]| context.contains(objective, assignment.read(own)))
     }
@@ -184,7 +184,7 @@ impl ConstraintCheck {
 
     fn holds(
         &self,
-        assignment: &mut Assignment,
+        assignment: &mut FlatAssignment,
         context: &mut Context<'_>,
     ) -> Result<bool, Conflict> {
         context.timed(|budget| assignment.satisfies(&self.flats, budget))
@@ -194,7 +194,7 @@ impl ConstraintCheck {
     fn solve_for(
         &self,
         var: IntVar,
-        assignment: &mut Assignment,
+        assignment: &mut FlatAssignment,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
         let Some((outermost, inner)) = self.flats.split_last() else { return Ok(()) };

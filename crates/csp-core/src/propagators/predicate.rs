@@ -2,7 +2,7 @@
 //! values that are in none that passes.
 
 use crate::flat::Variables;
-use crate::flat::global::Test;
+use crate::flat::global::PredicateTest;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
@@ -26,14 +26,14 @@ const MOST_ALLOWED_FOR_A_FORBIDDEN: usize = 16;
 #[derive(Clone)]
 pub(crate) struct Predicate {
     vars: Vec<IntVar>,
-    test: Test,
+    test: PredicateTest,
     /// Scratch: each variable's values, and those of them that are in a passing tuple.
     values: Vec<Vec<i64>>,
     supported: Vec<Vec<i64>>,
 }
 
 impl Predicate {
-    pub(crate) fn new(vars: Vec<IntVar>, test: Test) -> Self {
+    pub(crate) fn new(vars: Vec<IntVar>, test: PredicateTest) -> Self {
         let lists = vec![Vec::new(); vars.len()];
         Self { vars, test, values: lists.clone(), supported: lists }
     }
@@ -61,7 +61,7 @@ impl Propagator for Predicate {
             supported.clear();
         }
 
-        let Test(accepts) = &self.test;
+        let PredicateTest(accepts) = &self.test;
         let mut passing = 0;
         context.expect_slow_steps();
         for_each_tuple(&self.values, |tuple| {
@@ -95,7 +95,7 @@ pub(crate) struct TabulatedRows {
 
 /// The closure as a table, if its variables have few enough tuples.
 pub(crate) fn tabulate(
-    test: &Test,
+    test: &PredicateTest,
     vars: &[IntVar],
     variables: &Variables,
     budget: &mut Budget,
@@ -110,7 +110,7 @@ pub(crate) fn tabulate(
         values.push(declared.values().map(|raw| var.show(raw)).collect());
     }
 
-    let Test(accepts) = test;
+    let PredicateTest(accepts) = test;
     let mut passing = Vec::new();
     let mut failing = Vec::new();
     budget.shorten_stride();

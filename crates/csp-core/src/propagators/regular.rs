@@ -8,7 +8,7 @@
 
 use super::bit_view::full_words;
 use crate::domain::bitmap::{self, WORD_BITS};
-use crate::flat::automaton::{Automaton, Step};
+use crate::flat::automaton::{Automaton, AutomatonStep};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
@@ -114,7 +114,8 @@ impl Regular {
             let around = context.words(states, 2 * state_words);
             let mut lost = 0;
             for bit in bitmap::ones(context.word(cell)) {
-                let Step { value, from, to } = self.automaton.steps[word * WORD_BITS + bit];
+                let AutomatonStep { value, from, to } =
+                    self.automaton.steps[word * WORD_BITS + bit];
                 let to = state_words * WORD_BITS + to;
                 let stays = bitmap::contains(around, from)
                     & bitmap::contains(around, to)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Solver;
+use crate::flat::FirstRun;
 use crate::model::{Constraint, ModelError};
 use crate::portfolio::{Improvement, Log};
 use crate::search::Solution;
@@ -46,7 +47,7 @@ impl Solver {
 
         let mut hinted = Vec::new();
         for (var, allowed) in self.model().on_single_variables(constraints)? {
-            if let Some((run, _)) = variables.first_run(var, &allowed)
+            if let Some(FirstRun { run, .. }) = variables.first_run(var, &allowed)
                 && let Some(value) = var.try_raw(run.low as i64)
             {
                 hinted.push(HintedValue { index: var.index(), value });

@@ -9,22 +9,35 @@ use crate::learning::Lit;
 use crate::learning::explained::{Envelope, Product};
 use crate::store::IntVar;
 
+/// The explained product computes in 64 bits, so any that could be greater is left to an adapter.
 const GREATEST_PRODUCT: i128 = 1 << 60;
+
+/// An operand, as a number that is never negative and a sign.
+#[derive(Clone, Copy)]
+struct SplitSign {
+    magnitude: IntVar,
+    is_negative: Lit,
+}
 
 impl Encoder {
     pub(super) fn maximum(&mut self, on: Lit, vars: &[IntVar], result: IntVar) {
-        vars.iter().for_each(|&var| self.in_order(on, var, 0, result));
-        let floor = self.bounds(result).low;
-        let able = Vec::from_iter(vars.iter().filter(|&&var| self.bounds(var).high >= floor));
-        if self.bounds(result).high <= floor + 1 {
-            for bound in [floor, floor + 1] {
-                let mut reaching =
-                    Vec::from_iter(able.iter().map(|&&var| self.at_least(var, bound)));
-                reaching.push(!self.at_least(result, bound));
-                self.clause(on, reaching);
+        for &var in vars {
+            self.in_order(on, var, 0, result);
+        }
+        let Interval { low, high } = self.bounds(result);
+        let able = Vec::from_iter(vars.iter().copied().filter(|&var| self.bounds(var).high >= low));
+        if high > low + 1 {
+            return self.envelope(on, able.into_iter().map(|var| (Lit::TRUE, var)), result);
+        }
+
+        // The result has at most two values, and reaches each only if an operand does.
+        for bound in [low, low + 1] {
+            let mut reaching = Vec::with_capacity(able.len() + 1);
+            for &var in &able {
+                reaching.push(self.at_least(var, bound));
             }
-        } else {
-            self.envelope(on, able.into_iter().map(|&var| (Lit::TRUE, var)), result);
+            reaching.push(!self.at_least(result, bound));
+            self.clause(on, reaching);
         }
     }
 
@@ -35,11 +48,14 @@ impl Encoder {
         options: impl Iterator<Item = (Lit, IntVar)>,
         result: IntVar,
     ) {
-        let options = Vec::from_iter(options.map(|(lit, var)| (lit, self.view(var))));
-        if options.is_empty() {
+        let mut views = Vec::new();
+        for (lit, var) in options {
+            views.push((lit, self.view(var)));
+        }
+        if views.is_empty() {
             return self.clause(on, []);
         }
-        let envelope = Envelope::new(options, self.view(result));
+        let envelope = Envelope::new(views, self.view(result));
         self.engine.add_propagator(on, envelope);
     }
 
@@ -59,17 +75,17 @@ impl Encoder {
         }
     }
 
-    /// An operand's absolute value, and whether that is its negation.
-    fn split_sign(&mut self, on: Lit, var: IntVar) -> (IntVar, Lit) {
-        match self.bounds(var) {
-            bounds if bounds.low >= 0 => (var, Lit::FALSE),
-            bounds if bounds.high <= 0 => (-var, Lit::TRUE),
-            bounds => {
-                let magnitude = self.add_variable(bounds.magnitudes());
-                self.absolute(on, var, magnitude);
-                (magnitude, self.at_most(var, -1))
-            }
+    fn split_sign(&mut self, on: Lit, var: IntVar) -> SplitSign {
+        let bounds = self.bounds(var);
+        if bounds.low >= 0 {
+            return SplitSign { magnitude: var, is_negative: Lit::FALSE };
         }
+        if bounds.high <= 0 {
+            return SplitSign { magnitude: -var, is_negative: Lit::TRUE };
+        }
+        let magnitude = self.add_variable(bounds.magnitudes());
+        self.absolute(on, var, magnitude);
+        SplitSign { magnitude, is_negative: self.at_most(var, -1) }
     }
 
     /// The absolute value of a result whose sign is given.
@@ -99,11 +115,12 @@ impl Encoder {
                 return self.select(on, vec![(!is_one, 0.into()), (is_one, other)], result);
             }
         }
-        let (x_size, x_sign) = self.split_sign(on, x);
-        let (y_size, y_sign) = if x == y { (x_size, x_sign) } else { self.split_sign(on, y) };
-        let sign = self.xor(x_sign, y_sign);
-        let size = self.with_sign(on, result, sign);
-        self.natural_product(on, x_size, y_size, size);
+
+        let left = self.split_sign(on, x);
+        let right = if x == y { left } else { self.split_sign(on, y) };
+        let is_negative = self.xor(left.is_negative, right.is_negative);
+        let magnitude = self.with_sign(on, result, is_negative);
+        self.natural_product(on, left.magnitude, right.magnitude, magnitude);
     }
 
     fn natural_product(&mut self, on: Lit, x: IntVar, y: IntVar, result: IntVar) {
@@ -112,7 +129,7 @@ impl Encoder {
         } else if self.bounds(x).high * self.bounds(y).high > GREATEST_PRODUCT {
             self.adapt_function(on, Function::Product, vec![x, y], result);
         } else {
-            let product = Product([x, y, result].map(|it| self.view(it)));
+            let product = Product([x, y, result].map(|var| self.view(var)));
             self.engine.add_propagator(on, product);
         }
     }
@@ -125,26 +142,30 @@ impl Encoder {
         [x, y]: [IntVar; 2],
         result: IntVar,
     ) {
-        let ((x_size, x_sign), (y_size, y_sign)) = (self.split_sign(on, x), self.split_sign(on, y));
-        let up_to_x = Interval::new(0, self.bounds(x_size).high);
-        let (quotient, remainder) = if function == Function::Quotient {
-            let sign = self.xor(x_sign, y_sign);
-            (
-                self.with_sign(on, result, sign),
-                self.add_variable(Interval::new(0, self.bounds(y_size).high)),
-            )
+        let x = self.split_sign(on, x);
+        let y = self.split_sign(on, y);
+        let up_to_x = Interval::new(0, self.bounds(x.magnitude).high);
+
+        let quotient;
+        let remainder;
+        if function == Function::Quotient {
+            let is_negative = self.xor(x.is_negative, y.is_negative);
+            quotient = self.with_sign(on, result, is_negative);
+            remainder = self.add_variable(Interval::new(0, self.bounds(y.magnitude).high));
         } else {
-            (self.add_variable(up_to_x), self.with_sign(on, result, x_sign))
-        };
-        self.in_order(on, remainder, 1, y_size);
-        let multiple = match self.value(y_size) {
+            quotient = self.add_variable(up_to_x);
+            remainder = self.with_sign(on, result, x.is_negative);
+        }
+        self.in_order(on, remainder, 1, y.magnitude);
+
+        let multiple = match self.value(y.magnitude) {
             Some(divisor) => (divisor.into(), quotient),
             None => {
                 let multiple = self.add_variable(up_to_x);
-                self.natural_product(on, quotient, y_size, multiple);
+                self.natural_product(on, quotient, y.magnitude, multiple);
                 (1, multiple)
             }
         };
-        self.is_zero(on, sum_of([multiple, (1, remainder), (-1, x_size)], 0));
+        self.is_zero(on, sum_of([multiple, (1, remainder), (-1, x.magnitude)], 0));
     }
 }

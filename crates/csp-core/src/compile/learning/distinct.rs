@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use super::encoder::Encoder;
 use super::sums::sum_of;
-
 use crate::flat::global::Consistency;
 use crate::learning::Lit;
 use crate::learning::explained::{Circuit, Hall};
@@ -13,6 +12,14 @@ use crate::store::IntVar;
 
 /// With more values than this for each variable, bounds say more than values do.
 const MOST_SPARE_VALUES: u64 = 256;
+
+/// How often a value may occur.
+#[derive(Clone, Copy)]
+pub(super) struct CountedValue {
+    pub(super) value: i64,
+    pub(super) least: IntVar,
+    pub(super) most: IntVar,
+}
 
 impl Encoder {
     pub(super) fn all_different(
@@ -28,9 +35,9 @@ impl Encoder {
         if is_by_values {
             self.distinct_values(on, vars, exception);
         }
-        if exception.is_none()
-            && (!is_by_values || level.is_some_and(|it| it != Consistency::Value))
-        {
+
+        let wants_more = level.is_some_and(|level| level != Consistency::Value);
+        if exception.is_none() && (!is_by_values || wants_more) {
             let hall = Hall::new(vars.iter().map(|&var| self.view(var)).collect());
             self.engine.add_propagator(on, hall);
         }
@@ -40,33 +47,37 @@ impl Encoder {
     fn distinct_values(&mut self, on: Lit, vars: &[IntVar], exception: Option<i64>) {
         let mut takers = BTreeMap::<i64, Vec<Lit>>::new();
         for &var in vars {
-            self.encode(var)
-                .into_iter()
-                .for_each(|(value, lit)| takers.entry(value).or_default().push(lit));
+            for (value, taken) in self.encode(var) {
+                takers.entry(value).or_default().push(taken);
+            }
         }
-        let must_be_taken = takers.len() <= vars.len() && exception.is_none();
         if takers.len() < vars.len() && exception.is_none() {
             return self.clause(on, []);
         }
-        for (_, literals) in takers.into_iter().filter(|it| Some(it.0) != exception) {
-            self.count(on, &literals, i64::from(must_be_taken).into(), 1.into());
+
+        let must_be_taken = takers.len() == vars.len() && exception.is_none();
+        for (value, literals) in takers {
+            if Some(value) != exception {
+                self.count(on, &literals, i64::from(must_be_taken).into(), 1.into());
+            }
         }
     }
 
     pub(super) fn inverse(&mut self, on: Lit, forward: &[IntVar], backward: &[IntVar]) -> bool {
         let both = [forward, backward].concat();
-        both.iter().for_each(|&var| self.member(on, var, &(0..forward.len()).into()));
+        for &var in &both {
+            self.member(on, var, &(0..forward.len()).into());
+        }
         if !self.affords_values(&both, 2) {
             return false;
         }
+
         for (from, to) in [(forward, backward), (backward, forward)] {
             for (&var, own) in from.iter().zip(0..) {
-                for (value, lit) in self.encode(var) {
-                    let Some(&other) = usize::try_from(value).ok().and_then(|it| to.get(it)) else {
-                        continue;
-                    };
-                    let back = self.equals_or_is(other, own, (on == Lit::TRUE).then_some(lit));
-                    self.clause(on, [!lit, back]);
+                for (target, points) in self.encode_index(var, to.len()) {
+                    let offered = (on == Lit::TRUE).then_some(points);
+                    let points_back = self.equals_or_is(to[target], own, offered);
+                    self.clause(on, [!points, points_back]);
                 }
             }
         }
@@ -74,19 +85,24 @@ impl Encoder {
     }
 
     pub(super) fn circuit(&mut self, on: Lit, next: &[IntVar], may_stay: bool) -> bool {
-        next.iter().for_each(|&var| self.member(on, var, &(0..next.len()).into()));
+        for &var in next {
+            self.member(on, var, &(0..next.len()).into());
+        }
         if !self.affords_values(next, 4) {
             return false;
         }
         self.distinct_values(on, next, None);
-        let (mut outgoing, mut stays) = (Vec::new(), Vec::new());
-        for (&var, node) in next.iter().zip(0..) {
-            let own = self.equals(var, node);
+
+        let mut outgoing = Vec::new();
+        let mut stays = Vec::new();
+        for (node, &var) in next.iter().enumerate() {
+            let own = self.equals(var, node as i64);
             self.clause(on, [!own, Lit::constant(may_stay || next.len() == 1)]);
             stays.push(if may_stay { own } else { Lit::FALSE });
-            let is_other = |it: &(i64, Lit)| it.0 != node && (0..next.len() as i64).contains(&it.0);
-            let arcs = self.encode(var).into_iter().filter(is_other);
-            outgoing.push(Vec::from_iter(arcs.map(|(to, lit)| (to as usize, lit))));
+
+            let mut arcs = self.encode_index(var, next.len());
+            arcs.retain(|&(to, _)| to != node);
+            outgoing.push(arcs);
         }
         if next.len() > 2 {
             self.engine.add_propagator(on, Circuit::new(outgoing, stays));
@@ -94,37 +110,39 @@ impl Encoder {
         true
     }
 
-    /// Each quota is a value, and its least and greatest counts.
     pub(super) fn cardinality(
         &mut self,
         on: Lit,
         vars: &[IntVar],
-        quotas: &[(i64, IntVar, IntVar)],
+        quotas: &[CountedValue],
     ) -> bool {
         if !self.affords(2 * vars.len() * quotas.len()) {
             return false;
         }
+
         // Together the counts must fit the variables, which no one of them can tell.
-        let counted =
-            |var: IntVar| quotas.iter().filter(|it| self.may_be(var, it.0)).count() as u64;
-        let may_count = vars.iter().filter(|&&var| counted(var) > 0).count() as i128;
-        let must_count = vars.iter().filter(|&&var| counted(var) == self.size(var)).count() as i128;
-        quotas
-            .iter()
-            .for_each(|&(value, least, most)| self.occurrences(on, vars, value, [least, most]));
-        self.at_most_zero(on, &sum_of(quotas.iter().map(|it| (1, it.1)), -may_count));
-        self.at_most_zero(on, &sum_of(quotas.iter().map(|it| (-1, it.2)), must_count));
+        let mut may_count = 0;
+        let mut must_count = 0;
+        for &var in vars {
+            let counted =
+                quotas.iter().filter(|quota| self.may_be(var, quota.value)).count() as u64;
+            may_count += i128::from(counted > 0);
+            must_count += i128::from(counted == self.size(var));
+        }
+
+        for &quota in quotas {
+            self.occurrences(on, vars, quota);
+        }
+        self.at_most_zero(on, &sum_of(quotas.iter().map(|quota| (1, quota.least)), -may_count));
+        self.at_most_zero(on, &sum_of(quotas.iter().map(|quota| (-1, quota.most)), must_count));
         true
     }
 
-    pub(super) fn occurrences(
-        &mut self,
-        on: Lit,
-        vars: &[IntVar],
-        value: i64,
-        [least, most]: [IntVar; 2],
-    ) {
-        let takers = Vec::from_iter(vars.iter().map(|&var| self.equals(var, value)));
-        self.count(on, &takers, least, most);
+    pub(super) fn occurrences(&mut self, on: Lit, vars: &[IntVar], quota: CountedValue) {
+        let mut takers = Vec::with_capacity(vars.len());
+        for &var in vars {
+            takers.push(self.equals(var, quota.value));
+        }
+        self.count(on, &takers, quota.least, quota.most);
     }
 }

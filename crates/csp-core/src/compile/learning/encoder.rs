@@ -1,7 +1,6 @@
 //! The state of the learning compiler, and what stands for each variable, bound and value.
 
 use rustc_hash::FxHashMap;
-
 use smallvec::SmallVec;
 
 use super::Request;
@@ -15,8 +14,12 @@ use crate::propagation::propagator::BoxedPropagator;
 use crate::relaxation::LinearModel;
 use crate::store::IntVar;
 
-/// No variable gets a literal for each of more values than this.
+/// No variable gets a literal for each of more values than this, so that one cannot take all the room.
 const MOST_VALUES: u64 = 1 << 14;
+
+/// Estimates of the work of adding a clause, and of finding or making the literal of a value.
+const WORK_FOR_A_CLAUSE: usize = 32;
+const WORK_FOR_A_VALUE: usize = 32;
 
 /// A propagator of the other engine. It is set up once there are no more variables to come.
 pub(super) struct Adapted {
@@ -29,10 +32,16 @@ pub(super) struct Adapted {
 /// Two variables that are equal, or differ. How that is stated depends on whether other constraints
 /// speak of their values, so it waits for those.
 #[derive(Clone, Copy)]
-pub(super) struct Pair {
+pub(super) struct PendingPair {
     pub(super) on: Lit,
     pub(super) vars: [IntVar; 2],
     pub(super) origin: u32,
+}
+
+pub(super) struct Disequality {
+    pub(super) pair: PendingPair,
+    /// Whether the variables are equal whenever the pair's literal is false.
+    pub(super) is_exact: bool,
 }
 
 /// The terms and the constant of a short sum.
@@ -47,11 +56,11 @@ pub(super) struct Encoder {
     pub(super) integers: FxHashMap<usize, View>,
     /// The truths of `sum <= 0`, for sums of two variables.
     pub(super) comparisons: FxHashMap<SumKey, Lit>,
-    pub(super) equal: Vec<Pair>,
-    /// Each with whether it holds just when its literal is true.
-    pub(super) different: Vec<(Pair, bool)>,
+    pub(super) equal: Vec<PendingPair>,
+    pub(super) different: Vec<Disequality>,
     pub(super) adapted: Vec<Adapted>,
     pub(super) linear_model: LinearModel,
+    /// How many more literals may go into clauses where there is a smaller and weaker way.
     room: usize,
     /// Once a limit has been met, nothing more is made, so that a long constraint ends soon.
     stopped: Option<StopReason>,
@@ -59,17 +68,15 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub(super) fn new(variables: Variables, request: &Request<'_>, budget: Budget) -> Self {
-        let (integers, comparisons, equal, different, adapted) = Default::default();
-        let (engine, representations) = (Engine::new(budget), vec![None; variables.len()]);
         Self {
-            engine,
+            engine: Engine::new(budget),
+            representations: vec![None; variables.len()],
             variables,
-            representations,
-            integers,
-            comparisons,
-            equal,
-            different,
-            adapted,
+            integers: FxHashMap::default(),
+            comparisons: FxHashMap::default(),
+            equal: Vec::new(),
+            different: Vec::new(),
+            adapted: Vec::new(),
             linear_model: LinearModel::new(request.may_relax),
             room: request.room,
             stopped: None,
@@ -78,13 +85,17 @@ impl Encoder {
 
     #[inline]
     pub(super) fn spend(&mut self, operations: usize) -> Result<(), StopReason> {
-        self.stopped = self.stopped.or_else(|| self.engine.budget.spend(operations).err());
+        if self.stopped.is_none() {
+            self.stopped = self.engine.budget.spend(operations).err();
+        }
         self.stopped.map_or(Ok(()), Err)
     }
 
     /// Takes room for so many literals, if there is that much left.
     pub(super) fn affords(&mut self, literals: usize) -> bool {
-        self.room.checked_sub(literals).map(|left| self.room = left).is_some()
+        let Some(left) = self.room.checked_sub(literals) else { return false };
+        self.room = left;
+        true
     }
 
     pub(super) fn add_variable(&mut self, range: Interval) -> IntVar {
@@ -105,13 +116,14 @@ impl Encoder {
         })
     }
 
-    /// As far as they have been narrowed by now.
+    /// The bounds, as far as they have been narrowed by now.
     pub(super) fn bounds(&self, var: IntVar) -> Interval {
         let Some(representation) = self.representations[var.index()] else {
             return self.variables.bounds(var);
         };
         let (low, high) = representation.bounds(&self.engine.trail);
-        let (one, other) = (var.show(low), var.show(high));
+        let one = var.show(low);
+        let other = var.show(high);
         Interval::new(one.min(other), one.max(other))
     }
 
@@ -124,13 +136,13 @@ impl Encoder {
         self.bounds(var).contains(value.into()) && self.variables.contains(var, value)
     }
 
-    /// At least the number of its values.
+    /// An upper bound on the number of the variable's values.
     pub(super) fn size(&self, var: IntVar) -> u64 {
         let Interval { low, high } = self.bounds(var);
         i128::from(self.variables.declared(var.index()).size()).min(high - low + 1) as u64
     }
 
-    /// Ascending. There must be few.
+    /// The variable's values, ascending. There must be few.
     pub(super) fn values(&self, var: IntVar) -> Vec<i64> {
         let Interval { low, high } = self.bounds(var.underlying());
         let runs = self.variables.declared(var.index()).runs().iter();
@@ -163,15 +175,18 @@ impl Encoder {
         (if var.is_negated() { -plain } else { plain }) + var.offset()
     }
 
+    /// An integer that is 1 if the literal is true, and otherwise 0.
     fn integer_for(&mut self, lit: Lit) -> View {
         if !self.engine.trail.is_open(lit) {
             return View::constant(self.engine.trail.is_true(lit).into());
-        } else if !lit.is_positive() {
+        }
+        if !lit.is_positive() {
             return -self.integer_for(!lit) + 1;
         }
         *self.integers.entry(lit.boolean()).or_insert_with(|| {
             let side = self.engine.add_integer(&(0..=1).into());
-            if !self.engine.trail.adopt(lit, side, 1) {
+            let is_adopted = self.engine.trail.adopt(lit, side, 1);
+            if !is_adopted {
                 let own = self.engine.trail.literal_for(side.at_least(1));
                 for clause in [[!lit, own], [lit, !own]] {
                     self.engine.add_clause(clause);
@@ -191,7 +206,7 @@ impl Encoder {
         !self.at_least(var, bound.into() + 1)
     }
 
-    /// The variable is 0 or 1.
+    /// The literal of a variable that is 0 or 1.
     pub(super) fn literal(&mut self, var: IntVar) -> Lit {
         self.at_least(var, 1)
     }
@@ -202,18 +217,18 @@ impl Encoder {
 
     /// An `offered` literal must be true just when the variable has the value. It may be returned.
     pub(super) fn equals_or_is(&mut self, var: IntVar, value: i64, offered: Option<Lit>) -> Lit {
-        match (self.representation(var.index()), var.try_raw(value)) {
-            _ if self.spend(32).is_err() => Lit::FALSE,
-            (Representation::Integer(side), Some(raw)) => {
-                self.engine.value_literal(side, raw, offered)
-            }
-            (boolean, raw) => {
-                raw.and_then(|it| boolean.literal(it, &self.engine.values)).unwrap_or(Lit::FALSE)
-            }
+        let representation = self.representation(var.index());
+        if self.spend(WORK_FOR_A_VALUE).is_err() {
+            return Lit::FALSE;
+        }
+        let Some(raw) = var.try_raw(value) else { return Lit::FALSE };
+        match representation {
+            Representation::Integer(side) => self.engine.value_literal(side, raw, offered),
+            boolean => boolean.literal(raw, &self.engine.values).unwrap_or(Lit::FALSE),
         }
     }
 
-    /// How many of its values have no literal yet.
+    /// How many of the variable's values have no literal yet.
     pub(super) fn unencoded(&self, var: IntVar) -> u64 {
         let known = match self.representations[var.index()] {
             Some(Representation::Integer(side)) => self.engine.values.from(side, i64::MIN).len(),
@@ -222,24 +237,45 @@ impl Encoder {
         self.size(var).saturating_sub(known as u64)
     }
 
-    /// Whether there is room for a literal of each value of each variable, and `uses` of each.
+    /// Takes room for a literal of each value of each variable and for `uses` of each, if there is
+    /// that much left.
     pub(super) fn affords_values(&mut self, vars: &[IntVar], uses: u64) -> bool {
-        // A new one is put in its place among the others.
-        let cost = |&var: &IntVar| {
-            self.size(var) * uses + self.unencoded(var) * (4 + self.size(var) / 256)
-        };
-        vars.iter().all(|&var| self.size(var) <= MOST_VALUES)
-            && self.affords(vars.iter().map(cost).sum::<u64>() as usize)
+        let mut cost = 0;
+        for &var in vars {
+            let size = self.size(var);
+            if size > MOST_VALUES {
+                return false;
+            }
+            // A new literal is put in its place among the others, which costs more the more there are.
+            cost += size * uses + self.unencoded(var) * (4 + size / 256);
+        }
+        self.affords(cost as usize)
     }
 
     /// Each value with its literal, ascending. There must be few.
     pub(super) fn encode(&mut self, var: IntVar) -> Vec<(i64, Lit)> {
-        self.values(var).into_iter().map(|value| (value, self.equals(var, value))).collect()
+        let values = self.values(var);
+        let mut encoding = Vec::with_capacity(values.len());
+        for value in values {
+            encoding.push((value, self.equals(var, value)));
+        }
+        encoding
+    }
+
+    /// As [`encode`](Self::encode), but it returns just the values that are indices into so many items.
+    pub(super) fn encode_index(&mut self, var: IntVar, length: usize) -> Vec<(usize, Lit)> {
+        let mut indices = Vec::new();
+        for (value, lit) in self.encode(var) {
+            if (0..length as i64).contains(&value) {
+                indices.push((value as usize, lit));
+            }
+        }
+        indices
     }
 
     /// If `on` is true, so is one of the literals.
     pub(super) fn clause(&mut self, on: Lit, literals: impl IntoIterator<Item = Lit>) {
-        if self.spend(32).is_err() {
+        if self.spend(WORK_FOR_A_CLAUSE).is_err() {
             return;
         }
         let trail = &self.engine.trail;

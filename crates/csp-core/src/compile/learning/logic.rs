@@ -3,10 +3,12 @@
 use super::encoder::Encoder;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
+use crate::flat::FirstRun;
 use crate::learning::{Lit, Representation};
 use crate::store::IntVar;
 
 /// A set of a variable with up to this many values is stated by those, and otherwise by bounds.
+/// Values prune holes, but take a literal each.
 const MOST_BY_VALUES: u64 = 64;
 
 impl Encoder {
@@ -19,9 +21,11 @@ impl Encoder {
         let trail = &self.engine.trail;
         if trail.is_true(one) || trail.is_false(other) || one == other {
             return other;
-        } else if trail.is_true(other) || trail.is_false(one) {
+        }
+        if trail.is_true(other) || trail.is_false(one) {
             return one;
         }
+
         let both = self.add_literal();
         self.clause(both, [one]);
         self.clause(both, [other]);
@@ -29,28 +33,39 @@ impl Encoder {
         both
     }
 
+    /// A literal that is true just when the two differ.
     pub(super) fn xor(&mut self, one: Lit, other: Lit) -> Lit {
         let trail = &self.engine.trail;
         if !trail.is_open(one) {
             return if trail.is_true(one) { !other } else { other };
-        } else if !trail.is_open(other) {
+        }
+        if !trail.is_open(other) {
             return self.xor(other, one);
-        } else if one.boolean() == other.boolean() {
+        }
+        if one.boolean() == other.boolean() {
             return Lit::constant(one != other);
         }
+
         let either = self.add_literal();
         self.parity(Lit::TRUE, vec![one, other, !either]);
         either
     }
 
-    /// An odd number are true.
+    /// An odd number of the literals are true.
     pub(super) fn parity(&mut self, on: Lit, mut literals: Vec<Lit>) {
         while literals.len() > 3 {
-            let pair = |it: &[Lit]| it.iter().copied().reduce(|a, b| self.xor(a, b));
-            literals = literals.chunks(2).filter_map(pair).collect();
+            let mut halved = Vec::new();
+            for pair in literals.chunks(2) {
+                halved.push(match *pair {
+                    [one, other] => self.xor(one, other),
+                    _ => pair[0],
+                });
+            }
+            literals = halved;
         }
+
         // A clause against each assignment with an even number true.
-        for even in (0..1_u32 << literals.len()).filter(|it| it.count_ones() % 2 == 0) {
+        for even in (0..1_u32 << literals.len()).filter(|bits| bits.count_ones() % 2 == 0) {
             let differs = |(&lit, at): (&Lit, u32)| if even >> at & 1 == 1 { !lit } else { lit };
             self.clause(on, literals.iter().zip(0..).map(differs));
         }
@@ -60,7 +75,7 @@ impl Encoder {
     /// none yet.
     pub(super) fn tie(&mut self, var: IntVar, lit: Lit) {
         if self.is_untied(var) {
-            let low = self.variables.declared(var.index()).bounds().0;
+            let (low, _) = self.variables.declared(var.index()).bounds();
             let lit = if var.is_negated() { !lit } else { lit };
             self.representations[var.index()] = Some(Representation::Boolean { lit, low });
         } else {
@@ -79,8 +94,12 @@ impl Encoder {
         for (set, is_inside) in [(set, true), (&set.complement(), false)] {
             let lit = match self.variables.first_run(var, set) {
                 None => Lit::FALSE,
-                Some((run, false)) if run.low == run.high => self.equals(var, run.low as i64),
-                Some((run, false)) if run.low == bounds.low => self.at_most(var, run.high),
+                Some(FirstRun { run, has_more: false }) if run.low == run.high => {
+                    self.equals(var, run.low as i64)
+                }
+                Some(FirstRun { run, has_more: false }) if run.low == bounds.low => {
+                    self.at_most(var, run.high)
+                }
                 _ => continue,
             };
             return Some(if is_inside { lit } else { !lit });
@@ -88,34 +107,49 @@ impl Encoder {
         None
     }
 
+    /// The variable is in the set: it is in none of the gaps that the set leaves within its bounds.
     pub(super) fn member(&mut self, on: Lit, var: IntVar, set: &Domain) {
-        let (bounds, outside) = (self.bounds(var), set.complement());
-        let gaps = outside.runs().iter().map(|run| bounds.meet(Interval::new(run.first, run.last)));
+        let bounds = self.bounds(var);
         let is_small = self.size(var) <= MOST_BY_VALUES;
+
         let mut has_inner_gap = false;
-        for Interval { low, high } in gaps.filter(|gap| gap.low <= gap.high) {
-            let runs = self.variables.declared(var.index()).runs();
-            let [one, other] = [low, high].map(|it| var.raw(it as i64) as i64);
-            let next = runs.get(runs.partition_point(|run| run.last < one.min(other)));
-            if next.is_none_or(|run| run.first > one.max(other)) {
+        for run in set.complement().runs() {
+            let gap = bounds.meet(Interval::new(run.first, run.last));
+            if gap.low > gap.high || !self.has_value_in(var, gap) {
                 continue;
             }
-            let is_inner = bounds.low < low && high < bounds.high;
+            let is_inner = bounds.low < gap.low && gap.high < bounds.high;
             has_inner_gap |= is_inner;
-            if is_inner && (is_small || low == high) {
-                let gone = if low == high { vec![low as i64] } else { self.values(var) };
-                for value in gone.into_iter().filter(|&it| (low..=high).contains(&it.into())) {
-                    let taken = self.equals(var, value);
-                    self.clause(on, [!taken]);
-                }
+            if is_inner && (is_small || gap.low == gap.high) {
+                self.forbid_values(on, var, gap);
             } else {
-                let sides = [self.at_most(var, low - 1), self.at_least(var, high + 1)];
+                let sides = [self.at_most(var, gap.low - 1), self.at_least(var, gap.high + 1)];
                 self.clause(on, sides);
             }
         }
+
+        // With this clause, the literal turns false once none of the set's values is left.
         if is_small && has_inner_gap && on != Lit::TRUE {
-            let inside = self.encode(var).into_iter().filter(|it| set.contains(it.0));
-            self.clause(on, inside.map(|it| it.1));
+            let inside = self.encode(var).into_iter().filter(|&(value, _)| set.contains(value));
+            self.clause(on, inside.map(|(_, taken)| taken));
+        }
+    }
+
+    /// Whether the declared domain has a value in a range, which is within the variable's bounds.
+    fn has_value_in(&self, var: IntVar, range: Interval) -> bool {
+        let runs = self.variables.declared(var.index()).runs();
+        let [one, other] = [range.low, range.high].map(|end| var.raw(end as i64) as i64);
+        let next = runs.get(runs.partition_point(|run| run.last < one.min(other)));
+        next.is_some_and(|run| run.first <= one.max(other))
+    }
+
+    fn forbid_values(&mut self, on: Lit, var: IntVar, gap: Interval) {
+        let values = if gap.low == gap.high { vec![gap.low as i64] } else { self.values(var) };
+        for value in values {
+            if gap.contains(value.into()) {
+                let taken = self.equals(var, value);
+                self.clause(on, [!taken]);
+            }
         }
     }
 }

@@ -11,7 +11,6 @@ mod encoder;
 mod equalities;
 mod logic;
 mod lookups;
-
 mod routes;
 mod scheduling;
 mod sequences;
@@ -44,7 +43,7 @@ pub(crate) struct Request<'a> {
     pub(crate) has_selectors: bool,
     /// Whether the search may use a linear relaxation.
     pub(crate) may_relax: bool,
-    /// How many literals it may spend on clauses where there is a smaller and weaker way.
+    /// How many literals the compiler may spend on clauses where there is a smaller and weaker way.
     pub(crate) room: usize,
 }
 
@@ -76,7 +75,7 @@ pub(crate) struct Encoded {
     pub(crate) linear_model: Arc<LinearModel>,
     /// One for each constraint, if they were asked for.
     pub(crate) selectors: Vec<Lit>,
-    /// The root that it was narrowed to, for the watch.
+    /// The root that the domains were narrowed to, for the watch.
     #[cfg(test)]
     pub(crate) root: Option<crate::store::Domains>,
 }
@@ -98,6 +97,7 @@ impl Problem {
         Ok(model)
     }
 
+    /// Compiles the problem for the engine that learns.
     pub(crate) fn encode(
         &self,
         request: &Request<'_>,
@@ -126,6 +126,7 @@ impl Problem {
         let cost_terms = structure.terms.as_ref().map(|terms| encoder.normalize(terms, Vec::new()));
         let variables = (0..users).map(|index| encoder.representation(index)).collect();
         let objective = objective.map(|var| (var, encoder.representation(var.index())));
+
         let mut engine = encoder.engine;
         engine.origin = Engine::NO_ORIGIN;
         engine.trail.end_compiling();

@@ -1,4 +1,5 @@
-//! Routes: each stop has one way in, and its load is more than that of the stop before, which also rules out cycles.
+//! Routes, in the formulation of Miller, Tucker and Zemlin (1960). Each stop has one way in, and its
+//! load is more than that of the stop before, which also rules out cycles.
 
 use super::encoder::Encoder;
 use crate::domain::interval::Interval;
@@ -19,43 +20,58 @@ impl Encoder {
         fleet: &Fleet,
     ) -> bool {
         let stops = next.len();
-        next.iter().for_each(|&var| self.member(on, var, &(0..=stops).into()));
-        is_first.iter().for_each(|&var| self.member(on, var, &(0..=1).into()));
+        for &var in next {
+            self.member(on, var, &(0..=stops).into());
+        }
+        for &var in is_first {
+            self.member(on, var, &(0..=1).into());
+        }
         let total = fleet.total_demand();
         if total > LARGEST || !self.affords(stops * stops) || !self.affords_values(next, 3) {
             return false;
         }
-        let steps = |from: usize, to: usize| match (from, to) {
+
+        for &var in next {
+            self.encode(var);
+        }
+        let arcs = self.arcs(stops + 1, |from, to| match (from, to) {
+            // No arc leads from the depot to itself, and the constant 0 is never 1.
             (0, 0) => (0.into(), 1),
             (0, _) => (is_first[to - 1], 1),
             _ => (next[from - 1], to as i64),
-        };
-        next.iter().for_each(|&var| _ = self.encode(var));
-        let arcs = self.arcs(stops + 1, steps);
+        });
         let least = if stops == 0 { 0 } else { fleet.needed_for(total) };
         self.count(on, &arcs[0], least.into(), (fleet.vehicles as i64).into());
+        self.visit_stops(on, &arcs, fleet);
+        true
+    }
 
+    /// Each stop has one way in, and a load that grows along its route.
+    fn visit_stops(&mut self, on: Lit, arcs: &[Vec<Lit>], fleet: &Fleet) {
         // Each stop counts for a little, so that a cycle without demand is too heavy too.
+        let stops = arcs.len() - 1;
         let scale = if fleet.demands[1..].contains(&0) { stops as i64 + 1 } else { 1 };
         let weight = |stop: usize| fleet.demands[stop] * scale + i64::from(scale > 1);
-        let most = fleet.capacity.clamp(-1, total) * scale + scale - 1;
-        if (1..=stops).any(|it| weight(it) > most) {
-            self.clause(on, []);
-            return true;
+        let most = fleet.capacity.clamp(-1, fleet.total_demand()) * scale + scale - 1;
+        if (1..=stops).any(|stop| weight(stop) > most) {
+            return self.clause(on, []);
         }
-        let loads = Vec::from_iter(
-            (1..=stops).map(|it| self.add_variable(Interval::new(weight(it), most))),
-        );
+
+        let mut loads = Vec::with_capacity(stops);
+        for stop in 1..=stops {
+            loads.push(self.add_variable(Interval::new(weight(stop), most)));
+        }
         for (to, &load) in (1..).zip(&loads) {
-            let ways_in = Vec::from_iter(arcs.iter().map(|it| it[to]));
+            let ways_in = Vec::from_iter(arcs.iter().map(|ways_out| ways_out[to]));
             self.count(on, &ways_in, 1.into(), 1.into());
             self.clause(on, [!ways_in[to]]);
-            for (&arc, &before) in ways_in[1..].iter().zip(&loads).filter(|it| *it.1 != load) {
-                let on_both = self.both(on, arc);
-                self.in_order(on_both, before, weight(to), load);
+            for (from, &load_before) in (1..).zip(&loads) {
+                if from != to {
+                    let on_both = self.both(on, ways_in[from]);
+                    self.in_order(on_both, load_before, weight(to), load);
+                }
             }
         }
-        true
     }
 
     /// The literal of the arc from each place to each. `arc` gives the variable and the value that say that it is taken.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::encoder::Encoder;
 use crate::domain::Domain;
-use crate::flat::automaton::{Automaton, Step};
+use crate::flat::automaton::{Automaton, AutomatonStep};
 use crate::learning::Lit;
 use crate::store::IntVar;
 
@@ -20,7 +20,8 @@ impl Encoder {
         let mut is_open = on;
         for (&x, &y) in first.iter().zip(second) {
             self.in_order(is_open, x, 0, y);
-            let [is_less, stays_open] = [(); 2].map(|()| self.add_literal());
+            let is_less = self.add_literal();
+            let stays_open = self.add_literal();
             self.in_order(is_less, x, 1, y);
             self.clause(is_open, [is_less, stays_open]);
             self.clause(stays_open, [is_open]);
@@ -34,61 +35,76 @@ impl Encoder {
     /// Unrolls the automaton, with a literal for each state and each step that some word can use at
     /// each place. It is domain consistent. Returns whether there was room for it.
     pub(super) fn regular(&mut self, on: Lit, word: &[IntVar], automaton: &Automaton) -> bool {
-        if !self
-            .affords(word.len().saturating_mul(automaton.steps.len() + automaton.accepting.len()))
-        {
+        let size = automaton.steps.len() + automaton.accepting.len();
+        if !self.affords(word.len().saturating_mul(size)) {
             return false;
         }
         let layers = self.usable_steps(word, automaton);
         if !self.affords(8 * layers.iter().map(Vec::len).sum::<usize>()) {
             return false;
-        } else if word.is_empty() {
+        }
+
+        if word.is_empty() {
             self.clause(on, [Lit::constant(automaton.accepting[0])]);
         }
         let mut states = BTreeMap::from([(0, on)]);
         for (&var, steps) in word.iter().zip(layers) {
-            let mut next = BTreeMap::new();
-            // Each literal, with the steps of which it needs one.
-            let mut supports = [(); 3].map(|()| BTreeMap::<Lit, Vec<Lit>>::new());
-            self.member(on, var, &Domain::from_iter(steps.iter().map(|it| it.value)));
-            for Step { value, from, to } in steps {
-                let (step, taken) = (self.add_literal(), self.equals(var, value));
-                let ends =
-                    [states[&from], taken, *next.entry(to).or_insert_with(|| self.add_literal())];
-                for (lit, supports) in ends.into_iter().zip(&mut supports) {
-                    self.clause(step, [lit]);
-                    supports.entry(lit).or_default().push(step);
-                }
-            }
-            for (lit, steps) in supports.into_iter().flatten() {
-                self.clause(on, steps.into_iter().chain([!lit]));
-            }
-            states = next;
+            states = self.layer(on, var, steps, &states);
         }
         true
     }
 
+    /// States one place of a word. It takes the literals of the states before, and returns those after.
+    fn layer(
+        &mut self,
+        on: Lit,
+        var: IntVar,
+        steps: Vec<AutomatonStep>,
+        before: &BTreeMap<usize, Lit>,
+    ) -> BTreeMap<usize, Lit> {
+        self.member(on, var, &Domain::from_iter(steps.iter().map(|step| step.value)));
+
+        // A step implies its state before, its value and its state after. Each of those needs a step.
+        let mut after = BTreeMap::new();
+        let mut supports: [BTreeMap<Lit, Vec<Lit>>; 3] = Default::default();
+        for AutomatonStep { value, from, to } in steps {
+            let step = self.add_literal();
+            let taken = self.equals(var, value);
+            let reached = *after.entry(to).or_insert_with(|| self.add_literal());
+            for (lit, supports) in [before[&from], taken, reached].into_iter().zip(&mut supports) {
+                self.clause(step, [lit]);
+                supports.entry(lit).or_default().push(step);
+            }
+        }
+        for (lit, steps) in supports.into_iter().flatten() {
+            self.clause(on, steps.into_iter().chain([!lit]));
+        }
+        after
+    }
+
     /// For each place, the steps on some path from the start to an accepting state.
-    fn usable_steps(&self, word: &[IntVar], automaton: &Automaton) -> Vec<Vec<Step>> {
-        let marked = |states: &mut dyn Iterator<Item = usize>| {
-            let mut marks = vec![false; automaton.accepting.len()];
-            states.for_each(|state| marks[state] = true);
-            marks
-        };
-        let (mut layers, mut is_reached) = (Vec::new(), marked(&mut [0].into_iter()));
+    fn usable_steps(&self, word: &[IntVar], automaton: &Automaton) -> Vec<Vec<AutomatonStep>> {
+        let mut layers = Vec::new();
+        let mut is_reached = vec![false; automaton.accepting.len()];
+        is_reached[0] = true;
         for &var in word {
-            let steps = automaton
-                .steps
-                .iter()
-                .filter(|it| is_reached[it.from] && self.may_be(var, it.value));
-            let steps = Vec::from_iter(steps.copied());
-            is_reached = marked(&mut steps.iter().map(|it| it.to));
+            let is_usable =
+                |step: &AutomatonStep| is_reached[step.from] && self.may_be(var, step.value);
+            let steps = Vec::from_iter(automaton.steps.iter().copied().filter(is_usable));
+            is_reached.fill(false);
+            for step in &steps {
+                is_reached[step.to] = true;
+            }
             layers.push(steps);
         }
+
         let mut can_finish = automaton.accepting.to_vec();
         for steps in layers.iter_mut().rev() {
-            steps.retain(|it| can_finish[it.to]);
-            can_finish = marked(&mut steps.iter().map(|it| it.from));
+            steps.retain(|step| can_finish[step.to]);
+            can_finish.fill(false);
+            for step in steps {
+                can_finish[step.from] = true;
+            }
         }
         layers
     }

@@ -1,7 +1,7 @@
 //! Where each flat constraint is sent, and in which order.
 
+use super::distinct::CountedValue;
 use super::encoder::Encoder;
-
 use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum};
 use crate::learning::Lit;
 use crate::learning::explained::Connected;
@@ -30,6 +30,8 @@ impl Encoder {
             (Some(_), Reification::Reified(_)) => Lit::TRUE,
             _ => selectors.get(flat.origin as usize).copied().unwrap_or(Lit::TRUE),
         };
+
+        // Truths are tied first, so that the other constraints find their literals.
         let mut left = Vec::new();
         for flat in flats {
             self.spend(WORK_TO_TIE)?;
@@ -40,6 +42,7 @@ impl Encoder {
                 left.push(flat);
             }
         }
+
         for flat in left {
             self.spend(WORK_TO_POST)?;
             self.engine.origin = flat.origin;
@@ -52,18 +55,21 @@ impl Encoder {
 
     /// Lets a truth be the very literal that it stands for. Returns whether it could.
     fn tie_by(&mut self, flat: &Flat) -> bool {
-        let (truth, lit) = match (&flat.statement, flat.reification) {
-            (Statement::Member(var, values), Reification::Reified(truth)) => {
-                (truth, self.member_literal(*var, values))
+        let Reification::Reified(truth) = flat.reification else { return false };
+        match &flat.statement {
+            Statement::Member(var, values) => {
+                let Some(lit) = self.member_literal(*var, values) else { return false };
+                self.tie(truth, lit);
             }
-            (Statement::Parity(only), Reification::Reified(truth)) if only.len() == 1 => {
-                let (truth, other) =
-                    if self.is_untied(truth) { (truth, only[0]) } else { (only[0], truth) };
-                (truth, Some(self.literal(other)))
+            Statement::Parity(only) if only.len() == 1 => {
+                let [tied, other] =
+                    if self.is_untied(truth) { [truth, only[0]] } else { [only[0], truth] };
+                let lit = self.literal(other);
+                self.tie(tied, lit);
             }
             _ => return false,
-        };
-        lit.map(|lit| self.tie(truth, lit)).is_some()
+        }
+        true
     }
 
     fn post(
@@ -79,19 +85,27 @@ impl Encoder {
                 (self.both(selector, condition), 1.into())
             }
         };
+        if self.engine.trail.is_false(on) || self.engine.is_refuted {
+            return Ok(());
+        }
+
         match statement {
-            _ if self.engine.trail.is_false(on) || self.engine.is_refuted => {}
             Statement::Clause(vars) => {
-                let (literals, truth) = (self.literals(&vars), self.literal(truth));
-                literals
-                    .iter()
-                    .filter(|_| truth != Lit::TRUE)
-                    .for_each(|&lit| self.clause(on, [!lit, truth]));
+                let literals = self.literals(&vars);
+                let truth = self.literal(truth);
+                if truth != Lit::TRUE {
+                    for &lit in &literals {
+                        self.clause(on, [!lit, truth]);
+                    }
+                }
                 self.clause(on, literals.into_iter().chain([!truth]));
             }
             Statement::Parity(vars) => {
                 let mut literals = self.literals(&vars);
-                literals.extend(Some(!self.literal(truth)).filter(|&it| it != Lit::FALSE));
+                let truth = self.literal(truth);
+                if truth != Lit::TRUE {
+                    literals.push(!truth);
+                }
                 self.parity(on, literals);
             }
             Statement::Linear(sum, relation) => self.linear(on, sum, relation, truth),
@@ -106,15 +120,7 @@ impl Encoder {
             Statement::Function { function, operands, result } => {
                 self.function(on, function, operands, result)
             }
-            Statement::Global(global) => {
-                let [holds, fails] = self.branches(on, truth);
-                let is_whole = (self.engine.trail.is_false(holds)
-                    || self.global(holds, &global, true)?)
-                    && (self.engine.trail.is_false(fails) || self.global(fails, &global, false)?);
-                if !is_whole {
-                    self.adapt(on, propagators::of_global(global, false), truth);
-                }
-            }
+            Statement::Global(global) => self.reified_global(on, global, truth)?,
             Statement::Propagator(own) => self.adapt(on, vec![dyn_clone::clone_box(&*own)], truth),
         }
         Ok(())
@@ -127,7 +133,7 @@ impl Encoder {
     /// The literals on which a reified statement holds, and on which its opposite does.
     fn branches(&mut self, on: Lit, truth: IntVar) -> [Lit; 2] {
         let truth = self.literal(truth);
-        [truth, !truth].map(|it| self.both(on, it))
+        [self.both(on, truth), self.both(on, !truth)]
     }
 
     fn linear(&mut self, on: Lit, sum: Sum, relation: Relation, truth: IntVar) {
@@ -136,12 +142,15 @@ impl Encoder {
             let lit = self.comparison(sum, offered);
             return self.tie(truth, lit);
         }
-        let ([holds, fails], is_exact) = (self.branches(on, truth), on == Lit::TRUE);
-        for (on, (sum, relation)) in
-            [(fails, sum.clone().opposite(relation)), (holds, (sum, relation))]
-        {
+
+        let is_exact = on == Lit::TRUE;
+        let [holds, fails] = self.branches(on, truth);
+        let opposite = sum.clone().opposite(relation);
+        for (on, (sum, relation)) in [(fails, opposite), (holds, (sum, relation))] {
+            if self.engine.trail.is_false(on) {
+                continue;
+            }
             match relation {
-                _ if self.engine.trail.is_false(on) => {}
                 Relation::AtMost => self.at_most_zero(on, &sum),
                 Relation::Equal => self.is_zero(on, sum),
                 Relation::NotEqual => self.is_not_zero(on, sum, is_exact),
@@ -152,16 +161,18 @@ impl Encoder {
     fn function(&mut self, on: Lit, function: Function, operands: Vec<IntVar>, result: IntVar) {
         let is_tame = self.are_within(TAME, operands.iter().chain([&result]));
         match (function, &operands[..]) {
-            (Function::Count(value), _) => self.occurrences(on, &operands, value, [result; 2]),
+            (Function::Count(value), _) => {
+                self.occurrences(on, &operands, CountedValue { value, least: result, most: result })
+            }
             (Function::Element, [index, items @ ..]) => {
                 self.element(on, *index, items, result, is_tame)
             }
             (Function::Cell { width }, [row, column, cells @ ..]) => {
-                self.cell(on, [*row, *column], (cells, width), result, is_tame)
+                self.cell(on, [*row, *column], cells, width, result, is_tame)
             }
             (Function::Maximum, _) if is_tame => self.maximum(on, &operands, result),
             (Function::Minimum, _) if is_tame => {
-                self.maximum(on, &Vec::from_iter(operands.iter().map(|it| -it)), -result)
+                self.maximum(on, &Vec::from_iter(operands.iter().map(|var| -var)), -result)
             }
             (Function::Absolute, &[x]) if is_tame => self.absolute(on, x, result),
             (Function::Product, &[x, y]) if is_tame => self.product(on, x, y, result),
@@ -170,6 +181,27 @@ impl Encoder {
             }
             _ => self.adapt_function(on, function, operands, result),
         }
+    }
+
+    /// If either the constraint or its denial has no form of its own, an adapter takes the whole.
+    fn reified_global(
+        &mut self,
+        on: Lit,
+        global: Global<IntVar>,
+        truth: IntVar,
+    ) -> Result<(), StopReason> {
+        let [holds, fails] = self.branches(on, truth);
+        for (branch, is_true) in [(holds, true), (fails, false)] {
+            if self.engine.trail.is_false(branch) {
+                continue;
+            }
+            let is_posted = self.global(branch, &global, is_true)?;
+            if !is_posted {
+                self.adapt(on, propagators::of_global(global, false), truth);
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// States a global constraint or denies it. Returns false if that is left to an adapter, as any
@@ -182,17 +214,19 @@ impl Encoder {
     ) -> Result<bool, StopReason> {
         let are_within = |limit| self.are_within(limit, global.terms());
         Ok(match global {
-            Global::Table { terms, rows, allows } => {
-                self.table(on, terms, (0..rows.len()).map(|it| rows.row(it)), *allows == holds)
-            }
+            Global::Table { terms, rows, allows } => self.table(
+                on,
+                terms,
+                (0..rows.len()).map(|number| rows.row(number)),
+                *allows == holds,
+            ),
             Global::Predicate { terms, test } => {
                 let table = tabulate(test, terms, &self.variables, &mut self.engine.budget)?;
-                table.is_some_and(|TabulatedRows { rows, allows }| {
-                    self.table(on, terms, rows.iter().map(|it| &it[..]), allows == holds)
-                })
+                let Some(TabulatedRows { rows, allows }) = table else { return Ok(false) };
+                self.table(on, terms, rows.iter().map(|row| &row[..]), allows == holds)
             }
             Global::Lexicographic { first, second, is_strict } => {
-                let (first, second) = if holds { (first, second) } else { (second, first) };
+                let [first, second] = if holds { [first, second] } else { [second, first] };
                 self.lexicographic(on, first, second, *is_strict == holds);
                 true
             }
@@ -211,7 +245,11 @@ impl Encoder {
             Global::Cardinality { terms, values, leasts, mosts } => {
                 let mut quotas = Vec::new();
                 for ((&value, &least), most) in values.iter().zip(leasts).zip(mosts.iter()) {
-                    quotas.push((value, least, most.map_or(least, IntVar::from)));
+                    quotas.push(CountedValue {
+                        value,
+                        least,
+                        most: most.map_or(least, IntVar::from),
+                    });
                 }
                 self.cardinality(on, terms, &quotas)
             }
@@ -219,13 +257,13 @@ impl Encoder {
                 self.all_different(on, terms, *level, *exception)
             }
             Global::Disjunctive { starts, durations } if are_within(TAME_FOR_TASKS) => {
-                self.cumulative(on, [starts, durations, &[]], 1.into());
+                self.cumulative(on, starts, durations, &[], 1.into());
                 true
             }
             Global::Cumulative { starts, durations, demands, capacity }
                 if are_within(TAME_FOR_TASKS) =>
             {
-                self.cumulative(on, [starts, durations, demands], *capacity);
+                self.cumulative(on, starts, durations, demands, *capacity);
                 true
             }
             _ => false,

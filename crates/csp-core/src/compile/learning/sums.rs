@@ -4,7 +4,7 @@
 use super::encoder::Encoder;
 use crate::domain::interval::Interval;
 use crate::flat::{Relation, Sum};
-use crate::learning::{Inequality, Lit, Representation, View};
+use crate::learning::{Inequality, Lit, Representation, Side, View};
 use crate::propagators::Linear;
 use crate::sorting;
 use crate::store::IntVar;
@@ -15,9 +15,9 @@ const MOST_BY_PAIRS: usize = 4;
 /// The sum of some variables and views with weights, which fit 64 bits.
 pub(super) fn sum_of(terms: impl IntoIterator<Item = (i128, IntVar)>, constant: i128) -> Sum {
     let mut sum = Sum::constant(constant);
-    terms
-        .into_iter()
-        .for_each(|(weight, var)| sum.add(weight, var).expect("a product of two such fits"));
+    for (weight, var) in terms {
+        sum.add(weight, var).expect("a product of two such fits");
+    }
     sum.merge();
     sum
 }
@@ -52,15 +52,17 @@ impl Encoder {
                 self.at_most_zero(on, &sum_of([(sign, count), (-sign, limit)], 0));
                 sum = sum_of([(-sign, count)], 0);
             }
-            let inequality =
-                self.normalize(&sum, literals.iter().map(|&it| (sign as i64, it)).collect());
+            let weighted = literals.iter().map(|&lit| (sign as i64, lit)).collect();
+            let inequality = self.normalize(&sum, weighted);
             self.inequality(on, inequality);
         }
     }
 
-    /// `sum <= 0` in the engine's terms. It fits 64 bits, and has these weighted literals too.
+    /// `sum <= 0` in the engine's terms. The sum fits 64 bits, and has these weighted literals too.
+    /// Every weight of the result is positive, and no term is fixed.
     pub(super) fn normalize(&mut self, sum: &Sum, mut literals: Vec<(i64, Lit)>) -> Inequality {
-        let (mut sides, mut limit) = (Vec::new(), -sum.constant as i64);
+        let mut sides = Vec::new();
+        let mut limit = -sum.constant as i64;
         for &(weight, var) in &sum.terms {
             let weight = weight as i64;
             match (self.value(var), self.representation(var.index())) {
@@ -76,32 +78,44 @@ impl Encoder {
                 }
             }
         }
-        literals.retain(|&(weight, lit)| {
-            limit -= if self.engine.trail.is_true(lit) { weight } else { 0 };
-            self.engine.trail.is_open(lit)
-        });
-        let mut turn = |term: &mut (i64, Lit)| {
-            limit -= term.0;
-            *term = (-term.0, !term.1);
-        };
-        literals.iter_mut().filter(|it| !it.1.is_positive()).for_each(&mut turn);
+
+        for &(weight, lit) in &literals {
+            if self.engine.trail.is_true(lit) {
+                limit -= weight;
+            }
+        }
+        literals.retain(|&(_, lit)| self.engine.trail.is_open(lit));
+
+        // A literal and its negation merge only once both are positive.
+        for (weight, lit) in &mut literals {
+            if !lit.is_positive() {
+                negate(weight, lit, &mut limit);
+            }
+        }
         let kept = sorting::merge_terms(&mut literals, |lit| lit);
         literals.truncate(kept);
-        literals.iter_mut().filter(|it| it.0 < 0).for_each(&mut turn);
+        for (weight, lit) in &mut literals {
+            if *weight < 0 {
+                negate(weight, lit, &mut limit);
+            }
+        }
         Inequality { sides, literals, limit }
     }
 
     fn inequality(&mut self, on: Lit, Inequality { sides, mut literals, mut limit }: Inequality) {
         let trail = &self.engine.trail;
-        let slack =
-            limit - sides.iter().map(|&(weight, side)| weight * trail.low(side)).sum::<i64>();
+        let least_of_sides: i64 =
+            sides.iter().map(|&(weight, side)| weight * trail.low(side)).sum();
         let most_of_sides: i64 =
             sides.iter().map(|&(weight, side)| weight * trail.high(side)).sum();
+        let slack = limit - least_of_sides;
         if slack < 0 || trail.is_false(on) {
             return self.clause(on, []);
         }
-        let too_heavy = Vec::from_iter(literals.extract_if(.., |it| it.0 > slack));
-        let excess = most_of_sides + literals.iter().map(|it| it.0).sum::<i64>() - limit;
+
+        let too_heavy = Vec::from_iter(literals.extract_if(.., |&mut (weight, _)| weight > slack));
+        let most_of_literals: i64 = literals.iter().map(|&(weight, _)| weight).sum();
+        let excess = most_of_sides + most_of_literals - limit;
         if excess > 0 {
             // A literal that weighs more than the excess is just as much a condition as one that
             // weighs that.
@@ -111,50 +125,47 @@ impl Encoder {
             }
             self.tight_inequality(on, Inequality { sides, literals, limit }, excess);
         }
-        too_heavy.into_iter().for_each(|(_, lit)| self.clause(on, [!lit]));
+        for (_, lit) in too_heavy {
+            self.clause(on, [!lit]);
+        }
     }
 
-    /// `excess` is how far its greatest value is above the limit, and no literal weighs more.
+    /// `excess` is how far the inequality's greatest value is above its limit, and no literal weighs more.
     fn tight_inequality(&mut self, on: Lit, inequality: Inequality, excess: i64) {
         let Inequality { sides, literals, limit } = &inequality;
-        let (is_stated, limit) = (self.engine.trail.is_true(on), *limit);
+        let is_stated = self.engine.trail.is_true(on);
+        let is_clause = || literals.iter().all(|&(weight, _)| weight == excess);
+        let is_at_most_one = || literals.iter().all(|&(weight, _)| 2 * weight > *limit);
+
         match (&sides[..], &literals[..]) {
-            ([], _) if literals.iter().all(|it| it.0 == excess) => {
-                self.clause(on, literals.iter().map(|it| !it.1))
-            }
-            ([], _)
-                if literals.iter().all(|it| 2 * it.0 > limit)
-                    && literals.len() <= MOST_BY_PAIRS =>
-            {
+            ([], _) if is_clause() => self.clause(on, literals.iter().map(|&(_, lit)| !lit)),
+            ([], _) if literals.len() <= MOST_BY_PAIRS && is_at_most_one() => {
                 for (at, &(_, one)) in literals.iter().enumerate() {
-                    literals[..at].iter().for_each(|&(_, other)| self.clause(on, [!one, !other]));
+                    for &(_, other) in &literals[..at] {
+                        self.clause(on, [!one, !other]);
+                    }
                 }
             }
-            ([], _) if literals.iter().all(|it| 2 * it.0 > limit) && is_stated => {
+            ([], _) if is_stated && is_at_most_one() => {
                 let group = Vec::from_iter(literals.iter().map(|&(_, lit)| lit));
                 self.linear_model.add_at_most_one(&group);
                 self.engine.add_at_most_one(group);
             }
+            // One bound holds if the literal is true, and a looser one always.
             (&[(weight, side)], [] | [_]) => {
                 for (extra, lit) in literals.iter().copied().chain([(0, Lit::TRUE)]) {
-                    let most = self
-                        .engine
-                        .trail
-                        .literal_for(side.at_most((limit - extra).div_euclid(weight)));
-                    self.clause(on, [!lit, most]);
+                    let bound = side.at_most((limit - extra).div_euclid(weight));
+                    let is_within = self.engine.trail.literal_for(bound);
+                    self.clause(on, [!lit, is_within]);
                 }
             }
-            (&[(weight, side), (same, other)], [] | [_])
-                if weight == same && (is_stated || literals.is_empty()) =>
-            {
-                let is_condition = literals.iter().any(|it| it.0 == excess);
-                for (extra, on) in
-                    literals.iter().copied().chain((!is_condition).then_some((0, on)))
-                {
-                    let later = -View { side: other, offset: -(limit - extra).div_euclid(weight) };
-                    let earlier = View { side, offset: 0 };
-                    self.linear_model.add_difference(on, earlier, later);
-                    self.engine.add_difference(on, earlier, later);
+            (&[(weight, one), (same, other)], []) if weight == same => {
+                self.difference(on, [one, other], limit.div_euclid(weight));
+            }
+            (&[(weight, one), (same, other)], &[(extra, lit)]) if weight == same && is_stated => {
+                self.difference(lit, [one, other], (limit - extra).div_euclid(weight));
+                if extra != excess {
+                    self.difference(on, [one, other], limit.div_euclid(weight));
                 }
             }
             _ => {
@@ -164,20 +175,39 @@ impl Encoder {
         }
     }
 
+    /// `one + other <= limit`, as an edge of the graph of differences.
+    fn difference(&mut self, on: Lit, [one, other]: [Side; 2], limit: i64) {
+        let earlier = View { side: one, offset: 0 };
+        let later = -View { side: other, offset: -limit };
+        self.linear_model.add_difference(on, earlier, later);
+        self.engine.add_difference(on, earlier, later);
+    }
+
     /// A literal that is true just when `sum <= 0`. One that is `offered` may become that.
     pub(super) fn comparison(&mut self, sum: Sum, offered: Option<Lit>) -> Lit {
-        let opposite = sum.clone().opposite(Relation::AtMost).0;
-        if sum.terms.first().is_some_and(|it| it.0 < 0) {
-            return !self.comparison(opposite, offered.map(|it| !it));
+        // A comparison and its opposite share a literal, under the one whose first weight is positive.
+        let opposite = sum.clone().above_zero();
+        if sum.terms.first().is_some_and(|&(weight, _)| weight < 0) {
+            return !self.comparison(opposite, offered.map(|lit| !lit));
         }
         let key = (sum.terms.len() == 2).then(|| (sum.terms.clone(), sum.constant));
         if let Some(&known) = key.as_ref().and_then(|key| self.comparisons.get(key)) {
             return known;
         }
+
         let truth = offered.unwrap_or_else(|| self.add_literal());
-        self.comparisons.extend(key.map(|key| (key, truth)));
+        if let Some(key) = key {
+            self.comparisons.insert(key, truth);
+        }
         self.at_most_zero(truth, &sum);
         self.at_most_zero(!truth, &opposite);
         truth
     }
+}
+
+/// Puts a term of an inequality on its literal's negation: `weight * lit` is `weight - weight * !lit`.
+fn negate(weight: &mut i64, lit: &mut Lit, limit: &mut i64) {
+    *limit -= *weight;
+    *weight = -*weight;
+    *lit = !*lit;
 }

@@ -23,41 +23,65 @@ impl Encoder {
         if !self.affords(4 * rows.len() * vars.len()) {
             return false;
         }
-        let literals = |row: &&[i64]| {
-            Vec::from_iter(vars.iter().zip(*row).map(|(&var, &value)| self.equals(var, value)))
-        };
-        let literals = Vec::from_iter(rows.iter().map(literals));
-        if !allows {
-            literals.into_iter().for_each(|row| self.clause(on, row.into_iter().map(|it| !it)));
-            return true;
-        } else if rows.is_empty() {
-            self.clause(on, []);
+
+        // For each cell, the literal that its variable takes its value.
+        let mut cells = Vec::with_capacity(rows.len());
+        for row in &rows {
+            let mut literals = Vec::with_capacity(vars.len());
+            for (&var, &value) in vars.iter().zip(*row) {
+                literals.push(self.equals(var, value));
+            }
+            cells.push(literals);
         }
 
-        let mut columns = vec![BTreeMap::<i64, Vec<usize>>::new(); vars.len()];
-        for (number, row) in rows.iter().enumerate() {
-            columns
-                .iter_mut()
-                .zip(*row)
-                .for_each(|(it, &value)| it.entry(value).or_default().push(number));
-        }
-        // In a pair, a value of one variable supports the other's with no literal for the row.
-        let mut chosen = Vec::new();
-        for (row, literals) in rows.iter().zip(&literals).filter(|_| vars.len() != 2) {
-            let only_here = (0..vars.len()).find(|&at| columns[at][&row[at]].len() == 1);
-            let own = only_here.map_or_else(|| self.add_literal(), |at| literals[at]);
-            literals.iter().for_each(|&lit| self.clause(on, [!own, lit]));
-            chosen.push(own);
-        }
-        for (at, (&var, column)) in vars.iter().zip(columns).enumerate() {
-            self.member(on, var, &Domain::from_iter(column.keys().copied()));
-            for numbers in column.into_values() {
-                let support = |&row: &usize| {
-                    chosen.get(row).copied().unwrap_or_else(|| literals[row][1 - at])
-                };
-                self.clause(on, numbers.iter().map(support).chain([!literals[numbers[0]][at]]));
+        if allows {
+            self.allow_rows(on, vars, &rows, &cells);
+        } else {
+            for literals in cells {
+                self.clause(on, literals.into_iter().map(|lit| !lit));
             }
         }
         true
+    }
+
+    /// A chosen row implies its values, and each value needs a chosen row that has it.
+    fn allow_rows(&mut self, on: Lit, vars: &[IntVar], rows: &[&[i64]], cells: &[Vec<Lit>]) {
+        if rows.is_empty() {
+            self.clause(on, []);
+        }
+
+        // For each column, the rows that have each value there.
+        let mut columns = vec![BTreeMap::<i64, Vec<usize>>::new(); vars.len()];
+        for (number, row) in rows.iter().enumerate() {
+            for (column, &value) in columns.iter_mut().zip(*row) {
+                column.entry(value).or_default().push(number);
+            }
+        }
+
+        // In a pair, a value of one variable supports the other's with no literal for the row.
+        let is_pair = vars.len() == 2;
+        let mut chosen = Vec::new();
+        if !is_pair {
+            for (row, literals) in rows.iter().zip(cells) {
+                let only_here = (0..vars.len()).find(|&at| columns[at][&row[at]].len() == 1);
+                let own = match only_here {
+                    Some(at) => literals[at],
+                    None => self.add_literal(),
+                };
+                for &lit in literals {
+                    self.clause(on, [!own, lit]);
+                }
+                chosen.push(own);
+            }
+        }
+
+        for (at, (&var, column)) in vars.iter().zip(columns).enumerate() {
+            self.member(on, var, &Domain::from_iter(column.keys().copied()));
+            for numbers in column.into_values() {
+                let taken = cells[numbers[0]][at];
+                let support = |&row: &usize| if is_pair { cells[row][1 - at] } else { chosen[row] };
+                self.clause(on, numbers.iter().map(support).chain([!taken]));
+            }
+        }
     }
 }

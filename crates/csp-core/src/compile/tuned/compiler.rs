@@ -19,35 +19,34 @@ use crate::structure::exact_cover::{self, Item};
 pub(super) const LONGEST: usize = 1024;
 pub(super) const BRANCHING: usize = 128;
 
-pub(super) struct Compiler<'a> {
+pub(super) struct TunedCompiler<'a> {
     pub(super) flattener: Flattener,
     pub(super) budget: &'a mut Budget,
     pub(super) merger: Merger,
-    /// That of what is posted next.
+    /// The origin of what is posted next.
     pub(super) origin: Origin,
     posted: Vec<(BoxedPropagator, Origin)>,
-    /// For as long as the model is an exact cover.
+    /// The items, for as long as the model is an exact cover.
     items: Option<Vec<Item>>,
-    /// There once a table has been needed.
+    /// Made when the first table is needed.
     tabulator: Option<Tabulator>,
     // What is prepared from equal lists of constants is prepared once.
     pub(super) lookups: FxHashMap<Vec<i64>, SortedItems>,
     pub(super) grids: FxHashMap<(usize, Vec<i64>), PreparedTable>,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> TunedCompiler<'a> {
     pub(super) fn new(flattener: Flattener, budget: &'a mut Budget) -> Self {
-        let (origin, posted, lookups, grids) = Default::default();
         Self {
             flattener,
             budget,
             merger: Merger::new(),
-            origin,
-            posted,
+            origin: Origin::default(),
+            posted: Vec::new(),
             items: Some(Vec::new()),
             tabulator: None,
-            lookups,
-            grids,
+            lookups: FxHashMap::default(),
+            grids: FxHashMap::default(),
         }
     }
 
@@ -63,11 +62,14 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn add(&mut self, flat: Flat) -> Result<(), StopReason> {
         self.budget.tick()?;
-        if let Some(items) = &mut self.items
-            && exact_cover::add_item(items, &flat, &self.flattener.variables).is_none()
-        {
-            self.items = None;
+        if let Some(items) = &mut self.items {
+            let is_still_cover =
+                exact_cover::add_item(items, &flat, &self.flattener.variables).is_some();
+            if !is_still_cover {
+                self.items = None;
+            }
         }
+
         let Flat { statement, reification, origin, defines } = flat;
         self.origin = Origin { position: Some(origin), defines };
         match reification {
@@ -102,7 +104,8 @@ impl<'a> Compiler<'a> {
 
     /// Counting needs every auxiliary determined, so what is no precedence is reified in full.
     fn implied(&mut self, statement: Statement, condition: IntVar) -> Result<(), StopReason> {
-        if !self.implied_precedence(&statement, condition) {
+        let is_merged = self.try_implied_precedence(&statement, condition);
+        if !is_merged {
             let truth = self.add_literal();
             self.defining(truth, |this| this.reified(statement, truth))?;
             self.clause(&[1 - condition, truth], 1.into());
@@ -139,10 +142,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn finish(self, objective: Option<IntVar>) -> Blueprint {
-        let (variables, mut propagators) = (self.flattener.variables, self.posted);
+        let variables = self.flattener.variables;
         let (provenance, merged) = self.merger.finish(variables.len());
-        propagators.splice(..0, merged.into_iter().map(|it| (it, Origin::default())));
-        let items = self.items.filter(|it| it.iter().any(|item| item.is_required));
+        let mut propagators = self.posted;
+        propagators.splice(..0, merged.into_iter().map(|merged| (merged, Origin::default())));
+        let items = self.items.filter(|items| items.iter().any(|item| item.is_required));
         Blueprint { variables, provenance, propagators, objective, items }
     }
 }

@@ -1,6 +1,6 @@
-//! Functions.
+//! The propagators of functions.
 
-use super::compiler::Compiler;
+use super::compiler::TunedCompiler;
 use crate::domain::interval::Interval;
 use crate::flat::Function;
 use crate::propagators::arithmetic::NaturalProduct;
@@ -10,7 +10,7 @@ use crate::store::IntVar;
 /// Products with a wider range than this have too few values in it to be worth listing.
 const WIDEST_BY_PAIRS: i128 = 256;
 
-impl Compiler<'_> {
+impl TunedCompiler<'_> {
     pub(super) fn function(&mut self, function: Function, operands: Vec<IntVar>, result: IntVar) {
         match (function, &operands[..]) {
             (Function::Product, &[x, y]) if self.is_wide_and_natural(x, y) => {
@@ -25,7 +25,7 @@ impl Compiler<'_> {
     }
 
     fn is_wide_and_natural(&self, x: IntVar, y: IntVar) -> bool {
-        let [xs, ys] = [x, y].map(|it| self.variables().bounds(it));
+        let [xs, ys] = [x, y].map(|var| self.variables().bounds(var));
         let Interval { low, high } = xs.product(ys);
         xs.low >= 0 && ys.low >= 0 && high - low >= WIDEST_BY_PAIRS
     }
@@ -35,27 +35,33 @@ impl Compiler<'_> {
             let operands = [&[index], items].concat();
             return self.post_boxed(propagators::of_function(Function::Element, operands, result));
         };
-        let sorted =
-            self.lookups.entry(constants).or_insert_with_key(|it| SortedItems::new(it)).clone();
+        let sorted = self
+            .lookups
+            .entry(constants)
+            .or_insert_with_key(|items| SortedItems::new(items))
+            .clone();
         self.post(Lookup::new(sorted, index, result));
     }
 
-    /// By a table, because `row * width + column` would pass on only the bounds of a large grid.
+    /// A grid is read through a table, because `row * width + column` would pass on only the bounds of a large grid.
     fn cell(&mut self, cells: &[IntVar], width: usize, [row, column]: [IntVar; 2], result: IntVar) {
-        let table = |this: &mut Self, entries: Vec<i64>, third: IntVar| {
-            let table = this.grids.entry((width, entries)).or_insert_with_key(|(_, entries)| {
-                let row = |(at, &entry)| vec![(at / width) as i64, (at % width) as i64, entry];
-                PreparedTable::new(3, entries.iter().enumerate().map(row).collect(), true)
-            });
-            let propagator = table.on(vec![row, column, third]);
-            this.post_boxed(propagator);
-        };
         if let Some(values) = constants(cells) {
-            return table(self, values, result);
+            return self.grid_table(values, width, [row, column, result]);
         }
         let position = self.flattener.variables.add_auxiliary((0..cells.len()).into());
-        self.defining(position, |this| table(this, (0..cells.len() as i64).collect(), position));
+        let positions = (0..cells.len() as i64).collect();
+        self.defining(position, |this| this.grid_table(positions, width, [row, column, position]));
         self.element(cells, position, result);
+    }
+
+    /// The variables are a row, a column, and the entry there.
+    fn grid_table(&mut self, entries: Vec<i64>, width: usize, vars: [IntVar; 3]) {
+        let table = self.grids.entry((width, entries)).or_insert_with_key(|(_, entries)| {
+            let row = |(at, &entry)| vec![(at / width) as i64, (at % width) as i64, entry];
+            PreparedTable::new(3, entries.iter().enumerate().map(row).collect(), true)
+        });
+        let propagator = table.on(vars.to_vec());
+        self.post_boxed(propagator);
     }
 }
 

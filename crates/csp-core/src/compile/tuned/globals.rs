@@ -1,13 +1,13 @@
 //! Global constraints, and users' propagators.
 
-use super::compiler::Compiler;
+use super::compiler::TunedCompiler;
 use crate::flat::Global;
 use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagators::{self, PreparedTable, Reified, TabulatedRows, tabulate};
 use crate::store::IntVar;
 
-impl Compiler<'_> {
+impl TunedCompiler<'_> {
     pub(super) fn global(
         &mut self,
         global: Global<IntVar>,
@@ -25,11 +25,15 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// `truth` holds exactly when they all do.
+    /// `truth` holds exactly when all the propagators' constraints do.
     pub(super) fn all_of(&mut self, propagators: Vec<BoxedPropagator>, truth: IntVar) {
         if truth == IntVar::from(1) {
-            return propagators.into_iter().for_each(|it| self.post_boxed(it));
+            for propagator in propagators {
+                self.post_boxed(propagator);
+            }
+            return;
         }
+
         let mut broken = Vec::new();
         for propagator in propagators {
             let holds = self.add_literal();

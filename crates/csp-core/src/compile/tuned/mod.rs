@@ -15,14 +15,14 @@ use crate::model::Expr;
 use crate::model::constraints::Constraints;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use compiler::Compiler;
+use compiler::TunedCompiler;
 
 pub(super) fn compile(
     flattening: &Flattening,
     budget: &mut Budget,
 ) -> Result<Blueprint, StopReason> {
     let model = &flattening.model;
-    let mut compiler = Compiler::new(Flattener::new(model.variables.clone()), budget);
+    let mut compiler = TunedCompiler::new(Flattener::new(model.variables.clone()), budget);
     // Propagators first run in the order of their constraints, so the tables keep their places.
     let mut binary_constraints = flattening.binary_constraints.iter().peekable();
     for flat in model.constraints.iter() {
@@ -44,7 +44,7 @@ pub(super) fn stream(
     objective: Option<&Expr>,
     budget: &mut Budget,
 ) -> Result<Blueprint, StopReason> {
-    let mut compiler = Compiler::new(Flattener::new(variables), budget);
+    let mut compiler = TunedCompiler::new(Flattener::new(variables), budget);
     for (position, constraint) in constraints.iter().enumerate() {
         let flattener = &mut compiler.flattener;
         flattener

@@ -31,8 +31,8 @@ impl Tabulator {
             for y_value in variables.declared(y.index()).values() {
                 self.values[x.index()] = x_value;
                 self.values[y.index()] = y_value;
-                match Evaluator::new(&self.layouts, &self.values, budget).holds(&binary.constraint)
-                {
+                let mut evaluator = Evaluator::new(&self.layouts, &self.values, budget);
+                match evaluator.holds(&binary.constraint) {
                     Ok(true) => rows.push([x_value, y_value]),
                     Ok(false) => {}
                     Err(NoValue::Stopped(reason)) => return Err(reason),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::flat::fault::Fault;
-use crate::flat::global::Test;
+use crate::flat::global::PredicateTest;
 use crate::flat::{Global, Tuples};
 use crate::model::functions::listed;
 use crate::model::term::sealed::{NumberedTerms, NumberedTuple};
@@ -133,6 +133,6 @@ pub fn slice_predicate(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    let test = Test(Arc::new(test));
+    let test = PredicateTest(Arc::new(test));
     Constraint::global("predicate", Global::Predicate { terms: listed(terms), test })
 }

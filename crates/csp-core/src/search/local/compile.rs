@@ -239,7 +239,8 @@ impl Compiler<'_> {
 
     fn require_within(&mut self, var: IntVar, values: Domain) -> Built<()> {
         let variables = &self.flattener.variables;
-        if variables.first_run(var, &values).is_none_or(|(run, _)| run != variables.bounds(var)) {
+        if variables.first_run(var, &values).is_none_or(|first| first.run != variables.bounds(var))
+        {
             let score = self.member(var, values)?;
             self.graph.require(score);
         }

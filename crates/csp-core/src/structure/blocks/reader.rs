@@ -191,7 +191,7 @@ impl Reader {
                 (self.sum(sum.terms.clone(), sum.constant)?, [0, 0])
             }
             Statement::Member(view, values) => {
-                let (run, _) = variables.first_run(*view, values).filter(|it| !it.1)?;
+                let run = variables.first_run(*view, values).filter(|first| !first.has_more)?.run;
                 (count(&[*view])?, [run.low, run.high].map(|it| (it as i64).clamp(-FAR, FAR)))
             }
             _ => return None,
