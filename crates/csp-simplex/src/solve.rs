@@ -36,7 +36,7 @@ pub enum Status {
     /// The multipliers add up to a row that no values within the bounds satisfy.
     Infeasible,
     /// The multipliers prove a cost above the cutoff.
-    TooDear,
+    Cutoff,
     /// The run has done all the work that it was given. Another call goes on from there.
     Unfinished,
     /// More rows would be tight than the method can handle.
@@ -58,7 +58,7 @@ impl Program {
 
             self.work += self.costs.len() as u64 / 2;
             if self.total_cost() > cutoff {
-                return Status::TooDear;
+                return Status::Cutoff;
             }
 
             let Some(infeasibility) = self.worst_infeasibility() else { return Status::Optimal };

@@ -7,7 +7,7 @@
 use super::clauses::PERMANENT;
 use super::engine::Engine;
 use super::fact::{Fact, Lit};
-use super::forgetting::Forgetting;
+use super::reduction::ClauseReduction;
 use super::trail::{Position, ROOT, Reason, Trail};
 
 /// What analysis knows of an entry.
@@ -40,7 +40,7 @@ pub(crate) struct Analysis {
     /// The last clause, and the number of levels that it spanned.
     pub(crate) clause: Vec<Lit>,
     pub(crate) glue: u32,
-    pub(crate) forgetting: Forgetting,
+    pub(crate) reduction: ClauseReduction,
 }
 
 impl Analysis {
@@ -61,7 +61,7 @@ impl Analysis {
         if let (assumption, Reason::Decision) = engine.trail.conflict {
             self.nogood.push(assumption);
         }
-        self.forgetting.note_use(engine.trail.conflict.1, engine);
+        self.reduction.note_use(engine.trail.conflict.1, engine);
         self.blame_premises(&engine.trail, Position::MAX);
 
         let last = self.resolve(engine, floor);
@@ -100,7 +100,7 @@ impl Analysis {
                 self.marks[position as usize] = Mark::Unmet;
                 engine.explain(position, fact, &mut self.premises);
                 engine.budget.charge(8 + 4 * self.premises.len() + engine.effort_for(reason));
-                self.forgetting.note_use(reason, engine);
+                self.reduction.note_use(reason, engine);
                 open = open - 1 + self.blame_premises(&engine.trail, start);
             }
         }
@@ -140,7 +140,7 @@ impl Analysis {
 
     /// Keeps the nogood as a clause, jumps back to where that prunes, and prunes.
     pub(crate) fn learn(&mut self, engine: &mut Engine, on_open: impl FnMut(Lit)) {
-        let activity = self.forgetting.note_clause(self.nogood.len());
+        let activity = self.reduction.note_clause(self.nogood.len());
         self.assert(engine, self.glue, activity, on_open);
     }
 
@@ -158,7 +158,7 @@ impl Analysis {
         if clause.len() <= 2 {
             return engine.add_clause(clause);
         }
-        engine.clauses.add(&clause, clause.len() as u32, self.forgetting.note_clause(clause.len()));
+        engine.clauses.add(&clause, clause.len() as u32, self.reduction.note_clause(clause.len()));
     }
 
     /// Forbids for good that some true facts all hold, and jumps back to where they do not.

@@ -12,8 +12,8 @@ mod differences;
 mod engine;
 pub(crate) mod explained;
 mod fact;
-mod forgetting;
 mod minimization;
+mod reduction;
 
 mod posting;
 mod reasons;

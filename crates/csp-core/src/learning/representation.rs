@@ -83,7 +83,7 @@ impl Representation {
     pub(crate) fn inner_values<'a>(self, trail: &Trail, values: &'a Values) -> &'a [(i64, Lit)] {
         match (self, self.bounds(trail)) {
             (Self::Integer(side), (low, high)) if low < high => {
-                let above = values.from(side, low + 1);
+                let above = values.literals_from(side, low + 1);
                 &above[..above.partition_point(|it| it.0 < high)]
             }
             _ => &[],

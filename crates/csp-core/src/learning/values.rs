@@ -52,13 +52,14 @@ impl Values {
 
     /// Those values of a side that have a literal, ascending from `first`.
     #[inline]
-    pub(crate) fn from(&self, side: Side, first: i64) -> &[(i64, Lit)] {
+    pub(crate) fn literals_from(&self, side: Side, first: i64) -> &[(i64, Lit)] {
         let own = &self.by_side[side.index()];
         &own.literals[own.slot(first)..]
     }
 
     pub(crate) fn literal(&self, side: Side, value: i64) -> Option<Lit> {
-        let next = self.from(side, value).first().filter(|it| it.0 == value).map(|it| it.1);
+        let next =
+            self.literals_from(side, value).first().filter(|it| it.0 == value).map(|it| it.1);
         next.or_else(|| self.by_side[side.index()].gap_at(value).map(|_| Lit::FALSE))
     }
 
@@ -91,7 +92,8 @@ impl Values {
         trail.deduce(side.at_least(value), reason)?;
         trail.deduce(side.at_most(value), reason)?;
         let mut count = 0;
-        for &(other, its_lit) in self.from(side, low).iter().take_while(|it| it.0 <= high) {
+        for &(other, its_lit) in self.literals_from(side, low).iter().take_while(|it| it.0 <= high)
+        {
             count += 1;
             if other != value {
                 trail.deduce(!its_lit, reason)?;
@@ -159,7 +161,7 @@ impl Values {
         let old = past.low(side);
         let weakest = self.by_side[side.index()].gap_at(old).map_or(old, |gap| gap.0);
         premises.push(side.at_least(weakest));
-        let skipped = self.from(side, old).iter().take_while(|it| it.0 < needed);
+        let skipped = self.literals_from(side, old).iter().take_while(|it| it.0 < needed);
         premises.extend(skipped.map(|&(_, lit)| Fact::True(!lit)));
     }
 

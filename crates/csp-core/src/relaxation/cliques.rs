@@ -14,8 +14,9 @@ const LARGEST_GROUP: usize = 64;
 /// Groups that together have each pair.
 pub(super) fn covering(pairs: &[[Lit; 2]], groups: &[Vec<Lit>], engine: &Engine) -> Vec<Vec<Lit>> {
     let mut rivals = vec![Vec::new(); 2 * engine.trail.booleans()];
-    let values = (0..engine.trail.integers())
-        .map(|it| Vec::from_iter(engine.values.from(Side::of(it), i64::MIN).iter().map(|it| it.1)));
+    let values = (0..engine.trail.integers()).map(|it| {
+        Vec::from_iter(engine.values.literals_from(Side::of(it), i64::MIN).iter().map(|it| it.1))
+    });
     let mut steps = 0;
     for group in pairs.iter().map(Vec::from).chain(groups.iter().cloned()).chain(values) {
         if group.len() == 2 || (group.len() <= LARGEST_GROUP && steps < MOST_STEPS) {

@@ -13,22 +13,22 @@ use crate::propagation::budget::Budget;
 /// It takes time by the cube of the places.
 const MOST_PLACES: usize = 150;
 const MOST_AT_ONCE: usize = 20;
-const LEAST_BREACH: f64 = 0.05;
+const LEAST_VIOLATION: f64 = 0.05;
 
 /// For each arc of a network, its column if it has one, and whether that is 1 if the arc is taken.
 #[derive(Debug)]
-pub(super) struct Cutter {
+pub(super) struct Separator {
     network: usize,
     columns: Vec<Vec<Option<(usize, bool)>>>,
 }
 
-impl Cutter {
+impl Separator {
     pub(super) fn all(
         networks: &[RouteArcs],
         numbers: &FxHashMap<(bool, usize), usize>,
     ) -> Vec<Self> {
         let small = networks.iter().enumerate().filter(|it| it.1.arcs.len() <= MOST_PLACES);
-        let cutter = |(network, RouteArcs { arcs, .. }): (usize, &RouteArcs)| {
+        let separator = |(network, RouteArcs { arcs, .. }): (usize, &RouteArcs)| {
             let row = |arcs: &Vec<_>| {
                 arcs.iter()
                     .map(|lit: &Lit| {
@@ -38,7 +38,7 @@ impl Cutter {
             };
             Self { network, columns: arcs.iter().map(row).collect() }
         };
-        small.map(cutter).collect()
+        small.map(separator).collect()
     }
 
     /// Some that the values break. From each stop it grows a set, always by the stop that is most tied to it.
@@ -63,7 +63,7 @@ impl Cutter {
         for seed in 1..places {
             let (mut set, mut is_in, mut outside) =
                 (Vec::new(), vec![false; places], vec![(seed, 0.0)]);
-            let (mut inside, mut demand, mut worst) = (0.0, 0, (LEAST_BREACH, 0, 0));
+            let (mut inside, mut demand, mut worst) = (0.0, 0, (LEAST_VIOLATION, 0, 0));
             while let Some(at) =
                 (0..outside.len()).max_by(|&a, &b| f64::total_cmp(&outside[a].1, &outside[b].1))
             {

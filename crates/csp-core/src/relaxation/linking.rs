@@ -51,7 +51,7 @@ impl Rows {
             Vec::from_iter(
                 engine
                     .values
-                    .from(side, i64::MIN)
+                    .literals_from(side, i64::MIN)
                     .iter()
                     .copied()
                     .filter(|it| !trail.is_false(it.1)),

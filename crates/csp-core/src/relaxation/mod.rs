@@ -22,7 +22,7 @@ use crate::learning::Engine;
 use crate::learning::Representation;
 use crate::learning::{Fact, Side};
 use crate::propagation::engine::{Halt, Propagated};
-use cuts::Cutter;
+use cuts::Separator;
 pub(crate) use linear_model::LinearModel;
 pub(crate) use route_arcs::RouteArcs;
 pub(crate) use rows::Linearization;
@@ -38,7 +38,7 @@ pub(crate) struct Relaxation {
     program: Program,
     columns: Vec<Representation>,
     rows: Vec<Row>,
-    cutters: Vec<Cutter>,
+    separators: Vec<Separator>,
     /// How many more terms the cuts may have.
     room: usize,
     /// The column of the cost, and its side in which less is better.
@@ -93,14 +93,14 @@ impl Relaxation {
         }
         let networks =
             if linearization == Linearization::Everything { &model.routes[..] } else { &[] };
-        let cutters = Cutter::all(networks, &numbers);
+        let separators = Separator::all(networks, &numbers);
         let weights = vec![0; columns.len()];
         Some(Self {
             model: Arc::clone(model),
             program,
             columns,
             rows,
-            cutters,
+            separators,
             room: ROOM_FOR_CUTS,
             cost,
             is_solved: false,
@@ -153,8 +153,8 @@ impl Relaxation {
     /// Returns whether it has added any.
     fn cut(&mut self, engine: &mut Engine) -> bool {
         let before = self.rows.len();
-        for cutter in self.cutters.iter().filter(|_| self.room > 0) {
-            self.rows.extend(cutter.cuts(
+        for separator in self.separators.iter().filter(|_| self.room > 0) {
+            self.rows.extend(separator.cuts(
                 &self.model.routes,
                 self.program.values(),
                 &mut engine.budget,

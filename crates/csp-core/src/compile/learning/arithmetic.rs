@@ -6,7 +6,7 @@ use super::sums::sum_of;
 use crate::domain::interval::Interval;
 use crate::flat::Function;
 use crate::learning::Lit;
-use crate::learning::explained::{Envelope, Product};
+use crate::learning::explained::{Maximum, Product};
 use crate::store::IntVar;
 
 /// The explained product computes in 64 bits, so any that could be greater is left to an adapter.
@@ -27,7 +27,7 @@ impl Encoder {
         let Interval { low, high } = self.bounds(result);
         let able = Vec::from_iter(vars.iter().copied().filter(|&var| self.bounds(var).high >= low));
         if high > low + 1 {
-            return self.envelope(on, able.into_iter().map(|var| (Lit::TRUE, var)), result);
+            return self.at_most_maximum(on, able.into_iter().map(|var| (Lit::TRUE, var)), result);
         }
 
         // The result has at most two values, and reaches each only if an operand does.
@@ -42,7 +42,7 @@ impl Encoder {
     }
 
     /// The result is at most the greatest of the options whose literals are true.
-    pub(super) fn envelope(
+    pub(super) fn at_most_maximum(
         &mut self,
         on: Lit,
         options: impl Iterator<Item = (Lit, IntVar)>,
@@ -55,15 +55,15 @@ impl Encoder {
         if views.is_empty() {
             return self.clause(on, []);
         }
-        let envelope = Envelope::new(views, self.view(result));
-        self.engine.add_propagator(on, envelope);
+        let maximum = Maximum::new(views, self.view(result));
+        self.engine.add_propagator(on, maximum);
     }
 
     pub(super) fn absolute(&mut self, on: Lit, var: IntVar, result: IntVar) {
         let is_negative = self.at_most(var, -1);
         self.in_order(on, 0.into(), 0, result);
         self.has_sign(on, var, is_negative, result);
-        self.envelope(on, [(!is_negative, var), (is_negative, -var)].into_iter(), result);
+        self.at_most_maximum(on, [(!is_negative, var), (is_negative, -var)].into_iter(), result);
     }
 
     /// `var` is `magnitude`, or its negation if the literal is true.

@@ -231,7 +231,9 @@ impl Encoder {
     /// How many of the variable's values have no literal yet.
     pub(super) fn unencoded(&self, var: IntVar) -> u64 {
         let known = match self.representations[var.index()] {
-            Some(Representation::Integer(side)) => self.engine.values.from(side, i64::MIN).len(),
+            Some(Representation::Integer(side)) => {
+                self.engine.values.literals_from(side, i64::MIN).len()
+            }
             _ => 2,
         };
         self.size(var).saturating_sub(known as u64)

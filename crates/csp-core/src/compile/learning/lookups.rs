@@ -86,8 +86,8 @@ impl Encoder {
             self.equal(on_both, var, result);
         }
         if self.size(result) > 2 {
-            self.envelope(on, options.iter().copied(), result);
-            self.envelope(on, options.iter().map(|&(lit, var)| (lit, -var)), -result);
+            self.at_most_maximum(on, options.iter().copied(), result);
+            self.at_most_maximum(on, options.iter().map(|&(lit, var)| (lit, -var)), -result);
         }
     }
 

@@ -44,7 +44,9 @@ impl Adapter {
                 Representation::Boolean { lit, .. } => wakers.literals.extend([lit, !lit]),
                 Representation::Integer(side) => {
                     wakers.sides.extend([side, !side]);
-                    wakers.literals.extend(values.from(side, i64::MIN).iter().map(|it| !it.1));
+                    wakers
+                        .literals
+                        .extend(values.literals_from(side, i64::MIN).iter().map(|it| !it.1));
                 }
             }
         }

@@ -6,8 +6,8 @@ mod circuit;
 mod connected;
 mod cumulative;
 mod edge_finding;
-mod envelope;
 mod hall;
+mod maximum;
 mod product;
 
 use std::collections::VecDeque;
@@ -21,8 +21,8 @@ pub(crate) use circuit::Circuit;
 pub(crate) use connected::Connected;
 pub(crate) use cumulative::{Cumulative, Task};
 pub(crate) use edge_finding::EdgeFinding;
-pub(crate) use envelope::Envelope;
 pub(crate) use hall::Hall;
+pub(crate) use maximum::Maximum;
 pub(crate) use product::Product;
 
 use super::fact::{Fact, Lit, Side};

@@ -34,7 +34,7 @@ impl Mirror {
                     variables[side.integer()] = Some(index);
                     engine
                         .values
-                        .from(side, i64::MIN)
+                        .literals_from(side, i64::MIN)
                         .iter()
                         .for_each(|&(value, lit)| lose(!lit, value));
                 }

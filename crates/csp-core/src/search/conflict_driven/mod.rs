@@ -158,7 +158,7 @@ impl Learner {
         let has_suggestions = guide.as_ref().is_some_and(Guide::has_suggestions);
         let users_restarts = (!plan.is_free() || plan.restarts.is_some()).then(|| plan.restarts());
         let mut analysis = Analysis::default();
-        analysis.forgetting.limit = problem.tuning.first_clause_limit as usize;
+        analysis.reduction.limit = problem.tuning.first_clause_limit as usize;
         Self {
             problem: Arc::clone(problem),
             layouts: problem.variables().layouts(),

@@ -40,7 +40,7 @@ impl Learner {
                     }
                 }
                 Ok(false) => return Ok(Verdict::Paused),
-                Ok(true) if self.analysis.forgetting.is_due() => self.reduce_clauses(),
+                Ok(true) if self.analysis.reduction.is_due() => self.reduce_clauses(),
                 Ok(true) if self.modes.is_run_over() => self.restart(),
                 Ok(true) if self.work() >= steering.until => return Ok(Verdict::Paused),
                 Ok(true) if self.statistics.conflicts >= last_conflict => {
@@ -83,7 +83,7 @@ impl Learner {
             return Ok(false);
         }
         // Clauses are deleted at the root, so that comes first.
-        if self.engine.trail.level() < self.floor() && !self.analysis.forgetting.is_due() {
+        if self.engine.trail.level() < self.floor() && !self.analysis.reduction.is_due() {
             self.make_assumptions(steering)?;
         }
         if let Some(relaxation) = &mut steering.relaxation {
@@ -187,7 +187,7 @@ impl Learner {
         if self.engine.trail.level() > 0 {
             self.backjump(0);
         } else {
-            self.analysis.forgetting.forget(&mut self.engine);
+            self.analysis.reduction.reduce(&mut self.engine);
         }
     }
 

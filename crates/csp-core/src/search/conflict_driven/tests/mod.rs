@@ -36,7 +36,7 @@ fn stressed(draft: &mut Draft) -> Learner {
     };
     let mut search =
         Learner::new(&problem, &plan, problem.encode(&request, Budget::unlimited()).unwrap());
-    search.analysis.forgetting.limit = 2;
+    search.analysis.reduction.limit = 2;
     if rng.u8(..4) == 0 {
         search.engine.largest_level = 0;
     }

@@ -13,7 +13,7 @@ use crate::propagation::Cost;
 const RESULT: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Envelope {
+pub(crate) struct Maximum {
     /// Each is possible unless its literal is false.
     options: Vec<(Lit, View)>,
     result: View,
@@ -22,14 +22,14 @@ pub(crate) struct Envelope {
     second: usize,
 }
 
-impl Envelope {
+impl Maximum {
     /// There is at least one option.
     pub(crate) fn new(options: Vec<(Lit, View)>, result: View) -> Self {
         Self { second: options.len() - 1, options, result, highest: 0 }
     }
 }
 
-impl Explained for Envelope {
+impl Explained for Maximum {
     fn subscribe(&self, wakers: &mut Wakers) -> Cost {
         wakers.literals.extend(self.options.iter().map(|&(lit, _)| !lit));
         wakers.sides.extend(self.options.iter().map(|(_, view)| !view.side));

@@ -21,7 +21,7 @@ const MOST_CLAUSES: usize = 40_000;
 const MOST_LITERALS: usize = 1 << 22;
 
 #[derive(Debug)]
-pub(crate) struct Forgetting {
+pub(crate) struct ClauseReduction {
     /// What a use adds to a clause's activity. It grows, in place of all else fading.
     credit: f32,
     clauses: usize,
@@ -29,7 +29,7 @@ pub(crate) struct Forgetting {
     pub(crate) limit: usize,
 }
 
-impl Default for Forgetting {
+impl Default for ClauseReduction {
     fn default() -> Self {
         Self {
             credit: 1.0,
@@ -40,7 +40,7 @@ impl Default for Forgetting {
     }
 }
 
-impl Forgetting {
+impl ClauseReduction {
     /// Returns the bits of its first activity.
     pub(super) fn note_clause(&mut self, length: usize) -> u32 {
         self.clauses += 1;
@@ -65,7 +65,7 @@ impl Forgetting {
 
     /// At the root, once all has been propagated: keeps the better half of the learnt clauses, and
     /// takes out of every clause what the root has settled.
-    pub(crate) fn forget(&mut self, engine: &mut Engine) {
+    pub(crate) fn reduce(&mut self, engine: &mut Engine) {
         let old =
             Clauses { arena: std::mem::take(&mut engine.clauses.arena), ..Clauses::default() };
         let kept = self.choose(&old);
