@@ -5,7 +5,7 @@
 //! has jumped back to the level of the next latest, the clause makes that one fact false.
 
 use super::clauses::PERMANENT;
-use super::engine::Engine;
+use super::engine::LearningEngine;
 use super::fact::{Fact, Lit};
 use super::reduction::ClauseReduction;
 use super::trail::{Position, ROOT, Reason, Trail};
@@ -46,7 +46,7 @@ pub(crate) struct Analysis {
 impl Analysis {
     /// Finds the nogood of the conflict. Returns false if it needs no level above `floor`, in which
     /// case the nogood is of decisions alone.
-    pub(crate) fn analyze(&mut self, engine: &mut Engine, floor: usize) -> bool {
+    pub(crate) fn analyze(&mut self, engine: &mut LearningEngine, floor: usize) -> bool {
         let entries = engine.trail.entries.len();
         if self.marks.len() < entries {
             self.marks.resize(entries, Mark::Unmet);
@@ -76,7 +76,7 @@ impl Analysis {
     }
 
     /// Returns the entry that is left alone on its level.
-    fn resolve(&mut self, engine: &mut Engine, floor: usize) -> Option<Position> {
+    fn resolve(&mut self, engine: &mut LearningEngine, floor: usize) -> Option<Position> {
         // A reason may have no premise from its own level, so any level may be the last.
         loop {
             let mut position = self.blamed.iter().copied().max()?;
@@ -139,13 +139,13 @@ impl Analysis {
     }
 
     /// Keeps the nogood as a clause, jumps back to where that prunes, and prunes.
-    pub(crate) fn learn(&mut self, engine: &mut Engine, on_open: impl FnMut(Lit)) {
+    pub(crate) fn learn(&mut self, engine: &mut LearningEngine, on_open: impl FnMut(Lit)) {
         let activity = self.reduction.note_clause(self.nogood.len());
         self.assert(engine, self.glue, activity, on_open);
     }
 
     /// At the root, keeps a nogood that another search has learnt.
-    pub(crate) fn import(&mut self, engine: &mut Engine, nogood: &[Fact]) {
+    pub(crate) fn import(&mut self, engine: &mut LearningEngine, nogood: &[Fact]) {
         #[cfg(test)]
         engine.watch_import(nogood);
         if nogood.iter().any(|&it| engine.trail.holds(!it)) {
@@ -164,7 +164,7 @@ impl Analysis {
     /// Forbids for good that some true facts all hold, and jumps back to where they do not.
     pub(crate) fn forbid(
         &mut self,
-        engine: &mut Engine,
+        engine: &mut LearningEngine,
         facts: Vec<Fact>,
         on_open: impl FnMut(Lit),
     ) {
@@ -179,10 +179,16 @@ impl Analysis {
             Fact::True(_) => std::cmp::Reverse((position(it), 0)),
         });
         self.nogood.dedup_by_key(|it| position(it));
-        self.assert(engine, PERMANENT, Engine::NO_ORIGIN, on_open);
+        self.assert(engine, PERMANENT, LearningEngine::NO_ORIGIN, on_open);
     }
 
-    fn assert(&mut self, engine: &mut Engine, glue: u32, used: u32, on_open: impl FnMut(Lit)) {
+    fn assert(
+        &mut self,
+        engine: &mut LearningEngine,
+        glue: u32,
+        used: u32,
+        on_open: impl FnMut(Lit),
+    ) {
         self.clause.clear();
         let [last, next, ..] = self.nogood[..] else {
             engine.backjump(0, on_open);

@@ -18,7 +18,7 @@ use crate::propagation::engine::{Halt, Propagated};
 const STRETCH: u64 = 4096;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Engine {
+pub(crate) struct LearningEngine {
     pub(crate) trail: Trail,
     pub(crate) values: Values,
     pub(super) clauses: Clauses,
@@ -46,7 +46,7 @@ pub(crate) struct Engine {
     pub(crate) witness: Option<super::witness::Witness>,
 }
 
-impl Engine {
+impl LearningEngine {
     /// The origin of what the search itself adds.
     pub(crate) const NO_ORIGIN: u32 = Flat::NO_ORIGIN;
 

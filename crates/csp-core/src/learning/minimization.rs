@@ -2,7 +2,7 @@
 //! and the bounds that a stronger one of it implies.
 
 use super::analysis::{Analysis, Mark};
-use super::engine::Engine;
+use super::engine::LearningEngine;
 use super::fact::Fact;
 use super::trail::{Position, ROOT, Reason};
 
@@ -12,7 +12,7 @@ const MOST_EFFORT: usize = 256;
 
 impl Analysis {
     /// Makes the nogood of the blamed entries, and of the one that is left from the last level.
-    pub(super) fn minimize(&mut self, engine: &mut Engine, last: Position) {
+    pub(super) fn minimize(&mut self, engine: &mut LearningEngine, last: Position) {
         self.strongest.resize(2 * engine.trail.integers(), ROOT);
         self.has_level.clear();
         self.has_level.resize(engine.trail.level() + 1, false);
@@ -56,7 +56,7 @@ impl Analysis {
     /// Whether the premises of an entry all follow from the facts that have been gone through.
     fn follows(
         &mut self,
-        engine: &mut Engine,
+        engine: &mut LearningEngine,
         position: Position,
         needed: Fact,
         depth: usize,
@@ -80,7 +80,7 @@ impl Analysis {
     }
 
     #[inline]
-    fn is_implied(&mut self, engine: &mut Engine, premise: Fact, depth: usize) -> bool {
+    fn is_implied(&mut self, engine: &mut LearningEngine, premise: Fact, depth: usize) -> bool {
         let (position, fact) = engine.trail.locate(premise);
         let (mark, at) = (self.marks[position as usize], position as usize);
         let is_covered = match fact {

@@ -29,7 +29,7 @@ mod watching;
 mod witness;
 
 pub(crate) use analysis::Analysis;
-pub(crate) use engine::Engine;
+pub(crate) use engine::LearningEngine;
 pub(crate) use fact::{Fact, Lit, Side, View};
 
 pub(crate) use representation::Representation;

@@ -2,7 +2,7 @@
 
 use super::at_most_one::AtMostOne;
 use super::clauses::PERMANENT;
-use super::engine::Engine;
+use super::engine::LearningEngine;
 use super::explained::Explained;
 use super::fact::{Fact, Lit, Side, View};
 use super::subscribers::Subscriber;
@@ -11,7 +11,7 @@ use super::trail::Reason;
 use crate::domain::Domain;
 use crate::store::Domains;
 
-impl Engine {
+impl LearningEngine {
     pub(crate) fn add_integer(&mut self, domain: &Domain) -> Side {
         let (min, max) = domain.bounds();
         self.values.add_integer(domain);

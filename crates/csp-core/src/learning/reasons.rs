@@ -1,10 +1,10 @@
 //! From the tag of a reason to its premises, and to the constraint that it comes from.
 
-use super::engine::Engine;
+use super::engine::LearningEngine;
 use super::fact::Fact;
 use super::trail::{Position, ROOT, Reason};
 
-impl Engine {
+impl LearningEngine {
     /// Adds the premises of an entry. `needed` is its fact, or a weaker bound that it was the first
     /// to reach.
     #[inline]

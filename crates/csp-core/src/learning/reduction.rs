@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::clauses::{Clauses, GLUE, HEADER, PERMANENT, USE};
-use super::engine::Engine;
+use super::engine::LearningEngine;
 use super::fact::Lit;
 use super::trail::Reason;
 use crate::tuning::Tuning;
@@ -50,7 +50,7 @@ impl ClauseReduction {
     }
 
     #[inline]
-    pub(super) fn note_use(&self, reason: Reason, engine: &mut Engine) {
+    pub(super) fn note_use(&self, reason: Reason, engine: &mut LearningEngine) {
         if let Reason::Clause(clause) = reason {
             let header = &mut engine.clauses.arena[clause as usize..];
             if header[GLUE] != PERMANENT {
@@ -65,7 +65,7 @@ impl ClauseReduction {
 
     /// At the root, once all has been propagated: keeps the better half of the learnt clauses, and
     /// takes out of every clause what the root has settled.
-    pub(crate) fn reduce(&mut self, engine: &mut Engine) {
+    pub(crate) fn reduce(&mut self, engine: &mut LearningEngine) {
         let old =
             Clauses { arena: std::mem::take(&mut engine.clauses.arena), ..Clauses::default() };
         let kept = self.choose(&old);

@@ -1,13 +1,13 @@
 //! What the engine shows the [watch](crate::watch).
 
-use super::engine::Engine;
+use super::engine::LearningEngine;
 use super::fact::{Fact, Lit, Side};
 use super::sums::Inequality;
 use super::trail::{Position, Reason};
 use super::witness::Witness;
 use crate::watch::Sight;
 
-impl Engine {
+impl LearningEngine {
     /// Facts that are said not to hold all together.
     pub(super) fn watch_nogood(&self, sight: Sight, nogood: &[Fact]) {
         let Some(witness) = &self.witness else { return };

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::learning::Engine;
+use crate::learning::LearningEngine;
 use crate::learning::{Lit, Side};
 
 /// After so many steps, the pairs stay as they are.
@@ -12,7 +12,11 @@ const MOST_STEPS: usize = 1 << 22;
 const LARGEST_GROUP: usize = 64;
 
 /// Groups that together have each pair.
-pub(super) fn covering(pairs: &[[Lit; 2]], groups: &[Vec<Lit>], engine: &Engine) -> Vec<Vec<Lit>> {
+pub(super) fn covering(
+    pairs: &[[Lit; 2]],
+    groups: &[Vec<Lit>],
+    engine: &LearningEngine,
+) -> Vec<Vec<Lit>> {
     let mut rivals = vec![Vec::new(); 2 * engine.trail.booleans()];
     let values = (0..engine.trail.integers()).map(|it| {
         Vec::from_iter(engine.values.literals_from(Side::of(it), i64::MIN).iter().map(|it| it.1))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::rows::{Amount, Rows};
-use crate::learning::Engine;
+use crate::learning::LearningEngine;
 use crate::learning::Trail;
 use crate::learning::{Fact, Lit, Side};
 
@@ -11,7 +11,7 @@ use crate::learning::{Fact, Lit, Side};
 const MOST_FOR_SUMS: usize = 32;
 
 impl Rows {
-    pub(super) fn link(&mut self, engine: &Engine) {
+    pub(super) fn link(&mut self, engine: &LearningEngine) {
         let (trail, mut ladders) = (&engine.trail, BTreeMap::<usize, Vec<(i64, Lit)>>::new());
         for boolean in (0..trail.booleans()).filter(|&it| self.numbers.contains_key(&(false, it))) {
             let lit = Lit::new(boolean, true);
@@ -45,7 +45,7 @@ impl Rows {
         }
     }
 
-    fn link_values(&mut self, side: Side, ladder: &[(i64, Lit)], engine: &Engine) {
+    fn link_values(&mut self, side: Side, ladder: &[(i64, Lit)], engine: &LearningEngine) {
         let trail = &engine.trail;
         let open = |side| {
             Vec::from_iter(

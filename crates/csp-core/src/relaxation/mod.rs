@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use csp_simplex::{Program, Status};
 
-use crate::learning::Engine;
+use crate::learning::LearningEngine;
 use crate::learning::Representation;
 use crate::learning::{Fact, Side};
 use crate::propagation::engine::{Halt, Propagated};
@@ -62,7 +62,7 @@ impl Relaxation {
     /// The engine must be at its root. `None` if there is nothing to gain from one.
     pub(crate) fn of(
         model: &Arc<LinearModel>,
-        engine: &mut Engine,
+        engine: &mut LearningEngine,
         cost: Option<Side>,
         linearization: Linearization,
     ) -> Option<Self> {
@@ -112,7 +112,7 @@ impl Relaxation {
 
     /// Solves it for the current bounds, or until the engine's work has reached `until`, and propagates
     /// what follows.
-    pub(crate) fn propagate(&mut self, engine: &mut Engine, until: u64) -> Propagated {
+    pub(crate) fn propagate(&mut self, engine: &mut LearningEngine, until: u64) -> Propagated {
         #[cfg(test)]
         self.watch_rows(engine);
         for (column, own) in
@@ -151,7 +151,7 @@ impl Relaxation {
     }
 
     /// Returns whether it has added any.
-    fn cut(&mut self, engine: &mut Engine) -> bool {
+    fn cut(&mut self, engine: &mut LearningEngine) -> bool {
         let before = self.rows.len();
         for separator in self.separators.iter().filter(|_| self.room > 0) {
             self.rows.extend(separator.cuts(
@@ -170,7 +170,7 @@ impl Relaxation {
     }
 
     /// With a margin for the small costs.
-    fn cutoff(&self, engine: &Engine) -> f64 {
+    fn cutoff(&self, engine: &LearningEngine) -> f64 {
         let most =
             |side: Side| engine.trail.high(side) as f64 + f64::from(u8::from(side.is_mirrored()));
         self.cost
@@ -178,7 +178,10 @@ impl Relaxation {
     }
 
     /// For each column whose value is a fraction, the decision that rounds it, and how far that moves it.
-    pub(crate) fn roundings<'a>(&'a self, engine: &'a Engine) -> impl Iterator<Item = (Fact, f64)> {
+    pub(crate) fn roundings<'a>(
+        &'a self,
+        engine: &'a LearningEngine,
+    ) -> impl Iterator<Item = (Fact, f64)> {
         let basic = self
             .program
             .basic_columns()
@@ -195,7 +198,7 @@ impl Relaxation {
     }
 
     /// A decision towards its solution, if that has a value that the engine has not fixed.
-    pub(crate) fn next_value(&self, engine: &Engine) -> Option<Fact> {
+    pub(crate) fn next_value(&self, engine: &LearningEngine) -> Option<Fact> {
         let each = self.columns.iter().zip(self.program.values()).enumerate();
         let wanted = each
             .filter(|it| self.is_solved && self.cost.is_none_or(|cost| cost.0 != it.0))

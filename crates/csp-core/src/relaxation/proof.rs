@@ -6,8 +6,8 @@
 //! Both hold because of the bounds that raise that least value, less those that it can spare.
 
 use super::Relaxation;
-use crate::learning::Engine;
 use crate::learning::Fact;
+use crate::learning::LearningEngine;
 use crate::learning::Representation;
 use crate::learning::{Deduced, Reason, Trail};
 
@@ -41,7 +41,7 @@ impl Term {
 }
 
 impl Relaxation {
-    pub(super) fn deduce(&mut self, engine: &mut Engine) -> Deduced {
+    pub(super) fn deduce(&mut self, engine: &mut LearningEngine) -> Deduced {
         let (terms, limit) = self.add_up(engine);
         let slack = limit - terms.iter().map(|it| it.weight * it.low).sum::<i128>();
         let is_root = engine.trail.level() == 0;
@@ -62,13 +62,13 @@ impl Relaxation {
         let own = pruned.iter().map(|(it, _)| it.at_least(it.low));
         let mut premises = Vec::from_iter(own);
         premises.extend(needed(&terms, spare, &engine.trail));
-        let reason = engine.trail.store(Engine::NO_ORIGIN, |_, it| it.extend(premises));
+        let reason = engine.trail.store(LearningEngine::NO_ORIGIN, |_, it| it.extend(premises));
         pruned
             .into_iter()
             .try_for_each(|(it, step)| engine.trail.deduce(!it.at_least(it.low + step), reason))
     }
 
-    fn add_up(&mut self, engine: &mut Engine) -> (Vec<Term>, i128) {
+    fn add_up(&mut self, engine: &mut LearningEngine) -> (Vec<Term>, i128) {
         let scale = PRECISION / self.program.multipliers().map(|it| it.1).fold(1e-30, f64::max);
         let (mut limit, mut touched) = (0, Vec::new());
         for (row, multiplier) in self.program.multipliers() {
@@ -102,7 +102,7 @@ impl Relaxation {
 
 fn reason(terms: &[Term], spare: i128, trail: &mut Trail) -> Reason {
     let premises = needed(terms, spare, trail);
-    trail.store(Engine::NO_ORIGIN, |_, it| it.extend(premises))
+    trail.store(LearningEngine::NO_ORIGIN, |_, it| it.extend(premises))
 }
 
 /// The terms' bounds, less the least of them as far as the sum can spare those.

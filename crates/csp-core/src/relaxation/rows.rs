@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use csp_simplex::Program;
 
 use super::linear_model::{Difference, LinearModel, MOST_TERMS};
-use crate::learning::Engine;
 use crate::learning::Inequality;
+use crate::learning::LearningEngine;
 use crate::learning::Representation;
 use crate::learning::Trail;
 use crate::learning::{Lit, Side};
@@ -59,7 +59,7 @@ impl Rows {
     /// `None` if no sum is long enough for the rows to say more than their constraints.
     pub(super) fn of(
         model: &LinearModel,
-        engine: &Engine,
+        engine: &LearningEngine,
         linearization: Linearization,
     ) -> Option<Self> {
         let mut this = Self {
@@ -106,7 +106,7 @@ impl Rows {
     }
 
     /// The clauses and the at-most-ones. Clauses of two are grown into cliques first.
-    fn add_logic(&mut self, model: &LinearModel, engine: &Engine) {
+    fn add_logic(&mut self, model: &LinearModel, engine: &LearningEngine) {
         let trail = &engine.trail;
         let mut pairs = Vec::new();
         for number in 0..model.clauses.len() {

@@ -2,13 +2,13 @@
 
 use super::Relaxation;
 use super::rows::Row;
-use crate::learning::Engine;
+use crate::learning::LearningEngine;
 use crate::learning::Witness;
 use crate::watch::{Fault, Sight};
 
 impl Relaxation {
     /// At the root, where clauses are deleted, every row and column must still mean what it did.
-    pub(super) fn watch_rows(&self, engine: &Engine) {
+    pub(super) fn watch_rows(&self, engine: &LearningEngine) {
         let trail = &engine.trail;
         let Some(witness) = engine.witness.as_ref().filter(|_| trail.level() == 0) else { return };
         let wrong = self.columns.iter().find(|&&column| {
@@ -23,7 +23,7 @@ impl Relaxation {
     }
 
     /// The rows from `first` on have just been cut.
-    pub(super) fn watch_cuts(&mut self, first: usize, engine: &Engine) {
+    pub(super) fn watch_cuts(&mut self, first: usize, engine: &LearningEngine) {
         let Some(witness) = &engine.witness else { return };
         for row in first..self.rows.len() {
             if witness.watch.fault == Some(Fault::CutTooDeep) {
@@ -34,7 +34,7 @@ impl Relaxation {
     }
 
     /// The weights hold the sum of the rows that have a multiplier, and this is its limit.
-    pub(super) fn watch_sum(&self, limit: i128, engine: &Engine) {
+    pub(super) fn watch_sum(&self, limit: i128, engine: &LearningEngine) {
         let Some(witness) = &engine.witness else { return };
         for (row, _) in self.program.multipliers() {
             self.watch_row(Sight::Row, row, witness, engine);
@@ -46,7 +46,7 @@ impl Relaxation {
         witness.check(Sight::SumOfRows, total <= limit, || format!("{total} is above {limit}"));
     }
 
-    fn watch_row(&self, sight: Sight, number: usize, witness: &Witness, engine: &Engine) {
+    fn watch_row(&self, sight: Sight, number: usize, witness: &Witness, engine: &LearningEngine) {
         let row = &self.rows[number];
         let mut total = 0;
         for &(column, weight) in &row.terms {
@@ -58,7 +58,7 @@ impl Relaxation {
 }
 
 /// Spoils the rows, if the test has asked for that.
-pub(super) fn with_planted_fault(mut rows: Vec<Row>, engine: &Engine) -> Vec<Row> {
+pub(super) fn with_planted_fault(mut rows: Vec<Row>, engine: &LearningEngine) -> Vec<Row> {
     if engine
         .witness
         .as_ref()

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::instance::{Checked, SmallInstance};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
-use crate::learning::{Analysis, Engine, Fact, Lit, Reason, Side, Trail};
+use crate::learning::{Analysis, Fact, LearningEngine, Lit, Reason, Side, Trail};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
 
@@ -76,7 +76,7 @@ pub(super) fn check(instance: &SmallInstance, rng: &mut Rng) -> Checked {
 }
 
 /// Each solution is given as the facts that fix the user's variables.
-fn audit(engine: &mut Engine, solutions: &[Vec<Fact>], rng: &mut Rng) -> Checked {
+fn audit(engine: &mut LearningEngine, solutions: &[Vec<Fact>], rng: &mut Rng) -> Checked {
     const LOST: &str = "the learner's propagation has lost a solution";
     if engine.propagate().is_err() {
         return if solutions.is_empty() { Ok(()) } else { Err(LOST.into()) };
@@ -89,7 +89,7 @@ fn audit(engine: &mut Engine, solutions: &[Vec<Fact>], rng: &mut Rng) -> Checked
 }
 
 /// Takes random decisions and learns from their conflicts, checking each reason and each clause.
-fn dive(engine: &mut Engine, worlds: &[World], rng: &mut Rng) -> Checked {
+fn dive(engine: &mut LearningEngine, worlds: &[World], rng: &mut Rng) -> Checked {
     let mut analysis = Analysis::default();
     for _ in 0..DECISIONS {
         let Some(decision) = open_fact(&engine.trail, rng) else {
@@ -124,7 +124,7 @@ fn dive(engine: &mut Engine, worlds: &[World], rng: &mut Rng) -> Checked {
 }
 
 /// A world in which the facts are true, by plain backtracking.
-fn complete(engine: &mut Engine, facts: &[Fact], rng: &mut Rng) -> Option<World> {
+fn complete(engine: &mut LearningEngine, facts: &[Fact], rng: &mut Rng) -> Option<World> {
     let level = engine.trail.level();
     engine.open_level();
     let world = if !assume(engine, facts) {
@@ -139,7 +139,7 @@ fn complete(engine: &mut Engine, facts: &[Fact], rng: &mut Rng) -> Option<World>
 }
 
 /// Decides the facts and propagates. Returns whether that met no conflict.
-fn assume(engine: &mut Engine, facts: &[Fact]) -> bool {
+fn assume(engine: &mut LearningEngine, facts: &[Fact]) -> bool {
     for &fact in facts {
         if !engine.decide(fact) {
             return false;
@@ -169,7 +169,7 @@ fn open_fact(trail: &Trail, rng: &mut Rng) -> Option<Fact> {
 }
 
 /// Checks the reason for each deduction on the trail, and for two weaker forms of each bound.
-fn check_reasons(engine: &Engine, worlds: &[World], rng: &mut Rng) -> Checked {
+fn check_reasons(engine: &LearningEngine, worlds: &[World], rng: &mut Rng) -> Checked {
     let mut premises = Vec::new();
     for (entry, position) in engine.trail.entries.iter().zip(0..) {
         if entry.reason == Reason::Decision {
@@ -198,13 +198,13 @@ fn check_reasons(engine: &Engine, worlds: &[World], rng: &mut Rng) -> Checked {
 }
 
 /// Checks that the facts are all true on the trail, and all true in no world.
-fn check_nogood(engine: &Engine, worlds: &[World], facts: &[Fact]) -> Checked {
+fn check_nogood(engine: &LearningEngine, worlds: &[World], facts: &[Fact]) -> Checked {
     check_inference(engine, worlds, facts, Fact::NEVER, u32::MAX)
 }
 
 /// Checks that a reason is timely and valid, for a conclusion at this position of the trail.
 fn check_inference(
-    engine: &Engine,
+    engine: &LearningEngine,
     worlds: &[World],
     premises: &[Fact],
     conclusion: Fact,
@@ -267,7 +267,7 @@ mod tests {
 
     fn first_fault(tamper: Tampering) -> Option<String> {
         for seed in 0..10 {
-            let mut engine = Engine::new(Budget::unlimited());
+            let mut engine = LearningEngine::new(Budget::unlimited());
             let sides = [(); 3].map(|()| engine.add_integer(&(0..5).into()));
             engine.add_propagator(Lit::TRUE, SumAtMost { sides, tamper });
             if let Err(fault) = audit(&mut engine, &solutions(sides), &mut Rng::with_seed(seed)) {

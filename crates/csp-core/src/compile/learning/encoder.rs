@@ -7,7 +7,7 @@ use super::Request;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
 use crate::flat::Variables;
-use crate::learning::{Engine, Lit, Representation, View};
+use crate::learning::{LearningEngine, Lit, Representation, View};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
@@ -48,7 +48,7 @@ pub(super) struct Disequality {
 pub(super) type SumKey = (SmallVec<[(i128, IntVar); 3]>, i128);
 
 pub(super) struct Encoder {
-    pub(super) engine: Engine,
+    pub(super) engine: LearningEngine,
     pub(super) variables: Variables,
     /// By index. Each is made when it is first needed.
     pub(super) representations: Vec<Option<Representation>>,
@@ -69,7 +69,7 @@ pub(super) struct Encoder {
 impl Encoder {
     pub(super) fn new(variables: Variables, request: &Request<'_>, budget: Budget) -> Self {
         Self {
-            engine: Engine::new(budget),
+            engine: LearningEngine::new(budget),
             representations: vec![None; variables.len()],
             variables,
             integers: FxHashMap::default(),

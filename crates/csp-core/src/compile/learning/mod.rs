@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use super::Problem;
 use crate::flat::{FlatModel, Variables};
-use crate::learning::{Engine, Inequality, Lit, Representation};
+use crate::learning::{Inequality, LearningEngine, Lit, Representation};
 use crate::presolve::{Premises, presolve};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -62,7 +62,7 @@ impl Default for Request<'_> {
 /// Each thread's learner starts from a clone, so a fact means the same to all of them.
 #[derive(Clone, Debug)]
 pub(crate) struct Encoded {
-    pub(crate) engine: Engine,
+    pub(crate) engine: LearningEngine,
     /// Each of the user's variables, at its index.
     pub(crate) variables: Vec<Representation>,
     /// What is left of their domains, since the engine knows of no other values.
@@ -128,7 +128,7 @@ impl Problem {
         let objective = objective.map(|var| (var, encoder.representation(var.index())));
 
         let mut engine = encoder.engine;
-        engine.origin = Engine::NO_ORIGIN;
+        engine.origin = LearningEngine::NO_ORIGIN;
         engine.trail.end_compiling();
         engine.budget.forget_work();
         Ok(Encoded {

@@ -5,7 +5,7 @@ use super::encoder::Encoder;
 use super::sums::sum_of;
 use crate::domain::interval::Interval;
 use crate::learning::Lit;
-use crate::learning::explained::{self, Cumulative, EdgeFinding};
+use crate::learning::explained::{Cumulative, CumulativeTask, EdgeFinding};
 use crate::store::IntVar;
 
 /// The most tasks of one resource whose pairs are ordered. The pairs grow with its square.
@@ -56,7 +56,7 @@ impl Encoder {
     fn timetable(&mut self, on: Lit, tasks: &[FlatTask], capacity: IntVar) {
         let mut views = Vec::with_capacity(tasks.len());
         for task in tasks {
-            views.push(explained::Task {
+            views.push(CumulativeTask {
                 start: self.view(task.start),
                 duration: self.view(task.duration),
                 demand: self.view(task.demand),

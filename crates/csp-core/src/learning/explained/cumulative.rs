@@ -15,7 +15,7 @@ use crate::learning::trail::Trail;
 use crate::propagation::Cost;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Task {
+pub(crate) struct CumulativeTask {
     pub(crate) start: View,
     pub(crate) duration: View,
     pub(crate) demand: View,
@@ -40,7 +40,7 @@ struct Stretch {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cumulative {
-    tasks: Vec<Task>,
+    tasks: Vec<CumulativeTask>,
     capacity: View,
     parts: Vec<Part>,
     /// For each task, the place of its part if it has one.
@@ -51,7 +51,7 @@ pub(crate) struct Cumulative {
 }
 
 impl Cumulative {
-    pub(crate) fn new(tasks: Vec<Task>, capacity: View) -> Self {
+    pub(crate) fn new(tasks: Vec<CumulativeTask>, capacity: View) -> Self {
         let (part_of, (parts, changes, profile)) = (vec![None; tasks.len()], Default::default());
         Self { tasks, capacity, parts, part_of, changes, profile }
     }
@@ -96,7 +96,7 @@ impl Cumulative {
                 spare -= part.demand;
                 continue;
             }
-            let Task { start, duration, demand } = self.tasks[part.task];
+            let CumulativeTask { start, duration, demand } = self.tasks[part.task];
             premises
                 .extend([start.at_most(during.from), start.at_least(during.until - part.length)]);
             premises.extend([duration.at_least(part.length), demand.at_least(part.demand)]);
@@ -105,7 +105,7 @@ impl Cumulative {
 
     /// Rules 2 to 4.
     fn fit(&self, context: &mut Deducer<'_>, task: usize, room: i64, peak: i64) -> Deduced {
-        let Task { start, duration, demand } = self.tasks[task];
+        let CumulativeTask { start, duration, demand } = self.tasks[task];
         let (length, least, most) =
             (context.min(duration), context.min(demand), context.max(demand));
         let (mut earliest, mut latest) = (context.min(start), context.max(start));
@@ -183,7 +183,8 @@ impl Cumulative {
 
 impl Explained for Cumulative {
     fn subscribe(&self, wakers: &mut Wakers) -> Cost {
-        let sides = |it: &Task| [it.start.side, !it.start.side, it.duration.side, it.demand.side];
+        let sides =
+            |it: &CumulativeTask| [it.start.side, !it.start.side, it.duration.side, it.demand.side];
         wakers.sides.extend(self.tasks.iter().flat_map(sides).chain([!self.capacity.side]));
         Cost::High
     }

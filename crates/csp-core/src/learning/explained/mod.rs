@@ -19,7 +19,7 @@ use dyn_clone::DynClone;
 pub(crate) use adapter::Adapter;
 pub(crate) use circuit::Circuit;
 pub(crate) use connected::Connected;
-pub(crate) use cumulative::{Cumulative, Task};
+pub(crate) use cumulative::{Cumulative, CumulativeTask};
 pub(crate) use edge_finding::EdgeFinding;
 pub(crate) use hall::Hall;
 pub(crate) use maximum::Maximum;

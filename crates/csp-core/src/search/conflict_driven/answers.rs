@@ -9,7 +9,7 @@ use crate::flatten::OBJECTIVE;
 use crate::heuristics::failure::Blame;
 use crate::heuristics::lookahead::Lookahead;
 use crate::heuristics::{Cause, Decision};
-use crate::learning::{Analysis, Engine, Representation};
+use crate::learning::{Analysis, LearningEngine, Representation};
 use crate::propagation::budget::Budget;
 use crate::propagation::engine::Halt;
 use crate::propagation::graph::{self, Scopes};
@@ -19,7 +19,7 @@ use crate::store::{Domains, IntVar, Layouts};
 #[derive(Debug)]
 pub(super) struct Trial<'a> {
     pub(super) problem: &'a Problem,
-    pub(super) engine: &'a mut Engine,
+    pub(super) engine: &'a mut LearningEngine,
     pub(super) variables: &'a [Representation],
     pub(super) mirror: &'a mut Mirror,
 }
@@ -67,7 +67,7 @@ impl Lookahead for Trial<'_> {
 #[derive(Debug)]
 pub(super) struct Conflicted<'a> {
     pub(super) problem: &'a Problem,
-    pub(super) engine: &'a Engine,
+    pub(super) engine: &'a LearningEngine,
     pub(super) analysis: &'a Analysis,
     pub(super) mirror: &'a Mirror,
     pub(super) layouts: &'a Layouts,

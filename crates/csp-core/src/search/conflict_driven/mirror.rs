@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::learning::{Engine, Fact, Lit, Representation, Side};
+use crate::learning::{Fact, LearningEngine, Lit, Representation, Side};
 use crate::propagation::lists::Lists;
 use crate::store::{Decision, Domains, IntVar};
 
@@ -21,7 +21,7 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
-    pub(super) fn new(representations: &[Representation], engine: &Engine) -> Self {
+    pub(super) fn new(representations: &[Representation], engine: &LearningEngine) -> Self {
         let (mut losses, mut variables) = (Vec::new(), vec![None; engine.trail.integers()]);
         for (&representation, index) in representations.iter().zip(0..) {
             let mut lose = |lit: Lit, value: i64| losses.push((lit.index() as u32, (index, value)));
@@ -77,7 +77,7 @@ impl Mirror {
     pub(super) fn clause_against(
         &self,
         facts: &[Fact],
-        engine: &Engine,
+        engine: &LearningEngine,
         domains: &Domains,
     ) -> Vec<(IntVar, Decision)> {
         let (mut waiting, mut seen, mut clause) = (facts.to_vec(), BTreeSet::new(), Vec::new());
@@ -104,7 +104,7 @@ impl Mirror {
     pub(super) fn denial_of(
         &self,
         fact: Fact,
-        engine: &Engine,
+        engine: &LearningEngine,
         domains: &Domains,
     ) -> Option<(IntVar, Decision)> {
         let handle = |index: u32| domains.layouts.handle(index as usize);
@@ -138,7 +138,12 @@ impl Mirror {
 
     /// Copies what is new in one level of the engine, which is the innermost of the domains. After a
     /// conflict a domain may be empty, and then keeps its last values.
-    pub(super) fn copy_level(&mut self, level: usize, engine: &mut Engine, domains: &mut Domains) {
+    pub(super) fn copy_level(
+        &mut self,
+        level: usize,
+        engine: &mut LearningEngine,
+        domains: &mut Domains,
+    ) {
         let trail = &mut engine.trail;
         if level > 0 {
             let [entries, literals] = trail.read_level(level);

@@ -43,7 +43,7 @@ use super::{Solution, Statistics};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::heuristics::Decision;
-use crate::learning::{Analysis, Engine, Fact, Inequality, Lit, Representation, Side};
+use crate::learning::{Analysis, Fact, Inequality, LearningEngine, Lit, Representation, Side};
 use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -62,7 +62,7 @@ const RARITY_OF_TRUE_PHASES: u8 = 8;
 pub(crate) struct Learner {
     problem: Arc<Problem>,
     layouts: Layouts,
-    pub(crate) engine: Engine,
+    pub(crate) engine: LearningEngine,
     analysis: Analysis,
     /// Each of the user's variables, at its index.
     pub(crate) variables: Vec<Representation>,

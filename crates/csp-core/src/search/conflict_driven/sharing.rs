@@ -4,7 +4,7 @@
 //! The literal that stands for a bound does not, so a nogood has the bound itself.
 
 use super::Learner;
-use crate::learning::{Analysis, Engine, Fact, Lit, Side};
+use crate::learning::{Analysis, Fact, LearningEngine, Lit, Side};
 
 /// Some facts that do not all hold in any solution that is still wanted.
 pub(crate) type Nogood = Box<[Fact]>;
@@ -54,7 +54,7 @@ impl Learner {
 }
 
 impl Outbox {
-    fn new(engine: &Engine) -> Self {
+    fn new(engine: &LearningEngine) -> Self {
         let trail = &engine.trail;
         let mut told_bounds = Vec::new();
         for side in (0..trail.integers()).map(Side::of) {
@@ -64,7 +64,7 @@ impl Outbox {
     }
 
     /// After the analysis of a conflict, in which `floor` levels were of assumptions.
-    pub(super) fn consider(&mut self, analysis: &Analysis, floor: usize, engine: &Engine) {
+    pub(super) fn consider(&mut self, analysis: &Analysis, floor: usize, engine: &LearningEngine) {
         let length = analysis.nogood.len();
         // The level of assumptions makes the glue look better than it is.
         let is_close = floor == 0 && analysis.glue <= MOST_GLUE && length <= LONGEST;
@@ -87,7 +87,7 @@ impl Outbox {
     }
 
     /// Each goes as a nogood of its opposite.
-    fn add_root_facts(&mut self, engine: &Engine) {
+    fn add_root_facts(&mut self, engine: &LearningEngine) {
         let trail = &engine.trail;
         let root = trail.at_root();
         for (boolean, is_told) in self.is_told.iter_mut().enumerate() {

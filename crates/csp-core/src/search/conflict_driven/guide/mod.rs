@@ -15,7 +15,7 @@ use crate::heuristics::history::History;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::state::SearchPosition;
 use crate::heuristics::{Cause, Decision, Failure, LastSolution, MinThenSplit, SearchState, Vsids};
-use crate::learning::{Analysis, Engine, Fact, Representation};
+use crate::learning::{Analysis, Fact, LearningEngine, Representation};
 use crate::search::plan::Plan;
 use crate::search::{Solution, Traversal};
 use crate::store::{Domains, IntVar};
@@ -111,7 +111,7 @@ impl Guide {
     }
 
     /// Brings the domains up to date, after propagation that has not failed.
-    fn catch_up(&mut self, engine: &mut Engine) {
+    fn catch_up(&mut self, engine: &mut LearningEngine) {
         self.copy_levels(engine);
         if let Some(narrator) = &mut self.narrator {
             narrator.report(&self.at.domains);
@@ -120,7 +120,7 @@ impl Guide {
     }
 
     /// The observer hears of each decision, and of the prunings of all levels but the last.
-    fn copy_levels(&mut self, engine: &mut Engine) {
+    fn copy_levels(&mut self, engine: &mut LearningEngine) {
         let SearchPosition { domains, agenda, history } = &mut self.at;
         loop {
             self.mirror.copy_level(self.level, engine, domains);
@@ -146,7 +146,7 @@ impl Guide {
     /// The next decision, unless the phases that this run follows are all decided.
     pub(super) fn decide(
         &mut self,
-        engine: &mut Engine,
+        engine: &mut LearningEngine,
         variables: &[Representation],
         takes_suggestions: bool,
     ) -> Option<Fact> {
@@ -190,7 +190,7 @@ impl Guide {
 
     fn ask_orders(
         &mut self,
-        engine: &mut Engine,
+        engine: &mut LearningEngine,
         variables: &[Representation],
     ) -> (IntVar, Decision) {
         let orders = &mut self.orders[self.at.agenda.phase()];
@@ -210,7 +210,7 @@ impl Guide {
     /// After the analysis of a conflict, and before the jump.
     pub(super) fn note_conflict(
         &mut self,
-        engine: &mut Engine,
+        engine: &mut LearningEngine,
         analysis: &Analysis,
         takes_suggestions: bool,
     ) {
@@ -239,7 +239,7 @@ impl Guide {
     }
 
     /// After the analysis of a conflict that has a clause, and before the jump.
-    pub(super) fn note_clause(&mut self, engine: &Engine, nogood: &[Fact]) {
+    pub(super) fn note_clause(&mut self, engine: &LearningEngine, nogood: &[Fact]) {
         self.unnamed_cause = Cause::LearntClause;
         let Some(narrator) = &mut self.narrator else { return };
         let clause = self.mirror.clause_against(nogood, engine, &self.at.domains);
@@ -249,7 +249,7 @@ impl Guide {
         narrator.learn(&clause, asserted, target + 1 < engine.trail.level());
     }
 
-    pub(super) fn note_solution(&mut self, engine: &mut Engine) {
+    pub(super) fn note_solution(&mut self, engine: &mut LearningEngine) {
         self.catch_up(engine);
         self.has_solution = true;
         self.unnamed_cause = Cause::LearntClause;

@@ -10,7 +10,7 @@
 use std::cmp::Reverse;
 
 use super::strategy::{Candidate, Strategy, Turn, obstacle_to_optimizing};
-use crate::learning::{Engine, Fact, Inequality, Lit, Representation, Side, Trail};
+use crate::learning::{Fact, Inequality, LearningEngine, Lit, Representation, Side, Trail};
 use crate::propagation::limits::StopReason;
 use crate::search::Verdict;
 use crate::search::conflict_driven::objective_branching::FEWEST_TERMS;
@@ -233,7 +233,7 @@ impl Cores {
     }
 
     /// Step 3, given that at least `broken` of the core's assumptions are false.
-    fn relax(&mut self, core: &[AtItsLeast], broken: usize, engine: &mut Engine) {
+    fn relax(&mut self, core: &[AtItsLeast], broken: usize, engine: &mut LearningEngine) {
         self.has_unstated_cores = true;
         // The root may have changed while the core was found.
         let open =
@@ -351,7 +351,12 @@ fn find_rivals(
 }
 
 /// Adds `terms + !total <= limit`. The other side of `total` is `-1 - total`.
-fn add_upper_bound(terms: &[(i64, Representation)], total: Side, limit: i64, engine: &mut Engine) {
+fn add_upper_bound(
+    terms: &[(i64, Representation)],
+    total: Side,
+    limit: i64,
+    engine: &mut LearningEngine,
+) {
     let mut inequality = Inequality { sides: vec![(1, !total)], literals: Vec::new(), limit };
     for &(weight, variable) in terms {
         let (low, high) = variable.bounds(&engine.trail);
@@ -366,7 +371,7 @@ fn add_upper_bound(terms: &[(i64, Representation)], total: Side, limit: i64, eng
 
 /// Gives the newest integer the value that the watched solution has for the total of these members.
 #[cfg(test)]
-fn watch_total(members: &[(i64, Representation)], engine: &mut Engine) {
+fn watch_total(members: &[(i64, Representation)], engine: &mut LearningEngine) {
     let Some(witness) = &mut engine.witness else { return };
     let total = members.iter().map(|&(_, variable)| witness.value(variable, &engine.trail)).sum();
     witness.add_integer(total, &engine.trail);
