@@ -7,22 +7,26 @@ use crate::flatten::Restriction;
 use crate::model::Model;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
+use crate::random::Rng;
 
 /// A domain whose values are ranked from 0.
 #[derive(Debug)]
-pub(super) struct Ranked {
+pub(super) struct RankedDomain {
     pub(super) domain: Domain,
     /// The rank of each run's last value.
     ends: Vec<u64>,
 }
 
-impl Ranked {
+impl RankedDomain {
     fn new(domain: Domain) -> Self {
-        let ends = domain.runs().iter().scan(u64::MAX, |end, run| {
-            *end = end.wrapping_add(run.last.abs_diff(run.first)).wrapping_add(1);
-            Some(*end)
-        });
-        Self { ends: ends.collect(), domain }
+        let mut ends = Vec::with_capacity(domain.runs().len());
+        // The rank before 0. A domain may have 2^64 values, so ranks fit where sizes would not.
+        let mut end = u64::MAX;
+        for run in domain.runs() {
+            end = end.wrapping_add(run.last.abs_diff(run.first)).wrapping_add(1);
+            ends.push(end);
+        }
+        Self { domain, ends }
     }
 
     pub(super) fn last_rank(&self) -> u64 {
@@ -32,6 +36,11 @@ impl Ranked {
     pub(super) fn at(&self, rank: u64) -> i64 {
         let run = self.ends.partition_point(|&end| end < rank);
         self.domain.runs()[run].last.wrapping_sub_unsigned(self.ends[run] - rank)
+    }
+
+    /// A random value.
+    pub(super) fn any(&self, rng: &mut Rng) -> i64 {
+        self.at(rng.u64(..=self.last_rank()))
     }
 }
 
@@ -45,8 +54,8 @@ pub(super) fn nearest(set: &Domain, target: i64) -> Option<i64> {
 
 #[derive(Debug)]
 pub(super) struct Candidates {
-    domains: Vec<Ranked>,
-    /// For each variable, its place in `domains`. The first is the one under all constants.
+    domains: Vec<RankedDomain>,
+    /// For each variable, its place in `domains`. Variable 0 is the one under all constants.
     places: Vec<u32>,
 }
 
@@ -57,40 +66,55 @@ impl Candidates {
         restrictions: &[Restriction],
         budget: &mut Budget,
     ) -> Result<Self, StopReason> {
-        let (mut domains, mut places) = (vec![Ranked::new([0].into())], vec![0]);
+        let mut candidates = Self { domains: vec![RankedDomain::new([0].into())], places: vec![0] };
         for (indices, domain) in model.declared() {
             budget.spend(domain.runs().len() + indices.len())?;
-            places.resize(indices.end, domains.len() as u32);
-            domains.push(Ranked::new(domain.clone()));
+            candidates.places.resize(indices.end, candidates.domains.len() as u32);
+            candidates.domains.push(RankedDomain::new(domain.clone()));
+        }
+        candidates.restrict(restrictions, budget)?;
+        Ok(candidates)
+    }
+
+    fn restrict(
+        &mut self,
+        restrictions: &[Restriction],
+        budget: &mut Budget,
+    ) -> Result<(), StopReason> {
+        let mut forbidden = BTreeMap::<usize, Vec<(i128, i128)>>::new();
+        for (view, allowed) in restrictions {
+            // An auxiliary's value follows from the user's variables.
+            if view.index() >= self.variables() {
+                continue;
+            }
+            budget.spend(1 + allowed.runs().len())?;
+            let ranges = forbidden.entry(view.index()).or_default();
+            for run in allowed.complement().runs() {
+                let one_end = view.raw(run.first);
+                let other_end = view.raw(run.last);
+                let first = one_end.min(other_end).max(i64::MIN.into());
+                let last = one_end.max(other_end).min(i64::MAX.into());
+                ranges.push((first, last));
+            }
         }
 
-        let mut forbidden = BTreeMap::<usize, Vec<(i128, i128)>>::new();
-        // The others are on auxiliaries, whose values follow from the rest.
-        for (view, allowed) in restrictions.iter().filter(|it| it.0.index() < places.len()) {
-            budget.spend(1 + allowed.runs().len())?;
-            let outside = allowed.complement();
-            forbidden.entry(view.index()).or_default().extend(outside.runs().iter().map(|run| {
-                let (one, other) = (view.raw(run.first), view.raw(run.last));
-                (one.min(other).max(i64::MIN.into()), one.max(other).min(i64::MAX.into()))
-            }));
-        }
-        for (index, ranges) in forbidden {
-            let undeclared = domains[places[index] as usize].domain.complement();
+        for (variable, ranges) in forbidden {
+            let undeclared = self.of(variable).domain.complement();
             budget.spend(undeclared.runs().len() + ranges.len())?;
             let left = undeclared.union(Domain::from_ranges(ranges, false)).complement();
             if !left.runs().is_empty() {
-                places[index] = domains.len() as u32;
-                domains.push(Ranked::new(left));
+                self.places[variable] = self.domains.len() as u32;
+                self.domains.push(RankedDomain::new(left));
             }
         }
-        Ok(Self { domains, places })
+        Ok(())
     }
 
     pub(super) fn variables(&self) -> usize {
         self.places.len()
     }
 
-    pub(super) fn of(&self, variable: usize) -> &Ranked {
+    pub(super) fn of(&self, variable: usize) -> &RankedDomain {
         &self.domains[self.places[variable] as usize]
     }
 

@@ -4,10 +4,13 @@
 use smallvec::SmallVec;
 
 use super::candidates::Candidates;
-use super::graph::Graph;
-use super::rules::*;
+use super::graph::ScoreGraph;
+use super::rules::{
+    Binary, Conjunction, Distinct, Element, Maximum, Measured, Member, Operand, Output, Quotas,
+    Rule, TruthValue, ValueCount, Verified, WeightedSum,
+};
 use crate::domain::Domain;
-use crate::flat::{self, Flat, Function, Global, Reification, Relation, Statement};
+use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum};
 use crate::flatten::{CHECKED, Flattener};
 use crate::model::Model;
 use crate::propagation::budget::Budget;
@@ -17,20 +20,33 @@ use crate::store::IntVar;
 type Built<T = Operand> = Result<T, StopReason>;
 
 /// The model must have no mistake.
-pub(super) fn graph(model: &Model, candidates: &Candidates, budget: &mut Budget) -> Built<Graph> {
-    let flattener = Flattener::new(model.flat_variables().expect(CHECKED));
-    let (graph, auxiliaries) = (Graph::new(candidates), Vec::new());
-    let mut compiler = Compiler { flattener, graph, candidates, budget, auxiliaries };
+pub(super) fn graph(
+    model: &Model,
+    candidates: &Candidates,
+    budget: &mut Budget,
+) -> Built<ScoreGraph> {
+    let mut builder = GraphBuilder {
+        flattener: Flattener::new(model.flat_variables().expect(CHECKED)),
+        graph: ScoreGraph::new(candidates),
+        candidates,
+        budget,
+        auxiliaries: Vec::new(),
+    };
     let mut flats = Vec::new();
     for (position, constraint) in model.constraints.iter().enumerate() {
-        compiler.flattener.in_time(compiler.budget, |this| this.require(&constraint, position))?;
-        compiler.flattener.prepare(0, &mut compiler.graph.verifier).expect(CHECKED);
-        std::mem::swap(&mut flats, &mut compiler.flattener.flats);
-        flats.drain(..).try_for_each(|flat| compiler.take(flat))?;
+        builder
+            .flattener
+            .in_time(builder.budget, |flattener| flattener.require(&constraint, position))?;
+        builder.flattener.prepare(0, &mut builder.graph.verifier).expect(CHECKED);
+        std::mem::swap(&mut flats, &mut builder.flattener.flats);
+        for flat in flats.drain(..) {
+            builder.take(flat)?;
+        }
     }
-    compiler.graph.finish(compiler.budget)
+    builder.graph.finish(builder.budget)
 }
 
+/// What stands for an auxiliary variable in the graph.
 #[derive(Clone, Copy)]
 enum Auxiliary {
     Value(Operand),
@@ -41,16 +57,16 @@ enum Auxiliary {
     },
 }
 
-struct Compiler<'a> {
+struct GraphBuilder<'a> {
     flattener: Flattener,
-    graph: Graph,
+    graph: ScoreGraph,
     candidates: &'a Candidates,
     budget: &'a mut Budget,
-    /// They are defined in the order of their indices.
+    /// Auxiliaries are defined in the order of their indices.
     auxiliaries: Vec<Auxiliary>,
 }
 
-impl Compiler<'_> {
+impl GraphBuilder<'_> {
     fn take(&mut self, Flat { statement, reification, defines, .. }: Flat) -> Built<()> {
         self.budget.tick()?;
         let auxiliary = match (statement, reification, defines) {
@@ -58,6 +74,7 @@ impl Compiler<'_> {
                 Auxiliary::Value(self.function(function, &operands)?)
             }
             (Statement::Linear(mut sum, _), Reification::Required, Some(_)) => {
+                // The last term is the auxiliary itself.
                 sum.terms.pop();
                 Auxiliary::Value(self.linear(&sum, Output::Value)?)
             }
@@ -70,7 +87,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// It is split as far as it can be, so that each part gets a weight of its own.
+    /// The statement is split as far as it can be, so that each part gets a weight of its own.
     fn require(&mut self, statement: Statement, reification: Reification) -> Built<()> {
         let scores = match reification {
             Reification::Required => self.parts(statement)?,
@@ -82,11 +99,14 @@ impl Compiler<'_> {
                 vec![self.any(either)?]
             }
             Reification::Reified(truth) => {
-                let (truth, score) = (self.literal(truth)?, self.score(statement)?);
+                let truth = self.literal(truth)?;
+                let score = self.score(statement)?;
                 self.equivalence(truth, score)?
             }
         };
-        scores.into_iter().for_each(|score| self.graph.require(score));
+        for score in scores {
+            self.graph.require(score);
+        }
         Ok(())
     }
 
@@ -99,23 +119,13 @@ impl Compiler<'_> {
     fn parts(&mut self, statement: Statement) -> Built<Vec<Operand>> {
         let score = match statement {
             Statement::Clause(literals) => {
-                let scores = literals.iter().map(|&it| self.literal(it)).collect::<Built<_>>()?;
+                let mut scores = Vec::with_capacity(literals.len());
+                for literal in literals {
+                    scores.push(self.literal(literal)?);
+                }
                 self.any(scores)?
             }
-            Statement::Parity(literals) => match literals[..] {
-                [only] => self.literal(only)?,
-                [one, other] => {
-                    let (one, other) = (self.literal(one)?, self.literal(1 - other)?);
-                    return self.equivalence(one, other);
-                }
-                _ => {
-                    let terms =
-                        Vec::from_iter(self.values(&literals)?.into_iter().map(|it| (1, it)));
-                    let total = self.sum(&terms, 0, Output::Value)?;
-                    self.add(Binary(Function::Remainder), &[total, Operand::constant(2)])?
-                        .opposite()
-                }
-            },
+            Statement::Parity(literals) => return self.parity(&literals),
             Statement::Linear(sum, Relation::AtMost) => self.linear(&sum, Output::AtMostZero)?,
             Statement::Linear(sum, Relation::Equal) => self.linear(&sum, Output::Zero)?,
             Statement::Linear(sum, Relation::NotEqual) => {
@@ -138,8 +148,32 @@ impl Compiler<'_> {
         Ok(vec![score])
     }
 
+    /// An odd number of the literals are true.
+    fn parity(&mut self, literals: &[IntVar]) -> Built<Vec<Operand>> {
+        match *literals {
+            [only] => Ok(vec![self.literal(only)?]),
+            [one, other] => {
+                let one_holds = self.literal(one)?;
+                let other_fails = self.literal(1 - other)?;
+                self.equivalence(one_holds, other_fails)
+            }
+            _ => {
+                let mut terms = Vec::with_capacity(literals.len());
+                for &literal in literals {
+                    terms.push((1, self.value(literal)?));
+                }
+                let total = self.sum(&terms, 0, Output::Value)?;
+                let is_odd =
+                    self.add(Binary(Function::Remainder), &[total, Operand::constant(2)])?;
+                Ok(vec![is_odd.opposite()])
+            }
+        }
+    }
+
     fn equivalence(&mut self, one: Operand, other: Operand) -> Built<Vec<Operand>> {
-        Ok(vec![self.any(vec![one, other.opposite()])?, self.any(vec![one.opposite(), other])?])
+        let other_implies_one = self.any(vec![one, other.opposite()])?;
+        let one_implies_other = self.any(vec![one.opposite(), other])?;
+        Ok(vec![other_implies_one, one_implies_other])
     }
 
     fn all(&mut self, scores: Vec<Operand>) -> Built {
@@ -150,7 +184,8 @@ impl Compiler<'_> {
     }
 
     fn any(&mut self, scores: Vec<Operand>) -> Built {
-        Ok(self.all(scores.into_iter().map(Operand::opposite).collect())?.opposite())
+        let negations = scores.into_iter().map(Operand::opposite).collect();
+        Ok(self.all(negations)?.opposite())
     }
 
     fn member(&mut self, var: IntVar, set: Domain) -> Built {
@@ -169,10 +204,11 @@ impl Compiler<'_> {
                 let inputs = self.values(terms.iter().chain(leasts))?;
                 return Ok(vec![self.add(Quotas::new(terms.len(), values, mosts), &inputs)?]);
             }
-            // Implied, but they guide the start and bring swaps.
+            // An all-different is implied, but it guides the start and brings swaps.
             Global::Circuit { .. } | Global::Subcircuit { .. } | Global::Inverse { .. } => {
-                scores =
-                    global.lists().map(|list| self.distinct(list, None)).collect::<Built<_>>()?;
+                for list in global.lists() {
+                    scores.push(self.distinct(list, None)?);
+                }
             }
             _ => {}
         }
@@ -183,30 +219,41 @@ impl Compiler<'_> {
 
     fn distinct(&mut self, terms: &[IntVar], exception: Option<i64>) -> Built {
         let inputs = self.values(terms)?;
-        let ends = terms.iter().flat_map(|&term| {
-            let (least, greatest) = match term.index() < self.candidates.variables() {
-                true => self.candidates.of(term.index()).domain.bounds(),
-                false => self.flattener.variables.declared(term.index()).bounds(),
-            };
-            [term.show(least), term.show(greatest)]
-        });
-        let range = ends.fold((i64::MAX, i64::MIN), |(a, b), end| (a.min(end), b.max(end)));
-        let rule = Distinct::new(terms.len(), range, exception, self.budget)?;
+        let mut least = i64::MAX;
+        let mut greatest = i64::MIN;
+        for &term in terms {
+            let (low, high) = self.domain_of(term.index()).bounds();
+            for end in [term.show(low), term.show(high)] {
+                least = least.min(end);
+                greatest = greatest.max(end);
+            }
+        }
+        let rule = Distinct::new(terms.len(), least, greatest, exception, self.budget)?;
         self.add(rule, &inputs)
     }
 
-    fn linear(&mut self, sum: &flat::Sum, output: Output) -> Built {
-        let terms = sum.terms.iter().map(|&(weight, var)| Ok((weight, self.value(var)?)));
-        let terms: SmallVec<[_; 4]> = terms.collect::<Built<_>>()?;
+    fn domain_of(&self, index: usize) -> &Domain {
+        if index < self.candidates.variables() {
+            &self.candidates.of(index).domain
+        } else {
+            self.flattener.variables.declared(index)
+        }
+    }
+
+    fn linear(&mut self, sum: &Sum, output: Output) -> Built {
+        let mut terms = SmallVec::<[_; 4]>::with_capacity(sum.terms.len());
+        for &(weight, var) in &sum.terms {
+            terms.push((weight, self.value(var)?));
+        }
         self.sum(&terms, sum.constant, output)
     }
 
-    fn sum(&mut self, terms: &[(i128, Operand)], total: i128, output: Output) -> Built {
+    fn sum(&mut self, terms: &[(i128, Operand)], constant: i128, output: Output) -> Built {
         let (weights, inputs): (_, SmallVec<[Operand; 4]>) = terms.iter().copied().unzip();
-        self.add(Sum { weights, total, output }, &inputs)
+        self.add(WeightedSum { weights, total: constant, output }, &inputs)
     }
 
-    /// It also requires the function to be defined.
+    /// The function's value. The function is also required to be defined.
     fn function(&mut self, function: Function, operands: &[IntVar]) -> Built {
         let inputs = self.values(operands)?;
         match function {
@@ -219,16 +266,18 @@ impl Compiler<'_> {
             Function::Maximum => self.add(Maximum, &inputs),
             Function::Minimum => {
                 // Unlike negation, this reverses the order of all of `i64`.
-                let mirror = |it: Operand| it.negated().plus(-1);
-                self.add(Maximum, &Vec::from_iter(inputs.into_iter().map(mirror))).map(mirror)
+                let mirror = |operand: Operand| operand.negated().plus(-1);
+                let mirrored = Vec::from_iter(inputs.into_iter().map(mirror));
+                Ok(mirror(self.add(Maximum, &mirrored)?))
             }
-            Function::Count(value) => self.add(Count::new(value, inputs.len()), &inputs),
+            Function::Count(value) => self.add(ValueCount::new(value, inputs.len()), &inputs),
             Function::Element => {
                 self.require_within(operands[0], (0..inputs.len() - 1).into())?;
                 self.add(Element, &inputs)
             }
             Function::Cell { width } => {
-                self.require_within(operands[0], (0..(inputs.len() - 2) / width).into())?;
+                let height = (inputs.len() - 2) / width;
+                self.require_within(operands[0], (0..height).into())?;
                 self.require_within(operands[1], (0..width).into())?;
                 let index =
                     self.sum(&[(width as i128, inputs[0]), (1, inputs[1])], 0, Output::Value)?;
@@ -239,8 +288,9 @@ impl Compiler<'_> {
 
     fn require_within(&mut self, var: IntVar, values: Domain) -> Built<()> {
         let variables = &self.flattener.variables;
-        if variables.first_run(var, &values).is_none_or(|first| first.run != variables.bounds(var))
-        {
+        let first_run = variables.first_run(var, &values);
+        let always_holds = first_run.is_some_and(|first| first.run == variables.bounds(var));
+        if !always_holds {
             let score = self.member(var, values)?;
             self.graph.require(score);
         }
@@ -250,7 +300,7 @@ impl Compiler<'_> {
     /// The score of a literal.
     fn literal(&mut self, literal: IntVar) -> Built {
         let position = literal.index().checked_sub(self.candidates.variables());
-        match position.map(|it| self.auxiliaries[it]) {
+        match position.map(|position| self.auxiliaries[position]) {
             Some(Auxiliary::Truth { score, .. }) if literal.is_negated() => Ok(score.opposite()),
             Some(Auxiliary::Truth { score, .. }) => Ok(score),
             _ => self.value(literal).map(Operand::opposite),
@@ -259,22 +309,31 @@ impl Compiler<'_> {
 
     fn value(&mut self, var: IntVar) -> Built {
         let index = var.index();
-        let plain = match index.checked_sub(self.candidates.variables()) {
+        let underlying = match index.checked_sub(self.candidates.variables()) {
             None => self.candidates.only(index).map_or(Operand::of_cell(index), Operand::constant),
-            Some(position) => match self.auxiliaries[position] {
-                Auxiliary::Value(value) | Auxiliary::Truth { value: Some(value), .. } => value,
-                Auxiliary::Truth { score, value: None } => {
-                    let value = self.add(Truth, &[score])?;
-                    self.auxiliaries[position] = Auxiliary::Truth { score, value: Some(value) };
-                    value
-                }
-            },
+            Some(position) => self.value_of_auxiliary(position)?,
         };
-        Ok(if var.is_negated() { plain.negated() } else { plain }.plus(var.offset()))
+        let signed = if var.is_negated() { underlying.negated() } else { underlying };
+        Ok(signed.plus(var.offset()))
+    }
+
+    fn value_of_auxiliary(&mut self, position: usize) -> Built {
+        match self.auxiliaries[position] {
+            Auxiliary::Value(value) | Auxiliary::Truth { value: Some(value), .. } => Ok(value),
+            Auxiliary::Truth { score, value: None } => {
+                let value = self.add(TruthValue, &[score])?;
+                self.auxiliaries[position] = Auxiliary::Truth { score, value: Some(value) };
+                Ok(value)
+            }
+        }
     }
 
     fn values<'v>(&mut self, vars: impl IntoIterator<Item = &'v IntVar>) -> Built<Vec<Operand>> {
-        vars.into_iter().map(|&var| self.value(var)).collect()
+        let mut values = Vec::new();
+        for &var in vars {
+            values.push(self.value(var)?);
+        }
+        Ok(values)
     }
 
     fn add(&mut self, rule: impl Rule, inputs: &[Operand]) -> Built {

@@ -8,14 +8,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use crate::random::Rng;
-
 use super::candidates::Candidates;
 use super::random::Pool;
 use super::rules::{Inputs, Operand, Pull, Rule};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
+use crate::random::Rng;
 
 struct Node {
     rule: Box<dyn Rule>,
@@ -32,21 +31,38 @@ pub(super) struct Use {
     position: u32,
 }
 
+/// The node of a [`Use`] that is a required score.
 const REQUIRED: u32 = u32::MAX;
 
+#[derive(Clone, Copy, Debug)]
+struct RequiredScore {
+    score: Operand,
+    /// What its violation is multiplied by, in the cost.
+    weight: u32,
+}
+
+/// A value for a variable.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NewValue {
+    pub(super) variable: usize,
+    pub(super) value: i64,
+}
+
 #[derive(Default)]
-pub(super) struct Graph {
-    /// The variables', then the nodes'. A node reads only earlier ones.
+pub(super) struct ScoreGraph {
+    /// The variables' cells, then the nodes'. A node reads only earlier cells.
     cells: Vec<Option<i64>>,
     nodes: Vec<Node>,
+    /// The nodes' inputs, end to end.
     operands: Vec<Operand>,
     pub(super) verifier: Verifier,
     /// The uses of cell `i` are `uses[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
     uses: Vec<Use>,
+    /// The nodes to evaluate again. The earliest goes first, so none is evaluated twice.
     stale: BinaryHeap<Reverse<u32>>,
-    /// Each score that must hold, and its weight.
-    required: Vec<(Operand, u32)>,
+    required: Vec<RequiredScore>,
+    /// Positions in `required`.
     broken: Pool,
     /// The sum of the violations, and the same with each times its weight.
     violation: i128,
@@ -54,8 +70,9 @@ pub(super) struct Graph {
 }
 
 /// Freeing millions of nodes one by one would keep a stopped search from returning.
-impl Drop for Graph {
+impl Drop for ScoreGraph {
     fn drop(&mut self) {
+        /// Starting a thread pays only for a large graph.
         const MOST_TO_FREE_HERE: usize = 1 << 18;
         if self.nodes.len() > MOST_TO_FREE_HERE {
             let nodes = std::mem::take(&mut self.nodes);
@@ -66,7 +83,7 @@ impl Drop for Graph {
 }
 
 /// Building.
-impl Graph {
+impl ScoreGraph {
     pub(super) fn new(candidates: &Candidates) -> Self {
         let mut graph = Self::default();
         graph.cells.extend((0..candidates.variables()).map(|variable| candidates.only(variable)));
@@ -88,12 +105,13 @@ impl Graph {
                 None => missing += 1,
             }
         }
-        let is_ready = missing == 0 || rule.is_eager();
-        let evaluate =
-            || rule.evaluate(&Inputs::new(inputs, &self.cells), &mut self.verifier, budget);
-        let value = is_ready.then(evaluate).transpose()?;
-        if let (Some(constant), 0) = (value, missing)
-            && inputs.iter().all(|it| it.is_constant())
+        let mut value = None;
+        if missing == 0 || rule.is_eager() {
+            let inputs = Inputs::new(inputs, &self.cells);
+            value = Some(rule.evaluate(&inputs, &mut self.verifier, budget)?);
+        }
+        if let Some(constant) = value
+            && inputs.iter().all(|input| input.is_constant())
         {
             return Ok(Operand::constant(constant));
         }
@@ -112,50 +130,61 @@ impl Graph {
     }
 
     pub(super) fn require(&mut self, score: Operand) {
-        self.required.push((score, 1));
+        self.required.push(RequiredScore { score, weight: 1 });
     }
 
-    /// Links each cell to its uses, once all the nodes are there.
+    /// Makes the graph ready to search, once all the nodes are there.
     pub(super) fn finish(mut self, budget: &mut Budget) -> Result<Self, StopReason> {
-        let all_uses = || {
-            let of_nodes = self.nodes.iter().zip(0..).flat_map(|(it, node)| {
-                let inputs = self.operands_of(it).iter().zip(0..);
-                inputs.map(move |(&input, position)| (input, Use { node, position }))
-            });
-            let required = (self.required.iter().zip(0..))
-                .map(|(&(score, _), position)| (score, Use { node: REQUIRED, position }));
-            of_nodes.chain(required).filter(|(operand, _)| !operand.is_constant())
-        };
-        // Filling a cell's list moves the entry after its own from that list's start to its end.
-        let mut starts = vec![0; self.cells.len() + 2];
-        all_uses().try_for_each(|(operand, _)| {
-            starts[operand.cell() + 2] += 1;
-            budget.spend(1)
-        })?;
-        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-        let mut uses = vec![Use::default(); starts[starts.len() - 1] as usize];
-        all_uses().try_for_each(|(operand, place)| {
-            let next: &mut u32 = &mut starts[operand.cell() + 1];
-            uses[*next as usize] = place;
-            *next += 1;
-            budget.tick()
-        })?;
-
-        self.starts = starts;
-        self.uses = uses;
+        self.list_uses(budget)?;
         self.broken = Pool::new(self.required.len());
         for number in 0..self.required.len() {
-            if let Some(score) = self.required[number].0.read(&self.cells) {
+            if let Some(score) = self.required[number].score.read(&self.cells) {
                 self.rescore(number, None, score);
             }
         }
         Ok(self)
     }
+
+    /// Groups the uses by cell, with a counting sort.
+    fn list_uses(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
+        // Filling a cell's list moves the entry after its own from that list's start to its end.
+        let mut starts = vec![0_u32; self.cells.len() + 2];
+        for (operand, _) in self.all_uses() {
+            starts[operand.cell() + 2] += 1;
+            budget.spend(1)?;
+        }
+        for cell in 1..starts.len() {
+            starts[cell] += starts[cell - 1];
+        }
+
+        let mut uses = vec![Use::default(); starts[starts.len() - 1] as usize];
+        for (operand, place) in self.all_uses() {
+            let next = &mut starts[operand.cell() + 1];
+            uses[*next as usize] = place;
+            *next += 1;
+            budget.tick()?;
+        }
+        self.starts = starts;
+        self.uses = uses;
+        Ok(())
+    }
+
+    /// Each operand that is no constant, with the place where it is read.
+    fn all_uses(&self) -> impl Iterator<Item = (Operand, Use)> {
+        let of_nodes = self.nodes.iter().zip(0..).flat_map(|(node, number)| {
+            let inputs = self.operands_of(node).iter().zip(0..);
+            inputs.map(move |(&input, position)| (input, Use { node: number, position }))
+        });
+        let required = self.required.iter().zip(0..);
+        let of_required =
+            required.map(|(required, position)| (required.score, Use { node: REQUIRED, position }));
+        of_nodes.chain(of_required).filter(|(operand, _)| !operand.is_constant())
+    }
 }
 
 /// Changing.
-impl Graph {
-    /// After a stop, the graph is of no more use.
+impl ScoreGraph {
+    /// Gives a variable a value, and brings the nodes up to date. After a stop, the graph is of no more use.
     pub(super) fn assign(
         &mut self,
         variable: usize,
@@ -174,6 +203,7 @@ impl Graph {
         Ok(())
     }
 
+    /// Fills a cell, and tells all that read it.
     fn write(&mut self, cell: usize, value: i64, budget: &mut Budget) -> Result<(), StopReason> {
         let before = self.cells[cell].replace(value);
         if before == Some(value) {
@@ -182,8 +212,11 @@ impl Graph {
         for place in self.starts[cell]..self.starts[cell + 1] {
             budget.spend(1)?;
             let place = self.uses[place as usize];
-            let (operand, position) = (self.operand_at(place), place.position as usize);
-            let (old, new) = (before.map(|it| operand.show(it)), operand.show(value));
+            let position = place.position as usize;
+            let operand = self.operand_at(place);
+            let old = before.map(|raw| operand.show(raw));
+            let new = operand.show(value);
+
             let Some(node) = self.nodes.get_mut(place.node as usize) else {
                 self.rescore(position, old, new);
                 continue;
@@ -199,25 +232,24 @@ impl Graph {
     }
 
     fn rescore(&mut self, number: usize, old: Option<i64>, new: i64) {
-        let (old, new) = (old.unwrap_or(0).max(0), new.max(0));
-        self.violation += i128::from(new - old);
-        self.cost += i128::from(new - old) * i128::from(self.required[number].1);
-        self.broken.change(number, old > 0, new > 0);
+        let old_violation = old.unwrap_or(0).max(0);
+        let new_violation = new.max(0);
+        let growth = i128::from(new_violation - old_violation);
+        self.violation += growth;
+        self.cost += growth * i128::from(self.required[number].weight);
+        self.broken.change(number, old_violation > 0, new_violation > 0);
     }
 
-    /// Changes a requirement's weight, and returns the new one.
-    pub(super) fn reweigh(&mut self, number: usize, change: impl FnOnce(u32) -> u32) -> u32 {
-        let (score, old) = self.required[number];
-        let new = change(old);
-        self.required[number].1 = new;
-        let violation = score.read(&self.cells).unwrap_or(0).max(0);
-        self.cost += (i128::from(new) - i128::from(old)) * i128::from(violation);
-        new
+    pub(super) fn set_weight(&mut self, number: usize, weight: u32) {
+        let required = &mut self.required[number];
+        let violation = required.score.read(&self.cells).unwrap_or(0).max(0);
+        self.cost += (i128::from(weight) - i128::from(required.weight)) * i128::from(violation);
+        required.weight = weight;
     }
 }
 
 /// Asking.
-impl Graph {
+impl ScoreGraph {
     pub(super) fn value(&self, variable: usize) -> Option<i64> {
         self.cells[variable]
     }
@@ -230,11 +262,15 @@ impl Graph {
         self.cost
     }
 
+    pub(super) fn weight(&self, number: usize) -> u32 {
+        self.required[number].weight
+    }
+
     pub(super) fn broken(&self) -> &Pool {
         &self.broken
     }
 
-    /// A variable that has a part in breaking a requirement. It may not find one.
+    /// A variable that has a part in breaking a requirement, if a random descent from the score finds one.
     pub(super) fn culprit(
         &self,
         broken: usize,
@@ -242,25 +278,30 @@ impl Graph {
         rng: &mut Rng,
         budget: &mut Budget,
     ) -> Result<Option<usize>, StopReason> {
+        /// A node may blame an input that cannot move as wanted, so it is asked up to so many times.
         const TRIES: usize = 32;
-        let (mut operand, mut pull) = (self.required[broken].0, Pull::Down);
+
+        let mut operand = self.required[broken].score;
+        let mut pull = Pull::Down;
         'down: while let Some(node) = self.node_behind(operand) {
-            let (inputs, wanted) = (self.inputs_of(node), operand.pass(pull));
+            let inputs = self.inputs_of(node);
+            let wanted = operand.pass(pull);
             for _ in 0..TRIES {
                 budget.spend(node.inputs.len())?;
-                let (position, on_input) = node.rule.culprit(&inputs, wanted, rng);
-                let input = self.operands_of(node)[position];
-                if self.can_follow(input, on_input, candidates) {
+                let blame = node.rule.blame(&inputs, wanted, rng);
+                let input = self.operands_of(node)[blame.position];
+                if self.can_follow(input, blame.pull, candidates) {
                     operand = input;
-                    pull = on_input;
+                    pull = blame.pull;
                     continue 'down;
                 }
             }
             return Ok(None);
         }
-        Ok(Some(operand.cell()).filter(|_| !operand.is_constant()))
+        Ok((!operand.is_constant()).then_some(operand.cell()))
     }
 
+    /// Whether the operand has room to go the way that it is pulled.
     fn can_follow(&self, operand: Operand, pull: Pull, candidates: &Candidates) -> bool {
         let (least, greatest) = match self.node_behind(operand) {
             Some(node) => node.rule.bounds(),
@@ -275,34 +316,42 @@ impl Graph {
 
     /// A value for the variable that would suit one of the nodes that read it.
     pub(super) fn hint(&self, variable: usize, rng: &mut Rng) -> Option<i64> {
-        self.some_uses(variable, rng).find_map(|place| {
-            let node = self.nodes.get(place.node as usize)?;
-            let shown = node.rule.hint(place.position as usize, &self.inputs_of(node), rng)?;
-            Some(self.operand_at(place).raw(shown))
+        for place in self.some_uses(variable, rng) {
+            let Some(node) = self.nodes.get(place.node as usize) else { continue };
+            let hint = node.rule.hint(place.position as usize, &self.inputs_of(node), rng);
+            if let Some(shown) = hint {
+                return Some(self.operand_at(place).raw(shown));
+            }
+        }
+        None
+    }
+
+    /// A use of the variable among terms that leave few values free, and so had better swap them.
+    pub(super) fn use_for_swaps(&self, variable: usize, rng: &mut Rng) -> Option<Use> {
+        self.some_uses(variable, rng).find(|place| {
+            self.nodes.get(place.node as usize).is_some_and(|node| node.rule.favours_swaps())
         })
     }
 
-    /// A use of the variable among terms that leave few values free, and so had better trade them.
-    pub(super) fn market(&self, variable: usize, rng: &mut Rng) -> Option<Use> {
-        let trades = |it: &Use| self.nodes.get(it.node as usize).is_some_and(|it| it.rule.trades());
-        self.some_uses(variable, rng).find(trades)
-    }
-
-    /// If a variable is to go `from` one value `to` another: the variable that is in its way in
-    /// the market, and the value that would make that a swap.
-    pub(super) fn trade(&self, market: Use, from: i64, to: i64) -> Option<(usize, i64)> {
-        let (node, own) = (&self.nodes[market.node as usize], self.operand_at(market));
+    /// The other half of a swap, if the variable at this place goes `from` one value `to` another:
+    /// the variable that is in its way, with the value that it leaves.
+    pub(super) fn swap_partner(&self, place: Use, from: i64, to: i64) -> Option<NewValue> {
+        let node = &self.nodes[place.node as usize];
+        let own = self.operand_at(place);
         let other = self.operands_of(node)[node.rule.holder(own.show(to))?];
-        let is_another = other.cell() < self.variables() && other.cell() != own.cell();
-        is_another.then(|| (other.cell(), other.raw(own.show(from))))
+        let is_another_variable = other.cell() < self.variables() && other.cell() != own.cell();
+        is_another_variable
+            .then(|| NewValue { variable: other.cell(), value: other.raw(own.show(from)) })
     }
 
     /// A few neighbouring uses, from a random one on.
     fn some_uses(&self, cell: usize, rng: &mut Rng) -> impl Iterator<Item = Use> + use<'_> {
-        const MAX_COUNT: usize = 8;
+        /// Keeps a draw cheap for a variable that many nodes read.
+        const MOST_USES: usize = 8;
+
         let uses = &self.uses[self.starts[cell] as usize..self.starts[cell + 1] as usize];
         let (before, after) = uses.split_at(rng.usize(..uses.len().max(1)));
-        after.iter().chain(before).take(MAX_COUNT).copied()
+        after.iter().chain(before).take(MOST_USES).copied()
     }
 
     fn variables(&self) -> usize {
@@ -324,7 +373,7 @@ impl Graph {
     fn operand_at(&self, place: Use) -> Operand {
         match self.nodes.get(place.node as usize) {
             Some(node) => self.operands[(node.inputs.start + place.position) as usize],
-            None => self.required[place.position as usize].0,
+            None => self.required[place.position as usize].score,
         }
     }
 }

@@ -33,8 +33,9 @@ impl Model {
     ///
     /// The first mistake in the model, just as from [`solver`](Self::solver).
     pub fn local_search(&self) -> Result<LocalSearch, ModelError> {
+        let (restrictions, _) = self.restrictions(&self.constraints)?;
         Ok(LocalSearch {
-            restrictions: self.restrictions(&self.constraints)?.0.into(),
+            restrictions: restrictions.into(),
             model: self.clone(),
             seed: 0,
             limits: Limits::default(),
@@ -54,8 +55,8 @@ impl Model {
 /// let mut model = Model::new();
 /// let column = model.ints("column", n, 0..n);
 /// model.require(all_different(&column));
-/// model.require(all_different(column.iter().zip(0..).map(|(c, row)| c + row)));
-/// model.require(all_different(column.iter().zip(0..).map(|(c, row)| c - row)));
+/// model.require(all_different(column.iter().zip(0..).map(|(column, row)| column + row)));
+/// model.require(all_different(column.iter().zip(0..).map(|(column, row)| column - row)));
 ///
 /// let attempt = model.local_search()?.seed(7).move_limit(100_000).solve();
 /// match attempt.result {
@@ -120,9 +121,10 @@ impl LocalSearch {
     /// If that check fails, as it can when a closure or a propagator gives two answers for the
     /// same values.
     pub fn solve(&self) -> Attempt {
-        let (mut budget, mut moves) = (Budget::start(&self.limits), 0);
-        let result =
-            self.walk(&mut budget, &mut moves).and_then(|it| self.checked(it, &mut budget));
+        let mut budget = Budget::start(&self.limits);
+        let mut moves = 0;
+        let values = self.walk(&mut budget, &mut moves);
+        let result = values.and_then(|values| self.checked(values, &mut budget));
         Attempt { result, moves, elapsed: budget.elapsed() }
     }
 
@@ -142,11 +144,10 @@ impl LocalSearch {
     }
 
     fn checked(&self, values: Vec<i64>, budget: &mut Budget) -> Result<Solution, StopReason> {
+        for (indices, domain) in self.model.declared() {
+            assert!(values[indices].iter().all(|&value| domain.contains(value)));
+        }
         let layouts = self.model.flat_variables().expect("the model has been checked").layouts();
-        let mut groups = self.model.declared();
-        assert!(
-            groups.all(|(indices, domain)| values[indices].iter().all(|&it| domain.contains(it)))
-        );
         let solution = Solution::new(&self.model, layouts, values.into());
         assert!(
             solution.satisfies(&self.model.constraints, budget)?,

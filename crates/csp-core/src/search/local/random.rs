@@ -1,13 +1,13 @@
 //! An arbitrary order, and a set to pick from at random.
 
-use crate::random::Rng;
-
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
+use crate::random::Rng;
 
 /// The numbers below `limit`, in an arbitrary order that is always the same.
 pub(super) fn shuffled(limit: u32, budget: &mut Budget) -> Result<Vec<u32>, StopReason> {
-    let (mut numbers, mut rng) = (Vec::from_iter(0..limit), Rng::with_seed(0));
+    let mut numbers = Vec::from_iter(0..limit);
+    let mut rng = Rng::with_seed(0);
     for last in 1..numbers.len() {
         budget.spend(1)?;
         numbers.swap(last, rng.usize(..last + 1));
@@ -45,12 +45,13 @@ impl Pool {
             self.members.push(number as u32);
         } else if was && !is {
             let place = self.places[number];
-            self.places[self.members[self.members.len() - 1] as usize] = place;
+            let last_member = self.members[self.members.len() - 1];
+            self.places[last_member as usize] = place;
             self.members.swap_remove(place as usize);
         }
     }
 
     pub(super) fn pick(&self, rng: &mut Rng) -> Option<usize> {
-        rng.one_of(&self.members).map(|it| it as usize)
+        rng.one_of(&self.members).map(|member| member as usize)
     }
 }

@@ -1,17 +1,20 @@
-//! Min-conflicts just as the textbook has it, a move at a time.
+//! Min-conflicts (Minton and others, 1992) just as the textbook has it, a move at a time.
+//!
+//! A move picks a random variable of a broken constraint, counts the constraints that each of its
+//! values would break, and gives it a random one of the values that break fewest.
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::random::Rng;
-
 use super::LocalSearch;
 use crate::compile::Problem;
+use crate::flat::Variables;
 use crate::flat::fault::Fault;
 use crate::model::{Constraint, Model, ModelError};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagators::checks::{Checks, MOST_TO_TRY};
+use crate::random::Rng;
 use crate::search::Solution;
 use crate::store::IntVar;
 
@@ -20,9 +23,9 @@ use crate::store::IntVar;
 #[must_use = "iterators are lazy, so no move is made until one is asked for"]
 pub struct Moves {
     model: Model,
-    /// Unless a limit was met while they were being made.
+    /// `None` if a limit was met while the checks were being made.
     checks: Option<Checks>,
-    /// Each variable's, at its index.
+    /// Each variable's value, at its index.
     values: Vec<i64>,
     /// For each check, whether it is broken.
     is_broken: Vec<bool>,
@@ -65,9 +68,9 @@ impl LocalSearch {
     /// let seat = model.ints("seat", 3, 1..=3);
     /// model.require(all_different(&seat));
     ///
-    /// let mut moves = model.local_search()?.moves_from(seat.iter().map(|it| it.equals(1)))?;
+    /// let mut moves = model.local_search()?.moves_from(seat.iter().map(|seat| seat.equals(1)))?;
     /// assert_eq!(moves.broken(), 3);
-    /// assert!(moves.by_ref().map(|it| it.broken).eq([1, 0]));
+    /// assert!(moves.by_ref().map(|made| made.broken).eq([1, 0]));
     /// println!("{}", moves.assignment());
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
@@ -79,41 +82,52 @@ impl LocalSearch {
         &self,
         start: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<Moves, ModelError> {
-        let (model, mut rng) = (self.model.clone(), Rng::with_seed(self.seed));
-        let mut open = model.flat_variables()?;
-        for (var, values) in
-            model.on_single_variables(start.into_iter().map(Into::into).collect())?
-        {
-            if !open.narrow(var, &values) {
-                return Err(ModelError::Unassigned { variable: model.name(var.underlying()) });
-            }
-        }
-        if let Some(wide) = model.variables().find(|&it| model.domain(it).size() > MOST_TO_TRY) {
-            let fault = Fault::Invalid(
-                "has a variable with over 65,536 values, too many to try at each move",
-            );
-            return Err(fault
-                .in_constraint(format!("{} in {}", model.name(wide), model.domain(wide)), None));
-        }
-        let draw = |index| {
+        let start = start.into_iter().map(Into::into).collect();
+        let open = open_at_start(&self.model, start)?;
+        check_domain_sizes(&self.model)?;
+
+        let mut rng = Rng::with_seed(self.seed);
+        let mut values = Vec::new();
+        for index in 0..self.model.next_index() {
             let domain = open.declared(index);
-            domain.values().nth(rng.usize(..domain.size() as usize)).unwrap_or(0)
-        };
-        let values = (0..model.next_index()).map(draw).collect();
-        let (budget, moves_left) = (Budget::start(&self.limits), self.move_limit);
+            let rank = rng.usize(..domain.size() as usize);
+            values.push(domain.values().nth(rank).unwrap_or(0));
+        }
+
         let mut moves = Moves {
-            model,
+            model: self.model.clone(),
             checks: None,
             values,
             is_broken: Vec::new(),
             rng,
-            budget,
-            moves_left,
+            budget: Budget::start(&self.limits),
+            moves_left: self.move_limit,
             stopped: None,
         };
         moves.stopped = moves.start().err();
         Ok(moves)
     }
+}
+
+/// The variables, with the values that the start leaves them.
+fn open_at_start(model: &Model, start: Vec<Constraint>) -> Result<Variables, ModelError> {
+    let mut open = model.flat_variables()?;
+    for (var, values) in model.on_single_variables(start)? {
+        let has_values = open.narrow(var, &values);
+        if !has_values {
+            return Err(ModelError::Unassigned { variable: model.name(var.underlying()) });
+        }
+    }
+    Ok(open)
+}
+
+fn check_domain_sizes(model: &Model) -> Result<(), ModelError> {
+    let Some(wide) = model.variables().find(|&var| model.domain(var).size() > MOST_TO_TRY) else {
+        return Ok(());
+    };
+    let fault =
+        Fault::Invalid("has a variable with over 65,536 values, too many to try at each move");
+    Err(fault.in_constraint(format!("{} in {}", model.name(wide), model.domain(wide)), None))
 }
 
 impl Moves {
@@ -127,7 +141,7 @@ impl Moves {
 
     /// How many constraints are broken now.
     pub fn broken(&self) -> usize {
-        self.is_broken.iter().filter(|&&it| it).count()
+        self.is_broken.iter().filter(|&&is_broken| is_broken).count()
     }
 
     /// Why the moves have ended without a solution, if they have.
@@ -138,7 +152,9 @@ impl Moves {
     fn start(&mut self) -> Result<(), StopReason> {
         let problem = Problem::trusted(&self.model, Arc::clone(&self.model.constraints));
         let checks = self.checks.insert(problem.checks(&mut self.budget)?);
-        self.values.iter().enumerate().for_each(|(index, &value)| checks.assign(index, value));
+        for (index, &value) in self.values.iter().enumerate() {
+            checks.assign(index, value);
+        }
         for position in 0..checks.all().count() {
             self.is_broken.push(!checks.holds(position, &mut self.budget)?);
         }
@@ -146,69 +162,100 @@ impl Moves {
     }
 
     fn make_move(&mut self) -> Result<Option<Move>, StopReason> {
-        let Some(checks) = &mut self.checks else { return Ok(None) };
-        let broken = checks.all().filter(|it| self.is_broken[it.0]).flat_map(|it| it.1);
-        let mut culprits = Vec::from_iter(broken.map(|&it| it as usize));
-        culprits.sort_unstable();
-        culprits.dedup();
-        if culprits.is_empty() {
-            return Ok(None);
-        }
+        let culprits = self.culprits();
+        let Some(&first_culprit) = culprits.first() else { return Ok(None) };
         // No move mends a constraint on constants alone.
-        let left = self.moves_left.checked_sub(1).filter(|_| culprits[0] != IntVar::ZERO_INDEX);
-        self.moves_left = left.ok_or(StopReason::MoveLimit)?;
+        if self.moves_left == 0 || first_culprit == IntVar::ZERO_INDEX {
+            return Err(StopReason::MoveLimit);
+        }
+        self.moves_left -= 1;
+
         let index = culprits[self.rng.usize(..culprits.len())];
         let variable = self.model.variables().nth(index - 1).expect("it is the model's");
-        let around = Vec::from_iter(checks.around(index).map(|it| it.0));
-        let mut try_value = |value| {
-            checks.assign(index, value);
-            around.iter().try_fold(0, |count, &position| {
-                self.is_broken[position] = !checks.holds(position, &mut self.budget)?;
-                Ok::<_, StopReason>(count + usize::from(self.is_broken[position]))
-            })
-        };
-        let domain = self.model.domain(variable);
-        let conflicts: Vec<_> = domain
-            .values()
-            .map(|it| Ok((it, try_value(it)?)))
-            .collect::<Result<_, StopReason>>()?;
-        let fewest = conflicts.iter().map(|it| it.1).min();
-        let best = Vec::from_iter(conflicts.iter().filter(|it| Some(it.1) == fewest));
-        let to = best[self.rng.usize(..best.len())].0;
-        try_value(to)?;
+        let checks = self.checks.as_ref().expect("a culprit comes from a check");
+        let around = Vec::from_iter(checks.around(index).map(|(position, _)| position));
+
+        let mut conflicts = Vec::new();
+        let domain = self.model.domain(variable).clone();
+        for value in domain.values() {
+            conflicts.push((value, self.try_value(index, value, &around)?));
+        }
+        let best = least_conflicting(&conflicts);
+        let to = best[self.rng.usize(..best.len())];
+        self.try_value(index, to, &around)?;
+
         let from = std::mem::replace(&mut self.values[index], to);
-        Ok(Some(Move {
-            variable,
-            from,
-            to,
-            conflicts,
-            broken: self.broken(),
-            model: self.model.clone(),
-        }))
+        let broken = self.broken();
+        Ok(Some(Move { variable, from, to, conflicts, broken, model: self.model.clone() }))
     }
+
+    /// The indices of the variables of the broken checks, ascending.
+    fn culprits(&self) -> Vec<usize> {
+        let Some(checks) = &self.checks else { return Vec::new() };
+        let mut culprits = Vec::new();
+        for (position, scope) in checks.all() {
+            if self.is_broken[position] {
+                culprits.extend(scope.iter().map(|&index| index as usize));
+            }
+        }
+        culprits.sort_unstable();
+        culprits.dedup();
+        culprits
+    }
+
+    /// Gives a variable a value in the checks, and returns how many of those `around` it are then broken.
+    fn try_value(
+        &mut self,
+        index: usize,
+        value: i64,
+        around: &[usize],
+    ) -> Result<usize, StopReason> {
+        let checks = self.checks.as_mut().expect("a culprit comes from a check");
+        checks.assign(index, value);
+        let mut broken = 0;
+        for &position in around {
+            self.is_broken[position] = !checks.holds(position, &mut self.budget)?;
+            broken += usize::from(self.is_broken[position]);
+        }
+        Ok(broken)
+    }
+}
+
+/// The values with the least count.
+fn least_conflicting(conflicts: &[(i64, usize)]) -> Vec<i64> {
+    let fewest = conflicts.iter().map(|&(_, count)| count).min();
+    let best = conflicts.iter().filter(|&&(_, count)| Some(count) == fewest);
+    best.map(|&(value, _)| value).collect()
 }
 
 impl Iterator for Moves {
     type Item = Move;
 
     fn next(&mut self) -> Option<Move> {
-        let made = self.stopped.map_or_else(|| self.make_move(), Err);
-        made.inspect_err(|&reason| self.stopped = Some(reason)).ok()?
+        if self.stopped.is_some() {
+            return None;
+        }
+        match self.make_move() {
+            Ok(made) => made,
+            Err(reason) => {
+                self.stopped = Some(reason);
+                None
+            }
+        }
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |value| self.model.name_of_value(self.variable, value);
-        let counts =
-            self.conflicts.iter().map(|&(value, count)| format!("{}: {count}", name(value)));
-        let (variable, counts) =
-            (self.model.name(self.variable), Vec::from_iter(counts).join(", "));
-        write!(
-            f,
-            "{variable}: {} -> {}, since its conflicts are {counts}",
-            name(self.from),
-            name(self.to)
-        )
+        let mut counts = Vec::new();
+        for &(value, count) in &self.conflicts {
+            counts.push(format!("{}: {count}", name(value)));
+        }
+
+        let variable = self.model.name(self.variable);
+        let from = name(self.from);
+        let to = name(self.to);
+        write!(f, "{variable}: {from} -> {to}, since its conflicts are {}", counts.join(", "))
     }
 }

@@ -1,24 +1,24 @@
 //! How often values occur, without recounting.
 
-use crate::random::Rng;
-
-use super::{Inputs, Pull, Rule, score};
+use super::{Blame, Inputs, Pull, Rule, score};
 use crate::flat::measures::excess;
+use crate::random::Rng;
 use crate::search::local::random::Pool;
 
+/// How many of the inputs have one value.
 #[derive(Debug)]
-pub(crate) struct Count {
+pub(crate) struct ValueCount {
     value: i64,
     holders: Pool,
 }
 
-impl Count {
+impl ValueCount {
     pub(crate) fn new(value: i64, terms: usize) -> Self {
         Self { value, holders: Pool::new(terms) }
     }
 }
 
-impl Rule for Count {
+impl Rule for ValueCount {
     fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
         self.holders.change(position, old == Some(self.value), new == self.value);
     }
@@ -27,9 +27,9 @@ impl Rule for Count {
         self.holders.len() as i64
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
         let holder = self.holders.pick(rng).filter(|_| wanted == Pull::Down);
-        (holder.unwrap_or_else(|| inputs.any(rng)), Pull::Either)
+        Blame::either_way(holder.unwrap_or_else(|| inputs.any(rng)))
     }
 
     fn hint(&self, _: usize, _: &Inputs<'_>, _: &mut Rng) -> Option<i64> {
@@ -37,6 +37,7 @@ impl Rule for Count {
     }
 }
 
+/// How often a value occurs, and how often it should.
 #[derive(Clone, Copy, Debug)]
 struct Quota {
     value: i64,
@@ -64,17 +65,20 @@ pub(crate) struct Quotas {
 }
 
 impl Quotas {
+    /// For each value, `mosts` has the most times that it may occur, unless its count is exact.
     pub(crate) fn new(terms: usize, values: &[i64], mosts: &[Option<i64>]) -> Self {
-        let quotas: Vec<Quota> = values
-            .iter()
-            .zip(mosts)
-            .map(|(&value, &most)| Quota { value, count: 0, least: 0, most })
-            .collect();
-        let mut numbers: Vec<_> = quotas.iter().map(|it| it.value).zip(0..).collect();
+        let mut quotas = Vec::with_capacity(values.len());
+        let mut numbers = Vec::with_capacity(values.len());
+        let mut violation = 0;
+        let mut broken = Pool::new(values.len());
+        for (number, (&value, &most)) in values.iter().zip(mosts).enumerate() {
+            let quota = Quota { value, count: 0, least: 0, most };
+            quotas.push(quota);
+            numbers.push((value, number));
+            violation += quota.violation();
+            broken.change(number, false, quota.violation() > 0);
+        }
         numbers.sort_unstable();
-        let mut broken = Pool::new(quotas.len());
-        (0..quotas.len()).for_each(|it| broken.change(it, false, quotas[it].violation() > 0));
-        let violation = quotas.iter().map(|it| it.violation()).sum();
         Self { terms, quotas, numbers, violation, broken }
     }
 
@@ -87,8 +91,9 @@ impl Quotas {
     }
 
     fn count(&mut self, value: i64, step: i64) {
-        if let Ok(at) = self.numbers.binary_search_by_key(&value, |it| it.0) {
-            self.change(self.numbers[at].1, |quota| quota.count += step);
+        if let Ok(place) = self.numbers.binary_search_by_key(&value, |&(counted, _)| counted) {
+            let (_, number) = self.numbers[place];
+            self.change(number, |quota| quota.count += step);
         }
     }
 }
@@ -98,7 +103,9 @@ impl Rule for Quotas {
         if let Some(number) = position.checked_sub(self.terms) {
             return self.change(number, |quota| quota.least = new);
         }
-        old.into_iter().for_each(|old| self.count(old, -1));
+        if let Some(old) = old {
+            self.count(old, -1);
+        }
         self.count(new, 1);
     }
 
@@ -106,15 +113,18 @@ impl Rule for Quotas {
         score(self.violation)
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> (usize, Pull) {
-        let position = match self.broken.pick(rng).map(|number| (number, self.quotas[number])) {
-            Some((number, _)) if rng.u8(..4) == 0 => self.terms + number,
-            Some((_, quota)) if quota.count > quota.least && rng.u8(..4) > 0 => {
-                inputs.any_such(rng, |it| it == quota.value)
-            }
-            _ => inputs.any(rng),
-        };
-        (position, Pull::Either)
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
+        let Some(number) = self.broken.pick(rng) else { return Blame::either_way(inputs.any(rng)) };
+        // One time in four, the wanted count is to change, and not a term.
+        if rng.u8(..4) == 0 {
+            return Blame::either_way(self.terms + number);
+        }
+        // A value that occurs too often is blamed on an input that has it, three times in four.
+        let quota = self.quotas[number];
+        if quota.count > quota.least && rng.u8(..4) > 0 {
+            return Blame::either_way(inputs.any_such(rng, |value| value == quota.value));
+        }
+        Blame::either_way(inputs.any(rng))
     }
 
     fn hint(&self, position: usize, _: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {

@@ -1,12 +1,12 @@
 //! Functions that keep no state.
 
-use crate::random::Rng;
-
-use super::{Inputs, Pull, Rule, Verifier};
+use super::{Blame, Inputs, Pull, Rule, Verifier};
 use crate::flat::Function;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
+use crate::random::Rng;
 
+/// A function of two inputs.
 #[derive(Debug)]
 pub(crate) struct Binary(pub(crate) Function);
 
@@ -33,12 +33,12 @@ impl Rule for Maximum {
         inputs.values().max().unwrap_or(0)
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
         if wanted != Pull::Down {
-            return (inputs.any(rng), wanted);
+            return Blame { position: inputs.any(rng), pull: wanted };
         }
         let greatest = inputs.values().max();
-        (inputs.any_such(rng, |it| Some(it) == greatest), wanted)
+        Blame { position: inputs.any_such(rng, |value| Some(value) == greatest), pull: wanted }
     }
 }
 
@@ -47,8 +47,10 @@ impl Rule for Maximum {
 pub(crate) struct Element;
 
 impl Element {
+    /// The position of the item that the index chooses, if it is in range.
     fn chosen(inputs: &Inputs<'_>) -> Option<usize> {
-        usize::try_from(inputs.at(0)).ok().filter(|&it| it < inputs.len() - 1).map(|it| it + 1)
+        let index = usize::try_from(inputs.at(0)).ok()?;
+        (index < inputs.len() - 1).then(|| index + 1)
     }
 }
 
@@ -57,7 +59,11 @@ impl Rule for Element {
         Self::chosen(inputs).map_or(0, |position| inputs.at(position))
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
-        Self::chosen(inputs).filter(|_| rng.bool()).map_or((0, Pull::Either), |it| (it, wanted))
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
+        // The chosen item is blamed as often as the index.
+        match Self::chosen(inputs) {
+            Some(position) if rng.bool() => Blame { position, pull: wanted },
+            _ => Blame::either_way(0),
+        }
     }
 }

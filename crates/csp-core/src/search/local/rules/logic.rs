@@ -1,9 +1,8 @@
 //! Rules that take or give a score. A disjunction is a conjunction between negations.
 
-use crate::random::Rng;
-
-use super::{Inputs, Pull, Rule, score};
+use super::{Blame, Inputs, Pull, Rule, score};
 use crate::domain::Domain;
+use crate::random::Rng;
 use crate::search::local::candidates::nearest;
 use crate::search::local::random::Pool;
 
@@ -16,6 +15,7 @@ pub(crate) struct Conjunction {
 
 impl Conjunction {
     /// With up to this many parts, one that holds is scored by the part nearest to breaking.
+    /// That takes a scan at each change, which is too slow for many.
     const MOST_TO_SCAN: usize = 8;
 
     pub(crate) fn new(parts: usize) -> Self {
@@ -25,9 +25,10 @@ impl Conjunction {
 
 impl Rule for Conjunction {
     fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
-        let (old, new) = (old.unwrap_or(0).max(0), new.max(0));
-        self.violation += i128::from(new - old);
-        self.broken.change(position, old > 0, new > 0);
+        let old_violation = old.unwrap_or(0).max(0);
+        let new_violation = new.max(0);
+        self.violation += i128::from(new_violation - old_violation);
+        self.broken.change(position, old_violation > 0, new_violation > 0);
     }
 
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
@@ -37,16 +38,19 @@ impl Rule for Conjunction {
         inputs.values().max().unwrap_or(0)
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> (usize, Pull) {
-        self.broken.pick(rng).map_or_else(|| (inputs.any(rng), Pull::Up), |it| (it, Pull::Down))
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
+        match self.broken.pick(rng) {
+            Some(position) => Blame { position, pull: Pull::Down },
+            None => Blame { position: inputs.any(rng), pull: Pull::Up },
+        }
     }
 }
 
 /// 1 or 0, from a score.
 #[derive(Debug)]
-pub(crate) struct Truth;
+pub(crate) struct TruthValue;
 
-impl Rule for Truth {
+impl Rule for TruthValue {
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
         (inputs.at(0) <= 0).into()
     }
@@ -55,8 +59,8 @@ impl Rule for Truth {
         (0, 1)
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> (usize, Pull) {
-        (0, Pull::Down.reversed_if(inputs.at(0) <= 0))
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> Blame {
+        Blame { position: 0, pull: Pull::Down.reversed_if(inputs.at(0) <= 0) }
     }
 }
 
@@ -72,6 +76,7 @@ impl Member {
         Self { outside: set.complement(), inside: set }
     }
 
+    /// The nearest value on the other side of the edge.
     fn across(&self, value: i64) -> Option<i64> {
         nearest(if self.inside.contains(value) { &self.outside } else { &self.inside }, value)
     }
@@ -80,15 +85,19 @@ impl Member {
 impl Rule for Member {
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
         let value = inputs.at(0);
-        let distance = self.across(value).map_or(1, |it| i128::from(it.abs_diff(value)));
+        let distance = self.across(value).map_or(1, |across| i128::from(across.abs_diff(value)));
         score(if self.inside.contains(value) { 1 - distance } else { distance })
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> (usize, Pull) {
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> Blame {
         // Towards the only edge, if the set has just one.
         let has_one_edge = self.inside.runs().len() + self.outside.runs().len() == 2;
-        let edge = self.across(inputs.at(0)).filter(|_| has_one_edge);
-        (0, edge.map_or(Pull::Either, |it| Pull::Up.reversed_if(it < inputs.at(0))))
+        let value = inputs.at(0);
+        let pull = match self.across(value) {
+            Some(across) if has_one_edge => Pull::Up.reversed_if(across < value),
+            _ => Pull::Either,
+        };
+        Blame { position: 0, pull }
     }
 
     fn hint(&self, _: usize, inputs: &Inputs<'_>, _: &mut Rng) -> Option<i64> {

@@ -1,16 +1,17 @@
 //! Constraints that are scored afresh after each change.
 
-use crate::random::Rng;
-
-use super::{Inputs, Pull, Rule, Verifier, score};
+use super::{Blame, Inputs, Pull, Rule, Verifier, score};
 use crate::flat::Global;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
+use crate::random::Rng;
 use crate::store::IntVar;
 
+/// A global constraint, scored by its own measure of violation.
 pub(crate) struct Measured {
-    /// Its terms are the inputs' values at the last scan.
+    /// The global's terms are the inputs' values at the last scan.
     global: Global<i64>,
+    /// The positions that the last measure blamed.
     blamed: Vec<usize>,
     score: i64,
 }
@@ -40,8 +41,8 @@ impl Rule for Measured {
         self.score
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> (usize, Pull) {
-        (rng.one_of(&self.blamed).unwrap_or_else(|| inputs.any(rng)), Pull::Either)
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
+        Blame::either_way(rng.one_of(&self.blamed).unwrap_or_else(|| inputs.any(rng)))
     }
 
     fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
@@ -60,18 +61,25 @@ impl Rule for Measured {
     }
 }
 
-/// A start that puts a task just before or just after another.
+/// A start that puts a task just before or just after another. The inputs begin with the
+/// starts and then the durations, and the hint is only for a start.
 fn start_beside(task: usize, tasks: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
-    let other = inputs.any(rng).checked_rem(tasks).filter(|_| task < tasks)?;
-    match rng.bool() {
-        true => inputs.at(other).checked_add(inputs.at(tasks + other)),
-        false => inputs.at(other).checked_sub(inputs.at(tasks + task)),
+    let other = inputs.any(rng).checked_rem(tasks)?;
+    if task >= tasks {
+        return None;
+    }
+    let duration_of = |task: usize| inputs.at(tasks + task);
+    if rng.bool() {
+        inputs.at(other).checked_add(duration_of(other))
+    } else {
+        inputs.at(other).checked_sub(duration_of(task))
     }
 }
 
 /// A user's propagator, which is either broken or not.
 #[derive(Debug)]
 pub(crate) struct Verified {
+    /// The propagator's number in the verifier.
     number: usize,
     holds: bool,
 }

@@ -11,24 +11,37 @@ mod measured;
 mod operand;
 mod sum;
 
-use crate::random::Rng;
-pub(super) use counting::{Count, Quotas};
+pub(super) use counting::{Quotas, ValueCount};
 pub(super) use distinct::Distinct;
 pub(super) use functions::{Binary, Element, Maximum};
-pub(super) use logic::{Conjunction, Member, Truth};
+pub(super) use logic::{Conjunction, Member, TruthValue};
 pub(super) use measured::{Measured, Verified};
 pub(super) use operand::{Inputs, Operand, Pull};
-pub(super) use sum::{Output, Sum};
+pub(super) use sum::{Output, WeightedSum};
 
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
+use crate::random::Rng;
+
+/// An input that could move a node's value as wanted, and which way the input must go.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blame {
+    pub(super) position: usize,
+    pub(super) pull: Pull,
+}
+
+impl Blame {
+    fn either_way(position: usize) -> Self {
+        Self { position, pull: Pull::Either }
+    }
+}
 
 pub(super) trait Rule: Send + 'static {
     /// Takes note that an input has changed, or has got its first value.
     fn update(&mut self, _position: usize, _old: Option<i64>, _new: i64) {}
 
-    /// Does the part of finding its value that can take long, after all the updates.
+    /// Does the part of finding the value that can take long, after all the updates.
     fn rescan(
         &mut self,
         _: &Inputs<'_>,
@@ -38,10 +51,10 @@ pub(super) trait Rule: Send + 'static {
         Ok(())
     }
 
-    /// The node's value, after that.
+    /// The node's value, after a rescan.
     fn value(&self, inputs: &Inputs<'_>) -> i64;
 
-    /// Both, in one dynamic call.
+    /// Rescans and gives the value, in one dynamic call.
     fn evaluate(
         &mut self,
         inputs: &Inputs<'_>,
@@ -52,19 +65,19 @@ pub(super) trait Rule: Send + 'static {
         Ok(self.value(inputs))
     }
 
-    /// Whether it has a value while some inputs have none.
+    /// Whether the node has a value while some inputs have none.
     fn is_eager(&self) -> bool {
         false
     }
 
-    /// Limits on its value.
+    /// The node's least and greatest value.
     fn bounds(&self) -> (i64, i64) {
         (i64::MIN, i64::MAX)
     }
 
-    /// A random input that could move its value as wanted, and which way that must go.
-    fn culprit(&self, inputs: &Inputs<'_>, _wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
-        (inputs.any(rng), Pull::Either)
+    /// A random one of the inputs that could move the node's value as wanted.
+    fn blame(&self, inputs: &Inputs<'_>, _wanted: Pull, rng: &mut Rng) -> Blame {
+        Blame::either_way(inputs.any(rng))
     }
 
     /// A value that is worth trying for an input.
@@ -73,11 +86,11 @@ pub(super) trait Rule: Send + 'static {
     }
 
     /// Whether swapping two inputs' values is a good move.
-    fn trades(&self) -> bool {
+    fn favours_swaps(&self) -> bool {
         false
     }
 
-    /// If it trades, the only input with this value.
+    /// The only input with this value. Only a rule that favours swaps is asked.
     fn holder(&self, _value: i64) -> Option<usize> {
         None
     }

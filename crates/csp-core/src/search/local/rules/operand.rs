@@ -1,7 +1,6 @@
 //! How a node reads the cells.
 
 use crate::random::Rng;
-
 use crate::store::IntVar;
 
 /// A cell's value or its negation, plus an offset. A constant reads the cell that is always 0.
@@ -42,12 +41,12 @@ impl Operand {
         self.negated().plus(1)
     }
 
-    /// Its value when the cell's is `raw`.
+    /// The operand's value when the cell's is `raw`.
     pub(crate) fn show(self, raw: i64) -> i64 {
         if self.is_negated { self.offset.wrapping_sub(raw) } else { self.offset.wrapping_add(raw) }
     }
 
-    /// The cell's value when its own is `shown`.
+    /// The cell's value when the operand's is `shown`.
     pub(crate) fn raw(self, shown: i64) -> i64 {
         let difference = shown.wrapping_sub(self.offset);
         if self.is_negated { difference.wrapping_neg() } else { difference }
@@ -57,7 +56,7 @@ impl Operand {
         cells[self.cell()].map(|raw| self.show(raw))
     }
 
-    /// The pull on the cell, from a pull on this.
+    /// The pull on the cell, from a pull on the operand.
     pub(crate) fn pass(self, pull: Pull) -> Pull {
         pull.reversed_if(self.is_negated)
     }
@@ -113,6 +112,7 @@ impl<'a> Inputs<'a> {
     /// The first position with a value that passes, round from a random one, or else that one.
     pub(super) fn any_such(&self, rng: &mut Rng, passes: impl Fn(i64) -> bool) -> usize {
         let start = self.any(rng);
-        (start..self.len()).chain(0..start).find(|&it| passes(self.at(it))).unwrap_or(start)
+        let mut positions = (start..self.len()).chain(0..start);
+        positions.find(|&position| passes(self.at(position))).unwrap_or(start)
     }
 }

@@ -1,10 +1,11 @@
 //! A weighted sum, in constant time for each change.
 
-use crate::random::Rng;
 use smallvec::SmallVec;
 
-use super::{Inputs, Pull, Rule, score};
+use super::{Blame, Inputs, Pull, Rule, score};
+use crate::random::Rng;
 
+/// What the node of a sum gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Output {
     Value,
@@ -15,15 +16,15 @@ pub(crate) enum Output {
 }
 
 #[derive(Debug)]
-pub(crate) struct Sum {
-    /// None is 0.
+pub(crate) struct WeightedSum {
+    /// No weight is 0.
     pub(crate) weights: SmallVec<[i128; 2]>,
     /// The constant, and the terms that have values. It may wrap until they all do.
     pub(crate) total: i128,
     pub(crate) output: Output,
 }
 
-impl Rule for Sum {
+impl Rule for WeightedSum {
     fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
         let change = i128::from(new) - i128::from(old.unwrap_or(0));
         self.total = self.total.wrapping_add(self.weights[position].wrapping_mul(change));
@@ -37,16 +38,16 @@ impl Rule for Sum {
         }
     }
 
-    fn culprit(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> (usize, Pull) {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
         let on_total = match self.output {
             Output::Zero if self.total == 0 => Pull::Either,
-            // Overshooting with one term may be the only way to an exact sum.
+            // Overshooting with one term may be the only way to an exact sum, so it is tried now and then.
             Output::Zero if rng.u8(..16) == 0 => Pull::Either,
             Output::Zero => wanted.reversed_if(self.total < 0),
             _ => wanted,
         };
         let position = inputs.any(rng);
-        (position, on_total.reversed_if(self.weights[position] < 0))
+        Blame { position, pull: on_total.reversed_if(self.weights[position] < 0) }
     }
 
     /// What brings the sum to 0, or just to either side of it.
