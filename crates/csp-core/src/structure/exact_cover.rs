@@ -1,7 +1,7 @@
 //! Notices a model that is an exact cover: all its constraints say that just one of some Booleans is
 //! true, or at most one.
 
-use crate::flat::{Flat, Reification, Relation, Statement, Variables};
+use crate::flat::{Flat, Reification, Relation, Statement, Sum, Variables};
 use crate::store::IntVar;
 
 /// An option is a mask of its items, so each step of the search takes longer with more.
@@ -17,27 +17,49 @@ pub(crate) struct Item {
 
 /// Adds the constraint's item. `None` if the model is no exact cover.
 pub(crate) fn add_item(items: &mut Vec<Item>, flat: &Flat, variables: &Variables) -> Option<()> {
-    let boolean = |var: IntVar| {
-        let is_plain =
-            var == var.underlying() && variables.declared(var.index()).bounds() == (0, 1);
-        is_plain.then_some(var.index())
-    };
-    let (options, is_required): (Option<Vec<_>>, _) = match &flat.statement {
-        _ if flat.reification != Reification::Required || items.len() == MOST_ITEMS => return None,
-        // The root has the domains that these leave.
+    if flat.reification != Reification::Required || items.len() == MOST_ITEMS {
+        return None;
+    }
+    let item = match &flat.statement {
+        // The root has the domains that memberships leave.
         Statement::Member(..) => return Some(()),
-        Statement::Clause(pair) if pair.len() == 2 && pair[0] != pair[1] => {
-            (pair.iter().map(|&it| boolean(1 - it)).collect(), false)
-        }
-        Statement::Linear(sum, relation)
-            if (sum.constant == -1 && *relation != Relation::NotEqual)
-                || (sum.constant == 1 && *relation == Relation::Equal) =>
-        {
-            let option = |&(weight, var)| boolean(var).filter(|_| weight == -sum.constant);
-            (sum.terms.iter().map(option).collect(), *relation == Relation::Equal)
-        }
+        Statement::Clause(literals) => item_of_clause(literals, variables)?,
+        Statement::Linear(sum, relation) => item_of_sum(sum, *relation, variables)?,
         _ => return None,
     };
-    items.push(Item { options: options?, is_required });
+    items.push(item);
     Some(())
+}
+
+/// `!a | !b` says that at most one of two is true.
+fn item_of_clause(literals: &[IntVar], variables: &Variables) -> Option<Item> {
+    let &[one, other] = literals else { return None };
+    if one == other {
+        return None;
+    }
+    let options = vec![option(1 - one, variables)?, option(1 - other, variables)?];
+    Some(Item { options, is_required: false })
+}
+
+/// `a + b + ... - 1` is 0 or at most 0, or `1 - a - b - ...` is 0.
+fn item_of_sum(sum: &Sum, relation: Relation, variables: &Variables) -> Option<Item> {
+    let is_required = match (sum.constant, relation) {
+        (1 | -1, Relation::Equal) => true,
+        (-1, Relation::AtMost) => false,
+        _ => return None,
+    };
+    let mut options = Vec::with_capacity(sum.terms.len());
+    for &(weight, var) in &sum.terms {
+        if weight != -sum.constant {
+            return None;
+        }
+        options.push(option(var, variables)?);
+    }
+    Some(Item { options, is_required })
+}
+
+/// The index of a variable that is 0 or 1. `None` for any other, and for a view.
+fn option(var: IntVar, variables: &Variables) -> Option<usize> {
+    let is_boolean = var == var.underlying() && variables.declared(var.index()).bounds() == (0, 1);
+    is_boolean.then_some(var.index())
 }

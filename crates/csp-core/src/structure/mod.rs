@@ -29,7 +29,7 @@ use routes::RouteGraph;
 pub(crate) enum Obstacle {
     /// A reason that users read, after "left out, since".
     Because(&'static str),
-    /// Its view does not cover the user's constraint at this position. The objective's comes after them all.
+    /// The method's view does not cover the user's constraint at this position. The objective's comes after them all.
     Uncovered(u32),
     Stopped(StopReason),
 }

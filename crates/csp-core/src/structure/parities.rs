@@ -103,7 +103,7 @@ impl ParityFinder<'_> {
         self.rows.push(row);
     }
 
-    /// It is a parity of one variable if it allows just one of two values.
+    /// A membership is a parity of one variable if it allows just one of two values.
     fn read_membership(&mut self, view: IntVar, allows: impl Fn(i64) -> bool) {
         if self.variables.width(view) != 1 {
             return;

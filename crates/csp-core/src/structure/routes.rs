@@ -26,7 +26,7 @@ pub(crate) struct RouteGraph {
 /// What says where the vehicles go from the depot.
 #[derive(Debug)]
 enum Departures {
-    /// The place after it, in a circuit.
+    /// The place after the depot, in a circuit.
     Next(IntVar),
     /// For each stop, whether it is the first of a route.
     IsFirst(Vec<IntVar>),
@@ -47,7 +47,7 @@ impl RouteGraph {
         }
     }
 
-    /// With no prices yet. `None` for any other constraint.
+    /// The graph of a required `routes` or `circuit`, with no prices yet. `None` for any other constraint.
     fn stated_by(flat: &Flat) -> Option<Self> {
         let Statement::Global(global) = &flat.statement else { return None };
         let (fleet, next, departures) = match global {

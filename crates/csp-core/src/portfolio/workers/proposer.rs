@@ -13,7 +13,7 @@ use crate::search::Solution;
 use crate::search::column_generation::Patterns;
 use crate::search::plan::LearnersPart;
 use crate::search::proposing::ProposingSearch;
-use crate::search::tabu::Tabu;
+use crate::search::tabu::TabuSearch;
 use crate::structure::{Obstacle, blocks, shop};
 
 pub(super) const TABU_SEARCH: Recipe = Recipe {
@@ -52,7 +52,8 @@ fn tabu_search(
     budget: &mut Budget,
 ) -> Result<Box<dyn ProposingSearch>, Obstacle> {
     let shop = shop::read(model, budget)?;
-    let search = Tabu::new(shop, seed).ok_or(Obstacle::Because("the precedences form a cycle"))?;
+    let search =
+        TabuSearch::new(shop, seed).ok_or(Obstacle::Because("the precedences form a cycle"))?;
     Ok(Box::new(search))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::Tabu;
+use super::TabuSearch;
 use crate::compile::Problem;
 use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
@@ -14,34 +14,41 @@ use crate::*;
 /// With releases, pauses, operations of no length, and some that wait for several others.
 fn shop(rng: &mut Rng, operations: usize, machines: usize) -> (Model, Expr) {
     let mut model = Model::new();
-    let (starts, mut queues, mut ends) = (
-        model.ints("start", operations, 0..50_000),
-        vec![Vec::new(); machines],
-        Vec::<Expr>::new(),
-    );
-    for start in starts {
-        let ways =
-            Vec::from_iter((0..rng.usize(1..4)).map(|_| (rng.usize(..machines), rng.i64(0..9))));
-        let it = model.flexible_task("machine", start, ways);
-        (0..machines).for_each(|machine| queues[machine].extend(it.on(&machine).cloned()));
+    let mut queues = vec![Vec::new(); machines];
+    let mut ends = Vec::<Expr>::new();
+    for start in model.ints("start", operations, 0..50_000) {
+        let mut durations = Vec::new();
+        for _ in 0..rng.usize(1..4) {
+            durations.push((rng.usize(..machines), rng.i64(0..9)));
+        }
+        let flexible = model.flexible_task("machine", start, durations);
+        for (machine, queue) in queues.iter_mut().enumerate() {
+            queue.extend(flexible.on(&machine).cloned());
+        }
+
         for _ in 0..rng.usize(..3).min(ends.len()) {
-            model.require((&ends[rng.usize(..ends.len())] + rng.i64(0..2)).at_most(start));
+            let earlier_end = &ends[rng.usize(..ends.len())];
+            let pause = rng.i64(0..2);
+            model.require((earlier_end + pause).at_most(start));
         }
         model.require(start.at_least(rng.i64(-9..5)));
-        ends.push(it.task().end());
+        ends.push(flexible.task().end());
     }
-    queues.into_iter().for_each(|it| _ = model.require(disjunctive(it)));
+    for queue in queues {
+        model.require(disjunctive(queue));
+    }
+
     if rng.bool() {
         return (model, max(ends) + 3);
     }
     let finish = model.int("finish", 0..50_000);
-    model.require(all(ends.iter().map(|it| it.at_most(finish))));
+    model.require(all(ends.iter().map(|end| end.at_most(finish))));
     (model, finish.into())
 }
 
 #[test]
 fn tabu_search_finds_the_best_schedule_of_small_shops() {
-    let cases = std::env::var("CASES").map_or(200, |it| it.parse().unwrap());
+    let cases = std::env::var("CASES").map_or(200, |text| text.parse().unwrap());
     let mut solved = 0;
     for seed in 0..cases {
         let (model, finish) =
@@ -81,12 +88,13 @@ fn a_large_shop_needs_no_engine() {
 fn a_deadline_that_it_ignores_is_still_kept() {
     let mut model = Model::new();
     let start = model.ints("start", 2001, 0..9000);
-    for pair in start.chunks(3) {
-        model.require(disjunctive(pair.iter().map(|it| Task::new(it, 2))));
+    for on_one_machine in start.chunks(3) {
+        model.require(disjunctive(on_one_machine.iter().map(|start| Task::new(start, 2))));
     }
     let solver =
         model.solver().unwrap().assuming([start[2].at_most(0), start[3].not_equals(0)]).unwrap();
-    let first = solver.minimize(max(start.iter().map(|it| it + 2))).unwrap().next().unwrap();
+    let finish = max(start.iter().map(|start| start + 2));
+    let first = solver.minimize(finish).unwrap().next().unwrap();
     assert!(first.value(start[2]) == 0 && first.value(start[3]) > 0);
 }
 
@@ -94,8 +102,8 @@ fn a_deadline_that_it_ignores_is_still_kept() {
 fn a_schedule_that_needs_no_search_is_given_once() {
     let mut model = Model::new();
     let start = model.ints("start", 2001, 0..=2000);
-    model.require(all(start.windows(2).map(|it| it[0].less_than(it[1]))));
-    model.require(disjunctive(start[..2].iter().map(|it| Task::new(it, 1))));
+    model.require(all(start.windows(2).map(|pair| pair[0].less_than(pair[1]))));
+    model.require(disjunctive(start[..2].iter().map(|start| Task::new(start, 1))));
     assert_eq!(model.solver().unwrap().minimize(start[2000]).unwrap().count(), 1);
 }
 
@@ -104,8 +112,11 @@ fn a_long_queue_has_a_schedule_at_once_and_steps_of_linear_work() {
     const TASKS: usize = 40_000;
     let mut model = Model::new();
     let mut rng = Rng::with_seed(1);
-    let mut task = |_| Task::new(model.int("start", rng.i64(0..100)..1 << 30), rng.i64(1..99));
-    let tasks = Vec::from_iter((0..TASKS).map(&mut task));
+    let mut tasks = Vec::new();
+    for _ in 0..TASKS {
+        let start = model.int("start", rng.i64(0..100)..1 << 30);
+        tasks.push(Task::new(start, rng.i64(1..99)));
+    }
     model.require(disjunctive(&tasks));
     let budget = &mut Budget::unlimited();
     let mut search = tabu_search(&model, &max(tasks.iter().map(Task::end)), 0).unwrap();
@@ -116,7 +127,7 @@ fn a_long_queue_has_a_schedule_at_once_and_steps_of_linear_work() {
 }
 
 /// Also checks that the proposal keeps the rules.
-fn length_of_proposal(search: &mut Tabu, model: &Model, finish: &Expr) -> Option<i64> {
+fn length_of_proposal(search: &mut TabuSearch, model: &Model, finish: &Expr) -> Option<i64> {
     let variables = model.flat_variables().unwrap();
     let mut values = vec![0; variables.len()];
     for (index, value) in search.propose()? {
@@ -133,10 +144,10 @@ fn length_of_proposal(search: &mut Tabu, model: &Model, finish: &Expr) -> Option
     Some(schedule.value(finish))
 }
 
-fn tabu_search(model: &Model, finish: &Expr, seed: u64) -> Option<Tabu> {
+fn tabu_search(model: &Model, finish: &Expr, seed: u64) -> Option<TabuSearch> {
     let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
     let (problem, var) = problem.with_objective(finish).unwrap();
     let budget = &mut Budget::unlimited();
     let flat = problem.presolved(&Premises::default(), Some((var, false)), budget).unwrap();
-    Tabu::new(crate::structure::shop::read(&flat, budget).ok()?, seed)
+    TabuSearch::new(crate::structure::shop::read(&flat, budget).ok()?, seed)
 }
