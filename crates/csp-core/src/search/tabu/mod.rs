@@ -167,9 +167,8 @@ impl TabuSearch {
         for (number, operation) in operations.iter().enumerate() {
             dispatches.push(Dispatch { operation: number, mode: operation.mode_in(values) });
         }
-        // An auxiliary has no value here. It starts no task, so its place does not matter.
         sorting::sort_by_key(&mut dispatches, |dispatch| {
-            values.get(operations[dispatch.operation].start)
+            operations[dispatch.operation].start_in(values)
         });
         Schedule::in_order(&self.shop, &dispatches)
     }
@@ -217,7 +216,7 @@ impl ProposingSearch for TabuSearch {
             if let Some(selector) = operation.selector {
                 values.push((selector, operation.modes[placement.mode].selector_value));
             }
-            values.push((operation.start, placement.head));
+            values.push((operation.start, placement.head - operation.offset));
         }
         Some(values)
     }

@@ -11,12 +11,14 @@ use crate::propagation::budget::Budget;
 use crate::search::proposing::ProposingSearch;
 use crate::*;
 
-/// With releases, pauses, operations of no length, and some that wait for several others.
+/// With releases, pauses, operations of no length, and some that wait for several others. Some starts
+/// have an offset, and some ends have a variable of their own.
 fn shop(rng: &mut Rng, operations: usize, machines: usize) -> (Model, Expr) {
     let mut model = Model::new();
     let mut queues = vec![Vec::new(); machines];
     let mut ends = Vec::<Expr>::new();
-    for start in model.ints("start", operations, 0..50_000) {
+    for variable in model.ints("start", operations, 0..50_000) {
+        let start = if rng.bool() { variable } else { variable + rng.i64(-9..9) };
         let mut durations = Vec::new();
         for _ in 0..rng.usize(1..4) {
             durations.push((rng.usize(..machines), rng.i64(0..9)));
@@ -32,7 +34,14 @@ fn shop(rng: &mut Rng, operations: usize, machines: usize) -> (Model, Expr) {
             model.require((earlier_end + pause).at_most(start));
         }
         model.require(start.at_least(rng.i64(-9..5)));
-        ends.push(flexible.task().end());
+
+        let mut end = flexible.task().end();
+        if rng.u8(..4) == 0 {
+            let named = model.int("end", -9..50_000);
+            model.require(named.equals(end));
+            end = named.into();
+        }
+        ends.push(end);
     }
     for queue in queues {
         model.require(disjunctive(queue));
@@ -41,7 +50,7 @@ fn shop(rng: &mut Rng, operations: usize, machines: usize) -> (Model, Expr) {
     if rng.bool() {
         return (model, max(ends) + 3);
     }
-    let finish = model.int("finish", 0..50_000);
+    let finish = model.int("finish", -9..50_000);
     model.require(all(ends.iter().map(|end| end.at_most(finish))));
     (model, finish.into())
 }

@@ -15,7 +15,7 @@ pub(crate) use reader::read;
 pub(crate) struct Shop {
     pub(crate) operations: Vec<Operation>,
     pub(crate) machines: usize,
-    /// The operation whose start is the objective. Every other has a successor.
+    /// The operation whose start is the objective. Every task leads to it.
     pub(crate) last: usize,
 }
 
@@ -24,6 +24,8 @@ pub(crate) struct Shop {
 pub(crate) struct Operation {
     /// The index of the variable for the start.
     pub(crate) start: usize,
+    /// The start less that variable. It is negative if the variable is the task's end.
+    pub(crate) offset: i64,
     /// The index of the variable that chooses the mode. With none, there is one mode.
     pub(crate) selector: Option<usize>,
     /// The earliest start.
@@ -35,6 +37,11 @@ pub(crate) struct Operation {
 }
 
 impl Operation {
+    /// The start in a solution. `None` for an auxiliary, which has no value there and starts no task.
+    pub(crate) fn start_in(&self, values: &[i64]) -> Option<i64> {
+        Some(values.get(self.start)? + self.offset)
+    }
+
     /// The position of the mode that a solution chooses.
     pub(crate) fn mode_in(&self, values: &[i64]) -> usize {
         let Some(selector) = self.selector else { return 0 };

@@ -1,12 +1,15 @@
 //! Reads a flat model as a shop.
 //!
 //! Each `disjunctive` is a machine. Each inequality between two starts is a *lag*, which becomes a
-//! precedence once all the durations are known.
+//! precedence once all the durations are known. An equation that names a time, such as a task's
+//! end, is a lag too. Equations are read last, so that the order of the constraints does not matter.
 
 use super::time::SignedStart::{Minus, Plus};
 use super::time::{LONGEST, TimeExpression};
 use super::{Operation, OperationMode, Precedence, Shop};
-use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement, Variables};
+use crate::flat::{
+    Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum, Variables,
+};
 use crate::propagation::budget::Budget;
 use crate::store::IntVar;
 use crate::structure::Obstacle;
@@ -23,9 +26,16 @@ pub(crate) fn read(model: &FlatModel, budget: &mut Budget) -> Result<Shop, Obsta
     };
 
     let mut reader = ShopReader::new(model);
+    let mut equations = Vec::new();
     for flat in model.constraints.iter() {
         budget.spend(flat.work_to_read())?;
-        reader.read(flat).ok_or(Obstacle::Uncovered(flat.origin))?;
+        match equation_of(flat) {
+            Some(sum) => equations.push((sum, flat.origin)),
+            None => reader.read(flat).ok_or(Obstacle::Uncovered(flat.origin))?,
+        }
+    }
+    for (sum, origin) in equations {
+        reader.read_equation(sum).ok_or(Obstacle::Uncovered(origin))?;
     }
     reader
         .finish(objective)
@@ -40,7 +50,28 @@ fn tasks_of(flat: &Flat) -> Option<(&[IntVar], &[IntVar])> {
     }
 }
 
-/// The least time from the start of one operation to the start of another.
+/// The sum of a required equation that defines no auxiliary.
+fn equation_of(flat: &Flat) -> Option<&Sum> {
+    match (&flat.statement, flat.reification, flat.defines) {
+        (Statement::Linear(sum, Relation::Equal), Reification::Required, None) => Some(sum),
+        _ => None,
+    }
+}
+
+/// What decides the time of an operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum TimedBy {
+    /// Only its release, so far.
+    Nothing,
+    /// It is a task.
+    Machine,
+    /// It is no task, and comes after some other operations.
+    Inequalities,
+    /// It is no task, and keeps a fixed distance from another operation.
+    Equation,
+}
+
+/// The least time from the variable of one operation to that of another.
 struct Lag {
     from: usize,
     to: usize,
@@ -55,6 +86,8 @@ struct ShopReader<'a> {
     definitions: Vec<Option<TimeExpression>>,
     /// By variable: the operation that it starts.
     operation_of: Vec<Option<usize>>,
+    /// By operation.
+    timed_by: Vec<TimedBy>,
     shop: Shop,
     lags: Vec<Lag>,
 }
@@ -67,6 +100,7 @@ impl<'a> ShopReader<'a> {
             variables,
             definitions: vec![None; variables.len()],
             operation_of: vec![None; variables.len()],
+            timed_by: Vec::new(),
             shop: Shop::default(),
             lags: Vec::new(),
         }
@@ -85,8 +119,8 @@ impl<'a> ShopReader<'a> {
 
         match &flat.statement {
             _ if flat.reification != Reification::Required => None,
-            // Presolve has narrowed the domain.
-            Statement::Member(view, _) => self.is_users(view.index()).then_some(()),
+            // Presolve has narrowed the domain of this start, selector or maximum.
+            Statement::Member(view, _) if self.definitions[view.index()].is_none() => Some(()),
             Statement::Linear(sum, Relation::AtMost) if sum.terms.len() <= 3 => {
                 self.read_at_most_zero(self.sum(&sum.terms, sum.constant)?)
             }
@@ -111,6 +145,9 @@ impl<'a> ShopReader<'a> {
                 let from = self.operation_started_by(earlier);
                 let to = self.operation_started_by(later);
                 self.lags.push(Lag { from, to, length: expression });
+                if self.timed_by[to] == TimedBy::Nothing {
+                    self.timed_by[to] = TimedBy::Inequalities;
+                }
             }
             [Minus(start)] if expression.selector.is_none() => {
                 let number = self.operation_started_by(start);
@@ -121,6 +158,32 @@ impl<'a> ShopReader<'a> {
             [Plus(_)] => {}
             _ => return None,
         }
+        Some(())
+    }
+
+    /// One side must be a time that nothing else holds up. As early as it can be, it then keeps the equation.
+    fn read_equation(&mut self, sum: &Sum) -> Option<()> {
+        let difference = self.sum(&sum.terms, sum.constant)?;
+        let ([Plus(added), Minus(subtracted)] | [Minus(subtracted), Plus(added)]) =
+            difference.starts[..]
+        else {
+            return None;
+        };
+        let added = self.operation_started_by(added);
+        let subtracted = self.operation_started_by(subtracted);
+
+        let lag = match (self.timed_by[added], self.timed_by[subtracted]) {
+            (TimedBy::Machine | TimedBy::Inequalities, TimedBy::Nothing) => {
+                Lag { from: added, to: subtracted, length: difference }
+            }
+            (TimedBy::Nothing, TimedBy::Machine | TimedBy::Inequalities) => {
+                let length = TimeExpression::constant(0)?.plus(-1, difference)?;
+                Lag { from: subtracted, to: added, length }
+            }
+            _ => return None,
+        };
+        self.timed_by[lag.to] = TimedBy::Equation;
+        self.lags.push(lag);
         Some(())
     }
 
@@ -135,11 +198,8 @@ impl<'a> ShopReader<'a> {
 
     /// Gives the machine to each mode in which the task takes any time.
     fn read_task(&mut self, machine: usize, start: IntVar, duration: IntVar) -> Option<()> {
-        if start != start.underlying() || start.is_constant() || !self.is_users(start.index()) {
-            return None;
-        }
+        let number = self.task_started_by(start)?;
         let duration = self.number(duration)?;
-        let number = self.operation_started_by(start.index());
         if let Some(selector) = duration.selector {
             self.set_selector(number, selector)?;
         }
@@ -157,11 +217,28 @@ impl<'a> ShopReader<'a> {
         Some(())
     }
 
+    /// The start must be one of the user's variables, with the same offset on every machine.
+    fn task_started_by(&mut self, start: IntVar) -> Option<usize> {
+        let is_users_variable = !start.is_constant() && self.is_users(start.index());
+        if !is_users_variable || start.is_negated() || start.offset().unsigned_abs() > LONGEST {
+            return None;
+        }
+
+        let number = self.operation_started_by(start.index());
+        let operation = &mut self.shop.operations[number];
+        if self.timed_by[number] == TimedBy::Machine && operation.offset != start.offset() {
+            return None;
+        }
+        operation.offset = start.offset();
+        self.timed_by[number] = TimedBy::Machine;
+        Some(number)
+    }
+
     /// Splits an operation's one mode into one for each value of the selector, unless that is done.
     fn set_selector(&mut self, number: usize, selector: usize) -> Option<()> {
         let operation = &mut self.shop.operations[number];
         if let Some(known) = operation.selector {
-            return (known == selector).then_some(());
+            return if known == selector { Some(()) } else { None };
         }
 
         operation.selector = Some(selector);
@@ -181,6 +258,7 @@ impl<'a> ShopReader<'a> {
         let (release, _) = self.variables.declared(start).bounds();
         let modes = vec![OperationMode::default()];
         self.shop.operations.push(Operation { start, release, modes, ..Operation::default() });
+        self.timed_by.push(TimedBy::Nothing);
         self.operation_of[start] = Some(number);
         number
     }
@@ -268,11 +346,14 @@ impl ShopReader<'_> {
             self.add_precedence(&lag)?;
         }
 
-        let operations = &self.shop.operations;
-        let are_releases_small =
-            operations.iter().all(|operation| operation.release.unsigned_abs() <= LONGEST);
-        let is_shop = are_releases_small && self.are_selectors_private() && self.leads_to_one_end();
-        is_shop.then_some(self.shop)
+        // So far each release has been that of a variable.
+        for operation in &mut self.shop.operations {
+            if operation.release.unsigned_abs() > LONGEST {
+                return None;
+            }
+            operation.release += operation.offset;
+        }
+        (self.are_selectors_private() && self.leads_to_one_end()).then_some(self.shop)
     }
 
     /// The lag must be the earlier operation's duration, plus a pause that is the same in every mode.
@@ -283,7 +364,8 @@ impl ShopReader<'_> {
             return None;
         }
 
-        let pause_in = |mode: usize| length.number_in(mode) - earlier.modes[mode].duration;
+        let shift = operations[to].offset - earlier.offset;
+        let pause_in = |mode: usize| length.number_in(mode) + shift - earlier.modes[mode].duration;
         let pause = pause_in(0);
         if pause < 0 || (1..earlier.modes.len()).any(|mode| pause_in(mode) != pause) {
             return None;
@@ -305,10 +387,26 @@ impl ShopReader<'_> {
         true
     }
 
+    /// Whether every task leads to the last operation. A time that is only named need not, if it
+    /// follows with no pause, since then it lengthens no path.
     fn leads_to_one_end(&self) -> bool {
-        let mut operations = self.shop.operations.iter().enumerate();
-        operations.all(|(number, operation)| {
-            operation.successors.is_empty() == (number == self.shop.last)
-        })
+        let operations = &self.shop.operations;
+        let mut leads_to_last = vec![false; operations.len()];
+        leads_to_last[self.shop.last] = true;
+        let mut unvisited = vec![self.shop.last];
+        while let Some(number) = unvisited.pop() {
+            for earlier in &operations[number].predecessors {
+                if !leads_to_last[earlier.other] {
+                    leads_to_last[earlier.other] = true;
+                    unvisited.push(earlier.other);
+                }
+            }
+        }
+
+        let lengthens_no_path = |number: usize| {
+            self.timed_by[number] != TimedBy::Machine
+                && operations[number].predecessors.iter().all(|earlier| earlier.pause == 0)
+        };
+        (0..operations.len()).all(|number| leads_to_last[number] || lengthens_no_path(number))
     }
 }
