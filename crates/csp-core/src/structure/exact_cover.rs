@@ -17,7 +17,7 @@ pub(crate) struct Item {
 
 /// Adds the constraint's item. `None` if the model is no exact cover.
 pub(crate) fn add_item(items: &mut Vec<Item>, flat: &Flat, variables: &Variables) -> Option<()> {
-    if flat.reification != Reification::Required || items.len() == MOST_ITEMS {
+    if flat.reification != Reification::Required {
         return None;
     }
     let item = match &flat.statement {
@@ -27,6 +27,9 @@ pub(crate) fn add_item(items: &mut Vec<Item>, flat: &Flat, variables: &Variables
         Statement::Linear(sum, relation) => item_of_sum(sum, *relation, variables)?,
         _ => return None,
     };
+    if items.len() == MOST_ITEMS {
+        return None;
+    }
     items.push(item);
     Some(())
 }

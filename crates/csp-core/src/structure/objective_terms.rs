@@ -44,16 +44,19 @@ pub(super) fn of(model: &FlatModel) -> Option<Sum> {
 }
 
 /// By variable. An equation is taken to define the cost if it has that, and otherwise its widest term.
+/// Of several equations for one variable the longest counts, wherever it stands in the model.
 fn definitions(model: &FlatModel, cost: IntVar) -> FxHashMap<usize, Definition<'_>> {
-    let mut definitions = FxHashMap::default();
+    let mut definitions = FxHashMap::<usize, Definition<'_>>::default();
     for flat in model.constraints.iter().filter(|flat| flat.reification == Reification::Required) {
         let Statement::Linear(equation, Relation::Equal) = &flat.statement else { continue };
         let defined = equation.terms.iter().max_by_key(|&&(weight, var)| {
             let span = weight.abs() * i128::from(model.variables.width(var));
             (var.index() == cost.index(), span)
         });
-        if let Some(&(weight @ (1 | -1), var)) = defined {
-            definitions.entry(var.index()).or_insert(Definition { equation, weight });
+        let Some(&(weight @ (1 | -1), var)) = defined else { continue };
+        let known = definitions.get(&var.index());
+        if known.is_none_or(|known| known.equation.terms.len() < equation.terms.len()) {
+            definitions.insert(var.index(), Definition { equation, weight });
         }
     }
     definitions

@@ -93,6 +93,36 @@ pub(super) fn of(
     Ok(graphs)
 }
 
+/// The item of a list at a variable index.
+struct LookUp {
+    index: IntVar,
+    items: Vec<IntVar>,
+}
+
+impl LookUp {
+    /// An element, or a cell of a grid whose row or column is constant.
+    fn of(function: Function, operands: &[IntVar]) -> Option<Self> {
+        match (function, operands) {
+            (Function::Element, &[index, ref items @ ..]) => {
+                Some(Self { index, items: items.to_vec() })
+            }
+            (Function::Cell { width }, &[row, column, ref cells @ ..]) if row.is_constant() => {
+                let items = cells.chunks(width).nth(usize::try_from(row.offset()).ok()?)?;
+                Some(Self { index: column, items: items.to_vec() })
+            }
+            (Function::Cell { width }, &[row, column, ref cells @ ..]) if column.is_constant() => {
+                let column = usize::try_from(column.offset()).ok()?;
+                let mut items = Vec::new();
+                for cells_of_row in cells.chunks(width) {
+                    items.push(*cells_of_row.get(column)?);
+                }
+                Some(Self { index: row, items })
+            }
+            _ => None,
+        }
+    }
+}
+
 /// What a variable adds to the cost if it has a value: directly, through a look-up, or through a membership.
 struct Prices {
     /// By the variable's index and its own value, beneath any view.
@@ -117,12 +147,11 @@ impl Prices {
         for flat in model.constraints.iter() {
             budget.spend(flat.work_to_read())?;
             match (&flat.statement, flat.reification) {
-                (Statement::Function { function: Function::Element, operands, result }, _) => {
-                    let Some(weight) = weight_of(*result) else { continue };
-                    for (position, item) in (0..).zip(&operands[1..]) {
-                        if item.is_constant() {
-                            prices.add(operands[0], position, weight * i128::from(item.offset()));
-                        }
+                (Statement::Function { function, operands, result }, _) => {
+                    if let Some(weight) = weight_of(*result)
+                        && let Some(look_up) = LookUp::of(*function, operands)
+                    {
+                        prices.add_look_up(&look_up, weight);
                     }
                 }
                 (Statement::Member(var, values), Reification::Reified(truth)) => {
@@ -137,6 +166,14 @@ impl Prices {
             }
         }
         Ok(prices)
+    }
+
+    fn add_look_up(&mut self, look_up: &LookUp, weight: i128) {
+        for (position, item) in (0..).zip(&look_up.items) {
+            if item.is_constant() {
+                self.add(look_up.index, position, weight * i128::from(item.offset()));
+            }
+        }
     }
 
     fn add(&mut self, view: IntVar, value: i64, price: i128) {

@@ -29,6 +29,7 @@ mod questions;
 mod random_expressions;
 mod random_models;
 mod restarts;
+mod same_workers;
 mod search;
 mod series;
 mod settings;
