@@ -23,7 +23,7 @@ use crate::random::Rng;
 use crate::sorting;
 use crate::structure::shop::Shop;
 use moves::TabuMove;
-use schedule::{Dispatch, Schedule};
+use schedule::{Dispatch, ShopSchedule};
 
 /// Tabu entries are hashed to this many bits. Two that collide only make the search more careful.
 const ENTRY_BITS: u32 = 14;
@@ -40,8 +40,8 @@ const WORK_TO_BUILD: u64 = 1000;
 pub(crate) struct TabuSearch {
     shop: Shop,
     rng: Rng,
-    current: Schedule,
-    best: Schedule,
+    current: ShopSchedule,
+    best: ShopSchedule,
     /// Whether the best is shorter than the last proposal.
     is_best_new: bool,
     steps: u64,
@@ -73,7 +73,7 @@ fn order_entry(earlier: usize, later: usize) -> usize {
 impl TabuSearch {
     /// `None` if the precedences form a cycle.
     pub(crate) fn new(shop: Shop, seed: u64) -> Option<Self> {
-        let best = Schedule::greedy(&shop)?;
+        let best = ShopSchedule::greedy(&shop)?;
         Some(Self {
             shop,
             rng: Rng::with_seed(seed),
@@ -87,7 +87,7 @@ impl TabuSearch {
         })
     }
 
-    fn makespan(&self, schedule: &Schedule) -> i64 {
+    fn makespan(&self, schedule: &ShopSchedule) -> i64 {
         schedule.placements[self.shop.last].head
     }
 
@@ -161,7 +161,7 @@ impl TabuSearch {
     }
 
     /// The schedule with a solution's modes and orders.
-    fn schedule_of(&self, values: &[i64]) -> Schedule {
+    fn schedule_of(&self, values: &[i64]) -> ShopSchedule {
         let operations = &self.shop.operations;
         let mut dispatches = Vec::with_capacity(operations.len());
         for (number, operation) in operations.iter().enumerate() {
@@ -170,7 +170,7 @@ impl TabuSearch {
         sorting::sort_by_key(&mut dispatches, |dispatch| {
             operations[dispatch.operation].start_in(values)
         });
-        Schedule::in_order(&self.shop, &dispatches)
+        ShopSchedule::in_order(&self.shop, &dispatches)
     }
 }
 

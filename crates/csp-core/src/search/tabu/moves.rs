@@ -4,7 +4,7 @@
 //! an end into the block (Zhang, Li, Guan and Rao, 2007). Or it goes to another machine
 //! (Mastrolilli and Gambardella, 2000).
 
-use super::schedule::{NOBODY, Schedule, operation_at};
+use super::schedule::{NOBODY, ShopSchedule, operation_at};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
@@ -27,7 +27,7 @@ pub(super) struct TabuMove {
     pub(super) estimate: i64,
 }
 
-impl Schedule {
+impl ShopSchedule {
     pub(super) fn list_moves(
         &self,
         shop: &Shop,

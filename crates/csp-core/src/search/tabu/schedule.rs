@@ -48,7 +48,7 @@ pub(super) struct Dispatch {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Schedule {
+pub(super) struct ShopSchedule {
     /// By operation.
     pub(super) placements: Vec<Placement>,
     /// By machine, its operations in order.
@@ -59,7 +59,7 @@ pub(super) struct Schedule {
     waits: Vec<usize>,
 }
 
-impl Schedule {
+impl ShopSchedule {
     /// Each operation joins a queue as soon as it is ready, in the mode in which it ends first.
     /// `None` if the precedences form a cycle.
     pub(super) fn greedy(shop: &Shop) -> Option<Self> {

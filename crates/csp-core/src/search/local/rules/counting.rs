@@ -1,6 +1,6 @@
 //! How often values occur, without recounting.
 
-use super::{Blame, Inputs, Pull, Rule, score};
+use super::{BlamedInput, Inputs, Pull, Rule, score};
 use crate::flat::measures::excess;
 use crate::random::Rng;
 use crate::search::local::random::Pool;
@@ -27,9 +27,9 @@ impl Rule for ValueCount {
         self.holders.len() as i64
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> BlamedInput {
         let holder = self.holders.pick(rng).filter(|_| wanted == Pull::Down);
-        Blame::either_way(holder.unwrap_or_else(|| inputs.any(rng)))
+        BlamedInput::either_way(holder.unwrap_or_else(|| inputs.any(rng)))
     }
 
     fn hint(&self, _: usize, _: &Inputs<'_>, _: &mut Rng) -> Option<i64> {
@@ -113,18 +113,20 @@ impl Rule for Quotas {
         score(self.violation)
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
-        let Some(number) = self.broken.pick(rng) else { return Blame::either_way(inputs.any(rng)) };
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> BlamedInput {
+        let Some(number) = self.broken.pick(rng) else {
+            return BlamedInput::either_way(inputs.any(rng));
+        };
         // One time in four, the wanted count is to change, and not a term.
         if rng.u8(..4) == 0 {
-            return Blame::either_way(self.terms + number);
+            return BlamedInput::either_way(self.terms + number);
         }
         // A value that occurs too often is blamed on an input that has it, three times in four.
         let quota = self.quotas[number];
         if quota.count > quota.least && rng.u8(..4) > 0 {
-            return Blame::either_way(inputs.any_such(rng, |value| value == quota.value));
+            return BlamedInput::either_way(inputs.any_such(rng, |value| value == quota.value));
         }
-        Blame::either_way(inputs.any(rng))
+        BlamedInput::either_way(inputs.any(rng))
     }
 
     fn hint(&self, position: usize, _: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {

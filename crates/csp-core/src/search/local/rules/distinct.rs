@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Blame, Inputs, Pull, Rule};
+use super::{BlamedInput, Inputs, Pull, Rule};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
@@ -150,8 +150,8 @@ impl Rule for Distinct {
         true
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
-        Blame::either_way(self.crowded.pick(rng).unwrap_or_else(|| inputs.any(rng)))
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> BlamedInput {
+        BlamedInput::either_way(self.crowded.pick(rng).unwrap_or_else(|| inputs.any(rng)))
     }
 
     fn hint(&self, _: usize, _: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {

@@ -1,6 +1,6 @@
 //! Functions that keep no state.
 
-use super::{Blame, Inputs, Pull, Rule, Verifier};
+use super::{BlamedInput, Inputs, Pull, Rule, Verifier};
 use crate::flat::Function;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -33,12 +33,15 @@ impl Rule for Maximum {
         inputs.values().max().unwrap_or(0)
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> BlamedInput {
         if wanted != Pull::Down {
-            return Blame { position: inputs.any(rng), pull: wanted };
+            return BlamedInput { position: inputs.any(rng), pull: wanted };
         }
         let greatest = inputs.values().max();
-        Blame { position: inputs.any_such(rng, |value| Some(value) == greatest), pull: wanted }
+        BlamedInput {
+            position: inputs.any_such(rng, |value| Some(value) == greatest),
+            pull: wanted,
+        }
     }
 }
 
@@ -59,11 +62,11 @@ impl Rule for Element {
         Self::chosen(inputs).map_or(0, |position| inputs.at(position))
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> BlamedInput {
         // The chosen item is blamed as often as the index.
         match Self::chosen(inputs) {
-            Some(position) if rng.bool() => Blame { position, pull: wanted },
-            _ => Blame::either_way(0),
+            Some(position) if rng.bool() => BlamedInput { position, pull: wanted },
+            _ => BlamedInput::either_way(0),
         }
     }
 }

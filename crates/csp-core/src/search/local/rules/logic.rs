@@ -1,6 +1,6 @@
 //! Rules that take or give a score. A disjunction is a conjunction between negations.
 
-use super::{Blame, Inputs, Pull, Rule, score};
+use super::{BlamedInput, Inputs, Pull, Rule, score};
 use crate::domain::Domain;
 use crate::random::Rng;
 use crate::search::local::candidates::nearest;
@@ -38,10 +38,10 @@ impl Rule for Conjunction {
         inputs.values().max().unwrap_or(0)
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> BlamedInput {
         match self.broken.pick(rng) {
-            Some(position) => Blame { position, pull: Pull::Down },
-            None => Blame { position: inputs.any(rng), pull: Pull::Up },
+            Some(position) => BlamedInput { position, pull: Pull::Down },
+            None => BlamedInput { position: inputs.any(rng), pull: Pull::Up },
         }
     }
 }
@@ -59,8 +59,8 @@ impl Rule for TruthValue {
         (0, 1)
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> Blame {
-        Blame { position: 0, pull: Pull::Down.reversed_if(inputs.at(0) <= 0) }
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> BlamedInput {
+        BlamedInput { position: 0, pull: Pull::Down.reversed_if(inputs.at(0) <= 0) }
     }
 }
 
@@ -89,7 +89,7 @@ impl Rule for Member {
         score(if self.inside.contains(value) { 1 - distance } else { distance })
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> Blame {
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> BlamedInput {
         // Towards the only edge, if the set has just one.
         let has_one_edge = self.inside.runs().len() + self.outside.runs().len() == 2;
         let value = inputs.at(0);
@@ -97,7 +97,7 @@ impl Rule for Member {
             Some(across) if has_one_edge => Pull::Up.reversed_if(across < value),
             _ => Pull::Either,
         };
-        Blame { position: 0, pull }
+        BlamedInput { position: 0, pull }
     }
 
     fn hint(&self, _: usize, inputs: &Inputs<'_>, _: &mut Rng) -> Option<i64> {

@@ -1,6 +1,6 @@
 //! Constraints that are scored afresh after each change.
 
-use super::{Blame, Inputs, Pull, Rule, Verifier, score};
+use super::{BlamedInput, Inputs, Pull, Rule, Verifier, score};
 use crate::flat::Global;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -41,8 +41,8 @@ impl Rule for Measured {
         self.score
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> Blame {
-        Blame::either_way(rng.one_of(&self.blamed).unwrap_or_else(|| inputs.any(rng)))
+    fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> BlamedInput {
+        BlamedInput::either_way(rng.one_of(&self.blamed).unwrap_or_else(|| inputs.any(rng)))
     }
 
     fn hint(&self, position: usize, inputs: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {

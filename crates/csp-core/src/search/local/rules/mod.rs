@@ -26,12 +26,12 @@ use crate::random::Rng;
 
 /// An input that could move a node's value as wanted, and which way the input must go.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Blame {
+pub(super) struct BlamedInput {
     pub(super) position: usize,
     pub(super) pull: Pull,
 }
 
-impl Blame {
+impl BlamedInput {
     fn either_way(position: usize) -> Self {
         Self { position, pull: Pull::Either }
     }
@@ -76,8 +76,8 @@ pub(super) trait Rule: Send + 'static {
     }
 
     /// A random one of the inputs that could move the node's value as wanted.
-    fn blame(&self, inputs: &Inputs<'_>, _wanted: Pull, rng: &mut Rng) -> Blame {
-        Blame::either_way(inputs.any(rng))
+    fn blame(&self, inputs: &Inputs<'_>, _wanted: Pull, rng: &mut Rng) -> BlamedInput {
+        BlamedInput::either_way(inputs.any(rng))
     }
 
     /// A value that is worth trying for an input.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Blame, Inputs, Pull, Rule, score};
+use super::{BlamedInput, Inputs, Pull, Rule, score};
 use crate::random::Rng;
 
 /// What the node of a sum gives.
@@ -38,7 +38,7 @@ impl Rule for WeightedSum {
         }
     }
 
-    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> Blame {
+    fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> BlamedInput {
         let on_total = match self.output {
             Output::Zero if self.total == 0 => Pull::Either,
             // Overshooting with one term may be the only way to an exact sum, so it is tried now and then.
@@ -47,7 +47,7 @@ impl Rule for WeightedSum {
             _ => wanted,
         };
         let position = inputs.any(rng);
-        Blame { position, pull: on_total.reversed_if(self.weights[position] < 0) }
+        BlamedInput { position, pull: on_total.reversed_if(self.weights[position] < 0) }
     }
 
     /// What brings the sum to 0, or just to either side of it.
