@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::TabuSearch;
 use crate::compile::Problem;
 use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
+use crate::random::Rng;
 use crate::search::proposing::ProposingSearch;
 use crate::*;
 
