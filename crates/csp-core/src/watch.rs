@@ -1,8 +1,9 @@
 //! For this crate's tests: watches a known solution, after SCIP's debug solution.
 //!
-//! Nothing that a search deduces may exclude that solution, until the search has found it or a better one.
-//! Each worker shows the watch what it deduces, and the first thing that excludes the solution is named in
-//! a panic. The watch also counts what it has seen, so that a test can assert that a part really ran.
+//! Nothing that a search deduces may exclude that solution, until the search has found it or a
+//! better one. Each worker shows the watch what it deduces, and the first thing that excludes the
+//! solution is named in a panic. The watch also counts what it has seen, so that a test can assert
+//! that a part really ran.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
@@ -23,9 +24,9 @@ pub(crate) enum Sight {
     SumOfRows,
     SharedClause,
     SharedFact,
-    /// With the worker that reports it.
+    /// A bound on the cost, with the worker that reports it.
     Bound(&'static str),
-    /// Of depth-first search.
+    /// A node of depth-first search.
     Node,
     Restart,
     // The rest exclude nothing, and are only counted.
@@ -57,25 +58,25 @@ impl Sight {
 
 /// A fault that a test puts in, to show that the watch catches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum PlantedFault {
     RowTooTight,
     CutTooDeep,
     SharedClauseTooShort,
 }
 
 #[derive(Debug)]
-pub(crate) struct Watch {
+pub(crate) struct SolutionWatch {
     /// Each of the user's variables' values, at its index.
     pub(crate) values: Box<[i64]>,
     /// Turns, runs and the lives of clauses are shorter by this factor.
     pub(crate) haste: u64,
-    pub(crate) fault: Option<Fault>,
+    pub(crate) fault: Option<PlantedFault>,
     counts: Mutex<BTreeMap<Sight, u64>>,
     first_culprit: OnceLock<(Sight, String)>,
 }
 
-impl Watch {
-    pub(crate) fn new(values: Box<[i64]>, haste: u64, fault: Option<Fault>) -> Self {
+impl SolutionWatch {
+    pub(crate) fn new(values: Box<[i64]>, haste: u64, fault: Option<PlantedFault>) -> Self {
         Self { values, haste, fault, counts: Mutex::default(), first_culprit: OnceLock::new() }
     }
 

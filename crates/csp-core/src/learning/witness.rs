@@ -6,11 +6,11 @@ use super::fact::{Fact, Lit, Side};
 use super::representation::Representation;
 use super::sums::Inequality;
 use super::trail::Trail;
-use crate::watch::{Sight, Watch};
+use crate::watch::{Sight, SolutionWatch};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Witness {
-    pub(crate) watch: Arc<Watch>,
+    pub(crate) watch: Arc<SolutionWatch>,
     /// The part of the portfolio whose turn it is.
     pub(crate) worker: &'static str,
     /// Those that were compiled. A transient one goes by what it means at the time.
@@ -22,7 +22,7 @@ pub(crate) struct Witness {
 
 impl Witness {
     /// From an engine that was compiled alike, and stands at the solution.
-    pub(crate) fn new(watch: Arc<Watch>, solved: &Trail) -> Self {
+    pub(crate) fn new(watch: Arc<SolutionWatch>, solved: &Trail) -> Self {
         let booleans = 0..solved.compiled_booleans();
         let integers = 0..solved.integers();
         Self {

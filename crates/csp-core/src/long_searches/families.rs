@@ -1,7 +1,6 @@
 //! Models that are small but hard. Each has a planted solution, and few others.
 
-use fastrand::Rng;
-
+use crate::random::Rng;
 use crate::search::conflict_driven::tests::planted;
 use crate::{
     Expr, IntVar, Model, Task, all_different, circuit, cumulative, disjunctive, element, max, sum,
@@ -54,8 +53,8 @@ impl Family {
     }
 }
 
-/// Requires a random sum to be what it is for these values. That leaves few solutions, and is hard to see
-/// through.
+/// Requires a random sum to be what it is for these values. That leaves few solutions, and is hard
+/// to see through.
 fn require_checksum(
     model: &mut Model,
     terms: &[Expr],
@@ -185,7 +184,8 @@ fn schedule(rng: &mut Rng) -> Instance {
     }
     let is_exclusive = rng.bool();
     let start = model.ints("start", TASKS, 0..end + if is_exclusive { 2 } else { 0 });
-    let tasks = Vec::from_iter(start.iter().zip(durations).map(|(at, hours)| Task::new(at, hours)));
+    let tasks =
+        Vec::from_iter(start.iter().zip(durations).map(|(start, hours)| Task::new(start, hours)));
     if is_exclusive {
         model.require(disjunctive(&tasks));
     } else {

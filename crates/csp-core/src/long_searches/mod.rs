@@ -1,5 +1,6 @@
-//! Searches that are long enough to delete clauses, reuse literals, cut, and trade between threads. Each runs
-//! under the [watch](crate::watch). `CASES=20000` tries that many hard models, from the seed `FIRST` on.
+//! Searches that are long enough to delete clauses, reuse literals, cut, and share clauses between
+//! threads. Each runs under the [watch](crate::watch). `CASES=20000` tries that many hard models,
+//! from the seed `FIRST` on.
 
 mod families;
 mod trial;
@@ -8,9 +9,9 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use families::Family;
-use trial::{Question, Trial};
+use trial::{Trial, TrialQuestion};
 
-use crate::watch::{Fault, Sight};
+use crate::watch::{PlantedFault, Sight};
 
 /// A model counts as hard if one of its questions takes this many conflicts.
 const HARD: u64 = 1000;
@@ -31,7 +32,7 @@ fn hard_models_agree_with_depth_first_search() {
         let threads = THREADS[seed as usize / Family::ALL.len() % THREADS.len()];
         let mut trial = Trial::new(family, seed);
         let mut most_conflicts = 0;
-        for question in Question::ALL {
+        for question in TrialQuestion::ALL {
             let Ok(counts) = catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads))) else {
                 let culprit = trial.culprit();
                 panic!("{family:?}, seed {seed}, {question:?} on {threads} threads: {culprit:?}");
@@ -49,17 +50,22 @@ fn hard_models_agree_with_depth_first_search() {
     println!("Up to seed {seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
 
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
-    let members =
+    let workers =
         ["activity", "cores", "neighbourhoods", "probing", "relaxation", "routes", "sums"];
     let provers = ["depth-first", "cores", "relaxation"];
-    let by_workers = members.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
+    let by_workers = workers.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
     for sight in Sight::OF_NO_ONE_WORKER.into_iter().chain(by_workers) {
         assert!(seen.get(&sight).is_some_and(|&count| count >= 10), "{sight:?} in {seen:?}");
     }
 }
 
 /// What the watch names first, in each of some models in which it catches the fault.
-fn catches(fault: Fault, family: Family, question: Question, threads: usize) -> Vec<Sight> {
+fn catches(
+    fault: PlantedFault,
+    family: Family,
+    question: TrialQuestion,
+    threads: usize,
+) -> Vec<Sight> {
     const WANTED: usize = 3;
     let mut culprits = Vec::new();
     for seed in 0..1000 {
@@ -79,19 +85,23 @@ fn catches(fault: Fault, family: Family, question: Question, threads: usize) -> 
 
 #[test]
 fn the_watch_names_a_wrong_row() {
-    for (question, threads) in [(Question::Count, 1), (Question::Minimize, 4)] {
-        let culprits = catches(Fault::RowTooTight, Family::Equation, question, threads);
+    for (question, threads) in [(TrialQuestion::Count, 1), (TrialQuestion::Minimize, 4)] {
+        let culprits = catches(PlantedFault::RowTooTight, Family::Equation, question, threads);
         assert_eq!(culprits, [Sight::Row; 3]);
     }
 }
 
 #[test]
 fn the_watch_names_a_wrong_cut() {
-    assert_eq!(catches(Fault::CutTooDeep, Family::Tour, Question::Minimize, 1), [Sight::Cut; 3]);
+    assert_eq!(
+        catches(PlantedFault::CutTooDeep, Family::Tour, TrialQuestion::Minimize, 1),
+        [Sight::Cut; 3]
+    );
 }
 
 #[test]
 fn the_watch_names_a_wrong_shared_clause() {
-    let culprits = catches(Fault::SharedClauseTooShort, Family::Equation, Question::Minimize, 2);
+    let culprits =
+        catches(PlantedFault::SharedClauseTooShort, Family::Equation, TrialQuestion::Minimize, 2);
     assert_eq!(culprits, [Sight::SharedClause; 3]);
 }

@@ -4,18 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::families::{Family, Instance};
 use crate::heuristics::{FirstFail, InputOrder, MinValue, Random};
-use crate::watch::{Fault, Sight, Watch};
+use crate::random::Rng;
+use crate::watch::{PlantedFault, Sight, SolutionWatch};
 use crate::{
     Constraint, Deduction, Explanation, Expr, IntVar, Learning, Model, Optimum, Outcome, Restarts,
     Solution, Solver, Uniqueness, all, any,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Question {
+pub(super) enum TrialQuestion {
     Solve,
     Count,
     Uniqueness,
@@ -24,7 +23,7 @@ pub(super) enum Question {
     Minimize,
 }
 
-impl Question {
+impl TrialQuestion {
     pub(super) const ALL: [Self; 6] = [
         Self::Solve,
         Self::Count,
@@ -39,12 +38,12 @@ pub(super) struct Trial {
     model: Model,
     cost: Expr,
     vars: Vec<IntVar>,
-    /// All of them, from depth-first search alone.
+    /// Every solution, from depth-first search alone.
     solutions: Vec<Solution>,
     rng: Rng,
-    pub(super) fault: Option<Fault>,
-    /// That of the latest question.
-    watch: Option<Arc<Watch>>,
+    pub(super) fault: Option<PlantedFault>,
+    /// The watch of the latest question.
+    watch: Option<Arc<SolutionWatch>>,
 }
 
 impl Trial {
@@ -58,27 +57,29 @@ impl Trial {
     }
 
     /// Panics on a wrong answer. Returns what the watch has seen.
-    pub(super) fn ask(&mut self, question: Question, threads: usize) -> BTreeMap<Sight, u64> {
+    pub(super) fn ask(&mut self, question: TrialQuestion, threads: usize) -> BTreeMap<Sight, u64> {
         let watched = match question {
-            Question::Minimize => self.best().clone(),
-            _ => self.rng.choice(&self.solutions).unwrap().clone(),
+            TrialQuestion::Minimize => self.best().clone(),
+            _ => self.solutions[self.rng.usize(..self.solutions.len())].clone(),
         };
-        let lots = self.rng.clone();
+        let first_rng = self.rng.clone();
         let asked =
             catch_unwind(AssertUnwindSafe(|| self.ask_watching(watched, question, threads)));
-        asked.unwrap_or_else(|panic| {
-            // The answer has lost other solutions than the watched one. Watching those names the culprit.
-            for watched in self.solutions.clone() {
-                if self.culprit().is_some() {
-                    break;
-                }
-                self.rng = lots.clone();
-                _ = catch_unwind(AssertUnwindSafe(|| {
-                    self.ask_watching(watched, question, threads)
-                }));
+        let panic = match asked {
+            Ok(counts) => return counts,
+            Err(panic) => panic,
+        };
+
+        // The answer may have lost other solutions than the watched one. Watching each names the
+        // culprit.
+        for watched in self.solutions.clone() {
+            if self.culprit().is_some() {
+                break;
             }
-            resume_unwind(panic)
-        })
+            self.rng = first_rng.clone();
+            _ = catch_unwind(AssertUnwindSafe(|| self.ask_watching(watched, question, threads)));
+        }
+        resume_unwind(panic)
     }
 
     /// The first thing that excluded the watched solution, in the latest question.
@@ -89,26 +90,26 @@ impl Trial {
     fn ask_watching(
         &mut self,
         watched: Solution,
-        question: Question,
+        question: TrialQuestion,
         threads: usize,
     ) -> BTreeMap<Sight, u64> {
         let solver = self.watched_solver(watched, question).threads(threads);
         match question {
-            Question::Solve => self.check_solve(&solver),
-            Question::Count => self.check_count(solver),
-            Question::Uniqueness => self.check_uniqueness(&solver),
-            Question::PossibleValues => self.check_possible_values(&solver),
-            Question::Explain => self.check_explain(&solver),
-            Question::Minimize => self.check_minimize(&solver),
+            TrialQuestion::Solve => self.check_solve(&solver),
+            TrialQuestion::Count => self.check_count(solver),
+            TrialQuestion::Uniqueness => self.check_uniqueness(&solver),
+            TrialQuestion::PossibleValues => self.check_possible_values(&solver),
+            TrialQuestion::Explain => self.check_explain(&solver),
+            TrialQuestion::Minimize => self.check_minimize(&solver),
         }
         self.watch.as_ref().unwrap().counts()
     }
 
-    /// With settings drawn by lot, among which the defaults are common.
-    fn watched_solver(&mut self, watched: Solution, question: Question) -> Solver {
-        let haste = self.rng.choice([1, 10, 100, 100, 400]).unwrap();
+    /// A solver with random settings, among which the defaults are common.
+    fn watched_solver(&mut self, watched: Solution, question: TrialQuestion) -> Solver {
+        let haste = self.rng.one_of(&[1, 10, 100, 100, 400]).unwrap();
         let mut model = self.model.clone();
-        model.watch = Some(Arc::new(Watch::new(watched.values, haste, self.fault)));
+        model.watch = Some(Arc::new(SolutionWatch::new(watched.values, haste, self.fault)));
         self.watch.clone_from(&model.watch);
 
         let solver = model.solver().unwrap().seed(self.rng.u64(..));
@@ -121,7 +122,7 @@ impl Trial {
             _ => solver,
         };
         // Otherwise a count is left to depth-first search.
-        if question == Question::Count { solver.learning(Learning::Always) } else { solver }
+        if question == TrialQuestion::Count { solver.learning(Learning::Always) } else { solver }
     }
 
     fn best(&self) -> &Solution {
@@ -167,12 +168,15 @@ impl Trial {
         }
     }
 
-    /// Up to three assumptions rule out some solutions each, and together all. So a conflict needs each of them.
+    /// Up to three assumptions rule out some solutions each, and together all. So a conflict needs
+    /// each of them.
     fn check_explain(&self, solver: &Solver) {
         let groups = self.solutions.chunks(self.solutions.len().div_ceil(3));
-        let bans = groups.map(|group| all(group.iter().map(|found| self.ruling_out(found))));
-        let bans =
-            Vec::from_iter(bans.zip(0..).map(|(ban, number)| ban.named(format!("ban {number}"))));
+        let mut bans = Vec::new();
+        for (number, group) in groups.enumerate() {
+            let ban = all(group.iter().map(|found| self.ruling_out(found)));
+            bans.push(ban.named(format!("ban {number}")));
+        }
         let explanation = solver.assuming(&bans).unwrap().explain();
         let Explanation::NoSolution(conflict) = &explanation else { panic!("{explanation}") };
         assert_eq!(conflict.stopped(), None);

@@ -77,7 +77,7 @@ pub struct Model {
     /// The error for the first variables or constraints that were left out for being past a limit.
     excess: Option<Arc<ModelError>>,
     #[cfg(test)]
-    pub(crate) watch: Option<Arc<crate::watch::Watch>>,
+    pub(crate) watch: Option<Arc<crate::watch::SolutionWatch>>,
 }
 
 /// Whatever converts into a [`Constraint`]. It is a trait of its own for the sake of the compiler's

@@ -1,4 +1,7 @@
 //! Disequalities, run straight from the fixing of a variable: no queue and no dynamic dispatch.
+//!
+//! An *arc* is one direction of a disequality: once its *source* is fixed, its *target* loses a
+//! value.
 
 use super::context::Reach;
 use super::lists::Lists;
@@ -6,7 +9,7 @@ use super::mask_arc::MaskArc;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::store::{Domains, IntVar, Layouts, Rings, Wipeout};
 
-/// One direction of any other disequality.
+/// An arc that no mask can stand for, so it removes the source's value from the target.
 #[derive(Clone, Copy, Debug)]
 struct ValueArc {
     source: IntVar,
@@ -35,8 +38,9 @@ impl ArcsBuilder {
             let key = source.index() as u32;
             match bit_distance(source, target, layouts) {
                 Some(distance @ -63..=63) => {
-                    let (target, distance) = (target.index() as u32, distance as i8);
-                    self.distances.push((key, Unmerged { target, distance, origin }));
+                    let target = target.index() as u32;
+                    self.distances
+                        .push((key, Unmerged { target, distance: distance as i8, origin }));
                 }
                 Some(_) => {} // Too far apart ever to be equal.
                 None => self.by_value.push((key, ValueArc { source, target, origin })),
@@ -44,9 +48,12 @@ impl ArcsBuilder {
         }
     }
 
-    pub(super) fn finish(self, variables: usize) -> Arcs {
+    /// Merges the arcs that have the same source and the same target.
+    pub(super) fn finish(self, variables: usize) -> DisequalityArcs {
         let distances = Lists::grouped(variables, &self.distances);
-        let (mut by_mask, mut merged) = (Lists::new(), Vec::<MaskArc>::new());
+        let mut by_mask = Lists::new();
+        let mut merged = Vec::<MaskArc>::new();
+        // Each target's place in `merged`. A place left by an earlier source is told by its target.
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
             merged.clear();
@@ -60,11 +67,16 @@ impl ArcsBuilder {
             }
             by_mask.push(&merged);
         }
-        Arcs { by_mask, by_value: Lists::grouped(variables, &self.by_value), unmerged: distances }
+        DisequalityArcs {
+            by_mask,
+            by_value: Lists::grouped(variables, &self.by_value),
+            unmerged: distances,
+        }
     }
 }
 
-/// How much higher the target's bit is than the source's when the views are equal, if that is fixed.
+/// How much higher the target's bit is than the source's when the views are equal, if that is
+/// fixed.
 fn bit_distance(source: IntVar, target: IntVar, layouts: &Layouts) -> Option<i128> {
     let source_base = layouts.word_base(source.index())?;
     let target_base = layouts.word_base(target.index())?;
@@ -73,35 +85,41 @@ fn bit_distance(source: IntVar, target: IntVar, layouts: &Layouts) -> Option<i12
 }
 
 #[derive(Debug)]
-pub(super) struct Arcs {
+pub(super) struct DisequalityArcs {
     by_mask: Lists<MaskArc>,
     by_value: Lists<ValueArc>,
     /// Kept so that a merged arc can name its constraints.
     unmerged: Lists<Unmerged>,
 }
 
-impl Arcs {
+impl DisequalityArcs {
     /// All the arcs of up to 64 narrow variables, with which a whole chain of forced values runs in
     /// one loop. Counting N-Queens takes a fifth to a third longer without it.
     pub(super) fn as_square(&self, layouts: &Layouts) -> Option<Vec<Rings>> {
-        let row = |source: usize| {
+        if layouts.len() > WORD_BITS || !self.by_mask.has_items() || self.by_value.has_items() {
+            return None;
+        }
+        let mut square = Vec::with_capacity(layouts.len());
+        for source in 0..layouts.len() {
             let mut row = Rings { targets: 0, rings: [0; WORD_BITS] };
             for arc in self.by_mask.get(source) {
-                let target = Some(arc.target as usize).filter(|&target| target != source)?;
+                let target = arc.target as usize;
+                if target == source {
+                    return None;
+                }
                 row.targets |= bitmap::bit(target);
                 row.rings[target] = arc.as_ring(source, layouts)?;
             }
-            Some(row)
-        };
-        let fits =
-            layouts.len() <= WORD_BITS && self.by_mask.has_items() && !self.by_value.has_items();
-        fits.then(|| (0..layouts.len()).map(row).collect())?
+            square.push(row);
+        }
+        Some(square)
     }
 
     /// The constraints that the arcs from a variable come from, with repeats.
     pub(super) fn origins(&self, source: usize) -> impl Iterator<Item = u32> {
-        (self.unmerged.get(source).iter().map(|arc| arc.origin))
-            .chain(self.by_value.get(source).iter().map(|arc| arc.origin))
+        let by_mask = self.unmerged.get(source).iter().map(|arc| arc.origin);
+        let by_value = self.by_value.get(source).iter().map(|arc| arc.origin);
+        by_mask.chain(by_value)
     }
 
     /// Each one-word target of a fixed variable, with the bits that are forbidden to it.
@@ -119,15 +137,17 @@ impl Arcs {
         by_mask.chain(by_value).find(|&target| reach.includes(domains, target))
     }
 
-    /// A constraint that forbids one of the last values of that target.
+    /// A constraint that forbids one of the last values of the [emptied](Self::emptied) target.
     pub(super) fn origin(&self, source: usize, target: usize, domains: &Domains) -> Option<u32> {
         let hits = |arc: &&Unmerged| {
             let forbidden = bitmap::shifted(domains.word_at(source), arc.distance.into());
             arc.target as usize == target && domains.word_at(target) & forbidden != 0
         };
-        let by_value = self.broken_by_value(source, domains).find(|it| it.target.index() == target);
-        (self.unmerged.get(source).iter().find(hits).map(|arc| arc.origin))
-            .or(by_value.map(|arc| arc.origin))
+        if let Some(arc) = self.unmerged.get(source).iter().find(hits) {
+            return Some(arc.origin);
+        }
+        let arc = self.broken_by_value(source, domains).find(|arc| arc.target.index() == target)?;
+        Some(arc.origin)
     }
 
     fn broken_by_value(&self, source: usize, domains: &Domains) -> impl Iterator<Item = &ValueArc> {
@@ -151,7 +171,7 @@ impl Arcs {
         Ok(())
     }
 
-    /// The same for just the neighbours in reach, whatever they have run themselves.
+    /// Prunes just the neighbours in reach, whether or not they have run their own arcs.
     pub(super) fn run_one_by_one(
         &self,
         source: usize,
@@ -159,10 +179,10 @@ impl Arcs {
         domains: &mut Domains,
     ) -> Result<(), Wipeout> {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-        self.removals(source, bit).try_for_each(|(target, forbidden)| {
+        for (target, forbidden) in self.removals(source, bit) {
             let forbidden = if reach.includes(domains, target) { forbidden } else { 0 };
-            domains.clear_bits([(target as u32, forbidden)].into_iter())
-        })?;
+            domains.clear_bits([(target as u32, forbidden)].into_iter())?;
+        }
         for arc in self.by_value.get(source) {
             if reach.includes(domains, arc.target.index()) {
                 domains.remove(arc.target, domains.min(arc.source))?;

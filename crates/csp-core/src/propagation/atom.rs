@@ -1,6 +1,6 @@
 //! What a propagator states of one variable, when it gives its reasons.
 
-use crate::store::{Decision, IntVar};
+use crate::store::{Decision, Domains, IntVar};
 
 /// The simplest statement about a variable or a view: a conclusion or a premise of
 /// [`Context::infer`](super::Context::infer).
@@ -29,6 +29,16 @@ impl Atom {
     /// `var != value`.
     pub fn not_equal(var: IntVar, value: i64) -> Self {
         Self { var, decision: Decision::NotEqual(value) }
+    }
+
+    #[inline]
+    pub(crate) fn holds(self, domains: &Domains) -> bool {
+        self.decision.holds(self.var, domains)
+    }
+
+    #[inline]
+    pub(crate) fn negated(self) -> Self {
+        Self { var: self.var, decision: self.decision.negated() }
     }
 }
 

@@ -1,5 +1,5 @@
 //! Which constraint failed, and which variables it is about. The engine notes next to nothing at
-//! a failure, and the rest is worked out here for those who ask.
+//! a failure, and the rest is worked out here only when an order or an observer asks.
 
 use super::engine::{ConflictSource, Engine};
 use super::provenance::ConstraintId;
@@ -13,14 +13,29 @@ pub(crate) struct Suspects {
 }
 
 impl Suspects {
+    fn clear(&mut self, variables: usize) {
+        self.is_listed.resize(variables, false);
+        for index in self.listed.drain(..) {
+            self.is_listed[index as usize] = false;
+        }
+    }
+
     fn add(&mut self, index: u32) {
-        if !std::mem::replace(&mut self.is_listed[index as usize], true) {
+        let is_listed = &mut self.is_listed[index as usize];
+        if !*is_listed {
+            *is_listed = true;
             self.listed.push(index);
+        }
+    }
+
+    fn add_all(&mut self, scope: &[u32]) {
+        for &index in scope {
+            self.add(index);
         }
     }
 }
 
-/// All are about the failure at the current node.
+/// These methods are all about the failure at the current node.
 impl Engine {
     /// The variable that lost its last value.
     pub(crate) fn emptied(&self, domains: &Domains) -> Option<usize> {
@@ -29,7 +44,7 @@ impl Engine {
             ConflictSource::Arcs(source, reach) => {
                 self.network.arcs.emptied(source as usize, domains, reach)
             }
-            ConflictSource::Propagator(_) => self.failure.emptied.map(|it| it as usize),
+            ConflictSource::Propagator(_) => self.failure.emptied.map(|index| index as usize),
         }
     }
 
@@ -51,32 +66,39 @@ impl Engine {
         Some(position as usize)
     }
 
-    /// The user's variables in the scope that failed. An auxiliary stands for those that define it.
+    /// The user's variables in the scope that failed. An auxiliary stands for the variables that
+    /// define it.
     pub(crate) fn suspects<'a>(
         &self,
         domains: &Domains,
         suspects: &'a mut Suspects,
     ) -> impl Iterator<Item = usize> + use<'a> {
-        suspects.is_listed.resize(domains.layouts.len(), false);
-        suspects.listed.drain(..).for_each(|index| suspects.is_listed[index as usize] = false);
-        let scope = |id| self.network.provenance.scope(id).iter().copied();
+        let provenance = &self.network.provenance;
+        suspects.clear(domains.layouts.len());
         match self.conflict_source {
             ConflictSource::Search => {}
             ConflictSource::Arcs(source, _) => {
                 suspects.add(source);
-                self.emptied(domains).into_iter().for_each(|target| suspects.add(target as u32));
+                if let Some(target) = self.emptied(domains) {
+                    suspects.add(target as u32);
+                }
             }
             ConflictSource::Propagator(propagator) => {
-                scope(self.failed_id(propagator)).for_each(|index| suspects.add(index));
+                suspects.add_all(provenance.scope(self.failed_id(propagator)));
             }
         }
-        let (users, mut visited) = (IntVar::ZERO_INDEX + 1..domains.first_auxiliary, 0);
+
+        // The list grows while it is read, since a definition may have auxiliaries of its own.
+        let mut visited = 0;
         while let Some(&index) = suspects.listed.get(visited) {
             visited += 1;
-            if let Some(id) = self.network.provenance.definition(index as usize) {
-                scope(id).for_each(|index| suspects.add(index));
+            if let Some(id) = provenance.definition(index as usize) {
+                suspects.add_all(provenance.scope(id));
             }
         }
-        suspects.listed.iter().map(|&index| index as usize).filter(move |it| users.contains(it))
+
+        let users = IntVar::ZERO_INDEX + 1..domains.first_auxiliary;
+        let indices = suspects.listed.iter().map(|&index| index as usize);
+        indices.filter(move |index| users.contains(index))
     }
 }

@@ -11,11 +11,12 @@ use super::limits::{Limits, StopReason};
 
 /// What a step of unknown length counts as. It is about what a run of a small propagator takes.
 const WORK_OF_A_STEP: u64 = 20;
-/// The limits are checked after this much work, or one step of unknown length, while steps are slow.
+/// The limits are checked after this much work, or one step of unknown length, while steps are
+/// slow.
 const SHORTEST_STRIDE: u64 = 1024;
 /// While steps are quick, the stride doubles up to this, so that reading the clock costs nothing.
 const LONGEST_STRIDE: u64 = 64 * SHORTEST_STRIDE;
-/// A stride that takes less than this is quick.
+/// A stride that takes less than this is quick. Twice as long is still too short a delay to notice.
 const QUICK_STRIDE: Duration = Duration::from_micros(500);
 
 /// Each engine and each worker has a clone, which counts its own work. Clones share the start, the
@@ -111,7 +112,8 @@ impl Budget {
         self.check_if_due()
     }
 
-    /// Counts a call of a user's closure or propagator. That may take any time, so the clock is read.
+    /// Counts a call of a user's closure or propagator. That may take any time, so the clock is
+    /// read.
     pub(crate) fn tick_users_code(&mut self) -> Result<(), StopReason> {
         self.work += WORK_OF_A_STEP;
         self.check()

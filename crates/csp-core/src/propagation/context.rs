@@ -10,6 +10,10 @@ use super::trailed::Trailed;
 use crate::domain::bitmap;
 use crate::store::{Domains, IntVar, Wipeout};
 
+/// The work of keeping one range of values: a few steps, to find its ends and remove the gap before
+/// it.
+const WORK_FOR_A_RANGE: usize = 8;
+
 /// Ends a propagator's run: the constraint cannot hold in the current domains, or the search has
 /// met a limit. Only a [`Context`] makes one, and it knows which.
 #[derive(Debug)]
@@ -29,7 +33,7 @@ pub struct Context<'a> {
     has_failed: bool,
     failure: &'a mut Failed,
     budget: &'a mut Budget,
-    /// It is there in a search that learns.
+    /// Where reasons are noted, in a search that learns.
     pub(super) journal: Option<&'a mut Journal>,
 }
 
@@ -52,7 +56,7 @@ impl Reach {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Failed {
     pub(super) emptied: Option<u32>,
-    /// Which of the constraints that it merges.
+    /// The constraint that failed, if the propagator merges several.
     pub(super) id: Option<ConstraintId>,
 }
 
@@ -142,8 +146,9 @@ impl<'a> Context<'a> {
         ranges: impl IntoIterator<Item = RangeInclusive<i64>>,
     ) -> Result<(), Conflict> {
         let mut count = 0;
-        self.prune(var, |it| it.keep_ranges(var, ranges.into_iter().inspect(|_| count += 1)))?;
-        self.spend(8 * count)
+        let counted = ranges.into_iter().inspect(|_| count += 1);
+        self.prune(var, |domains| domains.keep_ranges(var, counted))?;
+        self.spend(WORK_FOR_A_RANGE * count)
     }
 
     /// Removes `first + i` for each bit `i` of the mask. It is the partner of [`Domains::bits`].
@@ -169,8 +174,11 @@ impl<'a> Context<'a> {
     ) -> Result<(), Conflict> {
         let mut window = Some(self.min(var));
         while let Some(first) = window {
-            let fails = |bit: usize| u64::from(!keeps(self, first + bit as i64)) << bit;
-            if let failing @ 1.. = bitmap::ones(self.bits(var, first)).map(fails).sum() {
+            let mut failing = 0;
+            for bit in bitmap::ones(self.bits(var, first)) {
+                failing |= u64::from(!keeps(self, first + bit as i64)) << bit;
+            }
+            if failing != 0 {
                 self.remove_bits(var, first, failing)?;
             }
             window = first.checked_add(64).and_then(|next| self.at_or_above(var, next));
@@ -193,24 +201,30 @@ impl<'a> Context<'a> {
     /// use csp_core::{IntVar, Learning, Model};
     ///
     /// #[derive(Clone)]
-    /// struct AtMost(IntVar, IntVar);
+    /// struct AtMost {
+    ///     left: IntVar,
+    ///     right: IntVar,
+    /// }
     ///
     /// impl Propagator for AtMost {
     ///     fn setup(&mut self, setup: &mut Setup<'_>) {
-    ///         setup.watch_all([self.0, self.1], Event::Bounds);
+    ///         setup.watch_all([self.left, self.right], Event::Bounds);
     ///     }
     ///
     ///     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-    ///         let (least, greatest) = (context.min(self.0), context.max(self.1));
-    ///         context.infer(Atom::at_least(self.1, least), |_| [Atom::at_least(self.0, least)])?;
-    ///         context.infer(Atom::at_most(self.0, greatest), |_| [Atom::at_most(self.1, greatest)])?;
+    ///         let Self { left, right } = *self;
+    ///         let least = context.min(left);
+    ///         context.infer(Atom::at_least(right, least), |_| [Atom::at_least(left, least)])?;
+    ///         let greatest = context.max(right);
+    ///         context.infer(Atom::at_most(left, greatest), |_| [Atom::at_most(right, greatest)])?;
     ///         Ok(Status::Active)
     ///     }
     /// }
     ///
     /// let mut model = Model::new();
-    /// let (x, y) = (model.int("x", 0..4), model.int("y", 0..4));
-    /// model.require(AtMost(x + 1, y));
+    /// let x = model.int("x", 0..4);
+    /// let y = model.int("y", 0..4);
+    /// model.require(AtMost { left: x + 1, right: y });
     /// assert_eq!(model.solver()?.learning(Learning::Always).count().exact(), Some(6));
     /// # Ok::<(), csp_core::ModelError>(())
     /// ```
@@ -256,8 +270,11 @@ impl<'a> Context<'a> {
     ) {
         let Some(journal) = &mut self.journal else { return };
         let premises = Vec::from_iter(because(self.domains));
-        if let Some(untrue) = premises.iter().find(|it| !it.decision.holds(it.var, self.domains)) {
-            panic!("a propagator gave a premise that is not true yet: {untrue:?}");
+        for premise in &premises {
+            assert!(
+                premise.holds(self.domains),
+                "a propagator gave a premise that is not true yet: {premise:?}"
+            );
         }
         journal.inferences.push((conclusion, premises));
     }
@@ -271,7 +288,8 @@ impl<'a> Context<'a> {
         if self.budget.interruption.is_some() {
             return Err(Conflict(()));
         }
-        Ok(!std::mem::take(&mut self.has_failed) && returned_ok)
+        let has_failed = std::mem::take(&mut self.has_failed);
+        Ok(returned_ok && !has_failed)
     }
 
     /// Counts operations of a few nanoseconds each, and ends the run if a limit has been met. Any
@@ -281,7 +299,7 @@ impl<'a> Context<'a> {
         self.timed(|budget| budget.spend(operations))
     }
 
-    /// The same for work that reads the clock itself.
+    /// Runs work that checks the limits itself, and ends the run if it has met one.
     #[inline]
     pub(crate) fn timed<T>(
         &mut self,
@@ -293,7 +311,7 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// The same for a step of unknown length.
+    /// Counts a step of unknown length, and ends the run if a limit has been met.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<(), Conflict> {
         self.timed(Budget::tick)

@@ -7,8 +7,9 @@ use super::Trailed;
 use super::queue::{Queue, QueueEntry};
 use crate::store::CellTrail;
 
+/// Adds `amount` to `total`, and wakes the propagator if that is then above `mark`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Counter {
+pub(crate) struct FixingCounter {
     pub(crate) total: Trailed,
     pub(crate) amount: i64,
     pub(crate) mark: i64,
@@ -18,8 +19,12 @@ pub(crate) struct Counter {
 pub(crate) type Key = u32;
 
 #[inline]
-pub(super) fn add_up(counters: &[(Counter, QueueEntry)], trail: &mut CellTrail, queue: &mut Queue) {
-    for &(Counter { total, amount, mark }, entry) in counters {
+pub(super) fn add_up(
+    counters: &[(FixingCounter, QueueEntry)],
+    trail: &mut CellTrail,
+    queue: &mut Queue,
+) {
+    for &(FixingCounter { total, amount, mark }, entry) in counters {
         let sum = trail.get(total.cell()) as i64 + amount;
         trail.set(total.cell(), sum as u64);
         if sum > mark {

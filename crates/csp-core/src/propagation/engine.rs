@@ -38,10 +38,6 @@ impl Halt {
             Err(Self::Stopped(reason)) => Err(reason),
         }
     }
-
-    pub(crate) fn stop_reason(self) -> Option<StopReason> {
-        if let Self::Stopped(reason) = self { Some(reason) } else { None }
-    }
 }
 
 impl From<Wipeout> for Halt {
@@ -58,7 +54,7 @@ impl From<StopReason> for Halt {
 
 pub(crate) type Propagated<T = ()> = Result<T, Halt>;
 
-/// The propagators of one search. It works on the domains that were made with it.
+/// The propagators of one search. An engine works only on the domains that were made with it.
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
     pub(crate) network: Arc<Network>,
@@ -93,8 +89,8 @@ impl Engine {
         Ok(())
     }
 
-    /// The same, but it pauses between two propagators once its work has reached `until`. Returns whether
-    /// it is at the fixpoint. If not, another call goes on just as this one would have.
+    /// Propagates, but pauses between two propagators once the work has reached `until`. Returns
+    /// whether it is at the fixpoint. If not, another call goes on just as this one would have.
     #[inline(always)]
     pub(crate) fn propagate_until(
         &mut self,
@@ -138,7 +134,7 @@ impl Engine {
                 continue;
             }
             if status == Ok(Status::AtFixpoint) && !entry.is_aliased() {
-                // The queue still holds it, so its own changes wake only the others.
+                // The queue still holds the propagator, so its own changes wake only the others.
                 self.wake_watchers(domains);
             }
             self.queue.release(entry.propagator(), &mut domains.trail);
@@ -146,12 +142,15 @@ impl Engine {
         }
     }
 
-    /// If there is a square, this leaves no fixed variable to react to.
+    /// Runs the disequalities as a square, if they fit one. That leaves no fixed variable to react
+    /// to.
     #[inline(always)]
     fn run_square(&mut self, domains: &mut Domains) -> Propagated {
         let Some(square) = &self.network.square else { return Ok(()) };
-        let fixed = std::iter::from_fn(|| domains.changes.next_fixed())
-            .fold(0, |all, it| all | bitmap::bit(it));
+        let mut fixed = 0;
+        while let Some(variable) = domains.changes.next_fixed() {
+            fixed |= bitmap::bit(variable);
+        }
         if fixed == 0 {
             return Ok(());
         }
@@ -200,9 +199,10 @@ impl Engine {
 
     /// A propagator gets to check its whole scope once that is fixed, whatever it watches.
     fn wake_for_last_check(&mut self, variable: usize, domains: &mut Domains) {
-        for propagator in self.network.unwatching.get(variable).iter().map(|&it| it as usize) {
+        for &propagator in self.network.unwatching.get(variable) {
+            let propagator = propagator as usize;
             let mut scope = self.network.scope(propagator).iter().rev();
-            if scope.all(|&it| domains.is_fixed_at(it as usize)) {
+            if scope.all(|&index| domains.is_fixed_at(index as usize)) {
                 self.queue.push(&[self.network.profiles[propagator].entry], &mut domains.trail);
             }
         }

@@ -1,7 +1,8 @@
 //! The propagation before any decision, in which every propagator runs.
 //!
-//! A chain of constraints that is run against its direction moves each bound one link a pass. So an attempt
-//! that takes long is followed by one from the other end of the model, which is given twice as long.
+//! A chain of constraints that is run against its direction moves each bound one link a pass. So an
+//! attempt that takes long is followed by one from the other end of the model, which is given twice
+//! as long.
 
 use super::engine::{Engine, Propagated};
 use crate::store::Domains;
@@ -14,8 +15,9 @@ const FIRST_SPARE_RUNS: u64 = 1000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FirstFixpoint {
     is_reversed: bool,
-    /// How many runs this attempt may take, and the engine's count of runs at which it is over.
+    /// How many runs this attempt may take.
     runs: u64,
+    /// The engine's count of runs at which this attempt is over.
     ends_at: u64,
 }
 

@@ -6,58 +6,78 @@ use crate::store::{Domains, IntVar};
 
 /// For each of the user's variables, how many constraints tie it to other variables.
 pub(crate) fn degrees(network: &Network, domains: &Domains) -> Vec<u32> {
-    let (provenance, users) = (&network.provenance, domains.first_auxiliary);
-    let mut ties = Vec::new();
+    let provenance = &network.provenance;
+    let users = domains.first_auxiliary;
+    let mut mentions = Vec::new();
     for id in provenance.all() {
-        let scope = provenance.scope(id).iter().filter(|&&it| it as usize != IntVar::ZERO_INDEX);
-        if let Some(origin) = provenance.origin(id).filter(|_| scope.clone().count() > 1) {
-            ties.extend(scope.filter(|&&it| (it as usize) < users).map(|&it| (it, origin)));
+        let Some(origin) = provenance.origin(id) else { continue };
+        let scope = provenance.scope(id).iter().copied();
+        let variables = scope.filter(|&index| index as usize != IntVar::ZERO_INDEX);
+        if variables.clone().count() <= 1 {
+            continue;
+        }
+        for index in variables {
+            if (index as usize) < users {
+                mentions.push((index, origin));
+            }
         }
     }
-    let (ties, mut origins) = (Lists::grouped(users, &ties), Vec::new());
-    let degree = |index: usize| {
+    let mentions = Lists::grouped(users, &mentions);
+
+    let mut degrees = Vec::with_capacity(users);
+    let mut origins = Vec::new();
+    for index in 0..users {
         origins.clear();
-        origins.extend(ties.get(index).iter().copied().chain(network.arcs.origins(index)));
+        origins.extend_from_slice(mentions.get(index));
+        origins.extend(network.arcs.origins(index));
         origins.sort_unstable();
         origins.dedup();
-        origins.len() as u32
-    };
-    (0..users).map(degree).collect()
+        degrees.push(origins.len() as u32);
+    }
+    degrees
+}
+
+/// For each of the user's constraints, the variables of all that it was compiled to, with repeats.
+fn compiled_scopes(network: &Network, variables: usize) -> Lists<u32> {
+    let mut mentions = Vec::new();
+    for id in network.provenance.all() {
+        if let Some(origin) = network.provenance.origin(id) {
+            mentions.extend(network.provenance.scope(id).iter().map(|&index| (origin, index)));
+        }
+    }
+    for index in 0..variables {
+        mentions.extend(network.arcs.origins(index).map(|origin| (origin, index as u32)));
+    }
+    let constraints = mentions.iter().map(|&(origin, _)| origin + 1).max().unwrap_or(0);
+    Lists::grouped(constraints as usize, &mentions)
 }
 
 #[derive(Debug)]
 pub(crate) struct Scopes {
-    /// For each constraint its variables, and for each variable its constraints.
+    /// For each constraint, its variables.
     variables: Lists<u32>,
+    /// For each variable, its constraints.
     constraints: Lists<u32>,
 }
 
 impl Scopes {
     pub(crate) fn of(network: &Network, domains: &Domains) -> Self {
-        let all = domains.layouts.len();
-        let mut mentions = Vec::new();
-        for id in network.provenance.all() {
-            if let Some(origin) = network.provenance.origin(id) {
-                mentions.extend(network.provenance.scope(id).iter().map(|&index| (origin, index)));
-            }
-        }
-        for index in 0..all {
-            mentions.extend(network.arcs.origins(index).map(|origin| (origin, index as u32)));
-        }
-        let count = mentions.iter().map(|it| it.0 + 1).max().unwrap_or(0);
-        let mentions = Lists::grouped(count as usize, &mentions);
-
-        let (mut variables, mut memberships) = (Lists::new(), Vec::new());
-        let (mut last_in, mut scope, mut pending) = (vec![None; all], Vec::new(), Vec::new());
-        for constraint in 0..count {
+        let compiled = compiled_scopes(network, domains.layouts.len());
+        let mut variables = Lists::new();
+        let mut memberships = Vec::new();
+        // For each variable, the latest constraint in which it has been met.
+        let mut last_met_in = vec![None; domains.layouts.len()];
+        let mut scope = Vec::new();
+        let mut pending = Vec::<u32>::new();
+        for constraint in 0..compiled.len() as u32 {
             scope.clear();
-            pending.extend(mentions.get(constraint as usize));
-            while let Some(index) = pending.pop().map(|it: u32| it as usize) {
-                if index == IntVar::ZERO_INDEX
-                    || last_in[index].replace(constraint) == Some(constraint)
-                {
+            pending.extend(compiled.get(constraint as usize));
+            while let Some(index) = pending.pop() {
+                let index = index as usize;
+                if index == IntVar::ZERO_INDEX || last_met_in[index] == Some(constraint) {
                     continue;
                 }
+                last_met_in[index] = Some(constraint);
                 // An auxiliary stands for the variables that it comes from.
                 match network.provenance.definition(index) {
                     Some(id) => pending.extend(network.provenance.scope(id)),
@@ -74,9 +94,7 @@ impl Scopes {
 
     /// The variables of each constraint on a variable.
     pub(crate) fn around(&self, index: usize) -> impl Iterator<Item = &[u32]> {
-        self.constraints
-            .get(index)
-            .iter()
-            .map(|&constraint| self.variables.get(constraint as usize))
+        let constraints = self.constraints.get(index);
+        constraints.iter().map(|&constraint| self.variables.get(constraint as usize))
     }
 }

@@ -38,8 +38,8 @@ impl fmt::Display for StopReason {
 
 impl std::error::Error for StopReason {}
 
-/// What a user has set. The portfolio enforces those on solutions and the gap, and a
-/// [budget](super::budget::Budget) the others.
+/// The limits that a user has set. The portfolio enforces the limits on solutions and on the gap,
+/// and a [budget](super::budget::Budget) the others.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Limits {
     pub(crate) decisions: Option<u64>,

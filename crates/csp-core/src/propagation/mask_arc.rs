@@ -30,11 +30,11 @@ impl MaskArc {
     /// Both masks in one, to be rotated, if the domains are narrow enough that whatever wraps
     /// around falls outside the target's.
     pub(super) fn as_ring(&self, source: usize, layouts: &Layouts) -> Option<u64> {
-        let [own, other] =
-            [source, self.target as usize].map(|index| layouts.width(index) as usize);
-        let (above, below) =
-            (self.above & bitmap::through_bit(other), self.below & bitmap::from_bit(63 - own));
-        (own + other < WORD_BITS).then_some(above | below << 1)
+        let source_width = layouts.width(source) as usize;
+        let target_width = layouts.width(self.target as usize) as usize;
+        let above = self.above & bitmap::through_bit(target_width);
+        let below = self.below & bitmap::from_bit(63 - source_width);
+        (source_width + target_width < WORD_BITS).then_some(above | below << 1)
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::arcs::{Arcs, ArcsBuilder};
-use super::counters::Counter;
+use super::arcs::{ArcsBuilder, DisequalityArcs};
+use super::counters::FixingCounter;
 use super::lists::Lists;
 use super::propagator::BoxedPropagator;
 use super::provenance::{ConstraintId, Origin, Provenance};
@@ -14,14 +14,16 @@ use crate::store::{Change, Domains, IntVar, Misuse, Rings};
 
 /// What the engine needs to know about one propagator.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Profile {
+pub(super) struct PropagatorProfile {
     pub(super) entry: QueueEntry,
     pub(super) id: ConstraintId,
-    /// It prunes from single decisions, and that is all its forward checking.
+    /// Whether the propagator prunes from single decisions, which is then all its forward checking.
     pub(super) reacts_to_decisions: bool,
+    /// Whether the propagator must run once its whole scope is fixed.
     needs_last_check: bool,
 }
 
+/// A propagator that is told at once, with its tag, when a variable is decided.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Advisor {
     pub(super) propagator: usize,
@@ -30,15 +32,16 @@ pub(super) struct Advisor {
 
 #[derive(Debug)]
 pub(crate) struct Network {
-    pub(super) arcs: Arcs,
-    /// The arcs again, if they fit a square and nothing else follows straight from a fixed variable.
+    pub(super) arcs: DisequalityArcs,
+    /// The arcs again, if they fit a square and nothing else follows straight from a fixed
+    /// variable.
     pub(super) square: Option<Vec<Rings>>,
-    pub(super) profiles: Vec<Profile>,
+    pub(super) profiles: Vec<PropagatorProfile>,
     pub(super) provenance: Provenance,
     involving: OnceLock<Lists<u32>>,
     pub(super) advisors: Lists<Advisor>,
-    /// For each value of each two-valued variable.
-    pub(super) counters: Lists<(Counter, QueueEntry)>,
+    /// The counters of each value of each two-valued variable.
+    pub(super) counters: Lists<(FixingCounter, QueueEntry)>,
     /// For each variable, the propagators that need a last check but do not watch it.
     pub(super) unwatching: Lists<u32>,
     /// For each variable, a list for each kind of event.
@@ -48,23 +51,29 @@ pub(crate) struct Network {
 impl Network {
     #[inline]
     pub(super) fn woken_by(&self, variable: usize, change: Change) -> &[QueueEntry] {
-        let (first, events) = (variable * Event::KINDS, change.events());
+        let first = variable * Event::KINDS;
+        let events = change.events();
         self.watchers.joined(first + events.start..first + events.end)
     }
 
     /// The propagators on a variable that advisors alone do not serve. Only the textbook asks.
     pub(super) fn involving(&self, variable: usize) -> &[u32] {
-        let list = || {
-            let profiles = self.profiles.iter().zip(0..).filter(|(it, _)| it.needs_last_check);
-            let mentions = profiles.flat_map(|(profile, propagator)| {
-                self.provenance.scope(profile.id).iter().map(move |&index| (index, propagator))
-            });
-            Lists::grouped(self.advisors.len(), &Vec::from_iter(mentions))
-        };
-        self.involving.get_or_init(list).get(variable)
+        self.involving.get_or_init(|| self.list_involving()).get(variable)
     }
 
-    /// Its variables, ascending.
+    fn list_involving(&self) -> Lists<u32> {
+        let mut mentions = Vec::new();
+        for (propagator, profile) in self.profiles.iter().enumerate() {
+            if profile.needs_last_check {
+                for &index in self.provenance.scope(profile.id) {
+                    mentions.push((index, propagator as u32));
+                }
+            }
+        }
+        Lists::grouped(self.advisors.len(), &mentions)
+    }
+
+    /// A propagator's variables, ascending.
     pub(super) fn scope(&self, propagator: usize) -> &[u32] {
         self.provenance.scope(self.profiles[propagator].id)
     }
@@ -76,12 +85,13 @@ pub(crate) struct NetworkBuilder {
     propagators: Vec<BoxedPropagator>,
     declared: Declared,
     arcs: ArcsBuilder,
-    profiles: Vec<Profile>,
+    profiles: Vec<PropagatorProfile>,
     provenance: Provenance,
     advisors: Vec<(u32, Advisor)>,
-    counters: Vec<(u32, (Counter, QueueEntry))>,
+    counters: Vec<(u32, (FixingCounter, QueueEntry))>,
     unwatching: Vec<(u32, u32)>,
     watchers: Vec<(u32, QueueEntry)>,
+    /// Scratch: the variables that the latest propagator watches, ascending.
     watched: Vec<usize>,
 }
 
@@ -110,7 +120,9 @@ impl NetworkBuilder {
         let declared = &mut self.declared;
         declared.clear();
         propagator.setup(&mut Setup { domains: &mut self.domains, declared });
-        declared.misuse.take().map_or(Ok(()), Err)?;
+        if let Some(misuse) = declared.misuse.take() {
+            return Err(misuse);
+        }
 
         for &(x, y) in &declared.differs {
             self.arcs.add(x, y, origin.position.unwrap_or_default(), &self.domains.layouts);
@@ -122,29 +134,35 @@ impl NetworkBuilder {
     }
 
     fn keep(&mut self, kept: BoxedPropagator, origin: Origin) {
-        let (declared, propagator) = (&self.declared, self.propagators.len());
+        let declared = &self.declared;
+        let propagator = self.propagators.len();
         let is_aliased = declared.list_watched(&mut self.watched);
         let entry = QueueEntry::new(propagator, declared.cost, is_aliased);
         let id = self.provenance.add(declared.variables(), origin);
         self.propagators.push(kept);
-        self.profiles.push(Profile {
+        self.profiles.push(PropagatorProfile {
             entry,
             id,
             reacts_to_decisions: declared.reacts_to_decisions(),
             needs_last_check: !declared.needs_no_last_check,
         });
 
-        let scope = self.provenance.scope(id).iter().map(|&index| (index, propagator as u32));
         if !declared.needs_no_last_check {
-            let is_watched = |index: u32| self.watched.binary_search(&(index as usize)).is_ok();
-            self.unwatching.extend(scope.filter(|&(index, _)| !is_watched(index)));
+            for &index in self.provenance.scope(id) {
+                if self.watched.binary_search(&(index as usize)).is_err() {
+                    self.unwatching.push((index, propagator as u32));
+                }
+            }
         }
-        // Constants never change.
-        for &(index, event) in declared.watches.iter().filter(|it| it.0 != IntVar::ZERO_INDEX) {
-            self.watchers.push(((index * Event::KINDS + event as usize) as u32, entry));
+        for &(index, event) in &declared.watches {
+            // Constants never change.
+            if index != IntVar::ZERO_INDEX {
+                self.watchers.push(((index * Event::KINDS + event as usize) as u32, entry));
+            }
         }
-        self.counters
-            .extend(declared.counters.iter().map(|&(key, counter)| (key, (counter, entry))));
+        for &(key, counter) in &declared.counters {
+            self.counters.push((key, (counter, entry)));
+        }
         for &(index, tag) in &declared.listens {
             self.advisors.push((index as u32, Advisor { propagator, tag }));
         }
@@ -158,7 +176,7 @@ impl NetworkBuilder {
         let arcs = self.arcs.finish(variables);
         let has_only_arcs =
             self.advisors.is_empty() && self.counters.is_empty() && self.unwatching.is_empty();
-        let square = has_only_arcs.then(|| arcs.as_square(&self.domains.layouts)).flatten();
+        let square = if has_only_arcs { arcs.as_square(&self.domains.layouts) } else { None };
         if square.is_some() {
             self.domains.pad_for_chains();
         }

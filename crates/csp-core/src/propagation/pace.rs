@@ -9,6 +9,7 @@ pub(crate) fn sort_by_key<T, K: Ord>(
     key: impl Fn(&T) -> K + Copy,
     budget: &mut Budget,
 ) -> Result<(), StopReason> {
+    // A longer step would delay a stop, and a shorter one would take more passes to split the list.
     const LONGEST_IN_ONE_STEP: usize = 1 << 18;
     budget.spend(items.len())?;
     if items.len() <= LONGEST_IN_ONE_STEP {
@@ -27,6 +28,6 @@ fn a_long_list_is_sorted_in_steps() {
     let mut items = Vec::from_iter((0..600_000).map(|_| rng.u32(..100_000)));
     let mut expected = items.clone();
     expected.sort_unstable();
-    sort_by_key(&mut items, |&it| it, &mut Budget::unlimited()).unwrap();
+    sort_by_key(&mut items, |&item| item, &mut Budget::unlimited()).unwrap();
     assert!(items == expected);
 }

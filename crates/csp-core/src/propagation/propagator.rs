@@ -29,24 +29,28 @@ use super::{Conflict, Context, Setup};
 /// use csp_core::{IntVar, Model};
 ///
 /// #[derive(Clone)]
-/// struct AtMost(IntVar, IntVar);
+/// struct AtMost {
+///     left: IntVar,
+///     right: IntVar,
+/// }
 ///
 /// impl Propagator for AtMost {
 ///     fn setup(&mut self, setup: &mut Setup<'_>) {
-///         setup.watch(self.0, Event::Bounds);
-///         setup.watch(self.1, Event::Bounds);
+///         setup.watch(self.left, Event::Bounds);
+///         setup.watch(self.right, Event::Bounds);
 ///     }
 ///
 ///     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-///         context.set_max(self.0, context.max(self.1))?;
-///         context.set_min(self.1, context.min(self.0))?;
+///         context.set_max(self.left, context.max(self.right))?;
+///         context.set_min(self.right, context.min(self.left))?;
 ///         Ok(Status::Active)
 ///     }
 /// }
 ///
 /// let mut model = Model::new();
-/// let (x, y) = (model.int("x", 0..4), model.int("y", 0..4));
-/// model.require(AtMost(x + 1, y));
+/// let x = model.int("x", 0..4);
+/// let y = model.int("y", 0..4);
+/// model.require(AtMost { left: x + 1, right: y });
 /// assert_eq!(model.solver()?.count().exact(), Some(6));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
@@ -59,7 +63,7 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     ///
     /// | Strength | It runs |
     /// |---|---|
-    /// | Full | Before the search, after the events that it [watches](Setup::watch), and once its whole scope is fixed |
+    /// | Full | Before the search, after each [watched](Setup::watch) event, and once the whole scope is fixed |
     /// | Forward checking | Once after each decision on its scope |
     /// | Backtracking | Once its whole scope is decided |
     ///
@@ -73,7 +77,8 @@ pub trait Propagator: Clone + Send + Sync + 'static {
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict>;
 
     /// Prunes from one variable, as soon as it is decided, without waiting in the queue. `tag` is
-    /// the one given to [`Setup::listen`]. At full strength, a variable is decided once it is fixed.
+    /// the one given to [`Setup::listen`]. At full strength, a variable is decided once it is
+    /// fixed.
     ///
     /// Under backtracking, changes to undecided variables are ignored, which turns the same code
     /// into a comparison with the decided ones.
@@ -110,7 +115,7 @@ pub(crate) trait AnyPropagator: DynClone + Send + Sync {
 
 pub(crate) type BoxedPropagator = Box<dyn AnyPropagator>;
 
-/// A user's, as it was given. Each search sets up a clone.
+/// A user's propagator, as it was given. Each search sets up a clone.
 pub(crate) type SharedPropagator = Arc<dyn AnyPropagator>;
 
 impl<P: Propagator> AnyPropagator for P {

@@ -1,5 +1,6 @@
 //! Where the compiled constraints come from, as far as it takes to tell who is to blame for a
-//! failure. One is a propagator, or one of many small rules that a propagator runs together.
+//! failure. A compiled constraint is a propagator, or one of many small rules that a propagator
+//! runs together.
 
 use super::lists::Lists;
 use crate::store::IntVar;
@@ -7,17 +8,23 @@ use crate::store::IntVar;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ConstraintId(u32);
 
+impl ConstraintId {
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Origin {
-    /// That of the user's constraint. A propagator that merges others has none.
+    /// The position of the user's constraint. A propagator that merges others has none.
     pub(crate) position: Option<u32>,
-    /// The auxiliary variable that it fixes once the rest of its scope is fixed.
+    /// The auxiliary variable that the constraint fixes once the rest of its scope is fixed.
     pub(crate) defines: Option<IntVar>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Provenance {
-    /// Each ascends, with no repeats.
+    /// Each constraint's variables, ascending and with no repeats.
     scopes: Lists<u32>,
     origins: Vec<Option<u32>>,
     /// For each variable up to the last auxiliary, the constraint that defines it.
@@ -59,11 +66,11 @@ impl Provenance {
     }
 
     pub(super) fn scope(&self, id: ConstraintId) -> &[u32] {
-        self.scopes.get(id.0 as usize)
+        self.scopes.get(id.index())
     }
 
     pub(super) fn origin(&self, id: ConstraintId) -> Option<u32> {
-        self.origins[id.0 as usize]
+        self.origins[id.index()]
     }
 
     pub(super) fn definition(&self, index: usize) -> Option<ConstraintId> {

@@ -15,7 +15,8 @@ pub enum Cost {
     High,
 }
 
-/// A propagator's number, with all that the queue needs to know about it.
+/// A propagator's number, with all that the queue needs to know about it: the two lowest bits have
+/// its cost, and the third whether it is aliased.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct QueueEntry(u32);
 
@@ -30,7 +31,8 @@ impl QueueEntry {
         (self.0 >> 3) as usize
     }
 
-    /// It watches a variable twice, so it may be mistaken about its own fixpoint.
+    /// Whether the propagator watches a variable twice, and so may be mistaken about its own
+    /// fixpoint.
     #[inline]
     pub(super) fn is_aliased(self) -> bool {
         self.0 & 4 != 0
@@ -46,6 +48,7 @@ impl QueueEntry {
 const IDLE: u64 = 0;
 /// Waiting, or running.
 const HELD: u64 = 1;
+/// This state includes the bit of `HELD`, so that a push can set that bit without a test.
 const ENTAILED: u64 = 3;
 
 #[derive(Clone, Debug)]
@@ -54,6 +57,7 @@ pub(super) struct Queue {
     rings: Box<[QueueEntry]>,
     /// A power of two.
     ring_length: usize,
+    /// By cost. There are four, so that two bits index them with no bounds check.
     heads: [usize; 4],
     tails: [usize; 4],
     first_state: usize,
@@ -72,13 +76,15 @@ impl Queue {
         cost * self.ring_length + (position & (self.ring_length - 1))
     }
 
-    /// Queues those that are idle. That is unpredictable, so it takes no branch.
+    /// Queues the propagators that are idle. Which are is unpredictable, so this takes no branch.
     #[inline(always)]
     pub(super) fn push(&mut self, entries: &[QueueEntry], trail: &mut CellTrail) {
-        let (states, rings) = (trail.untrailed(self.first_state), &mut *self.rings);
+        let states = trail.untrailed(self.first_state);
+        let rings = &mut *self.rings;
         let length = self.ring_length;
         for &entry in entries {
-            let (state, tail) = (&mut states[entry.propagator()], &mut self.tails[entry.cost()]);
+            let state = &mut states[entry.propagator()];
+            let tail = &mut self.tails[entry.cost()];
             rings[entry.cost() * length + (*tail & (length - 1))] = entry;
             *tail += usize::from(*state == IDLE);
             *state |= HELD;

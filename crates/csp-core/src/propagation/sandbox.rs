@@ -8,14 +8,14 @@ use super::setup::Declared;
 use super::{Context, Propagator, Setup};
 use crate::store::{Domains, IntVar};
 
-/// Returns its scope, ascending. It is known to have no mistake.
+/// Returns the propagator's scope, ascending. Its declarations must have been checked before.
 pub(crate) fn set_up(propagator: &mut impl Propagator, domains: &mut Domains) -> Vec<IntVar> {
     let mut declared = Declared::default();
     propagator.setup(&mut Setup { domains, declared: &mut declared });
     declared.scope(&domains.layouts)
 }
 
-/// Returns whether it did not fail. The journal is left with the reasons that it gave.
+/// Returns false if the propagator failed. The journal is left with the reasons that it gave.
 pub(crate) fn run(
     propagator: &mut impl Propagator,
     domains: &mut Domains,
@@ -29,5 +29,8 @@ pub(crate) fn run(
     context.journal = Some(journal);
     let result = propagator.propagate(&mut context);
     let holds = context.outcome(result).is_some();
-    budget.interruption.take().map_or(Ok(holds), Err)
+    match budget.interruption.take() {
+        Some(reason) => Err(reason),
+        None => Ok(holds),
+    }
 }

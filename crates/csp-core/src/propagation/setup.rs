@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::counters::{Counter, Key};
+use super::counters::{FixingCounter, Key};
 use super::{Cost, Event, Trailed};
 use crate::store::{Domains, IntVar, Layouts, Misuse};
 
@@ -10,9 +10,10 @@ use crate::store::{Domains, IntVar, Layouts, Misuse};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
     pub(crate) watches: Vec<(usize, Event)>,
+    /// Each variable that it listens to, with the tag.
     pub(crate) listens: Vec<(usize, usize)>,
     pub(crate) differs: Vec<(IntVar, IntVar)>,
-    pub(super) counters: Vec<(Key, Counter)>,
+    pub(super) counters: Vec<(Key, FixingCounter)>,
     /// Variables that are in its scope, and never wake it.
     reads: Vec<usize>,
     pub(crate) cost: Cost,
@@ -32,22 +33,22 @@ impl Declared {
         self.needs_no_last_check = false;
     }
 
-    /// Whether its disequalities are all that it means.
+    /// Whether the propagator means no more than its disequalities.
     pub(crate) fn is_just_differs(&self) -> bool {
         self.watches.is_empty() && self.listens.is_empty() && !self.differs.is_empty()
     }
 
-    /// Whether it prunes from single decisions.
+    /// Whether the propagator prunes from single decisions.
     pub(crate) fn reacts_to_decisions(&self) -> bool {
         !self.listens.is_empty() || !self.differs.is_empty()
     }
 
-    /// Lists the watched variables, ascending. Returns whether it watches one twice.
+    /// Lists the watched variables, ascending. Returns whether one is watched twice.
     pub(crate) fn list_watched(&self, watched: &mut Vec<usize>) -> bool {
         watched.clear();
         watched.extend(self.watches.iter().map(|&(index, _)| index));
         watched.sort_unstable();
-        watched.windows(2).any(|it| it[0] == it[1] && it[0] != IntVar::ZERO_INDEX)
+        watched.windows(2).any(|pair| pair[0] == pair[1] && pair[0] != IntVar::ZERO_INDEX)
     }
 
     /// Each variable once, ascending.
@@ -60,10 +61,10 @@ impl Declared {
 
     /// The scope, with repeats.
     pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
-        (self.watches.iter().map(|&(index, _)| index))
-            .chain(self.listens.iter().map(|&(index, _)| index))
-            .chain(self.differs.iter().flat_map(|(x, y)| [x.index(), y.index()]))
-            .chain(self.reads.iter().copied())
+        let watched = self.watches.iter().map(|&(index, _)| index);
+        let listened_to = self.listens.iter().map(|&(index, _)| index);
+        let differing = self.differs.iter().flat_map(|(x, y)| [x.index(), y.index()]);
+        watched.chain(listened_to).chain(differing).chain(self.reads.iter().copied())
     }
 }
 
@@ -118,7 +119,7 @@ impl Setup<'_> {
         Trailed::list(&mut self.domains.trail, initial)
     }
 
-    /// Whether it has watched some variable twice.
+    /// Whether the propagator has watched some variable twice.
     pub(crate) fn is_aliased(&self) -> bool {
         self.declared.list_watched(&mut Vec::new())
     }
@@ -129,11 +130,11 @@ impl Setup<'_> {
     }
 
     /// Has the engine keep a total. The variable must be in the scope.
-    pub(crate) fn counter(&mut self, key: Key, counter: Counter) {
+    pub(crate) fn counter(&mut self, key: Key, counter: FixingCounter) {
         self.declared.counters.push((key, counter));
     }
 
-    /// Promises that what it watches and listens to is enough to catch every violation.
+    /// Promises that what the propagator watches and listens to is enough to catch every violation.
     pub(crate) fn skip_last_check(&mut self) {
         self.declared.needs_no_last_check = true;
     }
@@ -148,7 +149,9 @@ impl Setup<'_> {
 
     /// Watches each of the variables for the same event.
     pub fn watch_all(&mut self, vars: impl IntoIterator<Item = impl Into<IntVar>>, event: Event) {
-        vars.into_iter().for_each(|var| self.watch(var.into(), event));
+        for var in vars {
+            self.watch(var.into(), event);
+        }
     }
 
     fn accepts(&mut self, var: IntVar) -> bool {

@@ -7,8 +7,8 @@
 /// one value left is not yet *decided*. How a constraint is written makes no difference to them,
 /// except that `&` and [`all`](crate::all) are lists of constraints, and all-different is one for
 /// each pair. A propagator of your own, or another global constraint that is no table, runs once
-/// after each decision on its variables under forward checking. At both, a constraint on one variable
-/// prunes before the search.
+/// after each decision on its variables under forward checking. At both, a constraint on one
+/// variable prunes before the search.
 ///
 /// ```
 /// use csp_core::{Model, Propagation, all_different};

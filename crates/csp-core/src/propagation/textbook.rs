@@ -22,8 +22,9 @@ impl Textbook {
         }
     }
 
-    /// Checks the constraints on constants alone, which no decision will ever wake, and applies those on
-    /// one variable. That is the textbook's node consistency, and is the same at both strengths.
+    /// Checks the constraints on constants alone, which no decision will ever wake, and applies
+    /// those on one variable. That is the textbook's node consistency, and is the same at both
+    /// strengths.
     pub(crate) fn start(engine: &mut Engine, domains: &mut Domains) -> Propagated {
         // The objective is never branched on, but backtracking too must be able to fix it.
         for auxiliary in domains.first_auxiliary..domains.layouts.len() {
@@ -54,7 +55,8 @@ impl Textbook {
         };
         announce_decision(variable, reach, engine, domains)?;
         for position in 0..engine.network.involving(variable).len() {
-            self.give_turn(engine.network.involving(variable)[position] as usize, engine, domains)?;
+            let propagator = engine.network.involving(variable)[position] as usize;
+            self.give_turn(propagator, engine, domains)?;
         }
         domains.changes.discard();
         Ok(())
@@ -70,10 +72,12 @@ impl Textbook {
             && !engine.network.profiles[propagator].reacts_to_decisions;
         // Later variables tend to be decided last, so this direction ends soonest.
         let mut scope = engine.network.scope(propagator).iter().rev();
-        if (looks_ahead || scope.all(|&it| domains.is_decided(it as usize)))
-            && !engine.queue.is_retired(propagator, &domains.trail)
-            && engine.run(propagator, domains)? == Status::Entailed
-        {
+        let is_due = looks_ahead || scope.all(|&index| domains.is_decided(index as usize));
+        if !is_due || engine.queue.is_retired(propagator, &domains.trail) {
+            return Ok(());
+        }
+        let status = engine.run(propagator, domains)?;
+        if status == Status::Entailed {
             engine.queue.retire(propagator, &mut domains.trail);
         }
         Ok(())

@@ -44,7 +44,7 @@ use crate::store::CellTrail;
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Trailed {
-    /// No such cell is 0, which a variable owns.
+    /// 0 is the placeholder, since a variable owns that cell.
     pub(super) cell: u32,
 }
 

@@ -15,13 +15,13 @@ pub(crate) struct Verifier {
     /// Made for the first propagator, since most models have none.
     domains: Option<Domains>,
     prepared: Vec<Prepared>,
-    /// Positions in that list, by the address of the original.
+    /// Positions in `prepared`, by the address of the original.
     numbers: FxHashMap<usize, usize>,
 }
 
 #[derive(Clone, Debug)]
 struct Prepared {
-    /// Kept so that no other takes its address.
+    /// Kept so that no other propagator takes its address.
     _original: SharedPropagator,
     propagator: BoxedPropagator,
     declared: Declared,
@@ -42,7 +42,9 @@ impl Verifier {
         let mut propagator = dyn_clone::clone_box(&**original);
         let mut declared = Declared::default();
         propagator.setup(&mut Setup { domains, declared: &mut declared });
-        declared.misuse.map_or(Ok(()), Err)?;
+        if let Some(misuse) = declared.misuse {
+            return Err(misuse);
+        }
         let scope = declared.scope(&domains.layouts);
         self.numbers.insert(Arc::as_ptr(original).addr(), self.prepared.len());
         self.prepared.push(Prepared { _original: original.clone(), propagator, declared, scope });
@@ -63,25 +65,40 @@ impl Verifier {
         number: usize,
         value_of: impl Fn(usize, IntVar) -> i64,
     ) -> bool {
-        let Prepared { propagator, declared, scope, .. } = &mut self.prepared[number];
+        let prepared = &mut self.prepared[number];
         let domains = self.domains.as_mut().expect("preparing has made them");
         domains.open_level();
-        let mut variables = scope.iter().copied().enumerate();
-        let is_possible = variables.all(|(at, var)| domains.fix(var, value_of(at, var)).is_ok())
-            && declared.differs.iter().all(|&(x, y)| domains.min(x) != domains.min(y));
-        let accepts =
-            is_possible && (declared.is_just_differs() || passes(propagator, declared, domains));
+        let accepts = prepared.accepts(domains, value_of);
         domains.undo_level();
         accepts
     }
 }
 
-/// Makes the calls that an engine would, on a scope that is fixed.
-fn passes(propagator: &mut BoxedPropagator, declared: &Declared, domains: &mut Domains) -> bool {
-    let (mut failure, mut unlimited) = (Failed::default(), Budget::unlimited());
-    let mut context = Context::new(domains, Reach::All, &mut failure, &mut unlimited);
-    let mut tags = declared.listens.iter().map(|&(_, tag)| tag);
-    let result = (tags.try_for_each(|tag| propagator.on_decided(tag, &mut context)))
-        .and_then(|()| propagator.propagate(&mut context));
-    context.outcome(result).is_some()
+impl Prepared {
+    /// Fixes the scope, and leaves the caller to undo that.
+    fn accepts(&mut self, domains: &mut Domains, value_of: impl Fn(usize, IntVar) -> i64) -> bool {
+        for (position, &var) in self.scope.iter().enumerate() {
+            if domains.fix(var, value_of(position, var)).is_err() {
+                return false;
+            }
+        }
+        if self.declared.differs.iter().any(|&(x, y)| domains.min(x) == domains.min(y)) {
+            return false;
+        }
+        self.declared.is_just_differs() || self.passes(domains)
+    }
+
+    /// Makes the calls that an engine would, on a scope that is fixed.
+    fn passes(&mut self, domains: &mut Domains) -> bool {
+        let mut failure = Failed::default();
+        let mut unlimited = Budget::unlimited();
+        let mut context = Context::new(domains, Reach::All, &mut failure, &mut unlimited);
+        for &(_, tag) in &self.declared.listens {
+            if self.propagator.on_decided(tag, &mut context).is_err() {
+                return false;
+            }
+        }
+        let result = self.propagator.propagate(&mut context);
+        context.outcome(result).is_some()
+    }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::BitLiteral;
 use crate::flat::Relation;
-use crate::propagation::counters::Counter;
+use crate::propagation::counters::FixingCounter;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
@@ -74,10 +74,10 @@ impl Propagator for BooleanSum {
         for &(amount, literal) in self.terms.iter() {
             setup.read(literal.index());
             if is_equation {
-                let counter = Counter { total: self.false_weight, amount, mark: false_mark };
+                let counter = FixingCounter { total: self.false_weight, amount, mark: false_mark };
                 setup.counter((!literal).key(), counter);
             }
-            let counter = Counter { total: self.true_weight, amount, mark: true_mark };
+            let counter = FixingCounter { total: self.true_weight, amount, mark: true_mark };
             setup.counter(literal.key(), counter);
         }
         setup.cost(Cost::Constant);

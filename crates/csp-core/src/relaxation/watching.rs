@@ -4,7 +4,7 @@ use super::Relaxation;
 use super::rows::Row;
 use crate::learning::LearningEngine;
 use crate::learning::Witness;
-use crate::watch::{Fault, Sight};
+use crate::watch::{PlantedFault, Sight};
 
 impl Relaxation {
     /// At the root, where clauses are deleted, every row and column must still mean what it did.
@@ -26,7 +26,7 @@ impl Relaxation {
     pub(super) fn watch_cuts(&mut self, first: usize, engine: &LearningEngine) {
         let Some(witness) = &engine.witness else { return };
         for row in first..self.rows.len() {
-            if witness.watch.fault == Some(Fault::CutTooDeep) {
+            if witness.watch.fault == Some(PlantedFault::CutTooDeep) {
                 self.rows[row].limit -= 1;
             }
             self.watch_row(Sight::Cut, row, witness, engine);
@@ -62,7 +62,7 @@ pub(super) fn with_planted_fault(mut rows: Vec<Row>, engine: &LearningEngine) ->
     if engine
         .witness
         .as_ref()
-        .is_some_and(|witness| witness.watch.fault == Some(Fault::RowTooTight))
+        .is_some_and(|witness| witness.watch.fault == Some(PlantedFault::RowTooTight))
     {
         for row in &mut rows {
             row.limit -= 1;

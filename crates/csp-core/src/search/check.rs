@@ -16,7 +16,7 @@ impl Solution {
         Some(objective.turned(value))
     }
 
-    /// Whether it keeps the declared domains and the assumptions about single variables.
+    /// Whether the solution keeps the declared domains and the assumptions about single variables.
     pub(crate) fn is_within_domains(&self, problem: &Problem, plan: &Plan) -> bool {
         for (indices, domain) in problem.model.declared() {
             if !self.values[indices].iter().all(|&value| domain.contains(value)) {
@@ -26,7 +26,7 @@ impl Solution {
         plan.restrictions.iter().all(|(var, values)| values.contains(self.value(var)))
     }
 
-    /// Panics unless it solves the problem, at the cost that its search claims.
+    /// Panics unless the solution solves the problem, at the cost that its search claims.
     pub(crate) fn check(&self, problem: &Problem, plan: &Plan, claimed: Option<i64>) {
         let is_right = self.is_within_domains(problem, plan)
             && self.satisfies(&problem.constraints, &mut Budget::unlimited()) == Ok(true)

@@ -36,9 +36,9 @@ pub enum Learning {
     /// that the search is just the one that you asked for.
     #[default]
     Auto,
-    /// Depth-first search starts, and is all that an easy problem gets. Then it takes turns with the
-    /// learner, and both follow your orders and phases. Counts, the solutions after the first of a
-    /// list, and observed searches are left to depth-first search.
+    /// Depth-first search starts, and is all that an easy problem gets. Then it takes turns with
+    /// the learner, and both follow your orders and phases. Counts, the solutions after the first
+    /// of a list, and observed searches are left to depth-first search.
     InTurns,
     /// The learner answers every question alone, and follows your orders and phases. To list or
     /// count, it keeps a clause against each solution. On several threads, each has a learner.
@@ -46,13 +46,6 @@ pub enum Learning {
     /// Depth-first search answers every question alone.
     Never,
 }
-
-const NAMES: [(Learning, &str); 4] = [
-    (Learning::Auto, "auto"),
-    (Learning::InTurns, "in-turns"),
-    (Learning::Always, "always"),
-    (Learning::Never, "never"),
-];
 
 /// The text is not a setting of [`Learning`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,14 +56,23 @@ impl FromStr for Learning {
     type Err = ParseLearningError;
 
     fn from_str(text: &str) -> Result<Self, ParseLearningError> {
-        let wanted = text.trim().to_ascii_lowercase().replace('_', "-");
-        let found = NAMES.iter().find(|it| it.1 == wanted);
-        found.map(|it| it.0).ok_or_else(|| ParseLearningError(text.into()))
+        match &*text.trim().to_ascii_lowercase().replace('_', "-") {
+            "auto" => Ok(Self::Auto),
+            "in-turns" => Ok(Self::InTurns),
+            "always" => Ok(Self::Always),
+            "never" => Ok(Self::Never),
+            _ => Err(ParseLearningError(text.into())),
+        }
     }
 }
 
 impl fmt::Display for Learning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NAMES.iter().filter(|it| it.0 == *self).try_for_each(|it| f.pad(it.1))
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::InTurns => "in-turns",
+            Self::Always => "always",
+            Self::Never => "never",
+        })
     }
 }

@@ -76,7 +76,8 @@ impl Objective {
     #[inline(never)]
     pub(crate) fn enforce(&self, domains: &mut Domains) -> Result<(), Wipeout> {
         let Some(best) = self.best_cost else { return Ok(()) };
-        self.at_most(best.checked_sub(1).ok_or(Wipeout)?).apply(self.var, domains)
+        let most = best.checked_sub(1).ok_or(Wipeout)?;
+        self.at_most(most).apply(self.var, domains)
     }
 
     /// Doubles the step after a run that found a solution, and drops it after one that did not.

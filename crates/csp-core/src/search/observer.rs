@@ -12,10 +12,10 @@ use crate::store::IntVar;
 
 /// Is told of each step of a search that is [observed](crate::Solver::observed_by).
 ///
-/// The *current node* is the root at first. At full strength `x = v` and `x ≠ v` are siblings, and at
-/// the textbook strengths all the values of one variable are. A search that ends by itself, or at a
-/// limit, backtracks to its root first. Auxiliary variables never appear. The search is just the one
-/// that a single thread makes unobserved.
+/// The *current node* is the root at first. At full strength `x = v` and `x ≠ v` are siblings, and
+/// at the textbook strengths all the values of one variable are. A search that ends by itself, or
+/// at a limit, backtracks to its root first. Auxiliary variables never appear. The search is just
+/// the one that a single thread makes unobserved.
 ///
 /// ```
 /// use std::sync::{Arc, Mutex};
@@ -23,11 +23,13 @@ use crate::store::IntVar;
 /// use csp_core::{Model, Observer, all_different};
 ///
 /// #[derive(Default)]
-/// struct Culprits(Vec<String>);
+/// struct Culprits {
+///     names: Vec<String>,
+/// }
 ///
 /// impl Observer for Culprits {
 ///     fn on_failure(&mut self, failure: &Failure<'_>) {
-///         self.0.extend(failure.constraint());
+///         self.names.extend(failure.constraint());
 ///     }
 /// }
 ///
@@ -37,7 +39,7 @@ use crate::store::IntVar;
 ///
 /// let culprits = Arc::new(Mutex::new(Culprits::default()));
 /// assert_eq!(model.solver()?.observed_by(culprits.clone()).count().exact(), Some(0));
-/// assert_eq!(culprits.lock().unwrap().0, ["one pigeon a hole"; 2]);
+/// assert_eq!(culprits.lock().unwrap().names, ["one pigeon a hole"; 2]);
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
 pub trait Observer {
@@ -72,8 +74,8 @@ pub trait Observer {
     }
 
     /// The search enters a new child with no decision: a clause that it has just learnt, or one
-    /// against the solution just found, *asserts* this literal here. It may be about another variable
-    /// than the child's siblings are, and is `None` if it is about an auxiliary.
+    /// against the solution just found, *asserts* this literal here. It may be about another
+    /// variable than the child's siblings are, and is `None` if it is about an auxiliary.
     ///
     /// By default this is passed to [`on_decision`](Self::on_decision), with `0 = 0` in the place
     /// of `None`, so that each backtrack still has its decision.
@@ -93,14 +95,14 @@ pub trait Observer {
         let _ = failure;
     }
 
-    /// From the failure just told, the search has [learnt](crate::Learning) that one of these must hold.
-    /// Where its own clause speaks of auxiliary variables, this has what those followed from.
+    /// From the failure just told, the search has [learnt](crate::Learning) that one of these must
+    /// hold. Where its own clause speaks of auxiliary variables, this has what those followed from.
     fn on_clause(&mut self, clause: &[(IntVar, Decision)]) {
         let _ = clause;
     }
 
-    /// The backtracks that come next pass over decisions that had no part in the dead end, and whose
-    /// alternatives are not tried.
+    /// The backtracks that come next pass over decisions that had no part in the dead end, and
+    /// whose alternatives are not tried.
     fn on_jump(&mut self) {}
 
     /// The jump has ended at the current node, the latest that had a part in the dead end. The

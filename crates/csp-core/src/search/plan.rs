@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::objective::Objective;
 use super::observer::SharedObserver;
-
 use super::{Learning, Restarts, Solution, Traversal};
 use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
@@ -18,10 +17,10 @@ pub(crate) struct Plan {
     pub(crate) textbook: Option<Textbook>,
     pub(crate) learning: Learning,
     pub(crate) traversal: Traversal,
-    /// The binding ones, and then those that are only suggested.
+    /// The binding phases, and then the phases that are only suggested.
     pub(crate) phases: Vec<Arc<[IntVar]>>,
     pub(crate) binding_phases: usize,
-    /// For each phase, and then for the variables that none names.
+    /// The orders of each phase, and then of the variables that no phase names.
     pub(crate) orders: Vec<Orders>,
     /// Whether the user has chosen an order for the variables that no phase names.
     pub(crate) has_own_orders: bool,
@@ -32,20 +31,19 @@ pub(crate) struct Plan {
     /// For each of the user's variables, whether solutions must differ on it to count as two.
     pub(crate) projection: Option<Arc<[bool]>>,
     pub(crate) objective: Option<Objective>,
-
     pub(crate) observer: Option<SharedObserver>,
     /// Each variable's value to start from, at its index.
     pub(crate) hint: Option<Arc<[Option<i64>]>>,
-    /// The hint has been moved into the orders.
+    /// Whether the hint has been moved into the orders.
     pub(crate) are_orders_hinted: bool,
     pub(crate) neighbourhoods: Vec<Neighbourhood>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LearnersPart {
-    /// With the reason.
+    /// The learner has no part, for this reason.
     LeftOut(&'static str),
-    /// With depth-first search.
+    /// The learner takes turns with depth-first search.
     InTurns,
     Alone,
 }
@@ -77,7 +75,6 @@ impl Plan {
             restrictions: Arc::default(),
             projection: None,
             objective: None,
-
             observer: None,
             hint: None,
             are_orders_hinted: false,
@@ -106,7 +103,8 @@ impl Plan {
         self.shaping().is_none()
     }
 
-    /// How the user has shaped the search, if they have. Like the reasons below, it is for them to read.
+    /// How the user has shaped the search, if they have. Like the reasons below, it is for them to
+    /// read.
     pub(crate) fn shaping(&self) -> Option<&'static str> {
         if self.textbook.is_some() {
             Some("the propagation is not full")

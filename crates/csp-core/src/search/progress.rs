@@ -7,9 +7,11 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) type Share = u32;
+/// The root's share. It is large, so that it can be divided at many depths.
 const WHOLE: Share = 1 << 24;
-/// Such a share goes whole to the last branch.
+/// A share below this goes whole to the last branch, which saves a division at most nodes.
 pub(crate) const TOO_SMALL_TO_DIVIDE: Share = 1 << 10;
+/// Less than this is saved up, since a report takes a lock and calls the user's code.
 const WORTH_REPORTING: Share = WHOLE >> 14;
 
 #[derive(Clone)]
@@ -58,7 +60,7 @@ impl Progress {
     pub(crate) fn report(&mut self) {
         let share = std::mem::take(&mut self.unreported);
         if let Some(Callback(callback)) = self.callback.as_ref().filter(|_| share > 0) {
-            // Held during the call, so that the fractions arrive in order.
+            // The lock is held during the call, so that the fractions arrive in order.
             let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
             *reported += share;
             callback(f64::from(*reported) / f64::from(WHOLE));

@@ -1,5 +1,5 @@
-//! A search that needs no engine. It knows only a view of the model, so what it finds is a *proposal*,
-//! which is checked on the model before it counts.
+//! A search that needs no engine. It knows only a view of the model, so what it finds is a
+//! *proposal*, which is checked on the model before it counts.
 
 use std::fmt::Debug;
 
@@ -7,12 +7,12 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 
 pub(crate) trait ProposingSearch: Debug + Send + Sync {
-    /// About the work of building the engines, which it can do without.
+    /// About the work of building the engines, which this search can do without.
     fn head_start(&self) -> u64;
 
     fn step(&mut self, budget: &mut Budget) -> Result<(), StopReason>;
 
-    /// Its best values for some variables, by index, if they are better than when it was last asked.
+    /// The best values for some variables, by index, if they are better than the last proposal.
     fn propose(&mut self) -> Option<Vec<(usize, i64)>>;
 
     /// Takes up the values of a better solution.

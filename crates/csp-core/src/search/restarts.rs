@@ -102,7 +102,8 @@ impl Cutoffs {
     }
 }
 
-/// The sequence repeats all of itself so far, and then doubles its greatest term. `run` is from 1.
+/// A term of the Luby sequence, which repeats all of itself so far and then doubles its greatest
+/// term. `run` counts from 1.
 fn luby(mut run: u64) -> u64 {
     while !(run + 1).is_power_of_two() {
         run -= (1 << run.ilog2()) - 1;
@@ -124,8 +125,14 @@ impl FromStr for Restarts {
     fn from_str(text: &str) -> Result<Self, ParseRestartsError> {
         let lower = text.to_ascii_lowercase();
         let parts: Vec<&str> = lower.split([':', ',']).map(str::trim).collect();
-        let scale = parts.get(1).map_or(Some(100), |it| it.parse().ok()).filter(|&it| it > 0);
-        let factor = parts.get(2).map_or(Some(1.5), |it| it.parse::<f64>().ok());
+        let scale = match parts.get(1) {
+            Some(number) => number.parse().ok().filter(|&scale| scale > 0),
+            None => Some(100),
+        };
+        let factor = match parts.get(2) {
+            Some(number) => number.parse::<f64>().ok(),
+            None => Some(1.5),
+        };
         match (parts[0], parts.len(), scale, factor) {
             ("never" | "none", 1, ..) => Ok(Self::NEVER),
             ("constant", ..=2, Some(scale), _) => Ok(Self::constant(scale)),
@@ -162,7 +169,12 @@ mod tests {
             let restarts: Restarts = text.parse().unwrap();
             assert_eq!(restarts.to_string().parse(), Ok(restarts));
             let mut cutoffs = restarts.cutoffs();
-            [(); 8].map(|()| (cutoffs.current(), cutoffs.advance()).0)
+            let mut first = Vec::new();
+            for _ in 0..8 {
+                first.push(cutoffs.current());
+                cutoffs.advance();
+            }
+            first
         };
         assert_eq!(first("luby:3"), [3, 3, 6, 3, 3, 6, 12, 3]);
         assert_eq!(first("Geometric: 2, 1.5"), [2, 3, 4, 6, 10, 15, 22, 34]);

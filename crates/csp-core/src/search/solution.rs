@@ -69,12 +69,12 @@ impl Solution {
         Ok(true)
     }
 
-    /// Whether they count as one solution. A projection says for each variable whether it matters.
+    /// Whether the two count as one solution. A projection says for each variable whether it
+    /// matters.
     pub(crate) fn agrees_with(&self, other: &Self, projection: Option<&[bool]>) -> bool {
-        let matters = |&index: &usize| projection.is_none_or(|it| it[index]);
-        (0..self.values.len())
-            .filter(matters)
-            .all(|index| self.values[index] == other.values[index])
+        let matters = |&index: &usize| projection.is_none_or(|is_shown| is_shown[index]);
+        let mut shown = (0..self.values.len()).filter(matters);
+        shown.all(|index| self.values[index] == other.values[index])
     }
 
     /// The value of a variable, or of anything else that is [`Readable`].
@@ -94,9 +94,9 @@ impl Solution {
     ///
     /// If a variable is of another model or newer than the solver, or the expression overflows.
     pub fn checked_value(&self, of: impl Into<Expr>) -> Option<i64> {
-        match Evaluator::new(&self.layouts, &self.values, &mut Budget::unlimited())
-            .value(&of.into())
-        {
+        let mut unlimited = Budget::unlimited();
+        let mut evaluator = Evaluator::new(&self.layouts, &self.values, &mut unlimited);
+        match evaluator.value(&of.into()) {
             Err(NoValue::Faulty(fault)) => {
                 panic!("{}", fault.in_constraint("to look up".into(), None))
             }
@@ -104,24 +104,31 @@ impl Solution {
         }
     }
 
-    /// The name or else the text of each [preference](Model::prefer) that it breaks, in order, with what that costs.
+    /// The name or else the text of each [preference](Model::prefer) that the solution breaks, in
+    /// order, with what that costs.
     ///
     /// # Panics
     ///
     /// If a cost overflows, or is undefined.
     pub fn broken_preferences(&self) -> Vec<(String, i64)> {
         let model = self.names.model();
-        let broken = model.preferences().iter().filter(|it| !self.value(&it.wish));
-        broken.map(|it| (model.name_of(&it.wish), self.value(it.weight * &it.breaches))).collect()
+        let mut broken = Vec::new();
+        for preference in model.preferences().iter() {
+            if !self.value(&preference.wish) {
+                let cost = self.value(preference.weight * &preference.breaches);
+                broken.push((model.name_of(&preference.wish), cost));
+            }
+        }
+        broken
     }
 
-    /// The values of several.
+    /// The values of several variables, or of anything else that is [`Readable`].
     ///
     /// # Panics
     ///
     /// As [`value`](Self::value) does.
     pub fn values<R: Readable>(&self, of: impl IntoIterator<Item = R>) -> Vec<R::Value> {
-        of.into_iter().map(|it| it.read(self)).collect()
+        of.into_iter().map(|item| item.read(self)).collect()
     }
 }
 
@@ -250,7 +257,7 @@ impl<R: Readable> Readable for Option<R> {
     type Value = Option<R::Value>;
 
     fn read(&self, solution: &Solution) -> Self::Value {
-        self.as_ref().map(|it| it.read(solution))
+        self.as_ref().map(|item| item.read(solution))
     }
 }
 
@@ -266,7 +273,7 @@ impl<R: Readable, const N: usize> Readable for [R; N] {
     type Value = [R::Value; N];
 
     fn read(&self, solution: &Solution) -> Self::Value {
-        self.each_ref().map(|it| it.read(solution))
+        self.each_ref().map(|item| item.read(solution))
     }
 }
 

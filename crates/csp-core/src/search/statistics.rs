@@ -18,9 +18,9 @@ pub struct Statistics {
     pub restarts: u64,
     /// The failures that were the [learner](crate::Learning)'s.
     pub conflicts: u64,
-    /// The clauses that it learnt from those. It keeps only the most useful.
+    /// The clauses that the learner has made from its conflicts. It keeps only the most useful.
     pub learnt_clauses: u64,
-    /// The times that a clause took it back over more than one decision.
+    /// The times that the search jumped back over more than one decision.
     pub backjumps: u64,
     /// The calls to propagators. Disequalities that the engine runs itself are not among them.
     pub propagations: u64,
@@ -48,7 +48,8 @@ impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { solutions, decisions, failures, restarts, elapsed, .. } = self;
         write!(f, "solutions: {solutions}, decisions: {decisions}, failures: {failures}, ")?;
-        if let Self { conflicts: conflicts @ 1.., learnt_clauses, backjumps, .. } = self {
+        let Self { conflicts, learnt_clauses, backjumps, .. } = *self;
+        if conflicts > 0 {
             write!(
                 f,
                 "conflicts: {conflicts}, learnt clauses: {learnt_clauses}, backjumps: {backjumps}, "

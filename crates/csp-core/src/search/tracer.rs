@@ -8,38 +8,41 @@ use crate::heuristics::{Decision, Failure};
 use crate::store::{Domains, IntVar};
 
 /// Each of the user's variables' values, at its index.
-pub(super) type Assignment = Box<[i64]>;
+pub(super) type SolutionValues = Box<[i64]>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tracer {
     observer: SharedObserver,
-    /// The observer wants to hear of no more nodes.
+    /// Whether the observer wants to hear of no more nodes.
     is_done: bool,
     /// Each of the user's variables as the observer knows it, at its index.
     known: Vec<Known>,
     /// The remembered solutions that lie within the known domains.
-    solutions: Vec<Assignment>,
-    /// What variables have lost on the path, and where each node on it begins among that.
+    solutions: Vec<SolutionValues>,
+    /// What variables have lost on the path from the root to the current node.
     log: Vec<Loss>,
+    /// For each node on the path, where its losses begin in the log.
     path: Vec<usize>,
     /// For each open choice, the length of the path to the node that it was made in.
     choices: Vec<usize>,
 }
 
+/// What the observer has been told of a variable.
 #[derive(Clone, Debug)]
 struct Known {
     var: IntVar,
     values: Domain,
-    /// Kept, since comparing sizes is the quick way to see that nothing has changed.
+    /// The number of values. Comparing sizes is the quick way to see that nothing has changed.
     size: u64,
 }
 
+/// Values that the variable with this index has lost at one node.
 #[derive(Clone, Debug)]
 struct Loss {
     index: usize,
     values: Domain,
     /// The remembered solutions that had one of these values.
-    solutions: Vec<Assignment>,
+    solutions: Vec<SolutionValues>,
 }
 
 impl Tracer {
@@ -74,6 +77,7 @@ impl Tracer {
         &self.known[var.index()].values
     }
 
+    /// Marks the current node as the one that [`close_choice`](Self::close_choice) returns to.
     pub(super) fn open_choice(&mut self) {
         self.choices.push(self.path.len());
     }
@@ -83,6 +87,7 @@ impl Tracer {
         self.return_to(depth);
     }
 
+    /// Backtracks node by node, and gives the variables back what they lost there.
     pub(super) fn return_to(&mut self, depth: usize) {
         for start in self.path.split_off(depth).into_iter().rev() {
             for loss in self.log.drain(start..) {
@@ -95,6 +100,7 @@ impl Tracer {
         }
     }
 
+    /// Enters a child of the current node by a decision.
     #[cold]
     pub(super) fn enter(&mut self, var: IntVar, decision: Decision) {
         // The objective is the only auxiliary that is ever decided.
@@ -116,6 +122,7 @@ impl Tracer {
         self.is_done |= self.observer.lock().is_done();
     }
 
+    /// Tells of every value that the observer knows of, and that the domains no longer have.
     pub(super) fn report_prunings(&mut self, domains: &Domains) {
         for index in 0..self.known.len() {
             let Known { var, size, .. } = self.known[index];
@@ -137,13 +144,14 @@ impl Tracer {
         known.values = known.values.without(&removed);
         known.size = known.values.size();
         self.tell(|observer| observer.on_pruning(var, &removed));
-        let is_lost = |solution: &mut Assignment| removed.contains(solution[index]);
+
+        let is_lost = |solution: &mut SolutionValues| removed.contains(solution[index]);
         let solutions = self.solutions.extract_if(.., is_lost).collect();
         self.log.push(Loss { index, values: removed, solutions });
     }
 
     /// Keeps the solution at the current node, so that it is recognised if the search comes back.
-    pub(super) fn remember(&mut self, solution: Assignment) {
+    pub(super) fn remember(&mut self, solution: SolutionValues) {
         self.solutions.push(solution);
     }
 

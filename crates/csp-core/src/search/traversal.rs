@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 /// Where a search goes from a dead end. Each finds the same solutions, under any orders.
 ///
-/// The last two run on one thread, and take no [restarts](crate::Restarts). It parses from, and prints
-/// as, `depth-first`, `backjumping` or `discrepancy`, and also parses from `dfs`, `cbj` and `lds`.
+/// The last two run on one thread, and take no [restarts](crate::Restarts). It parses from, and
+/// prints as, `depth-first`, `backjumping` or `discrepancy`, and also parses from `dfs`, `cbj` and
+/// `lds`.
 ///
 /// ```
 /// use csp_core::heuristics::InputOrder;
@@ -35,20 +36,14 @@ pub enum Traversal {
     /// Back to the latest decision that had a part in the dead end: conflict-directed backjumping
     /// (Prosser, 1993), known as CBJ, or with forward checking as FC-CBJ.
     ///
-    /// At full strength only the [learner](crate::Learning) knows which decisions had a part, so it runs
-    /// the search, unless learning is set to `Never`.
+    /// At full strength only the [learner](crate::Learning) knows which decisions had a part, so it
+    /// runs the search, unless learning is set to `Never`.
     Backjumping,
-    /// Limited discrepancy search (Harvey and Ginsberg, 1995), or LDS: depth first, along the paths that go
-    /// against the value order at most 0 times, then from the root again at most once, and so on until no
-    /// branch is left out. It keeps its solutions, so that it repeats none.
+    /// Limited discrepancy search (Harvey and Ginsberg, 1995), or LDS: depth first, along the paths
+    /// that go against the value order at most 0 times, then from the root again at most once, and
+    /// so on until no branch is left out. It keeps its solutions, so that it repeats none.
     LimitedDiscrepancy,
 }
-
-const NAMES: [(Traversal, [&str; 2]); 3] = [
-    (Traversal::DepthFirst, ["depth-first", "dfs"]),
-    (Traversal::Backjumping, ["backjumping", "cbj"]),
-    (Traversal::LimitedDiscrepancy, ["discrepancy", "lds"]),
-];
 
 /// The text is not a [`Traversal`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,14 +54,21 @@ impl FromStr for Traversal {
     type Err = ParseTraversalError;
 
     fn from_str(text: &str) -> Result<Self, ParseTraversalError> {
-        let wanted = text.trim().to_ascii_lowercase().replace('_', "-");
-        let found = NAMES.iter().find(|it| it.1.contains(&&*wanted));
-        found.map(|it| it.0).ok_or_else(|| ParseTraversalError(text.into()))
+        match &*text.trim().to_ascii_lowercase().replace('_', "-") {
+            "depth-first" | "dfs" => Ok(Self::DepthFirst),
+            "backjumping" | "cbj" => Ok(Self::Backjumping),
+            "discrepancy" | "lds" => Ok(Self::LimitedDiscrepancy),
+            _ => Err(ParseTraversalError(text.into())),
+        }
     }
 }
 
 impl fmt::Display for Traversal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NAMES.iter().filter(|it| it.0 == *self).try_for_each(|it| f.pad(it.1[0]))
+        f.pad(match self {
+            Self::DepthFirst => "depth-first",
+            Self::Backjumping => "backjumping",
+            Self::LimitedDiscrepancy => "discrepancy",
+        })
     }
 }

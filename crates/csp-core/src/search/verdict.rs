@@ -2,10 +2,10 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
-    /// It stands at a solution.
+    /// The search stands at a solution.
     Solution,
     /// No solution is left, or none under its assumptions.
     Refuted,
-    /// It has done the work that it was asked for, and can go on.
+    /// The search has done the work that it was asked for, and can go on.
     Paused,
 }

@@ -7,13 +7,13 @@ use super::plan::Plan;
 use crate::compile::Problem;
 use crate::propagation::budget::Budget;
 use crate::store::Domains;
-use crate::watch::Watch;
+use crate::watch::SolutionWatch;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Watched {
-    pub(crate) watch: Arc<Watch>,
+    pub(crate) watch: Arc<SolutionWatch>,
     pub(super) solution: Solution,
-    /// There in an optimisation.
+    /// The solution's cost, in an optimisation.
     pub(crate) cost: Option<i64>,
 }
 

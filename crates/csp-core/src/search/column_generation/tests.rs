@@ -11,7 +11,7 @@ use crate::propagation::budget::Budget;
 use crate::search::Solution;
 use crate::search::proposing::ProposingSearch;
 use crate::structure::blocks;
-use crate::watch::{Sight, Watch};
+use crate::watch::{Sight, SolutionWatch};
 use crate::*;
 
 /// About a few neighbours in one line.
@@ -188,7 +188,7 @@ fn its_bounds_in_a_portfolio_admit_the_watched_optimum() {
         let plain = model.solver().unwrap().learning(Learning::Never);
         let Some(best) = plain.minimize(&cost).unwrap().last() else { continue };
         let least = best.value(&cost);
-        let watch = Arc::new(Watch::new(best.values, HASTE, None));
+        let watch = Arc::new(SolutionWatch::new(best.values, HASTE, None));
         model.watch = Some(Arc::clone(&watch));
         let solver = model.solver().unwrap().threads(1 + seed as usize % 2);
         let found = solver.minimize(&cost).unwrap().last().unwrap();

@@ -1,17 +1,25 @@
-//! Branching on the Boolean that has taken most part in recent conflicts: VSIDS (Moskewicz and
-//! others, 2001), over every literal of the engine. It gets the value that it has in the best
-//! solution, or else the one that it last had.
+//! Branching by activity: VSIDS (Moskewicz and others, 2001), over every Boolean of the engine.
+//!
+//! 1. Each Boolean that takes part in a conflict gains score, and then all scores fade.
+//! 2. The open Boolean with the highest score is decided next. It gets the value that it has in the
+//!    best solution, or else the value that it last had (phase saving).
+//! 3. Once no Boolean is open, the integers are decided in order, each towards its best or least
+//!    value.
 
 use crate::learning::{Fact, Lit, Side, Trail};
 
-/// At each conflict, every score fades by this factor.
+/// At each conflict, every score fades by this factor, which is MiniSat's. So a score mostly stands
+/// for the last few dozen conflicts.
 const FADING: f64 = 0.95;
+/// Scores are scaled down when the credit passes this, which is far short of overflowing.
 const RESCALE_AT: f64 = 1e100;
+/// The place of a Boolean that is not in the heap.
 const ABSENT: u32 = u32::MAX;
-/// An integer with more values than this is halved, once trying its least has failed.
+/// An integer with more values than this is halved, once trying its least has failed. Trying them
+/// one by one could take a conflict for each.
 const MOST_TO_TRY: u64 = 16;
 
-/// All that the engine knew in a solution.
+/// The values of all the engine's Booleans and integers in the best solution.
 #[derive(Debug)]
 struct Best {
     booleans: Vec<bool>,
@@ -33,12 +41,14 @@ pub(super) struct Activity {
     last_values: Vec<bool>,
     /// What a conflict adds to a score. It grows, in place of all else fading.
     credit: f64,
-    /// A binary heap that has every open Boolean, and the place of each in it.
+    /// A binary heap by score, which has every open Boolean and perhaps others.
     heap: Vec<u32>,
+    /// Each Boolean's place in the heap.
     places: Vec<u32>,
     best: Option<Best>,
     /// The integers before this one are fixed.
     first_open_integer: usize,
+    /// For each integer, whether a decision on it has led straight to a conflict.
     has_failed: Vec<bool>,
 }
 
@@ -97,18 +107,18 @@ impl Activity {
         }
     }
 
-    /// In units of what the next conflict will add.
+    /// A literal's score, in units of what the next conflict will add.
     pub(super) fn score(&self, lit: Lit) -> f64 {
-        self.scores.get(lit.boolean()).map_or(0.0, |it| it / self.credit)
+        self.scores.get(lit.boolean()).map_or(0.0, |score| score / self.credit)
     }
 
-    /// The value that a Boolean is given first.
+    /// Makes this literal the value that its Boolean is given first.
     pub(super) fn prefer(&mut self, lit: Lit) {
         self.make_room(lit.boolean());
         self.last_values[lit.boolean()] = lit.is_positive();
     }
 
-    /// After a conflict that followed this decision.
+    /// Fades all scores, after a conflict that followed this decision.
     pub(super) fn fade(&mut self, decision: Fact) {
         if let Fact::AtLeast(side, _) = decision {
             self.has_failed.resize(self.has_failed.len().max(side.integer() + 1), false);
@@ -117,45 +127,52 @@ impl Activity {
         self.credit /= FADING;
         if self.credit > RESCALE_AT {
             self.credit /= RESCALE_AT;
-            self.scores.iter_mut().for_each(|it| *it /= RESCALE_AT);
+            for score in &mut self.scores {
+                *score /= RESCALE_AT;
+            }
         }
     }
 
     pub(super) fn note_solution(&mut self, trail: &Trail) {
-        self.best = Some(Best {
-            booleans: (0..trail.booleans()).map(|it| trail.is_true(Lit::new(it, true))).collect(),
-            integers: (0..trail.integers()).map(|it| trail.low(Side::of(it))).collect(),
-        });
+        let booleans = (0..trail.booleans()).map(|boolean| trail.is_true(Lit::new(boolean, true)));
+        let integers = (0..trail.integers()).map(|integer| trail.low(Side::of(integer)));
+        self.best = Some(Best { booleans: booleans.collect(), integers: integers.collect() });
     }
 
     /// Which of the compiled literals are true in the best solution, if there is one.
     pub(super) fn truths_in_best(&self) -> Option<impl Fn(Lit) -> bool> {
-        self.best.as_ref().map(|best| |lit: Lit| best.booleans[lit.boolean()] == lit.is_positive())
+        let best = self.best.as_ref()?;
+        Some(|lit: Lit| best.booleans[lit.boolean()] == lit.is_positive())
     }
 
-    /// `None` if no Boolean is open.
+    /// Step 2. `None` if no Boolean is open.
     pub(super) fn choose_literal(&mut self, trail: &Trail, follows_best: bool) -> Option<Lit> {
-        let boolean = loop {
-            let top = *self.heap.first()? as usize;
-            if trail.is_open(Lit::new(top, true)) {
-                break top;
-            }
-            self.places[top] = ABSENT;
-            self.heap.swap_remove(0);
-            self.sift_down();
-        };
-        let is_true = match (
-            self.best.as_ref().filter(|_| follows_best),
-            trail.meaning(Lit::new(boolean, true)),
-        ) {
-            (None, _) => self.last_values[boolean],
-            (Some(best), Fact::AtLeast(side, bound)) => best.value(side) >= bound,
-            (Some(best), Fact::True(_)) => best.booleans[boolean],
+        let boolean = self.most_active_open(trail)?;
+        let is_true = match &self.best {
+            Some(best) if follows_best => match trail.meaning(Lit::new(boolean, true)) {
+                Fact::AtLeast(side, bound) => best.value(side) >= bound,
+                Fact::True(_) => best.booleans[boolean],
+            },
+            _ => self.last_values[boolean],
         };
         Some(Lit::new(boolean, is_true))
     }
 
-    /// A bound of the first integer that is not fixed, if there is any.
+    /// Booleans that have a value leave the heap only here, when they come to its top.
+    #[inline]
+    fn most_active_open(&mut self, trail: &Trail) -> Option<usize> {
+        loop {
+            let top = *self.heap.first()? as usize;
+            if trail.is_open(Lit::new(top, true)) {
+                return Some(top);
+            }
+            self.places[top] = ABSENT;
+            self.heap.swap_remove(0);
+            self.sift_down();
+        }
+    }
+
+    /// Step 3: a bound of the first integer that is not fixed, if there is any.
     pub(super) fn choose_bound(&mut self, trail: &Trail) -> Option<Fact> {
         let is_open =
             |&integer: &usize| trail.low(Side::of(integer)) < trail.high(Side::of(integer));
@@ -168,9 +185,10 @@ impl Activity {
         })
     }
 
-    /// The side is not fixed.
+    /// A decision that keeps just the least value of an open side, or else its lower half.
     pub(super) fn towards_least(&self, side: Side, trail: &Trail) -> Fact {
-        let (low, width) = (trail.low(side), trail.high(side).abs_diff(trail.low(side)));
+        let low = trail.low(side);
+        let width = trail.high(side).abs_diff(low);
         let is_halved = width >= MOST_TO_TRY && self.has_failed.get(side.integer()) == Some(&true);
         side.at_most(if is_halved { low.wrapping_add_unsigned(width / 2) } else { low })
     }
@@ -179,16 +197,22 @@ impl Activity {
     fn sift_up(&mut self, mut place: usize) {
         let boolean = self.heap[place];
         let score = self.scores[boolean as usize];
-        while place > 0 && self.scores[self.heap[(place - 1) / 2] as usize] < score {
-            self.put(place, self.heap[(place - 1) / 2]);
-            place = (place - 1) / 2;
+        while place > 0 {
+            let parent = (place - 1) / 2;
+            if self.scores[self.heap[parent] as usize] >= score {
+                break;
+            }
+            self.put(place, self.heap[parent]);
+            place = parent;
         }
         self.put(place, boolean);
     }
 
+    /// Moves the top of the heap down to its place.
     fn sift_down(&mut self) {
         let Some(&boolean) = self.heap.first() else { return };
-        let (score, mut place) = (self.scores[boolean as usize], 0);
+        let score = self.scores[boolean as usize];
+        let mut place = 0;
         while let Some(&left) = self.heap.get(2 * place + 1) {
             let right = self.heap.get(2 * place + 2).copied().unwrap_or(left);
             let is_right = self.scores[right as usize] > self.scores[left as usize];

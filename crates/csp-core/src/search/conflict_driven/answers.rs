@@ -9,29 +9,31 @@ use crate::flatten::OBJECTIVE;
 use crate::heuristics::failure::Blame;
 use crate::heuristics::lookahead::Lookahead;
 use crate::heuristics::{Cause, Decision};
-use crate::learning::{Analysis, LearningEngine, Representation};
+use crate::learning::{Analysis, Fact, LearningEngine, Representation};
 use crate::propagation::budget::Budget;
-use crate::propagation::engine::Halt;
+use crate::propagation::engine::{Halt, Propagated};
 use crate::propagation::graph::{self, Scopes};
 use crate::propagation::limits::StopReason;
 use crate::store::{Domains, IntVar, Layouts};
 
+/// Lets an order look at the constraint graph, and try a value on the learner's engine.
 #[derive(Debug)]
-pub(super) struct Trial<'a> {
+pub(super) struct LearnerLookahead<'a> {
     pub(super) problem: &'a Problem,
     pub(super) engine: &'a mut LearningEngine,
     pub(super) variables: &'a [Representation],
     pub(super) mirror: &'a mut Mirror,
 }
 
-impl Trial<'_> {
-    /// The other engine knows the constraints as the user wrote them, which clauses do not.
+impl LearnerLookahead<'_> {
+    /// Depth-first search's engine knows the constraints as the user wrote them, which clauses do
+    /// not.
     fn network(&self) -> Arc<Compiled> {
         self.problem.compiled(None, &mut Budget::unlimited()).expect("there is no limit to meet")
     }
 }
 
-impl Lookahead for Trial<'_> {
+impl Lookahead for LearnerLookahead<'_> {
     fn degrees(&self, _: &Domains) -> Vec<u32> {
         let compiled = self.network();
         graph::degrees(&compiled.engine.network, &compiled.domains)
@@ -48,24 +50,37 @@ impl Lookahead for Trial<'_> {
         value: i64,
         domains: &mut Domains,
     ) -> Result<Option<u64>, StopReason> {
-        let (level, engine) = (self.engine.trail.level(), &mut *self.engine);
-        let facts = self.variables[var.index()]
-            .facts(Decision::Equal(var.raw(value) as i64), &engine.values);
+        let engine = &mut *self.engine;
+        let level = engine.trail.level();
+        let decision = Decision::Equal(var.raw(value) as i64);
+        let facts = self.variables[var.index()].facts(decision, &engine.values);
         engine.open_level();
-        let is_possible = facts.into_iter().flatten().all(|fact| engine.decide(fact));
-        let followed = if is_possible { engine.propagate() } else { Err(Halt::Failed) };
+        let followed = decide_and_propagate(facts.into_iter().flatten(), engine);
+
+        // The losses are counted on a copy of the level, in the user's own variables.
         domains.open_level();
         self.mirror.copy_level(level + 1, engine, domains);
         engine.backjump(level, |_| {});
-        let sizes_left = &mut Vec::new();
-        let lost = domains.undo_counting_losses(sizes_left, Domains::undo_level);
-        followed.map(|()| Some(lost)).or_else(|halt| halt.stop_reason().map_or(Ok(None), Err))
+        let lost = domains.undo_counting_losses(&mut Vec::new(), Domains::undo_level);
+        Ok(Halt::is_consistent(followed)?.then_some(lost))
     }
+}
+
+fn decide_and_propagate(
+    facts: impl Iterator<Item = Fact>,
+    engine: &mut LearningEngine,
+) -> Propagated {
+    for fact in facts {
+        if !engine.decide(fact) {
+            return Err(Halt::Failed);
+        }
+    }
+    engine.propagate()
 }
 
 /// The conflict that has just been analysed.
 #[derive(Debug)]
-pub(super) struct Conflicted<'a> {
+pub(super) struct AnalysedConflict<'a> {
     pub(super) problem: &'a Problem,
     pub(super) engine: &'a LearningEngine,
     pub(super) analysis: &'a Analysis,
@@ -75,18 +90,20 @@ pub(super) struct Conflicted<'a> {
     pub(super) unnamed_cause: Cause,
 }
 
-impl Conflicted<'_> {
+impl AnalysedConflict<'_> {
     /// The user's variables that took part, by index and ascending.
     pub(super) fn suspects(&self) -> impl Iterator<Item = usize> + use<> {
-        let facts = self.analysis.met.iter().map(|&it| self.engine.trail.meaning_of(it));
-        let mut indices = Vec::from_iter(facts.flat_map(|it| self.mirror.variables_of(it)));
+        let mut indices = Vec::new();
+        for &fact in &self.analysis.met {
+            indices.extend(self.mirror.variables_of(self.engine.trail.meaning_of(fact)));
+        }
         indices.sort_unstable();
         indices.dedup();
         indices.into_iter()
     }
 }
 
-impl Blame for Conflicted<'_> {
+impl Blame for AnalysedConflict<'_> {
     fn cause(&self) -> Cause {
         match self.engine.failed_constraint() {
             Some(position) if position < self.problem.constraints.len() => Cause::Constraint,
@@ -96,8 +113,11 @@ impl Blame for Conflicted<'_> {
     }
 
     fn constraint(&self) -> Option<String> {
-        let constraint = self.problem.constraints.at(self.engine.failed_constraint()?);
-        Some(constraint.map_or_else(|| OBJECTIVE.into(), |it| self.problem.model.name_of(&it)))
+        let position = self.engine.failed_constraint()?;
+        Some(match self.problem.constraints.at(position) {
+            Some(constraint) => self.problem.model.name_of(&constraint),
+            None => OBJECTIVE.into(),
+        })
     }
 
     fn emptied(&self) -> Option<IntVar> {

@@ -2,7 +2,8 @@
 //!
 //! 1. Search for a few conflicts, with all that is kept of the hint assumed.
 //! 2. If that is refuted, give up some values of its core.
-//! 3. If it is neither refuted nor solved, give up a tenth of the values at random, and allow more conflicts.
+//! 3. If it is neither refuted nor solved, give up a tenth of the values at random, and allow more
+//!    conflicts.
 
 use super::{Learner, Steering};
 use crate::learning::Fact;
@@ -10,12 +11,13 @@ use crate::propagation::limits::StopReason;
 use crate::random::Rng;
 use crate::search::Verdict;
 
-/// The conflicts of a try grow by a quarter at each step 3, from the first to the most. By then over half of
-/// the hint is gone, and the ordinary search is as likely to succeed.
+/// The conflicts of a try grow by a quarter at each step 3, from the first to the most. By then
+/// over half of the hint is gone, and the ordinary search is as likely to succeed.
 const FIRST_CONFLICTS: u64 = 200;
 const MOST_CONFLICTS: u64 = 8 * FIRST_CONFLICTS;
 const MOST_TRIES: usize = 200;
-/// The first tries give up one value each. Later ones give up one more for this much of the square of the tries.
+/// The first tries give up one value each. Later ones give up one more for this much of the square
+/// of the tries.
 const PATIENCE: usize = 100;
 
 #[derive(Debug)]
@@ -28,7 +30,8 @@ pub(crate) struct HintRepair {
 }
 
 impl HintRepair {
-    /// `hint` has each variable's value at its index. The learner will also try those values first later on.
+    /// `hint` has each variable's value at its index. The learner will also try those values first
+    /// later on.
     pub(crate) fn new(learner: &mut Learner, hint: &[Option<i64>], seed: u64) -> Self {
         let mut kept = Vec::new();
         for (index, &value) in hint.iter().enumerate() {
@@ -52,7 +55,7 @@ impl HintRepair {
         self.has_given_up
     }
 
-    /// Makes one try. It is refuted only if no solution is left at all.
+    /// Makes one try. The verdict is `Refuted` only if no solution is left at all.
     pub(crate) fn step(&mut self, learner: &mut Learner) -> Result<Verdict, StopReason> {
         self.tries += 1;
         self.has_given_up = self.tries == MOST_TRIES;

@@ -1,20 +1,31 @@
-//! Keeps the user's variables as [`Domains`], which is what orders and observers read. It is brought
-//! up to date only when one of them is about to look.
+//! Keeps a copy of the user's variables as [`Domains`], which is what orders and observers read.
+//! The copy is brought up to date only when one of them is about to look.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::learning::{Fact, LearningEngine, Lit, Representation, Side};
 use crate::propagation::lists::Lists;
+use crate::sorting;
 use crate::store::{Decision, Domains, IntVar};
+
+/// The work of copying one fact into the domains, which takes a few steps.
+const WORK_TO_COPY: usize = 4;
+
+/// A value of the user's variable with this index.
+#[derive(Clone, Copy, Debug)]
+struct LostValue {
+    index: u32,
+    value: i64,
+}
 
 #[derive(Debug)]
 pub(super) struct Mirror {
-    /// For each literal, the values that are gone once it is true: a variable's index, and its value.
-    losses: Lists<(u32, i64)>,
+    /// For each literal, the values that are gone once it is true.
+    losses: Lists<LostValue>,
     /// For each integer, the index of the user's variable that it is.
     variables: Vec<Option<u32>>,
-    /// The literals of the user's values that are also bounds of auxiliaries, by side and bound. The
-    /// engine states such a literal as that bound.
+    /// The literals of the user's values that are also bounds of auxiliaries, by side and bound.
+    /// The engine states such a literal as that bound.
     aliases: BTreeMap<(usize, i64), Lit>,
     /// How many facts the engine had found at the root, when that was last copied.
     root_facts: Option<u64>,
@@ -22,27 +33,31 @@ pub(super) struct Mirror {
 
 impl Mirror {
     pub(super) fn new(representations: &[Representation], engine: &LearningEngine) -> Self {
-        let (mut losses, mut variables) = (Vec::new(), vec![None; engine.trail.integers()]);
+        let mut losses = Vec::new();
+        let mut variables = vec![None; engine.trail.integers()];
         for (&representation, index) in representations.iter().zip(0..) {
-            let mut lose = |lit: Lit, value: i64| losses.push((lit.index() as u32, (index, value)));
+            let mut lose = |lit: Lit, value: i64| {
+                losses.push((lit.index() as u32, LostValue { index, value }))
+            };
             match representation {
                 Representation::Boolean { lit, low } => {
                     lose(lit, low);
-                    low.checked_add(1).into_iter().for_each(|high| lose(!lit, high));
+                    if let Some(high) = low.checked_add(1) {
+                        lose(!lit, high);
+                    }
                 }
                 Representation::Integer(side) => {
                     variables[side.integer()] = Some(index);
-                    engine
-                        .values
-                        .literals_from(side, i64::MIN)
-                        .iter()
-                        .for_each(|&(value, lit)| lose(!lit, value));
+                    for &(value, lit) in engine.values.literals_from(side, i64::MIN) {
+                        lose(!lit, value);
+                    }
                 }
             }
         }
+
         let mut aliases = BTreeMap::new();
         for &(index, _) in &losses {
-            let lit = Lit::new(index as usize / 2, index % 2 == 0);
+            let lit = literal_at(index as usize);
             for lit in [lit, !lit] {
                 if let Fact::AtLeast(side, bound) = engine.trail.meaning(lit)
                     && variables[side.integer()].is_none()
@@ -62,41 +77,45 @@ impl Mirror {
     /// The indices of the user's variables that a fact is about.
     pub(super) fn variables_of(&self, fact: Fact) -> impl Iterator<Item = usize> {
         let (losses, integer) = match fact {
-            Fact::True(lit) => ([self.losses_of(lit), self.losses_of(!lit)], None),
-            Fact::AtLeast(side, _) => ([&[][..]; 2], self.variable_of(side)),
+            Fact::True(lit) if self.losses_of(lit).is_empty() => (self.losses_of(!lit), None),
+            Fact::True(lit) => (self.losses_of(lit), None),
+            Fact::AtLeast(side, _) => (&[][..], self.variable_of(side)),
         };
-        losses[usize::from(losses[0].is_empty())]
-            .iter()
-            .map(|it| it.0)
-            .chain(integer)
-            .map(|it| it as usize)
+        losses.iter().map(|lost| lost.index).chain(integer).map(|index| index as usize)
     }
 
-    /// The clause that denies some true facts, on the user's variables alone. A fact about none of them
-    /// gives way to its premises.
+    /// The clause that denies some true facts, on the user's variables alone. A fact about none of
+    /// them gives way to its premises.
     pub(super) fn clause_against(
         &self,
         facts: &[Fact],
         engine: &LearningEngine,
         domains: &Domains,
     ) -> Vec<(IntVar, Decision)> {
-        let (mut waiting, mut seen, mut clause) = (facts.to_vec(), BTreeSet::new(), Vec::new());
+        let mut waiting = facts.to_vec();
+        let mut explained = BTreeSet::new();
+        let mut clause = Vec::new();
         while let Some(fact) = waiting.pop() {
             let (position, _) = engine.trail.locate(fact);
             if engine.trail.level_of(position) == 0 {
                 continue;
             }
-            // The entry may have a stronger bound, and that may be a decision, which has no premises.
+            // The entry may have a stronger bound, and that may be a decision, which has no
+            // premises.
             let entered = engine.trail.entries[position as usize].fact;
             let denial = self.denial_of(fact, engine, domains);
             match denial.or_else(|| self.denial_of(entered, engine, domains)) {
                 Some(denial) if clause.contains(&denial) => {}
                 Some(denial) => clause.push(denial),
-                None if seen.insert(position) => engine.explain(position, entered, &mut waiting),
-                None => {}
+                None => {
+                    let is_new = explained.insert(position);
+                    if is_new {
+                        engine.explain(position, entered, &mut waiting);
+                    }
+                }
             }
         }
-        clause.sort_by_key(|it| it.0.index());
+        sorting::sort_by_key(&mut clause, |(var, _)| var.index());
         clause
     }
 
@@ -109,10 +128,10 @@ impl Mirror {
     ) -> Option<(IntVar, Decision)> {
         let handle = |index: u32| domains.layouts.handle(index as usize);
         if let Fact::True(lit) = fact {
-            if let Some(&(index, value)) = self.losses_of(lit).first() {
+            if let Some(&LostValue { index, value }) = self.losses_of(lit).first() {
                 return Some((handle(index), Decision::Equal(value)));
             }
-            if let Some(&(index, value)) = self.losses_of(!lit).first() {
+            if let Some(&LostValue { index, value }) = self.losses_of(!lit).first() {
                 return Some((handle(index), Decision::NotEqual(value)));
             }
         }
@@ -132,40 +151,56 @@ impl Mirror {
         *self.variables.get(side.integer())?
     }
 
-    fn losses_of(&self, lit: Lit) -> &[(u32, i64)] {
+    fn losses_of(&self, lit: Lit) -> &[LostValue] {
         if lit.index() < self.losses.len() { self.losses.get(lit.index()) } else { &[] }
     }
 
-    /// Copies what is new in one level of the engine, which is the innermost of the domains. After a
-    /// conflict a domain may be empty, and then keeps its last values.
+    /// Copies what is new in one level of the engine, which is the innermost of the domains. After
+    /// a conflict a domain may be empty, and then keeps its last values.
     pub(super) fn copy_level(
         &mut self,
         level: usize,
         engine: &mut LearningEngine,
         domains: &mut Domains,
     ) {
-        let trail = &mut engine.trail;
         if level > 0 {
-            let [entries, literals] = trail.read_level(level);
-            engine.budget.charge(4 * (entries.len() + literals.len()));
-            for entry in &trail.entries[entries] {
-                if let Fact::AtLeast(side, bound) = entry.fact {
-                    self.raise(side, bound, domains);
-                }
-            }
-            trail.literals[literals].iter().for_each(|&lit| self.lose(lit, domains));
-        } else if self.root_facts.replace(trail.root_facts) != Some(trail.root_facts) {
-            engine.budget.charge(self.losses.len() + 4 * self.variables.len());
-            for side in (0..self.variables.len()).map(Side::of).flat_map(|it| [it, !it]) {
-                self.raise(side, trail.root_low(side), domains);
-            }
-            let literals = (0..self.losses.len()).map(|it| Lit::new(it / 2, it % 2 == 0));
-            literals
-                .filter(|&lit| trail.at_root().is_true(lit))
-                .for_each(|lit| self.lose(lit, domains));
+            self.copy_above_root(level, engine, domains);
+        } else if self.root_facts != Some(engine.trail.root_facts) {
+            self.root_facts = Some(engine.trail.root_facts);
+            self.copy_root(engine, domains);
         }
         while let Some(index) = domains.changes.next_fixed() {
             domains.mark_decided(index);
+        }
+    }
+
+    fn copy_above_root(&self, level: usize, engine: &mut LearningEngine, domains: &mut Domains) {
+        let trail = &mut engine.trail;
+        let [entries, literals] = trail.read_level(level);
+        engine.budget.charge(WORK_TO_COPY * (entries.len() + literals.len()));
+        for entry in &trail.entries[entries] {
+            if let Fact::AtLeast(side, bound) = entry.fact {
+                self.raise(side, bound, domains);
+            }
+        }
+        for &lit in &trail.literals[literals] {
+            self.lose(lit, domains);
+        }
+    }
+
+    /// Reads every bound and every literal at the root.
+    fn copy_root(&self, engine: &mut LearningEngine, domains: &mut Domains) {
+        let trail = &engine.trail;
+        engine.budget.charge(self.losses.len() + WORK_TO_COPY * self.variables.len());
+        for integer in 0..self.variables.len() {
+            for side in [Side::of(integer), !Side::of(integer)] {
+                self.raise(side, trail.root_low(side), domains);
+            }
+        }
+        for lit in (0..self.losses.len()).map(literal_at) {
+            if trail.at_root().is_true(lit) {
+                self.lose(lit, domains);
+            }
         }
     }
 
@@ -183,8 +218,13 @@ impl Mirror {
 
     #[inline]
     fn lose(&self, lit: Lit, domains: &mut Domains) {
-        for &(index, value) in self.losses_of(lit) {
+        for &LostValue { index, value } in self.losses_of(lit) {
             _ = domains.remove(domains.layouts.handle(index as usize), value);
         }
     }
+}
+
+/// The inverse of [`Lit::index`].
+fn literal_at(index: usize) -> Lit {
+    Lit::new(index / 2, index.is_multiple_of(2))
 }

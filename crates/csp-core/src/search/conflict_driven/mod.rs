@@ -3,10 +3,12 @@
 //! | File | Has |
 //! |---|---|
 //! | `search_loop.rs` | The loop: decide, propagate, and at a conflict learn a clause and jump back |
-//! | `steering.rs` | What one call of that loop is to assume and consult, and when it is to pause |
-//! | `activity.rs`, `objective_branching.rs`, `guide/` | What chooses its decisions |
-//! | `modes.rs` | When it restarts, and which of those it follows in each run |
-//! | `strategies/` | The ways to steer it towards the best solution, which take turns |
+//! | `steering.rs` | What one call of the loop is to assume and consult, and when the call is to pause |
+//! | `activity.rs`, `objective_branching.rs`, `guide/` | What chooses the decisions |
+//! | `mirror.rs`, `answers.rs` | What the user's orders and observers see of the engine |
+//! | `modes.rs` | When the search restarts, and what chooses the decisions of each run |
+//! | `hint_repair.rs` | The search for a first solution near a hint |
+//! | `strategies/` | The ways to steer the loop towards the best solution, which take turns |
 //! | `sharing.rs`, `parts.rs` | How learners on several threads help one another |
 
 mod activity;
@@ -52,8 +54,8 @@ use crate::relaxation::LinearModel;
 use crate::store::{Domains, IntVar, Layouts};
 use crate::structure::CostStructure;
 
-/// The conflicts that it may take to find another search's solution for itself. With every variable
-/// assumed, only auxiliaries are left to decide.
+/// The conflicts that a learner may take to find another search's solution for itself. With every
+/// variable assumed, only auxiliaries are left to decide.
 const CONFLICTS_TO_ADOPT: u64 = 10;
 /// With scattered phases, one Boolean in this many is tried true first. In most solutions few are.
 const RARITY_OF_TRUE_PHASES: u8 = 8;
@@ -66,7 +68,7 @@ pub(crate) struct Learner {
     analysis: Analysis,
     /// Each of the user's variables, at its index.
     pub(crate) variables: Vec<Representation>,
-    /// One for each constraint, if they were asked for.
+    /// A selector for each constraint, if they were asked for.
     pub(crate) selectors: Vec<Lit>,
     objective: Option<CompiledObjective>,
     structure: Arc<CostStructure>,
@@ -75,20 +77,21 @@ pub(crate) struct Learner {
     linear_model: Arc<LinearModel>,
     /// The assumptions of the latest search. They are the decisions of the first level.
     assumed: Vec<Fact>,
-    /// There if other learners want its nogoods.
+    /// `None` unless other learners want this one's nogoods.
     outbox: Option<Outbox>,
     activity: Activity,
-    /// There if the user has orders for it to follow, or an observer for it to tell.
+    /// `None` unless the user has orders to follow, or an observer to tell.
     guide: Option<Guide>,
     modes: Modes,
-    /// Whether a run may start with a decision on the objective, and whether the next decision is to be that.
+    /// Whether a run may start with a decision on the objective, and whether the next decision is
+    /// to be that.
     may_probe: bool,
     is_probe_due: bool,
     /// Whether the current run has found a solution.
     has_improved: bool,
     statistics: Statistics,
-    /// How many decisions, on average, had no part in recent conflicts. Each is one that depth-first
-    /// search would have tried again for nothing.
+    /// How many decisions, on average, had no part in recent conflicts. Each is one that
+    /// depth-first search would have tried again for nothing.
     pub(crate) idle_decisions: f64,
     #[cfg(test)]
     watched: Option<super::watched::Watched>,
@@ -119,7 +122,8 @@ impl CompiledObjective {
 }
 
 impl Plan {
-    /// What the learning compiler is to make for this plan. `root` is what another search has left of the domains.
+    /// What the learning compiler is to make for this plan. `root` is what another search has left
+    /// of the domains.
     pub(crate) fn request<'a>(&'a self, root: Option<&'a Domains>) -> Request<'a> {
         Request {
             premises: Premises { restrictions: &self.restrictions, root, wants_implied: true },
@@ -151,10 +155,12 @@ impl Learner {
 
     fn unwatched(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Self {
         let guide = Guide::new(problem, plan, &encoded);
-        let objective =
-            plan.objective.zip(encoded.objective).map(|(stated, (var, representation))| {
-                CompiledObjective { objective: stated.on(Some(var)), representation }
-            });
+        let objective = match (plan.objective, encoded.objective) {
+            (Some(stated), Some((var, representation))) => {
+                Some(CompiledObjective { objective: stated.on(Some(var)), representation })
+            }
+            _ => None,
+        };
         let has_suggestions = guide.as_ref().is_some_and(Guide::has_suggestions);
         let users_restarts = (!plan.is_free() || plan.restarts.is_some()).then(|| plan.restarts());
         let mut analysis = Analysis::default();
@@ -203,12 +209,12 @@ impl Learner {
         self.engine.budget.work()
     }
 
-    /// Without the time.
+    /// The counts so far. The time is left for the caller to fill in.
     pub(crate) fn statistics(&self) -> Statistics {
         Statistics { propagations: self.engine.propagations, ..self.statistics }
     }
 
-    /// Each of the user's variables' values, in the solution that it stands at.
+    /// Each of the user's variables' values, in the solution that the learner stands at.
     pub(crate) fn values(&self) -> Box<[i64]> {
         let value = |variable: &Representation| {
             let (value, _) = variable.bounds(&self.engine.trail);
@@ -240,7 +246,8 @@ impl Learner {
         Some(if objective.var.is_negated() == objective.is_maximized { side } else { !side })
     }
 
-    /// The facts that give one of the user's variables a value. There are none if it cannot have it.
+    /// The facts that give one of the user's variables a value. There are none if it cannot have
+    /// it.
     fn facts_for_value(&self, index: usize, value: i64) -> impl Iterator<Item = Fact> + use<> {
         self.variables[index]
             .facts(Decision::Equal(value), &self.engine.values)
@@ -264,7 +271,8 @@ impl Learner {
         self.engine.add_fact(is_better);
     }
 
-    /// As [`beat`](Self::beat), for another search's solution. It first finds that for itself, to be guided by it.
+    /// As [`beat`](Self::beat), for another search's solution. The learner first finds that
+    /// solution for itself, to be guided by it.
     pub(crate) fn adopt(&mut self, cost: i64, solution: &Solution) -> Result<(), StopReason> {
         let mut facts = Vec::new();
         for (index, &value) in solution.values.iter().enumerate() {
@@ -288,7 +296,7 @@ impl Learner {
 
         let stands_at_it = facts.iter().all(|&fact| self.engine.trail.holds(fact));
         if stands_at_it {
-            // It jumps back only as far as the clause needs, so a list goes on nearby.
+            // The search jumps back only as far as the clause needs, so a list goes on nearby.
             self.analysis.forbid(&mut self.engine, facts, |lit| self.activity.note_open(lit));
             return self.note_backjump();
         }

@@ -1,5 +1,5 @@
-//! The learner's restart policy. Its work is cut into *runs*, and the runs take turns between *modes*, after
-//! the focused and stable modes of Biere's CaDiCaL.
+//! The learner's restart policy. Its work is cut into *runs*, and the runs take turns between
+//! *modes*, after the focused and stable modes of Biere's CaDiCaL.
 
 use crate::scheduler::Scheduler;
 use crate::search::Restarts;
@@ -14,7 +14,8 @@ const USUAL_CLAUSES: f64 = 8192.0;
 pub(super) enum Mode {
     /// The user's suggested phases come first.
     Suggested,
-    /// By activity, with a restart whenever clauses get worse than usual (Audemard and Simon, 2012).
+    /// By activity, with a restart whenever clauses get worse than usual (Audemard and Simon,
+    /// 2012).
     Focused,
     /// By activity and the best solution, with rare restarts.
     Stable,
@@ -64,7 +65,7 @@ impl Modes {
         }
     }
 
-    /// It also starts in the mode that others come to last.
+    /// The search then also starts in the mode that other threads come to last.
     pub(super) fn ignore_suggestions(&mut self) {
         self.scheduler.set_weight(Mode::Suggested as usize, 0.0);
         self.current = Mode::Stable;

@@ -1,5 +1,5 @@
-//! Deciding the terms of the cost first, each at its least, and the heaviest first. Following the best
-//! solution gains little at a time, and this gains much while much is to be had.
+//! Deciding the terms of the cost first, each at its least, and the heaviest first. Following the
+//! best solution gains little at a time, and this gains much while much is to be had.
 
 use std::cmp::Reverse;
 
@@ -12,7 +12,7 @@ pub(super) const FEWEST_TERMS: usize = 3;
 
 #[derive(Debug)]
 pub(crate) struct ObjectiveBrancher {
-    /// Each with its weight.
+    /// Each term of the cost, after its weight.
     terms: Vec<(i64, Representation)>,
     /// The terms before this one are fixed.
     first_open: usize,

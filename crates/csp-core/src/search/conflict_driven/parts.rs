@@ -11,12 +11,13 @@ use crate::search::plan::Plan;
 /// Some bounds on the user's variables, for a learner to assume.
 pub(crate) type SearchPart = Vec<Fact>;
 
-/// A cut gains nothing if propagation refutes one half, so it allows this many for each part.
+/// A cut gains nothing if propagation refutes one half, so this many cuts are allowed for each
+/// part.
 const CUTS_FOR_EACH_PART: usize = 4;
 
 impl Learner {
-    /// About so many parts, of which each solution is in exactly one. Solutions that a projection takes
-    /// for the same are in the same.
+    /// About so many parts, of which each solution is in exactly one. Solutions that a projection
+    /// takes for the same are in the same.
     pub(crate) fn cut_into_parts(
         &mut self,
         plan: &Plan,
@@ -32,7 +33,7 @@ impl Learner {
                 break;
             }
             let Some(part) = parts.pop_front() else { break };
-            // With no conflict allowed, it only propagates.
+            // With no conflict allowed, the search only propagates.
             if self.search(Steering::assuming(&part).for_conflicts(0))? == Verdict::Refuted {
                 continue;
             }

@@ -1,8 +1,9 @@
-//! Conflict-driven clause learning (Marques-Silva and Sakallah, 1999), under assumptions (Eén and Sörensson, 2003).
+//! Conflict-driven clause learning (Marques-Silva and Sakallah, 1999), under assumptions (Eén and
+//! Sörensson, 2003).
 //!
 //! 1. Propagate, and make the assumptions if the search is at its root.
-//! 2. At a conflict, learn a clause and jump back to the level at which that clause deduces something. A
-//!    conflict that needs no decision but the assumptions refutes those.
+//! 2. At a conflict, learn a clause and jump back to the level at which that clause deduces
+//!    something. A conflict that needs no decision but the assumptions refutes those.
 //! 3. Otherwise delete clauses or restart, if either is due.
 //! 4. Otherwise decide a fact. If all is fixed, that is a solution.
 
@@ -14,17 +15,19 @@ use crate::propagation::limits::StopReason;
 use crate::relaxation::{Linearization, Relaxation};
 use crate::search::Verdict;
 
+/// The work of choosing and making a decision, beyond its propagation.
 const WORK_TO_DECIDE: usize = 24;
-/// The level of assumptions stands for many decisions, so a clause that spans it counts as spanning this many more.
+/// The level of assumptions stands for many decisions, so a clause that spans it counts as spanning
+/// this many more.
 const GLUE_OF_ASSUMPTIONS: u32 = 4;
-/// The mean of idle decisions is over about this many conflicts. No conflict counts for more than the most,
-/// so that a few long jumps do not hide that most are short.
+/// The mean of idle decisions is over about this many conflicts. No conflict counts for more than
+/// the most, so that a few long jumps do not hide that most are short.
 const RECENT_CONFLICTS: u64 = 1000;
 const MOST_IDLE_DECISIONS: usize = 10;
 
 impl Learner {
-    /// Runs to a verdict. A call with the same assumptions as the last goes on from where that one was. It
-    /// cannot go on after a limit.
+    /// Runs to a verdict. A call with the same assumptions as the last goes on from where that one
+    /// was. It cannot go on after a limit.
     pub(crate) fn search(&mut self, mut steering: Steering<'_>) -> Result<Verdict, StopReason> {
         if self.assumed != steering.assumptions {
             self.return_to_root();
@@ -61,7 +64,8 @@ impl Learner {
         }
     }
 
-    /// A search of its own, which starts at the root. It ends there too, unless it finds a solution.
+    /// A search of its own, which starts at the root. It ends there too, unless it finds a
+    /// solution.
     pub(super) fn try_briefly(&mut self, steering: Steering<'_>) -> Result<Verdict, StopReason> {
         self.return_to_root();
         let verdict = self.search(steering)?;
@@ -252,10 +256,11 @@ impl Learner {
         Some(compiled.fact_for(var, bound))
     }
 
-    /// Rounds the fraction that has taken most part in recent conflicts, or else takes one of the relaxation's
-    /// values. The sums alone know too little to be followed.
+    /// Rounds the fraction that has taken most part in recent conflicts, or else takes one of the
+    /// relaxation's values. The sums alone know too little to be followed.
     fn follow_relaxation(&self, relaxation: &Relaxation) -> Option<Fact> {
-        // Any Boolean comes before any integer, and among those with no activity the distance decides.
+        // Any Boolean comes before any integer, and among those with no activity the distance
+        // decides.
         const LEAST_SCORE_OF_A_BOOLEAN: f64 = 1e-9;
         const SCORE_OF_AN_INTEGER: f64 = 1e-10;
         if relaxation.linearization != Linearization::Everything {

@@ -1,7 +1,7 @@
 //! Clause sharing: the nogoods that are worth telling learners on other threads.
 //!
-//! Their engines are clones, so a fact about a Boolean or an integer that was compiled means the same to all.
-//! The literal that stands for a bound does not, so a nogood has the bound itself.
+//! Their engines are clones, so a fact about a Boolean or an integer that was compiled means the
+//! same to all. The literal that stands for a bound does not, so a nogood has the bound itself.
 
 use super::Learner;
 use crate::learning::{Analysis, Fact, LearningEngine, Lit, Side};
@@ -11,8 +11,8 @@ pub(crate) type Nogood = Box<[Fact]>;
 
 /// A nogood this short is always told.
 const SHORT: usize = 3;
-/// A longer one is told if it spans no more levels than this, and is no longer than that. Others are seldom
-/// of use to a search that is elsewhere.
+/// A longer one is told if it spans no more levels than this, and is no longer than that. Others
+/// are seldom of use to a search that is elsewhere.
 const MOST_GLUE: u32 = 4;
 const LONGEST: usize = 24;
 
@@ -26,7 +26,8 @@ pub(super) struct Outbox {
 }
 
 impl Learner {
-    /// From now on it keeps its best nogoods for [`export`](Self::export). It must not have searched yet.
+    /// From now on the learner keeps its best nogoods for [`export`](Self::export). It must not
+    /// have searched yet.
     pub(crate) fn start_sharing(&mut self) {
         self.outbox = Some(Outbox::new(&self.engine));
     }
@@ -35,7 +36,7 @@ impl Learner {
         self.outbox = None;
     }
 
-    /// Its new nogoods, with what is new at its root.
+    /// The nogoods that are new since the last call, with the facts that are new at the root.
     pub(crate) fn export(&mut self) -> Vec<Nogood> {
         let Some(outbox) = &mut self.outbox else { return Vec::new() };
         outbox.add_root_facts(&self.engine);
@@ -86,7 +87,7 @@ impl Outbox {
         }
     }
 
-    /// Each goes as a nogood of its opposite.
+    /// Adds each new fact of the root, as a nogood of its opposite.
     fn add_root_facts(&mut self, engine: &LearningEngine) {
         let trail = &engine.trail;
         let root = trail.at_root();

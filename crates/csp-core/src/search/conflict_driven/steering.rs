@@ -6,13 +6,14 @@ use crate::relaxation::Relaxation;
 
 #[derive(Debug)]
 pub(crate) struct Steering<'a> {
-    /// They all share the first level, so no clause rests on one. What refutes them is a *core*.
+    /// The assumptions all share the first level, so no clause rests on one. What refutes them is a
+    /// *core*.
     pub(super) assumptions: &'a [Fact],
     /// Whether an assumption that is false by its turn is passed over.
     pub(super) are_assumptions_soft: bool,
-    /// It is asked for each decision before the learner's own orders are.
+    /// The brancher is asked for each decision before the learner's own orders are.
     pub(super) brancher: Option<&'a mut ObjectiveBrancher>,
-    /// It is solved at each node.
+    /// The relaxation is solved at each node.
     pub(super) relaxation: Option<&'a mut Relaxation>,
     /// The search pauses once the learner's work has reached this, or after so many more conflicts.
     pub(super) until: u64,
@@ -32,7 +33,7 @@ impl<'a> Steering<'a> {
         }
     }
 
-    /// The same with as many of the facts as can be assumed.
+    /// A plain search under as many of the facts as can be assumed.
     pub(super) fn keeping(facts: &'a [Fact]) -> Self {
         Self { are_assumptions_soft: true, ..Self::assuming(facts) }
     }

@@ -10,10 +10,11 @@ use crate::propagation::budget::Budget;
 use crate::search::Verdict;
 use crate::search::plan::Plan;
 use crate::search::watched::Watched;
-use crate::watch::{Fault, Sight};
+use crate::watch::{PlantedFault, Sight};
 
 impl Learner {
-    /// A twin finds the auxiliaries' values, so that this learner's own search stays as it would be.
+    /// A twin finds the auxiliaries' values, so that this learner's own search stays as it would
+    /// be.
     pub(super) fn watched(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Self {
         let watched = if encoded.selectors.is_empty() {
             Watched::of(problem, plan)
@@ -81,10 +82,10 @@ impl Learner {
         }
     }
 
-    /// Spoils the nogoods that it tells other threads, if the test has asked for that.
+    /// Spoils the nogoods that the learner tells other threads, if the test has asked for that.
     pub(super) fn with_planted_fault(&self, mut nogoods: Vec<Nogood>) -> Vec<Nogood> {
         let fault = self.problem.model.watch.as_ref().and_then(|watch| watch.fault);
-        if fault == Some(Fault::SharedClauseTooShort) {
+        if fault == Some(PlantedFault::SharedClauseTooShort) {
             for nogood in nogoods.iter_mut().filter(|nogood| nogood.len() > 2) {
                 *nogood = nogood[1..].into();
             }

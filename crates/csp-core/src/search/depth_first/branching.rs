@@ -94,7 +94,7 @@ impl DepthFirst {
             let choice = self.pop_choice()?;
             self.share = choice.alternative_share;
             if !self.tries_each_value() || self.strike_out(choice).is_ok() {
-                self.restarter.note_refuted(self.choices.len(), (choice.var, choice.decision));
+                self.restarter.note_refuted(self.choices.len(), choice.atom());
                 return Some(choice);
             }
             self.progress.finish(self.share);
@@ -155,7 +155,8 @@ impl DepthFirst {
         self.arrive(arrival, propagated)
     }
 
-    /// The decision has been applied to the variable. Returns whether all that follows has been propagated.
+    /// The decision has been applied to the variable. Returns whether all that follows has been
+    /// propagated.
     #[inline(always)]
     fn follow(&mut self, var: IntVar) -> Propagated<bool> {
         self.demand_better()?;

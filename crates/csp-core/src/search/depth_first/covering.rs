@@ -1,13 +1,16 @@
-//! Hands the tree below the root to [Algorithm X](crate::search::cover), if the model is an exact cover
-//! and the search is left to us.
+//! Hands the tree below the root to [Algorithm X](crate::search::cover), if the model is an exact
+//! cover and the search is left to us.
 
 use super::{DepthFirst, NextMove, WORK_TO_DECIDE};
 use crate::propagation::limits::StopReason;
 use crate::search::cover::{self, Cover, CoverNode};
 use crate::search::{Solution, Verdict};
 
+/// The masks are read in a tight loop, so this many words make a unit of work.
+const WORDS_IN_A_UNIT: usize = 2;
+
 impl DepthFirst {
-    /// After the root has been propagated.
+    /// The search for an exact cover, if it applies. The root must have been propagated.
     pub(super) fn find_cover(&self) -> Option<Box<dyn Cover>> {
         let items = self.items.as_ref()?;
         if self.plan.obstacle_to_covering().is_some() {
@@ -21,7 +24,7 @@ impl DepthFirst {
         cover::of(items, root, self.share)
     }
 
-    /// As [`advance`](Self::advance).
+    /// Does for an exact cover what [`advance`](Self::advance) does for any other search.
     #[inline(never)]
     pub(super) fn advance_cover(&mut self) -> Result<Verdict, StopReason> {
         let cover = self.cover.as_mut().expect("the search is that of a cover");
@@ -32,11 +35,11 @@ impl DepthFirst {
             }
             budget.tick()?;
             budget.take_decision()?;
-            let (node, words) = cover.step();
-            budget.charge(WORK_TO_DECIDE + words / WORDS_IN_A_UNIT);
+            let step = cover.step();
+            budget.charge(WORK_TO_DECIDE + step.words_read / WORDS_IN_A_UNIT);
             self.statistics.decisions += 1;
             self.statistics.peak_depth = self.statistics.peak_depth.max(cover.taken().len());
-            match node {
+            match step.node {
                 CoverNode::Open => {}
                 CoverNode::Failure(share) => {
                     self.statistics.failures += 1;
@@ -62,6 +65,3 @@ impl DepthFirst {
         solution
     }
 }
-
-/// The masks are read in a tight loop, so this many words make a unit of work.
-const WORDS_IN_A_UNIT: usize = 2;

@@ -16,37 +16,40 @@ pub(super) enum Detour {
     Discrepancies(Rounds),
 }
 
-/// The depths of the decisions that are to blame for a dead end.
-pub(super) type ConflictSet = BTreeSet<usize>;
+/// A conflict set: the depths of the decisions that are to blame for a dead end.
+pub(super) type BlamedDepths = BTreeSet<usize>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Backjumper {
     pub(super) checks: Checks,
     pub(super) root: Domains,
-    /// For each depth whose variable has had a value refuted.
-    pub(super) frames: Vec<Option<Frame>>,
-    /// Each of the user's variables' depth, if it is decided.
+    /// A record for each depth whose variable has had a value refuted.
+    pub(super) records: Vec<Option<DepthRecord>>,
+    /// Scratch: each of the user's variables' depth, if it is decided.
     pub(super) depths: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Frame {
-    /// The values that the variable had left, and who is to blame for those that it has tried.
+pub(super) struct DepthRecord {
+    /// The values that the variable had left when the search came to it.
     pub(super) offered: Domain,
-    pub(super) blamed: ConflictSet,
+    /// The decisions that are to blame for the failures of the values tried so far.
+    pub(super) blamed: BlamedDepths,
 }
 
 impl Backjumper {
     pub(super) fn new(checks: Checks, root: Domains) -> Self {
-        Self { checks, depths: vec![None; root.first_auxiliary], root, frames: Vec::new() }
+        Self { checks, depths: vec![None; root.first_auxiliary], root, records: Vec::new() }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rounds {
+    /// How many discrepancies the current round allows on a path.
     pub(super) most: usize,
     /// The depth of each discrepancy on the path, ascending.
     pub(super) taken: Vec<usize>,
+    /// Whether the current round has skipped a branch, so that another round must follow.
     pub(super) has_left_out: bool,
     /// What tells each solution so far from the others.
     pub(super) found: FxHashSet<Vec<i64>>,

@@ -1,8 +1,11 @@
-//! Limited discrepancy search. A *discrepancy* is an alternative that is taken: a right branch, or at the
-//! textbook strengths each value after the first.
+//! Limited discrepancy search (Harvey and Ginsberg, 1995). A *discrepancy* is an alternative that
+//! is taken: a right branch, or at the textbook strengths each value after the first.
 //!
-//! An order that learns or draws lots grows another tree in each round. So no round relies on those before
-//! it, and the last is one that leaves nothing out.
+//! 1. Search depth first, along the paths that have no more discrepancies than the round allows.
+//! 2. If that has left a branch out, start another round from the root, and allow one more.
+//!
+//! An order that learns or draws lots grows another tree in each round. So no round relies on those
+//! before it, and the last is one that leaves nothing out.
 
 use super::detour::{Detour, Rounds};
 use super::propagating::Arrival;
@@ -25,7 +28,7 @@ impl DepthFirst {
         }
     }
 
-    /// The round has a level of its own, since alternatives at the root narrow that.
+    /// Each round has a level of its own, since alternatives at the root narrow the domains there.
     pub(super) fn next_round(&mut self, rounds: &mut Rounds) -> Propagated<NextMove> {
         rounds.most += 1;
         rounds.has_left_out = false;
@@ -46,12 +49,15 @@ impl DepthFirst {
         let Some(Detour::Discrepancies(rounds)) = self.detour.as_deref_mut() else { return false };
         let values = self.at.domains.minima().enumerate();
         let shown = values.filter(|&(index, _)| self.plan.shows(index)).map(|(_, value)| value);
-        if self.plan.objective.is_some() || rounds.found.insert(shown.collect()) {
+        if self.plan.objective.is_some() {
+            return false;
+        }
+        let is_new = rounds.found.insert(shown.collect());
+        if is_new {
             return false;
         }
         self.unmet = Cause::AlreadyFound;
         self.note_failure();
-
         true
     }
 }

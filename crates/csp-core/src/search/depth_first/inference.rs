@@ -29,17 +29,12 @@ impl Inference {
 
     /// What is deduced before any decision.
     pub(crate) fn start(&mut self, domains: &mut Domains) -> Propagated {
-        match self.textbook {
-            None => {
-                FirstFixpoint::begin(&mut self.engine, domains).propagate_until(
-                    &mut self.engine,
-                    domains,
-                    u64::MAX,
-                )?;
-                Ok(())
-            }
-            Some(_) => Textbook::start(&mut self.engine, domains),
+        if self.textbook.is_some() {
+            return Textbook::start(&mut self.engine, domains);
         }
+        let mut first_fixpoint = FirstFixpoint::begin(&mut self.engine, domains);
+        first_fixpoint.propagate_until(&mut self.engine, domains, u64::MAX)?;
+        Ok(())
     }
 
     /// The decision has been applied to the variable's domain.
@@ -50,7 +45,8 @@ impl Inference {
         }
     }
 
-    /// As the engine's own [`propagate_until`](Engine::propagate_until). The textbook strengths follow only decisions.
+    /// As the engine's own [`propagate_until`](Engine::propagate_until). The textbook strengths
+    /// follow only decisions.
     #[inline(always)]
     pub(super) fn propagate_until(
         &mut self,
@@ -84,13 +80,16 @@ impl Lookahead for Inference {
         let Self { engine, textbook, sizes_left } = self;
         engine.budget.tick()?;
         domains.open_level();
-        let followed = domains.fix(var, value).map_err(Halt::from).and_then(|()| match textbook {
-            None => engine.reach_fixpoint(domains),
+        let followed = match (domains.fix(var, value), textbook) {
+            (Err(wipeout), _) => Err(wipeout.into()),
+            (Ok(()), None) => engine.reach_fixpoint(domains),
             // Backtracking would remove nothing.
-            Some(_) => Textbook::ForwardChecking.follow_decision(var.index(), engine, domains),
-        });
+            (Ok(()), Some(_)) => {
+                Textbook::ForwardChecking.follow_decision(var.index(), engine, domains)
+            }
+        };
         let lost = domains.undo_counting_losses(sizes_left, |domains| engine.undo_level(domains));
-        followed.map(|()| Some(lost)).or_else(|halt| halt.stop_reason().map_or(Ok(None), Err))
+        Ok(Halt::is_consistent(followed)?.then_some(lost))
     }
 }
 
@@ -114,14 +113,16 @@ impl Blame for DeadEnd<'_> {
     }
 
     fn constraint(&self) -> Option<String> {
-        let constraint =
-            self.problem.constraints.at(self.engine.failed_constraint(self.domains)?);
-        Some(constraint.map_or_else(|| OBJECTIVE.into(), |it| self.problem.model.name_of(&it)))
+        let position = self.engine.failed_constraint(self.domains)?;
+        Some(match self.problem.constraints.at(position) {
+            Some(constraint) => self.problem.model.name_of(&constraint),
+            None => OBJECTIVE.into(),
+        })
     }
 
     fn emptied(&self) -> Option<IntVar> {
         let users = IntVar::ZERO_INDEX + 1..self.domains.first_auxiliary;
-        let index = self.engine.emptied(self.domains).filter(|it| users.contains(it))?;
+        let index = self.engine.emptied(self.domains).filter(|index| users.contains(index))?;
         Some(self.domains.layouts.handle(index))
     }
 

@@ -1,4 +1,5 @@
-//! The search loop. Its stack is a vector, so depth costs memory and never the call stack.
+//! Depth-first search, as a loop over the moves that it can make next. Its stack is a vector, so
+//! depth costs memory and never the call stack.
 
 mod backjumping;
 mod branching;
@@ -33,6 +34,7 @@ use crate::heuristics::agenda::Agenda;
 use crate::heuristics::history::History;
 use crate::heuristics::state::SearchPosition;
 use crate::heuristics::{Cause, Decision};
+use crate::propagation::Atom;
 use crate::propagation::blame::Suspects;
 use crate::propagation::budget::Budget;
 use crate::propagation::engine::{Halt, Propagated};
@@ -52,8 +54,15 @@ struct ChoicePoint {
     var: IntVar,
     decision: Decision,
     alternative_share: Share,
-    /// It comes after all of a projection, so one solution below it is enough.
+    /// Whether the choice comes after all of a projection, so that one solution below it is enough.
     is_completing: bool,
+}
+
+impl ChoicePoint {
+    #[inline]
+    fn atom(&self) -> Atom {
+        Atom { var: self.var, decision: self.decision }
+    }
 }
 
 /// What the loop does next.
@@ -62,7 +71,7 @@ enum NextMove {
     Start,
     /// The root's propagation has paused.
     PropagateRoot,
-    /// That of another node has.
+    /// The propagation of a node below the root has paused.
     Propagate(Arrival),
     Descend,
     Backtrack,
@@ -89,12 +98,13 @@ pub(crate) struct DepthFirst {
     next_move: NextMove,
     /// The work at which the current call of `advance` pauses.
     pause_at: u64,
-    /// There while the root is propagated at full strength.
+    /// The root's propagation, at full strength.
     first_fixpoint: Option<FirstFixpoint>,
     /// The least cost that the root's propagation has left, once that is over.
     least_cost: Option<i64>,
     restarter: Restarter,
     detour: Option<Box<Detour>>,
+    /// The model's items, if it is an exact cover, and the search for one, if that has taken over.
     items: Option<Arc<[Item]>>,
     cover: Option<Box<dyn Cover>>,
     /// The current node's share of the whole tree.
@@ -121,7 +131,7 @@ fn tell_method(observer: &SharedObserver, plan: &Plan) {
 }
 
 impl DepthFirst {
-    /// It compiles the problem unless that has been done, which a limit can stop.
+    /// Compiles the problem unless that has been done, which a limit can stop.
     pub(crate) fn new(
         problem: &Arc<Problem>,
         mut plan: Plan,
@@ -169,7 +179,7 @@ impl DepthFirst {
         &self.at.domains
     }
 
-    /// The solution that it stands at.
+    /// The solution that the search stands at.
     pub(crate) fn solution(&self) -> Solution {
         match &self.cover {
             Some(cover) => self.solution_of(&**cover),
@@ -177,7 +187,7 @@ impl DepthFirst {
         }
     }
 
-    /// The cost of that solution, if it is optimising.
+    /// The cost of the solution that the search stands at, if it is optimising.
     pub(crate) fn cost(&self) -> Option<i64> {
         Some(self.plan.objective.as_ref()?.costs(self.domains()).least)
     }
@@ -187,21 +197,24 @@ impl DepthFirst {
         self.inference.engine.budget.work()
     }
 
-    /// Without the time.
+    /// The counts so far. The time is left for the caller to fill in.
     pub(crate) fn statistics(&self) -> Statistics {
         Statistics { propagations: self.inference.engine.propagations, ..self.statistics }
     }
 
     /// Whether any of the tree is left, at a solution.
     pub(crate) fn has_more(&self) -> bool {
-        let has_another_round = matches!(self.detour.as_deref(), Some(Detour::Discrepancies(rounds)) if rounds.has_left_out);
+        let has_another_round = match self.detour.as_deref() {
+            Some(Detour::Discrepancies(rounds)) => rounds.has_left_out,
+            _ => false,
+        };
         has_another_round
             || self.cover.as_ref().is_some_and(|cover| cover.has_more())
             || self.choices.get(self.floor).is_some_and(|choice| !choice.is_completing)
     }
 
-    /// Runs to the next solution, or until its work has reached `until`. Where it pauses makes no difference
-    /// to the search. It cannot go on after a limit.
+    /// Runs to the next solution, or until its work has reached `until`. Where it pauses makes no
+    /// difference to the search. It cannot go on after a limit.
     pub(crate) fn advance(&mut self, until: u64) -> Result<Verdict, StopReason> {
         self.pause_at = until;
         loop {
@@ -257,7 +270,7 @@ impl DepthFirst {
         }
     }
 
-    /// After the root has been propagated.
+    /// Sets up the way through the tree, once the root has been propagated.
     #[inline(never)]
     fn choose_traversal(&mut self) -> Propagated<NextMove> {
         match self.plan.traversal {

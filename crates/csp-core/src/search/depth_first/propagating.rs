@@ -1,4 +1,5 @@
-//! Propagating the node that the search has just entered. A long propagation can pause, and go on later.
+//! Propagating the node that the search has just entered. A long propagation can pause, and go on
+//! later.
 
 use super::{DepthFirst, NextMove};
 use crate::heuristics::Cause;
@@ -30,7 +31,7 @@ impl DepthFirst {
         Ok(self.at.domains)
     }
 
-    /// Whether it has paused within the root's first propagation.
+    /// Whether the search has paused within the root's first propagation.
     pub(crate) fn is_starting(&self) -> bool {
         self.next_move == NextMove::PropagateRoot
     }
@@ -85,8 +86,8 @@ impl DepthFirst {
         self.choose_traversal()
     }
 
-    /// Runs all that follows from the changes so far. At the textbook strengths only a decision wakes the
-    /// constraints, and that has been followed.
+    /// Runs all that follows from the changes so far. At the textbook strengths only a decision
+    /// wakes the constraints, and that has been followed.
     #[inline(always)]
     pub(super) fn propagate(&mut self) -> Propagated<bool> {
         loop {
@@ -99,7 +100,7 @@ impl DepthFirst {
         }
     }
 
-    /// Returns whether a nogood has pruned, which it does as soon as one has.
+    /// Returns true as soon as a nogood has pruned, and false if none does.
     fn prune_by_nogoods(&mut self) -> Propagated<bool> {
         let SearchPosition { domains, agenda, .. } = &mut self.at;
         while let Some(index) = domains.next_touched() {

@@ -1,7 +1,10 @@
 //! When a run of the search is over, and what it has ruled out.
 
-use super::nogoods::{Atom, Nogoods};
+use super::nogoods::{Nogoods, RefutedDecision};
+use crate::heuristics::Decision;
+use crate::propagation::Atom;
 use crate::search::restarts::{Cutoffs, Restarts};
+use crate::store::IntVar;
 
 const NEVER: u64 = u64::MAX;
 
@@ -11,18 +14,24 @@ pub(super) struct Restarter {
     /// The search's count of failures at which this run is over.
     pub(super) ends_at: u64,
     pub(super) has_improved: bool,
-    /// The decisions refuted on the current branch, each with the number of choices above it.
-    pub(super) refuted: Vec<(usize, Atom)>,
+    /// The decisions refuted on the current branch, from the root down.
+    pub(super) refuted: Vec<RefutedDecision>,
     pub(super) nogoods: Nogoods,
     /// The first decision of this run, until it is made.
-    pub(super) probe: Option<Atom>,
+    pub(super) probe: Option<(IntVar, Decision)>,
 }
 
 impl Restarter {
     pub(super) fn new(restarts: Restarts) -> Self {
         let cutoffs = restarts.cutoffs();
-        let (ends_at, nogoods) = (cutoffs.current(), Nogoods::default());
-        Self { cutoffs, ends_at, has_improved: false, refuted: Vec::new(), nogoods, probe: None }
+        Self {
+            ends_at: cutoffs.current(),
+            cutoffs,
+            has_improved: false,
+            refuted: Vec::new(),
+            nogoods: Nogoods::default(),
+            probe: None,
+        }
     }
 
     #[inline]
@@ -33,19 +42,21 @@ impl Restarter {
     #[inline]
     pub(super) fn note_refuted(&mut self, depth: usize, atom: Atom) {
         if self.ends_at != NEVER {
-            // Whatever was refuted below it is implied now.
-            while self.refuted.pop_if(|(deeper, _)| *deeper > depth).is_some() {}
-            self.refuted.push((depth, atom));
+            // Whatever was refuted below this decision is implied now.
+            while self.refuted.last().is_some_and(|refuted| refuted.depth > depth) {
+                self.refuted.pop();
+            }
+            self.refuted.push(RefutedDecision { depth, atom });
         }
     }
 
+    /// An optimisation restarts at once. A list stops restarting, so that it repeats no solution.
     pub(super) fn note_solution(&mut self, is_optimizing: bool) {
         self.has_improved = true;
         self.ends_at = if is_optimizing && self.ends_at != NEVER { 0 } else { NEVER };
     }
 
     /// For a search whose count of failures starts again from 0.
-
     pub(super) fn forget_failures(&mut self, failures: u64) {
         if self.ends_at != NEVER {
             self.ends_at = self.ends_at.saturating_sub(failures);

@@ -1,10 +1,11 @@
 //! Cutting a run off, and starting the next from the root with what this one has ruled out.
 
-use super::nogoods::{Atom, Nogoods};
+use super::nogoods::{Nogoods, RefutedDecision};
 use super::propagating::Arrival;
 use super::restarter::Restarter;
-use super::{DepthFirst, NextMove};
+use super::{ChoicePoint, DepthFirst, NextMove};
 use crate::heuristics::Cause;
+use crate::propagation::Atom;
 use crate::propagation::engine::Propagated;
 
 impl DepthFirst {
@@ -12,7 +13,7 @@ impl DepthFirst {
     #[cold]
     pub(super) fn restart(&mut self) -> Propagated<NextMove> {
         let open_choices = &self.choices[self.floor..];
-        let taken = Vec::from_iter(open_choices.iter().map(|choice| (choice.var, choice.decision)));
+        let taken = Vec::from_iter(open_choices.iter().map(ChoicePoint::atom));
         while let Some(choice) = self.pop_choice() {
             self.share += choice.alternative_share;
         }
@@ -54,9 +55,9 @@ impl DepthFirst {
     fn follow_restart(&mut self, taken: &[Atom]) -> Propagated<bool> {
         let Restarter { refuted, nogoods, .. } = &mut self.restarter;
         // The decisions that were refuted above the floor are false at the root already.
-        let below_floor = refuted
-            .drain(..)
-            .filter_map(|(depth, atom)| Some((depth.checked_sub(self.floor)?, atom)));
+        let below_floor = refuted.drain(..).filter_map(|RefutedDecision { depth, atom }| {
+            Some(RefutedDecision { depth: depth.checked_sub(self.floor)?, atom })
+        });
         if let Err(wipeout) = nogoods.record(taken, below_floor, &mut self.at.domains) {
             self.unmet = Cause::Nogood;
             return Err(wipeout.into());

@@ -14,12 +14,13 @@ impl DepthFirst {
         }
     }
 
-    /// The least cost that propagation leaves at the root. It is told once.
+    /// The least cost that propagation leaves at the root. Only the first call after that has it.
     pub(crate) fn take_least_cost(&mut self) -> Option<i64> {
         self.least_cost.take()
     }
 
-    /// The domains above all its open choices. They hold every solution that it has still to find.
+    /// The domains above all open choices. They hold every solution that the search has still to
+    /// find.
     pub(crate) fn root(&self) -> Domains {
         let mut domains = self.at.domains.clone();
         for _ in &self.choices {
@@ -29,11 +30,16 @@ impl DepthFirst {
     }
 
     /// Gives away the alternative of the oldest choice, the largest piece of work that this search
-    /// has, as a search of its own. A clone is used since a list of decisions can be as long as a domain is wide.
+    /// has, as a search of its own. That is a clone, since a list of decisions to replay can be as
+    /// long as a domain is wide.
     pub(crate) fn split(&mut self) -> Option<Self> {
-        let cover = self.cover.as_mut().and_then(|cover| cover.split());
-        if cover.is_none() && self.choices.get(self.floor).is_none_or(|choice| choice.is_completing)
-        {
+        let cover = match &mut self.cover {
+            Some(cover) => cover.split(),
+            None => None,
+        };
+        let has_alternative =
+            self.choices.get(self.floor).is_some_and(|choice| !choice.is_completing);
+        if cover.is_none() && !has_alternative {
             return None;
         }
         self.progress.report();
@@ -44,7 +50,7 @@ impl DepthFirst {
                 other.pop_choice();
             }
             other.next_move = NextMove::Backtrack;
-            // The other takes the branch that stays here for refuted.
+            // The other search takes the branch that stays here for refuted.
             #[cfg(test)]
             if other.has_watched() {
                 other.watched = None;

@@ -19,7 +19,8 @@ impl DepthFirst {
         has_cost && watched.is_in(self.domains())
     }
 
-    /// After a propagation that began with the watched solution in the domains, if it `had_watched`.
+    /// After a propagation that began with the watched solution in the domains, if it
+    /// `had_watched`.
     pub(super) fn watch_propagation(&self, sight: Sight, had_watched: bool, followed: Propagated) {
         let Some(watched) = self.watched.as_ref().filter(|_| had_watched) else { return };
         match followed {
@@ -40,7 +41,7 @@ impl DepthFirst {
         self.watched.take_if(|watched| watched.is_beaten_by(cost));
     }
 
-    /// At a solution.
+    /// At a solution: the watched one may be excluded from now on, if this is it or is as good.
     pub(super) fn unwatch_if_found(&mut self) {
         if let Some(cost) = self.cost() {
             return self.unwatch_if_beaten_by(cost);

@@ -1,4 +1,7 @@
 //! Lets the user's orders make the learner's decisions, and an observer watch it.
+//!
+//! Both read [`Domains`], so the guide keeps a [mirror](super::mirror) of the engine, level for
+//! level.
 
 mod narrator;
 
@@ -6,7 +9,7 @@ use std::sync::Arc;
 
 use narrator::Narrator;
 
-use super::answers::{Conflicted, Trial};
+use super::answers::{AnalysedConflict, LearnerLookahead};
 use super::mirror::Mirror;
 use crate::compile::Problem;
 use crate::compile::learning::Encoded;
@@ -19,6 +22,11 @@ use crate::learning::{Analysis, Fact, LearningEngine, Representation};
 use crate::search::plan::Plan;
 use crate::search::{Solution, Traversal};
 use crate::store::{Domains, IntVar};
+
+/// The work of asking the orders for a decision, and the most that is added for the variables that
+/// they choose among, at a unit each.
+const WORK_TO_ASK: usize = 40;
+const MOST_WORK_TO_SELECT: usize = 128;
 
 #[derive(Debug)]
 pub(super) struct Guide {
@@ -34,9 +42,11 @@ pub(super) struct Guide {
     suggested: usize,
     /// The level at which this run's phases were found to be all decided.
     finished_at: Option<usize>,
-    /// The decision that opens the next level, and the second half of one that takes two.
+    /// The decision that opens the next level.
     entering: Option<(IntVar, Decision)>,
-    rest: Option<(IntVar, i64)>,
+    /// A value that takes two decisions, of which the first has been made.
+    half_decided: Option<(IntVar, i64)>,
+    /// The variable of the latest decision, if it is one of the user's.
     decided: Option<IntVar>,
     /// The cause of a conflict that the engine puts down to no constraint.
     unnamed_cause: Cause,
@@ -56,27 +66,18 @@ impl Guide {
         if !orders_all && plan.phases.is_empty() {
             return None;
         }
-        let mut orders = plan.orders.clone();
-        if plan.is_free() {
-            orders[plan.phases.len()] =
-                Orders::new(Vsids, LastSolution::new(MinThenSplit::default()));
-        }
-        // The learner's own searches around a hint could not be shown, so the orders try its values.
-        if let Some(hint) = plan.hint.as_ref().filter(|_| plan.observer.is_some()) {
-            for orders in &mut orders {
-                orders.start_from(Arc::clone(hint));
-            }
-        }
+        let orders = orders_for(plan);
+
         let mut domains = problem.variables().domains();
         let narrator =
             plan.observer.clone().map(|observer| Narrator::new(observer, plan, &domains));
         let unnamed_cause = unmet_assumption(plan, &domains).unwrap_or(Cause::Constraint);
         for index in 0..domains.first_auxiliary {
+            let var = domains.layouts.handle(index);
             let values = encoded.narrowed.declared(index).ranges();
-            domains
-                .keep_ranges(domains.layouts.handle(index), values)
-                .expect("it has some of them");
+            domains.keep_ranges(var, values).expect("the variable has some of these values");
         }
+
         let projection = plan.projection.as_deref().filter(|_| orders_all);
         let agenda = Agenda::new(&mut domains, false, &plan.phases, projection);
         Some(Self {
@@ -94,7 +95,7 @@ impl Guide {
             orders,
             finished_at: None,
             entering: None,
-            rest: None,
+            half_decided: None,
             decided: None,
             unnamed_cause,
             is_optimizing: plan.objective.is_some(),
@@ -159,33 +160,47 @@ impl Guide {
             self.finished_at = Some(self.level);
             return None;
         }
-        engine.budget.charge(40 + self.at.agenda.group_size().min(128));
-        let rest = self.rest.take().filter(|&(var, value)| {
-            !self.at.domains.is_fixed(var) && self.at.domains.contains(var, value)
-        });
-        let (var, decision) = rest.map_or_else(
-            || self.ask_orders(engine, variables),
-            |(var, value)| (var, Decision::Equal(value)),
-        );
-        let (own, domains) = (variables[var.index()], &self.at.domains);
-        let has_literal = |value| own.literal(var.raw(value) as i64, &engine.values).is_some();
-        // A value with no literal is reached by its bounds.
-        let decision = match decision {
-            Decision::Equal(value) if !has_literal(value) && value == domains.min(var) => {
-                Decision::AtMost(value)
+        engine.budget.charge(WORK_TO_ASK + self.at.agenda.group_size().min(MOST_WORK_TO_SELECT));
+
+        let domains = &self.at.domains;
+        let (var, wanted) = match self.half_decided.take() {
+            Some((var, value)) if !domains.is_fixed(var) && domains.contains(var, value) => {
+                (var, Decision::Equal(value))
             }
-            Decision::Equal(value) if !has_literal(value) => {
-                self.rest = Some((var, value));
+            _ => self.ask_orders(engine, variables),
+        };
+        let representation = variables[var.index()];
+        let decision = self.as_one_fact(var, wanted, representation, engine);
+        self.note_decision(var, decision);
+        let facts = representation.facts(decision.beneath(var)?, &engine.values)?;
+        Some(facts[0])
+    }
+
+    /// A level opens with one fact, so a decision on a value with no literal is made by a bound
+    /// instead.
+    fn as_one_fact(
+        &mut self,
+        var: IntVar,
+        decision: Decision,
+        representation: Representation,
+        engine: &LearningEngine,
+    ) -> Decision {
+        let (Decision::Equal(value) | Decision::NotEqual(value)) = decision else {
+            return decision;
+        };
+        if representation.literal(var.raw(value) as i64, &engine.values).is_some() {
+            return decision;
+        }
+        let is_least = value == self.at.domains.min(var);
+        match decision {
+            Decision::Equal(_) if is_least => Decision::AtMost(value),
+            Decision::Equal(_) => {
+                self.half_decided = Some((var, value));
                 Decision::AtLeast(value)
             }
-            Decision::NotEqual(value) if !has_literal(value) && value == domains.min(var) => {
-                Decision::AtLeast(value + 1)
-            }
-            Decision::NotEqual(value) if !has_literal(value) => Decision::AtMost(value - 1),
-            _ => decision,
-        };
-        self.note_decision(var, decision);
-        Some(own.facts(decision.beneath(var)?, &engine.values)?[0])
+            _ if is_least => Decision::AtLeast(value + 1),
+            _ => Decision::AtMost(value - 1),
+        }
     }
 
     fn ask_orders(
@@ -194,17 +209,21 @@ impl Guide {
         variables: &[Representation],
     ) -> (IntVar, Decision) {
         let orders = &mut self.orders[self.at.agenda.phase()];
-        let lookahead =
-            &mut Trial { problem: &self.problem, engine, variables, mirror: &mut self.mirror };
+        let lookahead = &mut LearnerLookahead {
+            problem: &self.problem,
+            engine,
+            variables,
+            mirror: &mut self.mirror,
+        };
         let state = &mut SearchState { at: &mut self.at, lookahead };
         let var = orders.variable.select(state).unwrap_or_else(|| state.at.agenda.first());
         (var, orders.value.decide(var, state))
     }
 
-    /// It opens the next level. The domains must have all before that.
-    pub(super) fn note_decision(&mut self, var: IntVar, decision: Decision) {
+    /// The decision opens the next level. The domains must have all the levels before that.
+    fn note_decision(&mut self, var: IntVar, decision: Decision) {
         self.entering = Some((var, decision));
-        self.decided = Some(var).filter(|it| it.index() < self.at.domains.first_auxiliary);
+        self.decided = (var.index() < self.at.domains.first_auxiliary).then_some(var);
     }
 
     /// After the analysis of a conflict, and before the jump.
@@ -221,7 +240,7 @@ impl Guide {
             self.copy_levels(engine);
         }
         let is_optimal = self.is_optimizing && self.has_solution && engine.trail.level() == 0;
-        let blame = Conflicted {
+        let blame = AnalysedConflict {
             problem: &self.problem,
             engine,
             analysis,
@@ -232,7 +251,9 @@ impl Guide {
         self.at.history.note_failure(|| blame.suspects(), &mut self.at.agenda);
         let failure =
             Failure { decided: self.decided.filter(|_| engine.trail.level() > 0), blame: &blame };
-        self.orders.iter_mut().for_each(|it| it.variable.on_failure(&failure));
+        for orders in &mut self.orders {
+            orders.variable.on_failure(&failure);
+        }
         if let Some(narrator) = &mut self.narrator {
             narrator.fail(&self.at.domains, &failure);
         }
@@ -244,16 +265,22 @@ impl Guide {
         let Some(narrator) = &mut self.narrator else { return };
         let clause = self.mirror.clause_against(nogood, engine, &self.at.domains);
         let asserted = self.mirror.denial_of(nogood[0], engine, &self.at.domains);
-        let level_of = |&fact: &Fact| engine.trail.level_of(engine.trail.locate(fact).0);
+        let level_of = |&fact: &Fact| {
+            let (position, _) = engine.trail.locate(fact);
+            engine.trail.level_of(position)
+        };
         let target = nogood[1..].iter().map(level_of).max().unwrap_or(0);
-        narrator.learn(&clause, asserted, target + 1 < engine.trail.level());
+        let is_jump = target + 1 < engine.trail.level();
+        narrator.learn(&clause, asserted, is_jump);
     }
 
     pub(super) fn note_solution(&mut self, engine: &mut LearningEngine) {
         self.catch_up(engine);
         self.has_solution = true;
         self.unnamed_cause = Cause::LearntClause;
-        self.orders.iter_mut().for_each(|it| it.value.on_solution(&self.at.domains));
+        for orders in &mut self.orders {
+            orders.value.on_solution(&self.at.domains);
+        }
         if let Some(narrator) = &mut self.narrator {
             narrator.succeed(&Solution::of(&self.problem.model, &self.at.domains));
         }
@@ -261,8 +288,9 @@ impl Guide {
 
     /// The engine has gone back to this level.
     pub(super) fn note_backjump(&mut self, level: usize) {
-        (self.entering, self.rest) = (None, None);
-        self.finished_at.take_if(|it| *it > level);
+        self.entering = None;
+        self.half_decided = None;
+        self.finished_at.take_if(|finished_at| *finished_at > level);
         if self.level <= level {
             return;
         }
@@ -297,6 +325,23 @@ impl Guide {
             narrator.restart();
         }
     }
+}
+
+/// The plan's orders, with the learner's own for the other variables if the search is free.
+fn orders_for(plan: &Plan) -> Vec<Orders> {
+    let mut orders = plan.orders.clone();
+    if plan.is_free() {
+        orders[plan.phases.len()] = Orders::new(Vsids, LastSolution::new(MinThenSplit::default()));
+    }
+    // The learner's own searches around a hint could not be shown, so the orders try its values.
+    if let Some(hint) = &plan.hint
+        && plan.observer.is_some()
+    {
+        for orders in &mut orders {
+            orders.start_from(Arc::clone(hint));
+        }
+    }
+    orders
 }
 
 /// The cause of a failure at the root, if the assumptions leave a variable no value.

@@ -1,8 +1,8 @@
 //! Tells an observer of the learner's search, as a tree.
 //!
-//! A level of the engine is a decision's node, with a chain of *asserted* nodes below it: one for each
-//! time that the search came back to the level, and a new clause made a literal true there. That literal
-//! needs a node of its own, since the earlier branches did not know it.
+//! A level of the engine is a decision's node, with a chain of *asserted* nodes below it: one for
+//! each time that the search came back to the level, and a new clause made a literal true there.
+//! That literal needs a node of its own, since the earlier branches did not know it.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::heuristics::{Cause, Decision, Failure};
 use crate::propagation::strength::Propagation;
 use crate::search::observer::SharedObserver;
 use crate::search::plan::Plan;
-use crate::search::tracer::{Assignment, Tracer};
+use crate::search::tracer::{SolutionValues, Tracer};
 use crate::search::{Solution, Traversal};
 use crate::store::{Domains, IntVar};
 
@@ -32,15 +32,16 @@ pub(super) struct Narrator {
 enum State {
     #[default]
     Descending,
-    /// The search is about to go back to where its new clause asserts a literal. That is `None` if it
-    /// is about an auxiliary.
+    /// The search is about to go back to where its new clause asserts a literal. That is `None` if
+    /// it is about an auxiliary.
     Learnt {
         asserted: Option<Literal>,
         is_jump: bool,
     },
-    AtSolution(Assignment),
-    /// The search has gone back from this solution. The clause against it may have asserted a literal.
-    LeftSolution(Assignment),
+    AtSolution(SolutionValues),
+    /// The search has gone back from this solution. The clause against it may have asserted a
+    /// literal.
+    LeftSolution(SolutionValues),
     /// The search has gone back to its root with no dead end, as it does to delete clauses.
     LeftBranch,
 }
@@ -80,7 +81,8 @@ impl Narrator {
         }
     }
 
-    /// Makes a node's domains agree with its branch. The engine may fail before its bounds show that.
+    /// Makes a node's domains agree with its branch. The engine may fail before its bounds show
+    /// that.
     fn impose(&mut self, (var, decision): Literal) {
         let allowed = match decision {
             Decision::Equal(value) => Domain::from([value]),
@@ -100,7 +102,8 @@ impl Narrator {
     pub(super) fn fail(&mut self, domains: &Domains, failure: &Failure<'_>) {
         self.resume(domains, true);
         if self.tracer.has_solutions() {
-            // No constraint rules out a solution. Whichever one failed, the cause is the clause against it.
+            // No constraint rules out a solution. Whichever one failed, the cause is the clause
+            // against it.
             self.tracer.keep_only_solutions();
             self.tracer.fail(&Failure { decided: failure.decided, blame: &AlreadyFound });
         } else {
@@ -127,7 +130,7 @@ impl Narrator {
         }
     }
 
-    /// Those literals of the clause against a solution that were not false at the current node.
+    /// The literals of the clause against a solution that were not false at the current node.
     fn open_literals_against(&self, solution: &[i64], domains: &Domains) -> Vec<Literal> {
         let mut literals = Vec::new();
         for (index, &value) in solution.iter().enumerate() {
@@ -168,7 +171,8 @@ impl Narrator {
                 }
                 self.assert(asserted);
             }
-            // What follows is told only if the search goes on, since this solution may be the last one wanted.
+            // What follows is told only if the search goes on, since this solution may be the last
+            // one wanted.
             State::AtSolution(solution) => self.state = State::LeftSolution(solution),
             _ => self.state = State::LeftBranch,
         }

@@ -2,9 +2,10 @@
 //! Berg, Demirović and Stuckey (2020).
 //!
 //! 1. Assume that every heavy term is at its least.
-//! 2. If that is refuted, some *core* of them cannot all be, so their total is at least one more. Shrink the core.
-//! 3. Make a new integer for that total, which takes over part of their weights. The terms then add up to the
-//!    objective again, and the sum of their least values has risen.
+//! 2. If that is refuted, some *core* of them cannot all be, so their total is at least one more.
+//!    Shrink the core.
+//! 3. Make a new integer for that total, which takes over part of their weights. The terms then add
+//!    up to the objective again, and the sum of their least values has risen.
 //! 4. If it is not refuted, count lighter terms as heavy too.
 
 use std::cmp::Reverse;
@@ -31,13 +32,13 @@ pub(super) const CANDIDATE: Candidate = Candidate {
     },
 };
 
-/// After so many conflicts, it assumes more terms, which makes a core easier to find.
+/// After so many conflicts, the search assumes more terms, which makes a core easier to find.
 const CONFLICTS_FOR_A_CORE: u64 = 200;
 /// A core of up to so many terms is tried without each, for so many conflicts.
 const MOST_TO_SHRINK: usize = 40;
 const CONFLICTS_TO_SHRINK: u64 = 30;
-/// The most terms that are tried against each other at the start, and the most work for that. It takes a
-/// table of their pairs.
+/// The most terms that are tried against each other at the start, and the most work for that. It
+/// takes a table of their pairs.
 const MOST_RIVALS: usize = 1000;
 const WORK_FOR_RIVALS: u64 = 20_000_000;
 /// The work of sorting the terms and listing the assumptions, for each term.
@@ -52,7 +53,7 @@ struct CostTerm {
     is_waiting: bool,
 }
 
-/// That a term is at its least.
+/// The assumption that a term is at its least.
 #[derive(Clone, Copy, Debug)]
 struct AtItsLeast {
     fact: Fact,
@@ -62,7 +63,7 @@ struct AtItsLeast {
 
 #[derive(Debug)]
 struct Cores {
-    /// With the opposite side of the cost, they add up to at most the limit.
+    /// With the opposite side of the cost, the terms add up to at most the limit.
     terms: Vec<CostTerm>,
     cost: Side,
     limit: i64,
@@ -71,7 +72,7 @@ struct Cores {
     has_begun: bool,
     /// Whether the terms have changed since the engine was told what they add up to.
     has_unstated_cores: bool,
-    /// Whether its last verdict was a solution, which has been beaten since.
+    /// Whether the last verdict was a solution, which has been beaten since.
     has_new_solution: bool,
 }
 
@@ -136,7 +137,7 @@ impl Cores {
         })
     }
 
-    /// Steps 1 to 4, once. It pauses unless it finds a solution, or that none is left.
+    /// Steps 1 to 4, once. The verdict is a pause unless it finds a solution, or that none is left.
     fn find_core(&mut self, learner: &mut Learner) -> Result<Verdict, StopReason> {
         learner.return_to_root();
         let mut assumed = self.assumptions(&learner.engine.trail);
@@ -145,7 +146,8 @@ impl Cores {
         let verdict =
             learner.try_briefly(Steering::assuming(&facts).for_conflicts(CONFLICTS_FOR_A_CORE))?;
         if verdict != Verdict::Refuted || learner.engine.is_refuted {
-            // Also if the conflicts ran out: few assumptions may be as hard to refute as the best solution is to prove.
+            // Also if the conflicts ran out: few assumptions may be as hard to refute as the best
+            // solution is to prove.
             self.assume_more();
             return Ok(verdict);
         }
@@ -161,7 +163,8 @@ impl Cores {
         Ok(Verdict::Paused)
     }
 
-    /// That each heavy term that is open is at its least, the heaviest first. The engine must be at the root.
+    /// Assumes each heavy term that is open at its least, the heaviest first. The engine must be at
+    /// the root.
     fn assumptions(&mut self, trail: &Trail) -> Vec<AtItsLeast> {
         self.terms.retain(|term| term.weight > 0);
         sorting::sort_by_key(&mut self.terms, |term| Reverse(term.weight));
@@ -179,7 +182,8 @@ impl Cores {
         }
     }
 
-    /// Step 4: the totals that wait come first, and then lighter terms. Returns whether there were any of either.
+    /// Step 4: the totals that wait come first, and then lighter terms. Returns whether there were
+    /// any of either.
     fn assume_more(&mut self) -> bool {
         if self.terms.iter().any(|term| term.is_waiting) {
             self.stop_waiting();
@@ -199,8 +203,8 @@ impl Cores {
         }
     }
 
-    /// Relaxes the groups of *rivals*: terms of which propagation alone lets just one be least. As cores, they
-    /// would come a pair at a time (Ignatiev, Morgado and Marques-Silva, 2019).
+    /// Relaxes the groups of *rivals*: terms of which propagation alone lets just one be least. As
+    /// cores, they would come a pair at a time (Ignatiev, Morgado and Marques-Silva, 2019).
     fn relax_rivals(&mut self, learner: &mut Learner) -> Result<(), StopReason> {
         learner.return_to_root();
         let stratum = std::mem::replace(&mut self.stratum, 1);
@@ -278,7 +282,8 @@ impl Cores {
         });
     }
 
-    /// Tells the engine what the objective has come to, which bounds it, and prunes from the best cost.
+    /// Tells the engine what the objective has come to, which bounds it, and prunes from the best
+    /// cost.
     fn state_objective(&mut self, learner: &mut Learner) {
         if !std::mem::take(&mut self.has_unstated_cores) {
             return;

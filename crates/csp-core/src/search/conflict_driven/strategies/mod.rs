@@ -1,5 +1,5 @@
-//! The learner's *strategies*: ways to steer it. They take turns on its one engine, so each has the others'
-//! clauses, and turns go to whichever has lately paid.
+//! The learner's *strategies*: ways to steer it. They take turns on its one engine, so each has the
+//! others' clauses, and turns go to whichever has lately paid.
 
 mod cores;
 mod neighbourhoods;
@@ -73,7 +73,8 @@ struct TurnRecord {
 }
 
 impl Strategies {
-    /// All that suit the learner's problem, but for some that are named. The first cannot be left out.
+    /// The strategies that suit the learner's problem, but for some that are named. The plain
+    /// search cannot be left out.
     pub(crate) fn new(learner: &mut Learner, plan: &Plan, left_out: &[&str]) -> Self {
         let tuning = learner.problem.tuning;
         let mut entries = Vec::new();
@@ -102,8 +103,9 @@ impl Strategies {
         self.entries[self.current].name
     }
 
-    /// Runs the current strategy to a verdict, or until the learner's work has reached `until`, or to the end
-    /// of its turn. After a solution of an optimisation, the learner must be told to beat that.
+    /// Runs the current strategy to a verdict, or until the learner's work has reached `until`, or
+    /// to the end of its turn. After a solution of an optimisation, the learner must be told to
+    /// beat that.
     ///
     /// `best` is the best solution so far. An optimisation has no `assumptions`.
     pub(crate) fn advance(

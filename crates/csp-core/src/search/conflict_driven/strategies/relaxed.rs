@@ -19,15 +19,15 @@ pub(super) const OF_EVERYTHING: Candidate = Candidate {
     ..OF_SUMS
 };
 
-/// A relaxation has paid if it finds this part as large a share of a turn's conflicts as it takes of the
-/// work, and then a few more than luck would give it.
+/// A relaxation has paid if it finds this part as large a share of a turn's conflicts as it takes
+/// of the work, and then a few more than luck would give it.
 const FAIR_PART_OF_ITS_WORK: f64 = 0.5;
 const LUCKY_SHARE: f64 = 0.03;
 const LUCKY_CONFLICTS: f64 = 2.0;
 
 #[derive(Debug)]
 enum RelaxedSearch {
-    /// It is built for its first turn.
+    /// The relaxation is built for its first turn.
     Unbuilt(Linearization),
     Built(Box<Relaxation>),
     /// The rows would say no more than their constraints do.
@@ -56,7 +56,8 @@ impl Strategy for RelaxedSearch {
             };
         }
         let Self::Built(relaxation) = self else { return Ok(Verdict::Paused) };
-        // Each pause within a linear program costs a pass over its rows, so it takes longer steps than others do.
+        // Each pause within a linear program costs a pass over its rows, so this strategy takes
+        // long steps.
         let long_step = learner.work() + learner.problem.tuning.shortest_turn;
         let until = turn.pause_at.max(long_step).min(turn.ends_at);
         learner.search(turn.steering().until(until).relaxing(relaxation))

@@ -12,28 +12,29 @@ use crate::structure::CostStructure;
 use crate::tuning::{Tuning, Weights};
 
 pub(super) trait Strategy: Debug + Send + Sync {
-    /// Searches until the turn's pause, or a little beyond. It is refuted only if no solution is left under
-    /// the turn's assumptions, whatever it has assumed itself.
+    /// Searches until the turn's pause, or a little beyond. The verdict is `Refuted` only if no
+    /// solution is left under the turn's assumptions, whatever the strategy has assumed itself.
     fn advance(&mut self, learner: &mut Learner, turn: &Turn<'_>) -> Result<Verdict, StopReason>;
 
     fn begin_turn(&mut self, _learner: &mut Learner) {}
 
-    /// It may be called twice for one turn.
+    /// This may be called twice for one turn.
     fn end_turn(&mut self, _learner: &mut Learner) {}
 
-    /// Whether the turn that is over has paid in some way of its own. A solution or a bound always has.
+    /// Whether the turn that is over has paid in some way of its own. A solution or a bound always
+    /// has.
     fn has_paid(&mut self, _report: TurnReport) -> bool {
         false
     }
 
-    /// Whether it has nothing more to do.
+    /// Whether the strategy has nothing more to do.
     fn is_finished(&self) -> bool {
         false
     }
 }
 
 pub(super) struct Turn<'a> {
-    /// Those of the question. There are none in an optimisation.
+    /// The assumptions of the question. There are none in an optimisation.
     pub(super) assumptions: &'a [Fact],
     pub(super) best: Option<&'a Solution>,
     /// The learner's work at which this call is to pause, and that at which the whole turn is over.
@@ -42,7 +43,7 @@ pub(super) struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    /// That of the plain search.
+    /// The steering of the plain search.
     pub(super) fn steering(&self) -> Steering<'a> {
         Steering::assuming(self.assumptions).until(self.pause_at)
     }
@@ -57,10 +58,10 @@ pub(super) struct TurnReport {
 
 /// A strategy before it is built.
 pub(super) struct Candidate {
-    /// What users know it by, in logs and lists of workers.
+    /// The name that users see, in logs and lists of workers.
     pub(super) name: &'static str,
     pub(super) weights: fn(&Tuning) -> Weights,
-    /// Why it has no part in a search, if it has none.
+    /// Why the strategy has no part in a search, if it has none.
     pub(super) obstacle: fn(&Model, &Plan, &CostStructure) -> Option<&'static str>,
     /// `None` if the root has settled all that it would work on.
     pub(super) build: fn(&Learner, &Plan) -> Option<Box<dyn Strategy>>,
@@ -74,7 +75,7 @@ pub(crate) fn obstacle_to_steering(plan: &Plan) -> Option<&'static str> {
     }
 }
 
-/// The same for a strategy that needs an objective.
+/// Why a strategy that needs an objective has no part in a search, if it has none.
 pub(super) fn obstacle_to_optimizing(plan: &Plan) -> Option<&'static str> {
     match plan.objective {
         Some(_) => obstacle_to_steering(plan),

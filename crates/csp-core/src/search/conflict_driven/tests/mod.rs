@@ -1,11 +1,11 @@
-//! The learner on whole random models, with restarts, deletion and forgotten reasons at every chance.
-//! `CASES=1000000` tries that many small ones.
+//! The learner on whole random models, with restarts, deletion and forgotten reasons at every
+//! chance. `CASES=1000000` tries that many small ones.
 
 mod models;
 
 use std::sync::Arc;
 
-pub(crate) use models::Draft;
+pub(crate) use models::RandomModel;
 
 use super::strategies::Strategies;
 use super::{Learner, Steering};
@@ -14,24 +14,32 @@ use crate::compile::learning::Request;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::propagation::budget::Budget;
+use crate::random::Rng;
 use crate::search::Verdict;
 use crate::search::objective::Objective;
 use crate::search::plan::Plan;
 use crate::{IntVar, Learning, Model, Restarts, any, weighted_sum};
 
-fn stressed(draft: &mut Draft) -> Learner {
-    let (model, rng, mut plan) = (&draft.model, &mut draft.rng, Plan::new());
+fn draw<T>(mut items: Vec<T>, rng: &mut Rng) -> T {
+    items.swap_remove(rng.usize(..items.len()))
+}
+
+/// A learner with random settings, which deletes clauses at every chance.
+fn stressed(draft: &mut RandomModel) -> Learner {
+    let model = &draft.model;
+    let rng = &mut draft.rng;
+    let mut plan = Plan::new();
     let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
     plan.restarts = rng.bool().then_some(Restarts::luby(1));
     if rng.u8(..4) == 0 {
-        let variable = rng.choice(Vec::from_iter(NamedVariableOrder::all())).unwrap();
-        let value = rng.choice(Vec::from_iter(NamedValueOrder::all())).unwrap();
+        let variable = draw(Vec::from_iter(NamedVariableOrder::all()), rng);
+        let value = draw(Vec::from_iter(NamedValueOrder::all()), rng);
         plan.orders.insert(0, Orders::new(variable, value));
         plan.phases.push(draft.vars.iter().copied().filter(|_| rng.bool()).collect());
         plan.binding_phases = rng.usize(..2);
     }
     let request = Request {
-        room: rng.choice([0, 60, usize::MAX, usize::MAX]).unwrap(),
+        room: rng.one_of(&[0, 60, usize::MAX, usize::MAX]).unwrap(),
         ..Request::default()
     };
     let mut search =
@@ -43,15 +51,37 @@ fn stressed(draft: &mut Draft) -> Learner {
     search
 }
 
-/// With all its solutions.
-fn small(seed: u64) -> (Draft, Vec<Vec<i64>>) {
-    let mut draft = Draft::new(seed, 3 + seed as usize % 3, 4, 5);
+/// The number of cases to try, which `CASES` overrides.
+fn cases(default: u64) -> u64 {
+    std::env::var("CASES").map_or(default, |text| text.parse().unwrap())
+}
+
+/// Every solution that the learner finds, in ascending order.
+fn sorted_solutions(learner: &mut Learner) -> Vec<Vec<i64>> {
+    let mut found = Vec::new();
+    while learner.search(Steering::assuming(&[])) == Ok(Verdict::Solution) {
+        let values = learner.values();
+        learner.exclude(&values, None);
+        found.push(values.into_vec());
+    }
+    found.sort_unstable();
+    found
+}
+
+/// A small model, with all its solutions.
+fn small(seed: u64) -> (RandomModel, Vec<Vec<i64>>) {
+    let mut draft = RandomModel::new(seed, 3 + seed as usize % 3, 4, 5);
     let mut expected = draft.every_assignment();
     for _ in 0..draft.rng.usize(1..6) {
         let constraint = draft.constraint(2);
         let left = draft.satisfying(&constraint, expected.clone());
-        // Most would have no solution otherwise.
-        if (!left.is_empty() || draft.rng.u8(..8) == 0) && draft.require(&constraint) {
+        // Most models would have no solution otherwise.
+        let is_wanted = !left.is_empty() || draft.rng.u8(..8) == 0;
+        if !is_wanted {
+            continue;
+        }
+        let is_required = draft.require(&constraint);
+        if is_required {
             expected = left;
         }
     }
@@ -60,45 +90,44 @@ fn small(seed: u64) -> (Draft, Vec<Vec<i64>>) {
 
 #[test]
 fn small_models_agree_with_brute_force() {
-    let cases = std::env::var("CASES").map_or(3000, |it| it.parse().unwrap());
-    let (mut solvable, mut conflicts) = (0, 0);
+    let cases = cases(3000);
+    let mut solvable = 0;
+    let mut conflicts = 0;
     for seed in 0..cases {
         let (mut draft, expected) = small(seed);
-        let (mut search, mut found) = (stressed(&mut draft), Vec::new());
-        while search.search(Steering::assuming(&[])) == Ok(Verdict::Solution) {
-            found.push(search.values().to_vec());
-            search.exclude(&search.values(), None);
-        }
-        found.sort_unstable();
+        let mut search = stressed(&mut draft);
+        let found = sorted_solutions(&mut search);
         assert_eq!(found, expected, "seed {seed}:\n{}", draft.model);
         solvable += u64::from(!found.is_empty());
         conflicts += search.statistics().conflicts;
 
-        let [x, y] = [1, 2].map(|at| draft.vars[at]);
+        let objective = 2 * draft.vars[1] - draft.vars[2];
         let solver = draft.model.solver().unwrap().learning(Learning::Always);
-        let best = solver.maximize(2 * x - y).unwrap().last().map(|it| it.value(2 * x - y));
-        assert_eq!(best, expected.iter().map(|it| 2 * it[2] - it[3]).max(), "seed {seed}");
+        let best = solver.maximize(&objective).unwrap().last().map(|best| best.value(&objective));
+        let expected_best = expected.iter().map(|values| 2 * values[2] - values[3]).max();
+        assert_eq!(best, expected_best, "seed {seed}");
     }
     assert!(2 * solvable > cases && conflicts > cases, "{solvable}, {conflicts}");
 }
 
-/// A hard model that has this solution, or with `flaws` may have none. Each constraint rules out some
-/// of a few random assignments, so none is idle.
+/// A hard model that has this solution, or with `flaws` may have none. Each constraint rules out
+/// some of a few random assignments, so none is idle.
 pub(crate) fn planted(
     seed: u64,
     variables: usize,
     density: usize,
     flaws: usize,
-) -> (Draft, Vec<i64>) {
-    let mut draft = Draft::new(seed, variables, 6, 8);
-    let domains = Vec::from_iter(
-        draft.vars.iter().map(|&it| Vec::from_iter(draft.model.domain(it).values())),
-    );
-    let mut samples = Vec::from_iter((0..12).map(|_| {
-        let values = domains.iter().map(|it| *draft.rng.choice(it).unwrap());
-        Vec::from_iter([0].into_iter().chain(values))
-    }));
+) -> (RandomModel, Vec<i64>) {
+    let mut draft = RandomModel::new(seed, variables, 6, 8);
+    let mut samples = vec![vec![0]; 12];
+    for sample in &mut samples {
+        for &var in &draft.vars {
+            let values = Vec::from_iter(draft.model.domain(var).values());
+            sample.push(draft.rng.one_of(&values).unwrap());
+        }
+    }
     let solution = samples.remove(0);
+
     while draft.model.constraints.len() < density * variables {
         let constraint =
             any([u32::from(draft.rng.u8(..3) == 0), 0, 0].map(|depth| draft.constraint(depth)));
@@ -118,16 +147,17 @@ fn no_clause_cuts_off_a_planted_solution() {
     for seed in 0..8 {
         let (mut draft, solution) = planted(seed, 40, 6, 0);
         let mut search = stressed(&mut draft);
-        let each = search.variables.iter().zip(&solution);
-        let facts =
-            Vec::from_iter(each.flat_map(|(it, &v)| [it.at_least(v.into()), it.at_most(v.into())]));
+        let mut facts = Vec::new();
+        for (variable, &value) in search.variables.iter().zip(&solution) {
+            facts.extend([variable.at_least(value.into()), variable.at_most(value.into())]);
+        }
         for turn in 0..40 {
-            // Another value for one variable keeps it from just finding that solution again.
+            // Another value for one variable keeps the search from just finding that solution
+            // again.
             let other = !facts[2 + 2 * turn + usize::from(draft.rng.bool())];
             for _ in 0..4 {
-                if search.try_briefly(Steering::assuming(&[other]).for_conflicts(20))
-                    == Ok(Verdict::Solution)
-                {
+                let verdict = search.try_briefly(Steering::assuming(&[other]).for_conflicts(20));
+                if verdict == Ok(Verdict::Solution) {
                     search.exclude(&search.values(), None);
                 }
             }
@@ -148,16 +178,13 @@ fn larger_models_agree_with_depth_first_search() {
     for seed in 0..30 {
         let (mut draft, _) = planted(seed, 16, 6, seed as usize % 3);
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
-        let mut expected = Vec::from_iter(solver.solutions().take(3000).map(|it| it.values));
+        let listed = solver.solutions().take(3000);
+        let mut expected = Vec::from_iter(listed.map(|solution| solution.values.into_vec()));
         if expected.len() == 3000 {
             continue;
         }
-        let (mut search, mut found) = (stressed(&mut draft), Vec::new());
-        while search.search(Steering::assuming(&[])) == Ok(Verdict::Solution) {
-            found.push(search.values());
-            search.exclude(&search.values(), None);
-        }
-        found.sort_unstable();
+        let mut search = stressed(&mut draft);
+        let found = sorted_solutions(&mut search);
         expected.sort_unstable();
         assert!(found == expected, "seed {seed}");
         conflicts += search.statistics().conflicts;
@@ -169,18 +196,19 @@ const STRATEGIES: [&str; 6] =
     ["activity", "probing", "cores", "neighbourhoods", "sums", "relaxation"];
 
 /// A variable for a random sum of the narrow ones, and the weight of each.
-fn total(draft: &mut Draft) -> (IntVar, Vec<i64>) {
-    let is_narrow = |&var: &IntVar| draft.model.domain(var).values().all(|it| it.abs() < 1000);
-    let weights = Vec::from_iter(
-        draft.vars.iter().map(|it| i64::from(is_narrow(it)) * draft.rng.i64(-9..10)),
-    );
+fn total(draft: &mut RandomModel) -> (IntVar, Vec<i64>) {
+    let mut weights = Vec::new();
+    for &var in &draft.vars {
+        let is_narrow = draft.model.domain(var).values().all(|value| value.abs() < 1000);
+        weights.push(i64::from(is_narrow) * draft.rng.i64(-9..10));
+    }
     let total = draft.model.int("total", -200_000..200_000);
     draft.model.require(weighted_sum(weights.clone(), &draft.vars).equals(total));
     (total, weights)
 }
 
-/// Checks that a search that starts with the strategy ends at this value, and claims no bound that it beats.
-/// Returns how many solutions it took.
+/// Checks that a search that starts with the strategy ends at this value, and claims no bound that
+/// it beats. Returns how many solutions it took.
 #[track_caller]
 fn check_optimum(
     model: &Model,
@@ -210,7 +238,7 @@ fn check_optimum(
         incumbent = Some(solution);
     }
     assert!(
-        found.is_sorted_by(|a, b| a > b) && found.last() == best.as_ref(),
+        found.is_sorted_by(|earlier, later| earlier > later) && found.last() == best.as_ref(),
         "{strategy}, {found:?}:\n{model}"
     );
     found.len() as u64
@@ -218,14 +246,14 @@ fn check_optimum(
 
 #[test]
 fn each_strategy_agrees_with_brute_force() {
-    let cases = std::env::var("CASES").map_or(1200, |it| it.parse().unwrap());
+    let cases = cases(1200);
     let mut solutions = 0;
     for seed in 0..cases {
         let (mut draft, expected) = small(seed);
         let (total, weights) = total(&mut draft);
-        let costs = expected
-            .iter()
-            .map(|values| weights.iter().zip(&values[1..]).map(|(weight, it)| weight * it).sum());
+        let costs = expected.iter().map(|values| {
+            weights.iter().zip(&values[1..]).map(|(weight, value)| weight * value).sum()
+        });
         let strategy = STRATEGIES[seed as usize / 3 % 6];
         let wants_implied = seed / 18 % 2 == 0;
         solutions += check_optimum(&draft.model, total, strategy, wants_implied, costs.min());
@@ -240,13 +268,13 @@ fn each_strategy_agrees_with_depth_first_search() {
         let (mut draft, _) = planted(seed, 14, 2, 0);
         let (total, _) = total(&mut draft);
         let solver = draft.model.solver().unwrap().learning(Learning::Never);
-        let best = solver.minimize(total).unwrap().last().map(|it| it.value(total));
+        let best = solver.minimize(total).unwrap().last().map(|best| best.value(total));
         for (strategy, solutions) in STRATEGIES.into_iter().zip(&mut solutions) {
             *solutions += check_optimum(&draft.model, total, strategy, true, best);
         }
     }
     assert!(
-        solutions.is_sorted_by(|a, b| a != b),
+        solutions.is_sorted_by(|one, next| one != next),
         "they should take different paths: {solutions:?}"
     );
 }

@@ -11,12 +11,13 @@ use crate::search::conflict_driven::Learner;
 use crate::search::plan::{Neighbourhood, Plan};
 use crate::sorting;
 
-/// With fewer variables, a share of them is too few to free. The user's own generators may know better.
+/// With fewer variables, a share of them is too few to free. The user's own generators may know
+/// better.
 pub(super) const FEWEST_VARIABLES: usize = 8;
 /// An exchange between two or three distant places needs each of them freed.
 const MOST_STRETCHES: usize = 3;
-/// Spreading through the constraints reads at most this many variables of scopes for each of the model's,
-/// so that long constraints cannot make it quadratic. Each takes this much work.
+/// Spreading through the constraints reads at most this many variables of scopes for each of the
+/// model's, so that long constraints cannot make it quadratic. Each takes this much work.
 const MOST_STEPS_FOR_EACH: usize = 64;
 const WORK_FOR_A_STEP: usize = 8;
 /// The distance across a constraint is drawn from up to this many times its length.
@@ -33,7 +34,7 @@ pub(super) enum Generator {
     Related,
     /// A few stretches of the grids' columns.
     Columns,
-    /// One of the user's, by its place.
+    /// One of the user's generators, by its place.
     Users(usize),
 }
 
@@ -41,7 +42,7 @@ pub(super) enum Generator {
 pub(super) struct Generators {
     /// The indices of the variables that are kept or freed. The others follow from them.
     pub(super) variables: Vec<usize>,
-    /// Those of them that are in grids, by column.
+    /// The ones among `variables` that are in grids, by column.
     by_column: Vec<usize>,
     users: Vec<Neighbourhood>,
     /// The constraint graph, once it is needed.
@@ -114,7 +115,8 @@ impl Generators {
         Ok(is_freed)
     }
 
-    /// It spreads from one variable as Dijkstra's algorithm would, where a short constraint is a short way.
+    /// Spreads from one variable as Dijkstra's algorithm would, where a short constraint is a short
+    /// way.
     fn free_around_one(
         &mut self,
         share: f64,
@@ -124,7 +126,8 @@ impl Generators {
         let scopes = match &mut self.scopes {
             Some(scopes) => scopes,
             None => {
-                // The other engine knows the constraints as the user wrote them, which clauses do not.
+                // Depth-first search's engine knows the constraints as the user wrote them. Clauses
+                // do not.
                 let compiled =
                     learner.problem.compiled(None, &mut learner.engine.budget.clone())?;
                 self.scopes.insert(Scopes::of(&compiled.engine.network, &compiled.domains))
@@ -165,7 +168,8 @@ impl Generators {
     }
 }
 
-/// The open variables of the suggested phases, or else all the open ones that solutions show. The objective is none of them.
+/// The open variables of the suggested phases, or else all the open ones that solutions show. The
+/// objective is none of them.
 fn decision_variables(learner: &Learner, plan: &Plan) -> Vec<usize> {
     let mut variables = Vec::new();
     for phase in &plan.phases {
@@ -187,7 +191,7 @@ fn free_some_stretches(order: &[usize], share: f64, rng: &mut Rng, is_freed: &mu
     free_stretches(order, stretches, share, rng, is_freed);
 }
 
-/// Each starts at a random place of the order, and may wrap round its end.
+/// Each stretch starts at a random place of the order, and may wrap round its end.
 fn free_stretches(
     order: &[usize],
     stretches: usize,

@@ -1,11 +1,11 @@
 //! Adaptive large neighbourhood search (Shaw, 1998; Ropke and Pisinger, 2006).
 //!
 //! 1. A *generator* frees some variables.
-//! 2. The others are assumed to stay as they are in the best solution. Of a variable that is ordered against
-//!    others, as the start of a task is, only that order stays.
+//! 2. The others are assumed to stay as they are in the best solution. Of a variable that is
+//!    ordered against others, as the start of a task is, only that order stays.
 //! 3. The learner gets a few conflicts to find a better solution.
-//! 4. The generator frees more next time if that was easy, and fewer if the conflicts ran out. It gets work by
-//!    what it has lately gained.
+//! 4. The generator frees more next time if that was easy, and fewer if the conflicts ran out. It
+//!    gets work by what it has lately gained.
 
 mod generators;
 
@@ -31,18 +31,21 @@ pub(super) const CANDIDATE: Candidate = Candidate {
     build: |learner, plan| Some(Box::new(Neighbourhoods::new(learner, plan)?)),
 };
 
-/// Many quick tries gain more than a few thorough ones. One that takes under a quarter of these is easy.
+/// Many quick tries gain more than a few thorough ones. One that takes under a quarter of these is
+/// easy.
 const CONFLICTS_FOR_A_TRY: u64 = 100;
 const CONFLICTS_OF_AN_EASY_TRY: u64 = CONFLICTS_FOR_A_TRY / 4;
-/// The share of the variables that is freed starts at the first, and grows or shrinks by the factor, so it
-/// settles where half the tries are easy. Some always stay, and at least two are freed.
+/// The share of the variables that is freed starts at the first, and grows or shrinks by the
+/// factor, so it settles where half the tries are easy. Some always stay, and at least two are
+/// freed.
 const FIRST_SHARE: f64 = 0.15;
 const GROWTH: f64 = 1.1;
 const GREATEST_SHARE: f64 = 0.9;
 const FEWEST_FREED: f64 = 2.0;
 /// An arm keeps this much of its record at each try, so it is judged by about its last ten.
 const MEMORY: f64 = 0.9;
-/// This part of the work is spread evenly, so that an arm can recover. The rest goes by gain for work.
+/// This part of the work is spread evenly, so that an arm can recover. The rest goes by gain for
+/// work.
 const EVENLY: f64 = 0.3;
 /// The work of choosing the variables and assuming their values, for each of either.
 const WORK_FOR_A_VARIABLE: usize = 16;
@@ -51,7 +54,8 @@ const WORK_FOR_A_VARIABLE: usize = 16;
 #[derive(Clone, Copy, Debug)]
 struct NeighbourhoodArm {
     generator: Generator,
-    /// Whether the terms of the objective are decided first. Otherwise the search follows the best solution.
+    /// Whether the terms of the objective are decided first. Otherwise the search follows the best
+    /// solution.
     branches_on_objective: bool,
     share_freed: f64,
     recent_gain: f64,
@@ -175,7 +179,8 @@ impl Neighbourhoods {
         }
     }
 
-    /// Step 2. They come in a random order, since those that are false by their turn are passed over.
+    /// Step 2. The facts come in a random order, since any that is false by its turn is passed
+    /// over.
     fn facts_to_keep(&mut self, learner: &Learner, is_freed: &[bool], best: &[i64]) -> Vec<Fact> {
         let engine = &learner.engine;
         let mut staying = self.generators.variables.clone();

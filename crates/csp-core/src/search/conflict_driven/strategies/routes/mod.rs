@@ -1,4 +1,5 @@
-//! Anneals routes by themselves for a turn, and then hands the learner the best, to complete or to refuse.
+//! Anneals routes by themselves for a turn, and then hands the learner the best, to complete or to
+//! refuse.
 
 mod annealer;
 
@@ -29,12 +30,12 @@ pub(super) const CANDIDATE: Candidate = Candidate {
     },
 };
 
-/// With fewer, there is hardly an order to choose.
+/// With fewer places, there is hardly an order to choose.
 const FEWEST_PLACES: usize = 4;
 /// With every arc assumed, little is left to decide.
 const CONFLICTS_TO_COMPLETE: u64 = 100;
-/// Annealing gains in bursts, at the end of each cooling. So it counts as paying for this many steps, and
-/// until it has had this many times the steps that its best took.
+/// Annealing gains in bursts, at the end of each cooling. So it counts as paying for this many
+/// steps, and until it has had this many times the steps that its best took.
 const FIRST_STEPS: u64 = 100_000;
 const PATIENCE: u64 = 8;
 
@@ -48,7 +49,8 @@ struct Rerouting {
 }
 
 impl Strategy for Rerouting {
-    /// It goes on from the routes of the best solution, if those are cheaper than its own or its own are of no use.
+    /// The annealer goes on from the routes of the best solution, if those are cheaper than its own
+    /// or its own are of no use.
     fn begin_turn(&mut self, learner: &mut Learner) {
         let own_price = self.annealer.best.as_ref().map_or(i64::MAX, |tours| tours.price);
         self.price_to_beat = own_price;
