@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::automaton::Automaton;
-use super::{Global, Tuples};
+use super::{Fleet, Global, Tuples};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::pace::sort_by_key;
@@ -49,7 +49,7 @@ impl Global<i64> {
             Self::Inverse { forward, backward } => Ok(unanswered(forward, backward, blamed)),
             Self::Circuit { next } => short_rounds(next, false, blamed, budget),
             Self::Subcircuit { next } => short_rounds(next, true, blamed, budget),
-            Self::Routes { next, is_first, fleet } => Ok(fleet.violation(next, is_first)),
+            Self::Routes { next, is_first, fleet } => Ok(route_errors(fleet, next, is_first)),
             Self::Connected { nodes, edges, topology } => Ok(topology.violation(nodes, edges)),
             Self::Cardinality { terms, values, leasts, mosts } => {
                 miscounts(terms, values, leasts, mosts, budget)
@@ -170,6 +170,44 @@ fn short_rounds(
         }
     }
     Ok(total)
+}
+
+/// The stops without just one way in or on no route, the routes too many, and the loads too great.
+/// For each stop, there is the place after it, and whether it is the first of a route.
+fn route_errors(fleet: &Fleet, next: &[i64], is_first: &[i64]) -> i128 {
+    let stops = 1..=next.len();
+    let stop_after =
+        |stop: usize| usize::try_from(next[stop - 1]).ok().filter(|place| stops.contains(place));
+    let firsts = Vec::from_iter(stops.clone().filter(|&stop| is_first[stop - 1] == 1));
+
+    let mut total = firsts.len().saturating_sub(fleet.vehicles) as i128;
+    for (&place, &is_first) in next.iter().zip(is_first) {
+        total += excess(place, 0, next.len() as i64) + excess(is_first, 0, 1);
+    }
+
+    let mut ways_in = vec![0; next.len() + 1];
+    for stop in stops.clone().filter_map(stop_after).chain(firsts.iter().copied()) {
+        ways_in[stop] += 1;
+    }
+
+    let mut is_served = vec![false; next.len() + 1];
+    for &first in &firsts {
+        let mut load = 0;
+        let mut place = Some(first);
+        while let Some(stop) = place
+            && !is_served[stop]
+        {
+            is_served[stop] = true;
+            load += i128::from(fleet.demands[stop]);
+            place = stop_after(stop);
+        }
+        total += (load - i128::from(fleet.capacity)).max(0);
+    }
+
+    for stop in stops {
+        total += excess(ways_in[stop], 1, 1) + i128::from(!is_served[stop]);
+    }
+    total
 }
 
 /// The gap at the first place where the lists differ, if it is the wrong way round.
