@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::flattener::Flattener;
+use super::flattener::{BinaryConstraint, Flattener};
 use crate::flat::fault::Fault;
 use crate::flat::{Function, Global, Variables};
 use crate::model::syntax::{Call, Comparator, Connective, Leaf, Logic};
@@ -13,18 +13,8 @@ use crate::store::IntVar;
 
 /// The most pairs of values of one constraint. Each is evaluated to make its table.
 const MOST_PAIRS: u64 = 1 << 12;
-/// The most pairs of values and parts of `&` in a whole model, which keeps all its tables to some milliseconds.
-pub(super) const ROOM_TO_TABULATE: u64 = 1 << 18;
 /// A longer constraint is not looked into, which bounds the time to survey it and to evaluate it for each pair.
 const MOST_SYMBOLS: usize = 200;
-
-#[derive(Clone, Debug)]
-pub(crate) struct BinaryConstraint {
-    pub(crate) constraint: Constraint,
-    pub(crate) vars: [IntVar; 2],
-    /// The position of the user's constraint that it is, or is a part of.
-    pub(crate) origin: u32,
-}
 
 impl Flattener {
     /// As [`require`](Self::require), but what is set aside is not flattened, so its mistakes are not found.

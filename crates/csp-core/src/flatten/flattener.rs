@@ -3,16 +3,19 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::binary::{BinaryConstraint, ROOM_TO_TABULATE};
 use super::memo::Memo;
 use crate::domain::bitmap::WORD_BITS;
 use crate::flat::fault::Fault;
 use crate::flat::{Flat, Function, Global, Reification, Statement, Variables};
+use crate::model::Constraint;
 use crate::propagation::budget::Budget;
 use crate::store::IntVar;
 
 /// The most words that propagators may keep in all: 8 GiB, of which each search has a copy.
 const MOST_STATE: usize = 1 << 30;
+
+/// The most pairs of values and parts of `&` in a whole model, which keeps all its tables to some milliseconds.
+const ROOM_TO_TABULATE: u64 = 1 << 18;
 
 pub(super) type Flattened<T> = Result<T, Fault>;
 
@@ -36,6 +39,15 @@ pub(super) fn add_guards(guards: &mut Guards, more: &[IntVar]) {
     if let Some(guards) = guards {
         guards.extend(more);
     }
+}
+
+/// A constraint on two small variables, which has been [set aside](Flattener::require_or_set_aside).
+#[derive(Clone, Debug)]
+pub(crate) struct BinaryConstraint {
+    pub(crate) constraint: Constraint,
+    pub(crate) vars: [IntVar; 2],
+    /// The position of the user's constraint that it is, or is a part of.
+    pub(crate) origin: u32,
 }
 
 /// Whoever reads its output empties the two lists, so a large model is never all in them.

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::binary::BinaryConstraint;
-use super::flattener::Flattener;
+use super::flattener::{BinaryConstraint, Flattener};
 use super::memo::Memo;
 use crate::flat::FlatModel;
 use crate::propagation::budget::Budget;

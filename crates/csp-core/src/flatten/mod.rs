@@ -16,7 +16,6 @@ mod memo;
 mod stems;
 mod whole;
 
-pub(crate) use binary::BinaryConstraint;
-pub(crate) use flattener::Flattener;
+pub(crate) use flattener::{BinaryConstraint, Flattener};
 pub(crate) use flattening::Flattening;
 pub(crate) use whole::{CHECKED, OBJECTIVE, Restriction};

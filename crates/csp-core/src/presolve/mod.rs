@@ -5,23 +5,13 @@
 
 mod narrowing;
 mod parities;
+mod premises;
+
+pub(crate) use premises::Premises;
 
 use crate::flat::FlatModel;
-use crate::flatten::Restriction;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::store::Domains;
-
-/// What a question knows beyond its constraints, and who will read the result.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Premises<'a> {
-    pub(crate) restrictions: &'a [Restriction],
-    /// What another search has left of the user's variables.
-    pub(crate) root: Option<&'a Domains>,
-    /// Whether constraints that follow from the others are welcome. They help an engine, but a view of
-    /// structure would have to cover them too.
-    pub(crate) wants_implied: bool,
-}
 
 type Pass = fn(&mut FlatModel, &Premises<'_>, &mut Budget) -> Result<(), StopReason>;
 

@@ -1,6 +1,6 @@
 //! Narrows the domains before anything is compiled for them, so that no literal stands for a value that is gone.
 
-use super::Premises;
+use super::premises::Premises;
 use crate::domain::Domain;
 use crate::flat::{Flat, FlatModel, Reification, Statement, Sum, Variables};
 use crate::propagation::budget::Budget;

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Premises;
+use super::premises::Premises;
 use crate::flat::{Flat, FlatModel, Literals, Reification, Statement, Variables};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Request;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
 use crate::flat::Variables;
@@ -67,7 +66,7 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub(super) fn new(variables: Variables, request: &Request<'_>, budget: Budget) -> Self {
+    pub(super) fn new(variables: Variables, may_relax: bool, room: usize, budget: Budget) -> Self {
         Self {
             engine: LearningEngine::new(budget),
             representations: vec![None; variables.len()],
@@ -77,8 +76,8 @@ impl Encoder {
             equal: Vec::new(),
             different: Vec::new(),
             adapted: Vec::new(),
-            linear_model: LinearModel::new(request.may_relax),
-            room: request.room,
+            linear_model: LinearModel::new(may_relax),
+            room,
             stopped: None,
         }
     }

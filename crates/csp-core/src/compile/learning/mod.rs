@@ -112,7 +112,7 @@ impl Problem {
         let FlatModel { variables, constraints, objective, is_infeasible, .. } = model;
         let users = variables.first_auxiliary();
 
-        let mut encoder = Encoder::new(variables, request, budget);
+        let mut encoder = Encoder::new(variables, request.may_relax, request.room, budget);
         encoder.engine.is_refuted = is_infeasible;
         let mut selectors = Vec::new();
         if request.has_selectors {
