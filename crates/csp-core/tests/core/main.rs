@@ -22,6 +22,7 @@ mod modelling;
 mod never_wrong;
 mod observer;
 mod optimize;
+mod pausing;
 mod planning;
 mod portfolio;
 mod propagators;
@@ -39,6 +40,7 @@ mod textbook;
 mod threads;
 mod traversals;
 mod tuned;
+mod workers;
 
 use csp_core::{
     Improvements, IntVar, Model, Optimum, Propagation, Solution, Solver, all_different,

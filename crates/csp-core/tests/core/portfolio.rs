@@ -12,7 +12,7 @@ use crate::{proved, queens};
 const FEW_DECISIONS: u64 = 200_000;
 
 /// Items to take under a few limits, and their worth.
-fn knapsack(items: usize, limits: usize, seed: u64) -> (Model, Vec<BoolVar>, Expr) {
+pub(crate) fn knapsack(items: usize, limits: usize, seed: u64) -> (Model, Vec<BoolVar>, Expr) {
     let mut rng = Rng::with_seed(seed);
     let mut model = Model::new();
     let taken = model.bools("taken", items);
@@ -28,7 +28,7 @@ fn knapsack(items: usize, limits: usize, seed: u64) -> (Model, Vec<BoolVar>, Exp
 }
 
 /// The solver, and a log to which it adds each improvement.
-fn logging(solver: Solver) -> (Solver, Arc<Mutex<Vec<Improvement>>>) {
+pub(crate) fn logging(solver: Solver) -> (Solver, Arc<Mutex<Vec<Improvement>>>) {
     let log = Arc::new(Mutex::new(Vec::new()));
     let shared = Arc::clone(&log);
     let solver =

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use compile::CompiledProgram;
-use csp_core::{Improvement, Solver, Statistics, StopReason};
+use csp_core::{Improvement, Solver, Statistics, StopReason, Workers};
 use log::{ImprovementLog, Listener};
 pub use options::Options;
 use printer::SolutionPrinter;
@@ -39,6 +39,7 @@ pub struct Search {
     printer: SolutionPrinter,
     options: Options,
     listener: Option<Listener>,
+    on_workers: Option<fn(&Workers)>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -77,7 +78,15 @@ impl Search {
     ) -> Self {
         let printer =
             SolutionPrinter::new(&compiled.translator.program, &compiled.translator.handles);
-        Self { compiled, widening, printer, options: options.clone(), listener: None, warnings }
+        Self {
+            compiled,
+            widening,
+            printer,
+            options: options.clone(),
+            listener: None,
+            on_workers: None,
+            warnings,
+        }
     }
 
     /// The annotations that the options overrule. [`Program::warnings`] has those that are ignored
@@ -107,6 +116,12 @@ impl Search {
     /// Calls `log` with each better solution or bound of an optimisation, as soon as it is found.
     pub fn on_improvement(&mut self, log: impl Fn(&Improvement) + Send + Sync + 'static) {
         self.listener = Some(Listener { callback: Arc::new(log) });
+    }
+
+    /// Has each run tell the workers of its first search, before that starts. It is for the command's `-v`.
+    #[doc(hidden)]
+    pub fn on_workers(&mut self, tell: fn(&Workers)) {
+        self.on_workers = Some(tell);
     }
 
     /// Prints the solutions, the verdict, and the statistics if they were asked for.
@@ -172,6 +187,7 @@ impl Search {
             out,
             on_improvement,
             on_search: &mut |solver| on_search(log.attach(solver, is_bounded)),
+            on_workers: self.on_workers,
             prints_each: wants_each || options.intermediate || goal.objective().is_none(),
             last: None,
             statistics: Statistics::default(),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use csp_core::{IntVar, Solution, Solver, Statistics, StopReason};
+use csp_core::{IntVar, Solution, Solver, Statistics, StopReason, Workers};
 
 use super::hierarchy::{first_bound, optimize};
 use super::printer::SolutionPrinter;
@@ -32,6 +32,8 @@ pub(super) struct RunProgress<'a> {
     pub(super) out: &'a mut dyn Write,
     pub(super) on_improvement: &'a mut dyn FnMut(i64),
     pub(super) on_search: &'a mut dyn FnMut(Solver) -> Solver,
+    /// There until it has been told the workers of the first search.
+    pub(super) on_workers: Option<fn(&Workers)>,
     /// Whether each solution is printed as it comes. Otherwise only the last is, at the end.
     pub(super) prints_each: bool,
     pub(super) last: Option<Solution>,
@@ -51,12 +53,18 @@ impl RunProgress<'_> {
         match self.goal {
             SolveGoal::Satisfy => {
                 let mut solutions = solver.solutions();
+                if let Some(tell) = self.on_workers.take() {
+                    tell(&solutions.workers());
+                }
                 let stopped = self.visit_each(&mut solutions, visit)?.or(solutions.stopped());
                 self.statistics.add_work(&solutions.statistics());
                 Ok(stopped)
             }
             SolveGoal::Minimize(_) | SolveGoal::Maximize(_) => {
                 let mut improvements = optimize(&solver, self.goals).map_err(io::Error::other)?;
+                if let Some(tell) = self.on_workers.take() {
+                    tell(&improvements.workers());
+                }
                 let stopped = self.visit_each(&mut improvements, visit)?.or(improvements.stopped());
                 self.bound = first_bound(&improvements, self.goals, self.best(), self.gap_limit);
                 self.statistics.add_work(&improvements.statistics());

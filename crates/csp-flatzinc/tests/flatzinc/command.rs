@@ -264,3 +264,18 @@ fn install_writes_the_whole_library_and_its_own_path() {
         finish(Command::new(PROGRAM).arg("--install").arg(own.join("csp.msc")));
     assert!(status == 1 && errors.starts_with("error: cannot install in "), "{errors}");
 }
+
+#[test]
+fn verbose_names_the_workers_and_why_one_is_left_out() {
+    let line_of = |name: &str, flags: &[&str]| {
+        let log = on_file("knapsack.fzn", KNAPSACK, flags).errors;
+        let line = log.lines().find(|line| line.starts_with(&format!("% {name} ")));
+        Vec::from_iter(line.unwrap_or_else(|| panic!("{log}")).split_whitespace()).join(" ")
+    };
+    assert_eq!(line_of("learner", &["-v", "-f"]), "% learner runs");
+    assert_eq!(
+        line_of("learner", &["-v", "-f", "--learning", "never"]),
+        "% learner is left out: learning is set to `never`"
+    );
+    assert!(line_of("thread 2", &["-v", "-f", "-p", "2"]).contains("(solutions): learner"));
+}

@@ -55,7 +55,7 @@ pub(crate) struct Arguments {
     #[arg(short, long)]
     statistics: bool,
 
-    /// Report progress on standard error
+    /// Report the workers and their progress on standard error
     #[arg(short, long)]
     pub(crate) verbose: bool,
 

@@ -102,6 +102,11 @@ fn solve(path: &Path, arguments: &Arguments) -> ! {
     let mut search = load(path, arguments, &options, recording)
         .unwrap_or_else(|refusal| ending.refuse(&refusal));
     if arguments.verbose {
+        search.on_workers(|workers| {
+            for line in workers.to_string().lines() {
+                tell(format!("% {line}"));
+            }
+        });
         search.on_improvement(|improvement| tell(format!("% {improvement}")));
     }
 
