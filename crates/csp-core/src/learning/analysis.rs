@@ -1,55 +1,76 @@
-//! From a conflict to a clause: the first unique implication point.
+//! Conflict analysis to the first unique implication point (Marques-Silva and Sakallah, 1996;
+//! Zhang, Madigan, Moskewicz and Malik, 2001).
 //!
-//! The conflict is a set of true facts that cannot all hold. Its latest fact is replaced with its
-//! premises until just one is left from the last level. The clause denies that set. Once the search
-//! has jumped back to the level of the next latest, the clause makes that one fact false.
+//! It turns a conflict into a *nogood*: true facts that cannot all hold, of which just one comes
+//! from the last level. Once that level is undone, the nogood makes that one fact false.
+//!
+//! 1. *Blame* the trail's entries for the facts that are in conflict. Facts of the root always
+//!    hold, and are left out.
+//! 2. Take the last level that has a blamed entry. If it has just one, that entry is the unique
+//!    implication point: go to step 4.
+//! 3. Replace the latest blamed entry with the entries of its premises, and go back to step 2.
+//! 4. Shorten the nogood (`minimization.rs`). The search then has it learnt (`nogoods.rs`).
+//!
+//! An entry for a bound is blamed only as far as it is *needed*. If the entry says `x >= 9` and the
+//! conflict needs only `x >= 5`, the weaker fact is explained, which makes a more general nogood.
+//!
+//! The levels up to the *floor* hold the search's assumptions. There step 2 never stops, so only
+//! decisions are left in the end: the assumptions that cannot all hold.
 
-use super::clauses::PERMANENT;
 use super::engine::LearningEngine;
 use super::fact::{Fact, Lit};
 use super::reduction::ClauseReduction;
-use super::trail::{Position, ROOT, Reason, Trail};
+use super::trail::{FailedDeduction, Located, Position, ROOT, Reason, Trail};
 
-/// What analysis knows of an entry.
+/// What the analysis of one conflict knows of an entry of the trail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum EntryMark {
     #[default]
-    Unmet,
+    Unmarked,
     Blamed,
-    /// It follows from the facts that are blamed, or it does not.
+    /// Minimisation has found that the entry follows from the blamed ones.
     Implied,
+    /// Minimisation has tried to show that, and failed.
     NotImplied,
 }
 
+/// The outcome of the last conflict's analysis, and the buffers that all analyses reuse.
 #[derive(Debug, Default)]
 pub(crate) struct Analysis {
-    /// By position. An entry for a bound is marked just as far as it is `needed`.
-    pub(super) marks: Vec<Mark>,
-    pub(super) needed: Vec<i64>,
-    pub(super) marked: Vec<Position>,
-    /// The entries that are blamed, below the last level.
-    pub(super) blamed: Vec<Position>,
-    pub(super) premises: Vec<Fact>,
-    /// By side: the latest entry that is blamed. By level: whether any is.
-    pub(super) strongest: Vec<Position>,
-    pub(super) has_level: Vec<bool>,
-    /// The facts that took part in the last conflict.
+    /// The facts that were blamed at some point, whether or not they are left in the nogood.
     pub(crate) met: Vec<Fact>,
-    /// What it came to: facts that cannot all hold, the latest first.
+    /// Facts that cannot all hold, the latest first.
     pub(crate) nogood: Vec<Fact>,
-    /// The last clause, and the number of levels that it spanned.
-    pub(crate) clause: Vec<Lit>,
+    /// The number of levels that the nogood spans, also called its literal block distance.
     pub(crate) glue: u32,
+    /// The clause that was last learnt: the negation of each fact of the nogood, in its order.
+    pub(crate) clause: Vec<Lit>,
     pub(crate) reduction: ClauseReduction,
+
+    /// By position on the trail.
+    pub(super) marks: Vec<EntryMark>,
+    /// By position, for a marked entry of a bound: the bound to which the mark applies.
+    pub(super) needed: Vec<i64>,
+    /// The positions whose marks must be cleared at the end.
+    pub(super) marked: Vec<Position>,
+    /// The blamed entries, except for those of the level that is being resolved.
+    pub(super) blamed: Vec<Position>,
+    /// The premises that wait to be blamed, or to be checked by minimisation.
+    pub(super) premises: Vec<Fact>,
+
+    /// For minimisation, by side: the blamed entry with its strongest bound so far, or else `ROOT`.
+    pub(super) strongest: Vec<Position>,
+    /// For minimisation, by level: whether it has had a blamed entry so far.
+    pub(super) has_level: Vec<bool>,
 }
 
 impl Analysis {
-    /// Finds the nogood of the conflict. Returns false if it needs no level above `floor`, in which
-    /// case the nogood is of decisions alone.
+    /// Finds the nogood of the engine's conflict. Returns false if the conflict needs no level
+    /// above `floor`, in which case the nogood is of decisions alone.
     pub(crate) fn analyze(&mut self, engine: &mut LearningEngine, floor: usize) -> bool {
         let entries = engine.trail.entries.len();
         if self.marks.len() < entries {
-            self.marks.resize(entries, Mark::Unmet);
+            self.marks.resize(entries, EntryMark::Unmarked);
             self.needed.resize(entries, 0);
         }
         self.met.clear();
@@ -57,149 +78,118 @@ impl Analysis {
         if engine.is_refuted {
             return false;
         }
-        engine.explain_conflict(&mut self.premises);
-        if let (assumption, Reason::Decision) = engine.trail.conflict {
-            self.nogood.push(assumption);
-        }
-        self.reduction.note_use(engine.trail.conflict.1, engine);
-        self.blame_premises(&engine.trail, Position::MAX);
 
-        let last = self.resolve(engine, floor);
-        if let Some(last) = last {
-            self.minimize(engine, last);
+        self.blame_conflict(engine);
+        let implication_point = self.resolve(engine, floor);
+        if let Some(position) = implication_point {
+            self.minimize(engine, position);
         }
+
         for position in self.marked.drain(..) {
-            self.marks[position as usize] = Mark::Unmet;
+            self.marks[position as usize] = EntryMark::Unmarked;
         }
         self.blamed.clear();
-        last.is_some()
+        implication_point.is_some()
     }
 
-    /// Returns the entry that is left alone on its level.
+    /// Step 1.
+    fn blame_conflict(&mut self, engine: &mut LearningEngine) {
+        let FailedDeduction { fact, reason } = engine.trail.conflict;
+        if reason == Reason::Decision {
+            // An assumption that was false from the start has no entry to blame.
+            self.nogood.push(fact);
+        }
+        engine.explain_conflict(&mut self.premises);
+        self.reduction.note_use(reason, engine);
+        // No level is being resolved yet, so every entry is to be listed.
+        self.blame_premises(&engine.trail, Position::MAX);
+    }
+
+    /// Steps 2 and 3. Returns the unique implication point, if there is one above the floor.
     fn resolve(&mut self, engine: &mut LearningEngine, floor: usize) -> Option<Position> {
-        // A reason may have no premise from its own level, so any level may be the last.
+        // A reason may have no premise from its own level, so a level may run out of blamed
+        // entries.
         loop {
             let mut position = self.blamed.iter().copied().max()?;
             let level = engine.trail.level_of(position);
-            let start = engine.trail.start_of(level) as Position;
-            let mut open = self.blamed.extract_if(.., |it| *it >= start).count();
-            while open > 0 {
-                while self.marks[position as usize] != Mark::Blamed {
+            let level_start = engine.trail.start_of(level) as Position;
+
+            // This level's entries are only counted. A walk down the marks finds them, latest
+            // first.
+            let listed = self.blamed.len();
+            self.blamed.retain(|&blamed| blamed < level_start);
+            let mut left_in_level = listed - self.blamed.len();
+
+            while left_in_level > 0 {
+                while self.marks[position as usize] != EntryMark::Blamed {
                     position -= 1;
                 }
-                if open == 1 && level > floor {
+                if left_in_level == 1 && level > floor {
                     return Some(position);
                 }
-                let (fact, reason) = (
-                    self.fact_at(position, &engine.trail),
-                    engine.trail.entries[position as usize].reason,
-                );
-                if reason == Reason::Decision {
-                    self.nogood.push(engine.trail.entries[position as usize].fact);
-                }
-                self.marks[position as usize] = Mark::Unmet;
-                engine.explain(position, fact, &mut self.premises);
-                engine.budget.charge(8 + 4 * self.premises.len() + engine.effort_for(reason));
-                self.reduction.note_use(reason, engine);
-                open = open - 1 + self.blame_premises(&engine.trail, start);
+                self.replace_with_premises(engine, position);
+                left_in_level -= 1;
+                left_in_level += self.blame_premises(&engine.trail, level_start);
             }
         }
     }
 
-    /// Returns how many entries from `start` on are newly blamed. Earlier ones are listed.
+    /// Takes the blame off an entry, and writes down its premises. A decision has none, and goes
+    /// into the nogood.
     #[inline]
-    fn blame_premises(&mut self, trail: &Trail, start: Position) -> usize {
-        let mut count = 0;
+    fn replace_with_premises(&mut self, engine: &mut LearningEngine, position: Position) {
+        let needed = self.needed_fact(position, &engine.trail);
+        let entry = &engine.trail.entries[position as usize];
+        let reason = entry.reason;
+        if reason == Reason::Decision {
+            self.nogood.push(entry.fact);
+        }
+        self.marks[position as usize] = EntryMark::Unmarked;
+
+        engine.explain(position, needed, &mut self.premises);
+        engine.budget.charge(8 + 4 * self.premises.len() + engine.effort_for(reason));
+        self.reduction.note_use(reason, engine);
+    }
+
+    /// Blames the entries of the premises that wait. Of the newly blamed entries, it lists those
+    /// before `level_start`, and returns the number of the others.
+    #[inline]
+    fn blame_premises(&mut self, trail: &Trail, level_start: Position) -> usize {
+        let mut new_in_level = 0;
         for premise in self.premises.drain(..) {
-            let (position, fact) = trail.locate(premise);
+            let Located { position, fact } = trail.locate(premise);
             if position == ROOT {
                 continue;
             }
-            let (mark, needed) =
-                (&mut self.marks[position as usize], &mut self.needed[position as usize]);
+
+            let mark = &mut self.marks[position as usize];
+            let was_blamed = *mark == EntryMark::Blamed;
             if let Fact::AtLeast(_, bound) = fact {
-                *needed = if *mark == Mark::Blamed { bound.max(*needed) } else { bound };
+                let needed = &mut self.needed[position as usize];
+                *needed = if was_blamed { bound.max(*needed) } else { bound };
             }
-            if std::mem::replace(mark, Mark::Blamed) != Mark::Blamed {
-                self.marked.push(position);
-                self.met.push(premise);
-                if position >= start { count += 1 } else { self.blamed.push(position) }
+            if was_blamed {
+                continue;
+            }
+
+            *mark = EntryMark::Blamed;
+            self.marked.push(position);
+            self.met.push(premise);
+            if position >= level_start {
+                new_in_level += 1;
+            } else {
+                self.blamed.push(position);
             }
         }
-        count
+        new_in_level
     }
 
     /// As much of a marked entry's fact as is needed.
     #[inline]
-    pub(super) fn fact_at(&self, position: Position, trail: &Trail) -> Fact {
+    pub(super) fn needed_fact(&self, position: Position, trail: &Trail) -> Fact {
         match trail.entries[position as usize].fact {
             Fact::AtLeast(side, _) => side.at_least(self.needed[position as usize]),
             literal => literal,
-        }
-    }
-
-    /// Keeps the nogood as a clause, jumps back to where that prunes, and prunes.
-    pub(crate) fn learn(&mut self, engine: &mut LearningEngine, on_open: impl FnMut(Lit)) {
-        let activity = self.reduction.note_clause(self.nogood.len());
-        self.assert(engine, self.glue, activity, on_open);
-    }
-
-    /// At the root, keeps a nogood that another search has learnt.
-    pub(crate) fn import(&mut self, engine: &mut LearningEngine, nogood: &[Fact]) {
-        #[cfg(test)]
-        engine.watch_import(nogood);
-        if nogood.iter().any(|&it| engine.trail.holds(!it)) {
-            return;
-        }
-        let open = Vec::from_iter(nogood.iter().filter(|&&it| !engine.trail.holds(it)));
-        let mut clause = Vec::from_iter(open.into_iter().map(|&it| !engine.trail.literal_for(it)));
-        clause.sort_unstable();
-        clause.dedup();
-        if clause.len() <= 2 {
-            return engine.add_clause(clause);
-        }
-        engine.clauses.add(&clause, clause.len() as u32, self.reduction.note_clause(clause.len()));
-    }
-
-    /// Forbids for good that some true facts all hold, and jumps back to where they do not.
-    pub(crate) fn forbid(
-        &mut self,
-        engine: &mut LearningEngine,
-        facts: Vec<Fact>,
-        on_open: impl FnMut(Lit),
-    ) {
-        #[cfg(test)]
-        engine.watch_nogood(crate::watch::Sight::AddedConstraint, &facts);
-        let position = |fact: &Fact| engine.trail.locate(*fact).0;
-        self.nogood = facts;
-        self.nogood.retain(|it| position(it) != ROOT);
-        self.nogood.iter_mut().for_each(|it| *it = engine.trail.locate(*it).1);
-        self.nogood.sort_by_key(|it| match *it {
-            Fact::AtLeast(_, bound) => std::cmp::Reverse((position(it), bound)),
-            Fact::True(_) => std::cmp::Reverse((position(it), 0)),
-        });
-        self.nogood.dedup_by_key(|it| position(it));
-        self.assert(engine, PERMANENT, LearningEngine::NO_ORIGIN, on_open);
-    }
-
-    fn assert(
-        &mut self,
-        engine: &mut LearningEngine,
-        glue: u32,
-        used: u32,
-        on_open: impl FnMut(Lit),
-    ) {
-        self.clause.clear();
-        let [last, next, ..] = self.nogood[..] else {
-            engine.backjump(0, on_open);
-            return engine.add_fact(self.nogood.first().map_or(Fact::NEVER, |&only| !only));
-        };
-        let [last, next] = [last, next].map(|it| engine.trail.level_of(engine.trail.locate(it).0));
-        self.clause.extend(self.nogood.iter().map(|&fact| !engine.trail.literal_for(fact)));
-        engine.backjump(next.min(last - 1), on_open);
-        let clause = engine.clauses.add(&self.clause, glue, used);
-        if next < last {
-            engine.trail.assign(self.clause[0], Reason::Clause(clause));
         }
     }
 }

@@ -1,6 +1,6 @@
-//! At most one of some literals is true.
+//! At most one of some literals is true: when one becomes true, the others are false because of it.
 //!
-//! 1. When one becomes true, the others are false.
+//! This says what a clause for each pair would, in memory that grows only with the literals.
 
 use super::fact::Lit;
 use super::trail::{Deduced, Reason, Trail};
@@ -12,9 +12,15 @@ pub(super) struct AtMostOne {
 }
 
 impl AtMostOne {
+    /// Makes all literals false but `premise`, which has become true. `group` is this group's
+    /// number.
     #[inline]
-    pub(super) fn exclude(&self, premise: Lit, group: u32, trail: &mut Trail) -> Deduced {
-        let mut others = self.literals.iter().filter(|&&it| it != premise);
-        others.try_for_each(|&other| trail.deduce(!other, Reason::AtMostOne { premise, group }))
+    pub(super) fn exclude_others(&self, premise: Lit, group: u32, trail: &mut Trail) -> Deduced {
+        for &other in &self.literals {
+            if other != premise {
+                trail.deduce(!other, Reason::AtMostOne { premise, group })?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,154 +1,113 @@
-//! Clauses, those of the model and those that are learnt.
+//! The clause database: the model's clauses and the learnt ones, end to end in one *arena* of
+//! words.
 //!
-//! 1. If all literals of a clause but one are false, that one is true.
-//!
-//! Each clause watches its first two literals, and is looked at only when one of those becomes false.
-//! A watch carries a *blocker*, another of its literals, whose truth saves the look.
+//! A clause is a header and then its literals, and is known by the index of its first word.
+//! `watched_literals.rs` propagates the clauses, and `reduction.rs` deletes learnt ones.
 
 use super::fact::Lit;
-use super::trail::{Deduced, Reason, Trail, Truth};
-use crate::propagation::budget::Budget;
+use super::watched_literals::{BINARY, ClauseWatch, WATCHED};
 
-// A clause is these words, and then its literals.
-/// The number of levels that its literals were on when it was learnt, or else [`PERMANENT`].
-pub(super) const GLUE: usize = 0;
-/// The bits of a learnt clause's activity, or the origin of any other.
-pub(super) const USE: usize = 1;
-/// Where the last search for a literal to watch ended (Gent, 2013).
-const RESUME: usize = 2;
-pub(super) const LENGTH: usize = 3;
-pub(super) const HEADER: usize = 4;
+// The words of a header, in order.
+/// A learnt clause's glue, or else [`PERMANENT`].
+const GLUE: usize = 0;
+/// The bits of a learnt clause's activity, or a permanent clause's origin.
+const ACTIVITY_OR_ORIGIN: usize = 1;
+/// Where the last search for a literal to watch ended.
+pub(super) const RESUME: usize = 2;
+const LENGTH: usize = 3;
+const HEADER_WORDS: usize = 4;
 
-pub(super) const PERMANENT: u32 = 0;
-/// Marks the watch of a clause of two, whose blocker is all the rest of it.
-const BINARY: u32 = 1 << 31;
+/// No learnt clause has this glue, since each spans at least one level.
+const PERMANENT: u32 = 0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Watch {
-    blocker: Lit,
-    clause: u32,
+pub(super) enum ClauseKind {
+    /// Never deleted. The origin is the position of the user's constraint that it comes from.
+    Permanent { origin: u32 },
+    /// The glue is the number of levels that its literals were on when it was learnt. The activity
+    /// grows when it takes part in a conflict.
+    Learnt { glue: u32, activity: f32 },
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clauses {
     pub(super) arena: Vec<u32>,
-    /// For each literal, the clauses to look at when it becomes true.
-    pub(super) watches: Vec<Vec<Watch>>,
-    /// How many of the trail's literals have been followed.
+    /// For each literal, the clauses that watch its negation, and so are visited when it becomes
+    /// true.
+    pub(super) watches: Vec<Vec<ClauseWatch>>,
+    /// How many of the trail's literals have had their watches visited.
     pub(super) followed: usize,
 }
 
 impl Clauses {
-    /// It has at least two literals, of which the first two are the last to be false.
-    pub(super) fn add(&mut self, literals: &[Lit], glue: u32, used: u32) -> u32 {
-        let clause = u32::try_from(self.arena.len()).ok().filter(|&it| it < BINARY);
-        let clause = clause.expect("the clauses have under 2^31 literals");
-        self.arena.extend([glue, used, 2, literals.len() as u32]);
-        self.arena.extend(literals.iter().map(|lit| lit.0));
-        let booleans = literals.iter().map(|lit| lit.boolean() + 1).max().unwrap_or(0);
-        if self.watches.len() < 2 * booleans {
-            self.watches.resize_with(2 * booleans, Vec::new);
-        }
-        let marked = if literals.len() == 2 { clause | BINARY } else { clause };
-        for (own, blocker) in [(literals[0], literals[1]), (literals[1], literals[0])] {
-            self.watches[(!own).index()].push(Watch { blocker, clause: marked });
-        }
+    /// Adds a clause of at least two literals, of which the first two must be the last to be false.
+    pub(super) fn add(&mut self, literals: &[Lit], kind: ClauseKind) -> u32 {
+        assert!(self.arena.len() < BINARY as usize, "the clauses have under 2^31 literals");
+        let clause = self.arena.len() as u32;
+
+        let (glue, activity_or_origin) = match kind {
+            ClauseKind::Permanent { origin } => (PERMANENT, origin),
+            ClauseKind::Learnt { glue, activity } => (glue, activity.to_bits()),
+        };
+        self.arena.extend([glue, activity_or_origin, WATCHED as u32, literals.len() as u32]);
+        self.arena.extend(literals.iter().map(|&Lit(word)| word));
+
+        self.watch_first_two(clause, literals);
         clause
     }
 
     #[inline]
     pub(super) fn literals(&self, clause: u32) -> impl ExactSizeIterator<Item = Lit> + Clone {
         let length = self.arena[clause as usize + LENGTH] as usize;
-        self.arena[clause as usize + HEADER..][..length].iter().map(|&it| Lit(it))
+        self.arena[clause as usize + HEADER_WORDS..][..length].iter().copied().map(Lit)
     }
 
-    pub(super) fn origin(&self, clause: u32) -> Option<u32> {
+    pub(super) fn kind(&self, clause: u32) -> ClauseKind {
         let header = &self.arena[clause as usize..];
-        (header[GLUE] == PERMANENT).then_some(header[USE])
+        match header[GLUE] {
+            PERMANENT => ClauseKind::Permanent { origin: header[ACTIVITY_OR_ORIGIN] },
+            glue => {
+                ClauseKind::Learnt { glue, activity: f32::from_bits(header[ACTIVITY_OR_ORIGIN]) }
+            }
+        }
     }
 
-    /// Follows the trail's new literals, until there are none or the work has reached `pause_at`.
+    /// `None` for a learnt clause.
+    pub(super) fn origin(&self, clause: u32) -> Option<u32> {
+        match self.kind(clause) {
+            ClauseKind::Permanent { origin } => Some(origin),
+            ClauseKind::Learnt { .. } => None,
+        }
+    }
+
+    /// Adds to the activity of a clause, if it is a learnt one.
     #[inline]
-    pub(super) fn propagate(
-        &mut self,
-        trail: &mut Trail,
-        budget: &mut Budget,
-        pause_at: u64,
-    ) -> Deduced {
-        while let Some(&lit) =
-            trail.literals.get(self.followed).filter(|_| budget.work() < pause_at)
-        {
-            self.followed += 1;
-            let Some(watches) = self.watches.get_mut(lit.index()).filter(|it| !it.is_empty())
-            else {
-                budget.charge(2);
-                continue;
-            };
-            let mut watches = std::mem::take(watches);
-            let result = self.visit(lit, &mut watches, trail, budget);
-            self.watches[lit.index()] = watches;
-            result?;
+    pub(super) fn bump_activity(&mut self, clause: u32, increment: f32) {
+        let header = &mut self.arena[clause as usize..];
+        if header[GLUE] != PERMANENT {
+            let activity = f32::from_bits(header[ACTIVITY_OR_ORIGIN]) + increment;
+            header[ACTIVITY_OR_ORIGIN] = activity.to_bits();
         }
-        Ok(())
     }
 
-    #[inline(always)]
-    fn visit(
-        &mut self,
-        lit: Lit,
-        watches: &mut Vec<Watch>,
-        trail: &mut Trail,
-        budget: &mut Budget,
-    ) -> Deduced {
-        let list = &mut watches[..];
-        let (mut read, mut kept, mut looks, mut result) = (0, 0, 0, Ok(()));
-        while read < list.len() {
-            let Watch { blocker, clause } = list[read];
-            list[kept] = list[read];
-            (read, kept) = (read + 1, kept + 1);
-            if trail.is_true(blocker) {
-                continue;
-            }
-            result = if clause & BINARY != 0 {
-                trail.deduce(blocker, Reason::Binary { premise: lit, clause: clause & !BINARY })
-            } else {
-                looks += 1;
-                let words = &mut self.arena[clause as usize + RESUME..];
-                let ([resume, length], rest) =
-                    words.split_first_chunk_mut().expect("it has a header");
-                let literals = &mut rest[..*length as usize];
-                let other = Lit(literals[0] ^ literals[1] ^ (!lit).0);
-                list[kept - 1].blocker = other;
-                if trail.is_true(other) {
-                    continue;
-                }
-                literals[0] = other.0;
-                if let Some(at) = find_not_false(literals, *resume as usize, &trail.truths) {
-                    let new = std::mem::replace(&mut literals[at], (!lit).0);
-                    (literals[1], *resume) = (new, at as u32);
-                    self.watches[(!Lit(new)).index()].push(Watch { blocker: other, clause });
-                    kept -= 1;
-                    continue;
-                }
-                literals[1] = (!lit).0;
-                trail.deduce(other, Reason::Clause(clause))
-            };
-            if result.is_err() {
-                break;
-            }
+    /// Every clause, in the order of the arena.
+    pub(super) fn all(&self) -> Vec<u32> {
+        let mut clauses = Vec::new();
+        let mut start = 0;
+        while start < self.arena.len() {
+            clauses.push(start as u32);
+            start += HEADER_WORDS + self.arena[start + LENGTH] as usize;
         }
-        budget.charge(8 + read + 8 * looks);
-        if kept < read {
-            watches.drain(kept..read);
-        }
-        result
+        clauses
     }
-}
 
-/// The place of a literal beyond the watched two that is not false.
-#[inline(always)]
-fn find_not_false(literals: &[u32], resume: usize, truths: &[Truth]) -> Option<usize> {
-    let is_not_false = |&lit: &u32| truths[lit as usize] != Truth::False;
-    let later = literals[resume..].iter().position(is_not_false).map(|at| resume + at);
-    later.or_else(|| literals[2..resume].iter().position(is_not_false).map(|at| 2 + at))
+    /// Moves every clause out into a database that has no watches, and keeps room to add them back.
+    pub(super) fn take_all(&mut self) -> Self {
+        for watches in &mut self.watches {
+            watches.shrink_to(2 * watches.len());
+            watches.clear();
+        }
+        let room = Vec::with_capacity(self.arena.len());
+        Self { arena: std::mem::replace(&mut self.arena, room), ..Self::default() }
+    }
 }

@@ -1,38 +1,77 @@
-//! Differences, as *edges*: if a condition is true, `to >= from + weight`.
+//! Difference logic: constraints `x + k <= y`, each under a condition, as a graph on the bounds.
 //!
-//! 1. Under a true condition, the bound of `to` follows that of `from`.
-//! 2. A condition that would push `to` above its greatest value is false.
-//! 3. The conditions of a cycle whose weight is positive are not all true.
+//! An *edge* says that if its condition is true, `to >= from + weight`. Each difference is two
+//! edges: one carries lower bounds forward, and one between the mirrored sides carries upper bounds
+//! back. The bounds are then longest paths, which are found as in the method of Bellman (1958) and
+//! Ford (1956). An edge runs when the bound of `from` rises, or its condition becomes true:
 //!
-//! Each difference is two edges, of which the mirrored one passes upper bounds back.
+//! 1. Under a true condition, `to` is raised to `from + weight`, because of the condition and the
+//!    bound of `from`. The edge becomes the *parent* of `to`.
+//! 2. An open condition that would push `to` above its greatest value is false, because of the
+//!    bounds of the two.
+//! 3. Around a cycle of positive weight, rule 1 would raise the bounds lap after lap, through the
+//!    whole of their domains. So after many raises it follows the parents back. If they lead round
+//!    such a cycle, it fails at once, because of the cycle's conditions alone.
 
 use super::fact::{Fact, Lit, Side, View};
-use super::subscribers::{Subscriber, Subscribers, grown};
-use super::trail::{Deduced, Past, Reason, Trail, Truth};
+use super::subscribers::{Subscriber, Subscribers, grow_to};
+use super::trail::{Deduced, LitTruth, Past, Reason, Trail};
 
-/// Rule 3 is tried when one propagation has raised this many bounds, and each time that doubles.
-const FIRST_SUSPICION: u64 = 256;
+/// Rule 3 is tried when one propagation has raised this many bounds, and each time that doubles. A
+/// lower number would catch a cycle sooner, but search more often where there is none.
+const FIRST_CYCLE_CHECK: u64 = 256;
 
 #[derive(Clone, Copy, Debug)]
-struct Edge {
+struct DifferenceEdge {
     condition: Lit,
     to: Side,
     weight: i64,
 }
 
+/// Where an edge is kept: the side that it leaves, and its place among the edges of that side.
+#[derive(Clone, Copy, Debug)]
+struct EdgeAddress {
+    from: Side,
+    slot: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Differences {
     /// By the side that they leave.
-    edges: Vec<Vec<Edge>>,
+    edges: Vec<Vec<DifferenceEdge>>,
+    /// The origin of each edge, kept apart since propagation never reads it.
     origins: Vec<Vec<u32>>,
-    /// For each side, the edge that last raised it.
-    parents: Vec<Option<(Side, u32)>>,
-    /// The bounds raised in this propagation.
+    /// For each side, the edge that last raised it. A backjump does not undo these.
+    parents: Vec<Option<EdgeAddress>>,
+    /// How many bounds rule 1 has raised in this propagation.
     pub(super) raises: u64,
 }
 
 impl Differences {
-    fn edge(&self, from: Side, slot: u32) -> Edge {
+    /// If the condition is true, `earlier <= later`.
+    pub(super) fn add(
+        &mut self,
+        condition: Lit,
+        [earlier, later]: [View; 2],
+        origin: u32,
+        trail: &mut Trail,
+        subscribers: &mut Subscribers,
+    ) -> Deduced {
+        let weight = earlier.offset - later.offset;
+        self.parents.resize(2 * trail.integers(), None);
+        for (from, to) in [(earlier.side, later.side), (!later.side, !earlier.side)] {
+            let edges = grow_to(&mut self.edges, from.index());
+            let slot = edges.len() as u32;
+            edges.push(DifferenceEdge { condition, to, weight });
+            grow_to(&mut self.origins, from.index()).push(origin);
+
+            subscribers.add_to_literal(condition, Subscriber::Edge { from, slot });
+            self.run(from, slot, trail)?;
+        }
+        Ok(())
+    }
+
+    fn edge(&self, from: Side, slot: u32) -> DifferenceEdge {
         self.edges[from.index()][slot as usize]
     }
 
@@ -42,25 +81,28 @@ impl Differences {
 
     /// The condition, the target and the weight of each edge that leaves a side.
     pub(super) fn leaving(&self, from: Side) -> impl Iterator<Item = (Lit, Side, i64)> {
-        self.edges
-            .get(from.index())
-            .into_iter()
-            .flatten()
-            .map(|it| (it.condition, it.to, it.weight))
+        let edges = self.edges.get(from.index()).into_iter().flatten();
+        edges.map(|edge| (edge.condition, edge.to, edge.weight))
     }
 
     /// Runs the edges of a side that has risen, and returns their number.
     #[inline]
     pub(super) fn follow_bound(&mut self, from: Side, trail: &mut Trail) -> Deduced<usize> {
         let Some(edges) = self.edges.get(from.index()) else { return Ok(0) };
-        let (low, count, mut next) = (trail.low(from), edges.len(), 0);
-        let matters = |edge: &Edge, trail: &Trail| {
-            let (truth, reach) = (trail.truth(edge.condition), low + edge.weight);
-            ((truth == Truth::True) & (reach > trail.low(edge.to)))
-                | ((truth == Truth::Unknown) & (reach > trail.high(edge.to)))
+        let count = edges.len();
+        let low = trail.low(from);
+
+        // Most edges have nothing to deduce. `&` and `|` skip those with one branch each.
+        let can_deduce = |edge: &DifferenceEdge, trail: &Trail| {
+            let truth = trail.truth(edge.condition);
+            let reach = low + edge.weight;
+            let raises = (truth == LitTruth::True) & (reach > trail.low(edge.to));
+            let is_blocked = (truth == LitTruth::Open) & (reach > trail.high(edge.to));
+            raises | is_blocked
         };
+        let mut next = 0;
         while let Some(skipped) =
-            self.edges[from.index()][next..].iter().position(|it| matters(it, trail))
+            self.edges[from.index()][next..].iter().position(|edge| can_deduce(edge, trail))
         {
             self.run(from, (next + skipped) as u32, trail)?;
             next += skipped + 1;
@@ -68,21 +110,22 @@ impl Differences {
         Ok(count)
     }
 
+    /// Rules 1 and 2, for one edge.
     #[inline]
     pub(super) fn run(&mut self, from: Side, slot: u32, trail: &mut Trail) -> Deduced {
-        let Edge { condition, to, weight } = self.edge(from, slot);
+        let DifferenceEdge { condition, to, weight } = self.edge(from, slot);
         let reach = trail.low(from) + weight;
         match trail.truth(condition) {
-            Truth::True if reach > trail.low(to) => {
+            LitTruth::True if reach > trail.low(to) => {
                 trail.deduce(to.at_least(reach), Reason::Edge { from, slot })?;
-                self.parents[to.index()] = Some((from, slot));
+                self.parents[to.index()] = Some(EdgeAddress { from, slot });
                 self.raises += 1;
-                if self.raises >= FIRST_SUSPICION && self.raises.is_power_of_two() {
-                    return self.refute_cycle(to, trail);
+                if self.raises >= FIRST_CYCLE_CHECK && self.raises.is_power_of_two() {
+                    return self.refute_positive_cycle(to, trail);
                 }
                 Ok(())
             }
-            Truth::Unknown if reach > trail.high(to) => {
+            LitTruth::Open if reach > trail.high(to) => {
                 trail.deduce(!condition, Reason::Blocked { from, slot })
             }
             _ => Ok(()),
@@ -91,57 +134,62 @@ impl Differences {
 
     /// Rule 3, for the cycle that the parents of a side may lead into.
     #[cold]
-    fn refute_cycle(&self, start: Side, trail: &mut Trail) -> Deduced {
-        let parent = |side: Side| {
-            let found = self.parents[side.index()];
-            found.filter(|&(from, slot)| trail.is_true(self.edge(from, slot).condition))
-        };
-        let ancestors = |side| std::iter::successors(parent(side), |it| parent(it.0));
+    fn refute_positive_cycle(&self, start: Side, trail: &mut Trail) -> Deduced {
         let steps = self.raises.min(self.parents.len() as u64) as usize;
-        let Some((inside, slot)) = ancestors(start).nth(steps) else { return Ok(()) };
-        let Some(last) = ancestors(inside).take(steps).position(|it| it.0 == inside) else {
-            return Ok(());
-        };
-        let cycle =
-            Vec::from_iter(ancestors(inside).take(last + 1).map(|it| self.edge(it.0, it.1)));
-        if cycle.iter().map(|edge| i128::from(edge.weight)).sum::<i128>() <= 0 {
+        // If the parents lead into a cycle, so long a walk should end on it.
+        let Some(entrance) = self.ancestors(start, trail).nth(steps) else { return Ok(()) };
+        let Some(cycle) = self.cycle_through(entrance.from, steps, trail) else { return Ok(()) };
+
+        // Parents may be left from before a backjump, so a cycle of them need not be positive.
+        let weight: i128 = cycle.iter().map(|edge| i128::from(edge.weight)).sum();
+        if weight <= 0 {
             return Ok(());
         }
-        let reason = trail.store(self.origin(inside, slot), |_, premises| {
-            premises.extend(cycle.iter().map(|edge| Fact::True(edge.condition)))
+        let reason = trail.store(self.origin(entrance.from, entrance.slot), |_, premises| {
+            premises.extend(cycle.iter().map(|edge| Fact::True(edge.condition)));
         });
         trail.deduce(Fact::NEVER, reason)
     }
 
+    /// The edges by which the parents lead from a side back to itself, if they do within `steps`.
+    fn cycle_through(
+        &self,
+        side: Side,
+        steps: usize,
+        trail: &Trail,
+    ) -> Option<Vec<DifferenceEdge>> {
+        let mut cycle = Vec::new();
+        for EdgeAddress { from, slot } in self.ancestors(side, trail).take(steps) {
+            cycle.push(self.edge(from, slot));
+            if from == side {
+                return Some(cycle);
+            }
+        }
+        None
+    }
+
+    /// A side's parent, the parent of the side that it leaves, and so on while their conditions
+    /// hold.
+    fn ancestors(&self, side: Side, trail: &Trail) -> impl Iterator<Item = EdgeAddress> {
+        let parent_of = move |side: Side| {
+            let parent = self.parents[side.index()]?;
+            trail.is_true(self.edge(parent.from, parent.slot).condition).then_some(parent)
+        };
+        std::iter::successors(parent_of(side), move |edge| parent_of(edge.from))
+    }
+
+    /// The premises of rule 1, for a target that is at least `needed`.
     #[inline]
     pub(super) fn explain_raise(&self, from: Side, slot: u32, needed: i64) -> [Fact; 2] {
         let edge = self.edge(from, slot);
         [edge.condition.into(), from.at_least(needed - edge.weight)]
     }
 
+    /// The premises of rule 2, with the weakest bound of `from` that blocks the edge.
     #[inline]
     pub(super) fn explain_block(&self, from: Side, slot: u32, past: Past<'_>) -> [Fact; 2] {
-        let Edge { to, weight, .. } = self.edge(from, slot);
+        let DifferenceEdge { to, weight, .. } = self.edge(from, slot);
         let high = past.high(to);
         [from.at_least(high + 1 - weight), to.at_most(high)]
-    }
-
-    pub(super) fn add(
-        &mut self,
-        (condition, origin): (Lit, u32),
-        [earlier, later]: [View; 2],
-        trail: &mut Trail,
-        subscribers: &mut Subscribers,
-    ) -> Deduced {
-        let weight = earlier.offset - later.offset;
-        self.parents.resize(2 * trail.integers(), None);
-        for (from, to) in [(earlier.side, later.side), (!later.side, !earlier.side)] {
-            let slot = grown(&mut self.edges, from.index()).len() as u32;
-            self.edges[from.index()].push(Edge { condition, to, weight });
-            grown(&mut self.origins, from.index()).push(origin);
-            subscribers.add_to_literal(condition, Subscriber::Edge { from, slot });
-            self.run(from, slot, trail)?;
-        }
-        Ok(())
     }
 }

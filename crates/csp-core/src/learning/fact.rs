@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Neg, Not};
 
-/// A Boolean or its negation.
+/// A Boolean or its negation: twice the Boolean's number, plus 1 if it is negated. The Boolean 0 is
+/// always true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lit(pub(super) u32);
 
@@ -121,6 +122,7 @@ impl Neg for View {
 
     #[inline]
     fn neg(self) -> Self {
+        // `-x` is `!x + 1`.
         Self { side: !self.side, offset: 1 - self.offset }
     }
 }
@@ -145,11 +147,11 @@ impl Fact {
     pub(crate) const ALWAYS: Self = Self::True(Lit::TRUE);
     pub(crate) const NEVER: Self = Self::True(Lit::FALSE);
 
-    /// Whether the other is the same, or a weaker bound of the same side.
+    /// Whether the other fact is the same, or a weaker bound of the same side.
     pub(crate) fn implies(self, other: Self) -> bool {
         match (self, other) {
-            (Self::AtLeast(side, bound), Self::AtLeast(same, weaker)) => {
-                side == same && bound >= weaker
+            (Self::AtLeast(side, bound), Self::AtLeast(other_side, other_bound)) => {
+                side == other_side && bound >= other_bound
             }
             _ => self == other,
         }

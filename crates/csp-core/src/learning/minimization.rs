@@ -1,60 +1,100 @@
-//! Takes out of a nogood the facts that follow from its earlier ones (Sörensson and Biere, 2009),
-//! and the bounds that a stronger one of it implies.
+//! Recursive clause minimisation (Sörensson and Biere, 2009), extended to bounds.
+//!
+//! Conflict analysis leaves some *blamed* entries of the trail, whose facts cannot all hold. A fact
+//! that follows from the others adds nothing to that nogood, and a shorter nogood prunes more.
+//!
+//! 1. Go through the blamed entries from the earliest on, and drop each one whose premises are all
+//!    *implied*. A premise is implied if it holds at the root, if a blamed fact says as much, or if
+//!    its own premises are all implied. That last answer is kept in the entry's mark.
+//! 2. Write down the facts that are left, the latest first. Of several bounds of one side, the
+//!    latest is the strongest, and only that is kept.
+//! 3. Count the levels that those facts span. That is the nogood's *glue* (Audemard and Simon,
+//!    2009).
 
-use super::analysis::{Analysis, Mark};
+use smallvec::SmallVec;
+
+use super::analysis::{Analysis, EntryMark};
 use super::engine::LearningEngine;
-use super::fact::Fact;
-use super::trail::{Position, ROOT, Reason};
+use super::fact::{Fact, Side};
+use super::trail::{Located, Position, ROOT, Reason, Trail};
 
-/// How many reasons deep it looks, and the most that one of them may cost.
+/// Step 1 looks this many reasons deep. More could drop more facts, but takes time and stack.
 const DEEPEST: usize = 64;
+/// Step 1 expands no reason that takes more effort than this, such as that of a long sum. Its many
+/// premises are slow to list, and unlikely all to be implied.
 const MOST_EFFORT: usize = 256;
 
 impl Analysis {
-    /// Makes the nogood of the blamed entries, and of the one that is left from the last level.
-    pub(super) fn minimize(&mut self, engine: &mut LearningEngine, last: Position) {
+    /// Makes the nogood of the blamed entries and the unique implication point, which always stays.
+    pub(super) fn minimize(&mut self, engine: &mut LearningEngine, implication_point: Position) {
         self.strongest.resize(2 * engine.trail.integers(), ROOT);
         self.has_level.clear();
         self.has_level.resize(engine.trail.level() + 1, false);
+
         let mut blamed = std::mem::take(&mut self.blamed);
+        self.drop_implied(engine, &mut blamed);
+        self.write_nogood(&engine.trail, implication_point, &blamed);
+        self.blamed = blamed;
+    }
+
+    /// Step 1. It leaves the entries in ascending order.
+    fn drop_implied(&mut self, engine: &mut LearningEngine, blamed: &mut Vec<Position>) {
         // In this order a fact can rest only on earlier ones, so no two excuse each other.
         blamed.sort_unstable();
-        let mut sides = smallvec::SmallVec::<[usize; 64]>::new();
-        blamed.retain(|&position| {
-            let fact = self.fact_at(position, &engine.trail);
-            let is_kept = !self.follows(engine, position, fact, 0);
+        let mut bounded_sides = SmallVec::<[Side; 64]>::new();
+        let mut kept = 0;
+        for index in 0..blamed.len() {
+            let position = blamed[index];
+            let fact = self.needed_fact(position, &engine.trail);
+            let is_redundant = self.has_implied_premises(engine, position, fact, 0);
+            if !is_redundant {
+                blamed[kept] = position;
+                kept += 1;
+            }
+
+            // Whether kept or implied, this fact can now excuse later ones.
             self.has_level[engine.trail.level_of(position)] = true;
             if let Fact::AtLeast(side, _) = fact {
                 self.strongest[side.index()] = position;
-                sides.push(side.index());
+                bounded_sides.push(side);
             }
-            is_kept
-        });
-        sides.into_iter().for_each(|side| self.strongest[side] = ROOT);
+        }
+        blamed.truncate(kept);
 
-        let mut level = 0;
+        for side in bounded_sides {
+            self.strongest[side.index()] = ROOT;
+        }
+    }
+
+    /// Steps 2 and 3.
+    fn write_nogood(&mut self, trail: &Trail, implication_point: Position, blamed: &[Position]) {
+        let mut previous_level = 0;
         self.glue = 0;
-        for &position in [last].iter().chain(blamed.iter().rev()) {
-            let fact = self.fact_at(position, &engine.trail);
-            if let Fact::AtLeast(side, _) = fact
-                && std::mem::replace(&mut self.strongest[side.index()], position) != ROOT
-            {
-                continue;
+        for &position in [implication_point].iter().chain(blamed.iter().rev()) {
+            let fact = self.needed_fact(position, trail);
+            if let Fact::AtLeast(side, _) = fact {
+                let strongest = &mut self.strongest[side.index()];
+                if *strongest != ROOT {
+                    continue;
+                }
+                *strongest = position;
             }
             self.nogood.push(fact);
-            let own = engine.trail.level_of(position);
-            self.glue += u32::from(std::mem::replace(&mut level, own) != own);
+
+            let level = trail.level_of(position);
+            self.glue += u32::from(level != previous_level);
+            previous_level = level;
         }
+
         for fact in &self.nogood {
             if let Fact::AtLeast(side, _) = fact {
                 self.strongest[side.index()] = ROOT;
             }
         }
-        self.blamed = blamed;
     }
 
-    /// Whether the premises of an entry all follow from the facts that have been gone through.
-    fn follows(
+    /// Whether all the premises for the `needed` part of an entry are implied. False if in doubt.
+    fn has_implied_premises(
         &mut self,
         engine: &mut LearningEngine,
         position: Position,
@@ -63,48 +103,64 @@ impl Analysis {
     ) -> bool {
         let entry = &engine.trail.entries[position as usize];
         let effort = engine.effort_for(entry.reason);
-        if entry.reason == Reason::Decision
-            || !self.has_level[entry.level as usize]
-            || depth > DEEPEST
-            || effort > MOST_EFFORT
-        {
+        // In a level with no blamed entry, the premises would most likely lead to its decision.
+        let is_hopeless = entry.reason == Reason::Decision || !self.has_level[entry.level as usize];
+        if is_hopeless || depth > DEEPEST || effort > MOST_EFFORT {
             return false;
         }
+
+        // The premises are a stack, on which each call has its own stretch.
         let first = self.premises.len();
         engine.explain(position, needed, &mut self.premises);
-        engine.budget.charge(8 + effort + 2 * (self.premises.len() - first));
-        let all = (first..self.premises.len())
-            .all(|at| self.is_implied(engine, self.premises[at], depth));
+        let end = self.premises.len();
+        engine.budget.charge(8 + effort + 2 * (end - first));
+
+        let mut are_implied = true;
+        for index in first..end {
+            are_implied = self.is_implied(engine, self.premises[index], depth);
+            if !are_implied {
+                break;
+            }
+        }
         self.premises.truncate(first);
-        all
+        are_implied
     }
 
+    /// Whether a premise follows from the blamed facts. Marks its entry with the answer.
     #[inline]
     fn is_implied(&mut self, engine: &mut LearningEngine, premise: Fact, depth: usize) -> bool {
-        let (position, fact) = engine.trail.locate(premise);
-        let (mark, at) = (self.marks[position as usize], position as usize);
-        let is_covered = match fact {
-            _ if position == ROOT => return true,
+        let Located { position, fact } = engine.trail.locate(premise);
+        if position == ROOT {
+            return true;
+        }
+        let index = position as usize;
+
+        // A mark vouches for a bound only as far as that was needed.
+        let is_within_mark = match fact {
+            // A later bound of the same side is blamed, and is stronger.
             Fact::AtLeast(side, _) if self.strongest[side.index()] > position => return true,
-            Fact::AtLeast(_, bound) => bound <= self.needed[at],
+            Fact::AtLeast(_, bound) => bound <= self.needed[index],
             Fact::True(_) => true,
         };
+        let mark = self.marks[index];
         match mark {
-            Mark::Blamed | Mark::Implied if is_covered => return true,
-            Mark::NotImplied => return false,
+            EntryMark::Blamed | EntryMark::Implied if is_within_mark => return true,
+            EntryMark::NotImplied => return false,
             _ => {}
         }
-        let follows = self.follows(engine, position, fact, depth + 1);
-        if mark == Mark::Unmet {
+
+        let is_implied = self.has_implied_premises(engine, position, fact, depth + 1);
+        if mark == EntryMark::Unmarked {
             self.marked.push(position);
-            self.marks[at] = if follows { Mark::Implied } else { Mark::NotImplied };
+            self.marks[index] = if is_implied { EntryMark::Implied } else { EntryMark::NotImplied };
         }
+        // The bound of a blamed entry goes into the nogood, and so must not be strengthened.
         if let Fact::AtLeast(_, bound) = fact
-            && mark != Mark::Blamed
-            && follows
+            && mark != EntryMark::Blamed
+            && is_implied
         {
-            self.needed[at] = bound;
+            self.needed[index] = bound;
         }
-        follows
+        is_implied
     }
 }

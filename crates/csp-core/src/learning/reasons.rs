@@ -2,7 +2,7 @@
 
 use super::engine::LearningEngine;
 use super::fact::Fact;
-use super::trail::{Position, ROOT, Reason};
+use super::trail::{FailedDeduction, Located, Position, ROOT, Reason};
 
 impl LearningEngine {
     /// Adds the premises of an entry. `needed` is its fact, or a weaker bound that it was the first
@@ -14,24 +14,30 @@ impl LearningEngine {
 
     /// Adds true facts that cannot all hold, after propagation or a decision has failed.
     pub(crate) fn explain_conflict(&self, premises: &mut Vec<Fact>) {
-        let (fact, reason) = self.trail.conflict;
+        let FailedDeduction { fact, reason } = self.trail.conflict;
         self.expand(reason, fact, self.trail.entries.len() as Position, premises);
         premises.push(!fact);
     }
 
+    /// Adds the premises that a reason had for `needed`, from what was known before `position`.
     #[inline]
     fn expand(&self, reason: Reason, needed: Fact, position: Position, premises: &mut Vec<Fact>) {
         let past = self.trail.before(position);
+        // Only the reasons for bounds read this.
         let bound = if let Fact::AtLeast(_, bound) = needed { bound } else { 0 };
         match reason {
             Reason::Decision => {}
             Reason::Decisions => {
-                let earlier = self.trail.entries[..position as usize].iter();
-                premises
-                    .extend(earlier.filter(|it| it.reason == Reason::Decision).map(|it| it.fact));
+                for entry in &self.trail.entries[..position as usize] {
+                    if entry.reason == Reason::Decision {
+                        premises.push(entry.fact);
+                    }
+                }
             }
             Reason::Clause(clause) => {
-                premises.extend(self.clauses.literals(clause).skip(1).map(|lit| Fact::True(!lit)))
+                // The literal that a clause has made true is its first.
+                let others = self.clauses.literals(clause).skip(1);
+                premises.extend(others.map(|lit| Fact::True(!lit)));
             }
             Reason::Binary { premise, .. }
             | Reason::AtMostOne { premise, .. }
@@ -51,7 +57,7 @@ impl LearningEngine {
                 premises.extend(self.differences.explain_block(from, slot, past))
             }
             Reason::Sum { sum, term } => self.sums.explain(sum, term, needed, past, premises),
-            Reason::Stored(number) => premises.extend(self.trail.stored(number).0),
+            Reason::Stored(number) => premises.extend(self.trail.stored_premises(number)),
             Reason::Lazy { propagator, note } => {
                 self.propagators.explain(propagator, note, bound, past, premises)
             }
@@ -62,46 +68,54 @@ impl LearningEngine {
     #[inline]
     pub(super) fn effort_for(&self, reason: Reason) -> usize {
         match reason {
-            Reason::Sum { sum, .. } => self.sums.len_of(sum),
+            Reason::Sum { sum, .. } => self.sums.term_count(sum),
             Reason::Decisions => self.trail.entries.len(),
             _ => 0,
         }
     }
 
-    /// What could not be made true, unless a constraint just failed.
+    /// The fact that could not be made true. `None` if a constraint failed with no fact to deduce.
     pub(crate) fn failed_fact(&self) -> Option<Fact> {
-        Some(self.trail.conflict.0).filter(|&it| it != Fact::NEVER)
+        let fact = self.trail.conflict.fact;
+        (fact != Fact::NEVER).then_some(fact)
     }
 
     /// The position of the user's constraint that has just failed. `None` for a learnt clause.
     pub(crate) fn failed_constraint(&self) -> Option<usize> {
-        let (mut reason, mut premises) = (self.trail.conflict.1, Vec::new());
+        let mut reason = self.trail.conflict.reason;
+        let mut premises = Vec::new();
         if self.trail.level() > 0 {
             self.explain_conflict(&mut premises);
         }
+
         let origin = loop {
-            break match reason {
+            match reason {
                 Reason::Clause(clause) | Reason::Binary { clause, .. } => {
-                    self.clauses.origin(clause)?
+                    break self.clauses.origin(clause)?;
                 }
-                Reason::AtMostOne { group, .. } => self.groups[group as usize].origin,
+                Reason::AtMostOne { group, .. } => break self.groups[group as usize].origin,
                 Reason::Edge { from, slot } | Reason::Blocked { from, slot } => {
-                    self.differences.origin(from, slot)
+                    break self.differences.origin(from, slot);
                 }
-                Reason::Sum { sum, .. } => self.sums.origin(sum),
-                Reason::Stored(number) => self.trail.stored(number).1,
-                Reason::Lazy { propagator, .. } => self.propagators.origin(propagator),
-                // An integer's own literals have clashed, so the last to change them is to blame.
-                _ => {
-                    let located = premises.drain(..).map(|it| self.trail.locate(it));
-                    let (position, fact) =
-                        located.max_by_key(|it| it.0).filter(|it| it.0 != ROOT)?;
-                    self.explain(position, fact, &mut premises);
-                    reason = self.trail.entries[position as usize].reason;
-                    continue;
-                }
-            };
+                Reason::Sum { sum, .. } => break self.sums.origin(sum),
+                Reason::Stored(number) => break self.trail.stored_origin(number),
+                Reason::Lazy { propagator, .. } => break self.propagators.origin(propagator),
+                // No constraint gave this reason, as when an integer's own literals clash.
+                _ => reason = self.step_back(&mut premises)?,
+            }
         };
         (origin != Self::NO_ORIGIN).then_some(origin as usize)
+    }
+
+    /// Replaces some facts with the premises of the latest of them, and returns that one's reason.
+    /// `None` if they all hold at the root.
+    fn step_back(&self, facts: &mut Vec<Fact>) -> Option<Reason> {
+        let located = facts.drain(..).map(|fact| self.trail.locate(fact));
+        let Located { position, fact } = located.max_by_key(|located| located.position)?;
+        if position == ROOT {
+            return None;
+        }
+        self.explain(position, fact, facts);
+        Some(self.trail.entries[position as usize].reason)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fact::{Fact, Lit, Side};
 use super::trail::Trail;
-use super::values::Values;
+use super::values::{ValueLiteral, Values};
 use crate::store::{Decision, IntVar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,10 +32,11 @@ impl Representation {
             Self::Boolean { lit, low } => {
                 (low + i64::from(root.is_true(lit)), low + i64::from(!root.is_true(!lit)))
             }
-            Self::Integer(side) => (trail.root_low(side), !trail.root_low(!side)),
+            Self::Integer(side) => (trail.root_low(side), trail.root_high(side)),
         }
     }
 
+    /// The fact that the variable is at least a bound, which may lie outside its range.
     pub(crate) fn at_least(self, bound: i128) -> Fact {
         match (self, i64::try_from(bound)) {
             (Self::Boolean { lit, low }, _) if bound == i128::from(low) + 1 => lit.into(),
@@ -49,13 +50,13 @@ impl Representation {
         !self.at_least(bound + 1)
     }
 
-    /// The same of a view of the variable.
+    /// The fact that a view of the variable is at least a bound.
     pub(crate) fn view_at_least(self, view: IntVar, bound: i128) -> Fact {
         let above = bound - i128::from(view.offset());
         if view.is_negated() { self.at_most(-above) } else { self.at_least(above) }
     }
 
-    /// The literal that is true just if it has the value, if there is one.
+    /// The literal that is true just if the variable has the value, if there is one.
     pub(crate) fn literal(self, value: i64, values: &Values) -> Option<Lit> {
         match self {
             Self::Boolean { lit, low } if value == low => Some(!lit),
@@ -80,11 +81,11 @@ impl Representation {
     }
 
     /// The values strictly within its bounds that have a literal.
-    pub(crate) fn inner_values<'a>(self, trail: &Trail, values: &'a Values) -> &'a [(i64, Lit)] {
+    pub(crate) fn inner_values<'a>(self, trail: &Trail, values: &'a Values) -> &'a [ValueLiteral] {
         match (self, self.bounds(trail)) {
             (Self::Integer(side), (low, high)) if low < high => {
                 let above = values.literals_from(side, low + 1);
-                &above[..above.partition_point(|it| it.0 < high)]
+                &above[..above.partition_point(|literal| literal.value < high)]
             }
             _ => &[],
         }
@@ -97,7 +98,10 @@ impl Representation {
             Some(taken) => facts.push(taken.into()),
             None => facts.extend([self.at_least(low.into()), self.at_most(high.into())]),
         }
-        let gone = self.inner_values(trail, values).iter().filter(|it| trail.is_false(it.1));
-        facts.extend(gone.map(|it| Fact::True(!it.1)));
+        for literal in self.inner_values(trail, values) {
+            if trail.is_false(literal.lit) {
+                facts.push(Fact::True(!literal.lit));
+            }
+        }
     }
 }

@@ -6,15 +6,15 @@ use super::fact::{Lit, Side};
 pub(super) enum Subscriber {
     /// The literal says that the side has this value.
     Takes(Side, i64),
-    /// It says that the side lacks this value.
+    /// The literal says that the side lacks this value.
     Loses(Side, i64),
     AtMostOne(u32),
-    /// It is the condition of an edge.
+    /// The literal is the condition of an edge.
     Edge {
         from: Side,
         slot: u32,
     },
-    /// It is a term of a sum, or with the weight 0 its condition.
+    /// The literal or the side is a term of a sum, or with the weight 0 its condition.
     Sum {
         sum: u32,
         weight: i64,
@@ -22,6 +22,7 @@ pub(super) enum Subscriber {
     Propagator(u32),
 }
 
+/// Constants never change, and so have no subscribers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Subscribers {
     by_literal: Vec<Vec<Subscriber>>,
@@ -31,29 +32,29 @@ pub(super) struct Subscribers {
 impl Subscribers {
     pub(super) fn add_to_literal(&mut self, lit: Lit, subscriber: Subscriber) {
         if lit.boolean() != Lit::TRUE.boolean() {
-            grown(&mut self.by_literal, lit.index()).push(subscriber);
+            grow_to(&mut self.by_literal, lit.index()).push(subscriber);
         }
     }
 
     pub(super) fn add_to_side(&mut self, side: Side, subscriber: Subscriber) {
         if side.integer() != Side::ZERO.integer() {
-            grown(&mut self.by_side, side.index()).push(subscriber);
+            grow_to(&mut self.by_side, side.index()).push(subscriber);
         }
     }
 
     #[inline]
     pub(super) fn of_literal(&self, lit: Lit) -> &[Subscriber] {
-        self.by_literal.get(lit.index()).map_or(&[], |it| it)
+        self.by_literal.get(lit.index()).map_or(&[], Vec::as_slice)
     }
 
     #[inline]
     pub(super) fn of_side(&self, side: Side) -> &[Subscriber] {
-        self.by_side.get(side.index()).map_or(&[], |it| it)
+        self.by_side.get(side.index()).map_or(&[], Vec::as_slice)
     }
 }
 
-/// An item of a list that grows to have it.
-pub(super) fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+/// The item at an index, after the list has grown to have one there.
+pub(super) fn grow_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     if list.len() <= index {
         list.resize_with(index + 1, T::default);
     }

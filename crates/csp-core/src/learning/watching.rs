@@ -1,4 +1,5 @@
-//! What the engine shows the [watch](crate::watch).
+//! What the engine shows the tests' [watch](crate::watch), which checks that nothing excludes a
+//! known solution. The watches of clauses are another matter, in `watched_literals.rs`.
 
 use super::engine::LearningEngine;
 use super::fact::{Fact, Lit, Side};
@@ -8,7 +9,7 @@ use super::witness::Witness;
 use crate::watch::Sight;
 
 impl LearningEngine {
-    /// Facts that are said not to hold all together.
+    /// Checks facts that are said not to hold all together.
     pub(super) fn watch_nogood(&self, sight: Sight, nogood: &[Fact]) {
         let Some(witness) = &self.witness else { return };
         witness.check(sight, !witness.satisfies_all(nogood, &self.trail), || {
@@ -21,7 +22,7 @@ impl LearningEngine {
         self.watch_nogood(sight, nogood);
     }
 
-    /// The outcome of a conflict's analysis, before the jump.
+    /// Checks the outcome of a conflict's analysis, before the jump.
     pub(crate) fn watch_analysis(&self, sight: Sight, nogood: &[Fact]) {
         let Some(witness) = &self.witness else { return };
         witness.check(sight, !witness.satisfies_all(nogood, &self.trail), || {
@@ -29,7 +30,8 @@ impl LearningEngine {
         });
     }
 
-    /// The first deduction on the trail that leads from what the solution satisfies to what it does not.
+    /// The first deduction on the trail that leads from what the solution satisfies to what it does
+    /// not.
     fn first_wrong_step(&self, witness: &Witness) -> String {
         let trail = &self.trail;
         for (position, entry) in trail.entries.iter().enumerate() {
@@ -57,7 +59,7 @@ impl LearningEngine {
         witness.check(Sight::AddedConstraint, admits, || format!("{inequality:?}"));
     }
 
-    /// All that is known at the root, once propagation has ended there.
+    /// Checks all that is known at the root, once propagation has ended there.
     pub(super) fn watch_root(&mut self) {
         let trail = &self.trail;
         let Some(witness) = self.witness.as_mut().filter(|_| trail.level() == 0) else { return };
@@ -77,13 +79,13 @@ impl LearningEngine {
         witness.check(Sight::RootFact, wrong.is_none(), || format!("{wrong:?}, by propagation"));
     }
 
-    /// After propagation has failed.
+    /// Checks that a propagation that has failed was not at the root.
     pub(super) fn watch_conflict(&self) {
         let Some(witness) = self.witness.as_ref().filter(|_| self.is_refuted) else { return };
         witness.check(Sight::RootFact, false, || format!("the conflict {:?}", self.trail.conflict));
     }
 
-    /// After a deletion of clauses.
+    /// Counts a reduction of the clause database.
     pub(super) fn watch_deletion(&self) {
         let Some(witness) = &self.witness else { return };
         witness.watch.count(Sight::Deletion);

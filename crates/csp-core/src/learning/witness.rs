@@ -1,4 +1,5 @@
-//! The [watched](crate::watch) solution in one engine's terms, with a value for every auxiliary too.
+//! The [watched](crate::watch) solution in one engine's terms, with a value for every auxiliary
+//! too.
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ pub(crate) struct Witness {
     pub(crate) watch: Arc<SolutionWatch>,
     /// The part of the portfolio whose turn it is.
     pub(crate) worker: &'static str,
-    /// Those that were compiled. A transient one goes by what it means at the time.
+    /// The values of the compiled Booleans. A transient one goes by what it means at the time.
     booleans: Vec<bool>,
     integers: Vec<i64>,
     /// How many facts the root had when it was last checked.
@@ -21,7 +22,7 @@ pub(crate) struct Witness {
 }
 
 impl Witness {
-    /// From an engine that was compiled alike, and stands at the solution.
+    /// Reads the trail of an engine that was compiled alike, and stands at the solution.
     pub(crate) fn new(watch: Arc<SolutionWatch>, solved: &Trail) -> Self {
         let booleans = 0..solved.compiled_booleans();
         let integers = 0..solved.integers();
@@ -34,7 +35,7 @@ impl Witness {
         }
     }
 
-    /// For the integer that the engine has just been given.
+    /// Adds the value of the integer that the engine has just been given.
     pub(crate) fn add_integer(&mut self, value: i64, trail: &Trail) {
         let side = Side::of(self.integers.len());
         self.integers.push(value);

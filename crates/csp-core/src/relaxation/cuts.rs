@@ -1,114 +1,211 @@
-//! Rounded capacity cuts (Laporte and Nobert, 1983). Some stops that need k vehicles have at most k fewer arcs among
-//! them than they are many. With k = 1, that rules out a short cycle.
+//! Rounded capacity cuts for routes (Laporte and Nobert, 1983), separated by a greedy search.
+//!
+//! If a set of n stops needs k vehicles, the routes cross it in at least k pieces, so at most n - k
+//! arcs within it are taken. With k = 1, that rules out a short cycle. There are too many sets to
+//! give each a row, so a *separator* looks for those that the relaxation's values violate. It calls
+//! an arc's value its *flow*.
+//!
+//! 1. From each stop, grow a set, always by the stop that has the most flow to and from it.
+//! 2. Of the sets on the way, keep the one whose inner flow is furthest above its limit.
+//! 3. Of the different sets that were kept, make rows of the most violated.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::route_arcs::RouteArcs;
-use super::rows::Row;
-use crate::learning::Lit;
+use super::rows::{ColumnKey, ColumnNumbers, LinearRow};
+use crate::flat::Fleet;
 use crate::propagation::budget::Budget;
+use crate::sorting::sort_by;
 
-/// It takes time by the cube of the places.
+/// A larger network gets no cuts, since separating takes time by the cube of the places.
 const MOST_PLACES: usize = 150;
+/// The most cuts in one round. More would save rounds, but add rows that the first few make idle.
 const MOST_AT_ONCE: usize = 20;
+/// A cut that is violated by no more than this would move the bound too little to earn its row.
 const LEAST_VIOLATION: f64 = 0.05;
+/// A flow of no more than this is taken for rounding error.
+const NEGLIGIBLE_FLOW: f64 = 1e-6;
 
-/// For each arc of a network, its column if it has one, and whether that is 1 if the arc is taken.
+/// The column of an arc's literal.
+#[derive(Clone, Copy, Debug)]
+struct ArcColumn {
+    column: usize,
+    /// Whether the column is 1 if the arc is taken. Otherwise it is 0 then.
+    is_positive: bool,
+}
+
+/// A stop, and the flow in both directions between it and some place or set.
+#[derive(Clone, Copy, Debug)]
+struct StopFlow {
+    stop: usize,
+    flow: f64,
+}
+
+/// A set of stops whose inner flow is above its limit, by the `violation`.
+#[derive(Debug)]
+struct ViolatedSet {
+    stops: BTreeSet<usize>,
+    limit: i64,
+    violation: f64,
+}
+
+/// Finds the cuts of one network. The place 0 is its depot, and the others are its stops.
 #[derive(Debug)]
 pub(super) struct Separator {
     network: usize,
-    columns: Vec<Vec<Option<(usize, bool)>>>,
+    /// From each place to each, the arc's column if it has one.
+    columns: Vec<Vec<Option<ArcColumn>>>,
 }
 
 impl Separator {
-    pub(super) fn all(
-        networks: &[RouteArcs],
-        numbers: &FxHashMap<(bool, usize), usize>,
-    ) -> Vec<Self> {
-        let small = networks.iter().enumerate().filter(|it| it.1.arcs.len() <= MOST_PLACES);
-        let separator = |(network, RouteArcs { arcs, .. }): (usize, &RouteArcs)| {
-            let row = |arcs: &Vec<_>| {
-                arcs.iter()
-                    .map(|lit: &Lit| {
-                        Some((*numbers.get(&(false, lit.boolean()))?, lit.is_positive()))
-                    })
-                    .collect()
-            };
-            Self { network, columns: arcs.iter().map(row).collect() }
-        };
-        small.map(separator).collect()
+    /// One for each network that is small enough.
+    pub(super) fn all(networks: &[RouteArcs], numbers: &ColumnNumbers) -> Vec<Self> {
+        let mut separators = Vec::new();
+        for (network, RouteArcs { arcs, .. }) in networks.iter().enumerate() {
+            if arcs.len() > MOST_PLACES {
+                continue;
+            }
+            let mut columns = vec![Vec::new(); arcs.len()];
+            for (from, leaving) in arcs.iter().enumerate() {
+                for lit in leaving {
+                    let column = numbers.get(&ColumnKey::Boolean(lit.boolean()));
+                    let is_positive = lit.is_positive();
+                    columns[from].push(column.map(|&column| ArcColumn { column, is_positive }));
+                }
+            }
+            separators.push(Self { network, columns });
+        }
+        separators
     }
 
-    /// Some that the values break. From each stop it grows a set, always by the stop that is most tied to it.
+    /// Some cuts that the values of the columns violate.
     pub(super) fn cuts(
         &self,
         networks: &[RouteArcs],
         values: &[f64],
         budget: &mut Budget,
-    ) -> Vec<Row> {
-        let (fleet, places) = (&networks[self.network].fleet, self.columns.len());
-        let flow = |from: usize, to: usize| {
-            self.columns[from][to].map_or(0.0, |(column, is_positive)| {
-                if is_positive { values[column] } else { 1.0 - values[column] }
-            })
-        };
-        let ties_of = |one| {
-            Vec::from_iter(
-                (1..places).map(|it| (it, flow(one, it) + flow(it, one))).filter(|it| it.1 > 1e-6),
-            )
-        };
-        let (ties, mut broken) = (Vec::from_iter((0..places).map(ties_of)), Vec::new());
-        for seed in 1..places {
-            let (mut set, mut is_in, mut outside) =
-                (Vec::new(), vec![false; places], vec![(seed, 0.0)]);
-            let (mut inside, mut demand, mut worst) = (0.0, 0, (LEAST_VIOLATION, 0, 0));
-            while let Some(at) =
-                (0..outside.len()).max_by(|&a, &b| f64::total_cmp(&outside[a].1, &outside[b].1))
-            {
-                let (stop, tie) = outside.swap_remove(at);
-                (is_in[stop], inside, demand) = (true, inside + tie, demand + fleet.demands[stop]);
-                set.push(stop);
-                for &(other, tie) in ties[stop].iter().filter(|it| !is_in[it.0]) {
-                    match outside.iter_mut().find(|it| it.0 == other) {
-                        Some(known) => known.1 += tie,
-                        None => outside.push((other, tie)),
-                    }
-                }
-                let limit = set.len() as i64 - fleet.needed_for(demand);
-                if inside - limit as f64 > worst.0 {
-                    worst = (inside - limit as f64, set.len(), limit);
-                }
-                budget.charge(8 + 4 * outside.len());
-            }
-            broken.extend(
-                (worst.1 > 0).then(|| {
-                    (worst.0, BTreeSet::from_iter(set[..worst.1].iter().copied()), worst.2)
-                }),
-            );
-        }
+    ) -> Vec<LinearRow> {
+        let fleet = &networks[self.network].fleet;
+        let places = self.columns.len();
+        let neighbours = self.neighbours(values);
         budget.charge(2 * places * places);
-        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        let mut violated = Vec::new();
+        for seed in 1..places {
+            violated.extend(grow_violated_set(seed, &neighbours, fleet, budget));
+        }
+
+        // Step 3.
+        sort_by(&mut violated, |one, other| other.violation.total_cmp(&one.violation));
         let mut seen = BTreeSet::new();
-        broken
-            .iter()
-            .filter(|it| seen.insert(&it.1))
-            .take(MOST_AT_ONCE)
-            .map(|it| self.row(&it.1, it.2))
-            .collect()
+        let mut cuts = Vec::new();
+        for set in &violated {
+            let is_new = seen.insert(&set.stops);
+            if is_new {
+                cuts.push(self.row(set));
+            }
+            if cuts.len() == MOST_AT_ONCE {
+                break;
+            }
+        }
+        cuts
     }
 
-    /// An arc with no column is left out, which only weakens it.
-    fn row(&self, set: &BTreeSet<usize>, mut limit: i64) -> Row {
-        let arcs =
-            set.iter().flat_map(|&from| set.iter().filter_map(move |&to| self.columns[from][to]));
-        let mut terms = Vec::from_iter(
-            arcs.map(|(column, is_positive)| (column, if is_positive { 1 } else { -1 })),
-        );
-        limit -= terms.iter().filter(|it| it.1 < 0).count() as i64;
-        terms.sort_unstable();
-        terms.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
-        Row { terms, limit }
+    /// For each place, the stops with which it has some flow.
+    fn neighbours(&self, values: &[f64]) -> Vec<Vec<StopFlow>> {
+        let flow_along = |from: usize, to: usize| match self.columns[from][to] {
+            Some(ArcColumn { column, is_positive: true }) => values[column],
+            Some(ArcColumn { column, is_positive: false }) => 1.0 - values[column],
+            None => 0.0,
+        };
+        let places = self.columns.len();
+        let mut neighbours = vec![Vec::new(); places];
+        for (place, own) in neighbours.iter_mut().enumerate() {
+            for stop in 1..places {
+                let flow = flow_along(place, stop) + flow_along(stop, place);
+                if flow > NEGLIGIBLE_FLOW {
+                    own.push(StopFlow { stop, flow });
+                }
+            }
+        }
+        neighbours
     }
+
+    /// The cut of a set. An arc with no column is left out, which only weakens it.
+    fn row(&self, set: &ViolatedSet) -> LinearRow {
+        let mut limit = set.limit;
+        let mut weights = BTreeMap::new();
+        for &from in &set.stops {
+            for &to in &set.stops {
+                let Some(arc) = self.columns[from][to] else { continue };
+                let weight = weights.entry(arc.column).or_insert(0);
+                if arc.is_positive {
+                    *weight += 1;
+                } else {
+                    // The arc is `1 - column`.
+                    *weight -= 1;
+                    limit -= 1;
+                }
+            }
+        }
+        let terms = weights.into_iter().map(|(column, weight)| (weight, column)).collect();
+        LinearRow { terms, limit }
+    }
+}
+
+/// Steps 1 and 2, from one stop. `None` if no set on the way is violated enough.
+fn grow_violated_set(
+    seed: usize,
+    neighbours: &[Vec<StopFlow>],
+    fleet: &Fleet,
+    budget: &mut Budget,
+) -> Option<ViolatedSet> {
+    let mut stops = Vec::new();
+    let mut is_inside = vec![false; neighbours.len()];
+    let mut inner_flow = 0.0;
+    let mut demand = 0;
+    // The stops outside the set that have some flow with it.
+    let mut frontier = vec![StopFlow { stop: seed, flow: 0.0 }];
+
+    // The most violated set so far is the first `worst_size` of the stops.
+    let mut worst_violation = LEAST_VIOLATION;
+    let mut worst_size = 0;
+    let mut worst_limit = 0;
+
+    while let Some(place) = place_of_most_flow(&frontier) {
+        let StopFlow { stop, flow } = frontier.swap_remove(place);
+        stops.push(stop);
+        is_inside[stop] = true;
+        inner_flow += flow;
+        demand += fleet.demands[stop];
+
+        for &neighbour in &neighbours[stop] {
+            if is_inside[neighbour.stop] {
+                continue;
+            }
+            match frontier.iter_mut().find(|known| known.stop == neighbour.stop) {
+                Some(known) => known.flow += neighbour.flow,
+                None => frontier.push(neighbour),
+            }
+        }
+        budget.charge(8 + 4 * frontier.len());
+
+        let limit = stops.len() as i64 - fleet.needed_for(demand);
+        let violation = inner_flow - limit as f64;
+        if violation > worst_violation {
+            worst_violation = violation;
+            worst_size = stops.len();
+            worst_limit = limit;
+        }
+    }
+
+    if worst_size == 0 {
+        return None;
+    }
+    let stops = stops[..worst_size].iter().copied().collect();
+    Some(ViolatedSet { stops, limit: worst_limit, violation: worst_violation })
+}
+
+fn place_of_most_flow(frontier: &[StopFlow]) -> Option<usize> {
+    (0..frontier.len()).max_by(|&one, &other| frontier[one].flow.total_cmp(&frontier[other].flow))
 }

@@ -7,12 +7,13 @@ use super::route_arcs::RouteArcs;
 use crate::learning::{Inequality, Lit, View};
 use crate::propagation::lists::Lists;
 
-/// A relaxation has at most this many terms, so no more of one kind are worth recording.
+/// A relaxation has at most this many terms, which bounds its memory. So no more of one kind are
+/// worth recording.
 pub(super) const MOST_TERMS: usize = 1 << 21;
 
 #[derive(Debug)]
 pub(crate) struct LinearModel {
-    /// Each with the condition on which it holds.
+    /// Each sum, with the condition on which it holds.
     pub(super) sums: Vec<(Lit, Inequality)>,
     pub(super) differences: Vec<Difference>,
     pub(super) clauses: Lists<Lit>,
@@ -20,8 +21,8 @@ pub(crate) struct LinearModel {
     /// What follows from the constraints, and is of no use to propagation.
     pub(super) implied: Vec<Inequality>,
     pub(crate) routes: Vec<RouteArcs>,
-    /// How many more terms the sums may have, and how many more the differences and the clauses. Sums say most,
-    /// so the others cannot crowd them out.
+    /// How many more terms the sums may have, and how many more the differences and the clauses.
+    /// Sums say most, so the others cannot crowd them out.
     room_for_sums: usize,
     room_for_differences: usize,
     room_for_clauses: usize,
@@ -36,7 +37,7 @@ pub(super) struct Difference {
 }
 
 impl LinearModel {
-    /// One that `is_wanted` by no search records nothing.
+    /// A model that no search wants gets no room, and so records nothing.
     pub(crate) fn new(is_wanted: bool) -> Self {
         let room = if is_wanted { MOST_TERMS } else { 0 };
         Self {

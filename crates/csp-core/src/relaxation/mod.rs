@@ -1,14 +1,23 @@
 //! The linear relaxation, in which floats guide and integers prove.
 //!
-//! The simplex method gives multipliers of the rows. Those are rounded, and the rows are added up exactly.
-//! The sum holds whatever the floats did, and is propagated as any other. That gives the bound on the cost,
-//! infeasibility, and fixing by reduced costs alike.
+//! Its *columns* are the learning engine's own Booleans and integers, which here may take
+//! fractions. Its *rows* are linear inequalities that every solution satisfies (`linear_model.rs`,
+//! `rows.rs`, `cliques.rs` and `linking.rs`). At a node of the search it takes these steps:
+//!
+//! 1. Give each column the engine's current bounds.
+//! 2. Run the simplex method, from its last basis.
+//! 3. If the solution violates some cuts, add those as rows and go back to step 2 (`cuts.rs`).
+//! 4. Add up the rows exactly, by the method's multipliers, and propagate that sum (`proof.rs`). It
+//!    holds whatever the floats did.
+//!
+//! A search may then branch towards the solution (`rounding.rs`).
 
 mod cliques;
 mod cuts;
 mod linear_model;
 mod linking;
 mod proof;
+mod rounding;
 mod route_arcs;
 mod rows;
 #[cfg(test)]
@@ -18,40 +27,53 @@ use std::sync::Arc;
 
 use csp_simplex::{Program, Status};
 
-use crate::learning::LearningEngine;
-use crate::learning::Representation;
-use crate::learning::{Fact, Side};
+use crate::learning::{LearningEngine, Representation, Side, Trail};
 use crate::propagation::engine::{Halt, Propagated};
+use crate::random::Rng;
 use cuts::Separator;
 pub(crate) use linear_model::LinearModel;
 pub(crate) use route_arcs::RouteArcs;
 pub(crate) use rows::Linearization;
-use rows::{Row, Rows};
+use rows::{ColumnKey, LinearRow, Rows};
 
-/// The clock is read after this much work.
-const STRETCH: u64 = 1 << 20;
+/// The simplex method pauses after this much work, for the limits to be checked. Less would stop it
+/// sooner, but each start has a cost of its own.
+const WORK_BETWEEN_CHECKS: u64 = 1 << 20;
+/// The terms that all cuts together may have. None is ever deleted, so this bounds their memory.
 const ROOM_FOR_CUTS: usize = 1 << 20;
+/// Each column but the cost gets a small random cost, of once to twice this over its whole range.
+/// That breaks the ties that would make the simplex method stall, and hardly moves the optimum.
+const PERTURBATION: f64 = 1e-6;
 
 #[derive(Debug)]
 pub(crate) struct Relaxation {
     model: Arc<LinearModel>,
+    /// The rows in floats, for the simplex method.
     program: Program,
     columns: Vec<Representation>,
-    rows: Vec<Row>,
+    /// The same rows in integers, for the proof.
+    rows: Vec<LinearRow>,
     separators: Vec<Separator>,
     /// How many more terms the cuts may have.
-    room: usize,
-    /// The column of the cost, and its side in which less is better.
-    cost: Option<(usize, Side)>,
-    /// Whether the values are those of the current node.
+    room_for_cuts: usize,
+    cost: Option<CostColumn>,
+    /// Whether the program's values are the optimum of the current node.
     is_solved: bool,
     pub(crate) linearization: Linearization,
-    /// Scratch: the weights of the sum of the rows.
+    /// By column, its weight while the rows are being added up. At other times all are 0.
     weights: Vec<i128>,
     pub(crate) account: Account,
 }
 
-/// What it has cost, and what it has found.
+/// The column of the integer that is optimised.
+#[derive(Clone, Copy, Debug)]
+struct CostColumn {
+    column: usize,
+    /// The side in which less is better.
+    side: Side,
+}
+
+/// The work that a relaxation has taken, and the conflicts that it has found.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Account {
     pub(crate) work: u64,
@@ -59,7 +81,7 @@ pub(crate) struct Account {
 }
 
 impl Relaxation {
-    /// The engine must be at its root. `None` if there is nothing to gain from one.
+    /// The engine must be at its root. `None` if there is nothing to gain from a relaxation.
     pub(crate) fn of(
         model: &Arc<LinearModel>,
         engine: &mut LearningEngine,
@@ -69,80 +91,51 @@ impl Relaxation {
         let Rows { columns, rows, numbers, .. } = Rows::of(model, engine, linearization)?;
         #[cfg(test)]
         let rows = watching::with_planted_fault(rows, engine);
-        engine.budget.charge(40 * rows.iter().map(|row| row.terms.len()).sum::<usize>());
-        let column_of = |side: Side| {
-            columns.iter().position(|&it| it == Representation::Integer(Side::of(side.integer())))
-        };
-        let cost = cost.and_then(|side| Some((column_of(side)?, side)));
-        // Small costs on all else break the ties that would make the method stall.
-        let mut rng = crate::random::Rng::with_seed(0);
-        let mut costs = Vec::from_iter(columns.iter().map(|it| {
-            let (low, high) = it.bounds(&engine.trail);
-            1e-6 * (1.0 + rng.f64()) / (high - low).max(1) as f64
-        }));
-        cost.iter().for_each(|&(column, side)| {
-            costs[column] = if side.is_mirrored() { -1.0 } else { 1.0 }
+        let terms: usize = rows.iter().map(|row| row.terms.len()).sum();
+        engine.budget.charge(40 * terms);
+
+        // A cost that no row has cannot be bounded.
+        let cost = cost.and_then(|side| {
+            let column = *numbers.get(&ColumnKey::Integer(side.integer()))?;
+            Some(CostColumn { column, side })
         });
-        let mut program = Program::new(costs);
-        rows.iter().for_each(|it| it.add_to(&mut program));
-        if let Some((column, _)) = cost {
-            // At a bound of its own, the cost would tell nothing of the others.
-            let (low, high) = columns[column].bounds(&engine.trail);
-            let width = (high - low + 1) as f64;
-            program.set_bounds(column, low as f64 - width, high as f64 + width);
-        }
-        let networks =
-            if linearization == Linearization::Everything { &model.routes[..] } else { &[] };
-        let separators = Separator::all(networks, &numbers);
-        let weights = vec![0; columns.len()];
+        let separators = match linearization {
+            Linearization::Everything => Separator::all(&model.routes, &numbers),
+            Linearization::Sums => Vec::new(),
+        };
         Some(Self {
             model: Arc::clone(model),
-            program,
+            program: build_program(&columns, &rows, cost, &engine.trail),
+            weights: vec![0; columns.len()],
             columns,
             rows,
             separators,
-            room: ROOM_FOR_CUTS,
+            room_for_cuts: ROOM_FOR_CUTS,
             cost,
             is_solved: false,
             linearization,
-            weights,
             account: Account::default(),
         })
     }
 
-    /// Solves it for the current bounds, or until the engine's work has reached `until`, and propagates
-    /// what follows.
+    /// Steps 1 to 4, and then the engine's own propagation. Once the engine's work has reached
+    /// `until`, it goes on to step 4 with the multipliers that it has.
     pub(crate) fn propagate(&mut self, engine: &mut LearningEngine, until: u64) -> Propagated {
         #[cfg(test)]
         self.watch_rows(engine);
-        for (column, own) in
-            self.columns.iter().enumerate().filter(|it| self.cost.is_none_or(|cost| cost.0 != it.0))
-        {
-            let (low, high) = own.bounds(&engine.trail);
-            self.program.set_bounds(column, low as f64, high as f64);
-        }
-        let status = loop {
-            let before = self.program.work();
-            let status = self.program.solve(
-                self.cutoff(engine),
-                STRETCH.min(until.saturating_sub(engine.budget.work())),
-            );
-            let work = self.program.work() - before + self.columns.len() as u64;
+        self.copy_bounds(&engine.trail);
 
-            self.account.work += work;
-            engine.budget.spend(work as usize)?;
-            if engine.budget.work() >= until
-                || !(status == Status::Unfinished
-                    || (status == Status::Optimal && self.cut(engine)))
-            {
-                break status;
-            }
-        };
+        let status = self.solve_with_cuts(engine, until)?;
         self.is_solved = status == Status::Optimal;
         if status == Status::TooLarge {
-            engine.budget.charge(STRETCH.min(until.saturating_sub(engine.budget.work())) as usize);
+            // Giving up takes little work, and must not make the relaxation look cheap.
+            engine.budget.charge(next_allowance(engine, until) as usize);
         }
-        if (self.cost.is_some() || status == Status::Infeasible) && self.deduce(engine).is_err() {
+
+        // With no cost, the multipliers prove something only if the rows cannot hold.
+        let has_proof = self.cost.is_some() || status == Status::Infeasible;
+        let deduced = if has_proof { self.deduce(engine) } else { Ok(()) };
+        if deduced.is_err() {
             self.account.conflicts += 1;
             engine.is_refuted = engine.trail.level() == 0;
             return Err(Halt::Failed);
@@ -150,68 +143,108 @@ impl Relaxation {
         engine.propagate()
     }
 
-    /// Returns whether it has added any.
-    fn cut(&mut self, engine: &mut LearningEngine) -> bool {
-        let before = self.rows.len();
-        for separator in self.separators.iter().filter(|_| self.room > 0) {
-            self.rows.extend(separator.cuts(
-                &self.model.routes,
-                self.program.values(),
-                &mut engine.budget,
-            ));
+    fn is_cost(&self, column: usize) -> bool {
+        self.cost.is_some_and(|cost| cost.column == column)
+    }
+
+    /// Step 1. The cost keeps its wide bounds, and the cutoff stands in for its upper one.
+    fn copy_bounds(&mut self, trail: &Trail) {
+        for (column, variable) in self.columns.iter().enumerate() {
+            if !self.is_cost(column) {
+                let (low, high) = variable.bounds(trail);
+                self.program.set_bounds(column, low as f64, high as f64);
+            }
+        }
+    }
+
+    /// Steps 2 and 3.
+    fn solve_with_cuts(&mut self, engine: &mut LearningEngine, until: u64) -> Propagated<Status> {
+        loop {
+            let work_before = self.program.work();
+            let status =
+                self.program.solve(self.cutoff(&engine.trail), next_allowance(engine, until));
+            let work = self.program.work() - work_before + self.columns.len() as u64;
+            self.account.work += work;
+            engine.budget.spend(work as usize)?;
+            if engine.budget.work() >= until {
+                return Ok(status);
+            }
+
+            let goes_on = match status {
+                Status::Unfinished => true,
+                Status::Optimal => self.add_cuts(engine),
+                Status::Infeasible | Status::Cutoff | Status::TooLarge => false,
+            };
+            if !goes_on {
+                return Ok(status);
+            }
+        }
+    }
+
+    /// Step 3. Returns whether it has added any.
+    fn add_cuts(&mut self, engine: &mut LearningEngine) -> bool {
+        if self.room_for_cuts == 0 {
+            return false;
+        }
+        let first_cut = self.rows.len();
+        for separator in &self.separators {
+            let cuts =
+                separator.cuts(&self.model.routes, self.program.values(), &mut engine.budget);
+            self.rows.extend(cuts);
         }
         #[cfg(test)]
-        self.watch_cuts(before, engine);
-        for row in &self.rows[before..] {
-            self.room = self.room.saturating_sub(row.terms.len());
+        self.watch_cuts(first_cut, engine);
+
+        for row in &self.rows[first_cut..] {
+            self.room_for_cuts = self.room_for_cuts.saturating_sub(row.terms.len());
             row.add_to(&mut self.program);
         }
-        self.rows.len() > before
+        self.rows.len() > first_cut
     }
 
-    /// With a margin for the small costs.
-    fn cutoff(&self, engine: &LearningEngine) -> f64 {
-        let most =
-            |side: Side| engine.trail.high(side) as f64 + f64::from(u8::from(side.is_mirrored()));
-        self.cost
-            .map_or(f64::INFINITY, |(_, side)| most(side) + 0.5 + 2e-6 * self.columns.len() as f64)
+    /// The program's cost above which the node must fail, so that the simplex method can stop
+    /// there.
+    fn cutoff(&self, trail: &Trail) -> f64 {
+        let Some(CostColumn { side, .. }) = self.cost else { return f64::INFINITY };
+        // For a mirrored side, which is `-1 - x`, the program minimises `-x`.
+        let offset = if side.is_mirrored() { 1.0 } else { 0.0 };
+        let greatest = trail.high(side) as f64 + offset;
+        // The half is a margin for rounding, and the rest for the perturbation.
+        greatest + 0.5 + 2.0 * PERTURBATION * self.columns.len() as f64
+    }
+}
+
+/// The work that the simplex method may do before its next pause.
+fn next_allowance(engine: &LearningEngine, until: u64) -> u64 {
+    WORK_BETWEEN_CHECKS.min(until.saturating_sub(engine.budget.work()))
+}
+
+fn build_program(
+    columns: &[Representation],
+    rows: &[LinearRow],
+    cost: Option<CostColumn>,
+    trail: &Trail,
+) -> Program {
+    let mut rng = Rng::with_seed(0);
+    let mut costs = Vec::with_capacity(columns.len());
+    for variable in columns {
+        let (low, high) = variable.bounds(trail);
+        costs.push(PERTURBATION * (1.0 + rng.f64()) / (high - low).max(1) as f64);
+    }
+    if let Some(CostColumn { column, side }) = cost {
+        costs[column] = if side.is_mirrored() { -1.0 } else { 1.0 };
     }
 
-    /// For each column whose value is a fraction, the decision that rounds it, and how far that moves it.
-    pub(crate) fn roundings<'a>(
-        &'a self,
-        engine: &'a LearningEngine,
-    ) -> impl Iterator<Item = (Fact, f64)> {
-        let basic = self
-            .program
-            .basic_columns()
-            .iter()
-            .filter(|&&it| self.is_solved && self.cost.is_none_or(|cost| cost.0 != it));
-        basic.filter_map(|&column| {
-            let value = self.program.values()[column];
-            let above = self.columns[column].at_least(value.ceil() as i128);
-            let distance = (value - value.round()).abs();
-            let is_open =
-                distance > 1e-4 && !engine.trail.holds(above) && !engine.trail.holds(!above);
-            is_open.then_some((if value.round() > value { above } else { !above }, distance))
-        })
+    let mut program = Program::new(costs);
+    for row in rows {
+        row.add_to(&mut program);
     }
-
-    /// A decision towards its solution, if that has a value that the engine has not fixed.
-    pub(crate) fn next_value(&self, engine: &LearningEngine) -> Option<Fact> {
-        let each = self.columns.iter().zip(self.program.values()).enumerate();
-        let wanted = each
-            .filter(|it| self.is_solved && self.cost.is_none_or(|cost| cost.0 != it.0))
-            .flat_map(|(_, (own, value))| {
-                [own.at_least(value.round() as i128), own.at_most(value.round() as i128)]
-            });
-        let mut open = wanted.filter(|&it| !engine.trail.holds(it) && !engine.trail.holds(!it));
-        // A true literal settles much, and a false one little.
-        let first = open.next()?;
-        [first]
-            .into_iter()
-            .chain(open)
-            .find(|it| matches!(it, Fact::True(lit) if lit.is_positive()))
-            .or(Some(first))
+    if let Some(CostColumn { column, .. }) = cost {
+        // At a bound of its own, the cost would tell nothing of the others. So it gets wider
+        // bounds.
+        let (low, high) = columns[column].bounds(trail);
+        let width = (high - low + 1) as f64;
+        program.set_bounds(column, low as f64 - width, high as f64 + width);
     }
+    program
 }

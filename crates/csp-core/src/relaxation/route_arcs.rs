@@ -3,12 +3,13 @@
 use crate::flat::Fleet;
 use crate::learning::Lit;
 
-/// It always holds, and its arcs have a part in the cost. In a circuit, the first node is the depot.
+/// A constraint that always holds, and whose arcs have a part in the cost. In a circuit, the first
+/// node is the depot.
 #[derive(Clone, Debug)]
 pub(crate) struct RouteArcs {
     pub(crate) fleet: Fleet,
-    /// From each place to each. One that could never be taken is `Lit::FALSE`.
+    /// From each place to each. An arc that could never be taken is `Lit::FALSE`.
     pub(crate) arcs: Vec<Vec<Lit>>,
-    /// What each adds to the cost, as far as that could be told.
+    /// What each arc adds to the cost, as far as that could be told.
     pub(crate) prices: Vec<Vec<i64>>,
 }

@@ -1,9 +1,9 @@
-//! What the relaxation shows the [watch](crate::watch).
+//! What the relaxation shows the tests' [watch](crate::watch), which checks that no row excludes a
+//! known solution.
 
 use super::Relaxation;
-use super::rows::Row;
-use crate::learning::LearningEngine;
-use crate::learning::Witness;
+use super::rows::LinearRow;
+use crate::learning::{LearningEngine, Witness};
 use crate::watch::{PlantedFault, Sight};
 
 impl Relaxation {
@@ -22,7 +22,7 @@ impl Relaxation {
         }
     }
 
-    /// The rows from `first` on have just been cut.
+    /// Checks the rows from `first` on, which are new cuts.
     pub(super) fn watch_cuts(&mut self, first: usize, engine: &LearningEngine) {
         let Some(witness) = &engine.witness else { return };
         for row in first..self.rows.len() {
@@ -33,7 +33,7 @@ impl Relaxation {
         }
     }
 
-    /// The weights hold the sum of the rows that have a multiplier, and this is its limit.
+    /// Checks the sum of the rows that have a multiplier. It is in `weights`, and has this limit.
     pub(super) fn watch_sum(&self, limit: i128, engine: &LearningEngine) {
         let Some(witness) = &engine.witness else { return };
         for (row, _) in self.program.multipliers() {
@@ -49,7 +49,7 @@ impl Relaxation {
     fn watch_row(&self, sight: Sight, number: usize, witness: &Witness, engine: &LearningEngine) {
         let row = &self.rows[number];
         let mut total = 0;
-        for &(column, weight) in &row.terms {
+        for &(weight, column) in &row.terms {
             let value = witness.value(self.columns[column], &engine.trail);
             total += i128::from(weight) * i128::from(value);
         }
@@ -58,12 +58,12 @@ impl Relaxation {
 }
 
 /// Spoils the rows, if the test has asked for that.
-pub(super) fn with_planted_fault(mut rows: Vec<Row>, engine: &LearningEngine) -> Vec<Row> {
-    if engine
-        .witness
-        .as_ref()
-        .is_some_and(|witness| witness.watch.fault == Some(PlantedFault::RowTooTight))
-    {
+pub(super) fn with_planted_fault(
+    mut rows: Vec<LinearRow>,
+    engine: &LearningEngine,
+) -> Vec<LinearRow> {
+    let fault = engine.witness.as_ref().and_then(|witness| witness.watch.fault);
+    if fault == Some(PlantedFault::RowTooTight) {
         for row in &mut rows {
             row.limit -= 1;
         }

@@ -230,7 +230,7 @@ fn was_true_before(trail: &Trail, fact: Fact, position: u32) -> bool {
     if !trail.holds(fact) {
         return false;
     }
-    let (since, _) = trail.locate(fact);
+    let since = trail.position_of(fact);
     since < position
 }
 

@@ -6,7 +6,7 @@ use super::sums::sum_of;
 use crate::domain::interval::Interval;
 use crate::flat::Function;
 use crate::learning::Lit;
-use crate::learning::explained::{Maximum, Product};
+use crate::learning::explained::{MaximumBound, Product};
 use crate::store::IntVar;
 
 /// The explained product computes in 64 bits, so any that could be greater is left to an adapter.
@@ -55,7 +55,7 @@ impl Encoder {
         if views.is_empty() {
             return self.clause(on, []);
         }
-        let maximum = Maximum::new(views, self.view(result));
+        let maximum = MaximumBound::new(views, self.view(result));
         self.engine.add_propagator(on, maximum);
     }
 

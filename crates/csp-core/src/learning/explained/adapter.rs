@@ -11,7 +11,8 @@
 use super::{Deduced, Deducer, Explained, Wakers};
 use crate::learning::fact::Fact;
 use crate::learning::representation::Representation;
-use crate::learning::values::Values;
+use crate::learning::trail::Reason;
+use crate::learning::values::{ValueLiteral, Values};
 use crate::propagation::atom::Journal;
 use crate::propagation::sandbox;
 use crate::propagation::{Atom, Cost};
@@ -26,6 +27,7 @@ pub(crate) struct Adapter {
     /// The literal of the propagator's truth. Its own reasons hold only if that is true.
     truth: Fact,
     wakers: Wakers,
+    /// All that was known of the scope before the current run.
     known: Vec<Fact>,
     journal: Journal,
 }
@@ -44,9 +46,9 @@ impl Adapter {
                 Representation::Boolean { lit, .. } => wakers.literals.extend([lit, !lit]),
                 Representation::Integer(side) => {
                     wakers.sides.extend([side, !side]);
-                    wakers
-                        .literals
-                        .extend(values.literals_from(side, i64::MIN).iter().map(|it| !it.1));
+                    for literal in values.literals_from(side, i64::MIN) {
+                        wakers.literals.push(!literal.lit);
+                    }
                 }
             }
         }
@@ -54,72 +56,123 @@ impl Adapter {
     }
 
     fn run(&mut self, domains: &mut Domains, context: &mut Deducer<'_>) -> Deduced {
-        self.known.clear();
-        for &(var, representation) in &self.scope {
-            representation.describe(context, context.values, &mut self.known);
-            let (low, high) = representation.bounds(context);
-            let mut gone = representation
-                .inner_values(context, context.values)
-                .iter()
-                .filter(|it| context.is_false(it.1));
-            (domains.set_min(var, low).and_then(|()| domains.set_max(var, high)))
-                .and_then(|()| gone.try_for_each(|it| domains.remove(var, it.0)))
-                .expect("the engine's bounds are declared values, which are not gone");
-        }
+        self.narrow(domains, context);
         let is_stated = context.holds(self.truth);
-        let holds = sandbox::run(&mut self.propagator, domains, context.budget, &mut self.journal);
-        let holds = context.unless_stopped(holds)?;
+
+        let outcome =
+            sandbox::run(&mut self.propagator, domains, context.budget, &mut self.journal);
+        let is_consistent = context.unless_stopped(outcome)?;
         context.spend(64 + 16 * self.known.len())?;
 
         if is_stated {
-            self.journal
-                .inferences
-                .iter()
-                .try_for_each(|(atom, premises)| self.infer(*atom, premises, context))?;
-        }
-        let mut reason = None;
-        let mut deduce = |fact: Fact, context: &mut Deducer<'_>| {
-            if context.holds(fact) {
-                return Ok(());
+            for (conclusion, premises) in &self.journal.inferences {
+                self.infer(*conclusion, premises, context)?;
             }
-            let reason =
-                *reason.get_or_insert_with(|| context.store(|_, it| it.extend(&self.known)));
-            context.trail.deduce(fact, reason)
-        };
-        if !holds {
-            return deduce(Fact::NEVER, context);
         }
+        if is_consistent {
+            self.copy_back(domains, context)
+        } else {
+            self.deduce_from_known(Fact::NEVER, &mut None, context)
+        }
+    }
+
+    /// Narrows the sandbox's domains to what is known now, and lists that as facts.
+    fn narrow(&mut self, domains: &mut Domains, context: &Deducer<'_>) {
+        const NOT_EMPTY: &str = "the engine's bounds are declared values, which are not gone";
+        self.known.clear();
         for &(var, representation) in &self.scope {
-            deduce(representation.at_least(domains.min(var).into()), context)?;
-            deduce(representation.at_most(domains.max(var).into()), context)?;
-            for &(value, lit) in representation.inner_values(context, context.values) {
+            representation.describe(context, context.values, &mut self.known);
+
+            let (low, high) = representation.bounds(context);
+            domains.set_min(var, low).expect(NOT_EMPTY);
+            domains.set_max(var, high).expect(NOT_EMPTY);
+            for &ValueLiteral { value, lit } in representation.inner_values(context, context.values)
+            {
+                if context.is_false(lit) {
+                    domains.remove(var, value).expect(NOT_EMPTY);
+                }
+            }
+        }
+    }
+
+    /// Rule 1, unless that needs a hole with no literal, or a pruning that came with no reason. A
+    /// conclusion of `None` is a failure.
+    fn infer(
+        &self,
+        conclusion: Option<Atom>,
+        atoms: &[Atom],
+        context: &mut Deducer<'_>,
+    ) -> Deduced {
+        let mut stated = Vec::new();
+        for atom in atoms {
+            if atom.var.is_constant() {
+                continue;
+            }
+            let Some(facts) = self.facts_of(atom, context.values) else { return Ok(()) };
+            stated.extend(facts);
+        }
+        if !stated.iter().all(|&premise| context.holds(premise)) {
+            return Ok(());
+        }
+
+        let conclusions = match &conclusion {
+            Some(atom) => self.facts_of(atom, context.values),
+            None => Some([Fact::NEVER; 2]),
+        };
+        for fact in conclusions.into_iter().flatten() {
+            context.deduce(fact, |_, premises| {
+                premises.extend(&stated);
+                premises.push(self.truth);
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Two facts that together say what an atom does, if there are such.
+    fn facts_of(&self, atom: &Atom, values: &Values) -> Option<[Fact; 2]> {
+        let place =
+            self.scope.binary_search_by_key(&atom.var.index(), |(var, _)| var.index()).ok()?;
+        let (_, representation) = self.scope[place];
+        representation.facts(atom.decision.beneath(atom.var)?, values)
+    }
+
+    /// Rule 2, for all that the run has taken out of the sandbox's domains.
+    fn copy_back(&self, domains: &Domains, context: &mut Deducer<'_>) -> Deduced {
+        let mut reason = None;
+        for &(var, representation) in &self.scope {
+            let at_least = representation.at_least(domains.min(var).into());
+            self.deduce_from_known(at_least, &mut reason, context)?;
+            let at_most = representation.at_most(domains.max(var).into());
+            self.deduce_from_known(at_most, &mut reason, context)?;
+
+            for &ValueLiteral { value, lit } in representation.inner_values(context, context.values)
+            {
                 if !domains.contains(var, value) {
-                    deduce((!lit).into(), context)?;
+                    self.deduce_from_known(Fact::True(!lit), &mut reason, context)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Rule 1, unless that needs a hole with no literal, or a pruning that came with no reason.
-    fn infer(
+    /// Rule 2, for one fact. The first new fact of a run stores the reason, and the others share
+    /// it.
+    #[inline]
+    fn deduce_from_known(
         &self,
-        conclusion: Option<Atom>,
-        premises: &[Atom],
+        fact: Fact,
+        shared_reason: &mut Option<Reason>,
         context: &mut Deducer<'_>,
     ) -> Deduced {
-        let facts = |atom: &Atom| {
-            let at = self.scope.binary_search_by_key(&atom.var.index(), |it| it.0.index()).ok()?;
-            self.scope[at].1.facts(atom.decision.beneath(atom.var)?, context.values)
+        if context.holds(fact) {
+            return Ok(());
+        }
+        let reason = match *shared_reason {
+            Some(reason) => reason,
+            None => context.store(|_, premises| premises.extend(&self.known)),
         };
-        let stated = premises.iter().filter(|it| !it.var.is_constant()).map(facts);
-        let premises = stated.collect::<Option<Vec<_>>>().map(Vec::into_flattened);
-        let premises = premises.filter(|all| all.iter().all(|&it| context.holds(it)));
-        let conclusion = conclusion.as_ref().map_or(Some([Fact::NEVER; 2]), facts);
-        let Some((conclusion, premises)) = conclusion.zip(premises) else { return Ok(()) };
-        conclusion.into_iter().try_for_each(|fact| {
-            context.deduce(fact, |_, it| it.extend(premises.iter().chain([&self.truth])))
-        })
+        *shared_reason = Some(reason);
+        context.trail.deduce(fact, reason)
     }
 }
 

@@ -1,15 +1,16 @@
 //! The chosen parts of a graph are connected. [`Connectivity`] has the rules, and their premises.
 //!
-//! A run looks at the whole graph, and most find nothing. So after such runs it sits out more and more
-//! turns, but never the one in which all is settled.
+//! A run looks at the whole graph, and most find nothing. So after such runs the propagator *rests*
+//! for more and more turns, but never for the one in which every part is settled.
 
 use super::{Deduced, Deducer, Explained, Wakers};
 use crate::learning::fact::{Fact, Lit};
-use crate::learning::trail::Past;
+use crate::learning::trail::{Past, Trail};
 use crate::propagation::Cost;
 use crate::propagators::{Connectivity, SettledPart};
 
-/// It sits out at most one turn for so many parts.
+/// A rest lasts at most one turn for so many parts, since the larger the graph, the slower a run. A
+/// smaller graph never rests.
 const PARTS_FOR_A_TURN: usize = 64;
 
 #[derive(Clone, Debug)]
@@ -17,13 +18,15 @@ pub(crate) struct Connected {
     /// One for each part.
     literals: Vec<Lit>,
     rules: Connectivity,
-    /// The runs in a row that found nothing, and the turns that are still to be sat out.
+    /// The runs in a row that found nothing.
     idle_runs: usize,
+    /// The turns that are left of the current rest.
     rest: usize,
     /// The part that was last seen to be open.
     open: usize,
 }
 
+/// `None` if the literal is open.
 fn truth(lit: Lit, is_true: impl Fn(Lit) -> bool) -> Option<bool> {
     if is_true(lit) { Some(true) } else { is_true(!lit).then_some(false) }
 }
@@ -36,30 +39,42 @@ impl Connected {
     fn literal(&self, SettledPart { part, is_chosen }: SettledPart) -> Lit {
         if is_chosen { self.literals[part] } else { !self.literals[part] }
     }
+
+    /// Looks first where it last found one.
+    fn find_open_part(&self, trail: &Trail) -> Option<usize> {
+        let mut parts = (self.open..self.literals.len()).chain(0..self.open);
+        parts.find(|&part| trail.is_open(self.literals[part]))
+    }
 }
 
 impl Explained for Connected {
     fn subscribe(&self, wakers: &mut Wakers) -> Cost {
-        wakers.literals.extend(self.literals.iter().flat_map(|&it| [it, !it]));
+        for &lit in &self.literals {
+            wakers.literals.extend([lit, !lit]);
+        }
         Cost::High
     }
 
     fn propagate(&mut self, context: &mut Deducer<'_>) -> Deduced {
-        let mut parts = (self.open..self.literals.len()).chain(0..self.open);
         if self.rest > 0
-            && let Some(open) = parts.find(|&it| context.is_open(self.literals[it]))
+            && let Some(open) = self.find_open_part(context)
         {
-            (self.open, self.rest) = (open, self.rest - 1);
+            self.open = open;
+            self.rest -= 1;
             return Ok(());
         }
+
         context.spend(3 * self.literals.len())?;
         self.rules.run(|part| truth(self.literals[part], |lit| context.is_true(lit)));
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
         self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
-        self.rules.findings.iter().try_for_each(|&finding| {
+
+        for &finding in &self.rules.findings {
+            // The note is the finding, packed into one word for `explain`.
             let note = 2 * finding.part as u32 + u32::from(finding.is_chosen);
-            context.deduce_lazily(self.literal(finding).into(), note)
-        })
+            context.deduce_lazily(self.literal(finding).into(), note)?;
+        }
+        Ok(())
     }
 
     fn explain(&self, note: u32, _: i64, past: Past<'_>, premises: &mut Vec<Fact>) {

@@ -22,13 +22,13 @@ pub(crate) use connected::Connected;
 pub(crate) use cumulative::{Cumulative, CumulativeTask};
 pub(crate) use edge_finding::EdgeFinding;
 pub(crate) use hall::Hall;
-pub(crate) use maximum::Maximum;
+pub(crate) use maximum::MaximumBound;
 pub(crate) use product::Product;
 
 use super::fact::{Fact, Lit, Side};
 use super::subscribers::{Subscriber, Subscribers};
 pub(crate) use super::trail::Deduced;
-use super::trail::{Conflict, Past, Reason, Trail};
+use super::trail::{Past, Reason, Trail, TrailConflict};
 use super::values::Values;
 use crate::propagation::Cost;
 use crate::propagation::budget::Budget;
@@ -36,16 +36,17 @@ use crate::propagation::limits::StopReason;
 use crate::store::Domains;
 
 pub(crate) trait Explained: Debug + DynClone + Send + Sync {
-    /// Says what wakes it, and returns how long a run takes.
+    /// Says what wakes the propagator, and returns how long a run takes.
     fn subscribe(&self, wakers: &mut Wakers) -> Cost;
 
-    /// Its own deductions wake it again. It must fail if all is fixed and its constraint is broken.
+    /// A propagator's own deductions wake it again. It must fail if all is fixed and its constraint
+    /// is broken.
     fn propagate(&mut self, context: &mut Deducer<'_>) -> Deduced;
 
-    /// Adds the premises of a fact that it [deduced lazily](Deducer::deduce_lazily). Of a bound, only
-    /// as much as `needed` is to be explained.
+    /// Adds the premises of a fact that it [deduced lazily](Deducer::deduce_lazily). Of a bound,
+    /// only as much as `needed` is to be explained.
     fn explain(&self, _note: u32, _needed: i64, _past: Past<'_>, _premises: &mut Vec<Fact>) {
-        unreachable!("it stores all its reasons")
+        unreachable!("this propagator stores all its reasons")
     }
 }
 
@@ -66,12 +67,11 @@ pub(crate) struct Deducer<'a> {
     sandbox: &'a mut Option<Domains>,
     budget: &'a mut Budget,
     interruption: &'a mut Option<StopReason>,
-
-    profile: Profile,
+    registration: Registration,
 }
 
 impl Deducer<'_> {
-    /// `write` adds the premises, and is called only if the fact is new.
+    /// Makes a fact true. `write` adds the premises, and is called only if the fact is new.
     #[inline]
     pub(crate) fn deduce(
         &mut self,
@@ -85,32 +85,36 @@ impl Deducer<'_> {
         self.trail.deduce(fact, reason)
     }
 
-    /// The same for several literals, with one reason.
+    /// Makes several literals true, with one reason.
     fn deduce_all(
         &mut self,
         literals: impl Iterator<Item = Lit>,
         write: impl FnOnce(&Trail, &mut Vec<Fact>),
     ) -> Deduced {
-        let new = Vec::from_iter(literals.filter(|&it| !self.is_true(it)));
+        let new = Vec::from_iter(literals.filter(|&lit| !self.is_true(lit)));
         if new.is_empty() {
             return Ok(());
         }
         let reason = self.store(write);
-        new.into_iter().try_for_each(|lit| self.trail.deduce(lit, reason))
+        for lit in new {
+            self.trail.deduce(lit, reason)?;
+        }
+        Ok(())
     }
 
     #[inline]
     fn store(&mut self, write: impl FnOnce(&Trail, &mut Vec<Fact>)) -> Reason {
-        self.trail.store(self.profile.origin, |trail, premises| {
-            premises.push(self.profile.guard.into());
+        self.trail.store(self.registration.origin, |trail, premises| {
+            premises.push(self.registration.guard.into());
             write(trail, premises)
         })
     }
 
-    /// The premises of this fact are asked for only if they are needed, with the same note.
+    /// Makes a fact true. If its premises are ever needed, [`Explained::explain`] is given the
+    /// note.
     #[inline]
     fn deduce_lazily(&mut self, fact: Fact, note: u32) -> Deduced {
-        self.trail.deduce(fact, Reason::Lazy { propagator: self.profile.number, note })
+        self.trail.deduce(fact, Reason::Lazy { propagator: self.registration.number, note })
     }
 
     /// Counts steps of a few nanoseconds each, and ends the run if a limit has been met.
@@ -120,9 +124,16 @@ impl Deducer<'_> {
         self.unless_stopped(spent)
     }
 
+    /// Ends the run as a conflict would, if a limit has been met, and leaves word for the engine.
     #[inline]
     fn unless_stopped<T>(&mut self, result: Result<T, StopReason>) -> Deduced<T> {
-        result.inspect_err(|&reason| *self.interruption = Some(reason)).map_err(|_| Conflict)
+        match result {
+            Ok(value) => Ok(value),
+            Err(reason) => {
+                *self.interruption = Some(reason);
+                Err(TrailConflict)
+            }
+        }
     }
 }
 
@@ -135,10 +146,11 @@ impl Deref for Deducer<'_> {
     }
 }
 
+/// What the engine knows of a propagator.
 #[derive(Clone, Copy, Debug)]
-struct Profile {
+struct Registration {
     number: u32,
-    /// It runs only while this is true, which is then a premise of all that it deduces.
+    /// The propagator runs only while this is true, which is then a premise of all that it deduces.
     guard: Lit,
     origin: u32,
     is_costly: bool,
@@ -148,7 +160,8 @@ struct Profile {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Propagators {
     list: Vec<Box<dyn Explained>>,
-    profiles: Vec<Profile>,
+    registrations: Vec<Registration>,
+    /// The two queues. A costly propagator runs only when no cheap one waits.
     cheap: VecDeque<u32>,
     costly: VecDeque<u32>,
     /// Where the adapters run their propagators.
@@ -160,25 +173,30 @@ pub(super) struct Propagators {
 impl Propagators {
     #[inline]
     pub(super) fn wake(&mut self, number: u32) {
-        let profile = &mut self.profiles[number as usize];
-        if !std::mem::replace(&mut profile.is_queued, true) {
-            if profile.is_costly { &mut self.costly } else { &mut self.cheap }.push_back(number);
+        let registration = &mut self.registrations[number as usize];
+        if !registration.is_queued {
+            registration.is_queued = true;
+            let queue = if registration.is_costly { &mut self.costly } else { &mut self.cheap };
+            queue.push_back(number);
         }
     }
 
+    /// Takes the next propagator that waits off its queue.
     #[inline]
-    fn next(&mut self) -> Option<Profile> {
+    pub(super) fn next_queued(&mut self) -> Option<u32> {
         let number = self.cheap.pop_front().or_else(|| self.costly.pop_front())?;
-        self.profiles[number as usize].is_queued = false;
-        Some(self.profiles[number as usize])
+        self.registrations[number as usize].is_queued = false;
+        Some(number)
     }
 
     pub(super) fn clear_queue(&mut self) {
-        while self.next().is_some() {}
+        while let Some(number) = self.cheap.pop_front().or_else(|| self.costly.pop_front()) {
+            self.registrations[number as usize].is_queued = false;
+        }
     }
 
     pub(super) fn origin(&self, number: u32) -> u32 {
-        self.profiles[number as usize].origin
+        self.registrations[number as usize].origin
     }
 
     pub(super) fn explain(
@@ -189,17 +207,19 @@ impl Propagators {
         past: Past<'_>,
         premises: &mut Vec<Fact>,
     ) {
-        premises.push(self.profiles[number as usize].guard.into());
+        premises.push(self.registrations[number as usize].guard.into());
         self.list[number as usize].explain(note, needed, past, premises);
     }
 
     pub(super) fn add(
         &mut self,
-        (guard, origin): (Lit, u32),
+        guard: Lit,
         propagator: Box<dyn Explained>,
+        origin: u32,
         subscribers: &mut Subscribers,
     ) {
-        let (number, mut wakers) = (self.list.len() as u32, Wakers::default());
+        let number = self.list.len() as u32;
+        let mut wakers = Wakers::default();
         let is_costly = propagator.subscribe(&mut wakers) == Cost::High;
         for lit in wakers.literals.into_iter().chain([guard]) {
             subscribers.add_to_literal(lit, Subscriber::Propagator(number));
@@ -207,26 +227,34 @@ impl Propagators {
         for side in wakers.sides {
             subscribers.add_to_side(side, Subscriber::Propagator(number));
         }
+
         self.list.push(propagator);
-        self.profiles.push(Profile { number, guard, origin, is_costly, is_queued: false });
+        self.registrations.push(Registration {
+            number,
+            guard,
+            origin,
+            is_costly,
+            is_queued: false,
+        });
         self.wake(number);
     }
 
-    /// Returns whether any was waiting.
+    /// Runs a propagator, if its guard is true.
     #[inline]
-    pub(super) fn run_next(
+    pub(super) fn run(
         &mut self,
+        number: u32,
         trail: &mut Trail,
         values: &Values,
         budget: &mut Budget,
-    ) -> Deduced<bool> {
-        let Some(profile) = self.next() else { return Ok(false) };
+    ) -> Deduced {
         budget.charge(12);
-        if trail.is_true(profile.guard) {
-            let Self { list, sandbox, interruption, .. } = self;
-            let mut context = Deducer { trail, values, sandbox, budget, interruption, profile };
-            list[profile.number as usize].propagate(&mut context)?;
+        let registration = self.registrations[number as usize];
+        if !trail.is_true(registration.guard) {
+            return Ok(());
         }
-        Ok(true)
+        let Self { list, sandbox, interruption, .. } = self;
+        let mut context = Deducer { trail, values, sandbox, budget, interruption, registration };
+        list[number as usize].propagate(&mut context)
     }
 }

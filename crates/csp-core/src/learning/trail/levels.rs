@@ -2,8 +2,24 @@
 
 use std::ops::Range;
 
-use super::{Entry, Level, ROOT, Reason, Trail};
-use crate::learning::fact::{Fact, Lit};
+use super::{Entry, ROOT, Reason, Trail};
+use crate::learning::fact::{Fact, Lit, Side};
+
+/// How long each of the trail's lists was when a level began.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LevelStart {
+    entries: usize,
+    literals: usize,
+    stored: usize,
+    premises: usize,
+}
+
+/// A place among the trail's entries, and one among its literals.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::learning) struct TrailCursor {
+    entries: usize,
+    pub(in crate::learning) literals: usize,
+}
 
 impl Trail {
     #[inline]
@@ -19,15 +35,19 @@ impl Trail {
 
     /// The unread entries and literals of a level above the root, which then count as read.
     pub(crate) fn read_level(&mut self, level: usize) -> [Range<usize>; 2] {
-        let (own, next) = (self.levels[level - 1], self.levels.get(level));
-        let ends =
-            next.map_or((self.entries.len(), self.literals.len()), |it| (it.entries, it.literals));
-        let unread = std::mem::replace(&mut self.unread, ends);
-        [own.entries.max(unread.0)..ends.0, own.literals.max(unread.1)..ends.1]
+        let start = self.levels[level - 1];
+        let end = match self.levels.get(level) {
+            Some(next) => TrailCursor { entries: next.entries, literals: next.literals },
+            None => TrailCursor { entries: self.entries.len(), literals: self.literals.len() },
+        };
+        let entries = start.entries.max(self.unread.entries)..end.entries;
+        let literals = start.literals.max(self.unread.literals)..end.literals;
+        self.unread = end;
+        [entries, literals]
     }
 
     pub(in crate::learning) fn open_level(&mut self) {
-        self.levels.push(Level {
+        self.levels.push(LevelStart {
             entries: self.entries.len(),
             literals: self.literals.len(),
             stored: self.stored.len(),
@@ -49,65 +69,78 @@ impl Trail {
                 Fact::AtLeast(side, _) => {
                     let bound = self.bound_from(side, previous);
                     let state = &mut self.sides[side.index()];
-                    (state.latest, state.heard, state.streak) = (previous, bound, 0);
+                    state.latest = previous;
+                    state.heard = bound;
+                    state.streak = 0;
                     self.bounds[side.index()] = bound;
                     self.descend(side, bound, &mut on_open);
                 }
             }
         }
+
         self.levels.truncate(level);
         self.literals.truncate(kept.literals);
         self.raised.clear();
-        self.unread.1 = self.unread.1.min(kept.literals);
+        self.unread.literals = self.unread.literals.min(kept.literals);
         self.drop_entries_of(kept);
     }
 
-    fn drop_entries_of(&mut self, level: Level) {
+    fn drop_entries_of(&mut self, level: LevelStart) {
         self.entries.truncate(level.entries);
         self.stored.truncate(level.stored);
         self.premises.truncate(level.premises);
-        self.unread.0 = self.unread.0.min(level.entries);
+        self.unread.entries = self.unread.entries.min(level.entries);
     }
 
     /// How many entries and stored premises the current level has.
     #[inline]
     pub(in crate::learning) fn level_size(&self) -> usize {
-        let size = |it: &Level| self.entries.len() - it.entries + self.premises.len() - it.premises;
-        self.levels.last().map_or(0, size)
+        let Some(start) = self.levels.last() else { return 0 };
+        (self.entries.len() - start.entries) + (self.premises.len() - start.premises)
     }
 
-    /// Keeps just the last bound of each side in the current level, and blames the decisions for
-    /// all. Without this, bounds that creep towards each other would fill the memory.
+    /// Shrinks the current level to its literals, its decisions and the last bound of each side,
+    /// and gives the decisions as the reason for all. Without this, bounds that push each other up
+    /// in small steps would fill the memory.
     #[cold]
     pub(in crate::learning) fn forget_reasons(&mut self) {
         let Some(&level) = self.levels.last() else { return };
-        let old = self.entries.split_off(level.entries);
+        let old_entries = self.entries.split_off(level.entries);
         self.drop_entries_of(level);
-        for entry in old.iter().rev() {
+        // Link each side to its last entry from before the level.
+        for entry in old_entries.iter().rev() {
             if let Fact::AtLeast(side, _) = entry.fact {
                 self.sides[side.index()].latest = entry.previous;
             }
         }
-        for Entry { fact, reason, .. } in old {
-            let reason = if reason == Reason::Decision { reason } else { Reason::Decisions };
+
+        for Entry { fact, reason, .. } in old_entries {
+            let is_decision = reason == Reason::Decision;
+            let reason = if is_decision { Reason::Decision } else { Reason::Decisions };
             match fact {
                 Fact::True(lit) => {
-                    self.booleans[lit.boolean()].position = self.record(fact, reason, ROOT)
+                    self.booleans[lit.boolean()].position = self.record(fact, reason, ROOT);
                 }
-                Fact::AtLeast(side, bound)
-                    if reason == Reason::Decision || bound == self.low(side) =>
-                {
-                    let previous = self.sides[side.index()].latest;
-                    let passed = (self.bound_from(side, previous), bound);
-                    let position = self.record(fact, reason, previous);
-                    let state = &mut self.sides[side.index()];
-                    state.latest = position;
-                    for rung in state.ladder.iter().filter(|it| passed.0 < it.0 && it.0 <= passed.1)
-                    {
-                        self.booleans[rung.1.boolean()].position = position;
-                    }
+                Fact::AtLeast(side, bound) if is_decision || bound == self.low(side) => {
+                    self.record_bound_again(side, bound, reason);
                 }
                 Fact::AtLeast(..) => {}
+            }
+        }
+    }
+
+    /// Adds an entry for a bound that holds already, and points the rungs that it passes at that
+    /// entry.
+    fn record_bound_again(&mut self, side: Side, bound: i64, reason: Reason) {
+        let previous = self.sides[side.index()].latest;
+        let previous_bound = self.bound_from(side, previous);
+        let position = self.record(side.at_least(bound), reason, previous);
+
+        let state = &mut self.sides[side.index()];
+        state.latest = position;
+        for rung in &state.ladder {
+            if previous_bound < rung.bound && rung.bound <= bound {
+                self.booleans[rung.lit.boolean()].position = position;
             }
         }
     }

@@ -1,94 +1,55 @@
-//! What is known now, and in which order it came to be known.
+//! The trail: what is known now, and in which order it came to be known.
+//!
+//! The truth of each literal and the bound of each side are in arrays, for propagation to read.
+//! Each fact that is decided or deduced also gets an *entry*, with its reason, for conflict
+//! analysis to read and for a backjump to undo. The entries of one side are linked, from the latest
+//! back.
 //!
 //! Nothing is recorded at the root, where no fact is ever undone or explained.
 
 mod ladders;
 mod levels;
 mod past;
+mod reason;
 
 use std::collections::VecDeque;
 
 use super::fact::{Fact, Lit, Side, View};
-pub(super) use past::Past;
+use ladders::Rung;
+use levels::{LevelStart, TrailCursor};
+pub(super) use past::{Located, Past};
+pub(crate) use reason::Reason;
+use reason::StoredReason;
 
 /// A place on the trail.
 pub(crate) type Position = u32;
 /// The place of every fact that holds at the root.
 pub(crate) const ROOT: Position = 0;
-/// A bound that has risen more often than this is creeping, and its entries get shortcuts.
+/// Once a bound has risen more often than this, its entries get shortcuts. Up to here, a walk along
+/// them is short enough not to be worth the upkeep.
 const LONGEST_WALK: u32 = 64;
-
-/// Why a fact holds. `reasons.rs` expands each into its premises.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
-    Decision,
-    /// All the decisions before it, since its own reason has been forgotten.
-    Decisions,
-    Clause(u32),
-    Binary {
-        premise: Lit,
-        clause: u32,
-    },
-    AtMostOne {
-        premise: Lit,
-        group: u32,
-    },
-    /// An integer has taken the value of this literal.
-    Taken(Lit),
-    /// The bound has passed this one of the side's values.
-    Passed {
-        side: Side,
-        slot: u32,
-    },
-    /// The values from the old bound up are gone.
-    Skipped(Side),
-    /// Both bounds are at this one of the side's values.
-    Fixed {
-        side: Side,
-        slot: u32,
-    },
-    /// An edge has raised its target.
-    Edge {
-        from: Side,
-        slot: u32,
-    },
-    /// An edge would raise its target too far, so its condition is false.
-    Blocked {
-        from: Side,
-        slot: u32,
-    },
-    Sum {
-        sum: u32,
-        term: u32,
-    },
-    /// The premises were written down at once.
-    Stored(u32),
-    /// The propagator gives them when it is asked, from a note to itself.
-    Lazy {
-        propagator: u32,
-        note: u32,
-    },
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub(crate) fact: Fact,
     pub(crate) reason: Reason,
     pub(crate) level: u32,
-    /// For a bound, the entry of the one before it, and of that or an earlier one.
+    /// For a bound, the entry of the side's bound before it.
     previous: Position,
+    /// The same as `previous`, or a still earlier entry of the side.
     shortcut: Position,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Truth {
+pub(super) enum LitTruth {
     True,
     False,
-    Unknown,
+    Open,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Boolean {
+    /// The entry that settled it, if it is not open.
     position: Position,
     /// Its positive literal says `side >= bound`, unless the side is [`Side::ZERO`].
     side: Side,
@@ -97,55 +58,63 @@ struct Boolean {
 
 #[derive(Clone, Debug)]
 struct SideState {
-    /// The bound at the root, and the last that the engine has reacted to.
+    /// The bound at the root.
     root: i64,
+    /// The last bound that the engine has reacted to.
     heard: i64,
+    /// The entry of the current bound.
     latest: Position,
-    /// How often it has risen since a rise was undone.
+    /// How often the bound has risen since a rise was undone.
     streak: u32,
-    /// The literals of its bounds, ascending, and how many of them are true.
-    ladder: Vec<(i64, Lit)>,
+    /// The literals of its bounds, ascending.
+    ladder: Vec<Rung>,
+    /// How many rungs of the ladder are true.
     climbed: u32,
 }
 
-/// How long each list was when the level began.
+/// A side whose bound has risen, and the bound that the engine last heard of.
 #[derive(Clone, Copy, Debug)]
-struct Level {
-    entries: usize,
-    literals: usize,
-    stored: usize,
-    premises: usize,
+pub(super) struct Rise {
+    pub(super) side: Side,
+    pub(super) old: i64,
 }
 
-/// A deduction has met its opposite. The trail holds the details.
-#[derive(Debug)]
-pub(crate) struct Conflict;
+/// A fact that could not be made true, at its weakest, and why it should have been.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FailedDeduction {
+    pub(super) fact: Fact,
+    pub(super) reason: Reason,
+}
 
-pub(crate) type Deduced<T = ()> = Result<T, Conflict>;
+/// A deduction has met its opposite. The trail holds the details, so that results stay small.
+#[derive(Debug)]
+pub(crate) struct TrailConflict;
+
+pub(crate) type Deduced<T = ()> = Result<T, TrailConflict>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trail {
     /// By literal.
-    pub(super) truths: Vec<Truth>,
+    pub(super) truths: Vec<LitTruth>,
     booleans: Vec<Boolean>,
     /// The least value of each side.
     bounds: Vec<i64>,
     sides: Vec<SideState>,
     pub(crate) entries: Vec<Entry>,
-    levels: Vec<Level>,
+    levels: Vec<LevelStart>,
     /// Every literal that has become true, those of bounds too.
     pub(crate) literals: Vec<Lit>,
     /// The sides whose bounds the engine has still to react to.
     raised: VecDeque<Side>,
-    /// Each stored reason's first premise, and the origin of its constraint.
-    stored: Vec<(u32, u32)>,
+    stored: Vec<StoredReason>,
+    /// The premises of all stored reasons, end to end.
     premises: Vec<Fact>,
-    /// The fact that could not be made true, at its weakest, and why it should have been.
-    pub(super) conflict: (Fact, Reason),
+    /// The last conflict.
+    pub(super) conflict: FailedDeduction,
     /// Counts the facts found at the root.
     pub(crate) root_facts: u64,
     /// The first entry and the first literal that [`read_level`](Self::read_level) has not given.
-    pub(super) unread: (usize, usize),
+    pub(super) unread: TrailCursor,
     /// Booleans of bounds that are out of use.
     spare: Vec<u32>,
     /// The Booleans from this one on were made for bounds during the search.
@@ -172,12 +141,14 @@ impl Trail {
             raised: VecDeque::new(),
             stored: Vec::new(),
             premises: Vec::new(),
-            conflict: (Fact::NEVER, Reason::Decision),
+            conflict: FailedDeduction { fact: Fact::NEVER, reason: Reason::Decision },
             root_facts: 0,
-            unread: (0, 0),
+            unread: TrailCursor::default(),
             spare: Vec::new(),
             first_transient: usize::MAX,
         };
+
+        // These are `Lit::TRUE` and `Side::ZERO`.
         let always = trail.add_boolean();
         trail.set_true(always, ROOT);
         trail.add_integer(0, 0);
@@ -185,7 +156,7 @@ impl Trail {
     }
 
     pub(crate) fn add_boolean(&mut self) -> Lit {
-        self.truths.extend([Truth::Unknown; 2]);
+        self.truths.extend([LitTruth::Open; 2]);
         self.booleans.push(Boolean { position: ROOT, side: Side::ZERO, bound: 0 });
         Lit::new(self.booleans.len() - 1, true)
     }
@@ -193,13 +164,12 @@ impl Trail {
     pub(super) fn add_integer(&mut self, min: i64, max: i64) -> Side {
         for root in [min, !max] {
             self.bounds.push(root);
-            let ladder = Vec::new();
             self.sides.push(SideState {
                 root,
                 heard: root,
                 latest: ROOT,
                 streak: 0,
-                ladder,
+                ladder: Vec::new(),
                 climbed: 0,
             });
         }
@@ -215,23 +185,23 @@ impl Trail {
     }
 
     #[inline]
-    pub(super) fn truth(&self, lit: Lit) -> Truth {
+    pub(super) fn truth(&self, lit: Lit) -> LitTruth {
         self.truths[lit.index()]
     }
 
     #[inline]
     pub(crate) fn is_true(&self, lit: Lit) -> bool {
-        self.truth(lit) == Truth::True
+        self.truth(lit) == LitTruth::True
     }
 
     #[inline]
     pub(crate) fn is_false(&self, lit: Lit) -> bool {
-        self.truth(lit) == Truth::False
+        self.truth(lit) == LitTruth::False
     }
 
     #[inline]
     pub(crate) fn is_open(&self, lit: Lit) -> bool {
-        self.truth(lit) == Truth::Unknown
+        self.truth(lit) == LitTruth::Open
     }
 
     #[inline]
@@ -267,15 +237,16 @@ impl Trail {
     pub(crate) fn deduce(&mut self, fact: impl Into<Fact>, reason: Reason) -> Deduced {
         match fact.into() {
             Fact::True(lit) => match self.truth(lit) {
-                Truth::True => {}
-                Truth::False => return Err(self.fail(lit.into(), reason)),
-                Truth::Unknown => self.assign(lit, reason),
+                LitTruth::True => {}
+                LitTruth::False => return Err(self.fail(lit.into(), reason)),
+                LitTruth::Open => self.assign(lit, reason),
             },
             Fact::AtLeast(side, bound) if bound <= self.low(side) => {}
             Fact::AtLeast(side, bound) if bound <= self.high(side) => {
                 self.raise(side, bound, reason)
             }
             Fact::AtLeast(side, _) => {
+                // The weakest bound that fails has the most general premises.
                 return Err(self.fail(side.at_least(self.high(side) + 1), reason));
             }
         }
@@ -283,12 +254,12 @@ impl Trail {
     }
 
     #[cold]
-    pub(super) fn fail(&mut self, fact: Fact, reason: Reason) -> Conflict {
-        self.conflict = (fact, reason);
-        Conflict
+    pub(super) fn fail(&mut self, fact: Fact, reason: Reason) -> TrailConflict {
+        self.conflict = FailedDeduction { fact, reason };
+        TrailConflict
     }
 
-    /// The literal must be open.
+    /// Makes an open literal true. The literal of a bound does so by raising that bound.
     #[inline(always)]
     pub(super) fn assign(&mut self, lit: Lit, reason: Reason) {
         match self.meaning(lit) {
@@ -301,13 +272,16 @@ impl Trail {
         }
     }
 
-    /// The bound must be above the least value, and not above the greatest.
+    /// The bound must be above the side's least value, and not above the greatest.
     fn raise(&mut self, side: Side, bound: i64, reason: Reason) {
         let position = self.record(side.at_least(bound), reason, self.sides[side.index()].latest);
         let state = &mut self.sides[side.index()];
-        if state.heard == std::mem::replace(&mut self.bounds[side.index()], bound) {
+        let old = std::mem::replace(&mut self.bounds[side.index()], bound);
+        // Otherwise the side is in the queue already.
+        if state.heard == old {
             self.raised.push_back(side);
         }
+
         state.latest = position;
         if position == ROOT {
             state.root = bound;
@@ -320,6 +294,7 @@ impl Trail {
         self.climb(side, bound, position);
     }
 
+    /// Adds an entry, unless this is the root, and returns its position.
     #[inline(always)]
     fn record(&mut self, fact: Fact, reason: Reason, previous: Position) -> Position {
         if self.levels.is_empty() {
@@ -338,45 +313,22 @@ impl Trail {
 
     #[inline(always)]
     fn set_true(&mut self, lit: Lit, position: Position) {
-        self.truths[lit.index()] = Truth::True;
-        self.truths[(!lit).index()] = Truth::False;
+        self.truths[lit.index()] = LitTruth::True;
+        self.truths[(!lit).index()] = LitTruth::False;
         self.booleans[lit.boolean()].position = position;
     }
 
-    /// The next side that has risen, and its bound when it was last taken from here.
+    /// Takes the next side that has risen off the queue. Its bound then counts as heard.
     #[inline]
-    pub(super) fn next_raised(&mut self) -> Option<(Side, i64)> {
+    pub(super) fn next_rise(&mut self) -> Option<Rise> {
         let side = self.raised.pop_front()?;
         let bound = self.low(side);
-        Some((side, std::mem::replace(&mut self.sides[side.index()].heard, bound)))
+        let old = std::mem::replace(&mut self.sides[side.index()].heard, bound);
+        Some(Rise { side, old })
     }
 
+    /// The last bound of a side that the engine has reacted to.
     pub(super) fn heard(&self, side: Side) -> i64 {
         self.sides[side.index()].heard
-    }
-
-    /// Writes down the premises of a reason, until the level is undone.
-    #[inline]
-    pub(crate) fn store(
-        &mut self,
-        origin: u32,
-        write: impl FnOnce(&Self, &mut Vec<Fact>),
-    ) -> Reason {
-        if self.levels.is_empty() {
-            return Reason::Decision;
-        }
-        let mut premises = std::mem::take(&mut self.premises);
-        self.stored.push((premises.len() as u32, origin));
-        write(self, &mut premises);
-        self.premises = premises;
-        Reason::Stored(self.stored.len() as u32 - 1)
-    }
-
-    /// A stored reason's premises, and its origin.
-    pub(super) fn stored(&self, number: u32) -> (&[Fact], u32) {
-        let (first, origin) = self.stored[number as usize];
-        let next = self.stored.get(number as usize + 1);
-        let end = next.map_or(self.premises.len(), |it| it.0 as usize);
-        (&self.premises[first as usize..end], origin)
     }
 }

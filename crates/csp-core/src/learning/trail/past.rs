@@ -1,29 +1,51 @@
 //! When each fact became true, and what was known before then.
+//!
+//! A reason is expanded long after its deduction, and may use only what was known at the time. For
+//! a bound, both questions are answered by a walk back along the entries of its side.
 
 use super::{Entry, Position, ROOT, SideState, Trail};
 use crate::learning::fact::{Fact, Lit, Side, View};
 
+/// A true fact, and the entry that made it true.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Located {
+    pub(crate) position: Position,
+    /// The fact as the entry would state it: the literal of a bound is given as that bound.
+    pub(crate) fact: Fact,
+}
+
 impl Trail {
-    /// The entry that made a fact true, and the fact as that entry would state it.
     #[inline(always)]
-    pub(crate) fn locate(&self, fact: Fact) -> (Position, Fact) {
+    pub(crate) fn locate(&self, fact: Fact) -> Located {
         debug_assert!(self.holds(fact), "{fact:?} is given as a premise, but does not hold");
         match fact {
-            Fact::True(lit) => (self.booleans[lit.boolean()].position, self.meaning(lit)),
-            Fact::AtLeast(side, bound) => (self.first_to_reach(side, bound), fact),
+            Fact::True(lit) => {
+                Located { position: self.booleans[lit.boolean()].position, fact: self.meaning(lit) }
+            }
+            Fact::AtLeast(side, bound) => {
+                Located { position: self.first_to_reach(side, bound), fact }
+            }
         }
     }
 
+    /// The entry that made a fact true.
+    #[inline(always)]
+    pub(crate) fn position_of(&self, fact: Fact) -> Position {
+        self.locate(fact).position
+    }
+
+    /// The first entry at which a side was at least `bound`, as it is now.
     #[inline]
     pub(super) fn first_to_reach(&self, side: Side, bound: i64) -> Position {
         let state = &self.sides[side.index()];
         if bound <= state.root {
             return ROOT;
         }
-        self.earliest(
-            state.latest,
-            |it| matches!(self.entries[it as usize].fact, Fact::AtLeast(_, own) if own >= bound),
-        )
+        let reaches = |position: Position| match self.entries[position as usize].fact {
+            Fact::AtLeast(_, reached) => reached >= bound,
+            Fact::True(_) => false,
+        };
+        self.earliest(state.latest, reaches)
     }
 
     /// The earliest of a side's entries that is late enough, given one that is.
@@ -38,7 +60,8 @@ impl Trail {
         }
     }
 
-    /// For a side's latest entry. They are spaced as in a Fenwick tree, so a walk takes log² n steps.
+    /// Gives a side's latest entry its shortcut. Shortcuts are spaced as in a Fenwick tree, so a
+    /// walk over n entries takes log² n steps.
     #[cold]
     pub(super) fn add_shortcut(&mut self, side: Side) {
         let SideState { latest, streak, .. } = self.sides[side.index()];
@@ -60,6 +83,11 @@ impl Trail {
     #[inline]
     pub(crate) fn root_low(&self, side: Side) -> i64 {
         self.sides[side.index()].root
+    }
+
+    #[inline]
+    pub(crate) fn root_high(&self, side: Side) -> i64 {
+        !self.root_low(!side)
     }
 
     #[inline]
@@ -96,7 +124,7 @@ impl Past<'_> {
         if latest < self.position {
             return self.trail.low(side);
         }
-        let first_unknown = self.trail.earliest(latest, |it| it >= self.position);
+        let first_unknown = self.trail.earliest(latest, |position| position >= self.position);
         self.trail.bound_from(side, self.trail.entries[first_unknown as usize].previous)
     }
 
@@ -116,11 +144,18 @@ fn a_creeping_bound_is_looked_up_in_few_steps() {
     let mut trail = Trail::new();
     let side = trail.add_integer(0, 1 << 20);
     trail.open_level();
-    (1..=100_000).for_each(|it| trail.deduce(side.at_least(it), super::Reason::Decision).unwrap());
+    for bound in 1..=100_000 {
+        trail.deduce(side.at_least(bound), super::Reason::Decision).unwrap();
+    }
+
     for wanted in (1..=100_000).step_by(997) {
         let steps = std::cell::Cell::new(0);
-        let is_late = |position| steps.replace(steps.get() + 1) < 400 && position >= wanted;
+        let is_late = |position| {
+            steps.set(steps.get() + 1);
+            position >= wanted
+        };
         assert_eq!(trail.earliest(100_000, is_late), wanted);
+        assert!(steps.get() <= 400);
         assert_eq!(trail.first_to_reach(side, wanted.into()), wanted);
         assert_eq!(trail.before(wanted).low(side), i64::from(wanted) - 1);
     }

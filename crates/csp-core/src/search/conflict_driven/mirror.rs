@@ -48,8 +48,8 @@ impl Mirror {
                 }
                 Representation::Integer(side) => {
                     variables[side.integer()] = Some(index);
-                    for &(value, lit) in engine.values.literals_from(side, i64::MIN) {
-                        lose(!lit, value);
+                    for literal in engine.values.literals_from(side, i64::MIN) {
+                        lose(!literal.lit, literal.value);
                     }
                 }
             }
@@ -96,7 +96,7 @@ impl Mirror {
         let mut explained = BTreeSet::new();
         let mut clause = Vec::new();
         while let Some(fact) = waiting.pop() {
-            let (position, _) = engine.trail.locate(fact);
+            let position = engine.trail.position_of(fact);
             if engine.trail.level_of(position) == 0 {
                 continue;
             }

@@ -265,10 +265,7 @@ impl Guide {
         let Some(narrator) = &mut self.narrator else { return };
         let clause = self.mirror.clause_against(nogood, engine, &self.at.domains);
         let asserted = self.mirror.denial_of(nogood[0], engine, &self.at.domains);
-        let level_of = |&fact: &Fact| {
-            let (position, _) = engine.trail.locate(fact);
-            engine.trail.level_of(position)
-        };
+        let level_of = |&fact: &Fact| engine.trail.level_of(engine.trail.position_of(fact));
         let target = nogood[1..].iter().map(level_of).max().unwrap_or(0);
         let is_jump = target + 1 < engine.trail.level();
         narrator.learn(&clause, asserted, is_jump);
