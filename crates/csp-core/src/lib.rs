@@ -34,6 +34,9 @@
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 //! - `tuning`: for our benchmarks, which vary the numbers that share out work. It is no stable interface.
 
+// What keeps a seed portable does not bind the tests' own random models.
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
 // Each layer uses only those above it.
 #[cfg(test)]
 mod watch;

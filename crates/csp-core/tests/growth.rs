@@ -1,6 +1,8 @@
 //! Larger models take memory and propagator runs in proportion. It is a binary of its own, because
 //! it replaces the allocator.
 
+#![allow(clippy::disallowed_methods, reason = "only the solver's seeds must be portable")]
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 

@@ -5,7 +5,6 @@
 //! `watched_literals.rs` propagates the clauses, and `reduction.rs` deletes learnt ones.
 
 use super::fact::Lit;
-use super::watched_literals::{BINARY, ClauseWatch, WATCHED};
 
 // The words of a header, in order.
 /// A learnt clause's glue, or else [`PERMANENT`].
@@ -19,6 +18,19 @@ const HEADER_WORDS: usize = 4;
 
 /// No learnt clause has this glue, since each spans at least one level.
 const PERMANENT: u32 = 0;
+
+/// A clause watches this many literals, at its front.
+pub(super) const WATCHED: usize = 2;
+/// The bit that marks the watch of a clause of two literals. No clause's index reaches it.
+pub(super) const BINARY: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ClauseWatch {
+    /// Another literal of the clause. If that is true, the clause need not be read.
+    pub(super) blocker: Lit,
+    /// The clause's index in the arena, perhaps with the bit [`BINARY`].
+    pub(super) clause: u32,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ClauseKind {

@@ -16,22 +16,10 @@
 //! 5. Deduce the other watched literal, which is a conflict if that is false. It is left first in
 //!    the clause, so the premises of the deduction are the negations of the rest.
 
-use super::clauses::{Clauses, RESUME};
+use super::clauses::{BINARY, ClauseWatch, Clauses, RESUME, WATCHED};
 use super::fact::Lit;
 use super::trail::{Deduced, LitTruth, Reason, Trail};
 use crate::propagation::budget::Budget;
-
-/// A clause watches this many literals, at its front.
-pub(super) const WATCHED: usize = 2;
-/// The bit that marks the watch of a clause of two literals. No clause's index reaches it.
-pub(super) const BINARY: u32 = 1 << 31;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ClauseWatch {
-    blocker: Lit,
-    /// The clause's index in the arena, perhaps with the bit [`BINARY`].
-    clause: u32,
-}
 
 impl Clauses {
     pub(super) fn watch_first_two(&mut self, clause: u32, literals: &[Lit]) {

@@ -9,6 +9,7 @@
 //! | `shared/` | All that workers tell one another, and the one place where a solution is checked |
 //! | `threads.rs` | The loop on several threads. The loop on one is below |
 
+mod advance;
 mod improvement;
 mod job;
 mod lineup;
@@ -24,6 +25,7 @@ mod workers;
 
 use std::sync::Arc;
 
+pub use advance::Advance;
 pub use improvement::Improvement;
 pub(crate) use improvement::Log;
 pub(crate) use job::{Job, Question};
@@ -35,19 +37,7 @@ use turns::Turns;
 use worker::Recipe;
 
 use crate::propagation::limits::StopReason;
-use crate::search::{Solution, Statistics};
-
-/// Where a search stands after some work. [`Solutions::advance`](crate::Solutions::advance) has an example.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub enum Advance {
-    /// Here is its next solution.
-    Solution(Solution),
-    /// It has done the work, and can go on.
-    Paused,
-    /// It is over. Its `stopped` tells whether a limit has ended it.
-    Ended,
-}
+use crate::search::Statistics;
 
 #[derive(Debug)]
 pub(crate) struct Portfolio {

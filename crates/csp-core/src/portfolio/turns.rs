@@ -25,7 +25,7 @@ pub(super) struct Turns {
     job: Arc<Job>,
     thread: Thread,
     /// In the order of the list of workers, which is that of the scheduler's arms.
-    entrants: Vec<Entrant>,
+    lineup: Vec<ScheduledWorker>,
     scheduler: Scheduler,
     /// `None` between turns.
     turn: Option<WorkersTurn>,
@@ -35,16 +35,16 @@ pub(super) struct Turns {
 }
 
 #[derive(Debug)]
-struct Entrant {
+struct ScheduledWorker {
     recipe: &'static Recipe,
-    status: Status,
+    status: WorkerStatus,
     /// There from its first turn until it retires.
     worker: Option<Box<dyn Worker>>,
     work: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
+enum WorkerStatus {
     Waiting,
     Active,
     /// It gets turns once no other is active.
@@ -63,20 +63,20 @@ struct WorkersTurn {
 impl Turns {
     pub(super) fn new(job: &Arc<Job>, recipes: &'static [Recipe], thread_index: usize) -> Self {
         let thread = Thread::of(job, thread_index);
-        let mut entrants = Vec::new();
+        let mut all_scheduled = Vec::new();
         for recipe in lineup(job, recipes, thread) {
             let status = if thread.keeps_in_reserve(recipe.name) {
-                Status::InReserve
+                WorkerStatus::InReserve
             } else {
-                Status::Waiting
+                WorkerStatus::Waiting
             };
-            entrants.push(Entrant { recipe, status, worker: None, work: 0 });
+            all_scheduled.push(ScheduledWorker { recipe, status, worker: None, work: 0 });
         }
         Self {
             job: Arc::clone(job),
             thread,
-            scheduler: Scheduler::new(entrants.iter().map(|_| 0.0)),
-            entrants,
+            scheduler: Scheduler::new(all_scheduled.iter().map(|_| 0.0)),
+            lineup: all_scheduled,
             turn: None,
             work: 0,
             statistics_of_retired: Statistics::default(),
@@ -96,7 +96,7 @@ impl Turns {
     }
 
     fn workers(&self) -> impl Iterator<Item = &dyn Worker> {
-        self.entrants.iter().filter_map(|entrant| entrant.worker.as_deref())
+        self.lineup.iter().filter_map(|scheduled| scheduled.worker.as_deref())
     }
 
     /// Gives one step to the worker whose turn it is. If that ends the search, `shared` is told.
@@ -111,18 +111,18 @@ impl Turns {
             Some(turn) => turn,
             None => self.begin_turn(shared)?,
         };
-        let entrant = &mut self.entrants[turn.position];
-        let worker = entrant.worker.as_mut().expect("it was built for its turn");
+        let scheduled = &mut self.lineup[turn.position];
+        let worker = scheduled.worker.as_mut().expect("it was built for its turn");
         let step = worker.step(self.job.problem.tuning.step, shared)?;
-        self.work += worker.work() - entrant.work;
-        entrant.work = worker.work();
+        self.work += worker.work() - scheduled.work;
+        scheduled.work = worker.work();
 
         match step {
-            Step::Worked if entrant.work >= turn.ends_at => self.end_turn(turn),
+            Step::Worked if scheduled.work >= turn.ends_at => self.end_turn(turn),
             Step::Worked | Step::Midway => {}
             Step::Exhausted => shared.end(Ending::Complete),
             Step::Stuck => {
-                entrant.status = Status::InReserve;
+                scheduled.status = WorkerStatus::InReserve;
                 self.end_turn(turn);
             }
             Step::Retired => {
@@ -139,7 +139,7 @@ impl Turns {
             self.set_weights();
             let position =
                 self.scheduler.next().expect("each thread has a worker that never retires");
-            if self.entrants[position].worker.is_some() {
+            if self.lineup[position].worker.is_some() {
                 break position;
             }
             self.build(position, shared)?;
@@ -148,12 +148,12 @@ impl Turns {
         let tuning = &self.job.problem.tuning;
         let whole_turn = tuning.shortest_turn.max(self.work / tuning.turns_in_all_work);
         let length = whole_turn as f64 * self.scheduler.weight(position).max(LEAST_PART_OF_A_TURN);
-        let began_at = self.entrants[position].work;
+        let began_at = self.lineup[position].work;
         Ok(*self.turn.insert(WorkersTurn { position, began_at, ends_at: began_at + length as u64 }))
     }
 
     fn end_turn(&mut self, turn: WorkersTurn) {
-        self.scheduler.charge(turn.position, self.entrants[turn.position].work - turn.began_at);
+        self.scheduler.charge(turn.position, self.lineup[turn.position].work - turn.began_at);
         self.turn = None;
     }
 
@@ -162,23 +162,24 @@ impl Turns {
         let mut later_work = 0;
         let mut is_any_active = false;
         let mut is_any_stuck = false;
-        for entrant in self.entrants.iter_mut().rev() {
-            if entrant.status == Status::Waiting
+        for scheduled in self.lineup.iter_mut().rev() {
+            if scheduled.status == WorkerStatus::Waiting
                 && (!is_any_active
                     || is_any_stuck
-                    || later_work >= (entrant.recipe.delay)(&self.job))
+                    || later_work >= (scheduled.recipe.delay)(&self.job))
             {
-                entrant.status = Status::Active;
+                scheduled.status = WorkerStatus::Active;
             }
-            later_work += entrant.work;
-            is_any_active |= entrant.status == Status::Active;
-            is_any_stuck |= entrant.status == Status::InReserve && entrant.worker.is_some();
+            later_work += scheduled.work;
+            is_any_active |= scheduled.status == WorkerStatus::Active;
+            is_any_stuck |=
+                scheduled.status == WorkerStatus::InReserve && scheduled.worker.is_some();
         }
 
         if !is_any_active {
-            for entrant in &mut self.entrants {
-                if entrant.status == Status::InReserve {
-                    entrant.status = Status::Active;
+            for scheduled in &mut self.lineup {
+                if scheduled.status == WorkerStatus::InReserve {
+                    scheduled.status = WorkerStatus::Active;
                 }
             }
         }
@@ -187,11 +188,11 @@ impl Turns {
     /// Each active worker takes its share of what those before it leave, so the weights add up to 1.
     fn set_weights(&mut self) {
         let last_active =
-            self.entrants.iter().rposition(|entrant| entrant.status == Status::Active);
+            self.lineup.iter().rposition(|scheduled| scheduled.status == WorkerStatus::Active);
         let mut left = 1.0;
-        for (position, entrant) in self.entrants.iter().enumerate() {
-            let share = match &entrant.worker {
-                _ if entrant.status != Status::Active => 0.0,
+        for (position, scheduled) in self.lineup.iter().enumerate() {
+            let share = match &scheduled.worker {
+                _ if scheduled.status != WorkerStatus::Active => 0.0,
                 _ if Some(position) == last_active => 1.0,
                 Some(worker) => worker.share(),
                 // Any share will do. It has had no work, so it is built before the others have another turn.
@@ -207,10 +208,10 @@ impl Turns {
         for worker in self.workers() {
             worker.brief_newcomer(shared);
         }
-        match (self.entrants[position].recipe.build)(&self.job, self.thread, shared) {
+        match (self.lineup[position].recipe.build)(&self.job, self.thread, shared) {
             Ok(worker) => {
                 self.scheduler.credit(position, worker.head_start());
-                self.entrants[position].worker = Some(worker);
+                self.lineup[position].worker = Some(worker);
             }
             Err(Obstacle::Stopped(reason)) => return Err(reason),
             Err(_) => self.retire(position),
@@ -219,9 +220,9 @@ impl Turns {
     }
 
     fn retire(&mut self, position: usize) {
-        let entrant = &mut self.entrants[position];
-        entrant.status = Status::Retired;
-        if let Some(mut worker) = entrant.worker.take() {
+        let scheduled = &mut self.lineup[position];
+        scheduled.status = WorkerStatus::Retired;
+        if let Some(mut worker) = scheduled.worker.take() {
             worker.finish();
             self.statistics_of_retired.add_work(&worker.statistics());
         }
@@ -229,7 +230,7 @@ impl Turns {
 
     /// Once the search is over.
     pub(super) fn finish(&mut self) {
-        for position in 0..self.entrants.len() {
+        for position in 0..self.lineup.len() {
             self.retire(position);
         }
     }

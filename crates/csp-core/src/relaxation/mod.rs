@@ -90,7 +90,7 @@ impl Relaxation {
     ) -> Option<Self> {
         let Rows { columns, rows, numbers, .. } = Rows::of(model, engine, linearization)?;
         #[cfg(test)]
-        let rows = watching::with_planted_fault(rows, engine);
+        let rows = Self::with_planted_fault(rows, engine);
         let terms: usize = rows.iter().map(|row| row.terms.len()).sum();
         engine.budget.charge(40 * terms);
 

@@ -55,18 +55,18 @@ impl Relaxation {
         }
         witness.check(sight, total <= row.limit.into(), || format!("row {number}, {row:?}"));
     }
-}
 
-/// Spoils the rows, if the test has asked for that.
-pub(super) fn with_planted_fault(
-    mut rows: Vec<LinearRow>,
-    engine: &LearningEngine,
-) -> Vec<LinearRow> {
-    let fault = engine.witness.as_ref().and_then(|witness| witness.watch.fault);
-    if fault == Some(PlantedFault::RowTooTight) {
-        for row in &mut rows {
-            row.limit -= 1;
+    /// Spoils the rows, if the test has asked for that.
+    pub(super) fn with_planted_fault(
+        mut rows: Vec<LinearRow>,
+        engine: &LearningEngine,
+    ) -> Vec<LinearRow> {
+        let fault = engine.witness.as_ref().and_then(|witness| witness.watch.fault);
+        if fault == Some(PlantedFault::RowTooTight) {
+            for row in &mut rows {
+                row.limit -= 1;
+            }
         }
+        rows
     }
-    rows
 }

@@ -119,6 +119,14 @@ impl Plan {
         }
     }
 
+    /// Why the learner must make just the decisions that it is told to, if it must.
+    pub(crate) fn obstacle_to_steering(&self) -> Option<&'static str> {
+        match self.observer {
+            Some(_) => Some("the search is observed"),
+            None => self.shaping(),
+        }
+    }
+
     /// Why an exact cover gets no search of its own, which has no orders and tells no observer.
     pub(crate) fn obstacle_to_covering(&self) -> Option<&'static str> {
         if self.shaping().is_some() {

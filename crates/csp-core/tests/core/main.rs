@@ -1,5 +1,11 @@
 //! csp-core through its public API. One binary, because each takes a while to link.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "only the solver's seeds must be portable"
+)]
+
 mod choices;
 mod compare;
 mod compiling;

@@ -8,15 +8,9 @@
 //! reused for another bound. So only clauses may keep such a literal. Anything else must keep the
 //! bound that it means, or leave it out.
 
+use super::records::Rung;
 use super::{Boolean, LitTruth, Position, ROOT, Trail};
 use crate::learning::fact::{Fact, Lit, Side};
-
-/// The literal that is true just if a side is at least `bound`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Rung {
-    pub(super) bound: i64,
-    pub(super) lit: Lit,
-}
 
 impl Trail {
     /// The bound that a literal stands for, or else just the literal.

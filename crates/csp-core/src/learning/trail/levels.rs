@@ -2,24 +2,9 @@
 
 use std::ops::Range;
 
+use super::records::{LevelStart, TrailCursor};
 use super::{Entry, ROOT, Reason, Trail};
 use crate::learning::fact::{Fact, Lit, Side};
-
-/// How long each of the trail's lists was when a level began.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LevelStart {
-    entries: usize,
-    literals: usize,
-    stored: usize,
-    premises: usize,
-}
-
-/// A place among the trail's entries, and one among its literals.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::learning) struct TrailCursor {
-    entries: usize,
-    pub(in crate::learning) literals: usize,
-}
 
 impl Trail {
     #[inline]

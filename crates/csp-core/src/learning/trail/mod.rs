@@ -11,15 +11,15 @@ mod ladders;
 mod levels;
 mod past;
 mod reason;
+mod records;
+mod stored;
 
 use std::collections::VecDeque;
 
 use super::fact::{Fact, Lit, Side, View};
-use ladders::Rung;
-use levels::{LevelStart, TrailCursor};
 pub(super) use past::{Located, Past};
 pub(crate) use reason::Reason;
-use reason::StoredReason;
+use records::{LevelStart, Rung, StoredReason, TrailCursor};
 
 /// A place on the trail.
 pub(crate) type Position = u32;

@@ -10,7 +10,7 @@ const MOST_NOGOODS: usize = 1 << 14;
 /// A nogood here holds in every solution that is still wanted: one that beats the incumbent, or that the
 /// race has not found.
 #[derive(Debug, Default)]
-pub(in crate::portfolio) struct ClausePool {
+pub(crate) struct ClausePool {
     latest: VecDeque<Nogood>,
     /// How many came before those.
     dropped: usize,
@@ -18,7 +18,7 @@ pub(in crate::portfolio) struct ClausePool {
 
 /// How many of the pool's nogoods a learner has seen.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::portfolio) struct Bookmark(usize);
+pub(crate) struct Bookmark(usize);
 
 impl ClausePool {
     /// Takes a learner's new nogoods, and returns those that others have added since it was last here.

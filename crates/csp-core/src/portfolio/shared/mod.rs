@@ -2,7 +2,7 @@
 //!
 //! | Part | Is |
 //! |---|---|
-//! | `solutions.rs` | The solutions on their way to the caller, the incumbent, and the check of each |
+//! | `solution_pool.rs`, `solutions.rs` | The solutions on their way to the caller, the incumbent, and the check of each |
 //! | `scoreboard.rs` | The best cost and the bound, with the log |
 //! | `clause_pool.rs` | Nogoods and root facts, from learner to learner |
 //! | `pieces.rs` | Subtrees and parts of a list, from thread to thread |
@@ -10,6 +10,7 @@
 mod clause_pool;
 mod pieces;
 mod scoreboard;
+mod solution_pool;
 mod solutions;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,8 +21,8 @@ use clause_pool::ClausePool;
 pub(super) use pieces::Piece;
 use pieces::Pieces;
 use scoreboard::Scoreboard;
-use solutions::SolutionPool;
-pub(super) use solutions::{Checking, Find, Incumbent};
+use solution_pool::SolutionPool;
+pub(super) use solution_pool::{Checking, Find, Incumbent};
 
 use super::{Improvement, Job};
 use crate::compile::learning::Encoded;

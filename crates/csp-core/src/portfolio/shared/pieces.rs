@@ -7,13 +7,13 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use crate::locks::locked;
 
 #[derive(Debug)]
-pub(in crate::portfolio) enum Piece<T> {
+pub(crate) enum Piece<T> {
     Whole,
     Given(T),
 }
 
 #[derive(Debug)]
-pub(in crate::portfolio) struct Pieces<T> {
+pub(crate) struct Pieces<T> {
     stock: Mutex<Stock<T>>,
     has_changed: Condvar,
 }
@@ -43,7 +43,7 @@ impl<T> Pieces<T> {
     }
 
     /// Waits for a piece. `None` once the search has ended.
-    pub(in crate::portfolio) fn take(&self) -> Option<Piece<T>> {
+    pub(crate) fn take(&self) -> Option<Piece<T>> {
         let mut stock = locked(&self.stock);
         if !stock.is_whole_taken {
             stock.is_whole_taken = true;
@@ -61,16 +61,16 @@ impl<T> Pieces<T> {
     }
 
     /// Whether a thread waits that no piece is there for.
-    pub(in crate::portfolio) fn is_wanted(&self) -> bool {
+    pub(crate) fn is_wanted(&self) -> bool {
         let stock = locked(&self.stock);
         stock.waiting_threads > stock.untaken.len()
     }
 
-    pub(in crate::portfolio) fn given_count(&self) -> u64 {
+    pub(crate) fn given_count(&self) -> u64 {
         locked(&self.stock).given
     }
 
-    pub(in crate::portfolio) fn give(&self, piece: T) {
+    pub(crate) fn give(&self, piece: T) {
         let mut stock = locked(&self.stock);
         stock.untaken.push_back(piece);
         stock.given += 1;
@@ -79,7 +79,7 @@ impl<T> Pieces<T> {
     }
 
     /// One piece has been searched to its end. Returns whether it was the last.
-    pub(in crate::portfolio) fn finish_one(&self) -> bool {
+    pub(crate) fn finish_one(&self) -> bool {
         let mut stock = locked(&self.stock);
         stock.unfinished -= 1;
         stock.unfinished == 0

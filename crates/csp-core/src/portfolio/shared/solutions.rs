@@ -4,8 +4,7 @@
 //! 2. Otherwise it is counted, logged and queued, and other workers can hear of it.
 //! 3. When the caller takes it from the queue, it is checked on the model as that was written.
 
-use std::collections::VecDeque;
-
+use super::solution_pool::{Checking, Find, Incumbent, SolutionPool};
 use super::{Ending, Results, Shared};
 use crate::locks::locked;
 use crate::portfolio::{Job, Question};
@@ -13,62 +12,9 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::Solution;
 
-/// A solution, as a worker offers it.
-#[derive(Debug)]
-pub(in crate::portfolio) struct Find {
-    pub(in crate::portfolio) solution: Solution,
-    /// There in an optimisation.
-    pub(in crate::portfolio) cost: Option<i64>,
-    pub(in crate::portfolio) finder: &'static str,
-    pub(in crate::portfolio) checking: Checking,
-    /// Whether the worker knows that no other solution is left.
-    pub(in crate::portfolio) is_last: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::portfolio) enum Checking {
-    Due,
-    /// It has been checked, or is one of a long list that is checked by samples.
-    Waived,
-}
-
-impl Find {
-    pub(in crate::portfolio) fn new(
-        solution: Solution,
-        cost: Option<i64>,
-        finder: &'static str,
-    ) -> Self {
-        Self { solution, cost, finder, checking: Checking::Due, is_last: false }
-    }
-
-    fn check(&self, job: &Job) {
-        if self.checking == Checking::Due {
-            self.solution.check(&job.problem, &job.plan, self.cost);
-        }
-    }
-}
-
-/// The best solution so far.
-#[derive(Clone, Debug)]
-pub(in crate::portfolio) struct Incumbent {
-    pub(in crate::portfolio) solution: Solution,
-    pub(in crate::portfolio) cost: i64,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct SolutionPool {
-    /// Those that the caller has still to take.
-    unread: VecDeque<Find>,
-    /// Those that it has taken or will take. In a count, all.
-    count: u64,
-    incumbent: Option<Incumbent>,
-    /// The first solutions of a list, which any worker may find again.
-    raced: Vec<Solution>,
-}
-
 impl Shared {
     /// Steps 1 and 2.
-    pub(in crate::portfolio) fn offer(&self, find: Find) {
+    pub(crate) fn offer(&self, find: Find) {
         if self.job.question == Question::Count {
             find.check(&self.job);
             return self.count_solutions(1, find.is_last);
@@ -78,7 +24,7 @@ impl Shared {
 
     /// As [`offer`](Self::offer), for a worker that searches everywhere. Once the race is over the solution is
     /// dropped, since it belongs to whoever has that piece of the search.
-    pub(in crate::portfolio) fn offer_in_race(&self, find: Find) {
+    pub(crate) fn offer_in_race(&self, find: Find) {
         let results = &mut *locked(&self.results);
         if results.pool.raced.len() < self.job.raced_solutions() {
             self.accept(results, find);
@@ -86,7 +32,7 @@ impl Shared {
     }
 
     /// Offers values that may be no solution, or no better one. They are checked first. Returns their cost if they pass.
-    pub(in crate::portfolio) fn propose(
+    pub(crate) fn propose(
         &self,
         proposal: Solution,
         finder: &'static str,
@@ -160,7 +106,7 @@ impl Shared {
     }
 
     /// For a count, which stores none. Under a limit on solutions they must come one at a time.
-    pub(in crate::portfolio) fn count_solutions(&self, count: u64, is_last: bool) {
+    pub(crate) fn count_solutions(&self, count: u64, is_last: bool) {
         let results = &mut *locked(&self.results);
         if self.job.limits.solutions != Some(results.pool.count) {
             results.pool.count += count;
@@ -177,41 +123,41 @@ impl Shared {
     }
 
     /// Step 3. It panics if the solution breaks the model, since a wrong answer is worse than none.
-    pub(in crate::portfolio) fn next_solution(&self) -> Option<Solution> {
+    pub(crate) fn next_solution(&self) -> Option<Solution> {
         let find = locked(&self.results).pool.unread.pop_front()?;
         find.check(&self.job);
         Some(find.solution)
     }
 
     /// After a solution, the next should wait for so much work, in case a better one takes its place.
-    pub(in crate::portfolio) fn work_between_solutions(&self) -> u64 {
+    pub(crate) fn work_between_solutions(&self) -> u64 {
         let problem = &self.job.problem;
         let is_large = problem.constraints.len() > problem.tuning.few_constraints;
         if is_large && self.job.is_optimizing() { self.job.work_to_check() } else { 0 }
     }
 
     #[cfg(feature = "parallel")]
-    pub(in crate::portfolio) fn unread_count(&self) -> usize {
+    pub(crate) fn unread_count(&self) -> usize {
         locked(&self.results).pool.unread.len()
     }
 
-    pub(in crate::portfolio) fn solution_count(&self) -> u64 {
+    pub(crate) fn solution_count(&self) -> u64 {
         locked(&self.results).pool.count
     }
 
-    pub(in crate::portfolio) fn best_cost(&self) -> Option<i64> {
+    pub(crate) fn best_cost(&self) -> Option<i64> {
         locked(&self.results).pool.incumbent.as_ref().map(|incumbent| incumbent.cost)
     }
 
     /// The incumbent, if it is better than the best that a worker knows of.
-    pub(in crate::portfolio) fn incumbent_below(&self, known: Option<i64>) -> Option<Incumbent> {
+    pub(crate) fn incumbent_below(&self, known: Option<i64>) -> Option<Incumbent> {
         let results = locked(&self.results);
         let incumbent = results.pool.incumbent.as_ref()?;
         known.is_none_or(|known| incumbent.cost < known).then(|| incumbent.clone())
     }
 
     /// The solutions of the race, but for the first `known`.
-    pub(in crate::portfolio) fn raced_after(&self, known: usize) -> Vec<Solution> {
+    pub(crate) fn raced_after(&self, known: usize) -> Vec<Solution> {
         locked(&self.results).pool.raced[known..].to_vec()
     }
 }

@@ -9,7 +9,7 @@
 //! | `modes.rs` | When the search restarts, and what chooses the decisions of each run |
 //! | `hint_repair.rs` | The search for a first solution near a hint |
 //! | `strategies/` | The ways to steer the loop towards the best solution, which take turns |
-//! | `sharing.rs`, `parts.rs` | How learners on several threads help one another |
+//! | `outbox.rs`, `sharing.rs`, `parts.rs` | How learners on several threads help one another |
 
 mod activity;
 mod answers;
@@ -18,6 +18,7 @@ mod hint_repair;
 mod mirror;
 mod modes;
 mod objective_branching;
+mod outbox;
 mod parts;
 mod search_loop;
 mod sharing;
@@ -34,9 +35,9 @@ use activity::Activity;
 use guide::Guide;
 pub(crate) use hint_repair::HintRepair;
 use modes::Modes;
+pub(crate) use outbox::Nogood;
+use outbox::Outbox;
 pub(crate) use parts::SearchPart;
-pub(crate) use sharing::Nogood;
-use sharing::Outbox;
 pub(crate) use steering::Steering;
 
 use super::objective::{CostRange, Objective};
@@ -128,7 +129,7 @@ impl Plan {
         Request {
             premises: Premises { restrictions: &self.restrictions, root, wants_implied: true },
             goal: self.objective.map(|objective| (objective.var, objective.is_maximized)),
-            may_relax: strategies::obstacle_to_steering(self).is_none(),
+            may_relax: self.obstacle_to_steering().is_none(),
             ..Request::default()
         }
     }
@@ -181,7 +182,7 @@ impl Learner {
             outbox: None,
             guide,
             modes: Modes::new(has_suggestions, users_restarts, &problem.tuning),
-            may_probe: strategies::obstacle_to_steering(plan).is_none(),
+            may_probe: plan.obstacle_to_steering().is_none(),
             is_probe_due: false,
             has_improved: false,
             statistics: Statistics::default(),

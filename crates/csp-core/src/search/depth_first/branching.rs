@@ -1,7 +1,6 @@
 //! Making a choice, taking it back, and trying its alternative.
 
-use super::propagating::Arrival;
-use super::{ChoicePoint, DepthFirst, NextMove, WORK_TO_DECIDE};
+use super::{Arrival, ChoicePoint, DepthFirst, NextMove, WORK_TO_DECIDE};
 use crate::heuristics::{Cause, Decision, SearchState};
 use crate::propagation::engine::Propagated;
 use crate::search::progress::{Share, TOO_SMALL_TO_DIVIDE};

@@ -8,8 +8,7 @@
 //! before it, and the last is one that leaves nothing out.
 
 use super::detour::{Detour, Rounds};
-use super::propagating::Arrival;
-use super::{ChoicePoint, DepthFirst, NextMove};
+use super::{Arrival, ChoicePoint, DepthFirst, NextMove};
 use crate::heuristics::Cause;
 use crate::propagation::engine::Propagated;
 

@@ -20,7 +20,6 @@ use std::sync::Arc;
 
 use detour::{Backjumper, Detour};
 use inference::Inference;
-use propagating::Arrival;
 use restarter::Restarter;
 
 use super::cover::Cover;
@@ -63,6 +62,18 @@ impl ChoicePoint {
     fn atom(&self) -> Atom {
         Atom { var: self.var, decision: self.decision }
     }
+}
+
+/// How the search came to a node, which says what is left to do once that is propagated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Arrival {
+    FirstBranch,
+    Alternative,
+    Restart {
+        has_improved: bool,
+    },
+    /// A new round of discrepancies.
+    Round,
 }
 
 /// What the loop does next.

@@ -1,7 +1,7 @@
 //! Propagating the node that the search has just entered. A long propagation can pause, and go on
 //! later.
 
-use super::{DepthFirst, NextMove};
+use super::{Arrival, DepthFirst, NextMove};
 use crate::heuristics::Cause;
 use crate::heuristics::agenda::Agenda;
 use crate::heuristics::state::SearchPosition;
@@ -9,18 +9,6 @@ use crate::propagation::engine::Propagated;
 use crate::propagation::first_fixpoint::FirstFixpoint;
 use crate::propagation::textbook::Textbook;
 use crate::store::Domains;
-
-/// How the search came to a node, which says what is left to do once that is propagated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Arrival {
-    FirstBranch,
-    Alternative,
-    Restart {
-        has_improved: bool,
-    },
-    /// A new round of discrepancies.
-    Round,
-}
 
 impl DepthFirst {
     /// Propagates at the root, and does not search.

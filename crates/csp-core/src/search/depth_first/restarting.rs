@@ -1,9 +1,8 @@
 //! Cutting a run off, and starting the next from the root with what this one has ruled out.
 
 use super::nogoods::{Nogoods, RefutedDecision};
-use super::propagating::Arrival;
 use super::restarter::Restarter;
-use super::{ChoicePoint, DepthFirst, NextMove};
+use super::{Arrival, ChoicePoint, DepthFirst, NextMove};
 use crate::heuristics::Cause;
 use crate::propagation::Atom;
 use crate::propagation::engine::Propagated;

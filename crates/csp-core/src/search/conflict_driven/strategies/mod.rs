@@ -9,7 +9,6 @@ mod relaxed;
 mod routes;
 mod strategy;
 
-pub(crate) use strategy::obstacle_to_steering;
 use strategy::{Candidate, Strategy, Turn, TurnReport};
 
 use super::Learner;

@@ -3,7 +3,7 @@
 //! 1. If one way fails, the other holds.
 //! 2. Whatever follows from both ways holds.
 
-use super::strategy::{Candidate, Strategy, Turn, obstacle_to_steering};
+use super::strategy::{Candidate, Strategy, Turn};
 use crate::learning::Lit;
 use crate::propagation::limits::StopReason;
 use crate::search::Verdict;
@@ -12,7 +12,7 @@ use crate::search::conflict_driven::Learner;
 pub(super) const CANDIDATE: Candidate = Candidate {
     name: "probing",
     weights: |tuning| tuning.probing,
-    obstacle: |_, plan, _| obstacle_to_steering(plan),
+    obstacle: |_, plan, _| plan.obstacle_to_steering(),
     build: |learner, _| {
         let booleans = learner.engine.trail.compiled_booleans();
         Some(Box::new(Probing { unprobed: 0..booleans }))

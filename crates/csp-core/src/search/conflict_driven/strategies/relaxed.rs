@@ -1,6 +1,6 @@
 //! Searching with a [linear relaxation](crate::relaxation), which is solved at each node.
 
-use super::strategy::{Candidate, Strategy, Turn, TurnReport, obstacle_to_steering};
+use super::strategy::{Candidate, Strategy, Turn, TurnReport};
 use crate::propagation::limits::StopReason;
 use crate::relaxation::{Linearization, Relaxation};
 use crate::search::Verdict;
@@ -9,7 +9,7 @@ use crate::search::conflict_driven::Learner;
 pub(super) const OF_SUMS: Candidate = Candidate {
     name: "sums",
     weights: |tuning| tuning.relaxation,
-    obstacle: |_, plan, _| obstacle_to_steering(plan),
+    obstacle: |_, plan, _| plan.obstacle_to_steering(),
     build: |_, _| Some(Box::new(RelaxedSearch::Unbuilt(Linearization::Sums))),
 };
 

@@ -67,18 +67,10 @@ pub(super) struct Candidate {
     pub(super) build: fn(&Learner, &Plan) -> Option<Box<dyn Strategy>>,
 }
 
-/// Why the learner must make just the decisions that it is told to, if it must.
-pub(crate) fn obstacle_to_steering(plan: &Plan) -> Option<&'static str> {
-    match plan.observer {
-        Some(_) => Some("the search is observed"),
-        None => plan.shaping(),
-    }
-}
-
 /// Why a strategy that needs an objective has no part in a search, if it has none.
 pub(super) fn obstacle_to_optimizing(plan: &Plan) -> Option<&'static str> {
     match plan.objective {
-        Some(_) => obstacle_to_steering(plan),
+        Some(_) => plan.obstacle_to_steering(),
         None => Some("there is no objective"),
     }
 }
