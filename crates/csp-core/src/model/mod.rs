@@ -239,18 +239,6 @@ impl Model {
             .map(|declaration| (declaration.indices.clone(), &declaration.domain))
     }
 
-    /// Each declaration's first index, with its height and width.
-    pub(crate) fn shapes(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
-        self.declarations.iter().map(|declaration| {
-            let (height, width) = match declaration.shape {
-                Shape::Single => (1, 1),
-                Shape::List(count) => (1, count),
-                Shape::Grid { height, width } => (height, width),
-            };
-            (declaration.indices.start, [height, width])
-        })
-    }
-
     /// One more than the last index of a variable.
     pub(crate) fn next_index(&self) -> usize {
         self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |last| last.indices.end)

@@ -7,7 +7,7 @@
 //! | [`parities`] | Equations modulo 2 | Gaussian elimination |
 //! | [`exact_cover`] | Items, and the options that cover them | Algorithm X |
 //! | [`shop`] | Operations, precedences and machines | Tabu search |
-//! | [`blocks`] | Like groups of variables, and the sums that link them | Column generation |
+//! | [`blocks`] | Groups of variables with rules of their own, and the sums that link them | Column generation |
 //!
 //! The first three are partial: they take what they know, and pass over the rest. The others must cover
 //! every constraint.

@@ -10,7 +10,7 @@ use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::Solution;
-use crate::search::column_generation::Patterns;
+use crate::search::column_generation::ColumnGeneration;
 use crate::search::plan::LearnersPart;
 use crate::search::proposing::ProposingSearch;
 use crate::search::tabu::TabuSearch;
@@ -43,10 +43,9 @@ pub(super) const COLUMN_GENERATION: Recipe = Recipe {
 };
 
 /// Makes a search from its view of a model, and a seed.
-type Maker = fn(&Job, &FlatModel, u64, &mut Budget) -> Result<Box<dyn ProposingSearch>, Obstacle>;
+type Maker = fn(&FlatModel, u64, &mut Budget) -> Result<Box<dyn ProposingSearch>, Obstacle>;
 
 fn tabu_search(
-    _: &Job,
     model: &FlatModel,
     seed: u64,
     budget: &mut Budget,
@@ -58,12 +57,11 @@ fn tabu_search(
 }
 
 fn column_generation(
-    job: &Job,
     model: &FlatModel,
     seed: u64,
     budget: &mut Budget,
 ) -> Result<Box<dyn ProposingSearch>, Obstacle> {
-    Ok(Box::new(Patterns::new(blocks::decompose(model, &job.problem.model, budget)?, seed)))
+    Ok(Box::new(ColumnGeneration::new(blocks::decompose(model, budget)?, seed)))
 }
 
 fn obstacle(job: &Job) -> Option<&'static str> {
@@ -90,7 +88,7 @@ fn delay(job: &Job) -> u64 {
 fn survey(make: Maker, job: &Job) -> Result<(), Obstacle> {
     let mut budget = job.budget.clone();
     let model = presolved(job, &mut budget)?;
-    make(job, &model, job.plan.seed, &mut budget).map(drop)
+    make(&model, job.plan.seed, &mut budget).map(drop)
 }
 
 /// It has no implied constraints, since a view would have to cover those too.
@@ -129,7 +127,7 @@ impl Proposer {
         mut budget: Budget,
     ) -> Result<Box<dyn Worker>, Obstacle> {
         let model = presolved(job, &mut budget)?;
-        let search = make(job, &model, seed, &mut budget)?;
+        let search = make(&model, seed, &mut budget)?;
         budget.forget_work();
         Ok(Box::new(Self {
             name,

@@ -1,61 +1,66 @@
-//! Column generation for a model of lines. Each round mixes the lines' patterns, dives from that mixture to one pattern for
-//! each, and then lets each line respond to the others until none gains.
+//! Column generation (Dantzig and Wolfe, 1960) with diving, for a model of [blocks](crate::structure::blocks).
+//!
+//! Each round has three stages:
+//!
+//! 1. At the root, it prices columns into the restricted master and reoptimises that. This gives a bound.
+//! 2. It dives: it fixes columns or values, and prices again, until each block has one column.
+//! 3. It lets each block respond to the others with its cheapest column, until none gains.
 
-mod draft;
-mod mixture;
+mod master;
+mod selection;
 #[cfg(test)]
 mod tests;
-
-use crate::random::{Rng, geometric_mix};
 
 use super::proposing::ProposingSearch;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::structure::blocks::Decomposition;
-use draft::Draft;
-use mixture::Mixture;
+use crate::random::{Rng, geometric_mix};
+use crate::structure::blocks::{Decomposition, Mark};
+use master::RestrictedMaster;
+use selection::ColumnSelection;
 
 /// Building the engines takes about this much work for each symbol of the flat form.
 const WORK_TO_BUILD: u64 = 500;
-/// The passes over the root in a round, and those after it has started a dive and after each fixing.
+/// The passes of pricing at the root, at the start of a dive, and after each fixing. More give better duals, and fewer dives.
 const ROOT_PASSES: u32 = 12;
 const FIRST_PASSES: u32 = 8;
 const LATER_PASSES: u32 = 2;
-const STIRS: usize = 6;
-/// Stiff ties carry the multipliers far, and slack ones let them settle. So the root goes from one to the other.
+/// The rounds of reoptimising after a pass in a dive. The root has twice as many, since its duals give the bound.
+const ROUNDS: usize = 6;
+/// Stiff links carry the duals far, and slack ones let them settle. So the root goes from one to the other.
 const STIFF: f64 = 0.3;
 const SLACK: f64 = 0.03;
 const IN_A_DIVE: f64 = 0.07;
+/// Of ten dives, so many stay near the best selection. The others may find a better region.
+const DIVES_NEAR_THE_BEST: u8 = 7;
+/// Such a dive frees a random part of the best selection: at least the first of these, and up to the second more.
+const LEAST_FREED: f64 = 0.3;
+const FURTHER_FREED: f64 = 0.4;
 
 #[derive(Debug)]
 enum Stage {
-    Responding(Draft),
-    /// How many passes it has made.
-    Mixing(u32),
-    Diving {
-        mixture: Mixture,
-        fixes_lines: bool,
-        passes: u32,
-    },
+    Responding(ColumnSelection),
+    AtTheRoot { passes_made: u32 },
+    Diving { master: RestrictedMaster, fixes_columns: bool, passes_left: u32 },
 }
 
 #[derive(Debug)]
-pub(crate) struct Patterns {
-    whole: Decomposition,
+pub(crate) struct ColumnGeneration {
+    model: Decomposition,
     rng: Rng,
     stage: Stage,
-    /// The mixture in which nothing is fixed.
-    root: Option<Mixture>,
+    /// The master in which nothing is fixed.
+    root: Option<RestrictedMaster>,
     bound: Option<i64>,
-    best: Option<Draft>,
+    best: Option<ColumnSelection>,
     is_best_new: bool,
 }
 
-impl Patterns {
-    pub(crate) fn new(whole: Decomposition, seed: u64) -> Self {
-        let stage = Stage::Responding(Draft::new(&whole, Vec::new()));
+impl ColumnGeneration {
+    pub(crate) fn new(model: Decomposition, seed: u64) -> Self {
+        let stage = Stage::Responding(ColumnSelection::new(&model, Vec::new()));
         Self {
-            whole,
+            model,
             rng: Rng::with_seed(seed),
             stage,
             root: None,
@@ -65,89 +70,116 @@ impl Patterns {
         }
     }
 
-    /// Often it keeps much of the best draft: some of its lines, or its steps outside a window.
-    fn start_dive(&mut self, mut mixture: Mixture) -> Stage {
-        let (whole, rng) = (&self.whole, &mut self.rng);
-        let (steps, freed, by_steps) =
-            (whole.lines[0].steps.len(), 0.3 + 0.4 * rng.f64(), rng.bool());
-        let length = (freed * steps as f64) as usize;
-        // The ends would seldom be free otherwise.
-        let first = rng.usize(..steps + length / 2).saturating_sub(length / 2).min(steps - length);
-        if let Some(best) = self.best.as_ref().filter(|it| it.breaches == 0 && rng.u8(..10) < 7) {
-            for (line, pattern) in best.patterns.iter().enumerate() {
-                let is_line_kept = rng.f64() > freed;
-                let is_kept = |step| {
-                    if by_steps { !(first..first + length).contains(&step) } else { is_line_kept }
+    /// A dive often keeps much of the best selection: some of its blocks, or its steps outside a window.
+    fn start_dive(&mut self, mut master: RestrictedMaster) -> Stage {
+        let Self { model, rng, best, .. } = self;
+        let freed = LEAST_FREED + FURTHER_FREED * rng.f64();
+        let frees_a_window = rng.bool();
+
+        // The window may start before the first step, since the ends would seldom be free otherwise.
+        let longest = model.blocks.iter().map(|block| block.steps.len()).max().unwrap_or(1);
+        let length = (freed * longest as f64) as usize;
+        let first = rng.usize(..longest + length / 2).saturating_sub(length / 2);
+        let first = first.min(longest - length);
+        let window = first..first + length;
+
+        if let Some(best) = best.as_ref().filter(|best| best.is_feasible()) {
+            let stays_near = rng.u8(..10) < DIVES_NEAR_THE_BEST;
+            let kept_columns = if stays_near { &best.columns[..] } else { &[] };
+            for (block, column) in kept_columns.iter().enumerate() {
+                let is_block_kept = rng.f64() > freed;
+                let steps = model.blocks[block].steps.len();
+                let is_kept = |step: usize| {
+                    if frees_a_window {
+                        !window.contains(&(step * longest / steps))
+                    } else {
+                        is_block_kept
+                    }
                 };
-                mixture.keep(whole, line, pattern, is_kept);
+                master.keep(model, block, column, is_kept);
             }
         }
-        mixture.stiffness = IN_A_DIVE;
-        Stage::Diving { mixture, fixes_lines: rng.bool(), passes: FIRST_PASSES }
+        master.stiffness = IN_A_DIVE;
+        Stage::Diving { master, fixes_columns: rng.bool(), passes_left: FIRST_PASSES }
     }
 
-    /// Of the patterns that are nearest to some values.
-    fn draft_of(&self, values: &[i64], budget: &mut Budget) -> Result<Draft, StopReason> {
-        let mut patterns = Vec::new();
-        for line in &self.whole.lines {
-            budget.spend(line.diagram.size)?;
-            let differs = |step: usize, mark| {
-                self.whole.values[mark as usize] != values[line.steps[step].variable]
+    /// Selects the columns that are nearest to some values.
+    fn nearest_to(
+        &self,
+        values: &[i64],
+        budget: &mut Budget,
+    ) -> Result<ColumnSelection, StopReason> {
+        let mut columns = Vec::new();
+        for block in &self.model.blocks {
+            budget.spend(block.diagram.size)?;
+            let distance = |step: usize, label: &[Mark]| {
+                let value = self.model.values[label[0] as usize];
+                i64::from(value != values[block.steps[step].variable])
             };
-            patterns.push(line.diagram.cheapest(|step, label| differs(step, label[0]).into()).0);
+            columns.push(block.diagram.cheapest(distance).marks);
         }
-        Ok(Draft::new(&self.whole, patterns))
+        Ok(ColumnSelection::new(&self.model, columns))
     }
 }
 
-impl ProposingSearch for Patterns {
+impl ProposingSearch for ColumnGeneration {
     fn head_start(&self) -> u64 {
-        WORK_TO_BUILD * self.whole.effort as u64
+        WORK_TO_BUILD * self.model.model_size as u64
     }
 
     fn step(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
-        let whole = &self.whole;
+        let model = &self.model;
         match &mut self.stage {
-            Stage::Responding(draft) => {
-                let before = self.best.as_ref().map(|_| draft.rank());
-                draft.sweep(whole, &mut self.rng, budget)?;
-                if self.best.as_ref().is_none_or(|it| draft.rank() <= it.rank()) {
-                    self.is_best_new |=
-                        self.best.as_ref().is_none_or(|it| draft.rank() < it.rank());
-                    self.best = Some(draft.clone());
+            Stage::Responding(selection) => {
+                let best_rank = self.best.as_ref().map(ColumnSelection::rank);
+                let before = selection.rank();
+                selection.sweep(model, &mut self.rng, budget)?;
+                let after = selection.rank();
+
+                if best_rank.is_none_or(|best| after <= best) {
+                    self.is_best_new |= best_rank != Some(after);
+                    self.best = Some(selection.clone());
                 }
-                if before == Some(draft.rank()) {
-                    self.root.get_or_insert_with(|| Mixture::new(whole, &draft.patterns));
-                    self.stage = Stage::Mixing(0);
-                }
-            }
-            Stage::Mixing(passes) => {
-                let root = self.root.as_mut().expect("it is made before the first pass");
-                root.stiffness =
-                    geometric_mix(STIFF, SLACK, f64::from(*passes) / f64::from(ROOT_PASSES));
-                self.bound = self.bound.max(Some(root.renew(whole, budget)?));
-                root.stir(2 * STIRS, budget)?;
-                *passes += 1;
-                if *passes == ROOT_PASSES {
-                    let mixture = root.clone();
-                    self.stage = self.start_dive(mixture);
+                // Before the first sweep there were no columns to rank.
+                if best_rank.is_some() && after == before {
+                    self.root
+                        .get_or_insert_with(|| RestrictedMaster::new(model, &selection.columns));
+                    self.stage = Stage::AtTheRoot { passes_made: 0 };
                 }
             }
-            Stage::Diving { mixture, fixes_lines, passes: passes @ 0 } => {
-                let fix = if *fixes_lines { Mixture::fix_line } else { Mixture::fix_values };
-                if !fix(mixture, whole, &mut self.rng) {
-                    self.stage = Stage::Responding(Draft::new(whole, mixture.leaders()));
+            Stage::AtTheRoot { passes_made } => {
+                let root = self.root.as_mut().expect("the root is made before its first pass");
+                let progress = f64::from(*passes_made) / f64::from(ROOT_PASSES);
+                root.stiffness = geometric_mix(STIFF, SLACK, progress);
+                let bound = root.price(model, budget)?;
+                self.bound = self.bound.max(Some(bound));
+                root.reoptimise(2 * ROUNDS, budget)?;
+
+                *passes_made += 1;
+                if *passes_made == ROOT_PASSES {
+                    let master = root.clone();
+                    self.stage = self.start_dive(master);
+                }
+            }
+            Stage::Diving { master, fixes_columns, passes_left: passes_left @ 0 } => {
+                let has_fixed = if *fixes_columns {
+                    master.fix_column(model, &mut self.rng)
                 } else {
-                    *passes = LATER_PASSES;
-                    mixture.stir(STIRS, budget)?;
+                    master.fix_values(model, &mut self.rng)
+                };
+                if has_fixed {
+                    *passes_left = LATER_PASSES;
+                    master.reoptimise(ROUNDS, budget)?;
+                } else {
+                    self.stage = Stage::Responding(ColumnSelection::new(model, master.leaders()));
                 }
             }
-            Stage::Diving { mixture, passes, .. } => {
-                *passes -= 1;
-                let least = mixture.renew(whole, budget)?;
-                mixture.stir(STIRS, budget)?;
-                if self.best.as_ref().is_some_and(|it| it.breaches == 0 && least > it.cost) {
-                    self.stage = Stage::Mixing(ROOT_PASSES / 2);
+            Stage::Diving { master, passes_left, .. } => {
+                *passes_left -= 1;
+                let bound = master.price(model, budget)?;
+                master.reoptimise(ROUNDS, budget)?;
+                if self.best.as_ref().is_some_and(|best| best.is_feasible() && bound > best.cost) {
+                    self.stage = Stage::AtTheRoot { passes_made: ROOT_PASSES / 2 };
                 }
             }
         }
@@ -155,25 +187,23 @@ impl ProposingSearch for Patterns {
     }
 
     fn propose(&mut self) -> Option<Vec<(usize, i64)>> {
-        let best = self
-            .best
-            .as_ref()
-            .filter(|it| std::mem::take(&mut self.is_best_new) && it.breaches == 0)?;
-        self.whole.values_of(&best.patterns)
+        let is_new = std::mem::take(&mut self.is_best_new);
+        let best = self.best.as_ref().filter(|best| is_new && best.is_feasible())?;
+        self.model.values_of(&best.columns)
     }
 
     fn go_on_from(&mut self, values: &[i64], budget: &mut Budget) -> Result<(), StopReason> {
-        let draft = self.draft_of(values, budget)?;
-        if self.best.as_ref().is_none_or(|it| draft.rank() < it.rank()) {
+        let selection = self.nearest_to(values, budget)?;
+        if self.best.as_ref().is_none_or(|best| selection.rank() < best.rank()) {
             if self.root.is_none() {
-                self.stage = Stage::Responding(draft.clone());
+                self.stage = Stage::Responding(selection.clone());
             }
-            self.best = Some(draft);
+            self.best = Some(selection);
         }
         Ok(())
     }
 
     fn bound(&self) -> Option<i64> {
-        self.bound.filter(|_| !self.whole.may_overcharge)
+        self.bound.filter(|_| !self.model.may_overcharge)
     }
 }

@@ -1,257 +1,300 @@
-//! Each line's own rules as a diagram, and the *ties*: the sums that span lines, or that a diagram has no room for.
+//! Each block's own rules as a diagram, and the *linking constraints*: the sums that span blocks, or that a diagram has
+//! no room for. A *link* is the number of one.
 
 use super::diagram::Diagram;
-use super::form::Outsiders;
-use super::outline::{Excess, Mark, Outline, Place, Rules, Step, Test};
+use super::form::DerivedVariable;
+use super::outline::{BlockStep, BlockTest, Mark, MarkInequality, Outline, Place, Rules, negated};
 use super::unrolling::Unroller;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::lists::Lists;
+use crate::sorting;
 
-/// A test within so many steps is short.
+/// A test within so many steps is short. That covers a week, and few such tests are open at once.
 pub(super) const SHORT: u32 = 8;
-/// The most edges for the short tests of all lines.
+/// The most edges for the short tests of all blocks. It bounds their memory.
 const ROOM: usize = 1 << 26;
-/// Longer tests go into a diagram while it has room of these: its own, and its share of all lines'.
+/// Longer tests go into a diagram while it is within both its own room and its share of all blocks'. More room gives
+/// stronger bounds, and slower pricing.
 const ROOM_FOR_ONE: usize = 1 << 18;
 const ROOM_FOR_ALL: usize = 1 << 23;
-/// A required tie counts as one whose fine is this many times the heaviest weight in the cost. To keep one across lines
-/// may take a long chain of changes.
+/// The work of building one edge of a diagram.
+const WORK_FOR_AN_EDGE: usize = 16;
+/// A required constraint counts as one whose penalty is this many times the heaviest weight in the cost. To keep one
+/// across blocks may take a long chain of changes.
 const STRICTNESS_WITHIN: i64 = 16;
 const STRICTNESS_ACROSS: i64 = 256;
-/// No line's marks may come to a greater price.
-pub(crate) const DEAREST: i64 = 1 << 36;
+/// No block's marks may come to a greater price, so that prices in fine units still fit 64 bits.
+pub(crate) const GREATEST_PRICE: i64 = 1 << 36;
+/// Likewise for the whole cost.
+const GREATEST_TOTAL: i64 = GREATEST_PRICE << 12;
 
 #[derive(Debug)]
-pub(crate) struct Line {
-    pub(crate) steps: Vec<Step>,
+pub(crate) struct Block {
+    pub(crate) steps: Vec<BlockStep>,
     pub(crate) diagram: Diagram,
-    /// The ties that are within it.
-    pub(crate) own_ties: Vec<usize>,
+    /// The linking constraints that are within the block.
+    pub(crate) own_links: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tie {
+pub(crate) struct LinkingConstraint {
     pub(crate) limit: i64,
-    /// For each unit above that.
-    pub(crate) fine: i64,
+    /// For each unit above the limit.
+    pub(crate) penalty: i64,
     pub(crate) is_required: bool,
-    pub(crate) is_within_line: bool,
+    pub(crate) is_within_block: bool,
     pub(crate) largest_weight: i64,
+}
+
+/// A mark's weight in one linking constraint.
+#[derive(Clone, Copy, Debug)]
+struct LinkWeight {
+    link: u32,
+    weight: i32,
 }
 
 #[derive(Debug)]
 pub(crate) struct Decomposition {
-    pub(crate) lines: Vec<Line>,
-    pub(crate) ties: Vec<Tie>,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) links: Vec<LinkingConstraint>,
     /// By mark.
-    pub(crate) places: Vec<Place>,
+    places: Vec<Place>,
     pub(crate) values: Vec<i64>,
     pub(crate) costs: Vec<i64>,
-    /// Some ties, each with the mark's weight in it.
-    pub(crate) weights: Lists<(u32, i32)>,
+    weights: Lists<LinkWeight>,
     pub(crate) constant: i64,
     /// The heaviest weight in the cost.
     pub(crate) scale: i64,
+    /// Some penalty may be more than the model's, so the cost gives no bound.
     pub(crate) may_overcharge: bool,
-    outsiders: Outsiders,
-    pub(crate) effort: usize,
+    derived: Vec<DerivedVariable>,
+    /// The size of the flat form.
+    pub(crate) model_size: usize,
 }
 
 impl Decomposition {
-    /// `None` if it would be too large, or if some line has no pattern.
+    /// `None` if it would be too large, or if some block has no column.
     pub(super) fn of(
-        outline: Outline,
-        outsiders: Outsiders,
+        mut outline: Outline,
         budget: &mut Budget,
     ) -> Result<Option<Self>, StopReason> {
-        let Outline {
-            places,
-            values,
-            steps,
-            rules,
-            ties: mut given,
-            costs: terms,
-            constant,
-            may_overcharge,
-            effort,
-        } = outline;
-        let (count, spanning) = (steps.len(), given.len());
-        let (mut lines, mut is_barred) = (Vec::new(), vec![false; places.len()]);
-        for (steps, rules) in steps.into_iter().zip(rules) {
-            bar_values(&rules.tests, &places, &steps, &mut is_barred);
-            let unroller = Unroller { places: &places, steps: &steps, is_barred: &is_barred };
-            let Some((diagram, left)) = diagram_of(rules, &unroller, count, budget)? else {
-                return Ok(None);
-            };
-            let first = given.len();
-            given.extend(left.iter().flat_map(|it| excesses(it, range(it, &unroller))));
-            lines.push(Line { steps, diagram, own_ties: (first..given.len()).collect() });
+        let spanning = outline.links.len();
+        let Some(blocks) = build_blocks(&mut outline, budget)? else { return Ok(None) };
+
+        let mut costs = vec![0; outline.places.len()];
+        let mut scale = 1;
+        for term in &outline.costs {
+            costs[term.mark as usize] = term.weight.into();
+            scale = scale.max(i64::from(term.weight).abs());
+        }
+        for inequality in &outline.links {
+            scale = scale.max(inequality.penalty.unwrap_or(0));
         }
 
-        let mut costs = vec![0; places.len()];
-        terms.iter().for_each(|&(mark, weight)| costs[mark as usize] = weight.into());
-        let scale = costs
-            .iter()
-            .copied()
-            .map(i64::abs)
-            .chain(given.iter().filter_map(|it| it.fine))
-            .fold(1, i64::max);
-        let tie = |(number, it): (usize, &Excess)| Tie {
-            limit: it.limit,
-            fine: it.fine.unwrap_or(
-                scale * if number < spanning { STRICTNESS_ACROSS } else { STRICTNESS_WITHIN },
-            ),
-            is_required: it.fine.is_none(),
-            is_within_line: number >= spanning,
-            largest_weight: it.terms.iter().map(|it| i64::from(it.1).abs()).fold(1, i64::max),
-        };
-        let ties = Vec::from_iter(given.iter().enumerate().map(tie));
-        let keyed = (0..)
-            .zip(given)
-            .flat_map(|(tie, it)| it.terms.into_iter().map(move |it| (it.0, (tie, it.1))));
-        let weights = Lists::grouped(places.len(), &Vec::from_iter(keyed));
-        let this = Self {
-            lines,
-            ties,
-            places,
-            values,
+        let mut links = Vec::new();
+        let mut weights = Vec::new();
+        for (link, MarkInequality { terms, limit, penalty }) in (0..).zip(outline.links) {
+            let is_within_block = link as usize >= spanning;
+            let strictness = if is_within_block { STRICTNESS_WITHIN } else { STRICTNESS_ACROSS };
+            let mut largest_weight = 1;
+            for term in terms {
+                largest_weight = largest_weight.max(i64::from(term.weight).abs());
+                weights.push((term.mark, LinkWeight { link, weight: term.weight }));
+            }
+            links.push(LinkingConstraint {
+                limit,
+                penalty: penalty.unwrap_or(scale * strictness),
+                is_required: penalty.is_none(),
+                is_within_block,
+                largest_weight,
+            });
+        }
+
+        let decomposition = Self {
+            blocks,
+            links,
+            weights: Lists::grouped(outline.places.len(), &weights),
+            places: outline.places,
+            values: outline.values,
             costs,
-            weights,
-            constant,
+            constant: outline.constant,
             scale,
-            may_overcharge,
-            outsiders,
-            effort,
+            may_overcharge: outline.may_overcharge,
+            derived: outline.derived,
+            model_size: outline.model_size,
         };
-        Ok(this.is_tame().then_some(this))
+        Ok(decomposition.do_prices_fit().then_some(decomposition))
     }
 
-    fn is_tame(&self) -> bool {
-        let mut prices = vec![0.0; self.lines.len()];
-        for (mark, place) in self.places.iter().enumerate() {
-            let fines = self
-                .weights
-                .get(mark)
-                .iter()
-                .map(|it| self.ties[it.0 as usize].fine as f64 * f64::from(it.1).abs());
-            prices[place.line as usize] += self.costs[mark].abs() as f64 + fines.sum::<f64>();
+    fn do_prices_fit(&self) -> bool {
+        let mut prices = vec![0.0; self.blocks.len()];
+        for (mark, place) in (0..).zip(&self.places) {
+            let price = &mut prices[place.block as usize];
+            *price += self.costs[mark as usize].abs() as f64;
+            for (link, weight) in self.weights_of(mark) {
+                *price += self.links[link].penalty as f64 * weight.abs() as f64;
+            }
         }
-        let fines =
-            self.ties.iter().map(|it| it.fine as f64 * (1 + it.limit.abs()) as f64).sum::<f64>();
-        prices.iter().all(|&it| it <= DEAREST as f64)
-            && prices.iter().sum::<f64>() + fines + self.constant.abs() as f64
-                <= (DEAREST << 12) as f64
+
+        let mut total = prices.iter().sum::<f64>() + self.constant.abs() as f64;
+        for constraint in &self.links {
+            total += constraint.penalty as f64 * (1 + constraint.limit.abs()) as f64;
+        }
+        prices.iter().all(|&price| price <= GREATEST_PRICE as f64) && total <= GREATEST_TOTAL as f64
     }
 
-    /// Each of the user's variables, by index, with its value in a pattern for each line.
-    pub(crate) fn values_of(&self, patterns: &[Vec<Mark>]) -> Option<Vec<(usize, i64)>> {
-        let mut has = vec![false; self.places.len()];
-        patterns.iter().flatten().for_each(|&mark| has[mark as usize] = true);
-        let has = |mark: Mark| has[mark as usize];
-        let value = |step: &Step| {
-            Some((step.variable, self.values[step.marks.clone().find(|&it| has(it))? as usize]))
-        };
-        let outside = self.outsiders.iter().map(|(index, form)| Some((*index, form.value(has)?)));
-        self.lines.iter().flat_map(|it| &it.steps).map(value).chain(outside).collect()
+    /// The user's variables, by index, each with its value given a column for each block. A variable that no constraint
+    /// names may be left out.
+    pub(crate) fn values_of(&self, columns: &[Vec<Mark>]) -> Option<Vec<(usize, i64)>> {
+        let mut is_present = vec![false; self.places.len()];
+        for &mark in columns.iter().flatten() {
+            is_present[mark as usize] = true;
+        }
+
+        let mut values = Vec::new();
+        for step in self.blocks.iter().flat_map(|block| &block.steps) {
+            let mark = step.marks.clone().find(|&mark| is_present[mark as usize])?;
+            values.push((step.variable, self.values[mark as usize]));
+        }
+        for DerivedVariable { index, form } in &self.derived {
+            values.push((*index, form.value(&is_present)?));
+        }
+        Some(values)
     }
 
     /// `None` for the truth of a test.
     pub(crate) fn step_decided_by(&self, mark: Mark) -> Option<usize> {
-        let Place { line, step } = self.places[mark as usize];
-        self.lines[line as usize].steps[step as usize]
-            .marks
-            .contains(&mark)
-            .then_some(step as usize)
+        let Place { block, step } = self.places[mark as usize];
+        let marks = &self.blocks[block as usize].steps[step as usize].marks;
+        marks.contains(&mark).then_some(step as usize)
     }
 
+    /// The links that a mark is in, each with its weight there.
     pub(crate) fn weights_of(&self, mark: Mark) -> impl Iterator<Item = (usize, i64)> {
-        self.weights.get(mark as usize).iter().map(|it| (it.0 as usize, it.1.into()))
+        let weights = self.weights.get(mark as usize).iter();
+        weights.map(|&LinkWeight { link, weight }| (link as usize, weight.into()))
     }
 }
 
-fn range(test: &Test, unroller: &Unroller<'_>) -> [i64; 2] {
-    unroller.parts(test).iter().fold([0, 0], |sum, (_, it)| [sum[0] + it[0], sum[1] + it[1]])
+/// Takes the outline's steps and rules, and adds the tests that no diagram has room for to its links.
+fn build_blocks(
+    outline: &mut Outline,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Block>>, StopReason> {
+    let Outline { places, steps, rules, links, .. } = outline;
+    let block_count = steps.len();
+    let mut is_barred = vec![false; places.len()];
+    let mut blocks = Vec::new();
+    for (steps, rules) in steps.drain(..).zip(rules.drain(..)) {
+        bar_values(&rules.tests, places, &steps, &mut is_barred);
+        let unroller = Unroller { places, steps: &steps, is_barred: &is_barred };
+
+        let Rules { tests, words } = rules;
+        let (short, long) = split_by_length(tests, &unroller);
+        let mut diagram = unroller.diagram(&short, ROOM / block_count, budget)?;
+        for word in &words {
+            diagram = diagram.and_then(|diagram| diagram.spelling(word, ROOM / block_count));
+            budget.spend(diagram.as_ref().map_or(0, |diagram| WORK_FOR_AN_EDGE * diagram.size))?;
+        }
+        let Some(mut diagram) = diagram else { return Ok(None) };
+
+        let room = ROOM_FOR_ONE.min(ROOM_FOR_ALL / block_count);
+        let first_link = links.len();
+        for test in add_while_there_is_room(&mut diagram, long, room, budget)? {
+            let [least, most] = unroller.range(&test);
+            if test.high < most {
+                let terms = test.terms.clone();
+                links.push(MarkInequality { terms, limit: test.high, penalty: None });
+            }
+            if test.low > least {
+                let terms = negated(&test.terms);
+                links.push(MarkInequality { terms, limit: -test.low, penalty: None });
+            }
+        }
+        blocks.push(Block { steps, diagram, own_links: (first_link..links.len()).collect() });
+    }
+    Ok(Some(blocks))
 }
 
 /// Notes the values that one required test rules out.
-fn bar_values(tests: &[Test], places: &[Place], steps: &[Step], is_barred: &mut [bool]) {
-    for test in tests.iter().filter(|it| it.truth.is_none()) {
+fn bar_values(tests: &[BlockTest], places: &[Place], steps: &[BlockStep], is_barred: &mut [bool]) {
+    for test in tests.iter().filter(|test| test.truth.is_none()) {
         let parts = Unroller { places, steps, is_barred }.parts(test);
-        let [least, most] = [0, 1].map(|end| parts.iter().map(|it| it.1[end]).sum::<i64>());
-        for (terms, [own_least, own_most]) in parts {
-            let (low, high) = (test.low - (most - own_most), test.high - (least - own_least));
-            let marks = &steps[places[terms[0].0 as usize].step as usize].marks;
-            if (own_least < low || own_most > high) && terms.iter().all(|it| marks.contains(&it.0))
-            {
-                for mark in marks.clone() {
-                    let weight = terms.iter().find(|it| it.0 == mark).map_or(0, |it| it.1.into());
-                    is_barred[mark as usize] |= weight < low || weight > high;
-                }
+        let least: i64 = parts.iter().map(|part| part.least).sum();
+        let most: i64 = parts.iter().map(|part| part.most).sum();
+        for part in parts {
+            // What this step must add, whatever the others do.
+            let needed = test.low - (most - part.most)..=test.high - (least - part.least);
+            let marks = &steps[places[part.terms[0].mark as usize].step as usize].marks;
+            let is_safe = needed.contains(&part.least) && needed.contains(&part.most);
+            if is_safe || !part.terms.iter().all(|term| marks.contains(&term.mark)) {
+                continue;
+            }
+            for mark in marks.clone() {
+                let term = part.terms.iter().find(|term| term.mark == mark);
+                let weight = term.map_or(0, |term| term.weight.into());
+                is_barred[mark as usize] |= !needed.contains(&weight);
             }
         }
     }
 }
 
-/// With the tests that it had no room for.
-fn diagram_of(
-    Rules { mut tests, words }: Rules,
+/// The tests that every diagram must have, and the long ones in the order in which to try them. A required test that
+/// cannot fail is in neither.
+fn split_by_length(
+    tests: Vec<BlockTest>,
     unroller: &Unroller<'_>,
-    lines: usize,
-    budget: &mut Budget,
-) -> Result<Option<(Diagram, Vec<Test>)>, StopReason> {
-    // Those of two sides come first, since a fine steers worst between those. Then those with few states.
+) -> (Vec<BlockTest>, Vec<BlockTest>) {
+    let mut short = Vec::new();
     let mut long = Vec::new();
-    tests.retain_mut(|test| {
-        let [least, most] = range(test, unroller);
-        (test.low, test.high) = (test.low.max(least), test.high.min(most));
-        let [first, last] =
-            [0, test.terms.len() - 1].map(|it| unroller.places[test.terms[it].0 as usize].step);
-        let (is_idle, states) =
-            ([test.low, test.high] == [least, most], (test.high - least).min(most - test.low));
-        let is_short = last - first < SHORT
-            || test.truth.is_some()
-            || (test.high == most && test.low == least + 1);
-        long.extend(
-            (!is_short && !is_idle)
-                .then(|| ((test.low == least || test.high == most, states), test.clone())),
-        );
-        is_short && (!is_idle || test.truth.is_some())
-    });
-    long.sort_by_key(|it| it.0);
+    for mut test in tests {
+        let [least, most] = unroller.range(&test);
+        test.low = test.low.max(least);
+        test.high = test.high.min(most);
+        if test.truth.is_none() && test.low == least && test.high == most {
+            continue;
+        }
 
-    let mut diagram = unroller.diagram(&tests, ROOM / lines, budget)?;
-    for word in &words {
-        diagram = diagram.and_then(|it| it.spelling(word, ROOM / lines));
-        budget.spend(diagram.as_ref().map_or(0, |it| 16 * it.size))?;
-    }
-    let Some(mut diagram) = diagram else { return Ok(None) };
-    let (room, mut left) = (ROOM_FOR_ONE.min(ROOM_FOR_ALL / lines), Vec::new());
-    let mut effort_left = 4 * room;
-    for (_, test) in long {
-        let may_fit = 2 * diagram.size <= room.min(effort_left);
-        let refined = may_fit.then(|| diagram.passing(&test, room));
-        let work = refined.as_ref().map_or(0, |it| it.as_ref().map_or(room, |it| it.size));
-        effort_left = effort_left.saturating_sub(work);
-        budget.spend(16 * work)?;
-        match refined.flatten() {
-            Some(refined) => diagram = refined,
-            None => left.push(test),
+        let [first, last] = unroller.ends(&test);
+        // However long a clause is, it has only two states.
+        let is_clause = test.high == most && test.low == least + 1;
+        if last - first < SHORT as usize || test.truth.is_some() || is_clause {
+            short.push(test);
+        } else {
+            // Tests with two sides come first, since a penalty steers worst between those. Then those with few states.
+            let is_one_sided = test.low == least || test.high == most;
+            let states = (test.high - least).min(most - test.low);
+            long.push((is_one_sided, states, test));
         }
     }
-    Ok(Some((diagram, left)))
+    sorting::sort_by_key(&mut long, |&(is_one_sided, states, _)| (is_one_sided, states));
+    (short, long.into_iter().map(|(_, _, test)| test).collect())
 }
 
-/// A required test as ties, given the least and the most that its terms come to.
-fn excesses(test: &Test, [least, most]: [i64; 2]) -> impl Iterator<Item = Excess> + use<> {
-    let side = |sign: i32, limit: i64| Excess {
-        terms: test.terms.iter().map(|&(mark, weight)| (mark, sign * weight)).collect(),
-        limit,
-        fine: None,
-    };
-    let sides = [
-        (test.high < most).then(|| side(1, test.high)),
-        (test.low > least).then(|| side(-1, -test.low)),
-    ];
-    sides.into_iter().flatten()
+/// Returns the tests that the diagram has no room for.
+fn add_while_there_is_room(
+    diagram: &mut Diagram,
+    tests: Vec<BlockTest>,
+    room: usize,
+    budget: &mut Budget,
+) -> Result<Vec<BlockTest>, StopReason> {
+    let mut left_out = Vec::new();
+    // A try that fails has still built a roomful of edges, so only a few may.
+    let mut edges_to_build = 4 * room;
+    for test in tests {
+        if 2 * diagram.size > room.min(edges_to_build) {
+            left_out.push(test);
+            continue;
+        }
+        let refined = diagram.passing(&test, room);
+        let built = refined.as_ref().map_or(room, |refined| refined.size);
+        edges_to_build = edges_to_build.saturating_sub(built);
+        budget.spend(WORK_FOR_AN_EDGE * built)?;
+        match refined {
+            Some(refined) => *diagram = refined,
+            None => left_out.push(test),
+        }
+    }
+    Ok(left_out)
 }

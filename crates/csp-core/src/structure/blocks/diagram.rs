@@ -1,20 +1,20 @@
-//! A decision diagram: a layer for each step of a line, in which the paths are the line's *patterns*.
+//! A multivalued decision diagram: a layer for each step of a block, in which the paths are the block's columns.
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::outline::{Mark, Test, Word};
+use super::outline::{BlockTest, Mark, Word};
 
-/// The mark of a value, and those of the tests that hold with it.
-pub(super) type Label = SmallVec<[Mark; 2]>;
+/// The mark of a value, and then the marks of the tests that hold with it.
+pub(super) type EdgeLabel = SmallVec<[Mark; 2]>;
 
-/// No layer has more nodes or labels.
+/// No layer has more nodes or labels, so that an edge takes six bytes.
 pub(super) const WIDEST: usize = u16::MAX as usize;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(super) struct DiagramEdge {
     pub(super) from: u16,
     pub(super) to: u16,
     pub(super) label: u16,
@@ -23,62 +23,90 @@ pub(super) struct Edge {
 #[derive(Clone, Debug)]
 pub(super) struct Layer {
     /// By the node that they leave, and then by value.
-    pub(super) edges: Vec<Edge>,
-    pub(super) labels: Vec<Label>,
+    pub(super) edges: Vec<DiagramEdge>,
+    pub(super) labels: Vec<EdgeLabel>,
 }
 
 impl Layer {
-    /// How many nodes it starts from.
+    /// How many nodes the layer starts from.
     fn width(&self) -> usize {
-        self.edges.last().map_or(0, |it| usize::from(it.from) + 1)
+        self.edges.last().map_or(0, |edge| usize::from(edge.from) + 1)
     }
 
-    fn leaving(&self, node: u16) -> impl Iterator<Item = &Edge> {
-        let first = self.edges.partition_point(|it| it.from < node);
-        self.edges[first..].iter().take_while(move |it| it.from == node)
+    fn leaving(&self, node: u16) -> impl Iterator<Item = &DiagramEdge> {
+        let first = self.edges.partition_point(|edge| edge.from < node);
+        self.edges[first..].iter().take_while(move |edge| edge.from == node)
+    }
+
+    /// Takes the new numbers of the nodes that the layer leads to, and returns those of its own. A dead end has none.
+    fn reduce(&mut self, numbers_after: &[Option<u16>]) -> Vec<Option<u16>> {
+        let mut sources = Vec::new();
+        let mut exits = Vec::new();
+        for edge in &self.edges {
+            if let Some(&Some(to)) = numbers_after.get(usize::from(edge.to)) {
+                sources.push(edge.from);
+                exits.push([edge.label, to]);
+            }
+        }
+
+        let mut numbers = vec![None; self.width()];
+        let mut node_with_exits = FxHashMap::default();
+        let mut rest = &exits[..];
+        self.edges.clear();
+        for run in sources.chunk_by(u16::eq) {
+            let (own, later) = rest.split_at(run.len());
+            rest = later;
+            let new = node_with_exits.len() as u16;
+            let from = *node_with_exits.entry(own).or_insert(new);
+            if from == new {
+                self.edges.extend(own.iter().map(|&[label, to]| DiagramEdge { from, to, label }));
+            }
+            numbers[usize::from(run[0])] = Some(from);
+        }
+        self.edges.shrink_to_fit();
+        numbers
     }
 }
 
-/// It starts and ends at one node, and every edge is on a path.
+/// The cheapest path through a diagram.
+#[derive(Debug)]
+pub(crate) struct PricedColumn {
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) price: i64,
+}
+
+/// A diagram starts and ends at one node, and every edge is on a path.
 #[derive(Debug)]
 pub(crate) struct Diagram {
     layers: Vec<Layer>,
+    /// The number of edges.
     pub(crate) size: usize,
 }
 
 impl Diagram {
     /// Drops the dead ends, and merges the nodes from which the same paths lead on. `None` if there is no path.
     pub(super) fn reduced(mut layers: Vec<Layer>) -> Option<Self> {
-        let ends = layers.last()?.edges.iter().map(|it| usize::from(it.to)).max()? + 1;
-        let mut merged = vec![Some(0); ends];
+        let last_end = layers.last()?.edges.iter().map(|edge| edge.to).max()?;
+        let mut numbers = vec![Some(0); usize::from(last_end) + 1];
         for layer in layers.iter_mut().rev() {
-            let after = std::mem::replace(&mut merged, vec![None; layer.width()]);
-            let onward =
-                |it: &Edge| Some((it.from, [it.label, (*after.get(usize::from(it.to))?)?]));
-            let (froms, ways): (Vec<_>, Vec<_>) = layer.edges.iter().filter_map(onward).unzip();
-            let (mut nodes, mut rest) = (FxHashMap::default(), &ways[..]);
-            layer.edges.clear();
-            for group in froms.chunk_by(u16::eq) {
-                let (own, from) = (rest.split_off(..group.len())?, nodes.len() as u16);
-                merged[usize::from(group[0])] = Some(*nodes.entry(own).or_insert_with(|| {
-                    layer.edges.extend(own.iter().map(|&[label, to]| Edge { from, to, label }));
-                    from
-                }));
-            }
-            layer.edges.shrink_to_fit();
+            numbers = layer.reduce(&numbers);
         }
-        let size = layers.iter().map(|it| it.edges.len()).sum();
+        let size = layers.iter().map(|layer| layer.edges.len()).sum();
         (size > 0).then_some(Self { layers, size })
     }
 
-    /// Keeps the paths along which a state that starts at 0 can `advance`, over a step and an edge. `None` if there are
-    /// none, or if it would take more edges than there is room for.
+    /// Keeps the paths along which a state can `advance`, over a step and an edge. `None` if there are none, or if they
+    /// would take more edges than there is room for.
     fn refined(
         &self,
+        start: i64,
         mut room: usize,
-        advance: impl Fn(i64, usize, &Edge) -> Option<i64>,
+        advance: impl Fn(i64, usize, &DiagramEdge) -> Option<i64>,
     ) -> Option<Self> {
-        let (mut layers, mut nodes, mut numbers) = (Vec::new(), vec![(0, 0)], FxHashMap::default());
+        let mut layers = Vec::new();
+        // A new node is an old one with a state.
+        let mut nodes = vec![(0, start)];
+        let mut numbers = FxHashMap::default();
         for (step, layer) in self.layers.iter().enumerate() {
             let mut edges = Vec::new();
             for (from, (node, state)) in (0..).zip(std::mem::take(&mut nodes)) {
@@ -86,12 +114,13 @@ impl Diagram {
                     let Some(state) = advance(state, step, edge) else { continue };
                     let to = match numbers.entry((edge.to, state)) {
                         Entry::Occupied(known) => *known.get(),
+                        Entry::Vacant(_) if nodes.len() >= WIDEST => return None,
                         Entry::Vacant(new) => {
-                            (nodes.len() < WIDEST).then(|| nodes.push(*new.key()))?;
+                            nodes.push(*new.key());
                             *new.insert(nodes.len() as u16 - 1)
                         }
                     };
-                    edges.push(Edge { from, to, label: edge.label });
+                    edges.push(DiagramEdge { from, to, label: edge.label });
                 }
             }
             numbers.clear();
@@ -101,81 +130,94 @@ impl Diagram {
         Self::reduced(layers)
     }
 
-    /// The patterns that also pass a test.
-    pub(super) fn passing(&self, test: &Test, room: usize) -> Option<Self> {
+    /// The columns that also pass a test.
+    pub(super) fn passing(&self, test: &BlockTest, room: usize) -> Option<Self> {
         /// The state once the rest can no longer matter.
         const PASSED: i64 = i64::MIN;
-        let terms = FxHashMap::from_iter(test.terms.iter().map(|it| (it.0, i64::from(it.1))));
-        let weigh = |label: &Label| label.iter().filter_map(|it| terms.get(it)).sum::<i64>();
-        let weights = Vec::from_iter(
-            self.layers.iter().map(|it| Vec::from_iter(it.labels.iter().map(weigh))),
-        );
-        let [least, most] =
-            [1, -1].map(|sign| self.distances(|step, label| sign * weights[step][label]));
-        self.refined(room, |sum, step, edge| {
+
+        let weight_of =
+            FxHashMap::from_iter(test.terms.iter().map(|term| (term.mark, i64::from(term.weight))));
+        let weights = self
+            .label_lengths(|_, label| label.iter().filter_map(|mark| weight_of.get(mark)).sum());
+        let least_to_come = self.distances(|step, label| weights[step][label]);
+        let negated_most_to_come = self.distances(|step, label| -weights[step][label]);
+
+        self.refined(0, room, |sum, step, edge| {
             if sum == PASSED {
                 return Some(PASSED);
             }
-            let (sum, to) = (sum + weights[step][usize::from(edge.label)], usize::from(edge.to));
-            let (least, most) = (sum + least[step + 1][to], sum - most[step + 1][to]);
-            let is_certain = test.low <= least && most <= test.high;
-            (test.low <= most && least <= test.high).then_some(if is_certain {
-                PASSED
+            let sum = sum + weights[step][usize::from(edge.label)];
+            let least = sum + least_to_come[step + 1][usize::from(edge.to)];
+            let most = sum - negated_most_to_come[step + 1][usize::from(edge.to)];
+            if most < test.low || test.high < least {
+                None
+            } else if test.low <= least && most <= test.high {
+                Some(PASSED)
             } else {
-                sum
-            })
+                Some(sum)
+            }
         })
     }
 
-    /// The patterns that also spell a word.
+    /// The columns that also spell a word.
     pub(super) fn spelling(&self, word: &Word, room: usize) -> Option<Self> {
-        self.refined(room, |state, step, edge| {
+        self.refined(word.start as i64, room, |state, step, edge| {
             if word.steps.binary_search(&(step as u32)).is_err() {
                 return Some(state);
             }
-            let key = (self.layers[step].labels[usize::from(edge.label)][0], state as usize);
-            let next = word.moves[word.moves.binary_search_by_key(&key, |it| (it.0, it.1)).ok()?].2;
-            (word.steps.last() != Some(&(step as u32)) || word.accepting[next])
-                .then_some(next as i64)
+            let mark = self.layers[step].labels[usize::from(edge.label)][0];
+            let key = (mark, state as usize);
+            let found = word.moves.binary_search_by_key(&key, |one| (one.mark, one.from)).ok()?;
+            let next = word.moves[found].to;
+            let is_last = word.steps.last() == Some(&(step as u32));
+            (!is_last || word.accepting[next]).then_some(next as i64)
         })
+    }
+
+    /// By step and label.
+    fn label_lengths(&self, mut length: impl FnMut(usize, &[Mark]) -> i64) -> Vec<Vec<i64>> {
+        let mut lengths = Vec::with_capacity(self.layers.len());
+        for (step, layer) in self.layers.iter().enumerate() {
+            lengths.push(layer.labels.iter().map(|label| length(step, label)).collect());
+        }
+        lengths
     }
 
     /// From each node of each layer to the end, given the length of a step's label.
     fn distances(&self, length: impl Fn(usize, usize) -> i64) -> Vec<Vec<i64>> {
-        let (mut all, mut lengths) = (vec![vec![0]], Vec::new());
+        let mut distances = vec![vec![0]];
+        let mut lengths = Vec::new();
         for (step, layer) in self.layers.iter().enumerate().rev() {
             lengths.clear();
             lengths.extend((0..layer.labels.len()).map(|label| length(step, label)));
-            let (mut own, after) = (vec![i64::MAX; layer.width()], &all[all.len() - 1]);
-            for &Edge { from, to, label } in &layer.edges {
+
+            let mut own = vec![i64::MAX; layer.width()];
+            let after = &distances[distances.len() - 1];
+            for &DiagramEdge { from, to, label } in &layer.edges {
                 let least = &mut own[usize::from(from)];
                 *least = (*least).min(lengths[usize::from(label)] + after[usize::from(to)]);
             }
-            all.push(own);
+            distances.push(own);
         }
-        all.reverse();
-        all
+        distances.reverse();
+        distances
     }
 
-    /// The marks of the pattern whose labels have the least total price, and that. A label's first mark is a value's.
-    pub(crate) fn cheapest(
-        &self,
-        mut price: impl FnMut(usize, &[Mark]) -> i64,
-    ) -> (Vec<Mark>, i64) {
-        let of_layer = |(step, it): (usize, &Layer)| {
-            Vec::from_iter(it.labels.iter().map(|it| price(step, it)))
-        };
-        let prices = Vec::from_iter(self.layers.iter().enumerate().map(of_layer));
+    /// The column whose labels have the least total price. `price` takes a step and a label, whose first mark is a value's.
+    pub(crate) fn cheapest(&self, price: impl FnMut(usize, &[Mark]) -> i64) -> PricedColumn {
+        let prices = self.label_lengths(price);
         let distances = self.distances(|step, label| prices[step][label]);
-        let (mut marks, mut node) = (Vec::new(), 0);
+
+        let mut marks = Vec::new();
+        let mut node = 0;
         for (step, layer) in self.layers.iter().enumerate() {
-            let total = |it: &&Edge| {
-                prices[step][usize::from(it.label)] + distances[step + 1][usize::from(it.to)]
+            let total = |edge: &&DiagramEdge| {
+                prices[step][usize::from(edge.label)] + distances[step + 1][usize::from(edge.to)]
             };
             let edge = layer.leaving(node).min_by_key(total).expect("every node is on a path");
             marks.extend(&layer.labels[usize::from(edge.label)]);
             node = edge.to;
         }
-        (marks, distances[0][0])
+        PricedColumn { marks, price: distances[0][0] }
     }
 }

@@ -1,9 +1,10 @@
 //! What a variable equals, in terms of marks.
 
-use super::outline::{Mark, Place, Terms};
+use super::outline::{Mark, MarkTerm, Place, Terms};
 
 /// Far more than any sum of terms, and far from overflow.
 pub(super) const FAR: i64 = 1 << 60;
+/// It leaves a constant room to be added to `FAR`, and to the terms.
 const LARGEST_CONSTANT: u64 = 1 << 50;
 
 /// By how much some terms exceed a limit, or just whether they do.
@@ -11,13 +12,14 @@ const LARGEST_CONSTANT: u64 = 1 << 50;
 pub(super) struct Kink {
     pub(super) terms: Terms,
     pub(super) limit: i64,
+    /// Whether any excess counts as 1.
     pub(super) is_step: bool,
     pub(super) weight: i32,
 }
 
 /// The sum of all its parts. A method gives `None` if a number would be too large.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Form {
+pub(super) struct Form {
     pub(super) constant: i64,
     pub(super) terms: Terms,
     pub(super) kinks: Vec<Kink>,
@@ -25,18 +27,21 @@ pub(crate) struct Form {
 
 /// A weight whose negation fits too.
 pub(super) fn weight(number: impl Into<i128>) -> Option<i32> {
-    i32::try_from(number.into()).ok().filter(|&it| it > i32::MIN)
+    i32::try_from(number.into()).ok().filter(|&weight| weight > i32::MIN)
 }
 
 impl Form {
     pub(super) fn constant(constant: i128) -> Option<Self> {
-        let constant =
-            i64::try_from(constant).ok().filter(|it| it.unsigned_abs() <= LARGEST_CONSTANT)?;
-        Some(Self { constant, ..Self::default() })
+        let constant = i64::try_from(constant).ok()?;
+        (constant.unsigned_abs() <= LARGEST_CONSTANT).then(|| Self { constant, ..Self::default() })
     }
 
     pub(super) fn of(terms: Terms) -> Self {
         Self { terms, ..Self::default() }
+    }
+
+    pub(super) fn is_linear(&self) -> bool {
+        self.kinks.is_empty()
     }
 
     pub(super) fn shift(&mut self, change: i128) -> Option<()> {
@@ -44,12 +49,12 @@ impl Form {
         Some(())
     }
 
-    /// It must be [merged](Self::merged) afterwards.
+    /// The result must be [merged](Self::merged) afterwards.
     pub(super) fn add(&mut self, factor: i32, other: &Self) -> Option<()> {
         let scaled = |own: i32| weight(i64::from(factor) * i64::from(own));
         self.terms.reserve(other.terms.len());
-        for &(mark, own) in &other.terms {
-            self.terms.push((mark, scaled(own)?));
+        for term in &other.terms {
+            self.terms.push(MarkTerm { mark: term.mark, weight: scaled(term.weight)? });
         }
         for kink in &other.kinks {
             self.kinks.push(Kink { weight: scaled(kink.weight)?, ..kink.clone() });
@@ -57,30 +62,58 @@ impl Form {
         self.shift(i128::from(factor) * i128::from(other.constant))
     }
 
-    /// With each mark once, by line and step.
-    pub(super) fn merged(mut self, places: &[Place]) -> Option<Self> {
-        let mut fits = true;
-        self.terms.sort_by_key(|it| (places[it.0 as usize], it.0));
-        self.terms.dedup_by(|next, kept| {
-            let sum = weight(i64::from(kept.1) + if next.0 == kept.0 { next.1.into() } else { 0 });
-            (fits, kept.1) = (fits && sum.is_some(), sum.unwrap_or(0));
-            next.0 == kept.0
-        });
-        self.terms.retain(|it| it.1 != 0);
-        fits.then_some(self)
+    /// `total` less the form.
+    pub(super) fn taken_from(&self, total: i128) -> Option<Self> {
+        let mut difference = Self::constant(total)?;
+        difference.add(-1, self)?;
+        Some(difference)
     }
 
-    pub(crate) fn value(&self, has: impl Fn(Mark) -> bool) -> Option<i64> {
+    /// With each mark once, by block and step. It checks each sum, which `sorting::merge_terms` does not.
+    pub(super) fn merged(mut self, places: &[Place]) -> Option<Self> {
+        self.terms.sort_by_key(|term| (places[term.mark as usize], term.mark));
+        let mut kept = 0;
+        for next in 0..self.terms.len() {
+            let term = self.terms[next];
+            match self.terms[..kept].last_mut() {
+                Some(last) if last.mark == term.mark => {
+                    last.weight = weight(i64::from(last.weight) + i64::from(term.weight))?;
+                }
+                _ => {
+                    self.terms[kept] = term;
+                    kept += 1;
+                }
+            }
+        }
+        self.terms.truncate(kept);
+        self.terms.retain(|term| term.weight != 0);
+        Some(self)
+    }
+
+    /// The weight of a mark, in a merged form whose marks are all of one step.
+    pub(super) fn weight_of(&self, mark: Mark) -> i64 {
+        let found = self.terms.binary_search_by_key(&mark, |term| term.mark);
+        found.map_or(0, |position| self.terms[position].weight.into())
+    }
+
+    /// `is_present` is by mark.
+    pub(super) fn value(&self, is_present: &[bool]) -> Option<i64> {
         let total = |terms: &Terms| {
-            terms.iter().filter(|it| has(it.0)).map(|it| i128::from(it.1)).sum::<i128>()
+            let present = terms.iter().filter(|term| is_present[term.mark as usize]);
+            present.map(|term| i128::from(term.weight)).sum::<i128>()
         };
-        let kinks = self.kinks.iter().map(|it| {
-            let excess = (total(&it.terms) - i128::from(it.limit)).max(0);
-            i128::from(it.weight) * if it.is_step { excess.min(1) } else { excess }
-        });
-        (i128::from(self.constant) + total(&self.terms) + kinks.sum::<i128>()).try_into().ok()
+        let mut value = i128::from(self.constant) + total(&self.terms);
+        for kink in &self.kinks {
+            let excess = (total(&kink.terms) - i128::from(kink.limit)).max(0);
+            value += i128::from(kink.weight) * if kink.is_step { excess.min(1) } else { excess };
+        }
+        value.try_into().ok()
     }
 }
 
-/// The user's variables that are in no line, by index.
-pub(super) type Outsiders = Vec<(usize, Form)>;
+/// A variable of the user's that is in no block.
+#[derive(Debug)]
+pub(super) struct DerivedVariable {
+    pub(super) index: usize,
+    pub(super) form: Form,
+}

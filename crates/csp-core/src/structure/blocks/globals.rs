@@ -3,125 +3,186 @@
 use std::collections::BTreeMap;
 
 use super::form::{FAR, Form};
-use super::outline::{Mark, Terms, Word};
-use super::reader::Reader;
-use crate::flat::automaton::Automaton;
-use crate::flat::{Global, Tuples, Variables};
+use super::outline::{MarkTerm, Word, WordMove};
+use super::reader::BlockReader;
+use crate::flat::automaton::{Automaton, AutomatonStep};
+use crate::flat::{Global, Tuples};
+use crate::sorting;
 use crate::store::IntVar;
 
-/// The most moves of one word, and so the most cells of a table.
+/// The most moves of one word, and so the most cells of a table. It bounds the memory and time that one takes.
 const MOST_MOVES: usize = 1 << 16;
 
-impl Reader {
-    pub(super) fn global(&mut self, global: &Global<IntVar>, variables: &Variables) -> Option<()> {
+impl BlockReader<'_> {
+    pub(super) fn global(&mut self, global: &Global<IntVar>) -> Option<()> {
         match global {
-            Global::AllDifferent { terms: views, exception, .. } => {
-                self.all_different(views, *exception)
+            Global::AllDifferent { terms, exception, .. } => self.all_different(terms, *exception),
+            Global::Cardinality { terms, values, leasts, mosts } => {
+                for (position, &value) in values.iter().enumerate() {
+                    self.quota(terms, value, leasts[position], mosts[position])?;
+                }
+                Some(())
             }
-            Global::Cardinality { terms: views, values, leasts, mosts } => {
-                values.iter().zip(leasts).zip(mosts.iter()).try_for_each(
-                    |((&value, &least), &most)| {
-                        let mut count = self.count(views, value)?;
-                        let Some(most) = most else { return self.equate(least, count, variables) };
-                        self.require((count.clone(), [0, most.clamp(-1, FAR)]))?;
-                        count.add(-1, &self.sum([(1, least)], 0)?)?;
-                        self.require((count.merged(&self.outline.places)?, [0, FAR]))
-                    },
-                )
-            }
-            Global::Regular { word: views, automaton } => self.regular(views, automaton),
-            Global::Table { terms: views, rows, .. } if rows.len() * views.len() > MOST_MOVES => {
-                None
-            }
-            Global::Table { terms: views, rows, allows: true } => self.table(views, rows),
-            Global::Table { terms: views, rows, allows: false } => {
-                (0..rows.len()).try_for_each(|number| {
-                    let mut matches = Form::default();
-                    for (&view, &value) in views.iter().zip(rows.row(number)) {
-                        matches.add(1, &self.count(&[view], value)?)?;
-                    }
-                    self.require((
-                        matches.merged(&self.outline.places)?,
-                        [0, views.len() as i64 - 1],
-                    ))
-                })
+            Global::Regular { word, automaton } => self.regular(word, automaton),
+            Global::Table { terms, rows, .. } if rows.len() * terms.len() > MOST_MOVES => None,
+            Global::Table { terms, rows, allows: true } => self.table(terms, rows),
+            Global::Table { terms, rows, allows: false } => {
+                for number in 0..rows.len() {
+                    self.forbid(terms, rows.row(number))?;
+                }
+                Some(())
             }
             _ => None,
         }
     }
 
     pub(super) fn all_different(&mut self, views: &[IntVar], exception: Option<i64>) -> Option<()> {
-        let mut takers = BTreeMap::<i64, Terms>::new();
+        // For each value, how many views take it.
+        let mut counts = BTreeMap::<i64, Form>::new();
         for &view in views {
-            let counted = self.marks_of(view)?.filter(|it| Some(it.1) != exception);
-            counted.for_each(|(mark, value)| takers.entry(value).or_default().push((mark, 1)));
-        }
-        takers
-            .into_values()
-            .try_for_each(|it| self.require((Form::of(it).merged(&self.outline.places)?, [0, 1])))
-    }
-
-    fn regular(
-        &mut self,
-        views: &[IntVar],
-        Automaton { accepting, steps }: &Automaton,
-    ) -> Option<()> {
-        let is_deterministic = steps
-            .windows(2)
-            .all(|it| it[0] == it[1] || (it[0].value, it[0].from) != (it[1].value, it[1].from));
-        (is_deterministic && steps.len() * views.len() <= MOST_MOVES).then_some(())?;
-        let mut moves = Vec::new();
-        for &view in views {
-            for (mark, value) in self.marks_of(view)? {
-                let own = steps[steps.partition_point(|it| it.value < value)..]
-                    .iter()
-                    .take_while(|it| it.value == value);
-                moves.extend(own.map(|it| (mark, it.from, it.to)));
+            let Some(marks) = self.marks_of(view) else {
+                counts.entry(self.constant_of(view)?).or_default().constant += 1;
+                continue;
+            };
+            for (mark, value) in marks {
+                counts.entry(value).or_default().terms.push(MarkTerm::unit(mark));
             }
         }
-        self.word(views, moves, accepting.to_vec())
+        for (value, count) in counts {
+            if Some(value) != exception {
+                self.require(self.merged(count)?, [0, 1])?;
+            }
+        }
+        Some(())
     }
 
-    /// A state is the beginning of some rows.
-    fn table(&mut self, views: &[IntVar], rows: &Tuples) -> Option<()> {
-        let (mut columns, mut states) = (Vec::from_iter(0..views.len()), BTreeMap::new());
-        let mut firsts = Vec::new();
-        for &view in views {
-            firsts.push(self.marks_of(view)?.next()?.0);
-        }
-        columns.sort_by_key(|&it| firsts[it]);
-        for row in (0..rows.len()).map(|number| rows.row(number)) {
-            let marks = columns
-                .iter()
-                .map_while(|&at| self.marks_of(views[at])?.find(|it| it.1 == row[at]));
-            marks.fold(0, |state, (mark, _)| {
-                let next = states.len() + 1;
-                *states.entry((mark, state)).or_insert(next)
-            });
-        }
-        let moves = Vec::from_iter(states.iter().map(|(&(mark, from), &to)| (mark, from, to)));
-        self.word(
-            &Vec::from_iter(columns.iter().map(|&at| views[at])),
-            moves,
-            vec![true; states.len() + 1],
-        )
-    }
-
-    /// The views must be in one line, in its order.
-    fn word(
+    /// With no most, the least is exact.
+    fn quota(
         &mut self,
         views: &[IntVar],
-        moves: Vec<(Mark, usize, usize)>,
-        accepting: Vec<bool>,
+        value: i64,
+        least: IntVar,
+        most: Option<i64>,
     ) -> Option<()> {
-        let places: Vec<_> = views
-            .iter()
-            .map(|&it| Some(self.outline.place(self.marks_of(it)?.next()?.0)))
-            .collect::<Option<_>>()?;
-        let line = places.first()?.line;
-        places.is_sorted_by(|one, next| next.line == line && one.step < next.step).then_some(())?;
-        let steps = places.iter().map(|it| it.step).collect();
-        self.outline.rules[line as usize].words.push(Word { moves, steps, accepting });
+        let mut count = self.count(views, value)?;
+        let Some(most) = most else { return self.equate(least, count) };
+        self.require(count.clone(), [0, most.clamp(-1, FAR)])?;
+        self.add(&mut count, -1, least)?;
+        self.require(self.merged(count)?, [0, FAR])
+    }
+
+    fn forbid(&mut self, views: &[IntVar], row: &[i64]) -> Option<()> {
+        let mut matches = Form::default();
+        for (&view, &value) in views.iter().zip(row) {
+            matches.add(1, &self.count(&[view], value)?)?;
+        }
+        self.require(self.merged(matches)?, [0, views.len() as i64 - 1])
+    }
+
+    fn regular(&mut self, views: &[IntVar], automaton: &Automaton) -> Option<()> {
+        let Automaton { accepting, steps } = automaton;
+        let is_deterministic = steps.windows(2).all(|pair| {
+            pair[0] == pair[1] || pair[0].value != pair[1].value || pair[0].from != pair[1].from
+        });
+        if !is_deterministic || steps.len() * views.len() > MOST_MOVES {
+            return None;
+        }
+        let letters = Vec::from_iter(views.iter().map(|&view| Letter { view, transitions: steps }));
+        self.word(&letters, accepting.to_vec())
+    }
+
+    /// Reads a table as a trie, in which a state is the beginning of some rows.
+    fn table(&mut self, views: &[IntVar], rows: &Tuples) -> Option<()> {
+        let first_mark = |view| self.marks_of(view)?.next().map(|(mark, _)| mark);
+        let mut positions = Vec::from_iter(0..views.len());
+        sorting::sort_by_key(&mut positions, |&position| first_mark(views[position]));
+
+        let mut state_of_row = vec![0; rows.len()];
+        let mut states = 1;
+        let mut levels = Vec::new();
+        for &position in &positions {
+            let mut children = BTreeMap::new();
+            for (number, state) in state_of_row.iter_mut().enumerate() {
+                let next = states + children.len();
+                *state = *children.entry((rows.row(number)[position], *state)).or_insert(next);
+            }
+            states += children.len();
+            let transitions =
+                children.into_iter().map(|((value, from), to)| AutomatonStep { value, from, to });
+            levels.push(Vec::from_iter(transitions));
+        }
+
+        let mut letters = Vec::new();
+        for (&position, transitions) in positions.iter().zip(&levels) {
+            letters.push(Letter { view: views[position], transitions });
+        }
+        self.word(&letters, vec![true; states])
+    }
+
+    /// The letters must be in one block and in its order, but for constants.
+    fn word(&mut self, letters: &[Letter<'_>], accepting: Vec<bool>) -> Option<()> {
+        let mut word = Word { start: 0, moves: Vec::new(), steps: Vec::new(), accepting };
+        let mut block = None;
+        // The moves of the latest step, into which any constants after it are folded.
+        let mut latest_moves: Vec<WordMove> = Vec::new();
+
+        for letter in letters {
+            let Some(marks) = self.marks_of(letter.view) else {
+                let value = self.constant_of(letter.view)?;
+                if block.is_none() {
+                    word.start = letter.next_state(word.start, value)?;
+                }
+                let folded = latest_moves.iter().filter_map(|&last| {
+                    Some(WordMove { to: letter.next_state(last.to, value)?, ..last })
+                });
+                latest_moves = folded.collect();
+                continue;
+            };
+
+            let marks = Vec::from_iter(marks);
+            let &(first_mark, _) = marks.first()?;
+            let place = self.outline.place(first_mark);
+            if *block.get_or_insert(place.block) != place.block
+                || word.steps.last() >= Some(&place.step)
+            {
+                return None;
+            }
+            word.steps.push(place.step);
+            word.moves.append(&mut latest_moves);
+            for (mark, value) in marks {
+                for &AutomatonStep { from, to, .. } in letter.transitions_on(value) {
+                    latest_moves.push(WordMove { mark, from, to });
+                }
+            }
+        }
+        word.moves.append(&mut latest_moves);
+
+        match block {
+            Some(block) => self.outline.rules[block as usize].words.push(word),
+            None if word.accepting[word.start] => {}
+            None => return None,
+        }
         Some(())
+    }
+}
+
+/// One term of a word.
+struct Letter<'a> {
+    view: IntVar,
+    /// Ascending by value, and then by the state that they leave.
+    transitions: &'a [AutomatonStep],
+}
+
+impl Letter<'_> {
+    fn transitions_on(&self, value: i64) -> &[AutomatonStep] {
+        let first = self.transitions.partition_point(|transition| transition.value < value);
+        let end = self.transitions.partition_point(|transition| transition.value <= value);
+        &self.transitions[first..end]
+    }
+
+    fn next_state(&self, state: usize, value: i64) -> Option<usize> {
+        let transitions = self.transitions_on(value);
+        let found = transitions.binary_search_by_key(&state, |transition| transition.from).ok()?;
+        Some(transitions[found].to)
     }
 }

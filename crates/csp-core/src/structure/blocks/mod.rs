@@ -1,47 +1,77 @@
-//! Reads a model as *lines*: like lists of variables, each with rules of its own, and tied to the others only by sums.
-//! The rows of a roster are such lines, and its cover ties them.
+//! Reads a model as *blocks*: lists of variables, each with rules of its own, that only sums link to each other.
+//! The rows of a roster are such blocks, and its cover links them. A *column* is one way to give a block its values.
+//!
+//! The blocks come from the constraints alone, so it does not matter how the variables were declared.
+//!
+//! 1. [`definitions`] tells the *decisions* from the variables that they determine.
+//! 2. [`graph`] finds the decisions that each constraint depends on.
+//! 3. [`partition`] groups the decisions into blocks, and [`ordering`] orders each block's *steps*.
+//! 4. [`reader`] restates the constraints as an [`outline`], in sums of *marks*.
+//! 5. [`decomposition`] turns each block's rules into a decision [`diagram`], whose paths are its columns.
 
 mod decomposition;
+mod definitions;
 mod diagram;
 mod form;
 mod globals;
-mod layout;
+mod graph;
+mod ordering;
 mod outline;
+mod partition;
 mod reader;
 mod unrolling;
 
-pub(crate) use decomposition::{DEAREST, Decomposition};
+pub(crate) use decomposition::{Decomposition, GREATEST_PRICE};
 pub(crate) use outline::Mark;
 
 use super::Obstacle;
 use crate::flat::FlatModel;
-use crate::model::Model;
 use crate::propagation::budget::Budget;
-use reader::Reader;
+use definitions::Definitions;
+use graph::ConstraintGraph;
+use reader::BlockReader;
 
-pub(crate) fn decompose(
-    model: &FlatModel,
-    declared: &Model,
-    budget: &mut Budget,
-) -> Result<Decomposition, Obstacle> {
-    let mut obstacle = Obstacle::Because("the variables do not fall into like blocks");
-    let objective = model.objective.ok_or(obstacle)?;
-    'layouts: for lines in layout::candidates(declared) {
-        let Some(mut reader) = Reader::new(&lines, &model.variables) else { break };
-        for flat in model.constraints.iter() {
-            budget.spend(flat.work_to_read())?;
-            if reader.read(flat, &model.variables).is_none() {
-                obstacle = Obstacle::Uncovered(flat.origin);
-                continue 'layouts;
-            }
-        }
-        if let Some((outline, outsiders)) = reader.finish(objective, model.is_maximized)
-            && outline.is_mostly_within_lines()
-        {
-            let decomposition = Decomposition::of(outline, outsiders, budget)?;
-            return decomposition
-                .ok_or(Obstacle::Because("a block has too many patterns, or none"));
+const NO_BLOCKS: Obstacle = Obstacle::Because("the variables do not fall into blocks");
+
+pub(crate) fn decompose(model: &FlatModel, budget: &mut Budget) -> Result<Decomposition, Obstacle> {
+    let objective = model.objective.ok_or(NO_BLOCKS)?;
+    for flat in model.constraints.iter() {
+        budget.spend(1)?;
+        if !reader::knows_the_kind_of(flat) {
+            return Err(Obstacle::Uncovered(flat.origin));
         }
     }
-    Err(obstacle)
+
+    let definitions = Definitions::of(model, budget)?;
+    let blocks = blocks_of(model, &definitions, budget)?;
+
+    let mut reader = BlockReader::new(&blocks, model).ok_or(NO_BLOCKS)?;
+    for &position in &definitions.order {
+        let flat = &model.constraints[position];
+        budget.spend(flat.work_to_read())?;
+        reader.read(flat).ok_or(Obstacle::Uncovered(flat.origin))?;
+    }
+    let outline = reader
+        .finish(objective)
+        .ok_or(Obstacle::Because("it has no way to compute the objective"))?;
+    if !outline.is_mostly_within_blocks() {
+        return Err(Obstacle::Because("most constraints span several blocks"));
+    }
+    if !outline.has_wide_links() {
+        return Err(Obstacle::Because("the blocks are linked only to their neighbours"));
+    }
+
+    Decomposition::of(outline, budget)?
+        .ok_or(Obstacle::Because("a block has too many columns, or none"))
+}
+
+/// The variables of each block, by index and in the order of its steps.
+fn blocks_of(
+    model: &FlatModel,
+    definitions: &Definitions,
+    budget: &mut Budget,
+) -> Result<Vec<Vec<usize>>, Obstacle> {
+    let graph = ConstraintGraph::of(model, definitions, budget)?;
+    let partition = partition::best(&graph, budget)?.ok_or(NO_BLOCKS)?;
+    Ok(ordering::ordered_blocks(&graph, partition, budget)?)
 }

@@ -1,165 +1,226 @@
-//! A model in terms of *marks*: that a variable has a value, or that a test within one line holds.
+//! A model in terms of *marks*: that a variable has a value, or that a test within one block holds.
 
 use std::ops::Range;
 
+use super::form::DerivedVariable;
 use crate::domain::interval::{ceiling_quotient, common_divisor, floor_quotient};
+
+/// A link is wide if it spans so many blocks, or half of them. A rule on neighbours spans fewer.
+const WIDE: usize = 5;
 
 pub(crate) type Mark = u32;
 
-/// A weighted count of marks. None is there twice.
-pub(crate) type Terms = Vec<(Mark, i32)>;
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MarkTerm {
+    pub(super) mark: Mark,
+    pub(super) weight: i32,
+}
 
-pub(super) fn negated(terms: &[(Mark, i32)]) -> Terms {
-    terms.iter().map(|&(mark, weight)| (mark, -weight)).collect()
+impl MarkTerm {
+    pub(super) fn unit(mark: Mark) -> Self {
+        Self { mark, weight: 1 }
+    }
+}
+
+/// A weighted count of marks. No mark is there twice.
+pub(super) type Terms = Vec<MarkTerm>;
+
+pub(super) fn negated(terms: &[MarkTerm]) -> Terms {
+    terms.iter().map(|&MarkTerm { mark, weight }| MarkTerm { mark, weight: -weight }).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub(crate) line: u32,
-    pub(crate) step: u32,
+pub(super) struct Place {
+    pub(super) block: u32,
+    pub(super) step: u32,
 }
 
-/// One variable of a line.
+/// One variable of a block.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct BlockStep {
     pub(crate) variable: usize,
     /// One for each of its values.
-    pub(crate) marks: Range<Mark>,
+    pub(super) marks: Range<Mark>,
 }
 
-/// That terms within one line come to between two numbers.
+/// That terms within one block come to between two numbers.
 #[derive(Clone, Debug)]
-pub(super) struct Test {
-    /// By step.
+pub(super) struct BlockTest {
+    /// By step. There is at least one.
     pub(super) terms: Terms,
     pub(super) low: i64,
     pub(super) high: i64,
-    /// The mark that shows, at its last step, if it holds. With none it is required.
+    /// The mark that shows, at the test's last step, if it holds. With none the test is required.
     pub(super) truth: Option<Mark>,
 }
 
-/// That some steps of a line, in order, spell a word of a deterministic automaton.
+/// From a state of an automaton, a mark leads to another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WordMove {
+    pub(super) mark: Mark,
+    pub(super) from: usize,
+    pub(super) to: usize,
+}
+
+/// That some steps of a block, in order, spell a word of a deterministic automaton.
 #[derive(Clone, Debug)]
 pub(super) struct Word {
-    /// From each state, where each mark of those steps leads. Ascending.
-    pub(super) moves: Vec<(Mark, usize, usize)>,
+    pub(super) start: usize,
+    /// Ascending by mark, and then by the state that they leave.
+    pub(super) moves: Vec<WordMove>,
     pub(super) steps: Vec<u32>,
     pub(super) accepting: Vec<bool>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rules {
-    pub(super) tests: Vec<Test>,
+    pub(super) tests: Vec<BlockTest>,
     pub(super) words: Vec<Word>,
 }
 
 /// That terms come to at most a limit.
 #[derive(Clone, Debug)]
-pub(super) struct Excess {
+pub(super) struct MarkInequality {
     pub(super) terms: Terms,
     pub(super) limit: i64,
-    /// For each unit above. With none it is required.
-    pub(super) fine: Option<i64>,
+    /// For each unit above the limit. With none the inequality is required.
+    pub(super) penalty: Option<i64>,
 }
 
-/// It has all the rules of the model, but for some on the domains of variables that are in no line.
+/// All the rules of the model, but for some on the domains of variables that are in no block.
 #[derive(Debug, Default)]
 pub(super) struct Outline {
     /// By mark.
     pub(super) places: Vec<Place>,
     pub(super) values: Vec<i64>,
-    /// By line.
-    pub(super) steps: Vec<Vec<Step>>,
+    /// By block.
+    pub(super) steps: Vec<Vec<BlockStep>>,
     pub(super) rules: Vec<Rules>,
-    pub(super) ties: Vec<Excess>,
-    /// The cost is these, the constant and the fines.
+    pub(super) links: Vec<MarkInequality>,
+    /// The cost is these terms, the constant and the penalties.
     pub(super) costs: Terms,
     pub(super) constant: i64,
-    /// Some fine may be more than the model's, so the cost gives no bound.
+    /// Some penalty may be more than the model's, so the cost gives no bound.
     pub(super) may_overcharge: bool,
+    pub(super) derived: Vec<DerivedVariable>,
     /// The size of the flat form.
-    pub(super) effort: usize,
+    pub(super) model_size: usize,
 }
 
 impl Outline {
-    /// Each of the variables comes with its values.
-    pub(super) fn add_line(&mut self, variables: impl IntoIterator<Item = (usize, Vec<i64>)>) {
-        let line = self.steps.len() as u32;
-        let steps = (0..).zip(variables).map(|(step, (variable, values))| {
-            let first = self.values.len() as Mark;
-            self.values.extend(values);
-            self.places.resize(self.values.len(), Place { line, step });
-            Step { variable, marks: first..self.values.len() as Mark }
-        });
-        let steps = steps.collect();
-        self.steps.push(steps);
+    pub(super) fn start_block(&mut self) {
+        self.steps.push(Vec::new());
         self.rules.push(Rules::default());
+    }
+
+    /// Adds a variable to the last block. Returns the marks of its values.
+    pub(super) fn add_step(
+        &mut self,
+        variable: usize,
+        values: impl Iterator<Item = i64>,
+    ) -> Range<Mark> {
+        let block = self.steps.len() - 1;
+        let place = Place { block: block as u32, step: self.steps[block].len() as u32 };
+        let first = self.values.len() as Mark;
+        self.values.extend(values);
+        self.places.resize(self.values.len(), place);
+
+        let marks = first..self.values.len() as Mark;
+        self.steps[block].push(BlockStep { variable, marks: marks.clone() });
+        marks
     }
 
     pub(super) fn place(&self, mark: Mark) -> Place {
         self.places[mark as usize]
     }
 
-    pub(super) fn step_of(&self, mark: Mark) -> &Step {
-        let Place { line, step } = self.place(mark);
-        &self.steps[line as usize][step as usize]
+    pub(super) fn step_of(&self, mark: Mark) -> &BlockStep {
+        let Place { block, step } = self.place(mark);
+        &self.steps[block as usize][step as usize]
     }
 
-    /// How many steps lie from the first of some terms to the last, if they are in one line.
-    pub(super) fn span(&self, terms: &Terms) -> Option<u32> {
-        let [first, last] = [terms.first()?, terms.last()?].map(|it| self.place(it.0));
-        (first.line == last.line).then(|| last.step - first.step)
+    /// How many steps lie from the first of some terms to the last, if they are in one block.
+    pub(super) fn span(&self, terms: &[MarkTerm]) -> Option<u32> {
+        let first = self.place(terms.first()?.mark);
+        let last = self.place(terms.last()?.mark);
+        (first.block == last.block).then(|| last.step - first.step)
     }
 
     /// At least the most that terms come to.
-    pub(super) fn most(&self, terms: &Terms) -> i64 {
-        let are_rivals = |one: &(Mark, i32), next: &(Mark, i32)| {
-            let marks = &self.step_of(one.0).marks;
-            marks.contains(&one.0) && marks.contains(&next.0)
+    pub(super) fn most(&self, terms: &[MarkTerm]) -> i64 {
+        let are_rivals = |one: &MarkTerm, next: &MarkTerm| {
+            let marks = &self.step_of(one.mark).marks;
+            marks.contains(&one.mark) && marks.contains(&next.mark)
         };
-        terms
-            .chunk_by(are_rivals)
-            .map(|rivals| rivals.iter().map(|it| i64::from(it.1)).fold(0, i64::max))
-            .sum()
+        let mut total = 0;
+        for rivals in terms.chunk_by(are_rivals) {
+            let heaviest = rivals.iter().map(|term| term.weight).max().unwrap_or(0);
+            let marks = &self.step_of(rivals[0].mark).marks;
+            let is_one_certain = marks.contains(&rivals[0].mark) && rivals.len() == marks.len();
+            total += i64::from(if is_one_certain { heaviest } else { heaviest.max(0) });
+        }
+        total
     }
 
-    /// The terms are in one line. Returns the mark of the test's truth.
+    /// Adds a test on terms of one block. Returns the mark of its truth.
     pub(super) fn ask(&mut self, terms: Terms, [low, high]: [i64; 2]) -> Mark {
-        let (place, truth) = (self.place(terms[terms.len() - 1].0), self.places.len() as Mark);
+        let place = self.place(terms[terms.len() - 1].mark);
+        let truth = self.places.len() as Mark;
         self.places.push(place);
         self.values.push(1);
-        self.rules[place.line as usize].tests.push(Test { terms, low, high, truth: Some(truth) });
+        let test = BlockTest { terms, low, high, truth: Some(truth) };
+        self.rules[place.block as usize].tests.push(test);
         truth
     }
 
-    /// `None` if it plainly cannot hold.
+    /// `None` if the terms plainly cannot lie in the range.
     pub(super) fn require(&mut self, mut terms: Terms, [low, high]: [i64; 2]) -> Option<()> {
-        let divisor = common_divisor(terms.iter().map(|it| it.1.into())) as i32;
+        let divisor = common_divisor(terms.iter().map(|term| term.weight.into())) as i32;
         if divisor == 0 {
-            return (low <= 0 && 0 <= high).then_some(());
+            return if low <= 0 && 0 <= high { Some(()) } else { None };
         }
-        terms.iter_mut().for_each(|it| it.1 /= divisor);
+        for term in &mut terms {
+            term.weight /= divisor;
+        }
         let low = ceiling_quotient(low.into(), divisor.into()) as i64;
         let high = floor_quotient(high.into(), divisor.into()) as i64;
+
         if self.span(&terms).is_some() {
-            let line = self.place(terms[0].0).line as usize;
-            self.rules[line].tests.push(Test { terms, low, high, truth: None });
+            let block = self.place(terms[0].mark).block as usize;
+            self.rules[block].tests.push(BlockTest { terms, low, high, truth: None });
             return Some(());
         }
         for (terms, limit) in [(negated(&terms), -low), (terms, high)] {
             if self.most(&terms) > limit {
-                self.ties.push(Excess { terms, limit, fine: None });
+                self.links.push(MarkInequality { terms, limit, penalty: None });
             }
         }
         Some(())
     }
 
-    /// Whether the lines' own rules outnumber the required ties. A word counts for each of its steps.
-    pub(super) fn is_mostly_within_lines(&self) -> bool {
-        let own = self
-            .rules
-            .iter()
-            .map(|it| it.tests.len() + it.words.iter().map(|it| it.steps.len()).sum::<usize>());
-        own.sum::<usize>() > self.ties.iter().filter(|it| it.fine.is_none()).count()
+    /// Whether a tenth of the links across blocks are wide. If not, the blocks are pieces of a chain or a mesh, and
+    /// prices seldom make neighbouring pieces fit.
+    pub(super) fn has_wide_links(&self) -> bool {
+        let wide_enough = WIDE.min(self.steps.len().div_ceil(2)).max(2);
+        let is_one_block = |one: &MarkTerm, next: &MarkTerm| {
+            self.place(one.mark).block == self.place(next.mark).block
+        };
+        let mut across = 0;
+        let mut wide = 0;
+        for link in &self.links {
+            let blocks = link.terms.chunk_by(is_one_block).count();
+            across += usize::from(blocks > 1);
+            wide += usize::from(blocks >= wide_enough);
+        }
+        10 * wide >= across
+    }
+
+    /// Whether the blocks' own rules outnumber the required links. A word counts for each of its steps.
+    pub(super) fn is_mostly_within_blocks(&self) -> bool {
+        let mut own = 0;
+        for Rules { tests, words } in &self.rules {
+            own += tests.len() + words.iter().map(|word| word.steps.len()).sum::<usize>();
+        }
+        own > self.links.iter().filter(|link| link.penalty.is_none()).count()
     }
 }

@@ -1,0 +1,446 @@
+//! Finds the variables that other variables determine. The rest are *decisions*.
+//!
+//! The flattener says what defines each auxiliary. But a FlatZinc model declares its intermediate variables like any
+//! other, and in any order. So a user's variable counts as defined in these cases, of which the first to apply wins:
+//!
+//! 1. It is a function's result, a count, or the truth of a reified constraint.
+//! 2. It is the total of an equation.
+//! 3. It is a *slack*, as `under` is in `under >= needed - at_work` or in `at_work + under - over = needed`. It takes
+//!    its least possible value.
+//! 4. It is the literal of a half-reified constraint, and no other constraint minds its being true. It is true whenever
+//!    it can be.
+//!
+//! The first two keep all solutions, and the last two keep a best one. A wrong guess costs only the decomposition,
+//! since the reader refuses any use of a slack but as a penalty.
+
+use super::NO_BLOCKS;
+use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum};
+use crate::propagation::budget::Budget;
+use crate::propagation::lists::Lists;
+use crate::store::IntVar;
+use crate::structure::Obstacle;
+
+/// The work of all passes over the constraints, for each variable that one names.
+const WORK_FOR_A_MENTION: usize = 16;
+/// Breaking a cycle repeats part of the sort. A cap on the visits to each mention keeps it linear.
+const MOST_VISITS_PER_MENTION: usize = 4;
+
+#[derive(Debug)]
+pub(super) struct Definitions {
+    /// The positions of all constraints, with each definition before the constraints that read its result.
+    pub(super) order: Vec<usize>,
+    /// For each constraint, the indices of the variables that it names.
+    pub(super) mentions: Lists<u32>,
+    /// For each variable, the position of the constraint that defines it.
+    pub(super) definers: Vec<Option<usize>>,
+}
+
+impl Definitions {
+    pub(super) fn of(model: &FlatModel, budget: &mut Budget) -> Result<Self, Obstacle> {
+        let mut finder = DefinitionFinder::new(model);
+        for flat in model.constraints.iter() {
+            budget.spend(WORK_FOR_A_MENTION * flat.size())?;
+            finder.note_uses(flat);
+        }
+        finder.find_results();
+        finder.find_totals_and_slacks();
+        finder.find_half_reified();
+
+        let DefinitionFinder { mentions, definers, .. } = finder;
+        let mut definitions = Self { order: Vec::new(), mentions, definers };
+        definitions.sort(model.variables.first_auxiliary(), budget)?;
+        Ok(definitions)
+    }
+
+    /// A topological sort, by depth-first search. It breaks a cycle by making one of its variables a decision.
+    fn sort(&mut self, first_auxiliary: usize, budget: &mut Budget) -> Result<(), Obstacle> {
+        let constraints = self.mentions.len();
+        let mut visits_left = MOST_VISITS_PER_MENTION * self.mentions.joined(0..constraints).len();
+        let mut states = vec![SortState::Unseen; constraints];
+        let mut path = Vec::new();
+
+        for root in 0..constraints {
+            if states[root] == SortState::Unseen {
+                states[root] = SortState::OnPath;
+                path.push(SortFrame { constraint: root, next_mention: 0, needed_for: None });
+            }
+            while let Some(frame) = path.last_mut() {
+                let constraint = frame.constraint;
+                let Some(&index) = self.mentions.get(constraint).get(frame.next_mention) else {
+                    states[constraint] = SortState::Sorted;
+                    self.order.push(constraint);
+                    path.pop();
+                    continue;
+                };
+                frame.next_mention += 1;
+                visits_left = visits_left.checked_sub(1).ok_or(NO_BLOCKS)?;
+                budget.spend(1)?;
+
+                let index = index as usize;
+                let Some(definer) = self.definers[index].filter(|&other| other != constraint)
+                else {
+                    continue;
+                };
+                match states[definer] {
+                    SortState::Sorted => {}
+                    SortState::Unseen => {
+                        states[definer] = SortState::OnPath;
+                        let needed_for = Some(index);
+                        path.push(SortFrame { constraint: definer, next_mention: 0, needed_for });
+                    }
+                    SortState::OnPath if index < first_auxiliary => self.definers[index] = None,
+                    // An auxiliary must stay defined, so go back to the last of the user's variables.
+                    SortState::OnPath => {
+                        while let Some(frame) = path.pop() {
+                            states[frame.constraint] = SortState::Unseen;
+                            let result = frame.needed_for.ok_or(NO_BLOCKS)?;
+                            if result < first_auxiliary {
+                                self.definers[result] = None;
+                                break;
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum SortState {
+    Unseen,
+    OnPath,
+    Sorted,
+}
+
+struct SortFrame {
+    constraint: usize,
+    next_mention: usize,
+    /// The variable that the frame below reads and this constraint defines.
+    needed_for: Option<usize>,
+}
+
+/// How the constraints use one variable.
+#[derive(Clone, Copy, Debug, Default)]
+struct VariableUses {
+    mentions: u32,
+    /// The mentions in required equations.
+    in_equations: u32,
+    /// The mentions in required inequalities.
+    in_inequalities: u32,
+    /// Whether a constraint needs a mark for each of its values, which only a decision has.
+    needs_marks: bool,
+}
+
+/// How many constraints a change of one variable could break.
+#[derive(Clone, Copy, Debug, Default)]
+struct Locks {
+    against_rising: u32,
+    against_falling: u32,
+}
+
+impl Locks {
+    fn against_raising(&mut self, view: IntVar) -> &mut u32 {
+        if view.is_negated() { &mut self.against_falling } else { &mut self.against_rising }
+    }
+}
+
+struct DefinitionFinder<'a> {
+    model: &'a FlatModel,
+    mentions: Lists<u32>,
+    uses: Vec<VariableUses>,
+    definers: Vec<Option<usize>>,
+    /// By constraint.
+    is_definition: Vec<bool>,
+}
+
+impl<'a> DefinitionFinder<'a> {
+    fn new(model: &'a FlatModel) -> Self {
+        Self {
+            model,
+            mentions: Lists::new(),
+            uses: vec![VariableUses::default(); model.variables.len()],
+            definers: vec![None; model.variables.len()],
+            is_definition: vec![false; model.constraints.len()],
+        }
+    }
+
+    fn note_uses(&mut self, flat: &Flat) {
+        let needs_marks = matches!(
+            flat.statement,
+            Statement::Global(
+                Global::Regular { .. }
+                    | Global::Table { allows: true, .. }
+                    | Global::AllDifferent { .. }
+            )
+        );
+        let is_equation = required_sum(flat, Relation::Equal).is_some();
+        let is_inequality = required_sum(flat, Relation::AtMost).is_some();
+
+        let indices = variables_in(flat);
+        for &index in &indices {
+            let uses = &mut self.uses[index as usize];
+            uses.mentions += 1;
+            uses.in_equations += u32::from(is_equation);
+            uses.in_inequalities += u32::from(is_inequality);
+            uses.needs_marks |= needs_marks;
+        }
+        self.mentions.push(&indices);
+    }
+
+    /// Whether a variable is the user's, and may still be given a definition.
+    fn is_open(&self, var: IntVar) -> bool {
+        let variables = &self.model.variables;
+        var.index() < variables.first_auxiliary()
+            && variables.width(var) > 0
+            && self.definers[var.index()].is_none()
+            && !self.uses[var.index()].needs_marks
+    }
+
+    fn is_objective(&self, var: IntVar) -> bool {
+        self.model.objective.is_some_and(|objective| objective.index() == var.index())
+    }
+
+    /// Whether a variable is used as a slack is: in one sum, and perhaps in an equation for the cost.
+    fn is_loose(&self, var: IntVar) -> bool {
+        let VariableUses { mentions, in_equations, in_inequalities, .. } = self.uses[var.index()];
+        self.is_open(var)
+            && !self.is_objective(var)
+            && mentions <= 2
+            && in_inequalities <= 1
+            && in_equations + in_inequalities == mentions
+            && self.model.variables.declared(var.index()).runs().len() == 1
+    }
+
+    fn define(&mut self, var: IntVar, position: usize) {
+        self.definers[var.index()] = Some(position);
+        self.is_definition[position] = true;
+    }
+
+    /// Defines a variable if it is open, and the constraint does not also read it.
+    fn offer(&mut self, var: IntVar, position: usize) {
+        let mentions = self.mentions.get(position).iter();
+        if self.is_open(var)
+            && mentions.filter(|&&index| index as usize == var.index()).count() == 1
+        {
+            self.define(var, position);
+        }
+    }
+
+    fn find_results(&mut self) {
+        for (position, flat) in self.model.constraints.iter().enumerate() {
+            if let Some(auxiliary) = flat.defines {
+                self.define(auxiliary, position);
+                continue;
+            }
+            match (&flat.statement, flat.reification) {
+                (_, Reification::Reified(literal)) => self.offer(literal, position),
+                (Statement::Function { result, .. }, _) => self.offer(*result, position),
+                (Statement::Global(Global::Cardinality { leasts, mosts, .. }), _) => {
+                    for (&count, most) in leasts.iter().zip(mosts.iter()) {
+                        if most.is_none() {
+                            self.offer(count, position);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The required sums of one kind that define nothing yet, each with its position.
+    fn unused_sums(&self, relation: Relation) -> Vec<(usize, &'a Sum)> {
+        let mut sums = Vec::new();
+        for (position, flat) in self.model.constraints.iter().enumerate() {
+            if let Some(sum) = required_sum(flat, relation)
+                && !self.is_definition[position]
+            {
+                sums.push((position, sum));
+            }
+        }
+        sums
+    }
+
+    fn loose_terms(&self, sum: &Sum) -> Vec<(i128, IntVar)> {
+        sum.terms.iter().copied().filter(|&(_, var)| self.is_loose(var)).collect()
+    }
+
+    fn find_totals_and_slacks(&mut self) {
+        // An equation that may have a pair of slacks waits until the others have defined its remaining terms.
+        for (position, sum) in self.unused_sums(Relation::Equal) {
+            let loose = self.loose_terms(sum);
+            let has_sign = |sign| loose.iter().any(|(weight, _)| weight.signum() == sign);
+            if let Some(total) = self.total_of(sum)
+                && (self.is_objective(total) || !(has_sign(1) && has_sign(-1)))
+            {
+                self.define(total, position);
+            }
+        }
+        for (position, sum) in self.unused_sums(Relation::Equal) {
+            if let [(1, one), (-1, other)] | [(-1, one), (1, other)] = self.loose_terms(sum)[..] {
+                self.define(one, position);
+                self.define(other, position);
+            }
+        }
+        for (position, sum) in self.unused_sums(Relation::Equal) {
+            if let Some(total) = self.total_of(sum) {
+                self.define(total, position);
+            }
+        }
+        for (position, sum) in self.unused_sums(Relation::AtMost) {
+            if let [(1 | -1, slack)] = self.loose_terms(sum)[..] {
+                self.define(slack, position);
+            }
+        }
+    }
+
+    /// The variable that an equation seems to be written for.
+    fn total_of(&self, sum: &Sum) -> Option<IntVar> {
+        let open = Vec::from_iter(sum.terms.iter().copied().filter(|&(_, var)| self.is_open(var)));
+        for &(weight, var) in &open {
+            if weight.abs() == 1 && self.is_objective(var) {
+                return Some(var);
+            }
+        }
+
+        let alone_on_its_side = |sign: i128| {
+            let mut side = open.iter().filter(|(weight, _)| weight.signum() == sign);
+            match (side.next(), side.next()) {
+                (Some(&(weight, var)), None) if weight == sign => Some(var),
+                _ => None,
+            }
+        };
+        match [1, -1].map(alone_on_its_side) {
+            [Some(total), None] | [None, Some(total)] => Some(total),
+            [Some(one), Some(other)] => {
+                let width = |var| self.model.variables.width(var);
+                let wider = if width(one) > width(other) { one } else { other };
+                (width(one) != width(other)).then_some(wider)
+            }
+            [None, None] => None,
+        }
+    }
+
+    fn find_half_reified(&mut self) {
+        let mut candidates = Vec::new();
+        for (position, flat) in self.model.constraints.iter().enumerate() {
+            if let Reification::Implied(literal) = flat.reification {
+                candidates.push((position, literal));
+            }
+        }
+        // The flattener writes `literal -> connective` as a clause of two literals.
+        for (position, flat) in self.model.constraints.iter().enumerate() {
+            if let (Statement::Clause(literals), Reification::Required) =
+                (&flat.statement, flat.reification)
+                && let [one, other] = literals[..]
+            {
+                candidates.push((position, 1 - one));
+                candidates.push((position, 1 - other));
+            }
+        }
+
+        let mut locks = self.locks();
+        for (position, literal) in candidates {
+            if !self.is_definition[position]
+                && !self.is_objective(literal)
+                && *locks[literal.index()].against_raising(literal) == 1
+            {
+                self.offer(literal, position);
+            }
+        }
+    }
+
+    fn locks(&self) -> Vec<Locks> {
+        let mut locks = vec![Locks::default(); self.uses.len()];
+        for (position, flat) in self.model.constraints.iter().enumerate() {
+            let Some(views) = self.views_better_low(position, flat) else {
+                for &index in self.mentions.get(position) {
+                    locks[index as usize].against_rising += 2;
+                    locks[index as usize].against_falling += 2;
+                }
+                continue;
+            };
+            for view in views {
+                *locks[view.index()].against_raising(view) += 1;
+            }
+        }
+        locks
+    }
+
+    /// If a constraint is monotone, views of all its variables such that lowering one never does harm.
+    fn views_better_low(&self, position: usize, flat: &Flat) -> Option<Vec<IntVar>> {
+        let signed = |weight: i128, var: IntVar| if weight > 0 { var } else { -var };
+        let mut views = match flat.reification {
+            Reification::Required => Vec::new(),
+            Reification::Implied(literal) => vec![literal],
+            Reification::Reified(_) => return None,
+        };
+        match &flat.statement {
+            Statement::Clause(literals) => views.extend(literals.iter().map(|&one| 1 - one)),
+            Statement::Linear(sum, Relation::AtMost) => {
+                views.extend(sum.terms.iter().map(|&(weight, var)| signed(weight, var)));
+            }
+            Statement::Linear(sum, Relation::Equal) if self.defines_the_cost(position) => {
+                let cost = self.model.cost()?;
+                let &(own, _) = sum.terms.iter().find(|(_, var)| var.index() == cost.index())?;
+                let direction = if cost.is_negated() { own.signum() } else { -own.signum() };
+                views
+                    .extend(sum.terms.iter().map(|&(weight, var)| signed(direction * weight, var)));
+            }
+            // Whatever else is implied, its literal is still better false.
+            _ if !views.is_empty() => {
+                for var in statement_variables(&flat.statement) {
+                    views.extend([var.underlying(), -var.underlying()]);
+                }
+            }
+            _ => return None,
+        }
+        Some(views)
+    }
+
+    /// Whether a constraint defines the objective, and nothing else reads that.
+    fn defines_the_cost(&self, position: usize) -> bool {
+        self.model.objective.is_some_and(|objective| {
+            self.definers[objective.index()] == Some(position)
+                && self.uses[objective.index()].mentions == 1
+        })
+    }
+}
+
+fn required_sum(flat: &Flat, wanted: Relation) -> Option<&Sum> {
+    match (&flat.statement, flat.reification) {
+        (Statement::Linear(sum, relation), Reification::Required) if *relation == wanted => {
+            Some(sum)
+        }
+        _ => None,
+    }
+}
+
+fn statement_variables(statement: &Statement) -> Vec<IntVar> {
+    match statement {
+        Statement::Clause(literals) | Statement::Parity(literals) => literals.to_vec(),
+        Statement::Linear(sum, _) => sum.terms.iter().map(|&(_, var)| var).collect(),
+        Statement::Member(var, _) => vec![*var],
+        Statement::Function { operands, result, .. } => [&operands[..], &[*result]].concat(),
+        Statement::Global(global) => global.terms().copied().collect(),
+        Statement::Propagator(_) => Vec::new(),
+    }
+}
+
+/// By index, and without the constants.
+fn variables_in(flat: &Flat) -> Vec<u32> {
+    let mut views = statement_variables(&flat.statement);
+    if let Reification::Implied(literal) | Reification::Reified(literal) = flat.reification {
+        views.push(literal);
+    }
+    views.iter().filter(|view| !view.is_constant()).map(|view| view.index() as u32).collect()
+}
+
+/// Whether a definition's result is other than a weighted sum of what each of its operands gives by itself.
+pub(super) fn is_nonlinear(flat: &Flat) -> bool {
+    match &flat.statement {
+        Statement::Function { function, .. } => !matches!(function, Function::Count(_)),
+        _ => flat.reification != Reification::Required,
+    }
+}
