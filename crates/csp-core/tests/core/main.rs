@@ -41,6 +41,7 @@ mod search;
 mod series;
 mod settings;
 mod shards;
+mod structure;
 mod teaching;
 mod textbook;
 mod threads;

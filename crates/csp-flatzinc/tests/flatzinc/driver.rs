@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::cases::{Case, HEAD, cases};
 use crate::command::{Finished, PROGRAM, finish, read_up_to, signal};
+use crate::rosters::does_column_generation_improve;
 use crate::{solutions, sorted};
 
 const RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/minizinc");
@@ -257,4 +258,21 @@ fn floats_are_refused_by_name() {
     let model = "array [1..3] of var 0.0..1.0: f; constraint max(f) < sum(f);";
     let Finished { status, errors, .. } = finish(&mut home.minizinc("csp", model));
     assert!(status != 0 && errors.contains("float variables are not supported"), "{errors}");
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn a_roster_gets_column_generation_however_it_is_spelled() {
+    let home = Home::new();
+    let ward = [include_str!("../minizinc/roster.mzn"), include_str!("../minizinc/roster.dzn")];
+    // Each two choices meet in one spelling.
+    for (first, runs) in ["Windows", "Implications", "Automaton"].iter().enumerate() {
+        for (second, counts) in ["Sums", "Count", "Cardinality"].iter().enumerate() {
+            let penalties = ["Maximum", "Slack", "SlackAtLeast"][(first + second) % 3];
+            let spelling = format!("runs = {runs}; counts = {counts}; penalties = {penalties};");
+            let mut command = home.minizinc("csp", &(ward.concat() + &spelling));
+            let flatzinc = finish(command.args(["-c", "--output-fzn-to-stdout"])).out;
+            assert!(does_column_generation_improve(&flatzinc), "{spelling}");
+        }
+    }
 }

@@ -12,6 +12,7 @@ mod mutations;
 mod random_models;
 mod reading;
 mod refusals;
+mod rosters;
 mod same_workers;
 mod search;
 mod stopping;

@@ -2,10 +2,11 @@
 //!
 //! The FlatZinc here has the calls and the order that MiniZinc 2.6.4 gives for the model in each comment.
 
-use csp_core::{Expr, Model, Task, Workers, circuit, disjunctive, element, max, sum};
+use csp_core::{Expr, Model, Task, Workers, any, circuit, count, disjunctive, element, max, sum};
 use csp_flatzinc::Program;
 
 use crate::options;
+use crate::rosters::{self, DAYS, PEOPLE};
 
 fn running(workers: &Workers) -> Vec<String> {
     workers.running().map(String::from).collect()
@@ -188,4 +189,32 @@ fn a_travelling_salesman() {
     text += &format!("constraint int_lin_eq([{weights}-1], [{legs}, length], 0);\n");
     text += "solve minimize length;\n";
     assert_runs(&text, &salesman_in_rust());
+}
+
+#[test]
+fn a_roster_gets_column_generation() {
+    let mut model = Model::new();
+    let duty = model.int_grid("duty", PEOPLE, DAYS, 1..=3);
+    for (person, row) in duty.rows().enumerate() {
+        let minutes = sum(row.iter().map(|&duty| element([0, 480, 600], duty - 1)));
+        model.require(minutes.is_in(5000..=6500));
+        for days in row.windows(5) {
+            model.require(any(days.iter().map(|duty| duty.equals(1))));
+        }
+        for days in row.windows(2) {
+            model.require(days[0].equals(3).implies(days[1].not_equals(2)));
+        }
+        model.prefer(row[8 * person % DAYS].equals(3), 3);
+    }
+    for (day, duties) in (0..).zip(duty.columns()) {
+        for shift in [2, 3] {
+            let shortage = 3 + (day + shift) % 3 - count(&duties, shift);
+            model.penalize(&shortage, 100);
+            model.penalize(-shortage, 1);
+        }
+    }
+
+    let expected = running_in_rust(&model, model.penalty());
+    assert!(expected.iter().any(|name| name == "column generation"));
+    assert_runs(&rosters::roster(0), &expected);
 }
