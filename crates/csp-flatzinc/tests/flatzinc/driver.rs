@@ -265,8 +265,9 @@ fn floats_are_refused_by_name() {
 fn a_roster_gets_column_generation_however_it_is_spelled() {
     let home = Home::new();
     let ward = [include_str!("../minizinc/roster.mzn"), include_str!("../minizinc/roster.dzn")];
-    // Each two choices meet in one spelling.
-    for (first, runs) in ["Windows", "Implications", "Automaton"].iter().enumerate() {
+    // Each two choices meet in some spelling.
+    let ways_of_runs = ["Windows", "Implications", "Automaton", "WorkOrRestAutomaton"];
+    for (first, runs) in ways_of_runs.iter().enumerate() {
         for (second, counts) in ["Sums", "Count", "Cardinality"].iter().enumerate() {
             let penalties = ["Maximum", "Slack", "SlackAtLeast"][(first + second) % 3];
             let spelling = format!("runs = {runs}; counts = {counts}; penalties = {penalties};");

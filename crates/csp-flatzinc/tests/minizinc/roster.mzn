@@ -1,7 +1,7 @@
 % A ward's roster by Curtois and Qu's rules, as in examples/roster. Three parameters choose how it is spelled.
 include "globals.mzn";
 
-enum Runs = { Windows, Implications, Automaton };
+enum Runs = { Windows, Implications, Automaton, WorkOrRestAutomaton };
 enum Counts = { Sums, Count, Cardinality };
 enum Penalties = { Maximum, Slack, SlackAtLeast };
 Runs: runs;
@@ -89,10 +89,16 @@ predicate runs_by_automaton(Person: p) =
       ++ [if n >= shortest_run[p] then rest + 1 else 0 endif | n in 1..long]
       ++ [min(rest + n + 1, rested) | n in 1..shortest_rest[p]];
   } in
-  regular([duty[d, p] + 1 | d in Day], rested, shifts + 1,
-    array2d(1..rested, 1..shifts + 1,
-      [if s = off then after_rest[q] else after_work[q] endif | q in 1..rested, s in off..shifts]),
-    1, 1..rested);
+  if runs = Automaton then
+    regular([duty[d, p] + 1 | d in Day], rested, shifts + 1,
+      array2d(1..rested, 1..shifts + 1,
+        [if s = off then after_rest[q] else after_work[q] endif | q in 1..rested, s in off..shifts]),
+      1, 1..rested)
+  else
+    regular([1 + (duty[d, p] != off) | d in Day], rested, 2,
+      array2d(1..rested, 1..2, [[after_rest[q], after_work[q]][s] | q in 1..rested, s in 1..2]),
+      1, 1..rested)
+  endif;
 
 constraint forall(p in Person)(
   if runs = Windows then runs_by_windows(p)

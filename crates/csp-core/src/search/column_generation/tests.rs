@@ -43,7 +43,7 @@ fn long_rule(rng: &mut Rng, row: &[IntVar]) -> Constraint {
     let tuples = Vec::from_iter((0..20).map(|_| [rng.i64(0..4), rng.i64(0..3), rng.i64(0..3)]));
     let steps = [(0, 0, 0), (0, 1, 1), (0, 2, 0), (1, 0, 0), (1, 1, rng.i64(0..2))];
     let constant = IntVar::from(rng.i64(0..2));
-    match rng.u8(..7) {
+    match rng.u8(..8) {
         0 => {
             let mut word = row.to_vec();
             word.insert(rng.usize(..=row.len()), constant);
@@ -56,6 +56,7 @@ fn long_rule(rng: &mut Rng, row: &[IntVar]) -> Constraint {
             sum(row.chunks(2).map(is_worked)).at_most(length / 3)
         }
         4 => all_different([row[0], row[2], constant]),
+        5 => regular(row.iter().map(|duty| duty.at_least(1)), &Automaton::new(0, steps, [0])),
         _ => total(rng, row).is_in(length / 2..=length),
     }
 }
@@ -224,7 +225,8 @@ fn shuffled_variables_fall_into_their_rows_in_the_order_of_the_days() {
             model.require(match seed % 3 {
                 0 => all(row.windows(5).map(rests)),
                 1 => all(row.windows(2).map(rises)),
-                _ => regular(&row, &word),
+                _ if seed < 30 => regular(&row, &word),
+                _ => regular(row.iter().map(|&duty| element([0, 2, 2], duty)), &word),
             });
             if seed % 2 == 0 {
                 model.require(count(&row, 0).at_least(4));

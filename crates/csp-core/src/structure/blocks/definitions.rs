@@ -129,7 +129,7 @@ struct VariableUses {
     in_equations: u32,
     /// The mentions in required inequalities.
     in_inequalities: u32,
-    /// Whether a constraint needs a mark for each of its values, which only a decision has.
+    /// Whether a constraint needs its value for each mark of one step, so that it cannot depend on several.
     needs_marks: bool,
 }
 
@@ -189,13 +189,17 @@ impl<'a> DefinitionFinder<'a> {
         self.mentions.push(&indices);
     }
 
-    /// Whether a variable is the user's, and may still be given a definition.
-    fn is_open(&self, var: IntVar) -> bool {
+    /// Whether a variable is the user's, and has several values and no definition.
+    fn is_undefined(&self, var: IntVar) -> bool {
         let variables = &self.model.variables;
         var.index() < variables.first_auxiliary()
             && variables.width(var) > 0
             && self.definers[var.index()].is_none()
-            && !self.uses[var.index()].needs_marks
+    }
+
+    /// Whether a variable may still be given any definition.
+    fn is_open(&self, var: IntVar) -> bool {
+        self.is_undefined(var) && !self.uses[var.index()].needs_marks
     }
 
     fn is_objective(&self, var: IntVar) -> bool {
@@ -220,10 +224,12 @@ impl<'a> DefinitionFinder<'a> {
 
     /// Defines a variable if it is open, and the constraint does not also read it.
     fn offer(&mut self, var: IntVar, position: usize) {
-        let mentions = self.mentions.get(position).iter();
-        if self.is_open(var)
-            && mentions.filter(|&&index| index as usize == var.index()).count() == 1
-        {
+        let mentions = self.mentions.get(position);
+        let is_read = mentions.iter().filter(|&&index| index as usize == var.index()).count() > 1;
+        // A function of one variable can use that one's marks.
+        let may_define =
+            if mentions.len() == 2 { self.is_undefined(var) } else { self.is_open(var) };
+        if may_define && !is_read {
             self.define(var, position);
         }
     }

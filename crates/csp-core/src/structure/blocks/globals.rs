@@ -40,7 +40,7 @@ impl BlockReader<'_> {
         // For each value, how many views take it.
         let mut counts = BTreeMap::<i64, Form>::new();
         for &view in views {
-            let Some(marks) = self.marks_of(view) else {
+            let Some(marks) = self.values_by_mark(view) else {
                 counts.entry(self.constant_of(view)?).or_default().constant += 1;
                 continue;
             };
@@ -93,7 +93,7 @@ impl BlockReader<'_> {
 
     /// Reads a table as a trie, in which a state is the beginning of some rows.
     fn table(&mut self, views: &[IntVar], rows: &Tuples) -> Option<()> {
-        let first_mark = |view| self.marks_of(view)?.next().map(|(mark, _)| mark);
+        let first_mark = |view| self.values_by_mark(view)?.first().map(|&(mark, _)| mark);
         let mut positions = Vec::from_iter(0..views.len());
         sorting::sort_by_key(&mut positions, |&position| first_mark(views[position]));
 
@@ -127,7 +127,7 @@ impl BlockReader<'_> {
         let mut latest_moves: Vec<WordMove> = Vec::new();
 
         for letter in letters {
-            let Some(marks) = self.marks_of(letter.view) else {
+            let Some(marks) = self.values_by_mark(letter.view) else {
                 let value = self.constant_of(letter.view)?;
                 if block.is_none() {
                     word.start = letter.next_state(word.start, value)?;
@@ -139,7 +139,6 @@ impl BlockReader<'_> {
                 continue;
             };
 
-            let marks = Vec::from_iter(marks);
             let &(first_mark, _) = marks.first()?;
             let place = self.outline.place(first_mark);
             if *block.get_or_insert(place.block) != place.block

@@ -77,7 +77,7 @@ impl ConstraintGraph {
         let mut words = Vec::new();
         for flat in model.constraints.iter() {
             if let Statement::Global(Global::Regular { word, .. }) = &flat.statement {
-                words.push(word.iter().map(|letter| letter.index()).collect());
+                words.push(word.iter().map(|letter| builder.source_of(letter.index())).collect());
             }
         }
         Ok(Self { decisions: builder.decisions, scopes, incidence, words })
@@ -211,6 +211,11 @@ impl<'a> ScopeBuilder<'a> {
             }
         }
         Ok(scopes)
+    }
+
+    /// The one variable that another depends on. If it depends on several, the result is no index of a user's variable.
+    fn source_of(&self, index: usize) -> usize {
+        self.definitions.definers[index].map_or(index, |definer| self.scope_of[definer])
     }
 
     /// How many of the user's variables a constraint reads one by one, and not as part of a larger scope.

@@ -177,6 +177,19 @@ impl<'a> BlockReader<'a> {
         Some(marks.clone().map(move |mark| (mark, view.show(self.outline.values[mark as usize]))))
     }
 
+    /// As [`marks_of`](Self::marks_of), also for a view that depends on just one variable in a block.
+    pub(super) fn values_by_mark(&self, view: IntVar) -> Option<Vec<(Mark, i64)>> {
+        if let Some(marks) = self.marks_of(view) {
+            return Some(marks.collect());
+        }
+        let form = self.form_of(view).filter(Form::is_linear)?;
+        let marks = self.outline.step_of(form.terms.first()?.mark).marks.clone();
+        if !form.terms.iter().all(|term| marks.contains(&term.mark)) {
+            return None;
+        }
+        Some(marks.map(|mark| (mark, form.constant + form.weight_of(mark))).collect())
+    }
+
     /// The value of a view that no mark affects.
     pub(super) fn constant_of(&self, view: IntVar) -> Option<i64> {
         let form = self.form_of(view)?;
