@@ -186,7 +186,7 @@ fn a_comparison_shows_the_spread_and_its_names_stay_text() {
 
     assert!(
         table.to_json().contains(
-            r#"{"name":"\u003cb>\"&\n","runs":[{"seed":0,"complete":true,"objective":6,"#
+            r#"{"name":"\u003cb>\u0022&\u000a","runs":[{"seed":0,"complete":true,"objective":6,"#
         )
     );
     for plot in
