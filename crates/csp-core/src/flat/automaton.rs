@@ -1,5 +1,6 @@
 //! The automaton of a `regular` constraint.
 
+use crate::sorting;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ impl Automaton {
                 to: number_or_add(to),
             });
         }
-        numbered.sort_unstable();
+        sorting::sort_by(&mut numbered, Ord::cmp);
 
         let mut accepts = vec![false; numbers.len()];
         for state in accepting.into_iter().filter_map(|state| numbers.get(&state)) {

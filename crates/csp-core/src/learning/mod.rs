@@ -42,7 +42,9 @@ pub(crate) use engine::LearningEngine;
 pub(crate) use fact::{Fact, Lit, Side, View};
 pub(crate) use representation::Representation;
 pub(crate) use sums::Inequality;
-pub(crate) use trail::{Deduced, Reason, Trail};
+#[cfg(feature = "testing")]
+pub(crate) use trail::Reason;
+pub(crate) use trail::{Deduced, Trail};
 pub(crate) use values::ValueLiteral;
 #[cfg(test)]
 pub(crate) use witness::Witness;

@@ -13,6 +13,7 @@ use super::BitLiteral;
 use crate::flat::Relation;
 use crate::propagation::counters::FixingCounter;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
+use crate::sorting;
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ impl BooleanSum {
         relation: Relation,
         total: IntVar,
     ) -> Self {
-        terms.sort_by_key(|&(weight, _)| Reverse(weight));
+        sorting::sort_by_key(&mut terms, |&(weight, _)| Reverse(weight));
         Self {
             whole_weight: terms.iter().map(|&(weight, _)| weight).sum(),
             terms: terms.into(),

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use super::windows::ValueWindow;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
+use crate::sorting;
 use crate::store::IntVar;
 
 /// The value occurs from `least` to `most` times. One variable for both is the exact number.
@@ -31,7 +32,7 @@ impl ValueQuota {
         for ((&value, least), most) in values.iter().zip(leasts).zip(mosts) {
             quotas.push(Self { value, least, most: most.map_or(least, IntVar::from) });
         }
-        quotas.sort_unstable_by_key(|quota| quota.value);
+        sorting::sort_by_key(&mut quotas, |quota| quota.value);
         quotas
     }
 }

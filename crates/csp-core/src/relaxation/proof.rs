@@ -18,6 +18,7 @@
 
 use super::Relaxation;
 use crate::learning::{Deduced, Fact, LearningEngine, Representation, Trail};
+use crate::sorting;
 
 /// The largest multiplier is scaled to this. More would lose less to rounding, but with weights and
 /// bounds of 32 bits and 2^21 terms, the sums must still fit 128 bits.
@@ -168,7 +169,7 @@ fn weakened_bounds(terms: &[ProofTerm], mut spare: i128, trail: &Trail) -> Vec<F
             risen.push((rise, term));
         }
     }
-    risen.sort_by_key(|&(rise, _)| rise);
+    sorting::sort_by_key(&mut risen, |&(rise, _)| rise);
 
     let mut bounds = Vec::new();
     for (rise, term) in risen {

@@ -2,6 +2,7 @@
 
 use crate::domain::run_list::RunList;
 use crate::domain::runs::ValueRun;
+use crate::sorting;
 
 /// Values that each of some neighbouring sets has lost.
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +74,9 @@ impl SparseSets {
     pub(super) fn pack_level(&mut self, depth: usize) {
         let Some(start) = self.start_of(depth) else { return };
         let mut losses = self.log.split_off(start);
-        losses.sort_by_key(|loss| (loss.values.first, loss.values.last, loss.first_set));
+        sorting::sort_by_key(&mut losses, |loss| {
+            (loss.values.first, loss.values.last, loss.first_set)
+        });
         losses.dedup_by(|next, kept| {
             let follows =
                 next.values == kept.values && next.first_set == kept.first_set + kept.sets;

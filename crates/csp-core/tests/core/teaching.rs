@@ -184,11 +184,9 @@ fn a_comparison_shows_the_spread_and_its_names_stay_text() {
     assert_eq!(row.statistics().decisions, median);
     assert!(table.to_string().ends_with(&format!("best 6; {fewest} to {most} decisions")));
 
-    assert!(
-        table.to_json().contains(
-            r#"{"name":"\u003cb>\u0022&\u000a","runs":[{"seed":0,"complete":true,"objective":6,"#
-        )
-    );
+    assert!(table.to_json().contains(
+        r#"{"name":"\u003cb>\u0022&\u000a","runs":[{"seed":0,"complete":true,"objective":6,"#
+    ));
     for plot in
         [Plot::against("<i>", [(7.0, table.clone())]).to_string(), Plot::of(&table).to_string()]
     {

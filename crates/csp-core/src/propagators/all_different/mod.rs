@@ -16,6 +16,7 @@ pub(crate) use bounds::{Finding, HallIntervals};
 use super::bit_view::BitView;
 use crate::flat::global::Consistency;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
+use crate::sorting;
 use crate::store::{Domains, IntVar};
 
 /// Up to this many variables, the engine's disequalities are worth their quadratic memory.
@@ -64,7 +65,7 @@ impl AllDifferent {
         is_run_to_fixpoint: bool,
     ) -> Self {
         let mut sorted: SmallVec<[IntVar; 16]> = vars.iter().copied().collect();
-        sorted.sort_unstable_by_key(|var| (var.index(), var.is_negated(), var.offset()));
+        sorting::sort_by_key(&mut sorted, |var| (var.index(), var.is_negated(), var.offset()));
         let repeats = sorted.windows(2).filter(|pair| pair[0] == pair[1]);
         let repeated_views = repeats.map(|pair| pair[0]).collect();
 

@@ -12,6 +12,7 @@ use crate::domain::interval::ceiling_quotient;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
+use crate::sorting;
 use crate::structure::blocks::{Decomposition, GREATEST_PRICE, Mark};
 
 /// Prices are in units of which so many make 1 of the cost, so that rounding a dual loses little.
@@ -346,7 +347,7 @@ impl RestrictedMaster {
     /// Fixes the values that have the largest shares. Returns false if no block is mixed.
     pub(super) fn fix_values(&mut self, model: &Decomposition, rng: &mut Rng) -> bool {
         let mut candidates = self.fractional_values(model, rng);
-        candidates.sort_by(|one, other| other.merit.total_cmp(&one.merit));
+        sorting::sort_by(&mut candidates, |one, other| other.merit.total_cmp(&one.merit));
 
         // One fixing may move half a share, and more while much is undecided.
         let undecided: f64 = candidates.iter().map(|one| one.moved * (1.0 - one.moved)).sum();

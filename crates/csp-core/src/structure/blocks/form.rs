@@ -1,6 +1,7 @@
 //! What a variable equals, in terms of marks.
 
 use super::outline::{Mark, MarkTerm, Place, Terms};
+use crate::sorting;
 
 /// Far more than any sum of terms, and far from overflow.
 pub(super) const FAR: i64 = 1 << 60;
@@ -71,7 +72,7 @@ impl Form {
 
     /// With each mark once, by block and step. It checks each sum, which `sorting::merge_terms` does not.
     pub(super) fn merged(mut self, places: &[Place]) -> Option<Self> {
-        self.terms.sort_by_key(|term| (places[term.mark as usize], term.mark));
+        sorting::sort_by_key(&mut self.terms, |term| (places[term.mark as usize], term.mark));
         let mut kept = 0;
         for next in 0..self.terms.len() {
             let term = self.terms[next];

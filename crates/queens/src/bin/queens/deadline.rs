@@ -1,5 +1,6 @@
 //! The time limit of the whole command, and work that cannot watch it or the signals for itself.
 
+use std::any::Any;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -34,10 +35,18 @@ pub(crate) fn time_left() -> Duration {
 
 /// Does the work, but stops waiting for it at the time limit or a signal. The work then runs on
 /// until the program ends, so it must write no file.
-pub(crate) fn within<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(
-    work: F,
+pub(crate) fn within<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, StopReason> {
-    let (work_sender, work_receiver) = mpsc::channel::<F>();
+    let result = wait_for(Box::new(|| Box::new(work())))?;
+    Ok(*result.downcast().expect("it is the work's own result"))
+}
+
+/// Work of any type. A thread and its channels are long to compile, so all work shares one copy.
+type BoxedWork = Box<dyn FnOnce() -> Box<dyn Any + Send> + Send>;
+
+fn wait_for(work: BoxedWork) -> Result<Box<dyn Any + Send>, StopReason> {
+    let (work_sender, work_receiver) = mpsc::channel::<BoxedWork>();
     let (result_sender, result_receiver) = mpsc::channel();
     let worker = move || {
         if let Ok(work) = work_receiver.recv() {

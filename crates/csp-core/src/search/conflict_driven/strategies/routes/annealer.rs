@@ -265,7 +265,7 @@ impl Annealer {
         let RouteArcs { fleet, prices, .. } = &self.network;
         self.rng.shuffle(stops);
         let order = InsertionOrder::draw(&mut self.rng);
-        stops.sort_by_key(|&stop| match order {
+        sorting::sort_by_key(stops, |&stop| match order {
             InsertionOrder::Random => 0,
             InsertionOrder::GreatestDemand => -fleet.demands[stop],
             InsertionOrder::FarthestFromDepot => -prices[DEPOT][stop],
