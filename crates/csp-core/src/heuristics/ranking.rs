@@ -45,7 +45,7 @@ macro_rules! rankings {
             type Key = $key;
             $(const UNBEATABLE: Option<$key> = Some($unbeatable);)?
 
-            #[inline]
+            #[inline(always)]
             fn key(&self, $state: &SearchState<'_>, $var: IntVar) -> $key {
                 $body
             }

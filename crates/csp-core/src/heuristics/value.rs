@@ -43,6 +43,7 @@ pub trait ValueOrder: Clone + Send + Sync + 'static {
 pub struct MinValue;
 
 impl ValueOrder for MinValue {
+    #[inline]
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
         Decision::Equal(state.min(var))
     }
@@ -53,6 +54,7 @@ impl ValueOrder for MinValue {
 pub struct MaxValue;
 
 impl ValueOrder for MaxValue {
+    #[inline]
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
         Decision::Equal(state.max(var))
     }
@@ -105,6 +107,7 @@ fn halfway(var: IntVar, domains: &Domains) -> i64 {
 pub struct SplitLow;
 
 impl ValueOrder for SplitLow {
+    #[inline]
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
         Decision::AtMost(halfway(var, state))
     }
@@ -115,6 +118,7 @@ impl ValueOrder for SplitLow {
 pub struct SplitHigh;
 
 impl ValueOrder for SplitHigh {
+    #[inline]
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
         Decision::AtLeast(halfway(var, state).saturating_add(1))
     }
@@ -130,6 +134,7 @@ pub struct MinThenSplit {
 }
 
 impl ValueOrder for MinThenSplit {
+    #[inline]
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
         /// Walking may take a decision for each value, but each decision fixes the variable.
         const MOST_TO_WALK: u64 = 16;

@@ -9,10 +9,15 @@
 //! 2. Take the last level that has a blamed entry. If it has just one, that entry is the unique
 //!    implication point: go to step 4.
 //! 3. Replace the latest blamed entry with the entries of its premises, and go back to step 2.
-//! 4. Shorten the nogood (`minimization.rs`). The search then has it learnt (`nogoods.rs`).
+//! 4. Build the nogood from the implication point and the blamed entries, without those that the
+//!    rest imply (`minimization.rs`). The search then has it learnt (`nogoods.rs`).
+//!
+//! The blamed entries of earlier levels are kept in a list. Those of the last level change at each
+//! step 3, so they are only marked and counted.
 //!
 //! An entry for a bound is blamed only as far as it is *needed*. If the entry says `x >= 9` and the
 //! conflict needs only `x >= 5`, the weaker fact is explained, which makes a more general nogood.
+//! Every bound is a lower one, of a *side*: an integer, or its mirror image.
 //!
 //! The levels up to the *floor* hold the search's assumptions. There step 2 never stops, so only
 //! decisions are left in the end: the assumptions that cannot all hold.
@@ -21,6 +26,10 @@ use super::engine::LearningEngine;
 use super::fact::{Fact, Lit};
 use super::reduction::ClauseReduction;
 use super::trail::{FailedDeduction, Located, Position, ROOT, Reason, Trail};
+
+/// The work of fetching a reason, and of blaming each of its premises.
+const WORK_PER_REASON: usize = 8;
+const WORK_PER_PREMISE: usize = 4;
 
 /// What the analysis of one conflict knows of an entry of the trail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +46,8 @@ pub(super) enum EntryMark {
 /// The outcome of the last conflict's analysis, and the buffers that all analyses reuse.
 #[derive(Debug, Default)]
 pub(crate) struct Analysis {
-    /// The facts that were blamed at some point, whether or not they are left in the nogood.
+    /// The facts that were blamed at some point, whether or not they are left in the nogood. The
+    /// search raises their activity, so that it decides them sooner.
     pub(crate) met: Vec<Fact>,
     /// Facts that cannot all hold, the latest first.
     pub(crate) nogood: Vec<Fact>,
@@ -45,6 +55,7 @@ pub(crate) struct Analysis {
     pub(crate) glue: u32,
     /// The clause that was last learnt: the negation of each fact of the nogood, in its order.
     pub(crate) clause: Vec<Lit>,
+    /// It tracks the use of learnt clauses, to choose which to delete.
     pub(crate) reduction: ClauseReduction,
 
     /// By position on the trail.
@@ -54,11 +65,12 @@ pub(crate) struct Analysis {
     /// The positions whose marks must be cleared at the end.
     pub(super) marked: Vec<Position>,
     /// The blamed entries, except for those of the level that is being resolved.
-    pub(super) blamed: Vec<Position>,
+    pub(super) blamed_earlier: Vec<Position>,
     /// The premises that wait to be blamed, or to be checked by minimisation.
     pub(super) premises: Vec<Fact>,
 
-    /// For minimisation, by side: the blamed entry with its strongest bound so far, or else `ROOT`.
+    /// For minimisation, by side: the latest blamed entry for it that has been looked at, which has
+    /// its strongest bound, or else `ROOT`.
     pub(super) strongest: Vec<Position>,
     /// For minimisation, by level: whether it has had a blamed entry so far.
     pub(super) has_level: Vec<bool>,
@@ -66,7 +78,8 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     /// Finds the nogood of the engine's conflict. Returns false if the conflict needs no level
-    /// above `floor`, in which case the nogood is of decisions alone.
+    /// above `floor`, in which case the nogood is of assumptions alone. It is then empty if there is no
+    /// solution whatever is assumed.
     pub(crate) fn analyze(&mut self, engine: &mut LearningEngine, floor: usize) -> bool {
         let entries = engine.trail.entries.len();
         if self.marks.len() < entries {
@@ -88,7 +101,7 @@ impl Analysis {
         for position in self.marked.drain(..) {
             self.marks[position as usize] = EntryMark::Unmarked;
         }
-        self.blamed.clear();
+        self.blamed_earlier.clear();
         implication_point.is_some()
     }
 
@@ -96,7 +109,8 @@ impl Analysis {
     fn blame_conflict(&mut self, engine: &mut LearningEngine) {
         let FailedDeduction { fact, reason } = engine.trail.conflict;
         if reason == Reason::Decision {
-            // An assumption that was false from the start has no entry to blame.
+            // This assumption was false already when it was made, so it is not on the trail. It goes
+            // into the nogood at once, and what made it false is blamed below.
             self.nogood.push(fact);
         }
         engine.explain_conflict(&mut self.premises);
@@ -108,17 +122,17 @@ impl Analysis {
     /// Steps 2 and 3. Returns the unique implication point, if there is one above the floor.
     fn resolve(&mut self, engine: &mut LearningEngine, floor: usize) -> Option<Position> {
         // A reason may have no premise from its own level, so a level may run out of blamed
-        // entries.
+        // entries. Then the next level down is taken. If none is left, there is no such point.
         loop {
-            let mut position = self.blamed.iter().copied().max()?;
+            let mut position = self.blamed_earlier.iter().copied().max()?;
             let level = engine.trail.level_of(position);
             let level_start = engine.trail.start_of(level) as Position;
 
             // This level's entries are only counted. A walk down the marks finds them, latest
             // first.
-            let listed = self.blamed.len();
-            self.blamed.retain(|&blamed| blamed < level_start);
-            let mut left_in_level = listed - self.blamed.len();
+            let listed = self.blamed_earlier.len();
+            self.blamed_earlier.retain(|&blamed| blamed < level_start);
+            let mut left_in_level = listed - self.blamed_earlier.len();
 
             while left_in_level > 0 {
                 while self.marks[position as usize] != EntryMark::Blamed {
@@ -134,8 +148,8 @@ impl Analysis {
         }
     }
 
-    /// Takes the blame off an entry, and writes down its premises. A decision has none, and goes
-    /// into the nogood.
+    /// Takes the blame off an entry, and writes down its premises. A decision has none. It comes
+    /// here only as an assumption, and goes into the nogood whole, as the caller stated it.
     #[inline]
     fn replace_with_premises(&mut self, engine: &mut LearningEngine, position: Position) {
         let needed = self.needed_fact(position, &engine.trail);
@@ -147,7 +161,9 @@ impl Analysis {
         self.marks[position as usize] = EntryMark::Unmarked;
 
         engine.explain(position, needed, &mut self.premises);
-        engine.budget.charge(8 + 4 * self.premises.len() + engine.effort_for(reason));
+        engine.budget.charge(
+            WORK_PER_REASON + WORK_PER_PREMISE * self.premises.len() + engine.effort_for(reason),
+        );
         self.reduction.note_use(reason, engine);
     }
 
@@ -178,7 +194,7 @@ impl Analysis {
             if position >= level_start {
                 new_in_level += 1;
             } else {
-                self.blamed.push(position);
+                self.blamed_earlier.push(position);
             }
         }
         new_in_level

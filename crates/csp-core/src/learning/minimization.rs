@@ -31,10 +31,10 @@ impl Analysis {
         self.has_level.clear();
         self.has_level.resize(engine.trail.level() + 1, false);
 
-        let mut blamed = std::mem::take(&mut self.blamed);
+        let mut blamed = std::mem::take(&mut self.blamed_earlier);
         self.drop_implied(engine, &mut blamed);
         self.write_nogood(&engine.trail, implication_point, &blamed);
-        self.blamed = blamed;
+        self.blamed_earlier = blamed;
     }
 
     /// Step 1. It leaves the entries in ascending order.

@@ -6,7 +6,7 @@ use super::Log;
 use crate::compile::Problem;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::Limits;
-use crate::search::plan::{LearnersPart, Plan};
+use crate::search::plan::{LearnerRole, Plan};
 use crate::search::progress::Progress;
 
 #[derive(Debug)]
@@ -38,10 +38,10 @@ impl Job {
         self.plan.objective.is_some()
     }
 
-    pub(super) fn learners_part(&self) -> LearnersPart {
-        match (self.plan.learners_part(), self.question) {
-            (LearnersPart::InTurns, Question::Count) => {
-                LearnersPart::LeftOut("this is a count, and learning is not set to `always`")
+    pub(super) fn learner_role(&self) -> LearnerRole {
+        match (self.plan.learner_role(), self.question) {
+            (LearnerRole::InTurns, Question::Count) => {
+                LearnerRole::LeftOut("this is a count, and learning is not set to `always`")
             }
             (part, _) => part,
         }
@@ -49,7 +49,7 @@ impl Job {
 
     /// How many solutions of a list the workers *race* for, each searching everywhere. For the rest they
     /// divide the search, so that no solution comes twice.
-    pub(super) fn raced_solutions(&self) -> usize {
+    pub(super) fn race_quota(&self) -> usize {
         let Question::List { first } = self.question else { return 0 };
         if self.is_optimizing() {
             return 0;
@@ -57,19 +57,19 @@ impl Job {
         // Learners that all follow the user's orders would all make the same search. But only a race can
         // start from a hint.
         let is_race_useful = self.plan.is_free() || self.plan.hint.is_some();
-        match self.learners_part() {
-            LearnersPart::InTurns => first,
-            LearnersPart::Alone if is_race_useful => first,
+        match self.learner_role() {
+            LearnerRole::InTurns => first,
+            LearnerRole::WithoutDepthFirst if is_race_useful => first,
             _ => 0,
         }
     }
 
     /// Whether there are several threads, and each has a learner.
     pub(super) fn has_several_learners(&self) -> bool {
-        let is_on_every_thread = match self.learners_part() {
-            LearnersPart::LeftOut(_) => false,
-            LearnersPart::InTurns => self.plan.is_free(),
-            LearnersPart::Alone => true,
+        let is_on_every_thread = match self.learner_role() {
+            LearnerRole::LeftOut(_) => false,
+            LearnerRole::InTurns => self.plan.is_free(),
+            LearnerRole::WithoutDepthFirst => true,
         };
         self.threads > 1 && is_on_every_thread
     }

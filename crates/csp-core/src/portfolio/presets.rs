@@ -1,7 +1,7 @@
 //! What each thread runs. A preset names the workers, and the learner's strategies, that it leaves to other threads.
 
 use super::Job;
-use crate::search::plan::LearnersPart;
+use crate::search::plan::LearnerRole;
 
 #[derive(Debug)]
 pub(super) struct Preset {
@@ -72,7 +72,7 @@ impl Thread {
         } else if job.has_several_learners() {
             let last_two = WITH_LEARNERS.len() - 2;
             &WITH_LEARNERS[index.min(last_two + index % 2)]
-        } else if job.learners_part() == LearnersPart::InTurns && index + 1 == job.threads {
+        } else if job.learner_role() == LearnerRole::InTurns && index + 1 == job.threads {
             &LEARNER
         } else {
             &TREE

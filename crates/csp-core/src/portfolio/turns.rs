@@ -1,9 +1,17 @@
-//! The workers of one thread, in turns. Turns are measured in work and never by the clock, so a seed repeats the search.
+//! The workers of one thread, in turns. A *turn* is some calls of one worker's `step`. Turns are
+//! measured in counted [work](crate::propagation::budget) and never by the clock, so a seed repeats
+//! the search.
+//!
+//! The *lineup* runs from the most special worker to the most general: say tabu search, the learner,
+//! depth-first search. The last starts at once. Each of the others joins when those after it have
+//! done some work and not finished, and then takes its share of the work before they do.
 //!
 //! Before each turn:
-//! 1. A worker that waits joins in, if those after it in the list have done the work of its delay.
-//! 2. The [scheduler](crate::scheduler) picks the one that is furthest behind its share.
-//! 3. That worker is built, if this is its first turn. If the model does not suit it, it retires.
+//! 1. Workers join, or come back, if that is due.
+//! 2. Each active worker gets a weight, and the [scheduler](crate::scheduler) picks the one whose
+//!    work is furthest behind its weight.
+//! 3. If that worker is not built yet, it is built now, or retires if the model does not suit it.
+//!    That changes the weights, so the picking starts again.
 
 use std::sync::Arc;
 
@@ -17,14 +25,15 @@ use crate::scheduler::Scheduler;
 use crate::search::Statistics;
 use crate::structure::Obstacle;
 
-/// A turn is as long as the worker's share makes it, but at least this part of a whole one.
+/// A worker with little weight has shorter turns, down to this part of a whole one, so that the
+/// others do not wait long for it.
 const LEAST_PART_OF_A_TURN: f64 = 0.25;
 
 #[derive(Debug)]
 pub(super) struct Turns {
     job: Arc<Job>,
     thread: Thread,
-    /// In the order of the list of workers, which is that of the scheduler's arms.
+    /// The scheduler knows each by its position here.
     lineup: Vec<ScheduledWorker>,
     scheduler: Scheduler,
     /// `None` between turns.
@@ -45,10 +54,13 @@ struct ScheduledWorker {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum WorkerStatus {
+    /// For its delay to pass.
     Waiting,
     Active,
-    /// It gets turns once no other is active.
+    /// The thread's preset holds it back until no other worker is active.
     InReserve,
+    /// It has said that it is getting nowhere, and likewise gets no turn while another is active.
+    Stuck,
     Retired,
 }
 
@@ -119,10 +131,11 @@ impl Turns {
 
         match step {
             Step::Worked if scheduled.work >= turn.ends_at => self.end_turn(turn),
+            // A worker that is midway keeps the turn, even past its end.
             Step::Worked | Step::Midway => {}
             Step::Exhausted => shared.end(Ending::Complete),
             Step::Stuck => {
-                scheduled.status = WorkerStatus::InReserve;
+                scheduled.status = WorkerStatus::Stuck;
                 self.end_turn(turn);
             }
             Step::Retired => {
@@ -146,18 +159,25 @@ impl Turns {
         };
 
         let tuning = &self.job.problem.tuning;
+        // Turns grow with the search, so that changing workers costs ever less.
         let whole_turn = tuning.shortest_turn.max(self.work / tuning.turns_in_all_work);
-        let length = whole_turn as f64 * self.scheduler.weight(position).max(LEAST_PART_OF_A_TURN);
         let began_at = self.lineup[position].work;
+        // A first turn is a whole one, since the worker's share rests on how it fares there.
+        let part = if began_at == 0 { 1.0 } else { self.scheduler.weight(position) };
+        let length = whole_turn as f64 * part.max(LEAST_PART_OF_A_TURN);
         Ok(*self.turn.insert(WorkersTurn { position, began_at, ends_at: began_at + length as u64 }))
     }
 
+    /// The turn is charged at the weight that the worker has earned in it.
     fn end_turn(&mut self, turn: WorkersTurn) {
+        self.set_weights();
         self.scheduler.charge(turn.position, self.lineup[turn.position].work - turn.began_at);
         self.turn = None;
     }
 
-    /// Step 1. A worker need not wait if there is none after it to wait for, or if one of those is stuck.
+    /// Point 1 above. A waiting worker joins once those after it have done the work of its delay, or
+    /// at once if none of those is active or one is stuck. If then no worker is active, those that
+    /// are in reserve or stuck come back.
     fn admit(&mut self) {
         let mut later_work = 0;
         let mut is_any_active = false;
@@ -172,20 +192,20 @@ impl Turns {
             }
             later_work += scheduled.work;
             is_any_active |= scheduled.status == WorkerStatus::Active;
-            is_any_stuck |=
-                scheduled.status == WorkerStatus::InReserve && scheduled.worker.is_some();
+            is_any_stuck |= scheduled.status == WorkerStatus::Stuck;
         }
 
         if !is_any_active {
             for scheduled in &mut self.lineup {
-                if scheduled.status == WorkerStatus::InReserve {
+                if matches!(scheduled.status, WorkerStatus::InReserve | WorkerStatus::Stuck) {
                     scheduled.status = WorkerStatus::Active;
                 }
             }
         }
     }
 
-    /// Each active worker takes its share of what those before it leave, so the weights add up to 1.
+    /// Point 2. A worker's weight is its part of all the work. Each active one takes its share of
+    /// what those before it leave, and the last takes the rest.
     fn set_weights(&mut self) {
         let last_active =
             self.lineup.iter().rposition(|scheduled| scheduled.status == WorkerStatus::Active);
@@ -195,7 +215,7 @@ impl Turns {
                 _ if scheduled.status != WorkerStatus::Active => 0.0,
                 _ if Some(position) == last_active => 1.0,
                 Some(worker) => worker.share(),
-                // Any share will do. It has had no work, so it is built before the others have another turn.
+                // It has no share yet. With any weight it is picked next, since it has had no work.
                 None => 0.5,
             };
             self.scheduler.set_weight(position, left * share);
@@ -203,13 +223,15 @@ impl Turns {
         }
     }
 
-    /// Step 3.
+    /// Point 3.
     fn build(&mut self, position: usize, shared: &Shared) -> Result<(), StopReason> {
+        // The others first tell `shared` whatever the new worker may be built from.
         for worker in self.workers() {
             worker.brief_newcomer(shared);
         }
         match (self.lineup[position].recipe.build)(&self.job, self.thread, shared) {
             Ok(worker) => {
+                // A worker with a head start has the next turns to itself, until it has had that.
                 self.scheduler.credit(position, worker.head_start());
                 self.lineup[position].worker = Some(worker);
             }

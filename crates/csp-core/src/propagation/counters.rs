@@ -18,7 +18,7 @@ pub(crate) struct FixingCounter {
 /// A variable's index, doubled, plus the bit of the value that it is fixed to.
 pub(crate) type Key = u32;
 
-#[inline]
+#[inline(always)]
 pub(super) fn add_up(
     counters: &[(FixingCounter, QueueEntry)],
     trail: &mut CellTrail,

@@ -40,12 +40,12 @@ pub(crate) struct Plan {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LearnersPart {
+pub(crate) enum LearnerRole {
     /// The learner has no part, for this reason.
     LeftOut(&'static str),
     /// The learner takes turns with depth-first search.
     InTurns,
-    Alone,
+    WithoutDepthFirst,
 }
 
 /// A user's choice of the variables to free, from the best solution and a random number.
@@ -147,13 +147,13 @@ impl Plan {
     }
 
     /// Who answers a question that is not a count or a list.
-    pub(crate) fn learners_part(&self) -> LearnersPart {
-        use LearnersPart::{Alone, InTurns, LeftOut};
+    pub(crate) fn learner_role(&self) -> LearnerRole {
+        use LearnerRole::{InTurns, LeftOut, WithoutDepthFirst};
         match (self.learning, self.traversal) {
             (Learning::Never, _) => LeftOut("learning is set to `never`"),
             _ if self.textbook.is_some() => LeftOut("the propagation is not full"),
             (_, Traversal::LimitedDiscrepancy) => LeftOut("discrepancy search does not learn"),
-            (Learning::Always, _) | (_, Traversal::Backjumping) => Alone,
+            (Learning::Always, _) | (_, Traversal::Backjumping) => WithoutDepthFirst,
             _ if self.observer.is_some() => {
                 LeftOut("the search is observed, and learning is not set to `always`")
             }
@@ -172,11 +172,11 @@ impl Plan {
     }
 
     pub(crate) fn only_learns(&self) -> bool {
-        self.learners_part() == LearnersPart::Alone
+        self.learner_role() == LearnerRole::WithoutDepthFirst
     }
 
     pub(crate) fn may_learn(&self) -> bool {
-        !matches!(self.learners_part(), LearnersPart::LeftOut(_))
+        !matches!(self.learner_role(), LearnerRole::LeftOut(_))
     }
 
     pub(crate) fn restarts(&self) -> Restarts {

@@ -198,6 +198,7 @@ mod sealed {
 impl Readable for IntVar {
     type Value = i64;
 
+    #[inline]
     fn read(&self, solution: &Solution) -> i64 {
         self.show(solution.values[solution.layouts.index_of(*self)])
     }

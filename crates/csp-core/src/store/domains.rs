@@ -203,7 +203,7 @@ impl Domains {
     }
 
     /// Panics if the variable is not this model's.
-    #[inline]
+    #[inline(always)]
     pub(super) fn slot_of(&self, var: IntVar) -> DomainSlot {
         match self.slot_cells().get(var.index()).map(DomainSlot::of) {
             Some(slot) if var.index() < self.variables && var.belongs_to(slot.owner()) => slot,

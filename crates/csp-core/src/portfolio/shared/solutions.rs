@@ -26,7 +26,7 @@ impl Shared {
     /// dropped, since it belongs to whoever has that piece of the search.
     pub(crate) fn offer_in_race(&self, find: Find) {
         let results = &mut *locked(&self.results);
-        if results.pool.raced.len() < self.job.raced_solutions() {
+        if results.pool.raced.len() < self.job.race_quota() {
             self.accept(results, find);
         }
     }
@@ -99,7 +99,7 @@ impl Shared {
         if pool.raced.iter().any(|raced| raced.agrees_with(solution, projection)) {
             return false;
         }
-        if pool.raced.len() < self.job.raced_solutions() {
+        if pool.raced.len() < self.job.race_quota() {
             pool.raced.push(solution.clone());
         }
         true
@@ -157,7 +157,7 @@ impl Shared {
     }
 
     /// The solutions of the race, but for the first `known`.
-    pub(crate) fn raced_after(&self, known: usize) -> Vec<Solution> {
+    pub(crate) fn race_solutions_from(&self, known: usize) -> Vec<Solution> {
         locked(&self.results).pool.raced[known..].to_vec()
     }
 }

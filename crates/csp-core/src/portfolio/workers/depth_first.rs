@@ -9,7 +9,7 @@ use crate::portfolio::worker::{Method, Recipe, Step, Worker};
 use crate::portfolio::{Job, Question};
 use crate::propagation::limits::StopReason;
 use crate::search::depth_first::DepthFirst;
-use crate::search::plan::LearnersPart;
+use crate::search::plan::LearnerRole;
 use crate::search::{Statistics, Verdict};
 use crate::structure::Obstacle;
 
@@ -31,7 +31,8 @@ const ALWAYS_CHECKED: u64 = 2;
 const WORK_PER_CHECK: u64 = 32;
 
 fn obstacle(job: &Job) -> Option<&'static str> {
-    (job.learners_part() == LearnersPart::Alone).then_some("the learner is set to search alone")
+    (job.learner_role() == LearnerRole::WithoutDepthFirst)
+        .then_some("the learner is set to search alone")
 }
 
 fn build(job: &Arc<Job>, _: Thread, _: &Shared) -> Result<Box<dyn Worker>, Obstacle> {
@@ -128,8 +129,7 @@ impl DepthFirstWorker {
         let job = &self.job;
         let mut budget = shared.budget();
         // A huge model can be compiled as it is flattened, to save memory. That is no saving if the learner follows.
-        if job.learners_part() == LearnersPart::InTurns && (job.is_optimizing() || job.threads > 1)
-        {
+        if job.learner_role() == LearnerRole::InTurns && (job.is_optimizing() || job.threads > 1) {
             job.problem.flattening(&mut budget)?;
         }
         Ok(Box::new(DepthFirst::new(&job.problem, job.plan.clone(), budget, job.progress.clone())?))

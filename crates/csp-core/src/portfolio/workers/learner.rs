@@ -1,8 +1,13 @@
 //! The [learner](crate::search::conflict_driven) as a worker.
 //!
-//! In an optimisation it searches everywhere to the end, and takes up each better solution of other workers.
-//! In a list it searches everywhere only while the *race* for the first solutions lasts. Then it leaves the rest
-//! to depth-first search, or if there is none, it lists *parts* of the search, which the threads share out.
+//! In an optimisation it searches the whole problem to the end, and takes up the better solutions of
+//! other workers.
+//!
+//! When solutions are to be listed, even just one, the workers first *race*: each searches the whole
+//! problem, until they have found the one or two that the caller is likely to want. Racing on would
+//! find each solution several times. So the learner then leaves the rest to depth-first search. If
+//! there is no such worker, the problem is cut into *parts*, and each thread's learner lists the
+//! solutions of one part after another.
 
 use std::sync::Arc;
 
@@ -13,7 +18,7 @@ use crate::portfolio::worker::{Method, Recipe, Step, Worker};
 use crate::propagation::limits::StopReason;
 use crate::search::conflict_driven::strategies::{self, Strategies};
 use crate::search::conflict_driven::{HintRepair, Learner, SearchPart};
-use crate::search::plan::{LearnersPart, Plan};
+use crate::search::plan::{LearnerRole, Plan};
 use crate::search::{Statistics, Verdict};
 use crate::structure::{CostStructure, Obstacle};
 
@@ -23,13 +28,14 @@ pub(super) const RECIPE: Recipe = Recipe { name: "learner", obstacle, delay, bui
 const PARTS_PER_THREAD: usize = 32;
 
 fn obstacle(job: &Job) -> Option<&'static str> {
-    match job.learners_part() {
-        LearnersPart::LeftOut(reason) => Some(reason),
-        LearnersPart::InTurns | LearnersPart::Alone => None,
+    match job.learner_role() {
+        LearnerRole::LeftOut(reason) => Some(reason),
+        LearnerRole::InTurns | LearnerRole::WithoutDepthFirst => None,
     }
 }
 
-/// Only the learner can repair a hint, so with one it goes first.
+/// Only the learner can repair a *hint*, the values that the user wants a solution to be near. So
+/// with one it goes first.
 fn delay(job: &Job) -> u64 {
     if job.plan.hint.is_some() {
         return 0;
@@ -39,8 +45,9 @@ fn delay(job: &Job) -> u64 {
 }
 
 fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {
-    let is_race_over = !job.is_optimizing() && shared.raced_after(0).len() == job.raced_solutions();
-    if is_race_over && job.learners_part() == LearnersPart::InTurns {
+    let is_race_over =
+        !job.is_optimizing() && shared.race_solutions_from(0).len() == job.race_quota();
+    if is_race_over && job.learner_role() == LearnerRole::InTurns {
         return Err(Obstacle::Because("the rest of a list is left to depth-first search"));
     }
 
@@ -49,6 +56,7 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
     if job.has_several_learners() {
         learner.start_sharing();
     }
+    // Each thread's preset varies the learner, so that they do not all make the same search.
     if !thread.preset.takes_suggestions {
         learner.ignore_suggestions();
     }
@@ -70,6 +78,8 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
     }))
 }
 
+/// For the list of workers that users read: which strategies would run. Some need a structure in the
+/// objective, so this reads the model, but it builds no engine.
 fn survey(job: &Job) -> Result<Vec<Method>, Obstacle> {
     let Job { problem, plan, .. } = job;
     let mut structure = CostStructure::default();
@@ -96,6 +106,7 @@ struct LearnerWorker {
     raced_count: usize,
     /// The part that it is listing, once the race is over.
     part: Option<SearchPart>,
+    /// How far it has read in the nogoods that the learners share.
     bookmark: Bookmark,
     /// The work at which it next exchanges clauses, if there are other learners.
     next_exchange_at: u64,
@@ -103,23 +114,26 @@ struct LearnerWorker {
 
 impl Worker for LearnerWorker {
     fn step(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
-        if !self.job.is_optimizing() && self.raced_count == self.job.raced_solutions() {
-            return match self.job.learners_part() {
-                LearnersPart::Alone => self.list_part(work, shared),
+        if !self.job.is_optimizing() && self.raced_count == self.job.race_quota() {
+            return match self.job.learner_role() {
+                LearnerRole::WithoutDepthFirst => self.list_part(work, shared),
                 _ => Ok(Step::Retired),
             };
         }
         if self.hear_from_others(shared)? {
             return Ok(Step::Worked);
         }
-        self.search_everywhere(work, shared)
+        self.search_whole_problem(work, shared)
     }
 
     fn work(&self) -> u64 {
         self.learner.work()
     }
 
-    /// The more decisions its jumps pass over, the less depth-first search has to offer beside it.
+    /// A decision is *idle* if it has no part in a conflict below it. The learner jumps over those, and
+    /// depth-first search would try their alternatives for nothing. So the more of them recent conflicts
+    /// have had on average, the larger is the learner's share. It is smaller in a *guided* search, where
+    /// both must follow the user's orders, than in a free one, where it also has its strategies.
     fn share(&self) -> f64 {
         let tuning = &self.job.problem.tuning;
         let is_free = self.job.plan.is_free();
@@ -145,20 +159,22 @@ impl LearnerWorker {
     fn hear_from_others(&mut self, shared: &Shared) -> Result<bool, StopReason> {
         let has_peers = self.job.has_several_learners();
         let is_exchange_due = has_peers && self.learner.work() >= self.next_exchange_at;
-        // A nogood may rest on a solution's being known. So nogoods are fetched first, and are added last.
+        // Another learner's nogood may hold only once some solution is excluded or beaten. So nogoods are
+        // fetched before the solutions, and added after them: then no solution that they rely on is missing.
         let mut nogoods = Vec::new();
         if is_exchange_due {
             nogoods = shared.exchange_nogoods(self.learner.export(), &mut self.bookmark);
             self.next_exchange_at = self.learner.work() + self.job.problem.tuning.between_exchanges;
         }
 
-        let raced = shared.raced_after(self.raced_count);
+        let raced = shared.race_solutions_from(self.raced_count);
         for solution in &raced {
             self.learner.exclude(&solution.values, self.job.plan.projection.as_deref());
             self.raced_count += 1;
             self.hint_repair = None;
         }
-        // Adopting a solution is a restart, and another thread may find them in quick succession.
+        // Adopting a solution is a restart, and another thread may find them in quick succession. So
+        // beside other learners it adopts only the latest, at each exchange.
         if is_exchange_due || !has_peers {
             self.adopt_incumbent(shared)?;
         }
@@ -176,7 +192,8 @@ impl LearnerWorker {
         Ok(())
     }
 
-    fn search_everywhere(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
+    /// A try at repairing the hint takes as long as it needs, and the repair keeps the turn until it is over.
+    fn search_whole_problem(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
         if let Some(repair) = &mut self.hint_repair {
             let verdict = repair.step(&mut self.learner)?;
             if verdict == Verdict::Paused && !repair.has_given_up() {
@@ -188,9 +205,10 @@ impl LearnerWorker {
 
         let best = self.incumbent.as_ref().map(|incumbent| &incumbent.solution);
         let until = self.learner.work() + work;
-        let verdict = self.strategies.advance(&mut self.learner, &[], best, until)?;
+        let no_assumptions = &[];
+        let verdict = self.strategies.advance(&mut self.learner, no_assumptions, best, until)?;
         let strategy = self.strategies.current();
-        // The bound is told once in a strategy's turn, which keeps the log short.
+        // The bound is told only when the learner changes strategy, which keeps the log short.
         if verdict == Verdict::Paused
             && self.strategies.is_turn_over(&self.learner)
             && let Some(costs) = self.learner.root_costs()
@@ -200,7 +218,7 @@ impl LearnerWorker {
         Ok(self.report(verdict, strategy, shared))
     }
 
-    /// Passes on the verdict of a search of everywhere.
+    /// Passes on the verdict of a search of the whole problem.
     fn report(&mut self, verdict: Verdict, finder: &'static str, shared: &Shared) -> Step {
         match verdict {
             Verdict::Paused => return Step::Worked,
@@ -210,6 +228,7 @@ impl LearnerWorker {
         let solution = self.learner.solution();
         match self.learner.costs() {
             Some(costs) => {
+                // At a solution, only one cost is left.
                 let cost = costs.least;
                 shared.offer(Find::new(solution.clone(), Some(cost), finder));
                 self.learner.beat(cost);
@@ -250,6 +269,7 @@ impl LearnerWorker {
                 {
                     shared.parts.give(part);
                 }
+                // The whole counts as one part, which these have replaced.
                 return Ok(self.finish_part(shared));
             }
         }

@@ -11,7 +11,7 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::Solution;
 use crate::search::column_generation::ColumnGeneration;
-use crate::search::plan::LearnersPart;
+use crate::search::plan::LearnerRole;
 use crate::search::proposing::ProposingSearch;
 use crate::search::tabu::TabuSearch;
 use crate::structure::{Obstacle, blocks, shop};
@@ -68,10 +68,10 @@ fn obstacle(job: &Job) -> Option<&'static str> {
     if !job.is_optimizing() {
         return Some("there is no objective");
     }
-    match job.learners_part() {
-        LearnersPart::InTurns => job.plan.shaping(),
-        LearnersPart::Alone => Some("the learner is set to search alone"),
-        LearnersPart::LeftOut(_) => job.plan.shaping().or(Some("it runs only beside the learner")),
+    match job.learner_role() {
+        LearnerRole::InTurns => job.plan.shaping(),
+        LearnerRole::WithoutDepthFirst => Some("the learner is set to search alone"),
+        LearnerRole::LeftOut(_) => job.plan.shaping().or(Some("it runs only beside the learner")),
     }
 }
 
