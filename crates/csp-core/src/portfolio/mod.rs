@@ -177,6 +177,7 @@ fn advance_sequentially(
     shared: &Shared,
     work: u64,
 ) -> Advance {
+    let _guard = EndOnPanic { shared, was_panicking: std::thread::panicking() };
     let pause_at = turns.work().saturating_add(work);
     loop {
         let has_ended = shared.has_ended();
@@ -195,5 +196,21 @@ fn advance_sequentially(
             return Advance::Paused;
         }
         turns.step(shared);
+    }
+}
+
+/// A panic in a user's closure leaves its worker in the middle of a step. If the caller catches it, the
+/// search must not go on from there.
+struct EndOnPanic<'a> {
+    shared: &'a Shared,
+    /// A search may also run within a destructor, during another panic.
+    was_panicking: bool,
+}
+
+impl Drop for EndOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() && !self.was_panicking {
+            self.shared.end(Ending::Stopped(StopReason::Cancelled));
+        }
     }
 }

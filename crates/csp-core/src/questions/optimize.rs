@@ -1,6 +1,7 @@
 //! The best solution.
 
 use std::iter::FusedIterator;
+use std::time::Instant;
 
 use super::Solver;
 use super::solutions::next_without_pausing;
@@ -147,19 +148,21 @@ impl Improvements {
 
     /// Holds the current objective to its value, and looks for a solution that beats the best in the next.
     fn start_next_stage(&mut self) {
-        let spent = self.statistics();
+        let began = Instant::now();
+        let mut spent = self.statistics();
         let (Some(stages), Some(best)) = (&mut self.stages, &self.best) else { return };
         let settled = &stages.objectives[stages.current];
         stages.solver =
             stages.solver.assuming([settled.equals(best.value(settled))]).expect(CHECKED);
         stages.current += 1;
-        stages.spent = spent;
         stages.has_stopped_at_gap |= self.portfolio.stopped().is_some();
 
         let objective = &stages.objectives[stages.current];
         let value = best.value(objective);
         let mut solver =
             stages.solver.assuming([objective.less_than(value)]).expect(CHECKED).hint_from(best);
+        spent.elapsed += began.elapsed();
+        stages.spent = spent;
         solver.limits.deduct(spent.elapsed, spent.decisions, spent.solutions);
         self.portfolio = solver.minimize(objective).expect(CHECKED).portfolio;
         self.portfolio.note_earlier_solution(value, "the stage before");

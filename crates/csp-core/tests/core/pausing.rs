@@ -1,5 +1,6 @@
 //! A search that is paused, and goes on.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use csp_core::heuristics::{FirstFail, Random};
@@ -101,12 +102,26 @@ fn a_pause_comes_within_one_long_propagation() {
     model.require((x + z).less_than(y));
     model.require((y + z).less_than(x));
 
-    let mut search = model.solver().unwrap().learning(Learning::Never).solutions();
-    for _ in 0..5 {
-        let before = search.statistics().propagations;
-        assert_eq!(search.advance(100_000), Advance::Paused);
-        assert!((1..100_000).contains(&(search.statistics().propagations - before)));
+    let solver = model.solver().unwrap();
+    let hinted = solver.clone().hint([z.equals(1)]).unwrap();
+    for solver in
+        [solver.clone().learning(Learning::Never), solver.learning(Learning::Always), hinted]
+    {
+        let mut search = solver.solutions();
+        for _ in 0..5 {
+            let before = search.statistics().propagations;
+            assert_eq!(search.advance(100_000), Advance::Paused);
+            assert!((1..100_000).contains(&(search.statistics().propagations - before)));
+        }
     }
+}
+
+#[test]
+fn a_search_does_not_go_on_after_a_panic_that_is_caught() {
+    let order = heuristics::variable_by_key(|_, _| -> i64 { panic!("in the user's order") });
+    let mut search = queens_solver(8).variable_order(order).solutions();
+    assert!(catch_unwind(AssertUnwindSafe(|| search.next())).is_err());
+    assert_eq!(search.next_outcome(), Outcome::Stopped(StopReason::Cancelled));
 }
 
 #[test]

@@ -169,6 +169,8 @@ impl Shared {
             return problem.encode(&plan.request(root.as_ref()), self.budget());
         }
         let mut first = locked(&self.encoded);
+        // The search may have ended during the wait.
+        self.budget().check_if_due()?;
         let encoded = match first.take() {
             Some(encoded) => encoded,
             None => problem.encode(&plan.request(None), self.budget())?,

@@ -14,10 +14,16 @@ use crate::search::Solution;
 
 impl Shared {
     /// Steps 1 and 2.
-    pub(crate) fn offer(&self, find: Find) {
+    pub(crate) fn offer(&self, mut find: Find) {
         if self.job.question == Question::Count {
             find.check(&self.job);
             return self.count_solutions(1, find.is_last);
+        }
+        // Many solutions of a list can wait in the queue. If the reader had to check them all, it would
+        // fall behind the threads, and overrun a limit.
+        if self.job.threads > 1 && !self.job.is_optimizing() {
+            find.check(&self.job);
+            find.checking = Checking::Waived;
         }
         self.accept(&mut locked(&self.results), find);
     }

@@ -195,6 +195,9 @@ impl LearnerWorker {
     /// A try at repairing the hint takes as long as it needs, and the repair keeps the turn until it is over.
     fn search_whole_problem(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
         if let Some(repair) = &mut self.hint_repair {
+            if !self.learner.propagate_root_until(self.learner.work() + work)? {
+                return Ok(Step::Midway);
+            }
             let verdict = repair.step(&mut self.learner)?;
             if verdict == Verdict::Paused && !repair.has_given_up() {
                 return Ok(Step::Midway);
@@ -260,7 +263,11 @@ impl LearnerWorker {
         // From here on its clauses exclude solutions that the other learners have not heard of.
         self.learner.stop_sharing();
         match shared.parts.take().ok_or(StopReason::Cancelled)? {
-            Piece::Given(part) => self.part = Some(part),
+            Piece::Given(part) => {
+                // It may still stand under some of a hint, and must not take that for the part.
+                self.learner.return_to_root();
+                self.part = Some(part);
+            }
             Piece::Whole if self.job.threads == 1 => self.part = Some(SearchPart::new()),
             Piece::Whole => {
                 for part in self

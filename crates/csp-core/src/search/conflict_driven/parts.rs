@@ -27,6 +27,7 @@ impl Learner {
         let mut indices = Vec::from_iter(in_phases.chain(0..self.variables.len()));
         indices.retain(|&index| plan.shows(index));
 
+        self.return_to_root();
         let mut parts = VecDeque::from([SearchPart::new()]);
         for _ in 0..CUTS_FOR_EACH_PART * wanted {
             if parts.len() >= wanted {

@@ -312,6 +312,20 @@ impl Learner {
         }
     }
 
+    /// If the learner is at its root, it propagates there. Returns false if it has had to pause. Bounds may
+    /// creep at the root for minutes, so this comes before any search that cannot pause within that.
+    pub(crate) fn propagate_root_until(&mut self, until: u64) -> Result<bool, StopReason> {
+        if self.engine.trail.level() > 0 {
+            return Ok(true);
+        }
+        match self.engine.propagate_until(until) {
+            Ok(is_over) => Ok(is_over),
+            // The engine keeps its conflict for the search to find.
+            Err(Halt::Failed) => Ok(true),
+            Err(Halt::Stopped(reason)) => Err(reason),
+        }
+    }
+
     /// Returns to the root and propagates there. Returns false if no solution is left.
     pub(super) fn settle_root(&mut self) -> Result<bool, StopReason> {
         self.return_to_root();

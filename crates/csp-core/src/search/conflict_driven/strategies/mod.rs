@@ -14,7 +14,6 @@ use strategy::{Candidate, Strategy, Turn, TurnReport};
 use super::Learner;
 use crate::learning::Fact;
 use crate::model::Model;
-use crate::propagation::engine::Halt;
 use crate::propagation::limits::StopReason;
 use crate::scheduler::Scheduler;
 use crate::search::plan::Plan;
@@ -120,13 +119,8 @@ impl Strategies {
         #[cfg(test)]
         learner.watch_turn_of(self.current());
 
-        // Bounds may creep at the root for minutes, and not every strategy could pause within that.
-        if learner.engine.trail.level() == 0 {
-            match learner.engine.propagate_until(until) {
-                Ok(false) => return Ok(Verdict::Paused),
-                Err(Halt::Stopped(reason)) => return Err(reason),
-                Ok(true) | Err(Halt::Failed) => {}
-            }
+        if !learner.propagate_root_until(until)? {
+            return Ok(Verdict::Paused);
         }
         let ends_at = self.turn.ends_at;
         let turn = Turn { assumptions, best, pause_at: until.min(ends_at), ends_at };
