@@ -64,7 +64,7 @@ impl Propagator for Auditor {
             }
             (Status::Entailed, Some(instance)) => {
                 let left = current(&instance.variables, context);
-                let assignments: usize = left.iter().map(Vec::len).product();
+                let assignments: usize = left.iter().map(|set| set.len()).product();
                 instance.solutions_within(&left).count() == assignments
             }
             _ => true,

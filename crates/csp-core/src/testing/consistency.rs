@@ -1,6 +1,6 @@
 //! The definitions of the levels of consistency, as checks.
 
-use super::instance::{Checked, Holds, ValueSets, product};
+use super::instance::{Checked, Holds, ValueSet, ValueSets, product};
 use crate::Consistency;
 
 /// The bounds check tries every tuple between the bounds, so it passes over wider nodes.
@@ -44,7 +44,7 @@ fn first_leftover(sets: &ValueSets, should_go: impl Fn(usize, i64) -> bool) -> O
 /// A value to which another variable is fixed.
 fn taken_value(sets: &ValueSets) -> Option<Leftover> {
     first_leftover(sets, |position, value| {
-        sets.iter().enumerate().any(|(other, set)| other != position && set == &[value])
+        sets.iter().enumerate().any(|(other, set)| other != position && set[..] == [value])
     })
 }
 
@@ -69,8 +69,8 @@ fn unsupported_bound(sets: &ValueSets, holds: &Holds<'_>) -> Option<Leftover> {
         if tuples > MOST_TUPLES {
             return None;
         }
-        bounds.push(vec![least, greatest]);
-        hulls.push(Vec::from_iter(least..=greatest));
+        bounds.push(ValueSet::from_slice(&[least, greatest]));
+        hulls.push(ValueSet::from_iter(least..=greatest));
     }
     unsupported(&bounds, &hulls, holds)
 }

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use smallvec::SmallVec;
+
 use crate::random::Rng;
 use crate::{Consistency, Constraint, Domain, Domains, IntVar, Model};
 
@@ -36,7 +38,9 @@ pub(super) struct Subject<'a> {
 }
 
 /// A list of values for each of some variables.
-pub(super) type ValueSets = Vec<Vec<i64>>;
+pub(super) type ValueSets = Vec<ValueSet>;
+/// The harness makes millions, and nearly all are this short.
+pub(super) type ValueSet = SmallVec<[i64; MOST_VALUES + 1]>;
 
 /// Which values the cases have.
 #[derive(Clone, Debug)]
@@ -202,7 +206,7 @@ pub(super) fn current(vars: &[IntVar], domains: &Domains) -> ValueSets {
 }
 
 /// Every way to take one value from each set, ascending.
-pub(super) fn product(sets: &[Vec<i64>]) -> Vec<Vec<i64>> {
+pub(super) fn product(sets: &[ValueSet]) -> Vec<Vec<i64>> {
     let mut tuples = vec![Vec::new()];
     for set in sets {
         let mut longer = Vec::with_capacity(tuples.len() * set.len());

@@ -90,15 +90,14 @@ impl CheckedWalk<'_> {
 
         let branches = if self.path.len() < BRANCHING_DEPTH { BRANCHES } else { 1 };
         for _ in 0..branches {
-            self.branch()?;
+            self.branch(&after)?;
         }
         Ok(())
     }
 
     /// Takes a random decision, visits the node that it leads to, and undoes it.
-    fn branch(&mut self) -> Checked {
+    fn branch(&mut self, domains_before: &ValueSets) -> Checked {
         let Some((var, decision)) = self.random_decision() else { return Ok(()) };
-        let domains_before = self.domains();
         let cells_before = self.domains.trail.contents().to_vec();
 
         self.path.push((var, decision));
@@ -109,7 +108,7 @@ impl CheckedWalk<'_> {
 
         // A variable's first hole may have added cells.
         let are_cells_restored = self.domains.trail.contents().starts_with(&cells_before);
-        if self.domains() != domains_before || !are_cells_restored {
+        if self.domains() != *domains_before || !are_cells_restored {
             return Err("undoing the last decision did not restore everything".into());
         }
         self.path.pop();
