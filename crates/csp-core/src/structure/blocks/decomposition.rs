@@ -3,7 +3,8 @@
 
 use super::diagram::Diagram;
 use super::form::DerivedVariable;
-use super::outline::{BlockStep, BlockTest, Mark, MarkInequality, Outline, Place, Rules, negated};
+use super::marks::{Mark, Place, negated};
+use super::outline::{BlockStep, BlockTest, MarkInequality, Outline, Rules};
 use super::unrolling::Unroller;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;

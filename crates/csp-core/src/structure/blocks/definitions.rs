@@ -13,12 +13,13 @@
 //! The first two keep all solutions, and the last two keep a best one. A wrong guess costs only the decomposition,
 //! since the reader refuses any use of a slack but as a penalty.
 
-use super::NO_BLOCKS;
 use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum};
 use crate::propagation::budget::Budget;
 use crate::propagation::lists::Lists;
 use crate::store::IntVar;
 use crate::structure::Obstacle;
+
+pub(super) const NO_BLOCKS: Obstacle = Obstacle::Because("the variables do not fall into blocks");
 
 /// The work of all passes over the constraints, for each variable that one names.
 const WORK_FOR_A_MENTION: usize = 16;

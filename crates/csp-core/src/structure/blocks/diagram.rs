@@ -5,7 +5,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::outline::{BlockTest, Mark, Word};
+use super::marks::Mark;
+use super::outline::{BlockTest, Word};
 
 /// The mark of a value, and then the marks of the tests that hold with it.
 pub(super) type EdgeLabel = SmallVec<[Mark; 2]>;

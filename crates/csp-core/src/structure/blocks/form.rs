@@ -1,6 +1,6 @@
 //! What a variable equals, in terms of marks.
 
-use super::outline::{Mark, MarkTerm, Place, Terms};
+use super::marks::{Mark, MarkTerm, Place, Terms};
 use crate::sorting;
 
 /// Far more than any sum of terms, and far from overflow.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::form::{FAR, Form};
-use super::outline::{MarkTerm, Word, WordMove};
+use super::marks::MarkTerm;
+use super::outline::{Word, WordMove};
 use super::reader::BlockReader;
 use crate::flat::automaton::{Automaton, AutomatonStep};
 use crate::flat::{Global, Tuples};

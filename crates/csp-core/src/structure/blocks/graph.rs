@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::NO_BLOCKS;
 use super::decomposition::SHORT;
+use super::definitions::NO_BLOCKS;
 use super::definitions::{Definitions, is_nonlinear};
 use crate::flat::{Flat, FlatModel, Global, Statement};
 use crate::propagation::budget::Budget;

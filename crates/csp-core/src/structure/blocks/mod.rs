@@ -6,7 +6,7 @@
 //! 1. [`definitions`] tells the *decisions* from the variables that they determine.
 //! 2. [`graph`] finds the decisions that each constraint depends on.
 //! 3. [`partition`] groups the decisions into blocks, and [`ordering`] orders each block's *steps*.
-//! 4. [`reader`] restates the constraints as an [`outline`], in sums of *marks*.
+//! 4. [`reader`] restates the constraints as an [`outline`], in sums of [`marks`].
 //! 5. [`decomposition`] turns each block's rules into a decision [`diagram`], whose paths are its columns.
 
 mod decomposition;
@@ -15,6 +15,7 @@ mod diagram;
 mod form;
 mod globals;
 mod graph;
+mod marks;
 mod ordering;
 mod outline;
 mod partition;
@@ -22,16 +23,14 @@ mod reader;
 mod unrolling;
 
 pub(crate) use decomposition::{Decomposition, GREATEST_PRICE};
-pub(crate) use outline::Mark;
+pub(crate) use marks::Mark;
 
 use super::Obstacle;
 use crate::flat::FlatModel;
 use crate::propagation::budget::Budget;
-use definitions::Definitions;
+use definitions::{Definitions, NO_BLOCKS};
 use graph::ConstraintGraph;
 use reader::BlockReader;
-
-const NO_BLOCKS: Obstacle = Obstacle::Because("the variables do not fall into blocks");
 
 pub(crate) fn decompose(model: &FlatModel, budget: &mut Budget) -> Result<Decomposition, Obstacle> {
     let objective = model.objective.ok_or(NO_BLOCKS)?;

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::decomposition::SHORT;
 use super::form::{DerivedVariable, FAR, Form, Kink, weight};
-use super::outline::{Mark, MarkInequality, MarkTerm, Outline, negated};
+use super::marks::{Mark, MarkTerm, negated};
+use super::outline::{MarkInequality, Outline};
 use crate::flat::{
     Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum, Variables,
 };

@@ -6,7 +6,8 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Diagram, DiagramEdge, EdgeLabel, Layer, WIDEST};
-use super::outline::{BlockStep, BlockTest, Mark, MarkTerm, Place};
+use super::marks::{Mark, MarkTerm, Place};
+use super::outline::{BlockStep, BlockTest};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 
