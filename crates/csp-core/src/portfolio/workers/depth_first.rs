@@ -148,7 +148,9 @@ impl DepthFirstWorker {
             search.beat(cost);
         }
 
-        let until = search.work() + work;
+        // Threads can split the search only between steps, so its first steps are short.
+        let is_young = self.job.threads > 1 && search.work() < work;
+        let until = search.work() + if is_young { 1 + search.work() / 4 } else { work };
         let verdict = match self.job.question {
             Question::Count => self.count(search, until, shared),
             Question::List { .. } => search.advance(until),
