@@ -69,8 +69,11 @@ impl Domain {
                 runs.push(ValueRun { first, last });
             }
         }
+        Self::from_runs(runs, overflowed)
+    }
 
-        // Runs that touch or overlap are joined.
+    /// Sorts the runs, and joins those that touch or overlap. It is not generic, so it is compiled once.
+    fn from_runs(mut runs: SmallVec<[ValueRun; 1]>, overflowed: bool) -> Self {
         runs.sort_unstable_by_key(|run| run.first);
         runs.dedup_by(|next, kept| {
             let touches = next.first <= kept.last.saturating_add(1);

@@ -7,7 +7,7 @@ use super::automaton::Automaton;
 use super::{Fleet, Global, Tuples};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::propagation::pace::sort_by_key;
+use crate::propagation::pace;
 
 /// 0 if a constraint holds, and otherwise how far it is from that.
 type Measure = Result<i128, StopReason>;
@@ -91,7 +91,7 @@ pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
 fn repeats(terms: &[i64], exception: Option<i64>, budget: &mut Budget) -> Measure {
     let mut sorted = terms.to_vec();
     sorted.retain(|&value| Some(value) != exception);
-    sort_by_key(&mut sorted, |&value| value, budget)?;
+    pace::sort(&mut sorted, budget)?;
     Ok(sorted.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
 }
 
@@ -104,7 +104,7 @@ fn miscounts(
     budget: &mut Budget,
 ) -> Measure {
     let mut sorted = terms.to_vec();
-    sort_by_key(&mut sorted, |&value| value, budget)?;
+    pace::sort(&mut sorted, budget)?;
 
     let mut total = 0;
     for ((&value, &least), most) in values.iter().zip(leasts).zip(mosts) {
@@ -282,7 +282,7 @@ impl TimedTasks<'_> {
             changes.push((start, self.demand(task)));
             changes.push((end, -self.demand(task)));
         }
-        sort_by_key(&mut changes, |&change| change, budget)?;
+        pace::sort(&mut changes, budget)?;
 
         let mut above = -i128::from(self.capacity.unwrap_or(1));
         let mut overloaded = Vec::new();

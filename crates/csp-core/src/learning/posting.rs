@@ -31,7 +31,11 @@ impl LearningEngine {
 
     pub(crate) fn add_clause(&mut self, literals: impl IntoIterator<Item = Lit>) {
         let not_false = literals.into_iter().filter(|&lit| !self.trail.is_false(lit));
-        let mut clause = SmallVec::<[Lit; 8]>::from_iter(not_false);
+        self.add_collected_clause(SmallVec::from_iter(not_false));
+    }
+
+    /// None of the literals is false. It is not generic, so it is compiled once.
+    fn add_collected_clause(&mut self, mut clause: SmallVec<[Lit; 8]>) {
         clause.sort_unstable();
         clause.dedup();
         #[cfg(test)]

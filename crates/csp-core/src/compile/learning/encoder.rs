@@ -276,11 +276,16 @@ impl Encoder {
 
     /// If `on` is true, so is one of the literals.
     pub(super) fn clause(&mut self, on: Lit, literals: impl IntoIterator<Item = Lit>) {
+        self.post_clause(on, &mut literals.into_iter());
+    }
+
+    /// It is not generic, so that it is compiled once for all the callers' iterators.
+    fn post_clause(&mut self, on: Lit, literals: &mut dyn Iterator<Item = Lit>) {
         if self.spend(WORK_FOR_A_CLAUSE).is_err() {
             return;
         }
         let trail = &self.engine.trail;
-        let not_false = literals.into_iter().chain([!on]).filter(|&lit| !trail.is_false(lit));
+        let not_false = literals.chain([!on]).filter(|&lit| !trail.is_false(lit));
         let clause = SmallVec::<[Lit; 8]>::from_iter(not_false);
         if clause.len() > 1 && clause.iter().all(|&lit| trail.is_open(lit)) {
             self.linear_model.add_clause(&clause);

@@ -22,6 +22,7 @@ use crate::domain::bitmap;
 use crate::domain::interval::Interval;
 use crate::flat::Function;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
+use crate::sorting;
 use crate::store::IntVar;
 
 /// Up to this many pairs of operands are all tried. It trades pruning against the time of a run,
@@ -79,7 +80,7 @@ impl<O: BinaryOperation> Arithmetic<O> {
                 }
                 context.remove_bits(var, first, !supported)?;
             } else {
-                supports.sort_unstable_by_key(|support| support[position]);
+                sorting::sort_by_key(&mut supports, |support| support[position]);
                 let values = supports.iter().map(|support| support[position]);
                 context.keep_ranges(var, values.map(|value| value..=value))?;
             }

@@ -28,7 +28,12 @@ struct TaskTime<N> {
 fn sort_times<N: Copy + Ord>(sorted: &mut Vec<TaskTime<N>>, times: impl Iterator<Item = N>) {
     sorted.clear();
     sorted.extend(times.enumerate().map(|(position, time)| TaskTime { time, position }));
-    sorted.sort_unstable_by_key(|entry| entry.time);
+    sort_by_time(sorted);
+}
+
+/// A function of its own, so that the sort is not compiled again for each iterator.
+fn sort_by_time<N: Copy + Ord>(times: &mut [TaskTime<N>]) {
+    times.sort_unstable_by_key(|entry| entry.time);
 }
 
 /// Up to this, products of times and demands can be added up in 64 bits.

@@ -131,10 +131,20 @@ const EVENTS: [&str; 9] = [
     "repeat in a later round",
 ];
 
+// Two tests, so that two cores can share the seeds.
 #[test]
 fn trees_of_random_models_are_true() {
+    audit_random_models(0..200);
+}
+
+#[test]
+fn trees_of_more_random_models_are_true() {
+    audit_random_models(200..400);
+}
+
+fn audit_random_models(seeds: std::ops::Range<u64>) {
     let mut total = Tally::new();
-    for seed in 0..400 {
+    for seed in seeds {
         let rng = &mut Rng::with_seed(seed);
         let model = models::random(rng);
         let vars = Vec::from_iter(model.variables());
