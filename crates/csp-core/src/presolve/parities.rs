@@ -1,4 +1,4 @@
-//! Gaussian elimination on a model's [parities](crate::structure::parities).
+//! Gaussian elimination on a model's [parities].
 //!
 //! Clauses cannot add parities up, so a search that learns takes exponential time on a system that this
 //! settles at once. Each row in turn is reduced by the rows before it. One that comes to two variables or

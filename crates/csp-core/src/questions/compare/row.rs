@@ -67,7 +67,7 @@ impl Row {
         self.label_cells().join(", ")
     }
 
-    /// Its setting, unless it is [a solver of your own](Comparison::with_solver).
+    /// Its setting, unless it is [a solver of your own](super::Comparison::with_solver).
     pub fn setting(&self) -> Option<&Setting> {
         match &self.label {
             RowLabel::Setting(setting) => Some(setting),
@@ -86,7 +86,7 @@ impl Row {
         self.runs.iter().rev().find_map(|run| run.stopped)
     }
 
-    /// One for each [seed](Comparison::seeds).
+    /// One for each [seed](super::Comparison::seeds).
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }
