@@ -223,6 +223,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn value(&mut self, expr: &Expr) -> Result<i64, NoValue> {
+        // Most terms of global constraints are plain variables.
+        if let (0, Some((1, Leaf::Var(var)))) = (expr.constant, expr.terms.only()) {
+            self.budget.spend(1)?;
+            return Ok(self.read(*var));
+        }
         match self.sum(expr)? {
             ExactSum { carries: 0, rest } => narrow(rest),
             _ => Err(Fault::Overflow.into()),

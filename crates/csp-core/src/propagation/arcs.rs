@@ -33,6 +33,7 @@ pub(super) struct ArcsBuilder {
 }
 
 impl ArcsBuilder {
+    #[inline]
     pub(super) fn add(&mut self, x: IntVar, y: IntVar, origin: u32, layouts: &Layouts) {
         for (source, target) in [(x, y), (y, x)] {
             let key = source.index() as u32;

@@ -30,6 +30,8 @@ pub(crate) fn degrees(network: &Network, domains: &Domains) -> Vec<u32> {
         origins.clear();
         origins.extend_from_slice(mentions.get(index));
         origins.extend(network.arcs.origins(index));
+        // The arcs of one constraint lie together, so this leaves few to sort.
+        origins.dedup();
         origins.sort_unstable();
         origins.dedup();
         degrees.push(origins.len() as u32);

@@ -98,6 +98,7 @@ impl Setup<'_> {
     ///
     /// A propagator that declares nothing else is taken to mean just these disequalities, and is
     /// never called again.
+    #[inline]
     pub fn differ(&mut self, x: IntVar, y: IntVar) {
         if self.accepts(x) && self.accepts(y) {
             self.declared.differs.push((x, y));

@@ -86,6 +86,7 @@ impl Layouts {
     }
 
     /// The value of bit 0, if the variable's domain is one word throughout.
+    #[inline]
     pub(crate) fn word_base(&self, index: usize) -> Option<i64> {
         let layout = self.at(index);
         (layout.width() < WORD_BITS as u64).then_some(layout.declared_min)
