@@ -128,6 +128,11 @@ pub(crate) struct Weights {
 }
 
 impl Tuning {
+    /// The length of a turn after so much work. Turns grow, so that changing workers costs ever less.
+    pub(crate) fn whole_turn(&self, work_so_far: u64) -> u64 {
+        self.shortest_turn.max(work_so_far / self.turns_in_all_work)
+    }
+
     #[cfg(not(feature = "tuning"))]
     pub(crate) fn new() -> Self {
         Self::DEFAULT

@@ -158,9 +158,7 @@ impl Turns {
             self.build(position, shared)?;
         };
 
-        let tuning = &self.job.problem.tuning;
-        // Turns grow with the search, so that changing workers costs ever less.
-        let whole_turn = tuning.shortest_turn.max(self.work / tuning.turns_in_all_work);
+        let whole_turn = self.job.problem.tuning.whole_turn(self.work);
         let began_at = self.lineup[position].work;
         // A first turn is a whole one, since the worker's share rests on how it fares there.
         let part = if began_at == 0 { 1.0 } else { self.scheduler.weight(position) };

@@ -1,11 +1,12 @@
 //! Watching a search, node by node.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{Solution, Traversal};
 use crate::domain::Domain;
 use crate::heuristics::{Decision, Failure};
+use crate::locks::locked;
 use crate::propagation::limits::StopReason;
 use crate::propagation::strength::Propagation;
 use crate::store::IntVar;
@@ -170,7 +171,7 @@ pub(crate) struct SharedObserver(pub(crate) Arc<Mutex<dyn Observer + Send>>);
 
 impl SharedObserver {
     pub(crate) fn lock(&self) -> MutexGuard<'_, dyn Observer + Send + 'static> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 

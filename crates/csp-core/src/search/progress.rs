@@ -4,7 +4,9 @@
 //! hands in its own.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use crate::locks::locked;
 
 pub(crate) type Share = u32;
 /// The root's share. It is large, so that it can be divided at many depths.
@@ -51,8 +53,7 @@ impl Progress {
 
     /// Hands in all that is left.
     pub(crate) fn complete(&mut self) {
-        self.unreported =
-            self.whole() - *self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+        self.unreported = self.whole() - *locked(&self.reported);
         self.report();
     }
 
@@ -61,7 +62,7 @@ impl Progress {
         let share = std::mem::take(&mut self.unreported);
         if let Some(Callback(callback)) = self.callback.as_ref().filter(|_| share > 0) {
             // The lock is held during the call, so that the fractions arrive in order.
-            let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut reported = locked(&self.reported);
             *reported += share;
             callback(f64::from(*reported) / f64::from(WHOLE));
         }

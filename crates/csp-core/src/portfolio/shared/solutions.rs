@@ -2,7 +2,8 @@
 //!
 //! 1. A worker *offers* it. It is dropped if it does not beat the incumbent, or if the race has found it already.
 //! 2. Otherwise it is counted, logged and queued, and other workers can hear of it.
-//! 3. When the caller takes it from the queue, it is checked on the model as that was written.
+//! 3. When the caller takes it from the queue, it is checked on the model as that was written. A
+//!    proposal, or a solution of a list on several threads, is checked before it is queued instead.
 
 use super::solution_pool::{Checking, Find, Incumbent, SolutionPool};
 use super::{Ending, Results, Shared};

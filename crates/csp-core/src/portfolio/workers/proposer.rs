@@ -179,8 +179,7 @@ impl Proposer {
 
     /// A proposal costs a check of the whole model, so it searches for at least as long between two.
     fn work_between_reports(&self) -> u64 {
-        let tuning = &self.job.problem.tuning;
-        let turn = tuning.shortest_turn.max(self.work() / tuning.turns_in_all_work);
+        let turn = self.job.problem.tuning.whole_turn(self.work());
         turn.max(self.job.work_to_check())
     }
 }
