@@ -11,7 +11,7 @@ use csp_flatzinc::{Options, Program};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// A run that does not finish counts as twice this.
 const LIMIT: Duration = Duration::from_secs(2);
 /// Quicker runs count as this, so that noise in the trivial ones decides nothing.

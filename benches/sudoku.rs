@@ -9,11 +9,14 @@ mod read;
 #[path = "../examples/sudoku/spreadsheet.rs"]
 mod spreadsheet;
 
+use std::path::Path;
+
 use criterion::{Criterion, Throughput};
 use model::Verdict;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = std::env::var("SUDOKUS").unwrap_or("benches/sudokus.txt".into());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let path = root.join(std::env::var("SUDOKUS").unwrap_or("benches/sudokus.txt".into()));
     let puzzles = read::puzzles(&std::fs::read_to_string(path)?)?;
     let is_unique = |clues| matches!(model::solve(clues), Ok(Verdict::Unique(_)));
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use syn::visit::{self, Visit};
 use syn::{Ident, ItemMod, ItemUse, UseTree, Visibility};
@@ -79,6 +80,9 @@ impl Visit<'_> for Module {
 struct Crate {
     modules: BTreeMap<Route, Module>,
 }
+
+/// Read once for all the tests, since that takes a second.
+static CORE: LazyLock<Crate> = LazyLock::new(|| Crate::read("crates/csp-core/src/lib.rs"));
 
 impl Crate {
     fn read(root: &str) -> Self {
@@ -175,40 +179,47 @@ fn leads_to(graph: &BTreeMap<String, BTreeSet<String>>, from: &str, to: &str) ->
 
 #[test]
 fn each_layer_of_csp_core_uses_only_those_declared_before_it() {
-    let core = Crate::read("crates/csp-core/src/lib.rs");
-    let layers = &core.modules[&Route::new()].children;
+    let layers = &CORE.modules[&Route::new()].children;
     let rank = |route: &Route| layers.iter().position(|layer| Some(layer) == route.first());
-    for (user, used) in core.uses() {
+    for (user, used) in CORE.uses() {
         let later = used.iter().find(|used| rank(used) > rank(&user));
         assert_eq!(later, None, "is used by {user:?}");
     }
 }
 
-#[test]
-fn no_modules_form_a_circle() {
+#[track_caller]
+fn assert_no_circle(name: &str, uses: &Uses) {
+    assert!(uses.values().any(|used| !used.is_empty()), "{name}");
     let mut found = BTreeSet::new();
+    for depth in 1..=4 {
+        for Dependency { user, used } in circles(uses, depth) {
+            found.insert(format!("{user} uses {used}"));
+        }
+    }
+    assert!(found.is_empty(), "{name}: {found:#?}");
+}
+
+#[test]
+fn no_modules_of_csp_core_form_a_circle() {
+    assert_no_circle("csp-core", &CORE.uses());
+}
+
+#[test]
+fn no_modules_of_the_other_crates_form_a_circle() {
     for root in [
-        "crates/csp-core/src/lib.rs",
         "crates/csp-tree/src/lib.rs",
         "crates/csp-flatzinc/src/lib.rs",
         "crates/csp-flatzinc/src/bin/fzn-csp/main.rs",
         "crates/queens/src/lib.rs",
         "crates/queens/src/bin/queens/main.rs",
     ] {
-        let uses = Crate::read(root).uses();
-        assert!(uses.values().any(|used| !used.is_empty()), "{root}");
-        for depth in 1..=4 {
-            for Dependency { user, used } in circles(&uses, depth) {
-                found.insert(format!("{root}: {user} uses {used}"));
-            }
-        }
+        assert_no_circle(root, &Crate::read(root).uses());
     }
-    assert!(found.is_empty(), "{found:#?}");
 }
 
 #[test]
 fn a_circle_is_found() {
-    let mut uses = Crate::read("crates/csp-core/src/lib.rs").uses();
+    let mut uses = CORE.uses();
     let route = |path: &str| Route::from_iter(path.split("::").map(String::from));
     assert!(uses[&route("flatten::logic")].contains(&route("model::syntax")));
 

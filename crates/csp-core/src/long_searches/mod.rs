@@ -7,6 +7,7 @@ mod trial;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 
 use families::Family;
 use trial::{Trial, TrialQuestion};
@@ -16,39 +17,76 @@ use crate::watch::{PlantedFault, Sight};
 /// A model counts as hard if one of its questions takes this many conflicts.
 const HARD: u64 = 1000;
 const THREADS: [usize; 3] = [1, 2, 4];
+/// Much of a trial runs on one thread.
+const MODELS_AT_ONCE: usize = 2;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
+/// What the models have shown so far.
+#[derive(Default)]
+struct Hunt {
+    next_seed: u64,
+    seen: BTreeMap<Sight, u64>,
+    hard: BTreeMap<Family, u64>,
+    failure: Option<String>,
+}
+
+impl Hunt {
+    /// The seed of another model, until one fails or enough have been hard.
+    fn take_seed(&mut self, wanted: u64) -> Option<u64> {
+        if self.failure.is_some() || self.hard.values().sum::<u64>() >= wanted {
+            return None;
+        }
+        self.next_seed += 1;
+        Some(self.next_seed - 1)
+    }
+}
+
+fn try_model(seed: u64, hunt: &Mutex<Hunt>) {
+    let family = Family::ALL[seed as usize % Family::ALL.len()];
+    let threads = THREADS[seed as usize / Family::ALL.len() % THREADS.len()];
+    let mut trial = Trial::new(family, seed);
+    let mut most_conflicts = 0;
+    for question in TrialQuestion::ALL {
+        let asked = catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads)));
+        let mut hunt = hunt.lock().unwrap();
+        let Ok(counts) = asked else {
+            let culprit = trial.culprit();
+            hunt.failure = Some(format!(
+                "{family:?}, seed {seed}, {question:?} on {threads} threads: {culprit:?}"
+            ));
+            return;
+        };
+        for (sight, count) in counts {
+            *hunt.seen.entry(sight).or_default() += count;
+            if sight == Sight::Conflict {
+                most_conflicts = most_conflicts.max(count);
+            }
+        }
+    }
+    *hunt.lock().unwrap().hard.entry(family).or_default() += u64::from(most_conflicts >= HARD);
+}
+
 #[test]
 fn hard_models_agree_with_depth_first_search() {
     let wanted = setting("CASES", 120);
-    let mut seen = BTreeMap::<Sight, u64>::new();
-    let mut hard = BTreeMap::<Family, u64>::new();
-    let mut seed = setting("FIRST", 0);
-    while hard.values().sum::<u64>() < wanted {
-        let family = Family::ALL[seed as usize % Family::ALL.len()];
-        let threads = THREADS[seed as usize / Family::ALL.len() % THREADS.len()];
-        let mut trial = Trial::new(family, seed);
-        let mut most_conflicts = 0;
-        for question in TrialQuestion::ALL {
-            let Ok(counts) = catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads))) else {
-                let culprit = trial.culprit();
-                panic!("{family:?}, seed {seed}, {question:?} on {threads} threads: {culprit:?}");
-            };
-            for (sight, count) in counts {
-                *seen.entry(sight).or_default() += count;
-                if sight == Sight::Conflict {
-                    most_conflicts = most_conflicts.max(count);
+    let hunt = Mutex::new(Hunt { next_seed: setting("FIRST", 0), ..Hunt::default() });
+    let take_seed = || hunt.lock().unwrap().take_seed(wanted);
+    std::thread::scope(|scope| {
+        for _ in 0..MODELS_AT_ONCE {
+            scope.spawn(|| {
+                while let Some(seed) = take_seed() {
+                    try_model(seed, &hunt);
                 }
-            }
+            });
         }
-        *hard.entry(family).or_default() += u64::from(most_conflicts >= HARD);
-        seed += 1;
-    }
-    println!("Up to seed {seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
+    });
 
+    let Hunt { next_seed, seen, hard, failure } = hunt.into_inner().unwrap();
+    assert_eq!(failure, None);
+    println!("Up to seed {next_seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
     let workers =
         ["activity", "cores", "neighbourhoods", "probing", "relaxation", "routes", "sums"];

@@ -63,7 +63,7 @@ impl Model {
 pub struct Solver {
     /// Each is either a constraint of the problem, or among the plan's restrictions.
     pub(super) assumptions: Vec<Constraint>,
-    pub(super) problem: Arc<Problem>,
+    pub(crate) problem: Arc<Problem>,
     pub(super) plan: Plan,
     pub(super) limits: Limits,
     pub(super) on_progress: Option<Callback>,

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use super::instance::{SmallInstance, current};
-use crate::ModelError;
 use crate::compile::{Blueprint, Compiled, Problem};
 use crate::propagation::budget::Budget;
 use crate::propagation::propagator::BoxedPropagator;
@@ -13,13 +12,13 @@ use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
 /// An engine for the case, which notes the first false claim.
 pub(super) fn audited(
     instance: &SmallInstance,
+    problem: &Problem,
     textbook: Option<Textbook>,
     first_fault: &Arc<OnceLock<String>>,
-) -> Result<Compiled, ModelError> {
+) -> Compiled {
     const UNLIMITED: &str = "there is no limit to meet";
     let model = &instance.model;
     let budget = &mut Budget::unlimited();
-    let problem = Problem::new(model, Arc::clone(&model.constraints))?;
     let mut blueprint = problem.blueprint(textbook, budget).expect(UNLIMITED);
 
     let Blueprint { variables, propagators, .. } = &mut blueprint;
@@ -32,7 +31,7 @@ pub(super) fn audited(
             first_fault: Arc::clone(first_fault),
         });
     }
-    Ok(blueprint.build(budget).expect(UNLIMITED))
+    blueprint.build(budget).expect(UNLIMITED)
 }
 
 #[derive(Clone)]

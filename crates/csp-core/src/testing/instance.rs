@@ -180,10 +180,12 @@ impl SmallInstance {
     }
 
     pub(super) fn solutions_within(&self, sets: &ValueSets) -> impl Iterator<Item = &Vec<i64>> {
-        self.solutions.iter().filter(move |solution| {
-            solution.iter().zip(sets).all(|(value, set)| set.contains(value))
-        })
+        self.solutions.iter().filter(move |solution| is_within(solution, sets))
     }
+}
+
+pub(super) fn is_within(assignment: &[i64], sets: &ValueSets) -> bool {
+    assignment.iter().zip(sets).all(|(value, set)| set.contains(value))
 }
 
 /// The value of a view, given the values of the case's variables.

@@ -98,12 +98,13 @@ impl<'a> Harness<'a> {
             let mut rng = Rng::with_seed(seed);
             let stated = SmallInstance::random(&self.subject, &mut rng);
             for case in [stated.clone(), stated.negated(), stated.reified()] {
-                if let Err(ModelError::Overflow { .. }) = case.model.solver() {
+                let solver = case.model.solver();
+                if let Err(ModelError::Overflow { .. }) = solver {
                     refused += 1;
                     continue;
                 }
                 if let Err(FaultReport { fault, search }) =
-                    check_case(&self.subject, &case, &mut rng)
+                    check_case(&self.subject, &case, solver, &mut rng)
                 {
                     panic!(
                         "{fault}\nseed {seed}, {search}, on {:?} in\n{}",
@@ -131,37 +132,41 @@ struct FaultReport {
 fn check_case(
     subject: &Subject<'_>,
     case: &SmallInstance,
+    solver: Result<Solver, ModelError>,
     rng: &mut Rng,
 ) -> Result<(), FaultReport> {
+    let solver = solver
+        .map_err(|error| FaultReport { fault: error.to_string(), search: "compiling".into() })?;
     for strength in [Propagation::Full, Propagation::ForwardChecking, Propagation::Backtracking] {
-        check_strength(subject, case, strength, rng)
+        check_strength(subject, case, &solver, strength, rng)
             .map_err(|fault| FaultReport { fault, search: format!("strength {strength:?}") })?;
     }
-    check_learning(case, rng).map_err(|fault| FaultReport { fault, search: "learning".into() })
+    check_learning(case, &solver, rng)
+        .map_err(|fault| FaultReport { fault, search: "learning".into() })
 }
 
 fn check_strength(
     subject: &Subject<'_>,
     case: &SmallInstance,
+    solver: &Solver,
     strength: Propagation,
     rng: &mut Rng,
 ) -> Checked {
-    walk::check(subject, case, strength, rng)?;
-    check_solutions(case, |solver| solver.propagation(strength))?;
+    walk::check(subject, case, &solver.problem, strength, rng)?;
+    check_solutions(case, &solver.clone().propagation(strength))?;
     if strength == Propagation::Full {
         check_meaning(case, rng)?;
     }
     Ok(())
 }
 
-fn check_learning(case: &SmallInstance, rng: &mut Rng) -> Checked {
-    reasons::check(case, rng)?;
-    check_solutions(case, |solver| solver.learning(Learning::Always))
+fn check_learning(case: &SmallInstance, solver: &Solver, rng: &mut Rng) -> Checked {
+    reasons::check(case, &solver.problem, rng)?;
+    check_solutions(case, &solver.clone().learning(Learning::Always))
 }
 
-fn check_solutions(instance: &SmallInstance, configure: impl FnOnce(Solver) -> Solver) -> Checked {
-    let solver = instance.model.solver().map_err(|error| error.to_string())?;
-    let solutions = configure(solver).solutions();
+fn check_solutions(instance: &SmallInstance, solver: &Solver) -> Checked {
+    let solutions = solver.solutions();
     let mut found: Vec<_> =
         solutions.map(|solution| solution.values(&instance.variables)).collect();
     found.sort_unstable();

@@ -10,8 +10,6 @@
 //!
 //! Each learnt clause must hold in every world, and prune once the search has jumped back.
 
-use std::sync::Arc;
-
 use super::instance::{Checked, SmallInstance};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
@@ -50,10 +48,7 @@ impl World {
     }
 }
 
-pub(super) fn check(instance: &SmallInstance, rng: &mut Rng) -> Checked {
-    let model = &instance.model;
-    let problem =
-        Problem::new(model, Arc::clone(&model.constraints)).map_err(|error| error.to_string())?;
+pub(super) fn check(instance: &SmallInstance, problem: &Problem, rng: &mut Rng) -> Checked {
     // With no room, no value gets a literal that it could do without.
     let room = if rng.u8(..4) == 0 { 0 } else { usize::MAX };
     let request = Request { room, ..Request::default() };

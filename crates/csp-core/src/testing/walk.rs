@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::auditor;
-use super::instance::{Checked, SmallInstance, Subject, ValueSets, current, pick};
-use crate::compile::Compiled;
+use super::instance::{Checked, SmallInstance, Subject, ValueSets, current, is_within, pick};
+use crate::compile::{Compiled, Problem};
 use crate::heuristics::Decision;
 use crate::propagation::engine::Propagated;
 use crate::propagation::textbook::Textbook;
@@ -30,13 +30,14 @@ struct CheckedWalk<'a> {
 pub(super) fn check(
     subject: &Subject<'_>,
     instance: &SmallInstance,
+    problem: &Problem,
     strength: Propagation,
     rng: &mut Rng,
 ) -> Checked {
     let false_claim = Arc::default();
     let textbook = Textbook::of(strength);
     let Compiled { engine, domains, .. } =
-        auditor::audited(instance, textbook, &false_claim).map_err(|error| error.to_string())?;
+        auditor::audited(instance, problem, textbook, &false_claim);
     let inference = Inference::new(engine, textbook);
     let mut walk =
         CheckedWalk { subject, instance, rng, inference, domains, false_claim, path: Vec::new() };
@@ -61,15 +62,11 @@ impl CheckedWalk<'_> {
             return Err(claim.clone());
         }
 
-        let kept = if failed {
-            Vec::new()
-        } else {
-            Vec::from_iter(self.instance.solutions_within(&after))
-        };
-        if let Some(lost) =
-            self.instance.solutions_within(&before).find(|solution| !kept.contains(solution))
-        {
-            return Err(format!("the solution {lost:?} was lost in propagating {before:?}"));
+        if failed || after != before {
+            let is_lost = |solution: &&Vec<i64>| failed || !is_within(solution, &after);
+            if let Some(lost) = self.instance.solutions_within(&before).find(is_lost) {
+                return Err(format!("the solution {lost:?} was lost in propagating {before:?}"));
+            }
         }
         if failed {
             return Ok(());

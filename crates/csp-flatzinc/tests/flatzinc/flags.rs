@@ -96,10 +96,15 @@ fn the_seed_and_the_time_limit_have_the_names_that_queens_gives_them() {
     assert_eq!(seeded("--seed 5"), seeded("-r 5"));
     assert_ne!(seeded("--seed 5"), seeded("--seed 6"));
 
-    for limit in ["1s", "1000ms", "0h0.02m"] {
-        let flags = format!("--time-limit {limit}");
-        assert_eq!(printed(&too_hard(), &flags), "most = 30;\n----------\n");
-    }
+    // Each runs until its limit, so they wait together.
+    std::thread::scope(|scope| {
+        for limit in ["1s", "1000ms", "0h0.02m"] {
+            let flags = format!("--time-limit {limit}");
+            scope.spawn(move || {
+                assert_eq!(printed(&too_hard(), &flags), "most = 30;\n----------\n");
+            });
+        }
+    });
     assert_eq!(printed(&text, "--time-limit 0s"), "=====UNKNOWN=====\n");
 }
 

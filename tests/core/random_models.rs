@@ -1,9 +1,10 @@
 //! Whole random models against brute force, under every strength, heuristic and thread count.
 
+use std::collections::BTreeSet;
+
 use csp_core::heuristics::*;
 use csp_core::{Constraint, IntVar, Model, Restarts, Solver, all_different};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use fastrand::Rng;
 
 use crate::heuristics::{Decide, Select};
 use crate::propagators::{AtMost, Same, SomeIsOne};
@@ -18,8 +19,17 @@ struct Term {
 }
 
 impl Term {
+    fn random(variables: usize, rng: &mut Rng) -> Self {
+        let sign = match rng.u8(..8) {
+            0 => 0,
+            1 => -1,
+            _ => 1,
+        };
+        Self { variable: rng.usize(..variables), sign, offset: rng.i64(-2..=2) }
+    }
+
     fn view(self, vars: &[IntVar]) -> IntVar {
-        let var = vars[self.variable % vars.len()];
+        let var = vars[self.variable];
         let signed = match self.sign {
             -1 => -var,
             0 => 0.into(),
@@ -29,7 +39,7 @@ impl Term {
     }
 
     fn value(self, values: &[i64]) -> i64 {
-        self.offset + self.sign * values[self.variable % values.len()]
+        self.offset + self.sign * values[self.variable]
     }
 }
 
@@ -44,21 +54,23 @@ const KINDS: [Kind; 6] = [
     (|v| v.contains(&1), |x| SomeIsOne::new(x).into()),
 ];
 
-fn domains() -> impl Strategy<Value = Vec<Vec<i64>>> {
-    let value = prop_oneof![12 => -2..4_i64, 1 => 61..66_i64, 1 => Just(-9_000_000_000)];
-    prop::collection::vec(prop::collection::btree_set(value, 1..=5).prop_map(Vec::from_iter), 1..=5)
-}
-
-fn constraints() -> impl Strategy<Value = Vec<(usize, Vec<Term>)>> {
-    let sign = prop_oneof![6 => Just(1), 1 => Just(0), 1 => Just(-1)];
-    let term = (0..60_usize, sign, -2..=2_i64);
-    let term = term.prop_map(|(variable, sign, offset)| Term { variable, sign, offset });
-    prop::collection::vec((0..KINDS.len(), prop::collection::vec(term, 2..=4)), 0..=4)
+/// Mostly small values, with some beyond one word of bits and some beyond 32 bits.
+fn random_domain(rng: &mut Rng) -> Vec<i64> {
+    let size = rng.usize(1..=5);
+    let mut domain = BTreeSet::new();
+    while domain.len() < size {
+        domain.insert(match rng.u8(..14) {
+            0 => -9_000_000_000,
+            1 => rng.i64(61..66),
+            _ => rng.i64(-2..4),
+        });
+    }
+    Vec::from_iter(domain)
 }
 
 /// Each order at least once, beside other settings that are drawn at random.
 pub(crate) fn every_heuristic(solver: &Solver, vars: &[IntVar], seed: u64) -> Vec<Solver> {
-    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut rng = Rng::with_seed(seed);
     let values = Vec::from_iter(NamedValueOrder::all());
     let last_negated = Select(|state| state.undecided().last().map(|var| -var));
     let mut solvers = vec![
@@ -106,42 +118,46 @@ pub(crate) fn assignments(domains: &[Vec<i64>]) -> Vec<Vec<i64>> {
     assignments
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150,
-        rng_seed: RngSeed::Fixed(2026),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+/// A model, its variables, and its solutions by brute force.
+fn random_model(rng: &mut Rng) -> (Model, Vec<IntVar>, Vec<Vec<i64>>) {
+    let domains = Vec::from_iter((0..rng.usize(1..=5)).map(|_| random_domain(rng)));
+    let mut model = Model::new();
+    let mut vars = Vec::new();
+    for domain in &domains {
+        vars.push(model.int("x", domain.as_slice()));
+    }
 
-    #[test]
-    fn solutions_equal_brute_force(domains in domains(), constraints in constraints()) {
-        let mut model = Model::new();
-        let mut vars = Vec::new();
-        for domain in &domains {
-            vars.push(model.int("x", domain.as_slice()));
-        }
-        let mut expected = assignments(&domains);
-        for (kind, terms) in &constraints {
-            let (holds, post) = KINDS[*kind];
-            model.require(post(&Vec::from_iter(terms.iter().map(|term| term.view(&vars)))));
-            expected.retain(|values| {
-                let shown = Vec::from_iter(terms.iter().map(|term| term.value(values)));
-                holds(&shown)
-            });
-        }
+    let mut solutions = assignments(&domains);
+    for _ in 0..rng.usize(0..=4) {
+        let (holds, post) = rng.choice(KINDS).unwrap();
+        let terms = Vec::from_iter((0..rng.usize(2..=4)).map(|_| Term::random(vars.len(), rng)));
+        model.require(post(&Vec::from_iter(terms.iter().map(|term| term.view(&vars)))));
+        solutions.retain(|values| {
+            let shown = Vec::from_iter(terms.iter().map(|term| term.value(values)));
+            holds(&shown)
+        });
+    }
+    (model, vars, solutions)
+}
 
+#[test]
+fn solutions_equal_brute_force() {
+    let mut solvable = 0;
+    for seed in 0..150 {
+        let (model, vars, expected) = random_model(&mut Rng::with_seed(seed));
+        solvable += u32::from(!expected.is_empty());
         let objective = 2 * vars[0] - vars[vars.len() - 1];
         let cost = |values: &Vec<i64>| 2 * values[0] - values[values.len() - 1];
         for strength in STRENGTHS {
             let solver = model.solver().unwrap().propagation(strength);
-            for solver in every_heuristic(&solver, &vars, expected.len() as u64) {
-                prop_assert_eq!(&sorted_solutions(&solver, &vars), &expected);
-                prop_assert_eq!(solver.count().exact(), Some(expected.len() as u64));
+            for solver in every_heuristic(&solver, &vars, seed) {
+                assert_eq!(sorted_solutions(&solver, &vars), expected, "seed {seed}");
+                assert_eq!(solver.count().exact(), Some(expected.len() as u64), "seed {seed}");
                 let best = solver.maximize(&objective).unwrap().last();
                 let best = best.map(|solution| cost(&solution.values(&vars)));
-                prop_assert_eq!(best, expected.iter().map(cost).max());
+                assert_eq!(best, expected.iter().map(cost).max(), "seed {seed}");
             }
         }
     }
+    assert!((50..140).contains(&solvable), "{solvable}");
 }

@@ -1,10 +1,5 @@
-//! csp-core through its public API. One binary, because each takes a while to link.
-
-#![allow(
-    clippy::disallowed_methods,
-    clippy::disallowed_types,
-    reason = "only the solver's seeds must be portable"
-)]
+//! csp-core through its public API. One binary, because each takes a while to link. In csp-core's own
+//! package it would be optimised as that is, which takes longer than it saves.
 
 mod choices;
 mod compare;

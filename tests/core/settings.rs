@@ -1,8 +1,8 @@
 //! Each combination of settings does what it says, or `check_settings` names the one that gives way.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
-use std::thread::ThreadId;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use csp_core::heuristics::{InputOrder, value_by_key};
@@ -15,25 +15,26 @@ const TRAVERSALS: [Traversal; 3] =
 const LEARNINGS: [Learning; 4] =
     [Learning::Auto, Learning::InTurns, Learning::Always, Learning::Never];
 
-type ThreadsSeen = Arc<Mutex<HashSet<ThreadId>>>;
-
-/// The solver, with a value order that notes the threads on which it is asked. While the order has met only
-/// one of several threads it sleeps, so that the others get work however they are scheduled.
-fn noting_threads(solver: Solver, threads: usize) -> (Solver, ThreadsSeen) {
-    let seen = ThreadsSeen::default();
-    let noted = Arc::clone(&seen);
+/// The solver, with a value order that notes whether it is asked on more than one thread. While the order
+/// has met only one of several threads it sleeps, so that the others get work however they are scheduled.
+fn noting_threads(solver: Solver, threads: usize) -> (Solver, Arc<AtomicBool>) {
+    let has_met_several = Arc::new(AtomicBool::new(false));
+    let noted = Arc::clone(&has_met_several);
+    let first_thread = Arc::new(OnceLock::new());
     let expects_company = threads > 1 && solver.clone().threads(threads).check_settings().is_ok();
     let order = value_by_key(move |_, _, value| {
-        let mut noted = noted.lock().unwrap();
-        noted.insert(std::thread::current().id());
-        let is_alone = noted.len() == 1;
-        drop(noted);
-        if expects_company && is_alone {
+        if threads == 1 || noted.load(Ordering::Relaxed) {
+            return value;
+        }
+        let thread = std::thread::current().id();
+        if *first_thread.get_or_init(|| thread) != thread {
+            noted.store(true, Ordering::Relaxed);
+        } else if expects_company {
             std::thread::sleep(Duration::from_millis(2));
         }
         value
     });
-    (solver.value_order(order).threads(threads), seen)
+    (solver.value_order(order).threads(threads), has_met_several)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,19 +67,19 @@ fn without_effect(settings: Settings) -> (Vec<&'static str>, Result<(), Settings
     let Settings { strength, traversal, learning, restarts, threads } = settings;
     let solver = queens_solver(8).variable_order(InputOrder);
     let solver = solver.propagation(strength).traversal(traversal).learning(learning);
-    let (solver, seen) = noting_threads(solver.restarts(restarts), threads);
+    let (solver, has_met_several) = noting_threads(solver.restarts(restarts), threads);
     let count = solver.count();
     assert_eq!(count.exact(), Some(92), "{settings:?}");
 
     let work = count.statistics();
-    let unrestarted = solver.clone().restarts(Restarts::NEVER).threads(1).count().statistics();
+    let unrestarted = || solver.clone().restarts(Restarts::NEVER).threads(1).count().statistics();
     let effects = [
         ("learning", learning != Learning::Always || work.conflicts > 0),
         ("learning", learning != Learning::Never || work.conflicts == 0),
         ("traversal", traversal != Traversal::Backjumping || work.backjumps > 0),
         ("traversal", traversal != Traversal::LimitedDiscrepancy || work.restarts > 0),
-        ("restarts", restarts == Restarts::NEVER || work.restarts > unrestarted.restarts),
-        ("threads", threads == 1 || seen.lock().unwrap().len() > 1),
+        ("restarts", restarts == Restarts::NEVER || work.restarts > unrestarted().restarts),
+        ("threads", threads == 1 || has_met_several.load(Ordering::Relaxed)),
     ];
     let mut lost = Vec::new();
     for (name, has_effect) in effects {
@@ -134,9 +135,9 @@ fn learners_alone_use_every_thread_for_every_question() {
     let cost = weighted_sum(1..=9, &column);
     let least = solver.solutions().map(|solution| solution.value(&cost)).min();
 
-    let (shaped, seen) = noting_threads(solver.clone(), 3);
+    let (shaped, has_met_several) = noting_threads(solver.clone(), 3);
     assert_eq!(shaped.minimize(&cost).unwrap().last().map(|best| best.value(&cost)), least);
-    assert!(seen.lock().unwrap().len() > 1);
+    assert!(has_met_several.load(Ordering::Relaxed));
 
     for solver in [shaped, solver.threads(3)] {
         let mut search = solver.solutions();
