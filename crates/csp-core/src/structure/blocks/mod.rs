@@ -13,7 +13,6 @@ mod decomposition;
 mod definitions;
 mod diagram;
 mod form;
-mod globals;
 mod graph;
 mod marks;
 mod ordering;

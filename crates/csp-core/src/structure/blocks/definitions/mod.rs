@@ -13,6 +13,9 @@
 //! The first two keep all solutions, and the last two keep a best one. A wrong guess costs only the decomposition,
 //! since the reader refuses any use of a slack but as a penalty.
 
+mod half_reified;
+mod sorting;
+
 use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum};
 use crate::propagation::budget::Budget;
 use crate::propagation::lists::Lists;
@@ -23,8 +26,6 @@ pub(super) const NO_BLOCKS: Obstacle = Obstacle::Because("the variables do not f
 
 /// The work of all passes over the constraints, for each variable that one names.
 const WORK_FOR_A_MENTION: usize = 16;
-/// Breaking a cycle repeats part of the sort. A cap on the visits to each mention keeps it linear.
-const MOST_VISITS_PER_MENTION: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Definitions {
@@ -52,74 +53,6 @@ impl Definitions {
         definitions.sort(model.variables.first_auxiliary(), budget)?;
         Ok(definitions)
     }
-
-    /// A topological sort, by depth-first search. It breaks a cycle by making one of its variables a decision.
-    fn sort(&mut self, first_auxiliary: usize, budget: &mut Budget) -> Result<(), Obstacle> {
-        let constraints = self.mentions.len();
-        let mut visits_left = MOST_VISITS_PER_MENTION * self.mentions.joined(0..constraints).len();
-        let mut states = vec![SortState::Unseen; constraints];
-        let mut path = Vec::new();
-
-        for root in 0..constraints {
-            if states[root] == SortState::Unseen {
-                states[root] = SortState::OnPath;
-                path.push(SortFrame { constraint: root, next_mention: 0, needed_for: None });
-            }
-            while let Some(frame) = path.last_mut() {
-                let constraint = frame.constraint;
-                let Some(&index) = self.mentions.get(constraint).get(frame.next_mention) else {
-                    states[constraint] = SortState::Sorted;
-                    self.order.push(constraint);
-                    path.pop();
-                    continue;
-                };
-                frame.next_mention += 1;
-                visits_left = visits_left.checked_sub(1).ok_or(NO_BLOCKS)?;
-                budget.spend(1)?;
-
-                let index = index as usize;
-                let Some(definer) = self.definers[index].filter(|&other| other != constraint)
-                else {
-                    continue;
-                };
-                match states[definer] {
-                    SortState::Sorted => {}
-                    SortState::Unseen => {
-                        states[definer] = SortState::OnPath;
-                        let needed_for = Some(index);
-                        path.push(SortFrame { constraint: definer, next_mention: 0, needed_for });
-                    }
-                    SortState::OnPath if index < first_auxiliary => self.definers[index] = None,
-                    // An auxiliary must stay defined, so go back to the last of the user's variables.
-                    SortState::OnPath => {
-                        while let Some(frame) = path.pop() {
-                            states[frame.constraint] = SortState::Unseen;
-                            let result = frame.needed_for.ok_or(NO_BLOCKS)?;
-                            if result < first_auxiliary {
-                                self.definers[result] = None;
-                                break;
-                            }
-                        }
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum SortState {
-    Unseen,
-    OnPath,
-    Sorted,
-}
-
-struct SortFrame {
-    constraint: usize,
-    next_mention: usize,
-    /// The variable that the frame below reads and this constraint defines.
-    needed_for: Option<usize>,
 }
 
 /// How the constraints use one variable.
@@ -132,19 +65,6 @@ struct VariableUses {
     in_inequalities: u32,
     /// Whether a constraint needs its value for each mark of one step, so that it cannot depend on several.
     needs_marks: bool,
-}
-
-/// How many constraints a change of one variable could break.
-#[derive(Clone, Copy, Debug, Default)]
-struct Locks {
-    against_rising: u32,
-    against_falling: u32,
-}
-
-impl Locks {
-    fn against_raising(&mut self, view: IntVar) -> &mut u32 {
-        if view.is_negated() { &mut self.against_falling } else { &mut self.against_rising }
-    }
 }
 
 struct DefinitionFinder<'a> {
@@ -327,91 +247,6 @@ impl<'a> DefinitionFinder<'a> {
             }
             [None, None] => None,
         }
-    }
-
-    fn find_half_reified(&mut self) {
-        let mut candidates = Vec::new();
-        for (position, flat) in self.model.constraints.iter().enumerate() {
-            if let Reification::Implied(literal) = flat.reification {
-                candidates.push((position, literal));
-            }
-        }
-        // The flattener writes `literal -> connective` as a clause of two literals.
-        for (position, flat) in self.model.constraints.iter().enumerate() {
-            if let (Statement::Clause(literals), Reification::Required) =
-                (&flat.statement, flat.reification)
-                && let [one, other] = literals[..]
-            {
-                candidates.push((position, 1 - one));
-                candidates.push((position, 1 - other));
-            }
-        }
-
-        let mut locks = self.locks();
-        for (position, literal) in candidates {
-            if !self.is_definition[position]
-                && !self.is_objective(literal)
-                && *locks[literal.index()].against_raising(literal) == 1
-            {
-                self.offer(literal, position);
-            }
-        }
-    }
-
-    fn locks(&self) -> Vec<Locks> {
-        let mut locks = vec![Locks::default(); self.uses.len()];
-        for (position, flat) in self.model.constraints.iter().enumerate() {
-            let Some(views) = self.views_better_low(position, flat) else {
-                for &index in self.mentions.get(position) {
-                    locks[index as usize].against_rising += 2;
-                    locks[index as usize].against_falling += 2;
-                }
-                continue;
-            };
-            for view in views {
-                *locks[view.index()].against_raising(view) += 1;
-            }
-        }
-        locks
-    }
-
-    /// If a constraint is monotone, views of all its variables such that lowering one never does harm.
-    fn views_better_low(&self, position: usize, flat: &Flat) -> Option<Vec<IntVar>> {
-        let signed = |weight: i128, var: IntVar| if weight > 0 { var } else { -var };
-        let mut views = match flat.reification {
-            Reification::Required => Vec::new(),
-            Reification::Implied(literal) => vec![literal],
-            Reification::Reified(_) => return None,
-        };
-        match &flat.statement {
-            Statement::Clause(literals) => views.extend(literals.iter().map(|&one| 1 - one)),
-            Statement::Linear(sum, Relation::AtMost) => {
-                views.extend(sum.terms.iter().map(|&(weight, var)| signed(weight, var)));
-            }
-            Statement::Linear(sum, Relation::Equal) if self.defines_the_cost(position) => {
-                let cost = self.model.cost()?;
-                let &(own, _) = sum.terms.iter().find(|(_, var)| var.index() == cost.index())?;
-                let direction = if cost.is_negated() { own.signum() } else { -own.signum() };
-                views
-                    .extend(sum.terms.iter().map(|&(weight, var)| signed(direction * weight, var)));
-            }
-            // Whatever else is implied, its literal is still better false.
-            _ if !views.is_empty() => {
-                for var in statement_variables(&flat.statement) {
-                    views.extend([var.underlying(), -var.underlying()]);
-                }
-            }
-            _ => return None,
-        }
-        Some(views)
-    }
-
-    /// Whether a constraint defines the objective, and nothing else reads that.
-    fn defines_the_cost(&self, position: usize) -> bool {
-        self.model.objective.is_some_and(|objective| {
-            self.definers[objective.index()] == Some(position)
-                && self.uses[objective.index()].mentions == 1
-        })
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::form::{FAR, Form};
-use super::marks::MarkTerm;
-use super::outline::{Word, WordMove};
-use super::reader::BlockReader;
+use super::BlockReader;
 use crate::flat::automaton::{Automaton, AutomatonStep};
 use crate::flat::{Global, Tuples};
 use crate::sorting;
 use crate::store::IntVar;
+use crate::structure::blocks::form::{FAR, Form};
+use crate::structure::blocks::marks::MarkTerm;
+use crate::structure::blocks::outline::{Word, WordMove};
 
 /// The most moves of one word, and so the most cells of a table. It bounds the memory and time that one takes.
 const MOST_MOVES: usize = 1 << 16;
