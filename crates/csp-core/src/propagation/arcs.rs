@@ -35,17 +35,20 @@ pub(super) struct ArcsBuilder {
 impl ArcsBuilder {
     #[inline]
     pub(super) fn add(&mut self, x: IntVar, y: IntVar, origin: u32, layouts: &Layouts) {
-        for (source, target) in [(x, y), (y, x)] {
-            let key = source.index() as u32;
-            match bit_distance(source, target, layouts) {
-                Some(distance @ -63..=63) => {
-                    let target = target.index() as u32;
-                    self.distances
-                        .push((key, Unmerged { target, distance: distance as i8, origin }));
-                }
-                Some(_) => {} // Too far apart ever to be equal.
-                None => self.by_value.push((key, ValueArc { source, target, origin })),
+        let [x_index, y_index] = [x.index() as u32, y.index() as u32];
+        match bit_distance(x, y, layouts) {
+            Some(distance @ -63..=63) => {
+                let distance = distance as i8;
+                self.distances.extend([
+                    (x_index, Unmerged { target: y_index, distance, origin }),
+                    (y_index, Unmerged { target: x_index, distance: -distance, origin }),
+                ]);
             }
+            Some(_) => {} // Too far apart ever to be equal.
+            None => self.by_value.extend([
+                (x_index, ValueArc { source: x, target: y, origin }),
+                (y_index, ValueArc { source: y, target: x, origin }),
+            ]),
         }
     }
 

@@ -138,10 +138,7 @@ impl NetworkBuilder {
         let propagator = self.propagators.len();
         let is_aliased = declared.list_watched(&mut self.watched);
         let entry = QueueEntry::new(propagator, declared.cost, is_aliased);
-        // A short all-different names each variable in many pairs, which would be slow to sort.
-        let watched = &self.watched;
-        let others = declared.variables().filter(|index| watched.binary_search(index).is_err());
-        let id = self.provenance.add(watched.iter().copied().chain(others), origin);
+        let id = self.provenance.add(declared.variables(), origin);
         self.propagators.push(kept);
         self.profiles.push(PropagatorProfile {
             entry,

@@ -13,6 +13,8 @@ pub(crate) struct Declared {
     /// Each variable that it listens to, with the tag.
     pub(crate) listens: Vec<(usize, usize)>,
     pub(crate) differs: Vec<(IntVar, IntVar)>,
+    /// The variables of `differs`, with fewer repeats.
+    differing: Vec<usize>,
     pub(super) counters: Vec<(Key, FixingCounter)>,
     /// Variables that are in its scope, and never wake it.
     reads: Vec<usize>,
@@ -27,6 +29,7 @@ impl Declared {
         self.watches.clear();
         self.listens.clear();
         self.differs.clear();
+        self.differing.clear();
         self.counters.clear();
         self.reads.clear();
         self.cost = Cost::default();
@@ -63,7 +66,7 @@ impl Declared {
     pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         let watched = self.watches.iter().map(|&(index, _)| index);
         let listened_to = self.listens.iter().map(|&(index, _)| index);
-        let differing = self.differs.iter().flat_map(|(x, y)| [x.index(), y.index()]);
+        let differing = self.differing.iter().copied();
         watched.chain(listened_to).chain(differing).chain(self.reads.iter().copied())
     }
 }
@@ -100,8 +103,17 @@ impl Setup<'_> {
     /// never called again.
     #[inline]
     pub fn differ(&mut self, x: IntVar, y: IntVar) {
-        if self.accepts(x) && self.accepts(y) {
-            self.declared.differs.push((x, y));
+        self.differ_in_pairs(&[x, y]);
+    }
+
+    /// As [`differ`](Self::differ), for each two of the variables.
+    pub(crate) fn differ_in_pairs(&mut self, vars: &[IntVar]) {
+        for (position, &var) in vars.iter().enumerate() {
+            if !self.accepts(var) {
+                return;
+            }
+            self.declared.differing.push(var.index());
+            self.declared.differs.extend(vars[..position].iter().map(|&earlier| (earlier, var)));
         }
     }
 

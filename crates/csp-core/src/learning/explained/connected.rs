@@ -65,7 +65,8 @@ impl Explained for Connected {
         }
 
         context.spend(3 * self.literals.len())?;
-        self.rules.run(|part| truth(self.literals[part], |lit| context.is_true(lit)));
+        let is_true = |lit| context.is_true(lit);
+        self.rules.run(self.literals.iter().map(|&lit| truth(lit, is_true)));
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
         self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
 

@@ -140,12 +140,10 @@ impl Propagator for AllDifferent {
         self.specialise_level(setup);
         self.takers = takers::Takers::of(&self.vars, setup).map(Arc::new);
 
-        for (position, &var) in self.vars.iter().enumerate() {
-            if by_pairs {
-                for &earlier in &self.vars[..position] {
-                    setup.differ(earlier, var);
-                }
-            } else {
+        if by_pairs {
+            setup.differ_in_pairs(&self.vars);
+        } else {
+            for (position, &var) in self.vars.iter().enumerate() {
                 setup.listen(var, position);
             }
         }

@@ -38,10 +38,10 @@ pub(super) fn too_far(
     topology: &Topology,
     root: usize,
     most: usize,
-    is_chosen: &impl Choices,
+    is_chosen: &[Option<bool>],
 ) -> impl Iterator<Item = usize> {
-    let is_open = |part| is_chosen(part) != Some(false);
-    let is_free = |node| is_chosen(node) == Some(true);
+    let is_open = |part: usize| is_chosen[part] != Some(false);
+    let is_free = |node: usize| is_chosen[node] == Some(true);
     let chosen = (0..topology.nodes).filter(|&node| is_free(node)).count();
     let distances = distances_from(topology, root, is_open, is_free);
     (0..topology.nodes)

@@ -18,7 +18,7 @@ mod premises;
 
 use std::sync::Arc;
 
-use crate::flat::topology::{Choices, DisjointSets, Limit, Topology};
+use crate::flat::topology::{DisjointSets, Limit, Topology};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -59,97 +59,119 @@ pub(crate) struct Connectivity {
     /// Each open part that the last run settled. A node that is chosen but out of reach, or an edge
     /// that has closed a cycle, is there as not chosen.
     pub(crate) findings: Vec<SettledPart>,
+    /// Whether each part is chosen, as far as the last run knew. The rules look at each several times.
+    is_chosen: Vec<Option<bool>>,
     /// When each node was entered, or 0.
     entered: Vec<u32>,
+    /// The visits above the current one.
     path: Vec<CutVisit>,
 }
 
 impl Connectivity {
     pub(crate) fn new(topology: Arc<Topology>) -> Self {
-        Self { entered: vec![0; topology.nodes], topology, findings: Vec::new(), path: Vec::new() }
+        Self {
+            findings: Vec::new(),
+            is_chosen: Vec::new(),
+            entered: vec![0; topology.nodes],
+            path: Vec::new(),
+            topology,
+        }
     }
 
-    /// Applies all the rules, and leaves what follows in `findings`.
-    pub(crate) fn run(&mut self, is_chosen: impl Choices) {
+    /// Applies all the rules, and leaves what follows in `findings`. It is given whether each part
+    /// is chosen.
+    pub(crate) fn run(&mut self, is_chosen: impl Iterator<Item = Option<bool>>) {
+        self.is_chosen.clear();
+        self.is_chosen.extend(is_chosen);
         self.findings.clear();
-        let nodes = self.topology.nodes;
-        let Some(root) = (0..nodes).find(|&node| is_chosen(node) == Some(true)) else { return };
-        self.find_cuts(root, &is_chosen);
+        if let Some(root) =
+            (0..self.topology.nodes).find(|&node| self.is_chosen[node] == Some(true))
+        {
+            self.apply_rules(root);
+        }
+    }
+
+    fn apply_rules(&mut self, root: usize) {
+        self.find_cuts(root);
 
         // Rule 1.
-        for node in 0..nodes {
-            if self.entered[node] == 0 && is_chosen(node) != Some(false) {
+        for node in 0..self.topology.nodes {
+            if self.entered[node] == 0 && self.is_chosen[node] != Some(false) {
                 self.findings.push(SettledPart::unchosen(node));
             }
         }
 
         match self.topology.limit {
             Limit::None => {}
-            Limit::NoCycle => self.find_cycles(&is_chosen),
+            Limit::NoCycle => self.find_cycles(),
             Limit::MostNodes(most) => {
-                let too_far = distances::too_far(&self.topology, root, most, &is_chosen);
+                let too_far = distances::too_far(&self.topology, root, most, &self.is_chosen);
                 self.findings.extend(too_far.map(SettledPart::unchosen));
             }
         }
 
         // A failure makes the rest pointless.
-        if let Some(&clash) = self.findings.iter().find(|finding| is_chosen(finding.part).is_some())
-        {
+        let is_clash = |finding: &&SettledPart| self.is_chosen[finding.part].is_some();
+        if let Some(&clash) = self.findings.iter().find(is_clash) {
             self.findings = vec![clash];
         }
     }
 
     /// Rule 2. It also fills `entered`.
-    fn find_cuts(&mut self, root: usize, is_chosen: &impl Choices) {
-        let Self { topology, findings, entered, path } = self;
+    fn find_cuts(&mut self, root: usize) {
+        let Self { topology, findings, is_chosen, entered, path } = self;
         entered.fill(0);
         entered[root] = 1;
         let mut time = 1;
-        path.push(CutVisit { node: root, edge: root, followed: 0, low: 1, has_chosen: true });
-        while let Some(visit) = path.last_mut() {
-            if let Some(&(edge, next)) = topology.around(visit.node).get(visit.followed) {
+        let mut visit = CutVisit { node: root, edge: root, followed: 0, low: 1, has_chosen: true };
+        'visits: loop {
+            for &(edge, next) in &topology.around(visit.node)[visit.followed..] {
                 visit.followed += 1;
-                if edge == visit.edge || is_chosen(edge) == Some(false) {
+                if edge == visit.edge || is_chosen[edge] == Some(false) {
                     continue;
                 } else if entered[next] > 0 {
                     visit.low = visit.low.min(entered[next]);
-                } else if is_chosen(next) != Some(false) {
+                } else if is_chosen[next] != Some(false) {
                     time += 1;
                     entered[next] = time;
-                    let has_chosen = is_chosen(next).is_some();
-                    path.push(CutVisit { node: next, edge, followed: 0, low: time, has_chosen });
+                    path.push(visit);
+                    let has_chosen = is_chosen[next].is_some();
+                    visit = CutVisit { node: next, edge, followed: 0, low: time, has_chosen };
+                    continue 'visits;
                 }
-            } else if let Some(child) = path.pop()
-                && let Some(parent) = path.last_mut()
-            {
-                parent.low = parent.low.min(child.low);
-                parent.has_chosen |= child.has_chosen;
-                if !child.has_chosen {
-                    continue;
-                }
+            }
 
-                let is_cut_node = child.low >= entered[parent.node];
-                if is_cut_node && is_chosen(parent.node).is_none() {
-                    findings.push(SettledPart::chosen(parent.node));
-                }
-                let is_bridge = child.low > entered[parent.node];
-                if is_bridge && is_chosen(child.edge).is_none() {
-                    findings.push(SettledPart::chosen(child.edge));
-                }
+            // All its edges have been followed, so go back to its parent.
+            let child = visit;
+            let Some(parent) = path.pop() else { return };
+            visit = parent;
+            visit.low = parent.low.min(child.low);
+            if !child.has_chosen {
+                continue;
+            }
+            visit.has_chosen = true;
+
+            let is_cut_node = child.low >= entered[parent.node];
+            if is_cut_node && is_chosen[parent.node].is_none() {
+                findings.push(SettledPart::chosen(parent.node));
+            }
+            let is_bridge = child.low > entered[parent.node];
+            if is_bridge && is_chosen[child.edge].is_none() {
+                findings.push(SettledPart::chosen(child.edge));
             }
         }
     }
 
     /// Rule 3.
-    fn find_cycles(&mut self, is_chosen: &impl Choices) {
-        let topology = &self.topology;
+    fn find_cycles(&mut self) {
+        let Self { topology, is_chosen, .. } = self;
         let mut sets = DisjointSets::new(topology.nodes);
         // The chosen edges join their ends first, and then the open ones are tested.
         for truth in [Some(true), None] {
             for (&[one, other], edge) in topology.ends.iter().zip(topology.nodes..) {
-                let counts = is_chosen(edge) == truth
-                    && is_chosen(one) == Some(true)
-                    && is_chosen(other) == Some(true);
+                let counts = is_chosen[edge] == truth
+                    && is_chosen[one] == Some(true)
+                    && is_chosen[other] == Some(true);
                 if !counts {
                     continue;
                 }
@@ -178,7 +200,8 @@ impl Propagator for ConnectedPropagator {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         context.spend(8 * self.literals.len())?;
-        self.rules.run(|part| context.value(self.literals[part]).map(|value| value == 1));
+        let truth = |&literal: &IntVar| context.value(literal).map(|value| value == 1);
+        self.rules.run(self.literals.iter().map(truth));
         for &SettledPart { part, is_chosen } in &self.rules.findings {
             context.fix(self.literals[part], is_chosen.into())?;
         }
