@@ -63,10 +63,6 @@ impl Topology {
     }
 }
 
-/// Whether each part is chosen, as far as that is known.
-pub(crate) trait Choices: Fn(usize) -> Option<bool> {}
-impl<F: Fn(usize) -> Option<bool>> Choices for F {}
-
 /// Union-find, with path halving.
 #[derive(Debug)]
 pub(crate) struct DisjointSets(Vec<usize>);

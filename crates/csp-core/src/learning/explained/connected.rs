@@ -27,8 +27,11 @@ pub(crate) struct Connected {
 }
 
 /// `None` if the literal is open.
+#[inline]
 fn truth(lit: Lit, is_true: impl Fn(Lit) -> bool) -> Option<bool> {
-    if is_true(lit) { Some(true) } else { is_true(!lit).then_some(false) }
+    let holds = is_true(lit);
+    // This takes no branch, which the processor could not predict.
+    (holds | is_true(!lit)).then_some(holds)
 }
 
 impl Connected {
@@ -79,10 +82,11 @@ impl Explained for Connected {
     }
 
     fn explain(&self, note: u32, _: i64, past: Past<'_>, premises: &mut Vec<Fact>) {
-        let known = |part: usize| truth(self.literals[part], |lit| past.is_true(lit));
+        let was_true = |lit| past.is_true(lit);
+        let known = Vec::from_iter(self.literals.iter().map(|&lit| truth(lit, was_true)));
         let settled = SettledPart { part: note as usize / 2, is_chosen: note % 2 == 1 };
-        for part in self.rules.premises(settled, known) {
-            let is_chosen = known(part) == Some(true);
+        for part in self.rules.premises(settled, &known) {
+            let is_chosen = known[part] == Some(true);
             premises.push(self.literal(SettledPart { part, is_chosen }).into());
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::flat::topology::{Choices, Limit, Topology};
+use crate::flat::topology::{Limit, Topology};
 
 /// Far above any distance, and low enough for sums of a few not to overflow.
 const UNREACHED: usize = usize::MAX / 4;
@@ -49,12 +49,16 @@ pub(super) fn too_far(
 }
 
 /// The parts that keep the node `far` from being chosen. `is_chosen` supposes that it is.
-pub(super) fn why_too_far(topology: &Topology, far: usize, is_chosen: impl Choices) -> Vec<usize> {
+pub(super) fn why_too_far(
+    topology: &Topology,
+    far: usize,
+    is_chosen: &[Option<bool>],
+) -> Vec<usize> {
     let Limit::MostNodes(most) = topology.limit else {
         unreachable!("no other rule settles a node that has a way")
     };
-    let is_open = |part| is_chosen(part) != Some(false);
-    let is_surely_chosen = |node| is_chosen(node) == Some(true);
+    let is_open = |part: usize| is_chosen[part] != Some(false);
+    let is_surely_chosen = |node: usize| is_chosen[node] == Some(true);
     let chosen: Vec<usize> =
         (0..topology.nodes).filter(|&node| node != far && is_surely_chosen(node)).collect();
 

@@ -200,7 +200,8 @@ impl Propagator for ConnectedPropagator {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         context.spend(8 * self.literals.len())?;
-        let truth = |&literal: &IntVar| context.value(literal).map(|value| value == 1);
+        let truth =
+            |&literal: &IntVar| context.is_fixed(literal).then_some(context.min(literal) == 1);
         self.rules.run(self.literals.iter().map(truth));
         for &SettledPart { part, is_chosen } in &self.rules.findings {
             context.fix(self.literals[part], is_chosen.into())?;

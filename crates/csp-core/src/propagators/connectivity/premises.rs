@@ -1,7 +1,6 @@
 //! Why a part of a graph was settled.
 
 use super::{Connectivity, SettledPart, distances};
-use crate::flat::topology::Choices;
 
 /// How a search came to a node.
 #[derive(Clone, Copy)]
@@ -22,18 +21,18 @@ struct Flood {
 
 impl Connectivity {
     /// The other parts whose being chosen or not settled this one.
-    pub(crate) fn premises(&self, settled: SettledPart, known: impl Choices) -> Vec<usize> {
+    pub(crate) fn premises(&self, settled: SettledPart, known: &[Option<bool>]) -> Vec<usize> {
         // Suppose the opposite, and find what that would break.
-        let supposed =
-            |part| if part == settled.part { Some(!settled.is_chosen) } else { known(part) };
+        let mut supposed = known.to_vec();
+        supposed[settled.part] = Some(!settled.is_chosen);
         let mut premises = if settled.is_chosen {
-            let root = (0..self.topology.nodes).find(|&node| supposed(node) == Some(true));
-            root.and_then(|root| self.cut_around(root, supposed)).expect("the rule found a cut")
+            let root = (0..self.topology.nodes).find(|&node| supposed[node] == Some(true));
+            root.and_then(|root| self.cut_around(root, &supposed)).expect("the rule found a cut")
         } else if let Some(edge) = settled.part.checked_sub(self.topology.nodes) {
-            self.path_beside(edge, |part| part != settled.part && known(part) == Some(true))
+            self.path_beside(edge, |part| part != settled.part && known[part] == Some(true))
         } else {
-            let cut = self.cut_around(settled.part, supposed);
-            cut.unwrap_or_else(|| distances::why_too_far(&self.topology, settled.part, supposed))
+            let cut = self.cut_around(settled.part, &supposed);
+            cut.unwrap_or_else(|| distances::why_too_far(&self.topology, settled.part, &supposed))
         };
         premises.retain(|&part| part != settled.part);
         premises
@@ -54,11 +53,11 @@ impl Connectivity {
 
     /// A chosen node, another that it cannot reach, and a minimal cut of unchosen parts between
     /// them. The cut hugs whichever has less room.
-    fn cut_around(&self, one: usize, is_chosen: impl Choices) -> Option<Vec<usize>> {
-        let is_open = |part| is_chosen(part) != Some(false);
+    fn cut_around(&self, one: usize, is_chosen: &[Option<bool>]) -> Option<Vec<usize>> {
+        let is_open = |part: usize| is_chosen[part] != Some(false);
         let near = self.flood(one, is_open);
         let mut beyond = (0..self.topology.nodes).filter(|&node| near.way_in[node].is_none());
-        let other = beyond.find(|&node| is_chosen(node) == Some(true))?;
+        let other = beyond.find(|&node| is_chosen[node] == Some(true))?;
         let far = self.flood(other, is_open);
         let (tight, outside) = if near.size <= far.size { (near, other) } else { (far, one) };
 
