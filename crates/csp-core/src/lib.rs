@@ -85,7 +85,7 @@ mod drawing;
 
 mod questions;
 
-#[cfg(feature = "testing")]
+#[cfg(any(test, feature = "testing"))]
 pub mod testing;
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ mod problem;
 mod textbook;
 mod tuned;
 
-#[cfg(feature = "testing")]
+#[cfg(any(test, feature = "testing"))]
 pub(crate) use blueprint::Blueprint;
 pub(crate) use blueprint::Compiled;
 pub(crate) use problem::Problem;

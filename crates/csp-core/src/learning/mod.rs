@@ -42,7 +42,7 @@ pub(crate) use engine::LearningEngine;
 pub(crate) use fact::{Fact, Lit, Side, View};
 pub(crate) use representation::Representation;
 pub(crate) use sums::Inequality;
-#[cfg(feature = "testing")]
+#[cfg(any(test, feature = "testing"))]
 pub(crate) use trail::Reason;
 pub(crate) use trail::{Deduced, Trail};
 pub(crate) use values::ValueLiteral;

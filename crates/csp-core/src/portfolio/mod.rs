@@ -17,7 +17,7 @@ mod presets;
 mod shared;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "parallel")]
+#[cfg(any(test, feature = "parallel"))]
 mod threads;
 mod turns;
 mod worker;
@@ -31,7 +31,7 @@ pub(crate) use improvement::Log;
 pub(crate) use job::{Job, Question};
 pub use lineup::Workers;
 use shared::{Ending, Shared};
-#[cfg(feature = "parallel")]
+#[cfg(any(test, feature = "parallel"))]
 use threads::Threads;
 use turns::Turns;
 use worker::Recipe;
@@ -57,7 +57,7 @@ enum Phase {
         turns: Turns,
         delivered_at: Option<u64>,
     },
-    #[cfg(feature = "parallel")]
+    #[cfg(any(test, feature = "parallel"))]
     Threaded(Threads),
     /// The caller has been told of the end.
     Over(Statistics),
@@ -83,7 +83,7 @@ impl Portfolio {
             Phase::Sequential { turns, delivered_at } => {
                 advance_sequentially(turns, delivered_at, &self.shared, work)
             }
-            #[cfg(feature = "parallel")]
+            #[cfg(any(test, feature = "parallel"))]
             Phase::Threaded(threads) => threads.advance(work),
             Phase::Unstarted | Phase::Over(_) => return Advance::Ended,
         };
@@ -102,7 +102,7 @@ impl Portfolio {
             observer.lock().on_start(goal.as_ref());
         }
 
-        #[cfg(feature = "parallel")]
+        #[cfg(any(test, feature = "parallel"))]
         if self.job.threads > 1 {
             self.phase = Phase::Threaded(Threads::start(&self.job, self.recipes, &self.shared));
             return;
@@ -115,7 +115,7 @@ impl Portfolio {
     fn finish(&mut self) {
         match &mut self.phase {
             Phase::Sequential { turns, .. } => turns.finish(),
-            #[cfg(feature = "parallel")]
+            #[cfg(any(test, feature = "parallel"))]
             Phase::Threaded(threads) => threads.join(),
             Phase::Unstarted | Phase::Over(_) => {}
         }
@@ -142,7 +142,7 @@ impl Portfolio {
         let mut statistics = match &self.phase {
             Phase::Unstarted => Statistics::default(),
             Phase::Sequential { turns, .. } => turns.statistics(),
-            #[cfg(feature = "parallel")]
+            #[cfg(any(test, feature = "parallel"))]
             Phase::Threaded(threads) => threads.statistics(),
             Phase::Over(statistics) => return *statistics,
         };

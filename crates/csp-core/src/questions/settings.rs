@@ -182,7 +182,7 @@ impl Solver {
     /// Sets the threads for solving, listing, counting and optimising: 1 by default, and 0 for one a
     /// core. The set of solutions and the optimum do not depend on it, but their order does. A panic
     /// on any of them reaches the caller.
-    #[cfg(feature = "parallel")]
+    #[cfg(any(test, feature = "parallel"))]
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self

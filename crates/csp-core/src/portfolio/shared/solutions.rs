@@ -143,7 +143,7 @@ impl Shared {
         if is_large && self.job.is_optimizing() { self.job.work_to_check() } else { 0 }
     }
 
-    #[cfg(feature = "parallel")]
+    #[cfg(any(test, feature = "parallel"))]
     pub(crate) fn unread_count(&self) -> usize {
         locked(&self.results).pool.unread.len()
     }
