@@ -13,10 +13,8 @@ pub(crate) struct Declared {
     /// Each variable that it listens to, with the tag.
     pub(crate) listens: Vec<(usize, usize)>,
     pub(crate) differs: Vec<(IntVar, IntVar)>,
-    /// The variables of `differs`, with fewer repeats.
-    differing: Vec<usize>,
     pub(super) counters: Vec<(Key, FixingCounter)>,
-    /// Variables that are in its scope, and never wake it.
+    /// Variables that are in its scope without waking it, as those of `differs` are.
     reads: Vec<usize>,
     pub(crate) cost: Cost,
     pub(super) needs_no_last_check: bool,
@@ -29,7 +27,6 @@ impl Declared {
         self.watches.clear();
         self.listens.clear();
         self.differs.clear();
-        self.differing.clear();
         self.counters.clear();
         self.reads.clear();
         self.cost = Cost::default();
@@ -66,8 +63,7 @@ impl Declared {
     pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         let watched = self.watches.iter().map(|&(index, _)| index);
         let listened_to = self.listens.iter().map(|&(index, _)| index);
-        let differing = self.differing.iter().copied();
-        watched.chain(listened_to).chain(differing).chain(self.reads.iter().copied())
+        watched.chain(listened_to).chain(self.reads.iter().copied())
     }
 }
 
@@ -112,7 +108,7 @@ impl Setup<'_> {
             if !self.accepts(var) {
                 return;
             }
-            self.declared.differing.push(var.index());
+            self.read(var.index());
             self.declared.differs.extend(vars[..position].iter().map(|&earlier| (earlier, var)));
         }
     }
