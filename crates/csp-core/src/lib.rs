@@ -47,6 +47,8 @@ mod random;
 
 mod sorting;
 
+mod cliques;
+
 mod tuning;
 
 mod scheduler;

@@ -6,6 +6,8 @@
 use std::f64::consts::LN_2;
 use std::ops::{Bound, RangeBounds};
 
+const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Rng(fastrand::Rng);
 
@@ -52,9 +54,17 @@ impl Rng {
         self.0.f64()
     }
 
-    /// From the exponential distribution with the mean 1.
+    /// From about the exponential distribution with the mean 1. A float's bits are nearly its logarithm.
+    #[inline]
     pub(crate) fn exponential(&mut self) -> f64 {
-        -ln(self.f64().max(f64::MIN_POSITIVE))
+        let below_one = 1.0_f64.to_bits() - self.f64().to_bits();
+        below_one as i64 as f64 * (LN_2 / (1_u64 << FRACTION_BITS) as f64)
+    }
+
+    /// True once in so many times.
+    #[inline]
+    pub(crate) fn one_in(&mut self, times: u32) -> bool {
+        self.u32(..times) == 0
     }
 
     /// `None` if there are no items.
@@ -77,7 +87,6 @@ pub(crate) fn geometric_mix(start: f64, end: f64, part: f64) -> f64 {
 
 /// The natural logarithm of a positive, normal number: `m * 2^e` has `e ln 2 + 2 artanh((m - 1) / (m + 1))`.
 fn ln(number: f64) -> f64 {
-    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     let exponent = (number.to_bits() >> FRACTION_BITS) as i32 - (f64::MAX_EXP - 1);
     let fraction = number.to_bits() & ((1 << FRACTION_BITS) - 1);
     let mantissa = f64::from_bits(1.0_f64.to_bits() | fraction);

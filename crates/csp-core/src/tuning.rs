@@ -38,13 +38,24 @@ tuning! {
     /// learner costs about as much.
     head_start: u64 = 2_000_000,
     head_start_per_constraint: u64 = 500,
-    /// With more variables, a worker that needs no engine goes first, since building one may take too long.
-    many_variables: usize = 2000,
+    /// Building the engines takes about this much work for each variable that a constraint names.
+    work_to_build_a_mention: u64 = 300,
+    /// With more of those mentions, an optimisation starts with local search. Any search
+    /// starts with local search if tasks, routes or packing alone come to more than the second.
+    large_model: u64 = 20_000,
+    large_plan: u64 = 20_000,
+    /// With more than this, column generation comes even before local search.
+    huge_model: u64 = 1_500_000,
+    /// Otherwise local search joins a search for any solution only after this many times the work of building the
+    /// engines. Most such models are puzzles, where it seldom helps.
+    wait_for_local_search: u64 = 8,
     /// A turn is long enough to refill the caches, and grows to this part of all the work so far.
     shortest_turn: u64 = 500_000,
     turns_in_all_work: u64 = 64,
-    /// Checking a solution takes about this much work for each constraint.
-    work_to_check_a_constraint: u64 = 1500,
+    /// Checking a solution takes about this much work for each variable that a constraint names.
+    work_to_check_a_mention: u64 = 20,
+    /// A worker that proposes solutions searches for this many times as long between two.
+    work_per_check: u64 = 10,
     /// With more constraints, a better solution waits until the search has done as much work as checking it
     /// will take, since the next may make that needless.
     few_constraints: usize = 500,
@@ -67,6 +78,11 @@ tuning! {
     /// Its share while it is promising, and afterwards, when the engines are needed for the proof.
     promising_share: f64 = 0.75,
     unpromising_share: f64 = 0.23,
+    /// The share of local search on a model with no structure, unless it is promising and has paid.
+    least_share: f64 = 0.04,
+
+    /// The learner gives up to this part of its work to finishing what other workers could not.
+    share_of_drafts: f64 = 0.4,
 
     // The learner's strategies.
 
@@ -81,8 +97,6 @@ tuning! {
     turns_to_close_the_gap: u64 = 32,
     /// The plain search is the unit of the other weights. It never fades, since most proofs are its work.
     activity: Weights = Weights { least: 1.0, first: 1.0, most: 1.0 },
-    /// Where annealing pays, it is far ahead of all else.
-    routes: Weights = Weights { least: 0.1, first: 2.0, most: 8.0 },
     /// A linear program is slow at each node, so one that does not pay must fade furthest.
     relaxation: Weights = Weights { least: 0.03, first: 0.5, most: 4.0 },
     /// Probing finds no solutions, and ends by itself.
@@ -131,6 +145,11 @@ impl Tuning {
     /// The length of a turn after so much work. Turns grow, so that changing workers costs ever less.
     pub(crate) fn whole_turn(&self, work_so_far: u64) -> u64 {
         self.shortest_turn.max(work_so_far / self.turns_in_all_work)
+    }
+
+    /// For a worker that needs no engine, after so much work, of which so much came before it last paid.
+    pub(crate) fn is_promising(&self, work: u64, paid_at: u64) -> bool {
+        work < self.proposer_first_work + self.proposer_patience * paid_at
     }
 
     #[cfg(not(feature = "tuning"))]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::blueprint::{Blueprint, Compiled};
 use super::{textbook, tuned};
 use crate::flat::{FlatModel, Variables};
-use crate::flatten::{Flattener, Flattening};
+use crate::flatten::{Flattener, Flattening, ModelSize};
 use crate::locks::locked;
 use crate::model::constraints::Constraints;
 use crate::model::{Expr, Model, ModelError};
@@ -29,6 +29,7 @@ pub(crate) struct Problem {
     /// The objective, if it is more than a variable of the model.
     pub(crate) objective: Option<Expr>,
     pub(crate) tuning: Tuning,
+    size: ModelSize,
     flattening: Cache<Flattening>,
     flat_model: Cache<FlatModel>,
     tuned: Cache<Compiled>,
@@ -38,8 +39,8 @@ pub(crate) struct Problem {
 impl Problem {
     /// Finds the first mistake in the constraints.
     pub(crate) fn new(model: &Model, constraints: Arc<Constraints>) -> Result<Self, ModelError> {
-        let flattening = model.flatten_if_small(&constraints, MOST_TO_KEEP)?;
-        Ok(Self { flattening: Cache::new(flattening), ..Self::trusted(model, constraints) })
+        let (size, flattening) = model.flatten_if_small(&constraints, MOST_TO_KEEP)?;
+        Ok(Self { size, flattening: Cache::new(flattening), ..Self::trusted(model, constraints) })
     }
 
     /// As [`new`](Self::new), for constraints that another problem has already checked.
@@ -53,6 +54,7 @@ impl Problem {
             constraints,
             objective: None,
             tuning,
+            size: ModelSize::default(),
             flattening: Cache::new(None),
             flat_model: Cache::new(None),
             tuned: Cache::new(None),
@@ -79,12 +81,20 @@ impl Problem {
             return Ok((Arc::clone(self), value));
         }
 
+        let mut size = self.size;
+        size.add(&flattener.flats[flats_before..]);
         let problem = Self {
+            size,
             objective: Some(objective.clone()),
             flattening: Cache::new(small.map(|_| flattener.finish(Some(value)))),
             ..Self::trusted(&self.model, Arc::clone(&self.constraints))
         };
         Ok((Arc::new(problem), 0.into()))
+    }
+
+    /// It is all 0 for a [trusted](Self::trusted) problem.
+    pub(crate) fn size(&self) -> ModelSize {
+        self.size
     }
 
     /// The user's variables, as they were declared.
@@ -94,19 +104,34 @@ impl Problem {
 
     /// Flattens the problem unless that has been done. No engine that is built afterwards flattens it again.
     pub(crate) fn flattening(&self, budget: &mut Budget) -> Result<Arc<Flattening>, StopReason> {
-        self.flattening.get_or_make(|| {
-            let mut flattener = Flattener::new(self.variables());
-            let objective = flattener.in_time(budget, |this| {
-                for (position, constraint) in self.constraints.iter().enumerate() {
-                    this.require_or_set_aside(&constraint, position)?;
-                }
-                match &self.objective {
-                    Some(objective) => this.objective(objective, self.constraints.len()).map(Some),
-                    None => Ok(None),
-                }
-            })?;
-            Ok(flattener.finish(objective))
-        })
+        self.flattening.get_or_make(|| self.flatten(Flattener::new(self.variables()), budget))
+    }
+
+    fn flatten(
+        &self,
+        mut flattener: Flattener,
+        budget: &mut Budget,
+    ) -> Result<Flattening, StopReason> {
+        let objective = flattener.in_time(budget, |this| {
+            for (position, constraint) in self.constraints.iter().enumerate() {
+                this.require_or_set_aside(&constraint, position)?;
+            }
+            match &self.objective {
+                Some(objective) => this.objective(objective, self.constraints.len()).map(Some),
+                None => Ok(None),
+            }
+        })?;
+        Ok(flattener.finish(objective))
+    }
+
+    /// As [`flat_model`](Self::flat_model), but with the global constraints whole that the engines decompose.
+    pub(crate) fn whole_flat_model(&self, budget: &mut Budget) -> Result<FlatModel, StopReason> {
+        if !self.size.has_whole_globals {
+            return Ok(FlatModel::clone(&*self.flat_model(budget)?));
+        }
+        let mut flattener = Flattener::new(self.variables());
+        flattener.least_to_keep_whole = 0;
+        self.flatten(flattener, budget)?.expanded(budget)
     }
 
     /// What the learner and the views of structure start from.

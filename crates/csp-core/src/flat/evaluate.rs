@@ -1,6 +1,6 @@
 //! What flat constraints come to once the user's variables have values.
 
-use super::{Flat, Reification, Statement, Sum};
+use super::{Flat, Function, Reification, Statement, Sum};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
@@ -38,7 +38,7 @@ impl FlatAssignment {
         for flat in flats {
             budget.spend(WORK_FOR_A_CONSTRAINT)?;
             let is_met = match flat.defines {
-                Some(auxiliary) => self.define(auxiliary, flat, budget)?,
+                Some(auxiliary) => self.define(auxiliary.index(), flat, budget)?,
                 None => {
                     let holds = self.holds(&flat.statement, budget)?;
                     match flat.reification {
@@ -55,26 +55,46 @@ impl FlatAssignment {
         Ok(true)
     }
 
-    /// Gives an auxiliary its value. Returns false if that is undefined.
-    fn define(
+    /// Gives a variable the value that a constraint determines: as a function's result, as a term of an
+    /// equation with the weight 1 or -1, or as a truth. Returns false if that is undefined, or does not fit.
+    pub(crate) fn define(
         &mut self,
-        auxiliary: IntVar,
+        variable: usize,
         flat: &Flat,
         budget: &mut Budget,
     ) -> Result<bool, StopReason> {
         let value = match (&flat.statement, flat.reification) {
-            (Statement::Function { function, operands, .. }, _) => {
-                function.apply(self.read_all(operands, budget)?)
+            (Statement::Function { function, operands, result }, _) => {
+                let shown = self.apply(*function, operands, budget)?;
+                shown.and_then(|shown| result.try_raw(shown.try_into().ok()?))
             }
             (Statement::Linear(sum, _), Reification::Required) => {
                 budget.spend(sum.terms.len())?;
-                self.values[auxiliary.index()] = 0;
-                Some(self.total(sum))
+                self.values[variable] = 0;
+                let own = sum.terms.iter().rfind(|(_, var)| var.index() == variable);
+                own.and_then(|(weight, _)| (-weight * self.total(sum)).try_into().ok())
             }
-            (statement, _) => Some(self.holds(statement, budget)?.into()),
+            (statement, Reification::Reified(truth)) => {
+                truth.try_raw(self.holds(statement, budget)?.into())
+            }
+            _ => unreachable!("no other constraint defines a variable"),
         };
-        self.values[auxiliary.index()] = value.unwrap_or(0) as i64;
+        self.values[variable] = value.unwrap_or(0);
         Ok(value.is_some())
+    }
+
+    /// A look-up reads only the item that it chooses.
+    fn apply(
+        &mut self,
+        function: Function,
+        operands: &[IntVar],
+        budget: &mut Budget,
+    ) -> Result<Option<i128>, StopReason> {
+        if !function.is_look_up() {
+            return Ok(function.apply(self.read_all(operands, budget)?));
+        }
+        let chosen = function.chosen(operands, |&index| self.read(index));
+        Ok(chosen.map(|&item| self.read(item).into()))
     }
 
     fn holds(&mut self, statement: &Statement, budget: &mut Budget) -> Result<bool, StopReason> {

@@ -6,7 +6,7 @@ use crate::domain::Domain;
 use crate::domain::interval::Interval;
 use crate::store::IntVar;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Function {
     Product,
     Quotient,
@@ -64,7 +64,6 @@ impl Function {
     #[inline]
     pub(crate) fn apply(self, operands: &[i64]) -> Option<i128> {
         let wide = |position: usize| i128::from(operands[position]);
-        let index = |position: usize| usize::try_from(operands[position]).ok();
         let chosen = match self {
             Self::Product => return Some(wide(0) * wide(1)),
             Self::Quotient => return wide(0).checked_div(wide(1)),
@@ -75,11 +74,24 @@ impl Function {
             }
             Self::Maximum => operands.iter().max(),
             Self::Minimum => operands.iter().min(),
-            Self::Element => operands[1..].get(index(0)?),
+            Self::Element | Self::Cell { .. } => self.chosen(operands, |&index| index),
+        };
+        chosen.map(|&operand| operand.into())
+    }
+
+    pub(crate) fn is_look_up(self) -> bool {
+        matches!(self, Self::Element | Self::Cell { .. })
+    }
+
+    /// The item that a look-up chooses, given a way to read its indices. `None` if one is out of range.
+    #[inline]
+    pub(crate) fn chosen<T>(self, operands: &[T], read: impl Fn(&T) -> i64) -> Option<&T> {
+        let index = |position: usize| usize::try_from(read(&operands[position])).ok();
+        match self {
             Self::Cell { width } => {
                 operands[2..].chunks(width.max(1)).nth(index(0)?)?.get(index(1)?)
             }
-        };
-        chosen.map(|&operand| operand.into())
+            _ => operands[1..].get(index(0)?),
+        }
     }
 }

@@ -14,8 +14,7 @@ use super::tuples::Tuples;
 /// A global constraint on terms of type `T`: expressions in the model, variables in the flat form,
 /// and values when it is checked.
 ///
-/// The flattener decomposes the last three variants, so the flat
-/// form has none of them.
+/// The flattener decomposes the last three variants for the engines. Only local search has them whole.
 #[derive(Clone, Debug)]
 pub(crate) enum Global<T> {
     /// With no level, the compiler chooses one.

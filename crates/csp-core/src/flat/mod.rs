@@ -17,11 +17,11 @@ pub(crate) mod topology;
 mod tuples;
 mod variables;
 
-pub(crate) use fleet::Fleet;
+pub(crate) use fleet::{Fleet, fewest_bins};
 pub(crate) use function::Function;
 pub(crate) use global::{Argument, Global};
 pub(crate) use model::FlatModel;
 pub(crate) use statement::{Flat, Literals, Reification, Statement};
 pub(crate) use sum::{Relation, Sum};
 pub(crate) use tuples::Tuples;
-pub(crate) use variables::{FirstRun, Variables, domain_for};
+pub(crate) use variables::{FirstRun, Variables, domain_for, raw_values};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Flat, Variables};
+use super::{Flat, Reification, Relation, Statement, Sum, Variables};
 use crate::store::IntVar;
 
 /// What the compilers, the presolver and the views of structure read. A clone shares the constraints.
@@ -24,5 +24,48 @@ impl FlatModel {
         let objective = self.objective?;
         let variable = objective.underlying();
         Some(if objective.is_negated() == self.is_maximized { variable } else { -variable })
+    }
+
+    /// Adds a constraint that defines no auxiliary.
+    pub(crate) fn add(&mut self, statement: Statement, reification: Reification, origin: u32) {
+        let flat = Flat { statement, reification, origin, defines: None };
+        Arc::make_mut(&mut self.constraints).push(flat);
+    }
+
+    /// Adds an auxiliary for the truth of a statement.
+    pub(crate) fn add_truth(&mut self, statement: Statement, origin: u32) -> IntVar {
+        let truth = self.variables.add_auxiliary((0..=1).into());
+        let reification = Reification::Reified(truth);
+        let flat = Flat { statement, reification, origin, defines: Some(truth) };
+        Arc::make_mut(&mut self.constraints).push(flat);
+        truth
+    }
+
+    /// What equals a merged sum that [fits 64 bits](Variables::fits_64_bits): a view, or a new auxiliary.
+    pub(crate) fn add_total(&mut self, mut sum: Sum, origin: u32) -> IntVar {
+        if let Some(view) = self.variables.view_for(&sum.terms, sum.constant) {
+            return view;
+        }
+        let range = self.variables.range(&sum);
+        let total = self.variables.add_auxiliary((range.low as i64..=range.high as i64).into());
+        sum.terms.push((-1, total));
+        let statement = Statement::Linear(sum, Relation::Equal);
+        let flat =
+            Flat { statement, reification: Reification::Required, origin, defines: Some(total) };
+        Arc::make_mut(&mut self.constraints).push(flat);
+        total
+    }
+
+    /// Removes the constraints at these positions, which define no auxiliary that is still read.
+    pub(crate) fn remove(&mut self, positions: &[usize]) {
+        if positions.is_empty() {
+            return;
+        }
+        let mut is_kept = vec![true; self.constraints.len()];
+        for &position in positions {
+            is_kept[position] = false;
+        }
+        let mut is_kept = is_kept.into_iter();
+        Arc::make_mut(&mut self.constraints).retain(|_| is_kept.next() == Some(true));
     }
 }

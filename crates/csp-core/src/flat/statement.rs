@@ -41,13 +41,63 @@ pub(crate) enum Statement {
 }
 
 /// The reification context: what is asked of a statement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Reification {
     Required,
     /// It holds if the literal is true.
     Implied(IntVar),
     /// It holds exactly when the literal is true. The constant 0 denies it.
     Reified(IntVar),
+}
+
+impl Reification {
+    pub(crate) fn literal(self) -> Option<IntVar> {
+        match self {
+            Self::Required => None,
+            Self::Implied(literal) | Self::Reified(literal) => Some(literal),
+        }
+    }
+}
+
+impl Statement {
+    /// Shows all that it names, with repeats and constants. A user's propagator names none.
+    pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {
+        let mut visit_all = |views: &[IntVar]| {
+            for &view in views {
+                visit(view);
+            }
+        };
+        match self {
+            Self::Clause(literals) | Self::Parity(literals) => visit_all(literals),
+            Self::Linear(sum, _) => {
+                for &(_, var) in &sum.terms {
+                    visit_all(&[var]);
+                }
+            }
+            Self::Member(var, _) => visit_all(&[*var]),
+            Self::Function { operands, result, .. } => {
+                visit_all(operands);
+                visit_all(&[*result]);
+            }
+            Self::Global(global) => {
+                for list in global.lists() {
+                    visit_all(list);
+                }
+            }
+            Self::Propagator(_) => {}
+        }
+    }
+
+    /// The same as a list, without the constants.
+    pub(crate) fn views(&self) -> Vec<IntVar> {
+        let mut views = Vec::new();
+        self.visit_views(&mut |view| {
+            if !view.is_constant() {
+                views.push(view);
+            }
+        });
+        views
+    }
 }
 
 /// An estimate of the work of reading or compiling a constraint, for each variable that it names.

@@ -16,7 +16,7 @@ pub(crate) struct Sum {
 }
 
 /// How a sum compares with 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Relation {
     AtMost,
     Equal,

@@ -71,11 +71,7 @@ impl Variables {
 
     /// Keeps a view to some values. Returns false, with nothing changed, if it has none of them.
     pub(crate) fn narrow(&mut self, view: IntVar, values: &Domain) -> bool {
-        let raw = |run: &ValueRun| [view.raw(run.first), view.raw(run.last)];
-        let fitting = |[one, other]: [i128; 2]| {
-            (one.min(other).max(i64::MIN.into()), one.max(other).min(i64::MAX.into()))
-        };
-        let allowed = Domain::from_ranges(values.runs().iter().map(raw).map(fitting), false);
+        let allowed = raw_values(view, values);
         let left = self.declared(view.index()).without(&allowed.complement());
 
         let is_possible = !left.is_empty();
@@ -86,6 +82,26 @@ impl Variables {
             self.domains.push(left);
         }
         is_possible
+    }
+
+    /// The variable itself.
+    pub(crate) fn handle(&self, index: usize) -> IntVar {
+        IntVar::new(index, self.list[index].owner)
+    }
+
+    /// The values that a view may show.
+    pub(crate) fn values_of(&self, view: IntVar) -> Domain {
+        let shown = |run: &ValueRun| {
+            let [one, other] = [run.first, run.last].map(|raw| view.show(raw));
+            one.min(other)..=one.max(other)
+        };
+        self.declared(view.index()).runs().iter().map(shown).collect()
+    }
+
+    /// The view's value, if it has no other.
+    pub(crate) fn only_value(&self, view: IntVar) -> Option<i64> {
+        let (min, max) = self.list[view.index()].bounds;
+        (min == max).then(|| view.show(min))
     }
 
     /// No variable may have been narrowed.
@@ -185,6 +201,15 @@ impl Variables {
     pub(crate) fn domains(&self) -> Domains {
         Domains::new(self.each(), self.first_auxiliary)
     }
+}
+
+/// The values of the variable beneath a view, for which the view has one of these.
+pub(crate) fn raw_values(view: IntVar, values: &Domain) -> Domain {
+    let raw = |run: &ValueRun| [view.raw(run.first), view.raw(run.last)];
+    let fitting = |[one, other]: [i128; 2]| {
+        (one.min(other).max(i64::MIN.into()), one.max(other).min(i64::MAX.into()))
+    };
+    Domain::from_ranges(values.runs().iter().map(raw).map(fitting), false)
 }
 
 /// The domain of an auxiliary for a range. One with no values is never defined, and gets a placeholder.

@@ -5,6 +5,7 @@
 use smallvec::SmallVec;
 
 use super::flattener::{BinaryConstraint, Flattener};
+use super::size::expansion;
 use crate::flat::fault::Fault;
 use crate::flat::{Function, Global, Variables};
 use crate::model::syntax::{Call, Comparator, Connective, Leaf, Logic};
@@ -32,8 +33,12 @@ impl Flattener {
         if self.room_to_tabulate == 0 {
             return None;
         }
-        if let Logic::Join(Connective::And, parts) = constraint.logic.decomposed() {
-            return self.set_aside_parts(parts, origin);
+        match self.whole_or_decomposed(&constraint.logic) {
+            Logic::Join(Connective::And, parts) => return self.set_aside_parts(parts, origin),
+            Logic::Global(call) if expansion(&call.global) >= self.least_to_keep_whole => {
+                return None;
+            }
+            _ => {}
         }
         let vars = Survey::pair_to_tabulate(constraint, &self.variables)?;
         let [x_size, y_size] = vars.map(|var| self.variables.declared(var.index()).size());

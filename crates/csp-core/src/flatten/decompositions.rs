@@ -2,11 +2,56 @@
 //!
 //! They are decomposed on their expressions, just before those are flattened. Flattening the terms
 //! first would give each an auxiliary, where a decomposition writes it into its sums and comparisons.
+//!
+//! A decomposition grows with pairs. So local search, and the search for mistakes, keep such a constraint whole.
 
+use super::flattener::Flattener;
+use super::size::expansion;
 use crate::flat::Global;
 use crate::model::globals::{Task, cumulative, lex_at_most};
-use crate::model::syntax::Logic;
+use crate::model::syntax::{Leaf, Logic};
 use crate::model::{Constraint, Expr, all, any, max, min, sum};
+
+/// With no larger number in it, a decomposition can have no mistake.
+const LARGEST_IF_WHOLE: u64 = 1 << 32;
+
+impl Flattener {
+    /// What is flattened in the place of a constraint that is required.
+    pub(super) fn whole_or_decomposed<'l>(&mut self, logic: &'l Logic) -> &'l Logic {
+        if let Logic::Global(call) = logic
+            && call.mistake.is_none()
+            && self.can_stay_whole(&call.global)
+        {
+            self.could_keep_whole = true;
+            if expansion(&call.global) >= self.least_to_keep_whole {
+                self.has_kept_whole = true;
+                return logic;
+            }
+        }
+        logic.decomposed()
+    }
+
+    /// Whether the constraint has a decomposition, and its terms are variables or constants with small values.
+    fn can_stay_whole(&self, global: &Global<Expr>) -> bool {
+        let is_small = |number: i64| number.unsigned_abs() <= LARGEST_IF_WHOLE;
+        let is_plain = |term: &Expr| {
+            let has_small_variable = match term.terms.only() {
+                Some((1 | -1, &Leaf::Var(var))) => self.variables.checked(var).is_ok_and(|var| {
+                    let (least, greatest) = self.variables.declared(var.index()).bounds();
+                    is_small(least) && is_small(greatest)
+                }),
+                _ => false,
+            };
+            is_small(term.constant) && (term.terms.is_empty() || has_small_variable)
+        };
+        let has_small_constants = match global {
+            Global::BinPacking { sizes, .. } => sizes.iter().copied().all(is_small),
+            Global::NoOverlap { .. } | Global::ValuePrecedence { .. } => true,
+            _ => return false,
+        };
+        has_small_constants && global.terms().all(is_plain)
+    }
+}
 
 impl Logic {
     /// What is flattened in its place: its decomposition if it has one, and otherwise itself.

@@ -67,6 +67,11 @@ pub(crate) struct Flattener {
     pub(crate) binary_constraints: Vec<BinaryConstraint>,
     /// How many more pairs of values may be set aside.
     pub(super) room_to_tabulate: u64,
+    /// A required global constraint stays whole if its decomposition would be at least this large.
+    pub(crate) least_to_keep_whole: u64,
+    /// Whether one has stayed whole, and whether one would have but for its size.
+    pub(super) has_kept_whole: bool,
+    pub(super) could_keep_whole: bool,
 }
 
 impl Flattener {
@@ -81,6 +86,9 @@ impl Flattener {
             state_words: 0,
             binary_constraints: Vec::new(),
             room_to_tabulate: ROOM_TO_TABULATE,
+            least_to_keep_whole: u64::MAX,
+            has_kept_whole: false,
+            could_keep_whole: false,
         }
     }
 

@@ -26,7 +26,12 @@ impl Flattener {
             return Ok(literal);
         }
         self.inside(&constraint.logic, |this, is_shared| {
-            let literal = this.logic(constraint.logic.decomposed(), truth)?;
+            let logic = if truth == stated(true) {
+                this.whole_or_decomposed(&constraint.logic)
+            } else {
+                constraint.logic.decomposed()
+            };
+            let literal = this.logic(logic, truth)?;
             if is_shared {
                 this.memo.truths.insert(key, literal);
                 this.memo.parts.push(constraint.logic.clone());

@@ -13,9 +13,11 @@ mod flattening;
 mod literals;
 mod logic;
 mod memo;
+mod size;
 mod stems;
 mod whole;
 
 pub(crate) use flattener::{BinaryConstraint, Flattener};
 pub(crate) use flattening::Flattening;
+pub(crate) use size::ModelSize;
 pub(crate) use whole::{CHECKED, OBJECTIVE, Restriction};

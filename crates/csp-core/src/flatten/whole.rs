@@ -2,6 +2,7 @@
 
 use super::flattener::{Flattener, stated};
 use super::flattening::Flattening;
+use super::size::ModelSize;
 use crate::domain::Domain;
 use crate::flat::fault::Fault;
 use crate::flat::{Reification, Statement};
@@ -18,6 +19,9 @@ pub(crate) const CHECKED: &str =
 
 /// What errors and failures call the constraint that computes the objective.
 pub(crate) const OBJECTIVE: &str = "the objective";
+
+/// The search for mistakes does not write out a larger decomposition, which it would not keep anyway.
+const LARGEST_TO_DECOMPOSE: u64 = 1 << 16;
 
 /// A variable or a view, and the values that it must keep to.
 pub(crate) type Restriction = (IntVar, Domain);
@@ -93,6 +97,7 @@ impl Model {
         mut take: impl FnMut(&Constraint, &mut Flattener),
     ) -> Result<Flattener, ModelError> {
         let mut flattener = Flattener::new(self.flat_variables()?);
+        flattener.least_to_keep_whole = LARGEST_TO_DECOMPOSE;
         let mut verifier = Verifier::default();
         for (position, constraint) in constraints.iter().enumerate() {
             let blame = |fault| self.blame(fault, &constraint, position);
@@ -104,18 +109,20 @@ impl Model {
         Ok(flattener)
     }
 
-    /// Finds the constraints' first mistake. Returns their flattening, unless that has more than so many
-    /// flat constraints.
+    /// Finds the constraints' first mistake. Returns their size, and their flattening unless that has more
+    /// than so many flat constraints.
     pub(crate) fn flatten_if_small(
         &self,
         constraints: &Constraints,
         most_flats: usize,
-    ) -> Result<Option<Flattening>, ModelError> {
+    ) -> Result<(ModelSize, Option<Flattening>), ModelError> {
         let mut flattener = Flattener::new(self.flat_variables()?);
+        flattener.least_to_keep_whole = LARGEST_TO_DECOMPOSE;
         let mut verifier = Verifier::default();
         // The checker flattens what has been set aside, only to find its mistakes.
         let mut checker: Option<Flattener> = None;
         let mut is_small = true;
+        let mut size = ModelSize::default();
         for (position, constraint) in constraints.iter().enumerate() {
             let blame = |fault| self.blame(fault, &constraint, position);
             let first_flat = flattener.flats.len();
@@ -133,12 +140,14 @@ impl Model {
                 checker.start_afresh();
             }
 
-            is_small &= flattener.flats.len() <= most_flats;
+            size.add(&flattener.flats[first_flat..]);
+            is_small &= flattener.flats.len() <= most_flats && !flattener.has_kept_whole;
             if !is_small {
                 flattener.flats.clear();
             }
         }
-        Ok(is_small.then(|| flattener.finish(None)))
+        size.has_whole_globals = flattener.could_keep_whole;
+        Ok((size, is_small.then(|| flattener.finish(None))))
     }
 
     /// What the constraints require of single variables, and the position of the first that says more.

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::Log;
 use crate::compile::Problem;
+use crate::flat::FlatModel;
+use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
-use crate::propagation::limits::Limits;
+use crate::propagation::limits::{Limits, StopReason};
+use crate::search::Solution;
 use crate::search::plan::{LearnerRole, Plan};
 use crate::search::progress::Progress;
 
@@ -74,8 +77,49 @@ impl Job {
         self.threads > 1 && is_on_every_thread
     }
 
+    /// Why the settings leave out the workers that need no engine, if they do.
+    pub(super) fn obstacle_to_proposing(&self) -> Option<&'static str> {
+        match self.learner_role() {
+            LearnerRole::InTurns => self.plan.shaping(),
+            LearnerRole::WithoutDepthFirst => Some("the learner is set to search alone"),
+            LearnerRole::LeftOut(_) => {
+                self.plan.shaping().or(Some("it runs only beside the learner"))
+            }
+        }
+    }
+
+    /// The presolved model of the workers that need no engine, with its global constraints whole.
+    pub(super) fn whole_model(&self, budget: &mut Budget) -> Result<FlatModel, StopReason> {
+        let request = self.plan.request(None);
+        let premises = Premises { wants_implied: false, named: &[], ..request.premises };
+        self.problem.presolved_whole(&premises, request.goal, budget)
+    }
+
+    /// `values` has each of the user's variables' at its index.
+    pub(super) fn solution(&self, values: Vec<i64>) -> Solution {
+        Solution::new(&self.problem.model, self.problem.variables().layouts(), values.into())
+    }
+
+    /// About what it takes to build the engines.
+    pub(super) fn work_to_build(&self) -> u64 {
+        self.problem.tuning.work_to_build_a_mention * self.problem.size().total()
+    }
+
+    /// The work by all during which the engines' share would come to that.
+    pub(super) fn head_start_of_promising(&self) -> u64 {
+        (self.work_to_build() as f64 / (1.0 - self.problem.tuning.promising_share)) as u64
+    }
+
+    /// A proposal costs a check of the whole model, so a worker searches for far longer between two.
+    pub(super) fn work_between_reports(&self, work_so_far: u64) -> u64 {
+        self.problem
+            .tuning
+            .whole_turn(work_so_far)
+            .max(self.problem.tuning.work_per_check * self.work_to_check())
+    }
+
     /// About what it takes to check a solution on the model.
     pub(super) fn work_to_check(&self) -> u64 {
-        self.problem.tuning.work_to_check_a_constraint * self.problem.constraints.len() as u64
+        self.problem.tuning.work_to_check_a_mention * self.problem.size().mentions
     }
 }

@@ -24,7 +24,7 @@ const EVERYTHING: Preset = Preset {
 
 const BOUNDS: Preset = Preset {
     name: "bounds",
-    left_out: &["neighbourhoods", "tabu search", "column generation"],
+    left_out: &["neighbourhoods", "local search", "column generation"],
     ..EVERYTHING
 };
 
@@ -48,7 +48,7 @@ const WITH_LEARNERS: [Preset; 4] = [
     },
     Preset {
         name: "solutions, scattered",
-        left_out: &["cores", "sums", "relaxation", "tabu search", "column generation"],
+        left_out: &["cores", "sums", "relaxation", "local search", "column generation"],
         is_scattered: true,
         ..SOLUTIONS
     },

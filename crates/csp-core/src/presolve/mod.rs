@@ -1,11 +1,21 @@
-//! Passes that make a flat model easier, and leave its solutions as they are.
+//! Passes that make a flat model easier, and leave its solutions as they are. So equal models get equal treatment.
 //!
-//! No pass removes or renumbers a variable, so a solution of the result needs no postsolve: the user's
-//! variables have their values at their own indices.
+//! No pass removes or renumbers one of the user's variables, so a solution of the result needs no postsolve.
+//! Probing is a strategy of the learner, which has the engine for it. [`bounds`] reads the result.
 
+pub(crate) mod bounds;
+mod duplicates;
+mod equalities;
+mod exclusions;
+mod machines;
 mod narrowing;
+mod pairs;
 mod parities;
 mod premises;
+mod substitution;
+mod sums;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use premises::Premises;
 
@@ -15,13 +25,28 @@ use crate::propagation::limits::StopReason;
 
 type Pass = fn(&mut FlatModel, &Premises<'_>, &mut Budget) -> Result<(), StopReason>;
 
+/// Whether a pass changes or adds constraints in a way that the reader of the result must [allow](Premises::may_rewrite).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reach {
+    Keeps,
+    Rewrites,
+}
+
 /// In the order in which they run.
-const PASSES: [Pass; 4] = [
-    narrowing::by_premises,
+const PASSES: [(Pass, Reach); 12] = [
+    (narrowing::by_premises, Reach::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
-    parities::add_implied,
-    narrowing::by_memberships,
-    narrowing::by_definitions,
+    (parities::add_implied, Reach::Keeps),
+    (equalities::substitute, Reach::Rewrites),
+    (duplicates::merge, Reach::Rewrites),
+    (narrowing::by_memberships, Reach::Keeps),
+    (narrowing::by_routes, Reach::Keeps),
+    (sums::simplify, Reach::Rewrites),
+    (narrowing::by_definitions, Reach::Keeps),
+    (exclusions::find_all_different, Reach::Rewrites),
+    (exclusions::find_at_most_one, Reach::Rewrites),
+    (machines::find_in_pairs, Reach::Rewrites),
+    (machines::add_distinct_starts, Reach::Rewrites),
 ];
 
 pub(crate) fn presolve(
@@ -29,8 +54,10 @@ pub(crate) fn presolve(
     premises: &Premises<'_>,
     budget: &mut Budget,
 ) -> Result<(), StopReason> {
-    for pass in PASSES {
-        pass(model, premises, budget)?;
+    for (pass, reach) in PASSES {
+        if reach == Reach::Keeps || premises.may_rewrite {
+            pass(model, premises, budget)?;
+        }
     }
     Ok(())
 }

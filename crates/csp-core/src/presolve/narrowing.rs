@@ -2,7 +2,7 @@
 
 use super::premises::Premises;
 use crate::domain::Domain;
-use crate::flat::{Flat, FlatModel, Reification, Statement, Sum, Variables};
+use crate::flat::{Flat, FlatModel, Global, Reification, Statement, Sum, Variables};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
@@ -44,6 +44,27 @@ pub(super) fn by_memberships(
         {
             budget.tick()?;
             model.is_infeasible |= !model.variables.narrow(*var, values);
+        }
+    }
+    Ok(())
+}
+
+/// No node of a circuit, and no stop of a route, comes after itself.
+pub(super) fn by_routes(
+    model: &mut FlatModel,
+    _: &Premises<'_>,
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    for flat in model.constraints.iter().filter(|flat| flat.reification == Reification::Required) {
+        let (successors, first_node) = match &flat.statement {
+            Statement::Global(Global::Circuit { next }) if next.len() > 1 => (next, 0_i64),
+            Statement::Global(Global::Routes { next, .. }) => (next, 1),
+            _ => continue,
+        };
+        for (node, &successor) in (first_node..).zip(successors) {
+            budget.tick()?;
+            model.is_infeasible |=
+                !model.variables.narrow(successor, &Domain::from([node]).complement());
         }
     }
     Ok(())

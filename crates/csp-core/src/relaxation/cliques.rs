@@ -4,18 +4,15 @@
 //! at most one is true. As a row that says far more than its pairs, which let every literal be a
 //! half.
 //!
-//! 1. List each literal's rivals: from the pairs, the at-most-ones, and the values of each integer.
-//! 2. Take each pair that no clique has yet, and add to it in turn every literal that is a rival of
-//!    all its members so far.
+//! A literal's rivals come from the pairs, the at-most-ones, and the values of each integer.
 
-use rustc_hash::FxHashSet;
-
+use crate::cliques;
 use crate::learning::{LearningEngine, Lit, Side, Trail};
 
-/// Each step does about this much work at most. After that, the pairs that are left stay as they
-/// are, which weakens the relaxation but bounds the time to set it up.
+/// Listing rivals does about this much work at most. Leaving some out weakens the relaxation, but bounds the time
+/// to set it up.
 const MOST_WORK: usize = 1 << 22;
-/// Step 1 skips a larger group, whose pairs grow with the square of its size.
+/// A larger group is skipped, since its pairs grow with the square of its size.
 const LARGEST_GROUP: usize = 64;
 
 /// Cliques that together have each of the pairs. `groups` are the at-most-ones.
@@ -25,33 +22,7 @@ pub(super) fn covering(
     engine: &LearningEngine,
 ) -> Vec<Vec<Lit>> {
     let graph = ConflictGraph::new(pairs, groups, engine);
-    let mut covered = FxHashSet::default();
-    let mut cliques = Vec::new();
-    let mut work = 0;
-    for &[one, other] in pairs {
-        if covered.contains(&[one, other]) {
-            continue;
-        }
-        // A new member is a rival of both, so the shorter list has them all.
-        let has_fewer = graph.rivals_of(one).len() < graph.rivals_of(other).len();
-        let candidates = graph.rivals_of(if has_fewer { one } else { other });
-
-        let mut clique = vec![one, other];
-        for &candidate in candidates {
-            work += clique.len();
-            if work > MOST_WORK {
-                break;
-            }
-            if clique.iter().all(|&member| graph.are_rivals(member, candidate)) {
-                for &member in &clique {
-                    covered.extend([[member, candidate], [candidate, member]]);
-                }
-                clique.push(candidate);
-            }
-        }
-        cliques.push(clique);
-    }
-    cliques
+    cliques::covering(pairs, &|lit| graph.rivals_of(lit))
 }
 
 #[derive(Debug)]
@@ -100,9 +71,5 @@ impl ConflictGraph {
 
     fn rivals_of(&self, lit: Lit) -> &[Lit] {
         &self.rivals[lit.index()]
-    }
-
-    fn are_rivals(&self, one: Lit, other: Lit) -> bool {
-        self.rivals_of(one).binary_search(&other).is_ok()
     }
 }

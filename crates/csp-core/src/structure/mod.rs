@@ -13,14 +13,19 @@
 //! every constraint.
 
 pub(crate) mod blocks;
+pub(crate) mod claims;
+pub(crate) mod dataflow;
+mod definitions;
 pub(crate) mod exact_cover;
 pub(crate) mod objective_terms;
+pub(crate) mod packing;
 pub(crate) mod parities;
+pub(crate) mod quotas;
 pub(crate) mod routes;
-pub(crate) mod shop;
+pub(crate) mod schedule;
+pub(crate) mod tours;
 
 use crate::flat::{FlatModel, Sum};
-use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use routes::RouteGraph;
 
@@ -49,9 +54,9 @@ pub(crate) struct CostStructure {
 }
 
 impl CostStructure {
-    pub(crate) fn of(model: &FlatModel, budget: &mut Budget) -> Result<Self, StopReason> {
-        let Some(terms) = objective_terms::of(model) else { return Ok(Self::default()) };
-        let routes = routes::of(model, &terms, budget)?;
-        Ok(Self { terms: Some(terms), routes })
+    pub(crate) fn of(model: &FlatModel) -> Self {
+        let Some(terms) = objective_terms::of(model) else { return Self::default() };
+        let routes = model.constraints.iter().filter_map(RouteGraph::stated_by).collect();
+        Self { terms: Some(terms), routes }
     }
 }

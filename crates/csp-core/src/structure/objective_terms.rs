@@ -18,7 +18,7 @@ struct Definition<'a> {
 
 /// A sum that is 0 in every solution: the terms of the cost, less the cost itself. `None` if there is no
 /// objective, no equation gives it, or the sum would not fit 64 bits.
-pub(super) fn of(model: &FlatModel) -> Option<Sum> {
+pub(crate) fn of(model: &FlatModel) -> Option<Sum> {
     let cost = model.cost()?;
     let sign = if cost.is_negated() { -1 } else { 1 };
     let mut definitions = definitions(model, cost);

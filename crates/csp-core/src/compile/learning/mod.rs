@@ -80,6 +80,20 @@ pub(crate) struct Encoded {
     pub(crate) root: Option<crate::store::Domains>,
 }
 
+fn presolved_for(
+    mut model: FlatModel,
+    premises: &Premises<'_>,
+    goal: Option<(IntVar, bool)>,
+    budget: &mut Budget,
+) -> Result<FlatModel, StopReason> {
+    if let Some((objective, is_maximized)) = goal {
+        model.objective.get_or_insert(objective);
+        model.is_maximized = is_maximized;
+    }
+    presolve(&mut model, premises, budget)?;
+    Ok(model)
+}
+
 impl Problem {
     /// The flat model as one question sees it. `goal` is as in a [`Request`].
     pub(crate) fn presolved(
@@ -88,13 +102,17 @@ impl Problem {
         goal: Option<(IntVar, bool)>,
         budget: &mut Budget,
     ) -> Result<FlatModel, StopReason> {
-        let mut model = FlatModel::clone(&*self.flat_model(budget)?);
-        if let Some((objective, is_maximized)) = goal {
-            model.objective.get_or_insert(objective);
-            model.is_maximized = is_maximized;
-        }
-        presolve(&mut model, premises, budget)?;
-        Ok(model)
+        presolved_for(FlatModel::clone(&*self.flat_model(budget)?), premises, goal, budget)
+    }
+
+    /// The same, of the [whole](Self::whole_flat_model) flat model.
+    pub(crate) fn presolved_whole(
+        &self,
+        premises: &Premises<'_>,
+        goal: Option<(IntVar, bool)>,
+        budget: &mut Budget,
+    ) -> Result<FlatModel, StopReason> {
+        presolved_for(self.whole_flat_model(budget)?, premises, goal, budget)
     }
 
     /// Compiles the problem for the engine that learns.
@@ -108,7 +126,7 @@ impl Problem {
         } else {
             self.presolved(&request.premises, request.goal, &mut budget)?
         };
-        let structure = CostStructure::of(&model, &mut budget)?;
+        let structure = CostStructure::of(&model);
         let FlatModel { variables, constraints, objective, is_infeasible, .. } = model;
         let users = variables.first_auxiliary();
 

@@ -40,7 +40,7 @@ impl Encoder {
             (0, _) => (is_first[to - 1], 1),
             _ => (next[from - 1], to as i64),
         });
-        let least = if stops == 0 { 0 } else { fleet.needed_for(total) };
+        let least = fleet.fewest_vehicles() as i64;
         self.count(on, &arcs[0], least.into(), (fleet.vehicles as i64).into());
         self.visit_stops(on, &arcs, fleet);
         true
@@ -92,7 +92,7 @@ impl Encoder {
         arcs
     }
 
-    /// Tells the cuts and the annealing of a graph's literals, if its constraint had room to make them.
+    /// Tells the cuts of a graph's literals, if its constraint had room to make them.
     pub(super) fn add_route_arcs(&mut self, graph: &RouteGraph) -> Result<(), StopReason> {
         let has_literals = (1..graph.places()).all(|stop| {
             let (next, _) = graph.arc(stop, 0);
@@ -100,8 +100,7 @@ impl Encoder {
         });
         if has_literals {
             let arcs = self.arcs(graph.places(), |from, to| graph.arc(from, to));
-            let routes =
-                RouteArcs { fleet: graph.fleet.clone(), arcs, prices: graph.prices.clone() };
+            let routes = RouteArcs { fleet: graph.fleet.clone(), arcs };
             self.linear_model.routes.push(routes);
         }
         self.spend(0)

@@ -4,6 +4,7 @@
 use super::encoder::Encoder;
 use super::sums::sum_of;
 use crate::domain::interval::Interval;
+use crate::flat::Flat;
 use crate::learning::Lit;
 use crate::learning::explained::{Cumulative, CumulativeTask, EdgeFinding};
 use crate::store::IntVar;
@@ -45,7 +46,9 @@ impl Encoder {
             self.in_order(on_both, task.demand, 0, capacity);
         }
 
-        let are_all_ordered = self.order_pairs(on, &tasks, capacity);
+        // Presolve finds a machine by the orders of its pairs, so those need no second literal.
+        let is_found = self.engine.origin == Flat::NO_ORIGIN;
+        let are_all_ordered = is_found || self.order_pairs(on, &tasks, capacity);
         if !are_all_ordered {
             self.timetable(on, &tasks, capacity);
         } else if tasks.len() > 2 {

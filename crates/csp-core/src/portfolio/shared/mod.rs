@@ -40,6 +40,13 @@ pub(super) enum Ending {
     Stopped(StopReason),
 }
 
+/// Who is to finish a draft.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reader {
+    LocalSearch,
+    Learner,
+}
+
 #[derive(Debug)]
 pub(super) struct Shared {
     job: Arc<Job>,
@@ -48,6 +55,8 @@ pub(super) struct Shared {
     /// Whether the results have an ending. On several threads, it stops every budget.
     has_ended: Arc<AtomicBool>,
     clause_pool: Mutex<ClausePool>,
+    /// By reader.
+    drafts: Mutex<[Option<Vec<Option<i64>>>; 2]>,
     /// What depth-first search has left of the domains, for the learner to start from.
     root: Mutex<Option<Domains>>,
     /// The engine of which each thread's learner is a clone.
@@ -76,6 +85,7 @@ impl Shared {
             results: Mutex::new(results),
             has_ended: Arc::default(),
             clause_pool: Mutex::default(),
+            drafts: Mutex::default(),
             root: Mutex::default(),
             encoded: Mutex::default(),
             subtrees: Pieces::new(),
@@ -127,12 +137,23 @@ impl Shared {
         let results = &mut *locked(&self.results);
         if let (None, Some(scoreboard)) = (results.ending, &mut results.scoreboard) {
             scoreboard.note_bound(least, finder);
-            self.end_if_within_gap_limit(results);
+            self.end_if_good_enough(results);
         }
     }
 
-    fn end_if_within_gap_limit(&self, results: &mut Results) {
-        if results.scoreboard.as_ref().is_some_and(Scoreboard::is_within_gap_limit) {
+    /// As [`note_bound`](Self::note_bound), from a worker that has no search to finish. The search ends as soon as a
+    /// solution costs no more.
+    pub(super) fn settle_for(&self, least: i64, finder: &'static str) {
+        if let Some(scoreboard) = &mut locked(&self.results).scoreboard {
+            scoreboard.enough = scoreboard.enough.max(Some(least));
+        }
+        self.note_bound(least, finder);
+    }
+
+    fn end_if_good_enough(&self, results: &mut Results) {
+        if results.scoreboard.as_ref().is_some_and(Scoreboard::has_enough) {
+            self.record_ending(results, Ending::Complete);
+        } else if results.scoreboard.as_ref().is_some_and(Scoreboard::is_within_gap_limit) {
             self.record_ending(results, Ending::Stopped(StopReason::GapLimit));
         }
     }
@@ -154,6 +175,16 @@ impl Shared {
         bookmark: &mut Bookmark,
     ) -> Vec<Nogood> {
         locked(&self.clause_pool).exchange(own, bookmark)
+    }
+
+    /// Leaves a *draft* for another worker to finish: values for some of the user's variables, which may break some
+    /// constraints. It takes the place of any that has not been read.
+    pub(super) fn leave_draft(&self, reader: Reader, draft: Vec<Option<i64>>) {
+        locked(&self.drafts)[reader as usize] = Some(draft);
+    }
+
+    pub(super) fn take_draft(&self, reader: Reader) -> Option<Vec<Option<i64>>> {
+        locked(&self.drafts)[reader as usize].take()
     }
 
     /// These domains hold every solution that is still wanted.

@@ -11,6 +11,8 @@ pub(super) struct Scoreboard {
     objective: Objective,
     best_cost: Option<i64>,
     least_cost: Option<i64>,
+    /// A bound that no engine knows of. A solution that reaches it ends the search.
+    pub(super) enough: Option<i64>,
     #[cfg(test)]
     watched: Option<crate::search::watched::Watched>,
 }
@@ -23,6 +25,7 @@ impl Scoreboard {
             job: Arc::clone(job),
             best_cost: None,
             least_cost: None,
+            enough: None,
             #[cfg(test)]
             watched: crate::search::watched::Watched::of(&job.problem, &job.plan),
         })
@@ -42,6 +45,10 @@ impl Scoreboard {
     pub(super) fn is_within_gap_limit(&self) -> bool {
         let limit = self.job.limits.gap;
         limit > 0.0 && self.standing().gap().is_some_and(|gap| 0.0 < gap && gap <= limit)
+    }
+
+    pub(super) fn has_enough(&self) -> bool {
+        self.best_cost.zip(self.enough).is_some_and(|(best, enough)| best <= enough)
     }
 
     pub(super) fn is_improved_by(&self, cost: i64) -> bool {

@@ -38,27 +38,36 @@ impl Shared {
         }
     }
 
-    /// Offers values that may be no solution, or no better one. They are checked first. Returns their cost if they pass.
+    /// Offers values that may be no solution, or no better one. They are checked first. Returns whether they pass.
     pub(crate) fn propose(
         &self,
         proposal: Solution,
         finder: &'static str,
         budget: &mut Budget,
-    ) -> Result<Option<i64>, StopReason> {
+    ) -> Result<bool, StopReason> {
         let Job { problem, plan, .. } = &*self.job;
         if !proposal.is_within_domains(problem, plan) {
-            return Ok(None);
+            return Ok(false);
         }
-        let Some(cost) = plan.objective.and_then(|objective| proposal.cost(problem, objective))
-        else {
-            return Ok(None);
-        };
-        let is_better = self.best_cost().is_none_or(|best| cost < best);
-        if !is_better || !proposal.satisfies(&problem.constraints, budget)? {
-            return Ok(None);
+        let cost = plan.objective.and_then(|objective| proposal.cost(problem, objective));
+        let is_better = cost.is_some_and(|cost| self.best_cost().is_none_or(|best| cost < best));
+        if (self.job.is_optimizing() && !is_better)
+            || !proposal.satisfies(&problem.constraints, budget)?
+        {
+            return Ok(false);
         }
-        self.offer(Find { checking: Checking::Waived, ..Find::new(proposal, Some(cost), finder) });
-        Ok(Some(cost))
+        let find = Find { checking: Checking::Waived, ..Find::new(proposal, cost, finder) };
+        if self.job.is_optimizing() {
+            self.offer(find)
+        } else {
+            self.offer_in_race(find)
+        }
+        Ok(true)
+    }
+
+    /// Whether the workers of a list have found all the solutions that they race for.
+    pub(crate) fn is_race_over(&self) -> bool {
+        !self.job.is_optimizing() && locked(&self.results).pool.raced.len() == self.job.race_quota()
     }
 
     fn accept(&self, results: &mut Results, find: Find) {
@@ -82,7 +91,7 @@ impl Shared {
         pool.unread.push_back(find);
         pool.count += 1;
         self.end_if_at_solution_limit(results, is_last);
-        self.end_if_within_gap_limit(results);
+        self.end_if_good_enough(results);
     }
 
     /// Returns whether the solution is the new incumbent.

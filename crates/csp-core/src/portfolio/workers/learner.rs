@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use crate::portfolio::Job;
 use crate::portfolio::presets::Thread;
-use crate::portfolio::shared::{Bookmark, Find, Incumbent, Piece, Shared};
+use crate::portfolio::shared::{Bookmark, Find, Incumbent, Piece, Reader, Shared};
 use crate::portfolio::worker::{Method, Recipe, Step, Worker};
 use crate::propagation::limits::StopReason;
 use crate::search::conflict_driven::strategies::{self, Strategies};
@@ -45,9 +45,7 @@ fn delay(job: &Job) -> u64 {
 }
 
 fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {
-    let is_race_over =
-        !job.is_optimizing() && shared.race_solutions_from(0).len() == job.race_quota();
-    if is_race_over && job.learner_role() == LearnerRole::InTurns {
+    if shared.is_race_over() && job.learner_role() == LearnerRole::InTurns {
         return Err(Obstacle::Because("the rest of a list is left to depth-first search"));
     }
 
@@ -75,6 +73,8 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
         part: None,
         bookmark: Bookmark::default(),
         next_exchange_at: 0,
+        repairs: "the hint",
+        work_on_repairs: 0,
     }))
 }
 
@@ -87,7 +87,7 @@ fn survey(job: &Job) -> Result<Vec<Method>, Obstacle> {
         let mut budget = job.budget.clone();
         let request = plan.request(None);
         let model = problem.presolved(&request.premises, request.goal, &mut budget)?;
-        structure = CostStructure::of(&model, &mut budget)?;
+        structure = CostStructure::of(&model);
     }
     let strategies = strategies::survey(&problem.model, plan, &structure);
     Ok(strategies.map(|(name, obstacle)| Method { name, obstacle }).collect())
@@ -100,6 +100,9 @@ struct LearnerWorker {
     strategies: Strategies,
     /// There until the hint has led to a solution, or has been given up.
     hint_repair: Option<HintRepair>,
+    /// What it repairs, for the log: the hint, or a draft of another worker's.
+    repairs: &'static str,
+    work_on_repairs: u64,
     /// The best solution that the learner has been told to beat.
     incumbent: Option<Incumbent>,
     /// How many of the race's solutions it has excluded.
@@ -192,18 +195,36 @@ impl LearnerWorker {
         Ok(())
     }
 
+    /// Between two strategies' turns, and for no more than a part of its work.
+    fn take_draft(&mut self, shared: &Shared) {
+        let most_work = self.job.problem.tuning.share_of_drafts * self.learner.work() as f64;
+        if self.hint_repair.is_none()
+            && self.work_on_repairs as f64 <= most_work
+            && self.strategies.is_turn_over(&self.learner)
+            && let Some(draft) = shared.take_draft(Reader::Learner)
+        {
+            let seed = self.job.plan.seed.wrapping_add(self.learner.work());
+            self.learner.return_to_root();
+            self.hint_repair = Some(HintRepair::of_draft(&mut self.learner, &draft, seed));
+            self.repairs = "a draft";
+        }
+    }
+
     /// A try at repairing the hint takes as long as it needs, and the repair keeps the turn until it is over.
     fn search_whole_problem(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
+        self.take_draft(shared);
         if let Some(repair) = &mut self.hint_repair {
             if !self.learner.propagate_root_until(self.learner.work() + work)? {
                 return Ok(Step::Midway);
             }
+            let began_at = self.learner.work();
             let verdict = repair.step(&mut self.learner)?;
+            self.work_on_repairs += self.learner.work() - began_at;
             if verdict == Verdict::Paused && !repair.has_given_up() {
                 return Ok(Step::Midway);
             }
             self.hint_repair = None;
-            return Ok(self.report(verdict, "the hint", shared));
+            return Ok(self.report(verdict, self.repairs, shared));
         }
 
         let best = self.incumbent.as_ref().map(|incumbent| &incumbent.solution);

@@ -1,12 +1,19 @@
 //! The workers.
 
+mod arithmetic;
+mod column_generation;
 mod depth_first;
 mod learner;
-mod proposer;
+mod local;
 
 use super::worker::Recipe;
 
 /// Each waits for those after it to do some work, and then takes its share from them. So the last starts, and
 /// is all that an easy problem gets.
-pub(super) const RECIPES: [Recipe; 4] =
-    [proposer::COLUMN_GENERATION, proposer::TABU_SEARCH, learner::RECIPE, depth_first::RECIPE];
+pub(super) const RECIPES: [Recipe; 5] = [
+    arithmetic::RECIPE,
+    column_generation::RECIPE,
+    local::RECIPE,
+    learner::RECIPE,
+    depth_first::RECIPE,
+];

@@ -11,7 +11,6 @@ mod selection;
 #[cfg(test)]
 mod tests;
 
-use super::proposing::ProposingSearch;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::{Rng, geometric_mix};
@@ -19,8 +18,6 @@ use crate::structure::blocks::{Decomposition, Mark};
 use master::RestrictedMaster;
 use selection::ColumnSelection;
 
-/// Building the engines takes about this much work for each symbol of the flat form.
-const WORK_TO_BUILD: u64 = 500;
 /// The passes of pricing at the root, at the start of a dive, and after each fixing. More give better duals, and fewer dives.
 const ROOT_PASSES: u32 = 12;
 const FIRST_PASSES: u32 = 8;
@@ -120,14 +117,8 @@ impl ColumnGeneration {
         }
         Ok(ColumnSelection::new(&self.model, columns))
     }
-}
 
-impl ProposingSearch for ColumnGeneration {
-    fn head_start(&self) -> u64 {
-        WORK_TO_BUILD * self.model.model_size as u64
-    }
-
-    fn step(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
+    pub(crate) fn step(&mut self, budget: &mut Budget) -> Result<(), StopReason> {
         let model = &self.model;
         match &mut self.stage {
             Stage::Responding(selection) => {
@@ -186,13 +177,19 @@ impl ProposingSearch for ColumnGeneration {
         Ok(())
     }
 
-    fn propose(&mut self) -> Option<Vec<(usize, i64)>> {
+    /// The best values for some variables, by index, if they are better than the last proposal.
+    pub(crate) fn propose(&mut self) -> Option<Vec<(usize, i64)>> {
         let is_new = std::mem::take(&mut self.is_best_new);
         let best = self.best.as_ref().filter(|best| is_new && best.is_feasible())?;
         self.model.values_of(&best.columns)
     }
 
-    fn go_on_from(&mut self, values: &[i64], budget: &mut Budget) -> Result<(), StopReason> {
+    /// Takes up the values of a better solution.
+    pub(crate) fn go_on_from(
+        &mut self,
+        values: &[i64],
+        budget: &mut Budget,
+    ) -> Result<(), StopReason> {
         let selection = self.nearest_to(values, budget)?;
         if self.best.as_ref().is_none_or(|best| selection.rank() < best.rank()) {
             if self.root.is_none() {
@@ -203,7 +200,13 @@ impl ProposingSearch for ColumnGeneration {
         Ok(())
     }
 
-    fn bound(&self) -> Option<i64> {
+    /// In its own view.
+    pub(crate) fn has_solution(&self) -> bool {
+        self.best.as_ref().is_some_and(ColumnSelection::is_feasible)
+    }
+
+    /// The cost that no solution can beat.
+    pub(crate) fn bound(&self) -> Option<i64> {
         self.bound.filter(|_| !self.model.may_overcharge)
     }
 }

@@ -139,12 +139,6 @@ impl Activity {
         self.best = Some(Best { booleans: booleans.collect(), integers: integers.collect() });
     }
 
-    /// Which of the compiled literals are true in the best solution, if there is one.
-    pub(super) fn truths_in_best(&self) -> Option<impl Fn(Lit) -> bool> {
-        let best = self.best.as_ref()?;
-        Some(|lit: Lit| best.booleans[lit.boolean()] == lit.is_positive())
-    }
-
     /// Step 2. `None` if no Boolean is open.
     pub(super) fn choose_literal(&mut self, trail: &Trail, follows_best: bool) -> Option<Lit> {
         let boolean = self.most_active_open(trail)?;

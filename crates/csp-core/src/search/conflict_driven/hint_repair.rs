@@ -16,6 +16,8 @@ use crate::search::Verdict;
 const FIRST_CONFLICTS: u64 = 200;
 const MOST_CONFLICTS: u64 = 8 * FIRST_CONFLICTS;
 const MOST_TRIES: usize = 200;
+/// A draft of another worker's gets fewer, since there will be more drafts.
+const TRIES_FOR_A_DRAFT: usize = 40;
 /// The first tries give up one value each. Later ones give up one more for this much of the square
 /// of the tries.
 const PATIENCE: usize = 100;
@@ -25,6 +27,7 @@ pub(crate) struct HintRepair {
     kept: Vec<Fact>,
     conflicts: u64,
     tries: usize,
+    most_tries: usize,
     has_given_up: bool,
     rng: Rng,
 }
@@ -47,7 +50,18 @@ impl HintRepair {
             }
         }
         let rng = Rng::with_seed(seed);
-        Self { kept, conflicts: FIRST_CONFLICTS, tries: 0, has_given_up: false, rng }
+        Self {
+            kept,
+            conflicts: FIRST_CONFLICTS,
+            tries: 0,
+            most_tries: MOST_TRIES,
+            has_given_up: false,
+            rng,
+        }
+    }
+
+    pub(crate) fn of_draft(learner: &mut Learner, draft: &[Option<i64>], seed: u64) -> Self {
+        Self { most_tries: TRIES_FOR_A_DRAFT, ..Self::new(learner, draft, seed) }
     }
 
     /// Whether nothing near the hint is likely to be found.
@@ -58,7 +72,7 @@ impl HintRepair {
     /// Makes one try. The verdict is `Refuted` only if no solution is left at all.
     pub(crate) fn step(&mut self, learner: &mut Learner) -> Result<Verdict, StopReason> {
         self.tries += 1;
-        self.has_given_up = self.tries == MOST_TRIES;
+        self.has_given_up = self.tries == self.most_tries;
         match learner.try_briefly(Steering::keeping(&self.kept).for_conflicts(self.conflicts))? {
             Verdict::Solution => return Ok(Verdict::Solution),
             Verdict::Refuted if learner.engine.is_refuted => return Ok(Verdict::Refuted),

@@ -127,7 +127,13 @@ impl Plan {
     /// of the domains.
     pub(crate) fn request<'a>(&'a self, root: Option<&'a Domains>) -> Request<'a> {
         Request {
-            premises: Premises { restrictions: &self.restrictions, root, wants_implied: true },
+            premises: Premises {
+                restrictions: &self.restrictions,
+                root,
+                wants_implied: true,
+                may_rewrite: self.obstacle_to_steering().is_none(),
+                named: &self.phases,
+            },
             goal: self.objective.map(|objective| (objective.var, objective.is_maximized)),
             may_relax: self.obstacle_to_steering().is_none(),
             ..Request::default()

@@ -1,10 +1,7 @@
 //! The values that each variable may be given, in a form to draw from.
 
-use std::collections::BTreeMap;
-
 use crate::domain::{Domain, runs};
-use crate::flatten::Restriction;
-use crate::model::Model;
+use crate::flat::Variables;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
@@ -60,54 +57,23 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    /// Restrictions that leave a variable no value are ignored here, and stay broken constraints.
-    pub(super) fn new(
-        model: &Model,
-        restrictions: &[Restriction],
-        budget: &mut Budget,
-    ) -> Result<Self, StopReason> {
-        let mut candidates = Self { domains: vec![RankedDomain::new([0].into())], places: vec![0] };
-        for (indices, domain) in model.declared() {
-            budget.spend(domain.runs().len() + indices.len())?;
-            candidates.places.resize(indices.end, candidates.domains.len() as u32);
-            candidates.domains.push(RankedDomain::new(domain.clone()));
+    pub(super) fn new(variables: &Variables, budget: &mut Budget) -> Result<Self, StopReason> {
+        let mut candidates = Self { domains: Vec::new(), places: Vec::new() };
+        for variable in 0..variables.len() {
+            let domain = variables.declared(variable);
+            budget.spend(domain.runs().len())?;
+            candidates.add(domain);
         }
-        candidates.restrict(restrictions, budget)?;
         Ok(candidates)
     }
 
-    fn restrict(
-        &mut self,
-        restrictions: &[Restriction],
-        budget: &mut Budget,
-    ) -> Result<(), StopReason> {
-        let mut forbidden = BTreeMap::<usize, Vec<(i128, i128)>>::new();
-        for (view, allowed) in restrictions {
-            // An auxiliary's value follows from the user's variables.
-            if view.index() >= self.variables() {
-                continue;
-            }
-            budget.spend(1 + allowed.runs().len())?;
-            let ranges = forbidden.entry(view.index()).or_default();
-            for run in allowed.complement().runs() {
-                let one_end = view.raw(run.first);
-                let other_end = view.raw(run.last);
-                let first = one_end.min(other_end).max(i64::MIN.into());
-                let last = one_end.max(other_end).min(i64::MAX.into());
-                ranges.push((first, last));
-            }
+    /// Adds a variable, and returns its index.
+    pub(super) fn add(&mut self, domain: &Domain) -> usize {
+        if self.domains.last().is_none_or(|last| last.domain != *domain) {
+            self.domains.push(RankedDomain::new(domain.clone()));
         }
-
-        for (variable, ranges) in forbidden {
-            let undeclared = self.of(variable).domain.complement();
-            budget.spend(undeclared.runs().len() + ranges.len())?;
-            let left = undeclared.union(Domain::from_ranges(ranges, false)).complement();
-            if !left.runs().is_empty() {
-                self.places[variable] = self.domains.len() as u32;
-                self.domains.push(RankedDomain::new(left));
-            }
-        }
-        Ok(())
+        self.places.push(self.domains.len() as u32 - 1);
+        self.places.len() - 1
     }
 
     pub(super) fn variables(&self) -> usize {

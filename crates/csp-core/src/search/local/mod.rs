@@ -1,30 +1,50 @@
-//! Min-conflicts local search: start at [`Model::local_search`].
+//! Local search for one solution: start at [`Model::local_search`].
 //!
-//! It gives every variable a value, and then changes one that is in a broken constraint, again and
+//! It gives every variable a value, and then changes some that are in a broken constraint, again and
 //! again. That can solve loose models far too large for a tree search, and can never show that a
-//! model has no solution.
+//! model has no solution. The same search is one of the [workers](crate::Workers) of a `Solver`, where it also optimises.
 
+mod annealing;
 mod candidates;
 mod compile;
 mod graph;
+mod moves;
 mod random;
+mod repair;
 mod rules;
+mod state;
 mod steps;
 mod walk;
+mod weights;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use candidates::Candidates;
 pub use steps::{Move, Moves};
-use walk::Walk;
+pub(crate) use walk::{Structures, Walk};
 
 use super::Solution;
-use crate::flatten::Restriction;
+use crate::compile::Problem;
 use crate::model::{Model, ModelError};
+use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::{Limits, StopReason};
+use crate::structure::dataflow::Dataflow;
+
+macro_rules! knob_macro {
+    ($name:literal, $default:expr) => {{
+        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
+            std::env::var($name).map_or($default, |text| text.parse().unwrap())
+        });
+        *VALUE
+    }};
+}
+pub(crate) use knob_macro as knob;
+
+/// A walk with the moves of structures, which may put some solutions out of reach, takes turns with one without.
+/// The first turn has so many moves, and each pair of turns has twice as many as the one before.
+const FIRST_TURN: u64 = 1 << 12;
 
 impl Model {
     /// A local search for the model as it stands.
@@ -33,10 +53,8 @@ impl Model {
     ///
     /// The first mistake in the model, just as from [`solver`](Self::solver).
     pub fn local_search(&self) -> Result<LocalSearch, ModelError> {
-        let (restrictions, _) = self.restrictions(&self.constraints)?;
         Ok(LocalSearch {
-            restrictions: restrictions.into(),
-            model: self.clone(),
+            problem: Arc::new(Problem::new(self, Arc::clone(&self.constraints))?),
             seed: 0,
             limits: Limits::default(),
             move_limit: u64::MAX,
@@ -68,8 +86,7 @@ impl Model {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LocalSearch {
-    model: Model,
-    restrictions: Arc<[Restriction]>,
+    problem: Arc<Problem>,
     seed: u64,
     limits: Limits,
     move_limit: u64,
@@ -128,29 +145,45 @@ impl LocalSearch {
         Attempt { result, moves, elapsed: budget.elapsed() }
     }
 
+    fn start(&self, structures: Structures, budget: &mut Budget) -> Result<Walk, StopReason> {
+        let premises = Premises { may_rewrite: true, ..Premises::default() };
+        let model = self.problem.presolved_whole(&premises, None, budget)?;
+        Walk::start(Dataflow::of(model, budget)?, structures, &[], self.seed, budget.clone())
+    }
+
     /// Returns each variable's value, by index.
     fn walk(&self, budget: &mut Budget, moves: &mut u64) -> Result<Vec<i64>, StopReason> {
-        let candidates = Candidates::new(&self.model, &self.restrictions, budget)?;
-        let graph = compile::graph(&self.model, &candidates, budget)?;
-        let mut walk = Walk::start(graph, &candidates, self.seed, budget)?;
-        while !walk.is_solved() {
-            if *moves == self.move_limit {
-                return Err(StopReason::MoveLimit);
+        let mut walks = vec![self.start(Structures::Used, budget)?];
+        let mut turn = FIRST_TURN;
+        loop {
+            for walk in &mut walks {
+                let turn_ends_at = moves.saturating_add(turn);
+                while walk.best_cost().is_none() && *moves < turn_ends_at {
+                    if *moves == self.move_limit {
+                        return Err(StopReason::MoveLimit);
+                    }
+                    *moves += 1;
+                    walk.step()?;
+                }
+                if walk.best_cost().is_some() {
+                    return walk.best_values();
+                }
             }
-            *moves += 1;
-            walk.repair()?;
+            if walks.len() == 1 && walks[0].has_structure() {
+                walks.push(self.start(Structures::Ignored, budget)?);
+            }
+            turn = turn.saturating_mul(2);
         }
-        Ok(walk.values())
     }
 
     fn checked(&self, values: Vec<i64>, budget: &mut Budget) -> Result<Solution, StopReason> {
-        for (indices, domain) in self.model.declared() {
+        let model = &self.problem.model;
+        for (indices, domain) in model.declared() {
             assert!(values[indices].iter().all(|&value| domain.contains(value)));
         }
-        let layouts = self.model.flat_variables().expect("the model has been checked").layouts();
-        let solution = Solution::new(&self.model, layouts, values.into());
+        let solution = Solution::new(model, self.problem.variables().layouts(), values.into());
         assert!(
-            solution.satisfies(&self.model.constraints, budget)?,
+            solution.satisfies(&model.constraints, budget)?,
             "a constraint gave two answers for the same values"
         );
         Ok(solution)

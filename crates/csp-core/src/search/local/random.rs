@@ -15,40 +15,54 @@ pub(super) fn shuffled(limit: u32, budget: &mut Budget) -> Result<Vec<u32>, Stop
     Ok(numbers)
 }
 
+/// The place of a number that is no member.
+const ABSENT: u32 = u32::MAX;
+
 /// A set of small numbers, with every operation in constant time.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Pool {
     members: Vec<u32>,
-    /// Where each member is in the list.
+    /// By number, where it is in the list.
     places: Vec<u32>,
 }
 
 impl Pool {
     /// An empty set, for numbers below `limit`.
     pub(super) fn new(limit: usize) -> Self {
-        Self { members: Vec::new(), places: vec![0; limit] }
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.members.is_empty()
+        Self { members: Vec::new(), places: vec![ABSENT; limit] }
     }
 
     pub(super) fn len(&self) -> usize {
         self.members.len()
     }
 
-    /// Adds or removes a number, given whether it was a member and whether it is to be one.
+    /// Makes a number a member, or none.
     #[inline]
-    pub(super) fn change(&mut self, number: usize, was: bool, is: bool) {
-        if is && !was {
+    pub(super) fn put(&mut self, number: usize, is_member: bool) {
+        let place = self.places[number];
+        if is_member && place == ABSENT {
             self.places[number] = self.members.len() as u32;
             self.members.push(number as u32);
-        } else if was && !is {
-            let place = self.places[number];
+        } else if !is_member && place != ABSENT {
             let last_member = self.members[self.members.len() - 1];
             self.places[last_member as usize] = place;
+            self.places[number] = ABSENT;
             self.members.swap_remove(place as usize);
         }
+    }
+
+    pub(super) fn contains(&self, number: usize) -> bool {
+        self.places[number] != ABSENT
+    }
+
+    pub(super) fn pop(&mut self) -> Option<usize> {
+        let member = self.members.pop()? as usize;
+        self.places[member] = ABSENT;
+        Some(member)
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(|&member| member as usize)
     }
 
     pub(super) fn pick(&self, rng: &mut Rng) -> Option<usize> {

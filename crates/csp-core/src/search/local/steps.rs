@@ -82,20 +82,21 @@ impl LocalSearch {
         &self,
         start: impl IntoIterator<Item = impl Into<Constraint>>,
     ) -> Result<Moves, ModelError> {
+        let model = &self.problem.model;
         let start = start.into_iter().map(Into::into).collect();
-        let open = open_at_start(&self.model, start)?;
-        check_domain_sizes(&self.model)?;
+        let open = open_at_start(model, start)?;
+        check_domain_sizes(model)?;
 
         let mut rng = Rng::with_seed(self.seed);
         let mut values = Vec::new();
-        for index in 0..self.model.next_index() {
+        for index in 0..model.next_index() {
             let domain = open.declared(index);
             let rank = rng.usize(..domain.size() as usize);
             values.push(domain.values().nth(rank).unwrap_or(0));
         }
 
         let mut moves = Moves {
-            model: self.model.clone(),
+            model: model.clone(),
             checks: None,
             values,
             is_broken: Vec::new(),

@@ -70,8 +70,8 @@ pub(crate) struct Decomposition {
     /// Some penalty may be more than the model's, so the cost gives no bound.
     pub(crate) may_overcharge: bool,
     derived: Vec<DerivedVariable>,
-    /// The size of the flat form.
-    pub(crate) model_size: usize,
+    /// Whether a rule of the model, or a term of its cost, has been left out.
+    pub(crate) is_relaxed: bool,
 }
 
 impl Decomposition {
@@ -123,7 +123,7 @@ impl Decomposition {
             scale,
             may_overcharge: outline.may_overcharge,
             derived: outline.derived,
-            model_size: outline.model_size,
+            is_relaxed: outline.is_relaxed,
         };
         Ok(decomposition.do_prices_fit().then_some(decomposition))
     }

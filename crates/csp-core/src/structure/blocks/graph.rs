@@ -5,13 +5,14 @@
 use rustc_hash::FxHashMap;
 
 use super::decomposition::SHORT;
-use super::definitions::NO_BLOCKS;
-use super::definitions::{Definitions, is_nonlinear};
 use crate::flat::{Flat, FlatModel, Global, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::lists::Lists;
 use crate::sorting;
 use crate::structure::Obstacle;
+use crate::structure::definitions::{Definitions, is_nonlinear};
+
+pub(super) const NO_BLOCKS: Obstacle = Obstacle::Because("the variables do not fall into blocks");
 
 /// Each value of a decision is a mark, and an edge from each node of a diagram's layer.
 const MOST_VALUES: u64 = 256;
@@ -22,6 +23,14 @@ const MOST_GROWTH: usize = 16;
 const ALWAYS_AFFORDABLE: usize = 1 << 16;
 /// The work of gathering, sorting and hashing one variable of a scope.
 const WORK_FOR_A_MEMBER: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// The blocks must be such that every constraint can be read.
+    Whole,
+    /// What spans blocks, and cannot be read so, will be left out.
+    Lenient,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Scope {
@@ -58,13 +67,14 @@ impl ConstraintGraph {
     pub(super) fn of(
         model: &FlatModel,
         definitions: &Definitions,
+        reading: Reading,
         budget: &mut Budget,
     ) -> Result<Self, Obstacle> {
         let mut builder = ScopeBuilder::new(model, definitions)?;
         for &position in &definitions.order {
             builder.find_scope(position, budget)?;
         }
-        let mut scopes = builder.weighed_scopes()?;
+        let mut scopes = builder.weighed_scopes(reading)?;
         scopes.retain(|scope| scope.free.len() + scope.fixed.len() > 1);
         sorting::sort_by(&mut scopes, |one, other| other.free.len().cmp(&one.free.len()));
 
@@ -173,7 +183,7 @@ impl<'a> ScopeBuilder<'a> {
     }
 
     /// Every scope of more than a lone variable.
-    fn weighed_scopes(&self) -> Result<Vec<Scope>, Obstacle> {
+    fn weighed_scopes(&self, reading: Reading) -> Result<Vec<Scope>, Obstacle> {
         let variables = &self.model.variables;
         let first = variables.first_auxiliary();
         let mut scopes = Vec::new();
@@ -191,7 +201,7 @@ impl<'a> ScopeBuilder<'a> {
             let definers = mentions.filter_map(|&index| self.definitions.definers[index as usize]);
             let is_rule = !definers.clone().any(|definer| definer == position);
             let is_nonlinear = !is_rule && is_nonlinear(flat);
-            let needs_a_truth = is_nonlinear && is_built_on[position];
+            let needs_a_truth = is_nonlinear && is_built_on[position] && reading == Reading::Whole;
             // The reader would refuse so long a test, but only after the search for blocks.
             if needs_a_truth && self.lone_inputs(position) > SHORT as usize {
                 return Err(Obstacle::Uncovered(flat.origin));

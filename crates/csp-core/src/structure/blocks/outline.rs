@@ -77,8 +77,8 @@ pub(super) struct Outline {
     /// Some penalty may be more than the model's, so the cost gives no bound.
     pub(super) may_overcharge: bool,
     pub(super) derived: Vec<DerivedVariable>,
-    /// The size of the flat form.
-    pub(super) model_size: usize,
+    /// Whether a rule of the model, or a term of its cost, has been left out.
+    pub(super) is_relaxed: bool,
 }
 
 impl Outline {

@@ -6,7 +6,6 @@ mod neighbourhoods;
 mod plain;
 mod probing;
 mod relaxed;
-mod routes;
 mod strategy;
 
 use strategy::{Candidate, Strategy, Turn, TurnReport};
@@ -22,9 +21,8 @@ use crate::structure::CostStructure;
 use crate::tuning::{Tuning, Weights};
 
 /// In the order of their first turns.
-const CANDIDATES: [Candidate; 7] = [
+const CANDIDATES: [Candidate; 6] = [
     plain::CANDIDATE,
-    routes::CANDIDATE,
     relaxed::OF_SUMS,
     relaxed::OF_EVERYTHING,
     probing::CANDIDATE,

@@ -19,8 +19,8 @@ impl ValueCount {
 }
 
 impl Rule for ValueCount {
-    fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
-        self.holders.change(position, old == Some(self.value), new == self.value);
+    fn update(&mut self, position: usize, _: Option<i64>, new: i64) {
+        self.holders.put(position, new == self.value);
     }
 
     fn value(&self, _: &Inputs<'_>) -> i64 {
@@ -76,7 +76,7 @@ impl Quotas {
             quotas.push(quota);
             numbers.push((value, number));
             violation += quota.violation();
-            broken.change(number, false, quota.violation() > 0);
+            broken.put(number, quota.violation() > 0);
         }
         numbers.sort_unstable();
         Self { terms, quotas, numbers, violation, broken }
@@ -87,7 +87,7 @@ impl Quotas {
         let old = quota.violation();
         change(quota);
         self.violation += quota.violation() - old;
-        self.broken.change(number, old > 0, quota.violation() > 0);
+        self.broken.put(number, quota.violation() > 0);
     }
 
     fn count(&mut self, value: i64, step: i64) {
@@ -111,6 +111,10 @@ impl Rule for Quotas {
 
     fn value(&self, _: &Inputs<'_>) -> i64 {
         score(self.violation)
+    }
+
+    fn work_to_blame(&self, inputs: &Inputs<'_>) -> usize {
+        inputs.len()
     }
 
     fn blame(&self, inputs: &Inputs<'_>, _: Pull, rng: &mut Rng) -> BlamedInput {

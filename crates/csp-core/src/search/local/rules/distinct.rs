@@ -104,8 +104,10 @@ impl Distinct {
         };
         if holders.count > 0 {
             self.repeats += 1;
-            self.crowded.change(position, false, true);
-            self.crowded.change(holders.link as usize, false, holders.count == 1);
+            self.crowded.put(position, true);
+            if holders.count == 1 {
+                self.crowded.put(holders.link as usize, true);
+            }
         }
         *holders = Holders { count: holders.count + 1, link: holders.link ^ position as u32 };
     }
@@ -119,8 +121,10 @@ impl Distinct {
         *holders = Holders { count: holders.count - 1, link: holders.link ^ position as u32 };
         if holders.count > 0 {
             self.repeats -= 1;
-            self.crowded.change(position, true, false);
-            self.crowded.change(holders.link as usize, holders.count == 1, false);
+            self.crowded.put(position, false);
+            if holders.count == 1 {
+                self.crowded.put(holders.link as usize, false);
+            }
         } else if let (Some(place), Some(free)) = (place, &mut self.free) {
             holders.link = free.len() as u32;
             free.push(place as u32);

@@ -5,6 +5,7 @@ use crate::flat::Function;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
+use crate::structure::dataflow::ValueTable;
 
 /// A function of two inputs.
 #[derive(Debug)]
@@ -13,6 +14,20 @@ pub(crate) struct Binary(pub(crate) Function);
 impl Rule for Binary {
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
         self.0.apply(&[inputs.at(0), inputs.at(1)]).unwrap_or(0) as i64
+    }
+}
+
+/// A long table of its one input.
+#[derive(Debug)]
+pub(crate) struct LookUp(pub(crate) ValueTable);
+
+impl Rule for LookUp {
+    fn value(&self, inputs: &Inputs<'_>) -> i64 {
+        self.0.at(inputs.at(0))
+    }
+
+    fn hint(&self, _: usize, _: &Inputs<'_>, rng: &mut Rng) -> Option<i64> {
+        Some(rng.i64(self.0.window()))
     }
 }
 
@@ -31,6 +46,10 @@ impl Rule for Maximum {
 
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
         inputs.values().max().unwrap_or(0)
+    }
+
+    fn work_to_blame(&self, inputs: &Inputs<'_>) -> usize {
+        inputs.len()
     }
 
     fn blame(&self, inputs: &Inputs<'_>, wanted: Pull, rng: &mut Rng) -> BlamedInput {

@@ -28,7 +28,7 @@ impl Rule for Conjunction {
         let old_violation = old.unwrap_or(0).max(0);
         let new_violation = new.max(0);
         self.violation += i128::from(new_violation - old_violation);
-        self.broken.change(position, old_violation > 0, new_violation > 0);
+        self.broken.put(position, new_violation > 0);
     }
 
     fn value(&self, inputs: &Inputs<'_>) -> i64 {
@@ -43,24 +43,6 @@ impl Rule for Conjunction {
             Some(position) => BlamedInput { position, pull: Pull::Down },
             None => BlamedInput { position: inputs.any(rng), pull: Pull::Up },
         }
-    }
-}
-
-/// 1 or 0, from a score.
-#[derive(Debug)]
-pub(crate) struct TruthValue;
-
-impl Rule for TruthValue {
-    fn value(&self, inputs: &Inputs<'_>) -> i64 {
-        (inputs.at(0) <= 0).into()
-    }
-
-    fn bounds(&self) -> (i64, i64) {
-        (0, 1)
-    }
-
-    fn blame(&self, inputs: &Inputs<'_>, _: Pull, _: &mut Rng) -> BlamedInput {
-        BlamedInput { position: 0, pull: Pull::Down.reversed_if(inputs.at(0) <= 0) }
     }
 }
 

@@ -1,24 +1,34 @@
 //! Constraints that are scored afresh after each change.
 
 use super::{BlamedInput, Inputs, Pull, Rule, Verifier, score};
-use crate::flat::Global;
+use crate::domain::Domain;
+use crate::flat::{Global, Variables};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
 use crate::store::IntVar;
 
 /// A global constraint, scored by its own measure of violation.
+#[derive(Debug)]
 pub(crate) struct Measured {
     /// The global's terms are the inputs' values at the last scan.
     global: Global<i64>,
     /// The positions that the last measure blamed.
     blamed: Vec<usize>,
     score: i64,
+    /// For a user's closure, the values that it may be given. A defined variable can stray from those.
+    domains: Vec<(IntVar, Domain)>,
 }
 
 impl Measured {
-    pub(crate) fn new(global: &Global<IntVar>) -> Self {
-        Self { global: global.map(|_| 0), blamed: Vec::new(), score: 0 }
+    pub(crate) fn new(global: &Global<IntVar>, variables: &Variables) -> Self {
+        let mut domains = Vec::new();
+        if let Global::Predicate { terms, .. } = global {
+            for &term in terms {
+                domains.push((term, variables.declared(term.index()).clone()));
+            }
+        }
+        Self { global: global.map(|_| 0), blamed: Vec::new(), score: 0, domains }
     }
 }
 
@@ -33,6 +43,13 @@ impl Rule for Measured {
             *term = value;
         }
         self.blamed.clear();
+        for (position, (term, domain)) in self.domains.iter().enumerate() {
+            if !term.try_raw(inputs.at(position)).is_some_and(|raw| domain.contains(raw)) {
+                self.blamed.push(position);
+                self.score = 1;
+                return Ok(());
+            }
+        }
         self.score = score(self.global.violation(&mut self.blamed, budget)?);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! What the nodes of the [graph](super::graph) compute.
+//! What the nodes of the [graph](super::graph) compute, if they are no sums.
 //!
 //! Every function is total. Where the model's is undefined it gives any value, and arithmetic on
 //! that may wrap, but the requirement that it be defined is then broken.
@@ -13,11 +13,13 @@ mod sum;
 
 pub(super) use counting::{Quotas, ValueCount};
 pub(super) use distinct::Distinct;
-pub(super) use functions::{Binary, Element, Maximum};
-pub(super) use logic::{Conjunction, Member, TruthValue};
+pub(super) use functions::{Binary, Element, LookUp, Maximum};
+pub(super) use logic::{Conjunction, Member};
 pub(super) use measured::{Measured, Verified};
 pub(super) use operand::{Inputs, Operand, Pull};
-pub(super) use sum::{Output, WeightedSum};
+pub(super) use sum::{Output, WideSum};
+
+use std::fmt::Debug;
 
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -37,7 +39,7 @@ impl BlamedInput {
     }
 }
 
-pub(super) trait Rule: Send + 'static {
+pub(super) trait Rule: Debug + Send + Sync + 'static {
     /// Takes note that an input has changed, or has got its first value.
     fn update(&mut self, _position: usize, _old: Option<i64>, _new: i64) {}
 
@@ -65,14 +67,13 @@ pub(super) trait Rule: Send + 'static {
         Ok(self.value(inputs))
     }
 
-    /// Whether the node has a value while some inputs have none.
+    /// Whether the node has a value while some of its variables have still to be placed. It is not told of those.
     fn is_eager(&self) -> bool {
         false
     }
 
-    /// The node's least and greatest value.
-    fn bounds(&self) -> (i64, i64) {
-        (i64::MIN, i64::MAX)
+    fn work_to_blame(&self, _: &Inputs<'_>) -> usize {
+        2
     }
 
     /// A random one of the inputs that could move the node's value as wanted.

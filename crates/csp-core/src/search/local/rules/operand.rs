@@ -28,6 +28,15 @@ impl Operand {
         self.cell() == IntVar::ZERO_INDEX
     }
 
+    pub(crate) fn is_negated(self) -> bool {
+        self.is_negated
+    }
+
+    /// `-1 - self`. Unlike negation, this reverses the order of all of `i64`.
+    pub(crate) fn mirrored(self) -> Self {
+        self.negated().plus(-1)
+    }
+
     pub(crate) fn plus(self, constant: i64) -> Self {
         Self { offset: self.offset.wrapping_add(constant), ..self }
     }
@@ -52,8 +61,9 @@ impl Operand {
         if self.is_negated { difference.wrapping_neg() } else { difference }
     }
 
-    pub(crate) fn read(self, cells: &[Option<i64>]) -> Option<i64> {
-        cells[self.cell()].map(|raw| self.show(raw))
+    #[inline]
+    pub(crate) fn read(self, cells: &[i64]) -> i64 {
+        self.show(cells[self.cell()])
     }
 
     /// The pull on the cell, from a pull on the operand.
@@ -80,15 +90,15 @@ impl Pull {
     }
 }
 
-/// A node's inputs. One with no value yet reads as 0.
+/// A node's inputs.
 #[derive(Debug)]
 pub(crate) struct Inputs<'a> {
     operands: &'a [Operand],
-    cells: &'a [Option<i64>],
+    cells: &'a [i64],
 }
 
 impl<'a> Inputs<'a> {
-    pub(crate) fn new(operands: &'a [Operand], cells: &'a [Option<i64>]) -> Self {
+    pub(crate) fn new(operands: &'a [Operand], cells: &'a [i64]) -> Self {
         Self { operands, cells }
     }
 
@@ -97,14 +107,14 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn at(&self, position: usize) -> i64 {
-        self.operands[position].read(self.cells).unwrap_or(0)
+        self.operands[position].read(self.cells)
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = i64> {
         (0..self.len()).map(|position| self.at(position))
     }
 
-    /// A random position. A node with no inputs is a constant, and is never asked.
+    /// A random position. A node with no inputs is never asked.
     pub(super) fn any(&self, rng: &mut Rng) -> usize {
         rng.usize(..self.len())
     }

@@ -1,4 +1,4 @@
-//! A weighted sum, in constant time for each change.
+//! A weighted sum whose numbers are too large for a node of 64 bits.
 
 use smallvec::SmallVec;
 
@@ -16,15 +16,15 @@ pub(crate) enum Output {
 }
 
 #[derive(Debug)]
-pub(crate) struct WeightedSum {
+pub(crate) struct WideSum {
     /// No weight is 0.
     pub(crate) weights: SmallVec<[i128; 2]>,
-    /// The constant, and the terms that have values. It may wrap until they all do.
+    /// It may wrap while an input is outside its domain.
     pub(crate) total: i128,
     pub(crate) output: Output,
 }
 
-impl Rule for WeightedSum {
+impl Rule for WideSum {
     fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
         let change = i128::from(new) - i128::from(old.unwrap_or(0));
         self.total = self.total.wrapping_add(self.weights[position].wrapping_mul(change));

@@ -1,15 +1,18 @@
 //! Puts flat constraints in terms of marks. Each method gives `None` for what cannot be put so.
 //!
-//! Constraints must come in the order of [`definitions`](super::definitions). A variable that has no form yet is then
+//! Constraints must come in the order of [`definitions`](crate::structure::definitions). A variable that has no form yet is then
 //! one that the constraint defines.
 
 mod functions;
 mod globals;
+mod leniency;
 mod rules;
 mod truths;
 mod views;
 
 use std::ops::Range;
+
+pub(super) use leniency::LenientReader;
 
 use super::form::{DerivedVariable, FAR, Form, Kink, weight};
 use super::marks::{Mark, MarkTerm, negated};
@@ -20,7 +23,7 @@ use crate::store::IntVar;
 /// It bounds the memory of the tables that are by mark.
 const MOST_MARKS: usize = 1 << 23;
 
-/// A quick test, which rules out most models before any blocks are sought.
+/// A quick test, by which most models are ruled out before any blocks are sought.
 pub(super) fn knows_the_kind_of(flat: &Flat) -> bool {
     match &flat.statement {
         Statement::Propagator(_) => false,
@@ -35,7 +38,7 @@ pub(super) fn knows_the_kind_of(flat: &Flat) -> bool {
     }
 }
 
-pub(super) struct BlockReader<'a> {
+pub(crate) struct BlockReader<'a> {
     model: &'a FlatModel,
     variables: &'a Variables,
     outline: Outline,
@@ -85,7 +88,6 @@ impl<'a> BlockReader<'a> {
     }
 
     pub(super) fn read(&mut self, flat: &Flat) -> Option<()> {
-        self.outline.model_size += flat.size();
         match (&flat.statement, flat.reification) {
             (Statement::Function { function, operands, result }, _) => {
                 let form = self.function(*function, operands)?;

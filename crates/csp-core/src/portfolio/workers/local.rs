@@ -1,0 +1,182 @@
+//! [Local search](crate::search::local) as a worker. It takes any model, and needs no engine.
+
+use std::sync::Arc;
+
+use crate::portfolio::presets::Thread;
+use crate::portfolio::shared::{Reader, Shared};
+use crate::portfolio::worker::{Method, Recipe, Step, Worker};
+use crate::portfolio::{Job, Question};
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
+use crate::search::local::{Structures, Walk, knob};
+use crate::structure::Obstacle;
+use crate::structure::dataflow::Dataflow;
+
+const NAME: &str = "local search";
+
+pub(super) const RECIPE: Recipe = Recipe { name: NAME, obstacle, delay, build, survey };
+
+fn obstacle(job: &Job) -> Option<&'static str> {
+    if job.question == Question::Count {
+        return Some("this is a count");
+    }
+    job.obstacle_to_proposing()
+}
+
+/// It goes first where building an engine would take long.
+fn delay(job: &Job) -> u64 {
+    let problem = &job.problem;
+    let tuning = &problem.tuning;
+    let size = problem.size();
+    let is_large = size.of_plans > tuning.large_plan
+        || (job.is_optimizing() && size.total() > tuning.large_model);
+    if is_large {
+        0
+    } else if job.is_optimizing() {
+        tuning.head_start
+    } else {
+        tuning.wait_for_local_search * (tuning.head_start + job.work_to_build())
+    }
+}
+
+fn start(job: &Job, seed: u64, mut budget: Budget) -> Result<Walk, Obstacle> {
+    let model = job.whole_model(&mut budget)?;
+    if model.is_infeasible {
+        return Err(Obstacle::Because("presolve has shown that there is no solution"));
+    }
+    let dataflow = Dataflow::of(model, &mut budget)?;
+    let hint = job.plan.hint.as_deref().unwrap_or_default();
+    budget.forget_work();
+    Ok(Walk::start(dataflow, Structures::Used, hint, seed, budget)?)
+}
+
+fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {
+    if shared.is_race_over() {
+        return Err(Obstacle::Because("the rest of a list is left to depth-first search"));
+    }
+    // The moves of a structure would not keep a whole hint just as it is, though it be a solution.
+    let hint = job
+        .plan
+        .hint
+        .as_deref()
+        .and_then(|hint| hint[1..].iter().copied().collect::<Option<Vec<i64>>>());
+    if let Some(values) = hint {
+        shared.propose(
+            job.solution([vec![0], values].concat()),
+            "the hint",
+            &mut shared.budget(),
+        )?;
+    }
+    let walk = start(job, thread.seed, shared.budget())?;
+    Ok(Box::new(LocalWorker {
+        job: Arc::clone(job),
+        began_at: walk.work(),
+        walk,
+        known_cost: None,
+        paid_at: 0,
+        next_report_at: 0,
+    }))
+}
+
+fn survey(job: &Job) -> Result<Vec<Method>, Obstacle> {
+    let mut methods = Vec::<Method>::new();
+    for name in start(job, job.plan.seed, job.budget.clone())?.sources() {
+        if methods.iter().all(|method| method.name != name) {
+            methods.push(Method { name, obstacle: None });
+        }
+    }
+    Ok(methods)
+}
+
+#[derive(Debug)]
+struct LocalWorker {
+    job: Arc<Job>,
+    walk: Walk,
+    /// The walk's work when it had been built.
+    began_at: u64,
+    /// The cost of the best solution that it knows of.
+    known_cost: Option<i64>,
+    /// Its work when it last lowered that cost.
+    paid_at: u64,
+    next_report_at: u64,
+}
+
+impl LocalWorker {
+    fn has_news(&self) -> bool {
+        self.walk.best_cost().is_some_and(|best| self.known_cost.is_none_or(|known| best < known))
+    }
+
+    fn propose(&mut self, shared: &Shared) -> Result<(), StopReason> {
+        let proposal = self.job.solution(self.walk.best_values()?);
+        self.known_cost = self.walk.best_cost();
+        // The check is no work of the search, so it must not shorten a cooling.
+        let is_taken = shared.propose(proposal, NAME, &mut self.walk.budget().clone())?;
+        if is_taken {
+            self.paid_at = self.work();
+        } else if knob!("TRACE", 0.0) > 0.0 {
+            eprintln!("REFUSED {:?}", self.known_cost);
+        }
+        Ok(())
+    }
+}
+
+impl Worker for LocalWorker {
+    fn step(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
+        if shared.is_race_over() {
+            return Ok(Step::Retired);
+        }
+        if let Some(incumbent) = shared.incumbent_below(self.known_cost) {
+            self.known_cost = Some(incumbent.cost);
+            let values = Vec::from_iter(incumbent.solution.values.iter().copied().map(Some));
+            self.walk.go_on_from(&values, self.known_cost);
+        }
+
+        if let Some(draft) = shared.take_draft(Reader::LocalSearch) {
+            self.walk.go_on_from(&draft, None);
+        }
+
+        // With no solution yet, a limit must not find it polishing one that nobody has seen.
+        let until = self.work() + work;
+        while self.work() < until && !(self.known_cost.is_none() && self.has_news()) {
+            self.walk.step()?;
+        }
+        if let Some(draft) = self.walk.take_draft() {
+            shared.leave_draft(Reader::Learner, draft);
+        }
+        if self.has_news() && (self.known_cost.is_none() || self.work() >= self.next_report_at) {
+            self.propose(shared)?;
+            if !self.job.is_optimizing() {
+                return Ok(Step::Retired);
+            }
+            self.next_report_at = self.work() + self.job.work_between_reports(self.work());
+        }
+        Ok(if self.has_news() { Step::Midway } else { Step::Worked })
+    }
+
+    fn work(&self) -> u64 {
+        self.walk.work() - self.began_at
+    }
+
+    fn share(&self) -> f64 {
+        let tuning = &self.job.problem.tuning;
+        let is_promising = tuning.is_promising(self.work(), self.paid_at);
+        if knob!("SHARE", 0.0) > 0.0 {
+            return knob!("SHARE", 0.0);
+        }
+        match (self.walk.has_structure(), is_promising) {
+            (true, true) => tuning.promising_share,
+            (true, false) => tuning.unpromising_share,
+            (false, true) if self.paid_at > 0 => tuning.unpromising_share,
+            (false, _) => tuning.least_share,
+        }
+    }
+
+    /// Building the engines counts as no work, so a walk that is likely to pay is owed its share beside that.
+    fn head_start(&self) -> u64 {
+        if self.walk.has_structure() {
+            self.job.head_start_of_promising()
+        } else {
+            self.job.work_to_build()
+        }
+    }
+}
