@@ -18,6 +18,7 @@ mod learning;
 mod limits;
 mod local;
 mod long_sums;
+mod machines;
 mod misuse;
 mod modelling;
 mod never_wrong;

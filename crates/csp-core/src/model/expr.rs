@@ -41,6 +41,19 @@ impl Expr {
         Self::of_call(Call::Faulty(fault), 0)
     }
 
+    /// The value of an expression that has no variable.
+    pub(super) fn as_constant(&self) -> Option<i64> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+
+    /// The call, if the expression is nothing else.
+    pub(super) fn as_call(&self) -> Option<&Call> {
+        match (self.terms.only(), self.constant) {
+            (Some((1, Leaf::Call(call))), 0) => Some(call),
+            _ => None,
+        }
+    }
+
     /// The sum of the two. A chain of additions takes linear time, whichever way it leans.
     pub(super) fn plus(mut self, mut other: Self) -> Self {
         // Appending moves the terms of `other`, so that should not be much the longer.

@@ -1,5 +1,6 @@
 //! The global constraints, as users state them. Their arguments may be any expressions.
 
+mod calendars;
 mod counting;
 mod distinct;
 mod graphs;
@@ -8,6 +9,7 @@ mod relations;
 mod routes;
 mod scheduling;
 mod sequences;
+mod setups;
 
 pub use counting::*;
 pub use distinct::*;
@@ -17,3 +19,4 @@ pub use relations::*;
 pub use routes::*;
 pub use scheduling::*;
 pub use sequences::*;
+pub use setups::*;

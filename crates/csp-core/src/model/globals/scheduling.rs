@@ -14,20 +14,26 @@ use crate::model::{Choice, Constraint, Expr, Model};
 pub struct Task {
     pub(super) start: Expr,
     pub(super) duration: Expr,
+    /// `None` unless the task is optional.
+    presence: Option<Constraint>,
 }
 
 impl Task {
     /// Either argument may be a constant, a variable or an expression.
     pub fn new(start: impl Into<Expr>, duration: impl Into<Expr>) -> Self {
-        Self { start: start.into(), duration: duration.into() }
+        Self { start: start.into(), duration: duration.into(), presence: None }
     }
 
     /// An optional task: it takes place only if the condition holds, and otherwise its duration is 0.
     #[must_use]
     pub fn only_if(self, condition: impl Into<Constraint>) -> Self {
         let takes_place: Constraint = condition.into();
-        let duration = item_at(vec![0.into(), self.duration], takes_place.into());
-        Self { duration, ..self }
+        let duration = item_at(vec![0.into(), self.duration], (&takes_place).into());
+        let presence = match self.presence {
+            Some(earlier_condition) => earlier_condition & takes_place,
+            None => takes_place,
+        };
+        Self { start: self.start, duration, presence: Some(presence) }
     }
 
     /// When the task starts.
@@ -35,9 +41,31 @@ impl Task {
         self.start.clone()
     }
 
-    /// The start plus the duration.
+    /// The start plus the duration. For an absent task that is its start, so take
+    /// [`end_or`](Self::end_or) where such a task must not count.
     pub fn end(&self) -> Expr {
         &self.start + &self.duration
+    }
+
+    /// The end if the task takes place, and otherwise a value of your choice.
+    ///
+    /// ```
+    /// use csp_core::{Model, Task, max};
+    ///
+    /// let mut model = Model::new();
+    /// let baking = Task::new(2, 8);
+    /// let cleaning = Task::new(model.int("start", 50..=99), 5).only_if(model.bool("is cleaned"));
+    ///
+    /// let finish = max([baking.end_or(0), cleaning.end_or(0)]);
+    /// let best = model.solver()?.minimize(&finish)?.last().unwrap();
+    /// assert_eq!(best.value(&finish), 10);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn end_or(&self, if_absent: impl Into<Expr>) -> Expr {
+        match &self.presence {
+            Some(presence) => item_at(vec![if_absent.into(), self.end()], presence.into()),
+            None => self.end(),
+        }
     }
 }
 
@@ -100,7 +128,8 @@ impl Model {
         for option in machine.options() {
             let duration =
                 machine.map(|chosen| if chosen == option { duration_on(option) } else { 0 });
-            optional_tasks.push(Task::new(&start, duration));
+            let presence = Some(machine.satisfies(|chosen| chosen == option));
+            optional_tasks.push(Task { start: start.clone(), duration, presence });
         }
 
         let task = Task::new(&start, machine.map(duration_on));
@@ -178,7 +207,7 @@ pub fn cumulative(
     let mut durations = Vec::new();
     let mut amounts = Vec::new();
     for (task, demand) in demands {
-        let Task { start, duration } = task.into();
+        let Task { start, duration, .. } = task.into();
         starts.push(start);
         durations.push(duration);
         amounts.push(demand.into());
