@@ -1,6 +1,7 @@
 //! csp-core through its public API. One binary, because each takes a while to link. In csp-core's own
 //! package it would be optimised as that is, which takes longer than it saves.
 
+mod breaches;
 mod choices;
 mod compare;
 mod compiling;

@@ -2,6 +2,7 @@
 
 pub(crate) mod assignment;
 mod boolean;
+mod breaches;
 mod choice;
 mod chosen;
 mod comparisons;

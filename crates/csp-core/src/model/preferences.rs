@@ -28,6 +28,41 @@ impl Model {
         self.add_preference(Preference { wish, weight, breaches })
     }
 
+    /// Adds a wish that costs its weight for each unit by which it is broken, where
+    /// [`prefer`](Self::prefer) costs the same for one clash as for many. Others call it a soft global
+    /// constraint. Its terms must be [defined](Expr#undefined-values) wherever the penalty is.
+    ///
+    /// | Wish | Pays for each |
+    /// |---|---|
+    /// | `all_different`, `all_different_except` | Term that equals an earlier one |
+    /// | `global_cardinality` | Occurrence too many or too few |
+    /// | `table` | Term that must change to match a row |
+    /// | `disjunctive` | Unit of time that two tasks share, for each pair |
+    /// | `cumulative` | Unit of demand above the capacity, in each unit of time |
+    /// | `no_overlap` | Unit of area that two rectangles share, for each pair |
+    /// | `bin_packing` | Unit between a load and the size of its bin's items, and each item in no bin |
+    /// | `&`, `all` | Unit of each part |
+    ///
+    /// Anything else pays once. A duration, demand, capacity or side also pays for each unit below 0.
+    ///
+    /// ```
+    /// use csp_core::{Model, all_different};
+    ///
+    /// // Six guests want a room each, and there are four.
+    /// let mut model = Model::new();
+    /// let room = model.ints("room", 6, 0..4);
+    /// model.prefer_by_degree(all_different(&room), 10).named("a room each");
+    ///
+    /// let best = model.solver()?.minimize(model.penalty())?.last().unwrap();
+    /// assert_eq!(best.broken_preferences(), [("a room each".into(), 20)]);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn prefer_by_degree(&mut self, wish: impl Requirement, weight: i64) -> Required<'_> {
+        let wish: Constraint = wish.into();
+        let breaches = self.breaches_of(&wish);
+        self.add_preference(Preference { wish, weight, breaches })
+    }
+
     /// Adds a wish that an expression be at most 0. Each unit above that adds the weight to the
     /// [`penalty`](Self::penalty), as each nurse too few does in `penalize(needed - at_work, 100)`.
     /// The expression must be [defined](Expr#undefined-values) wherever the penalty is.
