@@ -38,6 +38,7 @@ mod search;
 mod series;
 mod settings;
 mod shards;
+mod stages;
 mod structure;
 mod teaching;
 mod textbook;

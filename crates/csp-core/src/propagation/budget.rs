@@ -3,11 +3,11 @@
 //! A unit of work is a step of a few nanoseconds. Work is counted and never timed, so whatever is
 //! scheduled by it repeats exactly under one seed. Only the [limits](super::limits) read the clock.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::limits::{Limits, StopReason};
+use super::limits::{Limits, Reserve, StopReason};
 
 /// What a step of unknown length counts as. It is about what a run of a small propagator takes.
 const WORK_OF_A_STEP: u64 = 20;
@@ -37,6 +37,7 @@ pub(crate) struct Budget {
     abort: Option<Arc<AtomicBool>>,
     /// `None` if there is no limit on decisions.
     decisions_left: Option<Arc<AtomicU64>>,
+    reserve: Option<Arc<OnceLock<Reserve>>>,
     /// What stopped a propagator in the middle of its run, until the engine hears of it.
     pub(super) interruption: Option<StopReason>,
 }
@@ -47,6 +48,7 @@ impl Budget {
         budget.started = Some(Instant::now());
         budget.time_limit = limits.time;
         budget.cancel = limits.cancel.clone();
+        budget.reserve = limits.reserve.clone();
         budget.limit_decisions(limits.decisions);
         budget
     }
@@ -62,6 +64,7 @@ impl Budget {
             cancel: None,
             abort: None,
             decisions_left: None,
+            reserve: None,
             interruption: None,
         }
     }
@@ -129,10 +132,16 @@ impl Budget {
     #[inline]
     pub(crate) fn take_decision(&mut self) -> Result<(), StopReason> {
         let Some(decisions_left) = &self.decisions_left else { return Ok(()) };
-        match decisions_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)) {
+        let reserved = self.reserve().decisions;
+        let take_one = |left: u64| (left > reserved).then(|| left - 1);
+        match decisions_left.fetch_update(Relaxed, Relaxed, take_one) {
             Ok(_) => Ok(()),
             Err(_) => Err(StopReason::DecisionLimit),
         }
+    }
+
+    fn reserve(&self) -> Reserve {
+        self.reserve.as_deref().and_then(OnceLock::get).copied().unwrap_or_default()
     }
 
     #[inline]
@@ -152,7 +161,7 @@ impl Budget {
             return Err(StopReason::Cancelled);
         }
         let now = self.elapsed();
-        if self.time_limit.is_some_and(|limit| now >= limit) {
+        if self.time_limit.is_some_and(|limit| now >= limit.saturating_sub(self.reserve().time)) {
             return Err(StopReason::TimeLimit);
         }
 

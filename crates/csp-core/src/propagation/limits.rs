@@ -1,8 +1,8 @@
 //! Stopping early. Limits live in this layer because one propagation can outlast them.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// Why a search ended before it had its answer.
@@ -48,6 +48,15 @@ pub(crate) struct Limits {
     pub(crate) gap: f64,
     pub(crate) time: Option<Duration>,
     pub(crate) cancel: Option<Arc<AtomicBool>>,
+    /// It may be set while the search runs, and holds from then on.
+    pub(crate) reserve: Option<Arc<OnceLock<Reserve>>>,
+}
+
+/// The part of its limits that a search leaves to later searches of the same question.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reserve {
+    pub(crate) time: Duration,
+    pub(crate) decisions: u64,
 }
 
 impl Limits {

@@ -17,6 +17,7 @@ mod settings;
 pub mod shards;
 mod solutions;
 mod solver;
+mod stages;
 mod walkthrough;
 
 pub use clashes::SettingsError;

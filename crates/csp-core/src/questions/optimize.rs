@@ -1,17 +1,15 @@
 //! The best solution.
 
 use std::iter::FusedIterator;
-use std::time::Instant;
 
 use super::Solver;
 use super::solutions::next_without_pausing;
+use super::stages::{CHECKED, Stages};
 use crate::model::{Expr, ModelError};
 use crate::portfolio::{Advance, Portfolio, Question, Workers};
 use crate::propagation::limits::StopReason;
 use crate::search::objective::Objective;
 use crate::search::{Solution, Statistics};
-
-const CHECKED: &str = "the objectives have been checked";
 
 /// The answer of [`Improvements::best`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,21 +49,10 @@ pub struct Improvements {
     portfolio: Box<Portfolio>,
     best: Option<Solution>,
     has_ended: bool,
+    /// Whether the best solution has improved an earlier objective, which the search would let slip again.
+    is_outdated: bool,
     /// `None` unless the objectives are in order.
     stages: Option<Box<Stages>>,
-}
-
-/// Several objectives, of which each is minimised in its turn.
-#[derive(Debug)]
-struct Stages {
-    /// A solver that holds the earlier objectives to their best values.
-    solver: Solver,
-    objectives: Vec<Expr>,
-    current: usize,
-    /// The statistics of the earlier stages together.
-    spent: Statistics,
-    /// Whether an earlier stage stopped at its gap.
-    has_stopped_at_gap: bool,
 }
 
 impl Improvements {
@@ -83,15 +70,19 @@ impl Improvements {
     /// Searches for a better solution, but pauses once it has done so much work, as
     /// [`Solutions::advance`](crate::Solutions::advance) does. It also pauses between [stages](Self::stage).
     pub fn advance(&mut self, work: u64) -> Advance {
+        if self.is_outdated {
+            self.search_from_best("the search before");
+        }
         let advance = self.portfolio.advance(work);
         match &advance {
-            Advance::Solution(solution) => self.best = Some(solution.clone()),
+            Advance::Solution(solution) => self.note_solution(solution),
             Advance::Paused => {}
-            Advance::Ended if self.has_another_stage() => {
-                self.start_next_stage();
-                return Advance::Paused;
+            Advance::Ended => {
+                if self.start_next_stage() {
+                    return Advance::Paused;
+                }
+                self.has_ended = true;
             }
-            Advance::Ended => self.has_ended = true,
         }
         advance
     }
@@ -104,10 +95,8 @@ impl Improvements {
 
     /// Why the search ended early, if it has.
     pub fn stopped(&self) -> Option<StopReason> {
-        let has_stopped_at_gap =
-            self.stages.as_ref().is_some_and(|stages| stages.has_stopped_at_gap);
-        let earlier = (self.has_ended && has_stopped_at_gap).then_some(StopReason::GapLimit);
-        self.portfolio.stopped().or(earlier)
+        let cut_short = self.stages.as_ref().and_then(|stages| stages.cut_short);
+        self.portfolio.stopped().or(cut_short.filter(|_| self.has_ended))
     }
 
     /// The work done so far.
@@ -133,39 +122,49 @@ impl Improvements {
     }
 
     /// The position of the objective that it is working on, if they are [in order](Solver::minimize_in_order).
-    /// Those before it are settled.
     pub fn stage(&self) -> usize {
         self.stages.as_ref().map_or(0, |stages| stages.current)
     }
 
-    /// Whether the stage that has ended has settled its objective, and is not the last.
-    fn has_another_stage(&self) -> bool {
-        let is_settled = matches!(self.portfolio.stopped(), None | Some(StopReason::GapLimit));
-        let is_last =
-            self.stages.as_ref().is_none_or(|stages| stages.current + 1 >= stages.objectives.len());
-        self.best.is_some() && is_settled && !is_last
+    /// The [bound](Self::bound) that a stage has reached, or `None` if it has none yet. It is for the solutions
+    /// that are no worse in the objectives before it. A stage that was cut short keeps a gap to the best value.
+    pub fn bound_of(&self, stage: usize) -> Option<i64> {
+        if stage == self.stage() {
+            return self.bound();
+        }
+        *self.stages.as_ref()?.bounds.get(stage)?
     }
 
-    /// Holds the current objective to its value, and looks for a solution that beats the best in the next.
-    fn start_next_stage(&mut self) {
-        let began = Instant::now();
-        let mut spent = self.statistics();
-        let (Some(stages), Some(best)) = (&mut self.stages, &self.best) else { return };
-        let settled = &stages.objectives[stages.current];
-        stages.solver =
-            stages.solver.assuming([settled.equals(best.value(settled))]).expect(CHECKED);
-        stages.current += 1;
-        stages.has_stopped_at_gap |= self.portfolio.stopped().is_some();
+    fn note_solution(&mut self, solution: &Solution) {
+        if let (Some(stages), None) = (&self.stages, &self.best) {
+            stages.share_limits(&self.statistics());
+        }
+        self.is_outdated = self.stages.as_ref().is_some_and(|stages| stages.is_ahead(solution));
+        self.best = Some(solution.clone());
+    }
 
-        let objective = &stages.objectives[stages.current];
-        let value = best.value(objective);
-        let mut solver =
-            stages.solver.assuming([objective.less_than(value)]).expect(CHECKED).hint_from(best);
-        spent.elapsed += began.elapsed();
-        stages.spent = spent;
-        solver.limits.deduct(spent.elapsed, spent.decisions, spent.solutions);
-        self.portfolio = solver.minimize(objective).expect(CHECKED).portfolio;
-        self.portfolio.note_earlier_solution(value, "the stage before");
+    /// Returns false if the stage that has ended is the last to run.
+    fn start_next_stage(&mut self) -> bool {
+        let spent = self.statistics();
+        let stopped = self.portfolio.stopped();
+        let bound = self.bound();
+        let Some(stages) = &mut self.stages else { return false };
+        if self.best.is_none() || !stages.can_move_on(stopped, &spent) {
+            return false;
+        }
+        stages.move_on(stopped, bound);
+        self.search_from_best("the stage before");
+        true
+    }
+
+    /// Replaces the search with one for a solution that beats the best in the current objective.
+    fn search_from_best(&mut self, finder: &'static str) {
+        let spent = self.statistics();
+        let (Some(stages), Some(best)) = (&mut self.stages, &self.best) else { return };
+        let solver = stages.solver_after(best, spent);
+        self.portfolio = solver.minimize(stages.objective()).expect(CHECKED).portfolio;
+        self.portfolio.note_earlier_solution(best.value(stages.objective()), finder);
+        self.is_outdated = false;
     }
 }
 
@@ -218,7 +217,12 @@ impl Solver {
     }
 
     /// Minimises each objective in turn, among the solutions that are best in those before it. Negate one to
-    /// maximise it. The limits are for all of them together, but a [gap](Self::gap_limit) moves on to the next.
+    /// maximise it.
+    ///
+    /// The limits are for all of them together. Once there is a solution, each stage may use an equal share of
+    /// the time and the decisions that are left, so what one does not use goes to the later ones. A stage that
+    /// ends at its share or its [gap](Self::gap_limit) leaves the result [unproved](Optimum::Unproved), and the
+    /// later ones keep its objective at most at the value that it has reached.
     ///
     /// ```
     /// use csp_core::{Model, Optimum};
@@ -244,21 +248,17 @@ impl Solver {
         &self,
         objectives: impl IntoIterator<Item = impl Into<Expr>>,
     ) -> Result<Improvements, ModelError> {
-        let objectives = Vec::from_iter(objectives.into_iter().map(Into::into));
+        let mut objectives = Vec::from_iter(objectives.into_iter().map(Into::into));
+        if objectives.is_empty() {
+            objectives.push(Expr::default());
+        }
         for objective in &objectives {
             self.model().check_objective(objective)?;
         }
         // A solution counts only if all are defined.
         let are_defined = objectives.iter().skip(1).map(|objective| objective.at_most(i64::MAX));
-        let solver = self.assuming(are_defined)?;
-        let first = solver.minimize(objectives.first().cloned().unwrap_or_default())?;
-        let stages = Stages {
-            solver,
-            objectives,
-            current: 0,
-            spent: Statistics::default(),
-            has_stopped_at_gap: false,
-        };
+        let stages = Stages::new(self.assuming(are_defined)?, objectives);
+        let first = stages.first_solver().minimize(stages.objective())?;
         Ok(Improvements { stages: Some(Box::new(stages)), ..first })
     }
 
@@ -268,6 +268,12 @@ impl Solver {
         solver.problem = problem;
         solver.plan.objective = Some(Objective::new(var, is_maximized));
         let portfolio = Box::new(solver.portfolio(Question::List { first: 1 }));
-        Ok(Improvements { portfolio, best: None, has_ended: false, stages: None })
+        Ok(Improvements {
+            portfolio,
+            best: None,
+            has_ended: false,
+            is_outdated: false,
+            stages: None,
+        })
     }
 }

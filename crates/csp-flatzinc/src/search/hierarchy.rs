@@ -50,20 +50,11 @@ pub(super) fn check_negations(program: &Program) -> Result<(), Diagnostic> {
 }
 
 /// What no solution can beat under the first goal, as far as the search has proved that.
-pub(super) fn first_bound(
-    search: &Improvements,
-    goals: &[SolveGoal<IntVar>],
-    best: Option<i64>,
-    gap_limit: f64,
-) -> Option<i64> {
-    if search.stage() > 0 {
-        // A gap moves on to the next goal with no proof of this one.
-        return if gap_limit == 0.0 { best } else { None };
-    }
+pub(super) fn first_bound(search: &Improvements, goals: &[SolveGoal<IntVar>]) -> Option<i64> {
     match goals {
         // A hierarchy minimises the negation.
-        [SolveGoal::Maximize(_), _, ..] => search.bound()?.checked_neg(),
-        _ => search.bound(),
+        [SolveGoal::Maximize(_), _, ..] => search.bound_of(0)?.checked_neg(),
+        _ => search.bound_of(0),
     }
 }
 

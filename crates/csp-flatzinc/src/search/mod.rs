@@ -182,7 +182,6 @@ impl Search {
         let mut progress = RunProgress {
             goal,
             goals: &goals,
-            gap_limit: options.gap_limit,
             printer: &mut self.printer,
             out,
             on_improvement,

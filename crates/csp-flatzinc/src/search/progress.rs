@@ -27,7 +27,6 @@ pub(super) struct RunProgress<'a> {
     pub(super) goal: SolveGoal<IntVar>,
     /// The goal, and then the later ones of a hierarchy.
     pub(super) goals: &'a [SolveGoal<IntVar>],
-    pub(super) gap_limit: f64,
     pub(super) printer: &'a mut SolutionPrinter,
     pub(super) out: &'a mut dyn Write,
     pub(super) on_improvement: &'a mut dyn FnMut(i64),
@@ -66,7 +65,7 @@ impl RunProgress<'_> {
                     tell(&improvements.workers());
                 }
                 let stopped = self.visit_each(&mut improvements, visit)?.or(improvements.stopped());
-                self.bound = first_bound(&improvements, self.goals, self.best(), self.gap_limit);
+                self.bound = first_bound(&improvements, self.goals);
                 self.statistics.add_work(&improvements.statistics());
                 Ok(stopped)
             }
