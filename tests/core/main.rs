@@ -45,6 +45,7 @@ mod textbook;
 mod threads;
 mod traversals;
 mod tuned;
+mod vehicles;
 mod workers;
 
 use csp_core::{

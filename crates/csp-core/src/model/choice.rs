@@ -251,6 +251,19 @@ impl<T: PartialEq> Choice<T> {
     }
 }
 
+/// Options that differ from one another, with the text of each, for many choices to share.
+pub(super) struct Labelled<T> {
+    options: Arc<[T]>,
+    labels: Arc<[String]>,
+}
+
+impl<T: Debug> Labelled<T> {
+    pub(super) fn new(options: Vec<T>) -> Self {
+        let labels = options.iter().map(|option| format!("{option:?}")).collect();
+        Self { options: options.into(), labels }
+    }
+}
+
 impl Model {
     /// Adds a variable that takes one of the options. An option given twice counts once.
     pub fn choice<T: Debug + PartialEq>(
@@ -296,11 +309,30 @@ impl Model {
             }
         }
 
-        let labels = options.iter().map(|option| format!("{option:?}")).collect();
+        let Labelled { options, labels } = Labelled::new(options);
         let positions = Domain::from(0..options.len());
         let indices = self.declare(name, shape, VariableKind::Choice(labels), positions);
-
-        let options: Arc<[T]> = options.into();
         indices.into_iter().map(|index| Choice { index, options: Arc::clone(&options) }).collect()
+    }
+
+    /// Adds a choice that takes only the options at some positions.
+    pub(super) fn choice_among<T>(
+        &mut self,
+        name: String,
+        list: &Labelled<T>,
+        positions: Domain,
+    ) -> Choice<T> {
+        let index = self.labelled_int(name, &list.labels, positions);
+        Choice { index, options: Arc::clone(&list.options) }
+    }
+
+    /// Adds a variable whose values print, and are matched with another model's, by their labels.
+    pub(super) fn labelled_int(
+        &mut self,
+        name: String,
+        labels: &Arc<[String]>,
+        positions: Domain,
+    ) -> IntVar {
+        self.declare(name, Shape::Single, VariableKind::Choice(Arc::clone(labels)), positions)[0]
     }
 }

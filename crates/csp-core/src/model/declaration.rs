@@ -72,7 +72,10 @@ impl Declaration {
         match &self.kind {
             VariableKind::Int => self.domain.to_string(),
             VariableKind::Bool => "{false, true}".into(),
-            VariableKind::Choice(labels) => format!("{{{}}}", labels.join(", ")),
+            VariableKind::Choice(_) => {
+                let labels = self.domain.values().map(|position| self.value_text(position));
+                format!("{{{}}}", Vec::from_iter(labels).join(", "))
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::model::constraints::Constraints;
 use crate::model::evaluate::{Evaluator, NoValue};
-use crate::model::globals::Routes;
+use crate::model::globals::{Routes, Vehicles};
 use crate::model::names::Names;
 use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
 use crate::propagation::budget::Budget;
@@ -170,7 +170,7 @@ impl fmt::Display for Solution {
 /// | [`IntVar`], [`Expr`] | `i64` |
 /// | [`BoolVar`], [`Constraint`] | `bool` |
 /// | [`Choice<T>`] | `T` |
-/// | [`Routes`] | `Vec<Vec<usize>>` |
+/// | [`Routes`], [`Vehicles`] | `Vec<Vec<usize>>` |
 /// | A [`Grid`], a `Vec`, an array or an `Option` of any of these | The same, of their values |
 pub trait Readable: sealed::Sealed {
     /// The type of its value.
@@ -189,6 +189,7 @@ mod sealed {
     impl<T> Sealed for super::Grid<T> {}
     impl Sealed for super::Constraint {}
     impl Sealed for super::Routes {}
+    impl Sealed for super::Vehicles {}
     impl<T> Sealed for Option<T> {}
     impl<T> Sealed for Vec<T> {}
     impl<T, const N: usize> Sealed for [T; N] {}
@@ -229,6 +230,14 @@ impl<R: Readable> Readable for Grid<R> {
 }
 
 impl Readable for Routes {
+    type Value = Vec<Vec<usize>>;
+
+    fn read(&self, solution: &Solution) -> Self::Value {
+        self.read_by(|var| var.read(solution))
+    }
+}
+
+impl Readable for Vehicles {
     type Value = Vec<Vec<usize>>;
 
     fn read(&self, solution: &Solution) -> Self::Value {

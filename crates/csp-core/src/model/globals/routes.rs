@@ -1,5 +1,6 @@
 //! Vehicles that leave a depot, serve some stops and come back.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::flat::fault::Fault;
@@ -9,11 +10,12 @@ use crate::model::{BoolVar, Constraint, Expr, Model, sum};
 use crate::store::IntVar;
 
 /// The place at which every route starts and ends.
-const DEPOT: usize = 0;
+pub(super) const DEPOT: usize = 0;
 
 /// Round trips that together visit each stop once. The *depot* is place 0, and the stops are the
 /// places from 1. Vehicles are alike, so routes have no order. A solution's
-/// [`value`](crate::Solution::value) of it is each route's stops.
+/// [`value`](crate::Solution::value) of it is each route's stops. [`accumulate`](Self::accumulate) adds
+/// time windows and other limits, and [`Vehicles`](crate::Vehicles) may differ or skip stops.
 ///
 /// ```
 /// use csp_core::Model;
@@ -97,15 +99,23 @@ impl Routes {
 
     /// The total of a distance, or any other cost, from each place on a route to the next.
     pub fn length(&self, mut distance: impl FnMut(usize, usize) -> i64) -> Expr {
-        let stops = self.next.len();
         let mut total = Expr::default();
-        for from in 1..=stops {
-            let distances = (0..=stops).map(|to| if to == from { 0 } else { distance(from, to) });
-            let onward = item_at(listed(distances), self.next(from).into());
+        for from in self.stops() {
+            let onward = self.step_from(from, &mut distance);
             let from_depot = distance(DEPOT, from) * self.is_first(from);
             total += onward + from_depot;
         }
         total
+    }
+
+    pub(super) fn stops(&self) -> RangeInclusive<usize> {
+        1..=self.next.len()
+    }
+
+    /// The step from a stop to the place after it.
+    pub(super) fn step_from(&self, stop: usize, step: &mut dyn FnMut(usize, usize) -> i64) -> Expr {
+        let steps = (0..=self.next.len()).map(|to| if to == stop { 0 } else { step(stop, to) });
+        item_at(listed(steps), self.next(stop).into())
     }
 
     /// The stops of each route, given the variables' values. A route that never gets home is cut off.
