@@ -32,6 +32,7 @@ mod propagators;
 mod questions;
 mod random_expressions;
 mod random_models;
+mod replanning;
 mod restarts;
 mod same_workers;
 mod search;

@@ -19,7 +19,7 @@
 //! |---|---|
 //! | State a problem | [`Model`], [`Expr`], [`Constraint`], and the functions below |
 //! | Ask for solutions, the best one, or why there is none | [`Solver`] |
-//! | Plan rosters, schedules and routes | [`Model::prefer`], [`Solver::nearest_to`], [`Task`], [`Routes`] |
+//! | Plan rosters, schedules and routes | [`Model::prefer`], [`Solver::nearest_to`], [`Task`], [`Routes`], [`Vehicles`] |
 //! | Change how much is deduced after each decision | [`Propagation`] |
 //! | Change which variable and value are tried first | [`heuristics`], [`Restarts`], [`compare`] |
 //! | Write a constraint of your own | [`predicate`], [`propagation::Propagator`] |
@@ -31,6 +31,7 @@
 //! # Features
 //!
 //! - `parallel`: `Solver::threads`, to search on several cores.
+//! - `serde`: `Serialize` and `Deserialize` for [`Solution`], to keep a plan for a model that is built again.
 //! - `testing`: the `testing` module, which checks a constraint against brute force.
 //! - `tuning`: for our benchmarks, which vary the numbers that share out work. It is no stable interface.
 

@@ -18,9 +18,12 @@ pub(crate) mod globals;
 mod grid;
 mod inspect;
 mod logic;
+pub(crate) mod matching;
 pub(crate) mod names;
 mod operators;
 mod preferences;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 pub(crate) mod syntax;
 mod term;
 pub(crate) mod terms;

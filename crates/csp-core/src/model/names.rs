@@ -9,7 +9,7 @@ use super::syntax::Preference;
 /// As much of a model as its solutions need in order to print.
 #[derive(Clone)]
 pub(crate) struct Names {
-    declarations: Arc<Vec<Declaration>>,
+    pub(super) declarations: Arc<Vec<Declaration>>,
     preferences: Option<Arc<Vec<Preference>>>,
 }
 

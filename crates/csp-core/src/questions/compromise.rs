@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Improvements, Solver};
 use crate::compile::Problem;
-use crate::model::{Expr, ModelError, sum};
+use crate::model::matching::EarlierValue;
+use crate::model::{Expr, Model, ModelError, sum};
 use crate::search::Solution;
 use crate::store::IntVar;
 
@@ -13,16 +14,67 @@ impl Solution {
     ///
     /// # Panics
     ///
-    /// If one is of another model, or newer than the solution.
+    /// If one is of another model, or newer than the solution. [`Model::changes_from`] takes those too.
     pub fn changes_in(&self, vars: impl IntoIterator<Item = impl Into<IntVar>>) -> Expr {
         let vars = vars.into_iter().map(Into::<IntVar>::into);
         sum(vars.map(|var| var.not_equals(self.value(var))))
     }
 }
 
+impl Model {
+    /// How many of this model's variables or choices have another value than in an earlier solution, which
+    /// may be of a model that was built apart.
+    ///
+    /// Variables match by name, and those that share a name match in the order in which they were made. A
+    /// list matches a list by position, and a grid a grid by row and column, whatever their sizes. Options
+    /// match by their `Debug` text. A variable with no match never counts as changed, and one whose earlier
+    /// value or option is gone always does.
+    ///
+    /// ```
+    /// use csp_core::{Model, all_different};
+    ///
+    /// let office = |people: usize| {
+    ///     let mut model = Model::new();
+    ///     let desk = model.ints("desk", people, 0..9);
+    ///     model.require(all_different(&desk));
+    ///     (model, desk)
+    /// };
+    /// let (model, _) = office(3);
+    /// let before = model.solver()?.solve().into_result()?;
+    ///
+    /// // A fourth person joins, and the others keep their desks.
+    /// let (mut model, desk) = office(4);
+    /// model.require(model.changes_from(&before, &desk).equals(0));
+    /// assert_eq!(model.solver()?.count().exact(), Some(6));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn changes_from(
+        &self,
+        earlier: &Solution,
+        vars: impl IntoIterator<Item = impl Into<IntVar>>,
+    ) -> Expr {
+        let earlier_values = earlier.carried_to(self);
+        let mut changes = Expr::default();
+        for var in vars {
+            let var: IntVar = var.into();
+            if !self.has_variable(var) {
+                // A constant adds nothing, and another model's variable is reported where this is used.
+                changes += 0 * var;
+                continue;
+            }
+            match earlier_values[var.index()] {
+                EarlierValue::Unknown => {}
+                EarlierValue::Possible(value) => changes += var.underlying().not_equals(value),
+                EarlierValue::Gone => changes += 1,
+            }
+        }
+        changes
+    }
+}
+
 impl Solver {
-    /// Looks for the solution that [changes](Solution::changes_in) fewest of the variables from an earlier one, which may
-    /// be of this model before it grew, or of one that this is a clone of.
+    /// Looks for the solution that [changes](Model::changes_from) fewest of the variables from an earlier one, which may
+    /// be of this model before it grew, or of one that was built apart.
     ///
     /// ```
     /// use csp_core::{Model, all_different};
@@ -42,16 +94,12 @@ impl Solver {
     /// # Errors
     ///
     /// If a variable is not this model's.
-    ///
-    /// # Panics
-    ///
-    /// If the earlier solution lacks one of the variables.
     pub fn nearest_to(
         &self,
         earlier: &Solution,
         vars: impl IntoIterator<Item = impl Into<IntVar>>,
     ) -> Result<Improvements, ModelError> {
-        self.clone().hint_from(earlier).minimize(earlier.changes_in(vars))
+        self.clone().hint_from(earlier).minimize(self.model().changes_from(earlier, vars))
     }
 
     /// Looks for the cheapest constraints and assumptions to do without, so that the rest have a solution. From the name

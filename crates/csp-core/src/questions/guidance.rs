@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Solver;
 use crate::flat::FirstRun;
+use crate::model::matching::EarlierValue;
 use crate::model::{Constraint, ModelError};
 use crate::portfolio::{Improvement, Log};
 use crate::search::Solution;
@@ -56,21 +57,16 @@ impl Solver {
         Ok(self.hinting(&hinted))
     }
 
-    /// A [hint](Self::hint) of a whole solution. It may be of the model before that grew, and need not fit it
-    /// any more.
-    ///
-    /// # Panics
-    ///
-    /// If the solution has none of the model's variables.
+    /// A [hint](Self::hint) of a whole solution, which need not fit the model. It may be of the model before
+    /// that grew, or of one that was built apart: variables [match by name](crate::Model::changes_from), and
+    /// those with no match get no hint.
     pub fn hint_from(self, solution: &Solution) -> Self {
         let mut hinted = Vec::new();
-        for var in self.model().variables().take_while(|&var| solution.has(var)) {
-            hinted.push(HintedValue { index: var.index(), value: solution.value(var) });
+        for (index, earlier) in solution.carried_to(self.model()).into_iter().enumerate() {
+            if let EarlierValue::Possible(value) = earlier {
+                hinted.push(HintedValue { index, value });
+            }
         }
-
-        // Every solution has one value for the variable that constants are views of.
-        let has_no_variables = solution.values.len() == 1;
-        assert!(!hinted.is_empty() || has_no_variables, "the hint is a solution of another model");
         self.hinting(&hinted)
     }
 

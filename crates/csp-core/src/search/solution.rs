@@ -6,7 +6,10 @@ use std::hash::{Hash, Hasher};
 use crate::model::constraints::Constraints;
 use crate::model::evaluate::{Evaluator, NoValue};
 use crate::model::globals::{Routes, Vehicles};
+use crate::model::matching::EarlierValue;
 use crate::model::names::Names;
+#[cfg(feature = "serde")]
+use crate::model::stored::{RestoredSolution, StoredSolution};
 use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -14,7 +17,8 @@ use crate::store::{Domains, IntVar, Layouts};
 
 /// A value for every variable, such that every constraint holds.
 ///
-/// It prints as a line for each variable, list or grid. Two are equal if their values are.
+/// It prints as a line for each variable, list or grid. Two are equal if their values are. With the feature
+/// `serde` it can be stored, and loaded as a [hint](crate::Solver::hint_from) for a model that is built again.
 ///
 /// ```
 /// use csp_core::{Model, sum};
@@ -48,8 +52,9 @@ impl Solution {
         Self::new(model, domains.layouts.clone(), domains.minima().collect())
     }
 
-    pub(crate) fn has(&self, var: IntVar) -> bool {
-        var.index() < self.values.len() && self.layouts.check(var).is_ok()
+    /// For each variable of a model at its index, the value here of the variable with its name.
+    pub(crate) fn carried_to(&self, model: &Model) -> Vec<EarlierValue> {
+        model.earlier_values(&self.names, &self.values)
     }
 
     /// Evaluates the constraints as they were written, which no search has a part in.
@@ -160,6 +165,45 @@ impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = self.names.with(&self.values).map(|(name, text)| format!("{name} = {text}"));
         f.write_str(&Vec::from_iter(lines).join("\n"))
+    }
+}
+
+/// Stores the names and the values of the variables, in a numbered format that every later release reads.
+///
+/// ```
+/// use csp_core::{Model, Solution};
+///
+/// let mut model = Model::new();
+/// model.choice("on call", ["Ann", "Bo"]);
+/// let stored = serde_json::to_string(&model.solver()?.solve().into_result()?)?;
+///
+/// // Another process builds the model again, with one more option.
+/// let earlier: Solution = serde_json::from_str(&stored)?;
+/// let mut model = Model::new();
+/// let on_call = model.choice("on call", ["Cy", "Bo", "Ann"]);
+/// let nearest = model.solver()?.nearest_to(&earlier, [&on_call])?.last().unwrap();
+/// assert_eq!(nearest.value(&on_call), "Ann");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "serde")]
+impl serde::Serialize for Solution {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredSolution::of(&self.names, &self.values).serialize(serializer)
+    }
+}
+
+/// A loaded solution prints as it did. It belongs to no model and has no preferences, so it serves
+/// [`hint_from`](crate::Solver::hint_from), [`nearest_to`](crate::Solver::nearest_to) and
+/// [`changes_from`](Model::changes_from), which go by names, and [`value`](Solution::value) cannot read it.
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Solution {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use serde::de::Error;
+
+        let stored = StoredSolution::deserialize(deserializer)?;
+        let RestoredSolution { model, values } = stored.restore().map_err(D::Error::custom)?;
+        let layouts = model.flat_variables().map_err(D::Error::custom)?.layouts();
+        Ok(Self::new(&model, layouts, values.into()))
     }
 }
 
