@@ -3,7 +3,7 @@
 use csp_core::Grid;
 
 use crate::fields::{Field, Fields};
-use crate::metric::{Metric, Point};
+use crate::metric::{self, Metric, Point};
 
 /// The largest number that a file may have, 10⁹, then still fits 64 bits.
 pub(crate) const MOST_DECIMALS: u32 = 9;
@@ -13,6 +13,8 @@ const USUAL_DECIMALS: u32 = 3;
 const SHORTEST_ROUNDABLE_LEG: f64 = 10.0;
 /// A leg of so many units has six digits, so rounding hardly changes it.
 const UNITS_OF_A_PRECISE_LEG: f64 = 1e5;
+/// A float may fall this far short of a whole number of units, as 0.3 - 0.1 does of two tenths.
+const FLOAT_ERROR: f64 = 1e-9;
 
 #[derive(Debug)]
 pub(crate) struct Distances {
@@ -54,6 +56,15 @@ impl Distances {
             }
         };
         Ok(Self::rounded(&legs, decimals, metric.round))
+    }
+
+    /// Straight lines on a plane, cut off after so many decimals.
+    pub(crate) fn rounded_down(points: &[[f64; 2]], decimals: u32) -> Self {
+        let points = Vec::from_iter(points.iter().map(|&[x, y]| [x, y, 0.0]));
+        let nodes = points.len();
+        let legs =
+            Grid::from_fn(nodes, nodes, |from, to| metric::straight(points[from], points[to]));
+        Self::rounded(&legs, decimals, |leg| (leg + FLOAT_ERROR).floor())
     }
 
     fn rounded(legs: &Grid<f64>, decimals: u32, round: fn(f64) -> f64) -> Self {

@@ -17,13 +17,15 @@ const TEXT_KEYS: [&str; 8] = [
     "EOF",
 ];
 
-/// The keys whose values are numbers, on any number of lines. Service times change no route,
-/// since every key that limits time is refused.
-const NUMBER_KEYS: [&str; 11] = [
+/// The keys whose values are numbers, on any number of lines.
+const NUMBER_KEYS: [&str; 14] = [
     "DIMENSION",
     "CAPACITY",
     "VEHICLES",
     "BEST_KNOWN",
+    "DISTANCE",
+    "VEHICLES_MAX_DISTANCE",
+    "TIME_WINDOW_SECTION",
     "SERVICE_TIME",
     "SERVICE_TIME_SECTION",
     "NODE_COORD_SECTION",
@@ -36,8 +38,7 @@ const NUMBER_KEYS: [&str; 11] = [
 /// What a key asks for, if it belongs to a well-known problem that the model does not state.
 fn other_problem(key: &str) -> Option<&'static str> {
     match key {
-        "TIME_WINDOW_SECTION" | "RELEASE_TIME_SECTION" => Some("time windows"),
-        "DISTANCE" | "VEHICLES_MAX_DISTANCE" => Some("limits on a route's length"),
+        "RELEASE_TIME_SECTION" => Some("release times"),
         "VEHICLES_MAX_DURATION" => Some("limits on a route's duration"),
         "BACKHAUL_SECTION" | "LINEHAUL_SECTION" => Some("backhauls"),
         "PICKUP_AND_DELIVERY_SECTION" | "PICKUP_SECTION" => Some("pickups"),
@@ -59,6 +60,14 @@ impl Word<'_> {
     pub(crate) fn number(self) -> Result<f64, String> {
         let number = self.text.parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
         number.ok_or_else(|| self.is_not(&format!("a number up to {LARGEST}")))
+    }
+
+    /// A time or a length.
+    pub(crate) fn amount(self) -> Result<f64, String> {
+        match self.number() {
+            Ok(number) if number >= 0.0 => Ok(number),
+            _ => Err(self.is_not(&format!("a number from 0 to {LARGEST}"))),
+        }
     }
 
     /// Programs often write a whole number as `3.0`.
@@ -142,9 +151,6 @@ pub(crate) struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// Refuses each key that the model would otherwise leave out.
     pub(crate) fn read(text: &'a str) -> Result<Self, String> {
-        if text.lines().any(|line| line.trim_start().starts_with("CUST NO")) {
-            return Err("this is in Solomon's format: time windows are not supported".into());
-        }
         let mut file = Self { fields: Vec::new() };
         for (line, content) in (1..).zip(text.lines()) {
             let texts = content.split(|sign: char| sign.is_whitespace() || sign == ':');

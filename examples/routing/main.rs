@@ -1,12 +1,12 @@
 //! The shortest routes on which vehicles from a depot serve every customer.
 //!
 //! `cargo run --release --example routing [FILE] [--seconds 10] [--threads 1] [--svg MAP]` reads a
-//! CVRPLIB or TSPLIB file, where `-` is standard input. It prints the total length, with `optimal`
+//! CVRPLIB, TSPLIB or Solomon file, where `-` is standard input. It prints the total length, with `optimal`
 //! if none is less, and then each route's stops. As in CVRPLIB's solutions, a stop's number is one
 //! less than its node's.
 //!
 //! `--vehicles N` replaces the file's fleet. `--decimals N` rounds each leg to so many decimals,
-//! where most files round it to a whole number.
+//! where most files round it to a whole number, and Solomon's down to tenths.
 
 mod distances;
 mod fields;
@@ -19,12 +19,16 @@ mod limits;
 mod map;
 mod metric;
 mod read;
+mod solomon;
 #[path = "../support/mod.rs"]
 mod support;
 #[path = "../support/svg.rs"]
 mod svg;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod window_tests;
+mod windows;
 
 use std::error::Error;
 use std::io::Write;
@@ -57,6 +61,7 @@ fn plan(deliveries: &Deliveries, limits: Limits) -> Result<Plan, Box<dyn Error>>
     let mut node_at = Vec::from_iter(0..deliveries.demands.len());
     node_at.swap(0, deliveries.depot);
     let stops = &node_at[1..];
+    let leg = |from: usize, to: usize| deliveries.leg(node_at[from], node_at[to]);
 
     let mut model = Model::new();
     let routes = model.routes("route", stops.len());
@@ -66,11 +71,18 @@ fn plan(deliveries: &Deliveries, limits: Limits) -> Result<Plan, Box<dyn Error>>
     let demands = stops.iter().map(|&node| deliveries.demands[node]);
     model.require(routes.are_served(vehicles, deliveries.capacity, demands));
 
+    // Each route keeps to the time windows, and to any limit on its length.
+    for limit in &deliveries.limits {
+        let window = |place: usize| limit.of_node[node_at[place]].clone();
+        let step = |from, to| limit.step(node_at[from], leg(from, to));
+        routes.accumulate(&mut model, limit.name, window, step);
+    }
+
     // The routes are as short as can be.
-    let length = routes.length(|from, to| deliveries.leg(node_at[from], node_at[to]));
+    let length = routes.length(leg);
     let search = limits.on(model.solver()?).minimize(&length)?;
     let Best { solution, verdict } =
-        limits::best_of(search)?.ok_or("the vehicles cannot carry the demands")?;
+        limits::best_of(search)?.ok_or_else(|| why_no_plan(deliveries))?;
 
     let headline = deliveries.distances.written(solution.value(&length)) + verdict;
     let mut nodes_of_each_route = Vec::new();
@@ -78,6 +90,39 @@ fn plan(deliveries: &Deliveries, limits: Limits) -> Result<Plan, Box<dyn Error>>
         nodes_of_each_route.push(places.into_iter().map(|place| node_at[place]).collect());
     }
     Ok(Plan { headline, routes: nodes_of_each_route })
+}
+
+fn why_no_plan(deliveries: &Deliveries) -> String {
+    if deliveries.limits.is_empty() {
+        return "the vehicles cannot carry the demands".into();
+    }
+    let names = Vec::from_iter(deliveries.limits.iter().map(|limit| limit.name));
+    let verdict = format!("no routes keep to the capacity and {}", names.join(" and "));
+
+    let depot = deliveries.depot;
+    for stop in (0..deliveries.demands.len()).filter(|&node| node != depot) {
+        let legs = [deliveries.leg(depot, stop), deliveries.leg(stop, depot)];
+        let is_in_reach =
+            deliveries.limits.iter().all(|limit| limit.allow_alone(depot, stop, legs));
+        if !is_in_reach || deliveries.demands[stop] > deliveries.capacity {
+            return format!("{verdict}: stop {stop} cannot be served even by a vehicle of its own");
+        }
+    }
+    match deliveries.fleet {
+        Some(Fleet { vehicles, .. }) => format!("{verdict} with a fleet of {vehicles}"),
+        None => verdict,
+    }
+}
+
+fn read_any(text: &str, overrides: Overrides) -> Result<Deliveries, String> {
+    if text.trim().is_empty() {
+        return Err("the file is empty".into());
+    }
+    if solomon::is_format_of(text) {
+        solomon::read(text, overrides)
+    } else {
+        read::cvrplib(text, overrides)
+    }
 }
 
 fn main() -> ExitCode {
@@ -89,7 +134,7 @@ fn main() -> ExitCode {
             decimals: arguments.number("--decimals", 0..=distances::MOST_DECIMALS)?,
         };
         let text = input::text_or(arguments.file.clone(), TOWN)?;
-        let deliveries = read::cvrplib(&text, overrides)?;
+        let deliveries = read_any(&text, overrides)?;
         if let Some(Fleet { vehicles, source: source @ ("NAME" | "COMMENT") }) = deliveries.fleet {
             let note = format!("{source} gives a fleet of {vehicles}; --vehicles N replaces it");
             writeln!(std::io::stderr(), "note: {note}")?;

@@ -36,7 +36,7 @@ fn squared(from: Point, to: Point) -> f64 {
     gaps(from, to).iter().map(|gap| gap * gap).sum()
 }
 
-fn straight(from: Point, to: Point) -> f64 {
+pub(crate) fn straight(from: Point, to: Point) -> f64 {
     squared(from, to).sqrt()
 }
 

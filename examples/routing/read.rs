@@ -4,9 +4,10 @@ use crate::distances::{self, Distances};
 use crate::fields::Fields;
 use crate::fleet::{self, Fleet};
 use crate::metric::Metric;
+use crate::windows::{self, Windows};
 
 /// The model's memory grows by the square of the number of nodes.
-const MOST_NODES: usize = 2000;
+pub(crate) const MOST_NODES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -28,6 +29,7 @@ pub(crate) struct Deliveries {
     pub(crate) capacity: i64,
     pub(crate) demands: Vec<i64>,
     pub(crate) distances: Distances,
+    pub(crate) limits: Vec<Windows>,
     pub(crate) layout: Option<Layout>,
 }
 
@@ -73,21 +75,24 @@ pub(crate) fn cvrplib(text: &str, overrides: Overrides) -> Result<Deliveries, St
         return Err(dimension.error(&format!("must be from 1 to {MOST_NODES}")));
     }
 
+    let depot = depot(&fields, nodes)?;
+    let distances = Distances::read(&fields, nodes, overrides.decimals)?;
     let mut deliveries = Deliveries {
         name: fields.get("NAME").map(|name| name.text()),
         kind,
-        depot: depot(&fields, nodes)?,
+        depot,
         fleet: Some(Fleet { vehicles: 1, source: "TYPE" }),
         capacity: 0,
         demands: vec![0; nodes],
-        distances: Distances::read(&fields, nodes, overrides.decimals)?,
+        limits: windows::read(&fields, nodes, depot, distances.decimals)?,
+        distances,
         layout: layout(&fields, nodes)?,
     };
     if kind == Kind::Tour {
         check_tour(&fields, overrides)?;
     } else {
         deliveries.capacity = fields.required("CAPACITY")?.whole_number()?;
-        deliveries.demands = demands(&fields, nodes, deliveries.depot)?;
+        deliveries.demands = demands(&fields, nodes, depot)?;
         deliveries.fleet = match overrides.vehicles {
             Some(vehicles) => Some(Fleet { vehicles, source: "--vehicles" }),
             None => fleet::read(&fields)?,
@@ -101,14 +106,20 @@ fn kind(fields: &Fields<'_>) -> Result<Kind, String> {
         let has_loads = fields.get("CAPACITY").or(fields.get("DEMAND_SECTION")).is_some();
         return Ok(if has_loads { Kind::RoundTrips } else { Kind::Tour });
     };
-    match field.keyword().as_str() {
-        "TSP" | "ATSP" => Ok(Kind::Tour),
-        "CVRP" | "ACVRP" | "VRP" => Ok(Kind::RoundTrips),
-        "OVRP" => Ok(Kind::OpenRoutes),
-        other => Err(field.error(&format!(
-            "{other:?} is not supported: only CVRP, ACVRP, OVRP, TSP and ATSP are"
-        ))),
+    let name = field.keyword();
+    let kind = match name.as_str() {
+        "TSP" | "ATSP" | "TSPTW" => Kind::Tour,
+        "CVRP" | "ACVRP" | "DCVRP" | "VRP" | "VRPTW" | "CVRPTW" => Kind::RoundTrips,
+        "OVRP" => Kind::OpenRoutes,
+        other => {
+            let known = "CVRP, ACVRP, DCVRP, VRPTW, OVRP, TSP, ATSP and TSPTW";
+            return Err(field.error(&format!("{other:?} is not supported: only {known} are")));
+        }
+    };
+    if name.ends_with("TW") {
+        fields.required("TIME_WINDOW_SECTION")?;
     }
+    Ok(kind)
 }
 
 fn check_tour(fields: &Fields<'_>, overrides: Overrides) -> Result<(), String> {

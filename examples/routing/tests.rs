@@ -212,15 +212,16 @@ fn every_format_of_a_matrix_is_read() {
 #[test]
 fn what_the_model_does_not_state_is_refused_by_name() {
     for (line, error) in [
-        ("TYPE : VRPTW", "TYPE \"VRPTW\" is not supported"),
         ("TYPE : SOP", "TYPE \"SOP\" is not supported"),
         ("TYPE : TSP", "CAPACITY does not fit a TSP"),
-        ("DISTANCE : 200", "DISTANCE is for limits on a route's length"),
-        ("TIME_WINDOW_SECTION", "TIME_WINDOW_SECTION is for time windows"),
+        (
+            "VEHICLES_MAX_DURATION : 200",
+            "VEHICLES_MAX_DURATION is for limits on a route's duration",
+        ),
+        ("RELEASE_TIME_SECTION", "RELEASE_TIME_SECTION is for release times"),
         ("BACKHAUL_SECTION", "BACKHAUL_SECTION is for backhauls"),
         ("FIXED_EDGES_SECTION", "FIXED_EDGES_SECTION is for fixed edges"),
         ("SALESMEN : 2", "SALESMEN is an unknown key"),
-        ("C1\nVEHICLE\nNUMBER CAPACITY\n3 9\nCUSTOMER\nCUST NO. XCOORD.", "Solomon's format"),
     ] {
         let message = refusal(&format!("{line}\n{TRIANGLE}"));
         assert!(message.contains(error), "{message}");
