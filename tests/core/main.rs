@@ -1,6 +1,7 @@
 //! csp-core through its public API. One binary, because each takes a while to link. In csp-core's own
 //! package it would be optimised as that is, which takes longer than it saves.
 
+mod breaches;
 mod choices;
 mod compare;
 mod compiling;
@@ -18,6 +19,7 @@ mod learning;
 mod limits;
 mod local;
 mod long_sums;
+mod machines;
 mod misuse;
 mod modelling;
 mod never_wrong;
@@ -30,18 +32,21 @@ mod propagators;
 mod questions;
 mod random_expressions;
 mod random_models;
+mod replanning;
 mod restarts;
 mod same_workers;
 mod search;
 mod series;
 mod settings;
 mod shards;
+mod stages;
 mod structure;
 mod teaching;
 mod textbook;
 mod threads;
 mod traversals;
 mod tuned;
+mod vehicles;
 mod workers;
 
 use csp_core::{
