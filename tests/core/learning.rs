@@ -37,7 +37,8 @@ fn pigeons(holes: usize) -> Model {
     let hole = model.ints("hole", holes + 1, 0..holes);
     for (at, one) in hole.iter().enumerate() {
         for other in &hole[..at] {
-            model.require(one.not_equals(other));
+            // Presolve would see through a disequality for each pair.
+            model.require((one - other).abs().at_least(1));
         }
     }
     model

@@ -379,9 +379,18 @@ fn mistakes_are_reported_as_by_the_solver() {
 #[test]
 #[should_panic = "two answers for the same values"]
 fn an_answer_that_fails_the_last_check_is_not_returned() {
-    let mut model = Model::new();
-    let x = model.int("x", 0..1_000_000);
-    let is_first = AtomicBool::new(true);
-    model.require(predicate([x], move |_| is_first.swap(false, Ordering::Relaxed)));
-    let _ = model.local_search().unwrap().solve();
+    // Returns how often the closure was called, if it refuses only at this call.
+    let solve = |refusal: u32| {
+        let calls = Arc::new(AtomicU32::new(0));
+        let counter = Arc::clone(&calls);
+        let mut model = Model::new();
+        let x = model.int("x", 0..1_000_000);
+        model.require(predicate([x], move |_| {
+            counter.fetch_add(1, Ordering::Relaxed) + 1 != refusal
+        }));
+        assert!(model.local_search().unwrap().solve().result.is_ok());
+        calls.load(Ordering::Relaxed)
+    };
+    let last_call = solve(u32::MAX);
+    solve(last_call);
 }

@@ -40,16 +40,23 @@ fn each_setting_that_turns_learning_off_is_named() {
 }
 
 #[test]
-fn the_constraint_that_rules_out_a_worker_is_named() {
+fn a_side_rule_costs_a_shop_no_method() {
     let mut model = Model::new();
     let start = model.ints("start", 3, 0..100);
     model.require(disjunctive(start.iter().map(|start| Task::new(start, 5))));
+    model.require((start[0] * start[1]).at_least(50));
     let finish = max(start.iter().map(|start| start + 5));
-    let workers = |model: &Model| model.solver().unwrap().minimize(&finish).unwrap().workers();
-    assert!(workers(&model).running().any(|name| name == "tabu search"));
+    let workers = model.solver().unwrap().minimize(&finish).unwrap().workers();
+    assert!(workers.running().any(|name| name == "tabu search"), "{workers}");
+}
 
-    model.require((start[0] * start[1]).at_least(50)).named("the odd rule");
-    assert_eq!(reason_for("tabu search", &workers(&model)), "it has no way to keep `the odd rule`");
+#[test]
+fn the_constraint_that_rules_out_a_worker_is_named() {
+    let mut model = Model::new();
+    let digits = model.ints("digit", 6, 0..10);
+    model.require(lex_less_than(&digits[..3], &digits[3..])).named("the odd rule");
+    let workers = model.solver().unwrap().minimize(sum(&digits)).unwrap().workers();
+    assert_eq!(reason_for("column generation", &workers), "it has no way to keep `the odd rule`");
 }
 
 #[test]
@@ -98,7 +105,7 @@ fn a_minimisation_flattens_its_model_once_on_any_number_of_threads() {
             let hole = model.ints("hole", 11, 0..10);
             for later in 0..hole.len() {
                 for earlier in 0..later {
-                    model.require(hole[earlier].not_equals(hole[later]));
+                    model.require((hole[earlier] - hole[later]).abs().at_least(1));
                 }
             }
             let spare = model.bools("spare", 2);
@@ -131,7 +138,7 @@ fn no_worker_or_strategy_flattens_the_model_for_itself() {
         assert_eq!(readings.load(Relaxed), solutions as u64, "each is checked once");
         finders.extend(log.lock().unwrap().iter().map(|improvement| improvement.finder));
     }
-    for name in ["depth-first", "tabu search"] {
+    for name in ["depth-first", "local search"] {
         assert!(finders.contains(&name), "{name} in {finders:?}");
     }
 }

@@ -31,6 +31,8 @@ pub(crate) enum Sight {
     Restart,
     // The rest exclude nothing, and are only counted.
     Turn(&'static str),
+    /// A better solution, with the worker that has found it.
+    Solution(&'static str),
     Conflict,
     Deletion,
     LiteralsSetAside,

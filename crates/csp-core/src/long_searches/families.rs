@@ -82,7 +82,7 @@ fn shuffled(count: usize, rng: &mut Rng) -> Vec<usize> {
     order
 }
 
-fn distances(places: usize, rng: &mut Rng) -> Vec<Vec<i64>> {
+pub(super) fn distances(places: usize, rng: &mut Rng) -> Vec<Vec<i64>> {
     let points = Vec::from_iter((0..places).map(|_| (rng.i64(0..50), rng.i64(0..50))));
     let from = |&(x, y): &(i64, i64)| {
         points.iter().map(|(to_x, to_y)| (x - to_x).abs() + (y - to_y).abs()).collect()

@@ -3,6 +3,8 @@
 //! from the seed `FIRST` on.
 
 mod families;
+mod moves;
+mod plans;
 mod trial;
 
 use std::collections::BTreeMap;
@@ -88,8 +90,7 @@ fn hard_models_agree_with_depth_first_search() {
     assert_eq!(failure, None);
     println!("Up to seed {next_seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
-    let workers =
-        ["activity", "cores", "neighbourhoods", "probing", "relaxation", "routes", "sums"];
+    let workers = ["activity", "cores", "neighbourhoods", "probing", "relaxation", "sums"];
     let provers = ["depth-first", "cores", "relaxation"];
     let by_workers = workers.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
     for sight in Sight::OF_NO_ONE_WORKER.into_iter().chain(by_workers) {

@@ -51,7 +51,7 @@ impl Worker for Guesser {
             }
             self.budget.spend(values.len())?;
             let guess = Solution::new(&problem.model, variables.layouts(), values.into());
-            if shared.propose(guess, GUESSING.name, &mut self.budget)?.is_some() {
+            if shared.propose(guess, GUESSING.name, &mut self.budget)? {
                 break;
             }
         }

@@ -1,1 +1,167 @@
+//! Each pass alone, and all together, against brute force. `CASES=20000` tries that many models.
 
+use super::{PASSES, Pass, Premises, presolve};
+use crate::flat::FlatModel;
+use crate::flat::evaluate::FlatAssignment;
+use crate::flatten::Flattener;
+use crate::model::globals::{Task, circuit, disjunctive};
+use crate::model::{Constraint, Expr, Model, all, element, max, weighted_sum};
+use crate::propagation::budget::Budget;
+use crate::random::Rng;
+use crate::store::IntVar;
+
+const VARIABLES: usize = 5;
+
+fn comparison(vars: &[IntVar], rng: &mut Rng) -> Constraint {
+    let factor = rng.i64(1..3);
+    let total = weighted_sum(vars.iter().map(|_| factor * rng.i64(-2..=4)), vars);
+    let limit = rng.i64(-2..9);
+    match rng.u8(..4) {
+        0 => total.equals(limit),
+        1 => total.not_equals(limit),
+        _ => total.at_most(limit),
+    }
+}
+
+/// Nearly all pairs of the variables.
+fn on_pairs(
+    vars: &[IntVar],
+    rng: &mut Rng,
+    rule: &dyn Fn(IntVar, IntVar, &mut Rng) -> Constraint,
+) -> Constraint {
+    let mut parts = Vec::new();
+    for (later, &other) in vars.iter().enumerate() {
+        for &one in &vars[..later] {
+            if !rng.one_in(30) {
+                parts.push(rule(one, other, rng));
+            }
+        }
+    }
+    all(parts)
+}
+
+/// A constraint that some pass has a use for.
+fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
+    let [x, y, z] = [0; 3].map(|_| vars[rng.usize(..vars.len())]);
+    let number = rng.i64(-1..4);
+    match rng.u8(..14) {
+        0 => x.equals(y + number - 1),
+        1 => (x + y).equals(number + 1),
+        2 | 3 => comparison(vars, rng),
+        4 => comparison(&[x, y], rng) | x.equals(number),
+        5 => {
+            let twice = || {
+                (max([x + y, z.into()]) + (x + 2 * z).abs() + y.at_most(number)).at_least(2)
+                    | z.equals(1)
+            };
+            twice() & twice()
+        }
+        6 => on_pairs(vars, rng, &|one, other, _| one.not_equals(other)),
+        7 => {
+            let literals = Vec::from_iter(vars.iter().map(|var| var.at_least(1)));
+            all((0..vars.len())
+                .flat_map(|later| (0..later).map(move |earlier| [earlier, later]))
+                .map(|[one, other]| !&literals[one] | !&literals[other]))
+        }
+        8 => on_pairs(&vars[..3], rng, &|one, other, rng| {
+            (one + rng.i64(1..3)).at_most(other) | (other + 1).at_most(one)
+        }),
+        9 => disjunctive(vars[..3].iter().map(|start| Task::new(start, 1))),
+        10 => circuit(&vars[..3]),
+        11 => element([Expr::from(x), 3.into(), y * z], z).is_in(0..=number + 1),
+        12 => x.not_equals(number),
+        _ => {
+            let literal = |var: IntVar| var.equals(1);
+            (literal(vars[0]) ^ literal(vars[1]) ^ literal(vars[2]))
+                & (literal(vars[1]) ^ literal(vars[2]) ^ literal(vars[3]))
+        }
+    }
+}
+
+fn random_model(rng: &mut Rng) -> (Model, FlatModel) {
+    let mut model = Model::new();
+    let widest = rng.i64(1..=4);
+    let mut vars = Vec::new();
+    for _ in 0..VARIABLES {
+        let least = rng.i64(0..8) / 7;
+        vars.push(model.int("x", least..=if rng.one_in(4) { 1 } else { widest }));
+    }
+    for _ in 0..rng.u8(1..4) {
+        model.require(constraint(&vars, rng));
+    }
+
+    let mut flattener = Flattener::new(model.flat_variables().unwrap());
+    for (position, constraint) in model.constraints.iter().enumerate() {
+        flattener.require(&constraint, position).unwrap();
+    }
+    (model, flattener.finish(None).model)
+}
+
+/// Of all values that the declared domains of the `original` allow, those that solve the model.
+fn solutions(model: &FlatModel, original: &FlatModel) -> Vec<Vec<i64>> {
+    let mut candidates = vec![vec![0]];
+    for index in 1..=VARIABLES {
+        let values = original.variables.declared(index).values();
+        candidates = candidates
+            .iter()
+            .flat_map(|front| values.clone().map(|value| [&front[..], &[value]].concat()))
+            .collect();
+    }
+    let least_values =
+        (0..model.variables.len()).map(|index| model.variables.declared(index).bounds());
+    let least_values = Vec::from_iter(least_values.map(|(least, _)| least));
+
+    let mut assignment = FlatAssignment::default();
+    candidates.retain(|values| {
+        assignment.values.clone_from(&least_values);
+        assignment.values[..=VARIABLES].copy_from_slice(values);
+        let is_within = |values: &[i64]| {
+            (0..values.len()).all(|index| model.variables.declared(index).contains(values[index]))
+        };
+        !model.is_infeasible
+            && is_within(values)
+            && assignment.satisfies(&model.constraints, &mut Budget::unlimited()).unwrap()
+            && is_within(&assignment.values)
+    });
+    candidates
+}
+
+#[test]
+fn each_pass_keeps_just_the_solutions() {
+    let cases = std::env::var("CASES").map_or(1500, |cases| cases.parse().unwrap());
+    let passes = Vec::from_iter(PASSES.iter().map(|&(pass, _)| pass).chain([presolve as Pass]));
+    let mut changes = vec![0; passes.len()];
+    let mut solvable = 0;
+    for seed in 0..cases {
+        let rng = &mut Rng::with_seed(seed);
+        let (model, original) = random_model(rng);
+        let restrictions = [(original.variables.handle(1), (0..=rng.i64(0..9)).into())];
+        let premises = Premises {
+            restrictions: &restrictions,
+            wants_implied: true,
+            may_rewrite: true,
+            ..Premises::default()
+        };
+        let is_allowed = |values: &Vec<i64>| {
+            restrictions.iter().all(|(var, allowed)| allowed.contains(values[var.index()]))
+        };
+        let expected =
+            Vec::from_iter(solutions(&original, &original).into_iter().filter(is_allowed));
+        solvable += u64::from(!expected.is_empty());
+
+        for (number, pass) in passes.iter().enumerate() {
+            let mut changed = original.clone();
+            pass(&mut changed, &premises, &mut Budget::unlimited()).unwrap();
+            if format!("{changed:?}") != format!("{original:?}") {
+                changes[number] += 1;
+                let found =
+                    Vec::from_iter(solutions(&changed, &original).into_iter().filter(is_allowed));
+                assert_eq!(found, expected, "pass {number}, seed {seed}:\n{model}");
+            }
+        }
+    }
+    assert!(
+        3 * solvable > cases && changes.iter().all(|&count| count >= 10),
+        "{solvable}, {changes:?}"
+    );
+}

@@ -122,9 +122,11 @@ impl Quotas {
 
         let available = claims.is_available.iter().filter(|&&is_available| is_available).count();
         let uncovered = claims.is_covered.iter().filter(|&&is_covered| !is_covered).count();
-        let is_most = 10 * quotas.choices.len() >= 9 * available
-            && 2 * quotas.claim.requirements.len() >= uncovered;
-        Ok((is_most && slots_added > 0).then_some(quotas))
+        // Rules on pairs, as on a roster's neighbouring days, speak neither for a timetable nor against one.
+        let pairs = slots.iter().filter(|slot| slot.counted.len() <= 2).count();
+        let has_most_rules = 2 * quotas.claim.requirements.len() > uncovered + pairs;
+        let has_most_variables = 10 * quotas.choices.len() >= 9 * available;
+        Ok((has_most_variables && has_most_rules && slots_added > 0).then_some(quotas))
     }
 
     /// Returns whether the count can be a quota: it is exact, and each of its variables is new and has one idle value.

@@ -57,6 +57,10 @@ impl Scoreboard {
 
     pub(super) fn note_solution(&mut self, cost: i64, finder: &'static str) {
         self.best_cost = Some(cost);
+        #[cfg(test)]
+        if let Some(watched) = &self.watched {
+            watched.watch.count(crate::watch::Sight::Solution(finder));
+        }
         self.log(Improvement { is_solution: true, finder, ..self.standing() });
     }
 

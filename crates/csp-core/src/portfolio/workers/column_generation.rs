@@ -28,10 +28,14 @@ fn obstacle(job: &Job) -> Option<&'static str> {
     job.obstacle_to_proposing()
 }
 
-/// In a huge model it goes first, since building any other worker may take too long.
+/// In a large model it comes before the engines, and in a huge one even before local search has had a turn.
 fn delay(job: &Job) -> u64 {
-    let problem = &job.problem;
-    if problem.size().total() > problem.tuning.huge_model { 0 } else { problem.tuning.head_start }
+    let tuning = &job.problem.tuning;
+    match job.problem.size().total() {
+        size if size > tuning.huge_model => 0,
+        size if size > tuning.large_model => 1,
+        _ => tuning.head_start,
+    }
 }
 
 /// The blocks, and the variables with their presolved domains.

@@ -9,7 +9,6 @@ use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
 use crate::search::Solution;
-use crate::search::proposing::ProposingSearch;
 use crate::structure::blocks::{self, Decomposition};
 use crate::watch::{Sight, SolutionWatch};
 use crate::*;
@@ -113,6 +112,16 @@ fn roster(rng: &mut Rng) -> (Model, Expr) {
     }
 
     let mut cost = model.penalty() + (total(rng, &rows[0]) - 3).abs() - total(rng, &days[0]).min(1);
+    // No sum of marks says these.
+    let [one, other] = [rows[0][0], rows[1][1]];
+    match rng.u8(..16) {
+        0 => _ = model.require(one.equals(0) | one.not_equals(other)),
+        1 => _ = model.require(lex_at_most(&rows[0][..2], &rows[1][..2])),
+        2 => _ = model.require((total(rng, &rows[0]) * total(rng, &rows[1])).at_most(20)),
+        3 => cost += 2 * max([total(rng, &rows[0]), total(rng, &rows[1]), one.into()]),
+        4 => cost -= one * other,
+        _ => {}
+    }
     if rng.bool() {
         cost += intermediates(rng, &mut model, &rows[1], &days[1]);
     }
@@ -169,6 +178,7 @@ fn blocks_mean_what_the_model_does_and_their_bound_holds() {
     let mut read = 0;
     let mut solved = 0;
     let mut proved = 0;
+    let mut relaxed = 0;
     for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
         let (model, cost) = roster(rng);
@@ -178,14 +188,16 @@ fn blocks_mean_what_the_model_does_and_their_bound_holds() {
         let solver = model.solver().unwrap();
         let best = solver.clone().learning(Learning::Always).minimize(&cost).unwrap().last();
         let samples = solver.value_order(heuristics::Random).solutions().take(10);
-        for sample in samples.chain(best.clone()) {
+        let is_relaxed = search.model.is_relaxed;
+        relaxed += u64::from(is_relaxed);
+        for sample in samples.chain(best.clone()).filter(|_| !is_relaxed) {
             check_columns(&search, &model, &cost, &sample);
         }
 
         let mut found = None;
         for _ in 0..150 {
             search.step(budget).unwrap();
-            if let Some(values) = search.propose() {
+            if let Some(values) = search.propose().filter(|_| !is_relaxed) {
                 let solution = solution_of(&model, values);
                 let is_solution = solution.satisfies(&model.constraints, budget);
                 assert_eq!(is_solution, Ok(true), "seed {seed}:\n{model}");
@@ -195,15 +207,15 @@ fn blocks_mean_what_the_model_does_and_their_bound_holds() {
 
         let Some(least) = best.map(|best| best.value(&cost)) else { continue };
         assert!(search.bound() <= Some(least), "seed {seed}:\n{model}");
-        if !search.model.may_overcharge {
+        if !search.model.may_overcharge && !is_relaxed {
             read += 1;
             solved += u64::from(found == Some(least));
             proved += u64::from(search.bound() == Some(least));
         }
     }
     assert!(
-        3 * read > cases && 4 * solved > 3 * read && 2 * proved > read,
-        "{read}, {solved}, {proved}"
+        3 * read > cases && 4 * solved > 3 * read && 2 * proved > read && 20 * relaxed > cases,
+        "{read}, {solved}, {proved}, {relaxed}"
     );
 }
 

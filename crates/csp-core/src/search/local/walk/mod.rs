@@ -74,6 +74,16 @@ impl Walk {
         self.dataflow.users_values(self.state.graph.saved(), &mut self.state.budget)
     }
 
+    /// If it stands at a solution: the name of the leading source of moves, the user's variables, and the cost.
+    #[cfg(test)]
+    pub(crate) fn present_solution(&self) -> Option<(&'static str, Vec<i64>, i64)> {
+        let graph = &self.state.graph;
+        let source = &self.groups[0].sources[self.spells.method().leading_source()];
+        let values =
+            || self.dataflow.users_values(graph.values(), &mut Budget::unlimited()).unwrap();
+        (graph.violation() == 0).then(|| (source.name(), values(), graph.cost()))
+    }
+
     /// Values for some of the user's variables, by index, which it could not make a solution of.
     pub(crate) fn take_draft(&mut self) -> Option<Vec<Option<i64>>> {
         self.draft.take()
