@@ -247,7 +247,7 @@ fn distance(from: usize, to: usize) -> i64 {
 }
 
 #[test]
-fn vehicle_routing_gets_the_strategy_for_routes() {
+fn vehicle_routing_gets_the_moves_for_routes() {
     const STOPS: usize = 8;
     const VEHICLES: usize = 3;
     const CAPACITY: i64 = 10;
@@ -274,7 +274,7 @@ fn vehicle_routing_gets_the_strategy_for_routes() {
 }
 
 #[test]
-fn a_travelling_salesman_gets_the_strategy_for_routes() {
+fn a_travelling_salesman_gets_the_moves_for_routes() {
     const CITIES: usize = 8;
 
     assert_always_gets("routes", |speller| {

@@ -42,7 +42,9 @@ fn scripts_of_page(page: &Page) -> Vec<Script> {
         match language {
             "sh" => scripts.push(script_of_sh(lines)),
             "console" => scripts.push(script_of_console(lines)),
-            other => assert!(["rust", "text", "toml"].contains(&other), "a block in `{other}`"),
+            other => {
+                assert!(["json", "rust", "text", "toml"].contains(&other), "a block in `{other}`")
+            }
         }
     }
 

@@ -50,6 +50,8 @@ mod sorting;
 
 mod cliques;
 
+mod disjoint_sets;
+
 mod tuning;
 
 mod scheduler;

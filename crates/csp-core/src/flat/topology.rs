@@ -1,5 +1,6 @@
 //! The nodes and edges of an undirected graph.
 
+use crate::disjoint_sets::DisjointSets;
 use crate::propagation::lists::Lists;
 
 /// Its *parts* are its nodes and then its edges, numbered together.
@@ -60,31 +61,5 @@ impl Topology {
             }
         }
         ((components - 1).max(0) + excess).into()
-    }
-}
-
-/// Union-find, with path halving.
-#[derive(Debug)]
-pub(crate) struct DisjointSets(Vec<usize>);
-
-impl DisjointSets {
-    pub(crate) fn new(items: usize) -> Self {
-        Self((0..items).collect())
-    }
-
-    pub(crate) fn leader(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    /// Returns whether they were apart.
-    pub(crate) fn join(&mut self, one: usize, other: usize) -> bool {
-        let one = self.leader(one);
-        let other = self.leader(other);
-        self.0[one] = other;
-        one != other
     }
 }

@@ -2,7 +2,7 @@
 //! measured in counted [work](crate::propagation::budget) and never by the clock, so a seed repeats
 //! the search.
 //!
-//! The *lineup* runs from the most special worker to the most general: say tabu search, the learner,
+//! The *lineup* runs from the most special worker to the most general: say local search, the learner,
 //! depth-first search. The last starts at once. Each of the others joins when those after it have
 //! done some work and not finished, and then takes its share of the work before they do.
 //!

@@ -69,7 +69,11 @@ fn replace_cliques(
     let mut pairs = Vec::new();
     for (position, flat) in model.constraints.iter().enumerate() {
         budget.spend(2)?;
-        if let Some(pair) = pair_of(flat).filter(|_| flat.reification == Reification::Required) {
+        // A constraint on one variable alone follows from no clique.
+        if flat.reification == Reification::Required
+            && let Some(pair) = pair_of(flat)
+            && pair[0].index() != pair[1].index()
+        {
             graph.add(pair);
             pairs.push((pair, position));
         }

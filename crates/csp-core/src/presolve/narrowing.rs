@@ -2,7 +2,8 @@
 
 use super::premises::Premises;
 use crate::domain::Domain;
-use crate::flat::{Flat, FlatModel, Global, Reification, Statement, Sum, Variables};
+use crate::domain::interval::Interval;
+use crate::flat::{Flat, FlatModel, Function, Global, Reification, Statement, Sum, Variables};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
@@ -65,6 +66,33 @@ pub(super) fn by_routes(
             budget.tick()?;
             model.is_infeasible |=
                 !model.variables.narrow(successor, &Domain::from([node]).complement());
+        }
+    }
+    Ok(())
+}
+
+/// No operand of a maximum is above its greatest result, and none of a minimum below its least.
+pub(super) fn by_extremes(
+    model: &mut FlatModel,
+    _: &Premises<'_>,
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    for flat in model.constraints.iter().rev() {
+        budget.spend(1)?;
+        let Statement::Function { function, operands, result } = &flat.statement else { continue };
+        let Interval { low, high } = model.variables.bounds(*result);
+        let allowed = match function {
+            Function::Maximum => Interval::new(i128::from(i64::MIN), high),
+            Function::Minimum => Interval::new(low, i128::from(i64::MAX)),
+            _ => continue,
+        };
+        for &operand in operands {
+            budget.spend(2)?;
+            let bounds = model.variables.bounds(operand);
+            if bounds.meet(allowed) != bounds {
+                let values = Domain::from_ranges([(allowed.low, allowed.high)], false);
+                model.is_infeasible |= !model.variables.narrow(operand, &values);
+            }
         }
     }
     Ok(())

@@ -1,11 +1,11 @@
 //! Each pass alone, and all together, against brute force. `CASES=20000` tries that many models.
 
-use super::{PASSES, Pass, Premises, presolve};
+use super::{PASSES, Pass, Premises, narrowing, presolve};
 use crate::flat::FlatModel;
 use crate::flat::evaluate::FlatAssignment;
 use crate::flatten::Flattener;
 use crate::model::globals::{Task, circuit, disjunctive};
-use crate::model::{Constraint, Expr, Model, all, element, max, weighted_sum};
+use crate::model::{Constraint, Expr, Model, all, element, max, min, weighted_sum};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
 use crate::store::IntVar;
@@ -44,7 +44,7 @@ fn on_pairs(
 fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
     let [x, y, z] = [0; 3].map(|_| vars[rng.usize(..vars.len())]);
     let number = rng.i64(-1..4);
-    match rng.u8(..14) {
+    match rng.u8(..16) {
         0 => x.equals(y + number - 1),
         1 => (x + y).equals(number + 1),
         2 | 3 => comparison(vars, rng),
@@ -70,10 +70,10 @@ fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
         10 => circuit(&vars[..3]),
         11 => element([Expr::from(x), 3.into(), y * z], z).is_in(0..=number + 1),
         12 => x.not_equals(number),
+        13 => max([x + y, z.into()]).at_most(number + 2) & min([x, y]).at_least(number - 1),
         _ => {
-            let literal = |var: IntVar| var.equals(1);
-            (literal(vars[0]) ^ literal(vars[1]) ^ literal(vars[2]))
-                & (literal(vars[1]) ^ literal(vars[2]) ^ literal(vars[3]))
+            let [a, b, c, d] = [0, 1, 2, 3].map(|position| vars[position].equals(1));
+            (&a ^ &b ^ &c) & (&b ^ &c ^ &d)
         }
     }
 }
@@ -134,7 +134,7 @@ fn each_pass_keeps_just_the_solutions() {
     let mut solvable = 0;
     for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
-        let (model, original) = random_model(rng);
+        let (model, mut original) = random_model(rng);
         let restrictions = [(original.variables.handle(1), (0..=rng.i64(0..9)).into())];
         let premises = Premises {
             restrictions: &restrictions,
@@ -148,6 +148,12 @@ fn each_pass_keeps_just_the_solutions() {
         let expected =
             Vec::from_iter(solutions(&original, &original).into_iter().filter(is_allowed));
         solvable += u64::from(!expected.is_empty());
+        // Some passes have work only once others have narrowed the domains.
+        if rng.bool() {
+            for pass in [narrowing::by_premises, narrowing::by_memberships] {
+                pass(&mut original, &premises, &mut Budget::unlimited()).unwrap();
+            }
+        }
 
         for (number, pass) in passes.iter().enumerate() {
             let mut changed = original.clone();

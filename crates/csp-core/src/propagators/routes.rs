@@ -29,13 +29,23 @@ pub(super) struct RoutesPropagator {
     fleet: Arc<Fleet>,
     /// Scratch: for each place, whether a fixed step leads to it.
     is_entered: Vec<bool>,
+    /// For each stop, the position in `next` of the last variable that was seen to allow it.
+    supports: Vec<usize>,
     /// Scratch: all the chains. A stop that is joined to no other is one by itself.
     chains: Vec<StopChain>,
 }
 
 impl RoutesPropagator {
     pub(super) fn new(next: Vec<IntVar>, is_first: Vec<IntVar>, fleet: Arc<Fleet>) -> Self {
-        Self { is_entered: vec![false; next.len() + 1], next, is_first, fleet, chains: Vec::new() }
+        let places = next.len() + 1;
+        Self {
+            is_entered: vec![false; places],
+            supports: vec![0; places],
+            next,
+            is_first,
+            fleet,
+            chains: Vec::new(),
+        }
     }
 
     fn mark_entered(&mut self, context: &Context<'_>) {
@@ -57,8 +67,13 @@ impl RoutesPropagator {
                 for &next in &self.next {
                     context.remove(next, stop)?;
                 }
-            } else if !self.next.iter().any(|&next| context.contains(next, stop)) {
-                context.fix(is_first, 1)?;
+            } else {
+                let support = &mut self.supports[stop as usize];
+                let mut positions = (*support..self.next.len()).chain(0..*support);
+                match positions.find(|&position| context.contains(self.next[position], stop)) {
+                    Some(position) => *support = position,
+                    None => context.fix(is_first, 1)?,
+                }
             }
         }
         Ok(())

@@ -34,8 +34,8 @@ fn obstacle(job: &Job) -> Option<&'static str> {
     }
 }
 
-/// Only the learner can repair a *hint*, the values that the user wants a solution to be near. So
-/// with one it goes first.
+/// The learner repairs a *hint*, the values that the user wants a solution to be near, and depth-first search
+/// cannot. So with one it does not wait.
 fn delay(job: &Job) -> u64 {
     if job.plan.hint.is_some() {
         return 0;
@@ -210,18 +210,19 @@ impl LearnerWorker {
         }
     }
 
-    /// A try at repairing the hint takes as long as it needs, and the repair keeps the turn until it is over.
+    /// A try at repairing the hint takes as long as it needs. Until there is a solution, the repair keeps the turn.
     fn search_whole_problem(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
         self.take_draft(shared);
         if let Some(repair) = &mut self.hint_repair {
+            let unfinished = if self.incumbent.is_some() { Step::Worked } else { Step::Midway };
             if !self.learner.propagate_root_until(self.learner.work() + work)? {
-                return Ok(Step::Midway);
+                return Ok(unfinished);
             }
             let began_at = self.learner.work();
             let verdict = repair.step(&mut self.learner)?;
             self.work_on_repairs += self.learner.work() - began_at;
             if verdict == Verdict::Paused && !repair.has_given_up() {
-                return Ok(Step::Midway);
+                return Ok(unfinished);
             }
             self.hint_repair = None;
             return Ok(self.report(verdict, self.repairs, shared));

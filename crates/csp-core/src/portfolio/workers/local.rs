@@ -8,7 +8,7 @@ use crate::portfolio::worker::{Method, Recipe, Step, Worker};
 use crate::portfolio::{Job, Question};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::search::local::{Structures, Walk, knob};
+use crate::search::local::{Structures, Walk};
 use crate::structure::Obstacle;
 use crate::structure::dataflow::Dataflow;
 
@@ -113,8 +113,6 @@ impl LocalWorker {
         let is_taken = shared.propose(proposal, NAME, &mut self.walk.budget().clone())?;
         if is_taken {
             self.paid_at = self.work();
-        } else if knob!("TRACE", 0.0) > 0.0 {
-            eprintln!("REFUSED {:?}", self.known_cost);
         }
         Ok(())
     }
@@ -160,9 +158,6 @@ impl Worker for LocalWorker {
     fn share(&self) -> f64 {
         let tuning = &self.job.problem.tuning;
         let is_promising = tuning.is_promising(self.work(), self.paid_at);
-        if knob!("SHARE", 0.0) > 0.0 {
-            return knob!("SHARE", 0.0);
-        }
         match (self.walk.has_structure(), is_promising) {
             (true, true) => tuning.promising_share,
             (true, false) => tuning.unpromising_share,

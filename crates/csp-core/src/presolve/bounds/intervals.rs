@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::crowding;
+use crate::domain::Domain;
 use crate::domain::interval::{Interval, floor_quotient};
 use crate::flat::{Flat, FlatModel, Function, Reification, Relation, Statement, Sum};
 use crate::propagation::budget::Budget;
@@ -98,9 +98,9 @@ impl<'a> Intervals<'a> {
                 if !std::mem::replace(&mut self.is_queued[reader as usize], true) {
                     let is_short = self.model.constraints[reader as usize].size() <= 4;
                     if is_short {
-                        self.queue.push_front(reader)
+                        self.queue.push_front(reader);
                     } else {
-                        self.queue.push_back(reader)
+                        self.queue.push_back(reader);
                     }
                 }
             }
@@ -108,7 +108,7 @@ impl<'a> Intervals<'a> {
     }
 
     /// False only if there is no solution within the intervals.
-    pub(super) fn may_be_solved(&mut self, budget: &mut Budget) -> Result<bool, StopReason> {
+    pub(super) fn narrow(&mut self, budget: &mut Budget) -> Result<bool, StopReason> {
         budget.spend(self.bounds.len())?;
         let mut size_left = MOST_PASSES * self.size;
         while let Some(position) =
@@ -120,7 +120,7 @@ impl<'a> Intervals<'a> {
             size_left = size_left.saturating_sub(flat.size());
             self.narrow_by(flat);
         }
-        Ok(!self.is_empty && !crowding::is_too_crowded(self, budget)?)
+        Ok(!self.is_empty)
     }
 
     fn narrow_by(&mut self, flat: &Flat) {
@@ -140,7 +140,7 @@ impl<'a> Intervals<'a> {
             }
             (Statement::Member(view, values), Reification::Reified(truth)) => {
                 let Interval { low, high } = self.of(*view);
-                let range = crate::domain::Domain::from_ranges([(low, high)], false);
+                let range = Domain::from_ranges([(low, high)], false);
                 let outside = range.without(values);
                 if outside.is_empty() {
                     self.keep_at_least(truth, 1);

@@ -23,7 +23,7 @@ pub(crate) enum Arithmetic {
 
 pub(crate) fn arithmetic(model: &FlatModel, budget: &mut Budget) -> Result<Arithmetic, StopReason> {
     let mut root = Intervals::new(model, budget)?;
-    if model.is_infeasible || !root.may_be_solved(budget)? {
+    if model.is_infeasible || !may_be_solved(&mut root, budget)? {
         return Ok(Arithmetic::NoSolution);
     }
     let Some(cost) = model.cost() else { return Ok(Arithmetic::AtLeast(None)) };
@@ -34,7 +34,7 @@ pub(crate) fn arithmetic(model: &FlatModel, budget: &mut Budget) -> Result<Arith
         let limit = range.low + (range.high - range.low) / 2;
         let mut supposed = root.clone();
         supposed.keep_at_most(cost, limit);
-        if supposed.may_be_solved(budget)? {
+        if may_be_solved(&mut supposed, budget)? {
             range.high = limit;
             root = supposed;
         } else {
@@ -42,4 +42,8 @@ pub(crate) fn arithmetic(model: &FlatModel, budget: &mut Budget) -> Result<Arith
         }
     }
     Ok(Arithmetic::AtLeast(Some(range.low)))
+}
+
+fn may_be_solved(intervals: &mut Intervals<'_>, budget: &mut Budget) -> Result<bool, StopReason> {
+    Ok(intervals.narrow(budget)? && !crowding::is_too_crowded(intervals, budget)?)
 }

@@ -18,7 +18,8 @@ mod premises;
 
 use std::sync::Arc;
 
-use crate::flat::topology::{DisjointSets, Limit, Topology};
+use crate::disjoint_sets::DisjointSets;
+use crate::flat::topology::{Limit, Topology};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 

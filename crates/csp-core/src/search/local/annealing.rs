@@ -4,12 +4,14 @@
 //! Nobody has to know the scale of either. The temperature is steered so that a given part of the moves for the worse are
 //! kept, and the penalty so that the walk keeps coming back to solutions.
 
-use super::knob;
 use super::moves::Trial;
 use crate::random::Rng;
 
 /// Until there is a solution, this part of the moves that raise the violation are kept.
 const RATE_OF_BREAKING: f64 = 0.005;
+/// The factors of the penalty at a review. With these the walk is at a solution for about two thirds of the time.
+const PENALTY_RISE: f64 = 1.1;
+const PENALTY_FALL: f64 = 0.95;
 
 /// A temperature, and its feedback.
 #[derive(Clone, Copy, Debug)]
@@ -131,9 +133,9 @@ impl Annealing {
         let has_mattered = std::mem::take(&mut self.has_penalty_mattered);
         match &mut self.penalty {
             Some(penalty) if !is_at_solution => {
-                *penalty = GREATEST.min(*penalty * knob!("A_UP", 1.1))
+                *penalty = GREATEST.min(*penalty * PENALTY_RISE);
             }
-            Some(penalty) if has_mattered && may_fall => *penalty *= knob!("A_DOWN", 0.95),
+            Some(penalty) if has_mattered && may_fall => *penalty *= PENALTY_FALL,
             _ => {}
         }
     }

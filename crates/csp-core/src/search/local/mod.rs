@@ -32,16 +32,6 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::{Limits, StopReason};
 use crate::structure::dataflow::Dataflow;
 
-macro_rules! knob_macro {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var($name).map_or($default, |text| text.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-pub(crate) use knob_macro as knob;
-
 /// A walk with the moves of structures, which may put some solutions out of reach, takes turns with one without.
 /// The first turn has so many moves, and each pair of turns has twice as many as the one before.
 const FIRST_TURN: u64 = 1 << 12;

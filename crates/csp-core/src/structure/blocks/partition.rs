@@ -10,7 +10,7 @@
 //!    within blocks, less the share that blocks of those sizes would have by chance.
 
 use super::graph::{ConstraintGraph, Scope};
-use crate::flat::topology::DisjointSets;
+use crate::disjoint_sets::DisjointSets;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::sorting;

@@ -282,6 +282,13 @@ impl<'a> DefinitionFinder<'a> {
     /// The variable that an equation seems to be written for.
     fn total_of(&self, sum: &Sum) -> Option<IntVar> {
         let open = Vec::from_iter(sum.terms.iter().copied().filter(|&(_, var)| self.is_open(var)));
+        // Another name for one variable, which nothing else reads, must not define that variable.
+        for &(weight, var) in &open {
+            let is_unread = self.uses[var.index()].mentions == 1 && !self.is_objective(var);
+            if weight.abs() == 1 && is_unread && sum.terms.len() == 2 {
+                return Some(var);
+            }
+        }
         for &(weight, var) in &open {
             if weight.abs() == 1 && self.is_objective(var) {
                 return Some(var);

@@ -1,5 +1,10 @@
 //! A number for each ordered pair of nodes.
 
+/// No price, step or quantity is larger, so that no sum along a path overflows.
+pub(super) const LARGEST: i64 = 1 << 36;
+/// The price of an arc that cannot be taken. It is huge, and yet 2^16 of them add up without overflow.
+pub(crate) const BARRED: i64 = 1 << 46;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Matrix {
     size: usize,

@@ -7,25 +7,17 @@
 mod links;
 mod matrix;
 mod quantities;
+mod quantity;
+mod reader;
 mod skips;
 
-pub(crate) use matrix::Matrix;
-pub(crate) use quantities::{NO_STEP, Quantity};
+pub(crate) use matrix::{BARRED, Matrix};
+pub(crate) use quantity::{NO_STEP, Quantity};
 
-use super::claims::{Claim, Claims};
-use super::dataflow::{Condition, Dataflow, Form};
-use crate::flat::{Flat, Fleet, Global, Reification, Statement};
-use crate::propagation::budget::Budget;
-use crate::propagation::limits::StopReason;
+use super::claims::Claim;
+use super::dataflow::{Condition, Dataflow};
 use crate::store::IntVar;
-use links::Links;
 
-/// No price, step or quantity is larger, so that no sum along a path overflows.
-const LARGEST: i64 = 1 << 36;
-/// The price of an arc that cannot be taken. It is huge, and yet 2^16 of them add up without overflow.
-pub(crate) const BARRED: i64 = 1 << 46;
-/// With fewer nodes there is hardly an order to choose.
-const FEWEST_NODES: usize = 4;
 /// A matrix has a cell for each pair of nodes, and takes 8 GiB for this many.
 const MOST_NODES: usize = 1 << 15;
 
@@ -98,153 +90,8 @@ impl Tours {
         }
     }
 
-    /// `None` if the requirement is no such constraint, or its terms are not variables of their own.
-    pub(crate) fn read(
-        number: usize,
-        flat: &Flat,
-        dataflow: &Dataflow,
-        claims: &Claims,
-        budget: &mut Budget,
-    ) -> Result<Option<Self>, StopReason> {
-        let Some(mut tours) = Self::stated_by(flat, dataflow) else { return Ok(None) };
-        let Some(choosers) = tours.claim_choosers(dataflow, claims) else { return Ok(None) };
-        tours.claim.requirements.push(number);
-
-        let cost = dataflow.cost().unwrap_or_default();
-        tours.set_prices(&cost, dataflow, budget)?;
-        let may_skip = matches!(flat.statement, Statement::Global(Global::Subcircuit { .. }));
-        if !may_skip {
-            for node in 0..tours.nodes() {
-                tours.prices.set(node, node, BARRED);
-            }
-        }
-
-        let links = Links::read(&mut tours, &choosers, dataflow, claims, budget)?;
-        quantities::add_those_of(&links, &mut tours, dataflow, budget)?;
-        tours.skip_prices =
-            (0..tours.nodes()).map(|node| tours.allowed_price(node, node)).collect();
-        skips::read(&mut tours, &choosers, &cost, dataflow, claims, budget)?;
-        if !tours.has_prices {
-            tours.price_by_steps();
-        }
-        Ok(Some(tours))
-    }
-
-    fn stated_by(flat: &Flat, dataflow: &Dataflow) -> Option<Self> {
-        let (Statement::Global(global), Reification::Required) =
-            (&flat.statement, flat.reification)
-        else {
-            return None;
-        };
-        let plain = |view: &IntVar| match dataflow.constant_value(*view) {
-            Some(value) => Some(IntVar::from(value)),
-            None => dataflow.as_view(&dataflow.form_of(*view)?),
-        };
-        let each = |views: &[IntVar]| views.iter().map(plain).collect::<Option<Vec<IntVar>>>();
-        let between_depots = |views: Vec<IntVar>| {
-            [None].into_iter().chain(views.into_iter().map(Some)).chain([None]).collect::<Vec<_>>()
-        };
-
-        let (successors, depot, quantities) = match global {
-            Global::Circuit { next } | Global::Subcircuit { next } => {
-                (each(next)?.into_iter().map(Some).collect(), None, Vec::new())
-            }
-            Global::Routes { next, is_first, fleet } if is_tame(fleet) => {
-                let is_first = between_depots(each(is_first)?);
-                let is_skipped = vec![None; is_first.len()];
-                let depot = Depot { vehicles: fleet.vehicles, is_first, is_skipped };
-                (between_depots(each(next)?), Some(depot), vec![Quantity::load_of(fleet)])
-            }
-            _ => return None,
-        };
-        let nodes = successors.len();
-        (FEWEST_NODES..=MOST_NODES).contains(&nodes).then(|| Self {
-            claim: Claim::default(),
-            is_anchor: successors.iter().map(Option::is_none).collect(),
-            successors,
-            depot,
-            prices: Matrix::new(nodes, BARRED),
-            has_prices: false,
-            skip_prices: Vec::new(),
-            quantities,
-        })
-    }
-
-    /// By variable. `None` if one is not available, or is there twice.
-    fn claim_choosers(
-        &mut self,
-        dataflow: &Dataflow,
-        claims: &Claims,
-    ) -> Option<Vec<Option<ArcChooser>>> {
-        let mut choosers = vec![None; dataflow.variables.len()];
-        for node in 0..self.nodes() {
-            let is_first = self.depot.as_ref().and_then(|depot| depot.is_first[node]);
-            for (view, chooser) in [
-                (self.successors[node], ArcChooser::Successor(node)),
-                (is_first, ArcChooser::IsFirst(node)),
-            ] {
-                let Some(view) = view.filter(|view| !view.is_constant()) else { continue };
-                let earlier = choosers[view.index()].replace(chooser);
-                if earlier.is_some() || !claims.is_available[view.index()] {
-                    return None;
-                }
-                self.claim.variables.push(view.index());
-            }
-        }
-        Some(choosers)
-    }
-
-    fn set_prices(
-        &mut self,
-        cost: &Form,
-        dataflow: &Dataflow,
-        budget: &mut Budget,
-    ) -> Result<(), StopReason> {
-        let variables = &dataflow.variables;
-        let price = |view: IntVar, value: i64| {
-            let raw = view.try_raw(value).filter(|_| variables.contains(view, value))?;
-            Some(cost.part_of(view.index(), raw).clamp(-LARGEST, LARGEST))
-        };
-        for from in 0..self.nodes() {
-            budget.spend(8 * self.nodes())?;
-            for to in 0..self.nodes() {
-                let Some((view, value)) = self.arc(from, to) else { continue };
-                let Some(mut own) = price(view, value) else { continue };
-                // An arc from a stop also says that the next is not the first of a route.
-                let is_first = self.depot.as_ref().and_then(|depot| depot.is_first[to]);
-                match is_first.map(|is_first| price(is_first, 0)) {
-                    Some(None) if from != 0 => continue,
-                    Some(Some(otherwise)) if from == 0 => own -= otherwise,
-                    _ => {}
-                }
-                self.prices.set(from, to, own);
-                self.has_prices |= own != 0 && from != 0;
-            }
-        }
-        if self.depot.is_some() {
-            self.prices.set(0, self.nodes() - 1, 0);
-        }
-        Ok(())
-    }
-
     pub(crate) fn allowed_price(&self, from: usize, to: usize) -> Option<i64> {
         Some(self.prices.at(from, to)).filter(|&price| price < BARRED)
-    }
-
-    /// Where the cost is a time or a load, short steps are the best guess at a low cost.
-    fn price_by_steps(&mut self) {
-        let Some(steps) = self.quantities.iter().find_map(|quantity| quantity.steps.as_ref())
-        else {
-            return;
-        };
-        for from in 0..self.successors.len() {
-            for to in 0..self.successors.len() {
-                let price = self.prices.at(from, to);
-                if price < BARRED {
-                    self.prices.set(from, to, price + steps.at(from, to).max(0));
-                }
-            }
-        }
     }
 
     /// The arcs that are taken if a condition is false, provided that it is false for no other reason.
@@ -270,8 +117,4 @@ impl Tours {
             }
         }
     }
-}
-
-fn is_tame(fleet: &Fleet) -> bool {
-    fleet.total_demand() <= LARGEST && fleet.capacity >= 0
 }

@@ -1,5 +1,4 @@
-//! What accumulates along a path, such as a time, a load or a vehicle's number. Each node has a value, which is
-//! at least that of the node before plus the *step* of the arc between them.
+//! Finds the [quantities](super::quantity) of some tours.
 //!
 //! 1. A variable belongs to the one node that all its [links](super::links) have in common.
 //! 2. Variables that links join are one quantity. One that falls along the path is read as its negation.
@@ -8,131 +7,42 @@
 use rustc_hash::FxHashMap;
 
 use super::links::{Link, Links};
-use super::{BARRED, LARGEST, Matrix, Tours};
-use crate::domain::Domain;
-use crate::flat::Fleet;
+use super::matrix::{BARRED, LARGEST, Matrix};
+use super::{NO_STEP, Quantity, Tours};
+use crate::disjoint_sets::DisjointSets;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::store::IntVar;
 use crate::structure::dataflow::Dataflow;
 
-/// The step of an arc that asks nothing of the quantity.
-pub(crate) const NO_STEP: i64 = -(1 << 56);
 /// Variables at fewer than one in so many nodes are a side rule, and no quantity.
 const MOST_NODES_PER_VARIABLE: usize = 4;
 
-#[derive(Debug)]
-pub(crate) struct Quantity {
-    /// By node. One with no variable has the value 0.
-    pub(crate) views: Vec<Option<IntVar>>,
-    /// By node, the values that it may have.
-    pub(crate) windows: Vec<Domain>,
-    /// `None` if each step is just what its two nodes add.
-    pub(crate) steps: Option<Matrix>,
-    /// By node. No step is less than what its first node adds on leaving, and its second on arriving.
-    pub(crate) on_leaving: Vec<i64>,
-    pub(crate) on_arriving: Vec<i64>,
-    /// By node, whether any arc into it has a step.
-    pub(crate) is_arrived_at: Vec<bool>,
-    /// 1 for each arc whose step allows no slack. `None` if all do.
-    pub(crate) is_exact: Option<Matrix>,
+/// What is known of the variables that links name.
+struct LinkedVariables {
+    /// By variable, the nodes that it may belong to. They are equal once that is settled.
+    nodes: Vec<Option<[Option<usize>; 2]>>,
+    quantities: DisjointSets,
 }
-
-impl Quantity {
-    #[inline]
-    pub(crate) fn step(&self, from: usize, to: usize) -> i64 {
-        match &self.steps {
-            Some(steps) => steps.at(from, to),
-            None => self.on_leaving[from] + self.on_arriving[to],
-        }
-    }
-
-    /// The load of `routes` has none.
-    pub(crate) fn has_variables(&self) -> bool {
-        self.steps.is_some()
-    }
-
-    pub(super) fn load_of(fleet: &Fleet) -> Self {
-        let on_arriving = Vec::from_iter(fleet.demands.iter().copied().chain([0]));
-        let nodes = on_arriving.len();
-        Self {
-            views: vec![None; nodes],
-            windows: vec![(0..=fleet.capacity.min(LARGEST)).into(); nodes],
-            steps: None,
-            on_leaving: vec![0; nodes],
-            on_arriving,
-            is_arrived_at: vec![true; nodes],
-            is_exact: None,
-        }
-    }
-
-    /// An arc with no step counts as having the greatest that would ask nothing.
-    fn find_least_steps(&mut self, prices: &Matrix) {
-        let Some(steps) = &self.steps else { return };
-        let nodes = self.views.len();
-        let bounds = Vec::from_iter(self.windows.iter().map(Domain::bounds));
-        let step = |from: usize, to: usize| {
-            let ((_, latest), (earliest, _)) = (bounds[from], bounds[to]);
-            steps.at(from, to).max(earliest - latest)
-        };
-        let targets =
-            |from: usize| (0..nodes).filter(move |&to| to != from && prices.at(from, to) < BARRED);
-
-        self.on_arriving = vec![4 * LARGEST; nodes];
-        for from in 0..nodes {
-            for to in targets(from) {
-                self.on_arriving[to] = self.on_arriving[to].min(step(from, to));
-            }
-        }
-        for from in 0..nodes {
-            let rests = targets(from).map(|to| step(from, to) - self.on_arriving[to]);
-            self.on_leaving[from] = rests.min().unwrap_or(0);
-        }
-    }
-}
-
-/// What is known of a variable that links name.
-#[derive(Clone, Copy, Debug)]
-struct LinkedVariable {
-    /// The nodes that it may belong to. They are equal once that is settled.
-    nodes: [Option<usize>; 2],
-    /// Towards the root of its quantity, in a forest of disjoint sets.
-    parent: usize,
-}
-
-/// By variable.
-struct LinkedVariables(Vec<Option<LinkedVariable>>);
 
 impl LinkedVariables {
+    fn new(variables: usize) -> Self {
+        Self { nodes: vec![None; variables], quantities: DisjointSets::new(variables) }
+    }
+
     fn note(&mut self, link: Link) {
         let ends = [Some(link.from), Some(link.to)];
         for variable in link.added.into_iter().chain(link.subtracted) {
-            let known =
-                self.0[variable].get_or_insert(LinkedVariable { nodes: ends, parent: variable });
-            let [one, other] = known.nodes.map(|node| node.filter(|_| ends.contains(&node)));
-            known.nodes = [one.or(other), other.or(one)];
+            let nodes = self.nodes[variable].get_or_insert(ends);
+            let [one, other] = nodes.map(|node| node.filter(|_| ends.contains(&node)));
+            *nodes = [one.or(other), other.or(one)];
         }
         if let Some((one, other)) = link.added.zip(link.subtracted) {
-            let [one, other] = [one, other].map(|variable| self.root(variable));
-            if let Some(known) = &mut self.0[one.max(other)] {
-                known.parent = one.min(other);
-            }
+            self.quantities.join(one, other);
         }
-    }
-
-    fn root(&mut self, variable: usize) -> usize {
-        let mut root = variable;
-        while let Some(known) = self.0[root].filter(|known| known.parent != root) {
-            root = known.parent;
-        }
-        if let Some(known) = &mut self.0[variable] {
-            known.parent = root;
-        }
-        root
     }
 
     fn node(&self, variable: usize) -> Option<usize> {
-        let [one, other] = self.0[variable]?.nodes;
+        let [one, other] = self.nodes[variable]?;
         one.filter(|_| one == other)
     }
 }
@@ -247,7 +157,7 @@ pub(super) fn add_those_of(
     dataflow: &Dataflow,
     budget: &mut Budget,
 ) -> Result<(), StopReason> {
-    let mut linked = LinkedVariables(vec![None; dataflow.variables.len()]);
+    let mut linked = LinkedVariables::new(dataflow.variables.len());
     let mut uncovered = links.visit(tours, budget, &mut |link| linked.note(link))?;
     let (mut drafts, draft_of) = drafts_for(&mut linked, tours.nodes(), dataflow);
 
@@ -304,7 +214,7 @@ fn drafts_for(
     for variable in 0..dataflow.variables.len() {
         let (least, greatest) = dataflow.variables.declared(variable).bounds();
         if linked.node(variable).is_some() && least >= -LARGEST && greatest <= LARGEST {
-            let root = linked.root(variable);
+            let root = linked.quantities.leader(variable);
             let family = families.entry(root).or_default();
             if family.is_empty() {
                 roots.push(root);

@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::matrix::LARGEST;
 use super::{ArcChooser, Tours};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -104,8 +105,7 @@ fn add_skip(tours: &mut Tours, literal: IntVar, arcs: &[[usize; 2]], cost: &Form
     let is_skipped = &mut tours.depot.as_mut()?.is_skipped[stop];
     if is_skipped.is_none() {
         *is_skipped = Some(literal);
-        tours.skip_prices[stop] =
-            Some(round_trip + (part(1) - part(0)).clamp(-super::LARGEST, super::LARGEST));
+        tours.skip_prices[stop] = Some(round_trip + (part(1) - part(0)).clamp(-LARGEST, LARGEST));
         tours.claim.variables.push(literal.index());
     }
     Some(())

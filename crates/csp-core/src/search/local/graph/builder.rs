@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::waking::Sleeper;
+use super::Sleeper;
 use super::{
     LevelQueue, NO_RULE, Node, RuleNode, ScoreGraph, Share, Summand, Use, ValueLists, Wiring,
 };

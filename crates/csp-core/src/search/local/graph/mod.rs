@@ -135,6 +135,14 @@ struct RuleUpdate {
     new: i64,
 }
 
+/// A node that has not been [woken](waking).
+#[derive(Clone, Copy, Debug)]
+struct Sleeper {
+    cell: u32,
+    /// The variable with which it wakes. That is 0 for one that depends only on variables that structures set.
+    wakes_with: u32,
+}
+
 /// The nodes to evaluate again. Lower levels go first, so none is evaluated twice.
 #[derive(Debug, Default)]
 struct LevelQueue {
@@ -184,7 +192,7 @@ pub(super) struct ScoreGraph {
     saved: Vec<i64>,
     unsaved: Pool,
     /// The nodes that have still to be woken, the next one last.
-    sleepers: Vec<waking::Sleeper>,
+    sleepers: Vec<Sleeper>,
 }
 
 /// Freeing millions of rules one by one would keep a stopped search from returning.

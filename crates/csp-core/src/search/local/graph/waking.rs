@@ -5,13 +5,6 @@ use super::ScoreGraph;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sleeper {
-    pub(super) cell: u32,
-    /// The variable with which it wakes. That is 0 for one that depends only on variables that structures set.
-    pub(super) wakes_with: u32,
-}
-
 impl ScoreGraph {
     /// Takes the variable's value in earnest, and wakes all that depends on no later one. Each variable is
     /// placed once, in the order of their indices, and before it is first set.

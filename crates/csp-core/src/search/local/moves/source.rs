@@ -44,7 +44,7 @@ pub(crate) enum Trial {
     MadeAtAnyCost,
 }
 
-/// How to anneal with a source's moves.
+/// How to anneal with a source's moves. Each source's numbers are those that did best on the plans of `docs/performance.md`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cooling {
     /// The part of the moves for the worse that are kept: at the start of a cooling, and at its end.

@@ -7,7 +7,6 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::local::candidates::nearest;
 use crate::search::local::graph::Culprit;
-use crate::search::local::knob;
 use crate::search::local::state::{Hint, WalkState};
 
 /// The most variables that a chain changes. Longer chains seldom end well.
@@ -90,8 +89,8 @@ impl MoveSource for ValueMoves {
     }
 
     fn cooling(&self) -> Cooling {
-        let first_work = knob!("V_W", 20_000.0) as u64 * self.variables.len() as u64;
-        Cooling { hot: knob!("V_HOT", 0.1), cold: knob!("V_COLD", 0.001), first_work, growth: 2.0 }
+        let first_work = 20_000 * self.variables.len() as u64;
+        Cooling { hot: 0.1, cold: 0.001, first_work, growth: 2.0 }
     }
 
     fn start(&mut self, hint: Hint<'_>, state: &mut WalkState) -> Result<(), StopReason> {

@@ -2,6 +2,7 @@
 //! [`spells`] of one method each.
 
 mod annealed;
+mod between_spells;
 mod spells;
 mod start;
 

@@ -1,12 +1,8 @@
 //! A *spell* starts from the best solution, and has one [`Method`]. A method's spells grow longer each time, since nobody
 //! knows how long the search will be given. One that has found a better solution gets more of the work.
 
-use super::Walk;
-use crate::propagation::limits::StopReason;
 use crate::scheduler::Scheduler;
-use crate::search::local::knob;
 use crate::search::local::moves::{Cooling, MoveGroup};
-use crate::search::local::state::Hint;
 
 /// A spell of a tiny model is still long enough to be worth starting.
 const SHORTEST_SPELL: u64 = 100_000;
@@ -124,13 +120,23 @@ impl Spells {
         }
     }
 
+    pub(super) fn is_cut_short(&self) -> bool {
+        self.is_cut_short
+    }
+
+    pub(super) fn note_draft(&mut self, cost: i64) {
+        if self.method() == Method::Drafting {
+            self.drafted_cost = Some(cost);
+        }
+    }
+
     fn reweigh(&mut self, position: usize, factor: f64) {
         let weight = self.scheduler.weight(position) * factor;
         self.scheduler.set_weight(position, weight.clamp(LEAST_WEIGHT, MOST_WEIGHT));
     }
 
-    /// Ends the spell, and chooses the method of the next.
-    fn change(&mut self, best_cost: Option<i64>, work: u64) {
+    /// Ends the spell, and chooses the method of the next. `best_cost` is the walk's own, and `known_cost` any worker's.
+    pub(super) fn change(&mut self, best_cost: Option<i64>, known_cost: Option<i64>, work: u64) {
         let has_paid =
             best_cost.is_some_and(|best| self.cost_to_beat.is_none_or(|cost| best < cost));
         self.reweigh(self.current, if has_paid { REWARD } else { PENALTY });
@@ -141,89 +147,6 @@ impl Spells {
         }
         self.current = self.scheduler.next().expect("each method has some weight");
         self.began_at = work;
-    }
-}
-
-impl Walk {
-    pub(super) fn change_spell(&mut self) -> Result<(), StopReason> {
-        if knob!("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "  {:.2?} work {} moves {} {:?} {:?} -> {:?} now {} violation {}",
-                self.state.budget.elapsed(),
-                self.work() / 1_000_000,
-                self.moves,
-                self.spells.method(),
-                self.spells.cost_to_beat,
-                self.best_cost,
-                self.state.graph.cost(),
-                self.state.graph.violation()
-            );
-        }
-        let known_cost =
-            self.next_start.iter().filter_map(|start| start.cost).chain(self.best_cost).min();
-        self.leave_draft(known_cost);
-        self.spells.change(self.best_cost, self.work());
-        self.spells.cost_to_beat = known_cost.into_iter().chain(self.spells.cost_to_beat).min();
-        self.annealing.reheat(self.spells.cooling().hot);
-
-        let start = self.starting_point();
-        self.set_ceiling(None)?;
-        self.start_groups(Hint { values: &start.values, keeps_times: false })?;
-        // A solution may need some tasks to be later than they could be.
-        let graph = &self.state.graph;
-        if self.has_structure()
-            && start.cost.is_some_and(|cost| graph.violation() > 0 || graph.cost() > cost)
-        {
-            self.start_groups(Hint { values: &start.values, keeps_times: true })?;
-        }
-        self.note_if_solution();
-        self.set_ceiling(self.best_cost.filter(|_| self.spells.method() == Method::Repair))
-    }
-
-    /// A cooling may end with its structures whole and cheap, and other requirements broken.
-    fn leave_draft(&mut self, known_cost: Option<i64>) {
-        let graph = &self.state.graph;
-        let is_cheap = known_cost.is_none_or(|known| graph.cost() < known);
-        if !self.has_structure()
-            || self.spells.is_cut_short
-            || graph.violation() == 0
-            || self.excess() > 0
-            || !is_cheap
-        {
-            return;
-        }
-        let mut draft = vec![None; self.dataflow.variables.first_auxiliary()];
-        for group in self.groups.iter().filter(|group| group.excess_variable.is_some()) {
-            for &variable in &group.variables {
-                self.dataflow.put_in_users_terms(variable, graph.value(variable), &mut draft);
-            }
-        }
-        self.draft = Some(draft);
-        if self.spells.method() == Method::Drafting {
-            self.spells.drafted_cost = Some(graph.cost());
-        }
-    }
-
-    /// What another worker has given it, or its best solution, or else where it stands.
-    fn starting_point(&mut self) -> StartingPoint {
-        let is_better = |start: &StartingPoint| {
-            start.cost.zip(self.best_cost).is_none_or(|(cost, best)| cost < best)
-        };
-        self.next_start.take().filter(is_better).unwrap_or_else(|| {
-            let graph = &self.state.graph;
-            let values = if self.best_cost.is_some() { graph.saved() } else { graph.values() };
-            StartingPoint {
-                values: values.iter().copied().map(Some).collect(),
-                cost: self.best_cost,
-            }
-        })
-    }
-
-    fn start_groups(&mut self, hint: Hint<'_>) -> Result<(), StopReason> {
-        for (number, group) in self.groups.iter_mut().enumerate() {
-            let source = if number == 0 { self.spells.method().leading_source() } else { 0 };
-            group.sources[source].start(hint, &mut self.state)?;
-        }
-        self.state.keep()
+        self.cost_to_beat = known_cost.into_iter().chain(self.cost_to_beat).min();
     }
 }

@@ -12,7 +12,6 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
 use crate::search::local::graph::Culprit;
-use crate::search::local::knob;
 use crate::search::local::moves::{Cooling, MoveSource, Trial};
 use crate::search::local::state::{Hint, WalkState};
 use crate::sorting;
@@ -20,6 +19,10 @@ use crate::structure::schedule::{Neighbour, Schedule};
 
 /// With fewer jobs there is hardly an order to choose.
 const FEWEST_JOBS: usize = 4;
+/// An operation passes at most so many others. A longer shift seldom fits a schedule that is tight.
+const FARTHEST_SHIFT: usize = 12;
+/// One move in so many is not justified, since that may only undo it.
+const MOVES_PER_UNJUSTIFIED: u32 = 8;
 
 /// What a move shifts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +149,7 @@ impl ListMoves {
         let place = self.list.iter().position(|&listed| listed == operation).unwrap_or(0);
         let room = self.list.len() - 1 - place;
         if room > 0 {
-            let most = room.min(knob!("L_FAR", 12.0) as usize);
+            let most = room.min(FARTHEST_SHIFT);
             let passed = &mut self.list[place..=place + rng.usize(1..=most)];
             let followers = if goes_sooner { &schedule.incoming } else { &schedule.outgoing };
             let mut is_moving = vec![false; self.jobs.len()];
@@ -250,8 +253,8 @@ impl MoveSource for ListMoves {
     }
 
     fn cooling(&self) -> Cooling {
-        let first_work = knob!("L_W", 20_000.0) as u64 * self.jobs.len() as u64;
-        Cooling { hot: knob!("L_HOT", 0.05), cold: knob!("L_COLD", 0.005), first_work, growth: 2.0 }
+        let first_work = 20_000 * self.jobs.len() as u64;
+        Cooling { hot: 0.05, cold: 0.005, first_work, growth: 2.0 }
     }
 
     fn start(&mut self, hint: Hint<'_>, state: &mut WalkState) -> Result<(), StopReason> {
@@ -282,15 +285,10 @@ impl MoveSource for ListMoves {
     ) -> Result<Trial, StopReason> {
         let wish = self.wish(culprit, state);
         self.change(wish, &mut state.rng);
-        if self.unit == ListUnit::Operation {
-            for _ in 0..state.rng.usize(..knob!("L_MORE", 1.0) as usize) {
-                self.change(None, &mut state.rng);
-            }
-        }
         // Justifying might undo what a wish has done.
         let has_makespan = self.choices.schedule.makespan.is_some();
         let may_justify =
-            has_makespan && wish.is_none() && !state.rng.one_in(knob!("L_J", 8.0) as u32);
+            has_makespan && wish.is_none() && !state.rng.one_in(MOVES_PER_UNJUSTIFIED);
         let excess = self.place(may_justify, &mut state.budget)?;
         self.write(excess, state);
         Ok(Trial::Made)

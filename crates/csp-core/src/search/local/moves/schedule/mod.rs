@@ -31,22 +31,19 @@ pub(crate) fn sources(schedule: Schedule, excess_variable: usize) -> Vec<Box<dyn
     let has_shared = schedule.resources.iter().any(|resource| !resource.is_machine);
     let is_makespan = schedule.makespan.is_some_and(|makespan| makespan.is_whole_cost);
 
-    let only = crate::search::local::knob!("S_ONLY", 31.0) as u32;
     let mut sources: Vec<Box<dyn MoveSource>> = Vec::new();
     let by_job = ListMoves::new(&schedule, ListUnit::Job, excess_variable);
-    if is_shop && is_makespan && only & 1 > 0 {
+    if is_shop && is_makespan {
         sources.push(Box::new(MachineMoves::new(&schedule, Selection::Tabu, excess_variable)));
     }
-    if by_job.has_jobs() && only & 2 > 0 {
+    if by_job.has_jobs() {
         sources.push(Box::new(by_job));
     }
-    if is_shop && only & 4 > 0 {
+    if is_shop {
         sources.push(Box::new(MachineMoves::new(&schedule, Selection::Polishing, excess_variable)));
-    }
-    if is_shop && only & 16 > 0 {
         sources.push(Box::new(MachineMoves::new(&schedule, Selection::Roaming, excess_variable)));
     }
-    if (!is_shop || has_shared || only == 8) && only & 8 > 0 {
+    if !is_shop || has_shared {
         sources.push(Box::new(ListMoves::new(&schedule, ListUnit::Operation, excess_variable)));
     }
     sources

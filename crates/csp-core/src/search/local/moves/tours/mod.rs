@@ -16,7 +16,6 @@ use super::{Cooling, MoveSource, Trial};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::local::graph::Culprit;
-use crate::search::local::knob;
 use crate::search::local::random::Pool;
 use crate::search::local::state::{Hint, WalkState};
 use crate::structure::tours::Tours;
@@ -145,13 +144,8 @@ impl MoveSource for TourMoves {
     }
 
     fn cooling(&self) -> Cooling {
-        let first_work = knob!("R_W", 60_000.0) as u64 * self.stops.len() as u64;
-        Cooling {
-            hot: knob!("R_HOT", 0.6),
-            cold: knob!("R_COLD", 0.005),
-            first_work,
-            growth: knob!("R_G", 2.0),
-        }
+        let first_work = 60_000 * self.stops.len() as u64;
+        Cooling { hot: 0.6, cold: 0.005, first_work, growth: 2.0 }
     }
 
     fn start(&mut self, hint: Hint<'_>, state: &mut WalkState) -> Result<(), StopReason> {
@@ -205,5 +199,6 @@ fn nearest_stops(stop: usize, stops: &[usize], tours: &Tours) -> Vec<usize> {
         keyed.truncate(NEIGHBOURS);
     }
     keyed.sort_unstable();
-    keyed.into_iter().map(|(_, other)| other).collect()
+    // A new list, since the old one has room for every stop.
+    keyed.iter().map(|&(_, other)| other).collect()
 }

@@ -15,13 +15,17 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
 use crate::search::local::graph::Culprit;
-use crate::search::local::knob;
 use crate::search::local::moves::{Cooling, MoveSource, Trial};
 use crate::search::local::state::{Hint, WalkState};
 use crate::structure::schedule::{NO_LENGTH, Schedule};
 use critical::{FARTHEST, PathMove};
 use orders::{NONE, Orders};
 use tabu::TabuList;
+
+/// One move in so many is off the critical path, since a rule that the schedule does not know may want that.
+const MOVES_PER_FREE_SWAP: u32 = 30;
+/// Most moves are refused by their estimates, so a path serves for several.
+const DRAWS_FROM_A_PATH: u32 = 8;
 
 /// How a move is chosen among those of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,9 +126,7 @@ impl MachineMoves {
         let makespan = self.orders.schedule.makespan.filter(|makespan| makespan.is_whole_cost);
         let wish = match (culprit, makespan) {
             (Some(culprit), _) => self.wish_of(culprit, state),
-            (None, _) if self.tabu.is_none() && state.rng.one_in(knob!("M_ANY", 30.0) as u32) => {
-                None
-            }
+            (None, _) if self.tabu.is_none() && state.rng.one_in(MOVES_PER_FREE_SWAP) => None,
             (None, Some(makespan)) => {
                 let is_feasible = state.graph.violation() == 0;
                 let allowance =
@@ -144,7 +146,7 @@ impl MachineMoves {
             let (makespan, last) = self.last_to_end(rng)?;
             self.orders.critical_path(last, &mut self.path, rng);
             self.makespan = makespan;
-            self.draws_left = knob!("M_DRAWS", 8.0) as u32;
+            self.draws_left = DRAWS_FROM_A_PATH;
         }
         self.draws_left -= 1;
         if let Some(tabu) = &mut self.tabu {
@@ -239,7 +241,7 @@ impl MachineMoves {
 
             // The two ends of the shift are one step apart, or one of them is an end of the block.
             let mut ends = [position, position + 1];
-            match rng.u32(..knob!("M_KINDS", 3.0) as u32) {
+            match rng.u32(..3) {
                 1 => {
                     while ends[0] > 0
                         && ends[1] - ends[0] < FARTHEST
@@ -280,24 +282,11 @@ impl MoveSource for MachineMoves {
     }
 
     fn cooling(&self) -> Cooling {
-        let first_work =
-            knob!("M_W", 50_000.0) as u64 * self.orders.schedule.operations.len() as u64;
+        let first_work = 50_000 * self.orders.schedule.operations.len() as u64;
         match self.selection {
-            Selection::Tabu => {
-                Cooling { hot: 0.1, cold: 0.1, first_work, growth: knob!("U_G", 1.1) }
-            }
-            Selection::Roaming => Cooling {
-                hot: knob!("M_HOT", 0.4),
-                cold: knob!("M_COLD", 0.01),
-                first_work,
-                growth: 2.0,
-            },
-            Selection::Polishing => Cooling {
-                hot: knob!("P_HOT", 0.05),
-                cold: knob!("P_COLD", 0.001),
-                first_work,
-                growth: 1.5,
-            },
+            Selection::Tabu => Cooling { hot: 0.1, cold: 0.1, first_work, growth: 1.1 },
+            Selection::Roaming => Cooling { hot: 0.4, cold: 0.01, first_work, growth: 2.0 },
+            Selection::Polishing => Cooling { hot: 0.05, cold: 0.001, first_work, growth: 1.5 },
         }
     }
 

@@ -1,37 +1,38 @@
-//! How soon an optimisation of a large model ends after its time limit. It prints a table, and an
-//! argument keeps the rows that contain it.
-
-use std::time::{Duration, Instant};
+//! Large random models that plainly have a solution.
 
 use csp_core::*;
 use fastrand::Rng;
 
-/// Limits that fall into different stages: compiling, the first search, and the later workers.
-const LIMITS: [f64; 4] = [0.2, 0.5, 1.0, 3.0];
-
-struct Case {
-    name: &'static str,
-    size: usize,
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub name: &'static str,
+    pub size: usize,
     /// States a model of some size, and returns its cost.
-    build: fn(&mut Model, usize, &mut Rng) -> Expr,
+    pub build: fn(&mut Model, usize, &mut Rng) -> Expr,
 }
 
 const CASES: &[Case] = &[
     Case { name: "Tasks on one machine", size: 40_000, build: one_machine },
-    Case { name: "Tasks on one machine", size: 2_000, build: one_machine },
     Case { name: "Tasks on either of two machines", size: 20_000, build: either_machine },
-    Case { name: "Jobs on 20 machines", size: 1_000, build: job_shop },
+    Case { name: "Jobs on 20 machines", size: 1_000, build: narrow_shop },
+    Case { name: "Jobs on 100 machines, with maintenance", size: 100, build: wide_shop },
     Case { name: "Tasks that share a resource", size: 20_000, build: shared_resource },
-    Case { name: "Tasks that share a resource", size: 1_000, build: shared_resource },
-    Case { name: "Places of a tour", size: 1_000, build: tour },
-    Case { name: "Places of a tour", size: 140, build: tour },
-    Case { name: "Stops of routes", size: 700, build: routes },
-    Case { name: "Items in bins", size: 600, build: bins },
-    Case { name: "Rectangles in a strip", size: 500, build: rectangles },
+    Case { name: "Places of a tour", size: 2_000, build: tour },
+    Case { name: "Stops of routes", size: 2_000, build: routes },
+    Case { name: "Stops with time windows", size: 1_000, build: timed_routes },
+    Case { name: "Optional stops for vehicles that differ", size: 1_000, build: mixed_fleet },
+    Case { name: "Items in bins", size: 1_200, build: bins },
+    Case { name: "Rectangles in a strip", size: 1_000, build: rectangles },
     Case { name: "Items of a knapsack with 20 limits", size: 20_000, build: knapsack },
     Case { name: "Sets of a cover", size: 20_000, build: set_cover },
     Case { name: "Days of a roster for 100 people", size: 365, build: roster },
 ];
+
+/// Those whose names contain the bench's argument, if it has one.
+pub fn chosen_cases() -> impl Iterator<Item = Case> {
+    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    CASES.iter().copied().filter(move |case| case.name.contains(&filter))
+}
 
 fn last_end(tasks: &[Task]) -> Expr {
     max(tasks.iter().map(Task::end))
@@ -70,8 +71,18 @@ fn either_machine(model: &mut Model, count: usize, rng: &mut Rng) -> Expr {
     max(ends)
 }
 
-fn job_shop(model: &mut Model, jobs: usize, rng: &mut Rng) -> Expr {
-    let mut queues = vec![Vec::new(); 20];
+fn narrow_shop(model: &mut Model, jobs: usize, rng: &mut Rng) -> Expr {
+    job_shop(model, jobs, vec![Vec::new(); 20], rng)
+}
+
+fn wide_shop(model: &mut Model, jobs: usize, rng: &mut Rng) -> Expr {
+    let mut queues = vec![Vec::new(); 100];
+    queues[0].push(Task::new(500, 60));
+    job_shop(model, jobs, queues, rng)
+}
+
+/// `queues` has the tasks that each machine has already.
+fn job_shop(model: &mut Model, jobs: usize, mut queues: Vec<Vec<Task>>, rng: &mut Rng) -> Expr {
     for _ in 0..jobs {
         let steps = released_tasks(model, queues.len(), rng);
         for pair in steps.windows(2) {
@@ -112,6 +123,32 @@ fn routes(model: &mut Model, stops: usize, rng: &mut Rng) -> Expr {
     let routes = model.routes("route", stops);
     model.require(routes.are_served(stops, 100, (0..stops).map(|_| rng.i64(1..20))));
     routes.length(distances(stops + 1, rng))
+}
+
+/// Each stop can be served by a vehicle of its own.
+fn timed_routes(model: &mut Model, stops: usize, rng: &mut Rng) -> Expr {
+    let routes = model.routes("route", stops);
+    model.require(routes.are_served(stops, 100, (0..stops).map(|_| rng.i64(1..20))));
+    let distance = distances(stops + 1, rng);
+    let opens = Vec::from_iter((0..=stops).map(|_| rng.i64(2000..7000)));
+    let window =
+        |place: usize| if place == 0 { 0..=10_000 } else { opens[place]..=opens[place] + 600 };
+    routes.accumulate(model, "time", window, |from, to| 30 + distance(from, to));
+    routes.length(distance)
+}
+
+fn mixed_fleet(model: &mut Model, stops: usize, rng: &mut Rng) -> Expr {
+    let vehicles = stops / 20;
+    let fleet = model.vehicles("fleet", vehicles, stops);
+    let weights = Vec::from_iter([0].into_iter().chain((0..stops).map(|_| rng.i64(1..20))));
+    let load = fleet.accumulate(model, "load", |_| 0..=300, |_, to| weights[to]);
+    for vehicle in 0..vehicles {
+        model.require(load.at_end(vehicle).at_most(rng.i64(100..=300)));
+    }
+    for stop in 1..=stops {
+        model.prefer(fleet.is_served(stop), rng.i64(100..500));
+    }
+    fleet.length(distances(stops + 1, rng)) + model.penalty()
 }
 
 fn bins(model: &mut Model, items: usize, rng: &mut Rng) -> Expr {
@@ -168,33 +205,4 @@ fn roster(model: &mut Model, days: usize, rng: &mut Rng) -> Expr {
         }
     }
     model.penalty()
-}
-
-struct Run {
-    /// The time from the limit to the end of the search.
-    seconds_late: f64,
-    has_solution: bool,
-}
-
-fn run(solver: Solver, cost: &Expr, limit: f64) -> Run {
-    let mut search = solver.time_limit(Duration::from_secs_f64(limit)).minimize(cost).unwrap();
-    let start = Instant::now();
-    let has_solution = search.by_ref().last().is_some();
-    let seconds_late = (start.elapsed().as_secs_f64() - limit).max(0.0);
-    Run { seconds_late, has_solution }
-}
-
-fn main() {
-    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    println!("| Model | Size | Seconds past limits of {LIMITS:?} s | With a solution |");
-    println!("|---|---|---|---|");
-    for &Case { name, size, build } in CASES.iter().filter(|case| case.name.contains(&filter)) {
-        let mut model = Model::new();
-        let cost = build(&mut model, size, &mut Rng::with_seed(1));
-        let runs = LIMITS.map(|limit| run(model.solver().unwrap(), &cost, limit));
-
-        let solved = runs.iter().filter(|run| run.has_solution).count();
-        let overruns = runs.map(|run| format!("{:.2}", run.seconds_late)).join(", ");
-        println!("| {name} | {size} | {overruns} | {solved} of {} |", LIMITS.len());
-    }
 }
