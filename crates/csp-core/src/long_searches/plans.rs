@@ -253,7 +253,9 @@ fn routes(model: &mut Model, rng: &mut Rng) -> Expr {
                 routes.accumulate(model, "time", |_| 0..=9, |from, to| (from + 2 * to) as i64 % 4);
             model.require(time.at(1).at_most(time.at(2)));
         }
-        2 => _ = model.require(routes.is_first(rng.usize(1..=STOPS))),
+        2 => {
+            model.require(routes.is_first(rng.usize(1..=STOPS)));
+        }
         _ => {}
     }
     if rng.bool() {
@@ -296,11 +298,11 @@ fn vehicles(model: &mut Model, rng: &mut Rng) -> Expr {
             model.prefer(fleet.is_served(stop), rng.i64(10..80));
         }
     }
-    match rng.u8(..3) {
-        0 => _ = model.require(!fleet.vehicle(1).is(Some(rng.usize(..2)))),
-        1 => _ = model.require(fleet.vehicle(1).not_equals(fleet.vehicle(2))),
-        _ => {}
-    }
+    model.require(match rng.u8(..3) {
+        0 => !fleet.vehicle(1).is(Some(rng.usize(..2))),
+        1 => fleet.vehicle(1).not_equals(fleet.vehicle(2)),
+        _ => Constraint::constant(true),
+    });
     let distance = distances(STOPS + 1, rng);
     fleet.length(|from, to| distance[from][to])
         + rng.i64(0..30) * fleet.is_used(1)
@@ -312,9 +314,12 @@ fn timetable(model: &mut Model, rng: &mut Rng) -> Expr {
     const PERIODS: usize = 4;
     const ROOMS: usize = 2;
     let is_boolean = rng.bool();
-    let rooms_of_a_period = |model: &mut Model| -> Vec<Constraint> {
+    let has_all_different = !is_boolean && rng.bool();
+    let mut rooms = Vec::new();
+    let mut rooms_of_a_period = |model: &mut Model| -> Vec<Constraint> {
         if !is_boolean {
             let room = model.int("room", 0..=ROOMS);
+            rooms.push(room);
             return (0..=ROOMS).map(|number| room.equals(number)).collect();
         }
         let is_in = model.bools("is in", ROOMS + 1);
@@ -335,8 +340,13 @@ fn timetable(model: &mut Model, rng: &mut Rng) -> Expr {
         }
     }
     for period in 0..PERIODS {
-        for room in 1..=ROOMS {
-            model.require(sum(is_in.column(period).iter().map(|rooms| &rooms[room])).at_most(1));
+        if has_all_different {
+            model.require(all_different_except(rooms.iter().skip(period).step_by(PERIODS), 0));
+        } else {
+            for room in 1..=ROOMS {
+                model
+                    .require(sum(is_in.column(period).iter().map(|rooms| &rooms[room])).at_most(1));
+            }
         }
         model.require(!&meets[(0, period)] | !&meets[(1, period)]);
     }
@@ -351,11 +361,11 @@ fn bins(model: &mut Model, rng: &mut Rng) -> Expr {
     let bin = model.ints("bin", 6, 0..BINS);
     let load = model.ints("load", BINS, rng.i64(0..5) / 4..=10);
     model.require(bin_packing(bin.iter().map(|bin| (bin, rng.i64(1..8))), &load));
-    match rng.u8(..4) {
-        0 | 1 => _ = model.require(value_precedence(&bin, 0..BINS as i64)),
-        2 => _ = model.require(bin[0].not_equals(bin[1]) & bin[2].at_least(1)),
-        _ => {}
-    }
+    model.require(match rng.u8(..4) {
+        0 | 1 => value_precedence(&bin, 0..BINS as i64),
+        2 => bin[0].not_equals(bin[1]) & bin[2].at_least(1),
+        _ => Constraint::constant(true),
+    });
     match rng.u8(..3) {
         0 => max(&bin),
         1 => sum(load.iter().map(|load| rng.i64(1..4) * load.at_least(1))),

@@ -33,7 +33,7 @@ enum Reach {
 }
 
 /// In the order in which they run.
-const PASSES: [(Pass, Reach); 13] = [
+const PASSES: [(Pass, Reach); 14] = [
     (narrowing::by_premises, Reach::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
     (parities::add_implied, Reach::Keeps),
@@ -43,6 +43,7 @@ const PASSES: [(Pass, Reach); 13] = [
     (narrowing::by_routes, Reach::Keeps),
     (sums::simplify, Reach::Rewrites),
     (narrowing::by_extremes, Reach::Keeps),
+    (narrowing::by_remainders, Reach::Keeps),
     (narrowing::by_definitions, Reach::Keeps),
     (exclusions::find_all_different, Reach::Rewrites),
     (exclusions::find_at_most_one, Reach::Rewrites),

@@ -10,6 +10,8 @@ use crate::store::IntVar;
 
 /// The work of comparing a domain with a root's.
 const WORK_FOR_A_VARIABLE: usize = 16;
+/// A domain with more runs costs an engine more than the constraint that it stands for.
+const MOST_RUNS: i128 = 2048;
 
 /// Keeps the user's variables to the root and to the restrictions.
 pub(super) fn by_premises(
@@ -96,6 +98,47 @@ pub(super) fn by_extremes(
         }
     }
     Ok(())
+}
+
+/// Keeps a dividend to the values that leave an allowed remainder, such as the working hours of each day.
+pub(super) fn by_remainders(
+    model: &mut FlatModel,
+    _: &Premises<'_>,
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    for flat in model.constraints.iter() {
+        budget.spend(1)?;
+        if let Statement::Function { function: Function::Remainder, operands, result } =
+            &flat.statement
+            && let Some(values) = dividends(operands, *result, &model.variables)
+        {
+            budget.spend(8 * values.runs().len())?;
+            model.is_infeasible |= !model.variables.narrow(operands[0], &values);
+        }
+    }
+    Ok(())
+}
+
+/// `None` unless the dividend is never negative, the divisor is fixed, and there are few runs of such values.
+fn dividends(operands: &[IntVar], result: IntVar, variables: &Variables) -> Option<Domain> {
+    let Interval { low, high } = variables.bounds(operands[0]);
+    let period = i128::from(variables.only_value(operands[1])?).abs();
+    if low < 0 || period == 0 {
+        return None;
+    }
+    let remainders = variables.values_of(result).without(&(i64::MIN..0).into());
+    let periods = low / period..=high / period;
+    let run_count = (periods.end() - periods.start() + 1) * remainders.runs().len() as i128;
+    if run_count > MOST_RUNS || remainders.is_empty() {
+        return None;
+    }
+    let mut runs = Vec::new();
+    for start in periods.map(|number| number * period) {
+        for run in remainders.runs() {
+            runs.push((start + i128::from(run.first), start + i128::from(run.last)));
+        }
+    }
+    Some(Domain::from_ranges(runs, false))
 }
 
 /// Keeps the result of each function, and each auxiliary for a sum, to what its operands can still give.

@@ -65,7 +65,9 @@ impl ScoreGraph {
         budget: &mut Budget,
     ) -> Result<Option<Culprit>, StopReason> {
         let cell = self.cost.cell();
-        let start = Culprit::new(cell, self.values[cell], self.cost.pass(Pull::Down), 1, rng);
+        // Every order of magnitude is as likely a gain.
+        let gain = 1 << rng.u32(..=(self.cost().unsigned_abs() | 1).ilog2());
+        let start = Culprit::new(cell, self.values[cell], self.cost.pass(Pull::Down), gain, rng);
         self.descend(start, candidates, rng, budget)
     }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::random::Rng;
-use crate::search::local::graph::Culprit;
+use crate::search::local::graph::{Culprit, ScoreGraph};
 use crate::search::local::rules::Pull;
 use crate::search::local::state::{Hint, WalkState};
-use crate::structure::schedule::{Mode, NO_LENGTH, Schedule};
+use crate::structure::schedule::{Mode, NO_LENGTH, Neighbour, Schedule};
 
 /// The delay of an operation that has none.
 pub(super) const NO_DELAY: i64 = NO_LENGTH;
@@ -94,8 +94,9 @@ impl Choices {
         self.delays[operation] = delay;
     }
 
-    /// Takes the hint's modes, and its times as delays if it keeps those. Returns by selector whether the hint has no mode for it.
-    pub(super) fn follow(&mut self, hint: Hint<'_>) -> Vec<bool> {
+    /// Takes the hint's modes. If it keeps its times, those that some rule reads become delays. Returns by selector
+    /// whether the hint has no mode for it.
+    pub(super) fn follow(&mut self, hint: Hint<'_>, graph: &ScoreGraph) -> Vec<bool> {
         let schedule = Arc::clone(&self.schedule);
         let mut is_open = Vec::new();
         for (number, selector) in schedule.selectors.iter().enumerate() {
@@ -107,10 +108,32 @@ impl Choices {
         }
         for (number, operation) in schedule.operations.iter().enumerate() {
             let (_, latest) = self.mode(number).times.bounds();
-            let time = hint.value(operation.variable).filter(|_| hint.keeps_times);
+            let is_kept = hint.keeps_times && graph.reads(operation.variable);
+            let time = hint.value(operation.variable).filter(|_| is_kept);
             self.delays[number] = time.map_or(NO_DELAY, |time| time.clamp(NO_DELAY, latest));
         }
         is_open
+    }
+
+    /// Drops the delay of each operation that waits for another anyway, since it would only hinder later moves.
+    pub(super) fn drop_idle_delays(&mut self, times: &[i64]) {
+        let mut ends = FxHashSet::default();
+        for (operation, time) in times.iter().enumerate() {
+            for usage in &self.mode(operation).usages {
+                ends.insert((usage.resource, time + usage.offset + usage.duration));
+            }
+        }
+        for (operation, &time) in times.iter().enumerate() {
+            let is_tight = |earlier: &Neighbour| {
+                times[earlier.operation as usize] + self.lengths[earlier.lag as usize] == time
+            };
+            let mut usages = self.mode(operation).usages.iter();
+            if self.schedule.incoming.get(operation).iter().any(is_tight)
+                || usages.any(|usage| ends.contains(&(usage.resource, time + usage.offset)))
+            {
+                self.delays[operation] = NO_DELAY;
+            }
+        }
     }
 
     /// `None` if the culprit is no variable of the schedule.

@@ -258,7 +258,7 @@ impl MoveSource for ListMoves {
     }
 
     fn start(&mut self, hint: Hint<'_>, state: &mut WalkState) -> Result<(), StopReason> {
-        let is_open = self.choices.follow(hint);
+        let is_open = self.choices.follow(hint, &state.graph);
         self.list = match self.unit {
             ListUnit::Operation => first_list(&self.choices, hint),
             ListUnit::Job if self.kept_list.is_empty() || hint.keeps_times => {
@@ -269,6 +269,7 @@ impl MoveSource for ListMoves {
         };
         self.placement.start(&self.list, is_open, &mut self.choices, &mut state.budget)?;
         let excess = self.place(false, &mut state.budget)?;
+        self.choices.drop_idle_delays(&self.placement.times);
         self.write(excess, state);
         for selector in 0..self.choices.schedule.selectors.len() {
             self.choices.write_selector(selector, state);

@@ -293,11 +293,12 @@ impl MoveSource for MachineMoves {
     fn start(&mut self, hint: Hint<'_>, state: &mut WalkState) -> Result<(), StopReason> {
         let schedule = Arc::clone(&self.orders.schedule);
         let choices = &mut self.orders.choices;
-        let is_open = choices.follow(hint);
+        let is_open = choices.follow(hint, &state.graph);
         let list = first_list(choices, hint);
         let mut placement = Placement::new(&schedule);
         placement.start(&list, is_open, choices, &mut state.budget)?;
         placement.place(&list, choices, &mut state.budget)?;
+        choices.drop_idle_delays(&placement.times);
         let start = |operation: usize| {
             placement.times[operation]
                 + choices.mode(operation).usages.first().map_or(0, |usage| usage.offset)

@@ -3,17 +3,17 @@
 //! A *quota* says how many of its options are taken, as a course has so many lectures. Each taken one has a token, and
 //! a variable with none has its one *idle* value. A *slot*, such as a room in a period, is for at most one option.
 
+mod counts;
+
 use std::ops::Range;
 
 use super::claims::{Claim, Claims};
 use super::dataflow::{Dataflow, Form};
-use crate::flat::{Flat, Reification, Relation, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::lists::Lists;
+use counts::OptionCount;
 
-/// A variable with more values is taken for a number, and no choice.
-const MOST_VALUES: u64 = 1 << 10;
 /// It bounds the memory of the lists of slots.
 const MOST_USES_OF_SLOTS: usize = 1 << 24;
 
@@ -58,15 +58,6 @@ pub(crate) struct Spot {
     pub(crate) option: u32,
 }
 
-/// A requirement that counts options: at most so many are taken, or just so many.
-struct OptionCount {
-    requirement: usize,
-    is_exact: bool,
-    limit: i64,
-    /// Each variable, with the values that count.
-    counted: Vec<(usize, Vec<i64>)>,
-}
-
 impl Quotas {
     /// `None` unless quotas and slots are most of the model.
     pub(crate) fn read(
@@ -80,12 +71,13 @@ impl Quotas {
             dataflow.requirements().filter(|&(number, _)| !claims.is_covered[number])
         {
             budget.spend(flat.work_to_read())?;
-            let Some(count) = OptionCount::of(number, flat, dataflow, claims) else { continue };
-            uses += count.counted.iter().map(|(_, values)| values.len()).sum::<usize>();
+            for count in OptionCount::all_in(number, flat, dataflow, claims) {
+                uses += count.counted.iter().map(|(_, values)| values.len()).sum::<usize>();
+                counts.push(count);
+            }
             if uses > MOST_USES_OF_SLOTS {
                 return Ok(None);
             }
-            counts.push(count);
         }
 
         let mut quotas = Self {
@@ -188,6 +180,7 @@ impl Quotas {
             Vec::from_iter((0..self.choices.len() as u32).map(|choice| (choice, choice)));
         let mut own = Vec::new();
         self.slot_count = self.choices.len();
+        let mut unkept = Vec::new();
         for count in counts {
             let choice_of =
                 |variable: usize| choice_of[variable].expect("each variable of a slot has a quota");
@@ -195,6 +188,7 @@ impl Quotas {
                 self.choices[choice_of(*variable)].idle.is_some_and(|idle| values.contains(&idle))
             };
             if count.counted.iter().any(has_idle) {
+                unkept.push(count.requirement);
                 continue;
             }
             let slot = self.slot_count as u32;
@@ -212,6 +206,9 @@ impl Quotas {
                 self.claim.requirements.push(count.requirement);
             }
         }
+        // One requirement may be several counts.
+        self.claim.requirements.dedup();
+        self.claim.requirements.retain(|number| unkept.binary_search(number).is_err());
         self.common_slots = Lists::grouped(self.choices.len(), &common);
         self.own_slots = Lists::grouped(self.values.len(), &own);
         self.slot_count - self.choices.len()
@@ -251,46 +248,5 @@ impl Quotas {
             .options
             .clone()
             .map(move |option| Spot { choice: choice as u32, option })
-    }
-}
-
-impl OptionCount {
-    fn of(requirement: usize, flat: &Flat, dataflow: &Dataflow, claims: &Claims) -> Option<Self> {
-        let (form, is_exact) = match (&flat.statement, flat.reification) {
-            (Statement::Linear(sum, relation), Reification::Required)
-                if *relation != Relation::NotEqual =>
-            {
-                (dataflow.form_of_sum(&sum.terms, sum.constant)?, *relation == Relation::Equal)
-            }
-            (Statement::Clause(literals), Reification::Required) if literals.len() == 2 => {
-                (dataflow.form_of_sum(&[(-1, literals[0]), (-1, literals[1])], 1)?, false)
-            }
-            _ => return None,
-        };
-        let mut variables = Vec::from_iter(form.variables());
-        variables.sort_unstable();
-        variables.dedup();
-
-        let mut count = Self { requirement, is_exact, limit: -form.constant, counted: Vec::new() };
-        for variable in variables {
-            let domain = dataflow.variables.declared(variable);
-            if !claims.is_available[variable] || domain.size() > MOST_VALUES {
-                return None;
-            }
-            let parts =
-                Vec::from_iter(domain.values().map(|value| (value, form.part_of(variable, value))));
-            let least = parts.iter().map(|&(_, part)| part).min()?;
-            if parts.iter().any(|&(_, part)| part > least + 1) {
-                return None;
-            }
-            count.limit -= least;
-            let values = Vec::from_iter(
-                parts.into_iter().filter(|&(_, part)| part > least).map(|(value, _)| value),
-            );
-            if !values.is_empty() {
-                count.counted.push((variable, values));
-            }
-        }
-        (is_exact || count.limit == 1).then_some(count)
     }
 }
