@@ -46,9 +46,12 @@ tuning! {
     large_plan: u64 = 20_000,
     /// With more than this, column generation comes even before local search.
     huge_model: u64 = 1_500_000,
-    /// Otherwise local search joins a search for any solution only after this many times the work of building the
-    /// engines. Most such models are puzzles, where it seldom helps.
-    wait_for_local_search: u64 = 8,
+    /// Otherwise local search joins the optimisation of a plan after this many head starts, by when the engines have
+    /// finished an easy one.
+    wait_for_moves: u64 = 8,
+    /// It joins any other search only after this many times the work of a head start and of building the engines. Most such
+    /// models are puzzles, where it seldom helps.
+    wait_for_local_search: u64 = 20,
     /// A turn is long enough to refill the caches, and grows to this part of all the work so far.
     shortest_turn: u64 = 500_000,
     turns_in_all_work: u64 = 64,
@@ -78,8 +81,9 @@ tuning! {
     /// Its share while it is promising, and afterwards, when the engines are needed for the proof.
     promising_share: f64 = 0.75,
     unpromising_share: f64 = 0.23,
-    /// The share of local search on a model with no structure, unless it is promising and has paid.
-    least_share: f64 = 0.04,
+    /// The share of local search on a model that is not mostly structure: while it is promising and has paid, and otherwise.
+    share_of_values: f64 = 0.15,
+    least_share: f64 = 0.02,
 
     /// The learner gives up to this part of its work to finishing what other workers could not.
     share_of_drafts: f64 = 0.4,

@@ -47,6 +47,8 @@ pub(crate) struct LearningEngine {
     pub(crate) origin: u32,
     /// Whether the last propagation paused short of its fixpoint.
     is_paused: bool,
+    /// How often this propagation has looked at its limits. Each time that doubles, it also looks for a [cycle](super::cycles).
+    checks: u64,
     /// Whether there is a conflict at the root.
     pub(crate) is_refuted: bool,
     /// A level that grows beyond this forgets its reasons.
@@ -80,6 +82,7 @@ impl LearningEngine {
             heard: 0,
             origin: Self::NO_ORIGIN,
             is_paused: false,
+            checks: 0,
             is_refuted: false,
             largest_level: FIRST_LARGEST_LEVEL,
             budget,
@@ -144,11 +147,16 @@ impl LearningEngine {
         }
         if !self.is_paused {
             self.differences.raises = 0;
+            self.checks = 0;
         }
         self.is_paused = false;
 
         loop {
-            let outcome = self.take_steps(self.budget.work() + WORK_BETWEEN_CHECKS);
+            let mut outcome = self.take_steps(self.budget.work() + WORK_BETWEEN_CHECKS);
+            self.checks += 1;
+            if matches!(outcome, Ok(false)) && self.checks.is_power_of_two() {
+                outcome = self.refute_cycle_of_sums().map(|()| false);
+            }
             // A propagator that meets a limit ends as if it had failed, so this comes first.
             if let Some(reason) = self.propagators.interruption.take() {
                 return Err(Halt::Stopped(reason));

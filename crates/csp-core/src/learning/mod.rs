@@ -10,13 +10,14 @@
 //! |---|---|
 //! | What is known | `fact`, `trail`, `representation` |
 //! | Propagation | `engine`, `subscribers`, `posting` |
-//! | Constraints | `clauses`, `watched_literals`, `at_most_one`, `values`, `differences`, `sums`, `explained` |
+//! | Constraints | `clauses`, `watched_literals`, `at_most_one`, `values`, `differences`, `sums`, `cycles`, `explained` |
 //! | Learning | `reasons`, `analysis`, `minimization`, `nogoods`, `reduction` |
 //! | Checks against a known solution, in tests | `witness`, `watching` |
 
 mod analysis;
 mod at_most_one;
 mod clauses;
+mod cycles;
 mod differences;
 mod engine;
 pub(crate) mod explained;

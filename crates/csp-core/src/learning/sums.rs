@@ -233,6 +233,29 @@ impl Sums {
         Ok(terms_read)
     }
 
+    /// For a sum that has pruned a side: the side of equal weight that rose last, and the least by which the mirror image of
+    /// the pruned one exceeds that. It adds the premises.
+    pub(super) fn as_step(&self, sum: u32, pruned: u32, trail: &Trail, premises: &mut Vec<Fact>) -> Option<(Side, i128)> {
+        let SumTerms { sides, literals, limit, .. } = &self.terms[sum as usize];
+        let own = sides.get(pruned as usize)?;
+        let others = || sides.iter().filter(|term| term.side != own.side);
+        let of_equal_weight = others().filter(|term| term.weight == own.weight);
+        let from = of_equal_weight.max_by_key(|term| trail.latest_rise(term.side))?.side;
+
+        premises.push(self.states[sum as usize].condition.into());
+        let mut room = *limit;
+        for &SideTerm { weight, side, .. } in others().filter(|term| term.side != from) {
+            room -= weight * trail.low(side);
+            premises.push(side.at_least(trail.low(side)));
+        }
+        for &(weight, lit) in literals.iter().filter(|&&(_, lit)| trail.is_true(lit)) {
+            room -= weight;
+            premises.push(lit.into());
+        }
+        // The two sides come to at most the room over their weight, and the mirror image of `x` is `-x - 1`.
+        Some((from, -i128::from(room.div_euclid(own.weight)) - 1))
+    }
+
     /// Adds the premises for pruning a term, or the condition. If the term is a side, `needed` is
     /// the upper bound that is to be explained.
     pub(super) fn explain(

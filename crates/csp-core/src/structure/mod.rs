@@ -3,14 +3,14 @@
 //! | View | Is | Serves |
 //! |---|---|---|
 //! | [`objective_terms`] | The objective as one long sum | Cores, and branching on the objective |
-//! | [`routes`] | The arcs of routes and circuits, with their prices | Annealing, and cuts |
+//! | [`routes`] | The arcs of routes and circuits, with their prices | Cuts |
 //! | [`parities`] | Equations modulo 2 | Gaussian elimination |
 //! | [`exact_cover`] | Items, and the options that cover them | Algorithm X |
-//! | [`shop`] | Operations, precedences and machines | Tabu search |
+//! | [`dataflow`] | Free variables, what is computed from them, and requirements | Local search |
+//! | [`tours`], [`schedule`], [`quotas`], [`packing`] | The parts of a dataflow that have moves, each with its [claim](claims) | Local search |
 //! | [`blocks`] | Groups of variables with rules of their own, and the sums that link them | Column generation |
 //!
-//! The first three are partial: they take what they know, and pass over the rest. The others must cover
-//! every constraint.
+//! An exact cover must be the whole model. The other views take what they know, and pass over the rest.
 
 pub(crate) mod blocks;
 pub(crate) mod claims;

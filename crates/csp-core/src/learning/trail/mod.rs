@@ -327,6 +327,11 @@ impl Trail {
         Some(Rise { side, old })
     }
 
+    /// The entry of a side's present bound.
+    pub(super) fn latest_rise(&self, side: Side) -> Position {
+        self.sides[side.index()].latest
+    }
+
     /// The last bound of a side that the engine has reacted to.
     pub(super) fn heard(&self, side: Side) -> i64 {
         self.sides[side.index()].heard

@@ -32,8 +32,8 @@ fn delay(job: &Job) -> u64 {
         || (job.is_optimizing() && size.total() > tuning.large_model);
     if is_large {
         0
-    } else if job.is_optimizing() {
-        tuning.head_start
+    } else if job.is_optimizing() && size.of_plans > 0 {
+        tuning.wait_for_moves * tuning.head_start
     } else {
         tuning.wait_for_local_search * (tuning.head_start + job.work_to_build())
     }
@@ -68,8 +68,10 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
         )?;
     }
     let walk = start(job, thread.seed, shared.budget())?;
+    let is_needed = shared.best_cost().is_none() && walk.best_cost().is_none();
     Ok(Box::new(LocalWorker {
         job: Arc::clone(job),
+        is_needed,
         began_at: walk.work(),
         walk,
         known_cost: None,
@@ -92,6 +94,8 @@ fn survey(job: &Job) -> Result<Vec<Method>, Obstacle> {
 struct LocalWorker {
     job: Arc<Job>,
     walk: Walk,
+    /// Whether no worker had a solution when it was built.
+    is_needed: bool,
     /// The walk's work when it had been built.
     began_at: u64,
     /// The cost of the best solution that it knows of.
@@ -158,20 +162,22 @@ impl Worker for LocalWorker {
     fn share(&self) -> f64 {
         let tuning = &self.job.problem.tuning;
         let is_promising = tuning.is_promising(self.work(), self.paid_at);
-        match (self.walk.has_structure(), is_promising) {
+        match (self.walk.is_mostly_structure(), is_promising) {
             (true, true) => tuning.promising_share,
             (true, false) => tuning.unpromising_share,
-            (false, true) if self.paid_at > 0 => tuning.unpromising_share,
+            (false, true) if self.paid_at > 0 => tuning.share_of_values,
             (false, _) => tuning.least_share,
         }
     }
 
     /// Building the engines counts as no work, so a walk that is likely to pay is owed its share beside that.
     fn head_start(&self) -> u64 {
-        if self.walk.has_structure() {
+        if self.walk.is_mostly_structure() {
             self.job.head_start_of_promising()
-        } else {
+        } else if self.is_needed {
             self.job.work_to_build()
+        } else {
+            0
         }
     }
 }

@@ -60,6 +60,15 @@ impl Walk {
         self.groups[0].excess_variable.is_some()
     }
 
+    /// Whether the structures have more variables than are left loose.
+    pub(crate) fn is_mostly_structure(&self) -> bool {
+        let count = |is_structure: bool| -> usize {
+            let groups = self.groups.iter().filter(|group| group.excess_variable.is_some() == is_structure);
+            groups.map(|group| group.variables.len()).sum()
+        };
+        count(true) > count(false)
+    }
+
     /// The names of its sources of moves.
     pub(crate) fn sources(&self) -> impl Iterator<Item = &'static str> {
         self.groups.iter().flat_map(|group| &group.sources).map(|source| source.name())
