@@ -27,6 +27,7 @@ mod observer;
 mod optimize;
 mod pausing;
 mod planning;
+mod plans;
 mod portfolio;
 mod propagators;
 mod questions;

@@ -7,6 +7,7 @@ use csp_core::heuristics::{InputOrder, MaxValue};
 use csp_core::*;
 
 use crate::learning::job_shop;
+use crate::plans::large_shop;
 use crate::portfolio::{knapsack, logging};
 use crate::queens_solver;
 
@@ -126,7 +127,7 @@ fn a_minimisation_flattens_its_model_once_on_any_number_of_threads() {
 
 #[test]
 fn no_worker_or_strategy_flattens_the_model_for_itself() {
-    let (shop, finish) = job_shop(9, 3);
+    let (shop, finish) = large_shop();
     let (sack, _, worth) = knapsack(60, 4, 1);
     let mut finders = Vec::new();
     for (mut model, cost) in [(shop, finish), (sack, -worth)] {

@@ -81,11 +81,11 @@ tuning! {
     /// Its share while it is promising, and afterwards, when the engines are needed for the proof.
     promising_share: f64 = 0.75,
     unpromising_share: f64 = 0.23,
-    /// The share of local search on a model that is not mostly structure: while it is promising and has paid, and otherwise.
-    share_of_values: f64 = 0.15,
-    least_share: f64 = 0.02,
+    /// The share of local search on a model that is not mostly structure, unless it is promising and has paid.
+    least_share: f64 = 0.03,
 
-    /// The learner gives up to this part of its work to finishing what other workers could not.
+    /// The learner gives up to this part of its work to finishing what other workers could not. The part halves with each
+    /// draft that leads to nothing.
     share_of_drafts: f64 = 0.4,
 
     // The learner's strategies.

@@ -20,9 +20,11 @@ struct CycleStep {
 }
 
 impl LearningEngine {
+    /// It takes less than the propagation has, and is not counted as work.
     #[cold]
     pub(super) fn refute_cycle_of_sums(&mut self) -> Deduced {
-        let Some(&Fact::AtLeast(mut side, _)) = self.trail.entries.last().map(|entry| &entry.fact) else {
+        let Some(&Fact::AtLeast(mut side, _)) = self.trail.entries.last().map(|entry| &entry.fact)
+        else {
             return Ok(());
         };
         let mut steps = Vec::new();
@@ -46,13 +48,12 @@ impl LearningEngine {
     }
 
     /// Step 1, for a side that has risen in this level.
-    fn step_into(&mut self, side: Side, premises: &mut Vec<Fact>) -> Option<CycleStep> {
+    fn step_into(&self, side: Side, premises: &mut Vec<Fact>) -> Option<CycleStep> {
         let first_premise = premises.len();
         let entry = self.trail.entries[self.trail.latest_rise(side) as usize];
         if entry.level as usize != self.trail.level() {
             return None;
         }
-        self.budget.charge(8);
         let ((from, length), origin) = match entry.reason {
             Reason::Edge { from, slot } => {
                 let (condition, _, weight) = self.differences.leaving(from).nth(slot as usize)?;
@@ -60,7 +61,6 @@ impl LearningEngine {
                 ((from, weight.into()), self.differences.origin(from, slot))
             }
             Reason::Sum { sum, term } => {
-                self.budget.charge(self.sums.term_count(sum));
                 (self.sums.as_step(sum, term, &self.trail, premises)?, self.sums.origin(sum))
             }
             _ => return None,

@@ -235,7 +235,13 @@ impl Sums {
 
     /// For a sum that has pruned a side: the side of equal weight that rose last, and the least by which the mirror image of
     /// the pruned one exceeds that. It adds the premises.
-    pub(super) fn as_step(&self, sum: u32, pruned: u32, trail: &Trail, premises: &mut Vec<Fact>) -> Option<(Side, i128)> {
+    pub(super) fn as_step(
+        &self,
+        sum: u32,
+        pruned: u32,
+        trail: &Trail,
+        premises: &mut Vec<Fact>,
+    ) -> Option<(Side, i128)> {
         let SumTerms { sides, literals, limit, .. } = &self.terms[sum as usize];
         let own = sides.get(pruned as usize)?;
         let others = || sides.iter().filter(|term| term.side != own.side);

@@ -73,8 +73,9 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
         part: None,
         bookmark: Bookmark::default(),
         next_exchange_at: 0,
-        repairs: "the hint",
-        work_on_repairs: 0,
+        is_repairing_draft: false,
+        work_on_drafts: 0,
+        share_of_drafts: job.problem.tuning.share_of_drafts,
     }))
 }
 
@@ -100,9 +101,11 @@ struct LearnerWorker {
     strategies: Strategies,
     /// There until the hint has led to a solution, or has been given up.
     hint_repair: Option<HintRepair>,
-    /// What it repairs, for the log: the hint, or a draft of another worker's.
-    repairs: &'static str,
-    work_on_repairs: u64,
+    /// Whether that repairs a draft of another worker's instead.
+    is_repairing_draft: bool,
+    work_on_drafts: u64,
+    /// The part of its work that drafts may take.
+    share_of_drafts: f64,
     /// The best solution that the learner has been told to beat.
     incumbent: Option<Incumbent>,
     /// How many of the race's solutions it has excluded.
@@ -195,37 +198,62 @@ impl LearnerWorker {
         Ok(())
     }
 
-    /// Between two strategies' turns, and for no more than a part of its work.
+    fn has_work_for_drafts(&self) -> bool {
+        self.work_on_drafts as f64 <= self.share_of_drafts * self.learner.work() as f64
+    }
+
+    /// Between two strategies' turns.
     fn take_draft(&mut self, shared: &Shared) {
-        let most_work = self.job.problem.tuning.share_of_drafts * self.learner.work() as f64;
         if self.hint_repair.is_none()
-            && self.work_on_repairs as f64 <= most_work
+            && self.has_work_for_drafts()
             && self.strategies.is_turn_over(&self.learner)
             && let Some(draft) = shared.take_draft(Reader::Learner)
         {
             let seed = self.job.plan.seed.wrapping_add(self.learner.work());
             self.learner.return_to_root();
             self.hint_repair = Some(HintRepair::of_draft(&mut self.learner, &draft, seed));
-            self.repairs = "a draft";
+            self.is_repairing_draft = true;
         }
     }
 
-    /// A try at repairing the hint takes as long as it needs. Until there is a solution, the repair keeps the turn.
+    /// A try takes as long as it needs. Until there is a solution, the repair of the user's hint keeps the turn.
+    fn repair(
+        &mut self,
+        mut repair: HintRepair,
+        work: u64,
+        shared: &Shared,
+    ) -> Result<Step, StopReason> {
+        let began_at = self.learner.work();
+        let mut verdict = Verdict::Paused;
+        if self.learner.propagate_root_until(began_at + work)? {
+            verdict = repair.step(&mut self.learner)?;
+        }
+        let mut has_given_up = repair.has_given_up();
+        if self.is_repairing_draft {
+            self.work_on_drafts += self.learner.work() - began_at;
+            // One that has begun may run to twice the share.
+            has_given_up |= self.work_on_drafts as f64
+                > 2.0 * self.share_of_drafts * self.learner.work() as f64;
+            if verdict == Verdict::Solution {
+                self.share_of_drafts = self.job.problem.tuning.share_of_drafts;
+            } else if has_given_up {
+                self.share_of_drafts /= 2.0;
+            }
+        }
+
+        if verdict == Verdict::Paused && !has_given_up {
+            self.hint_repair = Some(repair);
+            let is_urgent = self.incumbent.is_none() && !self.is_repairing_draft;
+            return Ok(if is_urgent { Step::Midway } else { Step::Worked });
+        }
+        let finder = if self.is_repairing_draft { "a draft" } else { "the hint" };
+        Ok(self.report(verdict, finder, shared))
+    }
+
     fn search_whole_problem(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
         self.take_draft(shared);
-        if let Some(repair) = &mut self.hint_repair {
-            let unfinished = if self.incumbent.is_some() { Step::Worked } else { Step::Midway };
-            if !self.learner.propagate_root_until(self.learner.work() + work)? {
-                return Ok(unfinished);
-            }
-            let began_at = self.learner.work();
-            let verdict = repair.step(&mut self.learner)?;
-            self.work_on_repairs += self.learner.work() - began_at;
-            if verdict == Verdict::Paused && !repair.has_given_up() {
-                return Ok(unfinished);
-            }
-            self.hint_repair = None;
-            return Ok(self.report(verdict, self.repairs, shared));
+        if let Some(repair) = self.hint_repair.take() {
+            return self.repair(repair, work, shared);
         }
 
         let best = self.incumbent.as_ref().map(|incumbent| &incumbent.solution);

@@ -165,7 +165,7 @@ impl Worker for LocalWorker {
         match (self.walk.is_mostly_structure(), is_promising) {
             (true, true) => tuning.promising_share,
             (true, false) => tuning.unpromising_share,
-            (false, true) if self.paid_at > 0 => tuning.share_of_values,
+            (false, true) if self.paid_at > 0 => tuning.unpromising_share,
             (false, _) => tuning.least_share,
         }
     }

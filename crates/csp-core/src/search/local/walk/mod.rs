@@ -63,7 +63,8 @@ impl Walk {
     /// Whether the structures have more variables than are left loose.
     pub(crate) fn is_mostly_structure(&self) -> bool {
         let count = |is_structure: bool| -> usize {
-            let groups = self.groups.iter().filter(|group| group.excess_variable.is_some() == is_structure);
+            let groups =
+                self.groups.iter().filter(|group| group.excess_variable.is_some() == is_structure);
             groups.map(|group| group.variables.len()).sum()
         };
         count(true) > count(false)
