@@ -4,11 +4,11 @@ use csp_core::*;
 use fastrand::Rng;
 
 #[derive(Clone, Copy)]
-pub struct Case {
-    pub name: &'static str,
-    pub size: usize,
+pub(crate) struct Case {
+    pub(crate) name: &'static str,
+    pub(crate) size: usize,
     /// States a model of some size, and returns its cost.
-    pub build: fn(&mut Model, usize, &mut Rng) -> Expr,
+    pub(crate) build: fn(&mut Model, usize, &mut Rng) -> Expr,
 }
 
 const CASES: &[Case] = &[
@@ -29,7 +29,7 @@ const CASES: &[Case] = &[
 ];
 
 /// Those whose names contain the bench's argument, if it has one.
-pub fn chosen_cases() -> impl Iterator<Item = Case> {
+pub(crate) fn chosen_cases() -> impl Iterator<Item = Case> {
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     CASES.iter().copied().filter(move |case| case.name.contains(&filter))
 }

@@ -1,4 +1,4 @@
-//! Sums that are long enough to share their terms.
+//! Sums that are long enough to share their terms, or to have subtotals.
 
 use csp_core::heuristics::InputOrder;
 use csp_core::*;
@@ -87,4 +87,39 @@ fn a_million_terms_need_no_deep_stack() {
     let total: Expr = std::iter::repeat_n(x, 1_000_000).sum();
     model.require(total.equals(1_000_000));
     assert_eq!(model.solver().unwrap().solve().into_result().unwrap().value(&total), 1_000_000);
+}
+
+/// Cells in a row, of which no two neighbours are taken. Some are the negations of their variables.
+fn spaced_cells(length: usize, rng: &mut Rng) -> (Model, Vec<Constraint>) {
+    let mut model = Model::new();
+    let mut taken = Vec::new();
+    for cell in model.bools("cell", length) {
+        taken.push(if rng.bool() { cell.into() } else { !Constraint::from(cell) });
+    }
+    for pair in taken.windows(2) {
+        model.require(!&pair[0] | !&pair[1]);
+    }
+    (model, taken)
+}
+
+#[test]
+fn a_long_count_keeps_its_solutions_in_the_learner() {
+    // There are C(n - k + 1, k) ways to take k of n cells.
+    for (seed, (counts, expected)) in
+        (0..).zip([(12..=12, 455), (12..=20, 455 + 14), (13..=13, 14), (14..=20, 0)])
+    {
+        let (mut model, taken) = spaced_cells(26, &mut Rng::with_seed(seed));
+        model.require(sum(&taken).at_least(*counts.start()) & sum(&taken).at_most(*counts.end()));
+        let solver = model.solver().unwrap().learning(Learning::Always);
+        assert_eq!(solver.solutions().count(), expected, "{counts:?}");
+    }
+}
+
+#[test]
+fn the_learner_reasons_about_parts_of_a_long_count() {
+    let (mut model, taken) = spaced_cells(80, &mut Rng::with_seed(0));
+    model.require(sum(&taken).at_least(41));
+    // With an order, the learner has no linear program, which would see this at once.
+    let solver = model.solver().unwrap().learning(Learning::Always).variable_order(InputOrder);
+    assert!(matches!(solver.decision_limit(20_000).solve(), Outcome::NoSolution));
 }

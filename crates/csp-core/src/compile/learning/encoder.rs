@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
 use crate::flat::Variables;
-use crate::learning::{LearningEngine, Lit, Representation, View};
+use crate::learning::{LearningEngine, Lit, Representation, Side, View};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
@@ -55,6 +55,8 @@ pub(super) struct Encoder {
     pub(super) integers: FxHashMap<usize, View>,
     /// The truths of `sum <= 0`, for sums of two variables.
     pub(super) comparisons: FxHashMap<SumKey, Lit>,
+    /// How many are true of some literals.
+    pub(super) subtotals: FxHashMap<Vec<Lit>, Side>,
     pub(super) equal: Vec<PendingPair>,
     pub(super) different: Vec<Disequality>,
     pub(super) adapted: Vec<Adapted>,
@@ -73,6 +75,7 @@ impl Encoder {
             variables,
             integers: FxHashMap::default(),
             comparisons: FxHashMap::default(),
+            subtotals: FxHashMap::default(),
             equal: Vec::new(),
             different: Vec::new(),
             adapted: Vec::new(),

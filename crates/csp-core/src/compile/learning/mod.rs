@@ -15,6 +15,7 @@ mod routes;
 mod scheduling;
 mod sequences;
 mod statements;
+mod subtotals;
 mod sums;
 mod tables;
 

@@ -168,6 +168,10 @@ impl Encoder {
                     self.difference(on, [one, other], limit.div_euclid(weight));
                 }
             }
+            _ if is_stated && Self::is_long_count(&inequality) => {
+                self.linear_model.add_sum(on, &inequality);
+                self.limit_by_subtotals(inequality);
+            }
             _ => {
                 self.linear_model.add_sum(on, &inequality);
                 self.engine.add_sum(on, inequality);
