@@ -12,7 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use families::Family;
-use trial::{Trial, TrialQuestion};
+use trial::{TrialQuestion, WatchedTrial};
 
 use crate::watch::{PlantedFault, Sight};
 
@@ -49,7 +49,7 @@ impl Hunt {
 fn try_model(seed: u64, hunt: &Mutex<Hunt>) {
     let family = Family::ALL[seed as usize % Family::ALL.len()];
     let threads = THREADS[seed as usize / Family::ALL.len() % THREADS.len()];
-    let mut trial = Trial::new(family, seed);
+    let mut trial = WatchedTrial::new(family, seed);
     let mut most_conflicts = 0;
     for question in TrialQuestion::ALL {
         let asked = catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads)));
@@ -108,7 +108,7 @@ fn catches(
     const WANTED: usize = 3;
     let mut culprits = Vec::new();
     for seed in 0..1000 {
-        let mut trial = Trial::new(family, seed);
+        let mut trial = WatchedTrial::new(family, seed);
         trial.fault = Some(fault);
         if catch_unwind(AssertUnwindSafe(|| trial.ask(question, threads))).is_err() {
             let (sight, _) = trial.culprit().expect("a wrong answer got past the watch");

@@ -10,7 +10,7 @@ use super::setting;
 use crate::compile::Problem;
 use crate::flat::FlatModel;
 use crate::presolve::Premises;
-use crate::presolve::bounds::{Arithmetic, arithmetic};
+use crate::presolve::bounds::{HandBound, arithmetic};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
 use crate::search::local::{Structures, Walk};
@@ -132,7 +132,7 @@ fn hand_arithmetic_is_never_above_the_optimum() {
         let model = case.presolved();
         let context = format!("{:?} {}:\n{}", case.kind, case.seed, case.instance.model);
         match (arithmetic(&model, &mut Budget::unlimited()).unwrap(), case.least_cost()) {
-            (Arithmetic::AtLeast(Some(bound)), Some(least)) => {
+            (HandBound::AtLeast(Some(bound)), Some(least)) => {
                 let bound = model.objective.unwrap().show(bound as i64);
                 assert!(bound <= least, "{bound} > {least} for {context}");
                 *tight.entry(case.kind).or_default() += u64::from(bound == least);

@@ -34,7 +34,7 @@ impl TrialQuestion {
     ];
 }
 
-pub(super) struct Trial {
+pub(super) struct WatchedTrial {
     model: Model,
     cost: Expr,
     vars: Vec<IntVar>,
@@ -46,7 +46,7 @@ pub(super) struct Trial {
     watch: Option<Arc<SolutionWatch>>,
 }
 
-impl Trial {
+impl WatchedTrial {
     pub(super) fn new(family: Family, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let Instance { model, cost } = family.instance(&mut rng);

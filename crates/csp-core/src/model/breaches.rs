@@ -14,14 +14,14 @@ const MOST_VALUES_PER_TERM: i128 = 8;
 const MOST_NESTED_CALLS: u32 = 4;
 
 /// A task on a resource, with a duration and a demand that are never negative.
-struct Usage {
+struct TaskUsage {
     start: Expr,
     end: Expr,
     demand: Expr,
 }
 
 /// A moment at which the load on a resource changes.
-struct LoadChange {
+struct DemandChange {
     time: Expr,
     amount: Expr,
 }
@@ -114,7 +114,11 @@ impl Model {
         for ((start, duration), demand) in spans.starts.iter().zip(spans.lengths).zip(demands) {
             let end = start + self.never_negative(duration);
             times.extend([start.clone(), end.clone()]);
-            usages.push(Usage { start: start.clone(), end, demand: self.never_negative(demand) });
+            usages.push(TaskUsage {
+                start: start.clone(),
+                end,
+                demand: self.never_negative(demand),
+            });
         }
 
         match self.few_values_of(&times) {
@@ -230,11 +234,11 @@ fn misloads(bins: &[Expr], sizes: &[i64], loads: &[Expr]) -> Expr {
 }
 
 /// Adds up the overload at each moment.
-fn overload_by_moments(usages: &[Usage], capacity: &Expr, moments: &[i64]) -> Expr {
+fn overload_by_moments(usages: &[TaskUsage], capacity: &Expr, moments: &[i64]) -> Expr {
     let mut total = Expr::default();
     for moment in moments {
         let mut load = Expr::default();
-        for Usage { start, end, demand } in usages {
+        for TaskUsage { start, end, demand } in usages {
             load += demand * (start.at_most(moment) & end.greater_than(moment));
         }
         total += above_zero(load - capacity);
@@ -244,12 +248,12 @@ fn overload_by_moments(usages: &[Usage], capacity: &Expr, moments: &[i64]) -> Ex
 
 /// Adds up the overload after each start and each end, times how long that lasts. Its size does not
 /// depend on the length of the schedule.
-fn overload_by_changes(usages: &[Usage], capacity: &Expr) -> Expr {
+fn overload_by_changes(usages: &[TaskUsage], capacity: &Expr) -> Expr {
     let last_end = max(usages.iter().map(|usage| &usage.end));
     let mut changes = Vec::new();
-    for Usage { start, end, demand } in usages {
-        changes.push(LoadChange { time: start.clone(), amount: demand.clone() });
-        changes.push(LoadChange { time: end.clone(), amount: -demand });
+    for TaskUsage { start, end, demand } in usages {
+        changes.push(DemandChange { time: start.clone(), amount: demand.clone() });
+        changes.push(DemandChange { time: end.clone(), amount: -demand });
     }
 
     let mut total = Expr::default();

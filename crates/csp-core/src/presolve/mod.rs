@@ -27,28 +27,28 @@ type Pass = fn(&mut FlatModel, &Premises<'_>, &mut Budget) -> Result<(), StopRea
 
 /// Whether a pass changes or adds constraints in a way that the reader of the result must [allow](Premises::may_rewrite).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Reach {
+enum PassKind {
     Keeps,
     Rewrites,
 }
 
 /// In the order in which they run.
-const PASSES: [(Pass, Reach); 14] = [
-    (narrowing::by_premises, Reach::Keeps),
+const PASSES: [(Pass, PassKind); 14] = [
+    (narrowing::by_premises, PassKind::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
-    (parities::add_implied, Reach::Keeps),
-    (equalities::substitute, Reach::Rewrites),
-    (duplicates::merge, Reach::Rewrites),
-    (narrowing::by_memberships, Reach::Keeps),
-    (narrowing::by_routes, Reach::Keeps),
-    (sums::simplify, Reach::Rewrites),
-    (narrowing::by_extremes, Reach::Keeps),
-    (narrowing::by_remainders, Reach::Keeps),
-    (narrowing::by_definitions, Reach::Keeps),
-    (exclusions::find_all_different, Reach::Rewrites),
-    (exclusions::find_at_most_one, Reach::Rewrites),
-    (machines::find_in_pairs, Reach::Rewrites),
-    (machines::add_distinct_starts, Reach::Rewrites),
+    (parities::add_implied, PassKind::Keeps),
+    (equalities::substitute, PassKind::Rewrites),
+    (duplicates::merge, PassKind::Rewrites),
+    (narrowing::by_memberships, PassKind::Keeps),
+    (narrowing::by_routes, PassKind::Keeps),
+    (sums::simplify, PassKind::Rewrites),
+    (narrowing::by_extremes, PassKind::Keeps),
+    (narrowing::by_remainders, PassKind::Keeps),
+    (narrowing::by_definitions, PassKind::Keeps),
+    (exclusions::find_all_different, PassKind::Rewrites),
+    (exclusions::find_at_most_one, PassKind::Rewrites),
+    (machines::find_in_pairs, PassKind::Rewrites),
+    (machines::add_distinct_starts, PassKind::Rewrites),
 ];
 
 pub(crate) fn presolve(
@@ -56,8 +56,8 @@ pub(crate) fn presolve(
     premises: &Premises<'_>,
     budget: &mut Budget,
 ) -> Result<(), StopReason> {
-    for (pass, reach) in PASSES {
-        if reach == Reach::Keeps || premises.may_rewrite {
+    for (pass, kind) in PASSES {
+        if kind == PassKind::Keeps || premises.may_rewrite {
             pass(model, premises, budget)?;
         }
     }

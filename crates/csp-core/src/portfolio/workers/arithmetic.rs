@@ -6,7 +6,7 @@ use crate::portfolio::Job;
 use crate::portfolio::presets::Thread;
 use crate::portfolio::shared::Shared;
 use crate::portfolio::worker::{Recipe, Step, Worker};
-use crate::presolve::bounds::{Arithmetic, arithmetic};
+use crate::presolve::bounds::{HandBound, arithmetic};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::structure::Obstacle;
@@ -40,7 +40,7 @@ struct ArithmeticWorker {
 impl Worker for ArithmeticWorker {
     fn step(&mut self, _: u64, shared: &Shared) -> Result<Step, StopReason> {
         let model = self.job.whole_model(&mut self.budget)?;
-        let Arithmetic::AtLeast(least) = arithmetic(&model, &mut self.budget)? else {
+        let HandBound::AtLeast(least) = arithmetic(&model, &mut self.budget)? else {
             return Ok(Step::Exhausted);
         };
         if let (Some(least), Some(cost), Some(objective)) = (least, model.cost(), model.objective) {

@@ -15,18 +15,18 @@ use crate::propagation::limits::StopReason;
 use intervals::Intervals;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arithmetic {
+pub(crate) enum HandBound {
     NoSolution,
     /// The model's [cost](FlatModel::cost) is at least this, if it has one.
     AtLeast(Option<i128>),
 }
 
-pub(crate) fn arithmetic(model: &FlatModel, budget: &mut Budget) -> Result<Arithmetic, StopReason> {
+pub(crate) fn arithmetic(model: &FlatModel, budget: &mut Budget) -> Result<HandBound, StopReason> {
     let mut root = Intervals::new(model, budget)?;
     if model.is_infeasible || !may_be_solved(&mut root, budget)? {
-        return Ok(Arithmetic::NoSolution);
+        return Ok(HandBound::NoSolution);
     }
-    let Some(cost) = model.cost() else { return Ok(Arithmetic::AtLeast(None)) };
+    let Some(cost) = model.cost() else { return Ok(HandBound::AtLeast(None)) };
 
     let mut range = root.of(cost);
     range.low = range.low.max(counts::least_cost(&root, budget)?.unwrap_or(range.low));
@@ -41,7 +41,7 @@ pub(crate) fn arithmetic(model: &FlatModel, budget: &mut Budget) -> Result<Arith
             range.low = limit + 1;
         }
     }
-    Ok(Arithmetic::AtLeast(Some(range.low)))
+    Ok(HandBound::AtLeast(Some(range.low)))
 }
 
 fn may_be_solved(intervals: &mut Intervals<'_>, budget: &mut Budget) -> Result<bool, StopReason> {

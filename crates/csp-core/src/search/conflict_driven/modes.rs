@@ -11,7 +11,7 @@ const RECENT_CLAUSES: f64 = 32.0;
 const USUAL_CLAUSES: f64 = 8192.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
+pub(super) enum SearchMode {
     /// The user's suggested phases come first.
     Suggested,
     /// By activity, with a restart whenever clauses get worse than usual (Audemard and Simon,
@@ -22,13 +22,13 @@ pub(super) enum Mode {
 }
 
 /// In the order of the scheduler's arms.
-const MODES: [Mode; 3] = [Mode::Suggested, Mode::Focused, Mode::Stable];
+const MODES: [SearchMode; 3] = [SearchMode::Suggested, SearchMode::Focused, SearchMode::Stable];
 
 #[derive(Debug)]
 pub(super) struct Modes {
     tuning: Tuning,
     scheduler: Scheduler,
-    current: Mode,
+    current: SearchMode,
     suggested_cutoffs: Cutoffs,
     stable_cutoffs: Cutoffs,
     /// The schedule of every run, if the user has shaped the search.
@@ -53,7 +53,7 @@ impl Modes {
         Self {
             tuning: *tuning,
             scheduler: Scheduler::new([suggested_weight, 1.0, tuning.stable_weight]),
-            current: if has_suggestions { Mode::Suggested } else { Mode::Focused },
+            current: if has_suggestions { SearchMode::Suggested } else { SearchMode::Focused },
             suggested_cutoffs: luby.cutoffs(),
             stable_cutoffs: luby.cutoffs(),
             users_cutoffs: users_restarts.map(Restarts::cutoffs),
@@ -67,11 +67,11 @@ impl Modes {
 
     /// The search then also starts in the mode that other threads come to last.
     pub(super) fn ignore_suggestions(&mut self) {
-        self.scheduler.set_weight(Mode::Suggested as usize, 0.0);
-        self.current = Mode::Stable;
+        self.scheduler.set_weight(SearchMode::Suggested as usize, 0.0);
+        self.current = SearchMode::Stable;
     }
 
-    pub(super) fn current(&self) -> Mode {
+    pub(super) fn current(&self) -> SearchMode {
         self.current
     }
 
@@ -87,10 +87,10 @@ impl Modes {
         let is_worse = self.recent_glue > self.tuning.worse_glue * self.usual_glue;
         let cutoff = match (&self.users_cutoffs, self.current) {
             (Some(cutoffs), _) => cutoffs.current(),
-            (None, Mode::Suggested) => self.suggested_cutoffs.current(),
-            (None, Mode::Stable) => self.stable_cutoffs.current(),
-            (None, Mode::Focused) if is_worse => self.tuning.shortest_focused_run,
-            (None, Mode::Focused) => self.tuning.longest_focused_run,
+            (None, SearchMode::Suggested) => self.suggested_cutoffs.current(),
+            (None, SearchMode::Stable) => self.stable_cutoffs.current(),
+            (None, SearchMode::Focused) if is_worse => self.tuning.shortest_focused_run,
+            (None, SearchMode::Focused) => self.tuning.longest_focused_run,
         };
         self.conflicts >= cutoff
     }
@@ -101,14 +101,14 @@ impl Modes {
         if self.is_run_over() {
             match (&mut self.users_cutoffs, self.current) {
                 (Some(cutoffs), _) => cutoffs.advance(),
-                (None, Mode::Suggested) => self.suggested_cutoffs.advance(),
-                (None, Mode::Stable) => self.stable_cutoffs.advance(),
-                (None, Mode::Focused) => {}
+                (None, SearchMode::Suggested) => self.suggested_cutoffs.advance(),
+                (None, SearchMode::Stable) => self.stable_cutoffs.advance(),
+                (None, SearchMode::Focused) => {}
             }
         }
         let arm = self.current as usize;
         self.scheduler.charge(arm, work - self.began_at);
-        if self.current == Mode::Suggested {
+        if self.current == SearchMode::Suggested {
             let faded = self.scheduler.weight(arm) * self.tuning.suggestions_fading;
             let weight =
                 if has_improved { 1.0 } else { faded.max(self.tuning.least_suggestions_weight) };

@@ -7,7 +7,7 @@
 //! 3. Otherwise delete clauses or restart, if either is due.
 //! 4. Otherwise decide a fact. If all is fixed, that is a solution.
 
-use super::modes::Mode;
+use super::modes::SearchMode;
 use super::{Learner, Steering};
 use crate::learning::Fact;
 use crate::propagation::engine::{Halt, Propagated};
@@ -113,8 +113,8 @@ impl Learner {
         usize::from(!self.assumed.is_empty())
     }
 
-    fn mode(&self) -> Mode {
-        if self.assumed.is_empty() { self.modes.current() } else { Mode::Stable }
+    fn mode(&self) -> SearchMode {
+        if self.assumed.is_empty() { self.modes.current() } else { SearchMode::Stable }
     }
 
     /// Step 2. Returns false if the conflict needs no decision but the assumptions.
@@ -126,7 +126,7 @@ impl Learner {
         let has_clause = self.analysis.analyze(&mut self.engine, floor);
         #[cfg(test)]
         self.watch_conflict(has_clause);
-        let takes_suggestions = self.mode() == Mode::Suggested;
+        let takes_suggestions = self.mode() == SearchMode::Suggested;
         if let Some(guide) = &mut self.guide {
             guide.note_conflict(&mut self.engine, &self.analysis, takes_suggestions);
         }
@@ -227,13 +227,13 @@ impl Learner {
         let mode = self.mode();
         if let Some(guide) = &mut self.guide
             && let Some(decision) =
-                guide.decide(&mut self.engine, &self.variables, mode == Mode::Suggested)
+                guide.decide(&mut self.engine, &self.variables, mode == SearchMode::Suggested)
         {
             return Some(decision);
         }
 
         let trail = &self.engine.trail;
-        let follows_best = mode != Mode::Focused;
+        let follows_best = mode != SearchMode::Focused;
         if let Some(lit) = self.activity.choose_literal(trail, follows_best) {
             return Some(lit.into());
         }

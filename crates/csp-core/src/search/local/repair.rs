@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::candidates::nearest;
 use super::graph::Culprit;
 use super::state::WalkState;
-use super::weights::Weights;
+use super::weights::RequirementWeights;
 use crate::propagation::limits::StopReason;
 
 /// A domain of up to this many values is tried in full. From a larger one, this many are drawn.
@@ -137,7 +137,7 @@ impl Repair {
     pub(super) fn step(
         &mut self,
         variables: &[usize],
-        weights: &mut Weights,
+        weights: &mut RequirementWeights,
         state: &mut WalkState,
     ) -> Result<(), StopReason> {
         state.budget.tick()?;

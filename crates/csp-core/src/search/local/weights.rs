@@ -13,14 +13,14 @@ const RAISES_PER_HEAVY: usize = 4;
 const GREATEST: u32 = 1 << 30;
 
 #[derive(Debug, Default)]
-pub(super) struct Weights {
+pub(super) struct RequirementWeights {
     /// The requirements whose weight is above 1.
     heavy: Vec<usize>,
     /// How often a weight was raised since the weights were last halved.
     raises: usize,
 }
 
-impl Weights {
+impl RequirementWeights {
     pub(super) fn raise(&mut self, requirement: usize, graph: &mut ScoreGraph) {
         let old = graph.weight(requirement);
         let new = old + 1 + old / GROWTH_DIVISOR;

@@ -20,7 +20,7 @@ pub(super) struct Kink {
 
 /// The sum of all its parts. A method gives `None` if a number would be too large.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Form {
+pub(super) struct MarkForm {
     pub(super) constant: i64,
     pub(super) terms: Terms,
     pub(super) kinks: Vec<Kink>,
@@ -31,7 +31,7 @@ pub(super) fn weight(number: impl Into<i128>) -> Option<i32> {
     i32::try_from(number.into()).ok().filter(|&weight| weight > i32::MIN)
 }
 
-impl Form {
+impl MarkForm {
     pub(super) fn constant(constant: i128) -> Option<Self> {
         let constant = i64::try_from(constant).ok()?;
         (constant.unsigned_abs() <= LARGEST_CONSTANT).then(|| Self { constant, ..Self::default() })
@@ -116,5 +116,5 @@ impl Form {
 #[derive(Debug)]
 pub(super) struct DerivedVariable {
     pub(super) index: usize,
-    pub(super) form: Form,
+    pub(super) form: MarkForm,
 }

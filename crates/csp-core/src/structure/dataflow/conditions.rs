@@ -23,11 +23,11 @@ pub(crate) enum Condition {
 }
 
 /// Each clause has a condition that holds.
-type Clauses = Vec<Vec<Condition>>;
+type ConditionClauses = Vec<Vec<Condition>>;
 
 impl Dataflow {
     /// `None` if the requirement has a part that is no such condition.
-    pub(crate) fn clauses(&self, flat: &Flat) -> Option<Clauses> {
+    pub(crate) fn clauses(&self, flat: &Flat) -> Option<ConditionClauses> {
         match flat.reification {
             Reification::Required => self.clauses_of_statement(&flat.statement, true, DEEPEST),
             Reification::Implied(literal) => either(
@@ -41,7 +41,7 @@ impl Dataflow {
         }
     }
 
-    fn clauses_of_literal(&self, literal: IntVar, depth: usize) -> Option<Clauses> {
+    fn clauses_of_literal(&self, literal: IntVar, depth: usize) -> Option<ConditionClauses> {
         if let Some(Flat { statement, reification: Reification::Reified(truth), .. }) =
             self.definition(literal.index())
         {
@@ -56,7 +56,7 @@ impl Dataflow {
         statement: &Statement,
         truth: bool,
         depth: usize,
-    ) -> Option<Clauses> {
+    ) -> Option<ConditionClauses> {
         match statement {
             Statement::Clause(literals) if literals.len() > LONGEST_CLAUSE => None,
             Statement::Clause(literals) if truth => {
@@ -88,7 +88,12 @@ impl Dataflow {
     }
 
     /// The form has one of the values.
-    fn clauses_of_membership(&self, form: &Form, values: &Domain, depth: usize) -> Option<Clauses> {
+    fn clauses_of_membership(
+        &self,
+        form: &Form,
+        values: &Domain,
+        depth: usize,
+    ) -> Option<ConditionClauses> {
         if let Some(value) = form.as_constant() {
             return Some(if values.contains(value) { Vec::new() } else { vec![Vec::new()] });
         }
@@ -120,7 +125,7 @@ impl Dataflow {
     }
 
     /// A bound on a maximum is one on each of its operands.
-    fn clauses_at_most_zero(&self, form: Form, depth: usize) -> Option<Clauses> {
+    fn clauses_at_most_zero(&self, form: Form, depth: usize) -> Option<ConditionClauses> {
         let maximum = form
             .terms
             .iter()
@@ -167,7 +172,7 @@ impl Dataflow {
 }
 
 /// The clauses of a disjunction, given those of its two parts.
-fn either(one: Clauses, other: &Clauses) -> Option<Clauses> {
+fn either(one: ConditionClauses, other: &ConditionClauses) -> Option<ConditionClauses> {
     if one.len().min(other.len()) > 1 && one.len() * other.len() > MOST_CLAUSES {
         return None;
     }

@@ -19,7 +19,7 @@ use crate::structure::dataflow::{Condition, Form};
 const MOST_WITH_SETUPS: usize = 1 << 12;
 
 /// A form that is at most 0: one variable less another, and a rest. Either variable may be missing.
-struct Difference<'a> {
+struct TimeDifference<'a> {
     added: Option<usize>,
     subtracted: Option<usize>,
     form: &'a Form,
@@ -30,7 +30,7 @@ struct Difference<'a> {
 /// A clause, sorted by what its conditions are about.
 #[derive(Default)]
 struct TimedClause<'a> {
-    differences: SmallVec<[Difference<'a>; 2]>,
+    differences: SmallVec<[TimeDifference<'a>; 2]>,
     /// A variable that is no selector, and some values for it.
     membership: Option<(usize, &'a Domain)>,
     /// The same for selectors.
@@ -70,7 +70,7 @@ impl ScheduleReader<'_> {
         let mut pairs = Vec::new();
         for clause in requirements.iter().flat_map(|(_, clauses)| clauses) {
             if let [Condition::AtMost(form) | Condition::Equal(form)] = &clause[..]
-                && let Some(Difference { added: Some(one), subtracted: Some(other), .. }) =
+                && let Some(TimeDifference { added: Some(one), subtracted: Some(other), .. }) =
                     self.difference(form, 1)
             {
                 pairs.extend([(one as u32, other), (other as u32, one)]);
@@ -91,8 +91,8 @@ impl ScheduleReader<'_> {
     }
 
     /// `None` unless all but two of the form's variables are selectors.
-    fn difference<'f>(&self, form: &'f Form, sign: i64) -> Option<Difference<'f>> {
-        let mut difference = Difference { added: None, subtracted: None, form, sign };
+    fn difference<'f>(&self, form: &'f Form, sign: i64) -> Option<TimeDifference<'f>> {
+        let mut difference = TimeDifference { added: None, subtracted: None, form, sign };
         for term in form.terms.iter().filter(|term| !self.is_selector(term.variable)) {
             let side = match sign * term.weight {
                 1 => &mut difference.added,
@@ -202,7 +202,7 @@ impl ScheduleReader<'_> {
 
     fn read_difference(
         &mut self,
-        difference: &Difference<'_>,
+        difference: &TimeDifference<'_>,
         clause: &TimedClause<'_>,
     ) -> Option<()> {
         let (from, to) = match (difference.added, difference.subtracted) {
@@ -237,7 +237,7 @@ impl ScheduleReader<'_> {
 
     fn read_either_order(
         &mut self,
-        [forth, back]: [&Difference<'_>; 2],
+        [forth, back]: [&TimeDifference<'_>; 2],
         clause: &TimedClause<'_>,
     ) -> Option<()> {
         let one =
@@ -315,7 +315,7 @@ impl ScheduleReader<'_> {
     }
 }
 
-impl Difference<'_> {
+impl TimeDifference<'_> {
     /// All but its two variables. One beyond any two times says the same as a huge one.
     fn rest(&self, selections: &Selections) -> i64 {
         let of_selectors =

@@ -12,7 +12,7 @@ mod reader;
 mod skips;
 
 pub(crate) use matrix::{BARRED, Matrix};
-pub(crate) use quantity::{NO_STEP, Quantity};
+pub(crate) use quantity::{NO_STEP, TourQuantity};
 
 use super::claims::Claim;
 use super::dataflow::{Condition, Dataflow};
@@ -35,7 +35,7 @@ pub(crate) struct Tours {
     has_prices: bool,
     /// By node, the price of leaving it out, if that is allowed.
     pub(crate) skip_prices: Vec<Option<i64>>,
-    pub(crate) quantities: Vec<Quantity>,
+    pub(crate) quantities: Vec<TourQuantity>,
 }
 
 /// What only `routes` has.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::links::{Link, Links};
 use super::matrix::{BARRED, LARGEST, Matrix};
-use super::{NO_STEP, Quantity, Tours};
+use super::{NO_STEP, TourQuantity, Tours};
 use crate::disjoint_sets::DisjointSets;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -125,7 +125,7 @@ impl QuantityDraft {
         self.has_step_in[node] && self.has_step_out[node]
     }
 
-    fn finish(self, prices: &Matrix, dataflow: &Dataflow) -> Quantity {
+    fn finish(self, prices: &Matrix, dataflow: &Dataflow) -> TourQuantity {
         let nodes = self.variables.len();
         let mut views = Vec::with_capacity(nodes);
         let mut windows = Vec::with_capacity(nodes);
@@ -136,7 +136,7 @@ impl QuantityDraft {
             views.push(view);
             windows.push(window.unwrap_or([0].into()));
         }
-        let mut quantity = Quantity {
+        let mut quantity = TourQuantity {
             views,
             windows,
             steps: Some(self.steps),

@@ -10,7 +10,7 @@ use crate::store::IntVar;
 pub(crate) const NO_STEP: i64 = -(1 << 56);
 
 #[derive(Debug)]
-pub(crate) struct Quantity {
+pub(crate) struct TourQuantity {
     /// By node. One with no variable has the value 0.
     pub(crate) views: Vec<Option<IntVar>>,
     /// By node, the values that it may have.
@@ -26,7 +26,7 @@ pub(crate) struct Quantity {
     pub(crate) is_exact: Option<Matrix>,
 }
 
-impl Quantity {
+impl TourQuantity {
     #[inline]
     pub(crate) fn step(&self, from: usize, to: usize) -> i64 {
         match &self.steps {

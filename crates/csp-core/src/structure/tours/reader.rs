@@ -3,7 +3,7 @@
 
 use super::links::Links;
 use super::matrix::{BARRED, LARGEST, Matrix};
-use super::{ArcChooser, Depot, MOST_NODES, Quantity, Tours, quantities, skips};
+use super::{ArcChooser, Depot, MOST_NODES, TourQuantity, Tours, quantities, skips};
 use crate::flat::{Flat, Fleet, Global, Reification, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -70,7 +70,7 @@ impl Tours {
                 let is_first = between_depots(each(is_first)?);
                 let is_skipped = vec![None; is_first.len()];
                 let depot = Depot { vehicles: fleet.vehicles, is_first, is_skipped };
-                (between_depots(each(next)?), Some(depot), vec![Quantity::load_of(fleet)])
+                (between_depots(each(next)?), Some(depot), vec![TourQuantity::load_of(fleet)])
             }
             _ => return None,
         };

@@ -4,9 +4,9 @@ use super::{Built, GraphCompiler};
 use crate::domain::Domain;
 use crate::domain::interval::Interval;
 use crate::flat::{Flat, Function, Global, Reification, Relation, Statement};
-use crate::search::local::graph::{CellSum, Shape};
+use crate::search::local::graph::{CellSum, SumShape};
 use crate::search::local::rules::{
-    Binary, Conjunction, Distinct, Measured, Member, Operand, Output, Quotas, Verified,
+    Binary, Conjunction, Distinct, Measured, Member, Operand, Output, ValueQuotas, Verified,
 };
 use crate::store::IntVar;
 use crate::structure::dataflow::Form;
@@ -40,14 +40,14 @@ impl GraphCompiler<'_> {
 
     fn require_statement(&mut self, statement: &Statement) -> Built<()> {
         let shape = match statement {
-            Statement::Clause(literals) if !self.has_degrees(literals) => Some(Shape::Excess),
-            Statement::Linear(_, Relation::AtMost) => Some(Shape::Excess),
-            Statement::Linear(_, Relation::Equal) => Some(Shape::Size),
+            Statement::Clause(literals) if !self.has_degrees(literals) => Some(SumShape::Excess),
+            Statement::Linear(_, Relation::AtMost) => Some(SumShape::Excess),
+            Statement::Linear(_, Relation::Equal) => Some(SumShape::Size),
             _ => None,
         };
         if let Some((shape, form)) = shape.zip(self.form_of_statement(statement)) {
             let always_holds = form.range(&self.dataflow.variables).high <= 0;
-            if shape == Shape::Size || !always_holds {
+            if shape == SumShape::Size || !always_holds {
                 let sum = self.cell_sum(&form);
                 self.builder.require(sum, shape);
             }
@@ -60,7 +60,7 @@ impl GraphCompiler<'_> {
     }
 
     pub(super) fn require_score(&mut self, score: Operand) {
-        self.builder.require(CellSum::of(score), Shape::Excess);
+        self.builder.require(CellSum::of(score), SumShape::Excess);
     }
 
     /// The view is known to keep to its domain, or that is required elsewhere.
@@ -90,7 +90,7 @@ impl GraphCompiler<'_> {
             match dataflow.form_of_sum(&[(sign, view)], -sign * i128::from(limit)) {
                 Some(excess) => {
                     let sum = self.cell_sum(&excess);
-                    self.builder.require(sum, Shape::Excess);
+                    self.builder.require(sum, SumShape::Excess);
                 }
                 None => {
                     let score = self.member(view, values);
@@ -138,7 +138,7 @@ impl GraphCompiler<'_> {
     fn parts(&mut self, statement: &Statement) -> Built<Vec<Operand>> {
         let score = match (statement, self.form_of_statement(statement)) {
             (Statement::Clause(literals), Some(form)) if !self.has_degrees(literals) => {
-                self.node_for(&form, Shape::Total)
+                self.node_for(&form, SumShape::Total)
             }
             (Statement::Clause(literals), _) => {
                 let scores = literals.iter().map(|&literal| self.literal(literal)).collect();
@@ -147,8 +147,8 @@ impl GraphCompiler<'_> {
             (Statement::Parity(literals), _) => return Ok(self.parity(literals)),
             (Statement::Linear(sum, relation), form) => {
                 let (shape, output) = match relation {
-                    Relation::AtMost => (Shape::Total, Output::AtMostZero),
-                    Relation::Equal | Relation::NotEqual => (Shape::Size, Output::Zero),
+                    Relation::AtMost => (SumShape::Total, Output::AtMostZero),
+                    Relation::Equal | Relation::NotEqual => (SumShape::Size, Output::Zero),
                 };
                 let score = match form {
                     Some(form) => self.node_for(&form, shape),
@@ -189,7 +189,7 @@ impl GraphCompiler<'_> {
                 for &literal in literals {
                     sum.add(1, self.value(literal));
                 }
-                let inputs = [self.builder.sum(sum, Shape::Total), Operand::constant(2)];
+                let inputs = [self.builder.sum(sum, SumShape::Total), Operand::constant(2)];
                 vec![self.builder.rule(Binary(Function::Remainder), &inputs).opposite()]
             }
         }
@@ -224,7 +224,7 @@ impl GraphCompiler<'_> {
             Global::Cardinality { terms, values, leasts, mosts } => {
                 let inputs = self.values(terms.iter().chain(leasts));
                 return Ok(vec![
-                    self.builder.rule(Quotas::new(terms.len(), values, mosts), &inputs),
+                    self.builder.rule(ValueQuotas::new(terms.len(), values, mosts), &inputs),
                 ]);
             }
             // An all-different is implied, but it guides the start and brings swaps.

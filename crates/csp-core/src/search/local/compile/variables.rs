@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Built, GraphCompiler, TruthScore};
 use crate::domain::Domain;
 use crate::flat::{Flat, Function, Reification, Relation, Statement, Sum};
-use crate::search::local::graph::{CellSum, Shape};
+use crate::search::local::graph::{CellSum, SumShape};
 use crate::search::local::rules::{Binary, Element, Maximum, Operand, Output, ValueCount, WideSum};
 use crate::store::IntVar;
 use crate::structure::dataflow::Form;
@@ -45,7 +45,7 @@ impl GraphCompiler<'_> {
         let flat = self.dataflow.definition(variable).expect("it is defined");
         self.budget.spend(flat.work_to_read())?;
         if let Some(form) = self.dataflow.form_of_definition(variable) {
-            return Ok(self.node_for(&form, Shape::Total));
+            return Ok(self.node_for(&form, SumShape::Total));
         }
         Ok(match (&flat.statement, flat.reification) {
             (Statement::Function { function, operands, result }, _) => {
@@ -82,13 +82,13 @@ impl GraphCompiler<'_> {
         // The truth is read from the form if it can be, since the score may be of no other use.
         let value = match (statement, self.form_of_statement(statement)) {
             (Statement::Linear(_, Relation::Equal), Some(form)) => {
-                self.node_for(&form, Shape::IsNotZero).opposite()
+                self.node_for(&form, SumShape::IsNotZero).opposite()
             }
             (Statement::Linear(_, Relation::NotEqual), Some(form)) => {
-                self.node_for(&form, Shape::IsNotZero)
+                self.node_for(&form, SumShape::IsNotZero)
             }
-            (_, Some(form)) => self.node_for(&form, Shape::IsPositive).opposite(),
-            (_, None) => self.builder.sum(CellSum::of(score), Shape::IsPositive).opposite(),
+            (_, Some(form)) => self.node_for(&form, SumShape::IsPositive).opposite(),
+            (_, None) => self.builder.sum(CellSum::of(score), SumShape::IsPositive).opposite(),
         };
         Ok((TruthScore { score, has_degrees }, value))
     }
@@ -109,7 +109,7 @@ impl GraphCompiler<'_> {
         let Some(form) = self.dataflow.inlined_form(variable) else {
             return Operand::of_cell(variable);
         };
-        let value = self.node_for(form, Shape::Total);
+        let value = self.node_for(form, SumShape::Total);
         *self.values[variable].insert(value)
     }
 
@@ -137,7 +137,7 @@ impl GraphCompiler<'_> {
         sum
     }
 
-    pub(super) fn node_for(&mut self, form: &Form, shape: Shape) -> Operand {
+    pub(super) fn node_for(&mut self, form: &Form, shape: SumShape) -> Operand {
         let sum = self.cell_sum(form);
         self.builder.sum(sum, shape)
     }
@@ -189,7 +189,7 @@ impl GraphCompiler<'_> {
                 self.require_unless_sure(operands[1], &(0..width).into());
                 let mut index = CellSum::of(inputs[1]);
                 index.add(width as i64, inputs[0]);
-                let index = self.builder.sum(index, Shape::Total);
+                let index = self.builder.sum(index, SumShape::Total);
                 self.builder.rule(Element, &[&[index], &inputs[2..]].concat())
             }
         }
@@ -199,7 +199,7 @@ impl GraphCompiler<'_> {
     fn function_as_sum(&mut self, function: Function, operands: &[IntVar]) -> Option<Operand> {
         let (sign, view, constant) = match (function, operands) {
             (Function::Absolute, &[view]) => {
-                return Some(self.node_for(&self.dataflow.form_of(view)?, Shape::Size));
+                return Some(self.node_for(&self.dataflow.form_of(view)?, SumShape::Size));
             }
             (Function::Maximum | Function::Minimum, &[one, other]) => {
                 let [view, constant] = if one.is_constant() { [other, one] } else { [one, other] };
@@ -209,7 +209,7 @@ impl GraphCompiler<'_> {
             _ => return None,
         };
         let beyond = self.dataflow.form_of_sum(&[(sign, view)], -sign * i128::from(constant))?;
-        let excess = self.node_for(&beyond, Shape::Excess);
+        let excess = self.node_for(&beyond, SumShape::Excess);
         Some(if sign == 1 { excess } else { excess.negated() }.plus(constant))
     }
 
@@ -227,12 +227,12 @@ impl GraphCompiler<'_> {
         let Some(operands) = operands else {
             let mut excess = CellSum::of(cost);
             excess.add(-1, ceiling);
-            return self.builder.require(excess, Shape::Excess);
+            return self.builder.require(excess, SumShape::Excess);
         };
         for operand in operands {
             let mut excess = self.cell_sum(&operand);
             excess.add(-1, ceiling.plus(-form.constant));
-            self.builder.require(excess, Shape::Excess);
+            self.builder.require(excess, SumShape::Excess);
         }
     }
 }

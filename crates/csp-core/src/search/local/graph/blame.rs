@@ -1,6 +1,6 @@
 //! Which variable to change, and to what: a random descent from a broken requirement or from the cost.
 
-use super::{NO_RULE, RuleNode, ScoreGraph, Share, Summand};
+use super::{NO_RULE, RuleNode, ScoreGraph, SumGain, Summand};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
@@ -115,7 +115,7 @@ impl ScoreGraph {
             let position =
                 if turn < draws { rng.usize(..summands.len()) } else { start + turn - draws };
             let blamed = match summands[position % summands.len()] {
-                Summand::Term(Share { cell, weight }) => {
+                Summand::Term(SumGain { cell, weight }) => {
                     let cell = cell as usize;
                     let pull = pull.reversed_if(weight < 0);
                     let steps = distance.div_ceil(weight.unsigned_abs().max(1));
@@ -227,7 +227,7 @@ impl ScoreGraph {
             return (lists.count > 0).then(|| lists.first + i64::from(rng.u32(..lists.count)));
         }
         // What brings the sum to 0, or just to either side of it.
-        if let Some(&Share { cell, weight }) = sums.get(chosen) {
+        if let Some(&SumGain { cell, weight }) = sums.get(chosen) {
             let aside = rng.one_of(&[0, 0, 1, -1])?;
             let step = self.nodes[cell as usize].total.checked_div(weight)?.checked_add(aside)?;
             return self.values[variable].checked_sub(step);

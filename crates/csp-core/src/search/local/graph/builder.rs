@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use super::Sleeper;
 use super::{
-    LevelQueue, NO_RULE, Node, RuleNode, ScoreGraph, Share, Summand, Use, ValueLists, Wiring,
+    LevelQueue, NO_RULE, Node, RuleNode, ScoreGraph, SumGain, Summand, Use, ValueLists, Wiring,
 };
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -22,7 +22,7 @@ const FURTHEST_LISTED: u64 = 1 << 12;
 
 /// What the node of a sum gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum SumShape {
     Total,
     /// The total, or 0 if that is more.
     Excess,
@@ -36,7 +36,7 @@ pub(crate) enum Shape {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CellSum {
     pub(crate) constant: i64,
-    terms: Vec<Share>,
+    terms: Vec<SumGain>,
     pub(crate) tables: Vec<ValueTable>,
 }
 
@@ -51,7 +51,7 @@ impl CellSum {
         self.constant = self.constant.wrapping_add(weight.wrapping_mul(operand.show(0)));
         if !operand.is_constant() {
             let weight = if operand.is_negated() { weight.wrapping_neg() } else { weight };
-            self.terms.push(Share { cell: operand.cell() as u32, weight });
+            self.terms.push(SumGain { cell: operand.cell() as u32, weight });
         }
     }
 }
@@ -108,14 +108,14 @@ impl GraphBuilder {
         }
     }
 
-    pub(crate) fn sum(&mut self, sum: CellSum, shape: Shape) -> Operand {
+    pub(crate) fn sum(&mut self, sum: CellSum, shape: SumShape) -> Operand {
         let node = node_of(shape);
         match (&sum.terms[..], shape) {
             _ if !sum.tables.is_empty() => {}
             ([], _) => {
                 return Operand::constant(Node { total: sum.constant, ..node }.value_of_sum());
             }
-            (&[Share { cell, weight: weight @ (1 | -1) }], Shape::Total) => {
+            (&[SumGain { cell, weight: weight @ (1 | -1) }], SumShape::Total) => {
                 let operand = Operand::of_cell(cell as usize);
                 return if weight == 1 { operand } else { operand.negated() }.plus(sum.constant);
             }
@@ -125,7 +125,7 @@ impl GraphBuilder {
     }
 
     /// The violation is the sum in this shape, which is never below 0.
-    pub(crate) fn require(&mut self, sum: CellSum, shape: Shape) {
+    pub(crate) fn require(&mut self, sum: CellSum, shape: SumShape) {
         self.add_sum(sum, Node { weight: 1, ..node_of(shape) });
     }
 
@@ -134,7 +134,7 @@ impl GraphBuilder {
         if operand == Operand::of_cell(operand.cell()) {
             return operand.cell();
         }
-        self.add_sum(CellSum::of(operand), node_of(Shape::Total))
+        self.add_sum(CellSum::of(operand), node_of(SumShape::Total))
     }
 
     fn add_sum(&mut self, mut sum: CellSum, mut node: Node) -> usize {
@@ -230,7 +230,7 @@ impl GraphBuilder {
             budget.spend(1 + self.summands.get(cell as usize).len())?;
             for &summand in self.summands.get(cell as usize) {
                 match summand {
-                    Summand::Term(input) => sums.push((input.cell, Share { cell, ..input })),
+                    Summand::Term(input) => sums.push((input.cell, SumGain { cell, ..input })),
                     Summand::Table(number) => tables.push((cell, &self.tables[number as usize])),
                 }
             }
@@ -319,12 +319,14 @@ impl GraphBuilder {
     }
 }
 
-fn node_of(shape: Shape) -> Node {
-    let is_absolute = matches!(shape, Shape::Size | Shape::IsNotZero);
+fn node_of(shape: SumShape) -> Node {
+    let is_absolute = matches!(shape, SumShape::Size | SumShape::IsNotZero);
     match shape {
-        Shape::Total => VARIABLE,
-        Shape::Excess | Shape::Size => Node { low: 0, is_absolute, ..VARIABLE },
-        Shape::IsPositive | Shape::IsNotZero => Node { low: 0, high: 1, is_absolute, ..VARIABLE },
+        SumShape::Total => VARIABLE,
+        SumShape::Excess | SumShape::Size => Node { low: 0, is_absolute, ..VARIABLE },
+        SumShape::IsPositive | SumShape::IsNotZero => {
+            Node { low: 0, high: 1, is_absolute, ..VARIABLE }
+        }
     }
 }
 
@@ -333,7 +335,7 @@ fn list_by_value(
     tables: &[(u32, &ValueTable)],
     cells: usize,
     budget: &mut Budget,
-) -> Result<(Vec<ValueLists>, Lists<Share>), StopReason> {
+) -> Result<(Vec<ValueLists>, Lists<SumGain>), StopReason> {
     let mut windows = vec![None; cells];
     for (_, table) in tables {
         let (first, last) = table.window().into_inner();
@@ -359,7 +361,7 @@ fn list_by_value(
             (lists.first_list + (table.first - lists.first) as u32..).zip(&*table.results)
         {
             if weight != 0 {
-                shares.push((list, Share { cell, weight }));
+                shares.push((list, SumGain { cell, weight }));
             }
         }
     }

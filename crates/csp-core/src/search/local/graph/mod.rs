@@ -15,7 +15,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 pub(super) use blame::{Culprit, Use};
-pub(super) use builder::{CellSum, GraphBuilder, Shape};
+pub(super) use builder::{CellSum, GraphBuilder, SumShape};
 
 use super::random::Pool;
 use super::rules::{Inputs, Operand, Rule};
@@ -65,7 +65,7 @@ struct RuleNode {
 
 /// What a sum gains when one of its inputs rises by 1, or takes a certain value.
 #[derive(Clone, Copy, Debug)]
-struct Share {
+struct SumGain {
     cell: u32,
     weight: i64,
 }
@@ -81,7 +81,7 @@ struct ValueLists {
 /// One part of a sum.
 #[derive(Clone, Copy, Debug)]
 enum Summand {
-    Term(Share),
+    Term(SumGain),
     /// A position in `Wiring::tables`.
     Table(u32),
 }
@@ -90,10 +90,10 @@ enum Summand {
 #[derive(Debug)]
 struct Wiring {
     /// By cell, the sums that have it as a term.
-    sums: Lists<Share>,
+    sums: Lists<SumGain>,
     value_lists: Vec<ValueLists>,
     /// The sums that have a table of a cell.
-    by_value: Lists<Share>,
+    by_value: Lists<SumGain>,
     /// By cell, the rules that read it.
     uses: Lists<Use>,
     /// By cell.
@@ -108,7 +108,7 @@ struct Wiring {
 
 impl Wiring {
     #[inline]
-    fn sums_at(&self, lists: ValueLists, value: i64) -> &[Share] {
+    fn sums_at(&self, lists: ValueLists, value: i64) -> &[SumGain] {
         let place = value.wrapping_sub(lists.first) as u64;
         if place >= lists.count.into() {
             return &[];
@@ -262,8 +262,8 @@ impl ScoreGraph {
 
         let Self { wiring, values, nodes, queue, earlier_totals, .. } = self;
         let totals_before = earlier_totals.len();
-        let mut add = |shares: &[Share], factor: i64| {
-            for &Share { cell, weight } in shares {
+        let mut add = |shares: &[SumGain], factor: i64| {
+            for &SumGain { cell, weight } in shares {
                 let node = &mut nodes[cell as usize];
                 earlier_totals.push(Earlier { cell, number: node.total });
                 node.total = node.total.wrapping_add(weight.wrapping_mul(factor));

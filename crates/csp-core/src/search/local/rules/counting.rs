@@ -39,7 +39,7 @@ impl Rule for ValueCount {
 
 /// How often a value occurs, and how often it should.
 #[derive(Clone, Copy, Debug)]
-struct Quota {
+struct ValueQuota {
     value: i64,
     count: i64,
     least: i64,
@@ -47,7 +47,7 @@ struct Quota {
     most: Option<i64>,
 }
 
-impl Quota {
+impl ValueQuota {
     fn violation(self) -> i128 {
         excess(self.count, self.least, self.most.unwrap_or(self.least))
     }
@@ -55,16 +55,16 @@ impl Quota {
 
 /// A global cardinality. The inputs are the terms, then each value's least count.
 #[derive(Debug)]
-pub(crate) struct Quotas {
+pub(crate) struct ValueQuotas {
     terms: usize,
-    quotas: Vec<Quota>,
+    quotas: Vec<ValueQuota>,
     /// Each value and the number of its quota, ascending.
     numbers: Vec<(i64, usize)>,
     violation: i128,
     broken: Pool,
 }
 
-impl Quotas {
+impl ValueQuotas {
     /// For each value, `mosts` has the most times that it may occur, unless its count is exact.
     pub(crate) fn new(terms: usize, values: &[i64], mosts: &[Option<i64>]) -> Self {
         let mut quotas = Vec::with_capacity(values.len());
@@ -72,7 +72,7 @@ impl Quotas {
         let mut violation = 0;
         let mut broken = Pool::new(values.len());
         for (number, (&value, &most)) in values.iter().zip(mosts).enumerate() {
-            let quota = Quota { value, count: 0, least: 0, most };
+            let quota = ValueQuota { value, count: 0, least: 0, most };
             quotas.push(quota);
             numbers.push((value, number));
             violation += quota.violation();
@@ -82,7 +82,7 @@ impl Quotas {
         Self { terms, quotas, numbers, violation, broken }
     }
 
-    fn change(&mut self, number: usize, change: impl FnOnce(&mut Quota)) {
+    fn change(&mut self, number: usize, change: impl FnOnce(&mut ValueQuota)) {
         let quota = &mut self.quotas[number];
         let old = quota.violation();
         change(quota);
@@ -98,7 +98,7 @@ impl Quotas {
     }
 }
 
-impl Rule for Quotas {
+impl Rule for ValueQuotas {
     fn update(&mut self, position: usize, old: Option<i64>, new: i64) {
         if let Some(number) = position.checked_sub(self.terms) {
             return self.change(number, |quota| quota.least = new);

@@ -11,7 +11,7 @@ mod measured;
 mod operand;
 mod sum;
 
-pub(super) use counting::{Quotas, ValueCount};
+pub(super) use counting::{ValueCount, ValueQuotas};
 pub(super) use distinct::Distinct;
 pub(super) use functions::{Binary, Element, LookUp, Maximum};
 pub(super) use logic::{Conjunction, Member};

@@ -2,7 +2,7 @@
 //! keeps it or not.
 
 use super::Walk;
-use super::spells::Method;
+use super::spells::SpellMethod;
 use crate::propagation::limits::StopReason;
 use crate::random::geometric_mix;
 use crate::search::local::graph::Culprit;
@@ -21,9 +21,9 @@ const MOST_RAISES: usize = 4;
 impl Walk {
     /// While requirements are broken, half the moves are to suit one of them.
     #[inline]
-    pub(super) fn anneal(&mut self, method: Method) -> Result<(), StopReason> {
+    pub(super) fn anneal(&mut self, method: SpellMethod) -> Result<(), StopReason> {
         self.state.budget.spend(WORK_FOR_A_MOVE)?;
-        let is_drafting = method == Method::Drafting;
+        let is_drafting = method == SpellMethod::Drafting;
         let culprit = if is_drafting { self.culprit_of_excess() } else { self.culprit()? };
         let group = if is_drafting { 0 } else { self.group_for(culprit) };
         let source = if group == 0 { method.leading_source() } else { 0 };
@@ -104,14 +104,14 @@ impl Walk {
     }
 
     /// When this part of the cooling is over.
-    pub(super) fn review_cooling(&mut self, method: Method, progress: f64) {
+    pub(super) fn review_cooling(&mut self, method: SpellMethod, progress: f64) {
         let cooling = self.spells.cooling();
         if progress < 1.0 - QUENCHED_PART {
             self.annealing.set_rate(geometric_mix(cooling.hot, cooling.cold, progress));
         } else {
             self.annealing.quench();
         }
-        let is_drafting = method == Method::Drafting;
+        let is_drafting = method == SpellMethod::Drafting;
         self.annealing
             .review_penalty(self.violation(is_drafting) == 0, progress < 1.0 - STRICT_PART);
 

@@ -1,7 +1,7 @@
 //! What a walk does between two [spells](super::spells): it leaves a draft, and goes back to the best that is known.
 
 use super::Walk;
-use super::spells::{Method, StartingPoint};
+use super::spells::{SpellMethod, StartingPoint};
 use crate::propagation::limits::StopReason;
 use crate::search::local::state::Hint;
 
@@ -24,7 +24,7 @@ impl Walk {
             self.start_groups(Hint { values: &start.values, keeps_times: true })?;
         }
         self.note_if_solution();
-        self.set_ceiling(self.best_cost.filter(|_| self.spells.method() == Method::Repair))
+        self.set_ceiling(self.best_cost.filter(|_| self.spells.method() == SpellMethod::Repair))
     }
 
     /// A cooling may end with its structures whole and cheap, and other requirements broken.

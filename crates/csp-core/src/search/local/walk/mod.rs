@@ -10,11 +10,11 @@ use super::annealing::Annealing;
 use super::moves::MoveGroup;
 use super::repair::Repair;
 use super::state::WalkState;
-use super::weights::Weights;
+use super::weights::RequirementWeights;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::structure::dataflow::Dataflow;
-use spells::{Method, Spells, StartingPoint};
+use spells::{SpellMethod, Spells, StartingPoint};
 pub(crate) use start::Structures;
 
 /// The ceiling while it is not in use. No cost that has a form reaches it.
@@ -36,7 +36,7 @@ pub(crate) struct Walk {
     spells: Spells,
     annealing: Annealing,
     repair: Repair,
-    weights: Weights,
+    weights: RequirementWeights,
     moves: u64,
     reviewed_at: u64,
     /// The cost of the values that the graph has saved, if those are a solution.
@@ -111,13 +111,13 @@ impl Walk {
     pub(crate) fn step(&mut self) -> Result<(), StopReason> {
         let method = self.spells.method();
         match method {
-            Method::Annealing(_) | Method::Drafting => self.anneal(method)?,
-            Method::Repair => {
+            SpellMethod::Annealing(_) | SpellMethod::Drafting => self.anneal(method)?,
+            SpellMethod::Repair => {
                 self.repair.step(&self.groups[0].variables, &mut self.weights, &mut self.state)?
             }
         }
         self.note_if_solution();
-        if method == Method::Repair && self.state.graph.violation() == 0 {
+        if method == SpellMethod::Repair && self.state.graph.violation() == 0 {
             self.set_ceiling(self.best_cost)?;
         }
 
@@ -150,15 +150,15 @@ impl Walk {
         self.state.keep()
     }
 
-    fn review(&mut self, method: Method) -> Result<(), StopReason> {
+    fn review(&mut self, method: SpellMethod) -> Result<(), StopReason> {
         let progress = self.spells.progress(self.work());
         // Repair has nothing to go back to until it has found a solution.
         let may_end =
-            method != Method::Repair || self.best_cost.is_some() || self.next_start.is_some();
+            method != SpellMethod::Repair || self.best_cost.is_some() || self.next_start.is_some();
         if progress >= 1.0 && may_end {
             return self.change_spell();
         }
-        if method != Method::Repair {
+        if method != SpellMethod::Repair {
             self.review_cooling(method, progress);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! A *spell* starts from the best solution, and has one [`Method`]. A method's spells grow longer each time, since nobody
+//! A *spell* starts from the best solution, and has one [`SpellMethod`]. A method's spells grow longer each time, since nobody
 //! knows how long the search will be given. One that has found a better solution gets more of the work.
 
 use crate::scheduler::Scheduler;
@@ -15,7 +15,7 @@ const LEAST_WEIGHT: f64 = 0.05;
 const MOST_WEIGHT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
+pub(super) enum SpellMethod {
     /// One cooling, led by this source of the first group's moves. The other groups make moves too.
     Annealing(usize),
     /// One cooling of the structures alone, which heeds no other requirement. The result is a draft for the learner. That
@@ -25,7 +25,7 @@ pub(super) enum Method {
     Repair,
 }
 
-impl Method {
+impl SpellMethod {
     pub(super) fn leading_source(self) -> usize {
         if let Self::Annealing(source) = self { source } else { 0 }
     }
@@ -33,7 +33,7 @@ impl Method {
 
 #[derive(Debug)]
 struct ScheduledMethod {
-    method: Method,
+    method: SpellMethod,
     cooling: Cooling,
     /// The work of its next spell.
     length: u64,
@@ -64,20 +64,20 @@ impl Spells {
         let leading = &groups[0];
         let mut methods = Vec::new();
         if leading.excess_variable.is_none() {
-            methods.push(Method::Repair);
+            methods.push(SpellMethod::Repair);
         }
         if !leading.variables.is_empty() || methods.is_empty() {
-            methods.extend((0..leading.sources.len()).map(Method::Annealing));
+            methods.extend((0..leading.sources.len()).map(SpellMethod::Annealing));
         }
         let has_loose_variables =
             groups[1..].last().is_some_and(|group| group.excess_variable.is_none());
         if has_loose_variables && has_other_rules {
-            methods.push(Method::Drafting);
+            methods.push(SpellMethod::Drafting);
         }
 
         let weights =
             (0..methods.len()).map(|position| if position == 0 { 1.0 } else { LATER_WEIGHT });
-        let scheduled = |method: Method| {
+        let scheduled = |method: SpellMethod| {
             let cooling = leading.sources[method.leading_source()].cooling();
             ScheduledMethod { method, cooling, length: cooling.first_work.max(SHORTEST_SPELL) }
         };
@@ -93,7 +93,7 @@ impl Spells {
     }
 
     #[inline]
-    pub(super) fn method(&self) -> Method {
+    pub(super) fn method(&self) -> SpellMethod {
         self.methods[self.current].method
     }
 
@@ -112,7 +112,7 @@ impl Spells {
 
     /// Another worker has a solution of this cost, or a draft. A walk with no solution of its own takes that up at once.
     pub(super) fn hear_of(&mut self, cost: Option<i64>, has_solution: bool) {
-        self.is_cut_short |= !has_solution && self.method() != Method::Drafting;
+        self.is_cut_short |= !has_solution && self.method() != SpellMethod::Drafting;
         if cost.zip(self.drafted_cost).is_some_and(|(cost, drafted)| cost <= drafted) {
             self.drafted_cost = None;
             let drafting = self.methods.len() - 1;
@@ -125,7 +125,7 @@ impl Spells {
     }
 
     pub(super) fn note_draft(&mut self, cost: i64) {
-        if self.method() == Method::Drafting {
+        if self.method() == SpellMethod::Drafting {
             self.drafted_cost = Some(cost);
         }
     }

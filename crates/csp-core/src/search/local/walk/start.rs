@@ -12,7 +12,7 @@ use crate::search::local::graph::GraphBuilder;
 use crate::search::local::moves::{MoveGroup, StructureFinder, ValueMoves};
 use crate::search::local::repair::{Repair, choose_first_value};
 use crate::search::local::state::{Hint, WalkState};
-use crate::search::local::weights::Weights;
+use crate::search::local::weights::RequirementWeights;
 use crate::sorting;
 use crate::structure::claims::Claims;
 use crate::structure::dataflow::Dataflow;
@@ -82,7 +82,7 @@ impl Walk {
             ceiling,
             spells,
             repair: Repair::new(),
-            weights: Weights::default(),
+            weights: RequirementWeights::default(),
             moves: 0,
             reviewed_at: 0,
             best_cost: None,

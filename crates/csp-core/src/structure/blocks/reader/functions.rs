@@ -4,11 +4,11 @@ use super::BlockReader;
 use super::truths::FormInRange;
 use crate::flat::Function;
 use crate::store::IntVar;
-use crate::structure::blocks::form::{FAR, Form, Kink, weight};
+use crate::structure::blocks::form::{FAR, Kink, MarkForm, weight};
 use crate::structure::blocks::marks::MarkTerm;
 
 impl BlockReader<'_> {
-    pub(super) fn function(&mut self, function: Function, operands: &[IntVar]) -> Option<Form> {
+    pub(super) fn function(&mut self, function: Function, operands: &[IntVar]) -> Option<MarkForm> {
         if let Function::Count(value) = function {
             return self.count(operands, value);
         }
@@ -27,8 +27,8 @@ impl BlockReader<'_> {
             (Function::Absolute, &[one]) => (forms[0].taken_from(0)?, [one, 0.into()], 2),
             _ => return None,
         };
-        let Form { terms, constant, .. } =
-            self.sum(&[(1, one), (-1, other)], 0).filter(Form::is_linear)?;
+        let MarkForm { terms, constant, .. } =
+            self.sum(&[(1, one), (-1, other)], 0).filter(MarkForm::is_linear)?;
         result.kinks.push(Kink { terms, limit: -constant, is_step: false, weight });
         Some(result)
     }
@@ -36,15 +36,17 @@ impl BlockReader<'_> {
     /// A function of forms that depend on just one variable between them.
     pub(super) fn pointwise(
         &self,
-        operands: &[Form],
+        operands: &[MarkForm],
         apply: &dyn Fn(&[i64]) -> Option<i128>,
-    ) -> Option<Form> {
-        if !operands.iter().all(Form::is_linear) {
+    ) -> Option<MarkForm> {
+        if !operands.iter().all(MarkForm::is_linear) {
             return None;
         }
         let mut values = Vec::from_iter(operands.iter().map(|operand| operand.constant));
         let mut all_terms = operands.iter().flat_map(|operand| &operand.terms);
-        let Some(first) = all_terms.clone().next() else { return Form::constant(apply(&values)?) };
+        let Some(first) = all_terms.clone().next() else {
+            return MarkForm::constant(apply(&values)?);
+        };
         let marks = self.outline.step_of(first.mark).marks.clone();
         if !all_terms.all(|term| marks.contains(&term.mark)) {
             return None;
@@ -62,11 +64,11 @@ impl BlockReader<'_> {
                 terms.push(MarkTerm { mark, weight });
             }
         }
-        Some(Form::of(terms))
+        Some(MarkForm::of(terms))
     }
 
-    pub(super) fn count(&mut self, views: &[IntVar], wanted: i64) -> Option<Form> {
-        let mut count = Form::default();
+    pub(super) fn count(&mut self, views: &[IntVar], wanted: i64) -> Option<MarkForm> {
+        let mut count = MarkForm::default();
         for &view in views {
             if let Some(mut marks) = self.marks_of(view) {
                 let found = marks.find(|&(_, value)| value == wanted);

@@ -7,7 +7,7 @@ use crate::flat::automaton::{Automaton, AutomatonStep};
 use crate::flat::{Global, Tuples};
 use crate::sorting;
 use crate::store::IntVar;
-use crate::structure::blocks::form::{FAR, Form};
+use crate::structure::blocks::form::{FAR, MarkForm};
 use crate::structure::blocks::marks::MarkTerm;
 use crate::structure::blocks::outline::{Word, WordMove};
 
@@ -39,7 +39,7 @@ impl BlockReader<'_> {
 
     pub(super) fn all_different(&mut self, views: &[IntVar], exception: Option<i64>) -> Option<()> {
         // For each value, how many views take it.
-        let mut counts = BTreeMap::<i64, Form>::new();
+        let mut counts = BTreeMap::<i64, MarkForm>::new();
         for &view in views {
             let Some(marks) = self.values_by_mark(view) else {
                 counts.entry(self.constant_of(view)?).or_default().constant += 1;
@@ -73,7 +73,7 @@ impl BlockReader<'_> {
     }
 
     fn forbid(&mut self, views: &[IntVar], row: &[i64]) -> Option<()> {
-        let mut matches = Form::default();
+        let mut matches = MarkForm::default();
         for (&view, &value) in views.iter().zip(row) {
             matches.add(1, &self.count(&[view], value)?)?;
         }

@@ -10,7 +10,7 @@ use crate::flat::evaluate::FlatAssignment;
 use crate::flat::{Flat, Reification, Relation, Statement, Sum};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::structure::blocks::form::{FAR, Form};
+use crate::structure::blocks::form::{FAR, MarkForm};
 use crate::structure::blocks::marks::{Mark, MarkTerm};
 use crate::structure::definitions::Definitions;
 
@@ -146,7 +146,7 @@ impl<'a> LenientReader<'a> {
             }
             if !self.holds(position, &defined, budget)? {
                 let limit = terms.len() as i64 - 1;
-                let form = self.reader.merged(Form::of(terms));
+                let form = self.reader.merged(MarkForm::of(terms));
                 if form.and_then(|form| self.reader.require(form, [-FAR, limit])).is_none() {
                     return Ok(false);
                 }

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 pub(super) use leniency::LenientReader;
 
-use super::form::{DerivedVariable, FAR, Form, Kink, weight};
+use super::form::{DerivedVariable, FAR, Kink, MarkForm, weight};
 use super::marks::{Mark, MarkTerm, negated};
 use super::outline::{MarkInequality, Outline};
 use crate::flat::{Flat, FlatModel, Global, Reification, Statement, Variables};
@@ -43,7 +43,7 @@ pub(crate) struct BlockReader<'a> {
     variables: &'a Variables,
     outline: Outline,
     /// By variable, once it is known.
-    forms: Vec<Option<Form>>,
+    forms: Vec<Option<MarkForm>>,
     /// For each of the user's variables. They are empty if it is in no block.
     marks: Vec<Range<Mark>>,
 }
@@ -61,7 +61,7 @@ impl<'a> BlockReader<'a> {
         for index in 0..variables.first_auxiliary() {
             let (least, greatest) = variables.declared(index).bounds();
             if least == greatest {
-                reader.forms[index] = Some(Form::constant(least.into())?);
+                reader.forms[index] = Some(MarkForm::constant(least.into())?);
             }
         }
         for block in blocks {
@@ -82,7 +82,7 @@ impl<'a> BlockReader<'a> {
         for mark in marks.clone() {
             terms.push(MarkTerm { mark, weight: weight(self.outline.values[mark as usize])? });
         }
-        self.forms[index] = Some(self.merged(Form::of(terms))?);
+        self.forms[index] = Some(self.merged(MarkForm::of(terms))?);
         self.marks[index] = marks;
         Some(())
     }

@@ -4,7 +4,7 @@ use super::BlockReader;
 use super::truths::FormInRange;
 use crate::flat::{Relation, Statement, Sum};
 use crate::store::IntVar;
-use crate::structure::blocks::form::{FAR, Form, Kink};
+use crate::structure::blocks::form::{FAR, Kink, MarkForm};
 use crate::structure::blocks::marks::negated;
 
 impl BlockReader<'_> {
@@ -41,7 +41,7 @@ impl BlockReader<'_> {
     }
 
     /// Requires a view to equal a form, or defines it so if its variable has no form yet.
-    pub(super) fn equate(&mut self, view: IntVar, mut form: Form) -> Option<()> {
+    pub(super) fn equate(&mut self, view: IntVar, mut form: MarkForm) -> Option<()> {
         if self.is_known(view) {
             self.add(&mut form, -1, view)?;
             return self.require(self.merged(form)?, [0, 0]);
@@ -58,7 +58,7 @@ impl BlockReader<'_> {
         Some(())
     }
 
-    pub(super) fn require(&mut self, form: Form, range: [i64; 2]) -> Option<()> {
+    pub(super) fn require(&mut self, form: MarkForm, range: [i64; 2]) -> Option<()> {
         if !form.is_linear() {
             return None;
         }
@@ -68,7 +68,7 @@ impl BlockReader<'_> {
     /// Leaves out a side that the form cannot pass, which would count as a rule though it is none.
     pub(super) fn require_unless_implied(
         &mut self,
-        form: &Form,
+        form: &MarkForm,
         [low, high]: [i64; 2],
     ) -> Option<()> {
         let least = form.constant - self.outline.most(&negated(&form.terms));
@@ -80,7 +80,7 @@ impl BlockReader<'_> {
     }
 
     /// MiniZinc states many a rule as just the domain of a defined variable.
-    fn require_domain(&mut self, index: usize, form: &Form) -> Option<()> {
+    fn require_domain(&mut self, index: usize, form: &MarkForm) -> Option<()> {
         let domain = self.variables.declared(index);
         let (mut low, mut high) = domain.bounds();
 
@@ -136,14 +136,14 @@ impl BlockReader<'_> {
 
     /// Gives a view its least value that is at least a form. The kink stays even if it is idle, so that only a cost that
     /// grows with the slack can be read.
-    fn define_slack(&mut self, slack: IntVar, at_least: Form) -> Option<()> {
+    fn define_slack(&mut self, slack: IntVar, at_least: MarkForm) -> Option<()> {
         if !at_least.is_linear() {
             return None;
         }
         let bounds = self.variables.bounds(slack);
         self.require_unless_implied(&at_least, [-FAR, bounds.high.min(FAR.into()) as i64])?;
 
-        let mut form = Form::constant(bounds.low)?;
+        let mut form = MarkForm::constant(bounds.low)?;
         let limit = form.constant - at_least.constant;
         form.kinks.push(Kink { terms: at_least.terms, limit, is_step: false, weight: 1 });
         self.equate(slack, form)

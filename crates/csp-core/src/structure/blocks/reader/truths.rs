@@ -4,12 +4,12 @@ use super::BlockReader;
 use crate::flat::{Relation, Statement};
 use crate::store::IntVar;
 use crate::structure::blocks::decomposition::SHORT;
-use crate::structure::blocks::form::{FAR, Form, Kink};
+use crate::structure::blocks::form::{FAR, Kink, MarkForm};
 use crate::structure::blocks::marks::{MarkTerm, negated};
 
 /// That a form lies in a range.
 pub(super) struct FormInRange {
-    pub(super) form: Form,
+    pub(super) form: MarkForm,
     pub(super) range: [i64; 2],
 }
 
@@ -39,11 +39,11 @@ impl BlockReader<'_> {
     }
 
     /// A form that is 1 if a statement holds, and 0 if not.
-    pub(super) fn truth_of(&mut self, statement: &Statement) -> Option<Form> {
+    pub(super) fn truth_of(&mut self, statement: &Statement) -> Option<MarkForm> {
         if let Statement::Member(view, values) = statement {
             if let Some(marks) = self.marks_of(*view) {
                 let inside = marks.filter(|&(_, value)| values.contains(value));
-                return Some(Form::of(inside.map(|(mark, _)| MarkTerm::unit(mark)).collect()));
+                return Some(MarkForm::of(inside.map(|(mark, _)| MarkTerm::unit(mark)).collect()));
             }
             let is_inside = |operands: &[i64]| Some(values.contains(operands[0]).into());
             if let Some(truth) = self.pointwise(&[self.form_of(*view)?], &is_inside) {
@@ -67,7 +67,7 @@ impl BlockReader<'_> {
     pub(super) fn truth(
         &mut self,
         FormInRange { form, range: [low, high] }: FormInRange,
-    ) -> Option<Form> {
+    ) -> Option<MarkForm> {
         let holds = |values: &[i64]| Some((low <= values[0] && values[0] <= high).into());
         if let Some(truth) = self.pointwise(std::slice::from_ref(&form), &holds) {
             return Some(truth);
@@ -80,11 +80,11 @@ impl BlockReader<'_> {
         let high = high - form.constant;
         if self.outline.span(&form.terms).is_some_and(|span| span < SHORT) {
             let mark = self.outline.ask(form.terms, [low, high]);
-            return Some(Form::of(vec![MarkTerm::unit(mark)]));
+            return Some(MarkForm::of(vec![MarkTerm::unit(mark)]));
         }
 
         // Over a longer span it is 1, less 1 for passing either end.
-        let mut truth = Form::constant(1)?;
+        let mut truth = MarkForm::constant(1)?;
         for (terms, limit) in [(negated(&form.terms), -low), (form.terms, high)] {
             if self.outline.most(&terms) > limit {
                 truth.kinks.push(Kink { terms, limit, is_step: true, weight: -1 });

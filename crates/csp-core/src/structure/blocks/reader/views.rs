@@ -2,7 +2,7 @@
 
 use super::BlockReader;
 use crate::store::IntVar;
-use crate::structure::blocks::form::{Form, weight};
+use crate::structure::blocks::form::{MarkForm, weight};
 use crate::structure::blocks::marks::Mark;
 
 impl BlockReader<'_> {
@@ -10,25 +10,25 @@ impl BlockReader<'_> {
         self.forms[view.index()].is_some()
     }
 
-    pub(super) fn merged(&self, form: Form) -> Option<Form> {
+    pub(super) fn merged(&self, form: MarkForm) -> Option<MarkForm> {
         form.merged(&self.outline.places)
     }
 
-    pub(super) fn add(&self, form: &mut Form, factor: i128, view: IntVar) -> Option<()> {
+    pub(super) fn add(&self, form: &mut MarkForm, factor: i128, view: IntVar) -> Option<()> {
         let signed = if view.is_negated() { -factor } else { factor };
         form.add(weight(signed)?, self.forms[view.index()].as_ref()?)?;
         form.shift(factor * i128::from(view.offset()))
     }
 
-    pub(super) fn sum(&self, terms: &[(i128, IntVar)], constant: i128) -> Option<Form> {
-        let mut form = Form::constant(constant)?;
+    pub(super) fn sum(&self, terms: &[(i128, IntVar)], constant: i128) -> Option<MarkForm> {
+        let mut form = MarkForm::constant(constant)?;
         for &(factor, view) in terms {
             self.add(&mut form, factor, view)?;
         }
         self.merged(form)
     }
 
-    pub(super) fn form_of(&self, view: IntVar) -> Option<Form> {
+    pub(super) fn form_of(&self, view: IntVar) -> Option<MarkForm> {
         self.sum(&[(1, view)], 0)
     }
 
@@ -43,7 +43,7 @@ impl BlockReader<'_> {
         if let Some(marks) = self.marks_of(view) {
             return Some(marks.collect());
         }
-        let form = self.form_of(view).filter(Form::is_linear)?;
+        let form = self.form_of(view).filter(MarkForm::is_linear)?;
         let marks = self.outline.step_of(form.terms.first()?.mark).marks.clone();
         if !form.terms.iter().all(|term| marks.contains(&term.mark)) {
             return None;

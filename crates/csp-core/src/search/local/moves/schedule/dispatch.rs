@@ -13,7 +13,7 @@ pub(super) const WORK_TO_DISPATCH: usize = 30;
 
 /// What happens at a time. At one time, operations arrive before any machine chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Event {
+enum DispatchEvent {
     /// An operation, by its rank, has no lag left to wait for.
     Arrives(u32),
     Chooses(u32),
@@ -30,7 +30,7 @@ struct MachineQueue {
 
 #[derive(Debug, Default)]
 pub(super) struct Dispatcher {
-    events: BinaryHeap<Reverse<(i64, Event)>>,
+    events: BinaryHeap<Reverse<(i64, DispatchEvent)>>,
     machines: Vec<MachineQueue>,
     /// By operation: its position among the priorities, and how many lags it still waits for.
     ranks: Vec<u32>,
@@ -63,8 +63,10 @@ impl Dispatcher {
 
         while let Some(Reverse((now, event))) = self.events.pop() {
             match event {
-                Event::Arrives(rank) => self.arrive(priorities[rank as usize], now, choices),
-                Event::Chooses(machine) => self.choose(machine, now, priorities, choices),
+                DispatchEvent::Arrives(rank) => {
+                    self.arrive(priorities[rank as usize], now, choices)
+                }
+                DispatchEvent::Chooses(machine) => self.choose(machine, now, priorities, choices),
             }
         }
     }
@@ -74,7 +76,7 @@ impl Dispatcher {
         let mode = choices.mode(operation);
         let start = first_allowed(&mode.times, self.ready_at[operation])
             + mode.usages.first().map_or(0, |usage| usage.offset);
-        self.events.push(Reverse((start, Event::Arrives(self.ranks[operation]))));
+        self.events.push(Reverse((start, DispatchEvent::Arrives(self.ranks[operation]))));
     }
 
     fn arrive(&mut self, operation: usize, now: i64, choices: &Choices) {
@@ -87,8 +89,10 @@ impl Dispatcher {
         let machine = &mut self.machines[usage.resource];
         machine.waiting.push(Reverse(self.ranks[operation]));
         if !std::mem::replace(&mut machine.will_choose, true) {
-            self.events
-                .push(Reverse((now.max(machine.free_at), Event::Chooses(usage.resource as u32))));
+            self.events.push(Reverse((
+                now.max(machine.free_at),
+                DispatchEvent::Chooses(usage.resource as u32),
+            )));
         }
     }
 
@@ -111,7 +115,7 @@ impl Dispatcher {
         let machine = &mut self.machines[number as usize];
         machine.will_choose = !machine.waiting.is_empty();
         if machine.will_choose {
-            self.events.push(Reverse((machine.free_at, Event::Chooses(number))));
+            self.events.push(Reverse((machine.free_at, DispatchEvent::Chooses(number))));
         }
     }
 

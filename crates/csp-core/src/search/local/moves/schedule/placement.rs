@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::choices::Choices;
-use super::timeline::Timeline;
+use super::timeline::ResourceTimeline;
 use crate::domain::{Domain, runs};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -18,7 +18,7 @@ pub(super) const MOST_ROUNDS: usize = 12;
 
 #[derive(Debug)]
 pub(super) struct Placement {
-    timelines: Vec<Timeline>,
+    timelines: Vec<ResourceTimeline>,
     /// By operation.
     pub(super) times: Vec<i64>,
     /// By operation, the least time that the backward lags have left it.
@@ -28,7 +28,7 @@ pub(super) struct Placement {
 impl Placement {
     pub(super) fn new(schedule: &Schedule) -> Self {
         Self {
-            timelines: vec![Timeline::default(); schedule.resources.len()],
+            timelines: vec![ResourceTimeline::default(); schedule.resources.len()],
             times: vec![0; schedule.operations.len()],
             floors: Vec::new(),
         }
@@ -207,7 +207,7 @@ pub(super) fn lateness(times: &Domain, time: i64) -> i64 {
 /// The first of the times from this one on at which all the tasks have room.
 #[inline]
 pub(super) fn first_with_room(
-    timelines: &[Timeline],
+    timelines: &[ResourceTimeline],
     schedule: &Schedule,
     usages: &[Usage],
     times: Option<&Domain>,
@@ -236,7 +236,12 @@ pub(super) fn first_with_room(
 }
 
 #[inline]
-pub(super) fn book(timelines: &mut [Timeline], schedule: &Schedule, usages: &[Usage], time: i64) {
+pub(super) fn book(
+    timelines: &mut [ResourceTimeline],
+    schedule: &Schedule,
+    usages: &[Usage],
+    time: i64,
+) {
     for usage in usages {
         timelines[usage.resource].book(
             &schedule.resources[usage.resource],
@@ -292,7 +297,8 @@ pub(super) fn first_list(choices: &Choices, hint: Hint<'_>) -> Vec<usize> {
     let mut deadlines = vec![0; schedule.operations.len()];
     for &operation in schedule.order.iter().rev() {
         let mode = choices.mode(operation);
-        (_, deadlines[operation]) = mode.times.bounds();
+        let (_, latest) = mode.times.bounds();
+        deadlines[operation] = latest;
         tails[operation] = mode.to_makespan.max(length_of(&mode.usages));
         for &Neighbour { operation: later, lag } in schedule.outgoing.get(operation) {
             let length = choices.lengths[lag as usize];

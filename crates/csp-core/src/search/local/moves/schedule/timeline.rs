@@ -17,14 +17,14 @@ struct Booking {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Timeline {
+pub(super) struct ResourceTimeline {
     /// The first step is before all times, and the last has no load.
     steps: Vec<LoadStep>,
     /// In place of the steps, for a machine with set-ups. They are in order.
     bookings: Vec<Booking>,
 }
 
-impl Timeline {
+impl ResourceTimeline {
     /// Leaves only the fixed tasks. A `direction` of -1 mirrors them in time.
     pub(super) fn clear(&mut self, resource: &Resource, direction: i64) {
         self.bookings.clear();

@@ -74,7 +74,9 @@ impl TokenMoves {
             }
             self.put(token, Some(spot));
             let Some(&next) = self.moved.get(turn + 1) else { break };
-            (spot, blockers) = self.place_for(next, rng)?;
+            let (place, in_the_way) = self.place_for(next, rng)?;
+            spot = place;
+            blockers = in_the_way;
         }
         Some(())
     }

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::domain::runs;
 use crate::search::local::state::WalkState;
-use crate::structure::tours::{BARRED, NO_STEP, Quantity, Tours};
+use crate::structure::tours::{BARRED, NO_STEP, TourQuantity, Tours};
 
 /// The path of a stop that is on none.
 pub(super) const NOWHERE: usize = usize::MAX;
@@ -223,7 +223,7 @@ impl Paths {
 
 /// The first value of a node's window from `arrival` on, or else the arrival itself.
 #[inline]
-fn first_within(quantity: &Quantity, leeways: &[Leeway], node: usize, arrival: i64) -> i64 {
+fn first_within(quantity: &TourQuantity, leeways: &[Leeway], node: usize, arrival: i64) -> i64 {
     let leeway = &leeways[node];
     if leeway.has_holes && arrival < leeway.closes {
         return runs::at_or_above(quantity.windows[node].runs(), arrival);
@@ -235,7 +235,7 @@ fn first_within(quantity: &Quantity, leeways: &[Leeway], node: usize, arrival: i
 /// *time warp*, so that one delay counts once. Returns the total warp.
 #[inline]
 fn earliest_values(
-    quantity: &Quantity,
+    quantity: &TourQuantity,
     leeways: &[Leeway],
     nodes: &[usize],
     values: &mut Vec<i64>,
@@ -256,7 +256,7 @@ fn earliest_values(
 
 /// Raises the values before each step that allows no slack. Returns how many steps that leaves wrong.
 #[inline]
-fn close_gaps(quantity: &Quantity, nodes: &[usize], values: &mut [i64]) -> i64 {
+fn close_gaps(quantity: &TourQuantity, nodes: &[usize], values: &mut [i64]) -> i64 {
     let Some(is_exact) = &quantity.is_exact else { return 0 };
     let mut wrong = 0;
     for position in (1..nodes.len()).rev() {

@@ -5,7 +5,7 @@
 //! Gambardella, 2000). Or it overtakes the one that keeps it from a shared resource.
 
 use super::super::placement::first_allowed;
-use super::orders::{NONE, Orders, Slot};
+use super::orders::{MachineOrders, NONE, Slot};
 use crate::random::Rng;
 use crate::structure::schedule::{NO_LENGTH, Neighbour};
 
@@ -30,7 +30,7 @@ pub(super) enum PathMove {
     },
 }
 
-impl Orders {
+impl MachineOrders {
     /// A critical path to an operation, chosen at random, from its end.
     pub(super) fn critical_path(&mut self, last: u32, path: &mut Vec<u32>, rng: &mut Rng) {
         path.clear();

@@ -19,7 +19,7 @@ use crate::search::local::moves::{Cooling, MoveSource, Trial};
 use crate::search::local::state::{Hint, WalkState};
 use crate::structure::schedule::{NO_LENGTH, Schedule};
 use critical::{FARTHEST, PathMove};
-use orders::{NONE, Orders};
+use orders::{MachineOrders, NONE};
 use tabu::TabuList;
 
 /// One move in so many is off the critical path, since a rule that the schedule does not know may want that.
@@ -39,7 +39,7 @@ pub(super) enum Selection {
 
 #[derive(Debug)]
 pub(super) struct MachineMoves {
-    orders: Orders,
+    orders: MachineOrders,
     selection: Selection,
     tabu: Option<TabuList>,
     excess_variable: usize,
@@ -65,7 +65,7 @@ impl MachineMoves {
                 .any(|mode| mode.to_makespan > NO_LENGTH)
         };
         Self {
-            orders: Orders::new(schedule),
+            orders: MachineOrders::new(schedule),
             selection,
             tabu: (selection == Selection::Tabu).then(TabuList::new),
             excess_variable,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::super::choices::{Choices, NO_DELAY};
-use super::super::timeline::Timeline;
+use super::super::timeline::ResourceTimeline;
 use crate::structure::schedule::{NO_LENGTH, Schedule};
 
 /// The neighbour of an operation that has none on that side, and the machine of one that needs none.
@@ -57,7 +57,7 @@ impl Places {
 }
 
 #[derive(Debug)]
-pub(super) struct Orders {
+pub(super) struct MachineOrders {
     pub(super) schedule: Arc<Schedule>,
     pub(super) choices: Choices,
     /// By operation.
@@ -80,7 +80,7 @@ pub(super) struct Orders {
     pub(super) floors: Vec<i64>,
     /// The operations that may use a shared resource.
     pub(super) sharers: Vec<u32>,
-    pub(super) timelines: Vec<Timeline>,
+    pub(super) timelines: Vec<ResourceTimeline>,
     /// Scratch: the places whose times are due to be worked out again.
     pub(super) due: Places,
     is_marked: Vec<bool>,
@@ -88,7 +88,7 @@ pub(super) struct Orders {
     pub(super) work: usize,
 }
 
-impl Orders {
+impl MachineOrders {
     pub(super) fn new(schedule: &Arc<Schedule>) -> Self {
         let count = schedule.operations.len();
         let mut sharers = Vec::new();
@@ -114,7 +114,7 @@ impl Orders {
             kept_lifted: Vec::new(),
             floors: vec![NO_DELAY; count],
             sharers,
-            timelines: vec![Timeline::default(); schedule.resources.len()],
+            timelines: vec![ResourceTimeline::default(); schedule.resources.len()],
             due: Places(vec![0; count.div_ceil(64)]),
             is_marked: vec![false; count],
             marked: Vec::new(),

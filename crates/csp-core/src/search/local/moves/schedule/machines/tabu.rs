@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::critical::{FARTHEST, PathMove};
-use super::orders::Orders;
+use super::orders::MachineOrders;
 use crate::random::Rng;
 
 /// Tabu entries are hashed to this many bits. Two that collide only make the search more careful.
@@ -41,7 +41,7 @@ impl TabuList {
     /// Steps 1 and 2. Any move will do if all are tabu.
     pub(super) fn choose(
         &mut self,
-        orders: &mut Orders,
+        orders: &mut MachineOrders,
         path: &[u32],
         makespan: i64,
         rng: &mut Rng,
@@ -79,7 +79,7 @@ impl TabuList {
         Some(chosen)
     }
 
-    fn list_moves(&mut self, orders: &mut Orders, path: &[u32], makespan: i64) {
+    fn list_moves(&mut self, orders: &mut MachineOrders, path: &[u32], makespan: i64) {
         self.moves.clear();
         let mut first = 0;
         for last in 0..path.len() {
@@ -112,7 +112,7 @@ impl TabuList {
 /// Shows the entries of each order or mode that a move changes: that of the new one, and that of the old.
 #[inline]
 fn for_each_change(
-    orders: &Orders,
+    orders: &MachineOrders,
     path: &[u32],
     candidate: PathMove,
     mut show: impl FnMut(usize, usize),

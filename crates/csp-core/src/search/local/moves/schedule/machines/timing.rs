@@ -2,13 +2,13 @@
 
 use super::super::choices::NO_DELAY;
 use super::super::placement::{MOST_ROUNDS, book, first_with_room};
-use super::orders::{NONE, Orders, Slot, Tails};
+use super::orders::{MachineOrders, NONE, Slot, Tails};
 use crate::structure::schedule::{NO_LENGTH, Neighbour};
 
 /// The work of one operation's head or tail.
 const WORK_FOR_A_TIME: usize = 4;
 
-impl Orders {
+impl MachineOrders {
     /// Returns how far deadlines and backward lags are broken.
     pub(super) fn find_heads(&mut self) -> i64 {
         for operation in self.lifted.drain(..) {
