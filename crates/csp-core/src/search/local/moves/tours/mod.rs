@@ -24,6 +24,9 @@ use rustc_hash::FxHashMap;
 
 /// Strings are sought among this many of the nearest stops, which bounds the memory for each.
 const NEIGHBOURS: usize = 100;
+/// One move in so many takes just one stop to a place that need not be the cheapest. Only so can it reach the routes that
+/// a rule or a cost wants, if the prices of the arcs know nothing of that.
+const MOVES_PER_RELOCATION: u32 = 4;
 
 #[derive(Debug)]
 pub(crate) struct TourMoves {
@@ -165,8 +168,14 @@ impl MoveSource for TourMoves {
         state: &mut WalkState,
     ) -> Result<Trial, StopReason> {
         let Some(centre) = self.centre(culprit, state) else { return Ok(Trial::NoMove) };
-        self.ruin(centre, state);
-        self.recreate(culprit.map(|_| centre), state)?;
+        let is_relocation = self.paths.path_of[centre] != NOWHERE && state.rng.one_in(MOVES_PER_RELOCATION);
+        if is_relocation {
+            state.budget.charge(self.remove_string(centre, 1, &mut state.rng));
+        } else {
+            self.ruin(centre, state);
+        }
+        let is_blamed = is_relocation || culprit.is_some();
+        self.recreate(is_blamed.then_some(centre), state)?;
         self.write(state);
         Ok(Trial::Made)
     }

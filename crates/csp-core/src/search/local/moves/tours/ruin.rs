@@ -50,7 +50,7 @@ impl TourMoves {
     }
 
     /// Half the time, some stops within the string stay. Returns the work that it took.
-    fn remove_string(&mut self, stop: usize, longest: usize, rng: &mut Rng) -> usize {
+    pub(super) fn remove_string(&mut self, stop: usize, longest: usize, rng: &mut Rng) -> usize {
         let number = self.paths.path_of[stop];
         let position = self.paths.position_of[stop];
         let stops = self.paths.paths[number].nodes.len() - 2;
