@@ -217,3 +217,25 @@ fn orders_of_tasks_with_variable_durations_are_listed_without_creeping() {
     let statistics = solutions.statistics();
     assert!(statistics.conflicts >= 4 && statistics.propagations < 100_000, "{statistics:?}");
 }
+
+#[test]
+fn stops_that_must_follow_one_another_move_together() {
+    const STOPS: usize = 120;
+    let minutes = |from: usize, to: usize| from.abs_diff(to) as i64;
+    let mut model = Model::new();
+    let routes = model.routes("route", STOPS);
+    model.require(routes.are_served(STOPS, 10, [1; STOPS]));
+    routes.accumulate(&mut model, "time", |_| 0..=1000, minutes);
+    for stop in (1..STOPS).step_by(5) {
+        model.require(routes.next(stop).equals(stop + 1) & routes.next(stop + 1).equals(stop + 2));
+    }
+
+    // The stops lie along one road, so each van should go to the last of ten neighbours and back.
+    let length = routes.length(minutes);
+    let least: i64 = (1..=12).map(|van| 2 * 10 * van).sum();
+    assert!(first_cost(&model, &length) < 2 * least);
+    assert!(
+        minimize_within(WORK, &model.solver().unwrap(), &length).cost.unwrap()
+            <= least + least / 50
+    );
+}

@@ -38,11 +38,17 @@ impl Dataflow {
             raw_values(view, values).without(declared).is_empty()
         };
         let form = self.inlined[variable].clone().or_else(|| self.form_of_definition(variable));
+        let has_range_within = |form: Form| {
+            let range = form.range(&self.variables);
+            Domain::from_ranges([(range.low, range.high)], false).without(domain).is_empty()
+        };
         match (&flat.statement, flat.reification, form) {
             (Statement::Linear(..), Reification::Required, Some(form))
             | (Statement::Function { function: Function::Count(_), .. }, _, Some(form)) => {
-                let range = form.range(&self.variables);
-                Domain::from_ranges([(range.low, range.high)], false).without(domain).is_empty()
+                has_range_within(form)
+            }
+            (statement, _, Some(form)) if self.fixed_item(statement).is_some() => {
+                has_range_within(form)
             }
             (_, Reification::Reified(_), _) => domain.size() == 2,
             (_, _, Some(_)) => true,
@@ -97,7 +103,17 @@ impl Dataflow {
         self.variables.only_value(view).filter(|_| self.definers[view.index()].is_none())
     }
 
-    /// What a variable equals, if an equation or a count defines it.
+    /// The item of a look-up whose indices are fixed.
+    fn fixed_item(&self, statement: &Statement) -> Option<IntVar> {
+        /// A look-up chooses nothing with this.
+        const NO_INDEX: i64 = -1;
+        let Statement::Function { function, operands, .. } = statement else { return None };
+        let item =
+            function.chosen(operands, |&index| self.constant_value(index).unwrap_or(NO_INDEX));
+        item.copied().filter(|_| function.is_look_up())
+    }
+
+    /// What a variable equals, if an equation, a count or a look-up with fixed indices defines it.
     pub(crate) fn form_of_definition(&self, variable: usize) -> Option<Form> {
         let flat = self.definition(variable)?;
         match (&flat.statement, flat.reification) {
@@ -115,6 +131,13 @@ impl Dataflow {
                     form.add(sign, &self.indicator(operand, &[*value].into())?)?;
                 }
                 form.merged(&self.variables)
+            }
+            (statement @ Statement::Function { result, .. }, _) => {
+                let sign = if result.is_negated() { -1 } else { 1 };
+                self.form_of_sum(
+                    &[(sign, self.fixed_item(statement)?)],
+                    -sign * i128::from(result.offset()),
+                )
             }
             _ => None,
         }

@@ -8,6 +8,9 @@ use crate::store::IntVar;
 use crate::structure::claims::Claims;
 use crate::structure::dataflow::{Condition, Dataflow, Form};
 
+/// The index of no variable.
+const NO_CHOOSER: usize = usize::MAX;
+
 /// If the arc is taken, `added - subtracted + constant` is at most 0, or is 0. Either variable may be missing.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
@@ -35,6 +38,8 @@ pub(super) struct Links<'a> {
     is_available: &'a [bool],
     singles: Vec<Link>,
     look_ups: Vec<LookUpLinks<'a>>,
+    /// Comparisons of two variables that name no arc. One may be all that is left of a link whose arc is fixed.
+    unplaced: Vec<Link>,
     /// The requirements that say nothing but these links.
     pub(super) requirements: Vec<usize>,
 }
@@ -53,6 +58,7 @@ impl<'a> Links<'a> {
             is_available: &claims.is_available,
             singles: Vec::new(),
             look_ups: Vec::new(),
+            unplaced: Vec::new(),
             requirements: Vec::new(),
         };
         for (number, flat) in dataflow.requirements() {
@@ -109,7 +115,9 @@ impl<'a> Links<'a> {
         match clause {
             [only @ (Condition::AtMost(form) | Condition::Equal(form))] => {
                 let link = Link { is_exact: matches!(only, Condition::Equal(_)), ..blank };
-                self.read_look_up(link, form, choosers)
+                self.read_look_up(link, form, choosers).or_else(|| {
+                    self.add_unplaced(self.with_terms_of(link, form, NO_CHOOSER, choosers)?)
+                })
             }
             [only] => {
                 for [from, to] in arcs_against(only)? {
@@ -232,6 +240,33 @@ impl<'a> Links<'a> {
         }
         self.look_ups.push(LookUpLinks { shared, index, items, sign, rest });
         Some(())
+    }
+
+    fn add_unplaced(&mut self, link: Link) -> Option<()> {
+        link.added.and(link.subtracted)?;
+        self.unplaced.push(link);
+        Some(())
+    }
+
+    /// Makes a link of each comparison whose variables belong to the two ends of a fixed arc. Returns the requirements of the others.
+    pub(super) fn place_on_fixed_arcs(
+        &mut self,
+        tours: &Tours,
+        node_of: &dyn Fn(usize) -> Option<usize>,
+    ) -> Vec<usize> {
+        let mut unread = Vec::new();
+        for link in std::mem::take(&mut self.unplaced) {
+            let ends = link.added.and_then(node_of).zip(link.subtracted.and_then(node_of));
+            let mut arcs = ends.into_iter().flat_map(|(one, other)| [[one, other], [other, one]]);
+            let is_fixed = |&[from, to]: &[usize; 2]| {
+                tours.arc(from, to).is_some_and(|(view, value)| view == IntVar::from(value))
+            };
+            match arcs.find(is_fixed) {
+                Some([from, to]) => self.singles.push(Link { from, to, ..link }),
+                None => unread.push(link.requirement),
+            }
+        }
+        unread
     }
 
     /// Shows each link whose arc may be taken. Returns the requirements that have a part which is no link.

@@ -152,13 +152,14 @@ impl QuantityDraft {
 
 /// Adds the quantities to the tours, with their claims, and chooses the anchors.
 pub(super) fn add_those_of(
-    links: &Links<'_>,
+    links: &mut Links<'_>,
     tours: &mut Tours,
     dataflow: &Dataflow,
     budget: &mut Budget,
 ) -> Result<(), StopReason> {
     let mut linked = LinkedVariables::new(dataflow.variables.len());
     let mut uncovered = links.visit(tours, budget, &mut |link| linked.note(link))?;
+    uncovered.extend(links.place_on_fixed_arcs(tours, &|variable| linked.node(variable)));
     let (mut drafts, draft_of) = drafts_for(&mut linked, tours.nodes(), dataflow);
 
     let mut barred = Vec::new();

@@ -36,8 +36,8 @@ impl Tours {
             }
         }
 
-        let links = Links::read(&mut tours, &choosers, dataflow, claims, budget)?;
-        quantities::add_those_of(&links, &mut tours, dataflow, budget)?;
+        let mut links = Links::read(&mut tours, &choosers, dataflow, claims, budget)?;
+        quantities::add_those_of(&mut links, &mut tours, dataflow, budget)?;
         tours.skip_prices =
             (0..tours.nodes()).map(|node| tours.allowed_price(node, node)).collect();
         skips::read(&mut tours, &choosers, &cost, dataflow, claims, budget)?;

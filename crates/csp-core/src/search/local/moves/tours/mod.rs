@@ -5,6 +5,7 @@
 //! 2. *Recreate*: put each removed stop back where it costs least and all quantities fit, but now and then overlook a
 //!    place. One that fits nowhere is left out, which is an excess unless it is optional.
 
+mod chains;
 mod paths;
 mod recreate;
 mod ruin;
@@ -19,6 +20,7 @@ use crate::search::local::graph::Culprit;
 use crate::search::local::random::Pool;
 use crate::search::local::state::{Hint, WalkState};
 use crate::structure::tours::Tours;
+use chains::StopChains;
 use paths::{NOWHERE, Paths};
 use rustc_hash::FxHashMap;
 
@@ -33,6 +35,7 @@ pub(crate) struct TourMoves {
     paths: Paths,
     excess_variable: usize,
     stops: Vec<usize>,
+    chains: Arc<StopChains>,
     /// By stop, the stops nearest first. A stop is the first of its own.
     nearest: Vec<Vec<usize>>,
     /// By variable, the node that it belongs to.
@@ -67,10 +70,11 @@ impl TourMoves {
             }
         }
 
+        let chains = Arc::new(StopChains::new(&tours, &stops));
         let mut paths = Paths::new(Arc::new(tours));
         let mut skip_prices = vec![None; nodes];
         for &stop in &stops {
-            if paths.may_skip(stop) {
+            if paths.may_skip(stop) && chains.with(stop).len() == 1 {
                 skip_prices[stop] = paths.tours.skip_prices[stop];
             }
         }
@@ -78,6 +82,7 @@ impl TourMoves {
             paths,
             excess_variable,
             stops,
+            chains,
             nearest,
             node_of,
             has_optional_stops: skip_prices.iter().any(Option::is_some),
@@ -168,14 +173,15 @@ impl MoveSource for TourMoves {
         state: &mut WalkState,
     ) -> Result<Trial, StopReason> {
         let Some(centre) = self.centre(culprit, state) else { return Ok(Trial::NoMove) };
-        let is_relocation = self.paths.path_of[centre] != NOWHERE && state.rng.one_in(MOVES_PER_RELOCATION);
+        let is_relocation =
+            self.paths.path_of[centre] != NOWHERE && state.rng.one_in(MOVES_PER_RELOCATION);
         if is_relocation {
             state.budget.charge(self.remove_string(centre, 1, &mut state.rng));
         } else {
             self.ruin(centre, state);
         }
         let is_blamed = is_relocation || culprit.is_some();
-        self.recreate(is_blamed.then_some(centre), state)?;
+        self.recreate(is_blamed.then(|| self.chains.with(centre)[0]), state)?;
         self.write(state);
         Ok(Trial::Made)
     }

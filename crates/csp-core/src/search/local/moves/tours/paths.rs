@@ -123,14 +123,20 @@ impl Paths {
             .all(|(quantity, &room)| quantity.on_leaving[stop] + quantity.on_arriving[stop] <= room)
     }
 
-    /// Whether all quantities keep to their windows, if the stop comes between two neighbours.
+    /// Whether all quantities keep to their windows, if the stops come between two neighbours.
     #[inline]
-    pub(super) fn fits(&self, previous: usize, stop: usize, next: usize) -> bool {
+    pub(super) fn fits(&self, previous: usize, stops: &[usize], next: usize) -> bool {
         self.tours.quantities.iter().zip(&self.leeways).all(|(quantity, leeways)| {
-            let arrival = leeways[previous].earliest + quantity.step(previous, stop);
-            let value = first_within(quantity, leeways, stop, arrival);
-            value <= leeways[stop].closes
-                && value + quantity.step(stop, next) <= leeways[next].latest
+            let mut node = previous;
+            let mut value = leeways[previous].earliest;
+            for &stop in stops {
+                value = first_within(quantity, leeways, stop, value + quantity.step(node, stop));
+                if value > leeways[stop].closes {
+                    return false;
+                }
+                node = stop;
+            }
+            value + quantity.step(node, next) <= leeways[next].latest
         })
     }
 

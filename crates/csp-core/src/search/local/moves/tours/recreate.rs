@@ -1,5 +1,7 @@
 //! Puts stops on paths, one at a time, each where it costs least.
 
+use std::sync::Arc;
+
 use super::TourMoves;
 use super::paths::NOWHERE;
 use crate::propagation::limits::StopReason;
@@ -26,9 +28,10 @@ struct Insertion {
     position: usize,
 }
 
-/// The search for one stop's place.
+/// The search for the place of one stop, and of the rest of its [chain](super::chains).
 struct PlaceSearch<'a> {
     stop: usize,
+    chain: &'a [usize],
     places_per_blink: u32,
     rng: &'a mut Rng,
     /// A place must be cheaper than this.
@@ -44,14 +47,21 @@ impl TourMoves {
         blamed: Option<usize>,
         state: &mut WalkState,
     ) -> Result<(), StopReason> {
+        state.budget.charge(self.remove_whole_chains());
         self.order_for_insertion(&mut state.rng);
+        let chains = Arc::clone(&self.chains);
         let is_bold = self.has_optional_stops && state.rng.one_in(MOVES_PER_BOLD);
         for turn in 0..self.removed.len() {
             let stop = self.removed[turn];
+            let chain = chains.with(stop);
+            if stop != chain[0] {
+                continue;
+            }
             self.offer_an_empty_path();
             let is_blamed = blamed == Some(stop) && !self.unserved.contains(stop);
             let mut search = PlaceSearch {
                 stop,
+                chain,
                 places_per_blink: if is_blamed {
                     PLACES_PER_BLINK_IF_BLAMED
                 } else {
@@ -65,7 +75,9 @@ impl TourMoves {
             self.find_place(&mut search);
             let mut work = search.work;
             if let Some(Insertion { path, position }) = search.best {
-                self.nodes_to_change(path).insert(position, stop);
+                for &member in chain.iter().rev() {
+                    self.nodes_to_change(path).insert(position, member);
+                }
                 work += self.paths.refresh(path);
             }
             state.budget.spend(work)?;
@@ -144,16 +156,16 @@ impl TourMoves {
         let prices = &self.paths.tours.prices;
         let path = &self.paths.paths[number];
         let stop = search.stop;
-        let from_stop = prices.row(stop);
+        let from_last = prices.row(search.chain[search.chain.len() - 1]);
         search.work += positions.len();
         for position in positions {
             let [previous, next] = [path.nodes[position - 1], path.nodes[position]];
-            let detour = prices.at(previous, stop) + from_stop[next] - path.legs[position - 1];
+            let detour = prices.at(previous, stop) + from_last[next] - path.legs[position - 1];
             if detour >= search.limit {
                 continue;
             }
             search.work += 2;
-            if self.paths.fits(previous, stop, next) {
+            if self.paths.fits(previous, search.chain, next) {
                 // A blink must not leave a stop with no place at all.
                 let is_overlooked = search.rng.one_in(search.places_per_blink);
                 if !is_overlooked || search.best.is_none() {

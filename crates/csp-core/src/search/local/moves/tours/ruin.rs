@@ -49,6 +49,27 @@ impl TourMoves {
         state.budget.charge(work);
     }
 
+    /// Also removes the rest of each chain that has lost a stop. Returns the work that it took.
+    pub(super) fn remove_whole_chains(&mut self) -> usize {
+        let mut work = 0;
+        for turn in 0..self.removed.len() {
+            let stop = self.removed[turn];
+            for position in 0..self.chains.with(stop).len() {
+                let member = self.chains.with(stop)[position];
+                if member == stop || self.removed.contains(&member) {
+                    continue;
+                }
+                self.removed.push(member);
+                let number = std::mem::replace(&mut self.paths.path_of[member], NOWHERE);
+                if number != NOWHERE {
+                    self.nodes_to_change(number).retain(|&node| node != member);
+                    work += self.paths.refresh(number);
+                }
+            }
+        }
+        work
+    }
+
     /// Half the time, some stops within the string stay. Returns the work that it took.
     pub(super) fn remove_string(&mut self, stop: usize, longest: usize, rng: &mut Rng) -> usize {
         let number = self.paths.path_of[stop];

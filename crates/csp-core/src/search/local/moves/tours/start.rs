@@ -95,7 +95,7 @@ impl TourMoves {
             let position = nodes.len() - 1;
             let previous = nodes[position - 1];
             if self.paths.tours.allowed_price(previous, stop).is_some()
-                && self.paths.fits(previous, stop, end)
+                && self.paths.fits(previous, &[stop], end)
             {
                 self.paths.paths[number].nodes.insert(position, stop);
                 self.paths.refresh(number);
