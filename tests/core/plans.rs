@@ -239,3 +239,22 @@ fn stops_that_must_follow_one_another_move_together() {
             <= least + least / 50
     );
 }
+
+#[test]
+fn a_pickup_and_its_delivery_share_a_vehicle_from_the_start() {
+    const STOPS: usize = 100;
+    let minutes = |from: usize, to: usize| from.abs_diff(to) as i64 + 1;
+    let mut model = Model::new();
+    let fleet = model.vehicles("fleet", 10, STOPS);
+    fleet.accumulate(&mut model, "stops", |_| 0..=14, |_, to| i64::from(to > 0));
+    let time = fleet.accumulate(&mut model, "time", |_| 0..=1000, minutes);
+    for delivery in 1..=STOPS / 2 {
+        let pickup = delivery + STOPS / 2;
+        model.require(
+            fleet.is_served(pickup) & fleet.vehicle(pickup).equals(fleet.vehicle(delivery)),
+        );
+        model.require(time.at(pickup).at_most(time.at(delivery)));
+    }
+    let one_pair_at_a_time = (51..=100).map(|pickup| 2 * pickup).sum();
+    assert!(3 * first_cost(&model, &fleet.length(minutes)) < one_pair_at_a_time);
+}

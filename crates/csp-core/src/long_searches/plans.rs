@@ -298,9 +298,10 @@ fn vehicles(model: &mut Model, rng: &mut Rng) -> Expr {
             model.prefer(fleet.is_served(stop), rng.i64(10..80));
         }
     }
-    model.require(match rng.u8(..3) {
+    model.require(match rng.u8(..4) {
         0 => !fleet.vehicle(1).is(Some(rng.usize(..2))),
         1 => fleet.vehicle(1).not_equals(fleet.vehicle(2)),
+        2 => fleet.vehicle(3).equals(fleet.vehicle(4)),
         _ => Constraint::constant(true),
     });
     let distance = distances(STOPS + 1, rng);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::premises::Premises;
 use super::substitution::Substitution;
-use crate::flat::{Flat, FlatModel, Reification, Relation, Statement, Variables};
+use crate::flat::{Flat, FlatModel, Global, Reification, Relation, Statement, Variables};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
@@ -28,6 +28,9 @@ pub(super) fn substitute(
     };
     for var in premises.named.iter().flat_map(|list| list.iter()).chain(&model.objective) {
         classes.is_frozen[var.index()] = true;
+    }
+    if !premises.wants_implied {
+        freeze_quantities(model, &mut classes.is_frozen, budget)?;
     }
     let mut is_equation = vec![false; model.constraints.len()];
     for (flat, is_equation) in model.constraints.iter().zip(&mut is_equation) {
@@ -61,6 +64,31 @@ pub(super) fn substitute(
         {
             *flat = rewritten;
         }
+    }
+    Ok(())
+}
+
+/// Local search needs each stop of a route to keep variables of its own, though two must have the same vehicle or time.
+/// Those are the ones that a constraint for each other stop names.
+fn freeze_quantities(
+    model: &FlatModel,
+    is_frozen: &mut [bool],
+    budget: &mut Budget,
+) -> Result<(), StopReason> {
+    let node_counts = model.constraints.iter().filter_map(|flat| match &flat.statement {
+        Statement::Global(
+            Global::Circuit { next } | Global::Subcircuit { next } | Global::Routes { next, .. },
+        ) => Some(next.len()),
+        _ => None,
+    });
+    let Some(nodes) = node_counts.min() else { return Ok(()) };
+    let mut mentions = vec![0; is_frozen.len()];
+    for flat in model.constraints.iter() {
+        budget.spend(flat.size())?;
+        flat.statement.visit_views(&mut |view| mentions[view.index()] += 1);
+    }
+    for (is_frozen, mentions) in is_frozen.iter_mut().zip(mentions) {
+        *is_frozen |= mentions > nodes / 2;
     }
     Ok(())
 }

@@ -39,7 +39,7 @@ pub(super) struct Links<'a> {
     singles: Vec<Link>,
     look_ups: Vec<LookUpLinks<'a>>,
     /// Comparisons of two variables that name no arc. One may be all that is left of a link whose arc is fixed.
-    unplaced: Vec<Link>,
+    pub(super) unplaced: Vec<Link>,
     /// The requirements that say nothing but these links.
     pub(super) requirements: Vec<usize>,
 }
@@ -255,7 +255,7 @@ impl<'a> Links<'a> {
         node_of: &dyn Fn(usize) -> Option<usize>,
     ) -> Vec<usize> {
         let mut unread = Vec::new();
-        for link in std::mem::take(&mut self.unplaced) {
+        for &link in &self.unplaced {
             let ends = link.added.and_then(node_of).zip(link.subtracted.and_then(node_of));
             let mut arcs = ends.into_iter().flat_map(|(one, other)| [[one, other], [other, one]]);
             let is_fixed = |&[from, to]: &[usize; 2]| {

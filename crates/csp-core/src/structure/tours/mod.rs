@@ -6,6 +6,7 @@
 
 mod links;
 mod matrix;
+mod partners;
 mod quantities;
 mod quantity;
 mod reader;
@@ -36,6 +37,16 @@ pub(crate) struct Tours {
     /// By node, the price of leaving it out, if that is allowed.
     pub(crate) skip_prices: Vec<Option<i64>>,
     pub(crate) quantities: Vec<TourQuantity>,
+    /// By node.
+    pub(crate) partners: Vec<Vec<Partner>>,
+}
+
+/// Another stop that must be on the same path, and whether that must come earlier or later.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Partner {
+    pub(crate) stop: usize,
+    pub(crate) is_earlier: bool,
+    pub(crate) is_later: bool,
 }
 
 /// What only `routes` has.

@@ -1,5 +1,6 @@
 //! Puts stops on paths, one at a time, each where it costs least.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::TourMoves;
@@ -47,7 +48,7 @@ impl TourMoves {
         blamed: Option<usize>,
         state: &mut WalkState,
     ) -> Result<(), StopReason> {
-        state.budget.charge(self.remove_whole_chains());
+        state.budget.charge(self.remove_companions());
         self.order_for_insertion(&mut state.rng);
         let chains = Arc::clone(&self.chains);
         let is_bold = self.has_optional_stops && state.rng.one_in(MOVES_PER_BOLD);
@@ -80,6 +81,7 @@ impl TourMoves {
                 }
                 work += self.paths.refresh(path);
             }
+            self.bring_partners_forward(turn);
             state.budget.spend(work)?;
         }
         if is_bold {
@@ -110,6 +112,34 @@ impl TourMoves {
         });
     }
 
+    /// A stop's partners are placed next, while its path still has room for them.
+    fn bring_partners_forward(&mut self, turn: usize) {
+        for partner in &self.paths.tours.partners[self.removed[turn]] {
+            let later = &mut self.removed[turn + 1..];
+            if let Some(position) = later.iter().position(|&stop| stop == partner.stop) {
+                later[..=position].rotate_right(1);
+            }
+        }
+    }
+
+    /// The path that a partner of the stop is on, and the positions there that suit its partners.
+    fn places_with_partners(&self, stop: usize) -> Option<(usize, Range<usize>)> {
+        let paths = &self.paths;
+        let partners = &paths.tours.partners[stop];
+        let mut numbers = partners.iter().map(|partner| paths.path_of[partner.stop]);
+        let number = numbers.find(|&number| number != NOWHERE)?;
+        let mut positions = 1..paths.paths[number].nodes.len();
+        for partner in partners.iter().filter(|partner| paths.path_of[partner.stop] == number) {
+            let after = paths.position_of[partner.stop] + 1;
+            if partner.is_earlier {
+                positions.start = positions.start.max(after);
+            } else if partner.is_later {
+                positions.end = positions.end.min(after);
+            }
+        }
+        Some((number, positions))
+    }
+
     /// While `routes` has a vehicle to spare.
     fn offer_an_empty_path(&mut self) {
         let Some(depot) = &self.paths.tours.depot else { return };
@@ -121,6 +151,14 @@ impl TourMoves {
 
     fn find_place(&self, search: &mut PlaceSearch<'_>) {
         let paths = &self.paths;
+        if let Some((number, positions)) = self.places_with_partners(search.stop) {
+            // An optional stop comes along at any price, since to leave it out would break the rule too.
+            search.limit = i64::MAX;
+            self.try_places(number, positions, search);
+            if search.best.is_some() {
+                return;
+            }
+        }
         search.work += paths.paths.len();
         if self.stops.len() > MOST_TO_SCAN {
             for &neighbour in self.nearest[search.stop].iter().take(NEAREST_TO_TRY) {
@@ -147,12 +185,7 @@ impl TourMoves {
     }
 
     #[inline]
-    fn try_places(
-        &self,
-        number: usize,
-        positions: std::ops::Range<usize>,
-        search: &mut PlaceSearch<'_>,
-    ) {
+    fn try_places(&self, number: usize, positions: Range<usize>, search: &mut PlaceSearch<'_>) {
         let prices = &self.paths.tours.prices;
         let path = &self.paths.paths[number];
         let stop = search.stop;

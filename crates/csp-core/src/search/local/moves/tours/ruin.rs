@@ -49,20 +49,22 @@ impl TourMoves {
         state.budget.charge(work);
     }
 
-    /// Also removes the rest of each chain that has lost a stop. Returns the work that it took.
-    pub(super) fn remove_whole_chains(&mut self) -> usize {
+    /// Also removes the rest of each chain that has lost a stop, and its partners. Returns the work that it took.
+    pub(super) fn remove_companions(&mut self) -> usize {
         let mut work = 0;
-        for turn in 0..self.removed.len() {
-            let stop = self.removed[turn];
-            for position in 0..self.chains.with(stop).len() {
-                let member = self.chains.with(stop)[position];
-                if member == stop || self.removed.contains(&member) {
+        let mut turn = 0;
+        while let Some(&stop) = self.removed.get(turn) {
+            turn += 1;
+            let partners = self.paths.tours.partners[stop].iter().map(|partner| partner.stop);
+            let companions = self.chains.with(stop).iter().copied().chain(partners);
+            for companion in Vec::from_iter(companions.filter(|&companion| companion != stop)) {
+                if self.removed.contains(&companion) {
                     continue;
                 }
-                self.removed.push(member);
-                let number = std::mem::replace(&mut self.paths.path_of[member], NOWHERE);
+                self.removed.push(companion);
+                let number = std::mem::replace(&mut self.paths.path_of[companion], NOWHERE);
                 if number != NOWHERE {
-                    self.nodes_to_change(number).retain(|&node| node != member);
+                    self.nodes_to_change(number).retain(|&node| node != companion);
                     work += self.paths.refresh(number);
                 }
             }
