@@ -258,3 +258,21 @@ fn a_pickup_and_its_delivery_share_a_vehicle_from_the_start() {
     let one_pair_at_a_time = (51..=100).map(|pickup| 2 * pickup).sum();
     assert!(3 * first_cost(&model, &fleet.length(minutes)) < one_pair_at_a_time);
 }
+
+#[test]
+fn a_limit_on_a_shift_is_kept_from_the_start() {
+    const STOPS: usize = 100;
+    const VEHICLES: usize = 20;
+    let minutes = |from: usize, to: usize| if from == 0 || to == 0 { 30 } else { 5 };
+    let window =
+        |place: usize| if place == 0 { 0..=2000 } else { 100 + 10 * place..=150 + 10 * place };
+    let mut model = Model::new();
+    let fleet = model.vehicles("fleet", VEHICLES, STOPS);
+    let time = fleet.accumulate(&mut model, "time", window, minutes);
+    model.require(all((1..=STOPS).map(|stop| fleet.is_served(stop))));
+    for vehicle in 0..VEHICLES {
+        model.require((time.at_end(vehicle) - time.at_start(vehicle)).at_most(200));
+    }
+    let one_by_one = 60 * STOPS as i64;
+    assert!(3 * first_cost(&model, &fleet.length(minutes)) < one_by_one);
+}

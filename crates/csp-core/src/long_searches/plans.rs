@@ -290,7 +290,8 @@ fn vehicles(model: &mut Model, rng: &mut Rng) -> Expr {
     let weights =
         Vec::from_iter((0..=STOPS).map(|place| if place == 0 { 0 } else { rng.i64(1..4) }));
     let load = fleet.accumulate(model, "load", |_| 0..=7, |_, to| weights[to]);
-    model.require(load.at_end(0).at_most(rng.i64(2..6)));
+    let at_start = if rng.bool() { load.at_start(0) } else { 0.into() };
+    model.require((load.at_end(0) - at_start).at_most(rng.i64(2..6)));
     for stop in 1..=STOPS {
         if rng.bool() {
             model.require(fleet.is_served(stop));

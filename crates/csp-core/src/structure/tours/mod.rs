@@ -4,9 +4,9 @@
 //! An anchor is a node at which the quantities start afresh: the depot, or a copy of it for each vehicle. All other
 //! nodes are *stops*. The depot of `routes` is two nodes: the first, where paths start, and the last, where they end.
 
+mod guidance;
 mod links;
 mod matrix;
-mod partners;
 mod quantities;
 mod quantity;
 mod reader;

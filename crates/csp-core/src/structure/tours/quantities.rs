@@ -143,6 +143,7 @@ impl QuantityDraft {
             on_leaving: vec![0; nodes],
             on_arriving: vec![0; nodes],
             is_arrived_at: self.has_step_in,
+            spans: vec![None; nodes],
             is_exact: self.is_exact,
         };
         quantity.find_least_steps(prices);

@@ -22,6 +22,8 @@ pub(crate) struct TourQuantity {
     pub(crate) on_arriving: Vec<i64>,
     /// By node, whether any arc into it has a step.
     pub(crate) is_arrived_at: Vec<bool>,
+    /// By anchor, the most by which the quantity may grow on a path from there, such as the length of a shift.
+    pub(crate) spans: Vec<Option<i64>>,
     /// 1 for each arc whose step allows no slack. `None` if all do.
     pub(crate) is_exact: Option<Matrix>,
 }
@@ -50,6 +52,7 @@ impl TourQuantity {
             on_leaving: vec![0; nodes],
             on_arriving,
             is_arrived_at: vec![true; nodes],
+            spans: vec![None; nodes],
             is_exact: None,
         }
     }

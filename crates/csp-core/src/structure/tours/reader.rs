@@ -3,7 +3,7 @@
 
 use super::links::Links;
 use super::matrix::{BARRED, LARGEST, Matrix};
-use super::{ArcChooser, Depot, MOST_NODES, TourQuantity, Tours, partners, quantities, skips};
+use super::{ArcChooser, Depot, MOST_NODES, TourQuantity, Tours, guidance, quantities, skips};
 use crate::flat::{Flat, Fleet, Global, Reification, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -38,7 +38,7 @@ impl Tours {
 
         let mut links = Links::read(&mut tours, &choosers, dataflow, claims, budget)?;
         quantities::add_those_of(&mut links, &mut tours, dataflow, budget)?;
-        tours.partners = partners::read(&links.unplaced, &tours);
+        guidance::read(&links.unplaced, &mut tours);
         tours.skip_prices =
             (0..tours.nodes()).map(|node| tours.allowed_price(node, node)).collect();
         skips::read(&mut tours, &choosers, &cost, dataflow, claims, budget)?;

@@ -1,5 +1,6 @@
 //! The stops on each path, and the values of the quantities that follow from their order.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
@@ -140,6 +141,17 @@ impl Paths {
         })
     }
 
+    /// Whether each quantity can keep to its span, if the stops come before this position of a path.
+    pub(super) fn keeps_spans(&self, path: &Path, position: usize, stops: &[usize]) -> bool {
+        let (before, after) = path.nodes.split_at(position);
+        self.tours.quantities.iter().zip(&self.leeways).all(|(quantity, leeways)| {
+            let Some(most) = quantity.spans[before[0]] else { return true };
+            let nodes = before.iter().chain(stops).chain(after).copied();
+            shortest_stretch(quantity, leeways, nodes)
+                .is_none_or(|stretch| stretch.end() - stretch.start() <= most)
+        })
+    }
+
     /// Sets the variables of some nodes that follow one another, from an anchor to an anchor.
     pub(super) fn write(&mut self, nodes: &[usize], state: &mut WalkState) {
         let tours = &*self.tours;
@@ -163,7 +175,15 @@ impl Paths {
             if !quantity.has_variables() {
                 continue;
             }
-            earliest_values(quantity, leeways, nodes, &mut self.values);
+            // A rule on the value at the start is most likely about the span, so the path starts as late as it can for nothing.
+            let is_read =
+                quantity.views[nodes[0]].is_some_and(|view| state.graph.reads(view.index()));
+            let mut start = leeways[nodes[0]].opens;
+            if is_read && !quantity.is_arrived_at[nodes[0]] && !leeways[nodes[0]].has_holes {
+                let stretch = shortest_stretch(quantity, leeways, nodes.iter().copied());
+                start = stretch.map_or(start, |stretch| start.max(*stretch.start()));
+            }
+            values_from(start, quantity, leeways, nodes, &mut self.values);
             close_gaps(quantity, nodes, &mut self.values);
             let last = nodes.len() - 1;
             for (position, (&node, &value)) in nodes.iter().zip(&self.values).enumerate() {
@@ -246,8 +266,20 @@ fn earliest_values(
     nodes: &[usize],
     values: &mut Vec<i64>,
 ) -> i64 {
+    values_from(leeways[nodes[0]].opens, quantity, leeways, nodes, values)
+}
+
+/// The same, with this value at the first node.
+#[inline]
+fn values_from(
+    start: i64,
+    quantity: &TourQuantity,
+    leeways: &[Leeway],
+    nodes: &[usize],
+    values: &mut Vec<i64>,
+) -> i64 {
     let mut warp = 0;
-    let mut value = leeways[nodes[0]].opens;
+    let mut value = start;
     values.clear();
     values.push(value);
     for arc in nodes.windows(2) {
@@ -258,6 +290,30 @@ fn earliest_values(
         values.push(value);
     }
     warp
+}
+
+/// From the latest start that does not put off the end, to the earliest end (Savelsbergh, 1992). `None` if an arc has no step,
+/// or a window has holes.
+fn shortest_stretch(
+    quantity: &TourQuantity,
+    leeways: &[Leeway],
+    mut nodes: impl Iterator<Item = usize>,
+) -> Option<RangeInclusive<i64>> {
+    let mut previous = nodes.next()?;
+    let mut end = leeways[previous].opens;
+    let mut latest_start = leeways[previous].closes;
+    let mut steps = 0;
+    for node in nodes {
+        let step = quantity.step(previous, node);
+        if step == NO_STEP || leeways[node].has_holes {
+            return None;
+        }
+        steps += step;
+        end = leeways[node].opens.max(end + step);
+        latest_start = latest_start.min(leeways[node].closes - steps);
+        previous = node;
+    }
+    Some(latest_start.min(end - steps)..=end)
 }
 
 /// Raises the values before each step that allows no slack. Returns how many steps that leaves wrong.

@@ -198,7 +198,9 @@ impl TourMoves {
                 continue;
             }
             search.work += 2;
-            if self.paths.fits(previous, search.chain, next) {
+            if self.paths.fits(previous, search.chain, next)
+                && self.paths.keeps_spans(path, position, search.chain)
+            {
                 // A blink must not leave a stop with no place at all.
                 let is_overlooked = search.rng.one_in(search.places_per_blink);
                 if !is_overlooked || search.best.is_none() {
