@@ -276,3 +276,26 @@ fn a_limit_on_a_shift_is_kept_from_the_start() {
     let one_by_one = 60 * STOPS as i64;
     assert!(3 * first_cost(&model, &fleet.length(minutes)) < one_by_one);
 }
+
+#[test]
+fn the_learners_first_solution_does_not_wait_for_the_least_cost() {
+    const TANKS: usize = 12;
+    let mut rng = Rng::with_seed(1);
+    let mut model = Model::new();
+    let place = model.ints("place", TANKS, 0..100_000);
+    let mut pipes = Vec::new();
+    for tank in 1..TANKS {
+        model.require((place[tank] - place[tank - 1]).at_least(rng.i64(500..1500)));
+        for other in 0..tank {
+            let metres = model.int(format!("pipe {other} to {tank}"), 0..1000);
+            model.require((100 * metres).at_least(place[tank] - place[other]));
+            model.require((100 * metres).at_least(place[other] - place[tank]));
+            pipes.push(rng.i64(1..20) * metres);
+        }
+    }
+
+    let solver = model.solver().unwrap().learning(Learning::Always);
+    let mut search = solver.minimize(sum(pipes)).unwrap();
+    assert!(search.next().is_some());
+    assert_eq!(search.statistics().conflicts, 0);
+}

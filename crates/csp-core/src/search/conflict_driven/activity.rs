@@ -139,6 +139,10 @@ impl Activity {
         self.best = Some(Best { booleans: booleans.collect(), integers: integers.collect() });
     }
 
+    pub(super) fn knows_a_solution(&self) -> bool {
+        self.best.is_some()
+    }
+
     /// Step 2. `None` if no Boolean is open.
     pub(super) fn choose_literal(&mut self, trail: &Trail, follows_best: bool) -> Option<Lit> {
         let boolean = self.most_active_open(trail)?;

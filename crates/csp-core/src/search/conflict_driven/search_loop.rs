@@ -237,7 +237,9 @@ impl Learner {
         if let Some(lit) = self.activity.choose_literal(trail, follows_best) {
             return Some(lit.into());
         }
-        if let Some(cost) = self.cost_side()
+        // The least cost for these Booleans may be a hard problem, which a first solution must not wait for.
+        if self.activity.knows_a_solution()
+            && let Some(cost) = self.cost_side()
             && trail.low(cost) < trail.high(cost)
         {
             return Some(self.activity.towards_least(cost, trail));
