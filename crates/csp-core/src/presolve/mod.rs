@@ -3,6 +3,7 @@
 //! No pass removes or renumbers one of the user's variables, so a solution of the result needs no postsolve.
 //! Probing is a strategy of the learner, which has the engine for it. [`bounds`] reads the result.
 
+mod alternatives;
 pub(crate) mod bounds;
 mod duplicates;
 mod equalities;
@@ -33,13 +34,14 @@ enum PassKind {
 }
 
 /// In the order in which they run.
-const PASSES: [(Pass, PassKind); 14] = [
+const PASSES: [(Pass, PassKind); 15] = [
     (narrowing::by_premises, PassKind::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
     (parities::add_implied, PassKind::Keeps),
     (equalities::substitute, PassKind::Rewrites),
     (duplicates::merge, PassKind::Rewrites),
     (narrowing::by_memberships, PassKind::Keeps),
+    (alternatives::narrow, PassKind::Rewrites),
     (narrowing::by_routes, PassKind::Keeps),
     (sums::simplify, PassKind::Rewrites),
     (narrowing::by_extremes, PassKind::Keeps),

@@ -44,7 +44,7 @@ fn on_pairs(
 fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
     let [x, y, z] = [0; 3].map(|_| vars[rng.usize(..vars.len())]);
     let number = rng.i64(-1..4);
-    match rng.u8(..17) {
+    match rng.u8(..19) {
         0 => x.equals(y + number - 1),
         1 => (x + y).equals(number + 1),
         2 | 3 => comparison(vars, rng),
@@ -70,8 +70,19 @@ fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
         10 => circuit(&vars[..3]),
         11 => element([Expr::from(x), 3.into(), y * z], z).is_in(0..=number + 1),
         12 => x.not_equals(number),
-        14 => ((x + number) % rng.i64(2..4)).at_most(number / 2),
         13 => max([x + y, z.into()]).at_most(number + 2) & min([x, y]).at_least(number - 1),
+        14 => ((x + number) % rng.i64(2..4)).at_most(number / 2),
+        15 | 16 => {
+            let [one, other] = [x, if rng.bool() { x } else { y }].map(|var| {
+                let view = if rng.bool() { var + 1 } else { 3 - var };
+                Expr::from(view).is_in(rng.i64(0..3)..=rng.i64(1..4))
+            });
+            match rng.u8(..3) {
+                0 => one | other,
+                1 => one.implies(other),
+                _ => !(one & other),
+            }
+        }
         _ => {
             let [a, b, c, d] = [0, 1, 2, 3].map(|position| vars[position].equals(1));
             (&a ^ &b ^ &c) & (&b ^ &c ^ &d)
