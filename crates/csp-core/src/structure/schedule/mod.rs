@@ -45,7 +45,7 @@ pub(crate) struct Operation {
     /// One for each of the selector's values, or just one.
     pub(crate) modes: SmallVec<[Mode; 1]>,
     /// What each unit of time may cost, as for a job that is late.
-    pub(crate) weight: i64,
+    pub(crate) weight: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -274,7 +274,7 @@ impl ScheduleReader<'_> {
         let times = self.dataflow.variables.declared(variable).clone();
         let mode = Mode { times, usages: SmallVec::new(), to_makespan: NO_LENGTH };
         let operations = &mut self.schedule.operations;
-        operations.push(Operation { variable, selector: None, modes: [mode].into(), weight: 0 });
+        operations.push(Operation { variable, selector: None, modes: [mode].into(), weight: 0.0 });
         operations.len() - 1
     }
 
@@ -313,8 +313,8 @@ impl ScheduleReader<'_> {
         for term in cost.terms.iter().filter(|term| term.weight > 0) {
             let ends = self.ends_in(&Form::of_variable(term.variable), 0).unwrap_or_default();
             for (operation, _) in &ends {
-                let weight = &mut self.schedule.operations[*operation].weight;
-                *weight = weight.saturating_add(term.weight / ends.len() as i64);
+                self.schedule.operations[*operation].weight +=
+                    term.weight as f64 / ends.len() as f64;
             }
         }
     }

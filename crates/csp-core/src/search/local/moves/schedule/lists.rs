@@ -24,6 +24,9 @@ const FARTHEST_SHIFT: usize = 12;
 /// One move in so many is not justified, since that may only undo it.
 const MOVES_PER_UNJUSTIFIED: u32 = 8;
 
+/// Jobs whose ends cost nothing come after the others, the shortest first.
+const WEIGHT_OF_A_FREE_JOB: f64 = 1e-9;
+
 /// What a move shifts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ListUnit {
@@ -72,16 +75,16 @@ impl ListMoves {
     /// Jobs go by their last hinted times, or else by their lengths over their weights (Smith, 1956).
     fn list_by_job(&self, hint: Hint<'_>) -> Vec<usize> {
         let schedule = &*self.choices.schedule;
-        let mut totals = vec![(None, 0, 0_i64); self.jobs.len()];
+        let mut totals = vec![(None, 0, 0.0); self.jobs.len()];
         for (number, operation) in schedule.operations.iter().enumerate() {
             let (last_time, length, weight) = &mut totals[self.jobs[number]];
             *last_time = hint.value(operation.variable).max(*last_time);
             *length += length_of(&self.choices.mode(number).usages);
-            *weight = weight.saturating_add(operation.weight);
+            *weight += operation.weight;
         }
         let key = |job: usize| {
             let (last_time, length, weight) = totals[job];
-            (last_time, (length as f64 / (weight as f64).max(0.5)).to_bits(), job)
+            (last_time, (length as f64 / f64::max(weight, WEIGHT_OF_A_FREE_JOB)).to_bits(), job)
         };
         let mut list = schedule.order.clone();
         sorting::sort_by_key(&mut list, |&operation| key(self.jobs[operation]));
