@@ -219,28 +219,6 @@ fn orders_of_tasks_with_variable_durations_are_listed_without_creeping() {
 }
 
 #[test]
-fn stops_that_must_follow_one_another_move_together() {
-    const STOPS: usize = 120;
-    let minutes = |from: usize, to: usize| from.abs_diff(to) as i64;
-    let mut model = Model::new();
-    let routes = model.routes("route", STOPS);
-    model.require(routes.are_served(STOPS, 10, [1; STOPS]));
-    routes.accumulate(&mut model, "time", |_| 0..=1000, minutes);
-    for stop in (1..STOPS).step_by(5) {
-        model.require(routes.next(stop).equals(stop + 1) & routes.next(stop + 1).equals(stop + 2));
-    }
-
-    // The stops lie along one road, so each van should go to the last of ten neighbours and back.
-    let length = routes.length(minutes);
-    let least: i64 = (1..=12).map(|van| 2 * 10 * van).sum();
-    assert!(first_cost(&model, &length) < 2 * least);
-    assert!(
-        minimize_within(WORK, &model.solver().unwrap(), &length).cost.unwrap()
-            <= least + least / 50
-    );
-}
-
-#[test]
 fn a_pickup_and_its_delivery_share_a_vehicle_from_the_start() {
     const STOPS: usize = 100;
     let minutes = |from: usize, to: usize| from.abs_diff(to) as i64 + 1;
@@ -298,4 +276,76 @@ fn the_learners_first_solution_does_not_wait_for_the_least_cost() {
     let mut search = solver.minimize(sum(pipes)).unwrap();
     assert!(search.next().is_some());
     assert_eq!(search.statistics().conflicts, 0);
+}
+
+/// Stops along one road from the depot, a minute apart. A van has room for ten.
+struct Road {
+    model: Model,
+    routes: Routes,
+    time: Vec<Expr>,
+    length: Expr,
+}
+
+impl Road {
+    /// Each of twelve vans goes to the last of ten neighbours, and back.
+    const LEAST_LENGTH: i64 = 2 * 10 * (12 * 13 / 2);
+
+    fn new() -> Self {
+        const STOPS: usize = 120;
+        let minutes = |from: usize, to: usize| from.abs_diff(to) as i64;
+        let mut model = Model::new();
+        let routes = model.routes("route", STOPS);
+        model.require(routes.are_served(STOPS, 10, [1; STOPS]));
+        let time = routes.accumulate(&mut model, "time", |_| 0..=1000, minutes);
+        let time = (1..=STOPS).map(|stop| time.at(stop).into()).collect();
+        Self { model, time, length: routes.length(minutes), routes }
+    }
+
+    fn reaches(&self, cost: &Expr) -> i64 {
+        minimize_within(WORK, &self.model.solver().unwrap(), cost).cost.unwrap()
+    }
+}
+
+#[test]
+fn stops_that_must_follow_one_another_move_together() {
+    let mut road = Road::new();
+    for stop in (1..road.time.len()).step_by(5) {
+        for link in [stop, stop + 1] {
+            road.model.require(road.routes.next(link).equals(link + 1));
+        }
+    }
+    assert!(first_cost(&road.model, &road.length) < 2 * Road::LEAST_LENGTH);
+    assert!(road.reaches(&road.length) <= Road::LEAST_LENGTH * 102 / 100);
+}
+
+#[test]
+fn a_break_is_a_gap_in_the_windows_however_it_is_spelled() {
+    let spellings: [fn(&Expr) -> Constraint; 4] = [
+        |time| !time.is_in(5..100),
+        |time| time.less_than(5) | time.at_least(100),
+        |time| time.at_least(5).implies(time.at_least(100)),
+        |time| !(time.at_least(5) & time.less_than(100)),
+    ];
+    let first_costs = spellings.map(|is_outside_the_break| {
+        let mut road = Road::new();
+        road.model.require(all(road.time.iter().map(is_outside_the_break)));
+        first_cost(&road.model, &road.length)
+    });
+    assert_eq!(first_costs, [first_costs[0]; 4]);
+}
+
+#[test]
+fn a_vehicle_waits_for_another() {
+    let mut road = Road::new();
+    for near in (0..30).step_by(5) {
+        road.model.require(road.time[near].equals(&road.time[near + 30]));
+    }
+    assert!(road.reaches(&road.length) <= Road::LEAST_LENGTH * 102 / 100);
+}
+
+#[test]
+fn a_vehicle_waits_where_it_would_pay_for_being_early() {
+    let road = Road::new();
+    let earliness = road.time.iter().zip(1..).map(|(time, stop)| (5 * stop - time).max(0));
+    assert!(road.reaches(&(&road.length + sum(earliness))) <= Road::LEAST_LENGTH * 102 / 100);
 }

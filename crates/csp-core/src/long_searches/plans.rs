@@ -251,7 +251,13 @@ fn routes(model: &mut Model, rng: &mut Rng) -> Expr {
         1 => {
             let time =
                 routes.accumulate(model, "time", |_| 0..=9, |from, to| (from + 2 * to) as i64 % 4);
-            model.require(time.at(1).at_most(time.at(2)));
+            model.require(match rng.u8(..4) {
+                0 => time.at(1).at_most(time.at(2)),
+                1 => time.at(1).equals(time.at(2)),
+                2 => (time.at(1) + time.at(2)).at_least(11),
+                _ => time.at(1).at_most(1) | time.at(1).at_least(6),
+            });
+            cost += rng.i64(0..3) * (time.at(3) - 5).abs();
         }
         2 => {
             model.require(routes.is_first(rng.usize(1..=STOPS)));

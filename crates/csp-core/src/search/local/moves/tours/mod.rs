@@ -10,6 +10,7 @@ mod paths;
 mod recreate;
 mod ruin;
 mod start;
+mod waits;
 
 use std::sync::Arc;
 
@@ -23,12 +24,15 @@ use crate::structure::tours::Tours;
 use chains::StopChains;
 use paths::{NOWHERE, Paths};
 use rustc_hash::FxHashMap;
+use waits::Wait;
 
 /// Strings are sought among this many of the nearest stops, which bounds the memory for each.
 const NEIGHBOURS: usize = 100;
 /// One move in so many takes just one stop to a place that need not be the cheapest. Only so can it reach the routes that
 /// a rule or a cost wants, if the prices of the arcs know nothing of that.
 const MOVES_PER_RELOCATION: u32 = 4;
+/// One move in so many drops the [waits] of the stops that it removes, since they may no longer be needed.
+const MOVES_PER_DROP: u32 = 3;
 
 #[derive(Debug)]
 pub(crate) struct TourMoves {
@@ -50,6 +54,9 @@ pub(crate) struct TourMoves {
     spare_lists: Vec<Vec<usize>>,
     /// The stops that the move has to place.
     removed: Vec<usize>,
+    may_wait: bool,
+    /// The waits that the move has replaced.
+    earlier_waits: Vec<Wait>,
 }
 
 impl TourMoves {
@@ -91,6 +98,8 @@ impl TourMoves {
             changed: Vec::new(),
             spare_lists: Vec::new(),
             removed: Vec::new(),
+            may_wait: false,
+            earlier_waits: Vec::new(),
         })
     }
 
@@ -115,6 +124,7 @@ impl TourMoves {
     /// Sets the variables of all that the move has changed.
     fn write(&mut self, state: &mut WalkState) {
         self.note_whether_served();
+        self.drop_waits();
         for &(number, _) in &self.changed {
             let nodes = std::mem::take(&mut self.paths.paths[number].nodes);
             self.paths.write(&nodes, state);
@@ -128,6 +138,26 @@ impl TourMoves {
         self.paths.write_home(state);
         let of_paths: i64 = self.paths.paths.iter().map(|path| path.excess).sum();
         state.graph.set(self.excess_variable, of_paths + self.unserved.len() as i64);
+    }
+
+    fn ruin_and_recreate(
+        &mut self,
+        centre: usize,
+        has_culprit: bool,
+        state: &mut WalkState,
+    ) -> Result<(), StopReason> {
+        let is_relocation =
+            self.paths.path_of[centre] != NOWHERE && state.rng.one_in(MOVES_PER_RELOCATION);
+        if is_relocation {
+            state.budget.charge(self.remove_string(centre, 1, &mut state.rng));
+        } else {
+            self.ruin(centre, state);
+        }
+        if self.may_wait && state.rng.one_in(MOVES_PER_DROP) {
+            self.drop_waits();
+        }
+        let is_blamed = is_relocation || has_culprit;
+        self.recreate(is_blamed.then(|| self.chains.with(centre)[0]), state)
     }
 
     /// The stop around which to ruin.
@@ -157,8 +187,12 @@ impl MoveSource for TourMoves {
     }
 
     fn start(&mut self, hint: Hint<'_>, state: &mut WalkState) -> Result<(), StopReason> {
+        self.may_wait = self.has_use_for_waits(state);
         self.follow(hint);
         self.recreate(None, state)?;
+        if self.may_wait && hint.keeps_times {
+            self.wait_as_hinted(hint, state)?;
+        }
         self.changed = (0..self.paths.paths.len()).map(|number| (number, Vec::new())).collect();
         self.removed.clone_from(&self.stops);
         self.write(state);
@@ -172,28 +206,32 @@ impl MoveSource for TourMoves {
         _tolerance: f64,
         state: &mut WalkState,
     ) -> Result<Trial, StopReason> {
-        let Some(centre) = self.centre(culprit, state) else { return Ok(Trial::NoMove) };
-        let is_relocation =
-            self.paths.path_of[centre] != NOWHERE && state.rng.one_in(MOVES_PER_RELOCATION);
-        if is_relocation {
-            state.budget.charge(self.remove_string(centre, 1, &mut state.rng));
+        if let Some(wait) = self.draw_wait(culprit, state)? {
+            state.budget.charge(self.begin_wait(wait));
+        } else if let Some(centre) = self.centre(culprit, state) {
+            self.ruin_and_recreate(centre, culprit.is_some(), state)?;
         } else {
-            self.ruin(centre, state);
+            return Ok(Trial::NoMove);
         }
-        let is_blamed = is_relocation || culprit.is_some();
-        self.recreate(is_blamed.then(|| self.chains.with(centre)[0]), state)?;
         self.write(state);
+        if self.may_wait {
+            self.mend_by_waiting(state)?;
+        }
         Ok(Trial::Made)
     }
 
     fn keep(&mut self) {
         self.spare_lists.extend(self.changed.drain(..).map(|(_, nodes)| nodes));
         self.removed.clear();
+        self.earlier_waits.clear();
     }
 
     fn undo(&mut self, budget: &mut Budget) {
         for &stop in &self.removed {
             self.paths.path_of[stop] = NOWHERE;
+        }
+        for &wait in self.earlier_waits.iter().rev() {
+            self.paths.replace_wait(wait);
         }
         for (number, nodes) in &mut self.changed {
             std::mem::swap(&mut self.paths.paths[*number].nodes, nodes);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::waits::Wait;
 use crate::domain::runs;
 use crate::search::local::state::WalkState;
 use crate::structure::tours::{BARRED, NO_STEP, TourQuantity, Tours};
@@ -27,7 +28,7 @@ pub(super) struct Path {
 /// The range of one quantity at one node. An anchor's is that of its window, since it ends one path and starts another.
 #[derive(Clone, Copy, Debug)]
 struct Leeway {
-    /// The bounds of the window.
+    /// The bounds of the window. A [wait](super::waits) opens it later.
     opens: i64,
     closes: i64,
     has_holes: bool,
@@ -114,6 +115,22 @@ impl Paths {
             }
         }
         4 + nodes.len() * (1 + 2 * self.leeways.len())
+    }
+
+    /// Whether the wait would change its stop's value, and leave time for the rest of the path.
+    pub(super) fn is_worth_trying(&self, Wait { quantity, stop, until }: Wait) -> bool {
+        let Leeway { opens, earliest, latest, .. } = self.leeways[quantity][stop];
+        let (first, _) = self.tours.quantities[quantity].windows[stop].bounds();
+        let is_waiting = first < opens && opens == earliest;
+        if until < earliest { is_waiting } else { earliest < until && until <= latest }
+    }
+
+    /// Returns the wait that the stop had. Its path must be refreshed afterwards.
+    pub(super) fn replace_wait(&mut self, Wait { quantity, stop, until }: Wait) -> Wait {
+        let window = &self.tours.quantities[quantity].windows[stop];
+        let opens = runs::at_or_above(window.runs(), until);
+        let until = std::mem::replace(&mut self.leeways[quantity][stop].opens, opens);
+        Wait { quantity, stop, until }
     }
 
     /// False only if the stop fits nowhere on the path.
@@ -252,7 +269,7 @@ impl Paths {
 fn first_within(quantity: &TourQuantity, leeways: &[Leeway], node: usize, arrival: i64) -> i64 {
     let leeway = &leeways[node];
     if leeway.has_holes && arrival < leeway.closes {
-        return runs::at_or_above(quantity.windows[node].runs(), arrival);
+        return runs::at_or_above(quantity.windows[node].runs(), arrival.max(leeway.opens));
     }
     arrival.max(leeway.opens)
 }

@@ -19,6 +19,8 @@ impl TourMoves {
 
         self.paths.paths.clear();
         self.paths.path_of.fill(NOWHERE);
+        self.removed.clone_from(&self.stops);
+        self.drop_waits();
         let mut is_seen = tours.is_anchor.clone();
         // The stops that follow one another from a node on, and the node after them.
         let mut chain_from = |mut node: Option<usize>| {
