@@ -16,7 +16,7 @@ use crate::random::Rng;
 use crate::search::local::{Structures, Walk};
 use crate::structure::dataflow::Dataflow;
 use crate::watch::{Sight, SolutionWatch};
-use crate::{Learning, Optimum, Solution};
+use crate::{Learning, Model, Optimum, Solution, all, disjunctive, max};
 
 /// A walk has so much work, which is enough for a few spells of each method.
 const WORK: u64 = 3_000_000;
@@ -123,6 +123,33 @@ fn a_walk_mostly_keeps_a_hint_that_is_a_solution() {
         kept += u64::from(case.walk(&hint).best_cost() == case.least_cost());
     }
     assert!(hinted >= 100 && 10 * kept >= 9 * hinted, "{kept} of {hinted}");
+}
+
+#[test]
+fn a_move_on_a_long_critical_path_takes_work_in_proportion_to_the_tasks() {
+    const TASKS: u64 = 3000;
+    let rng = &mut Rng::with_seed(1);
+    let mut model = Model::new();
+    let mut queues = [Vec::new(), Vec::new()];
+    let mut ends = Vec::new();
+    for start in model.ints("start", TASKS as usize, 0..300_000) {
+        let durations = [(0, rng.i64(1..99)), (1, rng.i64(1..99))];
+        let task = model.flexible_task("machine", start, durations);
+        for (machine, queue) in queues.iter_mut().enumerate() {
+            queue.push(task.on(&machine).unwrap().clone());
+        }
+        ends.push(task.task().end());
+    }
+    model.require(all(queues.map(disjunctive)));
+    let instance = Instance { model, cost: max(ends) };
+
+    let mut walk = PlanCase { kind: PlanKind::Shop, seed: 0, instance, best: None }.walk(&[]);
+    assert!(walk.sources().into_iter().any(|source| source == "tabu search"));
+    for _ in 0..20 {
+        let work_before = walk.work();
+        walk.step().unwrap();
+        assert!(walk.work() - work_before < 200 * TASKS);
+    }
 }
 
 #[test]

@@ -13,6 +13,8 @@ use crate::random::Rng;
 const ENTRY_BITS: u32 = 14;
 /// How many steps a tabu entry lasts. Too few let the search cycle, and too many shut out good moves.
 const TENURE: RangeInclusive<u64> = 7..=15;
+/// A step tries other modes for at most so many operations of the path, since each try walks along a machine.
+const MOST_TO_REASSIGN: usize = 100;
 
 #[derive(Debug)]
 pub(super) struct TabuList {
@@ -47,7 +49,9 @@ impl TabuList {
         rng: &mut Rng,
     ) -> Option<PathMove> {
         self.steps += 1;
-        self.list_moves(orders, path, makespan);
+        self.moves.clear();
+        self.list_changes_of_order(orders, path, makespan);
+        self.list_changes_of_mode(orders, path, rng);
         rng.shuffle(&mut self.moves);
         orders.work += 3 * self.moves.len();
 
@@ -79,8 +83,7 @@ impl TabuList {
         Some(chosen)
     }
 
-    fn list_moves(&mut self, orders: &mut MachineOrders, path: &[u32], makespan: i64) {
-        self.moves.clear();
+    fn list_changes_of_order(&mut self, orders: &mut MachineOrders, path: &[u32], makespan: i64) {
         let mut first = 0;
         for last in 0..path.len() {
             if orders.is_on_machine(path, last) {
@@ -96,9 +99,13 @@ impl TabuList {
                 .extend(orders.overtaking(path, last).map(|overtaking| (overtaking, makespan)));
             first = last + 1;
         }
+    }
 
+    fn list_changes_of_mode(&mut self, orders: &mut MachineOrders, path: &[u32], rng: &mut Rng) {
         let schedule = orders.schedule.clone();
-        for &operation in path {
+        let left_out = path.len().saturating_sub(MOST_TO_REASSIGN);
+        let first = if left_out > 0 { rng.usize(..=left_out) } else { 0 };
+        for &operation in path[first..].iter().take(MOST_TO_REASSIGN) {
             let Some(selector) = schedule.operations[operation as usize].selector else { continue };
             for &mode in &schedule.selectors[selector].possible_modes {
                 if mode != orders.choices.mode_number(operation as usize) {
