@@ -26,7 +26,7 @@ impl Dataflow {
     }
 
     pub(crate) fn inlined_form(&self, variable: usize) -> Option<&Form> {
-        self.inlined[variable].as_ref()
+        self.inlined[variable].as_deref()
     }
 
     /// Whether a defined variable is sure to have a value of its domain, if all that it reads has.
@@ -37,7 +37,10 @@ impl Dataflow {
             let declared = self.variables.declared(view.index());
             raw_values(view, values).without(declared).is_empty()
         };
-        let form = self.inlined[variable].clone().or_else(|| self.form_of_definition(variable));
+        let form = self.inlined[variable]
+            .as_deref()
+            .cloned()
+            .or_else(|| self.form_of_definition(variable));
         let has_range_within = |form: Form| {
             let range = form.range(&self.variables);
             Domain::from_ranges([(range.low, range.high)], false).without(domain).is_empty()
@@ -162,7 +165,8 @@ impl Dataflow {
             let flat = &constraints[position];
             budget.spend(flat.work_to_read())?;
             let Some(form) = self.form_of_definition(variable) else {
-                self.inlined[variable] = self.tabulate(variable, flat, &mut scratch, budget)?;
+                self.inlined[variable] =
+                    self.tabulate(variable, flat, &mut scratch, budget)?.map(Box::new);
                 continue;
             };
 
@@ -171,10 +175,10 @@ impl Dataflow {
             // One mention is the definition itself.
             let is_read_once = mentions[variable] <= 2;
             if form.len() <= SHORT_SUM {
-                self.inlined[variable] = Some(form);
+                self.inlined[variable] = Some(Box::new(form));
             } else if is_read_once && depth < DEEPEST {
                 depths[variable] = depth + 1;
-                self.inlined[variable] = Some(form);
+                self.inlined[variable] = Some(Box::new(form));
             }
         }
         Ok(())

@@ -44,7 +44,7 @@ pub(crate) struct Dataflow {
     /// The positions of the constraints that define nothing.
     requirements: Vec<usize>,
     /// By variable, what is written out in its place.
-    inlined: Vec<Option<Form>>,
+    inlined: Vec<Option<Box<Form>>>,
     one_hots: Vec<OneHot>,
     /// The defined variables that are the user's, and all that those are computed from, in order.
     outputs: Vec<usize>,

@@ -55,6 +55,8 @@ pub(super) fn graph(
     if let Some(ceiling) = plan.ceiling {
         compiler.keep_under(cost, Operand::of_cell(ceiling));
     }
+    // Memory is at its peak while the graph is finished.
+    drop((compiler.values, compiler.scores));
     compiler.builder.finish(cost, dataflow.verifier.clone(), compiler.budget)
 }
 

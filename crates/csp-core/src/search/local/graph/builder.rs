@@ -2,6 +2,8 @@
 
 use std::collections::BinaryHeap;
 
+use rustc_hash::FxHashMap;
+
 use super::Sleeper;
 use super::{
     LevelQueue, NO_RULE, Node, RuleNode, ScoreGraph, SumGain, Summand, Use, ValueLists, Wiring,
@@ -70,7 +72,7 @@ pub(crate) struct GraphBuilder {
     last_variables: Vec<u32>,
     is_awake: Vec<bool>,
     /// By cell, the first value of the first table of it.
-    table_anchors: Vec<Option<i64>>,
+    table_anchors: FxHashMap<usize, i64>,
 }
 
 const VARIABLE: Node = Node {
@@ -104,7 +106,7 @@ impl GraphBuilder {
             is_placed_in_turn,
             last_variables,
             is_awake: vec![true; count],
-            table_anchors: vec![None; count],
+            table_anchors: FxHashMap::default(),
         }
     }
 
@@ -142,7 +144,7 @@ impl GraphBuilder {
         let mut inputs = Vec::with_capacity(summands.capacity());
         for table in std::mem::take(&mut sum.tables) {
             let cell = table.variable;
-            let anchor = *self.table_anchors[cell].get_or_insert(table.first);
+            let anchor = *self.table_anchors.entry(cell).or_insert(table.first);
             if table.results.len() > LONGEST_LISTED
                 || anchor.abs_diff(table.first) > FURTHEST_LISTED
             {
@@ -203,7 +205,6 @@ impl GraphBuilder {
         let last_variable = inputs.iter().map(|&cell| self.last_variables[cell]).max();
         self.last_variables.push(last_variable.unwrap_or(0));
         self.is_awake.push(is_awake);
-        self.table_anchors.push(None);
         self.nodes.push(node);
         self.values.push(value);
         self.nodes.len() - 1
@@ -251,6 +252,8 @@ impl GraphBuilder {
         sorting::sort_by_key(&mut sleepers, |sleeper| u32::MAX - sleeper.wakes_with);
 
         let cells = self.nodes.len();
+        let uses_by_cell = Lists::grouped(cells, &uses);
+        drop(uses);
         let (value_lists, by_value) = list_by_value(&tables, cells, budget)?;
         let variable_count = self.is_placed_in_turn.len();
         Ok(ScoreGraph {
@@ -258,7 +261,7 @@ impl GraphBuilder {
                 sums: Lists::grouped(cells, &sums),
                 value_lists,
                 by_value,
-                uses: Lists::grouped(cells, &uses),
+                uses: uses_by_cell,
                 summands: self.summands,
                 tables: self.tables,
                 operands: self.operands,
