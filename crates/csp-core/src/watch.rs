@@ -19,7 +19,8 @@ pub(crate) enum Sight {
     /// A clause or a sum that a search adds for good.
     AddedConstraint,
     Row,
-    Cut,
+    /// A cut, with its family.
+    Cut(&'static str),
     /// The exact sum of the rows of a relaxation.
     SumOfRows,
     SharedClause,
@@ -39,14 +40,13 @@ pub(crate) enum Sight {
 }
 
 impl Sight {
-    pub(crate) const OF_NO_ONE_WORKER: [Self; 15] = [
+    pub(crate) const OF_NO_ONE_WORKER: [Self; 14] = [
         Self::Compilation,
         Self::RootFact,
         Self::LearntClause,
         Self::Core,
         Self::AddedConstraint,
         Self::Row,
-        Self::Cut,
         Self::SumOfRows,
         Self::SharedClause,
         Self::SharedFact,

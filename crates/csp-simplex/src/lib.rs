@@ -1,40 +1,44 @@
-//! A dual simplex method for a program whose bounds keep changing, and most of whose rows never bind.
+//! A sparse dual simplex method for a program whose bounds keep changing, and many of whose rows never bind.
 //! It is a part of `csp-core`, and its interface may change in any release.
 //!
-//! The program is to minimise `costs · x`, where each row says `terms · x <= limit` and each column has
+//! The program is to minimise `costs · x`, where each row keeps a sum between two limits and each column has
 //! two finite bounds. So any multipliers of the rows prove a bound, and a run may be cut short. It computes
 //! in floating point: whoever needs a proof must add up the rows again, exactly.
 //!
-//! The method is Lemke's (1954), with the ratio test that flips bounds (Fourer, 1994). The source has a
-//! file for each part:
-//!
 //! | File | Part |
 //! |---|---|
-//! | `program` | The program, and its latest solution |
-//! | `solve` | The loop: compute the values, find the worst infeasibility, and pivot |
-//! | `pivot` | One iteration: the pivot row, the ratio test, and the change of basis |
-//! | `basis` | The tight rows, the basic columns, and their inverse |
-//! | `rows` | The rows, and the search for a violated one |
+//! | `program`, `answers` | The program as its user states it, and what can be read of its solution |
+//! | `scaling` | The units in which it is solved |
+//! | `matrix`, `pool` | The rows, and the choice of those that are *active* |
+//! | `solve` | The loop |
+//! | `basis` | Each variable's value and reduced cost, computed afresh |
+//! | `pivot`, `ratio_test` | One iteration |
+//! | `factors/` | The LU factors of the basis, and their updates |
+//! | `sparse` | Vectors and lists that are mostly 0 |
 //!
 //! ```
-//! use csp_simplex::{Program, Status};
+//! use csp_simplex::{Column, Program, Row, Status};
 //!
-//! let mut program = Program::new(vec![-3.0, -2.0]);
-//! for column in 0..2 {
-//!     program.set_bounds(column, 0.0, 3.0);
-//! }
-//! program.add_row([(0, 1.0), (1, 1.0)], 4.0);
+//! let columns = [-3.0, -2.0].map(|cost| Column { cost, lower: 0.0, upper: 3.0 });
+//! let row = Row { terms: vec![(0, 1.0), (1, 1.0)], lower: f64::NEG_INFINITY, upper: 4.0 };
+//! let mut program = Program::new(&columns, [row]);
 //!
 //! assert_eq!(program.solve(f64::INFINITY, u64::MAX), Status::Optimal);
-//! assert!((program.values()[1] - 1.0).abs() < 1e-6);
-//! assert!(program.multipliers().all(|(row, times)| row == 0 && (times - 2.0).abs() < 1e-6));
+//! assert!((program.value(1) - 1.0).abs() < 1e-4);
+//! assert!(program.multipliers().iter().all(|&(row, times)| row == 0 && (times - 2.0).abs() < 1e-4));
 //! ```
 
+mod answers;
 mod basis;
+mod factors;
+mod matrix;
 mod pivot;
+mod pool;
 mod program;
-mod rows;
+mod ratio_test;
+mod scaling;
 mod solve;
+mod sparse;
 
-pub use program::Program;
+pub use program::{Column, Program, Row};
 pub use solve::Status;

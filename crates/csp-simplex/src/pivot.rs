@@ -1,263 +1,216 @@
-//! One iteration of the dual simplex method, with the ratio test that flips bounds (Fourer, 1994).
+//! One iteration, in which a basic variable *leaves* for the bound that it is beyond, and another *enters*.
 //!
-//! 1. Write the violated constraint as shares of the tight rows, plus a rest on the columns that are
-//!    not basic. The rest is the *pivot row*.
-//! 2. Let the constraint's multiplier rise from 0. The duals fall by the shares, and the reduced costs
-//!    shift by the pivot row. Where one of them reaches 0 is a *breakpoint*.
-//! 3. Pass each breakpoint whose column can flip to its other bound and still leave a violation. If
-//!    all are passed, the multiplier can rise for ever, and there is no solution.
-//! 4. *Release* the row or the column of the next breakpoint, and let the violated constraint hold
-//!    with equality in its place.
+//! 1. Compute the leaving variable's row of the inverse, and from that the *pivot row*, which says how it depends on the others.
+//! 2. Choose the entering variable, and flip those that are passed (`ratio_test`).
+//! 3. Compute the *pivot column*, which says how the basic variables depend on the entering one.
+//! 4. Update the reduced costs, the values, the edge weights and the factors.
 
-use crate::basis::{add_multiple, work_of_adding};
-use crate::program::{Program, RowMultiple};
-use crate::rows::Nonzero;
+use crate::matrix::WEIGHT_OF_SUM;
+use crate::program::Program;
+use crate::ratio_test::{self, Breakpoint};
+use crate::sparse::SparseVector;
 
-/// The inverse is divided by the pivot, so a smaller one would blow up its rounding errors.
-const SMALLEST_PIVOT: f64 = 1e-9;
-/// An excess up to this is what rounding has left of 0.
-const NEGLIGIBLE_EXCESS: f64 = 1e-9;
-/// Breakpoints are tied if, at the first, the other's dual or reduced cost is within this of 0.
-const TIE_TOLERANCE: f64 = 1e-13;
+/// A smaller weight in the pivot row may be rounding error.
+const SMALLEST_PIVOT: f64 = 1e-8;
+/// The factors are inaccurate if the pivot row and the pivot column disagree by this part.
+const LARGEST_DISAGREEMENT: f64 = 1e-6;
+/// If an edge weight was too small by more than this factor, the leaving variable is chosen again.
+const LARGEST_UNDERESTIMATE: f64 = 4.0;
+/// An update can cancel to 0 or less, which no length is.
+const LEAST_EDGE_WEIGHT: f64 = 1e-4;
+/// The work of an iteration on an empty matrix.
+const OPERATIONS_OF_ANY_PIVOT: usize = 300;
 
-/// A constraint that the values violate.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Violated {
-    Row(usize),
-    /// A basic column's bound. The sign is 1 for the upper, and -1 for the lower.
-    Bound {
-        column: usize,
-        sign: f64,
-    },
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pivoted {
+    Done,
+    /// An edge weight or the factors were too far off. That is mended, and the choice is to be made again.
+    Postponed,
+    Infeasible,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Infeasibility {
-    pub(crate) violated: Violated,
-    /// By how much the constraint is violated.
-    pub(crate) excess: f64,
+/// The vectors of an iteration, kept so that none allocates. All but the pivot row are by rank.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workspace {
+    pub(crate) inverse_row: SparseVector,
+    /// By variable.
+    pivot_row: SparseVector,
+    pivot_column: SparseVector,
+    /// The product of each row of the inverse with the leaving variable's.
+    overlaps: SparseVector,
+    pub(crate) steps: SparseVector,
+    breakpoints: Vec<Breakpoint>,
 }
 
-/// A constraint that ceases to hold with equality.
-#[derive(Clone, Copy, Debug)]
-enum Released {
-    TightRow {
-        place: usize,
-    },
-    /// The column leaves its bound, and becomes basic.
-    Column(usize),
-}
-
-/// Where, as the multiplier rises, a dual or a reduced cost reaches 0.
-#[derive(Clone, Copy, Debug)]
-struct Breakpoint {
-    multiplier: f64,
-    /// The tight row's share, or the column's weight in the pivot row.
-    pivot: f64,
-    /// How much of the excess a flip of the column removes. Infinite for a row, which is never passed.
-    relief: f64,
-    released: Released,
+impl Workspace {
+    pub(crate) fn reset(&mut self, ranks: usize, variables: usize) {
+        for vector in
+            [&mut self.inverse_row, &mut self.pivot_column, &mut self.overlaps, &mut self.steps]
+        {
+            vector.reset(ranks);
+        }
+        self.pivot_row.reset(variables);
+    }
 }
 
 impl Program {
-    /// Makes the violated constraint hold with equality. An error is the proof that nothing can.
-    pub(crate) fn pivot(&mut self, infeasibility: Infeasibility) -> Result<(), Vec<RowMultiple>> {
-        let Infeasibility { violated, excess } = infeasibility;
-        let terms = match violated {
-            Violated::Row(row) => self.rows.all[row].terms.clone(),
-            Violated::Bound { column, sign } => [Nonzero { column, weight: sign }].into(),
+    /// The basic variable of this rank is to leave.
+    pub(crate) fn pivot(&mut self, rank: usize) -> Pivoted {
+        self.operations += OPERATIONS_OF_ANY_PIVOT + 2 * self.workspace.pivot_row.work_to_scan();
+        self.compute_inverse_row(rank);
+        if !self.confirm_edge_weight(rank) {
+            return Pivoted::Postponed;
+        }
+        let leaving = self.factors.variable_at(rank);
+        let variable = self.variables[leaving];
+        let is_above = variable.value > variable.upper;
+        let sign = if is_above { 1.0 } else { -1.0 };
+
+        self.compute_pivot_row();
+        self.list_breakpoints(sign);
+        // The flips prove nothing if what they leave may be rounding error.
+        let excess = variable.excess() - variable.tolerance() / 2.0;
+        let Some(group) = ratio_test::choose(&mut self.workspace.breakpoints, excess) else {
+            self.ray = Some(self.inverse_row_as_multipliers(-sign));
+            return Pivoted::Infeasible;
         };
-
-        let shares = self.basis.shares_in(&terms);
-        let most_basic_terms = terms.len().min(shares.len());
-        self.work += 20 + (shares.len() * (2 + most_basic_terms)) as u64 / 2;
-        let pivot_row = self.pivot_row(&terms, &shares);
-
-        let Some(breakpoint) = self.ratio_test(&shares, &pivot_row, excess) else {
-            return Err(self.dual_ray(violated, &shares));
-        };
-
-        for (dual, share) in self.duals.iter_mut().zip(&shares) {
-            *dual = (*dual - breakpoint.multiplier * share).max(0.0);
+        let entering = self.workspace.breakpoints[group.heaviest].variable;
+        if !self.compute_pivot_column(entering, rank) {
+            self.is_stale = true;
+            return Pivoted::Postponed;
         }
-        for entry in &pivot_row {
-            self.columns[entry.column].reduced_cost += breakpoint.multiplier * entry.weight;
+
+        for place in 0..group.start {
+            let passed = self.workspace.breakpoints[place].variable;
+            self.move_to_bound(passed, self.directions[passed] > 0.0);
         }
-        self.change_basis(violated, breakpoint, shares);
-        Ok(())
+        self.follow_moves();
+        let bound = if is_above { variable.upper } else { variable.lower };
+        self.update_values(entering, rank, bound);
+        self.update_reduced_costs(entering);
+        self.exchange(entering, rank, is_above);
+        Pivoted::Done
     }
 
-    /// What is left of the terms, on the columns that are not basic, once the shares are taken off.
-    fn pivot_row(&mut self, terms: &[Nonzero], shares: &[f64]) -> Vec<Nonzero> {
-        let dense = &mut self.dense_pivot_row;
-        let mut touched = Vec::new();
-        for (&row, &share) in self.basis.rows.iter().zip(shares) {
-            if share != 0.0 {
-                let tight_terms = &self.rows.all[row].terms;
-                scatter(dense, &mut touched, -share, tight_terms);
-                self.work += tight_terms.len() as u64;
+    pub(crate) fn compute_inverse_row(&mut self, rank: usize) {
+        let inverse_row = &mut self.workspace.inverse_row;
+        inverse_row.clear();
+        inverse_row.set(rank, 1.0);
+        self.factors.solve_transposed(inverse_row);
+    }
+
+    /// The row of the inverse gives the true weight. Returns whether the one that it was chosen by was near enough.
+    fn confirm_edge_weight(&mut self, rank: usize) -> bool {
+        let squares = self.workspace.inverse_row.nonzeros().map(|(_, weight)| weight * weight);
+        let true_weight = squares.sum::<f64>().max(LEAST_EDGE_WEIGHT);
+        let variable = &mut self.variables[self.factors.variable_at(rank)];
+        let estimate = std::mem::replace(&mut variable.edge_weight, true_weight);
+        self.note_merit(rank);
+        true_weight <= LARGEST_UNDERESTIMATE * estimate
+    }
+
+    fn compute_pivot_row(&mut self) {
+        let Workspace { inverse_row, pivot_row, .. } = &mut self.workspace;
+        pivot_row.clear();
+        for (rank, times) in inverse_row.nonzeros() {
+            let row = self.factors.row_at(rank);
+            let terms = &self.matrix.rows[row];
+            pivot_row.add_multiple(times, terms);
+            pivot_row.add(self.matrix.sum_of(row), times * WEIGHT_OF_SUM);
+            self.operations += 8 + terms.len();
+        }
+    }
+
+    /// Lists the variables that can move the leaving one towards its bound. The sign is 1 if that is down.
+    fn list_breakpoints(&mut self, sign: f64) {
+        let Workspace { pivot_row, breakpoints, .. } = &mut self.workspace;
+        breakpoints.clear();
+        let mut count = 0;
+        for (variable, signed_weight) in pivot_row.nonzeros() {
+            let direction = self.directions[variable];
+            let weight = sign * direction * signed_weight;
+            if weight > SMALLEST_PIVOT {
+                let step = direction * self.reduced_costs[variable] / weight;
+                let range = self.variables[variable].upper - self.variables[variable].lower;
+                breakpoints.push(Breakpoint { variable, step, weight, relief: weight * range });
+            }
+            count += 1;
+        }
+        self.operations += 4 * count + 12 * breakpoints.len();
+    }
+
+    /// Returns false if it shows the updated factors to be inaccurate.
+    fn compute_pivot_column(&mut self, entering: usize, rank: usize) -> bool {
+        let Workspace { pivot_column, pivot_row, .. } = &mut self.workspace;
+        pivot_column.clear();
+        self.factors.add_column(&self.matrix, entering, 1.0, pivot_column);
+        self.factors.solve_for_entering(pivot_column);
+
+        let pivot = pivot_row.values[entering];
+        let agrees = (pivot_column.values[rank] - pivot).abs() <= LARGEST_DISAGREEMENT * pivot.abs();
+        // New factors would be no better, so the pivot is made, and then they are computed.
+        self.is_stale = !agrees;
+        agrees || self.factors.is_fresh()
+    }
+
+    /// Moves the entering variable until the leaving one is at its bound. The edge weights change on the same ranks.
+    fn update_values(&mut self, entering: usize, rank: usize, bound: f64) {
+        let Workspace { inverse_row, overlaps, pivot_row, .. } = &mut self.workspace;
+        overlaps.clear();
+        for (rank, weight) in inverse_row.nonzeros() {
+            overlaps.add(rank, weight);
+        }
+        self.factors.solve(overlaps);
+
+        let pivot = pivot_row.values[entering];
+        let leaving = self.variables[self.factors.variable_at(rank)];
+        let step = (leaving.value - bound) / pivot;
+        let new_weight = leaving.edge_weight / (pivot * pivot);
+        let pivot_column = std::mem::take(&mut self.workspace.pivot_column);
+        for (other, weight) in pivot_column.nonzeros() {
+            let variable = &mut self.variables[self.factors.variable_at(other)];
+            variable.value -= step * weight;
+            let overlap = self.workspace.overlaps.values[other];
+            let change = weight * (weight * new_weight - 2.0 * overlap / pivot);
+            variable.edge_weight = (variable.edge_weight + change).max(LEAST_EDGE_WEIGHT);
+            self.note_merit(other);
+            self.operations += 6;
+        }
+        self.workspace.pivot_column = pivot_column;
+
+        self.variables[self.factors.variable_at(rank)].value = bound;
+        self.variables[entering].value += step;
+        self.variables[entering].edge_weight = new_weight.max(LEAST_EDGE_WEIGHT);
+        self.objective += step * self.reduced_costs[entering];
+    }
+
+    fn update_reduced_costs(&mut self, entering: usize) {
+        // The tolerance lets a reduced cost have the wrong sign, but the step must not go backwards.
+        if self.reduced_costs[entering] * self.directions[entering] > 0.0 {
+            let pivot_row = &self.workspace.pivot_row;
+            let step = self.reduced_costs[entering] / pivot_row.values[entering];
+            for (variable, weight) in pivot_row.nonzeros() {
+                self.reduced_costs[variable] -= step * weight;
             }
         }
-        scatter(dense, &mut touched, 1.0, terms);
-        self.work += terms.len() as u64;
-
-        let mut pivot_row = Vec::new();
-        for column in touched {
-            let weight = std::mem::take(&mut dense[column]);
-            if weight != 0.0 && self.basis.places[column].is_none() {
-                pivot_row.push(Nonzero { column, weight });
-            }
-        }
-        pivot_row
+        self.reduced_costs[entering] = 0.0;
     }
 
-    /// Chooses the breakpoint to pivot on, and flips the columns of those that it passes.
-    fn ratio_test(
-        &mut self,
-        shares: &[f64],
-        pivot_row: &[Nonzero],
-        excess: f64,
-    ) -> Option<Breakpoint> {
-        let mut breakpoints = self.breakpoints(shares, pivot_row);
-        breakpoints.sort_by(|one, other| one.multiplier.total_cmp(&other.multiplier));
-        self.work += 12 * breakpoints.len() as u64;
+    fn exchange(&mut self, entering: usize, rank: usize, is_at_upper: bool) {
+        let leaving = self.factors.variable_at(rank);
+        self.variables[leaving].is_basic = false;
+        self.move_to_bound(leaving, is_at_upper);
+        self.merits.set(rank, 0.0);
 
-        let (passed, rest) = breakpoints.split_at(first_to_remove(excess, &breakpoints)?);
-        for breakpoint in passed {
-            if let Released::Column(column) = breakpoint.released {
-                let state = self.columns[column];
-                self.values[column] =
-                    if breakpoint.pivot < 0.0 { state.upper } else { state.lower };
-            }
-        }
+        self.variables[entering].is_basic = true;
+        self.directions[entering] = 0.0;
+        let pivot = self.workspace.pivot_row.values[entering];
+        let new_rank = self.factors.update(rank, entering, pivot);
+        self.note_merit(new_rank);
 
-        // Of tied breakpoints, the one with the largest pivot is the safest.
-        let first = rest[0].multiplier;
-        let tied = rest
-            .iter()
-            .take_while(|later| later.multiplier <= first + TIE_TOLERANCE / later.pivot.abs());
-        tied.max_by(|one, other| one.pivot.abs().total_cmp(&other.pivot.abs())).copied()
-    }
-
-    fn breakpoints(&self, shares: &[f64], pivot_row: &[Nonzero]) -> Vec<Breakpoint> {
-        let mut breakpoints = Vec::new();
-        for (place, &share) in shares.iter().enumerate() {
-            if share > SMALLEST_PIVOT {
-                breakpoints.push(Breakpoint {
-                    multiplier: self.duals[place] / share,
-                    pivot: share,
-                    relief: f64::INFINITY,
-                    released: Released::TightRow { place },
-                });
-            }
-        }
-
-        for &Nonzero { column, weight } in pivot_row {
-            let state = self.columns[column];
-            let value = self.values[column];
-            // How far the column can move in the direction that lessens the excess.
-            let room = if weight < 0.0 { state.upper - value } else { value - state.lower };
-            if room > 0.0 && weight.abs() > SMALLEST_PIVOT {
-                breakpoints.push(Breakpoint {
-                    multiplier: (-state.reduced_cost / weight).max(0.0),
-                    pivot: weight,
-                    relief: room * weight.abs(),
-                    released: Released::Column(column),
-                });
-            }
-        }
-        breakpoints
-    }
-
-    /// The violated constraint less its shares of the tight rows, which no values within the bounds
-    /// satisfy. A bound needs no multiplier.
-    fn dual_ray(&self, violated: Violated, shares: &[f64]) -> Vec<RowMultiple> {
-        let mut ray = Vec::with_capacity(shares.len() + 1);
-        for (&row, &share) in self.basis.rows.iter().zip(shares) {
-            ray.push(RowMultiple { row, times: -share });
-        }
-        if let Violated::Row(row) = violated {
-            ray.push(RowMultiple { row, times: 1.0 });
-        }
-        ray
-    }
-
-    /// The violated constraint takes the place of the released one.
-    fn change_basis(&mut self, violated: Violated, breakpoint: Breakpoint, mut shares: Vec<f64>) {
-        // How the basic columns move if the released constraint alone gives way.
-        let mut direction = match breakpoint.released {
-            Released::TightRow { place } => {
-                shares.swap_remove(place);
-                self.release_row(place)
-            }
-            Released::Column(column) => self.release_column(column),
-        };
-        for step in &mut direction {
-            *step /= breakpoint.pivot;
-        }
-        self.basis.eliminate(&shares, &direction, &mut self.work);
-
-        match violated {
-            Violated::Row(row) => {
-                self.rows.all[row].is_tight = true;
-                self.basis.rows.push(row);
-                self.basis.inverse.push(direction);
-                self.duals.push(breakpoint.multiplier);
-            }
-            Violated::Bound { column, sign } => {
-                self.basis.remove_column(column);
-                let state = &mut self.columns[column];
-                state.reduced_cost = -sign * breakpoint.multiplier;
-                self.values[column] = if sign > 0.0 { state.upper } else { state.lower };
-            }
+        self.pivots += 1;
+        if let Some(row) = self.matrix.row_of(entering) {
+            self.pool.needed_at[row] = self.pivots;
         }
     }
-
-    /// Takes a tight row out of the basis. Returns how the basic columns move as its sum rises.
-    fn release_row(&mut self, place: usize) -> Vec<f64> {
-        let row = self.basis.rows.swap_remove(place);
-        self.rows.all[row].is_tight = false;
-        self.duals.swap_remove(place);
-        self.basis.inverse.swap_remove(place)
-    }
-
-    /// Makes a column basic. Returns how the basic columns, with this one last, move as it rises.
-    fn release_column(&mut self, column: usize) -> Vec<f64> {
-        let mut direction = vec![0.0; self.basis.columns.len()];
-        for (&row, moves) in self.basis.rows.iter().zip(&self.basis.inverse) {
-            let weight = self.rows.all[row].weight_of(column);
-            self.work += 3;
-            if weight != 0.0 {
-                add_multiple(&mut direction, -weight, moves);
-                self.work += work_of_adding(moves);
-            }
-        }
-
-        self.columns[column].reduced_cost = 0.0;
-        self.basis.add_column(column);
-        direction.push(1.0);
-        direction
-    }
-}
-
-/// Adds a multiple of the terms to a dense vector, and lists each column that was 0 there.
-#[inline]
-fn scatter(dense: &mut [f64], touched: &mut Vec<usize>, factor: f64, terms: &[Nonzero]) {
-    for &Nonzero { column, weight } in terms {
-        if dense[column] == 0.0 {
-            touched.push(column);
-        }
-        dense[column] += factor * weight;
-    }
-}
-
-/// The position of the first breakpoint whose relief, with that of the earlier ones, removes the excess.
-fn first_to_remove(mut excess: f64, breakpoints: &[Breakpoint]) -> Option<usize> {
-    for (position, breakpoint) in breakpoints.iter().enumerate() {
-        excess -= breakpoint.relief;
-        if excess <= NEGLIGIBLE_EXCESS {
-            return Some(position);
-        }
-    }
-    None
 }

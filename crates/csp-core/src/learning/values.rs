@@ -129,19 +129,43 @@ impl Values {
         }
     }
 
-    /// Whether each value between a side's bounds has a literal, or is in a gap.
-    pub(crate) fn has_all(&self, side: Side, trail: &Trail) -> bool {
-        let mut value = trail.low(side);
-        while self.literal(side, value).is_some() {
+    /// Whether each value from `first` to `last` has a literal, or is in a gap.
+    pub(crate) fn has_all_between(&self, side: Side, first: i64, last: i64) -> bool {
+        let mut value = first;
+        while value <= last && self.literal(side, value).is_some() {
             if let Some(gap) = self.by_side[side.index()].gap_at(value) {
                 value = gap.last;
             }
-            if value >= trail.high(side) {
+            if value >= last {
                 return true;
             }
             value += 1;
         }
-        false
+        value > last
+    }
+
+    /// The first value from `bound` on that is neither gone nor in a gap. It is beyond the side's bounds if there is none.
+    #[inline]
+    pub(crate) fn first_possible(&self, side: Side, mut bound: i64, trail: &Trail) -> i64 {
+        let values = &self.by_side[side.index()];
+        let high = trail.high(side);
+        let mut literals = values.literals[values.slot(bound)..].iter().peekable();
+
+        // The literal of `i64::MAX` is that of a bound, so it is never skipped, and nothing
+        // overflows.
+        while bound <= high {
+            if let Some(literal) = literals.next_if(|literal| literal.value == bound) {
+                if !trail.is_false(literal.lit) {
+                    break;
+                }
+                bound += 1;
+            } else if let Some(gap) = values.gap_at(bound) {
+                bound = gap.last + 1;
+            } else {
+                break;
+            }
+        }
+        bound
     }
 
     pub(super) fn value_in(&self, side: Side, slot: u32) -> i64 {
@@ -210,25 +234,7 @@ impl Values {
 
     /// Rule 3: raises a bound to the first value that is neither gone nor in a gap.
     fn skip(&self, side: Side, trail: &mut Trail) -> Deduced {
-        let values = &self.by_side[side.index()];
-        let high = trail.high(side);
-        let mut bound = trail.low(side);
-        let mut literals = values.literals[values.slot(bound)..].iter().peekable();
-
-        // The literal of `i64::MAX` is that of a bound, so it is never skipped, and nothing
-        // overflows.
-        while bound <= high {
-            if let Some(literal) = literals.next_if(|literal| literal.value == bound) {
-                if !trail.is_false(literal.lit) {
-                    break;
-                }
-                bound += 1;
-            } else if let Some(gap) = values.gap_at(bound) {
-                bound = gap.last + 1;
-            } else {
-                break;
-            }
-        }
+        let bound = self.first_possible(side, trail.low(side), trail);
         trail.deduce(side.at_least(bound), Reason::Skipped(side))
     }
 

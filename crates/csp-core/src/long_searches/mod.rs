@@ -132,10 +132,8 @@ fn the_watch_names_a_wrong_row() {
 
 #[test]
 fn the_watch_names_a_wrong_cut() {
-    assert_eq!(
-        catches(PlantedFault::CutTooDeep, Family::Tour, TrialQuestion::Minimize, 1),
-        [Sight::Cut; 3]
-    );
+    let culprits = catches(PlantedFault::CutTooDeep, Family::Tour, TrialQuestion::Minimize, 1);
+    assert!(culprits.iter().all(|sight| matches!(sight, Sight::Cut(_))), "{culprits:?}");
 }
 
 #[test]

@@ -7,9 +7,8 @@ use super::route_arcs::RouteArcs;
 use crate::learning::{Inequality, Lit, View};
 use crate::propagation::lists::Lists;
 
-/// A relaxation has at most this many terms, which bounds its memory. So no more of one kind are
-/// worth recording.
-pub(super) const MOST_TERMS: usize = 1 << 21;
+/// Each kind of constraint gets at most this many terms, which bounds the memory at some gigabytes.
+const MOST_TERMS: usize = 1 << 25;
 
 #[derive(Debug)]
 pub(crate) struct LinearModel {
@@ -51,6 +50,13 @@ impl LinearModel {
             room_for_differences: room,
             room_for_clauses: room,
         }
+    }
+
+    /// About the work of building a relaxation. One of the sums alone takes less.
+    pub(crate) fn work_to_relax(&self) -> u64 {
+        let rooms = [self.room_for_sums, self.room_for_differences, self.room_for_clauses];
+        let terms: usize = rooms.iter().map(|room| MOST_TERMS - room).sum();
+        (super::rows::WORK_FOR_A_TERM * terms) as u64
     }
 
     pub(crate) fn add_sum(&mut self, condition: Lit, sum: &Inequality) {

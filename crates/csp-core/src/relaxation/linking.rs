@@ -1,26 +1,23 @@
 //! The rows that link an integer to the literals of its bounds and of its values. Without them, the
 //! relaxation would take those for unrelated columns.
 //!
-//! 1. The literal of a bound implies that of the next lower one.
-//! 2. The integer is at least its least value, plus the step up to each bound whose literal is
-//!    true.
-//! 3. The integer is at least its least value, plus the distance to the value whose literal is
-//!    true.
-//! 4. At most one value is taken, and exactly one if each has a literal.
-//! 5. If each has a literal, that of a bound is the sum of those of the values from there up.
+//! The literals of bounds cut the integer's values into *stretches*. It is in a stretch just if the literal of that
+//! stretch's start is true, and that of the next is false.
 //!
-//! Rules 2 and 3 are also stated of the mirrored side, which bounds the integer from above.
+//! 1. At most one value of a stretch is taken, and none unless the integer is in that stretch.
+//! 2. If each of its values has a literal, one of them is taken whenever the integer is in it.
+//! 3. The integer is at least the start of its stretch, plus the distance from there to a value that is taken.
+//!
+//! Rule 3 is also stated of the mirrored side, which bounds the integer from above.
 
-use std::collections::BTreeMap;
-
-use super::rows::{Amount, ColumnKey, Rows};
-use crate::learning::{Fact, LearningEngine, Lit, Side, Trail, ValueLiteral};
+use super::columns::Amount;
+use super::rows::RowBuilder;
+use crate::learning::{Fact, Lit, Side, ValueLiteral};
+use crate::propagation::limits::StopReason;
 use crate::sorting::sort_by_key;
 
-/// Rule 5 is for integers with no more values than this, since its terms grow with their square.
-const MOST_VALUES_FOR_SUMS: usize = 32;
-/// An integer at least this wide is not linked. Its steps could be too large for a row's weights.
-const TOO_WIDE: u64 = 1 << 32;
+/// An integer at least this wide is not linked, so that no distance within it overflows.
+const TOO_WIDE: u64 = 1 << 62;
 
 /// The literal that is true just if a side is at least `bound`.
 #[derive(Clone, Copy, Debug)]
@@ -36,110 +33,112 @@ impl BoundLiteral {
     }
 }
 
-impl Rows {
-    pub(super) fn link(&mut self, engine: &LearningEngine) {
-        let trail = &engine.trail;
-        let mut ladders = self.bounds_with_columns(trail);
-        for integer in 0..trail.integers() {
-            let side = Side::of(integer);
-            if trail.high(side).abs_diff(trail.low(side)) >= TOO_WIDE {
+struct Stretch {
+    /// Its least possible value, and the last before the next stretch.
+    first: i64,
+    last: i64,
+    is_reached: Lit,
+    is_passed: Lit,
+    values: Vec<ValueLiteral>,
+}
+
+impl RowBuilder<'_> {
+    pub(super) fn link(&mut self) -> Result<(), StopReason> {
+        let trail = self.trail();
+        // Linking an integer gives columns to the literals of its values, which others may share.
+        let mut sides = Vec::from_iter((0..trail.integers()).map(Side::of));
+        sides.retain(|&side| (1..TOO_WIDE).contains(&trail.high(side).abs_diff(trail.low(side))));
+        sort_by_key(&mut sides, |&side| !self.columns.has(Amount::Side(side)));
+
+        let ladders = self.bounds_with_columns();
+        for side in sides {
+            let ladder = &ladders[side.integer()];
+            let values = self.engine.values.literals_from(side, i64::MIN);
+            self.budget.spend(values.len())?;
+            let has_column = self.columns.has(Amount::Side(side));
+            let is_used = |value: &ValueLiteral| self.columns.has(Amount::Literal(value.lit));
+            if !has_column && ladder.is_empty() && !values.iter().any(is_used) {
                 continue;
             }
-            let mut ladder = ladders.remove(&integer).unwrap_or_default();
-            sort_by_key(&mut ladder, |rung| (rung.bound, rung.lit));
-            self.link_bounds(side, &ladder, trail);
-            self.link_values(side, &ladder, engine);
+
+            let stretches = self.stretches(side, ladder);
+            for stretch in &stretches {
+                self.link_values(side, stretch)?;
+            }
+            if has_column {
+                self.add_floor(side, &stretches)?;
+                let mirrored = Vec::from_iter(ladder.iter().rev().map(|rung| rung.mirrored()));
+                self.add_floor(!side, &self.stretches(!side, &mirrored))?;
+            }
         }
+        Ok(())
     }
 
-    /// By integer, the literals of its bounds that some row has.
-    fn bounds_with_columns(&self, trail: &Trail) -> BTreeMap<usize, Vec<BoundLiteral>> {
-        let mut ladders = BTreeMap::<usize, Vec<BoundLiteral>>::new();
-        for boolean in 0..trail.booleans() {
-            let lit = Lit::new(boolean, true);
-            if self.numbers.contains_key(&ColumnKey::Boolean(boolean))
-                && let Fact::AtLeast(side, bound) = trail.meaning(lit)
-            {
+    /// By integer, the literals of its bounds that some row has, ascending.
+    fn bounds_with_columns(&self) -> Vec<Vec<BoundLiteral>> {
+        let trail = self.trail();
+        let mut ladders = vec![Vec::new(); trail.integers()];
+        for lit in (0..self.columns.len()).filter_map(|column| self.columns.literal(column)) {
+            if let Fact::AtLeast(side, bound) = trail.meaning(lit) {
                 let rung = BoundLiteral { bound, lit };
-                let rung = if side.is_mirrored() { rung.mirrored() } else { rung };
-                ladders.entry(side.integer()).or_default().push(rung);
+                ladders[side.integer()].push(if side.is_mirrored() { rung.mirrored() } else { rung });
             }
+        }
+        for ladder in &mut ladders {
+            sort_by_key(ladder, |rung| rung.bound);
         }
         ladders
     }
 
-    /// Rules 1 and 2. The ladder ascends.
-    fn link_bounds(&mut self, side: Side, ladder: &[BoundLiteral], trail: &Trail) {
-        if ladder.is_empty() {
-            return;
+    fn stretches(&self, side: Side, ladder: &[BoundLiteral]) -> Vec<Stretch> {
+        let trail = self.trail();
+        let values = &self.engine.values;
+        let mut start = BoundLiteral { bound: trail.low(side), lit: Lit::TRUE };
+        let mut stretches = Vec::with_capacity(ladder.len() + 1);
+        for next in ladder.iter().map(Some).chain([None]) {
+            let last = next.map_or(trail.high(side), |next| next.bound - 1);
+            let within = values.literals_from(side, start.bound).iter().take_while(|value| value.value <= last);
+            stretches.push(Stretch {
+                first: values.first_possible(side, start.bound, trail),
+                last,
+                is_reached: start.lit,
+                is_passed: next.map_or(Lit::FALSE, |next| next.lit),
+                values: within.filter(|value| !trail.is_false(value.lit)).copied().collect(),
+            });
+            start = next.copied().unwrap_or(start);
         }
-        for pair in ladder.windows(2) {
-            self.at_most(&[!pair[0].lit, pair[1].lit], 1, trail);
-        }
-
-        let mirrored = Vec::from_iter(ladder.iter().rev().map(|rung| rung.mirrored()));
-        for (side, ladder) in [(side, ladder), (!side, &mirrored)] {
-            let mut steps = Vec::new();
-            let mut below = trail.low(side);
-            for rung in ladder {
-                steps.push((rung.bound - below, Amount::Literal(rung.lit)));
-                below = rung.bound;
-            }
-            self.add_floor(side, steps, trail);
-        }
+        stretches
     }
 
-    /// Rules 3 to 5.
-    fn link_values(&mut self, side: Side, ladder: &[BoundLiteral], engine: &LearningEngine) {
-        let trail = &engine.trail;
-        let values = possible_values(side, engine);
-        if values.is_empty() {
-            return;
-        }
+    /// Rules 1 and 2.
+    fn link_values(&mut self, side: Side, stretch: &Stretch) -> Result<(), StopReason> {
+        let mut terms = Vec::from_iter(stretch.values.iter().map(|value| (1, Amount::Literal(value.lit))));
+        terms.push((-1, Amount::Literal(stretch.is_reached)));
+        terms.push((1, Amount::Literal(stretch.is_passed)));
+        self.add(&terms, 0)?;
 
-        for side in [side, !side] {
-            let mut distances = Vec::new();
-            for ValueLiteral { value, lit } in possible_values(side, engine) {
-                distances.push((value - trail.low(side), Amount::Literal(lit)));
+        if self.engine.values.has_all_between(side, stretch.first, stretch.last) {
+            for (weight, _) in &mut terms {
+                *weight = -*weight;
             }
-            self.add_floor(side, distances, trail);
+            self.add(&terms, 0)?;
         }
-
-        // An equation is two rows, one with each sign.
-        self.add(sum_of_values(&values, i64::MIN, 1), 1, trail);
-        if !engine.values.has_all(side, trail) {
-            return;
-        }
-        self.add(sum_of_values(&values, i64::MIN, -1), -1, trail);
-
-        if values.len() > MOST_VALUES_FOR_SUMS {
-            return;
-        }
-        for rung in ladder {
-            for sign in [1, -1] {
-                let mut terms = sum_of_values(&values, rung.bound, sign);
-                terms.push((-sign, Amount::Literal(rung.lit)));
-                self.add(terms, 0, trail);
-            }
-        }
+        Ok(())
     }
 
-    /// The side is at least its least value plus the terms.
-    fn add_floor(&mut self, side: Side, mut terms: Vec<(i64, Amount)>, trail: &Trail) {
-        terms.push((-1, Amount::Side(side)));
-        self.add(terms, -i128::from(trail.low(side)), trail);
+    /// Rule 3.
+    fn add_floor(&mut self, side: Side, stretches: &[Stretch]) -> Result<(), StopReason> {
+        let least = self.trail().low(side);
+        let mut terms = vec![(-1, Amount::Side(side))];
+        let mut below = least;
+        for stretch in stretches {
+            terms.push((stretch.first - below, Amount::Literal(stretch.is_reached)));
+            below = stretch.first;
+            for value in &stretch.values {
+                terms.push((value.value - stretch.first, Amount::Literal(value.lit)));
+            }
+        }
+        terms.retain(|&(weight, _)| weight != 0);
+        self.add(&terms, -i128::from(least))
     }
-}
-
-/// The values of a side that have a literal, which is not false.
-fn possible_values(side: Side, engine: &LearningEngine) -> Vec<ValueLiteral> {
-    let mut values = engine.values.literals_from(side, i64::MIN).to_vec();
-    values.retain(|literal| !engine.trail.is_false(literal.lit));
-    values
-}
-
-/// The literals of the values from `first` up, each with this weight.
-fn sum_of_values(values: &[ValueLiteral], first: i64, weight: i64) -> Vec<(i64, Amount)> {
-    let from_first = values.iter().filter(|literal| literal.value >= first);
-    from_first.map(|literal| (weight, Amount::Literal(literal.lit))).collect()
 }

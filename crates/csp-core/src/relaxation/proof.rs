@@ -5,7 +5,7 @@
 //! solution satisfies. The simplex method only suggests those *multipliers*. If its floats are
 //! wrong, the sum is weaker, but it still holds.
 //!
-//! 1. Scale the multipliers, and round them to integers.
+//! 1. Scale the multipliers, and round them to integers. The row that bounds the cost by its terms has the multiplier 1.
 //! 2. Add up the rows exactly, into one inequality `terms <= limit`. Its *slack* is the limit less
 //!    the least that the terms can come to.
 //! 3. If the slack is negative, fail. The cost is a column like any other, so this covers both rows
@@ -16,15 +16,14 @@
 //! The premises of steps 3 and 4 are the bounds that have raised the terms since the root, weakened
 //! by as much as the deduction has to *spare*.
 
-use super::Relaxation;
-use crate::learning::{Deduced, Fact, LearningEngine, Representation, Trail};
-use crate::sorting;
+use csp_simplex::Status;
 
-/// The largest multiplier is scaled to this. More would lose less to rounding, but with weights and
-/// bounds of 32 bits and 2^21 terms, the sums must still fit 128 bits.
-const PRECISION: f64 = (1_u64 << 34) as f64;
-/// The largest multiplier counts as at least this, so that the scale is finite when all are 0.
-const TINY_MULTIPLIER: f64 = 1e-30;
+use super::Relaxation;
+use super::row_sum::largest_scale;
+use crate::learning::{Deduced, Fact, LearningEngine, Representation, Trail};
+
+/// The terms and the limit of the sum come to at most this in size, so that their differences fit 128 bits.
+const ROOM: f64 = (1_u128 << 124) as f64;
 
 /// The sum of the rows: `terms <= limit`.
 #[derive(Debug)]
@@ -68,9 +67,18 @@ impl ProofTerm {
 }
 
 impl Relaxation {
-    /// Steps 1 to 4, with the multipliers at which the simplex method has stopped.
-    pub(super) fn deduce(&mut self, engine: &mut LearningEngine) -> Deduced {
-        let SumOfRows { terms, limit } = self.add_up_rows(engine);
+    /// Steps 1 to 4, with the multipliers at which the simplex method has stopped, if they promise anything.
+    pub(super) fn deduce(&mut self, status: Status, cutoff: f64, engine: &mut LearningEngine) -> Deduced {
+        let is_promising = match status {
+            Status::Infeasible | Status::Cutoff => true,
+            _ if self.cost.is_none() => false,
+            _ => engine.trail.level() == 0 || self.may_prune(cutoff, engine),
+        };
+        if !is_promising {
+            return Ok(());
+        }
+
+        let SumOfRows { terms, limit } = self.add_up_rows(status, engine);
         let least: i128 = terms.iter().map(|term| term.weight * term.low).sum();
         let slack = limit - least;
         if slack < 0 {
@@ -80,49 +88,47 @@ impl Relaxation {
         }
     }
 
+    /// Whether, by the floats, some column cannot cross its range without passing the cutoff.
+    fn may_prune(&self, cutoff: f64, engine: &mut LearningEngine) -> bool {
+        engine.budget.charge(self.columns.len() / 2);
+        let gap = cutoff - self.program.objective();
+        self.bounds.iter().enumerate().any(|(column, &(low, high))| {
+            low < high && self.program.reduced_cost(column).abs() * (high - low) as f64 > gap
+        })
+    }
+
     /// Steps 1 and 2.
-    fn add_up_rows(&mut self, engine: &mut LearningEngine) -> SumOfRows {
-        let multipliers = self.program.multipliers().map(|(_, multiplier)| multiplier);
-        let scale = PRECISION / multipliers.fold(TINY_MULTIPLIER, f64::max);
+    fn add_up_rows(&mut self, status: Status, engine: &mut LearningEngine) -> SumOfRows {
+        let multipliers = self.program.multipliers();
+        let mut multiples = Vec::from_iter(multipliers.iter().map(|&(row, times)| (&self.rows[row], times)));
+        if let Some(cost) = self.cost.as_ref().filter(|_| status != Status::Infeasible) {
+            multiples.push((&cost.row, 1.0));
+        }
+        let scale = largest_scale(multiples.iter().copied(), ROOM);
 
         let mut limit = 0;
-        let mut touched_columns = Vec::new();
-        for (number, multiplier) in self.program.multipliers() {
-            let row = &self.rows[number];
-            engine.budget.charge(4 + row.terms.len());
-            let times = (multiplier * scale).round().clamp(0.0, PRECISION) as i64;
-            if times == 0 {
-                continue;
+        for (row, multiplier) in multiples {
+            let times = (multiplier * scale).round() as i64;
+            if let Some(own_limit) = row.limit(times > 0).filter(|_| times != 0) {
+                engine.budget.charge(6 + row.terms.len());
+                self.sum.add(times, row);
+                limit += i128::from(times) * i128::from(own_limit);
             }
-            for &(weight, column) in &row.terms {
-                if self.weights[column] == 0 {
-                    touched_columns.push(column);
-                }
-                self.weights[column] += i128::from(times) * i128::from(weight);
-            }
-            limit += i128::from(times) * i128::from(row.limit);
         }
+        let weights = self.sum.take();
         #[cfg(test)]
-        self.watch_sum(limit, engine);
-        engine.budget.charge(12 * touched_columns.len());
+        self.watch_sum(&weights, limit, engine);
+        engine.budget.charge(10 * weights.len());
 
-        // Taking the weights leaves them all 0 for the next sum, and skips a column that is listed
-        // twice.
-        let mut terms = Vec::with_capacity(touched_columns.len());
-        for column in touched_columns {
-            let weight = std::mem::take(&mut self.weights[column]);
-            if weight != 0 {
-                terms.push(ProofTerm::new(weight, self.columns[column], &engine.trail));
-            }
-        }
-        SumOfRows { terms, limit }
+        let term = |(weight, column): (i128, usize)| ProofTerm::new(weight, self.columns.list[column], &engine.trail);
+        SumOfRows { terms: weights.into_iter().map(term).collect(), limit }
     }
 
     /// Step 4. All the new bounds share one reason.
     fn prune(&self, terms: &[ProofTerm], slack: i128, trail: &mut Trail) -> Deduced {
         // Below the root, a bound on the cost is not worth its reason.
-        let skipped = match self.cost {
-            Some(cost) if trail.level() > 0 => Some(self.columns[cost.column]),
+        let skipped = match &self.cost {
+            Some(cost) if trail.level() > 0 => Some(self.columns.list[cost.column]),
             _ => None,
         };
 
@@ -162,23 +168,25 @@ fn refute(terms: &[ProofTerm], slack: i128, trail: &mut Trail) -> Deduced {
 /// The lower bounds of the terms, weakened by `spare` in all. The smallest rises are given up
 /// first, since a bound that is back at the root's is left out.
 fn weakened_bounds(terms: &[ProofTerm], mut spare: i128, trail: &Trail) -> Vec<Fact> {
+    let mut bounds = Vec::new();
     let mut risen = Vec::new();
     for term in terms {
-        let rise = term.rise(trail);
-        if rise > 0 {
-            risen.push((rise, term));
+        match term.rise(trail) {
+            0 => {}
+            _ if term.weight > spare => bounds.push(term.at_least(term.low)),
+            rise => risen.push((rise, term)),
         }
     }
-    sorting::sort_by_key(&mut risen, |&(rise, _)| rise);
+    risen.sort_by_key(|&(rise, _)| rise);
 
-    let mut bounds = Vec::new();
     for (rise, term) in risen {
-        let steps_given_up = rise.min(spare) / term.weight;
-        let given_up = steps_given_up * term.weight;
-        spare -= given_up;
-        if given_up < rise {
-            bounds.push(term.at_least(term.low - steps_given_up));
+        if rise <= spare {
+            spare -= rise;
+            continue;
         }
+        let steps_given_up = if term.weight > spare { 0 } else { spare / term.weight };
+        spare -= steps_given_up * term.weight;
+        bounds.push(term.at_least(term.low - steps_given_up));
     }
     bounds
 }

@@ -2,7 +2,7 @@
 //! known solution.
 
 use super::Relaxation;
-use super::rows::LinearRow;
+use super::row::LinearRow;
 use crate::learning::{LearningEngine, Witness};
 use crate::watch::{PlantedFault, Sight};
 
@@ -11,49 +11,47 @@ impl Relaxation {
     pub(super) fn watch_rows(&self, engine: &LearningEngine) {
         let trail = &engine.trail;
         let Some(witness) = engine.witness.as_ref().filter(|_| trail.level() == 0) else { return };
-        let wrong = self.columns.iter().find(|&&column| {
+        let wrong = self.columns.list.iter().find(|&&column| {
             let (low, high) = column.bounds(trail);
             !(low..=high).contains(&witness.value(column, trail))
         });
         witness
             .check(Sight::Row, wrong.is_none(), || format!("the bounds of the column {wrong:?}"));
-        for row in 0..self.rows.len() {
+        for row in self.rows.iter().chain(self.cost.as_ref().map(|cost| &cost.row)) {
             self.watch_row(Sight::Row, row, witness, engine);
         }
     }
 
-    /// Checks the rows from `first` on, which are new cuts.
-    pub(super) fn watch_cuts(&mut self, first: usize, engine: &LearningEngine) {
-        let Some(witness) = &engine.witness else { return };
-        for row in first..self.rows.len() {
-            if witness.watch.fault == Some(PlantedFault::CutTooDeep) {
-                self.rows[row].limit -= 1;
-            }
-            self.watch_row(Sight::Cut, row, witness, engine);
+    /// Checks a cut that has been found, whether or not it will be added.
+    pub(super) fn watch_cut(&self, mut cut: LinearRow, family: &'static str, engine: &LearningEngine) -> LinearRow {
+        let Some(witness) = &engine.witness else { return cut };
+        if witness.watch.fault == Some(PlantedFault::CutTooDeep) {
+            tighten(&mut cut);
         }
+        self.watch_row(Sight::Cut(family), &cut, witness, engine);
+        cut
     }
 
-    /// Checks the sum of the rows that have a multiplier. It is in `weights`, and has this limit.
-    pub(super) fn watch_sum(&self, limit: i128, engine: &LearningEngine) {
+    /// Checks the rows that have a multiplier, and their sum.
+    pub(super) fn watch_sum(&self, terms: &[(i128, usize)], limit: i128, engine: &LearningEngine) {
         let Some(witness) = &engine.witness else { return };
         for (row, _) in self.program.multipliers() {
-            self.watch_row(Sight::Row, row, witness, engine);
+            self.watch_row(Sight::Row, &self.rows[row], witness, engine);
         }
         let mut total = 0;
-        for (&weight, &column) in self.weights.iter().zip(&self.columns) {
-            total += weight * i128::from(witness.value(column, &engine.trail));
+        for &(weight, column) in terms {
+            total += weight * i128::from(witness.value(self.columns.list[column], &engine.trail));
         }
         witness.check(Sight::SumOfRows, total <= limit, || format!("{total} is above {limit}"));
     }
 
-    fn watch_row(&self, sight: Sight, number: usize, witness: &Witness, engine: &LearningEngine) {
-        let row = &self.rows[number];
+    fn watch_row(&self, sight: Sight, row: &LinearRow, witness: &Witness, engine: &LearningEngine) {
         let mut total = 0;
-        for &(weight, column) in &row.terms {
-            let value = witness.value(self.columns[column], &engine.trail);
-            total += i128::from(weight) * i128::from(value);
+        for term in &row.terms {
+            total += term.weight * witness.value(self.columns.list[term.column], &engine.trail);
         }
-        witness.check(sight, total <= row.limit.into(), || format!("row {number}, {row:?}"));
+        let admits = row.lower.is_none_or(|lower| lower <= total) && row.upper.is_none_or(|upper| total <= upper);
+        witness.check(sight, admits, || format!("{row:?}"));
     }
 
     /// Spoils the rows, if the test has asked for that.
@@ -64,9 +62,14 @@ impl Relaxation {
         let fault = engine.witness.as_ref().and_then(|witness| witness.watch.fault);
         if fault == Some(PlantedFault::RowTooTight) {
             for row in &mut rows {
-                row.limit -= 1;
+                tighten(row);
             }
         }
         rows
     }
+}
+
+fn tighten(row: &mut LinearRow) {
+    row.lower = row.lower.map(|lower| lower + 1);
+    row.upper = row.upper.map(|upper| upper - 1);
 }

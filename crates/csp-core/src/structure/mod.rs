@@ -55,8 +55,10 @@ pub(crate) struct CostStructure {
 
 impl CostStructure {
     pub(crate) fn of(model: &FlatModel) -> Self {
-        let Some(terms) = objective_terms::of(model) else { return Self::default() };
+        if model.objective.is_none() {
+            return Self::default();
+        }
         let routes = model.constraints.iter().filter_map(RouteGraph::stated_by).collect();
-        Self { terms: Some(terms), routes }
+        Self { terms: objective_terms::of(model), routes }
     }
 }

@@ -29,6 +29,10 @@ impl RouteGraph {
         self.fleet.demands.len()
     }
 
+    pub(crate) fn is_one_cycle(&self) -> bool {
+        matches!(self.departures, Departures::Next(_))
+    }
+
     /// A variable, and the value that it has just when the arc is taken.
     pub(crate) fn arc(&self, from: usize, to: usize) -> (IntVar, i64) {
         match (from, to, &self.departures) {
@@ -39,7 +43,7 @@ impl RouteGraph {
         }
     }
 
-    /// The graph of a required `routes` or `circuit`. `None` for any other constraint.
+    /// The graph of a required `routes`, `circuit` or `subcircuit`. `None` for any other constraint.
     pub(super) fn stated_by(flat: &Flat) -> Option<Self> {
         let Statement::Global(global) = &flat.statement else { return None };
         let (fleet, next, departures) = match global {
@@ -47,7 +51,7 @@ impl RouteGraph {
             Global::Routes { next, is_first, fleet } => {
                 (Fleet::clone(fleet), next.clone(), Departures::IsFirst(is_first.clone()))
             }
-            Global::Circuit { next: successors } => {
+            Global::Circuit { next: successors } | Global::Subcircuit { next: successors } => {
                 let (&after_depot, next) = successors.split_first()?;
                 let fleet = Fleet { vehicles: 1, capacity: 0, demands: vec![0; successors.len()] };
                 (fleet, next.to_vec(), Departures::Next(after_depot))

@@ -7,6 +7,7 @@
 //!    value.
 
 use crate::learning::{Fact, Lit, Side, Trail};
+use crate::relaxation::Advice;
 
 /// At each conflict, every score fades by this factor, which is MiniSat's. So a score mostly stands
 /// for the last few dozen conflicts.
@@ -31,6 +32,14 @@ impl Best {
     fn value(&self, side: Side) -> i64 {
         let value = self.integers.get(side.integer()).copied().unwrap_or(i64::MIN);
         if side.is_mirrored() { !value } else { value }
+    }
+
+    #[inline]
+    fn has(&self, fact: Fact, trail: &Trail) -> bool {
+        match trail.meaning_of(fact) {
+            Fact::AtLeast(side, bound) => self.value(side) >= bound,
+            Fact::True(lit) => self.booleans[lit.boolean()] == lit.is_positive(),
+        }
     }
 }
 
@@ -107,11 +116,6 @@ impl Activity {
         }
     }
 
-    /// A literal's score, in units of what the next conflict will add.
-    pub(super) fn score(&self, lit: Lit) -> f64 {
-        self.scores.get(lit.boolean()).map_or(0.0, |score| score / self.credit)
-    }
-
     /// Makes this literal the value that its Boolean is given first.
     pub(super) fn prefer(&mut self, lit: Lit) {
         self.make_room(lit.boolean());
@@ -147,10 +151,7 @@ impl Activity {
     pub(super) fn choose_literal(&mut self, trail: &Trail, follows_best: bool) -> Option<Lit> {
         let boolean = self.most_active_open(trail)?;
         let is_true = match &self.best {
-            Some(best) if follows_best => match trail.meaning(Lit::new(boolean, true)) {
-                Fact::AtLeast(side, bound) => best.value(side) >= bound,
-                Fact::True(_) => best.booleans[boolean],
-            },
+            Some(best) if follows_best => best.has(Lit::new(boolean, true).into(), trail),
             _ => self.last_values[boolean],
         };
         Some(Lit::new(boolean, is_true))
@@ -228,5 +229,15 @@ impl Activity {
     fn put(&mut self, place: usize, boolean: u32) {
         self.heap[place] = boolean;
         self.places[boolean as usize] = place as u32;
+    }
+}
+
+impl Advice for Activity {
+    fn activity(&self, lit: Lit) -> f64 {
+        self.scores.get(lit.boolean()).map_or(0.0, |score| score / self.credit)
+    }
+
+    fn is_in_best(&self, fact: Fact, trail: &Trail) -> Option<bool> {
+        self.best.as_ref().map(|best| best.has(fact, trail))
     }
 }

@@ -12,7 +12,7 @@ use super::{Learner, Steering};
 use crate::learning::Fact;
 use crate::propagation::engine::{Halt, Propagated};
 use crate::propagation::limits::StopReason;
-use crate::relaxation::{Linearization, Relaxation};
+use crate::relaxation::Linearization;
 use crate::search::Verdict;
 
 /// The work of choosing and making a decision, beyond its propagation.
@@ -214,8 +214,10 @@ impl Learner {
         if let Some(probe) = self.probe_objective() {
             return Some(probe);
         }
-        if let Some(relaxation) = &steering.relaxation
-            && let Some(decision) = self.follow_relaxation(relaxation)
+        // The sums alone know too little to be followed.
+        if let Some(relaxation) = &mut steering.relaxation
+            && relaxation.linearization == Linearization::Everything
+            && let Some(decision) = relaxation.choose(&self.activity, &mut self.engine)
         {
             return Some(decision);
         }
@@ -256,27 +258,6 @@ impl Learner {
         let compiled = self.objective?;
         let (var, bound) = compiled.objective.probe(self.costs()?)?;
         Some(compiled.fact_for(var, bound))
-    }
-
-    /// Rounds the fraction that has taken most part in recent conflicts, or else takes one of the
-    /// relaxation's values. The sums alone know too little to be followed.
-    fn follow_relaxation(&self, relaxation: &Relaxation) -> Option<Fact> {
-        // Any Boolean comes before any integer, and among those with no activity the distance
-        // decides.
-        const LEAST_SCORE_OF_A_BOOLEAN: f64 = 1e-9;
-        const SCORE_OF_AN_INTEGER: f64 = 1e-10;
-        if relaxation.linearization != Linearization::Everything {
-            return None;
-        }
-        let merit = |&(fact, distance): &(Fact, f64)| match fact {
-            Fact::True(lit) => (self.activity.score(lit) + LEAST_SCORE_OF_A_BOOLEAN) * distance,
-            Fact::AtLeast(..) => SCORE_OF_AN_INTEGER * distance,
-        };
-        let roundings = relaxation.roundings(&self.engine);
-        match roundings.max_by(|one, other| merit(one).total_cmp(&merit(other))) {
-            Some((rounding, _)) => Some(rounding),
-            None => relaxation.next_value(&self.engine),
-        }
     }
 
     fn decide(&mut self, decision: Fact) -> Result<(), StopReason> {

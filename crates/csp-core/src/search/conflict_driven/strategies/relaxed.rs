@@ -44,13 +44,8 @@ impl Strategy for RelaxedSearch {
             if !learner.settle_root()? {
                 return Ok(Verdict::Refuted);
             }
-            let cost = learner.cost_side();
-            *self = match Relaxation::of(
-                &learner.linear_model,
-                &mut learner.engine,
-                cost,
-                linearization,
-            ) {
+            let cost = learner.cost_side().map(|side| (side, learner.cost_terms.as_ref()));
+            *self = match Relaxation::of(&learner.linear_model, &mut learner.engine, cost, linearization)? {
                 Some(relaxation) => Self::Built(Box::new(relaxation)),
                 None => Self::Needless,
             };

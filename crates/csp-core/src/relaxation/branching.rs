@@ -1,0 +1,211 @@
+//! What a search takes from the relaxation's solution: its decisions, and the values that are whole.
+//!
+//! A column's *pseudo-cost* (Bénichou and others, 1971) is the rise of the bound for each unit by which earlier decisions
+//! have moved it, down or up. A decision that raises the bound both ways makes for a short proof. A *dive* instead rounds
+//! whatever is nearest to a whole value, which soon ends at a solution or a conflict.
+
+use csp_simplex::Status;
+
+use super::Relaxation;
+use super::columns::{Amount, is_undecided};
+use crate::learning::{Fact, LearningEngine, Lit, Representation, Trail};
+
+/// A value this close to an integer is taken for one, since its fraction may be rounding error.
+pub(super) const INTEGER_TOLERANCE: f64 = 1e-4;
+/// A rise counts as at least this part of the usual one, so that a product still tells of its other factor.
+const LEAST_RISE: f64 = 1e-3;
+/// A rise of less than this may be the perturbation's.
+const NEGLIGIBLE_RISE: f64 = 1e-4;
+/// The weight of recent conflicts in a column's merit, where that of its pseudo-costs is 1.
+const WEIGHT_OF_ACTIVITY: f64 = 0.3;
+/// An integer counts for this part of a Boolean, whose decision settles more.
+const WEIGHT_OF_AN_INTEGER: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BranchingRule {
+    PseudoCosts,
+    /// A dive that raises the column which is nearest to its next integer. A true Boolean settles much, and a false one little.
+    DiveUpwards,
+    /// A dive that moves the column which is nearest to its value in the best solution.
+    DiveTowardsBest,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct MeanRise {
+    total: f64,
+    count: f64,
+}
+
+impl MeanRise {
+    fn add(&mut self, rise: f64) {
+        self.total += rise;
+        self.count += 1.0;
+    }
+
+    /// With one more sample, of the usual rise.
+    fn mean(self, usual: f64) -> f64 {
+        (self.total + usual) / (self.count + 1.0)
+    }
+}
+
+/// The latest decision, until the bound below it is known.
+#[derive(Clone, Copy, Debug)]
+struct Branch {
+    column: usize,
+    is_up: bool,
+    distance: f64,
+    decision: Fact,
+    objective_before: f64,
+}
+
+#[derive(Debug)]
+pub(super) struct PseudoCosts {
+    /// By column: down, and then up.
+    rises: Vec<[MeanRise; 2]>,
+    of_all: MeanRise,
+    latest: Option<Branch>,
+}
+
+impl PseudoCosts {
+    pub(super) fn new(column_count: usize) -> Self {
+        Self { rises: vec![Default::default(); column_count], of_all: MeanRise::default(), latest: None }
+    }
+
+    /// The rises that are expected of rounding down and up, as multiples of the usual one.
+    fn expected(&self, column: usize, fraction: f64) -> [f64; 2] {
+        let usual = self.of_all.mean(NEGLIGIBLE_RISE);
+        let [down, up] = self.rises[column].map(|rises| rises.mean(usual) / usual);
+        [down * fraction, up * (1.0 - fraction)].map(|rise| rise.max(LEAST_RISE))
+    }
+}
+
+/// What the search knows of a fact.
+pub(crate) trait Advice {
+    /// How much it has had to do with recent conflicts, from 0 up. The last conflict adds 1.
+    fn activity(&self, lit: Lit) -> f64;
+    /// Whether it is true in the best solution, if there is one.
+    fn is_in_best(&self, fact: Fact, trail: &Trail) -> Option<bool>;
+}
+
+impl Relaxation {
+    /// After each run of the simplex method.
+    pub(super) fn note_outcome(&mut self, status: Status, cutoff: f64, trail: &Trail) {
+        let Some(branch) = self.pseudo_costs.latest.take() else { return };
+        if self.cost.is_none() || !trail.holds(branch.decision) || status == Status::Infeasible {
+            return;
+        }
+        let rise = self.program.objective().min(cutoff) - branch.objective_before;
+        let rise = if rise > NEGLIGIBLE_RISE { rise / branch.distance } else { 0.0 };
+        self.pseudo_costs.rises[branch.column][usize::from(branch.is_up)].add(rise);
+        self.pseudo_costs.of_all.add(rise);
+    }
+
+    /// A decision that rounds a fraction, or else one towards the solution. `None` if the relaxation has not been solved, or
+    /// the engine has fixed all its columns.
+    pub(crate) fn choose(&mut self, advice: &impl Advice, engine: &mut LearningEngine) -> Option<Fact> {
+        self.solved_for?;
+        let mut best: Option<(f64, Branch)> = None;
+        // A column that is not basic is at one of its bounds, which are integers.
+        for column in self.program.basic_columns() {
+            engine.budget.charge(4);
+            if let Some((merit, branch)) = self.branch_on(column, advice, &engine.trail)
+                && best.is_none_or(|(best_merit, _)| merit > best_merit)
+            {
+                best = Some((merit, branch));
+            }
+        }
+        self.pseudo_costs.latest = best.map(|(_, branch)| branch);
+        match best {
+            Some((_, branch)) => Some(branch.decision),
+            None => self.next_value(engine),
+        }
+    }
+
+    /// The decision that the rule would make on a column, after its merit. `None` unless its value is a fraction.
+    fn branch_on(&self, column: usize, advice: &impl Advice, trail: &Trail) -> Option<(f64, Branch)> {
+        let value = self.program.value(column);
+        let fraction = value - value.floor();
+        if !(INTEGER_TOLERANCE..1.0 - INTEGER_TOLERANCE).contains(&fraction) || self.is_cost(column) {
+            return None;
+        }
+        let up = self.columns.list[column].at_least(value.ceil() as i128);
+        if !is_undecided(up, trail) {
+            return None;
+        }
+
+        let distance = |is_up: bool| if is_up { 1.0 - fraction } else { fraction };
+        let (is_up, merit) = match (self.rule, advice.is_in_best(up, trail)) {
+            (BranchingRule::PseudoCosts, _) => {
+                let [down_rise, up_rise] = self.pseudo_costs.expected(column, fraction);
+                let activity = self.columns.literal(column).map_or(0.0, |lit| advice.activity(lit));
+                let by_activity = WEIGHT_OF_ACTIVITY * activity * fraction.min(1.0 - fraction);
+                (up_rise <= down_rise, (down_rise * up_rise).sqrt() + by_activity)
+            }
+            (BranchingRule::DiveTowardsBest, Some(is_up)) => (is_up, 1.0 - distance(is_up)),
+            _ => (true, fraction),
+        };
+        let weight = if matches!(up, Fact::True(_)) { 1.0 } else { WEIGHT_OF_AN_INTEGER };
+        let branch = Branch {
+            column,
+            is_up,
+            distance: distance(is_up),
+            decision: if is_up { up } else { !up },
+            objective_before: self.program.objective(),
+        };
+        Some((weight * merit, branch))
+    }
+
+    /// A decision towards the solution, if that has a value that the engine has not fixed.
+    fn next_value(&self, engine: &mut LearningEngine) -> Option<Fact> {
+        engine.budget.charge(self.columns.len());
+        let mut first = None;
+        for (column, variable) in self.columns.list.iter().enumerate() {
+            let (low, high) = self.bounds[column];
+            if low == high || self.is_cost(column) {
+                continue;
+            }
+            let wanted = self.program.value(column).round() as i128;
+            for fact in [variable.at_least(wanted), variable.at_most(wanted)] {
+                if !is_undecided(fact, &engine.trail) {
+                    continue;
+                }
+                if matches!(fact, Fact::True(lit) if lit.is_positive()) {
+                    return Some(fact);
+                }
+                first = first.or(Some(fact));
+            }
+        }
+        first
+    }
+
+    pub(crate) fn is_solved(&self) -> bool {
+        self.solved_for.is_some()
+    }
+
+    /// The value that the solution leans to for a variable, and how much of it the solution has, up to 1. `None` if the
+    /// relaxation says nothing of the variable.
+    pub(crate) fn leaning(&self, variable: Representation, engine: &LearningEngine) -> Option<Leaning> {
+        let value_of = |amount| self.columns.value(amount, |column| self.program.value(column), &engine.trail);
+        let value = match variable {
+            Representation::Boolean { lit, low } => low as f64 + value_of(Amount::Literal(lit))?,
+            Representation::Integer(side) => {
+                // The mean of some choices may be none of them.
+                let choices = engine.values.literals_from(side, i64::MIN).iter().filter_map(|choice| {
+                    Some(Leaning { value: choice.value, share: value_of(Amount::Literal(choice.lit))? })
+                });
+                let likeliest = choices.max_by(|one, other| one.share.total_cmp(&other.share));
+                if let Some(leaning) = likeliest.filter(|leaning| leaning.share > INTEGER_TOLERANCE) {
+                    return Some(leaning);
+                }
+                value_of(Amount::Side(side))?
+            }
+        };
+        Some(Leaning { value: value.round() as i64, share: 1.0 - (value - value.round()).abs() })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leaning {
+    pub(crate) value: i64,
+    pub(crate) share: f64,
+}
