@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Flat, Reification, Relation, Statement, Sum, Variables};
+use super::{Flat, Function, Reification, Relation, Statement, Sum, Variables};
+use crate::domain::Domain;
 use crate::store::IntVar;
 
 /// What the compilers, the presolver and the views of structure read. A clone shares the constraints.
@@ -54,6 +55,21 @@ impl FlatModel {
             Flat { statement, reification: Reification::Required, origin, defines: Some(total) };
         Arc::make_mut(&mut self.constraints).push(flat);
         total
+    }
+
+    /// Adds an auxiliary for the constant at an index, which is required to be one of theirs.
+    pub(crate) fn add_look_up(&mut self, index: IntVar, items: &[i64], origin: u32) -> IntVar {
+        let possible =
+            items.iter().zip(0..).filter(|&(_, place)| self.variables.contains(index, place));
+        let values = Domain::from_iter(possible.map(|(&item, _)| item));
+        let result =
+            self.variables.add_auxiliary(if values.is_empty() { [0].into() } else { values });
+        let operands = [index].into_iter().chain(items.iter().map(|&item| item.into())).collect();
+        let statement = Statement::Function { function: Function::Element, operands, result };
+        let flat =
+            Flat { statement, reification: Reification::Required, origin, defines: Some(result) };
+        Arc::make_mut(&mut self.constraints).push(flat);
+        result
     }
 
     /// Removes the constraints at these positions, which define no auxiliary that is still read.

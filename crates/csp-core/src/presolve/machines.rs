@@ -17,10 +17,10 @@ const LARGEST: u64 = 1 << 36;
 
 /// `earlier + gap <= later`, of two variables.
 #[derive(Clone, Copy, Debug)]
-struct Precedence {
-    earlier: IntVar,
-    later: IntVar,
-    gap: i64,
+pub(super) struct Precedence {
+    pub(super) earlier: IntVar,
+    pub(super) later: IntVar,
+    pub(super) gap: i64,
 }
 
 /// Adds a `disjunctive` for each clique of starts that are pairwise in one order or the other. A task lasts for its
@@ -110,7 +110,7 @@ fn either_orders(
 }
 
 /// `None` unless the sum is at most 0 just when one variable is before another, by a gap of at least 1.
-fn precedence_of(sum: &Sum, model: &FlatModel) -> Option<Precedence> {
+pub(super) fn precedence_of(sum: &Sum, model: &FlatModel) -> Option<Precedence> {
     let ([(1, earlier), (-1, later)] | [(-1, later), (1, earlier)]) = sum.terms[..] else {
         return None;
     };

@@ -8,6 +8,7 @@ pub(crate) mod bounds;
 mod duplicates;
 mod equalities;
 mod exclusions;
+mod inverses;
 mod machines;
 mod narrowing;
 mod pairs;
@@ -17,6 +18,7 @@ mod substitution;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod tour_length;
 
 pub(crate) use premises::Premises;
 
@@ -34,7 +36,7 @@ enum PassKind {
 }
 
 /// In the order in which they run.
-const PASSES: [(Pass, PassKind); 15] = [
+const PASSES: [(Pass, PassKind); 17] = [
     (narrowing::by_premises, PassKind::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
     (parities::add_implied, PassKind::Keeps),
@@ -47,10 +49,12 @@ const PASSES: [(Pass, PassKind); 15] = [
     (narrowing::by_extremes, PassKind::Keeps),
     (narrowing::by_remainders, PassKind::Keeps),
     (narrowing::by_definitions, PassKind::Keeps),
+    (inverses::find, PassKind::Rewrites),
     (exclusions::find_all_different, PassKind::Rewrites),
     (exclusions::find_at_most_one, PassKind::Rewrites),
     (machines::find_in_pairs, PassKind::Rewrites),
     (machines::add_distinct_starts, PassKind::Rewrites),
+    (tour_length::add_implied, PassKind::Rewrites),
 ];
 
 pub(crate) fn presolve(

@@ -44,7 +44,7 @@ fn on_pairs(
 fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
     let [x, y, z] = [0; 3].map(|_| vars[rng.usize(..vars.len())]);
     let number = rng.i64(-1..4);
-    match rng.u8(..19) {
+    match rng.u8(..22) {
         0 => x.equals(y + number - 1),
         1 => (x + y).equals(number + 1),
         2 | 3 => comparison(vars, rng),
@@ -83,6 +83,25 @@ fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
                 _ => !(one & other),
             }
         }
+        17 => {
+            // Two of the inverse's indices are variables, and the third follows from them.
+            let forward = &vars[..3];
+            let backward = [vars[3].into(), vars[4].into(), 3 - vars[3] - vars[4]];
+            let channel = all((0..)
+                .zip(&backward)
+                .map(|(value, index)| element(forward, index).equals(value)));
+            if rng.bool() { channel } else { channel & circuit(forward) & circuit(&backward) }
+        }
+        18 => {
+            // A tour of three, with a task at two of its nodes.
+            let next = [3 - vars[0] - vars[1], vars[0].into(), vars[1].into()];
+            let [first, second, finish] = [vars[2], vars[3], vars[4]];
+            circuit(&next)
+                & vars[0].equals(2).implies((first + 1).at_most(second))
+                & vars[1].equals(1).implies((second + rng.i64(1..3)).at_most(first))
+                & (first + 1).at_most(finish)
+                & (second + 1).at_most(finish)
+        }
         _ => {
             let [a, b, c, d] = [0, 1, 2, 3].map(|position| vars[position].equals(1));
             (&a ^ &b ^ &c) & (&b ^ &c ^ &d)
@@ -106,7 +125,9 @@ fn random_model(rng: &mut Rng) -> (Model, FlatModel) {
     for (position, constraint) in model.constraints.iter().enumerate() {
         flattener.require(&constraint, position).unwrap();
     }
-    (model, flattener.finish(None).model)
+    let mut flat_model = flattener.finish(None).model;
+    flat_model.objective = Some(vars[VARIABLES - 1]);
+    (model, flat_model)
 }
 
 /// Of all values that the declared domains of the `original` allow, those that solve the model.

@@ -1,7 +1,7 @@
 //! The requirements that hold on an arc, spelled as an implication for each arc or as a look-up by the successor.
 
 use super::{ArcChooser, BARRED, Tours};
-use crate::flat::{Flat, Function, Reification, Statement};
+use crate::flat::{Flat, Function, Reification, Relation, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
@@ -10,6 +10,8 @@ use crate::structure::dataflow::{Condition, Dataflow, Form};
 
 /// The index of no variable.
 const NO_CHOOSER: usize = usize::MAX;
+/// For a link that only guides the moves, since the graph checks it too.
+const NO_REQUIREMENT: usize = usize::MAX;
 
 /// If the arc is taken, `added - subtracted + constant` is at most 0, or is 0. Either variable may be missing.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +23,20 @@ pub(super) struct Link {
     pub(super) subtracted: Option<usize>,
     pub(super) constant: i64,
     pub(super) is_exact: bool,
+}
+
+impl Link {
+    fn blank(requirement: usize) -> Self {
+        Self {
+            requirement,
+            from: 0,
+            to: 0,
+            added: None,
+            subtracted: None,
+            constant: 0,
+            is_exact: false,
+        }
+    }
 }
 
 /// A link for each successor of one node: `sign * items[index] + rest` is at most 0, or is 0.
@@ -68,7 +84,33 @@ impl<'a> Links<'a> {
                 links.requirements.push(number);
             }
         }
+        for &variable in &dataflow.defined {
+            budget.spend(1)?;
+            links.read_slack(variable, choosers);
+        }
         Ok(links)
+    }
+
+    /// An equation with a variable to take up the slack, such as a wait, defines that variable. What is left of the link is
+    /// that variable's bound.
+    fn read_slack(&mut self, variable: usize, choosers: &[Option<ArcChooser>]) -> Option<()> {
+        let dataflow = self.dataflow;
+        let Statement::Linear(equation, Relation::Equal) =
+            &dataflow.definition(variable)?.statement
+        else {
+            return None;
+        };
+        let (own, others): (Vec<_>, Vec<_>) =
+            equation.terms.iter().partition(|(_, var)| var.index() == variable);
+        let (least, _) = dataflow.variables.declared(variable).bounds();
+        let [(sign @ (1 | -1), _)] = own[..] else { return None };
+        if least != 0 {
+            return None;
+        }
+        // The variable is the other terms over `-sign`, and is not negative.
+        let terms = Vec::from_iter(others.iter().map(|&(weight, var)| (sign * weight, var)));
+        let form = dataflow.form_of_sum(&terms, sign * equation.constant)?;
+        self.read_look_up(Link::blank(NO_REQUIREMENT), &form, choosers)
     }
 
     fn read_requirement(
@@ -78,15 +120,7 @@ impl<'a> Links<'a> {
         tours: &mut Tours,
         choosers: &[Option<ArcChooser>],
     ) -> bool {
-        let blank = Link {
-            requirement: number,
-            from: 0,
-            to: 0,
-            added: None,
-            subtracted: None,
-            constant: 0,
-            is_exact: false,
-        };
+        let blank = Link::blank(number);
         if let Statement::Function { function: Function::Element, operands, result } =
             &flat.statement
         {

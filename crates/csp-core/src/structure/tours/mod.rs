@@ -27,6 +27,8 @@ pub(crate) struct Tours {
     pub(crate) claim: Claim,
     /// By node, the view whose value is the next node. The depot of `routes` has none, and is the value 0.
     pub(crate) successors: Vec<Option<IntVar>>,
+    /// By node, the view whose value is the node before, if an `inverse` gives a circuit such views. Otherwise it is empty.
+    pub(crate) predecessors: Vec<IntVar>,
     pub(crate) depot: Option<Depot>,
     /// By node.
     pub(crate) is_anchor: Vec<bool>,

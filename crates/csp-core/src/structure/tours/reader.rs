@@ -26,6 +26,7 @@ impl Tours {
         let Some(mut tours) = Self::stated_by(flat, dataflow) else { return Ok(None) };
         let Some(choosers) = tours.claim_choosers(dataflow, claims) else { return Ok(None) };
         tours.claim.requirements.push(number);
+        tours.claim_predecessors(&choosers, dataflow, claims);
 
         let cost = dataflow.cost().unwrap_or_default();
         tours.set_prices(&cost, dataflow, budget)?;
@@ -43,7 +44,7 @@ impl Tours {
             (0..tours.nodes()).map(|node| tours.allowed_price(node, node)).collect();
         skips::read(&mut tours, &choosers, &cost, dataflow, claims, budget)?;
         if !tours.has_prices {
-            tours.price_by_steps();
+            tours.price_by_steps(&cost);
         }
         Ok(Some(tours))
     }
@@ -54,11 +55,7 @@ impl Tours {
         else {
             return None;
         };
-        let plain = |view: &IntVar| match dataflow.constant_value(*view) {
-            Some(value) => Some(IntVar::from(value)),
-            None => dataflow.as_view(&dataflow.form_of(*view)?),
-        };
-        let each = |views: &[IntVar]| views.iter().map(plain).collect::<Option<Vec<IntVar>>>();
+        let each = |views: &[IntVar]| plain_views(views, dataflow);
         let between_depots = |views: Vec<IntVar>| {
             [None].into_iter().chain(views.into_iter().map(Some)).chain([None]).collect::<Vec<_>>()
         };
@@ -80,6 +77,7 @@ impl Tours {
             claim: Claim::default(),
             is_anchor: successors.iter().map(Option::is_none).collect(),
             successors,
+            predecessors: Vec::new(),
             depot,
             prices: Matrix::new(nodes, BARRED),
             has_prices: false,
@@ -113,6 +111,53 @@ impl Tours {
         Some(choosers)
     }
 
+    /// They follow from the successors, so the moves set them too.
+    fn claim_predecessors(
+        &mut self,
+        choosers: &[Option<ArcChooser>],
+        dataflow: &Dataflow,
+        claims: &Claims,
+    ) {
+        let are_successors =
+            |views: &[IntVar]| views.iter().copied().map(Some).eq(self.successors.iter().copied());
+        for (number, flat) in dataflow.requirements() {
+            let (Statement::Global(Global::Inverse { forward, backward }), Reification::Required) =
+                (&flat.statement, flat.reification)
+            else {
+                continue;
+            };
+            let Some((forward, backward)) =
+                plain_views(forward, dataflow).zip(plain_views(backward, dataflow))
+            else {
+                continue;
+            };
+            let predecessors = match (are_successors(&forward), are_successors(&backward)) {
+                (true, _) => backward,
+                (_, true) => forward,
+                _ => continue,
+            };
+
+            let mut indices = Vec::from_iter(
+                predecessors.iter().filter(|view| !view.is_constant()).map(|view| view.index()),
+            );
+            indices.sort_unstable();
+            let are_own = indices
+                .iter()
+                .all(|&index| claims.is_available[index] && choosers[index].is_none());
+            if are_own && indices.is_sorted_by(|one, next| one < next) {
+                self.claim.variables.extend(indices);
+                self.claim.requirements.push(number);
+                self.predecessors = predecessors;
+                return;
+            }
+        }
+    }
+
+    /// Whether the node before has the value for an arc.
+    fn may_precede(&self, from: usize, to: usize, dataflow: &Dataflow) -> bool {
+        self.predecessors.get(to).is_none_or(|&view| dataflow.variables.contains(view, from as i64))
+    }
+
     fn set_prices(
         &mut self,
         cost: &Form,
@@ -128,7 +173,16 @@ impl Tours {
             budget.spend(8 * self.nodes())?;
             for to in 0..self.nodes() {
                 let Some((view, value)) = self.arc(from, to) else { continue };
-                let Some(mut own) = price(view, value) else { continue };
+                let Some(mut own) =
+                    price(view, value).filter(|_| self.may_precede(from, to, dataflow))
+                else {
+                    continue;
+                };
+                own += self
+                    .predecessors
+                    .get(to)
+                    .and_then(|&view| price(view, from as i64))
+                    .unwrap_or(0);
                 // An arc from a stop also says that the next is not the first of a route.
                 let is_first = self.depot.as_ref().and_then(|depot| depot.is_first[to]);
                 match is_first.map(|is_first| price(is_first, 0)) {
@@ -147,8 +201,14 @@ impl Tours {
     }
 
     /// Where the cost is a time or a load, short steps are the best guess at a low cost.
-    fn price_by_steps(&mut self) {
-        let Some(steps) = self.quantities.iter().find_map(|quantity| quantity.steps.as_ref())
+    fn price_by_steps(&mut self, cost: &Form) {
+        let is_in_cost =
+            |view: &IntVar| cost.terms.iter().any(|term| term.variable == view.index());
+        let with_steps = self.quantities.iter().filter(|quantity| quantity.has_variables());
+        let costly =
+            with_steps.clone().find(|quantity| quantity.views.iter().flatten().any(is_in_cost));
+        let Some(steps) =
+            costly.or(with_steps.clone().next()).and_then(|quantity| quantity.steps.as_ref())
         else {
             return;
         };
@@ -161,6 +221,15 @@ impl Tours {
             }
         }
     }
+}
+
+/// `None` unless each is a constant, or a view of a variable that nothing is written out for.
+fn plain_views(views: &[IntVar], dataflow: &Dataflow) -> Option<Vec<IntVar>> {
+    let plain = |view: &IntVar| match dataflow.constant_value(*view) {
+        Some(value) => Some(IntVar::from(value)),
+        None => dataflow.as_view(&dataflow.form_of(*view)?),
+    };
+    views.iter().map(plain).collect()
 }
 
 fn is_tame(fleet: &Fleet) -> bool {

@@ -176,6 +176,9 @@ impl Paths {
             if let Some((view, value)) = tours.arc(arc[0], arc[1]) {
                 state.set_view(view, value);
             }
+            if let Some(&predecessor) = tours.predecessors.get(arc[1]) {
+                state.set_view(predecessor, arc[0] as i64);
+            }
         }
         if let Some(depot) = &tours.depot {
             for (position, &stop) in nodes.iter().enumerate() {
@@ -238,6 +241,11 @@ impl Paths {
     pub(super) fn write_absent(&mut self, stop: usize, state: &mut WalkState) {
         if self.tours.depot.is_some() {
             return self.write(&[0, stop, self.tours.nodes() - 1], state);
+        }
+        if let Some(&predecessor) =
+            self.tours.predecessors.get(stop).filter(|_| self.tours.skip_prices[stop].is_some())
+        {
+            state.set_view(predecessor, stop as i64);
         }
         if let Some((view, value)) = self.tours.arc(stop, stop) {
             state.set_view(view, value);
