@@ -49,9 +49,26 @@ impl Scheduler {
 
     /// The arm whose turn it is. Ties go to the first. `None` if no arm has any weight.
     pub(crate) fn next(&self) -> Option<usize> {
+        self.neediest(&|_| true)
+    }
+
+    /// As [`next`](Self::next), among some arms. The others are not owed the turns that they miss.
+    pub(crate) fn next_of(&mut self, is_ready: impl Fn(usize) -> bool) -> Option<usize> {
+        let next = self.neediest(&is_ready)?;
+        let least_pass = self.arms[next].pass;
+        for arm in &mut self.arms {
+            arm.pass = arm.pass.max(least_pass);
+        }
+        Some(next)
+    }
+
+    fn neediest(&self, is_ready: &dyn Fn(usize) -> bool) -> Option<usize> {
         let mut neediest: Option<usize> = None;
         for (number, arm) in self.arms.iter().enumerate() {
-            if arm.weight > 0.0 && neediest.is_none_or(|other| arm.pass < self.arms[other].pass) {
+            if arm.weight > 0.0
+                && is_ready(number)
+                && neediest.is_none_or(|other| arm.pass < self.arms[other].pass)
+            {
                 neediest = Some(number);
             }
         }

@@ -62,7 +62,7 @@ tuning! {
     /// With more constraints, a better solution waits until the search has done as much work as checking it
     /// will take, since the next may make that needless.
     few_constraints: usize = 500,
-    /// Learners on several threads exchange clauses after this much work. Each import is a restart.
+    /// Learners on several threads exchange clauses after this much work.
     between_exchanges: u64 = 1_000_000,
 
     /// The learner's share beside depth-first search, by how many decisions had no part in its recent conflicts.
@@ -81,12 +81,31 @@ tuning! {
     /// Its share while it is promising, and afterwards, when the engines are needed for the proof.
     promising_share: f64 = 0.75,
     unpromising_share: f64 = 0.23,
-    /// The share of local search on a model that is not mostly structure, unless it is promising and has paid.
-    least_share: f64 = 0.03,
+    /// A unit of local search's work takes longer than most, so it asks for less than that.
+    unpromising_local_share: f64 = 0.15,
+    /// The least share of local search on a model that is not mostly structure.
+    least_local_share: f64 = 0.02,
+    /// Local search or neighbourhood search gets this much more while it alone finds better solutions.
+    share_for_gains: f64 = 0.55,
 
     /// The learner gives up to this part of its work to finishing what other workers could not. The part halves with each
     /// draft that leads to nothing.
     share_of_drafts: f64 = 0.4,
+
+    /// Neighbourhood search waits for this much more work than the learner does.
+    wait_for_neighbourhoods: u64 = 3_000_000,
+    /// It pays again after long pauses, so it keeps a fair share. It gets the second too while solutions are fresh.
+    least_neighbourhoods_share: f64 = 0.06,
+    fresh_neighbourhoods_share: f64 = 0.1,
+    /// A try in place ends at this work, or at this many times the work of making its assumptions if that is more.
+    least_work_for_a_try: u64 = 2_000_000,
+    search_for_assuming: u64 = 5,
+    /// A neighbourhood that is searched as a model of its own gets at least this much work.
+    least_work_for_a_subproblem: u64 = 2_000_000,
+    /// A thread's favourite worker leaves the others this part of what it would.
+    part_left_by_a_favourite: f64 = 0.2,
+    /// The names of workers and strategies that no thread runs, with `+` between them. It is for trials.
+    left_out: Names = Names(""),
 
     // The learner's strategies.
 
@@ -97,6 +116,8 @@ tuning! {
     /// that pays in every two or three keeps the weight level.
     reward: f64 = 2.0,
     penalty: f64 = 0.6,
+    /// A strategy's promise counts for this much less after each turn without a solution.
+    fading_of_trust: f64 = 0.75,
     /// A rise of the bound has paid if, at that rate, so many turns would close the gap.
     turns_to_close_the_gap: u64 = 32,
     /// The plain search is the unit of the other weights. It never fades, since most proofs are its work.
@@ -106,8 +127,9 @@ tuning! {
     /// Probing finds no solutions, and ends by itself.
     probing: Weights = Weights { least: 0.1, first: 0.5, most: 1.0 },
     cores: Weights = Weights { least: 0.1, first: 1.0, most: 2.0 },
-    /// Neighbourhoods pay again after long pauses, so they keep a fair weight.
-    neighbourhoods: Weights = Weights { least: 0.3, first: 1.0, most: 6.0 },
+    shaving: Weights = Weights { least: 0.05, first: 0.3, most: 2.0 },
+    /// In place of those, for a thread's favourite. Even so, one that never pays leaves half to the plain search.
+    favourite: Weights = Weights { least: 1.0, first: 8.0, most: 32.0 },
 
     // The learner's runs and clauses.
 
@@ -118,6 +140,8 @@ tuning! {
     worse_glue: f64 = 1.1,
     /// The unit of the Luby sequence, for the conflicts of any other run.
     shortest_run: u64 = 100,
+    /// The same for a run with a relaxation, whose every restart has to solve that again.
+    shortest_relaxed_run: u64 = 100,
     /// The weight of stable runs, where that of focused ones is 1.
     stable_weight: f64 = 0.6,
     /// The weight of suggested runs is 1 after a better solution. It fades by this factor with each run that
@@ -145,7 +169,21 @@ pub(crate) struct Weights {
     pub(crate) most: f64,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Names(pub(crate) &'static str);
+
 impl Tuning {
+    /// The length of a strategy's turn after so much work.
+    pub(crate) fn strategy_turn(&self, work_so_far: u64) -> u64 {
+        self.shortest_strategy_turn.max(work_so_far / self.strategy_turns_in_all_work)
+    }
+
+    /// A weight after a turn.
+    pub(crate) fn next_weight(&self, weight: f64, limits: Weights, has_paid: bool) -> f64 {
+        let factor = if has_paid { self.reward } else { self.penalty };
+        (weight * factor).clamp(limits.least, limits.most)
+    }
+
     /// The length of a turn after so much work. Turns grow, so that changing workers costs ever less.
     pub(crate) fn whole_turn(&self, work_so_far: u64) -> u64 {
         self.shortest_turn.max(work_so_far / self.turns_in_all_work)
@@ -195,6 +233,9 @@ impl Tuning {
             &mut self.shortest_focused_run,
             &mut self.longest_focused_run,
             &mut self.shortest_run,
+            &mut self.shortest_relaxed_run,
+            &mut self.wait_for_neighbourhoods,
+            &mut self.least_work_for_a_subproblem,
             &mut self.first_clause_limit,
             &mut self.explain_patience,
             &mut self.possible_values_patience,
@@ -202,6 +243,16 @@ impl Tuning {
             *length = length.div_ceil(factor);
         }
         self
+    }
+}
+
+#[cfg(any(test, feature = "tuning"))]
+impl std::str::FromStr for Names {
+    type Err = ();
+
+    /// The text is kept for good, since a tuning is read once.
+    fn from_str(text: &str) -> Result<Self, ()> {
+        Ok(Self(String::from(text).leak()))
     }
 }
 

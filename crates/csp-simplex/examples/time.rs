@@ -30,7 +30,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let status = program.solve(f64::INFINITY, u64::MAX);
     let seconds = start.elapsed().as_secs_f64();
 
-    let optimum: f64 = columns.iter().zip(0..).map(|(column, at)| column.cost * program.value(at)).sum();
-    println!("{status:?} {optimum} {} {seconds} {} {}", program.bound(), program.pivots(), program.work());
+    let optimum: f64 =
+        columns.iter().zip(0..).map(|(column, at)| column.cost * program.value(at)).sum();
+    println!(
+        "{status:?} {optimum} {} {seconds} {} {}",
+        program.bound(),
+        program.pivots(),
+        program.work()
+    );
     Ok(())
 }

@@ -39,7 +39,8 @@ impl Program {
             let perturbation = self.perturbed_costs[column] - stated.cost;
             let reduced_cost = self.reduced_costs[column] - perturbation;
             let variable = &self.variables[column];
-            bound += reduced_cost * if reduced_cost > 0.0 { variable.lower } else { variable.upper };
+            bound +=
+                reduced_cost * if reduced_cost > 0.0 { variable.lower } else { variable.upper };
         }
         for &row in &self.matrix.active {
             let sum = self.matrix.sum_of(row);

@@ -66,7 +66,8 @@ impl Program {
         }
         self.compute_basic_values();
         self.operations += 16 * (self.stated.len() + self.matrix.active.len());
-        self.factors.cost_of_refreshing = self.operations + self.factors.operations - operations_before;
+        self.factors.cost_of_refreshing =
+            self.operations + self.factors.operations - operations_before;
     }
 
     fn compute_reduced_costs(&mut self) {

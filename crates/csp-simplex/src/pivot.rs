@@ -147,7 +147,8 @@ impl Program {
         self.factors.solve_for_entering(pivot_column);
 
         let pivot = pivot_row.values[entering];
-        let agrees = (pivot_column.values[rank] - pivot).abs() <= LARGEST_DISAGREEMENT * pivot.abs();
+        let agrees =
+            (pivot_column.values[rank] - pivot).abs() <= LARGEST_DISAGREEMENT * pivot.abs();
         // New factors would be no better, so the pivot is made, and then they are computed.
         self.is_stale = !agrees;
         agrees || self.factors.is_fresh()

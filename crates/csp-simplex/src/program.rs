@@ -88,7 +88,10 @@ impl Program {
         let mut program = Self {
             matrix: Matrix::new(columns.len()),
             pool: Pool::new(columns.len()),
-            variables: stated.iter().map(|column| Variable::new(column.lower, column.upper)).collect(),
+            variables: stated
+                .iter()
+                .map(|column| Variable::new(column.lower, column.upper))
+                .collect(),
             reduced_costs: perturbed_costs.clone(),
             directions: vec![0.0; columns.len()],
             stated,

@@ -73,7 +73,8 @@ fn collect_first(breakpoints: &mut [Breakpoint], excess: f64) -> Option<usize> {
     let mut relief = 0.0;
     let mut limit = 0.0;
     while count < breakpoints.len() {
-        let next = breakpoints[count..].iter().map(Breakpoint::longest_step).fold(f64::INFINITY, f64::min);
+        let next =
+            breakpoints[count..].iter().map(Breakpoint::longest_step).fold(f64::INFINITY, f64::min);
         limit = next.max(GROWTH * limit);
         let first_left = count;
         for place in first_left..breakpoints.len() {

@@ -35,7 +35,8 @@ impl DenseRow {
     }
 
     fn admits(&self, values: &[f64]) -> bool {
-        let tolerance = TOLERANCE * self.weights.iter().fold(1.0, |size, weight| weight.abs().max(size));
+        let tolerance =
+            TOLERANCE * self.weights.iter().fold(1.0, |size, weight| weight.abs().max(size));
         (self.lower - tolerance..self.upper + tolerance).contains(&dot(&self.weights, values))
     }
 }
@@ -106,7 +107,8 @@ fn check_tableau(program: &mut Program, rows: &[DenseRow]) {
     let Some(&chosen) = basic.first() else { return };
     let multipliers = program.tableau_row(chosen);
     for column in basic {
-        let weight: f64 = multipliers.iter().map(|&(row, times)| times * rows[row].weights[column]).sum();
+        let weight: f64 =
+            multipliers.iter().map(|&(row, times)| times * rows[row].weights[column]).sum();
         assert!((weight - f64::from(column == chosen)).abs() < TOLERANCE);
     }
 }
@@ -120,8 +122,10 @@ fn every_answer_has_its_certificate_as_bounds_and_rows_change() {
         let rng = &mut Rng::with_seed(seed);
         let width = rng.usize(1..if seed % 10 == 0 { 120 } else { 30 });
         let costs = random_weights(width, 3, rng);
-        let columns = Vec::from_iter(costs.iter().map(|&cost| Column { cost, lower: -2.0, upper: 8.0 }));
-        let mut rows = Vec::from_iter((0..rng.usize(1..30 + width)).map(|_| DenseRow::random(width, rng)));
+        let columns =
+            Vec::from_iter(costs.iter().map(|&cost| Column { cost, lower: -2.0, upper: 8.0 }));
+        let mut rows =
+            Vec::from_iter((0..rng.usize(1..30 + width)).map(|_| DenseRow::random(width, rng)));
         let mut program = Program::new(&columns, Vec::from_iter(rows.iter().map(DenseRow::sparse)));
 
         for round in 0..20 {
@@ -167,7 +171,8 @@ fn a_run_stops_once_it_has_proved_the_cutoff() {
     // Each of 200 neighbours in a ring must have one between them, so the least cost is 100.
     let columns = [Column { cost: 1.0, lower: 0.0, upper: 1.0 }; 200];
     let neighbours = |first: usize| vec![(first, 1.0), ((first + 1) % 200, 1.0)];
-    let rows = (0..200).map(|first| Row { terms: neighbours(first), lower: 1.0, upper: f64::INFINITY });
+    let rows =
+        (0..200).map(|first| Row { terms: neighbours(first), lower: 1.0, upper: f64::INFINITY });
     let mut program = Program::new(&columns, Vec::from_iter(rows));
 
     assert_eq!(program.solve(50.5, u64::MAX), Status::Cutoff);

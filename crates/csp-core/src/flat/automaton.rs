@@ -21,6 +21,13 @@ pub struct Automaton {
 }
 
 impl Automaton {
+    /// Whether no state has two steps for one value.
+    pub(crate) fn is_deterministic(&self) -> bool {
+        self.steps
+            .windows(2)
+            .all(|pair| (pair[0].value, pair[0].from) != (pair[1].value, pair[1].from))
+    }
+
     /// Each step is a state, a value, and the state that it leads to. States are of any ordered
     /// type, and a value with no step from a state is forbidden there.
     pub fn new<S: Ord>(
@@ -42,6 +49,7 @@ impl Automaton {
             });
         }
         sorting::sort_by(&mut numbered, Ord::cmp);
+        numbered.dedup();
 
         let mut accepts = vec![false; numbers.len()];
         for state in accepting.into_iter().filter_map(|state| numbers.get(&state)) {

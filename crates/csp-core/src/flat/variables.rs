@@ -84,6 +84,16 @@ impl Variables {
         is_possible
     }
 
+    /// The variable must have the value.
+    pub(crate) fn fix(&mut self, index: usize, value: i64) {
+        let variable = &mut self.list[index];
+        if variable.bounds != (value, value) {
+            variable.domain = self.domains.len() as u32;
+            variable.bounds = (value, value);
+            self.domains.push((value..=value).into());
+        }
+    }
+
     /// The variable itself.
     pub(crate) fn handle(&self, index: usize) -> IntVar {
         IntVar::new(index, self.list[index].owner)

@@ -3,8 +3,8 @@
 use crate::random::Rng;
 use crate::search::conflict_driven::tests::planted;
 use crate::{
-    Expr, IntVar, Model, Task, all_different, circuit, cumulative, disjunctive, element, max, sum,
-    weighted_sum,
+    Automaton, Expr, IntVar, Model, Task, all_different, circuit, cumulative, disjunctive, element,
+    max, regular, subcircuit, sum, table, weighted_sum,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,9 @@ pub(super) enum Family {
     Schedule,
     Roster,
     Logic,
+    Billions,
+    PrizeTour,
+    Words,
 }
 
 pub(super) struct Instance {
@@ -26,7 +29,7 @@ pub(super) struct Instance {
 }
 
 impl Family {
-    pub(super) const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 12] = [
         Self::Equation,
         Self::MarketSplit,
         Self::Permutation,
@@ -36,6 +39,9 @@ impl Family {
         Self::Schedule,
         Self::Roster,
         Self::Logic,
+        Self::Billions,
+        Self::PrizeTour,
+        Self::Words,
     ];
 
     pub(super) fn instance(self, rng: &mut Rng) -> Instance {
@@ -49,6 +55,9 @@ impl Family {
             Self::Schedule => schedule(rng),
             Self::Roster => roster(rng),
             Self::Logic => logic(rng),
+            Self::Billions => billions(rng),
+            Self::PrizeTour => prize_tour(rng),
+            Self::Words => words(rng),
         }
     }
 }
@@ -225,4 +234,74 @@ fn logic(rng: &mut Rng) -> Instance {
     }
     require_checksum(&mut model, &terms_of(&narrow), &values, 10_000, rng);
     with_random_cost(model, &narrow, rng)
+}
+
+/// Knapsacks with large weights, in a narrow band, of which one holds only under a condition.
+fn billions(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let taken = model.ints("taken", 16, 0..=1);
+    let values = Vec::from_iter(shuffled(taken.len(), rng).iter().map(|&rank| rank as i64 % 2));
+    let largest = 10_i64.pow(rng.u32(9..=16));
+    for is_conditional in [false, true] {
+        let weights = Vec::from_iter(taken.iter().map(|_| rng.i64(largest / 8..largest)));
+        let total: i64 = weights.iter().zip(&values).map(|(weight, value)| weight * value).sum();
+        let load = weighted_sum(weights, &taken);
+        if is_conditional {
+            model.require(taken[0].equals(1).implies(load.at_most(total)));
+        } else {
+            model.require(load.is_in(total - largest / 1000..=total));
+        }
+    }
+    let prices = Vec::from_iter(taken.iter().map(|_| 10 * rng.i64(-largest / 100..largest / 30)));
+    Instance { model, cost: weighted_sum(prices, &taken) }
+}
+
+/// A tour that may leave any place out, at a price.
+fn prize_tour(rng: &mut Rng) -> Instance {
+    const PLACES: usize = 7;
+    let mut model = Model::new();
+    let next = model.ints("next", PLACES, 0..PLACES);
+    model.require(subcircuit(&next));
+    let mut order = shuffled(PLACES, rng);
+    order.truncate(rng.usize(4..=PLACES));
+    let mut values = Vec::from_iter(0..PLACES as i64);
+    for (step, &place) in order.iter().enumerate() {
+        values[place] = order[(step + 1) % order.len()] as i64;
+    }
+    require_checksum(&mut model, &terms_of(&next), &values, 100, rng);
+
+    let mut prices = distances(PLACES, rng);
+    for (place, row) in prices.iter_mut().enumerate() {
+        row[place] = rng.i64(0..60);
+    }
+    Instance {
+        cost: sum(prices.into_iter().zip(&next).map(|(row, next)| element(row, next))),
+        model,
+    }
+}
+
+/// A word of a random automaton, which need not be deterministic, with a table on three of its letters.
+fn words(rng: &mut Rng) -> Instance {
+    const LETTERS: i64 = 3;
+    const STATES: usize = 5;
+    let mut model = Model::new();
+    let word = model.ints("word", 12, 0..LETTERS);
+    let values = Vec::from_iter(word.iter().map(|_| rng.i64(0..LETTERS)));
+    let targets = Vec::from_iter((0..STATES * LETTERS as usize).map(|_| rng.usize(..STATES)));
+    let target = |state: usize, letter: i64| targets[state * LETTERS as usize + letter as usize];
+    let mut steps = Vec::new();
+    for state in 0..STATES {
+        steps.extend((0..LETTERS).map(|letter| (state, letter, target(state, letter))));
+    }
+    if rng.one_in(3) {
+        steps.push((0, 0, 1));
+    }
+    let last = values.iter().fold(0, |state, &letter| target(state, letter));
+    model.require(regular(&word, &Automaton::new(0, steps, [last])));
+
+    let mut rows = Vec::from_iter((0..15).map(|_| [0; 3].map(|_| rng.i64(0..LETTERS))));
+    rows.push([values[1], values[5], values[9]]);
+    model.require(table([word[1], word[5], word[9]], rows));
+    require_checksum(&mut model, &terms_of(&word), &values, 2000, rng);
+    with_random_cost(model, &word, rng)
 }

@@ -18,7 +18,7 @@ use crate::watch::{PlantedFault, Sight};
 
 /// A model counts as hard if one of its questions takes this many conflicts.
 const HARD: u64 = 1000;
-const THREADS: [usize; 3] = [1, 2, 4];
+const THREADS: [usize; 4] = [1, 2, 4, 8];
 /// Much of a trial runs on one thread.
 const MODELS_AT_ONCE: usize = 2;
 
@@ -90,10 +90,13 @@ fn hard_models_agree_with_depth_first_search() {
     assert_eq!(failure, None);
     println!("Up to seed {next_seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
-    let workers = ["activity", "cores", "neighbourhoods", "probing", "relaxation", "sums"];
+    let workers = ["activity", "cores", "probing", "relaxation", "shaving", "sums"];
     let provers = ["depth-first", "cores", "relaxation"];
     let by_workers = workers.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
-    for sight in Sight::OF_NO_ONE_WORKER.into_iter().chain(by_workers) {
+    let families =
+        ["cliques", "covers", "halves", "implied bounds", "rounding", "subtours", "tableau"];
+    let cuts = families.map(Sight::Cut);
+    for sight in Sight::OF_NO_ONE_WORKER.into_iter().chain(by_workers).chain(cuts) {
         assert!(seen.get(&sight).is_some_and(|&count| count >= 10), "{sight:?} in {seen:?}");
     }
 }

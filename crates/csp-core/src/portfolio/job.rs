@@ -77,6 +77,10 @@ impl Job {
         self.threads > 1 && is_on_every_thread
     }
 
+    pub(super) fn has_neighbourhoods(&self) -> bool {
+        self.is_optimizing() && self.plan.obstacle_to_steering().is_none()
+    }
+
     /// Why the settings leave out the workers that need no engine, if they do.
     pub(super) fn obstacle_to_proposing(&self) -> Option<&'static str> {
         match self.learner_role() {

@@ -105,10 +105,14 @@ impl Workers {
 
     fn list_thread(&mut self, thread: Thread) {
         let mut names = Vec::new();
+        let mut worker = "";
         let mut has_worker = false;
         for listing in &self.listings {
-            let runs = listing.obstacle.is_none() && thread.runs(listing.name);
+            let is_in_preset =
+                thread.runs(listing.name) || (listing.is_method && worker != "learner");
+            let runs = listing.obstacle.is_none() && is_in_preset;
             if !listing.is_method {
+                worker = listing.name;
                 has_worker = runs && !thread.keeps_in_reserve(listing.name);
             }
             if has_worker && runs {

@@ -5,7 +5,7 @@
 //! | `job.rs` | The question, with its settings and limits |
 //! | `worker.rs`, `workers/` | What a worker is, and the list of them all |
 //! | `presets.rs`, `lineup.rs` | Which of them each thread runs, and the report that users read |
-//! | `turns.rs` | How the workers of one thread take turns |
+//! | `turns.rs`, `payoffs.rs` | How the workers of one thread take turns, and what each has gained |
 //! | `shared/` | All that workers tell one another, and the one place where a solution is checked |
 //! | `threads.rs` | The loop on several threads. The loop on one is below |
 
@@ -13,6 +13,7 @@ mod advance;
 mod improvement;
 mod job;
 mod lineup;
+mod payoffs;
 mod presets;
 mod shared;
 #[cfg(test)]

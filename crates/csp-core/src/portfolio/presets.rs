@@ -1,68 +1,151 @@
-//! What each thread runs. A preset names the workers, and the learner's strategies, that it leaves to other threads.
+//! What each thread runs. A *preset* names the workers and strategies that it leaves to other threads, a *favourite* that
+//! gets most of its work, and the style of its learner. Where the favourite does not suit the problem, the style still
+//! sets the thread apart.
 
 use super::Job;
+use crate::search::conflict_driven::{SearchMode, SearchStyle};
 use crate::search::plan::LearnerRole;
 
 #[derive(Debug)]
 pub(super) struct Preset {
     pub(super) name: &'static str,
-    pub(super) left_out: &'static [&'static str],
-    /// These workers start only once the others have retired, as the learner does after the first solution of a list.
-    pub(super) in_reserve: &'static [&'static str],
-    pub(super) takes_suggestions: bool,
-    /// Whether its learner starts from random values, to search elsewhere than others do.
-    pub(super) is_scattered: bool,
+    pub(super) runs: Runs,
+    pub(super) favourite: Option<&'static str>,
+    pub(super) style: SearchStyle,
+}
+
+/// Each thread can run the learner's plain search and depth-first search, since those can finish any search.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Runs {
+    Everything,
+    /// Depth-first search starts only once the others have retired, as the learner does after the first solution of a list.
+    AllButTheTree,
+    AllButTheLearner,
+    /// The learner's plain search, and these. Depth-first search is in reserve.
+    Only(&'static [&'static str]),
 }
 
 const EVERYTHING: Preset = Preset {
     name: "everything",
-    left_out: &[],
-    in_reserve: &[],
-    takes_suggestions: true,
-    is_scattered: false,
+    runs: Runs::Everything,
+    favourite: None,
+    style: SearchStyle::USUAL,
 };
 
-const BOUNDS: Preset = Preset {
-    name: "bounds",
-    left_out: &["neighbourhoods", "local search", "column generation"],
-    ..EVERYTHING
-};
+const fn style(mode: SearchMode, fading: f64, is_scattered: bool) -> SearchStyle {
+    SearchStyle { favourite_mode: Some(mode), fading, is_scattered }
+}
 
-const SOLUTIONS: Preset = Preset {
-    name: "solutions",
-    left_out: &["cores", "sums", "relaxation"],
-    in_reserve: &["depth-first"],
-    takes_suggestions: false,
-    is_scattered: false,
+/// Where each thread has a learner, n threads take the first n of these. Any more start the list again, with other seeds.
+const WITH_LEARNERS: [Preset; 16] = {
+    use Runs::Only;
+    use SearchMode::{Focused, Stable, Suggested};
+    [
+        EVERYTHING,
+        Preset {
+            name: "solutions",
+            runs: Only(&["neighbourhoods", "local search"]),
+            favourite: None,
+            style: style(Focused, 0.92, true),
+        },
+        Preset {
+            name: "relaxation",
+            runs: Only(&["relaxation", "sums"]),
+            favourite: Some("relaxation"),
+            style: style(Stable, 0.95, false),
+        },
+        Preset {
+            name: "cores",
+            runs: Only(&["cores", "shaving"]),
+            favourite: Some("cores"),
+            style: style(Focused, 0.85, false),
+        },
+        Preset {
+            name: "neighbourhoods",
+            runs: Only(&["neighbourhoods"]),
+            favourite: Some("neighbourhoods"),
+            style: style(Stable, 0.98, true),
+        },
+        Preset {
+            name: "local search",
+            runs: Only(&["local search", "column generation"]),
+            favourite: Some("local search"),
+            style: style(Suggested, 0.95, true),
+        },
+        Preset {
+            name: "shaving",
+            runs: Only(&["shaving", "probing"]),
+            favourite: Some("shaving"),
+            style: style(Focused, 0.98, true),
+        },
+        Preset {
+            name: "proof",
+            runs: Only(&["neighbourhoods", "relaxation"]),
+            favourite: None,
+            style: style(Stable, 0.88, true),
+        },
+        Preset {
+            name: "neighbourhoods, focused",
+            runs: Only(&["neighbourhoods"]),
+            favourite: Some("neighbourhoods"),
+            style: style(Focused, 0.95, true),
+        },
+        Preset {
+            name: "sums",
+            runs: Only(&["sums", "relaxation"]),
+            favourite: Some("sums"),
+            style: style(Focused, 0.9, true),
+        },
+        Preset {
+            name: "suggestions",
+            runs: Only(&["neighbourhoods"]),
+            favourite: None,
+            style: style(Suggested, 0.9, false),
+        },
+        Preset {
+            name: "local search, focused",
+            runs: Only(&["local search"]),
+            favourite: Some("local search"),
+            style: style(Focused, 0.8, true),
+        },
+        Preset {
+            name: "relaxation, scattered",
+            runs: Only(&["relaxation"]),
+            favourite: Some("relaxation"),
+            style: style(Focused, 0.99, true),
+        },
+        Preset {
+            name: "cores, scattered",
+            runs: Only(&["cores"]),
+            favourite: Some("cores"),
+            style: style(Stable, 0.92, true),
+        },
+        Preset {
+            name: "neighbourhoods, suggested",
+            runs: Only(&["neighbourhoods"]),
+            favourite: Some("neighbourhoods"),
+            style: style(Suggested, 0.85, true),
+        },
+        Preset {
+            name: "learner, scattered",
+            runs: Runs::AllButTheTree,
+            favourite: None,
+            style: SearchStyle { is_scattered: true, ..SearchStyle::USUAL },
+        },
+    ]
 };
-
-/// Where each thread has a learner, n threads take the first n of these. Any more take the last two in turn.
-const WITH_LEARNERS: [Preset; 4] = [
-    BOUNDS,
-    SOLUTIONS,
-    Preset {
-        name: "bounds, scattered",
-        in_reserve: &["depth-first"],
-        is_scattered: true,
-        ..BOUNDS
-    },
-    Preset {
-        name: "solutions, scattered",
-        left_out: &["cores", "sums", "relaxation", "local search", "column generation"],
-        is_scattered: true,
-        ..SOLUTIONS
-    },
-];
 
 /// Otherwise the threads divide the tree of depth-first search, but for the last, if there is a learner to run.
-const TREE: Preset = Preset { name: "tree", left_out: &["learner"], ..EVERYTHING };
-const LEARNER: Preset = Preset { name: "learner", in_reserve: &["depth-first"], ..EVERYTHING };
+const TREE: Preset = Preset { name: "tree", runs: Runs::AllButTheLearner, ..EVERYTHING };
+const LEARNER: Preset = Preset { name: "learner", runs: Runs::AllButTheTree, ..EVERYTHING };
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Thread {
     pub(super) preset: &'static Preset,
     /// The user's for the first thread, and another for each of the others.
     pub(super) seed: u64,
+    pub(super) style: SearchStyle,
+    left_out: &'static str,
 }
 
 impl Thread {
@@ -70,21 +153,40 @@ impl Thread {
         let preset = if job.threads == 1 {
             &EVERYTHING
         } else if job.has_several_learners() {
-            let last_two = WITH_LEARNERS.len() - 2;
-            &WITH_LEARNERS[index.min(last_two + index % 2)]
+            // Only one thread may start the tree.
+            let again = index.checked_sub(WITH_LEARNERS.len());
+            &WITH_LEARNERS[again.map_or(index, |again| 1 + again % (WITH_LEARNERS.len() - 1))]
         } else if job.learner_role() == LearnerRole::InTurns && index + 1 == job.threads {
             &LEARNER
         } else {
             &TREE
         };
-        Self { preset, seed: job.plan.seed.wrapping_add(index as u64) }
+        let is_scattered = preset.style.is_scattered
+            || (job.has_several_learners() && index >= WITH_LEARNERS.len());
+        Self {
+            preset,
+            seed: job.plan.seed.wrapping_add(index as u64),
+            style: SearchStyle { is_scattered, ..preset.style },
+            left_out: job.problem.tuning.left_out.0,
+        }
     }
 
     pub(super) fn runs(self, name: &str) -> bool {
-        !self.preset.left_out.contains(&name)
+        let is_in_preset = match self.preset.runs {
+            Runs::Everything | Runs::AllButTheTree => true,
+            Runs::AllButTheLearner => name != "learner",
+            Runs::Only(names) => {
+                ["learner", "activity", "depth-first"].contains(&name) || names.contains(&name)
+            }
+        };
+        is_in_preset && !self.left_out.split('+').any(|left_out| left_out == name)
     }
 
     pub(super) fn keeps_in_reserve(self, name: &str) -> bool {
-        self.preset.in_reserve.contains(&name)
+        name == "depth-first" && matches!(self.preset.runs, Runs::AllButTheTree | Runs::Only(_))
+    }
+
+    pub(super) fn favours(self, name: &str) -> bool {
+        self.preset.favourite == Some(name)
     }
 }

@@ -20,6 +20,7 @@ const GUESSING: Recipe = Recipe {
     name: "guessing",
     obstacle: |job| (!job.is_optimizing()).then_some("there is no objective"),
     delay: |_| 0,
+    needs_a_solution: false,
     build: |job, thread, shared| {
         Ok(Box::new(Guesser {
             job: Arc::clone(job),

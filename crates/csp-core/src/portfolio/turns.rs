@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use super::Job;
 use super::lineup::lineup;
+use super::payoffs::Payoffs;
 use super::presets::Thread;
 use super::shared::{Ending, Shared};
 use super::worker::{Recipe, Step, Worker};
@@ -36,6 +37,7 @@ pub(super) struct Turns {
     /// The scheduler knows each by its position here.
     lineup: Vec<ScheduledWorker>,
     scheduler: Scheduler,
+    payoffs: Payoffs,
     /// `None` between turns.
     turn: Option<WorkersTurn>,
     /// The work of all the workers.
@@ -88,6 +90,7 @@ impl Turns {
             job: Arc::clone(job),
             thread,
             scheduler: Scheduler::new(all_scheduled.iter().map(|_| 0.0)),
+            payoffs: Payoffs::new(all_scheduled.len()),
             lineup: all_scheduled,
             turn: None,
             work: 0,
@@ -126,6 +129,9 @@ impl Turns {
         let scheduled = &mut self.lineup[turn.position];
         let worker = scheduled.worker.as_mut().expect("it was built for its turn");
         let step = worker.step(self.job.problem.tuning.step, shared)?;
+        if self.job.is_optimizing() {
+            self.payoffs.record(turn.position, worker.work() - scheduled.work, shared.best_cost());
+        }
         self.work += worker.work() - scheduled.work;
         scheduled.work = worker.work();
 
@@ -148,7 +154,7 @@ impl Turns {
 
     fn begin_turn(&mut self, shared: &Shared) -> Result<WorkersTurn, StopReason> {
         let position = loop {
-            self.admit();
+            self.admit(shared);
             self.set_weights();
             let position =
                 self.scheduler.next().expect("each thread has a worker that never retires");
@@ -174,16 +180,19 @@ impl Turns {
     }
 
     /// Point 1 above. A waiting worker joins once those after it have done the work of its delay, or
-    /// at once if none of those is active or one is stuck. If then no worker is active, those that
+    /// at once if none of those is active, one is stuck, or it is the thread's favourite. If then no worker is active, those that
     /// are in reserve or stuck come back.
-    fn admit(&mut self) {
+    fn admit(&mut self, shared: &Shared) {
+        let has_solution = shared.best_cost().is_some();
         let mut later_work = 0;
         let mut is_any_active = false;
         let mut is_any_stuck = false;
         for scheduled in self.lineup.iter_mut().rev() {
             if scheduled.status == WorkerStatus::Waiting
+                && (has_solution || !scheduled.recipe.needs_a_solution)
                 && (!is_any_active
                     || is_any_stuck
+                    || self.thread.favours(scheduled.recipe.name)
                     || later_work >= (scheduled.recipe.delay)(&self.job))
             {
                 scheduled.status = WorkerStatus::Active;
@@ -209,10 +218,15 @@ impl Turns {
             self.lineup.iter().rposition(|scheduled| scheduled.status == WorkerStatus::Active);
         let mut left = 1.0;
         for (position, scheduled) in self.lineup.iter().enumerate() {
+            let payoff = self.payoffs.of(position);
             let share = match &scheduled.worker {
                 _ if scheduled.status != WorkerStatus::Active => 0.0,
                 _ if Some(position) == last_active => 1.0,
-                Some(worker) => worker.share(),
+                Some(worker) if self.thread.favours(scheduled.recipe.name) => {
+                    1.0 - self.job.problem.tuning.part_left_by_a_favourite
+                        * (1.0 - worker.share(payoff))
+                }
+                Some(worker) => worker.share(payoff),
                 // It has no share yet. With any weight it is picked next, since it has had no work.
                 None => 0.5,
             };

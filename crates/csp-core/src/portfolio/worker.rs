@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::Job;
+use super::payoffs::Payoff;
 use super::presets::Thread;
 use super::shared::Shared;
 use crate::propagation::limits::StopReason;
@@ -20,7 +21,7 @@ pub(super) trait Worker: Debug + Send + Sync {
     fn work(&self) -> u64;
 
     /// The part that it asks for, of the work that those before it in the list leave. The last gets the rest.
-    fn share(&self) -> f64 {
+    fn share(&self, _payoff: Payoff) -> f64 {
         0.5
     }
 
@@ -63,6 +64,8 @@ pub(super) struct Recipe {
     pub(super) obstacle: fn(&Job) -> Option<&'static str>,
     /// It waits until those after it in the list have done so much work. An easy problem never pays to build it.
     pub(super) delay: fn(&Job) -> u64,
+    /// Whether it also waits until some worker has a solution.
+    pub(super) needs_a_solution: bool,
     /// Makes it, for its first turn. The error says why the model does not suit it.
     pub(super) build: Builder,
     /// For the list that users read: whether the model suits it, and which of its methods will run.

@@ -12,7 +12,7 @@ use crate::model::constraints::Constraints;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::conflict_driven::Learner;
-use crate::search::conflict_driven::strategies::Strategies;
+use crate::search::conflict_driven::strategies::{Mix, Strategies};
 use crate::search::depth_first::DepthFirst;
 use crate::search::plan::Plan;
 use crate::search::progress::Progress;
@@ -49,7 +49,7 @@ impl<'a> Oracle<'a> {
             let plan = Plan::new();
             let mut learner =
                 Learner::new(&problem, &plan, problem.encode(&request, budget.clone())?);
-            let strategies = Strategies::new(&mut learner, &plan, &[]);
+            let strategies = Strategies::new(&mut learner, &plan, Mix::ALL);
             selective = Some(SelectiveLearner { learner, strategies });
         }
         Ok(Self { solver, all, budget, selective })
@@ -79,7 +79,7 @@ impl<'a> Oracle<'a> {
         let until = if is_impatient { learner.work() + patience } else { u64::MAX };
         learner.engine.budget.limit_decisions(self.solver.limits.decisions);
         learner.return_to_root();
-        Ok(match strategies.advance_through_turns(learner, &assumptions, None, until)? {
+        Ok(match strategies.advance_through_turns(learner, &assumptions, until)? {
             Verdict::Solution => Answer::Solved(learner.solution()),
             Verdict::Paused => Answer::Unknown,
             Verdict::Refuted => Answer::Conflict(positions_in_core(learner)),

@@ -1,4 +1,4 @@
-//! What a search takes from the relaxation's solution: its decisions, and the values that are whole.
+//! What a search takes from the relaxation's solution: its decisions.
 //!
 //! A column's *pseudo-cost* (Bénichou and others, 1971) is the rise of the bound for each unit by which earlier decisions
 //! have moved it, down or up. A decision that raises the bound both ways makes for a short proof. A *dive* instead rounds
@@ -7,8 +7,9 @@
 use csp_simplex::Status;
 
 use super::Relaxation;
-use super::columns::{Amount, is_undecided};
-use crate::learning::{Fact, LearningEngine, Lit, Representation, Trail};
+use super::columns::is_undecided;
+use crate::learning::{Fact, LearningEngine, Lit, Trail};
+use crate::sorting::sort_by;
 
 /// A value this close to an integer is taken for one, since its fraction may be rounding error.
 pub(super) const INTEGER_TOLERANCE: f64 = 1e-4;
@@ -24,6 +25,8 @@ const WEIGHT_OF_AN_INTEGER: f64 = 0.01;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BranchingRule {
     PseudoCosts,
+    /// The root's solution is rounded, the surest column first. Only the engine propagates, so it is quick.
+    Rounding,
     /// A dive that raises the column which is nearest to its next integer. A true Boolean settles much, and a false one little.
     DiveUpwards,
     /// A dive that moves the column which is nearest to its value in the best solution.
@@ -68,7 +71,11 @@ pub(super) struct PseudoCosts {
 
 impl PseudoCosts {
     pub(super) fn new(column_count: usize) -> Self {
-        Self { rises: vec![Default::default(); column_count], of_all: MeanRise::default(), latest: None }
+        Self {
+            rises: vec![Default::default(); column_count],
+            of_all: MeanRise::default(),
+            latest: None,
+        }
     }
 
     /// The rises that are expected of rounding down and up, as multiples of the usual one.
@@ -88,6 +95,36 @@ pub(crate) trait Advice {
 }
 
 impl Relaxation {
+    /// From the root, for the next run.
+    pub(crate) fn follow(&mut self, rule: BranchingRule, engine: &LearningEngine) {
+        self.rule = rule;
+        self.roundings.clear();
+        if rule != BranchingRule::Rounding || self.solved_for.is_none() {
+            return;
+        }
+
+        // A Boolean that is to be true comes before all others, since it settles most. Of the false, the dearest come
+        // first, so that whatever has to be true after all is cheap.
+        let mut ranked = Vec::new();
+        for (column, variable) in self.columns.list.iter().enumerate() {
+            let value = self.program.value(column);
+            let wanted = value.round();
+            let rank = match self.columns.literal(column) {
+                Some(_) if value > INTEGER_TOLERANCE => 2.0 + value,
+                Some(_) => 2.0 - 1.0 / (1.0 + self.program.reduced_cost(column).abs()),
+                None => 0.5 - (value - wanted).abs(),
+            };
+            let wanted = if rank > 2.0 { 1 } else { wanted as i128 };
+            let facts = [variable.at_least(wanted), variable.at_most(wanted)];
+            let open = facts
+                .into_iter()
+                .filter(|&fact| !self.is_cost(column) && is_undecided(fact, &engine.trail));
+            ranked.extend(open.map(|fact| (rank, fact)));
+        }
+        sort_by(&mut ranked, |(one, _), (other, _)| one.total_cmp(other));
+        self.roundings = ranked.into_iter().map(|(_, fact)| fact).collect();
+    }
+
     /// After each run of the simplex method.
     pub(super) fn note_outcome(&mut self, status: Status, cutoff: f64, trail: &Trail) {
         let Some(branch) = self.pseudo_costs.latest.take() else { return };
@@ -102,7 +139,15 @@ impl Relaxation {
 
     /// A decision that rounds a fraction, or else one towards the solution. `None` if the relaxation has not been solved, or
     /// the engine has fixed all its columns.
-    pub(crate) fn choose(&mut self, advice: &impl Advice, engine: &mut LearningEngine) -> Option<Fact> {
+    pub(crate) fn choose(
+        &mut self,
+        advice: &impl Advice,
+        engine: &mut LearningEngine,
+    ) -> Option<Fact> {
+        if self.rule == BranchingRule::Rounding {
+            return std::iter::from_fn(|| self.roundings.pop())
+                .find(|&fact| is_undecided(fact, &engine.trail));
+        }
         self.solved_for?;
         let mut best: Option<(f64, Branch)> = None;
         // A column that is not basic is at one of its bounds, which are integers.
@@ -122,10 +167,16 @@ impl Relaxation {
     }
 
     /// The decision that the rule would make on a column, after its merit. `None` unless its value is a fraction.
-    fn branch_on(&self, column: usize, advice: &impl Advice, trail: &Trail) -> Option<(f64, Branch)> {
+    fn branch_on(
+        &self,
+        column: usize,
+        advice: &impl Advice,
+        trail: &Trail,
+    ) -> Option<(f64, Branch)> {
         let value = self.program.value(column);
         let fraction = value - value.floor();
-        if !(INTEGER_TOLERANCE..1.0 - INTEGER_TOLERANCE).contains(&fraction) || self.is_cost(column) {
+        if !(INTEGER_TOLERANCE..1.0 - INTEGER_TOLERANCE).contains(&fraction) || self.is_cost(column)
+        {
             return None;
         }
         let up = self.columns.list[column].at_least(value.ceil() as i128);
@@ -177,35 +228,4 @@ impl Relaxation {
         }
         first
     }
-
-    pub(crate) fn is_solved(&self) -> bool {
-        self.solved_for.is_some()
-    }
-
-    /// The value that the solution leans to for a variable, and how much of it the solution has, up to 1. `None` if the
-    /// relaxation says nothing of the variable.
-    pub(crate) fn leaning(&self, variable: Representation, engine: &LearningEngine) -> Option<Leaning> {
-        let value_of = |amount| self.columns.value(amount, |column| self.program.value(column), &engine.trail);
-        let value = match variable {
-            Representation::Boolean { lit, low } => low as f64 + value_of(Amount::Literal(lit))?,
-            Representation::Integer(side) => {
-                // The mean of some choices may be none of them.
-                let choices = engine.values.literals_from(side, i64::MIN).iter().filter_map(|choice| {
-                    Some(Leaning { value: choice.value, share: value_of(Amount::Literal(choice.lit))? })
-                });
-                let likeliest = choices.max_by(|one, other| one.share.total_cmp(&other.share));
-                if let Some(leaning) = likeliest.filter(|leaning| leaning.share > INTEGER_TOLERANCE) {
-                    return Some(leaning);
-                }
-                value_of(Amount::Side(side))?
-            }
-        };
-        Some(Leaning { value: value.round() as i64, share: 1.0 - (value - value.round()).abs() })
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Leaning {
-    pub(crate) value: i64,
-    pub(crate) share: f64,
 }

@@ -16,7 +16,11 @@ pub(super) struct RelaxedCost {
 
 impl RelaxedCost {
     /// `None` if the rows cannot bound the cost. `terms` has the cost's other side too.
-    pub(super) fn of(side: Side, terms: Option<&Inequality>, builder: &mut RowBuilder<'_>) -> Option<Self> {
+    pub(super) fn of(
+        side: Side,
+        terms: Option<&Inequality>,
+        builder: &mut RowBuilder<'_>,
+    ) -> Option<Self> {
         let column = builder.columns.find(Amount::Side(side))?;
         let mut cost = Self { side, column, row: LinearRow::default() };
         if let Some(row) = terms.and_then(|terms| cost.row_for(terms, builder)) {

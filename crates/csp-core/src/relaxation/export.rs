@@ -7,7 +7,9 @@ use csp_simplex::{Column, Row};
 use super::Linearization;
 
 pub(super) fn if_asked(columns: &[Column], rows: &[Row], linearization: Linearization) {
-    if linearization != Linearization::Everything || std::env::var_os("CSP_PRINT_RELAXATION").is_none() {
+    if linearization != Linearization::Everything
+        || std::env::var_os("CSP_PRINT_RELAXATION").is_none()
+    {
         return;
     }
     let mut text = String::new();

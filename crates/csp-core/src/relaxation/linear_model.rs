@@ -3,12 +3,15 @@
 //! It has only the literals and integers that were compiled, which never change their meaning. The
 //! engine's own clauses would not do: they come to hold literals that are later reused.
 
+use super::Linearization;
 use super::route_arcs::RouteArcs;
 use crate::learning::{Inequality, Lit, View};
 use crate::propagation::lists::Lists;
 
 /// Each kind of constraint gets at most this many terms, which bounds the memory at some gigabytes.
 const MOST_TERMS: usize = 1 << 25;
+
+const WORK_TO_RELAX_A_TERM: u64 = 60;
 
 #[derive(Debug)]
 pub(crate) struct LinearModel {
@@ -52,11 +55,18 @@ impl LinearModel {
         }
     }
 
-    /// About the work of building a relaxation. One of the sums alone takes less.
-    pub(crate) fn work_to_relax(&self) -> u64 {
-        let rooms = [self.room_for_sums, self.room_for_differences, self.room_for_clauses];
-        let terms: usize = rooms.iter().map(|room| MOST_TERMS - room).sum();
-        (super::rows::WORK_FOR_A_TERM * terms) as u64
+    /// About the work of building a relaxation.
+    pub(crate) fn work_to_relax(&self, linearization: Linearization) -> u64 {
+        let terms = match linearization {
+            Linearization::Sums => MOST_TERMS - self.room_for_sums,
+            Linearization::Everything => {
+                3 * MOST_TERMS
+                    - self.room_for_sums
+                    - self.room_for_differences
+                    - self.room_for_clauses
+            }
+        };
+        WORK_TO_RELAX_A_TERM * terms as u64
     }
 
     pub(crate) fn add_sum(&mut self, condition: Lit, sum: &Inequality) {

@@ -81,7 +81,11 @@ impl RowBuilder<'_> {
         for lit in (0..self.columns.len()).filter_map(|column| self.columns.literal(column)) {
             if let Fact::AtLeast(side, bound) = trail.meaning(lit) {
                 let rung = BoundLiteral { bound, lit };
-                ladders[side.integer()].push(if side.is_mirrored() { rung.mirrored() } else { rung });
+                ladders[side.integer()].push(if side.is_mirrored() {
+                    rung.mirrored()
+                } else {
+                    rung
+                });
             }
         }
         for ladder in &mut ladders {
@@ -97,7 +101,10 @@ impl RowBuilder<'_> {
         let mut stretches = Vec::with_capacity(ladder.len() + 1);
         for next in ladder.iter().map(Some).chain([None]) {
             let last = next.map_or(trail.high(side), |next| next.bound - 1);
-            let within = values.literals_from(side, start.bound).iter().take_while(|value| value.value <= last);
+            let within = values
+                .literals_from(side, start.bound)
+                .iter()
+                .take_while(|value| value.value <= last);
             stretches.push(Stretch {
                 first: values.first_possible(side, start.bound, trail),
                 last,
@@ -112,7 +119,8 @@ impl RowBuilder<'_> {
 
     /// Rules 1 and 2.
     fn link_values(&mut self, side: Side, stretch: &Stretch) -> Result<(), StopReason> {
-        let mut terms = Vec::from_iter(stretch.values.iter().map(|value| (1, Amount::Literal(value.lit))));
+        let mut terms =
+            Vec::from_iter(stretch.values.iter().map(|value| (1, Amount::Literal(value.lit))));
         terms.push((-1, Amount::Literal(stretch.is_reached)));
         terms.push((1, Amount::Literal(stretch.is_passed)));
         self.add(&terms, 0)?;

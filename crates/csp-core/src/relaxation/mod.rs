@@ -13,7 +13,7 @@
 //! | What the compiler says of each constraint | `linear_model`, `route_arcs` |
 //! | From that to a program | `columns`, `row`, `rows`, `cliques`, `linking`, `cost` |
 //! | Steps 3 and 4 | `cuts/`, `row_sum`, `proof` |
-//! | What a search takes from the solution | `branching` |
+//! | What a search takes from the solution | `branching`, `leanings` |
 
 mod branching;
 mod cliques;
@@ -22,6 +22,7 @@ mod cost;
 mod cuts;
 #[cfg(feature = "tuning")]
 mod export;
+mod leanings;
 mod linear_model;
 mod linking;
 mod proof;
@@ -36,14 +37,15 @@ use std::sync::Arc;
 
 use csp_simplex::{Column, Program, Status};
 
-use crate::learning::{Inequality, LearningEngine, Side, Trail};
+use crate::learning::{Fact, Inequality, LearningEngine, Side, Trail};
 use crate::propagation::engine::{Halt, Propagated};
 use crate::propagation::limits::StopReason;
-pub(crate) use branching::{Advice, BranchingRule};
 use branching::PseudoCosts;
+pub(crate) use branching::{Advice, BranchingRule};
 use columns::Columns;
 use cost::RelaxedCost;
 use cuts::Cutting;
+pub(crate) use leanings::Leanings;
 pub(crate) use linear_model::LinearModel;
 pub(crate) use route_arcs::RouteArcs;
 use row::LinearRow;
@@ -73,7 +75,9 @@ pub(crate) struct Relaxation {
     sum: RowSum,
     cutting: Cutting,
     pseudo_costs: PseudoCosts,
-    pub(crate) rule: BranchingRule,
+    rule: BranchingRule,
+    /// While the rule is rounding, the decisions that round the root's solution, with the first at the end.
+    roundings: Vec<Fact>,
     pub(crate) account: Account,
 }
 
@@ -125,6 +129,7 @@ impl Relaxation {
             cutting: Cutting::new(&rows),
             pseudo_costs: PseudoCosts::new(columns.len()),
             rule: BranchingRule::PseudoCosts,
+            roundings: Vec::new(),
             account: Account::default(),
             columns,
             rows,
@@ -134,6 +139,9 @@ impl Relaxation {
     /// Steps 1 to 4, and then the engine's own propagation. Once the engine's work has reached
     /// `until`, it goes on to step 4 with the multipliers that it has.
     pub(crate) fn propagate(&mut self, engine: &mut LearningEngine, until: u64) -> Propagated {
+        if self.rule == BranchingRule::Rounding {
+            return Ok(());
+        }
         let work_before = engine.budget.work();
         let deduced = self.solve_and_deduce(engine, until);
         self.account.work += engine.budget.work() - work_before;
@@ -171,7 +179,9 @@ impl Relaxation {
     fn copy_bounds(&mut self, engine: &mut LearningEngine) {
         let cost_column = self.cost.as_ref().map(|cost| cost.column);
         let mut changes = 0;
-        for (column, (variable, known)) in self.columns.list.iter().zip(&mut self.bounds).enumerate() {
+        for (column, (variable, known)) in
+            self.columns.list.iter().zip(&mut self.bounds).enumerate()
+        {
             let (low, high) = variable.bounds(&engine.trail);
             if (low, high) != *known && Some(column) != cost_column {
                 *known = (low, high);
@@ -186,7 +196,12 @@ impl Relaxation {
     }
 
     /// Step 2.
-    fn solve(&mut self, cutoff: f64, engine: &mut LearningEngine, until: u64) -> Result<Status, StopReason> {
+    fn solve(
+        &mut self,
+        cutoff: f64,
+        engine: &mut LearningEngine,
+        until: u64,
+    ) -> Result<Status, StopReason> {
         loop {
             let work_before = self.program.work();
             let allowance = WORK_BETWEEN_CHECKS.min(until.saturating_sub(engine.budget.work()));
@@ -202,6 +217,11 @@ impl Relaxation {
     /// The program's cost above which the node must fail, so that the simplex method can stop there.
     fn cutoff(&self, trail: &Trail) -> f64 {
         self.cost.as_ref().map_or(f64::INFINITY, |cost| cost.greatest(trail) + CUTOFF_MARGIN)
+    }
+
+    /// How far the optimum is below the greatest cost, if it has been solved for that.
+    pub(crate) fn gap(&self) -> Option<f64> {
+        Some(self.solved_for? - self.program.objective()).filter(|gap| gap.is_finite())
     }
 
     /// The part of the columns that the root has fixed since it was built.

@@ -68,7 +68,12 @@ impl ProofTerm {
 
 impl Relaxation {
     /// Steps 1 to 4, with the multipliers at which the simplex method has stopped, if they promise anything.
-    pub(super) fn deduce(&mut self, status: Status, cutoff: f64, engine: &mut LearningEngine) -> Deduced {
+    pub(super) fn deduce(
+        &mut self,
+        status: Status,
+        cutoff: f64,
+        engine: &mut LearningEngine,
+    ) -> Deduced {
         let is_promising = match status {
             Status::Infeasible | Status::Cutoff => true,
             _ if self.cost.is_none() => false,
@@ -100,7 +105,8 @@ impl Relaxation {
     /// Steps 1 and 2.
     fn add_up_rows(&mut self, status: Status, engine: &mut LearningEngine) -> SumOfRows {
         let multipliers = self.program.multipliers();
-        let mut multiples = Vec::from_iter(multipliers.iter().map(|&(row, times)| (&self.rows[row], times)));
+        let mut multiples =
+            Vec::from_iter(multipliers.iter().map(|&(row, times)| (&self.rows[row], times)));
         if let Some(cost) = self.cost.as_ref().filter(|_| status != Status::Infeasible) {
             multiples.push((&cost.row, 1.0));
         }
@@ -120,7 +126,9 @@ impl Relaxation {
         self.watch_sum(&weights, limit, engine);
         engine.budget.charge(10 * weights.len());
 
-        let term = |(weight, column): (i128, usize)| ProofTerm::new(weight, self.columns.list[column], &engine.trail);
+        let term = |(weight, column): (i128, usize)| {
+            ProofTerm::new(weight, self.columns.list[column], &engine.trail)
+        };
         SumOfRows { terms: weights.into_iter().map(term).collect(), limit }
     }
 

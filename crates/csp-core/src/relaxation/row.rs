@@ -40,7 +40,13 @@ impl Draft {
 
     /// Adds a term whose amount has a column, or is fixed at the root. Returns false for any other.
     #[must_use]
-    pub(super) fn add(&mut self, weight: i128, amount: Amount, columns: &Columns, trail: &Trail) -> bool {
+    pub(super) fn add(
+        &mut self,
+        weight: i128,
+        amount: Amount,
+        columns: &Columns,
+        trail: &Trail,
+    ) -> bool {
         if let Some(column) = columns.find(amount) {
             let SignedAmount { sign, constant, .. } = amount.by_plain();
             self.limit -= weight * i128::from(constant);
@@ -86,7 +92,9 @@ impl Draft {
 
         let &(first, _) = terms.first()?;
         let sign = first.signum();
-        let terms = terms.iter().map(|&(weight, column)| RowTerm { weight: (sign * weight) as i64, column });
+        let terms = terms
+            .iter()
+            .map(|&(weight, column)| RowTerm { weight: (sign * weight) as i64, column });
         let limit = (sign * limit) as i64;
         Some(LinearRow {
             terms: terms.collect(),

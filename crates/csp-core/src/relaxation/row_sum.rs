@@ -8,7 +8,10 @@ use super::row::LinearRow;
 const LARGEST_MULTIPLIER: f64 = (1_u64 << 62) as f64;
 
 /// The factor by which some multipliers can be scaled, if the sum's terms and limit are to come to no more than `room` in size.
-pub(super) fn largest_scale<'a>(multiples: impl Iterator<Item = (&'a LinearRow, f64)>, room: f64) -> f64 {
+pub(super) fn largest_scale<'a>(
+    multiples: impl Iterator<Item = (&'a LinearRow, f64)>,
+    room: f64,
+) -> f64 {
     let mut magnitude = 0.0;
     let mut largest = 0.0;
     for (row, multiplier) in multiples {

@@ -21,7 +21,7 @@ use crate::propagation::limits::StopReason;
 const LARGEST_BOUND: u64 = 1 << 50;
 /// The work of building a row, and more for each term.
 const WORK_FOR_A_ROW: usize = 80;
-pub(super) const WORK_FOR_A_TERM: usize = 30;
+const WORK_FOR_A_TERM: usize = 30;
 
 /// Which constraints are relaxed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,11 +124,19 @@ impl<'a> RowBuilder<'a> {
 
     /// At most so many of the literals are true.
     fn at_most(&mut self, literals: &[Lit], most: i64) -> Result<(), StopReason> {
-        self.add(&Vec::from_iter(literals.iter().map(|&lit| (1, Amount::Literal(lit)))), most.into())
+        self.add(
+            &Vec::from_iter(literals.iter().map(|&lit| (1, Amount::Literal(lit)))),
+            most.into(),
+        )
     }
 
     /// If the condition is true, `terms <= limit`.
-    fn add_if(&mut self, condition: Lit, mut terms: Vec<(i64, Amount)>, limit: i64) -> Result<(), StopReason> {
+    fn add_if(
+        &mut self,
+        condition: Lit,
+        mut terms: Vec<(i64, Amount)>,
+        limit: i64,
+    ) -> Result<(), StopReason> {
         if self.trail().is_true(condition) {
             return self.add(&terms, limit.into());
         }
@@ -154,7 +162,9 @@ impl<'a> RowBuilder<'a> {
         let mut greatest = 0_i128;
         for &(weight, amount) in amounts {
             let (low, high) = amount.root_bounds(trail);
-            greatest = greatest.saturating_add(i128::from(weight) * i128::from(if weight > 0 { high } else { low }));
+            greatest = greatest.saturating_add(
+                i128::from(weight) * i128::from(if weight > 0 { high } else { low }),
+            );
         }
         if greatest <= limit {
             return Ok(());
@@ -187,7 +197,8 @@ impl<'a> RowBuilder<'a> {
     }
 
     fn insert(&mut self, row: LinearRow) {
-        let number = *self.by_hash.entry(FxBuildHasher.hash_one(&row.terms)).or_insert(self.rows.len());
+        let number =
+            *self.by_hash.entry(FxBuildHasher.hash_one(&row.terms)).or_insert(self.rows.len());
         match self.rows.get_mut(number) {
             Some(known) if known.terms == row.terms => known.merge(&row),
             _ => self.rows.push(row),

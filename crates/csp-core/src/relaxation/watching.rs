@@ -23,7 +23,12 @@ impl Relaxation {
     }
 
     /// Checks a cut that has been found, whether or not it will be added.
-    pub(super) fn watch_cut(&self, mut cut: LinearRow, family: &'static str, engine: &LearningEngine) -> LinearRow {
+    pub(super) fn watch_cut(
+        &self,
+        mut cut: LinearRow,
+        family: &'static str,
+        engine: &LearningEngine,
+    ) -> LinearRow {
         let Some(witness) = &engine.witness else { return cut };
         if witness.watch.fault == Some(PlantedFault::CutTooDeep) {
             tighten(&mut cut);
@@ -50,7 +55,8 @@ impl Relaxation {
         for term in &row.terms {
             total += term.weight * witness.value(self.columns.list[term.column], &engine.trail);
         }
-        let admits = row.lower.is_none_or(|lower| lower <= total) && row.upper.is_none_or(|upper| total <= upper);
+        let admits = row.lower.is_none_or(|lower| lower <= total)
+            && row.upper.is_none_or(|upper| total <= upper);
         witness.check(sight, admits, || format!("{row:?}"));
     }
 

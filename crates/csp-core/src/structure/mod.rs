@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | [`objective_terms`] | The objective as one long sum | Cores, and branching on the objective |
 //! | [`routes`] | The arcs of routes and circuits, with their prices | Cuts |
+//! | [`occurrences`] | Which constraints each variable is in | Neighbourhoods |
 //! | [`parities`] | Equations modulo 2 | Gaussian elimination |
 //! | [`exact_cover`] | Items, and the options that cover them | Algorithm X |
 //! | [`dataflow`] | Free variables, what is computed from them, and requirements | Local search |
@@ -18,6 +19,7 @@ pub(crate) mod dataflow;
 mod definitions;
 pub(crate) mod exact_cover;
 pub(crate) mod objective_terms;
+pub(crate) mod occurrences;
 pub(crate) mod packing;
 pub(crate) mod parities;
 pub(crate) mod quotas;
@@ -46,11 +48,19 @@ impl From<StopReason> for Obstacle {
 }
 
 /// The views that the learner's strategies work on.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct CostStructure {
     /// A sum that is at most 0: the terms of the cost, less the cost itself.
     pub(crate) terms: Option<Sum>,
+    /// Any two costs differ by a multiple of this.
+    pub(crate) step: i64,
     pub(crate) routes: Vec<RouteGraph>,
+}
+
+impl Default for CostStructure {
+    fn default() -> Self {
+        Self { terms: None, step: 1, routes: Vec::new() }
+    }
 }
 
 impl CostStructure {
@@ -59,6 +69,8 @@ impl CostStructure {
             return Self::default();
         }
         let routes = model.constraints.iter().filter_map(RouteGraph::stated_by).collect();
-        Self { terms: objective_terms::of(model), routes }
+        let terms = objective_terms::of(model);
+        let step = terms.as_ref().map_or(1, |terms| objective_terms::step(terms, model));
+        Self { terms, step, routes }
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::domain::interval::common_divisor;
 use crate::flat::{FlatModel, Reification, Relation, Statement, Sum};
 use crate::store::IntVar;
 
@@ -43,6 +44,26 @@ pub(crate) fn of(model: &FlatModel) -> Option<Sum> {
     (has_cost && model.variables.fits_64_bits(&total)).then_some(total)
 }
 
+/// The greatest common divisor of all that the terms can change by. It is at least 1.
+pub(crate) fn step(terms: &Sum, model: &FlatModel) -> i64 {
+    let mut changes = Vec::new();
+    for &(weight, var) in &terms.terms {
+        if model.objective.is_some_and(|cost| cost.index() != var.index()) {
+            let domain = model.variables.declared(var.index());
+            let (least, _) = domain.bounds();
+            let distances = domain
+                .runs()
+                .iter()
+                .flat_map(|run| [run.first, run.last.min(run.first.saturating_add(1))]);
+            changes.push(
+                weight
+                    * common_divisor(distances.map(|value| i128::from(value) - i128::from(least))),
+            );
+        }
+    }
+    i64::try_from(common_divisor(changes.into_iter())).map_or(1, |step| step.max(1))
+}
+
 /// By variable. An equation is taken to define the cost if it has that, and otherwise its widest term.
 /// Of several equations for one variable the longest counts, wherever it stands in the model.
 fn definitions(model: &FlatModel, cost: IntVar) -> FxHashMap<usize, Definition<'_>> {
@@ -54,6 +75,10 @@ fn definitions(model: &FlatModel, cost: IntVar) -> FxHashMap<usize, Definition<'
             (var.index() == cost.index(), span)
         });
         let Some(&(weight @ (1 | -1), var)) = defined else { continue };
+        // A Boolean is a choice, and no total of the other choices.
+        if model.variables.width(var) <= 1 && var.index() != cost.index() {
+            continue;
+        }
         let known = definitions.get(&var.index());
         if known.is_none_or(|known| known.equation.terms.len() < equation.terms.len()) {
             definitions.insert(var.index(), Definition { equation, weight });

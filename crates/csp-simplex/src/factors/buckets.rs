@@ -54,6 +54,8 @@ impl Buckets {
 
     pub(super) fn lines_with(&self, count: usize) -> impl Iterator<Item = usize> {
         let listed = |line: u32| (line != NONE).then_some(line as usize);
-        std::iter::successors(listed(self.firsts[count]), move |&line| listed(self.links[line].next))
+        std::iter::successors(listed(self.firsts[count]), move |&line| {
+            listed(self.links[line].next)
+        })
     }
 }

@@ -51,7 +51,11 @@ impl Factors {
         let first_of_kernel = self.rows.len();
         let mut kernel = self.kernel_of(&square);
         while let Some(pivot) = kernel.eliminate_next() {
-            self.rank(square.row_numbers[pivot.row], square.column_numbers[pivot.column], pivot.weight);
+            self.rank(
+                square.row_numbers[pivot.row],
+                square.column_numbers[pivot.column],
+                pivot.weight,
+            );
         }
         self.operations += kernel.operations;
 
@@ -127,7 +131,9 @@ impl Factors {
         let mut singletons = Vec::from_iter((0..lines.len()).filter(|&line| counts[line] == 1));
         while let Some(line) = singletons.pop() {
             let only = lines.get(line).iter().find(|entry| is_open(self, line, entry));
-            let Some(only) = only.filter(|entry| entry.weight.abs() > SMALLEST_PIVOT) else { continue };
+            let Some(only) = only.filter(|entry| entry.weight.abs() > SMALLEST_PIVOT) else {
+                continue;
+            };
             let (row, column) = kind.row_and_column(line, only.index());
             self.rank(square.row_numbers[row], square.column_numbers[column], only.weight);
 
@@ -151,7 +157,9 @@ impl Factors {
         let mut columns = Vec::with_capacity(square.columns.len());
         for column in 0..square.columns.len() {
             let entries = square.columns.get(column).iter().copied();
-            columns.push(entries.filter(|entry| self.is_open(entry.index(), column, square)).collect());
+            columns.push(
+                entries.filter(|entry| self.is_open(entry.index(), column, square)).collect(),
+            );
         }
         Kernel::new(columns)
     }

@@ -88,7 +88,8 @@ impl Kernel {
         for entry in &below {
             self.multipliers[entry.index()] = entry.weight / pivot.weight;
             let pattern = &mut self.rows[entry.index()];
-            if let Some(place) = pattern.iter().position(|&column| column as usize == pivot.column) {
+            if let Some(place) = pattern.iter().position(|&column| column as usize == pivot.column)
+            {
                 pattern.swap_remove(place);
             }
             self.operations += 10 + pattern.len() / 2;

@@ -161,7 +161,9 @@ impl Factors {
         while let Some(rank) = vector.last_before(end) {
             let scale = self.inverse_diagonal[rank];
             match rank.checked_sub(self.rows.len()) {
-                Some(update) => on_updates += eliminate(vector, rank, scale, self.spikes.get(update)),
+                Some(update) => {
+                    on_updates += eliminate(vector, rank, scale, self.spikes.get(update))
+                }
                 None => operations += eliminate(vector, rank, scale, self.upper.columns.get(rank)),
             }
             end = rank;
@@ -176,7 +178,8 @@ impl Factors {
         let mut operations = 4 * vector.work_to_scan();
         let mut next = 0;
         while let Some(rank) = vector.first_from(next).filter(|&rank| rank < first_update) {
-            operations += eliminate(vector, rank, self.inverse_diagonal[rank], self.upper.rows.get(rank));
+            operations +=
+                eliminate(vector, rank, self.inverse_diagonal[rank], self.upper.rows.get(rank));
             next = rank + 1;
         }
         let mut on_updates = self.spikes.entry_count();

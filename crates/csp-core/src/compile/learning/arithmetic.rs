@@ -131,6 +131,28 @@ impl Encoder {
         } else {
             let product = Product([x, y, result].map(|var| self.view(var)));
             self.engine.add_propagator(on, product);
+            if on == Lit::TRUE {
+                self.relax_product(x, y, result);
+            }
+        }
+    }
+
+    /// McCormick's envelope (1976): each factor's distance from one of its bounds has a known sign, and so has their product.
+    fn relax_product(&mut self, x: IntVar, y: IntVar, result: IntVar) {
+        let ends = |var: IntVar| [(1, self.bounds(var).low), (-1, self.bounds(var).high)];
+        let [x_ends, y_ends] = [x, y].map(ends);
+        for (x_sign, x_end) in x_ends {
+            for (y_sign, y_end) in y_ends {
+                let sign = x_sign * y_sign;
+                let sum = sum_of(
+                    [(-sign, result), (sign * y_end, x), (sign * x_end, y)],
+                    -sign * x_end * y_end,
+                );
+                if self.variables.fits_64_bits(&sum) {
+                    let row = self.normalize(&sum, Vec::new());
+                    self.linear_model.add_implied(row);
+                }
+            }
         }
     }
 

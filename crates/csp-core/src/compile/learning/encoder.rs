@@ -282,6 +282,28 @@ impl Encoder {
         self.post_clause(on, &mut literals.into_iter());
     }
 
+    /// If `on` is true, the whole is true just when one of the parts is. The relaxation gets an equation if `are_exclusive`
+    /// promises that no two parts are ever true together. That says far more of fractions than the clauses do.
+    pub(super) fn union(&mut self, on: Lit, whole: Lit, parts: &[Lit], are_exclusive: bool) {
+        if on == Lit::TRUE
+            && are_exclusive
+            && parts.len() > 1
+            && self.spend(WORK_FOR_A_CLAUSE * parts.len()).is_ok()
+        {
+            self.linear_model.add_at_most_one(&[parts, &[!whole]].concat());
+            for &part in parts {
+                self.engine.add_clause([!part, whole]);
+            }
+        } else {
+            for &part in parts.iter().filter(|&&part| part != whole) {
+                self.clause(on, [!part, whole]);
+            }
+        }
+        if !parts.contains(&whole) {
+            self.clause(on, parts.iter().copied().chain([!whole]));
+        }
+    }
+
     /// It is not generic, so that it is compiled once for all the callers' iterators.
     fn post_clause(&mut self, on: Lit, literals: &mut dyn Iterator<Item = Lit>) {
         if self.spend(WORK_FOR_A_CLAUSE).is_err() {

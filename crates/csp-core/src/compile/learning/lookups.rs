@@ -10,9 +10,6 @@ use crate::flat::Function;
 use crate::learning::Lit;
 use crate::store::IntVar;
 
-/// The relaxation gets a row for a look-up only if its values are within this, so that their sum fits 64 bits.
-const LARGEST_IN_A_ROW: i128 = 1 << 32;
-
 impl Encoder {
     pub(super) fn element(
         &mut self,
@@ -97,31 +94,11 @@ impl Encoder {
             by_value.entry(value).or_default().push(lit);
         }
 
-        // The clauses of a value that several options have say little of fractions.
-        let has_repeats = by_value.len() < options.len();
-        let is_small = self.are_within(LARGEST_IN_A_ROW, [&result])
-            && by_value.keys().all(|&value| i128::from(value).abs() <= LARGEST_IN_A_ROW);
-        if on == Lit::TRUE && has_repeats && is_small && self.affords(2 * options.len()) {
-            self.relax_selection(&options, result);
-        }
-
         self.member(on, result, &Domain::from_iter(by_value.keys().copied()));
         for (value, literals) in by_value {
             let offered = (literals.len() == 1 && on == Lit::TRUE).then_some(literals[0]);
             let taken = self.equals_or_is(result, value, offered);
-            for &lit in &literals {
-                self.clause(on, [!lit, taken]);
-            }
-            self.clause(on, literals.into_iter().chain([!taken]));
-        }
-    }
-
-    /// Tells the relaxation that the result is the sum of each option's value times its literal.
-    fn relax_selection(&mut self, options: &[(Lit, i64)], result: IntVar) {
-        for sign in [1, -1] {
-            let terms = options.iter().map(|&(lit, value)| (sign * value, lit)).collect();
-            let row = self.normalize(&sum_of([((-sign).into(), result)], 0), terms);
-            self.linear_model.add_implied(row);
+            self.union(on, taken, &literals, true);
         }
     }
 }

@@ -14,6 +14,7 @@ mod lookups;
 mod routes;
 mod scheduling;
 mod sequences;
+mod source;
 mod statements;
 mod subtotals;
 mod sums;
@@ -31,6 +32,7 @@ use crate::relaxation::LinearModel;
 use crate::store::IntVar;
 use crate::structure::CostStructure;
 use encoder::Encoder;
+pub(crate) use source::Source;
 
 /// A literal takes about 16 bytes in its clause and its watches, so this many take some 250 MB.
 const ROOM: usize = 1 << 24;
@@ -44,6 +46,8 @@ pub(crate) struct Request<'a> {
     pub(crate) has_selectors: bool,
     /// Whether the search may use a linear relaxation.
     pub(crate) may_relax: bool,
+    /// Whether parts of the model may be compiled again.
+    pub(crate) keeps_source: bool,
     /// How many literals the compiler may spend on clauses where there is a smaller and weaker way.
     pub(crate) room: usize,
 }
@@ -55,6 +59,7 @@ impl Default for Request<'_> {
             goal: None,
             has_selectors: false,
             may_relax: true,
+            keeps_source: false,
             room: ROOM,
         }
     }
@@ -74,6 +79,7 @@ pub(crate) struct Encoded {
     /// The terms of the cost, with the cost itself on their other side, if it is a sum.
     pub(crate) cost_terms: Option<Inequality>,
     pub(crate) linear_model: Arc<LinearModel>,
+    pub(crate) source: Option<Arc<Source>>,
     /// One for each constraint, if they were asked for.
     pub(crate) selectors: Vec<Lit>,
     /// The root that the domains were narrowed to, for the watch.
@@ -127,40 +133,50 @@ impl Problem {
         } else {
             self.presolved(&request.premises, request.goal, &mut budget)?
         };
-        let structure = CostStructure::of(&model);
-        let FlatModel { variables, constraints, objective, is_infeasible, .. } = model;
-        let users = variables.first_auxiliary();
-
-        let mut encoder = Encoder::new(variables, request.may_relax, request.room, budget);
-        encoder.engine.is_refuted = is_infeasible;
-        let mut selectors = Vec::new();
-        if request.has_selectors {
-            selectors.resize_with(self.constraints.len(), || encoder.engine.trail.add_boolean());
-        }
-        encoder.post_all(&constraints, &selectors)?;
-        for graph in &structure.routes {
-            encoder.add_route_arcs(graph)?;
-        }
-
-        let cost_terms = structure.terms.as_ref().map(|terms| encoder.normalize(terms, Vec::new()));
-        let variables = (0..users).map(|index| encoder.representation(index)).collect();
-        let objective = objective.map(|var| (var, encoder.representation(var.index())));
-
-        let mut engine = encoder.engine;
-        engine.origin = LearningEngine::NO_ORIGIN;
-        engine.trail.end_compiling();
-        engine.budget.forget_work();
-        Ok(Encoded {
-            engine,
-            variables,
-            narrowed: Arc::new(encoder.variables),
-            objective,
-            structure: Arc::new(structure),
-            cost_terms,
-            linear_model: Arc::new(encoder.linear_model),
-            selectors,
-            #[cfg(test)]
-            root: request.premises.root.cloned(),
-        })
+        let selector_count = if request.has_selectors { self.constraints.len() } else { 0 };
+        let mut encoded = encode_flat(model, request, selector_count, budget)?;
+        encoded.engine.budget.forget_work();
+        Ok(encoded)
     }
+}
+
+fn encode_flat(
+    model: FlatModel,
+    request: &Request<'_>,
+    selector_count: usize,
+    budget: Budget,
+) -> Result<Encoded, StopReason> {
+    let structure = CostStructure::of(&model);
+    let kept_model = request.keeps_source.then(|| model.clone());
+    let FlatModel { variables, constraints, objective, is_infeasible, .. } = model;
+    let users = variables.first_auxiliary();
+
+    let mut encoder = Encoder::new(variables, request.may_relax, request.room, budget);
+    encoder.engine.is_refuted = is_infeasible;
+    let selectors = Vec::from_iter((0..selector_count).map(|_| encoder.add_literal()));
+    encoder.post_all(&constraints, &selectors)?;
+    for graph in &structure.routes {
+        encoder.add_route_arcs(graph)?;
+    }
+
+    let cost_terms = structure.terms.as_ref().map(|terms| encoder.normalize(terms, Vec::new()));
+    let variables = (0..users).map(|index| encoder.representation(index)).collect();
+    let objective = objective.map(|var| (var, encoder.representation(var.index())));
+
+    let mut engine = encoder.engine;
+    engine.origin = LearningEngine::NO_ORIGIN;
+    engine.trail.end_compiling();
+    Ok(Encoded {
+        engine,
+        variables,
+        narrowed: Arc::new(encoder.variables),
+        objective,
+        structure: Arc::new(structure),
+        cost_terms,
+        linear_model: Arc::new(encoder.linear_model),
+        source: kept_model.map(|model| Arc::new(Source::new(model, encoder.representations))),
+        selectors,
+        #[cfg(test)]
+        root: request.premises.root.cloned(),
+    })
 }

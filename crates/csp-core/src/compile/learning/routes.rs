@@ -100,7 +100,8 @@ impl Encoder {
         });
         if has_literals {
             let arcs = self.arcs(graph.places(), |from, to| graph.arc(from, to));
-            let routes = RouteArcs { fleet: graph.fleet.clone(), is_one_cycle: graph.is_one_cycle(), arcs };
+            let routes =
+                RouteArcs { fleet: graph.fleet.clone(), is_one_cycle: graph.is_one_cycle(), arcs };
             self.linear_model.routes.push(routes);
         }
         self.spend(0)

@@ -47,9 +47,10 @@ impl Encoder {
         if word.is_empty() {
             self.clause(on, [Lit::constant(automaton.accepting[0])]);
         }
+        let is_deterministic = automaton.is_deterministic();
         let mut states = BTreeMap::from([(0, on)]);
         for (&var, steps) in word.iter().zip(layers) {
-            states = self.layer(on, var, steps, &states);
+            states = self.layer(on, var, steps, &states, is_deterministic);
         }
         true
     }
@@ -61,23 +62,38 @@ impl Encoder {
         var: IntVar,
         steps: Vec<AutomatonStep>,
         before: &BTreeMap<usize, Lit>,
+        is_deterministic: bool,
     ) -> BTreeMap<usize, Lit> {
         self.member(on, var, &Domain::from_iter(steps.iter().map(|step| step.value)));
 
-        // A step implies its state before, its value and its state after. Each of those needs a step.
-        let mut after = BTreeMap::new();
-        let mut supports: [BTreeMap<Lit, Vec<Lit>>; 3] = Default::default();
-        for AutomatonStep { value, from, to } in steps {
-            let step = self.add_literal();
-            let taken = self.equals(var, value);
-            let reached = *after.entry(to).or_insert_with(|| self.add_literal());
-            for (lit, supports) in [before[&from], taken, reached].into_iter().zip(&mut supports) {
-                self.clause(step, [lit]);
-                supports.entry(lit).or_default().push(step);
-            }
+        // Each state before, each value and each state after holds just if one of its steps is taken. So a state
+        // with only one step shares its literal.
+        let mut ways_out = BTreeMap::<usize, usize>::new();
+        for step in &steps {
+            *ways_out.entry(step.from).or_default() += 1;
         }
-        for (lit, steps) in supports.into_iter().flatten() {
-            self.clause(on, steps.into_iter().chain([!lit]));
+        let mut leaving = BTreeMap::<usize, Vec<Lit>>::new();
+        let mut reading = BTreeMap::<i64, Vec<Lit>>::new();
+        let mut arriving = BTreeMap::<usize, Vec<Lit>>::new();
+        for AutomatonStep { value, from, to } in steps {
+            let is_taken = if ways_out[&from] == 1 { before[&from] } else { self.add_literal() };
+            leaving.entry(from).or_default().push(is_taken);
+            reading.entry(value).or_default().push(is_taken);
+            arriving.entry(to).or_default().push(is_taken);
+        }
+
+        for (from, steps) in leaving {
+            self.union(on, before[&from], &steps, is_deterministic);
+        }
+        for (value, steps) in reading {
+            let is_read = self.equals(var, value);
+            self.union(on, is_read, &steps, is_deterministic);
+        }
+        let mut after = BTreeMap::new();
+        for (to, steps) in arriving {
+            let is_reached = if let [only] = steps[..] { only } else { self.add_literal() };
+            self.union(on, is_reached, &steps, is_deterministic);
+            after.insert(to, is_reached);
         }
         after
     }

@@ -19,6 +19,8 @@ impl Encoder {
         let is_possible =
             |row: &&[i64]| vars.iter().zip(*row).all(|(&var, &value)| self.may_be(var, value));
         let mut rows = Vec::from_iter(rows.filter(is_possible));
+        // A row that came twice could be chosen twice.
+        rows.sort_unstable();
         rows.dedup();
         if !self.affords(4 * rows.len() * vars.len()) {
             return false;
@@ -64,14 +66,10 @@ impl Encoder {
         if !is_pair {
             for (row, literals) in rows.iter().zip(cells) {
                 let only_here = (0..vars.len()).find(|&at| columns[at][&row[at]].len() == 1);
-                let own = match only_here {
+                chosen.push(match only_here {
                     Some(at) => literals[at],
                     None => self.add_literal(),
-                };
-                for &lit in literals {
-                    self.clause(on, [!own, lit]);
-                }
-                chosen.push(own);
+                });
             }
         }
 
@@ -79,8 +77,16 @@ impl Encoder {
             self.member(on, var, &Domain::from_iter(column.keys().copied()));
             for numbers in column.into_values() {
                 let taken = cells[numbers[0]][at];
-                let support = |&row: &usize| if is_pair { cells[row][1 - at] } else { chosen[row] };
-                self.clause(on, numbers.iter().map(support).chain([!taken]));
+                if is_pair {
+                    self.clause(on, numbers.iter().map(|&row| cells[row][1 - at]).chain([!taken]));
+                } else {
+                    self.union(
+                        on,
+                        taken,
+                        &Vec::from_iter(numbers.iter().map(|&row| chosen[row])),
+                        true,
+                    );
+                }
             }
         }
     }

@@ -40,10 +40,6 @@ impl Trail {
         self.first_transient.min(self.booleans())
     }
 
-    pub(crate) fn is_transient(&self, lit: Lit) -> bool {
-        lit.boolean() >= self.first_transient
-    }
-
     #[cfg(test)]
     pub(in crate::learning) fn has_spare_booleans(&self) -> bool {
         !self.spare.is_empty()

@@ -2,7 +2,7 @@
 //!
 //! | Part | Is |
 //! |---|---|
-//! | `solution_pool.rs`, `solutions.rs` | The solutions on their way to the caller, the incumbent, and the check of each |
+//! | `solution_pool.rs`, `solutions.rs` | The solutions on their way to the caller, the incumbent, the elite, and the check of each |
 //! | `scoreboard.rs` | The best cost and the bound, with the log |
 //! | `clause_pool.rs` | Nogoods and root facts, from learner to learner |
 //! | `pieces.rs` | Subtrees and parts of a list, from thread to thread |
@@ -29,6 +29,7 @@ use crate::compile::learning::Encoded;
 use crate::locks::locked;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
+use crate::relaxation::Leanings;
 use crate::search::conflict_driven::{Nogood, SearchPart};
 use crate::search::depth_first::DepthFirst;
 use crate::store::Domains;
@@ -61,6 +62,7 @@ pub(super) struct Shared {
     root: Mutex<Option<Domains>>,
     /// The engine of which each thread's learner is a clone.
     encoded: Mutex<Option<Encoded>>,
+    leanings: Mutex<Option<Arc<Leanings>>>,
     pub(super) subtrees: Pieces<Box<DepthFirst>>,
     pub(super) parts: Pieces<SearchPart>,
 }
@@ -88,6 +90,7 @@ impl Shared {
             drafts: Mutex::default(),
             root: Mutex::default(),
             encoded: Mutex::default(),
+            leanings: Mutex::default(),
             subtrees: Pieces::new(),
             parts: Pieces::new(),
         };
@@ -192,20 +195,31 @@ impl Shared {
         *locked(&self.root) = Some(root);
     }
 
-    /// An engine for a learner. Of several learners the first compiles it, and the others wait for a clone.
-    pub(super) fn encode(&self) -> Result<Encoded, StopReason> {
+    /// The latest solution of a linear relaxation.
+    pub(super) fn note_leanings(&self, leanings: Leanings) {
+        *locked(&self.leanings) = Some(Arc::new(leanings));
+    }
+
+    pub(super) fn leanings(&self) -> Option<Arc<Leanings>> {
+        locked(&self.leanings).clone()
+    }
+
+    /// An engine for a learner. The first to ask compiles it, and the others wait for a clone. On one thread it is kept only
+    /// if it `is_wanted_again`.
+    pub(super) fn encode(&self, is_wanted_again: bool) -> Result<Encoded, StopReason> {
         let Job { problem, plan, .. } = &*self.job;
-        if !self.job.has_several_learners() {
-            let root = locked(&self.root).take();
-            return problem.encode(&plan.request(root.as_ref()), self.budget());
-        }
-        let mut first = locked(&self.encoded);
+        let mut kept = locked(&self.encoded);
         // The search may have ended during the wait.
         self.budget().check_if_due()?;
-        let encoded = match first.take() {
+        let encoded = match kept.take() {
             Some(encoded) => encoded,
-            None => problem.encode(&plan.request(None), self.budget())?,
+            None => {
+                problem.encode(&plan.request(locked(&self.root).take().as_ref()), self.budget())?
+            }
         };
-        Ok(first.insert(encoded).clone())
+        if is_wanted_again || self.job.has_several_learners() {
+            *kept = Some(encoded.clone());
+        }
+        Ok(encoded)
     }
 }

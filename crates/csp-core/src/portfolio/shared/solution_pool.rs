@@ -36,7 +36,7 @@ impl Find {
     }
 }
 
-/// The best solution so far.
+/// The best solution so far, or another good one.
 #[derive(Clone, Debug)]
 pub(crate) struct Incumbent {
     pub(crate) solution: Solution,
@@ -50,6 +50,8 @@ pub(super) struct SolutionPool {
     /// Those that it has taken or will take. In a count, all.
     pub(super) count: u64,
     pub(super) incumbent: Option<Incumbent>,
+    /// Good solutions with different costs, the best first.
+    pub(super) elite: Vec<Incumbent>,
     /// The first solutions of a list, which any worker may find again.
     pub(super) raced: Vec<Solution>,
 }

@@ -13,6 +13,9 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::Solution;
 
+/// More of the elite would be more varied, but each would be searched around less.
+const LARGEST_ELITE: usize = 6;
+
 impl Shared {
     /// Steps 1 and 2.
     pub(crate) fn offer(&self, mut find: Find) {
@@ -170,6 +173,17 @@ impl Shared {
         let results = locked(&self.results);
         let incumbent = results.pool.incumbent.as_ref()?;
         known.is_none_or(|known| incumbent.cost < known).then(|| incumbent.clone())
+    }
+
+    /// Adds a solution that a worker cannot improve. It takes the place of any with the same cost. Returns the elite.
+    pub(crate) fn add_to_elite(&self, newcomer: Incumbent) -> Vec<Incumbent> {
+        let elite = &mut locked(&self.results).pool.elite;
+        match elite.binary_search_by_key(&newcomer.cost, |member| member.cost) {
+            Ok(place) => elite[place] = newcomer,
+            Err(place) => elite.insert(place, newcomer),
+        }
+        elite.truncate(LARGEST_ELITE);
+        elite.clone()
     }
 
     /// The solutions of the race, but for the first `known`.

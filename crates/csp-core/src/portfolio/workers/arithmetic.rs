@@ -13,8 +13,14 @@ use crate::structure::Obstacle;
 
 const NAME: &str = "arithmetic";
 
-pub(super) const RECIPE: Recipe =
-    Recipe { name: NAME, obstacle, delay, build, survey: |_| Ok(Vec::new()) };
+pub(super) const RECIPE: Recipe = Recipe {
+    name: NAME,
+    obstacle,
+    delay,
+    needs_a_solution: false,
+    build,
+    survey: |_| Ok(Vec::new()),
+};
 
 fn obstacle(job: &Job) -> Option<&'static str> {
     let has_plans = job.problem.size().of_plans > 0;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::flat::Variables;
 use crate::portfolio::Job;
+use crate::portfolio::payoffs::Payoff;
 use crate::portfolio::presets::Thread;
 use crate::portfolio::shared::{Reader, Shared};
 use crate::portfolio::worker::{Method, Recipe, Step, Worker};
@@ -19,7 +20,8 @@ use crate::structure::blocks::{self, Decomposition};
 
 const NAME: &str = "column generation";
 
-pub(super) const RECIPE: Recipe = Recipe { name: NAME, obstacle, delay, build, survey };
+pub(super) const RECIPE: Recipe =
+    Recipe { name: NAME, obstacle, delay, needs_a_solution: false, build, survey };
 
 fn obstacle(job: &Job) -> Option<&'static str> {
     if !job.is_optimizing() {
@@ -161,7 +163,7 @@ impl Worker for ColumnWorker {
         self.budget.work()
     }
 
-    fn share(&self) -> f64 {
+    fn share(&self, _: Payoff) -> f64 {
         let tuning = &self.job.problem.tuning;
         if tuning.is_promising(self.work(), self.paid_at) {
             tuning.promising_share

@@ -15,7 +15,8 @@ use crate::structure::Obstacle;
 
 const NAME: &str = "depth-first";
 
-pub(super) const RECIPE: Recipe = Recipe { name: NAME, obstacle, delay: |_| 0, build, survey };
+pub(super) const RECIPE: Recipe =
+    Recipe { name: NAME, obstacle, delay: |_| 0, needs_a_solution: false, build, survey };
 
 /// The search is stuck if so many decisions take more calls of propagators than a million, and a thousand for
 /// each constraint. Its bounds are then moving by tiny steps, which the learner can cut short.

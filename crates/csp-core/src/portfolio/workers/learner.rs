@@ -12,17 +12,19 @@
 use std::sync::Arc;
 
 use crate::portfolio::Job;
+use crate::portfolio::payoffs::Payoff;
 use crate::portfolio::presets::Thread;
 use crate::portfolio::shared::{Bookmark, Find, Incumbent, Piece, Reader, Shared};
 use crate::portfolio::worker::{Method, Recipe, Step, Worker};
 use crate::propagation::limits::StopReason;
-use crate::search::conflict_driven::strategies::{self, Strategies};
+use crate::search::conflict_driven::strategies::{self, Mix, Strategies};
 use crate::search::conflict_driven::{HintRepair, Learner, SearchPart};
 use crate::search::plan::{LearnerRole, Plan};
 use crate::search::{Statistics, Verdict};
 use crate::structure::{CostStructure, Obstacle};
 
-pub(super) const RECIPE: Recipe = Recipe { name: "learner", obstacle, delay, build, survey };
+pub(super) const RECIPE: Recipe =
+    Recipe { name: "learner", obstacle, delay, needs_a_solution: false, build, survey };
 
 /// Parts differ widely in their work, so the threads end together only if each takes many.
 const PARTS_PER_THREAD: usize = 32;
@@ -50,23 +52,19 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
     }
 
     let plan = Plan { seed: thread.seed, ..job.plan.clone() };
-    let mut learner = Learner::new(&job.problem, &plan, shared.encode()?);
+    let mut learner = Learner::new(&job.problem, &plan, shared.encode(job.has_neighbourhoods())?);
     if job.has_several_learners() {
         learner.start_sharing();
     }
     // Each thread's preset varies the learner, so that they do not all make the same search.
-    if !thread.preset.takes_suggestions {
-        learner.ignore_suggestions();
-    }
-    if thread.preset.is_scattered {
-        learner.scatter_phases(thread.seed);
-    }
+    learner.set_style(thread.style, thread.seed);
+    let mix = Mix { runs: &|name| thread.runs(name), favourite: thread.preset.favourite };
     // A repair makes decisions that are not the user's, which would puzzle an observer.
     let hint = plan.hint.as_deref().filter(|_| plan.observer.is_none());
     Ok(Box::new(LearnerWorker {
         job: Arc::clone(job),
         hint_repair: hint.map(|hint| HintRepair::new(&mut learner, hint, thread.seed)),
-        strategies: Strategies::new(&mut learner, &plan, thread.preset.left_out),
+        strategies: Strategies::new(&mut learner, &plan, mix),
         learner,
         incumbent: None,
         raced_count: 0,
@@ -140,7 +138,7 @@ impl Worker for LearnerWorker {
     /// depth-first search would try their alternatives for nothing. So the more of them recent conflicts
     /// have had on average, the larger is the learner's share. It is smaller in a *guided* search, where
     /// both must follow the user's orders, than in a free one, where it also has its strategies.
-    fn share(&self) -> f64 {
+    fn share(&self, _: Payoff) -> f64 {
         let tuning = &self.job.problem.tuning;
         let is_free = self.job.plan.is_free();
         match self.learner.idle_decisions {
@@ -185,7 +183,7 @@ impl LearnerWorker {
             self.adopt_incumbent(shared)?;
         }
 
-        self.learner.import(&nogoods);
+        self.learner.import(nogoods);
         Ok(!raced.is_empty())
     }
 
@@ -256,10 +254,12 @@ impl LearnerWorker {
             return self.repair(repair, work, shared);
         }
 
-        let best = self.incumbent.as_ref().map(|incumbent| &incumbent.solution);
         let until = self.learner.work() + work;
         let no_assumptions = &[];
-        let verdict = self.strategies.advance(&mut self.learner, no_assumptions, best, until)?;
+        let verdict = self.strategies.advance(&mut self.learner, no_assumptions, until)?;
+        if let Some(leanings) = self.learner.leanings.take() {
+            shared.note_leanings(leanings);
+        }
         let strategy = self.strategies.current();
         // The bound is told only when the learner changes strategy, which keeps the log short.
         if verdict == Verdict::Paused
@@ -296,7 +296,7 @@ impl LearnerWorker {
     fn list_part(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
         let Some(part) = &self.part else { return self.take_part(shared) };
         let until = self.learner.work() + work;
-        match self.strategies.advance(&mut self.learner, part, None, until)? {
+        match self.strategies.advance(&mut self.learner, part, until)? {
             Verdict::Paused => Ok(Step::Worked),
             Verdict::Solution => {
                 let solution = self.learner.solution();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::portfolio::payoffs::Payoff;
 use crate::portfolio::presets::Thread;
 use crate::portfolio::shared::{Reader, Shared};
 use crate::portfolio::worker::{Method, Recipe, Step, Worker};
@@ -14,7 +15,8 @@ use crate::structure::dataflow::Dataflow;
 
 const NAME: &str = "local search";
 
-pub(super) const RECIPE: Recipe = Recipe { name: NAME, obstacle, delay, build, survey };
+pub(super) const RECIPE: Recipe =
+    Recipe { name: NAME, obstacle, delay, needs_a_solution: false, build, survey };
 
 fn obstacle(job: &Job) -> Option<&'static str> {
     if job.question == Question::Count {
@@ -159,14 +161,16 @@ impl Worker for LocalWorker {
         self.walk.work() - self.began_at
     }
 
-    fn share(&self) -> f64 {
+    /// Moves that suit a structure may anneal for long before they pay, so those are not judged by their gains alone.
+    fn share(&self, payoff: Payoff) -> f64 {
         let tuning = &self.job.problem.tuning;
-        let is_promising = tuning.is_promising(self.work(), self.paid_at);
-        match (self.walk.is_mostly_structure(), is_promising) {
-            (true, true) => tuning.promising_share,
-            (true, false) => tuning.unpromising_share,
-            (false, true) if self.paid_at > 0 => tuning.unpromising_share,
-            (false, _) => tuning.least_share,
+        let earned = tuning.share_for_gains * payoff.freshness * payoff.part;
+        if !self.walk.is_mostly_structure() {
+            tuning.least_local_share + earned
+        } else if tuning.is_promising(self.work(), self.paid_at) {
+            tuning.promising_share
+        } else {
+            tuning.unpromising_local_share.max(earned)
         }
     }
 

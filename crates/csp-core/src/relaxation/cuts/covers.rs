@@ -65,8 +65,10 @@ pub(super) fn lifted_cover(mut knapsack: Knapsack) -> Option<Knapsack> {
 
 /// Step 1: the places of its items.
 fn find_cover(items: &[Item], limit: i128) -> Option<Vec<usize>> {
-    let mut order = Vec::from_iter((0..items.len()).filter(|&place| items[place].value > INTEGER_TOLERANCE));
-    let loss_for_weight = |place: usize| (1.0 - items[place].value).max(0.0) / items[place].weight as f64;
+    let mut order =
+        Vec::from_iter((0..items.len()).filter(|&place| items[place].value > INTEGER_TOLERANCE));
+    let loss_for_weight =
+        |place: usize| (1.0 - items[place].value).max(0.0) / items[place].weight as f64;
     sort_by(&mut order, |&one, &other| loss_for_weight(one).total_cmp(&loss_for_weight(other)));
 
     let mut excess = -limit;

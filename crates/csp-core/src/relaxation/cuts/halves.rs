@@ -38,12 +38,14 @@ impl Separation<'_> {
         }
         self.eliminate(&mut sums, &distances)?;
 
-        let distance = |sum: &OddSum| sum.odd_columns.iter().map(|&column| distances[column]).sum::<f64>();
+        let distance =
+            |sum: &OddSum| sum.odd_columns.iter().map(|&column| distances[column]).sum::<f64>();
         sums.retain(|sum| sum.is_limit_odd && distance(sum) < GREATEST_DISTANCE);
         sort_by(&mut sums, |one, other| one.rows.len().cmp(&other.rows.len()));
         for sum in sums.iter().take(MOST_CUTS) {
             if sum.rows.iter().map(|&row| self.rows[row].magnitude).sum::<f64>() <= ROOM {
-                let knapsack = self.knapsack_of_sum(&Vec::from_iter(sum.rows.iter().map(|&row| (row, 1))));
+                let knapsack =
+                    self.knapsack_of_sum(&Vec::from_iter(sum.rows.iter().map(|&row| (row, 1))));
                 let rounding = Rounding::new(2, knapsack.limit);
                 self.offer_rounded(knapsack, rounding);
             }
@@ -55,12 +57,17 @@ impl Separation<'_> {
     fn odd_sum_of(&self, number: usize, distances: &mut [f64]) -> Option<OddSum> {
         let row = &self.rows[number];
         let total = row.total(self.values);
-        let is_upper = [true, false].into_iter().find(|&side| row.slack(total, side) < INTEGER_TOLERANCE)?;
+        let is_upper =
+            [true, false].into_iter().find(|&side| row.slack(total, side) < INTEGER_TOLERANCE)?;
         let terms = row.terms.iter().map(|term| (term.weight.into(), term.column));
         let knapsack = self.knapsack_of(terms.collect(), row.limit(is_upper)?.into());
 
         let mut odd_columns = Vec::new();
-        for item in knapsack.items.iter().filter(|item| item.weight % 2 != 0 && item.value > INTEGER_TOLERANCE) {
+        for item in knapsack
+            .items
+            .iter()
+            .filter(|item| item.weight % 2 != 0 && item.value > INTEGER_TOLERANCE)
+        {
             if let Origin::Column { column, .. } = item.origin {
                 distances[column] = item.value;
                 odd_columns.push(column);
@@ -79,7 +86,8 @@ impl Separation<'_> {
                 sums_of_columns[column].push(number);
             }
         }
-        let mut order = Vec::from_iter((0..distances.len()).filter(|&column| distances[column] > 0.0));
+        let mut order =
+            Vec::from_iter((0..distances.len()).filter(|&column| distances[column] > 0.0));
         sort_by(&mut order, |&one, &other| distances[other].total_cmp(&distances[one]));
 
         let mut is_used = vec![false; sums.len()];
@@ -87,8 +95,12 @@ impl Separation<'_> {
             let mut holders = std::mem::take(&mut sums_of_columns[column]);
             holders.sort_unstable();
             holders.dedup();
-            holders.retain(|&number| !is_used[number] && sums[number].odd_columns.binary_search(&column).is_ok());
-            let Some(&shortest) = holders.iter().min_by_key(|&&number| sums[number].size()) else { continue };
+            holders.retain(|&number| {
+                !is_used[number] && sums[number].odd_columns.binary_search(&column).is_ok()
+            });
+            let Some(&shortest) = holders.iter().min_by_key(|&&number| sums[number].size()) else {
+                continue;
+            };
             is_used[shortest] = true;
             let pivot = sums[shortest].clone();
             if !self.affords(holders.len() * (40 + 4 * pivot.size()))? {

@@ -37,7 +37,9 @@ pub(super) struct Implications {
 
 impl Implications {
     fn are_rivals(&self, one: Lit, other: Lit) -> bool {
-        let rules_out = |one, other| self.probed.get(&one).is_some_and(|own| own.rivals.binary_search(&other).is_ok());
+        let rules_out = |one, other| {
+            self.probed.get(&one).is_some_and(|own| own.rivals.binary_search(&other).is_ok())
+        };
         one == !other || rules_out(one, other) || rules_out(other, one)
     }
 }
@@ -84,8 +86,10 @@ impl Separation<'_> {
 
     /// Both literals of each fraction, and then those that are 1 and not negated.
     fn support(&self) -> Vec<Lit> {
-        let fractions = self.fractional_columns().into_iter().filter_map(|column| self.columns.literal(column));
-        let ones = (0..self.values.len()).filter(|&column| self.values[column] >= 1.0 - INTEGER_TOLERANCE);
+        let fractions =
+            self.fractional_columns().into_iter().filter_map(|column| self.columns.literal(column));
+        let ones =
+            (0..self.values.len()).filter(|&column| self.values[column] >= 1.0 - INTEGER_TOLERANCE);
         let ones = ones.filter_map(|column| self.columns.literal(column));
         fractions.flat_map(|lit| [lit, !lit]).chain(ones).collect()
     }
@@ -144,7 +148,11 @@ impl Separation<'_> {
     }
 
     /// Step 3.
-    fn separate_implied_bounds(&mut self, support: &[Lit], implications: &Implications) -> Propagated {
+    fn separate_implied_bounds(
+        &mut self,
+        support: &[Lit],
+        implications: &Implications,
+    ) -> Propagated {
         let mut raisers = FxHashMap::<Side, Vec<Member>>::default();
         for &lit in support {
             let Some(consequences) = implications.probed.get(&lit) else { continue };
@@ -164,7 +172,10 @@ impl Separation<'_> {
             let least = self.engine.trail.low(side);
             let rise = self.value_of(Amount::Side(side)) - least as f64;
             let mut cut = Draft::at_most(-i128::from(least));
-            if rise >= 0.0 && cut.add(-1, Amount::Side(side), self.columns, &self.engine.trail) && self.affords(0)? {
+            if rise >= 0.0
+                && cut.add(-1, Amount::Side(side), self.columns, &self.engine.trail)
+                && self.affords(0)?
+            {
                 let clique = self.grow_clique(Vec::new(), candidates, rise, implications);
                 self.offer_if_violated(&clique, cut, rise);
             }
@@ -203,7 +214,12 @@ impl Separation<'_> {
             return;
         }
         for member in clique {
-            let has_column = cut.add(member.step.into(), Amount::Literal(member.lit), self.columns, &self.engine.trail);
+            let has_column = cut.add(
+                member.step.into(),
+                Amount::Literal(member.lit),
+                self.columns,
+                &self.engine.trail,
+            );
             debug_assert!(has_column);
         }
         self.offer(cut);

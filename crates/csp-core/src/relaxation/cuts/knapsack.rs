@@ -11,8 +11,16 @@ pub(super) const ROOM: f64 = (1_u64 << 62) as f64;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
     /// The column less `low`, or `high` less the column.
-    Column { column: usize, low: i64, high: i64, is_from_high: bool },
-    Slack { row: usize, is_upper: bool },
+    Column {
+        column: usize,
+        low: i64,
+        high: i64,
+        is_from_high: bool,
+    },
+    Slack {
+        row: usize,
+        is_upper: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,15 +63,19 @@ impl Knapsack {
         for &Item { weight, origin, .. } in self.items.iter().filter(|item| item.weight != 0) {
             match origin {
                 Origin::Column { column, low, high, is_from_high } => {
-                    let (weight, bound) = if is_from_high { (-weight, high) } else { (weight, low) };
+                    let (weight, bound) =
+                        if is_from_high { (-weight, high) } else { (weight, low) };
                     draft.terms.push((weight, column));
                     draft.limit += weight * i128::from(bound);
                 }
                 Origin::Slack { row, is_upper } => {
                     let times = if is_upper { -weight } else { weight };
                     let row = &rows[row];
-                    draft.terms.extend(row.terms.iter().map(|term| (times * i128::from(term.weight), term.column)));
-                    draft.limit += times * i128::from(row.limit(is_upper).expect("a slack is from a limit"));
+                    draft.terms.extend(
+                        row.terms.iter().map(|term| (times * i128::from(term.weight), term.column)),
+                    );
+                    draft.limit +=
+                        times * i128::from(row.limit(is_upper).expect("a slack is from a limit"));
                 }
             }
         }

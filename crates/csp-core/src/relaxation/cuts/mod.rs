@@ -59,8 +59,10 @@ pub(super) struct Cutting {
     ages: Vec<Option<u8>>,
     cuts_since_removal: usize,
     implications: Implications,
-    /// The objective before the first round, and before the latest.
-    objectives: Option<(f64, f64)>,
+    is_round_wanted: bool,
+    /// There until the latest round has been judged.
+    objective_before_round: Option<f64>,
+    total_rise: f64,
     fruitless_rounds: u32,
     next_round_at: u64,
 }
@@ -74,26 +76,24 @@ impl Cutting {
             ages: Vec::new(),
             cuts_since_removal: 0,
             implications: Implications::default(),
-            objectives: None,
+            is_round_wanted: false,
+            objective_before_round: None,
+            total_rise: 0.0,
             fruitless_rounds: 0,
             next_round_at: 0,
         }
     }
 
-    /// Judges the last round by the objective that it has led to, and returns whether there is to be another.
-    fn is_round_due(&mut self, objective: f64, work: u64) -> bool {
-        if work < self.next_round_at {
-            return false;
-        }
-        let (first, latest) = *self.objectives.get_or_insert((objective, objective));
-        let has_paid = objective - latest > LEAST_RISE.max(LEAST_PART_OF_THE_RISE * (objective - first));
-        self.objectives = Some((first, objective));
+    /// Judges the last round by the objective that it has led to.
+    fn judge(&mut self, objective: f64, work: u64) {
+        let Some(before) = self.objective_before_round.take() else { return };
+        let rise = objective - before;
+        self.total_rise += rise;
+        let has_paid = rise > LEAST_RISE.max(LEAST_PART_OF_THE_RISE * self.total_rise);
         self.fruitless_rounds = if has_paid { 0 } else { self.fruitless_rounds + 1 };
-        if self.fruitless_rounds > MOST_FRUITLESS_ROUNDS {
-            self.fruitless_rounds = MOST_FRUITLESS_ROUNDS - 1;
+        if self.fruitless_rounds >= MOST_FRUITLESS_ROUNDS {
             self.next_round_at = 2 * work;
         }
-        work >= self.next_round_at
     }
 }
 
@@ -133,13 +133,19 @@ impl Separation<'_> {
     /// The columns whose values are fractions, those nearest to a half first.
     fn fractional_columns(&self) -> Vec<usize> {
         let distance = |column: usize| (self.values[column] - self.values[column].round()).abs();
-        let mut columns = Vec::from_iter((0..self.values.len()).filter(|&column| distance(column) > INTEGER_TOLERANCE));
+        let mut columns = Vec::from_iter(
+            (0..self.values.len()).filter(|&column| distance(column) > INTEGER_TOLERANCE),
+        );
         sort_by(&mut columns, |&one, &other| distance(other).total_cmp(&distance(one)));
         columns
     }
 
     /// Each side of a row that is not all 1 and -1, as a knapsack.
-    fn separate_from_rows(&mut self, rows: &[usize], separate: fn(&mut Self, Knapsack)) -> Propagated {
+    fn separate_from_rows(
+        &mut self,
+        rows: &[usize],
+        separate: fn(&mut Self, Knapsack),
+    ) -> Propagated {
         for &number in rows {
             let row = &self.rows[number];
             if row.terms.iter().all(|term| term.weight.abs() == 1) {
@@ -150,7 +156,8 @@ impl Separation<'_> {
             }
             for (limit, sign) in [(row.upper, 1), (row.lower, -1)] {
                 if let Some(limit) = limit {
-                    let terms = row.terms.iter().map(|term| (i128::from(sign * term.weight), term.column));
+                    let terms =
+                        row.terms.iter().map(|term| (i128::from(sign * term.weight), term.column));
                     separate(self, self.knapsack_of(terms.collect(), (sign * limit).into()));
                 }
             }
@@ -160,19 +167,36 @@ impl Separation<'_> {
 }
 
 impl Relaxation {
+    /// Whether another round is likely to pay.
+    pub(crate) fn is_worth_cutting(&self) -> bool {
+        self.program.work() >= self.cutting.next_round_at
+    }
+
+    /// The next solve at the root is followed by a round.
+    pub(crate) fn ask_for_cuts(&mut self) {
+        self.cutting.is_round_wanted = true;
+    }
+
     /// At an optimum, adds some cuts if that is due. Returns whether the program has changed.
     pub(super) fn cut(&mut self, engine: &mut LearningEngine) -> Propagated<bool> {
         if self.linearization != Linearization::Everything {
             return Ok(false);
         }
-        let is_round = engine.trail.level() == 0
-            && self.cutting.is_round_due(self.program.objective(), self.program.work());
+        let is_at_root = engine.trail.level() == 0;
+        let is_round = is_at_root && std::mem::take(&mut self.cutting.is_round_wanted);
+        if is_at_root {
+            self.cutting.judge(self.program.objective(), self.program.work());
+        }
+        if is_round {
+            self.cutting.objective_before_round = Some(self.program.objective());
+        }
         if !is_round && self.model.routes.is_empty() {
             return Ok(false);
         }
 
         let root_facts = engine.trail.root_facts;
-        let values = Vec::from_iter((0..self.columns.len()).map(|column| self.program.value(column)));
+        let values =
+            Vec::from_iter((0..self.columns.len()).map(|column| self.program.value(column)));
         let mut cuts = Vec::new();
         for (_family, cut) in self.separate(is_round, &values, engine)? {
             #[cfg(test)]
@@ -181,6 +205,10 @@ impl Relaxation {
         }
         let cuts = selection::best(cuts, &values, &mut engine.budget);
 
+        if is_round && cuts.is_empty() {
+            self.cutting.fruitless_rounds = MOST_FRUITLESS_ROUNDS;
+            self.cutting.judge(self.program.objective(), self.program.work());
+        }
         if is_round || self.cutting.cuts_since_removal >= CUTS_BETWEEN_REMOVALS {
             self.remove_idle_cuts();
         }
@@ -216,20 +244,20 @@ impl Relaxation {
             return Ok(separation.found);
         }
 
-        let off = std::env::var("OFF").unwrap_or_default();
         let active = self.program.active_rows().to_vec();
-        let stated = Vec::from_iter(active.iter().copied().filter(|&row| row < self.cutting.first_cut));
+        let stated =
+            Vec::from_iter(active.iter().copied().filter(|&row| row < self.cutting.first_cut));
         separation.begin("implications", work);
-        if !off.contains('i') { separation.separate_implications(&mut self.cutting.implications)?; }
+        separation.separate_implications(&mut self.cutting.implications)?;
         separation.begin("covers", work);
-        if !off.contains('c') { separation.separate_from_rows(&stated, Separation::separate_cover)?; }
+        separation.separate_from_rows(&stated, Separation::separate_cover)?;
         separation.begin("rounding", work);
-        if !off.contains('r') { separation.separate_from_rows(&stated, Separation::separate_rounding)?; }
+        separation.separate_from_rows(&stated, Separation::separate_rounding)?;
         separation.begin("halves", work);
-        if !off.contains('h') { separation.separate_halves(&active)?; }
+        separation.separate_halves(&active)?;
 
         separation.begin("tableau", work);
-        for column in separation.fractional_columns().into_iter().take(if off.contains('t') { 0 } else { MOST_TABLEAU_ROWS }) {
+        for column in separation.fractional_columns().into_iter().take(MOST_TABLEAU_ROWS) {
             let work_before = self.program.work();
             let multipliers = self.program.tableau_row(column);
             if !separation.affords((self.program.work() - work_before) as usize)? {
@@ -237,7 +265,8 @@ impl Relaxation {
             }
             let multiples = multipliers.iter().map(|&(row, times)| (&self.rows[row], times));
             let scale = largest_scale(multiples, knapsack::ROOM).floor();
-            let whole = multipliers.iter().map(|&(row, times)| (row, (times * scale).round() as i64));
+            let whole =
+                multipliers.iter().map(|&(row, times)| (row, (times * scale).round() as i64));
             let knapsack = separation.knapsack_of_sum(&Vec::from_iter(whole));
             separation.separate_rounding(knapsack);
         }

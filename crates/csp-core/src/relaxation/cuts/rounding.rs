@@ -46,7 +46,8 @@ impl Rounding {
     }
 
     fn of(self, weight: i128) -> i128 {
-        self.unit() * weight.div_euclid(self.divisor) + (weight.rem_euclid(self.divisor) - self.remainder).max(0)
+        self.unit() * weight.div_euclid(self.divisor)
+            + (weight.rem_euclid(self.divisor) - self.remainder).max(0)
     }
 
     pub(super) fn apply(self, knapsack: &mut Knapsack) {
@@ -89,7 +90,8 @@ impl Separation<'_> {
         let heaviest = inner.clone().map(|item| item.weight.abs()).max()?;
         let mut divisors = Vec::new();
         // A far lighter item's weight may be the rounding error of a multiplier.
-        for divisor in inner.map(|item| item.weight.abs()).filter(|&weight| weight > heaviest >> 20) {
+        for divisor in inner.map(|item| item.weight.abs()).filter(|&weight| weight > heaviest >> 20)
+        {
             if divisors.len() < MOST_DIVISORS && !divisors.contains(&divisor) {
                 divisors.push(divisor);
             }
@@ -98,8 +100,10 @@ impl Separation<'_> {
 
         let weights = Vec::from_iter(knapsack.items.iter().map(|item| item.weight as f64));
         let best_of = |divisors: &[i128]| {
-            let roundings = divisors.iter().map(|&divisor| Rounding::new(divisor.max(1), knapsack.limit));
-            let judged = roundings.map(|rounding| (rounding.efficacy(knapsack, &weights), rounding));
+            let roundings =
+                divisors.iter().map(|&divisor| Rounding::new(divisor.max(1), knapsack.limit));
+            let judged =
+                roundings.map(|rounding| (rounding.efficacy(knapsack, &weights), rounding));
             let (efficacy, best) = judged.max_by(|(one, _), (other, _)| one.total_cmp(other))?;
             (efficacy > 0.0).then_some(best)
         };

@@ -42,7 +42,8 @@ pub(super) fn best(cuts: Vec<LinearRow>, values: &[f64], budget: &mut Budget) ->
         for term in &cut.row.terms {
             weights[term.column] = term.weight as f64;
         }
-        let is_parallel = |other: &RankedCut| other.row.total(&weights).abs() > PARALLEL * cut.norm * other.norm;
+        let is_parallel =
+            |other: &RankedCut| other.row.total(&weights).abs() > PARALLEL * cut.norm * other.norm;
         let is_new = !chosen.iter().any(is_parallel);
         for term in &cut.row.terms {
             weights[term.column] = 0.0;

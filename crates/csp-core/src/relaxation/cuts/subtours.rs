@@ -90,12 +90,18 @@ impl Separation<'_> {
             }
         }
         let loops = Vec::from_iter((0..places).map(|place| flow_along(place, place)));
-        let depot = (0..places).min_by(|&one, &other| loops[one].total_cmp(&loops[other])).unwrap_or(0);
+        let depot =
+            (0..places).min_by(|&one, &other| loops[one].total_cmp(&loops[other])).unwrap_or(0);
         Flows { neighbours, loops, depot }
     }
 
     /// Steps 1 and 2, from one stop. `None` if no set on the way is violated enough.
-    fn grow_violated_set(&mut self, seed: usize, flows: &Flows, network: &RouteArcs) -> Option<ViolatedSet> {
+    fn grow_violated_set(
+        &mut self,
+        seed: usize,
+        flows: &Flows,
+        network: &RouteArcs,
+    ) -> Option<ViolatedSet> {
         let mut stops = Vec::new();
         let mut is_barred = vec![false; flows.loops.len()];
         is_barred[flows.depot] = true;
@@ -105,7 +111,8 @@ impl Separation<'_> {
         let mut frontier = vec![StopFlow { stop: seed, flow: 0.0 }];
 
         // The most violated set so far is the first `worst_size` of the stops.
-        let mut worst = ViolatedSet { seed, stops: Vec::new(), vehicles: 0, violation: LEAST_VIOLATION };
+        let mut worst =
+            ViolatedSet { seed, stops: Vec::new(), vehicles: 0, violation: LEAST_VIOLATION };
         let mut worst_size = 0;
 
         while let Some(place) = place_of_most_flow(&frontier, &flows.loops) {
@@ -115,7 +122,9 @@ impl Separation<'_> {
             inner_flow += flow + flows.loops[stop];
             demand += network.fleet.demands[stop];
 
-            for &neighbour in flows.neighbours[stop].iter().filter(|neighbour| !is_barred[neighbour.stop]) {
+            for &neighbour in
+                flows.neighbours[stop].iter().filter(|neighbour| !is_barred[neighbour.stop])
+            {
                 match frontier.iter_mut().find(|known| known.stop == neighbour.stop) {
                     Some(known) => known.flow += neighbour.flow,
                     None => frontier.push(neighbour),
@@ -155,7 +164,8 @@ impl Separation<'_> {
             }
         }
         for place in [set.seed, depot] {
-            let has_column = cut.add(-1, Amount::Literal(network.arcs[place][place]), self.columns, trail);
+            let has_column =
+                cut.add(-1, Amount::Literal(network.arcs[place][place]), self.columns, trail);
             if !has_column {
                 return None;
             }

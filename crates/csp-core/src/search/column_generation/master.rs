@@ -266,7 +266,7 @@ impl RestrictedMaster {
             }
             pool.retain(|column| column.idle <= MOST_IDLE);
 
-            budget.spend(own.diagram.size / 2)?;
+            budget.spend(own.diagram.work_to_price())?;
             let cheapest = own.diagram.cheapest(|step, label| match fixed[step] {
                 Some(mark) if mark != label[0] => BARRED,
                 _ => label.iter().map(price).sum(),

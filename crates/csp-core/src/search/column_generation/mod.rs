@@ -108,7 +108,7 @@ impl ColumnGeneration {
     ) -> Result<ColumnSelection, StopReason> {
         let mut columns = Vec::new();
         for block in &self.model.blocks {
-            budget.spend(block.diagram.size)?;
+            budget.spend(block.diagram.work_to_price())?;
             let distance = |step: usize, label: &[Mark]| {
                 let value = self.model.values[label[0] as usize];
                 i64::from(value != values[block.steps[step].variable])

@@ -129,7 +129,7 @@ impl ColumnSelection {
             let thousandths = (tries as i64 - 1).min(TRIES_WITH_MORE_NOISE);
             let noise =
                 (UNITS * model.scale * thousandths / 1000).max(UNITS / own.steps.len() as i64);
-            budget.spend(own.diagram.size / 2)?;
+            budget.spend(own.diagram.work_to_price())?;
             let cheapest = own.diagram.cheapest(|_, label| {
                 rng.i64(0..=noise) + label.iter().map(|&mark| self.price(model, mark)).sum::<i64>()
             });

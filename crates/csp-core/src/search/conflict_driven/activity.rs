@@ -6,12 +6,13 @@
 //! 3. Once no Boolean is open, the integers are decided in order, each towards its best or least
 //!    value.
 
+use super::SearchStyle;
 use crate::learning::{Fact, Lit, Side, Trail};
+use crate::random::Rng;
 use crate::relaxation::Advice;
 
-/// At each conflict, every score fades by this factor, which is MiniSat's. So a score mostly stands
-/// for the last few dozen conflicts.
-const FADING: f64 = 0.95;
+/// When scattered, one Boolean in this many is tried true first. In most solutions few are.
+const RARITY_OF_TRUE_PHASES: u8 = 8;
 /// Scores are scaled down when the credit passes this, which is far short of overflowing.
 const RESCALE_AT: f64 = 1e100;
 /// The place of a Boolean that is not in the heap.
@@ -50,6 +51,7 @@ pub(super) struct Activity {
     last_values: Vec<bool>,
     /// What a conflict adds to a score. It grows, in place of all else fading.
     credit: f64,
+    pub(super) fading: f64,
     /// A binary heap by score, which has every open Boolean and perhaps others.
     heap: Vec<u32>,
     /// Each Boolean's place in the heap.
@@ -68,6 +70,7 @@ impl Activity {
             scores: vec![0.0; booleans],
             last_values: vec![false; booleans],
             credit: 1.0,
+            fading: SearchStyle::USUAL.fading,
             heap: (0..booleans as u32).collect(),
             places: (0..booleans as u32).collect(),
             best: None,
@@ -122,13 +125,25 @@ impl Activity {
         self.last_values[lit.boolean()] = lit.is_positive();
     }
 
+    /// Forgets the best solution, and gives each Boolean a random value and a little random score.
+    pub(super) fn scatter(&mut self, rng: &mut Rng) {
+        self.best = None;
+        for boolean in 0..self.scores.len() {
+            self.last_values[boolean] = rng.u8(..RARITY_OF_TRUE_PHASES) == 0;
+            self.scores[boolean] += self.credit * rng.f64();
+            if self.places[boolean] != ABSENT {
+                self.sift_up(self.places[boolean] as usize);
+            }
+        }
+    }
+
     /// Fades all scores, after a conflict that followed this decision.
     pub(super) fn fade(&mut self, decision: Fact) {
         if let Fact::AtLeast(side, _) = decision {
             self.has_failed.resize(self.has_failed.len().max(side.integer() + 1), false);
             self.has_failed[side.integer()] = true;
         }
-        self.credit /= FADING;
+        self.credit /= self.fading;
         if self.credit > RESCALE_AT {
             self.credit /= RESCALE_AT;
             for score in &mut self.scores {

@@ -9,7 +9,8 @@
 //! | `modes.rs` | When the search restarts, and what chooses the decisions of each run |
 //! | `hint_repair.rs` | The search for a first solution near a hint |
 //! | `strategies/` | The ways to steer the loop towards the best solution, which take turns |
-//! | `outbox.rs`, `sharing.rs`, `parts.rs` | How learners on several threads help one another |
+//! | `neighbourhoods/` | The search near a good solution, which has a learner of its own |
+//! | `style.rs`, `outbox.rs`, `sharing.rs`, `parts.rs` | How learners on several threads differ, and help one another |
 
 mod activity;
 mod answers;
@@ -17,6 +18,7 @@ mod guide;
 mod hint_repair;
 mod mirror;
 mod modes;
+pub(crate) mod neighbourhoods;
 mod objective_branching;
 mod outbox;
 mod parts;
@@ -24,6 +26,7 @@ mod search_loop;
 mod sharing;
 mod steering;
 pub(crate) mod strategies;
+mod style;
 #[cfg(test)]
 pub(crate) mod tests;
 #[cfg(test)]
@@ -35,14 +38,16 @@ use activity::Activity;
 use guide::Guide;
 pub(crate) use hint_repair::HintRepair;
 use modes::Modes;
+pub(crate) use modes::SearchMode;
 pub(crate) use outbox::Nogood;
 use outbox::Outbox;
 pub(crate) use parts::SearchPart;
 pub(crate) use steering::Steering;
+pub(crate) use style::SearchStyle;
 
 use super::objective::{CostRange, Objective};
 use super::plan::Plan;
-use super::{Solution, Statistics};
+use super::{Solution, Statistics, Verdict};
 use crate::compile::Problem;
 use crate::compile::learning::{Encoded, Request};
 use crate::heuristics::Decision;
@@ -51,15 +56,13 @@ use crate::presolve::Premises;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::random::Rng;
-use crate::relaxation::LinearModel;
+use crate::relaxation::{Leanings, LinearModel};
 use crate::store::{Domains, IntVar, Layouts};
 use crate::structure::CostStructure;
 
 /// The conflicts that a learner may take to find another search's solution for itself. With every
 /// variable assumed, only auxiliaries are left to decide.
 const CONFLICTS_TO_ADOPT: u64 = 10;
-/// With scattered phases, one Boolean in this many is tried true first. In most solutions few are.
-const RARITY_OF_TRUE_PHASES: u8 = 8;
 
 #[derive(Debug)]
 pub(crate) struct Learner {
@@ -80,6 +83,12 @@ pub(crate) struct Learner {
     assumed: Vec<Fact>,
     /// `None` unless other learners want this one's nogoods.
     outbox: Option<Outbox>,
+    /// The nogoods of other learners that it has still to add.
+    inbox: Vec<Nogood>,
+    /// The latest solution of a relaxation at the root, until somebody takes it.
+    pub(crate) leanings: Option<Leanings>,
+    /// The bound that propagation alone has given, once a strategy has had a turn.
+    first_least_cost: Option<i64>,
     activity: Activity,
     /// `None` unless the user has orders to follow, or an observer to tell.
     guide: Option<Guide>,
@@ -136,6 +145,7 @@ impl Plan {
             },
             goal: self.objective.map(|objective| (objective.var, objective.is_maximized)),
             may_relax: self.obstacle_to_steering().is_none(),
+            keeps_source: strategies::obstacle_to_optimizing(self).is_none(),
             ..Request::default()
         }
     }
@@ -186,6 +196,9 @@ impl Learner {
             linear_model: encoded.linear_model,
             assumed: Vec::new(),
             outbox: None,
+            inbox: Vec::new(),
+            leanings: None,
+            first_least_cost: None,
             guide,
             modes: Modes::new(has_suggestions, users_restarts, &problem.tuning),
             may_probe: plan.obstacle_to_steering().is_none(),
@@ -198,17 +211,21 @@ impl Learner {
         }
     }
 
-    /// For a thread that leaves the user's suggestions to others.
-    pub(crate) fn ignore_suggestions(&mut self) {
-        self.modes.ignore_suggestions();
+    /// Before the search begins.
+    pub(crate) fn set_style(&mut self, style: SearchStyle, seed: u64) {
+        self.activity.fading = style.fading;
+        if let Some(mode) = style.favourite_mode {
+            self.modes.favour(mode);
+        }
+        if style.is_scattered {
+            self.scatter(seed);
+        }
     }
 
-    /// For a thread that is to start elsewhere than others.
-    pub(crate) fn scatter_phases(&mut self, seed: u64) {
-        let mut rng = Rng::with_seed(seed);
-        for boolean in 0..self.engine.trail.booleans() {
-            self.activity.prefer(Lit::new(boolean, rng.u8(..RARITY_OF_TRUE_PHASES) == 0));
-        }
+    /// The next decisions are to be anywhere.
+    fn scatter(&mut self, seed: u64) {
+        self.engine.budget.charge(8 * self.engine.trail.booleans());
+        self.activity.scatter(&mut Rng::with_seed(seed));
     }
 
     #[inline]
@@ -262,32 +279,41 @@ impl Learner {
             .flatten()
     }
 
+    /// There must be an objective.
+    fn costing_at_most(&self, cost: i64) -> Fact {
+        let compiled = self.objective.expect("only an optimisation has costs");
+        compiled.fact_for(compiled.objective.var, compiled.objective.at_most(cost))
+    }
+
+    fn costing_less_than(&self, cost: i64) -> Fact {
+        cost.checked_sub(self.structure.step).map_or(Fact::NEVER, |most| self.costing_at_most(most))
+    }
+
     /// From now on, only a lower cost will do.
     pub(crate) fn beat(&mut self, cost: i64) {
-        let Some(compiled) = self.objective else { return };
         #[cfg(test)]
         self.unwatch_if_beaten_by(cost);
         self.return_to_root();
         self.restart();
-        let is_better = match cost.checked_sub(1) {
-            Some(most) => {
-                compiled.fact_for(compiled.objective.var, compiled.objective.at_most(most))
-            }
-            None => Fact::NEVER,
-        };
-        self.engine.add_fact(is_better);
+        self.engine.add_fact(self.costing_less_than(cost));
     }
 
-    /// As [`beat`](Self::beat), for another search's solution. The learner first finds that
-    /// solution for itself, to be guided by it.
+    /// As [`beat`](Self::beat), for another search's solution.
     pub(crate) fn adopt(&mut self, cost: i64, solution: &Solution) -> Result<(), StopReason> {
-        let mut facts = Vec::new();
-        for (index, &value) in solution.values.iter().enumerate() {
-            facts.extend(self.facts_for_value(index, value));
-        }
-        self.try_briefly(Steering::assuming(&facts).for_conflicts(CONFLICTS_TO_ADOPT))?;
+        self.find_again(&solution.values)?;
         self.beat(cost);
         Ok(())
+    }
+
+    /// Finds another search's solution for itself, to be guided by it. Returns whether it stands at that solution.
+    fn find_again(&mut self, values: &[i64]) -> Result<bool, StopReason> {
+        let mut facts = Vec::new();
+        for (index, &value) in values.iter().enumerate() {
+            facts.extend(self.facts_for_value(index, value));
+        }
+        let verdict =
+            self.try_briefly(Steering::assuming(&facts).for_conflicts(CONFLICTS_TO_ADOPT))?;
+        Ok(verdict == Verdict::Solution)
     }
 
     /// Rules out the solutions that have these values of the projection's variables.

@@ -10,8 +10,11 @@ use crate::tuning::Tuning;
 const RECENT_CLAUSES: f64 = 32.0;
 const USUAL_CLAUSES: f64 = 8192.0;
 
+/// The weight of a mode that is not the favourite, where there is one.
+const WEIGHT_BESIDE_A_FAVOURITE: f64 = 0.05;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SearchMode {
+pub(crate) enum SearchMode {
     /// The user's suggested phases come first.
     Suggested,
     /// By activity, with a restart whenever clauses get worse than usual (Audemard and Simon,
@@ -29,6 +32,8 @@ pub(super) struct Modes {
     tuning: Tuning,
     scheduler: Scheduler,
     current: SearchMode,
+    /// Whether the weights stay as they are.
+    has_favourite: bool,
     suggested_cutoffs: Cutoffs,
     stable_cutoffs: Cutoffs,
     /// The schedule of every run, if the user has shaped the search.
@@ -54,6 +59,7 @@ impl Modes {
             tuning: *tuning,
             scheduler: Scheduler::new([suggested_weight, 1.0, tuning.stable_weight]),
             current: if has_suggestions { SearchMode::Suggested } else { SearchMode::Focused },
+            has_favourite: false,
             suggested_cutoffs: luby.cutoffs(),
             stable_cutoffs: luby.cutoffs(),
             users_cutoffs: users_restarts.map(Restarts::cutoffs),
@@ -65,10 +71,18 @@ impl Modes {
         }
     }
 
-    /// The search then also starts in the mode that other threads come to last.
-    pub(super) fn ignore_suggestions(&mut self) {
-        self.scheduler.set_weight(SearchMode::Suggested as usize, 0.0);
-        self.current = SearchMode::Stable;
+    /// Nothing changes if the mode is for suggestions, and there are none.
+    pub(super) fn favour(&mut self, favourite: SearchMode) {
+        if self.scheduler.weight(favourite as usize) == 0.0 {
+            return;
+        }
+        for mode in MODES {
+            let weight = self.scheduler.weight(mode as usize);
+            let factor = if mode == favourite { 1.0 } else { WEIGHT_BESIDE_A_FAVOURITE };
+            self.scheduler.set_weight(mode as usize, factor * weight);
+        }
+        self.current = favourite;
+        self.has_favourite = true;
     }
 
     pub(super) fn current(&self) -> SearchMode {
@@ -108,7 +122,7 @@ impl Modes {
         }
         let arm = self.current as usize;
         self.scheduler.charge(arm, work - self.began_at);
-        if self.current == SearchMode::Suggested {
+        if self.current == SearchMode::Suggested && !self.has_favourite {
             let faded = self.scheduler.weight(arm) * self.tuning.suggestions_fading;
             let weight =
                 if has_improved { 1.0 } else { faded.max(self.tuning.least_suggestions_weight) };

@@ -44,7 +44,7 @@ impl Learner {
                 }
                 Ok(false) => return Ok(Verdict::Paused),
                 Ok(true) if self.analysis.reduction.is_due() => self.reduce_clauses(),
-                Ok(true) if self.modes.is_run_over() => self.restart(),
+                Ok(true) if steering.restarts && self.modes.is_run_over() => self.restart(),
                 Ok(true) if self.work() >= steering.until => return Ok(Verdict::Paused),
                 Ok(true) if self.statistics.conflicts >= last_conflict => {
                     return Ok(Verdict::Paused);
@@ -83,6 +83,9 @@ impl Learner {
     /// Step 1. Returns false if it has paused short of the fixpoint.
     #[inline]
     fn propagate(&mut self, steering: &mut Steering<'_>) -> Propagated<bool> {
+        if self.engine.trail.level() == 0 {
+            self.empty_inbox();
+        }
         if !self.engine.propagate_until(steering.until)? {
             return Ok(false);
         }
@@ -106,6 +109,13 @@ impl Learner {
             }
         }
         Ok(())
+    }
+
+    /// Adds an assumption to those of the latest search, which must have had some. Returns false if they rule it out.
+    pub(super) fn assume_also(&mut self, fact: Fact) -> bool {
+        self.backjump(self.floor());
+        self.assumed.push(fact);
+        self.engine.decide(fact)
     }
 
     /// The level that a restart goes back to: that of the assumptions, if there are any.
@@ -196,7 +206,7 @@ impl Learner {
     }
 
     pub(super) fn restart(&mut self) {
-        self.backjump(self.floor());
+        self.backjump(if self.inbox.is_empty() { self.floor() } else { 0 });
         self.statistics.restarts += 1;
         self.modes.end_run(self.engine.budget.work(), self.has_improved);
         if let Some(guide) = &mut self.guide {

@@ -3,6 +3,8 @@
 use super::Learner;
 use super::outbox::{Nogood, Outbox};
 
+const WORK_TO_IMPORT_A_FACT: usize = 16;
+
 impl Learner {
     /// From now on the learner keeps its best nogoods for [`export`](Self::export). It must not
     /// have searched yet.
@@ -24,10 +26,16 @@ impl Learner {
         nogoods
     }
 
-    pub(crate) fn import(&mut self, nogoods: &[Nogood]) {
-        for nogood in nogoods {
-            self.backjump(0);
-            self.analysis.import(&mut self.engine, nogood);
+    /// The nogoods wait until the search is next at its root, so that they cost no restart.
+    pub(crate) fn import(&mut self, nogoods: Vec<Nogood>) {
+        self.inbox.extend(nogoods);
+    }
+
+    #[inline]
+    pub(super) fn empty_inbox(&mut self) {
+        while let Some(nogood) = self.inbox.pop() {
+            self.engine.budget.charge(WORK_TO_IMPORT_A_FACT * nogood.len());
+            self.analysis.import(&mut self.engine, &nogood);
         }
     }
 }

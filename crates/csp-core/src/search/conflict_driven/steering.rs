@@ -18,6 +18,8 @@ pub(crate) struct Steering<'a> {
     /// The search pauses once the learner's work has reached this, or after so many more conflicts.
     pub(super) until: u64,
     pub(super) conflicts: u64,
+    /// Whether the learner's own policy restarts the search. Otherwise the caller does.
+    pub(super) restarts: bool,
 }
 
 impl<'a> Steering<'a> {
@@ -30,6 +32,7 @@ impl<'a> Steering<'a> {
             relaxation: None,
             until: u64::MAX,
             conflicts: u64::MAX,
+            restarts: true,
         }
     }
 
@@ -44,6 +47,10 @@ impl<'a> Steering<'a> {
 
     pub(super) fn for_conflicts(self, conflicts: u64) -> Self {
         Self { conflicts, ..self }
+    }
+
+    pub(super) fn without_restarts(self) -> Self {
+        Self { restarts: false, ..self }
     }
 
     pub(super) fn branching_by(self, brancher: Option<&'a mut ObjectiveBrancher>) -> Self {

@@ -204,6 +204,11 @@ impl Diagram {
         distances
     }
 
+    /// The work of finding the [cheapest](Self::cheapest) column. In a narrow diagram, most is for the layers' lists.
+    pub(crate) fn work_to_price(&self) -> usize {
+        self.size / 2 + 30 * self.layers.len()
+    }
+
     /// The column whose labels have the least total price. `price` takes a step and a label, whose first mark is a value's.
     pub(crate) fn cheapest(&self, price: impl FnMut(usize, &[Mark]) -> i64) -> PricedColumn {
         let prices = self.label_lengths(price);

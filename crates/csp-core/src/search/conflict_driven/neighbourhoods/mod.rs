@@ -1,232 +1,374 @@
-//! Adaptive large neighbourhood search (Shaw, 1998; Ropke and Pisinger, 2006).
+//! Adaptive large neighbourhood search (Shaw, 1998; Ropke and Pisinger, 2006), on a learner of its own. That is never
+//! told to beat a cost for good, so it can also move sideways and uphill.
 //!
-//! 1. A *generator* frees some variables.
-//! 2. The others are assumed to stay as they are in the best solution. Of a variable that is
-//!    ordered against others, as the start of a task is, only that order stays.
-//! 3. The learner gets a few conflicts to find a better solution.
-//! 4. The generator frees more next time if that was easy, and fewer if the conflicts ran out. It
-//!    gets work by what it has lately gained.
+//! 1. The `course` sets the *aim* of a try: a better solution than the current one, another as good, or any other.
+//! 2. A *generator* frees some variables (`generators`), and the others are assumed to stay as they are (`keeping`).
+//! 3. What is left is searched briefly: in place, or as a small model of its own, with a linear relaxation (`subproblem`).
+//! 4. The generator frees more next time if that was easy, and fewer if it was not finished. It gets work by what it has
+//!    lately gained (`arms`).
 
+mod arms;
+mod course;
 mod generators;
+mod keeping;
+mod subproblem;
+#[cfg(test)]
+mod tests;
 
-use generators::{FEWEST_VARIABLES, Generator, Generators};
+use std::sync::Arc;
 
-use super::strategy::{Candidate, Strategy, Turn, obstacle_to_optimizing};
-use crate::learning::{Fact, Representation, Side};
+use arms::{Arms, Choice, Difficulty, Method};
+use course::{Aim, Course};
+use generators::Generators;
+pub(crate) use generators::{FEWEST_VARIABLES, Surroundings};
+use subproblem::Subproblem;
+
+use super::objective_branching::ObjectiveBrancher;
+use super::{Learner, Steering};
+use crate::compile::Problem;
+use crate::compile::learning::{Encoded, Source};
+use crate::learning::Fact;
 use crate::propagation::limits::StopReason;
-use crate::scheduler::Scheduler;
-use crate::search::conflict_driven::objective_branching::ObjectiveBrancher;
-use crate::search::conflict_driven::{Learner, Steering};
 use crate::search::plan::Plan;
 use crate::search::{Solution, Verdict};
 
-pub(super) const CANDIDATE: Candidate = Candidate {
-    name: "neighbourhoods",
-    weights: |tuning| tuning.neighbourhoods,
-    obstacle: |model, plan, _| {
-        let is_too_small =
-            model.variables().count() < FEWEST_VARIABLES && plan.neighbourhoods.is_empty();
-        obstacle_to_optimizing(plan).or(is_too_small.then_some("the model has too few variables"))
-    },
-    build: |learner, plan| Some(Box::new(Neighbourhoods::new(learner, plan)?)),
-};
-
-/// Many quick tries gain more than a few thorough ones. One that takes under a quarter of these is
-/// easy.
+/// Many quick tries gain more than a few thorough ones. One that takes under a quarter of its conflicts is easy.
 const CONFLICTS_FOR_A_TRY: u64 = 100;
-const CONFLICTS_OF_AN_EASY_TRY: u64 = CONFLICTS_FOR_A_TRY / 4;
-/// The share of the variables that is freed starts at the first, and grows or shrinks by the
-/// factor, so it settles where half the tries are easy. Some always stay, and at least two are
-/// freed.
-const FIRST_SHARE: f64 = 0.15;
-const GROWTH: f64 = 1.1;
-const GREATEST_SHARE: f64 = 0.9;
-const FEWEST_FREED: f64 = 2.0;
-/// An arm keeps this much of its record at each try, so it is judged by about its last ten.
-const MEMORY: f64 = 0.9;
-/// This part of the work is spread evenly, so that an arm can recover. The rest goes by gain for
-/// work.
-const EVENLY: f64 = 0.3;
+const EASY_PART: u64 = 4;
+/// A try that frees what is to blame does so this often, for up to so many assumptions at a time.
+const MOST_RETRIES: u32 = 6;
+const MOST_BLAMED: usize = 16;
 /// The work of choosing the variables and assuming their values, for each of either.
 const WORK_FOR_A_VARIABLE: usize = 16;
 
-/// A generator, and how its neighbourhoods are searched.
-#[derive(Clone, Copy, Debug)]
-struct NeighbourhoodArm {
-    generator: Generator,
-    /// Whether the terms of the objective are decided first. Otherwise the search follows the best
-    /// solution.
-    branches_on_objective: bool,
-    share_freed: f64,
-    recent_gain: f64,
-    recent_work: f64,
+/// A solution, with the values of the flat model's auxiliaries.
+#[derive(Clone, Debug)]
+pub(crate) struct Point {
+    pub(crate) solution: Solution,
+    pub(crate) cost: i64,
+    /// By term of the cost, how much it adds to the least that it could.
+    excesses: Vec<f64>,
 }
 
-impl NeighbourhoodArm {
-    fn new(generator: Generator, branches_on_objective: bool) -> Self {
-        Self {
-            generator,
-            branches_on_objective,
-            share_freed: FIRST_SHARE,
-            recent_gain: 0.0,
-            recent_work: 1.0,
-        }
-    }
-
-    fn rate(&self) -> f64 {
-        self.recent_gain / self.recent_work
-    }
+/// What a step has led to.
+#[derive(Debug)]
+pub(crate) enum Progress {
+    None,
+    /// The current solution has changed.
+    Moved,
+    /// The current solution is a local optimum, and the search wants to be told where to go on from.
+    Stalled,
 }
 
 #[derive(Debug)]
-struct Neighbourhoods {
+pub(crate) struct NeighbourhoodSearch {
+    learner: Learner,
+    source: Arc<Source>,
     generators: Generators,
-    arms: Vec<NeighbourhoodArm>,
-    scheduler: Scheduler,
+    arms: Arms,
     brancher: Option<ObjectiveBrancher>,
+    course: Course,
+    current: Option<Point>,
+    /// A try that is not over.
+    unfinished: Option<(Attempt, Box<Subproblem>)>,
 }
 
-impl Strategy for Neighbourhoods {
-    fn advance(&mut self, learner: &mut Learner, turn: &Turn<'_>) -> Result<Verdict, StopReason> {
-        let Some(best) = turn.best else { return learner.search(turn.steering()) };
-        while learner.work() < turn.pause_at {
-            let verdict = self.try_one(learner, best)?;
-            if verdict == Verdict::Solution || learner.engine.is_refuted {
-                return Ok(verdict);
-            }
-        }
-        Ok(Verdict::Paused)
-    }
+#[derive(Clone, Copy, Debug)]
+struct Attempt {
+    choice: Choice,
+    aim: Aim,
+    /// The relaxation's.
+    promise: f64,
+    began_at: u64,
 }
 
-impl Neighbourhoods {
+impl NeighbourhoodSearch {
     /// `None` if no generator suits the variables that are open.
-    fn new(learner: &Learner, plan: &Plan) -> Option<Self> {
-        let generators = Generators::new(learner, plan);
+    pub(crate) fn new(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Option<Self> {
+        let source = encoded.source.clone()?;
+        let without_suggestions =
+            Plan { objective: plan.objective, seed: plan.seed, ..Plan::new() };
+        let learner = Learner::new(problem, &without_suggestions, encoded);
+        let generators = Generators::new(&learner, plan, &source);
         let brancher = match (&learner.cost_terms, learner.cost_side()) {
             (Some(cost_terms), Some(cost)) => ObjectiveBrancher::new(cost_terms, cost),
             _ => None,
         };
-        let mut arms = Vec::new();
-        if brancher.is_some() {
-            arms.extend(
-                generators
-                    .all()
-                    .into_iter()
-                    .map(|generator| NeighbourhoodArm::new(generator, true)),
-            );
-        }
-        arms.extend(
-            generators.all().into_iter().map(|generator| NeighbourhoodArm::new(generator, false)),
-        );
-        if arms.is_empty() {
-            return None;
-        }
-        Some(Self { generators, scheduler: Scheduler::new(vec![1.0; arms.len()]), arms, brancher })
+        Some(Self {
+            arms: Arms::new(
+                generators.all(&learner),
+                brancher.is_some(),
+                generators.variables.len(),
+            )?,
+            course: Course::default(),
+            current: None,
+            unfinished: None,
+            learner,
+            source,
+            generators,
+            brancher,
+        })
     }
 
-    /// Steps 1 to 4, for the arm whose turn it is.
-    fn try_one(&mut self, learner: &mut Learner, best: &Solution) -> Result<Verdict, StopReason> {
-        let number = self.scheduler.next().expect("every arm has some weight");
-        let arm = self.arms[number];
-        let work_before = learner.work();
-        let conflicts_before = learner.statistics.conflicts;
+    pub(crate) fn learner(&self) -> &Learner {
+        &self.learner
+    }
 
-        let is_freed = self.generators.generate(arm.generator, arm.share_freed, best, learner)?;
+    pub(crate) fn current(&self) -> Option<&Point> {
+        self.current.as_ref()
+    }
+
+    pub(crate) fn is_midway(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// Descends from a solution. With `is_leaving`, the first move is away from it, whatever that costs.
+    pub(crate) fn go_on_from(
+        &mut self,
+        solution: &Solution,
+        cost: i64,
+        is_leaving: bool,
+    ) -> Result<(), StopReason> {
+        let found = self.find_again(&solution.values)?;
+        self.current = Some(found.unwrap_or_else(|| Point {
+            solution: solution.clone(),
+            cost,
+            excesses: Vec::new(),
+        }));
+        self.course.start(is_leaving);
+        Ok(())
+    }
+
+    /// The learner finds a solution for itself, to be guided by it.
+    fn find_again(&mut self, values: &[i64]) -> Result<Option<Point>, StopReason> {
+        let is_found = self.learner.find_again(values)?;
+        Ok(is_found.then(|| self.point_reached()))
+    }
+
+    fn point_reached(&mut self) -> Point {
+        self.learner.engine.budget.charge(2 * self.learner.variables.len());
+        Point {
+            solution: self.learner.solution(),
+            cost: self.learner.costs().expect("there is an objective").least,
+            excesses: self.generators.excesses(&self.learner, &self.source),
+        }
+    }
+
+    /// Makes a try, or goes on with one until about that work. There must be a current solution.
+    pub(crate) fn step(
+        &mut self,
+        until: u64,
+        surroundings: &Surroundings,
+    ) -> Result<Progress, StopReason> {
+        if let Some((attempt, subproblem)) = self.unfinished.take() {
+            return self.go_on_with(attempt, subproblem, until);
+        }
+        if !self.learner.propagate_root_until(until)? {
+            return Ok(Progress::None);
+        }
+        let aim = self.course.aim(&mut self.generators.rng);
+        let attempt = Attempt {
+            choice: self.arms.choose(aim, surroundings, &mut self.generators.rng),
+            aim,
+            promise: surroundings.leanings.as_ref().map_or(0.0, |leanings| leanings.promise),
+            began_at: self.learner.work(),
+        };
+        let assumptions = self.assumptions(attempt, surroundings);
+
+        let method = attempt.choice.method;
+        if method.is_in_place() {
+            let (found, difficulty) = self.search_in_place(assumptions, method, aim)?;
+            return Ok(self.conclude(attempt, found, difficulty));
+        }
+        // With no conflict allowed, the search only propagates.
+        if self.learner.search(Steering::keeping(&assumptions).for_conflicts(0))?
+            == Verdict::Refuted
+        {
+            return Ok(self.conclude(attempt, None, Difficulty::Easy));
+        }
+        let subproblem = Subproblem::of(
+            &mut self.learner,
+            &self.source,
+            self.course.effort(),
+            self.generators.rng.u64(..),
+        )?;
+        self.unfinished = Some((attempt, Box::new(subproblem)));
+        Ok(Progress::None)
+    }
+
+    /// Step 2. The aim comes first, since any assumption that is false by its turn is passed over.
+    fn assumptions(&mut self, attempt: Attempt, surroundings: &Surroundings) -> Vec<Fact> {
+        let current = self.current.as_ref().expect("a search has somewhere to start");
+        let learner = &mut self.learner;
         learner.return_to_root();
-        let kept = self.facts_to_keep(learner, &is_freed, &best.values);
+        let share = match attempt.aim {
+            Aim::Leave => self.course.share_to_leave(&mut self.generators.rng),
+            _ => attempt.choice.share_freed,
+        };
+        let is_freed = self.generators.generate(
+            attempt.choice.generator,
+            share,
+            current,
+            surroundings,
+            learner,
+        );
+
+        let mut assumptions = match attempt.aim {
+            Aim::Improve => vec![learner.costing_less_than(current.cost)],
+            Aim::Sidestep => vec![learner.costing_at_most(current.cost)],
+            Aim::Leave => Vec::new(),
+        };
+        let values = &current.solution.values;
+        if attempt.aim != Aim::Improve {
+            assumptions.extend(self.generators.a_change(learner, &is_freed, values));
+        }
+        assumptions.extend(self.generators.facts_to_keep(learner, &is_freed, values));
         learner
             .engine
             .budget
-            .charge(WORK_FOR_A_VARIABLE * (kept.len() + self.generators.variables.len()));
-        let mut brancher = self.brancher.as_mut().filter(|_| arm.branches_on_objective);
-        if let Some(brancher) = &mut brancher {
+            .charge(WORK_FOR_A_VARIABLE * (assumptions.len() + self.generators.variables.len()));
+        assumptions
+    }
+
+    /// After each solution it asks for a better one, by a gain that doubles.
+    fn search_in_place(
+        &mut self,
+        mut assumptions: Vec<Fact>,
+        method: Method,
+        aim: Aim,
+    ) -> Result<(Option<Point>, Difficulty), StopReason> {
+        if let (Method::Greedy, Some(brancher)) = (method, &mut self.brancher) {
             brancher.shuffle(&mut self.generators.rng);
         }
-        let steering =
-            Steering::keeping(&kept).for_conflicts(CONFLICTS_FOR_A_TRY).branching_by(brancher);
-        let verdict = learner.try_briefly(steering)?;
-
-        let gain = match (verdict, learner.root_costs(), learner.costs()) {
-            (Verdict::Solution, Some(allowed), Some(found)) => {
-                1.0 + allowed.most.abs_diff(found.least) as f64
-            }
-            _ => 0.0,
-        };
-        self.record(number, gain, learner.work() - work_before);
-        self.resize(number, verdict, learner.statistics.conflicts - conflicts_before);
-        Ok(verdict)
-    }
-
-    fn record(&mut self, number: usize, gain: f64, work: u64) {
-        let mean_rate =
-            self.arms.iter().map(NeighbourhoodArm::rate).sum::<f64>() / self.arms.len() as f64;
-        let arm = &mut self.arms[number];
-        let weight =
-            if mean_rate > 0.0 { EVENLY + (1.0 - EVENLY) * arm.rate() / mean_rate } else { 1.0 };
-        self.scheduler.set_weight(number, weight);
-        self.scheduler.charge(number, work);
-        arm.recent_gain = MEMORY * arm.recent_gain + gain;
-        arm.recent_work = MEMORY * arm.recent_work + work as f64;
-    }
-
-    fn resize(&mut self, number: usize, verdict: Verdict, conflicts: u64) {
-        let share = &mut self.arms[number].share_freed;
-        if verdict == Verdict::Refuted || conflicts < CONFLICTS_OF_AN_EASY_TRY {
-            *share = (*share * GROWTH).min(GREATEST_SHARE);
-        } else if verdict == Verdict::Paused {
-            *share = (*share / GROWTH).max(FEWEST_FREED / self.generators.variables.len() as f64);
+        if aim == Aim::Leave {
+            self.learner.scatter(self.generators.rng.u64(..));
         }
-    }
-
-    /// Step 2. The facts come in a random order, since any that is false by its turn is passed
-    /// over.
-    fn facts_to_keep(&mut self, learner: &Learner, is_freed: &[bool], best: &[i64]) -> Vec<Fact> {
-        let engine = &learner.engine;
-        let mut staying = self.generators.variables.clone();
-        staying.retain(|&index| !is_freed[index]);
-        let mut staying_values = vec![None; engine.trail.integers()];
-        for &index in &staying {
-            if let Representation::Integer(side) = learner.variables[index] {
-                staying_values[side.integer()] = Some(best[index]);
-            }
-        }
-        self.generators.rng.shuffle(&mut staying);
-
-        let mut kept = Vec::new();
-        for index in staying {
-            let kept_before = kept.len();
-            let variable = learner.variables[index];
-            // A variable whose values have literals is a choice among them, and no time.
-            if let Representation::Integer(side) = variable
-                && variable.inner_values(&engine.trail, &engine.values).len() < 2
+        let allowed = CONFLICTS_FOR_A_TRY * self.course.effort();
+        let began_at = self.learner.work();
+        let first = self.learner.search(Steering::keeping(&assumptions).for_conflicts(0))?;
+        let tuning = &self.learner.problem.tuning;
+        let allowed_work = self.course.effort()
+            * tuning
+                .least_work_for_a_try
+                .max(tuning.search_for_assuming * (self.learner.work() - began_at));
+        let until = began_at + allowed_work;
+        let mut first = Some(first).filter(|&first| first != Verdict::Paused);
+        let conflicts_before = self.learner.statistics.conflicts;
+        let mut best: Option<Point> = None;
+        let mut gain = 1_i64;
+        let mut retries_left = if method == Method::Blaming { MOST_RETRIES } else { 0 };
+        loop {
+            let used = self.learner.statistics.conflicts - conflicts_before;
+            let brancher =
+                self.brancher.as_mut().filter(|_| method == Method::Greedy && aim != Aim::Leave);
+            let steering =
+                Steering::keeping(&assumptions).for_conflicts(allowed.saturating_sub(used));
+            let verdict = match first.take() {
+                Some(verdict) => verdict,
+                None => self.learner.search(steering.until(until).branching_by(brancher))?,
+            };
+            let used = self.learner.statistics.conflicts - conflicts_before;
+            let difficulty = match verdict {
+                Verdict::Paused if best.is_none() => Difficulty::Hard,
+                Verdict::Refuted if best.is_none() => Difficulty::Easy,
+                _ if EASY_PART * used < allowed
+                    && 2 * (self.learner.work() - began_at) < allowed_work =>
+                {
+                    Difficulty::Easy
+                }
+                _ => Difficulty::Fair,
+            };
+            if verdict == Verdict::Refuted
+                && best.is_none()
+                && retries_left > 0
+                && 2 * used < allowed
+                && self.learner.work() < until
             {
-                keep_orders(learner, side, best[index], &staying_values, &mut kept);
+                retries_left -= 1;
+                if self.drop_from_core(&mut assumptions, aim) {
+                    continue;
+                }
             }
-            if kept.len() == kept_before {
-                kept.extend(learner.facts_for_value(index, best[index]));
+            if verdict != Verdict::Solution {
+                return Ok((best, difficulty));
+            }
+
+            let found = self.point_reached();
+            let is_better = best.as_ref().is_none_or(|best| found.cost < best.cost);
+            let wanted = self.learner.costing_at_most(found.cost.saturating_sub(gain));
+            best = Some(found);
+            if !is_better || aim == Aim::Leave || !self.learner.assume_also(wanted) {
+                return Ok((best, difficulty));
+            }
+            assumptions.push(wanted);
+            gain = gain.saturating_mul(2);
+            if let Some(brancher) = &mut self.brancher {
+                brancher.note_backjump();
             }
         }
-        kept
     }
-}
 
-/// Denies each open order between an integer and another that stays, if their values break it.
-/// `staying_values` has those values, by integer.
-fn keep_orders(
-    learner: &Learner,
-    side: Side,
-    value: i64,
-    staying_values: &[Option<i64>],
-    kept: &mut Vec<Fact>,
-) {
-    for (from, from_value) in [(side, value), (!side, !value)] {
-        for (condition, to, gap) in learner.engine.conditional_edges(from) {
-            let Some(other) = staying_values[to.integer()] else { continue };
-            let to_value = if to.is_mirrored() { !other } else { other };
-            if to_value < from_value + gap {
-                kept.push((!condition).into());
-            }
+    /// Drops some of the assumptions that the last refutation needed, but for the aim. Returns whether there were any.
+    fn drop_from_core(&mut self, assumptions: &mut Vec<Fact>, aim: Aim) -> bool {
+        let trail = &self.learner.engine.trail;
+        let mut core =
+            Vec::from_iter(self.learner.core().iter().map(|&fact| trail.meaning_of(fact)));
+        self.generators.rng.shuffle(&mut core);
+        core.truncate(MOST_BLAMED);
+
+        let count_before = assumptions.len();
+        let mut kept =
+            assumptions.split_off(count_before.min(if aim == Aim::Improve { 1 } else { 2 }));
+        kept.retain(|&fact| !core.iter().any(|&blamed| trail.meaning_of(fact).implies(blamed)));
+        assumptions.extend(kept);
+        self.learner.engine.budget.charge(count_before * core.len());
+        assumptions.len() < count_before
+    }
+
+    fn go_on_with(
+        &mut self,
+        attempt: Attempt,
+        mut subproblem: Box<Subproblem>,
+        until: u64,
+    ) -> Result<Progress, StopReason> {
+        let Some(difficulty) = subproblem.advance(&mut self.learner, until)? else {
+            self.unfinished = Some((attempt, subproblem));
+            return Ok(Progress::None);
+        };
+        let found = match subproblem.best() {
+            Some(values) => self.find_again(values)?,
+            None => None,
+        };
+        Ok(self.conclude(attempt, found, difficulty))
+    }
+
+    /// Step 4.
+    fn conclude(
+        &mut self,
+        attempt: Attempt,
+        found: Option<Point>,
+        difficulty: Difficulty,
+    ) -> Progress {
+        let cost_before = self.current.as_ref().map_or(i64::MAX, |current| current.cost);
+        let found = found.filter(|found| found.cost <= cost_before || attempt.aim == Aim::Leave);
+        let gain = found.as_ref().map_or(0, |found| cost_before.saturating_sub(found.cost).max(0));
+        if attempt.aim != Aim::Leave {
+            self.arms.record(
+                attempt.choice,
+                gain as f64,
+                self.learner.work() - attempt.began_at,
+                difficulty,
+                attempt.promise,
+            );
+        }
+        self.course.record(attempt.aim, found.is_some(), gain > 0);
+        if found.is_some() {
+            self.current = found;
+        }
+        match gain {
+            0 if self.course.is_stalled() => Progress::Stalled,
+            0 if attempt.aim == Aim::Improve => Progress::None,
+            _ => Progress::Moved,
         }
     }
 }

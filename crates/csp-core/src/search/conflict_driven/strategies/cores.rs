@@ -70,6 +70,8 @@ struct Cores {
     /// A term of at least this weight is heavy.
     stratum: i64,
     has_begun: bool,
+    /// For the core that it is looking for, which may take several turns.
+    conflicts_left: u64,
     /// Whether the terms have changed since the engine was told what they add up to.
     has_unstated_cores: bool,
     /// Whether the last verdict was a solution, which has been beaten since.
@@ -86,7 +88,7 @@ impl Strategy for Cores {
             self.state_objective(learner);
         }
         loop {
-            let verdict = self.find_core(learner)?;
+            let verdict = self.find_core(learner, turn.ends_at)?;
             self.has_new_solution = verdict == Verdict::Solution;
             if verdict != Verdict::Paused || learner.work() >= turn.pause_at {
                 return Ok(verdict);
@@ -132,19 +134,28 @@ impl Cores {
             limit: cost_terms.limit,
             stratum: stratum_of(heaviest),
             has_begun: false,
+            conflicts_left: CONFLICTS_FOR_A_CORE,
             has_unstated_cores: false,
             has_new_solution: false,
         })
     }
 
     /// Steps 1 to 4, once. The verdict is a pause unless it finds a solution, or that none is left.
-    fn find_core(&mut self, learner: &mut Learner) -> Result<Verdict, StopReason> {
+    fn find_core(&mut self, learner: &mut Learner, until: u64) -> Result<Verdict, StopReason> {
         learner.return_to_root();
         let mut assumed = self.assumptions(&learner.engine.trail);
         learner.engine.budget.charge(WORK_FOR_A_TERM * self.terms.len());
         let facts = Vec::from_iter(assumed.iter().map(|assumption| assumption.fact));
-        let verdict =
-            learner.try_briefly(Steering::assuming(&facts).for_conflicts(CONFLICTS_FOR_A_CORE))?;
+        let conflicts_before = learner.statistics.conflicts;
+        let verdict = learner.try_briefly(
+            Steering::assuming(&facts).for_conflicts(self.conflicts_left).until(until),
+        )?;
+        self.conflicts_left =
+            self.conflicts_left.saturating_sub(learner.statistics.conflicts - conflicts_before);
+        if verdict == Verdict::Paused && self.conflicts_left > 0 {
+            return Ok(verdict);
+        }
+        self.conflicts_left = CONFLICTS_FOR_A_CORE;
         if verdict != Verdict::Refuted || learner.engine.is_refuted {
             // Also if the conflicts ran out: few assumptions may be as hard to refute as the best
             // solution is to prove.
@@ -152,7 +163,7 @@ impl Cores {
             return Ok(verdict);
         }
 
-        let core = shrunk_core(learner)?;
+        let core = shrunk_core(learner, until)?;
         learner.return_to_root();
         // An assumption that failed outright is in the core only as strongly as it had to be.
         assumed.retain(|assumption| {
@@ -307,19 +318,21 @@ fn stratum_of(weight: i64) -> i64 {
     weight / 2 + 1
 }
 
-/// The core of the last refutation, less the assumptions that it is quickly seen not to need.
-fn shrunk_core(learner: &mut Learner) -> Result<Vec<Fact>, StopReason> {
+/// The core of the last refutation, less the assumptions that it is quickly seen not to need. That may take one more turn.
+fn shrunk_core(learner: &mut Learner, until: u64) -> Result<Vec<Fact>, StopReason> {
     let mut core = meanings_of_core(learner);
+    let until = until + learner.problem.tuning.strategy_turn(learner.work());
     if core.len() > MOST_TO_SHRINK {
         return Ok(core);
     }
     for suspect in core.clone().into_iter().rev() {
         let others = Vec::from_iter(core.iter().copied().filter(|&fact| fact != suspect));
-        if others.is_empty() || others.len() == core.len() {
+        if others.is_empty() || others.len() == core.len() || learner.work() >= until {
             continue;
         }
-        let verdict =
-            learner.try_briefly(Steering::assuming(&others).for_conflicts(CONFLICTS_TO_SHRINK))?;
+        let verdict = learner.try_briefly(
+            Steering::assuming(&others).for_conflicts(CONFLICTS_TO_SHRINK).until(until),
+        )?;
         if verdict == Verdict::Refuted {
             core = meanings_of_core(learner);
         }

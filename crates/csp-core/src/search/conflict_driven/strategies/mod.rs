@@ -2,12 +2,13 @@
 //! others' clauses, and turns go to whichever has lately paid.
 
 mod cores;
-mod neighbourhoods;
 mod plain;
 mod probing;
 mod relaxed;
+mod shaving;
 mod strategy;
 
+pub(crate) use strategy::obstacle_to_optimizing;
 use strategy::{Candidate, Strategy, Turn, TurnReport};
 
 use super::Learner;
@@ -15,8 +16,8 @@ use crate::learning::Fact;
 use crate::model::Model;
 use crate::propagation::limits::StopReason;
 use crate::scheduler::Scheduler;
+use crate::search::Verdict;
 use crate::search::plan::Plan;
-use crate::search::{Solution, Verdict};
 use crate::structure::CostStructure;
 use crate::tuning::{Tuning, Weights};
 
@@ -27,7 +28,7 @@ const CANDIDATES: [Candidate; 6] = [
     relaxed::OF_EVERYTHING,
     probing::CANDIDATE,
     cores::CANDIDATE,
-    neighbourhoods::CANDIDATE,
+    shaving::CANDIDATE,
 ];
 
 /// Each strategy's name, with the reason why it has no part in a search, if it has none.
@@ -41,6 +42,18 @@ pub(crate) fn survey(
         .map(|candidate| (candidate.name, (candidate.obstacle)(model, plan, structure)))
 }
 
+/// Which strategies a learner is to run, by name. The plain search must be one.
+#[derive(Clone, Copy)]
+pub(crate) struct Mix<'a> {
+    pub(crate) runs: &'a dyn Fn(&str) -> bool,
+    /// It has the first turn, and far more weight than it would earn.
+    pub(crate) favourite: Option<&'a str>,
+}
+
+impl Mix<'_> {
+    pub(crate) const ALL: Self = Self { runs: &|_| true, favourite: None };
+}
+
 #[derive(Debug)]
 pub(crate) struct Strategies {
     tuning: Tuning,
@@ -49,6 +62,8 @@ pub(crate) struct Strategies {
     scheduler: Scheduler,
     current: usize,
     turn: TurnRecord,
+    /// Of all the turns of the plain search.
+    plain: TurnReport,
 }
 
 #[derive(Debug)]
@@ -56,6 +71,8 @@ struct StrategyEntry {
     name: &'static str,
     weights: Weights,
     strategy: Box<dyn Strategy>,
+    /// How much of its promise is believed. That fades with each turn that finds no solution.
+    trust: f64,
 }
 
 /// How things stood when the current turn began, and what it has found.
@@ -69,27 +86,36 @@ struct TurnRecord {
 }
 
 impl Strategies {
-    /// The strategies that suit the learner's problem, but for some that are named. The plain
-    /// search cannot be left out.
-    pub(crate) fn new(learner: &mut Learner, plan: &Plan, left_out: &[&str]) -> Self {
+    /// The strategies of the mix that suit the learner's problem.
+    pub(crate) fn new(learner: &mut Learner, plan: &Plan, mix: Mix<'_>) -> Self {
         let tuning = learner.problem.tuning;
         let mut entries = Vec::new();
         for candidate in &CANDIDATES {
             let obstacle = (candidate.obstacle)(&learner.problem.model, plan, &learner.structure);
             if obstacle.is_none()
-                && !left_out.contains(&candidate.name)
+                && (mix.runs)(candidate.name)
                 && let Some(strategy) = (candidate.build)(learner, plan)
             {
-                entries.push(StrategyEntry {
-                    name: candidate.name,
-                    weights: (candidate.weights)(&tuning),
-                    strategy,
-                });
+                let is_favourite = mix.favourite == Some(candidate.name);
+                let weights =
+                    if is_favourite { tuning.favourite } else { (candidate.weights)(&tuning) };
+                entries.push(StrategyEntry { name: candidate.name, weights, strategy, trust: 1.0 });
             }
         }
-        let scheduler = Scheduler::new(entries.iter().map(|entry| entry.weights.first));
-        let mut strategies =
-            Self { tuning, entries, scheduler, current: 0, turn: TurnRecord::default() };
+        let mut scheduler = Scheduler::new(entries.iter().map(|entry| entry.weights.first));
+        for (arm, entry) in entries.iter().enumerate() {
+            scheduler.charge(arm, entry.strategy.work_to_start());
+        }
+        let current =
+            entries.iter().position(|entry| mix.favourite == Some(entry.name)).unwrap_or(0);
+        let mut strategies = Self {
+            tuning,
+            entries,
+            scheduler,
+            current,
+            turn: TurnRecord::default(),
+            plain: TurnReport::default(),
+        };
         strategies.begin_turn(learner);
         strategies
     }
@@ -103,12 +129,11 @@ impl Strategies {
     /// to the end of its turn. After a solution of an optimisation, the learner must be told to
     /// beat that.
     ///
-    /// `best` is the best solution so far. An optimisation has no `assumptions`.
+    /// An optimisation has no `assumptions`.
     pub(crate) fn advance(
         &mut self,
         learner: &mut Learner,
         assumptions: &[Fact],
-        best: Option<&Solution>,
         until: u64,
     ) -> Result<Verdict, StopReason> {
         if self.is_turn_over(learner) {
@@ -120,8 +145,11 @@ impl Strategies {
         if !learner.propagate_root_until(until)? {
             return Ok(Verdict::Paused);
         }
+        if learner.first_least_cost.is_none() {
+            learner.first_least_cost = learner.root_costs().map(|costs| costs.least);
+        }
         let ends_at = self.turn.ends_at;
-        let turn = Turn { assumptions, best, pause_at: until.min(ends_at), ends_at };
+        let turn = Turn { assumptions, pause_at: until.min(ends_at), ends_at };
         let strategy = &mut self.entries[self.current].strategy;
         let verdict = strategy.advance(learner, &turn)?;
         self.turn.has_solution |= verdict == Verdict::Solution;
@@ -142,14 +170,26 @@ impl Strategies {
         };
         let is_closing_the_gap = self.is_closing_the_gap(learner);
         let entry = &mut self.entries[self.current];
+        if entry.name == plain::CANDIDATE.name {
+            self.plain.work += report.work;
+            self.plain.conflicts += report.conflicts;
+        }
         entry.strategy.end_turn(learner);
-        let has_paid =
-            entry.strategy.has_paid(report) || self.turn.has_solution || is_closing_the_gap;
+        let has_paid = entry.strategy.has_paid(report, self.plain)
+            || self.turn.has_solution
+            || is_closing_the_gap;
 
         self.scheduler.charge(self.current, report.work);
-        let factor = if has_paid { self.tuning.reward } else { self.tuning.penalty };
-        let weight = (self.scheduler.weight(self.current) * factor)
-            .clamp(entry.weights.least, entry.weights.most);
+        let weight =
+            self.tuning.next_weight(self.scheduler.weight(self.current), entry.weights, has_paid);
+        if entry.strategy.promise() > 0.0 {
+            entry.trust = if self.turn.has_solution {
+                1.0
+            } else {
+                entry.trust * self.tuning.fading_of_trust
+            };
+        }
+        let weight = weight.max(entry.trust * entry.strategy.promise() * entry.weights.most);
         self.scheduler
             .set_weight(self.current, if entry.strategy.is_finished() { 0.0 } else { weight });
 
@@ -157,14 +197,16 @@ impl Strategies {
         self.begin_turn(learner);
     }
 
-    /// Whether the turn has raised the bound by a fair part of the gap.
+    /// Whether the turn has raised the bound by a fair part of the gap. A first solution comes before that.
     fn is_closing_the_gap(&self, learner: &Learner) -> bool {
         let Some((costs, least_before)) = learner.root_costs().zip(self.turn.least_cost_before)
         else {
             return false;
         };
         let rise = costs.least.abs_diff(least_before);
-        rise > 0 && rise.saturating_mul(self.tuning.turns_to_close_the_gap) >= costs.width()
+        learner.activity.knows_a_solution()
+            && rise > 0
+            && rise.saturating_mul(self.tuning.turns_to_close_the_gap) >= costs.width()
     }
 
     fn begin_turn(&mut self, learner: &mut Learner) {
@@ -172,8 +214,8 @@ impl Strategies {
         let began_at = learner.work();
         let length = self
             .tuning
-            .shortest_strategy_turn
-            .max(began_at / self.tuning.strategy_turns_in_all_work);
+            .strategy_turn(began_at)
+            .max(self.entries[self.current].strategy.shortest_turn());
         self.turn = TurnRecord {
             began_at,
             ends_at: began_at + length,
@@ -196,11 +238,10 @@ impl Strategies {
         &mut self,
         learner: &mut Learner,
         assumptions: &[Fact],
-        best: Option<&Solution>,
         until: u64,
     ) -> Result<Verdict, StopReason> {
         loop {
-            let verdict = self.advance(learner, assumptions, best, until)?;
+            let verdict = self.advance(learner, assumptions, until)?;
             if verdict != Verdict::Paused || learner.work() >= until {
                 return Ok(verdict);
             }

@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use crate::learning::Fact;
 use crate::model::Model;
 use crate::propagation::limits::StopReason;
+use crate::search::Verdict;
 use crate::search::conflict_driven::{Learner, Steering};
 use crate::search::plan::Plan;
-use crate::search::{Solution, Verdict};
 use crate::structure::CostStructure;
 use crate::tuning::{Tuning, Weights};
 
@@ -18,12 +18,27 @@ pub(super) trait Strategy: Debug + Send + Sync {
 
     fn begin_turn(&mut self, _learner: &mut Learner) {}
 
+    /// The work that the strategy will need before it can pay. Others have their share of that first.
+    fn work_to_start(&self) -> u64 {
+        0
+    }
+
+    /// From 0 to 1, how well the strategy suits the problem by what it has seen, whether or not it has paid.
+    fn promise(&self) -> f64 {
+        0.0
+    }
+
+    /// The work below which a turn would be of little use to it.
+    fn shortest_turn(&self) -> u64 {
+        0
+    }
+
     /// This may be called twice for one turn.
     fn end_turn(&mut self, _learner: &mut Learner) {}
 
     /// Whether the turn that is over has paid in some way of its own. A solution or a bound always
-    /// has.
-    fn has_paid(&mut self, _report: TurnReport) -> bool {
+    /// has. `plain` is of all the turns of the plain search.
+    fn has_paid(&mut self, _report: TurnReport, _plain: TurnReport) -> bool {
         false
     }
 
@@ -36,7 +51,6 @@ pub(super) trait Strategy: Debug + Send + Sync {
 pub(super) struct Turn<'a> {
     /// The assumptions of the question. There are none in an optimisation.
     pub(super) assumptions: &'a [Fact],
-    pub(super) best: Option<&'a Solution>,
     /// The learner's work at which this call is to pause, and that at which the whole turn is over.
     pub(super) pause_at: u64,
     pub(super) ends_at: u64,
@@ -49,11 +63,17 @@ impl<'a> Turn<'a> {
     }
 }
 
-/// What a turn has taken.
-#[derive(Clone, Copy, Debug)]
+/// What a turn has taken, or several have.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct TurnReport {
     pub(super) work: u64,
     pub(super) conflicts: u64,
+}
+
+impl TurnReport {
+    pub(super) fn work_for_a_conflict(self) -> u64 {
+        self.work / self.conflicts.max(1)
+    }
 }
 
 /// A strategy before it is built.
@@ -68,7 +88,7 @@ pub(super) struct Candidate {
 }
 
 /// Why a strategy that needs an objective has no part in a search, if it has none.
-pub(super) fn obstacle_to_optimizing(plan: &Plan) -> Option<&'static str> {
+pub(crate) fn obstacle_to_optimizing(plan: &Plan) -> Option<&'static str> {
     match plan.objective {
         Some(_) => plan.obstacle_to_steering(),
         None => Some("there is no objective"),

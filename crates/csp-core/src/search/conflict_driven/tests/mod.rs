@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(crate) use models::RandomModel;
 
-use super::strategies::Strategies;
+use super::strategies::{Mix, Strategies};
 use super::{Learner, Steering};
 use crate::compile::Problem;
 use crate::compile::learning::Request;
@@ -57,7 +57,7 @@ fn cases(default: u64) -> u64 {
 }
 
 /// Every solution that the learner finds, in ascending order.
-fn sorted_solutions(learner: &mut Learner) -> Vec<Vec<i64>> {
+pub(super) fn sorted_solutions(learner: &mut Learner) -> Vec<Vec<i64>> {
     let mut found = Vec::new();
     while learner.search(Steering::assuming(&[])) == Ok(Verdict::Solution) {
         let values = learner.values();
@@ -192,11 +192,10 @@ fn larger_models_agree_with_depth_first_search() {
     assert!(conflicts > 2000, "{conflicts}");
 }
 
-const STRATEGIES: [&str; 6] =
-    ["activity", "probing", "cores", "neighbourhoods", "sums", "relaxation"];
+const STRATEGIES: [&str; 6] = ["activity", "probing", "cores", "shaving", "sums", "relaxation"];
 
 /// A variable for a random sum of the narrow ones, and the weight of each.
-fn total(draft: &mut RandomModel) -> (IntVar, Vec<i64>) {
+pub(super) fn total(draft: &mut RandomModel) -> (IntVar, Vec<i64>) {
     let mut weights = Vec::new();
     for &var in &draft.vars {
         let is_narrow = draft.model.domain(var).values().all(|value| value.abs() < 1000);
@@ -223,19 +222,15 @@ fn check_optimum(
     request.premises.wants_implied = wants_implied;
     let mut learner =
         Learner::new(&problem, &plan, problem.encode(&request, Budget::unlimited()).unwrap());
-    let mut strategies = Strategies::new(&mut learner, &plan, &[]);
+    let mut strategies = Strategies::new(&mut learner, &plan, Mix::ALL);
     strategies.start_with(strategy, &mut learner);
 
     let mut found = Vec::new();
-    let mut incumbent = None;
-    while strategies.advance_through_turns(&mut learner, &[], incumbent.as_ref(), u64::MAX)
-        == Ok(Verdict::Solution)
-    {
+    while strategies.advance_through_turns(&mut learner, &[], u64::MAX) == Ok(Verdict::Solution) {
         let solution = learner.solution();
         assert!(Some(learner.root_costs().unwrap().least) <= best, "{strategy}:\n{model}");
         found.push(solution.value(total));
         learner.beat(learner.costs().unwrap().least);
-        incumbent = Some(solution);
     }
     assert!(
         found.is_sorted_by(|earlier, later| earlier > later) && found.last() == best.as_ref(),

@@ -82,10 +82,7 @@ impl BlockReader<'_> {
 
     fn regular(&mut self, views: &[IntVar], automaton: &Automaton) -> Option<()> {
         let Automaton { accepting, steps } = automaton;
-        let is_deterministic = steps.windows(2).all(|pair| {
-            pair[0] == pair[1] || pair[0].value != pair[1].value || pair[0].from != pair[1].from
-        });
-        if !is_deterministic || steps.len() * views.len() > MOST_MOVES {
+        if !automaton.is_deterministic() || steps.len() * views.len() > MOST_MOVES {
             return None;
         }
         let letters = Vec::from_iter(views.iter().map(|&view| Letter { view, transitions: steps }));
