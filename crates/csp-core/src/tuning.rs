@@ -83,6 +83,8 @@ tuning! {
     unpromising_share: f64 = 0.23,
     /// A unit of local search's work takes longer than most, so it asks for less than that.
     unpromising_local_share: f64 = 0.15,
+    /// It gives up this part of that where the relaxation is at its most promising.
+    part_ceded_to_relaxation: f64 = 0.7,
     /// The least share of local search on a model that is not mostly structure.
     least_local_share: f64 = 0.02,
     /// Local search or neighbourhood search gets this much more while it alone finds better solutions.
@@ -102,6 +104,8 @@ tuning! {
     search_for_assuming: u64 = 5,
     /// A neighbourhood that is searched as a model of its own gets at least this much work.
     least_work_for_a_subproblem: u64 = 2_000_000,
+    /// RINS gets this many times as much more, where the relaxation is at its most promising.
+    effort_of_promising_rins: f64 = 4.0,
     /// A thread's favourite worker leaves the others this part of what it would.
     part_left_by_a_favourite: f64 = 0.2,
     /// The names of workers and strategies that no thread runs, with `+` between them. It is for trials.

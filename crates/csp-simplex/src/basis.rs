@@ -13,7 +13,7 @@ const RELATIVE_TOLERANCE: f64 = 1e-11;
 /// A reduced cost may have the wrong sign by so much.
 pub(crate) const DUAL_TOLERANCE: f64 = 1e-9;
 /// One that is wrong by up to this is taken for 0, lest its rounding error move the variable to its other bound.
-const LARGEST_DUAL_ERROR: f64 = 20.0 * DUAL_TOLERANCE;
+pub(crate) const LARGEST_DUAL_ERROR: f64 = 20.0 * DUAL_TOLERANCE;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Variable {
@@ -65,6 +65,7 @@ impl Program {
             self.settle(self.matrix.sum_of(self.matrix.active[place]));
         }
         self.compute_basic_values();
+        self.sift();
         self.operations += 16 * (self.stated.len() + self.matrix.active.len());
         self.factors.cost_of_refreshing =
             self.operations + self.factors.operations - operations_before;
@@ -147,6 +148,11 @@ impl Program {
         for rank in 0..self.matrix.active.len() {
             self.note_merit(rank);
         }
+        self.compute_objective();
+    }
+
+    pub(crate) fn compute_objective(&mut self) {
+        self.operations += self.stated.len();
         let columns = self.perturbed_costs.iter().zip(&self.variables);
         self.objective = columns.map(|(cost, variable)| cost * variable.value).sum();
     }

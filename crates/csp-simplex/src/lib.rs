@@ -10,6 +10,7 @@
 //! | `program`, `answers` | The program as its user states it, and what can be read of its solution |
 //! | `scaling` | The units in which it is solved |
 //! | `matrix`, `pool` | The rows, and the choice of those that are *active* |
+//! | `sifting` | The choice of the columns that an iteration looks at |
 //! | `solve` | The loop |
 //! | `basis` | Each variable's value and reduced cost, computed afresh |
 //! | `pivot`, `ratio_test` | One iteration |
@@ -37,6 +38,7 @@ mod pool;
 mod program;
 mod ratio_test;
 mod scaling;
+mod sifting;
 mod solve;
 mod sparse;
 

@@ -11,7 +11,7 @@ use crate::ratio_test::{self, Breakpoint};
 use crate::sparse::SparseVector;
 
 /// A smaller weight in the pivot row may be rounding error.
-const SMALLEST_PIVOT: f64 = 1e-8;
+pub(crate) const SMALLEST_PIVOT: f64 = 1e-8;
 /// The factors are inaccurate if the pivot row and the pivot column disagree by this part.
 const LARGEST_DISAGREEMENT: f64 = 1e-6;
 /// If an edge weight was too small by more than this factor, the leaving variable is chosen again.
@@ -24,7 +24,7 @@ const OPERATIONS_OF_ANY_PIVOT: usize = 300;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pivoted {
     Done,
-    /// An edge weight or the factors were too far off. That is mended, and the choice is to be made again.
+    /// An edge weight or the factors were too far off, or a column was asleep. That is mended, and the choice is to be made again.
     Postponed,
     Infeasible,
 }
@@ -71,6 +71,9 @@ impl Program {
         // The flips prove nothing if what they leave may be rounding error.
         let excess = variable.excess() - variable.tolerance() / 2.0;
         let Some(group) = ratio_test::choose(&mut self.workspace.breakpoints, excess) else {
+            if self.wake_to_mend(sign) {
+                return Pivoted::Postponed;
+            }
             self.ray = Some(self.inverse_row_as_multipliers(-sign));
             return Pivoted::Infeasible;
         };
@@ -112,13 +115,18 @@ impl Program {
     fn compute_pivot_row(&mut self) {
         let Workspace { inverse_row, pivot_row, .. } = &mut self.workspace;
         pivot_row.clear();
+        let mut all_terms = 0;
         for (rank, times) in inverse_row.nonzeros() {
             let row = self.factors.row_at(rank);
-            let terms = &self.matrix.rows[row];
+            let is_sifted = !self.sifting.sleepers.is_empty();
+            let terms =
+                if is_sifted { &self.sifting.awake_terms[row][..] } else { &self.matrix.rows[row] };
             pivot_row.add_multiple(times, terms);
             pivot_row.add(self.matrix.sum_of(row), times * WEIGHT_OF_SUM);
             self.operations += 8 + terms.len();
+            all_terms += self.matrix.rows[row].len();
         }
+        self.sifting.note_terms(all_terms);
     }
 
     /// Lists the variables that can move the leaving one towards its bound. The sign is 1 if that is down.

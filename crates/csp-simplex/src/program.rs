@@ -8,6 +8,7 @@ use crate::matrix::Matrix;
 use crate::pivot::Workspace;
 use crate::pool::Pool;
 use crate::scaling;
+use crate::sifting::Sifting;
 use crate::sparse::{Entry, SparseVector};
 
 /// Each scaled cost moves away from 0 by once to twice this part of itself and of 1. That breaks the ties on which
@@ -41,6 +42,7 @@ pub struct Row {
 pub struct Program {
     pub(crate) matrix: Matrix,
     pub(crate) pool: Pool,
+    pub(crate) sifting: Sifting,
     /// Each column as it was stated, but scaled.
     pub(crate) stated: Vec<Column>,
     /// By column. The method minimises these.
@@ -88,6 +90,7 @@ impl Program {
         let mut program = Self {
             matrix: Matrix::new(columns.len()),
             pool: Pool::new(columns.len()),
+            sifting: Sifting::new(columns.len()),
             variables: stated
                 .iter()
                 .map(|column| Variable::new(column.lower, column.upper))

@@ -4,7 +4,7 @@
 //! 2. Stop if that is above the cutoff.
 //! 3. Find the basic variable that is furthest beyond a bound, for the length of its edge.
 //! 4. Pivot, so that it is at that bound, and go back to step 2.
-//! 5. If there is none, activate some violated rows. With none of those either, the values are optimal.
+//! 5. If there is none, activate some violated rows, or wake some columns. With none of those either, the values are optimal.
 
 use crate::pivot::Pivoted;
 use crate::program::Program;
@@ -36,16 +36,17 @@ impl Program {
             self.follow_moves();
 
             if self.objective() > cutoff + margin {
+                self.price_sleepers();
                 self.operations += 2 * self.stated.len();
                 let bound = self.bound();
                 if bound > cutoff {
                     return Status::Cutoff;
                 }
-                margin = 2.0 * (self.objective() - bound);
+                margin = 2.0 * (self.objective() - bound).max(0.0);
             }
 
             let Some(leaving) = self.most_infeasible() else {
-                if self.activate_violated_rows() {
+                if self.activate_violated_rows() || self.price_sleepers() {
                     continue;
                 }
                 return Status::Optimal;

@@ -120,12 +120,18 @@ fn every_answer_has_its_certificate_as_bounds_and_rows_change() {
     let mut replaced = 0;
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
-        let width = rng.usize(1..if seed % 10 == 0 { 120 } else { 30 });
+        // A wide program is sifted.
+        let width = match seed % 20 {
+            0 => 1500,
+            1 | 2 => rng.usize(30..120),
+            _ => rng.usize(1..30),
+        };
         let costs = random_weights(width, 3, rng);
         let columns =
             Vec::from_iter(costs.iter().map(|&cost| Column { cost, lower: -2.0, upper: 8.0 }));
-        let mut rows =
-            Vec::from_iter((0..rng.usize(1..30 + width)).map(|_| DenseRow::random(width, rng)));
+        let mut rows = Vec::from_iter(
+            (0..rng.usize(1..30 + width % 100)).map(|_| DenseRow::random(width, rng)),
+        );
         let mut program = Program::new(&columns, Vec::from_iter(rows.iter().map(DenseRow::sparse)));
 
         for round in 0..20 {

@@ -9,14 +9,14 @@ use crate::search::plan::LearnerRole;
 #[derive(Debug)]
 pub(super) struct Preset {
     pub(super) name: &'static str,
-    pub(super) runs: Runs,
+    pub(super) scope: Scope,
     pub(super) favourite: Option<&'static str>,
     pub(super) style: SearchStyle,
 }
 
 /// Each thread can run the learner's plain search and depth-first search, since those can finish any search.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Runs {
+pub(super) enum Scope {
     Everything,
     /// Depth-first search starts only once the others have retired, as the learner does after the first solution of a list.
     AllButTheTree,
@@ -27,7 +27,7 @@ pub(super) enum Runs {
 
 const EVERYTHING: Preset = Preset {
     name: "everything",
-    runs: Runs::Everything,
+    scope: Scope::Everything,
     favourite: None,
     style: SearchStyle::USUAL,
 };
@@ -38,97 +38,97 @@ const fn style(mode: SearchMode, fading: f64, is_scattered: bool) -> SearchStyle
 
 /// Where each thread has a learner, n threads take the first n of these. Any more start the list again, with other seeds.
 const WITH_LEARNERS: [Preset; 16] = {
-    use Runs::Only;
+    use Scope::Only;
     use SearchMode::{Focused, Stable, Suggested};
     [
         EVERYTHING,
         Preset {
             name: "solutions",
-            runs: Only(&["neighbourhoods", "local search"]),
+            scope: Only(&["neighbourhoods", "local search"]),
             favourite: None,
             style: style(Focused, 0.92, true),
         },
         Preset {
             name: "relaxation",
-            runs: Only(&["relaxation", "sums"]),
+            scope: Only(&["relaxation", "sums"]),
             favourite: Some("relaxation"),
             style: style(Stable, 0.95, false),
         },
         Preset {
             name: "cores",
-            runs: Only(&["cores", "shaving"]),
+            scope: Only(&["cores", "shaving"]),
             favourite: Some("cores"),
             style: style(Focused, 0.85, false),
         },
         Preset {
             name: "neighbourhoods",
-            runs: Only(&["neighbourhoods"]),
+            scope: Only(&["neighbourhoods"]),
             favourite: Some("neighbourhoods"),
             style: style(Stable, 0.98, true),
         },
         Preset {
             name: "local search",
-            runs: Only(&["local search", "column generation"]),
+            scope: Only(&["local search", "column generation"]),
             favourite: Some("local search"),
             style: style(Suggested, 0.95, true),
         },
         Preset {
             name: "shaving",
-            runs: Only(&["shaving", "probing"]),
+            scope: Only(&["shaving", "probing"]),
             favourite: Some("shaving"),
             style: style(Focused, 0.98, true),
         },
         Preset {
             name: "proof",
-            runs: Only(&["neighbourhoods", "relaxation"]),
+            scope: Only(&["neighbourhoods", "relaxation"]),
             favourite: None,
             style: style(Stable, 0.88, true),
         },
         Preset {
             name: "neighbourhoods, focused",
-            runs: Only(&["neighbourhoods"]),
+            scope: Only(&["neighbourhoods"]),
             favourite: Some("neighbourhoods"),
             style: style(Focused, 0.95, true),
         },
         Preset {
             name: "sums",
-            runs: Only(&["sums", "relaxation"]),
+            scope: Only(&["sums", "relaxation"]),
             favourite: Some("sums"),
             style: style(Focused, 0.9, true),
         },
         Preset {
             name: "suggestions",
-            runs: Only(&["neighbourhoods"]),
+            scope: Only(&["neighbourhoods"]),
             favourite: None,
             style: style(Suggested, 0.9, false),
         },
         Preset {
             name: "local search, focused",
-            runs: Only(&["local search"]),
+            scope: Only(&["local search"]),
             favourite: Some("local search"),
             style: style(Focused, 0.8, true),
         },
         Preset {
             name: "relaxation, scattered",
-            runs: Only(&["relaxation"]),
+            scope: Only(&["relaxation"]),
             favourite: Some("relaxation"),
             style: style(Focused, 0.99, true),
         },
         Preset {
             name: "cores, scattered",
-            runs: Only(&["cores"]),
+            scope: Only(&["cores"]),
             favourite: Some("cores"),
             style: style(Stable, 0.92, true),
         },
         Preset {
             name: "neighbourhoods, suggested",
-            runs: Only(&["neighbourhoods"]),
+            scope: Only(&["neighbourhoods"]),
             favourite: Some("neighbourhoods"),
             style: style(Suggested, 0.85, true),
         },
         Preset {
             name: "learner, scattered",
-            runs: Runs::AllButTheTree,
+            scope: Scope::AllButTheTree,
             favourite: None,
             style: SearchStyle { is_scattered: true, ..SearchStyle::USUAL },
         },
@@ -136,8 +136,8 @@ const WITH_LEARNERS: [Preset; 16] = {
 };
 
 /// Otherwise the threads divide the tree of depth-first search, but for the last, if there is a learner to run.
-const TREE: Preset = Preset { name: "tree", runs: Runs::AllButTheLearner, ..EVERYTHING };
-const LEARNER: Preset = Preset { name: "learner", runs: Runs::AllButTheTree, ..EVERYTHING };
+const TREE: Preset = Preset { name: "tree", scope: Scope::AllButTheLearner, ..EVERYTHING };
+const LEARNER: Preset = Preset { name: "learner", scope: Scope::AllButTheTree, ..EVERYTHING };
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Thread {
@@ -172,10 +172,10 @@ impl Thread {
     }
 
     pub(super) fn runs(self, name: &str) -> bool {
-        let is_in_preset = match self.preset.runs {
-            Runs::Everything | Runs::AllButTheTree => true,
-            Runs::AllButTheLearner => name != "learner",
-            Runs::Only(names) => {
+        let is_in_preset = match self.preset.scope {
+            Scope::Everything | Scope::AllButTheTree => true,
+            Scope::AllButTheLearner => name != "learner",
+            Scope::Only(names) => {
                 ["learner", "activity", "depth-first"].contains(&name) || names.contains(&name)
             }
         };
@@ -183,7 +183,7 @@ impl Thread {
     }
 
     pub(super) fn keeps_in_reserve(self, name: &str) -> bool {
-        name == "depth-first" && matches!(self.preset.runs, Runs::AllButTheTree | Runs::Only(_))
+        name == "depth-first" && matches!(self.preset.scope, Scope::AllButTheTree | Scope::Only(_))
     }
 
     pub(super) fn favours(self, name: &str) -> bool {

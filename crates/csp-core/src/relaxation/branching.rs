@@ -4,7 +4,7 @@
 //! have moved it, down or up. A decision that raises the bound both ways makes for a short proof. A *dive* instead rounds
 //! whatever is nearest to a whole value, which soon ends at a solution or a conflict.
 
-use csp_simplex::Status;
+use csp_simplex::{Column, Status};
 
 use super::Relaxation;
 use super::columns::is_undecided;
@@ -65,14 +65,24 @@ struct Branch {
 pub(super) struct PseudoCosts {
     /// By column: down, and then up.
     rises: Vec<[MeanRise; 2]>,
+    /// By column, the rise that is expected before any is known, as a multiple of the usual one.
+    priors: Vec<f64>,
     of_all: MeanRise,
     latest: Option<Branch>,
 }
 
 impl PseudoCosts {
-    pub(super) fn new(column_count: usize) -> Self {
+    /// A column that costs more than most is expected to matter more.
+    pub(super) fn new(columns: &[Column]) -> Self {
+        let column_count = columns.len();
+        let sizes = columns.iter().map(|column| column.cost.abs());
+        let mean_size = sizes.clone().sum::<f64>()
+            / sizes.clone().filter(|&size| size > 0.0).count().max(1) as f64;
+        let priors =
+            sizes.map(|size| if size > mean_size { size / mean_size } else { 1.0 }).collect();
         Self {
             rises: vec![Default::default(); column_count],
+            priors,
             of_all: MeanRise::default(),
             latest: None,
         }
@@ -81,7 +91,8 @@ impl PseudoCosts {
     /// The rises that are expected of rounding down and up, as multiples of the usual one.
     fn expected(&self, column: usize, fraction: f64) -> [f64; 2] {
         let usual = self.of_all.mean(NEGLIGIBLE_RISE);
-        let [down, up] = self.rises[column].map(|rises| rises.mean(usual) / usual);
+        let [down, up] =
+            self.rises[column].map(|rises| rises.mean(self.priors[column] * usual) / usual);
         [down * fraction, up * (1.0 - fraction)].map(|rise| rise.max(LEAST_RISE))
     }
 }
@@ -190,7 +201,7 @@ impl Relaxation {
                 let [down_rise, up_rise] = self.pseudo_costs.expected(column, fraction);
                 let activity = self.columns.literal(column).map_or(0.0, |lit| advice.activity(lit));
                 let by_activity = WEIGHT_OF_ACTIVITY * activity * fraction.min(1.0 - fraction);
-                (up_rise <= down_rise, (down_rise * up_rise).sqrt() + by_activity)
+                (fraction >= 0.5, (down_rise * up_rise).sqrt() + by_activity)
             }
             (BranchingRule::DiveTowardsBest, Some(is_up)) => (is_up, 1.0 - distance(is_up)),
             _ => (true, fraction),

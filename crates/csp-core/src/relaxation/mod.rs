@@ -127,7 +127,7 @@ impl Relaxation {
             solved_for: None,
             sum: RowSum::new(columns.len()),
             cutting: Cutting::new(&rows),
-            pseudo_costs: PseudoCosts::new(columns.len()),
+            pseudo_costs: PseudoCosts::new(&stated_columns),
             rule: BranchingRule::PseudoCosts,
             roundings: Vec::new(),
             account: Account::default(),

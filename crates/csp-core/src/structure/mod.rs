@@ -27,9 +27,12 @@ pub(crate) mod routes;
 pub(crate) mod schedule;
 pub(crate) mod tours;
 
-use crate::flat::{FlatModel, Sum};
+use crate::flat::{FlatModel, Reification, Relation, Statement, Sum};
 use crate::propagation::limits::StopReason;
 use routes::RouteGraph;
+
+/// A model is linear if its sums and clauses name so many variables for each that other constraints do.
+const LINEAR_FOR_ANY_OTHER: usize = 20;
 
 /// Why a method has no part in a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,11 +58,13 @@ pub(crate) struct CostStructure {
     /// Any two costs differ by a multiple of this.
     pub(crate) step: i64,
     pub(crate) routes: Vec<RouteGraph>,
+    /// Whether the cost is a sum, and nearly all the model is sums and clauses that always hold.
+    pub(crate) is_linear: bool,
 }
 
 impl Default for CostStructure {
     fn default() -> Self {
-        Self { terms: None, step: 1, routes: Vec::new() }
+        Self { terms: None, step: 1, routes: Vec::new(), is_linear: false }
     }
 }
 
@@ -71,6 +76,25 @@ impl CostStructure {
         let routes = model.constraints.iter().filter_map(RouteGraph::stated_by).collect();
         let terms = objective_terms::of(model);
         let step = terms.as_ref().map_or(1, |terms| objective_terms::step(terms, model));
-        Self { terms, step, routes }
+        let is_linear = terms.is_some() && is_mostly_linear(model);
+        Self { terms, step, routes, is_linear }
     }
+}
+
+fn is_mostly_linear(model: &FlatModel) -> bool {
+    let mut linear = 0;
+    let mut other = 0;
+    for flat in model.constraints.iter() {
+        match (&flat.statement, flat.reification) {
+            (
+                Statement::Linear(_, Relation::AtMost | Relation::Equal) | Statement::Clause(_),
+                Reification::Required,
+            ) => {
+                linear += flat.size();
+            }
+            (Statement::Member(..), Reification::Required) => {}
+            _ => other += flat.size(),
+        }
+    }
+    linear > LINEAR_FOR_ANY_OTHER * other
 }

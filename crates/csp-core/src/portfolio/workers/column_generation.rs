@@ -52,7 +52,13 @@ fn decompose(job: &Job, budget: &mut Budget) -> Result<(Decomposition, Variables
     if model.is_infeasible {
         return Err(Obstacle::Because("presolve has shown that there is no solution"));
     }
-    Ok((blocks::decompose(&model, budget)?, model.variables))
+    let decomposition = blocks::decompose(&model, budget)?;
+    if decomposition.blocks.iter().all(|block| block.diagram.is_one_choice()) {
+        return Err(Obstacle::Because(
+            "each block is just one choice, which the relaxation knows as well",
+        ));
+    }
+    Ok((decomposition, model.variables))
 }
 
 fn survey(job: &Job) -> Result<Vec<Method>, Obstacle> {

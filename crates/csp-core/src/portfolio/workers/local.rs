@@ -79,6 +79,7 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
         known_cost: None,
         paid_at: 0,
         next_report_at: 0,
+        promise_of_relaxation: 0.0,
     }))
 }
 
@@ -105,6 +106,7 @@ struct LocalWorker {
     /// Its work when it last lowered that cost.
     paid_at: u64,
     next_report_at: u64,
+    promise_of_relaxation: f64,
 }
 
 impl LocalWorker {
@@ -135,6 +137,7 @@ impl Worker for LocalWorker {
             self.walk.go_on_from(&values, self.known_cost);
         }
 
+        self.promise_of_relaxation = shared.leanings().map_or(0.0, |leanings| leanings.promise);
         if let Some(draft) = shared.take_draft(Reader::LocalSearch) {
             self.walk.go_on_from(&draft, None);
         }
@@ -170,7 +173,9 @@ impl Worker for LocalWorker {
         } else if tuning.is_promising(self.work(), self.paid_at) {
             tuning.promising_share
         } else {
-            tuning.unpromising_local_share.max(earned)
+            (tuning.unpromising_local_share
+                * (1.0 - tuning.part_ceded_to_relaxation * self.promise_of_relaxation))
+                .max(earned)
         }
     }
 

@@ -85,7 +85,7 @@ pub(crate) struct Learner {
     outbox: Option<Outbox>,
     /// The nogoods of other learners that it has still to add.
     inbox: Vec<Nogood>,
-    /// The latest solution of a relaxation at the root, until somebody takes it.
+    /// The latest solution of a relaxation, until somebody takes it.
     pub(crate) leanings: Option<Leanings>,
     /// The bound that propagation alone has given, once a strategy has had a turn.
     first_least_cost: Option<i64>,

@@ -204,6 +204,20 @@ impl Diagram {
         distances
     }
 
+    /// Whether it has no more columns than edges, as when just one of some Booleans is true.
+    pub(crate) fn is_one_choice(&self) -> bool {
+        let mut paths_on = vec![1_usize];
+        for layer in self.layers.iter().rev() {
+            let mut paths = vec![0_usize; layer.width()];
+            for edge in &layer.edges {
+                let from = usize::from(edge.from);
+                paths[from] = paths[from].saturating_add(paths_on[usize::from(edge.to)]);
+            }
+            paths_on = paths;
+        }
+        paths_on[0] <= self.size
+    }
+
     /// The work of finding the [cheapest](Self::cheapest) column. In a narrow diagram, most is for the layers' lists.
     pub(crate) fn work_to_price(&self) -> usize {
         self.size / 2 + 30 * self.layers.len()

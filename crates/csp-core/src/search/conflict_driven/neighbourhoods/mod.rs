@@ -186,12 +186,12 @@ impl NeighbourhoodSearch {
         {
             return Ok(self.conclude(attempt, None, Difficulty::Easy));
         }
-        let subproblem = Subproblem::of(
-            &mut self.learner,
-            &self.source,
-            self.course.effort(),
-            self.generators.rng.u64(..),
-        )?;
+        // Where the relaxation promises much, its branch and bound gains more from a large neighbourhood than from many small.
+        let promise = if method == Method::Rins { attempt.promise } else { 0.0 };
+        let effort = self.course.effort()
+            + (promise * self.learner.problem.tuning.effort_of_promising_rins) as u64;
+        let subproblem =
+            Subproblem::of(&mut self.learner, &self.source, effort, self.generators.rng.u64(..))?;
         self.unfinished = Some((attempt, Box::new(subproblem)));
         Ok(Progress::None)
     }

@@ -193,7 +193,11 @@ impl Strategies {
         self.scheduler
             .set_weight(self.current, if entry.strategy.is_finished() { 0.0 } else { weight });
 
-        self.current = self.scheduler.next().expect("the plain search is never finished");
+        let next = self.scheduler.next().expect("the plain search is never finished");
+        if next != self.current {
+            self.entries[next].strategy.take_over(learner);
+        }
+        self.current = next;
         self.begin_turn(learner);
     }
 
@@ -210,7 +214,6 @@ impl Strategies {
     }
 
     fn begin_turn(&mut self, learner: &mut Learner) {
-        self.entries[self.current].strategy.begin_turn(learner);
         let began_at = learner.work();
         let length = self
             .tuning

@@ -16,7 +16,8 @@ pub(super) trait Strategy: Debug + Send + Sync {
     /// solution is left under the turn's assumptions, whatever the strategy has assumed itself.
     fn advance(&mut self, learner: &mut Learner, turn: &Turn<'_>) -> Result<Verdict, StopReason>;
 
-    fn begin_turn(&mut self, _learner: &mut Learner) {}
+    /// Before a turn that follows another strategy's.
+    fn take_over(&mut self, _learner: &mut Learner) {}
 
     /// The work that the strategy will need before it can pay. Others have their share of that first.
     fn work_to_start(&self) -> u64 {
