@@ -1,5 +1,6 @@
 //! Which workers a search has, and what they share.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -158,4 +159,14 @@ fn a_solution_of_plain_depth_first_search_is_checked() {
     assert_eq!(solver.count().exact(), Some(9));
     is_searched.store(true, Relaxed);
     let _ = solver.solve();
+}
+
+#[test]
+fn sixteen_threads_have_sixteen_presets() {
+    let (model, _, worth) = knapsack(40, 3, 0);
+    let workers =
+        model.solver().unwrap().threads(16).maximize(&worth).unwrap().workers().to_string();
+    let presets =
+        workers.lines().filter_map(|line| line.strip_prefix("thread ")?.split(['(', ')']).nth(1));
+    assert_eq!(HashSet::<&str>::from_iter(presets).len(), 16, "{workers}");
 }

@@ -174,7 +174,13 @@ pub(crate) struct Weights {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Names(pub(crate) &'static str);
+pub(crate) struct Names(&'static str);
+
+impl Names {
+    pub(crate) fn has(self, name: &str) -> bool {
+        self.0.split('+').any(|own| own == name)
+    }
+}
 
 impl Tuning {
     /// The length of a strategy's turn after so much work.

@@ -77,6 +77,16 @@ impl Job {
         self.threads > 1 && is_on_every_thread
     }
 
+    /// Whether the learner need find only one solution or the best, and none near a hint. The rest of a list is then left to
+    /// depth-first search.
+    pub(super) fn may_lose_solutions(&self) -> bool {
+        let wants_one = self.race_quota() == 1 && self.learner_role() == LearnerRole::InTurns;
+        let is_left_to_us = self.plan.obstacle_to_steering().is_none() && self.plan.hint.is_none();
+        (self.is_optimizing() || wants_one)
+            && is_left_to_us
+            && !self.problem.tuning.left_out.has("representatives")
+    }
+
     pub(super) fn has_neighbourhoods(&self) -> bool {
         self.is_optimizing() && self.plan.obstacle_to_steering().is_none()
     }

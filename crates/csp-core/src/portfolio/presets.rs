@@ -5,6 +5,7 @@
 use super::Job;
 use crate::search::conflict_driven::{SearchMode, SearchStyle};
 use crate::search::plan::LearnerRole;
+use crate::tuning::Names;
 
 #[derive(Debug)]
 pub(super) struct Preset {
@@ -145,7 +146,7 @@ pub(super) struct Thread {
     /// The user's for the first thread, and another for each of the others.
     pub(super) seed: u64,
     pub(super) style: SearchStyle,
-    left_out: &'static str,
+    left_out: Names,
 }
 
 impl Thread {
@@ -167,7 +168,7 @@ impl Thread {
             preset,
             seed: job.plan.seed.wrapping_add(index as u64),
             style: SearchStyle { is_scattered, ..preset.style },
-            left_out: job.problem.tuning.left_out.0,
+            left_out: job.problem.tuning.left_out,
         }
     }
 
@@ -179,7 +180,7 @@ impl Thread {
                 ["learner", "activity", "depth-first"].contains(&name) || names.contains(&name)
             }
         };
-        is_in_preset && !self.left_out.split('+').any(|left_out| left_out == name)
+        is_in_preset && !self.left_out.has(name)
     }
 
     pub(super) fn keeps_in_reserve(self, name: &str) -> bool {

@@ -1,7 +1,8 @@
 //! Passes that make a flat model easier, and leave its solutions as they are. So equal models get equal treatment.
 //!
 //! No pass removes or renumbers one of the user's variables, so a solution of the result needs no postsolve.
-//! Probing is a strategy of the learner, which has the engine for it. [`bounds`] reads the result.
+//! Probing is a strategy of the learner, which has the engine for it. [`bounds`] reads the result, and
+//! [`representatives`] adds to it what only some questions may have.
 
 mod alternatives;
 pub(crate) mod bounds;
@@ -14,6 +15,7 @@ mod narrowing;
 mod pairs;
 mod parities;
 mod premises;
+pub(crate) mod representatives;
 mod substitution;
 mod sums;
 #[cfg(test)]

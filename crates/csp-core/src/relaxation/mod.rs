@@ -88,21 +88,27 @@ pub(crate) struct Account {
     pub(crate) conflicts: u64,
 }
 
-/// The side of the objective in which less is better, and its terms, with its other side, if it is a sum.
-pub(crate) type Minimand<'a> = (Side, Option<&'a Inequality>);
+/// What a relaxation is to minimise.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cost<'a> {
+    /// The side of the objective in which less is better.
+    pub(crate) side: Side,
+    /// Its terms, with its other side, if it is a sum.
+    pub(crate) terms: Option<&'a Inequality>,
+}
 
 impl Relaxation {
     /// The engine must be at its root. `None` if there is nothing to gain from a relaxation.
     pub(crate) fn of(
         model: &Arc<LinearModel>,
         engine: &mut LearningEngine,
-        cost: Option<Minimand<'_>>,
+        cost: Option<Cost<'_>>,
         linearization: Linearization,
     ) -> Result<Option<Self>, StopReason> {
         let mut builder = RowBuilder::new(engine);
         builder.add_model(model, linearization)?;
         let is_needless = builder.rows.is_empty();
-        let cost = cost.and_then(|(side, terms)| RelaxedCost::of(side, terms, &mut builder));
+        let cost = cost.and_then(|Cost { side, terms }| RelaxedCost::of(side, terms, &mut builder));
         let RowBuilder { columns, rows, budget, .. } = builder;
         engine.budget = budget;
         if is_needless {

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use super::Problem;
 use crate::flat::{FlatModel, Variables};
 use crate::learning::{Inequality, LearningEngine, Lit, Representation};
-use crate::presolve::{Premises, presolve};
+use crate::presolve::{Premises, presolve, representatives};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::relaxation::LinearModel;
@@ -48,6 +48,8 @@ pub(crate) struct Request<'a> {
     pub(crate) may_relax: bool,
     /// Whether parts of the model may be compiled again.
     pub(crate) keeps_source: bool,
+    /// Whether the search may keep to [representatives](representatives).
+    pub(crate) may_lose_solutions: bool,
     /// How many literals the compiler may spend on clauses where there is a smaller and weaker way.
     pub(crate) room: usize,
 }
@@ -60,6 +62,7 @@ impl Default for Request<'_> {
             has_selectors: false,
             may_relax: true,
             keeps_source: false,
+            may_lose_solutions: false,
             room: ROOM,
         }
     }
@@ -80,6 +83,8 @@ pub(crate) struct Encoded {
     pub(crate) cost_terms: Option<Inequality>,
     pub(crate) linear_model: Arc<LinearModel>,
     pub(crate) source: Option<Arc<Source>>,
+    /// If this is true, only representatives are solutions.
+    pub(crate) switch: Option<Lit>,
     /// One for each constraint, if they were asked for.
     pub(crate) selectors: Vec<Lit>,
     /// The root that the domains were narrowed to, for the watch.
@@ -141,13 +146,18 @@ impl Problem {
 }
 
 fn encode_flat(
-    model: FlatModel,
+    mut model: FlatModel,
     request: &Request<'_>,
     selector_count: usize,
-    budget: Budget,
+    mut budget: Budget,
 ) -> Result<Encoded, StopReason> {
     let structure = CostStructure::of(&model);
     let kept_model = request.keeps_source.then(|| model.clone());
+    let switch = if request.may_lose_solutions {
+        representatives::add_switched(&mut model, &mut budget)?
+    } else {
+        None
+    };
     let FlatModel { variables, constraints, objective, is_infeasible, .. } = model;
     let users = variables.first_auxiliary();
 
@@ -163,6 +173,8 @@ fn encode_flat(
     let variables = (0..users).map(|index| encoder.representation(index)).collect();
     let objective = objective.map(|var| (var, encoder.representation(var.index())));
 
+    let switch = switch.map(|switch| encoder.literal(switch));
+
     let mut engine = encoder.engine;
     engine.origin = LearningEngine::NO_ORIGIN;
     engine.trail.end_compiling();
@@ -175,6 +187,7 @@ fn encode_flat(
         cost_terms,
         linear_model: Arc::new(encoder.linear_model),
         source: kept_model.map(|model| Arc::new(Source::new(model, encoder.representations))),
+        switch,
         selectors,
         #[cfg(test)]
         root: request.premises.root.cloned(),

@@ -25,7 +25,7 @@ use solution_pool::SolutionPool;
 pub(super) use solution_pool::{Checking, Find, Incumbent};
 
 use super::{Improvement, Job};
-use crate::compile::learning::Encoded;
+use crate::compile::learning::{Encoded, Request};
 use crate::locks::locked;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
@@ -214,7 +214,12 @@ impl Shared {
         let encoded = match kept.take() {
             Some(encoded) => encoded,
             None => {
-                problem.encode(&plan.request(locked(&self.root).take().as_ref()), self.budget())?
+                let root = locked(&self.root).take();
+                let request = Request {
+                    may_lose_solutions: self.job.may_lose_solutions(),
+                    ..plan.request(root.as_ref())
+                };
+                problem.encode(&request, self.budget())?
             }
         };
         if is_wanted_again || self.job.has_several_learners() {

@@ -52,7 +52,12 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
     }
 
     let plan = Plan { seed: thread.seed, ..job.plan.clone() };
-    let mut learner = Learner::new(&job.problem, &plan, shared.encode(job.has_neighbourhoods())?);
+    let encoded = shared.encode(job.has_neighbourhoods())?;
+    let switch = encoded.switch;
+    let mut learner = Learner::new(&job.problem, &plan, encoded);
+    if let Some(switch) = switch {
+        learner.set_switch(switch, true);
+    }
     if job.has_several_learners() {
         learner.start_sharing();
     }

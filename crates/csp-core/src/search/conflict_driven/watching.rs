@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Learner, Nogood, Steering};
 use crate::compile::Problem;
 use crate::compile::learning::Encoded;
-use crate::learning::{Fact, Witness};
+use crate::learning::{Fact, Lit, Representation, Witness};
 use crate::propagation::budget::Budget;
 use crate::search::Verdict;
 use crate::search::plan::Plan;
@@ -32,7 +32,13 @@ impl Learner {
         let mut twin = Self::unwatched(problem, &plain, encoded.clone());
         twin.engine.budget = Budget::unlimited();
         let facts = twin.facts_of(&watched);
-        let is_solved = twin.search(Steering::assuming(&facts)) == Ok(Verdict::Solution);
+        let with_switch = [&facts[..], &[encoded.switch.unwrap_or(Lit::TRUE).into()]].concat();
+        let is_representative =
+            twin.search(Steering::assuming(&with_switch)) == Ok(Verdict::Solution);
+        let without_switch =
+            [&facts[..], &[encoded.switch.map_or(Lit::TRUE, |switch| !switch).into()]].concat();
+        let is_solved = is_representative
+            || twin.search(Steering::assuming(&without_switch)) == Ok(Verdict::Solution);
         watched.watch.check(Sight::Compilation, is_solved, || "the learner's engine".into());
 
         let mut learner = Self::unwatched(problem, plan, encoded);
@@ -52,6 +58,12 @@ impl Learner {
             facts.push(Fact::True(if holds { selector } else { !selector }));
         }
         facts
+    }
+
+    /// Under the watch, the switch is on just if the watched solution is a representative.
+    pub(super) fn watched_switch(&self, switch: Lit) -> Option<bool> {
+        let switch = Representation::Boolean { lit: switch, low: 0 };
+        Some(self.engine.witness.as_ref()?.value(switch, &self.engine.trail) == 1)
     }
 
     pub(super) fn unwatch_if_beaten_by(&mut self, cost: i64) {

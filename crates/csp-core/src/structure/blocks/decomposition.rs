@@ -19,6 +19,8 @@ const ROOM: usize = 1 << 26;
 /// stronger bounds, and slower pricing.
 const ROOM_FOR_ONE: usize = 1 << 18;
 const ROOM_FOR_ALL: usize = 1 << 23;
+/// A diagram that leaves out more tests knows too little of its block to pay for building the others.
+const MOST_LEFT_OUT_FOR_A_STEP: usize = 2;
 /// The work of building one edge of a diagram.
 const WORK_FOR_AN_EDGE: usize = 16;
 /// A required constraint counts as one whose penalty is this many times the heaviest weight in the cost. To keep one
@@ -202,7 +204,11 @@ fn build_blocks(
 
         let room = ROOM_FOR_ONE.min(ROOM_FOR_ALL / block_count);
         let first_link = links.len();
-        for test in add_while_there_is_room(&mut diagram, long, room, budget)? {
+        let left_out = add_while_there_is_room(&mut diagram, long, room, budget)?;
+        if left_out.len() > MOST_LEFT_OUT_FOR_A_STEP * steps.len() {
+            return Ok(None);
+        }
+        for test in left_out {
             let [least, most] = unroller.range(&test);
             if test.high < most {
                 let terms = test.terms.clone();

@@ -3,10 +3,11 @@
 //!
 //! 1. The `course` sets the *aim* of a try: a better solution than the current one, another as good, or any other.
 //! 2. A *generator* frees some variables (`generators`), and the others are assumed to stay as they are (`keeping`).
-//! 3. What is left is searched briefly: in place, or as a small model of its own, with a linear relaxation (`subproblem`).
+//! 3. What is left is searched briefly: in place within an `allowance`, or as a small model of its own, with a linear relaxation (`subproblem`).
 //! 4. The generator frees more next time if that was easy, and fewer if it was not finished. It gets work by what it has
 //!    lately gained (`arms`).
 
+mod allowance;
 mod arms;
 mod course;
 mod generators;
@@ -17,6 +18,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use allowance::Allowance;
 use arms::{Arms, Choice, Difficulty, Method};
 use course::{Aim, Course};
 use generators::Generators;
@@ -32,9 +34,6 @@ use crate::propagation::limits::StopReason;
 use crate::search::plan::Plan;
 use crate::search::{Solution, Verdict};
 
-/// Many quick tries gain more than a few thorough ones. One that takes under a quarter of its conflicts is easy.
-const CONFLICTS_FOR_A_TRY: u64 = 100;
-const EASY_PART: u64 = 4;
 /// A try that frees what is to blame does so this often, for up to so many assumptions at a time.
 const MOST_RETRIES: u32 = 6;
 const MOST_BLAMED: usize = 16;
@@ -88,7 +87,11 @@ impl NeighbourhoodSearch {
         let source = encoded.source.clone()?;
         let without_suggestions =
             Plan { objective: plan.objective, seed: plan.seed, ..Plan::new() };
-        let learner = Learner::new(problem, &without_suggestions, encoded);
+        let switch = encoded.switch;
+        let mut learner = Learner::new(problem, &without_suggestions, encoded);
+        if let Some(switch) = switch {
+            learner.set_switch(switch, false);
+        }
         let generators = Generators::new(&learner, plan, &source);
         let brancher = match (&learner.cost_terms, learner.cost_side()) {
             (Some(cost_terms), Some(cost)) => ObjectiveBrancher::new(cost_terms, cost),
@@ -177,13 +180,10 @@ impl NeighbourhoodSearch {
 
         let method = attempt.choice.method;
         if method.is_in_place() {
-            let (found, difficulty) = self.search_in_place(assumptions, method, aim)?;
+            let (found, difficulty) = self.search_in_place(assumptions, attempt)?;
             return Ok(self.conclude(attempt, found, difficulty));
         }
-        // With no conflict allowed, the search only propagates.
-        if self.learner.search(Steering::keeping(&assumptions).for_conflicts(0))?
-            == Verdict::Refuted
-        {
+        if self.assume(&assumptions)? == Verdict::Refuted {
             return Ok(self.conclude(attempt, None, Difficulty::Easy));
         }
         // Where the relaxation promises much, its branch and bound gains more from a large neighbourhood than from many small.
@@ -230,82 +230,95 @@ impl NeighbourhoodSearch {
         assumptions
     }
 
-    /// After each solution it asks for a better one, by a gain that doubles.
+    /// Step 3, in place.
     fn search_in_place(
         &mut self,
         mut assumptions: Vec<Fact>,
-        method: Method,
-        aim: Aim,
+        attempt: Attempt,
     ) -> Result<(Option<Point>, Difficulty), StopReason> {
+        let Attempt { choice: Choice { method, .. }, aim, .. } = attempt;
         if let (Method::Greedy, Some(brancher)) = (method, &mut self.brancher) {
             brancher.shuffle(&mut self.generators.rng);
         }
         if aim == Aim::Leave {
             self.learner.scatter(self.generators.rng.u64(..));
         }
-        let allowed = CONFLICTS_FOR_A_TRY * self.course.effort();
-        let began_at = self.learner.work();
-        let first = self.learner.search(Steering::keeping(&assumptions).for_conflicts(0))?;
-        let tuning = &self.learner.problem.tuning;
-        let allowed_work = self.course.effort()
-            * tuning
-                .least_work_for_a_try
-                .max(tuning.search_for_assuming * (self.learner.work() - began_at));
-        let until = began_at + allowed_work;
-        let mut first = Some(first).filter(|&first| first != Verdict::Paused);
-        let conflicts_before = self.learner.statistics.conflicts;
-        let mut best: Option<Point> = None;
-        let mut gain = 1_i64;
-        let mut retries_left = if method == Method::Blaming { MOST_RETRIES } else { 0 };
-        loop {
-            let used = self.learner.statistics.conflicts - conflicts_before;
-            let brancher =
-                self.brancher.as_mut().filter(|_| method == Method::Greedy && aim != Aim::Leave);
-            let steering =
-                Steering::keeping(&assumptions).for_conflicts(allowed.saturating_sub(used));
-            let verdict = match first.take() {
-                Some(verdict) => verdict,
-                None => self.learner.search(steering.until(until).branching_by(brancher))?,
-            };
-            let used = self.learner.statistics.conflicts - conflicts_before;
-            let difficulty = match verdict {
-                Verdict::Paused if best.is_none() => Difficulty::Hard,
-                Verdict::Refuted if best.is_none() => Difficulty::Easy,
-                _ if EASY_PART * used < allowed
-                    && 2 * (self.learner.work() - began_at) < allowed_work =>
-                {
-                    Difficulty::Easy
-                }
-                _ => Difficulty::Fair,
-            };
-            if verdict == Verdict::Refuted
-                && best.is_none()
-                && retries_left > 0
-                && 2 * used < allowed
-                && self.learner.work() < until
-            {
-                retries_left -= 1;
-                if self.drop_from_core(&mut assumptions, aim) {
-                    continue;
-                }
-            }
-            if verdict != Verdict::Solution {
-                return Ok((best, difficulty));
-            }
 
-            let found = self.point_reached();
-            let is_better = best.as_ref().is_none_or(|best| found.cost < best.cost);
-            let wanted = self.learner.costing_at_most(found.cost.saturating_sub(gain));
-            best = Some(found);
-            if !is_better || aim == Aim::Leave || !self.learner.assume_also(wanted) {
-                return Ok((best, difficulty));
+        let began_at = self.learner.work();
+        let mut verdict = self.assume(&assumptions)?;
+        let allowance = Allowance::new(&self.learner, began_at, self.course.effort());
+        if verdict == Verdict::Paused {
+            verdict = self.search_within(allowance, &assumptions, attempt)?;
+        }
+        let retries = if method == Method::Blaming { MOST_RETRIES } else { 0 };
+        for _ in 0..retries {
+            let is_worth_retrying =
+                verdict == Verdict::Refuted && allowance.has_much_left(&self.learner);
+            if !is_worth_retrying || !self.drop_from_core(&mut assumptions, aim) {
+                break;
+            }
+            verdict = self.search_within(allowance, &assumptions, attempt)?;
+        }
+
+        match verdict {
+            Verdict::Paused => Ok((None, Difficulty::Hard)),
+            Verdict::Refuted => Ok((None, Difficulty::Easy)),
+            Verdict::Solution => {
+                let best = self.improve_further(allowance, assumptions, attempt)?;
+                Ok((Some(best), allowance.difficulty(&self.learner)))
+            }
+        }
+    }
+
+    /// With no conflict allowed, the search only propagates.
+    fn assume(&mut self, assumptions: &[Fact]) -> Result<Verdict, StopReason> {
+        self.learner.search(Steering::keeping(assumptions).for_conflicts(0))
+    }
+
+    fn search_within(
+        &mut self,
+        allowance: Allowance,
+        assumptions: &[Fact],
+        attempt: Attempt,
+    ) -> Result<Verdict, StopReason> {
+        let is_greedy = attempt.choice.method == Method::Greedy && attempt.aim != Aim::Leave;
+        let steering = Steering::keeping(assumptions)
+            .for_conflicts(allowance.conflicts_left(&self.learner))
+            .until(allowance.ends_at())
+            .branching_by(self.brancher.as_mut().filter(|_| is_greedy));
+        self.learner.search(steering)
+    }
+
+    /// From the learner's solution on, it asks for a better one, by a gain that doubles. Returns the last.
+    fn improve_further(
+        &mut self,
+        allowance: Allowance,
+        mut assumptions: Vec<Fact>,
+        attempt: Attempt,
+    ) -> Result<Point, StopReason> {
+        let mut best = self.point_reached();
+        let mut gain = 1_i64;
+        while attempt.aim != Aim::Leave {
+            let wanted = self.learner.costing_at_most(best.cost.saturating_sub(gain));
+            if !self.learner.assume_also(wanted) {
+                break;
             }
             assumptions.push(wanted);
-            gain = gain.saturating_mul(2);
             if let Some(brancher) = &mut self.brancher {
                 brancher.note_backjump();
             }
+            if self.search_within(allowance, &assumptions, attempt)? != Verdict::Solution {
+                break;
+            }
+            let found = self.point_reached();
+            // An assumption that is false by its turn is passed over.
+            if found.cost >= best.cost {
+                break;
+            }
+            best = found;
+            gain = gain.saturating_mul(2);
         }
+        Ok(best)
     }
 
     /// Drops some of the assumptions that the last refutation needed, but for the aim. Returns whether there were any.

@@ -8,7 +8,7 @@ use runs::Runs;
 
 use super::strategy::{Candidate, Strategy, Turn, TurnReport};
 use crate::propagation::limits::StopReason;
-use crate::relaxation::{Linearization, Relaxation};
+use crate::relaxation::{Cost, Linearization, Relaxation};
 use crate::search::Verdict;
 use crate::search::conflict_driven::Learner;
 
@@ -97,7 +97,8 @@ impl Strategy for RelaxedSearch {
             if !learner.settle_root()? {
                 return Ok(Verdict::Refuted);
             }
-            let cost = learner.cost_side().map(|side| (side, learner.cost_terms.as_ref()));
+            let cost =
+                learner.cost_side().map(|side| Cost { side, terms: learner.cost_terms.as_ref() });
             self.relaxation = Relaxation::of(
                 &learner.linear_model,
                 &mut learner.engine,
