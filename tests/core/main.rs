@@ -22,6 +22,7 @@ mod local;
 mod long_sums;
 mod machines;
 mod misuse;
+mod mixed_integer;
 mod modelling;
 mod never_wrong;
 mod observer;

@@ -170,3 +170,14 @@ fn sixteen_threads_have_sixteen_presets() {
         workers.lines().filter_map(|line| line.strip_prefix("thread ")?.split(['(', ')']).nth(1));
     assert_eq!(HashSet::<&str>::from_iter(presets).len(), 16, "{workers}");
 }
+
+#[test]
+fn local_search_leaves_a_huge_automaton_to_the_engines() {
+    let mut model = Model::new();
+    let word = model.ints("word", 1200, 0..2);
+    let counter =
+        Automaton::new(0, (0..1000).flat_map(|ones| [(ones, 0, ones), (ones, 1, ones + 1)]), [500]);
+    model.require(regular(&word, &counter));
+    let workers = model.solver().unwrap().solutions().workers();
+    assert!(reason_for("local search", &workers).contains("automaton"));
+}

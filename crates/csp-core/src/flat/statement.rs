@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::Variables;
 use super::{Function, Global, Relation, Sum};
 use crate::domain::Domain;
+use crate::domain::interval::Interval;
 use crate::propagation::propagator::SharedPropagator;
 use crate::store::IntVar;
 
@@ -104,6 +106,30 @@ impl Statement {
 const WORK_FOR_A_MENTION: usize = 64;
 
 impl Flat {
+    /// The literals, if it is an equation that requires just one of them to be true.
+    pub(crate) fn as_exactly_one(&self, variables: &Variables) -> Option<Vec<IntVar>> {
+        let (Statement::Linear(sum, Relation::Equal), Reification::Required) =
+            (&self.statement, self.reification)
+        else {
+            return None;
+        };
+        let boolean = Interval::new(0, 1);
+        let is_literal = |&(weight, var): &(i128, IntVar)| {
+            weight.abs() == 1 && boolean.join(variables.bounds(var)) == boolean
+        };
+        if !sum.terms.iter().all(is_literal) {
+            return None;
+        }
+        // With this sign, and with each literal false, the sum has this value.
+        let least = |sign: i128| {
+            let negative = sum.terms.iter().filter(|&&(weight, _)| weight != sign).count();
+            sign * sum.constant - negative as i128
+        };
+        let sign = [1, -1].into_iter().find(|&sign| least(sign) == -1)?;
+        let literal = |&(weight, var): &(i128, IntVar)| if weight == sign { var } else { 1 - var };
+        Some(sum.terms.iter().map(literal).collect())
+    }
+
     /// The origin of what no constraint of the user's states.
     pub(crate) const NO_ORIGIN: u32 = u32::MAX;
 

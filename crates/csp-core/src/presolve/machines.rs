@@ -5,23 +5,14 @@ use smallvec::SmallVec;
 
 use super::pairs::PairGraph;
 use super::premises::Premises;
-use crate::flat::{Flat, FlatModel, Global, Reification, Relation, Statement, Sum};
+use crate::flat::{Flat, FlatModel, Global, Reification, Relation, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
+use crate::structure::precedences::Precedence;
 
 /// Two tasks have nothing to gain from being a machine.
 const FEWEST_TASKS: usize = 3;
-/// No start or gap is larger, so that no end overflows.
-const LARGEST: u64 = 1 << 36;
-
-/// `earlier + gap <= later`, of two variables.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Precedence {
-    pub(super) earlier: IntVar,
-    pub(super) later: IntVar,
-    pub(super) gap: i64,
-}
 
 /// Adds a `disjunctive` for each clique of starts that are pairwise in one order or the other. A task lasts for its
 /// least gap. The pairs stay, since any longer gap is a set-up time.
@@ -87,9 +78,9 @@ fn either_orders(
         else {
             continue;
         };
-        let mut consequences = vec![(literal, precedence_of(sum, model))];
+        let mut consequences = vec![(literal, Precedence::of(sum, model))];
         if flat.reification == Reification::Reified(literal) && sum.terms.len() == 2 {
-            consequences.push((1 - literal, precedence_of(&sum.clone().above_zero(), model)));
+            consequences.push((1 - literal, Precedence::of(&sum.clone().above_zero(), model)));
         }
         for (literal, precedence) in consequences {
             let Some(precedence) = precedence else { continue };
@@ -107,23 +98,6 @@ fn either_orders(
         }
     }
     Ok(pairs)
-}
-
-/// `None` unless the sum is at most 0 just when one variable is before another, by a gap of at least 1.
-pub(super) fn precedence_of(sum: &Sum, model: &FlatModel) -> Option<Precedence> {
-    let ([(1, earlier), (-1, later)] | [(-1, later), (1, earlier)]) = sum.terms[..] else {
-        return None;
-    };
-    let is_tame = |var: IntVar| {
-        let (least, greatest) = model.variables.declared(var.index()).bounds();
-        least.unsigned_abs().max(greatest.unsigned_abs()) <= LARGEST
-    };
-    let has_gap = (1..=LARGEST.into()).contains(&sum.constant);
-    (has_gap && is_tame(earlier) && is_tame(later)).then_some(Precedence {
-        earlier,
-        later,
-        gap: sum.constant as i64,
-    })
 }
 
 /// The tasks of a machine that take one unit of time all start at different times. That counts the times which they

@@ -11,6 +11,7 @@ mod equalities;
 mod exclusions;
 mod inverses;
 mod machines;
+mod mixed_integer;
 mod narrowing;
 mod pairs;
 mod parities;
@@ -38,7 +39,7 @@ enum PassKind {
 }
 
 /// In the order in which they run.
-const PASSES: [(Pass, PassKind); 17] = [
+const PASSES: [(Pass, PassKind); 19] = [
     (narrowing::by_premises, PassKind::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
     (parities::add_implied, PassKind::Keeps),
@@ -51,6 +52,8 @@ const PASSES: [(Pass, PassKind); 17] = [
     (narrowing::by_extremes, PassKind::Keeps),
     (narrowing::by_remainders, PassKind::Keeps),
     (narrowing::by_definitions, PassKind::Keeps),
+    (mixed_integer::read_big_ms, PassKind::Rewrites),
+    (mixed_integer::add_routes, PassKind::Rewrites),
     (inverses::find, PassKind::Rewrites),
     (exclusions::find_all_different, PassKind::Rewrites),
     (exclusions::find_at_most_one, PassKind::Rewrites),

@@ -5,7 +5,7 @@ use crate::flat::FlatModel;
 use crate::flat::evaluate::FlatAssignment;
 use crate::flatten::Flattener;
 use crate::model::globals::{Task, circuit, disjunctive};
-use crate::model::{Constraint, Expr, Model, all, element, max, min, weighted_sum};
+use crate::model::{Constraint, Expr, Model, all, element, max, min, sum, weighted_sum};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
 use crate::store::IntVar;
@@ -40,11 +40,29 @@ fn on_pairs(
     all(parts)
 }
 
+/// Three stops, each with a potential. A stop that is its own successor leads to the depot.
+fn routes_by_arcs(vars: &[IntVar], rng: &mut Rng) -> Constraint {
+    let next = [vars[3] % 3, vars[4] % 3, (vars[3] + vars[4]) % 3];
+    let arcs = next.map(|next| [0, 1, 2].map(|to| next.equals(to)));
+    let mut rules = Vec::new();
+    for stop in 0..3 {
+        let others = [(stop + 1) % 3, (stop + 2) % 3];
+        let [one, other] = others.map(|from| arcs[from][stop].clone());
+        let is_first = !&one & !&other;
+        rules.push(sum([one, other, is_first]).equals(1));
+        rules.push(sum(&arcs[stop]).equals(1));
+        for to in others {
+            rules.push(arcs[stop][to].implies((vars[stop] + rng.i64(1..3)).at_most(vars[to])));
+        }
+    }
+    all(rules)
+}
+
 /// A constraint that some pass has a use for.
 fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
     let [x, y, z] = [0; 3].map(|_| vars[rng.usize(..vars.len())]);
     let number = rng.i64(-1..4);
-    match rng.u8(..22) {
+    match rng.u8(..25) {
         0 => x.equals(y + number - 1),
         1 => (x + y).equals(number + 1),
         2 | 3 => comparison(vars, rng),
@@ -102,6 +120,11 @@ fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
                 & (first + 1).at_most(finish)
                 & (second + 1).at_most(finish)
         }
+        19 | 20 => {
+            let is_excused = z.at_least(1);
+            (x + 1).at_most(y + rng.i64(2..8) * Expr::from(is_excused))
+        }
+        21 => routes_by_arcs(vars, rng),
         _ => {
             let [a, b, c, d] = [0, 1, 2, 3].map(|position| vars[position].equals(1));
             (&a ^ &b ^ &c) & (&b ^ &c ^ &d)

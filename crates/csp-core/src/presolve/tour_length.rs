@@ -10,12 +10,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::machines::{Precedence, precedence_of};
 use super::premises::Premises;
 use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
+use crate::structure::precedences::Precedence;
 
 /// The steps are a table of all pairs, and the relaxation of a larger tour would be too slow to use it.
 const MOST_NODES: usize = 200;
@@ -76,7 +76,7 @@ fn tails_before(cost: IntVar, model: &FlatModel) -> FxHashMap<IntVar, i64> {
     for flat in model.constraints.iter().filter(|flat| flat.reification == Reification::Required) {
         match &flat.statement {
             Statement::Linear(sum, Relation::AtMost) => {
-                let order = precedence_of(sum, model).filter(|order| order.later == cost);
+                let order = Precedence::of(sum, model).filter(|order| order.later == cost);
                 tails.extend(order.map(|order| (order.earlier, order.gap)));
             }
             Statement::Function { function: Function::Maximum, operands, result }
@@ -102,7 +102,7 @@ fn consequences_of_values(model: &FlatModel) -> FxHashMap<(usize, i64), Vec<Cons
         match (&flat.statement, flat.reification.literal()) {
             (Statement::Linear(sum, Relation::AtMost), Some(literal)) => {
                 implied.extend(
-                    precedence_of(sum, model).map(|order| (literal, Consequence::Order(order))),
+                    Precedence::of(sum, model).map(|order| (literal, Consequence::Order(order))),
                 );
             }
             (Statement::Member(var, set), Some(literal)) => {

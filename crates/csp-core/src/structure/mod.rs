@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | [`objective_terms`] | The objective as one long sum | Cores, and branching on the objective |
 //! | [`routes`] | The arcs of routes and circuits, with their prices | Cuts |
+//! | [`arc_routes`], [`precedences`] | Routes that are spelled as Booleans, and the orders that literals imply | Presolve, and local search |
 //! | [`occurrences`] | Which constraints each variable is in | Neighbourhoods |
 //! | [`parities`] | Equations modulo 2 | Gaussian elimination |
 //! | [`exact_cover`] | Items, and the options that cover them | Algorithm X |
@@ -13,6 +14,7 @@
 //!
 //! An exact cover must be the whole model. The other views take what they know, and pass over the rest.
 
+pub(crate) mod arc_routes;
 pub(crate) mod blocks;
 pub(crate) mod claims;
 pub(crate) mod dataflow;
@@ -22,6 +24,7 @@ pub(crate) mod objective_terms;
 pub(crate) mod occurrences;
 pub(crate) mod packing;
 pub(crate) mod parities;
+pub(crate) mod precedences;
 pub(crate) mod quotas;
 pub(crate) mod routes;
 pub(crate) mod schedule;

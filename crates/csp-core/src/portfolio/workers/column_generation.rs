@@ -16,9 +16,11 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::search::column_generation::ColumnGeneration;
 use crate::structure::Obstacle;
+use crate::structure::arc_routes::ArcRoutes;
 use crate::structure::blocks::{self, Decomposition};
 
 const NAME: &str = "column generation";
+const MOSTLY_PLANS: &str = "the model is mostly tasks, routes or packing";
 
 pub(super) const RECIPE: Recipe =
     Recipe { name: NAME, obstacle, delay, needs_a_solution: false, build, survey };
@@ -44,13 +46,16 @@ fn delay(job: &Job) -> u64 {
 fn decompose(job: &Job, budget: &mut Budget) -> Result<(Decomposition, Variables), Obstacle> {
     let size = job.problem.size();
     if size.of_plans > size.mentions {
-        return Err(Obstacle::Because("the model is mostly tasks, routes or packing"));
+        return Err(Obstacle::Because(MOSTLY_PLANS));
     }
     let request = job.plan.request(None);
     let premises = Premises { wants_implied: false, may_rewrite: false, ..request.premises };
     let model = job.problem.presolved(&premises, request.goal, budget)?;
     if model.is_infeasible {
         return Err(Obstacle::Because("presolve has shown that there is no solution"));
+    }
+    if ArcRoutes::of(&model, budget)?.is_some() {
+        return Err(Obstacle::Because(MOSTLY_PLANS));
     }
     let decomposition = blocks::decompose(&model, budget)?;
     if decomposition.blocks.iter().all(|block| block.diagram.is_one_choice()) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::flat::{Flat, Global, Statement};
 use crate::portfolio::payoffs::Payoff;
 use crate::portfolio::presets::Thread;
 use crate::portfolio::shared::{Reader, Shared};
@@ -14,6 +15,9 @@ use crate::structure::Obstacle;
 use crate::structure::dataflow::Dataflow;
 
 const NAME: &str = "local search";
+
+/// To score a word takes some milliseconds with this many, and the other workers would wait for minutes for one greedy start.
+const MOST_UNROLLED_STEPS: usize = 1 << 20;
 
 pub(super) const RECIPE: Recipe =
     Recipe { name: NAME, obstacle, delay, needs_a_solution: false, build, survey };
@@ -41,10 +45,20 @@ fn delay(job: &Job) -> u64 {
     }
 }
 
+fn is_too_slow_to_score(flat: &Flat) -> bool {
+    let Statement::Global(Global::Regular { word, automaton }) = &flat.statement else {
+        return false;
+    };
+    word.len().saturating_mul(automaton.steps.len()) > MOST_UNROLLED_STEPS
+}
+
 fn start(job: &Job, seed: u64, mut budget: Budget) -> Result<Walk, Obstacle> {
     let model = job.whole_model(&mut budget)?;
     if model.is_infeasible {
         return Err(Obstacle::Because("presolve has shown that there is no solution"));
+    }
+    if model.constraints.iter().any(is_too_slow_to_score) {
+        return Err(Obstacle::Because("an automaton is too large to score at each move"));
     }
     let dataflow = Dataflow::of(model, &mut budget)?;
     let hint = job.plan.hint.as_deref().unwrap_or_default();

@@ -1,11 +1,11 @@
 //! Makes one variable of Booleans of which just one is true. A move can then change which, in one step.
 
 use crate::domain::Domain;
-use crate::domain::interval::Interval;
-use crate::flat::{FlatModel, Reification, Relation, Statement, Sum};
+use crate::flat::{FlatModel, Reification, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
+use crate::structure::arc_routes::ArcRoutes;
 
 /// A variable whose value is the position of the true literal.
 #[derive(Debug)]
@@ -17,7 +17,9 @@ pub(super) struct OneHot {
 impl OneHot {
     /// `users` has the values of some of the user's variables, by index.
     pub(super) fn value_in(&self, users: &[Option<i64>]) -> Option<i64> {
-        let is_true = |literal: &IntVar| users[literal.index()] == literal.try_raw(1);
+        let is_true = |literal: &IntVar| {
+            !literal.is_constant() && users[literal.index()] == literal.try_raw(1)
+        };
         self.literals.iter().position(is_true).map(|position| position as i64)
     }
 }
@@ -35,17 +37,15 @@ pub(super) fn merge(model: &mut FlatModel, budget: &mut Budget) -> Result<Vec<On
         }
     }
 
-    let mut one_hots = Vec::new();
+    let mut one_hots = match ArcRoutes::of(model, budget)? {
+        Some(routes) => merge_arcs(&routes, &mut is_taken, model),
+        None => Vec::new(),
+    };
     let mut merged = Vec::new();
     for position in 0..model.constraints.len() {
         let flat = &model.constraints[position];
         budget.spend(flat.size())?;
-        let (Statement::Linear(sum, Relation::Equal), Reification::Required) =
-            (&flat.statement, flat.reification)
-        else {
-            continue;
-        };
-        let literals = literals_of(sum, model).unwrap_or_default();
+        let Some(literals) = flat.as_exactly_one(&model.variables) else { continue };
         let possible = possible_positions(&literals, model);
         if possible.size() < 2 || literals.iter().any(|literal| is_taken[literal.index()]) {
             continue;
@@ -67,23 +67,35 @@ pub(super) fn merge(model: &mut FlatModel, budget: &mut Budget) -> Result<Vec<On
     Ok(one_hots)
 }
 
-/// The literals, if the sum is 0 just when one of them is true.
-fn literals_of(sum: &Sum, model: &FlatModel) -> Option<Vec<IntVar>> {
-    let boolean = Interval::new(0, 1);
-    let is_literal = |&(weight, var): &(i128, IntVar)| {
-        weight.abs() == 1 && boolean.join(model.variables.bounds(var)) == boolean
-    };
-    if !sum.terms.iter().all(is_literal) {
-        return None;
+/// Each stop gets a variable for the place after it, and `routes` replaces the equations. Nothing changes unless each arc has a
+/// Boolean of its own.
+fn merge_arcs(routes: &ArcRoutes, is_taken: &mut [bool], model: &mut FlatModel) -> Vec<OneHot> {
+    let literals = routes
+        .arcs
+        .iter()
+        .flatten()
+        .chain(&routes.is_first)
+        .filter(|literal| !literal.is_constant());
+    let mut indices = Vec::from_iter(literals.map(|literal| literal.index()));
+    indices.sort_unstable();
+    if indices.iter().any(|&index| is_taken[index]) || !indices.is_sorted_by(|one, next| one < next)
+    {
+        return Vec::new();
     }
-    // With this sign, and with each literal false, the sum has this value.
-    let least = |sign: i128| {
-        let negative = sum.terms.iter().filter(|&&(weight, _)| weight != sign).count();
-        sign * sum.constant - negative as i128
-    };
-    let sign = [1, -1].into_iter().find(|&sign| least(sign) == -1)?;
-    let literal = |&(weight, var): &(i128, IntVar)| if weight == sign { var } else { 1 - var };
-    Some(sum.terms.iter().map(literal).collect())
+    for index in indices {
+        is_taken[index] = true;
+    }
+
+    let mut next = Vec::new();
+    let mut one_hots = Vec::new();
+    for arcs in &routes.arcs {
+        let successor = model.variables.add_auxiliary(ArcRoutes::places_after(arcs));
+        next.push(successor);
+        one_hots.push(OneHot { variable: successor.index(), literals: arcs.clone() });
+    }
+    routes.require_of(next, model);
+    model.remove(&routes.equations);
+    one_hots
 }
 
 /// A false literal keeps its position, so that a value means the same in lists that are alike. There are none

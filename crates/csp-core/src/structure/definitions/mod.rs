@@ -295,6 +295,18 @@ impl<'a> DefinitionFinder<'a> {
             }
         }
 
+        // One with room for whatever the other terms come to is only a name for those, as `d` is in `d = x - y`.
+        let variables = &self.model.variables;
+        let needed_width = variables.range(sum).magnitudes().high;
+        for &(weight, var) in &open {
+            if weight.abs() == 1
+                && sum.terms.len() > 2
+                && i128::from(variables.width(var)) >= needed_width
+            {
+                return Some(var);
+            }
+        }
+
         let alone_on_its_side = |sign: i128| {
             let mut side = open.iter().filter(|(weight, _)| weight.signum() == sign);
             match (side.next(), side.next()) {
@@ -305,7 +317,7 @@ impl<'a> DefinitionFinder<'a> {
         match [1, -1].map(alone_on_its_side) {
             [Some(total), None] | [None, Some(total)] => Some(total),
             [Some(one), Some(other)] => {
-                let width = |var| self.model.variables.width(var);
+                let width = |var| variables.width(var);
                 let wider = if width(one) > width(other) { one } else { other };
                 (width(one) != width(other)).then_some(wider)
             }
@@ -338,4 +350,25 @@ pub(super) fn is_nonlinear(flat: &Flat) -> bool {
         Statement::Function { function, .. } => !matches!(function, Function::Count(_)),
         _ => flat.reification != Reification::Required,
     }
+}
+
+/// FlatZinc spells `abs(x - y)` so. If `x` were computed from `y` and one difference, no move could keep the other equations.
+#[test]
+fn a_named_difference_is_the_total_of_its_equation() {
+    let mut model = crate::Model::new();
+    let [x, y, z] = ["x", "y", "z"].map(|name| model.int(name, 0..100));
+    let mut differences = Vec::new();
+    for (one, other) in [(x, y), (y, z), (x, z)] {
+        let difference = model.int("difference", -99..=99);
+        model.require(crate::weighted_sum([1, -1, -1], [one, other, difference]).equals(0));
+        differences.push(difference.index());
+    }
+    let mut flattener = crate::flatten::Flattener::new(model.flat_variables().unwrap());
+    for (position, constraint) in model.constraints.iter().enumerate() {
+        flattener.require(&constraint, position).unwrap();
+    }
+
+    let flat_model = flattener.finish(None).model;
+    let definers = Definitions::exact(&flat_model, &[], &mut Budget::unlimited()).unwrap().definers;
+    assert!((0..definers.len()).filter(|&index| definers[index].is_some()).eq(differences));
 }
