@@ -2,12 +2,14 @@
 //!
 //! This says what a clause for each pair would, in memory that grows only with the literals.
 
+use std::sync::Arc;
+
 use super::fact::Lit;
 use super::trail::{Deduced, Reason, Trail};
 
 #[derive(Clone, Debug)]
 pub(super) struct AtMostOne {
-    pub(super) literals: Box<[Lit]>,
+    pub(super) literals: Arc<[Lit]>,
     pub(super) origin: u32,
 }
 
@@ -16,7 +18,7 @@ impl AtMostOne {
     /// number.
     #[inline]
     pub(super) fn exclude_others(&self, premise: Lit, group: u32, trail: &mut Trail) -> Deduced {
-        for &other in &self.literals {
+        for &other in self.literals.iter() {
             if other != premise {
                 trail.deduce(!other, Reason::AtMostOne { premise, group })?;
             }

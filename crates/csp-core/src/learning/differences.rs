@@ -14,7 +14,8 @@
 //!    such a cycle, it fails at once, because of the cycle's conditions alone.
 
 use super::fact::{Fact, Lit, Side, View};
-use super::subscribers::{Subscriber, Subscribers, grow_to};
+use super::shared_lists::SharedLists;
+use super::subscribers::{Subscriber, Subscribers};
 use super::trail::{Deduced, LitTruth, Past, Reason, Trail};
 
 /// Rule 3 is tried when one propagation has raised this many bounds, and each time that doubles. A
@@ -38,9 +39,9 @@ struct EdgeAddress {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Differences {
     /// By the side that they leave.
-    edges: Vec<Vec<DifferenceEdge>>,
+    edges: SharedLists<DifferenceEdge>,
     /// The origin of each edge, kept apart since propagation never reads it.
-    origins: Vec<Vec<u32>>,
+    origins: SharedLists<u32>,
     /// For each side, the edge that last raised it. A backjump does not undo these.
     parents: Vec<Option<EdgeAddress>>,
     /// How many bounds rule 1 has raised in this propagation.
@@ -60,10 +61,9 @@ impl Differences {
         let weight = earlier.offset - later.offset;
         self.parents.resize(2 * trail.integers(), None);
         for (from, to) in [(earlier.side, later.side), (!later.side, !earlier.side)] {
-            let edges = grow_to(&mut self.edges, from.index());
-            let slot = edges.len() as u32;
-            edges.push(DifferenceEdge { condition, to, weight });
-            grow_to(&mut self.origins, from.index()).push(origin);
+            let slot = self.edges.get(from.index()).len() as u32;
+            self.edges.push(from.index(), DifferenceEdge { condition, to, weight });
+            self.origins.push(from.index(), origin);
 
             subscribers.add_to_literal(condition, Subscriber::Edge { from, slot });
             self.run(from, slot, trail)?;
@@ -71,25 +71,29 @@ impl Differences {
         Ok(())
     }
 
+    pub(super) fn freeze(&mut self) {
+        self.edges.freeze();
+        self.origins.freeze();
+    }
+
     fn edge(&self, from: Side, slot: u32) -> DifferenceEdge {
-        self.edges[from.index()][slot as usize]
+        self.edges.get(from.index())[slot as usize]
     }
 
     pub(super) fn origin(&self, from: Side, slot: u32) -> u32 {
-        self.origins[from.index()][slot as usize]
+        self.origins.get(from.index())[slot as usize]
     }
 
     /// The condition, the target and the weight of each edge that leaves a side.
     pub(super) fn leaving(&self, from: Side) -> impl Iterator<Item = (Lit, Side, i64)> {
-        let edges = self.edges.get(from.index()).into_iter().flatten();
+        let edges = self.edges.get(from.index()).iter();
         edges.map(|edge| (edge.condition, edge.to, edge.weight))
     }
 
     /// Runs the edges of a side that has risen, and returns their number.
     #[inline]
     pub(super) fn follow_bound(&mut self, from: Side, trail: &mut Trail) -> Deduced<usize> {
-        let Some(edges) = self.edges.get(from.index()) else { return Ok(0) };
-        let count = edges.len();
+        let count = self.edges.get(from.index()).len();
         let low = trail.low(from);
 
         // Most edges have nothing to deduce. `&` and `|` skip those with one branch each.
@@ -102,7 +106,7 @@ impl Differences {
         };
         let mut next = 0;
         while let Some(skipped) =
-            self.edges[from.index()][next..].iter().position(|edge| can_deduce(edge, trail))
+            self.edges.get(from.index())[next..].iter().position(|edge| can_deduce(edge, trail))
         {
             self.run(from, (next + skipped) as u32, trail)?;
             next += skipped + 1;

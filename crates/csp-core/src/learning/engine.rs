@@ -223,6 +223,14 @@ impl LearningEngine {
         }
     }
 
+    /// From here on, its clones share whatever a search only reads.
+    pub(crate) fn end_compiling(&mut self) {
+        self.origin = Self::NO_ORIGIN;
+        self.trail.end_compiling();
+        self.subscribers.freeze();
+        self.differences.freeze();
+    }
+
     #[inline]
     fn tell_of_literal(&mut self, lit: Lit) -> Deduced {
         let trail = &mut self.trail;

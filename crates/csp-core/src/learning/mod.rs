@@ -9,7 +9,7 @@
 //! | Job | Files, in the order to read them |
 //! |---|---|
 //! | What is known | `fact`, `trail`, `representation` |
-//! | Propagation | `engine`, `subscribers`, `posting` |
+//! | Propagation | `engine`, `subscribers`, `shared_lists`, `posting` |
 //! | Constraints | `clauses`, `watched_literals`, `at_most_one`, `values`, `differences`, `sums`, `cycles`, `explained` |
 //! | Learning | `reasons`, `analysis`, `minimization`, `nogoods`, `reduction` |
 //! | Checks against a known solution, in tests | `witness`, `watching` |
@@ -28,6 +28,7 @@ mod posting;
 mod reasons;
 mod reduction;
 mod representation;
+mod shared_lists;
 mod subscribers;
 mod sums;
 mod trail;

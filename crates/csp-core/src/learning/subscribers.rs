@@ -1,6 +1,7 @@
 //! Who is told when a literal becomes true, or a bound rises.
 
 use super::fact::{Lit, Side};
+use super::shared_lists::SharedLists;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Subscriber {
@@ -25,38 +26,35 @@ pub(super) enum Subscriber {
 /// Constants never change, and so have no subscribers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Subscribers {
-    by_literal: Vec<Vec<Subscriber>>,
-    by_side: Vec<Vec<Subscriber>>,
+    by_literal: SharedLists<Subscriber>,
+    by_side: SharedLists<Subscriber>,
 }
 
 impl Subscribers {
     pub(super) fn add_to_literal(&mut self, lit: Lit, subscriber: Subscriber) {
         if lit.boolean() != Lit::TRUE.boolean() {
-            grow_to(&mut self.by_literal, lit.index()).push(subscriber);
+            self.by_literal.push(lit.index(), subscriber);
         }
     }
 
     pub(super) fn add_to_side(&mut self, side: Side, subscriber: Subscriber) {
         if side.integer() != Side::ZERO.integer() {
-            grow_to(&mut self.by_side, side.index()).push(subscriber);
+            self.by_side.push(side.index(), subscriber);
         }
+    }
+
+    pub(super) fn freeze(&mut self) {
+        self.by_literal.freeze();
+        self.by_side.freeze();
     }
 
     #[inline]
     pub(super) fn of_literal(&self, lit: Lit) -> &[Subscriber] {
-        self.by_literal.get(lit.index()).map_or(&[], Vec::as_slice)
+        self.by_literal.get(lit.index())
     }
 
     #[inline]
     pub(super) fn of_side(&self, side: Side) -> &[Subscriber] {
-        self.by_side.get(side.index()).map_or(&[], Vec::as_slice)
+        self.by_side.get(side.index())
     }
-}
-
-/// The item at an index, after the list has grown to have one there.
-pub(super) fn grow_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if list.len() <= index {
-        list.resize_with(index + 1, T::default);
-    }
-    &mut list[index]
 }

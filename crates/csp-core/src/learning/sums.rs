@@ -13,6 +13,7 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::fact::{Fact, Lit, Side};
 use super::subscribers::{Subscriber, Subscribers};
@@ -46,8 +47,8 @@ struct SideTerm {
 /// first that fits the slack.
 #[derive(Clone, Debug)]
 struct SumTerms {
-    sides: Box<[SideTerm]>,
-    literals: Box<[(i64, Lit)]>,
+    sides: Arc<[SideTerm]>,
+    literals: Arc<[(i64, Lit)]>,
     limit: i64,
     origin: u32,
 }

@@ -176,8 +176,7 @@ fn encode_flat(
     let switch = switch.map(|switch| encoder.literal(switch));
 
     let mut engine = encoder.engine;
-    engine.origin = LearningEngine::NO_ORIGIN;
-    engine.trail.end_compiling();
+    engine.end_compiling();
     Ok(Encoded {
         engine,
         variables,
