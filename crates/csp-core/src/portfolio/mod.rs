@@ -55,7 +55,7 @@ enum Phase {
     Unstarted,
     /// The workers run on the caller's thread. `delivered_at` is their work when it last had a solution.
     Sequential {
-        turns: Turns,
+        turns: Box<Turns>,
         delivered_at: Option<u64>,
     },
     #[cfg(any(test, feature = "parallel"))]
@@ -108,7 +108,7 @@ impl Portfolio {
             self.phase = Phase::Threaded(Threads::start(&self.job, self.recipes, &self.shared));
             return;
         }
-        let turns = Turns::new(&self.job, self.recipes, 0);
+        let turns = Box::new(Turns::new(&self.job, self.recipes, 0));
         self.phase = Phase::Sequential { turns, delivered_at: None };
     }
 

@@ -264,7 +264,10 @@ impl NeighbourhoodSearch {
             Verdict::Paused => Ok((None, Difficulty::Hard)),
             Verdict::Refuted => Ok((None, Difficulty::Easy)),
             Verdict::Solution => {
-                let best = self.improve_further(allowance, assumptions, attempt)?;
+                let best = match aim {
+                    Aim::Leave => self.point_reached(),
+                    _ => self.improve_further(allowance, assumptions, attempt)?,
+                };
                 Ok((Some(best), allowance.difficulty(&self.learner)))
             }
         }
@@ -298,7 +301,7 @@ impl NeighbourhoodSearch {
     ) -> Result<Point, StopReason> {
         let mut best = self.point_reached();
         let mut gain = 1_i64;
-        while attempt.aim != Aim::Leave {
+        loop {
             let wanted = self.learner.costing_at_most(best.cost.saturating_sub(gain));
             if !self.learner.assume_also(wanted) {
                 break;
