@@ -92,7 +92,9 @@ fn the_log_closes_in_on_the_optimum_from_both_sides() {
 
         let log = log.lock().unwrap();
         let bounds = Vec::from_iter(log.iter().filter_map(|entry| entry.bound));
-        assert!(bounds.is_sorted_by(|a, b| a >= b) && bounds[0] > best, "{bounds:?}");
+        assert!(bounds.is_sorted_by(|a, b| a >= b), "{bounds:?}");
+        // One of several threads may finish before any has told a bound.
+        assert!(threads > 1 || bounds[0] > best, "{bounds:?}");
         let solutions = log.iter().filter(|entry| entry.is_solution);
         assert!(solutions.is_sorted_by(|a, b| a.best < b.best));
         assert!(log.is_sorted_by_key(|entry| entry.elapsed));

@@ -97,3 +97,37 @@ fn an_explanation_needs_no_symmetry() {
     let Explanation::NoSolution(conflict) = model.solver().unwrap().explain() else { panic!() };
     assert_eq!(conflict.names().len(), 10);
 }
+
+#[test]
+fn the_objective_has_no_like_values() {
+    let mut model = Model::new();
+    let x = model.ints("x", 2, 0..=3);
+    let solver = model.solver().unwrap().learning(Learning::Always);
+    assert_eq!(proved(solver.maximize(x[0]).unwrap()).value(x[0]), 3);
+}
+
+#[test]
+fn a_maximum_that_is_also_a_condition_is_not_free_to_fall() {
+    let mut model = Model::new();
+    let [x, y] = ["x", "y"].map(|name| model.int(name, 1..=2));
+    let [u, v] = ["u", "v"].map(|name| model.int(name, 0..=9));
+    let [is_high, either] = ["is_high", "either"].map(|name| model.bool(name));
+    model.require(max([x - 1, y - 1]).equals(is_high));
+    model.require((x.equals(y) | either) & (x.equals(y) | !either));
+    model.require(is_high.iff((u + v).at_least(5)) & (u + v).at_least(7));
+    let solver = model.solver().unwrap().learning(Learning::Always);
+    assert!(proved(solver.minimize(is_high).unwrap()).value(is_high));
+}
+
+/// A search for each pair of values in each family would take minutes.
+#[test]
+fn many_families_of_like_values_do_not_hold_up_a_search() {
+    let mut model = Model::new();
+    for first in 0..2000 {
+        let pair = model.ints("pair", 2, first..first + 100);
+        model.require(pair[0].not_equals(pair[1]));
+    }
+    let cost = model.int("cost", 3..9);
+    let solver = model.solver().unwrap().learning(Learning::Always);
+    assert_eq!(proved(solver.minimize(cost).unwrap()).value(cost), 3);
+}

@@ -4,7 +4,7 @@ use crate::sorting;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct AutomatonStep {
     pub(crate) value: i64,
     pub(crate) from: usize,

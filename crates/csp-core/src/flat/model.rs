@@ -57,7 +57,7 @@ impl FlatModel {
         total
     }
 
-    /// Adds an auxiliary for the constant at an index, which is required to be one of theirs.
+    /// Adds an auxiliary for the item at an index. That also requires the index to be within the list.
     pub(crate) fn add_look_up(&mut self, index: IntVar, items: &[i64], origin: u32) -> IntVar {
         let possible =
             items.iter().zip(0..).filter(|&(_, place)| self.variables.contains(index, place));

@@ -21,6 +21,8 @@ pub(super) enum Family {
     Billions,
     PrizeTour,
     Words,
+    LikeRows,
+    LikeColours,
 }
 
 pub(super) struct Instance {
@@ -29,7 +31,7 @@ pub(super) struct Instance {
 }
 
 impl Family {
-    pub(super) const ALL: [Self; 12] = [
+    pub(super) const ALL: [Self; 14] = [
         Self::Equation,
         Self::MarketSplit,
         Self::Permutation,
@@ -42,6 +44,8 @@ impl Family {
         Self::Billions,
         Self::PrizeTour,
         Self::Words,
+        Self::LikeRows,
+        Self::LikeColours,
     ];
 
     pub(super) fn instance(self, rng: &mut Rng) -> Instance {
@@ -58,6 +62,8 @@ impl Family {
             Self::Billions => billions(rng),
             Self::PrizeTour => prize_tour(rng),
             Self::Words => words(rng),
+            Self::LikeRows => like_rows(rng),
+            Self::LikeColours => like_colours(rng),
         }
     }
 }
@@ -304,4 +310,36 @@ fn words(rng: &mut Rng) -> Instance {
     model.require(table([word[1], word[5], word[9]], rows));
     require_checksum(&mut model, &terms_of(&word), &values, 2000, rng);
     with_random_cost(model, &word, rng)
+}
+
+/// Two rows that can be swapped. The prices have a common divisor, but for one.
+fn like_rows(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let rows = ["first", "second"].map(|name| model.ints(name, 5, 0..3));
+    let values = [0; 5].map(|_| rng.i64(1..=3));
+    let totals = Vec::from_iter(rows[0].iter().zip(&rows[1]).map(|(&one, &other)| one + other));
+    require_checksum(&mut model, &totals, &values, 300, rng);
+    let prices = [rng.i64(-25..25), 10, -20, 30, -10];
+    Instance {
+        model,
+        cost: max(rows.iter().map(|row| weighted_sum(prices, row))) + weighted_sum(prices, totals),
+    }
+}
+
+/// Colours that are only ever compared.
+fn like_colours(rng: &mut Rng) -> Instance {
+    let mut model = Model::new();
+    let colour = model.ints("colour", 8, 0..3);
+    let planted_colours = [0; 8].map(|_| rng.i64(0..3));
+    let mut are_alike = Vec::new();
+    let mut values = Vec::new();
+    for later in 0..colour.len() {
+        for earlier in (0..later).filter(|_| !rng.one_in(3)) {
+            are_alike.push(Expr::from(colour[earlier].equals(colour[later])));
+            values.push(i64::from(planted_colours[earlier] == planted_colours[later]));
+        }
+    }
+    require_checksum(&mut model, &are_alike, &values, 300, rng);
+    let prices = Vec::from_iter(are_alike.iter().map(|_| rng.i64(-9..30)));
+    Instance { model, cost: weighted_sum(prices, are_alike) }
 }

@@ -5,6 +5,7 @@
 mod families;
 mod moves;
 mod plans;
+mod symmetry;
 mod trial;
 
 use std::collections::BTreeMap;

@@ -88,7 +88,7 @@ impl Job {
     }
 
     pub(super) fn has_neighbourhoods(&self) -> bool {
-        self.is_optimizing() && self.plan.obstacle_to_steering().is_none()
+        self.plan.obstacle_to_optimizing().is_none()
     }
 
     /// Why the settings leave out the workers that need no engine, if they do.

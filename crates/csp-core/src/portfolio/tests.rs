@@ -111,6 +111,7 @@ fn a_new_worker_is_listed_gets_turns_and_has_its_solutions_checked() {
         }
         assert!(totals.is_sorted_by(|worse, better| worse < better), "{totals:?}");
         assert_eq!((totals.last(), portfolio.stopped()), (Some(&33), None));
-        assert_eq!(finders.lock().unwrap()[0], "guessing");
+        // Any of several threads may be the first.
+        assert!(threads > 1 || finders.lock().unwrap()[0] == "guessing");
     }
 }

@@ -1,101 +1,20 @@
 //! What a search takes from the relaxation's solution: its decisions.
 //!
-//! A column's *pseudo-cost* (Bénichou and others, 1971) is the rise of the bound for each unit by which earlier decisions
-//! have moved it, down or up. A decision that raises the bound both ways makes for a short proof. A *dive* instead rounds
-//! whatever is nearest to a whole value, which soon ends at a solution or a conflict.
+//! A decision that raises the bound both ways, by its [pseudo-costs](super::pseudo_costs), makes for a short proof. A *dive*
+//! instead rounds whatever is nearest to a whole value, which soon ends at a solution or a conflict.
 
-use csp_simplex::{Column, Status};
+use csp_simplex::Status;
 
-use super::Relaxation;
-use super::columns::is_undecided;
+use super::columns::{INTEGER_TOLERANCE, is_undecided};
+use super::pseudo_costs::Branch;
+use super::{BranchingRule, Relaxation};
 use crate::learning::{Fact, LearningEngine, Lit, Trail};
 use crate::sorting::sort_by;
 
-/// A value this close to an integer is taken for one, since its fraction may be rounding error.
-pub(super) const INTEGER_TOLERANCE: f64 = 1e-4;
-/// A rise counts as at least this part of the usual one, so that a product still tells of its other factor.
-const LEAST_RISE: f64 = 1e-3;
-/// A rise of less than this may be the perturbation's.
-const NEGLIGIBLE_RISE: f64 = 1e-4;
 /// The weight of recent conflicts in a column's merit, where that of its pseudo-costs is 1.
 const WEIGHT_OF_ACTIVITY: f64 = 0.3;
 /// An integer counts for this part of a Boolean, whose decision settles more.
 const WEIGHT_OF_AN_INTEGER: f64 = 0.01;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BranchingRule {
-    PseudoCosts,
-    /// The root's solution is rounded, the surest column first. Only the engine propagates, so it is quick.
-    Rounding,
-    /// A dive that raises the column which is nearest to its next integer. A true Boolean settles much, and a false one little.
-    DiveUpwards,
-    /// A dive that moves the column which is nearest to its value in the best solution.
-    DiveTowardsBest,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct MeanRise {
-    total: f64,
-    count: f64,
-}
-
-impl MeanRise {
-    fn add(&mut self, rise: f64) {
-        self.total += rise;
-        self.count += 1.0;
-    }
-
-    /// With one more sample, of the usual rise.
-    fn mean(self, usual: f64) -> f64 {
-        (self.total + usual) / (self.count + 1.0)
-    }
-}
-
-/// The latest decision, until the bound below it is known.
-#[derive(Clone, Copy, Debug)]
-struct Branch {
-    column: usize,
-    is_up: bool,
-    distance: f64,
-    decision: Fact,
-    objective_before: f64,
-}
-
-#[derive(Debug)]
-pub(super) struct PseudoCosts {
-    /// By column: down, and then up.
-    rises: Vec<[MeanRise; 2]>,
-    /// By column, the rise that is expected before any is known, as a multiple of the usual one.
-    priors: Vec<f64>,
-    of_all: MeanRise,
-    latest: Option<Branch>,
-}
-
-impl PseudoCosts {
-    /// A column that costs more than most is expected to matter more.
-    pub(super) fn new(columns: &[Column]) -> Self {
-        let column_count = columns.len();
-        let sizes = columns.iter().map(|column| column.cost.abs());
-        let mean_size = sizes.clone().sum::<f64>()
-            / sizes.clone().filter(|&size| size > 0.0).count().max(1) as f64;
-        let priors =
-            sizes.map(|size| if size > mean_size { size / mean_size } else { 1.0 }).collect();
-        Self {
-            rises: vec![Default::default(); column_count],
-            priors,
-            of_all: MeanRise::default(),
-            latest: None,
-        }
-    }
-
-    /// The rises that are expected of rounding down and up, as multiples of the usual one.
-    fn expected(&self, column: usize, fraction: f64) -> [f64; 2] {
-        let usual = self.of_all.mean(NEGLIGIBLE_RISE);
-        let [down, up] =
-            self.rises[column].map(|rises| rises.mean(self.priors[column] * usual) / usual);
-        [down * fraction, up * (1.0 - fraction)].map(|rise| rise.max(LEAST_RISE))
-    }
-}
 
 /// What the search knows of a fact.
 pub(crate) trait Advice {
@@ -142,10 +61,7 @@ impl Relaxation {
         if self.cost.is_none() || !trail.holds(branch.decision) || status == Status::Infeasible {
             return;
         }
-        let rise = self.program.objective().min(cutoff) - branch.objective_before;
-        let rise = if rise > NEGLIGIBLE_RISE { rise / branch.distance } else { 0.0 };
-        self.pseudo_costs.rises[branch.column][usize::from(branch.is_up)].add(rise);
-        self.pseudo_costs.of_all.add(rise);
+        self.pseudo_costs.record(branch, self.program.objective().min(cutoff));
     }
 
     /// A decision that rounds a fraction, or else one towards the solution. `None` if the relaxation has not been solved, or

@@ -2,6 +2,9 @@
 
 use crate::learning::{Fact, Lit, Representation, Side, Trail};
 
+/// A value this close to an integer is taken for one, since its fraction may be rounding error.
+pub(super) const INTEGER_TOLERANCE: f64 = 1e-4;
+
 const NO_COLUMN: u32 = u32::MAX;
 
 /// What a row may have a weight on.

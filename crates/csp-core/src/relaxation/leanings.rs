@@ -1,8 +1,8 @@
 //! A relaxation's solution, in the user's variables.
 
 use super::Relaxation;
-use super::branching::INTEGER_TOLERANCE;
 use super::columns::Amount;
+use super::columns::INTEGER_TOLERANCE;
 use crate::learning::{LearningEngine, Representation};
 
 #[derive(Debug)]

@@ -3,13 +3,23 @@
 //! It has only the literals and integers that were compiled, which never change their meaning. The
 //! engine's own clauses would not do: they come to hold literals that are later reused.
 
-use super::Linearization;
 use super::route_arcs::RouteArcs;
 use crate::learning::{Inequality, Lit, View};
 use crate::propagation::lists::Lists;
 
 /// Each kind of constraint gets at most this many terms, which bounds the memory at some gigabytes.
 const MOST_TERMS: usize = 1 << 25;
+
+/// Which constraints are relaxed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Linearization {
+    /// Only the sums and differences that always hold. That is quick, and sees what several sums
+    /// say together.
+    Sums,
+    /// Also those under a condition, the clauses, the links of integers to their literals, and
+    /// cuts.
+    Everything,
+}
 
 const WORK_TO_RELAX_A_TERM: u64 = 60;
 

@@ -12,8 +12,8 @@
 //! |---|---|
 //! | What the compiler says of each constraint | `linear_model`, `route_arcs` |
 //! | From that to a program | `columns`, `row`, `rows`, `cliques`, `linking`, `cost` |
-//! | Steps 3 and 4 | `cuts/`, `row_sum`, `proof` |
-//! | What a search takes from the solution | `branching`, `leanings` |
+//! | Steps 3 and 4 | `cuts/`, `rounds`, `probes`, `row_sum`, `proof` |
+//! | What a search takes from the solution | `branching`, `pseudo_costs`, `leanings` |
 
 mod branching;
 mod cliques;
@@ -25,7 +25,10 @@ mod export;
 mod leanings;
 mod linear_model;
 mod linking;
+mod probes;
 mod proof;
+mod pseudo_costs;
+mod rounds;
 mod route_arcs;
 mod row;
 mod row_sum;
@@ -40,17 +43,16 @@ use csp_simplex::{Column, Program, Status};
 use crate::learning::{Fact, Inequality, LearningEngine, Side, Trail};
 use crate::propagation::engine::{Halt, Propagated};
 use crate::propagation::limits::StopReason;
-use branching::PseudoCosts;
-pub(crate) use branching::{Advice, BranchingRule};
+pub(crate) use branching::Advice;
 use columns::Columns;
 use cost::RelaxedCost;
-use cuts::Cutting;
 pub(crate) use leanings::Leanings;
-pub(crate) use linear_model::LinearModel;
+pub(crate) use linear_model::{LinearModel, Linearization};
+use pseudo_costs::PseudoCosts;
+use rounds::Cutting;
 pub(crate) use route_arcs::RouteArcs;
 use row::LinearRow;
 use row_sum::RowSum;
-pub(crate) use rows::Linearization;
 use rows::RowBuilder;
 
 /// The simplex method pauses after this much work, for the limits to be checked.
@@ -79,6 +81,17 @@ pub(crate) struct Relaxation {
     /// While the rule is rounding, the decisions that round the root's solution, with the first at the end.
     roundings: Vec<Fact>,
     pub(crate) account: Account,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BranchingRule {
+    PseudoCosts,
+    /// The root's solution is rounded, the surest column first. Only the engine propagates, so it is quick.
+    Rounding,
+    /// A dive that raises the column which is nearest to its next integer. A true Boolean settles much, and a false one little.
+    DiveUpwards,
+    /// A dive that moves the column which is nearest to its value in the best solution.
+    DiveTowardsBest,
 }
 
 /// The work that a relaxation has taken, and the conflicts that it has found.

@@ -118,7 +118,6 @@ impl LinearRow {
         self.lower == self.upper
     }
 
-    /// The upper limit for a positive sign, and else the lower.
     pub(super) fn limit(&self, is_upper: bool) -> Option<i64> {
         if is_upper { self.upper } else { self.lower }
     }

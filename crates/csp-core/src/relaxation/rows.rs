@@ -11,6 +11,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::columns::{Amount, Columns};
+use super::linear_model::Linearization;
 use super::linear_model::{Difference, LinearModel};
 use super::row::{Draft, LinearRow};
 use crate::learning::{Inequality, LearningEngine, Lit, Trail};
@@ -22,17 +23,6 @@ const LARGEST_BOUND: u64 = 1 << 50;
 /// The work of building a row, and more for each term.
 const WORK_FOR_A_ROW: usize = 80;
 const WORK_FOR_A_TERM: usize = 30;
-
-/// Which constraints are relaxed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Linearization {
-    /// Only the sums and differences that always hold. That is quick, and sees what several sums
-    /// say together.
-    Sums,
-    /// Also those under a condition, the clauses, the links of integers to their literals, and
-    /// cuts.
-    Everything,
-}
 
 pub(super) struct RowBuilder<'a> {
     pub(super) engine: &'a LearningEngine,

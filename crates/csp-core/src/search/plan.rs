@@ -127,6 +127,14 @@ impl Plan {
         }
     }
 
+    /// Why a method that needs an objective has no part in the search, if it has none.
+    pub(crate) fn obstacle_to_optimizing(&self) -> Option<&'static str> {
+        match self.objective {
+            Some(_) => self.obstacle_to_steering(),
+            None => Some("there is no objective"),
+        }
+    }
+
     /// Why an exact cover gets no search of its own, which has no orders and tells no observer.
     pub(crate) fn obstacle_to_covering(&self) -> Option<&'static str> {
         if self.shaping().is_some() {

@@ -32,6 +32,7 @@ pub(crate) mod tours;
 
 use crate::flat::{FlatModel, Reification, Relation, Statement, Sum};
 use crate::propagation::limits::StopReason;
+use objective_terms::CostLadder;
 use routes::RouteGraph;
 
 /// A model is linear if its sums and clauses name so many variables for each that other constraints do.
@@ -56,10 +57,9 @@ impl From<StopReason> for Obstacle {
 /// The views that the learner's strategies work on.
 #[derive(Debug)]
 pub(crate) struct CostStructure {
-    /// A sum that is at most 0: the terms of the cost, less the cost itself.
+    /// A sum that is 0: the terms of the cost, less the cost itself.
     pub(crate) terms: Option<Sum>,
-    /// Any two costs differ by a multiple of this.
-    pub(crate) step: i64,
+    pub(crate) ladder: CostLadder,
     pub(crate) routes: Vec<RouteGraph>,
     /// Whether the cost is a sum, and nearly all the model is sums and clauses that always hold.
     pub(crate) is_linear: bool,
@@ -67,7 +67,12 @@ pub(crate) struct CostStructure {
 
 impl Default for CostStructure {
     fn default() -> Self {
-        Self { terms: None, step: 1, routes: Vec::new(), is_linear: false }
+        Self {
+            terms: None,
+            ladder: CostLadder::EVERY_INTEGER,
+            routes: Vec::new(),
+            is_linear: false,
+        }
     }
 }
 
@@ -78,9 +83,10 @@ impl CostStructure {
         }
         let routes = model.constraints.iter().filter_map(RouteGraph::stated_by).collect();
         let terms = objective_terms::of(model);
-        let step = terms.as_ref().map_or(1, |terms| objective_terms::step(terms, model));
+        let ladder =
+            terms.as_ref().map_or(CostLadder::EVERY_INTEGER, |terms| CostLadder::of(terms, model));
         let is_linear = terms.is_some() && is_mostly_linear(model);
-        Self { terms, step, routes, is_linear }
+        Self { terms, ladder, routes, is_linear }
     }
 }
 

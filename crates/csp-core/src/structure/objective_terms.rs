@@ -44,8 +44,47 @@ pub(crate) fn of(model: &FlatModel) -> Option<Sum> {
     (has_cost && model.variables.fits_64_bits(&total)).then_some(total)
 }
 
+/// The costs that a model's solutions can have are evenly spaced.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CostLadder {
+    step: i128,
+    /// One of the costs, whether or not a solution has it.
+    rung: i128,
+}
+
+impl CostLadder {
+    pub(crate) const EVERY_INTEGER: Self = Self { step: 1, rung: 0 };
+
+    /// `terms` is the sum [`of`] the model.
+    pub(crate) fn of(terms: &Sum, model: &FlatModel) -> Self {
+        let Some(objective) = model.objective else { return Self::EVERY_INTEGER };
+        // The objective's value with each other term at its least.
+        let mut others = terms.constant;
+        let mut own_weight = 1;
+        for &(weight, var) in &terms.terms {
+            if var.index() == objective.index() {
+                own_weight = weight;
+            } else {
+                others += weight * model.variables.bounds(var).low;
+            }
+        }
+        let sign = if objective.is_negated() { own_weight } else { -own_weight };
+        let value = sign * others + i128::from(objective.offset());
+        Self {
+            step: step(terms, model).into(),
+            rung: if model.is_maximized { !value } else { value },
+        }
+    }
+
+    /// The greatest that is less than a cost. That one may be off the ladder, since the model may have been narrowed to beat it.
+    pub(crate) fn next_below(self, cost: i64) -> Option<i64> {
+        let less = i128::from(cost) - 1;
+        i64::try_from(less - (less - self.rung).rem_euclid(self.step)).ok()
+    }
+}
+
 /// The greatest common divisor of all that the terms can change by. It is at least 1.
-pub(crate) fn step(terms: &Sum, model: &FlatModel) -> i64 {
+fn step(terms: &Sum, model: &FlatModel) -> i64 {
     let mut changes = Vec::new();
     for &(weight, var) in &terms.terms {
         if model.objective.is_some_and(|cost| cost.index() != var.index()) {

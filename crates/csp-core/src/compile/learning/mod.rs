@@ -48,7 +48,7 @@ pub(crate) struct Request<'a> {
     pub(crate) may_relax: bool,
     /// Whether parts of the model may be compiled again.
     pub(crate) keeps_source: bool,
-    /// Whether the search may keep to [representatives](representatives).
+    /// Whether the search may keep to [representatives].
     pub(crate) may_lose_solutions: bool,
     /// How many literals the compiler may spend on clauses where there is a smaller and weaker way.
     pub(crate) room: usize,
@@ -142,6 +142,20 @@ impl Problem {
         let mut encoded = encode_flat(model, request, selector_count, budget)?;
         encoded.engine.budget.forget_work();
         Ok(encoded)
+    }
+}
+
+impl Source {
+    /// Compiles the model as a clone of its engine has narrowed it. The new engine's work goes on from that one's.
+    pub(crate) fn encode_what_is_left(
+        &self,
+        engine: &LearningEngine,
+    ) -> Result<Encoded, StopReason> {
+        let mut budget = engine.budget.clone();
+        let mut model = self.left_by(engine, &mut budget)?;
+        let premises = Premises { may_rewrite: true, ..Premises::default() };
+        presolve(&mut model, &premises, &mut budget)?;
+        encode_flat(model, &Request { premises, ..Request::default() }, 0, budget)
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Encoded, Request, encode_flat};
 use crate::domain::Domain;
 use crate::flat::{Flat, FlatModel, Reification, Statement, Variables};
 use crate::learning::{LearningEngine, Representation};
-use crate::presolve::{Premises, presolve};
+use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::structure::occurrences::Occurrences;
 
@@ -33,12 +32,12 @@ impl Source {
         self.occurrences.get_or_init(|| Occurrences::of(&self.model))
     }
 
-    /// Compiles the model as a clone of its engine has narrowed it. The new engine's work goes on from that one's.
-    pub(crate) fn encode_what_is_left(
+    /// The model as a clone of its engine has narrowed it.
+    pub(super) fn left_by(
         &self,
         engine: &LearningEngine,
-    ) -> Result<Encoded, StopReason> {
-        let mut budget = engine.budget.clone();
+        budget: &mut Budget,
+    ) -> Result<FlatModel, StopReason> {
         budget.spend(WORK_FOR_A_VARIABLE * self.model.variables.len())?;
         let variables = self.variables_left(engine);
 
@@ -47,13 +46,7 @@ impl Source {
             budget.spend(WORK_FOR_A_MENTION * flat.size())?;
             constraints.extend(what_is_left(flat, &variables));
         }
-        let mut model = FlatModel { variables, constraints: Arc::new(constraints), ..self.model };
-        let request = Request {
-            premises: Premises { may_rewrite: true, ..Premises::default() },
-            ..Request::default()
-        };
-        presolve(&mut model, &request.premises, &mut budget)?;
-        encode_flat(model, &request, 0, budget)
+        Ok(FlatModel { variables, constraints: Arc::new(constraints), ..self.model })
     }
 
     fn variables_left(&self, engine: &LearningEngine) -> Variables {

@@ -16,7 +16,6 @@ use crate::search::Statistics;
 use crate::search::conflict_driven::neighbourhoods::{
     FEWEST_VARIABLES, NeighbourhoodSearch, Progress, Surroundings,
 };
-use crate::search::conflict_driven::strategies::obstacle_to_optimizing;
 use crate::search::plan::Plan;
 use crate::structure::Obstacle;
 
@@ -35,7 +34,8 @@ pub(super) const RECIPE: Recipe = Recipe {
 fn obstacle(job: &Job) -> Option<&'static str> {
     let is_too_small = job.problem.model.variables().count() < FEWEST_VARIABLES
         && job.plan.neighbourhoods.is_empty();
-    obstacle_to_optimizing(&job.plan)
+    job.plan
+        .obstacle_to_optimizing()
         .or((super::learner::RECIPE.obstacle)(job))
         .or(is_too_small.then_some(TOO_FEW_VARIABLES))
 }

@@ -50,7 +50,9 @@ impl<'a> SymmetrySearch<'a> {
         to: usize,
         allowance: &mut Allowance<'_>,
     ) -> Result<Option<Moves>, StopReason> {
-        if self.partition.cell_of(from) != self.partition.cell_of(to) {
+        if self.partition.cell_of(from) != self.partition.cell_of(to)
+            || !self.affords_more(allowance)?
+        {
             return Ok(None);
         }
         let count = self.graph.colours.len();

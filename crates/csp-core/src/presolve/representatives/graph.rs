@@ -4,9 +4,12 @@
 //! its own and a label for each place, so it pins all that it names. *Choices* are variables that are only ever compared
 //! for equality. Their values are nodes too, so a symmetry may move those.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::domain::Domain;
+use crate::flat::automaton::AutomatonStep;
 use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement, Sum};
 use crate::propagation::lists::Lists;
 use crate::store::IntVar;
@@ -40,8 +43,10 @@ enum Colour {
     MemberOfValues,
     Function(Function),
     FunctionOfValues(Function),
-    /// A global constraint as it prints without its terms.
+    /// The name of a global constraint, and all its constants. With one missing, unlike constraints would be swapped.
     Global(String),
+    /// The accepting states and the steps.
+    Regular(Arc<[bool]>, Arc<[AutomatonStep]>),
     Task,
 }
 
@@ -82,6 +87,15 @@ pub(super) struct GraphBuilder<'a> {
     pub(super) families: Vec<Family>,
     /// By variable, the family of a choice.
     family_of: Vec<Option<usize>>,
+}
+
+pub(super) fn work_to_add(flat: &Flat) -> usize {
+    match &flat.statement {
+        Statement::Global(Global::Regular { automaton, .. }) => {
+            8 * flat.size() + automaton.steps.len()
+        }
+        _ => 8 * flat.size(),
+    }
 }
 
 /// The two variables of `x - y`.
@@ -293,7 +307,10 @@ impl<'a> GraphBuilder<'a> {
                 node
             }
             Global::Regular { word, automaton } => {
-                let node = self.add_node(own(&format!("{automaton:?}")));
+                let node = self.add_node(Colour::Regular(
+                    Arc::clone(&automaton.accepting),
+                    Arc::clone(&automaton.steps),
+                ));
                 self.link_all(node, word, 0, true);
                 node
             }

@@ -10,18 +10,19 @@
 //! Each kind could keep a representative that the other loses, so the second is used only if the first finds nothing.
 //! All the constraints are under one *switch*, since a search near a given solution is better off without them.
 
+mod allowance;
 mod automorphisms;
 mod graph;
 mod partition;
-#[cfg(test)]
-mod tests;
 mod values;
 mod variables;
+mod weights;
 
 use crate::flat::{Flat, FlatModel, Reification, Statement};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
+pub(crate) use allowance::Allowance;
 
 /// Each kind gets this much work, and more for each variable that a constraint names. That is a small part of what it takes
 /// to build an engine. A model that names more than the most is left alone, since no proof of it is near.
@@ -32,21 +33,7 @@ const MOST_MENTIONS: usize = 300_000;
 /// It returns what is to hold under the switch, and may define auxiliaries for that.
 type Kind = fn(&mut FlatModel, &mut Allowance<'_>) -> Result<Vec<Statement>, StopReason>;
 
-const KINDS: [Kind; 2] = [values::in_order_of_use, variables::leaders_first];
-
-/// The work that one kind may do.
-struct Allowance<'a> {
-    budget: &'a mut Budget,
-    until: u64,
-}
-
-impl Allowance<'_> {
-    /// Counts some work, and returns whether any is left.
-    fn affords(&mut self, work: usize) -> Result<bool, StopReason> {
-        self.budget.spend(work)?;
-        Ok(self.budget.work() < self.until)
-    }
-}
+pub(crate) const KINDS: [Kind; 2] = [values::in_order_of_use, variables::leaders_first];
 
 /// Returns the switch, if there is anything for it to turn on. It is the one auxiliary that nothing defines.
 pub(crate) fn add_switched(
@@ -73,17 +60,4 @@ pub(crate) fn add_switched(
         }
     }
     Ok(None)
-}
-
-/// By variable, the size of its largest weight in any sum. Putting a heavy variable in order prunes most.
-fn heaviest_weights(model: &FlatModel) -> Vec<u128> {
-    let mut weights = vec![0; model.variables.len()];
-    for flat in model.constraints.iter() {
-        if let Statement::Linear(sum, _) = &flat.statement {
-            for &(weight, var) in &sum.terms {
-                weights[var.index()] = weight.unsigned_abs().max(weights[var.index()]);
-            }
-        }
-    }
-    weights
 }

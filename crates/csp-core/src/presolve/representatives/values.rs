@@ -11,16 +11,17 @@
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
+use super::Allowance;
 use super::automorphisms::SymmetrySearch;
-use super::graph::{GraphBuilder, compared_in};
-use super::{Allowance, heaviest_weights};
+use super::graph::{GraphBuilder, compared_in, work_to_add};
+use super::weights::heaviest_weights;
 use crate::disjoint_sets::DisjointSets;
 use crate::domain::Domain;
 use crate::flat::{Flat, FlatModel, Function, Global, Reification, Relation, Statement};
 use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
 
-/// A variable with more values is a quantity, and no choice.
+/// A variable or a family with more values is a quantity, and no choice.
 const MOST_VALUES: u64 = 128;
 /// Step 3 orders only this many choices for each value, since the later ones seldom meet a value that is unused.
 const CHOICES_FOR_A_VALUE: usize = 4;
@@ -60,10 +61,11 @@ pub(super) fn in_order_of_use(
     let mut builder = GraphBuilder::new(model);
     let mut is_left_out = vec![false; model.constraints.len()];
     for choices in &families {
-        let values = Domain::from_iter(
-            choices.iter().flat_map(|&index| model.variables.declared(index).ranges()),
-        );
-        builder.add_family(choices, values.values().collect());
+        let values = Vec::from_iter(values_of(choices, model).values());
+        if !allowance.affords(4 * choices.len() * values.len() + survey.ceilings.len())? {
+            return Ok(Vec::new());
+        }
+        builder.add_family(choices, values);
         for ceiling in survey.ceilings.iter().filter(|ceiling| ceiling.choices == *choices) {
             builder.pin(ceiling.variable);
             for &position in &ceiling.positions {
@@ -74,7 +76,9 @@ pub(super) fn in_order_of_use(
     for (flat, _) in
         model.constraints.iter().zip(is_left_out).filter(|&(_, is_left_out)| !is_left_out)
     {
-        allowance.budget.spend(8 * flat.size())?;
+        if !allowance.affords(work_to_add(flat))? {
+            return Ok(Vec::new());
+        }
         builder.add_constraint(flat);
     }
     let values = builder.families.clone();
@@ -94,6 +98,11 @@ pub(super) fn in_order_of_use(
             }
         }
         if !swappable.is_empty() {
+            allowance.budget.spend(
+                model.variables.len()
+                    + model.constraints.len()
+                    + choices.len() * family.values.len(),
+            )?;
             let order = survey.most_constrained_first(
                 choices,
                 CHOICES_FOR_A_VALUE * family.values.len(),
@@ -103,6 +112,10 @@ pub(super) fn in_order_of_use(
         }
     }
     Ok(statements)
+}
+
+fn values_of(choices: &[usize], model: &FlatModel) -> Domain {
+    choices.iter().flat_map(|&index| model.variables.declared(index).ranges()).collect()
 }
 
 impl ChoiceSurvey {
@@ -120,14 +133,20 @@ impl ChoiceSurvey {
             allowance.budget.spend(4 * flat.size())?;
             let mut quantities =
                 survey.read(position, flat, model).unwrap_or_else(|| flat.statement.views());
-            quantities.extend(flat.reification.literal());
+            if let Some(literal) = flat.reification.literal() {
+                quantities.push(literal);
+                survey.mentions[literal.index()] += 1;
+            }
             flat.statement.visit_views(&mut |view| {
                 survey.mentions[view.index()] += 1;
                 survey.is_quantity[view.index()] |= view.offset().unsigned_abs() > LARGEST;
             });
-            for view in quantities.into_iter().chain(model.objective) {
+            for view in quantities {
                 survey.is_quantity[view.index()] = true;
             }
+        }
+        if let Some(objective) = model.objective {
+            survey.is_quantity[objective.index()] = true;
         }
         Ok(survey)
     }
@@ -238,6 +257,17 @@ impl ChoiceSurvey {
         for index in 1..variables.len() {
             by_leader[self.families.leader(index)].push(index);
         }
+        self.disqualify_under_unsafe_ceilings(&by_leader, model);
+        by_leader.retain(|family| {
+            family.len() > 1
+                && family.iter().all(|&index| !self.is_quantity[index])
+                && values_of(family, model).size() <= MOST_VALUES
+        });
+        by_leader
+    }
+
+    /// A swap could break a ceiling that is over only part of a family, or change a maximum that something else reads.
+    fn disqualify_under_unsafe_ceilings(&mut self, by_leader: &[Vec<usize>], model: &FlatModel) {
         for ceiling in &mut self.ceilings {
             ceiling.choices.sort_unstable();
             ceiling.choices.dedup();
@@ -252,10 +282,6 @@ impl ChoiceSurvey {
                 }
             }
         }
-        by_leader.retain(|family| {
-            family.len() > 1 && family.iter().all(|&index| !self.is_quantity[index])
-        });
-        by_leader
     }
 
     /// So many of the choices. Each is the one that must differ from most of those before it, and else the heaviest.

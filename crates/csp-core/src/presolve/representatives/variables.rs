@@ -7,9 +7,10 @@
 
 use std::cmp::Reverse;
 
+use super::Allowance;
 use super::automorphisms::{Moves, SymmetrySearch};
-use super::graph::GraphBuilder;
-use super::{Allowance, heaviest_weights};
+use super::graph::{GraphBuilder, work_to_add};
+use super::weights::heaviest_weights;
 use crate::disjoint_sets::DisjointSets;
 use crate::flat::{FlatModel, Relation, Statement, Sum};
 use crate::propagation::limits::StopReason;
@@ -27,7 +28,9 @@ pub(super) fn leaders_first(
 ) -> Result<Vec<Statement>, StopReason> {
     let mut builder = GraphBuilder::new(model);
     for flat in model.constraints.iter() {
-        allowance.budget.spend(8 * flat.size())?;
+        if !allowance.affords(work_to_add(flat))? {
+            return Ok(Vec::new());
+        }
         builder.add_constraint(flat);
     }
     let graph = builder.finish();

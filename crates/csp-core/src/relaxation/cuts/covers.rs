@@ -9,7 +9,7 @@
 
 use super::Separation;
 use super::knapsack::{Item, Knapsack};
-use crate::relaxation::branching::INTEGER_TOLERANCE;
+use crate::relaxation::columns::INTEGER_TOLERANCE;
 use crate::sorting::{sort_by, sort_by_key};
 
 impl Separation<'_> {

@@ -11,7 +11,7 @@ use super::Separation;
 use super::knapsack::{Origin, ROOM};
 use super::rounding::Rounding;
 use crate::propagation::engine::Propagated;
-use crate::relaxation::branching::INTEGER_TOLERANCE;
+use crate::relaxation::columns::INTEGER_TOLERANCE;
 use crate::sorting::sort_by;
 
 /// A sum of more rows, or with more odd columns, is dropped. Its cut would be long.

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use super::Separation;
 use crate::learning::{Fact, Lit, Side};
 use crate::propagation::engine::{Halt, Propagated};
-use crate::relaxation::branching::INTEGER_TOLERANCE;
 use crate::relaxation::columns::Amount;
+use crate::relaxation::columns::INTEGER_TOLERANCE;
+use crate::relaxation::probes::{Consequences, Implications};
 use crate::relaxation::row::Draft;
 use crate::sorting::sort_by;
 
@@ -20,29 +21,6 @@ use crate::sorting::sort_by;
 const LEAST_VIOLATION: f64 = 0.02;
 /// All is forgotten once this many consequences are kept, which bounds the memory.
 const MOST_CONSEQUENCES: usize = 1 << 22;
-
-/// What follows from a literal, for the columns.
-#[derive(Debug, Default)]
-struct Consequences {
-    /// Ascending.
-    rivals: Vec<Lit>,
-    bounds: Vec<(Side, i64)>,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Implications {
-    probed: FxHashMap<Lit, Consequences>,
-    count: usize,
-}
-
-impl Implications {
-    fn are_rivals(&self, one: Lit, other: Lit) -> bool {
-        let rules_out = |one, other| {
-            self.probed.get(&one).is_some_and(|own| own.rivals.binary_search(&other).is_ok())
-        };
-        one == !other || rules_out(one, other) || rules_out(other, one)
-    }
-}
 
 /// A literal, its value in the solution, and its weight in a cut.
 #[derive(Clone, Copy, Debug)]

@@ -3,6 +3,7 @@
 //! An item is a column's distance from one of its root bounds, or a row's *slack*: its sum's distance from a limit.
 
 use super::Separation;
+use crate::propagation::engine::Propagated;
 use crate::relaxation::row::{Draft, LinearRow};
 
 /// A sum of rows comes to at most this in size, as a row does. That leaves half of 128 bits for working out its cut.
@@ -84,6 +85,31 @@ impl Knapsack {
 }
 
 impl Separation<'_> {
+    /// Each side of a row that is not all 1 and -1, as a knapsack.
+    pub(super) fn separate_from_rows(
+        &mut self,
+        rows: &[usize],
+        separate: fn(&mut Self, Knapsack),
+    ) -> Propagated {
+        for &number in rows {
+            let row = &self.rows[number];
+            if row.terms.iter().all(|term| term.weight.abs() == 1) {
+                continue;
+            }
+            if !self.affords(40 * row.terms.len())? {
+                break;
+            }
+            for (limit, sign) in [(row.upper, 1), (row.lower, -1)] {
+                if let Some(limit) = limit {
+                    let terms =
+                        row.terms.iter().map(|term| (i128::from(sign * term.weight), term.column));
+                    separate(self, self.knapsack_of(terms.collect(), (sign * limit).into()));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Each column is measured from its nearer bound.
     pub(super) fn knapsack_of(&self, terms: Vec<(i128, usize)>, limit: i128) -> Knapsack {
         let mut knapsack = Knapsack { items: Vec::with_capacity(terms.len()), limit };

@@ -11,7 +11,7 @@
 
 use super::Separation;
 use super::knapsack::Knapsack;
-use crate::relaxation::branching::INTEGER_TOLERANCE;
+use crate::relaxation::columns::INTEGER_TOLERANCE;
 use crate::relaxation::row::Draft;
 use crate::sorting::merge_terms;
 

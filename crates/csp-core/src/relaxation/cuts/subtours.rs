@@ -90,8 +90,9 @@ impl Separation<'_> {
             }
         }
         let loops = Vec::from_iter((0..places).map(|place| flow_along(place, place)));
-        let depot =
-            (0..places).min_by(|&one, &other| loops[one].total_cmp(&loops[other])).unwrap_or(0);
+        // Any place of one cycle can stand for the depot, and the one that is likeliest to be on it gives the deepest cuts.
+        let likeliest = (0..places).min_by(|&one, &other| loops[one].total_cmp(&loops[other]));
+        let depot = likeliest.filter(|_| network.is_one_cycle).unwrap_or(0);
         Flows { neighbours, loops, depot }
     }
 

@@ -145,7 +145,7 @@ impl Plan {
             },
             goal: self.objective.map(|objective| (objective.var, objective.is_maximized)),
             may_relax: self.obstacle_to_steering().is_none(),
-            keeps_source: strategies::obstacle_to_optimizing(self).is_none(),
+            keeps_source: self.obstacle_to_optimizing().is_none(),
             ..Request::default()
         }
     }
@@ -293,7 +293,10 @@ impl Learner {
     }
 
     fn costing_less_than(&self, cost: i64) -> Fact {
-        cost.checked_sub(self.structure.step).map_or(Fact::NEVER, |most| self.costing_at_most(most))
+        self.structure
+            .ladder
+            .next_below(cost)
+            .map_or(Fact::NEVER, |most| self.costing_at_most(most))
     }
 
     /// From now on, only a lower cost will do.

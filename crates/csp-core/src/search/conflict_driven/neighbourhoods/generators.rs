@@ -102,7 +102,8 @@ impl Generators {
 
     /// The generators that suit the variables.
     pub(super) fn all(&self, learner: &Learner) -> Vec<Generator> {
-        let mut all = Vec::new();
+        // The first turns go in this order.
+        let mut all = Vec::from_iter((0..self.users.len()).map(Generator::Users));
         if self.variables.len() >= FEWEST_VARIABLES {
             all.extend([
                 Generator::Scattered,
@@ -118,7 +119,6 @@ impl Generators {
                 all.push(Generator::Columns);
             }
         }
-        all.extend((0..self.users.len()).map(Generator::Users));
         all
     }
 

@@ -12,6 +12,7 @@ mod arms;
 mod course;
 mod generators;
 mod keeping;
+mod point;
 mod subproblem;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ use arms::{Arms, Choice, Difficulty, Method};
 use course::{Aim, Course};
 use generators::Generators;
 pub(crate) use generators::{FEWEST_VARIABLES, Surroundings};
+use point::Point;
 use subproblem::Subproblem;
 
 use super::objective_branching::ObjectiveBrancher;
@@ -39,15 +41,6 @@ const MOST_RETRIES: u32 = 6;
 const MOST_BLAMED: usize = 16;
 /// The work of choosing the variables and assuming their values, for each of either.
 const WORK_FOR_A_VARIABLE: usize = 16;
-
-/// A solution, with the values of the flat model's auxiliaries.
-#[derive(Clone, Debug)]
-pub(crate) struct Point {
-    pub(crate) solution: Solution,
-    pub(crate) cost: i64,
-    /// By term of the cost, how much it adds to the least that it could.
-    excesses: Vec<f64>,
-}
 
 /// What a step has led to.
 #[derive(Debug)]

@@ -72,7 +72,7 @@ fn assignment(rng: &mut Rng) -> (Model, IntVar) {
 fn every_method_improves_a_solution_and_a_stalled_search_can_leave_one() {
     let mut improvers = Vec::new();
     let mut uphill_moves = 0;
-    for seed in 0..4 {
+    for seed in 0..6 {
         let (model, cost) = assignment(&mut Rng::with_seed(seed));
         let (problem, plan) = minimizing(&model, cost);
         let encoded = problem.encode(&plan.request(None), Budget::unlimited()).unwrap();
@@ -81,7 +81,10 @@ fn every_method_improves_a_solution_and_a_stalled_search_can_leave_one() {
         let first = learner.solution();
 
         let mix = Mix { favourite: Some("relaxation"), ..Mix::ALL };
-        Strategies::new(&mut learner, &plan, mix).advance(&mut learner, &[], u64::MAX).unwrap();
+        let mut strategies = Strategies::new(&mut learner, &plan, mix);
+        while learner.leanings.is_none() {
+            strategies.advance(&mut learner, &[], u64::MAX).unwrap();
+        }
         let surroundings = Surroundings {
             leanings: learner.leanings.take().map(Arc::new),
             partner: Some(first.clone()),

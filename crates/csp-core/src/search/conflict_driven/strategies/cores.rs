@@ -10,7 +10,7 @@
 
 use std::cmp::Reverse;
 
-use super::strategy::{Candidate, Strategy, Turn, obstacle_to_optimizing};
+use super::strategy::{Candidate, Strategy, Turn};
 use crate::learning::{Fact, Inequality, LearningEngine, Lit, Representation, Side, Trail};
 use crate::propagation::limits::StopReason;
 use crate::search::Verdict;
@@ -24,7 +24,7 @@ pub(super) const CANDIDATE: Candidate = Candidate {
     obstacle: |_, plan, structure| {
         // The sum has the cost itself too.
         let is_a_sum = structure.terms.as_ref().is_some_and(|sum| sum.terms.len() > FEWEST_TERMS);
-        obstacle_to_optimizing(plan)
+        plan.obstacle_to_optimizing()
             .or((!is_a_sum).then_some("the objective is not a sum of several terms"))
     },
     build: |learner, _| {

@@ -8,7 +8,6 @@ mod relaxed;
 mod shaving;
 mod strategy;
 
-pub(crate) use strategy::obstacle_to_optimizing;
 use strategy::{Candidate, Strategy, Turn, TurnReport};
 
 use super::Learner;

@@ -3,7 +3,7 @@
 //!
 //! The step from the bound doubles after a refutation, and halves after a try that has run out of conflicts.
 
-use super::strategy::{Candidate, Strategy, Turn, obstacle_to_optimizing};
+use super::strategy::{Candidate, Strategy, Turn};
 use crate::propagation::limits::StopReason;
 use crate::search::Verdict;
 use crate::search::conflict_driven::{Learner, Steering};
@@ -11,7 +11,7 @@ use crate::search::conflict_driven::{Learner, Steering};
 pub(super) const CANDIDATE: Candidate = Candidate {
     name: "shaving",
     weights: |tuning| tuning.shaving,
-    obstacle: |_, plan, _| obstacle_to_optimizing(plan),
+    obstacle: |_, plan, _| plan.obstacle_to_optimizing(),
     build: |_, _| Some(Box::new(Shaving { step: 0, attempt: None })),
 };
 

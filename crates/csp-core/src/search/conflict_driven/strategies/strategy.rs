@@ -87,11 +87,3 @@ pub(super) struct Candidate {
     /// `None` if the root has settled all that it would work on.
     pub(super) build: fn(&Learner, &Plan) -> Option<Box<dyn Strategy>>,
 }
-
-/// Why a strategy that needs an objective has no part in a search, if it has none.
-pub(crate) fn obstacle_to_optimizing(plan: &Plan) -> Option<&'static str> {
-    match plan.objective {
-        Some(_) => plan.obstacle_to_steering(),
-        None => Some("there is no objective"),
-    }
-}

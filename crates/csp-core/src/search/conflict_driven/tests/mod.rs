@@ -273,3 +273,41 @@ fn each_strategy_agrees_with_depth_first_search() {
         "they should take different paths: {solutions:?}"
     );
 }
+
+/// Depth-first search narrows the root to beat its solution, which may leave only costs that are far apart.
+#[test]
+fn beating_a_cost_that_the_root_has_ruled_out_skips_no_solution() {
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let mut model = Model::new();
+        let [a, b, c] = ["a", "b", "c"].map(|name| model.int(name, -1..=2));
+        let total = model.int("total", -200..200);
+        let step = rng.i64(2..8);
+        model.require(
+            (weighted_sum([step, -2 * step, 23], [a, b, c]) + rng.i64(-5..5)).equals(total),
+        );
+        let var = if rng.bool() { total + rng.i64(-5..5) } else { rng.i64(-5..5) - total };
+        let is_maximized = rng.bool();
+        let cost_of = |value: i64| if is_maximized { !value } else { value };
+        let narrowed =
+            model.solver().unwrap().learning(Learning::Never).assuming([c.equals(1)]).unwrap();
+        let costs =
+            Vec::from_iter(narrowed.solutions().map(|solution| cost_of(solution.value(var))));
+
+        let problem = Arc::new(Problem::new(&model, Arc::clone(&model.constraints)).unwrap());
+        let plan = Plan { objective: Some(Objective::new(var, is_maximized)), ..Plan::new() };
+        let mut request = plan.request(None);
+        let restrictions = [(c, [1].into())];
+        request.premises.restrictions = &restrictions;
+        let encoded = problem.encode(&request, Budget::unlimited()).unwrap();
+
+        let least = *costs.iter().min().unwrap();
+        for beaten in least..=least + step {
+            let mut learner = Learner::new(&problem, &plan, encoded.clone());
+            learner.beat(beaten);
+            let expected = if beaten > least { Verdict::Solution } else { Verdict::Refuted };
+            assert_eq!(learner.search(Steering::assuming(&[])), Ok(expected), "seed {seed}");
+        }
+        assert_eq!(encoded.structure.ladder.next_below(least + step), Some(least), "seed {seed}");
+    }
+}

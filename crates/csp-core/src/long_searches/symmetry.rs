@@ -1,12 +1,12 @@
-//! Each kind against depth-first search, on small models that are symmetric or nearly so. `CASES=20000` tries that many.
+//! Each way to break symmetry against depth-first search, on small models that are symmetric or nearly so. `CASES=20000` tries that many.
 
 use std::sync::Arc;
 
-use super::{Allowance, KINDS};
 use crate::compile::Problem;
 use crate::flat::evaluate::FlatAssignment;
 use crate::flat::{Flat, Reification};
 use crate::presolve::Premises;
+use crate::presolve::representatives::{Allowance, KINDS};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
 use crate::{
