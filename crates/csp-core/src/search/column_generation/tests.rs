@@ -292,10 +292,16 @@ fn its_bounds_in_a_portfolio_admit_the_watched_optimum() {
         let least = best.value(&cost);
         let watch = Arc::new(SolutionWatch::new(best.values, HASTE, None));
         model.watch = Some(Arc::clone(&watch));
-        let solver = model.solver().unwrap().threads(1 + seed as usize % 2);
-        let found = solver.minimize(&cost).unwrap().last().unwrap();
-        assert_eq!(found.value(&cost), least, "seed {seed}");
-        bounds += watch.counts().get(&Sight::Bound("column generation")).copied().unwrap_or(0);
+        for threads in [1, 2] {
+            let solver = model.solver().unwrap().threads(threads);
+            let found = solver.minimize(&cost).unwrap().last().unwrap();
+            assert_eq!(found.value(&cost), least, "seed {seed}, on {threads} threads");
+            // Which worker proves a bound first on two threads depends on their timing.
+            if threads == 1 {
+                let sight = Sight::Bound("column generation");
+                bounds += watch.counts().get(&sight).copied().unwrap_or(0);
+            }
+        }
     }
     assert!(bounds >= 10, "{bounds}");
 }
