@@ -131,6 +131,7 @@ tuning! {
     /// Probing finds no solutions, and ends by itself.
     probing: Weights = Weights { least: 0.1, first: 0.5, most: 1.0 },
     cores: Weights = Weights { least: 0.1, first: 1.0, most: 2.0 },
+    shaving: Weights = Weights { least: 0.05, first: 0.3, most: 2.0 },
     /// In place of those, for a thread's favourite. Even so, one that never pays leaves half to the plain search.
     favourite: Weights = Weights { least: 1.0, first: 8.0, most: 32.0 },
 

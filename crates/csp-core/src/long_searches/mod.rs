@@ -91,7 +91,7 @@ fn hard_models_agree_with_depth_first_search() {
     assert_eq!(failure, None);
     println!("Up to seed {next_seed}, these were hard: {hard:?}\nThe watch saw: {seen:?}");
     assert!(hard.values().all(|&count| count > 0), "{hard:?}");
-    let workers = ["activity", "cores", "probing", "relaxation", "sums"];
+    let workers = ["activity", "cores", "probing", "relaxation", "shaving", "sums"];
     let provers = ["depth-first", "cores", "relaxation"];
     let by_workers = workers.map(Sight::Turn).into_iter().chain(provers.map(Sight::Bound));
     let families =

@@ -57,7 +57,7 @@ const WITH_LEARNERS: [Preset; 16] = {
         },
         Preset {
             name: "cores",
-            scope: Only(&["cores"]),
+            scope: Only(&["cores", "shaving"]),
             favourite: Some("cores"),
             style: style(Focused, 0.85, false),
         },
@@ -74,9 +74,9 @@ const WITH_LEARNERS: [Preset; 16] = {
             style: style(Suggested, 0.95, true),
         },
         Preset {
-            name: "probing",
-            scope: Only(&["probing"]),
-            favourite: None,
+            name: "shaving",
+            scope: Only(&["shaving", "probing"]),
+            favourite: Some("shaving"),
             style: style(Focused, 0.98, true),
         },
         Preset {

@@ -5,6 +5,7 @@ mod cores;
 mod plain;
 mod probing;
 mod relaxed;
+mod shaving;
 mod strategy;
 
 use strategy::{Candidate, Strategy, Turn, TurnReport};
@@ -20,12 +21,13 @@ use crate::structure::CostStructure;
 use crate::tuning::{Tuning, Weights};
 
 /// In the order of their first turns.
-const CANDIDATES: [Candidate; 5] = [
+const CANDIDATES: [Candidate; 6] = [
     plain::CANDIDATE,
     relaxed::OF_SUMS,
     relaxed::OF_EVERYTHING,
     probing::CANDIDATE,
     cores::CANDIDATE,
+    shaving::CANDIDATE,
 ];
 
 /// Each strategy's name, with the reason why it has no part in a search, if it has none.

@@ -192,7 +192,7 @@ fn larger_models_agree_with_depth_first_search() {
     assert!(conflicts > 2000, "{conflicts}");
 }
 
-const STRATEGIES: [&str; 5] = ["activity", "probing", "cores", "sums", "relaxation"];
+const STRATEGIES: [&str; 6] = ["activity", "probing", "cores", "shaving", "sums", "relaxation"];
 
 /// A variable for a random sum of the narrow ones, and the weight of each.
 pub(super) fn total(draft: &mut RandomModel) -> (IntVar, Vec<i64>) {
