@@ -74,12 +74,12 @@ struct StrategyEntry {
     trust: f64,
 }
 
-/// How things stood when the current turn began, and what it has found.
+/// What the current turn has taken and found, and how the bound stood before it.
 #[derive(Clone, Copy, Debug, Default)]
 struct TurnRecord {
-    began_at: u64,
     ends_at: u64,
-    conflicts_before: u64,
+    /// Of the strategy's own steps. The learner may repair a draft between two turns, and no strategy pays for that.
+    report: TurnReport,
     least_cost_before: Option<i64>,
     has_solution: bool,
 }
@@ -150,7 +150,10 @@ impl Strategies {
         let ends_at = self.turn.ends_at;
         let turn = Turn { assumptions, pause_at: until.min(ends_at), ends_at };
         let strategy = &mut self.entries[self.current].strategy;
+        let (work_before, conflicts_before) = (learner.work(), learner.statistics.conflicts);
         let verdict = strategy.advance(learner, &turn)?;
+        self.turn.report.work += learner.work() - work_before;
+        self.turn.report.conflicts += learner.statistics.conflicts - conflicts_before;
         self.turn.has_solution |= verdict == Verdict::Solution;
         if verdict == Verdict::Paused && self.is_turn_over(learner) {
             self.entries[self.current].strategy.end_turn(learner);
@@ -163,10 +166,7 @@ impl Strategies {
     }
 
     fn pass_turn(&mut self, learner: &mut Learner) {
-        let report = TurnReport {
-            work: learner.work() - self.turn.began_at,
-            conflicts: learner.statistics.conflicts - self.turn.conflicts_before,
-        };
+        let report = self.turn.report;
         let is_closing_the_gap = self.is_closing_the_gap(learner);
         let entry = &mut self.entries[self.current];
         if entry.name == plain::CANDIDATE.name {
@@ -219,9 +219,8 @@ impl Strategies {
             .strategy_turn(began_at)
             .max(self.entries[self.current].strategy.shortest_turn());
         self.turn = TurnRecord {
-            began_at,
             ends_at: began_at + length,
-            conflicts_before: learner.statistics.conflicts,
+            report: TurnReport::default(),
             least_cost_before: learner.root_costs().map(|costs| costs.least),
             has_solution: false,
         };
