@@ -47,7 +47,7 @@ fn delay(job: &Job) -> u64 {
 
 fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {
     let plan = Plan { seed: thread.seed, ..job.plan.clone() };
-    let search = NeighbourhoodSearch::new(&job.problem, &plan, shared.encode(false)?);
+    let search = NeighbourhoodSearch::new(&job.problem, &plan, shared.encode(false)?)?;
     Ok(Box::new(NeighbourhoodWorker {
         job: Arc::clone(job),
         search: search.ok_or(Obstacle::Because(TOO_FEW_VARIABLES))?,
@@ -80,13 +80,20 @@ impl Worker for NeighbourhoodWorker {
                 self.known_cost = Some(cost);
                 self.is_exploring = false;
                 self.search.go_on_from(&solution, cost, false)?;
+                self.search.tighten()?;
+                self.offer_if_best(shared);
             }
             self.surroundings.leanings = shared.leanings();
         }
 
         match self.search.step(work_before + work, &self.surroundings)? {
             Progress::None => {}
-            Progress::Moved => self.offer_if_best(shared),
+            Progress::Moved => {
+                if self.has_the_best() {
+                    self.search.tighten()?;
+                }
+                self.offer_if_best(shared);
+            }
             Progress::Stalled => self.start_again(shared)?,
         }
         let spent = (self.work() - work_before) as i64;
@@ -110,9 +117,16 @@ impl Worker for NeighbourhoodWorker {
 }
 
 impl NeighbourhoodWorker {
+    /// Whether the current solution beats all that it knows of.
+    fn has_the_best(&self) -> bool {
+        let current = self.search.current();
+        current.is_some_and(|current| self.known_cost.is_none_or(|known| current.cost < known))
+    }
+
     fn offer_if_best(&mut self, shared: &Shared) {
-        let Some(current) = self.search.current() else { return };
-        if self.known_cost.is_none_or(|known| current.cost < known) {
+        if let Some(current) = self.search.current()
+            && self.has_the_best()
+        {
             self.known_cost = Some(current.cost);
             self.lead_of_exploring = 0;
             shared.offer(Find::new(current.solution.clone(), Some(current.cost), NAME));

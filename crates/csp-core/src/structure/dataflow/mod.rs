@@ -12,6 +12,7 @@ mod conditions;
 mod form;
 mod inlining;
 mod one_hots;
+mod pushes;
 mod slacks;
 mod subjects;
 
@@ -28,6 +29,7 @@ use crate::propagation::limits::StopReason;
 use crate::propagation::verifier::Verifier;
 use crate::store::IntVar;
 use one_hots::OneHot;
+use pushes::{Holding, PushSurvey};
 
 /// Defining one slack may show that another is one. Models seldom nest them deeper than this.
 const ROUNDS_OF_SLACKS: usize = 3;
@@ -212,6 +214,35 @@ impl Dataflow {
         assignment.values.truncate(self.variables.first_auxiliary());
         Ok(assignment.values)
     }
+}
+
+/// The indices of the user's open variables that are neither defined nor [slacks](pushes). `None` if there is no slack.
+pub(crate) fn choices_beside_slacks(
+    model: &FlatModel,
+    budget: &mut Budget,
+) -> Result<Option<Vec<usize>>, StopReason> {
+    let definitions = Definitions::exact(model, &[], budget)?;
+    let mut survey = PushSurvey::new(model, &definitions, Holding::Any);
+    survey.read_all(&verifier_for(model), budget)?;
+
+    let mut is_slack = vec![false; model.variables.len()];
+    for _ in 0..ROUNDS_OF_SLACKS {
+        for slack in survey.slacks() {
+            if !is_slack[slack.rising.index()] {
+                is_slack[slack.rising.index()] = true;
+                survey.pass_on_push(&slack);
+            }
+        }
+    }
+    if !is_slack.contains(&true) {
+        return Ok(None);
+    }
+
+    let is_choice = |&index: &usize| {
+        let is_open = model.variables.declared(index).size() > 1;
+        is_open && definitions.definers[index].is_none() && !is_slack[index]
+    };
+    Ok(Some((1..model.variables.first_auxiliary()).filter(is_choice).collect()))
 }
 
 fn is_in_the_domains(flat: &Flat) -> bool {

@@ -16,6 +16,7 @@ mod point;
 mod subproblem;
 #[cfg(test)]
 mod tests;
+mod tightening;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use generators::Generators;
 pub(crate) use generators::{FEWEST_VARIABLES, Surroundings};
 use point::Point;
 use subproblem::Subproblem;
+use tightening::Tightener;
 
 use super::objective_branching::ObjectiveBrancher;
 use super::{Learner, Steering};
@@ -59,6 +61,7 @@ pub(crate) struct NeighbourhoodSearch {
     generators: Generators,
     arms: Arms,
     brancher: Option<ObjectiveBrancher>,
+    tightener: Option<Tightener>,
     course: Course,
     current: Option<Point>,
     /// A try that is not over.
@@ -76,8 +79,12 @@ struct Attempt {
 
 impl NeighbourhoodSearch {
     /// `None` if no generator suits the variables that are open.
-    pub(crate) fn new(problem: &Arc<Problem>, plan: &Plan, encoded: Encoded) -> Option<Self> {
-        let source = encoded.source.clone()?;
+    pub(crate) fn new(
+        problem: &Arc<Problem>,
+        plan: &Plan,
+        encoded: Encoded,
+    ) -> Result<Option<Self>, StopReason> {
+        let Some(source) = encoded.source.clone() else { return Ok(None) };
         let without_suggestions =
             Plan { objective: plan.objective, seed: plan.seed, ..Plan::new() };
         let switch = encoded.switch;
@@ -90,12 +97,12 @@ impl NeighbourhoodSearch {
             (Some(cost_terms), Some(cost)) => ObjectiveBrancher::new(cost_terms, cost),
             _ => None,
         };
-        Some(Self {
-            arms: Arms::new(
-                generators.all(&learner),
-                brancher.is_some(),
-                generators.variables.len(),
-            )?,
+        let arms =
+            Arms::new(generators.all(&learner), brancher.is_some(), generators.variables.len());
+        let Some(arms) = arms else { return Ok(None) };
+        Ok(Some(Self {
+            arms,
+            tightener: Tightener::new(&mut learner, &source)?,
             course: Course::default(),
             current: None,
             unfinished: None,
@@ -103,7 +110,7 @@ impl NeighbourhoodSearch {
             source,
             generators,
             brancher,
-        })
+        }))
     }
 
     pub(crate) fn learner(&self) -> &Learner {
@@ -132,6 +139,16 @@ impl NeighbourhoodSearch {
             excesses: Vec::new(),
         }));
         self.course.start(is_leaving);
+        Ok(())
+    }
+
+    /// Takes any [waste](tightening) out of the current solution.
+    pub(crate) fn tighten(&mut self) -> Result<(), StopReason> {
+        if let (Some(tightener), Some(current)) = (&mut self.tightener, &self.current)
+            && tightener.tighten(&mut self.learner, current)?
+        {
+            self.current = Some(self.point_reached());
+        }
         Ok(())
     }
 

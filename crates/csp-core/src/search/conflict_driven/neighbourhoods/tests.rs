@@ -89,7 +89,7 @@ fn every_method_improves_a_solution_and_a_stalled_search_can_leave_one() {
             leanings: learner.leanings.take().map(Arc::new),
             partner: Some(first.clone()),
         };
-        let mut search = NeighbourhoodSearch::new(&problem, &plan, encoded).unwrap();
+        let mut search = NeighbourhoodSearch::new(&problem, &plan, encoded).unwrap().unwrap();
         search.go_on_from(&first, first.value(cost), false).unwrap();
 
         while search.learner.work() < 60_000_000 {
@@ -112,4 +112,37 @@ fn every_method_improves_a_solution_and_a_stalled_search_can_leave_one() {
         assert!(improvers.contains(&Some(method)), "{method:?} in {improvers:?}");
     }
     assert!(uphill_moves > 0);
+}
+
+#[test]
+fn tightening_lowers_slacks_that_rest_on_slacks_and_keeps_the_choices() {
+    // Pipe is sold in lengths of 10.
+    let mut model = Model::new();
+    let place = model.ints("place", 9, 0..100);
+    let span = model.ints("span", 8, 0..200);
+    let lengths = model.ints("lengths", 8, 0..20);
+    for pipe in 0..8 {
+        model.require(span[pipe].at_least(place[pipe] - place[pipe + 1]));
+        model.require(span[pipe].at_least(place[pipe + 1] - place[pipe]));
+        model.require(span[pipe].at_most(10 * lengths[pipe]));
+    }
+    let cost = model.int("cost", 0..1000);
+    model.require(sum(&lengths).equals(cost));
+
+    let places = [0, 25, 20, 60, 61, 61, 99, 9, 19];
+    let mut wasteful = Vec::from_iter(place.iter().zip(places).map(|(var, at)| var.equals(at)));
+    wasteful.extend(span.iter().map(|var| var.equals(120)));
+    wasteful.extend(lengths.iter().map(|var| var.equals(15)));
+    let first = model.solver().unwrap().assuming(wasteful).unwrap().solve().into_result().unwrap();
+
+    let (problem, plan) = minimizing(&model, cost);
+    let encoded = problem.encode(&plan.request(None), Budget::unlimited()).unwrap();
+    let mut search = NeighbourhoodSearch::new(&problem, &plan, encoded).unwrap().unwrap();
+    search.go_on_from(&first, 120, false).unwrap();
+    search.tighten().unwrap();
+
+    let tight = search.current().unwrap();
+    tight.solution.check(&problem, &plan, Some(23));
+    assert_eq!(tight.solution.values(&place), places);
+    assert_eq!(tight.solution.values(&lengths), [3, 1, 4, 1, 0, 4, 9, 1]);
 }

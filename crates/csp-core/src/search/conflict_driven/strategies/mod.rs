@@ -249,3 +249,37 @@ impl Strategies {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::compile::Problem;
+    use crate::propagation::budget::Budget;
+
+    #[test]
+    fn a_strategy_does_not_pay_for_work_between_its_turns() {
+        // Eleven pigeons do not fit in ten holes, which takes many turns to prove.
+        let mut model = Model::new();
+        let sits = model.bool_grid("sits", 11, 10);
+        for pigeon in sits.rows() {
+            model.require(crate::any(pigeon));
+        }
+        for hole in sits.columns() {
+            model.require(crate::sum(hole).at_most(1));
+        }
+        let problem = Arc::new(Problem::new(&model, Arc::clone(&model.constraints)).unwrap());
+        let plan = Plan::new();
+        let encoded = problem.encode(&plan.request(None), Budget::unlimited()).unwrap();
+        let mut learner = Learner::new(&problem, &plan, encoded);
+        let only_plain = Mix { runs: &|name| name == plain::CANDIDATE.name, favourite: None };
+        let mut strategies = Strategies::new(&mut learner, &plan, only_plain);
+
+        assert_eq!(strategies.advance(&mut learner, &[], u64::MAX), Ok(Verdict::Paused));
+        let work_of_the_turn = learner.work();
+        learner.engine.budget.charge(1_000_000_000);
+        strategies.pass_turn(&mut learner);
+        assert!((1..=work_of_the_turn).contains(&strategies.plain.work), "{:?}", strategies.plain);
+    }
+}
