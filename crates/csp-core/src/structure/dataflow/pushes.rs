@@ -38,11 +38,12 @@ pub(super) struct Slack {
     pub(super) held_by: Vec<usize>,
 }
 
-/// Which inequalities count as holders.
+/// What may hold a slack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Holding {
-    /// Those that can be solved for the variable without a division.
+    /// Holders that can be solved for the variable without a division.
     Solvable,
+    /// Any holder, or just the variable's domain.
     Any,
 }
 
@@ -270,7 +271,8 @@ impl<'a> PushSurvey<'a> {
                 [(1, against_rising, against_falling), (-1, against_falling, against_rising)]
             {
                 let is_pushed = behind.is_firm || ahead.holders.iter().any(is_implication);
-                if is_pushed && !ahead.is_firm && !ahead.holders.is_empty() {
+                let is_held = !ahead.holders.is_empty() || self.holding == Holding::Any;
+                if is_pushed && is_held && !ahead.is_firm {
                     for &number in &ahead.holders {
                         claims[number] += 1;
                     }

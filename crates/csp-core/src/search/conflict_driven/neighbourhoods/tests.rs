@@ -119,11 +119,15 @@ fn tightening_lowers_slacks_that_rest_on_slacks_and_keeps_the_choices() {
     // Pipe is sold in lengths of 10.
     let mut model = Model::new();
     let place = model.ints("place", 9, 0..100);
-    let span = model.ints("span", 8, 0..200);
-    let lengths = model.ints("lengths", 8, 0..20);
+    let span = model.ints("span", 9, 0..200);
+    let lengths = model.ints("lengths", 9, 0..20);
     for pipe in 0..8 {
         model.require(span[pipe].at_least(place[pipe] - place[pipe + 1]));
         model.require(span[pipe].at_least(place[pipe + 1] - place[pipe]));
+    }
+    // The last pipe joins two fixed points, so only its domain holds it.
+    model.require(span[8].at_least(15));
+    for pipe in 0..9 {
         model.require(span[pipe].at_most(10 * lengths[pipe]));
     }
     let cost = model.int("cost", 0..1000);
@@ -138,11 +142,11 @@ fn tightening_lowers_slacks_that_rest_on_slacks_and_keeps_the_choices() {
     let (problem, plan) = minimizing(&model, cost);
     let encoded = problem.encode(&plan.request(None), Budget::unlimited()).unwrap();
     let mut search = NeighbourhoodSearch::new(&problem, &plan, encoded).unwrap().unwrap();
-    search.go_on_from(&first, 120, false).unwrap();
+    search.go_on_from(&first, 135, false).unwrap();
     search.tighten().unwrap();
 
     let tight = search.current().unwrap();
-    tight.solution.check(&problem, &plan, Some(23));
+    tight.solution.check(&problem, &plan, Some(25));
     assert_eq!(tight.solution.values(&place), places);
-    assert_eq!(tight.solution.values(&lengths), [3, 1, 4, 1, 0, 4, 9, 1]);
+    assert_eq!(tight.solution.values(&lengths), [3, 1, 4, 1, 0, 4, 9, 1, 2]);
 }
