@@ -19,6 +19,7 @@
 //! |---|---|
 //! | State a problem | [`Model`], [`Expr`], [`Constraint`], and the functions below |
 //! | Ask for solutions, the best one, or why there is none | [`Solver`] |
+//! | Model a pencil puzzle | [`Grid`], [`Links`], [`Borders`], [`Graph`], [`Shape`], [`sight`] |
 //! | Plan rosters, schedules and routes | [`Model::prefer`], [`Solver::nearest_to`], [`Task`], [`Routes`], [`Vehicles`] |
 //! | Change how much is deduced after each decision | [`Propagation`] |
 //! | Change which variable and value are tried first | [`heuristics`], [`Restarts`], [`compare`] |
@@ -100,8 +101,9 @@ pub use domain::{Domain, Integer};
 pub use flat::{automaton::Automaton, global::Consistency};
 pub use model::globals::*;
 pub use model::{
-    BoolVar, Choice, Chosen, Constraint, Edge, Expr, Grid, Model, ModelError, Required,
-    Requirement, Term, Tuple, all, any, count, element, max, min, sum, weighted_sum,
+    BoolVar, Borders, Choice, Chosen, Constraint, Direction, Edge, Expr, Grid, Links, Model,
+    ModelError, Required, Requirement, Shape, Term, Truth, Tuple, all, any, count, element, max,
+    min, sight, sum, visible, weighted_sum,
 };
 pub use portfolio::{Advance, Improvement, Workers};
 pub use propagation::{limits::StopReason, strength::ParsePropagationError, strength::Propagation};

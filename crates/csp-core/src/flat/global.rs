@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::automaton::Automaton;
 use super::fleet::Fleet;
-use super::topology::Topology;
+use super::topology::{Limit, Topology};
 use super::tuples::Tuples;
 
 /// A global constraint on terms of type `T`: expressions in the model, variables in the flat form,
@@ -44,6 +44,13 @@ pub(crate) enum Global<T> {
     Connected {
         nodes: Vec<T>,
         edges: Vec<T>,
+        limit: Limit<T>,
+        topology: Arc<Topology>,
+    },
+    /// Whether each edge is within a region, and the size of each node's region.
+    Regions {
+        edges: Vec<T>,
+        sizes: Vec<T>,
         topology: Arc<Topology>,
     },
     /// Each value occurs from its least to its most times. With no most, the least is exact.
@@ -121,7 +128,11 @@ impl<T> Global<T> {
             Self::Inverse { forward, backward } => smallvec![Terms(forward), Terms(backward)],
             Self::Circuit { next } | Self::Subcircuit { next } => smallvec![Terms(next)],
             Self::Routes { next, is_first, .. } => smallvec![Terms(next), Terms(is_first)],
+            Self::Connected { nodes, edges, limit: limit @ Limit::MostNodes(_), .. } => {
+                smallvec![Terms(nodes), Terms(edges), Terms(limit.terms())]
+            }
             Self::Connected { nodes, edges, .. } => smallvec![Terms(nodes), Terms(edges)],
+            Self::Regions { edges, sizes, .. } => smallvec![Terms(edges), Terms(sizes)],
             Self::Cardinality { terms, values, leasts, .. } => {
                 smallvec![Terms(terms), Constants(values), Terms(leasts)]
             }
@@ -176,7 +187,7 @@ impl<T> Global<T> {
             | Self::ValuePrecedence { terms, .. } => [terms, &mut [], &mut [], &mut []],
             Self::Inverse { forward: first, backward: second }
             | Self::Routes { next: first, is_first: second, .. }
-            | Self::Connected { nodes: first, edges: second, .. }
+            | Self::Regions { edges: first, sizes: second, .. }
             | Self::Cardinality { terms: first, leasts: second, .. }
             | Self::Lexicographic { first, second, .. }
             | Self::Disjunctive { starts: first, durations: second }
@@ -185,6 +196,9 @@ impl<T> Global<T> {
             }
             Self::Cumulative { starts, durations, demands, capacity } => {
                 [starts, durations, demands, slice::from_mut(capacity)]
+            }
+            Self::Connected { nodes, edges, limit, .. } => {
+                [nodes, edges, limit.terms_mut(), &mut []]
             }
             Self::NoOverlap { xs, ys, widths, heights } => [xs, ys, widths, heights],
         };
@@ -224,9 +238,15 @@ impl<T> Global<T> {
                 is_first: each(is_first)?,
                 fleet: fleet.clone(),
             },
-            Self::Connected { nodes, edges, topology } => Global::Connected {
+            Self::Connected { nodes, edges, limit, topology } => Global::Connected {
                 nodes: each(nodes)?,
                 edges: each(edges)?,
+                limit: limit.try_map(convert)?,
+                topology: topology.clone(),
+            },
+            Self::Regions { edges, sizes, topology } => Global::Regions {
+                edges: each(edges)?,
+                sizes: each(sizes)?,
                 topology: topology.clone(),
             },
             Self::Cardinality { terms, values, leasts, mosts } => Global::Cardinality {

@@ -50,7 +50,10 @@ impl Global<i64> {
             Self::Circuit { next } => short_rounds(next, false, blamed, budget),
             Self::Subcircuit { next } => short_rounds(next, true, blamed, budget),
             Self::Routes { next, is_first, fleet } => Ok(route_errors(fleet, next, is_first)),
-            Self::Connected { nodes, edges, topology } => Ok(topology.violation(nodes, edges)),
+            Self::Connected { nodes, edges, limit, topology } => {
+                Ok(topology.disconnection(nodes, edges, *limit))
+            }
+            Self::Regions { edges, sizes, topology } => Ok(topology.misdivision(edges, sizes)),
             Self::Cardinality { terms, values, leasts, mosts } => {
                 miscounts(terms, values, leasts, mosts, budget)
             }

@@ -250,6 +250,7 @@ impl LearningEngine {
                 Subscriber::Edge { from, slot } => self.differences.run(from, slot, trail)?,
                 Subscriber::Sum { sum, weight } => self.sums.lower_slack(sum, weight, trail),
                 Subscriber::Propagator(number) => self.propagators.wake(number),
+                Subscriber::Listener { propagator, tag } => self.propagators.tell(propagator, tag),
             }
         }
         Ok(())
@@ -265,6 +266,7 @@ impl LearningEngine {
             match subscriber {
                 Subscriber::Sum { sum, weight } => self.sums.lower_slack(sum, weight * step, trail),
                 Subscriber::Propagator(number) => self.propagators.wake(number),
+                Subscriber::Listener { propagator, tag } => self.propagators.tell(propagator, tag),
                 _ => unreachable!("the other subscribers hear only of literals"),
             }
         }

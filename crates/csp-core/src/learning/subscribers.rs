@@ -21,6 +21,11 @@ pub(super) enum Subscriber {
         weight: i64,
     },
     Propagator(u32),
+    /// A propagator that is also told what has changed, by a tag of its own.
+    Listener {
+        propagator: u32,
+        tag: u32,
+    },
 }
 
 /// Constants never change, and so have no subscribers.

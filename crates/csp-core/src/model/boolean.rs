@@ -1,6 +1,6 @@
 //! Boolean variables.
 
-use super::declaration::{Shape, VariableKind};
+use super::declaration::{Dimensions, VariableKind};
 use super::{Grid, Model};
 use crate::store::IntVar;
 
@@ -53,15 +53,21 @@ impl std::ops::Not for &BoolVar {
     }
 }
 
+impl BoolVar {
+    pub(super) fn constant(truth: bool) -> Self {
+        Self(i64::from(truth).into())
+    }
+}
+
 impl Model {
     /// Adds a Boolean variable.
     pub fn bool(&mut self, name: impl Into<String>) -> BoolVar {
-        self.declare_bools(name.into(), Shape::Single)[0]
+        self.declare_bools(name.into(), Dimensions::Single)[0]
     }
 
     /// Adds a list of Boolean variables.
     pub fn bools(&mut self, name: impl Into<String>, count: usize) -> Vec<BoolVar> {
-        self.declare_bools(name.into(), Shape::List(count))
+        self.declare_bools(name.into(), Dimensions::List(count))
     }
 
     /// Adds a grid of Boolean variables.
@@ -71,11 +77,11 @@ impl Model {
         height: usize,
         width: usize,
     ) -> Grid<BoolVar> {
-        let cells = self.declare_bools(name.into(), Shape::Grid { height, width });
+        let cells = self.declare_bools(name.into(), Dimensions::Grid { height, width });
         Grid::of_declared(height, width, cells)
     }
 
-    fn declare_bools(&mut self, name: String, shape: Shape) -> Vec<BoolVar> {
+    fn declare_bools(&mut self, name: String, shape: Dimensions) -> Vec<BoolVar> {
         let vars = self.declare(name, shape, VariableKind::Bool, (0..=1).into());
         vars.into_iter().map(BoolVar).collect()
     }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::declaration::{Shape, VariableKind};
+use super::declaration::{Dimensions, VariableKind};
 use super::syntax::Logic;
 use super::{Constraint, Expr, Grid, Model};
 use crate::domain::Domain;
@@ -271,7 +271,7 @@ impl Model {
         name: impl Into<String>,
         options: impl IntoIterator<Item = T>,
     ) -> Choice<T> {
-        self.declare_choices(name.into(), Shape::Single, options).remove(0)
+        self.declare_choices(name.into(), Dimensions::Single, options).remove(0)
     }
 
     /// Adds a list of choices with the same options.
@@ -281,7 +281,7 @@ impl Model {
         count: usize,
         options: impl IntoIterator<Item = T>,
     ) -> Vec<Choice<T>> {
-        self.declare_choices(name.into(), Shape::List(count), options)
+        self.declare_choices(name.into(), Dimensions::List(count), options)
     }
 
     /// Adds a grid of choices with the same options.
@@ -292,14 +292,14 @@ impl Model {
         width: usize,
         options: impl IntoIterator<Item = T>,
     ) -> Grid<Choice<T>> {
-        let cells = self.declare_choices(name.into(), Shape::Grid { height, width }, options);
+        let cells = self.declare_choices(name.into(), Dimensions::Grid { height, width }, options);
         Grid::of_declared(height, width, cells)
     }
 
     fn declare_choices<T: Debug + PartialEq>(
         &mut self,
         name: String,
-        shape: Shape,
+        shape: Dimensions,
         given: impl IntoIterator<Item = T>,
     ) -> Vec<Choice<T>> {
         let mut options = Vec::new();
@@ -333,6 +333,7 @@ impl Model {
         labels: &Arc<[String]>,
         positions: Domain,
     ) -> IntVar {
-        self.declare(name, Shape::Single, VariableKind::Choice(Arc::clone(labels)), positions)[0]
+        self.declare(name, Dimensions::Single, VariableKind::Choice(Arc::clone(labels)), positions)
+            [0]
     }
 }

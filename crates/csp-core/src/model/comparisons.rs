@@ -1,15 +1,25 @@
 //! Comparisons, which make constraints of expressions.
 
+use super::sight::SightLine;
 use super::syntax::{Comparator, Logic};
 use super::{Constraint, Expr};
 use crate::domain::Domain;
 use crate::store::IntVar;
 
+fn compare(left: Expr, comparator: Comparator, right: Expr) -> Constraint {
+    if let Some(length) = right.as_constant()
+        && let Some(sight) = SightLine::of(&left)
+    {
+        return sight.compared(comparator, length);
+    }
+    Constraint::new(Logic::Compare(left, comparator, right))
+}
+
 macro_rules! comparison {
     ($method:ident, $comparator:ident, $symbol:literal) => {
         #[doc = concat!("The constraint `self ", $symbol, " other`.")]
         pub fn $method(&self, other: impl Into<Expr>) -> Constraint {
-            Constraint::new(Logic::Compare(self.into(), Comparator::$comparator, other.into()))
+            compare(self.into(), Comparator::$comparator, other.into())
         }
     };
 }

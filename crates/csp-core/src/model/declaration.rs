@@ -8,13 +8,13 @@ use crate::domain::Domain;
 use crate::store::Owner;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Shape {
+pub(super) enum Dimensions {
     Single,
     List(usize),
     Grid { height: usize, width: usize },
 }
 
-impl Shape {
+impl Dimensions {
     pub(super) fn len(self) -> usize {
         match self {
             Self::Single => 1,
@@ -36,7 +36,7 @@ pub(super) enum VariableKind {
 #[derive(Clone, Debug)]
 pub(super) struct Declaration {
     pub(super) name: String,
-    pub(super) shape: Shape,
+    pub(super) shape: Dimensions,
     pub(super) kind: VariableKind,
     pub(super) indices: Range<usize>,
     pub(super) domain: Domain,
@@ -59,9 +59,9 @@ impl Declaration {
         let name = &self.name;
         let position = index - self.indices.start;
         match self.shape {
-            Shape::Single => name.clone(),
-            Shape::List(_) => format!("{name}[{position}]"),
-            Shape::Grid { width, .. } => {
+            Dimensions::Single => name.clone(),
+            Dimensions::List(_) => format!("{name}[{position}]"),
+            Dimensions::Grid { width, .. } => {
                 format!("{name}[{}, {}]", position / width, position % width)
             }
         }

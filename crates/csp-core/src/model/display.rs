@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::declaration::{Shape, VariableKind};
+use super::declaration::{Dimensions, VariableKind};
 use super::syntax::{Call, Comparator, Connective, Leaf, Logic};
 use super::{Constraint, Expr, Model, ModelError};
 use crate::domain::Domain;
@@ -19,9 +19,9 @@ impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for declaration in self.declarations.iter() {
             let shape = match declaration.shape {
-                Shape::Single => String::new(),
-                Shape::List(count) => format!("[0..{count}]"),
-                Shape::Grid { height, width } => format!("[0..{height}, 0..{width}]"),
+                Dimensions::Single => String::new(),
+                Dimensions::List(count) => format!("[0..{count}]"),
+                Dimensions::Grid { height, width } => format!("[0..{height}, 0..{width}]"),
             };
             writeln!(f, "{}{shape} in {}", declaration.name, declaration.domain_text())?;
         }

@@ -188,6 +188,12 @@ impl From<BoolVar> for Expr {
     }
 }
 
+impl From<bool> for Expr {
+    fn from(truth: bool) -> Self {
+        i64::from(truth).into()
+    }
+}
+
 impl From<Constraint> for Expr {
     fn from(constraint: Constraint) -> Self {
         let operand_depth = constraint.depth;
@@ -204,4 +210,4 @@ macro_rules! from_reference {
         }
     )*};
 }
-from_reference!(IntVar, BoolVar, Constraint, Expr);
+from_reference!(IntVar, BoolVar, bool, Constraint, Expr);

@@ -1,11 +1,12 @@
 //! Where a grid's cells lie to one another, so that a model needs no arithmetic on indices.
 
-use std::ops::Range;
+use std::borrow::Borrow;
+use std::ops::{Bound, Range, RangeBounds};
 
-use super::Grid;
+use super::{Direction, Grid};
 
 /// A row and a column.
-type Coordinates = (usize, usize);
+pub(super) type Coordinates = (usize, usize);
 
 /// A side of a cell of a [`Grid`]: a stretch of one of the lines between them, or of its rim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +24,21 @@ impl<T> Grid<T> {
     /// the positions in each line.
     pub fn positions(&self) -> Grid<Coordinates> {
         Grid::from_fn(self.height(), self.width(), |row, column| (row, column))
+    }
+
+    /// The position of the next cell in a direction, unless that is beyond the rim.
+    ///
+    /// ```
+    /// use csp_core::{Direction, Grid};
+    ///
+    /// let grid = Grid::from_rows([['a', 'b'], ['c', 'd']])?;
+    /// assert_eq!(grid.beside((0, 1), Direction::Down), Some((1, 1)));
+    /// assert_eq!(grid.beside((0, 1), Direction::Right), None);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn beside(&self, at: Coordinates, direction: Direction) -> Option<Coordinates> {
+        let (row, column) = direction.step_from(at)?;
+        self.if_inside(row, column)
     }
 
     /// The positions of the cells that share a side with one, in reading order.
@@ -78,13 +94,13 @@ impl<T> Grid<T> {
         ]
     }
 
-    fn edge_above(&self, row: usize, column: usize) -> Edge {
+    pub(super) fn edge_above(&self, row: usize, column: usize) -> Edge {
         let above = row.checked_sub(1).and_then(|row_above| self.if_inside(row_above, column));
         let below = self.if_inside(row, column);
         Edge { ends: [(row, column), (row, column + 1)], cells: [above, below] }
     }
 
-    fn edge_left_of(&self, row: usize, column: usize) -> Edge {
+    pub(super) fn edge_left_of(&self, row: usize, column: usize) -> Edge {
         let left = column.checked_sub(1).and_then(|left_column| self.if_inside(row, left_column));
         let right = self.if_inside(row, column);
         Edge { ends: [(row, column), (row + 1, column)], cells: [left, right] }
@@ -100,7 +116,94 @@ fn within_one(centre: usize, length: usize) -> Range<usize> {
     centre.saturating_sub(1)..centre.saturating_add(2).min(length)
 }
 
+/// As much of a range as is below `length`.
+fn clipped(range: impl RangeBounds<usize>, length: usize) -> Range<usize> {
+    let start = match range.start_bound() {
+        Bound::Included(&first) => first,
+        Bound::Excluded(&before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&last) => last.saturating_add(1),
+        Bound::Excluded(&after) => after,
+        Bound::Unbounded => length,
+    };
+    start.min(length)..end.min(length)
+}
+
 impl<T: Clone> Grid<T> {
+    /// The cells at some positions, such as those of a room.
+    ///
+    /// ```
+    /// let grid = csp_core::Grid::from_rows([[1, 2], [3, 4]])?;
+    /// assert_eq!(grid.cells_at(grid.neighbours((0, 0))), [2, 3]);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a position is outside the grid.
+    pub fn cells_at(&self, positions: impl IntoIterator<Item: Borrow<Coordinates>>) -> Vec<T> {
+        positions.into_iter().map(|at| self[*at.borrow()].clone()).collect()
+    }
+
+    /// The rectangle of these rows and columns, as far as it is in the grid.
+    ///
+    /// ```
+    /// let grid = csp_core::Grid::from_rows([[1, 2, 3], [4, 5, 6], [7, 8, 9]])?;
+    /// assert_eq!(grid.part(1.., ..2).to_string(), "4 5\n7 8");
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn part(&self, rows: impl RangeBounds<usize>, columns: impl RangeBounds<usize>) -> Self {
+        let rows = clipped(rows, self.height());
+        let columns = clipped(columns, self.width());
+        let cells = self.block_at(rows.start, columns.start, rows.len(), columns.len());
+        Self::from_cells(rows.len(), columns.len(), cells)
+    }
+
+    /// The cells from one to the rim, the nearest first, without that one itself.
+    ///
+    /// ```
+    /// use csp_core::{Direction, Grid};
+    ///
+    /// let grid = Grid::from_rows([[1, 2, 3, 4]])?;
+    /// assert_eq!(grid.ray((0, 2), Direction::Left), [2, 1]);
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the cell is outside the grid.
+    #[track_caller]
+    pub fn ray(&self, from: Coordinates, direction: Direction) -> Vec<T> {
+        self.assert_has(from);
+        let next = |&at: &Coordinates| self.beside(at, direction);
+        self.cells_at(std::iter::successors(next(&from), next))
+    }
+
+    /// The rows from the top or the columns from the left, each read in a direction. So clues above
+    /// the grid belong to the lines that go down.
+    ///
+    /// ```
+    /// use csp_core::{Direction, Grid};
+    ///
+    /// let grid = Grid::from_rows([[1, 2], [3, 4]])?;
+    /// assert!(grid.lines_going(Direction::Up).eq([[3, 1], [4, 2]]));
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn lines_going(&self, direction: Direction) -> impl Iterator<Item = Vec<T>> {
+        let mut lines = match direction {
+            Direction::Left | Direction::Right => Vec::from_iter(self.rows()),
+            Direction::Up | Direction::Down => Vec::from_iter(self.columns()),
+        };
+        if matches!(direction, Direction::Left | Direction::Up) {
+            for line in &mut lines {
+                line.reverse();
+            }
+        }
+        lines.into_iter()
+    }
+
     /// The rows, and then the columns.
     pub fn lines(&self) -> impl Iterator<Item = Vec<T>> {
         self.rows().chain(self.columns())

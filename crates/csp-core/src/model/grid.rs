@@ -121,6 +121,11 @@ impl<T> Grid<T> {
         index
     }
 
+    #[track_caller]
+    pub(super) fn assert_has(&self, at: (usize, usize)) {
+        self.index_or_panic(at);
+    }
+
     /// A grid of the same shape, with a function applied to each cell.
     pub fn map<U>(&self, function: impl FnMut(&T) -> U) -> Grid<U> {
         Grid::from_cells(self.height, self.width, self.cells.iter().map(function).collect())

@@ -1,7 +1,7 @@
 //! What a model says about its variables, for tools that work on any model.
 
 use super::Model;
-use super::declaration::{Shape, VariableKind};
+use super::declaration::{Dimensions, VariableKind};
 use crate::domain::Domain;
 use crate::store::IntVar;
 
@@ -74,7 +74,7 @@ impl Model {
     /// The column of the variable with this index, if it is in a grid.
     pub(crate) fn column_of(&self, index: usize) -> Option<usize> {
         let declaration = self.declaration_at(index)?;
-        let Shape::Grid { width, .. } = declaration.shape else { return None };
+        let Dimensions::Grid { width, .. } = declaration.shape else { return None };
         let position = index.checked_sub(declaration.indices.start)?;
         Some(position % width)
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::boolean::BoolVar;
 use super::error::MOST_NESTING;
 use super::syntax::{Connective, Constraint, Expr, GlobalCall, Logic};
+use super::truth::Truth;
 use crate::flat::Global;
 use crate::flat::fault::Fault;
 use crate::propagation::Propagator;
@@ -72,8 +73,8 @@ impl Constraint {
 
     /// The constraint that always holds, or that never does.
     ///
-    /// A `bool` is no constraint by itself, or `model.require(x == y)` would compile, and compare
-    /// the handles.
+    /// A `bool` can be [a part](Truth) of any constraint. It is none by itself, or
+    /// `model.require(x == y)` would compile, and compare the handles.
     ///
     /// ```compile_fail,E0277
     /// let mut model = csp_core::Model::new();
@@ -138,8 +139,8 @@ impl Constraint {
 /// assert_eq!(model.solver()?.count().exact(), Some(4));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub fn all(constraints: impl IntoIterator<Item = impl Into<Constraint>>) -> Constraint {
-    let parts = constraints.into_iter().map(Into::into).collect();
+pub fn all(constraints: impl IntoIterator<Item = impl Truth>) -> Constraint {
+    let parts = constraints.into_iter().map(Truth::into_constraint).collect();
     Constraint::new(Logic::Join(Connective::And, parts))
 }
 
@@ -159,8 +160,8 @@ pub fn all(constraints: impl IntoIterator<Item = impl Into<Constraint>>) -> Cons
 /// assert_eq!(model.solver()?.count().exact(), Some(30));
 /// # Ok::<(), csp_core::ModelError>(())
 /// ```
-pub fn any(constraints: impl IntoIterator<Item = impl Into<Constraint>>) -> Constraint {
-    let parts = constraints.into_iter().map(Into::into).collect();
+pub fn any(constraints: impl IntoIterator<Item = impl Truth>) -> Constraint {
+    let parts = constraints.into_iter().map(Truth::into_constraint).collect();
     Constraint::new(Logic::Join(Connective::Or, parts))
 }
 
@@ -193,11 +194,23 @@ impl From<&Constraint> for Constraint {
 
 macro_rules! connective {
     ($type:ty: $($name:ident $method:ident $connective:ident),*) => {$(
-        impl<R: Into<Constraint>> $name<R> for $type {
+        impl<R: Truth> $name<R> for $type {
             type Output = Constraint;
 
             fn $method(self, other: R) -> Constraint {
-                Constraint::from(self).join(Connective::$connective, other.into())
+                Constraint::from(self).join(Connective::$connective, other.into_constraint())
+            }
+        }
+    )*};
+}
+
+macro_rules! after_a_bool {
+    ($type:ty: $($name:ident $method:ident $connective:ident),*) => {$(
+        impl $name<$type> for bool {
+            type Output = Constraint;
+
+            fn $method(self, other: $type) -> Constraint {
+                Constraint::constant(self).join(Connective::$connective, other.into())
             }
         }
     )*};
@@ -205,18 +218,20 @@ macro_rules! connective {
 
 macro_rules! connectives {
     ($($type:ty),*) => {$(
+        after_a_bool!($type: BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor);
+        after_a_bool!(&$type: BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor);
         connective!($type: BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor);
         connective!(&$type: BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor);
 
         impl $type {
             /// The constraint that if this holds, so does the other.
-            pub fn implies(&self, other: impl Into<Constraint>) -> Constraint {
-                Constraint::new(Logic::Implies([self.into(), other.into()]))
+            pub fn implies(&self, other: impl Truth) -> Constraint {
+                Constraint::new(Logic::Implies([self.into(), other.into_constraint()]))
             }
 
             /// The constraint that both hold or neither does.
-            pub fn iff(&self, other: impl Into<Constraint>) -> Constraint {
-                Constraint::new(Logic::Iff([self.into(), other.into()]))
+            pub fn iff(&self, other: impl Truth) -> Constraint {
+                Constraint::new(Logic::Iff([self.into(), other.into_constraint()]))
             }
         }
     )*};
@@ -225,10 +240,10 @@ connectives!(Constraint, BoolVar);
 
 macro_rules! assignments {
     ($($name:ident $method:ident $connective:ident),*) => {$(
-        impl<R: Into<Constraint>> $name<R> for Constraint {
+        impl<R: Truth> $name<R> for Constraint {
             fn $method(&mut self, other: R) {
                 let own = std::mem::replace(self, Self::constant(true));
-                *self = own.join(Connective::$connective, other.into());
+                *self = own.join(Connective::$connective, other.into_constraint());
             }
         }
     )*};

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Model;
-use super::declaration::{Declaration, Shape, VariableKind};
+use super::declaration::{Declaration, Dimensions, VariableKind};
 use super::names::Names;
 use crate::store::IntVar;
 
@@ -24,7 +24,7 @@ pub(crate) enum EarlierValue {
 #[derive(PartialEq, Eq, Hash)]
 struct MatchKey<'a> {
     name: &'a str,
-    shape: std::mem::Discriminant<Shape>,
+    shape: std::mem::Discriminant<Dimensions>,
     is_choice: bool,
 }
 
@@ -68,8 +68,10 @@ impl Model {
 }
 
 /// Where the cell at a position of one shape is in another shape, if that has it.
-fn same_cell(position: usize, own: Shape, other: Shape) -> Option<usize> {
-    let (Shape::Grid { width: own_width, .. }, Shape::Grid { height, width }) = (own, other) else {
+fn same_cell(position: usize, own: Dimensions, other: Dimensions) -> Option<usize> {
+    let (Dimensions::Grid { width: own_width, .. }, Dimensions::Grid { height, width }) =
+        (own, other)
+    else {
         return (position < other.len()).then_some(position);
     };
     let row = position / own_width;

@@ -8,6 +8,7 @@ mod chosen;
 mod comparisons;
 pub(crate) mod constraints;
 mod declaration;
+mod direction;
 mod display;
 pub(crate) mod error;
 pub(crate) mod evaluate;
@@ -21,12 +22,15 @@ mod logic;
 pub(crate) mod matching;
 pub(crate) mod names;
 mod operators;
+mod pencil;
 mod preferences;
+mod sight;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;
 pub(crate) mod syntax;
 mod term;
 pub(crate) mod terms;
+mod truth;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -35,15 +39,19 @@ pub use boolean::BoolVar;
 pub use choice::Choice;
 pub use chosen::Chosen;
 use constraints::Constraints;
-use declaration::{Declaration, Shape, VariableKind};
+use declaration::{Declaration, Dimensions, VariableKind};
+pub use direction::Direction;
 pub use error::ModelError;
 pub use functions::{count, max, min, sum, weighted_sum};
 pub use geometry::Edge;
 pub use grid::Grid;
 pub use logic::{all, any};
+pub use pencil::{Borders, Links, Shape};
+pub use sight::{sight, visible};
 use syntax::Preference;
 pub use syntax::{Constraint, Expr};
 pub use term::{Term, Tuple, element};
+pub use truth::Truth;
 
 use crate::domain::Domain;
 use crate::flat::Variables;
@@ -124,7 +132,7 @@ impl Model {
 
     /// Adds a variable that takes one of the values in `domain`.
     pub fn int(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> IntVar {
-        self.declare(name.into(), Shape::Single, VariableKind::Int, domain.into())[0]
+        self.declare(name.into(), Dimensions::Single, VariableKind::Int, domain.into())[0]
     }
 
     /// Adds `count` variables with the same domain, named `name[0]`, `name[1]` and so on.
@@ -134,7 +142,7 @@ impl Model {
         count: usize,
         domain: impl Into<Domain>,
     ) -> Vec<IntVar> {
-        self.declare(name.into(), Shape::List(count), VariableKind::Int, domain.into())
+        self.declare(name.into(), Dimensions::List(count), VariableKind::Int, domain.into())
     }
 
     /// Adds a grid of variables with the same domain, named `name[row, column]`.
@@ -145,7 +153,7 @@ impl Model {
         width: usize,
         domain: impl Into<Domain>,
     ) -> Grid<IntVar> {
-        let shape = Shape::Grid { height, width };
+        let shape = Dimensions::Grid { height, width };
         let cells = self.declare(name.into(), shape, VariableKind::Int, domain.into());
         Grid::of_declared(height, width, cells)
     }
@@ -194,7 +202,7 @@ impl Model {
     fn declare(
         &mut self,
         name: String,
-        shape: Shape,
+        shape: Dimensions,
         kind: VariableKind,
         domain: Domain,
     ) -> Vec<IntVar> {
@@ -203,7 +211,7 @@ impl Model {
         if indices.end - 1 > IntVar::MAX_INDEX {
             self.note_excess(ModelError::TooManyVariables { variable: name });
             // A list may be too long to make at all. For a single variable, a constant stands in.
-            return if matches!(shape, Shape::Single) { vec![0.into()] } else { Vec::new() };
+            return if matches!(shape, Dimensions::Single) { vec![0.into()] } else { Vec::new() };
         }
 
         let owner = self.owner;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Model;
-use super::declaration::{Declaration, Shape};
+use super::declaration::{Declaration, Dimensions};
 use super::syntax::Preference;
 
 /// As much of a model as its solutions need in order to print.
@@ -45,9 +45,9 @@ impl Names {
 fn values_text(declaration: &Declaration, values: &[i64]) -> String {
     let cells = Vec::from_iter(values.iter().map(|&value| declaration.value_text(value)));
     match declaration.shape {
-        Shape::Single => cells.concat(),
-        Shape::List(_) => list_text(&cells),
-        Shape::Grid { width, .. } => {
+        Dimensions::Single => cells.concat(),
+        Dimensions::List(_) => list_text(&cells),
+        Dimensions::Grid { width, .. } => {
             let rows = Vec::from_iter(cells.chunks(width).map(list_text));
             list_text(&rows)
         }

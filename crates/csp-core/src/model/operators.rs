@@ -80,6 +80,8 @@ macro_rules! shifted_by_constants {
     )*};
 }
 
+impl Operand for bool {}
+impl Operand for &bool {}
 operands!(IntVar, BoolVar, Constraint, Expr, &IntVar, &BoolVar, &Constraint, &Expr);
 shifted_by_constants!(BoolVar, Constraint, Expr, &BoolVar, &Constraint, &Expr);
 

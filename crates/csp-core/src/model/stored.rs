@@ -9,7 +9,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Model;
-use super::declaration::{Shape, VariableKind};
+use super::declaration::{Dimensions, VariableKind};
 use super::names::Names;
 use crate::domain::Domain;
 
@@ -81,9 +81,9 @@ impl StoredSolution {
                 }
             };
             let shape = match declaration.shape {
-                Shape::Single => Vec::new(),
-                Shape::List(length) => vec![length],
-                Shape::Grid { height, width } => vec![height, width],
+                Dimensions::Single => Vec::new(),
+                Dimensions::List(length) => vec![length],
+                Dimensions::Grid { height, width } => vec![height, width],
             };
             let name = declaration.name.clone();
             let values = values[declaration.indices.clone()].to_vec();
@@ -109,11 +109,11 @@ impl StoredSolution {
 }
 
 impl StoredDeclaration {
-    fn checked_shape(&self) -> Result<Shape, String> {
+    fn checked_shape(&self) -> Result<Dimensions, String> {
         let shape = match self.shape[..] {
-            [] => Shape::Single,
-            [length] => Shape::List(length),
-            [height, width] => Shape::Grid { height, width },
+            [] => Dimensions::Single,
+            [length] => Dimensions::List(length),
+            [height, width] => Dimensions::Grid { height, width },
             _ => return Err(format!("has the shape {:?}, of more than two sizes", self.shape)),
         };
         if shape.len() != self.values.len() {

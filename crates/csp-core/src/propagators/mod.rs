@@ -30,6 +30,7 @@ mod merged;
 mod not_equal;
 mod parity;
 mod predicate;
+mod regions;
 mod regular;
 mod reified;
 mod routes;
@@ -55,6 +56,7 @@ pub(crate) use merged::Merger;
 pub(crate) use not_equal::NotEqual;
 pub(crate) use parity::ParityPropagator;
 pub(crate) use predicate::{TabulatedRows, tabulate};
+pub(crate) use regions::{KnownDivision, RegionFact, RegionPruner, RegionRule, RegionRules};
 pub(crate) use reified::Reified;
 pub(crate) use short_sum::ShortSum;
 pub(crate) use signed::Signed;
@@ -123,11 +125,15 @@ pub(crate) fn of_global(global: Global<IntVar>, is_run_to_fixpoint: bool) -> Vec
             let distinct = distinct_successors(&next, Some(0));
             return vec![distinct, Box::new(routes::RoutesPropagator::new(next, is_first, fleet))];
         }
-        Global::Connected { nodes, edges, topology } => {
+        Global::Connected { nodes, edges, limit, topology } => {
             Box::new(connectivity::ConnectedPropagator {
                 literals: [nodes, edges].concat(),
+                limit,
                 rules: Connectivity::new(topology),
             })
+        }
+        Global::Regions { edges, sizes, topology } => {
+            Box::new(regions::RegionsPropagator::new(edges, sizes, topology))
         }
         Global::Cardinality { terms, values, leasts, mosts } => {
             Box::new(Cardinality::new(terms, ValueQuota::list(&values, leasts, &mosts)))

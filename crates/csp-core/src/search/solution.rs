@@ -10,7 +10,7 @@ use crate::model::matching::EarlierValue;
 use crate::model::names::Names;
 #[cfg(feature = "serde")]
 use crate::model::stored::{RestoredSolution, StoredSolution};
-use crate::model::{BoolVar, Choice, Constraint, Expr, Grid, Model};
+use crate::model::{BoolVar, Borders, Choice, Constraint, Expr, Grid, Links, Model};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::store::{Domains, IntVar, Layouts};
@@ -215,7 +215,7 @@ impl<'de> serde::Deserialize<'de> for Solution {
 /// | [`BoolVar`], [`Constraint`] | `bool` |
 /// | [`Choice<T>`] | `T` |
 /// | [`Routes`], [`Vehicles`] | `Vec<Vec<usize>>` |
-/// | A [`Grid`], a `Vec`, an array or an `Option` of any of these | The same, of their values |
+/// | A [`Grid`], [`Links`], [`Borders`], a `Vec`, an array or an `Option` of any of these | The same, of their values |
 pub trait Readable: sealed::Sealed {
     /// The type of its value.
     type Value;
@@ -231,6 +231,8 @@ mod sealed {
     impl Sealed for super::Expr {}
     impl<T> Sealed for super::Choice<T> {}
     impl<T> Sealed for super::Grid<T> {}
+    impl<T> Sealed for super::Links<T> {}
+    impl<T> Sealed for super::Borders<T> {}
     impl Sealed for super::Constraint {}
     impl Sealed for super::Routes {}
     impl Sealed for super::Vehicles {}
@@ -270,6 +272,22 @@ impl<R: Readable> Readable for Grid<R> {
 
     fn read(&self, solution: &Solution) -> Self::Value {
         self.map(|cell| cell.read(solution))
+    }
+}
+
+impl<R: Readable> Readable for Links<R> {
+    type Value = Links<R::Value>;
+
+    fn read(&self, solution: &Solution) -> Self::Value {
+        self.map(|link| link.read(solution))
+    }
+}
+
+impl<R: Readable> Readable for Borders<R> {
+    type Value = Borders<R::Value>;
+
+    fn read(&self, solution: &Solution) -> Self::Value {
+        self.map(|border| border.read(solution))
     }
 }
 

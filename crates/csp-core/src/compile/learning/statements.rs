@@ -4,7 +4,7 @@ use super::distinct::CountedValue;
 use super::encoder::Encoder;
 use crate::flat::{Flat, Function, Global, Reification, Relation, Statement, Sum};
 use crate::learning::Lit;
-use crate::learning::explained::Connected;
+use crate::learning::explained::{Connected, Regions};
 use crate::propagation::limits::StopReason;
 use crate::propagators::{self, Connectivity, TabulatedRows, tabulate};
 use crate::store::IntVar;
@@ -236,10 +236,17 @@ impl Encoder {
             Global::Circuit { next } => self.circuit(on, next, false),
             Global::Subcircuit { next } => self.circuit(on, next, true),
             Global::Routes { next, is_first, fleet } => self.routes(on, next, is_first, fleet),
-            Global::Connected { nodes, edges, topology } => {
+            Global::Connected { nodes, edges, limit, topology } if are_within(TAME) => {
                 let literals = self.literals(&[&nodes[..], edges].concat());
+                let limit = limit.map(|&most| self.view(most));
                 let rules = Connectivity::new(topology.clone());
-                self.engine.add_propagator(on, Connected::new(literals, rules));
+                self.engine.add_propagator(on, Connected::new(literals, limit, rules));
+                true
+            }
+            Global::Regions { edges, sizes, topology } if are_within(TAME) => {
+                let joins = self.literals(edges);
+                let sizes = sizes.iter().map(|&size| self.view(size)).collect();
+                self.engine.add_propagator(on, Regions::new(joins, sizes, topology.clone()));
                 true
             }
             Global::Cardinality { terms, values, leasts, mosts } => {

@@ -4,7 +4,8 @@
 //! for more and more turns, but never for the one in which every part is settled.
 
 use super::{Deduced, Deducer, Explained, Wakers};
-use crate::learning::fact::{Fact, Lit};
+use crate::flat::topology::Limit;
+use crate::learning::fact::{Fact, Lit, View};
 use crate::learning::trail::{Past, Trail};
 use crate::propagation::Cost;
 use crate::propagators::{Connectivity, SettledPart};
@@ -17,6 +18,7 @@ const PARTS_FOR_A_TURN: usize = 64;
 pub(crate) struct Connected {
     /// One for each part.
     literals: Vec<Lit>,
+    limit: Limit<View>,
     rules: Connectivity,
     /// The runs in a row that found nothing.
     idle_runs: usize,
@@ -35,8 +37,8 @@ fn truth(lit: Lit, is_true: impl Fn(Lit) -> bool) -> Option<bool> {
 }
 
 impl Connected {
-    pub(crate) fn new(literals: Vec<Lit>, rules: Connectivity) -> Self {
-        Self { literals, rules, idle_runs: 0, rest: 0, open: 0 }
+    pub(crate) fn new(literals: Vec<Lit>, limit: Limit<View>, rules: Connectivity) -> Self {
+        Self { literals, limit, rules, idle_runs: 0, rest: 0, open: 0 }
     }
 
     fn literal(&self, SettledPart { part, is_chosen }: SettledPart) -> Lit {
@@ -55,6 +57,7 @@ impl Explained for Connected {
         for &lit in &self.literals {
             wakers.literals.extend([lit, !lit]);
         }
+        wakers.sides.extend(self.limit.terms().iter().map(|most| !most.side));
         Cost::High
     }
 
@@ -68,8 +71,12 @@ impl Explained for Connected {
         }
 
         context.spend(3 * self.literals.len())?;
+        for most in self.limit.terms() {
+            context.deduce(most.at_least(0), |_, _| {})?;
+        }
         let is_true = |lit| context.is_true(lit);
-        self.rules.run(self.literals.iter().map(|&lit| truth(lit, is_true)));
+        let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
+        self.rules.run(self.literals.iter().map(|&lit| truth(lit, is_true)), limit);
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
         self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
 
@@ -85,7 +92,12 @@ impl Explained for Connected {
         let was_true = |lit| past.is_true(lit);
         let known = Vec::from_iter(self.literals.iter().map(|&lit| truth(lit, was_true)));
         let settled = SettledPart { part: note as usize / 2, is_chosen: note % 2 == 1 };
-        for part in self.rules.premises(settled, &known) {
+        let limit = self.limit.map(|&most| self.rules.most_nodes(past.max(most)));
+        let (parts, is_far) = self.rules.premises(settled, &known, limit);
+        if is_far {
+            premises.extend(self.limit.terms().iter().map(|&most| most.at_most(past.max(most))));
+        }
+        for part in parts {
             let is_chosen = known[part] == Some(true);
             premises.push(self.literal(SettledPart { part, is_chosen }).into());
         }

@@ -9,6 +9,7 @@ mod edge_finding;
 mod hall;
 mod maximum;
 mod product;
+mod regions;
 
 use std::collections::VecDeque;
 use std::fmt::Debug;
@@ -24,6 +25,7 @@ pub(crate) use edge_finding::EdgeFinding;
 pub(crate) use hall::Hall;
 pub(crate) use maximum::MaximumBound;
 pub(crate) use product::Product;
+pub(crate) use regions::Regions;
 
 use super::fact::{Fact, Lit, Side};
 use super::subscribers::{Subscriber, Subscribers};
@@ -57,7 +59,29 @@ dyn_clone::clone_trait_object!(Explained);
 pub(crate) struct Wakers {
     pub(crate) literals: Vec<Lit>,
     pub(crate) sides: Vec<Side>,
+    /// More of them, each with a tag. The next run finds the tags in its [`News`].
+    pub(crate) tagged_literals: Vec<(Lit, u32)>,
+    pub(crate) tagged_sides: Vec<(Side, u32)>,
 }
+
+/// What has changed since a propagator's last run, so that it need not look at the rest.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct News {
+    /// A tag may be there several times.
+    pub(crate) tags: Vec<u32>,
+    /// Whether the guard has just become true, so that all is new.
+    pub(crate) is_first_run: bool,
+}
+
+impl News {
+    #[inline]
+    fn clear(&mut self) {
+        self.tags.clear();
+        self.is_first_run = false;
+    }
+}
+
+const TAG_OF_GUARD: u32 = u32::MAX;
 
 /// What a running propagator sees and changes. It reads as the trail.
 #[derive(Debug)]
@@ -68,6 +92,7 @@ pub(crate) struct Deducer<'a> {
     budget: &'a mut Budget,
     interruption: &'a mut Option<StopReason>,
     registration: Registration,
+    news: &'a News,
 }
 
 impl Deducer<'_> {
@@ -161,6 +186,8 @@ struct Registration {
 pub(super) struct Propagators {
     list: Vec<Box<dyn Explained>>,
     registrations: Vec<Registration>,
+    /// Only a propagator that is queued has any.
+    news: Vec<News>,
     /// The two queues. A costly propagator runs only when no cheap one waits.
     cheap: VecDeque<u32>,
     costly: VecDeque<u32>,
@@ -181,6 +208,17 @@ impl Propagators {
         }
     }
 
+    #[inline]
+    pub(super) fn tell(&mut self, number: u32, tag: u32) {
+        let news = &mut self.news[number as usize];
+        if tag == TAG_OF_GUARD {
+            news.is_first_run = true;
+        } else {
+            news.tags.push(tag);
+        }
+        self.wake(number);
+    }
+
     /// Takes the next propagator that waits off its queue.
     #[inline]
     pub(super) fn next_queued(&mut self) -> Option<u32> {
@@ -192,6 +230,7 @@ impl Propagators {
     pub(super) fn clear_queue(&mut self) {
         while let Some(number) = self.cheap.pop_front().or_else(|| self.costly.pop_front()) {
             self.registrations[number as usize].is_queued = false;
+            self.news[number as usize].clear();
         }
     }
 
@@ -221,14 +260,21 @@ impl Propagators {
         let number = self.list.len() as u32;
         let mut wakers = Wakers::default();
         let is_costly = propagator.subscribe(&mut wakers) == Cost::High;
-        for lit in wakers.literals.into_iter().chain([guard]) {
+        for lit in wakers.literals {
             subscribers.add_to_literal(lit, Subscriber::Propagator(number));
         }
         for side in wakers.sides {
             subscribers.add_to_side(side, Subscriber::Propagator(number));
         }
+        for (lit, tag) in wakers.tagged_literals.into_iter().chain([(guard, TAG_OF_GUARD)]) {
+            subscribers.add_to_literal(lit, Subscriber::Listener { propagator: number, tag });
+        }
+        for (side, tag) in wakers.tagged_sides {
+            subscribers.add_to_side(side, Subscriber::Listener { propagator: number, tag });
+        }
 
         self.list.push(propagator);
+        self.news.push(News::default());
         self.registrations.push(Registration {
             number,
             guard,
@@ -236,7 +282,7 @@ impl Propagators {
             is_costly,
             is_queued: false,
         });
-        self.wake(number);
+        self.tell(number, TAG_OF_GUARD);
     }
 
     /// Runs a propagator, if its guard is true.
@@ -250,11 +296,15 @@ impl Propagators {
     ) -> Deduced {
         budget.charge(12);
         let registration = self.registrations[number as usize];
-        if !trail.is_true(registration.guard) {
-            return Ok(());
+        let Self { list, sandbox, interruption, news, .. } = self;
+        let news = &mut news[number as usize];
+        let mut outcome = Ok(());
+        if trail.is_true(registration.guard) {
+            let mut context =
+                Deducer { trail, values, sandbox, budget, interruption, registration, news };
+            outcome = list[number as usize].propagate(&mut context);
         }
-        let Self { list, sandbox, interruption, .. } = self;
-        let mut context = Deducer { trail, values, sandbox, budget, interruption, registration };
-        list[number as usize].propagate(&mut context)
+        news.clear();
+        outcome
     }
 }

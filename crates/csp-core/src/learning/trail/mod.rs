@@ -204,6 +204,16 @@ impl Trail {
         self.truth(lit) == LitTruth::Open
     }
 
+    /// `None` if the literal is open.
+    #[inline]
+    pub(crate) fn value_of(&self, lit: Lit) -> Option<bool> {
+        match self.truth(lit) {
+            LitTruth::True => Some(true),
+            LitTruth::False => Some(false),
+            LitTruth::Open => None,
+        }
+    }
+
     #[inline]
     pub(crate) fn low(&self, side: Side) -> i64 {
         self.bounds[side.index()]

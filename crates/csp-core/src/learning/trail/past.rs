@@ -118,6 +118,13 @@ impl Past<'_> {
         self.trail.is_true(lit) && self.trail.booleans[lit.boolean()].position < self.position
     }
 
+    /// `None` if the literal was open.
+    #[inline]
+    pub(crate) fn value_of(self, lit: Lit) -> Option<bool> {
+        let was_settled = |_: &bool| self.trail.booleans[lit.boolean()].position < self.position;
+        self.trail.value_of(lit).filter(was_settled)
+    }
+
     #[inline]
     pub(crate) fn low(self, side: Side) -> i64 {
         let latest = self.trail.sides[side.index()].latest;
@@ -131,6 +138,11 @@ impl Past<'_> {
     #[inline]
     pub(crate) fn high(self, side: Side) -> i64 {
         !self.low(!side)
+    }
+
+    #[inline]
+    pub(crate) fn min(self, view: View) -> i64 {
+        self.low(view.side) + view.offset
     }
 
     #[inline]

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use crate::flat::Global;
 use crate::flat::topology::{Limit, Topology};
 use crate::model::functions::listed;
-use crate::model::{Constraint, Grid, all, any, sum};
+use crate::model::{Constraint, Expr, Grid, Truth, all, any, sum};
 
 /// An undirected graph of which a solution chooses a part. Its methods are constraints on that part.
 ///
 /// A node is any value that can be hashed, such as a name or a position in a grid. Whether a node or
-/// an edge is chosen is a Boolean or any constraint.
+/// an edge is chosen is a Boolean variable, any constraint, or a plain `bool`.
 ///
 /// ```
 /// use csp_core::{Graph, Model};
@@ -61,8 +61,8 @@ impl<N: Eq + Hash> Graph<N> {
     /// on the graph, a chosen edge has chosen ends. An edge to a node that is not listed is an
     /// error in the model.
     pub fn new(
-        nodes: impl IntoIterator<Item = (N, impl Into<Constraint>)>,
-        edges: impl IntoIterator<Item = (N, N, impl Into<Constraint>)>,
+        nodes: impl IntoIterator<Item = (N, impl Truth)>,
+        edges: impl IntoIterator<Item = (N, N, impl Truth)>,
     ) -> Self {
         let mut graph = Self::empty(Given::Both);
         for (node, chosen) in nodes {
@@ -70,7 +70,7 @@ impl<N: Eq + Hash> Graph<N> {
             if earlier_number.is_some() {
                 graph.mistake = Some("lists a node of its graph twice");
             }
-            graph.nodes.push(chosen.into());
+            graph.nodes.push(chosen.into_constraint());
         }
 
         for (one, other, chosen) in edges {
@@ -79,7 +79,7 @@ impl<N: Eq + Hash> Graph<N> {
                 continue;
             };
             graph.ends.push(ends);
-            graph.edges.push(chosen.into());
+            graph.edges.push(chosen.into_constraint());
         }
         graph
     }
@@ -87,7 +87,7 @@ impl<N: Eq + Hash> Graph<N> {
     /// Makes a graph from each node with whether it is chosen, and the pairs that are neighbours.
     /// An edge is chosen just when its ends are.
     pub fn of_nodes(
-        nodes: impl IntoIterator<Item = (N, impl Into<Constraint>)>,
+        nodes: impl IntoIterator<Item = (N, impl Truth)>,
         pairs: impl IntoIterator<Item = (N, N)>,
     ) -> Self {
         let always = Constraint::constant(true);
@@ -97,13 +97,24 @@ impl<N: Eq + Hash> Graph<N> {
 
     /// Makes a graph from each edge with whether it is chosen. A node is chosen just when an edge
     /// at it is.
-    pub fn of_edges(edges: impl IntoIterator<Item = (N, N, impl Into<Constraint>)>) -> Self {
+    pub fn of_edges(edges: impl IntoIterator<Item = (N, N, impl Truth)>) -> Self {
+        Self::of_edges_among([], edges)
+    }
+
+    /// As [`of_edges`](Self::of_edges), with some nodes that may have no edge.
+    pub(in crate::model) fn of_edges_among(
+        nodes: impl IntoIterator<Item = N>,
+        edges: impl IntoIterator<Item = (N, N, impl Truth)>,
+    ) -> Self {
         let mut graph = Self::empty(Given::Edges);
+        for node in nodes {
+            graph.number_or_add(node);
+        }
         for (one, other, chosen) in edges {
             let one = graph.number_or_add(one);
             let other = graph.number_or_add(other);
             graph.ends.push([one, other]);
-            graph.edges.push(chosen.into());
+            graph.edges.push(chosen.into_constraint());
         }
 
         graph.nodes = graph.at_each_node(&graph.edges).into_iter().map(any).collect();
@@ -138,10 +149,53 @@ impl<N: Eq + Hash> Graph<N> {
     }
 
     /// The chosen part is connected, and has just so many nodes. Unlike a separate count, this
-    /// rules out the nodes that are too far away.
-    pub fn is_region(&self, size: usize) -> Constraint {
-        let has_size = sum(&self.nodes).equals(size);
+    /// rules out the nodes that are too far away. The size may be a variable or any expression.
+    pub fn is_region(&self, size: impl Into<Expr>) -> Constraint {
+        let size: Expr = size.into();
+        let has_size = sum(&self.nodes).equals(&size);
         self.connecting(&self.nodes, Limit::MostNodes(size), [has_size])
+    }
+
+    /// The chosen edges divide the chosen nodes into *regions*, and each node's size is that of its
+    /// region. An edge between two nodes of one region is chosen, so a division has just one solution.
+    ///
+    /// A node that is not chosen has the size 0. But in a graph [of edges](Self::of_edges) every node
+    /// is in a region, if only by itself.
+    ///
+    /// ```
+    /// use csp_core::Model;
+    ///
+    /// let mut model = Model::new();
+    /// let is_land = model.bool_grid("land", 1, 5);
+    /// let size = model.int_grid("size", 1, 5, 0..=5);
+    /// model.require(is_land.graph().is_divided(|&at| size[at]));
+    /// model.require(size[(0, 0)].equals(1) & size[(0, 2)].equals(3));
+    ///
+    /// let solution = model.solver()?.solve().into_result()?;
+    /// assert_eq!(solution.values(&size), [1, 0, 3, 3, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn is_divided<S: Into<Expr>>(&self, mut size: impl FnMut(&N) -> S) -> Constraint {
+        if let Some(mistake) = self.mistake {
+            return Constraint::faulty(mistake);
+        }
+
+        let mut nodes_in_order = vec![None; self.nodes.len()];
+        for (node, &number) in &self.numbers {
+            nodes_in_order[number] = Some(node);
+        }
+        let mut sizes = Vec::with_capacity(self.nodes.len());
+        for (node, is_chosen) in nodes_in_order.into_iter().flatten().zip(&self.nodes) {
+            let size: Expr = size(node).into();
+            // To the global constraint, a node that is not chosen is a region of one.
+            sizes.push(if self.given == Given::Edges { size } else { size + !is_chosen });
+        }
+
+        let topology = Arc::new(Topology::new(self.nodes.len(), self.ends.clone()));
+        let global = Global::Regions { edges: listed(self.chosen_edges()), sizes, topology };
+        all([Constraint::global("divided", global)]
+            .into_iter()
+            .chain(self.ends_are_chosen(&self.nodes)))
     }
 
     /// The chosen part is connected, and has a node but no cycle.
@@ -182,26 +236,36 @@ impl<N: Eq + Hash> Graph<N> {
     fn connecting(
         &self,
         nodes: &[Constraint],
-        limit: Limit,
+        limit: Limit<Expr>,
         rest: impl IntoIterator<Item = Constraint>,
     ) -> Constraint {
         if let Some(mistake) = self.mistake {
             return Constraint::faulty(mistake);
         }
 
-        let topology = Arc::new(Topology::new(nodes.len(), self.ends.clone(), limit));
+        let name = match limit {
+            Limit::NoCycle => "connected_without_cycles",
+            _ => "connected",
+        };
+        let topology = Arc::new(Topology::new(nodes.len(), self.ends.clone()));
         let global =
-            Global::Connected { nodes: listed(nodes), edges: listed(&self.edges), topology };
-        let name = if limit == Limit::NoCycle { "connected_without_cycles" } else { "connected" };
-        let mut parts = vec![Constraint::global(name, global)];
+            Global::Connected { nodes: listed(nodes), edges: listed(&self.edges), limit, topology };
 
-        if self.given == Given::Both {
-            for (edge, ends) in self.edges.iter().zip(&self.ends) {
-                parts.extend(ends.map(|end| edge.implies(&nodes[end])));
-            }
-        }
+        let mut parts = vec![Constraint::global(name, global)];
+        parts.extend(self.ends_are_chosen(nodes));
         parts.extend(rest);
         all(parts)
+    }
+
+    /// A chosen edge has chosen ends. That needs saying only if the user has given both.
+    fn ends_are_chosen(&self, nodes: &[Constraint]) -> Vec<Constraint> {
+        let mut implications = Vec::new();
+        if self.given == Given::Both {
+            for (edge, ends) in self.edges.iter().zip(&self.ends) {
+                implications.extend(ends.map(|end| edge.implies(&nodes[end])));
+            }
+        }
+        implications
     }
 
     /// Each chosen node has two chosen edges, less one for each time that it is an end of the path.
@@ -240,7 +304,7 @@ impl<N: Eq + Hash> Graph<N> {
     }
 }
 
-impl<T: Clone + Into<Constraint>> Grid<T> {
+impl<T: Clone + Truth> Grid<T> {
     /// The graph of the cells, with an edge for each two that share a side. The chosen ones are those
     /// that are true.
     ///

@@ -4,7 +4,7 @@ use super::Task;
 use super::counting::check_distinct;
 use crate::flat::Global;
 use crate::model::functions::listed;
-use crate::model::{Constraint, Expr};
+use crate::model::{Constraint, Expr, Truth};
 
 /// A rectangle that covers from `x` to just before `x + width`, and likewise upwards from `y`.
 ///
@@ -28,8 +28,8 @@ impl Rectangle {
 
     /// An optional rectangle: it is there only if the condition holds, and otherwise has no area.
     #[must_use]
-    pub fn only_if(self, condition: impl Into<Constraint>) -> Self {
-        let condition = condition.into();
+    pub fn only_if(self, condition: impl Truth) -> Self {
+        let condition = condition.into_constraint();
         Self { sides: self.sides.map(|side| side.only_if(&condition)) }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use crate::flat::Global;
 use crate::model::functions::item_at;
-use crate::model::{Choice, Constraint, Expr, Model};
+use crate::model::{Choice, Constraint, Expr, Model, Truth};
 
 /// Something that runs from its start until just before its start plus its duration.
 ///
@@ -26,8 +26,8 @@ impl Task {
 
     /// An optional task: it takes place only if the condition holds, and otherwise its duration is 0.
     #[must_use]
-    pub fn only_if(self, condition: impl Into<Constraint>) -> Self {
-        let takes_place: Constraint = condition.into();
+    pub fn only_if(self, condition: impl Truth) -> Self {
+        let takes_place = condition.into_constraint();
         let duration = item_at(vec![0.into(), self.duration], (&takes_place).into());
         let presence = match self.presence {
             Some(earlier_condition) => earlier_condition & takes_place,

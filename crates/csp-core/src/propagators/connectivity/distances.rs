@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::flat::topology::{Limit, Topology};
+use crate::flat::topology::Topology;
 
 /// Far above any distance, and low enough for sums of a few not to overflow.
 const UNREACHED: usize = usize::MAX / 4;
@@ -52,11 +52,9 @@ pub(super) fn too_far(
 pub(super) fn why_too_far(
     topology: &Topology,
     far: usize,
+    most: usize,
     is_chosen: &[Option<bool>],
 ) -> Vec<usize> {
-    let Limit::MostNodes(most) = topology.limit else {
-        unreachable!("no other rule settles a node that has a way")
-    };
     let is_open = |part: usize| is_chosen[part] != Some(false);
     let is_surely_chosen = |node: usize| is_chosen[node] == Some(true);
     let chosen: Vec<usize> =

@@ -79,20 +79,29 @@ impl Connectivity {
         }
     }
 
+    /// A limit that is not negative, as a number that is safe to add to.
+    pub(crate) fn most_nodes(&self, limit: i64) -> usize {
+        limit.min(self.topology.nodes as i64) as usize
+    }
+
     /// Applies all the rules, and leaves what follows in `findings`. It is given whether each part
     /// is chosen.
-    pub(crate) fn run(&mut self, is_chosen: impl Iterator<Item = Option<bool>>) {
+    pub(crate) fn run(
+        &mut self,
+        is_chosen: impl Iterator<Item = Option<bool>>,
+        limit: Limit<usize>,
+    ) {
         self.is_chosen.clear();
         self.is_chosen.extend(is_chosen);
         self.findings.clear();
         if let Some(root) =
             (0..self.topology.nodes).find(|&node| self.is_chosen[node] == Some(true))
         {
-            self.apply_rules(root);
+            self.apply_rules(root, limit);
         }
     }
 
-    fn apply_rules(&mut self, root: usize) {
+    fn apply_rules(&mut self, root: usize, limit: Limit<usize>) {
         self.find_cuts(root);
 
         // Rule 1.
@@ -102,7 +111,7 @@ impl Connectivity {
             }
         }
 
-        match self.topology.limit {
+        match limit {
             Limit::None => {}
             Limit::NoCycle => self.find_cycles(),
             Limit::MostNodes(most) => {
@@ -190,20 +199,26 @@ impl Connectivity {
 pub(super) struct ConnectedPropagator {
     /// One for each part.
     pub(super) literals: Vec<IntVar>,
+    pub(super) limit: Limit<IntVar>,
     pub(super) rules: Connectivity,
 }
 
 impl Propagator for ConnectedPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.literals, Event::Fixed);
+        setup.watch_all(self.limit.terms(), Event::Max);
         setup.cost(Cost::High);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         context.spend(8 * self.literals.len())?;
+        for &most in self.limit.terms() {
+            context.set_min(most, 0)?;
+        }
         let truth =
             |&literal: &IntVar| context.is_fixed(literal).then_some(context.min(literal) == 1);
-        self.rules.run(self.literals.iter().map(truth));
+        let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
+        self.rules.run(self.literals.iter().map(truth), limit);
         for &SettledPart { part, is_chosen } in &self.rules.findings {
             context.fix(self.literals[part], is_chosen.into())?;
         }

@@ -1,6 +1,7 @@
 //! Why a part of a graph was settled.
 
 use super::{Connectivity, SettledPart, distances};
+use crate::flat::topology::Limit;
 
 /// How a search came to a node.
 #[derive(Clone, Copy)]
@@ -20,8 +21,14 @@ struct Flood {
 }
 
 impl Connectivity {
-    /// The other parts whose being chosen or not settled this one.
-    pub(crate) fn premises(&self, settled: SettledPart, known: &[Option<bool>]) -> Vec<usize> {
+    /// The other parts whose being chosen or not settled this one. `None` if it is too far.
+    pub(crate) fn premises(
+        &self,
+        settled: SettledPart,
+        known: &[Option<bool>],
+        limit: Limit<usize>,
+    ) -> (Vec<usize>, bool) {
+        let mut is_far = false;
         // Suppose the opposite, and find what that would break.
         let mut supposed = known.to_vec();
         supposed[settled.part] = Some(!settled.is_chosen);
@@ -32,10 +39,13 @@ impl Connectivity {
             self.path_beside(edge, |part| part != settled.part && known[part] == Some(true))
         } else {
             let cut = self.cut_around(settled.part, &supposed);
-            cut.unwrap_or_else(|| distances::why_too_far(&self.topology, settled.part, &supposed))
+            is_far = cut.is_none();
+            cut.unwrap_or_else(|| {
+                distances::why_too_far(&self.topology, settled.part, limit.terms()[0], &supposed)
+            })
         };
         premises.retain(|&part| part != settled.part);
-        premises
+        (premises, is_far)
     }
 
     /// A shortest way between the ends of an edge.
