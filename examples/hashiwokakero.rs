@@ -4,18 +4,15 @@
 //!
 //! `cargo run --release --example hashiwokakero [FILE] [--unique]`
 
-#[path = "support/clues.rs"]
-mod clues;
-#[path = "support/input.rs"]
-mod input;
-#[path = "support/puzzle.rs"]
-mod puzzle;
+#[path = "support/pencil/mod.rs"]
+mod pencil;
 mod support;
 
 use std::process::ExitCode;
 
-use clues::Clue;
 use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
+use pencil::clues::{self, Clue};
+use pencil::puzzle;
 
 type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
@@ -125,7 +122,7 @@ fn draw(clues: &Clues, spans: &[Span], solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let text = arguments.text_or(SMALL)?;
         let clues = clues::numbers(&text, 1..=8)?;
         let (model, spans) = model(&clues);
         arguments.answer(&model, out, |solution| draw(&clues, &spans, solution))

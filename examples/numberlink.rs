@@ -3,18 +3,15 @@
 //!
 //! `cargo run --release --example numberlink [FILE] [--unique]`
 
-#[path = "support/clues.rs"]
-mod clues;
-#[path = "support/input.rs"]
-mod input;
-#[path = "support/puzzle.rs"]
-mod puzzle;
+#[path = "support/pencil/mod.rs"]
+mod pencil;
 mod support;
 
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use csp_core::{BoolVar, Choice, Graph, Grid, Model, Solution};
+use pencil::{clues, puzzle};
 
 type Clues = Grid<Option<String>>;
 type Position = (usize, usize);
@@ -111,7 +108,7 @@ fn draw(Paths { number, links }: &Paths, solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let text = arguments.text_or(SMALL)?;
         let (model, paths) = model(&clues::labels(&text)?)?;
         arguments.answer(&model, out, |solution| draw(&paths, solution))
     })

@@ -4,19 +4,16 @@
 //! `cargo run --release --example nurikabe [FILE] [--unique]`. Piped, it prints `x` for each cell
 //! of the sea.
 
-#[path = "support/clues.rs"]
-mod clues;
-#[path = "support/input.rs"]
-mod input;
-#[path = "support/puzzle.rs"]
-mod puzzle;
+#[path = "support/pencil/mod.rs"]
+mod pencil;
 mod support;
 
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
-use clues::Clue;
 use csp_core::{BoolVar, Constraint, Expr, Graph, Grid, Model, all, any};
+use pencil::clues::{self, Clue};
+use pencil::puzzle;
 
 type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
@@ -125,7 +122,7 @@ fn draw(clues: &Clues, sea: &Grid<bool>) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let text = arguments.text_or(SMALL)?;
         let clues = clues::numbers(&text, 1..=999)?;
         let (model, sea) = model(&clues);
         arguments.answer(&model, out, |solution| {

@@ -5,12 +5,8 @@
 //! cell inside the loop. `slitherlink --generate ROWS COLUMNS [SEED]` prints a puzzle that has no
 //! clue to spare.
 
-#[path = "support/clues.rs"]
-mod clues;
-#[path = "support/input.rs"]
-mod input;
-#[path = "support/puzzle.rs"]
-mod puzzle;
+#[path = "support/pencil/mod.rs"]
+mod pencil;
 mod support;
 
 use std::collections::BTreeMap;
@@ -18,9 +14,10 @@ use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clues::Clue;
 use csp_core::heuristics::Random;
 use csp_core::{BoolVar, Expr, Graph, Grid, Learning, MinimalClues, Model, any, sum};
+use pencil::clues::{self, Clue};
+use pencil::puzzle;
 
 type Clues = Grid<Option<Clue>>;
 
@@ -186,7 +183,7 @@ fn main() -> ExitCode {
         }
 
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), SMALL)?;
+        let text = arguments.text_or(SMALL)?;
         let clues = clues::numbers(&text, 0..=4)?;
         let (model, inside) = model(&clues);
         arguments.answer(&model, out, |solution| {

@@ -4,12 +4,8 @@
 //! has a line `ROWS COLUMNS`, then a line with the blocks of each row, then one for each column. A
 //! line with no ink is `0`.
 
-#[path = "../support/clues.rs"]
-mod clues;
-#[path = "../support/input.rs"]
-mod input;
-#[path = "../support/puzzle.rs"]
-mod puzzle;
+#[path = "../support/pencil/mod.rs"]
+mod pencil;
 mod read;
 #[path = "../support/mod.rs"]
 mod support;
@@ -17,6 +13,7 @@ mod support;
 use std::process::ExitCode;
 
 use csp_core::{Automaton, BoolVar, Grid, Model, Solution, regular};
+use pencil::puzzle;
 use read::Nonogram;
 
 const CROWN: &str = "9 11
@@ -80,7 +77,7 @@ fn draw(ink: &Grid<BoolVar>, solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), CROWN)?;
+        let text = arguments.text_or(CROWN)?;
         let (model, ink) = model(&read::nonogram(&text)?);
         arguments.answer(&model, out, |solution| draw(&ink, solution))
     })

@@ -4,7 +4,7 @@
 //! each column. A `.non` file has the keys `width` and `height`, and those lines below the keys
 //! `rows` and `columns`.
 
-use crate::clues::{self, LONGEST_SIDE, Line, Size};
+use crate::pencil::lines::{self, LONGEST_SIDE, Line, Size};
 
 /// The keys that leave the puzzle as it is. `goal` is its author's answer.
 const NOTES: [&str; 12] = [
@@ -36,7 +36,7 @@ pub(crate) struct Nonogram {
 }
 
 pub(crate) fn nonogram(text: &str) -> Result<Nonogram, String> {
-    let lines = clues::lines(text)?;
+    let lines = lines::lines(text)?;
     let has_keys =
         lines.iter().any(|&line| matches!(key_of(line).as_deref(), Some("width" | "columns")));
     let nonogram = if has_keys { keyed(&lines)? } else { plain(&lines)? };
@@ -52,8 +52,8 @@ pub(crate) fn nonogram(text: &str) -> Result<Nonogram, String> {
 }
 
 fn plain(lines: &[Line<'_>]) -> Result<Nonogram, String> {
-    let position = clues::size_line(lines).ok_or("there is no line `ROWS COLUMNS` at the start")?;
-    let Size { height, width } = clues::checked_size(lines[position])?;
+    let position = lines::size_line(lines).ok_or("there is no line `ROWS COLUMNS` at the start")?;
+    let Size { height, width } = lines::checked_size(lines[position])?;
     let below = without_blanks(&lines[position + 1..]);
     if below.len() != height + width {
         return Err(lines[position].error(&format!(

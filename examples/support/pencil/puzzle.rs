@@ -1,12 +1,12 @@
 //! Pencil puzzles on a grid: their arguments and their answers.
 
-#![allow(dead_code, reason = "no one puzzle needs all of it")]
-
 use std::error::Error;
 use std::ffi::{OsStr, OsString};
 use std::io::{IsTerminal, Write};
 
 use csp_core::{Grid, Model, Solution, Uniqueness};
+
+use super::input;
 
 /// A grid in the format that the puzzles read.
 pub(crate) fn written(cells: &Grid<impl ToString>) -> String {
@@ -25,7 +25,7 @@ pub(crate) fn shown(marks: &Grid<bool>, picture: impl FnOnce() -> String) -> Str
 
 /// `[FILE] [--unique]`
 pub(crate) struct Arguments {
-    pub(crate) file: Option<OsString>,
+    file: Option<OsString>,
     asks_if_unique: bool,
 }
 
@@ -50,6 +50,11 @@ impl Arguments {
 
     fn unexpected(argument: &OsStr) -> String {
         format!("unexpected argument {argument:?}: this takes [FILE] [--unique]")
+    }
+
+    /// The puzzle as it is written, or else `built_in`.
+    pub(crate) fn text_or(&self, built_in: &str) -> Result<String, String> {
+        input::text_or(self.file.clone(), built_in)
     }
 
     /// Prints a solution, and on request a last line that says whether it is the only one.
