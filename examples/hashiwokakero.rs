@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
 use pencil::clues::{self, Clue};
-use pencil::puzzle;
+use pencil::{puzzle, read};
 
 type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
@@ -123,7 +123,7 @@ fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
         let text = arguments.text_or(SMALL)?;
-        let clues = clues::numbers(&text, 1..=8)?;
+        let clues = read::hashiwokakero(&text)?;
         let (model, spans) = model(&clues);
         arguments.answer(&model, out, |solution| draw(&clues, &spans, solution))
     })
@@ -131,20 +131,20 @@ fn main() -> ExitCode {
 
 #[test]
 fn bridges_make_one_network_and_never_cross() {
-    let clues = clues::numbers("2 2\n2 2\n2 2", 1..=8).unwrap();
+    let clues = read::hashiwokakero("2 2\n2 2\n2 2").unwrap();
     let (square, spans) = model(&clues);
     assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&square)), "2───2\n│   │\n2───2");
 
-    let (small, _) = model(&clues::numbers(SMALL, 1..=8).unwrap());
+    let (small, _) = model(&read::hashiwokakero(SMALL).unwrap());
     puzzle::only_solution(&small);
 
-    let (crossed, _) = model(&clues::numbers("3 3\n2 2 -\n2 - 1\n- 1 -", 1..=8).unwrap());
+    let (crossed, _) = model(&read::hashiwokakero("3 3\n2 2 -\n2 - 1\n- 1 -").unwrap());
     assert_eq!(crossed.solver().unwrap().count().exact(), Some(0));
 }
 
 #[test]
 fn a_question_mark_is_an_island_with_any_number_of_bridges() {
-    let clues = clues::numbers("1 3\n1 ? 2", 1..=8).unwrap();
+    let clues = read::hashiwokakero("1 3\n1 ? 2").unwrap();
     let (model, spans) = model(&clues);
     assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&model)), "1───?═══2");
 }

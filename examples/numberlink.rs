@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use csp_core::{BoolVar, Choice, Graph, Grid, Model, Solution};
-use pencil::{clues, puzzle};
+use pencil::{puzzle, read};
 
 type Clues = Grid<Option<String>>;
 type Position = (usize, usize);
@@ -109,14 +109,14 @@ fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
         let text = arguments.text_or(SMALL)?;
-        let (model, paths) = model(&clues::labels(&text)?)?;
+        let (model, paths) = model(&read::numberlink(&text)?)?;
         arguments.answer(&model, out, |solution| draw(&paths, solution))
     })
 }
 
 #[test]
 fn paths_fill_the_grid() {
-    let read = |text| model(&clues::labels(text).unwrap());
+    let read = |text| model(&read::numberlink(text).unwrap());
     let (model, paths) = read("2 3\n1 - 1\n2 - 2").unwrap();
     assert_eq!(draw(&paths, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
     let (model, paths) = read("A.A\nb.b").unwrap();

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use csp_core::{BoolVar, Constraint, Expr, Graph, Grid, Model, all, any};
 use pencil::clues::{self, Clue};
-use pencil::puzzle;
+use pencil::{puzzle, read};
 
 type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
@@ -123,7 +123,7 @@ fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
         let text = arguments.text_or(SMALL)?;
-        let clues = clues::numbers(&text, 1..=999)?;
+        let clues = read::nurikabe(&text)?;
         let (model, sea) = model(&clues);
         arguments.answer(&model, out, |solution| {
             let sea = solution.value(&sea);
@@ -187,7 +187,7 @@ mod tests {
             "1 3\n1 1 -",
             "3 4\n? - - -\n- - - 2\n- ? - -",
         ] {
-            let clues = clues::numbers(text, 1..=9).unwrap();
+            let clues = read::nurikabe(text).unwrap();
             let expected = count_by_brute_force(&clues);
             let (model, _) = model(&clues);
             assert_eq!(model.solver().unwrap().count().exact(), Some(expected));
@@ -195,14 +195,14 @@ mod tests {
         }
         assert!(total > 2);
 
-        let clues = clues::numbers(SMALL, 1..=9).unwrap();
+        let clues = read::nurikabe(SMALL).unwrap();
         let (model, sea) = model(&clues);
         assert!(draw(&clues, &puzzle::only_solution(&model).value(&sea)).contains("███"));
     }
 
     #[test]
     fn a_question_mark_is_on_an_island_of_any_size() {
-        let clues = clues::numbers("1 3\n? - 1", 1..=9).unwrap();
+        let clues = read::nurikabe("1 3\n? - 1").unwrap();
         let (model, sea) = model(&clues);
         assert_eq!(draw(&clues, &puzzle::only_solution(&model).value(&sea)), " ? ███ 1 ");
     }

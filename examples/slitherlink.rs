@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use csp_core::heuristics::Random;
 use csp_core::{BoolVar, Expr, Graph, Grid, Learning, MinimalClues, Model, any, sum};
 use pencil::clues::{self, Clue};
-use pencil::puzzle;
+use pencil::{puzzle, read};
 
 type Clues = Grid<Option<Clue>>;
 
@@ -184,7 +184,7 @@ fn main() -> ExitCode {
 
         let arguments = puzzle::Arguments::read()?;
         let text = arguments.text_or(SMALL)?;
-        let clues = clues::numbers(&text, 0..=4)?;
+        let clues = read::slitherlink(&text)?;
         let (model, inside) = model(&clues);
         arguments.answer(&model, out, |solution| {
             let inside = solution.value(&inside);
@@ -204,7 +204,7 @@ fn a_blank_grid_has_every_loop() {
 
 #[test]
 fn a_loop_is_drawn_around_its_clues() {
-    let clues = clues::numbers("1 3\n3 3 1", 0..=4).unwrap();
+    let clues = read::slitherlink("1 3\n3 3 1").unwrap();
     let (model, inside) = model(&clues);
     let picture = draw(&clues, &puzzle::only_solution(&model).value(&inside));
     assert_eq!(picture, "┌───────┐   ·\n│ 3   3 │ 1  \n└───────┘   ·");
@@ -212,7 +212,7 @@ fn a_loop_is_drawn_around_its_clues() {
 
 #[test]
 fn a_generated_puzzle_has_one_solution_and_no_clue_to_spare() {
-    let (small, _) = model(&clues::numbers(SMALL, 0..=4).unwrap());
+    let (small, _) = model(&read::slitherlink(SMALL).unwrap());
     puzzle::only_solution(&small);
 
     let clues = generate(6, 7, 1).unwrap();
@@ -232,6 +232,6 @@ fn a_generated_puzzle_has_one_solution_and_no_clue_to_spare() {
 
 #[test]
 fn a_question_mark_allows_any_count() {
-    let (model, _) = model(&clues::numbers("1 2\n? ?", 0..=4).unwrap());
+    let (model, _) = model(&read::slitherlink("1 2\n? ?").unwrap());
     assert_eq!(model.solver().unwrap().count().exact(), Some(3));
 }

@@ -81,6 +81,27 @@ fn every_example_refuses_stray_arguments_and_ends_quietly_on_a_closed_pipe() {
 }
 
 #[test]
+fn an_address_may_stand_for_a_file_or_be_in_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("address.txt");
+    for (name, query, answer) in [
+        ("slitherlink", "slither/3/1/331", "1 3\nx x -"),
+        ("nurikabe", "nurikabe/3/1/2", "1 3\n- - x"),
+        ("hashiwokakero", "hashi/2/1/22", "2═══2"),
+        ("numberlink", "numlin/3/1/7g7", "7 ─ 7 ─ 7"),
+        ("nonogram", "nonogram/2/1/1g1", "# ."),
+        ("sudoku", "sudoku/9/9/11", "no solution"),
+    ] {
+        let address = format!("https://puzz.link/p?{query}");
+        std::fs::write(&file, &address).unwrap();
+        for argument in [Path::new(&address), &file] {
+            let output = example(name).arg(argument).output().unwrap();
+            assert_eq!(String::from_utf8(output.stdout).unwrap().trim_end(), answer);
+        }
+    }
+}
+
+#[test]
 fn the_planning_examples_obey_their_flags_and_draw_what_they_print() {
     let folder = tempfile::tempdir().unwrap();
     let trucks = "NAME : A-n5-k2\nDIMENSION : 5\nEDGE_WEIGHT_TYPE : EUC_2D\nCAPACITY : 10\n\

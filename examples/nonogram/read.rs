@@ -1,10 +1,14 @@
-//! Reads a nonogram's clues, as a plain list or in Steve Simpson's `.non` format.
+//! Reads a nonogram's clues, as a plain list, in Steve Simpson's `.non` format, or from a puzz.link
+//! address.
 //!
 //! A plain list has a line `ROWS COLUMNS`, then a line with the blocks of each row, then one for
 //! each column. A `.non` file has the keys `width` and `height`, and those lines below the keys
 //! `rows` and `columns`.
 
+use crate::pencil::clues::Clue;
+use crate::pencil::codes::Data;
 use crate::pencil::lines::{self, LONGEST_SIDE, Line, Size};
+use crate::pencil::read::either;
 
 /// The keys that leave the puzzle as it is. `goal` is its author's answer.
 const NOTES: [&str; 12] = [
@@ -36,11 +40,7 @@ pub(crate) struct Nonogram {
 }
 
 pub(crate) fn nonogram(text: &str) -> Result<Nonogram, String> {
-    let lines = lines::lines(text)?;
-    let has_keys =
-        lines.iter().any(|&line| matches!(key_of(line).as_deref(), Some("width" | "columns")));
-    let nonogram = if has_keys { keyed(&lines)? } else { plain(&lines)? };
-
+    let nonogram = either(text, "nonogram", from_data, plain_or_keyed)?;
     let across: usize = nonogram.rows.iter().flatten().sum();
     let down: usize = nonogram.columns.iter().flatten().sum();
     if across != down {
@@ -49,6 +49,51 @@ pub(crate) fn nonogram(text: &str) -> Result<Nonogram, String> {
         ));
     }
     Ok(nonogram)
+}
+
+/// An address has the columns and then the rows.
+fn from_data(data: &mut Data<'_>) -> Result<Nonogram, String> {
+    let Size { height, width } = data.size;
+    // Each line has a place for as many blocks as could fit.
+    let places_in_a_column = height.div_ceil(2);
+    let places_in_a_row = width.div_ceil(2);
+    let places = data.numbers(width * places_in_a_column + height * places_in_a_row)?;
+    let (above, beside) = places.split_at(width * places_in_a_column);
+
+    let mut nonogram = Nonogram { rows: Vec::new(), columns: Vec::new(), givens: Vec::new() };
+    for (number, column) in (1..).zip(above.chunks(places_in_a_column)) {
+        nonogram.columns.push(blocks_in_places(column, height, &format!("column {number}"))?);
+    }
+    for (number, row) in (1..).zip(beside.chunks(places_in_a_row)) {
+        nonogram.rows.push(blocks_in_places(row, width, &format!("row {number}"))?);
+    }
+    Ok(nonogram)
+}
+
+/// The first place is the one next to the grid, and so has the last block.
+fn blocks_in_places(places: &[Option<Clue>], room: usize, line: &str) -> Result<Blocks, String> {
+    let mut lengths = Blocks::new();
+    for &clue in places.iter().rev().flatten() {
+        match clue {
+            Clue::Number(0) => {}
+            Clue::Number(length) => lengths.push(length),
+            Clue::Unknown => {
+                return Err(format!(
+                    "the address has `?` for {line}, but a block needs its length"
+                ));
+            }
+        }
+    }
+    if !fit(&lengths, room) {
+        return Err(format!("the address has blocks for {line} that do not fit {room} cells"));
+    }
+    Ok(lengths)
+}
+
+fn plain_or_keyed(lines: &[Line<'_>]) -> Result<Nonogram, String> {
+    let has_keys =
+        lines.iter().any(|&line| matches!(key_of(line).as_deref(), Some("width" | "columns")));
+    if has_keys { keyed(lines) } else { plain(lines) }
 }
 
 fn plain(lines: &[Line<'_>]) -> Result<Nonogram, String> {
@@ -234,12 +279,16 @@ fn blocks(line: Line<'_>, room: usize) -> Result<Blocks, String> {
         }
     }
 
-    let ink: usize = lengths.iter().sum();
-    let gaps = lengths.len().saturating_sub(1);
-    if ink + gaps > room {
+    if !fit(&lengths, room) {
         return Err(line.error(&format!("these blocks do not fit {room} cells")));
     }
     Ok(lengths)
+}
+
+fn fit(lengths: &[usize], room: usize) -> bool {
+    let ink: usize = lengths.iter().sum();
+    let gaps = lengths.len().saturating_sub(1);
+    ink + gaps <= room
 }
 
 #[test]
@@ -251,9 +300,17 @@ fn each_form_reads_like_the_plain_list() {
         "rows 3\n2\n0\n1\ncolumns 2\n1,1\n1",
         "color a #ff0000\nwidth 2\nheight 3\nrows\n2a\n0\n1a\ncolumns\n1a,1a\n1a",
         "# A small one\n3x2\n2\n0\n1\n\n1,1\n1",
+        "https://puzz.link/p?nonogram/2/3/111g2g1",
+        "catalogue \"puzz.link/p?nonogram/1/1/11\"\nrows 3\n2\n0\n1\ncolumns 2\n1,1\n1",
     ] {
         assert_eq!(nonogram(text).as_ref(), Ok(&plain), "{text}");
     }
+}
+
+#[test]
+fn an_address_gives_the_last_block_of_a_line_first() {
+    let plain = nonogram("1 4\n2 1\n1\n1\n0\n1").unwrap();
+    assert_eq!(nonogram("puzz.link/p?nonogram/4/1/11g112"), Ok(plain));
 }
 
 #[test]
@@ -269,6 +326,8 @@ fn bad_lines_and_other_puzzles_are_named() {
         (&keyed.replace("height 1", "height 1\n2"), "line 3: expected a key"),
         (&format!("{keyed}1"), "line 5: `columns` should have 2 lines, but has 3"),
         (&format!("{keyed}====\n{keyed}"), "line 8: `====` starts another puzzle"),
+        ("puzz.link/p?nonogram/2/1/1.2", "the address has `?` for column 2"),
+        ("puzz.link/p?nonogram/2/1/113", "the address has blocks for row 1 that do not fit 2"),
         (&keyed.repeat(2), "line 8: `width` is given twice"),
         (&format!("{keyed}diagonals"), "line 8: \"diagonals\" is an unknown key"),
         (&format!("{keyed}saved \"1\""), "line 8: `saved` takes"),

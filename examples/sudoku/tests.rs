@@ -184,3 +184,21 @@ fn other_sizes_and_regions_are_refused() {
         assert!(message.starts_with(error), "{message}");
     }
 }
+
+#[test]
+fn addresses_are_puzzles_among_the_others() {
+    let address = format!("https://puzz.link/p?sudoku/9/9/{}", BUILT_IN.replace('.', "g"));
+    let text = format!("# {address}\nEasy: [{address}]({address})\n{BUILT_IN}\n{address}");
+    assert_eq!(output(&text, false), output(BUILT_IN, false).repeat(3));
+    assert_eq!(output("pzv.jp/p.html?sudoku/9/9/1.1", false), "no solution\n");
+
+    for (query, error) in [
+        ("sudoku/4/4/1", "line 2: only a Sudoku of 9 by 9 is supported, not 4 by 4"),
+        ("sudoku/9/9/ga", "line 2: the address has 10 at row 1, column 2"),
+        ("slither/9/9/1", "line 2: the address is for the example `slitherlink`"),
+    ] {
+        let text = format!("{BUILT_IN}\nhttps://puzz.link/p?{query}");
+        let message = answer(&text, false, &mut Vec::new()).unwrap_err().to_string();
+        assert!(message.starts_with(error), "{message}");
+    }
+}

@@ -1,12 +1,27 @@
 //! The lines of a puzzle's file: its comments, its titles and its size.
 
+use csp_core::Grid;
+
 pub(crate) const LONGEST_SIDE: usize = 200;
+pub(super) const PZPRV3_IS_REFUSED: &str =
+    "the format `pzprv3` is not supported: give the puzzle's plain address, or a line for each row";
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Size {
     pub(crate) height: usize,
     pub(crate) width: usize,
+}
+
+impl Size {
+    pub(crate) fn cells(self) -> usize {
+        self.height * self.width
+    }
+
+    /// The grid of this size that has these cells, row by row.
+    pub(crate) fn grid<T: Copy>(self, cells: &[T]) -> Grid<T> {
+        Grid::from_fn(self.height, self.width, |row, column| cells[row * self.width + column])
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,14 +77,10 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Every line but the comments. Refuses the formats of other programs that would be misread.
+/// Every line but the comments. Refuses a `pzprv3` file, which would be misread.
 pub(crate) fn lines(text: &str) -> Result<Vec<Line<'_>>, String> {
-    let start = text.trim_start();
-    if start.starts_with("pzprv3") {
-        return Err("the format `pzprv3` is not supported: give a line for each row".into());
-    }
-    if start.starts_with("http") && start.contains('?') && start.lines().count() == 1 {
-        return Err("a puzzle's web address is not supported: give a line for each row".into());
+    if text.trim_start().starts_with("pzprv3") {
+        return Err(PZPRV3_IS_REFUSED.into());
     }
     let lines = (1..).zip(text.lines()).map(|(number, text)| Line { number, text });
     Ok(lines.filter(|line| !line.is_comment()).collect())

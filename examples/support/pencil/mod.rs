@@ -2,9 +2,15 @@
 
 #![allow(dead_code, reason = "no one puzzle needs all of it")]
 
+pub(crate) mod address;
 pub(crate) mod clues;
+pub(crate) mod codes;
 #[path = "../input.rs"]
 mod input;
 pub(crate) mod lines;
 pub(crate) mod puzzle;
+pub(crate) mod read;
+pub(crate) mod rooms;
 mod rows;
+#[cfg(test)]
+mod tests;

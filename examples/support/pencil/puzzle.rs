@@ -3,10 +3,11 @@
 use std::error::Error;
 use std::ffi::{OsStr, OsString};
 use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 use csp_core::{Grid, Model, Solution, Uniqueness};
 
-use super::input;
+use super::{address, input};
 
 /// A grid in the format that the puzzles read.
 pub(crate) fn written(cells: &Grid<impl ToString>) -> String {
@@ -23,7 +24,20 @@ pub(crate) fn shown(marks: &Grid<bool>, picture: impl FnOnce() -> String) -> Str
     }
 }
 
-/// `[FILE] [--unique]`
+/// The text of a file or of an address in its place, or else `built_in`.
+pub(crate) fn text_or(file: Option<OsString>, built_in: &str) -> Result<String, String> {
+    if let Some(argument) = file.as_deref().and_then(OsStr::to_str)
+        && !Path::new(argument).exists()
+    {
+        address::refuse_another_site(argument)?;
+        if !address::in_line(argument, "").is_empty() {
+            return Ok(argument.into());
+        }
+    }
+    input::text_or(file, built_in)
+}
+
+/// `[FILE] [--unique]`, where the file may be a puzz.link address.
 pub(crate) struct Arguments {
     file: Option<OsString>,
     asks_if_unique: bool,
@@ -54,7 +68,7 @@ impl Arguments {
 
     /// The puzzle as it is written, or else `built_in`.
     pub(crate) fn text_or(&self, built_in: &str) -> Result<String, String> {
-        input::text_or(self.file.clone(), built_in)
+        text_or(self.file.clone(), built_in)
     }
 
     /// Prints a solution, and on request a last line that says whether it is the only one.

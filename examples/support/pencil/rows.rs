@@ -5,16 +5,92 @@
 
 use super::lines::{LONGEST_SIDE, Line, Size, checked_size, size_line};
 
+const NO_PUZZLE: &str = "there is no puzzle in the input";
+
 pub(super) struct Row<'a> {
     pub(super) line: Line<'a>,
     pub(super) cells: Vec<&'a str>,
 }
 
-pub(super) fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
-    let Some(position) = size_line(lines) else { return rows_of_no_stated_size(lines) };
-    let header = lines[position];
+pub(super) fn of<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
+    match size_line(lines) {
+        Some(position) => rows_below(lines[position], &lines[position + 1..]),
+        None => rows_of_no_stated_size(lines),
+    }
+}
+
+/// Two grids of one size, one above the other. The lower has no empty cell.
+pub(super) fn of_two_grids<'a>(lines: &[Line<'a>]) -> Result<[Vec<Row<'a>>; 2], String> {
+    let [upper, lower] = match size_line(lines) {
+        Some(position) => two_below(lines[position], &lines[position + 1..])?,
+        None => two_of_no_stated_size(lines)?,
+    };
+    check_width(&lower, upper[0].cells.len())?;
+    if lower.len() != upper.len() {
+        return Err(lower[0].line.error("the rooms must have as many rows as the clues"));
+    }
+    Ok([upper, lower])
+}
+
+pub(super) fn count_of_cells(rows: &[Row<'_>]) -> usize {
+    rows.iter().map(|row| row.cells.len()).sum()
+}
+
+fn two_below<'a>(header: Line<'a>, below: &[Line<'a>]) -> Result<[Vec<Row<'a>>; 2], String> {
     let Size { height, width } = checked_size(header)?;
-    let below = &lines[position + 1..];
+    // A spreadsheet's row of empty cells has separators, and a gap between the grids has none.
+    let mut below = below.to_vec();
+    below.retain(|line| !line.fields_or_words().is_empty());
+    let filled = positions_of_filled(&below);
+
+    // Some programs give the columns first.
+    let has_columns_first = filled.len() == 2 * width && below.len() != 2 * height;
+    let count = if has_columns_first && widest(&below) == height { width } else { height };
+    if below.len() < 2 * count || !(count..=2 * count).contains(&filled.len()) {
+        return Err(header.error(&format!(
+            "it announces {count} rows of clues and then {count} of rooms, but {} follow",
+            filled.len()
+        )));
+    }
+
+    let (mut upper, lower) = below.split_at(filled[filled.len() - count]);
+    let lower = Vec::from_iter(lower.iter().copied().filter(|line| !line.words().is_empty()));
+    // Empty rows after the clues are a gap, unless the gap may as well be before the clues.
+    while let [first, .., last] = upper
+        && upper.len() > count
+        && last.words().is_empty()
+        && !first.words().is_empty()
+    {
+        upper = &upper[..upper.len() - 1];
+    }
+    Ok([rows_below(header, upper)?, rows_below(header, &lower)?])
+}
+
+fn two_of_no_stated_size<'a>(lines: &[Line<'a>]) -> Result<[Vec<Row<'a>>; 2], String> {
+    let filled = positions_of_filled(lines);
+    let Some(&first) = filled.first() else { return Err(NO_PUZZLE.into()) };
+    // A lone number is the side of a square, and stays with the upper grid.
+    let states_a_side = lines[first].text.trim().parse() == Ok(filled.len() / 2);
+    if filled.len() < 2 || (filled.len() % 2 == 1 && !states_a_side) {
+        return Err(format!(
+            "expected the rows of the clues and then as many of rooms, but there are {} in all",
+            filled.len()
+        ));
+    }
+    let (upper, lower) = lines.split_at(filled[filled.len().div_ceil(2)]);
+    Ok([rows_of_no_stated_size(upper)?, rows_of_no_stated_size(lower)?])
+}
+
+fn positions_of_filled(lines: &[Line<'_>]) -> Vec<usize> {
+    (0..lines.len()).filter(|&position| !lines[position].words().is_empty()).collect()
+}
+
+fn widest(lines: &[Line<'_>]) -> usize {
+    spaced_or_packed(lines, true).iter().map(|row| row.cells.len()).max().unwrap_or(0)
+}
+
+fn rows_below<'a>(header: Line<'a>, below: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
+    let Size { height, width } = checked_size(header)?;
 
     // A spreadsheet leaves empty cells out, and so whole rows may have nothing but separators.
     let sheet = split(below, Line::fields_or_words);
@@ -49,7 +125,7 @@ fn rows_of_no_stated_size<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String
     }
 
     let rows = spaced_or_packed(lines, true);
-    let first = rows.first().ok_or("there is no puzzle in the input")?;
+    let first = rows.first().ok_or(NO_PUZZLE)?;
     if let Some(line) = lines.iter().find(|line| line.has_an_empty_field()) {
         return Err(line.error("empty fields need a first line `ROWS COLUMNS`, or `-` in each"));
     }
