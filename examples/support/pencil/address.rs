@@ -68,7 +68,7 @@ pub(crate) fn refuse_another_site(text: &str) -> Result<(), String> {
 fn may_be_a_row(line: &str) -> bool {
     let mut words = line.split(|sign: char| !sign.is_alphabetic());
     let has_a_word = words.any(|word| word.chars().count() > 2);
-    let is_a_rule = line.trim().chars().all(|sign| "-=*`".contains(sign));
+    let is_a_rule = line.trim().chars().all(|sign| "-=*".contains(sign));
     !has_a_word && !is_a_rule
 }
 

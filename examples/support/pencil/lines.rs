@@ -77,13 +77,13 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Every line but the comments. Refuses a `pzprv3` file, which would be misread.
+/// Every line but the comments and Markdown's fences. Refuses `pzprv3`, which would be misread.
 pub(crate) fn lines(text: &str) -> Result<Vec<Line<'_>>, String> {
     if text.trim_start().starts_with("pzprv3") {
         return Err(PZPRV3_IS_REFUSED.into());
     }
     let lines = (1..).zip(text.lines()).map(|(number, text)| Line { number, text });
-    Ok(lines.filter(|line| !line.is_comment()).collect())
+    Ok(lines.filter(|line| !line.is_comment() && !line.text.starts_with("```")).collect())
 }
 
 /// The position of the line `ROWS COLUMNS`, if only titles come before it.

@@ -93,23 +93,41 @@ fn rows_below<'a>(header: Line<'a>, below: &[Line<'a>]) -> Result<Vec<Row<'a>>, 
     let Size { height, width } = checked_size(header)?;
 
     // A spreadsheet leaves empty cells out, and so whole rows may have nothing but separators.
-    let sheet = split(below, Line::fields_or_words);
+    let sheet = as_a_sheet(header, below, Size { height, width });
     let has_spaces =
         |row: &Row<'_>| row.cells.iter().any(|cell| cell.contains(char::is_whitespace));
-    if has_size(&sheet, height, width) && !sheet.iter().any(has_spaces) {
+    let may_be_a_sheet = !sheet.iter().any(has_spaces);
+    if may_be_a_sheet && has_size(&sheet, height, width) {
         return Ok(sheet);
     }
 
     let rows = spaced_or_packed(below, width > 1);
     // Some programs give the columns first.
-    if has_size(&rows, width, height) {
+    if has_size(&rows, height, width) || has_size(&rows, width, height) {
         return Ok(rows);
     }
+
+    // The message counts the cells as the file's author would.
+    let omits_cells = sheet.iter().any(|row| row.cells.contains(&""));
+    let rows = if may_be_a_sheet && omits_cells { sheet } else { rows };
     check_width(&rows, width)?;
-    match rows.len() {
-        found if found == height => Ok(rows),
-        found => Err(header.error(&format!("it announces {height} rows, but {found} follow"))),
+    Err(header.error(&format!("it announces {height} rows, but {} follow", rows.len())))
+}
+
+/// A spreadsheet's rows, without the empty fields and rows that cannot be part of the grid.
+fn as_a_sheet<'a>(header: Line<'a>, below: &[Line<'a>], size: Size) -> Vec<Row<'a>> {
+    let mut sheet = split(below, Line::fields_or_words);
+    // In a table that starts further right, the spare fields may be the first ones.
+    let starts_at_the_left = header.fields_or_words().first() != Some(&"");
+    for row in &mut sheet {
+        while starts_at_the_left && row.cells.len() > size.width && row.cells.last() == Some(&"") {
+            row.cells.pop();
+        }
     }
+    if positions_of_filled(below).len() == size.height {
+        sheet.retain(|row| !row.line.words().is_empty());
+    }
+    sheet
 }
 
 fn rows_of_no_stated_size<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String> {
@@ -144,8 +162,19 @@ fn rows_of_no_stated_size<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, String
 
 /// Leaves out the lines that have no cell.
 fn split<'a>(lines: &[Line<'a>], cells: impl Fn(Line<'a>) -> Vec<&'a str>) -> Vec<Row<'a>> {
-    let rows = lines.iter().map(|&line| Row { line, cells: cells(line) });
-    rows.filter(|row| !row.cells.is_empty()).collect()
+    let mut rows = Vec::new();
+    for &line in lines {
+        let cells = Vec::from_iter(cells(line).into_iter().map(without_a_point));
+        if !cells.is_empty() {
+            rows.push(Row { line, cells });
+        }
+    }
+    rows
+}
+
+/// A data frame writes `3.0` for 3 in a column that has an empty cell.
+fn without_a_point(cell: &str) -> &str {
+    cell.strip_suffix(".0").filter(|whole| whole.parse::<usize>().is_ok()).unwrap_or(cell)
 }
 
 fn spaced_or_packed<'a>(lines: &[Line<'a>], may_be_packed: bool) -> Vec<Row<'a>> {
