@@ -4,18 +4,15 @@
 //!
 //! `cargo run --release --example hashiwokakero [FILE] [--unique]`
 
-#[path = "support/clues.rs"]
-mod clues;
-#[path = "support/input.rs"]
-mod input;
-#[path = "support/puzzle.rs"]
-mod puzzle;
+#[path = "support/pencil/mod.rs"]
+mod pencil;
 mod support;
 
 use std::process::ExitCode;
 
-use clues::Clue;
 use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
+use pencil::clues::{self, Clue};
+use pencil::{puzzle, read};
 
 type Clues = Grid<Option<Clue>>;
 type Position = (usize, usize);
@@ -125,8 +122,8 @@ fn draw(clues: &Clues, spans: &[Span], solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), SMALL)?;
-        let clues = clues::numbers(&text, 1..=8)?;
+        let text = arguments.text_or(SMALL)?;
+        let clues = read::hashiwokakero(&text)?;
         let (model, spans) = model(&clues);
         arguments.answer(&model, out, |solution| draw(&clues, &spans, solution))
     })
@@ -134,20 +131,20 @@ fn main() -> ExitCode {
 
 #[test]
 fn bridges_make_one_network_and_never_cross() {
-    let clues = clues::numbers("2 2\n2 2\n2 2", 1..=8).unwrap();
+    let clues = read::hashiwokakero("2 2\n2 2\n2 2").unwrap();
     let (square, spans) = model(&clues);
     assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&square)), "2───2\n│   │\n2───2");
 
-    let (small, _) = model(&clues::numbers(SMALL, 1..=8).unwrap());
+    let (small, _) = model(&read::hashiwokakero(SMALL).unwrap());
     puzzle::only_solution(&small);
 
-    let (crossed, _) = model(&clues::numbers("3 3\n2 2 -\n2 - 1\n- 1 -", 1..=8).unwrap());
+    let (crossed, _) = model(&read::hashiwokakero("3 3\n2 2 -\n2 - 1\n- 1 -").unwrap());
     assert_eq!(crossed.solver().unwrap().count().exact(), Some(0));
 }
 
 #[test]
 fn a_question_mark_is_an_island_with_any_number_of_bridges() {
-    let clues = clues::numbers("1 3\n1 ? 2", 1..=8).unwrap();
+    let clues = read::hashiwokakero("1 3\n1 ? 2").unwrap();
     let (model, spans) = model(&clues);
     assert_eq!(draw(&clues, &spans, &puzzle::only_solution(&model)), "1───?═══2");
 }

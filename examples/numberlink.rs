@@ -3,18 +3,15 @@
 //!
 //! `cargo run --release --example numberlink [FILE] [--unique]`
 
-#[path = "support/clues.rs"]
-mod clues;
-#[path = "support/input.rs"]
-mod input;
-#[path = "support/puzzle.rs"]
-mod puzzle;
+#[path = "support/pencil/mod.rs"]
+mod pencil;
 mod support;
 
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use csp_core::{BoolVar, Choice, Graph, Grid, Model, Solution};
+use pencil::{puzzle, read};
 
 type Clues = Grid<Option<String>>;
 type Position = (usize, usize);
@@ -111,15 +108,15 @@ fn draw(Paths { number, links }: &Paths, solution: &Solution) -> String {
 fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
-        let text = input::text_or(arguments.file.clone(), SMALL)?;
-        let (model, paths) = model(&clues::labels(&text)?)?;
+        let text = arguments.text_or(SMALL)?;
+        let (model, paths) = model(&read::numberlink(&text)?)?;
         arguments.answer(&model, out, |solution| draw(&paths, solution))
     })
 }
 
 #[test]
 fn paths_fill_the_grid() {
-    let read = |text| model(&clues::labels(text).unwrap());
+    let read = |text| model(&read::numberlink(text).unwrap());
     let (model, paths) = read("2 3\n1 - 1\n2 - 2").unwrap();
     assert_eq!(draw(&paths, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
     let (model, paths) = read("A.A\nb.b").unwrap();
