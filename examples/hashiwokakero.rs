@@ -10,7 +10,7 @@ mod support;
 
 use std::process::ExitCode;
 
-use csp_core::{Constraint, Expr, Graph, Grid, IntVar, Model, Solution, sum};
+use csp_core::{Constraint, Direction, Expr, Graph, Grid, IntVar, Model, Solution, sum};
 use pencil::clues::{self, Clue};
 use pencil::{puzzle, read};
 
@@ -43,13 +43,14 @@ impl Span {
 
 /// Bridges run straight from one island to the next, and two islands have at most two.
 fn spans(model: &mut Model, clues: &Clues) -> Vec<Span> {
+    let positions = clues.positions();
     let mut spans = Vec::new();
-    for line in clues.positions().lines() {
-        let islands = Vec::from_iter((0..line.len()).filter(|&index| clues[line[index]].is_some()));
-        for pair in islands.windows(2) {
-            let from = line[pair[0]];
-            let to = line[pair[1]];
-            let water = line[pair[0] + 1..pair[1]].to_vec();
+    for (from, _) in clues.indexed().filter(|(_, clue)| clue.is_some()) {
+        for direction in [Direction::Right, Direction::Down] {
+            let mut water = positions.ray(from, direction);
+            let Some(length) = water.iter().position(|&at| clues[at].is_some()) else { continue };
+            let to = water[length];
+            water.truncate(length);
             let bridges = model.int(format!("{from:?} to {to:?}"), 0..=2);
             spans.push(Span { from, to, water, bridges });
         }
@@ -83,7 +84,7 @@ fn model(clues: &Clues) -> (Model, Vec<Span>) {
 
     // The bridges join all the islands into one network.
     let islands = clues.positions().into_iter().filter(|&at| clues[at].is_some());
-    let nodes = islands.map(|island| (island, Constraint::constant(true)));
+    let nodes = islands.map(|island| (island, true));
     let edges = spans.iter().map(|span| (span.from, span.to, span.is_bridged()));
     model.require(Graph::new(nodes, edges).is_connected());
 

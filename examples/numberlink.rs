@@ -10,7 +10,7 @@ mod support;
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
-use csp_core::{BoolVar, Choice, Graph, Grid, Model, Solution};
+use csp_core::{BoolVar, Choice, Graph, Grid, Links, Model, Solution};
 use pencil::{puzzle, read};
 
 type Clues = Grid<Option<String>>;
@@ -24,17 +24,10 @@ const SMALL: &str = "6 6
 - 2 - - - 2
 - - - - - 1";
 
-/// Two cells that are side by side, and whether a path goes from one to the other.
-struct Link {
-    one: Position,
-    other: Position,
-    is_used: BoolVar,
-}
-
 struct Paths {
     /// The number of the path that each cell is on.
     number: Grid<Choice<String>>,
-    links: Vec<Link>,
+    line: Links<BoolVar>,
 }
 
 /// The two cells that have each number.
@@ -67,26 +60,24 @@ fn model(clues: &Clues) -> Result<(Model, Paths), String> {
     let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().cloned());
 
     // A path steps between neighbours, and keeps its number.
-    let mut links = Vec::new();
-    for (one, other) in clues.adjacent_pairs() {
-        let is_used = model.bool(format!("{one:?} to {other:?}"));
+    let line = model.links("line", clues.height(), clues.width());
+    for (one, other, is_used) in line.indexed() {
         model.require(is_used.implies(number[one].equals(&number[other])));
-        links.push(Link { one, other, is_used });
     }
 
     // The cells of each number make a path between its two clues.
     for (label, [from, to]) in ends {
         let is_on_path = number.map(|cell| cell.is(label.clone()));
         let steps =
-            links.iter().map(|link| (link.one, link.other, link.is_used & &is_on_path[link.one]));
+            line.indexed().map(|(one, other, is_used)| (one, other, is_used & &is_on_path[one]));
         model.require(Graph::new(is_on_path.indexed(), steps).is_path(from, to));
     }
 
-    Ok((model, Paths { number, links }))
+    Ok((model, Paths { number, line }))
 }
 
 /// The cells are at the even places of the picture, and the links between them.
-fn draw(Paths { number, links }: &Paths, solution: &Solution) -> String {
+fn draw(Paths { number, line }: &Paths, solution: &Solution) -> String {
     let height = 2 * number.height() - 1;
     let width = 2 * number.width() - 1;
     let mut picture = Grid::from_fn(height, width, |_, _| String::new());
@@ -94,10 +85,8 @@ fn draw(Paths { number, links }: &Paths, solution: &Solution) -> String {
         picture[(2 * row, 2 * column)] = solution.value(cell).to_string();
     }
 
-    for link in links {
-        if solution.value(link.is_used) {
-            let (top, left) = link.one;
-            let (bottom, right) = link.other;
+    for ((top, left), (bottom, right), is_used) in line.indexed() {
+        if solution.value(is_used) {
             let stroke = if top == bottom { "─" } else { "│" };
             picture[(top + bottom, left + right)] = stroke.into();
         }

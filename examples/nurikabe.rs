@@ -127,7 +127,7 @@ fn main() -> ExitCode {
         let (model, sea) = model(&clues);
         arguments.answer(&model, out, |solution| {
             let sea = solution.value(&sea);
-            puzzle::shown(&sea, || draw(&clues, &sea))
+            puzzle::shown(&puzzle::crosses(&sea), || draw(&clues, &sea))
         })
     })
 }

@@ -9,15 +9,14 @@
 mod pencil;
 mod support;
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
 use csp_core::heuristics::Random;
-use csp_core::{BoolVar, Expr, Graph, Grid, Learning, MinimalClues, Model, any, sum};
+use csp_core::{BoolVar, Borders, Expr, Grid, Learning, MinimalClues, Model, sum};
 use pencil::clues::{self, Clue};
-use pencil::{puzzle, read};
+use pencil::{draw, puzzle, read};
 
 type Clues = Grid<Option<Clue>>;
 
@@ -39,19 +38,11 @@ struct Loop {
 fn one_loop(model: &mut Model, height: usize, width: usize) -> Loop {
     let inside = model.bool_grid("inside", height, width);
 
-    // An edge is drawn where it parts the inside from the outside. An edge on the rim has no cell
-    // on one side, and `any` of nothing is false.
-    let mut is_drawn = BTreeMap::new();
-    for edge in inside.edges() {
-        let [one, other] = edge.cells.map(|cell| any(cell.map(|at| inside[at])));
-        is_drawn.insert(edge, one ^ other);
-    }
+    // The outline of the inside is one loop.
+    let fence = inside.outline();
+    model.require(fence.is_loop()).named("one loop");
 
-    // The drawn edges make one loop.
-    let edges = is_drawn.iter().map(|(edge, is_drawn)| (edge.ends[0], edge.ends[1], is_drawn));
-    model.require(Graph::of_edges(edges).is_loop()).named("one loop");
-
-    let sides = inside.positions().map(|&at| sum(inside.edges_of(at).map(|edge| &is_drawn[&edge])));
+    let sides = inside.positions().map(|&at| sum(fence.around(at)));
     Loop { inside, sides }
 }
 
@@ -106,58 +97,8 @@ fn generate(height: usize, width: usize, seed: u64) -> Result<Clues, Box<dyn Err
     }
 }
 
-/// The directions in which the loop leaves a place in the picture.
-#[derive(Default)]
-struct Exits {
-    up: bool,
-    down: bool,
-    left: bool,
-    right: bool,
-}
-
-impl Exits {
-    fn stroke(&self) -> Option<char> {
-        match self {
-            Self { up: true, down: true, .. } => Some('│'),
-            Self { left: true, right: true, .. } => Some('─'),
-            Self { up: true, left: true, .. } => Some('┘'),
-            Self { up: true, right: true, .. } => Some('└'),
-            Self { down: true, left: true, .. } => Some('┐'),
-            Self { down: true, right: true, .. } => Some('┌'),
-            _ => None,
-        }
-    }
-}
-
-/// A cell is two characters high and four wide, which looks square.
-fn draw(clues: &Clues, inside: &Grid<bool>) -> String {
-    let height = 2 * clues.height() + 1;
-    let width = 4 * clues.width() + 1;
-
-    let mut exits = Grid::from_fn(height, width, |_, _| Exits::default());
-    for edge in inside.edges() {
-        let [one, other] = edge.cells.map(|cell| cell.is_some_and(|at| inside[at]));
-        if one == other {
-            continue;
-        }
-        let [(top, left), (bottom, right)] = edge.ends;
-        for y in 2 * top..2 * bottom {
-            exits[(y, 4 * left)].down = true;
-            exits[(y + 1, 4 * left)].up = true;
-        }
-        for x in 4 * left..4 * right {
-            exits[(2 * top, x)].right = true;
-            exits[(2 * top, x + 1)].left = true;
-        }
-    }
-
-    let picture = Grid::from_fn(height, width, |y, x| match exits[(y, x)].stroke() {
-        Some(stroke) => stroke.to_string(),
-        None if y % 2 == 0 && x % 4 == 0 => "·".into(),
-        None if y % 2 == 1 && x % 4 == 2 => clues::written_or(clues[(y / 2, x / 4)], " "),
-        None => " ".into(),
-    });
-    Vec::from_iter(picture.rows().map(|row| row.concat())).join("\n")
+fn picture(clues: &Clues, fence: &Borders<bool>) -> String {
+    draw::walls(fence, &clues.map(|&clue| clues::written_or(clue, "")))
 }
 
 /// Reads the `ROWS COLUMNS [SEED]` after `--generate`.
@@ -187,8 +128,8 @@ fn main() -> ExitCode {
         let clues = read::slitherlink(&text)?;
         let (model, inside) = model(&clues);
         arguments.answer(&model, out, |solution| {
-            let inside = solution.value(&inside);
-            puzzle::shown(&inside, || draw(&clues, &inside))
+            let cells = puzzle::crosses(&solution.value(&inside));
+            puzzle::shown(&cells, || picture(&clues, &solution.value(inside.outline())))
         })
     })
 }
@@ -206,7 +147,7 @@ fn a_blank_grid_has_every_loop() {
 fn a_loop_is_drawn_around_its_clues() {
     let clues = read::slitherlink("1 3\n3 3 1").unwrap();
     let (model, inside) = model(&clues);
-    let picture = draw(&clues, &puzzle::only_solution(&model).value(&inside));
+    let picture = picture(&clues, &puzzle::only_solution(&model).value(inside.outline()));
     assert_eq!(picture, "┌───────┐   ·\n│ 3   3 │ 1  \n└───────┘   ·");
 }
 

@@ -5,6 +5,7 @@
 pub(crate) mod address;
 pub(crate) mod clues;
 pub(crate) mod codes;
+pub(crate) mod draw;
 #[path = "../input.rs"]
 mod input;
 pub(crate) mod lines;

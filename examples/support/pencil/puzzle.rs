@@ -15,13 +15,14 @@ pub(crate) fn written(cells: &Grid<impl ToString>) -> String {
     format!("{} {}\n{}", cells.height(), cells.width(), rows.join("\n"))
 }
 
-/// The picture at a terminal, and otherwise `x` for each marked cell.
-pub(crate) fn shown(marks: &Grid<bool>, picture: impl FnOnce() -> String) -> String {
-    if std::io::stdout().is_terminal() {
-        picture()
-    } else {
-        written(&marks.map(|&is_marked| if is_marked { 'x' } else { '-' }))
-    }
+/// The picture at a terminal, and otherwise the cells in that format.
+pub(crate) fn shown(cells: &Grid<impl ToString>, picture: impl FnOnce() -> String) -> String {
+    if std::io::stdout().is_terminal() { picture() } else { written(cells) }
+}
+
+/// `x` for each marked cell.
+pub(crate) fn crosses(is_marked: &Grid<bool>) -> Grid<char> {
+    is_marked.map(|&is_marked| if is_marked { 'x' } else { '-' })
 }
 
 /// The text of a file or of an address in its place, or else `built_in`.
