@@ -50,7 +50,7 @@ impl Job {
         }
     }
 
-    /// How many solutions of a list the workers *race* for, each searching everywhere. For the rest they
+    /// The fewest solutions of a list that the workers *race* for, each searching everywhere. For the rest they
     /// divide the search, so that no solution comes twice.
     pub(super) fn race_quota(&self) -> usize {
         let Question::List { first } = self.question else { return 0 };
@@ -77,8 +77,8 @@ impl Job {
         self.threads > 1 && is_on_every_thread
     }
 
-    /// Whether the learner need find only one solution or the best, and none near a hint. The rest of a list is then left to
-    /// depth-first search.
+    /// Whether the learner need find only one solution or the best, and none near a hint. For the rest of a list it is
+    /// built again.
     pub(super) fn may_lose_solutions(&self) -> bool {
         let wants_one = self.race_quota() == 1 && self.learner_role() == LearnerRole::InTurns;
         let is_left_to_us = self.plan.obstacle_to_steering().is_none() && self.plan.hint.is_none();

@@ -144,6 +144,13 @@ impl Turns {
                 scheduled.status = WorkerStatus::Stuck;
                 self.end_turn(turn);
             }
+            Step::Outdated => {
+                self.end_turn(turn);
+                self.retire(turn.position);
+                let scheduled = &mut self.lineup[turn.position];
+                scheduled.status = WorkerStatus::Active;
+                scheduled.work = 0;
+            }
             Step::Retired => {
                 self.retire(turn.position);
                 self.end_turn(turn);

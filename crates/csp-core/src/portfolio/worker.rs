@@ -51,6 +51,8 @@ pub(super) enum Step {
     Exhausted,
     /// It is getting nowhere, and wants no turn while another worker is left on its thread.
     Stuck,
+    /// It was built for a question that has since changed, and is to be built again.
+    Outdated,
     /// It has nothing more to do.
     Retired,
 }

@@ -74,12 +74,11 @@ impl Solution {
         Ok(true)
     }
 
-    /// Whether the two count as one solution. A projection says for each variable whether it
+    /// The values that tell it from other solutions. A projection says for each variable whether it
     /// matters.
-    pub(crate) fn agrees_with(&self, other: &Self, projection: Option<&[bool]>) -> bool {
+    pub(crate) fn shown_values(&self, projection: Option<&[bool]>) -> Box<[i64]> {
         let matters = |&index: &usize| projection.is_none_or(|is_shown| is_shown[index]);
-        let mut shown = (0..self.values.len()).filter(matters);
-        shown.all(|index| self.values[index] == other.values[index])
+        (0..self.values.len()).filter(matters).map(|index| self.values[index]).collect()
     }
 
     /// The value of a variable, or of anything else that is [`Readable`].

@@ -3,12 +3,15 @@
 //! A run looks at the whole graph, and most find nothing. So after such runs the propagator *rests*
 //! for more and more turns, but never for the one in which every part is settled.
 
+use std::sync::Arc;
+
 use super::{Deduced, Deducer, Explained, Wakers};
 use crate::flat::topology::Limit;
 use crate::learning::fact::{Fact, Lit, View};
 use crate::learning::trail::{Past, Trail};
+use crate::locks::Scratch;
 use crate::propagation::Cost;
-use crate::propagators::{Connectivity, SettledPart};
+use crate::propagators::{Connectivity, CutFinder, KnownParts, SettledPart};
 
 /// A rest lasts at most one turn for so many parts, since the larger the graph, the slower a run. A
 /// smaller graph never rests.
@@ -20,6 +23,10 @@ pub(crate) struct Connected {
     literals: Vec<Lit>,
     limit: Limit<View>,
     rules: Connectivity,
+    cut_finder: Scratch<CutFinder>,
+    /// For each part that it has settled, two nodes that the opposite would have parted. The last is for a conflict.
+    sides: Vec<[u32; 2]>,
+    rest_div: usize, rest_mul: usize,
     /// The runs in a row that found nothing.
     idle_runs: usize,
     /// The turns that are left of the current rest.
@@ -38,7 +45,9 @@ fn truth(lit: Lit, is_true: impl Fn(Lit) -> bool) -> Option<bool> {
 
 impl Connected {
     pub(crate) fn new(literals: Vec<Lit>, limit: Limit<View>, rules: Connectivity) -> Self {
-        Self { literals, limit, rules, idle_runs: 0, rest: 0, open: 0 }
+        let cut_finder = Scratch::new(CutFinder::new(Arc::clone(&rules.topology)));
+        let sides = vec![[0; 2]; literals.len() + 1];
+        Self { rest_div: std::env::var("RD").map_or(PARTS_FOR_A_TURN, |s| s.parse().unwrap()), rest_mul: std::env::var("RM").map_or(2, |s| s.parse().unwrap()), literals, limit, rules, cut_finder, sides, idle_runs: 0, rest: 0, open: 0 }
     }
 
     fn literal(&self, SettledPart { part, is_chosen }: SettledPart) -> Lit {
@@ -78,28 +87,57 @@ impl Explained for Connected {
         let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
         self.rules.run(self.literals.iter().map(|&lit| truth(lit, is_true)), limit);
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
-        self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
+        self.rest = (self.rest_mul * self.idle_runs).min(self.literals.len() / self.rest_div);
 
-        for &finding in &self.rules.findings {
+        for finding in &self.rules.findings {
+            let settled = finding.settled;
+            let sides = [finding.beyond as u32, self.rules.root as u32];
+            let lit = self.literal(settled);
             // The note is the finding, packed into one word for `explain`.
-            let note = 2 * finding.part as u32 + u32::from(finding.is_chosen);
-            context.deduce_lazily(self.literal(finding).into(), note)?;
+            let note = 2 * settled.part as u32 + u32::from(settled.is_chosen);
+            if context.is_false(lit) {
+                self.sides[self.literals.len()] = sides;
+                return context.deduce_lazily(Fact::NEVER, note);
+            } else if context.is_open(lit) {
+                self.sides[settled.part] = sides;
+                context.deduce_lazily(lit.into(), note)?;
+            }
         }
         Ok(())
     }
 
     fn explain(&self, note: u32, _: i64, past: Past<'_>, premises: &mut Vec<Fact>) {
-        let was_true = |lit| past.is_true(lit);
-        let known = Vec::from_iter(self.literals.iter().map(|&lit| truth(lit, was_true)));
+        let known = EarlierParts { literals: &self.literals, past };
         let settled = SettledPart { part: note as usize / 2, is_chosen: note % 2 == 1 };
-        let limit = self.limit.map(|&most| self.rules.most_nodes(past.max(most)));
-        let (parts, is_far) = self.rules.premises(settled, &known, limit);
-        if is_far {
-            premises.extend(self.limit.terms().iter().map(|&most| most.at_most(past.max(most))));
+        let is_conflict = known.is_chosen(settled.part).is_some();
+        let sides = self.sides[if is_conflict { self.literals.len() } else { settled.part }];
+        let most = self.limit.terms().first().copied();
+        let most_nodes = most.map(|most| self.rules.most_nodes(past.max(most)));
+
+        let mut finder = self.cut_finder.get();
+        let is_too_far = finder.explain(settled, sides.map(|node| node as usize), most_nodes, &known);
+        if is_too_far {
+            premises.extend(most.map(|most| most.at_most(past.max(most))));
         }
-        for part in parts {
-            let is_chosen = known[part] == Some(true);
+        for &part in &finder.premises {
+            let is_chosen = known.is_chosen(part) == Some(true);
             premises.push(self.literal(SettledPart { part, is_chosen }).into());
         }
+    }
+}
+
+struct EarlierParts<'a> {
+    literals: &'a [Lit],
+    past: Past<'a>,
+}
+
+impl KnownParts for EarlierParts<'_> {
+    #[inline]
+    fn is_chosen(&self, part: usize) -> Option<bool> {
+        self.past.value_of(self.literals[part])
+    }
+
+    fn time(&self, part: usize) -> u32 {
+        self.past.time_of(self.literals[part])
     }
 }

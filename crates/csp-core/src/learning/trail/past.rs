@@ -118,6 +118,12 @@ impl Past<'_> {
         self.trail.is_true(lit) && self.trail.booleans[lit.boolean()].position < self.position
     }
 
+    /// The entry that settled a literal, which must not be open.
+    #[inline]
+    pub(crate) fn time_of(self, lit: Lit) -> Position {
+        self.trail.booleans[lit.boolean()].position
+    }
+
     /// `None` if the literal was open.
     #[inline]
     pub(crate) fn value_of(self, lit: Lit) -> Option<bool> {

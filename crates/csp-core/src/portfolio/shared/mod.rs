@@ -9,6 +9,7 @@
 
 mod clause_pool;
 mod pieces;
+mod race;
 mod scoreboard;
 mod solution_pool;
 mod solutions;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::race::Race;
 use crate::portfolio::Job;
 use crate::search::Solution;
 
@@ -52,6 +53,5 @@ pub(super) struct SolutionPool {
     pub(super) incumbent: Option<Incumbent>,
     /// Good solutions with different costs, the best first.
     pub(super) elite: Vec<Incumbent>,
-    /// The first solutions of a list, which any worker may find again.
-    pub(super) raced: Vec<Solution>,
+    pub(super) race: Race,
 }

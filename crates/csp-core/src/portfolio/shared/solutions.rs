@@ -5,7 +5,7 @@
 //! 3. When the caller takes it from the queue, it is checked on the model as that was written. A
 //!    proposal, or a solution of a list on several threads, is checked before it is queued instead.
 
-use super::solution_pool::{Checking, Find, Incumbent, SolutionPool};
+use super::solution_pool::{Checking, Find, Incumbent};
 use super::{Ending, Results, Shared};
 use crate::locks::locked;
 use crate::portfolio::{Job, Question};
@@ -29,15 +29,15 @@ impl Shared {
             find.check(&self.job);
             find.checking = Checking::Waived;
         }
-        self.accept(&mut locked(&self.results), find);
+        self.accept(&mut locked(&self.results), find, true);
     }
 
     /// As [`offer`](Self::offer), for a worker that searches everywhere. Once the race is over the solution is
     /// dropped, since it belongs to whoever has that piece of the search.
     pub(crate) fn offer_in_race(&self, find: Find) {
         let results = &mut *locked(&self.results);
-        if results.pool.raced.len() < self.job.race_quota() {
-            self.accept(results, find);
+        if !results.pool.race.is_over(&self.job) {
+            self.accept(results, find, false);
         }
     }
 
@@ -70,16 +70,16 @@ impl Shared {
 
     /// Whether the workers of a list have found all the solutions that they race for.
     pub(crate) fn is_race_over(&self) -> bool {
-        !self.job.is_optimizing() && locked(&self.results).pool.raced.len() == self.job.race_quota()
+        !self.job.is_optimizing() && locked(&self.results).pool.race.is_over(&self.job)
     }
 
-    fn accept(&self, results: &mut Results, find: Find) {
+    fn accept(&self, results: &mut Results, find: Find, is_listed: bool) {
         if results.ending.is_some() {
             return;
         }
         let is_new = match find.cost {
             Some(cost) => self.record_improvement(results, &find, cost),
-            None => self.record_listed(&mut results.pool, &find.solution),
+            None => results.pool.race.record(&find.solution, is_listed, &self.job),
         };
         if !is_new {
             return;
@@ -108,18 +108,6 @@ impl Shared {
         let plan = &self.job.plan;
         if let (Some(observer), Some(objective)) = (&plan.observer, plan.objective) {
             observer.lock().on_improvement(objective.turned(cost));
-        }
-        true
-    }
-
-    /// Returns whether the solution is new to the list.
-    fn record_listed(&self, pool: &mut SolutionPool, solution: &Solution) -> bool {
-        let projection = self.job.plan.projection.as_deref();
-        if pool.raced.iter().any(|raced| raced.agrees_with(solution, projection)) {
-            return false;
-        }
-        if pool.raced.len() < self.job.race_quota() {
-            pool.raced.push(solution.clone());
         }
         true
     }
@@ -188,6 +176,10 @@ impl Shared {
 
     /// The solutions of the race, but for the first `known`.
     pub(crate) fn race_solutions_from(&self, known: usize) -> Vec<Solution> {
-        locked(&self.results).pool.raced[known..].to_vec()
+        locked(&self.results).pool.race.solutions[known..].to_vec()
+    }
+
+    pub(crate) fn raced_count(&self) -> usize {
+        locked(&self.results).pool.race.solutions.len()
     }
 }

@@ -4,10 +4,9 @@
 //! other workers.
 //!
 //! When solutions are to be listed, even just one, the workers first *race*: each searches the whole
-//! problem, until they have found the one or two that the caller is likely to want. Racing on would
-//! find each solution several times. So the learner then leaves the rest to depth-first search. If
-//! there is no such worker, the problem is cut into *parts*, and each thread's learner lists the
-//! solutions of one part after another.
+//! problem, and the learner excludes every solution that is found. Once the race is over, it leaves the rest
+//! to depth-first search. If there is no such worker, the problem is cut into *parts*, and each thread's
+//! learner lists the solutions of one part after another.
 
 use std::sync::Arc;
 
@@ -55,10 +54,13 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
     let encoded = shared.encode(job.has_neighbourhoods())?;
     let switch = encoded.switch;
     let mut learner = Learner::new(&job.problem, &plan, encoded);
+    let keeps_to_representatives = switch.is_some() && shared.raced_count() == 0;
     if let Some(switch) = switch {
-        learner.set_switch(switch, true);
+        learner.set_switch(switch, keeps_to_representatives);
     }
-    if job.has_several_learners() {
+    // A nogood that rests on the switch would cost this learner solutions.
+    let has_peers = job.has_several_learners() && (switch.is_none() || keeps_to_representatives);
+    if has_peers {
         learner.start_sharing();
     }
     // Each thread's preset varies the learner, so that they do not all make the same search.
@@ -71,6 +73,8 @@ fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Work
         hint_repair: hint.map(|hint| HintRepair::new(&mut learner, hint, thread.seed)),
         strategies: Strategies::new(&mut learner, &plan, mix),
         learner,
+        keeps_to_representatives,
+        has_peers,
         incumbent: None,
         raced_count: 0,
         part: None,
@@ -102,6 +106,10 @@ struct LearnerWorker {
     job: Arc<Job>,
     learner: Learner,
     strategies: Strategies,
+    /// Whether it breaks symmetry, and so is of no use for a second solution.
+    keeps_to_representatives: bool,
+    /// Whether it exchanges nogoods with the learners of other threads.
+    has_peers: bool,
     /// There until the hint has led to a solution, or has been given up.
     hint_repair: Option<HintRepair>,
     /// Whether that repairs a draft of another worker's instead.
@@ -123,14 +131,17 @@ struct LearnerWorker {
 
 impl Worker for LearnerWorker {
     fn step(&mut self, work: u64, shared: &Shared) -> Result<Step, StopReason> {
-        if !self.job.is_optimizing() && self.raced_count == self.job.race_quota() {
-            return match self.job.learner_role() {
-                LearnerRole::WithoutDepthFirst => self.list_part(work, shared),
-                _ => Ok(Step::Retired),
-            };
+        if self.job.learner_role() == LearnerRole::InTurns {
+            if shared.is_race_over() {
+                return Ok(Step::Retired);
+            }
+        } else if !self.job.is_optimizing() && self.raced_count == self.job.race_quota() {
+            return self.list_part(work, shared);
         }
-        if self.hear_from_others(shared)? {
-            return Ok(Step::Worked);
+
+        let has_new_solution = self.hear_from_others(shared)?;
+        if has_new_solution {
+            return Ok(if self.keeps_to_representatives { Step::Outdated } else { Step::Worked });
         }
         self.search_whole_problem(work, shared)
     }
@@ -166,8 +177,7 @@ impl Worker for LearnerWorker {
 impl LearnerWorker {
     /// Takes in solutions and nogoods. Returns whether there was a new solution of a list, which may end the race.
     fn hear_from_others(&mut self, shared: &Shared) -> Result<bool, StopReason> {
-        let has_peers = self.job.has_several_learners();
-        let is_exchange_due = has_peers && self.learner.work() >= self.next_exchange_at;
+        let is_exchange_due = self.has_peers && self.learner.work() >= self.next_exchange_at;
         // Another learner's nogood may hold only once some solution is excluded or beaten. So nogoods are
         // fetched before the solutions, and added after them: then no solution that they rely on is missing.
         let mut nogoods = Vec::new();
@@ -184,7 +194,7 @@ impl LearnerWorker {
         }
         // Adopting a solution is a restart, and another thread may find them in quick succession. So
         // beside other learners it adopts only the latest, at each exchange.
-        if is_exchange_due || !has_peers {
+        if is_exchange_due || !self.has_peers {
             self.adopt_incumbent(shared)?;
         }
 

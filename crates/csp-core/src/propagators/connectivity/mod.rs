@@ -18,6 +18,8 @@ mod premises;
 
 use std::sync::Arc;
 
+pub(crate) use premises::{CutFinder, KnownParts};
+
 use crate::disjoint_sets::DisjointSets;
 use crate::flat::topology::{Limit, Topology};
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
@@ -30,13 +32,20 @@ pub(crate) struct SettledPart {
     pub(crate) is_chosen: bool,
 }
 
-impl SettledPart {
-    fn chosen(part: usize) -> Self {
-        Self { part, is_chosen: true }
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ConnectivityFinding {
+    pub(crate) settled: SettledPart,
+    /// For rules 1, 2 and 4: a node on the far side of the part, or else the part itself.
+    pub(crate) beyond: usize,
+}
+
+impl ConnectivityFinding {
+    fn chosen(part: usize, beyond: usize) -> Self {
+        Self { settled: SettledPart { part, is_chosen: true }, beyond }
     }
 
     fn unchosen(part: usize) -> Self {
-        Self { part, is_chosen: false }
+        Self { settled: SettledPart { part, is_chosen: false }, beyond: part }
     }
 }
 
@@ -59,7 +68,9 @@ pub(crate) struct Connectivity {
     pub(crate) topology: Arc<Topology>,
     /// Each open part that the last run settled. A node that is chosen but out of reach, or an edge
     /// that has closed a cycle, is there as not chosen.
-    pub(crate) findings: Vec<SettledPart>,
+    pub(crate) findings: Vec<ConnectivityFinding>,
+    /// The root of the last run that had one.
+    pub(crate) root: usize,
     /// Whether each part is chosen, as far as the last run knew. The rules look at each several times.
     is_chosen: Vec<Option<bool>>,
     /// When each node was entered, or 0.
@@ -72,6 +83,7 @@ impl Connectivity {
     pub(crate) fn new(topology: Arc<Topology>) -> Self {
         Self {
             findings: Vec::new(),
+            root: 0,
             is_chosen: Vec::new(),
             entered: vec![0; topology.nodes],
             path: Vec::new(),
@@ -102,12 +114,13 @@ impl Connectivity {
     }
 
     fn apply_rules(&mut self, root: usize, limit: Limit<usize>) {
+        self.root = root;
         self.find_cuts(root);
 
         // Rule 1.
         for node in 0..self.topology.nodes {
             if self.entered[node] == 0 && self.is_chosen[node] != Some(false) {
-                self.findings.push(SettledPart::unchosen(node));
+                self.findings.push(ConnectivityFinding::unchosen(node));
             }
         }
 
@@ -116,12 +129,12 @@ impl Connectivity {
             Limit::NoCycle => self.find_cycles(),
             Limit::MostNodes(most) => {
                 let too_far = distances::too_far(&self.topology, root, most, &self.is_chosen);
-                self.findings.extend(too_far.map(SettledPart::unchosen));
+                self.findings.extend(too_far.map(ConnectivityFinding::unchosen));
             }
         }
 
         // A failure makes the rest pointless.
-        let is_clash = |finding: &&SettledPart| self.is_chosen[finding.part].is_some();
+        let is_clash = |finding: &&ConnectivityFinding| self.is_chosen[finding.settled.part].is_some();
         if let Some(&clash) = self.findings.iter().find(is_clash) {
             self.findings = vec![clash];
         }
@@ -129,7 +142,7 @@ impl Connectivity {
 
     /// Rule 2. It also fills `entered`.
     fn find_cuts(&mut self, root: usize) {
-        let Self { topology, findings, is_chosen, entered, path } = self;
+        let Self { topology, findings, is_chosen, entered, path, .. } = self;
         entered.fill(0);
         entered[root] = 1;
         let mut time = 1;
@@ -163,11 +176,11 @@ impl Connectivity {
 
             let is_cut_node = child.low >= entered[parent.node];
             if is_cut_node && is_chosen[parent.node].is_none() {
-                findings.push(SettledPart::chosen(parent.node));
+                findings.push(ConnectivityFinding::chosen(parent.node, child.node));
             }
             let is_bridge = child.low > entered[parent.node];
             if is_bridge && is_chosen[child.edge].is_none() {
-                findings.push(SettledPart::chosen(child.edge));
+                findings.push(ConnectivityFinding::chosen(child.edge, child.node));
             }
         }
     }
@@ -186,7 +199,7 @@ impl Connectivity {
                     continue;
                 }
                 if sets.leader(one) == sets.leader(other) {
-                    self.findings.push(SettledPart::unchosen(edge));
+                    self.findings.push(ConnectivityFinding::unchosen(edge));
                 } else if truth.is_some() {
                     sets.join(one, other);
                 }
@@ -219,7 +232,8 @@ impl Propagator for ConnectedPropagator {
             |&literal: &IntVar| context.is_fixed(literal).then_some(context.min(literal) == 1);
         let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
         self.rules.run(self.literals.iter().map(truth), limit);
-        for &SettledPart { part, is_chosen } in &self.rules.findings {
+        for finding in &self.rules.findings {
+ let SettledPart { part, is_chosen } = finding.settled;
             context.fix(self.literals[part], is_chosen.into())?;
         }
         Ok(Status::Active)

@@ -19,7 +19,6 @@
 //! A run looks only at the islands in which something has changed. It keeps nothing for the next, so
 //! backtracking has nothing to undo.
 
-mod flood;
 mod premises;
 mod propagator;
 mod rules;

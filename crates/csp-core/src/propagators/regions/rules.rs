@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::flood::LocalFlood;
 use super::{KnownDivision, RegionFact, RegionPruner, RegionRule};
 use crate::flat::topology::Topology;
+use crate::propagators::flood::Flood;
 
 const WORK_PER_NODE: usize = 8;
 
@@ -33,9 +33,9 @@ pub(crate) struct RegionRules {
     run: u64,
     labels: Vec<IslandLabel>,
     /// The island that is being revised.
-    island: LocalFlood,
+    island: Flood,
     /// Any other flood.
-    pub(super) flood: LocalFlood,
+    pub(super) flood: Flood,
     exits: Vec<Exit>,
     /// The nodes behind the island's walls.
     walled_off: Vec<usize>,
@@ -47,8 +47,8 @@ impl RegionRules {
         Self {
             run: 0,
             labels: vec![IslandLabel::default(); topology.nodes],
-            island: LocalFlood::new(topology.nodes),
-            flood: LocalFlood::new(topology.nodes),
+            island: Flood::new(topology.nodes),
+            flood: Flood::new(topology.nodes),
             exits: Vec::new(),
             walled_off: Vec::new(),
             topology,
@@ -237,7 +237,7 @@ impl RegionRules {
 
 #[inline]
 pub(super) fn flood_basin(
-    flood: &mut LocalFlood,
+    flood: &mut Flood,
     topology: &Topology,
     start: usize,
     sizes: std::ops::RangeInclusive<i64>,

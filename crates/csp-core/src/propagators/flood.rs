@@ -12,16 +12,18 @@ struct Arrival {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct LocalFlood {
+pub(crate) struct Flood {
     /// The nodes that the latest flood reached, in order.
     pub(crate) nodes: Vec<usize>,
     arrivals: Vec<Arrival>,
     number: u32,
+    /// How many of the nodes have had all their edges followed.
+    done: usize,
 }
 
-impl LocalFlood {
+impl Flood {
     pub(crate) fn new(nodes: usize) -> Self {
-        Self { nodes: Vec::new(), arrivals: vec![Arrival::default(); nodes], number: 0 }
+        Self { nodes: Vec::new(), arrivals: vec![Arrival::default(); nodes], number: 0, done: 0 }
     }
 
     /// Floods from a node until it has `enough`. `may_cross` is given an edge and the node behind it.
@@ -33,20 +35,35 @@ impl LocalFlood {
         enough: usize,
         may_cross: impl Fn(usize, usize) -> bool,
     ) {
+        self.start(start);
+        self.spread(topology, enough, may_cross);
+    }
+
+    /// Forgets the last flood.
+    #[inline]
+    pub(crate) fn start(&mut self, node: usize) {
         if self.number == u32::MAX {
             *self = Self::new(self.arrivals.len());
         }
         self.number += 1;
+        self.done = 0;
         self.nodes.clear();
-        self.nodes.push(start);
-        self.arrivals[start] = Arrival { flood: self.number, edge: 0, from: start as u32 };
+        self.nodes.push(node);
+        self.arrivals[node] = Arrival { flood: self.number, edge: 0, from: node as u32 };
+    }
 
-        let mut done = 0;
-        while let Some(&node) = self.nodes.get(done) {
-            done += 1;
+    /// Goes on with the flood. Returns whether it has run dry before it had `enough`.
+    #[inline]
+    pub(crate) fn spread(
+        &mut self,
+        topology: &Topology,
+        enough: usize,
+        may_cross: impl Fn(usize, usize) -> bool,
+    ) -> bool {
+        while let Some(&node) = self.nodes.get(self.done) {
             for (edge, next) in topology.edges_at(node) {
                 if self.nodes.len() >= enough {
-                    return;
+                    return false;
                 }
                 if !self.has(next) && may_cross(edge, next) {
                     self.arrivals[next] =
@@ -54,7 +71,9 @@ impl LocalFlood {
                     self.nodes.push(next);
                 }
             }
+            self.done += 1;
         }
+        true
     }
 
     #[inline]
