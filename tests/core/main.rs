@@ -27,6 +27,7 @@ mod modelling;
 mod never_wrong;
 mod observer;
 mod optimize;
+mod own_restarts;
 mod pausing;
 mod planning;
 mod plans;

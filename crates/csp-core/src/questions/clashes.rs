@@ -1,7 +1,7 @@
 //! Settings that cannot go together.
 
 use super::Solver;
-use crate::search::{Learning, Restarts, Traversal};
+use crate::search::{Learning, Traversal};
 
 const DEPTH_FIRST: &str = "the depth-first traversal";
 const UNOBSERVED: &str = "a search that no observer or tree records";
@@ -54,7 +54,7 @@ impl Solver {
             let need = "backtracking or forward checking, or else learning";
             return refuse("traversal backjumping", need);
         }
-        if plan.restarts.is_some_and(|restarts| restarts != Restarts::NEVER) && !is_depth_first {
+        if plan.restarts.as_ref().is_some_and(|policy| !policy.is_never()) && !is_depth_first {
             return refuse("restarts", DEPTH_FIRST);
         }
         if self.threads != 1 && !is_depth_first {

@@ -12,7 +12,7 @@ use crate::propagation::strength::Propagation;
 use crate::propagation::textbook::Textbook;
 use crate::search::observer::{Observer, SharedObserver};
 use crate::search::progress::Callback;
-use crate::search::{Learning, Restarts, Traversal};
+use crate::search::{Learning, RestartPolicy, Restarts, Traversal};
 use crate::store::IntVar;
 
 impl Solver {
@@ -130,8 +130,57 @@ impl Solver {
 
     /// Sets when the search starts again from its root.
     pub fn restarts(mut self, restarts: Restarts) -> Self {
-        self.plan.restarts = Some(restarts);
+        self.plan.restarts = Some(RestartPolicy::BuiltIn(restarts));
         self
+    }
+
+    /// Sets a restart policy of your own, in place of any other: the failures that each run may
+    /// take, in turn. What is said of [`Restarts`] holds for it too, so no schedule loses a solution.
+    ///
+    /// 0 counts as 1. When the iterator ends, or gives `u64::MAX`, the next run goes on to the end.
+    /// Each search has a clone of the iterator, and asks for a number when a run begins. A run that
+    /// is cut short by a better solution is followed by one of the same length.
+    ///
+    /// ```
+    /// use csp_core::{Model, Propagation, all_different};
+    ///
+    /// let mut model = Model::new();
+    /// let hole = model.ints("hole", 6, 0..5);
+    /// model.require(all_different(&hole));
+    ///
+    /// let solver = model.solver()?.propagation(Propagation::ForwardChecking);
+    /// let count = solver.restart_after([5, 10, 20]).count();
+    /// assert_eq!((count.exact(), count.statistics().restarts), (Some(0), 3));
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn restart_after(
+        mut self,
+        failures: impl IntoIterator<Item = u64, IntoIter: Clone + Send + Sync + 'static>,
+    ) -> Self {
+        self.plan.restarts = Some(RestartPolicy::Own(Box::new(failures.into_iter())));
+        self
+    }
+
+    /// As [`restart_after`](Self::restart_after), with a closure that gives the failures of run 1,
+    /// run 2 and so on. Each search has a clone of the closure, with any state that it keeps.
+    ///
+    /// ```
+    /// use csp_core::{Model, Propagation, all_different};
+    ///
+    /// let mut model = Model::new();
+    /// let hole = model.ints("hole", 6, 0..5);
+    /// model.require(all_different(&hole));
+    ///
+    /// let solver = model.solver()?.propagation(Propagation::ForwardChecking);
+    /// let count = solver.restart_by(|run| 10 * run * run).count();
+    /// assert_eq!((count.exact(), count.statistics().restarts), (Some(0), 2));
+    /// # Ok::<(), csp_core::ModelError>(())
+    /// ```
+    pub fn restart_by(
+        self,
+        failures_of_run: impl FnMut(u64) -> u64 + Clone + Send + Sync + 'static,
+    ) -> Self {
+        self.restart_after((1..).map(failures_of_run))
     }
 
     /// Seeds every random choice; the default is 0. On one thread, a seed gives the same search every

@@ -4,6 +4,7 @@ mod check;
 pub(crate) mod column_generation;
 pub(crate) mod conflict_driven;
 mod cover;
+mod cutoffs;
 pub(crate) mod depth_first;
 mod learning;
 pub mod local;
@@ -20,6 +21,7 @@ mod verdict;
 #[cfg(test)]
 pub(crate) mod watched;
 
+pub(crate) use cutoffs::RestartPolicy;
 pub use learning::{Learning, ParseLearningError};
 pub use observer::{Goal, Observer};
 pub use restarts::{ParseRestartsError, Restarts};

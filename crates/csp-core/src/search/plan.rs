@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::objective::Objective;
 use super::observer::SharedObserver;
-use super::{Learning, Restarts, Solution, Traversal};
+use super::{Learning, RestartPolicy, Restarts, Solution, Traversal};
 use crate::flatten::Restriction;
 use crate::heuristics::orders::Orders;
 use crate::heuristics::{DomWdeg, FirstFail, LastSolution, MinThenSplit, MinValue};
@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     pub(crate) orders: Vec<Orders>,
     /// Whether the user has chosen an order for the variables that no phase names.
     pub(crate) has_own_orders: bool,
-    pub(crate) restarts: Option<Restarts>,
+    pub(crate) restarts: Option<RestartPolicy>,
     pub(crate) seed: u64,
     /// Applied to the domains before anything else.
     pub(crate) restrictions: Arc<[Restriction]>,
@@ -187,9 +187,12 @@ impl Plan {
         !matches!(self.learner_role(), LearnerRole::LeftOut(_))
     }
 
-    pub(crate) fn restarts(&self) -> Restarts {
-        let default = if self.is_free() { Restarts::geometric(100, 1.5) } else { Restarts::NEVER };
-        self.restarts.filter(|_| self.traversal == Traversal::DepthFirst).unwrap_or(default)
+    pub(crate) fn restarts(&self) -> RestartPolicy {
+        match &self.restarts {
+            Some(policy) if self.traversal == Traversal::DepthFirst => policy.clone(),
+            _ if self.is_free() => RestartPolicy::BuiltIn(Restarts::geometric(100, 1.5)),
+            _ => RestartPolicy::BuiltIn(Restarts::NEVER),
+        }
     }
 
     /// Puts in the orders of a free search. `benches/defaults.rs` has the measurements behind them.

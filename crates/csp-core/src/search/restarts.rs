@@ -12,6 +12,9 @@ use std::str::FromStr;
 /// each one. At full strength and without phases, it then first tries for a gain that doubles with
 /// each success.
 ///
+/// For a policy of your own, see [`Solver::restart_after`](crate::Solver::restart_after) and
+/// [`Solver::restart_by`](crate::Solver::restart_by).
+///
 /// It parses from, and prints as, `never`, `constant:100`, `linear:100`, `luby:100` or
 /// `geometric:100:1.5`. The numbers may be left out, and are then these.
 ///
@@ -66,21 +69,21 @@ impl Restarts {
         Self { growth: Growth::Geometric(factor.max(1.0)), scale: scale.max(1) }
     }
 
-    pub(super) fn cutoffs(self) -> Cutoffs {
-        Cutoffs { restarts: self, run: 1, multiple: 1.0 }
+    pub(super) fn cutoffs(self) -> BuiltInCutoffs {
+        BuiltInCutoffs { restarts: self, run: 1, multiple: 1.0 }
     }
 }
 
 /// The failures that each run may take.
 #[derive(Clone, Debug)]
-pub(super) struct Cutoffs {
+pub(super) struct BuiltInCutoffs {
     restarts: Restarts,
     run: u64,
     /// Multiplied up step by step, because `powi` differs between platforms.
     multiple: f64,
 }
 
-impl Cutoffs {
+impl BuiltInCutoffs {
     pub(super) fn current(&self) -> u64 {
         self.restarts.scale.saturating_mul(match self.restarts.growth {
             Growth::Never | Growth::Constant => 1,

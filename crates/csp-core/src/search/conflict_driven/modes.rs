@@ -2,8 +2,9 @@
 //! *modes*, after the focused and stable modes of Biere's CaDiCaL.
 
 use crate::scheduler::Scheduler;
-use crate::search::Restarts;
-use crate::search::restarts::Cutoffs;
+use crate::search::cutoffs::Cutoffs;
+use crate::search::restarts::BuiltInCutoffs;
+use crate::search::{RestartPolicy, Restarts};
 use crate::tuning::Tuning;
 
 /// The two means of glue are over about this many of the latest clauses.
@@ -34,8 +35,8 @@ pub(super) struct Modes {
     current: SearchMode,
     /// Whether the weights stay as they are.
     has_favourite: bool,
-    suggested_cutoffs: Cutoffs,
-    stable_cutoffs: Cutoffs,
+    suggested_cutoffs: BuiltInCutoffs,
+    stable_cutoffs: BuiltInCutoffs,
     /// The schedule of every run, if the user has shaped the search.
     users_cutoffs: Option<Cutoffs>,
     /// The conflicts of the current run, and the learner's work when it began.
@@ -50,7 +51,7 @@ pub(super) struct Modes {
 impl Modes {
     pub(super) fn new(
         has_suggestions: bool,
-        users_restarts: Option<Restarts>,
+        users_restarts: Option<RestartPolicy>,
         tuning: &Tuning,
     ) -> Self {
         let luby = Restarts::luby(tuning.shortest_run);
@@ -62,7 +63,7 @@ impl Modes {
             has_favourite: false,
             suggested_cutoffs: luby.cutoffs(),
             stable_cutoffs: luby.cutoffs(),
-            users_cutoffs: users_restarts.map(Restarts::cutoffs),
+            users_cutoffs: users_restarts.map(RestartPolicy::cutoffs),
             conflicts: 0,
             began_at: 0,
             recent_glue: 0.0,

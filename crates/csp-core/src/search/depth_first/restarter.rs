@@ -3,7 +3,7 @@
 use super::nogoods::{Nogoods, RefutedDecision};
 use crate::heuristics::Decision;
 use crate::propagation::Atom;
-use crate::search::restarts::{Cutoffs, Restarts};
+use crate::search::cutoffs::{Cutoffs, RestartPolicy};
 use crate::store::IntVar;
 
 const NEVER: u64 = u64::MAX;
@@ -22,7 +22,7 @@ pub(super) struct Restarter {
 }
 
 impl Restarter {
-    pub(super) fn new(restarts: Restarts) -> Self {
+    pub(super) fn new(restarts: RestartPolicy) -> Self {
         let cutoffs = restarts.cutoffs();
         Self {
             ends_at: cutoffs.current(),

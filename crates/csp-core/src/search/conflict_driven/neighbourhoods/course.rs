@@ -6,7 +6,7 @@
 
 use crate::random::{Rng, geometric_mix};
 use crate::search::Restarts;
-use crate::search::restarts::Cutoffs;
+use crate::search::restarts::BuiltInCutoffs;
 
 /// Sidesteps begin after so many fruitless tries.
 const TRIES_BEFORE_SIDESTEPS: u64 = 4;
@@ -34,7 +34,7 @@ pub(super) struct Course {
     gained_at: u64,
     success_of_sidesteps: f64,
     /// The effort of each descent that has begun where another has stalled. Luby's sequence lets it grow without end.
-    efforts: Cutoffs,
+    efforts: BuiltInCutoffs,
 }
 
 impl Default for Course {

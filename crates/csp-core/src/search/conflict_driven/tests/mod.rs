@@ -15,6 +15,7 @@ use crate::heuristics::orders::Orders;
 use crate::heuristics::{NamedValueOrder, NamedVariableOrder};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
+use crate::search::RestartPolicy;
 use crate::search::Verdict;
 use crate::search::objective::Objective;
 use crate::search::plan::Plan;
@@ -30,7 +31,7 @@ fn stressed(draft: &mut RandomModel) -> Learner {
     let rng = &mut draft.rng;
     let mut plan = Plan::new();
     let problem = Arc::new(Problem::new(model, Arc::clone(&model.constraints)).unwrap());
-    plan.restarts = rng.bool().then_some(Restarts::luby(1));
+    plan.restarts = rng.bool().then_some(RestartPolicy::BuiltIn(Restarts::luby(1)));
     if rng.u8(..4) == 0 {
         let variable = draw(Vec::from_iter(NamedVariableOrder::all()), rng);
         let value = draw(Vec::from_iter(NamedValueOrder::all()), rng);

@@ -4,7 +4,7 @@ use crate::propagation::limits::StopReason;
 use crate::relaxation::{BranchingRule, Leanings, Relaxation};
 use crate::scheduler::Scheduler;
 use crate::search::conflict_driven::{Learner, Steering};
-use crate::search::restarts::Cutoffs;
+use crate::search::restarts::BuiltInCutoffs;
 use crate::search::{Restarts, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub(super) struct Runs {
     stage: Stage,
     /// The arms are the kinds.
     scheduler: Scheduler,
-    cutoffs: Cutoffs,
+    cutoffs: BuiltInCutoffs,
     /// Until the root has been solved beside a solution, that rests on whether the model is linear.
     pub(super) promise: f64,
     /// The work until the root was first solved.
