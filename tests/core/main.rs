@@ -49,6 +49,7 @@ mod symmetry;
 mod teaching;
 mod textbook;
 mod threads;
+mod ties;
 mod traversals;
 mod tuned;
 mod vehicles;

@@ -5,6 +5,7 @@
 
 use std::f64::consts::LN_2;
 use std::ops::{Bound, RangeBounds};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
@@ -80,6 +81,31 @@ impl Rng {
     }
 }
 
+/// Gives the numbers of an [`Rng`] through a shared reference. It serves one thread at a time, and
+/// its state is atomic only because a `Cell` would keep its owner from being `Sync`.
+#[derive(Debug)]
+pub(crate) struct RngCell(AtomicU64);
+
+impl RngCell {
+    pub(crate) fn with_seed(seed: u64) -> Self {
+        Self(AtomicU64::new(seed))
+    }
+
+    #[inline]
+    pub(crate) fn u64(&self, range: impl RangeBounds<u64>) -> u64 {
+        let mut rng = fastrand::Rng::with_seed(self.0.load(Ordering::Relaxed));
+        let number = rng.u64(range);
+        self.0.store(rng.get_seed(), Ordering::Relaxed);
+        number
+    }
+}
+
+impl Clone for RngCell {
+    fn clone(&self) -> Self {
+        Self::with_seed(self.0.load(Ordering::Relaxed))
+    }
+}
+
 /// The number that lies this part of the way from `start` to `end`, by equal ratios. Both are positive.
 pub(crate) fn geometric_mix(start: f64, end: f64, part: f64) -> f64 {
     start * exp(part * ln(end / start))
@@ -124,6 +150,17 @@ mod tests {
         for part in [0.0, 0.25, 0.9, 1.0] {
             let expected = 0.5 * 0.01_f64.powf(part);
             assert!((geometric_mix(0.5, 0.005, part) / expected - 1.0).abs() < 1e-7, "{part}");
+        }
+    }
+
+    #[test]
+    fn a_cell_and_its_clones_go_on_as_a_plain_generator_does() {
+        let mut plain = Rng::with_seed(7);
+        let cell = RngCell::with_seed(7);
+        for most in 0..1000 {
+            let expected = plain.u64(..=most);
+            assert_eq!(cell.clone().u64(..=most), expected);
+            assert_eq!(cell.u64(..=most), expected);
         }
     }
 

@@ -11,7 +11,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::random::Rng;
+use crate::random::{Rng, RngCell};
 
 use super::agenda::Agenda;
 use crate::propagation::graph::Scopes;
@@ -48,13 +48,13 @@ pub(crate) struct History {
     /// Each variable's key in the random order, drawn again at each restart.
     lots: OnceLock<Vec<u64>>,
     lots_seed: u64,
-    pub(super) rng: Rng,
+    pub(super) rng: RngCell,
     variables: usize,
 }
 
 impl History {
     pub(crate) fn new(seed: u64, variables: usize) -> Self {
-        let mut rng = Rng::with_seed(seed);
+        let rng = RngCell::with_seed(seed);
         Self {
             degrees: OnceLock::new(),
             scopes: OnceLock::new(),

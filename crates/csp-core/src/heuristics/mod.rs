@@ -37,6 +37,7 @@ mod ranking;
 pub(crate) mod state;
 mod tournament;
 mod value;
+mod value_ranking;
 mod variable;
 
 pub use crate::store::Decision;
@@ -51,6 +52,7 @@ pub use ranking::{
 pub use state::SearchState;
 pub use value::{
     LastSolution, LeastConstraining, MaxValue, Median, MiddleOut, MinThenSplit, MinValue,
-    SplitHigh, SplitLow, ValueOrder, value_by_key,
+    SplitHigh, SplitLow, ValueOrder,
 };
+pub use value_ranking::{ValueRanking, value_by_key};
 pub use variable::{InputOrder, VariableOrder};

@@ -128,7 +128,7 @@ impl<A: Ranking, B: Ranking> VariableOrder for Then<A, B> {
     }
 }
 
-/// The variable for which a closure gives the least key. It is asked about every undecided
+/// The variable for which a closure gives the least key. It is asked once about every undecided
 /// variable at every choice.
 ///
 /// ```

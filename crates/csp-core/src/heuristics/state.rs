@@ -89,7 +89,21 @@ impl SearchState<'_> {
     }
 
     /// A number from 0 to `most`, both included, that the [seed](crate::Solver::seed) determines.
-    pub fn random(&mut self, most: u64) -> u64 {
+    /// Each call draws another, also inside a key or a loop over the values.
+    ///
+    /// ```
+    /// use csp_core::Model;
+    /// use csp_core::heuristics::value_by_key;
+    ///
+    /// let mut model = Model::new();
+    /// let x = model.int("x", 0..100);
+    ///
+    /// let low_with_noise = value_by_key(|state, _, value| value + state.random(5) as i64);
+    /// let solution = model.solver()?.value_order(low_with_noise).solve().into_result()?;
+    /// assert!(solution.value(x) <= 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn random(&self, most: u64) -> u64 {
         self.at.history.rng.u64(..=most)
     }
 

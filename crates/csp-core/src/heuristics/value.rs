@@ -65,11 +65,17 @@ impl ValueOrder for MaxValue {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MiddleOut;
 
+impl MiddleOut {
+    /// Doubled, because the middle may fall between two integers.
+    pub(super) fn twice_middle(var: IntVar, domains: &Domains) -> i128 {
+        let (low, high) = domains.declared_bounds(var);
+        i128::from(low) + i128::from(high)
+    }
+}
+
 impl ValueOrder for MiddleOut {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        let (low, high) = state.declared_bounds(var);
-        // Doubled, because the middle may fall between two integers.
-        let twice_middle = i128::from(low) + i128::from(high);
+        let twice_middle = Self::twice_middle(var, state);
         let middle = twice_middle.div_euclid(2) as i64;
         let below = state.at_or_below(var, middle);
         let above = state.at_or_above(var, middle.saturating_add(1));
@@ -157,14 +163,17 @@ impl ValueOrder for MinThenSplit {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LeastConstraining;
 
+impl LeastConstraining {
+    /// Each try propagates, so this bounds the cost of one choice in a wide domain.
+    pub(super) const MOST_TO_TRY: usize = 256;
+}
+
 impl ValueOrder for LeastConstraining {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        /// Each try propagates, so this bounds the cost of one choice in a wide domain.
-        const MOST_TO_TRY: usize = 256;
         let mut next = Some(state.min(var));
         let mut best = state.min(var);
         let mut fewest_lost = u64::MAX;
-        for _ in 0..MOST_TO_TRY {
+        for _ in 0..Self::MOST_TO_TRY {
             let Some(value) = next else { break };
             match state.losses_after(var, value) {
                 Ok(Some(lost)) if lost < fewest_lost => {
@@ -212,42 +221,5 @@ impl<O: ValueOrder> ValueOrder for LastSolution<O> {
 
     fn on_restart(&mut self) {
         self.otherwise.on_restart();
-    }
-}
-
-/// The value for which a closure gives the least key, and the least among equals. The closure is
-/// asked about each value left, or about the least 65,536 of a larger domain.
-///
-/// ```
-/// use csp_core::Model;
-/// use csp_core::heuristics::value_by_key;
-///
-/// let mut model = Model::new();
-/// let x = model.int("x", 0..5);
-///
-/// let solver = model.solver()?.value_order(value_by_key(|_, _, value| (value - 3).abs()));
-/// assert!(solver.solutions().map(|solution| solution.value(x)).eq([3, 2, 4, 1, 0]));
-/// # Ok::<(), csp_core::ModelError>(())
-/// ```
-pub fn value_by_key<K: Ord>(
-    key: impl Fn(&SearchState<'_>, IntVar, i64) -> K + Clone + Send + Sync + 'static,
-) -> impl ValueOrder {
-    ValueByKey(key)
-}
-
-#[derive(Clone)]
-struct ValueByKey<F>(F);
-
-impl<K: Ord, F> ValueOrder for ValueByKey<F>
-where
-    F: Fn(&SearchState<'_>, IntVar, i64) -> K + Clone + Send + Sync + 'static,
-{
-    fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
-        /// A domain may be all of `i64`, and a choice must still end soon.
-        const MOST_TO_ASK: usize = 1 << 16;
-        let Self(key) = self;
-        let values = state.values(var).take(MOST_TO_ASK);
-        let best = values.min_by_key(|&value| key(state, var, value));
-        Decision::Equal(best.unwrap_or_else(|| state.min(var)))
     }
 }
