@@ -1,7 +1,7 @@
-//! Records the search for a timetable of exams, and shows it as a tree.
+//! Records the search for a timetable of exams, or for a Sudoku's solution, and shows it as a tree.
 //!
-//! With no argument it prints text. Given a file, it writes the format that the extension names:
-//! `cargo run --example search_tree -- exams.html`.
+//! `cargo run --example search_tree -- [--sudoku] [FILE]`. With no file it prints text. Otherwise
+//! it writes the format that the extension names. The page `sudoku.html` has the grid as a board.
 
 mod support;
 
@@ -9,9 +9,12 @@ use std::error::Error;
 use std::fs::File;
 use std::process::ExitCode;
 
-use csp_core::heuristics::InputOrder;
-use csp_core::{Choice, Model, Propagation};
+use csp_core::heuristics::{FirstFail, InputOrder};
+use csp_core::{Choice, Model, Propagation, all_different};
 use csp_tree::{DEFAULT_NODE_LIMIT, Format, Tree};
+
+const CLUES: &str =
+    "6.41...3......7.5.3.....7.9....3.8.2.5.9........7.2.1...35....7..........8....5.1";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Day {
@@ -21,7 +24,7 @@ enum Day {
     Thu,
 }
 
-fn search() -> Result<Tree, Box<dyn Error>> {
+fn exams() -> Result<Tree, Box<dyn Error>> {
     let mut model = Model::new();
     let days = [Day::Mon, Day::Tue, Day::Wed, Day::Thu];
     let exams = ["algebra", "biology", "chemistry", "drama", "economics"];
@@ -48,9 +51,40 @@ fn search() -> Result<Tree, Box<dyn Error>> {
     Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT).titled("Five exams in four days"))
 }
 
+fn sudoku() -> Result<Tree, Box<dyn Error>> {
+    let mut model = Model::new();
+
+    // The page draws any grid of variables as a board, and finds the boxes among the constraints.
+    let cell = model.int_grid("cell", 9, 9, 1..=9);
+    for row in cell.rows() {
+        model.require(all_different(row)).named("a row");
+    }
+    for column in cell.columns() {
+        model.require(all_different(column)).named("a column");
+    }
+    for block in cell.blocks(3, 3) {
+        model.require(all_different(block)).named("a box");
+    }
+    for (cell, clue) in cell.iter().zip(CLUES.chars()) {
+        if let Some(digit) = clue.to_digit(10) {
+            model.require(cell.equals(digit));
+        }
+    }
+
+    let solver = model.solver()?.variable_order(FirstFail);
+    Ok(Tree::record(&solver, DEFAULT_NODE_LIMIT).titled("Sudoku"))
+}
+
 fn main() -> ExitCode {
-    support::run_with_argument(|path, out| {
-        let tree = search()?;
+    support::conclude(|out| {
+        let (flags, mut files): (Vec<_>, Vec<_>) =
+            std::env::args_os().skip(1).partition(|argument| argument == "--sudoku");
+        let path = files.pop();
+        if let Some(extra) = files.first() {
+            return Err(format!("unexpected argument {extra:?}: give [--sudoku] [FILE]").into());
+        }
+
+        let tree = if flags.is_empty() { exams()? } else { sudoku()? };
         let Some(path) = path else {
             tree.write(Format::Text, out)?;
             return Ok(());
@@ -75,8 +109,16 @@ fn the_tree_holds_every_timetable_and_names_what_fails() {
             && economics < chemistry
             && chemistry != drama
     };
-    let tree = search().unwrap();
+    let tree = exams().unwrap();
     let solutions = tree.nodes().filter(|node| node.outcome() == csp_tree::NodeOutcome::Solution);
     assert_eq!(solutions.count(), (0..1024).filter(is_timetable).count());
     assert!(tree.nodes().any(|node| node.constraint() == Some("biology before drama")));
+}
+
+#[test]
+fn the_sudoku_takes_some_search_and_has_one_solution() {
+    let tree = sudoku().unwrap();
+    let count = |outcome| tree.nodes().filter(|node| node.outcome() == outcome).count();
+    assert_eq!(count(csp_tree::NodeOutcome::Solution), 1);
+    assert!(count(csp_tree::NodeOutcome::Failure) > 0 && !tree.is_cut());
 }

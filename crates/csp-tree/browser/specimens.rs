@@ -3,8 +3,9 @@
 use std::error::Error;
 use std::fs::File;
 
-use csp_core::heuristics::{InputOrder, SplitLow};
-use csp_core::{Learning, Model, Propagation, Restarts, all_different, sum, weighted_sum};
+use csp_core::heuristics::{InputOrder, Random, SplitLow};
+use csp_core::{Grid, IntVar, Learning, Model, Propagation, Restarts, Solver};
+use csp_core::{all_different, sum, weighted_sum};
 use csp_tree::{DEFAULT_NODE_LIMIT, Format, Recorder, Tree};
 
 type Specimen = Result<Tree, Box<dyn Error>>;
@@ -84,6 +85,102 @@ fn knapsack(limit: u64) -> Specimen {
     Ok(recorder.finish(None).titled("Knapsack"))
 }
 
+fn first_nodes(solver: Solver) -> Specimen {
+    Ok(Tree::record(&solver.solution_limit(1), 400))
+}
+
+/// A Sudoku whose boxes have this side. About two cells in five have a clue.
+fn sudoku(side: usize, strength: Propagation) -> Specimen {
+    let size = side * side;
+    let mut model = Model::new();
+    let cell = model.int_grid("cell", size, size, 1..=size);
+    for group in cell.rows().chain(cell.columns()).chain(cell.blocks(side, side)) {
+        model.require(all_different(group)).named("each number once");
+    }
+    let mut rng = fastrand::Rng::with_seed(1);
+    for ((row, column), cell) in cell.indexed() {
+        if rng.u8(..5) < 2 {
+            model.require(cell.equals(1 + (row * side + row / side + column) % size));
+        }
+    }
+    first_nodes(model.solver()?.propagation(strength).variable_order(InputOrder))
+}
+
+/// A grid in which no two true cells share a side.
+fn sparse_grid(model: &mut Model, name: &str, height: usize, width: usize) {
+    let is_set = model.bool_grid(name, height, width);
+    for ((row, column), &cell) in is_set.indexed() {
+        if let Some(&right) = is_set.get((row, column + 1)) {
+            model.require(!(cell & right));
+        }
+        if let Some(&below) = is_set.get((row + 1, column)) {
+            model.require(!(cell & below));
+        }
+    }
+}
+
+fn booleans(side: usize) -> Specimen {
+    let mut model = Model::new();
+    sparse_grid(&mut model, "shaded", side, side);
+    first_nodes(model.solver()?.variable_order(InputOrder).value_order(Random))
+}
+
+/// A grid of each kind, and a variable in none. The names are the options, and the first is a grid's too.
+fn grids(names: &[String]) -> Specimen {
+    let mut model = Model::new();
+    let total = model.int("total", 0..3);
+    let shift = model.choice_grid(&names[0], 2, 3, names.to_vec());
+    for day in shift.columns() {
+        model.require(all_different(&day));
+    }
+    sparse_grid(&mut model, "border", 4, 5);
+    let amount = model.int_grid("amount", 2, 2, 0..=5000);
+    model.require(sum(&amount).equals(total + 9000));
+    model.int_grid("any", 1, 2, i64::MIN..=i64::MAX);
+    first_nodes(model.solver()?.variable_order(InputOrder).value_order(SplitLow))
+}
+
+fn many_grids() -> Specimen {
+    let mut model = Model::new();
+    for turn in 0..60 {
+        sparse_grid(&mut model, &format!("turn {turn}"), 3, 4);
+    }
+    first_nodes(model.solver()?.variable_order(InputOrder))
+}
+
+/// Latin squares of side 6, with and without regions.
+fn regions() -> Specimen {
+    fn latin(model: &mut Model, name: &str) -> Grid<IntVar> {
+        let cell = model.int_grid(name, 6, 6, 1..=6);
+        for line in cell.rows().chain(cell.columns()) {
+            model.require(all_different(line));
+        }
+        cell
+    }
+    let mut model = Model::new();
+    latin(&mut model, "latin");
+
+    let cell = latin(&mut model, "diagonal");
+    model.require(all_different((0..6).map(|row| cell[(row, row)])));
+    model.require(all_different([cell[(1, 2)], cell[(1, 3)], cell[(2, 3)]]));
+    for block in cell.blocks(2, 3) {
+        model.require(all_different(block));
+    }
+
+    for block in latin(&mut model, "pairs").blocks(3, 2) {
+        for (position, one) in block.iter().enumerate() {
+            for other in &block[..position] {
+                model.require(one.not_equals(other));
+            }
+        }
+    }
+
+    let cell = model.int_grid("jigsaw", 2, 3, 1..=3);
+    model.require(all_different([cell[(0, 0)], cell[(0, 1)], cell[(1, 0)]]));
+    model.require(all_different([cell[(0, 2)], cell[(1, 1)], cell[(1, 2)]]));
+    first_nodes(model.solver()?)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let [kind, file, names @ ..] = &arguments[..] else { return Err("give KIND and FILE".into()) };
@@ -95,7 +192,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         "restarting" => restarting(),
         "knapsack" => knapsack(u64::MAX),
         "stopped" => knapsack(2),
-        _ => Err("KIND is named, learning, wide, deep, restarting, knapsack or stopped".into()),
+        "sudoku" => sudoku(3, Propagation::ForwardChecking),
+        "sudoku-backtracking" => sudoku(3, Propagation::Backtracking),
+        "sudoku-16" => sudoku(4, Propagation::Full),
+        "booleans" => booleans(10),
+        "large" => booleans(200),
+        "grids" => grids(names),
+        "many-grids" => many_grids(),
+        "regions" => regions(),
+        _ => Err(format!("no specimen is of the kind {kind}").into()),
     }?;
     Ok(tree.write(Format::from_path(file)?, File::create(file)?)?)
 }

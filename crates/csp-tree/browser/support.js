@@ -51,6 +51,16 @@ export function specimen(kind, extension, names = []) {
 }
 
 /**
+ * The Sudoku of the example `search_tree`.
+ * @param {string} extension
+ */
+export function exampleSudoku(extension) {
+  const file = join(scratch, `sudoku.${extension}`);
+  run(join(built, "examples", "search_tree"), ["--sudoku", file]);
+  return readFileSync(file, "utf8");
+}
+
+/**
  * The tree that `fzn-csp` records of a FlatZinc model.
  * @param {string} model
  * @param {string} extension

@@ -54,13 +54,13 @@ pub trait Presentation {
         }
     }
 
-    /// What the page shows in place of its table of domains.
+    /// What the page shows in place of its boards and its table of domains.
     fn panel(&self) -> Option<Panel> {
         None
     }
 }
 
-/// The model's own names, and the table of domains.
+/// The model's own names, and the page's own panel.
 pub(crate) struct Plain;
 
 impl Presentation for Plain {}
@@ -88,6 +88,7 @@ impl Presentation for Plain {}
 /// | `variable` | The variable of this step's decision, or -1 |
 /// | `emptied` | The variable that has no value left, or -1 |
 /// | `outcome` | `"open"`, `"failure"` or `"solution"` |
+/// | `depth` | The steps from the root to this node |
 ///
 /// The function that draws may return `{ caution: "..." }`, for trouble that the picture shows and
 /// the search has yet to notice. At an open node, the page says that in place of "No failure so far".

@@ -1,8 +1,10 @@
 //! What a model says about its variables, for tools that work on any model.
 
-use super::Model;
 use super::declaration::{Shape, VariableKind};
+use super::syntax::{Comparator, Connective, Leaf, Logic};
+use super::{Constraint, Expr, Grid, Model};
 use crate::domain::Domain;
+use crate::flat::Global;
 use crate::store::IntVar;
 
 impl Model {
@@ -12,6 +14,35 @@ impl Model {
         self.declarations.iter().flat_map(|declaration| {
             declaration.indices.clone().map(|index| IntVar::new(index, declaration.owner))
         })
+    }
+
+    /// Every grid of variables with its name, in the order in which they were made. Booleans and
+    /// choices appear as the integers that stand for them. A grid with no cells is left out.
+    ///
+    /// ```
+    /// let mut model = csp_core::Model::new();
+    /// let digit = model.int_grid("digit", 2, 3, 1..=6);
+    /// model.int("total", 0..99);
+    ///
+    /// assert_eq!(Vec::from_iter(model.grids()), [("digit", digit)]);
+    /// ```
+    pub fn grids(&self) -> impl Iterator<Item = (&str, Grid<IntVar>)> {
+        self.declarations.iter().filter_map(|declaration| {
+            let Shape::Grid { height, width } = declaration.shape else { return None };
+            let cells = Grid::from_fn(height, width, |row, column| {
+                IntVar::new(declaration.indices.start + row * width + column, declaration.owner)
+            });
+            Some((declaration.name.as_str(), cells))
+        })
+    }
+
+    /// Tells of each group of plain variables that `all_different` or `not_equals` keeps apart.
+    /// `csp-tree` finds a Sudoku's boxes by it.
+    #[doc(hidden)]
+    pub fn for_each_distinct_group(&self, mut visit: impl FnMut(&[IntVar])) {
+        for constraint in self.constraints.iter() {
+            visit_distinct_groups(&constraint, &mut visit);
+        }
     }
 
     /// A variable's name, such as `cell[2, 3]`, or the text of a view or a constant.
@@ -85,5 +116,35 @@ impl Model {
             Some(names) => names[value as usize].into(),
             None => value.to_string(),
         }
+    }
+}
+
+fn visit_distinct_groups(constraint: &Constraint, visit: &mut dyn FnMut(&[IntVar])) {
+    match &*constraint.logic {
+        Logic::Join(Connective::And, parts) => {
+            for part in parts {
+                visit_distinct_groups(part, visit);
+            }
+        }
+        Logic::Compare(left, Comparator::NotEqual, right) => {
+            if let (Some(left), Some(right)) = (plain_variable(left), plain_variable(right)) {
+                visit(&[left, right]);
+            }
+        }
+        Logic::Global(call) => {
+            if let Global::AllDifferent { terms, .. } = &call.global
+                && let Some(group) = terms.iter().map(plain_variable).collect::<Option<Vec<_>>>()
+            {
+                visit(&group);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn plain_variable(expr: &Expr) -> Option<IntVar> {
+    match expr.terms.only() {
+        Some((1, &Leaf::Var(var))) if expr.constant == 0 => Some(var),
+        _ => None,
     }
 }

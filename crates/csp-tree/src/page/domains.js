@@ -50,7 +50,7 @@ class DomainTable {
     const variables = this.#inOrder(state);
     const rows = variables
       .slice(0, DomainTable.#MOST_ROWS)
-      .map((variable) => this.#row(variable, state));
+      .map((variable) => this.row(variable, state));
     const more = variables.length - rows.length;
     const remarks =
       more > 0
@@ -86,7 +86,7 @@ class DomainTable {
    * @param {number} variable
    * @param {State} state
    */
-  #row(variable, state) {
+  row(variable, state) {
     const [left, removed] = [state.domains[variable], state.removed.get(variable) ?? []];
     const initial = state.initial[variable];
     const isSmall =

@@ -10,8 +10,10 @@
 const CONTROLS_BY_KEY = {
   " ": "button, [type=checkbox], summary",
   enter: "button, [type=checkbox], select, summary",
-  arrowup: "select, .domains, #clause",
-  arrowdown: "select, .domains, #clause",
+  arrowup: "select, .domains, .boards, #clause",
+  arrowdown: "select, .domains, .boards, #clause",
+  arrowleft: ".boards",
+  arrowright: ".boards",
 };
 
 /**

@@ -11,6 +11,7 @@
  * @property {number} variable
  * @property {number} emptied
  * @property {Outcome} outcome
+ * @property {number} depth
  */
 
 /**
@@ -74,6 +75,7 @@ class Replay {
       variable: tree.variable(node),
       emptied: tree.emptied(node),
       outcome: tree.outcome(node),
+      depth: tree.depth[node],
     };
   }
 

@@ -22,6 +22,12 @@
  */
 
 /**
+ * The variables of a grid's cells follow `first`, row by row. `regions` numbers each cell's region.
+ * @typedef {[name: string, first: number, height: number, width: number,
+ *   regions: number[] | null]} RecordedGrid
+ */
+
+/**
  * @typedef {object} Objective
  * @property {string} name
  * @property {number | null} variable
@@ -37,6 +43,7 @@
  * @property {Value[]} values The objective's, at each solution.
  * @property {string | null} settings The panel's.
  * @property {[name: string, domain: [Value, Value][], valueNames: number | null][]} variables
+ * @property {RecordedGrid[]} grids
  * @property {RecordedNode[]} nodes
  * @property {number[]} asserted The nodes whose step is no decision, but what a clause asserts.
  * @property {Lesson[]} lessons
@@ -221,8 +228,16 @@ class SearchTree {
    * @param {Value | bigint} value
    */
   valueName(variable, value) {
+    return this.valueNames(variable)?.[Number(value)] ?? String(value);
+  }
+
+  /**
+   * What the values from 0 up stand for. Null if they are plain numbers.
+   * @param {number} variable
+   */
+  valueNames(variable) {
     const list = this.recording.variables[variable]?.[2] ?? null;
-    return (list === null ? null : this.recording.valueNames[list][Number(value)]) ?? String(value);
+    return list === null ? null : this.recording.valueNames[list];
   }
 
   /** @param {number} node */

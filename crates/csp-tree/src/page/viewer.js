@@ -1,27 +1,38 @@
 // The selected node: where it is in the tree, and what is said of it.
 /* global Camera, DomainTable, Drawing, Layout, Replay, breakable, byId, clamp, grouped, html, part */
 /* global showClause */
-/* exported Viewer, usePanel */
+/* exported Viewer, useBoards, usePanel */
 "use strict";
 
 /** @typedef {(state: State) => {caution?: string} | void} DrawPanel */
 /** @typedef {(host: HTMLElement, settings: string) => DrawPanel} PanelMaker */
+/** @typedef {{shown: string, zoom: number, isExpanded: boolean}} PanelView */
+/** @typedef {{draw: DrawPanel, view?: PanelView}} Panel */
 
 /**
  * @typedef {object} View All that the reader has chosen to see.
  * @property {Pick<Layout, "selected" | "foldsFailed" | "hidesAhead">} layout
  * @property {[node: number, isFolded: boolean][]} choices
  * @property {Pick<Camera, "isFitted" | "zoom" | "left" | "top">} camera
+ * @property {PanelView} [panel]
  */
 
-/** @type {PanelMaker | null} */
-let makePanel = null;
+/** @type {(host: HTMLElement, tree: SearchTree) => Panel} */
+let makePanel = (host, tree) => new DomainTable(host, tree);
 
 /**
  * Puts a puzzle's own panel in place of the table of domains.
  * @param {PanelMaker} maker
  */
 function usePanel(maker) {
+  makePanel = (host, tree) => ({ draw: maker(host, tree.recording.settings ?? "") });
+}
+
+/**
+ * Puts the boards of a model's grids there.
+ * @param {typeof makePanel} maker
+ */
+function useBoards(maker) {
   makePanel = maker;
 }
 
@@ -37,8 +48,7 @@ class Viewer {
   /** Until the reader moves the view, selecting a node may zoom in. */
   #mayZoomIn = true;
   #replay;
-  /** @type {DrawPanel} */
-  #drawPanel;
+  #panel;
 
   /** @param {SearchTree} tree */
   constructor(tree) {
@@ -46,12 +56,7 @@ class Viewer {
     this.layout = new Layout(tree);
     this.camera = new Camera(this.layout);
     this.#replay = new Replay(tree);
-    if (makePanel) {
-      this.#drawPanel = makePanel(part("panel"), tree.recording.settings ?? "");
-    } else {
-      const table = new DomainTable(part("panel"), tree);
-      this.#drawPanel = table.draw.bind(table);
-    }
+    this.#panel = makePanel(part("panel"), tree);
     this.layout.update();
     this.#describe();
     this.resize();
@@ -69,10 +74,12 @@ class Viewer {
       layout: { selected, foldsFailed, hidesAhead },
       choices: [...choices],
       camera: { isFitted, zoom, left, top },
+      panel: this.#panel.view,
     };
   }
 
-  set view({ layout, choices, camera }) {
+  set view({ layout, choices, camera, panel }) {
+    if (panel) this.#panel.view = panel;
     this.rearrange(() => Object.assign(this.layout, layout, { choices: new Map(choices) }));
     Object.assign(this.camera, camera);
     this.camera.update();
@@ -186,7 +193,7 @@ class Viewer {
     // The verdict comes first, since the panel gets the room that it leaves.
     this.#showVerdict(this.#verdict(), tree.isAlreadyFound(selected) ? "repeat" : state.outcome);
     showClause(tree.clause(selected));
-    const caution = this.#drawPanel(state)?.caution;
+    const caution = this.#panel.draw(state)?.caution;
     if (caution && state.outcome === "open") this.#showVerdict(caution, "caution");
     byId("timeline", HTMLInputElement).value = String(selected);
     const isSpent = {

@@ -8,6 +8,7 @@ use csp_core::heuristics::Cause;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::boards::{Board, boards};
 use super::parts::objective_json;
 use super::remarks::remarks;
 use super::stream::{ObjectWriter, write_array, write_value};
@@ -31,6 +32,14 @@ const SCRIPTS: &[&str] = &[
     include_str!("../page/keyboard.js"),
     include_str!("../page/memory.js"),
     include_str!("../page/page.js"),
+];
+
+/// Only a page with boards has these, so their names cannot clash with those of a user's panel.
+const BOARD_STYLE: &str = include_str!("../page/boards.css");
+const BOARD_SCRIPTS: &[&str] = &[
+    include_str!("../page/cells.js"),
+    include_str!("../page/grid.js"),
+    include_str!("../page/boards.js"),
 ];
 
 /// A node's kind, numbered as `page/tree.js` reads it.
@@ -61,6 +70,7 @@ pub(super) fn write(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let panel = presentation.panel();
+    let boards = if panel.is_some() { Vec::new() } else { boards(tree) };
     let (head, rest) = PAGE.split_once("<!-- styles -->").expect("the page has this mark");
     let (body, end) = rest.split_once("<!-- scripts -->").expect("the page has this mark");
 
@@ -70,10 +80,12 @@ pub(super) fn write(
     }
     if let Some(panel) = &panel {
         write_code(out, "style", panel.style)?;
+    } else if !boards.is_empty() {
+        write_code(out, "style", BOARD_STYLE)?;
     }
 
     write!(out, r#"{body}<script id="recording" type="application/json">"#)?;
-    write_recording(tree, presentation, panel.as_ref(), out)?;
+    write_recording(tree, presentation, panel.as_ref(), &boards, out)?;
     writeln!(out, "</script>")?;
 
     for script in SCRIPTS {
@@ -81,6 +93,10 @@ pub(super) fn write(
     }
     if let Some(panel) = &panel {
         write_code(out, "script", panel.script)?;
+    } else if !boards.is_empty() {
+        for script in BOARD_SCRIPTS {
+            write_code(out, "script", script)?;
+        }
     }
     out.write_all(end.as_bytes())
 }
@@ -95,6 +111,7 @@ fn write_recording(
     tree: &Tree,
     presentation: &dyn Presentation,
     panel: Option<&Panel>,
+    boards: &[Board],
     out: &mut impl Write,
 ) -> io::Result<()> {
     let mut texts = Interner::default();
@@ -112,6 +129,7 @@ fn write_recording(
     write_array(recording.begin_member("variables")?, tree.model.variables(), |out, var| {
         write_variable(tree, var, &mut name_lists, out)
     })?;
+    write_array(recording.begin_member("grids")?, boards, write_board)?;
     write_array(recording.begin_member("nodes")?, tree.nodes(), |out, node| {
         write_node(node, presentation, &mut texts, out)
     })?;
@@ -142,6 +160,12 @@ fn write_variable<'a>(
 
     writeln!(out)?;
     write_inert(out, json!([tree.model.name(var), runs, value_names]))
+}
+
+fn write_board(out: &mut impl Write, board: &Board) -> io::Result<()> {
+    let Board { name, first, height, width, .. } = board;
+    writeln!(out)?;
+    write_inert(out, json!([name, first, height, width, board.regions()]))
 }
 
 fn write_node(

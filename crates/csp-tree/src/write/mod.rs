@@ -1,5 +1,6 @@
 //! One format a file. None of them recurses, so a tree may be of any depth.
 
+mod boards;
 mod dot;
 mod html;
 mod json;
