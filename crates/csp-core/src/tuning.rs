@@ -161,8 +161,6 @@ tuning! {
 
     /// A trial of `explain` that need not succeed gives up after this much work, or as much as all before it.
     explain_patience: u64 = 20_000_000,
-    /// `possible_values` turns to the learner after this many more decisions than there are variables.
-    possible_values_patience: u64 = 2000,
 }
 
 /// A strategy gets work in proportion to its weight, which moves between the least and the most.
@@ -183,6 +181,11 @@ impl Names {
 }
 
 impl Tuning {
+    /// The work that depth-first search has to itself, on a model of so many constraints.
+    pub(crate) fn wait_for_learner(&self, constraints: usize) -> u64 {
+        self.head_start + self.head_start_per_constraint * constraints as u64
+    }
+
     /// The length of a strategy's turn after so much work.
     pub(crate) fn strategy_turn(&self, work_so_far: u64) -> u64 {
         self.shortest_strategy_turn.max(work_so_far / self.strategy_turns_in_all_work)
@@ -248,7 +251,6 @@ impl Tuning {
             &mut self.least_work_for_a_subproblem,
             &mut self.first_clause_limit,
             &mut self.explain_patience,
-            &mut self.possible_values_patience,
         ] {
             *length = length.div_ceil(factor);
         }

@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use super::syntax::Constraint;
+use rustc_hash::FxHashSet;
 
-type ConstraintMaker = Arc<dyn Fn(usize) -> Constraint + Send + Sync>;
+use super::syntax::{Constraint, Logic};
+
+type MakeConstraint = dyn Fn(usize) -> Constraint + Send + Sync;
+type ConstraintMaker = Arc<MakeConstraint>;
 
 /// The constraints of one call of [`require_lazily`](super::Model::require_lazily).
 #[derive(Clone)]
@@ -59,6 +63,67 @@ impl Constraints {
     /// Every constraint, in order. A series makes each of its own afresh, and keeps none.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Cow<'_, Constraint>> {
         (0..).map_while(|position| self.at(position))
+    }
+}
+
+impl Constraints {
+    pub(super) fn identities(&self) -> impl Iterator<Item = ConstraintIdentity> {
+        let stored = self.stored.iter().map(ConstraintIdentity::of_stored);
+        stored.chain(self.series.iter().map(ConstraintIdentity::of_series))
+    }
+
+    /// The others, perhaps in another order.
+    pub(super) fn without(&self, known: &FxHashSet<ConstraintIdentity>) -> Self {
+        let mut others = Self::default();
+        for constraint in &self.stored {
+            if !known.contains(&ConstraintIdentity::of_stored(constraint)) {
+                others.push(constraint.clone());
+            }
+        }
+        for series in &self.series {
+            if !known.contains(&ConstraintIdentity::of_series(series)) {
+                others.push_series(series.positions.len(), Arc::clone(&series.make));
+            }
+        }
+        others
+    }
+}
+
+/// What a constraint or a series has in common with its clones alone: an address. The weak pointer keeps
+/// that from being used again.
+pub(super) enum ConstraintIdentity {
+    Stored(Weak<Logic>),
+    Series(Weak<MakeConstraint>),
+}
+
+impl ConstraintIdentity {
+    fn of_stored(constraint: &Constraint) -> Self {
+        Self::Stored(Arc::downgrade(&constraint.logic))
+    }
+
+    fn of_series(series: &Series) -> Self {
+        Self::Series(Arc::downgrade(&series.make))
+    }
+
+    fn address(&self) -> usize {
+        match self {
+            Self::Stored(logic) => logic.as_ptr().addr(),
+            Self::Series(make) => make.as_ptr().addr(),
+        }
+    }
+}
+
+impl PartialEq for ConstraintIdentity {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+}
+
+impl Eq for ConstraintIdentity {}
+
+impl Hash for ConstraintIdentity {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
     }
 }
 

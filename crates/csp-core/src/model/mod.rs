@@ -20,6 +20,7 @@ mod grid;
 mod inspect;
 mod logic;
 pub(crate) mod matching;
+mod memory;
 pub(crate) mod names;
 mod operators;
 mod pencil;
@@ -46,6 +47,8 @@ pub use functions::{count, max, min, sum, weighted_sum};
 pub use geometry::Edge;
 pub use grid::Grid;
 pub use logic::{all, any};
+use memory::Memory;
+pub(crate) use memory::PossibleValues;
 pub use pencil::{Borders, Links, Shape};
 pub use sight::{sight, visible};
 use syntax::Preference;
@@ -88,6 +91,7 @@ pub struct Model {
     preferences: Option<Arc<Vec<Preference>>>,
     /// The error for the first variables or constraints that were left out for being past a limit.
     excess: Option<Arc<ModelError>>,
+    memory: Memory,
     #[cfg(test)]
     pub(crate) watch: Option<Arc<crate::watch::SolutionWatch>>,
 }
@@ -125,6 +129,7 @@ impl Model {
             constraints: Arc::default(),
             preferences: None,
             excess: None,
+            memory: Memory::default(),
             #[cfg(test)]
             watch: None,
         }
@@ -302,6 +307,7 @@ impl Clone for Model {
             constraints: Arc::clone(&self.constraints),
             preferences: self.preferences.clone(),
             excess: self.excess.clone(),
+            memory: self.memory.clone(),
             #[cfg(test)]
             watch: self.watch.clone(),
         }

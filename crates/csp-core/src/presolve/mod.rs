@@ -9,6 +9,7 @@ pub(crate) mod bounds;
 mod duplicates;
 mod equalities;
 mod exclusions;
+mod insides;
 mod inverses;
 mod machines;
 mod mixed_integer;
@@ -39,10 +40,12 @@ enum PassKind {
 }
 
 /// In the order in which they run.
-const PASSES: [(Pass, PassKind); 19] = [
+const PASSES: [(Pass, PassKind); 20] = [
     (narrowing::by_premises, PassKind::Keeps),
     // A clause on a variable that is fixed is no part of a parity, so this comes before the rest.
     (parities::add_implied, PassKind::Keeps),
+    // This knows a loop by its degrees as they were written.
+    (insides::add, PassKind::Rewrites),
     (equalities::substitute, PassKind::Rewrites),
     (duplicates::merge, PassKind::Rewrites),
     (narrowing::by_memberships, PassKind::Keeps),

@@ -7,6 +7,7 @@
 //! | [`arc_routes`], [`precedences`] | Routes that are spelled as Booleans, and the orders that literals imply | Presolve, and local search |
 //! | [`occurrences`] | Which constraints each variable is in | Neighbourhoods |
 //! | [`parities`] | Equations modulo 2 | Gaussian elimination |
+//! | [`faces`] | The squares and triangles of a mesh | Presolve |
 //! | [`exact_cover`] | Items, and the options that cover them | Algorithm X |
 //! | [`dataflow`] | Free variables, what is computed from them, and requirements | Local search |
 //! | [`tours`], [`schedule`], [`quotas`], [`packing`] | The parts of a dataflow that have moves, each with its [claim](claims) | Local search |
@@ -20,6 +21,7 @@ pub(crate) mod claims;
 pub(crate) mod dataflow;
 mod definitions;
 pub(crate) mod exact_cover;
+pub(crate) mod faces;
 pub(crate) mod objective_terms;
 pub(crate) mod occurrences;
 pub(crate) mod packing;

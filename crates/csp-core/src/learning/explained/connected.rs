@@ -26,7 +26,6 @@ pub(crate) struct Connected {
     cut_finder: Scratch<CutFinder>,
     /// For each part that it has settled, two nodes that the opposite would have parted. The last is for a conflict.
     sides: Vec<[u32; 2]>,
-    rest_div: usize, rest_mul: usize,
     /// The runs in a row that found nothing.
     idle_runs: usize,
     /// The turns that are left of the current rest.
@@ -47,7 +46,7 @@ impl Connected {
     pub(crate) fn new(literals: Vec<Lit>, limit: Limit<View>, rules: Connectivity) -> Self {
         let cut_finder = Scratch::new(CutFinder::new(Arc::clone(&rules.topology)));
         let sides = vec![[0; 2]; literals.len() + 1];
-        Self { rest_div: std::env::var("RD").map_or(PARTS_FOR_A_TURN, |s| s.parse().unwrap()), rest_mul: std::env::var("RM").map_or(2, |s| s.parse().unwrap()), literals, limit, rules, cut_finder, sides, idle_runs: 0, rest: 0, open: 0 }
+        Self { literals, limit, rules, cut_finder, sides, idle_runs: 0, rest: 0, open: 0 }
     }
 
     fn literal(&self, SettledPart { part, is_chosen }: SettledPart) -> Lit {
@@ -87,7 +86,7 @@ impl Explained for Connected {
         let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
         self.rules.run(self.literals.iter().map(|&lit| truth(lit, is_true)), limit);
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
-        self.rest = (self.rest_mul * self.idle_runs).min(self.literals.len() / self.rest_div);
+        self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
 
         for finding in &self.rules.findings {
             let settled = finding.settled;
@@ -115,7 +114,8 @@ impl Explained for Connected {
         let most_nodes = most.map(|most| self.rules.most_nodes(past.max(most)));
 
         let mut finder = self.cut_finder.get();
-        let is_too_far = finder.explain(settled, sides.map(|node| node as usize), most_nodes, &known);
+        let is_too_far =
+            finder.explain(settled, sides.map(|node| node as usize), most_nodes, &known);
         if is_too_far {
             premises.extend(most.map(|most| most.at_most(past.max(most))));
         }

@@ -41,8 +41,7 @@ fn delay(job: &Job) -> u64 {
     if job.plan.hint.is_some() {
         return 0;
     }
-    let tuning = &job.problem.tuning;
-    tuning.head_start + tuning.head_start_per_constraint * job.problem.constraints.len() as u64
+    job.problem.tuning.wait_for_learner(job.problem.constraints.len())
 }
 
 fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {

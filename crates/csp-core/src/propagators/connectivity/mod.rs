@@ -134,7 +134,8 @@ impl Connectivity {
         }
 
         // A failure makes the rest pointless.
-        let is_clash = |finding: &&ConnectivityFinding| self.is_chosen[finding.settled.part].is_some();
+        let is_clash =
+            |finding: &&ConnectivityFinding| self.is_chosen[finding.settled.part].is_some();
         if let Some(&clash) = self.findings.iter().find(is_clash) {
             self.findings = vec![clash];
         }
@@ -233,7 +234,7 @@ impl Propagator for ConnectedPropagator {
         let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
         self.rules.run(self.literals.iter().map(truth), limit);
         for finding in &self.rules.findings {
- let SettledPart { part, is_chosen } = finding.settled;
+            let SettledPart { part, is_chosen } = finding.settled;
             context.fix(self.literals[part], is_chosen.into())?;
         }
         Ok(Status::Active)

@@ -33,7 +33,11 @@ struct Supposing<'a, K> {
 impl<K: KnownParts> KnownParts for Supposing<'_, K> {
     #[inline]
     fn is_chosen(&self, part: usize) -> Option<bool> {
-        if part == self.opposite.part { Some(self.opposite.is_chosen) } else { self.known.is_chosen(part) }
+        if part == self.opposite.part {
+            Some(self.opposite.is_chosen)
+        } else {
+            self.known.is_chosen(part)
+        }
     }
 
     fn time(&self, part: usize) -> u32 {
@@ -97,10 +101,15 @@ impl CutFinder {
         if let (false, Some(edge)) = (is_chosen, part.checked_sub(self.topology.nodes)) {
             self.find_cycle(edge, known);
         } else {
-            let has_cut = if is_conflict { self.find_cut(sides, known) } else { self.find_cut(sides, &supposed) };
+            let has_cut = if is_conflict {
+                self.find_cut(sides, known)
+            } else {
+                self.find_cut(sides, &supposed)
+            };
             if !has_cut {
                 let most = most_nodes.expect("no other rule settles a node that has a way");
-                let parts = Vec::from_iter((0..self.topology.parts()).map(|part| supposed.is_chosen(part)));
+                let parts =
+                    Vec::from_iter((0..self.topology.parts()).map(|part| supposed.is_chosen(part)));
                 self.premises = distances::why_too_far(&self.topology, part, most, &parts);
                 is_too_far = true;
             }
@@ -116,7 +125,9 @@ impl CutFinder {
         let nodes = self.topology.nodes;
         let [start, mut end] = self.topology.ends[closing];
         let is_chosen = |edge, next| {
-            edge != closing && known.is_chosen(nodes + edge) == Some(true) && known.is_chosen(next) == Some(true)
+            edge != closing
+                && known.is_chosen(nodes + edge) == Some(true)
+                && known.is_chosen(next) == Some(true)
         };
         self.inside.run(&self.topology, start, usize::MAX, is_chosen);
 
@@ -212,14 +223,17 @@ impl CutFinder {
             let meets_outside = std::cell::Cell::new(false);
             let may_enter = |_, next: usize| {
                 meets_outside.set(meets_outside.get() || whereabouts[next] == Whereabouts::Outside);
-                !meets_outside.get() && whereabouts[next] == Whereabouts::Unknown && !inside.has(next)
+                !meets_outside.get()
+                    && whereabouts[next] == Whereabouts::Unknown
+                    && !inside.has(next)
             };
             other.start(node);
             let is_dry = other.spread(topology, inside.nodes.len() + NODES_IN_A_TURN, may_enter);
 
             let is_hole = is_dry && !meets_outside.get() && !other.has(target);
             for &reached in &other.nodes {
-                whereabouts[reached] = if is_hole { Whereabouts::Hole } else { Whereabouts::Outside };
+                whereabouts[reached] =
+                    if is_hole { Whereabouts::Hole } else { Whereabouts::Outside };
             }
             placed.extend(&other.nodes);
         }

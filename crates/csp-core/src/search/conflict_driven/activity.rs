@@ -57,6 +57,8 @@ pub(super) struct Activity {
     /// Each Boolean's place in the heap.
     places: Vec<u32>,
     best: Option<Best>,
+    /// For each integer, the value to try in place of its least while there is no best solution.
+    aims: Vec<Option<i64>>,
     /// The integers before this one are fixed.
     first_open_integer: usize,
     /// For each integer, whether a decision on it has led straight to a conflict.
@@ -74,6 +76,7 @@ impl Activity {
             heap: (0..booleans as u32).collect(),
             places: (0..booleans as u32).collect(),
             best: None,
+            aims: Vec::new(),
             first_open_integer: 0,
             has_failed: Vec::new(),
         }
@@ -123,6 +126,12 @@ impl Activity {
     pub(super) fn prefer(&mut self, lit: Lit) {
         self.make_room(lit.boolean());
         self.last_values[lit.boolean()] = lit.is_positive();
+    }
+
+    /// The side is not a mirrored one.
+    pub(super) fn aim_at(&mut self, side: Side, value: i64) {
+        self.aims.resize(self.aims.len().max(side.integer() + 1), None);
+        self.aims[side.integer()] = Some(value);
     }
 
     /// Forgets the best solution, and gives each Boolean a random value and a little random score.
@@ -192,7 +201,8 @@ impl Activity {
             |&integer: &usize| trail.low(Side::of(integer)) < trail.high(Side::of(integer));
         self.first_open_integer = (self.first_open_integer..trail.integers()).find(is_open)?;
         let side = Side::of(self.first_open_integer);
-        Some(match self.best.as_ref().map(|best| best.value(side)) {
+        let aim = self.aims.get(side.integer()).copied().flatten();
+        Some(match self.best.as_ref().map(|best| best.value(side)).or(aim) {
             Some(value) if value >= trail.high(side) => self.towards_least(!side, trail),
             Some(value) if value > trail.low(side) => side.at_least(value),
             _ => self.towards_least(side, trail),

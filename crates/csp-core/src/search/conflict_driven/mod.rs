@@ -286,6 +286,17 @@ impl Learner {
             .flatten()
     }
 
+    /// Makes this the value that one of the user's variables is next given, as far as its clauses allow.
+    pub(crate) fn prefer_value(&mut self, index: usize, value: i64) {
+        let representation = self.variables[index];
+        if let Some(lit) = representation.literal(value, &self.engine.values) {
+            self.activity.prefer(lit);
+        }
+        if let Representation::Integer(side) = representation {
+            self.activity.aim_at(side, value);
+        }
+    }
+
     /// There must be an objective.
     fn costing_at_most(&self, cost: i64) -> Fact {
         let compiled = self.objective.expect("only an optimisation has costs");

@@ -1,0 +1,67 @@
+//! What a model keeps of the last time that its possible values were found, for a setter who changes one clue.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
+
+use rustc_hash::FxHashSet;
+
+use super::Model;
+use super::constraints::{ConstraintIdentity, Constraints};
+use super::declaration::Declaration;
+use crate::domain::Domain;
+use crate::locks::locked;
+use crate::store::IntVar;
+
+/// What was found under some constraints.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PossibleValues {
+    /// Each has the value of every variable, at its index.
+    pub(crate) solutions: Vec<Arc<[i64]>>,
+    /// Every solution has these variables within these domains.
+    pub(crate) restrictions: Vec<(IntVar, Domain)>,
+    /// Whether the search needed to learn.
+    pub(crate) was_hard: bool,
+}
+
+/// It keeps no constraint alive, so a closure may hold a clone of its own model.
+struct Remembered {
+    declarations: Weak<Vec<Declaration>>,
+    constraints: FxHashSet<ConstraintIdentity>,
+    found: PossibleValues,
+}
+
+/// A model shares it with its clones, and so with its solvers.
+#[derive(Clone, Default)]
+pub(super) struct Memory(Arc<Mutex<Option<Arc<Remembered>>>>);
+
+impl fmt::Debug for Memory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Memory")
+    }
+}
+
+impl Model {
+    pub(crate) fn remember(&self, constraints: &Constraints, found: PossibleValues) {
+        let declarations = Arc::downgrade(&self.declarations);
+        let constraints = constraints.identities().collect();
+        *locked(&self.memory.0) = Some(Arc::new(Remembered { declarations, constraints, found }));
+    }
+
+    /// What was last found, and those of the constraints that its solutions have still to be checked on.
+    /// The restrictions are kept only if no constraint has been dropped since.
+    pub(crate) fn recall(
+        &self,
+        constraints: &Constraints,
+    ) -> Option<(PossibleValues, Constraints)> {
+        let remembered = locked(&self.memory.0).clone()?;
+        if remembered.declarations.as_ptr() != Arc::as_ptr(&self.declarations) {
+            return None;
+        }
+
+        let mut found = remembered.found.clone();
+        if !remembered.constraints.is_subset(&constraints.identities().collect()) {
+            found.restrictions.clear();
+        }
+        Some((found, constraints.without(&remembered.constraints)))
+    }
+}
