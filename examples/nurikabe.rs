@@ -11,7 +11,7 @@ mod support;
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 
-use csp_core::{BoolVar, Constraint, Expr, Graph, Grid, Model, all, any};
+use csp_core::{BoolVar, Expr, Graph, Grid, Model, all, any};
 use pencil::clues::{self, Clue};
 use pencil::{puzzle, read};
 
@@ -37,25 +37,37 @@ fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
     model.require(sea.graph().is_connected()).named("one sea");
     model.require(all(sea.windows(2, 2).map(|square| !all(square)))).named("no pool");
 
+    // The land falls into islands, and each cell has the size of its own.
+    let largest_of = |clue: Clue| clue.number().unwrap_or(clues.iter().len());
+    let largest = clues.iter().flatten().copied().map(largest_of).max().unwrap_or(0);
+    let size = model.int_grid("size", clues.height(), clues.width(), 0..=largest);
+    model.require(sea.map(|is_sea| !is_sea).graph().is_divided(|&at| size[at])).named("islands");
+
     let mut owners_of_each_cell = sea.map(|is_sea| Expr::from(is_sea));
     for (home, &clue) in clues.indexed() {
         let Some(clue) = clue else { continue };
+        let its_size = clue.number().map_or(size[home].into(), Expr::from);
         let mut island = Island::new();
-        for at in within_reach(clues, home, clue) {
+        for at in within_reach(clues, home, largest_of(clue)) {
             let is_on_island = model.bool(format!("{at:?} is with {home:?}"));
+            model.require(is_on_island.implies(size[at].equals(&its_size)));
             island.insert(at, is_on_island);
             owners_of_each_cell[at] += is_on_island;
         }
 
         // Islands do not touch: next to an island's cell is the sea, or more of that island.
+        let mut adjacent_pairs = Vec::new();
         for (&at, is_on_island) in &island {
             for next in sea.neighbours(at) {
                 model.require(is_on_island.implies(sea[next] | any(island.get(&next))));
+                if at < next && island.contains_key(&next) {
+                    adjacent_pairs.push((at, next));
+                }
             }
         }
 
         // Each clue is on an island of that many cells.
-        model.require(island[&home] & is_one_piece(&island, clue, &sea));
+        model.require(island[&home] & Graph::of_nodes(island, adjacent_pairs).is_region(its_size));
     }
 
     // Each cell belongs to the sea, or to just one island.
@@ -65,27 +77,8 @@ fn model(clues: &Clues) -> (Model, Grid<BoolVar>) {
     (model, sea)
 }
 
-/// The island's cells hang together, and are as many as its clue says.
-fn is_one_piece(island: &Island, clue: Clue, grid: &Grid<BoolVar>) -> Constraint {
-    let mut adjacent_pairs = Vec::new();
-    for &at in island.keys() {
-        for next in grid.neighbours(at) {
-            if at < next && island.contains_key(&next) {
-                adjacent_pairs.push((at, next));
-            }
-        }
-    }
-
-    let graph = Graph::of_nodes(island.clone(), adjacent_pairs);
-    match clue {
-        Clue::Number(size) => graph.is_region(size),
-        Clue::Unknown => graph.is_connected(),
-    }
-}
-
 /// The cells that the island of a clue can reach without touching another clue, nearest first.
-fn within_reach(clues: &Clues, home: Position, clue: Clue) -> Vec<Position> {
-    let largest_size = clue.number().unwrap_or(clues.height() * clues.width());
+fn within_reach(clues: &Clues, home: Position, largest_size: usize) -> Vec<Position> {
     let has_another_clue = |at: Position| at != home && clues[at].is_some();
     let is_clear = |at| !has_another_clue(at) && !clues.neighbours(at).any(has_another_clue);
 

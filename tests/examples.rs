@@ -90,6 +90,8 @@ fn an_address_may_stand_for_a_file_or_be_in_one() {
         ("hashiwokakero", "hashi/2/1/22", "2═══2"),
         ("numberlink", "numlin/3/1/7g7", "7 ─ 7 ─ 7"),
         ("nonogram", "nonogram/2/1/1g1", "# ."),
+        ("fillomino", "fillomino/3/1/1g2", "1 3\n1 2 2"),
+        ("masyu", "masyu/3/3/i02", "3 3\nse ew sw\nns - ns\nne ew nw"),
         ("sudoku", "sudoku/9/9/11", "no solution"),
     ] {
         let address = format!("https://puzz.link/p?{query}");

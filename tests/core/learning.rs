@@ -91,8 +91,9 @@ fn a_list_neither_loses_nor_repeats_the_solution_that_the_learner_found() {
 
 #[test]
 fn each_question_gets_out_of_the_trap() {
-    let (model, corner) = trap(60);
-    for solver in [in_turns(&model), in_turns(&model).learning(Learning::Always)] {
+    for learning in [Learning::InTurns, Learning::Always] {
+        let (model, corner) = trap(60);
+        let solver = in_turns(&model).learning(learning);
         assert!(matches!(solver.solve(), Outcome::Solved(_)));
         assert!(matches!(solver.clone().threads(2).solve(), Outcome::Solved(_)));
         assert!(matches!(solver.uniqueness(), Uniqueness::Several(..)));

@@ -3,8 +3,8 @@
 use crate::random::Rng;
 use crate::search::conflict_driven::tests::planted;
 use crate::{
-    Automaton, Expr, IntVar, Model, Task, all_different, circuit, cumulative, disjunctive, element,
-    max, regular, subcircuit, sum, table, weighted_sum,
+    Automaton, Borders, Expr, Grid, IntVar, Model, Task, all_different, circuit, cumulative,
+    disjunctive, element, max, regular, subcircuit, sum, table, weighted_sum,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,8 @@ pub(super) enum Family {
     Words,
     LikeRows,
     LikeColours,
+    Division,
+    Loop,
 }
 
 pub(super) struct Instance {
@@ -31,7 +33,7 @@ pub(super) struct Instance {
 }
 
 impl Family {
-    pub(super) const ALL: [Self; 14] = [
+    pub(super) const ALL: [Self; 16] = [
         Self::Equation,
         Self::MarketSplit,
         Self::Permutation,
@@ -46,6 +48,8 @@ impl Family {
         Self::Words,
         Self::LikeRows,
         Self::LikeColours,
+        Self::Division,
+        Self::Loop,
     ];
 
     pub(super) fn instance(self, rng: &mut Rng) -> Instance {
@@ -64,6 +68,8 @@ impl Family {
             Self::Words => words(rng),
             Self::LikeRows => like_rows(rng),
             Self::LikeColours => like_colours(rng),
+            Self::Division => division(rng),
+            Self::Loop => round_trip(rng),
         }
     }
 }
@@ -342,4 +348,47 @@ fn like_colours(rng: &mut Rng) -> Instance {
     require_checksum(&mut model, &are_alike, &values, 300, rng);
     let prices = Vec::from_iter(are_alike.iter().map(|_| rng.i64(-9..30)));
     Instance { model, cost: weighted_sum(prices, are_alike) }
+}
+
+fn division(rng: &mut Rng) -> Instance {
+    let (height, width) = (3, rng.usize(4..=5));
+    let mut model = Model::new();
+    let wall = model.borders("wall", height, width);
+    let size = model.int_grid("size", height, width, 1..=height * width);
+    model.require(wall.divide(&size));
+
+    let colours = Grid::from_fn(height, width, |_, _| rng.u8(..3));
+    let mut planted = colours.map(|_| 0);
+    for room in colours.rooms() {
+        for &at in &room {
+            planted[at] = room.len() as i64;
+        }
+    }
+    model.require(size[(1, 1)].equals(planted[(1, 1)]));
+
+    let values_of =
+        |borders: Borders<bool>| Vec::from_iter(borders.iter().map(|&is_wall| i64::from(is_wall)));
+    let walls = Vec::from_iter(wall.iter().map(IntVar::from));
+    require_checksum(&mut model, &terms_of(&walls), &values_of(colours.borders()), 2000, rng);
+    with_random_cost(model, &Vec::from_iter(size), rng)
+}
+
+/// The planted loop goes round a bar chart.
+fn round_trip(rng: &mut Rng) -> Instance {
+    let (height, width) = (5, rng.usize(5..=6));
+    let mut model = Model::new();
+    let line = model.links("line", height, width);
+    model.require(line.is_loop());
+
+    let bars = Vec::from_iter((1..width).map(|_| rng.usize(1..height)));
+    let is_inside = Grid::from_fn(height - 1, width - 1, |row, column| row < bars[column]);
+    let mut links = Vec::new();
+    let mut planted = Vec::new();
+    for edge in is_inside.edges() {
+        let [one, other] = edge.cells.map(|cell| cell.is_some_and(|at| is_inside[at]));
+        links.push(IntVar::from(line.between(edge.ends[0], edge.ends[1])));
+        planted.push(i64::from(one != other));
+    }
+    require_checksum(&mut model, &terms_of(&links), &planted, 3000, rng);
+    with_random_cost(model, &links, rng)
 }

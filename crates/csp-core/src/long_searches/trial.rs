@@ -18,16 +18,18 @@ pub(super) enum TrialQuestion {
     Solve,
     Count,
     Uniqueness,
+    List,
     PossibleValues,
     Explain,
     Minimize,
 }
 
 impl TrialQuestion {
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 7] = [
         Self::Solve,
         Self::Count,
         Self::Uniqueness,
+        Self::List,
         Self::PossibleValues,
         Self::Explain,
         Self::Minimize,
@@ -98,6 +100,7 @@ impl WatchedTrial {
             TrialQuestion::Solve => self.check_solve(&solver),
             TrialQuestion::Count => self.check_count(solver),
             TrialQuestion::Uniqueness => self.check_uniqueness(&solver),
+            TrialQuestion::List => self.check_list(&solver),
             TrialQuestion::PossibleValues => self.check_possible_values(&solver),
             TrialQuestion::Explain => self.check_explain(&solver),
             TrialQuestion::Minimize => self.check_minimize(&solver),
@@ -156,6 +159,15 @@ impl WatchedTrial {
             }
             wrong => panic!("{wrong:?}"),
         }
+    }
+
+    fn check_list(&self, solver: &Solver) {
+        let mut listed = Vec::from_iter(solver.solutions().map(|solution| solution.values));
+        let mut expected =
+            Vec::from_iter(self.solutions.iter().map(|solution| solution.values.clone()));
+        listed.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(listed, expected);
     }
 
     fn check_possible_values(&self, solver: &Solver) {

@@ -4,7 +4,7 @@ use super::{PASSES, Pass, Premises, narrowing, presolve};
 use crate::flat::FlatModel;
 use crate::flat::evaluate::FlatAssignment;
 use crate::flatten::Flattener;
-use crate::model::globals::{Task, circuit, disjunctive};
+use crate::model::globals::{Graph, Task, circuit, disjunctive};
 use crate::model::{Constraint, Expr, Model, all, element, max, min, sum, weighted_sum};
 use crate::propagation::budget::Budget;
 use crate::random::Rng;
@@ -58,11 +58,30 @@ fn routes_by_arcs(vars: &[IntVar], rng: &mut Rng) -> Constraint {
     all(rules)
 }
 
+/// Three triangles in a row, with a loop, or with something that is not always one.
+fn on_a_mesh(vars: &[IntVar], rng: &mut Rng) -> Constraint {
+    let mut edges = Vec::new();
+    for (number, [one, other]) in
+        [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3], [2, 4], [3, 4]].into_iter().enumerate()
+    {
+        let var = vars[number % VARIABLES];
+        let is_chosen =
+            if number < VARIABLES { var.at_least(1) } else { var.at_most(rng.i64(0..3)) };
+        edges.push((one, other, is_chosen));
+    }
+    let graph = Graph::of_edges(edges);
+    match rng.u8(..6) {
+        0 => graph.is_path(0, 4),
+        1 => graph.is_loop() | vars[0].equals(1),
+        _ => graph.is_loop(),
+    }
+}
+
 /// A constraint that some pass has a use for.
 fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
     let [x, y, z] = [0; 3].map(|_| vars[rng.usize(..vars.len())]);
     let number = rng.i64(-1..4);
-    match rng.u8(..25) {
+    match rng.u8(..26) {
         0 => x.equals(y + number - 1),
         1 => (x + y).equals(number + 1),
         2 | 3 => comparison(vars, rng),
@@ -125,6 +144,7 @@ fn constraint(vars: &[IntVar], rng: &mut Rng) -> Constraint {
             (x + 1).at_most(y + rng.i64(2..8) * Expr::from(is_excused))
         }
         21 => routes_by_arcs(vars, rng),
+        22 => on_a_mesh(vars, rng),
         _ => {
             let [a, b, c, d] = [0, 1, 2, 3].map(|position| vars[position].equals(1));
             (&a ^ &b ^ &c) & (&b ^ &c ^ &d)

@@ -123,7 +123,14 @@ impl Shape {
         at: Coordinates,
         area: impl IntoIterator<Item: Borrow<Coordinates>>,
     ) -> Vec<Vec<Coordinates>> {
-        let is_in_area = FxHashSet::from_iter(listed(area));
+        // The area may be a whole grid, of which the shape reaches only a little.
+        let reach = self.orientations.iter().flatten().map(|&(row, column)| row.max(column)).max();
+        let (own_row, own_column) = at;
+        let is_near = |&(row, column): &Coordinates| {
+            Some(row.abs_diff(own_row).max(column.abs_diff(own_column))) <= reach
+        };
+        let is_in_area = FxHashSet::from_iter(listed(area).into_iter().filter(is_near));
+
         let mut placements = Vec::new();
         for cells in &self.orientations {
             for &cell in cells {

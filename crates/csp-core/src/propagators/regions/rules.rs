@@ -7,6 +7,9 @@ use crate::flat::topology::Topology;
 use crate::propagators::flood::Flood;
 
 const WORK_PER_NODE: usize = 8;
+/// Rule 7 gives up on a basin once that has so many more nodes than the least size. With none to spare, or four
+/// times as many, large Fillominos take half as long again.
+const SPARE_BASIN: i64 = 16;
 
 /// The island that a node was found in.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,7 +42,6 @@ pub(crate) struct RegionRules {
     exits: Vec<Exit>,
     /// The nodes behind the island's walls.
     walled_off: Vec<usize>,
-    cap: usize,
 }
 
 impl RegionRules {
@@ -52,7 +54,6 @@ impl RegionRules {
             exits: Vec::new(),
             walled_off: Vec::new(),
             topology,
-            cap: std::env::var("CAP").map_or(16, |s| s.parse().unwrap()),
         }
     }
 
@@ -221,9 +222,8 @@ impl RegionRules {
         if most <= self.island.nodes.len() as i64 {
             return Ok(());
         }
-        let enough = most
-            .min(least.saturating_add(self.cap as i64))
-            .min(self.topology.nodes as i64 + 1) as usize;
+        let enough = most.min(least.saturating_add(SPARE_BASIN)).min(self.topology.nodes as i64 + 1)
+            as usize;
         flood_basin(&mut self.flood, &self.topology, node, least..=most, enough, engine);
         let size = self.flood.nodes.len();
         engine.spend(WORK_PER_NODE * size)?;
