@@ -1,5 +1,5 @@
 //! Numberlink: join each two equal numbers, or letters, by a path. The paths never meet, and
-//! together fill the grid.
+//! together fill the grid. Those of a puzz.link address leave cells empty if they must.
 //!
 //! `cargo run --release --example numberlink [FILE] [--unique]`
 
@@ -8,9 +8,10 @@ mod pencil;
 mod support;
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::process::ExitCode;
 
-use csp_core::{BoolVar, Choice, Graph, Grid, Links, Model, Solution};
+use csp_core::{BoolVar, Choice, Graph, Grid, Links, Model, Outcome, Solution, all};
 use pencil::{puzzle, read};
 
 type Clues = Grid<Option<String>>;
@@ -23,6 +24,9 @@ const SMALL: &str = "6 6
 - - - - - -
 - 2 - - - 2
 - - - - - 1";
+
+/// The number of a cell that is on no path.
+const EMPTY: &str = "·";
 
 struct Paths {
     /// The number of the path that each cell is on.
@@ -56,13 +60,15 @@ fn model(clues: &Clues) -> Result<(Model, Paths), String> {
     let ends = ends(clues)?;
     let mut model = Model::new();
 
-    // The paths never meet, and fill the grid: each cell is on just one.
-    let number = model.choice_grid("number", clues.height(), clues.width(), ends.keys().cloned());
+    // The paths never meet: each cell is on at most one.
+    let labels = ends.keys().cloned().chain([EMPTY.into()]);
+    let number = model.choice_grid("number", clues.height(), clues.width(), labels);
 
     // A path steps between neighbours, and keeps its number.
     let line = model.links("line", clues.height(), clues.width());
     for (one, other, is_used) in line.indexed() {
-        model.require(is_used.implies(number[one].equals(&number[other])));
+        let keeps_its_number = number[one].equals(&number[other]) & !number[one].is(EMPTY);
+        model.require(is_used.implies(keeps_its_number));
     }
 
     // The cells of each number make a path between its two clues.
@@ -74,6 +80,18 @@ fn model(clues: &Clues) -> Result<(Model, Paths), String> {
     }
 
     Ok((model, Paths { number, line }))
+}
+
+/// The model, with the paths filling the grid unless the text is an address and they cannot.
+fn model_of(text: &str) -> Result<(Model, Paths), Box<dyn Error>> {
+    let (mut model, paths) = model(&read::numberlink(text)?)?;
+    let is_filled = all(paths.number.iter().map(|number| !number.is(EMPTY)));
+    let must_leave_cells = read::is_an_address(text)
+        && model.solver()?.assuming([&is_filled])?.solve() == Outcome::NoSolution;
+    if !must_leave_cells {
+        model.require(is_filled);
+    }
+    Ok((model, paths))
 }
 
 /// The cells are at the even places of the picture, and the links between them.
@@ -98,14 +116,14 @@ fn main() -> ExitCode {
     support::conclude(|out| {
         let arguments = puzzle::Arguments::read()?;
         let text = arguments.text_or(SMALL)?;
-        let (model, paths) = model(&read::numberlink(&text)?)?;
+        let (model, paths) = model_of(&text)?;
         arguments.answer(&model, out, |solution| draw(&paths, solution))
     })
 }
 
 #[test]
 fn paths_fill_the_grid() {
-    let read = |text| model(&read::numberlink(text).unwrap());
+    let read = model_of;
     let (model, paths) = read("2 3\n1 - 1\n2 - 2").unwrap();
     assert_eq!(draw(&paths, &puzzle::only_solution(&model)), "1 ─ 1 ─ 1\n         \n2 ─ 2 ─ 2");
     let (model, paths) = read("A.A\nb.b").unwrap();
@@ -117,5 +135,14 @@ fn paths_fill_the_grid() {
 
     let (small, _) = read(SMALL).unwrap();
     puzzle::only_solution(&small);
-    assert!(read("1 2\n1 -").err().unwrap().contains("twice"));
+    assert!(read("1 2\n1 -").err().unwrap().to_string().contains("twice"));
+}
+
+#[test]
+fn only_an_address_may_leave_a_cell_empty() {
+    let (model, paths) = model_of("https://puzz.link/p?numlin/3/1/11g").unwrap();
+    assert_eq!(draw(&paths, &puzzle::only_solution(&model)), "1 ─ 1   ·");
+
+    let (model, _) = model_of("1 3\n1 1 -").unwrap();
+    assert_eq!(model.solver().unwrap().solve(), Outcome::NoSolution);
 }

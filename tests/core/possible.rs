@@ -91,8 +91,11 @@ fn what_a_model_remembers_keeps_no_closure_alive() {
     let token = Arc::new(());
     let mut model = Model::new();
     let x = model.int("x", 0..3);
-    let held = (model.clone(), Arc::clone(&token));
-    model.require_lazily(1, move |_| x.less_than(held.0.variables().count() + 1));
+    let own_clone = model.clone();
+    let held = Arc::clone(&token);
+    model.require_lazily(1, move |_| {
+        x.less_than(own_clone.variables().count() + Arc::weak_count(&held))
+    });
     assert!(check(&model.solver().unwrap(), &[x]));
     drop(model);
     assert_eq!(Arc::strong_count(&token), 1);

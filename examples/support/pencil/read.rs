@@ -58,6 +58,10 @@ pub(crate) fn heyawake(text: &str) -> Result<Rooms, String> {
     either(text, "heyawake", rooms::from_data, rooms::from_lines)
 }
 
+pub(crate) fn is_an_address(text: &str) -> bool {
+    lines(text).is_ok_and(|lines| matches!(address::only_one(&lines), Ok(Some(_))))
+}
+
 /// Each clue is the size of a region, and so at most the number of cells.
 fn sizes(text: &str, kind: &str) -> Result<Clues, String> {
     let from_data = |data: &mut Data<'_>| numbers(data, 1..=data.size.cells());

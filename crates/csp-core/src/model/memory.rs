@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, Weak};
 
 use rustc_hash::FxHashSet;
 
-use super::Model;
 use super::constraints::{ConstraintIdentity, Constraints};
 use super::declaration::Declaration;
 use crate::domain::Domain;
@@ -40,21 +39,26 @@ impl fmt::Debug for Memory {
     }
 }
 
-impl Model {
-    pub(crate) fn remember(&self, constraints: &Constraints, found: PossibleValues) {
-        let declarations = Arc::downgrade(&self.declarations);
+impl Memory {
+    pub(super) fn keep(
+        &self,
+        declarations: &Arc<Vec<Declaration>>,
+        constraints: &Constraints,
+        found: PossibleValues,
+    ) {
+        let declarations = Arc::downgrade(declarations);
         let constraints = constraints.identities().collect();
-        *locked(&self.memory.0) = Some(Arc::new(Remembered { declarations, constraints, found }));
+        *locked(&self.0) = Some(Arc::new(Remembered { declarations, constraints, found }));
     }
 
-    /// What was last found, and those of the constraints that its solutions have still to be checked on.
-    /// The restrictions are kept only if no constraint has been dropped since.
-    pub(crate) fn recall(
+    /// Nothing is recalled for other variables, and no restriction if a constraint has been dropped since.
+    pub(super) fn recall(
         &self,
+        declarations: &Arc<Vec<Declaration>>,
         constraints: &Constraints,
     ) -> Option<(PossibleValues, Constraints)> {
-        let remembered = locked(&self.memory.0).clone()?;
-        if remembered.declarations.as_ptr() != Arc::as_ptr(&self.declarations) {
+        let remembered = locked(&self.0).clone()?;
+        if remembered.declarations.as_ptr() != Arc::as_ptr(declarations) {
             return None;
         }
 

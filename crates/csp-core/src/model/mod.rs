@@ -256,6 +256,18 @@ impl Model {
             .map(|declaration| (declaration.indices.clone(), &declaration.domain))
     }
 
+    pub(crate) fn remember(&self, constraints: &Constraints, found: PossibleValues) {
+        self.memory.keep(&self.declarations, constraints, found);
+    }
+
+    /// What was last remembered, and those of the constraints that its solutions have still to be checked on.
+    pub(crate) fn recall(
+        &self,
+        constraints: &Constraints,
+    ) -> Option<(PossibleValues, Constraints)> {
+        self.memory.recall(&self.declarations, constraints)
+    }
+
     /// One more than the last index of a variable.
     pub(crate) fn next_index(&self) -> usize {
         self.declarations.last().map_or(IntVar::ZERO_INDEX + 1, |last| last.indices.end)

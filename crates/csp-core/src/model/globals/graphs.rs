@@ -191,8 +191,16 @@ impl<N: Eq + Hash> Graph<N> {
             sizes.push(if self.given == Given::Edges { size } else { size + !is_chosen });
         }
 
+        // An edge from such a node to itself is within that region.
+        let mut joins = self.chosen_edges();
+        for (join, &[one, other]) in joins.iter_mut().zip(&self.ends) {
+            if one == other && self.given != Given::Edges {
+                *join |= !&self.nodes[one];
+            }
+        }
+
         let topology = Arc::new(Topology::new(self.nodes.len(), self.ends.clone()));
-        let global = Global::Regions { edges: listed(self.chosen_edges()), sizes, topology };
+        let global = Global::Regions { edges: listed(joins), sizes, topology };
         all([Constraint::global("divided", global)]
             .into_iter()
             .chain(self.ends_are_chosen(&self.nodes)))

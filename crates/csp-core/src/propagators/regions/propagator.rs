@@ -8,7 +8,7 @@ use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Stat
 use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
-pub(in crate::propagators) struct RegionsPropagator {
+pub(crate) struct RegionsPropagator {
     /// For each part of the graph: a node's size, or whether an edge is a join.
     vars: Arc<[IntVar]>,
     /// For each, the distance between its bounds when the rules last heard of it.
@@ -21,11 +21,7 @@ pub(in crate::propagators) struct RegionsPropagator {
 const NEVER_HEARD_OF: i64 = -1;
 
 impl RegionsPropagator {
-    pub(in crate::propagators) fn new(
-        edges: Vec<IntVar>,
-        sizes: Vec<IntVar>,
-        topology: Arc<Topology>,
-    ) -> Self {
+    pub(crate) fn new(edges: Vec<IntVar>, sizes: Vec<IntVar>, topology: Arc<Topology>) -> Self {
         Self {
             vars: [sizes, edges].concat().into(),
             known_spans: Trailed::default(),

@@ -214,7 +214,7 @@ impl Learner {
     /// Before the search begins: whether only [representatives](crate::presolve::representatives) are to be solutions.
     pub(crate) fn set_switch(&mut self, switch: Lit, is_on: bool) {
         #[cfg(test)]
-        let is_on = is_on && self.watched_switch(switch).unwrap_or(true);
+        let is_on = self.watched_switch(switch, is_on).unwrap_or(is_on);
         self.engine.add_fact(Fact::True(if is_on { switch } else { !switch }));
     }
 

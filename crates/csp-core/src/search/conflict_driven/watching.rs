@@ -60,10 +60,17 @@ impl Learner {
         facts
     }
 
-    /// Under the watch, the switch is on just if the watched solution is a representative.
-    pub(super) fn watched_switch(&self, switch: Lit) -> Option<bool> {
+    /// Under the watch, the switch is on just if the watched solution is a representative. But the rest of a
+    /// list needs it off, so there a representative is no longer watched.
+    pub(super) fn watched_switch(&mut self, switch: Lit, is_wanted: bool) -> Option<bool> {
         let switch = Representation::Boolean { lit: switch, low: 0 };
-        Some(self.engine.witness.as_ref()?.value(switch, &self.engine.trail) == 1)
+        let is_representative =
+            self.engine.witness.as_ref()?.value(switch, &self.engine.trail) == 1;
+        if is_representative && !is_wanted && self.objective.is_none() {
+            self.engine.witness = None;
+            return None;
+        }
+        Some(is_representative)
     }
 
     pub(super) fn unwatch_if_beaten_by(&mut self, cost: i64) {

@@ -49,7 +49,7 @@ struct LookUpLinks<'a> {
     rest: Form,
 }
 
-pub(super) struct Links<'a> {
+pub(super) struct TourLinks<'a> {
     dataflow: &'a Dataflow,
     is_available: &'a [bool],
     singles: Vec<Link>,
@@ -60,7 +60,7 @@ pub(super) struct Links<'a> {
     pub(super) requirements: Vec<usize>,
 }
 
-impl<'a> Links<'a> {
+impl<'a> TourLinks<'a> {
     /// It also bars the arcs that a requirement forbids outright.
     pub(super) fn read(
         tours: &mut Tours,

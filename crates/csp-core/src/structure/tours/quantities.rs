@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::links::{Link, Links};
+use super::links::{Link, TourLinks};
 use super::matrix::{BARRED, LARGEST, Matrix};
 use super::{NO_STEP, TourQuantity, Tours};
 use crate::disjoint_sets::DisjointSets;
@@ -153,7 +153,7 @@ impl QuantityDraft {
 
 /// Adds the quantities to the tours, with their claims, and chooses the anchors.
 pub(super) fn add_those_of(
-    links: &mut Links<'_>,
+    links: &mut TourLinks<'_>,
     tours: &mut Tours,
     dataflow: &Dataflow,
     budget: &mut Budget,

@@ -1,7 +1,7 @@
 //! Reads a constraint as tours: its nodes, the prices of its arcs, and then what [`links`](super::links) and
 //! [`skips`] add.
 
-use super::links::Links;
+use super::links::TourLinks;
 use super::matrix::{BARRED, LARGEST, Matrix};
 use super::{ArcChooser, Depot, MOST_NODES, TourQuantity, Tours, guidance, quantities, skips};
 use crate::flat::{Flat, Fleet, Global, Reification, Statement};
@@ -37,7 +37,7 @@ impl Tours {
             }
         }
 
-        let mut links = Links::read(&mut tours, &choosers, dataflow, claims, budget)?;
+        let mut links = TourLinks::read(&mut tours, &choosers, dataflow, claims, budget)?;
         quantities::add_those_of(&mut links, &mut tours, dataflow, budget)?;
         guidance::read(&links.unplaced, &mut tours);
         tours.skip_prices =
