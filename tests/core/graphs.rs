@@ -203,6 +203,44 @@ fn cut_nodes_are_chosen_and_stranded_ones_are_not() {
     assert_eq!(values, [Some(1), Some(1), Some(1), None, Some(0), Some(0)]);
 }
 
+/// Large enough for floods to take turns and to meet holes. With few variables, settling one node settles others.
+#[test]
+fn the_engines_agree_on_grids_whose_cells_share_variables() {
+    let mut conflicts = 0;
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let mut model = Model::new();
+        let flags = model.bools("flag", 10);
+        let side = rng.usize(3..12);
+        let cell = Grid::from_fn(side, side, |_, _| match (rng.u8(..7), flags[rng.usize(..10)]) {
+            (0, flag) => flag.into(),
+            (1, flag) => (!flag).into(),
+            (2, flag) => flag | flags[0],
+            (kind, _) => Constraint::constant(kind > 3 || seed % 2 == 0),
+        });
+        model.require(cell.graph().is_connected());
+
+        let solver = model.solver().unwrap();
+        let learnt = solver.clone().learning(Learning::Always).count();
+        assert_eq!(learnt.exact(), solver.count().exact(), "seed {seed}");
+        conflicts += learnt.statistics().conflicts;
+    }
+    assert!(conflicts > 1000, "{conflicts}");
+}
+
+#[test]
+fn a_cut_is_explained_after_its_own_side_has_lost_a_node() {
+    let mut model = Model::new();
+    let [a, c, d] = ["a", "c", "d"].map(|name| model.bool(name));
+    let nodes = [!d, !d, !a, !d, !c, a, d]
+        .map(Constraint::from)
+        .into_iter()
+        .chain([Constraint::constant(true)]);
+    let pairs = [(0, 1), (1, 2), (2, 3), (3, 4), (0, 5), (5, 6), (6, 7), (5, 2)];
+    model.require(Graph::of_nodes(nodes.enumerate(), pairs).is_connected());
+    assert_eq!(model.solver().unwrap().learning(Learning::Always).count().exact(), Some(1));
+}
+
 #[test]
 fn a_node_that_is_missing_or_repeated_is_an_error() {
     let yes = Constraint::constant(true);

@@ -69,10 +69,12 @@ fn the_smallest_grids_have_no_loop() {
 
 #[test]
 fn links_past_the_limit_on_variables_are_an_error() {
-    let mut model = Model::new();
-    let line = model.links("line", 1 << 20, 1 << 20);
-    model.require(line.is_loop());
-    assert!(matches!(model.solver(), Err(ModelError::TooManyVariables { .. })));
+    for (height, width) in [(1 << 20, 1 << 20), (1 << 29, 1), (1, usize::MAX)] {
+        let mut model = Model::new();
+        let line = model.links("line", height, width);
+        model.require(line.is_loop());
+        assert!(matches!(model.solver(), Err(ModelError::TooManyVariables { .. })));
+    }
 }
 
 #[test]

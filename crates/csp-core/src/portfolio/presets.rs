@@ -19,7 +19,7 @@ pub(super) struct Preset {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scope {
     Everything,
-    /// Depth-first search starts only once the others have retired, as the learner does after the first solution of a list.
+    /// Depth-first search starts only once the others have retired, as the learner does at the end of the race for a list.
     AllButTheTree,
     AllButTheLearner,
     /// The learner's plain search, and these. Depth-first search is in reserve.

@@ -13,6 +13,7 @@ use crate::propagation::limits::StopReason;
 use crate::store::IntVar;
 use crate::structure::faces::{Faces, OUTSIDE};
 
+/// An estimate of the work of finding an edge's faces, and of stating its parity.
 const WORK_FOR_AN_EDGE: usize = 256;
 
 /// That some variables and a constant add up to an even number.

@@ -4,7 +4,7 @@ use crate::flat::topology::Topology;
 
 /// How a flood came to a node.
 #[derive(Clone, Copy, Debug, Default)]
-struct Arrival {
+struct FloodArrival {
     /// The number of that flood.
     flood: u32,
     edge: u32,
@@ -15,7 +15,7 @@ struct Arrival {
 pub(crate) struct Flood {
     /// The nodes that the latest flood reached, in order.
     pub(crate) nodes: Vec<usize>,
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<FloodArrival>,
     number: u32,
     /// How many of the nodes have had all their edges followed.
     done: usize,
@@ -23,7 +23,12 @@ pub(crate) struct Flood {
 
 impl Flood {
     pub(crate) fn new(nodes: usize) -> Self {
-        Self { nodes: Vec::new(), arrivals: vec![Arrival::default(); nodes], number: 0, done: 0 }
+        Self {
+            nodes: Vec::new(),
+            arrivals: vec![FloodArrival::default(); nodes],
+            number: 0,
+            done: 0,
+        }
     }
 
     /// Floods from a node until it has `enough`. `may_cross` is given an edge and the node behind it.
@@ -49,7 +54,7 @@ impl Flood {
         self.done = 0;
         self.nodes.clear();
         self.nodes.push(node);
-        self.arrivals[node] = Arrival { flood: self.number, edge: 0, from: node as u32 };
+        self.arrivals[node] = FloodArrival { flood: self.number, edge: 0, from: node as u32 };
     }
 
     /// Goes on with the flood. Returns whether it has run dry before it had `enough`.
@@ -67,7 +72,7 @@ impl Flood {
                 }
                 if !self.has(next) && may_cross(edge, next) {
                     self.arrivals[next] =
-                        Arrival { flood: self.number, edge: edge as u32, from: node as u32 };
+                        FloodArrival { flood: self.number, edge: edge as u32, from: node as u32 };
                     self.nodes.push(next);
                 }
             }
@@ -84,7 +89,7 @@ impl Flood {
     /// The edge that led to a node other than the start, and the node before it.
     #[inline]
     pub(crate) fn way_in(&self, node: usize) -> (usize, usize) {
-        let Arrival { edge, from, .. } = self.arrivals[node];
+        let FloodArrival { edge, from, .. } = self.arrivals[node];
         (edge as usize, from as usize)
     }
 

@@ -37,8 +37,8 @@ pub enum Learning {
     #[default]
     Auto,
     /// Depth-first search starts, and is all that an easy problem gets. Then it takes turns with
-    /// the learner, and both follow your orders and phases. Counts, the solutions after the first
-    /// of a list, and observed searches are left to depth-first search.
+    /// the learner, and both follow your orders and phases. Counts and observed searches are left
+    /// to depth-first search, and so is the rest of a list once that has found a few of its solutions.
     InTurns,
     /// The learner answers every question alone, and follows your orders and phases. To list or
     /// count, it keeps a clause against each solution. On several threads, each has a learner.

@@ -77,7 +77,9 @@ impl Explained for Regions {
         let news = context.news;
         let all_parts = 0..if news.is_first_run { self.topology.parts() } else { 0 };
         let changed_parts = all_parts.chain(news.tags.iter().map(|&tag| tag as usize));
-        self.rules.get_mut().run(changed_parts, &mut Present { terms: &self.terms, context })
+        self.rules
+            .get_mut()
+            .run(changed_parts, &mut PresentDivision { terms: &self.terms, context })
     }
 
     fn explain(&self, note: u32, needed: i64, past: Past<'_>, premises: &mut Vec<Fact>) {
@@ -85,16 +87,16 @@ impl Explained for Regions {
         let size = self.size_stated(rule, needed);
         let terms = &*self.terms;
         let add = &mut |premise| premises.push(terms.fact(premise));
-        self.rules.get().premises(rule, size, &Earlier { terms, past }, add);
+        self.rules.get().premises(rule, size, &EarlierDivision { terms, past }, add);
     }
 }
 
-struct Present<'a, 'b> {
+struct PresentDivision<'a, 'b> {
     terms: &'a RegionTerms,
     context: &'a mut Deducer<'b>,
 }
 
-impl KnownDivision for Present<'_, '_> {
+impl KnownDivision for PresentDivision<'_, '_> {
     #[inline]
     fn is_join(&self, edge: usize) -> Option<bool> {
         self.context.value_of(self.terms.joins[edge])
@@ -111,7 +113,7 @@ impl KnownDivision for Present<'_, '_> {
     }
 }
 
-impl RegionPruner for Present<'_, '_> {
+impl RegionPruner for PresentDivision<'_, '_> {
     type Failure = TrailConflict;
 
     fn conclude(&mut self, fact: RegionFact, rule: RegionRule) -> Deduced {
@@ -124,12 +126,12 @@ impl RegionPruner for Present<'_, '_> {
     }
 }
 
-struct Earlier<'a> {
+struct EarlierDivision<'a> {
     terms: &'a RegionTerms,
     past: Past<'a>,
 }
 
-impl KnownDivision for Earlier<'_> {
+impl KnownDivision for EarlierDivision<'_> {
     #[inline]
     fn is_join(&self, edge: usize) -> Option<bool> {
         self.past.value_of(self.terms.joins[edge])

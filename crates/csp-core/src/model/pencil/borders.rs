@@ -54,8 +54,8 @@ impl Model {
         let right = self.bool_grid(format!("{name} right"), height, width.saturating_sub(1));
         let down = self.bool_grid(format!("{name} down"), height.saturating_sub(1), width);
         // A grid that the model had no room for has come back empty.
-        let height = height.min(right.height());
-        let width = width.min(down.width());
+        let is_whole = (right.height(), down.width()) == (height, width);
+        let (height, width) = if is_whole { (height, width) } else { (0, 0) };
 
         Borders::from_fn(height, width, |edge| match edge.cells {
             [Some(first @ (row, _)), Some((next_row, _))] if row == next_row => right[first],

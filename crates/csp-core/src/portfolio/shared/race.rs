@@ -11,7 +11,7 @@ use crate::search::Solution;
 use crate::search::plan::LearnerRole;
 
 /// Depth-first search is left alone once it has found so many solutions, and one for so many of the others'.
-/// They may have had far more of the work.
+/// One or two may be luck, and the others may have had far more of the work.
 const FEWEST_LISTED: usize = 4;
 const MOST_RACED_FOR_ONE_LISTED: usize = 4;
 /// The race keeps its solutions, and a learner keeps a clause against each. So it also ends once they have this

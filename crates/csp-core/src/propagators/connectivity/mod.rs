@@ -35,7 +35,7 @@ pub(crate) struct SettledPart {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ConnectivityFinding {
     pub(crate) settled: SettledPart,
-    /// For rules 1, 2 and 4: a node on the far side of the part, or else the part itself.
+    /// For rules 1, 2 and 4: a chosen node on the far side of the part, or else the part itself.
     pub(crate) beyond: usize,
 }
 
@@ -59,8 +59,8 @@ struct CutVisit {
     followed: usize,
     /// The earliest entry that the node, or one below it, has an edge to.
     low: u32,
-    /// Whether the node, or one below it, is chosen.
-    has_chosen: bool,
+    /// The node or one below it that is chosen, if any is.
+    chosen: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -147,7 +147,8 @@ impl Connectivity {
         entered.fill(0);
         entered[root] = 1;
         let mut time = 1;
-        let mut visit = CutVisit { node: root, edge: root, followed: 0, low: 1, has_chosen: true };
+        let mut visit =
+            CutVisit { node: root, edge: root, followed: 0, low: 1, chosen: Some(root) };
         'visits: loop {
             for &(edge, next) in &topology.around(visit.node)[visit.followed..] {
                 visit.followed += 1;
@@ -159,8 +160,8 @@ impl Connectivity {
                     time += 1;
                     entered[next] = time;
                     path.push(visit);
-                    let has_chosen = is_chosen[next].is_some();
-                    visit = CutVisit { node: next, edge, followed: 0, low: time, has_chosen };
+                    let chosen = is_chosen[next].map(|_| next);
+                    visit = CutVisit { node: next, edge, followed: 0, low: time, chosen };
                     continue 'visits;
                 }
             }
@@ -170,18 +171,16 @@ impl Connectivity {
             let Some(parent) = path.pop() else { return };
             visit = parent;
             visit.low = parent.low.min(child.low);
-            if !child.has_chosen {
-                continue;
-            }
-            visit.has_chosen = true;
+            let Some(below) = child.chosen else { continue };
+            visit.chosen = visit.chosen.or(Some(below));
 
             let is_cut_node = child.low >= entered[parent.node];
             if is_cut_node && is_chosen[parent.node].is_none() {
-                findings.push(ConnectivityFinding::chosen(parent.node, child.node));
+                findings.push(ConnectivityFinding::chosen(parent.node, below));
             }
             let is_bridge = child.low > entered[parent.node];
             if is_bridge && is_chosen[child.edge].is_none() {
-                findings.push(ConnectivityFinding::chosen(child.edge, child.node));
+                findings.push(ConnectivityFinding::chosen(child.edge, below));
             }
         }
     }

@@ -13,7 +13,7 @@ use super::{SettledPart, distances};
 use crate::flat::topology::Topology;
 use crate::propagators::flood::Flood;
 
-/// A turn of step 1 adds so many nodes.
+/// A turn of step 1 adds so many nodes: enough to make turns cheap, and few to waste on the larger side.
 const NODES_IN_A_TURN: usize = 16;
 
 /// What was known of a graph's parts when one was settled.
@@ -220,17 +220,17 @@ impl CutFinder {
     fn is_outside(&mut self, node: usize, target: usize) -> bool {
         if self.whereabouts[node] == Whereabouts::Unknown {
             let Self { topology, inside, other, whereabouts, placed, .. } = self;
-            let meets_outside = std::cell::Cell::new(false);
-            let may_enter = |_, next: usize| {
-                meets_outside.set(meets_outside.get() || whereabouts[next] == Whereabouts::Outside);
-                !meets_outside.get()
-                    && whereabouts[next] == Whereabouts::Unknown
-                    && !inside.has(next)
-            };
+            let may_enter =
+                |_, next: usize| whereabouts[next] == Whereabouts::Unknown && !inside.has(next);
             other.start(node);
             let is_dry = other.spread(topology, inside.nodes.len() + NODES_IN_A_TURN, may_enter);
 
-            let is_hole = is_dry && !meets_outside.get() && !other.has(target);
+            let meets_outside = |&reached: &usize| {
+                topology
+                    .edges_at(reached)
+                    .any(|(_, next)| whereabouts[next] == Whereabouts::Outside)
+            };
+            let is_hole = is_dry && !other.has(target) && !other.nodes.iter().any(meets_outside);
             for &reached in &other.nodes {
                 whereabouts[reached] =
                     if is_hole { Whereabouts::Hole } else { Whereabouts::Outside };

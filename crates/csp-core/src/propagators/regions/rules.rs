@@ -6,6 +6,7 @@ use super::{KnownDivision, RegionFact, RegionPruner, RegionRule};
 use crate::flat::topology::Topology;
 use crate::propagators::flood::Flood;
 
+/// An estimate of the work of following the edges of one node. Revising an island follows them about four times.
 const WORK_PER_NODE: usize = 8;
 /// Rule 7 gives up on a basin once that has so many more nodes than the least size. With none to spare, or four
 /// times as many, large Fillominos take half as long again.
