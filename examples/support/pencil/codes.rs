@@ -36,34 +36,37 @@ impl<'a> Data<'a> {
         Self { size, unread: signs.chars(), doubt }
     }
 
-    /// So many clues. Each is a number in hexadecimal, `.` for `?`, or in a run of empty places.
+    /// So many clues, with each number in hexadecimal.
     pub(crate) fn numbers(&mut self, count: usize) -> Result<Vec<Option<Clue>>, String> {
-        let mut clues = Vec::new();
-        while clues.len() < count {
-            let Some(sign) = self.next_sign()? else { break };
-            match sign {
-                '.' => clues.push(Some(Clue::Unknown)),
-                'g'..='z' => clues.extend(empty_run(sign)),
-                _ => clues.push(Some(Clue::Number(self.number_from(sign)?))),
-            }
-        }
-        clues.resize(count, None);
-        Ok(clues)
+        self.clues(count, |data, sign, clues| {
+            clues.push(Some(Clue::Number(data.number_from(sign)?)));
+            Ok(())
+        })
     }
 
     /// So many clues up to 4. One digit gives both a clue and up to two empty places after it.
     pub(crate) fn small_numbers(&mut self, count: usize) -> Result<Vec<Option<Clue>>, String> {
+        self.clues(count, |_, sign, clues| {
+            let code = digit(sign, 15)?;
+            clues.push(Some(Clue::Number(code % 5)));
+            clues.extend(repeat_n(None, code / 5));
+            Ok(())
+        })
+    }
+
+    /// `.` is `?`, and a letter from `g` on is a run of empty places. Any other sign starts a number.
+    fn clues(
+        &mut self,
+        count: usize,
+        add_number: impl Fn(&mut Self, char, &mut Vec<Option<Clue>>) -> Result<(), String>,
+    ) -> Result<Vec<Option<Clue>>, String> {
         let mut clues = Vec::new();
         while clues.len() < count {
             let Some(sign) = self.next_sign()? else { break };
             match sign {
                 '.' => clues.push(Some(Clue::Unknown)),
                 'g'..='z' => clues.extend(empty_run(sign)),
-                _ => {
-                    let code = digit(sign, 15)?;
-                    clues.push(Some(Clue::Number(code % 5)));
-                    clues.extend(repeat_n(None, code / 5));
-                }
+                _ => add_number(self, sign, &mut clues)?,
             }
         }
         clues.resize(count, None);

@@ -1,6 +1,6 @@
 //! Reads a puzzle whose grid is divided into rooms, each with at most one clue.
 
-use csp_core::Grid;
+use csp_core::{Borders, Grid};
 
 use super::clues::{self, Clue};
 use super::codes::Data;
@@ -23,12 +23,13 @@ pub(super) fn from_lines(lines: &[Line<'_>]) -> Result<Rooms, String> {
     let [upper, lower] = rows::of_two_grids(lines)?;
     let written = clues::numbers_in(&upper, 0..=rows::count_of_cells(&upper))?;
     let names = names_in(&lower)?;
-    let areas = Areas::new(&names, |one, other| names[one] == names[other]);
+    let rooms = names.rooms();
+    let labels = labels_of(&rooms, &names);
 
     let mut clues = written.map(|_| None);
     for (at, &clue) in written.indexed() {
         let Some(clue) = clue else { continue };
-        let first_cell = areas.first_cells[areas.labels[at]];
+        let first_cell = rooms[labels[at]][0];
         let earlier = *clues[first_cell].get_or_insert(clue);
         if earlier != clue {
             let (row, _) = at;
@@ -36,7 +37,7 @@ pub(super) fn from_lines(lines: &[Line<'_>]) -> Result<Rooms, String> {
             return Err(upper[row].line.error(&cause));
         }
     }
-    Ok(Rooms { clues, labels: areas.labels })
+    Ok(Rooms { clues, labels })
 }
 
 fn names_in<'a>(rows: &[Row<'a>]) -> Result<Grid<&'a str>, String> {
@@ -57,21 +58,24 @@ pub(super) fn from_data(data: &mut Data<'_>) -> Result<Rooms, String> {
     let on_the_right = on_the_right.grid(&data.bits(on_the_right.cells())?);
     let below = Size { height: height - 1, width };
     let below = below.grid(&data.bits(below.cells())?);
-    let has_a_border = |one: Position, other: Position| {
-        let [(row, _), (other_row, _)] = [one, other];
-        let borders = if row == other_row { &on_the_right } else { &below };
-        borders[one.min(other)] == 1
-    };
+    let borders = Borders::from_fn(height, width, |edge| match edge.cells {
+        [Some(first @ (row, _)), Some((next_row, _))] if row == next_row => {
+            on_the_right[first] == 1
+        }
+        [Some(first), Some(_)] => below[first] == 1,
+        _ => true,
+    });
 
     let mut clues = Grid::from_fn(height, width, |_, _| None);
-    let areas = Areas::new(&clues, |one, other| !has_a_border(one, other));
-    for (&at, clue) in areas.first_cells.iter().zip(data.numbers(areas.first_cells.len())?) {
-        clues[at] = clue;
+    let rooms = borders.rooms();
+    let labels = labels_of(&rooms, &clues);
+    for (room, clue) in rooms.iter().zip(data.numbers(rooms.len())?) {
+        clues[room[0]] = clue;
     }
 
     // Such a border counts in the rules, and labels cannot show it.
-    for (one, other) in clues.adjacent_pairs() {
-        if has_a_border(one, other) && areas.labels[one] == areas.labels[other] {
+    for (one, other, &is_border) in borders.inner() {
+        if is_border && labels[one] == labels[other] {
             let place = clues::place(one);
             return Err(format!(
                 "the address has a border inside a room, at {place}, and that is not supported"
@@ -79,37 +83,16 @@ pub(super) fn from_data(data: &mut Data<'_>) -> Result<Rooms, String> {
         }
     }
     clues::check_range(&clues, 0..=data.size.cells())?;
-    Ok(Rooms { clues, labels: areas.labels })
+    Ok(Rooms { clues, labels })
 }
 
-/// The connected parts of a grid, in the order of their first cells.
-struct Areas {
-    labels: Grid<usize>,
-    first_cells: Vec<Position>,
-}
-
-impl Areas {
-    fn new<T>(grid: &Grid<T>, are_joined: impl Fn(Position, Position) -> bool) -> Self {
-        let mut labels = grid.map(|_| 0);
-        let mut is_reached = grid.map(|_| false);
-        let mut first_cells = Vec::new();
-        for first in grid.positions() {
-            if is_reached[first] {
-                continue;
-            }
-            is_reached[first] = true;
-            let mut waiting = vec![first];
-            while let Some(at) = waiting.pop() {
-                labels[at] = first_cells.len();
-                for next in grid.neighbours(at) {
-                    if !is_reached[next] && are_joined(at, next) {
-                        is_reached[next] = true;
-                        waiting.push(next);
-                    }
-                }
-            }
-            first_cells.push(first);
+/// The number of each cell's room.
+fn labels_of<T>(rooms: &[Vec<Position>], grid: &Grid<T>) -> Grid<usize> {
+    let mut labels = grid.map(|_| 0);
+    for (number, room) in rooms.iter().enumerate() {
+        for &at in room {
+            labels[at] = number;
         }
-        Self { labels, first_cells }
     }
+    labels
 }

@@ -43,6 +43,9 @@ pub(super) fn add(
     premises: &Premises<'_>,
     budget: &mut Budget,
 ) -> Result<(), StopReason> {
+    if !premises.wants_implied {
+        return Ok(());
+    }
     let mut graphs = Vec::new();
     for flat in model.constraints.iter() {
         if let Statement::Global(Global::Connected { edges, topology, .. }) = &flat.statement
@@ -51,7 +54,7 @@ pub(super) fn add(
             graphs.push((edges.clone(), topology.clone(), flat.origin));
         }
     }
-    if graphs.is_empty() || !premises.wants_implied {
+    if graphs.is_empty() {
         return Ok(());
     }
 

@@ -34,14 +34,6 @@ pub(crate) struct Connected {
     open: usize,
 }
 
-/// `None` if the literal is open.
-#[inline]
-fn truth(lit: Lit, is_true: impl Fn(Lit) -> bool) -> Option<bool> {
-    let holds = is_true(lit);
-    // This takes no branch, which the processor could not predict.
-    (holds | is_true(!lit)).then_some(holds)
-}
-
 impl Connected {
     pub(crate) fn new(literals: Vec<Lit>, limit: Limit<View>, rules: Connectivity) -> Self {
         let cut_finder = Scratch::new(CutFinder::new(Arc::clone(&rules.topology)));
@@ -82,9 +74,8 @@ impl Explained for Connected {
         for most in self.limit.terms() {
             context.deduce(most.at_least(0), |_, _| {})?;
         }
-        let is_true = |lit| context.is_true(lit);
         let limit = self.limit.map(|&most| self.rules.most_nodes(context.max(most)));
-        self.rules.run(self.literals.iter().map(|&lit| truth(lit, is_true)), limit);
+        self.rules.run(self.literals.iter().map(|&lit| context.value_of(lit)), limit);
         self.idle_runs = if self.rules.findings.is_empty() { self.idle_runs + 1 } else { 0 };
         self.rest = (2 * self.idle_runs).min(self.literals.len() / PARTS_FOR_A_TURN);
 

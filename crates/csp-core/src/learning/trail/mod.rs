@@ -207,11 +207,9 @@ impl Trail {
     /// `None` if the literal is open.
     #[inline]
     pub(crate) fn value_of(&self, lit: Lit) -> Option<bool> {
-        match self.truth(lit) {
-            LitTruth::True => Some(true),
-            LitTruth::False => Some(false),
-            LitTruth::Open => None,
-        }
+        let truth = self.truth(lit);
+        // This takes no branch, which the processor could not predict.
+        (truth != LitTruth::Open).then_some(truth == LitTruth::True)
     }
 
     #[inline]

@@ -166,6 +166,9 @@ impl<'a> ValueHunt<'a> {
         } else {
             u64::MAX
         };
+        if self.wasted_work >= patience {
+            return Ok(None);
+        }
         let mut budget = self.budget.clone();
         budget
             .limit_decisions(Some(decisions.min(self.solver.limits.decisions.unwrap_or(u64::MAX))));
