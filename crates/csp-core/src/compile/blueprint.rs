@@ -10,6 +10,7 @@ use crate::propagation::limits::StopReason;
 use crate::propagation::network::NetworkBuilder;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
+use crate::propagation::relations::BinaryRelation;
 use crate::store::{Domains, IntVar};
 use crate::structure::exact_cover::Item;
 
@@ -19,6 +20,7 @@ pub(crate) struct Blueprint {
     /// The provenance of the constraints that have no propagator of their own.
     pub(crate) provenance: Provenance,
     pub(crate) propagators: Vec<(BoxedPropagator, Origin)>,
+    pub(crate) relations: Vec<BinaryRelation>,
     pub(crate) objective: Option<IntVar>,
     pub(crate) items: Option<Vec<Item>>,
 }
@@ -43,7 +45,7 @@ impl Blueprint {
             budget.tick()?;
             network.add(propagator, origin).expect(CHECKED);
         }
-        let (engine, domains) = Engine::new(network);
+        let (engine, domains) = Engine::new(network, self.relations);
         Ok(Compiled {
             engine,
             domains,

@@ -82,7 +82,7 @@ impl Problem {
         }
 
         let mut size = self.size;
-        size.add(&flattener.flats[flats_before..]);
+        size.add(&flattener.flats[flats_before..], &flattener.variables);
         let problem = Self {
             size,
             objective: Some(objective.clone()),

@@ -54,12 +54,14 @@ pub(super) fn compile(
     let TextbookCompiler { flattener, provenance, mut propagators, checks, assignment, .. } =
         compiler;
     if !checks.is_empty() {
-        propagators.push((Box::new(Checks::new(checks, assignment)), Origin::default()));
+        let checks = Checks::new(checks, assignment, &flattener.variables);
+        propagators.push((Box::new(checks), Origin::default()));
     }
     Ok(Blueprint {
         variables: flattener.variables,
         provenance,
         propagators,
+        relations: Vec::new(),
         objective: objective_var,
         items: None,
     })
@@ -71,9 +73,9 @@ pub(super) fn checks(
     constraints: &Constraints,
     budget: &mut Budget,
 ) -> Result<Checks, StopReason> {
-    let TextbookCompiler { checks, assignment, .. } =
+    let TextbookCompiler { flattener, checks, assignment, .. } =
         TextbookCompiler::run(flattener, constraints, false, budget)?;
-    Ok(Checks::new(checks, assignment))
+    Ok(Checks::new(checks, assignment, &flattener.variables))
 }
 
 impl<'a> TextbookCompiler<'a> {

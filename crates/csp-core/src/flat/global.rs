@@ -10,6 +10,8 @@ use super::automaton::Automaton;
 use super::fleet::Fleet;
 use super::topology::{Limit, Topology};
 use super::tuples::Tuples;
+use super::variables::Variables;
+use crate::store::IntVar;
 
 /// A global constraint on terms of type `T`: expressions in the model, variables in the flat form,
 /// and values when it is checked.
@@ -305,6 +307,16 @@ impl PredicateTest {
     pub(crate) fn accepts(&self, values: &[i64]) -> bool {
         self.0(values)
     }
+}
+
+/// The most tuples that a closure is asked about before the search, to make a table. It trades time and
+/// memory then against faster propagation later.
+const MOST_TO_TABULATE: u64 = 10_000;
+
+/// How many tuples a closure's terms have, if they are few enough for a table.
+pub(crate) fn tuples_to_tabulate(terms: &[IntVar], variables: &Variables) -> Option<u64> {
+    let sizes = terms.iter().map(|term| variables.declared(term.index()).size());
+    Some(sizes.fold(1, u64::saturating_mul)).filter(|&tuples| tuples <= MOST_TO_TABULATE)
 }
 
 impl fmt::Debug for PredicateTest {

@@ -148,9 +148,9 @@ impl Flat {
         }
     }
 
-    /// Whether it reads the variable at an index. A user's propagator may read any.
-    pub(crate) fn may_read(&self, index: usize) -> bool {
-        let is_sought = |var: &IntVar| var.index() == index;
+    /// Whether it reads any of the variables whose indices are sought. A user's propagator may read any.
+    pub(crate) fn may_read(&self, is_sought: impl Fn(usize) -> bool) -> bool {
+        let is_sought = |var: &IntVar| is_sought(var.index());
         if let Reification::Implied(literal) | Reification::Reified(literal) = &self.reification
             && is_sought(literal)
         {

@@ -56,11 +56,17 @@ impl Sum {
     }
 
     /// The sum that is at most 0 exactly when this one is above 0.
-    pub(crate) fn above_zero(mut self) -> Self {
+    pub(crate) fn above_zero(self) -> Self {
+        let mut sum = self.negated();
+        sum.constant += 1;
+        sum
+    }
+
+    pub(crate) fn negated(mut self) -> Self {
         for (weight, _) in &mut self.terms {
             *weight = -*weight;
         }
-        self.constant = 1 - self.constant;
+        self.constant = -self.constant;
         self
     }
 }

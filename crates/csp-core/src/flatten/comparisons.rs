@@ -9,6 +9,20 @@ use crate::model::Expr;
 use crate::model::syntax::{Comparator, Leaf};
 use crate::store::IntVar;
 
+impl Comparator {
+    /// The comparison as `sign * (left - right) + gap`, and how that compares with 0.
+    pub(super) fn as_relation(self) -> (i128, i128, Relation) {
+        match self {
+            Self::Equal => (1, 0, Relation::Equal),
+            Self::NotEqual => (1, 0, Relation::NotEqual),
+            Self::AtMost => (1, 0, Relation::AtMost),
+            Self::Less => (1, 1, Relation::AtMost),
+            Self::AtLeast => (-1, 0, Relation::AtMost),
+            Self::Greater => (-1, 1, Relation::AtMost),
+        }
+    }
+}
+
 impl Flattener {
     /// A variable, a view or a constant that equals the expression.
     pub(super) fn expression(&mut self, expr: &Expr, guards: &mut Guards) -> Flattened<IntVar> {
@@ -51,23 +65,24 @@ impl Flattener {
         Ok(auxiliary)
     }
 
-    /// With one variable a comparison is a membership, and with none a clause that is plainly true or false.
     pub(super) fn comparison(
         &mut self,
         [left, right]: [&Expr; 2],
         comparison: Comparator,
         guards: &mut Guards,
     ) -> Flattened<Statement> {
-        let (sign, gap, relation) = match comparison {
-            Comparator::Equal => (1, 0, Relation::Equal),
-            Comparator::NotEqual => (1, 0, Relation::NotEqual),
-            Comparator::AtMost => (1, 0, Relation::AtMost),
-            Comparator::Less => (1, 1, Relation::AtMost),
-            Comparator::AtLeast => (-1, 0, Relation::AtMost),
-            Comparator::Greater => (-1, 1, Relation::AtMost),
-        };
+        let (sign, gap, relation) = comparison.as_relation();
         let mut sum = Sum::constant(gap);
         self.add_expressions(&mut sum, &[(sign, left), (-sign, right)], guards)?;
+        self.comparison_with_zero(sum, relation)
+    }
+
+    /// With one variable a comparison is a membership, and with none a clause that is plainly true or false.
+    pub(super) fn comparison_with_zero(
+        &self,
+        mut sum: Sum,
+        relation: Relation,
+    ) -> Flattened<Statement> {
         sum.merge();
         self.variables.magnitude(&sum)?;
 

@@ -73,6 +73,11 @@ impl Flattener {
                 }
                 self.guarded(logic, truth)
             }
+            Logic::Compare(left, comparator, right)
+                if is_required && self.bounds_distance([left, right], *comparator)? =>
+            {
+                Ok(1.into())
+            }
             _ => self.guarded(logic, truth),
         }
     }
@@ -113,7 +118,7 @@ impl Flattener {
         }
     }
 
-    fn state(&mut self, statement: Statement, truth: GivenTruth) -> IntVar {
+    pub(super) fn state(&mut self, statement: Statement, truth: GivenTruth) -> IntVar {
         match statement {
             Statement::Clause(literals) => self.clause(literals, truth),
             Statement::Member(var, values) => self.member(var, values, truth),

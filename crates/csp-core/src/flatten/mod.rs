@@ -8,6 +8,7 @@ mod binary;
 mod calls;
 mod comparisons;
 mod decompositions;
+mod distances;
 mod flattener;
 mod flattening;
 mod literals;

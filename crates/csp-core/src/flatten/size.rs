@@ -1,6 +1,7 @@
 //! How large a model is, by which the portfolio judges how long its engines will take to build.
 
-use crate::flat::{Flat, Global, Statement};
+use crate::flat::global::tuples_to_tabulate;
+use crate::flat::{Flat, Global, Statement, Variables};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ModelSize {
@@ -8,6 +9,8 @@ pub(crate) struct ModelSize {
     pub(crate) mentions: u64,
     /// What the engines add to that for tasks, routes and packing, which grows with pairs.
     pub(crate) of_plans: u64,
+    /// The tuples that the learner asks users' closures about, to make their tables.
+    pub(crate) tuples: u64,
     /// Whether a constraint that the engines decompose could stay whole.
     pub(crate) has_whole_globals: bool,
 }
@@ -17,11 +20,14 @@ impl ModelSize {
         self.mentions + self.of_plans
     }
 
-    pub(crate) fn add(&mut self, flats: &[Flat]) {
+    pub(crate) fn add(&mut self, flats: &[Flat], variables: &Variables) {
         for flat in flats {
             self.mentions += flat.size() as u64;
             if let Statement::Global(global) = &flat.statement {
                 self.of_plans += expansion(global);
+                if let Global::Predicate { terms, .. } = global {
+                    self.tuples += tuples_to_tabulate(terms, variables).unwrap_or(0);
+                }
             }
         }
     }

@@ -140,7 +140,7 @@ impl Model {
                 checker.start_afresh();
             }
 
-            size.add(&flattener.flats[first_flat..]);
+            size.add(&flattener.flats[first_flat..], &flattener.variables);
             is_small &= flattener.flats.len() <= most_flats && !flattener.has_kept_whole;
             if !is_small {
                 flattener.flats.clear();

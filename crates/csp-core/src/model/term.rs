@@ -47,7 +47,7 @@ pub trait Term: Sized + sealed::Sealed {
     type Element;
 
     #[doc(hidden)]
-    fn numbered(terms: Vec<Self>) -> NumberedTerms<Self::Value>;
+    fn numbered(terms: Vec<Self>) -> NumberedTerms<Self::Value, impl ValueOf<Self::Value>>;
 
     #[doc(hidden)]
     fn element(items: Vec<Self>, index: Expr) -> Self::Element;
@@ -57,30 +57,36 @@ pub trait Term: Sized + sealed::Sealed {
     fn number(self, of_option: impl Fn(&Self::Value) -> Expr) -> Expr;
 }
 
-use sealed::{NumberedTerms, NumberedTuple};
+use sealed::{NumberedTerms, NumberedTuple, ValueOf, ValuesOf};
 
 pub(super) mod sealed {
-    use super::{Arc, Expr, Fault};
+    use super::{Expr, Fault};
 
     pub trait Sealed {}
 
     /// Terms with values of type `V`, as numbers that are equal just when the values are.
     #[expect(missing_debug_implementations, reason = "it holds closures")]
-    pub struct NumberedTerms<V> {
+    pub struct NumberedTerms<V, F> {
         pub(crate) numbers: Vec<Expr>,
         pub(crate) number_of: NumberOf<V>,
-        pub(crate) value_of: Arc<dyn Fn(i64) -> V + Send + Sync>,
+        pub(crate) value_of: F,
     }
 
-    /// The terms of a tuple as numbers, and the way back from those to a tuple `V` of values.
+    /// The terms of a tuple as numbers, and the way back from those to a tuple of values.
     #[expect(missing_debug_implementations, reason = "it holds a closure")]
-    pub struct NumberedTuple<V> {
+    pub struct NumberedTuple<F> {
         pub(crate) numbers: Vec<Expr>,
-        pub(crate) values_of: ValuesOf<V>,
+        pub(crate) values_of: F,
     }
 
     pub(crate) type NumberOf<V> = Box<dyn Fn(&V) -> Result<i64, Fault>>;
-    pub(crate) type ValuesOf<V> = Box<dyn Fn(&[i64]) -> V + Send + Sync>;
+
+    // A predicate may be called millions of times, so these two are not boxed.
+    pub trait ValueOf<V>: Fn(i64) -> V + Send + Sync + 'static {}
+    impl<V, F: Fn(i64) -> V + Send + Sync + 'static> ValueOf<V> for F {}
+
+    pub trait ValuesOf<V>: Fn(&[i64]) -> V + Send + Sync + 'static {}
+    impl<V, F: Fn(&[i64]) -> V + Send + Sync + 'static> ValuesOf<V> for F {}
 }
 
 /// `items[index]`, counting from 0. Domain consistent. It is [undefined](Expr#undefined-values) if
@@ -112,11 +118,11 @@ impl<E: Into<Expr>> Term for E {
     type Value = i64;
     type Element = Expr;
 
-    fn numbered(terms: Vec<Self>) -> NumberedTerms<i64> {
+    fn numbered(terms: Vec<Self>) -> NumberedTerms<i64, impl ValueOf<i64>> {
         NumberedTerms {
             numbers: listed(terms),
             number_of: Box::new(|&value| Ok(value)),
-            value_of: Arc::new(|number| number),
+            value_of: std::convert::identity,
         }
     }
 
@@ -137,8 +143,8 @@ macro_rules! choices {
             type Value = T;
             type Element = Chosen<T>;
 
-            fn numbered(terms: Vec<Self>) -> NumberedTerms<T> {
-                numbered_choices(&terms)
+            fn numbered(terms: Vec<Self>) -> NumberedTerms<T, impl ValueOf<T>> {
+                numbered_choices(terms)
             }
 
             fn element(items: Vec<Self>, index: Expr) -> Chosen<T> {
@@ -160,8 +166,8 @@ fn chosen<T: Clone + PartialEq>(choices: &[impl Borrow<Choice<T>>], index: Expr)
 }
 
 fn numbered_choices<T: Clone + Debug + PartialEq + Send + Sync + 'static>(
-    choices: &[impl Borrow<Choice<T>>],
-) -> NumberedTerms<T> {
+    choices: Vec<impl Borrow<Choice<T>>>,
+) -> NumberedTerms<T, impl ValueOf<T>> {
     let NumberedChoices { numbers, options } = Choice::numbered(choices.iter().map(Borrow::borrow));
     let options: Arc<[T]> = options.into_iter().cloned().collect();
 
@@ -176,7 +182,7 @@ fn numbered_choices<T: Clone + Debug + PartialEq + Send + Sync + 'static>(
         let position = (number as usize).min(options.len() - 1);
         options[position].clone()
     };
-    NumberedTerms { numbers, number_of: Box::new(number_of), value_of: Arc::new(value_of) }
+    NumberedTerms { numbers, number_of: Box::new(number_of), value_of }
 }
 
 /// The [`Term`]s of a [`predicate`](crate::predicate): an array of one type, or a tuple of two to four
@@ -186,7 +192,7 @@ pub trait Tuple: tuples::Sealed {
     type Values: 'static;
 
     #[doc(hidden)]
-    fn numbered(self) -> NumberedTuple<Self::Values>;
+    fn numbered(self) -> NumberedTuple<impl ValuesOf<Self::Values>>;
 }
 
 mod tuples {
@@ -198,10 +204,10 @@ impl<A, const N: usize> tuples::Sealed for [A; N] {}
 impl<A: Term, const N: usize> Tuple for [A; N] {
     type Values = [A::Value; N];
 
-    fn numbered(self) -> NumberedTuple<Self::Values> {
+    fn numbered(self) -> NumberedTuple<impl ValuesOf<Self::Values>> {
         let NumberedTerms { numbers, value_of, .. } = A::numbered(self.into());
         let values_of = move |numbers: &[i64]| std::array::from_fn(|i| value_of(numbers[i]));
-        NumberedTuple { numbers, values_of: Box::new(values_of) }
+        NumberedTuple { numbers, values_of }
     }
 }
 
@@ -213,14 +219,14 @@ macro_rules! tuple {
         impl<$($type: Term),*> Tuple for ($($type),*) {
             type Values = ($($type::Value),*);
 
-            fn numbered(self) -> NumberedTuple<Self::Values> {
+            fn numbered(self) -> NumberedTuple<impl ValuesOf<Self::Values>> {
                 // The members differ in type, so each is numbered by itself.
                 let ($($member),*) = self;
                 $(let $member = $type::numbered(vec![$member]);)*
 
                 let numbers = [$($member.numbers),*].concat();
                 let values_of = move |numbers: &[i64]| ($(($member.value_of)(numbers[$position])),*);
-                NumberedTuple { numbers, values_of: Box::new(values_of) }
+                NumberedTuple { numbers, values_of }
             }
         }
     };

@@ -97,10 +97,17 @@ pub(super) struct DisequalityArcs {
 }
 
 impl DisequalityArcs {
-    /// All the arcs of up to 64 narrow variables, with which a whole chain of forced values runs in
+    /// Whether there are at most 64 variables, and each arc is a mask between two of them.
+    pub(super) fn fits_square(&self) -> bool {
+        let variables = self.by_mask.len();
+        let has_loop = |source: usize| self.removals(source, 0).any(|(target, _)| target == source);
+        variables <= WORD_BITS && !self.by_value.has_items() && !(0..variables).any(has_loop)
+    }
+
+    /// The arcs of a square, if its variables are narrow. A whole chain of forced values then runs in
     /// one loop. Counting N-Queens takes a fifth to a third longer without it.
-    pub(super) fn as_square(&self, layouts: &Layouts) -> Option<Vec<Rings>> {
-        if layouts.len() > WORD_BITS || !self.by_mask.has_items() || self.by_value.has_items() {
+    pub(super) fn as_rings(&self, layouts: &Layouts) -> Option<Vec<Rings>> {
+        if !self.by_mask.has_items() {
             return None;
         }
         let mut square = Vec::with_capacity(layouts.len());
@@ -108,9 +115,6 @@ impl DisequalityArcs {
             let mut row = Rings { targets: 0, rings: [0; WORD_BITS] };
             for arc in self.by_mask.get(source) {
                 let target = arc.target as usize;
-                if target == source {
-                    return None;
-                }
                 row.targets |= bitmap::bit(target);
                 row.rings[target] = arc.as_ring(source, layouts)?;
             }
@@ -127,7 +131,7 @@ impl DisequalityArcs {
     }
 
     /// Each one-word target of a fixed variable, with the bits that are forbidden to it.
-    fn removals(&self, source: usize, bit: u32) -> impl Iterator<Item = (usize, u64)> {
+    pub(super) fn removals(&self, source: usize, bit: u32) -> impl Iterator<Item = (usize, u64)> {
         self.by_mask.get(source).iter().map(move |arc| (arc.target as usize, arc.forbidden(bit)))
     }
 

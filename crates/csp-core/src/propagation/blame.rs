@@ -2,8 +2,9 @@
 //! a failure, and the rest is worked out here only when an order or an observer asks.
 
 use super::engine::{ConflictSource, Engine};
+use super::network::Square;
 use super::provenance::ConstraintId;
-use crate::store::{Domains, IntVar};
+use crate::store::{BrokenArc, Domains, IntVar};
 
 /// The variables of a failed constraint, in memory that is reused.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +45,7 @@ impl Engine {
             ConflictSource::Arcs(source, reach) => {
                 self.network.arcs.emptied(source as usize, domains, reach)
             }
+            ConflictSource::Square(arc) => Some(arc.target as usize),
             ConflictSource::Propagator(_) => self.failure.emptied.map(|index| index as usize),
         }
     }
@@ -59,11 +61,27 @@ impl Engine {
             ConflictSource::Arcs(source, _) => {
                 self.network.arcs.origin(source as usize, self.emptied(domains)?, domains)?
             }
+            ConflictSource::Square(arc) => self.origin_in_square(arc, domains)?,
             ConflictSource::Propagator(propagator) => {
                 self.network.provenance.origin(self.failed_id(propagator))?
             }
         };
         Some(position as usize)
+    }
+
+    /// A constraint that forbids one of the target's last values.
+    fn origin_in_square(&self, broken: BrokenArc, domains: &Domains) -> Option<u32> {
+        let Some(Square::Relations(_, relations)) = &self.network.square else { return None };
+        let source = broken.source as usize;
+        let target = broken.target as usize;
+        for relation in relations {
+            for arc in relation.arcs() {
+                if arc.source() == source && arc.target() == target && arc.prunes(domains) {
+                    return relation.origin.position;
+                }
+            }
+        }
+        self.network.arcs.origin(source, target, domains)
     }
 
     /// The user's variables in the scope that failed. An auxiliary stands for the variables that
@@ -83,6 +101,7 @@ impl Engine {
                     suspects.add(target as u32);
                 }
             }
+            ConflictSource::Square(arc) => suspects.add_all(&[arc.source, arc.target]),
             ConflictSource::Propagator(propagator) => {
                 suspects.add_all(provenance.scope(self.failed_id(propagator)));
             }

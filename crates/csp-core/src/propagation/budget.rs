@@ -115,6 +115,13 @@ impl Budget {
         self.check_if_due()
     }
 
+    /// As [`tick`](Self::tick), for one of many calls of a closure. Most take a nanosecond or two.
+    #[inline]
+    pub(crate) fn tick_closure(&mut self) -> Result<(), StopReason> {
+        self.next_check = self.next_check.saturating_sub(SHORTEST_STRIDE);
+        self.spend(1)
+    }
+
     /// Counts a call of a user's closure or propagator. That may take any time, so the clock is
     /// read.
     pub(crate) fn tick_users_code(&mut self) -> Result<(), StopReason> {

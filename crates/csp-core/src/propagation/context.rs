@@ -406,6 +406,22 @@ impl Context<'_> {
         self.domains.keep_bits(index, kept).map_err(|Wipeout| self.fail(Some(index as u32)))
     }
 
+    /// As [`keep_bits`](Self::keep_bits), for many variables, each with the bits that it loses.
+    /// Returns false, with no conflict yet, at the first that would lose them all.
+    #[inline(always)]
+    pub(crate) fn try_clear_bits(
+        &mut self,
+        removals: impl ExactSizeIterator<Item = (u32, u64)>,
+    ) -> bool {
+        self.domains.clear_bits(removals).is_ok()
+    }
+
+    /// Whether undecided variables can be pruned, as they cannot under backtracking.
+    #[inline]
+    pub(crate) fn looks_ahead(&self) -> bool {
+        self.reach == Reach::All
+    }
+
     #[inline]
     pub(crate) fn word(&self, cell: Trailed) -> u64 {
         self.domains.trail.get(cell.cell as usize)

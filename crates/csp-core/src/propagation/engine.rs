@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::budget::Budget;
 use super::context::{Failed, Reach};
 use super::limits::StopReason;
-use super::network::{Advisor, Network, NetworkBuilder};
+use super::network::{Advisor, Network, NetworkBuilder, Square};
 use super::propagator::BoxedPropagator;
 use super::queue::Queue;
+use super::relations::BinaryRelation;
 use super::{Context, Status, counters};
 use crate::domain::bitmap;
-use crate::store::{Domains, Wipeout};
+use crate::store::{BrokenArc, Domains, Wipeout};
 
 /// What failed last.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,8 @@ pub(super) enum ConflictSource {
     Search,
     /// An arc from this variable.
     Arcs(u32, Reach),
+    /// An arc in a square of relations.
+    Square(BrokenArc),
     Propagator(usize),
 }
 
@@ -60,6 +63,8 @@ pub(crate) struct Engine {
     pub(crate) network: Arc<Network>,
     pub(super) propagators: Vec<BoxedPropagator>,
     pub(super) queue: Queue,
+    /// In a square of relations, the variables that have changed since it was last run.
+    pub(super) shrunk: u64,
     pub(super) conflict_source: ConflictSource,
     pub(super) failure: Failed,
     pub(crate) budget: Budget,
@@ -68,12 +73,13 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(builder: NetworkBuilder) -> (Self, Domains) {
-        let (network, mut domains, propagators) = builder.finish();
+    pub(crate) fn new(builder: NetworkBuilder, relations: Vec<BinaryRelation>) -> (Self, Domains) {
+        let (network, mut domains, propagators) = builder.finish(relations);
         let engine = Self {
             network: Arc::new(network),
             queue: Queue::new(propagators.len(), &mut domains.trail),
             propagators,
+            shrunk: 0,
             conflict_source: ConflictSource::Search,
             failure: Failed::default(),
             budget: Budget::unlimited(),
@@ -142,8 +148,7 @@ impl Engine {
         }
     }
 
-    /// Runs the disequalities as a square, if they fit one. That leaves no fixed variable to react
-    /// to.
+    /// Runs the square, if there is one. That leaves no fixed variable to react to.
     #[inline(always)]
     fn run_square(&mut self, domains: &mut Domains) -> Propagated {
         let Some(square) = &self.network.square else { return Ok(()) };
@@ -151,13 +156,35 @@ impl Engine {
         while let Some(variable) = domains.changes.next_fixed() {
             fixed |= bitmap::bit(variable);
         }
+        let Square::Disequalities(rings) = square else {
+            return self.run_relations(fixed, domains);
+        };
         if fixed == 0 {
             return Ok(());
         }
-        domains.clear_in_chain(fixed, square).map_err(|source| {
+        domains.clear_in_chain(fixed, rings).map_err(|source| {
             self.conflict_source = ConflictSource::Arcs(source, Reach::All);
             Halt::Failed
         })
+    }
+
+    #[inline(never)]
+    fn run_relations(&mut self, fixed: u64, domains: &mut Domains) -> Propagated {
+        self.wake_watchers(domains);
+        if let Some(Square::Relations(square, _)) = &self.network.square
+            && fixed | self.shrunk != 0
+        {
+            let raises_events = !self.propagators.is_empty();
+            if let Err(arc) = domains.revise_in_chain(fixed, self.shrunk, square, raises_events) {
+                self.conflict_source = ConflictSource::Square(arc);
+                self.shrunk = 0;
+                return Err(Halt::Failed);
+            }
+            // Its own changes wake only the propagators.
+            self.wake_watchers(domains);
+            self.shrunk = 0;
+        }
+        Ok(())
     }
 
     /// Runs all that follows from one fixed variable without the queue.
@@ -193,6 +220,7 @@ impl Engine {
     #[inline(always)]
     fn wake_watchers(&mut self, domains: &mut Domains) {
         while let Some((variable, change)) = domains.changes.next_change() {
+            self.shrunk |= bitmap::bit(variable);
             self.queue.push(self.network.woken_by(variable, change), &mut domains.trail);
         }
     }

@@ -34,6 +34,7 @@ impl FirstFixpoint {
             entries.reverse();
         }
         engine.queue.push(&entries, &mut domains.trail);
+        engine.shrunk = u64::MAX;
         Self { is_reversed, runs, ends_at: engine.propagations + runs }
     }
 

@@ -17,6 +17,7 @@ pub(crate) mod pace;
 pub(crate) mod propagator;
 pub(crate) mod provenance;
 mod queue;
+pub(crate) mod relations;
 pub(crate) mod sandbox;
 pub(crate) mod setup;
 pub(crate) mod strength;

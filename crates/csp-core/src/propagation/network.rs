@@ -8,9 +8,11 @@ use super::lists::Lists;
 use super::propagator::BoxedPropagator;
 use super::provenance::{ConstraintId, Origin, Provenance};
 use super::queue::QueueEntry;
+use super::relations::supports::Supports;
+use super::relations::{BinaryRelation, square};
 use super::setup::Declared;
 use super::{Event, Setup};
-use crate::store::{Change, Domains, IntVar, Misuse, Rings};
+use crate::store::{Change, Domains, IntVar, Misuse, Rings, SourceClashes};
 
 /// What the engine needs to know about one propagator.
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +32,20 @@ pub(super) struct Advisor {
     pub(super) tag: usize,
 }
 
+/// The constraints on pairs of up to 64 variables, laid out for one loop.
+#[derive(Debug)]
+pub(super) enum Square {
+    Disequalities(Vec<Rings>),
+    /// The relations are kept so that a failure can name one.
+    Relations(Vec<SourceClashes>, Vec<BinaryRelation>),
+}
+
 #[derive(Debug)]
 pub(crate) struct Network {
     pub(super) arcs: DisequalityArcs,
-    /// The arcs again, if they fit a square and nothing else follows straight from a fixed
-    /// variable.
-    pub(super) square: Option<Vec<Rings>>,
+    /// The arcs again, and the relations, if they fit a square and nothing else follows straight
+    /// from a fixed variable.
+    pub(super) square: Option<Square>,
     pub(super) profiles: Vec<PropagatorProfile>,
     pub(super) provenance: Provenance,
     involving: OnceLock<Lists<u32>>,
@@ -168,17 +178,40 @@ impl NetworkBuilder {
         }
     }
 
-    pub(super) fn finish(mut self) -> (Network, Domains, Vec<BoxedPropagator>) {
-        let variables = self.domains.layouts.len();
-        if !self.watchers.is_empty() {
-            self.domains.changes.record_events();
+    /// Lays the arcs and the relations out as a square, or else gives the relations propagators.
+    fn square(&mut self, arcs: &DisequalityArcs, relations: Vec<BinaryRelation>) -> Option<Square> {
+        let mut ids = Vec::with_capacity(relations.len());
+        for relation in &relations {
+            ids.push(self.provenance.add(relation.vars().into_iter(), relation.origin));
         }
-        let arcs = self.arcs.finish(variables);
+
         let has_only_arcs =
             self.advisors.is_empty() && self.counters.is_empty() && self.unwatching.is_empty();
-        let square = if has_only_arcs { arcs.as_square(&self.domains.layouts) } else { None };
+        if !has_only_arcs || !arcs.fits_square() {
+            for supports in Supports::all(&relations, &ids) {
+                self.add(Box::new(supports), Origin::default()).expect("they are the engine's own");
+            }
+            return None;
+        }
+        if relations.is_empty() {
+            return arcs.as_rings(&self.domains.layouts).map(Square::Disequalities);
+        }
+        self.domains.changes.record_events();
+        Some(Square::Relations(square::lay_out(&relations, arcs, &self.domains.layouts), relations))
+    }
+
+    pub(super) fn finish(
+        mut self,
+        relations: Vec<BinaryRelation>,
+    ) -> (Network, Domains, Vec<BoxedPropagator>) {
+        let variables = self.domains.layouts.len();
+        let arcs = std::mem::take(&mut self.arcs).finish(variables);
+        let square = self.square(&arcs, relations);
         if square.is_some() {
             self.domains.pad_for_chains();
+        }
+        if !self.watchers.is_empty() {
+            self.domains.changes.record_events();
         }
         let network = Network {
             arcs,

@@ -53,7 +53,7 @@ pub(crate) use linear::Linear;
 pub(crate) use literal::BitLiteral;
 pub(crate) use lookup::{Lookup, SortedItems};
 pub(crate) use member::MemberPropagator;
-pub(crate) use merged::Merger;
+pub(crate) use merged::{Merger, WIDEST_FOR_ANSWERS};
 pub(crate) use not_equal::NotEqual;
 pub(crate) use parity::ParityPropagator;
 pub(crate) use predicate::{TabulatedRows, tabulate};

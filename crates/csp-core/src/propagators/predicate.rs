@@ -2,7 +2,7 @@
 //! values that are in none that passes.
 
 use crate::flat::Variables;
-use crate::flat::global::PredicateTest;
+use crate::flat::global::{PredicateTest, tuples_to_tabulate};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
@@ -14,10 +14,6 @@ const MOST_TUPLES: u64 = 256;
 
 /// The same limit with one variable open. It is higher, since such a run settles the constraint.
 const MOST_VALUES: u64 = 1 << 16;
-
-/// The most tuples that are tried before the search, to make a table. It trades time and memory
-/// then against faster propagation later.
-const MOST_TO_TABULATE: u64 = 10_000;
 
 /// Allowed rows propagate faster, so a table lists them unless they outnumber the forbidden rows
 /// by more than this factor.
@@ -100,28 +96,30 @@ pub(crate) fn tabulate(
     variables: &Variables,
     budget: &mut Budget,
 ) -> Result<Option<TabulatedRows>, StopReason> {
-    let sizes = vars.iter().map(|var| variables.declared(var.index()).size());
-    if sizes.fold(1, u64::saturating_mul) > MOST_TO_TABULATE {
-        return Ok(None);
-    }
+    let Some(tuples) = tuples_to_tabulate(vars, variables) else { return Ok(None) };
     let mut values: Vec<Vec<i64>> = Vec::with_capacity(vars.len());
     for var in vars {
         let declared = variables.declared(var.index());
         values.push(declared.values().map(|raw| var.show(raw)).collect());
     }
 
-    let PredicateTest(accepts) = test;
-    let mut passing = Vec::new();
-    let mut failing = Vec::new();
+    let mut answers = Vec::with_capacity(tuples as usize);
     budget.shorten_stride();
     for_each_tuple(&values, |tuple| {
-        let rows = if accepts(tuple) { &mut passing } else { &mut failing };
-        rows.push(tuple.to_vec());
-        budget.tick()
+        answers.push(test.accepts(tuple));
+        budget.tick_closure()
     })?;
 
-    let allows = passing.len() <= MOST_ALLOWED_FOR_A_FORBIDDEN * failing.len();
-    let rows = if allows { passing } else { failing };
+    let passing = answers.iter().filter(|&&is_accepted| is_accepted).count();
+    let allows = passing <= MOST_ALLOWED_FOR_A_FORBIDDEN * (answers.len() - passing);
+    let mut rows = Vec::new();
+    let mut answers = answers.into_iter();
+    for_each_tuple(&values, |tuple| {
+        if answers.next() == Some(allows) {
+            rows.push(tuple.to_vec());
+        }
+        budget.spend(1)
+    })?;
     Ok(Some(TabulatedRows { rows, allows }))
 }
 
@@ -136,9 +134,10 @@ fn for_each_tuple<E>(
         visit(&tuple)?;
         // As in an odometer, a list that wraps round moves the one before it.
         for at in (0..lists.len()).rev() {
-            positions[at] = (positions[at] + 1) % lists[at].len();
+            let is_last = positions[at] + 1 == lists[at].len();
+            positions[at] = if is_last { 0 } else { positions[at] + 1 };
             tuple[at] = lists[at][positions[at]];
-            if positions[at] != 0 {
+            if !is_last {
                 continue 'tuples;
             }
         }

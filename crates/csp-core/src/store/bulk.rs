@@ -57,8 +57,8 @@ impl Domains {
         Ok(())
     }
 
-    /// Lets [`clear_in_chain`](Self::clear_in_chain) take the trail's first cells for 64 slots, and
-    /// so check no index.
+    /// Lets the loops over up to 64 variables take the trail's first cells for 64 slots, and so check
+    /// no index.
     pub(crate) fn pad_for_chains(&mut self) {
         let missing = (SLOT_CELLS * WORD_BITS).saturating_sub(self.trail.cells.len());
         self.trail.allocate(std::iter::repeat_n(0, missing));
@@ -104,7 +104,7 @@ impl Domains {
 
     /// Raises the events of the changes that have just been logged.
     #[inline(always)]
-    fn record_since(&mut self, start: usize) {
+    pub(super) fn record_since(&mut self, start: usize) {
         if self.changes.is_watched {
             for saved in &self.trail.log[start..self.trail.top] {
                 let cell = saved.cell as usize;

@@ -10,6 +10,7 @@
 
 mod bulk;
 mod changes;
+mod clashes;
 mod decided;
 mod decision;
 mod domains;
@@ -28,6 +29,7 @@ mod var;
 pub(crate) use bulk::Rings;
 pub(crate) use changes::Change;
 pub use changes::Event;
+pub(crate) use clashes::{BrokenArc, Clashes, SourceClashes};
 pub use decision::Decision;
 pub use domains::Domains;
 pub(crate) use layout::Layouts;

@@ -21,8 +21,9 @@ pub(super) fn audited(
     let budget = &mut Budget::unlimited();
     let mut blueprint = problem.blueprint(textbook, budget).expect(UNLIMITED);
 
-    let Blueprint { variables, propagators, .. } = &mut blueprint;
-    let is_whole = propagators.len() == 1 && variables.len() == model.next_index();
+    let Blueprint { variables, propagators, relations, .. } = &mut blueprint;
+    let is_whole =
+        propagators.len() == 1 && relations.is_empty() && variables.len() == model.next_index();
     for (propagator, _) in propagators {
         *propagator = Box::new(Auditor {
             audited: propagator.clone(),

@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 use super::tabulation::Tabulator;
 use crate::compile::blueprint::Blueprint;
 use crate::flat::{Flat, Reification, Statement, Variables};
-use crate::flatten::{BinaryConstraint, Flattener};
+use crate::flatten::Flattener;
 use crate::propagation::Propagator;
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::Origin;
+use crate::propagation::relations::BinaryRelation;
 use crate::propagators::{Merger, PreparedTable, SortedItems};
 use crate::store::IntVar;
 use crate::structure::exact_cover::{self, Item};
@@ -27,9 +28,9 @@ pub(super) struct TunedCompiler<'a> {
     pub(super) origin: Origin,
     posted: Vec<(BoxedPropagator, Origin)>,
     /// The items, for as long as the model is an exact cover.
-    items: Option<Vec<Item>>,
-    /// Made when the first table is needed.
-    tabulator: Option<Tabulator>,
+    pub(super) items: Option<Vec<Item>>,
+    pub(super) relations: Vec<BinaryRelation>,
+    pub(super) tabulator: Tabulator,
     // What is prepared from equal lists of constants is prepared once.
     pub(super) lookups: FxHashMap<Vec<i64>, SortedItems>,
     pub(super) grids: FxHashMap<(usize, Vec<i64>), PreparedTable>,
@@ -44,7 +45,8 @@ impl<'a> TunedCompiler<'a> {
             origin: Origin::default(),
             posted: Vec::new(),
             items: Some(Vec::new()),
-            tabulator: None,
+            relations: Vec::new(),
+            tabulator: Tabulator::new(),
             lookups: FxHashMap::default(),
             grids: FxHashMap::default(),
         }
@@ -77,14 +79,6 @@ impl<'a> TunedCompiler<'a> {
             Reification::Reified(truth) => self.reified(statement, truth),
             Reification::Implied(condition) => self.implied(statement, condition),
         }
-    }
-
-    pub(super) fn add_table(&mut self, binary: &BinaryConstraint) -> Result<(), StopReason> {
-        let variables = &self.flattener.variables;
-        let tabulator = self.tabulator.get_or_insert_with(|| Tabulator::new(variables));
-        let table = tabulator.table_of(binary, variables, self.budget)?;
-        self.flattener.in_time(self.budget, |this| this.require(&table, binary.origin as usize))?;
-        self.take_flats()
     }
 
     fn reified(&mut self, statement: Statement, truth: IntVar) -> Result<(), StopReason> {
@@ -147,6 +141,13 @@ impl<'a> TunedCompiler<'a> {
         let mut propagators = self.posted;
         propagators.splice(..0, merged.into_iter().map(|merged| (merged, Origin::default())));
         let items = self.items.filter(|items| items.iter().any(|item| item.is_required));
-        Blueprint { variables, provenance, propagators, objective, items }
+        Blueprint {
+            variables,
+            provenance,
+            propagators,
+            relations: self.relations,
+            objective,
+            items,
+        }
     }
 }

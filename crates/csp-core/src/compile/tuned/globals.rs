@@ -13,6 +13,10 @@ impl TunedCompiler<'_> {
         global: Global<IntVar>,
         truth: IntVar,
     ) -> Result<(), StopReason> {
+        let is_required = truth == IntVar::from(1);
+        if is_required && self.try_pair(&global)? {
+            return Ok(());
+        }
         if let Global::Predicate { terms, test } = &global
             && let Some(TabulatedRows { rows, allows }) =
                 tabulate(test, terms, &self.flattener.variables, self.budget)?
@@ -20,7 +24,7 @@ impl TunedCompiler<'_> {
             let table = PreparedTable::new(terms.len(), rows, allows);
             self.all_of(vec![table.on(terms.clone())], truth);
         } else {
-            self.all_of(propagators::of_global(global, truth == IntVar::from(1)), truth);
+            self.all_of(propagators::of_global(global, is_required), truth);
         }
         Ok(())
     }

@@ -27,12 +27,12 @@ pub(super) fn compile(
     let mut binary_constraints = flattening.binary_constraints.iter().peekable();
     for flat in model.constraints.iter() {
         while let Some(binary) = binary_constraints.next_if(|binary| binary.origin < flat.origin) {
-            compiler.add_table(binary)?;
+            compiler.add_binary(binary)?;
         }
         compiler.add(flat.clone())?;
     }
     for binary in binary_constraints {
-        compiler.add_table(binary)?;
+        compiler.add_binary(binary)?;
     }
     Ok(compiler.finish(model.objective))
 }
@@ -51,7 +51,7 @@ pub(super) fn stream(
             .in_time(compiler.budget, |this| this.require_or_set_aside(&constraint, position))?;
         compiler.take_flats()?;
         for binary in std::mem::take(&mut compiler.flattener.binary_constraints) {
-            compiler.add_table(&binary)?;
+            compiler.add_binary(&binary)?;
         }
     }
     let mut value = None;

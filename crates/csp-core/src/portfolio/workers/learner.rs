@@ -41,7 +41,8 @@ fn delay(job: &Job) -> u64 {
     if job.plan.hint.is_some() {
         return 0;
     }
-    job.problem.tuning.wait_for_learner(job.problem.constraints.len())
+    // Asking a closure about a tuple is about a unit of work.
+    job.problem.tuning.wait_for_learner(job.problem.constraints.len()) + job.problem.size().tuples
 }
 
 fn build(job: &Arc<Job>, thread: Thread, shared: &Shared) -> Result<Box<dyn Worker>, Obstacle> {

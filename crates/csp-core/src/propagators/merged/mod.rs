@@ -1,17 +1,21 @@
 //! The commonest small constraints, gathered from a whole model and run many to a call.
 //!
 //! A tuned engine has one propagator for all clauses, and for each variable one for all its
-//! comparisons with constants and one for the precedences on each of its bounds.
+//! comparisons with constants, one for its closures, and one for the precedences on each of its bounds.
 
 mod clauses;
 mod indicators;
 mod precedences;
+mod predicates;
 
 use clauses::{GatheredClauses, MergedClauses};
 use indicators::{Indicator, Indicators};
 use precedences::{PrecedenceEdge, Precedences};
+pub(crate) use predicates::WIDEST_FOR_ANSWERS;
+use predicates::{PredicateArc, Predicates};
 
 use super::{BitLiteral, Signed};
+use crate::flat::global::PredicateTest;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
 use crate::store::IntVar;
@@ -36,6 +40,7 @@ pub(crate) struct Merger {
     clauses: GatheredClauses,
     indicators: Vec<GatheredIndicator>,
     precedences: Vec<GatheredEdge>,
+    predicates: Vec<PredicateArc>,
 }
 
 impl Merger {
@@ -45,6 +50,7 @@ impl Merger {
             clauses: GatheredClauses::default(),
             indicators: Vec::new(),
             precedences: Vec::new(),
+            predicates: Vec::new(),
         }
     }
 
@@ -86,6 +92,19 @@ impl Merger {
         }
     }
 
+    /// A closure accepts views of two different variables, neither wider than [`WIDEST_FOR_ANSWERS`].
+    pub(crate) fn add_predicate(
+        &mut self,
+        terms: [IntVar; 2],
+        test: &PredicateTest,
+        origin: Origin,
+    ) {
+        let id = self.provenance.add(terms.into_iter().map(IntVar::index), origin);
+        for side in 0..2 {
+            self.predicates.push(PredicateArc { terms, side, test: test.clone(), id });
+        }
+    }
+
     pub(crate) fn finish(mut self, variables: usize) -> (Provenance, Vec<BoxedPropagator>) {
         let mut propagators: Vec<BoxedPropagator> = Vec::new();
         if let Some(clauses) = MergedClauses::new(self.clauses, variables) {
@@ -106,6 +125,11 @@ impl Merger {
         }
         for group in precedences::upstream_first(groups, variables) {
             propagators.push(Box::new(group));
+        }
+
+        self.predicates.sort_by_key(|arc| arc.source().index());
+        for arcs in self.predicates.chunk_by(|arc, next| arc.source() == next.source()) {
+            propagators.push(Box::new(Predicates::new(arcs)));
         }
         (self.provenance, propagators)
     }

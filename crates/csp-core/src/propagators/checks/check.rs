@@ -1,22 +1,11 @@
-//! All of a model's constraints as the textbook runs them, on the user's variables alone.
-//!
-//! 1. A constraint whose variables are all decided must hold.
-//! 2. A constraint with a single undecided variable removes that variable's values that would
-//!    break it. This is forward checking.
-//!
-//! Backtracking may not prune an undecided variable, so it has only the first rule. But at both
-//! strengths a constraint on one variable prunes before the search.
+//! One constraint as the textbook runs it, by evaluating its flat form.
 
-use std::sync::Arc;
-
-use crate::domain::Domain;
+use crate::domain::{Domain, bitmap};
+use crate::flat::batch::{Batch, MOST_LANES};
 use crate::flat::evaluate::FlatAssignment;
 use crate::flat::{Flat, Reification, Statement};
-use crate::propagation::budget::Budget;
-use crate::propagation::limits::StopReason;
-use crate::propagation::lists::Lists;
 use crate::propagation::provenance::ConstraintId;
-use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
+use crate::propagation::{Conflict, Context};
 use crate::store::IntVar;
 
 /// The most values of one variable that are tried in turn. Each costs an evaluation of the
@@ -36,61 +25,20 @@ pub(crate) struct ConstraintCheck {
     pub(crate) id: ConstraintId,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Checks {
-    checks: Arc<[ConstraintCheck]>,
-    /// For each variable, the positions of the checks on it.
-    around: Arc<Lists<u32>>,
-    assignment: FlatAssignment,
-    /// Scratch: the values of the last undecided variable that satisfy a check.
-    kept: Vec<i64>,
-}
-
-impl Checks {
-    /// The assignment has room for every check's auxiliaries.
-    pub(crate) fn new(checks: Vec<ConstraintCheck>, assignment: FlatAssignment) -> Self {
-        let mut mentions = Vec::new();
-        for (check, position) in checks.iter().zip(0..) {
-            mentions.extend(check.scope.iter().map(|&index| (index, position)));
-            // A check on one variable must run before the search, when the variable under all
-            // constants is decided.
-            if matches!(check.scope[..], [only] if only as usize != IntVar::ZERO_INDEX) {
-                mentions.push((IntVar::ZERO_INDEX as u32, position));
-            }
-        }
-        let around = Lists::grouped(assignment.values.len(), &mentions);
-        Self { checks: checks.into(), around: Arc::new(around), assignment, kept: Vec::new() }
-    }
-
-    /// Each check's position and scope.
-    pub(crate) fn all(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        self.checks.iter().map(|check| &check.scope[..]).enumerate()
-    }
-
-    /// The position and scope of each check on a variable.
-    pub(crate) fn around(&self, index: usize) -> impl Iterator<Item = (usize, &[u32])> {
-        let positions = self.around.get(index).iter().map(|&position| position as usize);
-        positions.map(|position| (position, &self.checks[position].scope[..]))
-    }
-
-    pub(crate) fn assign(&mut self, index: usize, value: i64) {
-        self.assignment.values[index] = value;
-    }
-
-    /// Whether a check holds under the values that have been assigned.
-    pub(crate) fn holds(
-        &mut self,
-        position: usize,
-        budget: &mut Budget,
-    ) -> Result<bool, StopReason> {
-        self.assignment.satisfies(&self.checks[position].flats, budget)
-    }
-}
-
 impl ConstraintCheck {
+    /// `kept` is scratch.
+    pub(super) fn take_turn(
+        &self,
+        batch: &mut Batch,
+        kept: &mut Vec<i64>,
+        context: &mut Context<'_>,
+    ) -> Result<(), Conflict> {
+        self.run(batch, kept, context).map_err(|conflict| context.blame(self.id, conflict))
+    }
+
     fn run(
         &self,
-        assignment: &mut FlatAssignment,
+        batch: &mut Batch,
         kept: &mut Vec<i64>,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
@@ -109,6 +57,7 @@ impl ConstraintCheck {
             }
         }
 
+        let assignment = &mut batch.assignment;
         for index in scope {
             assignment.values[index] = context.min_at(index);
         }
@@ -117,7 +66,7 @@ impl ConstraintCheck {
             Some(last) if context.size(last) > MOST_TO_TRY || self.is_membership_of(last) => {
                 self.solve_for(last, assignment, context)
             }
-            Some(last) => self.try_each_value(last, assignment, kept, context),
+            Some(last) => self.try_each_value(last, batch, kept, context),
         }
     }
 
@@ -127,7 +76,7 @@ impl ConstraintCheck {
         assignment: &mut FlatAssignment,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
-        if !self.holds(assignment, context)? {
+        if !context.timed(|budget| assignment.satisfies(&self.flats, budget))? {
             return Err(context.conflict());
         }
         if let Some([own, objective]) = self.objective {
@@ -140,7 +89,7 @@ impl ConstraintCheck {
     fn try_each_value(
         &self,
         var: IntVar,
-        assignment: &mut FlatAssignment,
+        batch: &mut Batch,
         kept: &mut Vec<i64>,
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
@@ -149,13 +98,14 @@ impl ConstraintCheck {
 
         // The values that pass are moved to the front.
         let mut count = 0;
-        for position in 0..kept.len() {
-            let value = kept[position];
-            assignment.values[var.index()] = value;
-            let passes =
-                self.holds(assignment, context)? && self.is_good_enough(assignment, context);
-            kept[count] = value;
-            count += usize::from(passes);
+        for first in (0..kept.len()).step_by(MOST_LANES) {
+            let values = &kept[first..kept.len().min(first + MOST_LANES)];
+            let passing = context
+                .timed(|budget| batch.satisfying(&self.flats, &[(var.index(), values)], budget))?;
+            for lane in bitmap::ones(passing) {
+                kept[count] = kept[first + lane];
+                count += usize::from(self.is_good_enough(batch, lane, context));
+            }
         }
 
         if count == kept.len() {
@@ -165,9 +115,9 @@ impl ConstraintCheck {
     }
 
     /// Whether the engine still allows the objective that the constraint has computed, if any.
-    fn is_good_enough(&self, assignment: &FlatAssignment, context: &Context<'_>) -> bool {
+    fn is_good_enough(&self, batch: &Batch, lane: usize, context: &Context<'_>) -> bool {
         self.objective
-            .is_none_or(|[own, objective]| context.contains(objective, assignment.read(own)))
+            .is_none_or(|[own, objective]| context.contains(objective, batch.read(own, lane)))
     }
 
     /// Whether the constraint just keeps `var` in a set, as the clue `x == 3` does. Trying each
@@ -182,14 +132,6 @@ impl ConstraintCheck {
             && self.objective.is_none()
     }
 
-    fn holds(
-        &self,
-        assignment: &mut FlatAssignment,
-        context: &mut Context<'_>,
-    ) -> Result<bool, Conflict> {
-        context.timed(|budget| assignment.satisfies(&self.flats, budget))
-    }
-
     /// Prunes a wide variable if it is just a term of the outermost comparison, as in `x * y <= z`.
     fn solve_for(
         &self,
@@ -201,7 +143,8 @@ impl ConstraintCheck {
         let is_var = |view: &IntVar| view.index() == var.index();
         let is_requirement =
             outermost.reification == Reification::Required && outermost.defines.is_none();
-        if !is_requirement || inner.iter().any(|flat| flat.may_read(var.index())) {
+        let reads_var = |flat: &Flat| flat.may_read(|index| index == var.index());
+        if !is_requirement || inner.iter().any(reads_var) {
             return Ok(());
         }
 
@@ -229,34 +172,5 @@ impl ConstraintCheck {
             _ => return Ok(()),
         };
         context.keep_ranges(view, values.ranges())
-    }
-}
-
-impl Propagator for Checks {
-    fn setup(&mut self, setup: &mut Setup<'_>) {
-        for index in 0..setup.first_auxiliary {
-            if !self.around.get(index).is_empty() {
-                setup.listen(setup.layouts.handle(index), index);
-            }
-        }
-        for check in self.checks.iter() {
-            if let Some([_, objective]) = check.objective {
-                setup.read(objective.index());
-            }
-        }
-        setup.skip_last_check();
-    }
-
-    fn propagate(&mut self, _: &mut Context<'_>) -> Result<Status, Conflict> {
-        Ok(Status::AtFixpoint)
-    }
-
-    fn on_decided(&mut self, index: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
-        for &position in self.around.get(index) {
-            let check = &self.checks[position as usize];
-            let outcome = check.run(&mut self.assignment, &mut self.kept, context);
-            outcome.map_err(|conflict| context.blame(check.id, conflict))?;
-        }
-        Ok(())
     }
 }
