@@ -28,6 +28,8 @@ impl Keyed for DynamicDegree {
 }
 
 impl VariableOrder for DynamicDegree {
+    const IGNORES_FAILURES: bool = true;
+
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         state.least(self)
     }

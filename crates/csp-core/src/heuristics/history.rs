@@ -94,6 +94,14 @@ impl History {
         self.lots.get_or_init(draw)[index]
     }
 
+    /// Whether an order has read a measure that each node adds to.
+    #[inline]
+    pub(crate) fn follows_nodes(&self) -> bool {
+        self.failures.get().is_some()
+            || self.conflicts.get().is_some()
+            || self.activities.get().is_some()
+    }
+
     /// After the first branch of a choice has been propagated, whether or not it failed.
     #[inline(always)]
     pub(crate) fn note_branch(&mut self, domains: &Domains, agenda: &mut Agenda) {

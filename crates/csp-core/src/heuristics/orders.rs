@@ -22,6 +22,11 @@ impl Orders {
         }
     }
 
+    /// Whether values are tried from the least up, and no order is told of those that fail.
+    pub(crate) fn are_plain(&self) -> bool {
+        self.variable.ignores_failures() && self.value.is_min_value()
+    }
+
     /// Up to the first solution, each variable is first given its value here, if it has one.
     pub(crate) fn start_from(&mut self, values: Arc<[Option<i64>]>) {
         self.value = Box::new(Hinted { values: Some(values), otherwise: self.value.clone() });

@@ -52,6 +52,8 @@ macro_rules! rankings {
         }
 
         impl VariableOrder for $name {
+            const IGNORES_FAILURES: bool = true;
+
             fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
                 state.least(self)
             }
@@ -123,6 +125,8 @@ impl<A: Ranking, B: Ranking> Keyed for Then<A, B> {
 }
 
 impl<A: Ranking, B: Ranking> VariableOrder for Then<A, B> {
+    const IGNORES_FAILURES: bool = true;
+
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         state.least(self)
     }
@@ -169,6 +173,8 @@ impl<F: Clone + Send + Sync + 'static> VariableOrder for ByKey<F>
 where
     Self: Keyed,
 {
+    const IGNORES_FAILURES: bool = true;
+
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         state.least(self)
     }

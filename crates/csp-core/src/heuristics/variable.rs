@@ -27,6 +27,10 @@ use crate::store::IntVar;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait VariableOrder: Clone + Send + Sync + 'static {
+    /// A promise that `on_failure` does nothing, so the search need not call it.
+    #[doc(hidden)]
+    const IGNORES_FAILURES: bool = false;
+
     /// Returns one of [`SearchState::undecided`], of which there is at least one, or a view of it.
     ///
     /// For `None` or a decided variable, the search takes the first undecided one instead. A
@@ -47,6 +51,8 @@ pub trait VariableOrder: Clone + Send + Sync + 'static {
 pub struct InputOrder;
 
 impl VariableOrder for InputOrder {
+    const IGNORES_FAILURES: bool = true;
+
     fn select(&mut self, state: &mut SearchState<'_>) -> Option<IntVar> {
         state.vouch_for(state.at.agenda.first)
     }

@@ -180,22 +180,27 @@ impl DisequalityArcs {
     }
 
     /// Prunes just the neighbours in reach, whether or not they have run their own arcs.
-    pub(super) fn run_one_by_one(
+    #[inline(always)]
+    pub(super) fn run_within(
         &self,
         source: usize,
         reach: Reach,
         domains: &mut Domains,
     ) -> Result<(), Wipeout> {
+        match reach {
+            _ if !self.by_mask.has_items() && !self.by_value.has_items() => Ok(()),
+            Reach::All => self.run(source, domains),
+            Reach::Decided => self.check(source, domains),
+        }
+    }
+
+    /// Compares a variable with its decided neighbours.
+    fn check(&self, source: usize, domains: &mut Domains) -> Result<(), Wipeout> {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
-        for (target, forbidden) in self.removals(source, bit) {
-            let forbidden = if reach.includes(domains, target) { forbidden } else { 0 };
-            domains.clear_bits([(target as u32, forbidden)].into_iter())?;
-        }
-        for arc in self.by_value.get(source) {
-            if reach.includes(domains, arc.target.index()) {
-                domains.remove(arc.target, domains.min(arc.source))?;
-            }
-        }
-        Ok(())
+        let removals = self.by_mask.get(source).iter().map(|arc| (arc.target, arc.forbidden(bit)));
+        let is_decided = |arc: &ValueArc, domains: &Domains| domains.is_decided(arc.target.index());
+        let is_broken = domains.check_or_doom(removals).is_some()
+            || self.broken_by_value(source, domains).any(|arc| is_decided(arc, domains));
+        if is_broken { Err(Wipeout) } else { Ok(()) }
     }
 }

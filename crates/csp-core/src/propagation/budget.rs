@@ -74,6 +74,10 @@ impl Budget {
         self.decisions_left = limit.map(|limit| Arc::new(AtomicU64::new(limit)));
     }
 
+    pub(crate) fn limits_decisions(&self) -> bool {
+        self.decisions_left.is_some()
+    }
+
     /// From now on, this budget and its later clones also stop once the flag is set.
     pub(crate) fn abort_on(&mut self, flag: Arc<AtomicBool>) {
         self.abort = Some(flag);

@@ -406,20 +406,18 @@ impl Context<'_> {
         self.domains.keep_bits(index, kept).map_err(|Wipeout| self.fail(Some(index as u32)))
     }
 
-    /// As [`keep_bits`](Self::keep_bits), for many variables, each with the bits that it loses.
-    /// Returns false, with no conflict yet, at the first that would lose them all.
+    /// Removes some bits from each of many one-word variables, as far as they are in reach. Returns the
+    /// position of the first that would lose them all, and leaves the conflict to the caller.
     #[inline(always)]
     pub(crate) fn try_clear_bits(
         &mut self,
-        removals: impl ExactSizeIterator<Item = (u32, u64)>,
-    ) -> bool {
-        self.domains.clear_bits(removals).is_ok()
-    }
-
-    /// Whether undecided variables can be pruned, as they cannot under backtracking.
-    #[inline]
-    pub(crate) fn looks_ahead(&self) -> bool {
-        self.reach == Reach::All
+        mut removals: impl ExactSizeIterator<Item = (u32, u64)> + Clone,
+    ) -> Option<usize> {
+        if self.reach == Reach::Decided {
+            return self.domains.check_or_doom(removals);
+        }
+        self.domains.clear_bits(removals.clone()).err()?;
+        removals.position(|(index, cleared)| self.word_at(index as usize) & cleared != 0)
     }
 
     #[inline]

@@ -93,7 +93,7 @@ fn announce_decision(
     domains: &mut Domains,
 ) -> Propagated {
     domains.mark_decided(variable);
-    if engine.network.arcs.run_one_by_one(variable, reach, domains).is_err() {
+    if engine.network.arcs.run_within(variable, reach, domains).is_err() {
         engine.conflict_source = ConflictSource::Arcs(variable as u32, reach);
         return Err(Halt::Failed);
     }

@@ -38,6 +38,8 @@ pub struct Domains {
     pub(super) records: Box<[Records]>,
     pub(super) sparse: SparseSets,
     pub(super) decided: Decided,
+    /// The first cell of the [doomed](super::doomed) bits, if those are tracked.
+    pub(super) first_doomed: Option<usize>,
     pub(super) variables: usize,
     /// The variables from this index on are auxiliaries, which the user's determine.
     pub(crate) first_auxiliary: usize,
@@ -64,6 +66,7 @@ impl Domains {
             trail,
             changes: Changes::new(variables),
             touched: None,
+            first_doomed: None,
             records: vec![Records::default(); variables].into(),
             sparse: SparseSets::default(),
             variables,

@@ -14,6 +14,7 @@ mod clashes;
 mod decided;
 mod decision;
 mod domains;
+mod doomed;
 mod holes;
 mod layout;
 mod levels;

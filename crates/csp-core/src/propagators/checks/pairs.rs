@@ -227,18 +227,7 @@ impl Row<'_> {
     ) -> Result<(), Conflict> {
         context.spend(numbers.len())?;
         let masks = self.groups[numbers.clone()].iter().zip(&self.masks[numbers.clone()]);
-        let mut removals = masks.map(|(group, &forbidden)| (group.partner, forbidden));
-        let looks_ahead = context.looks_ahead();
-        if looks_ahead && context.try_clear_bits(removals.clone()) {
-            return Ok(());
-        }
-
-        let broken = removals.position(|(partner, forbidden)| {
-            let partner = partner as usize;
-            context.word_at(partner) & forbidden != 0
-                && (looks_ahead || context.is_decided(partner))
-        });
-        match broken {
+        match context.try_clear_bits(masks.map(|(group, &forbidden)| (group.partner, forbidden))) {
             None => Ok(()),
             Some(offset) => self.fail(numbers.start + offset, checks, context),
         }

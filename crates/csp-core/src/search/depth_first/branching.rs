@@ -33,6 +33,10 @@ impl DepthFirst {
 
     #[inline(always)]
     fn branch_on(&mut self, var: IntVar) -> Propagated<NextMove> {
+        if self.tries_each_value() && !self.pass_doomed(var) {
+            self.progress.finish(self.share);
+            return Ok(NextMove::Backtrack);
+        }
         let orders = &mut self.plan.orders[self.at.agenda.phase()];
         let state = &mut SearchState { at: &mut self.at, lookahead: &mut self.inference };
         let mut decision = orders.value.decide(var, state);

@@ -6,6 +6,7 @@ mod branching;
 mod covering;
 mod detour;
 mod discrepancies;
+mod doomed;
 pub(crate) mod inference;
 mod leaves;
 mod nogoods;

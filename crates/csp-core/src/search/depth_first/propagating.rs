@@ -31,6 +31,7 @@ impl DepthFirst {
         if let Err(halt) = self.apply_restrictions() {
             return self.leave_root(Err(halt));
         }
+        self.track_doomed();
         let engine = &mut self.inference.engine;
         if self.plan.textbook.is_some() {
             let followed = Textbook::start(engine, &mut self.at.domains);
