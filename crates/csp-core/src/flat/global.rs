@@ -166,10 +166,15 @@ impl<T> Global<T> {
 
     /// Each list of terms, in the order of the fields.
     pub(crate) fn lists(&self) -> impl Iterator<Item = &[T]> {
-        self.arguments().into_iter().filter_map(|argument| match argument {
-            Argument::Terms(terms) => Some(terms),
-            Argument::Constants(_) => None,
-        })
+        let mut lists: [&[T]; 4] = [&[]; 4];
+        let mut count = 0;
+        for argument in &self.arguments() {
+            if let Argument::Terms(terms) = argument {
+                lists[count] = terms;
+                count += 1;
+            }
+        }
+        lists.into_iter().take(count)
     }
 
     /// Every term, in the order of the fields. A term's *position* is its place in this order.

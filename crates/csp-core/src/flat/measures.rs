@@ -2,6 +2,7 @@
 //! scratch. This is their one evaluator.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::automaton::Automaton;
 use super::{Fleet, Global, Tuples};
@@ -19,13 +20,14 @@ impl<T> Global<T> {
         values: &[i64],
         budget: &mut Budget,
     ) -> Result<bool, StopReason> {
-        // Tables and closures are checked in the textbook search's inner loop, so they copy nothing.
+        // The commonest are checked for each small solve, or in a search's inner loop, so they copy little.
         match self {
             Self::Table { rows, allows, .. } => Ok(rows.contains(values) == *allows),
             Self::Predicate { test, .. } => {
                 budget.tick_users_code()?;
                 Ok(test.accepts(values))
             }
+            Self::AllDifferent { exception, .. } => Ok(repeats(values, *exception, budget)? == 0),
             _ => {
                 let mut values = values.iter();
                 let valued = self.map(|_| *values.next().expect("each term has a value"));
@@ -92,8 +94,10 @@ pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
 }
 
 fn repeats(terms: &[i64], exception: Option<i64>, budget: &mut Budget) -> Measure {
-    let mut sorted = terms.to_vec();
-    sorted.retain(|&value| Some(value) != exception);
+    let mut sorted = SmallVec::<[i64; 16]>::from_slice(terms);
+    if let Some(exception) = exception {
+        sorted.retain(|value| *value != exception);
+    }
     pace::sort(&mut sorted, budget)?;
     Ok(sorted.windows(2).filter(|pair| pair[0] == pair[1]).count() as i128)
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::flattener::{BinaryConstraint, Flattener};
 use super::size::expansion;
 use crate::flat::fault::Fault;
-use crate::flat::{Function, Global, Variables};
+use crate::flat::{Argument, Function, Global, Variables};
 use crate::model::syntax::{Call, Comparator, Connective, Leaf, Logic};
 use crate::model::{Constraint, Expr, all};
 use crate::store::IntVar;
@@ -38,6 +38,7 @@ impl Flattener {
             Logic::Global(call) if expansion(&call.global) >= self.least_to_keep_whole => {
                 return None;
             }
+            Logic::Compare(left, _, right) if is_on_one_view([left, right]) => return None,
             _ => {}
         }
         let vars = Survey::pair_to_tabulate(constraint, &self.variables)?;
@@ -61,6 +62,11 @@ impl Flattener {
         }
         left.map(all)
     }
+}
+
+/// Whether a comparison is of a variable with a constant, as a clue is. That saves a survey.
+fn is_on_one_view([left, right]: [&Expr; 2]) -> bool {
+    matches!(left.terms.only(), Some((_, Leaf::Var(_)))) && right.terms.is_empty()
 }
 
 /// What a constraint is made of. Each method gives `None` once it has too many variables or symbols.
@@ -138,10 +144,11 @@ impl<'a> Survey<'a> {
         let is_strong = matches!(global, Global::Table { .. } | Global::AllDifferent { .. });
         self.is_weak |= is_inner || !is_strong;
 
-        let constants = global.size() - global.terms().count();
-        self.count_symbols(constants)?;
-        for term in global.terms() {
-            self.operand(term)?;
+        for argument in global.arguments() {
+            match argument {
+                Argument::Terms(terms) => terms.iter().try_for_each(|term| self.operand(term))?,
+                Argument::Constants(constants) => self.count_symbols(constants.len())?,
+            }
         }
         Some(())
     }

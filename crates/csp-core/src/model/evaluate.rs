@@ -237,8 +237,12 @@ impl<'a> Evaluator<'a> {
     fn values<'e>(
         &mut self,
         list: impl IntoIterator<Item = &'e Expr>,
-    ) -> Result<SmallVec<[i64; 4]>, NoValue> {
-        list.into_iter().map(|expr| self.value(expr)).collect()
+    ) -> Result<SmallVec<[i64; 16]>, NoValue> {
+        let mut values = SmallVec::new();
+        for expr in list {
+            values.push(self.value(expr)?);
+        }
+        Ok(values)
     }
 
     fn call(&mut self, call: &Call) -> Result<i64, NoValue> {

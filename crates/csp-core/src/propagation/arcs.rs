@@ -3,9 +3,11 @@
 //! An *arc* is one direction of a disequality: once its *source* is fixed, its *target* loses a
 //! value.
 
+use super::cliques::{CliqueArc, Cliques, CliquesBuilder, bit_distance};
 use super::context::Reach;
 use super::lists::Lists;
 use super::mask_arc::MaskArc;
+use super::setup::pairs;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::store::{Domains, IntVar, Layouts, Rings, Wipeout};
 
@@ -17,75 +19,54 @@ struct ValueArc {
     origin: u32,
 }
 
-/// One of the disequalities that a [`MaskArc`] merges.
-#[derive(Clone, Copy, Debug)]
-struct Unmerged {
-    target: u32,
-    distance: i8,
-    origin: u32,
-}
-
-/// Arcs, keyed by their source, before they are merged.
+/// Arcs, before they are merged.
 #[derive(Debug, Default)]
 pub(super) struct ArcsBuilder {
-    distances: Vec<(u32, Unmerged)>,
+    cliques: CliquesBuilder,
+    /// Keyed by their source.
     by_value: Vec<(u32, ValueArc)>,
 }
 
 impl ArcsBuilder {
-    #[inline]
-    pub(super) fn add(&mut self, x: IntVar, y: IntVar, origin: u32, layouts: &Layouts) {
-        let [x_index, y_index] = [x.index() as u32, y.index() as u32];
-        match bit_distance(x, y, layouts) {
-            Some(distance @ -63..=63) => {
-                let distance = distance as i8;
-                self.distances.extend([
-                    (x_index, Unmerged { target: y_index, distance, origin }),
-                    (y_index, Unmerged { target: x_index, distance: -distance, origin }),
+    /// Each two of the views differ.
+    pub(super) fn add(&mut self, views: &[IntVar], origin: u32, layouts: &Layouts) {
+        if self.cliques.try_add(views, origin, layouts) {
+            return;
+        }
+        for [x, y] in pairs(views) {
+            // Masks that are too far apart ever to be equal need no arc.
+            if !self.cliques.try_add(&[x, y], origin, layouts)
+                && bit_distance(x, y, layouts).is_none()
+            {
+                self.by_value.extend([
+                    (x.index() as u32, ValueArc { source: x, target: y, origin }),
+                    (y.index() as u32, ValueArc { source: y, target: x, origin }),
                 ]);
             }
-            Some(_) => {} // Too far apart ever to be equal.
-            None => self.by_value.extend([
-                (x_index, ValueArc { source: x, target: y, origin }),
-                (y_index, ValueArc { source: y, target: x, origin }),
-            ]),
         }
     }
 
     /// Merges the arcs that have the same source and the same target.
     pub(super) fn finish(self, variables: usize) -> DisequalityArcs {
-        let distances = Lists::grouped(variables, &self.distances);
-        let mut by_mask = Lists::new();
+        let cliques = self.cliques.finish(variables);
+        let mut by_mask = Lists::with_capacity(variables, cliques.arcs());
         let mut merged = Vec::<MaskArc>::new();
         // Each target's place in `merged`. A place left by an earlier source is told by its target.
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
             merged.clear();
-            for &Unmerged { target, distance, .. } in distances.get(source) {
+            cliques.visit_arcs(source, |CliqueArc { target, distance, .. }| {
                 let slot = &mut slot_of[target as usize];
                 if merged.get(*slot).is_none_or(|arc| arc.target != target) {
                     *slot = merged.len();
                     merged.push(MaskArc::new(target));
                 }
                 merged[*slot].forbid(distance);
-            }
+            });
             by_mask.push(&merged);
         }
-        DisequalityArcs {
-            by_mask,
-            by_value: Lists::grouped(variables, &self.by_value),
-            unmerged: distances,
-        }
+        DisequalityArcs { by_mask, by_value: Lists::grouped(variables, &self.by_value), cliques }
     }
-}
-
-/// How much higher the target's bit is than the source's when the views are equal, if that is
-/// fixed.
-fn bit_distance(source: IntVar, target: IntVar, layouts: &Layouts) -> Option<i128> {
-    let source_base = layouts.word_base(source.index())?;
-    let target_base = layouts.word_base(target.index())?;
-    (source.is_negated() == target.is_negated())
-        .then(|| target.raw(source.show(source_base)) - i128::from(target_base))
 }
 
 #[derive(Debug)]
@@ -93,7 +74,7 @@ pub(super) struct DisequalityArcs {
     by_mask: Lists<MaskArc>,
     by_value: Lists<ValueArc>,
     /// Kept so that a merged arc can name its constraints.
-    unmerged: Lists<Unmerged>,
+    cliques: Cliques,
 }
 
 impl DisequalityArcs {
@@ -125,7 +106,7 @@ impl DisequalityArcs {
 
     /// The constraints that the arcs from a variable come from, with repeats.
     pub(super) fn origins(&self, source: usize) -> impl Iterator<Item = u32> {
-        let by_mask = self.unmerged.get(source).iter().map(|arc| arc.origin);
+        let by_mask = self.cliques.origins(source);
         let by_value = self.by_value.get(source).iter().map(|arc| arc.origin);
         by_mask.chain(by_value)
     }
@@ -147,12 +128,15 @@ impl DisequalityArcs {
 
     /// A constraint that forbids one of the last values of the [emptied](Self::emptied) target.
     pub(super) fn origin(&self, source: usize, target: usize, domains: &Domains) -> Option<u32> {
-        let hits = |arc: &&Unmerged| {
+        let mut origin = None;
+        self.cliques.visit_arcs(source, |arc| {
             let forbidden = bitmap::shifted(domains.word_at(source), arc.distance.into());
-            arc.target as usize == target && domains.word_at(target) & forbidden != 0
-        };
-        if let Some(arc) = self.unmerged.get(source).iter().find(hits) {
-            return Some(arc.origin);
+            if arc.target as usize == target && domains.word_at(target) & forbidden != 0 {
+                origin.get_or_insert(arc.origin);
+            }
+        });
+        if origin.is_some() {
+            return origin;
         }
         let arc = self.broken_by_value(source, domains).find(|arc| arc.target.index() == target)?;
         Some(arc.origin)

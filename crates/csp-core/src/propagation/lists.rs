@@ -14,15 +14,22 @@ pub(crate) struct Lists<T> {
 impl<T: Copy> Lists<T> {
     pub(crate) fn new() -> Self {
         // Room for a small model, which would otherwise spend much of its time on growing these.
-        let mut starts = Vec::with_capacity(32);
+        Self::with_capacity(32, 32)
+    }
+
+    pub(crate) fn with_capacity(lists: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(lists + 1);
         starts.push(0);
-        Self { starts, items: Vec::with_capacity(32) }
+        Self { starts, items: Vec::with_capacity(items) }
     }
 
     /// Sorts items into `lists` lists by their keys, keeping their order.
     pub(crate) fn grouped(lists: usize, keyed: &[(u32, T)]) -> Self {
         assert!(u32::try_from(keyed.len()).is_ok(), "{TOO_LARGE}");
         let mut starts = vec![0_u32; lists + 1];
+        if keyed.is_empty() {
+            return Self { starts, items: Vec::new() };
+        }
         for &(key, _) in keyed {
             starts[key as usize] += 1;
         }

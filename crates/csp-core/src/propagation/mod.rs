@@ -4,6 +4,7 @@ mod arcs;
 pub(crate) mod atom;
 pub(crate) mod blame;
 pub(crate) mod budget;
+mod cliques;
 mod context;
 pub(crate) mod counters;
 pub(crate) mod engine;

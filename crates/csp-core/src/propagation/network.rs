@@ -134,8 +134,8 @@ impl NetworkBuilder {
             return Err(misuse);
         }
 
-        for &(x, y) in &declared.differs {
-            self.arcs.add(x, y, origin.position.unwrap_or_default(), &self.domains.layouts);
+        for clique in declared.cliques() {
+            self.arcs.add(clique, origin.position.unwrap_or_default(), &self.domains.layouts);
         }
         if !declared.is_just_differs() {
             self.keep(propagator, origin);

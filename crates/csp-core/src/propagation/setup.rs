@@ -12,9 +12,11 @@ pub(crate) struct Declared {
     pub(crate) watches: Vec<(usize, Event)>,
     /// Each variable that it listens to, with the tag.
     pub(crate) listens: Vec<(usize, usize)>,
-    pub(crate) differs: Vec<(IntVar, IntVar)>,
+    /// Lists of views that all differ, end to end, and where each list ends.
+    differing: Vec<IntVar>,
+    clique_ends: Vec<usize>,
     pub(super) counters: Vec<(Key, FixingCounter)>,
-    /// Variables that are in its scope without waking it, as those of `differs` are.
+    /// Other variables that are in its scope without waking it.
     reads: Vec<usize>,
     pub(crate) cost: Cost,
     pub(super) needs_no_last_check: bool,
@@ -26,21 +28,33 @@ impl Declared {
     pub(crate) fn clear(&mut self) {
         self.watches.clear();
         self.listens.clear();
-        self.differs.clear();
+        self.differing.clear();
+        self.clique_ends.clear();
         self.counters.clear();
         self.reads.clear();
         self.cost = Cost::default();
         self.needs_no_last_check = false;
     }
 
+    /// Each list of two or more views that all differ.
+    pub(super) fn cliques(&self) -> impl Iterator<Item = &[IntVar]> {
+        let starts = [0].into_iter().chain(self.clique_ends.iter().copied());
+        starts.zip(&self.clique_ends).map(|(start, &end)| &self.differing[start..end])
+    }
+
+    /// Each two views that differ.
+    pub(crate) fn differs(&self) -> impl Iterator<Item = [IntVar; 2]> {
+        self.cliques().flat_map(pairs)
+    }
+
     /// Whether the propagator means no more than its disequalities.
     pub(crate) fn is_just_differs(&self) -> bool {
-        self.watches.is_empty() && self.listens.is_empty() && !self.differs.is_empty()
+        self.watches.is_empty() && self.listens.is_empty() && !self.differing.is_empty()
     }
 
     /// Whether the propagator prunes from single decisions.
     pub(crate) fn reacts_to_decisions(&self) -> bool {
-        !self.listens.is_empty() || !self.differs.is_empty()
+        !self.listens.is_empty() || !self.differing.is_empty()
     }
 
     /// Lists the watched variables, ascending. Returns whether one is watched twice.
@@ -63,8 +77,16 @@ impl Declared {
     pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         let watched = self.watches.iter().map(|&(index, _)| index);
         let listened_to = self.listens.iter().map(|&(index, _)| index);
-        watched.chain(listened_to).chain(self.reads.iter().copied())
+        let differing = self.differing.iter().map(|var| var.index());
+        watched.chain(listened_to).chain(differing).chain(self.reads.iter().copied())
     }
+}
+
+/// Each two of some views.
+pub(super) fn pairs(views: &[IntVar]) -> impl Iterator<Item = [IntVar; 2]> {
+    let with_earlier =
+        |(position, &view)| views[..position].iter().map(move |&earlier| [earlier, view]);
+    views.iter().enumerate().flat_map(with_earlier)
 }
 
 /// Takes a [`Propagator`](super::Propagator)'s declarations. It reads as the declared [`Domains`].
@@ -102,14 +124,11 @@ impl Setup<'_> {
         self.differ_in_pairs(&[x, y]);
     }
 
-    /// As [`differ`](Self::differ), for each two of the variables.
+    /// As [`differ`](Self::differ), for each two of at least two variables.
     pub(crate) fn differ_in_pairs(&mut self, vars: &[IntVar]) {
-        for (position, &var) in vars.iter().enumerate() {
-            if !self.accepts(var) {
-                return;
-            }
-            self.read(var.index());
-            self.declared.differs.extend(vars[..position].iter().map(|&earlier| (earlier, var)));
+        if vars.iter().all(|&var| self.accepts(var)) {
+            self.declared.differing.extend_from_slice(vars);
+            self.declared.clique_ends.push(self.declared.differing.len());
         }
     }
 

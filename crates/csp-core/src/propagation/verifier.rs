@@ -82,7 +82,7 @@ impl Prepared {
                 return false;
             }
         }
-        if self.declared.differs.iter().any(|&(x, y)| domains.min(x) == domains.min(y)) {
+        if self.declared.differs().any(|[x, y]| domains.min(x) == domains.min(y)) {
             return false;
         }
         self.declared.is_just_differs() || self.passes(domains)

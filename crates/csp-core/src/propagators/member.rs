@@ -1,4 +1,4 @@
-//! A variable is in a set, domain consistent. Every comparison with a constant becomes this.
+//! Whether a variable is in a set, domain consistent.
 //!
 //! 1. Once the truth is fixed, the variable keeps to the set, or to its outside.
 //! 2. The truth is fixed once the variable has values on just one side.
@@ -24,13 +24,6 @@ impl MemberPropagator {
 impl Propagator for MemberPropagator {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.cost(Cost::Constant);
-        if self.truth.is_constant() {
-            // The first run is the last, so a watch would only slow the variable's other
-            // propagators.
-            setup.read(self.var.index());
-            setup.skip_last_check();
-            return;
-        }
         let is_a_bound = self.sides.iter().all(|side| side.runs().len() == 1);
         setup.watch(self.var, if is_a_bound { Event::Bounds } else { Event::Any });
         setup.watch(self.truth, Event::Fixed);

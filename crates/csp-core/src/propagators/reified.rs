@@ -26,8 +26,9 @@ impl Reified {
 
     /// Does all that the engine would have done for the inner propagator.
     fn enforce(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        context.spend(self.declared.differs.len() + self.declared.listens.len())?;
-        for &(x, y) in &self.declared.differs {
+        context.spend(self.declared.listens.len())?;
+        for [x, y] in self.declared.differs() {
+            context.spend(1)?;
             super::NotEqual(x, y).propagate(context)?;
         }
         if self.declared.is_just_differs() {

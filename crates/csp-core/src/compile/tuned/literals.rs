@@ -59,9 +59,12 @@ impl TunedCompiler<'_> {
     }
 
     pub(super) fn member(&mut self, var: IntVar, values: Domain, truth: IntVar) {
-        let is_merged = !truth.is_constant()
-            && (self.try_one_run(var, &values, truth)
-                || self.try_one_run(var, &values.complement(), 1 - truth));
+        if truth.is_constant() {
+            let allowed = if truth.offset() == 1 { values } else { values.complement() };
+            return self.merger.add_restriction(var, allowed, self.origin);
+        }
+        let is_merged = self.try_one_run(var, &values, truth)
+            || self.try_one_run(var, &values.complement(), 1 - truth);
         if !is_merged {
             self.post(MemberPropagator::new(var, values, truth));
         }

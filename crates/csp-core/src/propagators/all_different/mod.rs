@@ -9,34 +9,35 @@ mod takers;
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 pub(crate) use bounds::{Finding, HallIntervals};
+use matching::RangeMatching;
+use one_word::WordMatching;
+use permutation::Permutation;
 
-use super::bit_view::BitView;
 use crate::flat::global::Consistency;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::sorting;
-use crate::store::{Domains, IntVar};
+use crate::store::IntVar;
 
 /// Up to this many variables, the engine's disequalities are worth their quadratic memory.
 const MOST_FOR_PAIRS: usize = 24;
 
+/// Each search has a clone, so what never changes is shared.
 #[derive(Clone, Debug)]
 pub(crate) struct AllDifferent {
-    vars: Vec<IntVar>,
+    vars: Arc<[IntVar]>,
     /// A value that any number of them may take. Only the value level has one.
     exception: Option<i64>,
     /// The views that occur more than once, and so can only take the exception.
-    repeated_views: SmallVec<[IntVar; 1]>,
+    repeated_views: Vec<IntVar>,
+    /// With none, the propagator may do more than the value level where that is cheap.
+    consistency: Option<Consistency>,
     level: LevelState,
-    /// No level was asked for, so the propagator may do more than the value level where that is
-    /// cheap.
-    may_choose_level: bool,
     /// The engine itself runs the propagator, at full strength. The propagator then hears of each
     /// variable once, as soon as that is fixed.
     is_run_to_fixpoint: bool,
     /// The positions of the variables, with the undecided ones first, and where each stands there.
+    /// They are empty if the engine keeps the pairs apart.
     order: Vec<u32>,
     places: Vec<u32>,
     /// How many variables are undecided, where the propagator can keep track of that.
@@ -51,10 +52,10 @@ enum LevelState {
     Value(Vec<i64>),
     Bounds(Box<HallIntervals>),
     /// The value level, and more where there is no spare value.
-    Permutation(permutation::Permutation),
+    Permutation(Arc<Permutation>),
     /// The domain level, if all values fit one word.
-    OneWord(Box<one_word::WordMatching>),
-    Domain(Box<matching::RangeMatching>),
+    OneWord(Box<WordMatching>),
+    Domain(Box<RangeMatching>),
 }
 
 impl AllDifferent {
@@ -64,59 +65,55 @@ impl AllDifferent {
         exception: Option<i64>,
         is_run_to_fixpoint: bool,
     ) -> Self {
-        let mut sorted: SmallVec<[IntVar; 16]> = vars.iter().copied().collect();
-        sorting::sort_by_key(&mut sorted, |var| (var.index(), var.is_negated(), var.offset()));
-        let repeats = sorted.windows(2).filter(|pair| pair[0] == pair[1]);
-        let repeated_views = repeats.map(|pair| pair[0]).collect();
-
-        let level = match consistency.unwrap_or(Consistency::Value) {
-            Consistency::Value => LevelState::Value(Vec::new()),
-            Consistency::Bounds => LevelState::Bounds(Box::default()),
-            Consistency::Domain => LevelState::Domain(Box::new(matching::RangeMatching::new())),
-        };
-        let order: Vec<u32> = (0..vars.len() as u32).collect();
         Self {
-            vars,
+            repeated_views: repeated_views(&vars),
+            vars: vars.into(),
             exception,
-            repeated_views,
-            level,
-            may_choose_level: consistency.is_none(),
+            consistency,
+            level: LevelState::Value(Vec::new()),
             is_run_to_fixpoint,
-            places: order.clone(),
-            order,
+            order: Vec::new(),
+            places: Vec::new(),
             undecided: None,
             takers: None,
         }
     }
 
-    /// Moves to a level that is quicker or stronger, where the domains allow one.
-    fn specialise_level(&mut self, domains: &Domains) {
-        let first = self.vars.iter().map(|&var| domains.min(var)).min().unwrap_or(0);
-        let fits_word = |&var: &IntVar| domains.max(var).abs_diff(first) < 64;
-        if matches!(self.level, LevelState::Domain(_)) && self.vars.iter().all(fits_word) {
-            let bit_views =
-                self.vars.iter().map(|&var| BitView::new(var, first, domains)).collect();
-            self.level = LevelState::OneWord(Box::new(one_word::WordMatching::new(bit_views)));
-        }
-        if self.may_choose_level
-            && self.is_run_to_fixpoint
-            && let Some(permutation) = permutation::Permutation::of(&self.vars, domains)
-        {
-            self.level = LevelState::Permutation(permutation);
+    /// The quickest form of the level that was asked for, or a stronger one where the domains allow.
+    fn choose_level(&self, setup: &mut Setup<'_>) -> LevelState {
+        match self.consistency {
+            Some(Consistency::Bounds) => LevelState::Bounds(Box::default()),
+            Some(Consistency::Domain) => match WordMatching::of(&self.vars, setup) {
+                Some(matching) => LevelState::OneWord(matching),
+                None => LevelState::Domain(Box::new(RangeMatching::new())),
+            },
+            None if self.is_run_to_fixpoint => match Permutation::of(&self.vars, setup) {
+                Some(permutation) => LevelState::Permutation(Arc::new(permutation)),
+                None => LevelState::Value(Vec::new()),
+            },
+            Some(Consistency::Value) | None => LevelState::Value(Vec::new()),
         }
     }
 
-    /// How many variables at the front of `order` may be undecided.
-    #[inline]
-    fn undecided_count(&self, context: &Context<'_>) -> usize {
-        self.undecided.map_or(self.vars.len(), |cell| context.word(cell) as usize)
+    /// Has the propagator hear of each decided variable.
+    fn listen(&mut self, setup: &mut Setup<'_>) {
+        if self.is_run_to_fixpoint {
+            self.undecided = Some(setup.trailed(self.vars.len() as i64));
+            setup.skip_last_check();
+        }
+        self.order = (0..self.vars.len() as u32).collect();
+        self.places = self.order.clone();
+        self.takers = takers::Takers::of(&self.vars, setup).map(Arc::new);
+        for (position, &var) in self.vars.iter().enumerate() {
+            setup.listen(var, position);
+        }
     }
 
     /// Moves a decided variable behind the undecided ones, or behind all if those are not tracked.
     /// Returns how many are before it.
     #[inline]
     fn set_aside(&mut self, position: usize, context: &mut Context<'_>) -> usize {
-        let others = self.undecided_count(context) - 1;
+        let others = self.undecided.map_or(self.vars.len(), |cell| context.word(cell) as usize) - 1;
         let place = self.places[position] as usize;
         let displaced = self.order[others] as usize;
         self.order.swap(place, others);
@@ -128,29 +125,31 @@ impl AllDifferent {
     }
 }
 
+fn repeated_views(vars: &[IntVar]) -> Vec<IntVar> {
+    if vars.is_sorted_by(|var, next| var.index() < next.index()) {
+        return Vec::new();
+    }
+    let mut sorted = vars.to_vec();
+    sorting::sort_by_key(&mut sorted, |var| (var.index(), var.is_negated(), var.offset()));
+    sorted.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect()
+}
+
 impl Propagator for AllDifferent {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         let by_pairs = (2..=MOST_FOR_PAIRS).contains(&self.vars.len())
             && self.repeated_views.is_empty()
             && self.exception.is_none();
-        if !by_pairs && self.is_run_to_fixpoint {
-            self.undecided = Some(setup.trailed(self.vars.len() as i64));
-            setup.skip_last_check();
-        }
-        self.specialise_level(setup);
-        self.takers = takers::Takers::of(&self.vars, setup).map(Arc::new);
-
         if by_pairs {
             setup.differ_in_pairs(&self.vars);
         } else {
-            for (position, &var) in self.vars.iter().enumerate() {
-                setup.listen(var, position);
-            }
+            self.listen(setup);
         }
+
+        self.level = self.choose_level(setup);
         match self.level {
             LevelState::Value(_) => {}
-            LevelState::Bounds(_) => setup.watch_all(&self.vars, Event::Bounds),
-            _ => setup.watch_all(&self.vars, Event::Any),
+            LevelState::Bounds(_) => setup.watch_all(&*self.vars, Event::Bounds),
+            _ => setup.watch_all(&*self.vars, Event::Any),
         }
         setup.cost(Cost::High);
     }
@@ -161,7 +160,6 @@ impl Propagator for AllDifferent {
             context.keep_ranges(var, self.exception.map(|value| value..=value))?;
         }
 
-        let undecided = self.undecided_count(context);
         match &mut self.level {
             LevelState::Value(values) => {
                 values.clear();
@@ -180,9 +178,7 @@ impl Propagator for AllDifferent {
                 permutation.prune(context, &self.vars)?;
                 return Ok(Status::Active);
             }
-            LevelState::OneWord(matching) => {
-                matching.prune(context, &self.order[..undecided])?;
-            }
+            LevelState::OneWord(matching) => matching.prune(context)?,
             LevelState::Domain(matching) => matching.prune(context, &self.vars)?,
         }
         Ok(Status::AtFixpoint)

@@ -1,20 +1,23 @@
 //! The commonest small constraints, gathered from a whole model and run many to a call.
 //!
-//! A tuned engine has one propagator for all clauses, and for each variable one for all its
+//! A tuned engine has one propagator for all clauses, one for all that is required of single variables, and for each variable one for all its
 //! comparisons with constants, one for its closures, and one for the precedences on each of its bounds.
 
 mod clauses;
 mod indicators;
 mod precedences;
 mod predicates;
+mod restrictions;
 
 use clauses::{GatheredClauses, MergedClauses};
 use indicators::{Indicator, Indicators};
 use precedences::{PrecedenceEdge, Precedences};
 pub(crate) use predicates::WIDEST_FOR_ANSWERS;
 use predicates::{PredicateArc, Predicates};
+use restrictions::{Restriction, Restrictions};
 
 use super::{BitLiteral, Signed};
+use crate::domain::Domain;
 use crate::flat::global::PredicateTest;
 use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::provenance::{Origin, Provenance};
@@ -37,6 +40,7 @@ struct GatheredEdge {
 #[derive(Debug)]
 pub(crate) struct Merger {
     provenance: Provenance,
+    restrictions: Vec<Restriction>,
     clauses: GatheredClauses,
     indicators: Vec<GatheredIndicator>,
     precedences: Vec<GatheredEdge>,
@@ -47,11 +51,18 @@ impl Merger {
     pub(crate) fn new() -> Self {
         Self {
             provenance: Provenance::new(),
+            restrictions: Vec::new(),
             clauses: GatheredClauses::default(),
             indicators: Vec::new(),
             precedences: Vec::new(),
             predicates: Vec::new(),
         }
+    }
+
+    /// The view keeps to these values.
+    pub(crate) fn add_restriction(&mut self, view: IntVar, values: Domain, origin: Origin) {
+        let id = self.provenance.add(std::iter::once(view.index()), origin);
+        self.restrictions.push(Restriction { view, values, id });
     }
 
     /// At least one of the literals is true. They are of different variables.
@@ -107,6 +118,9 @@ impl Merger {
 
     pub(crate) fn finish(mut self, variables: usize) -> (Provenance, Vec<BoxedPropagator>) {
         let mut propagators: Vec<BoxedPropagator> = Vec::new();
+        if !self.restrictions.is_empty() {
+            propagators.push(Box::new(Restrictions(self.restrictions.into())));
+        }
         if let Some(clauses) = MergedClauses::new(self.clauses, variables) {
             propagators.push(Box::new(clauses));
         }
