@@ -28,7 +28,7 @@ pub(super) fn add_up(
         let sum = trail.get(total.cell()) as i64 + amount;
         trail.set(total.cell(), sum as u64);
         if sum > mark {
-            queue.push(&[entry], trail);
+            queue.push(entry, trail);
         }
     }
 }

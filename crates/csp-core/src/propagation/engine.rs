@@ -63,8 +63,6 @@ pub(crate) struct Engine {
     pub(crate) network: Arc<Network>,
     pub(super) propagators: Vec<BoxedPropagator>,
     pub(super) queue: Queue,
-    /// In a square of relations, the variables that have changed since it was last run.
-    pub(super) shrunk: u64,
     pub(super) conflict_source: ConflictSource,
     pub(super) failure: Failed,
     pub(crate) budget: Budget,
@@ -74,12 +72,11 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(builder: NetworkBuilder, relations: Vec<BinaryRelation>) -> (Self, Domains) {
-        let (network, mut domains, propagators) = builder.finish(relations);
+        let (network, queue, domains, propagators) = builder.finish(relations);
         let engine = Self {
             network: Arc::new(network),
-            queue: Queue::new(propagators.len(), &mut domains.trail),
+            queue,
             propagators,
-            shrunk: 0,
             conflict_source: ConflictSource::Search,
             failure: Failed::default(),
             budget: Budget::unlimited(),
@@ -129,7 +126,7 @@ impl Engine {
             if self.propagators.is_empty() {
                 return Ok(true);
             }
-            self.wake_watchers(domains);
+            self.queue.wake(domains);
             if !goes_on(self) {
                 return Ok(self.queue.is_empty());
             }
@@ -141,7 +138,7 @@ impl Engine {
             }
             if status == Ok(Status::AtFixpoint) && !entry.is_aliased() {
                 // The queue still holds the propagator, so its own changes wake only the others.
-                self.wake_watchers(domains);
+                self.queue.wake(domains);
             }
             self.queue.release(entry.propagator(), &mut domains.trail);
             status?;
@@ -156,35 +153,20 @@ impl Engine {
         while let Some(variable) = domains.changes.next_fixed() {
             fixed |= bitmap::bit(variable);
         }
-        let Square::Disequalities(rings) = square else {
-            return self.run_relations(fixed, domains);
+        let outcome = match square {
+            Square::Disequalities(_) if fixed == 0 => return Ok(()),
+            Square::Disequalities(rings) => domains
+                .clear_in_chain(fixed, rings)
+                .map_err(|source| ConflictSource::Arcs(source, Reach::All)),
+            Square::Relations(..) if domains.changes.shrunk == 0 => return Ok(()),
+            Square::Relations(clashes, _) => domains
+                .revise_in_chain(fixed, clashes, !self.propagators.is_empty())
+                .map_err(ConflictSource::Square),
         };
-        if fixed == 0 {
-            return Ok(());
-        }
-        domains.clear_in_chain(fixed, rings).map_err(|source| {
-            self.conflict_source = ConflictSource::Arcs(source, Reach::All);
+        outcome.map_err(|source| {
+            self.conflict_source = source;
             Halt::Failed
         })
-    }
-
-    #[inline(never)]
-    fn run_relations(&mut self, fixed: u64, domains: &mut Domains) -> Propagated {
-        self.wake_watchers(domains);
-        if let Some(Square::Relations(square, _)) = &self.network.square
-            && fixed | self.shrunk != 0
-        {
-            let raises_events = !self.propagators.is_empty();
-            if let Err(arc) = domains.revise_in_chain(fixed, self.shrunk, square, raises_events) {
-                self.conflict_source = ConflictSource::Square(arc);
-                self.shrunk = 0;
-                return Err(Halt::Failed);
-            }
-            // Its own changes wake only the propagators.
-            self.wake_watchers(domains);
-            self.shrunk = 0;
-        }
-        Ok(())
     }
 
     /// Runs all that follows from one fixed variable without the queue.
@@ -217,21 +199,13 @@ impl Engine {
         domains.undo_level();
     }
 
-    #[inline(always)]
-    fn wake_watchers(&mut self, domains: &mut Domains) {
-        while let Some((variable, change)) = domains.changes.next_change() {
-            self.shrunk |= bitmap::bit(variable);
-            self.queue.push(self.network.woken_by(variable, change), &mut domains.trail);
-        }
-    }
-
     /// A propagator gets to check its whole scope once that is fixed, whatever it watches.
     fn wake_for_last_check(&mut self, variable: usize, domains: &mut Domains) {
         for &propagator in self.network.unwatching.get(variable) {
             let propagator = propagator as usize;
             let mut scope = self.network.scope(propagator).iter().rev();
             if scope.all(|&index| domains.is_fixed_at(index as usize)) {
-                self.queue.push(&[self.network.profiles[propagator].entry], &mut domains.trail);
+                self.queue.push(self.network.profiles[propagator].entry, &mut domains.trail);
             }
         }
     }

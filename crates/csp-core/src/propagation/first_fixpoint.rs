@@ -33,8 +33,10 @@ impl FirstFixpoint {
         if is_reversed {
             entries.reverse();
         }
-        engine.queue.push(&entries, &mut domains.trail);
-        engine.shrunk = u64::MAX;
+        for entry in entries {
+            engine.queue.push(entry, &mut domains.trail);
+        }
+        domains.changes.shrunk = u64::MAX;
         Self { is_reversed, runs, ends_at: engine.propagations + runs }
     }
 

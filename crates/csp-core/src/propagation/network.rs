@@ -7,12 +7,12 @@ use super::counters::FixingCounter;
 use super::lists::Lists;
 use super::propagator::BoxedPropagator;
 use super::provenance::{ConstraintId, Origin, Provenance};
-use super::queue::QueueEntry;
+use super::queue::{Queue, QueueEntry, watch_key};
 use super::relations::supports::Supports;
 use super::relations::{BinaryRelation, square};
 use super::setup::Declared;
-use super::{Event, Setup};
-use crate::store::{Change, Domains, IntVar, Misuse, Rings, SourceClashes};
+use super::Setup;
+use crate::store::{Domains, IntVar, Misuse, Rings, SourceClashes};
 
 /// What the engine needs to know about one propagator.
 #[derive(Clone, Copy, Debug)]
@@ -54,18 +54,9 @@ pub(crate) struct Network {
     pub(super) counters: Lists<(FixingCounter, QueueEntry)>,
     /// For each variable, the propagators that need a last check but do not watch it.
     pub(super) unwatching: Lists<u32>,
-    /// For each variable, a list for each kind of event.
-    watchers: Lists<QueueEntry>,
 }
 
 impl Network {
-    #[inline]
-    pub(super) fn woken_by(&self, variable: usize, change: Change) -> &[QueueEntry] {
-        let first = variable * Event::KINDS;
-        let events = change.events();
-        self.watchers.joined(first + events.start..first + events.end)
-    }
-
     /// The propagators on a variable that advisors alone do not serve. Only the textbook asks.
     pub(super) fn involving(&self, variable: usize) -> &[u32] {
         self.involving.get_or_init(|| self.list_involving()).get(variable)
@@ -167,7 +158,7 @@ impl NetworkBuilder {
         for &(index, event) in &declared.watches {
             // Constants never change.
             if index != IntVar::ZERO_INDEX {
-                self.watchers.push(((index * Event::KINDS + event as usize) as u32, entry));
+                self.watchers.push((watch_key(index, event), entry));
             }
         }
         for &(key, counter) in &declared.counters {
@@ -203,16 +194,15 @@ impl NetworkBuilder {
     pub(super) fn finish(
         mut self,
         relations: Vec<BinaryRelation>,
-    ) -> (Network, Domains, Vec<BoxedPropagator>) {
+    ) -> (Network, Queue, Domains, Vec<BoxedPropagator>) {
         let variables = self.domains.layouts.len();
         let arcs = std::mem::take(&mut self.arcs).finish(variables);
         let square = self.square(&arcs, relations);
         if square.is_some() {
             self.domains.pad_for_chains();
         }
-        if !self.watchers.is_empty() {
-            self.domains.changes.record_events();
-        }
+        let entries = self.profiles.iter().map(|profile| profile.entry).collect();
+        let queue = Queue::new(entries, &self.watchers, &mut self.domains);
         let network = Network {
             arcs,
             square,
@@ -222,8 +212,7 @@ impl NetworkBuilder {
             advisors: Lists::grouped(variables, &self.advisors),
             counters: Lists::grouped(2 * variables, &self.counters),
             unwatching: Lists::grouped(variables, &self.unwatching),
-            watchers: Lists::grouped(variables * Event::KINDS, &self.watchers),
         };
-        (network, self.domains, self.propagators)
+        (network, queue, self.domains, self.propagators)
     }
 }

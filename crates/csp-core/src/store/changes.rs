@@ -1,6 +1,9 @@
 //! What has happened to the domains, kept until propagation and the search have reacted to it.
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use crate::domain::bitmap;
 
 /// A kind of change to a domain. A variable that becomes fixed has them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +46,16 @@ impl Change {
     /// One value is left, which raises every event.
     pub(super) const FIXED: Self = Self(0b1111);
 
+    /// One change of each [kind](Self::kind).
+    pub(crate) const OF_EACH_KIND: [Self; 5] =
+        [Self::HOLE, Self(0b11), Self(0b101), Self(0b111), Self::FIXED];
+
+    /// Changes of one kind raise the same events.
+    #[inline]
+    fn kind(self) -> usize {
+        usize::from(self.0 >> 1).min(Self::OF_EACH_KIND.len() - 1)
+    }
+
     #[inline]
     pub(super) fn new(min_rose: bool, max_fell: bool, is_fixed: bool) -> Self {
         Self(1 | u8::from(min_rose) << 1 | u8::from(max_fell) << 2 | u8::from(is_fixed) << 3)
@@ -84,6 +97,9 @@ impl Change {
     }
 }
 
+/// For each [kind](Change::OF_EACH_KIND) of change to one variable, a bit for each propagator that it wakes.
+pub(crate) type WakeMasks = [u128; Change::OF_EACH_KIND.len()];
+
 /// The changes that propagation has yet to react to. Each list has room for every variable, and a
 /// spare entry that saves hot loops a branch.
 #[derive(Clone, Debug)]
@@ -95,6 +111,11 @@ pub(crate) struct Changes {
     pub(super) fixed_tail: usize,
     /// Whether any propagator watches for events. If not, only that queue is kept.
     pub(super) is_watched: bool,
+    /// By variable. With these, a change adds to `woken`, and is not listed.
+    wake_masks: Option<Arc<[WakeMasks]>>,
+    woken: u128,
+    /// A bit for each variable that has changed. It is of use only if there are at most 64.
+    pub(crate) shrunk: u64,
     /// The variables changed since propagators were last woken, up to `changed_count`.
     changed: Box<[u32]>,
     changed_count: usize,
@@ -108,6 +129,9 @@ impl Changes {
             fixed_head: 0,
             fixed_tail: 0,
             is_watched: false,
+            wake_masks: None,
+            woken: 0,
+            shrunk: 0,
             changed: vec![0; variables + 1].into(),
             changed_count: 0,
             by_variable: vec![Change::NONE; variables].into(),
@@ -116,6 +140,17 @@ impl Changes {
 
     pub(crate) fn record_events(&mut self) {
         self.is_watched = true;
+    }
+
+    pub(crate) fn wake_by_masks(&mut self, masks: Arc<[WakeMasks]>) {
+        self.is_watched = true;
+        self.wake_masks = Some(masks);
+    }
+
+    /// The propagators that the masks have woken since the last call.
+    #[inline]
+    pub(crate) fn take_woken(&mut self) -> u128 {
+        std::mem::take(&mut self.woken)
     }
 
     /// Queues the variable if it became fixed, and records the change if any propagator watches.
@@ -130,6 +165,11 @@ impl Changes {
 
     #[inline]
     pub(super) fn record(&mut self, index: usize, change: Change) {
+        self.shrunk |= bitmap::bit(index);
+        if let Some(masks) = &self.wake_masks {
+            self.woken |= masks[index][change.kind()];
+            return;
+        }
         let earlier = self.by_variable[index];
         self.by_variable[index] = earlier.with(change);
         self.changed[self.changed_count] = index as u32;
@@ -158,6 +198,8 @@ impl Changes {
     pub(crate) fn discard(&mut self) {
         self.fixed_head = 0;
         self.fixed_tail = 0;
+        self.woken = 0;
+        self.shrunk = 0;
         while self.next_change().is_some() {}
     }
 }

@@ -44,13 +44,12 @@ struct Revision<'a> {
 }
 
 impl Domains {
-    /// Decides the `fixed` variables, and removes the values that they and the `shrunk` ones no longer
+    /// Decides the `fixed` variables, and removes the values that the changed ones no longer
     /// support, to a fixpoint. The trail must be [padded](Self::pad_for_chains).
     #[inline(never)]
     pub(crate) fn revise_in_chain(
         &mut self,
         fixed: u64,
-        shrunk: u64,
         square: &[SourceClashes],
         raises_events: bool,
     ) -> Result<(), BrokenArc> {
@@ -66,7 +65,7 @@ impl Domains {
             top: start,
             undecided: variables & !decided,
             fixed,
-            shrunk,
+            shrunk: self.changes.shrunk,
         };
 
         let outcome = revision.run(square);
@@ -76,6 +75,7 @@ impl Domains {
         if raises_events {
             self.record_since(start);
         }
+        self.changes.shrunk = 0;
         self.set_decided_word(0, variables & !undecided);
         Ok(())
     }

@@ -28,7 +28,7 @@ mod trail;
 mod var;
 
 pub(crate) use bulk::Rings;
-pub(crate) use changes::Change;
+pub(crate) use changes::{Change, WakeMasks};
 pub use changes::Event;
 pub(crate) use clashes::{BrokenArc, Clashes, SourceClashes};
 pub use decision::Decision;

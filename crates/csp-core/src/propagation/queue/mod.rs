@@ -1,0 +1,145 @@
+//! The propagators that are waiting to run: cheapest first, and in turn among equals.
+
+mod mask;
+mod rings;
+
+use mask::MaskQueue;
+use rings::RingQueue;
+
+use crate::store::{CellTrail, Domains, Event};
+
+/// How long one run of a propagator takes, roughly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cost {
+    /// A few steps.
+    Constant,
+    /// A pass over its variables.
+    #[default]
+    Linear,
+    /// More than that.
+    High,
+}
+
+/// A propagator's number, with all that the queue needs to know about it: the two lowest bits have
+/// its cost, and the third whether it is aliased.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct QueueEntry(u32);
+
+impl QueueEntry {
+    pub(super) fn new(propagator: usize, cost: Cost, is_aliased: bool) -> Self {
+        let shifted = u32::try_from(propagator << 3).expect("there are under 2^29 propagators");
+        Self(shifted | u32::from(is_aliased) << 2 | cost as u32)
+    }
+
+    #[inline]
+    pub(super) fn propagator(self) -> usize {
+        (self.0 >> 3) as usize
+    }
+
+    /// Whether the propagator watches a variable twice, and so may be mistaken about its own
+    /// fixpoint.
+    #[inline]
+    pub(super) fn is_aliased(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    #[inline]
+    fn cost(self) -> usize {
+        (self.0 & 3) as usize
+    }
+}
+
+/// A propagator is *held* from when it is queued until it is released or retired, and is not queued
+/// again meanwhile.
+#[derive(Clone, Debug)]
+pub(super) enum Queue {
+    Mask(MaskQueue),
+    Rings(RingQueue),
+}
+
+impl Queue {
+    /// `watchers` has each variable's index and event, as [`watch_key`], with the propagator that it wakes.
+    pub(super) fn new(
+        entries: Vec<QueueEntry>,
+        watchers: &[(u32, QueueEntry)],
+        domains: &mut Domains,
+    ) -> Self {
+        if MaskQueue::has_room(entries.len(), domains.layouts.len()) {
+            Self::Mask(MaskQueue::new(entries, watchers, domains))
+        } else {
+            Self::Rings(RingQueue::new(entries.len(), watchers, domains))
+        }
+    }
+
+    /// Queues the propagators that watch the changes since the last call.
+    #[inline(always)]
+    pub(super) fn wake(&mut self, domains: &mut Domains) {
+        match self {
+            Self::Mask(queue) => queue.wake(domains),
+            Self::Rings(queue) => queue.wake(domains),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, entry: QueueEntry, trail: &mut CellTrail) {
+        match self {
+            Self::Mask(queue) => queue.push(entry, trail),
+            Self::Rings(queue) => queue.push(&[entry], trail),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        match self {
+            Self::Mask(queue) => queue.is_empty(),
+            Self::Rings(queue) => queue.is_empty(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<QueueEntry> {
+        match self {
+            Self::Mask(queue) => queue.pop(),
+            Self::Rings(queue) => queue.pop(),
+        }
+    }
+
+    /// The propagator must be the latest to have been popped.
+    #[inline(always)]
+    pub(super) fn release(&mut self, propagator: usize, trail: &mut CellTrail) {
+        match self {
+            Self::Mask(queue) => queue.release(),
+            Self::Rings(queue) => queue.release(propagator, trail),
+        }
+    }
+
+    /// Keeps an entailed propagator out of the queue, until the search backtracks.
+    #[inline(always)]
+    pub(super) fn retire(&mut self, propagator: usize, trail: &mut CellTrail) {
+        match self {
+            Self::Mask(queue) => queue.retire(propagator, trail),
+            Self::Rings(queue) => queue.retire(propagator, trail),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_retired(&self, propagator: usize, trail: &CellTrail) -> bool {
+        match self {
+            Self::Mask(queue) => queue.is_retired(propagator, trail),
+            Self::Rings(queue) => queue.is_retired(propagator, trail),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self, trail: &mut CellTrail) {
+        match self {
+            Self::Mask(queue) => queue.clear(),
+            Self::Rings(queue) => queue.clear(trail),
+        }
+    }
+}
+
+/// One number for a variable and an event. Those of one variable follow one another.
+pub(super) fn watch_key(index: usize, event: Event) -> u32 {
+    (index * Event::KINDS + event as usize) as u32
+}
