@@ -16,6 +16,7 @@ use crate::structure::exact_cover::Item;
 
 #[derive(Debug)]
 pub(crate) struct Blueprint {
+    pub(crate) is_tuned: bool,
     pub(crate) variables: Variables,
     /// The provenance of the constraints that have no propagator of their own.
     pub(crate) provenance: Provenance,
@@ -45,7 +46,7 @@ impl Blueprint {
             budget.tick()?;
             network.add(propagator, origin).expect(CHECKED);
         }
-        let (engine, domains) = Engine::new(network, self.relations);
+        let (engine, domains) = Engine::new(network, self.relations, self.is_tuned);
         Ok(Compiled {
             engine,
             domains,

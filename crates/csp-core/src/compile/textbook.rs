@@ -58,6 +58,7 @@ pub(super) fn compile(
         propagators.push((Box::new(checks), Origin::default()));
     }
     Ok(Blueprint {
+        is_tuned: false,
         variables: flattener.variables,
         provenance,
         propagators,

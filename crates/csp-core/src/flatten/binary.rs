@@ -161,6 +161,10 @@ impl<'a> Survey<'a> {
     }
 
     fn expression(&mut self, expr: &Expr) -> Option<()> {
+        if let Some((_, &Leaf::Var(var))) = expr.terms.only() {
+            self.count_symbols(2)?;
+            return self.variable(var);
+        }
         self.count_symbols(1 + expr.terms.len())?;
         for (_, leaf) in expr.terms.iter() {
             match leaf {

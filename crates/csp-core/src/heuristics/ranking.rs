@@ -81,7 +81,9 @@ rankings! {
     /// The variable with the fewest values for its weight: its [degree](SearchState::degree) plus
     /// its [failures](SearchState::failures). After Boussemart and others (2004).
     DomWdeg: u64 = |state, var| {
-        ratio(state.size(var), (state.degree(var) + state.failures(var)) as f64)
+        let index = var.index();
+        let weight = u64::from(state.degrees()[index]) + state.at.history.failures(index);
+        ratio(state.size_at(index), weight as f64)
     };
 
     /// The variable with the fewest values for how often recent decisions have narrowed it. After

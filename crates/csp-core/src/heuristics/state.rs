@@ -62,8 +62,12 @@ impl SearchState<'_> {
     /// How many of the model's constraints tie the variable to others.
     #[inline]
     pub fn degree(&self, var: IntVar) -> u64 {
-        let degrees = self.at.history.degrees.get_or_init(|| self.lookahead.degrees(self));
-        degrees[self.layouts.index_of(var)].into()
+        self.degrees()[self.layouts.index_of(var)].into()
+    }
+
+    #[inline]
+    pub(super) fn degrees(&self) -> &[u32] {
+        self.at.history.degrees.get_or_init(|| self.lookahead.degrees(self))
     }
 
     /// The other variables that share a constraint with it, decided or not, in the order in which

@@ -172,13 +172,14 @@ impl<T: Integer> From<T> for Expr {
 }
 
 impl From<IntVar> for Expr {
+    #[inline]
     fn from(var: IntVar) -> Self {
-        let mut expr = Self::from(var.offset());
-        if !var.is_constant() {
-            let sign = if var.is_negated() { -1 } else { 1 };
-            expr.terms = TermList::one(sign, Leaf::Var(var.underlying()));
+        if var.is_constant() {
+            return Self::from(var.offset());
         }
-        expr
+        let sign = if var.is_negated() { -1 } else { 1 };
+        let terms = TermList::one(sign, Leaf::Var(var.underlying()));
+        Self { terms, constant: var.offset(), depth: 0, doublings: 0 }
     }
 }
 

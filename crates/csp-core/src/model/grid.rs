@@ -51,7 +51,7 @@ impl<T> Grid<T> {
 
     /// Makes a grid from a function of the row and the column.
     pub fn from_fn(height: usize, width: usize, mut cell: impl FnMut(usize, usize) -> T) -> Self {
-        let mut cells = Vec::new();
+        let mut cells = Vec::with_capacity(height.saturating_mul(width));
         for row in 0..height {
             for column in 0..width {
                 cells.push(cell(row, column));

@@ -46,7 +46,7 @@ impl<L> Default for TermList<L> {
 
 impl<L> TermList<L> {
     pub(crate) fn one(weight: i64, leaf: L) -> Self {
-        Self(smallvec![WeightedPart { weight, part: SumPart::Leaf(leaf) }])
+        Self(SmallVec::from_buf([WeightedPart { weight, part: SumPart::Leaf(leaf) }]))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -19,6 +19,24 @@ struct ValueArc {
     origin: u32,
 }
 
+/// Some of 64 variables that lose the bit to which the source is fixed, as a cell's *peers* do in a
+/// Latin square.
+#[derive(Clone, Copy, Debug)]
+struct Peers {
+    /// Which word of the set of all variables this is.
+    word: u32,
+    targets: u64,
+}
+
+impl Peers {
+    #[inline(always)]
+    fn undecided(self, domains: &Domains) -> impl Iterator<Item = usize> + use<> {
+        let first = self.word as usize * WORD_BITS;
+        bitmap::ones(self.targets & !domains.decided_word(self.word as usize))
+            .map(move |bit| first + bit)
+    }
+}
+
 /// Arcs, before they are merged.
 #[derive(Debug, Default)]
 pub(super) struct ArcsBuilder {
@@ -46,32 +64,53 @@ impl ArcsBuilder {
         }
     }
 
-    /// Merges the arcs that have the same source and the same target.
-    pub(super) fn finish(self, variables: usize) -> DisequalityArcs {
+    /// Merges the arcs that have the same source and the same target. With `lists_peers`, a source that has
+    /// only peers gets them as a set. That suits only full propagation, and the square has no use for it.
+    pub(super) fn finish(self, variables: usize, lists_peers: bool) -> DisequalityArcs {
         let cliques = self.cliques.finish(variables);
-        let mut by_mask = Lists::with_capacity(variables, cliques.arcs());
+        let mut by_mask = Lists::with_capacity(variables, 0);
+        let mut by_word = Lists::with_capacity(variables, 0);
         let mut merged = Vec::<MaskArc>::new();
-        // Each target's place in `merged`. A place left by an earlier source is told by its target.
+        let mut peers = Vec::<Peers>::new();
+        // Each target's place in `merged`, or each word's in `peers`. A place left by an earlier source is
+        // told by what is there.
         let mut slot_of = vec![0; variables];
         for source in 0..variables {
             merged.clear();
-            cliques.visit_arcs(source, |CliqueArc { target, distance, .. }| {
-                let slot = &mut slot_of[target as usize];
-                if merged.get(*slot).is_none_or(|arc| arc.target != target) {
-                    *slot = merged.len();
-                    merged.push(MaskArc::new(target));
-                }
-                merged[*slot].forbid(distance);
-            });
+            peers.clear();
+            if lists_peers && cliques.has_only_peers(source) {
+                cliques.visit_members(source, |target| {
+                    let word = target / u64::BITS;
+                    let slot = &mut slot_of[word as usize];
+                    if peers.get(*slot).is_none_or(|peers| peers.word != word) {
+                        *slot = peers.len();
+                        peers.push(Peers { word, targets: 0 });
+                    }
+                    peers[*slot].targets |= bitmap::bit(target as usize);
+                });
+            } else {
+                cliques.visit_arcs(source, |CliqueArc { target, distance, .. }| {
+                    let slot = &mut slot_of[target as usize];
+                    if merged.get(*slot).is_none_or(|arc| arc.target != target) {
+                        *slot = merged.len();
+                        merged.push(MaskArc::new(target));
+                    }
+                    merged[*slot].forbid(distance);
+                });
+            }
             by_mask.push(&merged);
+            by_word.push(&peers);
         }
-        DisequalityArcs { by_mask, by_value: Lists::grouped(variables, &self.by_value), cliques }
+        let by_value = Lists::grouped(variables, &self.by_value);
+        DisequalityArcs { by_mask, peers: by_word, by_value, cliques }
     }
 }
 
 #[derive(Debug)]
 pub(super) struct DisequalityArcs {
     by_mask: Lists<MaskArc>,
+    /// A source is among its own peers, and is passed over since it is decided.
+    peers: Lists<Peers>,
     by_value: Lists<ValueArc>,
     /// Kept so that a merged arc can name its constraints.
     cliques: Cliques,
@@ -122,8 +161,10 @@ impl DisequalityArcs {
         let by_mask = (self.removals(source, bit)).filter_map(|(target, forbidden)| {
             (domains.word_at(target) & !forbidden == 0).then_some(target)
         });
+        let peers = self.peers.get(source).iter().flat_map(|peers| peers.undecided(domains));
+        let peers = peers.filter(|&target| domains.word_at(target) == domains.word_at(source));
         let by_value = self.broken_by_value(source, domains).map(|arc| arc.target.index());
-        by_mask.chain(by_value).find(|&target| reach.includes(domains, target))
+        by_mask.chain(peers).chain(by_value).find(|&target| reach.includes(domains, target))
     }
 
     /// A constraint that forbids one of the last values of the [emptied](Self::emptied) target.
@@ -153,7 +194,15 @@ impl DisequalityArcs {
         let bit = domains.word_at(source).trailing_zeros() % u64::BITS;
         if self.by_mask.has_items() {
             let arcs = self.by_mask.get(source);
-            domains.clear_bits(arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
+            domains
+                .clear_bits(arcs.len(), arcs.iter().map(|arc| (arc.target, arc.forbidden(bit))))?;
+        }
+        if self.peers.has_items() {
+            // A decided peer has taken its own value from the source.
+            for peers in self.peers.get(source) {
+                let removals = peers.undecided(domains).map(|target| (target as u32, 1 << bit));
+                domains.clear_bits(WORD_BITS, removals)?;
+            }
         }
         if self.by_value.has_items() {
             for arc in self.by_value.get(source) {

@@ -30,13 +30,19 @@ pub(super) struct CliqueArc {
 pub(super) struct CliquesBuilder {
     members: Lists<Member>,
     origins: Vec<u32>,
+    are_level: Vec<bool>,
     /// Scratch.
     clique: Vec<Member>,
 }
 
 impl Default for CliquesBuilder {
     fn default() -> Self {
-        Self { members: Lists::new(), origins: Vec::new(), clique: Vec::new() }
+        Self {
+            members: Lists::new(),
+            origins: Vec::new(),
+            are_level: Vec::new(),
+            clique: Vec::new(),
+        }
     }
 }
 
@@ -58,6 +64,8 @@ impl CliquesBuilder {
         if fits {
             self.members.push(&self.clique);
             self.origins.push(origin);
+            // A longer clique has no view twice.
+            self.are_level.push(least == greatest && views[0] != views[1]);
         }
         fits
     }
@@ -70,7 +78,12 @@ impl CliquesBuilder {
             }
         }
         let memberships = Lists::grouped(variables, &memberships);
-        Cliques { members: self.members, origins: self.origins, memberships }
+        Cliques {
+            members: self.members,
+            origins: self.origins,
+            are_level: self.are_level,
+            memberships,
+        }
     }
 }
 
@@ -89,21 +102,35 @@ pub(super) struct Cliques {
     members: Lists<Member>,
     /// The position of each clique's constraint.
     origins: Vec<u32>,
+    /// Whether a clique's members are different variables, which are equal just if their bits are.
+    are_level: Vec<bool>,
     /// By variable.
     memberships: Lists<Membership>,
 }
 
 impl Cliques {
-    /// How many arcs there are in all.
-    pub(super) fn arcs(&self) -> usize {
-        let sizes = (0..self.origins.len()).map(|clique| self.members.get(clique).len());
-        sizes.map(|size| size * (size - 1)).sum()
-    }
-
     /// The constraints of a variable's cliques, with repeats.
     pub(super) fn origins(&self, index: usize) -> impl Iterator<Item = u32> {
         let memberships = self.memberships.get(index).iter();
         memberships.map(|membership| self.origins[membership.clique as usize])
+    }
+
+    /// Whether each arc from a variable forbids another variable the very same bit.
+    pub(super) fn has_only_peers(&self, index: usize) -> bool {
+        self.memberships
+            .get(index)
+            .iter()
+            .all(|membership| self.are_level[membership.clique as usize])
+    }
+
+    /// The variables that share a clique with one, itself included, with repeats.
+    #[inline(always)]
+    pub(super) fn visit_members(&self, index: usize, mut visit: impl FnMut(u32)) {
+        for membership in self.memberships.get(index) {
+            for member in self.members.get(membership.clique as usize) {
+                visit(member.index);
+            }
+        }
     }
 
     /// Shows the arcs from a variable, in the order in which they were declared.

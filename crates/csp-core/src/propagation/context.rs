@@ -406,6 +406,19 @@ impl Context<'_> {
         self.domains.keep_bits(index, kept).map_err(|Wipeout| self.fail(Some(index as u32)))
     }
 
+    /// As [`remove`](Self::remove), for many views.
+    #[inline(always)]
+    pub(crate) fn remove_from_each(
+        &mut self,
+        mut views: impl Iterator<Item = IntVar>,
+        value: i64,
+    ) -> Result<(), Conflict> {
+        if self.reach != Reach::All {
+            return views.try_for_each(|view| self.remove(view, value));
+        }
+        self.domains.remove_from_each(views, value).map_err(|index| self.fail(Some(index as u32)))
+    }
+
     /// Removes some bits from each of many one-word variables, as far as they are in reach. Returns the
     /// position of the first that would lose them all, and leaves the conflict to the caller.
     #[inline(always)]
@@ -416,7 +429,7 @@ impl Context<'_> {
         if self.reach == Reach::Decided {
             return self.domains.check_or_doom(removals);
         }
-        self.domains.clear_bits(removals.clone()).err()?;
+        self.domains.clear_bits(removals.len(), removals.clone()).err()?;
         removals.position(|(index, cleared)| self.word_at(index as usize) & cleared != 0)
     }
 
@@ -434,6 +447,11 @@ impl Context<'_> {
     #[inline]
     pub(crate) fn set_word(&mut self, cell: Trailed, word: u64) {
         self.domains.trail.set(cell.cell as usize, word);
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_words<const W: usize>(&mut self, first: Trailed, words: [u64; W]) {
+        self.domains.trail.set_all(first.cell as usize, words);
     }
 }
 

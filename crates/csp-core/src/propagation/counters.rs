@@ -5,6 +5,7 @@
 
 use super::Trailed;
 use super::queue::{Queue, QueueEntry};
+use crate::domain::bitmap;
 use crate::store::CellTrail;
 
 /// Adds `amount` to `total`, and wakes the propagator if that is then above `mark`.
@@ -24,10 +25,19 @@ pub(super) fn add_up(
     trail: &mut CellTrail,
     queue: &mut Queue,
 ) {
-    for &(FixingCounter { total, amount, mark }, entry) in counters {
-        let sum = trail.get(total.cell()) as i64 + amount;
-        trail.set(total.cell(), sum as u64);
-        if sum > mark {
+    let addition =
+        |(counter, _): &(FixingCounter, QueueEntry)| (counter.total.cell, counter.amount);
+    if let Queue::Mask(queue) = queue {
+        let mut woken = 0;
+        trail.add_to_each(counters, addition, |&(counter, entry), sum| {
+            woken |= if sum > counter.mark { bitmap::bit(entry.propagator()) } else { 0 };
+        });
+        return queue.push_all(woken);
+    }
+
+    trail.add_to_each(counters, addition, |_, _| ());
+    for &(counter, entry) in counters {
+        if trail.get(counter.total.cell as usize) as i64 > counter.mark {
             queue.push(entry, trail);
         }
     }

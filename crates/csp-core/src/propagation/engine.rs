@@ -63,6 +63,8 @@ pub(crate) struct Engine {
     pub(crate) network: Arc<Network>,
     pub(super) propagators: Vec<BoxedPropagator>,
     pub(super) queue: Queue,
+    /// Whether the network has a square of relations, which any change may concern.
+    has_relations: bool,
     pub(super) conflict_source: ConflictSource,
     pub(super) failure: Failed,
     pub(crate) budget: Budget,
@@ -71,9 +73,15 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(builder: NetworkBuilder, relations: Vec<BinaryRelation>) -> (Self, Domains) {
-        let (network, queue, domains, propagators) = builder.finish(relations);
+    /// A tuned engine runs only at full strength.
+    pub(crate) fn new(
+        builder: NetworkBuilder,
+        relations: Vec<BinaryRelation>,
+        is_tuned: bool,
+    ) -> (Self, Domains) {
+        let (network, queue, domains, propagators) = builder.finish(relations, is_tuned);
         let engine = Self {
+            has_relations: matches!(network.square, Some(Square::Relations(..))),
             network: Arc::new(network),
             queue,
             propagators,
@@ -119,18 +127,14 @@ impl Engine {
         goes_on: impl Fn(&Self) -> bool,
     ) -> Propagated<bool> {
         loop {
-            self.run_square(domains)?;
-            while let Some(variable) = domains.changes.next_fixed() {
-                self.react_to_fixing(variable, domains)?;
-            }
-            if self.propagators.is_empty() {
-                return Ok(true);
+            if domains.changes.has_fixed() || (self.has_relations && domains.changes.shrunk != 0) {
+                self.react(domains)?;
             }
             self.queue.wake(domains);
             if !goes_on(self) {
-                return Ok(self.queue.is_empty());
+                return Ok(self.queue.is_empty(&domains.trail));
             }
-            let Some(entry) = self.queue.pop() else { return Ok(true) };
+            let Some(entry) = self.queue.pop(&domains.trail) else { return Ok(true) };
             let status = self.run(entry.propagator(), domains);
             if status == Ok(Status::Entailed) {
                 self.queue.retire(entry.propagator(), &mut domains.trail);
@@ -143,6 +147,16 @@ impl Engine {
             self.queue.release(entry.propagator(), &mut domains.trail);
             status?;
         }
+    }
+
+    /// Runs all that needs no queue.
+    #[inline(never)]
+    fn react(&mut self, domains: &mut Domains) -> Propagated {
+        self.run_square(domains)?;
+        while let Some(variable) = domains.changes.next_fixed() {
+            self.react_to_fixing(variable, domains)?;
+        }
+        Ok(())
     }
 
     /// Runs the square, if there is one. That leaves no fixed variable to react to.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::Setup;
 use super::arcs::{ArcsBuilder, DisequalityArcs};
 use super::counters::FixingCounter;
 use super::lists::Lists;
@@ -11,7 +12,7 @@ use super::queue::{Queue, QueueEntry, watch_key};
 use super::relations::supports::Supports;
 use super::relations::{BinaryRelation, square};
 use super::setup::Declared;
-use super::Setup;
+use crate::domain::bitmap::WORD_BITS;
 use crate::store::{Domains, IntVar, Misuse, Rings, SourceClashes};
 
 /// What the engine needs to know about one propagator.
@@ -194,9 +195,11 @@ impl NetworkBuilder {
     pub(super) fn finish(
         mut self,
         relations: Vec<BinaryRelation>,
+        is_tuned: bool,
     ) -> (Network, Queue, Domains, Vec<BoxedPropagator>) {
         let variables = self.domains.layouts.len();
-        let arcs = std::mem::take(&mut self.arcs).finish(variables);
+        let arcs =
+            std::mem::take(&mut self.arcs).finish(variables, is_tuned && variables > WORD_BITS);
         let square = self.square(&arcs, relations);
         if square.is_some() {
             self.domains.pad_for_chains();

@@ -36,9 +36,9 @@ impl Provenance {
     pub(crate) fn new() -> Self {
         Self {
             scopes: Lists::new(),
-            origins: Vec::new(),
+            origins: Vec::with_capacity(32),
             definitions: Vec::new(),
-            scratch: Vec::new(),
+            scratch: Vec::with_capacity(32),
         }
     }
 
@@ -50,8 +50,10 @@ impl Provenance {
         let id = ConstraintId(self.origins.len() as u32);
         self.scratch.clear();
         self.scratch.extend(scope.map(|index| index as u32));
-        self.scratch.sort_unstable();
-        self.scratch.dedup();
+        if !self.scratch.is_sorted_by(|index, next| index < next) {
+            self.scratch.sort_unstable();
+            self.scratch.dedup();
+        }
         self.scopes.push(&self.scratch);
         self.origins.push(origin.position);
         if let Some(auxiliary) = origin.defines.map(IntVar::index) {

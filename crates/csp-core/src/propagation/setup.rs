@@ -77,7 +77,10 @@ impl Declared {
     pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
         let watched = self.watches.iter().map(|&(index, _)| index);
         let listened_to = self.listens.iter().map(|&(index, _)| index);
-        let differing = self.differing.iter().map(|var| var.index());
+        // An all-different watches just the variables that differ, and they need not be listed twice.
+        let indices = self.differing.iter().map(|var| var.index());
+        let are_watched = indices.clone().eq(watched.clone());
+        let differing = indices.take(if are_watched { 0 } else { usize::MAX });
         watched.chain(listened_to).chain(differing).chain(self.reads.iter().copied())
     }
 }

@@ -71,7 +71,8 @@ impl Cardinality {
         self.open.clear();
         let mut overall = OccurrenceBounds::default();
         for &var in &self.vars {
-            let is_fixed = context.is_fixed(var);
+            let size = context.size(var);
+            let is_fixed = size == 1;
             let mut counted_values = 0;
             for window in self.windows.iter() {
                 for position in window.positions(context.bits(var, window.first) & window.mask) {
@@ -84,7 +85,7 @@ impl Cardinality {
             context.spend(self.windows.len() + counted_values as usize)?;
 
             overall.possible += i64::from(counted_values > 0);
-            overall.sure += i64::from(counted_values == context.size(var));
+            overall.sure += i64::from(counted_values == size);
             if counted_values > 0 && !is_fixed {
                 self.open.push(var);
             }

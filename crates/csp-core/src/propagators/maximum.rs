@@ -4,6 +4,7 @@
 //! 2. The result lies between the greatest of the least values and the greatest of the greatest.
 //! 3. If only one variable can reach the result's least value, it does.
 
+use super::interval::VarBounds;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -23,19 +24,29 @@ impl Propagator for MaximumPropagator {
         context.spend(self.vars.len())?;
         let mut floor = i64::MIN;
         let mut ceiling = i64::MIN;
-        for &var in &self.vars {
-            context.set_max(var, context.max(self.result))?;
-            floor = floor.max(context.min(var));
-            ceiling = ceiling.max(context.max(var));
+        let mut runner_up = None;
+        let mut highest = self.vars[0];
+        let limit = context.max(self.result);
+        for (position, &var) in self.vars.iter().enumerate() {
+            let mut bounds = VarBounds::of(var, context);
+            if bounds.max > limit {
+                context.set_max(var, limit)?;
+                bounds.max = context.max(var);
+            }
+            floor = floor.max(bounds.min);
+            if position > 0 {
+                runner_up = runner_up.max(Some(ceiling.min(bounds.max)));
+            }
+            highest = if bounds.max > ceiling { var } else { highest };
+            ceiling = ceiling.max(bounds.max);
         }
         context.set_min(self.result, floor)?;
         context.set_max(self.result, ceiling)?;
 
         // Rule 3.
         let needed = context.min(self.result);
-        let mut able = self.vars.iter().filter(|&&var| context.max(var) >= needed);
-        if let (Some(&only), None) = (able.next(), able.next()) {
-            context.set_min(only, needed)?;
+        if runner_up.is_none_or(|second_greatest| second_greatest < needed) {
+            context.set_min(highest, needed)?;
         }
         Ok(Status::Active)
     }

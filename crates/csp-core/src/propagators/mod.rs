@@ -59,7 +59,7 @@ pub(crate) use parity::ParityPropagator;
 pub(crate) use predicate::{TabulatedRows, tabulate};
 pub(crate) use regions::{KnownDivision, RegionFact, RegionPruner, RegionRule, RegionRules};
 pub(crate) use reified::Reified;
-pub(crate) use short_sum::ShortSum;
+pub(crate) use short_sum::short_sum;
 pub(crate) use signed::Signed;
 pub(crate) use table::PreparedTable;
 

@@ -80,7 +80,10 @@ impl Regular {
     /// that have no step.
     fn revise(&mut self, context: &mut Context<'_>, layer: usize) -> Result<LostStates, Conflict> {
         context.spend(self.automaton.steps.len())?;
-        self.drop_steps(context, layer);
+        match self.state_words {
+            1 => self.drop_steps(context, layer, 1),
+            words => self.drop_steps(context, layer, words),
+        }
 
         let var = self.vars[layer];
         if context.size(var) > self.values.len() as u64 {
@@ -100,32 +103,40 @@ impl Regular {
         Ok(lost)
     }
 
-    /// Step 2 for one layer. It fills `ends` and `values` from the steps that stay.
-    #[inline]
-    fn drop_steps(&mut self, context: &mut Context<'_>, layer: usize) {
+    /// Step 2 for one layer. It fills `ends` and `values` from the steps that stay. `state_words` is
+    /// constant for the commonest automata, whose states fit one.
+    #[inline(always)]
+    fn drop_steps(&mut self, context: &mut Context<'_>, layer: usize, state_words: usize) {
         let var = self.vars[layer];
-        let state_words = self.state_words;
         let states = self.states.nth(layer * state_words);
-        self.ends.fill(0);
+        let word_of = |state: usize| if state_words == 1 { 0 } else { state / WORD_BITS };
+        let (leaving, reaching) = self.ends[..2 * state_words].split_at_mut(state_words);
+        leaving.fill(0);
+        reaching.fill(0);
         self.values.clear();
-        for word in 0..self.step_words {
+
+        // The steps ascend by value, so each value is looked up once.
+        let mut latest = None;
+        let mut has_latest = false;
+        for (word, steps) in self.automaton.steps.chunks(WORD_BITS).enumerate() {
             let cell = self.steps.nth(layer * self.step_words + word);
-            // The states before the layer and those after it, end to end.
-            let around = context.words(states, 2 * state_words);
+            let (before, after) = context.words(states, 2 * state_words).split_at(state_words);
             let mut lost = 0;
             for bit in bitmap::ones(context.word(cell)) {
-                let AutomatonStep { value, from, to } =
-                    self.automaton.steps[word * WORD_BITS + bit];
-                let to = state_words * WORD_BITS + to;
-                let stays = bitmap::contains(around, from)
-                    & bitmap::contains(around, to)
-                    & context.contains(var, value);
+                let AutomatonStep { value, from, to } = steps[bit];
+                if latest != Some(value) {
+                    latest = Some(value);
+                    has_latest = context.contains(var, value);
+                }
+                let stays = has_latest
+                    && before[word_of(from)] & bitmap::bit(from) != 0
+                    && after[word_of(to)] & bitmap::bit(to) != 0;
                 if !stays {
                     lost |= bitmap::bit(bit);
                     continue;
                 }
-                self.ends[from / WORD_BITS] |= bitmap::bit(from);
-                self.ends[to / WORD_BITS] |= bitmap::bit(to);
+                leaving[word_of(from)] |= bitmap::bit(from);
+                reaching[word_of(to)] |= bitmap::bit(to);
                 if self.values.last() != Some(&value) {
                     self.values.push(value);
                 }

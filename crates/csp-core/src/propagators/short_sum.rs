@@ -9,6 +9,7 @@
 use super::interval::VarBounds;
 use super::linear::IndexedTerm;
 use crate::flat::Relation;
+use crate::propagation::propagator::BoxedPropagator;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::store::IntVar;
 
@@ -16,23 +17,31 @@ use crate::store::IntVar;
 /// trips through the queue, but an equation may converge slowly.
 const MOST_PASSES: usize = 4;
 
-/// Sums and differences of its terms must fit 64 bits.
+/// Sums and differences of its terms must fit 64 bits. Without `HAS_WEIGHTS`, each weight is 1 or -1.
 #[derive(Clone, Debug)]
-pub(crate) struct ShortSum<const N: usize> {
+struct ShortSum<const N: usize, const HAS_WEIGHTS: bool> {
     /// The variables are all different.
     terms: [IndexedTerm<i64>; N],
     relation: Relation,
     constant: i64,
 }
 
-impl<const N: usize> ShortSum<N> {
-    /// No variable is a view.
-    pub(crate) fn new(terms: [(i128, IntVar); N], relation: Relation, constant: i64) -> Self {
-        let terms = terms
-            .map(|(weight, var)| IndexedTerm { weight: weight as i64, index: var.index() as u32 });
-        Self { terms, relation, constant }
+/// No variable is a view.
+pub(crate) fn short_sum<const N: usize>(
+    terms: [(i128, IntVar); N],
+    relation: Relation,
+    constant: i64,
+) -> BoxedPropagator {
+    let terms =
+        terms.map(|(weight, var)| IndexedTerm { weight: weight as i64, index: var.index() as u32 });
+    if terms.iter().any(|term| term.weight.abs() != 1) {
+        Box::new(ShortSum::<N, true> { terms, relation, constant })
+    } else {
+        Box::new(ShortSum::<N, false> { terms, relation, constant })
     }
+}
 
+impl<const N: usize, const HAS_WEIGHTS: bool> ShortSum<N, HAS_WEIGHTS> {
     /// Keeps each term within `rise` of its least value and `fall` of its greatest. Returns whether
     /// the bounds have landed exactly there, so that a second pass would find nothing.
     #[inline(always)]
@@ -48,7 +57,7 @@ impl<const N: usize> ShortSum<N> {
             self.terms.iter().zip(bounds)
         {
             let index = index as usize;
-            let size = weight.abs();
+            let size = if HAS_WEIGHTS { weight.abs() } else { 1 };
             let (up, down) = if weight > 0 { (rise, fall) } else { (fall, rise) };
             let steps = |room: i64| if size == 1 { room } else { room / size };
             if size * (max - min) > up {
@@ -64,7 +73,7 @@ impl<const N: usize> ShortSum<N> {
     }
 }
 
-impl<const N: usize> Propagator for ShortSum<N> {
+impl<const N: usize, const HAS_WEIGHTS: bool> Propagator for ShortSum<N, HAS_WEIGHTS> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         for &IndexedTerm { weight, index } in &self.terms {
             let event = match self.relation {
@@ -87,15 +96,13 @@ impl<const N: usize> Propagator for ShortSum<N> {
             // term.
             let mut width = 0;
             let mut widest = 0;
-            for (&IndexedTerm { weight, index }, bounds) in self.terms.iter().zip(&mut bounds) {
-                *bounds = VarBounds::at(index as usize, context);
-                let at_min = weight * bounds.min;
-                let at_max = weight * bounds.max;
-                let low = at_min.min(at_max);
-                let high = at_min.max(at_max);
-                rise -= low;
-                width += high - low;
-                widest = widest.max(high - low);
+            for (position, &IndexedTerm { weight, index }) in self.terms.iter().enumerate() {
+                let VarBounds { min, max } = VarBounds::at(index as usize, context);
+                bounds[position] = VarBounds { min, max };
+                let span = if HAS_WEIGHTS { weight.abs() * (max - min) } else { max - min };
+                rise -= weight * if weight > 0 { min } else { max };
+                width += span;
+                widest = widest.max(span);
             }
 
             // How far the sum may be below its greatest value.

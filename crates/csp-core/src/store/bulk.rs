@@ -18,13 +18,14 @@ pub(crate) struct Rings {
 }
 
 impl Domains {
-    /// Each removal is a variable's index, and the bits that it loses.
+    /// Each removal is a variable's index, and the bits that it loses. There are at most `most`.
     #[inline(always)]
     pub(crate) fn clear_bits(
         &mut self,
-        removals: impl ExactSizeIterator<Item = (u32, u64)>,
+        most: usize,
+        removals: impl Iterator<Item = (u32, u64)>,
     ) -> Result<(), Wipeout> {
-        self.trail.reserve(removals.len());
+        self.trail.reserve(most);
         let cells = self.trail.cells.as_mut_slice();
         let log = self.trail.log.as_mut_slice();
         let fixed = &mut *self.changes.fixed;

@@ -46,14 +46,16 @@ impl Change {
     /// One value is left, which raises every event.
     pub(super) const FIXED: Self = Self(0b1111);
 
-    /// One change of each [kind](Self::kind).
-    pub(crate) const OF_EACH_KIND: [Self; 5] =
-        [Self::HOLE, Self(0b11), Self(0b101), Self(0b111), Self::FIXED];
+    /// Changes of one *kind* have the same upper flags.
+    pub(crate) const KINDS: usize = 8;
 
-    /// Changes of one kind raise the same events.
+    pub(crate) fn of_kind(kind: usize) -> Self {
+        Self(1 | (kind as u8) << 1)
+    }
+
     #[inline]
     fn kind(self) -> usize {
-        usize::from(self.0 >> 1).min(Self::OF_EACH_KIND.len() - 1)
+        usize::from(self.0 >> 1) % Self::KINDS
     }
 
     #[inline]
@@ -90,15 +92,15 @@ impl Change {
     pub(crate) fn events(self) -> Range<usize> {
         /// The first event, by the three upper flags: `Any` if none is set, `Min` if the minimum
         /// rose, `Bounds` if only the maximum fell, and `Fixed` if one value is left.
-        const FIRST: [u8; 8] = [3, 1, 2, 1, 0, 0, 0, 0];
-        let first = usize::from(FIRST[usize::from(self.0 >> 1) % 8]);
+        const FIRST: [u8; Change::KINDS] = [3, 1, 2, 1, 0, 0, 0, 0];
+        let first = usize::from(FIRST[self.kind()]);
         let max_fell_or_is_fixed = self.0 >= 1 << 2;
         first..Event::Max as usize + usize::from(max_fell_or_is_fixed)
     }
 }
 
-/// For each [kind](Change::OF_EACH_KIND) of change to one variable, a bit for each propagator that it wakes.
-pub(crate) type WakeMasks = [u128; Change::OF_EACH_KIND.len()];
+/// For each [kind](Change::KINDS) of change to one variable, a bit for each propagator that it wakes.
+pub(crate) type WakeMasks = [u64; Change::KINDS];
 
 /// The changes that propagation has yet to react to. Each list has room for every variable, and a
 /// spare entry that saves hot loops a branch.
@@ -113,7 +115,7 @@ pub(crate) struct Changes {
     pub(super) is_watched: bool,
     /// By variable. With these, a change adds to `woken`, and is not listed.
     wake_masks: Option<Arc<[WakeMasks]>>,
-    woken: u128,
+    woken: u64,
     /// A bit for each variable that has changed. It is of use only if there are at most 64.
     pub(crate) shrunk: u64,
     /// The variables changed since propagators were last woken, up to `changed_count`.
@@ -149,12 +151,12 @@ impl Changes {
 
     /// The propagators that the masks have woken since the last call.
     #[inline]
-    pub(crate) fn take_woken(&mut self) -> u128 {
+    pub(crate) fn take_woken(&mut self) -> u64 {
         std::mem::take(&mut self.woken)
     }
 
     /// Queues the variable if it became fixed, and records the change if any propagator watches.
-    #[inline]
+    #[inline(always)]
     pub(super) fn raise(&mut self, index: usize, change: Change) {
         self.fixed[self.fixed_tail] = index as u32;
         self.fixed_tail += usize::from(change.is_fixed());
@@ -163,7 +165,7 @@ impl Changes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&mut self, index: usize, change: Change) {
         self.shrunk |= bitmap::bit(index);
         if let Some(masks) = &self.wake_masks {
@@ -177,8 +179,13 @@ impl Changes {
     }
 
     #[inline]
+    pub(crate) fn has_fixed(&self) -> bool {
+        self.fixed_head < self.fixed_tail
+    }
+
+    #[inline]
     pub(crate) fn next_fixed(&mut self) -> Option<usize> {
-        if self.fixed_head >= self.fixed_tail {
+        if !self.has_fixed() {
             return None;
         }
         self.fixed_head += 1;

@@ -108,19 +108,19 @@ impl Domains {
     }
 
     /// The least value left.
-    #[inline]
+    #[inline(always)]
     pub fn min(&self, var: IntVar) -> i64 {
         self.end(var, var.is_negated())
     }
 
     /// The greatest value left.
-    #[inline]
+    #[inline(always)]
     pub fn max(&self, var: IntVar) -> i64 {
         self.end(var, !var.is_negated())
     }
 
     /// The number of values left. All of `i64`, which has one more, counts as `u64::MAX`.
-    #[inline]
+    #[inline(always)]
     pub fn size(&self, var: IntVar) -> u64 {
         self.size_in(var.index(), self.slot_of(var))
     }
@@ -178,6 +178,7 @@ impl Domains {
 
     /// The view's nearest value to `shown`, which is within its bounds, in one direction of the
     /// underlying domain.
+    #[inline(always)]
     fn nearest(&self, var: IntVar, shown: i64, upward: bool) -> i64 {
         let slot = self.slot_of(var);
         let raw = var.raw(shown) as i64;
@@ -243,18 +244,18 @@ impl Domains {
         self.trail.get(slot::cell(index, slot::BITS))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn size_at(&self, index: usize) -> u64 {
         self.size_in(index, self.slot(index))
     }
 
-    #[inline]
+    #[inline(always)]
     fn size_in(&self, index: usize, slot: DomainSlot) -> u64 {
-        if slot.is_word() {
-            bitmap::size(slot.bits)
-        } else {
-            self.size_less_one(index, slot).saturating_add(1)
-        }
+        if slot.is_word() { bitmap::size(slot.bits) } else { self.wide_size(index) }
+    }
+
+    fn wide_size(&self, index: usize) -> u64 {
+        self.size_less_one(index, self.slot(index)).saturating_add(1)
     }
 
     /// The least value of each of the user's variables: the solution, once all are fixed.

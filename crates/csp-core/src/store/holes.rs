@@ -27,7 +27,7 @@ pub(super) enum Members<'a> {
 }
 
 impl Members<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn contains(self, raw: i64) -> bool {
         match self {
             Self::All => true,
@@ -36,7 +36,7 @@ impl Members<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at_or_above(self, raw: i64) -> i64 {
         match self {
             Self::All => raw,
@@ -71,7 +71,7 @@ impl Members<'_> {
     }
 
     /// At most 64 values, as a word that starts at `first`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bits(self, first: i64, last: i64) -> u64 {
         match self {
             Self::All => bitmap::through_bit((last - first) as usize),
@@ -84,7 +84,7 @@ impl Members<'_> {
 }
 
 impl Domains {
-    #[inline]
+    #[inline(always)]
     pub(super) fn members(&self, index: usize, slot: DomainSlot) -> Members<'_> {
         match slot.form() {
             DomainForm::Word | DomainForm::Interval => Members::All,
@@ -185,10 +185,8 @@ impl Domains {
     #[inline]
     pub(super) fn become_word(&mut self, index: usize, slot: DomainSlot, base: i64, bits: u64) {
         let tag = slot::tag(slot.owner(), DomainForm::Word, 0);
-        for (field, content) in [(BITS, bits), (LOW, base as u64), (HIGH, base as u64), (TAG, tag)]
-        {
-            self.trail.set(slot::cell(index, field), content);
-        }
+        let word = DomainSlot { bits, low: base, high: base, tag };
+        self.trail.set_all(slot::cell(index, BITS), word.cells());
     }
 
     /// Notes that the domain has `lost` values fewer than in `slot`, and now has this form.

@@ -28,8 +28,8 @@ mod trail;
 mod var;
 
 pub(crate) use bulk::Rings;
-pub(crate) use changes::{Change, WakeMasks};
 pub use changes::Event;
+pub(crate) use changes::{Change, WakeMasks};
 pub(crate) use clashes::{BrokenArc, Clashes, SourceClashes};
 pub use decision::Decision;
 pub use domains::Domains;

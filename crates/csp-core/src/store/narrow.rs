@@ -23,6 +23,26 @@ impl Domains {
         }
     }
 
+    /// Removes a value from each of some views, which are known to be this model's. An error has the
+    /// index of the variable that has no other.
+    #[inline(always)]
+    pub(crate) fn remove_from_each(
+        &mut self,
+        views: impl Iterator<Item = IntVar>,
+        value: i64,
+    ) -> Result<(), usize> {
+        for view in views {
+            // Most words lack the value, which takes few steps to tell.
+            let slot = self.slot(view.index());
+            let position = value.wrapping_sub(view.offset()).wrapping_sub(slot.low) as u64;
+            let is_plain_word = slot.is_word() && !view.is_negated();
+            if !is_plain_word || (position < 64 && slot.bits >> position & 1 != 0) {
+                self.remove(view, value).map_err(|Wipeout| view.index())?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub(crate) fn fix(&mut self, var: IntVar, value: i64) -> Result<(), Wipeout> {
         let slot = self.slot_of(var);
@@ -161,38 +181,56 @@ impl Domains {
     }
 
     /// `raw` must be above the least value.
+    #[inline(always)]
     pub(crate) fn raise_min(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
         let slot = self.slot(index);
-        match slot.form() {
-            DomainForm::Word => {
-                let from_raw_up = slot.bit_for(raw).wrapping_neg();
-                return self.keep_bits(index, from_raw_up);
-            }
-            _ if raw > slot.high => return Err(Wipeout),
-            DomainForm::Interval => {
-                self.trail.set(slot::cell(index, LOW), raw as u64);
-                self.changes.raise(index, Change::new(true, false, raw == slot.high));
-            }
-            _ => self.cut_wide(index, raw, slot.high),
+        if !slot.is_word() {
+            return self.raise_wide_min(index, raw);
+        }
+        let from_raw_up = u64::MAX.unbounded_shl(raw.abs_diff(slot.low).min(64) as u32);
+        self.shrink_word(index, slot.bits, slot.bits & from_raw_up)
+    }
+
+    fn raise_wide_min(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
+        let slot = self.slot(index);
+        if raw > slot.high {
+            return Err(Wipeout);
+        }
+        if slot.form() == DomainForm::Interval {
+            self.trail.set(slot::cell(index, LOW), raw as u64);
+            self.changes.raise(index, Change::new(true, false, raw == slot.high));
+        } else {
+            self.cut_wide(index, raw, slot.high);
         }
         Ok(())
     }
 
     /// `raw` must be below the greatest value.
+    #[inline(always)]
     pub(crate) fn lower_max(&mut self, index: usize, raw: i64) -> Result<(), Wipeout> {
         let slot = self.slot(index);
-        match slot.form() {
-            _ if raw < slot.low => return Err(Wipeout),
-            DomainForm::Word => {
-                return self.keep_bits(index, bitmap::through_bit((raw - slot.low) as usize));
-            }
-            DomainForm::Interval => {
-                self.trail.set(slot::cell(index, HIGH), raw as u64);
-                self.changes.raise(index, Change::new(false, true, raw == slot.low));
-            }
-            _ => self.cut_wide(index, slot.low, raw),
+        if raw < slot.low {
+            return Err(Wipeout);
         }
-        Ok(())
+        if !slot.is_word() {
+            self.lower_wide_max(index, raw);
+            return Ok(());
+        }
+        self.shrink_word(
+            index,
+            slot.bits,
+            slot.bits & bitmap::through_bit((raw - slot.low) as usize),
+        )
+    }
+
+    fn lower_wide_max(&mut self, index: usize, raw: i64) {
+        let slot = self.slot(index);
+        if slot.form() == DomainForm::Interval {
+            self.trail.set(slot::cell(index, HIGH), raw as u64);
+            self.changes.raise(index, Change::new(false, true, raw == slot.low));
+        } else {
+            self.cut_wide(index, slot.low, raw);
+        }
     }
 
     /// The domain must be a word now.
@@ -207,8 +245,24 @@ impl Domains {
         if new == 0 {
             return Err(Wipeout);
         }
+        // With the rare call apart, the rest has no registers to save.
+        if !self.trail.has_room() {
+            return self.shrink_word_with_more_room(index, old, new);
+        }
         self.trail.set(slot::cell(index, BITS), new);
         self.changes.raise(index, Change::between(old, new));
         Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn shrink_word_with_more_room(
+        &mut self,
+        index: usize,
+        old: u64,
+        new: u64,
+    ) -> Result<(), Wipeout> {
+        self.trail.reserve(1);
+        self.shrink_word(index, old, new)
     }
 }

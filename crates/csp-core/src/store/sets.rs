@@ -18,6 +18,21 @@ impl Domains {
         self.other_bits(var, first)
     }
 
+    /// An underlying variable's values from its least up, in as many words as they span.
+    #[inline(always)]
+    pub(crate) fn read_words(&self, index: usize, words: &mut Vec<u64>) {
+        let slot = self.slot(index);
+        words.clear();
+        if slot.is_word() {
+            return words.push(slot.bits >> slot.bits.trailing_zeros());
+        }
+        let members = self.members(index, slot);
+        for word in 0..=slot.high.abs_diff(slot.low) / 64 {
+            let first = slot.low + 64 * word as i64;
+            words.push(members.bits(first, first + (slot.high - first).min(63)));
+        }
+    }
+
     /// The rest of [`bits`](Self::bits): wide domains and negated views.
     fn other_bits(&self, var: IntVar, first: i64) -> u64 {
         let slot = self.slot(var.index());

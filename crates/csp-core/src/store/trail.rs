@@ -57,6 +57,41 @@ impl CellTrail {
         self.log_old(cell, old);
     }
 
+    /// Writes neighbouring cells.
+    #[inline(always)]
+    pub(crate) fn set_all<const N: usize>(&mut self, first: usize, contents: [u64; N]) {
+        self.reserve(N);
+        let cells = &mut self.cells[first..][..N];
+        let log = &mut self.log[self.top..][..N];
+        for offset in 0..N {
+            log[offset] = Saved { cell: (first + offset) as u32, old: cells[offset] };
+        }
+        cells.copy_from_slice(&contents);
+        self.top += N;
+    }
+
+    /// Adds an amount to each of some cells that hold signed numbers. `addition` gives an item's cell and
+    /// amount, and `on_sum` is shown the item with the result.
+    #[inline(always)]
+    pub(crate) fn add_to_each<T>(
+        &mut self,
+        items: &[T],
+        addition: impl Fn(&T) -> (u32, i64),
+        mut on_sum: impl FnMut(&T, i64),
+    ) {
+        self.reserve(items.len());
+        let cells = self.cells.as_mut_slice();
+        for (item, saved) in items.iter().zip(&mut self.log[self.top..]) {
+            let (cell, amount) = addition(item);
+            let old = cells[cell as usize];
+            let sum = old as i64 + amount;
+            cells[cell as usize] = sum as u64;
+            *saved = Saved { cell, old };
+            on_sum(item, sum);
+        }
+        self.top += items.len();
+    }
+
     /// A write that backtracking does not undo.
     #[inline]
     pub(crate) fn overwrite(&mut self, cell: usize, content: u64) {
@@ -87,6 +122,11 @@ impl CellTrail {
         self.make_room(1);
         self.log[self.top] = saved;
         self.top += 1;
+    }
+
+    #[inline]
+    pub(super) fn has_room(&self) -> bool {
+        self.top < self.log.len()
     }
 
     /// Makes sure that the log has room for this many entries above `top`.

@@ -142,6 +142,7 @@ impl<'a> TunedCompiler<'a> {
         propagators.splice(..0, merged.into_iter().map(|merged| (merged, Origin::default())));
         let items = self.items.filter(|items| items.iter().any(|item| item.is_required));
         Blueprint {
+            is_tuned: true,
             variables,
             provenance,
             propagators,

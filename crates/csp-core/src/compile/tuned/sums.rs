@@ -5,7 +5,7 @@ use super::compiler::{BRANCHING, LONGEST, TunedCompiler};
 use crate::domain::interval::Interval;
 use crate::flat::{Relation, Statement, Sum};
 use crate::propagators::{
-    Addition, BitLiteral, BooleanSum, Equal, Linear, NotEqual, ShortSum, Signed,
+    Addition, BitLiteral, BooleanSum, Equal, Linear, NotEqual, Signed, short_sum,
 };
 use crate::sorting;
 use crate::store::IntVar;
@@ -192,10 +192,10 @@ impl TunedCompiler<'_> {
     fn try_short_sum(&mut self, sum: &Sum, relation: Relation) -> bool {
         let constant = -sum.constant as i64;
         match sum.terms[..] {
-            [a, b] => self.post(ShortSum::new([a, b], relation, constant)),
-            [a, b, c] => self.post(ShortSum::new([a, b, c], relation, constant)),
-            [a, b, c, d] => self.post(ShortSum::new([a, b, c, d], relation, constant)),
-            [a, b, c, d, e] => self.post(ShortSum::new([a, b, c, d, e], relation, constant)),
+            [a, b] => self.post_boxed(short_sum([a, b], relation, constant)),
+            [a, b, c] => self.post_boxed(short_sum([a, b, c], relation, constant)),
+            [a, b, c, d] => self.post_boxed(short_sum([a, b, c, d], relation, constant)),
+            [a, b, c, d, e] => self.post_boxed(short_sum([a, b, c, d, e], relation, constant)),
             _ => return false,
         }
         true

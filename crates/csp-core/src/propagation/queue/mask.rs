@@ -8,7 +8,6 @@ use super::QueueEntry;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::store::{CellTrail, Change, Domains, Event, WakeMasks};
 
-const MOST_PROPAGATORS: usize = u128::BITS as usize;
 /// The masks of more variables would take more of the cache than lists of their watchers do.
 const MOST_VARIABLES: usize = 4096;
 
@@ -16,19 +15,18 @@ const MOST_VARIABLES: usize = 4096;
 pub(in crate::propagation) struct MaskQueue {
     entries: Arc<[QueueEntry]>,
     /// The propagators of each cost.
-    of_cost: [u128; 3],
-    waiting: u128,
-    /// The propagator that has been popped, until it is released.
-    running: u128,
+    of_cost: [u64; 3],
+    /// A propagator keeps its bit while it runs. A retired one's is cleared when it would be due.
+    waiting: u64,
     /// For each cost, the propagators after the last one that ran.
-    rest_of_round: [u128; 3],
-    /// The first of two cells with a bit for each entailed propagator.
+    rest_of_round: [u64; 3],
+    /// The cell with a bit for each entailed propagator.
     retired: usize,
 }
 
 impl MaskQueue {
     pub(super) fn has_room(propagators: usize, variables: usize) -> bool {
-        propagators <= MOST_PROPAGATORS && variables <= MOST_VARIABLES
+        propagators <= WORD_BITS && variables <= MOST_VARIABLES
     }
 
     pub(super) fn new(
@@ -41,89 +39,77 @@ impl MaskQueue {
         }
         let mut of_cost = [0; 3];
         for &entry in &entries {
-            of_cost[entry.cost()] |= bit(entry);
+            of_cost[entry.cost()] |= bitmap::bit(entry.propagator());
         }
         Self {
             entries: entries.into(),
             of_cost,
             waiting: 0,
-            running: 0,
-            rest_of_round: [u128::MAX; 3],
-            retired: domains.trail.allocate([0, 0]),
+            rest_of_round: [u64::MAX; 3],
+            retired: domains.trail.allocate([0]),
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, propagators: u128, trail: &CellTrail) {
-        let low = u128::from(trail.get(self.retired));
-        let high = u128::from(trail.get(self.retired + 1));
-        self.waiting |= propagators & !(self.running | high << WORD_BITS | low);
-    }
-
-    #[inline(always)]
     pub(super) fn wake(&mut self, domains: &mut Domains) {
-        self.add(domains.changes.take_woken(), &domains.trail);
+        self.waiting |= domains.changes.take_woken();
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, entry: QueueEntry, trail: &CellTrail) {
-        self.add(bit(entry), trail);
+    pub(in crate::propagation) fn push_all(&mut self, propagators: u64) {
+        self.waiting |= propagators;
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.waiting == 0
+    pub(super) fn is_empty(&self, trail: &CellTrail) -> bool {
+        self.waiting & !trail.get(self.retired) == 0
     }
 
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<QueueEntry> {
+    pub(super) fn pop(&mut self, trail: &CellTrail) -> Option<QueueEntry> {
+        self.waiting &= !trail.get(self.retired);
         let cost = (0..3).find(|&cost| self.waiting & self.of_cost[cost] != 0)?;
         let cheapest = self.waiting & self.of_cost[cost];
         let in_this_round = cheapest & self.rest_of_round[cost];
         let due = select_unpredictable(in_this_round != 0, in_this_round, cheapest);
-
-        self.running = due & due.wrapping_neg();
-        self.rest_of_round[cost] = due ^ due.wrapping_neg();
-        self.waiting ^= self.running;
+        // Cheap propagators join the round if it has not passed them. Dearer ones wait for the next, by
+        // when they have more changes to see to at once.
+        let later = due ^ due.wrapping_neg();
+        self.rest_of_round[cost] = if cost == 0 { later } else { later & due };
         Some(self.entries[due.trailing_zeros() as usize])
     }
 
     #[inline(always)]
-    pub(super) fn release(&mut self) {
-        self.running = 0;
+    pub(super) fn release(&mut self, propagator: usize) {
+        self.waiting &= !bitmap::bit(propagator);
     }
 
     #[inline(always)]
     pub(super) fn retire(&mut self, propagator: usize, trail: &mut CellTrail) {
-        let cell = self.retired + propagator / WORD_BITS;
-        trail.set(cell, trail.get(cell) | bitmap::bit(propagator));
-        self.release();
+        trail.set(self.retired, trail.get(self.retired) | bitmap::bit(propagator));
     }
 
     #[inline(always)]
     pub(super) fn is_retired(&self, propagator: usize, trail: &CellTrail) -> bool {
-        trail.get(self.retired + propagator / WORD_BITS) & bitmap::bit(propagator) != 0
+        trail.get(self.retired) & bitmap::bit(propagator) != 0
     }
 
     /// The next round starts afresh, so that the order of a node's runs depends on that node alone.
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.waiting = 0;
-        self.rest_of_round = [u128::MAX; 3];
+        self.rest_of_round = [u64::MAX; 3];
     }
-}
-
-#[inline(always)]
-fn bit(entry: QueueEntry) -> u128 {
-    1 << entry.propagator()
 }
 
 fn wake_masks(watchers: &[(u32, QueueEntry)], variables: usize) -> Arc<[WakeMasks]> {
     let mut by_event = vec![0; variables * Event::KINDS];
     for &(key, entry) in watchers {
-        by_event[key as usize] |= bit(entry);
+        by_event[key as usize] |= bitmap::bit(entry.propagator());
     }
-    let masks_of = |watching: &[u128; Event::KINDS]| {
-        Change::OF_EACH_KIND.map(|change| watching[change.events()].iter().fold(0, |all, one| all | one))
+    let masks_of = |watching: &[u64; Event::KINDS]| {
+        let woken_by =
+            |change: Change| watching[change.events()].iter().fold(0, |all, one| all | one);
+        std::array::from_fn(|kind| woken_by(Change::of_kind(kind)))
     };
     by_event.as_chunks().0.iter().map(masks_of).collect()
 }

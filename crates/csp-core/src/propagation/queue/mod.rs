@@ -6,6 +6,7 @@ mod rings;
 use mask::MaskQueue;
 use rings::RingQueue;
 
+use crate::domain::bitmap;
 use crate::store::{CellTrail, Domains, Event};
 
 /// How long one run of a propagator takes, roughly.
@@ -84,31 +85,30 @@ impl Queue {
     #[inline(always)]
     pub(super) fn push(&mut self, entry: QueueEntry, trail: &mut CellTrail) {
         match self {
-            Self::Mask(queue) => queue.push(entry, trail),
-            Self::Rings(queue) => queue.push(&[entry], trail),
+            Self::Mask(queue) => queue.push_all(bitmap::bit(entry.propagator())),
+            Self::Rings(queue) => queue.push(entry, trail),
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self, trail: &CellTrail) -> bool {
         match self {
-            Self::Mask(queue) => queue.is_empty(),
+            Self::Mask(queue) => queue.is_empty(trail),
             Self::Rings(queue) => queue.is_empty(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<QueueEntry> {
+    pub(super) fn pop(&mut self, trail: &CellTrail) -> Option<QueueEntry> {
         match self {
-            Self::Mask(queue) => queue.pop(),
+            Self::Mask(queue) => queue.pop(trail),
             Self::Rings(queue) => queue.pop(),
         }
     }
 
-    /// The propagator must be the latest to have been popped.
     #[inline(always)]
     pub(super) fn release(&mut self, propagator: usize, trail: &mut CellTrail) {
         match self {
-            Self::Mask(queue) => queue.release(),
+            Self::Mask(queue) => queue.release(propagator),
             Self::Rings(queue) => queue.release(propagator, trail),
         }
     }

@@ -86,8 +86,8 @@ impl RingQueue {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, entries: &[QueueEntry], trail: &mut CellTrail) {
-        self.rings.push(entries, trail.untrailed(self.first_state));
+    pub(super) fn push(&mut self, entry: QueueEntry, trail: &mut CellTrail) {
+        self.rings.push(&[entry], trail.untrailed(self.first_state));
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -175,7 +175,13 @@ impl Propagator for AllDifferent {
                 return Ok(Status::Active);
             }
             LevelState::Permutation(permutation) => {
-                permutation.prune(context, &self.vars)?;
+                match self.undecided.map(|cell| context.word(cell) as usize) {
+                    Some(count) => {
+                        let positions = self.order[..count].iter().map(|&open| open as usize);
+                        permutation.prune(context, &self.vars, positions)?
+                    }
+                    None => permutation.prune(context, &self.vars, 0..self.vars.len())?,
+                }
                 return Ok(Status::Active);
             }
             LevelState::OneWord(matching) => matching.prune(context)?,
@@ -198,9 +204,9 @@ impl Propagator for AllDifferent {
             }
         } else {
             context.spend(4 * others)?;
-            for &other in &self.order[..others] {
-                context.remove(self.vars[other as usize], value)?;
-            }
+            let vars = &*self.vars;
+            let views = self.order[..others].iter().map(|&other| vars[other as usize]);
+            context.remove_from_each(views, value)?;
         }
         Ok(())
     }

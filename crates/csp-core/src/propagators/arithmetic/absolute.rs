@@ -5,11 +5,42 @@
 
 use std::ops::RangeInclusive;
 
+use crate::domain::bitmap::{self, WORD_BITS};
 use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::propagators::bit_view::BitView;
 use crate::propagators::equal::keep_by_words;
 use crate::store::{Domains, IntVar};
+
+/// With up to this many values, `x` is gone through one by one. Mirroring its words takes as long.
+const MOST_VALUES_TO_LIST: u64 = 64;
+/// For that, neither variable may span more. Wider domains are quicker to go through by their runs.
+const WIDEST_TO_LIST: u64 = 32 * WORD_BITS as u64;
+
+/// Scratch: a variable's values as words, and those of them that have a partner.
+#[derive(Clone, Debug, Default)]
+struct Listed {
+    values: Vec<u64>,
+    kept: Vec<u64>,
+}
+
+impl Listed {
+    /// Returns the value of the first bit.
+    #[inline(always)]
+    fn read(&mut self, var: IntVar, domains: &Domains) -> i64 {
+        domains.read_words(var.index(), &mut self.values);
+        self.kept.clear();
+        self.kept.resize(self.values.len(), 0);
+        domains.min_at(var.index())
+    }
+
+    fn keep(&self, var: IntVar, least: i64, context: &mut Context<'_>) -> Result<(), Conflict> {
+        if self.kept.iter().eq(&self.values) {
+            return Ok(());
+        }
+        keep_words(context, var.underlying(), least, &self.values, &self.kept)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Absolute {
@@ -20,11 +51,52 @@ pub(crate) struct Absolute {
     /// Without those views: the sizes of `x` and of the result after the last run.
     sizes: Trailed,
     scratch: Vec<RangeInclusive<i64>>,
+    listed: [Listed; 2],
 }
 
 impl Absolute {
     pub(crate) fn new(x: IntVar, result: IntVar) -> Self {
-        Self { x, result, bit_views: None, sizes: Trailed::default(), scratch: Vec::new() }
+        Self {
+            x,
+            result,
+            bit_views: None,
+            sizes: Trailed::default(),
+            scratch: Vec::new(),
+            listed: Default::default(),
+        }
+    }
+
+    /// Whether `x` has few values, and the two are different variables of few words.
+    fn is_worth_listing(&self, domains: &Domains) -> bool {
+        let [x, result] = [self.x, self.result].map(IntVar::index);
+        let is_narrow =
+            |index| domains.max_at(index).abs_diff(domains.min_at(index)) < WIDEST_TO_LIST;
+        x != result
+            && domains.size_at(x) <= MOST_VALUES_TO_LIST
+            && is_narrow(x)
+            && is_narrow(result)
+    }
+
+    /// Both rules, in one pass over the values of `x`.
+    fn prune_by_values(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
+        let Self { x, result, listed: [xs, results], .. } = self;
+        let least_x = xs.read(*x, context);
+        let least_result = results.read(*result, context);
+        let positions = 0..(results.values.len() * WORD_BITS) as i128;
+        for (word, &bits) in xs.values.iter().enumerate() {
+            for bit in bitmap::ones(bits) {
+                let magnitude = x.show(least_x + (word * WORD_BITS + bit) as i64).abs();
+                let position = result.raw(magnitude) - i128::from(least_result);
+                if positions.contains(&position)
+                    && bitmap::contains(&results.values, position as usize)
+                {
+                    xs.kept[word] |= bitmap::bit(bit);
+                    results.kept[position as usize / WORD_BITS] |= bitmap::bit(position as usize);
+                }
+            }
+        }
+        xs.keep(*x, least_x, context)?;
+        results.keep(*result, least_result, context)
     }
 
     fn prune_result(&mut self, context: &mut Context<'_>) -> Result<(), Conflict> {
@@ -91,6 +163,11 @@ impl Propagator for Absolute {
             return Ok(Status::AtFixpoint);
         }
 
+        if self.is_worth_listing(context) {
+            self.prune_by_values(context)?;
+            return Ok(Status::AtFixpoint);
+        }
+
         // What has not changed since the last run has nothing new to pass on.
         let has_changed =
             |var, cell| context.size(var) != context.word(cell) || context.size(var) == u64::MAX;
@@ -108,6 +185,31 @@ impl Propagator for Absolute {
         }
         Ok(Status::AtFixpoint)
     }
+}
+
+/// Keeps some of an underlying variable's values, where `before` has them all from `least` up.
+fn keep_words(
+    context: &mut Context<'_>,
+    var: IntVar,
+    least: i64,
+    before: &[u64],
+    kept: &[u64],
+) -> Result<(), Conflict> {
+    if kept.iter().all(|&bits| bits == 0) {
+        return context.keep_ranges(var, []);
+    }
+    // Moving a bound is one step, however many words it passes.
+    let first = bitmap::at_or_above(kept, 0);
+    let last = bitmap::at_or_below(kept, kept.len() * WORD_BITS - 1);
+    context.set_min(var, least + first as i64)?;
+    context.set_max(var, least + last as i64)?;
+    for (word, within) in bitmap::masks(first, last) {
+        let lost = before[word] & !kept[word] & within;
+        if lost != 0 {
+            context.remove_bits(var, least + (word * WORD_BITS) as i64, lost)?;
+        }
+    }
+    Ok(())
 }
 
 /// Bit `i` says whether the variable has `first + i` or its negation.

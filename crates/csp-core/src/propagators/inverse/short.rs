@@ -30,14 +30,38 @@ impl ShortInverse {
         }
     }
 
+    /// Passes on what the variables have lost, and sets aside those that are fixed. Returns how many of
+    /// the `open` ones are left. `words` is constant for the commonest lists, which fit one.
+    #[inline(always)]
+    fn pass_on_all(
+        &mut self,
+        context: &mut Context<'_>,
+        mut open: usize,
+        words: usize,
+    ) -> Result<usize, Conflict> {
+        for at in (0..open).rev() {
+            let is_fixed = self.pass_on(context, self.order[at], words)?;
+            if is_fixed {
+                open -= 1;
+                self.order.swap(at, open);
+            }
+        }
+        Ok(open)
+    }
+
     /// Passes on what one variable has lost. Returns whether it is fixed.
-    #[inline]
-    fn pass_on(&self, context: &mut Context<'_>, position: usize) -> Result<bool, Conflict> {
+    #[inline(always)]
+    fn pass_on(
+        &self,
+        context: &mut Context<'_>,
+        position: usize,
+        words: usize,
+    ) -> Result<bool, Conflict> {
         let length = self.vars.len() / 2;
         // The variable's position in its own list, and where the other list starts.
         let (own, partners) =
             if position < length { (position, length) } else { (position - length, 0) };
-        let words = length.div_ceil(WORD_BITS);
+        let own_word = if words == 1 { 0 } else { own / WORD_BITS };
 
         let mut has_lost = false;
         for word in 0..words {
@@ -49,8 +73,7 @@ impl ShortInverse {
                 has_lost = true;
                 for bit in bitmap::ones(seen ^ left) {
                     let partner = partners + word * WORD_BITS + bit;
-                    let bit_view = &self.bit_views[partner * words + own / WORD_BITS];
-                    bit_view.remove(context, bitmap::bit(own))?;
+                    self.bit_views[partner * words + own_word].remove(context, bitmap::bit(own))?;
                 }
             }
         }
@@ -81,14 +104,11 @@ impl Propagator for ShortInverse {
             }
         }
 
-        let mut open = usize::try_from(before).unwrap_or(self.vars.len());
-        for at in (0..open).rev() {
-            let is_fixed = self.pass_on(context, self.order[at])?;
-            if is_fixed {
-                open -= 1;
-                self.order.swap(at, open);
-            }
-        }
+        let open = usize::try_from(before).unwrap_or(self.vars.len());
+        let open = match (self.vars.len() / 2).div_ceil(WORD_BITS) {
+            1 => self.pass_on_all(context, open, 1)?,
+            words => self.pass_on_all(context, open, words)?,
+        };
         if open as i64 != before {
             context.set(self.open, open as i64);
         }

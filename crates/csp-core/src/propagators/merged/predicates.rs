@@ -184,9 +184,7 @@ impl Propagator for Predicates {
         for &bit in &source_bits[..needed] {
             witnesses[bit / WORD_BITS] |= bitmap::bit(bit);
         }
-        for (word, bits) in witnesses.into_iter().enumerate() {
-            context.set_word(self.witnesses.nth(word), bits);
-        }
+        context.set_words(self.witnesses, witnesses);
         Ok(Status::AtFixpoint)
     }
 }

@@ -55,6 +55,12 @@ impl<const W: usize> SmallColumn<W> {
     }
 }
 
+/// A comparison of arrays would be a call.
+#[inline(always)]
+fn is_empty<const W: usize>(rows: [u64; W]) -> bool {
+    rows.into_iter().fold(0, |any, word| any | word) == 0
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct SmallTable<const W: usize> {
     columns: Arc<[SmallColumn<W>]>,
@@ -114,7 +120,7 @@ impl<const W: usize> Propagator for SmallTable<W> {
         let mut live = before;
         let mut changed = 0;
         let mut last_changed = 0;
-        if before == [0; W] {
+        if is_empty(before) {
             self.keep_within_columns(context)?;
             live = [u64::MAX; W];
             // The first run filters every column, as if several had changed.
@@ -125,23 +131,28 @@ impl<const W: usize> Propagator for SmallTable<W> {
         let columns = || self.bit_views.iter().zip(self.columns.iter()).enumerate();
         for (position, (bit_view, column)) in columns() {
             let left = bit_view.bits(context);
-            if left != context.word(self.seen.nth(position)) {
+            let seen = context.word(self.seen.nth(position));
+            if left != seen {
                 context.set_word(self.seen.nth(position), left);
-                let rows = column.rows_of(left);
+                // Nothing has been seen before the first run.
+                let lost = seen & !left;
+                let rows = if lost != 0 && bitmap::size(lost) < bitmap::size(left) {
+                    column.rows_of(lost).map(|rows| !rows)
+                } else {
+                    column.rows_of(left)
+                };
                 live = std::array::from_fn(|word| live[word] & rows[word]);
                 changed += 1;
                 last_changed = position;
             }
         }
-        if live == [0; W] {
+        if is_empty(live) {
             return Err(context.conflict());
         }
-        if live == before {
+        if is_empty(std::array::from_fn::<_, W, _>(|word| live[word] ^ before[word])) {
             return Ok(Status::AtFixpoint);
         }
-        for (word, rows) in live.into_iter().enumerate() {
-            context.set_word(self.live.nth(word), rows);
-        }
+        context.set_words(self.live, live);
 
         // Rule 2.
         let mut open = 0;
