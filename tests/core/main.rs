@@ -29,6 +29,7 @@ mod never_wrong;
 mod observer;
 mod optimize;
 mod own_restarts;
+mod pairs;
 mod pausing;
 mod pencil;
 mod planning;

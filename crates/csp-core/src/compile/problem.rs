@@ -20,9 +20,6 @@ use crate::tuning::Tuning;
 /// about 2 MB. A larger model may never be needed whole, since depth-first search can stream it.
 const MOST_TO_KEEP: usize = 1 << 14;
 
-/// So few lazy constraints are made once and kept. Making them again would be most of each solution's check.
-const MOST_TO_WRITE_OUT: usize = 1 << 11;
-
 /// Each part is made for the first search that needs it, and others wait for that one.
 #[derive(Debug)]
 pub(crate) struct Problem {
@@ -42,8 +39,6 @@ pub(crate) struct Problem {
 impl Problem {
     /// Finds the first mistake in the constraints.
     pub(crate) fn new(model: &Model, constraints: Arc<Constraints>) -> Result<Self, ModelError> {
-        let constraints =
-            constraints.written_out_if_few(MOST_TO_WRITE_OUT).map_or(constraints, Arc::new);
         let (size, flattening) = model.flatten_if_small(&constraints, MOST_TO_KEEP)?;
         Ok(Self { size, flattening: Cache::new(flattening), ..Self::trusted(model, constraints) })
     }

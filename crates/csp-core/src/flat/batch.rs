@@ -133,7 +133,7 @@ impl Batch {
                 return Ok(());
             }
             (Statement::Function { function, operands, result }, ..)
-                if operands.len() <= 2 || function.is_look_up() =>
+                if matches!(operands.len(), 1 | 2) || function.is_look_up() =>
             {
                 budget.spend(self.lanes)?;
                 let mut results = [0; MOST_LANES];

@@ -60,12 +60,6 @@ impl Constraints {
         self.stored.get(stored_position).map(Cow::Borrowed)
     }
 
-    /// The same constraints with each series written out, if there is one and they are few in all.
-    pub(crate) fn written_out_if_few(&self, most: usize) -> Option<Self> {
-        let is_worth_it = !self.series.is_empty() && self.len() <= most;
-        is_worth_it.then(|| Vec::from_iter(self.iter().map(Cow::into_owned)).into())
-    }
-
     /// Every constraint, in order. A series makes each of its own afresh, and keeps none.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Cow<'_, Constraint>> {
         (0..).map_while(|position| self.at(position))

@@ -21,7 +21,10 @@ use crate::presolve::views;
 use crate::program::{PredicateCall, Program};
 use crate::value::Value;
 
-/// Makes a constraint of any call. The model keeps the translator, which is far smaller than the
+/// So few constraints are made once and stored. Making them again would be most of each solution's check.
+const MOST_TO_STORE: usize = 2048;
+
+/// Makes a constraint of any call. A large model keeps just the translator, which is far smaller than the
 /// constraints are.
 #[derive(Debug)]
 pub(crate) struct Translator {
@@ -46,10 +49,17 @@ impl Translator {
         let handles = Handles::declare(&mut model, &program, &views, with_names);
         let translator = Arc::new(Self { program, handles });
 
-        let shared = Arc::clone(&translator);
-        model.require_lazily(translator.program.calls.len(), move |position| {
-            shared.named_constraint(&shared.program.calls[position])
-        });
+        let calls = &translator.program.calls;
+        if calls.len() <= MOST_TO_STORE {
+            for call in calls {
+                model.require(translator.named_constraint(call));
+            }
+        } else {
+            let shared = Arc::clone(&translator);
+            model.require_lazily(calls.len(), move |position| {
+                shared.named_constraint(&shared.program.calls[position])
+            });
+        }
         if translator.program.is_contradictory {
             model.require(Constraint::constant(false));
         }

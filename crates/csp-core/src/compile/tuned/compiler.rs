@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tabulation::Tabulator;
+use super::tabulator::Tabulator;
 use crate::compile::blueprint::Blueprint;
 use crate::flat::{Flat, Reification, Statement, Variables};
 use crate::flatten::Flattener;
@@ -46,7 +46,7 @@ impl<'a> TunedCompiler<'a> {
             posted: Vec::new(),
             items: Some(Vec::new()),
             relations: Vec::new(),
-            tabulator: Tabulator::new(),
+            tabulator: Tabulator::default(),
             lookups: FxHashMap::default(),
             grids: FxHashMap::default(),
         }

@@ -5,8 +5,9 @@ mod compiler;
 mod functions;
 mod globals;
 mod literals;
+mod pairs;
 mod sums;
-mod tabulation;
+mod tabulator;
 
 use super::blueprint::Blueprint;
 use crate::flat::Variables;

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-use super::QueueEntry;
+use super::entry::QueueEntry;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::store::{CellTrail, Change, Domains, Event, WakeMasks};
 

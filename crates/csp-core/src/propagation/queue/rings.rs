@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::QueueEntry;
+use super::entry::QueueEntry;
 use crate::propagation::lists::Lists;
 use crate::store::{CellTrail, Domains, Event};
 

@@ -15,6 +15,8 @@ pub(super) struct Permutation {
     windows: Vec<i64>,
     /// For each window, a view of each variable.
     bit_views: Vec<BitView>,
+    /// How many values the variables were declared with.
+    values: usize,
 }
 
 impl Permutation {
@@ -45,7 +47,7 @@ impl Permutation {
                 |after| vars.iter().filter_map(|&var| domains.at_or_above(var, after)).min();
             next = first.checked_add(u64::BITS.into()).and_then(least_from);
         }
-        Some(Self { windows, bit_views })
+        Some(Self { windows, bit_views, values })
     }
 
     /// Prunes the variables at some positions. The others' values must have been removed from them.
@@ -56,7 +58,8 @@ impl Permutation {
         vars: &[IntVar],
         positions: impl ExactSizeIterator<Item = usize> + Clone,
     ) -> Result<(), Conflict> {
-        let mut values_left = 0;
+        // Each of the other variables has taken a value.
+        let mut values_left = vars.len() - positions.len();
         for (&first, bit_views) in self.windows.iter().zip(self.bit_views.chunks(vars.len())) {
             context.spend(positions.len())?;
 
@@ -73,7 +76,7 @@ impl Permutation {
             }
             values_left += bitmap::size(once) as usize;
             let is_last = Some(&first) == self.windows.last();
-            if is_last && values_left < positions.len() {
+            if is_last && values_left < self.values {
                 return Err(context.conflict());
             }
 

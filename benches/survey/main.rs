@@ -1,0 +1,21 @@
+//! Times each part of the product on a small and a large input, beside its obvious rival or the same
+//! model spelled otherwise, and prints the table of `benches/README.md`.
+//!
+//! An argument keeps just the tasks whose names contain it. With `--each`, every way is printed.
+
+mod orders;
+mod questions;
+mod spellings;
+mod table;
+
+use std::process::ExitCode;
+
+use table::Survey;
+
+fn main() -> ExitCode {
+    let mut survey = Survey::from_arguments();
+    spellings::survey(&mut survey);
+    questions::survey(&mut survey);
+    orders::survey(&mut survey);
+    survey.finish()
+}
