@@ -7,21 +7,40 @@ use fearless_simd_macros::simd;
 
 use super::columns::{self, ColumnBits, Ranks};
 use super::encoding::RowMasks;
-use super::lanes::{self, Lanes, List, Mask, SignatureWord};
+use super::fold::Fold;
+use super::lanes::{self, Lanes, MOST_LANES, Word};
+use super::list::List;
 
-/// The placements of some rows: a list for each set of as many columns, by the set's rank.
-#[derive(Debug)]
-pub(super) struct Band<T> {
-    rows: usize,
-    /// Where each list begins, and then where the last one ends.
-    starts: Vec<u32>,
-    placements: Vec<T>,
-    longest_list: usize,
+/// Where a list is among a band's placements.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub(super) start: u32,
+    pub(super) len: u32,
 }
 
-impl<T> Band<T> {
+impl Span {
+    #[inline(always)]
+    pub(super) fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// The placements of some rows: a list for each set of as many columns, by the set's rank.
+///
+/// Each list is padded to whole vectors, with masks that clash with every queen.
+#[derive(Debug)]
+pub(super) struct Band<W: Word, const WORDS: usize> {
+    rows: usize,
+    lists: Vec<Span>,
+    longest_list: usize,
+    /// The words of the masks are apart, so that vectors can filter them.
+    words: [List<W>; WORDS],
+}
+
+impl<W: Word, const WORDS: usize> Band<W, WORDS> {
     pub(super) fn new() -> Self {
-        Self { rows: 0, starts: Vec::new(), placements: Vec::new(), longest_list: 0 }
+        let words = std::array::from_fn(|_| List::default());
+        Self { rows: 0, lists: Vec::new(), longest_list: 0, words }
     }
 
     #[inline(always)]
@@ -34,64 +53,61 @@ impl<T> Band<T> {
         self.longest_list
     }
 
+    /// The lists, without their padding.
     #[inline(always)]
-    pub(super) fn placements(&self) -> &[T] {
-        &self.placements
+    pub(super) fn lists(&self) -> &[Span] {
+        &self.lists
     }
 
     #[inline(always)]
-    pub(super) fn list(&self, rank: usize) -> Range<usize> {
-        list(&self.starts, rank)
+    pub(super) fn words(&self) -> [&[W]; WORDS] {
+        std::array::from_fn(|word| &self.words[word][..self.words[0].len])
     }
-}
 
-#[inline(always)]
-fn list(starts: &[u32], rank: usize) -> Range<usize> {
-    starts[rank] as usize..starts[rank + 1] as usize
-}
-
-/// A band while it grows, with the two words of its masks apart so that vectors can filter them.
-#[derive(Debug, Default)]
-pub(super) struct DraftBand<W: SignatureWord> {
-    rows: usize,
-    starts: Vec<u32>,
-    words: Mask<List<W>>,
-}
-
-/// Grows a band a row at a time, from one draft into the other.
-#[derive(Debug, Default)]
-pub(super) struct BandBuilder<W: SignatureWord>([DraftBand<W>; 2]);
-
-impl<W: SignatureWord> BandBuilder<W> {
-    /// A set that is not within one of `wanted` gets an empty list.
+    /// Becomes the band of these rows, growing a row at a time by way of `spare`. A set that is
+    /// not within one of `wanted` gets an empty list.
     pub(super) fn build<S: Simd>(
         &mut self,
         simd: S,
-        rows: &[RowMasks<W>],
+        rows: &[RowMasks<W, WORDS>],
         wanted: &[ColumnBits],
         ranks: &Ranks,
-    ) -> &DraftBand<W> {
-        let [draft, before] = &mut self.0;
+        spare: &mut Self,
+    ) {
+        // The last row must go into this one.
+        let [mut band, mut before] =
+            if rows.len().is_multiple_of(2) { [self, spare] } else { [spare, self] };
         // No rows have one placement, which occupies nothing.
-        draft.clear(0);
-        draft.words.first.push(W::default());
-        draft.words.second.push(W::default());
-        draft.starts.push(1);
-        for row in rows {
-            std::mem::swap(draft, before);
-            draft.add_row(simd, before, row, wanted, ranks);
+        band.clear(0);
+        for words in &mut band.words {
+            words.extend(&[W::default()]);
+            words.extend(&[!W::default(); MOST_LANES][1..Lanes::<W, S>::LEN]);
         }
-        draft
+        band.lists.push(Span { start: 0, len: 1 });
+        band.longest_list = 1;
+        for row in rows {
+            std::mem::swap(&mut band, &mut before);
+            band.add_row(simd, before, row, wanted, ranks);
+        }
     }
-}
 
-impl<W: SignatureWord> DraftBand<W> {
+    /// Folds each mask into its first word. The padding still clashes with every queen.
+    #[simd]
+    pub(super) fn fold<S: Simd>(&mut self, simd: S, fold: &Fold<W>) {
+        for at in (0..self.words[0].len).step_by(Lanes::<W, S>::LEN) {
+            let masks = lanes::load_masks(simd, self.words(), at);
+            let folded = fold.many::<S>(masks[0], masks[WORDS - 1]);
+            lanes::store::<W, S>(folded, self.words[0].slots_mut(), at);
+        }
+    }
+
     fn clear(&mut self, rows: usize) {
         self.rows = rows;
-        self.words.first.len = 0;
-        self.words.second.len = 0;
-        self.starts.clear();
-        self.starts.push(0);
+        self.lists.clear();
+        self.longest_list = 0;
+        for words in &mut self.words {
+            words.len = 0;
+        }
     }
 
     #[simd]
@@ -99,68 +115,51 @@ impl<W: SignatureWord> DraftBand<W> {
         &mut self,
         simd: S,
         before: &Self,
-        row: &RowMasks<W>,
+        row: &RowMasks<W, WORDS>,
         wanted: &[ColumnBits],
         ranks: &Ranks,
     ) {
         self.clear(before.rows + 1);
-        let Mask { first, second } = &mut self.words;
-        for set in columns::subsets(columns::all(row.len()), self.rows) {
+        let lanes = Lanes::<W, S>::LEN;
+        let others = before.words();
+        let mut start = 0;
+        for set in columns::subsets(columns::all(row.masks.len()), self.rows) {
+            for words in &mut self.words {
+                words.len = start;
+                words.reserve(self.rows * before.longest_list);
+            }
+            let mut slots = self.words.each_mut().map(|words| words.slots_mut());
             let is_wanted = wanted.iter().any(|within| set & !within == 0);
-            for column in columns::members(if is_wanted { set } else { 0 }) {
-                let Some(queen) = row[column] else { continue };
-                let others = list(&before.starts, ranks.of(set ^ 1 << column));
-                first.reserve(others.len());
-                second.reserve(others.len());
-                for (start, live) in lanes::vectors::<W, S>(others) {
-                    let other = before.load(simd, start);
-                    let fits = lanes::disjoint::<W, S>(other, queen);
-                    first.push_chosen::<S>(other.first | queen.first, fits, live);
-                    second.push_chosen::<S>(other.second | queen.second, fits, live);
+            let mut end = start;
+            for column in columns::members(if is_wanted { set & row.open } else { 0 }) {
+                let queen = row.masks[column];
+                let list = before.lists[ranks.of(set ^ 1 << column)].range();
+                let mut at = list.start;
+                while at < list.end {
+                    let many = lanes::load_masks(simd, others, at);
+                    let fits = lanes::disjoint::<W, S, WORDS>(many, queen);
+                    for word in 0..WORDS {
+                        lanes::store_chosen::<W, S>(
+                            many[word] | queen[word],
+                            fits,
+                            slots[word],
+                            end,
+                        );
+                    }
+                    end += fits.to_bitmask().count_ones() as usize;
+                    at += lanes;
                 }
             }
-            self.starts.push(first.len as u32);
-        }
-        assert!(self.starts.len() <= Ranks::MOST_SETS, "a band has too many sets of columns");
-    }
-
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, start: usize) -> Mask<Lanes<W, S>> {
-        let Mask { first, second } = &self.words;
-        Mask {
-            first: lanes::load(simd, &first.slots, start),
-            second: lanes::load(simd, &second.slots, start),
-        }
-    }
-
-    pub(super) fn copy_singly(&self, band: &mut Band<Mask<W>>) {
-        let words = self.words.first.iter().zip(&*self.words.second);
-        band.rows = self.rows;
-        band.starts.clone_from(&self.starts);
-        band.longest_list =
-            self.starts.windows(2).map(|ends| (ends[1] - ends[0]) as usize).max().unwrap_or(0);
-        band.placements.clear();
-        band.placements.extend(words.map(|(&first, &second)| Mask { first, second }));
-    }
-
-    /// Pads each list to whole vectors, with masks that clash with every queen.
-    #[simd]
-    pub(super) fn copy_as_vectors<S: Simd>(&self, simd: S, band: &mut Band<Mask<Lanes<W, S>>>) {
-        band.rows = self.rows;
-        band.starts.clear();
-        band.starts.push(0);
-        band.placements.clear();
-        for rank in 0..self.starts.len() - 1 {
-            for (start, live) in lanes::vectors::<W, S>(list(&self.starts, rank)) {
-                let Mask { first, second } = self.load(simd, start);
-                let live = lanes::Verdicts::<W, S>::from_bitmask(simd, live);
-                let padding = Lanes::<W, S>::splat(simd, !W::default());
-                band.placements.push(Mask {
-                    first: live.select(first, padding),
-                    second: live.select(second, padding),
-                });
+            for slots in &mut slots {
+                lanes::store::<W, S>(Lanes::<W, S>::splat(simd, !W::default()), slots, end);
             }
-            band.starts.push(band.placements.len() as u32);
+            self.lists.push(Span { start: start as u32, len: (end - start) as u32 });
+            self.longest_list = self.longest_list.max(end - start);
+            start = end.next_multiple_of(lanes);
         }
+        for words in &mut self.words {
+            words.len = start;
+        }
+        assert!(self.lists.len() < Ranks::MOST_SETS, "a band has too many sets of columns");
     }
 }

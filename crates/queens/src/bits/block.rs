@@ -1,72 +1,74 @@
-//! Matches signatures against a block of others, as many as a vector has bits.
+//! Matches queries against a block of members, as many as a vector has bits.
 //!
 //! The block is transposed into one *line* for each diagonal, with a bit for each member that
-//! leaves it free. The members that fit a signature are the AND of the lines of its diagonals. That
-//! AND is tabulated for every value of each of its bytes, so a match is one load for each byte.
+//! stands on it. The members that fit a query are in none of the lines of its diagonals. They are
+//! tabulated for every value of each of its bytes, so a match is one load for each byte.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::lanes::{Lanes, MOST_LANES, SignatureWord};
+use super::layout::{BYTES, QueryLayout};
+use super::transpose::{self, BitLine, LINES};
 
-/// A bit for each member of the block.
-type BitLine<S> = <S as Simd>::u64s;
+/// A number of pairs for each number of tags that their member has: 0, 1 or 2.
+pub(super) type Pairs = [u64; 3];
 
-/// The bits of the widest vector.
-const MOST_MEMBERS: usize = 512;
-
-pub(super) struct Block<S: Simd, const BYTES: usize> {
+pub(super) struct Block<S: Simd> {
     tables: Box<[[BitLine<S>; 256]; BYTES]>,
     /// For each bit of a signature, the members that have it.
-    occupied: [BitLine<S>; 64],
+    occupied: [BitLine<S>; LINES],
+    with_a_tag: BitLine<S>,
+    with_both_tags: BitLine<S>,
 }
 
-impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
+impl<S: Simd> Block<S> {
     pub(super) const CAPACITY: usize = 64 * BitLine::<S>::LEN;
 
     pub(super) fn new(simd: S) -> Self {
         let empty = BitLine::<S>::splat(simd, 0);
         let tables = vec![[empty; 256]; BYTES].try_into().expect("there is a table for each byte");
-        Self { tables, occupied: [empty; 64] }
+        Self { tables, occupied: [empty; LINES], with_a_tag: empty, with_both_tags: empty }
     }
 
-    /// The time to match two lists with the first in blocks, in units of one signature's match.
-    pub(super) fn cost(in_blocks: usize, others: usize) -> usize {
-        const FILLING: usize = 220;
-        in_blocks.div_ceil(Self::CAPACITY) * (FILLING + others)
-    }
-
-    /// Makes the tables for these members, over the bits of `signature`.
+    /// Makes the tables for the first `members` of the `slots`, which must be a whole block.
     #[simd]
-    pub(super) fn fill<W: SignatureWord>(&mut self, simd: S, members: &[W], signature: W) {
-        let mut padded = [W::default(); MOST_MEMBERS];
-        padded[..members.len()].copy_from_slice(members);
-        let occupied = &mut self.occupied[..W::BITS];
-        for (line, words) in occupied.iter_mut().zip(padded.chunks_exact(Lanes::<W, S>::LEN)) {
-            *line = W::load_line(simd, words);
+    pub(super) fn fill(
+        &mut self,
+        simd: S,
+        slots: &[u32],
+        members: usize,
+        tags: u32,
+        layout: &QueryLayout,
+    ) {
+        transpose::into_lines(simd, &slots[..Self::CAPACITY], &mut self.occupied);
+        let nobody = BitLine::<S>::splat(simd, 0);
+        self.with_a_tag = nobody;
+        self.with_both_tags = nobody;
+        for tag in super::members(tags) {
+            self.with_both_tags = self.with_a_tag & self.occupied[tag];
+            self.with_a_tag |= self.occupied[tag];
         }
-        transpose::<S>(occupied);
 
-        let present = present::<W, S>(simd, members.len());
+        let present = transpose::first_places(simd, members);
         for (byte, table) in self.tables.iter_mut().enumerate() {
-            table[0] = present;
-            for bit in 0..byte_of(&signature, byte).count_ones() as usize {
-                let free = !occupied[8 * byte + bit];
-                let (without, with) = table.split_at_mut(1 << bit);
-                for (with, &without) in with.iter_mut().zip(&*without) {
-                    *with = without & free;
-                }
+            let mut lines = [nobody; 8];
+            let mut len = 0;
+            for diagonal in layout.in_byte(byte) {
+                lines[len] = self.occupied[diagonal];
+                len += 1;
             }
+            tabulate::<S>(present, &lines, len, table);
         }
     }
 
-    /// The number of disjoint pairs of a member and one of `others`.
+    /// Counts the disjoint pairs of a member and a query.
     #[simd]
-    pub(super) fn count_fits<W: SignatureWord>(&self, simd: S, others: &[W]) -> u64 {
+    pub(super) fn count_fits(&self, simd: S, queries: &[u32]) -> Pairs {
         // Counting bits is slow, so lines are first summed bit by bit, as Harley and Seal do.
-        let [mut ones, mut twos, mut fours, mut eights, mut sixteens] =
-            [BitLine::<S>::splat(simd, 0); 5];
-        let (groups, rest) = others.as_chunks::<16>();
+        let zero = BitLine::<S>::splat(simd, 0);
+        let [mut ones, mut twos, mut fours, mut eights] = [zero; 4];
+        let mut totals = [zero; 3];
+        let (groups, rest) = queries.as_chunks::<16>();
         for group in groups {
             let a = self.add_four(&mut ones, &mut twos, &group[0..4]);
             let b = self.add_four(&mut ones, &mut twos, &group[4..8]);
@@ -74,46 +76,74 @@ impl<S: Simd, const BYTES: usize> Block<S, BYTES> {
             let a = self.add_four(&mut ones, &mut twos, &group[8..12]);
             let b = self.add_four(&mut ones, &mut twos, &group[12..16]);
             let high = add::<S>(&mut fours, a, b);
-            sixteens += add::<S>(&mut eights, low, high).count_ones();
+            self.count_into(&mut totals, add::<S>(&mut eights, low, high));
         }
-        let mut total = sixteens;
         for digit in [eights, fours, twos, ones] {
-            total = total + total + digit.count_ones();
+            for total in &mut totals {
+                *total += *total;
+            }
+            self.count_into(&mut totals, digit);
         }
-        for other in rest {
-            total += self.fits(other).count_ones();
+        for &query in rest {
+            self.count_into(&mut totals, self.fits(query));
         }
-        total.reduce_sum()
+        let [all, with_a_tag, with_both_tags] = totals;
+        [
+            (all - with_a_tag).reduce_sum(),
+            (with_a_tag - with_both_tags).reduce_sum(),
+            with_both_tags.reduce_sum(),
+        ]
     }
 
-    /// Adds the fits of four signatures to two binary digits, and returns the carry.
+    /// Adds up a line's members: all, those with a tag, and those with both.
     #[inline(always)]
-    fn add_four<W: SignatureWord>(
-        &self,
-        ones: &mut BitLine<S>,
-        twos: &mut BitLine<S>,
-        four: &[W],
-    ) -> BitLine<S> {
-        let low = add::<S>(ones, self.fits(&four[0]), self.fits(&four[1]));
-        let high = add::<S>(ones, self.fits(&four[2]), self.fits(&four[3]));
+    fn count_into(&self, totals: &mut [BitLine<S>; 3], line: BitLine<S>) {
+        totals[0] += line.count_ones();
+        totals[1] += (line & self.with_a_tag).count_ones();
+        totals[2] += (line & self.with_both_tags).count_ones();
+    }
+
+    /// Adds the fits of four queries to two binary digits, and returns the carry.
+    #[inline(always)]
+    fn add_four(&self, ones: &mut BitLine<S>, twos: &mut BitLine<S>, four: &[u32]) -> BitLine<S> {
+        let low = add::<S>(ones, self.fits(four[0]), self.fits(four[1]));
+        let high = add::<S>(ones, self.fits(four[2]), self.fits(four[3]));
         add::<S>(twos, low, high)
     }
 
     #[inline(always)]
-    fn fits<W: SignatureWord>(&self, other: &W) -> BitLine<S> {
-        let mut fits = self.tables[0][byte_of(other, 0)];
+    fn fits(&self, query: u32) -> BitLine<S> {
+        let mut fits = self.tables[0][query as usize % 256];
         for byte in 1..BYTES {
-            fits &= self.tables[byte][byte_of(other, byte)];
+            fits &= self.tables[byte][(query as usize >> (8 * byte)) % 256];
         }
         fits
     }
 }
 
-/// Read from memory, because the compiler turns shifts here into slow lane extractions.
+/// For each subset of the first `len` lines, the members that are in none of those.
 #[inline(always)]
-fn byte_of<W: SignatureWord>(word: &W, byte: usize) -> usize {
-    let at = if cfg!(target_endian = "little") { byte } else { size_of::<W>() - 1 - byte };
-    bytemuck::bytes_of(word)[at].into()
+fn tabulate<S: Simd>(
+    present: BitLine<S>,
+    lines: &[BitLine<S>; 8],
+    len: usize,
+    table: &mut [BitLine<S>; 256],
+) {
+    // The first eight entries stay in registers, and each later eight are a part of them.
+    let mut first_eight = [present; 8];
+    for subset in 1..8_usize {
+        let lowest = subset.trailing_zeros() as usize;
+        first_eight[subset] = first_eight[subset & (subset - 1)] & !lines[lowest];
+    }
+    let (eights, _) = table.as_chunks_mut::<8>();
+    eights[0] = first_eight;
+    for subset in 1..1_usize << len.saturating_sub(3) {
+        let lowest = 3 + subset.trailing_zeros() as usize;
+        let fits = eights[subset & (subset - 1)][0] & !lines[lowest];
+        for (entry, low_fits) in eights[subset].iter_mut().zip(&first_eight) {
+            *entry = fits & *low_fits;
+        }
+    }
 }
 
 /// A full adder for each bit: adds `a` and `b` to `digit`, and returns the carry.
@@ -123,33 +153,4 @@ fn add<S: Simd>(digit: &mut BitLine<S>, a: BitLine<S>, b: BitLine<S>) -> BitLine
     let carry = (a & b) | (odd & *digit);
     *digit ^= odd;
     carry
-}
-
-/// In each word-wide lane, swaps bit `i` of line `j` with bit `j` of line `i`, by swapping ever
-/// smaller squares across the diagonal.
-#[inline(always)]
-fn transpose<S: Simd>(lines: &mut [BitLine<S>]) {
-    for step in (0..lines.len().ilog2()).rev() {
-        let side = 1_u32 << step;
-        let low_halves = u64::MAX / ((1 << side) + 1);
-        for square in lines.chunks_exact_mut(2 * side as usize) {
-            let (upper, lower) = square.split_at_mut(side as usize);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let differing = ((*upper >> side) ^ *lower) & low_halves;
-                *upper ^= differing << side;
-                *lower ^= differing;
-            }
-        }
-    }
-}
-
-/// The bits of the first `members` members. Transposing deals them out to the lanes in turn.
-#[inline(always)]
-fn present<W: SignatureWord, S: Simd>(simd: S, members: usize) -> BitLine<S> {
-    let lanes = Lanes::<W, S>::LEN;
-    let mut words = [W::default(); MOST_LANES];
-    for (lane, word) in words[..lanes].iter_mut().enumerate() {
-        *word = W::truncate((1 << members.saturating_sub(lane).div_ceil(lanes)) - 1);
-    }
-    W::load_line(simd, &words[..lanes])
 }

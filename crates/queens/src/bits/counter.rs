@@ -9,11 +9,12 @@ use csp_core::StopReason;
 use csp_core::shards::{Shard, Tally};
 use fearless_simd::Level;
 
+use super::Simd;
 use super::batch::lock;
 use super::control::Control;
+use super::encoding::MaskShape;
 use super::plan::{self, Case, Symmetry};
 use super::run::{self, CountMethod};
-use super::{Simd, encoding};
 use crate::Board;
 
 /// With more free columns than this, tables over all of them would outgrow the caches, and units
@@ -72,7 +73,7 @@ impl Counter {
         let sizes = cases.iter().map(Case::units).collect();
         let method = CountMethod {
             level: Level::baseline(),
-            signature_bytes: cases.iter().map(encoding::bytes_needed).max().unwrap_or(4),
+            shape: cases.iter().map(MaskShape::of).max().unwrap_or(MaskShape::Narrow),
             threads: 0,
             shares_tables: cases.iter().all(|case| case.columns.len() <= WIDEST_SHARED),
         };

@@ -1,137 +1,162 @@
 //! Lists the ways to fill a half with a given set of columns.
 //!
-//! The half is cut into a thin and a thick [`Band`] of rows. Its placements are then the pairs of
-//! one placement of each band, on sets that make up the given one, whose masks are disjoint.
-
-use std::ops::Range;
+//! They are the pairs of a placement of its thin band and one of its thick band, on sets that make
+//! up the given one, whose masks are disjoint.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x8;
+use fearless_simd::u64x4;
 use fearless_simd_macros::simd;
 
-use super::band::{Band, BandBuilder};
+use super::band::Span;
 use super::columns::{self, ColumnBits, Ranks};
-use super::encoding::RowMasks;
-use super::lanes::{self, Lanes, List, Mask, SignatureWord};
+use super::lanes::{self, Lanes, Word};
+use super::list::List;
+use super::tables::{HalfTables, ThinPlacement};
 
-/// The tables of one half.
-pub(super) struct HalfTables<W: SignatureWord, S: Simd> {
-    thin: Band<Mask<W>>,
-    /// Its lists are long, so they fill vectors well.
-    thick: Band<Mask<Lanes<W, S>>>,
-    builder: BandBuilder<W>,
+/// Room is made for all the pairs of this many jobs at once, though few of them will fit.
+const JOBS_AT_ONCE: usize = 64;
+
+/// Fills `halves` with the first word of every placement that uses the columns `set`.
+///
+/// Nested loops over lists this short would spend their time mispredicting their ends. So the work
+/// is first written out as jobs, sorted by the length of their thin list.
+#[simd]
+pub(super) fn generate<W: Word, S: Simd, const WORDS: usize>(
+    simd: S,
+    tables: &HalfTables<W, WORDS>,
+    set: ColumnBits,
+    ranks: &Ranks,
+    jobs: &mut Vec<Jobs>,
+    halves: &mut List<W>,
+) {
+    halves.len = 0;
+    if set == 0 {
+        return halves.extend(&[W::default()]);
+    }
+    let HalfTables { thin, thick, fold, .. } = tables;
+    if jobs.len() <= thin.longest_list {
+        jobs.resize_with(thin.longest_list + 1, Jobs::default);
+    }
+    for thin_set in columns::subsets(set, thin.rows) {
+        let thin = thin.lists[ranks.of(thin_set)];
+        jobs[thin.len as usize].push::<W, S>(simd, thin, thick.lists()[ranks.of(set ^ thin_set)]);
+    }
+
+    for (thin_len, jobs) in jobs.iter_mut().enumerate() {
+        for jobs in jobs.slots[..jobs.len].chunks(JOBS_AT_ONCE) {
+            if WORDS == 1 || fold.is_some() {
+                run::<W, S, WORDS, true>(simd, tables, jobs, thin_len, halves);
+            } else {
+                run::<W, S, WORDS, false>(simd, tables, jobs, thin_len, halves);
+            }
+        }
+        jobs.len = 0;
+    }
 }
 
-impl<W: SignatureWord, S: Simd> HalfTables<W, S> {
-    pub(super) fn new() -> Self {
-        Self { thin: Band::new(), thick: Band::new(), builder: BandBuilder::default() }
-    }
+#[inline(always)]
+fn run<W: Word, S: Simd, const WORDS: usize, const IS_FOLDED: bool>(
+    simd: S,
+    tables: &HalfTables<W, WORDS>,
+    jobs: &[u64],
+    thin_len: usize,
+    halves: &mut List<W>,
+) {
+    let thin = tables.thin.placements.as_slice();
+    let thick = tables.thick.words();
+    let kept = tables.fold.as_ref().map_or(!W::default(), |fold| fold.kept);
+    halves.reserve(jobs.len() * thin_len * Lanes::<W, S>::LEN);
+    let mut len = halves.len;
+    let slots = halves.slots_mut();
+    for &job in jobs {
+        let (thin_start, thick_start) = Jobs::unpack(job);
+        let first = lanes::load(simd, thick[0], thick_start);
+        let second =
+            if IS_FOLDED { None } else { Some(lanes::load(simd, thick[WORDS - 1], thick_start)) };
+        let many = ThickVector::<W, S> { first, second, unfolded: first & kept };
 
-    /// Builds the tables for these rows, in the memory of the last ones. They serve just the sets
-    /// that are within one of `wanted`.
-    pub(super) fn build(
-        &mut self,
-        simd: S,
-        rows: &[RowMasks<W>],
-        wanted: &[ColumnBits],
-        ranks: &Ranks,
-    ) {
-        // The thin band needs a queen, to clash with the lanes that pad the thick one.
-        let thick_rows = (rows.len() / 2 + 1).min(rows.len().saturating_sub(1));
-        let (thick, thin) = rows.split_at(thick_rows);
-        self.builder.build(simd, thin, wanted, ranks).copy_singly(&mut self.thin);
-        self.builder.build(simd, thick, wanted, ranks).copy_as_vectors(simd, &mut self.thick);
-    }
-
-    /// Fills `halves` with the first word of every placement that uses the columns `set`.
-    ///
-    /// Nested loops over lists this short would spend their time mispredicting their ends. So the
-    /// work is first written out as jobs, sorted by the length of their thin list.
-    #[simd]
-    pub(super) fn generate(
-        &self,
-        simd: S,
-        set: ColumnBits,
-        ranks: &Ranks,
-        jobs: &mut Vec<Jobs>,
-        halves: &mut List<W>,
-    ) {
-        halves.len = 0;
-        if set == 0 {
-            return halves.push(W::default());
+        // With a constant number, the loop is unrolled and its bounds are checked once.
+        let (fours, rest) = thin[thin_start..thin_start + thin_len].as_chunks::<4>();
+        for four in fours {
+            len += many.join(four, &mut slots[len..]);
         }
-        jobs.resize_with(self.thin.longest_list() + 1, Jobs::default);
-        for thin_set in columns::subsets(set, self.thin.rows()) {
-            let thin = self.thin.list(ranks.of(thin_set));
-            jobs[thin.len()].push(simd, thin.start, self.thick.list(ranks.of(set ^ thin_set)));
+        let (twos, rest) = rest.as_chunks::<2>();
+        if let [two] = twos {
+            len += many.join(two, &mut slots[len..]);
         }
-        for (thin_len, jobs) in jobs.iter_mut().enumerate() {
-            // With a constant length, the innermost loop is unrolled.
-            match thin_len {
-                0 => {}
-                1 => self.run(jobs, 1, halves),
-                2 => self.run(jobs, 2, halves),
-                3 => self.run(jobs, 3, halves),
-                4 => self.run(jobs, 4, halves),
-                5 => self.run(jobs, 5, halves),
-                6 => self.run(jobs, 6, halves),
-                _ => self.run(jobs, thin_len, halves),
-            }
-            jobs.list.len = 0;
+        if let &[one] = rest {
+            len += many.join(&[one], &mut slots[len..]);
         }
     }
+    halves.len = len;
+}
 
+/// Some placements of the thick band.
+struct ThickVector<W: Word, S: Simd> {
+    first: Lanes<W, S>,
+    /// `None` if it is folded into the first word.
+    second: Option<Lanes<W, S>>,
+    /// The first word, less what is folded into it.
+    unfolded: Lanes<W, S>,
+}
+
+impl<W: Word, S: Simd> ThickVector<W, S> {
+    /// Writes the halves that these make with the thin placements, and returns how many they are.
     #[inline(always)]
-    fn run(&self, jobs: &Jobs, thin_len: usize, halves: &mut List<W>) {
-        let thin = self.thin.placements();
-        let thick = self.thick.placements();
-        let room = thin_len * Lanes::<W, S>::LEN;
-        halves.reserve(jobs.list.len * room);
-        let slots = halves.slots.as_mut_slice();
-        let mut len = halves.len;
-        for (thin_start, vector) in jobs.iter() {
-            let many = thick[vector];
-            let out = &mut slots[len..len + room];
-            let mut found = 0;
-            for &one in &thin[thin_start..thin_start + thin_len] {
-                let fits = lanes::disjoint::<W, S>(many, one);
-                lanes::store::<W, S>(many.first.compress(fits) | one.first, out, found);
-                found += fits.to_bitmask().count_ones() as usize;
-            }
-            len += found;
+    fn join<const LEN: usize>(&self, thin: &[ThinPlacement<W>; LEN], slots: &mut [W]) -> usize {
+        let slots = &mut slots[..LEN * Lanes::<W, S>::LEN];
+        let mut found = 0;
+        for one in thin {
+            let fits = match self.second {
+                None => lanes::lacking::<W, S>(self.first, one.tested),
+                Some(second) => {
+                    lanes::disjoint::<W, S, 2>([self.first, second], [one.first, one.tested])
+                }
+            };
+            found += lanes::store_chosen::<W, S>(self.unfolded | one.first, fits, slots, found);
         }
-        halves.len = len;
+        found
     }
 }
 
-/// Each job is the start of a thin list, and one vector of the thick list to pair it with.
+/// Each job is where a thin list starts, and where a vector of the thick list to pair it with does.
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
-    list: List<u64>,
+    slots: Vec<u64>,
+    len: usize,
 }
 
 impl Jobs {
-    /// Writes eight jobs at a time, so that the usual number takes no unpredictable branch.
+    /// Writes four jobs at a time, so that the usual number takes no unpredictable branch.
     #[inline(always)]
-    fn push<S: Simd>(&mut self, simd: S, thin_start: usize, vectors: Range<usize>) {
-        let list = &mut self.list;
-        list.reserve(vectors.len());
-        let mut jobs = u64x8::from_fn(simd, |lane| lane as u64)
-            + ((thin_start as u64) << 32 | vectors.start as u64);
-        let mut at = list.len;
-        list.len += vectors.len();
+    fn push<W: Word, S: Simd>(&mut self, simd: S, thin: Span, thick: Span) {
+        let lanes = Lanes::<W, S>::LEN;
+        let mut jobs = u64x4::from_fn(simd, |job| (job * lanes) as u64)
+            + (u64::from(thin.start) << 32 | u64::from(thick.start));
+        let mut at = self.len;
+        let end = at + (thick.len as usize).div_ceil(lanes);
+        self.len = end;
         loop {
-            jobs.store_slice(&mut list.slots[at..at + 8]);
-            jobs += 8;
-            at += 8;
-            if at >= list.len {
+            let Some(slots) = self.slots.get_mut(at..at + 4) else {
+                self.grow();
+                continue;
+            };
+            jobs.store_slice(slots);
+            jobs += 4 * lanes as u64;
+            at += 4;
+            if at >= end {
                 return;
             }
         }
     }
 
+    #[cold]
+    fn grow(&mut self) {
+        self.slots.resize(2 * self.slots.len() + 4, 0);
+    }
+
     #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.list.iter().map(|&job| ((job >> 32) as usize, job as u32 as usize))
+    fn unpack(job: u64) -> (usize, usize) {
+        ((job >> 32) as usize, job as u32 as usize)
     }
 }

@@ -11,10 +11,11 @@
 //! |---|---|
 //! | `plan` | Use the board's symmetry, to cut the work to an eighth and divide that into units |
 //! | `encoding` | Give each diagonal a bit |
-//! | `band` | Tabulate the ways to fill a few rows |
+//! | `band`, `tables` | Tabulate the ways to fill a few rows |
 //! | `generate` | List a set's halves, from two such tables each |
-//! | `sieve` | Keep apart the tops and bottoms that clash on a busy diagonal |
-//! | `block` | Match a bottom against hundreds of tops at once |
+//! | `narrow` | Split them until their signatures fit 32 bits |
+//! | `sieve` | Keep apart the halves that clash on a busy diagonal |
+//! | `layout`, `transpose`, `block` | Match one half, a *query*, against hundreds of *members* at once |
 //! | `unit`, `batch`, `run` | Put those together for one set, then share the units among threads |
 //!
 //! The symmetry of the long diagonals and the tables in `block` are Evgeny Kluev's ideas, from
@@ -27,12 +28,18 @@ mod columns;
 mod control;
 mod counter;
 mod encoding;
+mod fold;
 mod generate;
 mod lanes;
+mod layout;
+mod list;
+mod narrow;
 mod plan;
 mod run;
 mod sieve;
 mod simd;
+mod tables;
+mod transpose;
 mod unit;
 
 pub(crate) use columns::members;

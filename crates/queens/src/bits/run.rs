@@ -12,10 +12,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::batch::{Batch, lock};
 use super::columns::{ColumnBits, Ranks};
 use super::control::Control;
-use super::encoding::Encoding;
-use super::generate::HalfTables;
-use super::lanes::SignatureWord;
+use super::encoding::{Encoding, MaskShape};
+use super::lanes::Word;
 use super::plan::{Case, ColumnSet, TOP};
+use super::tables::HalfTables;
 use super::unit::{PreparedCase, UnitWorker};
 
 /// More units than this need nearly all of the tables.
@@ -26,7 +26,7 @@ const MOST_WANTED: usize = 6;
 pub(super) struct CountMethod {
     pub(super) level: Level,
     pub(super) threads: usize,
-    pub(super) signature_bytes: usize,
+    pub(super) shape: MaskShape,
     pub(super) shares_tables: bool,
 }
 
@@ -44,12 +44,10 @@ pub(super) fn count(
         threads => ThreadPoolBuilder::new().num_threads(threads).build().ok(),
     };
     let run = CountRun { cases, sizes, pool, shares_tables: method.shares_tables, control, tally };
-    dispatch!(method.level, simd => match method.signature_bytes {
-        4 => run.count::<u32, _, 4>(simd),
-        5 => run.count::<u64, _, 5>(simd),
-        6 => run.count::<u64, _, 6>(simd),
-        7 => run.count::<u64, _, 7>(simd),
-        bytes => unreachable!("no board within the limit needs signatures of {bytes} bytes"),
+    dispatch!(method.level, simd => match method.shape {
+        MaskShape::Narrow => run.count::<u32, _, 2>(simd),
+        MaskShape::Single => run.count::<u64, _, 1>(simd),
+        MaskShape::Wide => run.count::<u64, _, 2>(simd),
     })
 }
 
@@ -63,17 +61,14 @@ struct CountRun<'a> {
 }
 
 impl CountRun<'_> {
-    fn count<W: SignatureWord, S: Simd, const BYTES: usize>(
-        &self,
-        simd: S,
-    ) -> Result<(), StopReason> {
+    fn count<W: Word, S: Simd, const WORDS: usize>(&self, simd: S) -> Result<(), StopReason> {
         let Self { cases, control, .. } = *self;
         let width = cases.first().map_or(0, |case| case.columns.len());
         let ranks = &Ranks::new(if self.shares_tables { width } else { width.div_ceil(2) });
-        let mut tables = [HalfTables::<W, S>::new(), HalfTables::new()];
+        let mut tables = [HalfTables::<W, WORDS>::new(), HalfTables::new()];
         let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
         let mut workers: Vec<_> =
-            (0..threads).map(|_| (UnitWorker::<W, S, BYTES>::new(simd), Ok(()))).collect();
+            (0..threads).map(|_| (UnitWorker::<W, S, WORDS>::new(simd), Ok(()))).collect();
 
         let shard = lock(self.tally).shard();
         let mut end = 0;
@@ -86,7 +81,7 @@ impl CountRun<'_> {
             }
             control.check()?;
 
-            let encoding = Encoding::new(case, BYTES);
+            let encoding = Encoding::new(case);
             let sets = case.sets();
             let unit = |round| {
                 let from = &sets[(shard.unit(round) - first) as usize * case.unit_len()..];
@@ -113,11 +108,11 @@ impl CountRun<'_> {
     }
 
     /// One thread's work: takes batches until none is left.
-    fn count_batches<'b, W: SignatureWord, S: Simd, const BYTES: usize>(
+    fn count_batches<'b, W: Word, S: Simd, const WORDS: usize>(
         &self,
         simd: S,
-        worker: &mut UnitWorker<W, S, BYTES>,
-        case: &PreparedCase<'_, W, S>,
+        worker: &mut UnitWorker<W, S, WORDS>,
+        case: &PreparedCase<'_, W, WORDS>,
         queue: &Mutex<impl Iterator<Item = Batch<'b>>>,
     ) -> Result<(), StopReason> {
         loop {

@@ -1,142 +1,153 @@
-//! Groups tops by the busy diagonals that they use, and matches each group against only the
-//! bottoms that leave those diagonals free.
+//! Groups members by the busy diagonals that they use, and matches each group against only the
+//! queries that leave those diagonals free.
 
 use csp_core::StopReason;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::block::Block;
+use super::block::{Block, Pairs};
 use super::control::Control;
-use super::lanes::{self, List, SignatureWord};
-
-/// Bottoms' signatures, in a list for each weight.
-pub(super) type Bottoms<W> = [List<W>; 3];
+use super::fold::BitMove;
+use super::lanes::{self, Lanes, Word};
+use super::layout::QueryLayout;
+use super::list::List;
 
 /// Later diagonals are less busy, so after this many with too few users the rest are not tried.
 const MOST_MISSES: usize = 2;
+/// With fewer queries, splitting a block's members costs more than the look-ups that it saves.
+const FEWEST_QUERIES: usize = 250;
 
-pub(super) struct Sieve<'a, W, S: Simd, const BYTES: usize> {
-    pub(super) block: &'a mut Block<S, BYTES>,
-    pub(super) control: &'a Control<'a>,
-    pub(super) signature: W,
-    pub(super) tops: &'a mut List<W>,
-    pub(super) scratch: &'a mut List<W>,
-    /// The disjoint pairs found so far, for each list of bottoms.
-    pub(super) pairs: [u64; 3],
+/// Signatures of the two halves. The more numerous are the members, since the more blocks there
+/// are, the more diagonals the members of each can have in common.
+#[derive(Debug, Default)]
+pub(super) struct Group<W: Word> {
+    pub(super) members: List<W>,
+    pub(super) queries: List<W>,
+    /// Where members are written while they are being filtered.
+    pub(super) spare: List<W>,
 }
 
-impl<W: SignatureWord, S: Simd, const BYTES: usize> Sieve<'_, W, S, BYTES> {
-    const BLOCK: usize = Block::<S, BYTES>::CAPACITY;
-    /// With fewer tops, a diagonal's users would seldom fill a block.
-    pub(super) const FEWEST_TOPS: usize = Self::BLOCK * 3 / 2;
+impl<W: Word> Group<W> {
+    /// A group, and a spare one for each diagonal that it could be split on.
+    pub(super) fn stack() -> Vec<Self> {
+        (0..=W::BITS).map(|_| Self::default()).collect()
+    }
+}
 
-    /// Matches all the tops against `levels[0]`. The other levels are scratch space, one for each
-    /// of the `diagonals`.
+/// The bits of a group's signatures that matter.
+#[derive(Clone, Copy)]
+pub(super) struct Diagonals<'a, W> {
+    /// Those that a member and a query can clash on.
+    pub(super) contested: W,
+    /// The same one by one, from the likeliest to clash. A group too small to split needs none.
+    pub(super) busiest: &'a [W],
+    /// Those of a member that decide its weight.
+    pub(super) tags: W,
+}
+
+pub(super) struct Sieve<'a, S: Simd> {
+    pub(super) block: &'a mut Block<S>,
+    pub(super) control: &'a Control<'a>,
+    pub(super) diagonals: Diagonals<'a, u32>,
+    /// The disjoint pairs found so far.
+    pub(super) pairs: &'a mut Pairs,
+}
+
+impl<S: Simd> Sieve<'_, S> {
+    const BLOCK: usize = Block::<S>::CAPACITY;
+    /// Fewer members are better pooled with others, though they then meet about twice the queries.
+    const FEWEST_IN_A_BLOCK: usize = Self::BLOCK * 5 / 8;
+    /// About half of the members use a busy diagonal, and those must be worth a block.
+    pub(super) const FEWEST_TO_SPLIT: usize = 2 * Self::FEWEST_IN_A_BLOCK;
+
+    /// Matches the first of the `groups`.
     #[inline(always)]
-    pub(super) fn run(
-        mut self,
-        simd: S,
-        diagonals: &[W],
-        levels: &mut [Bottoms<W>],
-    ) -> Result<[u64; 3], StopReason> {
-        self.match_full_blocks(simd, 0, diagonals, levels)?;
-        if !self.tops.is_empty() {
-            self.match_last_tops(simd, &levels[0])?;
+    pub(super) fn run(mut self, simd: S, groups: &mut [Group<u32>]) -> Result<(), StopReason> {
+        let (layout, fold) = QueryLayout::of(self.diagonals.contested);
+        let queries = &mut groups[0].queries;
+        let len = queries.len;
+        let slots = queries.slots_mut();
+        for at in (0..len).step_by(Lanes::<u32, S>::LEN) {
+            let words = lanes::load(simd, slots, at);
+            lanes::store::<u32, S>(fold.many::<S>(words, words), slots, at);
         }
-        Ok(self.pairs)
+
+        self.match_full_blocks(simd, &layout, self.diagonals.busiest, groups)?;
+        if !groups[0].members.is_empty() {
+            self.match_block(simd, &layout, &mut groups[0])?;
+        }
+        Ok(())
     }
 
-    /// Matches and removes tops from `start` on, until less than a block is left. The caller takes
-    /// those back and pools them with others: its bottoms include all that could fit them.
+    /// Matches and removes members until too few are left for a block. The caller takes those back
+    /// and pools them with others: its queries include all that could fit them.
     #[simd]
     fn match_full_blocks(
         &mut self,
         simd: S,
-        start: usize,
-        diagonals: &[W],
-        levels: &mut [Bottoms<W>],
+        layout: &QueryLayout,
+        busiest: &[u32],
+        groups: &mut [Group<u32>],
     ) -> Result<(), StopReason> {
-        let [bottoms, deeper @ ..] = levels else { unreachable!("each diagonal has a level") };
+        let [group, deeper @ ..] = groups else { unreachable!("each diagonal has a group") };
         let mut misses = 0;
-        for (turn, &diagonal) in diagonals.iter().enumerate() {
-            if self.tops.len - start < Self::FEWEST_TOPS || misses == MOST_MISSES {
+        for (turn, &diagonal) in busiest.iter().enumerate() {
+            if group.members.len < Self::FEWEST_TO_SPLIT
+                || group.queries.len < FEWEST_QUERIES
+                || misses == MOST_MISSES
+            {
                 break;
             }
-            let users = self.move_users_last(simd, start, diagonal);
-            if self.tops.len - users < Self::BLOCK {
+            let users = &mut deeper[0];
+            group.members.split(simd, diagonal, &mut users.members, &mut group.spare);
+            if users.members.len < Self::FEWEST_IN_A_BLOCK {
                 misses += 1;
                 continue;
             }
-            for (free, all) in deeper[0].iter_mut().zip(&*bottoms) {
-                free.select_from(
-                    simd,
-                    all,
-                    #[inline(always)]
-                    |words| (words, (words & diagonal).simd_eq(W::default())),
-                );
-            }
-            self.match_full_blocks(simd, users, &diagonals[turn + 1..], deeper)?;
+            std::mem::swap(&mut group.members, &mut group.spare);
+            let mut layout = *layout;
+            let BitMove { from, to } = layout.remove(diagonal);
+            users.queries.select_from(
+                simd,
+                &group.queries,
+                #[inline(always)]
+                |words| {
+                    let moved = words ^ (from | to);
+                    let stays = lanes::lacking::<u32, S>(words, from);
+                    (stays.select(words, moved), lanes::lacking::<u32, S>(words, to))
+                },
+            );
+            self.match_full_blocks(simd, &layout, &busiest[turn + 1..], deeper)?;
+            group.members.extend(&deeper[0].members);
         }
-        while self.tops.len - start >= Self::BLOCK {
-            self.match_block(simd, self.tops.len - Self::BLOCK, bottoms)?;
+        while group.members.len >= Self::FEWEST_IN_A_BLOCK {
+            self.match_block(simd, layout, group)?;
         }
         Ok(())
     }
 
-    /// Reorders the tops from `start` on, and returns where those that use `diagonal` now begin.
-    #[inline(always)]
-    fn move_users_last(&mut self, simd: S, start: usize, diagonal: W) -> usize {
-        let end = self.tops.len;
-        self.scratch.len = 0;
-        self.scratch.reserve(end - start);
-        let tops = self.tops.slots.as_mut_slice();
-        let scratch = self.scratch.slots.as_mut_slice();
-        let mut others_end = start;
-        let mut users = 0;
-        for (at, live) in lanes::vectors::<W, S>(start..end) {
-            let words = lanes::load(simd, tops, at);
-            let is_free = (words & diagonal).simd_eq(W::default());
-            others_end += lanes::store_chosen::<W, S>(words, is_free, live, tops, others_end);
-            users += lanes::store_chosen::<W, S>(words, !is_free, live, scratch, users);
-        }
-        tops[others_end..end].copy_from_slice(&scratch[..users]);
-        others_end
-    }
-
-    /// Matches and removes the tops from `start` on.
+    /// Matches and removes the last members, up to a block of them.
     #[inline(always)]
     fn match_block(
         &mut self,
         simd: S,
-        start: usize,
-        bottoms: &Bottoms<W>,
+        layout: &QueryLayout,
+        Group { members, queries, .. }: &mut Group<u32>,
     ) -> Result<(), StopReason> {
         self.control.check()?;
-        self.block.fill(simd, &self.tops[start..], self.signature);
-        for (pairs, bottoms) in self.pairs.iter_mut().zip(bottoms) {
-            if !bottoms.is_empty() {
-                *pairs += self.block.count_fits(simd, bottoms);
-            }
+        let start = members.len.saturating_sub(Self::BLOCK);
+        members.reserve(Self::BLOCK);
+        self.block.fill(
+            simd,
+            &members.slots()[start..],
+            members.len - start,
+            self.diagonals.tags,
+            layout,
+        );
+        for (pairs, found) in self.pairs.iter_mut().zip(self.block.count_fits(simd, queries)) {
+            *pairs += found;
         }
-        self.tops.len = start;
-        Ok(())
-    }
-
-    /// If the last tops would leave their block mostly empty, the bottoms go into blocks instead.
-    #[inline(always)]
-    fn match_last_tops(&mut self, simd: S, bottoms: &Bottoms<W>) -> Result<(), StopReason> {
-        let cost = Block::<S, BYTES>::cost;
-        let tops = self.tops.len;
-        let sizes = bottoms.iter().map(|list| list.len);
-        if cost(tops, sizes.clone().sum()) <= sizes.map(|size| cost(size, tops)).sum() {
-            return self.match_block(simd, 0, bottoms);
-        }
-        for (pairs, bottoms) in self.pairs.iter_mut().zip(bottoms) {
-            for bottoms in bottoms.chunks(Self::BLOCK) {
-                self.block.fill(simd, bottoms, self.signature);
-                *pairs += self.block.count_fits(simd, self.tops);
-            }
-        }
+        members.len = start;
         Ok(())
     }
 }

@@ -1,30 +1,33 @@
 //! Every way that the engine can compute a count, against the constraint model.
 
+use std::sync::Mutex;
+
+use csp_core::shards::{Shard, Tally};
 use fastrand::Rng;
 use fearless_simd::Level;
 
-use super::columns::{self, Ranks};
-use super::encoding::{self, Encoding};
-use super::lanes::SignatureWord;
-use super::plan::Case;
+use super::columns::{self, ColumnBits, Ranks};
+use super::encoding::{Encoding, MaskShape};
+use super::lanes::Word;
+use super::plan::{BOTTOM, Case, ColumnSet, FreeRow, TOP};
 use super::run::CountMethod;
 use super::{Counter, Error, Simd, plan};
 use crate::{Board, QueensModel, Square};
 
 const PATHS: [Simd; 3] = [Simd::Avx512, Simd::Avx2, Simd::Portable];
+const SHAPES: [MaskShape; 3] = [MaskShape::Narrow, MaskShape::Single, MaskShape::Wide];
 
-/// Each vector path of this processor, with each signature width that holds the board.
+/// Each vector path of this processor, with each shape of mask that holds the board.
 fn every_method(board: &Board) -> Vec<Counter> {
     let usual = Counter::new(board).unwrap();
     let levels = PATHS.iter().filter_map(|path| path.level()).chain([Level::baseline()]);
     let mut counters = Vec::new();
     for level in levels {
-        for signature_bytes in usual.method.signature_bytes..=7 {
+        for shape in SHAPES.into_iter().filter(|&shape| shape >= usual.method.shape) {
             let turn = counters.len() + board.size();
             let shares_tables = usual.method.shares_tables && !turn.is_multiple_of(3);
             let mut counter = usual.clone();
-            counter.method =
-                CountMethod { level, signature_bytes, shares_tables, threads: 1 + turn % 2 };
+            counter.method = CountMethod { level, shape, shares_tables, threads: 1 + turn % 2 };
             counters.push(counter);
         }
     }
@@ -124,22 +127,25 @@ fn each_prefix_of_a_solution_up_to_the_whole() {
     }
 }
 
-/// Masks must meet just when their squares share a diagonal. Across halves, only first words count.
-fn assert_encodes_exactly<W: SignatureWord>(case: &Case, bytes: usize) {
-    let encoding = Encoding::<W>::new(case, bytes);
+/// Masks must meet just when their squares share a diagonal. Across halves, only signatures count.
+fn assert_encodes_exactly<W: Word, const WORDS: usize>(case: &Case) {
+    let encoding = Encoding::<W, WORDS>::new(case);
     let mut squares = Vec::new();
     for (half, rows) in case.halves.iter().enumerate() {
-        for (&row, masks) in rows.iter().zip(&encoding.halves[half]) {
-            squares
-                .extend(case.squares(row).map(|(at, square)| (half, square, masks[at].unwrap())));
+        for (&row, encoded) in rows.iter().zip(&encoding.halves[half]) {
+            for (position, square) in case.squares(row) {
+                squares.push((half, position, square, encoded.masks[position]));
+            }
         }
     }
-    for &(half, square, mask) in &squares {
-        assert_eq!(mask.first & !(encoding.signature | encoding.tags), W::default());
-        for &(other_half, other, other_mask) in &squares {
-            let second =
-                if half == other_half { mask.second & other_mask.second } else { W::default() };
-            let meet = (mask.first & other_mask.first) | second != W::default();
+    for &(half, position, square, mask) in &squares {
+        for &(other_half, other_position, other, other_mask) in &squares {
+            let meet = if half == other_half {
+                (0..WORDS).any(|word| mask[word] & other_mask[word] != W::default())
+            } else {
+                let top_columns = 1 << if half == TOP { position } else { other_position };
+                mask[0] & other_mask[0] & encoding.contested(top_columns) != W::default()
+            };
             assert_eq!(
                 meet,
                 square.row.abs_diff(other.row) == square.column.abs_diff(other.column)
@@ -166,14 +172,15 @@ fn the_encoding_is_exact_on_boards_too_large_to_count() {
         boards.push(board);
     }
     for case in boards.iter().flat_map(plan::cases) {
-        match encoding::bytes_needed(&case) {
-            4 => assert_encodes_exactly::<u32>(&case, 4),
-            bytes => assert_encodes_exactly::<u64>(&case, bytes),
+        match MaskShape::of(&case) {
+            MaskShape::Narrow => assert_encodes_exactly::<u32, 2>(&case),
+            MaskShape::Single => assert_encodes_exactly::<u64, 1>(&case),
+            MaskShape::Wide => assert_encodes_exactly::<u64, 2>(&case),
         }
     }
 }
 
-/// Smaller boards have too few tops in a set for the sieve to split them.
+/// Smaller boards have too few halves in a set for the sieve to split them.
 #[test]
 fn boards_that_the_sieve_works_on() {
     let empty = Board::new(16).unwrap();
@@ -183,11 +190,71 @@ fn boards_that_the_sieve_works_on() {
     assert_engines_agree(&random_board(15, 0, 12, &mut Rng::with_seed(4)));
 }
 
+/// The solutions whose top half uses these columns, each with its number of long diagonals, by
+/// listing both halves and trying every pair.
+fn plain_pairs(case: &Case, top_columns: ColumnBits) -> [u64; 3] {
+    fn list(case: &Case, rows: &[FreeRow], free: ColumnBits, used: u128, all: &mut Vec<u128>) {
+        let Some((&row, later)) = rows.split_first() else { return all.push(used) };
+        for (position, Square { row, column }) in case.squares(row) {
+            let diagonals = 1 << (row + column) | 1 << (64 + case.size - 1 + row - column);
+            if free >> position & 1 == 1 && used & diagonals == 0 {
+                list(case, later, free ^ 1 << position, used | diagonals, all);
+            }
+        }
+    }
+    let [mut tops, mut bottoms] = [Vec::new(), Vec::new()];
+    list(case, &case.halves[TOP], top_columns, 0, &mut tops);
+    list(case, &case.halves[BOTTOM], !top_columns, 0, &mut bottoms);
+
+    let long_diagonals: u128 = (1 | 1 << 64) << (case.size - 1);
+    let mut pairs = [0; 3];
+    for bottom in bottoms {
+        let fits = tops.iter().filter(|&&top| top & bottom == 0).count();
+        pairs[(bottom & long_diagonals).count_ones() as usize] += fits as u64;
+    }
+    pairs
+}
+
+/// From 20 free columns on, a unit is one set, and its signatures have more than 32 bits.
 #[test]
-fn the_widest_signatures_fit() {
-    let mut board = Board::new(Counter::MAX_SIZE).unwrap();
-    board.block(Square { row: 0, column: 5 }).unwrap();
-    assert_eq!(Counter::new(&board).unwrap().method.signature_bytes, 7);
+fn units_whose_signatures_must_be_narrowed() {
+    let rng = &mut Rng::with_seed(7);
+    let boards = [(20, 0, 0), (21, 0, 0), (22, 1, 60), (22, 0, 200), (27, 5, 20)]
+        .map(|(size, queens, blocks)| random_board(size, queens, blocks, rng));
+    for board in boards {
+        let counters = every_method(&board);
+        assert!(counters.iter().all(|counter| counter.method.shape > MaskShape::Narrow));
+        let cases = plan::cases(&board);
+        let sets: Vec<(&Case, ColumnSet)> = cases
+            .iter()
+            .flat_map(|case| case.sets().into_iter().map(move |set| (case, set)))
+            .collect();
+
+        let mut solutions = 0;
+        for _ in 0..2 {
+            let unit = rng.usize(..sets.len());
+            let (case, set) = sets[unit];
+            let pairs = plain_pairs(case, set.top_columns);
+            let expected: u64 = (0..3).map(|long| pairs[long] * u64::from(set.weights[long])).sum();
+            for counter in &counters {
+                assert_eq!(count_unit(counter, unit as u64), expected, "{counter:?} on {board:?}");
+            }
+            solutions += expected;
+        }
+        assert!(solutions > 0, "{board:?}");
+    }
+}
+
+fn count_unit(counter: &Counter, unit: u64) -> u64 {
+    let mut tally = Tally::new(Shard::WHOLE, counter.units());
+    for others in [0..unit, unit + 1..counter.units()] {
+        if !others.is_empty() {
+            tally.record(others, 0).unwrap();
+        }
+    }
+    let tally = Mutex::new(tally);
+    counter.resume(&tally).unwrap();
+    tally.into_inner().unwrap().solutions()
 }
 
 #[test]

@@ -1,47 +1,45 @@
-//! Counts one set of columns: generate its halves, sort the bottoms by weight, and match them.
+//! Counts one set of columns: generate its halves, match them, and weigh the pairs.
 
 use csp_core::StopReason;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::block::Block;
 use super::columns::{self, ColumnBits, Ranks};
 use super::control::Control;
 use super::encoding::Encoding;
-use super::generate::{HalfTables, Jobs};
-use super::lanes::{List, SignatureWord};
+use super::generate::{Jobs, generate};
+use super::lanes::{self, Word};
+use super::narrow::Matcher;
 use super::plan::{BOTTOM, ColumnSet, TOP};
-use super::sieve::{Bottoms, Sieve};
+use super::sieve::{Diagonals, Group};
+use super::tables::HalfTables;
 
 /// What all the units of a case share.
-pub(super) struct PreparedCase<'a, W: SignatureWord, S: Simd> {
-    pub(super) encoding: Encoding<W>,
+pub(super) struct PreparedCase<'a, W: Word, const WORDS: usize> {
+    pub(super) encoding: Encoding<W, WORDS>,
     pub(super) width: usize,
     pub(super) ranks: &'a Ranks,
     /// Tables over all columns. Without them, each set builds small ones over its own.
-    pub(super) tables: Option<&'a [HalfTables<W, S>; 2]>,
+    pub(super) tables: Option<&'a [HalfTables<W, WORDS>; 2]>,
     pub(super) control: &'a Control<'a>,
 }
 
 /// One thread's memory, reused from set to set.
-pub(super) struct UnitWorker<W: SignatureWord, S: Simd, const BYTES: usize> {
-    own_tables: HalfTables<W, S>,
+pub(super) struct UnitWorker<W: Word, S: Simd, const WORDS: usize> {
+    own_tables: HalfTables<W, WORDS>,
     jobs: Vec<Jobs>,
-    tops: List<W>,
-    scratch: List<W>,
-    levels: Vec<Bottoms<W>>,
-    block: Block<S, BYTES>,
+    /// The first holds the set's halves: its tops as the queries, and its bottoms as the members.
+    groups: Vec<Group<W>>,
+    matcher: Matcher<S>,
 }
 
-impl<W: SignatureWord, S: Simd, const BYTES: usize> UnitWorker<W, S, BYTES> {
+impl<W: Word, S: Simd, const WORDS: usize> UnitWorker<W, S, WORDS> {
     pub(super) fn new(simd: S) -> Self {
         Self {
             own_tables: HalfTables::new(),
             jobs: Vec::new(),
-            tops: List::default(),
-            scratch: List::default(),
-            levels: vec![Bottoms::default(); 8 * BYTES + 1],
-            block: Block::new(simd),
+            groups: Group::stack(),
+            matcher: Matcher::new(simd),
         }
     }
 
@@ -50,36 +48,48 @@ impl<W: SignatureWord, S: Simd, const BYTES: usize> UnitWorker<W, S, BYTES> {
     pub(super) fn count(
         &mut self,
         simd: S,
-        case: &PreparedCase<'_, W, S>,
+        case: &PreparedCase<'_, W, WORDS>,
         set: ColumnSet,
     ) -> Result<u64, StopReason> {
-        let PreparedCase { encoding, control, .. } = case;
         self.generate(simd, case, TOP, set.top_columns)?;
-        if self.scratch.is_empty() {
+        if self.groups[0].queries.is_empty() {
             return Ok(0);
         }
-        std::mem::swap(&mut self.tops, &mut self.scratch);
         self.generate(simd, case, BOTTOM, columns::all(case.width) ^ set.top_columns)?;
-        self.sort_bottoms(simd, encoding.tags, set);
 
-        let diagonals = if self.tops.len >= Sieve::<W, S, BYTES>::FEWEST_TOPS {
-            encoding.busiest_first(set.top_columns)
-        } else {
-            Vec::new()
-        };
-        let Self { block, tops, scratch, levels, .. } = self;
-        let signature = encoding.signature;
-        let sieve = Sieve { block, control, signature, tops, scratch, pairs: [0; 3] };
-        let pairs = sieve.run(simd, &diagonals, levels)?;
+        let tags = case.encoding.tags;
+        let Group { members, queries, spare } = &mut self.groups[0];
+        if set.weights[0] == 0 {
+            // A bottom with no tag adds nothing.
+            spare.select_from(
+                simd,
+                members,
+                #[inline(always)]
+                |words| (words, !lanes::lacking::<W, S>(words, tags)),
+            );
+            std::mem::swap(members, spare);
+        }
+        // Only members can have tags. Without any, the tops may as well be the members.
+        if tags == W::default() && members.len < queries.len {
+            std::mem::swap(members, queries);
+        }
+
+        // Ranking the diagonals would cost a small set a tenth of its time.
+        let may_be_split = Matcher::<S>::may_split(&self.groups[0]);
+        let busiest =
+            if may_be_split { case.encoding.busiest_first(set.top_columns) } else { Vec::new() };
+        let contested = case.encoding.contested(set.top_columns);
+        let diagonals = Diagonals { contested, busiest: &busiest, tags };
+        let pairs = self.matcher.count(simd, &mut self.groups, diagonals, case.control)?;
         Ok(pairs.iter().zip(set.weights).map(|(&pairs, weight)| pairs * u64::from(weight)).sum())
     }
 
-    /// Lists one half's signatures on `set`, with their tags, in `scratch`.
+    /// Lists one half's placements on `set` in the first group.
     #[inline(always)]
     fn generate(
         &mut self,
         simd: S,
-        case: &PreparedCase<'_, W, S>,
+        case: &PreparedCase<'_, W, WORDS>,
         half: usize,
         set: ColumnBits,
     ) -> Result<(), StopReason> {
@@ -92,40 +102,9 @@ impl<W: SignatureWord, S: Simd, const BYTES: usize> UnitWorker<W, S, BYTES> {
                 (&self.own_tables, columns::all(rows.len()))
             }
         };
-        tables.generate(simd, set, case.ranks, &mut self.jobs, &mut self.scratch);
+        let Group { members, queries, .. } = &mut self.groups[0];
+        let halves = if half == TOP { queries } else { members };
+        generate(simd, tables, set, case.ranks, &mut self.jobs, halves);
         Ok(())
-    }
-
-    /// Moves the bottoms from `scratch` to the first level, less their tags and those of no weight.
-    #[inline(always)]
-    fn sort_bottoms(&mut self, simd: S, tags: W, set: ColumnSet) {
-        let lists = &mut self.levels[0];
-        for list in lists.iter_mut() {
-            list.len = 0;
-        }
-        if tags == W::default() {
-            return std::mem::swap(&mut lists[0], &mut self.scratch);
-        }
-        // As a number, a bottom's tags grow with how many are set. So each class is a range, and
-        // neighbours of equal weight share a list.
-        let higher_tag = 1 << tags.into().ilog2();
-        let mut least = 0;
-        for (class, greatest) in [0, higher_tag, tags.into()].into_iter().enumerate() {
-            if set.weights.get(class + 1) == Some(&set.weights[class]) {
-                continue;
-            }
-            if set.weights[class] != 0 {
-                let [low, high] = [least, greatest].map(|bound| W::truncate(bound.into()));
-                lists[class].select_from(
-                    simd,
-                    &self.scratch,
-                    #[inline(always)]
-                    |words| {
-                        (words & !tags, (words & tags).simd_ge(low) & (words & tags).simd_le(high))
-                    },
-                );
-            }
-            least = greatest + 1;
-        }
     }
 }
