@@ -96,6 +96,20 @@ fn json_has_the_figures_of_its_engine() {
 }
 
 #[test]
+fn a_crowded_board_is_searched_unless_it_is_sharded() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let blocks: String = (0..16 * 16)
+        .filter(|_| rng.u8(..100) < 60)
+        .map(|at| format!(" --block {},{}", at / 16, at % 16))
+        .collect();
+    let searched = report(&format!("16{blocks}"));
+    let sharded = report(&format!("16{blocks} --shard 1/1"));
+    assert_eq!([&searched["engine"], &sharded["engine"]], ["csp", "bits"]);
+    assert!(searched["count"] == sharded["part"] && searched["count"] != 0, "{searched}");
+    assert_eq!(report("16 --block 3,4")["engine"], "bits");
+}
+
+#[test]
 fn statistics_go_to_standard_error() {
     let run = run("count 8 --stats --propagation forward --var input");
     assert_eq!((run.status, run.out.as_str()), (0, "92\n"));

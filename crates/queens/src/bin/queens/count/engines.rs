@@ -8,6 +8,7 @@ use csp_core::{Solver, StopReason};
 use queens::bits::{self, Counter};
 use queens::{Board, QueensModel};
 
+use super::trial;
 use crate::args::{CountArguments, CountEngine, SimdChoice};
 use crate::exit::Exit;
 use crate::progress::ProgressDisplay;
@@ -37,7 +38,11 @@ pub(super) fn choose(
 
     // An empty board too large for bits is out of any engine's reach, so bits refuses it.
     let usual = || {
-        if board.is_empty() || Counter::suits(board) { CountEngine::Bits } else { CountEngine::Csp }
+        // Shards must agree on their engine, whichever release counts them, so they get no trial.
+        let is_for_bits = board.is_empty()
+            || (Counter::suits(board)
+                && (counts_in_units(arguments) || !trial::search_wins(board)));
+        if is_for_bits { CountEngine::Bits } else { CountEngine::Csp }
     };
     match (for_csp, for_bits) {
         (Some(csp), Some(bits)) => Err(Exit::Error(format!(

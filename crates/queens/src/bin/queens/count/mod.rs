@@ -1,6 +1,7 @@
 //! `queens count`.
 
 mod engines;
+mod trial;
 
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
