@@ -1,5 +1,7 @@
 //! Columns or rows in brackets: JSON, and the lists that programs print.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::parts::{BoardDiagram, Numbered, as_integer};
@@ -106,28 +108,36 @@ fn mend_punctuation(json: &mut String, has_gap: bool, next: char) {
     let ends_in_a_point =
         json.strip_suffix('.').is_some_and(|before| before.ends_with(char::is_numeric));
     let fraction_follows = !has_gap && next.is_ascii_digit();
-    let has_trailing_comma = json.ends_with(',') && "]}".contains(next);
+    let has_trailing_comma = json.ends_with(',') && matches!(next, ']' | '}');
     if (ends_in_a_point && !fraction_follows) || has_trailing_comma {
         json.pop();
     }
 
-    let is_next_item = !json.ends_with(['[', '{', ',', ':']) && !"]},:".contains(next);
-    if is_next_item && has_gap {
+    if has_gap && !json.ends_with(['[', '{', ',', ':']) && !matches!(next, ']' | '}' | ',' | ':') {
         json.push(',');
     }
 }
 
 /// A value as it would stand in a text file.
-fn as_text(value: &Value) -> String {
-    let square = |cell: &Value| match as_text(cell) {
-        text if text.is_empty() || cell.is_null() => ".".into(),
-        text => text,
-    };
+fn as_text(value: &Value) -> Cow<'_, str> {
     match value {
         Value::String(text) => text.trim().into(),
         Value::Bool(true) => "Q".into(),
         Value::Bool(false) => ".".into(),
-        Value::Array(row) => row.iter().map(square).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
+        Value::Array(row) => row_as_text(row).into(),
+        // Nearly all of a matrix.
+        _ if value.as_u64() == Some(0) => "0".into(),
+        other => other.to_string().into(),
     }
+}
+
+fn row_as_text(cells: &[Value]) -> String {
+    let mut row = String::new();
+    for cell in cells {
+        let square = as_text(cell);
+        row.push_str(if square.is_empty() || cell.is_null() { "." } else { &square });
+        row.push(' ');
+    }
+    row.pop();
+    row
 }
