@@ -68,6 +68,25 @@ fn lists() {
 }
 
 #[test]
+fn asking_for_statistics_leaves_a_list_as_it_is() {
+    for flags in [
+        "9",
+        "9 --format matrix --var input",
+        "11 --format json --place 4,2 --block 0,5",
+        "10 --format columns --unique",
+        "9 --format columns --seed 3",
+        "9 --format columns --seed 3 --var first-fail",
+        "9 --format columns --value max --block 0,8",
+        "9 --format columns --traversal lds",
+        "32 --format columns --limit 200",
+    ] {
+        let with_statistics = run(&format!("list {flags} --stats"));
+        assert!(with_statistics.err.contains("decisions: "), "{flags}");
+        assert_eq!(run(&format!("list {flags}")).answer(), with_statistics.out, "{flags}");
+    }
+}
+
+#[test]
 fn a_large_board_soon_lists_unique_placements() {
     for flags in ["100", "30 --value max", "30 --seed 1", "30 --var input --value middle"] {
         let listed = run(&format!("list {flags} --unique --limit 3 --format json --time-limit 1m"));

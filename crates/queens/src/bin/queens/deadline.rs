@@ -72,7 +72,7 @@ fn wait_for(work: BoxedWork) -> Result<Box<dyn Any + Send>, StopReason> {
     }
 }
 
-fn reason_to_stop() -> Option<StopReason> {
+pub(crate) fn reason_to_stop() -> Option<StopReason> {
     if signals::watch().load(Ordering::Relaxed) {
         Some(StopReason::Cancelled)
     } else if time_left().is_zero() {

@@ -12,9 +12,9 @@ mod diagram;
 mod examples;
 mod exit;
 mod input;
+mod list;
 mod merge;
 mod output;
-mod placements;
 mod progress;
 mod render;
 mod report;
@@ -48,9 +48,7 @@ fn run() -> Ended {
         }
         Some(Command::Count(arguments)) => count::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
-        Some(Command::List { placements, limit, unique }) => {
-            placements::list(&placements, limit, unique)
-        }
+        Some(Command::List { placements, limit, unique }) => list::run(&placements, limit, unique),
         Some(Command::Check { file }) => deadline::within(move || check::run(&file))?,
         Some(Command::Tree(arguments)) => tree::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(&arguments),

@@ -3,11 +3,14 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+/// As much as a pipe holds on Linux.
+const BUFFER: usize = 1 << 16;
+
 /// Goes up before and after each write, so it is odd during one.
 static STEPS: AtomicU32 = AtomicU32::new(0);
 
 pub(crate) fn buffered() -> BufWriter<impl Write> {
-    BufWriter::new(WatchedStdout(io::stdout().lock()))
+    BufWriter::with_capacity(BUFFER, WatchedStdout(io::stdout().lock()))
 }
 
 /// A number for the write that is under way, if one is.

@@ -9,6 +9,7 @@ use csp_core::{Learning, Model, Propagation, Restarts, Solver, StopReason, Trave
 use queens::{Board, QueensModel};
 
 use crate::exit::Exit;
+use crate::list::{Order, RowOrder};
 use crate::{deadline, signals, values};
 
 /// Above this N, a fixed order of columns can stall. A random one can too, but a restart ends that.
@@ -120,11 +121,34 @@ impl SearchArguments {
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
+    /// The order, if the search on bit masks can do all that these flags ask for.
+    pub(crate) fn order_on_masks(&self) -> Option<Order> {
+        let is_plain = matches!(self.propagation, None | Some(Strength::Full))
+            && self.is_depth_first()
+            && !self.learns()
+            && self.restarts.is_none();
+        let rows = match self.var.as_ref().map(NamedVariableOrder::name) {
+            None | Some("first-fail") => RowOrder::FirstFail,
+            Some("input") => RowOrder::Highest,
+            Some(_) => return None,
+        };
+        let is_greatest_column_first = match self.value.as_ref().map(NamedValueOrder::name) {
+            None if self.is_seed_alone() => return None,
+            None | Some("min") => false,
+            Some("max") => true,
+            Some(_) => return None,
+        };
+        is_plain.then_some(Order { rows, is_greatest_column_first })
+    }
+
+    fn is_seed_alone(&self) -> bool {
+        self.seed.is_some() && self.var.is_none()
+    }
+
     /// Every setting is made here, so that no default of the library's shows through.
     pub(crate) fn configure(&self, solver: Solver, size: usize) -> Solver {
         let propagation = self.propagation.unwrap_or(Strength::Full).into();
-        let is_seed_alone = self.seed.is_some() && self.var.is_none();
-        let is_random = self.value.is_none() && (size > LARGEST_PLAIN || is_seed_alone);
+        let is_random = self.value.is_none() && (size > LARGEST_PLAIN || self.is_seed_alone());
         let restarts = if is_random && propagation == Propagation::Full && self.is_depth_first() {
             Restarts::luby(FAILURES_IN_A_SHORT_RUN)
         } else {

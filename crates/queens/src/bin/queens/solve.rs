@@ -10,10 +10,10 @@ use queens::{Board, Placement, QueensModel};
 use crate::args::{PlacementArguments, SolveArguments, SolveMethod};
 use crate::exit::{Ended, Exit};
 use crate::progress::ProgressDisplay;
-use crate::render::PlacementFormat;
+use crate::render::{PlacementFormat, Renderer};
 use crate::report::Report;
 use crate::search::LARGEST_PLAIN;
-use crate::{board, deadline, output, placements, render, signals};
+use crate::{board, deadline, list, output, signals};
 
 /// Local search cannot tell that a board has no solution, so it needs a point at which to give up:
 /// this many moves, and one more for each row.
@@ -25,7 +25,7 @@ pub(crate) fn run(SolveArguments { method, placements: arguments }: &SolveArgume
     let board = board::of_any_size(&arguments.board)?;
     let search = || {
         board::check_searchable(&board)?;
-        placements::print(arguments, &board, Some(1), false)
+        list::print(arguments, &board, Some(1), false)
     };
     let has_threads = arguments.threads.is_some_and(|threads| threads > 1);
     let threads_flag = has_threads.then_some("--threads");
@@ -67,7 +67,7 @@ fn repair(arguments: &PlacementArguments, board: &Arc<Board>, move_limit: u64) -
     let ended = match result {
         Ok(placement) => {
             let mut out = output::buffered();
-            render::write(&mut out, &placement, format)?;
+            Renderer::new(format).write(&mut out, placement.columns())?;
             Ok(out.flush()?)
         }
         Err(StopReason::MoveLimit) => Err(Exit::GaveUp),

@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use queens::{Placement, Square};
-
 const PIXELS_PER_SQUARE: usize = 48;
 const MOST_PIXELS: usize = 1200;
 
@@ -18,9 +16,10 @@ const DEFINITIONS: &str = r##"<defs>
 </g>
 </defs>"##;
 
-/// Draws boards of one size in rows, a square apart. There must be at least one.
-pub(crate) fn write(out: &mut impl Write, placements: &[Placement]) -> io::Result<()> {
-    let size = placements[0].size();
+/// Draws boards of one size in rows, a square apart, from the columns of their queens. There must
+/// be at least one.
+pub(crate) fn write(out: &mut impl Write, placements: &[Vec<usize>]) -> io::Result<()> {
+    let size = placements[0].len();
     let across = (placements.len() - 1).isqrt() + 1;
     let pitch = size + 1;
     let [width, height] =
@@ -38,7 +37,7 @@ pub(crate) fn write(out: &mut impl Write, placements: &[Placement]) -> io::Resul
         let top = index / across * pitch;
         writeln!(out, r#"<g transform="translate({left} {top})">"#)?;
         writeln!(out, r#"<rect width="{size}" height="{size}" fill="url(#squares)"/>"#)?;
-        for Square { row, column } in placement.queens() {
+        for (row, column) in placement.iter().enumerate() {
             writeln!(out, r##"<use href="#queen" x="{column}" y="{row}"/>"##)?;
         }
         writeln!(out, "</g>")?;
