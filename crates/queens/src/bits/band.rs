@@ -25,9 +25,15 @@ impl Span {
     }
 }
 
+/// What follows each list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Padding {
+    None,
+    /// Masks that clash with every queen, up to a whole number of vectors.
+    ToVectors,
+}
+
 /// The placements of some rows: a list for each set of as many columns, by the set's rank.
-///
-/// Each list is padded to whole vectors, with masks that clash with every queen.
 #[derive(Debug)]
 pub(super) struct Band<W: Word, const WORDS: usize> {
     rows: usize,
@@ -72,6 +78,7 @@ impl<W: Word, const WORDS: usize> Band<W, WORDS> {
         rows: &[RowMasks<W, WORDS>],
         wanted: &[ColumnBits],
         ranks: &Ranks,
+        padding: Padding,
         spare: &mut Self,
     ) {
         // The last row must go into this one.
@@ -85,19 +92,20 @@ impl<W: Word, const WORDS: usize> Band<W, WORDS> {
         }
         band.lists.push(Span { start: 0, len: 1 });
         band.longest_list = 1;
-        for row in rows {
+        for (number, row) in (1..).zip(rows) {
+            let padding = if number == rows.len() { padding } else { Padding::ToVectors };
             std::mem::swap(&mut band, &mut before);
-            band.add_row(simd, before, row, wanted, ranks);
+            band.add_row(simd, before, row, wanted, ranks, padding);
         }
     }
 
-    /// Folds each mask into its first word. The padding still clashes with every queen.
+    /// Folds each mask into one of its words. The padding still clashes with every queen.
     #[simd]
-    pub(super) fn fold<S: Simd>(&mut self, simd: S, fold: &Fold<W>) {
+    pub(super) fn fold_into<S: Simd>(&mut self, simd: S, fold: &Fold<W>, word: usize) {
         for at in (0..self.words[0].len).step_by(Lanes::<W, S>::LEN) {
-            let masks = lanes::load_masks(simd, self.words(), at);
+            let masks = lanes::load_masks(simd, self.words.each_ref().map(List::slots), at);
             let folded = fold.many::<S>(masks[0], masks[WORDS - 1]);
-            lanes::store::<W, S>(folded, self.words[0].slots_mut(), at);
+            lanes::store::<W, S>(folded, self.words[word].slots_mut(), at);
         }
     }
 
@@ -118,6 +126,7 @@ impl<W: Word, const WORDS: usize> Band<W, WORDS> {
         row: &RowMasks<W, WORDS>,
         wanted: &[ColumnBits],
         ranks: &Ranks,
+        padding: Padding,
     ) {
         self.clear(before.rows + 1);
         let lanes = Lanes::<W, S>::LEN;
@@ -155,7 +164,7 @@ impl<W: Word, const WORDS: usize> Band<W, WORDS> {
             }
             self.lists.push(Span { start: start as u32, len: (end - start) as u32 });
             self.longest_list = self.longest_list.max(end - start);
-            start = end.next_multiple_of(lanes);
+            start = if padding == Padding::None { end } else { end.next_multiple_of(lanes) };
         }
         for words in &mut self.words {
             words.len = start;

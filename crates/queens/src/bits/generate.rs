@@ -11,7 +11,7 @@ use super::band::Span;
 use super::columns::{self, ColumnBits, Ranks};
 use super::lanes::{self, Lanes, Word};
 use super::list::List;
-use super::tables::{HalfTables, ThinPlacement};
+use super::tables::HalfTables;
 
 /// Room is made for all the pairs of this many jobs at once, though few of them will fit.
 const JOBS_AT_ONCE: usize = 64;
@@ -34,11 +34,11 @@ pub(super) fn generate<W: Word, S: Simd, const WORDS: usize>(
         return halves.extend(&[W::default()]);
     }
     let HalfTables { thin, thick, fold, .. } = tables;
-    if jobs.len() <= thin.longest_list {
-        jobs.resize_with(thin.longest_list + 1, Jobs::default);
+    if jobs.len() <= thin.longest_list() {
+        jobs.resize_with(thin.longest_list() + 1, Jobs::default);
     }
-    for thin_set in columns::subsets(set, thin.rows) {
-        let thin = thin.lists[ranks.of(thin_set)];
+    for thin_set in columns::subsets(set, thin.rows()) {
+        let thin = thin.lists()[ranks.of(thin_set)];
         jobs[thin.len as usize].push::<W, S>(simd, thin, thick.lists()[ranks.of(set ^ thin_set)]);
     }
 
@@ -62,7 +62,7 @@ fn run<W: Word, S: Simd, const WORDS: usize, const IS_FOLDED: bool>(
     thin_len: usize,
     halves: &mut List<W>,
 ) {
-    let thin = tables.thin.placements.as_slice();
+    let thin = tables.thin.words();
     let thick = tables.thick.words();
     let kept = tables.fold.as_ref().map_or(!W::default(), |fold| fold.kept);
     halves.reserve(jobs.len() * thin_len * Lanes::<W, S>::LEN);
@@ -76,16 +76,17 @@ fn run<W: Word, S: Simd, const WORDS: usize, const IS_FOLDED: bool>(
         let many = ThickVector::<W, S> { first, second, unfolded: first & kept };
 
         // With a constant number, the loop is unrolled and its bounds are checked once.
-        let (fours, rest) = thin[thin_start..thin_start + thin_len].as_chunks::<4>();
-        for four in fours {
-            len += many.join(four, &mut slots[len..]);
+        let mut at = thin_start;
+        for _ in 0..thin_len / 4 {
+            len += many.join::<WORDS, 4>(thin, at, &mut slots[len..]);
+            at += 4;
         }
-        let (twos, rest) = rest.as_chunks::<2>();
-        if let [two] = twos {
-            len += many.join(two, &mut slots[len..]);
+        if thin_len % 4 >= 2 {
+            len += many.join::<WORDS, 2>(thin, at, &mut slots[len..]);
+            at += 2;
         }
-        if let &[one] = rest {
-            len += many.join(&[one], &mut slots[len..]);
+        if thin_len % 2 == 1 {
+            len += many.join::<WORDS, 1>(thin, at, &mut slots[len..]);
         }
     }
     halves.len = len;
@@ -101,19 +102,24 @@ struct ThickVector<W: Word, S: Simd> {
 }
 
 impl<W: Word, S: Simd> ThickVector<W, S> {
-    /// Writes the halves that these make with the thin placements, and returns how many they are.
+    /// Writes the halves that these make with `LEN` thin placements, and returns how many they are.
     #[inline(always)]
-    fn join<const LEN: usize>(&self, thin: &[ThinPlacement<W>; LEN], slots: &mut [W]) -> usize {
+    fn join<const WORDS: usize, const LEN: usize>(
+        &self,
+        thin: [&[W]; WORDS],
+        start: usize,
+        slots: &mut [W],
+    ) -> usize {
+        let firsts = &thin[0][start..start + LEN];
+        let lasts = &thin[WORDS - 1][start..start + LEN];
         let slots = &mut slots[..LEN * Lanes::<W, S>::LEN];
         let mut found = 0;
-        for one in thin {
+        for (&first, &last) in firsts.iter().zip(lasts) {
             let fits = match self.second {
-                None => lanes::lacking::<W, S>(self.first, one.tested),
-                Some(second) => {
-                    lanes::disjoint::<W, S, 2>([self.first, second], [one.first, one.tested])
-                }
+                None => lanes::lacking::<W, S>(self.first, last),
+                Some(second) => lanes::disjoint::<W, S, 2>([self.first, second], [first, last]),
             };
-            found += lanes::store_chosen::<W, S>(self.unfolded | one.first, fits, slots, found);
+            found += lanes::store_chosen::<W, S>(self.unfolded | first, fits, slots, found);
         }
         found
     }
