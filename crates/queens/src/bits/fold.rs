@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{self, Lanes, Word};
+use super::lanes::{Lanes, Word};
 
 /// Keeps some bits of a first word where they are, and moves some of a second in between them.
 #[derive(Debug)]
@@ -11,6 +11,7 @@ pub(super) struct Fold<W> {
     moves: Vec<BitMove<W>>,
 }
 
+/// Sets the bit `to` for a word that has all of `from`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BitMove<W> {
     pub(super) from: W,
@@ -32,6 +33,13 @@ impl<W: Word> Fold<W> {
         Some(fold)
     }
 
+    /// Makes the move of the bit `from` happen only if the second word has the bit `also`.
+    pub(super) fn require(&mut self, from: W, also: W) {
+        for moved in self.moves.iter_mut().filter(|moved| moved.from == from) {
+            moved.from |= also;
+        }
+    }
+
     /// The bit that ends up at `place`.
     #[inline(always)]
     pub(super) fn source(&self, place: W) -> W {
@@ -46,7 +54,7 @@ impl<W: Word> Fold<W> {
     pub(super) fn one(&self, first: W, second: W) -> W {
         let mut folded = first & self.kept;
         for &BitMove { from, to } in &self.moves {
-            folded |= if second & from == W::default() { W::default() } else { to };
+            folded |= if second & from == from { to } else { W::default() };
         }
         folded
     }
@@ -55,7 +63,7 @@ impl<W: Word> Fold<W> {
     pub(super) fn many<S: Simd>(&self, first: Lanes<W, S>, second: Lanes<W, S>) -> Lanes<W, S> {
         let mut folded = first & self.kept;
         for &BitMove { from, to } in &self.moves {
-            folded = lanes::lacking::<W, S>(second, from).select(folded, folded | to);
+            folded = (second & from).simd_eq(from).select(folded | to, folded);
         }
         folded
     }

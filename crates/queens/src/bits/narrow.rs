@@ -26,12 +26,14 @@ const TESTS_FOR_A_SPLIT: usize = 6 * TESTS_FOR_A_BLOCK;
 pub(super) struct Matcher<S: Simd> {
     block: Block<S>,
     groups: Vec<Group<u32>>,
-    pairs: Pairs,
+    /// What a pair stands for, by the number of tags that its member has.
+    weights: [u8; 3],
+    solutions: u64,
 }
 
 impl<S: Simd> Matcher<S> {
     pub(super) fn new(simd: S) -> Self {
-        Self { block: Block::new(simd), groups: Group::stack(), pairs: Pairs::default() }
+        Self { block: Block::new(simd), groups: Group::stack(), weights: [0; 3], solutions: 0 }
     }
 
     /// Whether [`count`](Self::count) may split the group, and so needs its busiest diagonals.
@@ -42,17 +44,19 @@ impl<S: Simd> Matcher<S> {
             || (may_be_wide && tests::<W, S>(group) > TESTS_FOR_A_SPLIT)
     }
 
-    /// Counts the disjoint pairs in the first of the `groups`.
+    /// The solutions that the disjoint pairs in the first of the `groups` stand for.
     pub(super) fn count<W: Word>(
         &mut self,
         simd: S,
         groups: &mut [Group<W>],
         diagonals: Diagonals<'_, W>,
+        weights: [u8; 3],
         control: &Control<'_>,
-    ) -> Result<Pairs, StopReason> {
-        self.pairs = Pairs::default();
+    ) -> Result<u64, StopReason> {
+        self.weights = weights;
+        self.solutions = 0;
         self.split(simd, groups, diagonals, control)?;
-        Ok(self.pairs)
+        Ok(self.solutions)
     }
 
     #[simd]
@@ -67,13 +71,23 @@ impl<S: Simd> Matcher<S> {
         loop {
             let Diagonals { contested, busiest, tags } = diagonals;
             let [low, high] = halves(contested | tags);
-            let fits = (contested | tags).into().count_ones() <= u32::BITS;
+            let merged_tag = self.tag_to_merge(tags);
+            let fits = low.count_ones() + (high ^ merged_tag).count_ones() <= u32::BITS;
             if tests::<W, S>(group) <= if fits { TESTS_FOR_A_BLOCK } else { TESTS_FOR_A_SPLIT } {
                 self.try_each_pair(simd, group, contested, tags);
                 return Ok(());
             }
-            if let Some(fold) = Fold::new(high, !low) {
-                return self.sieve(simd, group, &fold, diagonals, control);
+            if let Some(mut fold) = Fold::new(high ^ merged_tag, !low) {
+                let mut weights = self.weights;
+                if merged_tag != 0 {
+                    fold.require(merged_tag >> 1, merged_tag);
+                    weights = [weights[1], weights[2], 0];
+                }
+                let pairs = self.sieve(simd, group, &fold, diagonals, control)?;
+                for (pairs, weight) in pairs.into_iter().zip(weights) {
+                    self.solutions += pairs * u64::from(weight);
+                }
+                return Ok(());
             }
 
             let diagonal = busiest[0];
@@ -91,6 +105,14 @@ impl<S: Simd> Matcher<S> {
         }
     }
 
+    /// Where one tag weighs as much as none, a single bit for having both saves a split. If they
+    /// are neighbours in the high half, this is the upper one there, and otherwise 0.
+    #[inline(always)]
+    fn tag_to_merge<W: Word>(&self, tags: W) -> u32 {
+        let [_, high] = halves(tags);
+        if self.weights[0] == self.weights[1] { high & high << 1 } else { 0 }
+    }
+
     #[inline(always)]
     fn try_each_pair<W: Word>(&mut self, simd: S, group: &Group<W>, contested: W, tags: W) {
         if group.queries.is_empty() {
@@ -104,7 +126,8 @@ impl<S: Simd> Matcher<S> {
                 fits = lanes::lacking::<W, S>(words, query).select(fits + W::truncate(1), fits);
             }
             for (&member, &fits) in members.iter().zip(fits.as_slice()) {
-                self.pairs[(member & tags).into().count_ones() as usize] += fits.into();
+                let weight = self.weights[(member & tags).into().count_ones() as usize];
+                self.solutions += fits.into() * u64::from(weight);
             }
         }
     }
@@ -117,7 +140,7 @@ impl<S: Simd> Matcher<S> {
         fold: &Fold<u32>,
         diagonals: Diagonals<'_, W>,
         control: &Control<'_>,
-    ) -> Result<(), StopReason> {
+    ) -> Result<Pairs, StopReason> {
         let folded = |word: W| {
             let [low, high] = halves(word);
             fold.one(low, high)
@@ -130,8 +153,8 @@ impl<S: Simd> Matcher<S> {
             busiest: &busiest,
             tags: folded(diagonals.tags),
         };
-        let Self { block, groups, pairs } = self;
-        Sieve { block, control, diagonals, pairs }.run(simd, groups)
+        let Self { block, groups, .. } = self;
+        Sieve { block, control, diagonals, pairs: Pairs::default() }.run(simd, groups)
     }
 }
 

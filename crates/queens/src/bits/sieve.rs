@@ -50,7 +50,7 @@ pub(super) struct Sieve<'a, S: Simd> {
     pub(super) control: &'a Control<'a>,
     pub(super) diagonals: Diagonals<'a, u32>,
     /// The disjoint pairs found so far.
-    pub(super) pairs: &'a mut Pairs,
+    pub(super) pairs: Pairs,
 }
 
 impl<S: Simd> Sieve<'_, S> {
@@ -62,7 +62,7 @@ impl<S: Simd> Sieve<'_, S> {
 
     /// Matches the first of the `groups`.
     #[inline(always)]
-    pub(super) fn run(mut self, simd: S, groups: &mut [Group<u32>]) -> Result<(), StopReason> {
+    pub(super) fn run(mut self, simd: S, groups: &mut [Group<u32>]) -> Result<Pairs, StopReason> {
         let (layout, fold) = QueryLayout::of(self.diagonals.contested);
         let queries = &mut groups[0].queries;
         let len = queries.len;
@@ -76,7 +76,7 @@ impl<S: Simd> Sieve<'_, S> {
         if !groups[0].members.is_empty() {
             self.match_block(simd, &layout, &mut groups[0])?;
         }
-        Ok(())
+        Ok(self.pairs)
     }
 
     /// Matches and removes members until too few are left for a block. The caller takes those back

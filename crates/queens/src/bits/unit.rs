@@ -59,8 +59,10 @@ impl<W: Word, S: Simd, const WORDS: usize> UnitWorker<W, S, WORDS> {
 
         let tags = case.encoding.tags;
         let Group { members, queries, spare } = &mut self.groups[0];
-        if set.weights[0] == 0 {
-            // A bottom with no tag adds nothing.
+        let mut weights = set.weights;
+        if weights[0] == 0 {
+            // A bottom with no tag adds nothing. Once those are gone, any weight will do for them.
+            weights[0] = weights[1];
             spare.select_from(
                 simd,
                 members,
@@ -80,8 +82,7 @@ impl<W: Word, S: Simd, const WORDS: usize> UnitWorker<W, S, WORDS> {
             if may_be_split { case.encoding.busiest_first(set.top_columns) } else { Vec::new() };
         let contested = case.encoding.contested(set.top_columns);
         let diagonals = Diagonals { contested, busiest: &busiest, tags };
-        let pairs = self.matcher.count(simd, &mut self.groups, diagonals, case.control)?;
-        Ok(pairs.iter().zip(set.weights).map(|(&pairs, weight)| pairs * u64::from(weight)).sum())
+        self.matcher.count(simd, &mut self.groups, diagonals, weights, case.control)
     }
 
     /// Lists one half's placements on `set` in the first group.
