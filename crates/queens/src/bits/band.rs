@@ -148,12 +148,8 @@ impl<W: Word, const WORDS: usize> Band<W, WORDS> {
                     let many = lanes::load_masks(simd, others, at);
                     let fits = lanes::disjoint::<W, S, WORDS>(many, queen);
                     for word in 0..WORDS {
-                        lanes::store_chosen::<W, S>(
-                            many[word] | queen[word],
-                            fits,
-                            slots[word],
-                            end,
-                        );
+                        let joined = many[word] | queen[word];
+                        lanes::store_chosen::<W, S>(joined, fits, slots[word], end);
                     }
                     end += fits.to_bitmask().count_ones() as usize;
                     at += lanes;

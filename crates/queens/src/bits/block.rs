@@ -7,6 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::columns;
 use super::layout::{BYTES, QueryLayout};
 use super::transpose::{self, BitLine, LINES};
 
@@ -44,7 +45,7 @@ impl<S: Simd> Block<S> {
         let nobody = BitLine::<S>::splat(simd, 0);
         self.with_a_tag = nobody;
         self.with_both_tags = nobody;
-        for tag in super::members(tags) {
+        for tag in columns::members(tags) {
             self.with_both_tags = self.with_a_tag & self.occupied[tag];
             self.with_a_tag |= self.occupied[tag];
         }

@@ -1,6 +1,6 @@
 //! Gives each diagonal a bit, so that a few queens become one mask.
 //!
-//! A mask's lowest bits are its signature. The rest, which may run on into a second word, are the
+//! A mask's first bits are its signature. The rest, which may run on into a second word, are the
 //! diagonals that only one half can reach.
 
 use super::columns::{self, ColumnBits};

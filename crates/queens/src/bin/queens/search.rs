@@ -9,7 +9,6 @@ use csp_core::{Learning, Model, Propagation, Restarts, Solver, StopReason, Trave
 use queens::{Board, QueensModel};
 
 use crate::exit::Exit;
-use crate::list::{Order, RowOrder};
 use crate::{deadline, signals, values};
 
 /// Above this N, a fixed order of columns can stall. A random one can too, but a restart ends that.
@@ -121,27 +120,7 @@ impl SearchArguments {
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
-    /// The order, if the search on bit masks can do all that these flags ask for.
-    pub(crate) fn order_on_masks(&self) -> Option<Order> {
-        let is_plain = matches!(self.propagation, None | Some(Strength::Full))
-            && self.is_depth_first()
-            && !self.learns()
-            && self.restarts.is_none();
-        let rows = match self.var.as_ref().map(NamedVariableOrder::name) {
-            None | Some("first-fail") => RowOrder::FirstFail,
-            Some("input") => RowOrder::Highest,
-            Some(_) => return None,
-        };
-        let is_greatest_column_first = match self.value.as_ref().map(NamedValueOrder::name) {
-            None if self.is_seed_alone() => return None,
-            None | Some("min") => false,
-            Some("max") => true,
-            Some(_) => return None,
-        };
-        is_plain.then_some(Order { rows, is_greatest_column_first })
-    }
-
-    fn is_seed_alone(&self) -> bool {
+    pub(crate) fn is_seed_alone(&self) -> bool {
         self.seed.is_some() && self.var.is_none()
     }
 

@@ -16,6 +16,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level as Instructions, dispatch, mask32x16, u32x16};
 use queens::{Board, Square};
 
+use super::order::{Order, RowOrder};
 use super::source::{PlacementSource, Step};
 use crate::deadline;
 
@@ -30,28 +31,6 @@ const BATCH: usize = 128;
 const MOST_MOVES: usize = BATCH * LARGEST + 2;
 /// A millisecond or so.
 const BATCHES_BETWEEN_PAUSES: u32 = 2048;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Order {
-    pub(crate) rows: RowOrder,
-    /// The search always starts from the lowest bit, so it then sees the board in a mirror.
-    pub(crate) is_greatest_column_first: bool,
-}
-
-impl Order {
-    /// A column's bit, or a bit's column.
-    fn seen(self, column: usize, size: usize) -> usize {
-        if self.is_greatest_column_first { size - 1 - column } else { column }
-    }
-}
-
-/// Which row to fill next, once every row has a choice of columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RowOrder {
-    Highest,
-    /// The one with the fewest open columns, and of those the highest.
-    FirstFail,
-}
 
 /// Some columns of each row, in the rows of so many vectors.
 #[derive(Clone, Copy)]

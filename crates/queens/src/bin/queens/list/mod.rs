@@ -2,6 +2,7 @@
 
 mod families;
 mod masks;
+mod order;
 mod source;
 
 use std::io::{self, IsTerminal, Write};
@@ -17,7 +18,7 @@ use crate::report::Report;
 use crate::search::CompiledBoard;
 use crate::{board, output, search, svg};
 use families::stands_for_its_family;
-pub(crate) use masks::{Order, RowOrder};
+use order::Order;
 use source::{PlacementSource, SolverSource, Step};
 
 /// A picture's size depends on its boards, so they are all found before any is drawn.
@@ -78,7 +79,7 @@ fn start_search(
         && !arguments.stats
         && threads <= MOST_THREADS_OUTRUN
         && !board.has_a_blocked_line()
-        && let Some(order) = arguments.search.order_on_masks()
+        && let Some(order) = Order::asked_for(&arguments.search)
     {
         return Ok(masks::search(board, order, Box::new(progress.reporter())));
     }
