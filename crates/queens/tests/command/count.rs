@@ -99,7 +99,7 @@ fn json_has_the_figures_of_its_engine() {
 fn a_crowded_board_is_searched_unless_it_is_sharded() {
     let rng = &mut fastrand::Rng::with_seed(1);
     let blocks: String = (0..16 * 16)
-        .filter(|_| rng.u8(..100) < 60)
+        .filter(|_| rng.u8(..100) < 50)
         .map(|at| format!(" --block {},{}", at / 16, at % 16))
         .collect();
     let searched = report(&format!("16{blocks}"));
