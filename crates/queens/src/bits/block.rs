@@ -18,6 +18,7 @@ pub(super) struct Block<S: Simd> {
     tables: Box<[[BitLine<S>; 256]; BYTES]>,
     /// For each bit of a signature, the members that have it.
     occupied: [BitLine<S>; LINES],
+    has_tags: bool,
     with_a_tag: BitLine<S>,
     with_both_tags: BitLine<S>,
 }
@@ -28,7 +29,13 @@ impl<S: Simd> Block<S> {
     pub(super) fn new(simd: S) -> Self {
         let empty = BitLine::<S>::splat(simd, 0);
         let tables = vec![[empty; 256]; BYTES].try_into().expect("there is a table for each byte");
-        Self { tables, occupied: [empty; LINES], with_a_tag: empty, with_both_tags: empty }
+        Self {
+            tables,
+            occupied: [empty; LINES],
+            has_tags: false,
+            with_a_tag: empty,
+            with_both_tags: empty,
+        }
     }
 
     /// Makes the tables for the first `members` of the `slots`, which must be a whole block.
@@ -43,6 +50,7 @@ impl<S: Simd> Block<S> {
     ) {
         transpose::into_lines(simd, &slots[..Self::CAPACITY], &mut self.occupied);
         let nobody = BitLine::<S>::splat(simd, 0);
+        self.has_tags = tags != 0;
         self.with_a_tag = nobody;
         self.with_both_tags = nobody;
         for tag in columns::members(tags) {
@@ -100,8 +108,10 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     fn count_into(&self, totals: &mut [BitLine<S>; 3], line: BitLine<S>) {
         totals[0] += line.count_ones();
-        totals[1] += (line & self.with_a_tag).count_ones();
-        totals[2] += (line & self.with_both_tags).count_ones();
+        if self.has_tags {
+            totals[1] += (line & self.with_a_tag).count_ones();
+            totals[2] += (line & self.with_both_tags).count_ones();
+        }
     }
 
     /// Adds the fits of four queries to two binary digits, and returns the carry.

@@ -4,7 +4,7 @@
 //! up the given one, whose masks are disjoint.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
 use super::band::Span;
@@ -133,23 +133,23 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
-    /// Writes four jobs at a time, so that the usual number takes no unpredictable branch.
+    /// Writes eight jobs at a time, so that the usual number takes no unpredictable branch.
     #[inline(always)]
     fn push<W: Word, S: Simd>(&mut self, simd: S, thin: Span, thick: Span) {
         let lanes = Lanes::<W, S>::LEN;
-        let mut jobs = u64x4::from_fn(simd, |job| (job * lanes) as u64)
+        let mut jobs = u64x8::from_fn(simd, |job| (job * lanes) as u64)
             + (u64::from(thin.start) << 32 | u64::from(thick.start));
         let mut at = self.len;
         let end = at + (thick.len as usize).div_ceil(lanes);
         self.len = end;
         loop {
-            let Some(slots) = self.slots.get_mut(at..at + 4) else {
+            let Some(slots) = self.slots.get_mut(at..at + 8) else {
                 self.grow();
                 continue;
             };
             jobs.store_slice(slots);
-            jobs += 4 * lanes as u64;
-            at += 4;
+            jobs += 8 * lanes as u64;
+            at += 8;
             if at >= end {
                 return;
             }
@@ -158,7 +158,7 @@ impl Jobs {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots.resize(2 * self.slots.len() + 4, 0);
+        self.slots.resize(2 * self.slots.len() + 8, 0);
     }
 
     #[inline(always)]

@@ -21,6 +21,8 @@ use super::sieve::{Diagonals, Group, Sieve};
 const TESTS_FOR_A_BLOCK: usize = 1000;
 /// A group that must first be split would end in several blocks.
 const TESTS_FOR_A_SPLIT: usize = 6 * TESTS_FOR_A_BLOCK;
+/// With fewer members, ranking the diagonals costs more than sieving on them saves.
+const FEWEST_WORTH_RANKING: usize = 768;
 
 /// One thread's memory for matching halves.
 pub(super) struct Matcher<S: Simd> {
@@ -36,11 +38,11 @@ impl<S: Simd> Matcher<S> {
         Self { block: Block::new(simd), groups: Group::stack(), weights: [0; 3], solutions: 0 }
     }
 
-    /// Whether [`count`](Self::count) may split the group, and so needs its busiest diagonals.
+    /// Whether [`count`](Self::count) needs the busiest diagonals, to split the group on.
     #[inline(always)]
     pub(super) fn may_split<W: Word>(group: &Group<W>) -> bool {
         let may_be_wide = W::BITS > u32::BITS as usize;
-        group.members.len >= Sieve::<S>::FEWEST_TO_SPLIT
+        group.members.len >= FEWEST_WORTH_RANKING
             || (may_be_wide && tests::<W, S>(group) > TESTS_FOR_A_SPLIT)
     }
 

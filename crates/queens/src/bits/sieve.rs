@@ -39,7 +39,7 @@ impl<W: Word> Group<W> {
 pub(super) struct Diagonals<'a, W> {
     /// Those that a member and a query can clash on.
     pub(super) contested: W,
-    /// The same one by one, from the likeliest to clash. A group too small to split needs none.
+    /// The same one by one, from the likeliest to clash. With none, the group is not split.
     pub(super) busiest: &'a [W],
     /// Those of a member that decide its weight.
     pub(super) tags: W,
@@ -58,7 +58,7 @@ impl<S: Simd> Sieve<'_, S> {
     /// Fewer members are better pooled with others, though they then meet about twice the queries.
     const FEWEST_IN_A_BLOCK: usize = Self::BLOCK * 5 / 8;
     /// About half of the members use a busy diagonal, and those must be worth a block.
-    pub(super) const FEWEST_TO_SPLIT: usize = 2 * Self::FEWEST_IN_A_BLOCK;
+    const FEWEST_TO_SPLIT: usize = 2 * Self::FEWEST_IN_A_BLOCK;
 
     /// Matches the first of the `groups`.
     #[inline(always)]

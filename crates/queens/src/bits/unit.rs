@@ -76,7 +76,6 @@ impl<W: Word, S: Simd, const WORDS: usize> UnitWorker<W, S, WORDS> {
             std::mem::swap(members, queries);
         }
 
-        // Ranking the diagonals would cost a small set a tenth of its time.
         let may_be_split = Matcher::<S>::may_split(&self.groups[0]);
         let busiest =
             if may_be_split { case.encoding.busiest_first(set.top_columns) } else { Vec::new() };
