@@ -120,11 +120,14 @@ impl SearchArguments {
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
+    pub(crate) fn is_seed_alone(&self) -> bool {
+        self.seed.is_some() && self.var.is_none()
+    }
+
     /// Every setting is made here, so that no default of the library's shows through.
     pub(crate) fn configure(&self, solver: Solver, size: usize) -> Solver {
         let propagation = self.propagation.unwrap_or(Strength::Full).into();
-        let is_seed_alone = self.seed.is_some() && self.var.is_none();
-        let is_random = self.value.is_none() && (size > LARGEST_PLAIN || is_seed_alone);
+        let is_random = self.value.is_none() && (size > LARGEST_PLAIN || self.is_seed_alone());
         let restarts = if is_random && propagation == Propagation::Full && self.is_depth_first() {
             Restarts::luby(FAILURES_IN_A_SHORT_RUN)
         } else {
