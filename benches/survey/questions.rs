@@ -13,7 +13,7 @@ use crate::table::{Answer, Survey, solver, way};
 const VALID: &str = "the question has no mistake";
 
 pub(crate) fn survey(survey: &mut Survey) {
-    for nodes in [12, 26] {
+    for nodes in [12, 17] {
         counting(survey, nodes);
     }
     for nodes in [20, 2000] {
@@ -107,7 +107,7 @@ fn solving(survey: &mut Survey, nodes: usize) {
         }),
         way("`local_search`", || {
             let attempt = model.local_search().expect(VALID).solve();
-            Some(attempt.solution().is_some().into())
+            Some(attempt.result.is_ok().into())
         }),
     ];
     let task = format!("Colour {nodes} nodes, by other means");
@@ -194,7 +194,7 @@ fn compromising(survey: &mut Survey, nodes: usize) {
     let task = format!("Give up the fewest edges of {nodes} nodes");
     survey.against(&task, [way("`cheapest_to_give_up`", give_up)], way("`minimize`", by_hand));
 
-    let Colouring { mut model, colours, .. } = Colouring::new(nodes, 3 * nodes);
+    let Colouring { mut model, colours, .. } = Colouring::new(nodes, 2 * nodes);
     let earlier = solver(&model).solve().into_result().expect(VALID);
     let is_changed = |colour: &IntVar| colour.not_equals(earlier.value(colour));
     model.require(all(colours[..3].iter().map(is_changed)));

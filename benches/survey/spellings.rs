@@ -149,7 +149,7 @@ fn colouring(survey: &mut Survey) {
         model
     };
 
-    for (nodes, edges) in [(22, 70), (90, 470)] {
+    for (nodes, edges) in [(22, 70), (150, 640)] {
         let edges = &random_edges(nodes, edges);
         let count = |rule| counted(&solver(&model_of(edges, nodes, rule)));
         let ways = spellings.map(|(name, rule)| way(name, move || count(rule)));
@@ -163,16 +163,13 @@ fn colouring(survey: &mut Survey) {
 
 fn latin_squares(survey: &mut Survey) {
     type Rule = fn(Vec<IntVar>) -> Constraint;
-    let spellings: [Spelling<Rule>; 4] = [
+    let spellings: [Spelling<Rule>; 3] = [
         ("`all_different`", |line| all_different(line)),
         ("`Consistency::Domain`", |line| all_different_with(line, Consistency::Domain)),
         ("`!=`", |line| {
             let with_earlier =
                 |i: usize| all(line[..i].iter().map(|cell| cell.not_equals(line[i])));
             all((0..line.len()).map(with_earlier))
-        }),
-        ("`global_cardinality`", |line| {
-            global_cardinality(&line, (0..line.len() as i64).map(|value| (value, 1)))
         }),
     ];
     let model_of = |n: usize, rule: Rule| {

@@ -29,7 +29,7 @@ pub(crate) fn solver(model: &Model) -> Solver {
     model.solver().expect("the model has no mistake").time_limit(LIMIT)
 }
 
-#[derive(Clone)]
+#[derive(Debug)]
 struct Timed {
     name: String,
     time: Duration,
@@ -98,7 +98,10 @@ impl Survey {
     fn report(&mut self, task: &str, ours: &[Timed], rival: &Timed) {
         let mut answers = ours.iter().chain([rival]).filter_map(|timed| timed.answer);
         let first = answers.next();
-        assert!(answers.all(|answer| Some(answer) == first), "the answers differ: {task}");
+        assert!(
+            answers.all(|answer| Some(answer) == first),
+            "the answers differ: {task}: {ours:?}"
+        );
 
         let slowest = ours.iter().max_by_key(|timed| timed.time).expect("there is a way");
         let shown = if self.prints_each { ours } else { std::slice::from_ref(slowest) };

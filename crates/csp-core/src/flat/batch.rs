@@ -1,21 +1,19 @@
-//! Evaluates flat constraints on up to 64 assignments at once, which differ in a few variables.
+//! Evaluates flat constraints for up to 64 neighbouring values of one variable at once.
 //!
-//! Each assignment is a *lane*. A variable that differs between them has a *column* of values, and
-//! so has each auxiliary that is computed from one. A constraint is then interpreted once for all
-//! lanes, and one that reads no column is evaluated just once.
+//! Each value has a *lane*. The variable has a *column*, with its value in each lane, and so has each
+//! auxiliary that is computed from it. A constraint is then interpreted once for all lanes, and one
+//! that reads no column is evaluated just once.
 
 use super::evaluate::FlatAssignment;
 use super::global::PredicateTest;
 use super::{Flat, Function, Global, Reification, Statement, Sum};
+use crate::domain::Domain;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::store::IntVar;
+use crate::store::{IntVar, Word};
 
-/// A set of lanes is a word.
-pub(crate) const MOST_LANES: usize = WORD_BITS;
-
-type Column = [i64; MOST_LANES];
+type Column = [i64; WORD_BITS];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batch {
@@ -24,14 +22,29 @@ pub(crate) struct Batch {
     lanes: usize,
     /// The lanes in which all has held so far. The others may have any values in later columns.
     alive: u64,
-    columns: Vec<Column>,
-    /// The variable of each column. The first are those that the caller has given.
+    /// The variable of each column in use. The first is the one that the caller varies.
     varying: Vec<usize>,
-    given: usize,
+    columns: Vec<Column>,
     /// By variable.
     column_of: Vec<Option<u32>>,
     /// Scratch: the variables with columns that one constraint reads.
     named: Vec<usize>,
+}
+
+/// How to read a view in each lane. Only a dead lane can wrap.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    column: &'a Column,
+    /// 1 or -1, or 0 for a view with no column.
+    weight: i64,
+    offset: i64,
+}
+
+impl Reader<'_> {
+    #[inline(always)]
+    fn at(self, lane: usize) -> i64 {
+        self.offset.wrapping_add(self.weight.wrapping_mul(self.column[lane % WORD_BITS]))
+    }
 }
 
 impl Batch {
@@ -39,15 +52,23 @@ impl Batch {
         Self { assignment, ..Self::default() }
     }
 
-    /// A bit for each lane that satisfies the constraints, which must be as the flattener made them.
-    /// Each variable comes by index, with its value in each of 1 to 64 lanes.
+    /// Which of some values of a variable satisfy the constraints, which must be as the flattener
+    /// made them. There is at least one candidate.
     pub(crate) fn satisfying(
         &mut self,
         flats: &[Flat],
-        variables: &[(usize, &[i64])],
+        index: usize,
+        candidates: Word,
         budget: &mut Budget,
     ) -> Result<u64, StopReason> {
-        self.start(variables);
+        for index in self.varying.drain(..) {
+            self.column_of[index] = None;
+        }
+        self.column_of.resize(self.assignment.values.len(), None);
+        self.lanes = candidates.bits.ilog2() as usize + 1;
+        self.alive = candidates.bits;
+        self.add_column(index, |lane| candidates.base + lane as i64);
+
         for flat in flats {
             if self.may_vary(flat) {
                 self.evaluate(flat, budget)?;
@@ -60,26 +81,7 @@ impl Batch {
 
     /// A view's value in a live lane.
     pub(crate) fn read(&self, view: IntVar, lane: usize) -> i64 {
-        match self.column(view.index()) {
-            Some(column) => view.show(column[lane]),
-            None => self.assignment.read(view),
-        }
-    }
-
-    fn start(&mut self, variables: &[(usize, &[i64])]) {
-        for index in self.varying.drain(..) {
-            self.column_of[index] = None;
-        }
-        self.column_of.resize(self.assignment.values.len(), None);
-        self.columns.clear();
-        self.given = variables.len();
-        for &(index, values) in variables {
-            self.lanes = values.len();
-            let mut column = [0; MOST_LANES];
-            column[..values.len()].copy_from_slice(values);
-            self.add_column(index, &column);
-        }
-        self.alive = bitmap::through_bit(self.lanes - 1);
+        self.reader(view).at(lane)
     }
 
     /// A look-up is taken to, since its list may be far too long to go through.
@@ -88,23 +90,30 @@ impl Batch {
             || flat.may_read(|index| self.column_of[index].is_some())
     }
 
-    fn add_column(&mut self, index: usize, column: &Column) {
-        self.column_of[index] = Some(self.columns.len() as u32);
+    #[inline(always)]
+    fn add_column(&mut self, index: usize, value_in: impl Fn(usize) -> i64) {
+        let number = self.varying.len();
+        self.column_of[index] = Some(number as u32);
         self.varying.push(index);
-        self.columns.push(*column);
+        if number == self.columns.len() {
+            self.columns.push([0; WORD_BITS]);
+        }
+        for (lane, value) in self.columns[number][..self.lanes].iter_mut().enumerate() {
+            *value = value_in(lane);
+        }
     }
 
     fn column(&self, index: usize) -> Option<&Column> {
         Some(&self.columns[self.column_of[index]? as usize])
     }
 
-    /// A view's value in each lane. Only a dead lane can wrap.
-    fn values_of(&self, view: IntVar) -> Column {
-        let offset = view.offset();
+    fn reader(&self, view: IntVar) -> Reader<'_> {
+        let weight = if view.is_negated() { -1 } else { 1 };
         match self.column(view.index()) {
-            None => [self.assignment.read(view); MOST_LANES],
-            Some(column) if view.is_negated() => column.map(|raw| offset.wrapping_sub(raw)),
-            Some(column) => column.map(|raw| offset.wrapping_add(raw)),
+            Some(column) => Reader { column, weight, offset: view.offset() },
+            None => {
+                Reader { column: &self.columns[0], weight: 0, offset: self.assignment.read(view) }
+            }
         }
     }
 
@@ -112,54 +121,46 @@ impl Batch {
     #[inline(always)]
     fn lanes_where(&self, mut passes: impl FnMut(usize) -> bool) -> u64 {
         let mut lanes = 0;
-        for lane in (0..self.lanes.min(MOST_LANES)).rev() {
+        for lane in (0..self.lanes.min(WORD_BITS)).rev() {
             lanes = 2 * lanes + u64::from(passes(lane));
         }
         lanes
     }
 
     fn true_lanes(&self, literal: IntVar) -> u64 {
-        let values = self.values_of(literal);
-        self.lanes_where(|lane| values[lane] == 1)
+        let literal = self.reader(literal);
+        self.lanes_where(|lane| literal.at(lane) == 1)
     }
 
     fn evaluate(&mut self, flat: &Flat, budget: &mut Budget) -> Result<(), StopReason> {
+        budget.spend(self.lanes)?;
         let holds = match (&flat.statement, flat.reification, flat.defines) {
             (Statement::Linear(sum, _), Reification::Required, Some(auxiliary)) => {
                 // With its own term at 0, the sum is the auxiliary's value.
                 self.assignment.values[auxiliary.index()] = 0;
                 let totals = self.totals(sum, budget)?;
-                self.add_column(auxiliary.index(), &totals.map(|total| total as i64));
+                self.add_column(auxiliary.index(), |lane| totals.at(lane) as i64);
                 return Ok(());
             }
             (Statement::Function { function, operands, result }, ..)
                 if matches!(operands.len(), 1 | 2) || function.is_look_up() =>
             {
-                budget.spend(self.lanes)?;
-                let mut results = [0; MOST_LANES];
-                self.alive &= if function.is_look_up() {
-                    self.look_up(*function, operands, &mut results)
-                } else {
-                    self.apply(*function, operands, &mut results)
-                };
+                let mut results = [0; WORD_BITS];
+                self.alive &= self.apply(*function, operands, &mut results);
                 if flat.defines.is_some() {
-                    self.add_column(result.index(), &results);
+                    self.add_column(result.index(), |lane| results[lane]);
                     return Ok(());
                 }
-                let wanted = self.values_of(*result);
-                self.lanes_where(|lane| results[lane] == wanted[lane])
+                let wanted = self.reader(*result);
+                self.lanes_where(|lane| results[lane] == wanted.at(lane))
             }
             (Statement::Linear(sum, relation), ..) => {
                 let totals = self.totals(sum, budget)?;
-                self.lanes_where(|lane| relation.holds_for(totals[lane]))
+                self.lanes_where(|lane| relation.holds_for(totals.at(lane)))
             }
-            (Statement::Member(view, set), ..) => {
-                budget.spend(self.lanes)?;
-                let values = self.values_of(*view);
-                self.lanes_where(|lane| set.contains(values[lane]))
-            }
+            (Statement::Member(view, set), ..) => self.members(*view, set),
             (Statement::Clause(literals), ..) => {
-                budget.spend(self.lanes * literals.len())?;
+                budget.spend(literals.len())?;
                 literals.iter().fold(0, |lanes, &literal| lanes | self.true_lanes(literal))
             }
             (Statement::Global(Global::Predicate { terms, test }), ..) if terms.len() == 2 => {
@@ -174,10 +175,7 @@ impl Batch {
     /// Takes the lanes in which a statement holds, and applies its reification context.
     fn reify(&mut self, holds: u64, flat: &Flat) {
         match (flat.reification, flat.defines) {
-            (_, Some(truth)) => {
-                let truths = std::array::from_fn(|lane| (holds >> lane & 1) as i64);
-                self.add_column(truth.index(), &truths);
-            }
+            (_, Some(truth)) => self.add_column(truth.index(), |lane| (holds >> lane & 1) as i64),
             (Reification::Required, _) => self.alive &= holds,
             (Reification::Implied(condition), _) => {
                 self.alive &= holds | !self.true_lanes(condition)
@@ -186,40 +184,71 @@ impl Batch {
         }
     }
 
-    /// Only a dead lane can wrap.
-    fn totals(&self, sum: &Sum, budget: &mut Budget) -> Result<[i128; MOST_LANES], StopReason> {
-        budget.spend(self.lanes + sum.terms.len())?;
-        let mut common = sum.constant;
+    fn totals(&self, sum: &Sum, budget: &mut Budget) -> Result<Totals, StopReason> {
+        budget.spend(sum.terms.len())?;
+        let mut totals = Totals { common: sum.constant, step: 0, rest: None };
         for &(weight, var) in &sum.terms {
-            if self.column(var.index()).is_none() {
-                common += weight * i128::from(self.assignment.read(var));
-            }
-        }
-
-        let mut totals = [common; MOST_LANES];
-        for &(weight, var) in &sum.terms {
-            let Some(column) = self.column(var.index()) else { continue };
-            for (total, &value) in totals[..self.lanes].iter_mut().zip(column) {
-                *total = total.wrapping_add(weight.wrapping_mul(value.into()));
+            match self.column_of[var.index()] {
+                None => totals.common += weight * i128::from(self.assignment.read(var)),
+                Some(0) => {
+                    totals.common += weight * i128::from(self.columns[0][0]);
+                    totals.step = weight;
+                }
+                Some(number) => {
+                    let rest = totals.rest.get_or_insert([0; WORD_BITS]);
+                    let column = &self.columns[number as usize];
+                    for (total, &value) in rest[..self.lanes].iter_mut().zip(column) {
+                        *total = total.wrapping_add(weight.wrapping_mul(value.into()));
+                    }
+                }
             }
         }
         Ok(totals)
     }
 
-    /// A function of one operand or two. Returns the lanes in which it is defined.
+    /// Comparisons with a constant come to one run or two, which need no search.
+    fn members(&self, view: IntVar, set: &Domain) -> u64 {
+        let view = self.reader(view);
+        match *set.runs() {
+            [only] => self.lanes_where(|lane| (only.first..=only.last).contains(&view.at(lane))),
+            [low, high] => self.lanes_where(|lane| {
+                let value = view.at(lane);
+                (low.first..=high.last).contains(&value)
+                    & !(low.last + 1..high.first).contains(&value)
+            }),
+            _ => self.lanes_where(|lane| set.contains(view.at(lane))),
+        }
+    }
+
+    /// A look-up, or a function of one operand or two. Returns the lanes in which it is defined.
     fn apply(&self, function: Function, operands: &[IntVar], results: &mut Column) -> u64 {
-        let firsts = self.values_of(operands[0]);
-        let lasts = self.values_of(operands[operands.len() - 1]);
+        // The commonest two get loops of their own.
+        match function {
+            Function::Product => self.compute::<2>(Function::Product, operands, results),
+            Function::Absolute => self.compute::<1>(Function::Absolute, operands, results),
+            Function::Element | Function::Cell { .. } => self.look_up(function, operands, results),
+            _ if operands.len() == 1 => self.compute::<1>(function, operands, results),
+            _ => self.compute::<2>(function, operands, results),
+        }
+    }
+
+    #[inline(always)]
+    fn compute<const N: usize>(
+        &self,
+        function: Function,
+        operands: &[IntVar],
+        results: &mut Column,
+    ) -> u64 {
+        let readers: [Reader<'_>; N] =
+            std::array::from_fn(|position| self.reader(operands[position]));
         self.lanes_where(|lane| {
-            let pair = [firsts[lane], lasts[lane]];
-            let outcome = function.apply(&pair[..operands.len()]);
+            let outcome = function.apply(&readers.map(|reader| reader.at(lane)));
             let fitting = outcome.and_then(|outcome| i64::try_from(outcome).ok());
             results[lane] = fitting.unwrap_or(0);
             fitting.is_some()
         })
     }
 
-    /// Returns the lanes in which the indices are in range.
     fn look_up(&self, function: Function, operands: &[IntVar], results: &mut Column) -> u64 {
         let mut defined = 0;
         for lane in bitmap::ones(self.alive) {
@@ -238,26 +267,26 @@ impl Batch {
         test: &PredicateTest,
         budget: &mut Budget,
     ) -> Result<u64, StopReason> {
-        let [firsts, seconds] = terms.map(|term| self.values_of(term));
+        let [first, second] = terms.map(|term| self.reader(term));
         let mut accepted = 0;
         budget.shorten_stride();
         for lane in bitmap::ones(self.alive) {
+            accepted |= u64::from(test.accepts(&[first.at(lane), second.at(lane)])) << lane;
             budget.tick_closure()?;
-            accepted |= u64::from(test.accepts(&[firsts[lane], seconds[lane]])) << lane;
         }
         Ok(accepted)
     }
 
     /// Hands each live lane to the plain evaluator.
     fn evaluate_each_lane(&mut self, flat: &Flat, budget: &mut Budget) -> Result<(), StopReason> {
-        // A user's propagator names no views, and reads only variables that were given.
+        // A user's propagator names no views, and reads no auxiliary.
         self.named.clear();
-        self.named.extend(&self.varying[..self.given]);
+        self.named.push(self.varying[0]);
         self.named.extend(flat.reification.literal().map(IntVar::index));
         flat.statement.visit_views(&mut |view| self.named.push(view.index()));
         self.named.retain(|&index| self.column_of[index].is_some());
 
-        let mut defined = [0; MOST_LANES];
+        let mut defined = [0; WORD_BITS];
         for lane in bitmap::ones(self.alive) {
             for &index in &self.named {
                 self.assignment.values[index] = self.column(index).expect("it varies")[lane];
@@ -269,8 +298,26 @@ impl Batch {
             }
         }
         if let Some(auxiliary) = flat.defines {
-            self.add_column(auxiliary.index(), &defined);
+            self.add_column(auxiliary.index(), |lane| defined[lane]);
         }
         Ok(())
+    }
+}
+
+/// A sum's value in each lane. Only a dead lane can wrap.
+struct Totals {
+    /// What the first lane has from the varied variable, and from those with no column.
+    common: i128,
+    /// The weight of the varied variable, by which that grows from lane to lane.
+    step: i128,
+    /// What each lane has from the other columns, if the sum has any.
+    rest: Option<[i128; WORD_BITS]>,
+}
+
+impl Totals {
+    #[inline(always)]
+    fn at(&self, lane: usize) -> i128 {
+        let rest = self.rest.as_ref().map_or(0, |rest| rest[lane % WORD_BITS]);
+        rest.wrapping_add(self.common + self.step * lane as i128)
     }
 }

@@ -316,12 +316,12 @@ impl PredicateTest {
 
 /// The most tuples that a closure is asked about before the search, to make a table. It trades time and
 /// memory then against faster propagation later.
-const MOST_TO_TABULATE: u64 = 10_000;
+pub(crate) const MOST_TO_TABULATE: u64 = 10_000;
 
-/// How many tuples a closure's terms have, if they are few enough for a table.
-pub(crate) fn tuples_to_tabulate(terms: &[IntVar], variables: &Variables) -> Option<u64> {
+/// How many tuples of declared values some terms have, or `u64::MAX` if they have more.
+pub(crate) fn tuple_count(terms: &[IntVar], variables: &Variables) -> u64 {
     let sizes = terms.iter().map(|term| variables.declared(term.index()).size());
-    Some(sizes.fold(1, u64::saturating_mul)).filter(|&tuples| tuples <= MOST_TO_TABULATE)
+    sizes.fold(1, u64::saturating_mul)
 }
 
 impl fmt::Debug for PredicateTest {

@@ -25,4 +25,4 @@ pub(crate) use model::FlatModel;
 pub(crate) use statement::{Flat, Literals, Reification, Statement};
 pub(crate) use sum::{Relation, Sum};
 pub(crate) use tuples::Tuples;
-pub(crate) use variables::{DeclaredWord, FirstRun, Variables, domain_for, raw_values};
+pub(crate) use variables::{FirstRun, Variables, domain_for, raw_values};

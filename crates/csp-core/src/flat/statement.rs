@@ -165,7 +165,7 @@ impl Flat {
             Statement::Function { operands, result, .. } => {
                 operands.iter().chain([result]).any(is_sought)
             }
-            Statement::Global(global) => global.terms().any(is_sought),
+            Statement::Global(global) => global.lists().any(|list| list.iter().any(is_sought)),
             Statement::Propagator(_) => true,
         }
     }

@@ -6,7 +6,7 @@ use crate::domain::Domain;
 use crate::domain::bitmap::WORD_BITS;
 use crate::domain::interval::Interval;
 use crate::domain::runs::{self, ValueRun};
-use crate::store::{Domains, IntVar, Layouts, Owner};
+use crate::store::{Domains, IntVar, Layouts, Owner, Word};
 
 /// Sums may reach a quarter of their type's range, which leaves room for their differences.
 const HEADROOM: i128 = 4;
@@ -16,13 +16,6 @@ const HEADROOM: i128 = 4;
 pub(crate) struct FirstRun {
     pub(crate) run: Interval,
     pub(crate) has_more: bool,
-}
-
-/// A domain in one word, as the store has it. Bit `i` stands for `base + i`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct DeclaredWord {
-    pub(crate) base: i64,
-    pub(crate) bits: u64,
 }
 
 /// All that most constraints ask about, in one place.
@@ -158,11 +151,10 @@ impl Variables {
     }
 
     /// The declared values as bits from the least up, if they fit a word.
-    pub(crate) fn word(&self, index: usize) -> Option<DeclaredWord> {
+    pub(crate) fn word(&self, index: usize) -> Option<Word> {
         let (base, max) = self.list[index].bounds;
         let runs = self.declared(index).runs().iter().copied();
-        (max.abs_diff(base) < WORD_BITS as u64)
-            .then(|| DeclaredWord { base, bits: runs::bits(runs, base) })
+        (max.abs_diff(base) < WORD_BITS as u64).then(|| Word { base, bits: runs::bits(runs, base) })
     }
 
     pub(crate) fn contains(&self, var: IntVar, value: i64) -> bool {

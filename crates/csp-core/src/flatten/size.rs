@@ -1,6 +1,6 @@
 //! How large a model is, by which the portfolio judges how long its engines will take to build.
 
-use crate::flat::global::tuples_to_tabulate;
+use crate::flat::global::{MOST_TO_TABULATE, tuple_count};
 use crate::flat::{Flat, Global, Statement, Variables};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -9,7 +9,7 @@ pub(crate) struct ModelSize {
     pub(crate) mentions: u64,
     /// What the engines add to that for tasks, routes and packing, which grows with pairs.
     pub(crate) of_plans: u64,
-    /// The tuples that the learner asks users' closures about, to make their tables.
+    /// About how many tuples the learner asks users' closures about before it is of any use.
     pub(crate) tuples: u64,
     /// Whether a constraint that the engines decompose could stay whole.
     pub(crate) has_whole_globals: bool,
@@ -26,7 +26,7 @@ impl ModelSize {
             if let Statement::Global(global) = &flat.statement {
                 self.of_plans += expansion(global);
                 if let Global::Predicate { terms, .. } = global {
-                    self.tuples += tuples_to_tabulate(terms, variables).unwrap_or(0);
+                    self.tuples += tuple_count(terms, variables).min(MOST_TO_TABULATE);
                 }
             }
         }

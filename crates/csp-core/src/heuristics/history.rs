@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use crate::random::{Rng, RngCell};
 
 use super::agenda::Agenda;
+use super::open_degrees::OpenDegrees;
 use crate::propagation::graph::Scopes;
 use crate::store::Domains;
 
@@ -39,6 +40,7 @@ impl VarActivity {
 pub(crate) struct History {
     pub(super) degrees: OnceLock<Vec<u32>>,
     pub(super) scopes: OnceLock<Arc<Scopes>>,
+    pub(super) open_degrees: OpenDegrees,
     failures: OnceLock<Vec<u64>>,
     activities: OnceLock<Vec<VarActivity>>,
     credit: f64,
@@ -58,6 +60,7 @@ impl History {
         Self {
             degrees: OnceLock::new(),
             scopes: OnceLock::new(),
+            open_degrees: OpenDegrees::default(),
             failures: OnceLock::new(),
             activities: OnceLock::new(),
             credit: 1.0,

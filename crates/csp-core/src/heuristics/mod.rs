@@ -32,6 +32,7 @@ pub(crate) mod failure;
 pub(crate) mod history;
 pub(crate) mod lookahead;
 mod named;
+mod open_degrees;
 pub(crate) mod orders;
 mod ranking;
 pub(crate) mod state;

@@ -120,6 +120,7 @@ struct Then<A, B> {
 impl<A: Ranking, B: Ranking> Keyed for Then<A, B> {
     type Key = (A::Key, B::Key);
     const IS_LOCAL: bool = A::IS_LOCAL && B::IS_LOCAL;
+    const READS_OPEN_DEGREES: bool = A::READS_OPEN_DEGREES || B::READS_OPEN_DEGREES;
 
     fn key(&self, state: &SearchState<'_>, var: IntVar) -> Self::Key {
         (self.first.key(state, var), self.tie_break.key(state, var))

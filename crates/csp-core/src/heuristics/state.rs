@@ -114,6 +114,9 @@ impl SearchState<'_> {
     /// The undecided variable with the least key, and the earliest among equals.
     #[inline]
     pub(super) fn least<R: Keyed + 'static>(&mut self, ranking: &R) -> Option<IntVar> {
+        if R::READS_OPEN_DEGREES {
+            self.update_open_degrees();
+        }
         if R::IS_LOCAL && self.at.agenda.slots.len() > MOST_TO_SCAN {
             return self.winner(ranking);
         }
@@ -140,6 +143,13 @@ impl SearchState<'_> {
             }
         }
         self.vouch_for(least.slot)
+    }
+
+    fn update_open_degrees(&mut self) {
+        self.scopes();
+        let SearchPosition { domains, agenda, history } = self.at;
+        let scopes = history.scopes.get().expect("they have just been made");
+        history.open_degrees.update(domains, scopes, |index| agenda.note_change(index));
     }
 
     /// Returns the variable of an undecided slot of the current group, and notes that this choice
@@ -201,6 +211,8 @@ pub(super) mod sealed {
         type Key: Ord + Copy + Send + Sync + 'static;
         /// A variable's key changes only when it is touched, so a tournament can keep up.
         const IS_LOCAL: bool = true;
+        /// The key needs those counts to be up to date. A change to one touches its variable.
+        const READS_OPEN_DEGREES: bool = false;
 
         /// At full strength no undecided variable has a lesser key, so a scan can end there.
         const UNBEATABLE: Option<Self::Key> = None;

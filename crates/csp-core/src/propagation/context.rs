@@ -399,7 +399,7 @@ impl Context<'_> {
         self.domains.lower_max(index, raw).map_err(|Wipeout| self.fail(Some(index as u32)))
     }
 
-    /// The variable must have been declared within one word.
+    /// The variable's domain must be one word now.
     #[inline]
     pub(crate) fn keep_bits(&mut self, index: usize, kept: u64) -> Result<(), Conflict> {
         self.assert_in_scope(index);

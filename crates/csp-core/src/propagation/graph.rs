@@ -94,9 +94,23 @@ impl Scopes {
         Self { variables, constraints: Lists::grouped(domains.first_auxiliary, &memberships) }
     }
 
+    /// The number of constraints.
+    pub(crate) fn len(&self) -> usize {
+        self.variables.len()
+    }
+
+    #[inline]
+    pub(crate) fn variables_of(&self, constraint: usize) -> &[u32] {
+        self.variables.get(constraint)
+    }
+
+    #[inline]
+    pub(crate) fn constraints_on(&self, index: usize) -> &[u32] {
+        self.constraints.get(index)
+    }
+
     /// The variables of each constraint on a variable.
     pub(crate) fn around(&self, index: usize) -> impl Iterator<Item = &[u32]> {
-        let constraints = self.constraints.get(index);
-        constraints.iter().map(|&constraint| self.variables.get(constraint as usize))
+        self.constraints_on(index).iter().map(|&constraint| self.variables_of(constraint as usize))
     }
 }

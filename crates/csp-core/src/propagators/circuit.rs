@@ -63,15 +63,23 @@ impl CircuitPropagator {
         Ok(())
     }
 
-    /// Rule 1, for the chain of fixed steps from `start`.
-    fn keep_open(&self, context: &mut Context<'_>, start: usize) -> Result<(), Conflict> {
+    /// Rule 1, for the chain of fixed steps from `start`. `step` gives a node's only successor.
+    #[inline(always)]
+    fn keep_open(
+        &self,
+        context: &mut Context<'_>,
+        start: usize,
+        step: impl Fn(&Context<'_>, usize) -> Option<usize>,
+    ) -> Result<(), Conflict> {
         let mut end = start;
-        for _ in 1..self.next.len() {
-            match context.value(self.next[end]) {
-                Some(next) if next != start as i64 => end = next as usize,
-                _ => return context.remove(self.next[end], start as i64),
+        for steps in 1..self.next.len() {
+            match step(context, end) {
+                Some(next) if next != start => end = next,
+                _ => {
+                    context.spend(steps - 1)?;
+                    return context.remove(self.next[end], start as i64);
+                }
             }
-            context.spend(1)?;
         }
         Ok(())
     }
@@ -110,7 +118,7 @@ impl CircuitPropagator {
             *successors = bit_view.bits(context);
             reached_twice |= reached & *successors;
             reached |= *successors;
-            reached_surely |= if successors.is_power_of_two() { *successors } else { 0 };
+            reached_surely |= if *successors & (*successors - 1) == 0 { *successors } else { 0 };
         }
 
         // Rule 3.
@@ -133,7 +141,12 @@ impl CircuitPropagator {
         // Rule 1.
         for start in ones(reached & !reached_surely) {
             if targets[start].is_power_of_two() {
-                self.keep_open(context, start)?;
+                let step = |_: &Context<'_>, node: usize| {
+                    let successors = targets[node % WORD_BITS];
+                    (successors & (successors - 1) == 0)
+                        .then_some(successors.trailing_zeros() as usize)
+                };
+                self.keep_open(context, start, step)?;
             }
         }
         Ok(())
@@ -177,7 +190,10 @@ impl CircuitPropagator {
         }
         for start in 0..nodes {
             if !self.is_reached[start] && context.is_fixed(self.next[start]) {
-                self.keep_open(context, start)?;
+                let step = |context: &Context<'_>, node: usize| {
+                    Some(context.value(self.next[node])? as usize)
+                };
+                self.keep_open(context, start, step)?;
             }
         }
         Ok(())

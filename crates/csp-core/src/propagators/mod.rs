@@ -40,6 +40,7 @@ mod short_sum;
 mod signed;
 mod subcircuit;
 mod table;
+mod wide_addition;
 mod windows;
 
 pub(crate) use addition::Addition;
@@ -62,6 +63,7 @@ pub(crate) use reified::Reified;
 pub(crate) use short_sum::short_sum;
 pub(crate) use signed::Signed;
 pub(crate) use table::PreparedTable;
+pub(crate) use wide_addition::WideAddition;
 
 use crate::flat::global::Consistency;
 use crate::flat::{Function, Global};

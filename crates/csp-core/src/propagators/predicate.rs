@@ -2,7 +2,7 @@
 //! values that are in none that passes.
 
 use crate::flat::Variables;
-use crate::flat::global::{PredicateTest, tuples_to_tabulate};
+use crate::flat::global::{MOST_TO_TABULATE, PredicateTest, tuple_count};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
@@ -67,7 +67,7 @@ impl Propagator for Predicate {
                     supported.push(value);
                 }
             }
-            context.tick()
+            context.timed(Budget::tick_closure)
         })?;
         if passing == 0 {
             return Err(context.conflict());
@@ -96,7 +96,10 @@ pub(crate) fn tabulate(
     variables: &Variables,
     budget: &mut Budget,
 ) -> Result<Option<TabulatedRows>, StopReason> {
-    let Some(tuples) = tuples_to_tabulate(vars, variables) else { return Ok(None) };
+    let tuples = tuple_count(vars, variables);
+    if tuples > MOST_TO_TABULATE {
+        return Ok(None);
+    }
     let mut values: Vec<Vec<i64>> = Vec::with_capacity(vars.len());
     for var in vars {
         let declared = variables.declared(var.index());

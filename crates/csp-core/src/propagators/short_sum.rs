@@ -4,7 +4,7 @@
 //! 1. No term may exceed its least value by more than the others' least values leave room for. In
 //!    an equation, the same holds from above.
 //!
-//! `golomb` takes a third longer with the general sum in its place, and `magic_square` a fifth.
+//! `magic_square` takes a fifth longer with the general sum in its place.
 
 use super::interval::VarBounds;
 use super::linear::IndexedTerm;
@@ -15,7 +15,7 @@ use crate::store::IntVar;
 
 /// After this many passes a run returns to the engine, which watches the clock. More would save
 /// trips through the queue, but an equation may converge slowly.
-const MOST_PASSES: usize = 4;
+pub(super) const MOST_PASSES: usize = 4;
 
 /// Sums and differences of its terms must fit 64 bits. Without `HAS_WEIGHTS`, each weight is 1 or -1.
 #[derive(Clone, Debug)]

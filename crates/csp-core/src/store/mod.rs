@@ -35,6 +35,7 @@ pub use decision::Decision;
 pub use domains::Domains;
 pub(crate) use layout::Layouts;
 pub(crate) use narrow::Wipeout;
+pub(crate) use sets::Word;
 pub(crate) use touched::LogPosition;
 pub(crate) use trail::CellTrail;
 pub use var::IntVar;

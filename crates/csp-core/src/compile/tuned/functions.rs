@@ -2,13 +2,16 @@
 
 use super::compiler::TunedCompiler;
 use crate::domain::interval::Interval;
-use crate::flat::Function;
+use crate::flat::{Function, Relation, Sum};
 use crate::propagators::arithmetic::NaturalProduct;
 use crate::propagators::{self, Lookup, PreparedTable, SortedItems};
 use crate::store::IntVar;
 
 /// Products with a wider range than this have too few values in it to be worth listing.
 const WIDEST_BY_PAIRS: i128 = 256;
+
+/// A count of up to this many variables looks at each of them after any change.
+const MOST_TO_RECOUNT: usize = 8;
 
 impl TunedCompiler<'_> {
     pub(super) fn function(&mut self, function: Function, operands: Vec<IntVar>, result: IntVar) {
@@ -20,6 +23,11 @@ impl TunedCompiler<'_> {
             (Function::Cell { width }, [row, column, cells @ ..]) => {
                 self.cell(cells, width, [*row, *column], result)
             }
+            (Function::Count(value), _)
+                if self.takers(&operands, value).count() > MOST_TO_RECOUNT =>
+            {
+                self.count(&operands, value, result)
+            }
             _ => self.post_boxed(propagators::of_function(function, operands, result)),
         }
     }
@@ -28,6 +36,27 @@ impl TunedCompiler<'_> {
         let [xs, ys] = [x, y].map(|var| self.variables().bounds(var));
         let Interval { low, high } = xs.product(ys);
         xs.low >= 0 && ys.low >= 0 && high - low >= WIDEST_BY_PAIRS
+    }
+
+    /// The views that can take a value, and another.
+    fn takers(&self, views: &[IntVar], value: i64) -> impl Iterator<Item = IntVar> {
+        let variables = self.variables();
+        let is_open =
+            move |&view: &IntVar| variables.contains(view, value) && variables.width(view) > 0;
+        views.iter().copied().filter(is_open)
+    }
+
+    /// A long count is a sum of truths, to which a change costs constant time.
+    fn count(&mut self, operands: &[IntVar], value: i64, result: IntVar) {
+        let is_sure = |&&view: &&IntVar| self.variables().only_value(view) == Some(value);
+        let mut sum = Sum::constant(operands.iter().filter(is_sure).count() as i128);
+        for view in Vec::from_iter(self.takers(operands, value)) {
+            let truth = self.add_literal();
+            self.defining(truth, |this| this.member(view, (value..=value).into(), truth));
+            sum.terms.push((1, truth));
+        }
+        sum.add(-1, result).expect("a view's offset fits 64 bits");
+        self.linear(sum, Relation::Equal, 1.into());
     }
 
     fn element(&mut self, items: &[IntVar], index: IntVar, result: IntVar) {

@@ -1,14 +1,53 @@
 //! Constraints on two variables, as the pairs of values that they allow. That makes them arc consistent.
 
 use super::compiler::TunedCompiler;
-use super::tabulator::ValuePair;
-use crate::flat::{DeclaredWord, Global};
+use super::tabulator::Allowed;
+use crate::domain::bitmap;
+use crate::flat::{Flat, Global, Reification, Statement, Tuples};
 use crate::flatten::BinaryConstraint;
 use crate::propagation::limits::StopReason;
 use crate::propagation::provenance::Origin;
 use crate::propagation::relations::BinaryRelation;
-use crate::propagators::{PreparedTable, WIDEST_FOR_ANSWERS};
-use crate::store::IntVar;
+use crate::propagators::{NotEqual, PreparedTable, WIDEST_FOR_ANSWERS};
+use crate::store::{IntVar, Word};
+
+/// Two views of one-word variables.
+#[derive(Clone, Copy, Debug)]
+struct WordPair {
+    views: [IntVar; 2],
+    words: [Word; 2],
+}
+
+impl WordPair {
+    /// For each bit of the first variable, no bit of the second.
+    fn empty_rows(self) -> Vec<u64> {
+        vec![0; self.words[0].bits.ilog2() as usize + 1]
+    }
+
+    /// For each bit of the first variable, the bits of the second that are listed with it.
+    fn rows_of_table(self, table: &Tuples) -> Vec<u64> {
+        let bit_of = |side: usize, shown: i64| {
+            let Word { base, bits } = self.words[side];
+            let bit = u32::try_from(self.views[side].raw(shown) - i128::from(base)).ok()?;
+            (bits.unbounded_shr(bit) & 1 != 0).then_some(bit as usize)
+        };
+        let mut rows = self.empty_rows();
+        for pair in (0..table.len()).map(|number| table.row(number)) {
+            if let (Some(first), Some(second)) = (bit_of(0, pair[0]), bit_of(1, pair[1])) {
+                rows[first] |= bitmap::bit(second);
+            }
+        }
+        rows
+    }
+
+    fn rows_of(self, allowed: &[Allowed]) -> Vec<u64> {
+        let mut rows = self.empty_rows();
+        for &Allowed { value, partners } in allowed {
+            rows[(value - self.words[0].base) as usize] = partners.bits;
+        }
+        rows
+    }
+}
 
 impl TunedCompiler<'_> {
     /// Compiles a constraint that the flattener has set aside.
@@ -17,14 +56,17 @@ impl TunedCompiler<'_> {
         self.items = None;
         self.origin = Origin { position: Some(binary.origin), defines: None };
 
-        let pairs = self.tabulator.allowed_by(binary, &self.flattener.variables, self.budget)?;
-        match self.words_of(binary.vars) {
-            Some(words) => self.relate(binary.vars, words, pairs, true),
-            None => {
-                let rows = pairs.iter().map(|pair| pair.to_vec()).collect();
-                self.post_boxed(PreparedTable::new(2, rows, true).on(binary.vars.to_vec()));
-            }
+        let variables = &self.flattener.variables;
+        let allowed = self.tabulator.tabulate_binary(binary, variables, self.budget)?;
+        if let Some(pair) = self.as_word_pair(binary.vars) {
+            self.relate(pair, pair.rows_of(&allowed), true);
+            return Ok(());
         }
+        let mut rows = Vec::new();
+        for Allowed { value, partners: Word { base, bits } } in allowed {
+            rows.extend(bitmap::ones(bits).map(|bit| vec![value, base + bit as i64]));
+        }
+        self.post_boxed(PreparedTable::new(2, rows, true).on(binary.vars.to_vec()));
         Ok(())
     }
 
@@ -39,48 +81,59 @@ impl TunedCompiler<'_> {
             return Ok(false);
         }
 
-        let variables = &self.flattener.variables;
-        let is_narrow = |var: IntVar| variables.width(var) <= WIDEST_FOR_ANSWERS;
-        match (global, self.words_of([x, y])) {
-            (Global::Table { rows, allows, .. }, Some(words)) => {
-                let mut pairs = Vec::with_capacity(rows.len());
-                for row in (0..rows.len()).map(|number| rows.row(number)) {
-                    if variables.contains(x, row[0]) && variables.contains(y, row[1]) {
-                        pairs.push([x.raw(row[0]) as i64, y.raw(row[1]) as i64]);
-                    }
-                }
+        if let Some(pair) = self.as_word_pair([x, y]) {
+            if let Global::Table { rows, allows, .. } = global {
                 self.budget.spend(rows.len())?;
-                self.relate([x, y], words, pairs, *allows);
+                self.relate(pair, pair.rows_of_table(rows), *allows);
+                return Ok(true);
             }
-            (Global::Predicate { test, .. }, Some(words))
-                if self.tabulator.has_room_for([x, y], variables) =>
-            {
-                let pairs = self.tabulator.accepted_by(test, [x, y], variables, self.budget)?;
-                self.relate([x, y], words, pairs, true);
+            let closure = Flat {
+                statement: Statement::Global(global.clone()),
+                reification: Reification::Required,
+                origin: Flat::NO_ORIGIN,
+                defines: None,
+            };
+            let variables = &self.flattener.variables;
+            let allowed =
+                self.tabulator.tabulate_closure(closure, [x, y], variables, self.budget)?;
+            if let Some(allowed) = allowed {
+                self.relate(pair, pair.rows_of(&allowed), true);
+                return Ok(true);
             }
-            (Global::Predicate { test, .. }, _) if is_narrow(x) && is_narrow(y) => {
-                self.merger.add_predicate([x, y], test, self.origin)
-            }
-            _ => return Ok(false),
         }
-        Ok(true)
+
+        let is_narrow = |var: IntVar| self.variables().width(var) <= WIDEST_FOR_ANSWERS;
+        match global {
+            Global::Predicate { test, .. } if is_narrow(x) && is_narrow(y) => {
+                self.merger.add_predicate([x, y], test, self.origin);
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
     }
 
-    fn words_of(&self, [x, y]: [IntVar; 2]) -> Option<[DeclaredWord; 2]> {
-        Some([self.variables().word(x.index())?, self.variables().word(y.index())?])
+    fn as_word_pair(&self, views: [IntVar; 2]) -> Option<WordPair> {
+        let [first, second] = views.map(|view| self.variables().word(view.index()));
+        Some(WordPair { views, words: [first?, second?] })
     }
 
-    fn relate(
-        &mut self,
-        vars: [IntVar; 2],
-        [first, second]: [DeclaredWord; 2],
-        pairs: Vec<ValuePair>,
-        allows: bool,
-    ) {
-        let bits =
-            pairs.into_iter().map(|[x, y]| [(x - first.base) as usize, (y - second.base) as usize]);
-        let declared = [first.bits, second.bits];
-        let indices = vars.map(IntVar::index);
-        self.relations.push(BinaryRelation::new(indices, declared, bits, allows, self.origin));
+    /// The rows list the pairs that are allowed, or those that are not.
+    fn relate(&mut self, WordPair { views, words }: WordPair, mut rows: Vec<u64>, allows: bool) {
+        let [xs, ys] = words;
+        if allows {
+            for bit in bitmap::ones(xs.bits) {
+                rows[bit] ^= ys.bits;
+            }
+        }
+
+        // A disequality by any other name is quicker as one.
+        let distance = xs.base.saturating_sub(ys.base);
+        let clashes_if_equal = |bit: usize| bitmap::shifted(bitmap::bit(bit), distance) & ys.bits;
+        let [x, y] = views.map(IntVar::underlying);
+        if bitmap::ones(xs.bits).all(|bit| rows[bit] == clashes_if_equal(bit)) {
+            return self.post(NotEqual(x, y));
+        }
+        let indices = [x.index(), y.index()];
+        self.relations.push(BinaryRelation::new(indices, [xs.bits, ys.bits], rows, self.origin));
     }
 }

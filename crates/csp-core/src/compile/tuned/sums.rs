@@ -5,7 +5,7 @@ use super::compiler::{BRANCHING, LONGEST, TunedCompiler};
 use crate::domain::interval::Interval;
 use crate::flat::{Relation, Statement, Sum};
 use crate::propagators::{
-    Addition, BitLiteral, BooleanSum, Equal, Linear, NotEqual, Signed, short_sum,
+    Addition, BitLiteral, BooleanSum, Equal, Linear, NotEqual, Signed, WideAddition, short_sum,
 };
 use crate::sorting;
 use crate::store::IntVar;
@@ -74,7 +74,8 @@ impl TunedCompiler<'_> {
         }
         let is_special = truth == IntVar::from(1)
             && (self.try_boolean_sum(sum, relation)
-                || (relation == Relation::Equal && self.try_addition(sum))
+                || (relation == Relation::Equal
+                    && (self.try_addition(sum) || self.try_wide_addition(sum)))
                 || self.try_short_sum(sum, relation));
         if !is_special {
             let terms = terms.map(|(weight, var)| (weight as i64, var));
@@ -186,6 +187,19 @@ impl TunedCompiler<'_> {
         };
         let Some(z) = variables.view_for(&[(-last_weight, last_var)], 0) else { return false };
         self.post(Addition::new(first_weight.abs() as i64, x, y, z));
+        true
+    }
+
+    /// `sum == 0`, for three variables with the weights 1, 1 and -1, or their opposites.
+    fn try_wide_addition(&mut self, sum: &Sum) -> bool {
+        let Ok(mut terms) = <[WeightedVar; 3]>::try_from(&sum.terms[..]) else { return false };
+        let sign: i128 = terms.iter().map(|&(weight, _)| weight).sum();
+        if sign.abs() != 1 || terms.iter().any(|(weight, _)| weight.abs() != 1) {
+            return false;
+        }
+        sorting::sort_by_key(&mut terms, |&(weight, _)| weight != sign);
+        let indices = terms.map(|(_, var)| var.index());
+        self.post(WideAddition { indices, constant: (-sign * sum.constant) as i64 });
         true
     }
 

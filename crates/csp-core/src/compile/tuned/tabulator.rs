@@ -1,20 +1,25 @@
-//! Lists the pairs of values that a constraint on two variables allows.
+//! Finds the pairs of values that a constraint on two variables allows.
 
-use crate::domain::bitmap;
-use crate::flat::batch::{Batch, MOST_LANES};
-use crate::flat::global::PredicateTest;
-use crate::flat::{Flat, Global, Reification, Statement, Variables};
+use crate::flat::batch::Batch;
+use crate::flat::global::tuple_count;
+use crate::flat::{Flat, Variables};
 use crate::flatten::{BinaryConstraint, Flattener};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
-use crate::store::IntVar;
+use crate::store::{IntVar, Word};
 
 /// The most pairs that closures are asked about in advance, in a whole model. That takes about a
 /// millisecond. Later closures are asked as the search needs them.
 const ROOM_FOR_CLOSURES: u64 = 1 << 18;
+/// A closure with so few pairs needs no room, since asking later would save nothing.
+const FEW_PAIRS: u64 = 64;
 
-/// The values of two underlying variables.
-pub(super) type ValuePair = [i64; 2];
+/// The values of the second variable that one of the first allows, among 64.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowed {
+    pub(super) value: i64,
+    pub(super) partners: Word,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Tabulator {
@@ -25,71 +30,58 @@ pub(super) struct Tabulator {
 }
 
 impl Tabulator {
-    pub(super) fn allowed_by(
+    pub(super) fn tabulate_binary(
         &mut self,
         binary: &BinaryConstraint,
         variables: &Variables,
         budget: &mut Budget,
-    ) -> Result<Vec<ValuePair>, StopReason> {
+    ) -> Result<Vec<Allowed>, StopReason> {
         let flattener = self.flattener.get_or_insert_with(|| Flattener::new(variables.clone()));
         flattener.start_afresh();
         flattener.flats.clear();
         flattener
             .in_time(budget, |this| this.require(&binary.constraint, binary.origin as usize))?;
-        allowed_pairs(&flattener.flats, binary.vars, &flattener.variables, &mut self.batch, budget)
+        tabulate(&flattener.flats, binary.vars, &flattener.variables, &mut self.batch, budget)
     }
 
-    pub(super) fn has_room_for(&self, terms: [IntVar; 2], variables: &Variables) -> bool {
-        self.pairs_of_closures.saturating_add(pair_count(terms, variables)) <= ROOM_FOR_CLOSURES
-    }
-
-    pub(super) fn accepted_by(
+    /// `None` if there is no room left for a closure on these terms.
+    pub(super) fn tabulate_closure(
         &mut self,
-        test: &PredicateTest,
+        closure: Flat,
         terms: [IntVar; 2],
         variables: &Variables,
         budget: &mut Budget,
-    ) -> Result<Vec<ValuePair>, StopReason> {
-        self.pairs_of_closures += pair_count(terms, variables);
-        let predicate = Global::Predicate { terms: terms.to_vec(), test: test.clone() };
-        let flat = Flat {
-            statement: Statement::Global(predicate),
-            reification: Reification::Required,
-            origin: Flat::NO_ORIGIN,
-            defines: None,
-        };
-        allowed_pairs(&[flat], terms, variables, &mut self.batch, budget)
+    ) -> Result<Option<Vec<Allowed>>, StopReason> {
+        let pairs = tuple_count(&terms, variables);
+        if pairs > FEW_PAIRS {
+            if pairs > ROOM_FOR_CLOSURES - self.pairs_of_closures {
+                return Ok(None);
+            }
+            self.pairs_of_closures += pairs;
+        }
+        tabulate(&[closure], terms, variables, &mut self.batch, budget).map(Some)
     }
 }
 
-fn pair_count(views: [IntVar; 2], variables: &Variables) -> u64 {
-    let [one, other] = views.map(|view| variables.declared(view.index()).size());
-    one.saturating_mul(other)
-}
-
-/// The pairs of declared values that satisfy some flat constraints, which read no other variable.
-fn allowed_pairs(
+/// The declared values, under two views, that satisfy some flat constraints which read no other variable.
+fn tabulate(
     flats: &[Flat],
-    views: [IntVar; 2],
+    [x, y]: [IntVar; 2],
     variables: &Variables,
     batch: &mut Batch,
     budget: &mut Budget,
-) -> Result<Vec<ValuePair>, StopReason> {
-    let indices = views.map(IntVar::index);
-    let [firsts, seconds] = indices.map(|index| Vec::from_iter(variables.declared(index).values()));
-    let mut each_first = Vec::with_capacity(firsts.len() * seconds.len());
-    for &first in &firsts {
-        each_first.extend(std::iter::repeat_n(first, seconds.len()));
-    }
-    let each_second = seconds.repeat(firsts.len());
-
+) -> Result<Vec<Allowed>, StopReason> {
     let values = &mut batch.assignment.values;
     values.resize(values.len().max(variables.len()), 0);
-    let mut allowed = Vec::new();
-    for (firsts, seconds) in each_first.chunks(MOST_LANES).zip(each_second.chunks(MOST_LANES)) {
-        let lanes =
-            batch.satisfying(flats, &[(indices[0], firsts), (indices[1], seconds)], budget)?;
-        allowed.extend(bitmap::ones(lanes).map(|lane| [firsts[lane], seconds[lane]]));
+
+    let xs = variables.declared(x.index());
+    let mut allowed = Vec::with_capacity(xs.size() as usize);
+    for candidates in Word::covering(variables.declared(y.index())) {
+        for value in xs.values() {
+            batch.assignment.values[x.index()] = value;
+            let bits = batch.satisfying(flats, y.index(), candidates, budget)?;
+            allowed.push(Allowed { value, partners: Word { bits, ..candidates } });
+        }
     }
     Ok(allowed)
 }

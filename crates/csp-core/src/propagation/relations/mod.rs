@@ -25,27 +25,28 @@ pub(crate) struct BinaryRelation {
 }
 
 impl BinaryRelation {
-    /// The relation that allows just the listed pairs of bits, or all but those. They must be declared.
+    /// `rows` has, for each bit of the first variable, the bits of the second that clash with it. Only
+    /// declared bits may.
     pub(crate) fn new(
         vars: [usize; 2],
         declared: [u64; 2],
-        pairs: impl Iterator<Item = [usize; 2]>,
-        allows: bool,
+        rows: Vec<u64>,
         origin: Origin,
     ) -> Self {
-        let mut clashes = declared.map(|bits| vec![0; bits.ilog2() as usize + 1]);
-        for [first, second] in pairs {
-            clashes[0][first] |= bitmap::bit(second);
-            clashes[1][second] |= bitmap::bit(first);
-        }
-        if allows {
-            for side in 0..2 {
-                for bit in bitmap::ones(declared[side]) {
-                    clashes[side][bit] ^= declared[1 - side];
-                }
+        let mut columns = vec![0; declared[1].ilog2() as usize + 1];
+        // A row that is mostly ones goes in as its zeros, and is flipped afterwards.
+        let mut flipped = 0;
+        for (first, &row) in rows.iter().enumerate() {
+            let is_dense = 2 * bitmap::size(row) > bitmap::size(declared[1]);
+            flipped |= u64::from(is_dense) << first;
+            for second in bitmap::ones(if is_dense { row ^ declared[1] } else { row }) {
+                columns[second] |= bitmap::bit(first);
             }
         }
-        Self { vars, declared, clashes, origin }
+        for second in bitmap::ones(declared[1]) {
+            columns[second] ^= flipped;
+        }
+        Self { vars, declared, clashes: [rows, columns], origin }
     }
 
     pub(super) fn vars(&self) -> [usize; 2] {

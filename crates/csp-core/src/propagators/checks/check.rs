@@ -1,12 +1,12 @@
 //! One constraint as the textbook runs it, by evaluating its flat form.
 
 use crate::domain::{Domain, bitmap};
-use crate::flat::batch::{Batch, MOST_LANES};
+use crate::flat::batch::Batch;
 use crate::flat::evaluate::FlatAssignment;
 use crate::flat::{Flat, Reification, Statement};
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context};
-use crate::store::IntVar;
+use crate::store::{IntVar, Word};
 
 /// The most values of one variable that are tried in turn. Each costs an evaluation of the
 /// constraint, so this trades pruning against the time of one step.
@@ -94,24 +94,23 @@ impl ConstraintCheck {
         context: &mut Context<'_>,
     ) -> Result<(), Conflict> {
         kept.clear();
-        kept.extend(context.values(var));
-
-        // The values that pass are moved to the front.
-        let mut count = 0;
-        for first in (0..kept.len()).step_by(MOST_LANES) {
-            let values = &kept[first..kept.len().min(first + MOST_LANES)];
+        let mut window = Some(context.min(var));
+        while let Some(first) = window {
+            let candidates = Word { base: first, bits: context.bits(var, first) };
             let passing = context
-                .timed(|budget| batch.satisfying(&self.flats, &[(var.index(), values)], budget))?;
+                .timed(|budget| batch.satisfying(&self.flats, var.index(), candidates, budget))?;
             for lane in bitmap::ones(passing) {
-                kept[count] = kept[first + lane];
-                count += usize::from(self.is_good_enough(batch, lane, context));
+                if self.is_good_enough(batch, lane, context) {
+                    kept.push(first + lane as i64);
+                }
             }
+            window = first.checked_add(64).and_then(|next| context.at_or_above(var, next));
         }
 
-        if count == kept.len() {
+        if kept.len() as u64 == context.size(var) {
             return Ok(());
         }
-        context.keep_ranges(var, kept[..count].iter().map(|&value| value..=value))
+        context.keep_ranges(var, kept.iter().map(|&value| value..=value))
     }
 
     /// Whether the engine still allows the objective that the constraint has computed, if any.

@@ -25,7 +25,7 @@ use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context, Propagator, Setup, Status};
-use crate::store::IntVar;
+use crate::store::{Domains, IntVar, Word};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Checks {
@@ -67,19 +67,37 @@ impl Checks {
         }
     }
 
-    /// Each check's position and scope.
-    pub(crate) fn all(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        self.checks.iter().map(|check| &check.scope[..]).enumerate()
+    pub(crate) fn len(&self) -> usize {
+        self.checks.len()
     }
 
-    /// The position and scope of each check on a variable.
-    pub(crate) fn around(&self, index: usize) -> impl Iterator<Item = (usize, &[u32])> {
-        let positions = self.around.get(index).iter().map(|&position| position as usize);
-        positions.map(|position| (position, &self.checks[position].scope[..]))
+    pub(crate) fn scope(&self, position: usize) -> &[u32] {
+        &self.checks[position].scope
+    }
+
+    /// The positions of the checks on a variable.
+    pub(crate) fn around(&self, index: usize) -> &[u32] {
+        self.around.get(index)
     }
 
     pub(crate) fn assign(&mut self, index: usize, value: i64) {
         self.batch.assignment.values[index] = value;
+    }
+
+    /// Which of a variable's values satisfy a check, whose other variables are fixed.
+    pub(crate) fn satisfying(
+        &mut self,
+        position: usize,
+        index: usize,
+        candidates: Word,
+        domains: &Domains,
+        budget: &mut Budget,
+    ) -> Result<u64, StopReason> {
+        let check = &self.checks[position];
+        for &other in &check.scope {
+            self.batch.assignment.values[other as usize] = domains.min_at(other as usize);
+        }
+        self.batch.satisfying(&check.flats, index, candidates, budget)
     }
 
     /// Whether a check holds under the values that have been assigned.

@@ -6,14 +6,12 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::ConstraintCheck;
-use crate::domain::bitmap::{self, WORD_BITS};
+use crate::flat::Variables;
 use crate::flat::batch::Batch;
-use crate::flat::{DeclaredWord, Variables};
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context};
+use crate::store::Word;
 
 /// A row is made once its value has been decided so often. It costs as much as a few turns, so an easy
 /// search makes none.
@@ -37,7 +35,7 @@ pub(super) struct OtherCheck {
 /// The checks on each of the user's variables, in their order.
 #[derive(Debug)]
 pub(super) struct Pairs {
-    words: Vec<Option<DeclaredWord>>,
+    words: Vec<Option<Word>>,
     groups: Lists<Group>,
     /// The positions of the groups' checks.
     members: Lists<u32>,
@@ -182,17 +180,12 @@ impl Rows {
         let mut done = 0;
         for (number, group) in groups.iter().enumerate() {
             let partner = group.partner as usize;
-            let DeclaredWord { base, bits } = pairs.words[partner].expect("a partner has a word");
-            let values: SmallVec<[i64; WORD_BITS]> =
-                bitmap::ones(bits).map(|bit| base + bit as i64).collect();
+            let declared = pairs.words[partner].expect("a partner has a word");
             for &position in &members[done..group.end as usize] {
                 let flats = &checks[position as usize].flats;
-                let passing = context
-                    .timed(|budget| batch.satisfying(flats, &[(partner, &values)], budget))?;
-                let mut forbidden = bits;
-                for lane in bitmap::ones(passing) {
-                    forbidden ^= bitmap::bit((values[lane] - base) as usize);
-                }
+                let passing =
+                    context.timed(|budget| batch.satisfying(flats, partner, declared, budget))?;
+                let forbidden = declared.bits & !passing;
                 self.masks.push(forbidden);
                 self.masks[start + number] |= forbidden;
             }

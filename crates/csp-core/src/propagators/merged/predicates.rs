@@ -80,6 +80,9 @@ pub(super) struct Predicates {
     words: usize,
     /// The witnesses, as [`ValueBits`]. There are none before the first run.
     witnesses: Trailed,
+    /// The numbers of the arcs, with those first that may still prune, and how many those are.
+    order: Vec<u32>,
+    open: Trailed,
 }
 
 impl Predicates {
@@ -91,6 +94,8 @@ impl Predicates {
             answers: Vec::new(),
             words: 0,
             witnesses: Trailed::default(),
+            order: (0..arcs.len() as u32).collect(),
+            open: Trailed::default(),
         }
     }
 
@@ -98,20 +103,26 @@ impl Predicates {
     fn revise(
         &mut self,
         number: usize,
-        source_bits: &[usize],
+        source_bits: &[u8],
         context: &mut Context<'_>,
     ) -> Result<usize, Conflict> {
         let arc = &self.arcs[number];
         let (source_base, _) = context.declared_bounds(self.source);
         let mut needed = 0;
-        for (word, first) in word_starts(arc.target(), context).enumerate() {
+        let (target_base, _) = context.declared_bounds(arc.target());
+        let word_of = |value: i64| (value - target_base) as usize / WORD_BITS;
+        let target = arc.target().index();
+        for word in word_of(context.min_at(target))..word_of(context.max_at(target)) + 1 {
+            let first = target_base + (word * WORD_BITS) as i64;
             let mut unsupported = context.bits(arc.target(), first);
             let mut tried = 0;
             while unsupported != 0 && tried < source_bits.len() {
-                let bit = source_bits[tried];
+                let bit = usize::from(source_bits[tried]);
                 tried += 1;
                 let row = &mut self.answers[bit];
-                row.resize(self.words * self.arcs.len(), Answers::default());
+                if row.is_empty() {
+                    *row = vec![Answers::default(); self.words * self.arcs.len()];
+                }
                 let answers = &mut row[self.words * number + word];
                 let unknown = unsupported & !answers.asked;
                 if unknown != 0 {
@@ -131,11 +142,16 @@ impl Predicates {
     }
 }
 
-/// The value of the first bit of each word that a variable was declared to span.
-fn word_starts(var: IntVar, context: &Context<'_>) -> impl Iterator<Item = i64> + use<> {
-    let (least, greatest) = context.declared_bounds(var);
-    let words = greatest.abs_diff(least) as usize / WORD_BITS + 1;
-    (0..words).map(move |word| least + (word * WORD_BITS) as i64)
+/// The order in which values are tried as witnesses. Most value orders start from the least, so the
+/// greatest are the last to be lost, and those come first. Every fourth is from the other end, which is
+/// the better partner in a comparison or a distance.
+fn witness_order(values: ValueBits) -> SmallVec<[u8; MOST_WORDS * WORD_BITS]> {
+    let mut ascending = SmallVec::<[u8; MOST_WORDS * WORD_BITS]>::new();
+    for (word, &bits) in values.iter().enumerate() {
+        ascending.extend(bitmap::ones(bits).map(|bit| (word * WORD_BITS + bit) as u8));
+    }
+    let mut left = ascending.iter().copied();
+    (1..).map_while(|turn| if turn % 4 == 0 { left.next() } else { left.next_back() }).collect()
 }
 
 impl Propagator for Predicates {
@@ -149,12 +165,15 @@ impl Propagator for Predicates {
         setup.skip_last_check();
         self.answers = vec![Vec::new(); setup.layouts.width(self.source.index()) as usize + 1];
         self.witnesses = setup.trailed_list([0; MOST_WORDS]);
+        self.open = setup.trailed(self.arcs.len() as i64);
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let mut values = ValueBits::default();
-        for (bits, first) in values.iter_mut().zip(word_starts(self.source, context)) {
-            *bits = context.bits(self.source, first);
+        let (base, _) = context.declared_bounds(self.source);
+        for (word, bits) in values[..self.answers.len().div_ceil(WORD_BITS)].iter_mut().enumerate()
+        {
+            *bits = context.bits(self.source, base + (word * WORD_BITS) as i64);
         }
         let witnesses = context.words(self.witnesses, MOST_WORDS);
         let has_lost_one = witnesses.iter().zip(values).any(|(needed, left)| needed & !left != 0);
@@ -162,26 +181,26 @@ impl Propagator for Predicates {
             return Ok(Status::AtFixpoint);
         }
 
-        // Most value orders start from the least, so the greatest values are the last to be lost.
-        let mut source_bits = SmallVec::<[usize; MOST_WORDS * WORD_BITS]>::new();
-        for (word, &bits) in values.iter().enumerate() {
-            source_bits.extend(bitmap::ones(bits).map(|bit| word * WORD_BITS + bit));
-        }
-        source_bits.reverse();
-
+        let source_bits = witness_order(values);
         context.expect_slow_steps();
         let mut needed = 1;
-        for number in 0..self.arcs.len() {
-            // A fixed target prunes the source itself.
-            if source_bits.len() == 1 || !context.is_fixed(self.arcs[number].target()) {
-                let revised = self.revise(number, &source_bits, context);
-                let id = self.arcs[number].id;
-                needed = needed.max(revised.map_err(|conflict| context.blame(id, conflict))?);
+        let mut open = context.word(self.open) as usize;
+        for place in (0..open).rev() {
+            let number = self.order[place] as usize;
+            let PredicateArc { id, .. } = self.arcs[number];
+            // A target that is fixed before the source prunes the source itself.
+            if source_bits.len() > 1 && context.is_fixed_at(self.arcs[number].target().index()) {
+                open -= 1;
+                self.order.swap(place, open);
+                continue;
             }
+            let revised = self.revise(number, &source_bits, context);
+            needed = needed.max(revised.map_err(|conflict| context.blame(id, conflict))?);
         }
+        context.set_word(self.open, open as u64);
 
         let mut witnesses = ValueBits::default();
-        for &bit in &source_bits[..needed] {
+        for bit in source_bits[..needed].iter().map(|&bit| usize::from(bit)) {
             witnesses[bit / WORD_BITS] |= bitmap::bit(bit);
         }
         context.set_words(self.witnesses, witnesses);

@@ -9,19 +9,21 @@
 //! that ruled it out soonest. Whatever no one constraint accounts for, such as the bound on the
 //! objective, blames every decision.
 
-use super::detour::{Backjumper, BlamedDepths, DepthRecord};
+use super::blamed_depths::BlamedDepths;
+use super::detour::{Backjumper, DepthRecord};
 use super::{ChoicePoint, DepthFirst};
 use crate::domain::Domain;
 use crate::propagation::limits::StopReason;
 use crate::propagators::checks::MOST_TO_TRY;
-use crate::sorting;
-use crate::store::IntVar;
+use crate::store::{Domains, IntVar, Word};
 
-/// A constraint with all its variables decided, but for the one whose values are to be blamed.
+/// A constraint with all its variables decided, but for the one whose values are to be blamed. They
+/// order by when they came to that.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct ReadyConstraint {
-    position: usize,
-    /// The depths of its other variables.
-    others: BlamedDepths,
+    /// The depth of the latest of its other variables, if it has any.
+    since: Option<u32>,
+    position: u32,
 }
 
 impl DepthFirst {
@@ -43,9 +45,9 @@ impl DepthFirst {
             jumper.records.resize(depth + 1, None);
             let record = jumper.records[depth].get_or_insert_with(|| DepthRecord {
                 offered: self.at.domains.domain(var),
-                blamed: BlamedDepths::new(),
+                blamed: BlamedDepths::default(),
             });
-            record.blamed.append(&mut blamed);
+            record.blamed.add_all(&blamed);
 
             self.share = choice.alternative_share;
             let is_last = self.at.domains.is_fixed(var);
@@ -55,9 +57,9 @@ impl DepthFirst {
 
             // No value is left to try, or the bound on the objective rules out the rest.
             self.progress.finish(self.share);
-            blamed.append(&mut record.blamed);
+            blamed = std::mem::take(&mut record.blamed);
             let pruned = jumper.root.domain(var).without(&record.offered);
-            blamed.extend(if is_last {
+            blamed.add_all(&if is_last {
                 self.blame_values(jumper, var, &pruned, false)?
             } else {
                 self.every_depth()
@@ -85,7 +87,7 @@ impl DepthFirst {
     }
 
     fn every_depth(&self) -> BlamedDepths {
-        (0..self.choices.len()).collect()
+        BlamedDepths::all_below(self.choices.len())
     }
 
     /// The conflict set of the current node, which has failed or is a solution.
@@ -119,47 +121,61 @@ impl DepthFirst {
         if values.size() > MOST_TO_TRY {
             return Ok(self.every_depth());
         }
-        for (depth, choice) in self.choices.iter().enumerate() {
-            let index = choice.var.index();
-            jumper.depths[index] = Some(depth);
-            jumper.checks.assign(index, self.at.domains.min_at(index));
-        }
-        let ready = jumper.ready_constraints(var, is_decided);
-        for choice in &self.choices {
-            jumper.depths[choice.var.index()] = None;
-        }
-
-        let mut blamed = BlamedDepths::new();
-        'values: for value in values.values() {
-            jumper.checks.assign(var.index(), value);
-            for constraint in &ready {
-                if !jumper.checks.holds(constraint.position, &mut self.inference.engine.budget)? {
-                    blamed.extend(&constraint.others);
-                    continue 'values;
+        let domains = &self.at.domains;
+        let budget = &mut self.inference.engine.budget;
+        let mut blamed = BlamedDepths::default();
+        let mut unexplained = Word::covering(values);
+        let mut ready = jumper.ready_constraints(var, is_decided, domains).into_iter();
+        while !unexplained.is_empty() {
+            let Some(constraint) = ready.next() else { return Ok(self.every_depth()) };
+            let position = constraint.position as usize;
+            let mut is_to_blame = false;
+            for word in &mut unexplained {
+                let passing =
+                    jumper.checks.satisfying(position, var.index(), *word, domains, budget)?;
+                is_to_blame |= passing != word.bits;
+                word.bits = passing;
+            }
+            if is_to_blame {
+                unexplained.retain(|word| word.bits != 0);
+                for &index in jumper.checks.scope(position) {
+                    if index as usize != var.index() {
+                        blamed.insert(jumper.depths[index as usize]);
+                    }
                 }
             }
-            return Ok(self.every_depth());
         }
         Ok(blamed)
     }
 }
 
 impl Backjumper {
-    /// The constraints that have only this variable left, in the order in which they came to that.
-    fn ready_constraints(&self, var: IntVar, is_decided: bool) -> Vec<ReadyConstraint> {
-        let mut ready = Vec::new();
-        for (position, scope) in self.checks.around(var.index()) {
-            let indices = scope.iter().map(|&index| index as usize);
-            let others = indices.filter(|&index| index != var.index());
-            let depths: Option<BlamedDepths> = others.map(|index| self.depths[index]).collect();
+    /// The constraints that have only this variable left, in their order.
+    fn ready_constraints(
+        &self,
+        var: IntVar,
+        is_decided: bool,
+        domains: &Domains,
+    ) -> Vec<ReadyConstraint> {
+        let around = self.checks.around(var.index());
+        let mut ready = Vec::with_capacity(around.len());
+        'constraints: for &position in around {
+            let mut since = None;
+            for &index in self.checks.scope(position as usize) {
+                if index as usize == var.index() {
+                    continue;
+                }
+                if !domains.is_decided(index as usize) {
+                    continue 'constraints;
+                }
+                since = since.max(Some(self.depths[index as usize] as u32));
+            }
             // A constraint on the variable alone wakes only when that is decided.
-            if let Some(others) = depths
-                && (is_decided || !others.is_empty())
-            {
-                ready.push(ReadyConstraint { position, others });
+            if is_decided || since.is_some() {
+                ready.push(ReadyConstraint { since, position });
             }
         }
-        sorting::sort_by_key(&mut ready, |constraint| constraint.others.last().copied());
+        ready.sort_unstable();
         ready
     }
 }

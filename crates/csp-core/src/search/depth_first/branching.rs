@@ -1,5 +1,6 @@
 //! Making a choice, taking it back, and trying its alternative.
 
+use super::detour::Detour;
 use super::{Arrival, ChoicePoint, DepthFirst, NextMove, WORK_TO_DECIDE};
 use crate::heuristics::{Cause, Decision, SearchState};
 use crate::propagation::engine::Propagated;
@@ -22,6 +23,9 @@ impl DepthFirst {
         let orders = &mut self.plan.orders[self.at.agenda.phase()];
         let state = &mut SearchState { at: &mut self.at, lookahead: &mut self.inference };
         let var = orders.variable.select(state).unwrap_or_else(|| self.at.agenda.first());
+        if let Some(Detour::Backjumping(jumper)) = self.detour.as_deref_mut() {
+            jumper.depths[var.index()] = self.choices.len();
+        }
         self.branch_on(var)
     }
 

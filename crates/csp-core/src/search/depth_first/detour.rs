@@ -1,9 +1,8 @@
 //! What backjumping and discrepancy search keep from one dead end to the next.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashSet;
 
+use super::blamed_depths::BlamedDepths;
 use crate::domain::Domain;
 use crate::propagators::checks::Checks;
 use crate::store::Domains;
@@ -16,17 +15,14 @@ pub(super) enum Detour {
     Discrepancies(Rounds),
 }
 
-/// A conflict set: the depths of the decisions that are to blame for a dead end.
-pub(super) type BlamedDepths = BTreeSet<usize>;
-
 #[derive(Clone, Debug)]
 pub(super) struct Backjumper {
     pub(super) checks: Checks,
     pub(super) root: Domains,
     /// A record for each depth whose variable has had a value refuted.
     pub(super) records: Vec<Option<DepthRecord>>,
-    /// Scratch: each of the user's variables' depth, if it is decided.
-    pub(super) depths: Vec<Option<usize>>,
+    /// The depth of each of the user's variables that is decided.
+    pub(super) depths: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +35,7 @@ pub(super) struct DepthRecord {
 
 impl Backjumper {
     pub(super) fn new(checks: Checks, root: Domains) -> Self {
-        Self { checks, depths: vec![None; root.first_auxiliary], root, records: Vec::new() }
+        Self { checks, depths: vec![0; root.first_auxiliary], root, records: Vec::new() }
     }
 }
 

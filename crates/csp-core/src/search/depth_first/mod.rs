@@ -2,6 +2,7 @@
 //! depth costs memory and never the call stack.
 
 mod backjumping;
+mod blamed_depths;
 mod branching;
 mod covering;
 mod detour;

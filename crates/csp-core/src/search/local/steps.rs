@@ -156,7 +156,7 @@ impl Moves {
         for (index, &value) in self.values.iter().enumerate() {
             checks.assign(index, value);
         }
-        for position in 0..checks.all().count() {
+        for position in 0..checks.len() {
             self.is_broken.push(!checks.holds(position, &mut self.budget)?);
         }
         Ok(())
@@ -174,7 +174,7 @@ impl Moves {
         let index = culprits[self.rng.usize(..culprits.len())];
         let variable = self.model.variables().nth(index - 1).expect("it is the model's");
         let checks = self.checks.as_ref().expect("a culprit comes from a check");
-        let around = Vec::from_iter(checks.around(index).map(|(position, _)| position));
+        let around = Vec::from_iter(checks.around(index).iter().map(|&position| position as usize));
 
         let mut conflicts = Vec::new();
         let domain = self.model.domain(variable).clone();
@@ -194,9 +194,9 @@ impl Moves {
     fn culprits(&self) -> Vec<usize> {
         let Some(checks) = &self.checks else { return Vec::new() };
         let mut culprits = Vec::new();
-        for (position, scope) in checks.all() {
-            if self.is_broken[position] {
-                culprits.extend(scope.iter().map(|&index| index as usize));
+        for (position, &is_broken) in self.is_broken.iter().enumerate() {
+            if is_broken {
+                culprits.extend(checks.scope(position).iter().map(|&index| index as usize));
             }
         }
         culprits.sort_unstable();

@@ -9,9 +9,10 @@
 //! Each value's count is domain consistent by itself, and the counts must also fit the number of
 //! variables together.
 
-use std::sync::Arc;
+mod tally;
 
-use super::windows::ValueWindow;
+use tally::{OccurrenceBounds, Tally};
+
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status};
 use crate::sorting;
 use crate::store::IntVar;
@@ -37,65 +38,39 @@ impl ValueQuota {
     }
 }
 
-/// How many variables take a value, or one of a set of values.
-#[derive(Clone, Copy, Debug, Default)]
-struct OccurrenceBounds {
-    /// The variables that have no other value left.
-    sure: i64,
-    /// The variables that still can, which include the sure ones.
-    possible: i64,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Cardinality {
     vars: Vec<IntVar>,
     quotas: Vec<ValueQuota>,
-    windows: Arc<[ValueWindow]>,
-    /// Scratch: the occurrences of each quota's value.
-    counts: Vec<OccurrenceBounds>,
-    /// Scratch: the open variables that have a counted value.
-    open: Vec<IntVar>,
+    tally: Tally,
 }
 
 impl Cardinality {
     /// The quotas must ascend by value, with no value twice.
     pub(crate) fn new(vars: Vec<IntVar>, quotas: Vec<ValueQuota>) -> Self {
-        let windows = ValueWindow::over(quotas.iter().map(|quota| quota.value)).into();
-        let counts = vec![OccurrenceBounds::default(); quotas.len()];
-        Self { vars, quotas, windows, counts, open: Vec::new() }
+        Self { tally: Tally::new(quotas.iter().map(|quota| quota.value)), vars, quotas }
     }
 
-    /// Fills `counts` and `open`. Returns the occurrences of the counted values taken together.
-    fn recount(&mut self, context: &mut Context<'_>) -> Result<OccurrenceBounds, Conflict> {
-        self.counts.fill(OccurrenceBounds::default());
-        self.open.clear();
-        let mut overall = OccurrenceBounds::default();
-        for &var in &self.vars {
-            let size = context.size(var);
-            let is_fixed = size == 1;
-            let mut counted_values = 0;
-            for window in self.windows.iter() {
-                for position in window.positions(context.bits(var, window.first) & window.mask) {
-                    let count = &mut self.counts[position];
-                    count.sure += i64::from(is_fixed);
-                    count.possible += 1;
-                    counted_values += 1;
-                }
-            }
-            context.spend(self.windows.len() + counted_values as usize)?;
-
-            overall.possible += i64::from(counted_values > 0);
-            overall.sure += i64::from(counted_values == size);
-            if counted_values > 0 && !is_fixed {
-                self.open.push(var);
+    /// Prunes each variable that had a counted value and another value, when they were counted.
+    #[inline(always)]
+    fn prune_open(
+        &self,
+        context: &mut Context<'_>,
+        prune: impl Fn(&mut Context<'_>, IntVar) -> Result<(), Conflict>,
+    ) -> Result<(), Conflict> {
+        context.spend(self.vars.len())?;
+        for (position, &var) in self.vars.iter().enumerate() {
+            if self.tally.was_open(position, context) {
+                prune(context, var)?;
             }
         }
-        Ok(overall)
+        Ok(())
     }
 }
 
 impl Propagator for Cardinality {
     fn setup(&mut self, setup: &mut Setup<'_>) {
+        self.tally.setup(self.vars.len(), setup);
         setup.watch_all(&self.vars, Event::Any);
         setup.watch_all(
             self.quotas.iter().flat_map(|quota| [quota.least, quota.most]),
@@ -105,11 +80,16 @@ impl Propagator for Cardinality {
 
     /// Each rule holds of the counts, however stale the rules before it have made them.
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let overall = self.recount(context)?;
+        self.tally.update(&self.vars, context)?;
+        context.spend(self.quotas.len())?;
 
         let mut needed = 0;
         let mut room = 0;
-        for (&quota, &OccurrenceBounds { sure, possible }) in self.quotas.iter().zip(&self.counts) {
+        let mut is_settled = true;
+        for (position, &quota) in self.quotas.iter().enumerate() {
+            let OccurrenceBounds { sure, possible } = self.tally.of(position, context);
+            is_settled &= sure == possible;
+
             // Rule 1.
             context.set_max(quota.least, possible)?;
             context.set_min(quota.most, sure)?;
@@ -120,32 +100,27 @@ impl Propagator for Cardinality {
             }
 
             // Rules 2 and 3.
-            context.spend(self.open.len())?;
+            let value = quota.value;
             if sure < possible && most == sure {
-                for &var in &self.open {
-                    context.remove(var, quota.value)?;
-                }
+                self.prune_open(context, |context, var| context.remove(var, value))?;
             } else if sure < possible && least == possible {
-                for &var in &self.open {
-                    if context.contains(var, quota.value) {
-                        context.fix(var, quota.value)?;
-                    }
-                }
+                self.prune_open(context, |context, var| {
+                    if context.contains(var, value) { context.fix(var, value) } else { Ok(()) }
+                })?;
             }
             needed += least;
             room += most;
         }
 
         // Rule 4.
+        let overall = self.tally.of(self.quotas.len(), context);
         if needed > overall.possible || room < overall.sure {
             return Err(context.conflict());
         }
         if needed == overall.possible && overall.sure < overall.possible {
-            for &var in &self.open {
-                context
-                    .keep_ranges(var, self.quotas.iter().map(|quota| quota.value..=quota.value))?;
-            }
+            let counted = || self.quotas.iter().map(|quota| quota.value..=quota.value);
+            self.prune_open(context, |context, var| context.keep_ranges(var, counted()))?;
         }
-        Ok(if self.open.is_empty() { Status::Entailed } else { Status::Active })
+        Ok(if is_settled { Status::Entailed } else { Status::Active })
     }
 }
