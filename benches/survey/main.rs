@@ -3,6 +3,7 @@
 //!
 //! An argument keeps just the tasks whose names contain it. With `--each`, every way is printed.
 
+mod flatzinc;
 mod orders;
 mod questions;
 mod spellings;
@@ -17,5 +18,6 @@ fn main() -> ExitCode {
     spellings::survey(&mut survey);
     questions::survey(&mut survey);
     orders::survey(&mut survey);
+    flatzinc::survey(&mut survey);
     survey.finish()
 }

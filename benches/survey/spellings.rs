@@ -66,7 +66,7 @@ pub(crate) fn random_edges(nodes: usize, edges: usize) -> Vec<[usize; 2]> {
 
 /// Two queens that are some rows apart do not attack each other.
 type QueensRule = fn(IntVar, IntVar, i64) -> Constraint;
-const QUEENS: [Spelling<QueensRule>; 3] = [
+pub(crate) const QUEENS: [Spelling<QueensRule>; 3] = [
     ("`!=`", |x, y, rows| x.not_equals(y) & (x + rows).not_equals(y) & (x - rows).not_equals(y)),
     ("`abs`", |x, y, rows| x.not_equals(y) & (x - y).abs().not_equals(rows)),
     ("`predicate`", |x, y, rows| predicate([x, y], move |[a, b]| a != b && (a - b).abs() != rows)),

@@ -168,6 +168,26 @@ impl Program {
         std::iter::once(self.goal).chain(self.later_goals.iter().copied())
     }
 
+    /// The variables by which listed solutions differ. The annotated ones are among them, or the
+    /// projection would change their order.
+    pub(crate) fn distinguishing(&self) -> Vec<Value> {
+        let mut values = self.annotated();
+        for output in &self.outputs {
+            values.extend_from_slice(self.items_of(&output.value));
+        }
+        values.retain(|value| value.variable().is_some());
+        values
+    }
+
+    /// The variables and literals of the search annotations.
+    pub(crate) fn annotated(&self) -> Vec<Value> {
+        let mut values = Vec::new();
+        for phase in &self.strategy.phases {
+            values.extend_from_slice(&phase.variables);
+        }
+        values
+    }
+
     /// Narrows each variable to its range.
     pub(crate) fn confine(&mut self, ranges: &[Interval]) {
         for (variable, &range) in self.variables.iter_mut().zip(ranges) {

@@ -8,7 +8,7 @@ use super::limits::StopReason;
 use super::provenance::ConstraintId;
 use super::trailed::Trailed;
 use crate::domain::bitmap;
-use crate::store::{Domains, IntVar, Wipeout};
+use crate::store::{Domains, IntVar, Wipeout, Word};
 
 /// The work of keeping one range of values: a few steps, to find its ends and remove the gap before
 /// it.
@@ -399,7 +399,21 @@ impl Context<'_> {
         self.domains.lower_max(index, raw).map_err(|Wipeout| self.fail(Some(index as u32)))
     }
 
-    /// The variable's domain must be one word now.
+    /// Keeps some bits of what [`Domains::as_word`] has just given.
+    #[inline(always)]
+    pub(crate) fn keep_of_word(
+        &mut self,
+        index: usize,
+        word: Word,
+        kept: u64,
+    ) -> Result<(), Conflict> {
+        self.assert_in_scope(index);
+        self.domains
+            .keep_of_word(index, word, kept)
+            .map_err(|Wipeout| self.fail(Some(index as u32)))
+    }
+
+    /// The variable must have been declared within one word.
     #[inline]
     pub(crate) fn keep_bits(&mut self, index: usize, kept: u64) -> Result<(), Conflict> {
         self.assert_in_scope(index);

@@ -62,8 +62,8 @@ impl WideAddition {
         };
         let distance = value + terms.base - self.constant - totals.base;
         let kept = bitmap::shifted(terms.bits, distance) & totals.bits;
-        context.keep_bits(z, kept)?;
-        context.keep_bits(term, kept.rotate_right(distance as u32))?;
+        context.keep_of_word(z, totals, kept)?;
+        context.keep_of_word(term, terms, kept.rotate_right(distance as u32))?;
         Ok(Some(if kept & (kept - 1) == 0 { Status::Entailed } else { Status::AtFixpoint }))
     }
 }

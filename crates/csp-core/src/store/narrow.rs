@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::changes::Change;
 use super::slot::{self, BITS, DomainForm, HIGH, LOW};
-use super::{Domains, IntVar};
+use super::{Domains, IntVar, Word};
 use crate::domain::bitmap;
 
 /// A change was refused, because it would have left a domain empty.
@@ -231,6 +231,24 @@ impl Domains {
         } else {
             self.cut_wide(index, slot.low, raw);
         }
+    }
+
+    /// Keeps some bits of what [`as_word`](Self::as_word) has just given.
+    #[inline(always)]
+    pub(crate) fn keep_of_word(
+        &mut self,
+        index: usize,
+        word: Word,
+        kept: u64,
+    ) -> Result<(), Wipeout> {
+        if word.bits & !kept == 0 {
+            return Ok(());
+        }
+        let slot = self.slot(index);
+        if !slot.is_word() {
+            self.become_word(index, slot, word.base, word.bits);
+        }
+        self.shrink_word(index, word.bits, word.bits & kept)
     }
 
     /// The domain must be a word now.

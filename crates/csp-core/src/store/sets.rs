@@ -31,11 +31,16 @@ impl Word {
 }
 
 impl Domains {
-    /// An underlying variable's domain, if that is stored as one word now.
+    /// An underlying variable's domain, if that fits a word now.
     #[inline(always)]
     pub(crate) fn as_word(&self, index: usize) -> Option<Word> {
         let slot = self.slot(index);
-        slot.is_word().then_some(Word { base: slot.low, bits: slot.bits })
+        if slot.is_word() {
+            return Some(Word { base: slot.low, bits: slot.bits });
+        }
+        // Only an interval stays one when it comes to fit a word.
+        let is_short = slot.form() == DomainForm::Interval && slot.high.abs_diff(slot.low) < 64;
+        is_short.then(|| Word { base: slot.low, bits: Members::All.bits(slot.low, slot.high) })
     }
 
     /// The 64 values from `first` up as a mask: bit `i` tells whether `first + i` is left.

@@ -152,26 +152,6 @@ impl PhaseRole {
 }
 
 impl Program {
-    /// The variables by which listed solutions differ. The annotated ones are among them, or the
-    /// projection would change their order.
-    pub(super) fn distinguishing(&self) -> Vec<Value> {
-        let mut values = self.annotated();
-        for output in &self.outputs {
-            values.extend_from_slice(self.items_of(&output.value));
-        }
-        values.retain(|value| value.variable().is_some());
-        values
-    }
-
-    /// The variables and literals of the search annotations.
-    fn annotated(&self) -> Vec<Value> {
-        let mut values = Vec::new();
-        for phase in &self.strategy.phases {
-            values.extend_from_slice(&phase.variables);
-        }
-        values
-    }
-
     /// Of several hints for one variable, or for views of it, the first counts.
     fn first_hints(&self, handles: &Handles) -> Vec<Constraint> {
         let mut hinted = FxHashSet::default();

@@ -64,6 +64,7 @@ impl Program {
             }
             self = source.program;
         }
+        crate::presolve::distances::state_directly(&mut self);
         let compiled = CompiledProgram::new(self, options)?;
         Ok(Search::new(compiled, None, options, warnings))
     }

@@ -3,6 +3,7 @@
 mod cases;
 mod command;
 mod compilers;
+mod distances;
 mod driver;
 mod flags;
 mod goals;

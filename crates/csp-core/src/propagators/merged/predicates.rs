@@ -2,7 +2,7 @@
 //!
 //! 1. A value of a *target* stays if the closure accepts it with some value of the source.
 //!
-//! A closure is called only when an answer is needed, and each answer is kept. A few of the source's
+//! A closure is called only when an answer is needed, and its answers are kept. A few of the source's
 //! values, its *witnesses*, mostly support all the targets' values, and nothing is done until one is
 //! lost. So a loose constraint takes a few calls for each value, where its table takes one for each pair.
 
@@ -76,6 +76,8 @@ pub(super) struct Predicates {
     arcs: Arc<[PredicateArc]>,
     /// For each value of the source, nothing until it is first needed, and then each word of each target.
     answers: Vec<Vec<Answers>>,
+    /// The values that the source has been fixed to. Most never recur, so nothing is kept the first time.
+    were_fixed: ValueBits,
     /// How many words the widest target spans.
     words: usize,
     /// The witnesses, as [`ValueBits`]. There are none before the first run.
@@ -92,6 +94,7 @@ impl Predicates {
             source: arcs[0].source(),
             arcs: arcs.into(),
             answers: Vec::new(),
+            were_fixed: ValueBits::default(),
             words: 0,
             witnesses: Trailed::default(),
             order: (0..arcs.len() as u32).collect(),
@@ -104,6 +107,7 @@ impl Predicates {
         &mut self,
         number: usize,
         source_bits: &[u8],
+        keeps_answers: bool,
         context: &mut Context<'_>,
     ) -> Result<usize, Conflict> {
         let arc = &self.arcs[number];
@@ -120,10 +124,11 @@ impl Predicates {
                 let bit = usize::from(source_bits[tried]);
                 tried += 1;
                 let row = &mut self.answers[bit];
-                if row.is_empty() {
+                if row.is_empty() && keeps_answers {
                     *row = vec![Answers::default(); self.words * self.arcs.len()];
                 }
-                let answers = &mut row[self.words * number + word];
+                let mut unkept = Answers::default();
+                let answers = row.get_mut(self.words * number + word).unwrap_or(&mut unkept);
                 let unknown = unsupported & !answers.asked;
                 if unknown != 0 {
                     answers.accepted |=
@@ -182,6 +187,12 @@ impl Propagator for Predicates {
         }
 
         let source_bits = witness_order(values);
+        let mut keeps_answers = true;
+        if let [only] = source_bits[..] {
+            let only = usize::from(only);
+            keeps_answers = bitmap::contains(&self.were_fixed, only);
+            bitmap::fill(&mut self.were_fixed, only, only);
+        }
         context.expect_slow_steps();
         let mut needed = 1;
         let mut open = context.word(self.open) as usize;
@@ -194,7 +205,7 @@ impl Propagator for Predicates {
                 self.order.swap(place, open);
                 continue;
             }
-            let revised = self.revise(number, &source_bits, context);
+            let revised = self.revise(number, &source_bits, keeps_answers, context);
             needed = needed.max(revised.map_err(|conflict| context.blame(id, conflict))?);
         }
         context.set_word(self.open, open as u64);
