@@ -4,22 +4,20 @@ use std::fmt::Write;
 
 use csp_flatzinc::{Options, Program};
 
-use crate::spellings::{QUEENS, counted, queens_model, solved};
+use crate::spellings::{QUEENS, counted, queens_model};
 use crate::table::{Answer, Survey, solver, way};
 
 pub(crate) fn survey(survey: &mut Survey) {
-    for (task, n, lists_all) in [("Count", 12, true), ("Solve", 100, false)] {
-        let ours = [("`int_lin_ne`", false), ("`int_abs`", true)].map(|(name, has_abs)| {
+    let spellings = |n: usize, lists_all: bool| {
+        [("`int_lin_ne`", false), ("`int_abs`", true)].map(|(name, has_abs)| {
             let text = queens(n, has_abs);
             way(name, move || run(&text, lists_all))
-        });
-        let from_rust = || {
-            let (_, rule) = QUEENS[0];
-            let solver = solver(&queens_model(n, rule).0);
-            if lists_all { counted(&solver) } else { solved(&solver) }
-        };
-        survey.against(&format!("{task} {n}-Queens in FlatZinc"), ours, way("Rust", from_rust));
-    }
+        })
+    };
+    let (_, rule) = QUEENS[0];
+    let from_rust = way("Rust", || counted(&solver(&queens_model(12, rule).0)));
+    survey.against("Count 12-Queens in FlatZinc", spellings(12, true), from_rust);
+    survey.among("Solve 100-Queens in FlatZinc", spellings(100, false));
 }
 
 /// The number of solutions that it prints.

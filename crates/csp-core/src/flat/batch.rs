@@ -268,13 +268,10 @@ impl Batch {
         budget: &mut Budget,
     ) -> Result<u64, StopReason> {
         let [first, second] = terms.map(|term| self.reader(term));
-        let mut accepted = 0;
+        let PredicateTest(accepts) = test;
+        let accepts = &**accepts;
         budget.shorten_stride();
-        for lane in bitmap::ones(self.alive) {
-            accepted |= u64::from(test.accepts(&[first.at(lane), second.at(lane)])) << lane;
-            budget.tick_closure()?;
-        }
-        Ok(accepted)
+        budget.filter_by_closure(self.alive, |lane| accepts(&[first.at(lane), second.at(lane)]))
     }
 
     /// Hands each live lane to the plain evaluator.

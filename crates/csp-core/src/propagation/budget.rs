@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::limits::{Limits, Reserve, StopReason};
+use crate::domain::bitmap;
 
 /// What a step of unknown length counts as. It is about what a run of a small propagator takes.
 const WORK_OF_A_STEP: u64 = 20;
@@ -124,6 +125,29 @@ impl Budget {
     pub(crate) fn tick_closure(&mut self) -> Result<(), StopReason> {
         self.next_check = self.next_check.saturating_sub(SHORTEST_STRIDE);
         self.spend(1)
+    }
+
+    /// The bits that a user's closure accepts, among some. Each call counts as in
+    /// [`tick_closure`](Self::tick_closure), but the loop keeps that count in a register.
+    #[inline(always)]
+    pub(crate) fn filter_by_closure(
+        &mut self,
+        bits: u64,
+        accepts: impl Fn(usize) -> bool,
+    ) -> Result<u64, StopReason> {
+        self.charge(bitmap::size(bits) as usize);
+        let mut next_check = self.next_check;
+        let mut accepted = 0;
+        for bit in bitmap::ones(bits) {
+            accepted |= u64::from(accepts(bit)) << bit;
+            next_check = next_check.saturating_sub(SHORTEST_STRIDE);
+            if self.work >= next_check {
+                self.check()?;
+                next_check = self.next_check;
+            }
+        }
+        self.next_check = next_check;
+        Ok(accepted)
     }
 
     /// Counts a call of a user's closure or propagator. That may take any time, so the clock is

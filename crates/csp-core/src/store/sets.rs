@@ -68,6 +68,22 @@ impl Domains {
         }
     }
 
+    /// An underlying variable's values in one of the words that its declared bounds span. A bitmap is
+    /// laid out in just those, so this is quicker than [`bits`](Self::bits).
+    #[inline(always)]
+    pub(crate) fn declared_word(&self, index: usize, word: usize) -> u64 {
+        let slot = self.slot(index);
+        let first = self.layouts.at(index).declared_min + 64 * word as i64;
+        let from_low = bitmap::shifted(u64::MAX, (slot.low - first).max(0));
+        let through_high = bitmap::shifted(u64::MAX, (slot.high - first - 63).min(0));
+        match self.members(index, slot) {
+            Members::All if slot.is_word() => bitmap::shifted(slot.bits, slot.low - first),
+            Members::All => from_low & through_high,
+            Members::Bitmap { words, .. } => words[word] & from_low & through_high,
+            Members::Runs(_) => self.wide_bits(index, slot, first.into()),
+        }
+    }
+
     /// The rest of [`bits`](Self::bits): wide domains and negated views.
     fn other_bits(&self, var: IntVar, first: i64) -> u64 {
         let slot = self.slot(var.index());

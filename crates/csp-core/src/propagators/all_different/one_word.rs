@@ -49,13 +49,11 @@ impl WordMatching {
         let mut matched = 0;
         let mut unmatched = 0;
         let mut fixed = 0;
-        let mut fixed_values = 0;
         let mut open_values = 0;
         for position in ones(unsettled) {
             let values = self.bit_views[position].bits(context);
             let is_fixed = values & (values - 1) == 0;
             fixed |= u64::from(is_fixed) << position;
-            fixed_values |= if is_fixed { values } else { 0 };
             open_values |= if is_fixed { 0 } else { values };
 
             let hint = usize::from(self.hints[position]) % WORD_BITS;
@@ -74,10 +72,11 @@ impl WordMatching {
             }
         }
 
+        // A matched value that no open variable has is a fixed one's.
         let mut rest = self.matched;
-        if fixed != 0 && fixed_values & open_values == 0 {
+        if fixed != 0 && bitmap::size(rest & !open_values) == bitmap::size(fixed) {
             context.set_word(self.unsettled, unsettled ^ fixed);
-            rest ^= fixed_values;
+            rest &= open_values;
         }
         self.remove_moves_between_components(rest, open_values & !self.matched, context)
     }

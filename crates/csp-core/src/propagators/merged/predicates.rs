@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::flat::global::PredicateTest;
-use crate::propagation::budget::Budget;
 use crate::propagation::provenance::ConstraintId;
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagators::bit_view::full_words;
 use crate::store::IntVar;
 
 /// The most words that a variable may span. The answers of one closure then take at most 16 KB.
@@ -51,15 +51,14 @@ impl PredicateArc {
         asked: u64,
         context: &mut Context<'_>,
     ) -> Result<u64, Conflict> {
+        let accepts = &*self.test.0;
+        let own = self.terms[self.side].show(source_value);
         let target = self.terms[1 - self.side];
-        let mut pair = [self.terms[self.side].show(source_value); 2];
-        let mut accepted = 0;
-        for bit in bitmap::ones(asked) {
-            pair[usize::from(self.side == 0)] = target.show(first + bit as i64);
-            accepted |= u64::from(self.test.accepts(&pair)) << bit;
-            context.timed(Budget::tick_closure)?;
-        }
-        Ok(accepted)
+        let other = move |bit: usize| target.show(first + bit as i64);
+        context.timed(|budget| match self.side {
+            0 => budget.filter_by_closure(asked, |bit| accepts(&[own, other(bit)])),
+            _ => budget.filter_by_closure(asked, |bit| accepts(&[other(bit), own])),
+        })
     }
 }
 
@@ -74,6 +73,8 @@ struct Answers {
 pub(super) struct Predicates {
     source: IntVar,
     arcs: Arc<[PredicateArc]>,
+    /// The index of each arc's target, apart from the rest since most revisions read nothing else.
+    targets: Arc<[u32]>,
     /// For each value of the source, nothing until it is first needed, and then each word of each target.
     answers: Vec<Vec<Answers>>,
     /// The values that the source has been fixed to. Most never recur, so nothing is kept the first time.
@@ -82,8 +83,7 @@ pub(super) struct Predicates {
     words: usize,
     /// The witnesses, as [`ValueBits`]. There are none before the first run.
     witnesses: Trailed,
-    /// The numbers of the arcs, with those first that may still prune, and how many those are.
-    order: Vec<u32>,
+    /// A bit for each arc that may still prune.
     open: Trailed,
 }
 
@@ -93,11 +93,11 @@ impl Predicates {
         Self {
             source: arcs[0].source(),
             arcs: arcs.into(),
+            targets: arcs.iter().map(|arc| arc.target().index() as u32).collect(),
             answers: Vec::new(),
             were_fixed: ValueBits::default(),
             words: 0,
             witnesses: Trailed::default(),
-            order: (0..arcs.len() as u32).collect(),
             open: Trailed::default(),
         }
     }
@@ -113,12 +113,12 @@ impl Predicates {
         let arc = &self.arcs[number];
         let (source_base, _) = context.declared_bounds(self.source);
         let mut needed = 0;
-        let (target_base, _) = context.declared_bounds(arc.target());
+        let target = self.targets[number] as usize;
+        let (target_base, _) = context.declared_bounds(context.layouts.handle(target));
         let word_of = |value: i64| (value - target_base) as usize / WORD_BITS;
-        let target = arc.target().index();
         for word in word_of(context.min_at(target))..word_of(context.max_at(target)) + 1 {
             let first = target_base + (word * WORD_BITS) as i64;
-            let mut unsupported = context.bits(arc.target(), first);
+            let mut unsupported = context.declared_word(target, word);
             let mut tried = 0;
             while unsupported != 0 && tried < source_bits.len() {
                 let bit = usize::from(source_bits[tried]);
@@ -162,23 +162,22 @@ fn witness_order(values: ValueBits) -> SmallVec<[u8; MOST_WORDS * WORD_BITS]> {
 impl Propagator for Predicates {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch(self.source, Event::Any);
-        for arc in self.arcs.iter() {
-            let target = arc.target().index();
+        for &target in self.targets.iter() {
+            let target = target as usize;
             setup.read(target);
             self.words = self.words.max(setup.layouts.width(target) as usize / WORD_BITS + 1);
         }
         setup.skip_last_check();
         self.answers = vec![Vec::new(); setup.layouts.width(self.source.index()) as usize + 1];
         self.witnesses = setup.trailed_list([0; MOST_WORDS]);
-        self.open = setup.trailed(self.arcs.len() as i64);
+        self.open = setup.trailed_list(full_words(self.arcs.len()));
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let mut values = ValueBits::default();
-        let (base, _) = context.declared_bounds(self.source);
         for (word, bits) in values[..self.answers.len().div_ceil(WORD_BITS)].iter_mut().enumerate()
         {
-            *bits = context.bits(self.source, base + (word * WORD_BITS) as i64);
+            *bits = context.declared_word(self.source.index(), word);
         }
         let witnesses = context.words(self.witnesses, MOST_WORDS);
         let has_lost_one = witnesses.iter().zip(values).any(|(needed, left)| needed & !left != 0);
@@ -195,20 +194,25 @@ impl Propagator for Predicates {
         }
         context.expect_slow_steps();
         let mut needed = 1;
-        let mut open = context.word(self.open) as usize;
-        for place in (0..open).rev() {
-            let number = self.order[place] as usize;
-            let PredicateArc { id, .. } = self.arcs[number];
-            // A target that is fixed before the source prunes the source itself.
-            if source_bits.len() > 1 && context.is_fixed_at(self.arcs[number].target().index()) {
-                open -= 1;
-                self.order.swap(place, open);
-                continue;
+        for word in 0..self.arcs.len().div_ceil(WORD_BITS) {
+            let open = context.word(self.open.nth(word));
+            let mut closed = 0;
+            for bit in bitmap::ones(open) {
+                let number = word * WORD_BITS + bit;
+                // A target that is fixed before the source prunes the source itself.
+                if source_bits.len() > 1 && context.is_fixed_at(self.targets[number] as usize) {
+                    closed |= bitmap::bit(bit);
+                    continue;
+                }
+                match self.revise(number, &source_bits, keeps_answers, context) {
+                    Ok(tried) => needed = needed.max(tried),
+                    Err(conflict) => return Err(context.blame(self.arcs[number].id, conflict)),
+                }
             }
-            let revised = self.revise(number, &source_bits, keeps_answers, context);
-            needed = needed.max(revised.map_err(|conflict| context.blame(id, conflict))?);
+            if closed != 0 {
+                context.set_word(self.open.nth(word), open ^ closed);
+            }
         }
-        context.set_word(self.open, open as u64);
 
         let mut witnesses = ValueBits::default();
         for bit in source_bits[..needed].iter().map(|&bit| usize::from(bit)) {
