@@ -1,6 +1,5 @@
 //! Lays out the relations and the disequalities of up to 64 variables for
-//! [one loop](crate::store::Domains::revise_in_chain). Counting N-Queens with `abs` takes twice as long
-//! with propagators in its place.
+//! [one loop](crate::store::Domains::revise_in_chain), which needs no queue and no call for each relation.
 
 use super::{BinaryRelation, RelationArc};
 use crate::domain::bitmap;
