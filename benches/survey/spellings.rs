@@ -200,7 +200,7 @@ fn sums(survey: &mut Survey) {
         ("`+` in a loop", |values, coins| {
             let mut total = Expr::from(0);
             for (&value, &coin) in values.iter().zip(coins) {
-                total = total + value * coin;
+                total += value * coin;
             }
             total
         }),
@@ -278,7 +278,7 @@ fn look_ups(survey: &mut Survey) {
         let mut total = Expr::from(0);
         for &job in &jobs {
             let prices = Vec::from_iter((0..workers).map(|_| rng.i64(1..100)));
-            total = total + rule(&mut model, &prices, job);
+            total += rule(&mut model, &prices, job);
         }
         least(&model, total)
     };
