@@ -4,7 +4,7 @@
 //! 2. Once `x` or `y` is fixed and the other two fit words, each of those keeps the values that have a
 //!    partner. On bounds alone they would pass one another's holes one at a time.
 //!
-//! `golomb` takes 1.3 times as long with a [short sum](super::short_sum) in its place.
+//! `golomb` takes 1.3 times as long with a [short sum](mod@super::short_sum) in its place.
 
 use super::interval::VarBounds;
 use super::short_sum::MOST_PASSES;
