@@ -26,6 +26,7 @@ mod sparse;
 mod touched;
 mod trail;
 mod var;
+mod word;
 
 pub(crate) use bulk::Rings;
 pub use changes::Event;
@@ -35,11 +36,11 @@ pub use decision::Decision;
 pub use domains::Domains;
 pub(crate) use layout::Layouts;
 pub(crate) use narrow::Wipeout;
-pub(crate) use sets::Word;
 pub(crate) use touched::LogPosition;
 pub(crate) use trail::CellTrail;
 pub use var::IntVar;
 pub(crate) use var::{Misuse, Owner};
+pub(crate) use word::Word;
 
 #[cfg(test)]
 mod tests;
