@@ -1,6 +1,8 @@
 //! Reads Curtois and Qu's format: sections of rows with commas, in which `#` starts a comment.
 //! Day 0 is a Monday.
 
+use std::collections::HashMap;
+
 /// The model has a variable for each person on each day, so the days have a limit.
 const MOST_DAYS: usize = 1000;
 /// Sums of many such numbers still fit the solver's integers.
@@ -18,6 +20,8 @@ pub(crate) struct Ward {
     pub(crate) staff: Vec<Person>,
     pub(crate) requests: Vec<Request>,
     pub(crate) cover: Vec<Cover>,
+    /// The position in `staff` of each name.
+    people: HashMap<String, usize>,
 }
 
 #[derive(Debug)]
@@ -168,8 +172,7 @@ impl Ward {
     }
 
     pub(crate) fn person(&self, name: &str) -> Result<usize, String> {
-        let position = self.staff.iter().position(|person| person.name == name);
-        position.ok_or(format!("nobody is called {name:?}"))
+        self.people.get(name).copied().ok_or_else(|| format!("nobody is called {name:?}"))
     }
 
     pub(crate) fn day(&self, word: &str) -> Result<usize, String> {
@@ -214,6 +217,7 @@ impl Ward {
                 return Err(format!("{name:?} is given twice"));
             }
             ("STAFF", [name, quotas, most, least, longest, shortest, rest, weekends]) => {
+                self.people.insert(name.to_string(), self.staff.len());
                 self.staff.push(Person {
                     name: name.to_string(),
                     quotas: self.quotas(quotas)?,
