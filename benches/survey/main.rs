@@ -3,9 +3,12 @@
 //!
 //! An argument keeps just the tasks whose names contain it. With `--each`, every way is printed.
 
+mod commands;
 mod flatzinc;
 mod orders;
+mod programs;
 mod questions;
+mod readers;
 mod spellings;
 mod table;
 
@@ -19,5 +22,7 @@ fn main() -> ExitCode {
     questions::survey(&mut survey);
     orders::survey(&mut survey);
     flatzinc::survey(&mut survey);
+    commands::survey(&mut survey);
+    readers::survey(&mut survey);
     survey.finish()
 }
