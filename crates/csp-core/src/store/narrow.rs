@@ -23,20 +23,29 @@ impl Domains {
         }
     }
 
-    /// Removes a value from each of some views, which are known to be this model's. An error has the
-    /// index of the variable that has no other.
+    /// Removes a value from the views at some positions, which are known to be this model's. An error has
+    /// the index of the variable that has no other.
     #[inline(always)]
     pub(crate) fn remove_from_each(
         &mut self,
-        views: impl Iterator<Item = IntVar>,
+        views: &[IntVar],
+        positions: &[u32],
         value: i64,
     ) -> Result<(), usize> {
-        for view in views {
-            // Most words lack the value, which takes few steps to tell.
-            let slot = self.slot(view.index());
-            let position = value.wrapping_sub(view.offset()).wrapping_sub(slot.low) as u64;
-            let is_plain_word = slot.is_word() && !view.is_negated();
-            if !is_plain_word || (position < 64 && slot.bits >> position & 1 != 0) {
+        for positions in positions.chunks(bitmap::WORD_BITS) {
+            // Which words have the value is unpredictable, so they are first found with no branch.
+            let mut may_have = 0_u64;
+            for &position in positions.iter().rev() {
+                let view = views[position as usize];
+                let slot = self.slot(view.index());
+                let bit = value.wrapping_sub(view.offset()).wrapping_sub(slot.low) as u64;
+                let has_bit = (bit < 64) & (slot.bits >> (bit % 64) & 1 != 0);
+                // A domain with equal ends reads as a word, whatever its form.
+                let is_unread = (slot.low != slot.high) | view.is_negated();
+                may_have = may_have << 1 | u64::from(has_bit | is_unread);
+            }
+            for place in bitmap::ones(may_have) {
+                let view = views[positions[place] as usize];
                 self.remove(view, value).map_err(|Wipeout| view.index())?;
             }
         }

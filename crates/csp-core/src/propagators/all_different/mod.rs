@@ -204,9 +204,7 @@ impl Propagator for AllDifferent {
             }
         } else {
             context.spend(4 * others)?;
-            let vars = &*self.vars;
-            let views = self.order[..others].iter().map(|&other| vars[other as usize]);
-            context.remove_from_each(views, value)?;
+            context.remove_from_each(&self.vars, &self.order[..others], value)?;
         }
         Ok(())
     }
