@@ -6,11 +6,15 @@
 //! 1. A row is live while every variable has its value.
 //! 2. A value stays if some live row has it. With forbidden rows, it stays if some tuple with it is
 //!    no live row.
+//!
+//! Three narrow columns are a [cube] instead.
 
+mod cube;
 mod forbidden;
 mod large;
 mod masks;
 mod small;
+mod span;
 
 use std::sync::Arc;
 
@@ -33,14 +37,28 @@ impl PreparedTable {
             });
         }
 
-        // The fewest words that hold all the rows are the quickest.
-        for make in [Self::small::<1>, Self::small::<2>, Self::small::<4>, Self::small::<8>] {
+        // The quickest come first: the fewer words, the better.
+        let forms = [
+            Self::cube::<8, 1>,
+            Self::small::<1>,
+            Self::cube::<16, 4>,
+            Self::small::<2>,
+            Self::small::<4>,
+            Self::small::<8>,
+        ];
+        for make in forms {
             if let Some(table) = make(width, &rows) {
                 return table;
             }
         }
         let columns = Arc::new(large::LargeColumns::new(width, &rows));
         Self::making(move |vars| large::LargeTable::new(vars, Arc::clone(&columns)))
+    }
+
+    /// `None` if the rows do not fit a cube with planes of that size.
+    fn cube<const SIDE: usize, const W: usize>(width: usize, rows: &[Vec<i64>]) -> Option<Self> {
+        let cube = cube::Cube::<SIDE, W>::new(width, rows)?;
+        Some(Self::making(move |vars| cube.on(&vars)))
     }
 
     /// `None` if the rows do not fit a small table of `W` words.

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::span::ColumnSpan;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
 use crate::propagators::bit_view::BitView;
@@ -10,26 +11,20 @@ use crate::store::IntVar;
 
 #[derive(Clone, Debug)]
 struct SmallColumn<const W: usize> {
-    first: i64,
-    /// The rows of each value from `first` up.
+    span: ColumnSpan,
+    /// The rows of each value of the span.
     masks: Box<[[u64; W]]>,
 }
 
 impl<const W: usize> SmallColumn<W> {
     /// `None` if there are no rows, or the column's values do not fit a word.
     fn new(rows: &[Vec<i64>], position: usize) -> Option<Self> {
-        let values = || rows.iter().map(|row| row[position]);
-        let first = values().min()?;
-        let span = values().max()?.abs_diff(first);
-        if span >= WORD_BITS as u64 {
-            return None;
+        let span = ColumnSpan::of(rows, position)?;
+        let mut masks = vec![[0; W]; span.values];
+        for (row, values) in rows.iter().enumerate() {
+            masks[(values[position] - span.first) as usize][row / WORD_BITS] |= bitmap::bit(row);
         }
-
-        let mut masks = vec![[0; W]; span as usize + 1];
-        for (row, value) in values().enumerate() {
-            masks[(value - first) as usize][row / WORD_BITS] |= bitmap::bit(row);
-        }
-        Some(Self { first, masks: masks.into() })
+        Some(Self { span, masks: masks.into() })
     }
 
     /// The rows that have one of some values.
@@ -97,8 +92,7 @@ impl<const W: usize> SmallTable<W> {
     /// Keeps each variable between the least and the greatest value of its column.
     fn keep_within_columns(&self, context: &mut Context<'_>) -> Result<(), Conflict> {
         for (&var, column) in self.vars.iter().zip(self.columns.iter()) {
-            let last = column.first + (column.masks.len() as i64 - 1);
-            context.keep_ranges(var, [column.first..=last])?;
+            column.span.confine(context, var)?;
         }
         Ok(())
     }
@@ -107,8 +101,9 @@ impl<const W: usize> SmallTable<W> {
 impl<const W: usize> Propagator for SmallTable<W> {
     fn setup(&mut self, setup: &mut Setup<'_>) {
         setup.watch_all(&self.vars, Event::Any);
-        let bit_view =
-            |(&var, column): (&IntVar, &SmallColumn<W>)| BitView::new(var, column.first, setup);
+        let bit_view = |(&var, column): (&IntVar, &SmallColumn<W>)| {
+            BitView::new(var, column.span.first, setup)
+        };
         self.bit_views = self.vars.iter().zip(self.columns.iter()).map(bit_view).collect();
         self.is_aliased = setup.is_aliased();
         self.seen = setup.trailed_list(vec![0; self.vars.len()]);
