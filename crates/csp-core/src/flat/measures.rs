@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::automaton::Automaton;
 use super::{Fleet, Global, Tuples};
+use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::pace;
@@ -94,6 +95,13 @@ pub(crate) fn excess(value: i64, least: i64, most: i64) -> i128 {
 }
 
 fn repeats(terms: &[i64], exception: Option<i64>, budget: &mut Budget) -> Measure {
+    // Values that differ in their lowest six bits differ, which settles most short lists with no sort.
+    if terms.len() <= WORD_BITS {
+        let residues = terms.iter().fold(0, |bits, &term| bits | bitmap::bit(term as usize));
+        if bitmap::size(residues) == terms.len() as u64 {
+            return Ok(0);
+        }
+    }
     let mut sorted = SmallVec::<[i64; 16]>::from_slice(terms);
     if let Some(exception) = exception {
         sorted.retain(|value| *value != exception);

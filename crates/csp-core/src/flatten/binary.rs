@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::flattener::{BinaryConstraint, Flattener};
 use super::size::expansion;
 use crate::flat::fault::Fault;
+use crate::flat::global::tuple_count;
 use crate::flat::{Argument, Function, Global, Variables};
 use crate::model::syntax::{Call, Comparator, Connective, Leaf, Logic};
 use crate::model::{Constraint, Expr, all};
@@ -42,8 +43,8 @@ impl Flattener {
             _ => {}
         }
         let vars = Survey::pair_to_tabulate(constraint, &self.variables)?;
-        let [x_size, y_size] = vars.map(|var| self.variables.declared(var.index()).size());
-        self.room_to_tabulate = self.room_to_tabulate.saturating_sub(x_size * y_size);
+        let pairs = tuple_count(&vars, &self.variables);
+        self.room_to_tabulate = self.room_to_tabulate.saturating_sub(pairs);
         self.binary_constraints.push(BinaryConstraint {
             constraint: constraint.clone(),
             vars,
@@ -96,8 +97,7 @@ impl<'a> Survey<'a> {
             self.scope.push(var.underlying());
         }
 
-        let sizes = self.scope.iter().map(|var| self.variables.declared(var.index()).size());
-        if sizes.fold(1, u64::saturating_mul) <= MOST_PAIRS { Some(()) } else { None }
+        if tuple_count(&self.scope, self.variables) <= MOST_PAIRS { Some(()) } else { None }
     }
 
     fn count_symbols(&mut self, symbols: usize) -> Option<()> {

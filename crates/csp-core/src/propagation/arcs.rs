@@ -3,7 +3,7 @@
 //! An *arc* is one direction of a disequality: once its *source* is fixed, its *target* loses a
 //! value.
 
-use super::cliques::{CliqueArc, Cliques, CliquesBuilder, bit_distance};
+use super::cliques::{CliqueArc, Cliques, CliquesBuilder, Peers, bit_distance};
 use super::context::Reach;
 use super::lists::Lists;
 use super::mask_arc::MaskArc;
@@ -17,24 +17,6 @@ struct ValueArc {
     source: IntVar,
     target: IntVar,
     origin: u32,
-}
-
-/// Some of 64 variables that lose the bit to which the source is fixed, as a cell's *peers* do in a
-/// Latin square.
-#[derive(Clone, Copy, Debug)]
-struct Peers {
-    /// Which word of the set of all variables this is.
-    word: u32,
-    targets: u64,
-}
-
-impl Peers {
-    #[inline(always)]
-    fn undecided(self, domains: &Domains) -> impl Iterator<Item = usize> + use<> {
-        let first = self.word as usize * WORD_BITS;
-        bitmap::ones(self.targets & !domains.decided_word(self.word as usize))
-            .map(move |bit| first + bit)
-    }
 }
 
 /// Arcs, before they are merged.
@@ -68,6 +50,7 @@ impl ArcsBuilder {
     /// only peers gets them as a set. That suits only full propagation, and the square has no use for it.
     pub(super) fn finish(self, variables: usize, lists_peers: bool) -> DisequalityArcs {
         let cliques = self.cliques.finish(variables);
+        let member_sets = lists_peers.then(|| cliques.member_sets());
         let mut by_mask = Lists::with_capacity(variables, 0);
         let mut by_word = Lists::with_capacity(variables, 0);
         let mut merged = Vec::<MaskArc>::new();
@@ -78,16 +61,19 @@ impl ArcsBuilder {
         for source in 0..variables {
             merged.clear();
             peers.clear();
-            if lists_peers && cliques.has_only_peers(source) {
-                cliques.visit_members(source, |target| {
-                    let word = target / u64::BITS;
-                    let slot = &mut slot_of[word as usize];
-                    if peers.get(*slot).is_none_or(|peers| peers.word != word) {
-                        *slot = peers.len();
-                        peers.push(Peers { word, targets: 0 });
+            if let Some(member_sets) = &member_sets
+                && cliques.has_only_peers(source)
+            {
+                for clique in cliques.of(source) {
+                    for &Peers { word, targets } in member_sets.get(clique) {
+                        let slot = &mut slot_of[word as usize];
+                        if peers.get(*slot).is_none_or(|peers| peers.word != word) {
+                            *slot = peers.len();
+                            peers.push(Peers { word, targets: 0 });
+                        }
+                        peers[*slot].targets |= targets;
                     }
-                    peers[*slot].targets |= bitmap::bit(target as usize);
-                });
+                }
             } else {
                 cliques.visit_arcs(source, |CliqueArc { target, distance, .. }| {
                     let slot = &mut slot_of[target as usize];

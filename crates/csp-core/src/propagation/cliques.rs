@@ -2,7 +2,8 @@
 //! differ. A lone disequality is a clique of two.
 
 use super::lists::Lists;
-use crate::store::{IntVar, Layouts};
+use crate::domain::bitmap::{self, WORD_BITS};
+use crate::store::{Domains, IntVar, Layouts};
 
 #[derive(Clone, Copy, Debug)]
 struct Member {
@@ -24,6 +25,24 @@ pub(super) struct CliqueArc {
     pub(super) target: u32,
     pub(super) distance: i8,
     pub(super) origin: u32,
+}
+
+/// Some of 64 variables that lose the bit to which the source is fixed, as a cell's *peers* do in a
+/// Latin square.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Peers {
+    /// Which word of the set of all variables this is.
+    pub(super) word: u32,
+    pub(super) targets: u64,
+}
+
+impl Peers {
+    #[inline(always)]
+    pub(super) fn undecided(self, domains: &Domains) -> impl Iterator<Item = usize> + use<> {
+        let first = self.word as usize * WORD_BITS;
+        bitmap::ones(self.targets & !domains.decided_word(self.word as usize))
+            .map(move |bit| first + bit)
+    }
 }
 
 #[derive(Debug)]
@@ -123,14 +142,28 @@ impl Cliques {
             .all(|membership| self.are_level[membership.clique as usize])
     }
 
-    /// The variables that share a clique with one, itself included, with repeats.
-    #[inline(always)]
-    pub(super) fn visit_members(&self, index: usize, mut visit: impl FnMut(u32)) {
-        for membership in self.memberships.get(index) {
-            for member in self.members.get(membership.clique as usize) {
-                visit(member.index);
+    /// A variable's cliques, by number.
+    pub(super) fn of(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.memberships.get(index).iter().map(|membership| membership.clique as usize)
+    }
+
+    /// The members of each clique, as a set. A word may come more than once.
+    pub(super) fn member_sets(&self) -> Lists<Peers> {
+        let mut sets = Lists::with_capacity(self.origins.len(), 2 * self.origins.len());
+        let mut set = Vec::<Peers>::new();
+        for clique in 0..self.origins.len() {
+            set.clear();
+            for member in self.members.get(clique) {
+                let word = member.index / u64::BITS;
+                let target = bitmap::bit(member.index as usize);
+                match set.last_mut() {
+                    Some(peers) if peers.word == word => peers.targets |= target,
+                    _ => set.push(Peers { word, targets: target }),
+                }
             }
+            sets.push(&set);
         }
+        sets
     }
 
     /// Shows the arcs from a variable, in the order in which they were declared.

@@ -25,16 +25,18 @@ pub(crate) fn degrees(network: &Network, domains: &Domains) -> Vec<u32> {
     let mentions = Lists::grouped(users, &mentions);
 
     let mut degrees = Vec::with_capacity(users);
-    let mut origins = Vec::new();
+    // For each constraint, the latest variable that has counted it.
+    let mut counted_by = Vec::new();
     for index in 0..users {
-        origins.clear();
-        origins.extend_from_slice(mentions.get(index));
-        origins.extend(network.arcs.origins(index));
-        // The arcs of one constraint lie together, so this leaves few to sort.
-        origins.dedup();
-        origins.sort_unstable();
-        origins.dedup();
-        degrees.push(origins.len() as u32);
+        let mut degree = 0;
+        for origin in mentions.get(index).iter().copied().chain(network.arcs.origins(index)) {
+            if counted_by.len() <= origin as usize {
+                counted_by.resize(2 * origin as usize + 1, usize::MAX);
+            }
+            degree += u32::from(counted_by[origin as usize] != index);
+            counted_by[origin as usize] = index;
+        }
+        degrees.push(degree);
     }
     degrees
 }

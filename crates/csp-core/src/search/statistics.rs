@@ -22,7 +22,8 @@ pub struct Statistics {
     pub learnt_clauses: u64,
     /// The times that the search jumped back over more than one decision.
     pub backjumps: u64,
-    /// The calls to propagators. Disequalities that the engine runs itself are not among them.
+    /// The calls to propagators. They leave out the constraints on pairs that the engine runs itself, and
+    /// the values that backtracking knows to clash before it tries them.
     pub propagations: u64,
     /// The greatest number of decisions that were waiting for their alternative at one time.
     pub peak_depth: usize,

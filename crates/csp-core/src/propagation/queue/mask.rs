@@ -102,14 +102,21 @@ impl MaskQueue {
 }
 
 fn wake_masks(watchers: &[(u32, QueueEntry)], variables: usize) -> Arc<[WakeMasks]> {
-    let mut by_event = vec![0; variables * Event::KINDS];
-    for &(key, entry) in watchers {
-        by_event[key as usize] |= bitmap::bit(entry.propagator());
+    // For each event, all bits under the kinds of change that raise it.
+    let mut raising = [WakeMasks::default(); Event::KINDS];
+    for kind in 0..Change::KINDS {
+        for by_kind in &mut raising[Change::of_kind(kind).events()] {
+            by_kind[kind] = u64::MAX;
+        }
     }
-    let masks_of = |watching: &[u64; Event::KINDS]| {
-        let woken_by =
-            |change: Change| watching[change.events()].iter().fold(0, |all, one| all | one);
-        std::array::from_fn(|kind| woken_by(Change::of_kind(kind)))
-    };
-    by_event.as_chunks().0.iter().map(masks_of).collect()
+
+    let mut masks = Arc::from_iter(std::iter::repeat_n(WakeMasks::default(), variables));
+    let by_variable: &mut [WakeMasks] = Arc::make_mut(&mut masks);
+    for &(key, entry) in watchers {
+        let of_variable = &mut by_variable[key as usize / Event::KINDS];
+        for (mask, raises) in of_variable.iter_mut().zip(raising[key as usize % Event::KINDS]) {
+            *mask |= raises & bitmap::bit(entry.propagator());
+        }
+    }
+    masks
 }
