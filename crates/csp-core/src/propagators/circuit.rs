@@ -220,13 +220,21 @@ impl CircuitPropagator {
 }
 
 /// Goes depth first, and returns every target that it has seen. `None` if the nodes found from some
-/// node but the first have no way back to those found before it.
-fn search_from(node: usize, targets: &[u64; WORD_BITS], visited: &mut u64) -> Option<u64> {
-    let before = *visited;
-    let mut seen = targets[node % WORD_BITS];
+/// node have no way back to those found before it, or to the first.
+fn search_from(mut node: usize, targets: &[u64; WORD_BITS], visited: &mut u64) -> Option<u64> {
+    let before = *visited | bit(0);
     *visited |= bit(node);
-    while let Some(next) = ones(targets[node % WORD_BITS] & !*visited).next() {
+    let mut successors = targets[node % WORD_BITS];
+    // A chain of fixed steps counts as one node, which saves most of the calls.
+    while successors & (successors - 1) == 0 && successors & *visited == 0 {
+        *visited |= successors;
+        node = successors.trailing_zeros() as usize;
+        successors = targets[node % WORD_BITS];
+    }
+
+    let mut seen = successors;
+    while let Some(next) = ones(successors & !*visited).next() {
         seen |= search_from(next, targets, visited)?;
     }
-    (before == 0 || seen & before != 0).then_some(seen)
+    (seen & before != 0).then_some(seen)
 }

@@ -9,7 +9,7 @@
 use super::bit_view::full_words;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::flat::automaton::{Automaton, AutomatonStep};
-use crate::propagation::{Conflict, Context, Event, Propagator, Setup, Status, Trailed};
+use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status, Trailed};
 use crate::store::IntVar;
 
 /// On which sides of a layer its revision has removed states.
@@ -156,6 +156,7 @@ impl Propagator for Regular {
         self.steps = setup.trailed_list((0..layers).flat_map(|_| full_words(steps)));
         self.sizes = setup.trailed_list(vec![0; layers]);
         setup.watch_all(&self.vars, Event::Any);
+        setup.cost(Cost::High);
     }
 
     /// Losses travel forwards, and then backwards. What goes on the way back led nowhere, so it
