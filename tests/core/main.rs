@@ -25,6 +25,7 @@ mod machines;
 mod misuse;
 mod mixed_integer;
 mod modelling;
+mod narrow;
 mod never_wrong;
 mod observer;
 mod optimize;

@@ -12,13 +12,21 @@ pub(super) struct BitView {
     rotation: u32,
     /// The bits that are values after the rotation, or 0 if the word cannot be read directly.
     mask: u64,
+    /// The same for a negated view, whose word is reversed before the rotation.
+    reversed_mask: u64,
 }
 
 impl BitView {
     pub(super) fn new(var: IntVar, first: i64, domains: &Domains) -> Self {
-        let base = domains.layouts.word_base(var.index()).filter(|_| !var.is_negated());
-        let distance = base.map_or(i64::MAX, |base| var.show(base).saturating_sub(first));
-        Self { var, first, rotation: distance as u32, mask: bitmap::shifted(u64::MAX, distance) }
+        // Reversing a word brings its last bit to the first place.
+        let first_bit = if var.is_negated() { 63 } else { 0 };
+        let base = domains.layouts.word_base(var.index());
+        let distance = base
+            .and_then(|base| var.show(base).checked_sub(first)?.checked_sub(first_bit))
+            .unwrap_or(i64::MAX);
+        let values = bitmap::shifted(u64::MAX, distance);
+        let (mask, reversed_mask) = if var.is_negated() { (0, values) } else { (values, 0) };
+        Self { var, first, rotation: distance as u32, mask, reversed_mask }
     }
 
     /// Views that cover the values `0..values` of each variable in turn, a word at a time.
@@ -35,28 +43,36 @@ impl BitView {
     #[inline(always)]
     pub(super) fn bits(&self, domains: &Domains) -> u64 {
         if self.mask == 0 {
-            return self.bits_from_store(domains);
+            return self.other_bits(domains);
         }
         domains.word_at(self.var.index()).rotate_left(self.rotation) & self.mask
     }
 
     #[inline(never)]
-    fn bits_from_store(&self, domains: &Domains) -> u64 {
-        domains.bits(self.var, self.first)
+    fn other_bits(&self, domains: &Domains) -> u64 {
+        if self.reversed_mask == 0 {
+            return domains.bits(self.var, self.first);
+        }
+        let reversed = domains.word_at(self.var.index()).reverse_bits();
+        reversed.rotate_left(self.rotation) & self.reversed_mask
     }
 
     /// Removes the values of some bits. An `on_decided` may call this only in a tuned engine.
     #[inline(always)]
     pub(super) fn remove(&self, context: &mut Context<'_>, bits: u64) -> Result<(), Conflict> {
         if self.mask == 0 {
-            return self.remove_from_store(context, bits);
+            return self.remove_other_bits(context, bits);
         }
         context.keep_bits(self.var.index(), !(bits & self.mask).rotate_right(self.rotation))
     }
 
     #[inline(never)]
-    fn remove_from_store(&self, context: &mut Context<'_>, bits: u64) -> Result<(), Conflict> {
-        context.remove_bits(self.var, self.first, bits)
+    fn remove_other_bits(&self, context: &mut Context<'_>, bits: u64) -> Result<(), Conflict> {
+        if self.reversed_mask == 0 {
+            return context.remove_bits(self.var, self.first, bits);
+        }
+        let reversed = (bits & self.reversed_mask).rotate_right(self.rotation);
+        context.keep_bits(self.var.index(), !reversed.reverse_bits())
     }
 }
 

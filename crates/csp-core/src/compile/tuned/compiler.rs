@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::differences::Differences;
 use super::tabulator::Tabulator;
 use crate::compile::blueprint::Blueprint;
 use crate::flat::{Flat, Reification, Statement, Variables};
@@ -24,6 +25,7 @@ pub(super) struct TunedCompiler<'a> {
     pub(super) flattener: Flattener,
     pub(super) budget: &'a mut Budget,
     pub(super) merger: Merger,
+    pub(super) differences: Differences,
     /// The origin of what is posted next.
     pub(super) origin: Origin,
     posted: Vec<(BoxedPropagator, Origin)>,
@@ -42,6 +44,7 @@ impl<'a> TunedCompiler<'a> {
             flattener,
             budget,
             merger: Merger::new(),
+            differences: Differences::default(),
             origin: Origin::default(),
             posted: Vec::new(),
             items: Some(Vec::new()),
@@ -135,7 +138,8 @@ impl<'a> TunedCompiler<'a> {
         self.posted.push((propagator, self.origin));
     }
 
-    pub(super) fn finish(self, objective: Option<IntVar>) -> Blueprint {
+    pub(super) fn finish(mut self, objective: Option<IntVar>) -> Blueprint {
+        self.restate_on_differences();
         let variables = self.flattener.variables;
         let (provenance, merged) = self.merger.finish(variables.len());
         let mut propagators = self.posted;

@@ -2,6 +2,7 @@
 //! constraint, splits long ones, and merges the commonest small ones.
 
 mod compiler;
+mod differences;
 mod functions;
 mod globals;
 mod literals;

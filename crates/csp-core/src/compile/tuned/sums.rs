@@ -16,15 +16,18 @@ const FEWEST_TO_GATHER: usize = 8;
 type WeightedVar = (i128, IntVar);
 
 /// The sum of the pair is at most the limit.
-struct PairBound {
-    pair: [Signed; 2],
-    limit: i64,
+pub(super) struct PairBound {
+    pub(super) pair: [Signed; 2],
+    pub(super) limit: i64,
 }
 
 impl TunedCompiler<'_> {
     pub(super) fn linear(&mut self, mut sum: Sum, relation: Relation, truth: IntVar) {
         if relation == Relation::NotEqual {
             return self.linear(sum, Relation::Equal, 1 - truth);
+        }
+        if truth == IntVar::from(1) {
+            self.differences.note(&sum, relation, self.origin);
         }
         if relation == Relation::AtMost && self.try_precedence(&sum, truth) {
             return;
@@ -118,7 +121,7 @@ impl TunedCompiler<'_> {
     }
 
     /// `sum <= 0` as `one + other <= limit`, for one or two variables of weight 1 or -1.
-    fn as_precedence(&self, sum: &Sum) -> Option<PairBound> {
+    pub(super) fn as_precedence(&self, sum: &Sum) -> Option<PairBound> {
         let signed =
             |(weight, var): WeightedVar| (weight.abs() == 1).then(|| Signed::new(var, weight < 0));
         let pair = match sum.terms[..] {
@@ -159,11 +162,11 @@ impl TunedCompiler<'_> {
         true
     }
 
-    /// `sum == 0`, for two or three narrow variables of which at most one has a weight.
+    /// `sum == 0`, for two to five narrow variables of which at most one has a weight.
     fn try_addition(&mut self, sum: &Sum) -> bool {
         let variables = self.variables();
         let is_narrow = |&(_, var): &WeightedVar| variables.width(var) < u64::BITS.into();
-        if !(2..=3).contains(&sum.terms.len()) || !sum.terms.iter().all(is_narrow) {
+        if !(2..=5).contains(&sum.terms.len()) || !sum.terms.iter().all(is_narrow) {
             return false;
         }
 
@@ -182,11 +185,23 @@ impl TunedCompiler<'_> {
         sorting::sort_by_key(&mut terms[1..], |&(weight, _)| -weight);
         let last = terms.len() - 1;
         let (last_weight, last_var) = terms[last];
-        let Some(y) = variables.view_for(&terms[1..last], sign * sum.constant) else {
+        let (y_terms, addend_terms) = terms[1..last].split_at(usize::from(last > 1));
+        let Some(y) = variables.view_for(y_terms, sign * sum.constant) else { return false };
+        let Some(z) = variables.view_for(&[(-last_weight, last_var)], 0) else { return false };
+        let as_view = |&term: &WeightedVar| variables.view_for(&[term], 0);
+        let Some(addends) = addend_terms.iter().map(as_view).collect::<Option<Vec<_>>>() else {
             return false;
         };
-        let Some(z) = variables.view_for(&[(-last_weight, last_var)], 0) else { return false };
-        self.post(Addition::new(first_weight.abs() as i64, x, y, z));
+        let partial_width: u64 = terms[1..last].iter().map(|&(_, var)| variables.width(var)).sum();
+
+        let weight = first_weight.abs() as i64;
+        match addends[..] {
+            _ if partial_width >= u64::BITS.into() => return false,
+            [] => self.post(Addition::new(weight, [x, y, z], [])),
+            [one] => self.post(Addition::new(weight, [x, y, z], [one])),
+            [one, other] => self.post(Addition::new(weight, [x, y, z], [one, other])),
+            _ => return false,
+        }
         true
     }
 

@@ -101,6 +101,11 @@ impl<O: BinaryOperation> Propagator for Arithmetic<O> {
             self.try_every_pair(context)?;
             return Ok(Status::AtFixpoint);
         }
+        // Factors often lose their negative values early, and the rules for any signs divide in 128 bits.
+        if O::FUNCTION == Function::Product && NaturalProduct::applies_to(x, y, context) {
+            NaturalProduct(self.vars).propagate(context)?;
+            return Ok(Status::Active);
+        }
         O::range(Interval::of(context, x), Interval::of(context, y)).confine(context, result)?;
         O::narrow(context, x, y, Interval::of(context, result))?;
         Ok(Status::Active)

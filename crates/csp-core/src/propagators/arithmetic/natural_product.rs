@@ -7,10 +7,18 @@
 
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::propagators::interval::VarBounds;
-use crate::store::IntVar;
+use crate::store::{Domains, IntVar};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NaturalProduct(pub(crate) [IntVar; 3]);
+
+impl NaturalProduct {
+    /// Whether two factors have come to have no negative value, and no product beyond 64 bits.
+    pub(super) fn applies_to(x: IntVar, y: IntVar, domains: &Domains) -> bool {
+        let [xs, ys] = [x, y].map(|var| VarBounds::of(var, domains));
+        xs.min >= 0 && ys.min >= 0 && xs.max.checked_mul(ys.max).is_some()
+    }
+}
 
 impl Propagator for NaturalProduct {
     fn setup(&mut self, setup: &mut Setup<'_>) {

@@ -1,7 +1,8 @@
 //! The commonest small constraints, gathered from a whole model and run many to a call.
 //!
-//! A tuned engine has one propagator for all clauses, one for all that is required of single variables, and for each variable one for all its
-//! comparisons with constants, one for its closures, and one for the precedences on each of its bounds.
+//! A tuned engine has one propagator for all clauses, and one for all that is required of single variables.
+//! Each variable has one for its comparisons with constants, one for its closures, and one for the
+//! precedences on each of its bounds.
 
 mod clauses;
 mod indicators;
@@ -20,7 +21,8 @@ use super::{BitLiteral, Signed};
 use crate::domain::Domain;
 use crate::flat::global::PredicateTest;
 use crate::propagation::propagator::BoxedPropagator;
-use crate::propagation::provenance::{Origin, Provenance};
+use crate::propagation::provenance::{ConstraintId, Origin, Provenance};
+use crate::sorting;
 use crate::store::IntVar;
 
 /// An indicator, with the variable whose value it stands for.
@@ -97,6 +99,29 @@ impl Merger {
         }
         let scope = [condition.index(), one.index(), other.index()];
         let id = self.provenance.add(scope.into_iter(), origin);
+        self.add_edges(condition, [one, other], limit, id);
+    }
+
+    /// A precedence that follows from a constraint on other variables. It counts as on those, so that degrees
+    /// and blame stay with what the user wrote.
+    pub(crate) fn add_consequence(
+        &mut self,
+        pair: [Signed; 2],
+        limit: i64,
+        scope: &[IntVar],
+        origin: Origin,
+    ) {
+        let id = self.provenance.add(scope.iter().map(|var| var.index()), origin);
+        self.add_edges(BitLiteral::TRUE, pair, limit, id);
+    }
+
+    fn add_edges(
+        &mut self,
+        condition: BitLiteral,
+        [one, other]: [Signed; 2],
+        limit: i64,
+        id: ConstraintId,
+    ) {
         for (from, to, listens) in [(one, other, true), (other, one, false)] {
             let edge = PrecedenceEdge { to, limit, condition, id, listens };
             self.precedences.push(GatheredEdge { from, edge });
@@ -141,7 +166,7 @@ impl Merger {
             propagators.push(Box::new(group));
         }
 
-        self.predicates.sort_by_key(|arc| arc.source().index());
+        sorting::sort_by_key(&mut self.predicates, |arc| arc.source().index());
         for arcs in self.predicates.chunk_by(|arc, next| arc.source() == next.source()) {
             propagators.push(Box::new(Predicates::new(arcs)));
         }
