@@ -16,6 +16,7 @@ mod pairs;
 use std::sync::Arc;
 
 pub(crate) use check::{ConstraintCheck, MOST_TO_TRY};
+pub(crate) use pairs::PairCheck;
 use pairs::{Pairs, Rows};
 
 use crate::flat::Variables;
@@ -80,6 +81,16 @@ impl Checks {
         self.around.get(index)
     }
 
+    /// The checks on one of the user's variables that tie it to one other, if both fit a word.
+    pub(crate) fn pairs_around(&self, index: usize) -> &[PairCheck] {
+        self.pairs.members.get(index)
+    }
+
+    /// The positions of its other checks.
+    pub(crate) fn others_around(&self, index: usize) -> impl Iterator<Item = u32> {
+        self.pairs.others(index).iter().map(|other| other.position)
+    }
+
     pub(crate) fn assign(&mut self, index: usize, value: i64) {
         self.batch.assignment.values[index] = value;
     }
@@ -94,6 +105,15 @@ impl Checks {
         budget: &mut Budget,
     ) -> Result<u64, StopReason> {
         let check = &self.checks[position];
+        if let Some(other) = self.pairs.partner(index, check) {
+            let other = other as usize;
+            let bit = domains.word_at(other).trailing_zeros() as usize;
+            let row =
+                self.rows.of(other, bit, &self.pairs, &self.checks, &mut self.batch, budget)?;
+            if let Some(row) = row {
+                return Ok(row.allowed(position, index, candidates));
+            }
+        }
         for &other in &check.scope {
             self.batch.assignment.values[other as usize] = domains.min_at(other as usize);
         }
@@ -139,7 +159,11 @@ impl Propagator for Checks {
 
     fn on_decided(&mut self, index: usize, context: &mut Context<'_>) -> Result<(), Conflict> {
         let pairs = &*self.pairs;
-        let Some(row) = self.rows.of(index, pairs, &self.checks, &mut self.batch, context)? else {
+        let bit = context.word_at(index).trailing_zeros() as usize;
+        let row = context.timed(|budget| {
+            self.rows.of(index, bit, pairs, &self.checks, &mut self.batch, budget)
+        })?;
+        let Some(row) = row else {
             return self.run_each(index, context);
         };
 

@@ -9,6 +9,8 @@ use std::ops::Range;
 use super::ConstraintCheck;
 use crate::flat::Variables;
 use crate::flat::batch::Batch;
+use crate::propagation::budget::Budget;
+use crate::propagation::limits::StopReason;
 use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context};
 use crate::store::Word;
@@ -24,6 +26,13 @@ struct Group {
     end: u32,
 }
 
+/// A check on a pair, as one of its variables lists it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PairCheck {
+    pub(crate) position: u32,
+    pub(crate) partner: u32,
+}
+
 /// A check that is not on a pair.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OtherCheck {
@@ -37,8 +46,8 @@ pub(super) struct OtherCheck {
 pub(super) struct Pairs {
     words: Vec<Option<Word>>,
     groups: Lists<Group>,
-    /// The positions of the groups' checks.
-    members: Lists<u32>,
+    /// The groups' checks.
+    pub(super) members: Lists<PairCheck>,
     others: Lists<OtherCheck>,
     /// For each variable with a group, where the states of its values start.
     first_states: Vec<usize>,
@@ -76,7 +85,7 @@ impl Pairs {
                         if last_partner == Some(partner) {
                             groups.pop();
                         }
-                        members.push(position);
+                        members.push(PairCheck { position, partner });
                         groups.push(Group { partner, end: members.len() as u32 });
                     }
                 }
@@ -97,11 +106,17 @@ impl Pairs {
         pairs
     }
 
-    fn partner(&self, index: usize, check: &ConstraintCheck) -> Option<u32> {
+    /// The other variable of a check on a pair.
+    pub(super) fn partner(&self, index: usize, check: &ConstraintCheck) -> Option<u32> {
         let [one, other] = check.scope[..] else { return None };
         let are_words = self.words[one as usize].is_some() && self.words[other as usize].is_some();
         let partner = if one as usize == index { other } else { one };
         (are_words && check.objective.is_none()).then_some(partner)
+    }
+
+    /// The declared values of a variable that is in a pair.
+    fn word(&self, index: usize) -> Word {
+        self.words[index].expect("both of a pair have a word")
     }
 
     #[inline]
@@ -131,21 +146,22 @@ impl Rows {
         Self { states: vec![ValueState::Decided(0); pairs.states], masks: Vec::new() }
     }
 
-    /// The row of a variable that has just been decided, if it has one or is due for one.
+    /// The row of a variable that has been decided to a bit, if it has one or is due for one.
     #[inline(always)]
     pub(super) fn of<'a>(
         &'a mut self,
         index: usize,
+        bit: usize,
         pairs: &'a Pairs,
         checks: &[ConstraintCheck],
         batch: &mut Batch,
-        context: &mut Context<'_>,
-    ) -> Result<Option<Row<'a>>, Conflict> {
+        budget: &mut Budget,
+    ) -> Result<Option<Row<'a>>, StopReason> {
         let groups = pairs.groups.get(index);
         if groups.is_empty() {
             return Ok(None);
         }
-        let state = pairs.first_states[index] + context.word_at(index).trailing_zeros() as usize;
+        let state = pairs.first_states[index] + bit;
         let start = match self.states[state] {
             ValueState::HasRow(start) => start,
             ValueState::Decided(times) if times < DECISIONS_BEFORE_A_ROW => {
@@ -153,7 +169,7 @@ impl Rows {
                 return Ok(None);
             }
             ValueState::Decided(_) => {
-                let start = self.add(index, pairs, checks, batch, context)?;
+                let start = self.add(index, bit, pairs, checks, batch, budget)?;
                 self.states[state] = ValueState::HasRow(start);
                 start
             }
@@ -166,25 +182,25 @@ impl Rows {
     fn add(
         &mut self,
         index: usize,
+        bit: usize,
         pairs: &Pairs,
         checks: &[ConstraintCheck],
         batch: &mut Batch,
-        context: &mut Context<'_>,
-    ) -> Result<usize, Conflict> {
+        budget: &mut Budget,
+    ) -> Result<usize, StopReason> {
         let groups = pairs.groups.get(index);
         let members = pairs.members.get(index);
         let start = self.masks.len();
         self.masks.resize(start + groups.len(), 0);
-        batch.assignment.values[index] = context.min_at(index);
+        batch.assignment.values[index] = pairs.word(index).base + bit as i64;
 
         let mut done = 0;
         for (number, group) in groups.iter().enumerate() {
             let partner = group.partner as usize;
-            let declared = pairs.words[partner].expect("a partner has a word");
-            for &position in &members[done..group.end as usize] {
+            let declared = pairs.word(partner);
+            for &PairCheck { position, .. } in &members[done..group.end as usize] {
                 let flats = &checks[position as usize].flats;
-                let passing =
-                    context.timed(|budget| batch.satisfying(flats, partner, declared, budget))?;
+                let passing = batch.satisfying(flats, partner, declared, budget)?;
                 let forbidden = declared.bits & !passing;
                 self.masks.push(forbidden);
                 self.masks[start + number] |= forbidden;
@@ -208,6 +224,14 @@ impl Row<'_> {
     /// The number of groups.
     pub(super) fn len(self) -> usize {
         self.groups.len()
+    }
+
+    /// Which of the partner's candidates one of the row's checks allows.
+    pub(super) fn allowed(self, position: usize, partner: usize, candidates: Word) -> u64 {
+        let members = self.pairs.members.get(self.index);
+        let member = members.partition_point(|member| (member.position as usize) < position);
+        let forbidden = self.masks[self.groups.len() + member];
+        candidates.bits & !(forbidden >> (candidates.base - self.pairs.word(partner).base))
     }
 
     /// Gives some of the groups their turns.
@@ -247,7 +271,7 @@ impl Row<'_> {
                 Ok(())
             };
             if let Err(conflict) = outcome {
-                let position = self.pairs.members.get(self.index)[member];
+                let position = self.pairs.members.get(self.index)[member].position;
                 return Err(context.blame(checks[position as usize].id, conflict));
             }
         }

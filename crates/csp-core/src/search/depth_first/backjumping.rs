@@ -14,15 +14,15 @@ use super::detour::{Backjumper, DepthRecord};
 use super::{ChoicePoint, DepthFirst};
 use crate::domain::Domain;
 use crate::propagation::limits::StopReason;
-use crate::propagators::checks::MOST_TO_TRY;
+use crate::propagators::checks::{MOST_TO_TRY, PairCheck};
 use crate::store::{Domains, IntVar, Word};
 
 /// A constraint with all its variables decided, but for the one whose values are to be blamed. They
 /// order by when they came to that.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct ReadyConstraint {
-    /// The depth of the latest of its other variables, if it has any.
-    since: Option<u32>,
+    /// How many decisions it took to decide its other variables.
+    since: u32,
     position: u32,
 }
 
@@ -157,10 +157,19 @@ impl Backjumper {
         is_decided: bool,
         domains: &Domains,
     ) -> Vec<ReadyConstraint> {
-        let around = self.checks.around(var.index());
-        let mut ready = Vec::with_capacity(around.len());
-        'constraints: for &position in around {
-            let mut since = None;
+        // Which partners are decided is unpredictable, so each pair is written, and kept if it is ready.
+        let pairs = self.checks.pairs_around(var.index());
+        let mut ready = vec![ReadyConstraint { since: 0, position: 0 }; pairs.len()];
+        let mut count = 0;
+        for &PairCheck { position, partner } in pairs {
+            ready[count] =
+                ReadyConstraint { since: self.depths[partner as usize] as u32 + 1, position };
+            count += usize::from(domains.is_decided(partner as usize));
+        }
+        ready.truncate(count);
+
+        'constraints: for position in self.checks.others_around(var.index()) {
+            let mut since = 0;
             for &index in self.checks.scope(position as usize) {
                 if index as usize == var.index() {
                     continue;
@@ -168,14 +177,17 @@ impl Backjumper {
                 if !domains.is_decided(index as usize) {
                     continue 'constraints;
                 }
-                since = since.max(Some(self.depths[index as usize] as u32));
+                since = since.max(self.depths[index as usize] as u32 + 1);
             }
             // A constraint on the variable alone wakes only when that is decided.
-            if is_decided || since.is_some() {
+            if is_decided || since > 0 {
                 ready.push(ReadyConstraint { since, position });
             }
         }
-        ready.sort_unstable();
+        // As one number they compare with no branch.
+        ready.sort_unstable_by_key(|ready| {
+            u64::from(ready.since) << u32::BITS | u64::from(ready.position)
+        });
         ready
     }
 }
