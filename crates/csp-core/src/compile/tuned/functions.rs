@@ -1,14 +1,10 @@
 //! The propagators of functions.
 
 use super::compiler::TunedCompiler;
-use crate::domain::interval::Interval;
 use crate::flat::{Function, Relation, Sum};
 use crate::propagators::arithmetic::NaturalProduct;
 use crate::propagators::{self, Lookup, PreparedTable, SortedItems};
 use crate::store::IntVar;
-
-/// Products with a wider range than this have too few values in it to be worth listing.
-const WIDEST_BY_PAIRS: i128 = 256;
 
 /// A count of up to this many variables looks at each of them after any change.
 const MOST_TO_RECOUNT: usize = 8;
@@ -16,7 +12,12 @@ const MOST_TO_RECOUNT: usize = 8;
 impl TunedCompiler<'_> {
     pub(super) fn function(&mut self, function: Function, operands: Vec<IntVar>, result: IntVar) {
         match (function, &operands[..]) {
-            (Function::Product, &[x, y]) if self.is_wide_and_natural(x, y) => {
+            (Function::Product, &[x, y])
+                if NaturalProduct::suits(
+                    self.variables().bounds(x),
+                    self.variables().bounds(y),
+                ) =>
+            {
                 self.post(NaturalProduct([x, y, result]))
             }
             (Function::Element, [index, items @ ..]) => self.element(items, *index, result),
@@ -30,12 +31,6 @@ impl TunedCompiler<'_> {
             }
             _ => self.post_boxed(propagators::of_function(function, operands, result)),
         }
-    }
-
-    fn is_wide_and_natural(&self, x: IntVar, y: IntVar) -> bool {
-        let [xs, ys] = [x, y].map(|var| self.variables().bounds(var));
-        let Interval { low, high } = xs.product(ys);
-        xs.low >= 0 && ys.low >= 0 && high - low >= WIDEST_BY_PAIRS
     }
 
     /// The views that can take a value, and another.

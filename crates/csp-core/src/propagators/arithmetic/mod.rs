@@ -97,14 +97,16 @@ impl<O: BinaryOperation> Propagator for Arithmetic<O> {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
         let [x, y, result] = self.vars;
+        // A factor often loses its negative values early.
+        if O::FUNCTION == Function::Product
+            && NaturalProduct::suits(Interval::of(context, x), Interval::of(context, y))
+        {
+            NaturalProduct(self.vars).propagate(context)?;
+            return Ok(Status::Active);
+        }
         if context.size(x).saturating_mul(context.size(y)) <= MOST_PAIRS as u64 {
             self.try_every_pair(context)?;
             return Ok(Status::AtFixpoint);
-        }
-        // Factors often lose their negative values early, and the rules for any signs divide in 128 bits.
-        if O::FUNCTION == Function::Product && NaturalProduct::applies_to(x, y, context) {
-            NaturalProduct(self.vars).propagate(context)?;
-            return Ok(Status::Active);
         }
         O::range(Interval::of(context, x), Interval::of(context, y)).confine(context, result)?;
         O::narrow(context, x, y, Interval::of(context, result))?;

@@ -1,22 +1,28 @@
 //! `x * y == z` for factors that are never negative, bounds consistent over the reals. It needs no
-//! cases for signs, and no more than 64 bits, since flattening proves that every product fits.
+//! cases for signs, and no more than 64 bits.
 //!
 //! 1. `z` lies between the product of the least values and that of the greatest.
 //! 2. A factor lies between the least `z` over the other's greatest value, and the greatest `z`
 //!    over the other's least.
 
+use crate::domain::interval::Interval;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
 use crate::propagators::interval::VarBounds;
-use crate::store::{Domains, IntVar};
+use crate::store::IntVar;
+
+/// Products with a wider range than this have too few values in it to be worth listing.
+const WIDEST_BY_PAIRS: i128 = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct NaturalProduct(pub(crate) [IntVar; 3]);
 
 impl NaturalProduct {
-    /// Whether two factors have come to have no negative value, and no product beyond 64 bits.
-    pub(super) fn applies_to(x: IntVar, y: IntVar, domains: &Domains) -> bool {
-        let [xs, ys] = [x, y].map(|var| VarBounds::of(var, domains));
-        xs.min >= 0 && ys.min >= 0 && xs.max.checked_mul(ys.max).is_some()
+    /// Whether factors within these bounds have no negative value, and a wide product that fits 64 bits.
+    pub(crate) fn suits(xs: Interval, ys: Interval) -> bool {
+        let greatest = xs.high * ys.high;
+        xs.low.min(ys.low) >= 0
+            && greatest - xs.low * ys.low >= WIDEST_BY_PAIRS
+            && greatest <= i64::MAX.into()
     }
 }
 
