@@ -166,6 +166,10 @@ impl Batch {
             (Statement::Global(Global::Predicate { terms, test }), ..) if terms.len() == 2 => {
                 self.accepted_pairs([terms[0], terms[1]], test, budget)?
             }
+            (Statement::Global(Global::Table { terms, rows, allows }), ..) if terms.len() == 2 => {
+                let [x, y] = [terms[0], terms[1]].map(|term| self.reader(term));
+                self.lanes_where(|lane| rows.contains(&[x.at(lane), y.at(lane)]) == *allows)
+            }
             _ => return self.evaluate_each_lane(flat, budget),
         };
         self.reify(holds, flat);

@@ -29,12 +29,13 @@ impl Tuples {
         (0..self.count).map(|number| self.row(number).to_vec()).collect()
     }
 
+    /// The tuple is as long as a row.
     pub(crate) fn contains(&self, tuple: &[i64]) -> bool {
         let mut low = 0;
         let mut high = self.count;
         while low < high {
             let middle = low.midpoint(high);
-            match self.row(middle).cmp(tuple) {
+            match self.cells[middle * tuple.len()..][..tuple.len()].cmp(tuple) {
                 Ordering::Less => low = middle + 1,
                 Ordering::Equal => return true,
                 Ordering::Greater => high = middle,

@@ -83,7 +83,8 @@ impl<'a> Survey<'a> {
     fn pair_to_tabulate(constraint: &Constraint, variables: &'a Variables) -> Option<[IntVar; 2]> {
         let mut survey = Self { variables, scope: SmallVec::new(), symbols: 0, is_weak: false };
         survey.constraint(constraint)?;
-        survey.scope.into_inner().ok().filter(|_| survey.is_weak)
+        let pair = survey.scope.into_inner().ok()?;
+        (survey.is_weak && tuple_count(&pair, variables) <= MOST_PAIRS).then_some(pair)
     }
 
     fn variable(&mut self, var: IntVar) -> Option<()> {
@@ -96,8 +97,7 @@ impl<'a> Survey<'a> {
             }
             self.scope.push(var.underlying());
         }
-
-        if tuple_count(&self.scope, self.variables) <= MOST_PAIRS { Some(()) } else { None }
+        Some(())
     }
 
     fn count_symbols(&mut self, symbols: usize) -> Option<()> {
