@@ -18,6 +18,19 @@ pub(crate) fn survey(survey: &mut Survey) {
     let from_rust = way("Rust", || counted(&solver(&queens_model(12, rule).0)));
     survey.against("Count 12-Queens in FlatZinc", spellings(12, true), from_rust);
     survey.among("Solve 100-Queens in FlatZinc", spellings(100, false));
+
+    let reading = |name: &str, n: usize, times: usize| {
+        let text = queens(n, false);
+        way(name, move || (0..times).all(|_| Program::parse(&text).is_ok()).then_some(0))
+    };
+    // The text grows by the square of N.
+    if survey.wants("Read FlatZinc") {
+        survey.against(
+            "Read FlatZinc",
+            [reading("One file", 316, 1)],
+            reading("Ten tenths", 100, 10),
+        );
+    }
 }
 
 /// The number of solutions that it prints.

@@ -1,6 +1,6 @@
 //! The examples' readers, each on a large file beside ten of a tenth of its size.
 //!
-//! Each file has a mistake in its last line. So all of it is read, and no model is built.
+//! Each file has a mistake in its last line, or no word that fits. So all of it is read, and nothing is searched.
 
 use std::fmt::Display;
 
@@ -37,6 +37,28 @@ pub(crate) fn survey(survey: &mut Survey) {
             survey.against(&task, [whole], parts);
         }
     }
+
+    let task = "Read words in `crossword`";
+    if survey.wants(task) {
+        let program = Program::example("crossword");
+        let whole = reading_words(&program, "One file", 200_000, 1);
+        survey.against(task, [whole], reading_words(&program, "Ten tenths", 20_000, 10));
+    }
+}
+
+/// Any line is a word, so these are all too long for the grid instead.
+fn reading_words<'a>(program: &'a Program, name: &str, words: usize, times: usize) -> Way<'a> {
+    let mut rng = Rng::with_seed(1);
+    let word = |_| String::from_iter((0..8).map(|_| rng.lowercase())) + "\n";
+    let file = format!("words-{times}");
+    write(&file, String::from_iter((0..words).map(word)));
+    way(name, move || {
+        for _ in 0..times {
+            let message = String::from_utf8(program.output(&file).stderr).ok()?;
+            assert!(message.contains("no solution"), "{program:?} says: {message}");
+        }
+        Some(0)
+    })
 }
 
 fn reading<'a>(

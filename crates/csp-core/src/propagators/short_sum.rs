@@ -4,7 +4,7 @@
 //! 1. No term may exceed its least value by more than the others' least values leave room for. In
 //!    an equation, the same holds from above.
 //!
-//! `magic_square` takes a fifth longer with the general sum in its place.
+//! `wide_squares` takes a fifth longer with the general sum in its place.
 
 use super::interval::VarBounds;
 use super::linear::IndexedTerm;
