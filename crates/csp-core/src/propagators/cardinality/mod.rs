@@ -91,10 +91,16 @@ impl Propagator for Cardinality {
             is_settled &= sure == possible;
 
             // Rule 1.
-            context.set_max(quota.least, possible)?;
-            context.set_min(quota.most, sure)?;
-            let least = context.min(quota.least).max(sure);
-            let most = context.max(quota.most).min(possible);
+            let mut least = quota.least.offset();
+            let mut most = quota.most.offset();
+            if !quota.least.is_constant() || !quota.most.is_constant() {
+                context.set_max(quota.least, possible)?;
+                context.set_min(quota.most, sure)?;
+                least = context.min(quota.least);
+                most = context.max(quota.most);
+            }
+            let least = least.max(sure);
+            let most = most.min(possible);
             if least > most {
                 return Err(context.conflict());
             }
