@@ -196,7 +196,12 @@ impl Engine {
         }
         if self.network.counters.has_items() {
             let key = 2 * variable + usize::from(domains.word_at(variable) != 1);
-            counters::add_up(self.network.counters.get(key), &mut domains.trail, &mut self.queue);
+            let counters = self.network.counters.get(key);
+            if let Err(propagator) = counters::add_up(counters, &mut domains.trail, &mut self.queue)
+            {
+                self.failure = Failed::default();
+                return Err(self.halt_by(propagator));
+            }
         }
         if self.network.unwatching.has_items() {
             self.wake_for_last_check(variable, domains);

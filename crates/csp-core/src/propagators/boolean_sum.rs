@@ -49,18 +49,6 @@ impl BooleanSum {
             first_open: Trailed::default(),
         }
     }
-
-    /// The weights of the false literals and of the true ones up to which nothing follows, so that
-    /// the engine need not wake the propagator.
-    fn quiet_weights(&self) -> [i64; 2] {
-        if !self.total.is_constant() {
-            return [-1, -1];
-        }
-        // A constant total must leave room for the heaviest term.
-        let (heaviest, _) = self.terms[0];
-        let total = self.total.offset();
-        [self.whole_weight - total - heaviest, total - heaviest]
-    }
 }
 
 impl Propagator for BooleanSum {
@@ -71,15 +59,21 @@ impl Propagator for BooleanSum {
         self.true_weight = self.false_weight.nth(1);
         self.first_open = setup.trailed(0);
 
-        let [false_mark, true_mark] = self.quiet_weights();
+        let (heaviest, _) = self.terms[0];
+        let is_constant = self.total.is_constant();
+        // Nothing follows while a constant total leaves room for the heaviest term.
+        let counter = |total, amount, limit| {
+            let mark = if is_constant { limit - heaviest } else { -1 };
+            FixingCounter { total, amount, mark, limit }
+        };
+        let most_false = self.whole_weight - setup.min(self.total);
+        let most_true = setup.max(self.total);
         for &(amount, literal) in self.terms.iter() {
             setup.read(literal.index());
             if is_equation {
-                let counter = FixingCounter { total: self.false_weight, amount, mark: false_mark };
-                setup.counter((!literal).key(), counter);
+                setup.counter((!literal).key(), counter(self.false_weight, amount, most_false));
             }
-            let counter = FixingCounter { total: self.true_weight, amount, mark: true_mark };
-            setup.counter(literal.key(), counter);
+            setup.counter(literal.key(), counter(self.true_weight, amount, most_true));
         }
         setup.cost(Cost::Constant);
         setup.skip_last_check();
