@@ -170,6 +170,9 @@ impl LeastConstraining {
 
 impl ValueOrder for LeastConstraining {
     fn decide(&mut self, var: IntVar, state: &mut SearchState<'_>) -> Decision {
+        if let Some(only) = state.value(var) {
+            return Decision::Equal(only);
+        }
         let mut next = Some(state.min(var));
         let mut best = state.min(var);
         let mut fewest_lost = u64::MAX;
