@@ -273,8 +273,8 @@ impl Batch {
     ) -> Result<u64, StopReason> {
         let [first, second] = terms.map(|term| self.reader(term));
         let PredicateTest(accepts) = test;
+        budget.expect_calls_of(accepts);
         let accepts = &**accepts;
-        budget.shorten_stride();
         budget.filter_by_closure(self.alive, |lane| accepts(&[first.at(lane), second.at(lane)]))
     }
 

@@ -31,6 +31,8 @@ pub(crate) struct Budget {
     /// `None` if nobody will ask for the time.
     started: Option<Instant>,
     last_check: Duration,
+    /// The address of the closure that was called last, unless a stride has been slow since.
+    quick_closure: Option<usize>,
     time_limit: Option<Duration>,
     /// The user's flag.
     cancel: Option<Arc<AtomicBool>>,
@@ -61,6 +63,7 @@ impl Budget {
             stride: SHORTEST_STRIDE,
             started: None,
             last_check: Duration::ZERO,
+            quick_closure: None,
             time_limit: None,
             cancel: None,
             abort: None,
@@ -133,7 +136,7 @@ impl Budget {
     pub(crate) fn filter_by_closure(
         &mut self,
         bits: u64,
-        accepts: impl Fn(usize) -> bool,
+        mut accepts: impl FnMut(usize) -> bool,
     ) -> Result<u64, StopReason> {
         self.charge(bitmap::size(bits) as usize);
         let mut next_check = self.next_check;
@@ -161,6 +164,16 @@ impl Budget {
     pub(crate) fn shorten_stride(&mut self) {
         self.stride = SHORTEST_STRIDE;
         self.next_check = self.next_check.min(self.work + SHORTEST_STRIDE);
+    }
+
+    /// Before calls of a user's closure, which may be slow unless it has just been seen to be quick.
+    #[inline]
+    pub(crate) fn expect_calls_of<Closure: ?Sized>(&mut self, closure: &Arc<Closure>) {
+        let address = Some(Arc::as_ptr(closure).addr());
+        if self.quick_closure != address {
+            self.quick_closure = address;
+            self.shorten_stride();
+        }
     }
 
     /// Comes before each decision of a search.
@@ -200,10 +213,42 @@ impl Budget {
             return Err(StopReason::TimeLimit);
         }
 
-        let was_quick = now.saturating_sub(self.last_check) < QUICK_STRIDE;
-        self.stride = if was_quick { LONGEST_STRIDE.min(2 * self.stride) } else { SHORTEST_STRIDE };
+        if now.saturating_sub(self.last_check) < QUICK_STRIDE {
+            self.stride = LONGEST_STRIDE.min(2 * self.stride);
+        } else {
+            self.stride = SHORTEST_STRIDE;
+            self.quick_closure = None;
+        }
         self.last_check = now;
         self.next_check = self.work + self.stride;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a stop is met at the first call of a closure, after quick work has lengthened the stride.
+    fn stops_at_once(first_call: Duration, is_the_same_closure: bool) -> bool {
+        let flag = Arc::new(AtomicBool::new(false));
+        let mut budget = Budget::start(&Limits { cancel: Some(flag.clone()), ..Limits::default() });
+        let closures = [Arc::new(0), Arc::new(1)];
+        budget.expect_calls_of(&closures[0]);
+        std::thread::sleep(first_call);
+        budget.tick_closure().unwrap();
+        while budget.stride < LONGEST_STRIDE {
+            budget.spend(LONGEST_STRIDE as usize).unwrap();
+        }
+
+        budget.expect_calls_of(&closures[usize::from(!is_the_same_closure)]);
+        flag.store(true, Relaxed);
+        budget.tick_closure().is_err()
+    }
+
+    #[test]
+    fn the_limits_are_checked_after_each_call_of_a_slow_closure_or_a_new_one() {
+        assert!(stops_at_once(2 * QUICK_STRIDE, true));
+        assert!(stops_at_once(Duration::ZERO, false));
     }
 }

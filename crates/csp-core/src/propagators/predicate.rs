@@ -1,12 +1,16 @@
 //! A user's closure as a constraint. Once few tuples are left, it tries them all, and removes the
 //! values that are in none that passes.
 
+use smallvec::SmallVec;
+
 use crate::flat::Variables;
 use crate::flat::global::{MOST_TO_TABULATE, PredicateTest, tuple_count};
 use crate::propagation::budget::Budget;
 use crate::propagation::limits::StopReason;
 use crate::propagation::{Conflict, Context, Cost, Event, Propagator, Setup, Status};
-use crate::store::IntVar;
+use crate::store::{IntVar, Word};
+
+type Tuple = SmallVec<[i64; 16]>;
 
 /// The most tuples that one run tries while several variables are open. It trades earlier pruning
 /// against calls of the closure at every node.
@@ -33,6 +37,22 @@ impl Predicate {
         let lists = vec![Vec::new(); vars.len()];
         Self { vars, test, values: lists.clone(), supported: lists }
     }
+
+    /// Settles the constraint when all variables but one are fixed.
+    fn prune_last(&self, position: usize, context: &mut Context<'_>) -> Result<Status, Conflict> {
+        let mut tuple: Tuple = self.vars.iter().map(|&var| context.min(var)).collect();
+        let tuple = tuple.as_mut_slice();
+        let accepts = &*self.test.0;
+        context.expect_calls_of(&self.test.0);
+        context.retain_by_words(self.vars[position], |context, Word { base, bits }| {
+            let accepts_bit = |bit: usize| {
+                tuple[position] = base + bit as i64;
+                accepts(tuple)
+            };
+            context.timed(|budget| budget.filter_by_closure(bits, accepts_bit))
+        })?;
+        Ok(Status::Entailed)
+    }
 }
 
 impl Propagator for Predicate {
@@ -42,10 +62,14 @@ impl Propagator for Predicate {
     }
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Result<Status, Conflict> {
-        let open = self.vars.iter().map(|&var| context.size(var)).filter(|&size| size > 1);
-        let most = if open.clone().count() == 1 { MOST_VALUES } else { MOST_TUPLES };
-        let tuples = open.fold(1, u64::saturating_mul);
-        if tuples > most {
+        let mut open = (0..self.vars.len()).filter(|&at| !context.is_fixed(self.vars[at]));
+        if let (Some(last), None) = (open.next(), open.next())
+            && context.size(self.vars[last]) <= MOST_VALUES
+        {
+            return self.prune_last(last, context);
+        }
+        let tuples = self.vars.iter().map(|&var| context.size(var)).fold(1, u64::saturating_mul);
+        if tuples > MOST_TUPLES {
             return Ok(Status::AtFixpoint);
         }
 
@@ -59,7 +83,7 @@ impl Propagator for Predicate {
 
         let PredicateTest(accepts) = &self.test;
         let mut passing = 0;
-        context.expect_slow_steps();
+        context.expect_calls_of(accepts);
         for_each_tuple(&self.values, |tuple| {
             if accepts(tuple) {
                 passing += 1;
@@ -107,7 +131,7 @@ pub(crate) fn tabulate(
     }
 
     let mut answers = Vec::with_capacity(tuples as usize);
-    budget.shorten_stride();
+    budget.expect_calls_of(&test.0);
     for_each_tuple(&values, |tuple| {
         answers.push(test.accepts(tuple));
         budget.tick_closure()
@@ -131,8 +155,8 @@ fn for_each_tuple<E>(
     lists: &[Vec<i64>],
     mut visit: impl FnMut(&[i64]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut positions = smallvec::SmallVec::<[usize; 16]>::from_elem(0, lists.len());
-    let mut tuple: smallvec::SmallVec<[i64; 16]> = lists.iter().map(|list| list[0]).collect();
+    let mut positions = SmallVec::<[usize; 16]>::from_elem(0, lists.len());
+    let mut tuple: Tuple = lists.iter().map(|list| list[0]).collect();
     'tuples: loop {
         visit(&tuple)?;
         // As in an odometer, a list that wraps round moves the one before it.

@@ -3,6 +3,7 @@
 mod by_index;
 
 use std::ops::{Deref, RangeInclusive};
+use std::sync::Arc;
 
 use super::atom::{Atom, Journal};
 use super::budget::Budget;
@@ -10,7 +11,7 @@ use super::limits::StopReason;
 use super::provenance::ConstraintId;
 use super::trailed::Trailed;
 use crate::domain::bitmap;
-use crate::store::{Domains, IntVar, Wipeout};
+use crate::store::{Domains, IntVar, Wipeout, Word};
 
 /// The work of keeping one range of values: a few steps, to find its ends and remove the gap before
 /// it.
@@ -174,12 +175,26 @@ impl<'a> Context<'a> {
         var: IntVar,
         mut keeps: impl FnMut(&Domains, i64) -> bool,
     ) -> Result<(), Conflict> {
+        self.retain_by_words(var, |context, Word { base, bits }| {
+            let mut kept = 0;
+            for bit in bitmap::ones(bits) {
+                kept |= u64::from(keeps(context, base + bit as i64)) << bit;
+            }
+            Ok(kept)
+        })
+    }
+
+    /// As [`retain`](Self::retain), with a test that says which of up to 64 values stay.
+    #[inline]
+    pub(crate) fn retain_by_words(
+        &mut self,
+        var: IntVar,
+        mut kept_of: impl FnMut(&mut Self, Word) -> Result<u64, Conflict>,
+    ) -> Result<(), Conflict> {
         let mut window = Some(self.min(var));
         while let Some(first) = window {
-            let mut failing = 0;
-            for bit in bitmap::ones(self.bits(var, first)) {
-                failing |= u64::from(!keeps(self, first + bit as i64)) << bit;
-            }
+            let bits = self.bits(var, first);
+            let failing = bits & !kept_of(self, Word { base: first, bits })?;
             if failing != 0 {
                 self.remove_bits(var, first, failing)?;
             }
@@ -322,6 +337,11 @@ impl<'a> Context<'a> {
     /// Before steps that call a user's code, which may take any time.
     pub(crate) fn expect_slow_steps(&mut self) {
         self.budget.shorten_stride();
+    }
+
+    /// The same, where all the calls are of one closure.
+    pub(crate) fn expect_calls_of<Closure: ?Sized>(&mut self, closure: &Arc<Closure>) {
+        self.budget.expect_calls_of(closure);
     }
 
     /// Declares that the constraint cannot hold: `return Err(context.conflict())`.
