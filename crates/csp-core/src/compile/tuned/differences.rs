@@ -4,8 +4,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::compiler::TunedCompiler;
-use super::sums::PairBound;
 use crate::flat::{Relation, Sum};
 use crate::propagation::provenance::Origin;
 use crate::store::IntVar;
@@ -42,6 +40,15 @@ impl UnitSum {
     }
 }
 
+/// An inequality, stated again with one variable in place of two of its terms.
+pub(super) struct Restatement {
+    /// It is at most 0.
+    pub(super) sum: Sum,
+    /// The terms and the origin of the inequality itself.
+    pub(super) terms: [IntVar; 3],
+    pub(super) origin: Origin,
+}
+
 /// The short comparisons with 0 that a model requires.
 #[derive(Default)]
 pub(super) struct Differences {
@@ -57,14 +64,11 @@ impl Differences {
             _ => {}
         }
     }
-}
 
-impl TunedCompiler<'_> {
-    /// States each inequality again, with one variable in place of two of its terms.
-    pub(super) fn restate_on_differences(&mut self) {
-        let Differences { equations, inequalities } = std::mem::take(&mut self.differences);
+    pub(super) fn into_restatements(self) -> Vec<Restatement> {
+        let Self { equations, inequalities } = self;
         if equations.is_empty() || inequalities.is_empty() {
-            return;
+            return Vec::new();
         }
 
         // For a pair of terms, a term and a constant that have the same sum. One such is enough.
@@ -77,6 +81,7 @@ impl TunedCompiler<'_> {
             }
         }
 
+        let mut restatements = Vec::new();
         for (inequality, origin) in inequalities {
             for (pair, third) in inequality.splits() {
                 let Some(&(difference, offset)) = equal_to.get(&pair) else { continue };
@@ -85,10 +90,9 @@ impl TunedCompiler<'_> {
                     sum.add(1, term).expect("it has no offset");
                 }
                 sum.merge();
-                if let Some(PairBound { pair, limit }) = self.as_precedence(&sum) {
-                    self.merger.add_consequence(pair, limit, &inequality.terms, origin);
-                }
+                restatements.push(Restatement { sum, terms: inequality.terms, origin });
             }
         }
+        restatements
     }
 }

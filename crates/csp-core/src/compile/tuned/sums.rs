@@ -2,6 +2,7 @@
 //! the sum is of that form, and does nothing if it is not.
 
 use super::compiler::{BRANCHING, LONGEST, TunedCompiler};
+use super::differences::Restatement;
 use crate::domain::interval::Interval;
 use crate::flat::{Relation, Statement, Sum};
 use crate::propagators::{
@@ -16,9 +17,9 @@ const FEWEST_TO_GATHER: usize = 8;
 type WeightedVar = (i128, IntVar);
 
 /// The sum of the pair is at most the limit.
-pub(super) struct PairBound {
-    pub(super) pair: [Signed; 2],
-    pub(super) limit: i64,
+struct PairBound {
+    pair: [Signed; 2],
+    limit: i64,
 }
 
 impl TunedCompiler<'_> {
@@ -121,7 +122,7 @@ impl TunedCompiler<'_> {
     }
 
     /// `sum <= 0` as `one + other <= limit`, for one or two variables of weight 1 or -1.
-    pub(super) fn as_precedence(&self, sum: &Sum) -> Option<PairBound> {
+    fn as_precedence(&self, sum: &Sum) -> Option<PairBound> {
         let signed =
             |(weight, var): WeightedVar| (weight.abs() == 1).then(|| Signed::new(var, weight < 0));
         let pair = match sum.terms[..] {
@@ -132,6 +133,16 @@ impl TunedCompiler<'_> {
         self.variables()
             .fits_64_bits(sum)
             .then_some(PairBound { pair, limit: -sum.constant as i64 })
+    }
+
+    /// Adds the precedences that follow from the [differences](super::differences) that have names.
+    pub(super) fn restate_on_differences(&mut self) {
+        let differences = std::mem::take(&mut self.differences);
+        for Restatement { sum, terms, origin } in differences.into_restatements() {
+            if let Some(PairBound { pair, limit }) = self.as_precedence(&sum) {
+                self.merger.add_consequence(pair, limit, &terms, origin);
+            }
+        }
     }
 
     pub(super) fn try_precedence(&mut self, sum: &Sum, truth: IntVar) -> bool {
