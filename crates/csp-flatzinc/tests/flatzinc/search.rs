@@ -267,9 +267,11 @@ fn restarts_are_followed() {
 #[test]
 fn domain_annotations_prune_more() {
     let nodes = |constraint: &str| {
+        // A short equation over narrow domains prunes fully without being asked, so these are wide.
+        let even = "var {0, 200, 600}";
         let text = format!(
-            "var {{0, 2, 6}}: x; var {{0, 2, 6}}: y; var {{0, 2, 6}}: z; var {{0, 2, 6}}: w;
-             var {{1, 3, 5, 7}}: odd; constraint {constraint}; solve satisfy;"
+            "{even}: x; {even}: y; {even}: z; {even}: w;
+             var {{100, 300, 500, 700}}: odd; constraint {constraint}; solve satisfy;"
         );
         statistic(&run_with(text, &options(|options| options.statistics = true)), "nodes")
     };
