@@ -6,7 +6,7 @@
 
 use super::evaluate::FlatAssignment;
 use super::global::PredicateTest;
-use super::{Flat, Function, Global, Reification, Statement, Sum};
+use super::{Flat, Function, Global, Reification, Statement, Sum, Tuples};
 use crate::domain::Domain;
 use crate::domain::bitmap::{self, WORD_BITS};
 use crate::propagation::budget::Budget;
@@ -14,6 +14,9 @@ use crate::propagation::limits::StopReason;
 use crate::store::{IntVar, Word};
 
 type Column = [i64; WORD_BITS];
+
+/// A scan of so many rows of a table takes as long as one binary search, whose branches are unpredictable.
+const ROWS_FOR_A_SEARCH: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batch {
@@ -167,8 +170,8 @@ impl Batch {
                 self.accepted_pairs([terms[0], terms[1]], test, budget)?
             }
             (Statement::Global(Global::Table { terms, rows, allows }), ..) if terms.len() == 2 => {
-                let [x, y] = [terms[0], terms[1]].map(|term| self.reader(term));
-                self.lanes_where(|lane| rows.contains(&[x.at(lane), y.at(lane)]) == *allows)
+                let listed = self.listed_pairs([terms[0], terms[1]], rows);
+                if *allows { listed } else { !listed }
             }
             _ => return self.evaluate_each_lane(flat, budget),
         };
@@ -262,6 +265,28 @@ impl Batch {
             }
         }
         defined
+    }
+
+    /// The lanes in which two terms are a row of a table.
+    fn listed_pairs(&self, terms: [IntVar; 2], rows: &Tuples) -> u64 {
+        let [x, y] = terms.map(|term| self.reader(term));
+        let is_short = rows.len() <= ROWS_FOR_A_SEARCH * self.lanes;
+        let (varied, fixed) = match terms.map(|term| self.column_of[term.index()]) {
+            [Some(0), None] if is_short => (0, 1),
+            [None, Some(0)] if is_short => (1, 0),
+            _ => return self.lanes_where(|lane| rows.contains(&[x.at(lane), y.at(lane)])),
+        };
+
+        let wanted = [x, y][fixed].at(0);
+        let first = [x, y][varied].at(0);
+        let step = [x, y][varied].weight;
+        let mut listed = 0;
+        for pair in rows.pairs() {
+            let lane = pair[varied].wrapping_sub(first).wrapping_mul(step) as u64;
+            let is_listed = (pair[fixed] == wanted) & (lane < WORD_BITS as u64);
+            listed |= u64::from(is_listed) << (lane % WORD_BITS as u64);
+        }
+        listed
     }
 
     /// A user's closure sees no dead lane.

@@ -11,9 +11,14 @@ pub(crate) struct Tuples {
 }
 
 impl Tuples {
-    pub(crate) fn new(mut rows: Vec<Vec<i64>>) -> Self {
+    /// Takes so many rows, end to end, in any order.
+    pub(crate) fn new(cells: &[i64], count: usize) -> Self {
+        if cells.is_empty() {
+            return Self { cells: cells.into(), count };
+        }
+        let mut rows: Vec<&[i64]> = cells.chunks(cells.len() / count).collect();
         rows.sort_unstable();
-        Self { cells: rows.concat().into(), count: rows.len() }
+        Self { cells: rows.concat().into(), count }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -23,6 +28,11 @@ impl Tuples {
     pub(crate) fn row(&self, number: usize) -> &[i64] {
         let width = self.cells.len() / self.count;
         &self.cells[number * width..][..width]
+    }
+
+    /// The rows of a table on two terms.
+    pub(crate) fn pairs(&self) -> &[[i64; 2]] {
+        self.cells.as_chunks().0
     }
 
     pub(crate) fn rows(&self) -> Vec<Vec<i64>> {

@@ -63,26 +63,21 @@ fn tabled<A: Term>(
 ) -> Constraint {
     let NumberedTerms { numbers: terms, number_of, .. } = A::numbered(terms.into_iter().collect());
 
-    let mut rows = Vec::new();
-    let mut check = Ok(());
-    for row in given {
+    let mut cells = Vec::new();
+    let mut count = 0;
+    let check = given.into_iter().try_for_each(|row| {
         let row = row.as_ref();
-        let numbers = Fault::unless_equal(terms.len(), row.len())
-            .and_then(|()| row.iter().map(&number_of).collect());
-        match numbers {
-            Ok(numbers) => rows.push(numbers),
-            Err(fault) => {
-                check = Err(fault);
-                break;
-            }
+        Fault::unless_equal(terms.len(), row.len())?;
+        for value in row {
+            cells.push(number_of(value)?);
         }
-    }
+        count += 1;
+        Ok(())
+    });
 
-    Constraint::checked_global(
-        name,
-        Global::Table { terms, rows: Tuples::new(rows), allows },
-        check,
-    )
+    // A row with a mistake may have been left half done.
+    let rows = Tuples::new(&cells[..count * terms.len()], count);
+    Constraint::checked_global(name, Global::Table { terms, rows, allows }, check)
 }
 
 /// A closure accepts the values of a few terms, which may be [choices](Term) too.
