@@ -15,9 +15,9 @@ use crate::propagation::lists::Lists;
 use crate::propagation::{Conflict, Context};
 use crate::store::Word;
 
-/// A row is made once its value has been decided so often. It costs as much as a few turns, so an easy
-/// search makes none.
-const DECISIONS_BEFORE_A_ROW: u8 = 3;
+/// A row is made once its value has been decided so often. It costs as much as a turn or two, so a
+/// search that never goes back makes none.
+const DECISIONS_BEFORE_A_ROW: u8 = 1;
 
 #[derive(Clone, Copy, Debug)]
 struct Group {
